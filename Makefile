@@ -1,0 +1,111 @@
+# make            build/ksweep
+# make demo       run a first experiment on the devices of this machine
+# make test       unit and end-to-end tests, plain and under ASan and UBSan
+# make test-gpu   the end-to-end tests on CUDA and GPU OpenCL, with the build/ksweep that is there
+# make lint       clang-format, clang-tidy, ruff, and the compiler with warnings as errors
+# make bench      speed and accuracy beside other tools
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)),/usr/local/cuda)
+PYTEST ?= $(shell for python in python3 /usr/bin/python3; do \
+	$$python -c 'import pytest, xdist, numpy' 2>/dev/null && break; done; echo $$python) -m pytest
+MAKEFLAGS += --no-print-directory
+PARALLEL = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+LANGUAGE = -std=c11 -D_GNU_SOURCE -Irunner
+LIBRARIES = -Wl,-Bstatic -lyaml -ljansson -lxxhash -Wl,-Bdynamic -lm -ldl -pthread
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+SOURCES := $(sort $(shell find runner -name '*.c'))
+ifneq ($(wildcard $(CUDA_HOME)/include/nvrtc.h),)
+LANGUAGE += -DKSWEEP_CUDA_HOME='"$(CUDA_HOME)"' -isystem $(CUDA_HOME)/include \
+	-isystem $(CUDA_HOME)/extras/CUPTI/include
+else
+SOURCES := $(filter-out runner/backend/cuda/%,$(SOURCES))
+CUDA_NOTE = No CUDA Toolkit in $(CUDA_HOME): built without the CUDA backend (set CUDA_HOME).
+endif
+
+EMBEDDED := $(sort $(wildcard plots/*) $(shell find runner -path '*/embedded/*' -type f))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
+UNIT_SOURCES := $(wildcard tests/unit/*.c)
+UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+FORMATTED := $(shell find runner tests kernels -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\|cl\)')
+
+.PHONY: all binary demo test unit-tests test-gpu lint format bench clean
+.SECONDARY:
+
+all:
+	@tools/install-packages build
+	@$(MAKE) $(PARALLEL) binary
+
+binary: $(BUILD)/ksweep
+	@:
+
+$(BUILD)/ksweep: $(OBJECTS)
+	@echo "link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	$(if $(CUDA_NOTE),@echo "$(CUDA_NOTE)")
+
+# Holds the compiler's command line, so that changing it rebuilds everything.
+$(BUILD)/command: FORCE
+	@mkdir -p $(@D)
+	@echo $(CC) $(LANGUAGE) $(CFLAGS) $(EMBEDDED) | cmp -s - $@ || \
+		echo $(CC) $(LANGUAGE) $(CFLAGS) $(EMBEDDED) >$@
+.PHONY: FORCE
+
+$(BUILD)/%.o: %.c $(BUILD)/command
+	@mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/embedded.o: tools/embed $(EMBEDDED) $(BUILD)/command
+	@tools/embed $(EMBEDDED) | $(CC) $(LANGUAGE) -x c -c -o $@ -
+
+$(UNIT_TESTS): %: %.o $(filter-out %/main.o,$(OBJECTS))
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+demo:
+	@tools/install-packages build run
+	@$(MAKE) $(PARALLEL) binary
+	$(BUILD)/ksweep run experiments/vector-multiply.yaml
+
+unit-tests: $(UNIT_TESTS)
+	@for test in $^; do $$test || exit; done
+
+test:
+	@tools/install-packages build run test
+	@$(MAKE) $(PARALLEL) binary
+	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' binary unit-tests
+	KSWEEP=$(BUILD)/sanitized/ksweep $(PYTEST) -n auto -m sanitized tests
+	KSWEEP=$(BUILD)/ksweep $(PYTEST) -n auto tests
+
+test-gpu:
+	KSWEEP=$(BUILD)/ksweep $(PYTEST) --gpu $(PYTEST_FLAGS) tests
+
+$(BUILD)/ruff/bin/ruff:
+	/usr/bin/python3 -m venv $(BUILD)/ruff && $(BUILD)/ruff/bin/pip install -q ruff==0.14.0
+
+lint:
+	@tools/install-packages build test lint
+	@$(MAKE) $(BUILD)/ruff/bin/ruff
+	@echo clang-format; clang-format --dry-run -Werror $(FORMATTED)
+	@echo compiler; $(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
+	@echo clang-tidy; printf '%s\n' $(SOURCES) $(shell find tests kernels -name '*.c') | \
+		xargs -P $(shell nproc) -n 4 tools/tidy $(LANGUAGE) --
+	$(BUILD)/ruff/bin/ruff check tests
+	$(BUILD)/ruff/bin/ruff format --check tests
+
+format: $(BUILD)/ruff/bin/ruff
+	@clang-format -i $(FORMATTED)
+	@$(BUILD)/ruff/bin/ruff format -q tests
+
+bench:
+	@tools/install-packages build run bench
+	@$(MAKE) $(PARALLEL) binary
+	tests/bench/run $(BENCH_FLAGS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(UNIT_TESTS:=.d)

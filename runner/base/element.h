@@ -1,0 +1,47 @@
+/* The types of buffer elements and scalar arguments. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/memory.h"
+
+enum element_type {
+    TYPE_FLOAT,
+    TYPE_DOUBLE,
+    TYPE_HALF,
+    TYPE_BFLOAT16,
+    TYPE_INT8,
+    TYPE_INT16,
+    TYPE_INT32,
+    TYPE_INT64,
+    TYPE_UINT8,
+    TYPE_UINT16,
+    TYPE_UINT32,
+    TYPE_UINT64,
+    TYPE_COUNT,
+};
+
+struct element_info {
+    const char *name;
+    size_t size;
+    bool is_real, is_signed;
+    double largest;
+    double default_rtol;
+    int digits;      /* significant bits of a real type */
+    const char *npy; /* NumPy's code, without its byte order */
+};
+
+extern const struct element_info element_types[TYPE_COUNT];
+
+/* Knows the names above and C's: "int", "unsigned long", "uint8_t", "uchar" and so on. */
+bool element_type_named(const char *name, enum element_type *type);
+string_list element_type_names(struct arena *arena);
+
+bool element_holds(enum element_type type, int64_t integer);
+double element_load(enum element_type type, const void *elements, size_t index);
+/* The bits of an integer element, with the sign extended if it has one. */
+uint64_t element_load_integer(enum element_type type, const void *elements, size_t index);
+/* For real types; rounds to the nearest. */
+void element_store(enum element_type type, void *elements, size_t index, double real);
+/* For any type that holds the integer. */
+void element_store_integer(enum element_type type, void *elements, size_t index, int64_t integer);

@@ -1,0 +1,170 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_read(const char *path, struct text *contents, struct error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return error_errno(error, "cannot read %s", path);
+    enum { CHUNK_BYTES = 1 << 14 };
+    ssize_t size;
+    while ((size = read(descriptor, text_reserve(contents, CHUNK_BYTES), CHUNK_BYTES)) > 0)
+        contents->length += (size_t)size;
+    text_truncate(contents, contents->length);
+    bool ok = size == 0 || error_errno(error, "cannot read %s", path);
+    close(descriptor);
+    return ok;
+}
+
+bool descriptor_write(int descriptor, const void *bytes, size_t size) {
+    for (const char *next = bytes; size;) {
+        ssize_t written = write(descriptor, next, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            return false;
+        next += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+static void file_draft_release(struct file_draft *draft) {
+    free(draft->path);
+    free(draft->temporary);
+    *draft = (struct file_draft){0};
+}
+
+bool file_draft_open(struct file_draft *draft, const char *path, struct error *error) {
+    struct text final = {0}, temporary = {0};
+    text_add(&final, path);
+    /* The host is in the name because machines that share a folder do not share process ids. */
+    char host[64] = "";
+    gethostname(host, sizeof host - 1);
+    text_format(&temporary, "%s.%s-%ld.tmp", path, host, (long)getpid());
+    *draft = (struct file_draft){fopen(temporary.bytes, "we"), final.bytes, temporary.bytes};
+    if (draft->stream)
+        return true;
+    error_errno(error, "cannot write %s", path);
+    file_draft_release(draft);
+    return false;
+}
+
+bool file_draft_commit(struct file_draft *draft, struct error *error) {
+    bool ok = !ferror(draft->stream);
+    ok = fclose(draft->stream) == 0 && ok && rename(draft->temporary, draft->path) == 0;
+    if (!ok) {
+        error_errno(error, "cannot write %s", draft->path);
+        unlink(draft->temporary);
+    }
+    file_draft_release(draft);
+    return ok;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, struct error *error) {
+    struct file_draft draft;
+    if (!file_draft_open(&draft, path, error))
+        return false;
+    if (size)
+        fwrite(bytes, 1, size, draft.stream);
+    return file_draft_commit(&draft, error);
+}
+
+bool file_copy(const char *from, const char *to, struct error *error) {
+    struct file_view view = {0};
+    bool ok = file_view_init(&view, from, error) && file_write(to, view.bytes, view.size, error);
+    file_view_release(&view);
+    return ok;
+}
+
+bool file_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool file_view_init(struct file_view *view, const char *path, struct error *error) {
+    *view = (struct file_view){(const unsigned char *)"", 0};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status = {0};
+    bool ok = descriptor >= 0 && fstat(descriptor, &status) == 0;
+    if (ok && status.st_size > 0) {
+        void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+        ok = bytes != MAP_FAILED;
+        if (ok)
+            *view = (struct file_view){bytes, (size_t)status.st_size};
+    }
+    if (!ok)
+        error_errno(error, "cannot read %s", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    return ok;
+}
+
+void file_view_release(struct file_view *view) {
+    if (view->size)
+        munmap((void *)view->bytes, view->size);
+    *view = (struct file_view){0};
+}
+
+bool folder_create(const char *path, struct error *error) {
+    struct text partial = {0};
+    bool ok = true;
+    for (const char *next = path; ok && *next; next++) {
+        text_add_char(&partial, *next);
+        if (next[1] == '/' || !next[1])
+            ok = mkdir(partial.bytes, 0777) == 0 || errno == EEXIST ||
+                 error_errno(error, "cannot create %s", partial.bytes);
+    }
+    text_release(&partial);
+    return ok;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *path_join(struct arena *arena, const char *folder, const char *name) {
+    if (*name == '/' || string_equal(folder, "."))
+        return arena_string(arena, name);
+    return arena_format(arena, "%s%s%s", folder, string_ends(folder, "/") ? "" : "/", name);
+}
+
+const char *path_folder(struct arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return !slash ? "." : slash == path ? "/" : arena_copy(arena, path, (size_t)(slash - path));
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path) {
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : "";
+}
+
+const char *path_stem(struct arena *arena, const char *path) {
+    const char *name = path_name(path);
+    return arena_copy(arena, name, strlen(name) - strlen(path_extension(name)));
+}
+
+const char *path_resolve(struct arena *arena, const char *path) {
+    char *resolved = realpath(path, NULL);
+    const char *copy = resolved ? arena_string(arena, resolved) : NULL;
+    free(resolved);
+    return copy;
+}

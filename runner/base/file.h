@@ -1,0 +1,44 @@
+/* Files and paths. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Appends the file's contents. */
+bool file_read(const char *path, struct text *contents, struct error *error);
+/* Writes a temporary file and renames it, so that a reader sees all of it or none. */
+bool file_write(const char *path, const void *bytes, size_t size, struct error *error);
+bool file_copy(const char *from, const char *to, struct error *error);
+bool file_exists(const char *path); /* and is a regular file */
+bool descriptor_write(int descriptor, const void *bytes, size_t size);
+
+/* file_write for contents too large to hold: write to `stream`, then commit. */
+struct file_draft {
+    FILE *stream;
+    char *path, *temporary;
+};
+
+bool file_draft_open(struct file_draft *draft, const char *path, struct error *error);
+/* Renames the draft into place if all of it was written. Releases it either way. */
+bool file_draft_commit(struct file_draft *draft, struct error *error);
+
+/* A whole file, read-only. */
+struct file_view {
+    const unsigned char *bytes;
+    size_t size;
+};
+
+bool file_view_init(struct file_view *view, const char *path, struct error *error);
+void file_view_release(struct file_view *view);
+
+bool folder_create(const char *path, struct error *error); /* with its parents */
+void folder_remove(const char *path);                      /* with its contents */
+
+/* `name` itself if it is absolute, or `folder` is ".". */
+NEVER_NULL const char *path_join(struct arena *arena, const char *folder, const char *name);
+NEVER_NULL const char *path_folder(struct arena *arena, const char *path);
+NEVER_NULL const char *path_name(const char *path);
+NEVER_NULL const char *path_extension(const char *path); /* with its dot, or "" */
+NEVER_NULL const char *path_stem(struct arena *arena, const char *path);
+/* Absolute and without links, or NULL if there is no such file. */
+const char *path_resolve(struct arena *arena, const char *path);

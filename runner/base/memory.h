@@ -1,0 +1,55 @@
+/* Allocation: the heap, arenas, and lists that grow in either.
+ *
+ * These are for bookkeeping, and end the process if memory runs out. Anything whose size a user
+ * chooses, such as a buffer, is mapped by its owner, which reports failure. */
+#pragma once
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define NEVER_NULL __attribute__((returns_nonnull))
+
+/* Zeroed memory, to be given to free(). */
+NEVER_NULL void *memory_new(size_t count, size_t size);
+NEVER_NULL void *memory_resize(void *memory, size_t count, size_t size);
+
+/* Owns everything allocated from it until it is released. A zeroed arena is ready for use. */
+struct arena {
+    struct arena_block *blocks;
+};
+
+NEVER_NULL void *arena_new(struct arena *arena, size_t count, size_t size); /* zeroed */
+/* A copy of `size` bytes, followed by a NUL. */
+NEVER_NULL char *arena_copy(struct arena *arena, const void *bytes, size_t size);
+NEVER_NULL char *arena_string(struct arena *arena, const char *string);
+NEVER_NULL PRINTF_LIKE(2) char *arena_format(struct arena *arena, const char *format, ...);
+void arena_release(struct arena *arena);
+
+/* A growing array. A zeroed one is empty. */
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        __typeof__(type) *items;                                                                   \
+        size_t count, capacity;                                                                    \
+    }
+
+/* Appends a value, which must not itself add to the list. A list always grows in the same arena;
+ * with NULL it is on the heap, and its owner frees `items`. */
+#define LIST_ADD(arena, list, ...)                                                                 \
+    ((list).items =                                                                                \
+         list_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof *(list).items),  \
+     (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
+
+/* Loops over pointers to the elements of a list. */
+#define EACH(name, list)                                                                           \
+    for (__typeof__(*(list).items) *(name) = (list).items;                                         \
+         (name) && (name) < (list).items + (list).count; (name)++)
+
+NEVER_NULL void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity,
+                              size_t size);
+
+typedef LIST(const char *) string_list;
+typedef LIST(double) number_list;
+typedef LIST(size_t) index_list;

@@ -1,0 +1,121 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+static bool is_program(const char *path) {
+    return file_exists(path) && access(path, X_OK) == 0;
+}
+
+const char *process_find(struct arena *arena, const char *name) {
+    if (strchr(name, '/'))
+        return is_program(name) ? name : NULL;
+    const char *search = getenv("PATH");
+    string_list folders = string_split(arena, search ? search : "/usr/bin:/bin", ":");
+    EACH(folder, folders) {
+        const char *path = arena_format(arena, "%s/%s", *folder, name);
+        if (is_program(path))
+            return path;
+    }
+    return NULL;
+}
+
+/* The caller's environment with `added` in place of entries of the same name. */
+static char **environment_with(struct arena *arena, string_list added) {
+    string_list all = {0};
+    for (char **entry = environ; *entry; entry++) {
+        bool replaced = false;
+        EACH(setting, added)
+            replaced |= strncmp(*entry, *setting, strcspn(*setting, "=") + 1) == 0;
+        if (!replaced)
+            LIST_ADD(arena, all, *entry);
+    }
+    EACH(setting, added)
+        LIST_ADD(arena, all, *setting);
+    LIST_ADD(arena, all, NULL);
+    return (char **)all.items;
+}
+
+/* Runs between fork and exec, where a parent with threads allows system calls only. */
+static void prepare_child(const struct process_setup *setup, int output, pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(127);
+    if (setup->own_group)
+        setpgid(0, 0);
+    signal(SIGPIPE, SIG_DFL);
+    /* All are moved out of the way first: one may sit where another has to go. */
+    enum { SPARE = 64 };
+    int moved[SPARE] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output};
+    size_t count = 3 + setup->descriptor_count;
+    for (size_t i = 0; i < count; i++)
+        moved[i] = fcntl(i < 3 ? moved[i] : setup->descriptors[i - 3], F_DUPFD_CLOEXEC, SPARE);
+    for (size_t i = 0; i < count; i++)
+        dup2(moved[i], (int)i);
+    if (setup->folder && chdir(setup->folder) != 0)
+        _exit(127);
+}
+
+bool process_start(struct process *process, const struct process_setup *setup,
+                   struct error *error) {
+    struct arena arena = {0};
+    const char *program = process_find(&arena, setup->arguments.items[0]);
+    char **arguments = arena_new(&arena, setup->arguments.count + 1, sizeof *arguments);
+    memcpy(arguments, setup->arguments.items, setup->arguments.count * sizeof *arguments);
+    char **environment = environment_with(&arena, setup->environment);
+    int ends[2] = {-1, -1};
+    bool ok = program || error_set(error, "%s is not installed", arguments[0]);
+    ok = ok && (pipe2(ends, O_CLOEXEC) == 0 || error_errno(error, "cannot make a pipe"));
+    if (ok) {
+        pid_t parent = getpid();
+        *process = (struct process){fork(), ends[0]};
+        if (process->id == 0) {
+            prepare_child(setup, ends[1], parent);
+            execve(program, arguments, environment);
+            _exit(127);
+        }
+        ok = process->id > 0 || error_errno(error, "cannot start %s", program);
+        close(ends[1]);
+        if (!ok)
+            close(ends[0]);
+    }
+    arena_release(&arena);
+    return ok;
+}
+
+bool process_finish(struct process *process, struct text *output) {
+    char chunk[4096];
+    ssize_t size;
+    while ((size = read(process->output, chunk, sizeof chunk)) > 0 || (size && errno == EINTR))
+        text_add_bytes(output, chunk, size > 0 ? (size_t)size : 0);
+    close(process->output);
+    int status = -1;
+    while (waitpid(process->id, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0;
+}
+
+bool process_run(string_list arguments, const char *folder, struct text *output) {
+    struct process process;
+    struct error error;
+    struct process_setup setup = {.arguments = arguments, .folder = folder};
+    if (process_start(&process, &setup, &error))
+        return process_finish(&process, output);
+    text_add(output, error.message);
+    return false;
+}
+
+const char *process_ending(struct arena *arena, int status) {
+    if (!WIFSIGNALED(status))
+        return arena_format(arena, "exit status %d", WEXITSTATUS(status));
+    const char *name = sigabbrev_np(WTERMSIG(status));
+    return arena_format(arena, "signal SIG%s (%s)", name ? name : "?", strsignal(WTERMSIG(status)));
+}

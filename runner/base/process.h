@@ -1,0 +1,35 @@
+/* Other programs. None goes through a shell, and each dies with the process that started it. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* The path of a program on $PATH, or NULL. A name with a slash is only checked. */
+const char *process_find(struct arena *arena, const char *name);
+
+struct process_setup {
+    string_list arguments;
+    const char *folder;      /* to run in; NULL for the caller's */
+    string_list environment; /* NAME=VALUE, added to the caller's */
+    /* Become descriptors 3, 4 and so on. */
+    const int *descriptors;
+    size_t descriptor_count;
+    /* Leads a process group, so that it can be killed with its children and Ctrl-C misses it. */
+    bool own_group;
+};
+
+struct process {
+    pid_t id;
+    int output; /* its standard output and standard error */
+};
+
+bool process_start(struct process *process, const struct process_setup *setup, struct error *error);
+/* Appends its output until it ends. True if its exit status is 0. */
+bool process_finish(struct process *process, struct text *output);
+/* Both of the above. If it cannot start, the reason is in `output`. */
+bool process_run(string_list arguments, const char *folder, struct text *output);
+
+/* Such as "signal SIGSEGV (Segmentation fault)" or "exit status 1", from a status of waitpid. */
+NEVER_NULL const char *process_ending(struct arena *arena, int status);
