@@ -1,0 +1,100 @@
+#include "base/element.h"
+#include "expr/operations.h"
+
+static const struct expr_name *find_name(const struct expr_names *names, const char *name) {
+    for (size_t slot = names->names.count; slot--;)
+        if (string_equal(names->names.items[slot].name, name))
+            return &names->names.items[slot];
+    return NULL;
+}
+
+static bool is_word(const struct expr_names *names, const char *word) {
+    enum element_type type;
+    EACH(name, names->names)
+        if (strings_find(name->words, word) >= 0)
+            return true;
+    return strings_find(names->words, word) >= 0 || element_type_named(word, &type);
+}
+
+static void make_literal(struct expr *expr, struct value value) {
+    *expr = (struct expr){EXPR_LITERAL, expr->at, .value = value};
+}
+
+static bool unknown_name(const struct expr *expr, const struct expr_names *names,
+                         struct error *error) {
+    struct arena arena = {0};
+    string_list known = {0}, everything = element_type_names(&arena);
+    EACH(name, names->names) {
+        LIST_ADD(&arena, known, name->name);
+        LIST_ADD(&arena, everything, name->name);
+        EACH(word, name->words)
+            LIST_ADD(&arena, everything, *word);
+    }
+    EACH(word, names->words)
+        LIST_ADD(&arena, everything, *word);
+    error_at(error, expr->at, "unknown name '%s'", expr->name);
+    bool close = !strings_closest(known, expr->name) && strings_closest(everything, expr->name);
+    error_suggest(error, expr->name, close ? everything : known);
+    arena_release(&arena);
+    return false;
+}
+
+static bool bind_name(struct expr *expr, const struct expr_names *names, struct error *error) {
+    const struct expr_name *name = find_name(names, expr->name);
+    if (name)
+        expr->slot = (size_t)(name - names->names.items);
+    else if (string_equal(expr->name, "true") || string_equal(expr->name, "false"))
+        make_literal(expr, value_integer(expr->name[0] == 't'));
+    else if (is_word(names, expr->name))
+        make_literal(expr, value_word(expr->name));
+    else
+        return unknown_name(expr, names, error);
+    return true;
+}
+
+/* Beside a name with known words, an identifier is one of them before it is anything else. */
+static bool bind_word(const struct expr *subject, struct expr *other,
+                      const struct expr_names *names, struct error *error) {
+    const struct expr_name *name =
+        subject->kind == EXPR_NAME ? find_name(names, subject->name) : NULL;
+    bool quoted = other->kind == EXPR_LITERAL && other->value.kind == VALUE_WORD;
+    if (!name || !name->words.count || !(quoted || other->kind == EXPR_NAME))
+        return true;
+    const char *word = quoted ? other->value.word : other->name;
+    if (strings_find(name->words, word) >= 0) {
+        make_literal(other, value_word(word));
+        return true;
+    }
+    if (!quoted && find_name(names, word))
+        return true;
+    error_at(error, other->at, "'%s' is not a value of '%s'", word, name->name);
+    return error_suggest(error, word, name->words);
+}
+
+bool expr_bind(struct expr *expr, const struct expr_names *names, struct error *error) {
+    struct expr **operands = expr->operands.items;
+    if (expr->kind == EXPR_NAME)
+        return bind_name(expr, names, error);
+    if (expr->kind == EXPR_FIELD)
+        return error_at(error, expr->at, "'.%s' can follow only best(...), in a claim", expr->name);
+    if (expr->kind == EXPR_CALL && !function_bind(expr, error))
+        return false;
+    if (expr->kind >= EXPR_IN && expr->kind <= EXPR_UNEQUAL)
+        for (size_t i = 1; i < expr->operands.count; i++)
+            if (!bind_word(operands[0], operands[i], names, error) ||
+                !bind_word(operands[i], operands[0], names, error))
+                return false;
+    EACH(operand, expr->operands)
+        if (!expr_bind(*operand, names, error))
+            return false;
+    return true;
+}
+
+void expr_mark_names(const struct expr *expr, bool *used) {
+    if (!expr)
+        return;
+    if (expr->kind == EXPR_NAME)
+        used[expr->slot] = true;
+    EACH(operand, expr->operands)
+        expr_mark_names(*operand, used);
+}

@@ -1,0 +1,134 @@
+#include "expr/operations.h"
+
+#include <math.h>
+
+#include "base/element.h"
+
+static bool power_overflows(int64_t base, int64_t exponent, int64_t *result) {
+    for (*result = 1; exponent; exponent >>= 1) {
+        if ((exponent & 1) && __builtin_mul_overflow(*result, base, result))
+            return true;
+        if (exponent > 1 && __builtin_mul_overflow(base, base, &base))
+            return true;
+    }
+    return false;
+}
+
+static bool integers_overflow(enum expr_kind kind, int64_t a, int64_t b, int64_t *result) {
+    switch (kind) {
+    case EXPR_ADD: return __builtin_add_overflow(a, b, result);
+    case EXPR_SUBTRACT: return __builtin_sub_overflow(a, b, result);
+    case EXPR_MULTIPLY: return __builtin_mul_overflow(a, b, result);
+    case EXPR_POWER: return power_overflows(a, b, result);
+    case EXPR_SHIFT_LEFT:
+        return power_overflows(2, b, result) || __builtin_mul_overflow(a, *result, result);
+    case EXPR_SHIFT_RIGHT: *result = a >> (b < 63 ? b : 63); return false;
+    case EXPR_MODULO:
+        *result = b == -1 ? 0 : a % b;
+        *result += *result && (*result < 0) != (b < 0) ? b : 0;
+        return false;
+    default:
+        if (b == -1)
+            return __builtin_sub_overflow(0, a, result);
+        *result = a / b - (a % b && (a < 0) != (b < 0));
+        return false;
+    }
+}
+
+static double on_reals(enum expr_kind kind, double a, double b) {
+    switch (kind) {
+    case EXPR_ADD: return a + b;
+    case EXPR_SUBTRACT: return a - b;
+    case EXPR_MULTIPLY: return a * b;
+    case EXPR_DIVIDE: return a / b;
+    case EXPR_FLOOR_DIVIDE: return floor(a / b);
+    case EXPR_MODULO: return a - b * floor(a / b);
+    default: return pow(a, b);
+    }
+}
+
+static bool finite_result(double real, struct location at, struct value *result,
+                          struct error *error) {
+    *result = value_number(real);
+    return isfinite(real) || error_at(error, at, "the result is not a finite number");
+}
+
+static bool need_number(struct value value, struct location at, struct error *error) {
+    return value.kind != VALUE_WORD ||
+           error_at(error, at, "'%s' is a word, and a number is needed here", value.word);
+}
+
+bool operation_apply(enum expr_kind kind, struct location at, struct value a, struct value b,
+                     struct value *result, struct error *error) {
+    *result = (struct value){0};
+    if (!need_number(a, at, error) || !need_number(b, at, error))
+        return false;
+    if (a.kind == VALUE_NONE || b.kind == VALUE_NONE)
+        return true;
+    bool whole = a.kind == VALUE_INTEGER && b.kind == VALUE_INTEGER;
+    if ((kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT) && (!whole || b.integer < 0))
+        return error_at(error, at, "a shift needs whole numbers, and a count of 0 or more");
+    if (kind >= EXPR_DIVIDE && kind <= EXPR_MODULO && value_real(b) == 0)
+        return error_at(error, at, "division by zero");
+    if (!whole || (kind == EXPR_POWER && b.integer < 0) ||
+        (kind == EXPR_DIVIDE && b.integer != -1 && a.integer % b.integer))
+        return finite_result(on_reals(kind, value_real(a), value_real(b)), at, result, error);
+    result->kind = VALUE_INTEGER;
+    return !integers_overflow(kind, a.integer, b.integer, &result->integer) ||
+           error_at(error, at, "the result overflows a 64-bit integer");
+}
+
+enum function { MIN, MAX, ABS, CEIL, FLOOR, SQRT, LOG2, CEIL_DIV, SIZEOF };
+
+static const char *const function_names[] = {"min",  "max",  "abs",      "ceil",  "floor",
+                                             "sqrt", "log2", "ceil_div", "sizeof"};
+
+bool function_bind(struct expr *call, struct error *error) {
+    int function = strings_find(STRINGS(function_names), call->name);
+    if (function < 0) {
+        error_at(error, call->at, "unknown function '%s'", call->name);
+        return error_suggest(error, call->name, STRINGS(function_names));
+    }
+    call->slot = (size_t)function;
+    size_t count = call->operands.count;
+    if (function == MIN || function == MAX)
+        return count >= 2 || error_at(error, call->at, "%s takes two or more values", call->name);
+    return count == (function == CEIL_DIV ? 2 : 1) ||
+           error_at(error, call->at, "%s takes %s", call->name,
+                    function == CEIL_DIV ? "two values" : "one value");
+}
+
+static bool negate(struct location at, struct value a, struct value *result, struct error *error) {
+    return operation_apply(EXPR_SUBTRACT, at, value_integer(0), a, result, error);
+}
+
+bool function_apply(const struct expr *call, struct value a, struct value b, struct value *result,
+                    struct error *error) {
+    struct location at = call->at;
+    if (call->slot == SIZEOF) {
+        enum element_type type;
+        if (a.kind != VALUE_WORD || !element_type_named(a.word, &type))
+            return error_at(error, at, "sizeof takes a type, such as float");
+        *result = value_integer((int64_t)element_types[type].size);
+        return true;
+    }
+    *result = (struct value){0};
+    if (!need_number(a, at, error) || !need_number(b, at, error))
+        return false;
+    if (a.kind == VALUE_NONE || b.kind == VALUE_NONE)
+        return true;
+    *result = a;
+    switch (call->slot) {
+    case MIN: *result = value_order(a, b) <= 0 ? a : b; return true;
+    case MAX: *result = value_order(a, b) >= 0 ? a : b; return true;
+    case ABS: return value_real(a) >= 0 || negate(at, a, result, error);
+    case CEIL: return a.kind == VALUE_INTEGER || finite_result(ceil(a.real), at, result, error);
+    case FLOOR: return a.kind == VALUE_INTEGER || finite_result(floor(a.real), at, result, error);
+    case SQRT: return finite_result(sqrt(value_real(a)), at, result, error);
+    case LOG2: return finite_result(log2(value_real(a)), at, result, error);
+    default:
+        return negate(at, a, &a, error) &&
+               operation_apply(EXPR_FLOOR_DIVIDE, at, a, b, &a, error) &&
+               negate(at, a, result, error);
+    }
+}

@@ -1,0 +1,263 @@
+/* A precedence-climbing parser. Precedence and chained comparisons are Python's. */
+#include <ctype.h>
+#include <string.h>
+
+#include "expr/number.h"
+
+enum level { CONDITIONAL, EITHER, BOTH, NEGATION, COMPARISON, SHIFT, SUM, PRODUCT, SIGN, POWER };
+
+/* Bounds the depth of the tree, and so of every recursion over it. */
+enum { MOST_TERMS = 1000 };
+
+/* Where one spelling starts another, the longer comes first. */
+static const struct infix {
+    const char *spelling;
+    enum expr_kind kind;
+    enum level level;
+} infixes[] = {
+    {"or", EXPR_OR, EITHER},
+    {"and", EXPR_AND, BOTH},
+    {"in", EXPR_IN, COMPARISON},
+    {"not", EXPR_NOT, COMPARISON},
+    {"<<", EXPR_SHIFT_LEFT, SHIFT},
+    {">>", EXPR_SHIFT_RIGHT, SHIFT},
+    {"==", EXPR_EQUAL, COMPARISON},
+    {"!=", EXPR_UNEQUAL, COMPARISON},
+    {"<=", EXPR_AT_MOST, COMPARISON},
+    {">=", EXPR_AT_LEAST, COMPARISON},
+    {"<", EXPR_LESS, COMPARISON},
+    {">", EXPR_GREATER, COMPARISON},
+    {"+", EXPR_ADD, SUM},
+    {"-", EXPR_SUBTRACT, SUM},
+    {"**", EXPR_POWER, POWER},
+    {"^", EXPR_POWER, POWER},
+    {"*", EXPR_MULTIPLY, PRODUCT},
+    {"//", EXPR_FLOOR_DIVIDE, PRODUCT},
+    {"/", EXPR_DIVIDE, PRODUCT},
+    {"%", EXPR_MODULO, PRODUCT},
+};
+
+static const struct {
+    const char *typed, *hint;
+} habits[] = {
+    {"&&", "write 'and'"},
+    {"||", "write 'or'"},
+    {"!", "write 'not'"},
+    {"=", "write '==' to compare"},
+    {"?", "write 'x if condition else y'"},
+    {"$", "in an expression a name needs no '$'"},
+    {",", "write 1_000_000 for a large number, and [a, b] for a list"},
+};
+
+struct parser {
+    struct arena *arena;
+    const char *start, *next;
+    struct location at;
+    size_t terms;
+    struct error *error;
+};
+
+static struct expr *parse_level(struct parser *parser, enum level level);
+
+static struct location here(struct parser *parser) {
+    while (isspace((unsigned char)*parser->next))
+        parser->next++;
+    struct location at = parser->at;
+    at.column += (unsigned)(parser->next - parser->start);
+    return at;
+}
+
+static bool sees(struct parser *parser, const char *token) {
+    here(parser);
+    return string_starts(parser->next, token) &&
+           !(char_in_identifier(*token) && char_in_identifier(parser->next[strlen(token)]));
+}
+
+static bool takes(struct parser *parser, const char *token) {
+    bool found = sees(parser, token);
+    parser->next += found ? strlen(token) : 0;
+    return found;
+}
+
+static struct expr *expected(struct parser *parser, const char *wanted) {
+    struct location at = here(parser);
+    if (*parser->next)
+        error_at(parser->error, at, "expected %s before '%.20s'", wanted, parser->next);
+    else
+        error_at(parser->error, at, "expected %s at the end of '%s'", wanted, parser->start);
+    for (size_t i = 0; i < COUNT_OF(habits); i++)
+        if (string_starts(parser->next, habits[i].typed))
+            error_hint(parser->error, "%s", habits[i].hint);
+    return NULL;
+}
+
+/* NULL if `a` is, so that errors pass through. */
+static struct expr *combine(struct parser *parser, enum expr_kind kind, struct location at,
+                            struct expr *a, struct expr *b) {
+    if (!a)
+        return NULL;
+    struct expr *expr = arena_new(parser->arena, 1, sizeof *expr);
+    *expr = (struct expr){.kind = kind, .at = at};
+    LIST_ADD(parser->arena, expr->operands, a);
+    if (b)
+        LIST_ADD(parser->arena, expr->operands, b);
+    return expr;
+}
+
+struct expr *expr_literal(struct arena *arena, struct value value, struct location at) {
+    struct expr *expr = arena_new(arena, 1, sizeof *expr);
+    *expr = (struct expr){EXPR_LITERAL, at, .value = value};
+    return expr;
+}
+
+static struct expr *parse_operands(struct parser *parser, struct expr *expr, const char *closer) {
+    if (takes(parser, closer))
+        return expr;
+    do {
+        struct expr *operand = parse_level(parser, CONDITIONAL);
+        if (!operand)
+            return NULL;
+        LIST_ADD(parser->arena, expr->operands, operand);
+    } while (takes(parser, ","));
+    return takes(parser, closer) ? expr : expected(parser, *closer == ')' ? "')'" : "']'");
+}
+
+static const char *scan_name(struct parser *parser) {
+    const char *start = parser->next;
+    while (char_in_identifier(*parser->next) ||
+           (*parser->next == '.' && char_in_identifier(parser->next[1])))
+        parser->next++;
+    return arena_copy(parser->arena, start, (size_t)(parser->next - start));
+}
+
+static struct expr *parse_name(struct parser *parser, struct location at) {
+    struct expr *expr = arena_new(parser->arena, 1, sizeof *expr);
+    *expr = (struct expr){EXPR_NAME, at, .name = scan_name(parser)};
+    if (!takes(parser, "("))
+        return expr;
+    expr->kind = EXPR_CALL;
+    if (!parse_operands(parser, expr, ")"))
+        return NULL;
+    at = here(parser);
+    if (takes(parser, ".")) {
+        expr = combine(parser, EXPR_FIELD, at, expr, NULL);
+        expr->name = scan_name(parser);
+    }
+    return expr;
+}
+
+static struct expr *parse_quoted(struct parser *parser, struct location at) {
+    const char *start = parser->next + 1, *end = strchr(start, *parser->next);
+    if (!end) {
+        error_at(parser->error, at, "this quote is never closed");
+        return NULL;
+    }
+    parser->next = end + 1;
+    const char *word = arena_copy(parser->arena, start, (size_t)(end - start));
+    return expr_literal(parser->arena, value_word(word), at);
+}
+
+static struct expr *parse_term(struct parser *parser, enum level level) {
+    struct location at = here(parser);
+    if (++parser->terms > MOST_TERMS) {
+        error_at(parser->error, parser->at, "an expression may have %d terms", MOST_TERMS);
+        return NULL;
+    }
+    if (level <= NEGATION && takes(parser, "not"))
+        return combine(parser, EXPR_NOT, at, parse_level(parser, NEGATION), NULL);
+    if (takes(parser, "+"))
+        return parse_level(parser, SIGN);
+    if (takes(parser, "-")) {
+        struct expr *zero = expr_literal(parser->arena, value_integer(0), at);
+        struct expr *operand = parse_level(parser, SIGN);
+        return operand ? combine(parser, EXPR_SUBTRACT, at, zero, operand) : NULL;
+    }
+    if (takes(parser, "(")) {
+        struct expr *inner = parse_level(parser, CONDITIONAL);
+        return !inner || takes(parser, ")") ? inner : expected(parser, "')'");
+    }
+    char first = *parser->next;
+    if (first == '\'' || first == '"')
+        return parse_quoted(parser, at);
+    if (isdigit((unsigned char)parser->next[first == '.'])) {
+        struct value value;
+        bool ok = number_scan(&parser->next, at, &value, parser->error);
+        return ok ? expr_literal(parser->arena, value, at) : NULL;
+    }
+    return char_in_identifier(first) ? parse_name(parser, at) : expected(parser, "a value");
+}
+
+static struct expr *parse_membership(struct parser *parser, struct expr *subject, bool negated,
+                                     struct location at) {
+    if (negated && !takes(parser, "in"))
+        return expected(parser, "'in'");
+    const char *closer = takes(parser, "[") ? "]" : takes(parser, "(") ? ")" : NULL;
+    if (!closer)
+        return expected(parser, "a list such as [a, b]");
+    struct expr *test = parse_operands(parser, combine(parser, EXPR_IN, at, subject, NULL), closer);
+    return negated ? combine(parser, EXPR_NOT, at, test, NULL) : test;
+}
+
+static struct expr *parse_conditional(struct parser *parser, struct expr *chosen,
+                                      struct location at) {
+    struct expr *expr = combine(parser, EXPR_IF, at, parse_level(parser, EITHER), chosen);
+    if (!expr)
+        return NULL;
+    struct expr *other =
+        takes(parser, "else") ? parse_level(parser, CONDITIONAL) : expected(parser, "'else'");
+    LIST_ADD(parser->arena, expr->operands, other);
+    return other ? expr : NULL;
+}
+
+static const struct infix *next_infix(struct parser *parser) {
+    for (size_t i = 0; i < COUNT_OF(infixes); i++)
+        if (sees(parser, infixes[i].spelling))
+            return &infixes[i];
+    return NULL;
+}
+
+/* In a < b < c, the second comparison reads b from the text again: trees share no nodes. */
+static struct expr *parse_again(const struct parser *parser, const char *start, size_t *terms) {
+    struct parser again = *parser;
+    again.next = start;
+    struct expr *expr = parse_level(&again, SHIFT);
+    *terms = again.terms;
+    return expr;
+}
+
+static struct expr *parse_level(struct parser *parser, enum level level) {
+    struct expr *left = parse_term(parser, level);
+    const char *compared = NULL;
+    for (const struct infix *infix; left && (infix = next_infix(parser));) {
+        if (infix->level < level)
+            return left;
+        struct location at = here(parser);
+        takes(parser, infix->spelling);
+        if (infix->kind == EXPR_IN || infix->kind == EXPR_NOT) {
+            left = parse_membership(parser, left, infix->kind == EXPR_NOT, at);
+            compared = NULL;
+            continue;
+        }
+        const char *start = parser->next;
+        struct expr *right = parse_level(parser, infix->level == POWER ? SIGN : infix->level + 1);
+        if (right && compared && infix->level == COMPARISON) {
+            struct expr *middle = parse_again(parser, compared, &parser->terms);
+            right = combine(parser, infix->kind, at, middle, right);
+            left = right ? combine(parser, EXPR_AND, at, left, right) : NULL;
+        } else {
+            left = right ? combine(parser, infix->kind, at, left, right) : NULL;
+        }
+        compared = infix->level == COMPARISON ? start : NULL;
+    }
+    struct location at = here(parser);
+    bool conditional = left && level == CONDITIONAL && takes(parser, "if");
+    return conditional ? parse_conditional(parser, left, at) : left;
+}
+
+struct expr *expr_parse(struct arena *arena, const char *text, struct location at,
+                        struct error *error) {
+    struct parser parser = {arena, text, text, at, 0, error};
+    struct expr *expr = parse_level(&parser, CONDITIONAL);
+    here(&parser);
+    return expr && *parser.next ? expected(&parser, "an operator") : expr;
+}

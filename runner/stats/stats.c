@@ -1,0 +1,85 @@
+#include "stats/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double NEGLIGIBLE = 1.01; /* a difference within this factor is not called one */
+static const double SIMILAR = 1.05;
+
+const char *const change_names[CHANGE_COUNT] = {"same", "faster", "slower", "inconclusive"};
+
+static int ascending(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double stats_median(double *numbers, size_t count) {
+    if (!count)
+        return NAN;
+    qsort(numbers, count, sizeof *numbers, ascending);
+    return (numbers[(count - 1) / 2] + numbers[count / 2]) / 2;
+}
+
+/* The largest k with P(Binomial(count, 1/2) < k) <= 0.025. */
+static size_t interval_rank(size_t count) {
+    double n = (double)count, below = 0;
+    for (size_t rank = 0;; rank++) {
+        double k = (double)rank;
+        below += exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) - n * M_LN2);
+        if (below > 0.025)
+            return rank;
+    }
+}
+
+static void student_interval(const double *medians, size_t count, struct estimate *estimate) {
+    static const double t_975[] = {[2] = 12.706, [3] = 4.303, [4] = 3.182, [5] = 2.776};
+    double n = (double)count, mean = 0, squares = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += log(medians[i]) / n;
+    for (size_t i = 0; i < count; i++)
+        squares += pow(log(medians[i]) - mean, 2);
+    double half_width = t_975[count] * sqrt(squares / (n - 1) / n);
+    estimate->low = exp(mean - half_width);
+    estimate->high = exp(mean + half_width);
+}
+
+struct estimate stats_estimate(double *medians, size_t count, double tick) {
+    struct estimate estimate = {stats_median(medians, count), NAN, NAN};
+    if (count < 2)
+        return estimate;
+    size_t rank = interval_rank(count);
+    if (rank) {
+        estimate.low = medians[rank - 1];
+        estimate.high = medians[count - rank];
+    } else {
+        student_interval(medians, count, &estimate);
+    }
+    estimate.low = fmax(0, fmin(estimate.low, estimate.value - tick));
+    estimate.high = fmax(estimate.high, estimate.value + tick);
+    return estimate;
+}
+
+double estimate_low(struct estimate estimate) {
+    return isnan(estimate.low) ? estimate.value : estimate.low;
+}
+
+double estimate_high(struct estimate estimate) {
+    return isnan(estimate.high) ? estimate.value : estimate.high;
+}
+
+bool stats_is_best(struct estimate estimate, double least_high) {
+    return estimate_low(estimate) <= NEGLIGIBLE * least_high;
+}
+
+struct estimate stats_ratio(struct estimate before, struct estimate after) {
+    return (struct estimate){after.value / before.value, after.low / before.high,
+                             after.high / before.low};
+}
+
+enum change stats_change(struct estimate ratio) {
+    if (ratio.low > NEGLIGIBLE)
+        return CHANGE_SLOWER;
+    if (ratio.high < 1 / NEGLIGIBLE)
+        return CHANGE_FASTER;
+    return ratio.low >= 1 / SIMILAR && ratio.high <= SIMILAR ? CHANGE_SAME : CHANGE_INCONCLUSIVE;
+}
