@@ -1,0 +1,40 @@
+/* An experiment file, read and checked as far as can be done without expanding it. */
+#pragma once
+
+#include <stdint.h>
+
+#include "experiment/node.h"
+
+enum { EXPERIMENT_FORMAT_VERSION = 1 };
+
+/* The measuring keys that are the same for every case. */
+struct protocol {
+    unsigned repetitions, restarts, warmup;
+    double spacing_s, timeout_s, compile_timeout_s;
+    double precision; /* a fraction, or 0 for none */
+    bool isolate_cases;
+    uint64_t seed;
+};
+
+struct variant {
+    const char *name;           /* NULL in an experiment without variants */
+    const struct node *own;     /* as written; NULL likewise */
+    const struct node *section; /* merged into the top level's keys */
+};
+
+struct experiment {
+    struct arena arena;
+    const char *path;   /* as given */
+    const char *folder; /* absolute; the file's paths are relative to it */
+    const char *name;   /* the file's stem */
+    const char *text;
+    size_t text_size;
+    const struct node *root;
+    struct protocol protocol;
+    LIST(struct variant) variants; /* at least one */
+};
+
+/* `settings` are NAME=V1,V2 as given to --set. Release the experiment even if this fails. */
+bool experiment_init(struct experiment *experiment, const char *path, string_list settings,
+                     struct error *error);
+void experiment_release(struct experiment *experiment);

@@ -1,0 +1,142 @@
+#include "experiment/overrides.h"
+
+#include <string.h>
+
+#include "experiment/sections.h"
+
+/* Top-level keys that hold a value or an axis, and so can be set although the file omits them. */
+static const char *const plain_keys[] = {
+    "backend", "compiler", "cache",   "timer",     "compile_cache", "repetitions",     "restarts",
+    "spacing", "warmup",   "isolate", "precision", "timeout",       "compile_timeout", "seed",
+};
+
+struct override {
+    struct arena *arena;
+    const char *name;
+    const struct node *values; /* a list */
+    struct location at;
+    string_list known; /* the names that could have been meant */
+    bool found;
+};
+
+/* One value where the file had no axis stays a constant; otherwise the name is an axis. */
+static const struct node *replacement(const struct override *override, const struct node *old) {
+    const struct node *first = override->values->items.items[0];
+    bool was_axis = old && (old->kind == NODE_LIST || node_is_range(old));
+    struct node *node = node_new(override->arena, NODE_NULL, override->at);
+    *node = override->values->items.count == 1 && !was_axis ? *first : *override->values;
+    node->replaces = old;
+    return node;
+}
+
+static const struct node *with(struct override *override, const struct node *map, const char *key,
+                               const struct node *value) {
+    const struct entry *old = node_entry(map, key);
+    return node_with(override->arena, map,
+                     old ? old->key : node_scalar(override->arena, key, override->at), value);
+}
+
+/* Sets map[key] if `name` is the one asked for, and the key is there or may be added. */
+static const struct node *offer(struct override *override, const char *name, const struct node *map,
+                                const char *key, bool may_add) {
+    const struct node *old = node_get(map, key);
+    if (!old && !may_add)
+        return map;
+    strings_add_once(override->arena, &override->known, name);
+    if (!string_equal(name, override->name))
+        return map;
+    override->found = true;
+    return with(override, map, key, replacement(override, old));
+}
+
+static const struct node *set_in_values(struct override *override, const struct node *values) {
+    const struct node *changed = values;
+    EACH(entry, values->entries)
+        changed = offer(override, entry->key->text, changed, entry->key->text, false);
+    return changed;
+}
+
+static const struct node *set_in_launch(struct override *override, const struct node *launch,
+                                        bool is_top) {
+    launch = offer(override, "threads", launch, "threads", is_top);
+    launch = offer(override, "block", launch, "block", is_top && launch);
+    launch = offer(override, "grid", launch, "grid", false);
+    static const char *const shaped[] = {"block", "grid"};
+    for (size_t i = 0; i < COUNT_OF(shaped); i++) {
+        const struct node *shape = node_get(launch, shaped[i]);
+        if (!shape || shape->kind != NODE_MAP || node_is_range(shape))
+            continue;
+        for (const struct field *field = shape_fields; field->name; field++)
+            shape = offer(override, arena_format(override->arena, "%s_%s", shaped[i], field->name),
+                          shape, field->name, true);
+        launch = with(override, launch, shaped[i], shape);
+    }
+    return launch;
+}
+
+static const struct node *set_in_buffers(struct override *override, const struct node *buffers,
+                                         bool is_top) {
+    const struct node *changed = buffers;
+    EACH(entry, buffers->entries) {
+        const char *name = arena_format(override->arena, "%s_placement", entry->key->text);
+        bool may_add = is_top && entry->value->kind == NODE_MAP;
+        changed = with(override, changed, entry->key->text,
+                       offer(override, name, entry->value, "placement", may_add));
+    }
+    return changed;
+}
+
+static const struct node *set_in_section(struct override *override, const struct node *section,
+                                         bool is_top) {
+    static const char *const valued[] = {"params", "defines"};
+    for (size_t i = 0; i < COUNT_OF(valued); i++)
+        if (node_get(section, valued[i]))
+            section = with(override, section, valued[i],
+                           set_in_values(override, node_get(section, valued[i])));
+    const struct node *launch = set_in_launch(override, node_get(section, "launch"), is_top);
+    if (launch)
+        section = with(override, section, "launch", launch);
+    if (node_get(section, "buffers"))
+        section = with(override, section, "buffers",
+                       set_in_buffers(override, node_get(section, "buffers"), is_top));
+    /* A parameter that shares its name with a key is the one that is meant. */
+    for (size_t i = 0; i < COUNT_OF(plain_keys) && !(is_top && override->found); i++)
+        section = offer(override, plain_keys[i], section, plain_keys[i], is_top);
+    return section;
+}
+
+static bool parse_setting(struct override *override, const char *setting, struct error *error) {
+    const char *equals = strchr(setting, '=');
+    if (!equals || equals == setting || !equals[1]) {
+        error_set(error, "--set %s: expected NAME=VALUE", setting);
+        return error_hint(error, "such as --set n=1000 or --set block=64,128");
+    }
+    override->name = arena_copy(override->arena, setting, (size_t)(equals - setting));
+    struct origin *origin = arena_new(override->arena, 1, sizeof *origin);
+    origin->name = arena_format(override->arena, "--set %s", override->name);
+    origin->text = arena_format(override->arena, equals[1] == '[' ? "%s" : "[%s]", equals + 1);
+    override->at = (struct location){origin, 1, 1};
+    override->values = node_parse(override->arena, origin, strlen(origin->text), error);
+    return override->values && (override->values->items.count ||
+                                error_at(error, override->at, "expected one or more values"));
+}
+
+const struct node *override_apply(struct arena *arena, const struct node *root, const char *setting,
+                                  struct error *error) {
+    struct override override = {.arena = arena};
+    if (!parse_setting(&override, setting, error))
+        return NULL;
+    root = set_in_section(&override, root, true);
+    const struct node *variants = node_get(root, "variants"), *changed = variants;
+    if (variants) {
+        EACH(entry, variants->entries)
+            changed = with(&override, changed, entry->key->text,
+                           set_in_section(&override, entry->value, false));
+        root = with(&override, root, "variants", changed);
+    }
+    if (override.found)
+        return root;
+    error_set(error, "--set: the experiment has nothing named '%s'", override.name);
+    error_suggest(error, override.name, override.known);
+    return NULL;
+}

@@ -1,0 +1,174 @@
+#include "experiment/sections.h"
+
+enum {
+    ONE = NODE_SCALAR,
+    SOME = NODE_SCALAR | NODE_LIST,
+    MAP = NODE_MAP,
+    ANY = NODE_SCALAR | NODE_LIST | NODE_MAP,
+    VARIANT = FIELD_IN_VARIANT,
+    WORK = FIELD_IN_VARIANT | FIELD_IN_HELPER,
+};
+
+const struct field experiment_fields[] = {
+    {"version", ONE, "1", "the format's version", 0},
+    {"title", ONE, NULL, "text for the report", 0},
+    {"description", ONE, NULL, "text for the report", VARIANT},
+    {"source", ANY, NULL, "a path, a list with one for each backend, or a map from backend", WORK},
+    {"kernel", ONE | MAP, NULL, "a function's name, or a map from backend to name", WORK},
+    {"backend", SOME, NULL, "cuda, opencl or cpu, or a list of them", WORK},
+    {"params", MAP, NULL, "a map from names to values, lists or ranges", WORK},
+    {"defines", MAP, NULL, "a map from macro names to values, lists or ranges", WORK},
+    {"flags", ANY, NULL, "a list of compiler flags, or a map from backend to list", WORK},
+    {"libs", ANY, NULL, "a list of libraries, or a map from backend to list", WORK},
+    {"compiler", ANY, "auto", "a compiler, a list of them, or a map from backend", WORK},
+    {"where", SOME, NULL, "a list of conditions", VARIANT},
+    {"buffers", MAP, NULL, "a map from names to buffers", WORK},
+    {"args", NODE_LIST, NULL, "a list such as [a, b, int: n]", WORK},
+    {"launch", MAP, NULL, "a map such as {items: n, block: 256}", WORK},
+    {"variants", MAP, NULL, "a map from names to what each alternative changes", 0},
+    {"setup", MAP, NULL, "a map such as {source: fill.c}", VARIANT},
+    {"reference", MAP, NULL, "a map such as {source: reference.c}", VARIANT},
+    {"problem", SOME, NULL, "a list of the names that say what is computed", VARIANT},
+    {"work", MAP, NULL, "a map such as {bytes: 12 * n}", VARIANT},
+    {"cache", SOME, "cold", "cold, warm or dirty, or a list of them", VARIANT},
+    {"timer", SOME, "auto", "auto, events or host, or a list of them", VARIANT},
+    {"compile_cache", SOME, "true", "true or false, or a list of both", VARIANT},
+    {"repetitions", ONE, "5", "the number of samples of each case in each restart", 0},
+    {"restarts", ONE, "6", "the number of fresh processes that measure each case", 0},
+    {"spacing", ONE, "0.5s", "the least time between the starts of two restarts", 0},
+    {"warmup", ONE, "1", "the number of untimed launches before the samples", 0},
+    {"isolate", ONE, "round", "round or case", 0},
+    {"precision", ONE, NULL, "a percentage such as 1%", 0},
+    {"timeout", ONE, "30s", "the deadline of one sample", 0},
+    {"compile_timeout", ONE, "5min", "the deadline of one compile", 0},
+    {"seed", ONE, "1", "a whole number that decides inputs and the order of cases", 0},
+    {"plots", NODE_LIST, NULL, "a list of figures", FIELD_RESERVED},
+    {"claims", NODE_LIST, NULL, "a list of claims", FIELD_RESERVED},
+    {"published", NODE_LIST, NULL, "a list of published tables", FIELD_RESERVED},
+    {"steps", NODE_LIST, NULL, "a sequence of operations", FIELD_RESERVED},
+    {"observe", SOME, NULL, "a list of counters", FIELD_RESERVED},
+    {"search", MAP, NULL, "a strategy and a budget", FIELD_RESERVED},
+    {0},
+};
+
+const struct field buffer_fields[] = {
+    {"type", ONE, NULL, "a type such as float, or a parameter that holds one", FIELD_REQUIRED},
+    {"count", ONE, NULL, "the number of elements; to sweep it, name a parameter", FIELD_REQUIRED},
+    {"role", ONE, "in", "in, out, inout or scratch", 0},
+    {"init", ONE | MAP, "random", "random, a number, {random: ...}, {formula: ...} or {file: ...}",
+     0},
+    {"placement", SOME, "global", "global, constant, texture, shared or pinned, or a list", 0},
+    {"expected", ONE, NULL, "the path of a .npy or raw file", 0},
+    {"rtol", ONE, NULL, "a relative tolerance", 0},
+    {"atol", ONE, NULL, "an absolute tolerance", 0},
+    {"symbol", ONE, NULL, "a variable of the source", FIELD_RESERVED},
+    {0},
+};
+
+const struct field init_fields[] = {
+    {"random", MAP, NULL, "a map such as {from: -1, to: 1}", 0},
+    {"formula", ONE, NULL, "an expression of the index i", 0},
+    {"file", ONE, NULL, "the path of a .npy or raw file", 0},
+    {0},
+};
+
+const struct field random_fields[] = {
+    {"from", ONE, "0", "the least value", 0},
+    {"to", ONE, NULL, "the upper bound", FIELD_REQUIRED},
+    {0},
+};
+
+const struct field launch_fields[] = {
+    {"items", ONE | MAP, NULL,
+     "a number of work items or a map of x, y and z; to sweep it, name a parameter", 0},
+    {"grid", ANY, NULL, "a number of blocks, or a map of x, y and z", 0},
+    {"block", ANY, "auto", "a number of threads, auto, or a map of x, y and z", 0},
+    {"shared", ONE, "0", "a number of bytes of dynamic shared memory", 0},
+    {"threads", ANY, "1", "a number of OpenMP threads", 0},
+    {0},
+};
+
+const struct field shape_fields[] = {
+    {"x", ANY, "1", "a size", 0},
+    {"y", ANY, "1", "a size", 0},
+    {"z", ANY, "1", "a size", 0},
+    {0},
+};
+
+const struct field range_fields[] = {
+    {"from", ONE, NULL, "the first value", FIELD_REQUIRED},
+    {"to", ONE, NULL, "the bound, which is included", FIELD_REQUIRED},
+    {"step", ONE, "1", "what is added to get the next value", 0},
+    {"times", ONE, NULL, "what multiplies a value to get the next", 0},
+    {0},
+};
+
+const struct field work_fields[] = {
+    {"bytes", ONE, NULL, "the bytes that one sample moves", 0},
+    {"flops", ONE, NULL, "the floating-point operations of one sample", 0},
+    {"items", ONE, NULL, "the items that one sample handles", 0},
+    {0},
+};
+
+bool node_is_range(const struct node *node) {
+    return node_entry(node, "from") || node_entry(node, "to");
+}
+
+/* What the keys of a map are: the format's own, or names that the user chose. */
+enum keys { KEYS_SECTION, KEYS_LAUNCH, KEYS_BUFFERS, KEYS_VALUES };
+
+static const struct node *merge(struct arena *arena, const struct node *base,
+                                const struct node *changes, enum keys keys);
+
+static const struct node *concatenate(struct arena *arena, const struct node *a,
+                                      const struct node *b) {
+    struct node *both = node_new(arena, NODE_LIST, b->at);
+    const struct node *parts[] = {node_as_list(arena, a), node_as_list(arena, b)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        EACH(item, parts[i]->items)
+            LIST_ADD(arena, both->items, *item);
+    return both;
+}
+
+static const struct node *merge_value(struct arena *arena, const struct node *old,
+                                      const struct entry *change, enum keys keys) {
+    const char *name = change->key->text;
+    const struct node *value = change->value;
+    if (value->kind == NODE_NULL)
+        return NULL;
+    if (keys == KEYS_SECTION && string_equal(name, "where"))
+        return concatenate(arena, old, value);
+    if (!old || old->kind != NODE_MAP || value->kind != NODE_MAP || keys == KEYS_VALUES)
+        return value;
+    if (keys == KEYS_BUFFERS)
+        return merge(arena, old, value, KEYS_SECTION);
+    if (string_equal(name, "params") || string_equal(name, "defines"))
+        return merge(arena, old, value, KEYS_VALUES);
+    if (string_equal(name, "buffers"))
+        return merge(arena, old, value, KEYS_BUFFERS);
+    /* A range and an init are written as maps, but each is one value. */
+    if (node_is_range(old) || node_is_range(value) || string_equal(name, "init"))
+        return value;
+    return merge(arena, old, value, string_equal(name, "launch") ? KEYS_LAUNCH : KEYS_SECTION);
+}
+
+static const struct node *merge(struct arena *arena, const struct node *base,
+                                const struct node *changes, enum keys keys) {
+    if (!base || !changes)
+        return base ? base : changes;
+    const struct node *merged = base;
+    if (keys == KEYS_LAUNCH && node_get(changes, "grid"))
+        merged = node_with(arena, merged, node_scalar(arena, "items", base->at), NULL);
+    if (keys == KEYS_LAUNCH && node_get(changes, "items"))
+        merged = node_with(arena, merged, node_scalar(arena, "grid", base->at), NULL);
+    EACH(change, changes->entries) {
+        const struct node *old = node_get(merged, change->key->text);
+        merged = node_with(arena, merged, change->key, merge_value(arena, old, change, keys));
+    }
+    return merged;
+}
+
+const struct node *section_merge(struct arena *arena, const struct node *base,
+                                 const struct node *changes) {
+    return merge(arena, base, changes, KEYS_SECTION);
+}

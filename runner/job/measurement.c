@@ -1,0 +1,25 @@
+#include "job/measurement.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const fact_names[] = {
+    "compile_ms", "upload_ms", "download_ms", "registers", "shared_bytes", "local_bytes",
+    "occupancy",  "max_error", "tick_us",     "floor_us",  "calls",
+};
+
+void failure_record(struct failure *failure, enum status status, const char *format, ...) {
+    struct failure fresh = {status, status == STATUS_CRASHED, ""}; /* arguments may be in the old */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fresh.reason, sizeof fresh.reason, format, arguments);
+    va_end(arguments);
+    *failure = fresh;
+}
+
+struct measurement measurement_new(enum status status, const char *reason) {
+    struct measurement measurement = {.status = status, .reason = reason};
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        measurement.facts[fact] = NAN;
+    return measurement;
+}

@@ -1,0 +1,47 @@
+/* What comes of a job: samples, or the reason why there are none. */
+#pragma once
+
+#include "base/error.h"
+#include "job/vocabulary.h"
+
+/* Why a case gets no time. It travels up as an error does. */
+struct failure {
+    enum status status;
+    bool is_fatal; /* the process's context is dead, or its memory cannot be trusted */
+    char reason[512];
+};
+
+PRINTF_LIKE(3)
+void failure_record(struct failure *failure, enum status status, const char *format, ...);
+
+/* False, as error_set is. A crash is fatal. */
+#define failure_set(failure, status, ...)                                                          \
+    (failure_record(failure, status, __VA_ARGS__), error_false())
+
+enum fact {
+    FACT_COMPILE_MS,
+    FACT_UPLOAD_MS,
+    FACT_DOWNLOAD_MS,
+    FACT_REGISTERS,
+    FACT_SHARED_BYTES,
+    FACT_LOCAL_BYTES,
+    FACT_OCCUPANCY,
+    FACT_MAX_ERROR,
+    FACT_TICK_US,  /* the timer's step */
+    FACT_FLOOR_US, /* what the timer reads for no work */
+    FACT_CALLS,    /* averaged into each sample */
+    FACT_COUNT,
+};
+extern const char *const fact_names[FACT_COUNT];
+
+/* One case in one restart. */
+struct measurement {
+    enum status status;
+    const char *reason;
+    enum timer timer;
+    number_list times_us;
+    unsigned warnings;
+    double facts[FACT_COUNT]; /* NaN where unknown */
+};
+
+struct measurement measurement_new(enum status status, const char *reason);

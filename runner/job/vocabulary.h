@@ -1,0 +1,75 @@
+/* The words that experiment files and results share. Each array is in the order of its enum. */
+#pragma once
+
+#include "base/memory.h"
+
+enum role { ROLE_IN, ROLE_OUT, ROLE_INOUT, ROLE_SCRATCH, ROLE_COUNT };
+extern const char *const role_names[ROLE_COUNT];
+
+static inline bool role_is_checked(enum role role) {
+    return role == ROLE_OUT || role == ROLE_INOUT;
+}
+
+enum placement {
+    PLACEMENT_GLOBAL,
+    PLACEMENT_CONSTANT,
+    PLACEMENT_TEXTURE,
+    PLACEMENT_SHARED,
+    PLACEMENT_PINNED,
+    PLACEMENT_COUNT,
+};
+extern const char *const placement_names[PLACEMENT_COUNT];
+
+/* Whether a kernel reaches it in some other way than through a plain pointer. */
+static inline bool placement_is_table(enum placement placement) {
+    return placement >= PLACEMENT_CONSTANT && placement <= PLACEMENT_SHARED;
+}
+
+enum cache_mode { CACHE_COLD, CACHE_WARM, CACHE_DIRTY, CACHE_COUNT };
+extern const char *const cache_names[CACHE_COUNT];
+
+/* An experiment can ask for those before TIMER_CUPTI; a result names any but TIMER_AUTO. */
+enum timer { TIMER_AUTO, TIMER_EVENTS, TIMER_HOST, TIMER_CUPTI, TIMER_COUNT };
+extern const char *const timer_names[TIMER_COUNT];
+
+enum status {
+    STATUS_OK,
+    STATUS_UNVERIFIED,
+    STATUS_INVALID,
+    STATUS_SKIPPED,
+    STATUS_COMPILE_ERROR,
+    STATUS_WRONG,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+    STATUS_PENDING,
+    STATUS_COUNT,
+};
+extern const char *const status_names[STATUS_COUNT];
+
+static inline bool status_has_times(enum status status) {
+    return status <= STATUS_UNVERIFIED;
+}
+
+static inline bool status_is_failure(enum status status) {
+    return status >= STATUS_COMPILE_ERROR && status <= STATUS_TIMEOUT;
+}
+
+enum warning {
+    WARNING_TIMER_FLOOR,
+    WARNING_FLAT_TIME,
+    WARNING_ABOVE_PEAK,
+    WARNING_LOOSE_TOLERANCE,
+    WARNING_THROTTLED,
+    WARNING_BUSY_DEVICE,
+    WARNING_RESTARTS_DISAGREE,
+    WARNING_IMPRECISE,
+    WARNING_COUNT,
+};
+extern const char *const warning_names[WARNING_COUNT];
+extern const char *const warning_meanings[WARNING_COUNT];
+
+#define WARNING_BIT(warning) (1U << (warning))
+
+/* The names of a set of WARNING_BITs, with spaces between, and back. */
+NEVER_NULL const char *warnings_string(struct arena *arena, unsigned warnings);
+unsigned warnings_named(struct arena *arena, const char *names);
