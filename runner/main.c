@@ -1,0 +1,55 @@
+#include "base/text.h"
+#include "base/version.h"
+#include "cli/commands.h"
+
+static const struct command *const commands[] = {
+    &report_command,
+};
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: ksweep COMMAND [ARGUMENTS]\n\n"
+          "Runs kernel experiments on CUDA, OpenCL and the CPU, and checks every timed launch.\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n'ksweep COMMAND --help' lists a command's options. 'ksweep --version' prints the "
+          "version.\n",
+          stream);
+}
+
+static int dispatch(string_list words, struct error *error) {
+    const char *name = words.items[1];
+    if (string_equal(name, "--help") || string_equal(name, "-h") || string_equal(name, "help")) {
+        print_usage(stdout);
+        return EXIT_ALL_WELL;
+    }
+    if (string_equal(name, "--version")) {
+        puts("ksweep " KSWEEP_VERSION);
+        return EXIT_ALL_WELL;
+    }
+    const char *names[COUNT_OF(commands)];
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        names[i] = commands[i]->name;
+        if (string_equal(name, names[i]))
+            return command_run(commands[i], words, error);
+    }
+    error_set(error, "unknown command '%s'", name);
+    error_suggest(error, name, STRINGS(names));
+    return EXIT_BAD_INPUT;
+}
+
+int main(int count, char **words) {
+    if (count < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    struct error error = {0};
+    int status = dispatch((string_list){(const char **)words, (size_t)count, 0}, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_ALL_WELL) {
+        error_errno(&error, "cannot write to standard output");
+        status = EXIT_NOTHING_MEASURED;
+    }
+    if (status != EXIT_ALL_WELL && *error.message)
+        error_print(&error, stderr);
+    return status;
+}

@@ -1,0 +1,19 @@
+/* Everything that is derived from a results folder for people to read. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "results/results.h"
+
+/* Checks the experiment's plots, claims and published tables against the names that its cases will
+ * have, before anything runs. Adds the files that they read, as written, to `files`. */
+bool report_check(const struct experiment *experiment, setting_list settings, struct arena *arena,
+                  string_list *files, struct error *error);
+
+/* The rows that claims pick from among many, which must be measured afresh. `results` are derived.
+ */
+index_list report_picks(const struct experiment *experiment, const struct results *results,
+                        struct arena *arena);
+
+/* Writes the CSV files and figures into `folder`, and a summary to standard output. Sets the exit
+ * status that the results call for. Reads nothing but the folder. */
+bool report_write(const char *folder, enum exit_status *status, struct error *error);

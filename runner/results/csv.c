@@ -1,0 +1,93 @@
+#include "results/csv.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "results/columns.h"
+
+static void write_word(FILE *stream, const char *word) {
+    bool is_formula = *word && strchr("=+-@\t\r", *word), needs_quotes = strpbrk(word, ",\"\r\n");
+    fputs(needs_quotes ? "\"" : "", stream);
+    fputs(is_formula ? "'" : "", stream);
+    for (; *word; word++) {
+        if (*word == '"')
+            fputc('"', stream);
+        fputc(*word, stream);
+    }
+    fputs(needs_quotes ? "\"" : "", stream);
+}
+
+void csv_cell(FILE *stream, bool is_first, struct value value) {
+    if (!is_first)
+        fputc(',', stream);
+    if (value.kind == VALUE_WORD) {
+        write_word(stream, value.word);
+        return;
+    }
+    struct text number = {0};
+    value_print(&number, value);
+    fputs(text_string(&number), stream);
+    text_release(&number);
+}
+
+void csv_end_line(FILE *stream) {
+    fputs("\r\n", stream);
+}
+
+struct value csv_measured(struct value value) {
+    if (value.kind != VALUE_REAL)
+        return value;
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.7g", value.real);
+    return value_number(strtod(digits, NULL));
+}
+
+bool csv_write_results(const struct results *results, const char *path, struct error *error) {
+    struct file_draft draft;
+    if (!file_draft_open(&draft, path, error))
+        return false;
+    struct arena arena = {0};
+    column_list columns = columns_of(&arena, results->settings);
+    EACH(column, columns)
+        if (!column_is_hidden(column))
+            csv_cell(draft.stream, column == columns.items, value_word(column->name));
+    csv_end_line(draft.stream);
+    EACH(row, results->rows) {
+        EACH(column, columns) {
+            if (column_is_hidden(column))
+                continue;
+            struct value cell = column_cell(&arena, results, row, column);
+            csv_cell(draft.stream, column == columns.items,
+                     column->setting ? cell : csv_measured(cell));
+        }
+        csv_end_line(draft.stream);
+    }
+    arena_release(&arena);
+    return file_draft_commit(&draft, error);
+}
+
+static void write_restart(FILE *stream, const struct row *row, const struct restart *restart) {
+    struct arena arena = {0};
+    const char *warnings = restart->warnings ? warnings_string(&arena, restart->warnings) : "";
+    for (size_t i = 0; i < restart->times_us.count; i++) {
+        fprintf(stream, "%s,%u,%zu,%.9g,%.0f,%d,%s", case_name(row->summary.id).text,
+                restart->number, i + 1, restart->times_us.items[i],
+                restart->calls > 1 ? restart->calls : 1, restart->is_confirmation, warnings);
+        csv_end_line(stream);
+    }
+    arena_release(&arena);
+}
+
+bool csv_write_samples(const struct results *results, const char *path, struct error *error) {
+    struct file_draft draft;
+    if (!file_draft_open(&draft, path, error))
+        return false;
+    fputs("case,restart,repetition,time_us,calls,confirmation,warnings", draft.stream);
+    csv_end_line(draft.stream);
+    EACH(row, results->rows)
+        if (status_has_times(row->status))
+            EACH(restart, row->restarts)
+                write_restart(draft.stream, row, restart);
+    return file_draft_commit(&draft, error);
+}

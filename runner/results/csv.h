@@ -1,0 +1,15 @@
+/* CSV as RFC 4180 has it, and the two files that are derived from the journal. */
+#pragma once
+
+#include "results/results.h"
+
+/* Writes one cell, after a comma unless it is the first of its line. Text that a spreadsheet
+ * would take for a formula gets an apostrophe in front. */
+void csv_cell(FILE *stream, bool is_first, struct value value);
+void csv_end_line(FILE *stream);
+
+/* A measured number, rounded to the digits that mean something. */
+struct value csv_measured(struct value value);
+
+bool csv_write_results(const struct results *results, const char *path, struct error *error);
+bool csv_write_samples(const struct results *results, const char *path, struct error *error);

@@ -1,0 +1,83 @@
+/* From each row's restarts to its time, and from all rows to the best. */
+#include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "results/warnings.h"
+
+/* Fills `numbers` with one member of each restart of one kind, where it is known. */
+static size_t gather(const struct row *row, size_t member, bool confirmations, double *numbers) {
+    size_t count = 0;
+    EACH(restart, row->restarts) {
+        numbers[count] = *(const double *)((const char *)restart + member);
+        count += restart->is_confirmation == confirmations && !isnan(numbers[count]);
+    }
+    return count;
+}
+
+static double median_of(const struct row *row, size_t member, double *numbers) {
+    return stats_median(numbers, gather(row, member, false, numbers));
+}
+
+static void derive_times(struct row *row) {
+    row->time = row->confirmed_time = (struct estimate){NAN, NAN, NAN};
+    row->min_us = NAN;
+    row->restart_count = row->confirmation_count = row->sample_count = row->warnings = 0;
+    row->is_best = false;
+    if (!status_has_times(row->status))
+        return;
+    double *numbers = memory_new(row->restarts.count, sizeof *numbers);
+    double tick = fmax(row->facts[FACT_TICK_US], 0);
+    size_t median = offsetof(struct restart, median_us);
+    row->restart_count = (unsigned)gather(row, median, false, numbers);
+    row->time = stats_estimate(numbers, row->restart_count, tick);
+    row->confirmation_count = (unsigned)gather(row, median, true, numbers);
+    row->confirmed_time = stats_estimate(numbers, row->confirmation_count, tick);
+    row->facts[FACT_COMPILE_MS] = median_of(row, offsetof(struct restart, compile_ms), numbers);
+    row->facts[FACT_UPLOAD_MS] = median_of(row, offsetof(struct restart, upload_ms), numbers);
+    row->facts[FACT_DOWNLOAD_MS] = median_of(row, offsetof(struct restart, download_ms), numbers);
+    free(numbers);
+    EACH(restart, row->restarts) {
+        if (restart->is_confirmation)
+            continue;
+        row->sample_count += (unsigned)restart->times_us.count;
+        EACH(time, restart->times_us)
+            row->min_us = fmin(row->min_us, *time);
+    }
+}
+
+static uint64_t rivals_of(const struct results *results, const struct row *row) {
+    uint64_t hash = hash_number(row->summary.problem, row->timer);
+    hash = value_hash(hash, row->summary.settings[SETTING_BACKEND]);
+    hash = value_hash(hash, row->summary.settings[SETTING_DEVICE]);
+    return value_hash(hash, results_setting(results, row, "cache"));
+}
+
+static void mark_best(struct results *results) {
+    struct hash_index groups = {0};
+    double *least_high = memory_new(results->rows.count, sizeof *least_high);
+    for (size_t i = 0; i < results->rows.count; i++) {
+        struct row *row = &results->rows.items[i];
+        row->rivals = rivals_of(results, row);
+        least_high[i] = INFINITY;
+        size_t first = hash_index_add(&groups, row->rivals, i);
+        least_high[first] = fmin(least_high[first], estimate_high(row->time));
+    }
+    EACH(row, results->rows)
+        row->is_best =
+            stats_is_best(row->time, least_high[hash_index_add(&groups, row->rivals, 0)]);
+    free(least_high);
+    hash_index_release(&groups);
+}
+
+bool results_is_precise(const struct results *results, const struct row *row) {
+    return !results->precision ||
+           (row->time.high - row->time.low) / 2 <= results->precision * row->time.value;
+}
+
+void results_derive(struct results *results) {
+    EACH(row, results->rows)
+        derive_times(row);
+    mark_best(results);
+    warnings_derive(results);
+}

@@ -1,0 +1,156 @@
+#include "results/records.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char *const work_names[WORK_COUNT] = {"bytes", "flops", "items"};
+
+static json_t *record_new(const char *kind, uint64_t id) {
+    return json_pack("{ss,ss}", "record", kind, "case", case_name(id).text);
+}
+
+static uint64_t get_hash(const json_t *record, const char *key) {
+    const char *digits = json_get_text(record, key);
+    return digits ? strtoull(digits, NULL, 16) : 0;
+}
+
+json_t *record_of_plan(setting_list settings, double precision) {
+    json_t *list = json_array();
+    EACH(setting, settings)
+        json_array_append_new(list, json_pack("{ss,ss?,sb,so}", "name", setting->name, "axis",
+                                              setting->axis, "hidden", setting->is_hidden, "words",
+                                              json_from_strings(setting->words)));
+    return json_pack("{ss,si,sf,so}", "record", "plan", "version", RESULTS_FORMAT_VERSION,
+                     "precision", precision, "settings", list);
+}
+
+static bool apply_plan(const json_t *record, struct results *results, struct arena *arena,
+                       struct error *error) {
+    double version = json_get_number(record, "version");
+    if (version > RESULTS_FORMAT_VERSION)
+        return error_set(error, "results format %.0f is newer than this ksweep", version);
+    setting_list settings = {0};
+    size_t index;
+    const json_t *each;
+    json_array_foreach(json_object_get(record, "settings"), index, each) {
+        if (!json_get_text(each, "name"))
+            return error_set(error, "a setting has no name");
+        LIST_ADD(arena, settings,
+                 (struct setting){json_get_text(each, "name"), json_get_text(each, "axis"),
+                                  json_is_true(json_object_get(each, "hidden")),
+                                  json_to_strings(arena, json_object_get(each, "words"))});
+    }
+    if (results->settings.count || settings.count <= SETTING_DEVICE)
+        return error_set(error, "the plan is repeated or incomplete");
+    results_define(results, settings, fmax(json_get_number(record, "precision"), 0));
+    return true;
+}
+
+json_t *record_of_case(setting_list settings, const struct case_summary *summary) {
+    json_t *record = record_new("case", summary->id), *values = json_object();
+    for (size_t i = 0; i < settings.count; i++)
+        if (summary->settings[i].kind != VALUE_NONE)
+            json_object_set_new(values, settings.items[i].name,
+                                json_from_value(summary->settings[i]));
+    json_object_set_new(record, "settings", values);
+    json_put_text(record, "problem", case_name(summary->problem).text);
+    json_put_text(record, "series", case_name(summary->series).text);
+    for (enum work work = 0; work < WORK_COUNT; work++)
+        json_put_number(record, work_names[work], summary->work[work]);
+    json_put_number(record, "threads", summary->threads);
+    json_put_number(record, "least_us", summary->least_us);
+    return record;
+}
+
+static bool apply_case(const json_t *record, struct results *results, struct arena *arena,
+                       struct error *error) {
+    struct case_summary summary = {
+        .id = get_hash(record, "case"),
+        .settings = arena_new(arena, results->settings.count, sizeof *summary.settings),
+        .problem = get_hash(record, "problem"),
+        .series = get_hash(record, "series"),
+        .threads = json_get_number(record, "threads"),
+        .least_us = json_get_number(record, "least_us"),
+    };
+    const json_t *values = json_object_get(record, "settings");
+    for (size_t i = 0; i < results->settings.count; i++)
+        summary.settings[i] =
+            json_to_value(json_object_get(values, results->settings.items[i].name));
+    for (enum work work = 0; work < WORK_COUNT; work++)
+        summary.work[work] = json_get_number(record, work_names[work]);
+    return results_add_case(results, &summary) ||
+           error_set(error, "two cases are named %s", case_name(summary.id).text);
+}
+
+json_t *record_of_measurement(uint64_t id, unsigned restart,
+                              const struct measurement *measurement) {
+    struct arena arena = {0};
+    json_t *record = record_new("measurement", id);
+    json_put_number(record, "restart", restart);
+    json_put_text(record, "status", status_names[measurement->status]);
+    json_put_text(record, "reason", measurement->reason);
+    if (status_has_times(measurement->status)) {
+        json_t *times = json_array();
+        EACH(time, measurement->times_us)
+            json_array_append_new(times, json_real(*time));
+        json_put_text(record, "timer", timer_names[measurement->timer]);
+        json_object_set_new(record, "times_us", times);
+    }
+    json_put_text(record, "warnings", warnings_string(&arena, measurement->warnings));
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        json_put_number(record, fact_names[fact], measurement->facts[fact]);
+    arena_release(&arena);
+    return record;
+}
+
+static bool apply_measurement(const json_t *record, struct results *results, struct row *row,
+                              struct arena *arena, struct error *error) {
+    int status = strings_find(STRINGS(status_names), json_get_text(record, "status"));
+    int timer = strings_find(STRINGS(timer_names), json_get_text(record, "timer"));
+    double restart = json_get_number(record, "restart");
+    if (status < 0 || !(restart >= 0 && restart <= UINT32_MAX))
+        return error_set(error, "a measurement lacks its status or restart");
+    struct measurement measurement = measurement_new(status, json_get_text(record, "reason"));
+    size_t index;
+    const json_t *time;
+    json_array_foreach(json_object_get(record, "times_us"), index, time)
+        LIST_ADD(arena, measurement.times_us, json_number_value(time));
+    if (status_has_times(measurement.status) && (timer <= 0 || !measurement.times_us.count))
+        return error_set(error, "a measurement lacks its timer or times");
+    measurement.timer = timer > 0 ? (enum timer)timer : TIMER_AUTO;
+    const char *warnings = json_get_text(record, "warnings");
+    measurement.warnings = warnings ? warnings_named(arena, warnings) : 0;
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        measurement.facts[fact] = json_get_number(record, fact_names[fact]);
+    results_add_measurement(results, row, (unsigned)restart, &measurement);
+    return true;
+}
+
+json_t *record_of_pick(uint64_t id) {
+    return record_new("pick", id);
+}
+
+static bool apply(const json_t *record, struct results *results, struct arena *arena,
+                  struct error *error) {
+    const char *kind = json_get_text(record, "record");
+    if (string_equal(kind, "plan"))
+        return apply_plan(record, results, arena, error);
+    if (!results->settings.count)
+        return error_set(error, "the plan must come first");
+    if (string_equal(kind, "case"))
+        return apply_case(record, results, arena, error);
+    struct row *row = results_find(results, get_hash(record, "case"));
+    if (row && string_equal(kind, "measurement"))
+        return apply_measurement(record, results, row, arena, error);
+    if (!row || !string_equal(kind, "pick"))
+        return error_set(error, "the record is of an unknown kind, or about an unknown case");
+    row->is_picked = true;
+    return true;
+}
+
+bool record_apply(const json_t *record, struct results *results, struct error *error) {
+    struct arena arena = {0};
+    bool ok = apply(record, results, &arena, error);
+    arena_release(&arena);
+    return ok;
+}

@@ -1,0 +1,114 @@
+#include "results/results.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Most words repeat in thousands of rows. */
+static const char *intern(struct results *results, const char *word) {
+    if (!word)
+        return NULL;
+    size_t position =
+        hash_index_add(&results->word_index, hash_string(0, word), results->words.count);
+    if (position == results->words.count)
+        LIST_ADD(&results->arena, results->words, arena_string(&results->arena, word));
+    return results->words.items[position];
+}
+
+void results_define(struct results *results, setting_list settings, double precision) {
+    results->precision = precision;
+    EACH(setting, settings) {
+        struct setting copy = {intern(results, setting->name), intern(results, setting->axis),
+                               .is_hidden = setting->is_hidden};
+        EACH(word, setting->words)
+            LIST_ADD(&results->arena, copy.words, intern(results, *word));
+        LIST_ADD(&results->arena, results->settings, copy);
+    }
+}
+
+bool results_add_case(struct results *results, const struct case_summary *summary) {
+    if (hash_index_add(&results->row_index, summary->id, results->rows.count) < results->rows.count)
+        return false;
+    struct row row = {*summary, STATUS_PENDING, .reason = "not measured yet"};
+    row.summary.settings =
+        arena_new(&results->arena, results->settings.count, sizeof(struct value));
+    for (size_t i = 0; i < results->settings.count; i++) {
+        struct value value = summary->settings[i];
+        row.summary.settings[i] =
+            value.kind == VALUE_WORD ? value_word(intern(results, value.word)) : value;
+    }
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        row.facts[fact] = NAN;
+    LIST_ADD(NULL, results->rows, row);
+    return true;
+}
+
+static struct restart restart_from(struct arena *arena, const struct measurement *measurement) {
+    const number_list *times = &measurement->times_us;
+    size_t size = times->count * sizeof *times->items;
+    double *sorted = memcpy(memory_new(size, 1), times->items, size);
+    struct restart restart = {
+        .warnings = measurement->warnings,
+        .times_us = {memcpy(arena_new(arena, size, 1), times->items, size), times->count, 0},
+        .median_us = stats_median(sorted, times->count),
+        .compile_ms = measurement->facts[FACT_COMPILE_MS],
+        .upload_ms = measurement->facts[FACT_UPLOAD_MS],
+        .download_ms = measurement->facts[FACT_DOWNLOAD_MS],
+        .calls = measurement->facts[FACT_CALLS],
+    };
+    free(sorted);
+    return restart;
+}
+
+void results_add_measurement(struct results *results, struct row *row, unsigned restart,
+                             const struct measurement *measurement) {
+    if (row->status != STATUS_PENDING && !status_has_times(row->status))
+        return; /* a failure in any restart stands */
+    row->status = measurement->status;
+    row->reason = intern(results, measurement->reason);
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        row->facts[fact] = fmax(row->facts[fact], measurement->facts[fact]);
+    if (!status_has_times(row->status))
+        return;
+    if (row->timer != TIMER_AUTO && row->timer != measurement->timer) {
+        row->status = STATUS_SKIPPED;
+        row->reason = "its restarts could not all use the same timer";
+        return;
+    }
+    row->timer = measurement->timer;
+    struct restart added = restart_from(&results->arena, measurement);
+    added.number = restart;
+    added.is_confirmation = row->is_picked;
+    LIST_ADD(NULL, row->restarts, added);
+}
+
+struct row *results_find(const struct results *results, uint64_t id) {
+    size_t position;
+    return hash_index_find(&results->row_index, id, &position) ? &results->rows.items[position]
+                                                               : NULL;
+}
+
+struct value results_setting(const struct results *results, const struct row *row,
+                             const char *name) {
+    for (size_t i = 0; i < results->settings.count; i++)
+        if (string_equal(results->settings.items[i].name, name))
+            return row->summary.settings[i];
+    return (struct value){0};
+}
+
+void results_release(struct results *results) {
+    EACH(row, results->rows)
+        free(row->restarts.items);
+    free(results->rows.items);
+    hash_index_release(&results->row_index);
+    hash_index_release(&results->word_index);
+    arena_release(&results->arena);
+    *results = (struct results){0};
+}
+
+struct case_name case_name(uint64_t id) {
+    struct case_name name;
+    snprintf(name.text, sizeof name.text, "%012" PRIx64, id & 0xffffffffffffU);
+    return name;
+}

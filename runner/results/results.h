@@ -1,0 +1,99 @@
+/* A run's cases and measurements in memory: what its journal says, and what follows from that. */
+#pragma once
+
+#include "base/hash.h"
+#include "expr/value.h"
+#include "job/measurement.h"
+#include "stats/stats.h"
+
+enum { RESULTS_FORMAT_VERSION = 1, CASE_ID_DIGITS = 12 };
+
+/* A name that each case has a value for: variant, backend, device, a parameter, block and so on. */
+struct setting {
+    const char *name;
+    /* The axis that sets it, which is usually itself; NULL for a constant or a derived value. */
+    const char *axis;
+    bool is_hidden;    /* expressions can use it, but it has no column in the CSV file */
+    string_list words; /* every word that it is in the file, whether or not this run has it */
+};
+
+typedef LIST(struct setting) setting_list;
+
+/* Every list of settings starts with these. */
+enum { SETTING_VARIANT, SETTING_BACKEND, SETTING_DEVICE };
+
+enum work { WORK_BYTES, WORK_FLOPS, WORK_ITEMS, WORK_COUNT };
+
+/* A case, as planned. */
+struct case_summary {
+    uint64_t id;            /* fits CASE_ID_DIGITS hex digits */
+    struct value *settings; /* none where a name does not apply to the case */
+    uint64_t problem;       /* equal for cases that compute the same thing */
+    uint64_t series;        /* equal for cases that differ only in how much work they declare */
+    double work[WORK_COUNT];
+    double threads; /* that share the work */
+    double
+        least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
+};
+
+/* A case's samples from one process. */
+struct restart {
+    unsigned number;      /* from 1 */
+    bool is_confirmation; /* measured after the case was picked, and no part of `time` */
+    unsigned warnings;
+    number_list times_us;
+    double median_us, compile_ms, upload_ms, download_ms, calls;
+};
+
+struct row {
+    struct case_summary summary;
+    enum status status;
+    const char *reason;
+    enum timer timer; /* TIMER_AUTO until it is measured */
+    LIST(struct restart) restarts;
+    double facts[FACT_COUNT];
+    bool is_picked; /* from among many, so it is measured afresh */
+
+    /* Set by results_derive. Times are in microseconds, and NaN unless the status has times. */
+    struct estimate time, confirmed_time;
+    double min_us;
+    unsigned restart_count, confirmation_count, sample_count;
+    uint64_t rivals; /* equal for the same problem, backend, device, cache mode and timer */
+    bool is_best;
+    unsigned warnings;
+};
+
+/* A zeroed one is empty. */
+struct results {
+    struct arena arena;
+    setting_list settings;
+    double precision; /* asked for, as a fraction, or 0 */
+    LIST(struct row) rows;
+    struct hash_index row_index;
+    string_list words; /* that the rows' settings point to */
+    struct hash_index word_index;
+};
+
+/* These copy what they are given. Only the journal calls them, so that it stays the only truth. */
+void results_define(struct results *results, setting_list settings, double precision);
+bool results_add_case(struct results *results, const struct case_summary *summary); /* if new */
+void results_add_measurement(struct results *results, struct row *row, unsigned restart,
+                             const struct measurement *measurement);
+
+struct row *results_find(const struct results *results, uint64_t id); /* or NULL */
+/* The row's value of a setting; none if there is no such setting. */
+struct value results_setting(const struct results *results, const struct row *row,
+                             const char *name);
+
+/* Brings every row's times, intervals, `is_best` and warnings up to date. */
+void results_derive(struct results *results);
+/* Whether half the row's interval, over its time, is within the precision asked for. */
+bool results_is_precise(const struct results *results, const struct row *row);
+
+void results_release(struct results *results);
+
+struct case_name {
+    char text[CASE_ID_DIGITS + 1];
+};
+
+struct case_name case_name(uint64_t id);

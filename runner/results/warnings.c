@@ -1,0 +1,94 @@
+#include "results/warnings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double NEAR_FLOOR = 2;        /* times the floor */
+static const double MORE_WORK = 10;        /* times the work ... */
+static const double FLAT = 1.5;            /* ... in no more than this times the time */
+static const double WORK_THAT_SHOWS = 1e4; /* for each thread; less can hide behind a launch */
+static const double ABOVE_PEAK = 1.05;
+static const double DISAGREEMENT = 2;
+
+/* Whether every sample of one restart is far slower than every sample of another. */
+static bool restarts_disagree(const struct row *row) {
+    double least_slowest = INFINITY, greatest_fastest = 0;
+    EACH(restart, row->restarts) {
+        double fastest = INFINITY, slowest = 0;
+        EACH(time, restart->times_us) {
+            fastest = fmin(fastest, *time);
+            slowest = fmax(slowest, *time);
+        }
+        least_slowest = fmin(least_slowest, slowest);
+        greatest_fastest = fmax(greatest_fastest, fastest);
+    }
+    return greatest_fastest > DISAGREEMENT * least_slowest &&
+           greatest_fastest - least_slowest > fmax(row->facts[FACT_FLOOR_US], 1);
+}
+
+/* What workers saw for themselves. A time is a median, so half of the restarts must have seen it.
+ */
+static unsigned observed_warnings(const struct row *row) {
+    unsigned warnings = 0;
+    for (enum warning warning = 0; warning < WARNING_COUNT; warning++) {
+        size_t seen = 0;
+        EACH(restart, row->restarts)
+            seen += (restart->warnings & WARNING_BIT(warning)) != 0;
+        warnings |= 2 * seen >= row->restarts.count ? WARNING_BIT(warning) : 0;
+    }
+    return warnings;
+}
+
+static unsigned own_warnings(const struct results *results, const struct row *row) {
+    unsigned warnings = observed_warnings(row);
+    if (row->time.value < NEAR_FLOOR * row->facts[FACT_FLOOR_US])
+        warnings |= WARNING_BIT(WARNING_TIMER_FLOOR);
+    if (row->time.value * ABOVE_PEAK < row->summary.least_us)
+        warnings |= WARNING_BIT(WARNING_ABOVE_PEAK);
+    if (restarts_disagree(row))
+        warnings |= WARNING_BIT(WARNING_RESTARTS_DISAGREE);
+    if (row->is_best && !results_is_precise(results, row))
+        warnings |= WARNING_BIT(WARNING_IMPRECISE);
+    return warnings;
+}
+
+struct point {
+    struct row *row;
+    double work;
+};
+
+static int by_series_and_work(const void *a, const void *b) {
+    const struct point *p = a, *q = b;
+    uint64_t x = p->row->summary.series, y = q->row->summary.series;
+    return x != y ? (x > y) - (x < y) : (p->work > q->work) - (p->work < q->work);
+}
+
+/* Sets each case beside the one with the most work that is still ten times less. */
+static void warn_of_flat_times(struct results *results, enum work kind) {
+    struct point *points = memory_new(results->rows.count, sizeof *points);
+    size_t count = 0;
+    EACH(row, results->rows)
+        if (status_has_times(row->status) && row->summary.work[kind] > 0)
+            points[count++] = (struct point){row, row->summary.work[kind]};
+    qsort(points, count, sizeof *points, by_series_and_work);
+    for (size_t large = 0, small = 0; large < count; large++) {
+        struct row *row = points[large].row;
+        if (points[small].row->summary.series != row->summary.series)
+            small = large;
+        while (small < large && points[small + 1].work * MORE_WORK <= points[large].work)
+            small++;
+        if (points[small].work * MORE_WORK <= points[large].work &&
+            points[large].work >= WORK_THAT_SHOWS * row->summary.threads &&
+            row->time.value < FLAT * points[small].row->time.value)
+            row->warnings |= WARNING_BIT(WARNING_FLAT_TIME);
+    }
+    free(points);
+}
+
+void warnings_derive(struct results *results) {
+    EACH(row, results->rows)
+        if (status_has_times(row->status))
+            row->warnings = own_warnings(results, row);
+    for (enum work kind = 0; kind < WORK_COUNT; kind++)
+        warn_of_flat_times(results, kind);
+}
