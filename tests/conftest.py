@@ -1,0 +1,79 @@
+"""Fixtures that run the ksweep named by $KSWEEP as a user would.
+
+`ksweep` runs commands in an empty folder. `backend` repeats a test on the CPU and on OpenCL's CPU
+device; with --gpu, on CUDA and OpenCL's GPU instead, and tests without a backend are left out.
+"""
+
+import fcntl
+import os
+
+import pytest
+from driver import Backend, Ksweep
+
+ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu")]
+ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--gpu", action="store_true", help="test CUDA and OpenCL on a GPU")
+
+
+def pytest_generate_tests(metafunc):
+    if "backend" not in metafunc.fixturenames:
+        return
+    only = metafunc.definition.get_closest_marker("backends")
+    backends = ON_GPU if metafunc.config.getoption("gpu") else ON_CPU
+    backends = [each for each in backends if not only or each.name in only.args]
+    metafunc.parametrize("backend", backends or [None], indirect=True, ids=str)
+
+
+def pytest_collection_modifyitems(config, items):
+    def applies(item):
+        if "backend" not in item.fixturenames:
+            return not config.getoption("gpu")
+        parameters = item.callspec.params
+        backend, case = parameters["backend"], parameters.get("case")
+        return backend and (not hasattr(case, "backends") or backend.name in case.backends)
+
+    # Those that run alone come last, where they keep no other test waiting.
+    items[:] = sorted(filter(applies, items), key=lambda x: bool(x.get_closest_marker("alone")))
+
+
+@pytest.fixture(scope="session")
+def common_folder(tmp_path_factory):
+    """A temporary folder that all processes of this test run share."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session")
+def environment(common_folder):
+    caches = {"KSWEEP_CACHE": "ksweep-cache", "POCL_CACHE_DIR": "pocl-cache"}
+    return os.environ | {name: str(common_folder / folder) for name, folder in caches.items()}
+
+
+@pytest.fixture(autouse=True)
+def turn(request, common_folder):
+    """Holds a lock that tests share, unless they are marked `alone`."""
+    with open(common_folder / "turn.lock", "a") as lock:
+        alone = request.node.get_closest_marker("alone")
+        fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
+        yield
+
+
+@pytest.fixture
+def ksweep(tmp_path, environment):
+    return Ksweep(tmp_path, environment)
+
+
+@pytest.fixture(scope="session")
+def devices(common_folder, environment):
+    return Ksweep(common_folder, environment).table("devices", "--csv")
+
+
+@pytest.fixture
+def backend(request, devices):
+    wanted = request.param
+    if not any(Backend(device["backend"], device["kind"]) == wanted for device in devices):
+        pytest.skip(f"no {wanted.name} device of kind {wanted.kind}")
+    return wanted

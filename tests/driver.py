@@ -1,0 +1,114 @@
+"""Runs ksweep and reads what it leaves."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = Path(os.environ.get("KSWEEP", ROOT / "build/ksweep")).resolve()
+DEADLINE_S = 300
+
+Row = dict[str, str]
+Finished = subprocess.CompletedProcess[str]
+
+
+def parse_csv(text: str) -> list[Row]:
+    return list(csv.DictReader(io.StringIO(text, newline=""), strict=True))
+
+
+@dataclass(frozen=True)
+class Backend:
+    name: str
+    kind: str
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def flags(self) -> list[str]:
+        return ["--backend", self.name, "--device", self.kind]
+
+
+@dataclass
+class Results:
+    """A results folder, and the process that wrote it."""
+
+    folder: Path
+    process: Finished
+
+    @property
+    def rows(self) -> list[Row]:
+        return parse_csv((self.folder / "results.csv").read_text(encoding="utf-8"))
+
+    @property
+    def samples(self) -> list[Row]:
+        return parse_csv((self.folder / "samples.csv").read_text(encoding="utf-8"))
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        return json.loads((self.folder / "run.json").read_text(encoding="utf-8"))
+
+    def where(self, **cells: object) -> list[Row]:
+        return [row for row in self.rows if all(row[k] == str(v) for k, v in cells.items())]
+
+    def row(self, **cells: object) -> Row:
+        (only,) = self.where(**cells)
+        return only
+
+
+@dataclass
+class Ksweep:
+    folder: Path
+    environment: dict[str, str]
+    runs: int = 0
+
+    def __call__(
+        self, *args: object, status: int | None = 0, env: dict[str, str] | None = None
+    ) -> Finished:
+        """Runs a command and checks its exit status, unless that is None."""
+        process = subprocess.run(
+            [BINARY, *map(str, args)],
+            cwd=self.folder,
+            env=self.environment | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=DEADLINE_S,
+        )
+        output = process.stdout[-4000:] + process.stderr[-4000:]
+        assert "Sanitizer" not in process.stderr and "runtime error:" not in process.stderr, output
+        assert status in (None, process.returncode), f"exit status {process.returncode}\n{output}"
+        return process
+
+    def table(self, *args: object) -> list[Row]:
+        """The rows of a command that prints CSV."""
+        return parse_csv(self(*args).stdout)
+
+    def run(
+        self,
+        *args: object,
+        status: int | None = 0,
+        env: dict[str, str] | None = None,
+        **settings: object,
+    ) -> Results:
+        """`ksweep run` into a new folder, with a --set for each keyword."""
+        self.runs += 1
+        out = self.folder / f"run{self.runs}"
+        sets = [word for name, value in settings.items() for word in ("--set", f"{name}={value}")]
+        process = self("run", *args, *sets, "--out", out, status=status, env=env)
+        assert (out / "results.csv").exists(), process.stderr
+        return Results(out, process)
+
+    def write(self, name: str, text: str) -> Path:
+        """Writes a file, without the indentation that its lines share."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
