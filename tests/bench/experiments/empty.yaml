@@ -1,0 +1,4 @@
+title: An empty kernel
+source: empty.cu
+launch: {grid: 1, block: 32}
+repetitions: 20

@@ -1,0 +1,137 @@
+"""What every benchmark uses: the options, ksweep, its devices, and a Python that has the peers."""
+
+import csv
+import io
+import os
+import sys
+import tempfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import process
+from outcome import Failed, Skipped
+
+HERE = Path(__file__).resolve().parent
+EXPERIMENTS = HERE / "experiments"
+PEERS = HERE / "peers"
+BUILD = HERE.parent.parent / "build"
+CORES = len(os.sched_getaffinity(0))
+
+MODULE_OF_PACKAGE = {
+    "kernel-tuner": "kernel_tuner",
+    "pyopencl": "pyopencl",
+    "cuda-bench": "cuda.bench",
+    "cuda-bindings": "cuda.bindings",
+    "numpy": "numpy",
+}
+
+Row = dict[str, str]
+
+
+def parse_csv(text: str) -> list[Row]:
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+@dataclass
+class Run:
+    """A finished `ksweep run`."""
+
+    seconds: float
+    peak_mb: float
+    results: Path
+    rows: list[Row]
+    caches: dict[str, str]
+
+    def has_figures(self) -> bool:
+        drawn = {file.suffix for file in self.results.glob("figures/*") if file.stat().st_size}
+        return drawn >= {".svg", ".png", ".pdf"}
+
+
+@dataclass(eq=False)
+class Harness:
+    ksweep: Path
+    scratch: Path
+    runs: int
+    repeats: int
+    timeout_s: float
+    is_quick: bool
+    uses_peers: bool
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def output_of(self, *command: object) -> str:
+        return process.run(command, self.timeout_s).output
+
+    @cached_property
+    def devices(self) -> list[Row]:
+        return parse_csv(self.output_of(self.ksweep, "devices", "--csv"))
+
+    def has(self, backend: str) -> bool:
+        return any(device["backend"] == backend for device in self.devices)
+
+    def device(self, backend: str) -> Row:
+        """The backend's first GPU, or else its first device."""
+        if not self.has(backend):
+            raise Skipped(f"no {backend} device (`ksweep devices` says why)")
+        devices = [device for device in self.devices if device["backend"] == backend]
+        return min(devices, key=lambda device: device["kind"] != "gpu")
+
+    def run(
+        self,
+        experiment: str,
+        device: Row,
+        settings: dict[str, object],
+        cases: int,
+        *flags: object,
+        status: str = "ok",
+        caches: dict[str, str] | None = None,
+        watch_memory: bool = False,
+    ) -> Run:
+        """Runs an experiment, from empty caches unless given others. All `cases` must end with
+        `status`."""
+        folder = self.new_folder()
+        caches = caches or process.empty_caches(folder)
+        results = folder / "results"
+        command = [self.ksweep, "run", EXPERIMENTS / experiment, "--out", results, *flags]
+        command += ["--backend", device["backend"], "--device", device["index"]]
+        for name, value in settings.items():
+            values = value if isinstance(value, list) else [value]
+            command += ["--set", f"{name}={','.join(map(str, values))}"]
+        finished = process.run(command, self.timeout_s, caches, folder, watch_memory)
+        rows = parse_csv((results / "results.csv").read_text())
+        others = [row for row in rows if row["status"] != status]
+        if others:
+            example = f"{others[0]['status']}: {others[0]['reason']}"
+            raise Failed(f"{len(others)} of ksweep's cases are not {status}; one is {example}")
+        if len(rows) != cases:
+            raise Failed(f"ksweep ran {len(rows)} cases, not {cases}")
+        return Run(finished.seconds, finished.peak_mb, results, rows, caches)
+
+    def python_with(self, *packages: str) -> Path:
+        """This Python if it has the packages, or else one under build/ that is given them."""
+        if not self.uses_peers:
+            raise Skipped("--no-peers")
+        modules = [MODULE_OF_PACKAGE[package] for package in packages]
+        finds_all = f"import importlib.util as u; assert all(map(u.find_spec, {modules}))"
+        try:
+            self.output_of(sys.executable, "-c", finds_all)
+        except Failed:
+            return self.install(packages)
+        return Path(sys.executable)
+
+    def install(self, packages: tuple[str, ...]) -> Path:
+        python = BUILD / "peers/bin/python"
+        try:
+            if not python.with_name("pip").exists():
+                self.output_of(sys.executable, "-m", "venv", BUILD / "peers")
+            self.output_of(python, "-m", "pip", "install", "-qc", PEERS / "versions.txt", *packages)
+        except Failed as reason:
+            raise Skipped(f"cannot install {', '.join(packages)}: {reason}") from reason
+        return python
+
+    def peer(self, *command: object) -> process.Finished:
+        """Runs a peer from empty caches."""
+        folder = self.new_folder()
+        return process.run(command, self.timeout_s, process.empty_caches(folder), folder)

@@ -1,0 +1,70 @@
+"""The runner's own time and memory as the number of cases grows."""
+
+from functools import cache
+from statistics import median
+
+import process
+from harness import EXPERIMENTS, Harness, Run
+from outcome import Failed, Outcome
+
+RESTARTS = 6
+FEWEST = 10
+# "Flat": the cost of a case in the large run over that in the small one.
+FLAT = 1.5
+
+
+def sizes(harness: Harness) -> tuple[int, int]:
+    return (200, 2000) if harness.is_quick else (1000, 100_000)
+
+
+def run_trivial(harness: Harness, cases: int, ints: int = 1) -> Run:
+    return harness.run(
+        "trivial.yaml",
+        harness.device("cpu"),
+        {"cases": cases, "n": ints, "restarts": RESTARTS},
+        cases,
+        status="unverified",
+        watch_memory=True,
+    )
+
+
+@cache
+def large_run(harness: Harness) -> Run:
+    return run_trivial(harness, sizes(harness)[1])
+
+
+def overhead(harness: Harness, outcome: Outcome) -> None:
+    small, large = sizes(harness)
+    seconds = {
+        cases: median(run_trivial(harness, cases).seconds for _ in range(harness.runs))
+        for cases in (FEWEST, small)
+    }
+    seconds[large] = large_run(harness).seconds
+    for cases in seconds:
+        outcome.add(f"{cases:,} cases, whole process", seconds[cases], "s")
+    cost_ms = {
+        cases: 1e3 * (seconds[cases] - seconds[FEWEST]) / (cases - FEWEST) / RESTARTS
+        for cases in (small, large)
+    }
+    for cases in cost_ms:
+        outcome.at_most(1, f"a case and restart, of {cases:,}", cost_ms[cases], "ms")
+    outcome.at_most(FLAT, "growth of that cost", cost_ms[large] / cost_ms[small], "x")
+    outcome.note(f"{RESTARTS} restarts, no spacing; costs are beyond the run of {FEWEST} cases")
+
+
+def memory(harness: Harness, outcome: Outcome) -> None:
+    outcome.at_most(300, f"{sizes(harness)[1]:,} cases", large_run(harness).peak_mb, "MB")
+    mib = 16 if harness.is_quick else 512
+    outcome.add(f"{FEWEST} cases", run_trivial(harness, FEWEST).peak_mb, "MB")
+    run = run_trivial(harness, FEWEST, ints=mib * 2**20 // 4)
+    outcome.at_most(300, f"{FEWEST} cases with a buffer of {mib} MiB", run.peak_mb, "MB")
+    outcome.note(f"the supervisor's peak resident size, over {RESTARTS} restarts and the report")
+
+
+def plan(harness: Harness, outcome: Outcome) -> None:
+    command = [harness.ksweep, "plan", EXPERIMENTS / "million.yaml", "--count"]
+    runs = [process.run(command, harness.timeout_s, watch_memory=True) for _ in range(harness.runs)]
+    if any(run.output.split() != ["1000000"] for run in runs):
+        raise Failed(f"it counted {runs[0].output.strip()}")
+    outcome.at_most(1, "whole process", median(run.seconds for run in runs), "s")
+    outcome.at_most(100, "peak resident size", max(run.peak_mb for run in runs), "MB")

@@ -1,0 +1,123 @@
+"""A verified sweep of 256 cases, beside Kernel Tuner: whole processes, from empty caches."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from statistics import median
+from typing import Any
+
+from harness import EXPERIMENTS, PEERS, Harness, Run
+from outcome import Failed, Outcome
+
+TUNER_ITERATIONS = 7
+
+
+@dataclass(frozen=True)
+class Space:
+    """The cases of a sweep, which both tools are given."""
+
+    has_block_macro: bool
+    n: int = 4_193_304
+    unrolls: range = range(1, 9)
+    blocks: range = range(32, 1025, 32)
+
+    @staticmethod
+    def of(harness: Harness, has_block_macro: bool) -> "Space":
+        if harness.is_quick:
+            return Space(has_block_macro, 65_000, range(1, 3), range(32, 129, 32))
+        return Space(has_block_macro)
+
+    def __len__(self) -> int:
+        return len(self.unrolls) * len(self.blocks)
+
+    def first_case(self) -> "Space":
+        return replace(self, unrolls=self.unrolls[:1], blocks=self.blocks[:1])
+
+    def run(
+        self, harness: Harness, backend: str, settings: dict, *flags: object, **how: Any
+    ) -> Run:
+        experiment = "macro-sweep.yaml" if self.has_block_macro else "sweep.yaml"
+        block = "BLOCK" if self.has_block_macro else "block"
+        axes = {"n": self.n, "U": list(self.unrolls), block: list(self.blocks)}
+        device = harness.device(backend)
+        return harness.run(experiment, device, axes | settings, len(self), *flags, **how)
+
+
+def run_tuner(harness: Harness, backend: str, space: Space) -> tuple[float, dict]:
+    binding, source = ("cuda-bindings", "cu") if backend == "cuda" else ("pyopencl", "cl")
+    python = harness.python_with("kernel-tuner", binding)
+    device = harness.device(backend)["name"]
+    request = asdict(space) | {
+        "backend": backend,
+        "device": device,
+        "source": str(EXPERIMENTS / f"scale.{source}"),
+        "block_name": "BLOCK" if space.has_block_macro else "block_size_x",
+    }
+    output = harness.new_folder() / "tuner.json"
+    finished = harness.peer(
+        python, PEERS / "tuner_sweep.py", json.dumps(request, default=list), output
+    )
+    facts = json.loads(output.read_text())
+    if facts["verified"] != len(space):
+        raise Failed(f"verified {facts['verified']} of {len(space)} cases")
+    if facts["device"].strip() != device.strip():
+        raise Failed(f"ran on {facts['device']}, not on {device}")
+    return finished.seconds, facts
+
+
+def describe(seconds: list[float]) -> str:
+    return f"{', '.join(f'{s:.3f}' for s in seconds)} s"
+
+
+@cache
+def warm_up_tuner(harness: Harness, backend: str) -> None:
+    """Brings its libraries into memory, as an untimed case does for ksweep too."""
+    run_tuner(harness, backend, Space.of(harness, has_block_macro=False).first_case())
+
+
+def time_tuner(harness: Harness, outcome: Outcome, backend: str, space: Space) -> float:
+    warm_up_tuner(harness, backend)
+    runs = [run_tuner(harness, backend, space) for _ in range(harness.repeats)]
+    seconds, facts = [seconds for seconds, _ in runs], runs[-1][1]
+    outcome.add(f"Kernel Tuner {facts['version']}", median(seconds), "s")
+    outcome.note(
+        f"Kernel Tuner: {describe(seconds)}; {len(space)} verified; by its own account "
+        f"{facts['compile_s']:.1f} s compiling, {facts['verify_s']:.1f} s verifying, "
+        f"{facts['measure_s']:.1f} s measuring"
+    )
+    return median(seconds)
+
+
+def beside_tuner(
+    harness: Harness, outcome: Outcome, backend: str, space: Space, targets: dict[int, float]
+) -> None:
+    """`targets` maps a number of restarts to how many times faster ksweep should then be."""
+    outcome.note(f"on {harness.device(backend)['name']}; medians of the runs below")
+    space.first_case().run(harness, backend, {}, "--restarts", 1)
+    labels = {n: "like for like" if n == 1 else f"{n} restarts" for n in targets}
+    ours, has_figures = {}, True
+    for restarts, label in labels.items():
+        flags = ("--restarts", restarts, "--repetitions", TUNER_ITERATIONS)
+        runs = [space.run(harness, backend, {}, *flags) for _ in range(harness.runs)]
+        seconds = [run.seconds for run in runs]
+        ours[restarts] = median(seconds)
+        has_figures &= all(run.has_figures() for run in runs)
+        outcome.add(f"ksweep, {label}", ours[restarts], "s")
+        outcome.note(
+            f"ksweep {' '.join(map(str, flags))}: {describe(seconds)}; {len(space)} verified; "
+            + ("figures drawn" if has_figures else "NO figures drawn")
+        )
+    with outcome.part("Kernel Tuner"):
+        theirs = time_tuner(harness, outcome, backend, space)
+        for restarts, target in targets.items():
+            outcome.at_least(target, f"faster, {labels[restarts]}", theirs / ours[restarts], "x")
+    if not has_figures:
+        outcome.withhold_verdicts("ksweep's time must include its figures, which need gnuplot")
+
+
+def sweep(harness: Harness, outcome: Outcome, backend: str) -> None:
+    beside_tuner(harness, outcome, backend, Space.of(harness, has_block_macro=False), {1: 12, 6: 4})
+
+
+def macro_sweep(harness: Harness, outcome: Outcome, backend: str) -> None:
+    beside_tuner(harness, outcome, backend, Space.of(harness, has_block_macro=True), {1: 6})
