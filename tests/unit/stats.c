@@ -1,0 +1,135 @@
+/* Exact small examples, and seeded simulations of runs whose true time is known. */
+#include "stats/stats.h"
+
+#include "base/hash.h"
+#include "unit.h"
+
+enum { TRIALS = 4000, REPETITIONS = 5, MOST_RESTARTS = 30 };
+
+/* Standard deviations of a time's logarithm. Spikes multiply it by up to ten. */
+struct noise {
+    double of_process, of_sample, spike_chance;
+};
+
+static const struct noise QUIET = {0.002, 0.005, 0}, BY_PROCESS = {0.05, 0.01, 0},
+                          BY_SAMPLE = {0.001, 0.1, 0}, SPIKY = {0.02, 0.02, 0.1};
+
+static uint64_t draws;
+
+static double uniform(void) {
+    return ((double)(hash_number(1, draws++) >> 11) + 0.5) * 0x1p-53;
+}
+
+static double normal(void) {
+    double radius = sqrt(-2 * log(uniform()));
+    return radius * cos(2 * M_PI * uniform());
+}
+
+/* Spikes go both ways, so that the true median stays `truth`. */
+static struct estimate simulate(double truth, struct noise noise, size_t restarts) {
+    double medians[MOST_RESTARTS], samples[REPETITIONS];
+    for (size_t restart = 0; restart < restarts; restart++) {
+        double shift = noise.of_process * normal();
+        for (size_t i = 0; i < REPETITIONS; i++) {
+            samples[i] = truth * exp(shift + noise.of_sample * normal());
+            if (uniform() < noise.spike_chance)
+                samples[i] *= pow(10, 2 * uniform() - 1);
+        }
+        medians[restart] = stats_median(samples, REPETITIONS);
+    }
+    return stats_estimate(medians, restarts, 0);
+}
+
+static double coverage(struct noise noise, size_t restarts) {
+    double covered = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct estimate estimate = simulate(100, noise, restarts);
+        covered += estimate.low <= 100 && 100 <= estimate.high;
+    }
+    return covered / TRIALS;
+}
+
+/* How often a comparison of six restarts with six gives this verdict. */
+static double share(enum change verdict, double factor, struct noise noise) {
+    double count = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct estimate before = simulate(100, noise, 6), after = simulate(100 * factor, noise, 6);
+        count += stats_change(stats_ratio(before, after)) == verdict;
+    }
+    return count / TRIALS;
+}
+
+TEST(the_interval_runs_between_ranks) {
+    static const size_t ranks[][2] = {{6, 1}, {8, 1}, {9, 2}, {12, 3}, {18, 5}, {30, 10}};
+    for (size_t i = 0; i < COUNT_OF(ranks); i++) {
+        double medians[MOST_RESTARTS], count = (double)ranks[i][0], rank = (double)ranks[i][1];
+        for (size_t restart = 0; restart < ranks[i][0]; restart++)
+            medians[restart] = count - (double)restart;
+        struct estimate estimate = stats_estimate(medians, ranks[i][0], 0);
+        expect_near(estimate.value, (count + 1) / 2, 0);
+        expect_near(estimate.low, rank, 0);
+        expect_near(estimate.high, count + 1 - rank, 0);
+    }
+}
+
+TEST(one_restart_has_no_interval) {
+    struct estimate estimate = stats_estimate((double[]){7}, 1, 0.5);
+    assert_true(estimate.value == 7 && isnan(estimate.low) && isnan(estimate.high));
+    assert_int_equal(stats_change(stats_ratio(estimate, (struct estimate){70, 69, 71})),
+                     CHANGE_INCONCLUSIVE);
+}
+
+TEST(a_coarse_timer_does_not_look_exact) {
+    struct estimate estimate = stats_estimate((double[]){3, 3, 3, 3, 3, 3}, 6, 1);
+    assert_true(estimate.low == 2 && estimate.high == 4);
+}
+
+/* The bounds allow three standard errors of the simulation, which is one point. */
+TEST(intervals_cover_the_truth) {
+    const struct noise noises[] = {QUIET, BY_PROCESS, BY_SAMPLE, SPIKY};
+    static const size_t restarts[] = {2, 3, 4, 5, 6, 12, 30};
+    for (size_t i = 0; i < COUNT_OF(noises); i++)
+        for (size_t j = 0; j < COUNT_OF(restarts); j++)
+            expect_between(coverage(noises[i], restarts[j]), 0.94, 0.98);
+}
+
+TEST(reruns_are_not_called_different) {
+    const struct noise noises[] = {QUIET, BY_PROCESS, BY_SAMPLE, SPIKY};
+    for (size_t i = 0; i < COUNT_OF(noises); i++)
+        expect_between(share(CHANGE_FASTER, 1, noises[i]) + share(CHANGE_SLOWER, 1, noises[i]), 0,
+                       0.005);
+}
+
+TEST(real_differences_are_found) {
+    expect_between(share(CHANGE_SAME, 1, QUIET), 0.99, 1);
+    expect_between(share(CHANGE_SLOWER, 1.05, QUIET), 0.99, 1);
+    expect_between(share(CHANGE_FASTER, 0.7, BY_PROCESS), 0.99, 1);
+    expect_between(share(CHANGE_SAME, 1.1, BY_PROCESS), 0, 0.005);
+}
+
+TEST(the_truly_fastest_of_many_is_among_the_best) {
+    double kept = 0, slow_kept = 0;
+    for (int trial = 0; trial < TRIALS / 10; trial++) {
+        struct estimate fastest = simulate(100, BY_PROCESS, 6);
+        double least_high = fastest.high;
+        for (int rival = 0; rival < 30; rival++)
+            least_high = fmin(least_high, simulate(101 + rival, BY_PROCESS, 6).high);
+        kept += stats_is_best(fastest, least_high);
+        slow_kept += stats_is_best(simulate(140, BY_PROCESS, 6), least_high);
+    }
+    expect_between(kept / (TRIALS / 10.0), 0.98, 1);
+    expect_between(slow_kept / (TRIALS / 10.0), 0, 0.01);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_interval_runs_between_ranks),
+        cmocka_unit_test(one_restart_has_no_interval),
+        cmocka_unit_test(a_coarse_timer_does_not_look_exact),
+        cmocka_unit_test(intervals_cover_the_truth),
+        cmocka_unit_test(reruns_are_not_called_different),
+        cmocka_unit_test(real_differences_are_found),
+        cmocka_unit_test(the_truly_fastest_of_many_is_among_the_best),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
