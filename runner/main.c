@@ -4,6 +4,7 @@
 
 static const struct command *const commands[] = {
     &report_command,
+    &compare_command,
 };
 
 static void print_usage(FILE *stream) {

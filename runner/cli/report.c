@@ -4,12 +4,18 @@
 
 static int run(struct invocation *invocation, struct error *error) {
     enum exit_status status;
-    return report_write(invocation->operands.items[0], &status, error) ? (int)status
-                                                                       : EXIT_BAD_INPUT;
+    report_write(invocation->operands.items[0], invocation_flag(invocation, "--templates"), &status,
+                 error);
+    return (int)status;
 }
 
-static const struct flag flags[] = {{0}};
+static const struct flag flags[] = {
+    {"--templates", NULL, "run the experiment's own gnuplot scripts, which can run any command",
+     false},
+    {0},
+};
 
 const struct command report_command = {
-    "report", "DIR", 1, 1, "Rebuild the tables and figures of a results folder", flags, run,
+    "report", "DIR", 1, 1, "Rebuild the tables, figures and verdicts of a results folder",
+    flags,    run,
 };

@@ -1,40 +1,123 @@
 #include "report/report.h"
 
 #include "base/file.h"
+#include "report/account.h"
+#include "report/agenda.h"
+#include "report/describe.h"
+#include "report/figure/draw.h"
 #include "results/csv.h"
-#include "results/journal.h"
-
-static enum exit_status status_of(const struct results *results) {
-    bool measured = false, failed = false;
-    EACH(row, results->rows) {
-        measured |= status_has_times(row->status);
-        failed |= status_is_failure(row->status);
-    }
-    return failed ? EXIT_CASE_FAILED : measured ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
-}
-
-bool report_write(const char *folder, enum exit_status *status, struct error *error) {
-    struct arena arena = {0};
-    struct results results = {0};
-    bool ok = journal_read(path_join(&arena, folder, "journal.jsonl"), &results, error) &&
-              csv_write_results(&results, path_join(&arena, folder, "results.csv"), error) &&
-              csv_write_samples(&results, path_join(&arena, folder, "samples.csv"), error);
-    if (ok)
-        printf("Results: %s\n", folder);
-    *status = status_of(&results);
-    results_release(&results);
-    arena_release(&arena);
-    return ok;
-}
 
 bool report_check(const struct experiment *experiment, setting_list settings, struct arena *arena,
                   string_list *files, struct error *error) {
-    (void)experiment, (void)settings, (void)arena, (void)files, (void)error;
-    return true; /* the field table refuses every key that there would be to check */
+    struct results unmeasured = {.settings = settings};
+    struct sheet sheet;
+    struct agenda agenda;
+    sheet_init(&sheet, &unmeasured, arena);
+    if (!agenda_read(&sheet, experiment, &agenda, error))
+        return false;
+    EACH(file, agenda.files)
+        LIST_ADD(arena, *files, *file);
+    return true;
 }
 
+/* The picks come from judging, so they are the very cases that the report will judge. */
 index_list report_picks(const struct experiment *experiment, const struct results *results,
                         struct arena *arena) {
-    (void)experiment, (void)results, (void)arena;
-    return (index_list){0}; /* the field table refuses claims */
+    struct arena scratch = {0};
+    struct sheet sheet;
+    struct agenda agenda;
+    struct findings findings = {0};
+    encounter_list encounters = {0};
+    struct error left_to_the_report;
+    sheet_init(&sheet, results, &scratch);
+    if (agenda_read(&sheet, experiment, &agenda, &left_to_the_report))
+        agenda_judge(&sheet, &agenda, &findings, &encounters, &left_to_the_report);
+    bool *is_listed = arena_new(&scratch, results->rows.count, sizeof *is_listed);
+    index_list picks = {0};
+    EACH(row, findings.picks) {
+        size_t position = (size_t)(*row - results->rows.items);
+        if (!is_listed[position])
+            LIST_ADD(arena, picks, position);
+        is_listed[position] = true;
+    }
+    arena_release(&scratch);
+    return picks;
+}
+
+static enum exit_status status_of(const struct account *account) {
+    const struct results *results = &account->folder->results;
+    bool learned = false, failed = false;
+    for (size_t i = 0; i < results->rows.count; i++) {
+        enum status status = results->rows.items[i].status;
+        learned |= status_has_times(status) || account->is_expected[i];
+        failed |= status_is_failure(status) && !account->is_expected[i];
+    }
+    EACH(finding, account->findings.all)
+        EACH(judgement, finding->judgements)
+            failed |= judgement->verdict == VERDICT_FAILS;
+    return failed ? EXIT_CASE_FAILED : learned ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
+}
+
+/* Fills in as much of the account as it can: a bad expression does not cost the rest. */
+static bool study(struct account *account, const struct experiment *experiment,
+                  struct error *error) {
+    const struct sheet *sheet = &account->folder->sheet;
+    const char *title = node_get_text(experiment->root, "title");
+    account->title = title ? describe_title(sheet, sheet->rows, title) : account->title;
+    account->description = node_get_text(experiment->root, "description");
+    struct agenda *agenda = arena_new(sheet->arena, 1, sizeof *agenda);
+    if (!agenda_read(sheet, experiment, agenda, error))
+        return false;
+    struct error later;
+    bool ok = agenda_judge(sheet, agenda, &account->findings, &account->encounters, error);
+    ok &= agenda_charts(sheet, agenda, title ? title : account->title, &account->charts,
+                        &account->excuses, ok ? error : &later);
+    EACH(encounter, account->encounters)
+        encounter_chart(sheet, encounter, &account->charts);
+    EACH(row, account->findings.expected)
+        account->is_expected[*row - sheet->results->rows.items] = true;
+    return ok;
+}
+
+static bool store(struct account *account, bool runs_templates, struct error *error) {
+    struct results_folder *folder = account->folder;
+    struct arena *arena = &folder->arena;
+    return csv_write_results(&folder->results, path_join(arena, folder->path, "results.csv"),
+                             error) &&
+           csv_write_samples(&folder->results, path_join(arena, folder->path, "samples.csv"),
+                             error) &&
+           charts_draw(arena, account->charts, path_join(arena, folder->path, "figures"),
+                       runs_templates, &account->excuses, error) &&
+           account_write(account, error);
+}
+
+static bool report_on(struct results_folder *folder, bool runs_templates, enum exit_status *status,
+                      struct error *error) {
+    struct account account = {
+        folder, folder->name,
+        .is_expected = arena_new(&folder->arena, folder->results.rows.count, sizeof(bool))};
+    struct experiment experiment;
+    bool is_understood = results_folder_experiment(folder, &experiment, error) &&
+                         study(&account, &experiment, error);
+    if (!is_understood)
+        LIST_ADD(&folder->arena, account.excuses,
+                 arena_format(&folder->arena, "this report is incomplete: %s", error->message));
+    bool is_stored = store(&account, runs_templates, error);
+    if (is_stored)
+        account_print(&account, stdout);
+    *status = !is_stored      ? EXIT_NOTHING_MEASURED
+              : is_understood ? status_of(&account)
+                              : EXIT_BAD_INPUT;
+    experiment_release(&experiment);
+    return is_understood && is_stored;
+}
+
+bool report_write(const char *path, bool runs_templates, enum exit_status *status,
+                  struct error *error) {
+    struct results_folder folder;
+    *status = EXIT_BAD_INPUT;
+    bool ok = results_folder_init(&folder, path, error) &&
+              report_on(&folder, runs_templates, status, error);
+    results_folder_release(&folder);
+    return ok;
 }

@@ -14,6 +14,8 @@ bool report_check(const struct experiment *experiment, setting_list settings, st
 index_list report_picks(const struct experiment *experiment, const struct results *results,
                         struct arena *arena);
 
-/* Writes the CSV files and figures into `folder`, and a summary to standard output. Sets the exit
- * status that the results call for. Reads nothing but the folder. */
-bool report_write(const char *folder, enum exit_status *status, struct error *error);
+/* Writes the CSV files, figures and reports into the folder, and a summary to standard output.
+ * Reads nothing but the folder. Sets the exit status that the results, or the error, call for.
+ * A plot's `template` is the user's own program, and runs only if `runs_templates`. */
+bool report_write(const char *path, bool runs_templates, enum exit_status *status,
+                  struct error *error);

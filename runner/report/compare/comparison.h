@@ -1,0 +1,45 @@
+/* Two runs, case by case. */
+#pragma once
+
+#include "report/folder.h"
+
+/* The first are those of enum change, for a case that has times on both sides. */
+enum outcome {
+    OUTCOME_BROKEN = CHANGE_COUNT, /* failed in the new run, and not in the old */
+    OUTCOME_FIXED,
+    OUTCOME_UNTIMED, /* any other case that lacks times on a side */
+    OUTCOME_ONLY_OLD,
+    OUTCOME_ONLY_NEW,
+    OUTCOME_COUNT,
+};
+
+NEVER_NULL const char *outcome_name(enum outcome outcome);
+
+struct twin {
+    const struct row *old, *new; /* one may be NULL */
+    enum outcome outcome;
+    struct estimate ratio; /* of the new time to the old */
+};
+
+struct comparison {
+    struct results_folder *old, *new;
+    struct arena *arena;
+    LIST(struct twin) twins; /* in the new run's order, then those that only the old has */
+    string_list axes;        /* that tell cases apart, in either run or between the two */
+    size_t counts[OUTCOME_COUNT];
+};
+
+/* Fails if a case was measured with different timers. */
+bool comparison_init(struct comparison *comparison, struct results_folder *old,
+                     struct results_folder *new, struct error *error);
+size_t comparison_timed(const struct comparison *comparison);
+/* From the new side, if it has the case. */
+struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
+                          const char *name);
+
+void comparison_print_csv(const struct comparison *comparison, FILE *stream);
+/* Writes compare.html, compare.md, compare.csv and figures/ into `folder`. Adds what to tell the
+ * user about them to `notes`. */
+bool comparison_write(const struct comparison *comparison, const char *folder, string_list *notes,
+                      struct error *error);
+void comparison_print(const struct comparison *comparison, string_list notes, FILE *stream);

@@ -1,0 +1,244 @@
+/* A comparison for people: its cases, what else differed, and a figure. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/units.h"
+#include "report/account.h"
+#include "report/compare/comparison.h"
+#include "report/describe.h"
+#include "report/figure/draw.h"
+
+enum { CASES_ON_A_TERMINAL = 40, CASES_ON_A_PAGE = 10000 };
+
+typedef LIST(const struct twin *) twin_list;
+
+/* In the order of their importance. */
+static const struct look {
+    int outcome;
+    enum tone tone;
+    size_t colour;
+} looks[OUTCOME_COUNT] = {
+    {OUTCOME_BROKEN, TONE_BAD, 0},        {CHANGE_SLOWER, TONE_BAD, 1},
+    {CHANGE_FASTER, TONE_GOOD, 0},        {OUTCOME_FIXED, TONE_GOOD, 0},
+    {OUTCOME_ONLY_OLD, TONE_QUIET, 0},    {OUTCOME_ONLY_NEW, TONE_QUIET, 0},
+    {CHANGE_INCONCLUSIVE, TONE_PLAIN, 7}, {CHANGE_SAME, TONE_PLAIN, 6},
+    {OUTCOME_UNTIMED, TONE_QUIET, 0},
+};
+
+static const struct look *look_of(const struct twin *twin) {
+    const struct look *look = looks;
+    while (look->outcome != (int)twin->outcome)
+        look++;
+    return look;
+}
+
+static int by_ratio(const void *a, const void *b) {
+    const struct twin *p = *(const struct twin *const *)a, *q = *(const struct twin *const *)b;
+    return p->ratio.value > q->ratio.value   ? -1
+           : p->ratio.value < q->ratio.value ? 1
+                                             : (p > q) - (p < q);
+}
+
+static int by_importance(const void *a, const void *b) {
+    const struct twin *p = *(const struct twin *const *)a, *q = *(const struct twin *const *)b;
+    if (p->outcome != q->outcome)
+        return (int)(look_of(p) - look_of(q));
+    return (int)p->outcome == CHANGE_FASTER ? by_ratio(b, a) : by_ratio(a, b);
+}
+
+static twin_list sorted(const struct comparison *comparison, bool only_timed) {
+    twin_list twins = {0};
+    EACH(twin, comparison->twins)
+        if (!only_timed || twin->outcome < OUTCOME_BROKEN)
+            LIST_ADD(comparison->arena, twins, twin);
+    if (twins.items)
+        qsort(twins.items, twins.count, sizeof *twins.items, only_timed ? by_ratio : by_importance);
+    return twins;
+}
+
+static void add_side(struct table *table, const struct row *row) {
+    if (row && status_has_times(row->status))
+        table_add_number(table, units_time(row->time.value).text, row->time.value);
+    else
+        table_add_text(table, row ? status_names[row->status] : "");
+}
+
+static void add_twin(const struct comparison *comparison, const struct twin *twin,
+                     struct table *table) {
+    struct arena *arena = comparison->arena;
+    struct estimate ratio = twin->ratio;
+    table_add_row(table, look_of(twin)->tone, false);
+    EACH(name, comparison->axes) {
+        struct value value = twin_setting(comparison, twin, *name);
+        table->columns.items[name - comparison->axes.items].is_numeric |= value_is_number(value);
+        table_add_number(table, value_string(arena, value), value_real(value));
+    }
+    add_side(table, twin->old);
+    add_side(table, twin->new);
+    table_add_number(table, isnan(ratio.value) ? "" : arena_format(arena, "%.3f", ratio.value),
+                     ratio.value);
+    table_add_number(
+        table, isnan(ratio.low) ? "" : arena_format(arena, "%.3f to %.3f", ratio.low, ratio.high),
+        ratio.low);
+    table_add_text(table, outcome_name(twin->outcome));
+}
+
+/* Where not all fit, no verdict takes more than a quarter of the room, so that the others show. */
+static void add_cases(const struct comparison *comparison, size_t most, struct document *document) {
+    static const char *const columns[] = {"old", "new", "new/old", "interval"};
+    struct table table = {.arena = comparison->arena};
+    EACH(name, comparison->axes)
+        table_add_column(&table, *name, false);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(&table, columns[i], true);
+    table_add_column(&table, "verdict", false);
+    twin_list twins = sorted(comparison, false);
+    size_t shown[OUTCOME_COUNT] = {0}, each = twins.count <= most ? most : most / 4;
+    EACH(twin, twins)
+        if (table.rows.count < most && shown[(*twin)->outcome]++ < each)
+            add_twin(comparison, *twin, &table);
+    document_add(document, BLOCK_HEADING, "Cases");
+    document_add_table(document, table);
+    if (table.rows.count < twins.count)
+        document_add(document, BLOCK_NOTE, "%zu more; --csv lists all.",
+                     twins.count - table.rows.count);
+}
+
+static const char *value_named(circumstance_list lines, const char *name) {
+    EACH(line, lines)
+        if (string_equal(line->name, name))
+            return line->value;
+    return NULL;
+}
+
+static void add_difference(struct table *table, const char *name, const char *old,
+                           const char *new) {
+    if (string_equal(old, new))
+        return;
+    table_add_row(table, TONE_PLAIN, false);
+    table_add_text(table, name);
+    table_add_text(table, old ? old : "(none)");
+    table_add_text(table, new ? new : "(none)");
+}
+
+static void add_differences(const struct comparison *comparison, struct document *document) {
+    circumstance_list old = results_folder_provenance(comparison->old);
+    circumstance_list new = results_folder_provenance(comparison->new);
+    struct table table = {.arena = comparison->arena};
+    table_add_column(&table, "what", false);
+    table_add_column(&table, "old", false);
+    table_add_column(&table, "new", false);
+    EACH(line, new)
+        if (!line->is_incidental)
+            add_difference(&table, line->name, value_named(old, line->name), line->value);
+    EACH(line, old)
+        if (!line->is_incidental && !value_named(new, line->name))
+            add_difference(&table, line->name, line->value, NULL);
+    document_add(document, BLOCK_HEADING, "What differed");
+    document_add_table(document, table);
+    if (!table.rows.count)
+        document_add(document, BLOCK_NOTE,
+                     "Nothing: sources, settings, host and devices are alike.");
+}
+
+static struct document begin(const struct comparison *comparison) {
+    struct arena *arena = comparison->arena;
+    struct document document =
+        document_new(arena, arena_format(arena, "%s: new against old", comparison->new->name));
+    document_add(&document, BLOCK_PARAGRAPH, "old: %s", comparison->old->path);
+    document_add(&document, BLOCK_PARAGRAPH, "new: %s", comparison->new->path);
+    struct text counts = {0};
+    for (const struct look *look = looks; look < looks + OUTCOME_COUNT; look++)
+        if (comparison->counts[look->outcome])
+            text_format(&counts, "%s%zu %s", counts.length ? ", " : ": ",
+                        comparison->counts[look->outcome],
+                        outcome_name((enum outcome)look->outcome));
+    document_add(&document, BLOCK_PARAGRAPH, "%s%s",
+                 describe_count(arena, comparison->twins.count, "case"),
+                 text_finish(&counts, arena));
+    size_t bare = 0;
+    EACH(twin, comparison->twins)
+        bare += twin->outcome < OUTCOME_BROKEN && isnan(twin->ratio.low);
+    if (bare)
+        document_add(&document, BLOCK_PARAGRAPH,
+                     "No verdict is possible for %s: one restart gives no interval.",
+                     describe_count(arena, bare, "case"));
+    return document;
+}
+
+void comparison_print(const struct comparison *comparison, string_list notes, FILE *stream) {
+    struct document document = begin(comparison);
+    add_cases(comparison, CASES_ON_A_TERMINAL, &document);
+    add_differences(comparison, &document);
+    document_add(&document, BLOCK_HEADING, "Files");
+    EACH(note, notes)
+        document_add(&document, BLOCK_NOTE, "%s", *note);
+    document_print(&document, stream);
+}
+
+static struct chart chart_of(const struct comparison *comparison) {
+    struct arena *arena = comparison->arena;
+    const struct sheet *old = &comparison->old->sheet, *new = &comparison->new->sheet;
+    twin_list twins = sorted(comparison, true);
+    const char *before = describe_devices(old, old->rows),
+               *after = describe_devices(new, new->rows);
+    struct chart chart = {CHART_RATIOS, "compare", begin(comparison).title,
+                          string_equal(before, after)
+                              ? after
+                              : arena_format(arena, "old: %s; new: %s", before, after),
+                          .value = {"new time / old time", .scaling = SCALING_LOG}};
+    if (twins.count > CHART_MOST_BARS)
+        chart.x.label = arena_format(arena, "%zu cases, by ratio", twins.count);
+    for (const struct look *look = looks; look < looks + OUTCOME_COUNT; look++)
+        LIST_ADD(
+            arena, chart.series,
+            (struct series){outcome_name((enum outcome)look->outcome), .colour = look->colour});
+    key_list axes = axes_varying(new, new->rows);
+    EACH(twin, twins) {
+        struct value name = value_word(describe_row(new, (*twin)->new, axes));
+        LIST_ADD(arena, chart.categories, name);
+        LIST_ADD(arena, chart.series.items[look_of(*twin) - looks].points,
+                 (struct point){name, .value = (*twin)->ratio, .row = (*twin)->new});
+    }
+    LIST_ADD(arena, chart.notes, "Shaded: within 5%.");
+    if (twins.count < comparison->twins.count)
+        LIST_ADD(arena, chart.notes,
+                 arena_format(arena, "Not drawn: %s without times on a side, %zu of them broken.",
+                              describe_count(arena, comparison->twins.count - twins.count, "case"),
+                              comparison->counts[OUTCOME_BROKEN]));
+    return chart;
+}
+
+static bool write_csv(const struct comparison *comparison, const char *path, struct error *error) {
+    struct file_draft draft;
+    if (!file_draft_open(&draft, path, error))
+        return false;
+    comparison_print_csv(comparison, draft.stream);
+    return file_draft_commit(&draft, error);
+}
+
+bool comparison_write(const struct comparison *comparison, const char *folder, string_list *notes,
+                      struct error *error) {
+    struct arena *arena = comparison->arena;
+    chart_list charts = {0};
+    if (comparison_timed(comparison))
+        chart_add(arena, &charts, chart_of(comparison));
+    if (!folder_create(folder, error) ||
+        !write_csv(comparison, path_join(arena, folder, "compare.csv"), error) ||
+        !charts_draw(arena, charts, path_join(arena, folder, "figures"), false, notes, error))
+        return false;
+    struct document document = begin(comparison);
+    document_add_charts(&document, charts);
+    add_differences(comparison, &document);
+    add_cases(comparison, CASES_ON_A_PAGE, &document);
+    if (!document_write_html(&document, path_join(arena, folder, "compare.html"), error) ||
+        !document_write_markdown(&document, path_join(arena, folder, "compare.md"), error))
+        return false;
+    LIST_ADD(arena, *notes, arena_format(arena, "Report:  %s/compare.html", folder));
+    EACH(chart, charts)
+        if (chart->is_drawn)
+            LIST_ADD(arena, *notes,
+                     arena_format(arena, "Figure:  %s/figures/%s.png", folder, chart->name));
+    return true;
+}

@@ -1,0 +1,84 @@
+/* What a report says, apart from how it is written down. Text is made printable as it is added. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* How something should strike the reader, in a format that can show it. */
+enum tone { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_DOUBTFUL, TONE_QUIET };
+
+struct cell {
+    const char *text;
+    double order; /* to sort by, or NaN for the text */
+};
+
+struct table_column {
+    const char *name;
+    bool is_numeric;
+};
+
+struct table_row {
+    LIST(struct cell) cells;
+    enum tone tone;
+    bool starts_group;
+};
+
+struct table {
+    struct arena *arena;
+    LIST(struct table_column) columns;
+    LIST(struct table_row) rows;
+};
+
+/* Such as a verdict, where it applies, and the evidence. Only the tag is never empty. */
+struct item {
+    const char *tag;
+    enum tone tone;
+    const char *subject, *detail;
+};
+
+enum block_kind {
+    BLOCK_HEADING,
+    BLOCK_PARAGRAPH,
+    BLOCK_NOTE, /* on the block before it */
+    BLOCK_ITEMS,
+    BLOCK_TABLE,
+    BLOCK_FIGURE,
+};
+
+struct block {
+    enum block_kind kind;
+    const char *text;   /* what items are about, if anything; a figure's caption */
+    const char *figure; /* its path in the folder, without an extension */
+    LIST(struct item) items;
+    struct table table;
+};
+
+struct document {
+    struct arena *arena;
+    const char *title;
+    LIST(struct block) blocks;
+};
+
+struct document document_new(struct arena *arena, const char *title);
+/* The block is good until the next is added. */
+PRINTF_LIKE(3)
+struct block *document_add(struct document *document, enum block_kind kind, const char *format,
+                           ...);
+/* Adds to the last block, which is of BLOCK_ITEMS. */
+void document_add_item(struct document *document, struct item item);
+/* Leaves out the columns that are empty in every row. */
+void document_add_table(struct document *document, struct table table);
+
+void table_add_column(struct table *table, const char *name, bool is_numeric);
+void table_add_row(struct table *table, enum tone tone, bool starts_group);
+/* These add to the last row. */
+void table_add_text(struct table *table, const char *text);
+void table_add_number(struct table *table, const char *text, double order);
+
+/* For a terminal or a log. Figures are left out. */
+void document_print(const struct document *document, FILE *stream);
+/* The page holds its figures. In LaTeX, all but the tables is comment. */
+bool document_write_markdown(const struct document *document, const char *path,
+                             struct error *error);
+bool document_write_html(const struct document *document, const char *path, struct error *error);
+bool document_write_latex(const struct document *document, const char *path, struct error *error);

@@ -1,0 +1,54 @@
+/* What a figure shows, before any thought of ranges, ticks or gnuplot. */
+#pragma once
+
+#include "results/columns.h"
+
+/* An experiment can ask for those before CHART_RATIOS. Each has a template of its name. */
+enum chart_kind { CHART_LINE, CHART_BAR, CHART_HEATMAP, CHART_SAMPLES, CHART_RATIOS, CHART_COUNT };
+extern const char *const chart_kind_names[CHART_COUNT];
+
+enum { CHART_COLOURS = 8, CHART_MOST_BARS = 40 };
+
+enum scaling { SCALING_AUTO, SCALING_LINEAR, SCALING_LOG };
+
+struct dimension {
+    const char *label;
+    bool is_time; /* in microseconds, and labelled in whatever unit suits */
+    enum scaling scaling;
+};
+
+struct point {
+    struct value x, y;     /* y in a heatmap only */
+    struct estimate value; /* NaN where `status` says why there is none */
+    enum status status;
+    const struct row *row; /* NULL for a published figure */
+    bool is_fastest;
+    double across, up; /* where the layout puts it */
+};
+
+enum stroke { STROKE_MEASURED, STROKE_PUBLISHED, STROKE_LEVEL /* the same at every x */ };
+
+struct series {
+    const char *name; /* empty to stay out of the legend */
+    size_t colour;
+    enum stroke stroke;
+    LIST(struct point) points;
+};
+
+struct chart {
+    enum chart_kind kind;
+    const char *name; /* of its files; chart_add makes it safe and unique */
+    const char *title, *subtitle, *legend_title;
+    string_list notes;
+    struct dimension x, y, value;
+    value_list categories; /* the order of x, where that is not the order of the points */
+    LIST(struct series) series;
+    const char *template; /* the user's own script, or NULL */
+    bool is_drawn;
+};
+
+typedef LIST(struct chart) chart_list;
+
+void chart_add(struct arena *arena, chart_list *charts, struct chart chart);
+/* How a measure is labelled on an axis. */
+struct dimension dimension_of(struct arena *arena, enum measure measure);

@@ -1,0 +1,218 @@
+/* The figures for an experiment without `plots`: time against what is tuned, at the largest size,
+ * and time against size. Bars where no axis is a run of numbers. */
+#include "report/describe.h"
+#include "report/figure/plot.h"
+
+enum { FEWEST_ON_A_LINE = 3, MOST_HEATMAPS = 4, MOST_BARS_IN_A_GROUP = 4 };
+
+struct choice {
+    const struct sheet *sheet;
+    const char *title;
+    chart_list *charts;
+    key_list per; /* names the device, once devices have figures of their own */
+};
+
+/* The axes that vary, by the part that they can play. Numeric ones have most values first. */
+struct roles {
+    key_list kinds; /* words, or too few numbers for a line */
+    key_list sizes; /* numbers that change the problem */
+    key_list knobs; /* numbers that change how it is solved */
+};
+
+static size_t count_numbers(const struct sheet *sheet, row_list rows, const struct column *axis) {
+    value_list values = column_values(sheet, rows, axis);
+    size_t count = 0;
+    EACH(value, values)
+        count += value_is_number(*value);
+    return count;
+}
+
+static bool changes_problem(const struct sheet *sheet, row_list rows, const struct column *axis) {
+    group_list problems = rows_group(sheet->arena, rows, row_problem);
+    EACH(problem, problems)
+        if (column_values(sheet, *problem, axis).count > 1)
+            return false;
+    return true;
+}
+
+/* Keeps the list in order, and leaves out an axis that only follows one that is there. */
+static void add_numeric(const struct sheet *sheet, row_list rows, key_list *axes,
+                        const struct column *axis) {
+    EACH(other, *axes)
+        if (keys_determine(sheet, rows, (key_list){other, 1, 0}, axis))
+            return;
+    LIST_ADD(sheet->arena, *axes, axis);
+    size_t count = count_numbers(sheet, rows, axis);
+    for (size_t i = axes->count - 1; i && count > count_numbers(sheet, rows, axes->items[i - 1]);
+         i--) {
+        axes->items[i] = axes->items[i - 1];
+        axes->items[i - 1] = axis;
+    }
+}
+
+static struct roles roles_of(const struct sheet *sheet, row_list rows) {
+    struct roles roles = {0};
+    key_list axes = axes_varying(sheet, rows);
+    EACH(axis, axes)
+        if (count_numbers(sheet, rows, *axis) < FEWEST_ON_A_LINE)
+            LIST_ADD(sheet->arena, roles.kinds, *axis);
+        else
+            add_numeric(sheet, rows,
+                        changes_problem(sheet, rows, *axis) ? &roles.sizes : &roles.knobs, *axis);
+    return roles;
+}
+
+/* Times can be compared only for equal work; otherwise rates can. */
+static struct quantity value_for(const struct sheet *sheet, row_list rows) {
+    row_list timed = rows_where(sheet->arena, rows, status_has_times);
+    for (enum work work = 0; work < WORK_COUNT; work++) {
+        bool is_declared = true, differs = false;
+        EACH(row, timed) {
+            is_declared &= (*row)->summary.work[work] > 0;
+            differs |= (*row)->summary.work[work] != timed.items[0]->summary.work[work];
+        }
+        if (is_declared && differs)
+            return quantity_of(sheet, sheet_column(sheet, measures[MEASURE_GB_PER_S + work].name));
+    }
+    return quantity_of(sheet, sheet_column(sheet, measures[MEASURE_TIME].name));
+}
+
+/* The rows at the largest value of an axis that has times, and those that it does not apply to. */
+static row_list at_largest(const struct sheet *sheet, row_list rows, const struct column *axis) {
+    value_list values =
+        column_values(sheet, rows_where(sheet->arena, rows, status_has_times), axis);
+    row_list kept = {0};
+    EACH(row, rows) {
+        struct value value = sheet_cell(sheet, *row, axis);
+        if (!values.count || !value.kind || value_equal(value, values.items[values.count - 1]))
+            LIST_ADD(sheet->arena, kept, *row);
+    }
+    return kept;
+}
+
+/* Gives each value of the axis a line, if the colours last. */
+static bool try_lines(const struct sheet *sheet, row_list rows, key_list *by,
+                      const struct column *axis) {
+    LIST_ADD(sheet->arena, *by, axis);
+    bool fits = sheet_group(sheet, rows, *by).count <= CHART_COLOURS;
+    by->count -= !fits;
+    return fits;
+}
+
+static struct plot plot_of(const struct choice *choice, enum chart_kind kind,
+                           const struct column *x) {
+    struct plot plot = {kind, .x = x ? quantity_of(choice->sheet, x) : (struct quantity){0}};
+    EACH(key, choice->per)
+        LIST_ADD(choice->sheet->arena, plot.per, *key);
+    return plot;
+}
+
+static bool draw(const struct choice *choice, struct plot plot, row_list rows,
+                 struct error *error) {
+    plot.value = value_for(choice->sheet, rows);
+    return plot_charts(choice->sheet, &plot, rows, choice->title, choice->charts, error);
+}
+
+/* Lines for the kinds that fit. Another that changes the problem is fixed, since the fastest over
+ * it would merely be the easiest. */
+static row_list add_kinds(const struct sheet *sheet, row_list rows, key_list kinds, key_list *by) {
+    EACH(kind, kinds)
+        if (!try_lines(sheet, rows, by, *kind) && changes_problem(sheet, rows, *kind))
+            rows = at_largest(sheet, rows, *kind);
+    return rows;
+}
+
+static bool draw_knobs(const struct choice *choice, row_list rows, struct roles roles,
+                       struct error *error) {
+    const struct sheet *sheet = choice->sheet;
+    const struct column *first = roles.knobs.items[0];
+    const struct column *second = roles.knobs.count > 1 ? roles.knobs.items[1] : NULL;
+    struct plot plot = plot_of(choice, CHART_LINE, first);
+    rows = add_kinds(sheet, rows, roles.kinds, &plot.by);
+    if (!second)
+        return draw(choice, plot, rows, error);
+    bool is_shape = string_starts(first->name, "block_") && string_starts(second->name, "block_");
+    if ((!is_shape && try_lines(sheet, rows, &plot.by, second)) ||
+        sheet_group(sheet, rows, plot.by).count > (is_shape ? MOST_HEATMAPS : 1))
+        return draw(choice, plot, rows, error);
+    bool swaps = is_shape && second < first; /* x across, y up */
+    struct plot map = plot_of(choice, CHART_HEATMAP, swaps ? second : first);
+    map.y = quantity_of(sheet, swaps ? first : second);
+    EACH(key, plot.by)
+        LIST_ADD(sheet->arena, map.per, *key);
+    return draw(choice, map, rows, error);
+}
+
+static bool draw_sizes(const struct choice *choice, row_list rows, struct roles roles,
+                       struct error *error) {
+    const struct sheet *sheet = choice->sheet;
+    struct plot plot = plot_of(choice, CHART_LINE, roles.sizes.items[0]);
+    rows = add_kinds(sheet, rows, roles.kinds, &plot.by);
+    roles.sizes.items++, roles.sizes.count--;
+    if (!plot.by.count && roles.sizes.count == 1 &&
+        count_numbers(sheet, rows, roles.sizes.items[0]) > CHART_COLOURS) {
+        plot.kind = CHART_HEATMAP;
+        plot.y = quantity_of(sheet, roles.sizes.items[0]);
+        return draw(choice, plot, rows, error);
+    }
+    rows = add_kinds(sheet, rows, roles.sizes, &plot.by);
+    if (!plot.by.count && roles.knobs.count == 1)
+        try_lines(sheet, rows, &plot.by, roles.knobs.items[0]);
+    return draw(choice, plot, rows, error);
+}
+
+static bool draw_bars(const struct choice *choice, row_list rows, key_list kinds,
+                      struct error *error) {
+    if (!kinds.count)
+        return draw(choice, plot_of(choice, CHART_SAMPLES, NULL), rows, error);
+    const struct column *last = kinds.items[kinds.count - 1];
+    bool is_grouped =
+        kinds.count > 1 && column_values(choice->sheet, rows, last).count <= MOST_BARS_IN_A_GROUP;
+    struct plot plot =
+        plot_of(choice, CHART_BAR, kinds.count - is_grouped == 1 ? kinds.items[0] : NULL);
+    if (is_grouped)
+        LIST_ADD(choice->sheet->arena, plot.by, last);
+    return draw(choice, plot, rows, error);
+}
+
+static bool choose(const struct choice *choice, row_list rows, struct error *error) {
+    const struct sheet *sheet = choice->sheet;
+    struct roles roles = roles_of(sheet, rows);
+    if (!roles.knobs.count && !roles.sizes.count)
+        return draw_bars(choice, rows, roles.kinds, error);
+    row_list largest = rows;
+    EACH(size, roles.sizes)
+        largest = at_largest(sheet, largest, *size);
+    /* Too many kinds for lines, such as twenty variants: which of them wins comes first. */
+    if (roles.kinds.count &&
+        column_values(sheet, rows, roles.kinds.items[0]).count > CHART_COLOURS &&
+        !draw(choice, plot_of(choice, CHART_BAR, roles.kinds.items[0]), largest, error))
+        return false;
+    return (!roles.knobs.count || draw_knobs(choice, largest, roles, error)) &&
+           (!roles.sizes.count || draw_sizes(choice, rows, roles, error));
+}
+
+static bool was_tried(enum status status) {
+    return status != STATUS_SKIPPED && status != STATUS_PENDING;
+}
+
+bool plot_choose(const struct sheet *sheet, const char *title, chart_list *charts,
+                 struct error *error) {
+    struct choice choice = {sheet, title, .charts = charts};
+    row_list rows = rows_where(sheet->arena, sheet->rows, was_tried);
+    if (!rows_where(sheet->arena, rows, status_has_times).count)
+        return true;
+    struct roles roles = roles_of(sheet, rows);
+    key_list devices = sheet_device_keys(sheet), axes = axes_varying(sheet, rows);
+    bool has_lines = roles.knobs.count || roles.sizes.count;
+    if (roles.knobs.count > 1 ||
+        (has_lines && sheet_group(sheet, rows, roles.kinds).count > CHART_COLOURS))
+        EACH(key, devices)
+            if (keys_contain(axes, *key))
+                LIST_ADD(sheet->arena, choice.per, *key);
+    group_list groups = sheet_group(sheet, rows, choice.per);
+    EACH(group, groups)
+        if (!choose(&choice, *group, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,295 @@
+/* From a plot and its rows to charts. Cases that fall on one point are reduced to the fastest. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/units.h"
+#include "report/describe.h"
+#include "report/figure/plot.h"
+
+enum { MOST_STRIPS = 20, MOST_CHARTS_OF_A_PLOT = 64 };
+
+/* The cases that fall on one point. */
+struct spot {
+    struct value x, y;
+    size_t series;
+    row_list rows;
+    const struct row *shown;
+};
+
+struct gathering {
+    const struct sheet *sheet;
+    const struct plot *plot;
+    row_list rows;
+    key_list case_keys; /* name a bar or a strip, in a plot without x */
+    LIST(struct spot) spots;
+    struct chart chart;
+};
+
+static bool locate(const struct gathering *gathering, const struct row *row, struct spot *spot,
+                   struct error *error) {
+    const struct sheet *sheet = gathering->sheet;
+    const struct expr *x = gathering->plot->x.expr, *y = gathering->plot->y.expr;
+    if (!x)
+        spot->x = value_word(describe_row(sheet, row, gathering->case_keys));
+    return (!x || sheet_evaluate(sheet, x, row, row->time.value, &spot->x, error)) &&
+           (!y || sheet_evaluate(sheet, y, row, row->time.value, &spot->y, error));
+}
+
+static bool gather_series(struct gathering *gathering, row_list rows, size_t series,
+                          struct error *error) {
+    struct arena *arena = gathering->sheet->arena;
+    struct hash_index index = {0};
+    bool ok = true;
+    EACH(row, rows) {
+        struct spot spot = {.series = series};
+        ok = ok && locate(gathering, *row, &spot, error);
+        if (!ok || (gathering->plot->y.expr && (!spot.x.kind || !spot.y.kind)))
+            continue;
+        size_t position = hash_index_add(&index, value_hash(value_hash(1, spot.x), spot.y),
+                                         gathering->spots.count);
+        if (position >= gathering->spots.count)
+            LIST_ADD(arena, gathering->spots, spot);
+        LIST_ADD(arena, gathering->spots.items[position].rows, *row);
+    }
+    hash_index_release(&index);
+    return ok;
+}
+
+/* A word keeps its colour from figure to figure, even where others are absent. */
+static size_t colour_of(const struct column *by, struct value value, size_t position) {
+    string_list words = by->setting ? by->setting->words : (string_list){0};
+    int found = value.kind == VALUE_WORD ? strings_find(words, value.word) : -1;
+    return found >= 0 && words.count <= CHART_COLOURS ? (size_t)found : position;
+}
+
+static int by_key(const void *a, const void *b, void *context) {
+    const struct gathering *gathering = context;
+    const struct row *p = ((const row_list *)a)->items[0], *q = ((const row_list *)b)->items[0];
+    const struct column *key = gathering->plot->by.items[0];
+    struct value x = sheet_cell(gathering->sheet, p, key), y = sheet_cell(gathering->sheet, q, key);
+    if (value_is_number(x) != value_is_number(y))
+        return value_is_number(y) - value_is_number(x);
+    return value_is_number(x) ? value_order(x, y) : (p > q) - (p < q);
+}
+
+static bool gather_spots(struct gathering *gathering, struct error *error) {
+    const struct sheet *sheet = gathering->sheet;
+    key_list by = gathering->plot->by, axes = axes_varying(sheet, gathering->rows);
+    group_list groups = sheet_group(sheet, gathering->rows, by);
+    bool are_words = by.count == 1;
+    if (by.count == 1) {
+        qsort_r(groups.items, groups.count, sizeof *groups.items, by_key, gathering);
+        gathering->chart.legend_title = by.items[0]->name;
+        EACH(group, groups)
+            are_words &= sheet_cell(sheet, group->items[0], by.items[0]).kind == VALUE_WORD;
+    }
+    EACH(group, groups) {
+        size_t position = gathering->chart.series.count;
+        struct value first =
+            by.count ? sheet_cell(sheet, group->items[0], by.items[0]) : (struct value){0};
+        const char *name = by.count == 1 ? value_string(sheet->arena, first)
+                                         : describe_row(sheet, group->items[0], by);
+        if (by.count && !*name) /* the key does not apply to these cases */
+            name = describe_rows(sheet, *group, axes);
+        LIST_ADD(sheet->arena, gathering->chart.series,
+                 (struct series){name, .colour = are_words ? colour_of(by.items[0], first, position)
+                                                           : position});
+        if (!gather_series(gathering, *group, position, error))
+            return false;
+    }
+    EACH(spot, gathering->spots)
+        spot->shown = rows_fastest(spot->rows);
+    return true;
+}
+
+/* Says what the reduction hides. */
+static void note_reduction(struct gathering *gathering) {
+    const struct sheet *sheet = gathering->sheet;
+    key_list axes = axes_varying(sheet, gathering->rows);
+    string_list reduced = {0};
+    size_t hidden_failures = 0;
+    EACH(axis, axes)
+        EACH(spot, gathering->spots)
+            if (spot->rows.count > 1 && column_values(sheet, spot->rows, *axis).count > 1) {
+                LIST_ADD(sheet->arena, reduced, (*axis)->name);
+                break;
+            }
+    EACH(spot, gathering->spots)
+        EACH(row, spot->rows)
+            hidden_failures += *row != spot->shown && status_is_failure((*row)->status);
+    if (reduced.count)
+        LIST_ADD(sheet->arena, gathering->chart.notes,
+                 arena_format(sheet->arena, "Each is the fastest case over %s.",
+                              strings_join(sheet->arena, reduced, ", ")));
+    if (hidden_failures)
+        LIST_ADD(sheet->arena, gathering->chart.notes,
+                 arena_format(sheet->arena, "That hides %s.",
+                              describe_count(sheet->arena, hidden_failures, "failed case")));
+}
+
+static int by_shown_time(const void *a, const void *b) {
+    const struct row *rows[] = {((const struct spot *)a)->shown, ((const struct spot *)b)->shown};
+    return rows[0] == rows[1] ? 0 : rows_fastest((row_list){rows, 2, 0}) == rows[0] ? -1 : 1;
+}
+
+/* Bars and strips need a line of text each, so only so many fit. */
+static void keep_fastest(struct gathering *gathering, size_t most) {
+    struct arena *arena = gathering->sheet->arena;
+    size_t count = gathering->spots.count, failed = 0;
+    if (count <= most)
+        return;
+    qsort(gathering->spots.items, count, sizeof(struct spot), by_shown_time);
+    for (size_t i = most; i < count; i++)
+        failed += status_is_failure(gathering->spots.items[i].shown->status);
+    gathering->spots.count = most;
+    LIST_ADD(arena, gathering->chart.notes,
+             arena_format(arena, "The %zu fastest of %zu%s.", most, count,
+                          failed ? arena_format(arena, "; of the rest, %zu failed", failed) : ""));
+}
+
+/* The fastest of each set of rivals that has several cases in the figure. */
+static row_list find_winners(const struct gathering *gathering) {
+    struct arena *arena = gathering->sheet->arena;
+    uint64_t (*const contests[])(const struct row *) = {row_rivals, row_problem};
+    row_list shown = {0}, winners = {0};
+    EACH(spot, gathering->spots)
+        if (status_has_times(spot->shown->status))
+            LIST_ADD(arena, shown, spot->shown);
+    for (size_t i = 0; i < COUNT_OF(contests) && !winners.count; i++) {
+        group_list groups = rows_group(arena, shown, contests[i]);
+        EACH(group, groups)
+            if (group->count > 1)
+                LIST_ADD(arena, winners, rows_fastest(*group));
+    }
+    return winners;
+}
+
+static bool evaluate_value(const struct gathering *gathering, const struct row *row,
+                           struct estimate *estimate, struct error *error) {
+    const struct expr *expr = gathering->plot->value.expr;
+    double times[] = {row->time.value, row->time.low, row->time.high}, at[] = {NAN, NAN, NAN};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        struct value value = {0};
+        /* A case without times is a gap, whatever else is known about it. */
+        if (times[i] > 0 && !sheet_evaluate(gathering->sheet, expr, row, times[i], &value, error))
+            return false;
+        if (value.kind == VALUE_WORD)
+            return error_at(error, expr->at.origin ? expr->at : gathering->plot->at,
+                            "'%s' is a word, and only numbers can be drawn", value.word);
+        at[i] = value_real(value);
+    }
+    bool has_interval = at[1] < at[2] || at[1] > at[2];
+    *estimate = (struct estimate){at[0], has_interval ? fmin(at[1], at[2]) : NAN,
+                                  has_interval ? fmax(at[1], at[2]) : NAN};
+    return true;
+}
+
+static bool add_points(struct gathering *gathering, struct error *error) {
+    const struct sheet *sheet = gathering->sheet;
+    struct chart *chart = &gathering->chart;
+    row_list winners = find_winners(gathering);
+    bool *has_won = arena_new(sheet->arena, sheet->rows.count, sizeof *has_won);
+    EACH(winner, winners)
+        has_won[*winner - sheet->results->rows.items] = true;
+    EACH(spot, gathering->spots) {
+        const struct row *row = spot->shown;
+        struct point point = {spot->x, spot->y, .status = row->status, .row = row,
+                              .is_fastest = has_won[row - sheet->results->rows.items]};
+        if (!evaluate_value(gathering, row, &point.value, error))
+            return false;
+        LIST_ADD(sheet->arena, chart->series.items[spot->series].points, point);
+        LIST_ADD(sheet->arena, chart->categories, point.x);
+    }
+    if (winners.count == 1 && (chart->kind == CHART_LINE || chart->kind == CHART_HEATMAP))
+        LIST_ADD(sheet->arena, chart->notes,
+                 arena_format(
+                     sheet->arena, "Fastest: %s (%s).",
+                     describe_row(sheet, winners.items[0], axes_varying(sheet, gathering->rows)),
+                     units_time(winners.items[0]->time.value).text));
+    return true;
+}
+
+/* Whether anything would be drawn: a number, or a failure, at some x. */
+static bool has_content(const struct chart *chart) {
+    EACH(series, chart->series)
+        EACH(point, series->points)
+            if ((point->x.kind != VALUE_NONE || chart->kind != CHART_LINE) &&
+                (!isnan(point->value.value) || status_is_failure(point->status)))
+                return true;
+    return false;
+}
+
+/* The devices, and the axes that have one value here and others elsewhere. */
+static const char *subtitle_of(const struct sheet *sheet, const struct plot *plot, row_list rows) {
+    key_list devices = sheet_device_keys(sheet), all = axes_varying(sheet, sheet->rows),
+             fixed = {0};
+    EACH(key, plot->per)
+        if (!keys_contain(all, *key))
+            LIST_ADD(sheet->arena, all, *key);
+    EACH(axis, all)
+        if (!keys_contain(devices, *axis) && column_values(sheet, rows, *axis).count == 1)
+            LIST_ADD(sheet->arena, fixed, *axis);
+    const char *settings = describe_rows(sheet, rows, fixed);
+    return arena_format(sheet->arena, "%s%s%s", settings, *settings ? "; " : "",
+                        describe_devices(sheet, rows));
+}
+
+static const char *name_of(const struct sheet *sheet, const struct plot *plot, row_list rows) {
+    struct text name = {0};
+    if (plot->name)
+        text_add(&name, plot->name);
+    else if (plot->kind == CHART_SAMPLES)
+        text_add(&name, "samples");
+    else
+        text_format(&name, "%s by %s %s", plot->value.text, plot->x.expr ? plot->x.text : "case",
+                    plot->y.expr ? plot->y.text : "");
+    text_format(&name, " %s", describe_row(sheet, rows.items[0], plot->per));
+    return text_finish(&name, sheet->arena);
+}
+
+static bool add_chart(const struct sheet *sheet, const struct plot *plot, row_list rows,
+                      const char *title, chart_list *charts, struct error *error) {
+    struct gathering gathering = {sheet, plot, rows, .case_keys = {0}};
+    gathering.chart = (struct chart){plot->kind,
+                                     name_of(sheet, plot, rows),
+                                     describe_title(sheet, rows, plot->title ? plot->title : title),
+                                     subtitle_of(sheet, plot, rows),
+                                     .x = plot->x.dimension,
+                                     .y = plot->y.dimension,
+                                     .value = plot->value.dimension,
+                                     .template = plot->template};
+    key_list axes = axes_varying(sheet, rows);
+    EACH(axis, axes)
+        if (!keys_contain(plot->by, *axis))
+            LIST_ADD(sheet->arena, gathering.case_keys, *axis);
+    if (!gather_spots(&gathering, error))
+        return false;
+    note_reduction(&gathering);
+    if (plot->kind == CHART_BAR || plot->kind == CHART_SAMPLES)
+        keep_fastest(&gathering, plot->kind == CHART_BAR ? CHART_MOST_BARS : MOST_STRIPS);
+    if (!add_points(&gathering, error))
+        return false;
+    if (has_content(&gathering.chart))
+        chart_add(sheet->arena, charts, gathering.chart);
+    return true;
+}
+
+bool plot_charts(const struct sheet *sheet, const struct plot *plot, row_list rows,
+                 const char *title, chart_list *charts, struct error *error) {
+    row_list on_a_device = {0};
+    EACH(row, rows)
+        if ((*row)->summary.settings[SETTING_DEVICE].kind != VALUE_NONE)
+            LIST_ADD(sheet->arena, on_a_device, *row);
+    if (!sheet_select(sheet, on_a_device, plot->cases, &rows, error))
+        return false;
+    group_list groups = sheet_group(sheet, rows, plot->per);
+    if (groups.count > MOST_CHARTS_OF_A_PLOT) {
+        error_at(error, plot->at, "this plot would be %zu figures, and the limit is %d",
+                 groups.count, MOST_CHARTS_OF_A_PLOT);
+        return error_hint(error, "narrow it with 'cases', or move a name from 'per' to 'by'");
+    }
+    EACH(group, groups)
+        if (!add_chart(sheet, plot, *group, title, charts, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,133 @@
+#include "report/figure/plot.h"
+
+enum { ONE = NODE_SCALAR, SOME = NODE_SCALAR | NODE_LIST };
+
+const struct field plot_fields[] = {
+    {"kind", ONE, "line", "line, bar, heatmap or samples", 0},
+    {"x", ONE, NULL, "an expression over the results' columns", 0},
+    {"y", ONE, "time_us", "an expression over the results' columns", 0},
+    {"z", ONE, "time_us", "the expression that a heatmap shows as colour", 0},
+    {"by", SOME, NULL, "the columns whose values each get a line or a colour", 0},
+    {"per", SOME, NULL, "the columns whose values each get a figure", 0},
+    {"log", SOME, NULL, "a list of the logarithmic axes, such as [x, y]", 0},
+    {"cases", ONE, NULL, "a condition that selects cases", 0},
+    {"title", ONE, NULL, "text above the figure", 0},
+    {"name", ONE, NULL, "the name of the figure's files", 0},
+    {"x_label", ONE, NULL, "text beside the axis", 0},
+    {"y_label", ONE, NULL, "text beside the axis", 0},
+    {"z_label", ONE, NULL, "text beside the colour scale", 0},
+    {"template", ONE, NULL, "the path of a gnuplot script", 0},
+    {0},
+};
+
+struct quantity quantity_of(const struct sheet *sheet, const struct column *column) {
+    struct expr *expr = arena_new(sheet->arena, 1, sizeof *expr);
+    *expr = (struct expr){EXPR_NAME, .name = column->name,
+                          .slot = (size_t)(column - sheet->columns.items)};
+    struct dimension dimension = {.label = column->name};
+    if (column->measure != MEASURE_NONE)
+        dimension = dimension_of(sheet->arena, column->measure);
+    else if (string_equal(column->name, "block"))
+        dimension.label = "block (threads)";
+    else if (string_equal(column->name, "grid"))
+        dimension.label = "grid (blocks)";
+    return (struct quantity){expr, column->name, dimension};
+}
+
+static bool read_kind(const struct sheet *sheet, const struct node *node, struct plot *plot,
+                      struct error *error) {
+    const struct node *kind = field_get(sheet->arena, node, plot_fields, "kind");
+    string_list kinds = STRINGS(chart_kind_names);
+    kinds.count = CHART_RATIOS;
+    if (string_equal(kind->text, "breakdown") || string_equal(kind->text, "roofline")) {
+        error_at(error, kind->at, "this version of ksweep does not draw '%s' plots", kind->text);
+        return error_suggest(error, kind->text, kinds);
+    }
+    int choice = 0;
+    bool ok = node_choice(kind, kinds, "kind of plot", &choice, error);
+    plot->kind = (enum chart_kind)choice;
+    return ok;
+}
+
+static bool refuse(const struct node *node, const char *key, const char *kind,
+                   struct error *error) {
+    return !node_get(node, key) ||
+           error_at(error, node_entry(node, key)->key->at, "a %s plot has no '%s'", kind, key);
+}
+
+static bool require(const struct node *node, const char *key, const char *kind,
+                    struct error *error) {
+    if (node_get(node, key))
+        return true;
+    error_at(error, node->at, "a %s plot needs '%s'", kind, key);
+    return error_hint(error, "name an axis, such as %s: block", key);
+}
+
+static bool check_keys(const struct node *node, enum chart_kind kind, struct error *error) {
+    const char *name = chart_kind_names[kind], *y = node_get_text(node, "y");
+    if (kind == CHART_HEATMAP)
+        return require(node, "x", name, error) && require(node, "y", name, error) &&
+               refuse(node, "by", name, error);
+    if (kind == CHART_SAMPLES && y && !string_equal(y, "time_us"))
+        return error_at(error, node_get(node, "y")->at, "a samples plot shows only time_us");
+    return refuse(node, "z", name, error) && refuse(node, "z_label", name, error) &&
+           (kind != CHART_LINE || require(node, "x", name, error));
+}
+
+static bool read_quantity(const struct sheet *sheet, const struct node *node, const char *key,
+                          struct quantity *quantity, struct error *error) {
+    const struct node *written = field_get(sheet->arena, node, plot_fields, key);
+    struct expr *expr;
+    if (!sheet_expr(sheet, written, &expr, error))
+        return false;
+    if (expr && expr->kind == EXPR_NAME)
+        *quantity = quantity_of(sheet, &sheet->columns.items[expr->slot]);
+    else if (expr)
+        *quantity = (struct quantity){expr, written->text, {.label = written->text}};
+    const char *label = node_get_text(node, arena_format(sheet->arena, "%s_label", key));
+    quantity->dimension.label = label ? label : quantity->dimension.label;
+    return true;
+}
+
+static bool read_log(const struct sheet *sheet, const struct node *node, struct plot *plot,
+                     struct error *error) {
+    static const char *const names[] = {"x", "y", "z"};
+    if (!node)
+        return true;
+    /* Only a line has a scale along x; the other kinds give each value equal room. */
+    string_list allowed = {(const char **)names, 2, 0};
+    if (plot->kind != CHART_LINE)
+        allowed = (string_list){(const char **)names + 1 + (plot->kind == CHART_HEATMAP), 1, 0};
+    plot->x.dimension.scaling = plot->value.dimension.scaling = SCALING_LINEAR;
+    const struct node *list = node_as_list(sheet->arena, node);
+    EACH(item, list->items) {
+        int choice;
+        if (!node_choice(*item, STRINGS(names), "axis", &choice, error))
+            return false;
+        if (strings_find(allowed, names[choice]) < 0) {
+            error_at(error, (*item)->at, "a %s plot gives each value of %s equal room",
+                     chart_kind_names[plot->kind], names[choice]);
+            return error_hint(error, "only %s can be logarithmic here",
+                              strings_join(sheet->arena, allowed, " and "));
+        }
+        (choice ? &plot->value : &plot->x)->dimension.scaling = SCALING_LOG;
+    }
+    return true;
+}
+
+bool plot_read(const struct sheet *sheet, const struct node *node, struct plot *plot,
+               struct error *error) {
+    *plot = (struct plot){
+        .at = node->at, .name = node_get_text(node, "name"), .title = node_get_text(node, "title")};
+    if (!fields_check(node, plot_fields, "a plot", 0, error) ||
+        !read_kind(sheet, node, plot, error) || !check_keys(node, plot->kind, error))
+        return false;
+    bool is_heatmap = plot->kind == CHART_HEATMAP;
+    return read_quantity(sheet, node, "x", &plot->x, error) &&
+           read_quantity(sheet, node, "y", is_heatmap ? &plot->y : &plot->value, error) &&
+           (!is_heatmap || read_quantity(sheet, node, "z", &plot->value, error)) &&
+           read_log(sheet, node_get(node, "log"), plot, error) &&
+           sheet_keys(sheet, node_get(node, "by"), &plot->by, error) &&
+           sheet_keys(sheet, node_get(node, "per"), &plot->per, error) &&
+           sheet_expr(sheet, node_get(node, "cases"), &plot->cases, error);
+}

@@ -1,0 +1,112 @@
+#include "report/folder.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "results/journal.h"
+
+static bool read_run(struct results_folder *folder, struct error *error) {
+    const char *path = path_join(&folder->arena, folder->path, "run.json");
+    struct text contents = {0};
+    json_error_t problem;
+    bool ok = file_read(path, &contents, error);
+    folder->run = ok ? json_loadb(text_string(&contents), contents.length, 0, &problem) : NULL;
+    text_release(&contents);
+    if (!folder->run)
+        return ok && error_set(error, "%s, line %d: %s", path, problem.line, problem.text);
+    double version = json_get_number(folder->run, "version");
+    if (version > RESULTS_FORMAT_VERSION)
+        return error_set(error, "%s: results format %.0f is newer than this ksweep", path, version);
+    const json_t *experiment = json_object_get(folder->run, "experiment");
+    folder->name = json_get_text(experiment, "name");
+    return (folder->name && json_get_text(experiment, "path")) ||
+           error_set(error, "%s names no experiment", path);
+}
+
+bool results_folder_init(struct results_folder *folder, const char *path, struct error *error) {
+    *folder = (struct results_folder){0};
+    struct arena *arena = &folder->arena;
+    while (path[0] && path[1] && string_ends(path, "/"))
+        path = arena_copy(arena, path, strlen(path) - 1);
+    folder->path = path;
+    const char *journal = path_join(arena, path, "journal.jsonl");
+    if (!file_exists(journal)) {
+        error_set(error, "%s is not a results folder: it has no journal.jsonl", path);
+        const char *latest = path_join(arena, path, "latest");
+        return file_exists(path_join(arena, latest, "journal.jsonl"))
+                   ? error_hint(error, "did you mean %s?", latest)
+                   : error_hint(error, "name a folder such as results/NAME/latest");
+    }
+    if (!read_run(folder, error) || !journal_read(journal, &folder->results, error))
+        return false;
+    sheet_init(&folder->sheet, &folder->results, arena);
+    return true;
+}
+
+void results_folder_release(struct results_folder *folder) {
+    json_decref(folder->run);
+    results_release(&folder->results);
+    arena_release(&folder->arena);
+    *folder = (struct results_folder){0};
+}
+
+bool results_folder_experiment(struct results_folder *folder, struct experiment *experiment,
+                               struct error *error) {
+    const json_t *stored = json_object_get(folder->run, "experiment");
+    return experiment_init(
+        experiment, path_join(&folder->arena, folder->path, json_get_text(stored, "path")),
+        json_to_strings(&folder->arena, json_object_get(stored, "settings")), error);
+}
+
+/* A scalar, or a list of them with spaces between. */
+static const char *plain(struct arena *arena, const json_t *json) {
+    if (json_is_boolean(json))
+        return json_is_true(json) ? "yes" : "no";
+    if (!json_is_array(json))
+        return value_string(arena, json_to_value(json));
+    struct text text = {0};
+    for (size_t i = 0; i < json_array_size(json); i++)
+        text_add_item(&text, " ", plain(arena, json_array_get(json, i)));
+    return text_finish(&text, arena);
+}
+
+static void add_line(struct arena *arena, circumstance_list *lines, const char *name,
+                     const char *value) {
+    static const char *const incidental[] = {"command", "started", "experiment path"};
+    if (*value)
+        LIST_ADD(arena, *lines,
+                 (struct circumstance){name, value, strings_find(STRINGS(incidental), name) >= 0});
+}
+
+/* Devices and compilers are named by backend rather than by position, so that runs line up. */
+static const char *item_name(struct arena *arena, const json_t *list, size_t index) {
+    const char *backend = json_get_text(json_array_get(list, index), "backend");
+    size_t number = 1;
+    for (size_t i = 0; i < index; i++)
+        number += string_equal(backend, json_get_text(json_array_get(list, i), "backend"));
+    return number > 1 || !backend ? arena_format(arena, "%s#%zu", backend ? backend : "", number)
+                                  : backend;
+}
+
+static void flatten(struct arena *arena, circumstance_list *lines, const char *name, json_t *json) {
+    const char *key;
+    json_t *member;
+    if (json_is_object(json)) {
+        json_object_foreach(json, key, member)
+            if (!string_equal(key, "backend"))
+                flatten(arena, lines, *name ? arena_format(arena, "%s %s", name, key) : key,
+                        member);
+    } else if (json_is_object(json_array_get(json, 0))) {
+        for (size_t i = 0; i < json_array_size(json); i++)
+            flatten(arena, lines, arena_format(arena, "%s %s", name, item_name(arena, json, i)),
+                    json_array_get(json, i));
+    } else {
+        add_line(arena, lines, name, plain(arena, json));
+    }
+}
+
+circumstance_list results_folder_provenance(struct results_folder *folder) {
+    circumstance_list lines = {0};
+    flatten(&folder->arena, &lines, "", folder->run);
+    return lines;
+}

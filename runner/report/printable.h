@@ -1,0 +1,20 @@
+/* Users' text, made fit to show. Each format then escapes its own syntax. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/text.h"
+
+/* One line of valid UTF-8. Line breaks and tabs become spaces; other control characters, marks that
+ * reorder text, and bytes that are not UTF-8 become '?'. */
+NEVER_NULL const char *printable(struct arena *arena, const char *text);
+/* The same, cut to `width` characters, of which the last three are then dots. */
+NEVER_NULL const char *printable_within(struct arena *arena, const char *text, size_t width);
+size_t printable_width(const char *text);
+/* Printable lines of up to `width` characters, broken at spaces where there are any. */
+string_list printable_lines(struct arena *arena, const char *text, size_t width);
+
+enum { UTF8_INVALID = 0xffff };
+
+/* Reads a character and moves past it. A bad byte is UTF8_INVALID. */
+uint32_t utf8_next(const char **text);

@@ -1,0 +1,235 @@
+#include "report/published/table.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "report/published/numeral.h"
+#include "report/published/records.h"
+
+static const struct figure_column {
+    const char *name;
+    enum measure measure;
+    double factor;
+} figure_columns[] = {
+    {"time_s", MEASURE_TIME, 1e6},
+    {"time_ms", MEASURE_TIME, 1e3},
+    {"time_us", MEASURE_TIME, 1},
+    {"gb_per_s", MEASURE_GB_PER_S, 1},
+    {"gflop_per_s", MEASURE_GFLOP_PER_S, 1},
+};
+
+struct reader {
+    const struct sheet *sheet;
+    struct published_table *table;
+    char separator, mark;
+    record header;
+    record_list body;
+    index_list key_cells;
+    size_t figure_cell, exclude_cell;
+    const struct figure_column *figure;
+};
+
+/* "Time (µs)" is time_us, and "GB/s" is gb_per_s. */
+static const char *plain_name(struct arena *arena, const char *heading) {
+    struct text spelled = {0};
+    for (const char *at = heading; *at; at++)
+        if (string_starts(at, "\u00b5") || string_starts(at, "\u03bc"))
+            text_add_char(&spelled, 'u'), at++;
+        else if (*at == '/')
+            text_add(&spelled, " per ");
+        else
+            text_add_char(&spelled, (char)(isalnum((unsigned char)*at) ? tolower(*at) : ' '));
+    return strings_join(arena, string_split(arena, text_finish(&spelled, arena), " "), "_");
+}
+
+static const struct figure_column *figure_named(struct arena *arena, const char *heading) {
+    const char *name = plain_name(arena, heading);
+    for (size_t i = 0; i < COUNT_OF(figure_columns); i++)
+        if (string_equal(name, figure_columns[i].name))
+            return &figure_columns[i];
+    return NULL;
+}
+
+static bool is_header(struct arena *arena, record cells) {
+    EACH(cell, cells)
+        if (figure_named(arena, cell->text))
+            return true;
+    return false;
+}
+
+/* The header is the first line that names a figure, with the separator that cuts it finest. */
+static bool find_header(struct reader *reader, const struct origin *file, struct error *error) {
+    struct arena *arena = reader->sheet->arena;
+    for (const char *separator = ",;\t|"; *separator; separator++) {
+        record_list records = records_split(arena, file, *separator);
+        size_t first = 0;
+        while (first < records.count && !is_header(arena, records.items[first]))
+            first++;
+        if (first == records.count || records.items[first].count <= reader->header.count)
+            continue;
+        reader->separator = *separator;
+        reader->header = records.items[first];
+        reader->body = (record_list){records.items + first + 1, records.count - first - 1, 0};
+    }
+    if (!reader->header.count) {
+        error_at(error, ((struct location){file, 1, 1}), "no line names a column of figures");
+        return error_hint(error, "name one time_s, time_ms, time_us, gb_per_s or gflop_per_s, and "
+                                 "part columns with commas, semicolons or tabs");
+    }
+    return reader->body.count ||
+           error_at(error, reader->header.items[0].at, "the table has no rows below its header");
+}
+
+static bool add_key(struct reader *reader, const struct record_cell *heading, struct error *error) {
+    const struct sheet *sheet = reader->sheet;
+    const char *name = plain_name(sheet->arena, heading->text);
+    string_list known = {0};
+    key_list found = {0};
+    EACH(column, sheet->columns)
+        if (column->setting) {
+            LIST_ADD(sheet->arena, known, column->name);
+            if (string_equal(name, plain_name(sheet->arena, column->name)))
+                LIST_ADD(sheet->arena, found, column);
+        }
+    if (!found.count) {
+        error_at(error, heading->at, "the experiment has no name '%s'", heading->text);
+        return error_suggest(error, heading->text, known);
+    }
+    const struct column *key =
+        found.count == 1 ? found.items[0] : sheet_column(sheet, heading->text);
+    if (!key)
+        return error_at(error, heading->at, "'%s' could be '%s' or '%s'", heading->text,
+                        found.items[0]->name, found.items[1]->name);
+    if (keys_contain(reader->table->keys, key))
+        return error_at(error, heading->at, "the table has two columns for '%s'", key->name);
+    LIST_ADD(sheet->arena, reader->table->keys, key);
+    LIST_ADD(sheet->arena, reader->key_cells, (size_t)(heading - reader->header.items));
+    return true;
+}
+
+static bool read_header(struct reader *reader, struct error *error) {
+    struct arena *arena = reader->sheet->arena;
+    for (size_t i = 0; i < reader->header.count; i++) {
+        const struct record_cell *heading = &reader->header.items[i];
+        const struct figure_column *figure = figure_named(arena, heading->text);
+        if (figure && reader->figure) {
+            error_at(error, heading->at, "the table has both %s and %s", reader->figure->name,
+                     figure->name);
+            return error_hint(error, "keep one column of figures");
+        }
+        if (figure) {
+            reader->figure = figure;
+            reader->figure_cell = i;
+            reader->table->measure = figure->measure;
+        } else if (string_equal(plain_name(arena, heading->text), "exclude")) {
+            reader->exclude_cell = i;
+        } else if (*heading->text && !add_key(reader, heading, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A short row ends in empty cells. */
+static struct record_cell cell_at(record cells, size_t position) {
+    return position < cells.count ? cells.items[position]
+                                  : (struct record_cell){"", cells.items[cells.count - 1].at};
+}
+
+/* Any number that can be read only one way settles the mark. Failing that, custom does where it
+ * is strong: a point without semicolons, and with them a comma that every figure has. */
+static bool settle_mark(struct reader *reader, struct error *error) {
+    const struct record_cell *open = NULL;
+    bool all_have_commas = true, has_semicolons = reader->separator == ';';
+    EACH(cells, reader->body) {
+        all_have_commas &= strchr(cell_at(*cells, reader->figure_cell).text, ',') != NULL;
+        EACH(cell, *cells) {
+            if ((size_t)(cell - cells->items) == reader->exclude_cell)
+                continue;
+            reader->mark = (char)(reader->mark ? reader->mark : numeral_mark(cell->text));
+            if (!open && numeral_is_ambiguous(cell->text) &&
+                (has_semicolons || strchr(cell->text, ',')))
+                open = cell;
+        }
+    }
+    if (!reader->mark && has_semicolons && all_have_commas)
+        reader->mark = ',';
+    if (!reader->mark && open) {
+        error_at(error, open->at, "'%s' could have a decimal mark or a separator of thousands",
+                 open->text);
+        return error_hint(error, "add 'decimal: point' or 'decimal: comma' beside 'table'");
+    }
+    reader->mark = (char)(reader->mark ? reader->mark : '.');
+    return true;
+}
+
+static struct value read_setting(const struct reader *reader, struct record_cell cell) {
+    struct value value;
+    struct error ignored;
+    double number;
+    if (numeral_read(cell.text, reader->mark, &number))
+        return value_number(number);
+    if (isdigit((unsigned char)*cell.text) &&
+        expr_constant(reader->sheet->arena, cell.text, cell.at, &value, &ignored))
+        return value;
+    return value_word(*cell.text ? cell.text : NULL);
+}
+
+static bool check_width(const struct reader *reader, record cells, struct error *error) {
+    const char *excluded = cell_at(cells, reader->exclude_cell).text;
+    bool has_spilled = cells.count > reader->header.count && isdigit((unsigned char)*excluded);
+    for (size_t i = 0; i < cells.count; i++)
+        if (*cells.items[i].text && (has_spilled || !*cell_at(reader->header, i).text)) {
+            error_at(error, cells.items[i].at, "this row has a cell under no heading");
+            return reader->separator == ',' &&
+                   error_hint(error, "a number with a comma in it needs quotes");
+        }
+    return true;
+}
+
+static bool read_row(const struct reader *reader, record cells, struct error *error) {
+    struct arena *arena = reader->sheet->arena;
+    struct record_cell figure = cell_at(cells, reader->figure_cell);
+    const char *excluded = cell_at(cells, reader->exclude_cell).text;
+    struct published_row row = {cells.items[0].at.line,
+                                arena_new(arena, reader->key_cells.count, sizeof *row.settings),
+                                NAN, *excluded ? excluded : NULL};
+    if (!check_width(reader, cells, error))
+        return false;
+    double number;
+    if (numeral_read(figure.text, reader->mark, &number) && number > 0) {
+        row.figure = number * reader->figure->factor;
+    } else if (!row.excluded) {
+        error_at(error, figure.at, "expected a number above 0 under %s, not '%s'",
+                 reader->figure->name, figure.text);
+        if (numeral_mark(figure.text) && numeral_mark(figure.text) != reader->mark)
+            return error_hint(error, "this table's decimal mark is '%c'", reader->mark);
+        return error_hint(error, "start a comment with #, or give a reason under 'exclude'");
+    }
+    for (size_t i = 0; i < reader->key_cells.count; i++)
+        row.settings[i] = read_setting(reader, cell_at(cells, reader->key_cells.items[i]));
+    LIST_ADD(arena, reader->table->rows, row);
+    return true;
+}
+
+static bool repeats_header(const struct reader *reader, record cells) {
+    bool repeats = true;
+    for (size_t i = 0; i < reader->header.count; i++)
+        repeats &= string_equal(cell_at(cells, i).text, reader->header.items[i].text);
+    return repeats;
+}
+
+bool published_table_read(const struct sheet *sheet, const char *path, char mark,
+                          struct published_table *table, struct error *error) {
+    *table = (struct published_table){0};
+    struct reader reader = {sheet, table, .mark = mark, .exclude_cell = SIZE_MAX};
+    const struct origin *file = records_load(sheet->arena, path, error);
+    if (!file || !find_header(&reader, file, error) || !read_header(&reader, error) ||
+        !settle_mark(&reader, error))
+        return false;
+    EACH(cells, reader.body)
+        if (!repeats_header(&reader, *cells) && !read_row(&reader, *cells, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,109 @@
+"""Results folders with chosen times, so that every verdict on them is known in advance."""
+
+import hashlib
+import json
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+DEVICES = {"cuda": "Example GPU", "opencl": "Example GPU", "cpu": "Example CPU"}
+
+
+@dataclass
+class Case:
+    """Its restarts' medians lie evenly from `spread` below `time` to as far above it."""
+
+    settings: dict[str, Any]
+    time: float | None = None
+    spread: float = 0.01
+    status: str = "ok"
+    reason: str = ""
+    restarts: int = 6
+    fresh: float | None = None  # its time when it is picked and measured again
+    problem: Any = 0
+    work: dict[str, float] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+def short_hash(thing: Any) -> str:
+    return hashlib.sha1(json.dumps(thing, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def settings_of(case: Case) -> dict[str, Any]:
+    backend = case.settings.get("backend", "cuda")
+    settings = {"backend": backend, "device": DEVICES[backend]} | case.settings
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def name_of(case: Case) -> str:
+    return short_hash({k: v for k, v in settings_of(case).items() if k != "device"})
+
+
+def plan_record(cases: list[Case], constants: tuple[str, ...]) -> dict[str, Any]:
+    words = {"variant": {}, "backend": dict.fromkeys(DEVICES), "device": {}}
+    for case in cases:
+        for name, value in case.settings.items():
+            known = words.setdefault(name, {})
+            if isinstance(value, str) and name != "device":
+                known[value] = None
+    settings = [
+        {"name": name, "axis": None if name in constants else name, "words": list(known)}
+        for name, known in words.items()
+    ]
+    return {"record": "plan", "version": 1, "precision": 0, "settings": settings}
+
+
+def measurements(case: Case, time: float, first: int) -> list[dict[str, Any]]:
+    records = []
+    for index in range(case.restarts):
+        place = 2 * index / (case.restarts - 1) - 1 if case.restarts > 1 else 0
+        median = time * (1 + case.spread * place)
+        samples = [median * (1 + case.spread * step) for step in (0.3, -0.4, 0, 1.5, -0.2)]
+        record = {"record": "measurement", "case": name_of(case), "restart": first + index}
+        records.append(
+            record | {"status": case.status, "timer": "cupti", "times_us": samples} | case.facts
+        )
+    return records
+
+
+def journal_of(cases: list[Case], constants: tuple[str, ...]) -> list[dict[str, Any]]:
+    records = [plan_record(cases, constants)]
+    for case in cases:
+        name = name_of(case)
+        record = {"record": "case", "case": name, "settings": settings_of(case), "series": name}
+        records.append(record | {"problem": short_hash(case.problem)} | case.work)
+    for case in cases:
+        record = {"record": "measurement", "case": name_of(case), "restart": 1}
+        if case.time:
+            records += measurements(case, case.time, 1)
+        elif case.status != "pending":
+            records.append(record | {"status": case.status, "reason": case.reason or "it failed"})
+        if case.fresh:
+            records.append({"record": "pick", "case": name_of(case)})
+            records += measurements(case, case.fresh, case.restarts + 1)
+    return records
+
+
+def write_folder(
+    folder: Path,
+    cases: list[Case],
+    experiment: str = "title: An example",
+    files: dict[str, str | bytes] | None = None,
+    constants: tuple[str, ...] = (),
+    **provenance: Any,
+) -> Path:
+    """`files` go beside the experiment. Every setting but the `constants` is an axis."""
+    (folder / "inputs").mkdir(parents=True)
+    for name, text in ({"example.yaml": textwrap.dedent(experiment)} | (files or {})).items():
+        (folder / "inputs" / name).write_bytes(text.encode() if isinstance(text, str) else text)
+    lines = [json.dumps(record) + "\n" for record in journal_of(cases, constants)]
+    (folder / "journal.jsonl").write_text("".join(lines))
+    run = {
+        "version": 1,
+        "command": ["ksweep", "run", "example.yaml"],
+        "experiment": {"name": "example", "path": "inputs/example.yaml", "settings": []},
+        "devices": [{"backend": "cuda", "name": DEVICES["cuda"], "driver": "580"}],
+    }
+    (folder / "run.json").write_text(json.dumps(run | provenance))
+    return folder
