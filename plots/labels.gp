@@ -13,7 +13,7 @@ do for [i = 1:note_lines] {
         noenhanced font small textcolor "#555555"
 }
 set label x_label at graph 0.5, screen (15. * note_lines + 18) / height center noenhanced
-set label y_label at screen 17 / width, graph 0.5 center rotate by 90 noenhanced
+set label y_label at screen (is_svg ? 13 : 17) / width, graph 0.5 center rotate by 90 noenhanced
 
 # The legend has the right margin to itself.
 legend_x = 1 - (margin_right - 10) / width
@@ -23,4 +23,4 @@ if (has_title) {
         noenhanced textcolor "#555555"
 }
 set key at screen legend_x, from_top(margin_top + 17 * has_title) left top Left reverse \
-    samplen 2.5 spacing 1.2 maxcolumns 1 noenhanced noautotitle
+    samplen (is_svg ? 1.5 : 2.5) spacing (is_svg ? 0.88 : 1.2) maxcolumns 1 noenhanced noautotitle

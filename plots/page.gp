@@ -16,10 +16,10 @@ if (format eq "png") {
 }
 if (format eq "pdf") {
     set terminal pdfcairo size width / 96, height / 96 font face.",13.5" \
-        fontscale 0.5625 linewidth 0.75
+        fontscale 0.5625 linewidth 1.4
 }
 set output name.".".format
-symbol_size = format eq "png" ? 2.0 : format eq "pdf" ? 0.6 : 0.8
+symbol_size = format eq "png" ? 2.0 : format eq "pdf" ? 0.66 : 0.8
 set pointsize symbol_size
 
 set datafile separator "\t"
@@ -29,6 +29,9 @@ set tmargin at screen 1 - margin_top / height
 set bmargin at screen margin_bottom / height
 set border 3 linecolor "#444444"
 set tics nomirror out scale 0.5, 0 textcolor "#222222"
+# gnuplot takes a line of text for half as tall again in SVG as in the other formats.
+is_svg = format eq "svg"
+set xtics offset 0, is_svg ? 0.3 : 0
 set style line 100 linecolor "#e4e4e4" linewidth 1 dashtype solid
 
 # The palette of Okabe and Ito, for readers who are colour-blind, with grey for its faint yellow.

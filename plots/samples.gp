@@ -8,6 +8,6 @@ plot for [s = 1:series] data index series + s - 1 using 1:2 title series_name[s]
      data index 0:series - 1 using 3:2:4:5 with xerrorbars pointtype -1 linewidth 1.4 linecolor "black", \
      data index 0:series - 1 using 3:($2 - thickness / 2):(0):(thickness) \
          with vectors nohead linewidth 2 linecolor "black", \
-     data index 0:series - 1 using (only($6 > 0, x_high)):2:("fastest") with labels right font small, \
+     data index 0:series - 1 using (only($6 > 0, $1)):2:("fastest") with labels left offset 1, 0 font small, \
      data index 0:series - 1 using (only(!has_times(strcol(7)), x_low)):2:("× ".strcol(8)) \
          with labels left offset 0.5, 0 font small noenhanced textcolor "#a32f00"

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "report/document/document.h"
 
-enum { LARGEST_SVG_BYTES = 1 << 20 };
+enum { LARGEST_SVG_BYTES = 1 << 20, ROWS_WITHOUT_SCROLLING = 60 };
 
 static const char *const tone_classes[] = {"plain", "good", "bad", "doubtful", "quiet"};
 
@@ -56,7 +56,7 @@ static bool write_figure(FILE *stream, struct arena *arena, const char *folder,
 }
 
 static void write_table(FILE *stream, const struct table *table) {
-    fputs("<div class=\"table\" tabindex=\"0\"><table>\n<thead><tr>", stream);
+    fprintf(stream, "<div class=\"table%s\" tabindex=\"0\"><table>\n<thead><tr>", table->rows.count > ROWS_WITHOUT_SCROLLING ? " long" : "");
     EACH(column, table->columns)
         write_text(stream, column->is_numeric ? "<th class=\"n\">" : "<th>", column->name, "</th>");
     fputs("</tr></thead>\n<tbody>\n", stream);

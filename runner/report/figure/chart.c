@@ -1,6 +1,9 @@
 #include "report/figure/chart.h"
 
 #include <ctype.h>
+#include <string.h>
+
+#include "base/units.h"
 
 enum { LONGEST_NAME = 80 };
 
@@ -30,6 +33,13 @@ void chart_add(struct arena *arena, chart_list *charts, struct chart chart) {
     for (unsigned number = 2; is_taken(charts, chart.name); number++)
         chart.name = arena_format(arena, "%s-%u", wanted, number);
     LIST_ADD(arena, *charts, chart);
+}
+
+const char *chart_time(struct arena *arena, double microseconds) {
+    struct label label = units_time(microseconds);
+    if (string_ends(label.text, " us"))
+        return arena_format(arena, "%.*s µs", (int)strcspn(label.text, " "), label.text);
+    return arena_string(arena, label.text);
 }
 
 struct dimension dimension_of(struct arena *arena, enum measure measure) {

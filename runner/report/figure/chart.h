@@ -50,5 +50,7 @@ struct chart {
 typedef LIST(struct chart) chart_list;
 
 void chart_add(struct arena *arena, chart_list *charts, struct chart chart);
+/* As units_time, with a proper µ. */
+NEVER_NULL const char *chart_time(struct arena *arena, double microseconds);
 /* How a measure is labelled on an axis. */
 struct dimension dimension_of(struct arena *arena, enum measure measure);

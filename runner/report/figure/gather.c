@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/units.h"
 #include "report/describe.h"
 #include "report/figure/plot.h"
 
@@ -55,11 +54,18 @@ static bool gather_series(struct gathering *gathering, row_list rows, size_t ser
     return ok;
 }
 
-/* A word keeps its colour from figure to figure, even where others are absent. */
-static size_t colour_of(const struct column *by, struct value value, size_t position) {
-    string_list words = by->setting ? by->setting->words : (string_list){0};
-    int found = value.kind == VALUE_WORD ? strings_find(words, value.word) : -1;
-    return found >= 0 && words.count <= CHART_COLOURS ? (size_t)found : position;
+size_t series_colour(const struct sheet *sheet, key_list by, const struct row *row,
+                     size_t position) {
+    const struct setting *setting = by.count == 1 ? by.items[0]->setting : NULL;
+    if (!setting || !setting->words.count || setting->words.count >= CHART_COLOURS)
+        return position;
+    value_list values = column_values(sheet, sheet->rows, by.items[0]);
+    EACH(value, values)
+        if (value->kind != VALUE_WORD || strings_find(setting->words, value->word) < 0)
+            return position;
+    int found = strings_find(setting->words,
+                             value_string(sheet->arena, sheet_cell(sheet, row, by.items[0])));
+    return found < 0 ? setting->words.count : (size_t)found;
 }
 
 static int by_key(const void *a, const void *b, void *context) {
@@ -76,24 +82,23 @@ static bool gather_spots(struct gathering *gathering, struct error *error) {
     const struct sheet *sheet = gathering->sheet;
     key_list by = gathering->plot->by, axes = axes_varying(sheet, gathering->rows);
     group_list groups = sheet_group(sheet, gathering->rows, by);
-    bool are_words = by.count == 1;
+
     if (by.count == 1) {
         qsort_r(groups.items, groups.count, sizeof *groups.items, by_key, gathering);
         gathering->chart.legend_title = by.items[0]->name;
-        EACH(group, groups)
-            are_words &= sheet_cell(sheet, group->items[0], by.items[0]).kind == VALUE_WORD;
     }
     EACH(group, groups) {
         size_t position = gathering->chart.series.count;
-        struct value first =
-            by.count ? sheet_cell(sheet, group->items[0], by.items[0]) : (struct value){0};
-        const char *name = by.count == 1 ? value_string(sheet->arena, first)
-                                         : describe_row(sheet, group->items[0], by);
+
+        const char *name =
+            by.count == 1
+                ? value_string(sheet->arena, sheet_cell(sheet, group->items[0], by.items[0]))
+                : describe_row(sheet, group->items[0], by);
         if (by.count && !*name) /* the key does not apply to these cases */
             name = describe_rows(sheet, *group, axes);
-        LIST_ADD(sheet->arena, gathering->chart.series,
-                 (struct series){name, .colour = are_words ? colour_of(by.items[0], first, position)
-                                                           : position});
+        LIST_ADD(
+            sheet->arena, gathering->chart.series,
+            (struct series){name, .colour = series_colour(sheet, by, group->items[0], position)});
         if (!gather_series(gathering, *group, position, error))
             return false;
     }
@@ -205,7 +210,7 @@ static bool add_points(struct gathering *gathering, struct error *error) {
                  arena_format(
                      sheet->arena, "Fastest: %s (%s).",
                      describe_row(sheet, winners.items[0], axes_varying(sheet, gathering->rows)),
-                     units_time(winners.items[0]->time.value).text));
+                     chart_time(sheet->arena, winners.items[0]->time.value)));
     return true;
 }
 

@@ -51,6 +51,17 @@ static struct extent extent_of_values(const struct chart *chart, bool with_inter
     return all;
 }
 
+static struct extent extent_of_peaks(const struct chart *chart) {
+    struct extent peaks = {0};
+    EACH(series, chart->series) {
+        struct extent own = {0};
+        EACH(point, series->points)
+            extent_add(&own, point->value.value);
+        extent_add(&peaks, own.is_set ? own.greatest : NAN);
+    }
+    return peaks;
+}
+
 static void add_note(struct arena *arena, struct chart *chart, const char *note) {
     strings_add_once(arena, &chart->notes, note);
 }
@@ -85,35 +96,43 @@ static int by_across(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* Cases without times get a lane for each status above the data, where none can pass for fast. */
+static bool needs_lane(const struct series *series, const struct point *point) {
+    return !status_has_times(point->status) && series->stroke != STROKE_LEVEL;
+}
+
+/* Cases without times get a lane for each status above the data, where none can pass for fast.
+ * Each series that has any gets a track within the lanes. */
 static void add_lanes(struct arena *arena, struct chart *chart, struct layout *layout) {
-    size_t lane_of[STATUS_COUNT] = {0}, lanes = 0, count = chart->series.count;
+    static const double GAP = 0.04;
+    double lane_of[STATUS_COUNT] = {0}, lanes = 0, tracks = 0;
+    double *track_of = arena_new(arena, chart->series.count, sizeof *track_of);
     EACH(series, chart->series)
-        EACH(point, series->points)
-            if (!status_has_times(point->status) && series->stroke != STROKE_LEVEL &&
-                !lane_of[point->status])
+        EACH(point, series->points) {
+            double *track = &track_of[series - chart->series.items];
+            if (needs_lane(series, point) && !lane_of[point->status])
                 lane_of[point->status] = ++lanes;
+            if (needs_lane(series, point) && !*track)
+                *track = ++tracks;
+        }
     if (!lanes)
         return;
     const struct scale data = layout->up;
-    double gap = 0.04, lane = fmin(0.05 + 0.02 * (double)count, 0.4 / (double)lanes);
-    lane = fmin(lane, 0.16);
-    for (size_t i = 0; i < count; i++)
-        EACH(point, chart->series.items[i].points) {
-            double within = 0.85 - 0.7 * ((double)i + 0.5) / (double)count;
-            if (lane_of[point->status] && chart->series.items[i].stroke != STROKE_LEVEL)
-                point->up =
-                    scale_at(&data, 1 + gap + lane * ((double)lane_of[point->status] - 1 + within));
+    double height = fmin(0.05 + 0.025 * tracks, fmin(0.16, 0.5 / lanes));
+    EACH(series, chart->series)
+        EACH(point, series->points) {
+            double depth = 0.1 + 0.8 * (track_of[series - chart->series.items] - 0.5) / tracks;
+            if (needs_lane(series, point))
+                point->up = scale_at(&data, 1 + GAP + height * (lane_of[point->status] - depth));
         }
-    for (enum status status = 0; status < STATUS_COUNT; status++)
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        /* These ticks are read as markup, where an underscore makes a subscript. */
+        const char *name = status == STATUS_COMPILE_ERROR ? "compile error" : status_names[status];
+        double middle = scale_at(&data, 1 + GAP + height * (lane_of[status] - 0.5));
         if (lane_of[status])
-            LIST_ADD(
-                arena, layout->up.ticks,
-                (struct tick){scale_at(&data, 1 + gap + lane * ((double)lane_of[status] - 0.5)),
-                              status == STATUS_COMPILE_ERROR ? "compile\\_error"
-                                                             : status_names[status]});
-    layout->failures_from = scale_at(&data, 1 + gap);
-    layout->up.high = scale_at(&data, 1 + gap + lane * (double)lanes);
+            LIST_ADD(arena, layout->up.ticks, (struct tick){middle, name});
+    }
+    layout->failures_from = scale_at(&data, 1 + GAP);
+    layout->up.high = scale_at(&data, 1 + GAP + height * lanes);
 }
 
 static void name_across(struct arena *arena, struct layout *layout, const char *label,
@@ -153,8 +172,10 @@ static void place_lines(struct arena *arena, struct chart *chart, struct layout 
     hash_index_release(&positions.index);
     layout->is_dense |= chart->series.count > 2 * (size_t)CHART_COLOURS;
     struct extent extent = extent_of_values(chart, true);
-    layout->up =
-        scale_of_values(arena, chart->value, extent, 12, extent.least < extent.greatest / 4);
+    /* A rate that climbs to a plateau reads best on a linear scale, unless plateaus are far apart.
+     */
+    bool suits_log = extent_spans(chart->value.is_time ? extent : extent_of_peaks(chart), 12);
+    layout->up = scale_of_values(arena, chart->value, extent, suits_log, extent_spans(extent, 4));
     add_lanes(arena, chart, layout);
 }
 
@@ -177,10 +198,24 @@ static void place_cells(struct arena *arena, struct chart *chart, struct layout 
             arena_format(arena, "Grey with a cross: %s.", strings_join(arena, statuses, ", ")));
     name_across(arena, layout, chart->x.label, across.values);
     layout->up = scale_of_names(arena, chart->y.label, up.values, (size_t)(PLOT_HEIGHT / LINE));
-    layout->colour = scale_of_values(arena, chart->value, extent_of_values(chart, false), 5, false);
+    struct extent extent = extent_of_values(chart, false);
+    layout->colour = scale_of_values(arena, chart->value, extent, extent_spans(extent, 5), false);
     layout->is_dense = across.values.count > 12 || up.values.count > 16;
     hash_index_release(&across.index);
     hash_index_release(&up.index);
+}
+
+/* Where a row's marks end, and its caption can start. */
+static double end_of(const struct chart *chart, const struct point *point) {
+    struct estimate value = point->value;
+    if (isnan(value.value) || chart->kind == CHART_RATIOS)
+        return value.value;
+    double end = fmax(0, value.high < 1.5 * value.value ? value.high : value.value);
+    if (chart->kind == CHART_SAMPLES)
+        EACH(restart, point->row->restarts)
+            EACH(time, restart->times_us)
+                end = restart->is_confirmation ? end : fmax(end, *time);
+    return end;
 }
 
 static struct scale scale_of_rows(struct arena *arena, const struct chart *chart) {
@@ -188,22 +223,21 @@ static struct scale scale_of_rows(struct arena *arena, const struct chart *chart
     if (chart->kind == CHART_RATIOS) {
         extent_add(&extent, 1.1);
         extent_add(&extent, 1 / 1.1);
-        return scale_of_values(arena, chart->value, extent, 1, false);
+        return scale_of_values(arena, chart->value, extent, true, false);
     }
-    if (chart->kind == CHART_SAMPLES) {
-        EACH(series, chart->series)
-            EACH(point, series->points)
-                if (status_has_times(point->status))
-                    EACH(restart, point->row->restarts)
-                        EACH(time, restart->times_us)
-                            extent_add(&extent, restart->is_confirmation ? NAN : *time);
-        return scale_of_values(arena, chart->value, extent, 5, false);
-    }
-    if (chart->value.scaling == SCALING_LOG)
+    bool is_bar = chart->kind == CHART_BAR;
+    EACH(series, chart->series)
+        EACH(point, series->points) {
+            extent_add(&extent, point->across);
+            extent_add(&extent, is_bar ? NAN : point->row->min_us);
+        }
+    if (is_bar && chart->value.scaling == SCALING_LOG)
         extent.least /= 2; /* so that the shortest bar shows */
-    struct scale scale = scale_of_values(arena, chart->value, extent, INFINITY, true);
-    scale.high = scale_at(&scale, 1.25); /* room for the numbers */
-    return scale;
+    bool suits_log = !is_bar && extent_spans(extent, 5);
+    struct scale tight = scale_of_values(arena, chart->value, extent, suits_log, is_bar);
+    if (extent.is_set) /* room for the captions */
+        extent.greatest = scale_at(&tight, is_bar ? 1.2 : 1.05);
+    return scale_of_values(arena, chart->value, extent, suits_log, is_bar);
 }
 
 /* Bars, strips of samples and ratios: a row for each x, from the top. Returns the plot's height. */
@@ -221,7 +255,7 @@ static double place_rows(struct arena *arena, struct chart *chart, struct layout
             size_t row = position_of(&rows, point->x);
             double offset = (double)placed[row]++ - ((double)sharing[row] - 1) / 2;
             point->up = (double)row + offset * layout->thickness;
-            point->across = point->value.value;
+            point->across = end_of(chart, point);
         }
     hash_index_release(&rows.index);
     layout->is_dense = count > CHART_MOST_BARS;

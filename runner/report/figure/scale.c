@@ -5,7 +5,7 @@
 #include "report/printable.h"
 
 enum { WANTED_TICKS = 6, LONGEST_NAME = 40 };
-static const double PADDING = 0.04, LARGEST_IN_DIGITS = 1e5;
+static const double PADDING = 0.04, LARGEST_IN_DIGITS = 1e6;
 
 void extent_add(struct extent *extent, double number) {
     if (!isfinite(number))
@@ -13,6 +13,10 @@ void extent_add(struct extent *extent, double number) {
     *extent = extent->is_set ? (struct extent){fmin(extent->least, number),
                                                fmax(extent->greatest, number), true}
                              : (struct extent){number, number, true};
+}
+
+bool extent_spans(struct extent extent, double factor) {
+    return extent.greatest >= factor * extent.least;
 }
 
 double scale_at(const struct scale *scale, double fraction) {
@@ -36,7 +40,7 @@ static bool is_power_of_two(double number) {
 }
 
 static const char *decimal_label(struct arena *arena, double number, double largest) {
-    if (number == 0 || (largest < 10 * LARGEST_IN_DIGITS && fabs(number) >= 1e-4))
+    if (number == 0 || (largest < LARGEST_IN_DIGITS && fabs(number) >= 1e-4))
         return arena_format(arena, "%.9g", number + 0.0);
     double exponent = floor(log10(fabs(number)) + 1e-9), digits = number / pow(10, exponent);
     return fabs(digits - 1) < 1e-9 ? arena_format(arena, "10^{%.0f}", exponent)
@@ -101,11 +105,9 @@ static void choose_time_unit(struct arena *arena, struct scale *scale) {
 }
 
 struct scale scale_of_values(struct arena *arena, struct dimension dimension, struct extent extent,
-                             double log_from, bool from_zero) {
-    bool is_log =
-        extent.least > 0 &&
-        (dimension.scaling == SCALING_LOG ||
-         (dimension.scaling == SCALING_AUTO && extent.greatest >= log_from * extent.least));
+                             bool suits_log, bool from_zero) {
+    bool is_log = extent.least > 0 && (dimension.scaling == SCALING_LOG ||
+                                       (dimension.scaling == SCALING_AUTO && suits_log));
     struct scale scale = scale_between(dimension, extent.least, extent.greatest, is_log);
     if (!is_log && from_zero) {
         scale = scale_between(dimension, fmin(extent.least, 0), fmax(extent.greatest, 0), false);
@@ -125,8 +127,8 @@ struct scale scale_of_values(struct arena *arena, struct dimension dimension, st
 
 static void add_binary_ticks(struct arena *arena, struct scale *scale, size_t room) {
     int first = (int)ceil(log2(scale->low)), last = (int)floor(log2(scale->high));
-    bool in_digits = scale->high < LARGEST_IN_DIGITS && first >= 0;
-    double width = in_digits ? floor(log10(scale->high)) + 2 : 4;
+    bool in_digits = last <= 16 && first >= 0;
+    double width = in_digits ? floor(last * log10(2)) + 2 : 4;
     int stride = (int)fmax(ceil((last - first + 1) * width / (double)room), 1);
     for (int exponent = first; exponent <= last; exponent += stride)
         LIST_ADD(arena, scale->ticks,
@@ -157,7 +159,8 @@ struct scale scale_of_settings(struct arena *arena, struct dimension dimension, 
            middle = value_real(numbers.items[numbers.count / 2]);
     double greatest = value_real(numbers.items[numbers.count - 1]);
     if (dimension.is_time)
-        return scale_of_values(arena, dimension, (struct extent){least, greatest, true}, 20, false);
+        return scale_of_values(arena, dimension, (struct extent){least, greatest, true},
+                               greatest > 20 * least, false);
     size_t powers = 0, multiples = 0;
     EACH(number, numbers) {
         powers += is_power_of_two(value_real(*number));

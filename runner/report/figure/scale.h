@@ -24,10 +24,11 @@ struct extent {
 };
 
 void extent_add(struct extent *extent, double number); /* ignores NaN */
+bool extent_spans(struct extent extent, double factor);
 
-/* For what was measured. AUTO is logarithmic from a ratio of `log_from`. */
+/* For what was measured. `suits_log` decides for a dimension that leaves it open. */
 struct scale scale_of_values(struct arena *arena, struct dimension dimension, struct extent extent,
-                             double log_from, bool from_zero);
+                             bool suits_log, bool from_zero);
 /* For what was set, ascending. `room` is the characters that fit along the axis. */
 struct scale scale_of_settings(struct arena *arena, struct dimension dimension, value_list numbers,
                                size_t room);

@@ -121,13 +121,11 @@ static const char *caption_of(struct arena *arena, const struct chart *chart,
         return status_has_times(point->status) ? "unknown" : status_names[point->status];
     if (chart->kind == CHART_HEATMAP)
         value /= layout->colour.unit;
-    bool is_time = chart->value.is_time && chart->kind != CHART_HEATMAP;
-    const char *text = arena_string(arena, (is_time ? units_time : units_number)(value).text);
-    if (string_ends(text, " us"))
-        return arena_format(arena, "%.*s µs", (int)strlen(text) - 3, text);
-    return !is_time && value == floor(value) && fabs(value) < 1e9
-               ? arena_format(arena, "%.0f", value)
-               : text;
+    else if (chart->value.is_time)
+        return chart_time(arena, value);
+    bool is_count = value == floor(value) && fabs(value) < 1e9;
+    return is_count ? arena_format(arena, "%.0f", value)
+                    : arena_string(arena, units_number(value).text);
 }
 
 static void add_point(struct arena *arena, struct text *data, const struct chart *chart,

@@ -130,9 +130,10 @@ static void add_lines(const struct sheet *sheet, const struct encounter *encount
         const char *name =
             by.count ? published_row_name(arena, table, pairing->theirs, by) : "measured";
         if (strings_find(names, name) < 0) {
-            LIST_ADD(arena, chart->series, (struct series){name, .colour = names.count});
+            size_t colour = series_colour(sheet, by, pairing->row, names.count);
+            LIST_ADD(arena, chart->series, (struct series){name, .colour = colour});
             LIST_ADD(arena, chart->series,
-                     (struct series){by.count ? "" : their_name(encounter->published), names.count,
+                     (struct series){by.count ? "" : their_name(encounter->published), colour,
                                      .stroke = STROKE_PUBLISHED});
             LIST_ADD(arena, names, name);
         }
@@ -183,8 +184,8 @@ void encounter_chart(const struct sheet *sheet, const struct encounter *encounte
     };
     if (published_is_relative(published))
         chart.value = (struct dimension){published->table.measure == MEASURE_TIME
-                                             ? "time over its side's geometric mean"
-                                             : "rate over its side's geometric mean",
+                                             ? "time, over its geometric mean"
+                                             : "rate, over its geometric mean",
                                          .scaling = x ? SCALING_LOG : SCALING_LINEAR};
     if (x)
         add_lines(sheet, encounter, x, &chart);

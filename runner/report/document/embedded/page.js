@@ -47,5 +47,5 @@ for (const table of document.querySelectorAll("table")) {
     heading.replaceChildren(button);
     heading.addEventListener("click", () => sortBy(table, heading));
   }
-  if (table.rows.length > 50) addFilter(table);
+  if (table.parentNode.matches(".long")) addFilter(table);
 }
