@@ -52,3 +52,89 @@ variants:
     flags: [-mavx2, -mfma]
     launch: *cores
     where: [table_kb == 8, side % 8 == 0]
+
+plots:
+  - name: placement
+    x: block
+    by: memory
+    per: backend
+    cases: variant == noise and table_kb == 8 and side == 1024 and block >= 32
+  - name: blocks
+    title: From one thread a block to one block in all
+    x: block
+    by: memory
+    per: backend
+    log: [x, y]
+    cases: variant == noise and side == 256
+  - name: tables
+    title: Smaller tables, and the reads alone
+    kind: bar
+    x: memory
+    by: [variant, table_kb]
+    per: backend
+    cases: backend != cpu and side == 1024
+  - name: occupancy
+    title: Resident threads, as a share of the most
+    x: block
+    y: occupancy
+    by: memory
+    cases: backend == cuda and variant == noise and table_kb == 8 and side == 1024 and block >= 32
+  - name: devices
+    title: Perlin noise on every device
+    x: side
+    x_label: side of the image (pixels)
+    y: items_per_s
+    y_label: pixels a second
+    by: [backend, variant]
+    log: [x, y]
+    cases: variant != loads_only and table_kb == 8
+
+# All but the first are what was found with CUDA on a GeForce GTX 285. On a newer card some fail,
+# which is the point of asking, and the exit status is then 1.
+claims:
+  - says: The old harness's winners, blocks of thousands of threads, never launch
+    cases: block >= 8192
+    holds: status == invalid
+  - says: Textures beat global memory by half
+    cases: &old backend == cuda and variant == noise and table_kb == 8
+    per: side
+    holds: best(memory == global).time_us > 1.5 * best(memory == texture).time_us
+  - says: Textures beat constant memory by a fifth
+    cases: *old
+    per: side
+    holds: best(memory == constant).time_us > 1.2 * best(memory == texture).time_us
+  - says: Constant memory beats global memory
+    cases: *old
+    per: side
+    holds: best(memory == global).time_us > best(memory == constant).time_us
+  - says: Shared tables beat textures by a fifth
+    cases: *old
+    per: side
+    holds: best(memory == texture).time_us > 1.2 * best(memory == shared).time_us
+  - says: In blocks of 32, copying the tables to shared memory costs more than it saves
+    cases: *old
+    per: side
+    holds: >-
+      best(memory == shared and block == 32).time_us >
+      best(memory == texture and block == 32).time_us
+  - says: The GPU is over six times faster than four cores with SIMD
+    cases: variant in [noise, simd] and table_kb == 8
+    per: side
+    holds: best(backend == cpu and threads == 4).time_us > 6 * best(backend == cuda).time_us
+
+# Both tables are totals over an unstated number of launches, so only order and ratios carry over.
+published:
+  - table: published/perlin-three-placements.csv
+    source: Rayne's CUDA Perlin Benchmark Tool 0.1, posted in a public forum thread
+    device: GeForce GTX 285
+    says: Global, constant and texture memory rank as on the GTX 285, block size for block size
+    cases: backend == cuda and variant == noise and table_kb == 8 and side == 256
+    match: order
+    within: 15%
+  - table: published/perlin-shared-texture.csv
+    source: Rayne's CUDA Perlin Benchmark Tool 0.15, posted in a public forum thread
+    device: GeForce GTX 285
+    says: Shared and texture memory scale as on the GTX 285, with image and block size
+    cases: *old
+    match: ratio
+    within: 15%

@@ -19,3 +19,7 @@ launch:
   grid: 1
   block: {from: 4, to: 32, step: 4}
 reference: {source: ../kernels/vector-multiply/reference.c}
+
+claims:
+  - {says: Too few threads leave output unwritten, cases: block < n, holds: status == wrong}
+  - {says: A thread for each element is enough, cases: block >= n, holds: status == ok}
