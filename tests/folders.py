@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import re
 import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 DEVICES = {"cuda": "Example GPU", "opencl": "Example GPU", "cpu": "Example CPU"}
 
@@ -107,3 +109,61 @@ def write_folder(
     }
     (folder / "run.json").write_text(json.dumps(run | provenance))
     return folder
+
+
+NO_GNUPLOT = {"PATH": "/nonexistent"}
+
+
+@dataclass
+class Report:
+    """A folder that `ksweep report` has been run on."""
+
+    folder: Path
+    output: str
+    errors: str
+
+    def text(self, name: str) -> str:
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    @property
+    def verdicts(self) -> list[tuple[str, str]]:
+        """Each verdict with its group, in the order of report.md."""
+        pattern = r"^- \*\*(holds|fails|inconclusive|not run)\*\*(?: \((.*?)\))?"
+        return re.findall(pattern, self.text("report.md"), re.MULTILINE)
+
+    @property
+    def verdict(self) -> str:
+        ((only, _),) = self.verdicts
+        return only
+
+    @property
+    def figures(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob("figures/*.gp"))
+
+    def points(self, figure: str) -> list[list[dict[str, str]]]:
+        """The data of a figure, series by series."""
+        head, *blocks = self.text(f"figures/{figure}.dat").split("# series ")
+        columns = head.splitlines()[-1].removeprefix("# ").split("\t")
+        lines = [block.split("\n\n")[0].splitlines()[1:] for block in blocks]
+        return [[dict(zip(columns, x.split("\t"), strict=True)) for x in each] for each in lines]
+
+    def words(self, figure: str) -> list[str]:
+        """Every piece of text that a figure's SVG file shows."""
+        tree = ElementTree.parse(self.folder / f"figures/{figure}.svg")
+        return ["".join(text.itertext()).strip() for text in tree.findall(".//{*}text")]
+
+
+def report_on(
+    ksweep: Any,
+    cases: list[Case],
+    experiment: str = "title: An example",
+    status: int | None = 0,
+    draws: bool = False,
+    flags: tuple[str, ...] = (),
+    **more: Any,
+) -> Report:
+    """Writes a folder and reports on it, without gnuplot unless it `draws`."""
+    ksweep.runs += 1
+    folder = write_folder(ksweep.folder / f"folder{ksweep.runs}", cases, experiment, **more)
+    process = ksweep("report", folder, *flags, status=status, env=None if draws else NO_GNUPLOT)
+    return Report(folder, process.stdout, process.stderr)

@@ -56,7 +56,8 @@ static bool write_figure(FILE *stream, struct arena *arena, const char *folder,
 }
 
 static void write_table(FILE *stream, const struct table *table) {
-    fprintf(stream, "<div class=\"table%s\" tabindex=\"0\"><table>\n<thead><tr>", table->rows.count > ROWS_WITHOUT_SCROLLING ? " long" : "");
+    fprintf(stream, "<div class=\"table%s\" tabindex=\"0\"><table>\n<thead><tr>",
+            table->rows.count > ROWS_WITHOUT_SCROLLING ? " long" : "");
     EACH(column, table->columns)
         write_text(stream, column->is_numeric ? "<th class=\"n\">" : "<th>", column->name, "</th>");
     fputs("</tr></thead>\n<tbody>\n", stream);

@@ -3,6 +3,9 @@
 
 #include "report/figure/scale.h"
 
+/* A character's width is a generous mean, since a viewer may not have the font. */
+static const double PLOT_WIDTH = 480, PLOT_HEIGHT = 290, CHARACTER = 7.6, LINE = 17;
+
 struct layout {
     double width, height;
     double left, right, top, bottom; /* margins around the plot */
@@ -17,3 +20,5 @@ struct layout {
 
 /* Also places the chart's points, and orders and names its series for the legend. */
 struct layout layout_of(struct arena *arena, struct chart *chart);
+/* Its first step: sets the scales and places the points. Returns the height that they need. */
+double layout_place(struct arena *arena, struct chart *chart, struct layout *layout);

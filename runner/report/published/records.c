@@ -125,7 +125,7 @@ record_list records_split(struct arena *arena, const struct origin *file, char s
             LIST_ADD(arena, cells, scan_cell(arena, &scanner));
             is_blank &= !*cells.items[cells.count - 1].text;
         } while (*scanner.next && take(&scanner) == separator);
-        if (!is_blank && *cells.items[0].text != '#')
+        if (!is_blank)
             LIST_ADD(arena, records, cells);
     }
     return records;

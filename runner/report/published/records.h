@@ -13,5 +13,5 @@ typedef LIST(record) record_list;
 
 /* The file as UTF-8 with plain line feeds, from UTF-8, UTF-16 or Windows-1252. */
 const struct origin *records_load(struct arena *arena, const char *path, struct error *error);
-/* Leaves out blank lines, lines of empty cells, and comments that start with #. */
+/* Leaves out blank lines, and lines of empty cells. */
 record_list records_split(struct arena *arena, const struct origin *file, char separator);

@@ -34,7 +34,7 @@ static const char *remark_on(struct arena *arena, const struct encounter *encoun
 }
 
 static void add_pairing(const struct sheet *sheet, const struct encounter *encounter,
-                        const struct pairing *pairing, key_list open_axes, struct table *table) {
+                        const struct pairing *pairing, struct table *table) {
     static const enum tone tones[] = {TONE_PLAIN, TONE_BAD, TONE_DOUBTFUL, TONE_PLAIN};
     struct arena *arena = sheet->arena;
     const struct published_table *source = &encounter->published->table;
@@ -52,16 +52,14 @@ static void add_pairing(const struct sheet *sheet, const struct encounter *encou
     double ratio = pairing->ratio.value;
     table_add_number(table, isnan(ratio) ? "" : units_number(ratio).text, ratio);
     table_add_text(table, remark_on(arena, encounter, pairing));
-    table_add_text(table, pairing->pick.row ? describe_row(sheet, pairing->row, open_axes) : "");
+    table_add_text(
+        table, describe_row(sheet, pairing->row, axes_varying(sheet, pairing->pick.candidates)));
 }
 
 void encounter_tabulate(const struct sheet *sheet, const struct encounter *encounter,
                         struct document *document) {
     const struct published *published = encounter->published;
-    key_list axes = axes_varying(sheet, encounter->rows), open_axes = {0};
-    EACH(axis, axes)
-        if (!keys_contain(published->table.keys, *axis))
-            LIST_ADD(sheet->arena, open_axes, *axis);
+
     struct table table = {.arena = sheet->arena};
     for (size_t i = 0; i < published->table.keys.count; i++)
         table_add_column(&table, published->table.keys.items[i]->name,
@@ -72,7 +70,7 @@ void encounter_tabulate(const struct sheet *sheet, const struct encounter *encou
     table_add_column(&table, "verdict", false);
     table_add_column(&table, "fastest case", false);
     EACH(pairing, encounter->pairings)
-        add_pairing(sheet, encounter, pairing, open_axes, &table);
+        add_pairing(sheet, encounter, pairing, &table);
     document_add_table(document, table);
     if (published_is_relative(published) && encounter->rows.count)
         document_add(document, BLOCK_NOTE,
@@ -102,15 +100,16 @@ static const struct column *key_for_x(const struct sheet *sheet, key_list keys, 
     return x;
 }
 
-static void add_points(struct arena *arena, struct chart *chart, size_t series, struct value x,
-                       const struct encounter *encounter, const struct pairing *pairing) {
+/* `pair` is the measured series, followed by the published. */
+static void add_points(struct arena *arena, struct chart *chart, struct series *pair,
+                       struct value x, const struct encounter *encounter,
+                       const struct pairing *pairing) {
     struct estimate ours = pairing->ours;
     double mean = encounter->our_mean, theirs = pairing->theirs->figure / encounter->their_mean;
-    LIST_ADD(arena, chart->series.items[series].points,
+    LIST_ADD(arena, pair[0].points,
              (struct point){x, .value = {ours.value / mean, ours.low / mean, ours.high / mean},
                             .status = pairing->row->status, .row = pairing->row});
-    LIST_ADD(arena, chart->series.items[series + 1].points,
-             (struct point){x, .value = {theirs, NAN, NAN}});
+    LIST_ADD(arena, pair[1].points, (struct point){x, .value = {theirs, NAN, NAN}});
     LIST_ADD(arena, chart->categories, x);
 }
 
@@ -129,7 +128,9 @@ static void add_lines(const struct sheet *sheet, const struct encounter *encount
             continue;
         const char *name =
             by.count ? published_row_name(arena, table, pairing->theirs, by) : "measured";
-        if (strings_find(names, name) < 0) {
+        int known = strings_find(names, name);
+        size_t position = known < 0 ? names.count : (size_t)known;
+        if (position == names.count) {
             size_t colour = series_colour(sheet, by, pairing->row, names.count);
             LIST_ADD(arena, chart->series, (struct series){name, .colour = colour});
             LIST_ADD(arena, chart->series,
@@ -137,7 +138,7 @@ static void add_lines(const struct sheet *sheet, const struct encounter *encount
                                      .stroke = STROKE_PUBLISHED});
             LIST_ADD(arena, names, name);
         }
-        add_points(arena, chart, 2 * (size_t)strings_find(names, name),
+        add_points(arena, chart, &chart->series.items[2 * position],
                    sheet_cell(sheet, pairing->row, x), encounter, pairing);
     }
     chart->x = quantity_of(sheet, x).dimension;
@@ -160,7 +161,7 @@ static void add_bars(struct arena *arena, const struct encounter *encounter, str
             LIST_ADD(arena, chart->notes, "The table has more rows.");
             return;
         }
-        add_points(arena, chart, 0,
+        add_points(arena, chart, chart->series.items,
                    value_word(published_row_name(arena, table, pairing->theirs, table->keys)),
                    encounter, pairing);
     }

@@ -51,6 +51,11 @@ static const struct figure_column *figure_named(struct arena *arena, const char 
     return NULL;
 }
 
+static bool is_comment(record cells) {
+    return *cells.items[0].text == '#';
+}
+
+/* A header may start with #, as NumPy and gnuplot write it. */
 static bool is_header(struct arena *arena, record cells) {
     EACH(cell, cells)
         if (figure_named(arena, cell->text))
@@ -70,7 +75,10 @@ static bool find_header(struct reader *reader, const struct origin *file, struct
             continue;
         reader->separator = *separator;
         reader->header = records.items[first];
-        reader->body = (record_list){records.items + first + 1, records.count - first - 1, 0};
+        reader->body = (record_list){0};
+        for (size_t i = first + 1; i < records.count; i++)
+            if (!is_comment(records.items[i]))
+                LIST_ADD(arena, reader->body, records.items[i]);
     }
     if (!reader->header.count) {
         error_at(error, ((struct location){file, 1, 1}), "no line names a column of figures");
@@ -94,7 +102,11 @@ static bool add_key(struct reader *reader, const struct record_cell *heading, st
         }
     if (!found.count) {
         error_at(error, heading->at, "the experiment has no name '%s'", heading->text);
-        return error_suggest(error, heading->text, known);
+        if (strings_closest(known, heading->text))
+            return error_suggest(error, heading->text, known);
+        return error_hint(error,
+                          "start the heading with x- to ignore the column, or choose from: %s",
+                          strings_join(sheet->arena, known, ", "));
     }
     const struct column *key =
         found.count == 1 ? found.items[0] : sheet_column(sheet, heading->text);
@@ -106,6 +118,13 @@ static bool add_key(struct reader *reader, const struct record_cell *heading, st
     LIST_ADD(sheet->arena, reader->table->keys, key);
     LIST_ADD(sheet->arena, reader->key_cells, (size_t)(heading - reader->header.items));
     return true;
+}
+
+static bool is_remark(struct arena *arena, const char *heading) {
+    static const char *const names[] = {"note",     "notes",  "comment",
+                                        "comments", "remark", "remarks"};
+    return strings_find(STRINGS(names), plain_name(arena, heading)) >= 0 ||
+           string_starts(heading, "x-") || string_equal(heading, "#");
 }
 
 static bool read_header(struct reader *reader, struct error *error) {
@@ -124,7 +143,8 @@ static bool read_header(struct reader *reader, struct error *error) {
             reader->table->measure = figure->measure;
         } else if (string_equal(plain_name(arena, heading->text), "exclude")) {
             reader->exclude_cell = i;
-        } else if (*heading->text && !add_key(reader, heading, error)) {
+        } else if (*heading->text && !is_remark(arena, heading->text) &&
+                   !add_key(reader, heading, error)) {
             return false;
         }
     }
@@ -145,7 +165,9 @@ static bool settle_mark(struct reader *reader, struct error *error) {
     EACH(cells, reader->body) {
         all_have_commas &= strchr(cell_at(*cells, reader->figure_cell).text, ',') != NULL;
         EACH(cell, *cells) {
-            if ((size_t)(cell - cells->items) == reader->exclude_cell)
+            size_t position = (size_t)(cell - cells->items);
+            if (position == reader->exclude_cell ||
+                is_remark(reader->sheet->arena, cell_at(reader->header, position).text))
                 continue;
             reader->mark = (char)(reader->mark ? reader->mark : numeral_mark(cell->text));
             if (!open && numeral_is_ambiguous(cell->text) &&

@@ -67,8 +67,9 @@ static void weigh_ratios(struct arena *arena, const struct encounter *encounter,
         if (pairing->verdict == VERDICT_FAILS && fabs(log(ratio.value)) > tally->worst) {
             tally->worst = fabs(log(ratio.value));
             tally->example =
-                arena_format(arena, "%s is %s times the published figure",
-                             name_of(arena, encounter, pairing), units_number(ratio.value).text);
+                arena_format(arena, "%s is %s times the published %s",
+                             name_of(arena, encounter, pairing), units_number(ratio.value).text,
+                             published_is_relative(encounter->published) ? "share" : "figure");
         }
     }
 }

@@ -1,0 +1,172 @@
+"""Which figures are drawn, and what they show."""
+
+import shutil
+import subprocess
+
+import pytest
+from folders import NO_GNUPLOT, Case, report_on
+
+pytestmark = pytest.mark.sanitized
+
+BLOCKS = [32, 64, 128, 256, 512, 1024]
+MAGIC = {"png": b"\x89PNG", "pdf": b"%PDF", "svg": b"<?xml"}
+
+
+def sweep(**axes):
+    """Every combination; `n` is the problem, and the last case of each is the fastest."""
+    combinations = [{}]
+    for name, values in axes.items():
+        combinations = [old | {name: value} for old in combinations for value in values]
+    return [
+        Case(each, each.get("n", 1) * (10 + 100 / (i + 1)), problem=each.get("n"))
+        for i, each in enumerate(combinations)
+    ]
+
+
+def kind_of(report, figure):
+    script = report.text(f"figures/{figure}.gp")
+    marks = {
+        "line": "# Lines with",
+        "bar": "# Bars with",
+        "heatmap": "# A cell",
+        "samples": "strip",
+    }
+    return next(kind for kind, mark in marks.items() if mark in script)
+
+
+@pytest.mark.parametrize(
+    "axes, figures",
+    [
+        ({}, {"samples": ("samples", 1)}),
+        ({"variant": ["a", "b"]}, {"time_us-by-variant": ("bar", 1)}),
+        ({"variant": list("abc"), "cache": ["cold", "warm"]}, {"time_us-by-variant": ("bar", 2)}),
+        ({"U": range(1, 9), "block": range(32, 1025, 32)}, {"time_us-by-block": ("line", 8)}),
+        ({"backend": ["cuda", "opencl"], "block": BLOCKS}, {"time_us-by-block": ("line", 2)}),
+        ({"block_x": [1, 2, 4], "block_y": BLOCKS}, {"time_us-by-block_x-block_y": ("heatmap", 1)}),
+        (
+            {"variant": ["a", "b"], "n": [1, 2, 4], "block": BLOCKS},
+            {"time_us-by-block": ("line", 2), "time_us-by-n": ("line", 2)},
+        ),
+        (
+            {"backend": ["cuda", "opencl"], "variant": list("abcde"), "block": BLOCKS},
+            {"time_us-by-block-cuda": ("line", 5), "time_us-by-block-opencl": ("line", 5)},
+        ),
+    ],
+)
+def test_the_figures_chosen_without_plots(ksweep, axes, figures):
+    report = report_on(ksweep, sweep(**axes))
+    found = {name: (kind_of(report, name), len(report.points(name))) for name in report.figures}
+    assert found == figures
+
+
+@pytest.mark.parametrize(
+    "plot",
+    [
+        "kind: line, x: block, by: variant",
+        "kind: bar, x: block, by: variant",
+        "kind: bar, x: block, by: variant, log: y",
+        "kind: heatmap, x: block, y: variant",
+        "kind: samples, x: block, by: variant",
+    ],
+)
+def test_every_kind_shows_failures_as_failures_and_marks_the_best(ksweep, plot):
+    cases = sweep(variant=["a", "b"], block=BLOCKS)
+    cases[2] = Case(cases[2].settings, status="crashed")
+    report = report_on(ksweep, cases, f"plots: [{{name: f, {plot}}}]", status=1, draws=True)
+    for extension, magic in MAGIC.items():
+        assert (report.folder / f"figures/f.{extension}").read_bytes().startswith(magic)
+    points = [point for series in report.points("f") for point in series]
+    assert [point["value"] for point in points if point["status"] == "crashed"] == ["NaN"]
+    (fastest,) = [float(point["value"]) for point in points if point["fastest"] == "1"]
+    assert fastest == pytest.approx(cases[-1].time)
+    words = " ".join(report.words("f"))
+    assert "crashed" in words and "time (µs)" in words and "fastest" in words.lower()
+    assert f"{report.folder}/figures/f.png" in report.output
+
+
+def test_unnamed_axes_are_reduced_to_the_fastest_and_the_figure_says_so(ksweep):
+    cases = sweep(U=[1, 2], block=BLOCKS)
+    report = report_on(ksweep, cases, "plots: [{name: f, x: block}]", draws=True)
+    (points,) = report.points("f")
+    assert [float(p["value"]) for p in points] == pytest.approx([c.time for c in cases[6:]])
+    assert "the fastest case over U" in " ".join(report.words("f"))
+    assert {str(block) for block in BLOCKS} <= set(report.words("f"))
+
+
+def test_expressions_carry_intervals_and_per_makes_figures(ksweep):
+    cases = [Case({"n": n, "variant": v}, 100, spread=0.25) for n in (8, 16) for v in "ab"]
+    plot = "{name: f, x: 2 * n, y: n / time_us, per: variant, cases: n > 8}"
+    report = report_on(ksweep, cases, f"plots: [{plot}]")
+    assert report.figures == ["f-a", "f-b"]
+    ((point,),) = report.points("f-a")
+    numbers = [float(point[name]) for name in ("x", "value", "low", "high")]
+    assert numbers == pytest.approx([32, 16 / 100, 16 / 125, 16 / 75])
+
+
+def test_a_case_that_x_does_not_apply_to_is_a_level_line(ksweep):
+    cases = sweep(block=BLOCKS) + [Case({"backend": "cpu"}, 900)]
+    _, level = report_on(ksweep, cases).points("time_us-by-block")
+    assert [point["value"] for point in level] == ["900", "900"]
+    assert float(level[0]["x"]) < 32 and float(level[1]["x"]) > 1024
+
+
+def test_a_crowd_of_bars_is_cut_to_the_fastest(ksweep):
+    report = report_on(ksweep, sweep(a=range(20), b=range(20)), "plots: [{name: f, kind: bar}]")
+    assert len(report.points("f")[0]) == 40
+    assert "The 40 fastest of 400" in report.text("figures/f.gp")
+
+
+def test_a_script_can_be_edited_and_redrawn_elsewhere(ksweep):
+    report = report_on(ksweep, sweep(block=BLOCKS), "{title: Before, plots: [{name: f, x: block}]}")
+    assert "gnuplot is not installed" in report.output and "<table>" in report.text("report.html")
+    moved = shutil.move(report.folder / "figures", ksweep.folder / "paper")
+    (moved / "f.gp").write_text((moved / "f.gp").read_text().replace("Before", "After"))
+    subprocess.run(["gnuplot", "f.gp"], cwd=moved, check=True, capture_output=True)
+    assert all((moved / f"f.{kind}").read_bytes().startswith(MAGIC[kind]) for kind in MAGIC)
+    assert "After" in (moved / "f.svg").read_text()
+
+
+def test_without_gnuplot_only_images_that_are_still_true_are_kept(ksweep):
+    report = report_on(ksweep, sweep(block=BLOCKS), draws=True)
+    ksweep("report", report.folder, env=NO_GNUPLOT)
+    assert "<img" in report.text("report.html")
+    (report.folder / "inputs/example.yaml").write_text("title: Another")
+    ksweep("report", report.folder, env=NO_GNUPLOT)
+    assert "<img" not in report.text("report.html") and not list(report.folder.glob("*/*.png"))
+
+
+def test_a_template_runs_only_when_told_to(ksweep):
+    files = {"own.gp": "set print 'ran'; print 1; set title 'Mine'\nplot data using 1:3\n"}
+    plots = "plots: [{name: f, x: block, template: own.gp}]"
+    report = report_on(ksweep, sweep(block=BLOCKS), plots, draws=True, files=files)
+    assert "--templates" in report.output and not (report.folder / "figures/ran").exists()
+    ksweep("report", report.folder, "--templates")
+    assert (report.folder / "figures/ran").exists() and "Mine" in report.words("f")
+
+
+def test_a_broken_template_costs_only_its_figure(ksweep):
+    plots = "plots: [{name: f, x: block, template: own.gp}, {name: g, x: block}]"
+    more = {"draws": True, "flags": ("--templates",), "files": {"own.gp": "plot nonsense"}}
+    report = report_on(ksweep, sweep(block=BLOCKS), plots, **more)
+    assert "could not draw f" in report.output and "nonsense" in report.output
+    assert [path.name for path in report.folder.glob("figures/*.svg")] == ["g.svg"]
+
+
+@pytest.mark.parametrize(
+    "plot, message",
+    [
+        ("kind: roofline", "does not draw 'roofline'"),
+        ("kind: breakdown", "does not draw 'breakdown'"),
+        ("kind: lines, x: block", "did you mean 'line'"),
+        ("kind: line", "needs 'x'"),
+        ("kind: heatmap, x: block", "needs 'y'"),
+        ("x: block, z: time_us", "has no 'z'"),
+        ("x: blocks", "did you mean 'block'"),
+        ("x: block, y: status", "only numbers can be drawn"),
+        ("kind: bar, x: block, log: [x]", "only y can be logarithmic"),
+        ("x: block, template: absent.gp", "there is no file"),
+    ],
+)
+def test_a_bad_plot_is_a_located_error(ksweep, plot, message):
+    report = report_on(ksweep, sweep(block=BLOCKS), f"plots: [{{{plot}}}]", status=2)
+    assert message in report.errors and "example.yaml:1:" in report.errors

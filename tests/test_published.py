@@ -1,0 +1,131 @@
+"""Published tables: how they are read, matched and judged."""
+
+import pytest
+from folders import Case, report_on
+
+pytestmark = pytest.mark.sanitized
+
+TIMES = {("naive", 1024): 1234.5, ("tiled", 1024): 250.25, ("tiled", 2048): 500.0}
+CASES = [Case({"variant": v, "n": n}, time, 0.001) for (v, n), time in TIMES.items()]
+PLAIN = "variant,n,time_us\nnaive,1024,1234.5\ntiled,1024,250.25\ntiled,2048,500\n"
+GERMAN = "variant;n;time_us\nnaive;1.024;1.234,5\ntiled;1.024;250,25\ntiled;2.048;500\n"
+
+
+def beside(ksweep, table, keys="match: absolute, within: 1%", cases=CASES, **more):
+    experiment = f"published:\n- {{table: t.csv, source: A paper, device: Old card, {keys}}}"
+    return report_on(ksweep, cases, experiment, files={"t.csv": table}, **more)
+
+
+FORMS = {
+    "plain": PLAIN,
+    "semicolons and decimal commas": GERMAN,
+    "byte-order mark and CRLF": "\ufeff" + PLAIN.replace("\n", "\r\n"),
+    "carriage returns": PLAIN.replace("\n", "\r"),
+    "UTF-16 with tabs": PLAIN.replace(",", "\t").encode("utf-16"),
+    "Windows-1252": PLAIN.replace("time_us", "Time (µs)").encode("cp1252"),
+    "title": 'Table 2: times, "as measured"\n\n' + PLAIN,
+    "blank rows": PLAIN.replace("\n", "\n,,\n\n"),
+    "capitals": PLAIN.upper(),
+    "spaces and an empty column": "," + PLAIN.replace(",", " , ").replace("\n", ",\n,"),
+    "quoted thousands": PLAIN.replace("1234.5", '"1,234.5"').replace("2048", '"2,048"'),
+    "notes": PLAIN.replace("\n", ',"1,5",\n').replace('"1,5",', "Notes,x-other", 1),
+    "header as NumPy writes it": "# " + PLAIN,
+    "comment and repeated header": PLAIN + "# page 2\nvariant,n,time_us\n",
+    "milliseconds": "n;variant;time_ms\n2^10;naive;1,2345\n1024;tiled;0,25025\n2048;tiled;0,5",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_table_is_read_as_people_save_it(ksweep, form):
+    report = beside(ksweep, FORMS[form])
+    assert report.verdict == "holds" and "3 of 3 rows agree" in report.text("report.md")
+
+
+@pytest.mark.parametrize(
+    "table, line, message",
+    [
+        ("variant;time_us\nnaive;1.234\n", 2, "decimal mark or a separator of thousands"),
+        ('variant,time_us\nnaive,"1,234"\n', 2, "decimal mark or a separator of thousands"),
+        ("variant;time_us\ntiled;250\nnaive;1,234\n", 3, "decimal: point"),
+        ("variant;time_us\ntiled;2,5\nnaive;12.5\n", 3, "decimal mark is ','"),
+        ("variant,time_us\nnaive,12,5\n", 2, "needs quotes"),
+        ("variant,time_us,exclude\nnaive,12,5,\n", 2, "needs quotes"),
+        ("variant,time_us\nnaive,fast\n", 2, "expected a number"),
+        ("variant,time_us\nnaive,0\n", 2, "above 0"),
+        ("varient,time_us\nnaive,1\n", 1, "did you mean 'variant'"),
+        ("variant,tile,time_us\nnaive,8,1\n", 1, "no name 'tile'"),
+        ("variant,time\nnaive,1\n", 1, "no line names a column of figures"),
+        ("variant,time_us,gb_per_s\nnaive,1,2\n", 1, "both time_us and gb_per_s"),
+        ("n,N,time_us\n1,1,1\n", 1, "two columns for 'n'"),
+        ("variant,time_us\n", 1, "no rows"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_its_cause(ksweep, table, line, message):
+    report = beside(ksweep, table, status=2)
+    assert f"t.csv:{line}:" in report.errors and message in report.errors
+
+
+def test_the_experiment_can_settle_the_decimal_mark(ksweep):
+    table = "variant;time_us\nnaive;1.234\n"
+    assert beside(ksweep, table, "match: absolute, decimal: comma").verdict == "holds"
+    assert beside(ksweep, table, "match: absolute, decimal: point", status=1).verdict == "fails"
+
+
+def table_of(*times):
+    rows = [f"{v},{n},{time}\n" for (v, n), time in zip(TIMES, times, strict=True)]
+    return "variant,n,time_us\n" + "".join(rows)
+
+
+@pytest.mark.parametrize(
+    "times, order, ratio, absolute",
+    [
+        ((1300, 240, 520), "holds", "holds", "holds"),
+        ((13000, 2400, 5200), "holds", "holds", "fails"),
+        ((9000, 240, 520), "holds", "fails", "fails"),
+        ((1300, 520, 240), "fails", "fails", "fails"),
+        ((1234.5 / 1.15, 240, 520), "holds", "holds", "inconclusive"),
+    ],
+)
+def test_each_kind_of_match(ksweep, times, order, ratio, absolute):
+    for match, verdict in {"order": order, "ratio": ratio, "absolute": absolute}.items():
+        status = int(verdict == "fails")
+        assert beside(ksweep, table_of(*times), f"match: {match}", status=status).verdict == verdict
+
+
+def test_published_near_ties_have_no_order(ksweep):
+    table = table_of(1300, 260, 240)
+    assert beside(ksweep, table, "match: order", status=1).verdict == "fails"
+    assert beside(ksweep, table, "match: order, within: 15%").verdict == "holds"
+
+
+def test_rates_are_compared_as_rates(ksweep):
+    cases = [Case({"variant": "a"}, 10, work={"bytes": 1e6}), Case({"variant": "b"}, 20)]
+    report = beside(ksweep, "variant,GB/s\na,101\nb,7\n", "match: absolute", cases)
+    assert report.verdict == "holds" and "1 of 2 rows not measured" in report.text("report.md")
+
+
+def test_excluded_and_unmatched_rows_are_shown_but_not_judged(ksweep):
+    table = "variant,n,time_us,exclude\nnaive,1024,1,never ran\ntiled,1024,250,\ntiled,99,5,\n"
+    report = beside(ksweep, table)
+    assert report.verdict == "holds"
+    assert "no case matches 1 of 3 rows, such as line 4 (tiled, n=99)" in report.output
+    for text in ("excluded: never ran", "no such case", "Source: A paper", "Old card"):
+        assert text in report.text("report.html")
+
+
+@pytest.mark.parametrize(
+    "fresh, verdict", [(250, "holds"), (400, "fails"), (None, "inconclusive")], ids=str
+)
+def test_the_fastest_of_several_matches_is_judged_afresh(ksweep, fresh, verdict):
+    cases = [Case({"n": 1, "block": 32}, 900), Case({"n": 1, "block": 64}, 250, fresh=fresh)]
+    report = beside(ksweep, "n,time_us\n1,250\n", "match: absolute", cases, status=None)
+    assert report.verdict == verdict and "block=64" in report.text("report.md")
+
+
+def test_without_match_a_table_is_only_shown(ksweep):
+    report = beside(ksweep, table_of(1, 2, 3), "cases: n == 1024", draws=True)
+    assert report.verdicts == []
+    measured, published = report.points("t-cuda")
+    assert [float(point["value"]) for point in measured] == [1234.5, 250.25]
+    assert [float(point["value"]) for point in published] == [1, 2]
+    assert {"measured", "Old card"} <= set(report.words("t-cuda"))
