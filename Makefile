@@ -6,7 +6,7 @@
 # make bench      speed and accuracy beside other tools
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)),/usr/local/cuda)
 PYTEST ?= $(shell for python in python3 /usr/bin/python3; do \
 	$$python -c 'import pytest, xdist, numpy' 2>/dev/null && break; done; echo $$python) -m pytest

@@ -7,18 +7,18 @@
 #include "base/text.h"
 
 const struct element_info element_types[TYPE_COUNT] = {
-    [TYPE_FLOAT] = {"float", 4, true, true, FLT_MAX, 1e-4, 24, "f4"},
-    [TYPE_DOUBLE] = {"double", 8, true, true, DBL_MAX, 1e-10, 53, "f8"},
-    [TYPE_HALF] = {"half", 2, true, true, 65504, 2e-2, 11, "f2"},
-    [TYPE_BFLOAT16] = {"bfloat16", 2, true, true, 0x1.fep127, 2e-2, 8, "V2"},
-    [TYPE_INT8] = {"int8", 1, false, true, INT8_MAX, 0, 0, "i1"},
-    [TYPE_INT16] = {"int16", 2, false, true, INT16_MAX, 0, 0, "i2"},
-    [TYPE_INT32] = {"int32", 4, false, true, INT32_MAX, 0, 0, "i4"},
-    [TYPE_INT64] = {"int64", 8, false, true, 0x1p63, 0, 0, "i8"},
-    [TYPE_UINT8] = {"uint8", 1, false, false, UINT8_MAX, 0, 0, "u1"},
-    [TYPE_UINT16] = {"uint16", 2, false, false, UINT16_MAX, 0, 0, "u2"},
-    [TYPE_UINT32] = {"uint32", 4, false, false, UINT32_MAX, 0, 0, "u4"},
-    [TYPE_UINT64] = {"uint64", 8, false, false, 0x1p64, 0, 0, "u8"},
+    [TYPE_FLOAT] = {"float", 4, true, true, 24, FLT_MAX, 1e-4, "f4"},
+    [TYPE_DOUBLE] = {"double", 8, true, true, 53, DBL_MAX, 1e-10, "f8"},
+    [TYPE_HALF] = {"half", 2, true, true, 11, 65504, 2e-2, "f2"},
+    [TYPE_BFLOAT16] = {"bfloat16", 2, true, true, 8, 0x1.fep127, 2e-2, "V2"},
+    [TYPE_INT8] = {"int8", 1, false, true, 0, INT8_MAX, 0, "i1"},
+    [TYPE_INT16] = {"int16", 2, false, true, 0, INT16_MAX, 0, "i2"},
+    [TYPE_INT32] = {"int32", 4, false, true, 0, INT32_MAX, 0, "i4"},
+    [TYPE_INT64] = {"int64", 8, false, true, 0, 0x1p63, 0, "i8"},
+    [TYPE_UINT8] = {"uint8", 1, false, false, 0, UINT8_MAX, 0, "u1"},
+    [TYPE_UINT16] = {"uint16", 2, false, false, 0, UINT16_MAX, 0, "u2"},
+    [TYPE_UINT32] = {"uint32", 4, false, false, 0, UINT32_MAX, 0, "u4"},
+    [TYPE_UINT64] = {"uint64", 8, false, false, 0, 0x1p64, 0, "u8"},
 };
 
 static const char *const aliases[TYPE_COUNT][6] = {

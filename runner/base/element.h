@@ -25,9 +25,9 @@ struct element_info {
     const char *name;
     size_t size;
     bool is_real, is_signed;
+    int digits; /* significant bits of a real type */
     double largest;
     double default_rtol;
-    int digits;      /* significant bits of a real type */
     const char *npy; /* NumPy's code, without its byte order */
 };
 

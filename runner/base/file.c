@@ -168,3 +168,16 @@ const char *path_resolve(struct arena *arena, const char *path) {
     free(resolved);
     return copy;
 }
+
+const char *path_tidy(struct arena *arena, const char *path) {
+    struct text tidy = {0};
+    string_list parts = string_split(arena, path, "/");
+    EACH(part, parts) {
+        if (string_equal(*part, ".."))
+            text_truncate(&tidy, tidy.length ? (size_t)(strrchr(tidy.bytes, '/') - tidy.bytes) : 0);
+        else if (!string_equal(*part, "."))
+            text_format(&tidy, "/%s", *part);
+    }
+    const char *short_path = text_finish(&tidy, arena), *real = path_resolve(arena, path);
+    return !real || string_equal(path_resolve(arena, short_path), real) ? short_path : real;
+}

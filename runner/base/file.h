@@ -40,5 +40,7 @@ NEVER_NULL const char *path_folder(struct arena *arena, const char *path);
 NEVER_NULL const char *path_name(const char *path);
 NEVER_NULL const char *path_extension(const char *path); /* with its dot, or "" */
 NEVER_NULL const char *path_stem(struct arena *arena, const char *path);
+/* An absolute path without "." and ".."; links stay, unless ".." goes through one. */
+NEVER_NULL const char *path_tidy(struct arena *arena, const char *path);
 /* Absolute and without links, or NULL if there is no such file. */
 const char *path_resolve(struct arena *arena, const char *path);

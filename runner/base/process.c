@@ -67,7 +67,8 @@ static void prepare_child(const struct process_setup *setup, int output, pid_t p
 bool process_start(struct process *process, const struct process_setup *setup,
                    struct error *error) {
     struct arena arena = {0};
-    const char *program = process_find(&arena, setup->arguments.items[0]);
+    const char *program =
+        process_find(&arena, setup->program ? setup->program : setup->arguments.items[0]);
     char **arguments = arena_new(&arena, setup->arguments.count + 1, sizeof *arguments);
     memcpy(arguments, setup->arguments.items, setup->arguments.count * sizeof *arguments);
     char **environment = environment_with(&arena, setup->environment);

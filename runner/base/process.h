@@ -11,6 +11,7 @@ const char *process_find(struct arena *arena, const char *name);
 
 struct process_setup {
     string_list arguments;
+    const char *program;     /* NULL for the first argument */
     const char *folder;      /* to run in; NULL for the caller's */
     string_list environment; /* NAME=VALUE, added to the caller's */
     /* Become descriptors 3, 4 and so on. */

@@ -22,7 +22,7 @@ const struct measure_info measures[] = {
     {"registers", "", "registers for each thread"},
     {"shared_bytes", "bytes", "shared memory for each block"},
     {"local_bytes", "bytes", "private memory for each thread"},
-    {"occupancy", "", "resident threads over the most that the device allows"},
+    {"occupancy", "", "resident warps over the most that the device allows"},
     {"max_error", "", "the largest absolute difference from the reference"},
     {"timer", "", "what took the times"},
     {"warnings", "", "reasons to doubt the time, with spaces between"},

@@ -1,0 +1,135 @@
+/* The backends: what each one's sources look like, and the one vtable that drives them all.
+ * Nothing outside backend/ tests a backend's name. */
+#pragma once
+
+#include "backend/binary.h"
+#include "job/device.h"
+
+struct backend {
+    const char *name;
+    const char *extensions[4];
+    bool has_blocks; /* and grids, placements and device timers; if not, it has threads */
+    bool has_dynamic_shared;
+    bool has_local_arguments;
+    bool needs_table_macros; /* its language has no parameter types for the other placements */
+    bool (*takes_compiler)(const char *name); /* NULL if there is no choice */
+    const char *type_spellings[TYPE_COUNT];
+    const char *without_caches[3]; /* environment settings that turn the vendors' caches off */
+    const struct driver *driver;   /* NULL if the build left it out */
+};
+
+extern const struct backend backends[BACKEND_COUNT];
+
+string_list backend_names(struct arena *arena);
+bool backend_for_source(const char *path, enum backend_id *backend);
+/* A word as the backend's language has it: "uint8" becomes "unsigned char". Others stay. */
+const char *backend_spell(enum backend_id backend, const char *word);
+
+/* Private to each backend. */
+struct compiler;
+struct device;
+struct module;
+struct kernel;
+
+/* Bytes before a buffer's first element, and after its last, that belong to it. */
+enum { FRONT_GUARD_BYTES = 4096, BUFFER_ALIGNMENT = 256 };
+
+/* A backend's own struct for memory starts with this one. Offsets count from the front guard. */
+struct memory {
+    size_t front, size, back;
+    unsigned char *host; /* where the host can reach it in place while the device is idle */
+};
+
+static inline size_t round_up(size_t size, size_t multiple) {
+    return (size + multiple - 1) / multiple * multiple;
+}
+
+static inline size_t memory_extent(const struct memory *memory) {
+    return memory->front + memory->size + memory->back;
+}
+
+struct build {
+    const struct device_info *device;
+    const struct program *program;
+    const char *temporary; /* an empty folder */
+    struct arena *arena;
+};
+
+/* An operation with its memory, ready to be made into a kernel. */
+struct binding {
+    struct module *module;
+    const struct binary *binary;
+    const char *entry;
+    const struct operation *operation;
+    const struct buffer *buffers; /* these two are indexed by the arguments */
+    struct memory *const *memories;
+    bool includes_guards; /* each pointer is to the front guard, for ksweep's own kernels */
+};
+
+/* A timer as a device really provides it. */
+struct stopwatch {
+    enum timer timer;
+    double tick_us;
+    /* For calls on the host, else 0: the cost of reading the clock, which is taken off each time,
+     * and of one call that does nothing. */
+    double overhead_us, empty_call_us;
+};
+
+/* Runs only in the processes that the supervisor starts. Work on a device happens in the order of
+ * these calls; only read, write and wait promise that it is done. A failure says whether the
+ * context died with it. */
+struct driver {
+    bool (*probe)(struct arena *arena, device_list *devices, struct failure *failure);
+
+    struct compiler *(*compiler_new)(void);
+    void (*compiler_free)(struct compiler *compiler);
+    /* A hash that changes whenever the tools that would compile the program do. */
+    bool (*identify)(struct compiler *compiler, const struct build *build, uint64_t *identity,
+                     struct failure *failure);
+    /* Runs in the program's folder, after identify. The compiler's messages go to standard error.
+     */
+    bool (*compile)(struct compiler *compiler, const struct build *build, struct binary *binary,
+                    struct failure *failure);
+
+    struct device *(*open)(const struct device_info *info, struct failure *failure);
+    void (*close)(struct device *device); /* with its modules */
+    struct module *(*load)(struct device *device, const struct binary *binary, const char *path,
+                           struct failure *failure);
+
+    struct memory *(*alloc)(struct device *device, const struct buffer *buffer,
+                            struct failure *failure);
+    void (*free)(struct device *device, struct memory *memory);
+    /* These four are never used on memory that the host can reach. */
+    bool (*write)(struct device *device, struct memory *to, size_t offset, const void *from,
+                  size_t size, struct failure *failure);
+    bool (*read)(struct device *device, struct memory *from, size_t offset, void *to, size_t size,
+                 struct failure *failure);
+    bool (*copy)(struct device *device, struct memory *to, size_t to_offset, struct memory *from,
+                 size_t from_offset, size_t size, struct failure *failure);
+    bool (*fill)(struct device *device, struct memory *to, size_t offset, unsigned char byte,
+                 size_t size, struct failure *failure);
+
+    /* Sets those of the `facts` that it knows, unless that is NULL. */
+    struct kernel *(*prepare)(struct device *device, const struct binding *binding, double *facts,
+                              struct failure *failure);
+    void (*discard)(struct device *device, struct kernel *kernel);
+
+    /* Chooses the timer for the launches that follow, and forgets earlier times. */
+    bool (*start_timing)(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+                         struct failure *failure);
+    /* With `timed_calls` above 0, gives one time: the mean of that many calls in a row. That is
+     * more than 1 only for a stopwatch with an overhead. Each timed launch must be waited for. */
+    bool (*enqueue)(struct device *device, struct kernel *kernel, unsigned timed_calls,
+                    struct failure *failure);
+    bool (*wait)(struct device *device, struct failure *failure); /* for the whole device */
+    /* Moves the times since the last call into `times_us`, which has room for exactly `count`.
+     * They may show that the stopwatch's tick is finer than it was said to be. */
+    bool (*collect)(struct device *device, double *times_us, size_t count,
+                    struct stopwatch *stopwatch, struct failure *failure);
+};
+
+/* For `collect`: empties `taken` into `times_us`, if it holds just as many as were launched. */
+bool times_take(number_list *taken, double *times_us, size_t count, struct failure *failure);
+/* For `probe`: 16 bytes as NVML spells them, and a memory bus's rate at two transfers a cycle. */
+const char *uuid_string(struct arena *arena, const void *bytes);
+double memory_peak_gb_per_s(size_t clock_khz, size_t bus_bits);

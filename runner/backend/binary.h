@@ -1,0 +1,49 @@
+/* A compiled program, and its file. */
+#pragma once
+
+#include "job/job.h"
+#include "job/measurement.h"
+
+/* As letters, because the probes that backend/embedded/ adds to a source spell them so. */
+enum parameter_kind {
+    PARAMETER_POINTER = 'p',
+    PARAMETER_FLOAT_POINTER = 'F',
+    PARAMETER_DOUBLE_POINTER = 'D',
+    PARAMETER_INTEGER = 'i',
+    PARAMETER_REAL = 'r',
+    PARAMETER_OTHER = 's',   /* a struct or vector, by value */
+    PARAMETER_UNKNOWN = 'u', /* by value, of a type that only the driver can check */
+    PARAMETER_LOCAL = 'l',
+    /* These take a buffer of one placement. */
+    PARAMETER_CONSTANT = 'C',
+    PARAMETER_TEXTURE = 'T',
+    PARAMETER_SHARED = 'S',
+};
+
+struct parameter {
+    enum parameter_kind kind;
+    size_t size;
+    const char *name; /* NULL if unknown */
+};
+
+struct binary {
+    struct arena arena;
+    const char *entry; /* the kernel's symbol */
+    const char *compiler;
+    LIST(struct parameter) parameters;
+    struct text code;
+    double setup_ms; /* of the compile's time, what went to starting the compiler; not stored */
+};
+
+/* The code comes first in the file, so that a loader can take the file as it is. */
+bool binary_write(const struct binary *binary, const char *path, struct error *error);
+/* Fails if the file is damaged. Release the binary either way. */
+bool binary_read(struct binary *binary, const char *path, struct error *error);
+void binary_release(struct binary *binary);
+
+/* Sets the parameters from the string that a probe left in the code. */
+bool binary_find_signature(struct binary *binary, struct failure *failure);
+
+/* Checks the count, kinds and sizes of an operation's arguments. */
+bool binary_accepts(const struct binary *binary, const struct operation *operation,
+                    const struct buffer *buffers, struct failure *failure);

@@ -1,0 +1,20 @@
+#include "backend/library.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+bool library_load(string_list files, string_list names, void *functions, struct failure *failure) {
+    void *handle = NULL;
+    for (size_t i = 0; i < files.count && !handle; i++)
+        handle = dlopen(files.items[i], RTLD_NOW | RTLD_LOCAL);
+    if (!handle)
+        return failure_set(failure, STATUS_SKIPPED, "%s is not installed", files.items[0]);
+    for (size_t i = 0; i < names.count; i++) {
+        void *function = dlsym(handle, names.items[i]);
+        if (!function)
+            return failure_set(failure, STATUS_SKIPPED, "%s is too old: it has no %s",
+                               files.items[0], names.items[i]);
+        memcpy((char *)functions + i * sizeof function, &function, sizeof function);
+    }
+    return true;
+}

@@ -1,0 +1,117 @@
+#include "backend/source.h"
+
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/process.h"
+
+static void add_table(struct text *text, enum backend_id backend, const struct table *table) {
+    const char *name = table->name;
+    text_format(text, "#define KS_PLACEMENT_%s ks_%s\n", name, placement_names[table->placement]);
+    text_format(text, "#define KS_TYPE_%s %s\n", name,
+                backends[backend].type_spellings[table->type]);
+    text_format(text, "#define KS_SIZE_%s %zu\n", name, element_types[table->type].size);
+    text_format(text, "#define KS_COUNT_%s %zu\n", name, table->count);
+    text_format(text, "KS_DECLARE(%s)\n", name);
+}
+
+static void add_define(struct text *text, enum backend_id backend, struct define define) {
+    if (define.value.kind == VALUE_WORD)
+        define.value.word = backend_spell(backend, define.value.word);
+    text_format(text, "#define %s ", define.name);
+    value_print(text, define.value);
+    text_add_char(text, '\n');
+}
+
+static void start_file(struct text *text, const char *name) {
+    text_add(text, "\n#line 1 \"");
+    for (; *name; name++)
+        text_format(text, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
+    text_add(text, "\"\n");
+}
+
+bool source_compose(const struct build *build, string_list headers, struct text *text,
+                    struct failure *failure) {
+    const struct program *program = build->program;
+    EACH(header, headers)
+        text_add(text, embedded_text(*header));
+    EACH(table, program->tables)
+        add_table(text, program->backend, table);
+    EACH(define, program->defines)
+        add_define(text, program->backend, *define);
+    struct text source = {0};
+    struct error error;
+    if (program->is_embedded)
+        text_add(&source, embedded_text(program->source));
+    bool ok = program->is_embedded || file_read(program->source, &source, &error) ||
+              failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
+    const char *start = text_string(&source);
+    start_file(text, program->source);
+    text_add(text, string_starts(start, "\xef\xbb\xbf") ? start + 3 : start);
+    text_add_char(text, '\n'); /* in case it ends in a backslash */
+    start_file(text, SOURCE_EPILOGUE);
+    text_release(&source);
+    return ok;
+}
+
+bool source_write(const char *path, const struct text *text, struct failure *failure) {
+    struct error error;
+    return file_write(path, text->bytes, text->length, &error) ||
+           failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
+}
+
+bool source_read_code(const char *path, struct binary *binary, struct failure *failure) {
+    struct error error;
+    text_truncate(&binary->code, 0);
+    return file_read(path, &binary->code, &error) ||
+           failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
+}
+
+const char *source_folder(const struct build *build) {
+    return build->program->is_embedded ? "." : path_folder(build->arena, build->program->source);
+}
+
+bool source_lacks_kernel(const struct build *build, struct failure *failure) {
+    return failure_set(failure, STATUS_COMPILE_ERROR, "%s defines no kernel named '%s'",
+                       build->program->source, build->program->kernel);
+}
+
+/* The first line with one of these decides. A linker's last line says only that it failed. */
+static const struct {
+    const char *sign;
+    enum status status;
+} signs[] = {
+    {"uses too much", STATUS_INVALID}, {"cannot find -l", STATUS_SKIPPED},
+    {"error:", STATUS_COMPILE_ERROR},  {"error ", STATUS_COMPILE_ERROR},
+    {"fatal", STATUS_COMPILE_ERROR},   {"undefined reference", STATUS_COMPILE_ERROR},
+};
+
+bool source_fail(const struct build *build, const char *log, struct failure *failure) {
+    fprintf(stderr, "%s\n", log);
+    string_list lines = string_split(build->arena, log, "\r\n");
+    EACH(line, lines)
+        for (size_t i = 0; i < COUNT_OF(signs); i++) {
+            if (!strstr(*line, signs[i].sign) || **line == ' ' || strstr(*line, "warning"))
+                continue;
+            const char *cause = strstr(*line, "error");
+            if (!string_starts(*line, SOURCE_EPILOGUE))
+                return failure_set(failure, signs[i].status, "%s", *line);
+            source_lacks_kernel(build, failure);
+            return failure_set(failure, STATUS_COMPILE_ERROR, "%s, or several (%s)",
+                               failure->reason, cause ? cause : *line);
+        }
+    return failure_set(failure, STATUS_COMPILE_ERROR, "the compiler failed: %s",
+                       lines.count ? lines.items[0] : "it gave no message");
+}
+
+bool source_run(const struct build *build, string_list command, struct failure *failure) {
+    struct text log = {0};
+    bool ok = process_run(command, NULL, &log);
+    if (!ok) {
+        fprintf(stderr, "%s\n", strings_join(build->arena, command, " "));
+        source_fail(build, text_string(&log), failure);
+    }
+    text_release(&log);
+    return ok;
+}

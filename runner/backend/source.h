@@ -1,0 +1,24 @@
+/* What every compiler is given: our definitions, the user's macros, then the user's source.
+ *
+ * The macros are #define lines, not -D flags, which would reach a compiler's own headers too:
+ * -DT=float breaks those of CUDA. */
+#pragma once
+
+#include "backend/backend.h"
+
+/* The file name under which errors in what follows the user's source are reported. */
+#define SOURCE_EPILOGUE "ksweep-kernel"
+
+/* `headers` are embedded files. The text ends ready for an epilogue. */
+bool source_compose(const struct build *build, string_list headers, struct text *text,
+                    struct failure *failure);
+bool source_write(const char *path, const struct text *text, struct failure *failure);
+const char *source_folder(const struct build *build); /* for #include "..." */
+
+/* Prints a failed compile's messages, and makes the first error the reason. */
+bool source_fail(const struct build *build, const char *log, struct failure *failure);
+bool source_lacks_kernel(const struct build *build, struct failure *failure);
+
+/* Runs a compiler and fails as source_fail does. */
+bool source_run(const struct build *build, string_list command, struct failure *failure);
+bool source_read_code(const char *path, struct binary *binary, struct failure *failure);

@@ -1,0 +1,126 @@
+#include "job/content.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/hash.h"
+
+bool value_to_element(enum element_type type, struct value *value) {
+    const struct element_info *info = &element_types[type];
+    if (value_equal(*value, value_word("nan")) || value_equal(*value, value_word("inf")))
+        *value = (struct value){VALUE_REAL, .real = *value->word == 'n' ? NAN : INFINITY};
+    if (value->kind == VALUE_INTEGER)
+        return element_holds(type, value->integer);
+    return value->kind == VALUE_REAL && info->is_real &&
+           (!isfinite(value->real) || fabs(value->real) <= info->largest);
+}
+
+uint64_t element_bits(enum element_type type, struct value value) {
+    union {
+        uint64_t bits;
+        double as_double;
+        float as_float;
+        uint16_t as_half;
+    } element = {0};
+    if (value.kind == VALUE_INTEGER)
+        element_store_integer(type, &element, 0, value.integer);
+    else
+        element_store(type, &element, 0, value.real);
+    return element.bits;
+}
+
+static bool read_index(void *index, const struct expr *name, struct value *value,
+                       struct error *error) {
+    (void)name, (void)error;
+    *value = value_integer((int64_t) * (size_t *)index);
+    return true;
+}
+
+bool formula_element(const struct buffer *buffer, size_t index, uint64_t *bits,
+                     struct error *error) {
+    const struct element_info *info = &element_types[buffer->type];
+    const struct expr *formula = buffer->init.formula;
+    struct value value;
+    if (!expr_evaluate(formula, &(struct expr_values){read_index, &index}, &value, error))
+        return error_at(error, formula->at, "the formula of '%s' fails at i = %zu: %s",
+                        buffer->name, index, error->message);
+    if (!value_to_element(buffer->type, &value))
+        return error_at(error, formula->at,
+                        "the formula of '%s' gives %.15g at i = %zu, which does not fit %s",
+                        buffer->name, value_real(value), index, info->name);
+    *bits = element_bits(buffer->type, value);
+    return true;
+}
+
+/* Steps of the type's own precision, so that rounding never reaches the open end of [0, 1). */
+static void generate_reals(const struct buffer *buffer, void *elements) {
+    int digits = element_types[buffer->type].digits;
+    double from = value_real(buffer->init.from);
+    double step = ldexp(value_real(buffer->init.to) - from, -digits);
+    for (size_t i = 0; i < buffer->count; i++) {
+        double real =
+            from + step * (double)(int64_t)(hash_number(buffer->init.seed, i) >> (64 - digits));
+        if (buffer->type == TYPE_FLOAT)
+            ((float *)elements)[i] = (float)real;
+        else
+            element_store(buffer->type, elements, i, real);
+    }
+}
+
+static void generate_integers(const struct buffer *buffer, void *elements) {
+    uint64_t from = (uint64_t)buffer->init.from.integer;
+    unsigned __int128 span = (unsigned __int128)((uint64_t)buffer->init.to.integer - from) + 1;
+    for (size_t i = 0; i < buffer->count; i++) {
+        uint64_t offset = (uint64_t)(hash_number(buffer->init.seed, i) * span >> 64);
+        element_store_integer(buffer->type, elements, i, (int64_t)(from + offset));
+    }
+}
+
+static void generate_constant(const struct buffer *buffer, unsigned char *elements) {
+    uint64_t bits = element_bits(buffer->type, buffer->init.from);
+    size_t done = element_types[buffer->type].size, size = buffer_bytes(buffer);
+    memcpy(elements, &bits, done);
+    for (; done < size; done *= 2)
+        memcpy(elements + done, elements, done < size - done ? done : size - done);
+}
+
+static bool generate_formula(const struct buffer *buffer, unsigned char *elements,
+                             struct error *error) {
+    size_t size = element_types[buffer->type].size;
+    for (size_t i = 0; i < buffer->count; i++) {
+        uint64_t bits;
+        if (!formula_element(buffer, i, &bits, error))
+            return false;
+        memcpy(elements + i * size, &bits, size);
+    }
+    return true;
+}
+
+bool data_file_open(const struct data_file *file, const struct buffer *buffer,
+                    struct file_view *view, struct error *error) {
+    return file_view_init(view, file->path, error) &&
+           (view->size >= file->offset + buffer_bytes(buffer) ||
+            error_set(error, "%s has shrunk since the run began", file->path));
+}
+
+static bool generate_from_file(const struct buffer *buffer, void *elements, struct error *error) {
+    struct file_view view = {0};
+    bool ok = data_file_open(&buffer->init.file, buffer, &view, error);
+    if (ok)
+        memcpy(elements, view.bytes + buffer->init.file.offset, buffer_bytes(buffer));
+    file_view_release(&view);
+    return ok;
+}
+
+bool content_generate(const struct buffer *buffer, void *elements, struct error *error) {
+    switch (buffer->init.kind) {
+    case CONTENT_FORMULA: return generate_formula(buffer, elements, error);
+    case CONTENT_FILE: return generate_from_file(buffer, elements, error);
+    case CONTENT_CONSTANT: generate_constant(buffer, elements); return true;
+    case CONTENT_RANDOM:
+        (element_types[buffer->type].is_real ? generate_reals : generate_integers)(buffer,
+                                                                                   elements);
+        return true;
+    default: memset(elements, 0, buffer_bytes(buffer)); return true;
+    }
+}

@@ -1,0 +1,40 @@
+/* What a probe learns about a device, and what can be ruled out from that alone. */
+#pragma once
+
+#include "job/job.h"
+#include "job/measurement.h"
+
+/* The limits that expressions can read as device.NAME. */
+enum limit {
+    LIMIT_COMPUTE_UNITS,
+    LIMIT_MAX_BLOCK,
+    LIMIT_SHARED_BYTES,
+    LIMIT_CACHE_BYTES,
+    LIMIT_MEMORY_BYTES,
+    LIMIT_WARP,
+    LIMIT_COUNT,
+};
+extern const char *const limit_names[LIMIT_COUNT];
+
+struct device_info {
+    enum backend_id backend;
+    unsigned index; /* among its backend's */
+    const char *name, *uuid, *driver;
+    const char *target; /* devices that agree on it can share a binary */
+    bool is_gpu;
+    bool has_double;
+    bool compiles_in_context; /* so each compiler process is costly, and uses the device */
+    bool builds_at_launch;    /* compiles again at the first launch of each block size */
+    size_t limits[LIMIT_COUNT];
+    size_t max_block[3], max_grid[3];
+    size_t constant_bytes, largest_buffer_bytes, texture_elements;
+    double peak_gb_per_s; /* an upper bound on memory bandwidth, or 0 if none is known */
+};
+
+typedef LIST(struct device_info) device_list;
+
+const char *device_kind(const struct device_info *device); /* "gpu" or "cpu" */
+
+/* Fails with `invalid` or `skipped` for a job that the device cannot run. */
+bool device_admits(const struct device_info *device, const struct job *job,
+                   struct failure *failure);

@@ -1,0 +1,123 @@
+/* A job is plain data, all evaluated: buffers, operations on them, and how to sample.
+ * Cases, setups and references are all jobs. Workers see nothing else of an experiment. */
+#pragma once
+
+#include "base/element.h"
+#include "expr/expr.h"
+#include "job/vocabulary.h"
+
+enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT };
+
+/* Elements in a file, from `offset` on. Where a reference left some unwritten, a byte for each
+ * element follows them: 1 if it is to be compared. */
+struct data_file {
+    const char *path; /* absolute */
+    size_t offset;
+};
+
+enum content_kind { CONTENT_NONE, CONTENT_RANDOM, CONTENT_CONSTANT, CONTENT_FORMULA, CONTENT_FILE };
+
+struct content {
+    enum content_kind kind;
+    uint64_t seed;
+    struct value from, to; /* a constant is `from` */
+    struct expr *formula;  /* whose only name is the index */
+    struct data_file file;
+};
+
+enum check {
+    CHECK_NONE,
+    CHECK_WRITTEN, /* only that no element is left unwritten */
+    CHECK_EXPECTED,
+};
+
+struct buffer {
+    const char *name;
+    enum element_type type;
+    size_t count;
+    enum role role;
+    enum placement placement;
+    bool placement_is_stated; /* if not, a kernel may choose by how it declares the parameter */
+    struct content init;
+    enum check check;
+    struct data_file expected;
+    double rtol, atol; /* atol is NaN to follow the expected values' magnitude */
+};
+
+static inline size_t buffer_bytes(const struct buffer *buffer) {
+    return buffer->count * element_types[buffer->type].size;
+}
+
+enum argument_kind { ARGUMENT_BUFFER, ARGUMENT_SCALAR, ARGUMENT_LOCAL };
+
+struct argument {
+    enum argument_kind kind;
+    const char *text; /* as written, for messages */
+    size_t buffer;    /* its position in the job */
+    size_t bytes;     /* the offset into the buffer, or the size of a local array */
+    enum element_type type;
+    uint64_t scalar; /* the element's bytes */
+};
+
+struct launch {
+    size_t block[3], grid[3]; /* all 0 where the driver chooses ... */
+    size_t items[3];          /* ... to cover these */
+    size_t shared_bytes;
+    size_t threads;
+};
+
+struct define {
+    const char *name;
+    struct value value;
+};
+
+/* A buffer that the source reaches through KS_TABLE. */
+struct table {
+    const char *name;
+    enum element_type type;
+    enum placement placement;
+    size_t count; /* 0 unless the code depends on it, so that sizes share a binary */
+};
+
+/* One thing to compile. Launch geometry is no part of it. */
+struct program {
+    enum backend_id backend;
+    const char *folder; /* that relative paths start from */
+    const char *source;
+    bool is_embedded; /* `source` is one of ksweep's own, and has no one kernel */
+    const char *kernel;
+    const char *compiler;
+    string_list flags, libs;
+    LIST(struct define) defines;
+    LIST(struct table) tables;
+    string_list files; /* the source and all that it includes, absolute */
+    uint64_t files_hash;
+    bool has_hidden_inputs; /* that `files` may miss, so a cached binary could be stale */
+    bool uses_caches;
+};
+
+/* A launch of a kernel, which on the CPU is a call. */
+struct operation {
+    const struct program *program; /* stays with the supervisor */
+    uint64_t program_key;
+    LIST(struct argument) arguments;
+    struct launch launch;
+};
+
+struct sampling {
+    unsigned repetitions, warmup;
+    enum cache_mode cache;
+    enum timer timer;
+    double timeout_s;
+};
+
+struct job {
+    enum backend_id backend;
+    LIST(struct buffer) buffers;
+    LIST(struct operation) operations;
+    struct sampling sampling;
+    bool has_reference; /* so an output that is not compared is one that the reference left out */
+    /* For a setup or reference: it runs untimed, and leaves each out and inout buffer in a file
+     * of this name followed by the buffer's. NULL for a case. */
+    const char *output_prefix;
+};

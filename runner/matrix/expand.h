@@ -1,0 +1,14 @@
+/* Goes through the combinations of a family's axes. */
+#pragma once
+
+#include "matrix/family.h"
+
+enum { MOST_CASES = 10000000 };
+
+/* Calls `visit` with the family's point at each combination that passes `where`. */
+bool family_expand(struct family *family,
+                   bool (*visit)(void *context, struct family *family, struct error *error),
+                   void *context, struct error *error);
+
+/* The hash of the variant, the backend, the constants and the axis values at the point. */
+bool family_case_hash(struct family *family, uint64_t *hash, struct error *error);

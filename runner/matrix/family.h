@@ -1,0 +1,105 @@
+/* A family is one variant on one backend: its symbols, and its work as expressions over them.
+ * A point in the family turns those into a case and its jobs. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "job/device.h"
+#include "matrix/template.h"
+#include "results/results.h"
+
+struct buffer_recipe {
+    const char *name;
+    enum scope scope; /* a setup or reference may add scratch buffers */
+    struct expr *type, *count, *rtol, *atol;
+    enum role role;
+    size_t placement; /* a slot */
+    const struct node *stated_placement;
+    enum content_kind init;
+    struct expr *from, *to, *formula; /* in a formula, the slot after the last symbol's is i */
+    struct template file, expected;
+};
+
+/* A buffer's `expr` has the buffers in the slots after the last symbol's. */
+struct argument_recipe {
+    enum argument_kind kind;
+    const char *text;
+    struct expr *type, *expr;
+};
+
+/* Slots. Each shape takes three in a row; `items` is `grid` where the file gives a grid. */
+struct launch_recipe {
+    size_t block, grid, items, shared, threads;
+};
+
+/* The case's kernel, its setup or its reference. */
+struct task {
+    const struct node *section; /* NULL if the family has no such task */
+    const struct node *own;     /* of a setup or reference: without what it inherits */
+    enum backend_id backend;
+    struct template source, kernel;
+    template_list flags, libs;
+    size_t compiler; /* a slot */
+    index_list defines;
+    LIST(struct argument_recipe) arguments;
+    struct launch_recipe launch;
+};
+
+struct condition {
+    struct expr *expr;
+    size_t depth; /* it can be tested once this many of the family's axes are set */
+};
+
+struct family {
+    const struct experiment *experiment;
+    const struct variant *variant;
+    struct symbols symbols;
+    struct point point;
+
+    struct task tasks[SCOPE_COUNT];
+    LIST(struct buffer_recipe) buffers;
+    struct expr *work[WORK_COUNT];
+    size_t cache, timer, compile_cache, limits; /* slots; there are LIMIT_COUNT limits */
+    LIST(struct condition) conditions;
+
+    /* Sets of slots. */
+    bool *reached;       /* by the work */
+    bool *applies;       /* has a value that belongs to the case */
+    bool *problem;       /* say what is computed */
+    bool *declared;      /* feed the declared amounts of work */
+    index_list axes;     /* to go through, outermost first */
+    index_list members;  /* the slots of those axes */
+    index_list identity; /* the slots that a case's id is made from */
+    bool has_duplicates; /* some of those axes matter only to `where` */
+    bool needs_device;
+};
+
+/* A key's value or, if that is a map from backends, its value for this one. NULL if it has none. */
+bool section_for_backend(struct arena *arena, const struct node *section, const char *key,
+                         enum backend_id backend, const struct node **value, struct error *error);
+/* A section's source for a backend, or NULL. Fails if `source` is malformed. */
+bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
+                    const struct node **source, struct error *error);
+/* Which backends a section's `backend` names; all of them if it has none. */
+bool section_backends(struct arena *arena, const struct node *section, bool *chosen,
+                      struct error *error);
+
+/* All that it allocates is in the arena. The family must not move afterwards. */
+bool family_init(struct family *family, struct arena *arena, const struct experiment *experiment,
+                 const struct variant *variant, enum backend_id backend, struct error *error);
+void family_set_device(struct family *family, const struct device_info *device);
+
+static inline enum backend_id family_backend(const struct family *family) {
+    return family->tasks[SCOPE_CASE].backend;
+}
+
+/* The stages of family_init, in order; each has a file of its own. */
+bool family_choose_tasks(struct family *family, enum backend_id backend, struct error *error);
+bool family_declare_names(struct family *family, struct error *error);
+bool family_declare_launch(struct family *family, enum scope scope, struct error *error);
+bool family_read_buffers(struct family *family, struct error *error);
+bool family_read_task(struct family *family, enum scope scope, struct error *error);
+bool family_find_reach(struct family *family, struct error *error);
+
+/* Parses and binds. A NULL node gives a NULL expression. */
+bool family_expr(struct family *family, const struct node *node, const struct expr_names *names,
+                 struct expr **expr, struct error *error);

@@ -1,0 +1,37 @@
+/* The files that an experiment's cases use. Each is looked at once, however many cases use it. */
+#pragma once
+
+#include "base/hash.h"
+#include "job/job.h"
+
+/* A source, and all that it includes. */
+struct source_tree {
+    string_list files; /* absolute; the source first */
+    uint64_t hash;
+    bool has_hidden_inputs;     /* an #include names its file through a macro */
+    string_list tables, staged; /* the names in KS_TABLE(...) and KS_STAGE(...) */
+};
+
+struct data_header {
+    const char *path;
+    size_t offset, size;
+    const char *npy_type; /* such as "f4"; NULL for a raw file */
+};
+
+struct files {
+    struct arena *arena;
+    const char *folder; /* that relative paths start from */
+    LIST(struct source_tree *) sources;
+    LIST(struct data_header) data;
+    struct hash_index source_index, data_index;
+};
+
+/* Follows every #include, whatever #if surrounds it, through the folders that `flags` name. */
+const struct source_tree *files_source(struct files *files, const char *path, string_list flags,
+                                       struct location at, struct error *error);
+/* Checks that a .npy or raw file holds exactly the buffer's elements. */
+bool files_data(struct files *files, const char *path, const struct buffer *buffer,
+                struct location at, struct data_file *file, struct error *error);
+/* Adds every file that has been looked at. */
+void files_list(const struct files *files, struct arena *arena, string_list *paths);
+void files_release(struct files *files);

@@ -1,0 +1,119 @@
+/* Which keys a family's kernel, setup and reference each start from, and on which backend. */
+#include "backend/backend.h"
+#include "experiment/sections.h"
+#include "matrix/family.h"
+
+bool section_for_backend(struct arena *arena, const struct node *section, const char *key,
+                         enum backend_id backend, const struct node **value, struct error *error) {
+    const struct node *map = *value = node_get(section, key);
+    if (!map || map->kind != NODE_MAP)
+        return true;
+    *value = NULL;
+    EACH(entry, map->entries) {
+        int named;
+        if (!node_choice(entry->key, backend_names(arena), "backend", &named, error))
+            return false;
+        if (named == (int)backend && entry->value->kind != NODE_NULL)
+            *value = entry->value;
+    }
+    return true;
+}
+
+bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
+                    const struct node **source, struct error *error) {
+    const struct node *node = node_get(section, "source");
+    *source = NULL;
+    if (node && node->kind == NODE_MAP)
+        return section_for_backend(arena, section, "source", backend, source, error);
+    const struct node *paths = node_as_list(arena, node);
+    EACH(path, paths->items) {
+        enum backend_id owner;
+        if (!(*path)->text || !backend_for_source((*path)->text, &owner)) {
+            error_at(error, (*path)->at, "cannot tell which backend this source is for");
+            return error_hint(error, "end its name in .cu, .cl, .c or .cpp, or write {cuda: PATH}");
+        }
+        if (owner == backend && *source) {
+            error_at(error, (*path)->at, "this is a second source for %s", backends[backend].name);
+            return error_hint(error, "include one from the other, or make each a variant");
+        }
+        *source = owner == backend ? *path : *source;
+    }
+    return true;
+}
+
+bool section_backends(struct arena *arena, const struct node *section, bool *chosen,
+                      struct error *error) {
+    const struct node *node = node_get(section, "backend"), *names = node_as_list(arena, node);
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        chosen[backend] = !node;
+    EACH(name, names->items) {
+        int backend;
+        if (!node_choice(*name, backend_names(arena), "backend", &backend, error))
+            return false;
+        chosen[backend] = true;
+    }
+    return true;
+}
+
+/* A helper written at the top level starts from there, whatever a variant does to its own kernel:
+ * otherwise each variant would be checked against itself. */
+static const struct node *helper_section(struct family *family, const char *key,
+                                         const struct node *own) {
+    static const char *const inherited[] = {"source", "kernel", "args", "libs"};
+    struct arena *arena = family->symbols.arena;
+    const struct node *root = family->experiment->root, *variant = family->variant->section;
+    const struct node *around = node_get(root, key) ? root : variant;
+    const struct node *base = node_new(arena, NODE_MAP, own->at);
+    for (size_t i = 0; i < COUNT_OF(inherited); i++) {
+        bool only_variants_have_it =
+            string_equal(inherited[i], "args") && !node_get(around, "args");
+        const struct entry *entry =
+            node_entry(only_variants_have_it ? variant : around, inherited[i]);
+        if (entry)
+            base = node_with(arena, base, entry->key, entry->value);
+    }
+    return section_merge(arena, base, own);
+}
+
+/* Of several sources, a helper takes the C one unless it has a launch; then the case's own. */
+static bool choose_backend(struct family *family, const char *key, struct task *task,
+                           struct error *error) {
+    struct arena *arena = family->symbols.arena;
+    bool allowed[BACKEND_COUNT];
+    if (!section_backends(arena, task->section, allowed, error))
+        return false;
+    const struct node *launch = node_get(task->section, "launch");
+    bool has_grid = node_get(launch, "items") || node_get(launch, "grid");
+    int best = 0;
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        const struct node *source, *named;
+        if (!section_source(arena, task->section, backend, &source, error) ||
+            !section_source(arena, task->own, backend, &named, error))
+            return false;
+        int merit = 1 + (backend == family_backend(family)) +
+                    2 * (backends[backend].has_blocks == has_grid) + 4 * (named != NULL);
+        if (source && allowed[backend] && merit > best) {
+            best = merit;
+            task->backend = backend;
+        }
+    }
+    if (best)
+        return true;
+    error_at(error, task->own->at, "the %s has no source", key);
+    return error_hint(error, "add one, as in {source: %s.c}", key);
+}
+
+bool family_choose_tasks(struct family *family, enum backend_id backend, struct error *error) {
+    static const char *const keys[] = {[SCOPE_SETUP] = "setup", [SCOPE_REFERENCE] = "reference"};
+    family->tasks[SCOPE_CASE] = (struct task){family->variant->section, .backend = backend};
+    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++) {
+        struct task *task = &family->tasks[scope];
+        task->own = node_get(family->variant->section, keys[scope]);
+        if (!task->own)
+            continue;
+        task->section = helper_section(family, keys[scope], task->own);
+        if (!choose_backend(family, keys[scope], task, error))
+            return false;
+    }
+    return true;
+}

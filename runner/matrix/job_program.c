@@ -1,0 +1,121 @@
+/* What a task compiles, evaluated. */
+#include "backend/backend.h"
+#include "base/file.h"
+#include "matrix/jobs.h"
+
+static bool fill_all(const struct job_maker *maker, const template_list *templates,
+                     string_list *strings, struct error *error) {
+    EACH(template, *templates) {
+        const char *text =
+            template_fill(maker->arena, template, &maker->family->point, BACKEND_COUNT, error);
+        if (!text)
+            return false;
+        LIST_ADD(maker->arena, *strings, text);
+    }
+    return true;
+}
+
+static bool make_defines(const struct job_maker *maker, const struct task *task,
+                         struct program *program, struct error *error) {
+    struct family *family = maker->family;
+    EACH(slot, task->defines) {
+        const struct symbol *symbol = &family->symbols.all.items[*slot];
+        struct define define = {.name = symbol->name};
+        if (!point_read(&family->point, *slot, &define.value, error))
+            return false;
+        if (value_equal(define.value, value_word("auto")) &&
+            symbol->needs[family->tasks[SCOPE_CASE].launch.block])
+            return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
+                            symbol->name);
+        if (define.value.kind != VALUE_NONE)
+            LIST_ADD(maker->arena, program->defines, define);
+    }
+    return true;
+}
+
+/* A name that is no buffer of this job belongs to another kernel in the source. It only has to
+ * compile, and as a texture it fits no argument by mistake. */
+static struct table table_for(const struct job *job, const char *name) {
+    EACH(buffer, job->buffers) {
+        if (!string_equal(buffer->name, name))
+            continue;
+        enum placement placement =
+            placement_is_table(buffer->placement) ? buffer->placement : PLACEMENT_GLOBAL;
+        bool is_sized = placement == PLACEMENT_CONSTANT || placement == PLACEMENT_SHARED;
+        return (struct table){name, buffer->type, placement, is_sized ? buffer->count : 0};
+    }
+    return (struct table){name, TYPE_INT32, PLACEMENT_TEXTURE, 0};
+}
+
+static bool check_macros(const struct family *family, const struct job *job,
+                         const struct source_tree *tree, const char *source, struct error *error) {
+    for (size_t i = 0; i < job->buffers.count; i++) {
+        const struct buffer *buffer = &job->buffers.items[i];
+        bool is_shared = buffer->placement == PLACEMENT_SHARED;
+        bool lacks_table = strings_find(tree->tables, buffer->name) < 0 &&
+                           (is_shared || (placement_is_table(buffer->placement) &&
+                                          backends[job->backend].needs_table_macros));
+        if (!lacks_table && !(is_shared && strings_find(tree->staged, buffer->name) < 0))
+            continue;
+        error_at(error, family->buffers.items[i].stated_placement->at,
+                 "%s cannot read '%s' from %s memory: it has no %s(%s)", source, buffer->name,
+                 placement_names[buffer->placement], lacks_table ? "KS_TABLE" : "KS_STAGE",
+                 buffer->name);
+        return error_hint(
+            error,
+            "declare the parameter as KS_TABLE(%s), start with KS_STAGE(%s); and read "
+            "it with KS_READ(%s, index)",
+            buffer->name, buffer->name, buffer->name);
+    }
+    return true;
+}
+
+static bool add_source(const struct job_maker *maker, const struct task *task,
+                       const struct job *job, struct program *program, struct error *error) {
+    const struct source_tree *tree =
+        files_source(maker->files, program->source, program->flags, task->source.at, error);
+    if (!tree)
+        return false;
+    program->files = tree->files;
+    program->files_hash = tree->hash;
+    program->has_hidden_inputs = tree->has_hidden_inputs;
+    EACH(lib, program->libs)
+        program->has_hidden_inputs |= !string_equal(*lib, "m");
+    EACH(flag, program->flags)
+        program->has_hidden_inputs |= string_starts(*flag, "-l") && !string_equal(*flag, "-lm");
+    if (!backends[task->backend].has_blocks)
+        return true;
+    EACH(name, tree->tables)
+        LIST_ADD(maker->arena, program->tables, table_for(job, *name));
+    return check_macros(maker->family, job, tree, program->source, error);
+}
+
+struct program *jobs_make_program(const struct job_maker *maker, enum scope scope,
+                                  const struct job *job, struct error *error) {
+    struct family *family = maker->family;
+    struct point *point = &family->point;
+    const struct task *task = &family->tasks[scope];
+    struct program *program = arena_new(maker->arena, 1, sizeof *program);
+    *program = (struct program){
+        task->backend, family->experiment->folder,
+        .source = template_fill(maker->arena, &task->source, point, BACKEND_COUNT, error)};
+    if (!program->source)
+        return NULL;
+    program->kernel = task->kernel.parts.count
+                          ? template_fill(maker->arena, &task->kernel, point, task->backend, error)
+                          : path_stem(maker->arena, program->source);
+    struct value compiler;
+    int caching = 0;
+    bool ok =
+        program->kernel && point_read(point, task->compiler, &compiler, error) &&
+        point_choice(point, family->compile_cache,
+                     family->symbols.all.items[family->compile_cache].words, &caching, error) &&
+        fill_all(maker, &task->flags, &program->flags, error) &&
+        fill_all(maker, &task->libs, &program->libs, error) &&
+        make_defines(maker, task, program, error) && add_source(maker, task, job, program, error);
+    if (!ok)
+        return NULL;
+    program->compiler = value_string(maker->arena, compiler);
+    program->uses_caches = caching == 0 || scope != SCOPE_CASE;
+    return program;
+}

@@ -1,0 +1,55 @@
+/* An experiment's cases. A case is kept as its axis values; the rest is worked out on demand. */
+#pragma once
+
+#include "matrix/jobs.h"
+
+/* Narrows an experiment from the command line. */
+struct selection {
+    bool backends[BACKEND_COUNT];
+    const struct node *only; /* a condition, or NULL */
+};
+
+struct branch {
+    struct family family;
+    bool is_selected;
+    int *slots; /* of each of the plan's settings, or -1 */
+};
+
+struct planned_case {
+    struct branch *branch;
+    struct value *values; /* of the family's members; NULL if they need a device that is missing */
+};
+
+/* Set `devices` and `scratch` between plan_init and plan_expand. */
+struct plan {
+    struct arena arena;
+    const struct experiment *experiment;
+    LIST(struct branch *) branches;
+    setting_list settings;
+    struct expr *only;
+    struct files files;
+    const struct device_info *devices[BACKEND_COUNT]; /* NULL where there is none */
+    const char *scratch;
+    LIST(struct planned_case) cases;
+};
+
+/* Release the plan even if this fails. It must not move. */
+bool plan_init(struct plan *plan, const struct experiment *experiment,
+               const struct selection *selection, struct error *error);
+void plan_release(struct plan *plan);
+
+/* Whether a case, setup or reference runs on the backend; whether cases read its device's limits.
+ */
+bool plan_uses_backend(const struct plan *plan, enum backend_id backend);
+bool plan_reads_device(const struct plan *plan, enum backend_id backend);
+
+/* Lists the cases, and checks that each one's jobs can be made. */
+bool plan_expand(struct plan *plan, struct error *error);
+/* Keeps no case, and checks only the first few of each variant. */
+bool plan_count(struct plan *plan, size_t *count, struct error *error);
+
+/* For a case without values, all of the jobs are NULL. */
+bool plan_jobs(struct plan *plan, size_t index, struct arena *arena, struct case_jobs *jobs,
+               struct error *error);
+bool plan_describe(struct plan *plan, size_t index, struct arena *arena,
+                   struct case_summary *summary, struct error *error);

@@ -1,0 +1,112 @@
+/* The names of all families, merged into the columns of one table. */
+#include "matrix/summary.h"
+
+static bool is_always(const struct symbol *symbol, const struct symbols *symbols,
+                      struct value value) {
+    if (symbol->expr) {
+        const struct expr *expr = symbol->expr;
+        expr =
+            expr->kind == EXPR_CALL && expr->operands.count == 1 ? expr->operands.items[0] : expr;
+        return expr->kind == EXPR_LITERAL && value_equal(expr->value, value);
+    }
+    const struct axis *axis = &symbols->axes.items[symbol->axis];
+    size_t member = (size_t)(symbol - symbols->all.items) - axis->members.items[0];
+    EACH(choice, axis->choices)
+        if ((choice->to && !member) || !value_equal(choice->values[member]->value, value))
+            return false;
+    return true;
+}
+
+static bool has_shapes(const struct plan *plan) {
+    static const char *const names[] = {"block_y", "block_z",        "grid_y",
+                                        "grid_z",  "launch.items_y", "launch.items_z"};
+    EACH(branch, plan->branches)
+        for (size_t i = 0; i < COUNT_OF(names) && (*branch)->is_selected; i++) {
+            const struct symbols *symbols = &(*branch)->family.symbols;
+            const struct symbol *symbol = symbols_find(symbols, SCOPE_CASE, names[i]);
+            bool is_derived = string_starts(names[i], "grid") &&
+                              symbols_find(symbols, SCOPE_CASE, "launch.items_x");
+            if (symbol && !is_derived && !is_always(symbol, symbols, value_integer(1)))
+                return true;
+        }
+    return false;
+}
+
+/* `axis_from` names the symbol whose axis the setting shares: itself, or none if NULL. */
+static void add_setting(struct plan *plan, const char *name, const char *axis_from, bool is_shown) {
+    EACH(setting, plan->settings)
+        if (string_equal(setting->name, name))
+            return;
+    struct setting setting = {name, .is_hidden = !is_shown};
+    EACH(branch, plan->branches) {
+        const struct family *family = &(*branch)->family;
+        const struct symbol *symbol = symbols_find(&family->symbols, SCOPE_CASE, name);
+        const struct symbol *source = symbols_find(&family->symbols, SCOPE_CASE, axis_from);
+        if (symbol)
+            EACH(word, symbol->words)
+                strings_add_once(&plan->arena, &setting.words, *word);
+        if (!source || source->kind == SYMBOL_ABSENT || !(*branch)->is_selected)
+            continue;
+        if (source->axis != NO_AXIS && !is_always(source, &family->symbols, source->usual))
+            setting.axis = source == symbol ? family->symbols.axes.items[source->axis].name : name;
+        /* One that only repeats a parameter, or never leaves its default, says nothing. */
+        bool is_plain = source->axis != NO_AXIS || source->expr->kind != EXPR_NAME;
+        setting.is_hidden &= !is_plain || is_always(source, &family->symbols, source->usual);
+    }
+    LIST_ADD(&plan->arena, plan->settings, setting);
+}
+
+static void add_user_settings(struct plan *plan, bool placements) {
+    EACH(branch, plan->branches)
+        EACH(symbol, (*branch)->family.symbols.all) {
+            bool is_users = symbol->kind <= SYMBOL_DEFINE;
+            if (symbol->scope == SCOPE_CASE &&
+                (placements ? !is_users && string_ends(symbol->name, "_placement") : is_users))
+                add_setting(plan, symbol->name, symbol->name, is_users);
+        }
+}
+
+void settings_collect(struct plan *plan) {
+    static const char *const firsts[] = {"variant", "backend", "device"};
+    static const char *const dimensions[] = {"block_x", "block_y", "block_z",
+                                             "grid_x",  "grid_y",  "grid_z"};
+    static const char *const modes[] = {"threads", "compiler", "compile_cache", "timer"};
+    for (size_t i = 0; i < COUNT_OF(firsts); i++) {
+        add_setting(plan, firsts[i], NULL, true);
+        plan->settings.items[i].axis = firsts[i];
+    }
+    add_user_settings(plan, false);
+    add_user_settings(plan, true);
+    bool shaped = has_shapes(plan);
+    for (size_t i = 0; i < COUNT_OF(dimensions); i++)
+        add_setting(plan, dimensions[i], shaped ? dimensions[i] : NULL, false);
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        add_setting(plan, modes[i], modes[i], false);
+    add_setting(plan, "block", shaped ? NULL : "block_x", true);
+    add_setting(plan, "grid", shaped ? NULL : "grid_x", true);
+    add_setting(plan, "cache", "cache", true);
+    EACH(branch, plan->branches) {
+        const struct family *family = &(*branch)->family;
+        int *slots = (*branch)->slots =
+            arena_new(&plan->arena, plan->settings.count, sizeof *slots);
+        for (size_t i = 0; i < plan->settings.count; i++) {
+            const struct symbol *symbol =
+                symbols_find(&family->symbols, SCOPE_CASE, plan->settings.items[i].name);
+            ptrdiff_t slot = symbol ? symbol - family->symbols.all.items : -1;
+            slots[i] = slot >= 0 && family->applies[slot] ? (int)slot : -1;
+        }
+    }
+}
+
+bool settings_read(const struct plan *plan, struct branch *branch, bool has_point,
+                   struct value *values, struct error *error) {
+    for (size_t i = 0; i < plan->settings.count; i++) {
+        values[i] = (struct value){0};
+        if (branch->slots[i] >= 0 && (has_point || i < SETTING_DEVICE) &&
+            !point_read(&branch->family.point, (size_t)branch->slots[i], &values[i], error))
+            return false;
+    }
+    const struct device_info *device = plan->devices[family_backend(&branch->family)];
+    values[SETTING_DEVICE] = value_word(device ? device->name : NULL);
+    return true;
+}

@@ -1,0 +1,158 @@
+/* Finds what a source includes by reading it. Too many files cost only a recompile, while one too
+ * few would leave a stale binary in the cache, so every doubt is settled toward more. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "matrix/files.h"
+
+struct scan {
+    struct arena *arena;
+    string_list folders;
+    struct source_tree *tree;
+};
+
+static void add_file(struct scan *scan, const char *path) {
+    const char *resolved = file_exists(path) ? path_tidy(scan->arena, path) : NULL;
+    if (resolved)
+        strings_add_once(scan->arena, &scan->tree->files, resolved);
+}
+
+static void add_include(struct scan *scan, const char *folder, const char *name) {
+    add_file(scan, path_join(scan->arena, folder, name));
+    EACH(other, scan->folders)
+        add_file(scan, path_join(scan->arena, *other, name));
+}
+
+static const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t");
+}
+
+/* `text` follows a '#'. A macro that holds a file's name counts too, for a computed #include. */
+static void read_directive(struct scan *scan, const char *folder, const char *text) {
+    bool is_include = string_starts(text, "include"), is_define = string_starts(text, "define");
+    if (!is_include && !is_define)
+        return;
+    for (int words = is_define ? 2 : 1; words--; text = skip_blanks(text))
+        while (char_in_identifier(*text))
+            text++;
+    if (*text == '"' || *text == '<')
+        add_include(scan, folder, arena_copy(scan->arena, text + 1, strcspn(text + 1, "\">\n")));
+    else
+        scan->tree->has_hidden_inputs |= is_include;
+}
+
+static void read_macro_use(struct scan *scan, const char *text, const char *macro,
+                           string_list *names) {
+    if (!string_starts(text, macro) || *(text = skip_blanks(text + strlen(macro))) != '(')
+        return;
+    const char *name = skip_blanks(text + 1), *end = name;
+    while (char_in_identifier(*end))
+        end++;
+    if (end > name)
+        strings_add_once(scan->arena, names, arena_copy(scan->arena, name, (size_t)(end - name)));
+}
+
+/* The last character of the comment or string that starts at `text`, else `text`. */
+static const char *skip_inert(const char *text) {
+    if (string_starts(text, "//"))
+        return text + strcspn(text, "\n") - 1;
+    const char *end = string_starts(text, "/*") ? strstr(text + 2, "*/") : NULL;
+    if (end)
+        return end + 1;
+    if (*text != '"')
+        return text;
+    for (end = text + 1; *end && *end != '"' && *end != '\n'; end++)
+        end += *end == '\\' && end[1];
+    return *end == '"' ? end : text;
+}
+
+static void read_source(struct scan *scan, const char *path, const char *text) {
+    const char *folder = path_folder(scan->arena, path);
+    for (; *text; text = skip_inert(text) + 1) {
+        if (*text == '#')
+            read_directive(scan, folder, skip_blanks(text + 1));
+        if (*text != 'K')
+            continue;
+        read_macro_use(scan, text, "KS_TABLE", &scan->tree->tables);
+        read_macro_use(scan, text, "KS_STAGE", &scan->tree->staged);
+    }
+}
+
+/* Include folders, and files that flags name: -include x.h, or a second source or an archive. */
+static void read_flags(struct scan *scan, const char *folder, string_list flags) {
+    static const char *const options[] = {"-I", "-isystem", "-iquote", "-idirafter",
+                                          "--include-path="};
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    for (size_t i = 0; i < flags.count; i++) {
+        const char *flag = flags.items[i], *equals = strrchr(flag, '=');
+        for (size_t j = 0; j < COUNT_OF(options); j++) {
+            if (!string_starts(flag, options[j]))
+                continue;
+            const char *name = skip_blanks(flag + strlen(options[j]));
+            name = *name || i + 1 == flags.count ? name : flags.items[i + 1];
+            LIST_ADD(scan->arena, scan->folders, path_join(scan->arena, folder, name));
+        }
+        add_file(scan, path_join(scan->arena, folder, equals ? equals + 1 : flag));
+    }
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        string_list paths = string_split(scan->arena, value ? value : "", ":");
+        EACH(path, paths)
+            LIST_ADD(scan->arena, scan->folders, path_join(scan->arena, folder, *path));
+    }
+}
+
+static struct source_tree *scan_source(struct files *files, const char *path, string_list flags,
+                                       struct location at, struct error *error) {
+    struct scan scan = {files->arena, .tree = arena_new(files->arena, 1, sizeof *scan.tree)};
+    const char *full = path_join(files->arena, files->folder, path);
+    add_file(&scan, full);
+    if (!scan.tree->files.count) {
+        error_at(error, at, "there is no file '%s'", path);
+        error_hint(error, "paths start from the experiment file's folder, so this is %s", full);
+        return NULL;
+    }
+    LIST_ADD(scan.arena, scan.folders, path_folder(scan.arena, full));
+    read_flags(&scan, files->folder, flags);
+    for (size_t i = 0; i < scan.tree->files.count; i++) {
+        struct text contents = {0};
+        bool ok = file_read(scan.tree->files.items[i], &contents, error) ||
+                  error_at(error, at, "%s", error->message);
+        scan.tree->hash = hash_bytes(scan.tree->hash, contents.bytes, contents.length);
+        read_source(&scan, scan.tree->files.items[i], text_string(&contents));
+        text_release(&contents);
+        if (!ok)
+            return NULL;
+    }
+    return scan.tree;
+}
+
+const struct source_tree *files_source(struct files *files, const char *path, string_list flags,
+                                       struct location at, struct error *error) {
+    uint64_t key = hash_string(0, path);
+    EACH(flag, flags)
+        key = hash_string(key, *flag);
+    size_t position;
+    if (hash_index_find(&files->source_index, key, &position))
+        return files->sources.items[position];
+    struct source_tree *tree = scan_source(files, path, flags, at, error);
+    if (tree) {
+        hash_index_add(&files->source_index, key, files->sources.count);
+        LIST_ADD(files->arena, files->sources, tree);
+    }
+    return tree;
+}
+
+void files_list(const struct files *files, struct arena *arena, string_list *paths) {
+    EACH(tree, files->sources)
+        EACH(path, (*tree)->files)
+            strings_add_once(arena, paths, *path);
+    EACH(data, files->data)
+        strings_add_once(arena, paths, data->path);
+}
+
+void files_release(struct files *files) {
+    hash_index_release(&files->source_index);
+    hash_index_release(&files->data_index);
+}

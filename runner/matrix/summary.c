@@ -1,0 +1,114 @@
+#include "matrix/summary.h"
+
+#include <math.h>
+
+#include "backend/backend.h"
+#include "matrix/expand.h"
+
+static bool add_to_hash(struct family *family, size_t slot, uint64_t *hash, struct error *error) {
+    struct value value;
+    if (!point_read(&family->point, slot, &value, error))
+        return false;
+    *hash += value_hash(hash_string(0, family->symbols.all.items[slot].name), value);
+    return true;
+}
+
+static bool hash_problem(struct family *family, struct arena *arena, uint64_t *hash,
+                         struct error *error) {
+    const struct task *reference = &family->tasks[SCOPE_REFERENCE];
+    const struct template *parts[] = {&reference->source, &reference->kernel};
+    bool is_stated = node_get(family->variant->section, "problem");
+    *hash = 0;
+    for (size_t i = 0; i < COUNT_OF(parts) && !is_stated; i++) {
+        const char *text = template_fill(arena, parts[i], &family->point, BACKEND_COUNT, error);
+        if (!text)
+            return false;
+        *hash = hash_string(*hash, text);
+    }
+    for (size_t slot = 0; slot < family->symbols.all.count; slot++)
+        if (family->problem[slot] && family->applies[slot] &&
+            !add_to_hash(family, slot, hash, error))
+            return false;
+    return true;
+}
+
+/* Everything about the case, its geometry above all, except the names that scale its work. */
+static bool hash_series(struct family *family, uint64_t *hash, struct error *error) {
+    *hash = 0;
+    for (size_t slot = 0; slot < family->symbols.all.count; slot++) {
+        const struct symbol *symbol = &family->symbols.all.items[slot];
+        bool is_counted = symbol->kind == SYMBOL_BUILT_IN || symbol->kind == SYMBOL_GIVEN ||
+                          (symbol->axis != NO_AXIS && !family->declared[slot]);
+        if (family->applies[slot] && is_counted && !add_to_hash(family, slot, hash, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_work(struct family *family, double *work, struct error *error) {
+    for (enum work kind = 0; kind < WORK_COUNT; kind++) {
+        struct value value = {0};
+        if (family->work[kind] &&
+            !point_evaluate(&family->point, family->work[kind], &value, error))
+            return false;
+        if (value.kind == VALUE_WORD || value_real(value) < 0)
+            return error_at(error, family->work[kind]->at, "work must be a number of 0 or more");
+        work[kind] = value_real(value);
+    }
+    return true;
+}
+
+static double read_product(struct family *family, size_t slot, size_t count) {
+    double product = 1;
+    for (size_t i = 0; i < count; i++) {
+        struct value value = {0};
+        struct error unused; /* making the jobs reports it */
+        point_read(&family->point, slot + i, &value, &unused);
+        product *= value_real(value);
+    }
+    return product;
+}
+
+static double count_threads(struct family *family) {
+    const struct launch_recipe *launch = &family->tasks[SCOPE_CASE].launch;
+    if (!backends[family_backend(family)].has_blocks)
+        return read_product(family, launch->threads, 1);
+    return read_product(family, launch->items, 3) *
+           (launch->items == launch->grid ? read_product(family, launch->block, 3) : 1);
+}
+
+/* Up to a cache's worth of the bytes may still be on their way to memory when the timer stops. */
+static double least_time_us(struct family *family, const struct device_info *device, double bytes) {
+    struct value cache = {0};
+    struct error unused;
+    point_read(&family->point, family->cache, &cache, &unused);
+    if (!device || !device->peak_gb_per_s ||
+        value_equal(cache, value_word(cache_names[CACHE_WARM])))
+        return NAN;
+    double uncached = bytes - (double)device->limits[LIMIT_CACHE_BYTES];
+    return uncached > 0 ? uncached / device->peak_gb_per_s / 1e3 : NAN;
+}
+
+bool summary_make(const struct plan *plan, struct branch *branch, bool has_point,
+                  struct arena *arena, struct case_summary *summary, struct error *error) {
+    struct family *family = &branch->family;
+    *summary = (struct case_summary){
+        .id = hash_string(family_backend(family), family->variant->name),
+        .settings = arena_new(arena, plan->settings.count, sizeof *summary->settings),
+        .work = {NAN, NAN, NAN},
+        .threads = NAN,
+        .least_us = NAN,
+    };
+    bool ok = settings_read(plan, branch, has_point, summary->settings, error);
+    if (ok && has_point) {
+        ok = family_case_hash(family, &summary->id, error) &&
+             hash_problem(family, arena, &summary->problem, error) &&
+             hash_series(family, &summary->series, error) &&
+             read_work(family, summary->work, error);
+        summary->threads = count_threads(family);
+        summary->least_us =
+            least_time_us(family, plan->devices[family_backend(family)], summary->work[WORK_BYTES]);
+    }
+    summary->id >>= 64 - 4 * CASE_ID_DIGITS;
+    return ok;
+}

@@ -1,0 +1,67 @@
+/* The names of one variant on one backend: how each gets its value, and what that depends on. */
+#pragma once
+
+#include "experiment/node.h"
+#include "expr/expr.h"
+
+/* A setup and a reference see the case's names, and their own in front of them. */
+enum scope { SCOPE_CASE, SCOPE_SETUP, SCOPE_REFERENCE, SCOPE_COUNT };
+
+enum symbol_kind {
+    SYMBOL_PARAM,
+    SYMBOL_DEFINE,
+    SYMBOL_BUILT_IN,
+    SYMBOL_GIVEN,    /* variant, backend and device.*: fixed for all these cases, yet no constant */
+    SYMBOL_ABSENT,   /* such as block on the CPU: it can be read, but is no part of the case */
+    SYMBOL_FOREIGN,  /* another variant's, which only `where` may name */
+    SYMBOL_REPLACED, /* the top level's value of a define that the variant changes; has no name */
+};
+
+enum { NO_AXIS = -1 };
+
+struct symbol {
+    const char *name;
+    enum symbol_kind kind;
+    enum scope scope;
+    struct location at;
+    struct expr *expr; /* NULL for a member of an axis */
+    int axis;
+    string_list words;
+    struct value usual; /* a default, which leaves a case's id as it is */
+    bool *needs;        /* by slot: itself, and all that its value depends on */
+};
+
+/* One entry of an axis: a value for each member. With `to`, the first is the start of a range. */
+struct choice {
+    struct expr **values;
+    struct expr *to, *step;
+    bool multiplies;
+};
+
+struct axis {
+    const char *name;
+    struct location at;
+    index_list members;
+    LIST(struct choice) choices;
+};
+
+struct symbols {
+    struct arena *arena;
+    LIST(struct symbol) all; /* a symbol's position is its slot */
+    LIST(struct axis) axes;
+    string_list words; /* that mean themselves in any expression */
+};
+
+size_t symbols_add(struct symbols *symbols, struct symbol symbol);
+/* The symbol that the name means in that scope, or NULL. Good until the next is added. */
+struct symbol *symbols_find(const struct symbols *symbols, enum scope scope, const char *name);
+struct expr_names symbols_names(const struct symbols *symbols, enum scope scope, bool with_foreign);
+
+/* Once all are added: binds their expressions, and sets `needs`. A cycle is an error. */
+bool symbols_resolve(struct symbols *symbols, struct error *error);
+
+bool *symbols_new_set(const struct symbols *symbols);
+void symbols_mark(const struct symbols *symbols, size_t slot, bool *set); /* with its needs */
+void symbols_mark_expr(const struct symbols *symbols, const struct expr *expr, bool *set);
+/* Whether the symbol can differ between the experiment's cases. */
+bool symbol_varies(const struct symbol *symbol);
