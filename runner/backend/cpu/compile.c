@@ -1,0 +1,224 @@
+/* A source to a shared library, with a call appended that takes its arguments from an array. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/cpu/cpu.h"
+#include "backend/cpu/prototype.h"
+#include "backend/source.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/process.h"
+
+struct compiler {
+    struct arena arena;
+    string_list commands, versions; /* of those that have been asked */
+};
+
+struct compiler *cpu_compiler_new(void) {
+    return memory_new(1, sizeof(struct compiler));
+}
+
+void cpu_compiler_free(struct compiler *compiler) {
+    arena_release(&compiler->arena);
+    free(compiler);
+}
+
+static bool is_cpp(const struct program *program) {
+    static const char *const extensions[] = {".cpp", ".cc", ".cxx", ".hpp"};
+    return strings_find(STRINGS(extensions), path_extension(program->source)) >= 0;
+}
+
+static const char *command_for(const struct program *program) {
+    const char *chosen = getenv(is_cpp(program) ? "CXX" : "CC");
+    if (!string_equal(program->compiler, "auto"))
+        return program->compiler;
+    return chosen && chosen[strspn(chosen, " ")] ? chosen : is_cpp(program) ? "c++" : "cc";
+}
+
+static string_list command_with(const struct build *build, const char *words) {
+    return string_split(
+        build->arena, arena_format(build->arena, "%s %s", command_for(build->program), words), " ");
+}
+
+static const char *version_of(struct compiler *compiler, const struct build *build) {
+    const char *command = command_for(build->program);
+    int known = strings_find(compiler->commands, command);
+    if (known >= 0)
+        return compiler->versions.items[known];
+    struct text output = {0};
+    bool ok = process_run(command_with(build, "--version"), NULL, &output);
+    text_truncate(&output, strcspn(text_string(&output), "\n"));
+    const char *version = text_finish(&output, &compiler->arena);
+    LIST_ADD(&compiler->arena, compiler->commands, arena_string(&compiler->arena, command));
+    LIST_ADD(&compiler->arena, compiler->versions, ok ? version : NULL);
+    return ok ? version : NULL;
+}
+
+bool cpu_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
+                  struct failure *failure) {
+    const char *version = version_of(compiler, build), *command = command_for(build->program);
+    *identity = hash_string(hash_string(0, command), version);
+    return version ||
+           failure_set(failure, STATUS_SKIPPED, "the compiler '%s' is not installed", command);
+}
+
+static const char *predefined_macros(const struct build *build, string_list flags) {
+    string_list command = command_with(build, "-dM -E -x c /dev/null");
+    EACH(flag, flags)
+        LIST_ADD(build->arena, command, *flag);
+    struct text output = {0};
+    if (!process_run(command, NULL, &output))
+        text_truncate(&output, 0);
+    return text_finish(&output, build->arena);
+}
+
+/* Asks the compiler which instruction sets the -m flags turn on, and which -march=native does. */
+static bool check_instructions(const struct build *build, struct failure *failure) {
+    static const char *const sets[] = {"SSE",  "SSSE", "AVX",     "FMA",        "BMI",
+                                       "F16C", "AMX",  "XOP",     "GFNI",       "VAES",
+                                       "SHA",  "ADX",  "VPCLMUL", "ARM_FEATURE"};
+    static const char *const native_flag[] = {"-march=native"};
+    string_list machine_flags = {0};
+    EACH(flag, build->program->flags)
+        if (string_starts(*flag, "-m") && !string_equal(*flag, native_flag[0]))
+            LIST_ADD(build->arena, machine_flags, *flag);
+    const char *native = machine_flags.count ? predefined_macros(build, STRINGS(native_flag)) : "";
+    if (!*native)
+        return true;
+    const char *macros = predefined_macros(build, machine_flags);
+    if (!*macros && !strstr(native, "__x86_64__"))
+        return failure_set(failure, STATUS_SKIPPED, "this processor does not take %s",
+                           strings_join(build->arena, machine_flags, " "));
+    string_list lines = string_split(build->arena, macros, "\n");
+    EACH(line, lines)
+        for (size_t i = 0; i < COUNT_OF(sets); i++) {
+            const char *name =
+                string_starts(*line, "#define __") ? *line + strlen("#define __") : "";
+            if (string_starts(name, sets[i]) && string_ends(*line, " 1") && !strstr(native, *line))
+                return failure_set(failure, STATUS_SKIPPED,
+                                   "this processor has no %.*s, which %s needs",
+                                   (int)strcspn(name, " ") - 2, name,
+                                   strings_join(build->arena, machine_flags, " "));
+        }
+    return true;
+}
+
+/* Clang's OpenMP library is a separate package, so it is asked for only where it may be used. */
+static bool mentions_openmp(const struct program *program) {
+    static const char *const signs[] = {" omp ", "\"omp ", "(omp ",  "\tomp ",
+                                        "omp_",  "omp.h",  "_OPENMP"};
+    bool found = false;
+    EACH(path, program->files) {
+        struct text contents = {0};
+        struct error unused;
+        file_read(*path, &contents, &unused);
+        for (size_t i = 0; i < COUNT_OF(signs); i++)
+            found |= strstr(text_string(&contents), signs[i]) != NULL;
+        text_release(&contents);
+    }
+    return found;
+}
+
+static string_list compile_command(const struct build *build, const char *mode, const char *input,
+                                   const char *output) {
+    string_list command = command_with(build, mode);
+    const char *words[] = {"-O3", "-fPIC", "-iquote", source_folder(build), "-o", output, input};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        LIST_ADD(build->arena, command, words[i]);
+    if (mentions_openmp(build->program))
+        LIST_ADD(build->arena, command, "-fopenmp");
+    EACH(flag, build->program->flags)
+        LIST_ADD(build->arena, command, *flag);
+    return command;
+}
+
+static void add_libraries(const struct build *build, string_list *command) {
+    struct arena *arena = build->arena;
+    EACH(flag, build->program->flags) {
+        const char *folder = string_starts(*flag, "-L") ? path_resolve(arena, *flag + 2) : NULL;
+        if (folder)
+            LIST_ADD(arena, *command, arena_format(arena, "-Wl,-rpath,%s", folder));
+    }
+    EACH(lib, build->program->libs) {
+        const char *file = file_exists(*lib) ? path_resolve(arena, *lib) : NULL;
+        LIST_ADD(arena, *command,
+                 file           ? file
+                 : **lib == '-' ? *lib
+                                : arena_format(arena, "-l%s", *lib));
+    }
+    if (is_cpp(build->program))
+        LIST_ADD(arena, *command, "-lstdc++");
+    LIST_ADD(arena, *command, "-lm");
+}
+
+static void add_cpp_call(const char *kernel, struct text *text) {
+    text_format(
+        text,
+        "extern \"C\" __attribute__((visibility(\"default\"))) void " CPU_ENTRY "(void *const *);\n"
+        "void " CPU_ENTRY "(void *const *ks_values) { ks_apply(&%s, ks_values); }\n"
+        "__attribute__((used)) static constexpr ks_signature_of<decltype(&%s)> ks_signature{};\n",
+        kernel, kernel);
+}
+
+static void add_c_call(const char *kernel, declared_parameter_list parameters, struct text *text) {
+    text_add(text, "__attribute__((visibility(\"default\"))) void " CPU_ENTRY "(void *const *);\n"
+                   "void " CPU_ENTRY "(void *const *ks_values) {\n");
+    EACH(parameter, parameters)
+        text_format(text, "    %s;\n", parameter->declaration);
+    text_add(text,
+             "    __attribute__((used)) static const unsigned char ks_signature[] = {KS_MARK, ");
+    EACH(parameter, parameters)
+        text_format(text, "KS_DESCRIBE(%s), ", parameter->name);
+    text_format(text, "';', 0};\n    (void)ks_values;\n    %s(", kernel);
+    for (size_t i = 0; i < parameters.count; i++)
+        text_format(text, "%sKS_VALUE(%s, %zu)", i ? ", " : "", parameters.items[i].name, i);
+    text_add(text, ");\n}\n");
+}
+
+static bool find_c_parameters(const struct build *build, const char *path, const struct text *text,
+                              declared_parameter_list *parameters, struct failure *failure) {
+    const char *output = path_join(build->arena, build->temporary, "kernel.i");
+    struct binary expanded = {0};
+    bool ok = source_write(path, text, failure) &&
+              source_run(build, compile_command(build, "-E -P -w", path, output), failure) &&
+              source_read_code(output, &expanded, failure);
+    /* A syntax error can hide the function, and then the compiler's message is the better one. */
+    if (ok &&
+        !prototype_find(build->arena, expanded.code.bytes, build->program->kernel, parameters))
+        ok = source_run(build, compile_command(build, "-fsyntax-only", path, output), failure) &&
+             source_lacks_kernel(build, failure);
+    binary_release(&expanded);
+    return ok;
+}
+
+bool cpu_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
+                 struct failure *failure) {
+    static const char *const c_headers[] = {"backend/cpu/embedded/call.h"};
+    static const char *const cpp_headers[] = {"backend/embedded/signature.hpp",
+                                              "backend/cpu/embedded/call.hpp"};
+    bool cpp = is_cpp(build->program);
+    const char *path = path_join(build->arena, build->temporary, cpp ? "kernel.cpp" : "kernel.c");
+    const char *library = path_join(build->arena, build->temporary, "kernel.so");
+    /* Symbolic binding keeps a kernel named `index` or `select` from becoming the C library's. */
+    string_list command =
+        compile_command(build, "-shared -fno-semantic-interposition -Wl,-Bsymbolic", path, library);
+    add_libraries(build, &command);
+    struct text text = {0};
+    declared_parameter_list parameters = {0};
+    bool ok =
+        check_instructions(build, failure) &&
+        source_compose(build, cpp ? STRINGS(cpp_headers) : STRINGS(c_headers), &text, failure) &&
+        (cpp || find_c_parameters(build, path, &text, &parameters, failure));
+    if (cpp)
+        add_cpp_call(build->program->kernel, &text);
+    else
+        add_c_call(build->program->kernel, parameters, &text);
+    ok = ok && source_write(path, &text, failure) && source_run(build, command, failure) &&
+         source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
+    for (size_t i = 0; ok && i < parameters.count && i < binary->parameters.count; i++)
+        binary->parameters.items[i].name = parameters.items[i].name;
+    binary->entry = CPU_ENTRY;
+    binary->compiler = version_of(compiler, build);
+    text_release(&text);
+    return ok;
+}

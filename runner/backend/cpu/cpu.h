@@ -1,0 +1,14 @@
+/* The CPU backend: a C or C++ function in a shared library, called in the worker itself. */
+#pragma once
+
+#include "backend/backend.h"
+
+/* What the build adds to every library: void ks_call(void *const *values). */
+#define CPU_ENTRY "ks_call"
+
+struct compiler *cpu_compiler_new(void);
+void cpu_compiler_free(struct compiler *compiler);
+bool cpu_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
+                  struct failure *failure);
+bool cpu_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
+                 struct failure *failure);

@@ -1,0 +1,15 @@
+/* For the call that the build appends to a C source. It declares a variable like each parameter;
+ * the comma turns an array into a pointer, as a parameter list does. */
+#define KS_TYPE_OF(variable) __typeof__(((void)0, (variable)))
+#define KS_VALUE(variable, position) (*(KS_TYPE_OF(variable) *)ks_values[position])
+
+/* The letters of binary_find_signature. GCC and Clang number the classes of types alike. */
+#define KS_CLASS(variable) __builtin_classify_type(variable)
+#define KS_DESCRIBE(variable)                                                                      \
+    __extension__ _Generic((variable), float *: 'F', const float *: 'F', double *: 'D',             \
+                           const double *: 'D',                                                    \
+                           default: KS_CLASS(variable) == 5   ? 'p'                                \
+                                    : KS_CLASS(variable) == 8 ? 'r'                                \
+                                    : KS_CLASS(variable) >= 1 && KS_CLASS(variable) <= 4 ? 'i' : 's'), \
+        (unsigned char)sizeof(KS_TYPE_OF(variable))
+#define KS_MARK 'K', 'S', '_', 'S', 'I', 'G', 'N', 'A', 'T', 'U', 'R', 'E', ':', 0

@@ -1,0 +1,65 @@
+#include "backend/cpu/team.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+struct openmp openmp_of(void *library) {
+    struct openmp openmp = {
+        dlsym(library, "GOMP_parallel"),
+        dlsym(library, "omp_set_num_threads"),
+        dlsym(library, "omp_set_dynamic"),
+        dlsym(library, "omp_get_thread_num"),
+    };
+    bool is_whole =
+        openmp.parallel && openmp.set_num_threads && openmp.set_dynamic && openmp.get_thread_num;
+    return is_whole ? openmp : (struct openmp){0};
+}
+
+bool team_allow(index_list cores, size_t count) {
+    cpu_set_t set;
+    CPU_ZERO(&set);
+    for (size_t i = 0; i < count; i++)
+        CPU_SET(cores.items[i], &set);
+    return sched_setaffinity(0, sizeof set, &set) == 0;
+}
+
+struct formation {
+    const struct openmp *openmp;
+    index_list cores;
+    const fenv_t *environment;
+    atomic_size_t pinned;
+};
+
+static void take_place(void *argument) {
+    struct formation *formation = argument;
+    index_list own = {formation->cores.items + formation->openmp->get_thread_num(), 1, 0};
+    fesetenv(formation->environment);
+    formation->pinned += team_allow(own, 1);
+}
+
+bool team_form(const struct openmp *openmp, index_list cores, size_t threads,
+               const fenv_t *environment, struct failure *failure) {
+    if (threads > cores.count || !team_allow(cores, threads))
+        return failure_set(failure, STATUS_INVALID, "%zu cores are not available", threads);
+    if (!openmp->parallel)
+        return true; /* threads that the kernel starts itself share those cores */
+    struct formation formation = {openmp, cores, environment, 0};
+    openmp->set_dynamic(0);
+    openmp->set_num_threads((int)threads);
+    openmp->parallel(take_place, &formation, (unsigned)threads, 0);
+    fesetenv(FE_DFL_ENV);
+    return formation.pinned == threads ||
+           failure_set(failure, STATUS_INVALID,
+                       "OpenMP gave %zu pinned threads of the %zu asked for",
+                       (size_t)formation.pinned, threads);
+}
+
+static void do_nothing(void *argument) {
+    (void)argument;
+}
+
+void team_wake(const struct openmp *openmp, size_t threads) {
+    if (openmp->parallel && threads > 1)
+        openmp->parallel(do_nothing, NULL, (unsigned)threads, 0);
+}

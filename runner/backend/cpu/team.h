@@ -1,0 +1,24 @@
+/* The threads that run a CPU kernel, each pinned to a core. */
+#pragma once
+
+#include <fenv.h>
+
+#include "job/measurement.h"
+
+/* A library's OpenMP runtime; all NULL if it uses none. GCC's and LLVM's both have these. */
+struct openmp {
+    void (*parallel)(void (*body)(void *), void *argument, unsigned threads, unsigned flags);
+    void (*set_num_threads)(int);
+    void (*set_dynamic)(int);
+    int (*get_thread_num)(void);
+};
+
+struct openmp openmp_of(void *library);
+
+/* Lets the calling thread run on the first `count` cores. */
+bool team_allow(index_list cores, size_t count);
+/* Also gives every thread the floating-point environment. */
+bool team_form(const struct openmp *openmp, index_list cores, size_t threads,
+               const fenv_t *environment, struct failure *failure);
+/* Threads fall asleep between samples, and waking them is no part of the kernel. */
+void team_wake(const struct openmp *openmp, size_t threads);

@@ -1,0 +1,31 @@
+#include "backend/cuda/api.h"
+
+#include "base/text.h"
+
+bool cuda_api_init(struct cuda_api *api, struct failure *failure) {
+    static const char *const files[] = {"libcuda.so.1"};
+    static const char *const names[] = {CUDA_FUNCTIONS(LIBRARY_NAME)};
+    if (!library_load(STRINGS(files), STRINGS(names), api, failure))
+        return failure_set(failure, STATUS_SKIPPED, "no NVIDIA driver: %s", failure->reason);
+    return cuda_check(api, api->cuInit(0), "starting the driver", failure) ||
+           failure_set(failure, STATUS_SKIPPED, "%s", failure->reason);
+}
+
+bool cuda_check(const struct cuda_api *api, CUresult result, const char *action,
+                struct failure *failure) {
+    if (result == CUDA_SUCCESS)
+        return true;
+    const char *name = NULL, *meaning = NULL;
+    api->cuGetErrorName(result, &name);
+    api->cuGetErrorString(result, &meaning);
+    bool is_limit = result == CUDA_ERROR_OUT_OF_MEMORY || result == CUDA_ERROR_INVALID_VALUE ||
+                    result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ||
+                    result == CUDA_ERROR_INVALID_CLUSTER_SIZE;
+    return failure_set(failure, is_limit ? STATUS_INVALID : STATUS_CRASHED, "%s while %s (%s)",
+                       meaning ? meaning : "an unknown error", action, name ? name : "?");
+}
+
+size_t cuda_attribute(const struct cuda_api *api, CUdevice device, CUdevice_attribute attribute) {
+    int value = 0;
+    return api->cuDeviceGetAttribute(&value, attribute, device) == CUDA_SUCCESS ? (size_t)value : 0;
+}

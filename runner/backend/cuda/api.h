@@ -1,0 +1,39 @@
+/* The CUDA driver's functions, and its errors as failures. */
+#pragma once
+
+#include <cuda.h>
+
+#include "backend/library.h"
+
+/* The first version is in every driver; the header's choice needs one from CUDA 12.8. */
+#undef cuEventElapsedTime
+CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
+
+/* clang-format off */
+#define CUDA_FUNCTIONS(X) \
+    X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString) \
+    X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetUuid) \
+    X(cuDeviceGetAttribute) X(cuDeviceTotalMem) \
+    X(cuDevicePrimaryCtxRetain) X(cuCtxSetCurrent) X(cuCtxSynchronize) \
+    X(cuStreamCreate) X(cuStreamWaitValue32) \
+    X(cuEventCreate) X(cuEventRecord) X(cuEventElapsedTime) \
+    X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleGetGlobal) \
+    X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel) \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuOccupancyMaxPotentialBlockSize) \
+    X(cuMemAlloc) X(cuMemFree) X(cuMemGetAllocationGranularity) X(cuMemAddressReserve) \
+    X(cuMemAddressFree) X(cuMemCreate) X(cuMemRelease) X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess) \
+    X(cuMemHostAlloc) X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemHostGetDevicePointer) \
+    X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpyAsync) X(cuMemsetD8Async) \
+    X(cuTexObjectCreate) X(cuTexObjectDestroy)
+/* clang-format on */
+
+struct cuda_api {
+    CUDA_FUNCTIONS(LIBRARY_MEMBER)
+};
+
+/* Loads and starts the driver. Fails with `skipped`. */
+bool cuda_api_init(struct cuda_api *api, struct failure *failure);
+/* `action` completes "while ...". What the device cannot do is `invalid`; all else is a crash. */
+bool cuda_check(const struct cuda_api *api, CUresult result, const char *action,
+                struct failure *failure);
+size_t cuda_attribute(const struct cuda_api *api, CUdevice device, CUdevice_attribute attribute);

@@ -1,0 +1,215 @@
+/* CUDA C++ to a cubin: with NVRTC, which takes milliseconds, or with nvcc, which takes any source.
+ */
+#include <nvrtc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "backend/cuda/cuda.h"
+#include "backend/cuda/toolkit.h"
+#include "backend/source.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/process.h"
+
+/* clang-format off */
+#define NVRTC_FUNCTIONS(X) \
+    X(nvrtcVersion) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcAddNameExpression) \
+    X(nvrtcCompileProgram) X(nvrtcGetLoweredName) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
+    X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+/* clang-format on */
+
+struct compiler {
+    struct arena arena;
+    struct {
+        NVRTC_FUNCTIONS(LIBRARY_MEMBER)
+    } nvrtc;
+    int major, minor; /* of NVRTC; 0 without it */
+    const char *toolkit, *nvcc;
+};
+
+struct compiler *cuda_compiler_new(void) {
+    static const char *const names[] = {NVRTC_FUNCTIONS(LIBRARY_NAME)};
+    struct compiler *compiler = memory_new(1, sizeof *compiler);
+    struct failure unused;
+    if (library_load(toolkit_library(&compiler->arena, "libnvrtc"), STRINGS(names),
+                     &compiler->nvrtc, &unused))
+        compiler->nvrtc.nvrtcVersion(&compiler->major, &compiler->minor);
+    compiler->toolkit = toolkit_folder(&compiler->arena);
+    compiler->nvcc = toolkit_nvcc(&compiler->arena);
+    return compiler;
+}
+
+void cuda_compiler_free(struct compiler *compiler) {
+    arena_release(&compiler->arena);
+    free(compiler);
+}
+
+static bool may_use_nvrtc(const struct compiler *compiler, const struct program *program) {
+    return compiler->major && !string_ends(program->compiler, "nvcc");
+}
+
+static const char *nvcc_for(const struct compiler *compiler, const struct build *build) {
+    const char *name = build->program->compiler;
+    if (strchr(name, '/'))
+        return process_find(build->arena, name);
+    return string_equal(name, "nvrtc") ? NULL : compiler->nvcc;
+}
+
+static uint64_t hash_file_stamp(uint64_t hash, const char *path) {
+    struct stat status = {0};
+    if (path)
+        stat(path, &status);
+    return hash_number(hash_number(hash, (uint64_t)status.st_mtime), (uint64_t)status.st_size);
+}
+
+bool cuda_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
+                   struct failure *failure) {
+    const char *nvcc = nvcc_for(compiler, build);
+    *identity =
+        hash_file_stamp(hash_number((uint64_t)compiler->major, (uint64_t)compiler->minor), nvcc);
+    *identity = hash_string(hash_string(*identity, getenv("NVCC_PREPEND_FLAGS")),
+                            getenv("NVCC_APPEND_FLAGS"));
+    if (compiler->toolkit) /* NVRTC's version leaves out the update; its header's date has it */
+        *identity = hash_file_stamp(*identity,
+                                    path_join(build->arena, compiler->toolkit, "include/nvrtc.h"));
+    return nvcc || may_use_nvrtc(compiler, build->program) ||
+           failure_set(failure, STATUS_SKIPPED,
+                       "the compiler '%s' needs the CUDA Toolkit, which is not installed",
+                       build->program->compiler);
+}
+
+static void add_common_options(const struct build *build, string_list *options) {
+    bool has_target = false;
+    EACH(flag, build->program->flags) {
+        has_target |= string_starts(*flag, "-arch") || string_starts(*flag, "--gpu-architecture") ||
+                      string_starts(*flag, "-gencode");
+        LIST_ADD(build->arena, *options, *flag);
+    }
+    if (!has_target)
+        LIST_ADD(build->arena, *options,
+                 arena_format(build->arena, "-arch=%s", build->device->target));
+    LIST_ADD(build->arena, *options, arena_format(build->arena, "-I%s", source_folder(build)));
+}
+
+static string_list nvrtc_options(const struct compiler *compiler, const struct build *build) {
+    string_list options = {0};
+    add_common_options(build, &options);
+    if (compiler->toolkit) {
+        LIST_ADD(build->arena, options,
+                 arena_format(build->arena, "-I%s/include", compiler->toolkit));
+        LIST_ADD(build->arena, options,
+                 arena_format(build->arena, "-I%s/include/cccl", compiler->toolkit));
+    }
+    /* Its own cache would start the driver in every compiler process. */
+    if (compiler->major * 100 + compiler->minor >= 1209)
+        LIST_ADD(build->arena, options, "--no-cache");
+    return options;
+}
+
+static bool take_nvrtc_output(const struct compiler *compiler, nvrtcProgram handle,
+                              const char *name, struct binary *binary) {
+    size_t size = 0;
+    const char *entry = "";
+    if (compiler->nvrtc.nvrtcGetCUBINSize(handle, &size) != NVRTC_SUCCESS || !size ||
+        compiler->nvrtc.nvrtcGetCUBIN(handle, text_reserve(&binary->code, size)) != NVRTC_SUCCESS ||
+        (name && compiler->nvrtc.nvrtcGetLoweredName(handle, name, &entry) != NVRTC_SUCCESS))
+        return false;
+    text_truncate(&binary->code, size);
+    binary->entry = arena_string(&binary->arena, entry);
+    binary->compiler =
+        arena_format(&binary->arena, "NVRTC %d.%d", compiler->major, compiler->minor);
+    return true;
+}
+
+static bool compile_with_nvrtc(const struct compiler *compiler, const struct build *build,
+                               const struct text *text, struct binary *binary,
+                               struct failure *failure) {
+    const char *name = build->program->kernel;
+    string_list options = nvrtc_options(compiler, build);
+    nvrtcProgram handle;
+    if (compiler->nvrtc.nvrtcCreateProgram(&handle, text->bytes, "ksweep.cu", 0, NULL, NULL) !=
+        NVRTC_SUCCESS)
+        return source_fail(build, "NVRTC did not start", failure);
+    bool ok = (!name || compiler->nvrtc.nvrtcAddNameExpression(handle, name) == NVRTC_SUCCESS) &&
+              compiler->nvrtc.nvrtcCompileProgram(handle, (int)options.count, options.items) ==
+                  NVRTC_SUCCESS &&
+              take_nvrtc_output(compiler, handle, name, binary);
+    if (!ok) {
+        size_t size = 0;
+        compiler->nvrtc.nvrtcGetProgramLogSize(handle, &size);
+        char *log = arena_new(build->arena, size + 1, 1);
+        compiler->nvrtc.nvrtcGetProgramLog(handle, log);
+        source_fail(build, log, failure);
+    }
+    compiler->nvrtc.nvrtcDestroyProgram(&handle);
+    return ok;
+}
+
+static bool run_nvcc(const struct build *build, const char *nvcc, const char *mode,
+                     const char *input, const char *output, struct failure *failure) {
+    string_list command = {0};
+    const char *words[] = {nvcc, mode, input, "-o", output};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        LIST_ADD(build->arena, command, words[i]);
+    add_common_options(build, &command);
+    return source_run(build, command, failure);
+}
+
+/* In PTX the variable that holds the kernel's address shows its symbol. Then it has served. */
+static bool take_entry(const struct build *build, struct binary *binary, struct failure *failure) {
+    static const char variable[] = " ks_entry = ", release[] = "Cuda compilation tools, ";
+    char *ptx = binary->code.bytes, *found = strstr(ptx, variable), *version = strstr(ptx, release);
+    version = version ? version + strlen(release) : ptx + binary->code.length;
+    binary->compiler =
+        arena_format(&binary->arena, "nvcc %.*s", (int)strcspn(version, "\n"), version);
+    binary->entry = "";
+    if (!found)
+        return build->program->is_embedded || source_lacks_kernel(build, failure);
+    const char *symbol = found + strlen(variable);
+    binary->entry = arena_copy(&binary->arena, symbol, strcspn(symbol, ";\n"));
+    while (found > ptx && found[-1] != '\n')
+        found--;
+    memset(found, ' ', strcspn(found, "\n"));
+    return true;
+}
+
+static bool compile_with_nvcc(const struct build *build, const char *nvcc, struct text *text,
+                              struct binary *binary, struct failure *failure) {
+    const char *source = path_join(build->arena, build->temporary, "kernel.cu");
+    const char *ptx = path_join(build->arena, build->temporary, "kernel.ptx");
+    const char *cubin = path_join(build->arena, build->temporary, "kernel.cubin");
+    if (build->program->kernel) /* taking its address also makes nvcc emit a template kernel */
+        text_format(text, "extern \"C\" { __device__ void *ks_entry = (void *)&%s; }\n",
+                    build->program->kernel);
+    return source_write(source, text, failure) &&
+           run_nvcc(build, nvcc, "-ptx", source, ptx, failure) &&
+           source_read_code(ptx, binary, failure) && take_entry(build, binary, failure) &&
+           source_write(ptx, &binary->code, failure) &&
+           run_nvcc(build, nvcc, "-cubin", ptx, cubin, failure) &&
+           source_read_code(cubin, binary, failure);
+}
+
+bool cuda_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
+                  struct failure *failure) {
+    static const char *const files[] = {"backend/embedded/signature.hpp",
+                                        "backend/embedded/tables.h",
+                                        "backend/cuda/embedded/tables.cuh"};
+    const struct program *program = build->program;
+    const char *nvcc = nvcc_for(compiler, build);
+    string_list headers = STRINGS(files);
+    headers.count = program->tables.count ? headers.count : 1;
+    struct text text = {0};
+    bool ok = source_compose(build, headers, &text, failure);
+    if (program->kernel)
+        text_format(&text,
+                    "extern \"C\" { __device__ ks_signature_of<decltype(&%s)> ks_signature{}; }\n",
+                    program->kernel);
+    if (ok && !(may_use_nvrtc(compiler, program) &&
+                compile_with_nvrtc(compiler, build, &text, binary, failure))) {
+        bool is_too_large = may_use_nvrtc(compiler, program) && failure->status == STATUS_INVALID;
+        ok = nvcc && !is_too_large && compile_with_nvcc(build, nvcc, &text, binary, failure);
+    }
+    text_release(&text);
+    return ok && (program->is_embedded || binary_find_signature(binary, failure));
+}

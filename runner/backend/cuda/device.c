@@ -1,0 +1,122 @@
+/* Finding devices, opening one, and loading code. */
+#include <stdlib.h>
+
+#include "backend/cuda/cuda.h"
+#include "backend/cuda/cupti.h"
+
+static void read_limits(const struct cuda_api *api, CUdevice handle, struct device_info *info) {
+#define ATTRIBUTE(name) cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_##name)
+    info->limits[LIMIT_COMPUTE_UNITS] = ATTRIBUTE(MULTIPROCESSOR_COUNT);
+    info->limits[LIMIT_MAX_BLOCK] = ATTRIBUTE(MAX_THREADS_PER_BLOCK);
+    info->limits[LIMIT_SHARED_BYTES] = ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    info->limits[LIMIT_CACHE_BYTES] = ATTRIBUTE(L2_CACHE_SIZE);
+    info->limits[LIMIT_WARP] = ATTRIBUTE(WARP_SIZE);
+    for (int i = 0; i < 3; i++) {
+        info->max_block[i] = cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + i);
+        info->max_grid[i] = cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + i);
+    }
+    info->constant_bytes = ATTRIBUTE(TOTAL_CONSTANT_MEMORY);
+    info->texture_elements = ATTRIBUTE(MAXIMUM_TEXTURE1D_LINEAR_WIDTH);
+    info->largest_buffer_bytes = info->limits[LIMIT_MEMORY_BYTES];
+    info->peak_gb_per_s =
+        memory_peak_gb_per_s(ATTRIBUTE(MEMORY_CLOCK_RATE), ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH));
+#undef ATTRIBUTE
+}
+
+static bool describe(const struct cuda_api *api, struct arena *arena, struct device_info *info,
+                     struct failure *failure) {
+    const char *action = "listing devices";
+    CUdevice handle;
+    CUuuid uuid;
+    char name[256];
+    int version = 0;
+    if (!cuda_check(api, api->cuDeviceGet(&handle, (int)info->index), action, failure) ||
+        !cuda_check(api, api->cuDeviceGetName(name, sizeof name, handle), action, failure) ||
+        !cuda_check(api, api->cuDeviceGetUuid(&uuid, handle), action, failure) ||
+        !cuda_check(api, api->cuDriverGetVersion(&version), action, failure) ||
+        !cuda_check(api, api->cuDeviceTotalMem(&info->limits[LIMIT_MEMORY_BYTES], handle), action,
+                    failure))
+        return false;
+    info->name = arena_string(arena, name);
+    info->uuid = uuid_string(arena, uuid.bytes);
+    info->driver = arena_format(arena, "CUDA %d.%d", version / 1000, version % 1000 / 10);
+    info->target =
+        arena_format(arena, "sm_%zu%zu",
+                     cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                     cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+    read_limits(api, handle, info);
+    return true;
+}
+
+static bool probe(struct arena *arena, device_list *devices, struct failure *failure) {
+    struct cuda_api api;
+    int count = 0;
+    if (!cuda_api_init(&api, failure) ||
+        !cuda_check(&api, api.cuDeviceGetCount(&count), "listing devices", failure))
+        return false;
+    for (int index = 0; index < count; index++) {
+        struct device_info info = {BACKEND_CUDA, (unsigned)index, .is_gpu = true,
+                                   .has_double = true};
+        if (!describe(&api, arena, &info, failure))
+            return false;
+        LIST_ADD(arena, *devices, info);
+    }
+    return true;
+}
+
+/* The context and all that is in it end with the process, sooner than they could one by one. */
+static void close_device(struct device *device) {
+    cupti_free(device->cupti);
+    free(device->times_us.items);
+    arena_release(&device->arena);
+    free(device);
+}
+
+static struct device *open_device(const struct device_info *info, struct failure *failure) {
+    const char *action = "opening the device";
+    struct device *device = memory_new(1, sizeof *device);
+    CUcontext context;
+    if (cuda_api_init(&device->api, failure) &&
+        CUDA_TRY(action, cuDeviceGet(&device->handle, (int)info->index)) &&
+        CUDA_TRY(action, cuDevicePrimaryCtxRetain(&context, device->handle)) &&
+        CUDA_TRY(action, cuCtxSetCurrent(context)) &&
+        CUDA_TRY(action, cuStreamCreate(&device->stream, CU_STREAM_DEFAULT)))
+        return device;
+    close_device(device);
+    return NULL;
+}
+
+static struct module *load(struct device *device, const struct binary *binary, const char *path,
+                           struct failure *failure) {
+    (void)path;
+    struct module *module = arena_new(&device->arena, 1, sizeof *module);
+    CUresult result = device->api.cuModuleLoadData(&module->handle, binary->code.bytes);
+    if (cuda_check(&device->api, result, "loading the kernel", failure))
+        return module;
+    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
+        failure_set(failure, STATUS_SKIPPED, "the kernel was compiled for another kind of GPU");
+    return NULL;
+}
+
+const struct driver cuda_driver = {
+    .probe = probe,
+    .compiler_new = cuda_compiler_new,
+    .compiler_free = cuda_compiler_free,
+    .identify = cuda_identify,
+    .compile = cuda_compile,
+    .open = open_device,
+    .close = close_device,
+    .load = load,
+    .alloc = cuda_alloc,
+    .free = cuda_free,
+    .write = cuda_write,
+    .read = cuda_read,
+    .copy = cuda_copy,
+    .fill = cuda_fill,
+    .prepare = cuda_prepare,
+    .discard = cuda_discard,
+    .start_timing = cuda_start_timing,
+    .enqueue = cuda_enqueue,
+    .wait = cuda_wait,
+    .collect = cuda_collect,
+};

@@ -1,0 +1,149 @@
+/* A function with its arguments and geometry, checked against its own limits. */
+#include <stdlib.h>
+
+#include "backend/cuda/cuda.h"
+
+static const char *const PREPARING = "preparing the launch";
+
+static size_t attribute(struct device *device, CUfunction function, CUfunction_attribute which) {
+    int value = 0;
+    device->api.cuFuncGetAttribute(&value, which, function);
+    return (size_t)value;
+}
+
+static bool bind_texture(struct device *device, struct kernel *kernel, const struct buffer *buffer,
+                         uint64_t *value, struct failure *failure) {
+    size_t size = element_types[buffer->type].size;
+    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_LINEAR};
+    resource.res.linear.devPtr = *value;
+    resource.res.linear.sizeInBytes = buffer_bytes(buffer);
+    resource.res.linear.numChannels = size == 8 ? 2 : 1;
+    resource.res.linear.format = size == 1   ? CU_AD_FORMAT_UNSIGNED_INT8
+                                 : size == 2 ? CU_AD_FORMAT_UNSIGNED_INT16
+                                             : CU_AD_FORMAT_UNSIGNED_INT32;
+    CUDA_TEXTURE_DESC sampling = {.flags = CU_TRSF_READ_AS_INTEGER};
+    CUtexObject texture;
+    if (!CUDA_TRY("making a texture", cuTexObjectCreate(&texture, &resource, &sampling, NULL)))
+        return false;
+    LIST_ADD(NULL, kernel->textures, texture);
+    *value = texture;
+    return true;
+}
+
+static bool bind_constant(struct device *device, const struct module *module,
+                          const struct buffer *buffer, CUdeviceptr elements,
+                          struct failure *failure) {
+    struct text name = {0};
+    text_format(&name, "ks_constant_%s", buffer->name);
+    CUdeviceptr variable;
+    size_t size = 0;
+    CUresult result = device->api.cuModuleGetGlobal(&variable, &size, module->handle, name.bytes);
+    text_release(&name);
+    if (result != CUDA_SUCCESS || size != buffer_bytes(buffer))
+        return failure_set(failure, STATUS_COMPILE_ERROR,
+                           "the kernel has no KS_TABLE(%s) in constant memory", buffer->name);
+    return CUDA_TRY("filling constant memory",
+                    cuMemcpyAsync(variable, elements, size, device->stream));
+}
+
+static bool bind_argument(struct device *device, struct kernel *kernel,
+                          const struct binding *binding, size_t position, struct failure *failure) {
+    const struct argument *argument = &binding->operation->arguments.items[position];
+    uint64_t *value = kernel->values[position];
+    kernel->pointers[position] = value;
+    *value = argument->scalar;
+    if (argument->kind != ARGUMENT_BUFFER)
+        return true;
+    const struct memory *memory = binding->memories[argument->buffer];
+    *value = ((const struct cuda_memory *)memory)->address;
+    if (binding->includes_guards)
+        return true;
+    *value += memory->front + argument->bytes;
+    const struct buffer *buffer = &binding->buffers[argument->buffer];
+    switch (binding->binary->parameters.items[position].kind) {
+    case PARAMETER_TEXTURE: return bind_texture(device, kernel, buffer, value, failure);
+    case PARAMETER_CONSTANT: return bind_constant(device, binding->module, buffer, *value, failure);
+    default: return true;
+    }
+}
+
+static bool choose_geometry(struct device *device, struct kernel *kernel,
+                            const struct launch *launch, struct failure *failure) {
+    int least_grid = 0, chosen = 0;
+    kernel->shared_bytes = (unsigned)launch->shared_bytes;
+    if (launch->shared_bytes &&
+        !CUDA_TRY("reserving shared memory",
+                  cuFuncSetAttribute(kernel->function,
+                                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                     (int)launch->shared_bytes)))
+        return false;
+    if (!launch->block[0] && !CUDA_TRY(PREPARING, cuOccupancyMaxPotentialBlockSize(
+                                                      &least_grid, &chosen, kernel->function, NULL,
+                                                      launch->shared_bytes, 0)))
+        return false;
+    for (int i = 0; i < 3; i++) {
+        size_t block = launch->block[0] ? launch->block[i] : i || chosen < 1 ? 1 : (size_t)chosen;
+        size_t grid =
+            launch->block[0] ? launch->grid[i] : round_up(launch->items[i], block) / block;
+        kernel->block[i] = (unsigned)block;
+        kernel->grid[i] = grid < UINT32_MAX ? (unsigned)grid : UINT32_MAX;
+    }
+    return true;
+}
+
+static bool read_facts(struct device *device, const struct kernel *kernel, double *facts,
+                       struct failure *failure) {
+    CUfunction function = kernel->function;
+    size_t block = (size_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
+    size_t most = attribute(device, function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    facts[FACT_REGISTERS] = (double)attribute(device, function, CU_FUNC_ATTRIBUTE_NUM_REGS);
+    facts[FACT_LOCAL_BYTES] =
+        (double)attribute(device, function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+    facts[FACT_SHARED_BYTES] =
+        (double)(attribute(device, function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) +
+                 kernel->shared_bytes);
+    if (block > most)
+        return failure_set(
+            failure, STATUS_INVALID,
+            "a block of %zu threads is over this kernel's limit of %zu, set by its %.0f "
+            "registers or its launch bounds",
+            block, most, facts[FACT_REGISTERS]);
+    int blocks = 0;
+    if (!CUDA_TRY(PREPARING, cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                                 &blocks, function, (int)block, kernel->shared_bytes)))
+        return false;
+    size_t warp = cuda_attribute(&device->api, device->handle, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
+    facts[FACT_OCCUPANCY] =
+        blocks * (double)round_up(block, warp) /
+        (double)cuda_attribute(&device->api, device->handle,
+                               CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+    return true;
+}
+
+struct kernel *cuda_prepare(struct device *device, const struct binding *binding, double *facts,
+                            struct failure *failure) {
+    size_t count = binding->operation->arguments.count;
+    struct kernel *kernel = memory_new(1, sizeof *kernel);
+    kernel->values = memory_new(count, sizeof *kernel->values);
+    kernel->pointers = memory_new(count, sizeof *kernel->pointers);
+    bool ok =
+        CUDA_TRY("finding the kernel",
+                 cuModuleGetFunction(&kernel->function, binding->module->handle, binding->entry)) &&
+        choose_geometry(device, kernel, &binding->operation->launch, failure) &&
+        (!facts || read_facts(device, kernel, facts, failure));
+    for (size_t i = 0; ok && i < count; i++)
+        ok = bind_argument(device, kernel, binding, i, failure);
+    if (ok)
+        return kernel;
+    cuda_discard(device, kernel);
+    return NULL;
+}
+
+void cuda_discard(struct device *device, struct kernel *kernel) {
+    EACH(texture, kernel->textures)
+        device->api.cuTexObjectDestroy(*texture);
+    free(kernel->textures.items);
+    free(kernel->values);
+    free(kernel->pointers);
+    free(kernel);
+}

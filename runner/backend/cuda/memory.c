@@ -1,0 +1,111 @@
+/* Device memory. Reading past a cuMemAlloc buffer passes silently, so each buffer ends where a
+ * range of its own does, with nothing mapped behind. */
+#include <stdlib.h>
+
+#include "backend/cuda/cuda.h"
+#include "backend/pages.h"
+
+static const char *const ALLOCATING = "allocating a buffer";
+
+static bool map_range(struct device *device, struct cuda_memory *memory, struct failure *failure) {
+    CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, device->handle};
+    CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = location};
+    CUmemAccessDesc access = {location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    size_t granule = 0, extent = memory_extent(&memory->memory);
+    if (!CUDA_TRY(ALLOCATING, cuMemGetAllocationGranularity(&granule, &properties,
+                                                            CU_MEM_ALLOC_GRANULARITY_MINIMUM)))
+        return false;
+    size_t size = round_up(extent, granule);
+    memory->reserved_bytes = size + granule;
+    CUmemGenericAllocationHandle physical;
+    if (!CUDA_TRY(ALLOCATING,
+                  cuMemAddressReserve(&memory->mapping, memory->reserved_bytes, 0, 0, 0)) ||
+        !CUDA_TRY(ALLOCATING, cuMemCreate(&physical, size, &properties, 0)))
+        return false;
+    bool ok = CUDA_TRY(ALLOCATING, cuMemMap(memory->mapping, size, 0, physical, 0));
+    device->api.cuMemRelease(physical); /* the mapping keeps it */
+    memory->mapped_bytes = ok ? size : 0;
+    memory->address = memory->mapping + size - extent;
+    return ok && CUDA_TRY(ALLOCATING, cuMemSetAccess(memory->mapping, size, &access, 1));
+}
+
+static bool pin_pages(struct device *device, struct cuda_memory *memory, size_t size,
+                      struct failure *failure) {
+    if (!pages_map(&memory->memory, size, failure))
+        return false;
+    void *start = pages_start(&memory->memory, &size);
+    return CUDA_TRY("pinning a buffer",
+                    cuMemHostRegister(start, size, CU_MEMHOSTREGISTER_DEVICEMAP)) &&
+           CUDA_TRY("pinning a buffer",
+                    cuMemHostGetDevicePointer(&memory->address, memory->memory.host, 0));
+}
+
+static bool place(struct device *device, struct cuda_memory *memory, const struct buffer *buffer,
+                  struct failure *failure) {
+    size_t size = buffer_bytes(buffer), alignment = BUFFER_ALIGNMENT;
+    if (buffer->placement == PLACEMENT_PINNED)
+        return pin_pages(device, memory, size, failure);
+    if (buffer->placement == PLACEMENT_TEXTURE)
+        alignment = round_up(
+            cuda_attribute(&device->api, device->handle, CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT),
+            alignment);
+    memory->memory =
+        (struct memory){FRONT_GUARD_BYTES, size, round_up(size, alignment) - size, NULL};
+    if (cuda_attribute(&device->api, device->handle,
+                       CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED))
+        return map_range(device, memory, failure);
+    memory->memory.back += FRONT_GUARD_BYTES;
+    return CUDA_TRY(ALLOCATING, cuMemAlloc(&memory->address, memory_extent(&memory->memory)));
+}
+
+struct memory *cuda_alloc(struct device *device, const struct buffer *buffer,
+                          struct failure *failure) {
+    struct cuda_memory *memory = memory_new(1, sizeof *memory);
+    if (place(device, memory, buffer, failure))
+        return &memory->memory;
+    cuda_free(device, &memory->memory);
+    return NULL;
+}
+
+void cuda_free(struct device *device, struct memory *memory) {
+    struct cuda_memory *own = (struct cuda_memory *)memory;
+    size_t size;
+    device->api.cuCtxSynchronize();
+    if (memory->host) {
+        device->api.cuMemHostUnregister(pages_start(memory, &size));
+        pages_unmap(memory);
+    } else if (own->mapping) {
+        if (own->mapped_bytes)
+            device->api.cuMemUnmap(own->mapping, own->mapped_bytes);
+        device->api.cuMemAddressFree(own->mapping, own->reserved_bytes);
+    } else if (own->address) {
+        device->api.cuMemFree(own->address);
+    }
+    free(own);
+}
+
+static CUdeviceptr address_of(const struct memory *memory, size_t offset) {
+    return ((const struct cuda_memory *)memory)->address + offset;
+}
+
+bool cuda_write(struct device *device, struct memory *to, size_t offset, const void *from,
+                size_t size, struct failure *failure) {
+    return CUDA_TRY("uploading", cuMemcpyHtoD(address_of(to, offset), from, size)) &&
+           CUDA_TRY("uploading", cuCtxSynchronize());
+}
+
+bool cuda_read(struct device *device, struct memory *from, size_t offset, void *to, size_t size,
+               struct failure *failure) {
+    return CUDA_TRY("downloading", cuMemcpyDtoH(to, address_of(from, offset), size));
+}
+
+bool cuda_copy(struct device *device, struct memory *to, size_t to_offset, struct memory *from,
+               size_t from_offset, size_t size, struct failure *failure) {
+    return CUDA_TRY("copying", cuMemcpyAsync(address_of(to, to_offset),
+                                             address_of(from, from_offset), size, device->stream));
+}
+
+bool cuda_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
+               size_t size, struct failure *failure) {
+    return CUDA_TRY("filling", cuMemsetD8Async(address_of(to, offset), byte, size, device->stream));
+}

@@ -1,0 +1,101 @@
+#include "backend/opencl/api.h"
+
+#include <stdlib.h>
+
+#include "base/host.h"
+#include "base/text.h"
+
+bool opencl_api_init(struct opencl_api *api, struct arena *arena, opencl_device_list *devices,
+                     struct failure *failure) {
+    static const char *const files[] = {"libOpenCL.so.1"};
+    static const char *const names[] = {OPENCL_FUNCTIONS(LIBRARY_NAME)};
+    enum { MOST = 64 };
+    /* PoCL would start a thread for each core of the machine, allowed or not. */
+    const char *cores = arena_format(arena, "%zu", host_core_count());
+    setenv("POCL_MAX_PTHREAD_COUNT", cores, 0);
+    setenv("POCL_CPU_MAX_CU_COUNT", cores, 0);
+    if (!library_load(STRINGS(files), STRINGS(names), api, failure))
+        return failure_set(failure, STATUS_SKIPPED, "no OpenCL loader: %s", failure->reason);
+    cl_platform_id platforms[MOST];
+    cl_uint platform_count = 0;
+    api->clGetPlatformIDs(MOST, platforms, &platform_count);
+    for (cl_uint i = 0; i < platform_count && i < MOST; i++) {
+        cl_device_id found[MOST];
+        cl_uint count = 0;
+        api->clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST, found, &count);
+        for (cl_uint j = 0; j < count && j < MOST; j++)
+            LIST_ADD(arena, *devices, found[j]);
+    }
+    return devices->count ||
+           failure_set(failure, STATUS_SKIPPED,
+                       "no OpenCL device; the package pocl-opencl-icd gives one on any CPU");
+}
+
+#define RESULT(name, status)                                                                       \
+    { #name, name, STATUS_##status }
+
+static const struct {
+    const char *name;
+    cl_int result;
+    enum status status;
+} results[] = {
+    RESULT(CL_MEM_OBJECT_ALLOCATION_FAILURE, INVALID),
+    RESULT(CL_OUT_OF_HOST_MEMORY, INVALID),
+    RESULT(CL_INVALID_BUFFER_SIZE, INVALID),
+    RESULT(CL_INVALID_IMAGE_SIZE, INVALID),
+    RESULT(CL_INVALID_WORK_GROUP_SIZE, INVALID),
+    RESULT(CL_INVALID_WORK_ITEM_SIZE, INVALID),
+    RESULT(CL_INVALID_GLOBAL_WORK_SIZE, INVALID),
+    RESULT(CL_MISALIGNED_SUB_BUFFER_OFFSET, SKIPPED),
+    RESULT(CL_IMAGE_FORMAT_NOT_SUPPORTED, SKIPPED),
+    RESULT(CL_DEVICE_NOT_AVAILABLE, SKIPPED),
+    RESULT(CL_COMPILER_NOT_AVAILABLE, SKIPPED),
+    RESULT(CL_INVALID_ARG_SIZE, COMPILE_ERROR),
+    RESULT(CL_INVALID_ARG_VALUE, COMPILE_ERROR),
+    RESULT(CL_INVALID_KERNEL_ARGS, COMPILE_ERROR),
+    RESULT(CL_INVALID_BUILD_OPTIONS, COMPILE_ERROR),
+    RESULT(CL_BUILD_PROGRAM_FAILURE, COMPILE_ERROR),
+    RESULT(CL_OUT_OF_RESOURCES, CRASHED),
+    RESULT(CL_INVALID_COMMAND_QUEUE, CRASHED),
+    RESULT(CL_INVALID_VALUE, CRASHED),
+    RESULT(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CRASHED),
+    {"an illegal address", -9999, STATUS_CRASHED}, /* NVIDIA's own */
+};
+
+bool opencl_check(cl_int result, const char *action, struct failure *failure) {
+    if (result == CL_SUCCESS)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(results); i++)
+        if (results[i].result == result)
+            return failure_set(failure, results[i].status, "%s while %s", results[i].name, action);
+    return failure_set(failure, STATUS_CRASHED, "OpenCL error %d while %s", result, action);
+}
+
+size_t opencl_number(const struct opencl_api *api, cl_device_id device, cl_device_info property) {
+    size_t number = 0; /* a narrower property fills its low bytes */
+    api->clGetDeviceInfo(device, property, sizeof number, &number, NULL);
+    return number;
+}
+
+const char *opencl_text(const struct opencl_api *api, struct arena *arena, cl_device_id device,
+                        cl_device_info property) {
+    size_t size = 0;
+    api->clGetDeviceInfo(device, property, 0, NULL, &size);
+    char *text = arena_new(arena, size + 1, 1);
+    api->clGetDeviceInfo(device, property, size, text, NULL);
+    return text;
+}
+
+bool opencl_context_init(struct opencl_context *context, unsigned index, struct failure *failure) {
+    struct arena arena = {0};
+    opencl_device_list devices = {0};
+    cl_int result = CL_DEVICE_NOT_AVAILABLE;
+    bool ok = opencl_api_init(&context->api, &arena, &devices, failure);
+    if (ok && index < devices.count) {
+        context->device = devices.items[index];
+        context->handle =
+            context->api.clCreateContext(NULL, 1, &context->device, NULL, NULL, &result);
+    }
+    arena_release(&arena);
+    return ok && opencl_check(result, "opening the device", failure);
+}

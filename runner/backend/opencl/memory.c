@@ -1,0 +1,128 @@
+/* On a CPU device a buffer is our own guarded pages, used in place. On a GPU it is a part of a
+ * larger one that has guard bytes at both ends. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "backend/opencl/opencl.h"
+#include "backend/pages.h"
+
+static const char *const ALLOCATING = "allocating a buffer";
+
+cl_mem opencl_view(struct device *device, struct memory *memory, size_t offset,
+                   struct failure *failure) {
+    const struct opencl_api *api = &device->context.api;
+    cl_mem whole = ((struct opencl_memory *)memory)->whole, view;
+    cl_buffer_region region = {memory->front + offset, memory->size - offset};
+    cl_int result;
+    if (whole)
+        view = api->clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &result);
+    else
+        view = api->clCreateBuffer(device->context.handle, CL_MEM_USE_HOST_PTR, region.size,
+                                   memory->host + region.origin, &result);
+    if (result == CL_MISALIGNED_SUB_BUFFER_OFFSET)
+        failure_set(failure, STATUS_SKIPPED,
+                    "the device takes only offsets that are multiples of %zu bytes",
+                    opencl_number(api, device->context.device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
+    else
+        opencl_check(result, ALLOCATING, failure);
+    return result == CL_SUCCESS ? view : NULL;
+}
+
+static bool place_on_host(struct memory *memory, const struct buffer *buffer,
+                          struct failure *failure) {
+    return pages_map(memory, buffer_bytes(buffer), failure) &&
+           (buffer->placement != PLACEMENT_PINNED ||
+            mlock(memory->host, memory_extent(memory)) == 0 ||
+            failure_set(failure, STATUS_INVALID, "cannot pin '%s': %s; see ulimit -l", buffer->name,
+                        strerror(errno)));
+}
+
+/* NVIDIA moves a CL_MEM_ALLOC_HOST_PTR buffer to the device when a kernel uses it. Its extension
+ * cl_nv_create_buffer keeps it on the host, as other vendors do without one. */
+static cl_mem create_pinned(struct device *device, size_t size, cl_int *result) {
+    enum { LOCATION_HOST_NV = 1 };
+    const struct opencl_api *api = &device->context.api;
+    cl_platform_id platform = NULL;
+    api->clGetDeviceInfo(device->context.device, CL_DEVICE_PLATFORM, sizeof platform, &platform,
+                         NULL);
+    cl_mem (*create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *) =
+        api->clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV");
+    if (create)
+        return create(device->context.handle, CL_MEM_READ_WRITE, LOCATION_HOST_NV, size, NULL,
+                      result);
+    return api->clCreateBuffer(device->context.handle, CL_MEM_ALLOC_HOST_PTR, size, NULL, result);
+}
+
+static bool place_on_device(struct device *device, struct opencl_memory *own,
+                            const struct buffer *buffer, struct failure *failure) {
+    /* An image starts where its buffer does; and nothing can write through it. */
+    size_t guard = buffer->placement == PLACEMENT_TEXTURE ? 0 : FRONT_GUARD_BYTES,
+           size = buffer_bytes(buffer);
+    own->memory =
+        (struct memory){guard, size, round_up(size, BUFFER_ALIGNMENT) - size + guard, NULL};
+    size_t extent = memory_extent(&own->memory);
+    cl_int result;
+    own->whole = buffer->placement == PLACEMENT_PINNED
+                     ? create_pinned(device, extent, &result)
+                     : device->context.api.clCreateBuffer(device->context.handle, CL_MEM_READ_WRITE,
+                                                          extent, NULL, &result);
+    return opencl_check(result, ALLOCATING, failure);
+}
+
+struct memory *opencl_alloc(struct device *device, const struct buffer *buffer,
+                            struct failure *failure) {
+    struct opencl_memory *own = memory_new(1, sizeof *own);
+    if (device->info->is_gpu ? place_on_device(device, own, buffer, failure)
+                             : place_on_host(&own->memory, buffer, failure))
+        own->elements =
+            own->memory.front ? opencl_view(device, &own->memory, 0, failure) : own->whole;
+    if (own->elements)
+        return &own->memory;
+    opencl_free(device, &own->memory);
+    return NULL;
+}
+
+void opencl_free(struct device *device, struct memory *memory) {
+    struct opencl_memory *own = (struct opencl_memory *)memory;
+    device->context.api.clFinish(device->queue);
+    if (own->elements && own->elements != own->whole)
+        device->context.api.clReleaseMemObject(own->elements);
+    if (own->whole)
+        device->context.api.clReleaseMemObject(own->whole);
+    pages_unmap(memory);
+    free(own);
+}
+
+static cl_mem whole_of(const struct memory *memory) {
+    return ((const struct opencl_memory *)memory)->whole;
+}
+
+bool opencl_write(struct device *device, struct memory *to, size_t offset, const void *from,
+                  size_t size, struct failure *failure) {
+    return OPENCL_TRY("uploading", clEnqueueWriteBuffer(device->queue, whole_of(to), CL_TRUE,
+                                                        offset, size, from, 0, NULL, NULL)) &&
+           OPENCL_TRY("uploading", clFinish(device->queue));
+}
+
+bool opencl_read(struct device *device, struct memory *from, size_t offset, void *to, size_t size,
+                 struct failure *failure) {
+    return OPENCL_TRY("downloading", clEnqueueReadBuffer(device->queue, whole_of(from), CL_TRUE,
+                                                         offset, size, to, 0, NULL, NULL));
+}
+
+bool opencl_copy(struct device *device, struct memory *to, size_t to_offset, struct memory *from,
+                 size_t from_offset, size_t size, struct failure *failure) {
+    return OPENCL_TRY("copying", clEnqueueCopyBuffer(device->queue, whole_of(from), whole_of(to),
+                                                     from_offset, to_offset, size, 0, NULL, NULL));
+}
+
+bool opencl_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
+                 size_t size, struct failure *failure) {
+    unsigned char pattern[4]; /* a wide one is faster, where it fits */
+    memset(pattern, byte, sizeof pattern);
+    size_t width = (offset | size) % sizeof pattern ? 1 : sizeof pattern;
+    return OPENCL_TRY("filling", clEnqueueFillBuffer(device->queue, whole_of(to), pattern, width,
+                                                     offset, size, 0, NULL, NULL));
+}

@@ -1,0 +1,69 @@
+/* The OpenCL backend. Each function here is the vtable's member of that name. */
+#pragma once
+
+#include "backend/backend.h"
+#include "backend/opencl/api.h"
+
+struct device {
+    struct opencl_context context;
+    struct arena arena;
+    const struct device_info *info;
+    cl_command_queue queue;
+
+    enum timer timer;
+    number_list times_us;
+    cl_event last_launch; /* that has not been waited for */
+    bool is_timing;
+    int64_t started_ns;
+    cl_ulong tick_ns; /* divides every duration so far */
+};
+
+struct module {
+    cl_program handle;
+};
+
+struct opencl_memory {
+    struct memory memory;
+    cl_mem whole;    /* with the guards; NULL where the host reaches those in place */
+    cl_mem elements; /* what a kernel is given */
+};
+
+struct kernel {
+    cl_kernel handle;
+    cl_uint dimensions;
+    size_t global[3], local[3];
+    LIST(cl_mem) views; /* images and sub-buffers */
+    bool has_run;
+};
+
+bool opencl_probe(struct arena *arena, device_list *devices, struct failure *failure);
+
+struct compiler *opencl_compiler_new(void);
+void opencl_compiler_free(struct compiler *compiler);
+bool opencl_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
+                     struct failure *failure);
+bool opencl_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
+                    struct failure *failure);
+
+struct memory *opencl_alloc(struct device *device, const struct buffer *buffer,
+                            struct failure *failure);
+void opencl_free(struct device *device, struct memory *memory);
+bool opencl_write(struct device *device, struct memory *to, size_t offset, const void *from,
+                  size_t size, struct failure *failure);
+bool opencl_read(struct device *device, struct memory *from, size_t offset, void *to, size_t size,
+                 struct failure *failure);
+bool opencl_copy(struct device *device, struct memory *to, size_t to_offset, struct memory *from,
+                 size_t from_offset, size_t size, struct failure *failure);
+bool opencl_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
+                 size_t size, struct failure *failure);
+
+struct kernel *opencl_prepare(struct device *device, const struct binding *binding, double *facts,
+                              struct failure *failure);
+void opencl_discard(struct device *device, struct kernel *kernel);
+
+/* The elements from `offset` on, as a buffer of their own. */
+cl_mem opencl_view(struct device *device, struct memory *memory, size_t offset,
+                   struct failure *failure);
+
+/* Calls a function that returns its result, where `device` and `failure` are in scope. */
+#define OPENCL_TRY(action, call) opencl_check(device->context.api.call, action, failure)
