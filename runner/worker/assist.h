@@ -1,0 +1,18 @@
+/* ksweep's own kernels: an empty one, one that reads, and checks that spare a download. */
+#pragma once
+
+#include "worker/rig.h"
+
+bool assist_load(struct rig *rig, struct failure *failure);
+bool assist_nothing(struct rig *rig, bool is_timed, struct failure *failure);
+bool assist_read(struct rig *rig, struct memory *memory, struct failure *failure);
+
+/* What the device could vouch for. Anything else is for the host to look at. */
+struct assurance {
+    bool output_is_right, rest_is_unchanged;
+    double max_error;
+};
+
+/* One for each slot. `with_rest` adds the inputs and guards. Waits for the device. */
+bool assist_check(struct rig *rig, bool with_rest, struct assurance *assurances,
+                  struct failure *failure);

@@ -1,0 +1,14 @@
+/* A compiler process: turns programs into files in the scratch folder, through the cache. */
+#pragma once
+
+#include "backend/backend.h"
+#include "worker/protocol.h"
+
+/* A zeroed one is ready. */
+struct builder {
+    struct compiler *compilers[BACKEND_COUNT];
+};
+
+bool builder_build(struct builder *builder, const struct request *request, struct arena *arena,
+                   struct reply *reply, struct failure *failure);
+void builder_release(struct builder *builder);

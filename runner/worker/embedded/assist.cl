@@ -1,0 +1,145 @@
+// ksweep's own kernels, in what CUDA and OpenCL have in common. Memory comes as a pointer and an
+// offset in bytes. assist.c describes the tally.
+#ifdef __CUDACC__
+#define KERNEL extern "C" __global__ void
+#define FUNCTION static __device__
+#define GLOBAL
+#define LOCAL __shared__
+#define FIRST (blockIdx.x * (u64)blockDim.x + threadIdx.x)
+#define STRIDE (gridDim.x * (u64)blockDim.x)
+#define LEADS (threadIdx.x == 0)
+#define BARRIER __syncthreads()
+#define atomic_add atomicAdd
+#define atomic_max atomicMax
+#define as_float __uint_as_float
+#define as_uint __float_as_uint
+#define as_double __longlong_as_double
+#else
+#define KERNEL __kernel void
+#define FUNCTION static
+#define GLOBAL __global
+#define LOCAL __local
+#define FIRST ((u64)get_global_id(0))
+#define STRIDE ((u64)get_global_size(0))
+#define LEADS (get_local_id(0) == 0)
+#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long u64;
+#define AT(type, memory) ((GLOBAL type *)(memory + memory##_offset))
+
+KERNEL ks_nothing(void) {
+}
+
+#if EVICTS
+// The store never happens, but the compiler cannot know that.
+KERNEL ks_read(GLOBAL u8 *data, u64 data_offset, u64 size) {
+    u32 seen = 0;
+    for (u64 i = FIRST; i < size / 16; i += STRIDE) {
+        uint4 value = AT(uint4, data)[i];
+        seen |= value.x | value.y | value.z | value.w;
+    }
+    if (seen == 0xffffffff)
+        *AT(u32, data) = 0;
+}
+#endif
+
+#if COMPARES
+#ifndef __CUDACC__
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+enum { FINISHED, FAILED, MAX_ERROR };
+
+FUNCTION void finish(GLOBAL u32 *tally, bool failed) {
+    if (failed)
+        tally[FAILED] = 1;
+    if (LEADS)
+        atomic_add(&tally[FINISHED], 1u);
+}
+
+KERNEL ks_same(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *a, u64 a_offset, GLOBAL u8 *b,
+               u64 b_offset, u64 size) {
+    u32 difference = 0;
+    if ((a_offset | b_offset | size) % 16)
+        for (u64 i = FIRST; i < size; i += STRIDE)
+            difference |= AT(u8, a)[i] ^ AT(u8, b)[i];
+    else
+        for (u64 i = FIRST; i < size / 16; i += STRIDE) {
+            uint4 x = AT(uint4, a)[i], y = AT(uint4, b)[i];
+            difference |= (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
+        }
+    finish(AT(u32, tally), difference != 0);
+}
+
+FUNCTION u64 load(GLOBAL u8 *elements, u64 i, u32 size) {
+    return size == 4   ? ((GLOBAL u32 *)elements)[i]
+           : size == 8 ? ((GLOBAL u64 *)elements)[i]
+           : size == 2 ? ((GLOBAL u16 *)elements)[i]
+                       : elements[i];
+}
+
+// Fails if any element is still its poison.
+KERNEL ks_written(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 actual_offset,
+                  GLOBAL u8 *poison, u64 poison_offset, u64 count, u64 size) {
+    bool failed = false;
+    for (u64 i = FIRST; i < count; i += STRIDE)
+        failed |= load(AT(u8, actual), i, size) == load(AT(u8, poison), i, size);
+    finish(AT(u32, tally), failed);
+}
+
+// `digits` tells the real types apart.
+FUNCTION double real_of(u64 bits, u32 digits) {
+    if (digits == 53)
+        return as_double((long)bits);
+    if (digits != 11)
+        return as_float((u32)bits << (digits == 8 ? 16 : 0));
+    u32 sign = ((u32)bits & 0x8000) << 16, rest = ((u32)bits & 0x7fff) << 13;
+    if (rest >= 0x7c00 << 13)
+        return as_float(sign | rest | 0x7f800000);
+    double size = rest >> 23 ? (double)as_float(rest + (112 << 23)) : (rest >> 13) / 16777216.0;
+    return sign ? -size : size;
+}
+
+// Passing here must mean passing in truth.c. What fails here is looked at again there.
+KERNEL ks_compare(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 actual_offset,
+                  GLOBAL u8 *wanted, u64 wanted_offset, GLOBAL u8 *mask, u64 mask_offset,
+                  u64 has_mask, u64 count, u64 size, u64 digits, u64 sign_bit, double rtol,
+                  double atol) {
+    LOCAL u32 block_error;
+    if (LEADS)
+        block_error = 0;
+    BARRIER;
+    bool failed = false;
+    double max_error = 0;
+    for (u64 i = FIRST; i < count; i += STRIDE) {
+        u64 a = load(AT(u8, actual), i, size), b = load(AT(u8, wanted), i, size);
+        if (a == b || (has_mask && !AT(u8, mask)[i]))
+            continue;
+        double error, magnitude;
+        if (digits) {
+            double x = real_of(a, digits), y = real_of(b, digits);
+            if (x != x && y != y)
+                continue;
+            error = fabs(x - y);
+            magnitude = fabs(y);
+        } else {
+            a ^= sign_bit, b ^= sign_bit; // which keeps their order and their distance
+            error = (double)(a > b ? a - b : b - a);
+            magnitude = (double)(b > sign_bit ? b - sign_bit : sign_bit - b);
+        }
+        // The second test fails for an infinite or NaN reference, whatever the tolerance.
+        failed |= !(error <= atol + rtol * magnitude && magnitude - magnitude == 0);
+        max_error = error > max_error ? error : max_error;
+    }
+    if (max_error > 0)
+        atomic_max(&block_error, as_uint((float)max_error));
+    BARRIER;
+    if (LEADS && block_error)
+        atomic_max(&AT(u32, tally)[MAX_ERROR], block_error);
+    finish(AT(u32, tally), failed);
+}
+#endif

@@ -1,0 +1,96 @@
+#include "worker/evict.h"
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+#include "base/clock.h"
+#include "worker/assist.h"
+
+enum { LINE_BYTES = 64, FILLER = 0x11 };
+static const double WARMING_S = 0.025;
+
+/* Caches do not replace strictly the oldest line, so sweeping one takes a good deal more than its
+ * size. OpenCL drivers often report a smaller cache than the last. */
+static size_t sweeper_bytes(const struct device_info *info) {
+    size_t size = info->limits[LIMIT_CACHE_BYTES] / 2 * 5,
+           most = info->limits[LIMIT_MEMORY_BYTES] / 8;
+    size_t least = !info->is_gpu ? 0 : info->peak_gb_per_s ? (size_t)16 << 20 : (size_t)256 << 20;
+    size = size > least ? size : least;
+    return round_up(size < most ? size + 1 : most, BUFFER_ALIGNMENT);
+}
+
+static bool overwrite(struct rig *rig, size_t size, struct failure *failure) {
+    struct memory *sweeper = rig->sweeper;
+    if (!sweeper->host)
+        return rig->driver->fill(rig->device, sweeper, sweeper->front, FILLER, size, failure);
+    /* Not memset, which goes past the cache for a large size. */
+    for (size_t at = 0; at < size; at += LINE_BYTES)
+        ((volatile unsigned char *)sweeper->host)[sweeper->front + at] = FILLER;
+    return true;
+}
+
+static bool need_sweeper(struct rig *rig, struct failure *failure) {
+    return rig->sweeper || ((rig->sweeper = rig_alloc(rig, sweeper_bytes(&rig->info), failure)) &&
+                            overwrite(rig, rig->sweeper->size, failure));
+}
+
+/* Flushing reaches the caches of every core, which one thread's reading would not. */
+static bool flush_lines(const unsigned char *start, size_t size) {
+#if defined(__x86_64__)
+    static int has_clflushopt = -1; /* asking is slow in a virtual machine */
+    unsigned a, b = 0, c, d;
+    if (has_clflushopt < 0)
+        has_clflushopt = __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_CLFLUSHOPT);
+    for (size_t at = 0; at < size; at += LINE_BYTES) {
+        if (has_clflushopt)
+            __asm__ volatile("clflushopt %0" ::"m"(start[at]));
+        else
+            __asm__ volatile("clflush %0" ::"m"(start[at]));
+    }
+    __asm__ volatile("mfence" ::: "memory");
+    return true;
+#elif defined(__aarch64__)
+    for (size_t at = 0; at < size; at += LINE_BYTES)
+        __asm__ volatile("dc civac, %0" ::"r"(start + at));
+    __asm__ volatile("dsb sy" ::: "memory");
+    return true;
+#else
+    (void)start, (void)size;
+    return false;
+#endif
+}
+
+static bool evict_host(struct rig *rig, enum cache_mode mode, struct failure *failure) {
+    bool flushed = true;
+    EACH(slot, rig->slots)
+        flushed &=
+            flush_lines((*slot)->memory->host + (*slot)->memory->front, (*slot)->memory->size);
+    if (flushed && mode == CACHE_COLD)
+        return true;
+    if (!need_sweeper(rig, failure))
+        return false;
+    if (mode == CACHE_DIRTY)
+        return overwrite(rig, rig->sweeper->size, failure);
+    for (size_t at = 0; at < rig->sweeper->size; at += LINE_BYTES)
+        (void)((volatile unsigned char *)rig->sweeper->host)[at];
+    return true;
+}
+
+bool evict_cache(struct rig *rig, enum cache_mode mode, struct failure *failure) {
+    if (mode == CACHE_WARM)
+        return true;
+    if (!rig->info.is_gpu)
+        return evict_host(rig, mode, failure);
+    return need_sweeper(rig, failure) &&
+           (mode == CACHE_COLD ? assist_read(rig, rig->sweeper, failure)
+                               : overwrite(rig, rig->sweeper->size, failure));
+}
+
+bool warm_device(struct rig *rig, struct failure *failure) {
+    for (int64_t end = clock_ns_after(WARMING_S); clock_ns() < end;)
+        if (rig->info.is_gpu &&
+            !(evict_cache(rig, CACHE_COLD, failure) && rig->driver->wait(rig->device, failure)))
+            return false;
+    return true;
+}

@@ -1,0 +1,11 @@
+/* The state of the device's caches and clocks when a sample starts. */
+#pragma once
+
+#include "worker/rig.h"
+
+/* For `cold`, leaves none of the buffers in the cache and no line dirty: the write-back of dirty
+ * lines would be charged to the kernel. For `dirty`, leaves it full of them. */
+bool evict_cache(struct rig *rig, enum cache_mode mode, struct failure *failure);
+
+/* Keeps an idle device busy until its clocks are up. */
+bool warm_device(struct rig *rig, struct failure *failure);

@@ -1,0 +1,46 @@
+#include "worker/faults.h"
+
+#include <signal.h>
+
+enum { NEAR_BYTES = 1 << 20, HANDLER_STACK_BYTES = 1 << 16 };
+
+/* A signal handler takes no argument. */
+static struct beacon *watched_beacon;
+static const struct rig *watched_rig;
+
+static void describe(uintptr_t address, char *words, size_t size) {
+    size_t nearest = NEAR_BYTES;
+    snprintf(words, size, "at address %#zx", (size_t)address);
+    EACH(each, watched_rig->slots) {
+        const struct slot *slot = *each;
+        uintptr_t start = (uintptr_t)slot->memory->host + slot->memory->front;
+        size_t distance = address < start ? start - address : address - start - slot->memory->size;
+        if (!slot->memory->host || distance >= nearest)
+            continue;
+        nearest = distance;
+        snprintf(words, size, "at %s[%td], outside its %zu elements", slot->buffer.name,
+                 (ptrdiff_t)(address - start) / (ptrdiff_t)element_types[slot->buffer.type].size,
+                 slot->buffer.count);
+    }
+}
+
+/* The handler is reset as it starts, so the access happens again and ends the process. */
+static void on_fault(int signal, siginfo_t *info, void *context) {
+    (void)context;
+    if (info->si_code <= 0)
+        raise(signal); /* it was sent, so there is no access to repeat */
+    else
+        describe((uintptr_t)info->si_addr, watched_beacon->last_words,
+                 sizeof watched_beacon->last_words);
+}
+
+void faults_watch(struct beacon *beacon, const struct rig *rig) {
+    static char stack[HANDLER_STACK_BYTES]; /* the fault may be a stack overflow */
+    watched_beacon = beacon;
+    watched_rig = rig;
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_fault,
+                               .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND | SA_ONSTACK)};
+    sigaction(SIGSEGV, &action, NULL);
+    sigaction(SIGBUS, &action, NULL);
+}

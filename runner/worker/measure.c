@@ -1,0 +1,135 @@
+/* A case's samples. Every timed launch starts from poisoned outputs, and is checked. */
+#include <math.h>
+
+#include "stats/stats.h"
+#include "worker/assist.h"
+#include "worker/check.h"
+#include "worker/evict.h"
+#include "worker/monitor.h"
+#include "worker/run.h"
+
+/* A call on the host is repeated if it takes under SHORT times the cost of reading the clock. */
+enum { SHORT = 100, IN_A_ROW = 1000, MOST_APART = 32, MOST_BYTES_APART = 1 << 20 };
+
+/* A sample is the mean of `apart` launches, each of `in_a_row` calls between two clock readings. */
+struct repeats {
+    unsigned apart, in_a_row;
+};
+
+/* Calls can follow each other directly only if nothing has to be restored or evicted between. */
+static struct repeats choose_repeats(const struct trial *trial, const struct stopwatch *stopwatch,
+                                     double call_us) {
+    if (!(call_us < SHORT * stopwatch->overhead_us))
+        return (struct repeats){1, 1};
+    bool can_follow = trial->job->sampling.cache == CACHE_WARM;
+    double bytes = trial->job->sampling.cache == CACHE_DIRTY ? MOST_BYTES_APART : 1;
+    EACH(slot, trial->rig->slots) {
+        can_follow &= !slot_needs_restoring(*slot);
+        bytes += (double)(*slot)->memory->size;
+    }
+    double calls =
+        ceil(IN_A_ROW * stopwatch->overhead_us / fmax(call_us, stopwatch->overhead_us / 4));
+    if (can_follow)
+        return (struct repeats){1, (unsigned)calls};
+    return (struct repeats){(unsigned)fmin(fmin(calls, MOST_APART), ceil(MOST_BYTES_APART / bytes)),
+                            1};
+}
+
+/* The checked first launch, and the warm-up. On the host these also show how long a call is. */
+static bool warm_up(struct trial *trial, struct stopwatch *stopwatch, double *call_us,
+                    struct failure *failure) {
+    struct rig *rig = trial->rig;
+    unsigned is_timed = stopwatch->overhead_us > 0;
+    for (unsigned launch = 0; launch <= trial->job->sampling.warmup; launch++) {
+        double time_us = INFINITY;
+        if (!trial_launch(trial, CACHE_WARM, is_timed, failure) ||
+            (is_timed && !rig->driver->collect(rig->device, &time_us, 1, stopwatch, failure)) ||
+            (!launch && !check_launch(trial, true, failure)))
+            return false;
+        *call_us = fmin(*call_us, time_us);
+    }
+    return true;
+}
+
+static bool measure_floor(struct rig *rig, struct stopwatch *stopwatch, struct failure *failure) {
+    enum { LAUNCHES = 7 };
+    double times_us[LAUNCHES];
+    if (!rig->assist || rig->floor_us[stopwatch->timer])
+        return true;
+    for (int launch = 0; launch <= LAUNCHES; launch++)
+        if (!assist_nothing(rig, launch > 0, failure) || !rig->driver->wait(rig->device, failure))
+            return false;
+    if (!rig->driver->collect(rig->device, times_us, LAUNCHES, stopwatch, failure))
+        return false;
+    rig->floor_us[stopwatch->timer] = stats_median(times_us, LAUNCHES);
+    return true;
+}
+
+static bool take_samples(struct trial *trial, struct repeats repeats, size_t launches,
+                         struct failure *failure) {
+    enum cache_mode cache = trial->job->sampling.cache;
+    for (size_t launch = 1; launch <= launches; launch++) {
+        /* The last check pushed its own data through the cache, so `warm` warms it again. */
+        if ((cache == CACHE_WARM && !trial_launch(trial, cache, 0, failure)) ||
+            !trial_launch(trial, cache, repeats.in_a_row, failure))
+            return false;
+        if (check_launch(trial, launch == launches, failure))
+            continue;
+        bool is_fatal = failure->is_fatal;
+        failure_set(failure, failure->status, "%s, though the first launch was right",
+                    failure->reason);
+        failure->is_fatal = is_fatal;
+        return false;
+    }
+    return true;
+}
+
+static void record(struct trial *trial, const struct stopwatch *stopwatch, struct repeats repeats,
+                   const double *times_us) {
+    struct measurement *measurement = trial->measurement;
+    double tick_us = stopwatch->tick_us / repeats.in_a_row;
+    for (unsigned sample = 0; sample < trial->job->sampling.repetitions; sample++) {
+        double sum = 0;
+        for (unsigned i = 0; i < repeats.apart; i++)
+            sum += *times_us++;
+        /* Less than a tick cannot be told from none, and no kernel takes none. */
+        LIST_ADD(trial->arena, measurement->times_us, fmax(sum / repeats.apart, tick_us));
+    }
+    measurement->timer = stopwatch->timer;
+    measurement->facts[FACT_TICK_US] = tick_us;
+    measurement->facts[FACT_CALLS] = repeats.apart * repeats.in_a_row;
+    measurement->facts[FACT_FLOOR_US] = trial->rig->assist ? trial->rig->floor_us[stopwatch->timer]
+                                        : repeats.in_a_row > 1 ? stopwatch->empty_call_us
+                                                               : stopwatch->overhead_us;
+    bool has_truth = false, lacks_truth = false;
+    EACH(slot, trial->rig->slots) {
+        has_truth |= (*slot)->buffer.check == CHECK_EXPECTED;
+        lacks_truth |=
+            role_is_checked((*slot)->buffer.role) && (*slot)->buffer.check != CHECK_EXPECTED;
+        measurement->warnings |=
+            (*slot)->zeros_would_pass ? WARNING_BIT(WARNING_LOOSE_TOLERANCE) : 0;
+    }
+    measurement->status =
+        has_truth && (trial->job->has_reference || !lacks_truth) ? STATUS_OK : STATUS_UNVERIFIED;
+}
+
+bool trial_measure(struct trial *trial, struct stopwatch stopwatch, struct failure *failure) {
+    struct rig *rig = trial->rig;
+    monitor_begin(rig->monitor);
+    if (!rig->is_warm && !warm_device(rig, failure))
+        return false;
+    rig->is_warm = true;
+    double call_us = INFINITY;
+    if (!measure_floor(rig, &stopwatch, failure) || !warm_up(trial, &stopwatch, &call_us, failure))
+        return false;
+    struct repeats repeats = choose_repeats(trial, &stopwatch, call_us);
+    size_t launches = (size_t)trial->job->sampling.repetitions * repeats.apart;
+    double *times_us = arena_new(trial->arena, launches, sizeof *times_us);
+    if (!take_samples(trial, repeats, launches, failure))
+        return false;
+    trial->measurement->warnings = monitor_end(rig->monitor);
+    if (!rig->driver->collect(rig->device, times_us, launches, &stopwatch, failure))
+        return false;
+    record(trial, &stopwatch, repeats, times_us);
+    return true;
+}

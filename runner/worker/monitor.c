@@ -1,0 +1,136 @@
+/* On NVIDIA GPUs this asks NVML; on the host, how long our threads waited for a core. */
+#include "worker/monitor.h"
+
+#include <dirent.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "backend/library.h"
+#include "base/clock.h"
+#include "base/file.h"
+
+/* Short cases share a reading. */
+static const double READING_INTERVAL_MS = 50;
+static const double WAITING_SHARE = 0.3;
+
+/* Declared here because a toolkit may lack nvml.h; these functions never change. */
+struct nvml {
+    int (*init)(void);
+    int (*find)(const char *uuid, void **device);
+    int (*throttle_reasons)(void *device, unsigned long long *reasons);
+    int (*processes)(void *device, unsigned *count, void *list);
+};
+
+/* A power cap, and slowdowns for heat or power. Idling and the user's own settings are not. */
+enum { NVML_THROTTLED = 0x4 | 0x8 | 0x20 | 0x40 | 0x80, NVML_INSUFFICIENT_SIZE = 7 };
+
+struct host_times {
+    double running_ns, waiting_ns;
+};
+
+struct monitor {
+    const struct device_info *device;
+    pthread_t starter;
+    bool is_starting;
+    struct nvml nvml;
+    void *handle; /* NULL without NVML */
+    int64_t read_ns;
+    struct host_times host;
+    unsigned warnings;
+};
+
+/* By UUID, since NVML's numbering ignores CUDA_VISIBLE_DEVICES. */
+static void *start_nvml(void *argument) {
+    static const char *const files[] = {"libnvidia-ml.so.1"};
+    static const char *const names[] = {"nvmlInit_v2", "nvmlDeviceGetHandleByUUID",
+                                        "nvmlDeviceGetCurrentClocksThrottleReasons",
+                                        "nvmlDeviceGetComputeRunningProcesses_v2"};
+    struct monitor *monitor = argument;
+    struct failure unused;
+    if (!library_load(STRINGS(files), STRINGS(names), &monitor->nvml, &unused) ||
+        monitor->nvml.init() || monitor->nvml.find(monitor->device->uuid, &monitor->handle))
+        monitor->handle = NULL;
+    return NULL;
+}
+
+struct monitor *monitor_new(const struct device_info *device) {
+    struct monitor *monitor = memory_new(1, sizeof *monitor);
+    monitor->device = device;
+    /* In a thread, because it starts as slowly as the device's context does. */
+    monitor->is_starting =
+        device->uuid && pthread_create(&monitor->starter, NULL, start_nvml, monitor) == 0;
+    return monitor;
+}
+
+static void finish_starting(struct monitor *monitor) {
+    if (monitor->is_starting)
+        pthread_join(monitor->starter, NULL);
+    monitor->is_starting = false;
+}
+
+void monitor_free(struct monitor *monitor) {
+    if (monitor)
+        finish_starting(monitor);
+    free(monitor);
+}
+
+static unsigned read_gpu(struct monitor *monitor) {
+    unsigned long long reasons = 0, list[64][4];
+    unsigned count = COUNT_OF(list), warnings = 0;
+    if (!monitor->handle)
+        return 0;
+    if (monitor->nvml.throttle_reasons(monitor->handle, &reasons) == 0 &&
+        (reasons & NVML_THROTTLED))
+        warnings |= WARNING_BIT(WARNING_THROTTLED);
+    /* Counted, since in a container NVML's process ids are not ours. */
+    int result = monitor->nvml.processes(monitor->handle, &count, list);
+    if ((result == 0 && count > 1) || result == NVML_INSUFFICIENT_SIZE)
+        warnings |= WARNING_BIT(WARNING_BUSY_DEVICE);
+    return warnings;
+}
+
+static struct host_times read_host_times(void) {
+    struct host_times times = {0};
+    DIR *threads = opendir("/proc/self/task");
+    for (struct dirent *thread; threads && (thread = readdir(threads));) {
+        struct text path = {0}, line = {0};
+        struct error unused;
+        text_format(&path, "/proc/self/task/%s/schedstat", thread->d_name);
+        if (*thread->d_name != '.' && file_read(path.bytes, &line, &unused)) {
+            char *second;
+            times.running_ns += strtod(line.bytes, &second);
+            times.waiting_ns += strtod(second, NULL);
+        }
+        text_release(&path);
+        text_release(&line);
+    }
+    if (threads)
+        closedir(threads);
+    return times;
+}
+
+static unsigned read_host(struct monitor *monitor) {
+    struct host_times before = monitor->host;
+    monitor->host = read_host_times();
+    double running = monitor->host.running_ns - before.running_ns,
+           waiting = monitor->host.waiting_ns - before.waiting_ns;
+    bool is_busy = waiting > WAITING_SHARE * (running + waiting) &&
+                   waiting > WAITING_SHARE * READING_INTERVAL_MS * 1e6;
+    return is_busy ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0;
+}
+
+void monitor_begin(struct monitor *monitor) {
+    finish_starting(monitor);
+    if (!monitor->device->is_gpu && !monitor->read_ns) {
+        monitor->host = read_host_times();
+        monitor->read_ns = clock_ns();
+    }
+}
+
+unsigned monitor_end(struct monitor *monitor) {
+    if (!monitor->read_ns || clock_ms_since(monitor->read_ns) >= READING_INTERVAL_MS) {
+        monitor->warnings = monitor->device->is_gpu ? read_gpu(monitor) : read_host(monitor);
+        monitor->read_ns = clock_ns();
+    }
+    return monitor->warnings;
+}

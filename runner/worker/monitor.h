@@ -1,0 +1,11 @@
+/* Watches for what disturbs a measurement from outside: other processes, and lowered clocks. */
+#pragma once
+
+#include "job/device.h"
+
+struct monitor *monitor_new(const struct device_info *device);
+void monitor_free(struct monitor *monitor); /* may be NULL */
+
+/* Call these around a case's samples. The second gives WARNING_BITs. */
+void monitor_begin(struct monitor *monitor);
+unsigned monitor_end(struct monitor *monitor);

@@ -1,0 +1,49 @@
+/* A worker's device, and what stays on it from one job to the next: code and buffers. */
+#pragma once
+
+#include "backend/backend.h"
+#include "base/hash.h"
+#include "worker/protocol.h"
+#include "worker/slot.h"
+
+struct loaded {
+    struct binary binary;
+    struct module *module;
+    double load_ms;
+};
+
+struct rig {
+    struct arena arena;
+    struct device_info info;
+    const struct driver *driver;
+    struct device *device;
+    const char *scratch;
+    struct beacon *beacon;
+    double compile_timeout_s;
+    struct monitor *monitor;
+
+    LIST(struct loaded *) programs;
+    struct hash_index program_index;
+    LIST(struct slot *) slots; /* of the job's buffers, in order */
+
+    const struct loaded *assist;
+    struct memory *tallies;
+    struct memory *sweeper; /* larger than the cache */
+    double floor_us[TIMER_COUNT];
+    bool is_warm;
+};
+
+/* Release the rig even if this fails. */
+bool rig_init(struct rig *rig, const struct request *request, struct beacon *beacon,
+              struct failure *failure);
+void rig_release(struct rig *rig);
+
+const struct loaded *rig_load(struct rig *rig, uint64_t program_key, struct failure *failure);
+/* Code is never unloaded, so after many programs a worker gives way to another. */
+bool rig_is_full(const struct rig *rig);
+
+/* Makes `slots` those of the job, keeping any that already are. */
+bool rig_stage(struct rig *rig, const struct job *job, unsigned restart, struct failure *failure);
+void rig_drop_slots(struct rig *rig);
+/* Global memory for ksweep's own use. */
+struct memory *rig_alloc(struct rig *rig, size_t size, struct failure *failure);

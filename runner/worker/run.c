@@ -1,0 +1,28 @@
+#include "worker/run.h"
+
+#include "worker/assist.h"
+
+bool run_stage(struct rig *rig, const struct request *request, struct failure *failure) {
+    return (request->job.output_prefix || assist_load(rig, failure)) &&
+           rig_stage(rig, &request->job, request->restart, failure);
+}
+
+bool run_job(struct rig *rig, const struct request *request, struct arena *arena,
+             struct measurement *measurement, struct failure *failure) {
+    const struct job *job = &request->job;
+    struct trial trial = {rig, job, arena, measurement, .launches = 0};
+    struct stopwatch stopwatch;
+    enum timer timer = job->output_prefix ? TIMER_HOST : job->sampling.timer;
+    bool ok = run_stage(rig, request, failure) &&
+              rig->driver->start_timing(rig->device, timer, &stopwatch, failure) &&
+              trial_init(&trial, failure) &&
+              (job->output_prefix ? trial_produce(&trial, failure)
+                                  : trial_measure(&trial, stopwatch, failure));
+    if (failure->is_fatal && !ok)
+        return false;
+    trial_release(&trial);
+    /* The next case must not inherit an input that this one changed. */
+    if (!ok && trial.launches && !trial.rest_is_intact)
+        rig_drop_slots(rig);
+    return ok;
+}

@@ -1,0 +1,12 @@
+/* Runs a job: measures a case, or produces the files of a setup or a reference. */
+#pragma once
+
+#include "worker/trial.h"
+
+/* Does what a job needs before its first launch, so that this can overlap a wait. */
+bool run_stage(struct rig *rig, const struct request *request, struct failure *failure);
+bool run_job(struct rig *rig, const struct request *request, struct arena *arena,
+             struct measurement *measurement, struct failure *failure);
+
+bool trial_measure(struct trial *trial, struct stopwatch stopwatch, struct failure *failure);
+bool trial_produce(struct trial *trial, struct failure *failure);

@@ -1,0 +1,87 @@
+#include "worker/serve.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "worker/build.h"
+#include "worker/faults.h"
+#include "worker/rig.h"
+#include "worker/run.h"
+
+struct worker {
+    struct beacon *beacon;
+    struct builder builder;
+    struct rig rig;
+};
+
+static bool probe(enum backend_id backend, struct arena *arena, struct reply *reply,
+                  struct failure *failure) {
+    if (!backends[backend].driver)
+        return failure_set(failure, STATUS_SKIPPED, "this ksweep was built without its toolkit");
+    return backends[backend].driver->probe(arena, &reply->devices, failure);
+}
+
+static bool answer(struct worker *worker, const struct request *request, struct arena *arena,
+                   struct reply *reply, struct failure *failure) {
+    switch (request->kind) {
+    case REQUEST_PROBE: return probe(request->device.backend, arena, reply, failure);
+    case REQUEST_COMPILE: return builder_build(&worker->builder, request, arena, reply, failure);
+    case REQUEST_OPEN: return rig_init(&worker->rig, request, worker->beacon, failure);
+    case REQUEST_STAGE: return run_stage(&worker->rig, request, failure);
+    default: return run_job(&worker->rig, request, arena, &reply->measurement, failure);
+    }
+}
+
+static bool serve_one(struct worker *worker, struct arena *arena, struct text *received) {
+    struct wire incoming, outgoing = {0};
+    text_truncate(received, 0);
+    while (!message_open(received, arena, &incoming))
+        if (!message_receive(CHANNEL_DESCRIPTOR, received))
+            return false;
+    struct request request = {0};
+    wire_request(&incoming, &request);
+    struct reply reply = {.measurement = measurement_new(STATUS_OK, NULL)};
+    struct failure failure = {0};
+    if (!answer(worker, &request, arena, &reply, &failure)) {
+        reply.measurement.status = failure.status;
+        reply.measurement.reason = failure.reason;
+        reply.must_retire = failure.is_fatal || request.kind == REQUEST_OPEN;
+    }
+    reply.must_retire |= rig_is_full(&worker->rig);
+    fflush(NULL); /* what a kernel printed belongs to this case */
+    wire_reply(&outgoing, &reply);
+    bool ok = message_send(CHANNEL_DESCRIPTOR, &outgoing);
+    wire_release(&outgoing);
+    return ok && !reply.must_retire;
+}
+
+_Noreturn void worker_serve(void) {
+    struct worker worker = {
+        .beacon = mmap(NULL, sizeof(struct beacon), PROT_READ | PROT_WRITE, MAP_SHARED,
+                       BEACON_DESCRIPTOR, 0),
+    };
+    if (worker.beacon == MAP_FAILED) {
+        fputs("ksweep: error: " WORKER_FLAG " is only for ksweep's own use\n", stderr);
+        _exit(EXIT_BAD_INPUT);
+    }
+    close(BEACON_DESCRIPTOR);
+    fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+    prctl(PR_SET_NAME, "ksweep-worker");
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* a sweep may crash hundreds of times */
+    setvbuf(stdout, NULL, _IOLBF, 0);            /* or a crash would lose what was printed */
+    faults_watch(worker.beacon, &worker.rig);
+    struct text received = {0};
+    for (bool goes_on = true; goes_on;) {
+        struct arena arena = {0};
+        goes_on = serve_one(&worker, &arena, &received);
+        arena_release(&arena);
+    }
+    text_release(&received);
+    builder_release(&worker.builder);
+    rig_release(&worker.rig);
+    _exit(EXIT_ALL_WELL); /* the drivers' exit handlers are slow, and have nothing to save */
+}

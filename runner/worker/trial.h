@@ -1,0 +1,23 @@
+/* A job that is ready to launch, and the steps that measuring and producing share. */
+#pragma once
+
+#include "worker/rig.h"
+
+struct trial {
+    struct rig *rig;
+    const struct job *job;
+    struct arena *arena;
+    struct measurement *measurement;
+    LIST(struct kernel *) kernels;
+    unsigned launches;
+    bool rest_is_intact; /* inputs and guards were checked after the last launch */
+};
+
+/* Release the trial even if this fails. */
+bool trial_init(struct trial *trial, struct failure *failure);
+void trial_release(struct trial *trial);
+
+/* Poisons the outputs and restores what is to be restored, evicts as `cache` says, runs the
+ * operations, and waits. `timed_calls` is as for the driver's enqueue. */
+bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_calls,
+                  struct failure *failure);

@@ -1,0 +1,132 @@
+#include "worker/truth.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "stats/stats.h"
+
+/* Most chunks are settled whole, by memcmp or by a loop that the compiler can vectorise. */
+enum { CHUNK = 1024 };
+
+static bool is_compared(const struct truth *truth, size_t index) {
+    return !truth->mask || truth->mask[index];
+}
+
+/* NaN where no tolerance applies and the two differ. */
+static double distance(const struct truth *truth, size_t index, const void *element) {
+    enum element_type type = truth->type;
+    double x = element_load(type, element, 0), wanted = element_load(type, truth->values, index);
+    if (element_types[type].is_real)
+        return x == wanted || (isnan(x) && isnan(wanted)) ? 0
+               : isfinite(wanted)                         ? fabs(x - wanted)
+                                                          : NAN;
+    /* In integers, since a double cannot tell large neighbours apart. */
+    uint64_t a = element_load_integer(type, element, 0),
+             b = element_load_integer(type, truth->values, index);
+    bool is_less = element_types[type].is_signed ? (int64_t)a < (int64_t)b : a < b;
+    return (double)(is_less ? b - a : a - b);
+}
+
+static bool is_within(const struct truth *truth, size_t index, double error) {
+    return error == 0 ||
+           error <=
+               truth->atol + truth->rtol * fabs(element_load(truth->type, truth->values, index));
+}
+
+bool truth_accepts(const struct truth *truth, size_t index, const void *element) {
+    return is_within(truth, index, distance(truth, index, element));
+}
+
+/* How many are finite and within tolerance. Floats of one sign are ordered as their bits are. */
+static size_t count_close_floats(const struct truth *truth, const float *actual, size_t start,
+                                 size_t count, double *max_error) {
+    const float *wanted = (const float *)truth->values + start;
+    float rtol = (float)truth->rtol, atol = (float)truth->atol, error;
+    int32_t largest = 0, close = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits;
+        error = fabsf(actual[i] - wanted[i]);
+        memcpy(&bits, &error, sizeof bits);
+        close += (error <= atol + rtol * fabsf(wanted[i])) & (error < INFINITY);
+        largest = bits > largest ? bits : largest;
+    }
+    memcpy(&error, &largest, sizeof error);
+    *max_error = error;
+    return (size_t)close;
+}
+
+struct comparison truth_compare(const struct truth *truth, const void *actual) {
+    struct comparison comparison = {0};
+    size_t size = element_types[truth->type].size;
+    for (size_t start = 0; start < truth->count; start += CHUNK) {
+        size_t count = truth->count - start < CHUNK ? truth->count - start : CHUNK;
+        const char *chunk = (const char *)actual + start * size;
+        double error = 0;
+        if (memcmp(chunk, (const char *)truth->values + start * size, count * size) == 0)
+            continue;
+        if (truth->type == TYPE_FLOAT && !truth->mask &&
+            count_close_floats(truth, (const float *)chunk, start, count, &error) == count) {
+            comparison.max_error = fmax(comparison.max_error, error);
+            continue;
+        }
+        for (size_t index = start; index < start + count; index++) {
+            error = is_compared(truth, index)
+                        ? distance(truth, index, chunk + (index - start) * size)
+                        : 0;
+            if (is_within(truth, index, error))
+                comparison.max_error = error > comparison.max_error ? error : comparison.max_error;
+            else if (!comparison.differing++)
+                comparison.first = index;
+        }
+    }
+    return comparison;
+}
+
+double truth_typical_size(const struct truth *truth) {
+    enum { MOST = 1024 };
+    double sizes[MOST];
+    size_t found = 0, stretch = truth->count / MOST + 1;
+    for (size_t index = 0; index < truth->count; index++) {
+        double size =
+            is_compared(truth, index) ? fabs(element_load(truth->type, truth->values, index)) : 0;
+        if (size == 0 || !isfinite(size))
+            continue;
+        sizes[found++] = size;
+        /* One from each stretch, and not always its first, which may be a row's edge. */
+        index = (index / stretch + 1) * stretch + found * 7919 % stretch / 2 - 1;
+    }
+    if (!found)
+        return 0;
+    stats_median(sizes, found);
+    return sizes[(found - 1) / 2]; /* of two, the smaller */
+}
+
+/* Whether no float in the chunk is NaN, infinite, or close to `x`. */
+static bool floats_are_apart(const struct truth *truth, float x, size_t start, size_t count) {
+    const float *wanted = (const float *)truth->values + start;
+    float rtol = (float)truth->rtol * 1.001F, atol = (float)truth->atol * 1.001F;
+    int32_t doubtful = 0;
+    for (size_t i = 0; i < count; i++)
+        doubtful |= !(fabsf(wanted[i]) < INFINITY) |
+                    (fabsf(x - wanted[i]) <= atol + rtol * fabsf(wanted[i]));
+    return !doubtful;
+}
+
+size_t truth_find_uniform(const struct truth *truth, unsigned char byte, bool passing,
+                          size_t start) {
+    union {
+        unsigned char bytes[8];
+        double as_double;
+        float as_float;
+    } element;
+    memset(&element, byte, sizeof element);
+    for (size_t index = start; index < truth->count; index++) {
+        if (passing && truth->type == TYPE_FLOAT && index % CHUNK == 0 &&
+            truth->count - index >= CHUNK &&
+            floats_are_apart(truth, element.as_float, index, CHUNK))
+            index += CHUNK - 1;
+        else if (is_compared(truth, index) && truth_accepts(truth, index, &element) == passing)
+            return index;
+    }
+    return truth->count;
+}

@@ -1,0 +1,82 @@
+#include <math.h>
+#include <string.h>
+
+#include "worker/check.h"
+
+static bool is_poison(const struct slot *slot, const unsigned char *elements, size_t index) {
+    size_t size = element_types[slot->buffer.type].size;
+    const unsigned char *element = elements + index * size,
+                        *poison = slot_initial(slot) + index * size;
+    return *element == *poison && memcmp(element, poison, size) == 0;
+}
+
+static bool list_suspects(struct trial *trial, struct slot *slot, index_list *suspects,
+                          struct failure *failure) {
+    if (slot->buffer.role != ROLE_OUT ||
+        (slot->buffer.check != CHECK_WRITTEN && !trial->job->output_prefix))
+        return true;
+    const unsigned char *bytes = slot_fetch(trial->rig, slot, failure);
+    for (size_t index = 0; bytes && index < slot->buffer.count; index++)
+        if (is_poison(slot, bytes + slot->memory->front, index))
+            LIST_ADD(NULL, *suspects, index);
+    return bytes != NULL;
+}
+
+/* A suspect is cleared if it comes out as before, now that this is not its poison. If it comes out
+ * as a third value, it was either skipped that one time, or varies and hit its poison by chance:
+ * it is cleared unless there are more of those than chance explains. */
+static bool narrow_suspects(struct trial *trial, struct slot *slot, index_list *suspects,
+                            bool *is_settled, struct failure *failure) {
+    const unsigned char *bytes = suspects->count ? slot_fetch(trial->rig, slot, failure) : NULL;
+    if (!bytes)
+        return !suspects->count;
+    bytes += slot->memory->front;
+    size_t size = element_types[slot->buffer.type].size, kept = 0, changed = 0;
+    EACH(index, *suspects) {
+        const unsigned char *element = bytes + *index * size;
+        bool is_a_poison = (*element == slot->poisons[0] || *element == slot->poisons[1]) &&
+                           memcmp(element, element + 1, size - 1) == 0;
+        changed += !is_a_poison;
+    }
+    double by_chance = (double)slot->buffer.count * 4 / pow(256, (double)size) + (size < 4 ? 4 : 0);
+    *is_settled = (double)changed > by_chance;
+    EACH(index, *suspects)
+        if (*is_settled || is_poison(slot, bytes, *index))
+            suspects->items[kept++] = *index;
+    suspects->count = kept;
+    return true;
+}
+
+bool find_unwritten(struct trial *trial, index_list *unwritten, struct failure *failure) {
+    struct rig *rig = trial->rig;
+    unsigned rounds = 0;
+    for (size_t i = 0; i < rig->slots.count; i++) {
+        if (!list_suspects(trial, rig->slots.items[i], &unwritten[i], failure))
+            return false;
+        /* Narrow values that vary can hit two poisons in a row. */
+        unsigned needed = !unwritten[i].count                                        ? 0
+                          : element_types[rig->slots.items[i]->buffer.type].size < 4 ? 4
+                                                                                     : 1;
+        rounds = needed > rounds ? needed : rounds;
+    }
+    for (bool goes_on = true; goes_on && rounds--;) {
+        for (size_t i = 0; i < rig->slots.count; i++) {
+            EACH(index, unwritten[i])
+                slot_swap_poison(rig->slots.items[i], *index);
+            if (unwritten[i].count && !slot_publish(rig, rig->slots.items[i], failure))
+                return false;
+        }
+        if (!trial_launch(trial, CACHE_WARM, 0, failure))
+            return false;
+        size_t left = 0;
+        for (size_t i = 0; i < rig->slots.count; i++) {
+            bool is_settled = false;
+            if (!narrow_suspects(trial, rig->slots.items[i], &unwritten[i], &is_settled, failure))
+                return false;
+            goes_on &= !is_settled;
+            left += unwritten[i].count;
+        }
+        goes_on &= left > 0;
+    }
+    return true;
+}
