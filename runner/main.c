@@ -1,10 +1,11 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/commands.h"
+#include "worker/protocol.h"
+#include "worker/serve.h"
 
 static const struct command *const commands[] = {
-    &report_command,
-    &compare_command,
+    &run_command, &plan_command, &devices_command, &report_command, &compare_command,
 };
 
 static void print_usage(FILE *stream) {
@@ -40,6 +41,8 @@ static int dispatch(string_list words, struct error *error) {
 }
 
 int main(int count, char **words) {
+    if (count == 2 && string_equal(words[1], WORKER_FLAG))
+        worker_serve();
     if (count < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;

@@ -1,0 +1,125 @@
+#include <stdlib.h>
+
+#include "backend/backend.h"
+#include "base/file.h"
+#include "base/host.h"
+#include "cli/commands.h"
+#include "cli/listing.h"
+#include "cli/planning.h"
+#include "supervisor/scratch.h"
+#include "supervisor/signals.h"
+#include "supervisor/supervisor.h"
+
+/* `summary` is NULL for the header. */
+static void list_row(struct listing *listing, const struct plan *plan,
+                     const struct case_summary *summary, struct arena *arena) {
+    value_list cells = {0};
+    LIST_ADD(arena, cells,
+             value_word(summary ? arena_string(arena, case_name(summary->id).text) : "case"));
+    for (size_t i = 0; i < plan->settings.count; i++)
+        if (!plan->settings.items[i].is_hidden)
+            LIST_ADD(arena, cells,
+                     summary ? summary->settings[i] : value_word(plan->settings.items[i].name));
+    listing->width = cells.count;
+    listing_add(listing, cells.items);
+}
+
+static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
+    struct listing listing = {.is_csv = is_csv};
+    list_row(&listing, plan, NULL, &plan->arena);
+    bool ok = true;
+    for (size_t index = 0; ok && index < plan->cases.count; index++) {
+        struct arena arena = {0};
+        struct case_summary summary;
+        if ((ok = plan_describe(plan, index, &arena, &summary, error)))
+            list_row(&listing, plan, &summary, &arena);
+        arena_release(&arena);
+    }
+    listing_finish(&listing);
+    if (ok && !is_csv)
+        printf("%zu case%s\n", plan->cases.count, plan->cases.count == 1 ? "" : "s");
+    return ok;
+}
+
+/* Stands a GPU of that architecture in for the real one; its limits are those that CUDA GPUs share.
+ */
+static int compile_for(struct planning *planning, const char *architecture, struct error *error) {
+    const struct device_info gpu = {
+        BACKEND_CUDA,
+        .name = architecture,
+        .target = architecture,
+        .is_gpu = true,
+        .has_double = true,
+        .limits = {128, 1024, 227 << 10, 32 << 20, SIZE_MAX / 2, 32},
+        .max_block = {1024, 1024, 64},
+        .max_grid = {INT32_MAX, 65535, 65535},
+        .constant_bytes = 64 << 10,
+        .largest_buffer_bytes = SIZE_MAX,
+        .texture_elements = 1 << 27,
+    };
+    struct plan *plan = &planning->plan;
+    if (!backends[gpu.backend].driver) {
+        error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
+        return EXIT_NOTHING_MEASURED;
+    }
+    plan->devices[gpu.backend] = &gpu;
+    EACH(branch, plan->branches)
+        (*branch)->is_selected &= family_backend(&(*branch)->family) == gpu.backend;
+    if (!planning_expand(planning, error))
+        return EXIT_BAD_INPUT;
+    if (!(plan->scratch =
+              scratch_create(&plan->arena, getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", error)))
+        return EXIT_NOTHING_MEASURED;
+    struct supervisor supervisor = {plan, &planning->survey, .jobs = host_core_count()};
+    bool all_compiled = false;
+    signals_catch();
+    bool ok = supervisor_compile(&supervisor, stdout, &all_compiled, error);
+    supervisor_release(&supervisor);
+    folder_remove(plan->scratch);
+    if (ok && all_compiled)
+        printf("The kernels of %zu cases compile for %s.\n", plan->cases.count, architecture);
+    return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_ALL_WELL : EXIT_CASE_FAILED;
+}
+
+static int show(struct planning *planning, const struct invocation *invocation,
+                struct error *error) {
+    const char *architecture = invocation_flag(invocation, "--compile");
+    if (!planning_find_devices(planning, invocation, !architecture, error))
+        return EXIT_BAD_INPUT;
+    if (architecture)
+        return compile_for(planning, architecture, error);
+    size_t count;
+    bool counts = invocation_flag(invocation, "--count");
+    bool ok = counts ? plan_count(&planning->plan, &count, error) && printf("%zu\n", count) > 0
+                     : planning_expand(planning, error) &&
+                           list_cases(&planning->plan, invocation_flag(invocation, "--csv"), error);
+    return ok ? EXIT_ALL_WELL : EXIT_BAD_INPUT;
+}
+
+static int run(struct invocation *invocation, struct error *error) {
+    if (!!invocation_flag(invocation, "--csv") + !!invocation_flag(invocation, "--count") +
+            !!invocation_flag(invocation, "--compile") >
+        1) {
+        error_set(error, "give only one of --csv, --count and --compile");
+        return EXIT_BAD_INPUT;
+    }
+    struct planning planning = {0};
+    int status = planning_init(&planning, invocation, invocation->operands.items[0], error)
+                     ? show(&planning, invocation, error)
+                     : EXIT_BAD_INPUT;
+    planning_release(&planning);
+    return status;
+}
+
+static const struct flag flags[] = {
+    {"--csv", NULL, "list the cases as CSV", false},
+    {"--count", NULL, "print only their number", false},
+    {"--compile", "ARCH", "compile the CUDA kernels for ARCH, such as sm_90; needs no GPU", false},
+    PLANNING_FLAGS,
+    {0},
+};
+
+const struct command plan_command = {
+    "plan", "FILE", 1, 1, "Check an experiment and list its cases, without running its code",
+    flags,  run,
+};

@@ -1,0 +1,119 @@
+#include "results/provenance.h"
+
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "base/host.h"
+#include "base/process.h"
+#include "base/version.h"
+#include "results/results.h"
+
+/* One call gives both: "# branch.oid HASH" among the headers, and a line for each changed file. */
+static json_t *describe_git(struct arena *arena, const char *folder) {
+    static const char *const command[] = {
+        "git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "-uno"};
+    static const char header[] = "# branch.oid ";
+    struct text output = {0};
+    bool ok = process_run(STRINGS(command), folder, &output), is_dirty = false;
+    string_list lines = string_split(arena, text_finish(&output, arena), "\n");
+    const char *commit = NULL;
+    EACH(line, lines) {
+        commit = string_starts(*line, header) ? *line + strlen(header) : commit;
+        is_dirty |= **line != '#';
+    }
+    if (!ok || !commit || *commit == '(')
+        return json_null();
+    return json_pack("{so,sb}", "commit", json_from_text(commit), "dirty", is_dirty);
+}
+
+static json_t *describe_host(struct arena *arena) {
+    struct utsname system = {0};
+    uname(&system);
+    return json_pack("{so,so,so,si}", "name", json_from_text(system.nodename), "system",
+                     json_from_text(arena_format(arena, "%s %s %s", system.sysname, system.release,
+                                                 system.machine)),
+                     "cpu", json_from_text(host_cpu_name(arena)), "cores", (int)host_core_count());
+}
+
+static json_t *describe_protocol(const struct protocol *protocol) {
+    json_t *json = json_object();
+    json_put_number(json, "repetitions", protocol->repetitions);
+    json_put_number(json, "restarts", protocol->restarts);
+    json_put_number(json, "warmup", protocol->warmup);
+    json_put_number(json, "spacing_s", protocol->spacing_s);
+    json_put_number(json, "timeout_s", protocol->timeout_s);
+    json_put_text(json, "isolate", protocol->isolate_cases ? "case" : "round");
+    return json;
+}
+
+void provenance_init(struct provenance *provenance, const struct experiment *experiment,
+                     string_list command, string_list settings) {
+    struct arena arena = {0};
+    char started[32];
+    time_t now = time(NULL);
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    json_t *root = provenance->root =
+        json_pack("{si,s{ss,ss},ss}", "version", RESULTS_FORMAT_VERSION, "tool", "name", "ksweep",
+                  "version", KSWEEP_VERSION, "started", started);
+    json_object_set_new(root, "command", json_from_strings(command));
+    json_object_set_new(root, "experiment",
+                        json_pack("{so,so}", "name", json_from_text(experiment->name), "settings",
+                                  json_from_strings(settings)));
+    json_object_set_new(root, "seed", json_integer((json_int_t)experiment->protocol.seed));
+    json_object_set_new(root, "protocol", describe_protocol(&experiment->protocol));
+    json_object_set_new(root, "host", describe_host(&arena));
+    json_object_set_new(root, "devices", json_array());
+    json_object_set_new(root, "compilers", json_array());
+    json_object_set_new(root, "git", describe_git(&arena, experiment->folder));
+    json_object_set_new(root, "sources", json_object());
+    arena_release(&arena);
+}
+
+void provenance_release(struct provenance *provenance) {
+    json_decref(provenance->root);
+    provenance->root = NULL;
+}
+
+void provenance_add_device(struct provenance *provenance, const char *backend,
+                           const struct device_info *device) {
+    json_t *json = json_object();
+    json_put_text(json, "backend", backend);
+    json_put_text(json, "name", device->name);
+    json_put_text(json, "kind", device_kind(device));
+    json_put_text(json, "uuid", device->uuid);
+    json_put_text(json, "driver", device->driver);
+    json_put_text(json, "target", device->target);
+    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
+        json_put_number(json, limit_names[limit], (double)device->limits[limit]);
+    json_array_append_new(json_object_get(provenance->root, "devices"), json);
+}
+
+void provenance_add_compiler(struct provenance *provenance, const char *backend,
+                             const char *compiler, string_list flags) {
+    json_t *compilers = json_object_get(provenance->root, "compilers"), *known;
+    json_t *json = json_pack("{ss,so,so}", "backend", backend, "compiler", json_from_text(compiler),
+                             "flags", json_from_strings(flags));
+    size_t index;
+    bool is_new = true;
+    json_array_foreach(compilers, index, known)
+        is_new = is_new && !json_equal(known, json);
+    if (is_new)
+        json_array_append(compilers, json);
+    json_decref(json);
+}
+
+bool provenance_write(const struct provenance *provenance, const char *folder,
+                      struct error *error) {
+    struct arena arena = {0};
+    struct file_draft draft;
+    bool ok = file_draft_open(&draft, path_join(&arena, folder, "run.json"), error);
+    if (ok) {
+        json_dumpf(provenance->root, draft.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+        fputc('\n', draft.stream);
+        ok = file_draft_commit(&draft, error);
+    }
+    arena_release(&arena);
+    return ok;
+}

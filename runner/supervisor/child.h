@@ -1,0 +1,33 @@
+/* A fresh execution of this binary that answers requests, and that may die or hang doing so. */
+#pragma once
+
+#include "base/process.h"
+#include "worker/protocol.h"
+
+struct child {
+    struct process process;
+    int channel;
+    struct beacon *beacon;
+    bool is_busy;
+    bool is_spent; /* it takes no more requests */
+    bool is_reaped;
+    struct text received;
+    struct text output; /* what it printed during the request, or the start and end of that */
+
+    /* Of the last request. A death or a missed deadline is a reply too. */
+    struct arena arena;
+    struct reply reply;
+};
+
+typedef LIST(struct child *) child_list;
+
+struct child *child_new(string_list environment, struct error *error);
+void child_send(struct child *child, const struct request *request);
+
+/* Waits until one of the busy children has replied, and returns it. NULL after `seconds`, or when
+ * a signal arrives. Entries may be NULL. */
+struct child *children_poll(struct child *const *children, size_t count, double seconds);
+
+/* Lets it start exiting, which on a GPU takes a while. child_free waits for that. */
+void child_dismiss(struct child *child);
+void child_free(struct child *child); /* may be NULL */

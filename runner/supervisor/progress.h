@@ -1,0 +1,25 @@
+/* On standard error: one redrawn line with an estimate on a terminal, plain lines elsewhere. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/memory.h"
+
+struct progress {
+    bool is_terminal;
+    char activity[160];
+    size_t done, total; /* of the activity */
+    size_t failed;
+    int64_t drawn_ns;
+
+    /* For the estimate: measurements, and the time since the first began. */
+    size_t measured, remaining;
+    int64_t measuring_since_ns;
+};
+
+void progress_init(struct progress *progress);
+PRINTF_LIKE(3)
+void progress_begin(struct progress *progress, size_t total, const char *format, ...);
+/* Redraws the line, or prints another, if it is time to. */
+void progress_show(struct progress *progress);
+void progress_end(struct progress *progress);

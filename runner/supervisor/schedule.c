@@ -1,0 +1,95 @@
+#include "supervisor/schedule.h"
+
+#include <stdlib.h>
+
+enum { PRECISION_STEP = 6, MOST_FOR_PRECISION = 30 };
+
+static bool is_alive(const struct row *row) {
+    return row->status == STATUS_PENDING || status_has_times(row->status);
+}
+
+/* How many restarts a row lacks, short of any that a precision is yet to ask for. */
+static unsigned owed(const struct protocol *protocol, const struct row *row) {
+    unsigned done = 0, confirmed = 0, base = protocol->restarts;
+    EACH(restart, row->restarts)
+        *(restart->is_confirmation ? &confirmed : &done) += 1;
+    if (!is_alive(row))
+        return 0;
+    if (row->is_picked)
+        return confirmed < base ? base - confirmed : 0;
+    if (done <= base)
+        return base - done;
+    unsigned step_end = done + (PRECISION_STEP - (done - base) % PRECISION_STEP) % PRECISION_STEP;
+    step_end = step_end < MOST_FOR_PRECISION ? step_end : MOST_FOR_PRECISION;
+    return step_end > done ? step_end - done : 0;
+}
+
+size_t schedule_remaining(const struct protocol *protocol, const struct results *results) {
+    size_t remaining = 0;
+    EACH(row, results->rows)
+        remaining += owed(protocol, row);
+    return remaining;
+}
+
+/* If one contender for best is imprecise, all go on, so that they keep seeing the same moments. */
+static index_list contenders(const struct results *results) {
+    struct hash_index imprecise = {0};
+    index_list rows = {0};
+    size_t unused;
+    EACH(row, results->rows)
+        if (row->is_best && !row->is_picked && row->restarts.count < MOST_FOR_PRECISION &&
+            !results_is_precise(results, row))
+            hash_index_add(&imprecise, row->rivals, 0);
+    EACH(row, results->rows)
+        if (row->is_best && !row->is_picked && row->restarts.count < MOST_FOR_PRECISION &&
+            hash_index_find(&imprecise, row->rivals, &unused))
+            LIST_ADD(NULL, rows, (size_t)(row - results->rows.items));
+    hash_index_release(&imprecise);
+    return rows;
+}
+
+static uint64_t lane_of(const struct results *results, const struct row *row) {
+    return value_hash(value_hash(0, row->summary.settings[SETTING_BACKEND]),
+                      results_setting(results, row, "compile_cache"));
+}
+
+struct shuffle {
+    const struct results *results;
+    uint64_t seed;
+};
+
+/* Problems in a random order, so that buffers are filled once; and within each, its cases. */
+static int by_draw(const void *a, const void *b, void *context) {
+    const struct shuffle *shuffle = context;
+    const struct case_summary *p = &shuffle->results->rows.items[*(const size_t *)a].summary;
+    const struct case_summary *q = &shuffle->results->rows.items[*(const size_t *)b].summary;
+    bool is_same_problem = p->problem == q->problem;
+    uint64_t x = hash_number(shuffle->seed, is_same_problem ? p->id : p->problem);
+    uint64_t y = hash_number(shuffle->seed, is_same_problem ? q->id : q->problem);
+    return (x > y) - (x < y);
+}
+
+struct batch schedule_next(const struct protocol *protocol, const struct results *results) {
+    const struct row *rows = results->rows.items, *first = NULL;
+    index_list due = {0};
+    for (size_t i = 0; i < results->rows.count; i++)
+        if (owed(protocol, &rows[i]))
+            LIST_ADD(NULL, due, i);
+    if (!due.count && protocol->precision)
+        due = contenders(results);
+    /* Lanes take turns, restart by restart. */
+    EACH(index, due)
+        if (!first || rows[*index].restarts.count < first->restarts.count)
+            first = &rows[*index];
+    if (!first)
+        return (struct batch){0, due};
+    struct batch batch = {(unsigned)first->restarts.count + 1, {due.items, 0, due.capacity}};
+    uint64_t lane = lane_of(results, first);
+    EACH(index, due)
+        if (rows[*index].restarts.count == first->restarts.count &&
+            lane_of(results, &rows[*index]) == lane)
+            batch.rows.items[batch.rows.count++] = *index;
+    struct shuffle shuffle = {results, hash_number(protocol->seed, batch.restart)};
+    qsort_r(batch.rows.items, batch.rows.count, sizeof(size_t), by_draw, &shuffle);
+    return batch;
+}

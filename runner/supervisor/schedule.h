@@ -1,0 +1,17 @@
+/* What to measure next: one pure function of the protocol and of what the journal holds. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "results/results.h"
+
+/* One restart of cases that can share a worker: the same backend, and the same use of caches. */
+struct batch {
+    unsigned restart; /* from 1 */
+    index_list rows;  /* in the order to visit them, on the heap; empty when all is measured */
+};
+
+/* The results must be derived if the protocol asks for a precision. */
+struct batch schedule_next(const struct protocol *protocol, const struct results *results);
+
+/* How many more measurements the cases need, as far as is known. */
+size_t schedule_remaining(const struct protocol *protocol, const struct results *results);

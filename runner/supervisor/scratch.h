@@ -1,0 +1,7 @@
+/* The folder where binaries and the outputs of setups and references wait for the workers. */
+#pragma once
+
+#include "base/error.h"
+
+/* A new one, by its absolute path: in $KSWEEP_SCRATCH if that is set, else in `parent`. */
+const char *scratch_create(struct arena *arena, const char *parent, struct error *error);

@@ -1,0 +1,44 @@
+/* The supervisor's stages, and what they share. Private to supervisor/.
+ * A stage that a signal cuts short succeeds, and leaves the rest of its work pending. */
+#pragma once
+
+#include "supervisor/supervisor.h"
+
+/* Each distinct program of the batch that has not been compiled; then each setup and reference. */
+bool stage_compile(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+bool stage_measure(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+
+enum milestone {
+    MILESTONE_COMPILE,
+    MILESTONE_SETUP = SCOPE_SETUP,
+    MILESTONE_REFERENCE = SCOPE_REFERENCE,
+    MILESTONE_MEASURE,
+};
+
+/* Whether a case's jobs fit their devices, and all that comes before the milestone turned out well.
+ * If not, `obstacle` says why. */
+bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
+                   enum milestone milestone, struct arena *arena, struct outcome *obstacle);
+
+struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key); /* made pending if new */
+struct outcome outcome_of_reply(struct arena *arena, const struct child *child);
+
+/* The request's members that are the same for all. */
+struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind);
+struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
+                               bool uses_caches, struct error *error);
+/* A new worker, or the backend's probe, that has been asked to open its device. */
+struct child *supervisor_open(struct supervisor *supervisor, enum backend_id backend,
+                              bool uses_caches, enum timer timer, struct error *error);
+/* Makes such a one the supervisor's `worker`. */
+bool supervisor_open_for(struct supervisor *supervisor, const struct job *job, struct error *error);
+/* The first of them to reply, or NULL after a signal. */
+struct child *supervisor_wait(struct supervisor *supervisor, struct child *const *children,
+                              size_t count);
+/* Waits for what a worker is doing, and if that went well, for its answer to `request`. */
+bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
+                    const struct request *request);
+void supervisor_dismiss(struct supervisor *supervisor,
+                        struct child **child); /* which may be NULL */
+void supervisor_see_off(struct supervisor *supervisor);

@@ -1,0 +1,45 @@
+/* Runs a plan: repeat (schedule, compile, reference, measure, journal). It owns the deadlines and
+ * every output file, and neither loads a driver nor runs the user's code. */
+#pragma once
+
+#include "matrix/plan.h"
+#include "results/journal.h"
+#include "results/provenance.h"
+#include "supervisor/progress.h"
+#include "supervisor/schedule.h"
+#include "supervisor/survey.h"
+
+/* How a compile, a setup or a reference turned out. Each is done once, whatever needs it. */
+struct outcome {
+    enum status status; /* pending until it is done */
+    const char *reason, *log;
+    double compile_ms;
+};
+
+/* Fill in the members before `progress`; the rest start zeroed. */
+struct supervisor {
+    struct plan *plan;
+    struct survey *survey;
+    struct journal *journal;       /* whose rows are the plan's cases, in order */
+    struct provenance *provenance; /* which learns the compilers */
+    const char *log_folder;
+    size_t jobs; /* the most compilers at once */
+
+    struct progress progress;
+    struct arena arena;
+    LIST(struct outcome) outcomes;
+    struct hash_index outcome_index;
+    child_list leaving;   /* dismissed, and to be waited for before anything is timed */
+    struct child *worker; /* opened ahead of the batch that it will measure */
+    int64_t next_start_ns[BACKEND_COUNT];
+    bool has_filled_cache;
+};
+
+/* Measures until the schedule has nothing left, or a signal arrives. Can be called again after
+ * picks. Fails only if it cannot go on at all, as when the journal cannot be written. */
+bool supervisor_run(struct supervisor *supervisor, struct error *error);
+/* Only compiles, each of the plan's programs. Needs no journal; tells of each failure on `stream`.
+ */
+bool supervisor_compile(struct supervisor *supervisor, FILE *stream, bool *all_compiled,
+                        struct error *error);
+void supervisor_release(struct supervisor *supervisor);

@@ -1,0 +1,81 @@
+#include "supervisor/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/backend.h"
+#include "supervisor/signals.h"
+
+bool survey_start(struct survey *survey, const bool *wanted, struct error *error) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        if (!wanted[backend])
+            continue;
+        if (!(survey->probes[backend] = child_new((string_list){0}, error)))
+            return false;
+        child_send(survey->probes[backend],
+                   &(struct request){REQUEST_PROBE, .device.backend = backend});
+    }
+    return true;
+}
+
+static void take_reply(struct survey *survey, enum backend_id backend, struct reply *reply) {
+    struct wire written = {0};
+    wire_devices(&written, &reply->devices);
+    struct wire copy = wire_reading(written.bytes.bytes, written.bytes.length, &survey->arena);
+    wire_devices(&copy, &survey->devices[backend]);
+    wire_release(&written);
+    EACH(device, survey->devices[backend])
+        if (!survey->chosen[backend] || (device->is_gpu && !survey->chosen[backend]->is_gpu))
+            survey->chosen[backend] = device;
+    const char *reason = reply->measurement.reason;
+    survey->absences[backend] = arena_string(&survey->arena, reason ? reason : "it has no device");
+}
+
+void survey_finish(struct survey *survey) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        struct child *probe = survey->probes[backend];
+        while (probe && probe->is_busy && !signal_caught())
+            children_poll(&probe, 1, 1);
+        if (probe)
+            take_reply(survey, backend, &probe->reply);
+    }
+}
+
+static bool is_meant(const struct device_info *device, const char *choice) {
+    if (!choice[strspn(choice, "0123456789")])
+        return strtoul(choice, NULL, 10) == device->index;
+    if (!strcasecmp(choice, "gpu") || !strcasecmp(choice, "cpu"))
+        return !strcasecmp(choice, device_kind(device));
+    return strcasestr(device->name, choice) || (device->uuid && strcasestr(device->uuid, choice));
+}
+
+bool survey_choose(struct survey *survey, const char *choice, struct error *error) {
+    if (string_equal(choice, "all"))
+        return error_set(error, "this version of ksweep measures on one device for each backend");
+    bool found = false;
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        const struct device_info *match = NULL;
+        EACH(device, survey->devices[backend])
+            match = !match && is_meant(device, choice) ? device : match;
+        found |= match != NULL;
+        if (!backends[backend].has_blocks || !survey->chosen[backend])
+            continue;
+        survey->chosen[backend] = match;
+        survey->absences[backend] =
+            arena_format(&survey->arena, "none of its devices is '%s'", choice);
+    }
+    if (found)
+        return true;
+    error_set(error, "--device: no device of this experiment's backends is '%s'", choice);
+    return error_hint(error, "'ksweep devices' lists them");
+}
+
+void survey_release(struct survey *survey) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        if (survey->probes[backend])
+            child_dismiss(survey->probes[backend]);
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        child_free(survey->probes[backend]);
+    arena_release(&survey->arena);
+    *survey = (struct survey){0};
+}

@@ -1,0 +1,21 @@
+/* The devices of this machine, asked for in other processes: the supervisor loads no driver. */
+#pragma once
+
+#include "supervisor/child.h"
+
+/* A zeroed one is empty. */
+struct survey {
+    struct child *probes[BACKEND_COUNT]; /* until someone takes one as a first worker */
+    struct arena arena;
+    device_list devices[BACKEND_COUNT];
+    const struct device_info *chosen[BACKEND_COUNT];
+    const char *absences[BACKEND_COUNT]; /* why none is chosen */
+};
+
+bool survey_start(struct survey *survey, const bool *wanted, struct error *error);
+/* Waits for the probes, and chooses each backend's first GPU, else its first device. */
+void survey_finish(struct survey *survey);
+/* Chooses by an index, a UUID, part of a name, "gpu" or "cpu" instead. A backend that has no
+ * such device gets none, except the host. It is an error if no backend has one. */
+bool survey_choose(struct survey *survey, const char *choice, struct error *error);
+void survey_release(struct survey *survey);
