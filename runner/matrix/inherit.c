@@ -55,6 +55,16 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
     return true;
 }
 
+/* Whether the top level's args cannot serve a variant's helper, or are not the nearest. */
+static bool takes_variants_args(const struct family *family, const char *key) {
+    const struct node *own = family->variant->own, *buffers = node_get(own, "buffers");
+    bool removes_buffer = false;
+    if (buffers)
+        EACH(entry, buffers->entries)
+            removes_buffer |= entry->value->kind == NODE_NULL;
+    return removes_buffer || node_get(own, key) || !node_get(family->experiment->root, "args");
+}
+
 /* A helper written at the top level starts from there, whatever a variant does to its own kernel:
  * otherwise each variant would be checked against itself. */
 static const struct node *helper_section(struct family *family, const char *key,
@@ -62,13 +72,11 @@ static const struct node *helper_section(struct family *family, const char *key,
     static const char *const inherited[] = {"source", "kernel", "args", "libs"};
     struct arena *arena = family->symbols.arena;
     const struct node *root = family->experiment->root, *variant = family->variant->section;
-    const struct node *around = node_get(root, key) ? root : variant;
     const struct node *base = node_new(arena, NODE_MAP, own->at);
     for (size_t i = 0; i < COUNT_OF(inherited); i++) {
-        bool only_variants_have_it =
-            string_equal(inherited[i], "args") && !node_get(around, "args");
-        const struct entry *entry =
-            node_entry(only_variants_have_it ? variant : around, inherited[i]);
+        bool is_variants = !node_get(root, key) ||
+                           (string_equal(inherited[i], "args") && takes_variants_args(family, key));
+        const struct entry *entry = node_entry(is_variants ? variant : root, inherited[i]);
         if (entry)
             base = node_with(arena, base, entry->key, entry->value);
     }
