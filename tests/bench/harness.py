@@ -33,6 +33,14 @@ def parse_csv(text: str) -> list[Row]:
     return list(csv.DictReader(io.StringIO(text)))
 
 
+def set_flags(settings: dict[str, object]) -> list[str]:
+    flags = []
+    for name, value in settings.items():
+        values = value if isinstance(value, list) else [value]
+        flags += ["--set", f"{name}={','.join(map(str, values))}"]
+    return flags
+
+
 @dataclass
 class Run:
     """A finished `ksweep run`."""
@@ -96,9 +104,7 @@ class Harness:
         results = folder / "results"
         command = [self.ksweep, "run", EXPERIMENTS / experiment, "--out", results, *flags]
         command += ["--backend", device["backend"], "--device", device["index"]]
-        for name, value in settings.items():
-            values = value if isinstance(value, list) else [value]
-            command += ["--set", f"{name}={','.join(map(str, values))}"]
+        command += set_flags(settings)
         finished = process.run(command, self.timeout_s, caches, folder, watch_memory)
         rows = parse_csv((results / "results.csv").read_text())
         others = [row for row in rows if row["status"] != status]

@@ -25,15 +25,12 @@ import repeatability
 import scale
 import sweep
 from harness import BUILD, CORES, HERE, Harness
-from outcome import Failed, Outcome, Skipped
+from outcome import Failed, Outcome
 
 
 def report(harness: Harness, outcome: Outcome) -> None:
-    script = HERE / "report.py"
-    if not script.exists():
-        raise Skipped(f"there is no {script.name}")
     environment = {"KSWEEP": str(harness.ksweep)}
-    finished = process.run([sys.executable, script], harness.timeout_s, environment)
+    finished = process.run([sys.executable, HERE / "report.py"], harness.timeout_s, environment)
     outcome.notes += finished.output.splitlines()
 
 
@@ -45,7 +42,8 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
         "256 compiles, beside Kernel Tuner",
         partial(sweep.macro_sweep, backend="opencl"),
     ),
-    "pool": ("the compile pool, on one core and on all", pool.pool),
+    "pool-cuda": ("the compile pool with NVRTC, on one core and on all", pool.on_cuda),
+    "pool-cpu": ("the compile pool with $CC, --jobs 1 against all cores", pool.on_cpu),
     "cold": ("cold copies, beside Nsight Compute", accuracy.cold_copies),
     "dirty": ("dirty copies timed by events, beside NVBench", accuracy.dirty_copies),
     "empty": ("an empty kernel, beside NVBench", accuracy.empty_kernel),
@@ -76,7 +74,7 @@ def parse_arguments() -> argparse.Namespace:
     add("names", nargs="*", metavar="BENCHMARK", help="those to run (default: all)")
     add("--json", type=Path, metavar="FILE", help="also write the figures here, as they come")
     add("--runs", type=positive, default=5, metavar="N", help="runs of ksweep for a median (5)")
-    add("--repeats", type=positive, default=1, metavar="N", help="of Kernel Tuner and --jobs 1 (1)")
+    add("--repeats", type=positive, default=1, metavar="N", help="of Kernel Tuner, a pool of 1 (1)")
     add("--no-peers", action="store_true", help="measure ksweep alone")
     add("--quick", action="store_true", help="try the benchmarks at small sizes; judges nothing")
     add("--timeout", type=positive, default=1800, metavar="S", help="for one process (1800)")
@@ -103,8 +101,7 @@ def describe_machine(harness: Harness) -> dict[str, str]:
         "gnuplot": first_line("gnuplot", "--version"),
     }
     for device in harness.devices:
-        driver = f", driver {device['driver']}" if device.get("driver") else ""
-        machine[f"{device['backend']} {device['index']}"] = device["name"] + driver
+        machine[f"{device['backend']} {device['index']}"] = f"{device['name']} ({device['driver']})"
     return machine
 
 

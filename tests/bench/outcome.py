@@ -90,4 +90,6 @@ class Outcome:
             "skipped": len(self.skipped),
             "FAILED": len(self.failed),
         }
-        return ", ".join(f"{count} {word}" for word, count in counts.items() if count) or "ran"
+        return (
+            ", ".join(f"{count} {word}" for word, count in counts.items() if count) or "see above"
+        )

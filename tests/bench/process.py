@@ -48,7 +48,7 @@ class MemoryWatch(threading.Thread):
 
 
 def last_lines(text: str) -> str:
-    return "".join(f"\n    {line[:200]}" for line in text.strip().splitlines()[-8:])
+    return "".join(f"\n    {line[:400]}" for line in text.strip().splitlines()[-8:])
 
 
 def run(

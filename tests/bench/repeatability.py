@@ -3,29 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from harness import Harness, Row, Run, parse_csv
+from harness import Harness, parse_csv
 from outcome import Failed, Outcome
 from sweep import Space
-
-
-def verdict_of(old: Row, new: Row) -> str:
-    """The rule of `ksweep compare`."""
-    low = float(new["ci_low_us"]) / float(old["ci_high_us"])
-    high = float(new["ci_high_us"]) / float(old["ci_low_us"])
-    if low > 1.01:
-        return "slower"
-    if high < 1 / 1.01:
-        return "faster"
-    return "same" if low >= 1 / 1.05 and high <= 1.05 else "inconclusive"
-
-
-def verdicts_of(harness: Harness, outcome: Outcome, old: Run, new: Run) -> list[str]:
-    if "compare" in harness.output_of(harness.ksweep, "--help").split():
-        table = harness.output_of(harness.ksweep, "compare", old.results, new.results, "--csv")
-        return [row["verdict"] for row in parse_csv(table)]
-    outcome.note("this ksweep has no compare command; its rule was applied to the results")
-    old_rows = {row["case"]: row for row in old.rows}
-    return [verdict_of(old_rows[row["case"]], row) for row in new.rows]
 
 
 def run_twice(
@@ -33,7 +13,8 @@ def run_twice(
 ) -> None:
     old = space.run(harness, backend, settings)
     new = space.run(harness, backend, settings, caches=old.caches)
-    verdicts = Counter(verdicts_of(harness, outcome, old, new))
+    table = harness.output_of(harness.ksweep, "compare", old.results, new.results, "--csv")
+    verdicts = Counter(row["verdict"] for row in parse_csv(table))
     if verdicts.total() != len(space):
         raise Failed(f"{verdicts.total()} verdicts for {len(space)} cases")
     share = 100 * (verdicts["faster"] + verdicts["slower"]) / len(space)

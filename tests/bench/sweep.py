@@ -33,14 +33,18 @@ class Space:
     def first_case(self) -> "Space":
         return replace(self, unrolls=self.unrolls[:1], blocks=self.blocks[:1])
 
+    def experiment(self) -> str:
+        return "macro-sweep.yaml" if self.has_block_macro else "sweep.yaml"
+
+    def axes(self) -> dict[str, object]:
+        block = "BLOCK" if self.has_block_macro else "block"
+        return {"n": self.n, "U": list(self.unrolls), block: list(self.blocks)}
+
     def run(
         self, harness: Harness, backend: str, settings: dict, *flags: object, **how: Any
     ) -> Run:
-        experiment = "macro-sweep.yaml" if self.has_block_macro else "sweep.yaml"
-        block = "BLOCK" if self.has_block_macro else "block"
-        axes = {"n": self.n, "U": list(self.unrolls), block: list(self.blocks)}
-        device = harness.device(backend)
-        return harness.run(experiment, device, axes | settings, len(self), *flags, **how)
+        device, settings = harness.device(backend), self.axes() | settings
+        return harness.run(self.experiment(), device, settings, len(self), *flags, **how)
 
 
 def run_tuner(harness: Harness, backend: str, space: Space) -> tuple[float, dict]:
