@@ -43,11 +43,11 @@ static void add_include_folder(struct text *options, const char *folder, index_l
     LIST_ADD(NULL, *descriptors, (size_t)descriptor);
 }
 
-static bool build_program(const struct opencl_context *context, const struct build *build,
-                          cl_program handle, struct failure *failure) {
+static cl_int try_building(const struct opencl_context *context, const struct build *build,
+                           cl_program handle, bool with_signatures) {
     struct text options = {0};
     index_list descriptors = {0};
-    text_add(&options, "-cl-kernel-arg-info");
+    text_add(&options, with_signatures ? "-cl-kernel-arg-info" : "");
     add_include_folder(&options, source_folder(build), &descriptors);
     EACH(flag, build->program->flags) {
         if (string_starts(*flag, "-I") && (*flag)[2])
@@ -61,14 +61,30 @@ static bool build_program(const struct opencl_context *context, const struct bui
         close((int)*descriptor);
     free(descriptors.items);
     text_release(&options);
-    if (result == CL_SUCCESS)
-        return true;
+    return result;
+}
+
+static const char *build_log(const struct opencl_context *context, cl_program handle,
+                             struct arena *arena) {
     size_t size = 0;
     context->api.clGetProgramBuildInfo(handle, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL,
                                        &size);
-    char *log = arena_new(build->arena, size + 1, 1);
+    char *log = arena_new(arena, size + 1, 1);
     context->api.clGetProgramBuildInfo(handle, context->device, CL_PROGRAM_BUILD_LOG, size, log,
                                        NULL);
+    return log;
+}
+
+static bool build_program(const struct opencl_context *context, const struct build *build,
+                          cl_program handle, struct failure *failure) {
+    cl_int result = try_building(context, build, handle, !build->program->is_embedded);
+    /* Asked for signatures, NVIDIA writes broken PTX for a kernel without parameters. */
+    if (result != CL_SUCCESS &&
+        strstr(build_log(context, handle, build->arena), "Parsing error near '}'"))
+        result = try_building(context, build, handle, false);
+    if (result == CL_SUCCESS)
+        return true;
+    const char *log = build_log(context, handle, build->arena);
     return log[strspn(log, " \n")] ? source_fail(build, log, failure)
                                    : opencl_check(result, "compiling", failure);
 }
@@ -118,7 +134,11 @@ static bool read_signature(const struct opencl_api *api, const struct build *bui
         LIST_ADD(&binary->arena, binary->parameters, parameter);
     }
     api->clReleaseKernel(kernel);
-    return true;
+    return !count || *binary->parameters.items[0].name ||
+           failure_set(failure, STATUS_COMPILE_ERROR,
+                       "the driver gives no signature for '%s'; move any kernel without parameters "
+                       "to a file of its own",
+                       build->program->kernel);
 }
 
 static bool read_code(const struct opencl_api *api, cl_program handle, struct binary *binary,

@@ -29,6 +29,8 @@ typedef unsigned char u8;
 typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long u64;
+// Unrolled, these loops would be the slowest thing that a typical run compiles.
+#define EACH(i, count) _Pragma("unroll 1") for (u64 i = FIRST; i < count; i += STRIDE)
 #define AT(type, memory) ((GLOBAL type *)(memory + memory##_offset))
 
 KERNEL ks_nothing(void) {
@@ -38,7 +40,7 @@ KERNEL ks_nothing(void) {
 // The store never happens, but the compiler cannot know that.
 KERNEL ks_read(GLOBAL u8 *data, u64 data_offset, u64 size) {
     u32 seen = 0;
-    for (u64 i = FIRST; i < size / 16; i += STRIDE) {
+    EACH(i, size / 16) {
         uint4 value = AT(uint4, data)[i];
         seen |= value.x | value.y | value.z | value.w;
     }
@@ -65,10 +67,10 @@ KERNEL ks_same(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *a, u64 a_offset, G
                u64 b_offset, u64 size) {
     u32 difference = 0;
     if ((a_offset | b_offset | size) % 16)
-        for (u64 i = FIRST; i < size; i += STRIDE)
+        EACH(i, size)
             difference |= AT(u8, a)[i] ^ AT(u8, b)[i];
     else
-        for (u64 i = FIRST; i < size / 16; i += STRIDE) {
+        EACH(i, size / 16) {
             uint4 x = AT(uint4, a)[i], y = AT(uint4, b)[i];
             difference |= (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
         }
@@ -86,7 +88,7 @@ FUNCTION u64 load(GLOBAL u8 *elements, u64 i, u32 size) {
 KERNEL ks_written(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 actual_offset,
                   GLOBAL u8 *poison, u64 poison_offset, u64 count, u64 size) {
     bool failed = false;
-    for (u64 i = FIRST; i < count; i += STRIDE)
+    EACH(i, count)
         failed |= load(AT(u8, actual), i, size) == load(AT(u8, poison), i, size);
     finish(AT(u32, tally), failed);
 }
@@ -115,7 +117,7 @@ KERNEL ks_compare(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 act
     BARRIER;
     bool failed = false;
     double max_error = 0;
-    for (u64 i = FIRST; i < count; i += STRIDE) {
+    EACH(i, count) {
         u64 a = load(AT(u8, actual), i, size), b = load(AT(u8, wanted), i, size);
         if (a == b || (has_mask && !AT(u8, mask)[i]))
             continue;
