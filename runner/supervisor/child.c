@@ -20,11 +20,9 @@ static const double LOOKING_S = 0.1;  /* between looks at the beacons */
 static const double EXITING_S = 2;
 
 static const char *const phase_phrases[PHASE_COUNT] = {
-    "while starting",
-    "while compiling",
-    "while preparing the case",
-    "while the kernel ran",
-    "while the results were checked",
+    "while starting",           "while compiling",
+    "while preparing the case", "during the kernel's first launch",
+    "while the kernel ran",     "while the results were checked",
 };
 
 struct child *child_new(string_list environment, struct error *error) {
@@ -121,8 +119,9 @@ static void finish_dead(struct child *child) {
 }
 
 static void finish_late(struct child *child) {
-    const char *what = child->beacon->phase == PHASE_RUNNING ? "the kernel ran past its timeout"
-                       : child->beacon->phase == PHASE_COMPILING
+    enum phase phase = child->beacon->phase;
+    const char *what = phase == PHASE_RUNNING ? "the kernel ran past its timeout"
+                       : phase == PHASE_COMPILING || phase == PHASE_BUILDING
                            ? "compiling ran past its compile_timeout"
                            : NULL;
     const char *limit =

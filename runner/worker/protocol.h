@@ -50,6 +50,7 @@ enum phase {
     PHASE_STARTING,
     PHASE_COMPILING,
     PHASE_PREPARING,
+    PHASE_BUILDING, /* a first launch that also compiles; the kernel may already be running */
     PHASE_RUNNING,
     PHASE_CHECKING,
     PHASE_COUNT

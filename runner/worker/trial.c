@@ -67,7 +67,7 @@ bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_cal
         return false;
     bool builds = !trial->launches++ && rig->info.builds_at_launch;
     trial->rest_is_intact = false;
-    beacon_announce(rig->beacon, builds ? PHASE_COMPILING : PHASE_RUNNING,
+    beacon_announce(rig->beacon, builds ? PHASE_BUILDING : PHASE_RUNNING,
                     builds ? rig->compile_timeout_s : timeout_s);
     int64_t start = clock_ns();
     EACH(kernel, trial->kernels)
