@@ -16,11 +16,28 @@ struct repeats {
     unsigned apart, in_a_row;
 };
 
+/* Calls in a row find the output of the one before. A kernel that then skips its work shows by
+ * being much slower alone, from poisoned outputs. */
+static bool is_as_fast_alone(struct trial *trial, struct stopwatch *stopwatch, bool *is_as_fast,
+                             struct failure *failure) {
+    enum { TRIES = 4, FEW = 16 };
+    double least_us[] = {INFINITY, INFINITY}, time_us;
+    for (int launch = 0; launch < 2 * TRIES; launch++) {
+        if (!trial_launch(trial, CACHE_WARM, launch % 2 ? FEW : 1, failure) ||
+            !trial->rig->driver->collect(trial->rig->device, &time_us, 1, stopwatch, failure))
+            return false;
+        least_us[launch % 2] = fmin(least_us[launch % 2], time_us);
+    }
+    *is_as_fast = least_us[0] < 2 * (least_us[1] + stopwatch->overhead_us);
+    return true;
+}
+
 /* Calls can follow each other directly only if nothing has to be restored or evicted between. */
-static struct repeats choose_repeats(const struct trial *trial, const struct stopwatch *stopwatch,
-                                     double call_us) {
+static bool choose_repeats(struct trial *trial, struct stopwatch *stopwatch, double call_us,
+                           struct repeats *repeats, struct failure *failure) {
+    *repeats = (struct repeats){1, 1};
     if (!(call_us < SHORT * stopwatch->overhead_us))
-        return (struct repeats){1, 1};
+        return true;
     bool can_follow = trial->job->sampling.cache == CACHE_WARM;
     double bytes = trial->job->sampling.cache == CACHE_DIRTY ? MOST_BYTES_APART : 1;
     EACH(slot, trial->rig->slots) {
@@ -29,10 +46,13 @@ static struct repeats choose_repeats(const struct trial *trial, const struct sto
     }
     double calls =
         ceil(IN_A_ROW * stopwatch->overhead_us / fmax(call_us, stopwatch->overhead_us / 4));
+    if (can_follow && !is_as_fast_alone(trial, stopwatch, &can_follow, failure))
+        return false;
     if (can_follow)
-        return (struct repeats){1, (unsigned)calls};
-    return (struct repeats){(unsigned)fmin(fmin(calls, MOST_APART), ceil(MOST_BYTES_APART / bytes)),
-                            1};
+        repeats->in_a_row = (unsigned)calls;
+    else
+        repeats->apart = (unsigned)fmin(fmin(calls, MOST_APART), ceil(MOST_BYTES_APART / bytes));
+    return true;
 }
 
 /* The checked first launch, and the warm-up. On the host these also show how long a call is. */
@@ -120,9 +140,11 @@ bool trial_measure(struct trial *trial, struct stopwatch stopwatch, struct failu
         return false;
     rig->is_warm = true;
     double call_us = INFINITY;
-    if (!measure_floor(rig, &stopwatch, failure) || !warm_up(trial, &stopwatch, &call_us, failure))
+    struct repeats repeats;
+    if (!measure_floor(rig, &stopwatch, failure) ||
+        !warm_up(trial, &stopwatch, &call_us, failure) ||
+        !choose_repeats(trial, &stopwatch, call_us, &repeats, failure))
         return false;
-    struct repeats repeats = choose_repeats(trial, &stopwatch, call_us);
     size_t launches = (size_t)trial->job->sampling.repetitions * repeats.apart;
     double *times_us = arena_new(trial->arena, launches, sizeof *times_us);
     if (!take_samples(trial, repeats, launches, failure))
