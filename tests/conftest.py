@@ -6,9 +6,11 @@ device; with --gpu, on CUDA and OpenCL's GPU instead, and tests without a backen
 
 import fcntl
 import os
+import shutil
 
+import numpy as np
 import pytest
-from driver import Backend, Ksweep
+from driver import CASES, Backend, Ksweep
 
 ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu")]
 ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
@@ -77,3 +79,26 @@ def backend(request, devices):
     if not any(Backend(device["backend"], device["kind"]) == wanted for device in devices):
         pytest.skip(f"no {wanted.name} device of kind {wanted.kind}")
     return wanted
+
+
+def write_data(folder):
+    """The files that types.yaml reads."""
+    folder.mkdir()
+    types = {"float": "f4", "double": "f8", "half": "f2"}
+    types |= {
+        f"{sign}int{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
+    }
+    for stem, values in {"count": np.arange(101), "seven": np.full(101, 7)}.items():
+        for name, dtype in types.items():
+            np.save(folder / f"{stem}-{name}.npy", values.astype(dtype))
+            values.astype(dtype).tofile(folder / f"{stem}-{name}.raw")
+        upper_halves = values.astype("f4").view("u2")[1::2]
+        upper_halves.tofile(folder / f"{stem}-bfloat16.raw")
+
+
+@pytest.fixture(scope="session")
+def cases(tmp_path_factory):
+    """A copy of cases/, with its data files."""
+    folder = shutil.copytree(CASES, tmp_path_factory.mktemp("copy") / "cases")
+    write_data(folder / "data")
+    return folder

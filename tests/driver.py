@@ -4,15 +4,34 @@ import csv
 import io
 import json
 import os
+import shutil
 import subprocess
 import textwrap
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
+CASES = ROOT / "tests/cases"
 BINARY = Path(os.environ.get("KSWEEP", ROOT / "build/ksweep")).resolve()
 DEADLINE_S = 300
+
+DEFAULTS = """
+<<:
+  source: [twice.cu, twice.cl, twice.c]
+  params: {n: 1000}
+  buffers:
+    src: {type: float, count: n}
+    dst: {type: float, count: n, role: out}
+  args: [src, dst, int: n]
+  launch: {items: n, block: 64}
+  reference: {source: twice.c, kernel: twice, args: [src, dst, int: n]}
+  restarts: 1
+  spacing: 0
+"""
 
 Row = dict[str, str]
 Finished = subprocess.CompletedProcess[str]
@@ -112,3 +131,38 @@ class Ksweep:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
         return path
+
+    def experiment(self, text: str = "") -> str:
+        """Writes test.yaml: a small right experiment, with the top-level keys of `text` in place
+        of its own. The sources of cases/ are beside it."""
+        for source in CASES.iterdir():
+            if source.suffix != ".yaml" and not (self.folder / source.name).exists():
+                shutil.copy(source, self.folder)
+        return self.write("test.yaml", textwrap.dedent(text).rstrip() + DEFAULTS).name
+
+    @contextmanager
+    def started(
+        self, *args: object, env: dict[str, str] | None = None, stderr: int = subprocess.PIPE
+    ) -> Iterator[subprocess.Popen[str]]:
+        """A command in the background, in a process group of its own as a shell would start it."""
+        with subprocess.Popen(
+            [BINARY, *map(str, args)],
+            cwd=self.folder,
+            env=self.environment | (env or {}),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+            start_new_session=True,
+        ) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + DEADLINE_S
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

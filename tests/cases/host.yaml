@@ -1,0 +1,23 @@
+# What this machine lacks is skipped or invalid, and is no failure.
+source: twice.c
+params: {n: 1000}
+buffers:
+  src: {type: float, count: n}
+  dst: {type: float, count: n, role: out}
+args: [src, dst, int: n]
+reference: {source: twice.c}
+restarts: 1
+#=> backends cpu
+
+variants:
+  library:                  #=> ok
+    libs: [m]
+  missing_library:          #=> skipped: no_such_library
+    libs: [no_such_library]
+  missing_compiler:         #=> skipped: no-such-cc
+    compiler: no-such-cc
+  # Only Intel's Xeon Phi had the first and only AMD's Bulldozer family the second.
+  missing_instructions:     #=> skipped: avx512er|xop
+    flags: [-mavx512er, -mxop]
+  too_many_threads:         #=> invalid: cores
+    launch: {threads: device.compute_units + 1}

@@ -1,0 +1,10 @@
+__device__ float entry(KS_TABLE(table), int index) {
+    return KS_READ(table, index);
+}
+
+__global__ void look_up(KS_TABLE(table), float *out, int n, int size) {
+    KS_STAGE(table);
+    int i = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    if (i < n)
+        out[i] = entry(KS_PASS(table), size - 1 - i % size);
+}

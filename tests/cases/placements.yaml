@@ -1,0 +1,41 @@
+# One source for every placement of a table. None is ever replaced by another.
+source: [placements.cu, placements.cl]
+kernel: look_up
+params: {n: 1024, size: 301, first: 1, T: float}
+buffers:
+  table:
+    type: T
+    count: size
+    init: {formula: first + i % 100}
+    placement: [global, constant, texture, shared, pinned]
+  dst: {type: float, count: n, role: out}
+args: [table, dst, int: n, int: size]
+launch: {items: n, block: 64}
+reference: {source: placements.c, args: [dst, int: n, int: size, int: first]}
+restarts: 1
+repetitions: 2
+#=> backends cuda opencl
+
+#=> ok
+
+variants:
+  # Same kernel, other contents: nothing may be left from the case before.
+  contents:
+    params: {first: [1, 2, 3]}
+  signed:
+    params: {T: [int8, int32], first: -50}
+  unsigned:
+    params: {T: uint8, first: 150}
+  wide:                     #=> table_placement=texture ok|skipped
+    params: {T: double}
+  staged_by_any_block:
+    buffers: {table: {placement: local}}
+    launch: {block: [1, 48, 512]}
+  staged_by_a_square_block:
+    buffers: {table: {placement: shared}}
+    launch: {grid: 16, block: {x: 8, y: 8}}
+  pinned_output:
+    buffers: {table: {placement: global}, dst: {placement: pinned}}
+  too_large:                #=> table_placement=constant,shared invalid: {table_placement}|local
+    params: {size: 2^21}
+    buffers: {table: {placement: [global, constant, shared]}}

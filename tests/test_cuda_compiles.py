@@ -1,0 +1,27 @@
+"""Every CUDA kernel of the project compiles, which needs the toolkit but no GPU."""
+
+import pytest
+from driver import CASES, ROOT
+from expectations import Case
+
+EXPERIMENTS = sorted(ROOT.glob("experiments/*.yaml"))
+CUDA_CASES = [path for path in sorted(CASES.glob("*.yaml")) if "cuda" in Case(path).backends]
+
+
+@pytest.mark.parametrize("path", EXPERIMENTS + CUDA_CASES, ids=lambda path: path.stem)
+def test_compiles(ksweep, cases, path):
+    flags = ["--backend", "cuda", "--compile", "sm_90"]
+    if path in CUDA_CASES:
+        broken = Case(path).variants_that_expect("compile_error")
+        flags += ["--only", f"variant not in [{', '.join(broken)}]"] if broken else []
+        path = cases / path.name
+    process = ksweep("plan", path, *flags, status=None)
+    if process.returncode == 3:
+        pytest.skip(process.stderr)
+    assert process.returncode == 0, process.stderr
+
+
+def test_every_shipped_cuda_source_is_in_an_experiment():
+    texts = "".join(path.read_text() for path in EXPERIMENTS)
+    sources = [str(source.relative_to(ROOT)) for source in ROOT.glob("kernels/**/*.cu")]
+    assert sources and [source for source in sources if source not in texts] == []
