@@ -1,0 +1,134 @@
+"""The compile cache spares compiles, and never serves a kernel other than the one asked for."""
+
+import contextlib
+import os
+
+import pytest
+from driver import Results
+
+SCALE = """
+#include "portable.h"
+#include "nested/outer.h"
+KERNEL scale(input in, output out, int n) { FOR_ITEMS(i, n) out[i] = FACTOR * in[i]; }
+"""
+SOURCES = "source: {cuda: scale.c, opencl: scale.c, cpu: scale.c}\n"
+
+
+@pytest.fixture
+def cache(ksweep):
+    """An empty cache of the test's own, and a kernel whose factor is two includes away."""
+    ksweep.write("scale.c", SCALE)
+    ksweep.write("nested/outer.h", '#include "inner.h"\n')
+    ksweep.write("nested/inner.h", "#define FACTOR 2\n")
+    folder = ksweep.folder / "cache"
+    ksweep.environment = ksweep.environment | {"KSWEEP_CACHE": str(folder)}
+    return folder
+
+
+@pytest.fixture
+def compiles(ksweep, cache):
+    """How many libraries the C compiler has built since this was last asked."""
+    log = ksweep.write("compiles.log", "")
+    compiler = ksweep.write("counting-cc", f'#!/bin/sh\necho "$*" >>"{log}"\nexec cc "$@"\n')
+    compiler.chmod(0o755)
+    ksweep.environment["CC"] = str(compiler)
+
+    def count():
+        commands = log.read_text()
+        log.write_text("")
+        return commands.count("-shared")
+
+    return count
+
+
+def test_an_edited_include_takes_effect(ksweep, backend, cache):
+    path = ksweep.experiment(SOURCES)
+    assert ksweep.run(path, *backend.flags).row(status="ok")
+    before = (ksweep.folder / "nested/inner.h").stat()
+    edited = ksweep.write("nested/inner.h", "#define FACTOR 3\n")
+    os.utime(edited, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert ksweep.run(path, *backend.flags, status=1).row(status="wrong")
+
+
+def test_an_edited_include_on_a_search_path_takes_effect(ksweep, backend, cache):
+    ksweep.write("nested/outer.h", "#define HEADER <found.h>\n#include HEADER\n")
+    path = ksweep.experiment(SOURCES + "flags: [-Isearched]")
+    for factor, status in ((2, "ok"), (3, "wrong")):
+        ksweep.write("searched/found.h", f"#define FACTOR {factor}\n")
+        assert ksweep.run(path, *backend.flags, status=None).row(status=status)
+
+
+def test_an_edited_reference_takes_effect(ksweep, cache):
+    path = ksweep.experiment("source: twice.c\nreference: {source: scale.c}")
+    assert ksweep.run(path).row(status="ok")
+    ksweep.write("nested/inner.h", "#define FACTOR 3\n")
+    assert ksweep.run(path, status=1).row(status="wrong")
+
+
+def test_only_defines_cause_compiles_and_only_once(ksweep, compiles):
+    path = ksweep.experiment("""
+        source: scale.c
+        params: {n: [10, 20, 30]}
+        defines: {UNROLL: [1, 2]}
+        reference: ~
+        restarts: 2""")
+    ksweep.run(path)
+    assert compiles() == 2
+    ksweep.run(path, n=40)
+    assert compiles() == 0
+
+
+def test_without_the_cache_every_restart_compiles(ksweep, compiles):
+    path = ksweep.experiment("source: scale.c\nreference: ~\nrestarts: 3")
+    ksweep.run(path)
+    compiles()
+    ksweep.run(path, compile_cache="false")
+    assert compiles() == 3
+
+
+@pytest.mark.alone
+def test_a_cold_compile_takes_longer_than_a_cached_one(ksweep, backend):
+    path = ksweep.experiment("compile_cache: [true, false]")
+    ksweep.run(path, *backend.flags, compile_cache="true")
+    cached, cold = (float(row["compile_ms"]) for row in ksweep.run(path, *backend.flags).rows)
+    assert cold > 2 * cached
+
+
+def test_runs_can_fill_one_cache_at_once(ksweep, cache):
+    path = ksweep.experiment("source: scale.c\ndefines: {UNROLL: {from: 1, to: 6}}")
+    with contextlib.ExitStack() as stack:
+        runs = [stack.enter_context(ksweep.started("run", path, "--out", out)) for out in "abc"]
+        assert [run.wait() for run in runs] == [0, 0, 0]
+    for out in "abc":
+        assert len(Results(ksweep.folder / out, None).where(status="ok")) == 6
+
+
+@pytest.mark.sanitized
+def test_a_damaged_cache_is_rebuilt(ksweep, backend, cache):
+    path = ksweep.experiment(SOURCES)
+    ksweep.run(path, *backend.flags)
+    entries = [entry for entry in cache.rglob("*") if entry.is_file()]
+    assert entries
+    for entry in entries:
+        os.truncate(entry, entry.stat().st_size // 2)
+    assert ksweep.run(path, *backend.flags).row(status="ok")
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(ksweep, cache):
+    cache.write_text("a file, not a folder")
+    assert ksweep.run(ksweep.experiment("source: scale.c")).row(status="ok")
+
+
+def test_a_compiler_that_hangs_or_dies_costs_only_its_case(ksweep):
+    for name, action in (("hangs", "exec sleep 600"), ("dies", "kill -ABRT $$")):
+        script = f'#!/bin/sh\ncase "$*" in *-shared*) {action};; esac\nexec cc "$@"\n'
+        ksweep.write(name, script).chmod(0o755)
+    path = ksweep.experiment(f"""
+        source: twice.c
+        compile_timeout: 3s
+        variants:
+          ok:
+          timeout: {{compiler: {ksweep.folder / "hangs"}}}
+          compile_error: {{compiler: {ksweep.folder / "dies"}}}""")
+    rows = ksweep.run(path, status=1).rows
+    assert [row["status"] for row in rows] == [row["variant"] for row in rows]

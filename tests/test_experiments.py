@@ -1,0 +1,49 @@
+"""The shipped experiments, at small sizes."""
+
+import pytest
+from driver import ROOT
+
+EXPERIMENTS = ROOT / "experiments"
+ONCE = ["--restarts", 1, "--repetitions", 2]
+
+
+def run(ksweep, backend, name, *flags, **settings):
+    """Claims about speed may fail at these sizes, so the exit status says little."""
+    path = EXPERIMENTS / f"{name}.yaml"
+    results = ksweep.run(path, *backend.flags, *ONCE, *flags, status=None, spacing=0, **settings)
+    assert results.process.returncode in (0, 1)
+    return results
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("path", sorted(EXPERIMENTS.glob("*.yaml")), ids=lambda path: path.stem)
+def test_every_experiment_plans(ksweep, path):
+    assert int(ksweep("plan", path, "--count").stdout) > 1
+
+
+def test_vector_multiply(ksweep, backend):
+    rows = run(ksweep, backend, "vector-multiply", n=10_001, block="32,96").rows
+    assert {(row["status"], row["max_error"]) for row in rows} == {("ok", "0")}
+
+
+@pytest.mark.backends("cuda", "opencl")
+def test_stale_output(ksweep, backend):
+    results = run(ksweep, backend, "stale-output")
+    assert [row["status"] for row in results.rows] == ["wrong"] * 3 + ["ok"] * 5
+
+
+@pytest.mark.backends("cuda", "opencl")
+def test_perlin_in_every_placement(ksweep, backend):
+    only = "block == 192 and side == 1024 or block == 65536"
+    results = run(ksweep, backend, "perlin", "--only", only)
+    assert [row["status"] for row in results.where(block=192)] == ["ok"] * 12
+    assert [row["status"] for row in results.where(block=65536)] == ["invalid"] * 4
+
+
+@pytest.mark.backends("cpu")
+def test_perlin_on_the_cpu(ksweep, backend):
+    results = run(ksweep, backend, "perlin", side="8,256", threads=1)
+    with open("/proc/cpuinfo") as cpu:
+        simd = "ok" if {"avx2", "fma"} <= set(cpu.read().split()) else "skipped"
+    assert [row["status"] for row in results.where(variant="scalar")] == ["ok"] * 2
+    assert [row["status"] for row in results.where(variant="simd")] == [simd] * 2
