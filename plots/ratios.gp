@@ -1,6 +1,6 @@
 # Each case's new time over its old, with its interval. The shaded band is 5% either way.
 set grid xtics back linestyle 100
-set ytics scale 0
+if (!dense) { set ytics scale 0 }
 set errorbars dense ? 0 : 0.8 * symbol_size
 set object rectangle from first 1 / 1.05, graph 0 to first 1.05, graph 1 behind \
     fillcolor "#f0f0f0" fillstyle solid noborder

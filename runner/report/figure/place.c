@@ -253,8 +253,9 @@ static double place_rows(struct arena *arena, struct chart *chart, struct layout
     layout->is_dense = count > CHART_MOST_BARS;
     layout->across = scale_of_rows(arena, chart);
     layout->up = scale_of_names(arena, chart->x.label, rows.values, layout->is_dense ? 0 : count);
-    layout->up.low = layout->up.high;
-    layout->up.high = -0.5;
+    double padding = layout->is_dense ? 0.02 * (double)count : 0;
+    layout->up.low = layout->up.high + padding;
+    layout->up.high = -0.5 - padding;
     double each = (chart->kind == CHART_SAMPLES ? 22 : 14) / layout->thickness;
     return layout->is_dense ? PLOT_HEIGHT
                             : (double)count * fmax(each, fmin(160 / (double)count, 60));

@@ -190,10 +190,10 @@ struct scale scale_of_settings(struct arena *arena, struct dimension dimension, 
 struct scale scale_of_names(struct arena *arena, const char *label, value_list names, size_t most) {
     struct scale scale = {label, -0.5, fmax((double)names.count, 1) - 0.5, .unit = 1};
     size_t stride = most ? (names.count + most - 1) / most : 1;
-    for (size_t i = 0; most && i < names.count; i += stride)
-        LIST_ADD(
-            arena, scale.ticks,
-            (struct tick){(double)i, printable_within(arena, value_string(arena, names.items[i]),
-                                                      LONGEST_NAME)});
+    for (size_t i = 0; most && i < names.count; i += stride) {
+        const char *name = names.items[i].kind ? value_string(arena, names.items[i]) : "(none)";
+        LIST_ADD(arena, scale.ticks,
+                 (struct tick){(double)i, printable_within(arena, name, LONGEST_NAME)});
+    }
     return scale;
 }

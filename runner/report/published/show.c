@@ -6,6 +6,8 @@
 #include "report/figure/plot.h"
 #include "report/published/published.h"
 
+enum { GREY = CHART_COLOURS - 1 };
+
 static const char *their_name(const struct published *published) {
     return published->device ? published->device : "published";
 }
@@ -134,8 +136,8 @@ static void add_lines(const struct sheet *sheet, const struct encounter *encount
             size_t colour = series_colour(sheet, by, pairing->row, names.count);
             LIST_ADD(arena, chart->series, (struct series){name, .colour = colour});
             LIST_ADD(arena, chart->series,
-                     (struct series){by.count ? "" : their_name(encounter->published), colour,
-                                     .stroke = STROKE_PUBLISHED});
+                     (struct series){by.count ? "" : their_name(encounter->published),
+                                     by.count ? colour : GREY, .stroke = STROKE_PUBLISHED});
             LIST_ADD(arena, names, name);
         }
         add_points(arena, chart, &chart->series.items[2 * position],
@@ -152,8 +154,7 @@ static void add_bars(struct arena *arena, const struct encounter *encounter, str
     const struct published_table *table = &encounter->published->table;
     LIST_ADD(arena, chart->series, (struct series){"measured", .colour = 0});
     LIST_ADD(arena, chart->series,
-             (struct series){their_name(encounter->published), CHART_COLOURS - 1,
-                             .stroke = STROKE_PUBLISHED});
+             (struct series){their_name(encounter->published), GREY, .stroke = STROKE_PUBLISHED});
     EACH(pairing, encounter->pairings) {
         if (!pairing->row || pairing->theirs->excluded)
             continue;
@@ -172,7 +173,10 @@ void encounter_chart(const struct sheet *sheet, const struct encounter *encounte
     struct arena *arena = sheet->arena;
     const struct published *published = encounter->published;
     row_list rows = drawn_rows(arena, encounter);
-    if (!rows_where(arena, rows, status_has_times).count)
+    bool has_figures = false;
+    EACH(pairing, encounter->pairings)
+        has_figures |= pairing_is_judged(pairing);
+    if (!has_figures)
         return;
     const struct column *x = key_for_x(sheet, published->table.keys, rows);
     struct chart chart = {
