@@ -1,5 +1,7 @@
 """Verdicts on claims, and the exit status that follows from them."""
 
+import shutil
+
 import pytest
 from folders import Case, report_on
 
@@ -144,3 +146,52 @@ def test_a_bad_claim_is_a_located_error_that_spares_the_tables(ksweep, experimen
     report = report_on(ksweep, pair(130), experiment, status=2)
     assert message in report.errors and "example.yaml:" in report.errors
     assert "texture" in report.text("results.csv") and "incomplete" in report.text("report.html")
+
+
+SPIN = """
+    void spin(int *out, int rounds) {
+        for (volatile int i = 0; i < rounds; i++)
+            continue;
+        out[0] = 1;
+    }
+"""
+
+REAL = """
+    source: spin.c
+    params: {rounds: [1000, 2000, 1000000, 2000000]}
+    buffers: {out: {type: int, count: 1, role: out}}
+    args: [out, int: rounds]
+    cache: warm
+    plots: [{name: own, x: rounds, template: own.gp}]
+    claims:
+      - holds: best(rounds >= 1e6).time_us %s best(rounds < 1e6).time_us
+    published: [{table: tables/old.csv}]
+"""
+
+
+def write_real(ksweep, comparison):
+    ksweep.write("work/spin.c", SPIN)
+    ksweep.write("work/own.gp", "plot data using 1:3")
+    ksweep.write("work/tables/old.csv", "rounds,time_ms\n1000,1\n")
+    return ksweep.write("work/spin.yaml", REAL % comparison)
+
+
+@pytest.mark.parametrize("comparison, verdict, status", [(">", "holds", 0), ("<", "fails", 1)])
+def test_a_run_measures_its_picks_again_and_keeps_what_its_report_reads(
+    ksweep, comparison, verdict, status
+):
+    results = ksweep.run(write_real(ksweep, comparison), status=status, spacing=0)
+    confirmed = {sample["case"] for sample in results.samples if sample["confirmation"] == "1"}
+    halves = results.rows[:2], results.rows[2:]
+    assert confirmed == {min(half, key=lambda x: float(x["time_us"]))["case"] for half in halves}
+    assert (results.folder / "figures/own.png").exists()
+    shutil.rmtree(ksweep.folder / "work")
+    moved = results.folder.rename(ksweep.folder / "moved")
+    assert verdict in ksweep("report", moved, status=status).stdout
+
+
+def test_a_bad_claim_is_found_before_anything_runs(ksweep):
+    path = write_real(ksweep, "> tiem_us +")
+    for command in ("plan", "run"):
+        assert "did you mean 'time_us'" in ksweep(command, path, status=2).stderr
+    assert not (ksweep.folder / "results").exists()

@@ -31,33 +31,48 @@ static void add_overview(const struct sheet *sheet, struct document *document) {
                                            : "");
 }
 
-/* On a terminal, groups that did not run are left out where others did. */
-static void add_finding(const struct finding *finding, bool is_brief, struct document *document) {
+static void add_judgement(const struct judgement *judgement, struct document *document) {
     static const enum tone tones[] = {TONE_GOOD, TONE_BAD, TONE_DOUBTFUL, TONE_QUIET};
-    bool any_ran = false;
+    document_add_item(document,
+                      (struct item){verdict_names[judgement->verdict], tones[judgement->verdict],
+                                    judgement->group, judgement->evidence});
+}
+
+static void add_finding(const struct finding *finding, struct document *document) {
+    document_add(document, BLOCK_ITEMS, "%s", finding->statement);
     EACH(judgement, finding->judgements)
-        any_ran |= judgement->verdict != VERDICT_NOT_RUN;
+        add_judgement(judgement, document);
+    if (!string_equal(finding->test, finding->statement))
+        document_add(document, BLOCK_NOTE, "Test: %s", finding->test);
+}
+
+/* One line for the groups where it holds, and evidence for the others that ran. */
+static void add_brief_finding(const struct finding *finding, struct document *document) {
+    const struct judgement *first = finding->judgements.items;
+    string_list held = {0};
+    bool any_ran = false;
     document_add(document, BLOCK_ITEMS, "%s", finding->statement);
     EACH(judgement, finding->judgements) {
-        struct item item = {verdict_names[judgement->verdict], tones[judgement->verdict],
-                            judgement->group, judgement->evidence};
-        if (is_brief && judgement->verdict != VERDICT_FAILS &&
-            judgement->verdict != VERDICT_INCONCLUSIVE) {
-            if (judgement->verdict == VERDICT_NOT_RUN && any_ran)
-                continue;
-            item.detail = judgement->verdict == VERDICT_HOLDS && *item.subject ? "" : item.detail;
-        }
-        document_add_item(document, item);
+        any_ran |= judgement->verdict != VERDICT_NOT_RUN;
+        if (judgement->verdict == VERDICT_HOLDS)
+            LIST_ADD(document->arena, held,
+                     *judgement->group ? judgement->group : judgement->evidence);
+        else if (judgement->verdict != VERDICT_NOT_RUN)
+            add_judgement(judgement, document);
     }
-    if (!is_brief && !string_equal(finding->test, finding->statement))
-        document_add(document, BLOCK_NOTE, "Test: %s", finding->test);
+    if (held.count)
+        add_judgement(
+            &(struct judgement){VERDICT_HOLDS, "", strings_join(document->arena, held, "; ")},
+            document);
+    if (!any_ran && first)
+        add_judgement(&(struct judgement){VERDICT_NOT_RUN, "", first->evidence}, document);
 }
 
 static void add_findings(const struct account *account, bool is_brief, struct document *document) {
     if (account->findings.all.count)
         document_add(document, BLOCK_HEADING, "Claims");
     EACH(finding, account->findings.all)
-        add_finding(finding, is_brief, document);
+        (is_brief ? add_brief_finding : add_finding)(finding, document);
 }
 
 static const char *encounter_name(struct arena *arena, const struct encounter *encounter) {
@@ -79,7 +94,9 @@ static void add_encounter(const struct sheet *sheet, const struct encounter *enc
 static void add_unmatched(const struct account *account, struct document *document) {
     bool is_first = true;
     EACH(encounter, account->encounters) {
-        const char *unmatched = encounter_unmatched(document->arena, encounter);
+        const struct row *fastest = rows_fastest(encounter->rows);
+        bool is_absent = fastest && fastest->status == STATUS_SKIPPED;
+        const char *unmatched = is_absent ? NULL : encounter_unmatched(document->arena, encounter);
         if (unmatched && is_first)
             document_add(document, BLOCK_HEADING, "Published tables");
         if (unmatched)

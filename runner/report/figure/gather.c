@@ -205,7 +205,9 @@ static bool add_points(struct gathering *gathering, struct error *error) {
         LIST_ADD(sheet->arena, chart->series.items[spot->series].points, point);
         LIST_ADD(sheet->arena, chart->categories, point.x);
     }
-    if (winners.count == 1 && (chart->kind == CHART_LINE || chart->kind == CHART_HEATMAP))
+    bool is_one_problem = rows_group(sheet->arena, gathering->rows, row_problem).count == 1;
+    if (winners.count == 1 && is_one_problem &&
+        (chart->kind == CHART_LINE || chart->kind == CHART_HEATMAP))
         LIST_ADD(sheet->arena, chart->notes,
                  arena_format(
                      sheet->arena, "Fastest: %s (%s).",

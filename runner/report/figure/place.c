@@ -166,8 +166,9 @@ static void place_lines(struct arena *arena, struct chart *chart, struct layout 
     struct extent extent = extent_of_values(chart, true);
     /* A rate that climbs to a plateau reads best on a linear scale, unless plateaus are far apart.
      */
-    bool suits_log = extent_spans(chart->value.is_time ? extent : extent_of_peaks(chart), 12);
-    layout->up = scale_of_values(arena, chart->value, extent, suits_log, extent_spans(extent, 4));
+    bool suits_log = chart->value.is_time ? extent_spans(extent_of_values(chart, false), 5)
+                                          : extent_spans(extent_of_peaks(chart), 12);
+    layout->up = scale_of_values(arena, chart->value, extent, suits_log, extent_spans(extent, 3));
     add_lanes(arena, chart, layout);
 }
 
@@ -198,11 +199,11 @@ static void place_cells(struct arena *arena, struct chart *chart, struct layout 
 }
 
 /* Where a row's marks end, and its caption can start. */
-static double end_of(const struct chart *chart, const struct point *point) {
+static double end_of(const struct chart *chart, const struct point *point, double limit) {
     struct estimate value = point->value;
     if (isnan(value.value) || chart->kind == CHART_RATIOS)
         return value.value;
-    double end = fmax(0, value.high < 1.5 * value.value ? value.high : value.value);
+    double end = fmax(0, value.high <= limit ? value.high : value.value);
     if (chart->kind == CHART_SAMPLES)
         EACH(restart, point->row->restarts)
             EACH(time, restart->times_us)
@@ -241,13 +242,14 @@ static double place_rows(struct arena *arena, struct chart *chart, struct layout
     EACH(series, chart->series)
         EACH(point, series->points)
             most += ++sharing[position_of(&rows, point->x)] > most;
+    double limit = extent_of_values(chart, true).greatest;
     layout->thickness = (most > 1 ? 0.8 : 0.7) / (double)most;
     EACH(series, chart->series)
         EACH(point, series->points) {
             size_t row = position_of(&rows, point->x);
             double offset = (double)placed[row]++ - ((double)sharing[row] - 1) / 2;
             point->up = (double)row + offset * layout->thickness;
-            point->across = end_of(chart, point);
+            point->across = end_of(chart, point, limit);
         }
     hash_index_release(&rows.index);
     layout->is_dense = count > CHART_MOST_BARS;
