@@ -169,6 +169,22 @@ static row_list find_winners(const struct gathering *gathering) {
     return winners;
 }
 
+/* Bars and strips have the word beside them, and lines have it in their legend. */
+static void note_winners(struct gathering *gathering, row_list winners) {
+    const struct sheet *sheet = gathering->sheet;
+    struct chart *chart = &gathering->chart;
+    if (!winners.count || (chart->kind != CHART_LINE && chart->kind != CHART_HEATMAP))
+        return;
+    row_list timed = rows_where(sheet->arena, gathering->rows, status_has_times);
+    if (winners.count == 1 && rows_group(sheet->arena, timed, row_problem).count == 1)
+        LIST_ADD(sheet->arena, chart->notes,
+                 arena_format(sheet->arena, "Fastest: %s (%s).",
+                              describe_row(sheet, winners.items[0], axes_varying(sheet, timed)),
+                              chart_time(sheet->arena, winners.items[0]->time.value)));
+    else if (chart->kind == CHART_HEATMAP)
+        LIST_ADD(sheet->arena, chart->notes, "Outlined: the fastest of each problem and device.");
+}
+
 static bool evaluate_value(const struct gathering *gathering, const struct row *row,
                            struct estimate *estimate, struct error *error) {
     const struct expr *expr = gathering->plot->value.expr;
@@ -205,14 +221,7 @@ static bool add_points(struct gathering *gathering, struct error *error) {
         LIST_ADD(sheet->arena, chart->series.items[spot->series].points, point);
         LIST_ADD(sheet->arena, chart->categories, point.x);
     }
-    bool is_one_problem = rows_group(sheet->arena, gathering->rows, row_problem).count == 1;
-    if (winners.count == 1 && is_one_problem &&
-        (chart->kind == CHART_LINE || chart->kind == CHART_HEATMAP))
-        LIST_ADD(sheet->arena, chart->notes,
-                 arena_format(
-                     sheet->arena, "Fastest: %s (%s).",
-                     describe_row(sheet, winners.items[0], axes_varying(sheet, gathering->rows)),
-                     chart_time(sheet->arena, winners.items[0]->time.value)));
+    note_winners(gathering, winners);
     return true;
 }
 
