@@ -38,6 +38,14 @@ def test_the_summary_has_the_fastest_first_under_the_axes_that_vary(ksweep):
     assert "3 cases: 3 ok" in report.output and str(report.folder) in report.output
 
 
+def test_a_tie_is_not_hidden_and_not_called_the_best(ksweep):
+    cases = [Case({"block": 32}, 100), Case({"block": 64}, 110, spread=0.2)]
+    assert [row[-1] for row in table_in(report_on(ksweep, cases).output)[1:]] == [
+        "best",
+        "tie, 1.10x",
+    ]
+
+
 def test_a_long_sweep_has_a_short_summary_with_every_variant(ksweep):
     cases = [Case({"variant": "fast", "block": b}, 10 + b) for b in range(300)]
     report = report_on(ksweep, [*cases, Case({"variant": "slow", "block": 1}, 9000)])
@@ -123,7 +131,7 @@ def test_text_stays_text_in_documents(ksweep):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-@pytest.mark.parametrize("packages", ["", r"\usepackage{booktabs}"])
+@pytest.mark.parametrize("packages", ["", r"\usepackage{booktabs,graphicx}"])
 def test_the_latex_table_compiles(ksweep, packages):
     folder = awkward_report(ksweep, []).folder
     paper = rf"\documentclass{{article}}{packages}\begin{{document}}\input{{table}}\end{{document}}"

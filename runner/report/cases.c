@@ -99,7 +99,10 @@ static void add_contest(const struct sheet *sheet, row_list rows, size_t rivals,
                       each == rows.items && rows.count > 1);
         cases_add_key_cells(sheet, row, axes, table);
         add_time_cells(row, table);
-        const char *standing = stands_out ? "best" : arena_format(sheet->arena, "%.2fx", slowdown);
+        const char *standing =
+            each == rows.items
+                ? "best"
+                : arena_format(sheet->arena, "%s%.2fx", stands_out ? "tie, " : "", slowdown);
         table_add_number(table, rivals > 1 ? standing : "", slowdown);
         table_add_text(table, warnings_string(sheet->arena, row->warnings));
     }

@@ -1,4 +1,5 @@
-/* A table as a LaTeX tabular that needs no package, and uses booktabs if that is loaded. */
+/* A table as a LaTeX tabular that needs no package. With booktabs it has that package's rules, and
+ * with graphicx it shrinks to fit the line. */
 #include <string.h>
 
 #include "base/file.h"
@@ -43,7 +44,8 @@ static void write_table(FILE *stream, const struct table *table) {
     fputs("\\begingroup\n"
           "\\providecommand{\\toprule}{\\hline}\\providecommand{\\midrule}{\\hline}%\n"
           "\\providecommand{\\bottomrule}{\\hline}%\n"
-          "\\begin{tabular}{",
+          "\\ifdefined\\ksweeptable\\else\\newsavebox\\ksweeptable\\fi\n"
+          "\\sbox\\ksweeptable{\\begin{tabular}{",
           stream);
     EACH(column, table->columns)
         fputc(column->is_numeric ? 'r' : 'l', stream);
@@ -61,7 +63,12 @@ static void write_table(FILE *stream, const struct table *table) {
         }
         fputs(" \\\\\n", stream);
     }
-    fputs("\\bottomrule\n\\end{tabular}%\n\\endgroup\n", stream);
+    fputs("\\bottomrule\n\\end{tabular}}%\n"
+          "\\def\\fitted{\\usebox\\ksweeptable}%\n"
+          "\\ifdefined\\resizebox\\ifdim\\wd\\ksweeptable>\\linewidth\n"
+          "\\def\\fitted{\\resizebox{\\linewidth}{!}{\\usebox\\ksweeptable}}\\fi\\fi\n"
+          "\\fitted\\endgroup\n",
+          stream);
 }
 
 bool document_write_latex(const struct document *document, const char *path, struct error *error) {

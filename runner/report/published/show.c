@@ -130,8 +130,9 @@ static void add_lines(const struct sheet *sheet, const struct encounter *encount
             continue;
         const char *name =
             by.count ? published_row_name(arena, table, pairing->theirs, by) : "measured";
-        int known = strings_find(names, name);
-        size_t position = known < 0 ? names.count : (size_t)known;
+        size_t position = 0;
+        while (position < names.count && !string_equal(names.items[position], name))
+            position++;
         if (position == names.count) {
             size_t colour = series_colour(sheet, by, pairing->row, names.count);
             LIST_ADD(arena, chart->series, (struct series){name, .colour = colour});
