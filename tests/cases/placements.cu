@@ -8,3 +8,9 @@ __global__ void look_up(KS_TABLE(table), float *out, int n, int size) {
     if (i < n)
         out[i] = entry(KS_PASS(table), size - 1 - i % size);
 }
+
+__global__ void never_staged(KS_TABLE(table), float *out, int n, int size) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        out[i] = KS_READ(table, size - 1 - i % size);
+}

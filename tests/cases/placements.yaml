@@ -26,7 +26,7 @@ variants:
     params: {T: [int8, int32], first: -50}
   unsigned:
     params: {T: uint8, first: 150}
-  wide:                     #=> table_placement=texture ok|skipped
+  wide:
     params: {T: double}
   staged_by_any_block:
     buffers: {table: {placement: local}}
@@ -34,6 +34,9 @@ variants:
   staged_by_a_square_block:
     buffers: {table: {placement: shared}}
     launch: {grid: 16, block: {x: 8, y: 8}}
+  never_staged:             #=> wrong: dst\[0\]
+    kernel: never_staged    #=> backend=cuda crashed: .
+    buffers: {table: {placement: shared}}
   pinned_output:
     buffers: {table: {placement: global}, dst: {placement: pinned}}
   too_large:                #=> table_placement=constant,shared invalid: {table_placement}|local

@@ -32,18 +32,20 @@ static inline uint2 ks_two_texels(__read_only image1d_buffer_t ks_image, int ks_
 #define KS_READ_ks_texture(name, index)                                                            \
     KS_JOIN(as_, KS_ELEMENT(name))(KS_JOIN(KS_TEXEL_, KS_SIZE_##name)(name, index))
 
-// Two parameters; the host knows the first by its name.
+// Two parameters; the host knows the first by its name. KS_STAGE clears it, and until then reads
+// give 0, not what an earlier kernel left in local memory. Inlining removes the test.
 #define KS_TABLE_ks_shared(name)                                                                   \
     __global const KS_ELEMENT(name) * ks_source_##name, __local KS_ELEMENT(name) * name
 #define KS_PASS_ks_shared(name) ks_source_##name, name
-#define KS_READ_ks_shared(name, index) name[index]
+#define KS_READ_ks_shared(name, index) ((KS_ELEMENT(name))(ks_source_##name ? 0 : name[index]))
 #define KS_STAGE_ks_shared(name)                                                                   \
     do {                                                                                           \
         int ks_first =                                                                             \
             get_local_id(0) +                                                                      \
             get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));           \
         int ks_step = get_local_size(0) * get_local_size(1) * get_local_size(2);                   \
-        for (int ks_at = ks_first; ks_at < KS_COUNT_##name; ks_at += ks_step)                      \
+        for (int ks_at = ks_first; ks_source_##name && ks_at < KS_COUNT_##name; ks_at += ks_step)  \
             name[ks_at] = ks_source_##name[ks_at];                                                 \
+        ks_source_##name = 0;                                                                      \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
     } while (0)
