@@ -162,7 +162,7 @@ def test_missing_gnuplot_costs_only_the_figures(ksweep):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda each: each.name)
 def test_an_interrupted_run_keeps_what_it_measured(ksweep, number):
-    path = ksweep.experiment("params: {n: {from: 1, to: 5000}}\nisolate: case")
+    path = ksweep.experiment("params: {n: {from: 1, to: 300}}\nisolate: case")
     journal = ksweep.folder / "out/journal.jsonl"
     with ksweep.started("run", path, *CPU, "--out", "out") as process:
         wait_until(lambda: journal.exists() and journal.read_text().count('"measurement"') >= 3)

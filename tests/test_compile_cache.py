@@ -114,6 +114,15 @@ def test_a_damaged_cache_is_rebuilt(ksweep, backend, cache):
     assert ksweep.run(path, *backend.flags).row(status="ok")
 
 
+def test_the_cache_keeps_to_its_size_and_spares_other_files(ksweep, cache):
+    notes = ksweep.write("cache/notes.txt", "mine")
+    path = ksweep.experiment("source: scale.c\ndefines: {UNROLL: [1, 2, 3]}\nreference: ~")
+    ksweep.run(path)
+    cap = sum(entry.stat().st_size for entry in cache.glob("*.bin")) // 2
+    ksweep.run(path, env={"KSWEEP_CACHE_SIZE": str(cap)}, UNROLL=4)
+    assert len(list(cache.glob("*.bin"))) == 1 and notes.exists()
+
+
 def test_a_cache_that_cannot_be_written_is_done_without(ksweep, cache):
     cache.write_text("a file, not a folder")
     assert ksweep.run(ksweep.experiment("source: scale.c")).row(status="ok")

@@ -145,6 +145,12 @@ variants:
         assert drawn - allowed == {variant} - {"healthy"}, variant
 
 
+def test_healthy_cases_do_not_all_draw_warnings_of_circumstance(ksweep, backend):
+    path = ksweep.experiment("params: {n: {from: 4e6, to: 4e6 + 7}}\nrestarts: 2\nreference: ~")
+    drawn = [warnings(row) for row in ksweep.run(path, *backend.flags).rows]
+    assert set() in drawn and set().union(*drawn) <= CIRCUMSTANCES
+
+
 def test_restarts_that_disagree(ksweep):
     path = ksweep.experiment(
         SPY + "kernel: slow_in_even_restarts\nargs: [src, dst, int: n, double: 30000]\nrestarts: 4"

@@ -58,3 +58,10 @@ variants:
   doubles_for_floats:       #=> compile_error: argument 1\b
     buffers: {wide: {type: double, count: n}}
     args: [wide, dst, int: n]
+
+  # Leaving the output out of the arguments does not leave it out of the check.
+  other_buffer_for_output:  #=> wrong: dst\[0\]
+    buffers: {spare: {type: float, count: n, role: scratch}}
+    args: [src, spare, int: n]
+  input_for_output:         #=> wrong: src\[0\]
+    args: [src, src, int: n]

@@ -28,6 +28,10 @@ variants:
     reference: {kernel: missing}
   overruns:                 #=> wrong: ^reference: .*dst
     reference: {kernel: overruns}
+  changes_its_input:        #=> wrong: ^reference: .*src
+    reference: {source: wrong-values.c, kernel: changes_input}
+  adds_to_poison:           #=> wrong: .
+    reference: {source: wrong-values.c, kernel: accumulates}
 
   setup:                    #=> ok
     setup: {source: helpers.c, kernel: count, args: [src, int: n]}
