@@ -46,12 +46,26 @@ def warnings(row):
     return set(row["warnings"].split())
 
 
+def restarts(backend):
+    """On shared cores a whole restart can be unlucky."""
+    return 1 if backend.kind == "gpu" else 5
+
+
+def others_seconds():
+    """The CPU time that the machine has given to anything but this test's commands."""
+    with open("/proc/stat") as counters:
+        user_nice_system = map(int, counters.readline().split()[1:4])
+    return sum(user_nice_system) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+
 def test_every_timer_sees_the_whole_kernel(ksweep, backend):
     path = ksweep.experiment(
         TIMING + "kernel: works\nparams: {steps: [2e5, 2e6]}\nargs: [dst, long: steps]"
     )
     timers = "auto,host" if backend.name == "cpu" else "auto,events,host"
-    results = ksweep.run(path, *backend.flags, timer=timers, repetitions=9)
+    results = ksweep.run(
+        path, *backend.flags, timer=timers, repetitions=9, restarts=restarts(backend)
+    )
     best = {"cuda": {"cupti", "events"}, "opencl": {"events"}, "cpu": set()}[backend.name]
     assert {row["timer"] for row in results.rows} == best | {"host"}
     short, long = (
@@ -138,7 +152,7 @@ variants:
   above_peak: {work: {bytes: 1e13}}
   loose_tolerance: {buffers: {dst: {atol: 5e9}}, reference: {source: timing.c}}"""
     )
-    results = ksweep.run(path, *backend.flags)
+    results = ksweep.run(path, *backend.flags, restarts=restarts(backend))
     for variant in ("healthy", "timer_floor", "flat_time", "above_peak", "loose_tolerance"):
         drawn = set().union(*map(warnings, results.where(variant=variant)))
         allowed = CIRCUMSTANCES if backend.kind == "cpu" else set()
@@ -147,8 +161,12 @@ variants:
 
 def test_healthy_cases_do_not_all_draw_warnings_of_circumstance(ksweep, backend):
     path = ksweep.experiment("params: {n: {from: 4e6, to: 4e6 + 7}}\nrestarts: 2\nreference: ~")
+    before = others_seconds()
     drawn = [warnings(row) for row in ksweep.run(path, *backend.flags).rows]
-    assert set() in drawn and set().union(*drawn) <= CIRCUMSTANCES
+    assert set().union(*drawn) <= CIRCUMSTANCES
+    if all(drawn) and backend.kind == "cpu" and others_seconds() - before > 0.2:
+        pytest.skip("other programs really were using the cores")
+    assert set() in drawn
 
 
 def test_restarts_that_disagree(ksweep):
@@ -160,8 +178,8 @@ def test_restarts_that_disagree(ksweep):
     assert float(row["ci_low_us"]) < 10_000 and float(row["ci_high_us"]) > 30_000
 
 
-@pytest.mark.parametrize(("slow_us", "restarts"), [(1000, 6), (20_000, 30)])
-def test_precision_adds_restarts_until_it_is_met_or_says_so(ksweep, slow_us, restarts):
+@pytest.mark.parametrize(("slow_us", "is_met"), [(50, True), (1000, False)])
+def test_precision_adds_restarts_until_it_is_met_or_says_so(ksweep, slow_us, is_met):
     path = ksweep.experiment(f"""
         source: spy.c
         params: {{n: 1}}
@@ -169,10 +187,8 @@ def test_precision_adds_restarts_until_it_is_met_or_says_so(ksweep, slow_us, res
         args: [src, dst, int: n, double: {slow_us}]
         precision: 50%
         cache: warm
-        repetitions: 3
         restarts: 6""")
     row = ksweep.run(path, env={"SPY": str(ksweep.folder / "count")}).row()
-    is_met = restarts < 30
     assert int(row["restarts"]) in ((6, 12, 18, 24) if is_met else (30,))
     assert ("imprecise" in warnings(row)) != is_met
 

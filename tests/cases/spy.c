@@ -80,7 +80,7 @@ void wrong_in_second_restart(input in, output out, int n) {
 }
 
 void slow_in_even_restarts(input in, output out, int n, double us) {
-    takes(in, out, n, restart_number() % 2 ? 1000 : us);
+    takes(in, out, n, restart_number() % 2 ? 50 : us);
 }
 
 // Ends the process on any call that finds its buffers as an earlier call left them.
