@@ -46,12 +46,14 @@ variants:
     launch: &cores {threads: [1, 2, 4, 8, 16]}
     where: [table_kb == 8]
 
-  simd:
-    description: On the CPU with AVX2, in tiles of eight by eight pixels.
+  sse: &simd
+    description: On the CPU, with a pixel in each lane of a register.
     source: ../kernels/perlin/simd.c
-    flags: [-mavx2, -mfma]
+    flags: [-mssse3]
     launch: *cores
-    where: [table_kb == 8, side % 8 == 0]
+    where: [table_kb == 8, side % 32 == 0]
+  avx2: {<<: *simd, flags: [-mavx2, -mfma]}
+  avx512: {<<: *simd, flags: [-mavx512f]}
 
 plots:
   - name: placement
@@ -89,12 +91,16 @@ plots:
     log: [x, y]
     cases: variant != loads_only and table_kb == 8
 
-# All but the first are what was found with CUDA on a GeForce GTX 285. On a newer card some fail,
+# All but the first two are what was found with CUDA on a GeForce GTX 285. On a newer card some fail,
 # which is the point of asking, and the exit status is then 1.
 claims:
   - says: The old harness's winners, blocks of thousands of threads, never launch
     cases: block >= 8192
     holds: status == invalid
+  - says: On the CPU, SIMD is three times as fast as the scalar loop, thread for thread
+    cases: backend == cpu and side == 1024
+    per: threads
+    holds: best(variant == scalar).time_us > 3 * best(variant != scalar).time_us
   - says: Textures beat global memory by half
     cases: &old backend == cuda and variant == noise and table_kb == 8
     per: side
@@ -117,8 +123,8 @@ claims:
     holds: >-
       best(memory == shared and block == 32).time_us >
       best(memory == texture and block == 32).time_us
-  - says: The GPU is over six times faster than four cores with SIMD
-    cases: variant in [noise, simd] and table_kb == 8
+  - says: The GPU is over six times faster than four cores with SSE
+    cases: variant in [noise, sse] and table_kb == 8
     per: side
     holds: best(backend == cpu and threads == 4).time_us > 6 * best(backend == cuda).time_us
 

@@ -41,6 +41,12 @@ def parse_csv(text: str) -> list[Row]:
     return list(csv.DictReader(io.StringIO(text, newline=""), strict=True))
 
 
+def status_with(features: str) -> str:
+    """What becomes of a correct case that needs these features of the processor."""
+    present = Path("/proc/cpuinfo").read_text().split()
+    return "ok" if set(features.split()) <= set(present) else "skipped"
+
+
 @dataclass(frozen=True)
 class Backend:
     name: str

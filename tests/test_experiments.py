@@ -1,7 +1,7 @@
 """The shipped experiments, at small sizes."""
 
 import pytest
-from driver import ROOT
+from driver import ROOT, status_with
 
 EXPERIMENTS = ROOT / "experiments"
 ONCE = ["--restarts", 1, "--repetitions", 2]
@@ -42,8 +42,8 @@ def test_perlin_in_every_placement(ksweep, backend):
 
 @pytest.mark.backends("cpu")
 def test_perlin_on_the_cpu(ksweep, backend):
-    results = run(ksweep, backend, "perlin", side="8,256", threads=1)
-    with open("/proc/cpuinfo") as cpu:
-        simd = "ok" if {"avx2", "fma"} <= set(cpu.read().split()) else "skipped"
+    results = run(ksweep, backend, "perlin", side="32,256", threads=1)
     assert [row["status"] for row in results.where(variant="scalar")] == ["ok"] * 2
-    assert [row["status"] for row in results.where(variant="simd")] == [simd] * 2
+    for variant, features in {"sse": "ssse3", "avx2": "avx2 fma", "avx512": "avx512f"}.items():
+        statuses = [row["status"] for row in results.where(variant=variant)]
+        assert statuses == [status_with(features)] * 2
