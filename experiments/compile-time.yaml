@@ -1,0 +1,36 @@
+title: How does compile time grow with the source, and does a cache help?
+description: >
+  A pipeline of up to 4,096 statements, compiled with every cache off and with them on. A cache
+  cannot help the first time it sees a source, so run this twice.
+
+kernel: pipeline
+source: [../kernels/compile-time/pipeline.cu, ../kernels/compile-time/pipeline.cl]
+compile_cache: [false, true]
+params:
+  n: 4096
+defines:
+  STAGES: {from: 16, to: 4096 if device.warp >= 32 else 256, times: 4}    # powers of four
+buffers:
+  in: {type: uint, count: n, init: {random: {from: 0, to: 2^32 - 1}}}
+  out: {type: uint, count: n, role: out}
+args: [in, out, int: n]
+launch: {items: n, block: 256}
+reference:
+  source: ../kernels/compile-time/reference.c
+  args: [in, out, int: n, uint: STAGES]
+work: {items: n * STAGES}
+restarts: 3
+repetitions: 3
+
+plots:
+  - name: compile
+    x: STAGES
+    x_label: statements
+    y: compile_ms
+    by: [backend, compile_cache]
+    log: [x, y]
+
+claims:
+  - says: Four times the source takes over twice as long to compile, once it is long
+    cases: not compile_cache
+    holds: best(STAGES == 4096).compile_ms > 2 * best(STAGES == 1024).compile_ms
