@@ -19,12 +19,13 @@ LIBRARIES = -Wl,-Bstatic -lyaml -ljansson -lxxhash -Wl,-Bdynamic -lm -ldl -pthre
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(sort $(shell find runner -name '*.c'))
-ifneq ($(wildcard $(CUDA_HOME)/include/nvrtc.h),)
+ifneq ($(and $(wildcard $(CUDA_HOME)/include/nvrtc.h),$(wildcard \
+	$(CUDA_HOME)/include/cupti.h $(CUDA_HOME)/extras/CUPTI/include/cupti.h)),)
 LANGUAGE += -DKSWEEP_CUDA_HOME='"$(CUDA_HOME)"' -isystem $(CUDA_HOME)/include \
 	-isystem $(CUDA_HOME)/extras/CUPTI/include
 else
 SOURCES := $(filter-out runner/backend/cuda/%,$(SOURCES))
-CUDA_NOTE = No CUDA Toolkit in $(CUDA_HOME): built without the CUDA backend (set CUDA_HOME).
+CUDA_NOTE = No CUDA Toolkit with NVRTC and CUPTI in $(CUDA_HOME): built without the CUDA backend (set CUDA_HOME).
 endif
 
 EMBEDDED := $(sort $(wildcard plots/*) $(shell find runner -path '*/embedded/*' -type f))

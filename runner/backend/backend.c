@@ -24,9 +24,13 @@ const struct backend backends[] = {
             .extensions = {".cu", ".cuh"},
             .has_blocks = true,
             .has_dynamic_shared = true,
+            .has_host_code = true,
+            .times_host_work = true,
             .needs_table_macros = true,
             .takes_compiler = cuda_takes_compiler,
             .without_caches = {"CUDA_CACHE_DISABLE=1"},
+            /* A context with one queue to the GPU takes half as long to make. */
+            .without_streams = "CUDA_DEVICE_MAX_CONNECTIONS=1",
             .type_spellings = {"float", "double", "__half", "__nv_bfloat16", C_INTEGERS},
 #ifdef KSWEEP_CUDA_HOME
             .driver = &cuda_driver,
@@ -95,4 +99,12 @@ const char *uuid_string(struct arena *arena, const void *bytes) {
 
 double memory_peak_gb_per_s(size_t clock_khz, size_t bus_bits) {
     return 2 * (double)clock_khz * (double)bus_bits / 8 / 1e6;
+}
+
+bool symbol_holds(const char *name, size_t size, const struct memory *memory,
+                  struct failure *failure) {
+    return memory->size <= size ||
+           failure_set(failure, STATUS_INVALID,
+                       "the variable '%s' has %zu bytes, and its buffer %zu", name, size,
+                       memory->size);
 }

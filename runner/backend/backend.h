@@ -11,10 +11,13 @@ struct backend {
     bool has_blocks; /* and grids, placements and device timers; if not, it has threads */
     bool has_dynamic_shared;
     bool has_local_arguments;
+    bool has_host_code;      /* its own sources can define a function for a `call` */
+    bool times_host_work;    /* every timer of its does, not just the host's */
     bool needs_table_macros; /* its language has no parameter types for the other placements */
     bool (*takes_compiler)(const char *name); /* NULL if there is no choice */
     const char *type_spellings[TYPE_COUNT];
     const char *without_caches[3]; /* environment settings that turn the vendors' caches off */
+    const char *without_streams;   /* an environment setting that then starts it sooner, or NULL */
     const struct driver *driver;   /* NULL if the build left it out */
 };
 
@@ -55,7 +58,8 @@ struct build {
     struct arena *arena;
 };
 
-/* An operation with its memory, ready to be made into a kernel. */
+/* An operation with its memory. What `prepare` makes of it is a `struct kernel`, be it a launch, a
+ * copy or a call. A copy has no module and no binary. */
 struct binding {
     struct module *module;
     const struct binary *binary;
@@ -75,7 +79,7 @@ struct stopwatch {
     double overhead_us, empty_call_us;
 };
 
-/* Runs only in the processes that the supervisor starts. Work on a device happens in the order of
+/* Runs only in the processes that the supervisor starts. Work on a stream happens in the order of
  * these calls; only read, write and wait promise that it is done. A failure says whether the
  * context died with it. */
 struct driver {
@@ -109,6 +113,10 @@ struct driver {
     bool (*fill)(struct device *device, struct memory *to, size_t offset, unsigned char byte,
                  size_t size, struct failure *failure);
 
+    /* Copies the elements to the start of a module's variable, if it has one of that name. NULL
+     * where the host cannot reach a program's variables. */
+    bool (*set_symbol)(struct device *device, struct module *module, const char *name,
+                       struct memory *from, bool *found, struct failure *failure);
     /* Sets those of the `facts` that it knows, unless that is NULL. */
     struct kernel *(*prepare)(struct device *device, const struct binding *binding, double *facts,
                               struct failure *failure);
@@ -122,6 +130,13 @@ struct driver {
     bool (*enqueue)(struct device *device, struct kernel *kernel, unsigned timed_calls,
                     struct failure *failure);
     bool (*wait)(struct device *device, struct failure *failure); /* for the whole device */
+    /* Makes what comes next on `stream` wait for what is on `earlier` now. */
+    bool (*order)(struct device *device, unsigned stream, unsigned earlier,
+                  struct failure *failure);
+    /* Around untimed operations, which may give one time together: from the start of the first to
+     * the end of the last. Copies and calls must be in a span. Both wait for the device. */
+    bool (*begin_span)(struct device *device, struct failure *failure);
+    bool (*end_span)(struct device *device, bool is_timed, struct failure *failure);
     /* Moves the times since the last call into `times_us`, which has room for exactly `count`.
      * They may show that the stopwatch's tick is finer than it was said to be. */
     bool (*collect)(struct device *device, double *times_us, size_t count,
@@ -130,6 +145,9 @@ struct driver {
 
 /* For `collect`: empties `taken` into `times_us`, if it holds just as many as were launched. */
 bool times_take(number_list *taken, double *times_us, size_t count, struct failure *failure);
+/* For `set_symbol`: whether a variable of `size` bytes holds the elements. */
+bool symbol_holds(const char *name, size_t size, const struct memory *memory,
+                  struct failure *failure);
 /* For `probe`: 16 bytes as NVML spells them, and a memory bus's rate at two transfers a cycle. */
 const char *uuid_string(struct arena *arena, const void *bytes);
 double memory_peak_gb_per_s(size_t clock_khz, size_t bus_bits);

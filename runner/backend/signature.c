@@ -51,6 +51,7 @@ static bool takes(const struct parameter *parameter, const struct argument *argu
     switch (argument->kind) {
     case ARGUMENT_BUFFER: return takes_buffer(parameter, &buffers[argument->buffer]);
     case ARGUMENT_SCALAR: return takes_scalar(parameter, argument->type);
+    case ARGUMENT_STREAM: return parameter->kind == PARAMETER_POINTER;
     default: return parameter->kind == PARAMETER_LOCAL;
     }
 }
@@ -59,7 +60,7 @@ static bool report_mismatch(size_t position, const struct parameter *parameter,
                             const struct argument *argument, const struct buffer *buffers,
                             struct failure *failure) {
     struct arena arena = {0};
-    const char *given = argument->kind == ARGUMENT_LOCAL ? "a local array" : "a scalar";
+    const char *given = argument->kind == ARGUMENT_LOCAL ? "a local array" : "a stream";
     const char *advice = "";
     if (argument->kind == ARGUMENT_SCALAR)
         given = arena_format(&arena, "a scalar %s", element_types[argument->type].name);

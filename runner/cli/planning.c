@@ -51,6 +51,7 @@ bool planning_find_devices(struct planning *planning, const struct invocation *i
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         wanted[backend] = (only_for_limits && !choice ? plan_reads_device : plan_uses_backend)(
             &planning->plan, backend);
+    planning->survey.uses_streams = planning->plan.uses_streams;
     if (!survey_start(&planning->survey, wanted, error))
         return false;
     survey_finish(&planning->survey);

@@ -9,22 +9,29 @@ enum {
     WORK = FIELD_IN_VARIANT | FIELD_IN_HELPER,
 };
 
+/* What a step can change, as a variant, a setup and a reference can. */
+#define CODE_FIELDS                                                                                \
+    {"source", ANY, NULL, "a path, a list with one for each backend, or a map from backend",       \
+     WORK},                                                                                        \
+        {"kernel", ONE | MAP, NULL, "a function's name, or a map from backend to name", WORK},     \
+        {"params", MAP, NULL, "a map from names to values, lists or ranges", WORK},                \
+        {"defines", MAP, NULL, "a map from macro names to values, lists or ranges", WORK},         \
+        {"flags", ANY, NULL, "a list of compiler flags, or a map from backend to list", WORK},     \
+        {"libs", ANY, NULL, "a list of libraries, or a map from backend to list", WORK},           \
+        {"compiler", ANY, "auto", "a compiler, a list of them, or a map from backend", WORK},      \
+        {"args", NODE_LIST, NULL, "a list such as [a, b, int: n]", WORK},                          \
+        {"launch", MAP, NULL, "a map such as {items: n, block: 256}", WORK}, {                     \
+        "steps", NODE_LIST, NULL, "a sequence of operations", WORK                                 \
+    }
+
 const struct field experiment_fields[] = {
     {"version", ONE, "1", "the format's version", 0},
     {"title", ONE, NULL, "text for the report", 0},
     {"description", ONE, NULL, "text for the report", VARIANT},
-    {"source", ANY, NULL, "a path, a list with one for each backend, or a map from backend", WORK},
-    {"kernel", ONE | MAP, NULL, "a function's name, or a map from backend to name", WORK},
+    CODE_FIELDS,
     {"backend", SOME, NULL, "cuda, opencl or cpu, or a list of them", WORK},
-    {"params", MAP, NULL, "a map from names to values, lists or ranges", WORK},
-    {"defines", MAP, NULL, "a map from macro names to values, lists or ranges", WORK},
-    {"flags", ANY, NULL, "a list of compiler flags, or a map from backend to list", WORK},
-    {"libs", ANY, NULL, "a list of libraries, or a map from backend to list", WORK},
-    {"compiler", ANY, "auto", "a compiler, a list of them, or a map from backend", WORK},
     {"where", SOME, NULL, "a list of conditions", VARIANT},
     {"buffers", MAP, NULL, "a map from names to buffers", WORK},
-    {"args", NODE_LIST, NULL, "a list such as [a, b, int: n]", WORK},
-    {"launch", MAP, NULL, "a map such as {items: n, block: 256}", WORK},
     {"variants", MAP, NULL, "a map from names to what each alternative changes", 0},
     {"setup", MAP, NULL, "a map such as {source: fill.c}", VARIANT},
     {"reference", MAP, NULL, "a map such as {source: reference.c}", VARIANT},
@@ -45,9 +52,29 @@ const struct field experiment_fields[] = {
     {"plots", NODE_LIST, NULL, "a list of figures", 0},
     {"claims", NODE_LIST, NULL, "a list of claims", 0},
     {"published", NODE_LIST, NULL, "a list of published tables", 0},
-    {"steps", NODE_LIST, NULL, "a sequence of operations", FIELD_RESERVED},
     {"observe", SOME, NULL, "a list of counters", FIELD_RESERVED},
     {"search", MAP, NULL, "a strategy and a budget", FIELD_RESERVED},
+    {0},
+};
+
+const struct field step_fields[] = {
+    CODE_FIELDS,
+    {"call", ONE, NULL, "the name of a host function", 0},
+    {"copy", MAP, NULL, "a map such as {from: a, to: b}", 0},
+    {"for", MAP, NULL, "a map from names to lists or ranges", 0},
+    {"stream", ONE, NULL, "a stream's number, from 0 to 31", 0},
+    {"name", ONE, NULL, "text for the breakdown", 0},
+    {0},
+};
+
+const struct field copy_fields[] = {
+    {"from", ONE, NULL, "a buffer, with or without an offset", FIELD_REQUIRED},
+    {"to", ONE, NULL, "a buffer, with or without an offset", FIELD_REQUIRED},
+    {"count", ONE, NULL, "a number of elements", 0},
+    {"width", ONE, NULL, "the elements in a row", 0},
+    {"height", ONE, NULL, "a number of rows", 0},
+    {"from_pitch", ONE, NULL, "the elements from one row of the source to the next", 0},
+    {"to_pitch", ONE, NULL, "the elements from one row of the destination to the next", 0},
     {0},
 };
 
@@ -57,11 +84,12 @@ const struct field buffer_fields[] = {
     {"role", ONE, "in", "in, out, inout or scratch", 0},
     {"init", ONE | MAP, "random", "random, a number, {random: ...}, {formula: ...} or {file: ...}",
      0},
-    {"placement", SOME, "global", "global, constant, texture, shared or pinned, or a list", 0},
+    {"placement", SOME, "global", "global, constant, texture, shared, pinned or host, or a list",
+     0},
     {"expected", ONE, NULL, "the path of a .npy or raw file", 0},
     {"rtol", ONE, NULL, "a relative tolerance", 0},
     {"atol", ONE, NULL, "an absolute tolerance", 0},
-    {"symbol", ONE, NULL, "a variable of the source", FIELD_RESERVED},
+    {"symbol", ONE, NULL, "a variable of the source", 0},
     {0},
 };
 

@@ -4,6 +4,8 @@
 #include "experiment/field.h"
 
 extern const struct field experiment_fields[];
+extern const struct field step_fields[];
+extern const struct field copy_fields[];
 extern const struct field buffer_fields[];
 extern const struct field init_fields[];
 extern const struct field random_fields[];

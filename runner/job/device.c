@@ -83,6 +83,6 @@ bool device_admits(const struct device_info *device, const struct job *job,
         if (!admits_operation(device, operation, placed[PLACEMENT_SHARED], failure))
             return false;
     return fits(placed[PLACEMENT_CONSTANT], device->constant_bytes, "constant memory", failure) &&
-           fits(all - placed[PLACEMENT_PINNED], device->limits[LIMIT_MEMORY_BYTES], "buffers",
-                failure);
+           fits(all - placed[PLACEMENT_PINNED] - placed[PLACEMENT_HOST],
+                device->limits[LIMIT_MEMORY_BYTES], "buffers", failure);
 }

@@ -38,6 +38,7 @@ struct buffer {
     enum role role;
     enum placement placement;
     bool placement_is_stated; /* if not, a kernel may choose by how it declares the parameter */
+    const char *symbol;       /* a variable of the source that also gets the elements, or NULL */
     struct content init;
     enum check check;
     struct data_file expected;
@@ -48,7 +49,7 @@ static inline size_t buffer_bytes(const struct buffer *buffer) {
     return buffer->count * element_types[buffer->type].size;
 }
 
-enum argument_kind { ARGUMENT_BUFFER, ARGUMENT_SCALAR, ARGUMENT_LOCAL };
+enum argument_kind { ARGUMENT_BUFFER, ARGUMENT_SCALAR, ARGUMENT_LOCAL, ARGUMENT_STREAM };
 
 struct argument {
     enum argument_kind kind;
@@ -84,7 +85,8 @@ struct program {
     enum backend_id backend;
     const char *folder; /* that relative paths start from */
     const char *source;
-    bool is_embedded; /* `source` is one of ksweep's own, and has no one kernel */
+    bool is_embedded;  /* `source` is one of ksweep's own, and has no one kernel */
+    bool is_host_code; /* for a call, in a language whose kernels run elsewhere */
     const char *kernel;
     const char *compiler;
     string_list flags, libs;
@@ -96,12 +98,28 @@ struct program {
     bool uses_caches;
 };
 
-/* A launch of a kernel, which on the CPU is a call. */
+/* In bytes. A plain copy is one row. */
+struct region {
+    size_t width, height, from_pitch, to_pitch;
+};
+
+/* Stream 0 is that of steps without one. It waits for all others, and they wait for it. */
+enum { STREAM_COUNT = 33 };
+
+/* A copy's arguments are its source and its destination. */
 struct operation {
-    const struct program *program; /* stays with the supervisor */
-    uint64_t program_key;
+    enum operation_kind kind;
+    size_t step, program; /* positions in the job; a copy has no program */
+    unsigned stream;
+    bool waits; /* a call that the device must be idle for, before and after */
     LIST(struct argument) arguments;
     struct launch launch;
+    struct region region;
+};
+
+struct job_program {
+    const struct program *program; /* stays with the supervisor */
+    uint64_t key;
 };
 
 struct sampling {
@@ -114,8 +132,11 @@ struct sampling {
 struct job {
     enum backend_id backend;
     LIST(struct buffer) buffers;
+    LIST(struct job_program) programs; /* each once */
     LIST(struct operation) operations;
+    string_list step_names; /* empty for a plain kernel */
     struct sampling sampling;
+    bool uses_caches;
     bool has_reference; /* so an output that is not compared is one that the reference left out */
     /* For a setup or reference: it runs untimed, and leaves each out and inout buffer in a file
      * of this name followed by the buffer's. NULL for a case. */

@@ -17,6 +17,14 @@ void failure_record(struct failure *failure, enum status status, const char *for
     *failure = fresh;
 }
 
+void failure_explain(struct failure *failure, const char *format, ...) {
+    size_t length = strlen(failure->reason);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure->reason + length, sizeof failure->reason - length, format, arguments);
+    va_end(arguments);
+}
+
 struct measurement measurement_new(enum status status, const char *reason) {
     struct measurement measurement = {.status = status, .reason = reason};
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)

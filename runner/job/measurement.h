@@ -14,6 +14,9 @@ struct failure {
 PRINTF_LIKE(3)
 void failure_record(struct failure *failure, enum status status, const char *format, ...);
 
+/* Adds to the reason, and leaves the rest as it is. */
+PRINTF_LIKE(2) void failure_explain(struct failure *failure, const char *format, ...);
+
 /* False, as error_set is. A crash is fatal. */
 #define failure_set(failure, status, ...)                                                          \
     (failure_record(failure, status, __VA_ARGS__), error_false())
@@ -34,12 +37,21 @@ enum fact {
 };
 extern const char *const fact_names[FACT_COUNT];
 
+/* A step's operations, each timed alone, and added up. */
+struct step_time {
+    const char *name;
+    enum operation_kind kind;
+    unsigned count;
+    double time_us;
+};
+
 /* One case in one restart. */
 struct measurement {
     enum status status;
     const char *reason;
     enum timer timer;
     number_list times_us;
+    LIST(struct step_time) steps;
     unsigned warnings;
     double facts[FACT_COUNT]; /* NaN where unknown */
 };

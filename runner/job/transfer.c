@@ -43,6 +43,7 @@ static void wire_buffer(struct wire *wire, struct buffer *buffer) {
     WIRE(wire, buffer->role);
     WIRE(wire, buffer->placement);
     WIRE(wire, buffer->placement_is_stated);
+    wire_string(wire, &buffer->symbol);
     wire_content(wire, &buffer->init);
     WIRE(wire, buffer->check);
     wire_data_file(wire, &buffer->expected);
@@ -51,7 +52,11 @@ static void wire_buffer(struct wire *wire, struct buffer *buffer) {
 }
 
 static void wire_operation(struct wire *wire, struct operation *operation) {
-    WIRE(wire, operation->program_key);
+    WIRE(wire, operation->kind);
+    WIRE(wire, operation->step);
+    WIRE(wire, operation->program);
+    WIRE(wire, operation->stream);
+    WIRE(wire, operation->waits);
     WIRE_LIST(wire, operation->arguments);
     EACH(argument, operation->arguments) {
         WIRE(wire, argument->kind);
@@ -62,6 +67,7 @@ static void wire_operation(struct wire *wire, struct operation *operation) {
         WIRE(wire, argument->scalar);
     }
     WIRE(wire, operation->launch);
+    WIRE(wire, operation->region);
 }
 
 void wire_job(struct wire *wire, struct job *job) {
@@ -69,6 +75,10 @@ void wire_job(struct wire *wire, struct job *job) {
     WIRE_LIST(wire, job->buffers);
     EACH(buffer, job->buffers)
         wire_buffer(wire, buffer);
+    WIRE_LIST(wire, job->programs);
+    EACH(program, job->programs)
+        WIRE(wire, program->key);
+    wire_strings(wire, &job->step_names);
     WIRE_LIST(wire, job->operations);
     EACH(operation, job->operations)
         wire_operation(wire, operation);
@@ -82,6 +92,7 @@ static void wire_program_contents(struct wire *wire, struct program *program) {
     WIRE(wire, program->backend);
     wire_string(wire, &program->source);
     WIRE(wire, program->is_embedded);
+    WIRE(wire, program->is_host_code);
     wire_string(wire, &program->kernel);
     wire_string(wire, &program->compiler);
     wire_strings(wire, &program->flags);
@@ -142,6 +153,13 @@ void wire_measurement(struct wire *wire, struct measurement *measurement) {
     WIRE_LIST(wire, measurement->times_us);
     EACH(time, measurement->times_us)
         WIRE(wire, *time);
+    WIRE_LIST(wire, measurement->steps);
+    EACH(step, measurement->steps) {
+        wire_string(wire, &step->name);
+        WIRE(wire, step->kind);
+        WIRE(wire, step->count);
+        WIRE(wire, step->time_us);
+    }
     WIRE(wire, measurement->warnings);
     WIRE(wire, measurement->facts);
 }

@@ -3,7 +3,8 @@
 #include "base/text.h"
 
 const char *const role_names[] = {"in", "out", "inout", "scratch"};
-const char *const placement_names[] = {"global", "constant", "texture", "shared", "pinned"};
+const char *const placement_names[] = {"global", "constant", "texture", "shared", "pinned", "host"};
+const char *const operation_names[] = {"kernel", "copy", "call"};
 const char *const cache_names[] = {"cold", "warm", "dirty"};
 const char *const timer_names[] = {"auto", "events", "host", "cupti"};
 const char *const status_names[] = {

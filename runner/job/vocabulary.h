@@ -16,6 +16,7 @@ enum placement {
     PLACEMENT_TEXTURE,
     PLACEMENT_SHARED,
     PLACEMENT_PINNED,
+    PLACEMENT_HOST,
     PLACEMENT_COUNT,
 };
 extern const char *const placement_names[PLACEMENT_COUNT];
@@ -24,6 +25,13 @@ extern const char *const placement_names[PLACEMENT_COUNT];
 static inline bool placement_is_table(enum placement placement) {
     return placement >= PLACEMENT_CONSTANT && placement <= PLACEMENT_SHARED;
 }
+
+static inline bool placement_is_on_host(enum placement placement) {
+    return placement >= PLACEMENT_PINNED;
+}
+
+enum operation_kind { OPERATION_KERNEL, OPERATION_COPY, OPERATION_CALL, OPERATION_COUNT };
+extern const char *const operation_names[OPERATION_COUNT];
 
 enum cache_mode { CACHE_COLD, CACHE_WARM, CACHE_DIRTY, CACHE_COUNT };
 extern const char *const cache_names[CACHE_COUNT];

@@ -94,6 +94,10 @@ static bool read_buffer(struct family *family, const struct entry *entry, enum s
                      "role", &role, error))
         return false;
     buffer.role = (enum role)role;
+    buffer.symbol = node_get_text(section, "symbol");
+    if (buffer.symbol && buffer.role != ROLE_IN)
+        return error_at(error, node_get(section, "symbol")->at,
+                        "only a buffer whose role is in can have a symbol");
     if (scope == SCOPE_CASE) {
         const char *name = arena_format(symbols->arena, "%s_placement", buffer.name);
         buffer.placement = (size_t)(symbols_find(symbols, scope, name) - symbols->all.items);
@@ -109,7 +113,7 @@ static bool read_buffer(struct family *family, const struct entry *entry, enum s
 
 bool family_read_buffers(struct family *family, struct error *error) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
-        const struct node *buffers = node_get(family->tasks[scope].section, "buffers");
+        const struct node *buffers = node_get(family->tasks[scope].root.section, "buffers");
         if (buffers)
             EACH(entry, buffers->entries)
                 if (!read_buffer(family, entry, scope, error))

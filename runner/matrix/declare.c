@@ -94,14 +94,14 @@ static bool add_axis(struct symbols *symbols, struct symbol symbol, const struct
                      string_list keys, string_list names, const struct reading *reading,
                      struct error *error) {
     struct arena *arena = symbols->arena;
-    if (symbol.scope != SCOPE_CASE) {
-        error_at(error, node->at, "a setup or reference runs once, so '%s' cannot be an axis there",
+    if (symbol.scope != SCOPE_CASE && symbol.kind != SYMBOL_LOOP) {
+        error_at(error, node->at, "'%s' cannot be an axis in a step, a setup or a reference",
                  symbol.name);
-        return error_hint(error, "give it a single value");
+        return error_hint(error, "give it a single value, which may name a parameter");
     }
     struct axis axis = {symbol.name, symbol.at, .members = {0}};
     const struct node *items = node_as_list(arena, node);
-    if (!items->items.count)
+    if (!items->items.count && symbol.kind != SYMBOL_LOOP)
         return error_at(error, node->at, "the list of '%s' is empty, so there would be no cases",
                         symbol.name);
     EACH(item, items->items) {

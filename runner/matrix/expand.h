@@ -1,9 +1,8 @@
 /* Goes through the combinations of a family's axes. */
 #pragma once
 
+#include "matrix/axis.h"
 #include "matrix/family.h"
-
-enum { MOST_CASES = 10000000 };
 
 /* Calls `visit` with the family's point at each combination that passes `where`. */
 bool family_expand(struct family *family,

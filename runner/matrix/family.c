@@ -36,9 +36,10 @@ bool family_init(struct family *family, struct arena *arena, const struct experi
     if (!family_choose_tasks(family, backend, error) || !family_declare_names(family, error) ||
         !symbols_resolve(&family->symbols, error) || !family_read_buffers(family, error))
         return false;
-    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (family->tasks[scope].section && !family_read_task(family, scope, error))
-            return false;
+    for (struct task *task = family->tasks; task < family->tasks + SCOPE_COUNT; task++)
+        EACH(step, task->all)
+            if (!family_read_step(family, task->backend, *step, error))
+                return false;
     point_init(&family->point, &family->symbols);
     return read_work(family, error) && family_find_reach(family, error);
 }

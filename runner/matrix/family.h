@@ -17,6 +17,7 @@ struct buffer_recipe {
     enum content_kind init;
     struct expr *from, *to, *formula; /* in a formula, the slot after the last symbol's is i */
     struct template file, expected;
+    const char *symbol;
 };
 
 /* A buffer's `expr` has the buffers in the slots after the last symbol's. */
@@ -26,22 +27,42 @@ struct argument_recipe {
     struct expr *type, *expr;
 };
 
-/* Slots. Each shape takes three in a row; `items` is `grid` where the file gives a grid. */
+/* Slots. A shape takes three in a row, and its product the next. `items` is `grid` where the file
+ * gives a grid, and has no product otherwise. */
 struct launch_recipe {
     size_t block, grid, items, shared, threads;
+    bool has_extent; /* a grid or items; steps may each bring their own */
+    const struct node *block_node;
 };
 
-/* The case's kernel, its setup or its reference. */
-struct task {
-    const struct node *section; /* NULL if the family has no such task */
-    const struct node *own;     /* of a setup or reference: without what it inherits */
-    enum backend_id backend;
-    struct template source, kernel;
+enum { COPY_COUNT, COPY_WIDTH, COPY_HEIGHT, COPY_FROM_PITCH, COPY_TO_PITCH, COPY_SIZES };
+
+/* An operation, or a group of steps. A task without `steps` is a single kernel. */
+struct step {
+    const struct node *section; /* with what it inherits */
+    const struct node *own;
+    size_t scope;
+    enum operation_kind kind;
+    enum backend_id language; /* of its source: the task's backend, or the host's for a C call */
+
+    bool is_group;
+    index_list loops; /* axes, outermost first */
+    LIST(struct step) steps;
+
+    struct template name, source, kernel;
     template_list flags, libs;
     size_t compiler; /* a slot */
     index_list defines;
     LIST(struct argument_recipe) arguments;
     struct launch_recipe launch;
+    struct expr *stream, *sizes[COPY_SIZES];
+};
+
+/* The case's own work, its setup or its reference. */
+struct task {
+    enum backend_id backend;
+    struct step root;        /* its section is NULL if the family has no such task */
+    LIST(struct step *) all; /* the root and every step in it, outer ones first */
 };
 
 struct condition {
@@ -70,7 +91,7 @@ struct family {
     index_list members;  /* the slots of those axes */
     index_list identity; /* the slots that a case's id is made from */
     bool has_duplicates; /* some of those axes matter only to `where` */
-    bool needs_device;
+    bool needs_device, uses_streams;
 };
 
 /* A key's value or, if that is a map from backends, its value for this one. NULL if it has none. */
@@ -79,6 +100,9 @@ bool section_for_backend(struct arena *arena, const struct node *section, const 
 /* A section's source for a backend, or NULL. Fails if `source` is malformed. */
 bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
                     const struct node **source, struct error *error);
+/* Which backends have a source for the section's kernel, or for each of its steps. */
+bool section_runs_on(struct arena *arena, const struct node *section, bool *runs,
+                     struct error *error);
 /* Which backends a section's `backend` names; all of them if it has none. */
 bool section_backends(struct arena *arena, const struct node *section, bool *chosen,
                       struct error *error);
@@ -88,16 +112,28 @@ bool family_init(struct family *family, struct arena *arena, const struct experi
                  const struct variant *variant, enum backend_id backend, struct error *error);
 void family_set_device(struct family *family, const struct device_info *device);
 
+static inline bool family_has(const struct family *family, enum scope scope) {
+    return family->tasks[scope].root.section != NULL;
+}
+
+static inline bool step_has_program(const struct step *step) {
+    return !step->is_group && step->kind != OPERATION_COPY;
+}
+
 static inline enum backend_id family_backend(const struct family *family) {
     return family->tasks[SCOPE_CASE].backend;
 }
 
 /* The stages of family_init, in order; each has a file of its own. */
 bool family_choose_tasks(struct family *family, enum backend_id backend, struct error *error);
+bool family_list_steps(struct family *family, struct task *task, struct error *error);
 bool family_declare_names(struct family *family, struct error *error);
-bool family_declare_launch(struct family *family, enum scope scope, struct error *error);
+/* `outer` is the launch of the steps around it, or NULL. */
+bool family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
+                           const struct launch_recipe *outer, struct error *error);
 bool family_read_buffers(struct family *family, struct error *error);
-bool family_read_task(struct family *family, enum scope scope, struct error *error);
+bool family_read_step(struct family *family, enum backend_id backend, struct step *step,
+                      struct error *error);
 bool family_find_reach(struct family *family, struct error *error);
 
 /* Parses and binds. A NULL node gives a NULL expression. */

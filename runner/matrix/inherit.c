@@ -87,41 +87,48 @@ static const struct node *helper_section(struct family *family, const char *key,
 static bool choose_backend(struct family *family, const char *key, struct task *task,
                            struct error *error) {
     struct arena *arena = family->symbols.arena;
-    bool allowed[BACKEND_COUNT];
-    if (!section_backends(arena, task->section, allowed, error))
+    const struct node *section = task->root.section, *launch = node_get(section, "launch");
+    bool allowed[BACKEND_COUNT], runs[BACKEND_COUNT];
+    if (!section_backends(arena, section, allowed, error) ||
+        !section_runs_on(arena, section, runs, error))
         return false;
-    const struct node *launch = node_get(task->section, "launch");
     bool has_grid = node_get(launch, "items") || node_get(launch, "grid");
+    const struct node *steps = node_as_list(arena, node_get(section, "steps"));
+    EACH(step, steps->items)
+        has_grid |= node_get(*step, "launch") != NULL;
     int best = 0;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        const struct node *source, *named;
-        if (!section_source(arena, task->section, backend, &source, error) ||
-            !section_source(arena, task->own, backend, &named, error))
+        const struct node *named;
+        if (!section_source(arena, task->root.own, backend, &named, error))
             return false;
         int merit = 1 + (backend == family_backend(family)) +
                     2 * (backends[backend].has_blocks == has_grid) + 4 * (named != NULL);
-        if (source && allowed[backend] && merit > best) {
+        if (runs[backend] && allowed[backend] && merit > best) {
             best = merit;
             task->backend = backend;
         }
     }
     if (best)
         return true;
-    error_at(error, task->own->at, "the %s has no source", key);
+    error_at(error, task->root.own->at, "the %s has no source", key);
     return error_hint(error, "add one, as in {source: %s.c}", key);
 }
 
 bool family_choose_tasks(struct family *family, enum backend_id backend, struct error *error) {
     static const char *const keys[] = {[SCOPE_SETUP] = "setup", [SCOPE_REFERENCE] = "reference"};
-    family->tasks[SCOPE_CASE] = (struct task){family->variant->section, .backend = backend};
+    const struct node *section = family->variant->section;
+    family->tasks[SCOPE_CASE] = (struct task){backend, .root = {section, section}};
     for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++) {
-        struct task *task = &family->tasks[scope];
-        task->own = node_get(family->variant->section, keys[scope]);
-        if (!task->own)
+        const struct node *own = node_get(section, keys[scope]);
+        if (!own)
             continue;
-        task->section = helper_section(family, keys[scope], task->own);
-        if (!choose_backend(family, keys[scope], task, error))
+        family->tasks[scope].root =
+            (struct step){helper_section(family, keys[scope], own), own, .scope = scope};
+        if (!choose_backend(family, keys[scope], &family->tasks[scope], error))
             return false;
     }
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        if (family_has(family, scope) && !family_list_steps(family, &family->tasks[scope], error))
+            return false;
     return true;
 }

@@ -80,8 +80,6 @@ static bool make_placement(struct family *family, const struct buffer_recipe *re
     int choice;
     if (!point_choice(&family->point, recipe->placement, words, &choice, error))
         return false;
-    if (string_equal(words.items[choice], "host"))
-        return error_at(error, at, "this version of ksweep does not support the placement 'host'");
     buffer->placement = choice < PLACEMENT_COUNT ? (enum placement)choice : PLACEMENT_SHARED;
     buffer->placement_is_stated = true;
     return buffer->role == ROLE_IN || !placement_is_table(buffer->placement) ||
@@ -104,7 +102,8 @@ static bool make_tolerance(struct point *point, const struct expr *expr, double 
 bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_recipe *recipe,
                       struct buffer *buffer, struct error *error) {
     struct point *point = &maker->family->point;
-    *buffer = (struct buffer){recipe->name, .role = recipe->role, .atol = NAN};
+    *buffer =
+        (struct buffer){recipe->name, .role = recipe->role, .symbol = recipe->symbol, .atol = NAN};
     struct value count;
     if (!point_type(point, recipe->type, &buffer->type, error) ||
         !point_evaluate(point, recipe->count, &count, error) ||

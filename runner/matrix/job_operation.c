@@ -1,4 +1,4 @@
-/* A task's arguments and launch, evaluated. */
+/* A step's arguments, launch and stream, evaluated. */
 #include "backend/backend.h"
 #include "job/content.h"
 #include "matrix/jobs.h"
@@ -47,6 +47,8 @@ static bool make_argument(struct family *family, const struct argument_recipe *r
     struct point *point = &family->point;
     struct value value;
     *argument = (struct argument){recipe->kind, .text = recipe->text};
+    if (recipe->kind == ARGUMENT_STREAM)
+        return true;
     if (recipe->kind == ARGUMENT_BUFFER)
         return make_pointer(family, recipe->expr, buffers, argument, error);
     if (recipe->kind == ARGUMENT_LOCAL)
@@ -91,21 +93,59 @@ static bool make_geometry(struct family *family, const struct launch_recipe *rec
     return error_hint(error, "give 'block' a size, or write 'items' in place of 'grid'");
 }
 
-bool jobs_make_operation(const struct job_maker *maker, enum scope scope,
-                         const struct buffer *buffers, struct operation *operation,
-                         struct error *error) {
+static bool make_stream(struct point *point, const struct expr *expr, unsigned *stream,
+                        struct error *error) {
+    struct value value;
+    size_t number = 0;
+    if (!expr)
+        return true;
+    if (!point_evaluate(point, expr, &value, error) ||
+        !value_to_size(value, 0, "a stream", expr->at, &number, error))
+        return false;
+    *stream = (unsigned)number + 1;
+    return number + 1 < STREAM_COUNT ||
+           error_at(error, expr->at, "streams go from 0 to %d, and here it is %zu",
+                    STREAM_COUNT - 2, number);
+}
+
+static bool check_reachable(const struct buffer *buffer, const struct step *step,
+                            struct location at, struct error *error) {
+    if (buffer->placement == PLACEMENT_HOST && step->kind == OPERATION_KERNEL) {
+        error_at(error, at, "a kernel cannot reach '%s' in host memory", buffer->name);
+        return error_hint(error, "copy it to another buffer first, or make it pinned");
+    }
+    return !placement_is_table(buffer->placement) || step->kind != OPERATION_CALL ||
+           error_at(error, at, "a call cannot take '%s' in %s memory", buffer->name,
+                    placement_names[buffer->placement]);
+}
+
+bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
+                         const struct job *job, struct operation *operation, struct error *error) {
     struct family *family = maker->family;
-    const struct task *task = &family->tasks[scope];
-    *operation = (struct operation){0};
-    EACH(recipe, task->arguments) {
+    bool takes_stream = false, sees_host_memory = false;
+    *operation = (struct operation){.kind = step->kind};
+    EACH(recipe, step->arguments) {
         struct argument argument;
-        if (!make_argument(family, recipe, buffers, &argument, error))
+        if (!make_argument(family, recipe, job->buffers.items, &argument, error))
             return false;
+        const struct buffer *buffer =
+            argument.kind == ARGUMENT_BUFFER ? &job->buffers.items[argument.buffer] : NULL;
+        if (buffer && !check_reachable(buffer, step, recipe->expr->at, error))
+            return false;
+        takes_stream |= argument.kind == ARGUMENT_STREAM;
+        sees_host_memory |= buffer && placement_is_on_host(buffer->placement);
         LIST_ADD(maker->arena, operation->arguments, argument);
     }
+    operation->waits =
+        step->kind == OPERATION_CALL && (!takes_stream || (sees_host_memory && !step->stream));
+    if (!make_stream(&family->point, step->stream, &operation->stream, error))
+        return false;
     struct launch *launch = &operation->launch;
-    if (!backends[task->backend].has_blocks)
-        return read_size(family, task->launch.threads, 1, &launch->threads, error);
-    return make_geometry(family, &task->launch, launch, error) &&
-           read_size(family, task->launch.shared, 0, &launch->shared_bytes, error);
+    if (step->kind == OPERATION_COPY)
+        return jobs_make_region(&family->point, step, job, operation, error);
+    if (!backends[job->backend].has_blocks)
+        return read_size(family, step->launch.threads, 1, &launch->threads, error);
+    return step->kind == OPERATION_CALL ||
+           (make_geometry(family, &step->launch, launch, error) &&
+            read_size(family, step->launch.shared, 0, &launch->shared_bytes, error));
 }

@@ -1,4 +1,4 @@
-/* What a task compiles, evaluated. */
+/* What a step compiles, evaluated. */
 #include "backend/backend.h"
 #include "base/file.h"
 #include "matrix/jobs.h"
@@ -15,16 +15,15 @@ static bool fill_all(const struct job_maker *maker, const template_list *templat
     return true;
 }
 
-static bool make_defines(const struct job_maker *maker, const struct task *task,
+static bool make_defines(const struct job_maker *maker, const struct step *step,
                          struct program *program, struct error *error) {
     struct family *family = maker->family;
-    EACH(slot, task->defines) {
+    EACH(slot, step->defines) {
         const struct symbol *symbol = &family->symbols.all.items[*slot];
         struct define define = {.name = symbol->name};
         if (!point_read(&family->point, *slot, &define.value, error))
             return false;
-        if (value_equal(define.value, value_word("auto")) &&
-            symbol->needs[family->tasks[SCOPE_CASE].launch.block])
+        if (value_equal(define.value, value_word("auto")) && symbol->needs[step->launch.block])
             return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
                             symbol->name);
         if (define.value.kind != VALUE_NONE)
@@ -49,15 +48,17 @@ static struct table table_for(const struct job *job, const char *name) {
 
 static bool check_macros(const struct family *family, const struct job *job,
                          const struct source_tree *tree, const char *source, struct error *error) {
-    for (size_t i = 0; i < job->buffers.count; i++) {
-        const struct buffer *buffer = &job->buffers.items[i];
+    EACH(argument, job->operations.items[job->operations.count - 1].arguments) {
+        if (argument->kind != ARGUMENT_BUFFER)
+            continue;
+        const struct buffer *buffer = &job->buffers.items[argument->buffer];
         bool is_shared = buffer->placement == PLACEMENT_SHARED;
         bool lacks_table = strings_find(tree->tables, buffer->name) < 0 &&
                            (is_shared || (placement_is_table(buffer->placement) &&
                                           backends[job->backend].needs_table_macros));
         if (!lacks_table && !(is_shared && strings_find(tree->staged, buffer->name) < 0))
             continue;
-        error_at(error, family->buffers.items[i].stated_placement->at,
+        error_at(error, family->buffers.items[argument->buffer].stated_placement->at,
                  "%s cannot read '%s' from %s memory: it has no %s(%s)", source, buffer->name,
                  placement_names[buffer->placement], lacks_table ? "KS_TABLE" : "KS_STAGE",
                  buffer->name);
@@ -70,10 +71,10 @@ static bool check_macros(const struct family *family, const struct job *job,
     return true;
 }
 
-static bool add_source(const struct job_maker *maker, const struct task *task,
+static bool add_source(const struct job_maker *maker, const struct step *step,
                        const struct job *job, struct program *program, struct error *error) {
     const struct source_tree *tree =
-        files_source(maker->files, program->source, program->flags, task->source.at, error);
+        files_source(maker->files, program->source, program->flags, step->source.at, error);
     if (!tree)
         return false;
     program->files = tree->files;
@@ -83,39 +84,38 @@ static bool add_source(const struct job_maker *maker, const struct task *task,
         program->has_hidden_inputs |= !string_equal(*lib, "m");
     EACH(flag, program->flags)
         program->has_hidden_inputs |= string_starts(*flag, "-l") && !string_equal(*flag, "-lm");
-    if (!backends[task->backend].has_blocks)
+    if (!backends[step->language].has_blocks || program->is_host_code)
         return true;
     EACH(name, tree->tables)
         LIST_ADD(maker->arena, program->tables, table_for(job, *name));
     return check_macros(maker->family, job, tree, program->source, error);
 }
 
-struct program *jobs_make_program(const struct job_maker *maker, enum scope scope,
+struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
                                   const struct job *job, struct error *error) {
     struct family *family = maker->family;
     struct point *point = &family->point;
-    const struct task *task = &family->tasks[scope];
+
     struct program *program = arena_new(maker->arena, 1, sizeof *program);
     *program = (struct program){
-        task->backend, family->experiment->folder,
-        .source = template_fill(maker->arena, &task->source, point, BACKEND_COUNT, error)};
+        step->language, family->experiment->folder,
+        .source = template_fill(maker->arena, &step->source, point, BACKEND_COUNT, error)};
     if (!program->source)
         return NULL;
-    program->kernel = task->kernel.parts.count
-                          ? template_fill(maker->arena, &task->kernel, point, task->backend, error)
+    program->kernel = step->kernel.parts.count
+                          ? template_fill(maker->arena, &step->kernel, point, step->language, error)
                           : path_stem(maker->arena, program->source);
+    program->is_host_code = step->kind == OPERATION_CALL && backends[step->language].has_blocks;
+    program->uses_caches = job->uses_caches;
     struct value compiler;
-    int caching = 0;
-    bool ok =
-        program->kernel && point_read(point, task->compiler, &compiler, error) &&
-        point_choice(point, family->compile_cache,
-                     family->symbols.all.items[family->compile_cache].words, &caching, error) &&
-        fill_all(maker, &task->flags, &program->flags, error) &&
-        fill_all(maker, &task->libs, &program->libs, error) &&
-        make_defines(maker, task, program, error) && add_source(maker, task, job, program, error);
+    bool ok = program->kernel && point_read(point, step->compiler, &compiler, error) &&
+              fill_all(maker, &step->flags, &program->flags, error) &&
+              fill_all(maker, &step->libs, &program->libs, error) &&
+              make_defines(maker, step, program, error) &&
+              add_source(maker, step, job, program, error);
     if (!ok)
         return NULL;
     program->compiler = value_string(maker->arena, compiler);
-    program->uses_caches = caching == 0 || scope != SCOPE_CASE;
+
     return program;
 }

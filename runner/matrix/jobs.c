@@ -7,22 +7,15 @@
 /* A plain reference on the CPU may well take this many times as long as a sample is allowed. */
 enum { HELPER_PATIENCE = 10 };
 
-static bool add_operation(const struct job_maker *maker, enum scope scope, struct job *job,
-                          struct operation operation, struct error *error) {
-    operation.program = jobs_make_program(maker, scope, job, error);
-    if (!operation.program)
-        return false;
-    operation.program_key = program_key(operation.program);
-    LIST_ADD(maker->arena, job->operations, operation);
-    return true;
-}
-
 /* A buffer as a helper has it. To a setup, the inputs are what it produces. */
 static struct buffer helpers_view(struct buffer buffer, enum scope scope, bool is_own) {
+    if (scope == SCOPE_SETUP)
+        buffer.symbol = NULL;
     if (scope == SCOPE_SETUP && !is_own)
         buffer.role = buffer.init.kind == CONTENT_NONE ? ROLE_SCRATCH : ROLE_INOUT;
-    return (struct buffer){buffer.name, buffer.type, buffer.count, buffer.role,
-                           .init = buffer.init};
+    return (struct buffer){
+        buffer.name,        buffer.type, buffer.count, buffer.role, .symbol = buffer.symbol,
+        .init = buffer.init};
 }
 
 /* Makes the case's buffers use the files that the helper will leave. */
@@ -48,65 +41,73 @@ static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const
         }
     }
     return produces ||
-           error_at(error, maker->family->tasks[scope].own->at,
+           error_at(error, maker->family->tasks[scope].root.own->at,
                     scope == SCOPE_SETUP
                         ? "the setup's args hold no input buffer for it to fill"
                         : "the reference's args hold no out or inout buffer, so it writes nothing");
 }
 
-/* A helper has only the buffers that it is passed, so that cases which differ in others share it.
- */
+/* A helper keeps only the buffers that it uses, so that cases which differ in others share it. */
+static void drop_unused_buffers(struct arena *arena, struct job *job) {
+    size_t *positions = arena_new(arena, job->buffers.count, sizeof *positions), kept = 0;
+    EACH(operation, job->operations)
+        EACH(argument, operation->arguments)
+            if (argument->kind == ARGUMENT_BUFFER)
+                positions[argument->buffer] = 1;
+    for (size_t i = 0; i < job->buffers.count; i++)
+        if (positions[i] || job->buffers.items[i].symbol) {
+            positions[i] = kept;
+            job->buffers.items[kept++] = job->buffers.items[i];
+        }
+    job->buffers.count = kept;
+    EACH(operation, job->operations)
+        EACH(argument, operation->arguments)
+            if (argument->kind == ARGUMENT_BUFFER)
+                argument->buffer = positions[argument->buffer];
+}
+
 static struct job *make_helper(const struct job_maker *maker, enum scope scope,
                                struct buffer *buffers, struct error *error) {
     const struct family *family = maker->family;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = family->tasks[scope].backend;
+    job->uses_caches = true;
     job->sampling.timeout_s = family->experiment->protocol.timeout_s * HELPER_PATIENCE;
-    struct buffer *views = arena_new(maker->arena, family->buffers.count, sizeof *views);
     for (size_t i = 0; i < family->buffers.count; i++)
-        views[i] = helpers_view(buffers[i], scope, family->buffers.items[i].scope == scope);
-    struct operation operation;
-    if (!jobs_make_operation(maker, scope, views, &operation, error))
+        LIST_ADD(maker->arena, job->buffers,
+                 helpers_view(buffers[i], scope, family->buffers.items[i].scope == scope));
+    if (!jobs_add_steps(maker, scope, job, error))
         return NULL;
-    EACH(argument, operation.arguments) {
-        if (argument->kind != ARGUMENT_BUFFER)
-            continue;
-        const struct buffer *view = &views[argument->buffer];
-        for (argument->buffer = 0; argument->buffer < job->buffers.count; argument->buffer++)
-            if (job->buffers.items[argument->buffer].name == view->name)
-                break;
-        if (argument->buffer == job->buffers.count)
-            LIST_ADD(maker->arena, job->buffers, *view);
-    }
-    if (!add_operation(maker, scope, job, operation, error))
-        return NULL;
+    drop_unused_buffers(maker->arena, job);
     job->output_prefix =
         arena_format(maker->arena, "%s/%016" PRIx64 ".", maker->scratch, job_key(job));
     return adopt_outputs(maker, scope, job, buffers, error) ? job : NULL;
+}
+
+static bool read_mode(struct family *family, size_t slot, int *choice, struct error *error) {
+    return point_choice(&family->point, slot, family->symbols.all.items[slot].words, choice, error);
 }
 
 static struct job *make_case(const struct job_maker *maker, const struct buffer *buffers,
                              struct error *error) {
     struct family *family = maker->family;
     const struct protocol *protocol = &family->experiment->protocol;
-    const struct symbol *symbols = family->symbols.all.items;
+    int cache, timer, caching;
+    if (!read_mode(family, family->cache, &cache, error) ||
+        !read_mode(family, family->timer, &timer, error) ||
+        !read_mode(family, family->compile_cache, &caching, error))
+        return NULL;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = family_backend(family);
-    job->has_reference = family->tasks[SCOPE_REFERENCE].section != NULL;
-    for (size_t i = 0; i < family->buffers.count && family->buffers.items[i].scope == SCOPE_CASE;
-         i++)
-        LIST_ADD(maker->arena, job->buffers, buffers[i]);
-    int cache = 0, timer = 0;
-    struct operation operation;
-    bool ok =
-        point_choice(&family->point, family->cache, symbols[family->cache].words, &cache, error) &&
-        point_choice(&family->point, family->timer, symbols[family->timer].words, &timer, error) &&
-        jobs_make_operation(maker, SCOPE_CASE, buffers, &operation, error) &&
-        add_operation(maker, SCOPE_CASE, job, operation, error);
+    job->uses_caches = caching == 0;
+    job->has_reference = family_has(family, SCOPE_REFERENCE);
     job->sampling =
         (struct sampling){protocol->repetitions, protocol->warmup, (enum cache_mode)cache,
                           (enum timer)timer, protocol->timeout_s};
-    return ok ? job : NULL;
+    for (size_t i = 0; i < family->buffers.count && family->buffers.items[i].scope == SCOPE_CASE;
+         i++)
+        LIST_ADD(maker->arena, job->buffers, buffers[i]);
+    return jobs_add_steps(maker, SCOPE_CASE, job, error) ? job : NULL;
 }
 
 bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct error *error) {
@@ -117,7 +118,7 @@ bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct err
         if (!jobs_make_buffer(maker, &family->buffers.items[i], &buffers[i], error))
             return false;
     for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
-        if (family->tasks[scope].section &&
+        if (family_has(family, scope) &&
             !(jobs->of[scope] = make_helper(maker, scope, buffers, error)))
             return false;
     jobs->of[SCOPE_CASE] = make_case(maker, buffers, error);

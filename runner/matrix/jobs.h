@@ -21,9 +21,13 @@ bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct err
 /* The parts of that. */
 bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_recipe *recipe,
                       struct buffer *buffer, struct error *error);
-/* The arguments index `buffers`, which are all of the family's. */
-bool jobs_make_operation(const struct job_maker *maker, enum scope scope,
-                         const struct buffer *buffers, struct operation *operation,
-                         struct error *error);
-struct program *jobs_make_program(const struct job_maker *maker, enum scope scope,
+/* Adds the task's operations and programs. The job must have all of the family's buffers. */
+bool jobs_add_steps(const struct job_maker *maker, enum scope scope, struct job *job,
+                    struct error *error);
+bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
+                         const struct job *job, struct operation *operation, struct error *error);
+bool jobs_make_region(struct point *point, const struct step *step, const struct job *job,
+                      struct operation *operation, struct error *error);
+/* For the job's last operation. */
+struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
                                   const struct job *job, struct error *error);

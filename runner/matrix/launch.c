@@ -6,18 +6,23 @@
 
 static const char *const automatic[] = {"auto"};
 
-static void declare_ones(struct symbols *symbols, struct symbol symbol, const char *name) {
-    for (const struct field *field = shape_fields; field->name; field++) {
-        symbol.name = arena_format(symbols->arena, "%s_%s", name, field->name);
-        declare_literal(symbols, symbol, value_integer(1));
-    }
-}
-
 static void declare_product(struct symbols *symbols, struct symbol symbol, const char *name) {
     symbol.name = name;
     declare_formula(symbols, symbol,
                     arena_format(symbols->arena, "'auto' if %s_x == 'auto' else %s_x * %s_y * %s_z",
                                  name, name, name, name));
+}
+
+static size_t declare_absent_shape(struct symbols *symbols, struct symbol symbol,
+                                   const char *name) {
+    size_t first = symbols->all.count;
+    symbol.kind = SYMBOL_ABSENT;
+    for (const struct field *field = shape_fields; field->name; field++) {
+        symbol.name = arena_format(symbols->arena, "%s_%s", name, field->name);
+        declare_literal(symbols, symbol, value_integer(1));
+    }
+    declare_product(symbols, symbol, name);
+    return first;
 }
 
 static void declare_covering_grid(struct symbols *symbols, struct symbol symbol) {
@@ -31,15 +36,10 @@ static void declare_covering_grid(struct symbols *symbols, struct symbol symbol)
     }
 }
 
-static bool check_extent(const struct task *task, const struct node *launch, struct error *error) {
+static bool check_extent(const struct node *launch, struct error *error) {
     const struct node *items = node_get(launch, "items"), *grid = node_get(launch, "grid");
     if (items && grid)
         return error_at(error, grid->at, "a launch takes 'items' or 'grid', not both");
-    if (!items && !grid) {
-        error_at(error, (launch ? launch : task->section)->at,
-                 "a %s kernel needs a launch with 'items' or 'grid'", backends[task->backend].name);
-        return error_hint(error, "such as launch: {items: n, block: 256}");
-    }
     if (items && node_is_axis(items)) {
         error_at(error, items->at, "'items' cannot be an axis");
         return error_hint(error, "make the range a parameter, and name that");
@@ -47,65 +47,107 @@ static bool check_extent(const struct task *task, const struct node *launch, str
     return true;
 }
 
-static bool declare_geometry(struct symbols *symbols, struct symbol symbol, struct task *task,
-                             const struct node *launch, struct error *error) {
-    const struct reading sizes = {.vocabulary = STRINGS(automatic)}, rounded = {.rounds_up = true};
-    const struct node *items = node_get(launch, "items"), *grid = node_get(launch, "grid");
-    const struct node *block = field_get(symbols->arena, launch, launch_fields, "block");
-    if (!check_extent(task, launch, error))
-        return false;
-    task->launch.block = symbols->all.count;
-    symbol.name = "block";
+/* Shapes merge, so a step's {y: 1} keeps the other dimensions of the shape around it. */
+static const struct node *with_outer_dimensions(struct arena *arena, const struct node *block,
+                                                const struct node *outer) {
+    if (!outer || outer->kind != NODE_MAP || node_is_range(outer) || block->kind != NODE_MAP)
+        return block;
+    for (const struct field *field = shape_fields; field->name; field++)
+        if (!node_entry(block, field->name))
+            block = node_with(
+                arena, block, node_scalar(arena, field->name, block->at),
+                node_scalar(arena, arena_format(arena, "block_%s", field->name), block->at));
+    return block;
+}
+
+static bool declare_block(struct symbols *symbols, struct symbol symbol, const struct node *block,
+                          struct launch_recipe *recipe, struct error *error) {
+    recipe->block_node = with_outer_dimensions(symbols->arena, block, recipe->block_node);
+    recipe->block = symbols->all.count;
     symbol.at = block->at;
-    if (!declare_shape(symbols, symbol, block, &sizes, error))
+    struct symbol dimension = symbol;
+    dimension.name = "block";
+    dimension.refines = symbol.scope != SCOPE_CASE;
+    if (!declare_shape(symbols, dimension, recipe->block_node,
+                       &(struct reading){.vocabulary = STRINGS(automatic)}, error))
         return false;
-    task->launch.items = task->launch.grid = symbols->all.count;
-    symbol.name = items ? "launch.items" : "grid";
-    symbol.at = (items ? items : grid)->at;
-    if (!declare_shape(symbols, symbol, items ? items : grid, &rounded, error))
+    declare_product(symbols, symbol, "block");
+    return true;
+}
+
+static bool declare_geometry(struct symbols *symbols, struct symbol symbol,
+                             const struct node *launch, bool is_outermost,
+                             struct launch_recipe *recipe, struct error *error) {
+    const struct node *items = node_get(launch, "items"), *grid = node_get(launch, "grid");
+    const struct node *extent = items ? items : grid;
+    bool has_block = is_outermost || node_get(launch, "block");
+    bool has_items = extent ? items != NULL : recipe->items != recipe->grid;
+    if (!check_extent(launch, error) ||
+        (has_block &&
+         !declare_block(symbols, symbol, field_get(symbols->arena, launch, launch_fields, "block"),
+                        recipe, error)))
         return false;
-    if (items) {
-        task->launch.grid = symbols->all.count;
+    if (extent) {
+        recipe->items = recipe->grid = symbols->all.count;
+        recipe->has_extent = true;
+        symbol.name = items ? "launch.items" : "grid";
+        symbol.at = extent->at;
+        if (!declare_shape(symbols, symbol, extent, &(struct reading){.rounds_up = true}, error))
+            return false;
+    }
+    if (has_items && (extent || has_block)) {
+        recipe->grid = symbols->all.count;
         declare_covering_grid(symbols, symbol);
     }
+    if (extent || (has_items && has_block))
+        declare_product(symbols, symbol, "grid");
     return true;
 }
 
 /* One of the launch's single numbers, which has its default where the backend has no use for it. */
 static bool declare_number(struct symbols *symbols, struct symbol symbol, const struct node *launch,
-                           const char *key, bool is_present, struct error *error) {
+                           const char *key, bool is_present, size_t *slot, struct error *error) {
+    if (symbol.scope >= SCOPE_COUNT && !(is_present && node_get(launch, key)))
+        return true;
     const struct node *node =
         field_get(symbols->arena, is_present ? launch : NULL, launch_fields, key);
     symbol.kind = is_present ? SYMBOL_BUILT_IN : SYMBOL_ABSENT;
     symbol.at = node->at;
+    *slot = symbols->all.count;
     return declare(symbols, symbol, node, &(struct reading){0}, error);
 }
 
-bool family_declare_launch(struct family *family, enum scope scope, struct error *error) {
+bool family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
+                           const struct launch_recipe *outer, struct error *error) {
     struct symbols *symbols = &family->symbols;
-    struct task *task = &family->tasks[scope];
-    const struct backend *backend = &backends[task->backend];
-    const struct node *launch = node_get(task->section, "launch");
+    struct launch_recipe *recipe = &step->launch;
+    bool has_blocks = backends[backend].has_blocks;
+    const struct node *launch = node_get(step->own, "launch");
     if (launch && !fields_check(launch, launch_fields, "a launch", 0, error))
         return false;
-    struct symbol symbol = {.kind = backend->has_blocks ? SYMBOL_BUILT_IN : SYMBOL_ABSENT,
-                            .scope = scope,
-                            .at = (launch ? launch : task->section)->at,
+    struct symbol symbol = {.kind = SYMBOL_BUILT_IN,
+                            .scope = step->scope,
+                            .at = (launch ? launch : step->own)->at,
                             .usual = value_integer(1)};
-    if (!backend->has_blocks) {
-        declare_ones(symbols, symbol, "block");
-        declare_ones(symbols, symbol, "grid");
-    } else if (!declare_geometry(symbols, symbol, task, launch, error)) {
+    *recipe = outer ? *outer : (struct launch_recipe){0};
+    if (has_blocks && !declare_geometry(symbols, symbol, launch, !outer, recipe, error))
         return false;
+    if (!outer && !has_blocks)
+        recipe->block = declare_absent_shape(symbols, symbol, "block");
+    if (!outer && !recipe->has_extent)
+        recipe->grid = recipe->items = declare_absent_shape(symbols, symbol, "grid");
+    if (has_blocks && !recipe->has_extent && !step->is_group && step->kind == OPERATION_KERNEL) {
+        error_at(error, symbol.at, "a %s kernel needs a launch with 'items' or 'grid'",
+                 backends[backend].name);
+        return error_hint(error, "such as launch: {items: n, block: 256}");
     }
-    declare_product(symbols, symbol, "block");
-    declare_product(symbols, symbol, "grid");
-    task->launch.threads = symbols->all.count;
-    symbol.name = "threads";
-    if (!declare_number(symbols, symbol, launch, "threads", !backend->has_blocks, error))
-        return false;
-    task->launch.shared = symbols->all.count;
     symbol.name = "launch.shared";
     symbol.usual = value_integer(0);
-    return declare_number(symbols, symbol, launch, "shared", backend->has_dynamic_shared, error);
+    if (!declare_number(symbols, symbol, launch, "shared", backends[backend].has_dynamic_shared,
+                        &recipe->shared, error))
+        return false;
+    symbol.name = "threads";
+    symbol.usual = value_integer(1);
+    symbol.refines = step->scope != SCOPE_CASE;
+    return declare_number(symbols, symbol, launch, "threads", !has_blocks, &recipe->threads, error);
 }

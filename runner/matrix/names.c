@@ -20,14 +20,14 @@ static bool is_reserved(const char *name) {
     return strings_find(STRINGS(names), name) >= 0;
 }
 
-static bool check_name(struct family *family, const char *name, enum scope scope,
-                       struct location at, struct error *error) {
+static bool check_name(struct family *family, const char *name, size_t scope, struct location at,
+                       struct error *error) {
     if (!string_is_identifier(name)) {
         error_at(error, at, "'%s' cannot be a name", name);
         return error_hint(error, "use letters, digits and underscores, and start with a letter");
     }
     const struct symbol *other = symbols_find(&family->symbols, scope, name);
-    if (is_reserved(name) || (other && other->kind > SYMBOL_DEFINE)) {
+    if (is_reserved(name) || (other && other->kind > SYMBOL_DEFINE && other->kind != SYMBOL_LOOP)) {
         error_at(error, at, "the name '%s' is taken by ksweep", name);
         return error_hint(error, "choose another, such as my_%s", name);
     }
@@ -59,7 +59,7 @@ static entry_list all_entries(struct family *family) {
 static bool declare_entry(struct family *family, const struct entry *entry, struct symbol symbol,
                           struct error *error) {
     if (entry->value->kind == NODE_NULL)
-        return symbol.scope != SCOPE_CASE ||
+        return (symbol.scope != SCOPE_CASE && symbol.kind != SYMBOL_LOOP) ||
                error_at(error, entry->key->at, "'%s' has no value", entry->key->text);
     string_list names = declared_names(family->symbols.arena, entry);
     EACH(name, names)
@@ -67,18 +67,25 @@ static bool declare_entry(struct family *family, const struct entry *entry, stru
             return false;
     symbol.name = entry->key->text;
     symbol.at = entry->key->at;
-    return declare(&family->symbols, symbol, entry->value, &user_reading, error);
+    bool is_lone = symbol.kind == SYMBOL_LOOP && entry->value->kind == NODE_SCALAR;
+    return declare(&family->symbols, symbol,
+                   is_lone ? node_as_list(family->symbols.arena, entry->value) : entry->value,
+                   &user_reading, error);
 }
 
-static bool declare_user_names(struct family *family, enum scope scope, struct error *error) {
-    const struct task *task = &family->tasks[scope];
-    for (enum symbol_kind kind = SYMBOL_PARAM; kind <= SYMBOL_DEFINE; kind++) {
-        const struct node *map = node_get(task->own ? task->own : task->section, valued_keys[kind]);
-        if (map)
-            EACH(entry, map->entries)
-                if (!declare_entry(family, entry, (struct symbol){.kind = kind, .scope = scope},
-                                   error))
-                    return false;
+static bool declare_user_names(struct family *family, struct step *step, struct error *error) {
+    static const char *const keys[] = {"for", "params", "defines"};
+    static const enum symbol_kind kinds[] = {SYMBOL_LOOP, SYMBOL_PARAM, SYMBOL_DEFINE};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const struct node *map = node_get(step->own, keys[i]);
+        for (size_t j = 0; map && j < map->entries.count; j++) {
+            size_t axis = family->symbols.axes.count;
+            if (!declare_entry(family, &map->entries.items[j],
+                               (struct symbol){.kind = kinds[i], .scope = step->scope}, error))
+                return false;
+            if (kinds[i] == SYMBOL_LOOP)
+                LIST_ADD(family->symbols.arena, step->loops, axis);
+        }
     }
     return true;
 }
@@ -168,7 +175,7 @@ static bool declare_placements(struct family *family, struct error *error) {
     for (enum placement placement = 0; placement < PLACEMENT_COUNT; placement++)
         LIST_ADD(arena, vocabulary, placement_names[placement]);
     LIST_ADD(arena, vocabulary, "local");
-    LIST_ADD(arena, vocabulary, "host");
+
     if (buffers)
         EACH(entry, buffers->entries) {
             const char *name = arena_format(arena, "%s_placement", entry->key->text);
@@ -180,12 +187,11 @@ static bool declare_placements(struct family *family, struct error *error) {
 }
 
 /* One list can name the compilers of several backends; each takes those that are its own. */
-static bool declare_compiler(struct family *family, enum scope scope, struct error *error) {
+static bool declare_compiler(struct family *family, struct step *step, struct error *error) {
     struct arena *arena = family->symbols.arena;
-    struct task *task = &family->tasks[scope];
-    const struct backend *backend = &backends[task->backend];
+    const struct backend *backend = &backends[step->language];
     const struct node *node;
-    if (!section_for_backend(arena, task->section, "compiler", task->backend, &node, error))
+    if (!section_for_backend(arena, step->section, "compiler", step->language, &node, error))
         return false;
     const struct node *written = node_as_list(arena, node);
     struct node *own = node_new(arena, NODE_LIST, written->at);
@@ -193,11 +199,11 @@ static bool declare_compiler(struct family *family, enum scope scope, struct err
         if (backend->takes_compiler && (!(*item)->text || backend->takes_compiler((*item)->text)))
             LIST_ADD(arena, own->items, *item);
     struct symbol symbol = {"compiler", backend->takes_compiler ? SYMBOL_BUILT_IN : SYMBOL_ABSENT,
-                            scope, written->at, .usual = value_word("auto")};
+                            step->scope, .at = written->at, .usual = value_word("auto")};
     EACH(item, written->items)
         if ((*item)->text)
             LIST_ADD(arena, symbol.words, (*item)->text);
-    task->compiler = family->symbols.all.count;
+    step->compiler = family->symbols.all.count;
     if (!own->items.count) {
         declare_literal(&family->symbols, symbol, symbol.usual);
         return true;
@@ -206,16 +212,30 @@ static bool declare_compiler(struct family *family, enum scope scope, struct err
                    &(struct reading){.all_are_words = true}, error);
 }
 
+/* A step shares the launch and the compiler around it, and so their axes, until it changes them. */
+static bool declare_step(struct family *family, enum backend_id backend, struct step *step,
+                         const struct step *outer, struct error *error) {
+    bool has_own_compiler =
+        !outer || node_get(step->own, "compiler") || step->language != outer->language;
+    step->compiler = outer ? outer->compiler : 0;
+    if (!declare_user_names(family, step, error) ||
+        (has_own_compiler && !declare_compiler(family, step, error)) ||
+        !family_declare_launch(family, backend, step, outer ? &outer->launch : NULL, error))
+        return false;
+    EACH(inner, step->steps)
+        if (!declare_step(family, backend, inner, step, error))
+            return false;
+    return true;
+}
+
 bool family_declare_names(struct family *family, struct error *error) {
     static const char *const specials[] = {"auto", "nan", "inf"};
     family->symbols.words = STRINGS(specials);
     declare_given(family);
     if (!declare_placements(family, error) || !declare_modes(family, error))
         return false;
-    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (family->tasks[scope].section &&
-            !(declare_user_names(family, scope, error) && declare_compiler(family, scope, error) &&
-              family_declare_launch(family, scope, error)))
+    for (struct task *task = family->tasks; task < family->tasks + SCOPE_COUNT; task++)
+        if (task->root.section && !declare_step(family, task->backend, &task->root, NULL, error))
             return false;
     share_between_variants(family);
     return declare_replaced_defines(family, error);

@@ -9,14 +9,12 @@
 /* Backends that are not selected get a branch too: an axis may reach only those. */
 static bool add_branches(struct plan *plan, const struct variant *variant,
                          const struct selection *selection, struct error *error) {
-    bool chosen[BACKEND_COUNT], has_source = false;
-    if (!section_backends(&plan->arena, variant->section, chosen, error))
+    bool chosen[BACKEND_COUNT], runs[BACKEND_COUNT], has_source = false;
+    if (!section_backends(&plan->arena, variant->section, chosen, error) ||
+        !section_runs_on(&plan->arena, variant->section, runs, error))
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        const struct node *source;
-        if (!section_source(&plan->arena, variant->section, backend, &source, error))
-            return false;
-        if (!source)
+        if (!runs[backend])
             continue;
         has_source = true;
         struct branch *branch = arena_new(&plan->arena, 1, sizeof *branch);
@@ -28,7 +26,9 @@ static bool add_branches(struct plan *plan, const struct variant *variant,
     }
     if (has_source)
         return true;
-    error_at(error, (variant->own ? variant->own : variant->section)->at, "there is no 'source'");
+    error_at(error, (variant->own ? variant->own : variant->section)->at,
+             node_get(variant->section, "steps") ? "no backend has a 'source' for every step"
+                                                 : "there is no 'source'");
     return error_hint(error, "name the kernel's file, as in source: kernel.cu");
 }
 
@@ -40,6 +40,7 @@ static bool check_backends(struct plan *plan, struct error *error) {
     EACH(branch, plan->branches) {
         chosen[family_backend(&(*branch)->family)] = false;
         any |= (*branch)->is_selected;
+        plan->uses_streams |= (*branch)->is_selected && (*branch)->family.uses_streams;
     }
     for (enum backend_id backend = 0; backend < BACKEND_COUNT && node_get(root, "backend");
          backend++)
@@ -64,7 +65,8 @@ static bool is_reached_anywhere(const struct plan *plan, const char *name) {
 static bool check_reach(const struct plan *plan, struct error *error) {
     EACH(branch, plan->branches)
         EACH(axis, (*branch)->family.symbols.axes) {
-            if (is_reached_anywhere(plan, axis->name))
+            if ((*branch)->family.symbols.all.items[axis->members.items[0]].kind != SYMBOL_PARAM ||
+                is_reached_anywhere(plan, axis->name))
                 continue;
             error_at(error, axis->at,
                      "the axis '%s' reaches no kernel, so its cases would all be the same",
@@ -108,8 +110,9 @@ bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
     EACH(branch, plan->branches)
         for (enum scope scope = 0; scope < SCOPE_COUNT && (*branch)->is_selected; scope++) {
             const struct task *task = &(*branch)->family.tasks[scope];
-            if (task->section && task->backend == backend)
-                return true;
+            EACH(step, task->all)
+                if ((*step)->language == backend)
+                    return true;
         }
     return false;
 }

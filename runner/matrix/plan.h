@@ -27,6 +27,7 @@ struct plan {
     LIST(struct branch *) branches;
     setting_list settings;
     struct expr *only;
+    bool uses_streams; /* or calls, which may have their own */
     struct files files;
     const struct device_info *devices[BACKEND_COUNT]; /* NULL where there is none */
     const char *scratch;

@@ -2,11 +2,36 @@
 #include "experiment/field.h"
 #include "matrix/family.h"
 
-static void mark_arguments(const struct symbols *symbols, const struct task *task, bool *set) {
-    EACH(argument, task->arguments) {
+/* What decides which function a step runs on which data. */
+static void mark_meaning(const struct symbols *symbols, const struct step *step, bool *set) {
+    template_mark(&step->source, symbols, set);
+    template_mark(&step->kernel, symbols, set);
+    EACH(argument, step->arguments) {
         symbols_mark_expr(symbols, argument->type, set);
         symbols_mark_expr(symbols, argument->expr, set);
     }
+    for (size_t i = 0; i < COPY_SIZES; i++)
+        symbols_mark_expr(symbols, step->sizes[i], set);
+    EACH(loop, step->loops)
+        symbols_mark(symbols, symbols->axes.items[*loop].members.items[0], set);
+}
+
+static void mark_step(const struct symbols *symbols, const struct step *step, bool *set) {
+    enum { PRODUCT = 3 };
+    mark_meaning(symbols, step, set);
+    symbols_mark_expr(symbols, step->stream, set);
+    if (!step_has_program(step))
+        return;
+    EACH(flag, step->flags)
+        template_mark(flag, symbols, set);
+    EACH(lib, step->libs)
+        template_mark(lib, symbols, set);
+    EACH(define, step->defines)
+        symbols_mark(symbols, *define, set);
+    const size_t slots[] = {step->compiler, step->launch.threads, step->launch.shared,
+                            step->launch.block + PRODUCT, step->launch.grid + PRODUCT};
+    for (size_t i = 0; i < (step->kind == OPERATION_KERNEL ? COUNT_OF(slots) : 2); i++)
+        symbols_mark(symbols, slots[i], set);
 }
 
 static void mark_contents(const struct symbols *symbols, const struct buffer_recipe *buffer,
@@ -22,29 +47,24 @@ static void mark_contents(const struct symbols *symbols, const struct buffer_rec
 static void find_reached(struct family *family) {
     const struct symbols *symbols = &family->symbols;
     bool *reached = family->reached = symbols_new_set(symbols);
-    for (size_t slot = 0; slot < symbols->all.count; slot++)
-        if (symbols->all.items[slot].kind == SYMBOL_DEFINE ||
-            symbols->all.items[slot].kind == SYMBOL_BUILT_IN)
-            symbols_mark(symbols, slot, reached);
+    const size_t modes[] = {family->cache, family->timer, family->compile_cache};
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        symbols_mark(symbols, modes[i], reached);
     EACH(buffer, family->buffers) {
         mark_contents(symbols, buffer, reached);
+        symbols_mark(symbols, buffer->placement, reached);
         symbols_mark_expr(symbols, buffer->rtol, reached);
         symbols_mark_expr(symbols, buffer->atol, reached);
     }
-    for (const struct task *task = family->tasks; task < family->tasks + SCOPE_COUNT; task++) {
-        template_mark(&task->source, symbols, reached);
-        template_mark(&task->kernel, symbols, reached);
-        EACH(flag, task->flags)
-            template_mark(flag, symbols, reached);
-        EACH(lib, task->libs)
-            template_mark(lib, symbols, reached);
-        mark_arguments(symbols, task, reached);
-    }
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        EACH(step, family->tasks[scope].all)
+            mark_step(symbols, *step, reached);
 }
 
 static bool applies(const struct family *family, size_t slot) {
     const struct symbol *all = family->symbols.all.items;
-    if (all[slot].kind >= SYMBOL_ABSENT || all[slot].scope != SCOPE_CASE)
+    if (all[slot].kind >= SYMBOL_ABSENT || all[slot].scope != SCOPE_CASE ||
+        (all[slot].kind == SYMBOL_BUILT_IN && !family->reached[slot]))
         return false;
     for (size_t other = 0; other < family->symbols.all.count && !family->reached[slot]; other++)
         if (all[slot].needs[other] && (all[other].kind == SYMBOL_ABSENT ||
@@ -59,11 +79,9 @@ static bool find_problem(struct family *family, bool *inputs, struct error *erro
     EACH(buffer, family->buffers)
         if (buffer->role != ROLE_SCRATCH)
             mark_contents(symbols, buffer, inputs);
-    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++) {
-        mark_arguments(symbols, &family->tasks[scope], inputs);
-        template_mark(&family->tasks[scope].kernel, symbols, inputs);
-        template_mark(&family->tasks[scope].source, symbols, inputs);
-    }
+    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
+        EACH(step, family->tasks[scope].all)
+            mark_meaning(symbols, *step, inputs);
     const struct node *stated = node_get(family->variant->section, "problem");
     const struct node *list = node_as_list(symbols->arena, stated);
     struct expr_names names = symbols_names(symbols, SCOPE_CASE, true);
@@ -95,8 +113,7 @@ static bool helper_inherits(const struct family *family, enum scope scope, size_
     const struct symbols *symbols = &family->symbols;
     const struct symbol *symbol = &symbols->all.items[slot];
     const struct symbol *current = symbols_find(symbols, SCOPE_CASE, symbol->name);
-    if (node_entry(node_get(family->tasks[scope].own, "defines"), symbol->name))
-        return false;
+
     bool is_variants_helper =
         node_get(family->variant->own, scope == SCOPE_SETUP ? "setup" : "reference");
     bool follows_variant = is_variants_helper || (current && inputs[current - symbols->all.items]);
@@ -106,17 +123,29 @@ static bool helper_inherits(const struct family *family, enum scope scope, size_
     return is_wanted && varies_only_within(symbols, slot, inputs);
 }
 
-static void find_defines(struct family *family, const bool *inputs) {
+/* Whether the step, or one around it, gives the define another value or removes it. */
+static bool is_overridden(const struct family *family, const struct task *task,
+                          const struct step *step, const struct symbol *symbol) {
+    EACH(each, task->all)
+        if ((*each)->scope > symbol->scope &&
+            symbols_scope_sees(&family->symbols, step->scope, (*each)->scope) &&
+            node_entry(node_get((*each)->own, "defines"), symbol->name))
+            return true;
+    return false;
+}
+
+static void find_defines(struct family *family, enum scope scope, struct step *step,
+                         const bool *inputs) {
     const struct symbols *symbols = &family->symbols;
-    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        for (size_t slot = 0; family->tasks[scope].section && slot < symbols->all.count; slot++) {
-            const struct symbol *symbol = &symbols->all.items[slot];
-            bool is_own = symbol->kind == SYMBOL_DEFINE && symbol->scope == scope;
-            bool is_around = scope != SCOPE_CASE && symbol->scope == SCOPE_CASE &&
-                             (symbol->kind == SYMBOL_DEFINE || symbol->kind == SYMBOL_REPLACED);
-            if (is_own || (is_around && helper_inherits(family, scope, slot, inputs)))
-                LIST_ADD(symbols->arena, family->tasks[scope].defines, slot);
-        }
+    for (size_t slot = 0; slot < symbols->all.count; slot++) {
+        const struct symbol *symbol = &symbols->all.items[slot];
+        bool is_borrowed = scope != SCOPE_CASE && symbol->scope == SCOPE_CASE;
+        if ((symbol->kind == SYMBOL_DEFINE || (symbol->kind == SYMBOL_REPLACED && is_borrowed)) &&
+            symbols_scope_sees(symbols, step->scope, symbol->scope) &&
+            !is_overridden(family, &family->tasks[scope], step, symbol) &&
+            (!is_borrowed || helper_inherits(family, scope, slot, inputs)))
+            LIST_ADD(symbols->arena, step->defines, slot);
+    }
 }
 
 /* Keeps the conditions that apply, and adds the names that they use to `wanted`. */
@@ -167,7 +196,8 @@ static void order_axes(struct family *family, const bool *wanted) {
     for (int users_own = 1; users_own >= 0; users_own--)
         for (size_t slot = 0; slot < symbols->all.count; slot++) {
             const struct symbol *symbol = &symbols->all.items[slot];
-            if (symbol->axis != NO_AXIS && (wanted[slot] || family->reached[slot]) &&
+            if (symbol->axis != NO_AXIS && symbol->kind != SYMBOL_LOOP &&
+                (wanted[slot] || family->reached[slot]) &&
                 (symbol->kind <= SYMBOL_DEFINE) == users_own)
                 place_axis(family, (size_t)symbol->axis, depths);
         }
@@ -209,10 +239,12 @@ static void find_declared(struct family *family) {
 bool family_find_reach(struct family *family, struct error *error) {
     const struct symbols *symbols = &family->symbols;
     bool *inputs = symbols_new_set(symbols), *wanted = symbols_new_set(symbols);
-    find_reached(family);
     if (!find_problem(family, inputs, error) || !read_conditions(family, wanted, error))
         return false;
-    find_defines(family, inputs);
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        EACH(step, family->tasks[scope].all)
+            find_defines(family, scope, *step, inputs);
+    find_reached(family);
     order_axes(family, wanted);
     family->applies = symbols_new_set(symbols);
     find_declared(family);

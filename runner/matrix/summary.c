@@ -15,10 +15,12 @@ static bool add_to_hash(struct family *family, size_t slot, uint64_t *hash, stru
 
 static bool hash_problem(struct family *family, struct arena *arena, uint64_t *hash,
                          struct error *error) {
-    const struct task *reference = &family->tasks[SCOPE_REFERENCE];
+    const struct step *reference = &family->tasks[SCOPE_REFERENCE].root;
     const struct template *parts[] = {&reference->source, &reference->kernel};
     bool is_stated = node_get(family->variant->section, "problem");
-    *hash = 0;
+    /* References with steps are the same if they are written in the same place. */
+    const struct node *steps = is_stated ? NULL : node_get(reference->own, "steps");
+    *hash = steps ? hash_number(steps->at.line, steps->at.column) : 0;
     for (size_t i = 0; i < COUNT_OF(parts) && !is_stated; i++) {
         const char *text = template_fill(arena, parts[i], &family->point, BACKEND_COUNT, error);
         if (!text)
@@ -70,9 +72,11 @@ static double read_product(struct family *family, size_t slot, size_t count) {
 }
 
 static double count_threads(struct family *family) {
-    const struct launch_recipe *launch = &family->tasks[SCOPE_CASE].launch;
+    const struct launch_recipe *launch = &family->tasks[SCOPE_CASE].root.launch;
     if (!backends[family_backend(family)].has_blocks)
         return read_product(family, launch->threads, 1);
+    if (family->tasks[SCOPE_CASE].root.is_group)
+        return NAN; /* each step has a geometry of its own */
     return read_product(family, launch->items, 3) *
            (launch->items == launch->grid ? read_product(family, launch->block, 3) : 1);
 }

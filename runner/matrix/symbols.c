@@ -6,26 +6,38 @@ size_t symbols_add(struct symbols *symbols, struct symbol symbol) {
     return symbols->all.count - 1;
 }
 
-static bool is_visible(const struct symbol *symbol, enum scope scope, bool with_foreign) {
-    return (symbol->scope == SCOPE_CASE || symbol->scope == scope) &&
-           symbol->kind != SYMBOL_REPLACED && (symbol->kind != SYMBOL_FOREIGN || with_foreign);
+size_t symbols_add_scope(struct symbols *symbols, size_t outer) {
+    LIST_ADD(symbols->arena, symbols->outer_scopes, outer);
+    return SCOPE_COUNT + symbols->outer_scopes.count - 1;
 }
 
-struct symbol *symbols_find(const struct symbols *symbols, enum scope scope, const char *name) {
+bool symbols_scope_sees(const struct symbols *symbols, size_t scope, size_t outer) {
+    while (scope != outer && scope >= SCOPE_COUNT)
+        scope = symbols->outer_scopes.items[scope - SCOPE_COUNT];
+    return scope == outer || outer == SCOPE_CASE;
+}
+
+static bool is_visible(const struct symbols *symbols, const struct symbol *symbol, size_t scope,
+                       bool with_foreign) {
+    return symbols_scope_sees(symbols, scope, symbol->scope) && symbol->kind != SYMBOL_REPLACED &&
+           (symbol->kind != SYMBOL_FOREIGN || with_foreign);
+}
+
+struct symbol *symbols_find(const struct symbols *symbols, size_t scope, const char *name) {
     for (size_t slot = symbols->all.count; slot--;) {
         struct symbol *symbol = &symbols->all.items[slot];
-        if (is_visible(symbol, scope, false) && string_equal(symbol->name, name))
+        if (is_visible(symbols, symbol, scope, false) && string_equal(symbol->name, name))
             return symbol;
     }
     return NULL;
 }
 
-struct expr_names symbols_names(const struct symbols *symbols, enum scope scope,
-                                bool with_foreign) {
+struct expr_names symbols_names(const struct symbols *symbols, size_t scope, bool with_foreign) {
     struct expr_names names = {.words = symbols->words};
     EACH(symbol, symbols->all)
         LIST_ADD(symbols->arena, names.names,
-                 (struct expr_name){is_visible(symbol, scope, with_foreign) ? symbol->name : NULL,
+                 (struct expr_name){is_visible(symbols, symbol, scope, with_foreign) ? symbol->name
+                                                                                     : NULL,
                                     symbol->words});
     return names;
 }
@@ -77,14 +89,30 @@ static bool bind_value(struct expr *expr, const struct expr_names *names,
     return false;
 }
 
+/* `views` keeps each scope's names. */
+static struct expr_names names_for(const struct symbols *symbols, const struct symbol *symbol,
+                                   struct expr_names *views) {
+    if (!symbol->refines && views[symbol->scope].names.count)
+        return views[symbol->scope];
+    struct expr_names names = symbols_names(symbols, symbol->scope, false);
+    if (!symbol->refines)
+        return views[symbol->scope] = names;
+    for (size_t slot = 0; slot < symbols->all.count; slot++)
+        if (symbols->all.items[slot].scope == symbol->scope &&
+            symbols->all.items[slot].kind > SYMBOL_DEFINE &&
+            symbols->all.items[slot].kind != SYMBOL_LOOP)
+            names.names.items[slot].name = NULL;
+    return names;
+}
+
 /* Sets `needs` to the names that each symbol uses directly. */
 static bool bind_all(struct symbols *symbols, struct error *error) {
-    struct expr_names names[SCOPE_COUNT];
-    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        names[scope] = symbols_names(symbols, scope, false);
+    struct expr_names *views =
+        arena_new(symbols->arena, SCOPE_COUNT + symbols->outer_scopes.count, sizeof *views);
     EACH(symbol, symbols->all) {
+        struct expr_names names = names_for(symbols, symbol, views);
         symbol->needs = symbols_new_set(symbols);
-        if (symbol->expr && !bind_value(symbol->expr, &names[symbol->scope], symbol, error)) {
+        if (symbol->expr && !bind_value(symbol->expr, &names, symbol, error)) {
             if (symbol->kind != SYMBOL_REPLACED)
                 return false;
             symbol->expr = expr_literal(symbols->arena, (struct value){0}, symbol->at);
@@ -92,9 +120,11 @@ static bool bind_all(struct symbols *symbols, struct error *error) {
         expr_mark_names(symbol->expr, symbol->needs);
     }
     EACH(axis, symbols->axes) {
+        struct expr_names names =
+            names_for(symbols, &symbols->all.items[axis->members.items[0]], views);
         expr_list expressions = axis_expressions(symbols->arena, axis);
         EACH(expr, expressions) {
-            if (!expr_bind(*expr, &names[SCOPE_CASE], error))
+            if (!expr_bind(*expr, &names, error))
                 return false;
             EACH(member, axis->members)
                 expr_mark_names(*expr, symbols->all.items[*member].needs);

@@ -4,13 +4,15 @@
 #include "experiment/node.h"
 #include "expr/expr.h"
 
-/* A setup and a reference see the case's names, and their own in front of them. */
+/* A setup and a reference see the case's names, and their own in front of them. Each step has a
+ * further scope, numbered from SCOPE_COUNT on, inside the one that it is written in. */
 enum scope { SCOPE_CASE, SCOPE_SETUP, SCOPE_REFERENCE, SCOPE_COUNT };
 
 enum symbol_kind {
     SYMBOL_PARAM,
     SYMBOL_DEFINE,
     SYMBOL_BUILT_IN,
+    SYMBOL_LOOP,     /* of a `for`: goes through its values within one case */
     SYMBOL_GIVEN,    /* variant, backend and device.*: fixed for all these cases, yet no constant */
     SYMBOL_ABSENT,   /* such as block on the CPU: it can be read, but is no part of the case */
     SYMBOL_FOREIGN,  /* another variant's, which only `where` may name */
@@ -22,7 +24,8 @@ enum { NO_AXIS = -1 };
 struct symbol {
     const char *name;
     enum symbol_kind kind;
-    enum scope scope;
+    size_t scope;
+    bool refines; /* in its expression, built-in names are those around its scope: block / 2 */
     struct location at;
     struct expr *expr; /* NULL for a member of an axis */
     int axis;
@@ -49,13 +52,18 @@ struct symbols {
     struct arena *arena;
     LIST(struct symbol) all; /* a symbol's position is its slot */
     LIST(struct axis) axes;
-    string_list words; /* that mean themselves in any expression */
+    index_list outer_scopes; /* of the steps' scopes */
+    string_list words;       /* that mean themselves in any expression */
 };
+
+size_t symbols_add_scope(struct symbols *symbols, size_t outer);
+/* Whether what is declared in `outer` can be seen from `scope`. */
+bool symbols_scope_sees(const struct symbols *symbols, size_t scope, size_t outer);
 
 size_t symbols_add(struct symbols *symbols, struct symbol symbol);
 /* The symbol that the name means in that scope, or NULL. Good until the next is added. */
-struct symbol *symbols_find(const struct symbols *symbols, enum scope scope, const char *name);
-struct expr_names symbols_names(const struct symbols *symbols, enum scope scope, bool with_foreign);
+struct symbol *symbols_find(const struct symbols *symbols, size_t scope, const char *name);
+struct expr_names symbols_names(const struct symbols *symbols, size_t scope, bool with_foreign);
 
 /* Once all are added: binds their expressions, and sets `needs`. A cycle is an error. */
 bool symbols_resolve(struct symbols *symbols, struct error *error);

@@ -86,6 +86,7 @@ static bool store(struct account *account, bool runs_templates, struct error *er
                              error) &&
            csv_write_samples(&folder->results, path_join(arena, folder->path, "samples.csv"),
                              error) &&
+           csv_write_steps(&folder->results, path_join(arena, folder->path, "steps.csv"), error) &&
            charts_draw(arena, account->charts, path_join(arena, folder->path, "figures"),
                        runs_templates, &account->excuses, error) &&
            account_write(account, error);

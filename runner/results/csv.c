@@ -91,3 +91,38 @@ bool csv_write_samples(const struct results *results, const char *path, struct e
                 write_restart(draft.stream, row, restart);
     return file_draft_commit(&draft, error);
 }
+
+static void write_step(FILE *stream, const struct row *row, const struct step_result *step) {
+    struct case_name name = case_name(row->summary.id);
+    const struct value cells[] = {
+        value_word(name.text),
+        row->summary.settings[SETTING_DEVICE],
+        value_integer(step - row->steps.items + 1),
+        value_word(step->name),
+        value_word(operation_names[step->kind]),
+        value_integer(step->count),
+        value_number(step->time.value),
+        value_number(step->time.low),
+        value_number(step->time.high),
+    };
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        csv_cell(stream, i == 0, csv_measured(cells[i]));
+    csv_end_line(stream);
+}
+
+bool csv_write_steps(const struct results *results, const char *path, struct error *error) {
+    struct file_draft draft = {0};
+    EACH(row, results->rows) {
+        if (!row->steps.count || !status_has_times(row->status))
+            continue;
+        if (!draft.stream) {
+            if (!file_draft_open(&draft, path, error))
+                return false;
+            fputs("case,device,step,name,kind,count,time_us,ci_low_us,ci_high_us", draft.stream);
+            csv_end_line(draft.stream);
+        }
+        EACH(step, row->steps)
+            write_step(draft.stream, row, step);
+    }
+    return !draft.stream || file_draft_commit(&draft, error);
+}

@@ -1,4 +1,4 @@
-/* CSV as RFC 4180 has it, and the two files that are derived from the journal. */
+/* CSV as RFC 4180 has it, and the files that are derived from the journal. */
 #pragma once
 
 #include "results/results.h"
@@ -13,3 +13,5 @@ struct value csv_measured(struct value value);
 
 bool csv_write_results(const struct results *results, const char *path, struct error *error);
 bool csv_write_samples(const struct results *results, const char *path, struct error *error);
+/* Writes no file if no case has steps. */
+bool csv_write_steps(const struct results *results, const char *path, struct error *error);

@@ -37,6 +37,8 @@ static void derive_times(struct row *row) {
     row->facts[FACT_UPLOAD_MS] = median_of(row, offsetof(struct restart, upload_ms), numbers);
     row->facts[FACT_DOWNLOAD_MS] = median_of(row, offsetof(struct restart, download_ms), numbers);
     free(numbers);
+    EACH(step, row->steps)
+        step->time = stats_estimate(step->times_us.items, step->times_us.count, tick);
     EACH(restart, row->restarts) {
         if (restart->is_confirmation)
             continue;
@@ -47,7 +49,7 @@ static void derive_times(struct row *row) {
 }
 
 static uint64_t rivals_of(const struct results *results, const struct row *row) {
-    uint64_t hash = hash_number(row->summary.problem, row->timer);
+    uint64_t hash = value_hash(row->summary.problem, results_setting(results, row, "timer"));
     hash = value_hash(hash, row->summary.settings[SETTING_BACKEND]);
     hash = value_hash(hash, row->summary.settings[SETTING_DEVICE]);
     return value_hash(hash, results_setting(results, row, "cache"));

@@ -82,6 +82,35 @@ static bool apply_case(const json_t *record, struct results *results, struct are
            error_set(error, "two cases are named %s", case_name(summary.id).text);
 }
 
+static void put_steps(json_t *record, const struct measurement *measurement) {
+    json_t *steps = json_array();
+    EACH(step, measurement->steps)
+        json_array_append_new(steps, json_pack("{so,ss,si,sf}", "name", json_from_text(step->name),
+                                               "kind", operation_names[step->kind], "count",
+                                               (int)step->count, "time_us", step->time_us));
+    json_object_set_new(record, "steps", steps);
+}
+
+static bool get_steps(const json_t *record, struct measurement *measurement, struct arena *arena,
+                      struct error *error) {
+    size_t index;
+    json_t *each;
+    json_array_foreach(json_object_get(record, "steps"), index, each) {
+        struct step_time step = {0};
+        const char *kind = NULL;
+        int count = 0;
+        json_unpack(each, "{ss,si,sF,ss}", "name", &step.name, "count", &count, "time_us",
+                    &step.time_us, "kind", &kind);
+        int found = strings_find(STRINGS(operation_names), kind);
+        if (found < 0)
+            return error_set(error, "a step is incomplete");
+        step.kind = (enum operation_kind)found;
+        step.count = (unsigned)count;
+        LIST_ADD(arena, measurement->steps, step);
+    }
+    return true;
+}
+
 json_t *record_of_measurement(uint64_t id, unsigned restart,
                               const struct measurement *measurement) {
     struct arena arena = {0};
@@ -95,6 +124,8 @@ json_t *record_of_measurement(uint64_t id, unsigned restart,
             json_array_append_new(times, json_real(*time));
         json_put_text(record, "timer", timer_names[measurement->timer]);
         json_object_set_new(record, "times_us", times);
+        if (measurement->steps.count)
+            put_steps(record, measurement);
     }
     json_put_text(record, "warnings", warnings_string(&arena, measurement->warnings));
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
@@ -122,6 +153,8 @@ static bool apply_measurement(const json_t *record, struct results *results, str
     measurement.warnings = warnings ? warnings_named(arena, warnings) : 0;
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
         measurement.facts[fact] = json_get_number(record, fact_names[fact]);
+    if (!get_steps(record, &measurement, arena, error))
+        return false;
     results_add_measurement(results, row, (unsigned)restart, &measurement);
     return true;
 }

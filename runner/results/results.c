@@ -61,6 +61,18 @@ static struct restart restart_from(struct arena *arena, const struct measurement
     return restart;
 }
 
+static void add_steps(struct results *results, struct row *row,
+                      const struct measurement *measurement) {
+    for (size_t i = 0; i < measurement->steps.count; i++) {
+        const struct step_time *step = &measurement->steps.items[i];
+        if (i == row->steps.count)
+            LIST_ADD(&results->arena, row->steps,
+                     (struct step_result){intern(results, step->name), step->kind,
+                                          .count = step->count});
+        LIST_ADD(&results->arena, row->steps.items[i].times_us, step->time_us);
+    }
+}
+
 void results_add_measurement(struct results *results, struct row *row, unsigned restart,
                              const struct measurement *measurement) {
     if (row->status != STATUS_PENDING && !status_has_times(row->status))
@@ -81,6 +93,8 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
     added.number = restart;
     added.is_confirmation = row->is_picked;
     LIST_ADD(NULL, row->restarts, added);
+    if (!row->is_picked)
+        add_steps(results, row, measurement);
 }
 
 struct row *results_find(const struct results *results, uint64_t id) {

@@ -45,12 +45,22 @@ struct restart {
     double median_us, compile_ms, upload_ms, download_ms, calls;
 };
 
+/* A step of a case, over its restarts. */
+struct step_result {
+    const char *name;
+    enum operation_kind kind;
+    unsigned count;       /* of its operations in one sample */
+    number_list times_us; /* one for each restart */
+    struct estimate time;
+};
+
 struct row {
     struct case_summary summary;
     enum status status;
     const char *reason;
     enum timer timer; /* TIMER_AUTO until it is measured */
     LIST(struct restart) restarts;
+    LIST(struct step_result) steps; /* empty for a plain kernel */
     double facts[FACT_COUNT];
     bool is_picked; /* from among many, so it is measured afresh */
 
@@ -58,7 +68,7 @@ struct row {
     struct estimate time, confirmed_time;
     double min_us;
     unsigned restart_count, confirmation_count, sample_count;
-    uint64_t rivals; /* equal for the same problem, backend, device, cache mode and timer */
+    uint64_t rivals; /* equal for the same problem, backend, device, cache mode and `timer` key */
     bool is_best;
     unsigned warnings;
 };

@@ -12,7 +12,7 @@ enum { PROGRAMS_A_CONTEXT = 8 };
 struct order {
     size_t row;
     enum scope scope; /* SCOPE_COUNT for ksweep's own kernels on the row's device */
-    size_t operation;
+    size_t position;  /* among the job's programs */
     uint64_t key;
     enum backend_id backend;
 };
@@ -47,12 +47,11 @@ static bool enlist_case(struct supervisor *supervisor, struct queues *queues, si
             enlist(supervisor, queues,
                    (struct order){row, SCOPE_COUNT, 0, program_key(&assist), backend}, true);
         for (enum scope scope = SCOPE_COUNT; scope--;)
-            for (size_t i = 0; jobs.of[scope] && i < jobs.of[scope]->operations.count; i++) {
-                const struct operation *operation = &jobs.of[scope]->operations.items[i];
-                enlist(
-                    supervisor, queues,
-                    (struct order){row, scope, i, operation->program_key, jobs.of[scope]->backend},
-                    operation->program->uses_caches);
+            for (size_t i = 0; jobs.of[scope] && i < jobs.of[scope]->programs.count; i++) {
+                const struct job_program *entry = &jobs.of[scope]->programs.items[i];
+                enlist(supervisor, queues,
+                       (struct order){row, scope, i, entry->key, entry->program->backend},
+                       entry->program->uses_caches);
             }
     }
     arena_release(&arena);
@@ -65,7 +64,7 @@ static bool program_of(struct supervisor *supervisor, const struct order *order,
     if (order->scope == SCOPE_COUNT)
         *program = assist_program(arena, supervisor->plan->devices[order->backend]);
     else if (plan_jobs(supervisor->plan, order->row, arena, &jobs, error))
-        *program = *jobs.of[order->scope]->operations.items[order->operation].program;
+        *program = *jobs.of[order->scope]->programs.items[order->position].program;
     else
         return false;
     return true;

@@ -4,9 +4,9 @@
 #include "supervisor/stages.h"
 
 struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind) {
-    return (struct request){kind, .scratch = supervisor->plan->scratch,
-                            .compile_timeout_s =
-                                supervisor->plan->experiment->protocol.compile_timeout_s};
+    return (struct request){
+        kind, .scratch = supervisor->plan->scratch, .uses_streams = supervisor->plan->uses_streams,
+        .compile_timeout_s = supervisor->plan->experiment->protocol.compile_timeout_s};
 }
 
 struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
@@ -35,9 +35,9 @@ struct child *supervisor_open(struct supervisor *supervisor, enum backend_id bac
 
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job,
                          struct error *error) {
-    bool uses_caches = job->operations.items[0].program->uses_caches;
+
     supervisor->worker =
-        supervisor_open(supervisor, job->backend, uses_caches, job->sampling.timer, error);
+        supervisor_open(supervisor, job->backend, job->uses_caches, job->sampling.timer, error);
     return supervisor->worker != NULL;
 }
 

@@ -79,9 +79,8 @@ static bool measure_job(struct round *round, size_t row, const struct job *job,
         !supervisor_ask(supervisor, worker, &request))
         return true;
     struct measurement *measurement = &worker->reply.measurement;
-    EACH(operation, job->operations)
-        measurement->facts[FACT_COMPILE_MS] +=
-            outcome_find(supervisor, operation->program_key)->compile_ms;
+    EACH(program, job->programs)
+        measurement->facts[FACT_COMPILE_MS] += outcome_find(supervisor, program->key)->compile_ms;
     bool ok = record(round, row, measurement, text_string(&worker->output), error);
     round->worker_is_used =
         !worker->is_spent && !supervisor->plan->experiment->protocol.isolate_cases;

@@ -45,16 +45,16 @@ bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_
     static const char *const owners[SCOPE_COUNT] = {NULL, "setup", "reference"};
     const struct family *family = &supervisor->plan->cases.items[row].branch->family;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (family->tasks[scope].section &&
+        if (family_has(family, scope) &&
             is_in_the_way(
                 admission(supervisor, family->tasks[scope].backend, jobs->of[scope], arena),
                 owners[scope], arena, obstacle))
             return false;
     for (enum scope scope = 0; scope < SCOPE_COUNT && milestone >= MILESTONE_SETUP; scope++)
         if (jobs->of[scope])
-            EACH(operation, jobs->of[scope]->operations)
-                if (is_in_the_way(*outcome_find(supervisor, operation->program_key), owners[scope],
-                                  arena, obstacle))
+            EACH(program, jobs->of[scope]->programs)
+                if (is_in_the_way(*outcome_find(supervisor, program->key), owners[scope], arena,
+                                  obstacle))
                     return false;
     for (enum scope scope = SCOPE_SETUP; (int)scope < (int)milestone; scope++)
         if (jobs->of[scope] && is_in_the_way(*outcome_find(supervisor, job_key(jobs->of[scope])),

@@ -15,7 +15,7 @@ static bool open_ahead(struct supervisor *supervisor, const struct batch *batch,
     bool ok = plan_jobs(supervisor->plan, batch->rows.items[0], &arena, &jobs, error);
     const struct job *job = ok ? jobs.of[SCOPE_CASE] : NULL;
     const struct device_info *device = job ? supervisor->plan->devices[job->backend] : NULL;
-    *uses_caches = !job || job->operations.items[0].program->uses_caches;
+    *uses_caches = !job || job->uses_caches;
     if (device && device->is_gpu && *uses_caches)
         ok = supervisor_open_for(supervisor, job, error);
     arena_release(&arena);

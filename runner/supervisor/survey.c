@@ -13,7 +13,8 @@ bool survey_start(struct survey *survey, const bool *wanted, struct error *error
         if (!(survey->probes[backend] = child_new((string_list){0}, error)))
             return false;
         child_send(survey->probes[backend],
-                   &(struct request){REQUEST_PROBE, .device.backend = backend});
+                   &(struct request){REQUEST_PROBE, .device.backend = backend,
+                                     .uses_streams = survey->uses_streams});
     }
     return true;
 }

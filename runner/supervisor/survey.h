@@ -6,6 +6,7 @@
 /* A zeroed one is empty. */
 struct survey {
     struct child *probes[BACKEND_COUNT]; /* until someone takes one as a first worker */
+    bool uses_streams; /* which such a worker must know before it starts the driver */
     struct arena arena;
     device_list devices[BACKEND_COUNT];
     const struct device_info *chosen[BACKEND_COUNT];

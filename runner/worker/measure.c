@@ -6,6 +6,7 @@
 #include "worker/check.h"
 #include "worker/evict.h"
 #include "worker/monitor.h"
+#include "worker/pipeline.h"
 #include "worker/run.h"
 
 /* A call on the host is repeated if it takes under SHORT times the cost of reading the clock. */
@@ -38,7 +39,7 @@ static bool choose_repeats(struct trial *trial, struct stopwatch *stopwatch, dou
     *repeats = (struct repeats){1, 1};
     if (!(call_us < SHORT * stopwatch->overhead_us))
         return true;
-    bool can_follow = trial->job->sampling.cache == CACHE_WARM;
+    bool can_follow = trial->job->sampling.cache == CACHE_WARM && !job_is_pipeline(trial->job);
     double bytes = trial->job->sampling.cache == CACHE_DIRTY ? MOST_BYTES_APART : 1;
     EACH(slot, trial->rig->slots) {
         can_follow &= !slot_needs_restoring(*slot);
@@ -95,10 +96,7 @@ static bool take_samples(struct trial *trial, struct repeats repeats, size_t lau
             return false;
         if (check_launch(trial, launch == launches, failure))
             continue;
-        bool is_fatal = failure->is_fatal;
-        failure_set(failure, failure->status, "%s, though the first launch was right",
-                    failure->reason);
-        failure->is_fatal = is_fatal;
+        failure_explain(failure, ", though the first launch was right");
         return false;
     }
     return true;
@@ -133,6 +131,31 @@ static void record(struct trial *trial, const struct stopwatch *stopwatch, struc
         has_truth && (trial->job->has_reference || !lacks_truth) ? STATUS_OK : STATUS_UNVERIFIED;
 }
 
+/* In a launch of its own, since stopping after each step would change the time of the whole. */
+static bool time_steps(struct trial *trial, struct stopwatch *stopwatch, struct failure *failure) {
+    const struct job *job = trial->job;
+    struct measurement *measurement = trial->measurement;
+    double *times_us = arena_new(trial->arena, job->operations.count, sizeof *times_us);
+    if (job->sampling.cache == CACHE_WARM && !trial_launch(trial, CACHE_WARM, 0, failure))
+        return false;
+    trial->times_steps = true;
+    bool ok = trial_launch(trial, job->sampling.cache, 1, failure);
+    trial->times_steps = false;
+    if (!ok || !check_launch(trial, true, failure) ||
+        !trial->rig->driver->collect(trial->rig->device, times_us, job->operations.count, stopwatch,
+                                     failure))
+        return false;
+    EACH(name, job->step_names)
+        LIST_ADD(trial->arena, measurement->steps, (struct step_time){.name = *name});
+    EACH(operation, job->operations) {
+        struct step_time *step = &measurement->steps.items[operation->step];
+        step->kind = operation->kind;
+        step->count++;
+        step->time_us += fmax(*times_us++, stopwatch->tick_us);
+    }
+    return true;
+}
+
 bool trial_measure(struct trial *trial, struct stopwatch stopwatch, struct failure *failure) {
     struct rig *rig = trial->rig;
     monitor_begin(rig->monitor);
@@ -153,5 +176,5 @@ bool trial_measure(struct trial *trial, struct stopwatch stopwatch, struct failu
     if (!rig->driver->collect(rig->device, times_us, launches, &stopwatch, failure))
         return false;
     record(trial, &stopwatch, repeats, times_us);
-    return true;
+    return !trial->job->step_names.count || time_steps(trial, &stopwatch, failure);
 }

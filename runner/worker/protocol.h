@@ -26,6 +26,7 @@ struct request {
     double compile_timeout_s;
     enum timer timer; /* that is likely to be wanted first */
     unsigned restart;
+    bool uses_streams; /* some job of the plan does */
 };
 
 struct reply {

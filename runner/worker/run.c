@@ -1,6 +1,7 @@
 #include "worker/run.h"
 
 #include "worker/assist.h"
+#include "worker/pipeline.h"
 
 bool run_stage(struct rig *rig, const struct request *request, struct failure *failure) {
     return (request->job.output_prefix || assist_load(rig, failure)) &&
@@ -12,13 +13,17 @@ bool run_job(struct rig *rig, const struct request *request, struct arena *arena
     const struct job *job = &request->job;
     struct trial trial = {rig, job, arena, measurement, .launches = 0};
     struct stopwatch stopwatch;
-    enum timer timer = job->output_prefix ? TIMER_HOST : job->sampling.timer;
+    bool needs_host_timer = job_has_host_work(job) && !backends[job->backend].times_host_work;
+    enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
     bool ok = run_stage(rig, request, failure) &&
               rig->driver->start_timing(rig->device, timer, &stopwatch, failure) &&
               trial_init(&trial, failure) &&
               (job->output_prefix ? trial_produce(&trial, failure)
                                   : trial_measure(&trial, stopwatch, failure));
     if (failure->is_fatal && !ok)
+        return false;
+    /* A sequence that failed midway may still be at work on buffers that are about to go. */
+    if (!ok && !rig->driver->wait(rig->device, failure))
         return false;
     trial_release(&trial);
     /* The next case must not inherit an input that this one changed. */

@@ -27,6 +27,10 @@ static bool probe(enum backend_id backend, struct arena *arena, struct reply *re
 
 static bool answer(struct worker *worker, const struct request *request, struct arena *arena,
                    struct reply *reply, struct failure *failure) {
+    const char *setting = backends[request->device.backend].without_streams;
+    if ((request->kind == REQUEST_PROBE || request->kind == REQUEST_OPEN) && setting &&
+        !request->uses_streams)
+        putenv((char *)setting);
     switch (request->kind) {
     case REQUEST_PROBE: return probe(request->device.backend, arena, reply, failure);
     case REQUEST_COMPILE: return builder_build(&worker->builder, request, arena, reply, failure);

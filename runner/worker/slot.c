@@ -25,6 +25,7 @@ uint64_t slot_key(const struct buffer *buffer, unsigned restart) {
     if (stored.placement == PLACEMENT_CONSTANT || stored.placement == PLACEMENT_SHARED)
         stored.placement = PLACEMENT_GLOBAL;
     stored.placement_is_stated = false;
+    stored.symbol = NULL;
     return hash_number(buffer_key(&stored), poison_turn(restart));
 }
 

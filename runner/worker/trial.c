@@ -5,31 +5,55 @@
 #include "base/clock.h"
 #include "base/units.h"
 #include "worker/evict.h"
+#include "worker/pipeline.h"
 
 static void add_fact(double *fact, double amount) {
     if (!isnan(amount))
         *fact = isnan(*fact) ? amount : *fact + amount;
 }
 
+/* The facts that are reported are those of the first kernel. */
 static bool prepare(struct trial *trial, const struct operation *operation,
                     struct memory **memories, struct failure *failure) {
     struct rig *rig = trial->rig;
-    const struct loaded *loaded = rig_load(rig, operation->program_key, failure);
-    if (!loaded || !binary_accepts(&loaded->binary, operation, trial->job->buffers.items, failure))
-        return false;
-    add_fact(&trial->measurement->facts[FACT_COMPILE_MS], loaded->load_ms);
-    struct binding binding = {loaded->module,
-                              &loaded->binary,
-                              loaded->binary.entry,
-                              operation,
-                              trial->job->buffers.items,
-                              memories,
-                              .includes_guards = false};
-    struct kernel *kernel =
-        rig->driver->prepare(rig->device, &binding, trial->measurement->facts, failure);
+    const struct job *job = trial->job;
+    struct binding binding = {
+        .operation = operation, .buffers = job->buffers.items, .memories = memories};
+    if (operation->kind != OPERATION_COPY) {
+        const struct loaded *loaded =
+            rig_load(rig, job->programs.items[operation->program].key, failure);
+        if (!loaded || !binary_accepts(&loaded->binary, operation, job->buffers.items, failure))
+            return false;
+        binding.module = loaded->module;
+        binding.binary = &loaded->binary;
+        binding.entry = loaded->binary.entry;
+    }
+    double *facts = trial->measurement->facts, others[FACT_COUNT];
+    struct kernel *kernel = rig->driver->prepare(
+        rig->device, &binding, isnan(facts[FACT_SHARED_BYTES]) ? facts : others, failure);
     if (kernel)
         LIST_ADD(trial->arena, trial->kernels, kernel);
     return kernel != NULL;
+}
+
+/* A setup or a reference may do without the variable. */
+static bool set_symbol(struct trial *trial, const struct buffer *buffer, struct memory *memory,
+                       struct failure *failure) {
+    struct rig *rig = trial->rig;
+    bool found = trial->job->output_prefix != NULL;
+    if (!rig->driver->set_symbol)
+        return found || failure_set(failure, STATUS_SKIPPED,
+                                    "%s gives the host no way to fill the variable '%s'",
+                                    backends[rig->info.backend].name, buffer->symbol);
+    EACH(program, trial->job->programs) {
+        const struct loaded *loaded = rig_load(rig, program->key, failure);
+        if (!loaded || !rig->driver->set_symbol(rig->device, loaded->module, buffer->symbol, memory,
+                                                &found, failure))
+            return false;
+    }
+    return found || failure_set(failure, STATUS_COMPILE_ERROR,
+                                "the source has no global variable '%s' for the buffer '%s'",
+                                buffer->symbol, buffer->name);
 }
 
 bool trial_init(struct trial *trial, struct failure *failure) {
@@ -43,16 +67,39 @@ bool trial_init(struct trial *trial, struct failure *failure) {
         /* Or a kernel could pass on what an earlier case left there. */
         if (slot->buffer.role == ROLE_SCRATCH && !slot_reset(rig, slot, failure))
             return false;
-    }
-    EACH(operation, trial->job->operations)
-        if (!prepare(trial, operation, memories, failure))
+        const struct buffer *buffer = &trial->job->buffers.items[i];
+        if (buffer->symbol && !set_symbol(trial, buffer, slot->memory, failure))
             return false;
+    }
+    EACH(program, trial->job->programs) {
+        const struct loaded *loaded = rig_load(rig, program->key, failure);
+        if (!loaded)
+            return false;
+        add_fact(&trial->measurement->facts[FACT_COMPILE_MS], loaded->load_ms);
+    }
+    EACH(operation, trial->job->operations) {
+        if (prepare(trial, operation, memories, failure))
+            continue;
+        if (trial->job->step_names.count)
+            failure_explain(failure, ", in the step '%s'",
+                            trial->job->step_names.items[operation->step]);
+        return false;
+    }
     return true;
 }
 
 void trial_release(struct trial *trial) {
     EACH(kernel, trial->kernels)
         trial->rig->driver->discard(trial->rig->device, *kernel);
+}
+
+static bool set_off(struct trial *trial, unsigned timed_calls, struct failure *failure) {
+    if (trial->times_steps)
+        return pipeline_run_apart(trial, failure);
+    if (job_is_pipeline(trial->job))
+        return pipeline_run(trial, 0, trial->kernels.count, timed_calls > 0, failure);
+    return trial->rig->driver->enqueue(trial->rig->device, trial->kernels.items[0], timed_calls,
+                                       failure);
 }
 
 bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_calls,
@@ -70,9 +117,8 @@ bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_cal
     beacon_announce(rig->beacon, builds ? PHASE_BUILDING : PHASE_RUNNING,
                     builds ? rig->compile_timeout_s : timeout_s);
     int64_t start = clock_ns();
-    EACH(kernel, trial->kernels)
-        if (!rig->driver->enqueue(rig->device, *kernel, timed_calls, failure))
-            return false;
+    if (!set_off(trial, timed_calls, failure))
+        return false;
     if (builds) {
         add_fact(&trial->measurement->facts[FACT_COMPILE_MS], clock_ms_since(start));
         beacon_announce(rig->beacon, PHASE_RUNNING, timeout_s);

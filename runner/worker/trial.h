@@ -10,6 +10,7 @@ struct trial {
     struct measurement *measurement;
     LIST(struct kernel *) kernels;
     unsigned launches;
+    bool times_steps;    /* a launch gives a time for each operation, not one for all */
     bool rest_is_intact; /* inputs and guards were checked after the last launch */
 };
 

@@ -132,37 +132,9 @@ static string_list compile_command(const struct build *build, const char *mode, 
     return command;
 }
 
-static void add_libraries(const struct build *build, string_list *command) {
-    struct arena *arena = build->arena;
-    EACH(flag, build->program->flags) {
-        const char *folder = string_starts(*flag, "-L") ? path_resolve(arena, *flag + 2) : NULL;
-        if (folder)
-            LIST_ADD(arena, *command, arena_format(arena, "-Wl,-rpath,%s", folder));
-    }
-    EACH(lib, build->program->libs) {
-        const char *file = file_exists(*lib) ? path_resolve(arena, *lib) : NULL;
-        LIST_ADD(arena, *command,
-                 file           ? file
-                 : **lib == '-' ? *lib
-                                : arena_format(arena, "-l%s", *lib));
-    }
-    if (is_cpp(build->program))
-        LIST_ADD(arena, *command, "-lstdc++");
-    LIST_ADD(arena, *command, "-lm");
-}
-
-static void add_cpp_call(const char *kernel, struct text *text) {
-    text_format(
-        text,
-        "extern \"C\" __attribute__((visibility(\"default\"))) void " CPU_ENTRY "(void *const *);\n"
-        "void " CPU_ENTRY "(void *const *ks_values) { ks_apply(&%s, ks_values); }\n"
-        "__attribute__((used)) static constexpr ks_signature_of<decltype(&%s)> ks_signature{};\n",
-        kernel, kernel);
-}
-
 static void add_c_call(const char *kernel, declared_parameter_list parameters, struct text *text) {
-    text_add(text, "__attribute__((visibility(\"default\"))) void " CPU_ENTRY "(void *const *);\n"
-                   "void " CPU_ENTRY "(void *const *ks_values) {\n");
+    text_add(text, "__attribute__((visibility(\"default\"))) void " CALL_ENTRY "(void *const *);\n"
+                   "void " CALL_ENTRY "(void *const *ks_values) {\n");
     EACH(parameter, parameters)
         text_format(text, "    %s;\n", parameter->declaration);
     text_add(text,
@@ -194,30 +166,31 @@ static bool find_c_parameters(const struct build *build, const char *path, const
 bool cpu_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
                  struct failure *failure) {
     static const char *const c_headers[] = {"backend/cpu/embedded/call.h"};
-    static const char *const cpp_headers[] = {"backend/embedded/signature.hpp",
-                                              "backend/cpu/embedded/call.hpp"};
     bool cpp = is_cpp(build->program);
     const char *path = path_join(build->arena, build->temporary, cpp ? "kernel.cpp" : "kernel.c");
     const char *library = path_join(build->arena, build->temporary, "kernel.so");
     /* Symbolic binding keeps a kernel named `index` or `select` from becoming the C library's. */
     string_list command =
         compile_command(build, "-shared -fno-semantic-interposition -Wl,-Bsymbolic", path, library);
-    add_libraries(build, &command);
+    call_add_libraries(build, "-Wl,-rpath,", &command);
+    if (cpp)
+        LIST_ADD(build->arena, command, "-lstdc++");
+    LIST_ADD(build->arena, command, "-lm");
     struct text text = {0};
     declared_parameter_list parameters = {0};
     bool ok =
         check_instructions(build, failure) &&
-        source_compose(build, cpp ? STRINGS(cpp_headers) : STRINGS(c_headers), &text, failure) &&
+        source_compose(build, cpp ? call_cpp_headers() : STRINGS(c_headers), &text, failure) &&
         (cpp || find_c_parameters(build, path, &text, &parameters, failure));
     if (cpp)
-        add_cpp_call(build->program->kernel, &text);
+        call_add_cpp_entry(build->program->kernel, &text);
     else
         add_c_call(build->program->kernel, parameters, &text);
     ok = ok && source_write(path, &text, failure) && source_run(build, command, failure) &&
          source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
     for (size_t i = 0; ok && i < parameters.count && i < binary->parameters.count; i++)
         binary->parameters.items[i].name = parameters.items[i].name;
-    binary->entry = CPU_ENTRY;
+    binary->entry = CALL_ENTRY;
     binary->compiler = version_of(compiler, build);
     text_release(&text);
     return ok;

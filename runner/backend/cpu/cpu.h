@@ -1,10 +1,7 @@
 /* The CPU backend: a C or C++ function in a shared library, called in the worker itself. */
 #pragma once
 
-#include "backend/backend.h"
-
-/* What the build adds to every library: void ks_call(void *const *values). */
-#define CPU_ENTRY "ks_call"
+#include "backend/call.h"
 
 struct compiler *cpu_compiler_new(void);
 void cpu_compiler_free(struct compiler *compiler);

@@ -1,5 +1,6 @@
 /* The host as a device: its memory is the worker's, and a launch is a call. */
 #include <dlfcn.h>
+#include <link.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,26 +14,28 @@
 #include "base/host.h"
 #include "stats/stats.h"
 
-typedef void entry_function(void *const *values);
-
 struct device {
     struct arena arena;
     index_list cores;
     struct stopwatch stopwatch;
     number_list times_us;
+    struct openmp openmp; /* that last formed a team ... */
+    size_t threads;       /* ... of this size */
+    int64_t span_start_ns;
 };
 
 struct module {
-    entry_function *entry;
+    struct host_library library;
     struct openmp openmp;
-    fenv_t environment; /* as loading left it: -ffast-math turns on flushing to zero */
 };
 
+/* A copy has no module. */
 struct kernel {
     const struct module *module;
     size_t threads;
-    uint64_t *values;
-    void **pointers;
+    struct packed_arguments arguments;
+    unsigned char *from, *to;
+    struct region region;
 };
 
 static bool probe(struct arena *arena, device_list *devices, struct failure *failure) {
@@ -57,7 +60,7 @@ static bool probe(struct arena *arena, device_list *devices, struct failure *fai
     return true;
 }
 
-__attribute__((noinline)) static double time_calls_us(entry_function *entry, void *const *pointers,
+__attribute__((noinline)) static double time_calls_us(call_function *entry, void *const *pointers,
                                                       unsigned calls) {
     __asm__ volatile("" : "+r"(entry)); /* so that even an empty function is really called */
     int64_t start = clock_ns();
@@ -98,23 +101,32 @@ static void close_device(struct device *device) {
     free(device);
 }
 
-/* Libraries stay loaded, since OpenMP's threads may still be inside one. */
 static struct module *load(struct device *device, const struct binary *binary, const char *path,
                            struct failure *failure) {
-    team_allow(device->cores, device->cores.count); /* a runtime counts the cores as it loads */
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    (void)binary;
     struct module *module = arena_new(&device->arena, 1, sizeof *module);
-    fegetenv(&module->environment);
-    fesetenv(FE_DFL_ENV);
-    module->entry = library ? dlsym(library, binary->entry) : NULL;
-    if (module->entry) {
-        module->openmp = openmp_of(library);
-        return module;
-    }
-    const char *cause = dlerror();
-    cause = !cause ? "" : string_starts(cause, path) ? cause + strlen(path) + 2 : cause;
-    failure_set(failure, STATUS_COMPILE_ERROR, "the kernel does not load: %s", cause);
-    return NULL;
+    team_allow(device->cores, device->cores.count); /* a runtime counts the cores as it loads */
+    if (!host_library_init(&module->library, path, failure))
+        return NULL;
+    module->openmp = openmp_of(module->library.handle);
+    return module;
+}
+
+static bool set_symbol(struct device *device, struct module *module, const char *name,
+                       struct memory *from, bool *found, struct failure *failure) {
+    (void)device;
+    void *variable = dlsym(module->library.handle, name);
+    const ElfW(Sym) *symbol = NULL;
+    Dl_info place, own;
+    /* dlsym also looks in the libraries that this one uses. */
+    if (!variable || !dladdr1(variable, &place, (void **)&symbol, RTLD_DL_SYMENT) || !symbol ||
+        ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT || !dladdr(module->library.entry, &own) ||
+        place.dli_fbase != own.dli_fbase)
+        return true;
+    if (!symbol_holds(name, symbol->st_size, from, failure))
+        return false;
+    memcpy(variable, from->host + from->front, from->size);
+    return *found = true;
 }
 
 static struct memory *alloc(struct device *device, const struct buffer *buffer,
@@ -133,33 +145,38 @@ static void free_memory(struct device *device, struct memory *memory) {
     free(memory);
 }
 
+static bool form_team(struct device *device, const struct module *module, size_t threads,
+                      struct failure *failure) {
+    device->threads = threads;
+    device->openmp = module->openmp.parallel ? module->openmp : device->openmp;
+    return team_form(&module->openmp, device->cores, threads, &module->library.environment,
+                     failure);
+}
+
 static struct kernel *prepare(struct device *device, const struct binding *binding, double *facts,
                               struct failure *failure) {
     (void)facts;
-    const struct module *module = binding->module;
-    size_t count = binding->operation->arguments.count,
-           threads = binding->operation->launch.threads;
-    if (!team_form(&module->openmp, device->cores, threads, &module->environment, failure))
+    const struct operation *operation = binding->operation;
+    if (binding->module && !form_team(device, binding->module, operation->launch.threads, failure))
         return NULL;
     struct kernel *kernel = memory_new(1, sizeof *kernel);
-    *kernel = (struct kernel){module, threads, memory_new(count, sizeof(uint64_t)),
-                              memory_new(count, sizeof(void *))};
-    for (size_t i = 0; i < count; i++) {
-        const struct argument *argument = &binding->operation->arguments.items[i];
-        kernel->pointers[i] = &kernel->values[i];
-        kernel->values[i] = argument->scalar;
-        if (argument->kind == ARGUMENT_BUFFER) {
-            const struct memory *memory = binding->memories[argument->buffer];
-            kernel->values[i] = (uintptr_t)(memory->host + memory->front + argument->bytes);
-        }
+    *kernel =
+        (struct kernel){binding->module, operation->launch.threads, .region = operation->region};
+    if (operation->kind == OPERATION_COPY) {
+        kernel->from = host_address(binding, 0);
+        kernel->to = host_address(binding, 1);
+        return kernel;
     }
+    packed_arguments_init(&kernel->arguments, operation);
+    for (size_t i = 0; i < operation->arguments.count; i++)
+        if (operation->arguments.items[i].kind == ARGUMENT_BUFFER)
+            kernel->arguments.values[i][0] = (uintptr_t)host_address(binding, i);
     return kernel;
 }
 
 static void discard(struct device *device, struct kernel *kernel) {
     (void)device;
-    free(kernel->values);
-    free(kernel->pointers);
+    packed_arguments_release(&kernel->arguments);
     free(kernel);
 }
 
@@ -167,21 +184,58 @@ static bool start_timing(struct device *device, enum timer timer, struct stopwat
                          struct failure *failure) {
     (void)timer, (void)failure;
     device->times_us.count = 0;
+
     *stopwatch = device->stopwatch;
     return true;
 }
 
+static void get_ready(const struct device *device) {
+    team_wake(&device->openmp, device->threads);
+    clock_ns(); /* brings the clock's own code and data back into the cache */
+}
+
 static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
                     struct failure *failure) {
-    (void)failure;
     const struct module *module = kernel->module;
-    fesetenv(&module->environment);
-    team_wake(&module->openmp, kernel->threads);
-    clock_ns(); /* brings the clock's own code and data back into the cache */
-    double time_us = time_calls_us(module->entry, kernel->pointers, timed_calls ? timed_calls : 1);
-    fesetenv(FE_DFL_ENV);
-    if (timed_calls)
+    if (!module) {
+        host_copy(kernel->to, kernel->from, &kernel->region);
+        return true;
+    }
+    if (kernel->threads != device->threads && !form_team(device, module, kernel->threads, failure))
+        return false;
+    fesetenv(&module->library.environment);
+    if (timed_calls) {
+        get_ready(device);
+        double time_us =
+            time_calls_us(module->library.entry, kernel->arguments.pointers, timed_calls);
+        fesetenv(FE_DFL_ENV);
         LIST_ADD(NULL, device->times_us, (time_us - device->stopwatch.overhead_us) / timed_calls);
+    } else {
+        module->library.entry(kernel->arguments.pointers);
+        fesetenv(FE_DFL_ENV);
+    }
+    return true;
+}
+
+/* Operations run one after another, which is an order that every stream allows. */
+static bool order(struct device *device, unsigned stream, unsigned earlier,
+                  struct failure *failure) {
+    (void)device, (void)stream, (void)earlier, (void)failure;
+    return true;
+}
+
+static bool begin_span(struct device *device, struct failure *failure) {
+    (void)failure;
+    get_ready(device);
+    device->span_start_ns = clock_ns();
+    return true;
+}
+
+static bool end_span(struct device *device, bool is_timed, struct failure *failure) {
+    (void)failure;
+    double time_us = clock_ms_since(device->span_start_ns) * 1e3;
+    if (is_timed)
+        LIST_ADD(NULL, device->times_us, time_us - device->stopwatch.overhead_us);
     return true;
 }
 
@@ -207,10 +261,14 @@ const struct driver cpu_driver = {
     .load = load,
     .alloc = alloc,
     .free = free_memory,
+    .set_symbol = set_symbol,
     .prepare = prepare,
     .discard = discard,
     .start_timing = start_timing,
     .enqueue = enqueue,
     .wait = wait_for,
+    .order = order,
+    .begin_span = begin_span,
+    .end_span = end_span,
     .collect = collect,
 };

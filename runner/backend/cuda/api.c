@@ -1,14 +1,10 @@
 #include "backend/cuda/api.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 
 bool cuda_api_init(struct cuda_api *api, struct failure *failure) {
     static const char *const files[] = {"libcuda.so.1"};
     static const char *const names[] = {CUDA_FUNCTIONS(LIBRARY_NAME)};
-    /* A job has one stream, and a context with one queue to the GPU takes half as long to make. */
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     if (!library_load(STRINGS(files), STRINGS(names), api, failure))
         return failure_set(failure, STATUS_SKIPPED, "no NVIDIA driver: %s", failure->reason);
     return cuda_check(api, api->cuInit(0), "starting the driver", failure) ||

@@ -15,7 +15,7 @@ CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start, CUevent 
     X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetUuid) \
     X(cuDeviceGetAttribute) X(cuDeviceTotalMem) \
     X(cuDevicePrimaryCtxRetain) X(cuCtxSetCurrent) X(cuCtxSynchronize) \
-    X(cuStreamCreate) X(cuStreamWaitValue32) \
+    X(cuStreamCreate) X(cuStreamWaitValue32) X(cuStreamWaitEvent) \
     X(cuEventCreate) X(cuEventRecord) X(cuEventElapsedTime) \
     X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleGetGlobal) \
     X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel) \
@@ -23,7 +23,7 @@ CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start, CUevent 
     X(cuMemAlloc) X(cuMemFree) X(cuMemGetAllocationGranularity) X(cuMemAddressReserve) \
     X(cuMemAddressFree) X(cuMemCreate) X(cuMemRelease) X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess) \
     X(cuMemHostAlloc) X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemHostGetDevicePointer) \
-    X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpyAsync) X(cuMemsetD8Async) \
+    X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpyAsync) X(cuMemcpy2DAsync) X(cuMemsetD8Async) \
     X(cuTexObjectCreate) X(cuTexObjectDestroy)
 /* clang-format on */
 

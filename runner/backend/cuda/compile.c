@@ -46,14 +46,14 @@ void cuda_compiler_free(struct compiler *compiler) {
 }
 
 static bool may_use_nvrtc(const struct compiler *compiler, const struct program *program) {
-    return compiler->major && !string_ends(program->compiler, "nvcc");
+    return compiler->major && !program->is_host_code && !string_ends(program->compiler, "nvcc");
 }
 
 static const char *nvcc_for(const struct compiler *compiler, const struct build *build) {
     const char *name = build->program->compiler;
     if (strchr(name, '/'))
         return process_find(build->arena, name);
-    return string_equal(name, "nvrtc") ? NULL : compiler->nvcc;
+    return string_equal(name, "nvrtc") && !build->program->is_host_code ? NULL : compiler->nvcc;
 }
 
 static uint64_t hash_file_stamp(uint64_t hash, const char *path) {
@@ -190,12 +190,41 @@ static bool compile_with_nvcc(const struct build *build, const char *nvcc, struc
            source_read_code(cubin, binary, failure);
 }
 
+/* Its copy of the CUDA runtime finds the primary context, which is the worker's. */
+static bool compile_host_code(const struct compiler *compiler, const struct build *build,
+                              struct binary *binary, struct failure *failure) {
+    struct arena *arena = build->arena;
+    const char *search = "-Xlinker=-rpath=", *nvcc = nvcc_for(compiler, build);
+    const char *source = path_join(arena, build->temporary, "call.cu"),
+               *library = path_join(arena, build->temporary, "call.so");
+    const char *words[] = {nvcc, "-shared", "-Xcompiler=-fPIC,-O3", "-Xlinker=-Bsymbolic", source,
+                           "-o", library};
+    string_list command = {0};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        LIST_ADD(arena, command, words[i]);
+    add_common_options(build, &command);
+    call_add_libraries(build, search, &command);
+    if (compiler->toolkit)
+        LIST_ADD(arena, command, arena_format(arena, "%s%s/lib64", search, compiler->toolkit));
+    struct text text = {0};
+    bool ok = source_compose(build, call_cpp_headers(), &text, failure);
+    call_add_cpp_entry(build->program->kernel, &text);
+    ok = ok && source_write(source, &text, failure) && source_run(build, command, failure) &&
+         source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
+    binary->entry = CALL_ENTRY;
+    binary->compiler = "nvcc";
+    text_release(&text);
+    return ok;
+}
+
 bool cuda_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
                   struct failure *failure) {
     static const char *const files[] = {"backend/embedded/signature.hpp",
                                         "backend/embedded/tables.h",
                                         "backend/cuda/embedded/tables.cuh"};
     const struct program *program = build->program;
+    if (program->is_host_code)
+        return compile_host_code(compiler, build, binary, failure);
     const char *nvcc = nvcc_for(compiler, build);
     string_list headers = STRINGS(files);
     headers.count = program->tables.count ? headers.count : 1;

@@ -1,18 +1,20 @@
 /* The CUDA backend, on the driver API. Each function here is the vtable's member of that name. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/call.h"
 #include "backend/cuda/api.h"
 
 struct device {
     struct cuda_api api;
     struct arena arena;
     CUdevice handle;
-    CUstream stream;
+    CUstream streams[STREAM_COUNT]; /* made as they are needed */
+    CUevent signal;                 /* from one stream to another */
 
     enum timer timer;
     number_list times_us;
     bool is_timing; /* a timed launch has not been waited for */
+    bool is_in_span, span_has_call;
     int64_t started_ns;
     CUevent start, stop;
     volatile uint32_t *gate; /* the stream waits until this reaches `ticket` */
@@ -24,6 +26,7 @@ struct device {
 
 struct module {
     CUmodule handle;
+    struct host_library library; /* instead, for a call */
 };
 
 struct cuda_memory {
@@ -31,14 +34,21 @@ struct cuda_memory {
     CUdeviceptr address; /* of the front guard */
     CUdeviceptr mapping; /* 0 unless it is a mapped range */
     size_t mapped_bytes, reserved_bytes;
+    bool is_pinned;
 };
 
 struct kernel {
+    enum operation_kind kind;
+    CUstream stream;
+    struct packed_arguments arguments;
+
     CUfunction function;
     unsigned grid[3], block[3], shared_bytes;
-    uint64_t (*values)[2];
-    void **pointers;
     LIST(CUtexObject) textures;
+
+    call_function *call;
+    CUDA_MEMCPY2D copy;
+    bool uses_host; /* a call, or a copy that the driver stages through its own memory */
 };
 
 struct compiler *cuda_compiler_new(void);
@@ -60,6 +70,8 @@ bool cuda_copy(struct device *device, struct memory *to, size_t to_offset, struc
 bool cuda_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
                size_t size, struct failure *failure);
 
+bool cuda_set_symbol(struct device *device, struct module *module, const char *name,
+                     struct memory *from, bool *found, struct failure *failure);
 struct kernel *cuda_prepare(struct device *device, const struct binding *binding, double *facts,
                             struct failure *failure);
 void cuda_discard(struct device *device, struct kernel *kernel);
@@ -69,8 +81,17 @@ bool cuda_start_timing(struct device *device, enum timer timer, struct stopwatch
 bool cuda_enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
                   struct failure *failure);
 bool cuda_wait(struct device *device, struct failure *failure);
+bool cuda_order(struct device *device, unsigned stream, unsigned earlier, struct failure *failure);
+bool cuda_begin_span(struct device *device, struct failure *failure);
+bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure);
 bool cuda_collect(struct device *device, double *times_us, size_t count,
                   struct stopwatch *stopwatch, struct failure *failure);
+
+/* These are not in the vtable. */
+CUdeviceptr cuda_address(const struct binding *binding, size_t position); /* of a buffer argument */
+CUDA_MEMCPY2D cuda_describe_copy(const struct binding *binding);
+bool cuda_start_copy(struct device *device, const CUDA_MEMCPY2D *copy, CUstream stream,
+                     struct failure *failure);
 
 /* Calls a driver function, where `device` and `failure` are in scope. */
 #define CUDA_TRY(action, call) cuda_check(&device->api, device->api.call, action, failure)

@@ -80,7 +80,8 @@ static struct device *open_device(const struct device_info *info, struct failure
         CUDA_TRY(action, cuDeviceGet(&device->handle, (int)info->index)) &&
         CUDA_TRY(action, cuDevicePrimaryCtxRetain(&context, device->handle)) &&
         CUDA_TRY(action, cuCtxSetCurrent(context)) &&
-        CUDA_TRY(action, cuStreamCreate(&device->stream, CU_STREAM_DEFAULT)))
+        CUDA_TRY(action, cuStreamCreate(device->streams, CU_STREAM_DEFAULT)) &&
+        CUDA_TRY(action, cuEventCreate(&device->signal, CU_EVENT_DISABLE_TIMING)))
         return device;
     close_device(device);
     return NULL;
@@ -88,8 +89,9 @@ static struct device *open_device(const struct device_info *info, struct failure
 
 static struct module *load(struct device *device, const struct binary *binary, const char *path,
                            struct failure *failure) {
-    (void)path;
     struct module *module = arena_new(&device->arena, 1, sizeof *module);
+    if (binary_is_host_code(binary))
+        return host_library_init(&module->library, path, failure) ? module : NULL;
     CUresult result = device->api.cuModuleLoadData(&module->handle, binary->code.bytes);
     if (cuda_check(&device->api, result, "loading the kernel", failure))
         return module;
@@ -113,10 +115,14 @@ const struct driver cuda_driver = {
     .read = cuda_read,
     .copy = cuda_copy,
     .fill = cuda_fill,
+    .set_symbol = cuda_set_symbol,
     .prepare = cuda_prepare,
     .discard = cuda_discard,
     .start_timing = cuda_start_timing,
     .enqueue = cuda_enqueue,
     .wait = cuda_wait,
+    .order = cuda_order,
+    .begin_span = cuda_begin_span,
+    .end_span = cuda_end_span,
     .collect = cuda_collect,
 };

@@ -1,4 +1,4 @@
-/* A function with its arguments and geometry, checked against its own limits. */
+/* An operation with its arguments; a launch also with its geometry, held against its own limits. */
 #include <stdlib.h>
 
 #include "backend/cuda/cuda.h"
@@ -30,39 +30,35 @@ static bool bind_texture(struct device *device, struct kernel *kernel, const str
     return true;
 }
 
-static bool bind_constant(struct device *device, const struct module *module,
-                          const struct buffer *buffer, CUdeviceptr elements,
+static bool bind_constant(struct device *device, const struct binding *binding, size_t buffer,
                           struct failure *failure) {
-    struct text name = {0};
-    text_format(&name, "ks_constant_%s", buffer->name);
-    CUdeviceptr variable;
-    size_t size = 0;
-    CUresult result = device->api.cuModuleGetGlobal(&variable, &size, module->handle, name.bytes);
-    text_release(&name);
-    if (result != CUDA_SUCCESS || size != buffer_bytes(buffer))
-        return failure_set(failure, STATUS_COMPILE_ERROR,
-                           "the kernel has no KS_TABLE(%s) in constant memory", buffer->name);
-    return CUDA_TRY("filling constant memory",
-                    cuMemcpyAsync(variable, elements, size, device->stream));
+    const char *name = binding->buffers[buffer].name;
+    struct text variable = {0};
+    text_format(&variable, "ks_constant_%s", name);
+    bool found = false;
+    bool ok = cuda_set_symbol(device, binding->module, variable.bytes, binding->memories[buffer],
+                              &found, failure);
+    text_release(&variable);
+    return ok && (found || failure_set(failure, STATUS_COMPILE_ERROR,
+                                       "the kernel has no KS_TABLE(%s) in constant memory", name));
 }
 
 static bool bind_argument(struct device *device, struct kernel *kernel,
                           const struct binding *binding, size_t position, struct failure *failure) {
     const struct argument *argument = &binding->operation->arguments.items[position];
-    uint64_t *value = kernel->values[position];
-    kernel->pointers[position] = value;
-    *value = argument->scalar;
+    uint64_t *value = kernel->arguments.values[position];
+    if (argument->kind == ARGUMENT_STREAM)
+        *value = (uintptr_t)kernel->stream;
     if (argument->kind != ARGUMENT_BUFFER)
         return true;
-    const struct memory *memory = binding->memories[argument->buffer];
-    *value = ((const struct cuda_memory *)memory)->address;
+    unsigned char *host = kernel->kind == OPERATION_CALL ? host_address(binding, position) : NULL;
+    *value = host ? (uintptr_t)host : cuda_address(binding, position);
     if (binding->includes_guards)
         return true;
-    *value += memory->front + argument->bytes;
-    const struct buffer *buffer = &binding->buffers[argument->buffer];
     switch (binding->binary->parameters.items[position].kind) {
-    case PARAMETER_TEXTURE: return bind_texture(device, kernel, buffer, value, failure);
-    case PARAMETER_CONSTANT: return bind_constant(device, binding->module, buffer, *value, failure);
+    case PARAMETER_TEXTURE:
+        return bind_texture(device, kernel, &binding->buffers[argument->buffer], value, failure);
+    case PARAMETER_CONSTANT: return bind_constant(device, binding, argument->buffer, failure);
     default: return true;
     }
 }
@@ -120,20 +116,39 @@ static bool read_facts(struct device *device, const struct kernel *kernel, doubl
     return true;
 }
 
+static bool prepare_kind(struct device *device, struct kernel *kernel,
+                         const struct binding *binding, double *facts, struct failure *failure) {
+    const struct operation *operation = binding->operation;
+    if (kernel->kind == OPERATION_COPY) {
+        kernel->copy = cuda_describe_copy(binding);
+        EACH(end, operation->arguments)
+            kernel->uses_host |= binding->buffers[end->buffer].placement == PLACEMENT_HOST;
+        kernel->uses_host |= kernel->copy.srcHost && kernel->copy.dstHost;
+        return true;
+    }
+    packed_arguments_init(&kernel->arguments, operation);
+    kernel->call = binding->module->library.entry;
+    kernel->uses_host = kernel->kind == OPERATION_CALL;
+    bool ok = kernel->kind == OPERATION_CALL ||
+              (CUDA_TRY("finding the kernel",
+                        cuModuleGetFunction(&kernel->function, binding->module->handle,
+                                            binding->entry)) &&
+               choose_geometry(device, kernel, &operation->launch, failure) &&
+               (!facts || read_facts(device, kernel, facts, failure)));
+    for (size_t i = 0; ok && i < operation->arguments.count; i++)
+        ok = bind_argument(device, kernel, binding, i, failure);
+    return ok;
+}
+
 struct kernel *cuda_prepare(struct device *device, const struct binding *binding, double *facts,
                             struct failure *failure) {
-    size_t count = binding->operation->arguments.count;
+    CUstream *stream = &device->streams[binding->operation->stream];
+    if (!*stream && !CUDA_TRY("making a stream", cuStreamCreate(stream, CU_STREAM_DEFAULT)))
+        return NULL;
     struct kernel *kernel = memory_new(1, sizeof *kernel);
-    kernel->values = memory_new(count, sizeof *kernel->values);
-    kernel->pointers = memory_new(count, sizeof *kernel->pointers);
-    bool ok =
-        CUDA_TRY("finding the kernel",
-                 cuModuleGetFunction(&kernel->function, binding->module->handle, binding->entry)) &&
-        choose_geometry(device, kernel, &binding->operation->launch, failure) &&
-        (!facts || read_facts(device, kernel, facts, failure));
-    for (size_t i = 0; ok && i < count; i++)
-        ok = bind_argument(device, kernel, binding, i, failure);
-    if (ok)
+    kernel->kind = binding->operation->kind;
+    kernel->stream = *stream;
+    if (prepare_kind(device, kernel, binding, facts, failure))
         return kernel;
     cuda_discard(device, kernel);
     return NULL;
@@ -143,7 +158,6 @@ void cuda_discard(struct device *device, struct kernel *kernel) {
     EACH(texture, kernel->textures)
         device->api.cuTexObjectDestroy(*texture);
     free(kernel->textures.items);
-    free(kernel->values);
-    free(kernel->pointers);
+    packed_arguments_release(&kernel->arguments);
     free(kernel);
 }

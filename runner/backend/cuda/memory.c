@@ -34,6 +34,7 @@ static bool pin_pages(struct device *device, struct cuda_memory *memory, size_t 
     if (!pages_map(&memory->memory, size, failure))
         return false;
     void *start = pages_start(&memory->memory, &size);
+    memory->is_pinned = true;
     return CUDA_TRY("pinning a buffer",
                     cuMemHostRegister(start, size, CU_MEMHOSTREGISTER_DEVICEMAP)) &&
            CUDA_TRY("pinning a buffer",
@@ -43,6 +44,8 @@ static bool pin_pages(struct device *device, struct cuda_memory *memory, size_t 
 static bool place(struct device *device, struct cuda_memory *memory, const struct buffer *buffer,
                   struct failure *failure) {
     size_t size = buffer_bytes(buffer), alignment = BUFFER_ALIGNMENT;
+    if (buffer->placement == PLACEMENT_HOST)
+        return pages_map(&memory->memory, size, failure);
     if (buffer->placement == PLACEMENT_PINNED)
         return pin_pages(device, memory, size, failure);
     if (buffer->placement == PLACEMENT_TEXTURE)
@@ -72,7 +75,8 @@ void cuda_free(struct device *device, struct memory *memory) {
     size_t size;
     device->api.cuCtxSynchronize();
     if (memory->host) {
-        device->api.cuMemHostUnregister(pages_start(memory, &size));
+        if (own->is_pinned)
+            device->api.cuMemHostUnregister(pages_start(memory, &size));
         pages_unmap(memory);
     } else if (own->mapping) {
         if (own->mapped_bytes)
@@ -101,11 +105,34 @@ bool cuda_read(struct device *device, struct memory *from, size_t offset, void *
 
 bool cuda_copy(struct device *device, struct memory *to, size_t to_offset, struct memory *from,
                size_t from_offset, size_t size, struct failure *failure) {
-    return CUDA_TRY("copying", cuMemcpyAsync(address_of(to, to_offset),
-                                             address_of(from, from_offset), size, device->stream));
+    return CUDA_TRY("copying",
+                    cuMemcpyAsync(address_of(to, to_offset), address_of(from, from_offset), size,
+                                  device->streams[0]));
 }
 
 bool cuda_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
                size_t size, struct failure *failure) {
-    return CUDA_TRY("filling", cuMemsetD8Async(address_of(to, offset), byte, size, device->stream));
+    return CUDA_TRY("filling",
+                    cuMemsetD8Async(address_of(to, offset), byte, size, device->streams[0]));
+}
+
+CUdeviceptr cuda_address(const struct binding *binding, size_t position) {
+    const struct argument *argument = &binding->operation->arguments.items[position];
+    const struct memory *memory = binding->memories[argument->buffer];
+    return address_of(memory, binding->includes_guards ? 0 : memory->front + argument->bytes);
+}
+
+bool cuda_set_symbol(struct device *device, struct module *module, const char *name,
+                     struct memory *from, bool *found, struct failure *failure) {
+    CUdeviceptr variable;
+    size_t size = 0;
+    if (!module->handle ||
+        device->api.cuModuleGetGlobal(&variable, &size, module->handle, name) != CUDA_SUCCESS)
+        return true;
+    *found = true;
+    CUdeviceptr elements =
+        from->host ? (uintptr_t)(from->host + from->front) : address_of(from, from->front);
+    return symbol_holds(name, size, from, failure) &&
+           CUDA_TRY("filling a variable",
+                    cuMemcpyAsync(variable, elements, from->size, device->streams[0]));
 }

@@ -1,4 +1,4 @@
-/* Launches, and the three ways to time one. */
+/* Launches and spans, and the three ways to time them. */
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/cupti.h"
 #include "base/clock.h"
@@ -28,7 +28,7 @@ bool cuda_start_timing(struct device *device, enum timer timer, struct stopwatch
     bool is_tracing = device->cupti && cupti_trace(device->cupti, timer == TIMER_AUTO);
     device->timer = is_tracing ? TIMER_CUPTI : timer == TIMER_AUTO ? TIMER_EVENTS : timer;
     device->times_us.count = 0;
-    device->is_timing = false;
+    device->is_timing = device->is_in_span = false;
     *stopwatch = (struct stopwatch){device->timer,
                                     .tick_us = device->timer == TIMER_HOST ? 1e-3 : GPU_TICK_US};
     return device->timer != TIMER_EVENTS || device->gate || make_gate(device, failure);
@@ -38,8 +38,8 @@ static bool launch(struct device *device, struct kernel *kernel, struct failure 
     return CUDA_TRY("launching the kernel",
                     cuLaunchKernel(kernel->function, kernel->grid[0], kernel->grid[1],
                                    kernel->grid[2], kernel->block[0], kernel->block[1],
-                                   kernel->block[2], kernel->shared_bytes, device->stream,
-                                   kernel->pointers, NULL));
+                                   kernel->block[2], kernel->shared_bytes, kernel->stream,
+                                   kernel->arguments.pointers, NULL));
 }
 
 /* The stream waits until both events and the kernel are queued, so the time that the host takes to
@@ -48,17 +48,35 @@ static bool launch(struct device *device, struct kernel *kernel, struct failure 
 static bool launch_behind_gate(struct device *device, struct kernel *kernel,
                                struct failure *failure) {
     device->ticket++;
-    bool ok = CUDA_TRY(TIMING, cuStreamWaitValue32(device->stream, device->gate_address,
+    bool ok = CUDA_TRY(TIMING, cuStreamWaitValue32(kernel->stream, device->gate_address,
                                                    device->ticket, CU_STREAM_WAIT_VALUE_GEQ)) &&
-              CUDA_TRY(TIMING, cuEventRecord(device->start, device->stream)) &&
+              CUDA_TRY(TIMING, cuEventRecord(device->start, kernel->stream)) &&
               launch(device, kernel, failure) &&
-              CUDA_TRY(TIMING, cuEventRecord(device->stop, device->stream));
+              CUDA_TRY(TIMING, cuEventRecord(device->stop, kernel->stream));
     *device->gate = device->ticket;
+    return ok;
+}
+
+static bool enqueue_in_span(struct device *device, struct kernel *kernel, struct failure *failure) {
+    bool marks = kernel->uses_host && device->timer == TIMER_CUPTI, ok = true;
+    if (marks)
+        cupti_mark_host(device->cupti);
+    if (kernel->kind == OPERATION_CALL)
+        kernel->call(kernel->arguments.pointers);
+    else if (kernel->kind == OPERATION_COPY)
+        ok = cuda_start_copy(device, &kernel->copy, kernel->stream, failure);
+    else
+        ok = launch(device, kernel, failure);
+    if (marks)
+        cupti_mark_host(device->cupti);
+    device->span_has_call |= kernel->kind == OPERATION_CALL;
     return ok;
 }
 
 bool cuda_enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
                   struct failure *failure) {
+    if (device->is_in_span)
+        return enqueue_in_span(device, kernel, failure);
     if (device->timer == TIMER_CUPTI) {
         bool ok = launch(device, kernel, failure);
         if (ok)
@@ -89,6 +107,39 @@ bool cuda_wait(struct device *device, struct failure *failure) {
     if (was_timing)
         LIST_ADD(NULL, device->times_us, time_ms * 1e3);
     return true;
+}
+
+bool cuda_order(struct device *device, unsigned stream, unsigned earlier, struct failure *failure) {
+    const char *action = "ordering streams";
+    return CUDA_TRY(action, cuEventRecord(device->signal, device->streams[earlier])) &&
+           CUDA_TRY(action, cuStreamWaitEvent(device->streams[stream], device->signal, 0));
+}
+
+/* No gate here: host code that synchronises would wait behind it for ever, and the time that the
+ * host takes to issue many operations is part of what a sequence costs. */
+bool cuda_begin_span(struct device *device, struct failure *failure) {
+    if (!cuda_wait(device, failure) ||
+        (device->timer == TIMER_CUPTI &&
+         !cupti_begin_span(device->cupti, &device->times_us, failure)))
+        return false;
+    device->is_in_span = true;
+    device->span_has_call = false;
+    device->started_ns = clock_ns();
+    return device->timer != TIMER_EVENTS ||
+           CUDA_TRY(TIMING, cuEventRecord(device->start, device->streams[0]));
+}
+
+bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure) {
+    device->is_in_span = false;
+    /* A call may have left work on a stream of its own, which no event of ours waits for. */
+    if (device->timer == TIMER_EVENTS &&
+        !((!device->span_has_call || cuda_wait(device, failure)) &&
+          CUDA_TRY(TIMING, cuEventRecord(device->stop, device->streams[0]))))
+        return false;
+    device->is_timing = is_timed && device->timer != TIMER_CUPTI;
+    return cuda_wait(device, failure) &&
+           (device->timer != TIMER_CUPTI ||
+            cupti_end_span(device->cupti, is_timed ? &device->times_us : NULL, failure));
 }
 
 bool cuda_collect(struct device *device, double *times_us, size_t count,

@@ -17,6 +17,9 @@
     X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clEnqueueNDRangeKernel) \
     X(clCreateBuffer) X(clCreateSubBuffer) X(clCreateImage) X(clReleaseMemObject) \
     X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer) \
+    X(clEnqueueWriteBufferRect) X(clEnqueueReadBufferRect) X(clEnqueueCopyBufferRect) \
+    X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) \
+    X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) \
     X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)
 /* clang-format on */
 

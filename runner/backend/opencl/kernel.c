@@ -89,10 +89,9 @@ static bool read_facts(struct device *device, const struct kernel *kernel, doubl
                        units_bytes(facts[FACT_SHARED_BYTES]).text, units_bytes(most).text);
 }
 
-struct kernel *opencl_prepare(struct device *device, const struct binding *binding, double *facts,
-                              struct failure *failure) {
+static bool prepare_launch(struct device *device, struct kernel *kernel,
+                           const struct binding *binding, double *facts, struct failure *failure) {
     const struct launch *launch = &binding->operation->launch;
-    struct kernel *kernel = memory_new(1, sizeof *kernel);
     for (cl_uint i = 0; i < 3; i++) {
         kernel->local[i] = launch->block[i];
         kernel->global[i] =
@@ -102,9 +101,23 @@ struct kernel *opencl_prepare(struct device *device, const struct binding *bindi
     cl_int result;
     kernel->handle =
         device->context.api.clCreateKernel(binding->module->handle, binding->entry, &result);
-    if (opencl_check(result, "finding the kernel", failure) &&
-        bind_arguments(device, kernel, binding, failure) &&
-        (!facts || read_facts(device, kernel, facts, failure)))
+    return opencl_check(result, "finding the kernel", failure) &&
+           bind_arguments(device, kernel, binding, failure) &&
+           (!facts || read_facts(device, kernel, facts, failure));
+}
+
+struct kernel *opencl_prepare(struct device *device, const struct binding *binding, double *facts,
+                              struct failure *failure) {
+    const struct operation *operation = binding->operation;
+    struct kernel *kernel = memory_new(1, sizeof *kernel);
+    *kernel = (struct kernel){operation->kind, opencl_queue(device, operation->stream, failure),
+                              .region = operation->region};
+    for (size_t i = 0; kernel->kind == OPERATION_COPY && i < operation->arguments.count; i++)
+        LIST_ADD(NULL, kernel->places, opencl_place(binding, i));
+    if (kernel->queue &&
+        (kernel->kind != OPERATION_KERNEL ||
+         prepare_launch(device, kernel, binding, facts, failure)) &&
+        (kernel->kind != OPERATION_CALL || opencl_prepare_call(device, kernel, binding, failure)))
         return kernel;
     opencl_discard(device, kernel);
     return NULL;
@@ -115,6 +128,8 @@ void opencl_discard(struct device *device, struct kernel *kernel) {
         device->context.api.clReleaseMemObject(*view);
     if (kernel->handle)
         device->context.api.clReleaseKernel(kernel->handle);
+    packed_arguments_release(&kernel->packed);
+    free(kernel->places.items);
     free(kernel->views.items);
     free(kernel);
 }

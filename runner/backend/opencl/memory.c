@@ -74,11 +74,13 @@ static bool place_on_device(struct device *device, struct opencl_memory *own,
 struct memory *opencl_alloc(struct device *device, const struct buffer *buffer,
                             struct failure *failure) {
     struct opencl_memory *own = memory_new(1, sizeof *own);
-    if (device->info->is_gpu ? place_on_device(device, own, buffer, failure)
-                             : place_on_host(&own->memory, buffer, failure))
+    bool is_apart = device->info->is_gpu && buffer->placement == PLACEMENT_HOST;
+    bool ok = device->info->is_gpu && !is_apart ? place_on_device(device, own, buffer, failure)
+                                                : place_on_host(&own->memory, buffer, failure);
+    if (ok && !is_apart)
         own->elements =
             own->memory.front ? opencl_view(device, &own->memory, 0, failure) : own->whole;
-    if (own->elements)
+    if (ok && (is_apart || own->elements))
         return &own->memory;
     opencl_free(device, &own->memory);
     return NULL;
@@ -86,7 +88,7 @@ struct memory *opencl_alloc(struct device *device, const struct buffer *buffer,
 
 void opencl_free(struct device *device, struct memory *memory) {
     struct opencl_memory *own = (struct opencl_memory *)memory;
-    device->context.api.clFinish(device->queue);
+    device->context.api.clFinish(device->queues[0]);
     if (own->elements && own->elements != own->whole)
         device->context.api.clReleaseMemObject(own->elements);
     if (own->whole)
@@ -101,21 +103,22 @@ static cl_mem whole_of(const struct memory *memory) {
 
 bool opencl_write(struct device *device, struct memory *to, size_t offset, const void *from,
                   size_t size, struct failure *failure) {
-    return OPENCL_TRY("uploading", clEnqueueWriteBuffer(device->queue, whole_of(to), CL_TRUE,
+    return OPENCL_TRY("uploading", clEnqueueWriteBuffer(device->queues[0], whole_of(to), CL_TRUE,
                                                         offset, size, from, 0, NULL, NULL)) &&
-           OPENCL_TRY("uploading", clFinish(device->queue));
+           OPENCL_TRY("uploading", clFinish(device->queues[0]));
 }
 
 bool opencl_read(struct device *device, struct memory *from, size_t offset, void *to, size_t size,
                  struct failure *failure) {
-    return OPENCL_TRY("downloading", clEnqueueReadBuffer(device->queue, whole_of(from), CL_TRUE,
+    return OPENCL_TRY("downloading", clEnqueueReadBuffer(device->queues[0], whole_of(from), CL_TRUE,
                                                          offset, size, to, 0, NULL, NULL));
 }
 
 bool opencl_copy(struct device *device, struct memory *to, size_t to_offset, struct memory *from,
                  size_t from_offset, size_t size, struct failure *failure) {
-    return OPENCL_TRY("copying", clEnqueueCopyBuffer(device->queue, whole_of(from), whole_of(to),
-                                                     from_offset, to_offset, size, 0, NULL, NULL));
+    return OPENCL_TRY("copying",
+                      clEnqueueCopyBuffer(device->queues[0], whole_of(from), whole_of(to),
+                                          from_offset, to_offset, size, 0, NULL, NULL));
 }
 
 bool opencl_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
@@ -123,6 +126,6 @@ bool opencl_fill(struct device *device, struct memory *to, size_t offset, unsign
     unsigned char pattern[4]; /* a wide one is faster, where it fits */
     memset(pattern, byte, sizeof pattern);
     size_t width = (offset | size) % sizeof pattern ? 1 : sizeof pattern;
-    return OPENCL_TRY("filling", clEnqueueFillBuffer(device->queue, whole_of(to), pattern, width,
-                                                     offset, size, 0, NULL, NULL));
+    return OPENCL_TRY("filling", clEnqueueFillBuffer(device->queues[0], whole_of(to), pattern,
+                                                     width, offset, size, 0, NULL, NULL));
 }

@@ -1,39 +1,56 @@
 /* The OpenCL backend. Each function here is the vtable's member of that name. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/call.h"
 #include "backend/opencl/api.h"
 
 struct device {
     struct opencl_context context;
     struct arena arena;
     const struct device_info *info;
-    cl_command_queue queue;
+    cl_command_queue queues[STREAM_COUNT]; /* made as they are needed */
 
     enum timer timer;
     number_list times_us;
-    cl_event last_launch; /* that has not been waited for */
-    bool is_timing;
+    LIST(cl_event) events; /* of the span or timed launch, else of what has not been waited for */
+    bool is_timing, is_in_span;
     int64_t started_ns;
     cl_ulong tick_ns; /* divides every duration so far */
 };
 
 struct module {
     cl_program handle;
+    struct host_library library; /* instead, for a call */
 };
 
 struct opencl_memory {
     struct memory memory;
     cl_mem whole;    /* with the guards; NULL where the host reaches those in place */
-    cl_mem elements; /* what a kernel is given */
+    cl_mem elements; /* what a kernel is given; NULL for pageable memory beside a GPU */
+};
+
+/* A buffer argument of a copy or a call. */
+struct place {
+    cl_mem handle;
+    unsigned char *host; /* with the offset added */
+    size_t offset, size;
+    size_t position;
 };
 
 struct kernel {
+    enum operation_kind kind;
+    cl_command_queue queue;
+
     cl_kernel handle;
     cl_uint dimensions;
     size_t global[3], local[3];
     LIST(cl_mem) views; /* images and sub-buffers */
     bool has_run;
+
+    call_function *function;
+    struct packed_arguments packed;
+    LIST(struct place) places; /* a copy's ends, or what must be mapped for a call */
+    struct region region;
 };
 
 bool opencl_probe(struct arena *arena, device_list *devices, struct failure *failure);
@@ -61,6 +78,26 @@ struct kernel *opencl_prepare(struct device *device, const struct binding *bindi
                               struct failure *failure);
 void opencl_discard(struct device *device, struct kernel *kernel);
 
+bool opencl_start_timing(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+                         struct failure *failure);
+bool opencl_enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+                    struct failure *failure);
+bool opencl_wait(struct device *device, struct failure *failure);
+bool opencl_order(struct device *device, unsigned stream, unsigned earlier,
+                  struct failure *failure);
+bool opencl_begin_span(struct device *device, struct failure *failure);
+bool opencl_end_span(struct device *device, bool is_timed, struct failure *failure);
+bool opencl_collect(struct device *device, double *times_us, size_t count,
+                    struct stopwatch *stopwatch, struct failure *failure);
+
+/* These are not in the vtable. */
+cl_command_queue opencl_queue(struct device *device, unsigned stream, struct failure *failure);
+struct place opencl_place(const struct binding *binding, size_t position);
+bool opencl_start_copy(struct device *device, const struct kernel *kernel, cl_event *event,
+                       struct failure *failure);
+bool opencl_prepare_call(struct device *device, struct kernel *kernel,
+                         const struct binding *binding, struct failure *failure);
+bool opencl_make_call(struct device *device, struct kernel *kernel, struct failure *failure);
 /* The elements from `offset` on, as a buffer of their own. */
 cl_mem opencl_view(struct device *device, struct memory *memory, size_t offset,
                    struct failure *failure);

@@ -1,0 +1,149 @@
+/* Starting operations, waiting for them, and timing them by their events or by the host's clock. */
+#include <unistd.h>
+
+#include "backend/opencl/opencl.h"
+#include "base/clock.h"
+
+bool opencl_start_timing(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+                         struct failure *failure) {
+    (void)failure;
+    size_t tick_ns = opencl_number(&device->context.api, device->context.device,
+                                   CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+    device->timer = timer == TIMER_HOST ? TIMER_HOST : TIMER_EVENTS;
+    device->times_us.count = 0;
+    device->is_timing = device->is_in_span = false;
+    *stopwatch = (struct stopwatch){
+        device->timer, .tick_us = timer == TIMER_HOST || !tick_ns ? 1e-3 : (double)tick_ns / 1e3};
+    return true;
+}
+
+static cl_int state_of(struct device *device, cl_event event) {
+    cl_int state = CL_COMPLETE;
+    cl_int result = device->context.api.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                                       sizeof state, &state, NULL);
+    return result == CL_SUCCESS ? state : result;
+}
+
+static cl_ulong common_divisor(cl_ulong a, cl_ulong b) {
+    return b ? common_divisor(b, a % b) : a;
+}
+
+static void forget_events(struct device *device) {
+    while (device->events.count)
+        device->context.api.clReleaseEvent(device->events.items[--device->events.count]);
+}
+
+/* From the earliest start to the latest end. */
+static bool read_events(struct device *device, double *time_us, struct failure *failure) {
+    const char *action = "timing the kernel";
+    cl_ulong first = CL_ULONG_MAX, last = 0, start, end;
+    EACH(event, device->events) {
+        if (!OPENCL_TRY(action, clGetEventProfilingInfo(*event, CL_PROFILING_COMMAND_START,
+                                                        sizeof start, &start, NULL)) ||
+            !OPENCL_TRY(action, clGetEventProfilingInfo(*event, CL_PROFILING_COMMAND_END,
+                                                        sizeof end, &end, NULL)))
+            return false;
+        first = start < first ? start : first;
+        last = end > last ? end : last;
+    }
+    device->tick_ns = common_divisor(last - first, device->tick_ns);
+    *time_us = (double)(last - first) / 1e3;
+    return last >= first ||
+           failure_set(failure, STATUS_CRASHED, "the device's timer ran backwards");
+}
+
+bool opencl_wait(struct device *device, struct failure *failure) {
+    const char *action = "running the kernel";
+    bool ok = true;
+    for (unsigned stream = 0; ok && stream < STREAM_COUNT; stream++)
+        ok = !device->queues[stream] || OPENCL_TRY(action, clFinish(device->queues[stream]));
+    double time_us = clock_ms_since(device->started_ns) * 1e3;
+    for (size_t i = 0; ok && !device->is_in_span && i < device->events.count; i++)
+        ok = opencl_check(state_of(device, device->events.items[i]), action, failure);
+    if (!ok)
+        return failure_set(failure, STATUS_CRASHED, "a device fault: %s", failure->reason);
+    if (device->is_timing) {
+        ok = device->timer == TIMER_HOST || read_events(device, &time_us, failure);
+        LIST_ADD(NULL, device->times_us, time_us);
+    }
+    device->is_timing = false;
+    if (!device->is_in_span)
+        forget_events(device);
+    return ok;
+}
+
+static bool launch(struct device *device, struct kernel *kernel, cl_event *event,
+                   struct failure *failure) {
+    const struct opencl_api *api = &device->context.api;
+    cl_int result = api->clEnqueueNDRangeKernel(
+        kernel->queue, kernel->handle, kernel->dimensions, NULL, kernel->global,
+        kernel->local[0] ? kernel->local : NULL, 0, NULL, event);
+    bool is_first = !kernel->has_run;
+    kernel->has_run = true;
+    if (is_first && (result == CL_OUT_OF_RESOURCES || result == CL_INVALID_VALUE))
+        return failure_set(failure, STATUS_INVALID,
+                           "the launch is beyond the kernel's or the device's limits (%s)",
+                           result == CL_OUT_OF_RESOURCES ? "CL_OUT_OF_RESOURCES"
+                                                         : "CL_INVALID_VALUE");
+    if (!opencl_check(result, "launching the kernel", failure))
+        return false;
+    /* Returning only once it runs keeps the build out of the kernel's deadline. */
+    if (is_first && device->info->builds_at_launch && api->clFlush(kernel->queue) == CL_SUCCESS)
+        while (state_of(device, *event) > CL_RUNNING)
+            usleep(50);
+    return true;
+}
+
+bool opencl_enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+                    struct failure *failure) {
+    if (timed_calls) {
+        if (device->timer == TIMER_HOST && !opencl_wait(device, failure))
+            return false;
+        forget_events(device);
+        device->is_timing = true;
+        device->started_ns = clock_ns();
+    }
+    cl_event event = NULL;
+    bool ok = kernel->kind == OPERATION_CALL   ? opencl_make_call(device, kernel, failure)
+              : kernel->kind == OPERATION_COPY ? opencl_start_copy(device, kernel, &event, failure)
+                                               : launch(device, kernel, &event, failure);
+    if (event)
+        LIST_ADD(NULL, device->events, event);
+    /* A queue may hold its commands back until it is waited for, and then nothing would overlap. */
+    return ok && (kernel->queue == device->queues[0] ||
+                  OPENCL_TRY("starting a stream", clFlush(kernel->queue)));
+}
+
+bool opencl_order(struct device *device, unsigned stream, unsigned earlier,
+                  struct failure *failure) {
+    const char *action = "ordering streams";
+    cl_event marker;
+    if (!OPENCL_TRY(action, clEnqueueMarkerWithWaitList(device->queues[earlier], 0, NULL, &marker)))
+        return false;
+    bool ok =
+        OPENCL_TRY(action, clFlush(device->queues[earlier])) &&
+        OPENCL_TRY(action, clEnqueueBarrierWithWaitList(device->queues[stream], 1, &marker, NULL));
+    device->context.api.clReleaseEvent(marker);
+    return ok;
+}
+
+bool opencl_begin_span(struct device *device, struct failure *failure) {
+    device->is_in_span = opencl_wait(device, failure);
+    device->started_ns = clock_ns();
+    return device->is_in_span;
+}
+
+bool opencl_end_span(struct device *device, bool is_timed, struct failure *failure) {
+    device->is_in_span = false;
+    device->is_timing = is_timed;
+    return opencl_wait(device, failure);
+}
+
+bool opencl_collect(struct device *device, double *times_us, size_t count,
+                    struct stopwatch *stopwatch, struct failure *failure) {
+    /* NVIDIA says that its timer steps by 1 us, and it steps by 32 ns. */
+    double seen_us = (double)device->tick_ns / 1e3;
+    if (device->timer == TIMER_EVENTS && seen_us > 0 && seen_us < stopwatch->tick_us)
+        stopwatch->tick_us = seen_us;
+    return times_take(&device->times_us, times_us, count, failure);
+}

@@ -1,0 +1,114 @@
+/* Copies and calls: the operations that are no kernels. */
+#include "backend/opencl/opencl.h"
+
+struct place opencl_place(const struct binding *binding, size_t position) {
+    const struct argument *argument = &binding->operation->arguments.items[position];
+    const struct opencl_memory *memory =
+        (const struct opencl_memory *)binding->memories[argument->buffer];
+    return (struct place){memory->elements, host_address(binding, position), argument->bytes,
+                          memory->memory.size - argument->bytes, position};
+}
+
+static cl_int copy_row(const struct opencl_api *api, cl_command_queue queue,
+                       const struct place *from, const struct place *to, size_t size,
+                       cl_event *event) {
+    if (from->handle && to->handle)
+        return api->clEnqueueCopyBuffer(queue, from->handle, to->handle, from->offset, to->offset,
+                                        size, 0, NULL, event);
+    if (to->handle)
+        return api->clEnqueueWriteBuffer(queue, to->handle, CL_FALSE, to->offset, size, from->host,
+                                         0, NULL, event);
+    return api->clEnqueueReadBuffer(queue, from->handle, CL_FALSE, from->offset, size, to->host, 0,
+                                    NULL, event);
+}
+
+static cl_int copy_rows(const struct opencl_api *api, cl_command_queue queue,
+                        const struct place *from, const struct place *to,
+                        const struct region *region, cl_event *event) {
+    size_t from_pitch = region->from_pitch, to_pitch = region->to_pitch;
+    const size_t source[] = {from->offset % from_pitch, from->offset / from_pitch, 0};
+    const size_t target[] = {to->offset % to_pitch, to->offset / to_pitch, 0};
+    const size_t size[] = {region->width, region->height, 1}, start[3] = {0};
+    if (from->handle && to->handle)
+        return api->clEnqueueCopyBufferRect(queue, from->handle, to->handle, source, target, size,
+                                            from_pitch, 0, to_pitch, 0, 0, NULL, event);
+    if (to->handle)
+        return api->clEnqueueWriteBufferRect(queue, to->handle, CL_FALSE, target, start, size,
+                                             to_pitch, 0, from_pitch, 0, from->host, 0, NULL,
+                                             event);
+    return api->clEnqueueReadBufferRect(queue, from->handle, CL_FALSE, source, start, size,
+                                        from_pitch, 0, to_pitch, 0, to->host, 0, NULL, event);
+}
+
+bool opencl_start_copy(struct device *device, const struct kernel *kernel, cl_event *event,
+                       struct failure *failure) {
+    const struct opencl_api *api = &device->context.api;
+    const struct place *from = &kernel->places.items[0], *to = from + 1;
+    if (!from->handle && !to->handle) {
+        bool ok = OPENCL_TRY("copying", clFinish(kernel->queue));
+        host_copy(to->host, from->host, &kernel->region);
+        return ok;
+    }
+    return opencl_check(kernel->region.height > 1
+                            ? copy_rows(api, kernel->queue, from, to, &kernel->region, event)
+                            : copy_row(api, kernel->queue, from, to, kernel->region.width, event),
+                        "copying", failure);
+}
+
+static bool bind_buffer(struct device *device, struct kernel *kernel, const struct binding *binding,
+                        size_t position, struct failure *failure) {
+    const struct argument *argument = &binding->operation->arguments.items[position];
+    const struct buffer *buffer = &binding->buffers[argument->buffer];
+    struct place place = opencl_place(binding, position);
+    uint64_t *value = kernel->packed.values[position];
+    if (placement_is_on_host(buffer->placement)) {
+        *value = (uintptr_t)place.host;
+        if (!place.host)
+            LIST_ADD(NULL, kernel->places, place);
+        return true;
+    }
+    if (binding->binary->parameters.items[position].kind != PARAMETER_POINTER)
+        return failure_set(
+            failure, STATUS_COMPILE_ERROR,
+            "'%s' is on the device, so the call gets a cl_mem, but it takes a pointer to numbers",
+            buffer->name);
+    if (place.offset && (place.handle = opencl_view(device, binding->memories[argument->buffer],
+                                                    place.offset, failure)))
+        LIST_ADD(NULL, kernel->views, place.handle);
+    *value = (uintptr_t)place.handle;
+    return place.handle != NULL;
+}
+
+bool opencl_prepare_call(struct device *device, struct kernel *kernel,
+                         const struct binding *binding, struct failure *failure) {
+    kernel->function = binding->module->library.entry;
+    packed_arguments_init(&kernel->packed, binding->operation);
+    for (size_t i = 0; i < binding->operation->arguments.count; i++) {
+        enum argument_kind kind = binding->operation->arguments.items[i].kind;
+        if (kind == ARGUMENT_STREAM)
+            kernel->packed.values[i][0] = (uintptr_t)kernel->queue;
+        if (kind == ARGUMENT_BUFFER && !bind_buffer(device, kernel, binding, i, failure))
+            return false;
+    }
+    return true;
+}
+
+/* A GPU's pinned buffers have a host address only while they are mapped. */
+bool opencl_make_call(struct device *device, struct kernel *kernel, struct failure *failure) {
+    const char *action = "lending a pinned buffer to the call";
+    EACH(place, kernel->places) {
+        cl_int result;
+        place->host = device->context.api.clEnqueueMapBuffer(
+            kernel->queue, place->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, place->offset,
+            place->size, 0, NULL, NULL, &result);
+        if (!opencl_check(result, action, failure))
+            return false;
+        kernel->packed.values[place->position][0] = (uintptr_t)place->host;
+    }
+    kernel->function(kernel->packed.pointers);
+    EACH(place, kernel->places)
+        if (!OPENCL_TRY(action, clEnqueueUnmapMemObject(kernel->queue, place->handle, place->host,
+                                                        0, NULL, NULL)))
+            return false;
+    return true;
+}

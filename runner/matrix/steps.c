@@ -1,0 +1,100 @@
+/* From `steps` to a tree, and which backends have the sources to run it. */
+#include "backend/backend.h"
+#include "experiment/sections.h"
+#include "matrix/family.h"
+
+static bool check_step(const struct node *own, struct error *error) {
+    static const char *const kinds[] = {"kernel", "call", "copy"};
+    static const char *const of_copy[] = {"copy", "stream", "name", "params"};
+    if (!fields_check(own, step_fields, "a step", 0, error))
+        return false;
+    int found = 0;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        found += node_get(own, kinds[i]) != NULL;
+    if (found > 1 || (node_get(own, "steps") && found && !node_get(own, "kernel")))
+        return error_at(error, own->at, "a step is one of 'kernel', 'call', 'copy' and 'steps'");
+    if (node_get(own, "for") && !node_get(own, "steps"))
+        return error_at(error, own->at, "'for' needs 'steps' beside it");
+    EACH(entry, own->entries)
+        if (node_get(own, "copy") && strings_find(STRINGS(of_copy), entry->key->text) < 0)
+            return error_at(error, entry->key->at, "'%s' has no meaning for a copy",
+                            entry->key->text);
+    return true;
+}
+
+/* Launches and names are inherited through scopes, not here. */
+static const struct node *step_section(struct arena *arena, const struct node *outer,
+                                       const struct node *own) {
+    static const char *const inherited[] = {"source", "kernel",   "args",   "flags",
+                                            "libs",   "compiler", "stream", "name"};
+    struct node *base = node_new(arena, NODE_MAP, own->at);
+    for (size_t i = 0; i < COUNT_OF(inherited); i++)
+        if (node_entry(outer, inherited[i]))
+            LIST_ADD(arena, base->entries, *node_entry(outer, inherited[i]));
+    return section_merge(arena, base, own);
+}
+
+/* Fills in the tree below a step that has its sections. Clears *runs if a source is missing. */
+static bool grow(struct arena *arena, enum backend_id backend, struct step *step, bool *runs,
+                 struct error *error) {
+    const struct node *steps = node_get(step->own, "steps"), *source;
+    step->is_group = steps != NULL;
+    step->kind = node_get(step->own, "copy")   ? OPERATION_COPY
+                 : node_get(step->own, "call") ? OPERATION_CALL
+                                               : OPERATION_KERNEL;
+    step->language = backend;
+    if (steps)
+        EACH(own, steps->items) {
+            if (!check_step(*own, error))
+                return false;
+            struct step inner = {step_section(arena, step->section, *own), .own = *own};
+            if (!grow(arena, backend, &inner, runs, error))
+                return false;
+            LIST_ADD(arena, step->steps, inner);
+        }
+    if (!step_has_program(step))
+        return true;
+    if (!section_source(arena, step->section, backend, &source, error))
+        return false;
+    if (step->kind == OPERATION_CALL && !(source && backends[backend].has_host_code)) {
+        step->language = BACKEND_CPU;
+        if (!section_source(arena, step->section, BACKEND_CPU, &source, error))
+            return false;
+    }
+    *runs &= source != NULL;
+    return true;
+}
+
+/* Copies and C calls run anywhere, so the section's own sources decide, if any of them will do. */
+bool section_runs_on(struct arena *arena, const struct node *section, bool *runs,
+                     struct error *error) {
+    bool is_named[BACKEND_COUNT], any_named_runs = false;
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        const struct node *source;
+        runs[backend] = true;
+        if (!section_source(arena, section, backend, &source, error) ||
+            !grow(arena, backend, &(struct step){section, .own = section}, &runs[backend], error))
+            return false;
+        is_named[backend] = source != NULL;
+        any_named_runs |= runs[backend] && is_named[backend];
+    }
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        runs[backend] &= is_named[backend] || !any_named_runs;
+    return true;
+}
+
+static void enlist(struct symbols *symbols, struct task *task, struct step *step) {
+    LIST_ADD(symbols->arena, task->all, step);
+    EACH(inner, step->steps) {
+        inner->scope = symbols_add_scope(symbols, step->scope);
+        enlist(symbols, task, inner);
+    }
+}
+
+bool family_list_steps(struct family *family, struct task *task, struct error *error) {
+    bool runs = true;
+    if (!grow(family->symbols.arena, task->backend, &task->root, &runs, error))
+        return false;
+    enlist(&family->symbols, task, &task->root);
+    return true;
+}
