@@ -12,7 +12,7 @@ enum field_trait {
 };
 
 /* A table ends with a NULL name. */
-struct field {
+struct field { // NOLINT(clang-analyzer-optin.performance.Padding): the order reads well in tables
     const char *name;
     unsigned kinds; /* node_kind bits */
     const char *fallback;

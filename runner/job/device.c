@@ -6,8 +6,10 @@ const char *const limit_names[] = {
     "compute_units", "max_block", "shared_bytes", "cache_bytes", "memory_bytes", "warp",
 };
 
+const char *const device_kinds[] = {"cpu", "gpu"};
+
 const char *device_kind(const struct device_info *device) {
-    return device->is_gpu ? "gpu" : "cpu";
+    return device_kinds[device->is_gpu];
 }
 
 static bool admits_launch(const struct device_info *device, const struct launch *launch,

@@ -33,7 +33,8 @@ struct device_info {
 
 typedef LIST(struct device_info) device_list;
 
-const char *device_kind(const struct device_info *device); /* "gpu" or "cpu" */
+extern const char *const device_kinds[2]; /* "cpu" and "gpu" */
+const char *device_kind(const struct device_info *device);
 
 /* Fails with `invalid` or `skipped` for a job that the device cannot run. */
 bool device_admits(const struct device_info *device, const struct job *job,

@@ -46,7 +46,9 @@ bool family_init(struct family *family, struct arena *arena, const struct experi
 
 void family_set_device(struct family *family, const struct device_info *device) {
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
-        family->symbols.all.items[family->limits + limit].expr->value =
+        family->symbols.all.items[family->device + limit].expr->value =
             value_integer((int64_t)device->limits[limit]);
+    family->symbols.all.items[family->device + LIMIT_COUNT].expr->value =
+        value_word(device_kind(device));
     family->point.moment++;
 }

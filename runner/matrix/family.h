@@ -65,6 +65,8 @@ struct task {
     LIST(struct step *) all; /* the root and every step in it, outer ones first */
 };
 
+enum { DEVICE_NAMES = LIMIT_COUNT + 1 };
+
 struct condition {
     struct expr *expr;
     size_t depth; /* it can be tested once this many of the family's axes are set */
@@ -79,7 +81,8 @@ struct family {
     struct task tasks[SCOPE_COUNT];
     LIST(struct buffer_recipe) buffers;
     struct expr *work[WORK_COUNT];
-    size_t cache, timer, compile_cache, limits; /* slots; there are LIMIT_COUNT limits */
+    size_t cache, timer, compile_cache; /* slots */
+    size_t device; /* the first of DEVICE_NAMES slots: its limits, then its kind */
     LIST(struct condition) conditions;
 
     /* Sets of slots. */

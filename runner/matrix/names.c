@@ -131,11 +131,14 @@ static void declare_given(struct family *family) {
     declare_literal(symbols, symbol, value_word(family->variant->name));
     symbol = (struct symbol){"backend", SYMBOL_GIVEN, .words = backend_names(symbols->arena)};
     declare_literal(symbols, symbol, value_word(backends[family_backend(family)].name));
-    family->limits = symbols->all.count;
+    family->device = symbols->all.count;
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
         const char *name = arena_format(symbols->arena, "device.%s", limit_names[limit]);
         declare_literal(symbols, (struct symbol){name, .kind = SYMBOL_GIVEN}, (struct value){0});
     }
+    declare_literal(symbols,
+                    (struct symbol){"device.kind", SYMBOL_GIVEN, .words = STRINGS(device_kinds)},
+                    (struct value){0});
 }
 
 /* A name whose values come from a fixed vocabulary; the first word is its default. */

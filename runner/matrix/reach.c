@@ -1,4 +1,6 @@
 /* Which names matter to what: to the work, to the problem, to a helper, to each condition. */
+#include <string.h>
+
 #include "experiment/field.h"
 #include "matrix/family.h"
 
@@ -212,14 +214,20 @@ static void order_axes(struct family *family, const bool *wanted) {
     }
 }
 
-/* Axes and what is written as a plain value, so that `n: 5` and `n: [5]` name the same case. */
+static bool reads_device(const struct family *family, const bool *set) {
+    return memchr(set + family->device, true, DEVICE_NAMES) != NULL;
+}
+
+/* Axes and what is written as a plain value, so that `n: 5` and `n: [5]` name the same case. Also a
+ * problem's size that follows the device, or two machines' different work would be compared. */
 static bool identifies_case(const struct family *family, size_t slot) {
     const struct symbol *symbol = &family->symbols.all.items[slot];
     size_t needs = 0;
     for (size_t other = 0; other < family->symbols.all.count; other++)
         needs += symbol->needs[other];
-    bool is_limit = slot >= family->limits && slot < family->limits + LIMIT_COUNT;
-    return family->applies[slot] && !is_limit && (symbol->axis != NO_AXIS || needs == 1);
+    if (symbol->axis == NO_AXIS && reads_device(family, symbol->needs))
+        return family->applies[slot] && family->problem[slot] && symbol->kind <= SYMBOL_DEFINE;
+    return family->applies[slot] && (symbol->axis != NO_AXIS || needs == 1);
 }
 
 /* An amount that depends on an axis which the family does not have is unknown. */
@@ -253,7 +261,6 @@ bool family_find_reach(struct family *family, struct error *error) {
         if (identifies_case(family, slot))
             LIST_ADD(symbols->arena, family->identity, slot);
     }
-    for (size_t slot = family->limits; slot < family->limits + LIMIT_COUNT; slot++)
-        family->needs_device |= family->reached[slot] || wanted[slot];
+    family->needs_device = reads_device(family, family->reached) || reads_device(family, wanted);
     return true;
 }

@@ -83,6 +83,8 @@ static bool bind_value(struct expr *expr, const struct expr_names *names,
                        const struct symbol *owner, struct error *error) {
     if (expr_bind(expr, names, error))
         return true;
+    if (expr->kind == EXPR_NAME && owner->kind == SYMBOL_BUILT_IN && owner->words.count)
+        return error_suggest(error, expr->name, owner->words);
     if (expr->kind == EXPR_NAME && owner->kind <= SYMBOL_DEFINE &&
         !string_starts(error->hint, "did you mean"))
         error_hint(error, "for a word, write a list of one: [%s]", expr->name);
@@ -124,7 +126,7 @@ static bool bind_all(struct symbols *symbols, struct error *error) {
             names_for(symbols, &symbols->all.items[axis->members.items[0]], views);
         expr_list expressions = axis_expressions(symbols->arena, axis);
         EACH(expr, expressions) {
-            if (!expr_bind(*expr, &names, error))
+            if (!bind_value(*expr, &names, &symbols->all.items[axis->members.items[0]], error))
                 return false;
             EACH(member, axis->members)
                 expr_mark_names(*expr, symbols->all.items[*member].needs);

@@ -80,6 +80,11 @@ static bool launch(struct device *device, struct kernel *kernel, cl_event *event
         kernel->local[0] ? kernel->local : NULL, 0, NULL, event);
     bool is_first = !kernel->has_run;
     kernel->has_run = true;
+    if (result == CL_INVALID_WORK_GROUP_SIZE)
+        return failure_set(
+            failure, STATUS_INVALID,
+            "a block of %zu threads is over this kernel's limit, or not the size that it requires",
+            kernel->local[0] * kernel->local[1] * kernel->local[2]);
     if (is_first && (result == CL_OUT_OF_RESOURCES || result == CL_INVALID_VALUE))
         return failure_set(failure, STATUS_INVALID,
                            "the launch is beyond the kernel's or the device's limits (%s)",
