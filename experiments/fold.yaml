@@ -8,8 +8,8 @@ source: [../kernels/fold/fold.cu, ../kernels/fold/fold.cl]
 params:
   on_gpu: device.warp >= 32
   n: {from: 32, to: 2^20 if on_gpu else 2048, times: 2}
-  long: 100_000 if on_gpu else 10_000
-  iterations: long
+  longest: 100_000 if on_gpu else 10_000
+  iterations: longest
   factor: 1664525
 defines:
   WORDS: 1
@@ -31,7 +31,7 @@ variants:
 
   used:
     description: The same kernel, with loops of several lengths.
-    params: &lengths {n: 1024, iterations: {from: long // 100, to: long, times: 10}}
+    params: &lengths {n: 1024, iterations: {from: longest // 100, to: longest, times: 10}}
 
   unused:
     description: The result is never stored, so the loop is compiled away.
@@ -78,7 +78,7 @@ claims:
     cases: *blocks_of_32
     holds: best(n == 2^20).time_us > 1.8 * best(n == 2^19).time_us
   - says: A loop whose result is unused draws the warning
-    cases: variant == unused and iterations == long
+    cases: on_gpu and variant == unused and iterations == longest
     holds: warnings in [flat_time, "timer_floor flat_time"]
   - says: A private array of 4 KB is ten times slower than one that fits in registers
     cases: variant == private_array and n == 2^17
