@@ -79,7 +79,7 @@ claims:
     holds: best(n == 2^20).time_us > 1.8 * best(n == 2^19).time_us
   - says: A loop whose result is unused draws the warning
     cases: on_gpu and variant == unused and iterations == longest
-    holds: warnings in [flat_time, "timer_floor flat_time"]
+    holds: warned.flat_time
   - says: A private array of 4 KB is ten times slower than one that fits in registers
     cases: variant == private_array and n == 2^17
     holds: best(WORDS == 1024).time_us > 10 * best(WORDS == 16).time_us

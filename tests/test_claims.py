@@ -104,6 +104,18 @@ def test_what_was_not_measured_is_not_run(ksweep):
     assert report_on(ksweep, cases[1:], claim("registers < 9")).verdict == "not run"
 
 
+def test_a_claim_that_is_not_required_fails_without_failing_the_run(ksweep):
+    report = report_on(ksweep, pair(90), claim(FIFTH, required="false"))
+    assert report.verdict == "fails" and "(not required)" in report.output
+    assert report_on(ksweep, pair(90), claim(FIFTH, required="true"), status=1).verdict == "fails"
+
+
+def test_one_warning_among_several(ksweep):
+    cases = [Case({}, 5, facts={"warnings": "throttled busy_device"})]
+    assert report_on(ksweep, cases, claim("warned.throttled")).verdict == "holds"
+    assert report_on(ksweep, cases, claim("warned.flat_time"), status=1).verdict == "fails"
+
+
 def test_an_unfinished_run_proves_nothing(ksweep):
     cases = [Case({"block": 1}, 5), Case({"block": 2}, status="pending")]
     assert report_on(ksweep, cases, claim("status == ok")).verdict == "inconclusive"

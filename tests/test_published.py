@@ -98,6 +98,10 @@ def test_published_near_ties_have_no_order(ksweep):
     assert beside(ksweep, table, "match: order, within: 15%").verdict == "holds"
 
 
+def test_a_match_need_not_be_required(ksweep):
+    assert beside(ksweep, table_of(1, 2, 3), "match: absolute, required: false").verdict == "fails"
+
+
 def test_rates_are_compared_as_rates(ksweep):
     cases = [Case({"variant": "a"}, 10, work={"bytes": 1e6}), Case({"variant": "b"}, 20)]
     report = beside(ksweep, "variant,GB/s\na,101\nb,7\n", "match: absolute", cases)

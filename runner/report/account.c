@@ -31,6 +31,11 @@ static void add_overview(const struct sheet *sheet, struct document *document) {
                                            : "");
 }
 
+static void add_statement(const struct finding *finding, struct document *document) {
+    document_add(document, BLOCK_ITEMS, "%s%s", finding->statement,
+                 finding->is_required ? "" : " (not required)");
+}
+
 static void add_judgement(const struct judgement *judgement, struct document *document) {
     static const enum tone tones[] = {TONE_GOOD, TONE_BAD, TONE_DOUBTFUL, TONE_QUIET};
     document_add_item(document,
@@ -39,7 +44,7 @@ static void add_judgement(const struct judgement *judgement, struct document *do
 }
 
 static void add_finding(const struct finding *finding, struct document *document) {
-    document_add(document, BLOCK_ITEMS, "%s", finding->statement);
+    add_statement(finding, document);
     EACH(judgement, finding->judgements)
         add_judgement(judgement, document);
     if (!string_equal(finding->test, finding->statement))
@@ -51,7 +56,7 @@ static void add_brief_finding(const struct finding *finding, struct document *do
     const struct judgement *first = finding->judgements.items;
     string_list held = {0};
     bool any_ran = false;
-    document_add(document, BLOCK_ITEMS, "%s", finding->statement);
+    add_statement(finding, document);
     EACH(judgement, finding->judgements) {
         any_ran |= judgement->verdict != VERDICT_NOT_RUN;
         if (judgement->verdict == VERDICT_HOLDS)

@@ -54,7 +54,7 @@ static enum exit_status status_of(const struct account *account) {
     }
     EACH(finding, account->findings.all)
         EACH(judgement, finding->judgements)
-            failed |= judgement->verdict == VERDICT_FAILS;
+            failed |= finding->is_required && judgement->verdict == VERDICT_FAILS;
     return failed ? EXIT_CASE_FAILED : learned ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
 }
 

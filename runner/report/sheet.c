@@ -1,6 +1,9 @@
 #include "report/sheet.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static const char WARNED[] = "warned.";
 
 static string_list words_of(const struct column *column) {
     if (column->measure == MEASURE_STATUS)
@@ -14,6 +17,10 @@ void sheet_init(struct sheet *sheet, const struct results *results, struct arena
     *sheet = (struct sheet){arena, results, .columns = columns_of(arena, results->settings)};
     EACH(row, results->rows)
         LIST_ADD(arena, sheet->rows, row);
+    for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
+        LIST_ADD(arena, sheet->columns,
+                 (struct column){arena_format(arena, "%s%s", WARNED, warning_names[warning]),
+                                 .measure = MEASURE_WARNINGS});
     EACH(column, sheet->columns)
         LIST_ADD(arena, sheet->names.names, (struct expr_name){column->name, words_of(column)});
     sheet->names.words = STRINGS(warning_names);
@@ -62,6 +69,11 @@ bool keys_contain(key_list keys, const struct column *column) {
     return false;
 }
 
+bool column_is_flag(const struct column *column) {
+    return column->measure == MEASURE_BEST ||
+           (column->measure == MEASURE_WARNINGS && string_starts(column->name, WARNED));
+}
+
 bool column_follows_time(const struct column *column) {
     return column->measure == MEASURE_TIME ||
            (column->measure >= MEASURE_GB_PER_S && column->measure <= MEASURE_ITEMS_PER_S);
@@ -69,6 +81,9 @@ bool column_follows_time(const struct column *column) {
 
 struct value sheet_cell(const struct sheet *sheet, const struct row *row,
                         const struct column *column) {
+    if (column->measure == MEASURE_WARNINGS && column_is_flag(column))
+        return value_integer(
+            (row->warnings & warnings_named(sheet->arena, column->name + strlen(WARNED))) != 0);
     return column_cell(sheet->arena, sheet->results, row, column);
 }
 

@@ -13,7 +13,7 @@ struct sheet {
     struct arena *arena;
     const struct results *results;
     row_list rows;
-    column_list columns;
+    column_list columns;     /* those of results.csv, then a flag for each warning: warned.NAME */
     struct expr_names names; /* a name's slot is its column's position */
 };
 
@@ -27,6 +27,8 @@ bool sheet_keys(const struct sheet *sheet, const struct node *node, key_list *ke
 key_list sheet_device_keys(const struct sheet *sheet);
 bool keys_contain(key_list keys, const struct column *column);
 
+/* Whether the column holds 1 or 0, and so is a condition by itself. */
+bool column_is_flag(const struct column *column);
 /* Whether the column is the time, or a rate that follows from it. */
 bool column_follows_time(const struct column *column);
 struct value sheet_cell(const struct sheet *sheet, const struct row *row,

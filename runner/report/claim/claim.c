@@ -6,6 +6,7 @@ const struct field claim_fields[] = {
      FIELD_REQUIRED},
     {"cases", NODE_SCALAR, NULL, "a condition that selects cases", 0},
     {"per", NODE_SCALAR | NODE_LIST, NULL, "the columns whose values are each judged apart", 0},
+    {"required", NODE_SCALAR, NULL, "false for a claim that may fail without failing the run", 0},
     {0},
 };
 
@@ -88,8 +89,9 @@ static void note_uses(const struct sheet *sheet, struct claim *claim, const stru
 }
 
 /* A bare number would hold whenever it is not 0, which is never what was meant. */
-static bool check_is_condition(const struct expr *expr, struct error *error) {
-    bool is_flag = expr->kind == EXPR_NAME && string_equal(expr->name, measures[MEASURE_BEST].name);
+static bool check_is_condition(const struct sheet *sheet, const struct expr *expr,
+                               struct error *error) {
+    bool is_flag = expr->kind == EXPR_NAME && column_is_flag(sheet_column(sheet, expr->name));
     if (is_flag || (expr->kind >= EXPR_IF && expr->kind <= EXPR_AT_LEAST))
         return true;
     error_at(error, expr->at, "'holds' must be a condition");
@@ -107,7 +109,7 @@ static bool read_holds(const struct sheet *sheet, const struct node *node, struc
     EACH(field, reading.fields)
         field->name->slot += field->subject * sheet->columns.count;
     note_uses(sheet, claim, claim->holds);
-    return check_is_condition(claim->holds, error);
+    return check_is_condition(sheet, claim->holds, error);
 }
 
 bool claim_read(const struct sheet *sheet, const struct node *node, struct claim *claim,
@@ -118,6 +120,7 @@ bool claim_read(const struct sheet *sheet, const struct node *node, struct claim
     const struct node *per = node_get(node, "per");
     return fields_check(node, claim_fields, "a claim", 0, error) &&
            read_holds(sheet, node_get(node, "holds"), claim, error) &&
+           required_read(node, &claim->is_required, error) &&
            sheet_expr(sheet, node_get(node, "cases"), &claim->cases, error) &&
            (!per || sheet_keys(sheet, per, &claim->per, error));
 }

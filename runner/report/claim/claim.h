@@ -17,6 +17,7 @@ struct claim {
     struct expr *holds;
     struct expr *cases;
     key_list per;
+    bool is_required;
     LIST(struct subject) subjects; /* the first is the case */
     bool names_status[STATUS_COUNT];
 };

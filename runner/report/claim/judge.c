@@ -209,7 +209,8 @@ static bool judge_group(struct hearing *hearing, enum verdict *verdict, struct e
 bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct findings *findings,
                  struct error *error) {
     struct arena *arena = sheet->arena;
-    struct finding finding = {describe_title(sheet, sheet->rows, claim->says), .test = claim->text};
+    struct finding finding = {describe_title(sheet, sheet->rows, claim->says), claim->text,
+                              .is_required = claim->is_required};
     row_list rows;
     if (!sheet_select(sheet, sheet->rows, claim->cases, &rows, error))
         return false;

@@ -13,6 +13,15 @@ enum verdict verdict_of_all(const size_t counts[VERDICT_COUNT]) {
                                           : VERDICT_NOT_RUN;
 }
 
+bool required_read(const struct node *node, bool *is_required, struct error *error) {
+    static const char *const answers[] = {"false", "true"};
+    const struct node *required = node_get(node, "required");
+    int choice = 1;
+    bool ok = !required || node_choice(required, STRINGS(answers), "answer", &choice, error);
+    *is_required = choice;
+    return ok;
+}
+
 const char *time_doubt(struct estimate time) {
     return isnan(time.low) ? "one restart gives no interval" : NULL;
 }

@@ -17,8 +17,12 @@ struct judgement {
 struct finding {
     const char *statement;
     const char *test; /* how it is judged */
+    bool is_required; /* to hold, for an exit status of 0 */
     LIST(struct judgement) judgements;
 };
+
+/* Reads the key `required` of a claim or a published table. */
+bool required_read(const struct node *node, bool *is_required, struct error *error);
 
 /* What judging gathers. */
 struct findings {

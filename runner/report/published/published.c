@@ -14,6 +14,7 @@ const struct field published_fields[] = {
     {"within", NODE_SCALAR, NULL, "a percentage such as 15%", 0},
     {"says", NODE_SCALAR, NULL, "the claim in words", 0},
     {"decimal", NODE_SCALAR, NULL, "point or comma", 0},
+    {"required", NODE_SCALAR, NULL, "false for a match that may fail without failing the run", 0},
     {0},
 };
 
@@ -21,6 +22,7 @@ static bool read_match(const struct node *node, struct published *published, str
     static const char *const matches[] = {"order", "ratio", "absolute"};
     const struct node *match = node_get(node, "match"), *within = node_get(node, "within");
     const struct node *needs_match = within ? within : node_get(node, "says");
+    needs_match = needs_match ? needs_match : node_get(node, "required");
     int choice = MATCH_NONE;
     if (needs_match && !match) {
         error_at(error, needs_match->at, "without 'match' the table is shown, but is no claim");
@@ -42,6 +44,7 @@ bool published_read(const struct sheet *sheet, const struct node *node, const ch
     const struct node *decimal = node_get(node, "decimal");
     int mark = COUNT_OF(marks);
     return read_match(node, published, error) &&
+           required_read(node, &published->is_required, error) &&
            sheet_expr(sheet, node_get(node, "cases"), &published->cases, error) &&
            (!decimal || node_choice(decimal, STRINGS(marks), "decimal mark", &mark, error)) &&
            published_table_read(sheet, path, ".,"[mark], &published -> table, error);
@@ -123,11 +126,12 @@ static struct finding finding_of(struct arena *arena, const struct published *pu
         "each figure is within %g%% of the published one",
     };
     const char *device = published->device ? arena_format(arena, " (%s)", published->device) : "";
-    return (struct finding){
-        published->says ? published->says
-                        : arena_format(arena, "The %s as in %s%s", subjects[published->match],
-                                       published->name, device),
-        .test = arena_format(arena, tests[published->match], 100 * published->within)};
+    return (struct finding){published->says
+                                ? published->says
+                                : arena_format(arena, "The %s as in %s%s",
+                                               subjects[published->match], published->name, device),
+                            arena_format(arena, tests[published->match], 100 * published->within),
+                            .is_required = published->is_required};
 }
 
 bool published_judge(const struct sheet *sheet, const struct published *published,

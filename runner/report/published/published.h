@@ -14,6 +14,7 @@ struct published {
     struct published_table table;
     struct expr *cases;
     enum match match;
+    bool is_required;
     double within; /* a fraction */
 };
 
