@@ -74,13 +74,11 @@ static void add_decade_ticks(struct arena *arena, struct scale *scale) {
         return;
     }
     int stride = (int)ceil(decades / 8), first = (int)floor(log10(scale->low / scale->unit));
-    for (int exponent = first; exponent <= first + decades + 1; exponent += stride) {
-        add_decimal_tick(arena, scale, pow(10, exponent));
-        if (decades < 3.2) {
-            add_decimal_tick(arena, scale, 2 * pow(10, exponent));
-            add_decimal_tick(arena, scale, 5 * pow(10, exponent));
-        }
-    }
+    static const double digits[] = {1, 2, 5, 3, 1.5, 7}; /* the more room, the more of these */
+    size_t count = decades < 1.4 ? COUNT_OF(digits) : decades < 3.2 ? 3 : 1;
+    for (int exponent = first; exponent <= first + decades + 1; exponent += stride)
+        for (size_t i = 0; i < count; i++)
+            add_decimal_tick(arena, scale, digits[i] * pow(10, exponent));
 }
 
 static struct scale scale_between(struct dimension dimension, double least, double greatest,
