@@ -4,7 +4,9 @@ import pytest
 from driver import CASES, ROOT
 from expectations import Case
 
-EXPERIMENTS = sorted(ROOT.glob("experiments/*.yaml"))
+EXPERIMENTS = [
+    path for path in sorted(ROOT.glob("experiments/*.yaml")) if ".cu" in path.read_text()
+]
 CUDA_CASES = [path for path in sorted(CASES.glob("*.yaml")) if "cuda" in Case(path).backends]
 
 

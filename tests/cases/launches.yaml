@@ -45,7 +45,7 @@ variants:
   tall_grid:                #=> invalid: 65,?53[56]
     backend: cuda
     launch: {grid: {x: 16, y: 65536}}
-  bounded:                  #=> block=128 invalid: 64|WORK_GROUP_SIZE|limits
+  bounded:                  #=> block=128 invalid: block of 128|limits
     kernel: bounded
     args: [dst]
     launch: {block: [64, 128]}
