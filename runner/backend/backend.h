@@ -134,8 +134,9 @@ struct driver {
     bool (*order)(struct device *device, unsigned stream, unsigned earlier,
                   struct failure *failure);
     /* Around untimed operations, which may give one time together: from the start of the first to
-     * the end of the last. Copies and calls must be in a span. Both wait for the device. */
-    bool (*begin_span)(struct device *device, struct failure *failure);
+     * the end of the last. Copies and calls must be in a span. Both wait for the device. The
+     * timer must not be `auto`. */
+    bool (*begin_span)(struct device *device, bool is_timed, struct failure *failure);
     bool (*end_span)(struct device *device, bool is_timed, struct failure *failure);
     /* Moves the times since the last call into `times_us`, which has room for exactly `count`.
      * They may show that the stopwatch's tick is finer than it was said to be. */

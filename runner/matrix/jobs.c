@@ -88,6 +88,15 @@ static bool read_mode(struct family *family, size_t slot, int *choice, struct er
     return point_choice(&family->point, slot, family->symbols.all.items[slot].words, choice, error);
 }
 
+/* Tracing a sequence slows the host that issues it, so there `auto` is events; and then in every
+ * variant, so that all are timed alike. */
+static bool any_variant_has_steps(const struct experiment *experiment) {
+    EACH(variant, experiment->variants)
+        if (node_get(variant->section, "steps"))
+            return true;
+    return false;
+}
+
 static struct job *make_case(const struct job_maker *maker, const struct buffer *buffers,
                              struct error *error) {
     struct family *family = maker->family;
@@ -97,6 +106,8 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
         !read_mode(family, family->timer, &timer, error) ||
         !read_mode(family, family->compile_cache, &caching, error))
         return NULL;
+    if (timer == TIMER_AUTO && any_variant_has_steps(family->experiment))
+        timer = TIMER_EVENTS;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = family_backend(family);
     job->uses_caches = caching == 0;

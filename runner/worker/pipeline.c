@@ -11,7 +11,7 @@ bool job_has_host_work(const struct job *job) {
         EACH(argument, operation->arguments)
             pageable += argument->kind == ARGUMENT_BUFFER &&
                         job->buffers.items[argument->buffer].placement == PLACEMENT_HOST;
-        if (operation->kind == OPERATION_CALL || pageable == 2)
+        if (operation->kind == OPERATION_CALL || pageable)
             return true;
     }
     return false;
@@ -39,7 +39,7 @@ bool pipeline_run(struct trial *trial, size_t first, size_t end, bool is_timed,
     struct rig *rig = trial->rig;
     const struct driver *driver = rig->driver;
     uint64_t forked = 0;
-    if (!driver->begin_span(rig->device, failure))
+    if (!driver->begin_span(rig->device, is_timed, failure))
         return false;
     for (size_t i = first; i < end; i++) {
         const struct operation *operation = &trial->job->operations.items[i];

@@ -5,7 +5,8 @@
 
 /* Whether it is more than one kernel launch, and so is timed as a span. */
 bool job_is_pipeline(const struct job *job);
-/* Whether the host does some of its work, which a device's own timer may not see. */
+/* Whether the host does some of its work, which a device's own timer may not see: a call, or
+ * staging pageable memory. */
 bool job_has_host_work(const struct job *job);
 
 /* The operations from `first` up to `end`, and then a wait. If `is_timed`, they give one time. */

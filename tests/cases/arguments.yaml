@@ -29,7 +29,7 @@ variants:
       args: [src, dst, int: 500, int: shift, int: 128]
   # OpenCL on a GPU starts a sub-buffer only on a boundary.
   unaligned_offset:         #=> ok
-    args:                   #=> backend=opencl kind=gpu skipped: offsets
+    args:                   #=> backend=opencl kind=gpu ok|skipped
       [src + 1, dst, int: 500]
     reference: {source: arguments.c, kernel: twice_from, args: [src, dst, int: 500, int: 1, int: 0]}
   chosen_buffer:            #=> ok

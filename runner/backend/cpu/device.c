@@ -224,8 +224,8 @@ static bool order(struct device *device, unsigned stream, unsigned earlier,
     return true;
 }
 
-static bool begin_span(struct device *device, struct failure *failure) {
-    (void)failure;
+static bool begin_span(struct device *device, bool is_timed, struct failure *failure) {
+    (void)is_timed, (void)failure;
     get_ready(device);
     device->span_start_ns = clock_ns();
     return true;

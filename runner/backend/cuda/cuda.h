@@ -82,7 +82,7 @@ bool cuda_enqueue(struct device *device, struct kernel *kernel, unsigned timed_c
                   struct failure *failure);
 bool cuda_wait(struct device *device, struct failure *failure);
 bool cuda_order(struct device *device, unsigned stream, unsigned earlier, struct failure *failure);
-bool cuda_begin_span(struct device *device, struct failure *failure);
+bool cuda_begin_span(struct device *device, bool is_timed, struct failure *failure);
 bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure);
 bool cuda_collect(struct device *device, double *times_us, size_t count,
                   struct stopwatch *stopwatch, struct failure *failure);

@@ -11,7 +11,7 @@
 /* clang-format off */
 #define CUPTI_FUNCTIONS(X) \
     X(cuptiActivityRegisterCallbacks) X(cuptiActivityEnable) X(cuptiActivityDisable) \
-    X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) X(cuptiGetTimestamp)
+    X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord)
 /* clang-format on */
 
 /* The other kind, KERNEL, serialises streams and reads as long as events do. */
@@ -28,8 +28,7 @@ struct cupti {
     struct {
         CUPTI_FUNCTIONS(LIBRARY_MEMBER)
     } api;
-    bool is_tracing, traces_transfers;
-    uint64_t first, last; /* of all that was recorded or marked since the last collection */
+    bool is_tracing;
     LIST(bool) expected;
     LIST(struct launch) launches;
 };
@@ -44,35 +43,19 @@ static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *size, size_t *most_re
     *most_records = 0;
 }
 
-static void extend(struct cupti *cupti, uint64_t start, uint64_t end) {
-    cupti->first = start && (!cupti->first || start < cupti->first) ? start : cupti->first;
-    cupti->last = end > cupti->last ? end : cupti->last;
-}
-
-/* Later versions of each record only add members. */
-static void read_record(struct cupti *cupti, const CUpti_Activity *record) {
-    const CUpti_ActivityKernel4 *kernel = (const void *)record;
-    const CUpti_ActivityMemcpy *copy = (const void *)record;
-    const CUpti_ActivityMemset *fill = (const void *)record;
-    if (record->kind == TRACED) {
-        LIST_ADD(NULL, cupti->launches,
-                 (struct launch){kernel->start, kernel->end, kernel->correlationId});
-        extend(cupti, kernel->start, kernel->end);
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
-        extend(cupti, copy->start, copy->end);
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
-        extend(cupti, fill->start, fill->end);
-    }
-}
-
 static void CUPTIAPI read_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
                                  size_t used) {
     (void)context, (void)stream, (void)size;
     CUpti_Activity *record = NULL;
     pthread_mutex_lock(&listener_lock);
     while (listener &&
-           listener->api.cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS)
-        read_record(listener, record);
+           listener->api.cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS) {
+        /* Later versions of the record only add members. */
+        const CUpti_ActivityKernel4 *kernel = (const CUpti_ActivityKernel4 *)record;
+        if (record->kind == TRACED)
+            LIST_ADD(NULL, listener->launches,
+                     (struct launch){kernel->start, kernel->end, kernel->correlationId});
+    }
     pthread_mutex_unlock(&listener_lock);
     free(buffer);
 }
@@ -109,23 +92,12 @@ void cupti_free(struct cupti *cupti) {
     free(cupti);
 }
 
-static bool trace_transfers(struct cupti *cupti, bool wanted) {
-    __typeof__(cuptiActivityEnable) *turn =
-        wanted ? cupti->api.cuptiActivityEnable : cupti->api.cuptiActivityDisable;
-    if (wanted != cupti->traces_transfers && turn(CUPTI_ACTIVITY_KIND_MEMCPY) == CUPTI_SUCCESS &&
-        turn(CUPTI_ACTIVITY_KIND_MEMSET) == CUPTI_SUCCESS)
-        cupti->traces_transfers = wanted;
-    return wanted == cupti->traces_transfers;
-}
-
 bool cupti_trace(struct cupti *cupti, bool wanted) {
     number_list left_over = {0};
     struct failure unused;
-    if (cupti->expected.count || cupti->traces_transfers)
+    if (cupti->expected.count)
         cupti_collect(cupti, &left_over, &unused);
     free(left_over.items);
-    if (!wanted)
-        trace_transfers(cupti, false);
     if (wanted && !cupti->is_tracing)
         cupti->is_tracing = cupti->api.cuptiActivityEnable(TRACED) == CUPTI_SUCCESS;
     else if (!wanted && cupti->is_tracing)
@@ -166,34 +138,7 @@ bool cupti_collect(struct cupti *cupti, number_list *times_us, struct failure *f
     cupti->api.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     pthread_mutex_lock(&listener_lock);
     bool ok = match_launches(cupti, times_us, failure);
-    cupti->launches.count = cupti->expected.count = cupti->first = cupti->last = 0;
+    cupti->launches.count = cupti->expected.count = 0;
     pthread_mutex_unlock(&listener_lock);
     return ok;
-}
-
-bool cupti_begin_span(struct cupti *cupti, number_list *times_us, struct failure *failure) {
-    return cupti_collect(cupti, times_us, failure) &&
-           (trace_transfers(cupti, true) ||
-            failure_set(failure, STATUS_SKIPPED,
-                        "CUPTI cannot time copies here; try timer: events"));
-}
-
-void cupti_mark_host(struct cupti *cupti) {
-    uint64_t now = 0;
-    cupti->api.cuptiGetTimestamp(&now);
-    pthread_mutex_lock(&listener_lock);
-    extend(cupti, now, now);
-    pthread_mutex_unlock(&listener_lock);
-}
-
-bool cupti_end_span(struct cupti *cupti, number_list *times_us, struct failure *failure) {
-    cupti->api.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-    pthread_mutex_lock(&listener_lock);
-    bool is_known = cupti->first && cupti->last >= cupti->first;
-    if (times_us && is_known)
-        LIST_ADD(NULL, *times_us, (double)(cupti->last - cupti->first) / 1e3);
-    cupti->launches.count = cupti->first = cupti->last = 0;
-    pthread_mutex_unlock(&listener_lock);
-    return is_known || failure_set(failure, STATUS_CRASHED,
-                                   "CUPTI has no record of the steps; try timer: events");
 }

@@ -13,10 +13,3 @@ bool cupti_trace(struct cupti *cupti, bool wanted);
 void cupti_expect(struct cupti *cupti, bool is_timed);
 /* Adds the times of the timed launches, on the heap. The device must be idle. */
 bool cupti_collect(struct cupti *cupti, number_list *times_us, struct failure *failure);
-
-/* A span runs from the first kernel, copy, fill or mark between these two calls to the last, on
- * whatever stream. Its launches are not to be expected. The device must be idle for both; the
- * first collects, and the second adds the span's time unless `times_us` is NULL. */
-bool cupti_begin_span(struct cupti *cupti, number_list *times_us, struct failure *failure);
-void cupti_mark_host(struct cupti *cupti);
-bool cupti_end_span(struct cupti *cupti, number_list *times_us, struct failure *failure);

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 
 static const double GPU_TICK_US = 0.032;
+static const double IDLE_WAIT_US = 10; /* waiting for an idle device takes well under this */
 static const char *const TIMING = "timing the kernel";
 
 static bool make_gate(struct device *device, struct failure *failure) {
@@ -42,33 +43,43 @@ static bool launch(struct device *device, struct kernel *kernel, struct failure 
                                    kernel->arguments.pointers, NULL));
 }
 
-/* The stream waits until both events and the kernel are queued, so the time that the host takes to
- * queue them is not between the events. The kernel must have been launched once before: loading
- * it behind the gate would wait for the gate. */
-static bool launch_behind_gate(struct device *device, struct kernel *kernel,
-                               struct failure *failure) {
+/* The stream waits at a gate until the kernel is queued behind the first event, so the time that
+ * the host takes to queue it is not between the events. The kernel must have been launched once
+ * before: loading it behind the gate would wait for the gate. */
+static bool start_behind_gate(struct device *device, CUstream stream, struct failure *failure) {
     device->ticket++;
-    bool ok = CUDA_TRY(TIMING, cuStreamWaitValue32(kernel->stream, device->gate_address,
-                                                   device->ticket, CU_STREAM_WAIT_VALUE_GEQ)) &&
-              CUDA_TRY(TIMING, cuEventRecord(device->start, kernel->stream)) &&
+    return CUDA_TRY(TIMING, cuStreamWaitValue32(stream, device->gate_address, device->ticket,
+                                                CU_STREAM_WAIT_VALUE_GEQ)) &&
+           CUDA_TRY(TIMING, cuEventRecord(device->start, stream));
+}
+
+static void open_gate(struct device *device) {
+    if (device->gate)
+        *device->gate = device->ticket;
+}
+
+static bool launch_between_events(struct device *device, struct kernel *kernel,
+                                  struct failure *failure) {
+    bool ok = start_behind_gate(device, kernel->stream, failure) &&
               launch(device, kernel, failure) &&
               CUDA_TRY(TIMING, cuEventRecord(device->stop, kernel->stream));
-    *device->gate = device->ticket;
+    open_gate(device);
     return ok;
 }
 
+/* Only the first operation is gated: issuing the others is part of what a sequence costs. Host code
+ * never is, since it may synchronise. */
 static bool enqueue_in_span(struct device *device, struct kernel *kernel, struct failure *failure) {
-    bool marks = kernel->uses_host && device->timer == TIMER_CUPTI, ok = true;
-    if (marks)
-        cupti_mark_host(device->cupti);
+    bool ok = true;
+    if (kernel->uses_host)
+        open_gate(device);
     if (kernel->kind == OPERATION_CALL)
         kernel->call(kernel->arguments.pointers);
     else if (kernel->kind == OPERATION_COPY)
         ok = cuda_start_copy(device, &kernel->copy, kernel->stream, failure);
     else
         ok = launch(device, kernel, failure);
-    if (marks)
-        cupti_mark_host(device->cupti);
+    open_gate(device);
     device->span_has_call |= kernel->kind == OPERATION_CALL;
     return ok;
 }
@@ -88,13 +99,14 @@ bool cuda_enqueue(struct device *device, struct kernel *kernel, unsigned timed_c
     device->is_timing = timed_calls > 0;
     device->started_ns = clock_ns();
     return timed_calls && device->timer == TIMER_EVENTS
-               ? launch_behind_gate(device, kernel, failure)
+               ? launch_between_events(device, kernel, failure)
                : launch(device, kernel, failure);
 }
 
 bool cuda_wait(struct device *device, struct failure *failure) {
     bool was_timing = device->is_timing;
     device->is_timing = false;
+    open_gate(device);
     if (!CUDA_TRY("running the kernel", cuCtxSynchronize()))
         return failure_set(failure, STATUS_CRASHED, "%s", failure->reason);
     double time_ms = clock_ms_since(device->started_ns);
@@ -115,31 +127,36 @@ bool cuda_order(struct device *device, unsigned stream, unsigned earlier, struct
            CUDA_TRY(action, cuStreamWaitEvent(device->streams[stream], device->signal, 0));
 }
 
-/* No gate here: host code that synchronises would wait behind it for ever, and the time that the
- * host takes to issue many operations is part of what a sequence costs. */
-bool cuda_begin_span(struct device *device, struct failure *failure) {
-    if (!cuda_wait(device, failure) ||
-        (device->timer == TIMER_CUPTI &&
-         !cupti_begin_span(device->cupti, &device->times_us, failure)))
+bool cuda_begin_span(struct device *device, bool is_timed, struct failure *failure) {
+    if (!cuda_wait(device, failure))
         return false;
     device->is_in_span = true;
     device->span_has_call = false;
     device->started_ns = clock_ns();
-    return device->timer != TIMER_EVENTS ||
-           CUDA_TRY(TIMING, cuEventRecord(device->start, device->streams[0]));
+    return !is_timed || device->timer != TIMER_EVENTS ||
+           start_behind_gate(device, device->streams[0], failure);
 }
 
+/* A call may leave work on a stream of its own, which no event of ours waits for. If the device is
+ * still busy well after the last event, that time is added. */
 bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure) {
+    bool uses_events = is_timed && device->timer == TIMER_EVENTS;
     device->is_in_span = false;
-    /* A call may have left work on a stream of its own, which no event of ours waits for. */
-    if (device->timer == TIMER_EVENTS &&
-        !((!device->span_has_call || cuda_wait(device, failure)) &&
-          CUDA_TRY(TIMING, cuEventRecord(device->stop, device->streams[0]))))
+    if (uses_events && !CUDA_TRY(TIMING, cuEventRecord(device->stop, device->streams[0])))
         return false;
-    device->is_timing = is_timed && device->timer != TIMER_CUPTI;
-    return cuda_wait(device, failure) &&
-           (device->timer != TIMER_CUPTI ||
-            cupti_end_span(device->cupti, is_timed ? &device->times_us : NULL, failure));
+    double later_us = 0;
+    if (uses_events && device->span_has_call) {
+        device->api.cuEventSynchronize(device->stop); /* a fault is reported by the wait below */
+        int64_t stopped_ns = clock_ns();
+        device->api.cuCtxSynchronize();
+        later_us = clock_ms_since(stopped_ns) * 1e3;
+    }
+    device->is_timing = is_timed;
+    if (!cuda_wait(device, failure))
+        return false;
+    if (later_us > IDLE_WAIT_US)
+        device->times_us.items[device->times_us.count - 1] += later_us;
+    return true;
 }
 
 bool cuda_collect(struct device *device, double *times_us, size_t count,

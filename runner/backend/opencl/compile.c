@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "backend/opencl/opencl.h"
+#include "backend/opencl/ptx.h"
 #include "backend/source.h"
 #include "base/clock.h"
 #include "base/hash.h"
@@ -134,7 +135,13 @@ static bool read_signature(const struct opencl_api *api, const struct build *bui
         LIST_ADD(&binary->arena, binary->parameters, parameter);
     }
     api->clReleaseKernel(kernel);
-    return !count || *binary->parameters.items[0].name ||
+    if (!count || *binary->parameters.items[0].name)
+        return true;
+    /* Without names, the two parameters of a table in shared memory cannot be told from others. */
+    bool needs_names = false;
+    EACH(table, build->program->tables)
+        needs_names |= table->placement == PLACEMENT_SHARED;
+    return (!needs_names && ptx_read_signature(binary)) ||
            failure_set(failure, STATUS_COMPILE_ERROR,
                        "the driver gives no signature for '%s'; move any kernel without parameters "
                        "to a file of its own",
@@ -182,8 +189,8 @@ bool opencl_compile(struct compiler *compiler, const struct build *build, struct
                                                         (const char **)&text.bytes, NULL, &result);
     ok = ok && opencl_check(result, "compiling", failure) &&
          build_program(context, build, handle, failure) &&
-         (program->is_embedded || read_signature(&context->api, build, handle, binary, failure)) &&
-         read_code(&context->api, handle, binary, failure);
+         read_code(&context->api, handle, binary, failure) &&
+         (program->is_embedded || read_signature(&context->api, build, handle, binary, failure));
     if (handle)
         context->api.clReleaseProgram(handle);
     text_release(&text);

@@ -85,7 +85,7 @@ bool opencl_enqueue(struct device *device, struct kernel *kernel, unsigned timed
 bool opencl_wait(struct device *device, struct failure *failure);
 bool opencl_order(struct device *device, unsigned stream, unsigned earlier,
                   struct failure *failure);
-bool opencl_begin_span(struct device *device, struct failure *failure);
+bool opencl_begin_span(struct device *device, bool is_timed, struct failure *failure);
 bool opencl_end_span(struct device *device, bool is_timed, struct failure *failure);
 bool opencl_collect(struct device *device, double *times_us, size_t count,
                     struct stopwatch *stopwatch, struct failure *failure);

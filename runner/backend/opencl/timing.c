@@ -132,7 +132,8 @@ bool opencl_order(struct device *device, unsigned stream, unsigned earlier,
     return ok;
 }
 
-bool opencl_begin_span(struct device *device, struct failure *failure) {
+bool opencl_begin_span(struct device *device, bool is_timed, struct failure *failure) {
+    (void)is_timed;
     device->is_in_span = opencl_wait(device, failure);
     device->started_ns = clock_ns();
     return device->is_in_span;
