@@ -94,6 +94,9 @@ struct program {
     LIST(struct table) tables;
     string_list files; /* the source and all that it includes, absolute */
     uint64_t files_hash;
+    /* Of the variables that buffers are copied to. Cases share a loaded program only if they fill
+     * the same bytes of it, or one could pass on what another left there. */
+    uint64_t symbols_hash;
     bool has_hidden_inputs; /* that `files` may miss, so a cached binary could be stale */
     bool uses_caches;
 };

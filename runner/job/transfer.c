@@ -110,6 +110,7 @@ static void wire_program_contents(struct wire *wire, struct program *program) {
         WIRE(wire, table->count);
     }
     WIRE(wire, program->files_hash);
+    WIRE(wire, program->symbols_hash);
     WIRE(wire, program->has_hidden_inputs);
     WIRE(wire, program->uses_caches);
 }

@@ -91,6 +91,14 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
     return check_macros(maker->family, job, tree, program->source, error);
 }
 
+static uint64_t hash_symbols(const struct job *job) {
+    uint64_t hash = 0;
+    EACH(buffer, job->buffers)
+        if (buffer->symbol)
+            hash = hash_string(hash + buffer_bytes(buffer), buffer->symbol);
+    return hash;
+}
+
 struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
                                   const struct job *job, struct error *error) {
     struct family *family = maker->family;
@@ -107,6 +115,7 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
                           : path_stem(maker->arena, program->source);
     program->is_host_code = step->kind == OPERATION_CALL && backends[step->language].has_blocks;
     program->uses_caches = job->uses_caches;
+    program->symbols_hash = hash_symbols(job);
     struct value compiler;
     bool ok = program->kernel && point_read(point, step->compiler, &compiler, error) &&
               fill_all(maker, &step->flags, &program->flags, error) &&
