@@ -46,7 +46,7 @@ bool pipeline_run(struct trial *trial, size_t first, size_t end, bool is_timed,
         if (!(operation->stream ? fork_off(rig, operation->stream, &forked, failure)
                                 : join(rig, &forked, failure)) ||
             (operation->waits && i > first && !driver->wait(rig->device, failure)) ||
-            !driver->enqueue(rig->device, trial->kernels.items[i], 0, failure) ||
+            !trial_enqueue(trial, i, 0, failure) ||
             (operation->waits && i + 1 < end && !driver->wait(rig->device, failure)))
             return false;
     }

@@ -93,13 +93,29 @@ void trial_release(struct trial *trial) {
         trial->rig->driver->discard(trial->rig->device, *kernel);
 }
 
+/* Building is compile time, and has that deadline. Nothing else in a launch does. */
+bool trial_enqueue(struct trial *trial, size_t operation, unsigned timed_calls,
+                   struct failure *failure) {
+    struct rig *rig = trial->rig;
+    struct kernel *kernel = trial->kernels.items[operation];
+    if (!trial->builds || trial->job->operations.items[operation].kind != OPERATION_KERNEL)
+        return rig->driver->enqueue(rig->device, kernel, timed_calls, failure);
+    if (operation && !rig->driver->wait(rig->device, failure))
+        return false;
+    beacon_announce(rig->beacon, PHASE_BUILDING, rig->compile_timeout_s);
+    int64_t start = clock_ns();
+    bool ok = rig->driver->enqueue(rig->device, kernel, timed_calls, failure);
+    trial->building_ms += clock_ms_since(start);
+    beacon_announce(rig->beacon, PHASE_RUNNING, trial->job->sampling.timeout_s);
+    return ok;
+}
+
 static bool set_off(struct trial *trial, unsigned timed_calls, struct failure *failure) {
     if (trial->times_steps)
         return pipeline_run_apart(trial, failure);
     if (job_is_pipeline(trial->job))
         return pipeline_run(trial, 0, trial->kernels.count, timed_calls > 0, failure);
-    return trial->rig->driver->enqueue(trial->rig->device, trial->kernels.items[0], timed_calls,
-                                       failure);
+    return trial_enqueue(trial, 0, timed_calls, failure);
 }
 
 bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_calls,
@@ -112,22 +128,19 @@ bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_cal
             return false;
     if (!evict_cache(rig, cache, failure))
         return false;
-    bool builds = !trial->launches++ && rig->info.builds_at_launch;
+    trial->building_ms = 0;
+    trial->builds = !trial->launches++ && rig->info.builds_at_launch;
     trial->rest_is_intact = false;
-    beacon_announce(rig->beacon, builds ? PHASE_BUILDING : PHASE_RUNNING,
-                    builds ? rig->compile_timeout_s : timeout_s);
+    beacon_announce(rig->beacon, PHASE_RUNNING, timeout_s);
     int64_t start = clock_ns();
     if (!set_off(trial, timed_calls, failure))
         return false;
-    if (builds) {
-        add_fact(&trial->measurement->facts[FACT_COMPILE_MS], clock_ms_since(start));
-        beacon_announce(rig->beacon, PHASE_RUNNING, timeout_s);
-        start = clock_ns();
-    }
+    if (trial->builds)
+        add_fact(&trial->measurement->facts[FACT_COMPILE_MS], trial->building_ms);
     if (!rig->driver->wait(rig->device, failure))
         return false;
     /* The supervisor looks only now and then, so it can miss a short deadline. */
-    bool is_late = clock_ms_since(start) > timeout_s * 1e3;
+    bool is_late = clock_ms_since(start) - trial->building_ms > timeout_s * 1e3;
     beacon_announce(rig->beacon, PHASE_CHECKING, patience_s(rig->compile_timeout_s));
     return !is_late || failure_set(failure, STATUS_TIMEOUT, "the kernel ran past its timeout of %s",
                                    units_time(timeout_s * 1e6).text);

@@ -10,6 +10,8 @@ struct trial {
     struct measurement *measurement;
     LIST(struct kernel *) kernels;
     unsigned launches;
+    double building_ms;  /* of the latest launch */
+    bool builds;         /* the device builds each kernel as this launch starts it */
     bool times_steps;    /* a launch gives a time for each operation, not one for all */
     bool rest_is_intact; /* inputs and guards were checked after the last launch */
 };
@@ -17,6 +19,10 @@ struct trial {
 /* Release the trial even if this fails. */
 bool trial_init(struct trial *trial, struct failure *failure);
 void trial_release(struct trial *trial);
+
+/* Starts one operation. `timed_calls` is as for the driver's enqueue. */
+bool trial_enqueue(struct trial *trial, size_t operation, unsigned timed_calls,
+                   struct failure *failure);
 
 /* Poisons the outputs and restores what is to be restored, evicts as `cache` says, runs the
  * operations, and waits. `timed_calls` is as for the driver's enqueue. */
