@@ -156,7 +156,6 @@ def test_a_broken_template_costs_only_its_figure(ksweep):
     "plot, message",
     [
         ("kind: roofline", "does not draw 'roofline'"),
-        ("kind: breakdown", "does not draw 'breakdown'"),
         ("kind: lines, x: block", "did you mean 'line'"),
         ("kind: line", "needs 'x'"),
         ("kind: heatmap, x: block", "needs 'y'"),

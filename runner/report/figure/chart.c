@@ -7,7 +7,7 @@
 
 enum { LONGEST_NAME = 80 };
 
-const char *const chart_kind_names[] = {"line", "bar", "heatmap", "samples", "ratios"};
+const char *const chart_kind_names[] = {"line", "bar", "heatmap", "samples", "breakdown", "ratios"};
 
 /* Small letters, digits and underscores, with a dash for any run of other characters. */
 static const char *file_name(struct arena *arena, const char *name) {

@@ -4,7 +4,15 @@
 #include "results/columns.h"
 
 /* An experiment can ask for those before CHART_RATIOS. Each has a template of its name. */
-enum chart_kind { CHART_LINE, CHART_BAR, CHART_HEATMAP, CHART_SAMPLES, CHART_RATIOS, CHART_COUNT };
+enum chart_kind {
+    CHART_LINE,
+    CHART_BAR,
+    CHART_HEATMAP,
+    CHART_SAMPLES,
+    CHART_BREAKDOWN,
+    CHART_RATIOS,
+    CHART_COUNT
+};
 extern const char *const chart_kind_names[CHART_COUNT];
 
 enum { CHART_COLOURS = 8, CHART_MOST_BARS = 40 };

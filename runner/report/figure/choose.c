@@ -1,6 +1,7 @@
 /* The figures for an experiment without `plots`: time against what is tuned, at the largest size,
  * and time against size. Bars where no axis is a run of numbers. */
 #include "report/describe.h"
+#include "report/figure/breakdown.h"
 #include "report/figure/plot.h"
 
 enum { FEWEST_ON_A_LINE = 3, MOST_HEATMAPS = 4, MOST_BARS_IN_A_GROUP = 4 };
@@ -192,6 +193,31 @@ static bool choose(const struct choice *choice, row_list rows, struct error *err
            (!roles.sizes.count || draw_sizes(choice, rows, roles, error));
 }
 
+/* On a device with steps: the fastest of each variant at the largest problem. The steps get a
+ * figure to themselves, since compiling dwarfs them. */
+static bool draw_breakdowns(const struct choice *choice, row_list rows, struct error *error) {
+    const struct sheet *sheet = choice->sheet;
+    bool has_steps = false;
+    EACH(row, rows)
+        has_steps |= (*row)->steps.count > 0;
+    if (!has_steps)
+        return true;
+    key_list axes = axes_varying(sheet, rows);
+    const struct column *variant = sheet_column(sheet, "variant");
+    EACH(axis, axes)
+        if (*axis != variant && changes_problem(sheet, rows, *axis))
+            rows = at_largest(sheet, rows, *axis);
+    struct plot plot =
+        plot_of(choice, CHART_BREAKDOWN, keys_contain(axes, variant) ? variant : NULL);
+    plot.value = quantity_of(sheet, sheet_column(sheet, measures[MEASURE_TIME].name));
+    struct plot steps = plot;
+    plot.parts = PARTS_ALL;
+    steps.parts = PARTS_OF_STEPS;
+    steps.name = "steps";
+    return plot_charts(sheet, &steps, rows, choice->title, choice->charts, error) &&
+           plot_charts(sheet, &plot, rows, choice->title, choice->charts, error);
+}
+
 static bool was_tried(enum status status) {
     return status != STATUS_SKIPPED && status != STATUS_PENDING;
 }
@@ -204,15 +230,22 @@ bool plot_choose(const struct sheet *sheet, const char *title, chart_list *chart
         return true;
     struct roles roles = roles_of(sheet, rows);
     key_list devices = sheet_device_keys(sheet), axes = axes_varying(sheet, rows);
+    key_list each_device = {0};
+    EACH(key, devices)
+        if (keys_contain(axes, *key))
+            LIST_ADD(sheet->arena, each_device, *key);
     bool has_lines = roles.knobs.count || roles.sizes.count;
     if (roles.knobs.count > 1 ||
         (has_lines && sheet_group(sheet, rows, roles.kinds).count > CHART_COLOURS))
-        EACH(key, devices)
-            if (keys_contain(axes, *key))
-                LIST_ADD(sheet->arena, choice.per, *key);
+        choice.per = each_device;
     group_list groups = sheet_group(sheet, rows, choice.per);
     EACH(group, groups)
         if (!choose(&choice, *group, error))
+            return false;
+    choice.per = each_device;
+    groups = sheet_group(sheet, rows, choice.per);
+    EACH(group, groups)
+        if (!draw_breakdowns(&choice, *group, error))
             return false;
     return true;
 }

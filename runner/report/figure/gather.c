@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "report/describe.h"
+#include "report/figure/breakdown.h"
 #include "report/figure/plot.h"
 
 enum { MOST_STRIPS = 20, MOST_CHARTS_OF_A_PLOT = 64 };
@@ -254,8 +255,8 @@ static const char *name_of(const struct sheet *sheet, const struct plot *plot, r
     struct text name = {0};
     if (plot->name)
         text_add(&name, plot->name);
-    else if (plot->kind == CHART_SAMPLES)
-        text_add(&name, "samples");
+    else if (plot->kind == CHART_SAMPLES || plot->kind == CHART_BREAKDOWN)
+        text_add(&name, chart_kind_names[plot->kind]);
     else
         text_format(&name, "%s by %s %s", plot->value.text, plot->x.expr ? plot->x.text : "case",
                     plot->y.expr ? plot->y.text : "");
@@ -281,10 +282,12 @@ static bool add_chart(const struct sheet *sheet, const struct plot *plot, row_li
     if (!gather_spots(&gathering, error))
         return false;
     note_reduction(&gathering);
-    if (plot->kind == CHART_BAR || plot->kind == CHART_SAMPLES)
-        keep_fastest(&gathering, plot->kind == CHART_BAR ? CHART_MOST_BARS : MOST_STRIPS);
+    if (plot->kind != CHART_LINE && plot->kind != CHART_HEATMAP)
+        keep_fastest(&gathering, plot->kind == CHART_SAMPLES ? MOST_STRIPS : CHART_MOST_BARS);
     if (!add_points(&gathering, error))
         return false;
+    if (plot->kind == CHART_BREAKDOWN)
+        breakdown_split(sheet, plot->parts, &gathering.chart);
     if (has_content(&gathering.chart))
         chart_add(sheet->arena, charts, gathering.chart);
     return true;

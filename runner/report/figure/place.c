@@ -201,6 +201,8 @@ static void place_cells(struct arena *arena, struct chart *chart, struct layout 
 /* Where a row's marks end, and its caption can start. */
 static double end_of(const struct chart *chart, const struct point *point, double limit) {
     struct estimate value = point->value;
+    if (chart->kind == CHART_BREAKDOWN)
+        return point->across;
     if (isnan(value.value) || chart->kind == CHART_RATIOS)
         return value.value;
     double end = fmax(0, value.high <= limit ? value.high : value.value);
@@ -218,7 +220,7 @@ static struct scale scale_of_rows(struct arena *arena, const struct chart *chart
         extent_add(&extent, 1 / 1.1);
         return scale_of_values(arena, chart->value, extent, true, false);
     }
-    bool is_bar = chart->kind == CHART_BAR;
+    bool is_bar = chart->kind == CHART_BAR || chart->kind == CHART_BREAKDOWN;
     EACH(series, chart->series)
         EACH(point, series->points) {
             extent_add(&extent, point->across);
@@ -237,17 +239,19 @@ static struct scale scale_of_rows(struct arena *arena, const struct chart *chart
 static double place_rows(struct arena *arena, struct chart *chart, struct layout *layout) {
     struct positions rows = positions_of(arena, chart->categories, chart->kind == CHART_RATIOS);
     size_t count = rows.values.count, most = 1;
+    bool stacks = chart->kind == CHART_BREAKDOWN;
     size_t *sharing = arena_new(arena, count, sizeof *sharing);
     size_t *placed = arena_new(arena, count, sizeof *placed);
     EACH(series, chart->series)
         EACH(point, series->points)
-            most += ++sharing[position_of(&rows, point->x)] > most;
+            if (!stacks)
+                most += ++sharing[position_of(&rows, point->x)] > most;
     double limit = extent_of_values(chart, true).greatest;
     layout->thickness = (most > 1 ? 0.8 : 0.7) / (double)most;
     EACH(series, chart->series)
         EACH(point, series->points) {
             size_t row = position_of(&rows, point->x);
-            double offset = (double)placed[row]++ - ((double)sharing[row] - 1) / 2;
+            double offset = stacks ? 0 : (double)placed[row]++ - ((double)sharing[row] - 1) / 2;
             point->up = (double)row + offset * layout->thickness;
             point->across = end_of(chart, point, limit);
         }

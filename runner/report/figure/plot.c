@@ -1,15 +1,18 @@
 #include "report/figure/plot.h"
 
+#include "report/figure/breakdown.h"
+
 enum { ONE = NODE_SCALAR, SOME = NODE_SCALAR | NODE_LIST };
 
 const struct field plot_fields[] = {
-    {"kind", ONE, "line", "line, bar, heatmap or samples", 0},
+    {"kind", ONE, "line", "line, bar, heatmap, samples or breakdown", 0},
     {"x", ONE, NULL, "an expression over the results' columns", 0},
     {"y", ONE, "time_us", "an expression over the results' columns", 0},
     {"z", ONE, "time_us", "the expression that a heatmap shows as colour", 0},
     {"by", SOME, NULL, "the columns whose values each get a line or a colour", 0},
     {"per", SOME, NULL, "the columns whose values each get a figure", 0},
     {"log", SOME, NULL, "a list of the logarithmic axes, such as [x, y]", 0},
+    {"parts", SOME, NULL, "what a breakdown shows of compile, upload, steps and download", 0},
     {"cases", ONE, NULL, "a condition that selects cases", 0},
     {"title", ONE, NULL, "text above the figure", 0},
     {"name", ONE, NULL, "the name of the figure's files", 0},
@@ -39,7 +42,7 @@ static bool read_kind(const struct sheet *sheet, const struct node *node, struct
     const struct node *kind = field_get(sheet->arena, node, plot_fields, "kind");
     string_list kinds = STRINGS(chart_kind_names);
     kinds.count = CHART_RATIOS;
-    if (string_equal(kind->text, "breakdown") || string_equal(kind->text, "roofline")) {
+    if (string_equal(kind->text, "roofline")) {
         error_at(error, kind->at, "this version of ksweep does not draw '%s' plots", kind->text);
         return error_suggest(error, kind->text, kinds);
     }
@@ -65,6 +68,12 @@ static bool require(const struct node *node, const char *key, const char *kind,
 
 static bool check_keys(const struct node *node, enum chart_kind kind, struct error *error) {
     const char *name = chart_kind_names[kind], *y = node_get_text(node, "y");
+    if (kind != CHART_BREAKDOWN && !refuse(node, "parts", name, error))
+        return false;
+    if (kind == CHART_BREAKDOWN &&
+        !(refuse(node, "y", name, error) && refuse(node, "by", name, error) &&
+          refuse(node, "log", name, error)))
+        return false;
     if (kind == CHART_HEATMAP)
         return require(node, "x", name, error) && require(node, "y", name, error) &&
                refuse(node, "by", name, error);
@@ -127,6 +136,7 @@ bool plot_read(const struct sheet *sheet, const struct node *node, struct plot *
            read_quantity(sheet, node, "y", is_heatmap ? &plot->y : &plot->value, error) &&
            (!is_heatmap || read_quantity(sheet, node, "z", &plot->value, error)) &&
            read_log(sheet, node_get(node, "log"), plot, error) &&
+           breakdown_read_parts(sheet->arena, node_get(node, "parts"), &plot->parts, error) &&
            sheet_keys(sheet, node_get(node, "by"), &plot->by, error) &&
            sheet_keys(sheet, node_get(node, "per"), &plot->per, error) &&
            sheet_expr(sheet, node_get(node, "cases"), &plot->cases, error);

@@ -18,6 +18,7 @@ struct plot {
     key_list by, per;
     struct expr *cases;
     const char *template;
+    unsigned parts; /* of a breakdown */
 };
 
 extern const struct field plot_fields[];
