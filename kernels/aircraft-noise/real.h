@@ -1,0 +1,4 @@
+// The precision, which the experiment sets.
+#ifndef T
+#define T float
+#endif
