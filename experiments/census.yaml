@@ -8,7 +8,7 @@ kernel: ${variant}_$order
 source: [../kernels/census/census.cu, ../kernels/census/census.cl]
 params:
   order: [straight, swapped]
-  on_gpu: device.warp >= 32
+  on_gpu: device.kind == gpu
 buffers:
   in: {type: uint8, count: points, init: {random: {from: 0, to: 255}}}
   out: {count: points, role: out}
@@ -56,8 +56,8 @@ plots:
     title: Census transform in blocks of 32 by 4
     kind: bar
     x: variant
-    y: items_per_s
-    y_label: pixels or voxels a second
+    y: items_per_s / 1e9
+    y_label: pixels or voxels a nanosecond
     by: [backend, order]
     cases: block_x == 32 and block_y == 4
 

@@ -9,7 +9,7 @@ compile_cache: [false, true]
 params:
   n: 4096
 defines:
-  STAGES: {from: 16, to: 4096 if device.warp >= 32 else 256, times: 4}    # powers of four
+  STAGES: {from: 16, to: 4096 if device.kind == gpu else 256, times: 4}    # powers of four
 buffers:
   in: {type: uint, count: n, init: {random: {from: 0, to: 2^32 - 1}}}
   out: {type: uint, count: n, role: out}

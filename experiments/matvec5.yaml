@@ -37,16 +37,16 @@ plots:
     title: A 5 x 5 matrix times $n vectors, on one thread
     kind: bar
     x: variant
-    y: items_per_s
-    y_label: vectors a second
+    y: items_per_s / 1e6
+    y_label: vectors a microsecond
     by: layout
     per: n
     cases: threads == 1
   - name: threads
     title: A 5 x 5 matrix times $n vectors
     x: threads
-    y: items_per_s
-    y_label: vectors a second
+    y: items_per_s / 1e6
+    y_label: vectors a microsecond
     by: variant
     log: [x, y]
     cases: n > 4800 and variant != blas

@@ -10,7 +10,7 @@ source:
   - ../kernels/self-numbers/sieve.cl
   - ../kernels/self-numbers/sieve.c
 params:
-  on_gpu: device.warp >= 32
+  on_gpu: device.kind == gpu
   n: 2^27 if on_gpu else 2^22
 defines:
   SEGMENT: 16384
@@ -35,8 +35,8 @@ plots:
   - name: sieves
     kind: bar
     x: variant
-    y: items_per_s
-    y_label: numbers a second
+    y: items_per_s / 1e9
+    y_label: numbers a nanosecond
     by: threads
     per: backend
 

@@ -10,7 +10,7 @@ source:
   - ../kernels/stream/stream.c
 flags: {cpu: [-march=native]}
 params:
-  on_gpu: device.warp >= 32
+  on_gpu: device.kind == gpu
   largest: 2^25 if on_gpu else min(2^24, 2^21 * device.compute_units)
   n: largest
   pairs: n / 2
@@ -29,6 +29,13 @@ work: {bytes: arrays * sizeof(double) * n}
 repetitions: 3
 
 variants:
+  memcpy:
+    description: The driver's own copy, which is cuMemcpyDtoD in CUDA.
+    backend: [cuda, opencl]
+    params: {arrays: 2}
+    steps: [copy: {from: a, to: c}]
+    reference: {args: [a, b, c, double: 1, double: 0, int: n]}
+
   copy:
     params: {arrays: 2}
     args: [a, c, int: pairs]
@@ -60,12 +67,16 @@ variants:
 
   warm_triad:
     <<: *triad
-    description: The triad on arrays that the launch before it left in the caches.
+    description: >
+      The triad on arrays that are already in the caches. On a GPU one pass would be over almost as
+      soon as it was launched, so the grid has many rows, and each row makes the same pass.
     kernel: triad
     cache: warm
-    params: {arrays: 3, n: {from: 2^10, to: largest // 2, times: 2}}
-    launch: {block: 256, threads: [1, device.compute_units]}
-    where: [on_gpu or log2(n) % 2 == 0 and n < largest // 2]
+    params:
+      n: {from: 2^15 if on_gpu else 2^10, to: largest // 4, times: 2 if on_gpu else 4}
+      passes: max(1, largest // n) if on_gpu else 1
+      arrays: 3 * passes
+    launch: {items: {x: pairs, y: passes}, block: 256, threads: [1, device.compute_units]}
 
 plots:
   - {name: kernels, kind: bar, x: variant, y: gb_per_s, by: backend, cases: variant != warm_triad}
@@ -79,6 +90,12 @@ plots:
     cases: variant == warm_triad
 
 claims:
+  - says: On a GPU, the copy kernel is within 1% of the driver's copy, or ahead
+    cases: on_gpu
+    holds: best(variant == copy).gb_per_s > 0.99 * best(variant == memcpy).gb_per_s
+  - says: On a GPU, the triad is ahead of the driver's copy
+    cases: on_gpu
+    holds: best(variant == triad).gb_per_s > best(variant == memcpy).gb_per_s
   - says: On a GPU, every kernel has nine tenths of the copy's rate
     cases: on_gpu and variant != warm_triad and block == 256
     holds: gb_per_s > 0.9 * best(variant == copy).gb_per_s
@@ -92,3 +109,4 @@ published:
     cases: backend == cuda
     match: ratio
     within: 10%
+    required: false

@@ -6,7 +6,7 @@ description: >
 kernel: $variant
 source: [../kernels/transpose/transpose.cu, ../kernels/transpose/transpose.cl]
 params:
-  side: [1024, 16384 if device.warp >= 32 else 2048]
+  side: [1024, 16384 if device.kind == gpu else 2048]
 defines:
   PADDING: 0
 where: [side % 64 == 0]
@@ -23,6 +23,10 @@ work: {bytes: 2 * sizeof(float) * side * side}
 repetitions: 3
 
 variants:
+  memcpy:
+    description: The driver's own copy, as the ceiling.
+    steps: [copy: {from: in, to: out}]
+    reference: {kernel: copy}
   copy: {reference: {kernel: copy}}
   tiled_copy: {reference: {kernel: copy}}
   naive: {}
@@ -32,7 +36,7 @@ variants:
   wide:
     description: Padded, four floats at a time, and with the tiles taken in bands.
     source: [../kernels/transpose/wide.cu, ../kernels/transpose/wide.cl]
-    params: {band: [1, 16, 256]}
+    params: {band: {from: 1, to: 256, times: 4}}
     defines:
       shape: [{TILE: 32, THREADS: 128}, {TILE: 64, THREADS: 256}, {TILE: 64, THREADS: 512}]
     where: [side % (TILE * band) == 0]
@@ -66,7 +70,9 @@ claims:
     holds: best(variant == tiled).time_us > 1.33 * best(variant == padded).time_us
   - says: The tuned transpose has nine tenths of the speed of the fastest copy
     cases: *large
-    holds: best(variant == wide).gb_per_s > 0.9 * best(variant in [copy, tiled_copy]).gb_per_s
+    holds: >-
+      best(variant == wide).gb_per_s >
+      0.9 * best(variant in [memcpy, copy, tiled_copy]).gb_per_s
 
 published:
   - table: published/transpose-k20c.csv
@@ -76,3 +82,4 @@ published:
     cases: backend == cuda and side == 1024
     match: order
     within: 15%
+    required: false

@@ -40,12 +40,13 @@ def test_census(ksweep, backend):
 @kernels_only
 def test_transpose(ksweep, backend):
     results = run(ksweep, backend, "transpose", side=256, band=2)
-    assert statuses(results) == all_ok("copy tiled_copy naive tiled padded wide")
+    assert statuses(results) == all_ok("memcpy copy tiled_copy naive tiled padded wide")
 
 
 def test_stream(ksweep, backend):
-    results = run(ksweep, backend, "stream", n=2**14, part=3000, block=256)
-    assert statuses(results) == all_ok("copy mul add triad dot warm_triad")
+    results = run(ksweep, backend, "stream", n=2**14, largest=2**16, part=3000, block=256)
+    driver = "" if backend.name == "cpu" else "memcpy"
+    assert statuses(results) == all_ok(f"{driver} copy mul add triad dot warm_triad")
 
 
 def test_self_numbers(ksweep, backend):
