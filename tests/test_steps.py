@@ -1,4 +1,4 @@
-"""What is stored about steps, what their times hold, and mistakes in them.
+"""What is stored about steps, and what their times hold.
 
 What steps compute is tested by cases/steps.yaml, copies.yaml, calls.yaml and symbols.yaml.
 """
