@@ -139,7 +139,7 @@ published:
   - table: published/perlin-three-placements.csv
     source: Rayne's CUDA Perlin Benchmark Tool 0.1, posted in a public forum thread
     device: GeForce GTX 285
-    says: Global, constant and texture memory rank as on the GTX 285, block size for block size
+    says: Placements and block sizes rank as they did on the GTX 285
     cases: backend == cuda and variant == noise and table_kb == 8 and side == 256
     match: order
     within: 15%

@@ -110,6 +110,12 @@ def test_a_case_that_x_does_not_apply_to_is_a_level_line(ksweep):
     assert float(level[0]["x"]) < 32 and float(level[1]["x"]) > 1024
 
 
+def test_the_mark_is_on_the_fastest_of_all_devices(ksweep):
+    cases = sweep(block=BLOCKS) + [Case({"backend": "opencl", "block": 64}, 1, problem=None)]
+    points = sum(report_on(ksweep, cases).points("time_us-by-block"), [])
+    assert [point["value"] for point in points if point["fastest"] == "1"] == ["1"]
+
+
 def test_a_crowd_of_bars_is_cut_to_the_fastest(ksweep):
     report = report_on(ksweep, sweep(a=range(20), b=range(20)), "plots: [{name: f, kind: bar}]")
     assert len(report.points("f")[0]) == 40

@@ -117,6 +117,9 @@ bool claim_read(const struct sheet *sheet, const struct node *node, struct claim
     *claim = (struct claim){node_get_text(node, "says"), node_get_text(node, "holds"),
                             .per = sheet_device_keys(sheet)};
     claim->says = claim->says ? claim->says : claim->text;
+    if (claim->text && node_get_text(node, "cases"))
+        claim->text = arena_format(sheet->arena, "%s, among the cases where %s", claim->text,
+                                   node_get_text(node, "cases"));
     const struct node *per = node_get(node, "per");
     return fields_check(node, claim_fields, "a claim", 0, error) &&
            read_holds(sheet, node_get(node, "holds"), claim, error) &&

@@ -153,20 +153,17 @@ static void keep_fastest(struct gathering *gathering, size_t most) {
                           failed ? arena_format(arena, "; of the rest, %zu failed", failed) : ""));
 }
 
-/* The fastest of each set of rivals that has several cases in the figure. */
+/* The fastest of each problem that has several cases in the figure, on whatever device. */
 static row_list find_winners(const struct gathering *gathering) {
     struct arena *arena = gathering->sheet->arena;
-    uint64_t (*const contests[])(const struct row *) = {row_rivals, row_problem};
     row_list shown = {0}, winners = {0};
     EACH(spot, gathering->spots)
         if (status_has_times(spot->shown->status))
             LIST_ADD(arena, shown, spot->shown);
-    for (size_t i = 0; i < COUNT_OF(contests) && !winners.count; i++) {
-        group_list groups = rows_group(arena, shown, contests[i]);
-        EACH(group, groups)
-            if (group->count > 1)
-                LIST_ADD(arena, winners, rows_fastest(*group));
-    }
+    group_list problems = rows_group(arena, shown, row_problem);
+    EACH(problem, problems)
+        if (problem->count > 1)
+            LIST_ADD(arena, winners, rows_fastest(*problem));
     return winners;
 }
 
@@ -183,7 +180,7 @@ static void note_winners(struct gathering *gathering, row_list winners) {
                               describe_row(sheet, winners.items[0], axes_varying(sheet, timed)),
                               chart_time(sheet->arena, winners.items[0]->time.value)));
     else if (chart->kind == CHART_HEATMAP)
-        LIST_ADD(sheet->arena, chart->notes, "Outlined: the fastest of each problem and device.");
+        LIST_ADD(sheet->arena, chart->notes, "Outlined: the fastest of each problem.");
 }
 
 static bool evaluate_value(const struct gathering *gathering, const struct row *row,
