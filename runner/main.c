@@ -4,16 +4,12 @@
 #include "worker/protocol.h"
 #include "worker/serve.h"
 
-static const struct command *const commands[] = {
-    &run_command, &plan_command, &devices_command, &report_command, &compare_command,
-};
-
 static void print_usage(FILE *stream) {
     fputs("Usage: ksweep COMMAND [ARGUMENTS]\n\n"
           "Runs kernel experiments on CUDA, OpenCL and the CPU, and checks every timed launch.\n\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; commands[i]; i++)
+        fprintf(stream, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n'ksweep COMMAND --help' lists a command's options. 'ksweep --version' prints the "
           "version.\n",
           stream);
@@ -29,14 +25,16 @@ static int dispatch(string_list words, struct error *error) {
         puts("ksweep " KSWEEP_VERSION);
         return EXIT_ALL_WELL;
     }
-    const char *names[COUNT_OF(commands)];
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        names[i] = commands[i]->name;
-        if (string_equal(name, names[i]))
+    for (size_t i = 0; commands[i]; i++)
+        if (string_equal(name, commands[i]->name))
             return command_run(commands[i], words, error);
-    }
+    struct arena arena = {0};
+    string_list names = {0};
+    for (size_t i = 0; commands[i]; i++)
+        LIST_ADD(&arena, names, commands[i]->name);
     error_set(error, "unknown command '%s'", name);
-    error_suggest(error, name, STRINGS(names));
+    error_suggest(error, name, names);
+    arena_release(&arena);
     return EXIT_BAD_INPUT;
 }
 

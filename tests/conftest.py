@@ -64,8 +64,10 @@ def turn(request, common_folder):
 
 
 @pytest.fixture
-def ksweep(tmp_path, environment):
-    return Ksweep(tmp_path, environment)
+def ksweep(tmp_path, tmp_path_factory, environment):
+    """With a device lock of its own, so that tests do not wait for each other."""
+    locks = tmp_path_factory.mktemp("locks")
+    return Ksweep(tmp_path, environment | {"KSWEEP_LOCKS": str(locks)})
 
 
 @pytest.fixture(scope="session")

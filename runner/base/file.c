@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -124,6 +125,17 @@ bool folder_create(const char *path, struct error *error) {
     }
     text_release(&partial);
     return ok;
+}
+
+string_list folder_list(struct arena *arena, const char *path) {
+    string_list names = {0};
+    DIR *listing = opendir(path);
+    for (struct dirent *entry; listing && (entry = readdir(listing));)
+        if (!string_equal(entry->d_name, ".") && !string_equal(entry->d_name, ".."))
+            LIST_ADD(arena, names, arena_string(arena, entry->d_name));
+    if (listing)
+        closedir(listing);
+    return names;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {

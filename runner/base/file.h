@@ -31,8 +31,9 @@ struct file_view {
 bool file_view_init(struct file_view *view, const char *path, struct error *error);
 void file_view_release(struct file_view *view);
 
-bool folder_create(const char *path, struct error *error); /* with its parents */
-void folder_remove(const char *path);                      /* with its contents */
+bool folder_create(const char *path, struct error *error);      /* with its parents */
+string_list folder_list(struct arena *arena, const char *path); /* its entries' names */
+void folder_remove(const char *path);                           /* with its contents */
 
 /* `name` itself if it is absolute, or `folder` is ".". */
 NEVER_NULL const char *path_join(struct arena *arena, const char *folder, const char *name);

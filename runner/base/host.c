@@ -1,10 +1,12 @@
 #include "base/host.h"
 
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cgroup.h"
 #include "base/file.h"
 
 /* The number that a file of a core starts with, or -1. */
@@ -46,11 +48,11 @@ index_list host_cores(struct arena *arena) {
 
 size_t host_core_count(void) {
     cpu_set_t allowed = allowed_cores();
-    return (size_t)CPU_COUNT(&allowed);
+    return (size_t)fmax(fmin(CPU_COUNT(&allowed), cgroup_cores()), 1);
 }
 
-const char *host_cpu_fact(struct arena *arena, const char *key) {
-    FILE *stream = fopen("/proc/cpuinfo", "re");
+static const char *read_fact(struct arena *arena, const char *path, const char *key) {
+    FILE *stream = fopen(path, "re");
     const char *value = "";
     char *line = NULL;
     size_t capacity = 0;
@@ -63,6 +65,10 @@ const char *host_cpu_fact(struct arena *arena, const char *key) {
     if (stream)
         fclose(stream);
     return value;
+}
+
+const char *host_cpu_fact(struct arena *arena, const char *key) {
+    return read_fact(arena, "/proc/cpuinfo", key);
 }
 
 const char *host_cpu_name(struct arena *arena) {
@@ -82,5 +88,40 @@ size_t host_cache_bytes(void) {
 }
 
 size_t host_memory_bytes(void) {
-    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    return (size_t)fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+                        cgroup_memory_bytes());
+}
+
+double host_free_bytes(void) {
+    struct arena arena = {0};
+    double kib = strtod(read_fact(&arena, "/proc/meminfo", "MemAvailable"), NULL);
+    arena_release(&arena);
+    return fmin(kib ? kib * 1024 : (double)host_memory_bytes(), cgroup_free_bytes());
+}
+
+/* A core's line reads: cpuN user nice system idle, and more, in ticks. */
+static double busy_seconds(void) {
+    struct arena arena = {0};
+    struct text contents = {0};
+    struct error unused;
+    cpu_set_t allowed = allowed_cores();
+    file_read("/proc/stat", &contents, &unused);
+    string_list lines = string_split(&arena, text_finish(&contents, &arena), "\n");
+    double ticks = 0;
+    EACH(line, lines) {
+        if (!string_starts(*line, "cpu") || string_starts(*line, "cpu "))
+            continue;
+        char *next;
+        size_t core = strtoul(*line + strlen("cpu"), &next, 10);
+        for (int field = 0; field < 3 && CPU_ISSET(core, &allowed); field++)
+            ticks += strtod(next, &next);
+    }
+    arena_release(&arena);
+    return ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+double host_busy_cores(double seconds) {
+    double before = busy_seconds();
+    usleep((useconds_t)(seconds * 1e6));
+    return (busy_seconds() - before) / seconds;
 }

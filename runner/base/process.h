@@ -17,7 +17,8 @@ struct process_setup {
     /* Become descriptors 3, 4 and so on. */
     const int *descriptors;
     size_t descriptor_count;
-    /* Leads a process group, so that it can be killed with its children and Ctrl-C misses it. */
+    /* Leads a process group, so that it can be killed with its children and Ctrl-C misses it.
+     * It ignores SIGTERM, which a scheduler sends to every process of a job. */
     bool own_group;
 };
 

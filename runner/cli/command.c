@@ -5,8 +5,9 @@
 #include "base/text.h"
 
 static void print_help(const struct command *command) {
-    printf("Usage: ksweep %s%s%s%s\n\n%s.\n\n", command->name, *command->operands ? " " : "",
-           command->operands, command->flags->name ? " [OPTIONS]" : "", command->summary);
+    printf("Usage: ksweep %s%s%s%s\n\n%s.\n\n", command->name,
+           command->flags->name ? " [OPTIONS]" : "", *command->operands ? " " : "",
+           command->operands, command->summary);
     for (const struct flag *flag = command->flags; flag->name; flag++)
         printf("  %s %-*s %s\n", flag->name, 20 - (int)strlen(flag->name),
                flag->value ? flag->value : "", flag->help);
@@ -93,11 +94,14 @@ string_list invocation_flags(struct invocation *invocation, const char *name) {
     return values;
 }
 
-const struct node *invocation_node(struct invocation *invocation, const char *name) {
-    const char *value = invocation_flag(invocation, name);
+const struct node *flag_node(struct arena *arena, const char *name, const char *value) {
     if (!value)
         return NULL;
-    struct origin *origin = arena_new(&invocation->arena, 1, sizeof *origin);
+    struct origin *origin = arena_new(arena, 1, sizeof *origin);
     *origin = (struct origin){name, value};
-    return node_scalar(&invocation->arena, value, (struct location){origin, 1, 1});
+    return node_scalar(arena, value, (struct location){origin, 1, 1});
+}
+
+const struct node *invocation_node(struct invocation *invocation, const char *name) {
+    return flag_node(&invocation->arena, name, invocation_flag(invocation, name));
 }

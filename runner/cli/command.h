@@ -36,3 +36,4 @@ const char *invocation_flag(const struct invocation *invocation, const char *nam
 string_list invocation_flags(struct invocation *invocation, const char *name);
 /* A flag's value as a YAML scalar would be, so that errors can point into it. NULL likewise. */
 const struct node *invocation_node(struct invocation *invocation, const char *name);
+const struct node *flag_node(struct arena *arena, const char *name, const char *value);

@@ -41,30 +41,15 @@ static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
     return ok;
 }
 
-/* Stands a GPU of that architecture in for the real one; its limits are those that CUDA GPUs share.
- */
 static int compile_for(struct planning *planning, const char *architecture, struct error *error) {
-    const struct device_info gpu = {
-        BACKEND_CUDA,
-        .name = architecture,
-        .target = architecture,
-        .is_gpu = true,
-        .has_double = true,
-        .limits = {128, 1024, 227 << 10, 32 << 20, SIZE_MAX / 2, 32},
-        .max_block = {1024, 1024, 64},
-        .max_grid = {INT32_MAX, 65535, 65535},
-        .constant_bytes = 64 << 10,
-        .largest_buffer_bytes = SIZE_MAX,
-        .texture_elements = 1 << 27,
-    };
     struct plan *plan = &planning->plan;
-    if (!backends[gpu.backend].driver) {
+    if (!backends[BACKEND_CUDA].driver) {
         error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
         return EXIT_NOTHING_MEASURED;
     }
-    plan->devices[gpu.backend] = &gpu;
+    planning_stand_in(planning, BACKEND_CUDA, architecture);
     EACH(branch, plan->branches)
-        (*branch)->is_selected &= family_backend(&(*branch)->family) == gpu.backend;
+        (*branch)->is_selected &= family_backend(&(*branch)->family) == BACKEND_CUDA;
     if (!planning_expand(planning, error))
         return EXIT_BAD_INPUT;
     if (!(plan->scratch =
@@ -84,7 +69,7 @@ static int compile_for(struct planning *planning, const char *architecture, stru
 static int show(struct planning *planning, const struct invocation *invocation,
                 struct error *error) {
     const char *architecture = invocation_flag(invocation, "--compile");
-    if (!planning_find_devices(planning, invocation, !architecture, error))
+    if (!planning_find_devices(planning, !architecture, error))
         return EXIT_BAD_INPUT;
     if (architecture)
         return compile_for(planning, architecture, error);
@@ -104,7 +89,9 @@ static int run(struct invocation *invocation, struct error *error) {
         return EXIT_BAD_INPUT;
     }
     struct planning planning = {0};
-    int status = planning_init(&planning, invocation, invocation->operands.items[0], error)
+    struct run_options options;
+    int status = run_options_read(invocation, &options, error) &&
+                         planning_init(&planning, invocation->operands.items[0], &options, error)
                      ? show(&planning, invocation, error)
                      : EXIT_BAD_INPUT;
     planning_release(&planning);

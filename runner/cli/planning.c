@@ -1,14 +1,34 @@
 #include "cli/planning.h"
 
 #include "backend/backend.h"
+#include "base/file.h"
 #include "experiment/field.h"
 #include "report/report.h"
 
-static bool read_selection(struct invocation *invocation, struct selection *selection,
-                           struct error *error) {
+bool run_options_read(struct invocation *invocation, struct run_options *options,
+                      struct error *error) {
+    static const char *const shorthands[] = {"--repetitions", "--restarts"};
     struct arena *arena = &invocation->arena;
-    string_list names = string_split(
-        arena, strings_join(arena, invocation_flags(invocation, "--backend"), ","), ", ");
+    string_list backend_flags = invocation_flags(invocation, "--backend");
+    *options = (struct run_options){
+        invocation_flags(invocation, "--set"), invocation_flag(invocation, "--only"),
+        backend_flags.count ? strings_join(arena, backend_flags, ",") : NULL,
+        invocation_flag(invocation, "--device"), invocation_flag(invocation, "--shard")};
+    for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
+        const struct node *value = invocation_node(invocation, shorthands[i]);
+        int64_t count;
+        if (value && !node_integer(arena, value, 1, INT32_MAX, &count, error))
+            return false;
+        if (value)
+            LIST_ADD(arena, options->settings,
+                     arena_format(arena, "%s=%s", shorthands[i] + 2, value->text));
+    }
+    return true;
+}
+
+static bool read_selection(struct arena *arena, const struct run_options *options,
+                           struct selection *selection, struct error *error) {
+    string_list names = string_split(arena, options->backend ? options->backend : "", ", ");
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         selection->backends[backend] = !names.count;
     EACH(name, names) {
@@ -18,35 +38,23 @@ static bool read_selection(struct invocation *invocation, struct selection *sele
             return false;
         selection->backends[backend] = true;
     }
-    selection->only = invocation_node(invocation, "--only");
+    selection->only = flag_node(arena, "--only", options->only);
     return true;
 }
 
-bool planning_init(struct planning *planning, struct invocation *invocation, const char *path,
+bool planning_init(struct planning *planning, const char *path, const struct run_options *options,
                    struct error *error) {
-    static const char *const shorthands[] = {"--repetitions", "--restarts"};
-    struct arena *arena = &invocation->arena;
-    *planning = (struct planning){.settings = invocation_flags(invocation, "--set")};
-    for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
-        const struct node *value = invocation_node(invocation, shorthands[i]);
-        int64_t count;
-        if (value && !node_integer(arena, value, 1, INT32_MAX, &count, error))
-            return false;
-        if (value)
-            LIST_ADD(arena, planning->settings,
-                     arena_format(arena, "%s=%s", shorthands[i] + 2, value->text));
-    }
+    *planning = (struct planning){.options = *options};
     struct selection selection;
-    return read_selection(invocation, &selection, error) &&
-           experiment_init(&planning->experiment, path, planning->settings, error) &&
+    return read_selection(&planning->arena, options, &selection, error) &&
+           experiment_init(&planning->experiment, path, options->settings, error) &&
            plan_init(&planning->plan, &planning->experiment, &selection, error) &&
-           report_check(&planning->experiment, planning->plan.settings, arena,
+           report_check(&planning->experiment, planning->plan.settings, &planning->arena,
                         &planning->report_files, error);
 }
 
-bool planning_find_devices(struct planning *planning, const struct invocation *invocation,
-                           bool only_for_limits, struct error *error) {
-    const char *choice = invocation_flag(invocation, "--device");
+bool planning_find_devices(struct planning *planning, bool only_for_limits, struct error *error) {
+    const char *choice = planning->options.device;
     bool wanted[BACKEND_COUNT];
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         wanted[backend] = (only_for_limits && !choice ? plan_reads_device : plan_uses_backend)(
@@ -66,6 +74,25 @@ bool planning_find_devices(struct planning *planning, const struct invocation *i
     return true;
 }
 
+void planning_stand_in(struct planning *planning, enum backend_id backend,
+                       const char *architecture) {
+    struct device_info *gpu = arena_new(&planning->arena, 1, sizeof *gpu);
+    *gpu = (struct device_info){
+        backend,
+        .name = architecture,
+        .target = architecture,
+        .is_gpu = true,
+        .has_double = true,
+        .limits = {128, 1024, 227 << 10, 32 << 20, SIZE_MAX / 2, 32},
+        .max_block = {1024, 1024, 64},
+        .max_grid = {INT32_MAX, 65535, 65535},
+        .constant_bytes = 64 << 10,
+        .largest_buffer_bytes = SIZE_MAX,
+        .texture_elements = 1 << 27,
+    };
+    planning->plan.devices[backend] = gpu;
+}
+
 bool planning_expand(struct planning *planning, struct error *error) {
     if (!plan_expand(&planning->plan, error))
         return false;
@@ -76,8 +103,25 @@ bool planning_expand(struct planning *planning, struct error *error) {
                       planning->plan.only ? " and --only" : "");
 }
 
+string_list planning_files(const struct planning *planning, struct arena *arena) {
+    string_list files = {0};
+    files_list(&planning->plan.files, arena, &files);
+    EACH(file, planning->report_files)
+        strings_add_once(arena, &files,
+                         path_tidy(arena, path_join(arena, planning->experiment.folder, *file)));
+    return files;
+}
+
+void planning_describe_devices(const struct planning *planning, struct provenance *provenance) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        if (planning->plan.devices[backend])
+            provenance_add_device(provenance, backends[backend].name,
+                                  planning->plan.devices[backend]);
+}
+
 void planning_release(struct planning *planning) {
     survey_release(&planning->survey);
     plan_release(&planning->plan);
     experiment_release(&planning->experiment);
+    arena_release(&planning->arena);
 }

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "matrix/plan.h"
+#include "results/provenance.h"
 #include "supervisor/survey.h"
 
 #define PLANNING_FLAGS                                                                             \
@@ -10,22 +11,36 @@
      true},                                                                                        \
         {"--only", "EXPR", "keep the cases where this holds, as in --only 'block <= 256'", false}, \
         {"--backend", "B", "cuda, opencl or cpu; several with commas between", true}, {            \
-        "--device", "D", "an index, a UUID, part of a name, gpu or cpu", false                     \
+        "--device", "D", "an index, a UUID, part of a name, gpu, cpu or all", false                \
     }
+
+#define PROTOCOL_FLAGS                                                                             \
+    {"--repetitions", "N", "timed samples of each case in each restart", false}, {                 \
+        "--restarts", "N", "fresh processes that each case is measured in", false                  \
+    }
+
+bool run_options_read(struct invocation *invocation, struct run_options *options,
+                      struct error *error);
 
 /* A zeroed one can be released. It must not move. */
 struct planning {
+    struct arena arena;
     struct experiment experiment;
     struct plan plan;
     struct survey survey;
-    string_list settings;     /* of --set, and of flags that are short for one */
+    struct run_options options;
     string_list report_files; /* as written in the file */
 };
 
-bool planning_init(struct planning *planning, struct invocation *invocation, const char *path,
+bool planning_init(struct planning *planning, const char *path, const struct run_options *options,
                    struct error *error);
 /* Probes the backends that the plan uses, or only those whose limits it reads, and chooses. */
-bool planning_find_devices(struct planning *planning, const struct invocation *invocation,
-                           bool only_for_limits, struct error *error);
+bool planning_find_devices(struct planning *planning, bool only_for_limits, struct error *error);
+/* Plans for a device that is not here, with the limits that CUDA GPUs share. */
+void planning_stand_in(struct planning *planning, enum backend_id backend,
+                       const char *architecture);
 bool planning_expand(struct planning *planning, struct error *error);
+/* Once it is expanded: every file that it reads but the experiment's own, by absolute path. */
+string_list planning_files(const struct planning *planning, struct arena *arena);
+void planning_describe_devices(const struct planning *planning, struct provenance *provenance);
 void planning_release(struct planning *planning);

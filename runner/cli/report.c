@@ -1,11 +1,18 @@
 #include "cli/commands.h"
 
+#include "base/file.h"
 #include "report/report.h"
+#include "results/journal.h"
 
 static int run(struct invocation *invocation, struct error *error) {
+    const char *folder = invocation->operands.items[0],
+               *path = path_join(&invocation->arena, folder, JOURNAL_NAME);
+    struct journal journal = {0};
+    if (file_exists(path) && !journal_lock(&journal, path, error) && journal.is_taken)
+        return EXIT_BAD_INPUT;
     enum exit_status status;
-    report_write(invocation->operands.items[0], invocation_flag(invocation, "--templates"), &status,
-                 error);
+    report_write(folder, invocation_flag(invocation, "--templates"), &status, error);
+    journal_release(&journal);
     return (int)status;
 }
 

@@ -13,8 +13,8 @@ const char *const status_names[] = {
 };
 
 const char *const warning_names[] = {
-    "timer_floor", "flat_time",   "above_peak",        "loose_tolerance",
-    "throttled",   "busy_device", "restarts_disagree", "imprecise",
+    "timer_floor", "flat_time",         "above_peak", "loose_tolerance", "throttled",
+    "busy_device", "restarts_disagree", "imprecise",  "nodes_disagree",
 };
 
 const char *const warning_meanings[] = {
@@ -27,6 +27,8 @@ const char *const warning_meanings[] = {
     [WARNING_BUSY_DEVICE] = "another process was using the device",
     [WARNING_RESTARTS_DISAGREE] = "the time depends on which process measured it",
     [WARNING_IMPRECISE] = "the interval is wider than the precision asked for",
+    [WARNING_NODES_DISAGREE] =
+        "shards timed the same cases differently, so the interval is widened by as much",
 };
 
 const char *warnings_string(struct arena *arena, unsigned warnings) {

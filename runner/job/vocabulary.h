@@ -71,6 +71,7 @@ enum warning {
     WARNING_BUSY_DEVICE,
     WARNING_RESTARTS_DISAGREE,
     WARNING_IMPRECISE,
+    WARNING_NODES_DISAGREE,
     WARNING_COUNT,
 };
 extern const char *const warning_names[WARNING_COUNT];

@@ -31,7 +31,7 @@ static struct item item_of(const struct sheet *sheet, row_list rows, key_list ax
     EACH(row, rows)
         differ |= !string_equal((*row)->reason, first->reason);
     text_format(&detail, "%s%s", differ ? "such as: " : "", first->reason ? first->reason : "");
-    const char *log = arena_format(sheet->arena, "logs/%s.log", case_name(first->summary.id).text);
+    const char *log = arena_format(sheet->arena, "logs/%s.log", row_name(first->summary.id).text);
     if (tone == TONE_BAD && file_exists(path_join(sheet->arena, folder, log)))
         text_format(&detail, " (%s)", log);
     const char *cases = which(sheet, rows, axes);

@@ -74,6 +74,7 @@ static void write_restart(FILE *stream, const struct row *row, const struct rest
         fprintf(stream, "%s,%u,%zu,%.9g,%.0f,%d,%s", case_name(row->summary.id).text,
                 restart->number, i + 1, restart->times_us.items[i],
                 restart->calls > 1 ? restart->calls : 1, restart->is_confirmation, warnings);
+        csv_cell(stream, false, row->summary.settings[SETTING_DEVICE]);
         csv_end_line(stream);
     }
     arena_release(&arena);
@@ -83,7 +84,7 @@ bool csv_write_samples(const struct results *results, const char *path, struct e
     struct file_draft draft;
     if (!file_draft_open(&draft, path, error))
         return false;
-    fputs("case,restart,repetition,time_us,calls,confirmation,warnings", draft.stream);
+    fputs("case,restart,repetition,time_us,calls,confirmation,warnings,device", draft.stream);
     csv_end_line(draft.stream);
     EACH(row, results->rows)
         if (status_has_times(row->status))

@@ -19,6 +19,12 @@ static double median_of(const struct row *row, size_t member, double *numbers) {
     return stats_median(numbers, gather(row, member, false, numbers));
 }
 
+/* Any node might have measured the case, so its interval must cover them all. */
+static struct estimate across_nodes(const struct row *row, struct estimate time) {
+    double ratio = fmax(row->node_ratio, 1);
+    return (struct estimate){time.value, time.low / ratio, time.high * ratio};
+}
+
 static void derive_times(struct row *row) {
     row->time = row->confirmed_time = (struct estimate){NAN, NAN, NAN};
     row->min_us = NAN;
@@ -30,9 +36,9 @@ static void derive_times(struct row *row) {
     double tick = fmax(row->facts[FACT_TICK_US], 0);
     size_t median = offsetof(struct restart, median_us);
     row->restart_count = (unsigned)gather(row, median, false, numbers);
-    row->time = stats_estimate(numbers, row->restart_count, tick);
+    row->time = across_nodes(row, stats_estimate(numbers, row->restart_count, tick));
     row->confirmation_count = (unsigned)gather(row, median, true, numbers);
-    row->confirmed_time = stats_estimate(numbers, row->confirmation_count, tick);
+    row->confirmed_time = across_nodes(row, stats_estimate(numbers, row->confirmation_count, tick));
     row->facts[FACT_COMPILE_MS] = median_of(row, offsetof(struct restart, compile_ms), numbers);
     row->facts[FACT_UPLOAD_MS] = median_of(row, offsetof(struct restart, upload_ms), numbers);
     row->facts[FACT_DOWNLOAD_MS] = median_of(row, offsetof(struct restart, download_ms), numbers);

@@ -1,25 +1,54 @@
 #include "results/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
 
-static bool check_empty(const char *folder, struct error *error) {
-    DIR *listing = opendir(folder);
-    if (!listing)
+bool results_folder_has_begun(const char *folder) {
+    struct arena arena = {0};
+    bool has_begun = file_exists(path_join(&arena, folder, "run.json"));
+    arena_release(&arena);
+    return has_begun;
+}
+
+static bool check_empty(struct arena *arena, const char *folder, struct error *error) {
+    struct stat journal;
+    if (access(path_join(arena, folder, "."), R_OK) != 0)
         return error_errno(error, "cannot use %s", folder);
-    bool is_empty = true;
-    for (struct dirent *entry; (entry = readdir(listing));)
-        is_empty &= string_equal(entry->d_name, ".") || string_equal(entry->d_name, "..");
-    closedir(listing);
-    if (is_empty)
+    bool has_begun = results_folder_has_begun(folder);
+    if (!folder_list(arena, folder).count ||
+        (!has_begun && stat(path_join(arena, folder, JOURNAL_NAME), &journal) == 0 &&
+         !journal.st_size))
         return true;
     error_set(error, "%s is not empty, and a run never writes over another", folder);
-    return error_hint(error, "give --out a new folder");
+    return has_begun
+               ? error_hint(error,
+                            "give --out a new folder, or finish that run with 'ksweep resume %s'",
+                            folder)
+               : error_hint(error, "give --out a new folder");
+}
+
+/* They are named NAME.HOST-PROCESS.tmp. */
+static void remove_drafts(struct arena *arena, const char *folder) {
+    string_list names = folder_list(arena, folder);
+    EACH(name, names)
+        if (fnmatch("*.*.*-[0-9]*.tmp", *name, 0) == 0)
+            unlink(path_join(arena, folder, *name));
+}
+
+bool results_folder_enter(const char *folder, struct journal *journal, struct results *results,
+                          struct error *error) {
+    static const char *const parts[] = {".", "logs", "figures"};
+    struct arena arena = {0};
+    bool ok = journal_init(journal, path_join(&arena, folder, JOURNAL_NAME), results, error);
+    for (size_t i = 0; ok && i < COUNT_OF(parts); i++)
+        remove_drafts(&arena, path_join(&arena, folder, parts[i]));
+    arena_release(&arena);
+    return ok;
 }
 
 /* A link that cannot be made, as on some shared file systems, costs only the link. */
@@ -32,7 +61,7 @@ static void link_latest(struct arena *arena, const char *parent, const char *nam
 const char *results_folder_create(struct arena *arena, const char *chosen, const char *name,
                                   struct error *error) {
     if (chosen)
-        return folder_create(chosen, error) && check_empty(chosen, error) ? chosen : NULL;
+        return folder_create(chosen, error) && check_empty(arena, chosen, error) ? chosen : NULL;
     const char *parent = path_join(arena, "results", name);
     if (!folder_create(parent, error))
         return NULL;

@@ -1,9 +1,17 @@
 /* A new results folder. A run never reuses or overwrites another's. */
 #pragma once
 
-#include "base/error.h"
+#include "results/journal.h"
 
 /* `chosen` if that is new or empty; for NULL, results/NAME/TIMESTAMP, which `latest` then links to.
- */
+ * What a run left that was stopped before it wrote run.json counts as empty. */
 const char *results_folder_create(struct arena *arena, const char *chosen, const char *name,
                                   struct error *error);
+
+/* Opens the folder's journal, which makes this process its only writer, and removes the
+ * half-written files of one that was killed. */
+bool results_folder_enter(const char *folder, struct journal *journal, struct results *results,
+                          struct error *error);
+
+/* Whether it has the run.json that `resume` starts from. */
+bool results_folder_has_begun(const char *folder);

@@ -1,13 +1,102 @@
 #include "results/journal.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "results/records.h"
 
+struct reading {
+    bool (*visit)(json_t *record, void *context, struct error *error);
+    void *context;
+    off_t whole_bytes; /* up to the end of the last whole line */
+};
+
+static bool read_line(struct reading *reading, const char *line, size_t length,
+                      struct error *error) {
+    json_error_t problem;
+    json_t *record = json_loadb(line, length, 0, &problem);
+    bool ok = record ? reading->visit(record, reading->context, error)
+                     : error_set(error, "%s", problem.text);
+    json_decref(record);
+    reading->whole_bytes += (off_t)length;
+    return ok;
+}
+
+static bool read_lines(struct reading *reading, const char *path, struct error *error) {
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return error_errno(error, "cannot read %s", path);
+    char *line = NULL;
+    size_t capacity = 0, number = 0;
+    bool ok = true;
+    for (ssize_t length;
+         ok && (length = getline(&line, &capacity, stream)) > 0 && line[length - 1] == '\n';) {
+        number++;
+        ok = read_line(reading, line, (size_t)length, error) ||
+             error_set(error, "%s, line %zu: %s", path, number, error->message);
+    }
+    ok = ok && (!ferror(stream) || error_errno(error, "cannot read %s", path));
+    free(line);
+    fclose(stream);
+    return ok;
+}
+
+static bool apply(json_t *record, void *results, struct error *error) {
+    return record_apply(record, results, error);
+}
+
+bool journal_visit(const char *path, bool (*visit)(json_t *record, void *context, struct error *),
+                   void *context, struct error *error) {
+    return read_lines(&(struct reading){visit, context, 0}, path, error);
+}
+
+bool journal_read(const char *path, struct results *results, struct error *error) {
+    if (!journal_visit(path, apply, results, error))
+        return false;
+    if (!results->settings.count)
+        return error_set(error, "%s holds no plan", path);
+    results_derive(results);
+    return true;
+}
+
+/* This kind of lock reaches across NFS, and outlasts our other readers of the file. A file system
+ * that has no locks is no reason to refuse. */
+bool journal_lock(struct journal *journal, const char *path, struct error *error) {
+    *journal = (struct journal){.stream = fopen(path, "ae")};
+    if (!journal->stream)
+        return error_errno(error, "cannot write %s", path);
+    journal->is_taken =
+        fcntl(fileno(journal->stream), F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
+        (errno == EAGAIN || errno == EACCES);
+    if (!journal->is_taken)
+        return true;
+    fclose(journal->stream);
+    journal->stream = NULL;
+    error_set(error, "another ksweep is writing %s", path);
+    return error_hint(error, "wait for it to end, or stop it");
+}
+
 bool journal_init(struct journal *journal, const char *path, struct results *results,
                   struct error *error) {
-    *journal = (struct journal){fopen(path, "wxe"), arena_string(&results->arena, path), results};
-    return journal->stream || error_errno(error, "cannot create %s", path);
+    struct reading reading = {apply, results, 0};
+    if (!journal_lock(journal, path, error))
+        return false;
+    journal->path = arena_string(&results->arena, path);
+    journal->results = results;
+    return read_lines(&reading, path, error) &&
+           (ftruncate(fileno(journal->stream), reading.whole_bytes) == 0 ||
+            error_errno(error, "cannot write %s", path));
+}
+
+bool journal_clear(struct journal *journal, struct error *error) {
+    struct results empty = {0};
+    journal->path = arena_string(&empty.arena, journal->path);
+    results_release(journal->results);
+    *journal->results = empty;
+    return ftruncate(fileno(journal->stream), 0) == 0 ||
+           error_errno(error, "cannot write %s", journal->path);
 }
 
 void journal_release(struct journal *journal) {
@@ -16,8 +105,8 @@ void journal_release(struct journal *journal) {
     *journal = (struct journal){0};
 }
 
-/* Takes the record. Fifteen digits keep any decimal that was typed or measured as it was. */
-static bool add(struct journal *journal, json_t *record, struct error *error) {
+/* Fifteen digits keep any decimal that was typed or measured as it was. */
+bool journal_add(struct journal *journal, json_t *record, struct error *error) {
     bool ok = record_apply(record, journal->results, error);
     if (ok && (json_dumpf(record, journal->stream, JSON_COMPACT | JSON_REAL_PRECISION(15)) != 0 ||
                fputc('\n', journal->stream) == EOF))
@@ -32,50 +121,20 @@ bool journal_flush(struct journal *journal, struct error *error) {
 
 bool journal_add_plan(struct journal *journal, setting_list settings, double precision,
                       struct error *error) {
-    return add(journal, record_of_plan(settings, precision), error);
+    return journal_add(journal, record_of_plan(settings, precision), error);
 }
 
 bool journal_add_case(struct journal *journal, const struct case_summary *summary,
                       struct error *error) {
-    return add(journal, record_of_case(journal->results->settings, summary), error);
+    return journal_add(journal, record_of_case(journal->results->settings, summary), error);
 }
 
 bool journal_add_measurement(struct journal *journal, uint64_t id, unsigned restart,
                              const struct measurement *measurement, struct error *error) {
-    return add(journal, record_of_measurement(id, restart, measurement), error) &&
+    return journal_add(journal, record_of_measurement(id, restart, measurement), error) &&
            journal_flush(journal, error);
 }
 
 bool journal_add_pick(struct journal *journal, uint64_t id, struct error *error) {
-    return add(journal, record_of_pick(id), error) && journal_flush(journal, error);
-}
-
-static bool read_line(const char *line, size_t length, struct results *results,
-                      struct error *error) {
-    json_error_t problem;
-    json_t *record = json_loadb(line, length, 0, &problem);
-    bool ok = record ? record_apply(record, results, error) : error_set(error, "%s", problem.text);
-    json_decref(record);
-    return ok;
-}
-
-bool journal_read(const char *path, struct results *results, struct error *error) {
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return error_errno(error, "cannot read %s", path);
-    char *line = NULL;
-    size_t capacity = 0, number = 0;
-    bool ok = true;
-    for (ssize_t length; ok && (length = getline(&line, &capacity, stream)) > 0;) {
-        number++;
-        ok = line[length - 1] != '\n' || read_line(line, (size_t)length, results, error) ||
-             error_set(error, "%s, line %zu: %s", path, number, error->message);
-    }
-    ok = ok && (!ferror(stream) || error_errno(error, "cannot read %s", path));
-    ok = ok && (results->settings.count || error_set(error, "%s holds no plan", path));
-    free(line);
-    fclose(stream);
-    if (ok)
-        results_derive(results);
-    return ok;
+    return journal_add(journal, record_of_pick(id), error) && journal_flush(journal, error);
 }

@@ -6,15 +6,23 @@
 
 #include "results/results.h"
 
+#define JOURNAL_NAME "journal.jsonl"
+
 struct journal {
     FILE *stream;
     const char *path;
     struct results *results;
+    bool is_taken; /* by another process, which is why it could not be opened */
 };
 
-/* Starts a new file, which fills the empty `results`. Fails if the file exists. */
+/* Opens or creates the file as its only writer. What it holds fills the empty `results`, and a torn
+ * last line is cut off. Release the journal even if this fails. */
 bool journal_init(struct journal *journal, const char *path, struct results *results,
                   struct error *error);
+/* Only keeps other writers out, until it is released. */
+bool journal_lock(struct journal *journal, const char *path, struct error *error);
+/* Empties the file and the results. */
+bool journal_clear(struct journal *journal, struct error *error);
 void journal_release(struct journal *journal);
 
 /* The plan comes first, then its cases. Both wait in a buffer until journal_flush. */

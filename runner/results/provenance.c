@@ -48,19 +48,33 @@ static json_t *describe_protocol(const struct protocol *protocol) {
     return json;
 }
 
-void provenance_init(struct provenance *provenance, const struct experiment *experiment,
-                     string_list command, string_list settings) {
-    struct arena arena = {0};
-    char started[32];
+static json_t *describe_selection(const struct run_options *options) {
+    json_t *json = json_object();
+    json_put_text(json, "only", options->only);
+    json_put_text(json, "backend", options->backend);
+    json_put_text(json, "device", options->device);
+    json_put_text(json, "shard", options->shard);
+    return json;
+}
+
+static json_t *describe_now(void) {
+    char text[32];
     time_t now = time(NULL);
-    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    return json_string(text);
+}
+
+void provenance_init(struct provenance *provenance, const struct experiment *experiment,
+                     string_list command, const struct run_options *options) {
+    struct arena arena = {0};
     json_t *root = provenance->root =
-        json_pack("{si,s{ss,ss},ss}", "version", RESULTS_FORMAT_VERSION, "tool", "name", "ksweep",
-                  "version", KSWEEP_VERSION, "started", started);
+        json_pack("{si,s{ss,ss},so}", "version", RESULTS_FORMAT_VERSION, "tool", "name", "ksweep",
+                  "version", KSWEEP_VERSION, "started", describe_now());
     json_object_set_new(root, "command", json_from_strings(command));
     json_object_set_new(root, "experiment",
                         json_pack("{so,so}", "name", json_from_text(experiment->name), "settings",
-                                  json_from_strings(settings)));
+                                  json_from_strings(options->settings)));
+    json_object_set_new(root, "selection", describe_selection(options));
     json_object_set_new(root, "seed", json_integer((json_int_t)experiment->protocol.seed));
     json_object_set_new(root, "protocol", describe_protocol(&experiment->protocol));
     json_object_set_new(root, "host", describe_host(&arena));
@@ -102,6 +116,16 @@ void provenance_add_compiler(struct provenance *provenance, const char *backend,
     if (is_new)
         json_array_append(compilers, json);
     json_decref(json);
+}
+
+void provenance_add_resumption(struct provenance *provenance) {
+    struct utsname system = {0};
+    uname(&system);
+    if (!json_is_array(json_object_get(provenance->root, "resumed")))
+        json_object_set_new(provenance->root, "resumed", json_array());
+    json_array_append_new(
+        json_object_get(provenance->root, "resumed"),
+        json_pack("{so,so}", "started", describe_now(), "host", json_from_text(system.nodename)));
 }
 
 bool provenance_write(const struct provenance *provenance, const char *folder,

@@ -4,23 +4,43 @@
 #include "experiment/experiment.h"
 #include "job/device.h"
 #include "results/json.h"
+#include "results/options.h"
 
 struct provenance {
     json_t *root;
 };
 
-/* `command` is the whole command line, and `settings` those of --set. */
+/* `command` is the whole command line. */
 void provenance_init(struct provenance *provenance, const struct experiment *experiment,
-                     string_list command, string_list settings);
+                     string_list command, const struct run_options *options);
 void provenance_release(struct provenance *provenance);
 
 void provenance_add_device(struct provenance *provenance, const char *backend,
                            const struct device_info *device);
 void provenance_add_compiler(struct provenance *provenance, const char *backend,
                              const char *compiler, string_list flags);
+void provenance_add_resumption(struct provenance *provenance);
 
 /* Copies the experiment and `files`, which are absolute, into the folder's inputs/, where their
- * relative paths still hold. Large ones are only hashed. */
+ * relative paths still hold. Large ones are linked instead. */
 bool provenance_keep_inputs(struct provenance *provenance, const struct experiment *experiment,
                             string_list files, const char *folder, struct error *error);
 bool provenance_write(const struct provenance *provenance, const char *folder, struct error *error);
+
+/* Release the provenance even if this fails. */
+bool provenance_read(struct provenance *provenance, const char *folder, struct error *error);
+/* These borrow their strings. The experiment's path starts from the folder. */
+const char *provenance_experiment(const struct provenance *provenance);
+struct run_options provenance_options(const struct provenance *provenance, struct arena *arena);
+/* The first difference in device model or driver, in words, or NULL. */
+const char *provenance_device_change(const struct provenance *old, const struct provenance *new,
+                                     struct arena *arena);
+
+/* That inputs/ is as the run left it; that each of `files`, wherever it is, is one that it used. */
+bool provenance_check_inputs(const struct provenance *provenance, const char *folder,
+                             struct error *error);
+bool provenance_check_files(const struct provenance *provenance, string_list files,
+                            struct error *error);
+/* From one results folder to another. */
+bool provenance_copy_inputs(const struct provenance *provenance, const char *from, const char *to,
+                            struct error *error);

@@ -5,13 +5,28 @@
 
 static const char *const work_names[WORK_COUNT] = {"bytes", "flops", "items"};
 
-static json_t *record_new(const char *kind, uint64_t id) {
-    return json_pack("{ss,ss}", "record", kind, "case", case_name(id).text);
-}
+static const char *const share_names[SHARE_COUNT] = {NULL, "common", "elsewhere"};
 
 static uint64_t get_hash(const json_t *record, const char *key) {
     const char *digits = json_get_text(record, key);
     return digits ? strtoull(digits, NULL, 16) : 0;
+}
+
+uint64_t record_row(const json_t *record) {
+    return row_id(get_hash(record, "case"),
+                  (uint16_t)json_integer_value(json_object_get(record, "device")));
+}
+
+void record_set_row(json_t *record, uint64_t id) {
+    json_put_text(record, "case", case_name(id).text);
+    json_object_del(record, "device");
+    json_put_number(record, "device", row_lineup(id) ? (double)row_lineup(id) : NAN);
+}
+
+static json_t *record_new(const char *kind, uint64_t id) {
+    json_t *record = json_pack("{ss}", "record", kind);
+    record_set_row(record, id);
+    return record;
 }
 
 json_t *record_of_plan(setting_list settings, double precision) {
@@ -59,19 +74,23 @@ json_t *record_of_case(setting_list settings, const struct case_summary *summary
         json_put_number(record, work_names[work], summary->work[work]);
     json_put_number(record, "threads", summary->threads);
     json_put_number(record, "least_us", summary->least_us);
+    json_put_text(record, "share", share_names[summary->share]);
     return record;
 }
 
 static bool apply_case(const json_t *record, struct results *results, struct arena *arena,
                        struct error *error) {
     struct case_summary summary = {
-        .id = get_hash(record, "case"),
+        .id = record_row(record),
         .settings = arena_new(arena, results->settings.count, sizeof *summary.settings),
         .problem = get_hash(record, "problem"),
         .series = get_hash(record, "series"),
         .threads = json_get_number(record, "threads"),
         .least_us = json_get_number(record, "least_us"),
     };
+    for (enum share share = SHARE_COMMON; share < SHARE_COUNT; share++)
+        if (string_equal(json_get_text(record, "share"), share_names[share]))
+            summary.share = share;
     const json_t *values = json_object_get(record, "settings");
     for (size_t i = 0; i < results->settings.count; i++)
         summary.settings[i] =
@@ -163,6 +182,12 @@ json_t *record_of_pick(uint64_t id) {
     return record_new("pick", id);
 }
 
+json_t *record_of_disagreement(uint64_t id, double ratio) {
+    json_t *record = record_new("disagreement", id);
+    json_put_number(record, "ratio", ratio);
+    return record;
+}
+
 static bool apply(const json_t *record, struct results *results, struct arena *arena,
                   struct error *error) {
     const char *kind = json_get_text(record, "record");
@@ -172,12 +197,15 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
         return error_set(error, "the plan must come first");
     if (string_equal(kind, "case"))
         return apply_case(record, results, arena, error);
-    struct row *row = results_find(results, get_hash(record, "case"));
+    struct row *row = results_find(results, record_row(record));
     if (row && string_equal(kind, "measurement"))
         return apply_measurement(record, results, row, arena, error);
-    if (!row || !string_equal(kind, "pick"))
+    if (row && string_equal(kind, "pick"))
+        row->is_picked = true;
+    else if (row && string_equal(kind, "disagreement"))
+        row->node_ratio = fmax(json_get_number(record, "ratio"), 1);
+    else
         return error_set(error, "the record is of an unknown kind, or about an unknown case");
-    row->is_picked = true;
     return true;
 }
 

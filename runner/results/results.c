@@ -30,7 +30,9 @@ void results_define(struct results *results, setting_list settings, double preci
 bool results_add_case(struct results *results, const struct case_summary *summary) {
     if (hash_index_add(&results->row_index, summary->id, results->rows.count) < results->rows.count)
         return false;
-    struct row row = {*summary, STATUS_PENDING, .reason = "not measured yet"};
+    struct row row = {*summary, STATUS_PENDING,
+                      .reason = summary->share == SHARE_ELSEWHERE ? "in another shard"
+                                                                  : "not measured yet"};
     row.summary.settings =
         arena_new(&results->arena, results->settings.count, sizeof(struct value));
     for (size_t i = 0; i < results->settings.count; i++) {
@@ -123,6 +125,14 @@ void results_release(struct results *results) {
 
 struct case_name case_name(uint64_t id) {
     struct case_name name;
-    snprintf(name.text, sizeof name.text, "%012" PRIx64, id & 0xffffffffffffU);
+    snprintf(name.text, sizeof name.text, "%012" PRIx64, row_case(id));
+    return name;
+}
+
+struct case_name row_name(uint64_t id) {
+    struct case_name name = case_name(id);
+    if (row_lineup(id))
+        snprintf(name.text + CASE_ID_DIGITS, sizeof name.text - CASE_ID_DIGITS, "-%zu",
+                 row_lineup(id));
     return name;
 }

@@ -24,9 +24,26 @@ enum { SETTING_VARIANT, SETTING_BACKEND, SETTING_DEVICE };
 
 enum work { WORK_BYTES, WORK_FLOPS, WORK_ITEMS, WORK_COUNT };
 
+/* What a case is to the shard that lists it. Common ones are measured only to compare nodes. */
+enum share { SHARE_OWN, SHARE_COMMON, SHARE_ELSEWHERE, SHARE_COUNT };
+
+/* A row is a case on a device. Its id is the case's, which fits CASE_ID_DIGITS hex digits, and
+ * above that the position of the device among those of its backend in the run. */
+static inline uint64_t row_id(uint64_t case_id, size_t lineup) {
+    return case_id | (uint64_t)lineup << 4 * CASE_ID_DIGITS;
+}
+
+static inline size_t row_lineup(uint64_t id) {
+    return id >> 4 * CASE_ID_DIGITS;
+}
+
+static inline uint64_t row_case(uint64_t id) {
+    return id ^ row_id(0, row_lineup(id));
+}
+
 /* A case, as planned. */
 struct case_summary {
-    uint64_t id;            /* fits CASE_ID_DIGITS hex digits */
+    uint64_t id;            /* of its row */
     struct value *settings; /* none where a name does not apply to the case */
     uint64_t problem;       /* equal for cases that compute the same thing */
     uint64_t series;        /* equal for cases that differ only in how much work they declare */
@@ -34,6 +51,7 @@ struct case_summary {
     double threads; /* that share the work */
     double
         least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
+    enum share share;
 };
 
 /* A case's samples from one process. */
@@ -63,6 +81,8 @@ struct row {
     LIST(struct step_result) steps; /* empty for a plain kernel */
     double facts[FACT_COUNT];
     bool is_picked; /* from among many, so it is measured afresh */
+    double
+        node_ratio; /* in a merged run whose nodes disagree, the slowest over the fastest; else 0 */
 
     /* Set by results_derive. Times are in microseconds, and NaN unless the status has times. */
     struct estimate time, confirmed_time;
@@ -103,7 +123,9 @@ bool results_is_precise(const struct results *results, const struct row *row);
 void results_release(struct results *results);
 
 struct case_name {
-    char text[CASE_ID_DIGITS + 1];
+    char text[CASE_ID_DIGITS + sizeof "-65535"];
 };
 
 struct case_name case_name(uint64_t id);
+/* For its files: the case's name, and "-1", "-2" and so on for devices after the first. */
+struct case_name row_name(uint64_t id);

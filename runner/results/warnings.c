@@ -47,6 +47,8 @@ static unsigned own_warnings(const struct results *results, const struct row *ro
         warnings |= WARNING_BIT(WARNING_ABOVE_PEAK);
     if (restarts_disagree(row))
         warnings |= WARNING_BIT(WARNING_RESTARTS_DISAGREE);
+    if (row->node_ratio)
+        warnings |= WARNING_BIT(WARNING_NODES_DISAGREE);
     if (row->is_best && !results_is_precise(results, row))
         warnings |= WARNING_BIT(WARNING_IMPRECISE);
     return warnings;

@@ -17,7 +17,7 @@
 
 enum { KEPT_OUTPUT_BYTES = 1 << 15 }; /* of each end */
 static const double LOOKING_S = 0.1;  /* between looks at the beacons */
-static const double EXITING_S = 2;
+static const double EXITING_S = 2, SPREADING_S = 0.25;
 
 static const char *const phase_phrases[PHASE_COUNT] = {
     "while starting",           "while compiling",
@@ -25,27 +25,45 @@ static const char *const phase_phrases[PHASE_COUNT] = {
     "while the kernel ran",     "while the results were checked",
 };
 
+/* A child dies with us, but a compiler's own children would not. So it holds a pipe that, when our
+ * end closes for any reason, has the system kill its whole group. */
+static void arm_lifeline(int far_end, pid_t group) {
+    fcntl(far_end, F_SETOWN, -group);
+    fcntl(far_end, F_SETSIG, SIGKILL);
+    fcntl(far_end, F_SETFL, O_ASYNC);
+}
+
 struct child *child_new(string_list environment, struct error *error) {
     static const char *const arguments[] = {"ksweep", WORKER_FLAG};
     struct child *child = memory_new(1, sizeof *child);
-    int ends[2] = {-1, -1}, page = memfd_create("ksweep-beacon", MFD_CLOEXEC);
+    int ends[2] = {-1, -1}, lifeline[2] = {-1, -1},
+        page = memfd_create("ksweep-beacon", MFD_CLOEXEC);
     bool ok = page >= 0 && ftruncate(page, sizeof *child->beacon) == 0 &&
               socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
+              pipe2(lifeline, O_CLOEXEC) == 0 &&
               (child->beacon = mmap(NULL, sizeof *child->beacon, PROT_READ | PROT_WRITE, MAP_SHARED,
                                     page, 0)) != MAP_FAILED;
-    struct process_setup setup = {STRINGS(arguments),         "/proc/self/exe",
-                                  .environment = environment, .descriptors = (int[]){ends[1], page},
-                                  .descriptor_count = 2,      .own_group = true};
+    struct process_setup setup = {
+        STRINGS(arguments),         "/proc/self/exe",
+        .environment = environment, .descriptors = (int[]){ends[1], page, lifeline[0]},
+        .descriptor_count = 3,      .own_group = true};
     ok = (ok || error_errno(error, "cannot start a worker")) &&
          process_start(&child->process, &setup, error);
+    if (ok) {
+        setpgid(child->process.id, child->process.id); /* in case it has not got that far */
+        arm_lifeline(lifeline[0], child->process.id);
+    }
+    close(lifeline[0]);
     close(ends[1]);
     close(page);
     child->channel = ends[0];
+    child->lifeline = lifeline[1];
     if (ok) {
         fcntl(child->process.output, F_SETFL, O_NONBLOCK);
         return child;
     }
     close(ends[0]);
+    close(lifeline[1]);
     free(child);
     return NULL;
 }
@@ -111,7 +129,12 @@ static const char *phase_phrase(const struct child *child) {
 }
 
 static void finish_dead(struct child *child) {
-    const char *ending = process_ending(&child->arena, reap(child, EXITING_S));
+    int status = reap(child, EXITING_S);
+    /* Whoever kills all of a job's processes may be about to reach us, and then no case is to
+     * blame. */
+    if (WIFSIGNALED(status) && signal_is_from_outside(WTERMSIG(status)))
+        children_poll(NULL, 0, SPREADING_S);
+    const char *ending = process_ending(&child->arena, status);
     const struct beacon *beacon = child->beacon;
     finish(child, beacon->phase == PHASE_COMPILING ? STATUS_COMPILE_ERROR : STATUS_CRASHED,
            arena_format(&child->arena, "%s%s%.*s %s", ending, *beacon->last_words ? " " : "",
@@ -177,7 +200,7 @@ struct child *children_poll(struct child *const *children, size_t count, double 
                 done = children[i];
     }
     free(watched);
-    return done;
+    return signal_caught() ? NULL : done;
 }
 
 void child_dismiss(struct child *child) {
@@ -192,6 +215,7 @@ void child_free(struct child *child) {
     if (!child->is_reaped)
         reap(child, child->is_busy ? 0 : EXITING_S);
     close(child->channel);
+    close(child->lifeline);
     close(child->process.output);
     munmap(child->beacon, sizeof *child->beacon);
     text_release(&child->received);

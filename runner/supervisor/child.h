@@ -6,7 +6,7 @@
 
 struct child {
     struct process process;
-    int channel;
+    int channel, lifeline;
     struct beacon *beacon;
     bool is_busy;
     bool is_spent; /* it takes no more requests */

@@ -22,7 +22,7 @@ static bool write_log(const struct supervisor *supervisor, uint64_t id, unsigned
     if (output && *output)
         text_format(&log, "\n%s", output);
     bool ok =
-        file_write(arena_format(&arena, "%s/%s.log", supervisor->log_folder, case_name(id).text),
+        file_write(arena_format(&arena, "%s/%s.log", supervisor->log_folder, row_name(id).text),
                    log.bytes, log.length, error);
     text_release(&log);
     arena_release(&arena);
@@ -33,16 +33,19 @@ static bool record(struct round *round, size_t index, const struct measurement *
                    const char *output, struct error *error) {
     struct supervisor *supervisor = round->supervisor;
     struct progress *progress = &supervisor->progress;
-    uint64_t id = supervisor->journal->results->rows.items[index].summary.id;
+    const struct row *row = &supervisor->journal->results->rows.items[index];
+    uint64_t id = row->summary.id;
     bool failed = status_is_failure(measurement->status);
     progress->done++;
     progress->failed += failed;
     progress->measured += status_has_times(measurement->status);
     progress->remaining -= progress->remaining > 0;
-    return journal_add_measurement(supervisor->journal, id, round->batch->restart, measurement,
-                                   error) &&
+    /* The log first, so that no failure in the journal lacks one. */
+    return measurement_vet(supervisor, row, measurement, output, error) &&
            (!failed ||
-            write_log(supervisor, id, round->batch->restart, measurement, output, error));
+            write_log(supervisor, id, round->batch->restart, measurement, output, error)) &&
+           journal_add_measurement(supervisor->journal, id, round->batch->restart, measurement,
+                                   error);
 }
 
 /* Everything that can overlap the last worker's exit and the spacing does. Timing overlaps nothing.

@@ -1,5 +1,6 @@
 /* What stands between a case and its measurement. */
 #include "backend/backend.h"
+#include "supervisor/footprint.h"
 #include "supervisor/stages.h"
 
 struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key) {
@@ -27,7 +28,8 @@ static struct outcome admission(const struct supervisor *supervisor, enum backen
                                 .reason =
                                     arena_format(arena, "no %s device: %s", backends[backend].name,
                                                  supervisor->survey->absences[backend])};
-    if (!device_admits(device, job, &failure))
+    if (!device_admits(device, job, &failure) ||
+        (supervisor->free_bytes && !footprint_fits(device, job, supervisor->free_bytes, &failure)))
         return (struct outcome){failure.status, .reason = arena_string(arena, failure.reason)};
     return (struct outcome){.status = STATUS_OK};
 }

@@ -60,3 +60,12 @@ void progress_end(struct progress *progress) {
         fputs("\r\033[K", stderr);
     progress->total = 0;
 }
+
+void progress_note(struct progress *progress, const char *format, ...) {
+    va_list arguments;
+    progress_end(progress);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}

@@ -23,3 +23,5 @@ void progress_begin(struct progress *progress, size_t total, const char *format,
 /* Redraws the line, or prints another, if it is time to. */
 void progress_show(struct progress *progress);
 void progress_end(struct progress *progress);
+/* A line that stays. */
+PRINTF_LIKE(2) void progress_note(struct progress *progress, const char *format, ...);

@@ -5,7 +5,8 @@
 enum { PRECISION_STEP = 6, MOST_FOR_PRECISION = 30 };
 
 static bool is_alive(const struct row *row) {
-    return row->status == STATUS_PENDING || status_has_times(row->status);
+    return row->summary.share != SHARE_ELSEWHERE &&
+           (row->status == STATUS_PENDING || status_has_times(row->status));
 }
 
 /* How many restarts a row lacks, short of any that a precision is yet to ask for. */
@@ -49,8 +50,9 @@ static index_list contenders(const struct results *results) {
 }
 
 static uint64_t lane_of(const struct results *results, const struct row *row) {
-    return value_hash(value_hash(0, row->summary.settings[SETTING_BACKEND]),
-                      results_setting(results, row, "compile_cache"));
+    return value_hash(
+        value_hash(row_lineup(row->summary.id), row->summary.settings[SETTING_BACKEND]),
+        results_setting(results, row, "compile_cache"));
 }
 
 struct shuffle {

@@ -4,7 +4,7 @@
 #include "experiment/experiment.h"
 #include "results/results.h"
 
-/* One restart of cases that can share a worker: the same backend, and the same use of caches. */
+/* One restart of cases that can share a worker: the same device, and the same use of caches. */
 struct batch {
     unsigned restart; /* from 1 */
     index_list rows;  /* in the order to visit them, on the heap; empty when all is measured */

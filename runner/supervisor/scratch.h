@@ -5,3 +5,7 @@
 
 /* A new one, by its absolute path: in $KSWEEP_SCRATCH if that is set, else in `parent`. */
 const char *scratch_create(struct arena *arena, const char *parent, struct error *error);
+
+/* The same for a results folder, where a link leads to it, so that it can be found after a kill. */
+const char *scratch_create_linked(struct arena *arena, const char *folder, struct error *error);
+void scratch_remove_linked(const char *folder); /* if there is one */

@@ -22,8 +22,13 @@ void signals_catch(void) {
             sigaction(numbers[i], &before, NULL);
     }
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error, as a full disk is */
 }
 
 int signal_caught(void) {
     return caught;
+}
+
+bool signal_is_from_outside(int number) {
+    return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGKILL;
 }

@@ -9,6 +9,19 @@ bool stage_compile(struct supervisor *supervisor, const struct batch *batch, str
 bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 bool stage_measure(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 
+/* Waits until no other run is using the batch's device, which may be NULL, nor, if it `prepares`,
+ * what its compilers, setups and references need. */
+void turn_take(struct supervisor *supervisor, const struct batch *batch,
+               const struct device_info *device, bool prepares);
+void turn_end_preparations(struct supervisor *supervisor);
+bool turn_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
+                        struct error *error);
+
+/* Fails for a measurement that must not enter the journal. */
+bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
+                     const struct measurement *measurement, const char *output,
+                     struct error *error);
+
 enum milestone {
     MILESTONE_COMPILE,
     MILESTONE_SETUP = SCOPE_SETUP,

@@ -1,34 +1,53 @@
 #include "supervisor/supervisor.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "base/host.h"
 #include "supervisor/signals.h"
 #include "supervisor/stages.h"
 #include "worker/cache.h"
 
-/* A GPU's context takes longer to make than most programs take to compile, so it starts first.
- * A compile whose time is to be measured alone gets no such company. */
-static bool open_ahead(struct supervisor *supervisor, const struct batch *batch, bool *uses_caches,
-                       struct error *error) {
-    struct arena arena = {0};
-    struct case_jobs jobs;
-    bool ok = plan_jobs(supervisor->plan, batch->rows.items[0], &arena, &jobs, error);
-    const struct job *job = ok ? jobs.of[SCOPE_CASE] : NULL;
+/* Whether some of its cases are new to this process, as all are at first and after a resume. */
+static bool is_unprepared(struct supervisor *supervisor, const struct batch *batch) {
+    size_t known = supervisor->prepared.count;
+    EACH(row, batch->rows)
+        hash_index_add(&supervisor->prepared, hash_number(0, *row), 0);
+    return supervisor->prepared.count > known;
+}
+
+/* `job` is that of the batch's first case, or NULL if it has none. */
+static bool prepare(struct supervisor *supervisor, const struct batch *batch, const struct job *job,
+                    struct error *error) {
     const struct device_info *device = job ? supervisor->plan->devices[job->backend] : NULL;
-    *uses_caches = !job || job->uses_caches;
-    if (device && device->is_gpu && *uses_caches)
-        ok = supervisor_open_for(supervisor, job, error);
-    arena_release(&arena);
+    bool is_new = is_unprepared(supervisor, batch),
+         uses_caches = !job || job->uses_caches;
+    turn_take(supervisor, batch, device, is_new || !uses_caches);
+    if (!turn_wait_for_idle(supervisor, device, error))
+        return false;
+    if (signal_caught())
+        return true;
+    if (device && !supervisor->free_bytes)
+        supervisor->free_bytes = fmax(host_free_bytes(), 1);
+    /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
+     * A compile whose time is to be measured alone gets no such company. */
+    bool ok = (!device || !device->is_gpu || !uses_caches ||
+               supervisor_open_for(supervisor, job, error)) &&
+              ((!is_new && uses_caches) || stage_compile(supervisor, batch, error)) &&
+              (!is_new || signal_caught() || stage_helpers(supervisor, batch, error));
+    turn_end_preparations(supervisor);
     return ok;
 }
 
 static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
                       struct error *error) {
-    bool uses_caches = true, is_first = batch->restart == 1;
-    return open_ahead(supervisor, batch, &uses_caches, error) &&
-           ((!is_first && uses_caches) || stage_compile(supervisor, batch, error)) &&
-           (!is_first || signal_caught() || stage_helpers(supervisor, batch, error)) &&
-           (signal_caught() || stage_measure(supervisor, batch, error));
+    struct arena arena = {0};
+    struct case_jobs jobs;
+    bool ok = plan_jobs(supervisor->plan, batch->rows.items[0], &arena, &jobs, error) &&
+              prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
+              (signal_caught() || stage_measure(supervisor, batch, error));
+    arena_release(&arena);
+    return ok;
 }
 
 bool supervisor_run(struct supervisor *supervisor, struct error *error) {
@@ -73,6 +92,9 @@ void supervisor_release(struct supervisor *supervisor) {
     if (supervisor->has_filled_cache)
         cache_trim();
     supervisor_see_off(supervisor);
+    lock_close(&supervisor->turn.lock);
+    hash_index_release(&supervisor->prepared);
+    hash_index_release(&supervisor->earlier_timers);
     free(supervisor->outcomes.items);
     hash_index_release(&supervisor->outcome_index);
     arena_release(&supervisor->arena);

@@ -5,6 +5,7 @@
 #include "matrix/plan.h"
 #include "results/journal.h"
 #include "results/provenance.h"
+#include "supervisor/lock.h"
 #include "supervisor/progress.h"
 #include "supervisor/schedule.h"
 #include "supervisor/survey.h"
@@ -16,6 +17,14 @@ struct outcome {
     double compile_ms;
 };
 
+struct turn {
+    struct lock lock;
+    claim_list held;
+    size_t timed_count; /* of the claims, which come first, on the device that is timed */
+    pid_t awaited;
+    bool has_waited, is_lockless;
+};
+
 /* Fill in the members before `progress`; the rest start zeroed. */
 struct supervisor {
     struct plan *plan;
@@ -23,7 +32,8 @@ struct supervisor {
     struct journal *journal;       /* whose rows are the plan's cases, in order */
     struct provenance *provenance; /* which learns the compilers */
     const char *log_folder;
-    size_t jobs; /* the most compilers at once */
+    size_t jobs;        /* the most compilers at once */
+    double idle_wait_s; /* that is left for waiting until other programs leave a device */
 
     struct progress progress;
     struct arena arena;
@@ -33,8 +43,14 @@ struct supervisor {
     struct child *worker; /* opened ahead of the batch that it will measure */
     int64_t next_start_ns[BACKEND_COUNT];
     bool has_filled_cache;
+    struct turn turn;
+    struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */
+    struct hash_index earlier_timers; /* of a run that is resumed */
+    double free_bytes;                /* of the host, before the first worker took any */
 };
 
+/* Notes what the journal already holds, which new measurements must be in keeping with. */
+void supervisor_recall(struct supervisor *supervisor);
 /* Measures until the schedule has nothing left, or a signal arrives. Can be called again after
  * picks. Fails only if it cannot go on at all, as when the journal cannot be written. */
 bool supervisor_run(struct supervisor *supervisor, struct error *error);

@@ -2,16 +2,20 @@
 #include "worker/monitor.h"
 
 #include <dirent.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "backend/library.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/host.h"
 
 /* Short cases share a reading. */
 static const double READING_INTERVAL_MS = 50;
 static const double WAITING_SHARE = 0.3;
+/* A host is idle while others use under half a core, or a tenth of the allowed ones. */
+static const double IDLE_CORES = 0.5, IDLE_SHARE = 0.1, WATCHING_S = 0.2;
 
 /* Declared here because a toolkit may lack nvml.h; these functions never change. */
 struct nvml {
@@ -74,7 +78,7 @@ void monitor_free(struct monitor *monitor) {
     free(monitor);
 }
 
-static unsigned read_gpu(struct monitor *monitor) {
+static unsigned read_gpu(struct monitor *monitor, unsigned own_processes) {
     unsigned long long reasons = 0, list[64][4];
     unsigned count = COUNT_OF(list), warnings = 0;
     if (!monitor->handle)
@@ -84,7 +88,7 @@ static unsigned read_gpu(struct monitor *monitor) {
         warnings |= WARNING_BIT(WARNING_THROTTLED);
     /* Counted, since in a container NVML's process ids are not ours. */
     int result = monitor->nvml.processes(monitor->handle, &count, list);
-    if ((result == 0 && count > 1) || result == NVML_INSUFFICIENT_SIZE)
+    if ((result == 0 && count > own_processes) || result == NVML_INSUFFICIENT_SIZE)
         warnings |= WARNING_BIT(WARNING_BUSY_DEVICE);
     return warnings;
 }
@@ -129,8 +133,19 @@ void monitor_begin(struct monitor *monitor) {
 
 unsigned monitor_end(struct monitor *monitor) {
     if (!monitor->read_ns || clock_ms_since(monitor->read_ns) >= READING_INTERVAL_MS) {
-        monitor->warnings = monitor->device->is_gpu ? read_gpu(monitor) : read_host(monitor);
+        monitor->warnings = monitor->device->is_gpu ? read_gpu(monitor, 1) : read_host(monitor);
         monitor->read_ns = clock_ns();
     }
     return monitor->warnings;
+}
+
+unsigned monitor_watch(const struct device_info *device) {
+    if (device->is_gpu) {
+        struct monitor monitor = {.device = device};
+        if (device->uuid)
+            start_nvml(&monitor);
+        return read_gpu(&monitor, 0);
+    }
+    double idle = fmax(IDLE_CORES, IDLE_SHARE * (double)host_core_count());
+    return host_busy_cores(WATCHING_S) > idle ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0;
 }

@@ -9,3 +9,6 @@ void monitor_free(struct monitor *monitor); /* may be NULL */
 /* Call these around a case's samples. The second gives WARNING_BITs. */
 void monitor_begin(struct monitor *monitor);
 unsigned monitor_end(struct monitor *monitor);
+
+/* The same, from a process that has not opened the device. */
+unsigned monitor_watch(const struct device_info *device);

@@ -11,6 +11,7 @@ enum { CHANNEL_DESCRIPTOR = 3, BEACON_DESCRIPTOR = 4 };
 
 enum request_kind {
     REQUEST_PROBE,   /* list the devices of device.backend */
+    REQUEST_WATCH,   /* warn if anything at all is using `device` */
     REQUEST_COMPILE, /* leave `program` in the scratch folder */
     REQUEST_OPEN,    /* take `device` for the rest of the process's life */
     REQUEST_STAGE,   /* put the buffers of `job` on it */

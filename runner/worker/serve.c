@@ -9,6 +9,7 @@
 
 #include "worker/build.h"
 #include "worker/faults.h"
+#include "worker/monitor.h"
 #include "worker/rig.h"
 #include "worker/run.h"
 
@@ -33,6 +34,7 @@ static bool answer(struct worker *worker, const struct request *request, struct 
         putenv((char *)setting);
     switch (request->kind) {
     case REQUEST_PROBE: return probe(request->device.backend, arena, reply, failure);
+    case REQUEST_WATCH: reply->measurement.warnings = monitor_watch(&request->device); return true;
     case REQUEST_COMPILE: return builder_build(&worker->builder, request, arena, reply, failure);
     case REQUEST_OPEN: return rig_init(&worker->rig, request, worker->beacon, failure);
     case REQUEST_STAGE: return run_stage(&worker->rig, request, failure);

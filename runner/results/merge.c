@@ -1,0 +1,167 @@
+#include "results/merge.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "results/records.h"
+
+/* Stops the reading at the first measurement. */
+static bool lacks_measurement(json_t *record, void *is_found, struct error *error) {
+    (void)error;
+    return !(*(bool *)is_found = string_equal(json_get_text(record, "record"), "measurement"));
+}
+
+/* Until it has measured something, a shard may not even have listed all cases. */
+static bool has_no_measurement(struct arena *arena, const char *folder) {
+    bool has_measured = false;
+    struct error unused = {0};
+    return journal_visit(path_join(arena, folder, JOURNAL_NAME), lacks_measurement, &has_measured,
+                         &unused);
+}
+
+static bool add_part(struct merge *merge, const char *folder, struct error *error) {
+    if (has_no_measurement(&merge->arena, folder))
+        return true;
+    LIST_ADD(&merge->arena, merge->parts, (struct part){.folder = folder});
+    struct part *part = &merge->parts.items[merge->parts.count - 1];
+    if (!provenance_read(&part->provenance, folder, error) ||
+        !shard_parse(provenance_options(&part->provenance, &merge->arena).shard, &part->shard,
+                     error))
+        return false;
+    if (part->shard.count)
+        return true;
+    error_set(error, "%s is a whole run, not a shard", folder);
+    return error_hint(error, "merge joins folders from 'ksweep run --shard I/N'");
+}
+
+static json_t *member(const struct part *part, const char *key) {
+    return json_object_get(part->provenance.root, key);
+}
+
+static const char *differing_source(const struct part *a, const struct part *b) {
+    const char *name;
+    json_t *hash;
+    json_object_foreach(member(a, "sources"), name, hash)
+        if (!json_equal(hash, json_object_get(member(b, "sources"), name)))
+            return name;
+    return NULL;
+}
+
+static bool check_same_experiment(struct arena *arena, const struct part *a, const struct part *b,
+                                  struct error *error) {
+    struct run_options ours = provenance_options(&a->provenance, arena),
+                       theirs = provenance_options(&b->provenance, arena);
+    const char *difference = differing_source(a, b);
+    difference = difference ? difference : differing_source(b, a);
+    difference = difference ? difference : run_options_difference(&ours, &theirs);
+    if (!difference && a->shard.count != b->shard.count)
+        difference = "the number of shards";
+    if (!difference && !json_equal(member(a, "tool"), member(b, "tool")))
+        difference = "the version of ksweep";
+    return !difference || error_set(error, "%s and %s are different experiments: they differ in %s",
+                                    a->folder, b->folder, difference);
+}
+
+static int by_number(const void *a, const void *b) {
+    return (int)((const struct part *)a)->shard.number -
+           (int)((const struct part *)b)->shard.number;
+}
+
+static void warn_of_missing(struct merge *merge) {
+    struct text missing = {0};
+    const struct part *next = merge->parts.items, *end = next + merge->parts.count;
+    unsigned count = next->shard.count;
+    for (unsigned number = 1; number <= count; number++) {
+        if (next < end && next->shard.number == number)
+            next++;
+        else
+            text_format(&missing, "%s%u", missing.length ? ", " : "", number);
+    }
+    if (missing.length)
+        LIST_ADD(&merge->arena, merge->warnings,
+                 arena_format(&merge->arena, "missing from %u shards: %s; those cases are pending",
+                              count, text_string(&missing)));
+    text_release(&missing);
+}
+
+static void warn_of_machines(struct merge *merge) {
+    const struct part *first = merge->parts.items;
+    EACH(part, merge->parts) {
+        const char *change =
+            provenance_device_change(&first->provenance, &part->provenance, &merge->arena);
+        if (change)
+            LIST_ADD(&merge->arena, merge->warnings,
+                     arena_format(&merge->arena, "nodes disagree: shards %u and %u ran on %s",
+                                  first->shard.number, part->shard.number, change));
+    }
+}
+
+bool merge_init(struct merge *merge, string_list folders, struct error *error) {
+    *merge = (struct merge){0};
+    EACH(folder, folders)
+        if (!add_part(merge, *folder, error))
+            return false;
+    if (!merge->parts.count)
+        return error_set(error, "none of the shards has measured anything");
+    qsort(merge->parts.items, merge->parts.count, sizeof(struct part), by_number);
+    for (size_t i = 1; i < merge->parts.count; i++) {
+        const struct part *before = &merge->parts.items[i - 1], *part = before + 1;
+        if (!check_same_experiment(&merge->arena, before, part, error))
+            return false;
+        if (before->shard.number == part->shard.number)
+            return error_set(error, "%s and %s are both shard %u", before->folder, part->folder,
+                             part->shard.number);
+    }
+    warn_of_missing(merge);
+    warn_of_machines(merge);
+    return true;
+}
+
+static void add_new_items(json_t *list, const json_t *more) {
+    for (size_t i = 0; i < json_array_size(more); i++) {
+        bool is_new = true;
+        for (size_t j = 0; j < json_array_size(list); j++)
+            is_new = is_new && !json_equal(json_array_get(list, j), json_array_get(more, i));
+        if (is_new)
+            json_array_append(list, json_array_get(more, i));
+    }
+}
+
+/* The first shard's, without its number, and with where each of them ran. */
+static struct provenance describe_whole(const struct merge *merge, string_list command) {
+    json_t *root = json_deep_copy(merge->parts.items[0].provenance.root), *shards = json_array();
+    json_object_del(json_object_get(root, "selection"), "shard");
+    json_object_del(root, "resumed");
+    json_object_set_new(root, "command", json_from_strings(command));
+    EACH(part, merge->parts) {
+        add_new_items(json_object_get(root, "compilers"), member(part, "compilers"));
+        json_array_append_new(
+            shards, json_pack("{si,sO?,sO?,sO?}", "shard", (int)part->shard.number, "host",
+                              json_object_get(member(part, "host"), "name"), "started",
+                              member(part, "started"), "devices", member(part, "devices")));
+    }
+    json_object_set_new(root, "shards", shards);
+    if (merge->warnings.count)
+        json_object_set_new(root, "merge_warnings", json_from_strings(merge->warnings));
+    return (struct provenance){root};
+}
+
+bool merge_write(struct merge *merge, string_list command, const char *folder,
+                 struct journal *journal, struct error *error) {
+    const struct part *first = merge->parts.items;
+    if (!provenance_copy_inputs(&first->provenance, first->folder, folder, error) ||
+        !folder_create(path_join(&merge->arena, folder, "logs"), error) ||
+        !merge_journals(merge, folder, journal, error))
+        return false;
+    struct provenance whole = describe_whole(merge, command);
+    bool ok = provenance_write(&whole, folder, error);
+    provenance_release(&whole);
+    return ok;
+}
+
+void merge_release(struct merge *merge) {
+    EACH(part, merge->parts)
+        provenance_release(&part->provenance);
+    arena_release(&merge->arena);
+    *merge = (struct merge){0};
+}

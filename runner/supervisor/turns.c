@@ -1,0 +1,95 @@
+/* Sharing devices. Runs take turns restart by restart, so a short one need not sit out a long one.
+ */
+#include "base/clock.h"
+#include "base/units.h"
+#include "supervisor/signals.h"
+#include "supervisor/stages.h"
+
+/* Seldom, since looking may use a core that somebody is timing. */
+static const double LOOKING_S = 0.1;
+
+/* Compilers and references disturb whoever is timing the cores, but not each other. */
+static void add_preparations(const struct plan *plan, const struct batch *batch,
+                             struct arena *arena, claim_list *claims) {
+    EACH(row, batch->rows)
+        for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++) {
+            const struct family *family = &plan->cases.items[*row].branch->family;
+            const struct device_info *device = family_has(family, scope) ? plan->devices[family->tasks[scope].backend] : NULL;
+            if (device && device->is_gpu)
+                claims_add_device(arena, claims, device);
+        }
+    claims_add_shared_cores(arena, claims);
+}
+
+static void wait_for_lock(struct supervisor *supervisor) {
+    struct turn *turn = &supervisor->turn;
+    struct lock_holder holder;
+    while (!signal_caught() && !lock_try(&turn->lock, turn->held, &holder)) {
+        if (!turn->has_waited || holder.process != turn->awaited)
+            progress_note(&supervisor->progress, "Waiting for %s, who is using %s",
+                          lock_holder_name(&supervisor->arena, holder), holder.device);
+        turn->has_waited = true;
+        turn->awaited = holder.process;
+        children_poll(NULL, 0, LOOKING_S);
+    }
+}
+
+void turn_take(struct supervisor *supervisor, const struct batch *batch,
+               const struct device_info *device, bool prepares) {
+    struct turn *turn = &supervisor->turn;
+    struct error error;
+    claim_list claims = {0};
+    if (!device || turn->is_lockless)
+        return;
+    claims_add_device(&supervisor->arena, &claims, device);
+    turn->timed_count = claims.count;
+    if (prepares)
+        add_preparations(supervisor->plan, batch, &supervisor->arena, &claims);
+    if (lock_can_keep(&turn->lock, turn->held, claims))
+        return;
+    supervisor_see_off(supervisor);
+    lock_close(&turn->lock);
+    turn->held = claims;
+    turn->is_lockless = !lock_open(&turn->lock, &error);
+    if (turn->is_lockless)
+        progress_note(
+            &supervisor->progress,
+            "Warning: %s, so this run will not take turns with others. KSWEEP_LOCKS names "
+            "another folder.",
+            error.message);
+    else
+        wait_for_lock(supervisor);
+}
+
+void turn_end_preparations(struct supervisor *supervisor) {
+    struct turn *turn = &supervisor->turn;
+    lock_keep_first(&turn->lock, &turn->held, turn->timed_count);
+}
+
+static bool is_busy(struct supervisor *supervisor, struct child *watcher,
+                    const struct device_info *device) {
+    struct request request = supervisor_request(supervisor, REQUEST_WATCH);
+    request.device = *device;
+    return supervisor_ask(supervisor, watcher, &request) && !watcher->is_spent &&
+           (watcher->reply.measurement.warnings & WARNING_BIT(WARNING_BUSY_DEVICE));
+}
+
+bool turn_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
+                        struct error *error) {
+    if (!device || supervisor->idle_wait_s <= 0 || signal_caught())
+        return true;
+    supervisor_see_off(supervisor);
+    struct child *watcher = supervisor_spawn(supervisor, device->backend, true, error);
+    if (watcher && is_busy(supervisor, watcher, device)) {
+        int64_t end = clock_ns_after(supervisor->idle_wait_s);
+        progress_note(&supervisor->progress, "Another program is using %s; waiting up to %s",
+                      device->name, units_duration(supervisor->idle_wait_s).text);
+        while (clock_ns() < end && is_busy(supervisor, watcher, device))
+            children_poll(NULL, 0, LOOKING_S);
+        supervisor->idle_wait_s = -clock_ms_since(end) / 1e3;
+        if (supervisor->idle_wait_s <= 0)
+            progress_note(&supervisor->progress, "It is still busy; measuring all the same");
+    }
+    child_free(watcher);
+    return watcher != NULL;
+}

@@ -1,0 +1,53 @@
+/* What enters the journal stands for good. So a result that tells of this machine's state, rather
+ * than of its case, ends the run instead, and leaves the case for `resume`. */
+#include <errno.h>
+#include <string.h>
+
+#include "supervisor/stages.h"
+
+/* Compilers and workers report it only in words. */
+static const char *lack_of_space(const char *text) {
+    static const int numbers[] = {ENOSPC, EDQUOT, EFBIG};
+    for (size_t i = 0; text && i < COUNT_OF(numbers); i++)
+        if (strstr(text, strerror(numbers[i])))
+            return strerror(numbers[i]);
+    return NULL;
+}
+
+/* Equal for rows that get the same timer on the same machine. */
+static uint64_t timer_group(const struct results *results, const struct row *row) {
+    uint64_t hash = value_hash(0, results_setting(results, row, "timer"));
+    for (size_t setting = 0; setting <= SETTING_DEVICE; setting++)
+        hash = value_hash(hash, row->summary.settings[setting]);
+    return hash;
+}
+
+void supervisor_recall(struct supervisor *supervisor) {
+    const struct results *results = supervisor->journal->results;
+    EACH(row, results->rows)
+        if (row->timer != TIMER_AUTO)
+            hash_index_add(&supervisor->earlier_timers, timer_group(results, row), row->timer);
+}
+
+bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
+                     const struct measurement *measurement, const char *output,
+                     struct error *error) {
+    enum status status = measurement->status;
+    const char *lack = lack_of_space(measurement->reason);
+    if (!lack && status == STATUS_COMPILE_ERROR)
+        lack = lack_of_space(output);
+    if (lack)
+        return error_set(error, "cannot store what case %s needs: %s",
+                         case_name(row->summary.id).text, lack);
+    size_t timer;
+    if (!hash_index_find(&supervisor->earlier_timers,
+                         timer_group(supervisor->journal->results, row), &timer))
+        return true;
+    if (status_has_times(status) && measurement->timer != timer)
+        return error_set(error, "the run began with the timer '%s', and would go on with '%s'",
+                         timer_names[timer], timer_names[measurement->timer]);
+    bool cannot_start = status >= STATUS_INVALID && status <= STATUS_COMPILE_ERROR;
+    return !cannot_start || !row->restarts.count ||
+           error_set(error, "case %s ran before, and cannot run here: %s",
+                     case_name(row->summary.id).text, measurement->reason);
+}
