@@ -59,7 +59,7 @@ static bool add_case(struct listing *listing, bool has_point, struct error *erro
         return false;
     if (!listing->keeps)
         return true;
-    struct planned_case planned = {listing->branch, NULL};
+    struct planned_case planned = {listing->branch, NULL, plan->lineup};
     if (has_point)
         planned.values = arena_new(&plan->arena, family->members.count, sizeof *planned.values);
     for (size_t i = 0; has_point && i < family->members.count; i++)
@@ -73,24 +73,27 @@ static bool visit(void *listing, struct family *family, struct error *error) {
     return add_case(listing, true, error);
 }
 
+static bool list_branch(struct listing *listing, struct branch *branch, size_t lineup,
+                        struct error *error) {
+    struct family *family = &branch->family;
+    if (!branch->is_selected || !plan_lineup_has(listing->plan, lineup, family_backend(family)))
+        return true;
+    plan_use_lineup(listing->plan, branch, lineup);
+    listing->branch = branch;
+    listing->count_before_branch = listing->count;
+    /* Without the limits that its axes need, one row stands for all of a branch's cases. */
+    return family->needs_device && !branch->device ? add_case(listing, false, error)
+                                                   : family_expand(family, visit, listing, error);
+}
+
 static bool list_cases(struct plan *plan, bool keeps, size_t *count, struct error *error) {
     struct listing listing = {
         plan, .keeps = keeps,
         .settings = arena_new(&plan->arena, plan->settings.count, sizeof(struct value))};
-    EACH(branch, plan->branches) {
-        struct family *family = &(*branch)->family;
-        const struct device_info *device = plan->devices[family_backend(family)];
-        if (!(*branch)->is_selected)
-            continue;
-        if (device)
-            family_set_device(family, device);
-        listing.branch = *branch;
-        listing.count_before_branch = listing.count;
-        /* Without the limits that its axes need, one row stands for all of a branch's cases. */
-        if (!(family->needs_device && !device ? add_case(&listing, false, error)
-                                              : family_expand(family, visit, &listing, error)))
-            return false;
-    }
+    EACH(branch, plan->branches)
+        for (size_t lineup = 0; lineup < plan->lineups.count; lineup++)
+            if (!list_branch(&listing, *branch, lineup, error))
+                return false;
     *count = listing.count;
     return true;
 }

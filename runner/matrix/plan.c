@@ -90,6 +90,7 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
                const struct selection *selection, struct error *error) {
     *plan = (struct plan){.experiment = experiment, .scratch = ""};
     plan->files = (struct files){&plan->arena, .folder = experiment->folder};
+    LIST_ADD(&plan->arena, plan->lineups, (struct lineup){0});
     EACH(variant, experiment->variants)
         if (!add_branches(plan, variant, selection, error))
             return false;
@@ -104,6 +105,29 @@ void plan_release(struct plan *plan) {
     free(plan->cases.items);
     arena_release(&plan->arena);
     *plan = (struct plan){0};
+}
+
+bool plan_lineup_has(const struct plan *plan, size_t lineup, enum backend_id backend) {
+    return !lineup || plan->lineups.items[lineup].devices[backend];
+}
+
+void plan_add_device(struct plan *plan, const struct device_info *device) {
+    size_t lineup = 0;
+    while (lineup < plan->lineups.count && plan->lineups.items[lineup].devices[device->backend])
+        lineup++;
+    if (lineup == plan->lineups.count)
+        LIST_ADD(&plan->arena, plan->lineups, (struct lineup){0});
+    plan->lineups.items[lineup].devices[device->backend] = device;
+}
+
+void plan_use_lineup(struct plan *plan, struct branch *branch, size_t lineup) {
+    plan->lineup = lineup;
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        plan->devices[backend] =
+            plan->lineups.items[plan_lineup_has(plan, lineup, backend) ? lineup : 0].devices[backend];
+    const struct device_info *device = plan->devices[family_backend(&branch->family)];
+    if (device && device != branch->device)
+        family_set_device(&branch->family, branch->device = device);
 }
 
 bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
@@ -125,8 +149,9 @@ bool plan_reads_device(const struct plan *plan, enum backend_id backend) {
     return false;
 }
 
-static struct family *move_to(const struct planned_case *planned) {
+static struct family *move_to(struct plan *plan, const struct planned_case *planned) {
     struct family *family = &planned->branch->family;
+    plan_use_lineup(plan, planned->branch, planned->lineup);
     for (size_t i = 0; planned->values && i < family->members.count; i++)
         point_set(&family->point, family->members.items[i], planned->values[i]);
     return family;
@@ -135,7 +160,7 @@ static struct family *move_to(const struct planned_case *planned) {
 bool plan_jobs(struct plan *plan, size_t index, struct arena *arena, struct case_jobs *jobs,
                struct error *error) {
     const struct planned_case *planned = &plan->cases.items[index];
-    struct job_maker maker = {move_to(planned), &plan->files, plan->scratch, arena};
+    struct job_maker maker = {move_to(plan, planned), &plan->files, plan->scratch, arena};
     *jobs = (struct case_jobs){0};
     return !planned->values || jobs_make(&maker, jobs, error);
 }
@@ -143,6 +168,6 @@ bool plan_jobs(struct plan *plan, size_t index, struct arena *arena, struct case
 bool plan_describe(struct plan *plan, size_t index, struct arena *arena,
                    struct case_summary *summary, struct error *error) {
     const struct planned_case *planned = &plan->cases.items[index];
-    move_to(planned);
+    move_to(plan, planned);
     return summary_make(plan, planned->branch, planned->values != NULL, arena, summary, error);
 }

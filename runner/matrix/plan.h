@@ -12,15 +12,24 @@ struct selection {
 struct branch {
     struct family family;
     bool is_selected;
+    const struct device_info *device; /* whose limits the family has now */
     int *slots; /* of each of the plan's settings, or -1 */
 };
 
 struct planned_case {
     struct branch *branch;
     struct value *values; /* of the family's members; NULL if they need a device that is missing */
+    size_t lineup;
 };
 
-/* Set `devices` and `scratch` between plan_init and plan_expand. */
+/* A device for each backend, or NULL where there is none. Under --device all there is a second
+ * lineup with each backend's second device, and so on; where a backend has run out, setups
+ * and references use its first. */
+struct lineup {
+    const struct device_info *devices[BACKEND_COUNT];
+};
+
+/* Add devices between plan_init and plan_expand. */
 struct plan {
     struct arena arena;
     const struct experiment *experiment;
@@ -29,7 +38,10 @@ struct plan {
     struct expr *only;
     bool uses_streams; /* or calls, which may have their own */
     struct files files;
-    const struct device_info *devices[BACKEND_COUNT]; /* NULL where there is none */
+    LIST(struct lineup) lineups;
+    /* The lineup of the case that was last asked about, and its devices. */
+    size_t lineup;
+    const struct device_info *devices[BACKEND_COUNT];
     const char *scratch;
     LIST(struct planned_case) cases;
 };
@@ -38,6 +50,12 @@ struct plan {
 bool plan_init(struct plan *plan, const struct experiment *experiment,
                const struct selection *selection, struct error *error);
 void plan_release(struct plan *plan);
+
+void plan_add_device(struct plan *plan, const struct device_info *device);
+/* Whether the backend has cases in that lineup, as every backend has in the first. */
+bool plan_lineup_has(const struct plan *plan, size_t lineup, enum backend_id backend);
+/* Puts the plan and the branch on that lineup's devices. */
+void plan_use_lineup(struct plan *plan, struct branch *branch, size_t lineup);
 
 /* Whether a case, setup or reference runs on the backend; whether cases read its device's limits.
  */

@@ -113,6 +113,7 @@ bool summary_make(const struct plan *plan, struct branch *branch, bool has_point
         summary->least_us =
             least_time_us(family, plan->devices[family_backend(family)], summary->work[WORK_BYTES]);
     }
-    summary->id >>= 64 - 4 * CASE_ID_DIGITS;
+    summary->id = row_id(summary->id >> (64 - 4 * CASE_ID_DIGITS), plan->lineup);
+    summary->series += plan->lineup;
     return ok;
 }

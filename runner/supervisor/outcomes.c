@@ -4,6 +4,7 @@
 #include "supervisor/stages.h"
 
 struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key) {
+    key = hash_number(key, supervisor->plan->lineup);
     size_t position = hash_index_add(&supervisor->outcome_index, key, supervisor->outcomes.count);
     if (position == supervisor->outcomes.count)
         LIST_ADD(NULL, supervisor->outcomes, (struct outcome){.status = STATUS_PENDING});

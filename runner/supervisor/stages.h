@@ -34,7 +34,8 @@ enum milestone {
 bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
                    enum milestone milestone, struct arena *arena, struct outcome *obstacle);
 
-struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key); /* made pending if new */
+/* For the plan's present lineup; made pending if new. */
+struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key);
 struct outcome outcome_of_reply(struct arena *arena, const struct child *child);
 
 /* The request's members that are the same for all. */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "base/host.h"
 #include "supervisor/signals.h"
 #include "supervisor/stages.h"
@@ -43,7 +44,12 @@ static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
                       struct error *error) {
     struct arena arena = {0};
     struct case_jobs jobs;
-    bool ok = plan_jobs(supervisor->plan, batch->rows.items[0], &arena, &jobs, error) &&
+    struct plan *plan = supervisor->plan;
+    /* Another device may need other binaries under the same names. */
+    plan->scratch = arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch,
+                                 plan->cases.items[batch->rows.items[0]].lineup);
+    bool ok = folder_create(plan->scratch, error) &&
+              plan_jobs(plan, batch->rows.items[0], &arena, &jobs, error) &&
               prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
               (signal_caught() || stage_measure(supervisor, batch, error));
     arena_release(&arena);
