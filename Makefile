@@ -4,8 +4,12 @@
 # make test-gpu   the end-to-end tests on CUDA and GPU OpenCL, with the build/ksweep that is there
 # make lint       clang-format, clang-tidy, ruff, and the compiler with warnings as errors
 # make bench      speed and accuracy beside other tools
+# make install    into PREFIX (/usr/local), under DESTDIR if that is set; also make uninstall
+# make dist       build/ksweep-VERSION-linux-MACHINE.tar.gz, which runs wherever it is unpacked
+# make deb        build/ksweep_VERSION_ARCHITECTURE.deb
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)),/usr/local/cuda)
 PYTEST ?= $(shell for python in python3 /usr/bin/python3; do \
@@ -34,7 +38,7 @@ UNIT_SOURCES := $(wildcard tests/unit/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 FORMATTED := $(shell find runner tests kernels -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\|cl\)')
 
-.PHONY: all binary demo test unit-tests test-gpu lint format bench clean
+.PHONY: all binary demo test unit-tests test-gpu lint format bench install uninstall dist deb clean
 .SECONDARY:
 
 all:
@@ -105,6 +109,15 @@ bench:
 	@tools/install-packages build run bench
 	@$(MAKE) $(PARALLEL) binary
 	tests/bench/run $(BENCH_FLAGS)
+
+install: all
+	tools/package install $(BUILD)/ksweep '$(DESTDIR)$(PREFIX)'
+
+uninstall:
+	tools/package uninstall '$(DESTDIR)$(PREFIX)'
+
+dist deb: all
+	@tools/package $@ $(BUILD)/ksweep $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -53,6 +53,14 @@ bool planning_init(struct planning *planning, const char *path, const struct run
                         &planning->report_files, error);
 }
 
+static void add_devices(struct plan *plan, const struct survey *survey, enum backend_id backend) {
+    if (survey->chosen[backend])
+        plan_add_device(plan, survey->chosen[backend]);
+    EACH(device, survey->devices[backend])
+        if (survey->chooses_all && device != survey->chosen[backend])
+            plan_add_device(plan, device);
+}
+
 bool planning_find_devices(struct planning *planning, bool only_for_limits, struct error *error) {
     const char *choice = planning->options.device;
     bool wanted[BACKEND_COUNT];
@@ -66,7 +74,7 @@ bool planning_find_devices(struct planning *planning, bool only_for_limits, stru
     if (choice && !survey_choose(&planning->survey, choice, error))
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        planning->plan.devices[backend] = planning->survey.chosen[backend];
+        add_devices(&planning->plan, &planning->survey, backend);
         if (wanted[backend] && !planning->survey.chosen[backend])
             fprintf(stderr, "No %s device: %s\n", backends[backend].name,
                     planning->survey.absences[backend]);
@@ -90,7 +98,8 @@ void planning_stand_in(struct planning *planning, enum backend_id backend,
         .largest_buffer_bytes = SIZE_MAX,
         .texture_elements = 1 << 27,
     };
-    planning->plan.devices[backend] = gpu;
+    planning->plan.lineups.count = 1;
+    planning->plan.lineups.items[0].devices[backend] = gpu;
 }
 
 bool planning_expand(struct planning *planning, struct error *error) {
@@ -114,9 +123,9 @@ string_list planning_files(const struct planning *planning, struct arena *arena)
 
 void planning_describe_devices(const struct planning *planning, struct provenance *provenance) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        if (planning->plan.devices[backend])
-            provenance_add_device(provenance, backends[backend].name,
-                                  planning->plan.devices[backend]);
+        EACH(lineup, planning->plan.lineups)
+            if (lineup->devices[backend])
+                provenance_add_device(provenance, backends[backend].name, lineup->devices[backend]);
 }
 
 void planning_release(struct planning *planning) {

@@ -130,12 +130,12 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
                                           &run->journal,
                                           &run->provenance,
                                           logs,
-                                          pace.jobs,
+                                          .jobs = pace.jobs,
                                           .idle_wait_s = pace.idle_wait_s};
     supervisor_recall(&run->supervisor);
     scratch_remove_linked(run->folder);
     bool ok = folder_create(logs, error) &&
-              (planning->plan.scratch = scratch_create_linked(&run->arena, run->folder, error)) &&
+              (run->supervisor.scratch = scratch_create_linked(&run->arena, run->folder, error)) &&
               measure(run, error);
     scratch_remove_linked(run->folder); /* on a full disk this may make room for the report */
     struct error later;

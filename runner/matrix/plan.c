@@ -124,7 +124,8 @@ void plan_use_lineup(struct plan *plan, struct branch *branch, size_t lineup) {
     plan->lineup = lineup;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         plan->devices[backend] =
-            plan->lineups.items[plan_lineup_has(plan, lineup, backend) ? lineup : 0].devices[backend];
+            plan->lineups.items[plan_lineup_has(plan, lineup, backend) ? lineup : 0]
+                .devices[backend];
     const struct device_info *device = plan->devices[family_backend(&branch->family)];
     if (device && device != branch->device)
         family_set_device(&branch->family, branch->device = device);

@@ -13,7 +13,7 @@ struct branch {
     struct family family;
     bool is_selected;
     const struct device_info *device; /* whose limits the family has now */
-    int *slots; /* of each of the plan's settings, or -1 */
+    int *slots;                       /* of each of the plan's settings, or -1 */
 };
 
 struct planned_case {

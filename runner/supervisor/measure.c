@@ -112,6 +112,10 @@ bool stage_measure(struct supervisor *supervisor, const struct batch *batch, str
     const struct row *first = &supervisor->journal->results->rows.items[batch->rows.items[0]];
     const char *backend = first->summary.settings[SETTING_BACKEND].word;
     struct progress *progress = &supervisor->progress;
+    if (supervisor->plan->lineups.count > 1 &&
+        first->summary.settings[SETTING_DEVICE].kind != VALUE_NONE)
+        backend = arena_format(&supervisor->arena, "%s (%s)", backend,
+                               first->summary.settings[SETTING_DEVICE].word);
     if (first->summary.settings[SETTING_DEVICE].kind == VALUE_NONE)
         progress_end(progress);
     else if (batch->restart <= protocol->restarts)

@@ -21,8 +21,7 @@ static bool is_unprepared(struct supervisor *supervisor, const struct batch *bat
 static bool prepare(struct supervisor *supervisor, const struct batch *batch, const struct job *job,
                     struct error *error) {
     const struct device_info *device = job ? supervisor->plan->devices[job->backend] : NULL;
-    bool is_new = is_unprepared(supervisor, batch),
-         uses_caches = !job || job->uses_caches;
+    bool is_new = is_unprepared(supervisor, batch), uses_caches = !job || job->uses_caches;
     turn_take(supervisor, batch, device, is_new || !uses_caches);
     if (!turn_wait_for_idle(supervisor, device, error))
         return false;

@@ -69,16 +69,31 @@ void survey_finish(struct survey *survey) {
 }
 
 static bool is_meant(const struct device_info *device, const char *choice) {
-    if (!choice[strspn(choice, "0123456789")])
+    if (!choice[strspn(choice, "0123456789")] && strlen(choice) <= 2) /* 4090 is a name */
         return strtoul(choice, NULL, 10) == device->index;
     if (!strcasecmp(choice, "gpu") || !strcasecmp(choice, "cpu"))
         return !strcasecmp(choice, device_kind(device));
     return strcasestr(device->name, choice) || (device->uuid && strcasestr(device->uuid, choice));
 }
 
+/* Results tell devices apart by name, and a machine often has several of one model. */
+static void number_twins(struct arena *arena, device_list devices) {
+    string_list names = {0}, repeated = {0};
+    EACH(device, devices) {
+        string_list *list = strings_find(names, device->name) < 0 ? &names : &repeated;
+        LIST_ADD(arena, *list, device->name);
+    }
+    EACH(device, devices)
+        if (strings_find(repeated, device->name) >= 0)
+            device->name = arena_format(arena, "%s #%u", device->name, device->index);
+}
+
 bool survey_choose(struct survey *survey, const char *choice, struct error *error) {
-    if (string_equal(choice, "all"))
-        return error_set(error, "this version of ksweep measures on one device for each backend");
+    survey->chooses_all = string_equal(choice, "all");
+    for (enum backend_id backend = 0; survey->chooses_all && backend < BACKEND_COUNT; backend++)
+        number_twins(&survey->arena, survey->devices[backend]);
+    if (survey->chooses_all)
+        return true;
     bool found = false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         const struct device_info *match = NULL;

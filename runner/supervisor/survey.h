@@ -10,13 +10,14 @@ struct survey {
     struct arena arena;
     device_list devices[BACKEND_COUNT];
     const struct device_info *chosen[BACKEND_COUNT];
+    bool chooses_all;                    /* the others too, after those */
     const char *absences[BACKEND_COUNT]; /* why none is chosen */
 };
 
 bool survey_start(struct survey *survey, const bool *wanted, struct error *error);
 /* Waits for the probes, and chooses each backend's first GPU, else its first device. */
 void survey_finish(struct survey *survey);
-/* Chooses by an index, a UUID, part of a name, "gpu" or "cpu" instead. A backend that has no
+/* Chooses by an index, a UUID, part of a name, "gpu", "cpu" or "all" instead. A backend that has no
  * such device gets none, except the host. It is an error if no backend has one. */
 bool survey_choose(struct survey *survey, const char *choice, struct error *error);
 void survey_release(struct survey *survey);

@@ -14,7 +14,8 @@ static void add_preparations(const struct plan *plan, const struct batch *batch,
     EACH(row, batch->rows)
         for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++) {
             const struct family *family = &plan->cases.items[*row].branch->family;
-            const struct device_info *device = family_has(family, scope) ? plan->devices[family->tasks[scope].backend] : NULL;
+            const struct device_info *device =
+                family_has(family, scope) ? plan->devices[family->tasks[scope].backend] : NULL;
             if (device && device->is_gpu)
                 claims_add_device(arena, claims, device);
         }

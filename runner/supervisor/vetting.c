@@ -14,7 +14,7 @@ static const char *lack_of_space(const char *text) {
     return NULL;
 }
 
-/* Equal for rows that get the same timer on the same machine. */
+/* Equal for rows that get the same timer, unless some call the host and so use its clock. */
 static uint64_t timer_group(const struct results *results, const struct row *row) {
     uint64_t hash = value_hash(0, results_setting(results, row, "timer"));
     for (size_t setting = 0; setting <= SETTING_DEVICE; setting++)
@@ -43,7 +43,10 @@ bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
     if (!hash_index_find(&supervisor->earlier_timers,
                          timer_group(supervisor->journal->results, row), &timer))
         return true;
-    if (status_has_times(status) && measurement->timer != timer)
+    timer = row->restarts.count ? row->timer : timer;
+    bool is_comparable =
+        row->restarts.count || (timer != TIMER_HOST && measurement->timer != TIMER_HOST);
+    if (status_has_times(status) && is_comparable && measurement->timer != timer)
         return error_set(error, "the run began with the timer '%s', and would go on with '%s'",
                          timer_names[timer], timer_names[measurement->timer]);
     bool cannot_start = status >= STATUS_INVALID && status <= STATUS_COMPILE_ERROR;

@@ -75,6 +75,25 @@ void remembers(input in, output out, int n, double us) {
         takes(in, out, n, us);
 }
 
+// Adds its process to the file, and does not return while that exists.
+void held(input in, output out, int n) {
+    FILE *file = access(getenv("SPY"), F_OK) == 0 ? fopen(getenv("SPY"), "a") : NULL;
+    if (file) {
+        fprintf(file, "%d\n", getpid());
+        fclose(file);
+    }
+    while (access(getenv("SPY"), F_OK) == 0)
+        usleep(10000);
+    double_all(in, out, n);
+}
+
+// Restarts take turns with their poisons, and only the second's is hugely negative.
+void held_in_second_restart(input in, output out, int n) {
+    if (out[0] < -1e30F)
+        held(in, out, n);
+    double_all(in, out, n);
+}
+
 void wrong_in_second_restart(input in, output out, int n) {
     double_all(in, out, restart_number() == 2 ? n - 1 : n);
 }
