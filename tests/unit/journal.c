@@ -32,7 +32,7 @@ static int finish(__attribute__((unused)) void **state) {
 
 static void add_case(uint64_t id, uint64_t problem, double flops) {
     struct value settings[] = {value_word("a \"b\"\n"), value_word("cpu"), value_word("any")};
-    struct case_summary summary = {id, settings, problem, 1, {NAN, flops, NAN}, 1, NAN};
+    struct case_summary summary = {id, settings, problem, 1, {NAN, flops, NAN}, 1, .least_us = NAN};
     assert_true(journal_add_case(&run.journal, &summary, &run.error));
 }
 
@@ -89,10 +89,10 @@ TEST(damage_before_the_last_line_is_an_error) {
     expect_error(&run.error, "line 3");
 }
 
-TEST(a_journal_is_never_overwritten) {
+TEST(a_journal_has_one_writer) {
     struct journal second;
     assert_false(journal_init(&second, run.path, &run.read, &run.error));
-    expect_error(&run.error, "exists");
+    expect_error(&run.error, "another ksweep");
 }
 
 TEST(a_failure_in_any_restart_stands) {
@@ -143,7 +143,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(what_is_read_is_what_was_written, start, finish),
         cmocka_unit_test_setup_teardown(a_line_torn_at_any_byte_is_dropped, start, finish),
         cmocka_unit_test_setup_teardown(damage_before_the_last_line_is_an_error, start, finish),
-        cmocka_unit_test_setup_teardown(a_journal_is_never_overwritten, start, finish),
+        cmocka_unit_test_setup_teardown(a_journal_has_one_writer, start, finish),
         cmocka_unit_test_setup_teardown(a_failure_in_any_restart_stands, start, finish),
         cmocka_unit_test_setup_teardown(best_is_whatever_no_rival_is_shown_to_beat, start, finish),
         cmocka_unit_test_setup_teardown(confirmations_are_kept_apart, start, finish),
