@@ -55,6 +55,11 @@ variants:
     params: {bytes: [256, 32KiB, 64MiB]}
     args: [dst, local: bytes, int: bytes / 4]
     launch: {shared: bytes}
+  less_shared_in_a_later_step:
+    kernel: dynamic_shared
+    steps:
+      - for: {bytes: [32KiB, 256]}
+        steps: [{args: [dst, local: bytes, int: bytes / 4], launch: {shared: bytes}}]
   # A CUDA kernel gets more than 48 KiB only by asking.
   all_shared_memory:
     backend: cuda

@@ -67,11 +67,11 @@ static bool choose_geometry(struct device *device, struct kernel *kernel,
                             const struct launch *launch, struct failure *failure) {
     int least_grid = 0, chosen = 0;
     kernel->shared_bytes = (unsigned)launch->shared_bytes;
-    if (launch->shared_bytes &&
+    /* The limit is the function's, and another step may need more of it, so it is only raised. */
+    const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    if (launch->shared_bytes > attribute(device, kernel->function, limit) &&
         !CUDA_TRY("reserving shared memory",
-                  cuFuncSetAttribute(kernel->function,
-                                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                     (int)launch->shared_bytes)))
+                  cuFuncSetAttribute(kernel->function, limit, (int)launch->shared_bytes)))
         return false;
     if (!launch->block[0] && !CUDA_TRY(PREPARING, cuOccupancyMaxPotentialBlockSize(
                                                       &least_grid, &chosen, kernel->function, NULL,
