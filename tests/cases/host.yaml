@@ -1,4 +1,4 @@
-# What this machine lacks is skipped or invalid, and is no failure.
+# A library, compiler or feature that this machine lacks is skipped or invalid, and no failure.
 source: twice.c
 params: {n: 1000}
 buffers:
@@ -14,6 +14,12 @@ variants:
     libs: [m]
   missing_library:          #=> skipped: no_such_library
     libs: [no_such_library]
+  missing_with_its_header:  #=> skipped: no_such_library
+    flags: [-include, no_such_library.h]
+    libs: [no_such_library]
+  missing_header_alone:     #=> compile_error: no_such_header
+    flags: [-include, no_such_header.h]
+    libs: [m]
   missing_compiler:         #=> skipped: no-such-cc
     compiler: no-such-cc
   # Only Intel's Xeon Phi had the first and only AMD's Bulldozer family the second.

@@ -163,6 +163,19 @@ static bool find_c_parameters(const struct build *build, const char *path, const
     return ok;
 }
 
+/* A library that is not installed shows first as a missing header, so the linker is asked too. */
+static void blame_missing_library(const struct build *build, struct failure *failure) {
+    if (failure->status != STATUS_COMPILE_ERROR || !build->program->libs.count)
+        return;
+    const char *output = path_join(build->arena, build->temporary, "empty.so");
+    string_list command = compile_command(build, "-shared -w", "-lm", output);
+    call_add_libraries(build, "-Wl,-rpath,", &command);
+    struct text log = {0};
+    if (!process_run(command, NULL, &log) && strstr(text_string(&log), "cannot find -l"))
+        source_fail(build, log.bytes, failure);
+    text_release(&log);
+}
+
 bool cpu_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
                  struct failure *failure) {
     static const char *const c_headers[] = {"backend/cpu/embedded/call.h"};
@@ -188,6 +201,8 @@ bool cpu_compile(struct compiler *compiler, const struct build *build, struct bi
         add_c_call(build->program->kernel, parameters, &text);
     ok = ok && source_write(path, &text, failure) && source_run(build, command, failure) &&
          source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
+    if (!ok)
+        blame_missing_library(build, failure);
     for (size_t i = 0; ok && i < parameters.count && i < binary->parameters.count; i++)
         binary->parameters.items[i].name = parameters.items[i].name;
     binary->entry = CALL_ENTRY;
