@@ -60,13 +60,21 @@ static bool admits_buffer(const struct device_info *device, const struct buffer 
            fits(bytes, device->largest_buffer_bytes, "memory in one buffer", failure);
 }
 
-static bool admits_operation(const struct device_info *device, const struct operation *operation,
-                             double shared_bytes, struct failure *failure) {
-    shared_bytes += (double)operation->launch.shared_bytes;
+static double shared_bytes_of(const struct job *job, const struct operation *operation,
+                              const struct argument *argument) {
+    if (argument->kind != ARGUMENT_BUFFER || operation->kind != OPERATION_KERNEL)
+        return argument->kind == ARGUMENT_LOCAL ? (double)argument->bytes : 0;
+    const struct buffer *buffer = &job->buffers.items[argument->buffer];
+    return buffer->placement == PLACEMENT_SHARED ? (double)buffer_bytes(buffer) : 0;
+}
+
+static bool admits_operation(const struct device_info *device, const struct job *job,
+                             const struct operation *operation, struct failure *failure) {
+    double shared_bytes = (double)operation->launch.shared_bytes;
     EACH(argument, operation->arguments) {
         if (argument->kind == ARGUMENT_SCALAR && !admits_type(device, argument->type, failure))
             return false;
-        shared_bytes += argument->kind == ARGUMENT_LOCAL ? (double)argument->bytes : 0;
+        shared_bytes += shared_bytes_of(job, operation, argument);
     }
     return admits_launch(device, &operation->launch, failure) &&
            fits(shared_bytes, device->limits[LIMIT_SHARED_BYTES], "shared memory", failure);
@@ -82,7 +90,7 @@ bool device_admits(const struct device_info *device, const struct job *job,
         all += (double)buffer_bytes(buffer);
     }
     EACH(operation, job->operations)
-        if (!admits_operation(device, operation, placed[PLACEMENT_SHARED], failure))
+        if (!admits_operation(device, job, operation, failure))
             return false;
     return fits(placed[PLACEMENT_CONSTANT], device->constant_bytes, "constant memory", failure) &&
            fits(all - placed[PLACEMENT_PINNED] - placed[PLACEMENT_HOST],

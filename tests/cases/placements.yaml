@@ -39,6 +39,11 @@ variants:
     buffers: {table: {placement: shared}}
   pinned_output:
     buffers: {table: {placement: global}, dst: {placement: pinned}}
+  # Only the tables that a kernel takes share its memory.
+  beside_another_table:
+    buffers:
+      table: {placement: shared}
+      other: {type: uint8, count: device.shared_bytes, placement: shared}
   too_large:                #=> table_placement=constant,shared invalid: {table_placement}|local
     params: {size: 2^21}
     buffers: {table: {placement: [global, constant, shared]}}
