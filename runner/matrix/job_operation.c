@@ -128,13 +128,14 @@ bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
         struct argument argument;
         if (!make_argument(family, recipe, job->buffers.items, &argument, error))
             return false;
-        const struct buffer *buffer =
-            argument.kind == ARGUMENT_BUFFER ? &job->buffers.items[argument.buffer] : NULL;
-        if (buffer && !check_reachable(buffer, step, recipe->expr->at, error))
-            return false;
-        takes_stream |= argument.kind == ARGUMENT_STREAM;
-        sees_host_memory |= buffer && placement_is_on_host(buffer->placement);
         LIST_ADD(maker->arena, operation->arguments, argument);
+        takes_stream |= argument.kind == ARGUMENT_STREAM;
+        if (argument.kind != ARGUMENT_BUFFER)
+            continue;
+        const struct buffer *buffer = &job->buffers.items[argument.buffer];
+        if (!check_reachable(buffer, step, recipe->expr->at, error))
+            return false;
+        sees_host_memory |= placement_is_on_host(buffer->placement);
     }
     operation->waits =
         step->kind == OPERATION_CALL && (!takes_stream || (sees_host_memory && !step->stream));

@@ -10,8 +10,10 @@ static bool read_words(struct arena *arena, const struct step *step, const char 
     const struct node *node;
     if (!section_for_backend(arena, step->section, key, step->language, &node, error))
         return false;
-    struct node items = *node_as_list(arena, node && node->text ? NULL : node);
-    string_list words = string_split(arena, node && node->text ? node->text : "", " \t\n");
+    if (!node)
+        return true;
+    struct node items = *node_as_list(arena, node->text ? NULL : node);
+    string_list words = string_split(arena, node->text ? node->text : "", " \t\n");
     EACH(word, words)
         LIST_ADD(arena, items.items, node_scalar(arena, *word, node->at));
     EACH(item, items.items) {

@@ -99,11 +99,12 @@ static struct expr_names names_for(const struct symbols *symbols, const struct s
     struct expr_names names = symbols_names(symbols, symbol->scope, false);
     if (!symbol->refines)
         return views[symbol->scope] = names;
-    for (size_t slot = 0; slot < symbols->all.count; slot++)
-        if (symbols->all.items[slot].scope == symbol->scope &&
-            symbols->all.items[slot].kind > SYMBOL_DEFINE &&
-            symbols->all.items[slot].kind != SYMBOL_LOOP)
+    for (size_t slot = 0; slot < names.names.count; slot++) {
+        const struct symbol *other = &symbols->all.items[slot];
+        if (other->scope == symbol->scope && other->kind > SYMBOL_DEFINE &&
+            other->kind != SYMBOL_LOOP)
             names.names.items[slot].name = NULL;
+    }
     return names;
 }
 
