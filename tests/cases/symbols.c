@@ -7,6 +7,7 @@ __device__ float plain[1000];
 __constant float fixed[1000] = {0}, plain[1000] = {0};
 #else
 float fixed[1000], plain[1000];
+const float read_only[1000] = {1};
 #endif
 
 KERNEL adds(output out, int n) {

@@ -32,3 +32,6 @@ variants:
     buffers: {again: {symbol: plian}}
   too_large:                #=> backend=cuda,cpu compile_error|invalid: plain
     buffers: {again: {count: 1001}}
+  read_only:                #=> compile_error: 'read_only' is const
+    backend: cpu
+    buffers: {again: {symbol: read_only}}

@@ -1,9 +1,11 @@
 /* The host as a device: its memory is the worker's, and a launch is a call. */
 #include <dlfcn.h>
+#include <errno.h>
 #include <link.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/utsname.h>
 
 #include "backend/cpu/cpu.h"
@@ -125,6 +127,10 @@ static bool set_symbol(struct device *device, struct module *module, const char 
         return true;
     if (!symbol_holds(name, symbol->st_size, from, failure))
         return false;
+    /* A system call reports read-only memory, where a store would crash. */
+    if (getrandom(variable, 1, 0) < 0 && errno == EFAULT)
+        return failure_set(failure, STATUS_COMPILE_ERROR,
+                           "the variable '%s' is const, so it cannot be filled", name);
     memcpy(variable, from->host + from->front, from->size);
     return *found = true;
 }
@@ -184,7 +190,6 @@ static bool start_timing(struct device *device, enum timer timer, struct stopwat
                          struct failure *failure) {
     (void)timer, (void)failure;
     device->times_us.count = 0;
-
     *stopwatch = device->stopwatch;
     return true;
 }
