@@ -2,13 +2,18 @@
 #include "backend/backend.h"
 #include "base/file.h"
 #include "results/folder.h"
-#include "results/provenance.h"
+#include "results/merge.h"
 
 static bool explain_absence(const char *folder, struct arena *arena, struct error *error) {
     const char *latest = path_join(arena, folder, "latest");
     if (file_exists(path_join(arena, folder, JOURNAL_NAME))) {
         error_set(error, "the run in %s was stopped before it began", folder);
         return error_hint(error, "it measured nothing; run it again");
+    }
+    const char *script = path_join(arena, folder, SHARDS_NAME "/" JOB_SCRIPT_NAME);
+    if (file_exists(script)) {
+        error_set(error, "the shards in %s have not been merged yet", folder);
+        return error_hint(error, "if their jobs are gone, run %s to submit them again", script);
     }
     error_set(error, "%s is not a results folder: it has no run.json", folder);
     return results_folder_has_begun(latest)

@@ -69,6 +69,11 @@ void supervisor_dismiss(struct supervisor *supervisor, struct child **child) {
     *child = NULL;
 }
 
+void supervisor_dismiss_probes(struct supervisor *supervisor) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        supervisor_dismiss(supervisor, &supervisor->survey->probes[backend]);
+}
+
 void supervisor_see_off(struct supervisor *supervisor) {
     while (supervisor->leaving.count)
         child_free(supervisor->leaving.items[--supervisor->leaving.count]);

@@ -55,8 +55,7 @@ static bool settle_in(struct round *round, struct request request) {
     request.kind = REQUEST_STAGE;
     if (!supervisor_ask(supervisor, supervisor->worker, &request))
         return false;
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        supervisor_dismiss(supervisor, &supervisor->survey->probes[backend]);
+    supervisor_dismiss_probes(supervisor);
     supervisor_see_off(supervisor);
     if (round->has_started)
         return true;

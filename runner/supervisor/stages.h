@@ -55,4 +55,5 @@ bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
                     const struct request *request);
 void supervisor_dismiss(struct supervisor *supervisor,
                         struct child **child); /* which may be NULL */
+void supervisor_dismiss_probes(struct supervisor *supervisor);
 void supervisor_see_off(struct supervisor *supervisor);

@@ -29,6 +29,8 @@ static void wait_for_lock(struct supervisor *supervisor) {
         if (!turn->has_waited || holder.process != turn->awaited)
             progress_note(&supervisor->progress, "Waiting for %s, who is using %s",
                           lock_holder_name(&supervisor->arena, holder), holder.device);
+        supervisor_dismiss_probes(supervisor); /* so that no driver of ours is near their device */
+        supervisor_see_off(supervisor);
         turn->has_waited = true;
         turn->awaited = holder.process;
         children_poll(NULL, 0, LOOKING_S);
@@ -79,6 +81,7 @@ bool turn_wait_for_idle(struct supervisor *supervisor, const struct device_info 
                         struct error *error) {
     if (!device || supervisor->idle_wait_s <= 0 || signal_caught())
         return true;
+    supervisor_dismiss_probes(supervisor);
     supervisor_see_off(supervisor);
     struct child *watcher = supervisor_spawn(supervisor, device->backend, true, error);
     if (watcher && is_busy(supervisor, watcher, device)) {

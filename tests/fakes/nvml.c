@@ -1,0 +1,37 @@
+// Stands in for libnvidia-ml.so.1, with GPUs whose UUIDs say what state they are in.
+#include <string.h>
+
+enum { NOT_FOUND = 6, CLOCKS_IDLE = 0x1, CLOCKS_TOO_HOT = 0x40 };
+
+static struct gpu {
+    const char *uuid;
+    unsigned long long clock_reasons;
+    unsigned processes;
+} gpus[] = {
+    {"GPU-hot", CLOCKS_TOO_HOT, 1},
+    {"GPU-idle", CLOCKS_IDLE, 0},
+    {"GPU-one-process", 0, 1},
+    {"GPU-two-processes", 0, 2},
+};
+
+int nvmlInit_v2(void) {
+    return 0;
+}
+
+int nvmlDeviceGetHandleByUUID(const char *uuid, struct gpu **gpu) {
+    for (*gpu = gpus; *gpu < gpus + sizeof gpus / sizeof *gpus; ++*gpu)
+        if (strcmp((*gpu)->uuid, uuid) == 0)
+            return 0;
+    return NOT_FOUND;
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(struct gpu *gpu, unsigned long long *reasons) {
+    *reasons = gpu->clock_reasons;
+    return 0;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v2(struct gpu *gpu, unsigned *count, void *list) {
+    (void)list;
+    *count = gpu->processes;
+    return 0;
+}

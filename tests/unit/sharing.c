@@ -1,0 +1,127 @@
+/* What needs several GPUs, or one in a bad state: their locks, and what NVML says of them. */
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "supervisor/footprint.h"
+#include "supervisor/lock.h"
+#include "unit.h"
+#include "worker/monitor.h"
+
+static char folder[] = "/tmp/ksweep-test-XXXXXX";
+static struct arena arena;
+
+static struct device_info gpu(enum backend_id backend, unsigned index, const char *uuid) {
+    return (struct device_info){backend, index, "a GPU", uuid, .is_gpu = true};
+}
+
+static claim_list claims_on(struct device_info device) {
+    claim_list claims = {0};
+    claims_add_device(&arena, &claims, &device);
+    return claims;
+}
+
+static bool take(struct lock *lock, claim_list claims) {
+    struct lock_holder holder;
+    struct error error;
+    return lock_open(lock, &error) && lock_try(lock, claims, &holder);
+}
+
+static bool another_can_take(claim_list claims) {
+    int status = -1;
+    pid_t child = fork();
+    if (!child)
+        _exit(!take(&(struct lock){0}, claims));
+    waitpid(child, &status, 0);
+    return status == 0;
+}
+
+TEST(a_gpu_is_locked_by_its_uuid) {
+    struct lock lock = {0};
+    assert_true(take(&lock, claims_on(gpu(BACKEND_CUDA, 0, "GPU-a"))));
+    assert_false(another_can_take(claims_on(gpu(BACKEND_OPENCL, 1, "GPU-a"))));
+    assert_true(another_can_take(claims_on(gpu(BACKEND_CUDA, 0, "GPU-b"))));
+    assert_true(another_can_take(claims_on((struct device_info){.backend = BACKEND_CPU})));
+    lock_close(&lock);
+    assert_true(another_can_take(claims_on(gpu(BACKEND_OPENCL, 1, "GPU-a"))));
+}
+
+TEST(compilers_share_the_cores_with_each_other_but_not_with_timing) {
+    struct lock lock = {0};
+    claim_list ours = claims_on(gpu(BACKEND_CUDA, 0, "GPU-a")),
+               theirs = claims_on(gpu(BACKEND_CUDA, 1, "GPU-b")),
+               timing = claims_on((struct device_info){.backend = BACKEND_CPU});
+    claims_add_shared_cores(&arena, &ours);
+    claims_add_shared_cores(&arena, &theirs);
+    assert_true(take(&lock, ours));
+    assert_true(another_can_take(theirs));
+    assert_false(another_can_take(timing));
+    lock_keep_first(&lock, &ours, 1);
+    assert_true(another_can_take(timing));
+    assert_false(another_can_take(ours));
+    lock_close(&lock);
+}
+
+static unsigned warnings_while_measuring(const char *uuid) {
+    struct device_info device = gpu(BACKEND_CUDA, 0, uuid);
+    struct monitor *monitor = monitor_new(&device);
+    monitor_begin(monitor);
+    unsigned warnings = monitor_end(monitor);
+    monitor_free(monitor);
+    return warnings;
+}
+
+static unsigned warnings_before_opening(const char *uuid) {
+    struct device_info device = gpu(BACKEND_CUDA, 0, uuid);
+    return monitor_watch(&device);
+}
+
+TEST(nvml_is_asked_about_the_gpu_of_that_uuid) {
+    const char *library = path_join(&arena, folder, "nvml.so");
+    const char *const command[] = {
+        "cc", "-shared", "-fPIC", "-Wl,-soname,libnvidia-ml.so.1", "tests/fakes/nvml.c",
+        "-o", library};
+    struct text output = {0};
+    assert_true(process_run(STRINGS(command), NULL, &output));
+    text_release(&output);
+    assert_non_null(dlopen(library, RTLD_NOW));
+    unsigned busy = WARNING_BIT(WARNING_BUSY_DEVICE);
+    assert_int_equal(warnings_while_measuring("GPU-hot"), WARNING_BIT(WARNING_THROTTLED));
+    assert_int_equal(warnings_while_measuring("GPU-one-process"), 0);
+    assert_int_equal(warnings_while_measuring("GPU-two-processes"), busy);
+    assert_int_equal(warnings_while_measuring("GPU-unknown"), 0);
+    assert_int_equal(warnings_before_opening("GPU-one-process"), busy);
+    assert_int_equal(warnings_before_opening("GPU-idle"), 0);
+}
+
+TEST(a_gpus_buffers_must_fit_the_host_too) {
+    const double gib = 1 << 30;
+    struct device_info device = gpu(BACKEND_CUDA, 0, "GPU-a");
+    device.limits[LIMIT_MEMORY_BYTES] = (size_t)80 << 30;
+    struct buffer buffer = {"a", TYPE_UINT8, .count = (size_t)8 << 30};
+    struct job job = {.buffers = {&buffer, 1, 0}};
+    struct failure failure;
+    assert_true(footprint_fits(&device, &job, 9 * gib, &failure));
+    assert_false(footprint_fits(&device, &job, 7 * gib, &failure));
+    assert_int_equal(failure.status, STATUS_INVALID);
+    buffer.placement = PLACEMENT_PINNED;
+    assert_false(footprint_fits(&device, &job, 9 * gib, &failure));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_gpu_is_locked_by_its_uuid),
+        cmocka_unit_test(compilers_share_the_cores_with_each_other_but_not_with_timing),
+        cmocka_unit_test(nvml_is_asked_about_the_gpu_of_that_uuid),
+        cmocka_unit_test(a_gpus_buffers_must_fit_the_host_too),
+    };
+    if (!mkdtemp(folder) || setenv("KSWEEP_LOCKS", folder, 1) != 0)
+        return 1;
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    folder_remove(folder);
+    arena_release(&arena);
+    return failures;
+}
