@@ -49,10 +49,8 @@ static void prepare_child(const struct process_setup *setup, int output, pid_t p
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(127);
-    if (setup->own_group) {
+    if (setup->own_group)
         setpgid(0, 0);
-        signal(SIGTERM, SIG_IGN);
-    }
     signal(SIGPIPE, SIG_DFL);
     /* All are moved out of the way first: one may sit where another has to go. */
     enum { SPARE = 64 };

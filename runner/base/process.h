@@ -17,8 +17,7 @@ struct process_setup {
     /* Become descriptors 3, 4 and so on. */
     const int *descriptors;
     size_t descriptor_count;
-    /* Leads a process group, so that it can be killed with its children and Ctrl-C misses it.
-     * It ignores SIGTERM, which a scheduler sends to every process of a job. */
+    /* Leads a process group, so that it can be killed with its children and Ctrl-C misses it. */
     bool own_group;
 };
 

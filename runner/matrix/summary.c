@@ -50,8 +50,10 @@ static bool hash_series(struct family *family, uint64_t *hash, struct error *err
 static bool read_work(struct family *family, double *work, struct error *error) {
     for (enum work kind = 0; kind < WORK_COUNT; kind++) {
         struct value value = {0};
-        if (family->work[kind] &&
-            !point_evaluate(&family->point, family->work[kind], &value, error))
+        work[kind] = NAN;
+        if (!family->work[kind])
+            continue;
+        if (!point_evaluate(&family->point, family->work[kind], &value, error))
             return false;
         if (value.kind == VALUE_WORD || value_real(value) < 0)
             return error_at(error, family->work[kind]->at, "work must be a number of 0 or more");

@@ -59,7 +59,8 @@ bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_
                 if (is_in_the_way(*outcome_find(supervisor, program->key), owners[scope], arena,
                                   obstacle))
                     return false;
-    for (enum scope scope = SCOPE_SETUP; (int)scope < (int)milestone; scope++)
+    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT && (int)scope < (int)milestone;
+         scope++)
         if (jobs->of[scope] && is_in_the_way(*outcome_find(supervisor, job_key(jobs->of[scope])),
                                              owners[scope], arena, obstacle))
             return false;

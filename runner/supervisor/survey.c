@@ -76,7 +76,8 @@ static bool is_meant(const struct device_info *device, const char *choice) {
     return strcasestr(device->name, choice) || (device->uuid && strcasestr(device->uuid, choice));
 }
 
-/* Results tell devices apart by name, and a machine often has several of one model. */
+/* Results tell devices apart by name, and a machine often has several of one model. The number
+ * comes first, where a shortened label keeps it. */
 static void number_twins(struct arena *arena, device_list devices) {
     string_list names = {0}, repeated = {0};
     EACH(device, devices) {
@@ -85,7 +86,7 @@ static void number_twins(struct arena *arena, device_list devices) {
     }
     EACH(device, devices)
         if (strings_find(repeated, device->name) >= 0)
-            device->name = arena_format(arena, "%s #%u", device->name, device->index);
+            device->name = arena_format(arena, "#%u %s", device->index, device->name);
 }
 
 bool survey_choose(struct survey *survey, const char *choice, struct error *error) {

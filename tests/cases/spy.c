@@ -77,13 +77,14 @@ void remembers(input in, output out, int n, double us) {
 
 // Adds its process to the file, and does not return while that exists.
 void held(input in, output out, int n) {
-    FILE *file = access(getenv("SPY"), F_OK) == 0 ? fopen(getenv("SPY"), "a") : NULL;
+    const char *path = getenv("SPY");
+    FILE *file = path && access(path, F_OK) == 0 ? fopen(path, "a") : NULL;
     if (file) {
         fprintf(file, "%d\n", getpid());
         fclose(file);
+        while (access(path, F_OK) == 0)
+            usleep(10000);
     }
-    while (access(getenv("SPY"), F_OK) == 0)
-        usleep(10000);
     double_all(in, out, n);
 }
 
