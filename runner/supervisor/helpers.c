@@ -19,9 +19,14 @@ static bool run_helper(struct supervisor *supervisor, const struct job *job, str
     return true;
 }
 
-/* Without `workers`, only lists the helpers that are due in `due`. */
+struct chores {
+    struct hash_index helpers;
+    index_list rows; /* all that need one: a reference must run even if one row's setup fails */
+};
+
+/* Without `workers`, only adds to what is `due`. */
 static bool help_case(struct supervisor *supervisor, size_t row, struct child **workers,
-                      struct hash_index *due, struct error *error) {
+                      struct chores *due, struct error *error) {
     struct arena arena = {0};
     struct case_jobs jobs;
     bool ok = plan_jobs(supervisor->plan, row, &arena, &jobs, error);
@@ -32,7 +37,9 @@ static bool help_case(struct supervisor *supervisor, size_t row, struct child **
             !case_is_clear(supervisor, row, &jobs,
                            workers ? (enum milestone)scope : MILESTONE_SETUP, &arena, &obstacle))
             continue;
-        hash_index_add(due, job_key(job), 0);
+        hash_index_add(&due->helpers, job_key(job), 0);
+        if (!workers && (!due->rows.count || due->rows.items[due->rows.count - 1] != row))
+            LIST_ADD(NULL, due->rows, row);
         ok = !workers || run_helper(supervisor, job, workers, error);
         supervisor->progress.done += workers != NULL;
     }
@@ -42,22 +49,19 @@ static bool help_case(struct supervisor *supervisor, size_t row, struct child **
 
 bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
     struct child *workers[BACKEND_COUNT] = {0};
-    struct hash_index due = {0};
-    index_list rows = {0};
+    struct chores due = {0};
     bool ok = true;
-    EACH(row, batch->rows) {
-        size_t known = due.count;
+    EACH(row, batch->rows)
         ok = ok && help_case(supervisor, *row, NULL, &due, error);
-        if (due.count > known)
-            LIST_ADD(NULL, rows, *row);
-    }
-    if (ok && due.count)
-        progress_begin(&supervisor->progress, due.count, "Running setups and references");
-    EACH(row, rows)
-        ok = ok && help_case(supervisor, *row, workers, &due, error);
+    struct progress *progress = &supervisor->progress;
+    if (ok && due.helpers.count)
+        progress_begin(progress, due.helpers.count, "Running setups and references");
+    EACH(row, due.rows)
+        if (ok && progress->done < due.helpers.count)
+            ok = help_case(supervisor, *row, workers, &due, error);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         supervisor_dismiss(supervisor, &workers[backend]);
-    free(rows.items);
-    hash_index_release(&due);
+    free(due.rows.items);
+    hash_index_release(&due.helpers);
     return ok;
 }
