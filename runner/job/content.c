@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/parallel.h"
 
 bool value_to_element(enum element_type type, struct value *value) {
     const struct element_info *info = &element_types[type];
@@ -52,12 +53,19 @@ bool formula_element(const struct buffer *buffer, size_t index, uint64_t *bits,
     return true;
 }
 
+struct generation {
+    const struct buffer *buffer;
+    unsigned char *elements;
+    const unsigned char *file;
+    size_t failed_at[PARALLEL_PARTS]; /* the index where a formula failed, plus 1 */
+};
+
 /* Steps of the type's own precision, so that rounding never reaches the open end of [0, 1). */
-static void generate_reals(const struct buffer *buffer, void *elements) {
+static void generate_reals(const struct buffer *buffer, void *elements, size_t start, size_t end) {
     int digits = element_types[buffer->type].digits;
     double from = value_real(buffer->init.from);
     double step = ldexp(value_real(buffer->init.to) - from, -digits);
-    for (size_t i = 0; i < buffer->count; i++) {
+    for (size_t i = start; i < end; i++) {
         double real =
             from + step * (double)(int64_t)(hash_number(buffer->init.seed, i) >> (64 - digits));
         if (buffer->type == TYPE_FLOAT)
@@ -67,33 +75,55 @@ static void generate_reals(const struct buffer *buffer, void *elements) {
     }
 }
 
-static void generate_integers(const struct buffer *buffer, void *elements) {
+static void generate_integers(const struct buffer *buffer, void *elements, size_t start,
+                              size_t end) {
     uint64_t from = (uint64_t)buffer->init.from.integer;
     unsigned __int128 span = (unsigned __int128)((uint64_t)buffer->init.to.integer - from) + 1;
-    for (size_t i = 0; i < buffer->count; i++) {
+    for (size_t i = start; i < end; i++) {
         uint64_t offset = (uint64_t)(hash_number(buffer->init.seed, i) * span >> 64);
         element_store_integer(buffer->type, elements, i, (int64_t)(from + offset));
     }
 }
 
-static void generate_constant(const struct buffer *buffer, unsigned char *elements) {
+static void generate_constant(const struct buffer *buffer, unsigned char *elements, size_t size) {
     uint64_t bits = element_bits(buffer->type, buffer->init.from);
-    size_t done = element_types[buffer->type].size, size = buffer_bytes(buffer);
+    size_t done = element_types[buffer->type].size;
     memcpy(elements, &bits, done);
     for (; done < size; done *= 2)
         memcpy(elements + done, elements, done < size - done ? done : size - done);
 }
 
-static bool generate_formula(const struct buffer *buffer, unsigned char *elements,
-                             struct error *error) {
+/* The index where it fails, plus 1; or 0. */
+static size_t generate_formula(const struct buffer *buffer, unsigned char *elements, size_t start,
+                               size_t end) {
     size_t size = element_types[buffer->type].size;
-    for (size_t i = 0; i < buffer->count; i++) {
+    struct error unused;
+    for (size_t i = start; i < end; i++) {
         uint64_t bits;
-        if (!formula_element(buffer, i, &bits, error))
-            return false;
+        if (!formula_element(buffer, i, &bits, &unused))
+            return i + 1;
         memcpy(elements + i * size, &bits, size);
     }
-    return true;
+    return 0;
+}
+
+static void generate_part(void *context, size_t part, size_t start, size_t end) {
+    struct generation *generation = context;
+    const struct buffer *buffer = generation->buffer;
+    const struct element_info *type = &element_types[buffer->type];
+    unsigned char *elements = generation->elements;
+    size_t at = start * type->size, size = (end - start) * type->size;
+    switch (buffer->init.kind) {
+    case CONTENT_FORMULA:
+        generation->failed_at[part] = generate_formula(buffer, elements, start, end);
+        break;
+    case CONTENT_FILE: memcpy(elements + at, generation->file + at, size); break;
+    case CONTENT_CONSTANT: generate_constant(buffer, elements + at, size); break;
+    case CONTENT_RANDOM:
+        (type->is_real ? generate_reals : generate_integers)(buffer, elements, start, end);
+        break;
+    default: memset(elements + at, 0, size);
+    }
 }
 
 bool data_file_open(const struct data_file *file, const struct buffer *buffer,
@@ -103,24 +133,19 @@ bool data_file_open(const struct data_file *file, const struct buffer *buffer,
             error_set(error, "%s has shrunk since the run began", file->path));
 }
 
-static bool generate_from_file(const struct buffer *buffer, void *elements, struct error *error) {
-    struct file_view view = {0};
-    bool ok = data_file_open(&buffer->init.file, buffer, &view, error);
-    if (ok)
-        memcpy(elements, view.bytes + buffer->init.file.offset, buffer_bytes(buffer));
-    file_view_release(&view);
-    return ok;
-}
-
 bool content_generate(const struct buffer *buffer, void *elements, struct error *error) {
-    switch (buffer->init.kind) {
-    case CONTENT_FORMULA: return generate_formula(buffer, elements, error);
-    case CONTENT_FILE: return generate_from_file(buffer, elements, error);
-    case CONTENT_CONSTANT: generate_constant(buffer, elements); return true;
-    case CONTENT_RANDOM:
-        (element_types[buffer->type].is_real ? generate_reals : generate_integers)(buffer,
-                                                                                   elements);
-        return true;
-    default: memset(elements, 0, buffer_bytes(buffer)); return true;
+    struct generation generation = {buffer, .elements = elements};
+    struct file_view view = {0};
+    bool ok = buffer->init.kind != CONTENT_FILE ||
+              data_file_open(&buffer->init.file, buffer, &view, error);
+    if (ok) {
+        generation.file = view.bytes ? view.bytes + buffer->init.file.offset : NULL;
+        parallel_for(buffer->count, generate_part, &generation);
     }
+    file_view_release(&view);
+    uint64_t unused;
+    for (size_t part = 0; ok && part < PARALLEL_PARTS; part++)
+        ok = !generation.failed_at[part] ||
+             formula_element(buffer, generation.failed_at[part] - 1, &unused, error);
+    return ok;
 }

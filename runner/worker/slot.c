@@ -7,6 +7,7 @@
 
 #include "backend/pages.h"
 #include "base/clock.h"
+#include "base/parallel.h"
 #include "job/content.h"
 #include "worker/rig.h"
 
@@ -45,17 +46,23 @@ void slot_swap_poison(struct slot *slot, size_t index) {
     slot->has_uniform_poison = false;
 }
 
+static void poison_part(void *context, size_t part, size_t start, size_t end) {
+    (void)part;
+    struct slot *slot = context;
+    size_t size = element_types[slot->buffer.type].size;
+    memset(slot_initial(slot) + start * size, slot->poisons[0], (end - start) * size);
+    while (slot->truth.values &&
+           (start = truth_find_uniform(&slot->truth, slot->poisons[0], true, start, end)) < end)
+        slot_swap_poison(slot, start++);
+}
+
 static void write_poison(struct slot *slot, unsigned restart) {
     const unsigned char *poisons =
         element_types[slot->buffer.type].is_real ? real_poisons : integer_poisons;
     slot->poisons[0] = poisons[poison_turn(restart)];
     slot->poisons[1] = poisons[(poison_turn(restart) + 1) % COUNT_OF(real_poisons)];
     slot->has_uniform_poison = true;
-    memset(slot_initial(slot), slot->poisons[0], slot->memory->size);
-    size_t index = 0;
-    while ((index = truth_find_uniform(&slot->truth, slot->poisons[0], true, index)) <
-           slot->truth.count)
-        slot_swap_poison(slot, index++);
+    parallel_for(slot->buffer.count, poison_part, slot);
 }
 
 static bool read_truth(struct slot *slot, const struct buffer *buffer, struct error *error) {
@@ -75,7 +82,8 @@ static bool read_truth(struct slot *slot, const struct buffer *buffer, struct er
     if (isnan(truth->atol))
         truth->atol = truth->rtol ? truth->rtol * truth_typical_size(truth) : 0;
     bool compares_any = !truth->mask || memchr(truth->mask, 1, truth->count);
-    slot->zeros_would_pass = compares_any && truth_find_uniform(truth, 0, false, 0) == truth->count;
+    slot->zeros_would_pass =
+        compares_any && truth_find_uniform(truth, 0, false, 0, truth->count) == truth->count;
     return true;
 }
 

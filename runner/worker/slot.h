@@ -18,7 +18,7 @@ struct slot {
 
     /* An element's poison is the first, unless that might be its right value. */
     unsigned char poisons[2];
-    bool has_uniform_poison;
+    _Atomic bool has_uniform_poison;
 
     struct file_view expected;
     struct truth truth;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/parallel.h"
 #include "stats/stats.h"
 
 /* Most chunks are settled whole, by memcmp or by a loop that the compiler can vectorise. */
@@ -55,12 +56,20 @@ static size_t count_close_floats(const struct truth *truth, const float *actual,
     return (size_t)close;
 }
 
-struct comparison truth_compare(const struct truth *truth, const void *actual) {
+struct comparing {
+    const struct truth *truth;
+    const void *actual;
+    struct comparison parts[PARALLEL_PARTS];
+};
+
+static void compare_part(void *context, size_t part, size_t first, size_t end) {
+    struct comparing *comparing = context;
+    const struct truth *truth = comparing->truth;
     struct comparison comparison = {0};
     size_t size = element_types[truth->type].size;
-    for (size_t start = 0; start < truth->count; start += CHUNK) {
-        size_t count = truth->count - start < CHUNK ? truth->count - start : CHUNK;
-        const char *chunk = (const char *)actual + start * size;
+    for (size_t start = first; start < end; start += CHUNK) {
+        size_t count = end - start < CHUNK ? end - start : CHUNK;
+        const char *chunk = (const char *)comparing->actual + start * size;
         double error = 0;
         if (memcmp(chunk, (const char *)truth->values + start * size, count * size) == 0)
             continue;
@@ -79,7 +88,20 @@ struct comparison truth_compare(const struct truth *truth, const void *actual) {
                 comparison.first = index;
         }
     }
-    return comparison;
+    comparing->parts[part] = comparison;
+}
+
+struct comparison truth_compare(const struct truth *truth, const void *actual) {
+    struct comparing comparing = {truth, .actual = actual};
+    struct comparison all = {0};
+    parallel_for(truth->count, compare_part, &comparing);
+    for (const struct comparison *part = comparing.parts; part < comparing.parts + PARALLEL_PARTS;
+         part++) {
+        all.first = all.differing ? all.first : part->first;
+        all.differing += part->differing;
+        all.max_error = part->max_error > all.max_error ? part->max_error : all.max_error;
+    }
+    return all;
 }
 
 double truth_typical_size(const struct truth *truth) {
@@ -112,21 +134,30 @@ static bool floats_are_apart(const struct truth *truth, float x, size_t start, s
     return !doubtful;
 }
 
-size_t truth_find_uniform(const struct truth *truth, unsigned char byte, bool passing,
-                          size_t start) {
+/* Whether it is quick to see that no element of a chunk would accept `element`. */
+static bool is_apart(const struct truth *truth, const void *element, size_t start) {
+    const struct element_info *type = &element_types[truth->type];
+    if (truth->type == TYPE_FLOAT)
+        return floats_are_apart(truth, *(const float *)element, start, CHUNK);
+    return !type->is_real && !truth->rtol && !truth->atol &&
+           !memmem((const char *)truth->values + start * type->size, CHUNK * type->size, element,
+                   type->size);
+}
+
+size_t truth_find_uniform(const struct truth *truth, unsigned char byte, bool passing, size_t start,
+                          size_t end) {
     union {
         unsigned char bytes[8];
         double as_double;
         float as_float;
     } element;
     memset(&element, byte, sizeof element);
-    for (size_t index = start; index < truth->count; index++) {
-        if (passing && truth->type == TYPE_FLOAT && index % CHUNK == 0 &&
-            truth->count - index >= CHUNK &&
-            floats_are_apart(truth, element.as_float, index, CHUNK))
+    for (size_t index = start; index < end; index++) {
+        if (passing && index % CHUNK == 0 && end - index >= CHUNK &&
+            is_apart(truth, &element, index))
             index += CHUNK - 1;
         else if (is_compared(truth, index) && truth_accepts(truth, index, &element) == passing)
             return index;
     }
-    return truth->count;
+    return end;
 }

@@ -24,7 +24,7 @@ bool truth_accepts(const struct truth *truth, size_t index, const void *element)
  */
 double truth_typical_size(const struct truth *truth);
 
-/* The first compared element from `start` on that would pass, or with `passing` false would fail,
- * if each of its bytes were `byte`. The count if there is none. */
-size_t truth_find_uniform(const struct truth *truth, unsigned char byte, bool passing,
-                          size_t start);
+/* The first compared element from `start` up to `end` that would pass, or with `passing` false
+ * would fail, if each of its bytes were `byte`. `end` if there is none. */
+size_t truth_find_uniform(const struct truth *truth, unsigned char byte, bool passing, size_t start,
+                          size_t end);

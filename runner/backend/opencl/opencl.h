@@ -32,7 +32,7 @@ struct opencl_memory {
 /* A buffer argument of a copy or a call. */
 struct place {
     cl_mem handle;
-    unsigned char *host; /* with the offset added */
+    unsigned char *host; /* for a copy, with the offset added; for a call, where it is mapped */
     size_t offset, size;
     size_t position;
 };

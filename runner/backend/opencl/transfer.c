@@ -44,10 +44,13 @@ bool opencl_start_copy(struct device *device, const struct kernel *kernel, cl_ev
                        struct failure *failure) {
     const struct opencl_api *api = &device->context.api;
     const struct place *from = &kernel->places.items[0], *to = from + 1;
+    /* A driver may read pageable memory as the copy is queued, before earlier ones have filled it.
+     */
+    if (!from->handle && !OPENCL_TRY("copying", clFinish(kernel->queue)))
+        return false;
     if (!from->handle && !to->handle) {
-        bool ok = OPENCL_TRY("copying", clFinish(kernel->queue));
         host_copy(to->host, from->host, &kernel->region);
-        return ok;
+        return true;
     }
     return opencl_check(kernel->region.height > 1
                             ? copy_rows(api, kernel->queue, from, to, &kernel->region, event)
@@ -63,8 +66,12 @@ static bool bind_buffer(struct device *device, struct kernel *kernel, const stru
     uint64_t *value = kernel->packed.values[position];
     if (placement_is_on_host(buffer->placement)) {
         *value = (uintptr_t)place.host;
+        const struct opencl_memory *memory =
+            (const struct opencl_memory *)binding->memories[argument->buffer];
         if (!place.host)
-            LIST_ADD(NULL, kernel->places, place);
+            LIST_ADD(NULL, kernel->places,
+                     (struct place){memory->whole, NULL, memory->memory.front + place.offset,
+                                    memory_extent(&memory->memory), position});
         return true;
     }
     if (binding->binary->parameters.items[position].kind != PARAMETER_POINTER)
@@ -93,22 +100,27 @@ bool opencl_prepare_call(struct device *device, struct kernel *kernel,
     return true;
 }
 
-/* A GPU's pinned buffers have a host address only while they are mapped. */
+/* A GPU's pinned buffers have a host address only while they are mapped. A mapping may be a copy,
+ * so it takes in the guards, and a buffer that is passed twice is mapped once. */
 bool opencl_make_call(struct device *device, struct kernel *kernel, struct failure *failure) {
     const char *action = "lending a pinned buffer to the call";
     EACH(place, kernel->places) {
-        cl_int result;
-        place->host = device->context.api.clEnqueueMapBuffer(
-            kernel->queue, place->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, place->offset,
-            place->size, 0, NULL, NULL, &result);
+        struct place *first = kernel->places.items;
+        cl_int result = CL_SUCCESS;
+        while (first->handle != place->handle)
+            first++;
+        if (first == place)
+            place->host = device->context.api.clEnqueueMapBuffer(
+                kernel->queue, place->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, place->size,
+                0, NULL, NULL, &result);
         if (!opencl_check(result, action, failure))
             return false;
-        kernel->packed.values[place->position][0] = (uintptr_t)place->host;
+        kernel->packed.values[place->position][0] = (uintptr_t)(first->host + place->offset);
     }
     kernel->function(kernel->packed.pointers);
     EACH(place, kernel->places)
-        if (!OPENCL_TRY(action, clEnqueueUnmapMemObject(kernel->queue, place->handle, place->host,
-                                                        0, NULL, NULL)))
+        if (place->host && !OPENCL_TRY(action, clEnqueueUnmapMemObject(kernel->queue, place->handle,
+                                                                       place->host, 0, NULL, NULL)))
             return false;
     return true;
 }
