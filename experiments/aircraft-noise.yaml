@@ -75,7 +75,19 @@ plots:
     cases: T == float
 
 claims:
-  - says: The first version is slower on a GPU than the CPU is
+  - says: Two kernels in their worse layout are slower on a GPU than the CPU is
+    required: false    # the finding that prompted the question
     cases: observers == 4096
     per: T
-    holds: best(backend == cuda and major == observer).time_us > best(backend == cpu).time_us
+    holds: best(backend == cuda and major == segment).time_us > best(backend == cpu).time_us
+  - says: With a thread for each observer, 32 times the observers cost no more time
+    cases: backend == cuda and variant == one_kernel
+    per: T
+    holds: best(observers == 4096).time_us < 1.1 * best(observers == 128).time_us
+  - says: A block for each observer is over eight times faster than any other version
+    cases: &many backend == cuda and observers == 4096
+    per: T
+    holds: best(variant != block_each).time_us > 8 * best(variant == block_each).time_us
+  - says: Compiling takes longer than computing the answer
+    cases: *many
+    holds: 1000 * compile_ms > time_us

@@ -62,7 +62,13 @@ plots:
   - {name: steps, kind: breakdown, parts: steps, per: side, cases: "side in [128, 1024, 4096]"}
 
 claims:
-  - says: A single pass is over twice as fast as the kernels and cuBLAS
+  - says: A single pass is over three times as fast as three kernels and cuBLAS
     cases: backend == cuda
     per: side
-    holds: best(variant == cublas).time_us > 2 * best(variant == single_pass).time_us
+    holds: best(variant == cublas).time_us > 3 * best(variant == single_pass).time_us
+  - says: On large matrices, merging only the scaling kernels gains less than a fifth
+    cases: &large backend == cuda and side == 4096
+    holds: best(variant == separate).time_us < 1.2 * best(variant == merged).time_us
+  - says: cuBLAS adds within 2% of the time of a plain kernel
+    cases: *large
+    holds: abs(best(variant == cublas).time_us / best(variant == separate).time_us - 1) < 0.02

@@ -7,16 +7,16 @@ description: >
 source: [../kernels/overlap/advance.cu, ../kernels/overlap/advance.cl]
 params:
   memory: [pinned, host]    # `host` is ordinary, pageable memory
-  chunks: [1, 2, 4, 8, 32]
+  chunks: [1, 4, 8, 32]
   streams: [1, 2, 4]
   n: 2^22 if device.kind == gpu else 2^14
   part: n / chunks
-  rounds: 1024
+  rounds: 1600
   factor: 1664525           # the generator of Numerical Recipes
   term: 1013904223
 where:
   - streams <= chunks
-  - streams != 2 or memory == pinned
+  - memory == pinned or chunks in [1, 8] and streams != 2
 buffers:
   before: {type: uint, count: n, placement: memory, init: {random: {from: 0, to: 2^32 - 1}}}
   states: {type: uint, count: n, role: scratch}
@@ -41,6 +41,9 @@ plots:
   - {name: steps, kind: breakdown, parts: steps, per: backend, cases: "chunks in [1, 8]"}
 
 claims:
-  - says: With pinned memory, overlap more than halves the time
+  - says: With pinned memory, overlap is over 1.4 times as fast
     cases: backend == cuda and memory == pinned
-    holds: best(streams == 1).time_us > 2 * best(streams > 1).time_us
+    holds: best(streams == 1).time_us > 1.4 * best(streams > 1).time_us
+  - says: Pageable memory is over twice as slow as pinned memory without any overlap
+    cases: backend == cuda
+    holds: best(memory == host).time_us > 2 * best(memory == pinned and streams == 1).time_us

@@ -41,7 +41,10 @@ plots:
   - {name: rates, x: side, y: gb_per_s, by: [variant, streams], per: backend, log: [x]}
 
 claims:
-  - says: A kernel beats four copies at every size
+  - says: A kernel is over 1.5 times as fast as four copies, at every size
     cases: backend == cuda
     per: side
-    holds: best(variant == copies).time_us > best(variant != copies).time_us
+    holds: best(variant == copies).time_us > 1.5 * best(variant != copies).time_us
+  - says: On a large matrix, moving 16 bytes a thread gains over a quarter
+    cases: backend == cuda and side == 8192
+    holds: best(variant == elements).time_us > 1.25 * best(variant == vectors).time_us

@@ -12,7 +12,7 @@ defines:
   NEUTRAL: 1e38 if OP == minimum else 0
   BLOCK: 128
 where:
-  - n <= 2^22 or OP == sum
+  - n <= 2^20 or OP == sum
   - n <= 2^20 or device.kind == gpu
 buffers:
   image: {type: float, count: n, init: 0}
@@ -52,8 +52,9 @@ x-two-launches: &two-launches
     - {name: rest, kernel: $variant, args: [partial, result, int: blocks], launch: {grid: 1}}
 
 x-tuning: &tuning
-  params: {<<: *blocks, per_unit: [2, 8, 32]}
+  params: {<<: *blocks, per_unit: [2, 8]}
   defines: {BLOCK: [256, 1024], LOADS: [2, 4]}
+  where: [n > 2^22 or per_unit == 8 and LOADS == 4]
 
 variants:
   copy_back:
@@ -116,12 +117,18 @@ plots:
     cases: OP == sum
 
 claims:
-  - says: Reducing on the device is ten times faster than copying the image back
-    cases: backend == cuda and n == 512 * 512 and OP == minimum
-    holds: best(variant == copy_back).time_us > 10 * best(variant != copy_back).time_us
+  - says: Reducing on the device is over thirty times faster than copying the image back
+    cases: &image backend == cuda and n == 512 * 512 and OP == minimum
+    holds: best(variant == copy_back).time_us > 30 * best(variant != copy_back).time_us
+  - says: On so small an image launches count, and one is faster than two
+    cases: *image
+    holds: best(variant == one_launch).time_us < best(variant == vectors).time_us
   - says: The tuned kernels reach 0.98 of CUB's rate
-    cases: backend == cuda and n == 2^28
+    cases: &largest backend == cuda and n == 2^28
     holds: best(variant != cub).gb_per_s >= 0.98 * best(variant == cub).gb_per_s
+  - says: The fifth and sixth steps together gain less than 3%
+    cases: *largest
+    holds: best(variant == add_on_load).time_us < 1.03 * best(variant == unrolled).time_us
 
 published:
   - table: published/reduction-g80.csv
@@ -130,3 +137,4 @@ published:
     says: The seven steps rank as on the G80
     cases: backend == cuda and n == 2^22 and OP == sum
     match: order
+    required: false

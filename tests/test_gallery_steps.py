@@ -16,7 +16,7 @@ def check(results, variants):
 @on_devices
 def test_reduction(ksweep, backend):
     only = "OP == sum or variant in [copy_back, sequential, vectors, one_launch]"
-    results = run(ksweep, backend, "reduction", "--only", only, n=70_003, BLOCK=64, LOADS=2)
+    results = run(ksweep, backend, "reduction", "--only", only, n=70_003, BLOCK=64)
     both = "copy_back divergent strided sequential add_on_load unrolled many_per_thread vectors"
     check(results, both + " last_warp shuffles one_launch cub" * (backend.name == "cuda"))
     assert {row["max_error"] for row in results.rows} == {"0"}
