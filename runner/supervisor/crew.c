@@ -20,9 +20,11 @@ struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id ba
 
 struct child *supervisor_open(struct supervisor *supervisor, enum backend_id backend,
                               bool uses_caches, enum timer timer, struct error *error) {
-    struct child **probe = &supervisor->survey->probes[backend], *worker = *probe;
-    /* The probe has already paid for starting the driver, and has run nothing. */
-    if (worker && uses_caches && !worker->is_spent)
+    struct child **probe = supervisor->spares[backend] ? &supervisor->spares[backend]
+                                                       : &supervisor->survey->probes[backend];
+    struct child *worker = *probe;
+    /* A probe has already paid for starting the driver, and has run nothing. */
+    if (worker && uses_caches && !worker->is_busy && !worker->is_spent)
         *probe = NULL;
     else if (!(worker = supervisor_spawn(supervisor, backend, uses_caches, error)))
         return NULL;
@@ -35,10 +37,21 @@ struct child *supervisor_open(struct supervisor *supervisor, enum backend_id bac
 
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job,
                          struct error *error) {
-
     supervisor->worker =
         supervisor_open(supervisor, job->backend, job->uses_caches, job->sampling.timer, error);
     return supervisor->worker != NULL;
+}
+
+bool supervisor_start_spare(struct supervisor *supervisor, enum backend_id backend,
+                            struct error *error) {
+    if (supervisor->spares[backend])
+        return true;
+    struct request request = supervisor_request(supervisor, REQUEST_PROBE);
+    request.device.backend = backend;
+    if (!(supervisor->spares[backend] = supervisor_spawn(supervisor, backend, true, error)))
+        return false;
+    child_send(supervisor->spares[backend], &request);
+    return true;
 }
 
 struct child *supervisor_wait(struct supervisor *supervisor, struct child *const *children,

@@ -55,6 +55,10 @@ static bool settle_in(struct round *round, struct request request) {
     request.kind = REQUEST_STAGE;
     if (!supervisor_ask(supervisor, supervisor->worker, &request))
         return false;
+    for (struct child **spare = supervisor->spares; spare < supervisor->spares + BACKEND_COUNT;
+         spare++)
+        if (*spare && (*spare)->is_busy && !supervisor_wait(supervisor, spare, 1))
+            return false;
     supervisor_dismiss_probes(supervisor);
     supervisor_see_off(supervisor);
     if (round->has_started)

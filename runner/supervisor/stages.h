@@ -47,6 +47,9 @@ struct child *supervisor_open(struct supervisor *supervisor, enum backend_id bac
                               bool uses_caches, enum timer timer, struct error *error);
 /* Makes such a one the supervisor's `worker`. */
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job, struct error *error);
+/* Starts the driver for a later worker, beside this one's own start. It opens no device yet. */
+bool supervisor_start_spare(struct supervisor *supervisor, enum backend_id backend,
+                            struct error *error);
 /* The first of them to reply, or NULL after a signal. */
 struct child *supervisor_wait(struct supervisor *supervisor, struct child *const *children,
                               size_t count);

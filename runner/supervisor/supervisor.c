@@ -31,10 +31,13 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
         supervisor->free_bytes = fmax(host_free_bytes(), 1);
     /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
      * A compile whose time is to be measured alone gets no such company. */
-    bool ok = (!device || !device->is_gpu || !uses_caches ||
-               supervisor_open_for(supervisor, job, error)) &&
-              ((!is_new && uses_caches) || stage_compile(supervisor, batch, error)) &&
-              (!is_new || signal_caught() || stage_helpers(supervisor, batch, error));
+    bool opens_ahead = device && device->is_gpu && uses_caches;
+    bool has_more = batch->restart % supervisor->plan->experiment->protocol.restarts != 0;
+    bool ok =
+        (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
+        (!opens_ahead || !has_more || supervisor_start_spare(supervisor, job->backend, error)) &&
+        ((!is_new && uses_caches) || stage_compile(supervisor, batch, error)) &&
+        (!is_new || signal_caught() || stage_helpers(supervisor, batch, error));
     turn_end_preparations(supervisor);
     return ok;
 }
@@ -71,6 +74,8 @@ bool supervisor_run(struct supervisor *supervisor, struct error *error) {
     }
     progress_end(&supervisor->progress);
     supervisor_dismiss(supervisor, &supervisor->worker);
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        supervisor_dismiss(supervisor, &supervisor->spares[backend]);
     results_derive(results);
     return ok;
 }

@@ -41,6 +41,7 @@ struct supervisor {
     struct hash_index outcome_index;
     child_list leaving;   /* dismissed, and to be waited for before anything is timed */
     struct child *worker; /* opened ahead of the batch that it will measure */
+    struct child *spares[BACKEND_COUNT]; /* idle, with their drivers started */
     int64_t next_start_ns[BACKEND_COUNT];
     bool has_filled_cache;
     struct turn turn;
