@@ -1,14 +1,17 @@
 title: Does SIMD speed up a 5 x 5 matrix times many vectors?
 description: >
   Five floats fit no register well. The vectors are kept as an array of structs, or as a struct of
-  five arrays. 4,800 of them stay in a core's own cache, and 240,000 do not.
+  five arrays. 720 of them stay in a core's first-level cache, 4,800 in its second, and 240,000 in
+  neither.
 
 kernel: $layout
 params:
   layout: [structs, arrays]
-  n: [4800, 240_000]
+  n: [720, 4800, 240_000]
   vector_step: 5 if layout == structs else 1
   component_step: 1 if layout == structs else n
+  # Opening a parallel region takes as long as 720 vectors do, so one thread goes without.
+  openmp: '"-fopenmp" if threads > 1 else "-fno-openmp"'
 where: [n % 48 == 0, threads == 1 or n > 4800]
 buffers:
   m: {type: float, count: 25}
@@ -25,11 +28,15 @@ problem: [n]
 work: {items: n, flops: 45 * n, bytes: 10 * sizeof(float) * n}
 
 variants:
-  scalar: {source: ../kernels/matvec5/plain.c, flags: [-DVECTORISE=0, -fno-tree-vectorize]}
-  vectorised: {source: ../kernels/matvec5/plain.c, flags: [-DVECTORISE=1, -march=native]}
-  sse: {source: ../kernels/matvec5/sse.c, flags: [-msse2]}
-  avx2: {source: ../kernels/matvec5/avx2.c, flags: [-mavx2, -mfma]}
-  avx512: {source: ../kernels/matvec5/avx512.c, flags: [-mavx512f]}
+  scalar:
+    source: ../kernels/matvec5/plain.c
+    flags: [$openmp, -DVECTORISE=0, -fno-tree-vectorize]
+  vectorised:
+    source: ../kernels/matvec5/plain.c
+    flags: [$openmp, -DVECTORISE=1, -fopenmp-simd, -march=native]
+  sse: {source: ../kernels/matvec5/sse.c, flags: [$openmp, -msse2]}
+  avx2: {source: ../kernels/matvec5/avx2.c, flags: [$openmp, -mavx2, -mfma]}
+  avx512: {source: ../kernels/matvec5/avx512.c, flags: [$openmp, -mavx512f]}
   blas: {source: ../kernels/matvec5/blas.c, libs: [openblas], launch: {threads: 1}}
 
 plots:
@@ -56,9 +63,9 @@ claims:
     cases: threads == 1 and layout == structs
     per: n
     holds: best(variant == scalar).time_us > 1.2 * best(variant in [sse, avx2, avx512]).time_us
-  - says: In cache, the best SIMD is four times as fast as the scalar loop
-    cases: &in_cache threads == 1 and n == 4800
+  - says: In the first-level cache, the best SIMD is four times as fast as the scalar loop
+    cases: &in_cache threads == 1 and n == 720
     holds: best(variant == scalar).time_us > 4 * best(variant in [sse, avx2, avx512]).time_us
-  - says: In cache, it is ahead of BLAS
+  - says: There it is ahead of BLAS
     cases: *in_cache
     holds: best(variant == blas).time_us > best(variant in [sse, avx2, avx512]).time_us
