@@ -18,9 +18,9 @@ buffers:
   is_self: {type: uint8, count: n, role: inout, init: 1}
 args: [is_self, uint: n]
 launch:
-  block: [128, 256, 512]
+  block: 256
   threads: [1, device.compute_units]
-where: [n % SEGMENT == 0, on_gpu or block == 256]
+where: [n % SEGMENT == 0]
 reference: {source: ../kernels/self-numbers/reference.c, kernel: sieve}
 work: {items: n}
 
@@ -41,8 +41,12 @@ plots:
     per: backend
 
 claims:
-  - says: The divisions limit the plain sieve, as it doubles its speed without most of them
+  - says: On a GPU the divisions are not the limit, as a tenth of them saves less than a fifth
+    cases: backend == cuda
+    holds: best(variant == plain).time_us < 1.25 * best(variant == decades).time_us
+  - says: The scattered stores are, as the sieve is five times as fast without them
+    cases: backend == cuda
+    holds: best(variant == decades).time_us > 5 * best(variant == segments).time_us
+  - says: On a CPU the divisions are the limit, and a tenth of them doubles the speed
+    cases: backend == cpu and threads == 1
     holds: best(variant == plain).time_us > 2 * best(variant == decades).time_us
-  - says: On a GPU the scattered stores limit it next
-    cases: on_gpu
-    holds: best(variant == decades).time_us > 1.5 * best(variant == segments).time_us

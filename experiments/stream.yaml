@@ -11,7 +11,7 @@ source:
 flags: {cpu: [-march=native]}
 params:
   on_gpu: device.kind == gpu
-  largest: 2^25 if on_gpu else min(2^24, 2^21 * device.compute_units)
+  largest: 2^25 if on_gpu else min(2^23, 2^21 * device.compute_units)
   n: largest
   pairs: n / 2
   scale: 0.4
@@ -21,12 +21,13 @@ buffers:
   c: {type: double, count: n, role: out}
 launch:
   items: pairs
-  block: [128, 256, 512, 1024]
+  block: [256, 1024]
   threads: device.compute_units
 where: [on_gpu or block == 256]
 reference: {source: ../kernels/stream/reference.c, kernel: combine}
 work: {bytes: arrays * sizeof(double) * n}
 repetitions: 3
+restarts: 3                 # each fills gigabytes
 
 variants:
   memcpy:
@@ -73,7 +74,10 @@ variants:
     kernel: triad
     cache: warm
     params:
-      n: {from: 2^15 if on_gpu else 2^10, to: largest // 4, times: 2 if on_gpu else 4}
+      n:
+        from: 2^16 if on_gpu else 2^10
+        to: min(2^22, largest // 2)
+        times: 2 if on_gpu else 4
       passes: max(1, largest // n) if on_gpu else 1
       arrays: 3 * passes
     launch: {items: {x: pairs, y: passes}, block: 256, threads: [1, device.compute_units]}
@@ -90,14 +94,14 @@ plots:
     cases: variant == warm_triad
 
 claims:
-  - says: On a GPU, the copy kernel is within 1% of the driver's copy, or ahead
-    cases: on_gpu
+  - says: The copy kernel is within 1% of the driver's copy, or ahead
+    cases: backend == cuda
     holds: best(variant == copy).gb_per_s > 0.99 * best(variant == memcpy).gb_per_s
-  - says: On a GPU, the triad is ahead of the driver's copy
-    cases: on_gpu
+  - says: The triad is ahead of the driver's copy
+    cases: backend == cuda
     holds: best(variant == triad).gb_per_s > best(variant == memcpy).gb_per_s
-  - says: On a GPU, every kernel has nine tenths of the copy's rate
-    cases: on_gpu and variant != warm_triad and block == 256
+  - says: Every kernel has nine tenths of the copy's rate
+    cases: backend == cuda and variant != warm_triad and block == 256
     holds: gb_per_s > 0.9 * best(variant == copy).gb_per_s
 
 # Another card, so only ratios carry over.

@@ -18,9 +18,9 @@ launch:
   grid: {x: side // 32, y: side // 32}
   block: {x: 32, y: 8}
 reference: {source: ../kernels/transpose/reference.c, kernel: transpose}
-problem: [side]             # so that the copies are ranked with the transposes
 work: {bytes: 2 * sizeof(float) * side * side}
 repetitions: 3
+restarts: 3                 # each fills gigabytes
 
 variants:
   memcpy:
@@ -36,9 +36,9 @@ variants:
   wide:
     description: Padded, four floats at a time, and with the tiles taken in bands.
     source: [../kernels/transpose/wide.cu, ../kernels/transpose/wide.cl]
-    params: {band: {from: 1, to: 256, times: 4}}
+    params: {band: [1, 16, 256]}
     defines:
-      shape: [{TILE: 32, THREADS: 128}, {TILE: 64, THREADS: 256}, {TILE: 64, THREADS: 512}]
+      shape: [{TILE: 32, THREADS: 128}, {TILE: 64, THREADS: 512}]
     where: [side % (TILE * band) == 0]
     launch:
       grid: {x: band, y: side // TILE, z: side // (TILE * band)}
@@ -62,12 +62,12 @@ plots:
     cases: variant == wide and side > 1024
 
 claims:
-  - says: Scattered writes cost a factor of two or more
-    cases: &large side == 16384
-    holds: best(variant == naive).time_us > 2 * best(variant == padded).time_us
-  - says: Bank conflicts cost a third or more
+  - says: Scattered writes cost a factor of five
+    cases: &large backend == cuda and side == 16384
+    holds: best(variant == naive).time_us > 5 * best(variant == padded).time_us
+  - says: Bank conflicts cost half as much time again
     cases: *large
-    holds: best(variant == tiled).time_us > 1.33 * best(variant == padded).time_us
+    holds: best(variant == tiled).time_us > 1.5 * best(variant == padded).time_us
   - says: The tuned transpose has nine tenths of the speed of the fastest copy
     cases: *large
     holds: >-

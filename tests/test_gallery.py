@@ -44,13 +44,13 @@ def test_transpose(ksweep, backend):
 
 
 def test_stream(ksweep, backend):
-    results = run(ksweep, backend, "stream", n=2**14, largest=2**16, part=3000, block=256)
+    results = run(ksweep, backend, "stream", n=2**14, largest=2**17, part=3000, block=256)
     driver = "" if backend.name == "cpu" else "memcpy"
     assert statuses(results) == all_ok(f"{driver} copy mul add triad dot warm_triad")
 
 
 def test_self_numbers(ksweep, backend):
-    results = run(ksweep, backend, "self-numbers", n=7 * 2**14, block=256)
+    results = run(ksweep, backend, "self-numbers", n=7 * 2**14)
     assert statuses(results) == all_ok("plain decades segments")
 
 
