@@ -53,3 +53,9 @@ variants:
     steps: [copy: {from: src, to: tmp}, copy: {from: tmp, to: dst, count: n - 1}]
   one_column_short:         #=> wrong: dst\[36\]
     steps: [copy: {from: src, to: tmp}, copy: {<<: *rows, from: tmp, to: dst, width: columns - 1}]
+  between_two_pitches:      #=> backend=opencl skipped: pitches
+    params: {here: [global], there: [global]}
+    steps:
+      - copy: {from: src, to: tmp}
+      - copy: {<<: *rows, from: tmp, to: tmp + n, width: 2, to_pitch: 2}
+      - copy: {from: tmp, to: dst, count: n}

@@ -106,18 +106,22 @@ static bool prepare_launch(struct device *device, struct kernel *kernel,
            (!facts || read_facts(device, kernel, facts, failure));
 }
 
+static bool prepare_kind(struct device *device, struct kernel *kernel,
+                         const struct binding *binding, double *facts, struct failure *failure) {
+    switch (kernel->kind) {
+    case OPERATION_COPY: return opencl_prepare_copy(kernel, binding, failure);
+    case OPERATION_CALL: return opencl_prepare_call(device, kernel, binding, failure);
+    default: return prepare_launch(device, kernel, binding, facts, failure);
+    }
+}
+
 struct kernel *opencl_prepare(struct device *device, const struct binding *binding, double *facts,
                               struct failure *failure) {
     const struct operation *operation = binding->operation;
     struct kernel *kernel = memory_new(1, sizeof *kernel);
     *kernel = (struct kernel){operation->kind, opencl_queue(device, operation->stream, failure),
                               .region = operation->region};
-    for (size_t i = 0; kernel->kind == OPERATION_COPY && i < operation->arguments.count; i++)
-        LIST_ADD(NULL, kernel->places, opencl_place(binding, i));
-    if (kernel->queue &&
-        (kernel->kind != OPERATION_KERNEL ||
-         prepare_launch(device, kernel, binding, facts, failure)) &&
-        (kernel->kind != OPERATION_CALL || opencl_prepare_call(device, kernel, binding, failure)))
+    if (kernel->queue && prepare_kind(device, kernel, binding, facts, failure))
         return kernel;
     opencl_discard(device, kernel);
     return NULL;

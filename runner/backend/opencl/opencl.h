@@ -92,7 +92,8 @@ bool opencl_collect(struct device *device, double *times_us, size_t count,
 
 /* These are not in the vtable. */
 cl_command_queue opencl_queue(struct device *device, unsigned stream, struct failure *failure);
-struct place opencl_place(const struct binding *binding, size_t position);
+bool opencl_prepare_copy(struct kernel *kernel, const struct binding *binding,
+                         struct failure *failure);
 bool opencl_start_copy(struct device *device, const struct kernel *kernel, cl_event *event,
                        struct failure *failure);
 bool opencl_prepare_call(struct device *device, struct kernel *kernel,

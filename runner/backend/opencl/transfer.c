@@ -1,12 +1,24 @@
 /* Copies and calls: the operations that are no kernels. */
 #include "backend/opencl/opencl.h"
 
-struct place opencl_place(const struct binding *binding, size_t position) {
+static struct place place_of(const struct binding *binding, size_t position) {
     const struct argument *argument = &binding->operation->arguments.items[position];
     const struct opencl_memory *memory =
         (const struct opencl_memory *)binding->memories[argument->buffer];
     return (struct place){memory->elements, host_address(binding, position), argument->bytes,
                           memory->memory.size - argument->bytes, position};
+}
+
+bool opencl_prepare_copy(struct kernel *kernel, const struct binding *binding,
+                         struct failure *failure) {
+    struct place from = place_of(binding, 0), to = place_of(binding, 1);
+    const struct region *region = &kernel->region;
+    LIST_ADD(NULL, kernel->places, from);
+    LIST_ADD(NULL, kernel->places, to);
+    bool is_within_one = from.handle && from.handle == to.handle;
+    return !is_within_one || region->height == 1 || region->from_pitch == region->to_pitch ||
+           failure_set(failure, STATUS_SKIPPED,
+                       "OpenCL cannot copy between two pitches within one buffer");
 }
 
 static cl_int copy_row(const struct opencl_api *api, cl_command_queue queue,
@@ -62,7 +74,7 @@ static bool bind_buffer(struct device *device, struct kernel *kernel, const stru
                         size_t position, struct failure *failure) {
     const struct argument *argument = &binding->operation->arguments.items[position];
     const struct buffer *buffer = &binding->buffers[argument->buffer];
-    struct place place = opencl_place(binding, position);
+    struct place place = place_of(binding, position);
     uint64_t *value = kernel->packed.values[position];
     if (placement_is_on_host(buffer->placement)) {
         *value = (uintptr_t)place.host;
