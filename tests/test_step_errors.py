@@ -29,6 +29,7 @@ MISTAKES = [
     ("steps: [args: [»stream, src, dst, int: n]]", "unknown name 'stream'"),
     ("steps: [{call: twice, source: »absent.c}]", "absent.c"),
     ("steps: [{copy: {from: src, to: dst}, »args: [src]}]", "no meaning for a copy"),
+    ("steps: [kernel: twice]\nvariants: {a: {kernel: »thrice}}", "steps: ~"),
     (copy("»{from: src}"), "'to'"),
     (copy("{from: »scr, to: dst}"), "did you mean 'src'"),
     (copy("»{from: dst, to: src}"), "role is in"),

@@ -91,10 +91,32 @@ static void enlist(struct symbols *symbols, struct task *task, struct step *step
     }
 }
 
+static bool inherits_kernel(const struct step *group) {
+    EACH(step, group->steps) {
+        const struct node *own = node_get(step->own, "kernel");
+        if (step->kind == OPERATION_KERNEL && !(own && own->text) &&
+            (!step->is_group || inherits_kernel(step)))
+            return true;
+    }
+    return false;
+}
+
+/* Or the variant would be the top level's steps again, under another name. */
+static bool check_kernel_runs(const struct variant *variant, const struct step *root,
+                              struct error *error) {
+    const struct node *kernel = node_get(variant->own, "kernel");
+    if (!kernel || !root->is_group || node_get(variant->own, "steps") || inherits_kernel(root))
+        return true;
+    error_at(
+        error, kernel->at,
+        "this kernel would not run: the variant keeps the top level's steps, and none takes it");
+    return error_hint(error, "to run it alone, add 'steps: ~' to the variant");
+}
+
 bool family_list_steps(struct family *family, struct task *task, struct error *error) {
     bool runs = true;
     if (!grow(family->symbols.arena, task->backend, &task->root, &runs, error))
         return false;
     enlist(&family->symbols, task, &task->root);
-    return true;
+    return task->root.scope != SCOPE_CASE || check_kernel_runs(family->variant, &task->root, error);
 }
