@@ -30,6 +30,8 @@ MISTAKES = [
     ("steps: [{call: twice, source: »absent.c}]", "absent.c"),
     ("steps: [{copy: {from: src, to: dst}, »args: [src]}]", "no meaning for a copy"),
     ("steps: [kernel: twice]\nvariants: {a: {kernel: »thrice}}", "steps: ~"),
+    ("»call: twice", "top level"),
+    ("variants: {a: {kernel: twice, »call: twice}}", "beside"),
     (copy("»{from: src}"), "'to'"),
     (copy("{from: »scr, to: dst}"), "did you mean 'src'"),
     (copy("»{from: dst, to: src}"), "role is in"),

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "experiment/calls.h"
 #include "experiment/overrides.h"
 #include "experiment/sections.h"
 
@@ -141,7 +142,9 @@ bool experiment_init(struct experiment *experiment, const char *path, string_lis
         if (!root || !check_sections(root, error))
             return false;
     }
-    experiment->root = root;
+    experiment->root = calls_expand(arena, root, error);
+    if (!experiment->root)
+        return false;
     list_variants(experiment);
     return read_protocol(experiment, error);
 }

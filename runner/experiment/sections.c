@@ -29,6 +29,7 @@ const struct field experiment_fields[] = {
     {"title", ONE, NULL, "text for the report", 0},
     {"description", ONE, NULL, "text for the report", VARIANT},
     CODE_FIELDS,
+    {"call", ONE, NULL, "the name of a host function, as the only step", WORK},
     {"backend", SOME, NULL, "cuda, opencl or cpu, or a list of them", WORK},
     {"where", SOME, NULL, "a list of conditions", VARIANT},
     {"buffers", MAP, NULL, "a map from names to buffers", WORK},

@@ -20,6 +20,13 @@ variants:
   on_opencl:                #=> ok
     backend: opencl
     reference: {source: twice.cl, backend: opencl, launch: {items: n}}
+  called:                   #=> ok
+    reference: {source: twice.c, call: twice}
+  both_called:              #=> ok
+    backend: cpu
+    source: twice.c
+    call: twice
+    reference: {source: twice.c, call: twice}
   idle:                     #=> wrong: ^reference:
     reference: {kernel: count, args: [dst, int: 0]}
   aborts:                   #=> crashed: ^reference:
