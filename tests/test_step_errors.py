@@ -30,6 +30,7 @@ MISTAKES = [
     ("steps: [{call: twice, source: »absent.c}]", "absent.c"),
     ("steps: [{copy: {from: src, to: dst}, »args: [src]}]", "no meaning for a copy"),
     ("steps: [kernel: twice]\nvariants: {a: {kernel: »thrice}}", "steps: ~"),
+    ("steps: [args: [src, dst, int»:n]]", "space after the colon"),
     ("»call: twice", "top level"),
     ("variants: {a: {kernel: twice, »call: twice}}", "beside"),
     (copy("»{from: src}"), "'to'"),

@@ -1,4 +1,6 @@
 /* Reads what a step compiles, and what it passes to its kernel, call or copy. */
+#include <string.h>
+
 #include "backend/backend.h"
 #include "experiment/sections.h"
 #include "matrix/family.h"
@@ -69,7 +71,8 @@ static bool read_pointer(struct family *family, const struct node *node, size_t 
     }
     *argument = (struct argument_recipe){ARGUMENT_BUFFER, .text = node->text};
     if (!family_expr(family, node, &names, &argument->expr, error))
-        return false;
+        return strchr(node->text, ':') &&
+               error_hint(error, "YAML needs a space after the colon, as in 'int: n'");
     if (is_pointer(argument->expr, family->symbols.all.count))
         return true;
     error_at(error, node->at, "'%s' is not a buffer", node->text);
