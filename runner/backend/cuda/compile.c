@@ -140,7 +140,9 @@ static bool compile_with_nvrtc(const struct compiler *compiler, const struct bui
         compiler->nvrtc.nvrtcGetProgramLogSize(handle, &size);
         char *log = arena_new(build->arena, size + 1, 1);
         compiler->nvrtc.nvrtcGetProgramLog(handle, log);
-        source_fail(build, log, failure);
+        source_fail(build,
+                    *log ? log : "no machine code came out; -arch takes sm_NN, not compute_NN",
+                    failure);
     }
     compiler->nvrtc.nvrtcDestroyProgram(&handle);
     return ok;
