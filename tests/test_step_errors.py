@@ -31,6 +31,7 @@ MISTAKES = [
     ("steps: [{copy: {from: src, to: dst}, »args: [src]}]", "no meaning for a copy"),
     ("steps: [kernel: twice]\nvariants: {a: {kernel: »thrice}}", "steps: ~"),
     ("steps: [args: [src, dst, int»:n]]", "space after the colon"),
+    ("reference: {call: twice}\nvariants: {a: {reference: {kernel: »thrice}}}", "steps: ~"),
     ("»call: twice", "top level"),
     ("variants: {a: {kernel: twice, »call: twice}}", "beside"),
     (copy("»{from: src}"), "'to'"),

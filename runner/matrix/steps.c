@@ -101,16 +101,18 @@ static bool inherits_kernel(const struct step *group) {
     return false;
 }
 
-/* Or the variant would be the top level's steps again, under another name. */
+/* Or a variant, or its helper, would be the top level's steps again under another name. */
 static bool check_kernel_runs(const struct variant *variant, const struct step *root,
                               struct error *error) {
-    const struct node *kernel = node_get(variant->own, "kernel");
-    if (!kernel || !root->is_group || node_get(variant->own, "steps") || inherits_kernel(root))
+    const struct node *own =
+        root->scope == SCOPE_CASE
+            ? variant->own
+            : node_get(variant->own, root->scope == SCOPE_SETUP ? "setup" : "reference");
+    const struct node *kernel = node_get(own, "kernel");
+    if (!kernel || !root->is_group || node_get(own, "steps") || inherits_kernel(root))
         return true;
-    error_at(
-        error, kernel->at,
-        "this kernel would not run: the variant keeps the top level's steps, and none takes it");
-    return error_hint(error, "to run it alone, add 'steps: ~' to the variant");
+    error_at(error, kernel->at, "this kernel would not run: the top level's steps or call do");
+    return error_hint(error, "to run it in their place, add 'steps: ~' beside it");
 }
 
 bool family_list_steps(struct family *family, struct task *task, struct error *error) {
@@ -118,5 +120,5 @@ bool family_list_steps(struct family *family, struct task *task, struct error *e
     if (!grow(family->symbols.arena, task->backend, &task->root, &runs, error))
         return false;
     enlist(&family->symbols, task, &task->root);
-    return task->root.scope != SCOPE_CASE || check_kernel_runs(family->variant, &task->root, error);
+    return check_kernel_runs(family->variant, &task->root, error);
 }
