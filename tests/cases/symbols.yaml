@@ -4,7 +4,7 @@
 #=> backend=opencl skipped: variable 'fixed'
 source: {cuda: symbols.c, opencl: symbols.c, cpu: symbols.c}
 kernel: adds
-params: {n: [10, 1000]}
+params: {n: 1000}
 buffers:
   src: {type: float, count: n, init: {formula: i + n}, symbol: fixed}
   again: {type: float, count: n, init: {formula: i + n}, symbol: plain}
@@ -15,7 +15,10 @@ reference: {source: twice.c, kernel: twice, args: [src, dst, int: n]}
 restarts: 1
 
 variants:
-  one_kernel: {}
+  one_kernel:
+    params: {n: [10, 1000]}
+  fills_too_little:         #=> backend=cuda,cpu wrong: dst\[999\]
+    buffers: {again: {count: n - 1}}
   in_a_step:
     steps: [copy: {from: src, to: dst}, kernel: adds]
   without_one:              #=> wrong: dst\[0\]
