@@ -75,11 +75,10 @@ plots:
     cases: T == float
 
 claims:
-  - says: Two kernels in their worse layout are slower on a GPU than the CPU is
+  - says: Two kernels are slower on a GPU than the CPU is
     required: false    # the finding that prompted the question
-    cases: observers == 4096
-    per: T
-    holds: best(backend == cuda and major == segment).time_us > best(backend == cpu).time_us
+    per: [observers, T]
+    holds: best(backend == cuda and major == observer).time_us > best(backend == cpu).time_us
   - says: With a thread for each observer, 32 times the observers cost no more time
     cases: backend == cuda and variant == one_kernel
     per: T

@@ -34,6 +34,7 @@ reference:
   source: ../kernels/overlap/reference.c
   kernel: jump
   args: [before, after, int: n, uint: factor, uint: term, int: rounds]
+work: {bytes: 2 * sizeof(uint) * n}    # up and down
 repetitions: 3
 
 plots:
@@ -41,9 +42,9 @@ plots:
   - {name: steps, kind: breakdown, parts: steps, per: backend, cases: "chunks in [1, 8]"}
 
 claims:
-  - says: With pinned memory, overlap is over 1.4 times as fast
+  - says: With pinned memory, overlap is over 1.8 times as fast
     cases: backend == cuda and memory == pinned
-    holds: best(streams == 1).time_us > 1.4 * best(streams > 1).time_us
+    holds: best(streams == 1).time_us > 1.8 * best(streams > 1).time_us
   - says: Pageable memory is over twice as slow as pinned memory without any overlap
     cases: backend == cuda
     holds: best(memory == host).time_us > 2 * best(memory == pinned and streams == 1).time_us
