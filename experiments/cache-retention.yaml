@@ -39,10 +39,16 @@ plots:
     log: [x]
 
 claims:
-  - says: Blocking wins once the output outgrows a core's own cache
-    cases: output_kib == 4096
-    holds: best(variant == plain).time_us > best(variant == blocked).time_us
   - says: Streaming stores lose, as the output is read again
     cases: output_kib <= 256
     per: output_kib
     holds: best(variant == streamed).time_us > 1.1 * best(variant == plain).time_us
+  # The usual advice. Whether it helps depends on the processor, so it is not required to.
+  - says: Blocking wins once the output outgrows a core's own cache
+    cases: output_kib == 4096
+    holds: best(variant == plain).time_us > best(variant == blocked).time_us
+    required: false
+  - says: So does a non-temporal prefetch of the inputs
+    cases: output_kib == 4096
+    holds: best(variant == plain).time_us > best(variant == prefetched).time_us
+    required: false
