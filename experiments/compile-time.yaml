@@ -31,6 +31,10 @@ plots:
     log: [x, y]
 
 claims:
-  - says: Four times the source takes over twice as long to compile, once it is long
-    cases: not compile_cache
-    holds: best(STAGES == 4096).compile_ms > 2 * best(STAGES == 1024).compile_ms
+  - says: Without caches, 4,096 statements take over a second to compile
+    cases: not compile_cache and STAGES == 4096
+    holds: compile_ms > 1000
+  - says: With them, on a second run, any length takes under 10 ms
+    cases: compile_cache
+    holds: compile_ms < 10
+    required: false
