@@ -140,7 +140,6 @@ struct job {
     string_list step_names; /* empty for a plain kernel */
     struct sampling sampling;
     bool uses_caches;
-    bool has_reference; /* so an output that is not compared is one that the reference left out */
     /* For a setup or reference: it runs untimed, and leaves each out and inout buffer in a file
      * of this name followed by the buffer's. NULL for a case. */
     const char *output_prefix;

@@ -83,7 +83,6 @@ void wire_job(struct wire *wire, struct job *job) {
     EACH(operation, job->operations)
         wire_operation(wire, operation);
     WIRE(wire, job->sampling);
-    WIRE(wire, job->has_reference);
     wire_string(wire, &job->output_prefix);
 }
 

@@ -24,8 +24,6 @@ static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const
     bool produces = false;
     for (size_t i = 0; i < maker->family->buffers.count; i++) {
         struct buffer *buffer = &buffers[i];
-        if (scope == SCOPE_REFERENCE && buffer->check == CHECK_WRITTEN)
-            buffer->check = CHECK_NONE;
         EACH(made, job->buffers) {
             if (made->name != buffer->name || !role_is_checked(made->role))
                 continue;
@@ -111,7 +109,6 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = family_backend(family);
     job->uses_caches = caching == 0;
-    job->has_reference = family_has(family, SCOPE_REFERENCE);
     job->sampling =
         (struct sampling){protocol->repetitions, protocol->warmup, (enum cache_mode)cache,
                           (enum timer)timer, protocol->timeout_s};

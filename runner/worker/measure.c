@@ -127,8 +127,7 @@ static void record(struct trial *trial, const struct stopwatch *stopwatch, struc
         measurement->warnings |=
             (*slot)->zeros_would_pass ? WARNING_BIT(WARNING_LOOSE_TOLERANCE) : 0;
     }
-    measurement->status =
-        has_truth && (trial->job->has_reference || !lacks_truth) ? STATUS_OK : STATUS_UNVERIFIED;
+    measurement->status = has_truth && !lacks_truth ? STATUS_OK : STATUS_UNVERIFIED;
 }
 
 /* In a launch of its own, since stopping after each step would change the time of the whole. */

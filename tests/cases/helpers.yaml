@@ -14,6 +14,12 @@ x-in-twos: &in-twos {kernel: count_in_twos, args: [dst, int: n]}
 variants:
   none:                     #=> unverified
     reference: ~
+  output_not_in_reference:  #=> unverified
+    buffers: {more: {type: float, count: n, role: inout}}
+    reference: {source: twice.c}
+  and_never_written:        #=> wrong: more\[0\] is unwritten
+    buffers: {more: {type: float, count: n, role: out}}
+    reference: {source: twice.c}
   on_cuda:                  #=> ok
     backend: cuda
     reference: {source: twice.cu, backend: cuda, launch: {items: n}}
