@@ -26,6 +26,7 @@ MISTAKES = [
     ("steps: »[]", "no operation"),
     ("»observe: energy", "does not support"),
     ("variants: {a: {»restarts: 2}}", "top level"),
+    ("variants: {a: {source: twice.c, backend: »cuda}}", "no source for cuda"),
     ("source: »missing.cu", "missing.cu"),
     ("source: [twice.cu, »names.cu]", "cuda"),
     ("kernel: gemm<»$tile>", "tile"),

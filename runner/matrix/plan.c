@@ -9,11 +9,15 @@
 /* Backends that are not selected get a branch too: an axis may reach only those. */
 static bool add_branches(struct plan *plan, const struct variant *variant,
                          const struct selection *selection, struct error *error) {
+    const struct node *asked = node_get(variant->own, "backend");
     bool chosen[BACKEND_COUNT], runs[BACKEND_COUNT], has_source = false;
     if (!section_backends(&plan->arena, variant->section, chosen, error) ||
         !section_runs_on(&plan->arena, variant->section, runs, error))
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        if (!runs[backend] && chosen[backend] && asked && !asked->replaces)
+            return error_at(error, asked->at, "this variant has no source for %s",
+                            backends[backend].name);
         if (!runs[backend])
             continue;
         has_source = true;
