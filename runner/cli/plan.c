@@ -62,7 +62,7 @@ static int compile_for(struct planning *planning, const char *architecture, stru
     supervisor_release(&supervisor);
     folder_remove(plan->scratch);
     if (ok && all_compiled)
-        printf("The kernels of %zu cases compile for %s.\n", plan->cases.count, architecture);
+        printf("Every kernel compiles for %s.\n", architecture);
     return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_ALL_WELL : EXIT_CASE_FAILED;
 }
 

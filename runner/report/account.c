@@ -167,8 +167,8 @@ static void add_provenance(struct results_folder *folder, struct document *docum
 static struct document tell(const struct account *account, bool lists_all) {
     const struct sheet *sheet = &account->folder->sheet;
     struct document document = document_new(sheet->arena, account->title);
-    if (account->description)
-        document_add(&document, BLOCK_PARAGRAPH, "%s", account->description);
+    EACH(description, account->descriptions)
+        document_add(&document, BLOCK_PARAGRAPH, "%s", *description);
     add_overview(sheet, &document);
     add_findings(account, false, &document);
     if (account->charts.count || account->excuses.count)

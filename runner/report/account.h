@@ -6,7 +6,8 @@
 
 struct account {
     struct results_folder *folder;
-    const char *title, *description; /* the description may be NULL */
+    const char *title;
+    string_list descriptions; /* the experiment's, then its variants' */
     struct findings findings;
     bool *is_expected; /* for each row: a claim expects its failure */
     encounter_list encounters;

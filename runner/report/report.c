@@ -58,13 +58,25 @@ static enum exit_status status_of(const struct account *account) {
     return failed ? EXIT_CASE_FAILED : learned ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
 }
 
+static string_list descriptions_of(struct arena *arena, const struct experiment *experiment) {
+    string_list descriptions = {0};
+    if (node_get(experiment->root, "description"))
+        LIST_ADD(arena, descriptions, node_get_text(experiment->root, "description"));
+    EACH(variant, experiment->variants)
+        if (node_get(variant->own, "description"))
+            LIST_ADD(arena, descriptions,
+                     arena_format(arena, "%s: %s", variant->name,
+                                  node_get_text(variant->own, "description")));
+    return descriptions;
+}
+
 /* Fills in as much of the account as it can: a bad expression does not cost the rest. */
 static bool study(struct account *account, const struct experiment *experiment,
                   struct error *error) {
     const struct sheet *sheet = &account->folder->sheet;
     const char *title = node_get_text(experiment->root, "title");
     account->title = title ? describe_title(sheet, sheet->rows, title) : account->title;
-    account->description = node_get_text(experiment->root, "description");
+    account->descriptions = descriptions_of(sheet->arena, experiment);
     struct agenda *agenda = arena_new(sheet->arena, 1, sizeof *agenda);
     if (!agenda_read(sheet, experiment, agenda, error))
         return false;
