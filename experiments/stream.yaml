@@ -94,9 +94,9 @@ plots:
     cases: variant == warm_triad
 
 claims:
-  - says: The copy kernel is within 2% of the driver's copy, or ahead
+  - says: The copy kernel is within 1% of the driver's copy, or ahead
     cases: backend == cuda
-    holds: best(variant == copy).gb_per_s > 0.98 * best(variant == memcpy).gb_per_s
+    holds: best(variant == copy).gb_per_s > 0.99 * best(variant == memcpy).gb_per_s
   - says: The triad is ahead of the driver's copy
     cases: backend == cuda
     holds: best(variant == triad).gb_per_s > best(variant == memcpy).gb_per_s
