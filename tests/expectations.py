@@ -53,6 +53,10 @@ class Case:
         about = (each.cells for each in self.expectations if status in each.statuses)
         return [cells["variant"][0] for cells in about]
 
+    def variants_always_skipped(self) -> list[str]:
+        plain = (each for each in self.expectations if list(each.cells) == ["variant"])
+        return [each.cells["variant"][0] for each in plain if list(each.statuses) == ["skipped"]]
+
     def surprise(self, row: Row) -> str | None:
         """How the row differs from what is expected of it, if it does."""
         fitting = [each for each in self.expectations if each.is_about(row)]

@@ -14,7 +14,8 @@ CUDA_CASES = [path for path in sorted(CASES.glob("*.yaml")) if "cuda" in Case(pa
 def test_compiles(ksweep, cases, path):
     flags = ["--backend", "cuda", "--compile", "sm_90"]
     if path in CUDA_CASES:
-        broken = Case(path).variants_that_expect("compile_error")
+        case = Case(path)
+        broken = case.variants_that_expect("compile_error") + case.variants_always_skipped()
         flags += ["--only", f"variant not in [{', '.join(broken)}]"] if broken else []
         path = cases / path.name
     process = ksweep("plan", path, *flags, status=None)

@@ -74,7 +74,11 @@ variants:
   call_between: {{steps: [*quick, *nap, *quick]}}
   call_last: {{steps: [*quick, *nap]}}
 """)
-    results = ksweep.run(path, *backend.flags, timer=timers_of(backend), cache="warm")
+    # On a shared CPU one restart can run at half speed throughout, so there are several.
+    restarts = 6 if backend.kind == "cpu" else 1
+    results = ksweep.run(
+        path, *backend.flags, timer=timers_of(backend), cache="warm", restarts=restarts
+    )
     once = min(float(row["min_us"]) for row in results.where(variant="once"))
     assert once > 2e6 / 7e3  # a step a cycle, at 7 GHz
     least = {"once": once, "four_times": 2.5 * once, "on_a_stream": 0.6 * once}
