@@ -89,7 +89,7 @@ void arena_release(struct arena *arena) {
 void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size) {
     if (items && count < *capacity)
         return items;
-    *capacity = count ? count * 2 : 4;
+    *capacity = count ? count * 2 : 2;
     if (!arena)
         return memory_resize(items, *capacity, size);
     void *larger = arena_new(arena, *capacity, size);

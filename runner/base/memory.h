@@ -42,6 +42,13 @@ void arena_release(struct arena *arena);
          list_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof *(list).items),  \
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
 
+/* Gives an empty list in an arena room for `most` items. An arena keeps every array that a list
+ * outgrows, which doubles the memory of a long one; room that stays unused costs next to nothing.
+ */
+#define LIST_EXPECT(arena, list, most)                                                             \
+    ((list).capacity = (most),                                                                     \
+     (void)((list).items = arena_new(arena, (list).capacity, sizeof *(list).items)))
+
 /* Loops over pointers to the elements of a list. */
 #define EACH(name, list)                                                                           \
     for (__typeof__(*(list).items) *(name) = (list).items;                                         \

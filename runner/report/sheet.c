@@ -15,6 +15,7 @@ static string_list words_of(const struct column *column) {
 
 void sheet_init(struct sheet *sheet, const struct results *results, struct arena *arena) {
     *sheet = (struct sheet){arena, results, .columns = columns_of(arena, results->settings)};
+    LIST_EXPECT(arena, sheet->rows, results->rows.count);
     EACH(row, results->rows)
         LIST_ADD(arena, sheet->rows, row);
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
@@ -123,6 +124,7 @@ bool sheet_evaluate(const struct sheet *sheet, const struct expr *expr, const st
 bool sheet_select(const struct sheet *sheet, row_list rows, const struct expr *condition,
                   row_list *selected, struct error *error) {
     *selected = (row_list){0};
+    LIST_EXPECT(sheet->arena, *selected, rows.count);
     EACH(row, rows) {
         struct reading reading = {sheet, *row, (*row)->time.value};
         bool holds = true;
@@ -146,6 +148,7 @@ static void add_to_group(struct arena *arena, group_list *groups, struct hash_in
 group_list sheet_group(const struct sheet *sheet, row_list rows, key_list keys) {
     group_list groups = {0};
     struct hash_index index = {0};
+    LIST_EXPECT(sheet->arena, groups, rows.count);
     EACH(row, rows) {
         uint64_t hash = 1;
         EACH(key, keys)
@@ -159,6 +162,7 @@ group_list sheet_group(const struct sheet *sheet, row_list rows, key_list keys) 
 group_list rows_group(struct arena *arena, row_list rows, uint64_t (*hash)(const struct row *)) {
     group_list groups = {0};
     struct hash_index index = {0};
+    LIST_EXPECT(arena, groups, rows.count);
     EACH(row, rows)
         add_to_group(arena, &groups, &index, hash(*row), *row);
     hash_index_release(&index);
@@ -175,6 +179,7 @@ uint64_t row_problem(const struct row *row) {
 
 row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status)) {
     row_list kept = {0};
+    LIST_EXPECT(arena, kept, rows.count);
     EACH(row, rows)
         if (wanted((*row)->status))
             LIST_ADD(arena, kept, *row);
@@ -206,6 +211,7 @@ const struct row *rows_fastest(row_list rows) {
 
 row_list rows_by_time(struct arena *arena, row_list rows) {
     row_list sorted = {0};
+    LIST_EXPECT(arena, sorted, rows.count);
     EACH(row, rows)
         LIST_ADD(arena, sorted, *row);
     if (sorted.items)

@@ -94,7 +94,9 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
     struct restart added = restart_from(&results->arena, measurement);
     added.number = restart;
     added.is_confirmation = row->is_picked;
-    LIST_ADD(NULL, row->restarts, added);
+    /* One at a time: there are few, in very many rows. */
+    row->restarts.items = memory_resize(row->restarts.items, row->restarts.count + 1, sizeof added);
+    row->restarts.items[row->restarts.count++] = added;
     if (!row->is_picked)
         add_steps(results, row, measurement);
 }

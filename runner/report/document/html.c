@@ -23,13 +23,13 @@ static void write_text(FILE *stream, const char *before, const char *text, const
     fputs(after, stream);
 }
 
-static void write_base64(FILE *stream, const struct text *contents) {
+static void write_base64(FILE *stream, const struct file_view *contents) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < contents->length; at += 3) {
-        size_t left = contents->length - at;
+    for (size_t at = 0; at < contents->size; at += 3) {
+        size_t left = contents->size - at;
         uint32_t bits = 0;
         for (size_t i = 0; i < 3; i++)
-            bits = bits << 8 | (i < left ? (unsigned char)contents->bytes[at + i] : 0U);
+            bits = bits << 8 | (i < left ? contents->bytes[at + i] : 0U);
         for (size_t i = 0; i < 4; i++)
             fputc(i <= left ? digits[bits >> (18 - 6 * i) & 63] : '=', stream);
     }
@@ -39,19 +39,19 @@ static void write_base64(FILE *stream, const struct text *contents) {
 static bool write_figure(FILE *stream, struct arena *arena, const char *folder,
                          const struct block *block, struct error *error) {
     const char *stem = path_join(arena, folder, block->figure);
-    struct text image = {0};
-    bool ok = file_read(arena_format(arena, "%s.svg", stem), &image, error);
-    bool is_vector = image.length <= LARGEST_SVG_BYTES;
+    struct file_view image = {0};
+    bool ok = file_view_init(&image, arena_format(arena, "%s.svg", stem), error);
+    bool is_vector = image.size <= LARGEST_SVG_BYTES;
     if (!is_vector) {
-        text_truncate(&image, 0);
-        ok = ok && file_read(arena_format(arena, "%s.png", stem), &image, error);
+        file_view_release(&image);
+        ok = file_view_init(&image, arena_format(arena, "%s.png", stem), error);
     }
     write_text(stream, "<figure><img alt=\"", block->text, "\" src=\"data:image/");
     fputs(is_vector ? "svg+xml;base64," : "png;base64,", stream);
     write_base64(stream, &image);
     write_text(stream, "\"><figcaption>", block->figure,
                ".svg, .png, .pdf</figcaption></figure>\n");
-    text_release(&image);
+    file_view_release(&image);
     return ok;
 }
 

@@ -83,6 +83,7 @@ static bool gather_spots(struct gathering *gathering, struct error *error) {
     const struct sheet *sheet = gathering->sheet;
     key_list by = gathering->plot->by, axes = axes_varying(sheet, gathering->rows);
     group_list groups = sheet_group(sheet, gathering->rows, by);
+    LIST_EXPECT(sheet->arena, gathering->spots, gathering->rows.count);
 
     if (by.count == 1) {
         qsort_r(groups.items, groups.count, sizeof *groups.items, by_key, gathering);
@@ -100,6 +101,7 @@ static bool gather_spots(struct gathering *gathering, struct error *error) {
         LIST_ADD(
             sheet->arena, gathering->chart.series,
             (struct series){name, .colour = series_colour(sheet, by, group->items[0], position)});
+        LIST_EXPECT(sheet->arena, gathering->chart.series.items[position].points, group->count);
         if (!gather_series(gathering, *group, position, error))
             return false;
     }
@@ -157,6 +159,10 @@ static void keep_fastest(struct gathering *gathering, size_t most) {
 static row_list find_winners(const struct gathering *gathering) {
     struct arena *arena = gathering->sheet->arena;
     row_list shown = {0}, winners = {0};
+    /* Beside the time to compile or transfer, "fastest" would seem to be about that. */
+    const struct column *drawn = sheet_column(gathering->sheet, gathering->plot->value.text);
+    if (drawn && drawn->measure >= MEASURE_COMPILE && drawn->measure <= MEASURE_DOWNLOAD)
+        return winners;
     EACH(spot, gathering->spots)
         if (status_has_times(spot->shown->status))
             LIST_ADD(arena, shown, spot->shown);
@@ -207,6 +213,7 @@ static bool add_points(struct gathering *gathering, struct error *error) {
     const struct sheet *sheet = gathering->sheet;
     struct chart *chart = &gathering->chart;
     row_list winners = find_winners(gathering);
+    LIST_EXPECT(sheet->arena, chart->categories, gathering->spots.count);
     bool *has_won = arena_new(sheet->arena, sheet->rows.count, sizeof *has_won);
     EACH(winner, winners)
         has_won[*winner - sheet->results->rows.items] = true;
@@ -293,6 +300,7 @@ static bool add_chart(const struct sheet *sheet, const struct plot *plot, row_li
 bool plot_charts(const struct sheet *sheet, const struct plot *plot, row_list rows,
                  const char *title, chart_list *charts, struct error *error) {
     row_list on_a_device = {0};
+    LIST_EXPECT(sheet->arena, on_a_device, rows.count);
     EACH(row, rows)
         if ((*row)->summary.settings[SETTING_DEVICE].kind != VALUE_NONE)
             LIST_ADD(sheet->arena, on_a_device, *row);
