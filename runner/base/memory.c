@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +40,12 @@ void *memory_resize(void *memory, size_t count, size_t size) {
     if (!memory)
         out_of_memory();
     return memory;
+}
+
+/* Left alone, glibc raises the threshold as large blocks are freed, and then keeps them. */
+void memory_give_back(void) {
+    malloc_trim(0);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK_BYTES / 4);
 }
 
 void *arena_new(struct arena *arena, size_t count, size_t size) {

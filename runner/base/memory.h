@@ -16,6 +16,9 @@
 NEVER_NULL void *memory_new(size_t count, size_t size);
 NEVER_NULL void *memory_resize(void *memory, size_t count, size_t size);
 
+/* Gives what is free back to the system, and from now on each large block as it is freed. */
+void memory_give_back(void);
+
 /* Owns everything allocated from it until it is released. A zeroed arena is ready for use. */
 struct arena {
     struct arena_block *blocks;

@@ -141,7 +141,9 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
     struct error later;
     ok &= provenance_write(&run->provenance, run->folder, ok ? error : &later);
     bool offers_to_wait = !pace.idle_wait_s && saw_busy_device(&run->results);
+    plan_release(&run->planning.plan);
     results_release(&run->results); /* the report reads the folder */
+    memory_give_back();
     enum exit_status status;
     report_write(run->folder, true, &status, ok ? error : &later);
     supervisor_release(&run->supervisor); /* last, so that the workers' exits overlap the report */

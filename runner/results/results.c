@@ -47,11 +47,12 @@ bool results_add_case(struct results *results, const struct case_summary *summar
 }
 
 static struct restart restart_from(struct arena *arena, const struct measurement *measurement) {
+    _Static_assert(WARNING_COUNT <= 16, "a restart keeps its warnings in 16 bits");
     const number_list *times = &measurement->times_us;
     size_t size = times->count * sizeof *times->items;
     double *sorted = memcpy(memory_new(size, 1), times->items, size);
     struct restart restart = {
-        .warnings = measurement->warnings,
+        .warnings = (uint16_t)measurement->warnings,
         .times_us = {memcpy(arena_new(arena, size, 1), times->items, size), times->count, 0},
         .median_us = stats_median(sorted, times->count),
         .compile_ms = measurement->facts[FACT_COMPILE_MS],

@@ -56,9 +56,9 @@ struct case_summary {
 
 /* A case's samples from one process. */
 struct restart {
-    unsigned number;      /* from 1 */
+    unsigned number; /* from 1 */
+    uint16_t warnings;
     bool is_confirmation; /* measured after the case was picked, and no part of `time` */
-    unsigned warnings;
     number_list times_us;
     double median_us, compile_ms, upload_ms, download_ms, calls;
 };
