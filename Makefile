@@ -94,6 +94,7 @@ $(BUILD)/ruff/bin/ruff:
 lint:
 	@tools/install-packages build test lint
 	@$(MAKE) $(BUILD)/ruff/bin/ruff
+	@echo layers; tools/check-layers
 	@echo clang-format; clang-format --dry-run -Werror $(FORMATTED)
 	@echo compiler; $(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
 	@echo clang-tidy; printf '%s\n' $(SOURCES) $(shell find tests kernels -name '*.c') | \
