@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backend/mirror.h"
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/process.h"
@@ -24,13 +25,6 @@ static void add_define(struct text *text, enum backend_id backend, struct define
     text_add_char(text, '\n');
 }
 
-static void start_file(struct text *text, const char *name) {
-    text_add(text, "\n#line 1 \"");
-    for (; *name; name++)
-        text_format(text, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
-    text_add(text, "\"\n");
-}
-
 bool source_compose(const struct build *build, string_list headers, struct text *text,
                     struct failure *failure) {
     const struct program *program = build->program;
@@ -44,13 +38,12 @@ bool source_compose(const struct build *build, string_list headers, struct text 
     struct error error;
     if (program->is_embedded)
         text_add(&source, embedded_text(program->source));
-    bool ok = program->is_embedded || file_read(program->source, &source, &error) ||
+    bool ok = program->is_embedded || mirror_read(program->source, &source, &error) ||
               failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
-    const char *start = text_string(&source);
-    start_file(text, program->source);
-    text_add(text, string_starts(start, "\xef\xbb\xbf") ? start + 3 : start);
+    mirror_start_file(text, program->source);
+    text_add(text, text_string(&source));
     text_add_char(text, '\n'); /* in case it ends in a backslash */
-    start_file(text, SOURCE_EPILOGUE);
+    mirror_start_file(text, SOURCE_EPILOGUE);
     text_release(&source);
     return ok;
 }
@@ -69,7 +62,9 @@ bool source_read_code(const char *path, struct binary *binary, struct failure *f
 }
 
 const char *source_folder(const struct build *build) {
-    return build->program->is_embedded ? "." : path_folder(build->arena, build->program->source);
+    if (build->program->is_embedded)
+        return ".";
+    return mirror_path(build, path_folder(build->arena, build->program->source));
 }
 
 bool source_lacks_kernel(const struct build *build, struct failure *failure) {

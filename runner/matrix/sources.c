@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "matrix/files.h"
 
@@ -53,13 +54,15 @@ static void read_macro_use(struct scan *scan, const char *text, const char *macr
         strings_add_once(scan->arena, names, arena_copy(scan->arena, name, (size_t)(end - name)));
 }
 
-/* The last character of the comment or string that starts at `text`, else `text`. */
+/* The last character of the comment, string or quoted quote that starts at `text`, else `text`. */
 static const char *skip_inert(const char *text) {
     if (string_starts(text, "//"))
         return text + strcspn(text, "\n") - 1;
     const char *end = string_starts(text, "/*") ? strstr(text + 2, "*/") : NULL;
     if (end)
         return end + 1;
+    if (string_starts(text, "'\"'") || string_starts(text, "'\\\"'"))
+        return strchr(text, '"') + 1;
     if (*text != '"')
         return text;
     for (end = text + 1; *end && *end != '"' && *end != '\n'; end++)
@@ -120,7 +123,10 @@ static struct source_tree *scan_source(struct files *files, const char *path, st
         bool ok = file_read(scan.tree->files.items[i], &contents, error) ||
                   error_at(error, at, "%s", error->message);
         scan.tree->hash = hash_bytes(scan.tree->hash, contents.bytes, contents.length);
-        read_source(&scan, scan.tree->files.items[i], text_string(&contents));
+        if (encoding_normalize(&contents))
+            read_source(&scan, scan.tree->files.items[i], text_string(&contents));
+        else if (i == 0)
+            ok = error_at(error, at, "%s is not text in UTF-8 or UTF-16", path);
         text_release(&contents);
         if (!ok)
             return NULL;

@@ -1,73 +1,34 @@
 #include "report/published/records.h"
 
-#include <iconv.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
-#include "report/printable.h"
 
 enum { LARGEST_FILE_BYTES = 1 << 20 };
 
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", NO_BREAK_SPACE[] = "\xc2\xa0";
+static const char NO_BREAK_SPACE[] = "\xc2\xa0";
 
-/* NULL for UTF-8. */
-static const char *encoding_of(const char *bytes, size_t size) {
-    if (string_starts(bytes, "\xff\xfe") || (size > 1 && bytes[0] && !bytes[1]))
-        return "UTF-16LE";
-    if (string_starts(bytes, "\xfe\xff") || (size > 1 && !bytes[0] && bytes[1]))
-        return "UTF-16BE";
-    while (*bytes)
-        if (utf8_next(&bytes) == UTF8_INVALID)
-            return "WINDOWS-1252";
-    return NULL;
-}
-
-/* NULL if the bytes are not text. */
-static char *decode(struct arena *arena, char *bytes, size_t size) {
-    const char *encoding = encoding_of(bytes, size);
-    if (!encoding)
-        return strlen(bytes) == size ? bytes : NULL;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return NULL;
-    size_t room = 3 * size;
-    char *text = arena_new(arena, room + 1, 1), *end = text;
-    bool ok = iconv(converter, &bytes, &size, &end, &room) != (size_t)-1;
-    iconv_close(converter);
-    return ok && text + strlen(text) == end ? text : NULL;
-}
-
-static void tidy_line_ends(char *text) {
-    char *end = text;
-    for (const char *at = text; *at; at++)
-        if (*at != '\x1a' && !string_starts(at, "\r\n")) /* DOS ends a file with Ctrl-Z */
-            *end++ = (char)(*at == '\r' ? '\n' : *at);
-    *end = '\0';
+static bool decode(struct text *text) {
+    return encoding_normalize(text) &&
+           (encoding_to_utf8(text, "UTF-8") || encoding_to_utf8(text, "WINDOWS-1252"));
 }
 
 const struct origin *records_load(struct arena *arena, const char *path, struct error *error) {
     struct file_view view = {0};
-    if (!file_view_init(&view, path, error))
-        return NULL;
-    size_t size = view.size;
-    char *bytes = size <= LARGEST_FILE_BYTES ? arena_copy(arena, view.bytes, size) : NULL;
+    struct text text = {0};
+    bool ok = file_view_init(&view, path, error) &&
+              (view.size <= LARGEST_FILE_BYTES ||
+               error_set(error, "%s is larger than 1 MiB, the limit for a published table", path));
+    text_add_bytes(&text, view.bytes, ok ? view.size : 0);
     file_view_release(&view);
-    if (!bytes) {
-        error_set(error, "%s is larger than 1 MiB, the limit for a published table", path);
-        return NULL;
-    }
-    char *text = decode(arena, bytes, size);
-    if (!text) {
+    if (ok && !decode(&text)) {
         error_set(error, "%s is not text", path);
-        error_hint(error, "save the table as CSV");
-        return NULL;
+        ok = error_hint(error, "save the table as CSV");
     }
-    while (string_starts(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
-    tidy_line_ends(text);
     struct origin *origin = arena_new(arena, 1, sizeof *origin);
-    *origin = (struct origin){path, text};
-    return origin;
+    *origin = (struct origin){path, text_finish(&text, arena)};
+    return ok ? origin : NULL;
 }
 
 struct scanner {
@@ -96,12 +57,25 @@ static const char *trimmed(char *text) {
     return text + strspn(text, " \t\n");
 }
 
+/* A quote that does not close at the end of a cell is a plain character, and swallows no rows. */
+static bool opens_quotes(struct scanner scanner) {
+    if (*scanner.next != '"')
+        return false;
+    const char *quote = strchr(scanner.next + 1, '"');
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
+    if (!quote)
+        return false;
+    scanner.next = quote + 1 + strspn(quote + 1, scanner.separator == '\t' ? " " : " \t");
+    return ends_cell(&scanner);
+}
+
 static struct record_cell scan_cell(struct arena *arena, struct scanner *scanner) {
     while (*scanner->next == ' ')
         take(scanner);
     struct location at = scanner->at;
     struct text text = {0};
-    if (*scanner->next == '"' && strchr(scanner->next + 1, '"')) {
+    if (opens_quotes(*scanner)) {
         take(scanner);
         while (*scanner->next) {
             char character = take(scanner);
