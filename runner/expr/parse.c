@@ -256,6 +256,11 @@ static struct expr *parse_level(struct parser *parser, enum level level) {
 
 struct expr *expr_parse(struct arena *arena, const char *text, struct location at,
                         struct error *error) {
+    if (string_equal(text, "???")) { /* as `ksweep init` leaves it */
+        error_at(error, at, "this value is still to be filled in");
+        error_hint(error, "replace ??? with a number or an expression");
+        return NULL;
+    }
     struct parser parser = {arena, text, text, at, 0, error};
     struct expr *expr = parse_level(&parser, CONDITIONAL);
     here(&parser);

@@ -116,7 +116,8 @@ TEST(an_absent_value_satisfies_only_inequality) {
 TEST(habits_from_c_get_a_hint) {
     expect_errors(EXAMPLES({"1 && 2", "'and'"}, {"1 || 2", "'or'"}, {"!n", "'not'"},
                            {"n = 1", "'=='"}, {"n ? 1 : 2", "if condition else"}, {"$n", "no '$'"},
-                           {"(n", "')'"}, {"1 if n", "'else'"}, {"'n", "quote"}, {"", "a value"}));
+                           {"(n", "')'"}, {"1 if n", "'else'"}, {"'n", "quote"}, {"", "a value"},
+                           {"???", "filled in"}));
 }
 
 TEST(an_error_points_at_its_column) {
