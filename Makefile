@@ -26,7 +26,7 @@ SOURCES := $(sort $(shell find runner -name '*.c'))
 ifneq ($(and $(wildcard $(CUDA_HOME)/include/nvrtc.h),$(wildcard \
 	$(CUDA_HOME)/include/cupti.h $(CUDA_HOME)/extras/CUPTI/include/cupti.h)),)
 LANGUAGE += -DKSWEEP_CUDA_HOME='"$(CUDA_HOME)"' -isystem $(CUDA_HOME)/include \
-	-isystem $(CUDA_HOME)/extras/CUPTI/include
+	-isystem $(CUDA_HOME)/extras/CUPTI/include -idirafter runner/backend/cuda/stand-ins
 else
 SOURCES := $(filter-out runner/backend/cuda/%,$(SOURCES))
 CUDA_NOTE = No CUDA Toolkit with NVRTC and CUPTI in $(CUDA_HOME): built without the CUDA backend (set CUDA_HOME).

@@ -24,7 +24,7 @@ MISTAKES = [
     ("cache: »clod", "did you mean 'cold'"),
     ("backend: [cuda, »opnecl]", "did you mean 'opencl'"),
     ("steps: »[]", "no operation"),
-    ("»observe: energy", "does not support"),
+    ("observe: [»enrgy]", "did you mean 'energy'"),
     ("variants: {a: {»restarts: 2}}", "top level"),
     ("variants: {a: {source: twice.c, backend: »cuda}}", "no source for cuda"),
     ("source: »missing.cu", "missing.cu"),

@@ -28,6 +28,7 @@ const struct backend backends[] = {
             .times_host_work = true,
             .needs_table_macros = true,
             .takes_compiler = cuda_takes_compiler,
+            .debug_flag = "-lineinfo",
             .without_caches = {"CUDA_CACHE_DISABLE=1"},
             /* A context with one queue to the GPU takes half as long to make. */
             .without_streams = "CUDA_DEVICE_MAX_CONNECTIONS=1",
@@ -52,6 +53,7 @@ const struct backend backends[] = {
             .name = "cpu",
             .extensions = {".c", ".cpp", ".cc", ".cxx"},
             .takes_compiler = cpu_takes_compiler,
+            .debug_flag = "-g",
             .type_spellings = {"float", "double", "_Float16", "unsigned short", C_INTEGERS},
             .without_caches = {"CCACHE_DISABLE=1"},
             .driver = &cpu_driver,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backend/binary.h"
+#include "backend/counting.h"
 #include "job/device.h"
 
 struct backend {
@@ -16,6 +17,7 @@ struct backend {
     bool needs_table_macros; /* its language has no parameter types for the other placements */
     bool (*takes_compiler)(const char *name); /* NULL if there is no choice */
     const char *type_spellings[TYPE_COUNT];
+    const char *debug_flag; /* gives a debugger the lines of the source, and changes no code */
     const char *without_caches[3]; /* environment settings that turn the vendors' caches off */
     const char *without_streams;   /* an environment setting that then starts it sooner, or NULL */
     const struct driver *driver;   /* NULL if the build left it out */
@@ -142,6 +144,10 @@ struct driver {
      * They may show that the stopwatch's tick is finer than it was said to be. */
     bool (*collect)(struct device *device, double *times_us, size_t count,
                     struct stopwatch *stopwatch, struct failure *failure);
+
+    /* Leaves each of a GPU's counters with a reading or an absence, and fails only if the job does.
+     * NULL where they cannot be reached. */
+    bool (*count)(struct device *device, const struct counting *counting, struct failure *failure);
 };
 
 /* For `collect`: empties `taken` into `times_us`, if it holds just as many as were launched. */

@@ -14,6 +14,7 @@ struct trailer {
 static void wire_description(struct wire *wire, struct binary *binary) {
     wire_string(wire, &binary->entry);
     wire_string(wire, &binary->compiler);
+    WIRE(wire, binary->spilled_bytes);
     WIRE_LIST(wire, binary->parameters);
     EACH(parameter, binary->parameters) {
         WIRE(wire, parameter->kind);

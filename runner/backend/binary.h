@@ -32,6 +32,7 @@ struct binary {
     const char *compiler;
     LIST(struct parameter) parameters;
     struct text code;
+    double spilled_bytes; /* where the compiler tells; only then may a backend use it */
     double setup_ms; /* of the compile's time, what went to starting the compiler; not stored */
 };
 

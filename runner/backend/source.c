@@ -100,13 +100,11 @@ bool source_fail(const struct build *build, const char *log, struct failure *fai
                        lines.count ? lines.items[0] : "it gave no message");
 }
 
-bool source_run(const struct build *build, string_list command, struct failure *failure) {
+const char *source_run(const struct build *build, string_list command, struct failure *failure) {
     struct text log = {0};
-    bool ok = process_run(command, NULL, &log);
-    if (!ok) {
-        fprintf(stderr, "%s\n", strings_join(build->arena, command, " "));
-        source_fail(build, text_string(&log), failure);
-    }
-    text_release(&log);
-    return ok;
+    if (process_run(command, NULL, &log))
+        return text_finish(&log, build->arena);
+    fprintf(stderr, "%s\n", strings_join(build->arena, command, " "));
+    source_fail(build, text_finish(&log, build->arena), failure);
+    return NULL;
 }

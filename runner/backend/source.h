@@ -19,6 +19,6 @@ const char *source_folder(const struct build *build); /* for #include "..." */
 bool source_fail(const struct build *build, const char *log, struct failure *failure);
 bool source_lacks_kernel(const struct build *build, struct failure *failure);
 
-/* Runs a compiler and fails as source_fail does. */
-bool source_run(const struct build *build, string_list command, struct failure *failure);
+/* Runs a compiler, and returns its messages or fails as source_fail does. */
+const char *source_run(const struct build *build, string_list command, struct failure *failure);
 bool source_read_code(const char *path, struct binary *binary, struct failure *failure);

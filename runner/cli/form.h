@@ -1,7 +1,7 @@
 /* Embedded texts with blanks to fill: the job script, the man page and the shell completion. */
 #pragma once
 
-#include "base/text.h"
+#include "base/shell.h"
 
 /* A table ends with a NULL name. */
 struct blank {
@@ -11,7 +11,3 @@ struct blank {
 
 /* `name` is a file in cli/embedded/. Values are not searched for blanks. */
 const char *form_fill(struct arena *arena, const char *name, const struct blank *blanks);
-
-/* As one word of a shell's, whatever it holds. */
-const char *shell_word(struct arena *arena, const char *text);
-const char *shell_words(struct arena *arena, string_list texts);

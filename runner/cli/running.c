@@ -68,10 +68,11 @@ static bool cases_differ(const struct run *run, struct error *error) {
 static bool record_plan(struct run *run, struct error *error) {
     struct plan *plan = &run->planning.plan;
     const struct results *results = &run->results;
-    bool ok =
-        choose_common_cases(run, error) &&
-        (results->settings.count || journal_add_plan(&run->journal, plan->settings,
-                                                     plan->experiment->protocol.precision, error));
+    const struct protocol *protocol = &plan->experiment->protocol;
+    bool ok = choose_common_cases(run, error) &&
+              (results->settings.count ||
+               journal_add_plan(&run->journal, plan->settings, protocol->observed,
+                                protocol->precision, error));
     bool is_complete = false;
     EACH(row, results->rows)
         is_complete |= row->status != STATUS_PENDING;
@@ -129,7 +130,7 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
                                           &planning->survey,
                                           &run->journal,
                                           &run->provenance,
-                                          logs,
+                                          run->folder,
                                           .jobs = pace.jobs,
                                           .idle_wait_s = pace.idle_wait_s};
     supervisor_recall(&run->supervisor);

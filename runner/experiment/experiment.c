@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "experiment/calls.h"
+#include "experiment/observe.h"
 #include "experiment/overrides.h"
 #include "experiment/sections.h"
 
@@ -105,6 +106,8 @@ static bool read_protocol(struct experiment *experiment, struct error *error) {
         node_choice(setting(experiment, "isolate"), STRINGS(isolations), "isolation", &isolation,
                     error) &&
         node_integer(&experiment->arena, setting(experiment, "seed"), 0, INT64_MAX, &seed, error) &&
+        observe_read(&experiment->arena, setting(experiment, "observe"), &protocol->observed,
+                     error) &&
         (!precision || node_fraction(precision, &protocol->precision, error));
     protocol->isolate_cases = isolation == 1;
     protocol->seed = (uint64_t)seed;

@@ -14,6 +14,7 @@ struct protocol {
     double precision; /* a fraction, or 0 for none */
     bool isolate_cases;
     uint64_t seed;
+    string_list observed;
 };
 
 struct variant {

@@ -6,8 +6,9 @@
 
 /* Top-level keys that hold a value or an axis, and so can be set although the file omits them. */
 static const char *const plain_keys[] = {
-    "backend", "compiler", "cache",   "timer",     "compile_cache", "repetitions",     "restarts",
-    "spacing", "warmup",   "isolate", "precision", "timeout",       "compile_timeout", "seed",
+    "backend",     "compiler", "cache",           "timer",  "compile_cache",
+    "repetitions", "restarts", "spacing",         "warmup", "isolate",
+    "precision",   "timeout",  "compile_timeout", "seed",   "observe",
 };
 
 struct override {

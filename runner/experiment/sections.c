@@ -53,7 +53,7 @@ const struct field experiment_fields[] = {
     {"plots", NODE_LIST, NULL, "a list of figures", 0},
     {"claims", NODE_LIST, NULL, "a list of claims", 0},
     {"published", NODE_LIST, NULL, "a list of published tables", 0},
-    {"observe", SOME, NULL, "a list of counters", FIELD_RESERVED},
+    {"observe", SOME, NULL, "a list of counters, such as [energy, bank_conflicts]", 0},
     {"search", MAP, NULL, "a strategy and a budget", FIELD_RESERVED},
     {0},
 };

@@ -85,9 +85,9 @@ struct program {
     enum backend_id backend;
     const char *folder; /* that relative paths start from */
     const char *source;
-    bool is_embedded;  /* `source` is one of ksweep's own, and has no one kernel */
-    bool is_host_code; /* for a call, in a language whose kernels run elsewhere */
-    const char *kernel;
+    bool is_embedded;   /* `source` is one of ksweep's own */
+    bool is_host_code;  /* for a call, in a language whose kernels run elsewhere */
+    const char *kernel; /* NULL for a source with several, whose signatures are not needed */
     const char *compiler;
     string_list flags, libs;
     LIST(struct define) defines;
@@ -139,6 +139,7 @@ struct job {
     LIST(struct operation) operations;
     string_list step_names; /* empty for a plain kernel */
     struct sampling sampling;
+    string_list observed; /* with any, the job reads these counters and takes no times */
     bool uses_caches;
     /* For a setup or reference: it runs untimed, and leaves each out and inout buffer in a file
      * of this name followed by the buffer's. NULL for a case. */

@@ -4,9 +4,13 @@
 #include <string.h>
 
 const char *const fact_names[] = {
-    "compile_ms", "upload_ms", "download_ms", "registers", "shared_bytes", "local_bytes",
-    "occupancy",  "max_error", "tick_us",     "floor_us",  "calls",
+    "compile_ms",     "upload_ms",       "download_ms", "registers",
+    "shared_bytes",   "local_bytes",     "occupancy",   "max_error",
+    "spilled_bytes",  "occupancy_bound", "waves",       "kernel_max_block",
+    "block_multiple", "tick_us",         "floor_us",    "calls",
 };
+
+const char *const ceiling_names[] = {"gb_per_s", "float_gflop_per_s", "double_gflop_per_s"};
 
 void failure_record(struct failure *failure, enum status status, const char *format, ...) {
     struct failure fresh = {status, status == STATUS_CRASHED, ""}; /* arguments may be in the old */

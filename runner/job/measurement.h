@@ -30,6 +30,11 @@ enum fact {
     FACT_LOCAL_BYTES,
     FACT_OCCUPANCY,
     FACT_MAX_ERROR,
+    FACT_SPILLED_BYTES,
+    FACT_OCCUPANCY_BOUND, /* an enum bound */
+    FACT_WAVES,
+    FACT_KERNEL_MAX_BLOCK,
+    FACT_BLOCK_MULTIPLE,
     FACT_TICK_US,  /* the timer's step */
     FACT_FLOOR_US, /* what the timer reads for no work */
     FACT_CALLS,    /* averaged into each sample */
@@ -45,6 +50,10 @@ struct step_time {
     double time_us;
 };
 
+/* What a device reaches at best. */
+enum ceiling_kind { CEILING_MEMORY, CEILING_FLOAT, CEILING_DOUBLE, CEILING_COUNT };
+extern const char *const ceiling_names[CEILING_COUNT];
+
 /* One case in one restart. */
 struct measurement {
     enum status status;
@@ -54,6 +63,10 @@ struct measurement {
     LIST(struct step_time) steps;
     unsigned warnings;
     double facts[FACT_COUNT]; /* NaN where unknown */
+    /* In place of times: one for each name that the job observes, or for each ceiling. Where some
+     * are NaN, the notes say why. */
+    number_list readings;
+    string_list notes;
 };
 
 struct measurement measurement_new(enum status status, const char *reason);

@@ -83,6 +83,7 @@ void wire_job(struct wire *wire, struct job *job) {
     EACH(operation, job->operations)
         wire_operation(wire, operation);
     WIRE(wire, job->sampling);
+    wire_strings(wire, &job->observed);
     wire_string(wire, &job->output_prefix);
 }
 
@@ -146,13 +147,17 @@ void wire_devices(struct wire *wire, device_list *devices) {
         wire_device(wire, device);
 }
 
+static void wire_numbers(struct wire *wire, number_list *numbers) {
+    WIRE_LIST(wire, *numbers);
+    EACH(number, *numbers)
+        WIRE(wire, *number);
+}
+
 void wire_measurement(struct wire *wire, struct measurement *measurement) {
     WIRE(wire, measurement->status);
     wire_string(wire, &measurement->reason);
     WIRE(wire, measurement->timer);
-    WIRE_LIST(wire, measurement->times_us);
-    EACH(time, measurement->times_us)
-        WIRE(wire, *time);
+    wire_numbers(wire, &measurement->times_us);
     WIRE_LIST(wire, measurement->steps);
     EACH(step, measurement->steps) {
         wire_string(wire, &step->name);
@@ -162,6 +167,8 @@ void wire_measurement(struct wire *wire, struct measurement *measurement) {
     }
     WIRE(wire, measurement->warnings);
     WIRE(wire, measurement->facts);
+    wire_numbers(wire, &measurement->readings);
+    wire_strings(wire, &measurement->notes);
 }
 
 static uint64_t finish_key(struct wire *wire) {

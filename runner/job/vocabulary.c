@@ -7,6 +7,7 @@ const char *const placement_names[] = {"global", "constant", "texture", "shared"
 const char *const operation_names[] = {"kernel", "copy", "call"};
 const char *const cache_names[] = {"cold", "warm", "dirty"};
 const char *const timer_names[] = {"auto", "events", "host", "cupti"};
+const char *const bound_names[] = {"warps", "registers", "shared", "blocks"};
 const char *const status_names[] = {
     "ok",    "unverified", "invalid", "skipped", "compile_error",
     "wrong", "crashed",    "timeout", "pending",

@@ -40,6 +40,10 @@ extern const char *const cache_names[CACHE_COUNT];
 enum timer { TIMER_AUTO, TIMER_EVENTS, TIMER_HOST, TIMER_CUPTI, TIMER_COUNT };
 extern const char *const timer_names[TIMER_COUNT];
 
+/* What keeps a multiprocessor from holding more blocks. */
+enum bound { BOUND_WARPS, BOUND_REGISTERS, BOUND_SHARED, BOUND_BLOCKS, BOUND_COUNT };
+extern const char *const bound_names[BOUND_COUNT];
+
 enum status {
     STATUS_OK,
     STATUS_UNVERIFIED,

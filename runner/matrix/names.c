@@ -27,7 +27,9 @@ static bool check_name(struct family *family, const char *name, size_t scope, st
         return error_hint(error, "use letters, digits and underscores, and start with a letter");
     }
     const struct symbol *other = symbols_find(&family->symbols, scope, name);
-    if (is_reserved(name) || (other && other->kind > SYMBOL_DEFINE && other->kind != SYMBOL_LOOP)) {
+    bool is_observed = strings_find(family->experiment->protocol.observed, name) >= 0;
+    if (is_reserved(name) || is_observed ||
+        (other && other->kind > SYMBOL_DEFINE && other->kind != SYMBOL_LOOP)) {
         error_at(error, at, "the name '%s' is taken by ksweep", name);
         return error_hint(error, "choose another, such as my_%s", name);
     }

@@ -62,6 +62,19 @@ static bool read_work(struct family *family, double *work, struct error *error) 
     return true;
 }
 
+static bool has_doubles(struct family *family) {
+    EACH(buffer, family->buffers) {
+        struct value name;
+        struct error unused; /* making the jobs reports it */
+        enum element_type type;
+        if (buffer->scope == SCOPE_CASE &&
+            point_evaluate(&family->point, buffer->type, &name, &unused) &&
+            name.kind == VALUE_WORD && element_type_named(name.word, &type) && type == TYPE_DOUBLE)
+            return true;
+    }
+    return false;
+}
+
 static double read_product(struct family *family, size_t slot, size_t count) {
     double product = 1;
     for (size_t i = 0; i < count; i++) {
@@ -111,6 +124,7 @@ bool summary_make(const struct plan *plan, struct branch *branch, bool has_point
              hash_problem(family, arena, &summary->problem, error) &&
              hash_series(family, &summary->series, error) &&
              read_work(family, summary->work, error);
+        summary->has_doubles = has_doubles(family);
         summary->threads = count_threads(family);
         summary->least_us =
             least_time_us(family, plan->devices[family_backend(family)], summary->work[WORK_BYTES]);

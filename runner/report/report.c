@@ -9,7 +9,7 @@
 
 bool report_check(const struct experiment *experiment, setting_list settings, struct arena *arena,
                   string_list *files, struct error *error) {
-    struct results unmeasured = {.settings = settings};
+    struct results unmeasured = {.settings = settings, .observed = experiment->protocol.observed};
     struct sheet sheet;
     struct agenda agenda;
     sheet_init(&sheet, &unmeasured, arena);

@@ -10,11 +10,13 @@ static string_list words_of(const struct column *column) {
         return STRINGS(status_names);
     if (column->measure == MEASURE_TIMER)
         return STRINGS(timer_names);
+    if (column->measure == MEASURE_OCCUPANCY_BOUND)
+        return STRINGS(bound_names);
     return column->setting ? column->setting->words : (string_list){0};
 }
 
 void sheet_init(struct sheet *sheet, const struct results *results, struct arena *arena) {
-    *sheet = (struct sheet){arena, results, .columns = columns_of(arena, results->settings)};
+    *sheet = (struct sheet){arena, results, .columns = columns_of(arena, results)};
     LIST_EXPECT(arena, sheet->rows, results->rows.count);
     EACH(row, results->rows)
         LIST_ADD(arena, sheet->rows, row);
@@ -77,7 +79,8 @@ bool column_is_flag(const struct column *column) {
 
 bool column_follows_time(const struct column *column) {
     return column->measure == MEASURE_TIME ||
-           (column->measure >= MEASURE_GB_PER_S && column->measure <= MEASURE_ITEMS_PER_S);
+           (column->measure >= MEASURE_GB_PER_S && column->measure <= MEASURE_ITEMS_PER_S) ||
+           column->measure == MEASURE_MEMORY_SHARE || column->measure == MEASURE_ARITHMETIC_SHARE;
 }
 
 struct value sheet_cell(const struct sheet *sheet, const struct row *row,

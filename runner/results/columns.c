@@ -26,13 +26,22 @@ const struct measure_info measures[] = {
     {"max_error", "", "the largest absolute difference from the reference"},
     {"timer", "", "what took the times"},
     {"warnings", "", "reasons to doubt the time, with spaces between"},
+    {"spilled_bytes", "bytes", "stored by each thread's code for lack of registers"},
+    {"occupancy_bound", "",
+     "what keeps occupancy from being higher: warps, registers, shared or blocks"},
+    {"waves", "", "the launch's blocks over those that the device holds at once"},
+    {"kernel_max_block", "",
+     "the most threads in a block, as the driver states it for this kernel"},
+    {"block_multiple", "", "what the driver would have a block's size be a multiple of"},
+    {"memory_share", "", "gb_per_s over the device's measured memory ceiling"},
+    {"arithmetic_share", "", "gflop_per_s over the device's measured arithmetic ceiling"},
 };
 
-column_list columns_of(struct arena *arena, setting_list settings) {
+column_list columns_of(struct arena *arena, const struct results *results) {
     column_list columns = {0};
     const struct setting *timer = NULL;
     LIST_ADD(arena, columns, (struct column){measures[MEASURE_CASE].name, MEASURE_CASE, NULL});
-    EACH(setting, settings) {
+    EACH(setting, results->settings) {
         if (string_equal(setting->name, measures[MEASURE_TIMER].name))
             timer = setting;
         else
@@ -42,6 +51,8 @@ column_list columns_of(struct arena *arena, setting_list settings) {
         LIST_ADD(arena, columns,
                  (struct column){measures[measure].name, measure,
                                  measure == MEASURE_TIMER ? timer : NULL});
+    EACH(name, results->observed)
+        LIST_ADD(arena, columns, (struct column){*name, MEASURE_OBSERVED, NULL});
     return columns;
 }
 
@@ -54,13 +65,23 @@ double measure_at(enum measure measure, const struct row *row, double time_us) {
     case MEASURE_GB_PER_S: return row->summary.work[WORK_BYTES] / time_us / 1e3;
     case MEASURE_GFLOP_PER_S: return row->summary.work[WORK_FLOPS] / time_us / 1e3;
     case MEASURE_ITEMS_PER_S: return row->summary.work[WORK_ITEMS] / time_us * 1e6;
+    case MEASURE_MEMORY_SHARE:
+        return measure_at(MEASURE_GB_PER_S, row, time_us) / row->ceiling->gb_per_s;
+    case MEASURE_ARITHMETIC_SHARE:
+        return measure_at(MEASURE_GFLOP_PER_S, row, time_us) / row->ceiling->gflop_per_s;
     default: return time_us;
     }
 }
 
 static double number_in(const struct row *row, enum measure measure) {
-    if (measure >= MEASURE_COMPILE)
+    _Static_assert(MEASURE_MAX_ERROR - MEASURE_COMPILE == FACT_MAX_ERROR - FACT_COMPILE_MS &&
+                       MEASURE_BLOCK_MULTIPLE - MEASURE_SPILLED ==
+                           FACT_BLOCK_MULTIPLE - FACT_SPILLED_BYTES,
+                   "these measures are the facts, in order");
+    if (measure >= MEASURE_COMPILE && measure <= MEASURE_MAX_ERROR)
         return row->facts[FACT_COMPILE_MS + (measure - MEASURE_COMPILE)];
+    if (measure >= MEASURE_SPILLED && measure <= MEASURE_BLOCK_MULTIPLE)
+        return row->facts[FACT_SPILLED_BYTES + (measure - MEASURE_SPILLED)];
     if (!status_has_times(row->status))
         return NAN;
     switch (measure) {
@@ -74,10 +95,19 @@ static double number_in(const struct row *row, enum measure measure) {
     }
 }
 
+static struct value bound_in(const struct row *row) {
+    double bound = row->facts[FACT_OCCUPANCY_BOUND];
+    return value_word(bound >= 0 && bound < BOUND_COUNT ? bound_names[(int)bound] : NULL);
+}
+
+static double reading_in(const struct results *results, const struct row *row, const char *name) {
+    return row->readings && status_has_times(row->status)
+               ? row->readings[strings_find(results->observed, name)]
+               : NAN;
+}
+
 struct value column_cell(struct arena *arena, const struct results *results, const struct row *row,
                          const struct column *column) {
-    _Static_assert(MEASURE_MAX_ERROR - MEASURE_COMPILE == FACT_MAX_ERROR - FACT_COMPILE_MS,
-                   "these measures are the facts, in order");
     if (column->measure == MEASURE_TIMER && row->timer != TIMER_AUTO)
         return value_word(timer_names[row->timer]);
     /* An unmeasured case shows the timer that it asked for only where that tells it from another.
@@ -91,6 +121,8 @@ struct value column_cell(struct arena *arena, const struct results *results, con
     case MEASURE_TIMER: return value_word(NULL);
     case MEASURE_WARNINGS:
         return value_word(row->warnings ? warnings_string(arena, row->warnings) : NULL);
+    case MEASURE_OCCUPANCY_BOUND: return bound_in(row);
+    case MEASURE_OBSERVED: return value_number(reading_in(results, row, column->name));
     default: return value_number(number_in(row, column->measure));
     }
 }

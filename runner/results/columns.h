@@ -28,8 +28,16 @@ enum measure {
     MEASURE_MAX_ERROR,
     MEASURE_TIMER,
     MEASURE_WARNINGS,
+    MEASURE_SPILLED,
+    MEASURE_OCCUPANCY_BOUND,
+    MEASURE_WAVES,
+    MEASURE_KERNEL_MAX_BLOCK,
+    MEASURE_BLOCK_MULTIPLE,
+    MEASURE_MEMORY_SHARE,
+    MEASURE_ARITHMETIC_SHARE,
     MEASURE_COUNT,
     MEASURE_NONE = MEASURE_COUNT,
+    MEASURE_OBSERVED, /* a column for each name under `observe` comes last */
 };
 
 struct measure_info {
@@ -46,8 +54,8 @@ struct column {
 
 typedef LIST(struct column) column_list;
 
-/* All columns in order, hidden settings too. They point into `settings`. */
-column_list columns_of(struct arena *arena, setting_list settings);
+/* All columns in order, hidden settings too. They point into the results. */
+column_list columns_of(struct arena *arena, const struct results *results);
 bool column_is_hidden(const struct column *column);
 
 /* The arena holds a word that the row does not. */

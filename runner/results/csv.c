@@ -48,7 +48,7 @@ bool csv_write_results(const struct results *results, const char *path, struct e
     if (!file_draft_open(&draft, path, error))
         return false;
     struct arena arena = {0};
-    column_list columns = columns_of(&arena, results->settings);
+    column_list columns = columns_of(&arena, results);
     EACH(column, columns)
         if (!column_is_hidden(column))
             csv_cell(draft.stream, column == columns.items, value_word(column->name));

@@ -84,8 +84,11 @@ bool results_is_precise(const struct results *results, const struct row *row) {
 }
 
 void results_derive(struct results *results) {
-    EACH(row, results->rows)
+    EACH(row, results->rows) {
         derive_times(row);
+        const struct ceiling *ceiling = results_ceiling(results, row);
+        row->ceiling = ceiling ? ceiling : row->ceiling;
+    }
     mark_best(results);
     warnings_derive(results);
 }

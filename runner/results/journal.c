@@ -119,9 +119,9 @@ bool journal_flush(struct journal *journal, struct error *error) {
     return fflush(journal->stream) == 0 || error_errno(error, "cannot write %s", journal->path);
 }
 
-bool journal_add_plan(struct journal *journal, setting_list settings, double precision,
-                      struct error *error) {
-    return journal_add(journal, record_of_plan(settings, precision), error);
+bool journal_add_plan(struct journal *journal, setting_list settings, string_list observed,
+                      double precision, struct error *error) {
+    return journal_add(journal, record_of_plan(settings, observed, precision), error);
 }
 
 bool journal_add_case(struct journal *journal, const struct case_summary *summary,
@@ -133,6 +133,18 @@ bool journal_add_measurement(struct journal *journal, uint64_t id, unsigned rest
                              const struct measurement *measurement, struct error *error) {
     return journal_add(journal, record_of_measurement(id, restart, measurement), error) &&
            journal_flush(journal, error);
+}
+
+bool journal_add_observation(struct journal *journal, uint64_t id,
+                             const struct measurement *measurement, struct error *error) {
+    json_t *record = record_of_readings("observation", id, journal->results->observed, measurement);
+    return journal_add(journal, record, error) && journal_flush(journal, error);
+}
+
+bool journal_add_ceilings(struct journal *journal, uint64_t id,
+                          const struct measurement *measurement, struct error *error) {
+    json_t *record = record_of_readings("ceilings", id, STRINGS(ceiling_names), measurement);
+    return journal_add(journal, record, error) && journal_flush(journal, error);
 }
 
 bool journal_add_pick(struct journal *journal, uint64_t id, struct error *error) {

@@ -26,14 +26,19 @@ bool journal_clear(struct journal *journal, struct error *error);
 void journal_release(struct journal *journal);
 
 /* The plan comes first, then its cases. Both wait in a buffer until journal_flush. */
-bool journal_add_plan(struct journal *journal, setting_list settings, double precision,
-                      struct error *error);
+bool journal_add_plan(struct journal *journal, setting_list settings, string_list observed,
+                      double precision, struct error *error);
 bool journal_add_case(struct journal *journal, const struct case_summary *summary,
                       struct error *error);
 bool journal_flush(struct journal *journal, struct error *error);
 
 bool journal_add_measurement(struct journal *journal, uint64_t id, unsigned restart,
                              const struct measurement *measurement, struct error *error);
+/* The readings and notes of an observing job, and of the ceilings of the case's device. */
+bool journal_add_observation(struct journal *journal, uint64_t id,
+                             const struct measurement *measurement, struct error *error);
+bool journal_add_ceilings(struct journal *journal, uint64_t id,
+                          const struct measurement *measurement, struct error *error);
 /* The case's measurements from here on are confirmations. */
 bool journal_add_pick(struct journal *journal, uint64_t id, struct error *error);
 

@@ -111,7 +111,8 @@ static bool add_part(struct joining *joining, struct error *error) {
     const char *path = path_join(&merge->arena, joining->part->folder, JOURNAL_NAME);
     if (!journal_read(path, &joining->results, error) ||
         (!merged->settings.count &&
-         !journal_add_plan(joining->journal, results->settings, results->precision, error)))
+         !journal_add_plan(joining->journal, results->settings, results->observed,
+                           results->precision, error)))
         return false;
     if (results->settings.count != merged->settings.count)
         return error_set(error, "%s has other columns than the shards before it", path);

@@ -29,14 +29,15 @@ static json_t *record_new(const char *kind, uint64_t id) {
     return record;
 }
 
-json_t *record_of_plan(setting_list settings, double precision) {
+json_t *record_of_plan(setting_list settings, string_list observed, double precision) {
     json_t *list = json_array();
     EACH(setting, settings)
         json_array_append_new(list, json_pack("{ss,ss?,sb,so}", "name", setting->name, "axis",
                                               setting->axis, "hidden", setting->is_hidden, "words",
                                               json_from_strings(setting->words)));
-    return json_pack("{ss,si,sf,so}", "record", "plan", "version", RESULTS_FORMAT_VERSION,
-                     "precision", precision, "settings", list);
+    return json_pack("{ss,si,sf,so,so}", "record", "plan", "version", RESULTS_FORMAT_VERSION,
+                     "precision", precision, "settings", list, "observed",
+                     json_from_strings(observed));
 }
 
 static bool apply_plan(const json_t *record, struct results *results, struct arena *arena,
@@ -57,7 +58,8 @@ static bool apply_plan(const json_t *record, struct results *results, struct are
     }
     if (results->settings.count || settings.count <= SETTING_DEVICE)
         return error_set(error, "the plan is repeated or incomplete");
-    results_define(results, settings, fmax(json_get_number(record, "precision"), 0));
+    results_define(results, settings, json_to_strings(arena, json_object_get(record, "observed")),
+                   fmax(json_get_number(record, "precision"), 0));
     return true;
 }
 
@@ -75,6 +77,8 @@ json_t *record_of_case(setting_list settings, const struct case_summary *summary
     json_put_number(record, "threads", summary->threads);
     json_put_number(record, "least_us", summary->least_us);
     json_put_text(record, "share", share_names[summary->share]);
+    if (summary->has_doubles)
+        json_object_set_new(record, "doubles", json_true());
     return record;
 }
 
@@ -87,6 +91,7 @@ static bool apply_case(const json_t *record, struct results *results, struct are
         .series = get_hash(record, "series"),
         .threads = json_get_number(record, "threads"),
         .least_us = json_get_number(record, "least_us"),
+        .has_doubles = json_is_true(json_object_get(record, "doubles")),
     };
     for (enum share share = SHARE_COMMON; share < SHARE_COUNT; share++)
         if (string_equal(json_get_text(record, "share"), share_names[share]))
@@ -178,6 +183,28 @@ static bool apply_measurement(const json_t *record, struct results *results, str
     return true;
 }
 
+json_t *record_of_readings(const char *kind, uint64_t id, string_list names,
+                           const struct measurement *measurement) {
+    json_t *record = record_new(kind, id), *values = json_object();
+    for (size_t i = 0; i < names.count && i < measurement->readings.count; i++)
+        json_put_number(values, names.items[i], measurement->readings.items[i]);
+    json_object_set_new(record, "values", values);
+    json_object_set_new(record, "notes", json_from_strings(measurement->notes));
+    return record;
+}
+
+/* Also takes the record's notes. */
+static const double *get_readings(const json_t *record, string_list names, struct results *results,
+                                  struct arena *arena) {
+    string_list notes = json_to_strings(arena, json_object_get(record, "notes"));
+    EACH(note, notes)
+        results_add_note(results, *note);
+    double *readings = arena_new(arena, names.count, sizeof *readings);
+    for (size_t i = 0; i < names.count; i++)
+        readings[i] = json_get_number(json_object_get(record, "values"), names.items[i]);
+    return readings;
+}
+
 json_t *record_of_pick(uint64_t id) {
     return record_new("pick", id);
 }
@@ -202,6 +229,11 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
         return apply_measurement(record, results, row, arena, error);
     if (row && string_equal(kind, "pick"))
         row->is_picked = true;
+    else if (row && string_equal(kind, "observation"))
+        results_add_readings(results, row, get_readings(record, results->observed, results, arena));
+    else if (row && string_equal(kind, "ceilings"))
+        results_add_ceilings(results, row,
+                             get_readings(record, STRINGS(ceiling_names), results, arena));
     else if (row && string_equal(kind, "disagreement"))
         row->node_ratio = fmax(json_get_number(record, "ratio"), 1);
     else

@@ -4,9 +4,11 @@
 #include "results/journal.h"
 #include "results/json.h"
 
-json_t *record_of_plan(setting_list settings, double precision);
+json_t *record_of_plan(setting_list settings, string_list observed, double precision);
 json_t *record_of_case(setting_list settings, const struct case_summary *summary);
 json_t *record_of_measurement(uint64_t id, unsigned restart, const struct measurement *measurement);
+json_t *record_of_readings(const char *kind, uint64_t id, string_list names,
+                           const struct measurement *measurement);
 json_t *record_of_pick(uint64_t id);
 json_t *record_of_disagreement(uint64_t id, double ratio);
 

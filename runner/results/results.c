@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct ceiling unknown_ceiling = {NAN, NAN};
+
 /* Most words repeat in thousands of rows. */
 static const char *intern(struct results *results, const char *word) {
     if (!word)
@@ -16,8 +18,11 @@ static const char *intern(struct results *results, const char *word) {
     return results->words.items[position];
 }
 
-void results_define(struct results *results, setting_list settings, double precision) {
+void results_define(struct results *results, setting_list settings, string_list observed,
+                    double precision) {
     results->precision = precision;
+    EACH(name, observed)
+        LIST_ADD(&results->arena, results->observed, intern(results, *name));
     EACH(setting, settings) {
         struct setting copy = {intern(results, setting->name), intern(results, setting->axis),
                                .is_hidden = setting->is_hidden};
@@ -30,7 +35,7 @@ void results_define(struct results *results, setting_list settings, double preci
 bool results_add_case(struct results *results, const struct case_summary *summary) {
     if (hash_index_add(&results->row_index, summary->id, results->rows.count) < results->rows.count)
         return false;
-    struct row row = {*summary, STATUS_PENDING,
+    struct row row = {*summary, STATUS_PENDING, .ceiling = &unknown_ceiling,
                       .reason = summary->share == SHARE_ELSEWHERE ? "in another shard"
                                                                   : "not measured yet"};
     row.summary.settings =
@@ -102,6 +107,44 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
         add_steps(results, row, measurement);
 }
 
+void results_add_readings(struct results *results, struct row *row, const double *readings) {
+    size_t size = results->observed.count * sizeof *readings;
+    row->readings = memcpy(arena_new(&results->arena, size, 1), readings, size);
+}
+
+static uint64_t ceiling_key(const struct results *results, const struct row *row) {
+    uint64_t hash = value_hash(0, row->summary.settings[SETTING_BACKEND]);
+    hash = value_hash(hash, row->summary.settings[SETTING_DEVICE]);
+    return value_hash(hash, results_setting(results, row, "threads"));
+}
+
+/* Each shard of a run measures its own, and the highest stands. */
+void results_add_ceilings(struct results *results, const struct row *row, const double *rates) {
+    size_t position =
+        hash_index_add(&results->ceiling_index, ceiling_key(results, row), results->ceilings.count);
+    if (position == results->ceilings.count) {
+        struct ceiling *pair = arena_new(&results->arena, 2, sizeof *pair);
+        pair[0] = pair[1] = unknown_ceiling;
+        LIST_ADD(&results->arena, results->ceilings, pair);
+    }
+    for (int doubles = 0; doubles < 2; doubles++) {
+        struct ceiling *ceiling = &results->ceilings.items[position][doubles];
+        ceiling->gb_per_s = fmax(ceiling->gb_per_s, rates[CEILING_MEMORY]);
+        ceiling->gflop_per_s = fmax(ceiling->gflop_per_s, rates[CEILING_FLOAT + doubles]);
+    }
+}
+
+const struct ceiling *results_ceiling(const struct results *results, const struct row *row) {
+    size_t position;
+    return hash_index_find(&results->ceiling_index, ceiling_key(results, row), &position)
+               ? &results->ceilings.items[position][row->summary.has_doubles]
+               : NULL;
+}
+
+void results_add_note(struct results *results, const char *note) {
+    strings_add_once(&results->arena, &results->notes, intern(results, note));
+}
+
 struct row *results_find(const struct results *results, uint64_t id) {
     size_t position;
     return hash_index_find(&results->row_index, id, &position) ? &results->rows.items[position]
@@ -121,6 +164,7 @@ void results_release(struct results *results) {
         free(row->restarts.items);
     free(results->rows.items);
     hash_index_release(&results->row_index);
+    hash_index_release(&results->ceiling_index);
     hash_index_release(&results->word_index);
     arena_release(&results->arena);
     *results = (struct results){0};

@@ -52,6 +52,7 @@ struct case_summary {
     double
         least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
     enum share share;
+    bool has_doubles; /* in some buffer, so that its arithmetic is taken to be in doubles */
 };
 
 /* A case's samples from one process. */
@@ -72,6 +73,12 @@ struct step_result {
     struct estimate time;
 };
 
+/* The rates that a case's device reached at best, with as many threads and in its precision.
+ * NaN where unknown. */
+struct ceiling {
+    double gb_per_s, gflop_per_s;
+};
+
 struct row {
     struct case_summary summary;
     enum status status;
@@ -80,6 +87,8 @@ struct row {
     LIST(struct restart) restarts;
     LIST(struct step_result) steps; /* empty for a plain kernel */
     double facts[FACT_COUNT];
+    const double
+        *readings;  /* of what the run observes, NaN where unknown; NULL until they are taken */
     bool is_picked; /* from among many, so it is measured afresh */
     double
         node_ratio; /* in a merged run whose nodes disagree, the slowest over the fastest; else 0 */
@@ -89,6 +98,7 @@ struct row {
     double min_us;
     unsigned restart_count, confirmation_count, sample_count;
     uint64_t rivals; /* equal for the same problem, backend, device, cache mode and `timer` key */
+    const struct ceiling *ceiling; /* never NULL; the same for rows that share one */
     bool is_best;
     unsigned warnings;
 };
@@ -98,6 +108,10 @@ struct results {
     struct arena arena;
     setting_list settings;
     double precision; /* asked for, as a fraction, or 0 */
+    string_list observed;
+    string_list notes;               /* about the whole run, such as why a counter is empty */
+    LIST(struct ceiling *) ceilings; /* each a pair: without doubles, and with */
+    struct hash_index ceiling_index;
     LIST(struct row) rows;
     struct hash_index row_index;
     string_list words; /* that the rows' settings point to */
@@ -105,11 +119,19 @@ struct results {
 };
 
 /* These copy what they are given. Only the journal calls them, so that it stays the only truth. */
-void results_define(struct results *results, setting_list settings, double precision);
+void results_define(struct results *results, setting_list settings, string_list observed,
+                    double precision);
 bool results_add_case(struct results *results, const struct case_summary *summary); /* if new */
 void results_add_measurement(struct results *results, struct row *row, unsigned restart,
                              const struct measurement *measurement);
 
+void results_add_readings(struct results *results, struct row *row, const double *readings);
+/* For all rows on the device of this one. There is a rate for each enum ceiling_kind. */
+void results_add_ceilings(struct results *results, const struct row *row, const double *rates);
+void results_add_note(struct results *results, const char *note); /* if new */
+
+/* NULL if nobody has tried to measure it. */
+const struct ceiling *results_ceiling(const struct results *results, const struct row *row);
 struct row *results_find(const struct results *results, uint64_t id); /* or NULL */
 /* The row's value of a setting; none if there is no such setting. */
 struct value results_setting(const struct results *results, const struct row *row,

@@ -4,15 +4,18 @@
 
 #include "backend/backend.h"
 #include "supervisor/stages.h"
+#include "worker/ceiling.h"
 
 /* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
 enum { PROGRAMS_A_CONTEXT = 8 };
+
+enum own_program { OWN_ASSIST, OWN_CEILING };
 
 /* Programs are made again when their turn comes, so that a long queue takes little memory. */
 struct order {
     size_t row;
     enum scope scope; /* SCOPE_COUNT for ksweep's own kernels on the row's device */
-    size_t position;  /* among the job's programs */
+    size_t position;  /* among the job's programs, or an enum own_program */
     uint64_t key;
     enum backend_id backend;
 };
@@ -34,6 +37,19 @@ static void enlist(struct supervisor *supervisor, struct queues *queues, struct 
         LIST_ADD(NULL, *(uses_caches ? &queues->together : &queues->alone), order);
 }
 
+static struct program own_program(const struct supervisor *supervisor, const struct order *order,
+                                  struct arena *arena) {
+    return (order->position == OWN_ASSIST ? assist_program : ceiling_program)(
+        arena, supervisor->plan->devices[order->backend]);
+}
+
+static void enlist_own(struct supervisor *supervisor, struct queues *queues, struct order order,
+                       struct arena *arena) {
+    struct program program = own_program(supervisor, &order, arena);
+    order.key = program_key(&program);
+    enlist(supervisor, queues, order, true);
+}
+
 static bool enlist_case(struct supervisor *supervisor, struct queues *queues, size_t row,
                         struct error *error) {
     struct arena arena = {0};
@@ -42,10 +58,13 @@ static bool enlist_case(struct supervisor *supervisor, struct queues *queues, si
     bool ok = plan_jobs(supervisor->plan, row, &arena, &jobs, error);
     if (ok && case_is_clear(supervisor, row, &jobs, MILESTONE_COMPILE, &arena, &obstacle)) {
         enum backend_id backend = jobs.of[SCOPE_CASE]->backend;
-        struct program assist = assist_program(&arena, supervisor->plan->devices[backend]);
+        const struct results *results = supervisor->journal ? supervisor->journal->results : NULL;
         if (backends[backend].has_blocks)
-            enlist(supervisor, queues,
-                   (struct order){row, SCOPE_COUNT, 0, program_key(&assist), backend}, true);
+            enlist_own(supervisor, queues, (struct order){row, SCOPE_COUNT, OWN_ASSIST, 0, backend},
+                       &arena);
+        if (results && ceilings_are_due(results, &results->rows.items[row]))
+            enlist_own(supervisor, queues,
+                       (struct order){row, SCOPE_COUNT, OWN_CEILING, 0, backend}, &arena);
         for (enum scope scope = SCOPE_COUNT; scope--;)
             for (size_t i = 0; jobs.of[scope] && i < jobs.of[scope]->programs.count; i++) {
                 const struct job_program *entry = &jobs.of[scope]->programs.items[i];
@@ -62,7 +81,7 @@ static bool program_of(struct supervisor *supervisor, const struct order *order,
                        struct arena *arena, struct program *program, struct error *error) {
     struct case_jobs jobs;
     if (order->scope == SCOPE_COUNT)
-        *program = assist_program(arena, supervisor->plan->devices[order->backend]);
+        *program = own_program(supervisor, order, arena);
     else if (plan_jobs(supervisor->plan, order->row, arena, &jobs, error))
         *program = *jobs.of[order->scope]->programs.items[order->position].program;
     else

@@ -71,6 +71,23 @@ static int by_draw(const void *a, const void *b, void *context) {
     return (x > y) - (x < y);
 }
 
+static struct batch to_observe(const struct results *results) {
+    struct batch batch = {1, .observes = true};
+    const struct row *first = NULL;
+    EACH(row, results->rows) {
+        if (!results->observed.count || row->readings || !status_has_times(row->status) ||
+            row->summary.share != SHARE_OWN)
+            continue;
+        first = first ? first : row;
+        if (lane_of(results, row) == lane_of(results, first))
+            LIST_ADD(NULL, batch.rows, (size_t)(row - results->rows.items));
+    }
+    if (first)
+        qsort_r(batch.rows.items, batch.rows.count, sizeof(size_t), by_draw,
+                &(struct shuffle){results, 0});
+    return batch;
+}
+
 struct batch schedule_next(const struct protocol *protocol, const struct results *results) {
     const struct row *rows = results->rows.items, *first = NULL;
     index_list due = {0};
@@ -84,8 +101,8 @@ struct batch schedule_next(const struct protocol *protocol, const struct results
         if (!first || rows[*index].restarts.count < first->restarts.count)
             first = &rows[*index];
     if (!first)
-        return (struct batch){0, due};
-    struct batch batch = {(unsigned)first->restarts.count + 1, {due.items, 0, due.capacity}};
+        return to_observe(results);
+    struct batch batch = {(unsigned)first->restarts.count + 1, false, {due.items, 0, due.capacity}};
     uint64_t lane = lane_of(results, first);
     EACH(index, due)
         if (rows[*index].restarts.count == first->restarts.count &&

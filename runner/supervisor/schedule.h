@@ -7,6 +7,7 @@
 /* One restart of cases that can share a worker: the same device, and the same use of caches. */
 struct batch {
     unsigned restart; /* from 1 */
+    bool observes;    /* reads counters instead of taking times, once all times are taken */
     index_list rows;  /* in the order to visit them, on the heap; empty when all is measured */
 };
 

@@ -17,6 +17,15 @@ void turn_end_preparations(struct supervisor *supervisor);
 bool turn_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
                         struct error *error);
 
+bool ceilings_are_due(const struct results *results, const struct row *row);
+/* On the supervisor's `worker`. Fails only if the journal does. */
+bool ceilings_measure(struct supervisor *supervisor, const struct row *row,
+                      const struct device_info *device, struct error *error);
+
+/* A case's jobs, as the batch wants them run. */
+bool batch_jobs(struct supervisor *supervisor, const struct batch *batch, size_t row,
+                struct arena *arena, struct case_jobs *jobs, struct error *error);
+
 /* Fails for a measurement that must not enter the journal. */
 bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
                      const struct measurement *measurement, const char *output,

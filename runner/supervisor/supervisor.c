@@ -32,7 +32,8 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
     /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
      * A compile whose time is to be measured alone gets no such company. */
     bool opens_ahead = device && device->is_gpu && uses_caches;
-    bool has_more = batch->restart % supervisor->plan->experiment->protocol.restarts != 0;
+    bool has_more =
+        !batch->observes && batch->restart % supervisor->plan->experiment->protocol.restarts != 0;
     bool ok =
         (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
         (!opens_ahead || !has_more || supervisor_start_spare(supervisor, job->backend, error)) &&
@@ -51,7 +52,7 @@ static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
     plan->scratch = arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch,
                                  plan->cases.items[batch->rows.items[0]].lineup);
     bool ok = folder_create(plan->scratch, error) &&
-              plan_jobs(plan, batch->rows.items[0], &arena, &jobs, error) &&
+              batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
               prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
               (signal_caught() || stage_measure(supervisor, batch, error));
     arena_release(&arena);

@@ -31,8 +31,8 @@ struct supervisor {
     struct survey *survey;
     struct journal *journal;       /* whose rows are the plan's cases, in order */
     struct provenance *provenance; /* which learns the compilers */
-    const char *log_folder, *scratch;
-    size_t jobs;        /* the most compilers at once */
+    const char *folder, *scratch;  /* the results folder, which has logs/ */
+    size_t jobs;                   /* the most compilers at once */
     double idle_wait_s; /* that is left for waiting until other programs leave a device */
 
     struct progress progress;

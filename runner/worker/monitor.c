@@ -6,24 +6,16 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "backend/library.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/host.h"
+#include "worker/nvml.h"
 
 /* Short cases share a reading. */
 static const double READING_INTERVAL_MS = 50;
 static const double WAITING_SHARE = 0.3;
 /* A host is idle while others use under half a core, or a tenth of the allowed ones. */
 static const double IDLE_CORES = 0.5, IDLE_SHARE = 0.1, WATCHING_S = 0.2;
-
-/* Declared here because a toolkit may lack nvml.h; these functions never change. */
-struct nvml {
-    int (*init)(void);
-    int (*find)(const char *uuid, void **device);
-    int (*throttle_reasons)(void *device, unsigned long long *reasons);
-    int (*processes)(void *device, unsigned *count, void *list);
-};
 
 /* A power cap, and slowdowns for heat or power. Idling and the user's own settings are not. */
 enum { NVML_THROTTLED = 0x4 | 0x8 | 0x20 | 0x40 | 0x80, NVML_INSUFFICIENT_SIZE = 7 };
@@ -37,23 +29,14 @@ struct monitor {
     pthread_t starter;
     bool is_starting;
     struct nvml nvml;
-    void *handle; /* NULL without NVML */
     int64_t read_ns;
     struct host_times host;
     unsigned warnings;
 };
 
-/* By UUID, since NVML's numbering ignores CUDA_VISIBLE_DEVICES. */
 static void *start_nvml(void *argument) {
-    static const char *const files[] = {"libnvidia-ml.so.1"};
-    static const char *const names[] = {"nvmlInit_v2", "nvmlDeviceGetHandleByUUID",
-                                        "nvmlDeviceGetCurrentClocksThrottleReasons",
-                                        "nvmlDeviceGetComputeRunningProcesses_v2"};
     struct monitor *monitor = argument;
-    struct failure unused;
-    if (!library_load(STRINGS(files), STRINGS(names), &monitor->nvml, &unused) ||
-        monitor->nvml.init() || monitor->nvml.find(monitor->device->uuid, &monitor->handle))
-        monitor->handle = NULL;
+    nvml_init(&monitor->nvml, monitor->device->uuid);
     return NULL;
 }
 
@@ -81,13 +64,13 @@ void monitor_free(struct monitor *monitor) {
 static unsigned read_gpu(struct monitor *monitor, unsigned own_processes) {
     unsigned long long reasons = 0, list[64][4];
     unsigned count = COUNT_OF(list), warnings = 0;
-    if (!monitor->handle)
+    if (!monitor->nvml.gpu)
         return 0;
-    if (monitor->nvml.throttle_reasons(monitor->handle, &reasons) == 0 &&
+    if (monitor->nvml.api.throttle_reasons(monitor->nvml.gpu, &reasons) == 0 &&
         (reasons & NVML_THROTTLED))
         warnings |= WARNING_BIT(WARNING_THROTTLED);
     /* Counted, since in a container NVML's process ids are not ours. */
-    int result = monitor->nvml.processes(monitor->handle, &count, list);
+    int result = monitor->nvml.api.processes(monitor->nvml.gpu, &count, list);
     if ((result == 0 && count > own_processes) || result == NVML_INSUFFICIENT_SIZE)
         warnings |= WARNING_BIT(WARNING_BUSY_DEVICE);
     return warnings;
@@ -142,8 +125,7 @@ unsigned monitor_end(struct monitor *monitor) {
 unsigned monitor_watch(const struct device_info *device) {
     if (device->is_gpu) {
         struct monitor monitor = {.device = device};
-        if (device->uuid)
-            start_nvml(&monitor);
+        start_nvml(&monitor);
         return read_gpu(&monitor, 0);
     }
     double idle = fmax(IDLE_CORES, IDLE_SHARE * (double)host_core_count());

@@ -20,6 +20,7 @@ void wire_request(struct wire *wire, struct request *request) {
     WIRE(wire, request->compile_timeout_s);
     WIRE(wire, request->timer);
     WIRE(wire, request->restart);
+    WIRE(wire, request->threads);
     WIRE(wire, request->uses_streams);
 }
 

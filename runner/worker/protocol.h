@@ -10,11 +10,12 @@
 enum { CHANNEL_DESCRIPTOR = 3, BEACON_DESCRIPTOR = 4 };
 
 enum request_kind {
-    REQUEST_PROBE,   /* list the devices of device.backend */
-    REQUEST_WATCH,   /* warn if anything at all is using `device` */
-    REQUEST_COMPILE, /* leave `program` in the scratch folder */
-    REQUEST_OPEN,    /* take `device` for the rest of the process's life */
-    REQUEST_STAGE,   /* put the buffers of `job` on it */
+    REQUEST_PROBE,    /* list the devices of device.backend */
+    REQUEST_WATCH,    /* warn if anything at all is using `device` */
+    REQUEST_COMPILE,  /* leave `program` in the scratch folder */
+    REQUEST_OPEN,     /* take `device` for the rest of the process's life */
+    REQUEST_STAGE,    /* put the buffers of `job` on it */
+    REQUEST_CEILINGS, /* measure those of the device that is open, with `threads` */
     REQUEST_RUN,
 };
 
@@ -27,6 +28,7 @@ struct request {
     double compile_timeout_s;
     enum timer timer; /* that is likely to be wanted first */
     unsigned restart;
+    size_t threads;
     bool uses_streams; /* some job of the plan does */
 };
 

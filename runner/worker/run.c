@@ -18,8 +18,9 @@ bool run_job(struct rig *rig, const struct request *request, struct arena *arena
     bool ok = run_stage(rig, request, failure) &&
               rig->driver->start_timing(rig->device, timer, &stopwatch, failure) &&
               trial_init(&trial, failure) &&
-              (job->output_prefix ? trial_produce(&trial, failure)
-                                  : trial_measure(&trial, stopwatch, failure));
+              (job->output_prefix    ? trial_produce(&trial, failure)
+               : job->observed.count ? trial_observe(&trial, failure)
+                                     : trial_measure(&trial, stopwatch, failure));
     if (failure->is_fatal && !ok)
         return false;
     /* A sequence that failed midway may still be at work on buffers that are about to go. */

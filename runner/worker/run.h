@@ -1,4 +1,4 @@
-/* Runs a job: measures a case, or produces the files of a setup or a reference. */
+/* Runs a job: measures or observes a case, or produces the files of a setup or a reference. */
 #pragma once
 
 #include "worker/trial.h"
@@ -9,4 +9,5 @@ bool run_job(struct rig *rig, const struct request *request, struct arena *arena
              struct measurement *measurement, struct failure *failure);
 
 bool trial_measure(struct trial *trial, struct stopwatch stopwatch, struct failure *failure);
+bool trial_observe(struct trial *trial, struct failure *failure);
 bool trial_produce(struct trial *trial, struct failure *failure);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "worker/build.h"
+#include "worker/ceiling.h"
 #include "worker/faults.h"
 #include "worker/monitor.h"
 #include "worker/rig.h"
@@ -38,6 +39,8 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_COMPILE: return builder_build(&worker->builder, request, arena, reply, failure);
     case REQUEST_OPEN: return rig_init(&worker->rig, request, worker->beacon, failure);
     case REQUEST_STAGE: return run_stage(&worker->rig, request, failure);
+    case REQUEST_CEILINGS:
+        return ceiling_measure(&worker->rig, request->threads, arena, &reply->measurement, failure);
     default: return run_job(&worker->rig, request, arena, &reply->measurement, failure);
     }
 }

@@ -110,7 +110,7 @@ bool trial_enqueue(struct trial *trial, size_t operation, unsigned timed_calls,
     return ok;
 }
 
-static bool set_off(struct trial *trial, unsigned timed_calls, struct failure *failure) {
+bool trial_start(struct trial *trial, unsigned timed_calls, struct failure *failure) {
     if (trial->times_steps)
         return pipeline_run_apart(trial, failure);
     if (job_is_pipeline(trial->job))
@@ -118,22 +118,24 @@ static bool set_off(struct trial *trial, unsigned timed_calls, struct failure *f
     return trial_enqueue(trial, 0, timed_calls, failure);
 }
 
-bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_calls,
-                  struct failure *failure) {
+bool trial_reset(struct trial *trial, enum cache_mode cache, struct failure *failure) {
     struct rig *rig = trial->rig;
-    double timeout_s = trial->job->sampling.timeout_s;
     EACH(slot, rig->slots)
         if (((*slot)->buffer.role == ROLE_OUT || slot_needs_restoring(*slot)) &&
             !slot_reset(rig, *slot, failure))
             return false;
-    if (!evict_cache(rig, cache, failure))
-        return false;
+    return evict_cache(rig, cache, failure);
+}
+
+bool trial_run(struct trial *trial, unsigned timed_calls, struct failure *failure) {
+    struct rig *rig = trial->rig;
+    double timeout_s = trial->job->sampling.timeout_s;
     trial->building_ms = 0;
     trial->builds = !trial->launches++ && rig->info.builds_at_launch;
     trial->rest_is_intact = false;
     beacon_announce(rig->beacon, PHASE_RUNNING, timeout_s);
     int64_t start = clock_ns();
-    if (!set_off(trial, timed_calls, failure))
+    if (!trial_start(trial, timed_calls, failure))
         return false;
     if (trial->builds)
         add_fact(&trial->measurement->facts[FACT_COMPILE_MS], trial->building_ms);
@@ -144,4 +146,9 @@ bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_cal
     beacon_announce(rig->beacon, PHASE_CHECKING, patience_s(rig->compile_timeout_s));
     return !is_late || failure_set(failure, STATUS_TIMEOUT, "the kernel ran past its timeout of %s",
                                    units_time(timeout_s * 1e6).text);
+}
+
+bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_calls,
+                  struct failure *failure) {
+    return trial_reset(trial, cache, failure) && trial_run(trial, timed_calls, failure);
 }

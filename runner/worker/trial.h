@@ -24,7 +24,12 @@ void trial_release(struct trial *trial);
 bool trial_enqueue(struct trial *trial, size_t operation, unsigned timed_calls,
                    struct failure *failure);
 
-/* Poisons the outputs and restores what is to be restored, evicts as `cache` says, runs the
- * operations, and waits. `timed_calls` is as for the driver's enqueue. */
+/* Poisons the outputs, restores what is to be restored, and evicts as `cache` says. */
+bool trial_reset(struct trial *trial, enum cache_mode cache, struct failure *failure);
+/* Starts all operations. */
+bool trial_start(struct trial *trial, unsigned timed_calls, struct failure *failure);
+/* Starts them and waits, under the job's deadline. */
+bool trial_run(struct trial *trial, unsigned timed_calls, struct failure *failure);
+/* Resets and runs. */
 bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_calls,
                   struct failure *failure);

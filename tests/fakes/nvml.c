@@ -1,7 +1,7 @@
 // Stands in for libnvidia-ml.so.1, with GPUs whose UUIDs say what state they are in.
 #include <string.h>
 
-enum { NOT_FOUND = 6, CLOCKS_IDLE = 0x1, CLOCKS_TOO_HOT = 0x40 };
+enum { NOT_SUPPORTED = 3, NOT_FOUND = 6, CLOCKS_IDLE = 0x1, CLOCKS_TOO_HOT = 0x40 };
 
 static struct gpu {
     const char *uuid;
@@ -34,4 +34,10 @@ int nvmlDeviceGetComputeRunningProcesses_v2(struct gpu *gpu, unsigned *count, vo
     (void)list;
     *count = gpu->processes;
     return 0;
+}
+
+int nvmlDeviceGetTotalEnergyConsumption(struct gpu *gpu, unsigned long long *millijoules) {
+    (void)gpu;
+    *millijoules = 0;
+    return NOT_SUPPORTED;
 }

@@ -19,7 +19,8 @@ static int start(__attribute__((unused)) void **state) {
     snprintf(run.folder, sizeof run.folder, "/tmp/ksweep-test-XXXXXX");
     snprintf(run.path, sizeof run.path, "%s/journal.jsonl", mkdtemp(run.folder));
     return !journal_init(&run.journal, run.path, &run.written, &run.error) ||
-           !journal_add_plan(&run.journal, (setting_list){settings, 3, 0}, 0, &run.error);
+           !journal_add_plan(&run.journal, (setting_list){settings, 3, 0}, (string_list){0}, 0,
+                             &run.error);
 }
 
 static int finish(__attribute__((unused)) void **state) {

@@ -111,7 +111,7 @@ static bool mentions_openmp(const struct program *program) {
     EACH(path, program->files) {
         struct text contents = {0};
         struct error unused;
-        file_read(*path, &contents, &unused);
+        file_read_text(*path, &contents, &unused);
         for (size_t i = 0; i < COUNT_OF(signs); i++)
             found |= strstr(text_string(&contents), signs[i]) != NULL;
         text_release(&contents);

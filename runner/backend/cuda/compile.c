@@ -1,5 +1,6 @@
 /* CUDA C++ to a cubin: with NVRTC, which takes milliseconds, or with nvcc, which takes any source.
  */
+#include <math.h>
 #include <nvrtc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,9 +93,20 @@ static void add_common_options(const struct build *build, string_list *options) 
     LIST_ADD(build->arena, *options, arena_format(build->arena, "-I%s", source_folder(build)));
 }
 
+/* Only the assembler tells of spills, and only when it is verbose. */
+static const char *const VERBOSE = "--ptxas-options=-v";
+
+static double spills_in(struct arena *arena, const char *log, const char *entry) {
+    static const char before[] = " bytes stack frame, ";
+    const char *found = strstr(log, arena_format(arena, "Function properties for %s\n", entry));
+    found = found ? strstr(found, before) : NULL;
+    return found ? strtod(found + strlen(before), NULL) : NAN;
+}
+
 static string_list nvrtc_options(const struct compiler *compiler, const struct build *build) {
     string_list options = {0};
     add_common_options(build, &options);
+    LIST_ADD(build->arena, options, VERBOSE);
     if (compiler->toolkit) {
         LIST_ADD(build->arena, options,
                  arena_format(build->arena, "-I%s/include", compiler->toolkit));
@@ -135,23 +147,25 @@ static bool compile_with_nvrtc(const struct compiler *compiler, const struct bui
               compiler->nvrtc.nvrtcCompileProgram(handle, (int)options.count, options.items) ==
                   NVRTC_SUCCESS &&
               take_nvrtc_output(compiler, handle, name, binary);
-    if (!ok) {
-        size_t size = 0;
-        compiler->nvrtc.nvrtcGetProgramLogSize(handle, &size);
-        char *log = arena_new(build->arena, size + 1, 1);
-        compiler->nvrtc.nvrtcGetProgramLog(handle, log);
+    size_t size = 0;
+    compiler->nvrtc.nvrtcGetProgramLogSize(handle, &size);
+    char *log = arena_new(build->arena, size + 1, 1);
+    compiler->nvrtc.nvrtcGetProgramLog(handle, log);
+    if (ok)
+        binary->spilled_bytes = spills_in(build->arena, log, binary->entry);
+    else
         source_fail(build,
                     *log ? log : "no machine code came out; -arch takes sm_NN, not compute_NN",
                     failure);
-    }
     compiler->nvrtc.nvrtcDestroyProgram(&handle);
     return ok;
 }
 
-static bool run_nvcc(const struct build *build, const char *nvcc, const char *mode,
-                     const char *input, const char *output, struct failure *failure) {
+/* Its messages, or NULL if it failed. */
+static const char *run_nvcc(const struct build *build, const char *nvcc, const char *mode,
+                            const char *input, const char *output, struct failure *failure) {
     string_list command = {0};
-    const char *words[] = {nvcc, mode, input, "-o", output};
+    const char *words[] = {nvcc, mode, input, "-o", output, VERBOSE};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(build->arena, command, words[i]);
     add_common_options(build, &command);
@@ -167,7 +181,7 @@ static bool take_entry(const struct build *build, struct binary *binary, struct 
         arena_format(&binary->arena, "nvcc %.*s", (int)strcspn(version, "\n"), version);
     binary->entry = "";
     if (!found)
-        return build->program->is_embedded || source_lacks_kernel(build, failure);
+        return !build->program->kernel || source_lacks_kernel(build, failure);
     const char *symbol = found + strlen(variable);
     binary->entry = arena_copy(&binary->arena, symbol, strcspn(symbol, ";\n"));
     while (found > ptx && found[-1] != '\n')
@@ -184,12 +198,16 @@ static bool compile_with_nvcc(const struct build *build, const char *nvcc, struc
     if (build->program->kernel) /* taking its address also makes nvcc emit a template kernel */
         text_format(text, "extern \"C\" { __device__ void *ks_entry = (void *)&%s; }\n",
                     build->program->kernel);
-    return source_write(source, text, failure) &&
-           run_nvcc(build, nvcc, "-ptx", source, ptx, failure) &&
-           source_read_code(ptx, binary, failure) && take_entry(build, binary, failure) &&
-           source_write(ptx, &binary->code, failure) &&
-           run_nvcc(build, nvcc, "-cubin", ptx, cubin, failure) &&
-           source_read_code(cubin, binary, failure);
+    const char *log = NULL;
+    if (source_write(source, text, failure) &&
+        run_nvcc(build, nvcc, "-ptx", source, ptx, failure) &&
+        source_read_code(ptx, binary, failure) && take_entry(build, binary, failure) &&
+        source_write(ptx, &binary->code, failure))
+        log = run_nvcc(build, nvcc, "-cubin", ptx, cubin, failure);
+    if (!log)
+        return false;
+    binary->spilled_bytes = spills_in(build->arena, log, binary->entry);
+    return source_read_code(cubin, binary, failure);
 }
 
 /* Its copy of the CUDA runtime finds the primary context, which is the worker's. */
@@ -242,5 +260,5 @@ bool cuda_compile(struct compiler *compiler, const struct build *build, struct b
         ok = nvcc && !is_too_large && compile_with_nvcc(build, nvcc, &text, binary, failure);
     }
     text_release(&text);
-    return ok && (program->is_embedded || binary_find_signature(binary, failure));
+    return ok && (!program->kernel || binary_find_signature(binary, failure));
 }

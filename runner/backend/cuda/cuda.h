@@ -8,6 +8,7 @@ struct device {
     struct cuda_api api;
     struct arena arena;
     CUdevice handle;
+    CUcontext context;
     CUstream streams[STREAM_COUNT]; /* made as they are needed */
     CUevent signal;                 /* from one stream to another */
 
@@ -22,6 +23,7 @@ struct device {
     uint32_t ticket;
     struct cupti *cupti; /* NULL until it is needed, and if it is not to be had */
     bool cupti_was_tried;
+    struct profiler *profiler; /* NULL until counters are read */
 };
 
 struct module {
@@ -87,7 +89,14 @@ bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure
 bool cuda_collect(struct device *device, double *times_us, size_t count,
                   struct stopwatch *stopwatch, struct failure *failure);
 
+bool cuda_count(struct device *device, const struct counting *counting, struct failure *failure);
+
 /* These are not in the vtable. */
+size_t cuda_kernel_attribute(struct device *device, const struct kernel *kernel,
+                             CUfunction_attribute which);
+/* Sets the facts of a kernel with its geometry, and fails if that is beyond its limits. */
+bool cuda_read_limits(struct device *device, const struct kernel *kernel, double *facts,
+                      struct failure *failure);
 CUdeviceptr cuda_address(const struct binding *binding, size_t position); /* of a buffer argument */
 CUDA_MEMCPY2D cuda_describe_copy(const struct binding *binding);
 bool cuda_start_copy(struct device *device, const CUDA_MEMCPY2D *copy, CUstream stream,

@@ -75,11 +75,10 @@ static void close_device(struct device *device) {
 static struct device *open_device(const struct device_info *info, struct failure *failure) {
     const char *action = "opening the device";
     struct device *device = memory_new(1, sizeof *device);
-    CUcontext context;
     if (cuda_api_init(&device->api, failure) &&
         CUDA_TRY(action, cuDeviceGet(&device->handle, (int)info->index)) &&
-        CUDA_TRY(action, cuDevicePrimaryCtxRetain(&context, device->handle)) &&
-        CUDA_TRY(action, cuCtxSetCurrent(context)) &&
+        CUDA_TRY(action, cuDevicePrimaryCtxRetain(&device->context, device->handle)) &&
+        CUDA_TRY(action, cuCtxSetCurrent(device->context)) &&
         CUDA_TRY(action, cuStreamCreate(device->streams, CU_STREAM_DEFAULT)) &&
         CUDA_TRY(action, cuEventCreate(&device->signal, CU_EVENT_DISABLE_TIMING)))
         return device;
@@ -125,4 +124,5 @@ const struct driver cuda_driver = {
     .begin_span = cuda_begin_span,
     .end_span = cuda_end_span,
     .collect = cuda_collect,
+    .count = cuda_count,
 };

@@ -1,13 +1,12 @@
-/* An operation with its arguments; a launch also with its geometry, held against its own limits. */
+/* An operation with its arguments, and a launch also with its geometry. */
 #include <stdlib.h>
 
 #include "backend/cuda/cuda.h"
 
-static const char *const PREPARING = "preparing the launch";
-
-static size_t attribute(struct device *device, CUfunction function, CUfunction_attribute which) {
+size_t cuda_kernel_attribute(struct device *device, const struct kernel *kernel,
+                             CUfunction_attribute which) {
     int value = 0;
-    device->api.cuFuncGetAttribute(&value, which, function);
+    device->api.cuFuncGetAttribute(&value, which, kernel->function);
     return (size_t)value;
 }
 
@@ -69,13 +68,14 @@ static bool choose_geometry(struct device *device, struct kernel *kernel,
     kernel->shared_bytes = (unsigned)launch->shared_bytes;
     /* The limit is the function's, and another step may need more of it, so it is only raised. */
     const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-    if (launch->shared_bytes > attribute(device, kernel->function, limit) &&
+    if (launch->shared_bytes > cuda_kernel_attribute(device, kernel, limit) &&
         !CUDA_TRY("reserving shared memory",
                   cuFuncSetAttribute(kernel->function, limit, (int)launch->shared_bytes)))
         return false;
-    if (!launch->block[0] && !CUDA_TRY(PREPARING, cuOccupancyMaxPotentialBlockSize(
-                                                      &least_grid, &chosen, kernel->function, NULL,
-                                                      launch->shared_bytes, 0)))
+    if (!launch->block[0] &&
+        !CUDA_TRY("choosing a block",
+                  cuOccupancyMaxPotentialBlockSize(&least_grid, &chosen, kernel->function, NULL,
+                                                   launch->shared_bytes, 0)))
         return false;
     for (int i = 0; i < 3; i++) {
         size_t block = launch->block[0] ? launch->block[i] : i || chosen < 1 ? 1 : (size_t)chosen;
@@ -84,35 +84,6 @@ static bool choose_geometry(struct device *device, struct kernel *kernel,
         kernel->block[i] = (unsigned)block;
         kernel->grid[i] = grid < UINT32_MAX ? (unsigned)grid : UINT32_MAX;
     }
-    return true;
-}
-
-static bool read_facts(struct device *device, const struct kernel *kernel, double *facts,
-                       struct failure *failure) {
-    CUfunction function = kernel->function;
-    size_t block = (size_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
-    size_t most = attribute(device, function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-    facts[FACT_REGISTERS] = (double)attribute(device, function, CU_FUNC_ATTRIBUTE_NUM_REGS);
-    facts[FACT_LOCAL_BYTES] =
-        (double)attribute(device, function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-    facts[FACT_SHARED_BYTES] =
-        (double)(attribute(device, function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) +
-                 kernel->shared_bytes);
-    if (block > most)
-        return failure_set(
-            failure, STATUS_INVALID,
-            "a block of %zu threads is over this kernel's limit of %zu, set by its %.0f "
-            "registers or its launch bounds",
-            block, most, facts[FACT_REGISTERS]);
-    int blocks = 0;
-    if (!CUDA_TRY(PREPARING, cuOccupancyMaxActiveBlocksPerMultiprocessor(
-                                 &blocks, function, (int)block, kernel->shared_bytes)))
-        return false;
-    size_t warp = cuda_attribute(&device->api, device->handle, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
-    facts[FACT_OCCUPANCY] =
-        blocks * (double)round_up(block, warp) /
-        (double)cuda_attribute(&device->api, device->handle,
-                               CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
     return true;
 }
 
@@ -129,12 +100,14 @@ static bool prepare_kind(struct device *device, struct kernel *kernel,
     packed_arguments_init(&kernel->arguments, operation);
     kernel->call = binding->module->library.entry;
     kernel->uses_host = kernel->kind == OPERATION_CALL;
+    if (facts && kernel->kind == OPERATION_KERNEL)
+        facts[FACT_SPILLED_BYTES] = binding->binary->spilled_bytes;
     bool ok = kernel->kind == OPERATION_CALL ||
               (CUDA_TRY("finding the kernel",
                         cuModuleGetFunction(&kernel->function, binding->module->handle,
                                             binding->entry)) &&
                choose_geometry(device, kernel, &operation->launch, failure) &&
-               (!facts || read_facts(device, kernel, facts, failure)));
+               (!facts || cuda_read_limits(device, kernel, facts, failure)));
     for (size_t i = 0; ok && i < operation->arguments.count; i++)
         ok = bind_argument(device, kernel, binding, i, failure);
     return ok;

@@ -78,7 +78,7 @@ static const char *build_log(const struct opencl_context *context, cl_program ha
 
 static bool build_program(const struct opencl_context *context, const struct build *build,
                           cl_program handle, struct failure *failure) {
-    cl_int result = try_building(context, build, handle, !build->program->is_embedded);
+    cl_int result = try_building(context, build, handle, build->program->kernel != NULL);
     /* Asked for signatures, NVIDIA writes broken PTX for a kernel without parameters. */
     if (result != CL_SUCCESS &&
         strstr(build_log(context, handle, build->arena), "Parsing error near '}'"))
@@ -190,7 +190,7 @@ bool opencl_compile(struct compiler *compiler, const struct build *build, struct
     ok = ok && opencl_check(result, "compiling", failure) &&
          build_program(context, build, handle, failure) &&
          read_code(&context->api, handle, binary, failure) &&
-         (program->is_embedded || read_signature(&context->api, build, handle, binary, failure));
+         (!program->kernel || read_signature(&context->api, build, handle, binary, failure));
     if (handle)
         context->api.clReleaseProgram(handle);
     text_release(&text);

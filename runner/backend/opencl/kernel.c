@@ -81,6 +81,9 @@ static bool read_facts(struct device *device, const struct kernel *kernel, doubl
                        struct failure *failure) {
     double most = (double)device->info->limits[LIMIT_SHARED_BYTES];
     facts[FACT_SHARED_BYTES] = kernel_number(device, kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+    facts[FACT_KERNEL_MAX_BLOCK] = kernel_number(device, kernel, CL_KERNEL_WORK_GROUP_SIZE);
+    facts[FACT_BLOCK_MULTIPLE] =
+        kernel_number(device, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     if (device->info->is_gpu)
         facts[FACT_LOCAL_BYTES] = kernel_number(device, kernel, CL_KERNEL_PRIVATE_MEM_SIZE);
     return device->info->is_gpu || facts[FACT_SHARED_BYTES] <= most ||

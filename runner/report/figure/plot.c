@@ -28,7 +28,7 @@ struct quantity quantity_of(const struct sheet *sheet, const struct column *colu
     *expr = (struct expr){EXPR_NAME, .name = column->name,
                           .slot = (size_t)(column - sheet->columns.items)};
     struct dimension dimension = {.label = column->name};
-    if (column->measure != MEASURE_NONE)
+    if (column->measure < MEASURE_COUNT)
         dimension = dimension_of(sheet->arena, column->measure);
     else if (string_equal(column->name, "block"))
         dimension.label = "block (threads)";

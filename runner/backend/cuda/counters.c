@@ -1,0 +1,249 @@
+/* Hardware counters, through CUPTI's range profiler. It cannot run beside CUPTI's tracing, so it is
+ * for a process that times nothing. It leaves the clocks as they are. */
+#include "backend/cuda/cuda.h"
+
+#if !__has_include(<cupti_range_profiler.h>)
+
+bool cuda_count(struct device *device, const struct counting *counting, struct failure *failure) {
+    (void)device, (void)failure;
+    counting_give_up(counting, "this ksweep was built with a CUDA Toolkit older than 12.6");
+    return true;
+}
+
+#else
+
+#include <cupti_profiler_host.h>
+#include <cupti_range_profiler.h>
+#include <cupti_target.h>
+
+#include "backend/cuda/toolkit.h"
+
+/* clang-format off */
+#define PROFILER_FUNCTIONS(X) \
+    X(cuptiGetResultString) X(cuptiProfilerInitialize) X(cuptiDeviceGetChipName) \
+    X(cuptiProfilerGetCounterAvailability) X(cuptiProfilerHostInitialize) \
+    X(cuptiProfilerHostConfigAddMetrics) X(cuptiProfilerHostGetConfigImageSize) \
+    X(cuptiProfilerHostGetConfigImage) X(cuptiProfilerHostEvaluateToGpuValues) \
+    X(cuptiRangeProfilerEnable) X(cuptiRangeProfilerDisable) X(cuptiRangeProfilerSetConfig) \
+    X(cuptiRangeProfilerGetCounterDataSize) X(cuptiRangeProfilerCounterDataImageInitialize) \
+    X(cuptiRangeProfilerStart) X(cuptiRangeProfilerStop) X(cuptiRangeProfilerPushRange) \
+    X(cuptiRangeProfilerPopRange) X(cuptiRangeProfilerDecodeData)
+/* clang-format on */
+
+enum { MOST_PASSES = 1000 };
+
+static const struct metric {
+    const char *name;
+    double scale;
+} metrics[OBSERVABLE_COUNT] = {
+    [OBSERVABLE_LOAD_COALESCING] = {"smsp__sass_average_data_bytes_per_sector_mem_global_op_ld.pct",
+                                    0.01},
+    [OBSERVABLE_STORE_COALESCING] =
+        {"smsp__sass_average_data_bytes_per_sector_mem_global_op_st.pct", 0.01},
+    [OBSERVABLE_BANK_CONFLICTS] = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", 1},
+    [OBSERVABLE_L1_HIT_RATE] = {"l1tex__t_sector_hit_rate.pct", 0.01},
+    [OBSERVABLE_L2_HIT_RATE] = {"lts__t_sector_hit_rate.pct", 0.01},
+    [OBSERVABLE_DRAM_READ_BYTES] = {"dram__bytes_read.sum", 1},
+    [OBSERVABLE_DRAM_WRITE_BYTES] = {"dram__bytes_write.sum", 1},
+    [OBSERVABLE_ACHIEVED_OCCUPANCY] = {"sm__warps_active.avg.pct_of_peak_sustained_active", 0.01},
+    [OBSERVABLE_CYCLES] = {"sm__cycles_active.max", 1},
+    [OBSERVABLE_INSTRUCTIONS] = {"smsp__inst_executed.sum", 1},
+};
+
+/* Set up once, since all of a run's cases name the same counters. */
+struct profiler {
+    struct {
+        PROFILER_FUNCTIONS(LIBRARY_MEMBER)
+    } api;
+    struct arena *arena;
+    const char *trouble; /* why it is of no use, or NULL */
+    CUpti_Profiler_Host_Object *host;
+    string_list metrics;
+    uint8_t *config;
+    size_t config_size;
+};
+
+/* Declares a call's parameters, which start with their own size. */
+#define PARAMETERS(type, name, ...) type name = {type##_STRUCT_SIZE, NULL, __VA_ARGS__}
+/* Makes the call, where `profiler` is in scope. */
+#define TRY(function, parameters)                                                                  \
+    succeeded(profiler, profiler->api.function(&(parameters)), #function)
+
+static bool succeeded(struct profiler *profiler, CUptiResult result, const char *function) {
+    const char *text = "an unknown error";
+    if (result == CUPTI_SUCCESS)
+        return true;
+    profiler->api.cuptiGetResultString(result, &text);
+    if (!profiler->trouble)
+        profiler->trouble =
+            result == CUPTI_ERROR_INSUFFICIENT_PRIVILEGES
+                ? "this user may not read the GPU's counters; an administrator can allow it with "
+                  "the driver's option NVreg_RestrictProfilingToAdminUsers=0"
+                : arena_format(profiler->arena, "CUPTI cannot profile here (%s gave %s)", function,
+                               text);
+    return false;
+}
+
+static struct metric metric_for(const char *name) {
+    enum observable observable = observable_named(name);
+    return observable < OBSERVABLE_COUNT
+               ? metrics[observable]
+               : (struct metric){observable == OBSERVABLE_GPU_METRIC ? name : NULL, 1};
+}
+
+static bool start_host(struct profiler *profiler, const struct device *device) {
+    PARAMETERS(CUpti_Profiler_Initialize_Params, start, );
+    PARAMETERS(CUpti_Device_GetChipName_Params, chip, .deviceIndex = (size_t)device->handle);
+    PARAMETERS(CUpti_Profiler_GetCounterAvailability_Params, available, .ctx = device->context);
+    if (!TRY(cuptiProfilerInitialize, start) || !TRY(cuptiDeviceGetChipName, chip) ||
+        !TRY(cuptiProfilerGetCounterAvailability, available))
+        return false;
+    available.pCounterAvailabilityImage =
+        arena_new(profiler->arena, available.counterAvailabilityImageSize, 1);
+    PARAMETERS(CUpti_Profiler_Host_Initialize_Params, host,
+               .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER, .pChipName = chip.pChipName,
+               .pCounterAvailabilityImage = available.pCounterAvailabilityImage);
+    bool ok = TRY(cuptiProfilerGetCounterAvailability, available) &&
+              TRY(cuptiProfilerHostInitialize, host);
+    profiler->host = host.pHostObject;
+    return ok;
+}
+
+/* One metric at a time, so that a misspelt one costs only itself. */
+static bool configure(struct profiler *profiler, const struct counting *counting) {
+    EACH(counter, counting->counters) {
+        const char *name = metric_for((*counter)->name).name;
+        PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics_Params, add, .pHostObject = profiler->host,
+                   .ppMetricNames = &name, .numMetrics = 1);
+        if (name && profiler->api.cuptiProfilerHostConfigAddMetrics(&add) == CUPTI_SUCCESS)
+            strings_add_once(profiler->arena, &profiler->metrics,
+                             arena_string(profiler->arena, name));
+    }
+    PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize_Params, size, .pHostObject = profiler->host);
+    if (!profiler->metrics.count || !TRY(cuptiProfilerHostGetConfigImageSize, size))
+        return false;
+    profiler->config_size = size.configImageSize;
+    profiler->config = arena_new(profiler->arena, size.configImageSize, 1);
+    PARAMETERS(CUpti_Profiler_Host_GetConfigImage_Params, image, .pHostObject = profiler->host,
+               .configImageSize = profiler->config_size, .pConfigImage = profiler->config);
+    return TRY(cuptiProfilerHostGetConfigImage, image);
+}
+
+static struct profiler *profiler_new(struct device *device, const struct counting *counting) {
+    static const char *const names[] = {PROFILER_FUNCTIONS(LIBRARY_NAME)};
+    struct profiler *profiler = arena_new(&device->arena, 1, sizeof *profiler);
+    struct failure unused;
+    profiler->arena = &device->arena;
+    if (!library_load(toolkit_library(profiler->arena, "libcupti"), STRINGS(names), &profiler->api,
+                      &unused))
+        profiler->trouble =
+            "counters need the CUPTI library of CUDA 12.6 or later, which is not installed";
+    else if (start_host(profiler, device))
+        configure(profiler, counting);
+    return profiler;
+}
+
+/* The counters of one case. */
+struct session {
+    struct profiler *profiler;
+    const struct counting *counting;
+    CUpti_RangeProfiler_Object *object;
+    uint8_t *data;
+    size_t data_size;
+};
+
+/* A lone kernel is a range by itself, so that the wait for it is no part of what is counted. */
+static bool begin(struct session *session) {
+    struct profiler *profiler = session->profiler;
+    PARAMETERS(CUpti_RangeProfiler_GetCounterDataSize_Params, size, session->object,
+               profiler->metrics.items, profiler->metrics.count, .maxNumOfRanges = 1,
+               .maxNumRangeTreeNodes = 1);
+    if (!TRY(cuptiRangeProfilerGetCounterDataSize, size))
+        return false;
+    session->data_size = size.counterDataSize;
+    session->data = arena_new(session->counting->arena, session->data_size, 1);
+    PARAMETERS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, data, session->object,
+               session->data_size, session->data);
+    PARAMETERS(CUpti_RangeProfiler_SetConfig_Params, config, session->object, profiler->config_size,
+               profiler->config, session->data_size, session->data,
+               .range = session->counting->is_sequence ? CUPTI_UserRange : CUPTI_AutoRange,
+               .replayMode = CUPTI_UserReplay, .maxRangesPerPass = 1, .numNestingLevels = 1,
+               .minNestingLevel = 1, .targetNestingLevel = 1);
+    return TRY(cuptiRangeProfilerCounterDataImageInitialize, data) &&
+           TRY(cuptiRangeProfilerSetConfig, config);
+}
+
+/* Fails only if the job does. CUPTI's own trouble stays with the profiler. */
+static bool run_pass(struct session *session, bool *is_last, struct failure *failure) {
+    struct profiler *profiler = session->profiler;
+    const struct counting *counting = session->counting;
+    PARAMETERS(CUpti_RangeProfiler_Start_Params, start, session->object);
+    PARAMETERS(CUpti_RangeProfiler_PushRange_Params, push, session->object, "sample");
+    PARAMETERS(CUpti_RangeProfiler_PopRange_Params, pop, session->object);
+    PARAMETERS(CUpti_RangeProfiler_Stop_Params, stop, .pRangeProfilerObject = session->object);
+    if (!counting->reset(counting->job, failure))
+        return false;
+    if (!TRY(cuptiRangeProfilerStart, start) ||
+        (counting->is_sequence && !TRY(cuptiRangeProfilerPushRange, push)))
+        return true;
+    bool ok = counting->launch(counting->job, failure);
+    if (counting->is_sequence)
+        TRY(cuptiRangeProfilerPopRange, pop);
+    *is_last = TRY(cuptiRangeProfilerStop, stop) && stop.isAllPassSubmitted;
+    return ok && counting->check(counting->job, failure);
+}
+
+static void evaluate(struct session *session) {
+    struct profiler *profiler = session->profiler;
+    double *values = arena_new(session->counting->arena, profiler->metrics.count, sizeof *values);
+    PARAMETERS(CUpti_RangeProfiler_DecodeData_Params, decode,
+               .pRangeProfilerObject = session->object);
+    PARAMETERS(CUpti_Profiler_Host_EvaluateToGpuValues_Params, read, profiler->host, session->data,
+               session->data_size, 0, profiler->metrics.items, profiler->metrics.count, values);
+    if (!TRY(cuptiRangeProfilerDecodeData, decode) ||
+        !TRY(cuptiProfilerHostEvaluateToGpuValues, read))
+        return;
+    EACH(counter, session->counting->counters) {
+        struct metric metric = metric_for((*counter)->name);
+        int position = strings_find(profiler->metrics, metric.name);
+        if (position >= 0) {
+            (*counter)->reading = values[position] * metric.scale;
+            (*counter)->absence = "some cases do nothing that it counts";
+        }
+    }
+}
+
+static bool profile(struct device *device, const struct counting *counting,
+                    struct failure *failure) {
+    struct profiler *profiler = device->profiler;
+    PARAMETERS(CUpti_RangeProfiler_Enable_Params, enable, .ctx = device->context);
+    if (!TRY(cuptiRangeProfilerEnable, enable))
+        return true;
+    struct session session = {profiler, counting, .object = enable.pRangeProfilerObject};
+    bool ok = true, is_done = false;
+    begin(&session);
+    for (int pass = 0; ok && !is_done && !profiler->trouble && pass < MOST_PASSES; pass++)
+        ok = run_pass(&session, &is_done, failure);
+    if (ok && is_done)
+        evaluate(&session);
+    PARAMETERS(CUpti_RangeProfiler_Disable_Params, disable, session.object);
+    TRY(cuptiRangeProfilerDisable, disable);
+    return ok;
+}
+
+bool cuda_count(struct device *device, const struct counting *counting, struct failure *failure) {
+    EACH(counter, counting->counters)
+        if (!metric_for((*counter)->name).name)
+            (*counter)->absence = "only on a CPU";
+    if (!device->profiler)
+        device->profiler = profiler_new(device, counting);
+    const struct profiler *profiler = device->profiler;
+    bool ok = profiler->trouble || !profiler->metrics.count || profile(device, counting, failure);
+    counting_give_up(counting, profiler->trouble
+                                   ? profiler->trouble
+                                   : "this GPU has no such metric; 'ncu --query-metrics-mode all' "
+                                     "lists those that it has");
+    return ok;
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* How much of the device a launch can fill, and what stops it from filling more. */
+#include <cuda_occupancy.h>
+#include <math.h>
+
+#include "backend/cuda/cuda.h"
+
+#define DEVICE(name) cuda_attribute(&device->api, device->handle, CU_DEVICE_ATTRIBUTE_##name)
+#define KERNEL(name) cuda_kernel_attribute(device, kernel, CU_FUNC_ATTRIBUTE_##name)
+
+/* The driver tells only how many blocks fit; the toolkit's calculator also tells why. NaN for a GPU
+ * that it does not know, or where the two disagree. */
+static double find_bound(struct device *device, const struct kernel *kernel, int block,
+                         int resident) {
+    cudaOccDeviceProp limits = {
+        .computeMajor = (int)DEVICE(COMPUTE_CAPABILITY_MAJOR),
+        .computeMinor = (int)DEVICE(COMPUTE_CAPABILITY_MINOR),
+        .maxThreadsPerBlock = (int)DEVICE(MAX_THREADS_PER_BLOCK),
+        .maxThreadsPerMultiprocessor = (int)DEVICE(MAX_THREADS_PER_MULTIPROCESSOR),
+        .regsPerBlock = (int)DEVICE(MAX_REGISTERS_PER_BLOCK),
+        .regsPerMultiprocessor = (int)DEVICE(MAX_REGISTERS_PER_MULTIPROCESSOR),
+        .warpSize = (int)DEVICE(WARP_SIZE),
+        .sharedMemPerBlock = DEVICE(MAX_SHARED_MEMORY_PER_BLOCK),
+        .sharedMemPerMultiprocessor = DEVICE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+        .numSms = (int)DEVICE(MULTIPROCESSOR_COUNT),
+        .sharedMemPerBlockOptin = DEVICE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+        .reservedSharedMemPerBlock = DEVICE(RESERVED_SHARED_MEMORY_PER_BLOCK),
+    };
+    cudaOccFuncAttributes needs = {
+        .maxThreadsPerBlock = (int)KERNEL(MAX_THREADS_PER_BLOCK),
+        .numRegs = (int)KERNEL(NUM_REGS),
+        .sharedSizeBytes = KERNEL(SHARED_SIZE_BYTES),
+        .shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN,
+        .maxDynamicSharedSizeBytes = KERNEL(MAX_DYNAMIC_SHARED_SIZE_BYTES),
+    };
+    cudaOccDeviceState state = {.carveoutConfig = SHAREDMEM_CARVEOUT_DEFAULT};
+    cudaOccResult result;
+    if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &limits, &needs, &state, block,
+                                                kernel->shared_bytes) != CUDA_OCC_SUCCESS ||
+        result.activeBlocksPerMultiprocessor != resident)
+        return NAN;
+    /* Of several, the first that no saving of the later ones would lift. */
+    return result.limitingFactors & OCC_LIMIT_WARPS       ? BOUND_WARPS
+           : result.limitingFactors & OCC_LIMIT_BLOCKS    ? BOUND_BLOCKS
+           : result.limitingFactors & OCC_LIMIT_REGISTERS ? BOUND_REGISTERS
+                                                          : BOUND_SHARED;
+}
+
+bool cuda_read_limits(struct device *device, const struct kernel *kernel, double *facts,
+                      struct failure *failure) {
+    size_t block = (size_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
+    size_t most = KERNEL(MAX_THREADS_PER_BLOCK), warp = DEVICE(WARP_SIZE);
+    facts[FACT_REGISTERS] = (double)KERNEL(NUM_REGS);
+    facts[FACT_LOCAL_BYTES] = (double)KERNEL(LOCAL_SIZE_BYTES);
+    facts[FACT_SHARED_BYTES] = (double)(KERNEL(SHARED_SIZE_BYTES) + kernel->shared_bytes);
+    facts[FACT_KERNEL_MAX_BLOCK] = (double)most;
+    facts[FACT_BLOCK_MULTIPLE] = (double)warp;
+    if (block > most)
+        return failure_set(
+            failure, STATUS_INVALID,
+            "a block of %zu threads is over this kernel's limit of %zu, set by its %.0f "
+            "registers or its launch bounds",
+            block, most, facts[FACT_REGISTERS]);
+    int resident = 0;
+    if (!CUDA_TRY("preparing the launch",
+                  cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel->function,
+                                                              (int)block, kernel->shared_bytes)))
+        return false;
+    double blocks = (double)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+    facts[FACT_OCCUPANCY] =
+        resident * (double)round_up(block, warp) / (double)DEVICE(MAX_THREADS_PER_MULTIPROCESSOR);
+    facts[FACT_OCCUPANCY_BOUND] = find_bound(device, kernel, (int)block, resident);
+    facts[FACT_WAVES] = resident ? blocks / resident / (double)DEVICE(MULTIPROCESSOR_COUNT) : NAN;
+    return true;
+}

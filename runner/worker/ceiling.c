@@ -1,0 +1,170 @@
+#include "worker/ceiling.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "worker/evict.h"
+
+enum test { FILL, COPY, READ, FLOATS, DOUBLES }; /* as in embedded/ceiling.cl */
+enum { FROM, TO, RESULTS, MEMORY_COUNT };
+enum { GPU_BLOCK = 256, GPU_BLOCKS_A_UNIT = 64, WIDEST_VECTOR = 64, TRIES = 3 };
+static const uint32_t FACTOR = 2654435761U;
+
+struct bench {
+    struct rig *rig;
+    const struct loaded *program;
+    struct stopwatch stopwatch;
+    struct launch launch;
+    size_t workers, words;
+    struct buffer buffers[MEMORY_COUNT];
+    struct memory *memories[MEMORY_COUNT];
+    uint32_t *results;
+};
+
+struct program ceiling_program(struct arena *arena, const struct device_info *device) {
+    static const char *const host_flags[] = {"-march=native", "-ffp-contract=fast", "-fopenmp"};
+    struct program program = {device->backend,
+                              "/",
+                              "worker/embedded/ceiling.cl",
+                              .is_embedded = true,
+                              .kernel = "ks_ceiling",
+                              .compiler = "auto",
+                              .uses_caches = true};
+    if (!backends[device->backend].has_blocks)
+        program.flags = STRINGS(host_flags);
+    LIST_ADD(arena, program.defines, (struct define){"IS_GPU", value_integer(device->is_gpu)});
+    LIST_ADD(arena, program.defines,
+             (struct define){"HAS_DOUBLE", value_integer(device->has_double)});
+    return program;
+}
+
+static struct argument word(size_t value) {
+    return (struct argument){ARGUMENT_SCALAR, "", .type = TYPE_UINT32, .scalar = value};
+}
+
+static struct argument pointer(size_t buffer) {
+    return (struct argument){ARGUMENT_BUFFER, "", .buffer = buffer};
+}
+
+/* The least time of several launches, after an untimed one. */
+static bool run(struct bench *bench, enum test test, size_t amount, unsigned tries,
+                double *least_us, struct failure *failure) {
+    const struct driver *driver = bench->rig->driver;
+    struct device *device = bench->rig->device;
+    struct argument arguments[] = {word(test),          pointer(FROM),
+                                   pointer(TO),         pointer(RESULTS),
+                                   word(amount),        word(test < FLOATS ? FACTOR : 1),
+                                   word(bench->workers)};
+    struct operation operation = {.arguments = {arguments, COUNT_OF(arguments), 0},
+                                  .launch = bench->launch};
+    const struct binary *binary = &bench->program->binary;
+    struct binding binding = {bench->program->module, binary,
+                              binary->entry,          &operation,
+                              bench->buffers,         .memories = bench->memories};
+    struct kernel *kernel = driver->prepare(device, &binding, NULL, failure);
+    bool ok =
+        kernel && driver->enqueue(device, kernel, 0, failure) && driver->wait(device, failure);
+    *least_us = INFINITY;
+    for (double time_us; ok && tries--;)
+        if ((ok = driver->enqueue(device, kernel, 1, failure) && driver->wait(device, failure) &&
+                  driver->collect(device, &time_us, 1, &bench->stopwatch, failure)))
+            *least_us = fmin(*least_us, time_us);
+    if (kernel)
+        driver->discard(device, kernel);
+    return ok;
+}
+
+static bool fetch_results(struct bench *bench, struct failure *failure) {
+    struct memory *memory = bench->memories[RESULTS];
+    if (!memory->host)
+        return bench->rig->driver->read(bench->rig->device, memory, memory->front, bench->results,
+                                        memory->size, failure);
+    memcpy(bench->results, memory->host + memory->front, memory->size);
+    return true;
+}
+
+static bool fail_check(struct failure *failure) {
+    return failure_set(failure, STATUS_WRONG, "the kernel that measures them gave a wrong result");
+}
+
+/* The faster of copying and reading. The sum that is read shows that both were done in full. */
+static bool measure_memory(struct bench *bench, double *gb_per_s, struct failure *failure) {
+    double copy_us, read_us;
+    size_t words = bench->words;
+    if (!run(bench, FILL, words, 0, &copy_us, failure) ||
+        !run(bench, COPY, words, TRIES, &copy_us, failure) ||
+        !run(bench, READ, words, TRIES, &read_us, failure) || !fetch_results(bench, failure))
+        return false;
+    uint32_t sum = 0;
+    for (size_t worker = 0; worker < bench->workers; worker++)
+        sum += bench->results[worker];
+    *gb_per_s = 2 * (double)(words * sizeof sum) / fmin(copy_us, read_us) / 1e3;
+    return sum == (uint32_t)(words * (words - 1)) * FACTOR || fail_check(failure);
+}
+
+/* Each worker counts its multiply-adds by their effect. All must agree, on a whole number a step.
+ */
+static bool measure_arithmetic(struct bench *bench, enum test test, double *gflop_per_s,
+                               struct failure *failure) {
+    size_t steps = bench->rig->info.is_gpu ? 1 << 10 : 1 << 20;
+    double time_us;
+    if (!run(bench, test, steps, TRIES, &time_us, failure) || !fetch_results(bench, failure))
+        return false;
+    uint32_t done = bench->results[0];
+    bool is_right = done && done % steps == 0;
+    for (size_t worker = 0; worker < bench->workers; worker++)
+        is_right &= bench->results[worker] == done;
+    *gflop_per_s = 2 * (double)done * (double)bench->workers / time_us / 1e3;
+    return is_right || fail_check(failure);
+}
+
+static void choose_sizes(struct bench *bench, size_t threads) {
+    const struct device_info *info = &bench->rig->info;
+    size_t units = info->limits[LIMIT_COMPUTE_UNITS], block = 1, grid = 1;
+    if (info->is_gpu)
+        block = GPU_BLOCK < info->max_block[0] ? GPU_BLOCK : info->max_block[0];
+    if (backends[info->backend].has_blocks)
+        grid = info->is_gpu ? units * GPU_BLOCKS_A_UNIT : units;
+    bench->launch = (struct launch){{block, 1, 1}, {grid, 1, 1}, .threads = threads};
+    bench->workers = backends[info->backend].has_blocks ? block * grid : threads;
+    /* Each of two buffers. A GPU gets more, so that a launch's start and end weigh little. */
+    double bytes = info->is_gpu
+                       ? 0x1p30
+                       : fmin(fmax(2 * (double)info->limits[LIMIT_CACHE_BYTES], 0x1p26), 0x1p29);
+    bytes = fmin(bytes, (double)info->limits[LIMIT_MEMORY_BYTES] / 16);
+    bench->words = round_up((size_t)bytes, bench->workers * WIDEST_VECTOR) / sizeof(uint32_t);
+}
+
+static bool allocate(struct bench *bench, struct arena *arena, struct failure *failure) {
+    bench->results = arena_new(arena, bench->workers, sizeof *bench->results);
+    for (size_t i = 0; i < MEMORY_COUNT; i++) {
+        bench->buffers[i] =
+            (struct buffer){"ksweep's own", TYPE_UINT32,
+                            i == RESULTS ? bench->workers : bench->words, .role = ROLE_SCRATCH};
+        if (!(bench->memories[i] =
+                  bench->rig->driver->alloc(bench->rig->device, &bench->buffers[i], failure)))
+            return false;
+    }
+    return true;
+}
+
+bool ceiling_measure(struct rig *rig, size_t threads, struct arena *arena,
+                     struct measurement *measurement, struct failure *failure) {
+    struct program program = ceiling_program(arena, &rig->info);
+    struct bench bench = {rig, .program = rig_load(rig, program_key(&program), failure)};
+    double rates[CEILING_COUNT] = {NAN, NAN, NAN};
+    choose_sizes(&bench, threads);
+    /* Arithmetic is the first to gain from raised clocks, so it comes last. */
+    bool ok = bench.program &&
+              rig->driver->start_timing(rig->device, TIMER_EVENTS, &bench.stopwatch, failure) &&
+              allocate(&bench, arena, failure) && warm_device(rig, failure) &&
+              measure_memory(&bench, &rates[CEILING_MEMORY], failure) &&
+              measure_arithmetic(&bench, FLOATS, &rates[CEILING_FLOAT], failure) &&
+              (!rig->info.has_double ||
+               measure_arithmetic(&bench, DOUBLES, &rates[CEILING_DOUBLE], failure));
+    for (size_t i = 0; i < MEMORY_COUNT && bench.memories[i] && (ok || !failure->is_fatal); i++)
+        rig->driver->free(rig->device, bench.memories[i]);
+    for (enum ceiling_kind kind = 0; ok && kind < CEILING_COUNT; kind++)
+        LIST_ADD(arena, measurement->readings, rates[kind]);
+    return ok;
+}

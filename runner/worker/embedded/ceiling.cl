@@ -1,0 +1,142 @@
+// The kernel that measures a device's ceilings, in what CUDA, OpenCL and C have in common. Each
+// worker leaves a number in `results`, by which ceiling.c knows that it did all of its work.
+enum { FILL, COPY, READ, FLOATS, DOUBLES };
+
+typedef unsigned int u32;
+
+// A GPU's workers take turns element by element; on a CPU each has a stretch, and wide vectors.
+#if !IS_GPU
+#if defined(__AVX512F__)
+#define BYTES 64
+#elif defined(__AVX__)
+#define BYTES 32
+#else
+#define BYTES 16
+#endif
+typedef u32 words __attribute__((vector_size(BYTES)));
+typedef float floats __attribute__((vector_size(BYTES)));
+#if HAS_DOUBLE
+typedef double doubles __attribute__((vector_size(BYTES)));
+#endif
+#define EACH(i, count)                                                                             \
+    for (u32 i = count / workers * worker; i < count / workers * (worker + 1); i++)
+#define ADD(sum, more) sum += more
+#else
+typedef uint4 words;
+typedef float floats;
+#if HAS_DOUBLE
+typedef double doubles;
+#endif
+#define EACH(i, count) for (u32 i = worker; i < count; i += workers)
+#define ADD(sum, more) sum.x += more.x, sum.y += more.y, sum.z += more.z, sum.w += more.w
+#endif
+
+#if defined(__CUDACC__)
+#define FUNCTION static __device__
+#define GLOBAL
+#elif defined(__OPENCL_VERSION__)
+#define FUNCTION static
+#define GLOBAL __global
+#else
+#define FUNCTION static
+#define GLOBAL
+#endif
+
+#define LANES(vector, type) (u32)(sizeof(vector) / sizeof(type))
+#define UNROLLED _Pragma("GCC unroll 16")
+#if defined(__CUDACC__) || defined(__OPENCL_VERSION__)
+#undef UNROLLED
+#define UNROLLED _Pragma("unroll")
+#endif
+
+// Enough chains to hide the latency of a multiply-add. Each lane of chain c starts at c and gains
+// `one` a step, so what is returned is the number of multiply-adds.
+#define CHAINS 12
+#define DEFINE_ARITHMETIC(name, vector, type)                                                      \
+    FUNCTION u32 name(u32 steps, type one) {                                                       \
+        union {                                                                                    \
+            vector all;                                                                            \
+            type lane[LANES(vector, type)];                                                        \
+        } x;                                                                                       \
+        for (u32 l = 0; l < LANES(vector, type); l++)                                              \
+            x.lane[l] = one;                                                                       \
+        vector ones = x.all, chains[CHAINS];                                                       \
+        UNROLLED for (int c = 0; c < CHAINS; c++) chains[c] = ones * (type)c;                      \
+        for (u32 step = 0; step < steps; step += 16)                                               \
+            UNROLLED for (int s = 0; s < 16; s++) UNROLLED for (int c = 0; c < CHAINS; c++)        \
+                chains[c] = chains[c] * ones + ones;                                               \
+        u32 done = 0;                                                                              \
+        UNROLLED for (int c = 0; c < CHAINS; c++) {                                                \
+            x.all = chains[c];                                                                     \
+            for (u32 l = 0; l < LANES(vector, type); l++)                                          \
+                done += (u32)x.lane[l] - (u32)c;                                                   \
+        }                                                                                          \
+        return done;                                                                               \
+    }
+
+DEFINE_ARITHMETIC(multiply_floats, floats, float)
+#if HAS_DOUBLE
+DEFINE_ARITHMETIC(multiply_doubles, doubles, double)
+#endif
+
+// `amount` is a number of words, or of steps. Word j holds j * `factor`: memory may compress a
+// constant.
+FUNCTION u32 work(u32 test, GLOBAL words *a, GLOBAL words *b, u32 amount, u32 factor, u32 worker,
+                  u32 workers) {
+    union {
+        u32 lane[LANES(words, u32)];
+        words all;
+    } x = {{0}};
+    u32 count = amount / LANES(words, u32), total = 0;
+    switch (test) {
+    case FILL:
+        EACH(i, count) {
+            for (u32 l = 0; l < LANES(words, u32); l++)
+                x.lane[l] = (i * LANES(words, u32) + l) * factor;
+            a[i] = x.all;
+        }
+        return 0;
+    case COPY:
+        EACH(i, count)
+            b[i] = a[i];
+        return 0;
+    case READ: {
+        words sum = x.all;
+        EACH(i, count) {
+            words first = a[i], second = b[i];
+            ADD(sum, first), ADD(sum, second);
+        }
+        x.all = sum;
+        for (u32 l = 0; l < LANES(words, u32); l++)
+            total += x.lane[l];
+        return total;
+    }
+    case FLOATS: return multiply_floats(amount, (float)factor);
+#if HAS_DOUBLE
+    case DOUBLES: return multiply_doubles(amount, (double)factor);
+#endif
+    default: return 0;
+    }
+}
+
+#define PARAMETERS                                                                                 \
+    u32 test, GLOBAL u32 *a, GLOBAL u32 *b, GLOBAL u32 *results, u32 amount, u32 factor, u32 workers
+#define WORK(worker)                                                                               \
+    results[worker] =                                                                              \
+        work(test, (GLOBAL words *)a, (GLOBAL words *)b, amount, factor, worker, workers)
+
+#if defined(__CUDACC__)
+__global__ void ks_ceiling(PARAMETERS) {
+    WORK(blockIdx.x * blockDim.x + threadIdx.x);
+}
+#elif defined(__OPENCL_VERSION__)
+__kernel void ks_ceiling(PARAMETERS) {
+    WORK(get_global_id(0));
+}
+#else
+void ks_ceiling(PARAMETERS) {
+#pragma omp parallel for
+    for (u32 worker = 0; worker < workers; worker++)
+        WORK(worker);
+}
+#endif

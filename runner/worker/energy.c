@@ -1,0 +1,80 @@
+/* The card's energy counter moves only some ten times a second. So the job is launched over and
+ * over, and what counts is the stretch from one of the counter's steps to another. */
+#include "worker/energy.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "worker/check.h"
+#include "worker/nvml.h"
+#include "worker/pipeline.h"
+
+static const double SETTLING_S = 0.5, WINDOW_S = 1.5;
+static const double BATCH_S = 0.01; /* of launches between two looks at the counter */
+static const double STUCK_S = 2;    /* after which a counter that has not moved never will */
+
+struct meter {
+    struct trial *trial;
+    struct nvml nvml;
+    size_t batch;
+    double launches;
+    unsigned long long millijoules;
+};
+
+/* Outputs are not poisoned between these launches: that would be counted too. */
+static bool launch(struct trial *trial, struct failure *failure) {
+    EACH(slot, trial->rig->slots)
+        if (slot_needs_restoring(*slot) && !slot_reset(trial->rig, *slot, failure))
+            return false;
+    return trial_start(trial, 0, failure);
+}
+
+/* The counter is read while the batch runs, since that takes long enough for a GPU to idle. */
+static bool run_batch(struct meter *meter, struct failure *failure) {
+    struct rig *rig = meter->trial->rig;
+    int64_t start = clock_ns();
+    beacon_announce(rig->beacon, PHASE_RUNNING, meter->trial->job->sampling.timeout_s + STUCK_S);
+    for (size_t i = 0; i < meter->batch; i++)
+        if (!launch(meter->trial, failure))
+            return false;
+    meter->nvml.api.energy(meter->nvml.gpu, &meter->millijoules);
+    meter->launches += (double)meter->batch;
+    bool ok = rig->driver->wait(rig->device, failure);
+    if (clock_ms_since(start) < BATCH_S * 1e3)
+        meter->batch *= 2;
+    return ok;
+}
+
+/* Runs for at least `seconds`, and on until the counter steps. */
+static bool run_to_step(struct meter *meter, double seconds, struct failure *failure) {
+    int64_t end = clock_ns_after(seconds), last = clock_ns_after(seconds + STUCK_S);
+    unsigned long long before;
+    do {
+        before = meter->millijoules;
+        if (!run_batch(meter, failure))
+            return false;
+    } while (clock_ns() < (meter->millijoules == before ? last : end));
+    return true;
+}
+
+bool energy_measure(struct trial *trial, struct energy *energy, struct failure *failure) {
+    struct meter meter = {trial, .batch = 1};
+    nvml_init(&meter.nvml, trial->rig->info.uuid);
+    *energy = (struct energy){NAN, NAN,
+                              meter.nvml.gpu ? "NVML has no energy counter for this GPU"
+                                             : "needs an NVIDIA GPU and its NVML library"};
+    if (!meter.nvml.gpu || meter.nvml.api.energy(meter.nvml.gpu, &meter.millijoules))
+        return true;
+    if (!trial_reset(trial, CACHE_WARM, failure) || !run_to_step(&meter, SETTLING_S, failure))
+        return false;
+    struct meter first = meter;
+    int64_t start = clock_ns();
+    if (!run_to_step(&meter, WINDOW_S, failure))
+        return false;
+    double joules = (double)(meter.millijoules - first.millijoules) / 1e3;
+    if (meter.millijoules > first.millijoules)
+        *energy = (struct energy){joules / (meter.launches - first.launches),
+                                  joules / (clock_ms_since(start) / 1e3), NULL};
+    beacon_announce(trial->rig->beacon, PHASE_CHECKING, patience_s(trial->rig->compile_timeout_s));
+    return check_launch(trial, true, failure);
+}
