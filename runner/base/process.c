@@ -107,7 +107,9 @@ bool process_finish(struct process *process, struct text *output) {
 bool process_run(string_list arguments, const char *folder, struct text *output) {
     struct process process;
     struct error error;
-    struct process_setup setup = {.arguments = arguments, .folder = folder};
+    static const char *const untranslated[] = {"LANGUAGE=C"};
+    struct process_setup setup = {arguments, .folder = folder,
+                                  .environment = STRINGS(untranslated)};
     if (process_start(&process, &setup, &error))
         return process_finish(&process, output);
     text_add(output, error.message);

@@ -29,7 +29,7 @@ struct process {
 bool process_start(struct process *process, const struct process_setup *setup, struct error *error);
 /* Appends its output until it ends. True if its exit status is 0. */
 bool process_finish(struct process *process, struct text *output);
-/* Both of the above. If it cannot start, the reason is in `output`. */
+/* Both of the above, with messages in English. If it cannot start, the reason is in `output`. */
 bool process_run(string_list arguments, const char *folder, struct text *output);
 
 /* Such as "signal SIGSEGV (Segmentation fault)" or "exit status 1", from a status of waitpid. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/npy.h"
 #include "base/parallel.h"
 
 bool value_to_element(enum element_type type, struct value *value) {
@@ -130,7 +131,9 @@ bool data_file_open(const struct data_file *file, const struct buffer *buffer,
                     struct file_view *view, struct error *error) {
     return file_view_init(view, file->path, error) &&
            (view->size >= file->offset + buffer_bytes(buffer) ||
-            error_set(error, "%s has shrunk since the run began", file->path));
+            error_set(error, "%s has shrunk since the run began", file->path)) &&
+           (!file->offset || npy_arrange(view, error) ||
+            error_set(error, "cannot use %s: %s", file->path, error->message));
 }
 
 bool content_generate(const struct buffer *buffer, void *elements, struct error *error) {

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "backend/mirror.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -33,14 +34,15 @@ static bool check_unchanged(const struct program *program, struct failure *failu
                        "%s, or a file that it includes, changed during the run", program->source);
 }
 
-static bool compile(struct compiler *compiler, const struct build *build, struct binary *binary,
+static bool compile(struct compiler *compiler, struct build *build, struct binary *binary,
                     struct failure *failure) {
     const struct program *program = build->program;
     struct error error;
     int home = open(".", O_PATH | O_CLOEXEC);
     bool ok =
         folder_create(build->temporary, &error) &&
-        (chdir(program->folder) == 0 || error_errno(&error, "cannot enter %s", program->folder));
+        (chdir(program->folder) == 0 || error_errno(&error, "cannot enter %s", program->folder)) &&
+        mirror_make(build, &error);
     ok = (ok || failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
          backends[program->backend].driver->compile(compiler, build, binary, failure) &&
          check_unchanged(program, failure);
