@@ -17,45 +17,63 @@ static const struct {
 };
 
 /* Copies the number and its suffix without underscores. */
-static const char *copy_token(const char *text, char *token, size_t size) {
-    size_t length = 0;
+static const char *copy_token(const char *text, struct text *token) {
     bool hex = strncasecmp(text, "0x", 2) == 0;
-    for (; length + 1 < size; text++) {
-        bool exponent_sign = (*text == '+' || *text == '-') && !hex && length &&
-                             tolower(token[length - 1]) == 'e' && isdigit((unsigned char)text[1]);
+    for (const char *start = text;; text++) {
+        bool exponent_sign = (*text == '+' || *text == '-') && !hex && text > start &&
+                             tolower(text[-1]) == 'e' && isdigit((unsigned char)text[1]);
         if (!char_in_identifier(*text) && *text != '.' && !exponent_sign)
-            break;
+            return text;
         if (*text != '_')
-            token[length++] = *text;
+            text_add_char(token, *text);
     }
-    token[length] = '\0';
-    return text;
 }
 
-bool number_scan(const char **text, struct location at, struct value *value, struct error *error) {
-    char token[64] = "", *whole_end, *real_end;
-    *text = copy_token(*text, token, sizeof token);
+/* A long double holds every 64-bit integer, so that none is rounded for having a point in it. */
+static bool read_digits(const char *token, char **end, struct location at, struct value *value,
+                        struct error *error) {
+    char *whole_end;
+    errno = 0;
+    double real = strtod(token, end);
+    if (real == 0 && errno == ERANGE)
+        return error_at(error, at, "'%s' is too small to tell from 0", token);
+    errno = 0;
+    int64_t integer = strtoll(token, &whole_end, tolower(token[1]) == 'x' ? 16 : 10);
+    if (whole_end == *end ? errno != 0 : !isfinite(real))
+        return error_at(error, at, "'%s' overflows 64 bits", token);
+    long double nearest = nearbyintl(strtold(token, NULL));
+    if (whole_end == *end)
+        *value = value_integer(integer);
+    else if (nearest < 0x1p63L && real == floor(real))
+        *value = value_integer((int64_t)nearest);
+    else
+        *value = (struct value){VALUE_REAL, .real = real};
+    return true;
+}
+
+static bool read_token(const char *token, struct location at, struct value *value,
+                       struct error *error) {
     if (token[0] == '0' && isdigit((unsigned char)token[1])) {
         error_at(error, at, "'%s' has a leading zero, which means octal to some tools", token);
         return error_hint(error, "write it without the zero");
     }
-    double real = strtod(token, &real_end);
-    errno = 0;
-    int64_t integer = strtoll(token, &whole_end, tolower(token[1]) == 'x' ? 16 : 10);
-    if (whole_end == real_end ? errno != 0 : !isfinite(real))
-        return error_at(error, at, "'%s' overflows 64 bits", token);
-    if (whole_end == real_end)
-        *value = value_integer(integer);
-    else if (real < 0x1p63 && real == floor(real))
-        *value = value_integer((int64_t)real);
-    else
-        *value = (struct value){VALUE_REAL, .real = real};
-    if (!*real_end)
+    char *suffix;
+    if (!read_digits(token, &suffix, at, value, error))
+        return false;
+    if (!*suffix)
         return true;
     for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (string_equal(real_end, units[i].suffix))
+        if (string_equal(suffix, units[i].suffix))
             return operation_apply(EXPR_MULTIPLY, at, *value, value_integer(units[i].factor), value,
                                    error);
     error_at(error, at, "'%s' is not a number", token);
     return error_hint(error, "numbers look like 1000, 1e6, 1_000_000, 0x100, 2^20, 64KiB or 0.5");
+}
+
+bool number_scan(const char **text, struct location at, struct value *value, struct error *error) {
+    struct text token = {0};
+    *text = copy_token(*text, &token);
+    bool ok = read_token(text_string(&token), at, value, error);
+    text_release(&token);
+    return ok;
 }

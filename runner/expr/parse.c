@@ -47,6 +47,9 @@ static const struct {
     {"?", "write 'x if condition else y'"},
     {"$", "in an expression a name needs no '$'"},
     {",", "write 1_000_000 for a large number, and [a, b] for a list"},
+    {"\u00d7", "write '*'"},
+    {"\u2212", "write a plain '-'"},
+    {"\u2013", "write a plain '-'"},
 };
 
 struct parser {
@@ -225,6 +228,14 @@ static struct expr *parse_again(const struct parser *parser, const char *start, 
     return expr;
 }
 
+static struct expr *parse_infix(struct parser *parser, const struct infix *infix, struct expr *left,
+                                struct location at) {
+    if (infix->kind == EXPR_IN || infix->kind == EXPR_NOT)
+        return parse_membership(parser, left, infix->kind == EXPR_NOT, at);
+    struct expr *right = parse_level(parser, infix->level == POWER ? SIGN : infix->level + 1);
+    return right ? combine(parser, infix->kind, at, left, right) : NULL;
+}
+
 static struct expr *parse_level(struct parser *parser, enum level level) {
     struct expr *left = parse_term(parser, level);
     const char *compared = NULL;
@@ -233,21 +244,12 @@ static struct expr *parse_level(struct parser *parser, enum level level) {
             return left;
         struct location at = here(parser);
         takes(parser, infix->spelling);
-        if (infix->kind == EXPR_IN || infix->kind == EXPR_NOT) {
-            left = parse_membership(parser, left, infix->kind == EXPR_NOT, at);
-            compared = NULL;
-            continue;
-        }
-        const char *start = parser->next;
-        struct expr *right = parse_level(parser, infix->level == POWER ? SIGN : infix->level + 1);
-        if (right && compared && infix->level == COMPARISON) {
-            struct expr *middle = parse_again(parser, compared, &parser->terms);
-            right = combine(parser, infix->kind, at, middle, right);
-            left = right ? combine(parser, EXPR_AND, at, left, right) : NULL;
-        } else {
-            left = right ? combine(parser, infix->kind, at, left, right) : NULL;
-        }
-        compared = infix->level == COMPARISON ? start : NULL;
+        bool is_chained = compared && infix->level == COMPARISON;
+        bool is_membership = infix->kind == EXPR_IN || infix->kind == EXPR_NOT;
+        struct expr *subject = is_chained ? parse_again(parser, compared, &parser->terms) : left;
+        compared = infix->level == COMPARISON && !is_membership ? parser->next : NULL;
+        struct expr *made = subject ? parse_infix(parser, infix, subject, at) : NULL;
+        left = made && is_chained ? combine(parser, EXPR_AND, at, left, made) : made;
     }
     struct location at = here(parser);
     bool conditional = left && level == CONDITIONAL && takes(parser, "if");

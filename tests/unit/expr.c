@@ -57,16 +57,17 @@ TEST(numbers_have_several_spellings) {
                            {"0x1e+1", "31"}, {"64KiB", "65536"}, {"1.5MiB", "1572864"},
                            {".5", "0.5"}, {"1e-3", "0.001"}, {"2.0 << 1", "4"},
                            {"9223372036854775807", "9223372036854775807"}));
-    expect_errors(EXAMPLES({"010", "leading zero"}, {"12abc", "not a number"},
-                           {"1.2.3", "not a number"}, {"1,000", "1_000_000"}));
+    expect_errors(EXAMPLES({"010", "leading zero"}, {"1e-999", "too small"},
+                           {"12abc", "not a number"}, {"1.2.3", "not a number"},
+                           {"1,000", "1_000_000"}));
 }
 
 TEST(precedence_is_that_of_python) {
-    expect_values(EXAMPLES({"2 + 3 * 4", "14"}, {"10 - 3 - 2", "5"}, {"-2^2", "-4"},
-                           {"2^3^2", "512"}, {"2 ** -1", "0.5"}, {"1 << 2 + 1", "8"},
-                           {"not 1 == 2", "1"}, {"1 or 0 and 0", "1"}, {"1 < n < 5", "0"},
-                           {"1 < n <= 10 < 11", "1"}, {"1 if 0 else 2 if 0 else 3", "3"},
-                           {"n in [1, 5 * 2]", "1"}, {"n not in (1, 2)", "1"}));
+    expect_values(EXAMPLES(
+        {"2 + 3 * 4", "14"}, {"10 - 3 - 2", "5"}, {"-2^2", "-4"}, {"2^3^2", "512"},
+        {"2 ** -1", "0.5"}, {"1 << 2 + 1", "8"}, {"not 1 == 2", "1"}, {"1 or 0 and 0", "1"},
+        {"1 < n < 5", "0"}, {"1 < n <= 10 < 11", "1"}, {"1 < n in [1]", "0"},
+        {"1 if 0 else 2 if 0 else 3", "3"}, {"n in [1, 5 * 2]", "1"}, {"n not in (1, 2)", "1"}));
 }
 
 TEST(division_is_exact_or_rounds_down) {

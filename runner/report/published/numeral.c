@@ -56,3 +56,7 @@ bool numeral_is_ambiguous(const char *text) {
     return numeral_read(text, '.', &with_point) && numeral_read(text, ',', &with_comma) &&
            with_point != with_comma;
 }
+
+bool numeral_is_digits(const char *text) {
+    return *text && !text[strspn(text, DIGITS)];
+}

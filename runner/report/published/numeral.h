@@ -7,5 +7,6 @@
 char numeral_mark(const char *text);
 /* Whether it is one number with a decimal point and another with a decimal comma, as 1,234 is. */
 bool numeral_is_ambiguous(const char *text);
+bool numeral_is_digits(const char *text);
 /* The other mark, a space or an apostrophe may part thousands. */
 bool numeral_read(const char *text, char mark, double *number);

@@ -25,6 +25,7 @@ struct reader {
     char separator, mark;
     record header;
     record_list body;
+    bool has_short_rows;
     index_list key_cells;
     size_t figure_cell, exclude_cell;
     const struct figure_column *figure;
@@ -157,6 +158,12 @@ static struct record_cell cell_at(record cells, size_t position) {
                                   : (struct record_cell){"", cells.items[cells.count - 1].at};
 }
 
+/* Whether the column holds words for people. */
+static bool is_aside(const struct reader *reader, size_t position) {
+    return position == reader->exclude_cell ||
+           is_remark(reader->sheet->arena, cell_at(reader->header, position).text);
+}
+
 /* Any number that can be read only one way settles the mark. Failing that, custom does where it
  * is strong: a point without semicolons, and with them a comma that every figure has. */
 static bool settle_mark(struct reader *reader, struct error *error) {
@@ -165,9 +172,7 @@ static bool settle_mark(struct reader *reader, struct error *error) {
     EACH(cells, reader->body) {
         all_have_commas &= strchr(cell_at(*cells, reader->figure_cell).text, ',') != NULL;
         EACH(cell, *cells) {
-            size_t position = (size_t)(cell - cells->items);
-            if (position == reader->exclude_cell ||
-                is_remark(reader->sheet->arena, cell_at(reader->header, position).text))
+            if (is_aside(reader, (size_t)(cell - cells->items)))
                 continue;
             reader->mark = (char)(reader->mark ? reader->mark : numeral_mark(cell->text));
             if (!open && numeral_is_ambiguous(cell->text) &&
@@ -198,29 +203,51 @@ static struct value read_setting(const struct reader *reader, struct record_cell
     return value_word(*cell.text ? cell.text : NULL);
 }
 
+/* The digits after a comma without quotes land in the next cell, unseen if that holds a remark. A
+ * row that is not too long can hide them only where rows leave out their empty last cells. */
+static bool has_spilled(const struct reader *reader, record cells, size_t position) {
+    const char *text = cells.items[position].text;
+    return reader->separator == ',' && position && is_aside(reader, position) &&
+           numeral_is_digits(text) && numeral_is_digits(cells.items[position - 1].text) &&
+           (cells.count > reader->header.count || reader->has_short_rows);
+}
+
 static bool check_width(const struct reader *reader, record cells, struct error *error) {
-    const char *excluded = cell_at(cells, reader->exclude_cell).text;
-    bool has_spilled = cells.count > reader->header.count && isdigit((unsigned char)*excluded);
-    for (size_t i = 0; i < cells.count; i++)
-        if (*cells.items[i].text && (has_spilled || !*cell_at(reader->header, i).text)) {
+    for (size_t i = 0; i < cells.count; i++) {
+        if (has_spilled(reader, cells, i))
+            error_at(error, cells.items[i - 1].at, "'%s,%s' could be one number or two cells",
+                     cells.items[i - 1].text, cells.items[i].text);
+        else if (*cells.items[i].text && !*cell_at(reader->header, i).text)
             error_at(error, cells.items[i].at, "this row has a cell under no heading");
-            return reader->separator == ',' &&
-                   error_hint(error, "a number with a comma in it needs quotes");
-        }
+        else
+            continue;
+        return reader->separator == ',' &&
+               error_hint(error, "a number with a comma in it needs quotes");
+    }
     return true;
+}
+
+/* A spreadsheet's empty tick box is saved as FALSE. */
+static const char *exclusion_of(const struct reader *reader, record cells) {
+    static const char *const denials[] = {"", "0", "no", "false"};
+    const char *text = cell_at(cells, reader->exclude_cell).text;
+    for (size_t i = 0; i < COUNT_OF(denials); i++)
+        if (strcasecmp(text, denials[i]) == 0)
+            return NULL;
+    return text;
 }
 
 static bool read_row(const struct reader *reader, record cells, struct error *error) {
     struct arena *arena = reader->sheet->arena;
     struct record_cell figure = cell_at(cells, reader->figure_cell);
-    const char *excluded = cell_at(cells, reader->exclude_cell).text;
     struct published_row row = {cells.items[0].at.line,
                                 arena_new(arena, reader->key_cells.count, sizeof *row.settings),
-                                NAN, *excluded ? excluded : NULL};
+                                NAN, exclusion_of(reader, cells)};
     if (!check_width(reader, cells, error))
         return false;
     double number;
-    if (numeral_read(figure.text, reader->mark, &number) && number > 0) {
+    if (numeral_read(figure.text, reader->mark, &number) && number > 0 &&
+        isfinite(number * reader->figure->factor)) {
         row.figure = number * reader->figure->factor;
     } else if (!row.excluded) {
         error_at(error, figure.at, "expected a number above 0 under %s, not '%s'",
@@ -250,6 +277,8 @@ bool published_table_read(const struct sheet *sheet, const char *path, char mark
     if (!file || !find_header(&reader, file, error) || !read_header(&reader, error) ||
         !settle_mark(&reader, error))
         return false;
+    EACH(cells, reader.body)
+        reader.has_short_rows |= cells->count < reader.header.count;
     EACH(cells, reader.body)
         if (!repeats_header(&reader, *cells) && !read_row(&reader, *cells, error))
             return false;
