@@ -7,6 +7,7 @@ device; with --gpu, on CUDA and OpenCL's GPU instead, and tests without a backen
 import fcntl
 import os
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +15,10 @@ from driver import CASES, Backend, Ksweep
 
 ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu")]
 ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
+
+# These never look at an image, and drawing takes longer than most of their runs.
+UNDRAWN = """cases compile_cache experiments gallery lab_resume lab_shards lab_sharing
+properties protocol saved_files steps timing""".split()
 
 
 def pytest_addoption(parser):
@@ -43,9 +48,11 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="session")
 def common_folder(tmp_path_factory):
-    """A temporary folder that all processes of this test run share."""
+    """A temporary folder that all processes of this test run share. With $KSWEEP_TEST_FOLDER,
+    so do several runs, and what one has compiled the next finds in PoCL's cache."""
     own = tmp_path_factory.getbasetemp()
-    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    return Path(os.environ.get("KSWEEP_TEST_FOLDER", shared))
 
 
 @pytest.fixture(scope="session")
@@ -63,11 +70,28 @@ def turn(request, common_folder):
         yield
 
 
+@pytest.fixture(scope="session")
+def path_without_gnuplot(tmp_path_factory):
+    """$PATH, with each folder that holds gnuplot replaced by links to its other programs."""
+
+    def without(folder):
+        if not (folder / "gnuplot").exists():
+            return folder
+        links = tmp_path_factory.mktemp("bin")
+        for name in set(os.listdir(folder)) - {"gnuplot"}:
+            os.symlink(folder / name, links / name)
+        return links
+
+    return ":".join(str(without(Path(folder))) for folder in os.get_exec_path())
+
+
 @pytest.fixture
-def ksweep(tmp_path, tmp_path_factory, environment):
+def ksweep(request, tmp_path, tmp_path_factory, environment):
     """With a device lock of its own, so that tests do not wait for each other."""
-    locks = tmp_path_factory.mktemp("locks")
-    return Ksweep(tmp_path, environment | {"KSWEEP_LOCKS": str(locks)})
+    own = {"KSWEEP_LOCKS": str(tmp_path_factory.mktemp("locks"))}
+    if request.module.__name__.removeprefix("test_") in UNDRAWN:
+        own["PATH"] = request.getfixturevalue("path_without_gnuplot")
+    return Ksweep(tmp_path, environment | own)
 
 
 @pytest.fixture(scope="session")
@@ -99,8 +123,12 @@ def write_data(folder):
 
 
 @pytest.fixture(scope="session")
-def cases(tmp_path_factory):
+def cases(common_folder):
     """A copy of cases/, with its data files."""
-    folder = shutil.copytree(CASES, tmp_path_factory.mktemp("copy") / "cases")
-    write_data(folder / "data")
+    folder = common_folder / "cases"
+    with open(common_folder / "cases.lock", "a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            shutil.copytree(CASES, folder)
+            write_data(folder / "data")
     return folder
