@@ -17,8 +17,8 @@ ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu")]
 ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
 
 # These never look at an image, and drawing takes longer than most of their runs.
-UNDRAWN = """cases compile_cache experiments gallery lab_resume lab_shards lab_sharing
-properties protocol saved_files steps timing""".split()
+UNDRAWN = {"cases", "compile_cache", "experiments", "gallery", "properties", "protocol"}
+UNDRAWN |= {"lab_resume", "lab_shards", "lab_sharing", "saved_files", "steps", "timing"}
 
 
 def pytest_addoption(parser):

@@ -20,7 +20,26 @@ seeded = pytest.mark.parametrize("seed", range(3))
 
 NAMES = {"a": 7, "b": -3, "big": 2**40 + 1}
 FUNCTIONS = {"min": min, "max": max, "abs": abs, "floor": math.floor, "ceil": math.ceil}
-OPERATORS = "+ - * / // % ** << >> < <= > >= == != + - *".split()
+OPERATORS = [
+    "+",
+    "-",
+    "*",
+    "/",
+    "//",
+    "%",
+    "**",
+    "<<",
+    ">>",
+    "<",
+    "<=",
+    ">",
+    ">=",
+    "==",
+    "!=",
+    "+",
+    "-",
+    "*",
+]
 
 
 def random_expression(rng, depth):
