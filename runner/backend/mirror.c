@@ -75,7 +75,9 @@ static string_list redirect_flags(const struct build *build) {
                                           "-include", "--include-path=", "--pre-include="};
     struct arena *arena = build->arena;
     string_list flags = build->program->flags, redirected = {0}, folders = {0};
-    LIST_ADD(arena, folders, path_folder(arena, build->program->source));
+    const char *own_folder = path_folder(arena, build->program->source);
+    LIST_ADD(arena, folders, mirror_path(build, own_folder));
+    LIST_ADD(arena, folders, own_folder);
     for (size_t i = 0; i < flags.count; i++) {
         const char *flag = flags.items[i];
         for (size_t j = 0; j < COUNT_OF(options); j++) {
