@@ -3,6 +3,7 @@
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
 # make test-gpu   the end-to-end tests on CUDA and GPU OpenCL, with the build/ksweep that is there
 # make lint       clang-format, clang-tidy, ruff, and the compiler with warnings as errors
+# make fuzz       each of FUZZ_TARGETS under libFuzzer, for FUZZ_SECONDS
 # make bench      speed and accuracy beside other tools
 # make install    into PREFIX (/usr/local), under DESTDIR if that is set; also make uninstall
 # make dist       build/ksweep-VERSION-linux-MACHINE.tar.gz, which runs wherever it is unpacked
@@ -14,6 +15,8 @@ CFLAGS ?= -O3 -g
 CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)),/usr/local/cuda)
 PYTEST ?= $(shell for python in python3 /usr/bin/python3; do \
 	$$python -c 'import pytest, xdist, numpy' 2>/dev/null && break; done; echo $$python) -m pytest
+FUZZ_TARGETS ?= experiment expression table npy journal
+FUZZ_SECONDS ?= 180
 MAKEFLAGS += --no-print-directory
 PARALLEL = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 
@@ -36,9 +39,10 @@ EMBEDDED := $(sort $(wildcard plots/*) $(shell find runner -path '*/embedded/*' 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
 FORMATTED := $(shell find runner tests kernels -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\|cl\)')
 
-.PHONY: all binary demo test unit-tests test-gpu lint format bench install uninstall dist deb clean
+.PHONY: all binary demo test unit-tests test-gpu lint format fuzz bench install uninstall dist deb clean
 .SECONDARY:
 
 all:
@@ -69,6 +73,11 @@ $(BUILD)/embedded.o: tools/embed $(EMBEDDED) $(BUILD)/command
 
 $(UNIT_TESTS): %: %.o $(filter-out %/main.o,$(OBJECTS))
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(BUILD)/tests/unit/fuzzed: $(BUILD)/tests/fuzz/targets.o
+
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(filter-out %/main.o,$(OBJECTS))
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
 demo:
 	@tools/install-packages build run
@@ -106,6 +115,12 @@ format: $(BUILD)/ruff/bin/ruff
 	@clang-format -i $(FORMATTED)
 	@$(BUILD)/ruff/bin/ruff format -q tests
 
+fuzz:
+	@tools/install-packages build test fuzz
+	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/fuzz CC=clang WARNINGS=-w \
+		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__' $(BUILD)/fuzz/fuzzer
+	@tools/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 bench:
 	@tools/install-packages build run bench
 	@$(MAKE) $(PARALLEL) binary
@@ -123,4 +138,4 @@ dist deb: all
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(UNIT_TESTS:=.d)
+-include $(OBJECTS:.o=.d) $(UNIT_TESTS:=.d) $(FUZZ_OBJECTS:.o=.d)
