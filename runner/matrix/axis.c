@@ -2,92 +2,182 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/hash.h"
 
-/* With `seen`, a repeated row counts once. */
-static void add_row(value_list *rows, struct hash_index *seen, const struct value *row,
-                    size_t width) {
-    uint64_t hash = 0;
-    for (size_t i = 0; seen && i < width; i++)
-        hash = value_hash(hash, row[i]);
-    if (seen && hash_index_add(seen, hash, rows->count) != rows->count)
-        return;
-    for (size_t i = 0; i < width; i++)
-        LIST_ADD(NULL, *rows, row[i]);
+enum { MOST_SPELLED_OUT = 1 << 16 };
+
+static const double MOST_POSITIONS = 9e18; /* so that a position is an integer of 64 bits */
+
+static struct value range_value(const struct stretch *stretch, struct value from, uint64_t index) {
+    struct value step = stretch->step;
+    if (step.kind == VALUE_NONE)
+        return from;
+    if (from.kind == VALUE_INTEGER && step.kind == VALUE_INTEGER) {
+        uint64_t value = (uint64_t)from.integer; /* may wrap just past the bound */
+        for (uint64_t i = 0; stretch->multiplies && i < index; i++)
+            value *= (uint64_t)step.integer;
+        value += stretch->multiplies ? 0 : index * (uint64_t)step.integer;
+        return value_integer((int64_t)value);
+    }
+    double real = stretch->multiplies ? value_real(from) * pow(value_real(step), (double)index)
+                                      : value_real(from) + value_real(step) * (double)index;
+    /* So that steps of 0.1 give 0.3, and pass through 0. */
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.14g",
+             fabs(real) < 1e-12 * fabs(value_real(step)) && !stretch->multiplies ? 0 : real);
+    return value_number(strtod(digits, NULL));
 }
 
-/* How many steps lie between the first value and the bound; negative if it points away. */
-static bool count_steps(const struct choice *choice, double from, double to, double step,
-                        double *steps, struct error *error) {
-    if (choice->multiplies && (from <= 0 || to <= 0 || step <= 0 || step == 1))
+/* How many steps lie between two values; negative if the steps point away. */
+static long double steps_between(const struct stretch *stretch, struct value from,
+                                 struct value to) {
+    double step = value_real(stretch->step);
+    if (stretch->multiplies)
+        return log(value_real(to) / value_real(from)) / log(step);
+    if (from.kind == VALUE_INTEGER && to.kind == VALUE_INTEGER)
+        return ((long double)to.integer - (long double)from.integer) / step;
+    return (value_real(to) - value_real(from)) / step;
+}
+
+static bool measure_range(struct point *point, const struct choice *choice, struct stretch *stretch,
+                          struct error *error) {
+    struct value from, to;
+    if (!point_number(point, choice->values[0], "'from'", &from, error) ||
+        !point_number(point, choice->to, "'to'", &to, error) ||
+        !point_number(point, choice->step, "a step", &stretch->step, error))
+        return false;
+    double step = value_real(stretch->step);
+    if (choice->multiplies &&
+        (value_real(from) <= 0 || value_real(to) <= 0 || step <= 0 || step == 1))
         return error_at(error, choice->step->at,
                         "'times' needs positive ends, and a positive factor other than 1");
     if (step == 0)
         return error_at(error, choice->step->at, "a step of 0 never reaches the end");
-    *steps = floor(1e-9 + (choice->multiplies ? log(to / from) / log(step) : (to - from) / step));
-    return *steps < MOST_CASES ||
-           error_at(error, choice->to->at, "the range has over %d values", MOST_CASES);
-}
-
-static struct value range_value(const struct choice *choice, struct value from, struct value step,
-                                int64_t index) {
-    if (from.kind == VALUE_INTEGER && step.kind == VALUE_INTEGER) {
-        uint64_t value = (uint64_t)from.integer; /* may wrap just past the bound */
-        for (int64_t i = 0; choice->multiplies && i < index; i++)
-            value *= (uint64_t)step.integer;
-        value += choice->multiplies ? 0 : (uint64_t)index * (uint64_t)step.integer;
-        return value_integer((int64_t)value);
+    long double steps = floorl(1e-9 + steps_between(stretch, from, to));
+    if (!(steps + (long double)stretch->start < MOST_POSITIONS)) {
+        error_at(error, choice->to->at, "the range has more values than even a search can take");
+        return error_hint(error, "narrow it, or give it a 'step' or 'times'");
     }
-    double real = choice->multiplies ? value_real(from) * pow(value_real(step), (double)index)
-                                     : value_real(from) + value_real(step) * (double)index;
-    /* So that steps of 0.1 give 0.3, and pass through 0. */
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.14g",
-             fabs(real) < 1e-12 * fabs(value_real(step)) && !choice->multiplies ? 0 : real);
-    return value_number(strtod(digits, NULL));
-}
-
-static bool add_range(struct point *point, const struct choice *choice, enum axis_use use,
-                      value_list *rows, struct hash_index *seen, struct value *row, size_t width,
-                      struct error *error) {
-    struct value from, to, step;
-    double steps = 0;
-    if (!point_number(point, choice->values[0], "'from'", &from, error) ||
-        !point_number(point, choice->to, "'to'", &to, error) ||
-        !point_number(point, choice->step, "a step", &step, error) ||
-        !count_steps(choice, value_real(from), value_real(to), value_real(step), &steps, error))
-        return false;
-    if (steps < 0 && use == AXIS_FIXED) {
-        error_at(error, choice->to->at, "the range is empty");
-        return error_hint(error, "it must go from 'from' toward 'to'; a negative step counts down");
-    }
-    int direction = value_order(to, from);
-    for (int64_t index = 0; (double)index <= steps; index++) {
-        row[0] = range_value(choice, from, step, index);
-        if (row[0].kind != VALUE_INTEGER || value_order(row[0], to) * direction <= 0)
-            add_row(rows, seen, row, width);
-    }
+    stretch->count = steps < 0 ? 0 : (uint64_t)steps + 1;
+    /* The allowance for rounding must not let a whole number past the end. */
+    struct value last = steps > 0 ? range_value(stretch, from, (uint64_t)steps) : from;
+    if (last.kind == VALUE_INTEGER && value_order(last, to) * value_order(to, from) > 0)
+        stretch->count--;
     return true;
 }
 
-bool axis_list(struct point *point, const struct axis *axis, enum axis_use use, value_list *rows,
-               struct error *error) {
-    size_t width = axis->members.count;
-    struct value *row = memory_new(width, sizeof *row);
-    struct hash_index index = {0},
-                      *seen = axis->choices.count > 1 && use != AXIS_LOOP ? &index : NULL;
-    bool ok = true;
-    rows->count = 0;
-    EACH(choice, axis->choices) {
-        for (size_t i = 0; i < width; i++)
-            ok = ok && point_evaluate(point, choice->values[i], &row[i], error);
-        if (ok && choice->to)
-            ok = add_range(point, choice, use, rows, seen, row, width, error);
-        else if (ok)
-            add_row(rows, seen, row, width);
+static bool add_choice(struct point *point, const struct choice *choice, enum axis_use use,
+                       struct axis_rows *rows, struct error *error) {
+    struct stretch stretch = {rows->count, 1, .multiplies = choice->multiplies};
+    for (size_t i = 0; i < rows->width; i++) {
+        struct value value;
+        if (!point_evaluate(point, choice->values[i], &value, error))
+            return false;
+        LIST_ADD(NULL, rows->firsts, value);
     }
-    hash_index_release(&index);
+    if (choice->to && !measure_range(point, choice, &stretch, error))
+        return false;
+    LIST_ADD(NULL, rows->stretches, stretch);
+    rows->count += stretch.count;
+    if (stretch.count || use != AXIS_FIXED)
+        return true;
+    error_at(error, choice->to->at, "the range is empty");
+    return error_hint(error, "it must go from 'from' toward 'to'; a negative step counts down");
+}
+
+/* Gives each distinct row a stretch of its own, which makes it quick to reach. */
+static void spell_out(struct axis_rows *rows) {
+    struct axis_rows spelled = {.width = rows->width};
+    struct value *row = memory_new(rows->width, sizeof *row);
+    struct hash_index seen = {0};
+    rows->may_repeat = false;
+    for (uint64_t position = 0; position < rows->count; position++) {
+        uint64_t hash = 0;
+        axis_row(rows, position, row);
+        for (size_t i = 0; i < rows->width; i++)
+            hash = value_hash(hash, row[i]);
+        if (hash_index_add(&seen, hash, spelled.count) != spelled.count)
+            continue;
+        LIST_ADD(NULL, spelled.stretches, (struct stretch){spelled.count, .count = 1});
+        for (size_t i = 0; i < rows->width; i++)
+            LIST_ADD(NULL, spelled.firsts, row[i]);
+        spelled.count++;
+    }
+    hash_index_release(&seen);
+    free(row);
+    axis_rows_release(rows);
+    *rows = spelled;
+}
+
+bool axis_open(struct point *point, const struct axis *axis, enum axis_use use,
+               struct axis_rows *rows, struct error *error) {
+    rows->width = axis->members.count;
+    rows->count = rows->stretches.count = rows->firsts.count = 0;
+    rows->may_repeat = axis->choices.count > 1 && use != AXIS_LOOP;
+    EACH(choice, axis->choices)
+        if (!add_choice(point, choice, use, rows, error))
+            return false;
+    if (use == AXIS_FIXED && rows->count <= axis->choices.count + MOST_SPELLED_OUT)
+        spell_out(rows);
+    return true;
+}
+
+static bool stretch_holds(const struct axis_rows *rows, size_t index, const struct value *row) {
+    const struct stretch *stretch = &rows->stretches.items[index];
+    const struct value *first = &rows->firsts.items[index * rows->width];
+    for (size_t i = 1; i < rows->width; i++)
+        if (!value_equal(first[i], row[i]))
+            return false;
+    long double steps =
+        stretch->step.kind == VALUE_NONE ? 0 : roundl(steps_between(stretch, *first, *row));
+    return steps >= 0 && steps < (long double)stretch->count &&
+           value_equal(range_value(stretch, *first, (uint64_t)steps), *row);
+}
+
+static size_t stretch_at(const struct axis_rows *rows, uint64_t position) {
+    const struct stretch *stretches = rows->stretches.items;
+    size_t low = 0, high = rows->stretches.count;
+    if (position < high && stretches[position].start == position && stretches[position].count)
+        return position;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(stretches[middle].start <= position ? &low : &high) = middle;
+    }
+    return low;
+}
+
+bool axis_row(const struct axis_rows *rows, uint64_t position, struct value *row) {
+    size_t index = stretch_at(rows, position);
+    const struct stretch *stretch = &rows->stretches.items[index];
+    memcpy(row, &rows->firsts.items[index * rows->width], rows->width * sizeof *row);
+    *row = range_value(stretch, *row, position - stretch->start);
+    for (size_t earlier = 0; rows->may_repeat && earlier < index; earlier++)
+        if (stretch_holds(rows, earlier, row))
+            return false;
+    return true;
+}
+
+void axis_rows_release(struct axis_rows *rows) {
+    free(rows->stretches.items);
+    free(rows->firsts.items);
+    *rows = (struct axis_rows){0};
+}
+
+bool axis_list(struct point *point, const struct axis *axis, enum axis_use use, value_list *values,
+               struct error *error) {
+    struct axis_rows rows = {0};
+    struct value *row = memory_new(axis->members.count, sizeof *row);
+    bool ok = axis_open(point, axis, use, &rows, error) &&
+              (rows.count <= MOST_CASES ||
+               error_at(error, axis->at, "the range has over %d values", MOST_CASES));
+    values->count = 0;
+    for (uint64_t position = 0; ok && position < rows.count; position++)
+        if (axis_row(&rows, position, row))
+            for (size_t i = 0; i < rows.width; i++)
+                LIST_ADD(NULL, *values, row[i]);
+    axis_rows_release(&rows);
     free(row);
     return ok;
 }

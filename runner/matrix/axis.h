@@ -1,4 +1,4 @@
-/* The values of an axis at a point. */
+/* The values of an axis at a point. They are reached by position, so a range may be of any size. */
 #pragma once
 
 #include "matrix/point.h"
@@ -11,6 +11,29 @@ enum axis_use {
     AXIS_LOOP, /* a repeated value is kept */
 };
 
-/* Replaces `rows`, a list on the heap, by a value for each member, row after row. */
-bool axis_list(struct point *point, const struct axis *axis, enum axis_use use, value_list *rows,
+/* Rows that differ only in their first value, which goes up or down in steps. */
+struct stretch {
+    uint64_t start, count; /* among the axis's positions */
+    struct value step;     /* none for a single row */
+    bool multiplies;
+};
+
+/* A row, with a value for each member, at each position. A zeroed one can be opened. */
+struct axis_rows {
+    size_t width;
+    uint64_t count;
+    LIST(struct stretch) stretches;
+    value_list firsts; /* each stretch's first row */
+    bool may_repeat;
+};
+
+/* Replaces what `rows` held. */
+bool axis_open(struct point *point, const struct axis *axis, enum axis_use use,
+               struct axis_rows *rows, struct error *error);
+/* Fills `row`. False if it only repeats the row at an earlier position. */
+bool axis_row(const struct axis_rows *rows, uint64_t position, struct value *row);
+void axis_rows_release(struct axis_rows *rows);
+
+/* Replaces `values`, a list on the heap, by a value for each member, row after row. */
+bool axis_list(struct point *point, const struct axis *axis, enum axis_use use, value_list *values,
                struct error *error);

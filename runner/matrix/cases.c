@@ -1,109 +1,108 @@
 /* Goes through a plan's branches, and keeps or counts the cases that are selected. */
 
-#include "matrix/expand.h"
+#include "matrix/extent.h"
 #include "matrix/summary.h"
 
 enum { CHECKED_WHEN_COUNTING = 1000 };
 
+static const uint64_t MOST_COMBINATIONS = 1000000000;
+
 struct listing {
     struct plan *plan;
-    struct branch *branch;
     bool keeps;
     size_t count, count_before_branch;
-    struct value *settings;
+    double least_cases;
 };
 
-static bool read_setting(void *settings, const struct expr *name, struct value *value,
-                         struct error *error) {
-    (void)error;
-    *value = ((const struct value *)settings)[name->slot];
-    return true;
+static bool too_many(const struct walk *walk, const char *what, struct error *error) {
+    const struct level *widest = NULL;
+    EACH(level, walk->levels)
+        widest = widest && widest->rows.count >= level->rows.count ? widest : level;
+    error_at(error, widest ? widest->axis->at : walk->plan->experiment->root->at,
+             "the axes give over %s, the limit for a sweep", what);
+    return error_hint(error, "narrow them, or try only some cases, as in "
+                             "search: {strategy: local, cases: 200}");
 }
 
-static bool is_wanted(struct listing *listing, bool has_point, bool *wanted, struct error *error) {
-    struct plan *plan = listing->plan;
-    *wanted = true;
-    return !plan->only ||
-           (settings_read(plan, listing->branch, has_point, listing->settings, error) &&
-            expr_test(plan->only, &(struct expr_values){read_setting, listing->settings}, wanted,
-                      error));
+static bool too_many_cases(const struct walk *walk, struct error *error) {
+    return too_many(walk, "10 million cases", error);
 }
 
-static bool check_case(struct listing *listing, struct error *error) {
-    struct plan *plan = listing->plan;
-    struct arena arena = {0};
-    struct job_maker maker = {&listing->branch->family, &plan->files, plan->scratch, &arena};
-    struct case_jobs jobs;
-    struct case_summary summary;
-    bool ok = jobs_make(&maker, &jobs, error) &&
-              summary_make(plan, listing->branch, true, &arena, &summary, error);
-    arena_release(&arena);
+static bool too_many_combinations(const struct walk *walk, struct error *error) {
+    return too_many(walk, "a billion combinations before 'where'", error);
+}
+
+/* Counting up to a limit can take a minute, so what is clearly past one is refused at a glance. */
+static bool glance(struct listing *listing, struct walk *walk, struct error *error) {
+    double product = 1;
+    EACH(level, walk->levels)
+        product *= level->is_fixed ? (double)level->rows.count : 1;
+    if (product > (double)MOST_COMBINATIONS)
+        return too_many_combinations(walk, error);
+    struct extent extent;
+    if (!extent_estimate(walk, FEW_PROBES, &extent, error) ||
+        (extent.combinations > MOST_CASES / 2.0 && extent.least_cases <= MOST_CASES &&
+         !extent_estimate(walk, MANY_PROBES, &extent, error)))
+        return false;
+    if ((listing->least_cases += extent.least_cases) > MOST_CASES)
+        return too_many_cases(walk, error);
+    return extent.least_combinations <= (double)MOST_COMBINATIONS ||
+           too_many_combinations(walk, error);
+}
+
+static bool add_case(void *context, struct walk *walk, struct error *error) {
+    struct listing *listing = context;
+    if (++listing->count > MOST_CASES)
+        return too_many_cases(walk, error);
+    if (listing->keeps)
+        return plan_add_case(walk->plan, walk->branch, error);
+    return listing->count - listing->count_before_branch > CHECKED_WHEN_COUNTING ||
+           plan_check_case(walk->plan, walk->branch, error);
+}
+
+static bool list_branch(struct listing *listing, struct walk *walk, struct error *error) {
+    struct tour tour = {WALK_IN_ORDER, MOST_COMBINATIONS + 1, add_case, .context = listing};
+    listing->count_before_branch = listing->count;
+    return walk_run(walk, tour, error) && (!walk->is_over || too_many_combinations(walk, error));
+}
+
+/* As after --only 'variant == other', which no axis can change. */
+static bool may_have_cases(struct walk *walk, bool *may, struct error *error) {
+    walk_skip(walk, symbols_new_set(&walk->branch->family.symbols));
+    bool ok = walk_run(walk, (struct tour){WALK_IN_ORDER, .effort = 1}, error);
+    *may = walk->cases.count > 0;
+    walk_skip(walk, NULL);
     return ok;
 }
 
-static bool add_case(struct listing *listing, bool has_point, struct error *error) {
-    struct plan *plan = listing->plan;
-    const struct family *family = &listing->branch->family;
-    bool wanted;
-    if (!is_wanted(listing, has_point, &wanted, error))
-        return false;
-    if (!wanted)
-        return true;
-    if (++listing->count > MOST_CASES) {
-        error_set(error, "%s has over %d cases", plan->experiment->path, MOST_CASES);
-        return error_hint(error, "narrow its axes, or add conditions under 'where'");
-    }
-    bool is_checked =
-        listing->keeps || listing->count - listing->count_before_branch <= CHECKED_WHEN_COUNTING;
-    if (has_point && is_checked && !check_case(listing, error))
-        return false;
-    if (!listing->keeps)
-        return true;
-    struct planned_case planned = {listing->branch, NULL, plan->lineup};
-    if (has_point)
-        planned.values = arena_new(&plan->arena, family->members.count, sizeof *planned.values);
-    for (size_t i = 0; has_point && i < family->members.count; i++)
-        planned.values[i] = family->point.values[family->members.items[i]];
-    LIST_ADD(NULL, plan->cases, planned);
-    return true;
-}
-
-static bool visit(void *listing, struct family *family, struct error *error) {
-    (void)family;
-    return add_case(listing, true, error);
-}
-
-static bool list_branch(struct listing *listing, struct branch *branch, size_t lineup,
+static bool each_branch(struct listing *listing,
+                        bool (*action)(struct listing *, struct walk *, struct error *),
                         struct error *error) {
-    struct family *family = &branch->family;
-    if (!branch->is_selected || !plan_lineup_has(listing->plan, lineup, family_backend(family)))
-        return true;
-    plan_use_lineup(listing->plan, branch, lineup);
-    listing->branch = branch;
-    listing->count_before_branch = listing->count;
-    /* Without the limits that its axes need, one row stands for all of a branch's cases. */
-    return family->needs_device && !branch->device ? add_case(listing, false, error)
-                                                   : family_expand(family, visit, listing, error);
-}
-
-static bool list_cases(struct plan *plan, bool keeps, size_t *count, struct error *error) {
-    struct listing listing = {
-        plan, .keeps = keeps,
-        .settings = arena_new(&plan->arena, plan->settings.count, sizeof(struct value))};
+    struct plan *plan = listing->plan;
+    bool ok = true;
     EACH(branch, plan->branches)
-        for (size_t lineup = 0; lineup < plan->lineups.count; lineup++)
-            if (!list_branch(&listing, *branch, lineup, error))
-                return false;
-    *count = listing.count;
-    return true;
+        for (size_t lineup = 0; ok && lineup < plan->lineups.count; lineup++) {
+            struct walk walk;
+            bool may = false;
+            if (!plan_lineup_runs(plan, lineup, *branch))
+                continue;
+            ok = walk_init(&walk, plan, *branch, lineup, error) &&
+                 may_have_cases(&walk, &may, error) && (!may || action(listing, &walk, error));
+            walk_release(&walk);
+        }
+    return ok;
 }
 
 bool plan_count(struct plan *plan, size_t *count, struct error *error) {
-    return list_cases(plan, false, count, error);
+    struct listing listing = {.plan = plan};
+    bool ok = each_branch(&listing, glance, error) && each_branch(&listing, list_branch, error);
+    *count = listing.count;
+    return ok;
 }
 
 bool plan_expand(struct plan *plan, struct error *error) {
     size_t count;
     /* Counting first refuses too many cases before any memory goes to them. */
-    return list_cases(plan, false, &count, error) && list_cases(plan, true, &count, error);
+    return plan_count(plan, &count, error) &&
+           each_branch(&(struct listing){plan, .keeps = true}, list_branch, error);
 }

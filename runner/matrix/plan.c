@@ -111,8 +111,12 @@ void plan_release(struct plan *plan) {
     *plan = (struct plan){0};
 }
 
-bool plan_lineup_has(const struct plan *plan, size_t lineup, enum backend_id backend) {
+static bool lineup_has(const struct plan *plan, size_t lineup, enum backend_id backend) {
     return !lineup || plan->lineups.items[lineup].devices[backend];
+}
+
+bool plan_lineup_runs(const struct plan *plan, size_t lineup, const struct branch *branch) {
+    return branch->is_selected && lineup_has(plan, lineup, family_backend(&branch->family));
 }
 
 void plan_add_device(struct plan *plan, const struct device_info *device) {
@@ -128,8 +132,7 @@ void plan_use_lineup(struct plan *plan, struct branch *branch, size_t lineup) {
     plan->lineup = lineup;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         plan->devices[backend] =
-            plan->lineups.items[plan_lineup_has(plan, lineup, backend) ? lineup : 0]
-                .devices[backend];
+            plan->lineups.items[lineup_has(plan, lineup, backend) ? lineup : 0].devices[backend];
     const struct device_info *device = plan->devices[family_backend(&branch->family)];
     if (device && device != branch->device)
         family_set_device(&branch->family, branch->device = device);
@@ -154,6 +157,28 @@ bool plan_reads_device(const struct plan *plan, enum backend_id backend) {
     return false;
 }
 
+bool plan_check_case(struct plan *plan, struct branch *branch, struct error *error) {
+    struct arena arena = {0};
+    struct job_maker maker = {&branch->family, &plan->files, plan->scratch, &arena};
+    struct case_jobs jobs;
+    struct case_summary summary;
+    bool ok = !branch_has_points(branch) || (jobs_make(&maker, &jobs, error) &&
+                                             summary_make(plan, branch, &arena, &summary, error));
+    arena_release(&arena);
+    return ok;
+}
+
+bool plan_add_case(struct plan *plan, struct branch *branch, struct error *error) {
+    const struct family *family = &branch->family;
+    struct planned_case planned = {branch, NULL, plan->lineup};
+    if (branch_has_points(branch))
+        planned.values = arena_new(&plan->arena, family->members.count, sizeof *planned.values);
+    for (size_t i = 0; planned.values && i < family->members.count; i++)
+        planned.values[i] = family->point.values[family->members.items[i]];
+    LIST_ADD(NULL, plan->cases, planned);
+    return plan_check_case(plan, branch, error);
+}
+
 static struct family *move_to(struct plan *plan, const struct planned_case *planned) {
     struct family *family = &planned->branch->family;
     plan_use_lineup(plan, planned->branch, planned->lineup);
@@ -174,5 +199,5 @@ bool plan_describe(struct plan *plan, size_t index, struct arena *arena,
                    struct case_summary *summary, struct error *error) {
     const struct planned_case *planned = &plan->cases.items[index];
     move_to(plan, planned);
-    return summary_make(plan, planned->branch, planned->values != NULL, arena, summary, error);
+    return summary_make(plan, planned->branch, arena, summary, error);
 }

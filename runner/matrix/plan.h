@@ -16,6 +16,11 @@ struct branch {
     int *slots;                       /* of each of the plan's settings, or -1 */
 };
 
+/* Without the limits that its axes need, one row stands for all of a branch's cases. */
+static inline bool branch_has_points(const struct branch *branch) {
+    return branch->device || !branch->family.needs_device;
+}
+
 struct planned_case {
     struct branch *branch;
     struct value *values; /* of the family's members; NULL if they need a device that is missing */
@@ -52,8 +57,8 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
 void plan_release(struct plan *plan);
 
 void plan_add_device(struct plan *plan, const struct device_info *device);
-/* Whether the backend has cases in that lineup, as every backend has in the first. */
-bool plan_lineup_has(const struct plan *plan, size_t lineup, enum backend_id backend);
+/* Whether the branch has cases in that lineup, as every selected one has in the first. */
+bool plan_lineup_runs(const struct plan *plan, size_t lineup, const struct branch *branch);
 /* Puts the plan and the branch on that lineup's devices. */
 void plan_use_lineup(struct plan *plan, struct branch *branch, size_t lineup);
 
@@ -61,6 +66,11 @@ void plan_use_lineup(struct plan *plan, struct branch *branch, size_t lineup);
  */
 bool plan_uses_backend(const struct plan *plan, enum backend_id backend);
 bool plan_reads_device(const struct plan *plan, enum backend_id backend);
+
+/* That the jobs of the case at the branch's point can be made. */
+bool plan_check_case(struct plan *plan, struct branch *branch, struct error *error);
+/* Checks that case, and keeps it. */
+bool plan_add_case(struct plan *plan, struct branch *branch, struct error *error);
 
 /* Lists the cases, and checks that each one's jobs can be made. */
 bool plan_expand(struct plan *plan, struct error *error);

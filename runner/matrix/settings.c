@@ -12,7 +12,8 @@ static bool is_always(const struct symbol *symbol, const struct symbols *symbols
     const struct axis *axis = &symbols->axes.items[symbol->axis];
     size_t member = (size_t)(symbol - symbols->all.items) - axis->members.items[0];
     EACH(choice, axis->choices)
-        if ((choice->to && !member) || !value_equal(choice->values[member]->value, value))
+        if ((choice->to && !member) || choice->values[member]->kind != EXPR_LITERAL ||
+            !value_equal(choice->values[member]->value, value))
             return false;
     return true;
 }
@@ -98,15 +99,12 @@ void settings_collect(struct plan *plan) {
     }
 }
 
-bool settings_read(const struct plan *plan, struct branch *branch, bool has_point,
-                   struct value *values, struct error *error) {
-    for (size_t i = 0; i < plan->settings.count; i++) {
-        values[i] = (struct value){0};
-        if (branch->slots[i] >= 0 && (has_point || i < SETTING_DEVICE) &&
-            !point_read(&branch->family.point, (size_t)branch->slots[i], &values[i], error))
-            return false;
-    }
+bool setting_read(const struct plan *plan, struct branch *branch, size_t setting,
+                  struct value *value, struct error *error) {
     const struct device_info *device = plan->devices[family_backend(&branch->family)];
-    values[SETTING_DEVICE] = value_word(device ? device->name : NULL);
-    return true;
+    *value = value_word(setting == SETTING_DEVICE && device ? device->name : NULL);
+    bool is_of_point =
+        setting < SETTING_DEVICE || (setting > SETTING_DEVICE && branch_has_points(branch));
+    return !is_of_point || branch->slots[setting] < 0 ||
+           point_read(&branch->family.point, (size_t)branch->slots[setting], value, error);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "backend/backend.h"
-#include "matrix/expand.h"
 
 static bool add_to_hash(struct family *family, size_t slot, uint64_t *hash, struct error *error) {
     struct value value;
@@ -108,20 +107,37 @@ static double least_time_us(struct family *family, const struct device_info *dev
     return uncached > 0 ? uncached / device->peak_gb_per_s / 1e3 : NAN;
 }
 
-bool summary_make(const struct plan *plan, struct branch *branch, bool has_point,
-                  struct arena *arena, struct case_summary *summary, struct error *error) {
+bool summary_id(const struct plan *plan, struct branch *branch, uint64_t *id, struct error *error) {
+    struct family *family = &branch->family;
+    bool has_point = branch_has_points(branch);
+    uint64_t hash = has_point ? 0 : hash_string(family_backend(family), family->variant->name);
+    for (size_t i = 0; has_point && i < family->identity.count; i++) {
+        const struct symbol *symbol = &family->symbols.all.items[family->identity.items[i]];
+        struct value value;
+        if (!point_read(&family->point, family->identity.items[i], &value, error))
+            return false;
+        /* A sum, so that the order in the file does not matter. */
+        if (!value_equal(value, symbol->usual))
+            hash += value_hash(hash_string(0, symbol->name), value);
+    }
+    *id = row_id(hash >> (64 - 4 * CASE_ID_DIGITS), plan->lineup);
+    return true;
+}
+
+bool summary_make(const struct plan *plan, struct branch *branch, struct arena *arena,
+                  struct case_summary *summary, struct error *error) {
     struct family *family = &branch->family;
     *summary = (struct case_summary){
-        .id = hash_string(family_backend(family), family->variant->name),
         .settings = arena_new(arena, plan->settings.count, sizeof *summary->settings),
         .work = {NAN, NAN, NAN},
         .threads = NAN,
         .least_us = NAN,
     };
-    bool ok = settings_read(plan, branch, has_point, summary->settings, error);
-    if (ok && has_point) {
-        ok = family_case_hash(family, &summary->id, error) &&
-             hash_problem(family, arena, &summary->problem, error) &&
+    bool ok = summary_id(plan, branch, &summary->id, error);
+    for (size_t i = 0; ok && i < plan->settings.count; i++)
+        ok = setting_read(plan, branch, i, &summary->settings[i], error);
+    if (ok && branch_has_points(branch)) {
+        ok = hash_problem(family, arena, &summary->problem, error) &&
              hash_series(family, &summary->series, error) &&
              read_work(family, summary->work, error);
         summary->has_doubles = has_doubles(family);
@@ -129,7 +145,6 @@ bool summary_make(const struct plan *plan, struct branch *branch, bool has_point
         summary->least_us =
             least_time_us(family, plan->devices[family_backend(family)], summary->work[WORK_BYTES]);
     }
-    summary->id = row_id(summary->id >> (64 - 4 * CASE_ID_DIGITS), plan->lineup);
     summary->series += plan->lineup;
     return ok;
 }

@@ -1,14 +1,15 @@
-/* How a case appears in the results. Private to matrix/. */
+/* How a case appears in the results. */
 #pragma once
 
 #include "matrix/plan.h"
 
 /* Sets the plan's settings, and each branch's slots. */
 void settings_collect(struct plan *plan);
-/* The settings' values at the branch's point. Without a point, only variant and backend have one.
- */
-bool settings_read(const struct plan *plan, struct branch *branch, bool has_point,
-                   struct value *values, struct error *error);
 
-bool summary_make(const struct plan *plan, struct branch *branch, bool has_point,
-                  struct arena *arena, struct case_summary *summary, struct error *error);
+/* These are of the case at the branch's point, on the plan's present lineup. If the branch has no
+ * points, only variant and backend have a value. */
+bool setting_read(const struct plan *plan, struct branch *branch, size_t setting,
+                  struct value *value, struct error *error);
+bool summary_id(const struct plan *plan, struct branch *branch, uint64_t *id, struct error *error);
+bool summary_make(const struct plan *plan, struct branch *branch, struct arena *arena,
+                  struct case_summary *summary, struct error *error);

@@ -1,0 +1,49 @@
+#include "matrix/extent.h"
+
+#include <math.h>
+
+static const double SURE = 6;             /* standard errors */
+static const double WHOLE_UP_TO = 0x1p53; /* in a double */
+
+/* Then every probe finds a case, and has the same weight. */
+static bool is_plain_product(const struct walk *walk) {
+    EACH(level, walk->levels)
+        if (!level->is_fixed || level->rows.may_repeat)
+            return false;
+    return !walk->branch->family.conditions.count && !walk->plan->only;
+}
+
+static double least_mean(struct tally tally, double probes) {
+    double mean = tally.weights / probes, variance = tally.squares / probes - mean * mean;
+    return fmax(mean - SURE * sqrt(fmax(variance, 0) / probes), 0);
+}
+
+bool extent_estimate(struct walk *walk, uint64_t probes, struct extent *extent,
+                     struct error *error) {
+    bool is_plain = is_plain_product(walk);
+    if (!walk_run(walk, (struct tour){WALK_PROBING, .effort = is_plain ? 1 : probes}, error))
+        return false;
+    double made = (double)walk->ends.count;
+    *extent = (struct extent){
+        walk->cases.weights / made,
+        walk->ends.weights / made,
+        /* A probe cannot tell that its case is another's too. */
+        walk->branch->family.has_duplicates ? 0 : least_mean(walk->cases, made),
+        least_mean(walk->ends, made),
+        is_plain && walk->cases.weights <= WHOLE_UP_TO,
+    };
+    return true;
+}
+
+bool extent_find(struct walk *walk, uint64_t effort, struct extent *extent, struct error *error) {
+    if (!extent_estimate(walk, FEW_PROBES, extent, error))
+        return false;
+    if (!extent->is_exact && extent->combinations < (double)effort) {
+        if (!walk_run(walk, (struct tour){WALK_IN_ORDER, .effort = 2 * effort}, error))
+            return false;
+        double cases = walk->cases.weights, combinations = walk->ends.weights;
+        *extent = (struct extent){cases, combinations, cases, combinations, !walk->is_over};
+    }
+    return extent->is_exact ||
+           extent_estimate(walk, effort < MANY_PROBES ? effort : MANY_PROBES, extent, error);
+}

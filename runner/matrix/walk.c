@@ -1,0 +1,205 @@
+#include "matrix/walk.h"
+
+#include "matrix/summary.h"
+
+struct walker {
+    struct walk *walk;
+    struct family *family;
+    struct tour tour;
+    uint64_t draws;
+    double weight;
+    struct hash_index seen;
+};
+
+static bool is_fixed(const struct family *family, const struct axis *axis) {
+    const struct symbols *symbols = &family->symbols;
+    bool *needs = symbols_new_set(symbols);
+    symbols_mark(symbols, axis->members.items[0], needs);
+    EACH(member, family->members)
+        if (needs[*member] && &symbols->axes.items[symbols->all.items[*member].axis] != axis)
+            return false;
+    return true;
+}
+
+bool walk_init(struct walk *walk, struct plan *plan, struct branch *branch, size_t lineup,
+               struct error *error) {
+    struct family *family = &branch->family;
+    *walk = (struct walk){.plan = plan, branch, lineup};
+    walk->ignores_condition = arena_new(&walk->arena, family->conditions.count, sizeof(bool));
+    walk->lacks_setting = arena_new(&walk->arena, plan->settings.count, sizeof(bool));
+    plan_use_lineup(plan, branch, lineup);
+    for (size_t depth = 0; branch_has_points(branch) && depth < family->axes.count; depth++) {
+        const struct axis *axis = &family->symbols.axes.items[family->axes.items[depth]];
+        struct value *row = arena_new(&walk->arena, axis->members.count, sizeof *row);
+        LIST_ADD(&walk->arena, walk->levels,
+                 (struct level){axis, .row = row, is_fixed(family, axis), .pin = UNPINNED});
+        struct level *level = &walk->levels.items[depth];
+        if (level->is_fixed && !axis_open(&family->point, axis, AXIS_FIXED, &level->rows, error))
+            return false;
+    }
+    return true;
+}
+
+void walk_release(struct walk *walk) {
+    EACH(level, walk->levels)
+        axis_rows_release(&level->rows);
+    arena_release(&walk->arena);
+    *walk = (struct walk){0};
+}
+
+static bool has_member_in(const struct level *level, const bool *set) {
+    EACH(member, level->axis->members)
+        if (set[*member])
+            return true;
+    return false;
+}
+
+static bool has_skipped_axis(const struct walk *walk, const bool *set) {
+    EACH(level, walk->levels)
+        if (level->is_skipped && has_member_in(level, set))
+            return true;
+    return false;
+}
+
+void walk_skip(struct walk *walk, const bool *kept) {
+    const struct family *family = &walk->branch->family;
+    EACH(level, walk->levels)
+        level->is_skipped = kept && !has_member_in(level, kept);
+    for (size_t i = 0; i < family->conditions.count; i++) {
+        bool *needs = symbols_new_set(&family->symbols);
+        symbols_mark_expr(&family->symbols, family->conditions.items[i].expr, needs);
+        walk->ignores_condition[i] = has_skipped_axis(walk, needs);
+    }
+    for (size_t i = 0; walk->plan->only && i < walk->plan->settings.count; i++) {
+        bool *needs = symbols_new_set(&family->symbols);
+        if (walk->branch->slots[i] >= 0)
+            symbols_mark(&family->symbols, (size_t)walk->branch->slots[i], needs);
+        walk->lacks_setting[i] = has_skipped_axis(walk, needs);
+    }
+}
+
+struct reading {
+    const struct walk *walk;
+    bool is_undecided;
+};
+
+static bool read_setting(void *context, const struct expr *name, struct value *value,
+                         struct error *error) {
+    struct reading *reading = context;
+    const struct walk *walk = reading->walk;
+    reading->is_undecided = walk->lacks_setting[name->slot];
+    return !reading->is_undecided &&
+           setting_read(walk->plan, walk->branch, name->slot, value, error);
+}
+
+static bool test_only(const struct walk *walk, bool *holds, struct error *error) {
+    struct reading reading = {walk, false};
+    bool ok =
+        !walk->plan->only ||
+        expr_test(walk->plan->only, &(struct expr_values){read_setting, &reading}, holds, error);
+    *holds |= reading.is_undecided;
+    return ok || reading.is_undecided;
+}
+
+static bool test_conditions(struct walker *walker, size_t depth, bool *holds, struct error *error) {
+    struct family *family = walker->family;
+    for (size_t i = 0; *holds && i < family->conditions.count; i++)
+        if (family->conditions.items[i].depth == depth && !walker->walk->ignores_condition[i] &&
+            branch_has_points(walker->walk->branch) &&
+            !point_test(&family->point, family->conditions.items[i].expr, holds, error))
+            return false;
+    return true;
+}
+
+/* Combinations that differ only in axes that matter to `where` alone are one case. */
+static bool test_novelty(struct walker *walker, bool *is_new, struct error *error) {
+    EACH(level, walker->walk->levels)
+        if (level->is_skipped)
+            return true;
+    uint64_t id;
+    size_t count = walker->seen.count;
+    if (!summary_id(walker->walk->plan, walker->walk->branch, &id, error))
+        return false;
+    *is_new = hash_index_add(&walker->seen, id, count) == count;
+    return true;
+}
+
+static void tally_add(struct tally *tally, double weight) {
+    *tally =
+        (struct tally){tally->count + 1, tally->weights + weight, tally->squares + weight * weight};
+}
+
+static bool end_here(struct walker *walker) {
+    tally_add(&walker->walk->ends, walker->weight);
+    walker->walk->is_over |= walker->walk->ends.count >= walker->tour.effort;
+    return true;
+}
+
+static bool arrive(struct walker *walker, struct error *error) {
+    const struct tour *tour = &walker->tour;
+    bool is_case = true,
+         may_repeat = walker->family->has_duplicates && tour->order == WALK_IN_ORDER;
+    if (!test_only(walker->walk, &is_case, error) ||
+        (is_case && may_repeat && !test_novelty(walker, &is_case, error)))
+        return false;
+    if (is_case)
+        tally_add(&walker->walk->cases, walker->weight);
+    return end_here(walker) &&
+           (!is_case || !tour->visit || tour->visit(tour->context, walker->walk, error));
+}
+
+static bool descend(struct walker *walker, size_t depth, struct error *error);
+
+static bool step_to(struct walker *walker, size_t depth, uint64_t position, struct error *error) {
+    struct level *level = &walker->walk->levels.items[depth];
+    level->position = position;
+    if (!axis_row(&level->rows, position, level->row))
+        return end_here(walker);
+    for (size_t i = 0; i < level->rows.width; i++)
+        point_set(&walker->family->point, level->axis->members.items[i], level->row[i]);
+    return descend(walker, depth + 1, error);
+}
+
+static bool descend(struct walker *walker, size_t depth, struct error *error) {
+    struct walk *walk = walker->walk;
+    bool holds = true;
+    if (!test_conditions(walker, depth, &holds, error))
+        return false;
+    if (!holds || depth == walk->levels.count)
+        return holds ? arrive(walker, error) : end_here(walker);
+    struct level *level = &walk->levels.items[depth];
+    if (level->is_skipped)
+        return descend(walker, depth + 1, error);
+    if (!level->is_fixed &&
+        !axis_open(&walker->family->point, level->axis, AXIS_DEPENDENT, &level->rows, error))
+        return false;
+    uint64_t count = level->rows.count, position = 0;
+    if (!count)
+        return end_here(walker);
+    if (level->pin != UNPINNED)
+        return step_to(walker, depth, level->pin < count ? level->pin : count - 1, error);
+    if (walker->tour.order != WALK_IN_ORDER)
+        position = hash_number(walker->tour.seed, walker->draws++) % count;
+    if (walker->tour.order == WALK_PROBING) {
+        walker->weight *= (double)count;
+        return step_to(walker, depth, position, error);
+    }
+    for (uint64_t i = 0; i < count && !walk->is_over; i++, position++)
+        if (!step_to(walker, depth, position < count ? position : position - count, error))
+            return false;
+    return true;
+}
+
+bool walk_run(struct walk *walk, struct tour tour, struct error *error) {
+    struct walker walker = {walk, &walk->branch->family, .tour = tour};
+    plan_use_lineup(walk->plan, walk->branch, walk->lineup);
+    walk->ends = walk->cases = (struct tally){0};
+    walk->is_over = false;
+    bool ok;
+    do {
+        walker.weight = 1;
+        ok = descend(&walker, 0, error);
+    } while (ok && tour.order == WALK_PROBING && !walk->is_over);
+    hash_index_release(&walker.seen);
+    return ok;
+}
