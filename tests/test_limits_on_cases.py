@@ -41,7 +41,7 @@ def test_every_command_refuses(ksweep, command):
         (axes(1000, 1000, 1000) + "where: [A == 7, B < 3]", 2000),
         ("backend: cpu\ndefines: {A: [5, {from: 1, to: 7e4}, {from: 69_999, to: 70_001}]}", 70_001),
         ("backend: cpu\ndefines: {A: {from: 1e18, to: 1e18 + 4, step: 2}}", 3),
-        ("backend: cpu\ndefines: {A: [2, 3], B: [1, {from: 1, to: A}, A]}", 5),
+        ("backend: cpu\ndefines: {A: [2, 3], B: [1, {from: 1, to: A}, A + 0]}", 5),
     ],
 )
 def test_within_the_limits(ksweep, text, count):

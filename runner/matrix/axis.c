@@ -81,6 +81,8 @@ static bool add_choice(struct point *point, const struct choice *choice, enum ax
         return false;
     LIST_ADD(NULL, rows->stretches, stretch);
     rows->count += stretch.count;
+    if (use == AXIS_LOOP && choice->to && rows->count > MOST_CASES)
+        return error_at(error, choice->to->at, "the range has over %d values", MOST_CASES);
     if (stretch.count || use != AXIS_FIXED)
         return true;
     error_at(error, choice->to->at, "the range is empty");
@@ -169,9 +171,7 @@ bool axis_list(struct point *point, const struct axis *axis, enum axis_use use, 
                struct error *error) {
     struct axis_rows rows = {0};
     struct value *row = memory_new(axis->members.count, sizeof *row);
-    bool ok = axis_open(point, axis, use, &rows, error) &&
-              (rows.count <= MOST_CASES ||
-               error_at(error, axis->at, "the range has over %d values", MOST_CASES));
+    bool ok = axis_open(point, axis, use, &rows, error);
     values->count = 0;
     for (uint64_t position = 0; ok && position < rows.count; position++)
         if (axis_row(&rows, position, row))

@@ -18,6 +18,19 @@ static bool is_always(const struct symbol *symbol, const struct symbols *symbols
     return true;
 }
 
+static bool is_only_words(const struct symbol *symbol, const struct symbols *symbols) {
+    if (symbol->expr)
+        return symbol->expr->value.kind == VALUE_WORD;
+    if (symbol->axis == NO_AXIS)
+        return false;
+    const struct axis *axis = &symbols->axes.items[symbol->axis];
+    size_t member = (size_t)(symbol - symbols->all.items) - axis->members.items[0];
+    EACH(choice, axis->choices)
+        if (choice->values[member]->value.kind != VALUE_WORD)
+            return false;
+    return true;
+}
+
 static bool has_shapes(const struct plan *plan) {
     static const char *const names[] = {"block_y", "block_z",        "grid_y",
                                         "grid_z",  "launch.items_y", "launch.items_z"};
@@ -38,11 +51,12 @@ static void add_setting(struct plan *plan, const char *name, const char *axis_fr
     EACH(setting, plan->settings)
         if (string_equal(setting->name, name))
             return;
-    struct setting setting = {name, .is_hidden = !is_shown};
+    struct setting setting = {name, .is_hidden = !is_shown, .is_word = true};
     EACH(branch, plan->branches) {
         const struct family *family = &(*branch)->family;
         const struct symbol *symbol = symbols_find(&family->symbols, SCOPE_CASE, name);
         const struct symbol *source = symbols_find(&family->symbols, SCOPE_CASE, axis_from);
+        setting.is_word &= !symbol || is_only_words(symbol, &family->symbols);
         if (symbol)
             EACH(word, symbol->words)
                 strings_add_once(&plan->arena, &setting.words, *word);

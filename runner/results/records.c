@@ -54,7 +54,7 @@ static bool apply_plan(const json_t *record, struct results *results, struct are
         LIST_ADD(arena, settings,
                  (struct setting){json_get_text(each, "name"), json_get_text(each, "axis"),
                                   json_is_true(json_object_get(each, "hidden")),
-                                  json_to_strings(arena, json_object_get(each, "words"))});
+                                  .words = json_to_strings(arena, json_object_get(each, "words"))});
     }
     if (results->settings.count || settings.count <= SETTING_DEVICE)
         return error_set(error, "the plan is repeated or incomplete");

@@ -14,6 +14,7 @@ struct setting {
     /* The axis that sets it, which is usually itself; NULL for a constant or a derived value. */
     const char *axis;
     bool is_hidden;    /* expressions can use it, but it has no column in the CSV file */
+    bool is_word;      /* it is never a number. Only the plan knows: the journal has it false */
     string_list words; /* every word that it is in the file, whether or not this run has it */
 };
 
