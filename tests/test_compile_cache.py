@@ -141,3 +141,25 @@ def test_a_compiler_that_hangs_or_dies_costs_only_its_case(ksweep):
           compile_error: {{compiler: {ksweep.folder / "dies"}}}""")
     rows = ksweep.run(path, status=1).rows
     assert [row["status"] for row in rows] == [row["variant"] for row in rows]
+
+
+@pytest.mark.backends("opencl")
+def test_the_pool_builds_just_what_pocl_would_at_each_launch(ksweep, backend):
+    if backend.kind != "cpu" or len(os.sched_getaffinity(0)) < 2:
+        pytest.skip("needs PoCL and two cores")
+    pocl = ksweep.folder / "pocl"
+    ksweep.environment = ksweep.environment | {"POCL_CACHE_DIR": str(pocl)}
+    # Some blocks round this up to a grid that PoCL counts as large, which has other code.
+    path = ksweep.experiment("params: {n: 65534}\nlaunch: {items: n, block: {from: 1, to: 8}}")
+
+    def builds():
+        return {file: file.stat().st_mtime_ns for file in pocl.rglob("*-goffs0*/twice.so")}
+
+    ksweep.write("idle.c", "void idle(float *dst) {}\n")
+    text = (ksweep.folder / path).read_text()
+    never_launched = ksweep.write("idle.yaml", "reference: {source: idle.c, args: [dst]}\n" + text)
+    assert len(ksweep.run(never_launched, *backend.flags, status=1).where(status="wrong")) == 8
+    ahead = builds()
+    assert len(ahead) == 8
+    assert len(ksweep.run(path, *backend.flags).where(status="ok")) == 8
+    assert builds() == ahead

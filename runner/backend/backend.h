@@ -96,6 +96,11 @@ struct driver {
      */
     bool (*compile)(struct compiler *compiler, const struct build *build, struct binary *binary,
                     struct failure *failure);
+    /* For a device that `builds_at_launch`: does that work now, into the vendor's cache. It runs no
+     * kernel, and whatever it leaves undone the launch still does. */
+    bool (*prebuild)(struct compiler *compiler, const struct device_info *device,
+                     const struct binary *binary, const struct launch *launch, double *spent_ms,
+                     struct failure *failure);
 
     struct device *(*open)(const struct device_info *info, struct failure *failure);
     void (*close)(struct device *device); /* with its modules */

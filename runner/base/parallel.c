@@ -2,50 +2,128 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-enum { LEAST_A_PART = 1 << 20 };
+#include "base/memory.h"
 
-struct part {
-    void (*body)(void *context, size_t part, size_t start, size_t end);
+/* Several parts for each thread, so that one that wakes late leaves its share to the others. */
+enum { PARTS_A_THREAD = 4, MOST_THREADS = PARALLEL_PARTS / PARTS_A_THREAD };
+enum { ITEMS_WORTH_A_START = 1 << 20, BYTES_WORTH_WAKING = 1 << 20 };
+
+struct loop {
+    loop_body *body; /* NULL to end the threads */
     void *context;
-    size_t index, start, end;
-    pthread_t thread;
-    bool has_thread;
+    size_t count, parts;
 };
 
-static void *run_part(void *argument) {
-    const struct part *part = argument;
-    part->body(part->context, part->index, part->start, part->end);
+struct helper {
+    struct gang *gang;
+    pthread_t thread;
+    sem_t woken;
+};
+
+struct gang {
+    cpu_set_t cores;
+    struct helper helpers[MOST_THREADS - 1];
+    size_t helper_count;
+    struct loop loop;
+    atomic_size_t next_part, working;
+    sem_t finished;
+};
+
+static void await(sem_t *semaphore) {
+    while (sem_wait(semaphore) != 0) /* after a signal */
+        continue;
+}
+
+static void take_parts(struct gang *gang) {
+    const struct loop *loop = &gang->loop;
+    size_t step = loop->count / loop->parts;
+    for (size_t part; (part = gang->next_part++) < loop->parts;)
+        loop->body(loop->context, part, step * part,
+                   part + 1 == loop->parts ? loop->count : step * (part + 1));
+}
+
+static void *help(void *argument) {
+    struct helper *helper = argument;
+    struct gang *gang = helper->gang;
+    for (await(&helper->woken); gang->loop.body; await(&helper->woken)) {
+        take_parts(gang);
+        if (--gang->working == 0)
+            sem_post(&gang->finished);
+    }
     return NULL;
 }
 
-void parallel_for(size_t count, void (*body)(void *context, size_t part, size_t start, size_t end),
-                  void *context) {
-    size_t wanted = count / LEAST_A_PART < PARALLEL_PARTS ? count / LEAST_A_PART : PARALLEL_PARTS;
-    /* A worker pins itself to one core, so the cores that are allowed are its supervisor's. */
-    cpu_set_t cores;
-    if (wanted < 2 || sched_getaffinity(getppid(), sizeof cores, &cores) != 0) {
+static bool add_helper(struct gang *gang) {
+    struct helper *helper = &gang->helpers[gang->helper_count];
+    pthread_attr_t attributes;
+    helper->gang = gang;
+    sem_init(&helper->woken, 0, 0);
+    pthread_attr_init(&attributes);
+    pthread_attr_setaffinity_np(&attributes, sizeof gang->cores, &gang->cores);
+    bool ok = pthread_create(&helper->thread, &attributes, help, helper) == 0;
+    pthread_attr_destroy(&attributes);
+    gang->helper_count += ok;
+    return ok;
+}
+
+/* How many helpers there are for a loop that could use so many threads, the caller's included. */
+static size_t muster(struct gang *gang, size_t threads) {
+    size_t cores = (size_t)CPU_COUNT(&gang->cores), helpers = 0;
+    while (helpers + 1 < threads && helpers + 1 < cores && helpers < COUNT_OF(gang->helpers) &&
+           (helpers < gang->helper_count || add_helper(gang)))
+        helpers++;
+    return helpers;
+}
+
+/* Waits for every helper that it woke, even one that found nothing left to do. */
+static void spread(struct gang *gang, size_t threads, size_t count, loop_body *body,
+                   void *context) {
+    size_t helpers = gang ? muster(gang, threads) : 0;
+    if (!helpers) {
         body(context, 0, 0, count);
         return;
     }
-    size_t total = wanted < (size_t)CPU_COUNT(&cores) ? wanted : (size_t)CPU_COUNT(&cores);
-    struct part parts[PARALLEL_PARTS];
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
-    for (size_t i = 0; i < total; i++) {
-        parts[i] = (struct part){body, context, i, count / total * i,
-                                 .end = i + 1 == total ? count : count / total * (i + 1)};
-        parts[i].has_thread =
-            i && pthread_create(&parts[i].thread, &attributes, run_part, &parts[i]) == 0;
-    }
-    pthread_attr_destroy(&attributes);
-    for (size_t i = 0; i < total; i++) {
-        if (parts[i].has_thread)
-            pthread_join(parts[i].thread, NULL);
-        else
-            run_part(&parts[i]);
-    }
+    gang->loop = (struct loop){body, context, count, (helpers + 1) * PARTS_A_THREAD};
+    gang->next_part = 0;
+    gang->working = helpers;
+    for (size_t i = 0; i < helpers; i++)
+        sem_post(&gang->helpers[i].woken);
+    take_parts(gang);
+    await(&gang->finished);
+}
+
+struct gang *gang_new(void) {
+    struct gang *gang = memory_new(1, sizeof *gang);
+    /* A worker pins itself to one core, so the cores that are allowed are its supervisor's. */
+    sched_getaffinity(getppid(), sizeof gang->cores, &gang->cores);
+    sem_init(&gang->finished, 0, 0);
+    return gang;
+}
+
+void gang_free(struct gang *gang) {
+    if (!gang)
+        return;
+    gang->loop.body = NULL;
+    for (size_t i = 0; i < gang->helper_count; i++)
+        sem_post(&gang->helpers[i].woken);
+    for (size_t i = 0; i < gang->helper_count; i++)
+        pthread_join(gang->helpers[i].thread, NULL);
+    free(gang);
+}
+
+void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context) {
+    spread(gang, count * item_bytes / BYTES_WORTH_WAKING, count, body, context);
+}
+
+void parallel_for(size_t count, loop_body *body, void *context) {
+    size_t threads = count / ITEMS_WORTH_A_START;
+    struct gang *gang = threads > 1 ? gang_new() : NULL;
+    spread(gang, threads, count, body, context);
+    gang_free(gang);
 }

@@ -1,11 +1,23 @@
-/* Long loops over buffers, spread over the cores. No thread outlives the call. */
+/* Long loops over buffers, spread over the cores. */
 #pragma once
 
 #include <stddef.h>
 
-enum { PARALLEL_PARTS = 16 };
+enum { PARALLEL_PARTS = 64 };
 
-/* Calls `body` for consecutive ranges that cover 0 to `count`, with `part` counting from 0 and
- * below PARALLEL_PARTS. A short loop is one part, on the calling thread. */
-void parallel_for(size_t count, void (*body)(void *context, size_t part, size_t start, size_t end),
-                  void *context);
+/* Is called for consecutive ranges that cover a loop, with `part` counting from 0 and below
+ * PARALLEL_PARTS. A short loop is one part, on the calling thread. */
+typedef void loop_body(void *context, size_t part, size_t start, size_t end);
+
+/* No thread outlives the call. */
+void parallel_for(size_t count, loop_body *body, void *context);
+
+/* Threads for loops that come too often to start new ones for each. They start when first needed,
+ * and between loops they sleep: none spins, so they take nothing from a kernel that is timed. */
+struct gang;
+
+struct gang *gang_new(void);
+void gang_free(struct gang *gang); /* may be NULL */
+/* For a loop that does little but move `item_bytes` for each item. Without a gang it is one part.
+ */
+void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context);

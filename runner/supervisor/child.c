@@ -70,10 +70,12 @@ struct child *child_new(string_list environment, struct error *error) {
 
 void child_send(struct child *child, const struct request *request) {
     static const enum phase phases[] = {[REQUEST_COMPILE] = PHASE_COMPILING,
+                                        [REQUEST_PREBUILD] = PHASE_COMPILING,
                                         [REQUEST_STAGE] = PHASE_PREPARING,
                                         [REQUEST_RUN] = PHASE_PREPARING};
-    double seconds = request->kind == REQUEST_COMPILE ? request->compile_timeout_s
-                                                      : patience_s(request->compile_timeout_s);
+    double seconds = phases[request->kind] == PHASE_COMPILING
+                         ? request->compile_timeout_s
+                         : patience_s(request->compile_timeout_s);
     struct wire wire = {0};
     wire_request(&wire, (struct request *)request);
     text_truncate(&child->received, 0);

@@ -3,11 +3,14 @@
 #include <stdlib.h>
 
 #include "backend/backend.h"
+#include "supervisor/signals.h"
 #include "supervisor/stages.h"
 #include "worker/ceiling.h"
 
 /* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
 enum { PROGRAMS_A_CONTEXT = 8 };
+/* Fewer builds than this are left to the launches, which need no new process for them. */
+enum { LEAST_PREBUILDS = 8 };
 
 enum own_program { OWN_ASSIST, OWN_CEILING };
 
@@ -18,23 +21,49 @@ struct order {
     size_t position;  /* among the job's programs, or an enum own_program */
     uint64_t key;
     enum backend_id backend;
+    /* Only to build a program that is compiled, for this launch. */
+    uint64_t compiled_key;
+    struct launch launch;
 };
 
 typedef LIST(struct order) order_list;
 
 struct queues {
-    order_list together, alone;
+    order_list together, alone, prebuilds;
     struct hash_index seen;
 };
 
 static void enlist(struct supervisor *supervisor, struct queues *queues, struct order order,
-                   bool uses_caches) {
+                   order_list *queue) {
     size_t count = queues->seen.count;
     struct outcome *outcome = outcome_find(supervisor, order.key);
-    bool is_due =
-        outcome->status == STATUS_PENDING || (!uses_caches && outcome->status == STATUS_OK);
+    bool is_due = outcome->status == STATUS_PENDING ||
+                  (queue == &queues->alone && outcome->status == STATUS_OK);
     if (is_due && hash_index_add(&queues->seen, order.key, count) == count)
-        LIST_ADD(NULL, *(uses_caches ? &queues->together : &queues->alone), order);
+        LIST_ADD(NULL, *queue, order);
+}
+
+/* 0 for an operation that is not built ahead, as when there is no cache to keep it in. */
+static uint64_t prebuild_key(const struct supervisor *supervisor, const struct job *job,
+                             const struct operation *operation) {
+    const size_t *block = operation->launch.block;
+    if (!supervisor->plan->devices[job->backend]->builds_at_launch || !job->uses_caches ||
+        operation->kind != OPERATION_KERNEL || !block[0])
+        return 0;
+    return hash_bytes(job->programs.items[operation->program].key, block,
+                      sizeof operation->launch.block);
+}
+
+static void enlist_prebuilds(struct supervisor *supervisor, struct queues *queues, size_t row,
+                             const struct job *job) {
+    EACH(operation, job->operations) {
+        uint64_t key = prebuild_key(supervisor, job, operation);
+        if (key)
+            enlist(supervisor, queues,
+                   (struct order){row, SCOPE_CASE, operation->program, key, job->backend,
+                                  job->programs.items[operation->program].key, operation->launch},
+                   &queues->prebuilds);
+    }
 }
 
 static struct program own_program(const struct supervisor *supervisor, const struct order *order,
@@ -47,7 +76,7 @@ static void enlist_own(struct supervisor *supervisor, struct queues *queues, str
                        struct arena *arena) {
     struct program program = own_program(supervisor, &order, arena);
     order.key = program_key(&program);
-    enlist(supervisor, queues, order, true);
+    enlist(supervisor, queues, order, &queues->together);
 }
 
 static bool enlist_case(struct supervisor *supervisor, struct queues *queues, size_t row,
@@ -60,18 +89,20 @@ static bool enlist_case(struct supervisor *supervisor, struct queues *queues, si
         enum backend_id backend = jobs.of[SCOPE_CASE]->backend;
         const struct results *results = supervisor->journal ? supervisor->journal->results : NULL;
         if (backends[backend].has_blocks)
-            enlist_own(supervisor, queues, (struct order){row, SCOPE_COUNT, OWN_ASSIST, 0, backend},
-                       &arena);
+            enlist_own(supervisor, queues,
+                       (struct order){row, SCOPE_COUNT, OWN_ASSIST, .backend = backend}, &arena);
         if (results && ceilings_are_due(results, &results->rows.items[row]))
             enlist_own(supervisor, queues,
-                       (struct order){row, SCOPE_COUNT, OWN_CEILING, 0, backend}, &arena);
+                       (struct order){row, SCOPE_COUNT, OWN_CEILING, .backend = backend}, &arena);
         for (enum scope scope = SCOPE_COUNT; scope--;)
             for (size_t i = 0; jobs.of[scope] && i < jobs.of[scope]->programs.count; i++) {
                 const struct job_program *entry = &jobs.of[scope]->programs.items[i];
-                enlist(supervisor, queues,
-                       (struct order){row, scope, i, entry->key, entry->program->backend},
-                       entry->program->uses_caches);
+                enlist(
+                    supervisor, queues,
+                    (struct order){row, scope, i, entry->key, .backend = entry->program->backend},
+                    entry->program->uses_caches ? &queues->together : &queues->alone);
             }
+        enlist_prebuilds(supervisor, queues, row, jobs.of[SCOPE_CASE]);
     }
     arena_release(&arena);
     return ok;
@@ -98,7 +129,8 @@ struct seat {
 
 static bool assign(struct supervisor *supervisor, struct child **child, struct seat *seat,
                    const struct order *order, struct error *error) {
-    struct request request = supervisor_request(supervisor, REQUEST_COMPILE);
+    struct request request =
+        supervisor_request(supervisor, order->compiled_key ? REQUEST_PREBUILD : REQUEST_COMPILE);
     arena_release(&seat->arena);
     seat->order = order;
     if (!program_of(supervisor, order, &seat->arena, &seat->program, error))
@@ -111,6 +143,7 @@ static bool assign(struct supervisor *supervisor, struct child **child, struct s
         !(*child = supervisor_spawn(supervisor, order->backend, seat->program.uses_caches, error)))
         return false;
     request.program = seat->program;
+    request.launch = order->launch;
     request.device = *supervisor->plan->devices[order->backend];
     child_send(*child, &request);
     return true;
@@ -122,7 +155,7 @@ static void take_outcome(struct supervisor *supervisor, const struct child *chil
     /* A compiler's crash is the case's compile error, not a kernel's crash. */
     outcome.status = outcome.status == STATUS_CRASHED ? STATUS_COMPILE_ERROR : outcome.status;
     *outcome_find(supervisor, seat->order->key) = outcome;
-    supervisor->has_filled_cache |= !child->reply.was_cached;
+    supervisor->has_filled_cache |= !child->reply.was_cached && !seat->order->compiled_key;
     supervisor->progress.done++;
     if (child->reply.compiler && !seat->program.is_embedded && supervisor->provenance)
         provenance_add_compiler(supervisor->provenance, backends[seat->order->backend].name,
@@ -167,18 +200,50 @@ static bool run_pool(struct supervisor *supervisor, order_list orders, size_t si
     return ok;
 }
 
+/* A prebuild that fails is no obstacle: the launch builds instead, and says what is wrong. */
+static bool prebuild(struct supervisor *supervisor, order_list orders, struct error *error) {
+    size_t kept = 0;
+    EACH(order, orders)
+        if (outcome_find(supervisor, order->compiled_key)->status == STATUS_OK)
+            orders.items[kept++] = *order;
+    orders.count = kept;
+    bool measures = supervisor->journal != NULL;
+    if (!measures || orders.count < LEAST_PREBUILDS || supervisor->jobs < 2 || signal_caught())
+        return true;
+    progress_begin(&supervisor->progress, orders.count, "Building for each block size");
+    return run_pool(supervisor, orders, pool_size(supervisor, orders), error);
+}
+
 bool stage_compile(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
     struct queues queues = {0};
     bool ok = true;
     EACH(row, batch->rows)
         ok = ok && enlist_case(supervisor, &queues, *row, error);
-    if (ok && queues.seen.count)
-        progress_begin(&supervisor->progress, queues.seen.count, "Compiling");
+    size_t programs = queues.together.count + queues.alone.count;
+    if (ok && programs)
+        progress_begin(&supervisor->progress, programs, "Compiling");
     ok = ok &&
          run_pool(supervisor, queues.together, pool_size(supervisor, queues.together), error) &&
-         run_pool(supervisor, queues.alone, 1, error);
+         run_pool(supervisor, queues.alone, 1, error) &&
+         prebuild(supervisor, queues.prebuilds, error);
+    free(queues.prebuilds.items);
     free(queues.together.items);
     free(queues.alone.items);
     hash_index_release(&queues.seen);
     return ok;
+}
+
+double pool_spent_ms(struct supervisor *supervisor, const struct job *job) {
+    struct hash_index counted = {0};
+    double spent_ms = 0;
+    EACH(program, job->programs)
+        spent_ms += outcome_find(supervisor, program->key)->compile_ms;
+    EACH(operation, job->operations) {
+        uint64_t key = prebuild_key(supervisor, job, operation);
+        size_t count = counted.count;
+        if (key && hash_index_add(&counted, key, count) == count)
+            spent_ms += outcome_find(supervisor, key)->compile_ms;
+    }
+    hash_index_release(&counted);
+    return spent_ms;
 }

@@ -117,8 +117,7 @@ static bool measure_job(struct round *round, size_t index, const struct job *job
     if (signal_caught() || !supervisor_ask(supervisor, worker, &request))
         return true;
     struct measurement *measurement = &worker->reply.measurement;
-    EACH(program, job->programs)
-        measurement->facts[FACT_COMPILE_MS] += outcome_find(supervisor, program->key)->compile_ms;
+    measurement->facts[FACT_COMPILE_MS] += pool_spent_ms(supervisor, job);
     bool ok = record(round, index, measurement, text_string(&worker->output), error);
     round->worker_is_used = true;
     if (worker->is_spent || supervisor->plan->experiment->protocol.isolate_cases)

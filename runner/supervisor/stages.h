@@ -8,6 +8,8 @@
 bool stage_compile(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 bool stage_measure(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+/* What the compile pool spent on the job's programs, and on building them for its launches. */
+double pool_spent_ms(struct supervisor *supervisor, const struct job *job);
 
 /* Waits until no other run is using the batch's device, which may be NULL, nor, if it `prepares`,
  * what its compilers, setups and references need. */

@@ -52,13 +52,17 @@ static bool compile(struct compiler *compiler, struct build *build, struct binar
     return ok;
 }
 
+static struct compiler *compiler_for(struct builder *builder, enum backend_id backend) {
+    if (!builder->compilers[backend])
+        builder->compilers[backend] = backends[backend].driver->compiler_new();
+    return builder->compilers[backend];
+}
+
 bool builder_build(struct builder *builder, const struct request *request, struct arena *arena,
                    struct reply *reply, struct failure *failure) {
     const struct program *program = &request->program;
     const struct driver *driver = backends[program->backend].driver;
-    if (!builder->compilers[program->backend])
-        builder->compilers[program->backend] = driver->compiler_new();
-    struct compiler *compiler = builder->compilers[program->backend];
+    struct compiler *compiler = compiler_for(builder, program->backend);
     const char *path = program_path(arena, request->scratch, program_key(program));
     struct build build = {&request->device, program, arena_format(arena, "%s.d", path), arena};
     uint64_t identity;
@@ -79,6 +83,21 @@ bool builder_build(struct builder *builder, const struct request *request, struc
         cache_store(key, &binary);
     ok = ok && (binary_write(&binary, path, &error) ||
                 failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message));
+    binary_release(&binary);
+    return ok;
+}
+
+bool builder_prebuild(struct builder *builder, const struct request *request, struct arena *arena,
+                      struct reply *reply, struct failure *failure) {
+    enum backend_id backend = request->program.backend;
+    const char *path = program_path(arena, request->scratch, program_key(&request->program));
+    struct binary binary;
+    struct error error;
+    bool ok = (binary_read(&binary, path, &error) ||
+               failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
+              backends[backend].driver->prebuild(
+                  compiler_for(builder, backend), &request->device, &binary, &request->launch,
+                  &reply->measurement.facts[FACT_COMPILE_MS], failure);
     binary_release(&binary);
     return ok;
 }

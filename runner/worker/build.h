@@ -11,4 +11,6 @@ struct builder {
 
 bool builder_build(struct builder *builder, const struct request *request, struct arena *arena,
                    struct reply *reply, struct failure *failure);
+bool builder_prebuild(struct builder *builder, const struct request *request, struct arena *arena,
+                      struct reply *reply, struct failure *failure);
 void builder_release(struct builder *builder);

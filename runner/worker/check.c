@@ -26,11 +26,25 @@ static struct shown show(enum element_type type, const void *elements, size_t in
     return shown;
 }
 
+struct matching {
+    const unsigned char *bytes, *image;
+    _Atomic bool differs;
+};
+
+static void match_part(void *context, size_t part, size_t start, size_t end) {
+    (void)part;
+    struct matching *matching = context;
+    if (memcmp(matching->bytes + start, matching->image + start, end - start) != 0)
+        matching->differs = true;
+}
+
 /* How many of the whole elements in a stretch of the slot's memory changed, and the first. */
-static size_t count_changed(const struct slot *slot, const unsigned char *bytes, size_t start,
-                            size_t size, size_t *first) {
+static size_t count_changed(struct gang *gang, const struct slot *slot, const unsigned char *bytes,
+                            size_t start, size_t size, size_t *first) {
     size_t width = element_types[slot->buffer.type].size, changed = 0;
-    if (memcmp(bytes + start, slot->image.host + start, size) == 0)
+    struct matching matching = {bytes + start, slot->image.host + start, false};
+    gang_for(gang, size, 2, match_part, &matching);
+    if (!matching.differs)
         return 0;
     for (size_t at = start; at < start + size; at += width)
         if (memcmp(bytes + at, slot->image.host + at, width) != 0 && !changed++)
@@ -38,15 +52,17 @@ static size_t count_changed(const struct slot *slot, const unsigned char *bytes,
     return changed;
 }
 
-static bool check_slot_rest(struct rig *rig, struct slot *slot, struct failure *failure) {
+static bool check_slot_rest(struct trial *trial, struct slot *slot, struct failure *failure) {
+    struct gang *gang = trial->gang;
     const struct memory *memory = slot->memory;
     const struct buffer *buffer = &slot->buffer;
-    const unsigned char *bytes = slot_fetch(rig, slot, failure);
+    const unsigned char *bytes = slot_fetch(trial->rig, slot, failure);
     if (!bytes)
         return false;
     size_t first = 0, front = memory->front / element_types[buffer->type].size;
-    size_t after = count_changed(slot, bytes, memory->front + memory->size, memory->back, &first);
-    size_t before = count_changed(slot, bytes, 0, memory->front, &first);
+    size_t after =
+        count_changed(gang, slot, bytes, memory->front + memory->size, memory->back, &first);
+    size_t before = count_changed(gang, slot, bytes, 0, memory->front, &first);
     if (before || after) {
         failure_set(failure, STATUS_WRONG,
                     "%s[%td] was written, outside its %zu elements: it is %s; %zu %s changed",
@@ -57,7 +73,7 @@ static bool check_slot_rest(struct rig *rig, struct slot *slot, struct failure *
         return false;
     }
     size_t changed = buffer->role == ROLE_IN
-                         ? count_changed(slot, bytes, memory->front, memory->size, &first)
+                         ? count_changed(gang, slot, bytes, memory->front, memory->size, &first)
                          : 0;
     return !changed ||
            failure_set(failure, STATUS_WRONG,
@@ -72,7 +88,7 @@ static bool check_unassured_rest(struct trial *trial, const struct assurance *as
     struct rig *rig = trial->rig;
     for (size_t i = 0; i < rig->slots.count; i++)
         if (!(assurances && assurances[i].rest_is_unchanged) &&
-            !check_slot_rest(rig, rig->slots.items[i], failure))
+            !check_slot_rest(trial, rig->slots.items[i], failure))
             return false;
     trial->rest_is_intact = true;
     return true;
@@ -82,14 +98,14 @@ bool check_rest(struct trial *trial, struct failure *failure) {
     return check_unassured_rest(trial, NULL, failure);
 }
 
-static bool compare_on_host(struct rig *rig, struct slot *slot, double *max_error,
+static bool compare_on_host(struct trial *trial, struct slot *slot, double *max_error,
                             struct failure *failure) {
     const struct buffer *buffer = &slot->buffer;
-    const unsigned char *elements = slot_fetch(rig, slot, failure);
+    const unsigned char *elements = slot_fetch(trial->rig, slot, failure);
     if (!elements)
         return false;
     elements += slot->memory->front;
-    struct comparison found = truth_compare(&slot->truth, elements);
+    struct comparison found = truth_compare(&slot->truth, elements, trial->gang);
     *max_error = found.max_error;
     if (!found.differing)
         return true;
@@ -131,7 +147,7 @@ static bool check_outputs(struct trial *trial, struct assurance *assurances,
         if (slot->buffer.check != CHECK_EXPECTED)
             continue;
         if (!assurances[i].output_is_right &&
-            !compare_on_host(rig, slot, &assurances[i].max_error, failure))
+            !compare_on_host(trial, slot, &assurances[i].max_error, failure))
             return false;
         *max_error = fmax(*max_error, assurances[i].max_error);
     }

@@ -1,13 +1,10 @@
 #include "worker/evict.h"
 
-#if defined(__x86_64__)
-#include <cpuid.h>
-#endif
-
 #include "base/clock.h"
+#include "base/lines.h"
 #include "worker/assist.h"
 
-enum { LINE_BYTES = 64, FILLER = 0x11 };
+enum { FILLER = 0x11 };
 static const double WARMING_S = 0.025;
 
 /* Caches do not replace strictly the oldest line, so sweeping one takes a good deal more than its
@@ -35,38 +32,8 @@ static bool need_sweeper(struct rig *rig, struct failure *failure) {
                             overwrite(rig, rig->sweeper->size, failure));
 }
 
-/* Flushing reaches the caches of every core, which one thread's reading would not. */
-static bool flush_lines(const unsigned char *start, size_t size) {
-#if defined(__x86_64__)
-    static int has_clflushopt = -1; /* asking is slow in a virtual machine */
-    unsigned a, b = 0, c, d;
-    if (has_clflushopt < 0)
-        has_clflushopt = __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_CLFLUSHOPT);
-    for (size_t at = 0; at < size; at += LINE_BYTES) {
-        if (has_clflushopt)
-            __asm__ volatile("clflushopt %0" ::"m"(start[at]));
-        else
-            __asm__ volatile("clflush %0" ::"m"(start[at]));
-    }
-    __asm__ volatile("mfence" ::: "memory");
-    return true;
-#elif defined(__aarch64__)
-    for (size_t at = 0; at < size; at += LINE_BYTES)
-        __asm__ volatile("dc civac, %0" ::"r"(start + at));
-    __asm__ volatile("dsb sy" ::: "memory");
-    return true;
-#else
-    (void)start, (void)size;
-    return false;
-#endif
-}
-
 static bool evict_host(struct rig *rig, enum cache_mode mode, struct failure *failure) {
-    bool flushed = true;
-    EACH(slot, rig->slots)
-        flushed &=
-            flush_lines((*slot)->memory->host + (*slot)->memory->front, (*slot)->memory->size);
-    if (flushed && mode == CACHE_COLD)
+    if (lines_can_flush && mode == CACHE_COLD)
         return true;
     if (!need_sweeper(rig, failure))
         return false;

@@ -4,7 +4,8 @@
 #include "worker/rig.h"
 
 /* For `cold`, leaves none of the buffers in the cache and no line dirty: the write-back of dirty
- * lines would be charged to the kernel. For `dirty`, leaves it full of them. */
+ * lines would be charged to the kernel. For `dirty`, leaves it full of them. On the host, the
+ * buffers' lines must have been flushed already, as trial_reset does. */
 bool evict_cache(struct rig *rig, enum cache_mode mode, struct failure *failure);
 
 /* Keeps an idle device busy until its clocks are up. */

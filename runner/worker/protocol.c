@@ -14,8 +14,9 @@ void wire_request(struct wire *wire, struct request *request) {
         wire_job(wire, &request->job);
     else
         wire_device(wire, &request->device);
-    if (request->kind == REQUEST_COMPILE)
+    if (request->kind == REQUEST_COMPILE || request->kind == REQUEST_PREBUILD)
         wire_program(wire, &request->program);
+    WIRE(wire, request->launch);
     wire_string(wire, &request->scratch);
     WIRE(wire, request->compile_timeout_s);
     WIRE(wire, request->timer);

@@ -13,6 +13,7 @@ enum request_kind {
     REQUEST_PROBE,    /* list the devices of device.backend */
     REQUEST_WATCH,    /* warn if anything at all is using `device` */
     REQUEST_COMPILE,  /* leave `program` in the scratch folder */
+    REQUEST_PREBUILD, /* build the compiled `program` for `launch` */
     REQUEST_OPEN,     /* take `device` for the rest of the process's life */
     REQUEST_STAGE,    /* put the buffers of `job` on it */
     REQUEST_CEILINGS, /* measure those of the device that is open, with `threads` */
@@ -23,6 +24,7 @@ struct request {
     enum request_kind kind;
     struct device_info device;
     struct program program;
+    struct launch launch;
     struct job job;
     const char *scratch;
     double compile_timeout_s;

@@ -23,6 +23,7 @@ bool rig_init(struct rig *rig, const struct request *request, struct beacon *bea
         *strings[i] = keep(rig, *strings[i]);
     rig->scratch = keep(rig, request->scratch);
     rig->monitor = monitor_new(&rig->info);
+    rig->gang = rig->info.is_gpu ? NULL : gang_new();
     rig->device = rig->driver->open(&rig->info, failure);
     struct stopwatch unused;
     return rig->device && rig->driver->start_timing(rig->device, request->timer, &unused, failure);
@@ -40,6 +41,7 @@ void rig_release(struct rig *rig) {
     EACH(loaded, rig->programs)
         binary_release(&(*loaded)->binary);
     monitor_free(rig->monitor);
+    gang_free(rig->gang);
     free(rig->slots.items);
     hash_index_release(&rig->program_index);
     arena_release(&rig->arena);
@@ -87,7 +89,7 @@ static bool has_room_for_copies(const struct rig *rig, const struct job *job) {
     double bytes = 0;
     EACH(buffer, job->buffers)
         bytes += (double)buffer_bytes(buffer) * (buffer->check == CHECK_EXPECTED ? 3.25 : 2);
-    return rig->info.is_gpu && rig->info.has_double &&
+    return rig->assist && rig->info.is_gpu && rig->info.has_double &&
            bytes < 0.8 * (double)rig->info.limits[LIMIT_MEMORY_BYTES];
 }
 

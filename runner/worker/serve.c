@@ -37,6 +37,8 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_PROBE: return probe(request->device.backend, arena, reply, failure);
     case REQUEST_WATCH: reply->measurement.warnings = monitor_watch(&request->device); return true;
     case REQUEST_COMPILE: return builder_build(&worker->builder, request, arena, reply, failure);
+    case REQUEST_PREBUILD:
+        return builder_prebuild(&worker->builder, request, arena, reply, failure);
     case REQUEST_OPEN: return rig_init(&worker->rig, request, worker->beacon, failure);
     case REQUEST_STAGE: return run_stage(&worker->rig, request, failure);
     case REQUEST_CEILINGS:

@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/units.h"
-#include "worker/evict.h"
 #include "worker/pipeline.h"
 
 static void add_fact(double *fact, double amount) {
@@ -56,8 +55,18 @@ static bool set_symbol(struct trial *trial, const struct buffer *buffer, struct 
                                 buffer->symbol, buffer->name);
 }
 
+/* OpenMP's threads spin between calls. A gang beside them would only wait for its cores and make
+ * them wait for theirs, which reads as a busy device. */
+static struct gang *gang_beside(const struct rig *rig, const struct job *job) {
+    EACH(operation, job->operations)
+        if (operation->launch.threads > 1)
+            return NULL;
+    return rig->gang;
+}
+
 bool trial_init(struct trial *trial, struct failure *failure) {
     struct rig *rig = trial->rig;
+    trial->gang = gang_beside(rig, trial->job);
     struct memory **memories = arena_new(trial->arena, rig->slots.count, sizeof *memories);
     for (size_t i = 0; i < rig->slots.count; i++) {
         struct slot *slot = rig->slots.items[i];
@@ -116,15 +125,6 @@ bool trial_start(struct trial *trial, unsigned timed_calls, struct failure *fail
     if (job_is_pipeline(trial->job))
         return pipeline_run(trial, 0, trial->kernels.count, timed_calls > 0, failure);
     return trial_enqueue(trial, 0, timed_calls, failure);
-}
-
-bool trial_reset(struct trial *trial, enum cache_mode cache, struct failure *failure) {
-    struct rig *rig = trial->rig;
-    EACH(slot, rig->slots)
-        if (((*slot)->buffer.role == ROLE_OUT || slot_needs_restoring(*slot)) &&
-            !slot_reset(rig, *slot, failure))
-            return false;
-    return evict_cache(rig, cache, failure);
 }
 
 bool trial_run(struct trial *trial, unsigned timed_calls, struct failure *failure) {

@@ -9,6 +9,7 @@ struct trial {
     struct arena *arena;
     struct measurement *measurement;
     LIST(struct kernel *) kernels;
+    struct gang *gang; /* for the host's work between launches; may be NULL */
     unsigned launches;
     double building_ms;  /* of the latest launch */
     bool builds;         /* the device builds each kernel as this launch starts it */

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/parallel.h"
 #include "stats/stats.h"
 
 /* Most chunks are settled whole, by memcmp or by a loop that the compiler can vectorise. */
@@ -91,10 +90,13 @@ static void compare_part(void *context, size_t part, size_t first, size_t end) {
     comparing->parts[part] = comparison;
 }
 
-struct comparison truth_compare(const struct truth *truth, const void *actual) {
+struct comparison truth_compare(const struct truth *truth, const void *actual, struct gang *gang) {
     struct comparing comparing = {truth, .actual = actual};
     struct comparison all = {0};
-    parallel_for(truth->count, compare_part, &comparing);
+    if (gang)
+        gang_for(gang, truth->count, 2 * element_types[truth->type].size, compare_part, &comparing);
+    else
+        parallel_for(truth->count, compare_part, &comparing);
     for (const struct comparison *part = comparing.parts; part < comparing.parts + PARALLEL_PARTS;
          part++) {
         all.first = all.differing ? all.first : part->first;

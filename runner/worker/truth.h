@@ -1,6 +1,7 @@
 /* What an output should be, and how close is close enough. Needs no device. */
 #pragma once
 
+#include "base/parallel.h"
 #include "job/job.h"
 
 struct truth {
@@ -16,8 +17,9 @@ struct comparison {
     double max_error;        /* among the others */
 };
 
-/* NaN matches only NaN, and an infinity only itself. */
-struct comparison truth_compare(const struct truth *truth, const void *actual);
+/* NaN matches only NaN, and an infinity only itself. Without a gang, this starts threads of its
+ * own. */
+struct comparison truth_compare(const struct truth *truth, const void *actual, struct gang *gang);
 bool truth_accepts(const struct truth *truth, size_t index, const void *element);
 
 /* The median size of the values that are finite and not 0, so that no outlier sets the tolerance.

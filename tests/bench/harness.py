@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -51,6 +52,14 @@ class Run:
     rows: list[Row]
     caches: dict[str, str]
 
+    def sampled_seconds(self) -> float:
+        """The sum of all samples: what the timed launches alone took."""
+        samples = parse_csv((self.results / "samples.csv").read_text())
+        return sum(float(sample["time_us"]) for sample in samples) / 1e6
+
+    def warnings(self) -> Counter[str]:
+        return Counter(warning for row in self.rows for warning in row["warnings"].split())
+
     def has_figures(self) -> bool:
         drawn = {file.suffix for file in self.results.glob("figures/*") if file.stat().st_size}
         return drawn >= {".svg", ".png", ".pdf"}
@@ -65,6 +74,7 @@ class Harness:
     timeout_s: float
     is_quick: bool
     uses_peers: bool
+    opencl_kind: str
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -80,11 +90,12 @@ class Harness:
         return any(device["backend"] == backend for device in self.devices)
 
     def device(self, backend: str) -> Row:
-        """The backend's first GPU, or else its first device."""
-        if not self.has(backend):
-            raise Skipped(f"no {backend} device (`ksweep devices` says why)")
-        devices = [device for device in self.devices if device["backend"] == backend]
-        return min(devices, key=lambda device: device["kind"] != "gpu")
+        """The backend's first device; for OpenCL, its first of the kind that was asked for."""
+        kinds = [self.opencl_kind] if backend == "opencl" else ["gpu", "cpu"]
+        for device in self.devices:
+            if device["backend"] == backend and device["kind"] in kinds:
+                return device
+        raise Skipped(f"no {backend} {' or '.join(kinds)} (`ksweep devices` says why)")
 
     def run(
         self,

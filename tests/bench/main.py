@@ -75,6 +75,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", type=Path, metavar="FILE", help="also write the figures here, as they come")
     add("--runs", type=positive, default=5, metavar="N", help="runs of ksweep for a median (5)")
     add("--repeats", type=positive, default=1, metavar="N", help="of Kernel Tuner, a pool of 1 (1)")
+    add("--opencl", choices=["cpu", "gpu"], default="cpu", help="the kind of OpenCL device (cpu)")
     add("--no-peers", action="store_true", help="measure ksweep alone")
     add("--quick", action="store_true", help="try the benchmarks at small sizes; judges nothing")
     add("--timeout", type=positive, default=1800, metavar="S", help="for one process (1800)")
@@ -148,6 +149,7 @@ def main() -> int:
         timeout_s=arguments.timeout,
         is_quick=arguments.quick,
         uses_peers=not arguments.no_peers,
+        opencl_kind=arguments.opencl,
     )
     try:
         outcomes = run_all(harness, arguments.names or list(BENCHMARKS), arguments.json)

@@ -111,6 +111,11 @@ def beside_tuner(
             f"ksweep {' '.join(map(str, flags))}: {describe(seconds)}; {len(space)} verified; "
             + ("figures drawn" if has_figures else "NO figures drawn")
         )
+        warnings = ", ".join(f"{count} {name}" for name, count in runs[-1].warnings().items())
+        outcome.note(
+            f"  in the last, the timed launches alone took {runs[-1].sampled_seconds():.3f} s; "
+            f"warnings: {warnings or 'none'}"
+        )
     with outcome.part("Kernel Tuner"):
         theirs = time_tuner(harness, outcome, backend, space)
         for restarts, target in targets.items():

@@ -12,10 +12,6 @@
 #include "base/clock.h"
 #include "base/hash.h"
 
-struct compiler {
-    struct opencl_context context; /* made for the first program that the cache lacks */
-};
-
 struct compiler *opencl_compiler_new(void) {
     return memory_new(1, sizeof(struct compiler));
 }

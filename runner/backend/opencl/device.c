@@ -30,20 +30,24 @@ static struct device *open_device(const struct device_info *info, struct failure
     return NULL;
 }
 
+cl_program opencl_program(const struct opencl_context *context, const struct binary *binary,
+                          struct failure *failure) {
+    const unsigned char *code = (const unsigned char *)binary->code.bytes;
+    cl_int result;
+    cl_program handle = context->api.clCreateProgramWithBinary(
+        context->handle, 1, &context->device, &binary->code.length, &code, NULL, &result);
+    if (result == CL_SUCCESS)
+        result = context->api.clBuildProgram(handle, 1, &context->device, "", NULL, NULL);
+    return opencl_check(result, "loading the kernel", failure) ? handle : NULL;
+}
+
 static struct module *load(struct device *device, const struct binary *binary, const char *path,
                            struct failure *failure) {
-    const struct opencl_context *context = &device->context;
-    const unsigned char *code = (const unsigned char *)binary->code.bytes;
     struct module *module = arena_new(&device->arena, 1, sizeof *module);
     if (binary_is_host_code(binary))
         return host_library_init(&module->library, path, failure) ? module : NULL;
-    cl_int result;
-    module->handle = context->api.clCreateProgramWithBinary(
-        context->handle, 1, &context->device, &binary->code.length, &code, NULL, &result);
-    bool ok = opencl_check(result, "loading the kernel", failure) &&
-              OPENCL_TRY("loading the kernel",
-                         clBuildProgram(module->handle, 1, &context->device, "", NULL, NULL));
-    return ok ? module : NULL;
+    module->handle = opencl_program(&device->context, binary, failure);
+    return module->handle ? module : NULL;
 }
 
 const struct driver opencl_driver = {
@@ -52,6 +56,7 @@ const struct driver opencl_driver = {
     .compiler_free = opencl_compiler_free,
     .identify = opencl_identify,
     .compile = opencl_compile,
+    .prebuild = opencl_prebuild,
     .open = open_device,
     .close = close_device,
     .load = load,

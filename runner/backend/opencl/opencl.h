@@ -4,6 +4,10 @@
 #include "backend/call.h"
 #include "backend/opencl/api.h"
 
+struct compiler {
+    struct opencl_context context; /* made for the first program that the cache lacks */
+};
+
 struct device {
     struct opencl_context context;
     struct arena arena;
@@ -61,6 +65,9 @@ bool opencl_identify(struct compiler *compiler, const struct build *build, uint6
                      struct failure *failure);
 bool opencl_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
                     struct failure *failure);
+bool opencl_prebuild(struct compiler *compiler, const struct device_info *device,
+                     const struct binary *binary, const struct launch *launch, double *spent_ms,
+                     struct failure *failure);
 
 struct memory *opencl_alloc(struct device *device, const struct buffer *buffer,
                             struct failure *failure);
@@ -91,6 +98,8 @@ bool opencl_collect(struct device *device, double *times_us, size_t count,
                     struct stopwatch *stopwatch, struct failure *failure);
 
 /* These are not in the vtable. */
+cl_program opencl_program(const struct opencl_context *context, const struct binary *binary,
+                          struct failure *failure);
 cl_command_queue opencl_queue(struct device *device, unsigned stream, struct failure *failure);
 bool opencl_prepare_copy(struct kernel *kernel, const struct binding *binding,
                          struct failure *failure);
