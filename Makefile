@@ -37,6 +37,7 @@ endif
 
 EMBEDDED := $(sort $(wildcard plots/*) $(shell find runner -path '*/embedded/*' -type f))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
+LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
@@ -71,12 +72,15 @@ $(BUILD)/%.o: %.c $(BUILD)/command
 $(BUILD)/embedded.o: tools/embed $(EMBEDDED) $(BUILD)/command
 	@tools/embed $(EMBEDDED) | $(CC) $(LANGUAGE) -x c -c -o $@ -
 
-$(UNIT_TESTS): %: %.o $(filter-out %/main.o,$(OBJECTS))
+$(UNIT_TESTS): %: %.o $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(BUILD)/tests/bench/%: $(BUILD)/tests/bench/%.o $(LIBRARY_OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/tests/unit/fuzzed: $(BUILD)/tests/fuzz/targets.o
 
-$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(filter-out %/main.o,$(OBJECTS))
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
 demo:
@@ -138,4 +142,4 @@ dist deb: all
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(UNIT_TESTS:=.d) $(FUZZ_OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/*/*.d)
