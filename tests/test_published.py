@@ -29,6 +29,7 @@ FORMS = {
     "spaces and an empty column": "," + PLAIN.replace(",", " , ").replace("\n", ",\n,"),
     "quoted thousands": PLAIN.replace("1234.5", '"1,234.5"').replace("2048", '"2,048"'),
     "notes": PLAIN.replace("\n", ',"1,5",\n').replace('"1,5",', "Notes,x-other", 1),
+    "no-break spaces": GERMAN.replace(".", "\u00a0"),
     "stray quotes": PLAIN.replace("\n", ',"a\n').replace('"a', "notes", 1),
     "empty tick boxes": PLAIN.replace("\n", ",FALSE\n").replace("FALSE", "Exclude", 1),
     "header as NumPy writes it": "# " + PLAIN,

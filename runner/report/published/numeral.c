@@ -11,7 +11,7 @@ static const char DIGITS[] = "0123456789";
 /* The length of the separator of thousands that the text starts with, or 0. */
 static size_t separator_length(const char *text, char mark) {
     static const char *const separators[] = {
-        ".", ",", "  ", " ", "'", "\u2019", "\u202f", "\u2009",
+        ".", ",", " ", "'", "\u2019", "\u202f", "\u2009",
     };
     for (size_t i = 0; i < COUNT_OF(separators); i++)
         if (*text != mark && string_starts(text, separators[i]))

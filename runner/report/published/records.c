@@ -49,9 +49,13 @@ static bool ends_cell(const struct scanner *scanner) {
 }
 
 static const char *trimmed(char *text) {
-    for (char *space; (space = strstr(text, NO_BREAK_SPACE));)
-        space[0] = space[1] = ' ';
-    size_t length = strlen(text);
+    size_t length = 0;
+    for (const char *at = text; *at; at++) {
+        bool is_space = string_starts(at, NO_BREAK_SPACE);
+        text[length++] = (char)(is_space ? ' ' : *at);
+        at += is_space;
+    }
+    text[length] = '\0';
     while (length && strchr(" \t\n", text[length - 1]))
         text[--length] = '\0';
     return text + strspn(text, " \t\n");
