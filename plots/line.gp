@@ -1,5 +1,6 @@
 # Lines with their intervals. Cases without times lie in a band above the data.
 set grid xtics ytics back linestyle 100
+set clip two # a level line has both its ends on the border, or by rounding beyond it
 set errorbars 0.6 * symbol_size
 if (exists("failures_from")) {
     set object rectangle from graph 0, first failures_from to graph 1, 1 behind \
@@ -10,8 +11,13 @@ as_band(s) = dense || is(s, "level")
 dashes(s) = is(s, "measured") ? 1 : is(s, "published") ? 2 : 4
 # A published figure has the hollow form of its measured line's symbol.
 shape(s) = as_band(s) ? -1 : is(s, "published") ? symbol(s) & ~1 : symbol(s)
+knee(number) = only($10 > 0, number)
+top = exists("failures_from") ? failures_from : y_high
 
-plot for [s = 1:series] data index s - 1 using 1:(only(as_band(s), $4)):5 \
+plot for [s = 1:series] data index s - 1 using (knee($1)):(y_low):(0):(top - y_low) \
+         with vectors nohead dashtype 2 linecolor rgb colour(s), \
+     data using (knee($1)):(top):("knee") with labels right offset -0.5, -0.6 font small, \
+     for [s = 1:series] data index s - 1 using 1:(only(as_band(s), $4)):5 \
          with filledcurves fillcolor rgb colour(s) fillstyle transparent solid 0.18 noborder, \
      for [s = 1:series] data index s - 1 using 1:(only(!as_band(s), $3)):4:5 \
          with yerrorbars pointtype -1 linecolor rgb colour(s), \

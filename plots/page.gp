@@ -49,6 +49,6 @@ colour(s) = colours <= 8 ? palette_of_8[series_colour[s]] : ramp(3.7 * (series_c
 faded(s, transparency) = colour(s) + (int(255 * transparency) << 24)
 symbol(s) = symbols[(series_colour[s] - 1) % 8 + 1]
 
-# Columns of the data: 1 x, 2 y, 3 value, 4 low, 5 high, 6 fastest, 7 status, 8 caption, 9 case.
+# The data has: 1 x, 2 y, 3 value, 4 low, 5 high, 6 fastest, 7 status, 8 caption, 9 case, 10 knee.
 only(condition, number) = condition ? number : NaN
 has_times(status) = status eq "ok" || status eq "unverified"

@@ -23,9 +23,13 @@ class Case:
     reason: str = ""
     restarts: int = 6
     fresh: float | None = None  # its time when it is picked and measured again
+    medians: list[float] | None = None  # in place of those, as factors of the time
     problem: Any = 0
     work: dict[str, float] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
+    ceilings: dict[str, float] = field(default_factory=dict)  # of its device and thread count
+    readings: dict[str, float | None] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
 def short_hash(thing: Any) -> str:
@@ -53,14 +57,16 @@ def plan_record(cases: list[Case], constants: tuple[str, ...]) -> dict[str, Any]
         {"name": name, "axis": None if name in constants else name, "words": list(known)}
         for name, known in words.items()
     ]
-    return {"record": "plan", "version": 1, "precision": 0, "settings": settings}
+    observed = list({name: None for case in cases for name in case.readings})
+    plan = {"record": "plan", "version": 1, "precision": 0}
+    return plan | {"settings": settings, "observed": observed}
 
 
 def measurements(case: Case, time: float, first: int) -> list[dict[str, Any]]:
     records = []
     for index in range(case.restarts):
         place = 2 * index / (case.restarts - 1) - 1 if case.restarts > 1 else 0
-        median = time * (1 + case.spread * place)
+        median = time * (case.medians[index] if case.medians else 1 + case.spread * place)
         samples = [median * (1 + case.spread * step) for step in (0.3, -0.4, 0, 1.5, -0.2)]
         record = {"record": "measurement", "case": name_of(case), "restart": first + index}
         records.append(
@@ -81,6 +87,9 @@ def journal_of(cases: list[Case], constants: tuple[str, ...]) -> list[dict[str, 
             records += measurements(case, case.time, 1)
         elif case.status != "pending":
             records.append(record | {"status": case.status, "reason": case.reason or "it failed"})
+        for kind, values in (("ceilings", case.ceilings), ("observation", case.readings)):
+            if values:
+                records.append(record | {"record": kind, "values": values, "notes": case.notes})
         if case.fresh:
             records.append({"record": "pick", "case": name_of(case)})
             records += measurements(case, case.fresh, case.restarts + 1)
@@ -135,6 +144,20 @@ class Report:
     def verdict(self) -> str:
         ((only, _),) = self.verdicts
         return only
+
+    @property
+    def findings(self) -> list[tuple[str, str, str]]:
+        """The subject, topic and sentence of each, as on the terminal."""
+        found, subject = [], ""
+        for line in self.output.partition("\nFindings\n")[2].split("\n\n")[0].splitlines():
+            if line.startswith("    "):
+                found.append((subject, *line.split(maxsplit=1)))
+            else:
+                subject = line.strip()
+        return found
+
+    def said(self, topic: str) -> list[str]:
+        return [sentence for _, each, sentence in self.findings if each == topic]
 
     @property
     def figures(self) -> list[str]:

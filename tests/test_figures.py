@@ -161,13 +161,13 @@ def test_a_broken_template_costs_only_its_figure(ksweep):
 @pytest.mark.parametrize(
     "plot, message",
     [
-        ("kind: roofline", "does not draw 'roofline'"),
+        ("kind: roofline, x: block", "a roofline plot has no 'x'"),
         ("kind: lines, x: block", "did you mean 'line'"),
         ("kind: line", "needs 'x'"),
         ("kind: heatmap, x: block", "needs 'y'"),
         ("x: block, z: time_us", "has no 'z'"),
         ("x: blocks", "did you mean 'block'"),
-        ("x: block, y: status", "only numbers can be drawn"),
+        ("x: block, y: status", "'status' is a word, and a number is needed"),
         ("kind: bar, x: block, log: [x]", "only y can be logarithmic"),
         ("x: block, template: absent.gp", "there is no file"),
     ],

@@ -144,7 +144,8 @@ def test_the_latex_table_compiles(ksweep, packages):
 def test_the_page_stands_alone_with_its_verdicts_first(ksweep):
     cases = [Case({"block": b}, b) for b in (1, 2, 3)] + [Case({"block": 4}, status="invalid")]
     page = report_on(ksweep, cases, "claims: [holds: time_us < 9]", draws=True).text("report.html")
-    headings = ["Claims", "Figures", "Times", "All cases", "Cases without times", "Provenance"]
+    headings = ["Claims", "Findings", "Figures", "Times", "All cases", "Cases without times"]
+    headings.append("Provenance")
     assert re.findall("<h2>(.*)</h2>", page) == headings
     assert [link[:11] for link in re.findall('(?:src|href)="(.*?)"', page)] == ["data:image/"]
     assert "<td>devices cuda driver</td><td>580</td>" in page

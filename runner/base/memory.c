@@ -48,13 +48,20 @@ void memory_give_back(void) {
     mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK_BYTES / 4);
 }
 
+/* AddressSanitizer guards only the ends of a block, so under it each allocation has its own. */
+#ifdef __SANITIZE_ADDRESS__
+enum { SHARES_BLOCKS = false, ALIGNMENT = 1 };
+#else
+enum { SHARES_BLOCKS = true, ALIGNMENT = alignof(max_align_t) };
+#endif
+
 void *arena_new(struct arena *arena, size_t count, size_t size) {
-    size_t bytes = (product(count, size) + alignof(max_align_t) - 1) & -alignof(max_align_t);
+    size_t bytes = (product(count, size) + ALIGNMENT - 1) & -(size_t)ALIGNMENT;
     struct arena_block *block = arena->blocks;
     if (!block || block->size - block->used < bytes) {
         size_t room = block ? block->size * 2 : FIRST_BLOCK_BYTES;
         room = room < LARGEST_BLOCK_BYTES ? room : LARGEST_BLOCK_BYTES;
-        room = room > bytes ? room : bytes;
+        room = SHARES_BLOCKS && room > bytes ? room : bytes;
         block = memory_new(1, sizeof *block + room);
         block->next = arena->blocks;
         block->size = room;
@@ -73,14 +80,20 @@ char *arena_string(struct arena *arena, const char *string) {
     return arena_copy(arena, string, strlen(string));
 }
 
+char *arena_vformat(struct arena *arena, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *string = arena_new(arena, size, 1);
+    vsnprintf(string, size, format, again);
+    va_end(again);
+    return string;
+}
+
 char *arena_format(struct arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-    char *string = arena_new(arena, size, 1);
-    va_start(arguments, format);
-    vsnprintf(string, size, format, arguments);
+    char *string = arena_vformat(arena, format, arguments);
     va_end(arguments);
     return string;
 }

@@ -29,6 +29,7 @@ NEVER_NULL void *arena_new(struct arena *arena, size_t count, size_t size); /* z
 NEVER_NULL char *arena_copy(struct arena *arena, const void *bytes, size_t size);
 NEVER_NULL char *arena_string(struct arena *arena, const char *string);
 NEVER_NULL PRINTF_LIKE(2) char *arena_format(struct arena *arena, const char *format, ...);
+NEVER_NULL char *arena_vformat(struct arena *arena, const char *format, va_list arguments);
 void arena_release(struct arena *arena);
 
 /* A growing array. A zeroed one is empty. */

@@ -83,19 +83,19 @@ bool agenda_read(const struct sheet *sheet, const struct experiment *experiment,
            add_each(&reading, "published", add_published, error);
 }
 
-bool agenda_judge(const struct sheet *sheet, const struct agenda *agenda, struct findings *findings,
+bool agenda_judge(const struct sheet *sheet, const struct agenda *agenda, struct rulings *rulings,
                   encounter_list *encounters, struct error *error) {
     struct error later;
     bool ok = true;
     EACH(claim, agenda->claims)
-        ok &= claim_judge(sheet, claim, findings, ok ? error : &later);
+        ok &= claim_judge(sheet, claim, rulings, ok ? error : &later);
     EACH(published, agenda->published)
-        ok &= published_judge(sheet, published, encounters, findings, ok ? error : &later);
+        ok &= published_judge(sheet, published, encounters, rulings, ok ? error : &later);
     return ok;
 }
 
 bool agenda_charts(const struct sheet *sheet, const struct agenda *agenda, const char *title,
-                   chart_list *charts, string_list *excuses, struct error *error) {
+                   chart_list *charts, struct gallery *gallery, struct error *error) {
     if (!agenda->names_plots)
         return plot_choose(sheet, title, charts, error);
     struct error later;
@@ -104,8 +104,8 @@ bool agenda_charts(const struct sheet *sheet, const struct agenda *agenda, const
         size_t before = charts->count;
         ok &= plot_charts(sheet, plot, sheet->rows, title, charts, ok ? error : &later);
         if (ok && charts->count == before)
-            LIST_ADD(sheet->arena, *excuses,
-                     arena_format(sheet->arena, "the plot on line %u has no cases to draw",
+            LIST_ADD(gallery->arena, gallery->excuses,
+                     arena_format(gallery->arena, "the plot on line %u has no cases to draw",
                                   plot->at.line));
     }
     return ok;

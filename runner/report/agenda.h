@@ -3,6 +3,7 @@
 
 #include "experiment/experiment.h"
 #include "report/claim/claim.h"
+#include "report/figure/draw.h"
 #include "report/figure/plot.h"
 #include "report/published/published.h"
 
@@ -18,7 +19,7 @@ bool agenda_read(const struct sheet *sheet, const struct experiment *experiment,
                  struct agenda *agenda, struct error *error);
 
 /* These go on after an expression that cannot be evaluated, and then give the first such error. */
-bool agenda_judge(const struct sheet *sheet, const struct agenda *agenda, struct findings *findings,
+bool agenda_judge(const struct sheet *sheet, const struct agenda *agenda, struct rulings *rulings,
                   encounter_list *encounters, struct error *error);
 bool agenda_charts(const struct sheet *sheet, const struct agenda *agenda, const char *title,
-                   chart_list *charts, string_list *excuses, struct error *error);
+                   chart_list *charts, struct gallery *gallery, struct error *error);

@@ -1,28 +1,41 @@
 #include "report/cases.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/units.h"
 #include "report/describe.h"
 
-enum { MOST_ROWS_ON_A_PAGE = 10000, MOST_OF_ONE_CONTEST = 12 };
+enum { MOST_ROWS_ON_A_PAGE = 10000, WIDEST_BESIDE_TIMES = 32 };
 
 static const enum measure rates[] = {MEASURE_GB_PER_S, MEASURE_GFLOP_PER_S, MEASURE_ITEMS_PER_S};
 
-static bool is_numeric(const struct sheet *sheet, const struct column *column) {
-    EACH(row, sheet->rows)
-        if (value_is_number(sheet_cell(sheet, *row, column)))
-            return true;
-    return false;
+static const enum measure limits[] = {
+    MEASURE_MEMORY_SHARE,     MEASURE_ARITHMETIC_SHARE, MEASURE_REGISTERS,
+    MEASURE_SPILLED,          MEASURE_SHARED,           MEASURE_LOCAL,
+    MEASURE_OCCUPANCY,        MEASURE_OCCUPANCY_BOUND,  MEASURE_WAVES,
+    MEASURE_KERNEL_MAX_BLOCK, MEASURE_BLOCK_MULTIPLE,
+};
+
+static void add_measures(const struct sheet *sheet, const enum measure *some, size_t count,
+                         key_list *keys) {
+    for (size_t i = 0; i < count; i++)
+        LIST_ADD(sheet->arena, *keys, sheet_measure(sheet, some[i]));
 }
 
-void cases_add_key_columns(const struct sheet *sheet, key_list keys, struct table *table) {
+static void add_observed(const struct sheet *sheet, key_list *keys) {
+    EACH(column, sheet->columns)
+        if (column->measure == MEASURE_OBSERVED)
+            LIST_ADD(sheet->arena, *keys, column);
+}
+
+static void add_key_columns(const struct sheet *sheet, key_list keys, struct table *table) {
     EACH(key, keys)
-        table_add_column(table, (*key)->name, is_numeric(sheet, *key));
+        table_add_column(table, (*key)->name, column_has_numbers(sheet, sheet->rows, *key));
 }
 
-void cases_add_key_cells(const struct sheet *sheet, const struct row *row, key_list keys,
-                         struct table *table) {
+static void add_key_cells(const struct sheet *sheet, const struct row *row, key_list keys,
+                          struct table *table) {
     EACH(key, keys) {
         struct value cell = sheet_cell(sheet, row, *key);
         bool is_measured = cell.kind == VALUE_REAL && !(*key)->setting;
@@ -58,103 +71,95 @@ static void add_time_cells(const struct row *row, struct table *table) {
     }
 }
 
-static bool contains(row_list rows, const struct row *row) {
-    EACH(each, rows)
-        if (*each == row)
-            return true;
-    return false;
-}
-
-/* The top of a ranking is often one variant many times over, so each kind gets a place first. */
-static row_list choose_rows(const struct sheet *sheet, row_list rivals, key_list kinds,
-                            size_t most) {
-    row_list ranked = rows_by_time(sheet->arena, rivals), chosen = {0};
-    group_list groups = sheet_group(sheet, ranked, kinds);
-    for (size_t i = 0; i < groups.count && chosen.count < most; i++)
-        LIST_ADD(sheet->arena, chosen, groups.items[i].items[0]);
-    for (size_t i = 0; i < ranked.count && chosen.count < most; i++)
-        if (!contains(chosen, ranked.items[i]))
-            LIST_ADD(sheet->arena, chosen, ranked.items[i]);
-    return rows_by_time(sheet->arena, chosen);
-}
-
-/* Sets of rivals, problem by problem, and within a problem from the fastest. */
-static group_list contests_of(struct arena *arena, row_list timed) {
-    group_list problems = rows_group(arena, timed, row_problem), contests = {0};
-    EACH(problem, problems) {
-        group_list groups = rows_group(arena, rows_by_time(arena, *problem), row_rivals);
-        EACH(group, groups)
-            LIST_ADD(arena, contests, *group);
-    }
-    return contests;
-}
-
-static void add_contest(const struct sheet *sheet, row_list rows, size_t rivals, key_list axes,
-                        struct table *table) {
+static void add_leaders(const struct sheet *sheet, struct leaders leaders, key_list axes,
+                        key_list observed, struct table *table) {
+    row_list rows = leaders.rows;
     EACH(each, rows) {
         const struct row *row = *each;
         double slowdown = row->time.value / rows.items[0]->time.value;
-        bool stands_out = row->is_best && rivals > 1;
+        bool stands_out = row->is_best && leaders.have_rivals;
         table_add_row(table, stands_out ? TONE_GOOD : TONE_PLAIN,
                       each == rows.items && rows.count > 1);
-        cases_add_key_cells(sheet, row, axes, table);
+        add_key_cells(sheet, row, axes, table);
         add_time_cells(row, table);
+        add_key_cells(sheet, row, observed, table);
         const char *standing =
             each == rows.items
                 ? "best"
                 : arena_format(sheet->arena, "%s%.2fx", stands_out ? "tie, " : "", slowdown);
-        table_add_number(table, rivals > 1 ? standing : "", slowdown);
+        table_add_number(table, leaders.have_rivals ? standing : "", slowdown);
         table_add_text(table, warnings_string(sheet->arena, row->warnings));
     }
 }
 
-void cases_add_fastest(const struct sheet *sheet, size_t most, struct document *document) {
-    struct arena *arena = sheet->arena;
-    row_list timed = rows_where(arena, sheet->rows, status_has_times);
-    group_list contests = contests_of(arena, timed);
-    if (!contests.count)
+/* A table of its own for more columns, unless all of them are empty. */
+static void add_details(const struct sheet *sheet, const struct shortlist *list,
+                        const char *heading, key_list details, struct document *document) {
+    struct table table = {.arena = sheet->arena};
+    add_key_columns(sheet, list->axes, &table);
+    add_key_columns(sheet, details, &table);
+    bool has_any = false;
+    EACH(leaders, list->leaders)
+        EACH(row, leaders->rows) {
+            table_add_row(&table, TONE_PLAIN,
+                          row == leaders->rows.items && leaders->rows.count > 1);
+            add_key_cells(sheet, *row, list->axes, &table);
+            add_key_cells(sheet, *row, details, &table);
+            EACH(detail, details)
+                has_any |= sheet_cell(sheet, *row, *detail).kind != VALUE_NONE;
+        }
+    if (!has_any)
         return;
-    key_list axes = axes_varying(sheet, timed), kinds = {0};
-    EACH(axis, axes)
-        if (!is_numeric(sheet, *axis))
-            LIST_ADD(arena, kinds, *axis);
+    document_add(document, BLOCK_HEADING, "%s", heading);
+    document_add_table(document, table);
+}
+
+void cases_add_fastest(const struct sheet *sheet, const struct shortlist *list,
+                       struct document *document) {
+    struct arena *arena = sheet->arena;
+    if (!list->leaders.count)
+        return;
+    key_list beside = {0}, apart = {0};
+    bool fit = strlen(strings_join(arena, sheet->results->observed, "  ")) <= WIDEST_BESIDE_TIMES;
+    add_observed(sheet, fit ? &beside : &apart);
     struct table table = {.arena = arena};
-    cases_add_key_columns(sheet, axes, &table);
+    add_key_columns(sheet, list->axes, &table);
     add_time_columns(&table);
+    add_key_columns(sheet, beside, &table);
     table_add_column(&table, "vs best", true);
     table_add_column(&table, "warnings", false);
-    size_t each = most > contests.count ? most / contests.count : 1, ties = 0;
-    each = timed.count <= most ? most : each < MOST_OF_ONE_CONTEST ? each : MOST_OF_ONE_CONTEST;
-    size_t stride = contests.count / (2 * most) + 1; /* a sample that ends with the last problem */
-    for (size_t i = (contests.count - 1) % stride; i < contests.count; i += stride) {
-        row_list rivals = contests.items[i], chosen = choose_rows(sheet, rivals, kinds, each);
-        add_contest(sheet, chosen, rivals.count, axes, &table);
-        EACH(row, rivals)
-            ties += (*row)->is_best && !contains(chosen, *row);
-    }
-    document_add(document, BLOCK_HEADING,
-                 table.rows.count < timed.count ? "Fastest cases" : "Times");
+    EACH(leaders, list->leaders)
+        add_leaders(sheet, *leaders, list->axes, beside, &table);
+    document_add(document, BLOCK_HEADING, list->left_out ? "Fastest cases" : "Times");
     document_add_table(document, table);
-    if (table.rows.count < timed.count)
+    size_t ties = list->ties_left_out;
+    if (list->left_out)
         document_add(
-            document, BLOCK_NOTE, "%zu more in results.csv%s.", timed.count - table.rows.count,
+            document, BLOCK_NOTE, "%zu more in results.csv%s.", list->left_out,
             ties ? arena_format(arena, ", %zu of them not shown to be slower than the best", ties)
                  : "");
+    add_details(sheet, list, "Observed", apart, document);
+}
+
+void cases_add_limits(const struct sheet *sheet, const struct shortlist *list,
+                      struct document *document) {
+    key_list keys = {0};
+    add_measures(sheet, limits, COUNT_OF(limits), &keys);
+    add_details(sheet, list, "Limits", keys, document);
 }
 
 void cases_add_all(const struct sheet *sheet, struct document *document) {
-    static const enum measure facts[] = {
-        MEASURE_BEST,      MEASURE_REGISTERS, MEASURE_SHARED,   MEASURE_LOCAL,
-        MEASURE_OCCUPANCY, MEASURE_MAX_ERROR, MEASURE_WARNINGS, MEASURE_CASE,
-    };
+    static const enum measure last[] = {MEASURE_MAX_ERROR, MEASURE_WARNINGS, MEASURE_CASE};
     key_list before = axes_varying(sheet, sheet->rows), after = {0};
-    LIST_ADD(sheet->arena, before, sheet_column(sheet, measures[MEASURE_STATUS].name));
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        LIST_ADD(sheet->arena, after, sheet_column(sheet, measures[facts[i]].name));
+    LIST_ADD(sheet->arena, before, sheet_measure(sheet, MEASURE_STATUS));
+    LIST_ADD(sheet->arena, after, sheet_measure(sheet, MEASURE_BEST));
+    add_observed(sheet, &after);
+    add_measures(sheet, limits, COUNT_OF(limits), &after);
+    add_measures(sheet, last, COUNT_OF(last), &after);
     struct table table = {.arena = sheet->arena};
-    cases_add_key_columns(sheet, before, &table);
+    add_key_columns(sheet, before, &table);
     add_time_columns(&table);
-    cases_add_key_columns(sheet, after, &table);
+    add_key_columns(sheet, after, &table);
     bool are_too_many = sheet->rows.count > MOST_ROWS_ON_A_PAGE;
     row_list rows = are_too_many ? rows_by_time(sheet->arena, sheet->rows) : sheet->rows;
     rows.count = are_too_many ? MOST_ROWS_ON_A_PAGE : rows.count;
@@ -166,9 +171,9 @@ void cases_add_all(const struct sheet *sheet, struct document *document) {
                       : status_has_times(row->status) ? TONE_PLAIN
                                                       : untimed,
                       false);
-        cases_add_key_cells(sheet, row, before, &table);
+        add_key_cells(sheet, row, before, &table);
         add_time_cells(row, &table);
-        cases_add_key_cells(sheet, row, after, &table);
+        add_key_cells(sheet, row, after, &table);
     }
     document_add(document, BLOCK_HEADING, "All cases");
     document_add_table(document, table);

@@ -1,74 +1,11 @@
 #include "report/describe.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/units.h"
 
 enum { MOST_VALUES_LISTED = 4 };
-
-static int ascending(const void *a, const void *b) {
-    return value_order(*(const struct value *)a, *(const struct value *)b);
-}
-
-value_list values_distinct(struct arena *arena, value_list values) {
-    value_list numbers = {0}, words = {0};
-    struct hash_index seen = {0};
-    EACH(value, values) {
-        size_t next = numbers.count + words.count;
-        if (value->kind == VALUE_NONE || hash_index_add(&seen, value_hash(1, *value), next) < next)
-            continue;
-        value_list *list = value_is_number(*value) ? &numbers : &words;
-        LIST_ADD(arena, *list, *value);
-    }
-    hash_index_release(&seen);
-    if (numbers.items)
-        qsort(numbers.items, numbers.count, sizeof *numbers.items, ascending);
-    EACH(word, words)
-        LIST_ADD(arena, numbers, *word);
-    return numbers;
-}
-
-value_list column_values(const struct sheet *sheet, row_list rows, const struct column *column) {
-    value_list cells = {0};
-    EACH(row, rows)
-        LIST_ADD(NULL, cells, sheet_cell(sheet, *row, column));
-    value_list distinct = values_distinct(sheet->arena, cells);
-    free(cells.items);
-    return distinct;
-}
-
-static bool varies(const struct sheet *sheet, row_list rows, const struct column *column) {
-    struct value first = {0};
-    EACH(row, rows) {
-        struct value value = sheet_cell(sheet, *row, column);
-        if (first.kind == VALUE_NONE)
-            first = value;
-        else if (value.kind != VALUE_NONE && !value_equal(first, value))
-            return true;
-    }
-    return false;
-}
-
-bool keys_determine(const struct sheet *sheet, row_list rows, key_list keys,
-                    const struct column *column) {
-    group_list groups = sheet_group(sheet, rows, keys);
-    EACH(group, groups)
-        if (varies(sheet, *group, column))
-            return false;
-    return true;
-}
-
-key_list axes_varying(const struct sheet *sheet, row_list rows) {
-    key_list axes = {0}, backend = sheet_device_keys(sheet);
-    const struct column *device = backend.items[--backend.count];
-    EACH(column, sheet->columns)
-        if (column->setting && column->setting->axis && varies(sheet, rows, column) &&
-            !(column == device && keys_determine(sheet, rows, backend, device)))
-            LIST_ADD(sheet->arena, axes, column);
-    return axes;
-}
 
 /* The names of variants, backends and devices speak for themselves. */
 static void add_setting(const struct sheet *sheet, struct text *text, const struct column *column,
@@ -86,6 +23,17 @@ const char *describe_row(const struct sheet *sheet, const struct row *row, key_l
     EACH(key, keys)
         add_setting(sheet, &text, *key, value_string(sheet->arena, sheet_cell(sheet, row, *key)));
     return text_finish(&text, sheet->arena);
+}
+
+const char *describe_group(const struct sheet *sheet, row_list group, key_list keys) {
+    key_list devices = sheet_device_keys(sheet), shown = {0};
+    const struct column *backend = devices.items[0], *device = devices.items[1];
+    devices.count = 1;
+    EACH(key, keys)
+        if (*key != device || !keys_contain(keys, backend) ||
+            !keys_determine(sheet, sheet->rows, devices, device))
+            LIST_ADD(sheet->arena, shown, *key);
+    return describe_row(sheet, group.items[0], shown);
 }
 
 /* `all` has every value that there is, so that only an unbroken run is called a range. */
@@ -172,4 +120,18 @@ const char *describe_measure(struct arena *arena, enum measure measure, double n
     if (measure == MEASURE_TIME)
         return arena_string(arena, units_time(number).text);
     return arena_format(arena, "%s %s", units_number(number).text, measures[measure].unit);
+}
+
+const char *describe_factor(struct arena *arena, double ratio) {
+    return ratio < DESCRIBED_AS_TIMES ? arena_format(arena, "%.0f%%", 100 * (ratio - 1))
+                                      : arena_format(arena, "%.*f times", ratio < 9.95, ratio);
+}
+
+const char *describe_longer(struct arena *arena, double ratio) {
+    return arena_format(arena, "%s %s", describe_factor(arena, ratio),
+                        ratio < DESCRIBED_AS_TIMES ? "longer" : "as long");
+}
+
+const char *describe_bound(struct arena *arena, double ratio) {
+    return arena_format(arena, "%.0f%%", fmax(ceil(100 * (ratio - 1)), 1));
 }

@@ -1,23 +1,13 @@
 /* Cases in words: what tells them apart, and no more. */
 #pragma once
 
-#include "report/sheet.h"
-
-/* The distinct values of a column other than none: numbers ascending, then words as they come. */
-value_list column_values(const struct sheet *sheet, row_list rows, const struct column *column);
-/* Puts values in that order, and drops repeats and nones. */
-value_list values_distinct(struct arena *arena, value_list values);
-
-/* The axes that have several values in these rows. The device is left out where the backend
- * implies it. */
-key_list axes_varying(const struct sheet *sheet, row_list rows);
-/* Whether rows that agree on `keys` always agree on `column`. */
-bool keys_determine(const struct sheet *sheet, row_list rows, key_list keys,
-                    const struct column *column);
+#include "report/axes.h"
 
 /* Such as "tiled, cuda, block=256". */
 NEVER_NULL const char *describe_row(const struct sheet *sheet, const struct row *row,
                                     key_list keys);
+/* Names a group of rows by its keys; by its device only where the backend leaves that open. */
+NEVER_NULL const char *describe_group(const struct sheet *sheet, row_list group, key_list keys);
 /* What sets some rows apart from all of them, such as "cuda, block=2048 to 65536". */
 NEVER_NULL const char *describe_rows(const struct sheet *sheet, row_list rows, key_list keys);
 /* The devices that ran the rows, such as "cuda on NVIDIA H100". */
@@ -31,3 +21,12 @@ NEVER_NULL const char *describe_count(struct arena *arena, size_t count, const c
 NEVER_NULL const char *describe_interval(struct arena *arena, struct estimate time);
 /* A number in the unit of a measure, such as "1.20 ms" or "850 GB/s"; empty for NaN. */
 NEVER_NULL const char *describe_measure(struct arena *arena, enum measure measure, double number);
+
+/* A ratio of times above 1 is a percentage up to here, and from here on a factor. */
+static const double DESCRIBED_AS_TIMES = 1.95;
+/* Such as "12%" and "3.1 times". */
+NEVER_NULL const char *describe_factor(struct arena *arena, double ratio);
+/* Such as "12% longer" and "3.1 times as long". */
+NEVER_NULL const char *describe_longer(struct arena *arena, double ratio);
+/* A percentage, rounded up so that it is still a bound. */
+NEVER_NULL const char *describe_bound(struct arena *arena, double ratio);

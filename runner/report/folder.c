@@ -1,5 +1,6 @@
 #include "report/folder.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -56,6 +57,19 @@ bool results_folder_experiment(struct results_folder *folder, struct experiment 
     return experiment_init(
         experiment, path_join(&folder->arena, folder->path, json_get_text(stored, "path")),
         json_to_strings(&folder->arena, json_object_get(stored, "settings")), error);
+}
+
+double results_folder_limit(const struct results_folder *folder, const struct row *row,
+                            const char *limit) {
+    const json_t *devices = json_object_get(folder->run, "devices");
+    const struct value *settings = row->summary.settings;
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        const json_t *device = json_array_get(devices, i);
+        if (value_equal(settings[SETTING_BACKEND], value_word(json_get_text(device, "backend"))) &&
+            value_equal(settings[SETTING_DEVICE], value_word(json_get_text(device, "name"))))
+            return json_get_number(device, limit);
+    }
+    return NAN;
 }
 
 /* A scalar, or a list of them with spaces between. */

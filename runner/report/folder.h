@@ -22,6 +22,10 @@ void results_folder_release(struct results_folder *folder);
 bool results_folder_experiment(struct results_folder *folder, struct experiment *experiment,
                                struct error *error);
 
+/* Such as "max_block", of the device that a row ran on; NaN if it is not on record. */
+double results_folder_limit(const struct results_folder *folder, const struct row *row,
+                            const char *limit);
+
 struct circumstance {
     const char *name, *value;
     bool is_incidental; /* differs between any two runs */

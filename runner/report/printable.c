@@ -28,6 +28,8 @@ static bool is_harmless(uint32_t code) {
 }
 
 const char *printable(struct arena *arena, const char *text) {
+    if (!*text)
+        return "";
     char *clean = arena_new(arena, strlen(text) + 1, 1), *end = clean;
     while (*text) {
         const char *start = text;

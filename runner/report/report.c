@@ -4,7 +4,6 @@
 #include "report/account.h"
 #include "report/agenda.h"
 #include "report/describe.h"
-#include "report/figure/draw.h"
 #include "results/csv.h"
 
 bool report_check(const struct experiment *experiment, setting_list settings, struct arena *arena,
@@ -26,15 +25,15 @@ index_list report_picks(const struct experiment *experiment, const struct result
     struct arena scratch = {0};
     struct sheet sheet;
     struct agenda agenda;
-    struct findings findings = {0};
+    struct rulings rulings = {0};
     encounter_list encounters = {0};
     struct error left_to_the_report;
     sheet_init(&sheet, results, &scratch);
     if (agenda_read(&sheet, experiment, &agenda, &left_to_the_report))
-        agenda_judge(&sheet, &agenda, &findings, &encounters, &left_to_the_report);
+        agenda_judge(&sheet, &agenda, &rulings, &encounters, &left_to_the_report);
     bool *is_listed = arena_new(&scratch, results->rows.count, sizeof *is_listed);
     index_list picks = {0};
-    EACH(row, findings.picks) {
+    EACH(row, rulings.picks) {
         size_t position = (size_t)(*row - results->rows.items);
         if (!is_listed[position])
             LIST_ADD(arena, picks, position);
@@ -52,9 +51,9 @@ static enum exit_status status_of(const struct account *account) {
         learned |= status_has_times(status) || account->is_expected[i];
         failed |= status_is_failure(status) && !account->is_expected[i];
     }
-    EACH(finding, account->findings.all)
-        EACH(judgement, finding->judgements)
-            failed |= finding->is_required && judgement->verdict == VERDICT_FAILS;
+    EACH(ruling, account->rulings.all)
+        EACH(judgement, ruling->judgements)
+            failed |= ruling->is_required && judgement->verdict == VERDICT_FAILS;
     return failed ? EXIT_CASE_FAILED : learned ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
 }
 
@@ -70,9 +69,10 @@ static string_list descriptions_of(struct arena *arena, const struct experiment 
     return descriptions;
 }
 
-/* Fills in as much of the account as it can: a bad expression does not cost the rest. */
-static bool study(struct account *account, const struct experiment *experiment,
-                  struct error *error) {
+/* Fills in as much of the account as it can: a bad expression does not cost the rest.
+ * The charts, which are large, go in an arena of their own. */
+static bool study(struct account *account, const struct experiment *experiment, struct arena *easel,
+                  chart_list *charts, struct error *error) {
     const struct sheet *sheet = &account->folder->sheet;
     const char *title = node_get_text(experiment->root, "title");
     account->title = title ? describe_title(sheet, sheet->rows, title) : account->title;
@@ -81,41 +81,44 @@ static bool study(struct account *account, const struct experiment *experiment,
     if (!agenda_read(sheet, experiment, agenda, error))
         return false;
     struct error later;
-    bool ok = agenda_judge(sheet, agenda, &account->findings, &account->encounters, error);
-    ok &= agenda_charts(sheet, agenda, title ? title : account->title, &account->charts,
-                        &account->excuses, ok ? error : &later);
+    bool ok = agenda_judge(sheet, agenda, &account->rulings, &account->encounters, error);
+    struct sheet view = sheet_in(sheet, easel);
+    ok &= agenda_charts(&view, agenda, title ? title : account->title, charts, &account->gallery,
+                        ok ? error : &later);
     EACH(encounter, account->encounters)
-        encounter_chart(sheet, encounter, &account->charts);
-    EACH(row, account->findings.expected)
+        encounter_chart(&view, encounter, charts);
+    EACH(row, account->rulings.expected)
         account->is_expected[*row - sheet->results->rows.items] = true;
     return ok;
 }
 
-static bool store(struct account *account, bool runs_templates, struct error *error) {
-    struct results_folder *folder = account->folder;
+static bool write_tables(struct results_folder *folder, struct error *error) {
     struct arena *arena = &folder->arena;
     return csv_write_results(&folder->results, path_join(arena, folder->path, "results.csv"),
                              error) &&
            csv_write_samples(&folder->results, path_join(arena, folder->path, "samples.csv"),
                              error) &&
-           csv_write_steps(&folder->results, path_join(arena, folder->path, "steps.csv"), error) &&
-           charts_draw(arena, account->charts, path_join(arena, folder->path, "figures"),
-                       runs_templates, &account->excuses, error) &&
-           account_write(account, error);
+           csv_write_steps(&folder->results, path_join(arena, folder->path, "steps.csv"), error);
 }
 
 static bool report_on(struct results_folder *folder, bool runs_templates, enum exit_status *status,
                       struct error *error) {
     struct account account = {
-        folder, folder->name,
+        folder, folder->name, .findings = findings_draw(folder, &folder->arena),
+        .gallery = {.arena = &folder->arena},
         .is_expected = arena_new(&folder->arena, folder->results.rows.count, sizeof(bool))};
     struct experiment experiment;
+    struct arena easel = {0};
+    chart_list charts = {0};
     bool is_understood = results_folder_experiment(folder, &experiment, error) &&
-                         study(&account, &experiment, error);
+                         study(&account, &experiment, &easel, &charts, error);
     if (!is_understood)
-        LIST_ADD(&folder->arena, account.excuses,
+        LIST_ADD(&folder->arena, account.gallery.excuses,
                  arena_format(&folder->arena, "this report is incomplete: %s", error->message));
-    bool is_stored = store(&account, runs_templates, error);
+    bool is_stored = write_tables(folder, error) &&
+                     gallery_draw(&account.gallery, charts, folder->path, runs_templates, error);
+    arena_release(&easel);
+    is_stored = is_stored && account_write(&account, error);
     if (is_stored)
         account_print(&account, stdout);
     *status = !is_stored      ? EXIT_NOTHING_MEASURED

@@ -29,11 +29,21 @@ void sheet_init(struct sheet *sheet, const struct results *results, struct arena
     sheet->names.words = STRINGS(warning_names);
 }
 
+struct sheet sheet_in(const struct sheet *sheet, struct arena *arena) {
+    struct sheet copy = *sheet;
+    copy.arena = arena;
+    return copy;
+}
+
 const struct column *sheet_column(const struct sheet *sheet, const char *name) {
     EACH(column, sheet->columns)
         if (string_equal(column->name, name))
             return column;
     return NULL;
+}
+
+const struct column *sheet_measure(const struct sheet *sheet, enum measure measure) {
+    return sheet_column(sheet, measures[measure].name);
 }
 
 bool sheet_keys(const struct sheet *sheet, const struct node *node, key_list *keys,
@@ -57,12 +67,19 @@ bool sheet_keys(const struct sheet *sheet, const struct node *node, key_list *ke
     return true;
 }
 
-key_list sheet_device_keys(const struct sheet *sheet) {
-    const struct setting *settings = sheet->results->settings.items;
+static key_list first_settings(const struct sheet *sheet, size_t from, size_t to) {
     key_list keys = {0};
-    LIST_ADD(sheet->arena, keys, sheet_column(sheet, settings[SETTING_BACKEND].name));
-    LIST_ADD(sheet->arena, keys, sheet_column(sheet, settings[SETTING_DEVICE].name));
+    for (size_t i = from; i <= to; i++)
+        LIST_ADD(sheet->arena, keys, sheet_column(sheet, sheet->results->settings.items[i].name));
     return keys;
+}
+
+key_list sheet_device_keys(const struct sheet *sheet) {
+    return first_settings(sheet, SETTING_BACKEND, SETTING_DEVICE);
+}
+
+key_list sheet_variant_key(const struct sheet *sheet) {
+    return first_settings(sheet, SETTING_VARIANT, SETTING_VARIANT);
 }
 
 bool keys_contain(key_list keys, const struct column *column) {
@@ -95,12 +112,6 @@ struct value sheet_cell_at(const struct sheet *sheet, const struct row *row,
                            const struct column *column, double time_us) {
     return column_follows_time(column) ? value_number(measure_at(column->measure, row, time_us))
                                        : sheet_cell(sheet, row, column);
-}
-
-bool sheet_expr(const struct sheet *sheet, const struct node *node, struct expr **expr,
-                struct error *error) {
-    *expr = node ? node_expr(sheet->arena, node, error) : NULL;
-    return !node || (*expr && expr_bind(*expr, &sheet->names, error));
 }
 
 struct reading {
@@ -140,84 +151,34 @@ bool sheet_select(const struct sheet *sheet, row_list rows, const struct expr *c
     return true;
 }
 
-static void add_to_group(struct arena *arena, group_list *groups, struct hash_index *index,
-                         uint64_t hash, const struct row *row) {
-    size_t position = hash_index_add(index, hash, groups->count);
-    if (position >= groups->count)
-        LIST_ADD(arena, *groups, (row_list){0});
-    LIST_ADD(arena, groups->items[position], row);
+static uint64_t hash_cells(const struct sheet *sheet, const struct row *row, key_list keys) {
+    uint64_t hash = 1;
+    EACH(key, keys)
+        hash = value_hash(hash, sheet_cell(sheet, row, *key));
+    return hash;
 }
 
 group_list sheet_group(const struct sheet *sheet, row_list rows, key_list keys) {
-    group_list groups = {0};
-    struct hash_index index = {0};
-    LIST_EXPECT(sheet->arena, groups, rows.count);
-    EACH(row, rows) {
-        uint64_t hash = 1;
-        EACH(key, keys)
-            hash = value_hash(hash, sheet_cell(sheet, *row, *key));
-        add_to_group(sheet->arena, &groups, &index, hash, *row);
-    }
-    hash_index_release(&index);
+    uint64_t *hashes = memory_new(rows.count, sizeof *hashes);
+    for (size_t i = 0; i < rows.count; i++)
+        hashes[i] = hash_cells(sheet, rows.items[i], keys);
+    group_list groups = rows_partition(sheet->arena, rows, hashes);
+    free(hashes);
     return groups;
 }
 
-group_list rows_group(struct arena *arena, row_list rows, uint64_t (*hash)(const struct row *)) {
-    group_list groups = {0};
-    struct hash_index index = {0};
-    LIST_EXPECT(arena, groups, rows.count);
+row_list sheet_alike(const struct sheet *sheet, row_list rows, const struct row *model,
+                     key_list keys) {
+    uint64_t hash = hash_cells(sheet, model, keys);
+    row_list alike = {0};
+    LIST_EXPECT(sheet->arena, alike, rows.count);
     EACH(row, rows)
-        add_to_group(arena, &groups, &index, hash(*row), *row);
-    hash_index_release(&index);
-    return groups;
+        if (hash_cells(sheet, *row, keys) == hash)
+            LIST_ADD(sheet->arena, alike, *row);
+    return alike;
 }
 
-uint64_t row_rivals(const struct row *row) {
-    return row->rivals;
-}
-
-uint64_t row_problem(const struct row *row) {
-    return row->summary.problem;
-}
-
-row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status)) {
-    row_list kept = {0};
-    LIST_EXPECT(arena, kept, rows.count);
-    EACH(row, rows)
-        if (wanted((*row)->status))
-            LIST_ADD(arena, kept, *row);
-    return kept;
-}
-
-static int standing(const struct row *row) {
-    return status_has_times(row->status)    ? 0
-           : status_is_failure(row->status) ? 1
-                                            : (int)row->status;
-}
-
-/* Times are compared as floats, so that the journal's rounding cannot turn a tie into a win. */
-static int by_time(const void *a, const void *b) {
-    const struct row *p = *(const struct row *const *)a, *q = *(const struct row *const *)b;
-    float x = (float)p->time.value, y = (float)q->time.value;
-    if (standing(p) != standing(q))
-        return standing(p) - standing(q);
-    return x < y ? -1 : x > y ? 1 : (p > q) - (p < q);
-}
-
-const struct row *rows_fastest(row_list rows) {
-    const struct row *fastest = NULL;
-    EACH(row, rows)
-        if (!fastest || by_time(row, &fastest) < 0)
-            fastest = *row;
-    return fastest;
-}
-
-row_list rows_by_time(struct arena *arena, row_list rows) {
-    row_list sorted = {0};
-    LIST_EXPECT(arena, sorted, rows.count);
-    EACH(row, rows)
-        LIST_ADD(arena, sorted, *row);
-    if (sorted.items)
-        qsort(sorted.items, sorted.count, sizeof *sorted.items, by_time);
-    return sorted;
+bool sheet_is_sample(const struct sheet *sheet, row_list rows) {
+    (void)sheet;
+    return rows_are_unfinished(rows);
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
+
 static const double NEGLIGIBLE = 1.01; /* a difference within this factor is not called one */
 static const double SIMILAR = 1.05;
 
@@ -81,5 +83,34 @@ enum change stats_change(struct estimate ratio) {
         return CHANGE_SLOWER;
     if (ratio.high < 1 / NEGLIGIBLE)
         return CHANGE_FASTER;
-    return ratio.low >= 1 / SIMILAR && ratio.high <= SIMILAR ? CHANGE_SAME : CHANGE_INCONCLUSIVE;
+    return stats_is_similar(ratio) ? CHANGE_SAME : CHANGE_INCONCLUSIVE;
+}
+
+bool stats_is_similar(struct estimate ratio) {
+    return ratio.low >= 1 / SIMILAR && ratio.high <= SIMILAR;
+}
+
+/* Bonferroni's correction. A normal tail falls as exp(-z^2 / 2), so one that is n times thinner
+ * starts where z^2 is greater by 2 ln n. Two intervals need none: they seldom both miss. */
+struct margin stats_margin(const struct estimate *times, size_t count) {
+    static const double Z_975 = 1.96;
+    double *widths = memory_new(count, sizeof *widths);
+    bool have_intervals = count > 0;
+    for (size_t i = 0; i < count; i++) {
+        widths[i] = log(times[i].high / times[i].low) / 2;
+        have_intervals &= !isnan(widths[i]);
+    }
+    struct margin margin = {NAN, NAN};
+    if (have_intervals)
+        margin = (struct margin){stats_median(widths, count),
+                                 sqrt(1 + 2 * log(fmax((double)count / 2, 1)) / (Z_975 * Z_975))};
+    free(widths);
+    return margin;
+}
+
+struct estimate stats_widen(struct estimate time, struct margin margin) {
+    double below = fmax(log(time.value / time.low), margin.least_width);
+    double above = fmax(log(time.high / time.value), margin.least_width);
+    return (struct estimate){time.value, time.value * exp(-margin.factor * below),
+                             time.value * exp(margin.factor * above)};
 }

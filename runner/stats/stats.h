@@ -32,3 +32,15 @@ extern const char *const change_names[CHANGE_COUNT];
 /* The time after over the time before. */
 struct estimate stats_ratio(struct estimate before, struct estimate after);
 enum change stats_change(struct estimate ratio);
+/* Whether the whole interval is within 5%, be there a difference or not. */
+bool stats_is_similar(struct estimate ratio);
+
+/* Among many 95% intervals some miss, and some are narrow by luck. A margin widens each so that all
+ * hold at once, and the extremes of many cases can be compared. */
+struct margin {
+    double least_width; /* of each side, as a logarithm: the typical one */
+    double factor;      /* for each side's width; NaN if a time has no interval */
+};
+
+struct margin stats_margin(const struct estimate *times, size_t count);
+struct estimate stats_widen(struct estimate time, struct margin margin);

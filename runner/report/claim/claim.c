@@ -1,5 +1,7 @@
 #include "report/claim/claim.h"
 
+#include "report/types.h"
+
 const struct field claim_fields[] = {
     {"says", NODE_SCALAR, NULL, "the claim in words", 0},
     {"holds", NODE_SCALAR, NULL, "a condition, such as best(tile == 32).time_us < 100",
@@ -22,8 +24,9 @@ struct reading {
     LIST(struct field_of_pick) fields;
 };
 
-static bool is_best(const struct expr *expr) {
-    return expr->kind == EXPR_CALL && string_equal(expr->name, "best");
+static bool is_pick(const struct expr *expr) {
+    return expr->kind == EXPR_CALL &&
+           (string_equal(expr->name, "best") || string_equal(expr->name, "knee"));
 }
 
 static bool are_alike(const struct expr *a, const struct expr *b) {
@@ -36,37 +39,66 @@ static bool are_alike(const struct expr *a, const struct expr *b) {
     return alike;
 }
 
+static bool read_column(const struct sheet *sheet, const struct expr *name,
+                        const struct column **column, struct error *error) {
+    key_list keys;
+    bool ok = sheet_keys(sheet, node_scalar(sheet->arena, name->name, name->at), &keys, error);
+    *column = ok ? keys.items[0] : NULL;
+    return ok;
+}
+
+static bool read_knee_axis(const struct sheet *sheet, const struct expr *call,
+                           const struct column **axis, struct error *error) {
+    struct expr *name = call->operands.count ? call->operands.items[0] : NULL;
+    if (!name || name->kind != EXPR_NAME) {
+        error_at(error, call->at, "knee(...) takes the name of an axis first");
+        return error_hint(error, "as in knee(n) or knee(n, block == 32)");
+    }
+    return read_column(sheet, name, axis, error) && expr_bind(name, &sheet->names, error) &&
+           types_check(sheet, name, USE_NUMBER, error);
+}
+
+static bool read_subject(const struct sheet *sheet, const struct expr *call,
+                         struct subject *subject, struct error *error) {
+    size_t first = string_equal(call->name, "knee");
+    if (first && !read_knee_axis(sheet, call, &subject->knee, error))
+        return false;
+    if (call->operands.count > first + 1) {
+        error_at(error, call->at, "%s(...) takes one condition", call->name);
+        return error_hint(error, "join conditions with 'and'");
+    }
+    subject->condition = call->operands.count > first ? call->operands.items[first] : NULL;
+    return !subject->condition || (expr_bind(subject->condition, &sheet->names, error) &&
+                                   types_check(sheet, subject->condition, USE_CONDITION, error));
+}
+
 static bool take_pick(struct reading *reading, struct expr *field, struct error *error) {
     const struct sheet *sheet = reading->sheet;
     struct claim *claim = reading->claim;
     const struct expr *call = field->operands.items[0];
-    if (call->operands.count > 1) {
-        error_at(error, call->at, "best(...) takes one condition");
-        return error_hint(error, "join conditions with 'and'");
-    }
-    struct expr *condition = call->operands.count ? call->operands.items[0] : NULL;
-    key_list column;
-    if ((condition && !expr_bind(condition, &sheet->names, error)) ||
-        !sheet_keys(sheet, node_scalar(sheet->arena, field->name, field->at), &column, error))
+    struct subject picked = {0};
+    const struct column *column;
+    if (!read_subject(sheet, call, &picked, error) || !read_column(sheet, field, &column, error))
         return false;
     size_t subject = 1;
     while (subject < claim->subjects.count &&
-           !are_alike(claim->subjects.items[subject].condition, condition))
+           !(claim->subjects.items[subject].knee == picked.knee &&
+             are_alike(claim->subjects.items[subject].condition, picked.condition)))
         subject++;
     if (subject > CLAIM_MOST_PICKS)
         return error_at(error, call->at, "a claim can pick at most %d cases", CLAIM_MOST_PICKS);
     if (subject == claim->subjects.count)
-        LIST_ADD(sheet->arena, claim->subjects, (struct subject){.condition = condition});
+        LIST_ADD(sheet->arena, claim->subjects, picked);
     *field = (struct expr){EXPR_NAME, field->at, .name = field->name};
     LIST_ADD(sheet->arena, reading->fields, (struct field_of_pick){field, subject});
     return true;
 }
 
 static bool take_picks(struct reading *reading, struct expr *expr, struct error *error) {
-    if (expr->kind == EXPR_FIELD && is_best(expr->operands.items[0]))
+    if (expr->kind == EXPR_FIELD && is_pick(expr->operands.items[0]))
         return take_pick(reading, expr, error);
-    if (is_best(expr)) {
-        error_at(error, expr->at, "best(...) is a case, not a number");
+    if (is_pick(expr)) {
+        error_at(error, expr->at, "%s(...) is a case, not a number", expr->name);
         return error_hint(error, "follow it with a column, such as .time_us");
     }
     EACH(operand, expr->operands)
@@ -104,7 +136,8 @@ static bool read_holds(const struct sheet *sheet, const struct node *node, struc
     LIST_ADD(sheet->arena, claim->subjects, (struct subject){0});
     claim->holds = node_expr(sheet->arena, node, error);
     if (!claim->holds || !take_picks(&reading, claim->holds, error) ||
-        !expr_bind(claim->holds, &sheet->names, error))
+        !expr_bind(claim->holds, &sheet->names, error) ||
+        !types_check(sheet, claim->holds, USE_CONDITION, error))
         return false;
     EACH(field, reading.fields)
         field->name->slot += field->subject * sheet->columns.count;
@@ -124,6 +157,6 @@ bool claim_read(const struct sheet *sheet, const struct node *node, struct claim
     return fields_check(node, claim_fields, "a claim", 0, error) &&
            read_holds(sheet, node_get(node, "holds"), claim, error) &&
            required_read(node, &claim->is_required, error) &&
-           sheet_expr(sheet, node_get(node, "cases"), &claim->cases, error) &&
+           types_read(sheet, node_get(node, "cases"), USE_CONDITION, &claim->cases, error) &&
            (!per || sheet_keys(sheet, per, &claim->per, error));
 }

@@ -5,10 +5,11 @@
 
 enum { CLAIM_MOST_PICKS = 8 };
 
-/* What a claim speaks of: each case in turn, or what a best(...) picks. */
+/* What a claim speaks of: each case in turn, or what a best(...) or a knee(...) picks. */
 struct subject {
-    struct expr *condition; /* of a best(...); NULL for any case */
-    key_list columns;       /* that the claim reads of it */
+    struct expr *condition;    /* on what it picks from; NULL for any case */
+    const struct column *knee; /* the axis of a knee(...) */
+    key_list columns;          /* that the claim reads of it */
 };
 
 struct claim {
@@ -26,6 +27,6 @@ extern const struct field claim_fields[];
 
 bool claim_read(const struct sheet *sheet, const struct node *node, struct claim *claim,
                 struct error *error);
-/* Adds a finding, with the picks and the expected failures behind it. */
-bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct findings *findings,
+/* Adds a ruling, with the picks and the expected failures behind it. */
+bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct rulings *rulings,
                  struct error *error);

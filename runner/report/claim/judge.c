@@ -4,12 +4,13 @@
 #include "base/units.h"
 #include "report/claim/trial.h"
 #include "report/describe.h"
+#include "report/finding/knee.h"
 #include "results/csv.h"
 
 struct hearing {
     const struct sheet *sheet;
     const struct claim *claim;
-    struct findings *findings;
+    struct rulings *rulings;
     row_list rows;
     key_list axes; /* that tell the rows apart */
     struct pick picks[1 + CLAIM_MOST_PICKS];
@@ -36,7 +37,7 @@ static const char *describe_subject(const struct hearing *hearing, size_t subjec
         if (keys_contain(hearing->axes, column) || cell.kind == VALUE_NONE)
             continue;
         text_add(&facts, facts.length ? ", " : "");
-        if (column_follows_time(column))
+        if (column_follows_time(column) && *measures[column->measure].unit)
             text_add(&facts, describe_measure(sheet->arena, column->measure, value_real(cell)));
         else
             text_format(&facts, "%s=%s", column->name,
@@ -66,49 +67,60 @@ static void seat(struct hearing *hearing, size_t subject, const struct row *row)
             hearing->trial.rows[subject].time = hearing->picks[i].time;
 }
 
-/* Clears `found` if a best(...) has nothing to pick. */
+static void explain_absence(struct hearing *hearing, const struct subject *subject, row_list rows) {
+    if (subject->knee && rows_any(rows, status_has_times))
+        text_format(&hearing->evidence, "a knee needs %d values of %s", KNEE_FEWEST_LEVELS,
+                    subject->knee->name);
+    else
+        text_add(&hearing->evidence, rows_excuse(hearing->sheet->arena, rows));
+}
+
+/* Clears `found` if a subject has nothing to pick, and then leaves a doubt only if it might have.
+ */
 static bool make_picks(struct hearing *hearing, bool *found, struct error *error) {
     const struct sheet *sheet = hearing->sheet;
     size_t count = hearing->claim->subjects.count;
     for (size_t i = 1; i < count; i++) {
+        const struct subject *subject = &hearing->claim->subjects.items[i];
+        struct pick *pick = &hearing->picks[i];
         row_list rows;
-        if (!sheet_select(sheet, hearing->rows, hearing->claim->subjects.items[i].condition, &rows,
-                          error))
+        if (!sheet_select(sheet, hearing->rows, subject->condition, &rows, error))
             return false;
-        hearing->picks[i] = pick_fastest(sheet->arena, rows);
-        *found = hearing->picks[i].row;
-        if (!*found) {
-            text_add(&hearing->evidence, rows_excuse(sheet->arena, rows));
+        *pick = subject->knee ? pick_knee(sheet, rows, subject->knee)
+                              : pick_fastest(sheet->arena, rows);
+        *found = pick->row;
+        hearing->doubt = *found && hearing->doubt ? hearing->doubt : pick->doubt;
+        if (!*found && !pick->doubt)
+            explain_absence(hearing, subject, rows);
+        if (!*found)
             return true;
-        }
-        hearing->doubt = hearing->doubt ? hearing->doubt : hearing->picks[i].doubt;
     }
     for (size_t i = 1; i < count; i++) {
-        findings_add_pick(sheet->arena, hearing->findings, &hearing->picks[i]);
+        rulings_add_pick(sheet->arena, hearing->rulings, &hearing->picks[i]);
         seat(hearing, i, hearing->picks[i].row);
     }
     return true;
 }
 
-/* A claim about which case is the fastest must also be true of those that tie with it. */
+/* A claim about which case is picked must also be true of those that tie with it. */
 static bool try_ties(struct hearing *hearing, size_t subject, enum verdict *verdict,
                      struct error *error) {
     const struct pick *pick = &hearing->picks[subject];
-    bool reads_more = false;
+    bool is_knee = hearing->claim->subjects.items[subject].knee, reads_more = is_knee;
     EACH(column, hearing->claim->subjects.items[subject].columns)
         reads_more |= !column_follows_time(*column);
-    EACH(row, pick->candidates) {
-        if (!reads_more || *verdict > VERDICT_FAILS || *row == pick->row ||
-            estimate_low((*row)->time) > estimate_high(pick->time))
-            continue;
+    EACH(row, pick->ties) {
+        if (!reads_more || *verdict > VERDICT_FAILS)
+            break;
         enum verdict other;
         seat(hearing, subject, *row);
         if (!trial_judge(&hearing->trial, &other, error))
             return false;
         if (other != *verdict) {
             *verdict = VERDICT_INCONCLUSIVE;
-            hearing->doubt = arena_format(hearing->sheet->arena, "%s may be as fast",
-                                          describe_row(hearing->sheet, *row, hearing->axes));
+            hearing->doubt = arena_format(hearing->sheet->arena, "%s may be %s",
+                                          describe_row(hearing->sheet, *row, hearing->axes),
+                                          is_knee ? "the knee" : "as fast");
         }
         seat(hearing, subject, pick->row);
     }
@@ -130,7 +142,7 @@ static bool note_expected(struct hearing *hearing, const struct row *row, struct
               trial_judge(&hearing->trial, &if_passed, error);
     hearing->trial.rows[0].status = row->status;
     if (if_passed == VERDICT_FAILS)
-        LIST_ADD(hearing->sheet->arena, hearing->findings->expected, row);
+        LIST_ADD(hearing->sheet->arena, hearing->rulings->expected, row);
     return ok;
 }
 
@@ -154,7 +166,7 @@ static bool judge_case(struct hearing *hearing, const struct row *row, enum verd
 }
 
 static bool judge_cases(struct hearing *hearing, enum verdict *verdict, struct error *error) {
-    static const char *const findings[] = {"true of", "false of", "open for"};
+    static const char *const phrases[] = {"true of", "false of", "open for"};
     struct arena *arena = hearing->sheet->arena;
     size_t counts[VERDICT_COUNT] = {0};
     const struct row *examples[VERDICT_COUNT] = {0};
@@ -165,7 +177,7 @@ static bool judge_cases(struct hearing *hearing, enum verdict *verdict, struct e
     }
     *verdict = verdict_of_all(counts);
     if (*verdict == VERDICT_NOT_RUN) {
-        if (!rows_where(arena, hearing->rows, status_has_times).count)
+        if (!rows_any(hearing->rows, status_has_times))
             text_add_item(&hearing->evidence, "; ", rows_excuse(arena, hearing->rows));
         return true;
     }
@@ -173,7 +185,7 @@ static bool judge_cases(struct hearing *hearing, enum verdict *verdict, struct e
     seat(hearing, 0, examples[*verdict]);
     text_add(&hearing->evidence, hearing->evidence.length ? "; " : "");
     if (judged > 1)
-        text_format(&hearing->evidence, "%s %zu of %zu cases%s", findings[*verdict],
+        text_format(&hearing->evidence, "%s %zu of %zu cases%s", phrases[*verdict],
                     counts[*verdict], judged, *verdict == VERDICT_HOLDS ? "" : ", such as ");
     if (judged == 1 || *verdict != VERDICT_HOLDS)
         text_add(&hearing->evidence, describe_subject(hearing, 0));
@@ -188,6 +200,10 @@ static bool judge_group(struct hearing *hearing, enum verdict *verdict, struct e
     *verdict = VERDICT_NOT_RUN;
     if (!make_picks(hearing, &found, error))
         return false;
+    if (!found && hearing->doubt) {
+        *verdict = VERDICT_INCONCLUSIVE;
+        text_add(&hearing->evidence, hearing->doubt);
+    }
     if (!found)
         return true;
     describe_picks(hearing);
@@ -206,11 +222,11 @@ static bool judge_group(struct hearing *hearing, enum verdict *verdict, struct e
     return true;
 }
 
-bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct findings *findings,
+bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct rulings *rulings,
                  struct error *error) {
     struct arena *arena = sheet->arena;
-    struct finding finding = {describe_title(sheet, sheet->rows, claim->says), claim->text,
-                              .is_required = claim->is_required};
+    struct ruling ruling = {describe_title(sheet, sheet->rows, claim->says), claim->text,
+                            .is_required = claim->is_required};
     row_list rows;
     if (!sheet_select(sheet, sheet->rows, claim->cases, &rows, error))
         return false;
@@ -218,20 +234,20 @@ bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct fi
     EACH(group, groups) {
         struct hearing hearing = {sheet,
                                   claim,
-                                  findings,
+                                  rulings,
                                   *group,
                                   axes_varying(sheet, *group),
                                   .trial = {sheet, .claim = claim}};
-        struct judgement judgement = {.group = group_name(sheet, *group, claim->per)};
+        struct judgement judgement = {.group = describe_group(sheet, *group, claim->per)};
         bool ok = judge_group(&hearing, &judgement.verdict, error);
         judgement.evidence = text_finish(&hearing.evidence, arena);
         if (!ok)
             return false;
-        LIST_ADD(arena, finding.judgements, judgement);
+        LIST_ADD(arena, ruling.judgements, judgement);
     }
     if (!groups.count)
-        LIST_ADD(arena, finding.judgements,
+        LIST_ADD(arena, ruling.judgements,
                  (struct judgement){VERDICT_NOT_RUN, "", rows_excuse(arena, rows)});
-    LIST_ADD(arena, findings->all, finding);
+    LIST_ADD(arena, rulings->all, ruling);
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "report/describe.h"
+#include "report/finding/knee.h"
 
 const char *const verdict_names[] = {"holds", "fails", "inconclusive", "not run"};
 
@@ -37,15 +37,38 @@ struct pick pick_fastest(struct arena *arena, row_list rows) {
     pick.doubt = time_doubt(pick.time);
     if (pick.candidates.count > 1 && !is_confirmed)
         pick.doubt = "the fastest case was not measured afresh";
-    EACH(row, rows)
-        if ((*row)->status == STATUS_PENDING)
-            pick.doubt = "some cases are not measured yet";
+    if (rows_are_unfinished(rows))
+        pick.doubt = "some cases are not measured yet";
+    EACH(row, pick.candidates)
+        if (*row != pick.row && estimate_low((*row)->time) <= estimate_high(pick.time))
+            LIST_ADD(arena, pick.ties, *row);
     return pick;
 }
 
-void findings_add_pick(struct arena *arena, struct findings *findings, const struct pick *pick) {
+struct pick pick_knee(const struct sheet *sheet, row_list rows, const struct column *axis) {
+    struct knee knee = knee_find(sheet, rows, axis);
+    if (knee.levels.count < KNEE_FEWEST_LEVELS)
+        return (struct pick){0};
+    struct pick pick = {.doubt = time_doubt(knee.levels.items[0].row->time)};
+    if (sheet_is_sample(sheet, rows))
+        pick.doubt = "not every case is measured";
+    if (!knee.at) {
+        pick.doubt = pick.doubt
+                         ? pick.doubt
+                         : arena_format(sheet->arena, "no knee is shown along %s", axis->name);
+        return pick;
+    }
+    pick.row = knee.at->row;
+    pick.time = pick.row->time;
+    for (const struct level *level = knee.earliest; level < knee.risen; level++)
+        if (level != knee.at)
+            LIST_ADD(sheet->arena, pick.ties, level->row);
+    return pick;
+}
+
+void rulings_add_pick(struct arena *arena, struct rulings *rulings, const struct pick *pick) {
     if (pick->candidates.count > 1)
-        LIST_ADD(arena, findings->picks, pick->row);
+        LIST_ADD(arena, rulings->picks, pick->row);
 }
 
 const char *rows_excuse(struct arena *arena, row_list rows) {
@@ -53,15 +76,4 @@ const char *rows_excuse(struct arena *arena, row_list rows) {
     if (!row)
         return "no case matches";
     return arena_format(arena, "%s: %s", status_names[row->status], row->reason ? row->reason : "");
-}
-
-const char *group_name(const struct sheet *sheet, row_list group, key_list keys) {
-    key_list devices = sheet_device_keys(sheet), shown = {0};
-    const struct column *backend = devices.items[0], *device = devices.items[1];
-    devices.count = 1;
-    EACH(key, keys)
-        if (*key != device || !keys_contain(keys, backend) ||
-            !keys_determine(sheet, sheet->rows, devices, device))
-            LIST_ADD(sheet->arena, shown, *key);
-    return describe_row(sheet, group.items[0], shown);
 }

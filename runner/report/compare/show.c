@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/units.h"
-#include "report/account.h"
 #include "report/compare/comparison.h"
 #include "report/describe.h"
 #include "report/figure/draw.h"
@@ -222,23 +221,25 @@ bool comparison_write(const struct comparison *comparison, const char *folder, s
                       struct error *error) {
     struct arena *arena = comparison->arena;
     chart_list charts = {0};
+    struct gallery gallery = {.arena = arena};
     if (comparison_timed(comparison))
         chart_add(arena, &charts, chart_of(comparison));
     if (!folder_create(folder, error) ||
         !write_csv(comparison, path_join(arena, folder, "compare.csv"), error) ||
-        !charts_draw(arena, charts, path_join(arena, folder, "figures"), false, notes, error))
+        !gallery_draw(&gallery, charts, folder, false, error))
         return false;
     struct document document = begin(comparison);
-    document_add_charts(&document, charts);
+    gallery_add_figures(&gallery, &document);
     add_differences(comparison, &document);
     add_cases(comparison, CASES_ON_A_PAGE, &document);
     if (!document_write_html(&document, path_join(arena, folder, "compare.html"), error) ||
         !document_write_markdown(&document, path_join(arena, folder, "compare.md"), error))
         return false;
+    EACH(excuse, gallery.excuses)
+        LIST_ADD(arena, *notes, *excuse);
     LIST_ADD(arena, *notes, arena_format(arena, "Report:  %s/compare.html", folder));
-    EACH(chart, charts)
-        if (chart->is_drawn)
-            LIST_ADD(arena, *notes,
-                     arena_format(arena, "Figure:  %s/figures/%s.png", folder, chart->name));
+    EACH(figure, gallery.figures)
+        LIST_ADD(arena, *notes,
+                 arena_format(arena, "Figure:  %s/figures/%s.png", folder, figure->name));
     return true;
 }

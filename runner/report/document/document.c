@@ -12,11 +12,7 @@ struct block *document_add(struct document *document, enum block_kind kind, cons
                            ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-    char *text = arena_new(document->arena, size, 1);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    const char *text = arena_vformat(document->arena, format, arguments);
     va_end(arguments);
     LIST_ADD(document->arena, document->blocks,
              (struct block){kind, .text = printable(document->arena, text)});

@@ -60,7 +60,7 @@ static void split_bar(const struct sheet *sheet, unsigned parts, struct chart *c
     struct stack stack = {sheet->arena, chart, total, 0};
     double total_us = 0;
     for (enum part part = 0; part < PART_COUNT; part++) {
-        const struct column *column = sheet_column(sheet, measures[part_measures[part]].name);
+        const struct column *column = sheet_measure(sheet, part_measures[part]);
         double amount = value_real(sheet_cell(sheet, total->row, column));
         if (!(parts & 1U << part) || isnan(amount))
             continue;

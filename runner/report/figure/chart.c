@@ -7,7 +7,8 @@
 
 enum { LONGEST_NAME = 80 };
 
-const char *const chart_kind_names[] = {"line", "bar", "heatmap", "samples", "breakdown", "ratios"};
+const char *const chart_kind_names[] = {"line",      "bar",      "heatmap", "samples",
+                                        "breakdown", "roofline", "ratios"};
 
 /* Small letters, digits and underscores, with a dash for any run of other characters. */
 static const char *file_name(struct arena *arena, const char *name) {
@@ -55,6 +56,9 @@ struct dimension dimension_of(struct arena *arena, enum measure measure) {
         [MEASURE_UPLOAD] = "upload time",
         [MEASURE_DOWNLOAD] = "download time",
         [MEASURE_SHARED] = "shared memory",
+        [MEASURE_SPILLED] = "spilled registers",
+        [MEASURE_MEMORY_SHARE] = "share of the memory ceiling",
+        [MEASURE_ARITHMETIC_SHARE] = "share of the arithmetic ceiling",
         [MEASURE_LOCAL] = "private memory",
     };
     const char *label = labels[measure] ? labels[measure] : measures[measure].name;

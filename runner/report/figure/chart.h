@@ -10,6 +10,7 @@ enum chart_kind {
     CHART_HEATMAP,
     CHART_SAMPLES,
     CHART_BREAKDOWN,
+    CHART_ROOFLINE,
     CHART_RATIOS,
     CHART_COUNT
 };
@@ -29,12 +30,17 @@ struct point {
     struct value x, y;     /* y in a heatmap only */
     struct estimate value; /* NaN where `status` says why there is none */
     enum status status;
-    const struct row *row; /* NULL for a published figure */
-    bool is_fastest;
+    const struct row *row; /* NULL for a published figure or a ceiling */
+    bool is_fastest, is_knee;
     double across, up; /* where the layout puts it */
 };
 
-enum stroke { STROKE_MEASURED, STROKE_PUBLISHED, STROKE_LEVEL /* the same at every x */ };
+enum stroke {
+    STROKE_MEASURED,
+    STROKE_PUBLISHED,
+    STROKE_LEVEL, /* the same at every x */
+    STROKE_ROOF,  /* a ceiling: a point far down its slope, its ridge, and one far along its top */
+};
 
 struct series {
     const char *name; /* empty to stay out of the legend */
@@ -52,7 +58,6 @@ struct chart {
     value_list categories; /* the order of x, where that is not the order of the points */
     LIST(struct series) series;
     const char *template; /* the user's own script, or NULL */
-    bool is_drawn;
 };
 
 typedef LIST(struct chart) chart_list;

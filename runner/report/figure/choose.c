@@ -1,10 +1,11 @@
 /* The figures for an experiment without `plots`: time against what is tuned, at the largest size,
  * and time against size. Bars where no axis is a run of numbers. */
-#include "report/describe.h"
+#include "report/axes.h"
 #include "report/figure/breakdown.h"
-#include "report/figure/plot.h"
+#include "report/figure/roofline.h"
+#include "report/figure/series.h"
 
-enum { FEWEST_ON_A_LINE = 3, MOST_HEATMAPS = 4, MOST_BARS_IN_A_GROUP = 4 };
+enum { MOST_HEATMAPS = 4, MOST_BARS_IN_A_GROUP = 4 };
 
 struct choice {
     const struct sheet *sheet;
@@ -12,56 +13,6 @@ struct choice {
     chart_list *charts;
     key_list per; /* names the device, once devices have figures of their own */
 };
-
-/* The axes that vary, by the part that they can play. Numeric ones have most values first. */
-struct roles {
-    key_list kinds; /* words, or too few numbers for a line */
-    key_list sizes; /* numbers that change the problem */
-    key_list knobs; /* numbers that change how it is solved */
-};
-
-static size_t count_numbers(const struct sheet *sheet, row_list rows, const struct column *axis) {
-    value_list values = column_values(sheet, rows, axis);
-    size_t count = 0;
-    EACH(value, values)
-        count += value_is_number(*value);
-    return count;
-}
-
-static bool changes_problem(const struct sheet *sheet, row_list rows, const struct column *axis) {
-    group_list problems = rows_group(sheet->arena, rows, row_problem);
-    EACH(problem, problems)
-        if (column_values(sheet, *problem, axis).count > 1)
-            return false;
-    return true;
-}
-
-/* Keeps the list in order, and leaves out an axis that only follows one that is there. */
-static void add_numeric(const struct sheet *sheet, row_list rows, key_list *axes,
-                        const struct column *axis) {
-    EACH(other, *axes)
-        if (keys_determine(sheet, rows, (key_list){other, 1, 0}, axis))
-            return;
-    LIST_ADD(sheet->arena, *axes, axis);
-    size_t count = count_numbers(sheet, rows, axis);
-    for (size_t i = axes->count - 1; i && count > count_numbers(sheet, rows, axes->items[i - 1]);
-         i--) {
-        axes->items[i] = axes->items[i - 1];
-        axes->items[i - 1] = axis;
-    }
-}
-
-static struct roles roles_of(const struct sheet *sheet, row_list rows) {
-    struct roles roles = {0};
-    key_list axes = axes_varying(sheet, rows);
-    EACH(axis, axes)
-        if (count_numbers(sheet, rows, *axis) < FEWEST_ON_A_LINE)
-            LIST_ADD(sheet->arena, roles.kinds, *axis);
-        else
-            add_numeric(sheet, rows,
-                        changes_problem(sheet, rows, *axis) ? &roles.sizes : &roles.knobs, *axis);
-    return roles;
-}
 
 /* Times can be compared only for equal work; otherwise rates can. */
 static struct quantity value_for(const struct sheet *sheet, row_list rows) {
@@ -73,9 +24,9 @@ static struct quantity value_for(const struct sheet *sheet, row_list rows) {
             differs |= (*row)->summary.work[work] != timed.items[0]->summary.work[work];
         }
         if (is_declared && differs)
-            return quantity_of(sheet, sheet_column(sheet, measures[MEASURE_GB_PER_S + work].name));
+            return quantity_of(sheet, sheet_measure(sheet, MEASURE_GB_PER_S + work));
     }
-    return quantity_of(sheet, sheet_column(sheet, measures[MEASURE_TIME].name));
+    return quantity_of(sheet, sheet_measure(sheet, MEASURE_TIME));
 }
 
 /* The rows at the largest value of an axis that has times, and those that it does not apply to. */
@@ -89,15 +40,6 @@ static row_list at_largest(const struct sheet *sheet, row_list rows, const struc
             LIST_ADD(sheet->arena, kept, *row);
     }
     return kept;
-}
-
-/* Gives each value of the axis a line, if the colours last. */
-static bool try_lines(const struct sheet *sheet, row_list rows, key_list *by,
-                      const struct column *axis) {
-    LIST_ADD(sheet->arena, *by, axis);
-    bool fits = sheet_group(sheet, rows, *by).count <= CHART_COLOURS;
-    by->count -= !fits;
-    return fits;
 }
 
 static struct plot plot_of(const struct choice *choice, enum chart_kind kind,
@@ -118,7 +60,7 @@ static bool draw(const struct choice *choice, struct plot plot, row_list rows,
  * it would merely be the easiest. */
 static row_list add_kinds(const struct sheet *sheet, row_list rows, key_list kinds, key_list *by) {
     EACH(kind, kinds)
-        if (!try_lines(sheet, rows, by, *kind) && changes_problem(sheet, rows, *kind))
+        if (!series_try_axis(sheet, rows, by, *kind) && axis_changes_problem(sheet, rows, *kind))
             rows = at_largest(sheet, rows, *kind);
     return rows;
 }
@@ -133,7 +75,7 @@ static bool draw_knobs(const struct choice *choice, row_list rows, struct roles 
     if (!second)
         return draw(choice, plot, rows, error);
     bool is_shape = string_starts(first->name, "block_") && string_starts(second->name, "block_");
-    if ((!is_shape && try_lines(sheet, rows, &plot.by, second)) ||
+    if ((!is_shape && series_try_axis(sheet, rows, &plot.by, second)) ||
         sheet_group(sheet, rows, plot.by).count > (is_shape ? MOST_HEATMAPS : 1))
         return draw(choice, plot, rows, error);
     bool swaps = is_shape && second < first; /* x across, y up */
@@ -151,14 +93,14 @@ static bool draw_sizes(const struct choice *choice, row_list rows, struct roles 
     rows = add_kinds(sheet, rows, roles.kinds, &plot.by);
     roles.sizes.items++, roles.sizes.count--;
     if (!plot.by.count && roles.sizes.count == 1 &&
-        count_numbers(sheet, rows, roles.sizes.items[0]) > CHART_COLOURS) {
+        column_count_numbers(sheet, rows, roles.sizes.items[0]) > CHART_COLOURS) {
         plot.kind = CHART_HEATMAP;
         plot.y = quantity_of(sheet, roles.sizes.items[0]);
         return draw(choice, plot, rows, error);
     }
     rows = add_kinds(sheet, rows, roles.sizes, &plot.by);
     if (!plot.by.count && roles.knobs.count == 1)
-        try_lines(sheet, rows, &plot.by, roles.knobs.items[0]);
+        series_try_axis(sheet, rows, &plot.by, roles.knobs.items[0]);
     return draw(choice, plot, rows, error);
 }
 
@@ -178,7 +120,7 @@ static bool draw_bars(const struct choice *choice, row_list rows, key_list kinds
 
 static bool choose(const struct choice *choice, row_list rows, struct error *error) {
     const struct sheet *sheet = choice->sheet;
-    struct roles roles = roles_of(sheet, rows);
+    struct roles roles = axes_roles(sheet, rows);
     if (!roles.knobs.count && !roles.sizes.count)
         return draw_bars(choice, rows, roles.kinds, error);
     row_list largest = rows;
@@ -205,17 +147,24 @@ static bool draw_breakdowns(const struct choice *choice, row_list rows, struct e
     key_list axes = axes_varying(sheet, rows);
     const struct column *variant = sheet_column(sheet, "variant");
     EACH(axis, axes)
-        if (*axis != variant && changes_problem(sheet, rows, *axis))
+        if (*axis != variant && axis_changes_problem(sheet, rows, *axis))
             rows = at_largest(sheet, rows, *axis);
     struct plot plot =
         plot_of(choice, CHART_BREAKDOWN, keys_contain(axes, variant) ? variant : NULL);
-    plot.value = quantity_of(sheet, sheet_column(sheet, measures[MEASURE_TIME].name));
+    plot.value = quantity_of(sheet, sheet_measure(sheet, MEASURE_TIME));
     struct plot steps = plot;
     plot.parts = PARTS_ALL;
     steps.parts = PARTS_OF_STEPS;
     steps.name = "steps";
     return plot_charts(sheet, &steps, rows, choice->title, choice->charts, error) &&
            plot_charts(sheet, &plot, rows, choice->title, choice->charts, error);
+}
+
+static bool draw_roofline(const struct choice *choice, row_list rows, struct error *error) {
+    struct plot plot = roofline_plot(choice->sheet);
+    plot.per = choice->per;
+    return !roofline_is_telling(choice->sheet, rows) ||
+           plot_charts(choice->sheet, &plot, rows, choice->title, choice->charts, error);
 }
 
 static bool was_tried(enum status status) {
@@ -226,9 +175,9 @@ bool plot_choose(const struct sheet *sheet, const char *title, chart_list *chart
                  struct error *error) {
     struct choice choice = {sheet, title, .charts = charts};
     row_list rows = rows_where(sheet->arena, sheet->rows, was_tried);
-    if (!rows_where(sheet->arena, rows, status_has_times).count)
+    if (!rows_any(rows, status_has_times))
         return true;
-    struct roles roles = roles_of(sheet, rows);
+    struct roles roles = axes_roles(sheet, rows);
     key_list devices = sheet_device_keys(sheet), axes = axes_varying(sheet, rows);
     key_list each_device = {0};
     EACH(key, devices)
@@ -245,7 +194,7 @@ bool plot_choose(const struct sheet *sheet, const char *title, chart_list *chart
     choice.per = each_device;
     groups = sheet_group(sheet, rows, choice.per);
     EACH(group, groups)
-        if (!draw_breakdowns(&choice, *group, error))
+        if (!draw_breakdowns(&choice, *group, error) || !draw_roofline(&choice, *group, error))
             return false;
     return true;
 }

@@ -46,20 +46,22 @@ static bool is_complete(const char *path, const struct format *format) {
 
 static bool write_if_changed(const char *path, const struct text *contents, bool *changed,
                              struct error *error) {
-    struct text old = {0};
+    struct file_view old = {0};
     struct error ignored;
-    bool is_same =
-        file_read(path, &old, &ignored) && string_equal(text_string(&old), text_string(contents));
-    text_release(&old);
+    bool is_same = file_view_init(&old, path, &ignored) && old.size == contents->length &&
+                   memcmp(old.bytes, contents->bytes, old.size) == 0;
+    file_view_release(&old);
     *changed |= !is_same;
     return is_same || file_write(path, contents->bytes, contents->length, error);
 }
 
 /* Images of an unchanged script stay, so that a machine that cannot draw them can show them. */
 static bool write_sources(const struct studio *studio, struct chart *chart, struct error *error) {
+    struct arena scratch = {0};
     struct text script = {0}, data = {0};
     bool changed = false;
-    script_compose(studio->arena, chart, &script, &data);
+    script_compose(&scratch, chart, &script, &data);
+    arena_release(&scratch);
     bool ok = write_if_changed(path_of(studio, chart, "gp"), &script, &changed, error) &&
               write_if_changed(path_of(studio, chart, "dat"), &data, &changed, error);
     for (size_t i = 0; changed && i < COUNT_OF(formats); i++)
@@ -130,10 +132,24 @@ static void draw(struct studio *studio, const struct chart *chart, bool runs_tem
     }
 }
 
-bool charts_draw(struct arena *arena, chart_list charts, const char *folder, bool runs_templates,
-                 string_list *excuses, struct error *error) {
-    struct studio studio = {arena, folder, .excuses = excuses};
-    bool ok = !charts.count || folder_create(folder, error);
+static void hang_if_drawn(const struct studio *studio, const struct chart *chart,
+                          struct gallery *gallery) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (!file_exists(path_of(studio, chart, formats[i].extension)))
+            return;
+    struct arena *arena = gallery->arena;
+    LIST_ADD(arena, gallery->figures,
+             (struct figure){arena_string(arena, chart->name),
+                             arena_format(arena, "%s: %s; %s", chart->title, chart->value.label,
+                                          chart->subtitle)});
+}
+
+bool gallery_draw(struct gallery *gallery, chart_list charts, const char *folder,
+                  bool runs_templates, struct error *error) {
+    struct arena *arena = gallery->arena;
+    struct studio studio = {arena, path_join(arena, folder, "figures"),
+                            .excuses = &gallery->excuses};
+    bool ok = !charts.count || folder_create(studio.folder, error);
     EACH(chart, charts) {
         ok = ok && write_sources(&studio, chart, error);
         if (ok)
@@ -141,10 +157,13 @@ bool charts_draw(struct arena *arena, chart_list charts, const char *folder, boo
     }
     while (studio.finished < studio.drawings.count)
         finish_next(&studio);
-    EACH(chart, charts) {
-        chart->is_drawn = true;
-        for (size_t i = 0; i < COUNT_OF(formats); i++)
-            chart->is_drawn &= file_exists(path_of(&studio, chart, formats[i].extension));
-    }
+    EACH(chart, charts)
+        hang_if_drawn(&studio, chart, gallery);
     return ok;
+}
+
+void gallery_add_figures(const struct gallery *gallery, struct document *document) {
+    EACH(figure, gallery->figures)
+        document_add(document, BLOCK_FIGURE, "%s", figure->caption)->figure =
+            arena_format(document->arena, "figures/%s", figure->name);
 }

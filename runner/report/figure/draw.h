@@ -1,10 +1,23 @@
 /* Figures on disk: script, data, and what gnuplot makes of them. */
 #pragma once
 
-#include "base/error.h"
+#include "report/document/document.h"
 #include "report/figure/chart.h"
 
-/* Writes each chart's files into `folder`, and sets `is_drawn` where it has all its images.
- * What keeps a figure from being drawn is no error, but a sentence in `excuses`. */
-bool charts_draw(struct arena *arena, chart_list charts, const char *folder, bool runs_templates,
-                 string_list *excuses, struct error *error);
+/* A chart that has all its images. */
+struct figure {
+    const char *name, *caption;
+};
+
+/* What is left of the charts once they are drawn. */
+struct gallery {
+    struct arena *arena;
+    LIST(struct figure) figures;
+    string_list excuses; /* for figures that are missing */
+};
+
+/* Writes each chart's files into figures/ in `folder`. What keeps a figure from being drawn is no
+ * error, but an excuse. */
+bool gallery_draw(struct gallery *gallery, chart_list charts, const char *folder,
+                  bool runs_templates, struct error *error);
+void gallery_add_figures(const struct gallery *gallery, struct document *document);

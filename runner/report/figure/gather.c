@@ -1,12 +1,13 @@
-/* From a plot and its rows to charts. Cases that fall on one point are reduced to the fastest. */
+/* From a plot and its rows to a chart's points. Cases that fall on one point are reduced to the
+ * fastest. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "report/describe.h"
-#include "report/figure/breakdown.h"
-#include "report/figure/plot.h"
+#include "report/figure/series.h"
+#include "report/finding/knee.h"
 
-enum { MOST_STRIPS = 20, MOST_CHARTS_OF_A_PLOT = 64 };
+enum { MOST_STRIPS = 20 };
 
 /* The cases that fall on one point. */
 struct spot {
@@ -21,8 +22,9 @@ struct gathering {
     const struct plot *plot;
     row_list rows;
     key_list case_keys; /* name a bar or a strip, in a plot without x */
+    group_list groups;  /* the rows of each series */
     LIST(struct spot) spots;
-    struct chart chart;
+    struct chart *chart;
 };
 
 static bool locate(const struct gathering *gathering, const struct row *row, struct spot *spot,
@@ -55,56 +57,11 @@ static bool gather_series(struct gathering *gathering, row_list rows, size_t ser
     return ok;
 }
 
-size_t series_colour(const struct sheet *sheet, key_list by, const struct row *row,
-                     size_t position) {
-    const struct setting *setting = by.count == 1 ? by.items[0]->setting : NULL;
-    if (!setting || !setting->words.count || setting->words.count >= CHART_COLOURS)
-        return position;
-    value_list values = column_values(sheet, sheet->rows, by.items[0]);
-    EACH(value, values)
-        if (value->kind != VALUE_WORD || strings_find(setting->words, value->word) < 0)
-            return position;
-    int found = strings_find(setting->words,
-                             value_string(sheet->arena, sheet_cell(sheet, row, by.items[0])));
-    return found < 0 ? setting->words.count : (size_t)found;
-}
-
-static int by_key(const void *a, const void *b, void *context) {
-    const struct gathering *gathering = context;
-    const struct row *p = ((const row_list *)a)->items[0], *q = ((const row_list *)b)->items[0];
-    const struct column *key = gathering->plot->by.items[0];
-    struct value x = sheet_cell(gathering->sheet, p, key), y = sheet_cell(gathering->sheet, q, key);
-    if (value_is_number(x) != value_is_number(y))
-        return value_is_number(y) - value_is_number(x);
-    return value_is_number(x) ? value_order(x, y) : (p > q) - (p < q);
-}
-
 static bool gather_spots(struct gathering *gathering, struct error *error) {
-    const struct sheet *sheet = gathering->sheet;
-    key_list by = gathering->plot->by, axes = axes_varying(sheet, gathering->rows);
-    group_list groups = sheet_group(sheet, gathering->rows, by);
-    LIST_EXPECT(sheet->arena, gathering->spots, gathering->rows.count);
-
-    if (by.count == 1) {
-        qsort_r(groups.items, groups.count, sizeof *groups.items, by_key, gathering);
-        gathering->chart.legend_title = by.items[0]->name;
-    }
-    EACH(group, groups) {
-        size_t position = gathering->chart.series.count;
-
-        const char *name =
-            by.count == 1
-                ? value_string(sheet->arena, sheet_cell(sheet, group->items[0], by.items[0]))
-                : describe_row(sheet, group->items[0], by);
-        if (by.count && !*name) /* the key does not apply to these cases */
-            name = describe_rows(sheet, *group, axes);
-        LIST_ADD(
-            sheet->arena, gathering->chart.series,
-            (struct series){name, .colour = series_colour(sheet, by, group->items[0], position)});
-        LIST_EXPECT(sheet->arena, gathering->chart.series.items[position].points, group->count);
-        if (!gather_series(gathering, *group, position, error))
+    LIST_EXPECT(gathering->sheet->arena, gathering->spots, gathering->rows.count);
+    for (size_t i = 0; i < gathering->groups.count; i++)
+        if (!gather_series(gathering, gathering->groups.items[i], i, error))
             return false;
-    }
     EACH(spot, gathering->spots)
         spot->shown = rows_fastest(spot->rows);
     return true;
@@ -118,7 +75,7 @@ static void note_reduction(struct gathering *gathering) {
     size_t hidden_failures = 0;
     EACH(axis, axes)
         EACH(spot, gathering->spots)
-            if (spot->rows.count > 1 && column_values(sheet, spot->rows, *axis).count > 1) {
+            if (column_varies(sheet, spot->rows, *axis)) {
                 LIST_ADD(sheet->arena, reduced, (*axis)->name);
                 break;
             }
@@ -126,11 +83,11 @@ static void note_reduction(struct gathering *gathering) {
         EACH(row, spot->rows)
             hidden_failures += *row != spot->shown && status_is_failure((*row)->status);
     if (reduced.count)
-        LIST_ADD(sheet->arena, gathering->chart.notes,
+        LIST_ADD(sheet->arena, gathering->chart->notes,
                  arena_format(sheet->arena, "Each is the fastest case over %s.",
                               strings_join(sheet->arena, reduced, ", ")));
     if (hidden_failures)
-        LIST_ADD(sheet->arena, gathering->chart.notes,
+        LIST_ADD(sheet->arena, gathering->chart->notes,
                  arena_format(sheet->arena, "That hides %s.",
                               describe_count(sheet->arena, hidden_failures, "failed case")));
 }
@@ -150,7 +107,7 @@ static void keep_fastest(struct gathering *gathering, size_t most) {
     for (size_t i = most; i < count; i++)
         failed += status_is_failure(gathering->spots.items[i].shown->status);
     gathering->spots.count = most;
-    LIST_ADD(arena, gathering->chart.notes,
+    LIST_ADD(arena, gathering->chart->notes,
              arena_format(arena, "The %zu fastest of %zu%s.", most, count,
                           failed ? arena_format(arena, "; of the rest, %zu failed", failed) : ""));
 }
@@ -176,7 +133,7 @@ static row_list find_winners(const struct gathering *gathering) {
 /* Bars and strips have the word beside them, and lines have it in their legend. */
 static void note_winners(struct gathering *gathering, row_list winners) {
     const struct sheet *sheet = gathering->sheet;
-    struct chart *chart = &gathering->chart;
+    struct chart *chart = gathering->chart;
     if (!winners.count || (chart->kind != CHART_LINE && chart->kind != CHART_HEATMAP))
         return;
     row_list timed = rows_where(sheet->arena, gathering->rows, status_has_times);
@@ -211,9 +168,11 @@ static bool evaluate_value(const struct gathering *gathering, const struct row *
 
 static bool add_points(struct gathering *gathering, struct error *error) {
     const struct sheet *sheet = gathering->sheet;
-    struct chart *chart = &gathering->chart;
+    struct chart *chart = gathering->chart;
     row_list winners = find_winners(gathering);
     LIST_EXPECT(sheet->arena, chart->categories, gathering->spots.count);
+    for (size_t i = 0; i < gathering->groups.count; i++)
+        LIST_EXPECT(sheet->arena, chart->series.items[i].points, gathering->groups.items[i].count);
     bool *has_won = arena_new(sheet->arena, sheet->rows.count, sizeof *has_won);
     EACH(winner, winners)
         has_won[*winner - sheet->results->rows.items] = true;
@@ -230,55 +189,27 @@ static bool add_points(struct gathering *gathering, struct error *error) {
     return true;
 }
 
-/* Whether anything would be drawn: a number, or a failure, at some x. */
-static bool has_content(const struct chart *chart) {
-    EACH(series, chart->series)
-        EACH(point, series->points)
-            if ((point->x.kind != VALUE_NONE || chart->kind != CHART_LINE) &&
-                (!isnan(point->value.value) || status_is_failure(point->status)))
-                return true;
-    return false;
+/* On lines of time against a size. */
+static void mark_knees(struct gathering *gathering) {
+    const struct sheet *sheet = gathering->sheet;
+    const struct plot *plot = gathering->plot;
+    const struct column *size = plot->kind == CHART_LINE ? sheet_column(sheet, plot->x.text) : NULL;
+    if (!size || gathering->groups.count > CHART_COLOURS ||
+        sheet_column(sheet, plot->value.text) != sheet_measure(sheet, MEASURE_TIME) ||
+        sheet_is_sample(sheet, gathering->rows) ||
+        !axis_changes_problem(sheet, gathering->rows, size))
+        return;
+    for (size_t i = 0; i < gathering->groups.count; i++) {
+        const struct level *knee = knee_find(sheet, gathering->groups.items[i], size).at;
+        EACH(point, gathering->chart->series.items[i].points)
+            point->is_knee = knee && point->row == knee->row;
+    }
 }
 
-/* The devices, and the axes that have one value here and others elsewhere. */
-static const char *subtitle_of(const struct sheet *sheet, const struct plot *plot, row_list rows) {
-    key_list devices = sheet_device_keys(sheet), all = axes_varying(sheet, sheet->rows),
-             fixed = {0};
-    EACH(key, plot->per)
-        if (!keys_contain(all, *key))
-            LIST_ADD(sheet->arena, all, *key);
-    EACH(axis, all)
-        if (!keys_contain(devices, *axis) && column_values(sheet, rows, *axis).count == 1)
-            LIST_ADD(sheet->arena, fixed, *axis);
-    const char *settings = describe_rows(sheet, rows, fixed);
-    return arena_format(sheet->arena, "%s%s%s", settings, *settings ? "; " : "",
-                        describe_devices(sheet, rows));
-}
-
-static const char *name_of(const struct sheet *sheet, const struct plot *plot, row_list rows) {
-    struct text name = {0};
-    if (plot->name)
-        text_add(&name, plot->name);
-    else if (plot->kind == CHART_SAMPLES || plot->kind == CHART_BREAKDOWN)
-        text_add(&name, chart_kind_names[plot->kind]);
-    else
-        text_format(&name, "%s by %s %s", plot->value.text, plot->x.expr ? plot->x.text : "case",
-                    plot->y.expr ? plot->y.text : "");
-    text_format(&name, " %s", describe_row(sheet, rows.items[0], plot->per));
-    return text_finish(&name, sheet->arena);
-}
-
-static bool add_chart(const struct sheet *sheet, const struct plot *plot, row_list rows,
-                      const char *title, chart_list *charts, struct error *error) {
-    struct gathering gathering = {sheet, plot, rows, .case_keys = {0}};
-    gathering.chart = (struct chart){plot->kind,
-                                     name_of(sheet, plot, rows),
-                                     describe_title(sheet, rows, plot->title ? plot->title : title),
-                                     subtitle_of(sheet, plot, rows),
-                                     .x = plot->x.dimension,
-                                     .y = plot->y.dimension,
-                                     .value = plot->value.dimension,
-                                     .template = plot->template};
+bool series_gather(const struct sheet *sheet, const struct plot *plot, row_list rows,
+                   struct chart *chart, struct error *error) {
+    struct gathering gathering = {
+        sheet, plot, rows, .groups = series_begin(sheet, rows, plot->by, chart), .chart = chart};
     key_list axes = axes_varying(sheet, rows);
     EACH(axis, axes)
         if (!keys_contain(plot->by, *axis))
@@ -290,30 +221,6 @@ static bool add_chart(const struct sheet *sheet, const struct plot *plot, row_li
         keep_fastest(&gathering, plot->kind == CHART_SAMPLES ? MOST_STRIPS : CHART_MOST_BARS);
     if (!add_points(&gathering, error))
         return false;
-    if (plot->kind == CHART_BREAKDOWN)
-        breakdown_split(sheet, plot->parts, &gathering.chart);
-    if (has_content(&gathering.chart))
-        chart_add(sheet->arena, charts, gathering.chart);
-    return true;
-}
-
-bool plot_charts(const struct sheet *sheet, const struct plot *plot, row_list rows,
-                 const char *title, chart_list *charts, struct error *error) {
-    row_list on_a_device = {0};
-    LIST_EXPECT(sheet->arena, on_a_device, rows.count);
-    EACH(row, rows)
-        if ((*row)->summary.settings[SETTING_DEVICE].kind != VALUE_NONE)
-            LIST_ADD(sheet->arena, on_a_device, *row);
-    if (!sheet_select(sheet, on_a_device, plot->cases, &rows, error))
-        return false;
-    group_list groups = sheet_group(sheet, rows, plot->per);
-    if (groups.count > MOST_CHARTS_OF_A_PLOT) {
-        error_at(error, plot->at, "this plot would be %zu figures, and the limit is %d",
-                 groups.count, MOST_CHARTS_OF_A_PLOT);
-        return error_hint(error, "narrow it with 'cases', or move a name from 'per' to 'by'");
-    }
-    EACH(group, groups)
-        if (!add_chart(sheet, plot, *group, title, charts, error))
-            return false;
+    mark_knees(&gathering);
     return true;
 }

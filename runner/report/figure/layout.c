@@ -29,18 +29,27 @@ static size_t tidy_legend(struct arena *arena, struct chart *chart, size_t *entr
     return widest;
 }
 
+static bool has_lines(const struct chart *chart) {
+    return chart->kind == CHART_LINE || chart->kind == CHART_ROOFLINE;
+}
+
 static void note_marks(struct arena *arena, struct chart *chart, struct layout *layout) {
     EACH(series, chart->series)
         EACH(point, series->points) {
             layout->marks_fastest |= point->is_fastest;
+            if (point->is_knee)
+                strings_add_once(arena, &chart->notes,
+                                 "A knee is the last point before time starts to grow.");
             if (chart->kind == CHART_SAMPLES)
                 strings_add_once(arena, &chart->notes,
                                  "A dot is a sample, and each restart has a level of its "
                                  "own. Black: the median and its 95% interval.");
-            else if (chart->kind != CHART_HEATMAP && !isnan(point->value.low))
+            else if (chart->kind != CHART_HEATMAP &&
+                     !(chart->kind == CHART_ROOFLINE && layout->is_dense) &&
+                     !isnan(point->value.low))
                 strings_add_once(arena, &chart->notes, "Medians with 95% intervals.");
         }
-    const struct scale *value = chart->kind == CHART_LINE      ? &layout->up
+    const struct scale *value = has_lines(chart)               ? &layout->up
                                 : chart->kind == CHART_HEATMAP ? &layout->colour
                                                                : &layout->across;
     if ((chart->value.scaling == SCALING_LOG && !value->is_log) ||
@@ -65,7 +74,7 @@ struct layout layout_of(struct arena *arena, struct chart *chart) {
     if (entries && chart->legend_title)
         legend =
             fmax(legend, fmin((double)printable_width(chart->legend_title), LONGEST_LEGEND) - 4);
-    if (chart->kind == CHART_LINE && layout.marks_fastest)
+    if (has_lines(chart) && layout.marks_fastest)
         legend = fmax(legend, sizeof "fastest" - 1);
     plot_height = fmax(plot_height, LINE * (double)(entries + 2));
     double tilted =

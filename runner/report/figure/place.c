@@ -198,6 +198,27 @@ static void place_cells(struct arena *arena, struct chart *chart, struct layout 
     hash_index_release(&up.index);
 }
 
+/* With room around the ridges, and above the highest roof for its label. */
+static void place_roofline(struct arena *arena, const struct chart *chart, struct layout *layout) {
+    struct extent intensities = {0}, rates = {0};
+    size_t cases = 0;
+    EACH(series, chart->series) {
+        bool is_roof = series->stroke == STROKE_ROOF;
+        for (size_t i = is_roof; i < series->points.count - is_roof; i++) {
+            const struct point *point = &series->points.items[i];
+            double room = is_roof ? 4 : 1.3;
+            extent_add(&intensities, point->across / room);
+            extent_add(&intensities, point->across * room);
+            extent_add(&rates, point->up / room);
+            extent_add(&rates, point->up * 1.3);
+            cases += !is_roof;
+        }
+    }
+    layout->across = scale_of_values(arena, chart->x, intensities, true, false);
+    layout->up = scale_of_values(arena, chart->value, rates, true, false);
+    layout->is_dense = cases > MOST_SYMBOLS;
+}
+
 /* Where a row's marks end, and its caption can start. */
 static double end_of(const struct chart *chart, const struct point *point, double limit) {
     struct estimate value = point->value;
@@ -272,6 +293,8 @@ double layout_place(struct arena *arena, struct chart *chart, struct layout *lay
         place_lines(arena, chart, layout);
     else if (chart->kind == CHART_HEATMAP)
         place_cells(arena, chart, layout);
+    else if (chart->kind == CHART_ROOFLINE)
+        place_roofline(arena, chart, layout);
     else
         return place_rows(arena, chart, layout);
     return PLOT_HEIGHT;

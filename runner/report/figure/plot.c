@@ -1,11 +1,14 @@
 #include "report/figure/plot.h"
 
+#include "job/observable.h"
 #include "report/figure/breakdown.h"
+#include "report/figure/roofline.h"
+#include "report/types.h"
 
 enum { ONE = NODE_SCALAR, SOME = NODE_SCALAR | NODE_LIST };
 
 const struct field plot_fields[] = {
-    {"kind", ONE, "line", "line, bar, heatmap, samples or breakdown", 0},
+    {"kind", ONE, "line", "line, bar, heatmap, samples, breakdown or roofline", 0},
     {"x", ONE, NULL, "an expression over the results' columns", 0},
     {"y", ONE, "time_us", "an expression over the results' columns", 0},
     {"z", ONE, "time_us", "the expression that a heatmap shows as colour", 0},
@@ -23,6 +26,12 @@ const struct field plot_fields[] = {
     {0},
 };
 
+static const char *label_of_observed(struct arena *arena, const char *name) {
+    enum observable observable = observable_named(name);
+    const char *unit = observable < OBSERVABLE_COUNT ? observables[observable].unit : "";
+    return *unit ? arena_format(arena, "%s (%s)", name, unit) : name;
+}
+
 struct quantity quantity_of(const struct sheet *sheet, const struct column *column) {
     struct expr *expr = arena_new(sheet->arena, 1, sizeof *expr);
     *expr = (struct expr){EXPR_NAME, .name = column->name,
@@ -30,6 +39,8 @@ struct quantity quantity_of(const struct sheet *sheet, const struct column *colu
     struct dimension dimension = {.label = column->name};
     if (column->measure < MEASURE_COUNT)
         dimension = dimension_of(sheet->arena, column->measure);
+    else if (column->measure == MEASURE_OBSERVED)
+        dimension.label = label_of_observed(sheet->arena, column->name);
     else if (string_equal(column->name, "block"))
         dimension.label = "block (threads)";
     else if (string_equal(column->name, "grid"))
@@ -37,25 +48,15 @@ struct quantity quantity_of(const struct sheet *sheet, const struct column *colu
     return (struct quantity){expr, column->name, dimension};
 }
 
-static bool read_kind(const struct sheet *sheet, const struct node *node, struct plot *plot,
+static bool read_kind(const struct sheet *sheet, const struct node *node, enum chart_kind *chosen,
                       struct error *error) {
     const struct node *kind = field_get(sheet->arena, node, plot_fields, "kind");
     string_list kinds = STRINGS(chart_kind_names);
     kinds.count = CHART_RATIOS;
-    if (string_equal(kind->text, "roofline")) {
-        error_at(error, kind->at, "this version of ksweep does not draw '%s' plots", kind->text);
-        return error_suggest(error, kind->text, kinds);
-    }
     int choice = 0;
     bool ok = node_choice(kind, kinds, "kind of plot", &choice, error);
-    plot->kind = (enum chart_kind)choice;
+    *chosen = (enum chart_kind)choice;
     return ok;
-}
-
-static bool refuse(const struct node *node, const char *key, const char *kind,
-                   struct error *error) {
-    return !node_get(node, key) ||
-           error_at(error, node_entry(node, key)->key->at, "a %s plot has no '%s'", kind, key);
 }
 
 static bool require(const struct node *node, const char *key, const char *kind,
@@ -67,28 +68,36 @@ static bool require(const struct node *node, const char *key, const char *kind,
 }
 
 static bool check_keys(const struct node *node, enum chart_kind kind, struct error *error) {
+    static const char *const refused[CHART_RATIOS][7] = {
+        [CHART_LINE] = {"z", "z_label", "parts"},
+        [CHART_BAR] = {"z", "z_label", "parts"},
+        [CHART_HEATMAP] = {"by", "parts"},
+        [CHART_SAMPLES] = {"z", "z_label", "parts"},
+        [CHART_BREAKDOWN] = {"y", "z", "z_label", "by", "log"},
+        [CHART_ROOFLINE] = {"x", "y", "z", "z_label", "log", "parts"},
+    };
     const char *name = chart_kind_names[kind], *y = node_get_text(node, "y");
-    if (kind != CHART_BREAKDOWN && !refuse(node, "parts", name, error))
-        return false;
-    if (kind == CHART_BREAKDOWN &&
-        !(refuse(node, "y", name, error) && refuse(node, "by", name, error) &&
-          refuse(node, "log", name, error)))
-        return false;
-    if (kind == CHART_HEATMAP)
-        return require(node, "x", name, error) && require(node, "y", name, error) &&
-               refuse(node, "by", name, error);
+    for (const char *const *key = refused[kind]; *key; key++)
+        if (node_get(node, *key))
+            return error_at(error, node_entry(node, *key)->key->at, "a %s plot has no '%s'", name,
+                            *key);
     if (kind == CHART_SAMPLES && y && !string_equal(y, "time_us"))
         return error_at(error, node_get(node, "y")->at, "a samples plot shows only time_us");
-    return refuse(node, "z", name, error) && refuse(node, "z_label", name, error) &&
-           (kind != CHART_LINE || require(node, "x", name, error));
+    return ((kind != CHART_LINE && kind != CHART_HEATMAP) || require(node, "x", name, error)) &&
+           (kind != CHART_HEATMAP || require(node, "y", name, error));
 }
 
 static bool read_quantity(const struct sheet *sheet, const struct node *node, const char *key,
-                          struct quantity *quantity, struct error *error) {
-    const struct node *written = field_get(sheet->arena, node, plot_fields, key);
+                          enum use use, struct quantity *quantity, struct error *error) {
+    /* One that the kind of plot has set takes no default. */
+    const struct node *written =
+        quantity->expr ? NULL : field_get(sheet->arena, node, plot_fields, key);
     struct expr *expr;
-    if (!sheet_expr(sheet, written, &expr, error))
+    if (!types_read(sheet, written, use, &expr, error))
         return false;
+    key_list none; /* a lone word, such as blocks, is a column's name mistyped */
+    if (expr && expr->value.kind == VALUE_WORD)
+        return sheet_keys(sheet, written, &none, error);
     if (expr && expr->kind == EXPR_NAME)
         *quantity = quantity_of(sheet, &sheet->columns.items[expr->slot]);
     else if (expr)
@@ -126,18 +135,23 @@ static bool read_log(const struct sheet *sheet, const struct node *node, struct 
 
 bool plot_read(const struct sheet *sheet, const struct node *node, struct plot *plot,
                struct error *error) {
-    *plot = (struct plot){
-        .at = node->at, .name = node_get_text(node, "name"), .title = node_get_text(node, "title")};
+    enum chart_kind kind;
     if (!fields_check(node, plot_fields, "a plot", 0, error) ||
-        !read_kind(sheet, node, plot, error) || !check_keys(node, plot->kind, error))
+        !read_kind(sheet, node, &kind, error) || !check_keys(node, kind, error))
         return false;
+    *plot = kind == CHART_ROOFLINE ? roofline_plot(sheet) : (struct plot){.kind = kind};
+    plot->at = node->at;
+    plot->name = node_get_text(node, "name");
+    plot->title = node_get_text(node, "title");
+    const struct node *per = node_get(node, "per");
     bool is_heatmap = plot->kind == CHART_HEATMAP;
-    return read_quantity(sheet, node, "x", &plot->x, error) &&
-           read_quantity(sheet, node, "y", is_heatmap ? &plot->y : &plot->value, error) &&
-           (!is_heatmap || read_quantity(sheet, node, "z", &plot->value, error)) &&
+    return read_quantity(sheet, node, "x", USE_ANY, &plot->x, error) &&
+           read_quantity(sheet, node, "y", is_heatmap ? USE_ANY : USE_NUMBER,
+                         is_heatmap ? &plot->y : &plot->value, error) &&
+           (!is_heatmap || read_quantity(sheet, node, "z", USE_NUMBER, &plot->value, error)) &&
            read_log(sheet, node_get(node, "log"), plot, error) &&
            breakdown_read_parts(sheet->arena, node_get(node, "parts"), &plot->parts, error) &&
            sheet_keys(sheet, node_get(node, "by"), &plot->by, error) &&
-           sheet_keys(sheet, node_get(node, "per"), &plot->per, error) &&
-           sheet_expr(sheet, node_get(node, "cases"), &plot->cases, error);
+           (!per || sheet_keys(sheet, per, &plot->per, error)) &&
+           types_read(sheet, node_get(node, "cases"), USE_CONDITION, &plot->cases, error);
 }

@@ -28,11 +28,6 @@ bool plot_read(const struct sheet *sheet, const struct node *node, struct plot *
                struct error *error);
 struct quantity quantity_of(const struct sheet *sheet, const struct column *column);
 
-/* The colour of the series that a row is in. A word keeps its own from figure to figure; any other
- * series has that of its position. */
-size_t series_colour(const struct sheet *sheet, key_list by, const struct row *row,
-                     size_t position);
-
 /* Adds a chart for each group of `per` among the rows. `title` serves if the plot has none. */
 bool plot_charts(const struct sheet *sheet, const struct plot *plot, row_list rows,
                  const char *title, chart_list *charts, struct error *error);

@@ -83,6 +83,10 @@ static void add_decade_ticks(struct arena *arena, struct scale *scale) {
 
 static struct scale scale_between(struct dimension dimension, double least, double greatest,
                                   bool is_log) {
+    static const double largest = 1e100; /* so that the ends' ratio and difference are finite */
+    double lowest = is_log ? 1 / largest : -largest;
+    least = fmin(fmax(least, lowest), largest);
+    greatest = fmin(fmax(greatest, lowest), largest);
     if (!(greatest - least > 1e-9 * fabs(greatest))) {
         double slack = greatest ? fabs(greatest) / 10 : 1;
         least -= slack, greatest += slack;

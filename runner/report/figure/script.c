@@ -43,7 +43,7 @@ static void define_lines(struct text *script, const char *name, string_list line
 }
 
 static void define_series(struct arena *arena, struct text *script, const struct chart *chart) {
-    static const char *const strokes[] = {"measured", "published", "level"};
+    static const char *const strokes[] = {"measured", "published", "level", "roof"};
     size_t colours = 0;
     text_format(script, "series = %zu\n", chart->series.count);
     text_add(script, "array series_name[series]; array series_colour[series]; "
@@ -136,9 +136,12 @@ static void add_point(struct arena *arena, struct text *data, const struct chart
                         point->value.high,  point->is_fastest};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         add_number(data, numbers[i]);
-    text_format(data, "%s\t%s\t%s\n", status_names[point->status],
+    text_format(data, "%s\t%s\t%s\t%d\n", status_names[point->status],
                 caption_of(arena, chart, layout, point),
-                point->row ? case_name(point->row->summary.id).text : "published");
+                point->row                      ? case_name(point->row->summary.id).text
+                : chart->kind == CHART_ROOFLINE ? "ceiling"
+                                                : "published",
+                point->is_knee);
 }
 
 static void add_samples(struct text *data, const struct layout *layout, const struct point *point) {
@@ -157,7 +160,7 @@ static void add_samples(struct text *data, const struct layout *layout, const st
 static void compose_data(struct arena *arena, struct text *data, const struct chart *chart,
                          const struct layout *layout) {
     text_add(data, "# A block for each series. Times are in microseconds.\n"
-                   "# x\ty\tvalue\tlow\thigh\tfastest\tstatus\tcaption\tcase\n");
+                   "# x\ty\tvalue\tlow\thigh\tfastest\tstatus\tcaption\tcase\tknee\n");
     EACH(series, chart->series) {
         text_format(data, "# series %zu: %s\n", (size_t)(series - chart->series.items) + 1,
                     series->name);

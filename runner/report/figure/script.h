@@ -3,7 +3,7 @@
 
 #include "report/figure/chart.h"
 
-/* The contents of NAME.gp and NAME.dat. */
+/* The contents of NAME.gp and NAME.dat. The chart's series and notes are good for nothing after. */
 void script_compose(struct arena *arena, struct chart *chart, struct text *script,
                     struct text *data);
 

@@ -4,6 +4,8 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "report/describe.h"
+#include "report/types.h"
 
 const struct field published_fields[] = {
     {"table", NODE_SCALAR, NULL, "the path of a CSV file", FIELD_REQUIRED},
@@ -45,7 +47,7 @@ bool published_read(const struct sheet *sheet, const struct node *node, const ch
     int mark = COUNT_OF(marks);
     return read_match(node, published, error) &&
            required_read(node, &published->is_required, error) &&
-           sheet_expr(sheet, node_get(node, "cases"), &published->cases, error) &&
+           types_read(sheet, node_get(node, "cases"), USE_CONDITION, &published->cases, error) &&
            (!decimal || node_choice(decimal, STRINGS(marks), "decimal mark", &mark, error)) &&
            published_table_read(sheet, path, ".,"[mark], &published -> table, error);
 }
@@ -107,7 +109,7 @@ static struct pairing pair(const struct sheet *sheet, const struct published_tab
 static struct encounter meet(const struct sheet *sheet, const struct published *published,
                              row_list rows) {
     struct encounter encounter = {
-        published, rows.count ? group_name(sheet, rows, sheet_device_keys(sheet)) : "",
+        published, rows.count ? describe_group(sheet, rows, sheet_device_keys(sheet)) : "",
         .rows = {0}};
     EACH(theirs, published->table.rows) {
         struct pairing pairing = pair(sheet, &published->table, theirs, rows);
@@ -118,7 +120,7 @@ static struct encounter meet(const struct sheet *sheet, const struct published *
     return encounter;
 }
 
-static struct finding finding_of(struct arena *arena, const struct published *published) {
+static struct ruling ruling_of(struct arena *arena, const struct published *published) {
     static const char *const subjects[] = {"order is", "ratios are", "figures are"};
     static const char *const tests[] = {
         "any two published figures more than %g%% apart are in the same order here",
@@ -126,16 +128,16 @@ static struct finding finding_of(struct arena *arena, const struct published *pu
         "each figure is within %g%% of the published one",
     };
     const char *device = published->device ? arena_format(arena, " (%s)", published->device) : "";
-    return (struct finding){published->says
-                                ? published->says
-                                : arena_format(arena, "The %s as in %s%s",
-                                               subjects[published->match], published->name, device),
-                            arena_format(arena, tests[published->match], 100 * published->within),
-                            .is_required = published->is_required};
+    return (struct ruling){published->says
+                               ? published->says
+                               : arena_format(arena, "The %s as in %s%s",
+                                              subjects[published->match], published->name, device),
+                           arena_format(arena, tests[published->match], 100 * published->within),
+                           .is_required = published->is_required};
 }
 
 bool published_judge(const struct sheet *sheet, const struct published *published,
-                     encounter_list *encounters, struct findings *findings, struct error *error) {
+                     encounter_list *encounters, struct rulings *rulings, struct error *error) {
     struct arena *arena = sheet->arena;
     row_list rows;
     if (!sheet_select(sheet, sheet->rows, published->cases, &rows, error))
@@ -150,15 +152,15 @@ bool published_judge(const struct sheet *sheet, const struct published *publishe
     if (encounters->count == first)
         LIST_ADD(arena, *encounters, meet(sheet, published, (row_list){0}));
     bool is_claim = published->match != MATCH_NONE;
-    struct finding finding = is_claim ? finding_of(arena, published) : (struct finding){0};
+    struct ruling ruling = is_claim ? ruling_of(arena, published) : (struct ruling){0};
     for (size_t i = first; i < encounters->count; i++) {
         struct encounter *encounter = &encounters->items[i];
-        LIST_ADD(arena, finding.judgements, encounter_weigh(arena, encounter));
+        LIST_ADD(arena, ruling.judgements, encounter_weigh(arena, encounter));
         EACH(pairing, encounter->pairings)
             if (is_claim && pairing_is_judged(pairing))
-                findings_add_pick(arena, findings, &pairing->pick);
+                rulings_add_pick(arena, rulings, &pairing->pick);
     }
     if (is_claim)
-        LIST_ADD(arena, findings->all, finding);
+        LIST_ADD(arena, rulings->all, ruling);
     return true;
 }

@@ -45,9 +45,9 @@ extern const struct field published_fields[];
 bool published_read(const struct sheet *sheet, const struct node *node, const char *path,
                     struct published *published, struct error *error);
 /* Adds an encounter for each device that has a matching case, or else one with none; with `match`,
- * a finding too. */
+ * a ruling too. */
 bool published_judge(const struct sheet *sheet, const struct published *published,
-                     encounter_list *encounters, struct findings *findings, struct error *error);
+                     encounter_list *encounters, struct rulings *rulings, struct error *error);
 
 bool pairing_is_judged(const struct pairing *pairing);
 bool published_is_relative(const struct published *published);

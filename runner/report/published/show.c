@@ -3,7 +3,7 @@
 
 #include "base/units.h"
 #include "report/describe.h"
-#include "report/figure/plot.h"
+#include "report/figure/series.h"
 #include "report/published/published.h"
 
 enum { GREY = CHART_COLOURS - 1 };

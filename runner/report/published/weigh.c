@@ -112,7 +112,7 @@ static const char *why_not_run(struct arena *arena, const struct encounter *enco
                                size_t judged) {
     if (judged)
         return judged == 1 ? "only one row has a measured case" : "no two published figures differ";
-    if (rows_where(arena, encounter->rows, status_has_times).count)
+    if (rows_any(encounter->rows, status_has_times))
         return encounter->published->table.measure == MEASURE_TIME
                    ? "every row that was measured is excluded"
                    : "no case has this rate; declare 'work'";

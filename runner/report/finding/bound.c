@@ -1,0 +1,133 @@
+/* The best case beside what its device can do: the measured ceilings, and the timer's floor. */
+#include <math.h>
+
+#include "base/units.h"
+#include "report/describe.h"
+#include "report/finding/inquiry.h"
+
+static const double MOSTLY = 0.5; /* of the time, or of the device */
+/* Shares of a ceiling: below FAR it is not the bound, from NEAR it is, and past ABOVE it is none.
+ */
+static const double FAR = 0.5, NEAR = 0.7, ABOVE = 1.1;
+
+struct reach {
+    const char *ceiling; /* its name */
+    enum measure rate;
+    double ceiling_rate;
+    struct estimate part; /* NaN if the work or the ceiling is unknown */
+};
+
+static struct reach reach_of(const struct row *row, struct estimate time, const char *name,
+                             enum measure rate, double ceiling) {
+    return (struct reach){name,
+                          rate,
+                          ceiling,
+                          {measure_at(rate, row, time.value) / ceiling,
+                           measure_at(rate, row, time.high) / ceiling,
+                           measure_at(rate, row, time.low) / ceiling}};
+}
+
+static const char *describe_reach(struct arena *arena, struct reach reach) {
+    double part = reach.part.value;
+    const char *amount = part >= DESCRIBED_AS_TIMES ? describe_factor(arena, part)
+                         : part < 0.01              ? "under 1% of"
+                                                    : arena_format(arena, "%.0f%% of", 100 * part);
+    return arena_format(arena, "%s the %s ceiling (%s)", amount, reach.ceiling,
+                        describe_measure(arena, reach.rate, reach.ceiling_rate));
+}
+
+/* What launching costs: the floor for each operation, and the gaps between a case's steps. */
+static double launch_us(const struct row *row, struct estimate time) {
+    double operations = row->steps.count == 0, within_steps = 0;
+    EACH(step, row->steps) {
+        operations += step->count;
+        within_steps += step->time.high;
+    }
+    double gaps = row->steps.count ? fmax(time.low - within_steps, 0) : 0;
+    return fmin(operations * fmax(row->facts[FACT_FLOOR_US], 0) + gaps, time.low);
+}
+
+static bool may_be_cached(const struct inquiry *inquiry, const struct row *row) {
+    struct value mode = results_setting(inquiry->sheet->results, row, "cache");
+    return value_equal(mode, value_word(cache_names[CACHE_WARM])) &&
+           !(row->summary.work[WORK_BYTES] >
+             results_folder_limit(inquiry->folder, row, "cache_bytes"));
+}
+
+static bool is_bound_by(struct reach reach) {
+    return reach.part.low >= NEAR && reach.part.value <= ABOVE;
+}
+
+/* What else may hold a kernel back. Of several steps, the facts are only the greatest. */
+static void tell_hindrances(const struct inquiry *inquiry, const struct contest *contest) {
+    const struct sheet *sheet = inquiry->sheet;
+    const struct row *row = contest->best;
+    const double *facts = row->facts;
+    struct value bound = sheet_cell(sheet, row, sheet_measure(sheet, MEASURE_OCCUPANCY_BOUND));
+    if (row->steps.count)
+        return;
+    if (facts[FACT_WAVES] < MOSTLY)
+        inquiry_find(
+            inquiry, contest->name, "bound",
+            "The best case launches only %s%% of the blocks that the device can hold at once.",
+            units_number(100 * facts[FACT_WAVES]).text);
+    else if (facts[FACT_OCCUPANCY] < MOSTLY && bound.kind == VALUE_WORD)
+        inquiry_find(inquiry, contest->name, "bound",
+                     "The best case has an occupancy of %.0f%%, held down by the limit on %s.",
+                     100 * facts[FACT_OCCUPANCY],
+                     facts[FACT_OCCUPANCY_BOUND] == BOUND_SHARED ? "shared memory" : bound.word);
+    if (facts[FACT_SPILLED_BYTES] > 0)
+        inquiry_find(inquiry, contest->name, "bound",
+                     "Each thread of the best case spills %s for lack of registers.",
+                     units_bytes(facts[FACT_SPILLED_BYTES]).text);
+}
+
+/* Where no ceiling is shown to be the bound. */
+static void tell_shares(const struct inquiry *inquiry, const struct contest *contest,
+                        struct reach memory, struct reach arithmetic) {
+    struct arena *arena = inquiry->sheet->arena;
+    string_list shares = {0};
+    if (memory.part.value > 0)
+        LIST_ADD(arena, shares, describe_reach(arena, memory));
+    if (arithmetic.part.value > 0)
+        LIST_ADD(arena, shares, describe_reach(arena, arithmetic));
+    const char *remark = "";
+    if (arithmetic.part.low > ABOVE)
+        remark = ": it uses special units, or 'work' overstates its flops";
+    else if (memory.part.low >= NEAR && may_be_cached(inquiry, contest->best))
+        remark = ", but its data can stay in the cache";
+    else if (memory.part.low > ABOVE)
+        remark = ": a cache serves it, or 'work' overstates its bytes";
+    else if (shares.count == 2 && memory.part.high < FAR && arithmetic.part.high < FAR)
+        remark = ", so is bound by neither";
+    if (shares.count)
+        inquiry_find(inquiry, contest->name, "bound", "The best case reaches %s%s.",
+                     strings_join(arena, shares, " and "), remark);
+    if (!(memory.part.high >= NEAR) && !(arithmetic.part.high >= NEAR))
+        tell_hindrances(inquiry, contest);
+}
+
+void find_bound(const struct inquiry *inquiry, const struct contest *contest) {
+    const struct row *row = contest->best;
+    struct estimate time = stats_widen(row->time, contest->margin);
+    struct reach memory = reach_of(row, time, "memory", MEASURE_GB_PER_S, row->ceiling->gb_per_s);
+    struct reach arithmetic =
+        reach_of(row, time, "arithmetic", MEASURE_GFLOP_PER_S, row->ceiling->gflop_per_s);
+    bool by_memory = is_bound_by(memory) && !may_be_cached(inquiry, row);
+    struct reach nearest =
+        by_memory && !(arithmetic.part.value > memory.part.value && is_bound_by(arithmetic))
+            ? memory
+            : arithmetic;
+    double overhead_us = launch_us(row, time);
+    if (is_bound_by(nearest))
+        inquiry_find(inquiry, contest->name, "bound",
+                     "The best case is bound by %s: it reaches %s.", nearest.ceiling,
+                     describe_reach(inquiry->sheet->arena, nearest));
+    else if (overhead_us >= MOSTLY * time.high)
+        inquiry_find(
+            inquiry, contest->name, "bound",
+            "The best case is bound by launch: with no work it would still take %s of its %s.",
+            units_time(overhead_us).text, units_time(time.value).text);
+    else
+        tell_shares(inquiry, contest, memory, arithmetic);
+}

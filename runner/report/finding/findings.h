@@ -1,0 +1,16 @@
+/* Findings: a few sentences on what the times show, whatever the experiment claims. */
+#pragma once
+
+#include "report/document/document.h"
+#include "report/folder.h"
+
+struct finding {
+    const char *subject; /* the cases that it is about */
+    const char *topic, *sentence;
+};
+
+typedef LIST(struct finding) finding_list;
+
+/* For each device: its knees, and what decides the time of one of its problems. */
+finding_list findings_draw(const struct results_folder *folder, struct arena *arena);
+void findings_add(finding_list findings, struct document *document);

@@ -1,0 +1,22 @@
+/* Lists of rows: filtered, grouped and ranked. */
+#pragma once
+
+#include "results/results.h"
+
+typedef LIST(const struct row *) row_list;
+typedef LIST(row_list) group_list;
+
+/* Rows that have the same one of `hashes`, which has a number for each. Groups and their rows keep
+ * the order of `rows`. */
+group_list rows_partition(struct arena *arena, row_list rows, const uint64_t *hashes);
+group_list rows_group(struct arena *arena, row_list rows, uint64_t (*hash)(const struct row *));
+uint64_t row_rivals(const struct row *row);
+uint64_t row_problem(const struct row *row);
+
+row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status));
+bool rows_any(row_list rows, bool (*wanted)(enum status));
+bool rows_are_unfinished(row_list rows);
+/* The fastest; where none has times, the one whose status says most. NULL for no rows. */
+const struct row *rows_fastest(row_list rows);
+/* A copy with the fastest first, and those without times last. */
+row_list rows_by_time(struct arena *arena, row_list rows);

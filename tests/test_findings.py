@@ -1,0 +1,191 @@
+"""What the report says unasked: only what the intervals support, and all that is planted."""
+
+import itertools
+import math
+import random
+
+import pytest
+from folders import Case, report_on
+
+pytestmark = pytest.mark.sanitized
+
+GPU = {"backend": "cuda", "name": "Example GPU", "max_block": 1024, "warp": 32}
+
+
+def along(name, times, **more):
+    return [Case({name: value}, time, **more) for value, time in times.items()]
+
+
+def folding(knee, settings=None, **more):
+    sizes = [2**i for i in range(5, 16)]
+    return [
+        Case({"n": n} | (settings or {}), 100 * max(1, n / knee), problem=n, **more) for n in sizes
+    ]
+
+
+def test_axes_that_matter_are_told_from_those_that_do_not(ksweep):
+    cases = [
+        Case({"memory": memory, "tile": tile, "pad": pad}, slow * (1 + tile / 10), spread=0.002)
+        for memory, slow in (("shared", 100), ("global", 300))
+        for tile, pad in itertools.product((0, 2), (0, 1))
+    ]
+    report = report_on(ksweep, cases)
+    assert report.said("axes") == [
+        "memory matters: the best case takes 3.0 times as long with global as with shared.",
+        "So does tile (20%).",
+        "pad hardly matters: no other value slows the best case by over 1%.",
+    ]
+    assert all("So does tile (20%)." in report.text(f"report.{kind}") for kind in ("md", "html"))
+
+
+def test_an_axis_matters_even_if_another_can_make_up_for_it(ksweep):
+    times = {("xy", "wide"): 10, ("yx", "tall"): 10, ("xy", "tall"): 50, ("yx", "wide"): 40}
+    cases = [Case({"order": order, "shape": shape}, t) for (order, shape), t in times.items()]
+    assert report_on(ksweep, cases).said("axes")[1] == "So does order (4.0 times)."
+
+
+def test_variants_are_compared_at_their_best_on_the_longest_problem(ksweep):
+    cases = []
+    for n in (1, 100):
+        cases.append(Case({"variant": "plain", "n": n}, 6 * n**2, problem=n))
+        cases += [Case({"variant": "tiled", "n": n, "tile": t}, t * n, problem=n) for t in (4, 8)]
+    assert report_on(ksweep, cases).findings[0] == (
+        "cuda, n=100",
+        "axes",
+        "variant matters: at its best, plain takes 150 times as long as tiled.",
+    )
+
+
+def test_wide_intervals_support_nothing_and_one_restart_has_none(ksweep):
+    assert not report_on(ksweep, along("tile", {2: 120, 4: 100, 8: 120}, spread=0.2)).findings
+    cases = folding(1024, restarts=1) + along("tile", {2: 900, 4: 5000, 8: 9000}, restarts=1)
+    assert not report_on(ksweep, cases).findings
+
+
+def test_an_unfinished_run_shows_only_what_more_cases_cannot_undo(ksweep):
+    cases = [Case({"tile": t, "pad": p}, 100 / t) for t in (2, 4, 8) for p in (0, 1)]
+    assert len(report_on(ksweep, cases).findings) == 3
+    report = report_on(ksweep, [*cases, Case({"tile": 2, "pad": 2}, status="pending")])
+    assert [sentence[:12] for *_, sentence in report.findings] == ["tile matters"]
+
+
+def trials(ksweep, count, restarts, noise, truth):
+    """Each device is an experiment of its own: 24 values of one axis, each with the time `truth`."""
+    generator = random.Random(restarts)
+    cases = [
+        Case(
+            {"device": f"device{trial}", "trial": trial, "step": step},
+            truth(step),
+            restarts=restarts,
+            medians=[math.exp(noise(generator)) for _ in range(restarts)],
+        )
+        for trial in range(count)
+        for step in range(2, 26)
+    ]
+    return report_on(ksweep, cases, "plots: []", constants=("trial",))
+
+
+def normal(generator):
+    return generator.gauss(0, 0.1)
+
+
+def spiky(generator):
+    return generator.gauss(0, 0.03) + generator.expovariate(3) * (generator.random() < 0.15)
+
+
+@pytest.mark.parametrize(
+    ("restarts", "noise"), [(2, normal), (3, spiky), (6, normal), (6, spiky), (12, normal)]
+)
+def test_noise_is_seldom_a_finding(ksweep, restarts, noise):
+    assert len(trials(ksweep, 60, restarts, noise, lambda _: 100).findings) <= 1
+
+
+def test_planted_effects_are_found_in_noise(ksweep):
+    report = trials(ksweep, 40, 6, normal, lambda step: 200 if step > 20 else 100)
+    assert sum(sentence.startswith("step matters") for sentence in report.said("axes")) >= 38
+
+
+def test_a_knee_is_told_and_marked(ksweep):
+    report = report_on(ksweep, folding(1024), draws=True)
+    assert report.said("knee") == [
+        "Time is flat within 3% up to n=1024, and 2.0 times as long at 2048."
+    ]
+    (line,) = report.points("time_us-by-n")
+    assert [point["x"] for point in line if point["knee"] == "1"] == ["1024"]
+    assert "knee" in report.words("time_us-by-n")
+
+
+def test_a_knee_is_found_in_noise(ksweep):
+    generator = random.Random(1)
+    cases = []
+    for trial in range(40):
+        cases += folding(1024, {"device": f"device{trial}", "trial": trial})
+    for case in cases:
+        case.medians = [generator.gauss(1, 0.02) for _ in range(6)]
+    said = report_on(ksweep, cases, "plots: []", constants=("trial",)).said("knee")
+    assert len(said) >= 38 and all("up to n=1024," in sentence for sentence in said)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        {2**i: 100 for i in range(8)},
+        {2**i: 2**i for i in range(8)},
+        {n: n for n in range(1000, 2000, 20)},
+        {1: 100, 2: 100, 4: 100, 8: 300, 16: 100},
+    ],
+)
+def test_no_knee_without_a_flat_stretch_and_lasting_growth(ksweep, times):
+    cases = [Case({"n": n}, time, problem=n) for n, time in times.items()]
+    assert not report_on(ksweep, cases).findings
+
+
+@pytest.mark.parametrize(
+    ("holds", "cases", "verdict"),
+    [
+        ("knee(n).n == 1024 and knee(n).time_us < 110", folding(1024), "holds"),
+        ("knee(n).n > 1024", folding(1024), "fails"),
+        (
+            "knee(n, block == 64).n == 4 * knee(n, block == 32).n",
+            folding(256, {"block": 32}) + folding(1024, {"block": 64}),
+            "holds",
+        ),
+        ("knee(n).n == 1024", folding(1024, spread=0.07), "inconclusive"),
+        ("knee(n).n == 1024", folding(1024, restarts=1), "inconclusive"),
+        ("knee(n).n == 1024", folding(2**20), "inconclusive"),
+        ("knee(n).n == 1024", folding(1024)[:3], "not run"),
+    ],
+)
+def test_a_claim_can_place_the_knee(ksweep, holds, cases, verdict):
+    status = int(verdict == "fails")
+    assert report_on(ksweep, cases, f'claims: [holds: "{holds}"]', status).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "times", "said"),
+    [
+        ("tile", {2: 40, 4: 30, 8: 20}, "The best tile, 8, is the largest tried, and 4 takes 50%"),
+        ("tile", {2: 20, 4: 30, 8: 40}, "The best tile, 2, is the smallest tried"),
+        ("block", {128: 40, 256: 30, 512: 20}, "The best block, 512, is the largest tried"),
+        ("block", {128: 30, 256: 20, 512: 24}, "block=256 beats its neighbours 128 and 512 by 50%"),
+        ("block", {256: 40, 512: 30, 1024: 20}, None),  # the device allows no more
+        ("tile", {1: 20, 2: 30, 4: 40}, None),  # nothing is less than one
+        ("tile", {2: 40, 4: 20.1, 8: 20}, None),  # it has levelled off
+        ("tile", {1: 30, 2: 20, 3: 30}, None),  # no whole number was skipped
+        ("block", {32: 30, 64: 20, 96: 30}, None),  # nor a whole number of warps
+    ],
+)
+def test_ranges_that_may_hide_a_better_case(ksweep, name, times, said):
+    sentences = report_on(ksweep, along(name, times), devices=[GPU]).said("range")
+    assert [sentence[: len(said or "")] for sentence in sentences] == ([said] if said else [])
+
+
+def test_a_range_that_goes_on_into_invalid_cases_has_no_open_end(ksweep):
+    cases = [*along("tile", {2: 40, 4: 30, 8: 20}), Case({"tile": 16}, status="invalid")]
+    assert not report_on(ksweep, cases).said("range")
+
+
+@pytest.mark.parametrize(("time", "is_bound"), [(1.5, True), (2.5, False)])
+def test_a_case_near_the_timers_floor_is_bound_by_launch(ksweep, time, is_bound):
+    said = report_on(ksweep, [Case({}, time, facts={"floor_us": 0.9})]).said("bound")
+    assert ["bound by launch" in sentence for sentence in said] == [True] * is_bound
