@@ -5,6 +5,8 @@ set clip two
 is_roof(s) = series_stroke[s] eq "roof"
 cases = sum [s = 1:series] !is_roof(s)
 highest = cases + (cases < series)
+# gnuplot reads the title even of a loop that has no turns.
+roof_name(s) = s <= series ? series_name[s] : ""
 
 plot for [s = cases + 1:series] data index s - 1 using 1:3 \
          with lines linewidth 1.6 dashtype s - cases linecolor "#444444", \
@@ -19,7 +21,7 @@ plot for [s = cases + 1:series] data index s - 1 using 1:3 \
          with labels right offset -1, 0.3 font small, \
      for [s = 1:cases] keyentry title series_name[s] \
          with points pointtype symbol(s) linecolor rgb colour(s), \
-     for [s = cases + 1:series] keyentry title series_name[s] \
+     for [s = cases + 1:series] keyentry title roof_name(s) \
          with lines linewidth 1.6 dashtype s - cases linecolor "#444444", \
      data using 1:(only($6 > 0, $3)) title marks_fastest ? "fastest" : "" \
          with points pointtype 6 pointsize 2 * symbol_size linewidth 1.3 linecolor "black"

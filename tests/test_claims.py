@@ -151,6 +151,9 @@ def test_only_an_expected_failure_is_no_failure(ksweep, holds, selected, status)
         (claim("status == wrnog"), "did you mean 'wrong'"),
         (claim("time_us > 1", per="[memroy]"), "did you mean 'memory'"),
         (claim("memory > 1"), "has no order"),
+        (claim("best(status).time_us > 1"), "a condition is needed"),
+        (claim("knee().time_us > 1"), "takes the name of an axis"),
+        (claim("knee(variant).time_us > 1"), "a number is needed"),
         ("claims:\n- says: nothing", "needs 'holds'"),
     ],
 )
@@ -207,3 +210,27 @@ def test_a_bad_claim_is_found_before_anything_runs(ksweep):
     for command in ("plan", "run"):
         assert "did you mean 'time_us'" in ksweep(command, path, status=2).stderr
     assert not (ksweep.folder / "results").exists()
+
+
+@pytest.mark.parametrize(
+    "entry, status",
+    [
+        ("claims: [holds: layout > 1]", 2),
+        ("claims: [holds: best().layout * 2 > 1]", 2),
+        ("claims: [{holds: time_us > 1, cases: layout}]", 2),
+        ("plots: [{x: tile, y: time_us / variant}]", 2),
+        ("claims: [holds: tile == whole or tile > 1]", 0),
+        ("claims: [{holds: sizeof(T) > 1, cases: padded}]", 0),
+    ],
+)
+def test_a_word_used_as_a_number_is_found_before_anything_runs(ksweep, entry, status):
+    ksweep.write("spin.c", SPIN)
+    lines = [
+        "source: spin.c",
+        "defines: {layout: [rows, columns], tile: [2, whole], T: [float], padded: [true, false]}",
+        "buffers: {out: {type: int, count: 1, role: out}}",
+        "args: [out, int: 1]",
+        entry,
+    ]
+    errors = ksweep("plan", ksweep.write("spin.yaml", "\n".join(lines)), status=status).stderr
+    assert ("spin.yaml:5:" in errors and "is a word" in errors) == bool(status)

@@ -1,5 +1,6 @@
 """Which figures are drawn, and what they show."""
 
+import re
 import shutil
 import subprocess
 
@@ -175,3 +176,57 @@ def test_a_broken_template_costs_only_its_figure(ksweep):
 def test_a_bad_plot_is_a_located_error(ksweep, plot, message):
     report = report_on(ksweep, sweep(block=BLOCKS), f"plots: [{{{plot}}}]", status=2)
     assert message in report.errors and "example.yaml:1:" in report.errors
+
+
+def test_a_level_line_is_drawn_though_rounding_puts_its_ends_outside(ksweep):
+    cases = [Case({"block": block}, block) for block in (32, 128, 1024)]
+    cases.append(Case({"backend": "cpu"}, 100))
+    report = report_on(ksweep, cases, "plots: [{x: block, by: backend}]", draws=True)
+    dashed = re.findall(
+        r"stroke-dasharray=.*d='([^']*)'", report.text("figures/time_us-by-block.svg")
+    )
+    assert [path.count("L") for path in dashed] == [2]  # in the legend, and across the plot
+
+
+CEILINGS = {"gb_per_s": 1000, "float_gflop_per_s": 10000}
+
+
+def rated(settings, intensity, gflop_per_s, **more):
+    work = {"flops": 1e9, "bytes": 1e9 / intensity}
+    return Case(settings, 1e6 / gflop_per_s, work=work, **{"ceilings": CEILINGS} | more)
+
+
+def test_a_roofline_has_each_case_under_the_ceilings(ksweep):
+    cases = [rated({"variant": "naive"}, 0.5, 400), rated({"variant": "tiled"}, 32, 8000)]
+    report = report_on(ksweep, cases, draws=True)
+    *series, roof = report.points("roofline")
+    assert [(one["x"], one["value"]) for (one,) in series] == [("0.5", "400"), ("32", "8000")]
+    assert (roof[1]["x"], roof[1]["value"]) == ("10", "10000")
+    assert {"1000 GB/s", "10000 GFLOP/s", "naive", "ceiling"} <= set(report.words("roofline"))
+
+
+def test_a_roofline_is_chosen_only_where_it_tells_more_than_a_rate(ksweep):
+    def figures(intensity, **more):
+        cases = [rated({"block": block}, intensity, block, **more) for block in (32, 64)]
+        return report_on(ksweep, cases).figures
+
+    assert "roofline" in figures(5)
+    assert "roofline" not in figures(0.1) + figures(5, ceilings={})
+
+
+def test_a_roofline_has_a_roof_for_each_thread_count_or_says_that_there_is_none(ksweep):
+    plot = "plots: [{kind: roofline, name: r}]"
+    cases = [
+        rated({"threads": n}, 2, n, ceilings={"gb_per_s": 10, "float_gflop_per_s": 50 * n})
+        for n in (1, 4)
+    ]
+    words = report_on(ksweep, cases, plot, draws=True).words("r-cuda")
+    assert {"ceiling: threads=1", "ceiling: threads=4", "200 GFLOP/s"} <= set(words)
+    words = report_on(ksweep, [rated({}, 2, 5, ceilings={})], plot, draws=True).words("r-cuda")
+    assert any("ceilings were not measured" in word for word in words)
+
+
+def test_a_roofline_of_thousands_of_cases_leaves_out_the_hidden(ksweep):
+    cases = [rated({"tile": tile}, 32, 1000 + tile, restarts=2) for tile in range(2000)]
+    points, _ = report_on(ksweep, cases, "plots: [kind: roofline]").points("roofline-cuda")
+    assert 100 < len(points) < 300 and (points[0]["value"], points[0]["fastest"]) == ("2999", "1")

@@ -70,7 +70,7 @@ def test_an_unfinished_run_shows_only_what_more_cases_cannot_undo(ksweep):
 
 
 def trials(ksweep, count, restarts, noise, truth):
-    """Each device is an experiment of its own: 24 values of one axis, each with the time `truth`."""
+    """Each device is an experiment of its own: 24 values of an axis, with the times `truth`."""
     generator = random.Random(restarts)
     cases = [
         Case(
@@ -188,4 +188,49 @@ def test_a_range_that_goes_on_into_invalid_cases_has_no_open_end(ksweep):
 @pytest.mark.parametrize(("time", "is_bound"), [(1.5, True), (2.5, False)])
 def test_a_case_near_the_timers_floor_is_bound_by_launch(ksweep, time, is_bound):
     said = report_on(ksweep, [Case({}, time, facts={"floor_us": 0.9})]).said("bound")
+    assert ["bound by launch" in sentence for sentence in said] == [True] * is_bound
+
+
+CEILINGS = {"gb_per_s": 1000, "float_gflop_per_s": 10000}
+
+
+@pytest.mark.parametrize(
+    ("memory", "arithmetic", "more", "said"),
+    [
+        (0.9, 0.1, {}, "bound by memory: it reaches 90% of the memory ceiling (1000 GB/s)."),
+        (0.1, 0.8, {}, "bound by arithmetic: it reaches 80% of the arithmetic ceiling"),
+        (0.3, 0.1, {}, "10% of the arithmetic ceiling (10000 GFLOP/s), so is bound by neither."),
+        (0.6, 0.1, {}, "10% of the arithmetic ceiling (10000 GFLOP/s)."),
+        (0.75, 0, {"spread": 0.2}, "reaches 75% of the memory ceiling (1000 GB/s)."),
+        (3, 0, {}, "3.0 times the memory ceiling (1000 GB/s): a cache serves it"),
+        (0.9, 0, {"settings": {"cache": "warm"}}, "but its data can stay in the cache."),
+    ],
+)
+def test_a_ceiling_is_the_bound_only_if_it_is_reached(ksweep, memory, arithmetic, more, said):
+    work = {"bytes": memory * 1e8, "flops": arithmetic * 1e9}
+    case = Case(**{"settings": {}} | more, time=100, work=work, ceilings=CEILINGS)
+    (sentence,) = report_on(ksweep, [case]).said("bound")
+    assert said in sentence
+
+
+@pytest.mark.parametrize(
+    ("facts", "said"),
+    [
+        ({"waves": 0.25, "occupancy": 0.25}, "launches only 25.0% of the blocks"),
+        ({"occupancy": 0.25, "occupancy_bound": 2}, "25%, held down by the limit on shared memory"),
+        ({"spilled_bytes": 64}, "spills 64 bytes a thread"),
+    ],
+)
+def test_limits_are_named_only_where_no_ceiling_is_reached(ksweep, facts, said):
+    def bounds(share):
+        case = Case({}, 100, work={"bytes": share * 1e8}, ceilings=CEILINGS, facts=facts)
+        return report_on(ksweep, [case]).said("bound")
+
+    assert said in bounds(0.2)[1] and len(bounds(0.9)) == 1
+
+
+@pytest.mark.parametrize(("within_steps", "is_bound"), [(30, True), (70, False)])
+def test_gaps_between_steps_count_as_launching(ksweep, within_steps, is_bound):
+    steps = [{"name": "scale", "kind": "kernel", "count": 30, "time_us": within_steps}]
+    said = report_on(ksweep, [Case({}, 100, facts={"steps": steps})]).said("bound")
     assert ["bound by launch" in sentence for sentence in said] == [True] * is_bound

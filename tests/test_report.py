@@ -173,3 +173,21 @@ def test_the_page_sorts_and_fits_in_a_browser(ksweep, width):
     process = subprocess.run(["chromium", *flags, page.as_uri()], capture_output=True, text=True)
     found = json.loads(re.search("<body>(.*)</body>", process.stdout)[1])
     assert found == {"sorted": ["3 1 2 0", "2 1 3 0"], "overflows": False, "images": [True]}
+
+
+def test_ceilings_limits_counters_and_notes_are_shown(ksweep):
+    more = {"ceilings": {"gb_per_s": 1000}, "work": {"bytes": 5e7}, "notes": ("No privilege.",)}
+    case = Case({}, 100, facts={"waves": 2.5}, readings={"bank_conflicts": 4096}, **more)
+    report = report_on(ksweep, [case])
+    assert [row[-1] for row in table_in(report.output)] == ["bank_conflicts", "4096"]
+    assert "Ceilings: 1000 GB/s" in report.output and "waves" not in report.output
+    assert "| memory_share | waves |\n|--:|--:|\n| 0.500 | 2.50 |" in report.text("report.md")
+    for text in (report.output, report.text("report.md"), report.text("report.html")):
+        assert "No privilege." in text and "4096" in text and "1000 GB/s" in text
+
+
+def test_many_counters_keep_the_summary_narrow(ksweep):
+    readings = {f"sm__counter_number_{number}.sum": 1000 + number for number in range(8)}
+    output = report_on(ksweep, [Case({}, 100, readings=readings)]).output.split("\nFiles")[0]
+    assert all(name in output and str(value) in output for name, value in readings.items())
+    assert max(map(len, output.splitlines())) <= 80

@@ -6,7 +6,7 @@
 #include "base/units.h"
 #include "report/describe.h"
 
-enum { MOST_ROWS_ON_A_PAGE = 10000, WIDEST_BESIDE_TIMES = 32 };
+enum { MOST_ROWS_ON_A_PAGE = 10000, WIDEST_BESIDE_TIMES = 32, WIDEST_APART = 64 };
 
 static const enum measure rates[] = {MEASURE_GB_PER_S, MEASURE_GFLOP_PER_S, MEASURE_ITEMS_PER_S};
 
@@ -114,6 +114,23 @@ static void add_details(const struct sheet *sheet, const struct shortlist *list,
     document_add_table(document, table);
 }
 
+/* In as many tables as keep each narrow. */
+static void add_observed_apart(const struct sheet *sheet, const struct shortlist *list,
+                               key_list observed, struct document *document) {
+    key_list some = {0};
+    size_t width = 0;
+    EACH(column, observed) {
+        size_t own = strlen((*column)->name) + 2;
+        if (width + own > WIDEST_APART) {
+            add_details(sheet, list, "Observed", some, document);
+            some.count = width = 0;
+        }
+        LIST_ADD(sheet->arena, some, *column);
+        width += own;
+    }
+    add_details(sheet, list, "Observed", some, document);
+}
+
 void cases_add_fastest(const struct sheet *sheet, const struct shortlist *list,
                        struct document *document) {
     struct arena *arena = sheet->arena;
@@ -138,7 +155,7 @@ void cases_add_fastest(const struct sheet *sheet, const struct shortlist *list,
             document, BLOCK_NOTE, "%zu more in results.csv%s.", list->left_out,
             ties ? arena_format(arena, ", %zu of them not shown to be slower than the best", ties)
                  : "");
-    add_details(sheet, list, "Observed", apart, document);
+    add_observed_apart(sheet, list, apart, document);
 }
 
 void cases_add_limits(const struct sheet *sheet, const struct shortlist *list,

@@ -5,24 +5,7 @@
 
 #include "base/file.h"
 #include "results/journal.h"
-
-static bool read_run(struct results_folder *folder, struct error *error) {
-    const char *path = path_join(&folder->arena, folder->path, "run.json");
-    struct text contents = {0};
-    json_error_t problem;
-    bool ok = file_read(path, &contents, error);
-    folder->run = ok ? json_loadb(text_string(&contents), contents.length, 0, &problem) : NULL;
-    text_release(&contents);
-    if (!folder->run)
-        return ok && error_set(error, "%s, line %d: %s", path, problem.line, problem.text);
-    double version = json_get_number(folder->run, "version");
-    if (version > RESULTS_FORMAT_VERSION)
-        return error_set(error, "%s: results format %.0f is newer than this ksweep", path, version);
-    const json_t *experiment = json_object_get(folder->run, "experiment");
-    folder->name = json_get_text(experiment, "name");
-    return (folder->name && json_get_text(experiment, "path")) ||
-           error_set(error, "%s names no experiment", path);
-}
+#include "results/provenance.h"
 
 bool results_folder_init(struct results_folder *folder, const char *path, struct error *error) {
     *folder = (struct results_folder){0};
@@ -30,15 +13,13 @@ bool results_folder_init(struct results_folder *folder, const char *path, struct
     while (path[0] && path[1] && string_ends(path, "/"))
         path = arena_copy(arena, path, strlen(path) - 1);
     folder->path = path;
-    const char *journal = path_join(arena, path, "journal.jsonl");
-    if (!file_exists(journal)) {
-        error_set(error, "%s is not a results folder: it has no journal.jsonl", path);
-        const char *latest = path_join(arena, path, "latest");
-        return file_exists(path_join(arena, latest, "journal.jsonl"))
-                   ? error_hint(error, "did you mean %s?", latest)
-                   : error_hint(error, "name a folder such as results/NAME/latest");
-    }
-    if (!read_run(folder, error) || !journal_read(journal, &folder->results, error))
+    struct provenance provenance = {0};
+    bool ok = provenance_read(&provenance, path, error);
+    folder->run = provenance.root;
+    folder->name = json_get_text(json_object_get(folder->run, "experiment"), "name");
+    if (ok && !folder->name)
+        return error_set(error, "%s/run.json names no experiment", path);
+    if (!ok || !journal_read(path_join(arena, path, JOURNAL_NAME), &folder->results, error))
         return false;
     sheet_init(&folder->sheet, &folder->results, arena);
     return true;

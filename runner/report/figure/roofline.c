@@ -118,12 +118,16 @@ void roofline_fill(const struct sheet *sheet, row_list all, key_list by, struct 
         return;
     key_list axes = by.count ? (key_list){0} : axes_varying(sheet, rows);
     EACH(axis, axes)
-        series_try_axis(sheet, rows, &by, *axis);
+        if (series_try_axis(sheet, rows, &by, *axis))
+            break;
     group_list groups = series_begin(sheet, rows, by, chart);
     const struct row *winner = winner_of(arena, rows);
     for (size_t i = 0; i < groups.count; i++)
         add_cases(arena, groups.items[i], winner, &chart->series.items[i]);
     add_roofs(sheet, rows, chart);
+    EACH(row, rows)
+        if (measure_at(MEASURE_MEMORY_SHARE, *row, (*row)->time.high) > 1)
+            strings_add_once(arena, &chart->notes, "A cache can lift a case above the slope.");
     if (rows.count < all.count)
         LIST_ADD(arena, chart->notes,
                  arena_format(arena, "Not drawn: %s without times, bytes or flops.",

@@ -36,15 +36,16 @@ static const char *describe_reach(struct arena *arena, struct reach reach) {
                         describe_measure(arena, reach.rate, reach.ceiling_rate));
 }
 
-/* What launching costs: the floor for each operation, and the gaps between a case's steps. */
+static const char *subject_of(const struct contest *contest) {
+    return contest->rows.count > 1 ? "The best case" : "This case";
+}
+
+/* What launching is known to cost: the timer's floor, and the gaps between a case's steps. */
 static double launch_us(const struct row *row, struct estimate time) {
-    double operations = row->steps.count == 0, within_steps = 0;
-    EACH(step, row->steps) {
-        operations += step->count;
-        within_steps += step->time.high;
-    }
-    double gaps = row->steps.count ? fmax(time.low - within_steps, 0) : 0;
-    return fmin(operations * fmax(row->facts[FACT_FLOOR_US], 0) + gaps, time.low);
+    double gaps = row->steps.count ? time.low : 0;
+    EACH(step, row->steps)
+        gaps -= step->time.high;
+    return fmin(fmax(row->facts[FACT_FLOOR_US], 0) + fmax(gaps, 0), time.low);
 }
 
 static bool may_be_cached(const struct inquiry *inquiry, const struct row *row) {
@@ -67,18 +68,17 @@ static void tell_hindrances(const struct inquiry *inquiry, const struct contest 
     if (row->steps.count)
         return;
     if (facts[FACT_WAVES] < MOSTLY)
-        inquiry_find(
-            inquiry, contest->name, "bound",
-            "The best case launches only %s%% of the blocks that the device can hold at once.",
-            units_number(100 * facts[FACT_WAVES]).text);
+        inquiry_find(inquiry, contest->name, "bound",
+                     "%s launches only %s%% of the blocks that the device can hold at once.",
+                     subject_of(contest), units_number(100 * facts[FACT_WAVES]).text);
     else if (facts[FACT_OCCUPANCY] < MOSTLY && bound.kind == VALUE_WORD)
         inquiry_find(inquiry, contest->name, "bound",
-                     "The best case has an occupancy of %.0f%%, held down by the limit on %s.",
-                     100 * facts[FACT_OCCUPANCY],
+                     "%s has an occupancy of %.0f%%, held down by the limit on %s.",
+                     subject_of(contest), 100 * facts[FACT_OCCUPANCY],
                      facts[FACT_OCCUPANCY_BOUND] == BOUND_SHARED ? "shared memory" : bound.word);
     if (facts[FACT_SPILLED_BYTES] > 0)
         inquiry_find(inquiry, contest->name, "bound",
-                     "Each thread of the best case spills %s for lack of registers.",
+                     "%s spills %s a thread for lack of registers.", subject_of(contest),
                      units_bytes(facts[FACT_SPILLED_BYTES]).text);
 }
 
@@ -101,7 +101,7 @@ static void tell_shares(const struct inquiry *inquiry, const struct contest *con
     else if (shares.count == 2 && memory.part.high < FAR && arithmetic.part.high < FAR)
         remark = ", so is bound by neither";
     if (shares.count)
-        inquiry_find(inquiry, contest->name, "bound", "The best case reaches %s%s.",
+        inquiry_find(inquiry, contest->name, "bound", "%s reaches %s%s.", subject_of(contest),
                      strings_join(arena, shares, " and "), remark);
     if (!(memory.part.high >= NEAR) && !(arithmetic.part.high >= NEAR))
         tell_hindrances(inquiry, contest);
@@ -120,14 +120,14 @@ void find_bound(const struct inquiry *inquiry, const struct contest *contest) {
             : arithmetic;
     double overhead_us = launch_us(row, time);
     if (is_bound_by(nearest))
-        inquiry_find(inquiry, contest->name, "bound",
-                     "The best case is bound by %s: it reaches %s.", nearest.ceiling,
+        inquiry_find(inquiry, contest->name, "bound", "%s is bound by %s: it reaches %s.",
+                     subject_of(contest), nearest.ceiling,
                      describe_reach(inquiry->sheet->arena, nearest));
     else if (overhead_us >= MOSTLY * time.high)
-        inquiry_find(
-            inquiry, contest->name, "bound",
-            "The best case is bound by launch: with no work it would still take %s of its %s.",
-            units_time(overhead_us).text, units_time(time.value).text);
+        inquiry_find(inquiry, contest->name, "bound",
+                     "%s is bound by launch: that takes %s of its %s.",
+                     subject_of(contest), units_time(overhead_us).text,
+                     units_time(time.value).text);
     else
         tell_shares(inquiry, contest, memory, arithmetic);
 }

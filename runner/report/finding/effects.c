@@ -7,7 +7,7 @@
 #include "report/describe.h"
 #include "report/finding/inquiry.h"
 
-enum { MOST_NAMED = 4 };
+enum { MOST_NAMED = 6 };
 
 struct effect {
     key_list axis;
@@ -101,17 +101,17 @@ static const char *compared(struct arena *arena, double ratio, const char *betwe
 }
 
 static void tell_at_best(const struct inquiry *inquiry, const struct contest *contest,
-                         const struct effect *effect) {
+                         struct effect effect) {
     const struct sheet *sheet = inquiry->sheet;
-    if (matters(effect))
+    if (matters(&effect))
         inquiry_find(inquiry, contest->name, "axes", "%s matters: at its best, %s takes %s %s.",
-                     name_of(effect), value_of(sheet, effect->worst, effect->axis),
-                     compared(sheet->arena, effect->ratio.value, ""),
-                     value_of(sheet, effect->best, effect->axis));
-    else if (stats_is_similar(effect->ratio))
+                     name_of(&effect), value_of(sheet, effect.worst, effect.axis),
+                     compared(sheet->arena, effect.ratio.value, ""),
+                     value_of(sheet, effect.best, effect.axis));
+    else if (stats_is_similar(effect.ratio))
         inquiry_find(inquiry, contest->name, "axes",
                      "%s hardly matters: at its best, each comes within %s of the fastest.",
-                     name_of(effect), describe_bound(sheet->arena, effect->ratio.high));
+                     name_of(&effect), describe_bound(sheet->arena, effect.ratio.high));
 }
 
 static void tell_large(const struct inquiry *inquiry, const struct contest *contest,
@@ -154,8 +154,9 @@ void find_effects(const struct inquiry *inquiry, const struct contest *contest) 
     key_list columns = axes_varying(sheet, contest->kin);
     axis_list axes = axes_of(sheet, columns);
     effect_list large = {0}, small = {0}, tied = {0};
-    LIST_ADD(sheet->arena, tied,
-             effect_of(sheet, contest->rows, sheet_variant_key(sheet), contest->margin));
+    if (!inquiry->is_sample)
+        tell_at_best(inquiry, contest,
+                     effect_of(sheet, contest->rows, sheet_variant_key(sheet), contest->margin));
     EACH(axis, axes) {
         struct effect effect =
             effect_of(sheet, rows_along(sheet, contest, columns, *axis), *axis, contest->margin);
@@ -166,11 +167,11 @@ void find_effects(const struct inquiry *inquiry, const struct contest *contest) 
         else if (stats_is_similar(effect.ratio))
             LIST_ADD(sheet->arena, small, effect);
     }
-    EACH(effect, tied)
-        if (!inquiry->is_sample)
-            tell_at_best(inquiry, contest, effect);
     if (large.count)
         tell_large(inquiry, contest, large);
+    EACH(effect, tied)
+        if (!inquiry->is_sample)
+            tell_at_best(inquiry, contest, *effect);
     if (small.count && !inquiry->is_sample)
         tell_small(inquiry, contest, small);
 }
