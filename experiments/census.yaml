@@ -14,6 +14,7 @@ buffers:
   out: {count: points, role: out}
 reference: {source: ../kernels/census/reference.c}
 work: {items: points}
+observe: [load_coalescing]
 
 variants:
   image:

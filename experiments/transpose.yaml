@@ -19,6 +19,7 @@ launch:
   block: {x: 32, y: 8}
 reference: {source: ../kernels/transpose/reference.c, kernel: transpose}
 work: {bytes: 2 * sizeof(float) * side * side}
+observe: [load_coalescing, store_coalescing, bank_conflicts]
 repetitions: 3
 restarts: 3                 # each fills gigabytes
 

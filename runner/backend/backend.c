@@ -74,6 +74,13 @@ bool backend_for_source(const char *path, enum backend_id *backend) {
     return false;
 }
 
+bool backend_probe(enum backend_id backend, struct arena *arena, device_list *devices,
+                   struct failure *failure) {
+    if (!backends[backend].driver)
+        return failure_set(failure, STATUS_SKIPPED, "this ksweep was built without its toolkit");
+    return backends[backend].driver->probe(arena, devices, failure);
+}
+
 const char *backend_spell(enum backend_id backend, const char *word) {
     static const char *const everywhere[] = {"char", "bool", "size_t", "ptrdiff_t"};
     enum element_type type;

@@ -27,6 +27,9 @@ extern const struct backend backends[BACKEND_COUNT];
 
 string_list backend_names(struct arena *arena);
 bool backend_for_source(const char *path, enum backend_id *backend);
+/* Starts its driver in this process. */
+bool backend_probe(enum backend_id backend, struct arena *arena, device_list *devices,
+                   struct failure *failure);
 /* A word as the backend's language has it: "uint8" becomes "unsigned char". Others stay. */
 const char *backend_spell(enum backend_id backend, const char *word);
 

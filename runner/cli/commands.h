@@ -8,6 +8,7 @@ extern const struct command plan_command;
 extern const struct command devices_command;
 extern const struct command report_command;
 extern const struct command compare_command;
+extern const struct command replay_command;
 extern const struct command resume_command;
 extern const struct command submit_command;
 extern const struct command merge_command;

@@ -30,11 +30,27 @@ static void provide_pocl_cache(struct arena *arena) {
         setenv("POCL_CACHE_DIR", own, 0);
 }
 
+static void choose_first(struct survey *survey, enum backend_id backend, const char *absence) {
+    EACH(device, survey->devices[backend])
+        if (!survey->chosen[backend] || (device->is_gpu && !survey->chosen[backend]->is_gpu))
+            survey->chosen[backend] = device;
+    survey->absences[backend] =
+        arena_string(&survey->arena, absence ? absence : "it has no device");
+}
+
+static void probe_here(struct survey *survey, enum backend_id backend) {
+    struct failure failure;
+    bool ok = backend_probe(backend, &survey->arena, &survey->devices[backend], &failure);
+    choose_first(survey, backend, ok ? NULL : failure.reason);
+}
+
 bool survey_start(struct survey *survey, const bool *wanted, struct error *error) {
     if (wanted[BACKEND_OPENCL])
         provide_pocl_cache(&survey->arena);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        if (!wanted[backend])
+        if (wanted[backend] && survey->is_in_process)
+            probe_here(survey, backend);
+        if (!wanted[backend] || survey->is_in_process)
             continue;
         if (!(survey->probes[backend] = child_new((string_list){0}, error)))
             return false;
@@ -51,11 +67,7 @@ static void take_reply(struct survey *survey, enum backend_id backend, struct re
     struct wire copy = wire_reading(written.bytes.bytes, written.bytes.length, &survey->arena);
     wire_devices(&copy, &survey->devices[backend]);
     wire_release(&written);
-    EACH(device, survey->devices[backend])
-        if (!survey->chosen[backend] || (device->is_gpu && !survey->chosen[backend]->is_gpu))
-            survey->chosen[backend] = device;
-    const char *reason = reply->measurement.reason;
-    survey->absences[backend] = arena_string(&survey->arena, reason ? reason : "it has no device");
+    choose_first(survey, backend, reply->measurement.reason);
 }
 
 void survey_finish(struct survey *survey) {

@@ -6,7 +6,8 @@
 /* A zeroed one is empty. */
 struct survey {
     struct child *probes[BACKEND_COUNT]; /* until someone takes one as a first worker */
-    bool uses_streams; /* which such a worker must know before it starts the driver */
+    bool uses_streams;  /* which such a worker must know before it starts the driver */
+    bool is_in_process; /* for `replay`, which has no children and loads the drivers itself */
     struct arena arena;
     device_list devices[BACKEND_COUNT];
     const struct device_info *chosen[BACKEND_COUNT];

@@ -20,13 +20,6 @@ struct worker {
     struct rig rig;
 };
 
-static bool probe(enum backend_id backend, struct arena *arena, struct reply *reply,
-                  struct failure *failure) {
-    if (!backends[backend].driver)
-        return failure_set(failure, STATUS_SKIPPED, "this ksweep was built without its toolkit");
-    return backends[backend].driver->probe(arena, &reply->devices, failure);
-}
-
 static bool answer(struct worker *worker, const struct request *request, struct arena *arena,
                    struct reply *reply, struct failure *failure) {
     const char *setting = backends[request->device.backend].without_streams;
@@ -34,7 +27,8 @@ static bool answer(struct worker *worker, const struct request *request, struct 
         !request->uses_streams)
         putenv((char *)setting);
     switch (request->kind) {
-    case REQUEST_PROBE: return probe(request->device.backend, arena, reply, failure);
+    case REQUEST_PROBE:
+        return backend_probe(request->device.backend, arena, &reply->devices, failure);
     case REQUEST_WATCH: reply->measurement.warnings = monitor_watch(&request->device); return true;
     case REQUEST_COMPILE: return builder_build(&worker->builder, request, arena, reply, failure);
     case REQUEST_PREBUILD:

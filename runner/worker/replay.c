@@ -1,0 +1,83 @@
+#include "worker/replay.h"
+
+#include <sched.h>
+
+#include "base/file.h"
+#include "worker/build.h"
+#include "worker/check.h"
+#include "worker/run.h"
+
+static const double NO_DEADLINE_S = 1e9;
+
+/* With line numbers, which gives each program another key. */
+static bool compile(struct job *job, struct request request, struct arena *arena,
+                    struct failure *failure) {
+    struct builder builder = {0};
+    bool ok = true;
+    EACH(entry, job->programs) {
+        const char *flag = backends[entry->program->backend].debug_flag;
+        struct reply reply = {0};
+        request.program = *entry->program;
+        request.program.flags = (string_list){0};
+        EACH(own, entry->program->flags)
+            LIST_ADD(arena, request.program.flags, *own);
+        if (flag)
+            LIST_ADD(arena, request.program.flags, flag);
+        entry->key = program_key(&request.program);
+        ok = ok && builder_build(&builder, &request, arena, &reply, failure);
+    }
+    builder_release(&builder);
+    return ok;
+}
+
+static bool launch_and_check(const struct replay *replay, struct trial *trial,
+                             struct failure *failure) {
+    folder_remove(replay->scratch);
+    for (unsigned launch = 1; launch <= replay->launches; launch++) {
+        if (trial_launch(trial, CACHE_WARM, 0, failure) && check_launch(trial, true, failure))
+            continue;
+        if (launch > 1)
+            failure_explain(failure, ", in launch %u", launch);
+        return false;
+    }
+    return true;
+}
+
+static bool run(const struct replay *replay, struct job *job, struct failure *failure) {
+    struct arena arena = {0};
+    struct beacon unwatched = {0};
+    struct rig rig = {0};
+    struct measurement unused = measurement_new(STATUS_OK, NULL);
+    struct trial trial = {&rig, job, &arena, .measurement = &unused};
+    struct request request = {.device = *replay->devices[job->backend],
+                              .scratch = replay->scratch,
+                              .compile_timeout_s = NO_DEADLINE_S,
+                              .timer = TIMER_HOST};
+    job->sampling.timeout_s = NO_DEADLINE_S;
+    bool ok = device_admits(&request.device, job, failure) &&
+              compile(job, request, &arena, failure) &&
+              rig_init(&rig, &request, &unwatched, failure) &&
+              rig_stage(&rig, job, job->output_prefix ? 0 : replay->restart, failure) &&
+              trial_init(&trial, failure) &&
+              (job->output_prefix ? trial_produce(&trial, failure)
+                                  : launch_and_check(replay, &trial, failure));
+    if (ok || !failure->is_fatal) {
+        trial_release(&trial);
+        rig_release(&rig);
+        arena_release(&arena);
+    }
+    return ok;
+}
+
+bool replay_run(const struct replay *replay, struct failure *failure) {
+    cpu_set_t cores;
+    sched_getaffinity(0, sizeof cores, &cores);
+    EACH(helper, replay->helpers) {
+        if (!run(replay, *helper, failure)) {
+            failure_explain(failure, ", in the setup or the reference");
+            return false;
+        }
+        sched_setaffinity(0, sizeof cores, &cores); /* a kernel on the host pins its caller */
+    }
+    return run(replay, replay->job, failure);
+}

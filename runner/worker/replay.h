@@ -1,0 +1,16 @@
+/* A case from its source to its checked launches, all in the calling process and with no deadline,
+ * for a debugger, a sanitizer or a profiler to watch. The host does the checks, and nothing is
+ * evicted or traced, so that the only kernels that run are the experiment's. */
+#pragma once
+
+#include "job/device.h"
+
+struct replay {
+    const struct device_info *const *devices; /* of each backend */
+    LIST(struct job *) helpers;               /* the setup and the reference, in order */
+    struct job *job;
+    const char *scratch; /* is removed before the first launch, which the process may not survive */
+    unsigned restart, launches;
+};
+
+bool replay_run(const struct replay *replay, struct failure *failure);

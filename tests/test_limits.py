@@ -1,0 +1,72 @@
+"""What limits a kernel: its resources, and its device's ceilings."""
+
+import json
+
+import pytest
+
+HUNGRY = """
+    source: access.cu
+    kernel: hungry
+    defines: {STRIDE: 1, VALUES: 2, BLOCKS: 1}
+    buffers: {in: {type: float, count: 1024}, out: {type: float, count: 32, role: out}}
+    args: [in, out, int: 2]
+    launch: {grid: 4 * device.compute_units, block: 256}
+    reference: ~
+    variants:
+      warps: {buffers: &whole {out: {count: 256}}}
+      blocks: {launch: {block: 32}}
+      registers: {buffers: *whole, defines: {VALUES: 100}}
+      shared: {buffers: *whole, launch: {shared: device.shared_bytes}}
+      spilling: {buffers: *whole, defines: {VALUES: 100, BLOCKS: 4}, compiler: [nvrtc, nvcc]}
+"""
+
+
+def ceilings_of(run):
+    records = map(json.loads, (run.folder / "journal.jsonl").read_text().splitlines())
+    return [record["values"] for record in records if record["record"] == "ceilings"]
+
+
+@pytest.mark.backends("cuda")
+def test_occupancy_names_its_bound_and_spills_are_counted(ksweep, backend):
+    run = ksweep.run(ksweep.experiment(HUNGRY), *backend.flags)
+    for bound in ("warps", "blocks", "registers", "shared"):
+        row = run.row(variant=bound)
+        assert (row["occupancy_bound"], row["spilled_bytes"]) == (bound, "0")
+        assert (row["kernel_max_block"], row["block_multiple"]) == ("256", "32")
+    assert run.row(variant="warps")["occupancy"] == "1"
+    assert run.row(variant="shared")["waves"] == "4"
+    assert [int(row["spilled_bytes"]) > 100 for row in run.where(variant="spilling")] == [True] * 2
+
+
+@pytest.mark.backends("opencl")
+def test_opencl_gives_the_kernels_work_group_limits(ksweep, backend):
+    row = ksweep.run(ksweep.experiment(), *backend.flags).row()
+    assert int(row["kernel_max_block"]) >= 64 >= int(row["block_multiple"]) >= 1
+
+
+def test_shares_are_of_ceilings_that_are_measured_once_and_kept(ksweep, backend):
+    file = ksweep.experiment("""
+        work: {bytes: 8 * n, flops: n}
+        restarts: 2
+        variants: {floats: {}, doubles: {buffers: {spare: {type: double, count: 1}}}}
+    """)
+    run = ksweep.run(file, *backend.flags)
+    (ceilings,) = ceilings_of(run)
+    ksweep("report", run.folder)
+    for kind in ("float", "double"):
+        row = {k: float(v) for k, v in run.row(variant=kind + "s").items() if "_s" in k and v}
+        assert row["memory_share"] == pytest.approx(row["gb_per_s"] / ceilings["gb_per_s"])
+        assert row["arithmetic_share"] == pytest.approx(
+            row["gflop_per_s"] / ceilings[kind + "_gflop_per_s"]
+        )
+
+
+@pytest.mark.backends("cpu")
+def test_without_ceilings_the_shares_are_empty_and_the_times_stand(ksweep, backend):
+    picky = ksweep.write("cc", '#!/bin/sh\ncase "$*" in *-fopenmp*) exit 1;; esac\nexec cc "$@"\n')
+    picky.chmod(0o755)
+    file = ksweep.experiment("work: {bytes: 8 * n}")
+    run = ksweep.run(file, *backend.flags, env={"CC": str(picky)})
+    assert (run.row()["status"], run.row()["memory_share"]) == ("ok", "")
+    assert "the ceilings are unknown" in run.process.stdout
+    assert not ceilings_of(ksweep.run(ksweep.experiment(), *backend.flags))

@@ -1,0 +1,99 @@
+"""`ksweep replay`, alone and under the tools that it is for."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+from driver import BINARY, DEADLINE_S
+
+STRAY = """
+    source: {cuda: bounds.c, opencl: bounds.c, cpu: bounds.c}
+    kernel: stray_write
+    params: {n: 1024, offset: [-4, 4096]}
+    args: [src, dst, int: n, dst, long: offset]
+"""
+
+
+def under(tool, ksweep, *args):
+    """Everything that the tool and the replay print."""
+    words = shlex.split(tool)
+    if not shutil.which(words[0]):
+        pytest.skip(f"no {words[0]}")
+    return subprocess.run(
+        [*words, BINARY, "replay", *args],
+        env=ksweep.environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=DEADLINE_S,
+    ).stdout
+
+
+def test_the_command_in_a_log_shows_the_fault_again_from_the_stored_sources(ksweep, backend):
+    file = ksweep.experiment(STRAY)
+    out = ksweep.folder / "it's here"
+    ksweep("run", file, *backend.flags, "--set", "offset=-4", "--out", out, status=1)
+    (log,) = (out / "logs").iterdir()
+    command = shlex.split(re.search(r"ksweep (replay .*)", log.read_text())[1])
+    (ksweep.folder / "bounds.c").unlink()
+    before = sorted(out.rglob("*"))
+    (temporary := ksweep.folder / "tmp").mkdir()
+    replayed = ksweep(*command, status=1, env={"TMPDIR": str(temporary)})
+    assert re.match(r"wrong: .*dst\[-1\]", replayed.stdout)
+    assert sorted(out.rglob("*")) == before
+    assert not list(temporary.glob("scratch-*"))
+
+
+def test_a_right_case_passes_with_its_setup_and_reference(ksweep, backend):
+    file = ksweep.experiment("""
+        setup:
+          source: twice.c
+          buffers: {seed: {type: float, count: n, role: scratch, init: 3}}
+          args: [seed, src, int: n]
+        launch: {items: n, block: [32, 64]}
+    """)
+    run = ksweep.run(file, *backend.flags)
+    case = run.rows[-1]["case"]
+    assert ksweep("replay", run.folder, case).stdout == "Every check passed in 1 launch.\n"
+    assert "in 3 launches" in ksweep("replay", run.folder, case[:6], "--launches", 3).stdout
+    assert "has no case 'nothing'" in ksweep("replay", run.folder, "nothing", status=2).stderr
+
+
+@pytest.mark.backends("cpu", "cuda")
+def test_a_case_that_fails_late_is_launched_until_it_does(ksweep, cases, backend):
+    only = "variant == bad_value and first == 5"
+    run = ksweep.run(cases / "sometimes.yaml", *backend.flags, "--only", only, status=1)
+    assert "in launch 5" in ksweep("replay", run.folder, run.row()["case"], status=1).stdout
+
+
+@pytest.mark.backends("cpu")
+def test_gdb_and_valgrind_name_the_line_that_crashes(ksweep, backend):
+    run = ksweep.run(ksweep.experiment(STRAY), *backend.flags, offset=4096, status=1)
+    case = run.row(status="crashed")["case"]
+    assert "bounds.c:6" in under("gdb -q -batch -ex run -ex bt --args", ksweep, run.folder, case)
+    report = under("valgrind -q", ksweep, run.folder, case)
+    assert re.search(r"Invalid write of size 1\n.*bounds\.c:6", report)
+    assert report.index("Invalid write") == report.index("Invalid") and "uninit" not in report
+
+
+@pytest.mark.backends("cuda")
+def test_compute_sanitizer_names_the_line_that_crashes(ksweep, backend):
+    run = ksweep.run(ksweep.experiment(STRAY), *backend.flags, offset=4096, status=1)
+    report = under("compute-sanitizer", ksweep, run.folder, run.row(status="crashed")["case"])
+    assert re.search(r"Invalid __global__ write of size 1 .*\n.*bounds\.c:6", report)
+
+
+@pytest.mark.backends("cuda")
+@pytest.mark.alone
+def test_nsight_compute_sees_one_launch_of_the_kernel_and_no_other(ksweep, backend):
+    run = ksweep.run(ksweep.experiment(), *backend.flags)
+    tool = "ncu --clock-control none --metrics sm__inst_executed.sum"
+    report = under(tool, ksweep, run.folder, run.row()["case"])
+    if "ERR_NVGPUCTRPERM" in report:
+        pytest.skip(f"user {os.getuid()} may not read the GPU's counters")
+    assert re.findall(r'Profiling "(\w+)', report) == ["twice"]
+    assert "Every check passed" in report
