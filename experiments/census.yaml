@@ -72,3 +72,7 @@ claims:
   - says: In the volume, swapping costs a factor of five
     cases: on_gpu and variant == volume and block_x == 32
     holds: best(order == swapped).time_us > 5 * best(order == straight).time_us
+  - says: Swapped, a load uses one byte of each 32 that it fetches; straight, over half of them
+    cases: backend == cuda and block_x == 32 and block_y == 4
+    per: [variant]
+    holds: best(order == swapped).load_coalescing < 0.04 and best(order == straight).load_coalescing > 0.5

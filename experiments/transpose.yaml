@@ -69,6 +69,14 @@ claims:
   - says: Bank conflicts cost half as much time again
     cases: *large
     holds: best(variant == tiled).time_us > 1.5 * best(variant == padded).time_us
+  - says: Of the 32 bytes that a naive store moves, 4 are wanted; through a tile, all are
+    cases: *large
+    holds: >-
+      best(variant == naive).store_coalescing < 0.13 and
+      best(variant == tiled).store_coalescing > 0.99
+  - says: Padding removes nineteen in twenty of the tile's bank conflicts
+    cases: *large
+    holds: best(variant == padded).bank_conflicts < best(variant == tiled).bank_conflicts / 20
   - says: The tuned transpose has nine tenths of the speed of the fastest copy
     cases: *large
     holds: >-

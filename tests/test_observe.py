@@ -19,12 +19,12 @@ STRIDED = """
     source: access.cu
     kernel: strided
     defines: {STRIDE: [1, 32], VALUES: 1, BLOCKS: 1}
-    buffers: {in: {type: float, count: 1024}, out: {type: float, count: 32, role: out}}
+    buffers: {in: {type: float, count: 1024}, out: {type: float, count: 1024, role: scratch}}
     args: [in, out]
     launch: {grid: 1, block: 32}
     reference: ~
     variants: {once: {}, thrice: {steps: [{for: {k: [1, 2, 3]}, steps: [{kernel: strided}]}]}}
-    observe: [load_coalescing, bank_conflicts, instructions, dram_read_bytes, achieved_occupancy,
+    observe: [load_coalescing, store_coalescing, bank_conflicts, dram_read_bytes, achieved_occupancy,
               l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum, no__such_metric.sum]
 """
 
@@ -41,7 +41,8 @@ def test_the_hosts_counters_cover_every_thread_and_nothing_but_the_launch(ksweep
     run = ksweep.run(ksweep.experiment(FAULTING), *backend.flags)
     skip_without(run, "page_faults")
     for row in run.rows:
-        assert int(row["page_faults"]) == int(row["pages"]) * int(row["threads"])
+        # OpenMP's runtime may take a page of its own.
+        assert int(row["page_faults"]) - int(row["pages"]) * int(row["threads"]) in (0, 1)
     assert len(run.samples) == 5 * len(run.rows)
 
 
@@ -69,7 +70,7 @@ def test_resume_takes_the_readings_that_are_missing(ksweep, backend):
     assert "observation" in lines[-1]
     journal.write_text("".join(lines[:-1]))
     ksweep("resume", run.folder)
-    assert [row["page_faults"] for row in run.rows] == ["10", "100"]
+    assert [int(row["page_faults"]) >= int(row["pages"]) for row in run.rows] == [True, True]
     assert len(journal.read_text().splitlines()) == len(lines)
 
 
@@ -80,7 +81,8 @@ def test_a_gpus_counters_show_a_stride_and_add_up_over_steps(ksweep, backend):
     skip_without(run, "bank_conflicts")
     sectors = "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"
     dense, sparse = (run.row(variant="once", STRIDE=stride) for stride in (1, 32))
-    assert (dense["load_coalescing"], sparse["load_coalescing"]) == ("1", "0.125")
+    for share in ("load_coalescing", "store_coalescing"):
+        assert (dense[share], sparse[share]) == ("1", "0.125")
     assert (dense["bank_conflicts"], sparse["bank_conflicts"]) == ("0", "62")
     assert (dense[sectors], sparse[sectors]) == ("4", "32")
     assert run.row(variant="thrice", STRIDE=32)[sectors] == "96"

@@ -1,9 +1,9 @@
-// One block, whose loads are STRIDE floats apart in global memory and in shared memory.
+// One block, whose accesses are STRIDE floats apart in global memory and in shared memory.
 __global__ void strided(const float *in, float *out) {
     __shared__ float tile[32 * STRIDE];
     tile[threadIdx.x * STRIDE] = in[threadIdx.x * STRIDE];
     __syncthreads();
-    out[threadIdx.x] = tile[(31 - threadIdx.x) * STRIDE];
+    out[threadIdx.x * STRIDE] = tile[(31 - threadIdx.x) * STRIDE];
 }
 
 // Keeps VALUES floats alive in each thread, of which BLOCKS blocks of 256 must fit at once.

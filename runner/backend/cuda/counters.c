@@ -15,6 +15,7 @@ bool cuda_count(struct device *device, const struct counting *counting, struct f
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
+#include <math.h>
 
 #include "backend/cuda/toolkit.h"
 
@@ -32,22 +33,22 @@ bool cuda_count(struct device *device, const struct counting *counting, struct f
 
 enum { MOST_PASSES = 1000 };
 
+/* CUPTI has a ratio for coalescing, but on an H100 the one for stores read 100% for scattered ones. */
 static const struct metric {
     const char *name;
     double scale;
+    const char *over; /* what it is divided by, or NULL */
 } metrics[OBSERVABLE_COUNT] = {
-    [OBSERVABLE_LOAD_COALESCING] = {"smsp__sass_average_data_bytes_per_sector_mem_global_op_ld.pct",
-                                    0.01},
-    [OBSERVABLE_STORE_COALESCING] =
-        {"smsp__sass_average_data_bytes_per_sector_mem_global_op_st.pct", 0.01},
-    [OBSERVABLE_BANK_CONFLICTS] = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", 1},
-    [OBSERVABLE_L1_HIT_RATE] = {"l1tex__t_sector_hit_rate.pct", 0.01},
-    [OBSERVABLE_L2_HIT_RATE] = {"lts__t_sector_hit_rate.pct", 0.01},
-    [OBSERVABLE_DRAM_READ_BYTES] = {"dram__bytes_read.sum", 1},
-    [OBSERVABLE_DRAM_WRITE_BYTES] = {"dram__bytes_write.sum", 1},
-    [OBSERVABLE_ACHIEVED_OCCUPANCY] = {"sm__warps_active.avg.pct_of_peak_sustained_active", 0.01},
-    [OBSERVABLE_CYCLES] = {"sm__cycles_active.max", 1},
-    [OBSERVABLE_INSTRUCTIONS] = {"smsp__inst_executed.sum", 1},
+    [OBSERVABLE_LOAD_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_ld.sum", 1, "l1tex__t_bytes_pipe_lsu_mem_global_op_ld.sum"},
+    [OBSERVABLE_STORE_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_st.sum", 1, "l1tex__t_bytes_pipe_lsu_mem_global_op_st.sum"},
+    [OBSERVABLE_BANK_CONFLICTS] = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", .scale = 1},
+    [OBSERVABLE_L1_HIT_RATE] = {"l1tex__t_sector_hit_rate.pct", .scale = 0.01},
+    [OBSERVABLE_L2_HIT_RATE] = {"lts__t_sector_hit_rate.pct", .scale = 0.01},
+    [OBSERVABLE_DRAM_READ_BYTES] = {"dram__bytes_read.sum", .scale = 1},
+    [OBSERVABLE_DRAM_WRITE_BYTES] = {"dram__bytes_write.sum", .scale = 1},
+    [OBSERVABLE_ACHIEVED_OCCUPANCY] = {"sm__warps_active.avg.pct_of_peak_sustained_active", .scale = 0.01},
+    [OBSERVABLE_CYCLES] = {"sm__cycles_active.max", .scale = 1},
+    [OBSERVABLE_INSTRUCTIONS] = {"smsp__inst_executed.sum", .scale = 1},
 };
 
 /* Set up once, since all of a run's cases name the same counters. */
@@ -88,7 +89,7 @@ static struct metric metric_for(const char *name) {
     enum observable observable = observable_named(name);
     return observable < OBSERVABLE_COUNT
                ? metrics[observable]
-               : (struct metric){observable == OBSERVABLE_GPU_METRIC ? name : NULL, 1};
+               : (struct metric){observable == OBSERVABLE_GPU_METRIC ? name : NULL, .scale = 1};
 }
 
 static bool start_host(struct profiler *profiler, const struct device *device) {
@@ -109,15 +110,17 @@ static bool start_host(struct profiler *profiler, const struct device *device) {
     return ok;
 }
 
-/* One metric at a time, so that a misspelt one costs only itself. */
+/* One at a time, so that a misspelt one costs only itself. */
+static void add_metric(struct profiler *profiler, const char *name) {
+    PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics_Params, add, profiler->host, &name, 1);
+    if (name && profiler->api.cuptiProfilerHostConfigAddMetrics(&add) == CUPTI_SUCCESS)
+        strings_add_once(profiler->arena, &profiler->metrics, arena_string(profiler->arena, name));
+}
+
 static bool configure(struct profiler *profiler, const struct counting *counting) {
     EACH(counter, counting->counters) {
-        const char *name = metric_for((*counter)->name).name;
-        PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics_Params, add, .pHostObject = profiler->host,
-                   .ppMetricNames = &name, .numMetrics = 1);
-        if (name && profiler->api.cuptiProfilerHostConfigAddMetrics(&add) == CUPTI_SUCCESS)
-            strings_add_once(profiler->arena, &profiler->metrics,
-                             arena_string(profiler->arena, name));
+        add_metric(profiler, metric_for((*counter)->name).name);
+        add_metric(profiler, metric_for((*counter)->name).over);
     }
     PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize_Params, size, .pHostObject = profiler->host);
     if (!profiler->metrics.count || !TRY(cuptiProfilerHostGetConfigImageSize, size))
@@ -205,11 +208,12 @@ static void evaluate(struct session *session) {
         return;
     EACH(counter, session->counting->counters) {
         struct metric metric = metric_for((*counter)->name);
-        int position = strings_find(profiler->metrics, metric.name);
-        if (position >= 0) {
-            (*counter)->reading = values[position] * metric.scale;
-            (*counter)->absence = "some cases do nothing that it counts";
-        }
+        int above = strings_find(profiler->metrics, metric.name), below = strings_find(profiler->metrics, metric.over);
+        if (above < 0 || (metric.over && below < 0))
+            continue;
+        double divisor = metric.over ? values[below] : 1;
+        (*counter)->reading = divisor ? values[above] * metric.scale / divisor : NAN;
+        (*counter)->absence = "in cases that make no such access";
     }
 }
 
