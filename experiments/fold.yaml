@@ -11,6 +11,7 @@ params:
   longest: 100_000 if on_gpu else 10_000
   iterations: longest
   factor: 1664525
+  at_once: 256 * device.compute_units   # a multiply-add takes 4 cycles, and a unit starts 64 a cycle
 defines:
   WORDS: 1
 buffers:
@@ -74,6 +75,9 @@ claims:
   - says: 16,384 items take no longer than 32
     cases: &blocks_of_32 variant == fold and block == 32
     holds: best(n == 16384).time_us < 1.1 * best(n == 32).time_us
+  - says: The knee is where the card's size predicts, at 256 items for each compute unit
+    cases: on_gpu and variant == fold and block == 32
+    holds: knee(n).n <= knee(n).at_once and knee(n).at_once < 2 * knee(n).n
   - says: Well past the knee, twice the items take twice as long
     cases: *blocks_of_32
     holds: best(n == 2^20).time_us > 1.8 * best(n == 2^19).time_us

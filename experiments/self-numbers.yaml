@@ -23,6 +23,7 @@ launch:
 where: [n % SEGMENT == 0]
 reference: {source: ../kernels/self-numbers/reference.c, kernel: sieve}
 work: {items: n}
+observe: [instructions, store_coalescing]
 
 variants:
   plain: {launch: {items: n}}
