@@ -66,6 +66,7 @@ def test_sources_and_includes_in_any_form_run_and_resume(ksweep, backend):
 
 def test_nvrtc_compiles_them_too(ksweep):
     path = write_project(ksweep.folder / FOLDER, "cuda")
+    (path.parent / "dos.h").write_text("#error this one is not beside the source\n")
     process = ksweep("plan", path, "--set=compiler=nvrtc", "--compile=sm_90", status=None)
     if process.returncode == 3:
         pytest.skip(process.stderr)

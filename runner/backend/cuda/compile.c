@@ -139,8 +139,10 @@ static bool compile_with_nvrtc(const struct compiler *compiler, const struct bui
                                struct failure *failure) {
     const char *name = build->program->kernel;
     string_list options = nvrtc_options(compiler, build);
+    /* It looks for an include beside this file before anywhere else. */
+    const char *file = path_join(build->arena, source_folder(build), "ksweep.cu");
     nvrtcProgram handle;
-    if (compiler->nvrtc.nvrtcCreateProgram(&handle, text->bytes, "ksweep.cu", 0, NULL, NULL) !=
+    if (compiler->nvrtc.nvrtcCreateProgram(&handle, text->bytes, file, 0, NULL, NULL) !=
         NVRTC_SUCCESS)
         return source_fail(build, "NVRTC did not start", failure);
     bool ok = (!name || compiler->nvrtc.nvrtcAddNameExpression(handle, name) == NVRTC_SUCCESS) &&
