@@ -106,6 +106,11 @@ static bool apply_case(const json_t *record, struct results *results, struct are
            error_set(error, "two cases are named %s", case_name(summary.id).text);
 }
 
+/* Clocks count nanoseconds in 64 bits. */
+static bool is_time(double microseconds) {
+    return microseconds >= 0 && microseconds < 0x1p64 / 1e3;
+}
+
 static void put_steps(json_t *record, const struct measurement *measurement) {
     json_t *steps = json_array();
     EACH(step, measurement->steps)
@@ -126,7 +131,7 @@ static bool get_steps(const json_t *record, struct measurement *measurement, str
         json_unpack(each, "{ss,si,sF,ss}", "name", &step.name, "count", &count, "time_us",
                     &step.time_us, "kind", &kind);
         int found = strings_find(STRINGS(operation_names), kind);
-        if (found < 0)
+        if (found < 0 || !is_time(step.time_us))
             return error_set(error, "a step is incomplete");
         step.kind = (enum operation_kind)found;
         step.count = (unsigned)count;
@@ -168,8 +173,11 @@ static bool apply_measurement(const json_t *record, struct results *results, str
     struct measurement measurement = measurement_new(status, json_get_text(record, "reason"));
     size_t index;
     const json_t *time;
-    json_array_foreach(json_object_get(record, "times_us"), index, time)
+    json_array_foreach(json_object_get(record, "times_us"), index, time) {
+        if (!is_time(value_real(json_to_value(time))))
+            return error_set(error, "a measurement holds a time that no clock gives");
         LIST_ADD(arena, measurement.times_us, json_number_value(time));
+    }
     if (status_has_times(measurement.status) && (timer <= 0 || !measurement.times_us.count))
         return error_set(error, "a measurement lacks its timer or times");
     measurement.timer = timer > 0 ? (enum timer)timer : TIMER_AUTO;
