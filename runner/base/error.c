@@ -1,9 +1,19 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+
+/* The end of the first `count` characters, of `size` bytes of UTF-8 at most. */
+static size_t skip_characters(const char *text, size_t size, size_t count) {
+    size_t end = 0;
+    for (; count && end < size; count--)
+        for (end++; end < size && (text[end] & 0xc0) == 0x80;)
+            end++;
+    return end;
+}
 
 /* Keeps the line, or of a long one the part around the column. */
 static void keep_excerpt(struct error *error, const char *line) {
@@ -12,25 +22,32 @@ static void keep_excerpt(struct error *error, const char *line) {
     if (!line)
         return;
     size_t length = strcspn(line, "\r\n");
-    size_t start = error->column > 120 && error->column <= length ? error->column - 60 : 0;
-    snprintf(error->excerpt, sizeof error->excerpt, "%.*s", (int)(length - start), line + start);
+    unsigned skipped = error->column > 120 && error->column <= length ? error->column - 60 : 0;
+    size_t start = skip_characters(line, length, skipped), size = length - start;
+    if (size >= sizeof error->excerpt)
+        for (size = sizeof error->excerpt - 1; size && (line[start + size] & 0xc0) == 0x80;)
+            size--;
+    snprintf(error->excerpt, sizeof error->excerpt, "%.*s", (int)size, line + start);
     for (char *character = error->excerpt; *character; character++)
         if ((unsigned char)*character < ' ')
             *character = ' ';
-    error->caret = error->column - (unsigned)start;
+    error->caret = error->column - skipped;
 }
 
 void error_record(struct error *error, struct location at, const char *format, ...) {
-    struct error fresh = {.line = at.line, .column = at.column}; /* arguments may be in `error` */
+    char message[sizeof error->message]; /* arguments may be in `error` */
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    memset(error, 0, offsetof(struct error, later));
+    snprintf(error->message, sizeof error->message, "%s", message);
+    error->line = at.line;
+    error->column = at.column;
     if (at.origin) {
-        snprintf(fresh.file, sizeof fresh.file, "%s", at.origin->name);
-        keep_excerpt(&fresh, at.origin->text);
+        snprintf(error->file, sizeof error->file, "%s", at.origin->name);
+        keep_excerpt(error, at.origin->text);
     }
-    *error = fresh;
 }
 
 void error_record_errno(struct error *error, const char *format, ...) {
@@ -65,15 +82,102 @@ void error_record_choices(struct error *error, const char *typed, string_list ch
     text_release(&all);
 }
 
-void error_print(const struct error *error, FILE *stream) {
+static void format_first(const struct error *error, struct text *text) {
     if (*error->file)
-        fprintf(stream, "%s:%u:%u: error: %s\n", error->file, error->line, error->column,
-                error->message);
+        text_format(text, "%s:%u:%u: error: %s\n", error->file, error->line, error->column,
+                    error->message);
     else
-        fprintf(stream, "ksweep: error: %s\n", error->message);
+        text_format(text, "ksweep: error: %s\n", error->message);
     if (*error->excerpt)
-        fprintf(stream, "%5u | %s\n      | %*s%s%s\n", error->line, error->excerpt,
-                (int)error->caret, "^", *error->hint ? " " : "", error->hint);
+        text_format(text, "%5u | %s\n      | %*s%s%s\n", error->line, error->excerpt,
+                    (int)error->caret, "^", *error->hint ? " " : "", error->hint);
     else if (*error->hint)
-        fprintf(stream, "  %s\n", error->hint);
+        text_format(text, "  %s\n", error->hint);
+}
+
+static struct error_text text_of_first(const struct error *error) {
+    struct error_text first = {error->line, error->column, strlen(error->file), ""};
+    struct text text = {0};
+    format_first(error, &text);
+    snprintf(first.text, sizeof first.text, "%.*s\n",
+             (int)(text.length < sizeof first.text ? text.length - 1 : sizeof first.text - 2),
+             text.bytes);
+    text_release(&text);
+    return first;
+}
+
+/* Errors without a place come last, and are the same only if their words are. */
+static int compare(const struct error_text *a, const struct error_text *b) {
+    if (!a->file_length || !b->file_length)
+        return a->file_length ? -1 : b->file_length ? 1 : strcmp(a->text, b->text);
+    int order = strncmp(a->text, b->text, a->file_length + 1);
+    if (order)
+        return order;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    return (a->column > b->column) - (a->column < b->column);
+}
+
+static void add_later(struct error *all, const struct error_text *added) {
+    size_t position = 0;
+    while (position < all->later_count && compare(&all->later[position], added) < 0)
+        position++;
+    if (position < all->later_count && compare(&all->later[position], added) == 0)
+        return;
+    if (all->later_count == COUNT_OF(all->later))
+        all->is_cut_short = true;
+    else
+        all->later_count++;
+    if (position == all->later_count)
+        return;
+    memmove(&all->later[position + 1], &all->later[position],
+            (all->later_count - position - 1) * sizeof *added);
+    all->later[position] = *added;
+}
+
+static void merge(struct error *all, const struct error *added) {
+    struct error_text first = text_of_first(all), other = text_of_first(added);
+    int order = compare(&other, &first);
+    if (order < 0)
+        memcpy(all, added, offsetof(struct error, is_cut_short));
+    if (order)
+        add_later(all, order < 0 ? &first : &other);
+    for (size_t i = 0; i < added->later_count; i++)
+        if (compare(&added->later[i], &first))
+            add_later(all, &added->later[i]);
+    all->is_cut_short |= added->is_cut_short;
+}
+
+bool errors_are_full(const struct errors *errors) {
+    return errors->found && errors->found->is_cut_short;
+}
+
+bool errors_note(struct errors *errors, bool is_ok) {
+    if (is_ok || errors_are_full(errors))
+        return is_ok;
+    if (errors->found)
+        merge(errors->found, errors->error);
+    else
+        *(errors->found = memory_new(1, sizeof *errors->found)) = *errors->error;
+    return false;
+}
+
+bool errors_finish(struct errors *errors) {
+    if (!errors->found)
+        return true;
+    *errors->error = *errors->found;
+    free(errors->found);
+    errors->found = NULL;
+    return false;
+}
+
+void error_print(const struct error *error, FILE *stream) {
+    struct text text = {0};
+    format_first(error, &text);
+    for (size_t i = 0; i < error->later_count; i++)
+        text_add(&text, error->later[i].text);
+    if (error->is_cut_short)
+        text_format(&text, "ksweep: stopped after %d errors\n", MOST_ERRORS);
+    fputs(text.bytes, stream);
+    text_release(&text);
 }

@@ -27,6 +27,15 @@ struct location {
     unsigned line, column;
 };
 
+enum { MOST_ERRORS = 20 };
+
+/* An error that is ready to print. */
+struct error_text {
+    unsigned line, column;
+    size_t file_length; /* the text starts with the file's name, unless this is 0 */
+    char text[1536];
+};
+
 /* Self-contained, so it outlives whatever it was about. */
 struct error {
     char message[1024];
@@ -34,6 +43,11 @@ struct error {
     char file[512];
     char excerpt[256];
     unsigned line, column, caret;
+
+    /* Others that were gathered with it, in order. */
+    bool is_cut_short;
+    size_t later_count;
+    struct error_text later[MOST_ERRORS - 1];
 };
 
 PRINTF_LIKE(3) void error_record(struct error *error, struct location at, const char *format, ...);
@@ -55,5 +69,25 @@ static inline bool error_false(void) {
 /* Advice that names the closest of `choices`, or else lists them. */
 #define error_suggest(error, typed, choices)                                                       \
     (error_record_choices(error, typed, choices), error_false())
+
+/* Gathers the errors of attempts that do not depend on each other, and gives them as one:
+ *
+ *     struct errors errors = {.error = error};
+ *     EACH(item, list)
+ *         errors_try(&errors, read_item(item, error));
+ *     return errors_finish(&errors);
+ *
+ * They are kept in the order of the file, one for each place. */
+struct errors {
+    struct error *error; /* which the attempts fill in */
+    struct error *found; /* NULL while all is well */
+};
+
+/* Whether the attempt succeeded. It is not made once there are too many errors to show. */
+#define errors_try(errors, attempt) errors_note(errors, !errors_are_full(errors) && (attempt))
+bool errors_are_full(const struct errors *errors);
+bool errors_note(struct errors *errors, bool is_ok);
+/* Whether all of them succeeded. Must be called. */
+bool errors_finish(struct errors *errors);
 
 void error_print(const struct error *error, FILE *stream);
