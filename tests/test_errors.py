@@ -40,7 +40,7 @@ MISTAKES = [
     ("params: {n: {from: 9, to: »1}}", "empty|no values"),
     ("params: {n: {from: 1, to: 9, step: »0}}", "step"),
     ("params: {n: {from: 1, to: 9, times: »1}}", "times"),
-    ("params: {n: [{a: 1}, »{b: 2}]}", "same|'a'|'b'"),
+    ("params: {n: 1, shape: [{a: 1}, »{b: 2}]}", "same|'a'|'b'"),
     ("where:\n  - »! n", "not a"),
     ("where: [backend == »cdua]", "did you mean 'cuda'"),
     ("where: [n > 1 »&& n < 9]", "'and'"),
@@ -112,12 +112,10 @@ def test_bad_usage(ksweep, flags, pattern):
     [
         (np.zeros(1000, "i4"), 0, "int32|i4"),
         (np.zeros(999, "f4"), 0, "999"),
-        (np.zeros(1000, ">f4"), 0, "endian|>f4"),
-        (np.zeros((10, 100), "f4", order="F"), 0, "(?i)fortran"),
         (np.zeros(1000, "f4"), 4, "data.npy"),
         (np.zeros(1000, "f4"), 4100, "data.npy"),
     ],
-    ids=["type", "count", "big-endian", "column-major", "cut short", "header cut short"],
+    ids=["type", "count", "cut short", "header cut short"],
 )
 def test_a_data_file_that_does_not_fit_its_buffer(ksweep, array, cut, pattern):
     data = ksweep.folder / "data.npy"

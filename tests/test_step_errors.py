@@ -26,7 +26,7 @@ MISTAKES = [
     ("steps: [{kernel: twice, stream: »32}]", "31"),
     ("steps: [{kernel: twice, stream: »-1}]", "-1"),
     ("steps: [{kernel: twice, launch: {block: »[32, 64]}}]", "param"),
-    ("steps: [args: [»stream, src, dst, int: n]]", "unknown name 'stream'"),
+    ("steps: [args: [»stream, src, dst, int: n]]", "only a call"),
     ("steps: [{call: twice, source: »absent.c}]", "absent.c"),
     ("steps: [{copy: {from: src, to: dst}, »args: [src]}]", "no meaning for a copy"),
     ("steps: [kernel: twice]\nvariants: {a: {kernel: »thrice}}", "steps: ~"),

@@ -45,6 +45,15 @@ bool element_type_named(const char *name, enum element_type *type) {
     return false;
 }
 
+const char *element_type_spelling(const char *name) {
+    const char *found = NULL;
+    for (enum element_type type = 0; !found && type < TYPE_COUNT; type++)
+        found = strcasecmp(element_types[type].name, name) == 0
+                    ? element_types[type].name
+                    : strings_spelling(STRINGS(aliases[type]), name);
+    return found;
+}
+
 string_list element_type_names(struct arena *arena) {
     string_list names = {0};
     for (enum element_type type = 0; type < TYPE_COUNT; type++)

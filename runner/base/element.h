@@ -35,6 +35,8 @@ extern const struct element_info element_types[TYPE_COUNT];
 
 /* Knows the names above and C's: "int", "unsigned long", "uint8_t", "uchar" and so on. */
 bool element_type_named(const char *name, enum element_type *type);
+/* The one of those names that `name` is in any letter case, or NULL. */
+const char *element_type_spelling(const char *name);
 string_list element_type_names(struct arena *arena);
 
 bool element_holds(enum element_type type, int64_t integer);

@@ -27,13 +27,13 @@ struct location {
     unsigned line, column;
 };
 
-enum { MOST_ERRORS = 20 };
+enum { MOST_ERRORS = 50 };
 
 /* An error that is ready to print. */
 struct error_text {
     unsigned line, column;
     size_t file_length; /* the text starts with the file's name, unless this is 0 */
-    char text[1536];
+    char text[1280];
 };
 
 /* Self-contained, so it outlives whatever it was about. */

@@ -110,6 +110,14 @@ int strings_find(string_list list, const char *string) {
     return -1;
 }
 
+const char *strings_spelling(string_list list, const char *string) {
+    const char *found = NULL;
+    EACH(item, list)
+        if (*item && strcasecmp(*item, string) == 0 && (!found || strcmp(*item, string) == 0))
+            found = *item;
+    return found;
+}
+
 void strings_add_once(struct arena *arena, string_list *list, const char *string) {
     if (strings_find(*list, string) < 0)
         LIST_ADD(arena, *list, string);

@@ -46,11 +46,19 @@ bool planning_init(struct planning *planning, const char *path, const struct run
                    struct error *error) {
     *planning = (struct planning){.options = *options};
     struct selection selection;
-    return read_selection(&planning->arena, options, &selection, error) &&
-           experiment_init(&planning->experiment, path, options->settings, error) &&
-           plan_init(&planning->plan, &planning->experiment, &selection, error) &&
-           report_check(&planning->experiment, planning->plan.settings, &planning->arena,
-                        &planning->report_files, error);
+    struct experiment *experiment = &planning->experiment;
+    struct plan *plan = &planning->plan;
+    struct errors errors = {.error = error};
+    if (!read_selection(&planning->arena, options, &selection, error))
+        return false;
+    errors_note(&errors, experiment_init(experiment, path, options->settings, error));
+    if (!experiment->root)
+        return errors_finish(&errors);
+    errors_try(&errors, plan_init(plan, experiment, &selection, error));
+    if (!plan->lacks_variants)
+        errors_try(&errors, report_check(experiment, plan->settings, &planning->arena,
+                                         &planning->report_files, error));
+    return errors_finish(&errors) || plan_audit(plan, error);
 }
 
 static void add_devices(struct plan *plan, const struct survey *survey, enum backend_id backend) {
@@ -104,7 +112,7 @@ void planning_stand_in(struct planning *planning, enum backend_id backend,
 
 bool planning_expand(struct planning *planning, struct error *error) {
     if (!plan_expand(&planning->plan, error))
-        return false;
+        return plan_audit(&planning->plan, error);
     if (planning->plan.cases.count)
         return true;
     error_set(error, "%s has no cases left", planning->experiment.path);

@@ -1,21 +1,9 @@
 /* An experiment file, read and checked as far as can be done without expanding it. */
 #pragma once
 
-#include <stdint.h>
-
-#include "experiment/node.h"
+#include "experiment/protocol.h"
 
 enum { EXPERIMENT_FORMAT_VERSION = 1 };
-
-/* The measuring keys that are the same for every case. */
-struct protocol {
-    unsigned repetitions, restarts, warmup;
-    double spacing_s, timeout_s, compile_timeout_s;
-    double precision; /* a fraction, or 0 for none */
-    bool isolate_cases;
-    uint64_t seed;
-    string_list observed;
-};
 
 struct variant {
     const char *name;           /* NULL in an experiment without variants */
@@ -28,14 +16,15 @@ struct experiment {
     const char *path;   /* as given */
     const char *folder; /* absolute; the file's paths are relative to it */
     const char *name;   /* the file's stem */
-    const char *text;
+    const char *text;   /* the file's bytes, in its own encoding */
     size_t text_size;
     const struct node *root;
     struct protocol protocol;
     LIST(struct variant) variants; /* at least one */
 };
 
-/* `settings` are NAME=V1,V2 as given to --set. Release the experiment even if this fails. */
+/* `settings` are NAME=V1,V2 as given to --set. Release the experiment even if this fails.
+ * If it fails and yet sets `root`, enough was understood to look for further errors. */
 bool experiment_init(struct experiment *experiment, const char *path, string_list settings,
                      struct error *error);
 void experiment_release(struct experiment *experiment);

@@ -1,8 +1,7 @@
 /* Field tables declare the keys of a YAML section once: for checks, defaults and hints. */
 #pragma once
 
-#include "experiment/node.h"
-#include "expr/expr.h"
+#include "experiment/scalar.h"
 
 enum field_trait {
     FIELD_REQUIRED = 1,
@@ -24,17 +23,12 @@ struct field { // NOLINT(clang-analyzer-optin.performance.Padding): the order re
  * `section` names it in errors. Only fields with all of the traits in `needed` are allowed. */
 bool fields_check(const struct node *map, const struct field *table, const char *section,
                   unsigned needed, struct error *error);
+/* The same, but gives a map to go on with: a misspelt key is mended, and any other bad one is left
+ * out. NULL for NULL. */
+const struct node *fields_sift(struct arena *arena, const struct node *map,
+                               const struct field *table, const char *section, unsigned needed,
+                               struct errors *errors);
 
 /* The value of a key, else the table's default, else NULL. */
 const struct node *field_get(struct arena *arena, const struct node *map, const struct field *table,
                              const char *name);
-
-/* Readers of scalars. */
-struct expr *node_expr(struct arena *arena, const struct node *node, struct error *error);
-bool node_integer(struct arena *arena, const struct node *node, int64_t least, int64_t most,
-                  int64_t *integer, struct error *error);
-bool node_seconds(const struct node *node, double *seconds, struct error *error);   /* 30s, 5min */
-bool node_fraction(const struct node *node, double *fraction, struct error *error); /* 1% */
-/* The position of the word in `choices`, in any letter case. */
-bool node_choice(const struct node *node, string_list choices, const char *what, int *choice,
-                 struct error *error);

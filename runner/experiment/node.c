@@ -1,6 +1,19 @@
 #include "experiment/node.h"
 
+#include <string.h>
+
 #include "base/text.h"
+
+size_t node_bytes(const struct node *node) {
+    if (!node)
+        return 0;
+    size_t bytes = NODE_PUNCTUATION_BYTES + (node->text ? strlen(node->text) : 0);
+    EACH(item, node->items)
+        bytes += node_bytes(*item);
+    EACH(entry, node->entries)
+        bytes += node_bytes(entry->key) + node_bytes(entry->value);
+    return bytes;
+}
 
 const struct entry *node_entry(const struct node *map, const char *key) {
     if (map)
@@ -20,6 +33,25 @@ const char *node_get_text(const struct node *map, const char *key) {
     return value ? value->text : NULL;
 }
 
+struct hash_index node_key_index(const struct node *map) {
+    struct hash_index index = {0};
+    for (size_t i = 0; map && i < map->entries.count; i++)
+        hash_index_add(&index, hash_string(0, map->entries.items[i].key->text), i);
+    return index;
+}
+
+bool key_index_has(const struct hash_index *index, const char *key) {
+    size_t position;
+    return hash_index_find(index, hash_string(0, key), &position);
+}
+
+const char *node_kind_phrase(const struct node *node) {
+    return node->kind == NODE_MAP    ? "a map"
+           : node->kind == NODE_LIST ? "a list"
+           : node->kind == NODE_NULL ? "empty"
+                                     : "a single value";
+}
+
 struct node *node_new(struct arena *arena, enum node_kind kind, struct location at) {
     struct node *node = arena_new(arena, 1, sizeof *node);
     *node = (struct node){.kind = kind, .at = at};
@@ -32,10 +64,22 @@ struct node *node_scalar(struct arena *arena, const char *text, struct location 
     return node;
 }
 
+struct node *node_copy(struct arena *arena, const struct node *node) {
+    struct node *copy = node_new(arena, node->kind, node->at);
+    *copy = (struct node){node->kind,      node->at,   node->text,
+                          node->is_quoted, node->loss, .replaces = node->replaces};
+    EACH(item, node->items)
+        LIST_ADD(arena, copy->items, *item);
+    EACH(entry, node->entries)
+        LIST_ADD(arena, copy->entries, *entry);
+    return copy;
+}
+
 const struct node *node_with(struct arena *arena, const struct node *map, const struct node *key,
                              const struct node *value) {
     struct node *copy = node_new(arena, NODE_MAP, map ? map->at : key->at);
     const struct entry *old = node_entry(map, key->text);
+    copy->loss = map ? map->loss : LOST_NOTHING;
     if (map)
         EACH(entry, map->entries)
             if (entry != old || value)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/hash.h"
 
 /* Bits, so that a field can allow several. */
 enum node_kind { NODE_NULL = 1, NODE_SCALAR = 2, NODE_LIST = 4, NODE_MAP = 8 };
@@ -10,12 +11,16 @@ struct entry {
     const struct node *key, *value;
 };
 
+/* What a map has lost to errors, so that they are not reported again as something missing. */
+enum node_loss { LOST_NOTHING, LOST_KEYS, LOST_NAMES };
+
 /* Nodes are shared by aliases and merges, and never changed. */
 struct node {
     enum node_kind kind;
     struct location at;
     const char *text; /* of a scalar */
     bool is_quoted;
+    enum node_loss loss;
     const struct node *replaces;     /* what the file had here before --set */
     LIST(const struct node *) items; /* of a list */
     LIST(struct entry) entries;      /* of a map, in order, with << merged in */
@@ -24,14 +29,27 @@ struct node {
 /* Reads the one document in `origin`, which must outlive the tree. */
 const struct node *node_parse(struct arena *arena, const struct origin *origin, size_t size,
                               struct error *error);
+/* The same, but gives the tree despite errors, unless one of them garbles it. */
+const struct node *node_read(struct arena *arena, const struct origin *origin, size_t size,
+                             struct errors *errors);
+
+/* About how long the tree would be if it were written out. NULL is 0. */
+enum { NODE_PUNCTUATION_BYTES = 2 };
+size_t node_bytes(const struct node *node);
 
 /* The value of `key`, or NULL if `map` is NULL or no map, or the key is absent or null. */
 const struct node *node_get(const struct node *map, const char *key);
 const char *node_get_text(const struct node *map, const char *key); /* NULL unless a scalar */
 const struct entry *node_entry(const struct node *map, const char *key);
+/* A map's keys to their positions, for many look-ups. The map may be NULL. Release the index. */
+struct hash_index node_key_index(const struct node *map);
+bool key_index_has(const struct hash_index *index, const char *key);
+const char *node_kind_phrase(const struct node *node); /* such as "a list" */
 
 struct node *node_new(struct arena *arena, enum node_kind kind, struct location at);
 struct node *node_scalar(struct arena *arena, const char *text, struct location at);
+/* A copy whose items and entries can be changed. */
+struct node *node_copy(struct arena *arena, const struct node *node);
 /* A copy of `map`, which may be NULL, with `key` set to `value`; NULL removes it. */
 const struct node *node_with(struct arena *arena, const struct node *map, const struct node *key,
                              const struct node *value);

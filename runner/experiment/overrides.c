@@ -16,16 +16,21 @@ struct override {
     const char *name;
     const struct node *values; /* a list */
     struct location at;
-    string_list known; /* the names that could have been meant */
+    string_list known; /* the names that could have been meant, some of them twice */
     bool found;
 };
 
+static bool is_meant(struct override *override, const char *name) {
+    LIST_ADD(override->arena, override->known, name);
+    override->found |= string_equal(name, override->name);
+    return string_equal(name, override->name);
+}
+
 /* One value where the file had no axis stays a constant; otherwise the name is an axis. */
 static const struct node *replacement(const struct override *override, const struct node *old) {
-    const struct node *first = override->values->items.items[0];
-    bool was_axis = old && (old->kind == NODE_LIST || node_is_range(old));
-    struct node *node = node_new(override->arena, NODE_NULL, override->at);
-    *node = override->values->items.count == 1 && !was_axis ? *first : *override->values;
+    bool is_single = override->values->items.count == 1 && !(old && node_is_axis(old));
+    struct node *node =
+        node_copy(override->arena, is_single ? override->values->items.items[0] : override->values);
     node->replaces = old;
     return node;
 }
@@ -41,20 +46,37 @@ static const struct node *with(struct override *override, const struct node *map
 static const struct node *offer(struct override *override, const char *name, const struct node *map,
                                 const char *key, bool may_add) {
     const struct node *old = node_get(map, key);
-    if (!old && !may_add)
-        return map;
-    strings_add_once(override->arena, &override->known, name);
-    if (!string_equal(name, override->name))
-        return map;
-    override->found = true;
-    return with(override, map, key, replacement(override, old));
+    return (old || may_add) && is_meant(override, name)
+               ? with(override, map, key, replacement(override, old))
+               : map;
 }
 
-static const struct node *set_in_values(struct override *override, const struct node *values) {
-    const struct node *changed = values;
-    EACH(entry, values->entries)
-        changed = offer(override, entry->key->text, changed, entry->key->text, false);
-    return changed;
+/* In a list of maps, each takes each of the values for `key`, and keeps its other members. */
+static const struct node *offer_member(struct override *override, const char *name,
+                                       const struct node *list, const char *key) {
+    if (!is_meant(override, name))
+        return list;
+    struct node *rows = node_new(override->arena, NODE_LIST, list->at);
+    rows->replaces = list;
+    EACH(row, list->items)
+        EACH(value, override->values->items)
+            LIST_ADD(override->arena, rows->items,
+                     node_is_tuple(*row) ? with(override, *row, key, *value) : *row);
+    return rows;
+}
+
+static const struct node *set_in_values(struct override *override, const struct node *written) {
+    struct node *values = node_copy(override->arena, written);
+    EACH(entry, values->entries) {
+        const struct node *first = node_first_tuple(entry->value);
+        if (entry->value->kind != NODE_NULL && is_meant(override, entry->key->text))
+            entry->value = replacement(override, entry->value);
+        else if (first)
+            EACH(member, first->entries)
+                entry->value =
+                    offer_member(override, member->key->text, entry->value, member->key->text);
+    }
+    return values;
 }
 
 static const struct node *set_in_launch(struct override *override, const struct node *launch,
@@ -65,26 +87,27 @@ static const struct node *set_in_launch(struct override *override, const struct 
     static const char *const shaped[] = {"block", "grid"};
     for (size_t i = 0; i < COUNT_OF(shaped); i++) {
         const struct node *shape = node_get(launch, shaped[i]);
-        if (!shape || shape->kind != NODE_MAP || node_is_range(shape))
+        if (!shape || !(node_is_tuple(shape) || node_first_tuple(shape)))
             continue;
-        for (const struct field *field = shape_fields; field->name; field++)
-            shape = offer(override, arena_format(override->arena, "%s_%s", shaped[i], field->name),
-                          shape, field->name, true);
+        for (const struct field *field = shape_fields; field->name; field++) {
+            const char *name = arena_format(override->arena, "%s_%s", shaped[i], field->name);
+            shape = shape->kind == NODE_LIST ? offer_member(override, name, shape, field->name)
+                                             : offer(override, name, shape, field->name, true);
+        }
         launch = with(override, launch, shaped[i], shape);
     }
     return launch;
 }
 
-static const struct node *set_in_buffers(struct override *override, const struct node *buffers,
+static const struct node *set_in_buffers(struct override *override, const struct node *written,
                                          bool is_top) {
-    const struct node *changed = buffers;
+    struct node *buffers = node_copy(override->arena, written);
     EACH(entry, buffers->entries) {
         const char *name = arena_format(override->arena, "%s_placement", entry->key->text);
         bool may_add = is_top && entry->value->kind == NODE_MAP;
-        changed = with(override, changed, entry->key->text,
-                       offer(override, name, entry->value, "placement", may_add));
+        entry->value = offer(override, name, entry->value, "placement", may_add);
     }
-    return changed;
+    return buffers;
 }
 
 static const struct node *set_in_section(struct override *override, const struct node *section,
@@ -128,14 +151,16 @@ const struct node *override_apply(struct arena *arena, const struct node *root, 
     if (!parse_setting(&override, setting, error))
         return NULL;
     root = set_in_section(&override, root, true);
-    const struct node *variants = node_get(root, "variants"), *changed = variants;
-    if (variants) {
-        EACH(entry, variants->entries)
-            changed = with(&override, changed, entry->key->text,
-                           set_in_section(&override, entry->value, false));
-        root = with(&override, root, "variants", changed);
+    bool may_be_lost = root->loss == LOST_NAMES;
+    if (node_get(root, "variants")) {
+        struct node *variants = node_copy(arena, node_get(root, "variants"));
+        EACH(entry, variants->entries) {
+            entry->value = set_in_section(&override, entry->value, false);
+            may_be_lost |= entry->value->loss == LOST_NAMES;
+        }
+        root = with(&override, root, "variants", variants);
     }
-    if (override.found)
+    if (override.found || may_be_lost)
         return root;
     error_set(error, "--set: the experiment has nothing named '%s'", override.name);
     error_suggest(error, override.name, override.known);

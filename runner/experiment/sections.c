@@ -143,61 +143,14 @@ bool node_is_range(const struct node *node) {
     return node_entry(node, "from") || node_entry(node, "to");
 }
 
-/* What the keys of a map are: the format's own, or names that the user chose. */
-enum keys { KEYS_SECTION, KEYS_LAUNCH, KEYS_BUFFERS, KEYS_VALUES };
-
-static const struct node *merge(struct arena *arena, const struct node *base,
-                                const struct node *changes, enum keys keys);
-
-static const struct node *concatenate(struct arena *arena, const struct node *a,
-                                      const struct node *b) {
-    struct node *both = node_new(arena, NODE_LIST, b->at);
-    const struct node *parts[] = {node_as_list(arena, a), node_as_list(arena, b)};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        EACH(item, parts[i]->items)
-            LIST_ADD(arena, both->items, *item);
-    return both;
+bool node_is_axis(const struct node *node) {
+    return node->kind == NODE_LIST || node_is_range(node);
 }
 
-static const struct node *merge_value(struct arena *arena, const struct node *old,
-                                      const struct entry *change, enum keys keys) {
-    const char *name = change->key->text;
-    const struct node *value = change->value;
-    if (value->kind == NODE_NULL)
-        return NULL;
-    if (keys == KEYS_SECTION && string_equal(name, "where"))
-        return concatenate(arena, old, value);
-    if (!old || old->kind != NODE_MAP || value->kind != NODE_MAP || keys == KEYS_VALUES)
-        return value;
-    if (keys == KEYS_BUFFERS)
-        return merge(arena, old, value, KEYS_SECTION);
-    if (string_equal(name, "params") || string_equal(name, "defines"))
-        return merge(arena, old, value, KEYS_VALUES);
-    if (string_equal(name, "buffers"))
-        return merge(arena, old, value, KEYS_BUFFERS);
-    /* A range and an init are written as maps, but each is one value. */
-    if (node_is_range(old) || node_is_range(value) || string_equal(name, "init"))
-        return value;
-    return merge(arena, old, value, string_equal(name, "launch") ? KEYS_LAUNCH : KEYS_SECTION);
+bool node_is_tuple(const struct node *node) {
+    return node->kind == NODE_MAP && !node_is_range(node);
 }
 
-static const struct node *merge(struct arena *arena, const struct node *base,
-                                const struct node *changes, enum keys keys) {
-    if (!base || !changes)
-        return base ? base : changes;
-    const struct node *merged = base;
-    if (keys == KEYS_LAUNCH && node_get(changes, "grid"))
-        merged = node_with(arena, merged, node_scalar(arena, "items", base->at), NULL);
-    if (keys == KEYS_LAUNCH && node_get(changes, "items"))
-        merged = node_with(arena, merged, node_scalar(arena, "grid", base->at), NULL);
-    EACH(change, changes->entries) {
-        const struct node *old = node_get(merged, change->key->text);
-        merged = node_with(arena, merged, change->key, merge_value(arena, old, change, keys));
-    }
-    return merged;
-}
-
-const struct node *section_merge(struct arena *arena, const struct node *base,
-                                 const struct node *changes) {
-    return merge(arena, base, changes, KEYS_SECTION);
+const struct node *node_first_tuple(const struct node *node) {
+    return node->items.count && node_is_tuple(node->items.items[0]) ? node->items.items[0] : NULL;
 }

@@ -16,8 +16,7 @@ extern const struct field work_fields[];
 
 /* Whether a node is {from: ..., to: ...}, however incomplete. */
 bool node_is_range(const struct node *node);
-
-/* `base` as changed by a variant, setup or reference: maps merge, other values replace, ~ removes,
- * `where` adds, and `grid` and `items` displace each other. Either may be NULL. */
-const struct node *section_merge(struct arena *arena, const struct node *base,
-                                 const struct node *changes);
+bool node_is_axis(const struct node *node);  /* a list or a range */
+bool node_is_tuple(const struct node *node); /* a map that is no range */
+/* The first item of a list of such maps, else NULL. */
+const struct node *node_first_tuple(const struct node *node);

@@ -1,18 +1,18 @@
 /* libyaml's events to nodes, with what libyaml leaves to its caller: merges, repeated keys,
  * cycles, and bounds on nesting and on what aliases can expand to. */
+#include <stdlib.h>
 #include <string.h>
-#include <yaml.h>
 
-#include "base/hash.h"
 #include "base/text.h"
-#include "experiment/node.h"
+#include "experiment/limits.h"
+#include "experiment/syntax.h"
+#include "experiment/traps.h"
 
-enum { DEEPEST = 64, MOST_VALUES = 1000000 };
-
+/* A node, and what it comes to with its aliases written out. */
 struct anchor {
-    const char *name;
     const struct node *node;
-    size_t values;
+    size_t bytes;
+    int height;
 };
 
 struct reader {
@@ -21,54 +21,23 @@ struct reader {
     yaml_parser_t parser;
     yaml_event_t event;
     LIST(struct anchor) anchors;
-    size_t values; /* with aliases expanded */
+    struct hash_index anchor_names;
+    size_t written_bytes, aliased_bytes;
+    int depth, deepest; /* the latter since the innermost open node began */
+    struct errors *errors;
     struct error *error;
+    bool is_garbled; /* by an error that it has gone on from */
 };
-
-static struct location locate(const struct reader *reader, yaml_mark_t mark) {
-    return (struct location){reader->origin, (unsigned)mark.line + 1, (unsigned)mark.column + 1};
-}
-
-static bool report_syntax(struct reader *reader) {
-    const yaml_parser_t *parser = &reader->parser;
-    yaml_mark_t mark = parser->problem_mark;
-    if (parser->error == YAML_READER_ERROR)
-        for (size_t i = 0; i < parser->problem_offset; i++)
-            mark = reader->origin->text[i] == '\n' ? (yaml_mark_t){0, mark.line + 1, 0}
-                                                   : (yaml_mark_t){0, mark.line, mark.column + 1};
-    const char *problem = parser->problem ? parser->problem : "unreadable YAML";
-    error_at(reader->error, locate(reader, mark), "%s", problem);
-    if (strstr(problem, "tab character") || strstr(problem, "cannot start any token"))
-        return error_hint(reader->error, "indent with spaces, and quote text that starts with "
-                                         "%%, @ or `");
-    if (parser->error == YAML_READER_ERROR)
-        return error_hint(reader->error, "save the file as UTF-8");
-    if (parser->context)
-        return error_hint(reader->error,
-                          "%s that starts on line %zu; check the indentation and brackets, and "
-                          "quote text that holds : , [ ] { or }",
-                          parser->context, parser->context_mark.line + 1);
-    return error_hint(reader->error, "check the indentation, and quote text that holds ': '");
-}
 
 static bool advance(struct reader *reader) {
     yaml_event_delete(&reader->event);
-    return yaml_parser_parse(&reader->parser, &reader->event) || report_syntax(reader);
+    return yaml_parser_parse(&reader->parser, &reader->event) ||
+           syntax_explain(&reader->parser, reader->origin, reader->error);
 }
 
-/* Inside [] or {}, YAML splits f(a, b) at the comma without complaint. */
-static bool check_not_split(struct reader *reader, const struct node *node) {
-    if (!node->text || node->is_quoted)
-        return true;
-    int open = 0;
-    for (const char *character = node->text; *character; character++)
-        open += (*character == '(') - (*character == ')');
-    if (open <= 0)
-        return true;
-    error_at(reader->error, node->at, "'%s' is cut short: inside [] or {}, a comma ends a value",
-             node->text);
-    return error_hint(reader->error, "put the whole expression in quotes, as in \"%s, ...)\"",
-                      node->text);
+/* Keeps the error of a check that has failed, after which the tree is not what was meant. */
+static void note_garbling(struct reader *reader, bool is_ok) {
+    reader->is_garbled |= !errors_note(reader->errors, is_ok);
 }
 
 static bool read_scalar(struct reader *reader, struct node *node) {
@@ -80,122 +49,160 @@ static bool read_scalar(struct reader *reader, struct node *node) {
     bool is_null = !node->is_quoted && strings_find(STRINGS(nulls), text) >= 0;
     node->kind = is_null ? NODE_NULL : NODE_SCALAR;
     node->text = is_null ? NULL : arena_string(reader->arena, text);
+    reader->written_bytes += strlen(text);
+    note_garbling(reader, traps_check_scalar(node, reader->error));
     return true;
 }
 
-static const struct node *read_node(struct reader *reader, int depth);
+static const struct node *read_node(struct reader *reader);
 
-static bool read_list(struct reader *reader, struct node *list, int depth) {
+static bool read_list(struct reader *reader, struct node *list) {
     bool is_flow = reader->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
     list->kind = NODE_LIST;
     while (advance(reader)) {
-        if (reader->event.type == YAML_SEQUENCE_END_EVENT)
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
+            traps_check_numbers(reader->arena, list, reader->errors);
             return true;
-        const struct node *item = read_node(reader, depth + 1);
-        if (!item || (is_flow && !check_not_split(reader, item)))
+        }
+        const struct node *item = read_node(reader);
+        if (!item)
             return false;
+        note_garbling(reader, !is_flow || traps_check_call(item, reader->error));
         LIST_ADD(reader->arena, list->items, item);
     }
     return false;
 }
 
-/* The position of the entry with that key; the new entry's own if it is the first. */
-static size_t add_entry(struct reader *reader, struct node *map, struct hash_index *keys,
-                        struct entry entry) {
-    size_t position = hash_index_add(keys, hash_string(0, entry.key->text), map->entries.count);
-    if (position == map->entries.count)
-        LIST_ADD(reader->arena, map->entries, entry);
-    return position;
+static bool refuse_repeat(const struct node *key, const struct node *first, struct error *error) {
+    error_at(error, key->at, "the key '%s' is repeated", key->text);
+    return error_hint(error, "it is also on line %u", first->at.line);
 }
 
-static bool merge_into(struct reader *reader, struct node *map, struct hash_index *keys,
+static void merge_into(struct reader *reader, struct node *map, struct hash_index *keys,
                        const struct node *merged) {
     const struct node *sources = node_as_list(reader->arena, merged);
     EACH(source, sources->items) {
-        if ((*source)->kind != NODE_MAP)
-            return error_at(reader->error, (*source)->at, "'<<' merges maps, and this is not one");
+        note_garbling(reader, (*source)->kind == NODE_MAP ||
+                                  error_at(reader->error, (*source)->at,
+                                           "'<<' merges maps, and this is not one"));
         EACH(entry, (*source)->entries)
-            add_entry(reader, map, keys, *entry);
+            if (hash_index_add(keys, hash_string(0, entry->key->text), map->entries.count) ==
+                map->entries.count)
+                LIST_ADD(reader->arena, map->entries, *entry);
     }
-    return true;
 }
 
-static bool read_entries(struct reader *reader, struct node *map, struct hash_index *keys,
-                         int depth) {
+/* From the entries as they were written to one for each key, with << merged in. */
+static void settle_entries(struct reader *reader, struct node *map) {
+    struct hash_index keys = {0};
+    struct entry merge = {0}, *entries = map->entries.items;
+    size_t written = map->entries.count;
+    map->entries.count = 0;
+    for (size_t i = 0; i < written; i++) {
+        struct entry entry = entries[i], *first = &merge;
+        if (!string_equal(entry.key->text, "<<"))
+            first = &entries[hash_index_add(&keys, hash_string(0, entry.key->text),
+                                            map->entries.count)];
+        if (first == &entries[map->entries.count]) {
+            entries[map->entries.count++] = entry;
+        } else if (!first->key) {
+            merge = entry;
+        } else {
+            errors_try(reader->errors, refuse_repeat(entry.key, first->key, reader->error));
+            reader->is_garbled |= entry.value->kind == NODE_MAP;
+        }
+    }
+    merge_into(reader, map, &keys, merge.value);
+    hash_index_release(&keys);
+}
+
+static bool read_map(struct reader *reader, struct node *map) {
     bool is_flow = reader->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
-    const struct node *merged = NULL;
+    map->kind = NODE_MAP;
     while (advance(reader)) {
-        if (reader->event.type == YAML_MAPPING_END_EVENT)
-            return merge_into(reader, map, keys, merged);
-        const struct node *key = read_node(reader, depth + 1);
-        const struct node *value = key && advance(reader) ? read_node(reader, depth + 1) : NULL;
-        if (!value || (is_flow && !check_not_split(reader, value)))
+        if (reader->event.type == YAML_MAPPING_END_EVENT) {
+            traps_check_numbers(reader->arena, map, reader->errors);
+            settle_entries(reader, map);
+            return true;
+        }
+        const struct node *key = read_node(reader);
+        const struct node *value = key && advance(reader) ? read_node(reader) : NULL;
+        if (!value)
             return false;
         if (key->kind != NODE_SCALAR)
             return error_at(reader->error, key->at, "a key must be a name");
-        if (string_equal(key->text, "<<") && !merged) {
-            merged = value;
-            continue;
-        }
-        size_t position = add_entry(reader, map, keys, (struct entry){key, value});
-        const struct entry *first = map->entries.items + position;
-        if (first->key != key) {
-            error_at(reader->error, key->at, "the key '%s' is repeated", key->text);
-            return error_hint(reader->error, "it is also on line %u", first->key->at.line);
-        }
+        note_garbling(reader, !is_flow || traps_check_call(value, reader->error));
+        LIST_ADD(reader->arena, map->entries, (struct entry){key, value});
     }
     return false;
 }
 
-static bool read_map(struct reader *reader, struct node *map, int depth) {
-    struct hash_index keys = {0};
-    map->kind = NODE_MAP;
-    bool ok = read_entries(reader, map, &keys, depth);
-    hash_index_release(&keys);
-    return ok;
+static bool reach_depth(struct reader *reader, int depth, struct location at) {
+    reader->deepest = depth > reader->deepest ? depth : reader->deepest;
+    return depth <= DEEPEST_NESTING ||
+           error_at(reader->error, at, "the file nests deeper than %d levels", DEEPEST_NESTING);
 }
 
 /* An anchor is known only once its node is complete, so no alias can make a cycle. */
 static const struct node *read_alias(struct reader *reader, struct location at) {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    for (size_t i = reader->anchors.count; i--;)
-        if (string_equal(reader->anchors.items[i].name, name)) {
-            reader->values += reader->anchors.items[i].values;
-            return reader->anchors.items[i].node;
-        }
-    error_at(reader->error, at, "no anchor '&%s' is complete before this alias", name);
-    return NULL;
-}
-
-static bool check_start(struct reader *reader, struct location at, int depth) {
-    if (depth > DEEPEST)
-        return error_at(reader->error, at, "the file nests deeper than %d levels", DEEPEST);
-    if (++reader->values > MOST_VALUES)
-        return error_at(reader->error, at, "the file expands to over %d values", MOST_VALUES);
-    /* Scalars, lists and maps keep their anchor and tag in the same place. */
-    if (reader->event.type == YAML_ALIAS_EVENT || !reader->event.data.scalar.tag)
-        return true;
-    error_at(reader->error, at, "YAML reads '!' as a tag, and tags have no meaning here");
-    return error_hint(reader->error, "to negate, write 'not a'");
-}
-
-static const struct node *read_node(struct reader *reader, int depth) {
-    struct location at = locate(reader, reader->event.start_mark);
-    size_t values_before = reader->values;
-    if (!check_start(reader, at, depth))
+    size_t position;
+    if (!hash_index_find(&reader->anchor_names, hash_string(0, name), &position)) {
+        error_at(reader->error, at, "no anchor '&%s' is complete before this alias", name);
         return NULL;
+    }
+    const struct anchor *anchor = &reader->anchors.items[position];
+    reader->aliased_bytes += anchor->bytes;
+    bool ok = reader->aliased_bytes <= MOST_ALIASED_MIB << 20 ||
+              error_at(reader->error, at, "with this alias, the file expands by over %d MiB",
+                       MOST_ALIASED_MIB);
+    return ok && reach_depth(reader, reader->depth + anchor->height, at) ? anchor->node : NULL;
+}
+
+static void set_anchor(struct reader *reader, uint64_t name, struct anchor anchor) {
+    size_t position = hash_index_add(&reader->anchor_names, name, reader->anchors.count);
+    if (position == reader->anchors.count)
+        LIST_ADD(NULL, reader->anchors, anchor);
+    reader->anchors.items[position] = anchor;
+}
+
+static bool refuse_tag(struct location at, struct error *error) {
+    error_at(error, at, "YAML reads '!' as a tag, and tags have no meaning here");
+    return error_hint(error, "to negate, write 'not a'");
+}
+
+static bool read_contents(struct reader *reader, struct node *node) {
+    if (reader->event.type == YAML_SCALAR_EVENT)
+        return read_scalar(reader, node);
+    bool is_list = reader->event.type == YAML_SEQUENCE_START_EVENT;
+    bool ok = reach_depth(reader, ++reader->depth, node->at) &&
+              (is_list ? read_list(reader, node) : read_map(reader, node));
+    reader->depth--;
+    return ok;
+}
+
+static const struct node *read_node(struct reader *reader) {
+    struct location at = syntax_locate(reader->origin, reader->event.start_mark);
     if (reader->event.type == YAML_ALIAS_EVENT)
         return read_alias(reader, at);
+    /* Scalars, lists and maps keep their anchor and tag in the same place. */
     const char *anchor = (const char *)reader->event.data.scalar.anchor;
-    anchor = anchor ? arena_string(reader->arena, anchor) : NULL;
+    uint64_t name = anchor ? hash_string(0, anchor) : 0;
+    note_garbling(reader, !reader->event.data.scalar.tag || refuse_tag(at, reader->error));
+    size_t bytes_before = reader->aliased_bytes + reader->written_bytes;
+    int deepest_before = reader->deepest;
+    reader->deepest = reader->depth;
+    reader->written_bytes += NODE_PUNCTUATION_BYTES;
     struct node *node = node_new(reader->arena, NODE_NULL, at);
-    bool ok = reader->event.type == YAML_SCALAR_EVENT           ? read_scalar(reader, node)
-              : reader->event.type == YAML_SEQUENCE_START_EVENT ? read_list(reader, node, depth)
-                                                                : read_map(reader, node, depth);
-    if (ok && anchor)
-        LIST_ADD(reader->arena, reader->anchors,
-                 (struct anchor){anchor, node, reader->values - values_before});
-    return ok ? node : NULL;
+    if (errors_are_full(reader->errors) || !read_contents(reader, node))
+        return NULL;
+    if (name)
+        set_anchor(reader, name,
+                   (struct anchor){node,
+                                   reader->aliased_bytes + reader->written_bytes - bytes_before,
+                                   reader->deepest - reader->depth});
+    reader->deepest = deepest_before > reader->deepest ? deepest_before : reader->deepest;
+    return node;
 }
 
 static bool advance_twice(struct reader *reader) {
@@ -203,29 +210,42 @@ static bool advance_twice(struct reader *reader) {
     return ok && advance(reader);
 }
 
+static bool check_ends(struct reader *reader) {
+    if (!advance_twice(reader))
+        return false;
+    if (reader->event.type == YAML_STREAM_END_EVENT)
+        return true;
+    error_at(reader->error, syntax_locate(reader->origin, reader->event.start_mark),
+             "a second YAML document starts here");
+    return error_hint(reader->error, "delete this line, or give each experiment a file of its own");
+}
+
 static const struct node *read_document(struct reader *reader) {
     if (!advance_twice(reader))
         return NULL;
     if (reader->event.type == YAML_STREAM_END_EVENT)
         return node_new(reader->arena, NODE_NULL, (struct location){reader->origin, 1, 1});
-    const struct node *root = advance(reader) ? read_node(reader, 1) : NULL;
-    if (!root || !advance_twice(reader))
-        return NULL;
-    if (reader->event.type == YAML_STREAM_END_EVENT)
-        return root;
-    error_at(reader->error, locate(reader, reader->event.start_mark),
-             "a second YAML document starts here");
-    error_hint(reader->error, "give each experiment a file of its own");
-    return NULL;
+    const struct node *root = advance(reader) ? read_node(reader) : NULL;
+    return root && check_ends(reader) ? root : NULL;
+}
+
+const struct node *node_read(struct arena *arena, const struct origin *origin, size_t size,
+                             struct errors *errors) {
+    struct reader reader = {arena, origin, .errors = errors, .error = errors->error};
+    yaml_parser_initialize(&reader.parser);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)origin->text, size);
+    const struct node *root = read_document(&reader);
+    note_garbling(&reader, root != NULL);
+    free(reader.anchors.items);
+    hash_index_release(&reader.anchor_names);
+    yaml_event_delete(&reader.event);
+    yaml_parser_delete(&reader.parser);
+    return reader.is_garbled ? NULL : root;
 }
 
 const struct node *node_parse(struct arena *arena, const struct origin *origin, size_t size,
                               struct error *error) {
-    struct reader reader = {.arena = arena, .origin = origin, .error = error};
-    yaml_parser_initialize(&reader.parser);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)origin->text, size);
-    const struct node *root = read_document(&reader);
-    yaml_event_delete(&reader.event);
-    yaml_parser_delete(&reader.parser);
-    return root;
+    struct errors errors = {.error = error};
+    const struct node *root = node_read(arena, origin, size, &errors);
+    return errors_finish(&errors) ? root : NULL;
 }

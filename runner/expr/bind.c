@@ -1,3 +1,5 @@
+#include <strings.h>
+
 #include "base/element.h"
 #include "expr/operations.h"
 
@@ -8,12 +10,13 @@ static const struct expr_name *find_name(const struct expr_names *names, const c
     return NULL;
 }
 
-static bool is_word(const struct expr_names *names, const char *word) {
-    enum element_type type;
+/* The word that an identifier stands for, or NULL. An exact one wins over one in another case. */
+static const char *find_word(const struct expr_names *names, const char *typed) {
     EACH(name, names->names)
-        if (strings_find(name->words, word) >= 0)
-            return true;
-    return strings_find(names->words, word) >= 0 || element_type_named(word, &type);
+        if (strings_find(name->words, typed) >= 0)
+            return typed;
+    const char *word = strings_spelling(names->words, typed);
+    return word ? word : element_type_spelling(typed);
 }
 
 static void make_literal(struct expr *expr, struct value value) {
@@ -41,12 +44,14 @@ static bool unknown_name(const struct expr *expr, const struct expr_names *names
 
 static bool bind_name(struct expr *expr, const struct expr_names *names, struct error *error) {
     const struct expr_name *name = find_name(names, expr->name);
+    bool is_true = strcasecmp(expr->name, "true") == 0;
+    const char *word = name ? NULL : find_word(names, expr->name);
     if (name)
         expr->slot = (size_t)(name - names->names.items);
-    else if (string_equal(expr->name, "true") || string_equal(expr->name, "false"))
-        make_literal(expr, value_integer(expr->name[0] == 't'));
-    else if (is_word(names, expr->name))
-        make_literal(expr, value_word(expr->name));
+    else if (is_true || strcasecmp(expr->name, "false") == 0)
+        make_literal(expr, value_integer(is_true));
+    else if (word)
+        make_literal(expr, value_word(word));
     else
         return unknown_name(expr, names, error);
     return true;
@@ -61,12 +66,13 @@ static bool bind_word(const struct expr *subject, struct expr *other,
     if (!name || !name->words.count || !(quoted || other->kind == EXPR_NAME))
         return true;
     const char *word = quoted ? other->value.word : other->name;
-    if (strings_find(name->words, word) >= 0) {
-        make_literal(other, value_word(word));
+    const char *known = strings_spelling(name->words, word);
+    if (!quoted && !string_equal(known, word) && find_name(names, word))
+        return true;
+    if (known) {
+        make_literal(other, value_word(known));
         return true;
     }
-    if (!quoted && find_name(names, word))
-        return true;
     error_at(error, other->at, "'%s' is not a value of '%s'", word, name->name);
     return error_suggest(error, word, name->words);
 }
@@ -88,13 +94,4 @@ bool expr_bind(struct expr *expr, const struct expr_names *names, struct error *
         if (!expr_bind(*operand, names, error))
             return false;
     return true;
-}
-
-void expr_mark_names(const struct expr *expr, bool *used) {
-    if (!expr)
-        return;
-    if (expr->kind == EXPR_NAME)
-        used[expr->slot] = true;
-    EACH(operand, expr->operands)
-        expr_mark_names(*operand, used);
 }

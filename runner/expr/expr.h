@@ -58,8 +58,6 @@ struct expr_names {
 /* Gives each name its slot, and turns each known word into a literal. Anything else is an error,
  * as is a word compared with a name that can never be that word. */
 bool expr_bind(struct expr *expr, const struct expr_names *names, struct error *error);
-/* Sets used[slot] for every name in a bound expression, which may be NULL. */
-void expr_mark_names(const struct expr *expr, bool *used);
 
 struct expr_values {
     bool (*read)(void *context, const struct expr *name, struct value *value, struct error *error);

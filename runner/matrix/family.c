@@ -1,47 +1,50 @@
 #include "matrix/family.h"
 
+#include "experiment/limits.h"
 #include "experiment/sections.h"
 
-bool family_expr(struct family *family, const struct node *node, const struct expr_names *names,
-                 struct expr **expr, struct error *error) {
-    struct arena *arena = family->symbols.arena;
-    enum element_type type;
-    *expr = NULL;
-    if (!node)
-        return true;
-    if (element_type_named(node->text, &type) && !string_is_identifier(node->text))
-        *expr = expr_literal(arena, value_word(node->text), node->at);
-    else
-        *expr = node_expr(arena, node, error);
-    return *expr && expr_bind(*expr, names, error);
+static void read_work(struct family *family, struct errors *errors) {
+    const struct node *work =
+        fields_sift(family->symbols.arena, node_get(family->variant->section, "work"), work_fields,
+                    "work", 0, errors);
+    const struct view view = {&family->symbols, .scope = SCOPE_CASE};
+    for (enum work kind = 0; kind < WORK_COUNT; kind++)
+        errors_try(errors, view_expr(&view, node_get(work, work_fields[kind].name),
+                                     &family->work[kind], errors->error));
 }
 
-static bool read_work(struct family *family, struct error *error) {
-    const struct node *work = node_get(family->variant->section, "work");
-    if (!work)
-        return true;
-    if (!fields_check(work, work_fields, "work", 0, error))
-        return false;
-    struct expr_names names = symbols_names(&family->symbols, SCOPE_CASE, false);
-    for (enum work kind = 0; kind < WORK_COUNT; kind++)
-        if (!family_expr(family, node_get(work, work_fields[kind].name), &names,
-                         &family->work[kind], error))
-            return false;
+static bool check_buffer_count(const struct family *family, struct error *error) {
+    size_t count = 0;
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        const struct node *buffers = node_get(family->tasks[scope].root.section, "buffers");
+        if (buffers && (count += buffers->entries.count) > MOST_BUFFERS)
+            return error_at(error, buffers->at, "a variant may have %d buffers", MOST_BUFFERS);
+    }
     return true;
 }
 
 bool family_init(struct family *family, struct arena *arena, const struct experiment *experiment,
-                 const struct variant *variant, enum backend_id backend, struct error *error) {
-    *family = (struct family){experiment, variant, .symbols = {.arena = arena}};
-    if (!family_choose_tasks(family, backend, error) || !family_declare_names(family, error) ||
-        !symbols_resolve(&family->symbols, error) || !family_read_buffers(family, error))
-        return false;
-    for (struct task *task = family->tasks; task < family->tasks + SCOPE_COUNT; task++)
-        EACH(step, task->all)
-            if (!family_read_step(family, task->backend, *step, error))
-                return false;
+                 const struct roster *roster, const struct variant *variant,
+                 enum backend_id backend, struct error *error) {
+    *family = (struct family){experiment, roster, variant, .symbols = {.arena = arena}};
+    struct errors errors = {.error = error};
+    family_choose_tasks(family, backend, &errors);
+    if (!family_has(family, SCOPE_CASE) || !errors_try(&errors, check_buffer_count(family, error)))
+        return errors_finish(&errors);
+    family_declare_names(family, &errors);
+    symbols_resolve(&family->symbols, &errors);
+    family_read_buffers(family, &errors);
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        family_read_steps(family, scope, &errors);
+    read_work(family, &errors);
+    family_find_reach(family, &errors);
     point_init(&family->point, &family->symbols);
-    return read_work(family, error) && family_find_reach(family, error);
+    family->state = errors.found || variant->section->loss ? FAMILY_FLAWED : FAMILY_SOUND;
+    return errors_finish(&errors);
+}
+
+void family_release(struct family *family) {
+    symbols_release(&family->symbols);
 }
 
 void family_set_device(struct family *family, const struct device_info *device) {

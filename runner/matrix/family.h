@@ -4,6 +4,7 @@
 
 #include "experiment/experiment.h"
 #include "job/device.h"
+#include "matrix/roster.h"
 #include "matrix/template.h"
 #include "results/results.h"
 
@@ -72,9 +73,14 @@ struct condition {
     size_t depth; /* it can be tested once this many of the family's axes are set */
 };
 
+/* A flawed family has all of its names, but no cases. */
+enum family_state { FAMILY_UNREAD, FAMILY_FLAWED, FAMILY_SOUND };
+
 struct family {
     const struct experiment *experiment;
+    const struct roster *roster;
     const struct variant *variant;
+    enum family_state state;
     struct symbols symbols;
     struct point point;
 
@@ -110,9 +116,11 @@ bool section_runs_on(struct arena *arena, const struct node *section, bool *runs
 bool section_backends(struct arena *arena, const struct node *section, bool *chosen,
                       struct error *error);
 
-/* All that it allocates is in the arena. The family must not move afterwards. */
+/* The family must not move afterwards. Release it even if this fails. */
 bool family_init(struct family *family, struct arena *arena, const struct experiment *experiment,
-                 const struct variant *variant, enum backend_id backend, struct error *error);
+                 const struct roster *roster, const struct variant *variant,
+                 enum backend_id backend, struct error *error);
+void family_release(struct family *family);
 void family_set_device(struct family *family, const struct device_info *device);
 
 static inline bool family_has(const struct family *family, enum scope scope) {
@@ -127,18 +135,18 @@ static inline enum backend_id family_backend(const struct family *family) {
     return family->tasks[SCOPE_CASE].backend;
 }
 
-/* The stages of family_init, in order; each has a file of its own. */
-bool family_choose_tasks(struct family *family, enum backend_id backend, struct error *error);
-bool family_list_steps(struct family *family, struct task *task, struct error *error);
-bool family_declare_names(struct family *family, struct error *error);
-/* `outer` is the launch of the steps around it, or NULL. */
-bool family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
-                           const struct launch_recipe *outer, struct error *error);
-bool family_read_buffers(struct family *family, struct error *error);
-bool family_read_step(struct family *family, enum backend_id backend, struct step *step,
-                      struct error *error);
-bool family_find_reach(struct family *family, struct error *error);
+/* Whether no parameter or define may have the name. */
+bool name_is_reserved(const char *name);
 
-/* Parses and binds. A NULL node gives a NULL expression. */
-bool family_expr(struct family *family, const struct node *node, const struct expr_names *names,
-                 struct expr **expr, struct error *error);
+/* The stages of family_init, in order; each has a file of its own, and goes on past errors. */
+void family_choose_tasks(struct family *family, enum backend_id backend, struct errors *errors);
+bool family_list_steps(struct family *family, struct task *task, struct error *error);
+void family_declare_names(struct family *family, struct errors *errors);
+/* `outer` is the launch of the steps around it, or NULL. */
+void family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
+                           const struct launch_recipe *outer, struct errors *errors);
+void family_read_buffers(struct family *family, struct errors *errors);
+void family_read_steps(struct family *family, enum scope scope, struct errors *errors);
+void family_find_reach(struct family *family, struct errors *errors);
+/* `inputs` are the names that the results of the setup and the reference depend on. */
+void family_find_defines(struct family *family, const bool *inputs);

@@ -1,6 +1,7 @@
 /* Which keys a family's kernel, setup and reference each start from, and on which backend. */
 #include "backend/backend.h"
-#include "experiment/sections.h"
+#include "experiment/merge.h"
+#include "experiment/scalar.h"
 #include "matrix/family.h"
 
 bool section_for_backend(struct arena *arena, const struct node *section, const char *key,
@@ -46,13 +47,17 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
     const struct node *node = node_get(section, "backend"), *names = node_as_list(arena, node);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         chosen[backend] = !node;
+    struct errors errors = {.error = error};
     EACH(name, names->items) {
         int backend;
-        if (!node_choice(*name, backend_names(arena), "backend", &backend, error))
-            return false;
-        chosen[backend] = true;
+        if (errors_try(&errors,
+                       node_choice(*name, backend_names(arena), "backend", &backend, error)))
+            chosen[backend] = true;
     }
-    return true;
+    /* After a mistake any may be meant. */
+    for (enum backend_id backend = 0; errors.found && backend < BACKEND_COUNT; backend++)
+        chosen[backend] = true;
+    return errors_finish(&errors);
 }
 
 /* Whether the top level's args cannot serve a variant's helper, or are not the nearest. */
@@ -114,21 +119,25 @@ static bool choose_backend(struct family *family, const char *key, struct task *
     return error_hint(error, "add one, as in {source: %s.c}", key);
 }
 
-bool family_choose_tasks(struct family *family, enum backend_id backend, struct error *error) {
-    static const char *const keys[] = {[SCOPE_SETUP] = "setup", [SCOPE_REFERENCE] = "reference"};
+/* A helper that cannot be made out is left out. */
+static void choose_helper(struct family *family, enum scope scope, struct errors *errors) {
+    const char *key = scope == SCOPE_SETUP ? "setup" : "reference";
+    const struct node *own = node_get(family->variant->section, key);
+    struct task *task = &family->tasks[scope];
+    if (!own || own->loss)
+        return;
+    task->root = (struct step){helper_section(family, key, own), own, .scope = scope};
+    if (!errors_try(errors, choose_backend(family, key, task, errors->error) &&
+                                family_list_steps(family, task, errors->error)))
+        *task = (struct task){0};
+}
+
+void family_choose_tasks(struct family *family, enum backend_id backend, struct errors *errors) {
     const struct node *section = family->variant->section;
-    family->tasks[SCOPE_CASE] = (struct task){backend, .root = {section, section}};
-    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++) {
-        const struct node *own = node_get(section, keys[scope]);
-        if (!own)
-            continue;
-        family->tasks[scope].root =
-            (struct step){helper_section(family, keys[scope], own), own, .scope = scope};
-        if (!choose_backend(family, keys[scope], &family->tasks[scope], error))
-            return false;
-    }
-    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (family_has(family, scope) && !family_list_steps(family, &family->tasks[scope], error))
-            return false;
-    return true;
+    struct task *task = &family->tasks[SCOPE_CASE];
+    *task = (struct task){backend, .root = {section, section}};
+    if (!errors_try(errors, family_list_steps(family, task, errors->error)))
+        *task = (struct task){.backend = backend};
+    choose_helper(family, SCOPE_SETUP, errors);
+    choose_helper(family, SCOPE_REFERENCE, errors);
 }

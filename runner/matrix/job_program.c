@@ -15,6 +15,19 @@ static bool fill_all(const struct job_maker *maker, const template_list *templat
     return true;
 }
 
+static bool needs_block(const struct job_maker *maker, const struct step *step, size_t slot) {
+    const struct symbols *symbols = &maker->family->symbols;
+    bool *needs = arena_new(maker->arena, symbols->all.count, sizeof *needs);
+    symbols_mark(symbols, slot, needs);
+    return needs[step->launch.block];
+}
+
+/* C's preprocessor would take the word true for 0. */
+static struct value as_macro(struct value value) {
+    bool is_true = value_equal(value, value_word("true"));
+    return is_true || value_equal(value, value_word("false")) ? value_integer(is_true) : value;
+}
+
 static bool make_defines(const struct job_maker *maker, const struct step *step,
                          struct program *program, struct error *error) {
     struct family *family = maker->family;
@@ -23,11 +36,12 @@ static bool make_defines(const struct job_maker *maker, const struct step *step,
         struct define define = {.name = symbol->name};
         if (!point_read(&family->point, *slot, &define.value, error))
             return false;
-        if (value_equal(define.value, value_word("auto")) && symbol->needs[step->launch.block])
+        if (value_equal(define.value, value_word("auto")) && needs_block(maker, step, *slot))
             return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
                             symbol->name);
         if (define.value.kind != VALUE_NONE)
-            LIST_ADD(maker->arena, program->defines, define);
+            LIST_ADD(maker->arena, program->defines,
+                     (struct define){define.name, as_macro(define.value)});
     }
     return true;
 }

@@ -11,7 +11,7 @@ struct unrolling {
     const struct job_maker *maker;
     struct job *job;
     bool has_steps;
-    LIST(const struct step *) named; /* in the order of the job's step names */
+    struct hash_index named; /* steps, by scope, to their places among the job's step names */
     struct hash_index programs;
     size_t iterations;
 };
@@ -34,10 +34,9 @@ static bool name_step(struct unrolling *unrolling, const struct step *step,
                       struct operation *operation, struct error *error) {
     struct arena *arena = unrolling->maker->arena;
     struct job *job = unrolling->job;
-    while (operation->step < unrolling->named.count &&
-           unrolling->named.items[operation->step] != step)
-        operation->step++;
-    if (operation->step < unrolling->named.count)
+    operation->step =
+        hash_index_add(&unrolling->named, hash_number(0, step->scope), job->step_names.count);
+    if (operation->step < job->step_names.count)
         return true;
     const char *name;
     if (step->name.parts.count)
@@ -49,7 +48,6 @@ static bool name_step(struct unrolling *unrolling, const struct step *step,
                             job->buffers.items[operation->arguments.items[1].buffer].name);
     else
         name = job->programs.items[operation->program].program->kernel;
-    LIST_ADD(arena, unrolling->named, step);
     LIST_ADD(arena, job->step_names, name);
     return name != NULL;
 }
@@ -102,6 +100,7 @@ bool jobs_add_steps(const struct job_maker *maker, enum scope scope, struct job 
     struct unrolling unrolling = {maker, job, .has_steps = root->is_group};
     bool ok = unroll(&unrolling, root, 0, error);
     hash_index_release(&unrolling.programs);
+    hash_index_release(&unrolling.named);
     return ok && (job->operations.count || error_at(error, node_get(root->own, "steps")->at,
                                                     "these steps come to no operation at all"));
 }

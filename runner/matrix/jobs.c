@@ -86,15 +86,6 @@ static bool read_mode(struct family *family, size_t slot, int *choice, struct er
     return point_choice(&family->point, slot, family->symbols.all.items[slot].words, choice, error);
 }
 
-/* Tracing a sequence slows the host that issues it, so there `auto` is events; and then in every
- * variant, so that all are timed alike. */
-static bool any_variant_has_steps(const struct experiment *experiment) {
-    EACH(variant, experiment->variants)
-        if (node_get(variant->section, "steps"))
-            return true;
-    return false;
-}
-
 static struct job *make_case(const struct job_maker *maker, const struct buffer *buffers,
                              struct error *error) {
     struct family *family = maker->family;
@@ -104,7 +95,9 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
         !read_mode(family, family->timer, &timer, error) ||
         !read_mode(family, family->compile_cache, &caching, error))
         return NULL;
-    if (timer == TIMER_AUTO && any_variant_has_steps(family->experiment))
+    /* Tracing a sequence slows the host that issues it, so there `auto` is events; and then in
+     * every variant, so that all are timed alike. */
+    if (timer == TIMER_AUTO && family->roster->has_steps)
         timer = TIMER_EVENTS;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = family_backend(family);
@@ -122,9 +115,11 @@ bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct err
     const struct family *family = maker->family;
     struct buffer *buffers = arena_new(maker->arena, family->buffers.count, sizeof *buffers);
     *jobs = (struct case_jobs){0};
+    struct errors errors = {.error = error};
     for (size_t i = 0; i < family->buffers.count; i++)
-        if (!jobs_make_buffer(maker, &family->buffers.items[i], &buffers[i], error))
-            return false;
+        errors_try(&errors, jobs_make_buffer(maker, &family->buffers.items[i], &buffers[i], error));
+    if (!errors_finish(&errors))
+        return false;
     for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
         if (family_has(family, scope) &&
             !(jobs->of[scope] = make_helper(maker, scope, buffers, error)))

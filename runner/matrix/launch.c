@@ -1,7 +1,6 @@
 /* Declares the names of a launch: block, grid and their dimensions, and threads. */
 #include "backend/backend.h"
 #include "experiment/sections.h"
-#include "matrix/declare.h"
 #include "matrix/family.h"
 
 static const char *const automatic[] = {"auto"};
@@ -60,40 +59,36 @@ static const struct node *with_outer_dimensions(struct arena *arena, const struc
     return block;
 }
 
-static bool declare_block(struct symbols *symbols, struct symbol symbol, const struct node *block,
-                          struct launch_recipe *recipe, struct error *error) {
+static void declare_block(struct symbols *symbols, struct symbol symbol, const struct node *block,
+                          struct launch_recipe *recipe, struct errors *errors) {
     recipe->block_node = with_outer_dimensions(symbols->arena, block, recipe->block_node);
     recipe->block = symbols->all.count;
     symbol.at = block->at;
     struct symbol dimension = symbol;
     dimension.name = "block";
     dimension.refines = symbol.scope != SCOPE_CASE;
-    if (!declare_shape(symbols, dimension, recipe->block_node,
-                       &(struct reading){.vocabulary = STRINGS(automatic)}, error))
-        return false;
+    declare_shape(symbols, dimension, recipe->block_node,
+                  &(struct scalar_rules){.vocabulary = STRINGS(automatic)}, errors);
     declare_product(symbols, symbol, "block");
-    return true;
 }
 
-static bool declare_geometry(struct symbols *symbols, struct symbol symbol,
+static void declare_geometry(struct symbols *symbols, struct symbol symbol,
                              const struct node *launch, bool is_outermost,
-                             struct launch_recipe *recipe, struct error *error) {
+                             struct launch_recipe *recipe, struct errors *errors) {
     const struct node *items = node_get(launch, "items"), *grid = node_get(launch, "grid");
     const struct node *extent = items ? items : grid;
     bool has_block = is_outermost || node_get(launch, "block");
     bool has_items = extent ? items != NULL : recipe->items != recipe->grid;
-    if (!check_extent(launch, error) ||
-        (has_block &&
-         !declare_block(symbols, symbol, field_get(symbols->arena, launch, launch_fields, "block"),
-                        recipe, error)))
-        return false;
+    errors_try(errors, check_extent(launch, errors->error));
+    if (has_block)
+        declare_block(symbols, symbol, field_get(symbols->arena, launch, launch_fields, "block"),
+                      recipe, errors);
     if (extent) {
         recipe->items = recipe->grid = symbols->all.count;
         recipe->has_extent = true;
         symbol.name = items ? "launch.items" : "grid";
         symbol.at = extent->at;
-        if (!declare_shape(symbols, symbol, extent, &(struct reading){.rounds_up = true}, error))
-            return false;
+        declare_shape(symbols, symbol, extent, &(struct scalar_rules){.rounds_up = true}, errors);
     }
     if (has_items && (extent || has_block)) {
         recipe->grid = symbols->all.count;
@@ -101,53 +96,54 @@ static bool declare_geometry(struct symbols *symbols, struct symbol symbol,
     }
     if (extent || (has_items && has_block))
         declare_product(symbols, symbol, "grid");
-    return true;
 }
 
 /* One of the launch's single numbers, which has its default where the backend has no use for it. */
-static bool declare_number(struct symbols *symbols, struct symbol symbol, const struct node *launch,
-                           const char *key, bool is_present, size_t *slot, struct error *error) {
+static void declare_number(struct symbols *symbols, struct symbol symbol, const struct node *launch,
+                           const char *key, bool is_present, size_t *slot, struct errors *errors) {
     if (symbol.scope >= SCOPE_COUNT && !(is_present && node_get(launch, key)))
-        return true;
+        return;
     const struct node *node =
         field_get(symbols->arena, is_present ? launch : NULL, launch_fields, key);
     symbol.kind = is_present ? SYMBOL_BUILT_IN : SYMBOL_ABSENT;
     symbol.at = node->at;
     *slot = symbols->all.count;
-    return declare(symbols, symbol, node, &(struct reading){0}, error);
+    declare(symbols, symbol, node, &(struct scalar_rules){0}, errors);
 }
 
-bool family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
-                           const struct launch_recipe *outer, struct error *error) {
+static bool refuse_extentless(enum backend_id backend, struct location at, struct error *error) {
+    error_at(error, at, "a %s kernel needs a launch with 'items' or 'grid'",
+             backends[backend].name);
+    return error_hint(error, "such as launch: {items: n, block: 256}");
+}
+
+void family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
+                           const struct launch_recipe *outer, struct errors *errors) {
     struct symbols *symbols = &family->symbols;
     struct launch_recipe *recipe = &step->launch;
     bool has_blocks = backends[backend].has_blocks;
-    const struct node *launch = node_get(step->own, "launch");
-    if (launch && !fields_check(launch, launch_fields, "a launch", 0, error))
-        return false;
+    const struct node *launch = fields_sift(symbols->arena, node_get(step->own, "launch"),
+                                            launch_fields, "a launch", 0, errors);
     struct symbol symbol = {.kind = SYMBOL_BUILT_IN,
                             .scope = step->scope,
                             .at = (launch ? launch : step->own)->at,
                             .usual = value_integer(1)};
     *recipe = outer ? *outer : (struct launch_recipe){0};
-    if (has_blocks && !declare_geometry(symbols, symbol, launch, !outer, recipe, error))
-        return false;
+    if (has_blocks)
+        declare_geometry(symbols, symbol, launch, !outer, recipe, errors);
     if (!outer && !has_blocks)
         recipe->block = declare_absent_shape(symbols, symbol, "block");
     if (!outer && !recipe->has_extent)
         recipe->grid = recipe->items = declare_absent_shape(symbols, symbol, "grid");
-    if (has_blocks && !recipe->has_extent && !step->is_group && step->kind == OPERATION_KERNEL) {
-        error_at(error, symbol.at, "a %s kernel needs a launch with 'items' or 'grid'",
-                 backends[backend].name);
-        return error_hint(error, "such as launch: {items: n, block: 256}");
-    }
+    recipe->has_extent |= step->own->loss || (launch && launch->loss); /* for all that is known */
+    if (has_blocks && !recipe->has_extent && !step->is_group && step->kind == OPERATION_KERNEL)
+        errors_try(errors, refuse_extentless(backend, symbol.at, errors->error));
     symbol.name = "launch.shared";
     symbol.usual = value_integer(0);
-    if (!declare_number(symbols, symbol, launch, "shared", backends[backend].has_dynamic_shared,
-                        &recipe->shared, error))
-        return false;
+    declare_number(symbols, symbol, launch, "shared", backends[backend].has_dynamic_shared,
+                   &recipe->shared, errors);
     symbol.name = "threads";
     symbol.usual = value_integer(1);
     symbol.refines = step->scope != SCOPE_CASE;
-    return declare_number(symbols, symbol, launch, "threads", !has_blocks, &recipe->threads, error);
+    declare_number(symbols, symbol, launch, "threads", !has_blocks, &recipe->threads, errors);
 }

@@ -2,92 +2,17 @@
 
 #include <stdlib.h>
 
-#include "backend/backend.h"
 #include "experiment/field.h"
 #include "matrix/summary.h"
-
-/* Backends that are not selected get a branch too: an axis may reach only those. */
-static bool add_branches(struct plan *plan, const struct variant *variant,
-                         const struct selection *selection, struct error *error) {
-    const struct node *asked = node_get(variant->own, "backend");
-    bool chosen[BACKEND_COUNT], runs[BACKEND_COUNT], has_source = false;
-    if (!section_backends(&plan->arena, variant->section, chosen, error) ||
-        !section_runs_on(&plan->arena, variant->section, runs, error))
-        return false;
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        if (!runs[backend] && chosen[backend] && asked && !asked->replaces)
-            return error_at(error, asked->at, "this variant has no source for %s",
-                            backends[backend].name);
-        if (!runs[backend])
-            continue;
-        has_source = true;
-        struct branch *branch = arena_new(&plan->arena, 1, sizeof *branch);
-        branch->is_selected = chosen[backend] && selection->backends[backend];
-        if (family_init(&branch->family, &plan->arena, plan->experiment, variant, backend, error))
-            LIST_ADD(&plan->arena, plan->branches, branch);
-        else if (chosen[backend])
-            return false;
-    }
-    if (has_source)
-        return true;
-    error_at(error, (variant->own ? variant->own : variant->section)->at,
-             node_get(variant->section, "steps") ? "no backend has a 'source' for every step"
-                                                 : "there is no 'source'");
-    return error_hint(error, "name the kernel's file, as in source: kernel.cu");
-}
-
-static bool check_backends(struct plan *plan, struct error *error) {
-    const struct node *root = plan->experiment->root;
-    bool chosen[BACKEND_COUNT], any = false;
-    if (!section_backends(&plan->arena, root, chosen, error))
-        return false;
-    EACH(branch, plan->branches) {
-        chosen[family_backend(&(*branch)->family)] = false;
-        any |= (*branch)->is_selected;
-        plan->uses_streams |= (*branch)->is_selected && (*branch)->family.uses_streams;
-    }
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT && node_get(root, "backend");
-         backend++)
-        if (chosen[backend])
-            return error_at(error, node_get(root, "backend")->at, "there is no source for %s",
-                            backends[backend].name);
-    return any || error_set(error, "%s has no cases for the backend that was asked for",
-                            plan->experiment->path);
-}
-
-static bool is_reached_anywhere(const struct plan *plan, const char *name) {
-    EACH(branch, plan->branches) {
-        const struct family *family = &(*branch)->family;
-        EACH(axis, family->symbols.axes)
-            EACH(member, axis->members)
-                if (family->reached[*member] && string_equal(axis->name, name))
-                    return true;
-    }
-    return false;
-}
-
-static bool check_reach(const struct plan *plan, struct error *error) {
-    EACH(branch, plan->branches)
-        EACH(axis, (*branch)->family.symbols.axes) {
-            if ((*branch)->family.symbols.all.items[axis->members.items[0]].kind != SYMBOL_PARAM ||
-                is_reached_anywhere(plan, axis->name))
-                continue;
-            error_at(error, axis->at,
-                     "the axis '%s' reaches no kernel, so its cases would all be the same",
-                     axis->name);
-            return error_hint(error, "to make it a macro, move it to 'defines'; or use it in args, "
-                                     "buffers or launch");
-        }
-    return true;
-}
 
 static bool read_only(struct plan *plan, const struct node *only, struct error *error) {
     struct expr_names names = {0};
     LIST_ADD(&plan->arena, names.words, "auto");
     EACH(setting, plan->settings)
         LIST_ADD(&plan->arena, names.names, (struct expr_name){setting->name, setting->words});
-    plan->only = node_expr(&plan->arena, only, error);
-    return plan->only && expr_bind(plan->only, &names, error);
+    struct expr *condition = node_expr(&plan->arena, only, error);
+    plan->only = condition && expr_bind(condition, &names, error) ? condition : NULL;
+    return plan->only != NULL;
 }
 
 bool plan_init(struct plan *plan, const struct experiment *experiment,
@@ -95,16 +20,21 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
     *plan = (struct plan){.experiment = experiment, .scratch = ""};
     plan->files = (struct files){&plan->arena, .folder = experiment->folder};
     LIST_ADD(&plan->arena, plan->lineups, (struct lineup){0});
-    EACH(variant, experiment->variants)
-        if (!add_branches(plan, variant, selection, error))
-            return false;
-    if (!check_backends(plan, error) || !check_reach(plan, error))
-        return false;
+    struct errors errors = {.error = error};
+    if (errors_try(&errors, roster_init(&plan->roster, &plan->arena, experiment, error)))
+        plan_add_branches(plan, selection, &errors);
+    else
+        plan->lacks_variants = true;
     settings_collect(plan);
-    return !selection->only || read_only(plan, selection->only, error);
+    if (selection->only && !plan->lacks_variants)
+        errors_try(&errors, read_only(plan, selection->only, error));
+    return errors_finish(&errors);
 }
 
 void plan_release(struct plan *plan) {
+    EACH(branch, plan->branches)
+        family_release(&(*branch)->family);
+    roster_release(&plan->roster);
     files_release(&plan->files);
     free(plan->cases.items);
     arena_release(&plan->arena);

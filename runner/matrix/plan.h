@@ -38,7 +38,9 @@ struct lineup {
 struct plan {
     struct arena arena;
     const struct experiment *experiment;
+    struct roster roster;
     LIST(struct branch *) branches;
+    bool lacks_variants; /* through errors, and so perhaps some settings too */
     setting_list settings;
     struct expr *only;
     bool uses_streams; /* or calls, which may have their own */
@@ -55,6 +57,12 @@ struct plan {
 bool plan_init(struct plan *plan, const struct experiment *experiment,
                const struct selection *selection, struct error *error);
 void plan_release(struct plan *plan);
+/* After a failure, adds to its error what a look at each branch's files and first cases finds. Is
+ * false. */
+bool plan_audit(struct plan *plan, struct error *error);
+/* Two parts of plan_init. */
+void plan_add_branches(struct plan *plan, const struct selection *selection, struct errors *errors);
+void plan_check_axes(const struct plan *plan, struct errors *errors);
 
 void plan_add_device(struct plan *plan, const struct device_info *device);
 /* Whether the branch has cases in that lineup, as every selected one has in the first. */

@@ -46,11 +46,17 @@ static bool has_shapes(const struct plan *plan) {
     return false;
 }
 
+/* Families mostly share one list, which may be long. */
+static void add_words(struct arena *arena, string_list *words, string_list more) {
+    if (!words->count)
+        *words = (string_list){more.items, more.count, .capacity = 0};
+    if (words->items != more.items)
+        EACH(word, more)
+            strings_add_once(arena, words, *word);
+}
+
 /* `axis_from` names the symbol whose axis the setting shares: itself, or none if NULL. */
 static void add_setting(struct plan *plan, const char *name, const char *axis_from, bool is_shown) {
-    EACH(setting, plan->settings)
-        if (string_equal(setting->name, name))
-            return;
     struct setting setting = {name, .is_hidden = !is_shown, .is_word = true};
     EACH(branch, plan->branches) {
         const struct family *family = &(*branch)->family;
@@ -58,8 +64,7 @@ static void add_setting(struct plan *plan, const char *name, const char *axis_fr
         const struct symbol *source = symbols_find(&family->symbols, SCOPE_CASE, axis_from);
         setting.is_word &= !symbol || is_only_words(symbol, &family->symbols);
         if (symbol)
-            EACH(word, symbol->words)
-                strings_add_once(&plan->arena, &setting.words, *word);
+            add_words(&plan->arena, &setting.words, symbol->words);
         if (!source || source->kind == SYMBOL_ABSENT || !(*branch)->is_selected)
             continue;
         if (source->axis != NO_AXIS && !is_always(source, &family->symbols, source->usual))
@@ -72,13 +77,18 @@ static void add_setting(struct plan *plan, const char *name, const char *axis_fr
 }
 
 static void add_user_settings(struct plan *plan, bool placements) {
+    struct hash_index added = {0};
     EACH(branch, plan->branches)
         EACH(symbol, (*branch)->family.symbols.all) {
             bool is_users = symbol->kind <= SYMBOL_DEFINE;
+            size_t next = plan->settings.count;
             if (symbol->scope == SCOPE_CASE &&
-                (placements ? !is_users && string_ends(symbol->name, "_placement") : is_users))
+                (placements ? !is_users && string_ends(symbol->name, "_placement") : is_users) &&
+                !name_is_reserved(symbol->name) &&
+                hash_index_add(&added, hash_string(0, symbol->name), next) == next)
                 add_setting(plan, symbol->name, symbol->name, is_users);
         }
+    hash_index_release(&added);
 }
 
 void settings_collect(struct plan *plan) {

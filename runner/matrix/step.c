@@ -5,42 +5,64 @@
 #include "experiment/sections.h"
 #include "matrix/family.h"
 
-/* A list is taken item by item; a single text is split at its spaces, as a shell would. */
-static bool read_words(struct arena *arena, const struct step *step, const char *key,
-                       const struct expr_names *names, template_list *templates,
-                       struct error *error) {
-    const struct node *node;
-    if (!section_for_backend(arena, step->section, key, step->language, &node, error))
-        return false;
-    if (!node)
-        return true;
-    struct node items = *node_as_list(arena, node->text ? NULL : node);
-    string_list words = string_split(arena, node->text ? node->text : "", " \t\n");
-    EACH(word, words)
-        LIST_ADD(arena, items.items, node_scalar(arena, *word, node->at));
-    EACH(item, items.items) {
-        struct template template;
-        if (!template_parse(arena, *item, names, &template, error))
-            return false;
-        LIST_ADD(arena, *templates, template);
-    }
-    return true;
+/* What one step is read with. */
+struct context {
+    struct step *step;
+    enum backend_id backend;
+    struct arena *arena;
+    struct view values, pointers; /* the latter has the buffers too */
+    struct errors *errors;
+};
+
+static bool read_code(const struct context *context, const struct node *node,
+                      struct template *template, struct error *error) {
+    return !node || ((!node->text || node_check_code(node, error)) &&
+                     template_parse(&context->values, node, template, error));
 }
 
-static bool read_scalar(struct family *family, const struct node *node,
-                        const struct expr_names *names, struct argument_recipe *argument,
-                        struct error *error) {
+/* A list is taken item by item; a single text is split at its spaces, as a shell would. */
+static void read_words(const struct context *context, const char *key, template_list *templates) {
+    struct arena *arena = context->arena;
+    struct errors *errors = context->errors;
+    const struct step *step = context->step;
+    const struct node *node = NULL;
+    if (!errors_try(errors, section_for_backend(arena, step->section, key, step->language, &node,
+                                                errors->error)) ||
+        !node)
+        return;
+    struct node items = *node_as_list(arena, node->text ? NULL : node);
+    for (const char *text = node->text; text && *(text += strspn(text, " \t\n"));) {
+        size_t length = strcspn(text, " \t\n");
+        struct location at = node->at;
+        at.column += (unsigned)(text - node->text) + node->is_quoted;
+        LIST_ADD(arena, items.items, node_scalar(arena, arena_copy(arena, text, length), at));
+        text += length;
+    }
+    EACH(item, items.items) {
+        struct template template;
+        if (errors_try(errors, read_code(context, *item, &template, errors->error)))
+            LIST_ADD(arena, *templates, template);
+    }
+}
+
+static bool read_scalar(const struct context *context, const struct node *node,
+                        struct argument_recipe *argument, struct error *error) {
     if (node->entries.count != 1 || !node->entries.items[0].value->text) {
         error_at(error, node->at, "an argument is a buffer, or one 'TYPE: VALUE'");
         return error_hint(error, "such as [a, b, int: n, float: 0.5]");
     }
     const struct entry *entry = &node->entries.items[0];
-    bool is_local = string_equal(entry->key->text, "local");
+    bool is_local =
+        string_equal(entry->key->text, "local") ||
+        (strcasecmp(entry->key->text, "local") == 0 &&
+         !symbols_find(context->values.symbols, context->step->scope, entry->key->text));
     argument->kind = is_local ? ARGUMENT_LOCAL : ARGUMENT_SCALAR;
-    argument->text =
-        arena_format(family->symbols.arena, "%s: %s", entry->key->text, entry->value->text);
-    return family_expr(family, is_local ? NULL : entry->key, names, &argument->type, error) &&
-           family_expr(family, entry->value, names, &argument->expr, error);
+    argument->text = arena_format(context->arena, "%s: %s", entry->key->text, entry->value->text);
+    struct errors errors = {.error = error};
+    errors_try(&errors,
+               view_expr(&context->values, is_local ? NULL : entry->key, &argument->type, error));
+    errors_try(&errors, view_expr(&context->values, entry->value, &argument->expr, error));
+    return errors_finish(&errors);
 }
 
 static bool mentions_buffer(const struct expr *expr, size_t first_slot) {
@@ -61,88 +83,125 @@ static bool is_pointer(const struct expr *expr, size_t first_slot) {
     return expr->kind == EXPR_NAME && expr->slot >= first_slot;
 }
 
-static bool read_pointer(struct family *family, const struct node *node, size_t scope,
+static bool read_pointer(const struct context *context, const struct node *node,
                          struct argument_recipe *argument, struct error *error) {
-    struct expr_names names = symbols_names(&family->symbols, scope, false);
-    EACH(buffer, family->buffers) {
-        bool is_visible = symbols_scope_sees(&family->symbols, scope, buffer->scope);
-        LIST_ADD(family->symbols.arena, names.names,
-                 (struct expr_name){.name = is_visible ? buffer->name : NULL});
-    }
     *argument = (struct argument_recipe){ARGUMENT_BUFFER, .text = node->text};
-    if (!family_expr(family, node, &names, &argument->expr, error))
+    if (!view_expr(&context->pointers, node, &argument->expr, error))
         return strchr(node->text, ':') &&
                error_hint(error, "YAML needs a space after the colon, as in 'int: n'");
-    if (is_pointer(argument->expr, family->symbols.all.count))
+    const struct expr *expr = argument->expr;
+    bool is_broken = expr->kind == EXPR_LITERAL && expr->value.kind == VALUE_NONE;
+    if (is_broken || is_pointer(expr, context->pointers.symbols->all.count))
         return true;
     error_at(error, node->at, "'%s' is not a buffer", node->text);
     return error_hint(error, "a scalar needs its type, as in 'int: %s'", node->text);
 }
 
-static bool read_arguments(struct family *family, enum backend_id backend, struct step *step,
-                           const struct expr_names *names, struct error *error) {
-    const struct node *list = node_as_list(family->symbols.arena, node_get(step->section, "args"));
-    bool is_call = step->kind == OPERATION_CALL;
-    EACH(item, list->items) {
-        struct argument_recipe argument = {ARGUMENT_STREAM, .text = (*item)->text};
-        if (!(is_call && string_equal(argument.text, "stream")) &&
-            !(argument.text ? read_pointer(family, *item, step->scope, &argument, error)
-                            : read_scalar(family, *item, names, &argument, error)))
-            return false;
-        if (argument.kind != ARGUMENT_LOCAL || (backends[backend].has_local_arguments && !is_call))
-            LIST_ADD(family->symbols.arena, step->arguments, argument);
-    }
-    return true;
+static bool read_argument(const struct context *context, const struct node *node,
+                          struct argument_recipe *argument, struct error *error) {
+    if (!node->text)
+        return read_scalar(context, node, argument, error);
+    bool is_call = context->step->kind == OPERATION_CALL;
+    bool is_buffer = strings_find(context->pointers.extras, node->text) >= 0 &&
+                     !(is_call && string_equal(node->text, "stream"));
+    if (is_buffer || strcasecmp(node->text, "stream") != 0)
+        return read_pointer(context, node, argument, error);
+    *argument = (struct argument_recipe){ARGUMENT_STREAM, .text = "stream"};
+    if (is_call)
+        return true;
+    error_at(error, node->at, "only a call can take 'stream' as an argument, and this is a kernel");
+    return error_hint(error, "to launch it on a stream, give its step a key such as stream: 1");
 }
 
-static bool read_copy(struct family *family, struct step *step, const struct expr_names *names,
-                      struct error *error) {
+static void read_arguments(const struct context *context) {
+    struct step *step = context->step;
+    struct errors *errors = context->errors;
+    const struct node *list = node_as_list(context->arena, node_get(step->section, "args"));
+    bool takes_local =
+        backends[context->backend].has_local_arguments && step->kind != OPERATION_CALL;
+    EACH(item, list->items) {
+        struct argument_recipe argument = {0};
+        if (errors_try(errors, read_argument(context, *item, &argument, errors->error)) &&
+            (argument.kind != ARGUMENT_LOCAL || takes_local))
+            LIST_ADD(context->arena, step->arguments, argument);
+    }
+}
+
+static void read_copy(const struct context *context) {
     enum { ENDS = 2 }; /* the table's first fields; its sizes follow */
-    const struct node *copy = node_get(step->own, "copy");
-    if (!fields_check(copy, copy_fields, "a copy", 0, error))
-        return false;
-    for (size_t i = 0; i < ENDS + COPY_SIZES; i++) {
+    struct step *step = context->step;
+    struct errors *errors = context->errors;
+    const struct node *copy =
+        fields_sift(context->arena, node_get(step->own, "copy"), copy_fields, "a copy", 0, errors);
+    for (size_t i = 0; i < ENDS; i++) {
         const struct node *node = node_get(copy, copy_fields[i].name);
         struct argument_recipe end;
-        if (!(i < ENDS ? read_pointer(family, node, step->scope, &end, error)
-                       : family_expr(family, node, names, &step->sizes[i - ENDS], error)))
-            return false;
-        if (i < ENDS)
-            LIST_ADD(family->symbols.arena, step->arguments, end);
+        if (node && errors_try(errors, read_pointer(context, node, &end, errors->error)))
+            LIST_ADD(context->arena, step->arguments, end);
     }
-    struct expr *const *sizes = step->sizes;
+    bool has[COPY_SIZES];
+    for (size_t i = 0; i < COPY_SIZES; i++) {
+        const struct node *node = node_get(copy, copy_fields[ENDS + i].name);
+        has[i] = node != NULL;
+        errors_try(errors, view_expr(&context->values, node, &step->sizes[i], errors->error));
+    }
     bool has_rows =
-        sizes[COPY_WIDTH] || sizes[COPY_HEIGHT] || sizes[COPY_FROM_PITCH] || sizes[COPY_TO_PITCH];
-    return !has_rows || (sizes[COPY_WIDTH] && sizes[COPY_HEIGHT] && !sizes[COPY_COUNT]) ||
-           error_at(error, copy->at,
-                    "a copy takes 'count', or else 'width' and 'height' with any pitches");
+        has[COPY_WIDTH] || has[COPY_HEIGHT] || has[COPY_FROM_PITCH] || has[COPY_TO_PITCH];
+    if (has_rows && !(has[COPY_WIDTH] && has[COPY_HEIGHT] && !has[COPY_COUNT]) && !copy->loss)
+        errors_try(errors,
+                   error_at(errors->error, copy->at,
+                            "a copy takes 'count', or else 'width' and 'height' with any pitches"));
 }
 
-static bool read_program(struct arena *arena, struct step *step, const struct expr_names *names,
-                         struct error *error) {
+static void read_program(const struct context *context) {
+    struct step *step = context->step;
+    struct errors *errors = context->errors;
+    struct error *error = errors->error;
     const char *key = step->kind == OPERATION_CALL ? "call" : "kernel";
     const struct node *source, *kernel;
-    return section_source(arena, step->section, step->language, &source, error) &&
-           template_parse(arena, source, names, &step->source, error) &&
-           section_for_backend(arena, step->section, key, step->language, &kernel, error) &&
-           (!kernel || template_parse(arena, kernel, names, &step->kernel, error)) &&
-           read_words(arena, step, "flags", names, &step->flags, error) &&
-           read_words(arena, step, "libs", names, &step->libs, error);
+    errors_try(errors,
+               section_source(context->arena, step->section, step->language, &source, error) &&
+                   template_parse(&context->values, source, &step->source, error));
+    errors_try(errors, section_for_backend(context->arena, step->section, key, step->language,
+                                           &kernel, error) &&
+                           read_code(context, kernel, &step->kernel, error));
+    read_words(context, "flags", &step->flags);
+    read_words(context, "libs", &step->libs);
+    read_arguments(context);
 }
 
-bool family_read_step(struct family *family, enum backend_id backend, struct step *step,
-                      struct error *error) {
-    struct arena *arena = family->symbols.arena;
-    struct expr_names names = symbols_names(&family->symbols, step->scope, false);
-    const struct node *name = node_get(step->section, "name");
-    if (step->is_group)
-        return true;
-    if (!family_expr(family, node_get(step->section, "stream"), &names, &step->stream, error) ||
-        (name && !template_parse(arena, name, &names, &step->name, error)))
-        return false;
-    family->uses_streams |= step->stream || step->kind == OPERATION_CALL;
+static void read_step(const struct context *context) {
+    struct step *step = context->step;
+    struct errors *errors = context->errors;
+    errors_try(errors, view_expr(&context->values, node_get(step->section, "stream"), &step->stream,
+                                 errors->error));
+    errors_try(errors, template_parse(&context->values, node_get(step->section, "name"),
+                                      &step->name, errors->error));
     if (step->kind == OPERATION_COPY)
-        return read_copy(family, step, &names, error);
-    return read_program(arena, step, &names, error) &&
-           read_arguments(family, backend, step, &names, error);
+        read_copy(context);
+    else
+        read_program(context);
+}
+
+void family_read_steps(struct family *family, enum scope scope, struct errors *errors) {
+    const struct symbols *symbols = &family->symbols;
+    const struct task *task = &family->tasks[scope];
+    string_list buffers = {0};
+    if (!family_has(family, scope))
+        return;
+    EACH(buffer, family->buffers)
+        LIST_ADD(symbols->arena, buffers,
+                 buffer->scope == SCOPE_CASE || buffer->scope == scope ? buffer->name : NULL);
+    EACH(each, task->all) {
+        struct step *step = *each;
+        if (step->is_group)
+            continue;
+        read_step(&(struct context){step,
+                                    task->backend,
+                                    symbols->arena,
+                                    {symbols, .scope = step->scope},
+                                    {symbols, step->scope, .extras = buffers},
+                                    errors});
+        family->uses_streams |= step->stream || step->kind == OPERATION_CALL;
+    }
 }

@@ -1,26 +1,7 @@
 /* From `steps` to a tree, and which backends have the sources to run it. */
 #include "backend/backend.h"
-#include "experiment/sections.h"
+#include "experiment/merge.h"
 #include "matrix/family.h"
-
-static bool check_step(const struct node *own, struct error *error) {
-    static const char *const kinds[] = {"kernel", "call", "copy"};
-    static const char *const of_copy[] = {"copy", "stream", "name", "params"};
-    if (!fields_check(own, step_fields, "a step", 0, error))
-        return false;
-    int found = 0;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        found += node_get(own, kinds[i]) != NULL;
-    if (found > 1 || (node_get(own, "steps") && found && !node_get(own, "kernel")))
-        return error_at(error, own->at, "a step is one of 'kernel', 'call', 'copy' and 'steps'");
-    if (node_get(own, "for") && !node_get(own, "steps"))
-        return error_at(error, own->at, "'for' needs 'steps' beside it");
-    EACH(entry, own->entries)
-        if (node_get(own, "copy") && strings_find(STRINGS(of_copy), entry->key->text) < 0)
-            return error_at(error, entry->key->at, "'%s' has no meaning for a copy",
-                            entry->key->text);
-    return true;
-}
 
 /* Launches and names are inherited through scopes, not here. */
 static const struct node *step_section(struct arena *arena, const struct node *outer,
@@ -45,8 +26,6 @@ static bool grow(struct arena *arena, enum backend_id backend, struct step *step
     step->language = backend;
     if (steps)
         EACH(own, steps->items) {
-            if (!check_step(*own, error))
-                return false;
             struct step inner = {step_section(arena, step->section, *own), .own = *own};
             if (!grow(arena, backend, &inner, runs, error))
                 return false;
@@ -109,7 +88,8 @@ static bool check_kernel_runs(const struct variant *variant, const struct step *
             ? variant->own
             : node_get(variant->own, root->scope == SCOPE_SETUP ? "setup" : "reference");
     const struct node *kernel = node_get(own, "kernel");
-    if (!kernel || !root->is_group || node_get(own, "steps") || inherits_kernel(root))
+    if (!kernel || !root->is_group || root->section->loss || node_get(own, "steps") ||
+        inherits_kernel(root))
         return true;
     error_at(error, kernel->at, "this kernel would not run: the top level's steps or call do");
     return error_hint(error, "to run it in their place, add 'steps: ~' beside it");

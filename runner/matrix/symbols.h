@@ -1,6 +1,7 @@
 /* The names of one variant on one backend: how each gets its value, and what that depends on. */
 #pragma once
 
+#include "base/hash.h"
 #include "experiment/node.h"
 #include "expr/expr.h"
 
@@ -31,7 +32,8 @@ struct symbol {
     int axis;
     string_list words;
     struct value usual; /* a default, which leaves a case's id as it is */
-    bool *needs;        /* by slot: itself, and all that its value depends on */
+    index_list uses;    /* the slots that its expressions name */
+    bool is_broken;     /* by an error that has been reported */
 };
 
 /* One entry of an axis: a value for each member. With `to`, the first is the start of a range. */
@@ -52,24 +54,37 @@ struct symbols {
     struct arena *arena;
     LIST(struct symbol) all; /* a symbol's position is its slot */
     LIST(struct axis) axes;
+    struct hash_index slots; /* by scope and name */
+    index_list order;        /* all slots, each after those that it uses */
     index_list outer_scopes; /* of the steps' scopes */
     string_list words;       /* that mean themselves in any expression */
 };
 
+void symbols_release(struct symbols *symbols);
+
 size_t symbols_add_scope(struct symbols *symbols, size_t outer);
-/* Whether what is declared in `outer` can be seen from `scope`. */
-bool symbols_scope_sees(const struct symbols *symbols, size_t scope, size_t outer);
+size_t symbols_outer_scope(const struct symbols *symbols, size_t scope);
 
 size_t symbols_add(struct symbols *symbols, struct symbol symbol);
 /* The symbol that the name means in that scope, or NULL. Good until the next is added. */
 struct symbol *symbols_find(const struct symbols *symbols, size_t scope, const char *name);
-struct expr_names symbols_names(const struct symbols *symbols, size_t scope, bool with_foreign);
+struct symbol *symbols_find_foreign(const struct symbols *symbols, const char *name);
 
-/* Once all are added: binds their expressions, and sets `needs`. A cycle is an error. */
-bool symbols_resolve(struct symbols *symbols, struct error *error);
+/* Once all are added: binds their expressions, and sets `uses` and `order`. A cycle is an error. */
+void symbols_resolve(struct symbols *symbols, struct errors *errors);
 
+/* Sets of slots. Marking adds a symbol and all that it needs, to a set that only marking fills. */
 bool *symbols_new_set(const struct symbols *symbols);
-void symbols_mark(const struct symbols *symbols, size_t slot, bool *set); /* with its needs */
+void symbols_mark(const struct symbols *symbols, size_t slot, bool *set);
 void symbols_mark_expr(const struct symbols *symbols, const struct expr *expr, bool *set);
+/* Adds every symbol that needs one in the set. */
+void symbols_spread(const struct symbols *symbols, bool *set);
+/* Whether the expression, which may be NULL, names one in the set. */
+bool symbols_expr_names(const struct symbols *symbols, const struct expr *expr, const bool *set);
+
 /* Whether the symbol can differ between the experiment's cases. */
 bool symbol_varies(const struct symbol *symbol);
+
+static inline bool symbol_is_users(const struct symbol *symbol) {
+    return symbol->kind <= SYMBOL_DEFINE || symbol->kind == SYMBOL_LOOP;
+}

@@ -5,8 +5,9 @@
 #include "backend/backend.h"
 
 /* Reads what follows a dollar sign, and moves past it. */
-static struct expr *parse_name(struct arena *arena, const char **text, struct location at,
-                               const struct expr_names *names, struct error *error) {
+static struct expr *parse_name(const struct view *view, const char **text, struct location at,
+                               struct error *error) {
+    struct arena *arena = view->symbols->arena;
     bool is_braced = **text == '{';
     const char *start = *text + is_braced, *end = start;
     while (char_in_identifier(*end) || (is_braced && *end == '.'))
@@ -19,12 +20,16 @@ static struct expr *parse_name(struct arena *arena, const char **text, struct lo
     *text = end + is_braced;
     struct expr *name = arena_new(arena, 1, sizeof *name);
     *name = (struct expr){EXPR_NAME, at, .name = arena_copy(arena, start, (size_t)(end - start))};
-    return expr_bind(name, names, error) ? name : NULL;
+    return view_bind(view, name, error) ? name : NULL;
 }
 
-bool template_parse(struct arena *arena, const struct node *node, const struct expr_names *names,
-                    struct template *template, struct error *error) {
-    *template = (struct template){.at = node->at};
+bool template_parse(const struct view *view, const struct node *node, struct template *template,
+                    struct error *error) {
+    struct arena *arena = view->symbols->arena;
+    *template = (struct template){0};
+    if (!node)
+        return true;
+    struct template parsed = {.at = node->at};
     if (!node->text)
         return error_at(error, node->at, "expected text here");
     for (const char *text = node->text;;) {
@@ -35,11 +40,13 @@ bool template_parse(struct arena *arena, const struct node *node, const struct e
         at.column += (unsigned)(text + length - node->text) + node->is_quoted;
         bool is_last = !text[length];
         text += is_last ? length : length + 1 + is_escape;
-        if (!is_last && !is_escape && !(part.name = parse_name(arena, &text, at, names, error)))
+        if (!is_last && !is_escape && !(part.name = parse_name(view, &text, at, error)))
             return false;
-        LIST_ADD(arena, template->parts, part);
-        if (is_last)
+        LIST_ADD(arena, parsed.parts, part);
+        if (is_last) {
+            *template = parsed;
             return true;
+        }
     }
 }
 

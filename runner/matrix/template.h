@@ -3,6 +3,7 @@
 
 #include "job/job.h"
 #include "matrix/point.h"
+#include "matrix/view.h"
 
 struct template_part {
     const char *text;
@@ -16,8 +17,9 @@ struct template {
 
 typedef LIST(struct template) template_list;
 
-bool template_parse(struct arena *arena, const struct node *node, const struct expr_names *names,
-                    struct template *template, struct error *error);
+/* A NULL node leaves the template empty, as a failure does. */
+bool template_parse(const struct view *view, const struct node *node, struct template *template,
+                    struct error *error);
 void template_mark(const struct template *template, const struct symbols *symbols, bool *set);
 /* Types are spelled for `language`; BACKEND_COUNT leaves them as written. */
 const char *template_fill(struct arena *arena, const struct template *template, struct point *point,

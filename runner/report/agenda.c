@@ -1,6 +1,7 @@
 #include "report/agenda.h"
 
 #include "base/file.h"
+#include "report/describe.h"
 
 struct reading {
     const struct sheet *sheet;
@@ -29,7 +30,8 @@ static const char *find_file(const struct reading *reading, const struct node *n
 static bool add_plot(const struct reading *reading, const struct node *node, struct error *error) {
     struct arena *arena = reading->sheet->arena;
     struct plot plot;
-    if (!plot_read(reading->sheet, node, &plot, error))
+    if (!plot_read(reading->sheet, node, &plot, error) ||
+        !describe_check_title(reading->sheet, node_get(node, "title"), error))
         return false;
     if (node_get(node, "template")) {
         const char *path = find_file(reading, node_get(node, "template"), error);
@@ -45,7 +47,8 @@ static bool add_plot(const struct reading *reading, const struct node *node, str
 
 static bool add_claim(const struct reading *reading, const struct node *node, struct error *error) {
     struct claim claim;
-    if (!claim_read(reading->sheet, node, &claim, error))
+    if (!claim_read(reading->sheet, node, &claim, error) ||
+        !describe_check_title(reading->sheet, node_get(node, "says"), error))
         return false;
     LIST_ADD(reading->sheet->arena, reading->agenda->claims, claim);
     return true;
@@ -63,24 +66,25 @@ static bool add_published(const struct reading *reading, const struct node *node
     return true;
 }
 
-static bool add_each(const struct reading *reading, const char *key,
+static void add_each(const struct reading *reading, const char *key,
                      bool (*add)(const struct reading *, const struct node *, struct error *),
-                     struct error *error) {
+                     struct errors *errors) {
     const struct node *list =
         node_as_list(reading->sheet->arena, node_get(reading->experiment->root, key));
     EACH(item, list->items)
-        if (!add(reading, *item, error))
-            return false;
-    return true;
+        errors_try(errors, add(reading, *item, errors->error));
 }
 
 bool agenda_read(const struct sheet *sheet, const struct experiment *experiment,
                  struct agenda *agenda, struct error *error) {
     *agenda = (struct agenda){.names_plots = node_get(experiment->root, "plots")};
     struct reading reading = {sheet, experiment, agenda};
-    return add_each(&reading, "plots", add_plot, error) &&
-           add_each(&reading, "claims", add_claim, error) &&
-           add_each(&reading, "published", add_published, error);
+    struct errors errors = {.error = error};
+    errors_try(&errors, describe_check_title(sheet, node_get(experiment->root, "title"), error));
+    add_each(&reading, "plots", add_plot, &errors);
+    add_each(&reading, "claims", add_claim, &errors);
+    add_each(&reading, "published", add_published, &errors);
+    return errors_finish(&errors);
 }
 
 bool agenda_judge(const struct sheet *sheet, const struct agenda *agenda, struct rulings *rulings,

@@ -1,5 +1,6 @@
 #include "report/describe.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -78,24 +79,51 @@ const char *describe_devices(const struct sheet *sheet, row_list rows) {
     return text_finish(&text, sheet->arena);
 }
 
+/* The name in $name or ${name} at the start of `text`, or NULL. */
+static const char *name_at(struct arena *arena, const char *text, size_t *length) {
+    bool is_braced = string_starts(text, "${");
+    const char *name = text + 1 + is_braced, *end = name;
+    while (*text == '$' && char_in_identifier(*end))
+        end++;
+    *length = (size_t)(end - text) + is_braced;
+    if (end == name || isdigit((unsigned char)*name) || (is_braced && *end != '}'))
+        return NULL;
+    return arena_copy(arena, name, (size_t)(end - name));
+}
+
+bool describe_check_title(const struct sheet *sheet, const struct node *title,
+                          struct error *error) {
+    for (const char *text = title ? title->text : ""; *text;
+         text += 1 + string_starts(text, "$$")) {
+        size_t length;
+        const char *name = name_at(sheet->arena, text, &length);
+        if (!name || sheet_column(sheet, name))
+            continue;
+        struct location at = title->at;
+        at.column += (unsigned)(text - title->text) + title->is_quoted;
+        error_at(error, at, "unknown name '%s'; a dollar sign itself is written $$", name);
+        string_list known = {0};
+        EACH(setting, sheet->results->settings)
+            LIST_ADD(sheet->arena, known, setting->name);
+        return error_suggest(error, name, known);
+    }
+    return true;
+}
+
 const char *describe_title(const struct sheet *sheet, row_list rows, const char *title) {
     struct text text = {0};
     while (*title) {
-        bool is_braced = string_starts(title, "${");
-        const char *name = title + 1 + is_braced, *end = name;
-        while (*title == '$' && char_in_identifier(*end))
-            end++;
-        const struct column *column =
-            end > name && (!is_braced || *end == '}')
-                ? sheet_column(sheet, arena_copy(sheet->arena, name, (size_t)(end - name)))
-                : NULL;
+        size_t length;
+        const char *name = name_at(sheet->arena, title, &length);
+        const struct column *column = name ? sheet_column(sheet, name) : NULL;
         if (!column) {
-            text_add_char(&text, *title++);
+            text_add_char(&text, *title);
+            title += 1 + string_starts(title, "$$");
             continue;
         }
         value_list values = column_values(sheet, rows, column);
         text_add(&text, describe_values(sheet->arena, values, values));
-        title = end + is_braced;
+        title += length;
     }
     return text_finish(&text, sheet->arena);
 }

@@ -14,6 +14,8 @@ NEVER_NULL const char *describe_rows(const struct sheet *sheet, row_list rows, k
 NEVER_NULL const char *describe_devices(const struct sheet *sheet, row_list rows);
 /* A title, with each $name or ${name} replaced by its values in the rows. */
 NEVER_NULL const char *describe_title(const struct sheet *sheet, row_list rows, const char *title);
+/* That each $name in a scalar, which may be NULL, is a column. */
+bool describe_check_title(const struct sheet *sheet, const struct node *title, struct error *error);
 
 /* Such as "1 case" and "3 cases". */
 NEVER_NULL const char *describe_count(struct arena *arena, size_t count, const char *noun);

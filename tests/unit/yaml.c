@@ -1,6 +1,5 @@
 #include "base/text.h"
-#include "experiment/node.h"
-#include "experiment/sections.h"
+#include "experiment/merge.h"
 #include "unit.h"
 
 static struct arena arena;

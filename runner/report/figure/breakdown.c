@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const char *const part_names[PART_COUNT] = {"compile", "upload", "steps", "download"};
+const char *const part_names[PART_COUNT] = {"compile", "upload", "steps", "download"};
 static const enum measure part_measures[PART_COUNT] = {MEASURE_COMPILE, MEASURE_UPLOAD,
                                                        MEASURE_TIME, MEASURE_DOWNLOAD};
 

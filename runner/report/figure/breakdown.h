@@ -5,6 +5,7 @@
 #include "report/sheet.h"
 
 enum part { PART_COMPILE, PART_UPLOAD, PART_STEPS, PART_DOWNLOAD, PART_COUNT };
+extern const char *const part_names[PART_COUNT];
 
 /* A set of parts has a bit for each. */
 enum { PARTS_OF_STEPS = 1 << PART_STEPS, PARTS_ALL = (1 << PART_COUNT) - 1 };

@@ -7,6 +7,9 @@
 #include "report/describe.h"
 #include "report/types.h"
 
+const char *const match_names[] = {"order", "ratio", "absolute"};
+const char *const decimal_mark_names[] = {"point", "comma"};
+
 const struct field published_fields[] = {
     {"table", NODE_SCALAR, NULL, "the path of a CSV file", FIELD_REQUIRED},
     {"source", NODE_SCALAR, NULL, "who published the figures, and where", 0},
@@ -21,7 +24,6 @@ const struct field published_fields[] = {
 };
 
 static bool read_match(const struct node *node, struct published *published, struct error *error) {
-    static const char *const matches[] = {"order", "ratio", "absolute"};
     const struct node *match = node_get(node, "match"), *within = node_get(node, "within");
     const struct node *needs_match = within ? within : node_get(node, "says");
     needs_match = needs_match ? needs_match : node_get(node, "required");
@@ -30,7 +32,7 @@ static bool read_match(const struct node *node, struct published *published, str
         error_at(error, needs_match->at, "without 'match' the table is shown, but is no claim");
         return error_hint(error, "add match: order, ratio or absolute");
     }
-    if (match && !node_choice(match, STRINGS(matches), "match", &choice, error))
+    if (match && !node_choice(match, STRINGS(match_names), "match", &choice, error))
         return false;
     published->match = (enum match)choice;
     published->within = choice == MATCH_ORDER ? 0.01 : 0.15;
@@ -39,16 +41,16 @@ static bool read_match(const struct node *node, struct published *published, str
 
 bool published_read(const struct sheet *sheet, const struct node *node, const char *path,
                     struct published *published, struct error *error) {
-    static const char *const marks[] = {"point", "comma"};
     *published =
         (struct published){path_stem(sheet->arena, path), node_get_text(node, "says"),
                            node_get_text(node, "source"), .device = node_get_text(node, "device")};
     const struct node *decimal = node_get(node, "decimal");
-    int mark = COUNT_OF(marks);
+    int mark = COUNT_OF(decimal_mark_names);
     return read_match(node, published, error) &&
            required_read(node, &published->is_required, error) &&
            types_read(sheet, node_get(node, "cases"), USE_CONDITION, &published->cases, error) &&
-           (!decimal || node_choice(decimal, STRINGS(marks), "decimal mark", &mark, error)) &&
+           (!decimal ||
+            node_choice(decimal, STRINGS(decimal_mark_names), "decimal mark", &mark, error)) &&
            published_table_read(sheet, path, ".,"[mark], &published -> table, error);
 }
 

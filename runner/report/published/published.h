@@ -7,6 +7,7 @@
 #include "report/published/table.h"
 
 enum match { MATCH_ORDER, MATCH_RATIO, MATCH_ABSOLUTE, MATCH_NONE };
+extern const char *const match_names[MATCH_NONE], *const decimal_mark_names[2];
 
 struct published {
     const char *name; /* the file's stem */

@@ -1,0 +1,21 @@
+/* The measuring keys that are the same for every case. */
+#pragma once
+
+#include <stdint.h>
+
+#include "experiment/node.h"
+
+enum isolation { ISOLATE_ROUND, ISOLATE_CASE, ISOLATION_COUNT };
+extern const char *const isolation_names[ISOLATION_COUNT];
+
+struct protocol {
+    unsigned repetitions, restarts, warmup;
+    double spacing_s, timeout_s, compile_timeout_s;
+    double precision; /* a fraction, or 0 for none */
+    bool isolate_cases;
+    uint64_t seed;
+    string_list observed;
+};
+
+void protocol_read(struct protocol *protocol, struct arena *arena, const struct node *root,
+                   struct errors *errors);
