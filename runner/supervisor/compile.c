@@ -1,32 +1,13 @@
-/* The compile pool. Its members are processes, since NVRTC gains little from threads, and a
- * compiler that crashes or hangs then costs one program. */
+/* What a batch needs of the compile pool. */
 #include <stdlib.h>
 
 #include "backend/backend.h"
+#include "supervisor/pool.h"
 #include "supervisor/signals.h"
 #include "supervisor/stages.h"
-#include "worker/ceiling.h"
 
-/* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
-enum { PROGRAMS_A_CONTEXT = 8 };
 /* Fewer builds than this are left to the launches, which need no new process for them. */
 enum { LEAST_PREBUILDS = 8 };
-
-enum own_program { OWN_ASSIST, OWN_CEILING };
-
-/* Programs are made again when their turn comes, so that a long queue takes little memory. */
-struct order {
-    size_t row;
-    enum scope scope; /* SCOPE_COUNT for ksweep's own kernels on the row's device */
-    size_t position;  /* among the job's programs, or an enum own_program */
-    uint64_t key;
-    enum backend_id backend;
-    /* Only to build a program that is compiled, for this launch. */
-    uint64_t compiled_key;
-    struct launch launch;
-};
-
-typedef LIST(struct order) order_list;
 
 struct queues {
     order_list together, alone, prebuilds;
@@ -66,15 +47,9 @@ static void enlist_prebuilds(struct supervisor *supervisor, struct queues *queue
     }
 }
 
-static struct program own_program(const struct supervisor *supervisor, const struct order *order,
-                                  struct arena *arena) {
-    return (order->position == OWN_ASSIST ? assist_program : ceiling_program)(
-        arena, supervisor->plan->devices[order->backend]);
-}
-
 static void enlist_own(struct supervisor *supervisor, struct queues *queues, struct order order,
                        struct arena *arena) {
-    struct program program = own_program(supervisor, &order, arena);
+    struct program program = order_own_program(supervisor, &order, arena);
     order.key = program_key(&program);
     enlist(supervisor, queues, order, &queues->together);
 }
@@ -108,98 +83,6 @@ static bool enlist_case(struct supervisor *supervisor, struct queues *queues, si
     return ok;
 }
 
-static bool program_of(struct supervisor *supervisor, const struct order *order,
-                       struct arena *arena, struct program *program, struct error *error) {
-    struct case_jobs jobs;
-    if (order->scope == SCOPE_COUNT)
-        *program = own_program(supervisor, order, arena);
-    else if (plan_jobs(supervisor->plan, order->row, arena, &jobs, error))
-        *program = *jobs.of[order->scope]->programs.items[order->position].program;
-    else
-        return false;
-    return true;
-}
-
-/* A place in the pool. */
-struct seat {
-    struct arena arena;
-    const struct order *order;
-    struct program program;
-};
-
-static bool assign(struct supervisor *supervisor, struct child **child, struct seat *seat,
-                   const struct order *order, struct error *error) {
-    struct request request =
-        supervisor_request(supervisor, order->compiled_key ? REQUEST_PREBUILD : REQUEST_COMPILE);
-    arena_release(&seat->arena);
-    seat->order = order;
-    if (!program_of(supervisor, order, &seat->arena, &seat->program, error))
-        return false;
-    if (*child && ((*child)->is_spent || !seat->program.uses_caches))
-        supervisor_dismiss(supervisor, child);
-    if (!seat->program.uses_caches)
-        supervisor_see_off(supervisor);
-    if (!*child &&
-        !(*child = supervisor_spawn(supervisor, order->backend, seat->program.uses_caches, error)))
-        return false;
-    request.program = seat->program;
-    request.launch = order->launch;
-    request.device = *supervisor->plan->devices[order->backend];
-    child_send(*child, &request);
-    return true;
-}
-
-static void take_outcome(struct supervisor *supervisor, const struct child *child,
-                         const struct seat *seat) {
-    struct outcome outcome = outcome_of_reply(&supervisor->arena, child);
-    /* A compiler's crash is the case's compile error, not a kernel's crash. */
-    outcome.status = outcome.status == STATUS_CRASHED ? STATUS_COMPILE_ERROR : outcome.status;
-    *outcome_find(supervisor, seat->order->key) = outcome;
-    supervisor->has_filled_cache |= !child->reply.was_cached && !seat->order->compiled_key;
-    supervisor->progress.done++;
-    if (child->reply.compiler && !seat->program.is_embedded && supervisor->provenance)
-        provenance_add_compiler(supervisor->provenance, backends[seat->order->backend].name,
-                                child->reply.compiler, seat->program.flags);
-}
-
-static size_t pool_size(const struct supervisor *supervisor, order_list orders) {
-    size_t eighths = 0;
-    EACH(order, orders)
-        eighths +=
-            supervisor->plan->devices[order->backend]->compiles_in_context ? 1 : PROGRAMS_A_CONTEXT;
-    size_t size = round_up(eighths, PROGRAMS_A_CONTEXT) / PROGRAMS_A_CONTEXT;
-    return size < supervisor->jobs ? size : supervisor->jobs;
-}
-
-static bool run_pool(struct supervisor *supervisor, order_list orders, size_t size,
-                     struct error *error) {
-    struct child **children = memory_new(size, sizeof *children);
-    struct seat *seats = memory_new(size, sizeof *seats);
-    size_t sent = 0, busy = 0;
-    bool ok = true;
-    for (; ok && sent < size && sent < orders.count; sent++, busy++)
-        ok = assign(supervisor, &children[sent], &seats[sent], &orders.items[sent], error);
-    for (struct child *done; ok && busy && (done = supervisor_wait(supervisor, children, size));) {
-        size_t place = 0;
-        while (children[place] != done)
-            place++;
-        take_outcome(supervisor, done, &seats[place]);
-        if (sent < orders.count) {
-            ok = assign(supervisor, &children[place], &seats[place], &orders.items[sent++], error);
-        } else {
-            supervisor_dismiss(supervisor, &children[place]);
-            busy--;
-        }
-    }
-    for (size_t place = 0; place < size; place++) {
-        supervisor_dismiss(supervisor, &children[place]);
-        arena_release(&seats[place].arena);
-    }
-    free(children);
-    free(seats);
-    return ok;
-}
-
 /* A prebuild that fails is no obstacle: the launch builds instead, and says what is wrong. */
 static bool prebuild(struct supervisor *supervisor, order_list orders, struct error *error) {
     size_t kept = 0;
@@ -211,7 +94,7 @@ static bool prebuild(struct supervisor *supervisor, order_list orders, struct er
     if (!measures || orders.count < LEAST_PREBUILDS || supervisor->jobs < 2 || signal_caught())
         return true;
     progress_begin(&supervisor->progress, orders.count, "Building for each block size");
-    return run_pool(supervisor, orders, pool_size(supervisor, orders), error);
+    return pool_run(supervisor, orders, supervisor->jobs, error);
 }
 
 bool stage_compile(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
@@ -222,9 +105,8 @@ bool stage_compile(struct supervisor *supervisor, const struct batch *batch, str
     size_t programs = queues.together.count + queues.alone.count;
     if (ok && programs)
         progress_begin(&supervisor->progress, programs, "Compiling");
-    ok = ok &&
-         run_pool(supervisor, queues.together, pool_size(supervisor, queues.together), error) &&
-         run_pool(supervisor, queues.alone, 1, error) &&
+    ok = ok && pool_run(supervisor, queues.together, supervisor->jobs, error) &&
+         pool_run(supervisor, queues.alone, 1, error) &&
          prebuild(supervisor, queues.prebuilds, error);
     free(queues.prebuilds.items);
     free(queues.together.items);

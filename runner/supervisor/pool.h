@@ -1,0 +1,27 @@
+/* The compile pool. Its members are processes, since NVRTC gains little from threads, and a
+ * compiler that crashes or hangs then costs one program. */
+#pragma once
+
+#include "supervisor/supervisor.h"
+
+enum own_program { OWN_ASSIST, OWN_CEILING };
+
+/* Programs are made again when their turn comes, so that a long queue takes little memory. */
+struct order {
+    size_t row;
+    enum scope scope; /* SCOPE_COUNT for ksweep's own kernels on the row's device */
+    size_t position;  /* among the job's programs, or an enum own_program */
+    uint64_t key;
+    enum backend_id backend;
+    /* Only to build a program that is compiled, for this launch. */
+    uint64_t compiled_key;
+    struct launch launch;
+};
+
+typedef LIST(struct order) order_list;
+
+struct program order_own_program(const struct supervisor *supervisor, const struct order *order,
+                                 struct arena *arena);
+
+/* Leaves each order's outcome under its key. At most `most` compilers work at once. */
+bool pool_run(struct supervisor *supervisor, order_list orders, size_t most, struct error *error);
