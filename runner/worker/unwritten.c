@@ -10,16 +10,52 @@ static bool is_poison(const struct slot *slot, const unsigned char *elements, si
     return *element == *poison && memcmp(element, poison, size) == 0;
 }
 
+struct search {
+    const unsigned char *elements, *poison;
+    size_t element_bytes;
+    _Atomic bool has_found;
+};
+
+/* A word at a time. Where the two agree in an element, their difference has a zero there, and only
+ * then does taking 1 from each element set a highest bit that was clear. */
+static void search_words(void *context, size_t part, size_t start, size_t end) {
+    (void)part;
+    struct search *search = context;
+    size_t bits = 8 * search->element_bytes;
+    uint64_t ones = UINT64_MAX / (UINT64_MAX >> (64 - bits)), borrows = 0;
+    for (size_t at = start * sizeof ones; at < end * sizeof ones; at += sizeof ones) {
+        uint64_t word, poison;
+        memcpy(&word, search->elements + at, sizeof word);
+        memcpy(&poison, search->poison + at, sizeof poison);
+        borrows |= ((word ^ poison) - ones) & ~(word ^ poison);
+    }
+    if (borrows & (ones << (bits - 1)))
+        search->has_found = true;
+}
+
+/* An index before which no element is its poison. As a rule, only the last few are left. */
+static size_t skip_written(struct gang *gang, const struct slot *slot,
+                           const unsigned char *elements) {
+    size_t size = element_types[slot->buffer.type].size,
+           words = slot->memory->size / sizeof(uint64_t);
+    struct search search = {elements, slot_initial(slot), size, false};
+    gang_for(gang, words, 2 * sizeof(uint64_t), search_words, &search);
+    return search.has_found ? 0 : words * sizeof(uint64_t) / size;
+}
+
 static bool list_suspects(struct trial *trial, struct slot *slot, index_list *suspects,
                           struct failure *failure) {
     if (slot->buffer.role != ROLE_OUT ||
         (slot->buffer.check != CHECK_WRITTEN && !trial->job->output_prefix))
         return true;
     const unsigned char *bytes = slot_fetch(trial->rig, slot, failure);
-    for (size_t index = 0; bytes && index < slot->buffer.count; index++)
-        if (is_poison(slot, bytes + slot->memory->front, index))
+    if (!bytes)
+        return false;
+    bytes += slot->memory->front;
+    for (size_t index = skip_written(trial->gang, slot, bytes); index < slot->buffer.count; index++)
+        if (is_poison(slot, bytes, index))
             LIST_ADD(NULL, *suspects, index);
-    return bytes != NULL;
+    return true;
 }
 
 /* A suspect is cleared if it comes out as before, now that this is not its poison. If it comes out

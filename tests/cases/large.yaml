@@ -24,4 +24,11 @@ variants:
     buffers: {src: {init: {random: {to: most}}}}
     cache: [cold, warm]
   skips_once: *once         #=> wrong: dst\[{index}\] is unwritten.* 1 of
+  no_reference:             #=> wrong: dst\[{index}\] is unwritten
+    source: {cuda: unwritten.c, opencl: unwritten.c, cpu: unwritten.c}
+    kernel: zeroes          #=> index=-1 unverified
+    params: {index: [-1, 2^20 + 38, 2^21 + 71]}
+    buffers: {src: ~, sum: ~}
+    args: [dst, int: n, int: 1, int: index]
+    reference: ~
   changes_input: *once      #=> wrong: src\[{index}\].* 1 of

@@ -13,6 +13,13 @@ KERNEL count_bytes(GLOBAL unsigned char *out, int n, int skipped) {
             out[i] = (unsigned char)i;
 }
 
+// For elements of any `width`, in bytes.
+KERNEL zeroes(GLOBAL unsigned char *out, int n, int width, int skipped) {
+    FOR_ITEMS(i, n)
+        for (int byte = 0; byte < width && i != skipped; byte++)
+            out[i * width + byte] = 0;
+}
+
 KERNEL two_outputs(input in, output out, output more, int n, int both) {
     double_all(in, out, n);
     if (both)

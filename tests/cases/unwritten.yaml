@@ -22,6 +22,19 @@ variants:
     buffers: {src: {init: nan}}
   without_a_reference:      #=> skipped=-1 unverified
     reference: ~
+  every_width:              #=> skipped=-1 unverified
+    kernel: zeroes
+    params:
+      n: 67
+      skipped: [-1, 0, 1, 6, 7, 63, 64, 66]
+      element:
+        - {T: uint8, width: 1}
+        - {T: half, width: 2}
+        - {T: int32, width: 4}
+        - {T: double, width: 8}
+    buffers: {src: ~, dst: {type: T}}
+    args: [dst, int: n, int: width, int: skipped]
+    reference: ~
   every_byte_value:         #=> wrong: dst\[{skipped}\]
     kernel: count_bytes     #=> skipped=-1 ok
     params: {n: 256, skipped: {from: -1, to: 255}}
