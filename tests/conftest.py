@@ -18,7 +18,7 @@ ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
 
 # These never look at an image, and drawing takes longer than most of their runs.
 UNDRAWN = {"cases", "compile_cache", "experiments", "gallery", "properties", "protocol"}
-UNDRAWN |= {"lab_resume", "lab_shards", "lab_sharing", "saved_files", "steps", "timing"}
+UNDRAWN |= {"lab_resume", "lab_shards", "lab_sharing", "saved_files", "search", "steps", "timing"}
 
 
 def pytest_addoption(parser):

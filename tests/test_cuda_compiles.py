@@ -18,9 +18,6 @@ def test_compiles(ksweep, cases, path):
         broken = case.variants_that_expect("compile_error") + case.variants_always_skipped()
         flags += ["--only", f"variant not in [{', '.join(broken)}]"] if broken else []
         path = cases / path.name
-    if path.stem == "gemm":
-        flags += [f"--set={name}" for name in ["BLOCK_M=64", "BLOCK_N=64", "BLOCK_K=16"]]
-        flags += ["--only", "variant == cublas or THREAD_M * UNROLL * PADDING * SPREAD == 256"]
     process = ksweep("plan", path, *flags, status=None)
     if process.returncode == 3:
         pytest.skip(process.stderr)

@@ -47,3 +47,10 @@ def test_perlin_on_the_cpu(ksweep, backend):
     for variant, features in {"sse": "ssse3", "avx2": "avx2 fma", "avx512": "avx512f"}.items():
         statuses = [row["status"] for row in results.where(variant=variant)]
         assert statuses == [status_with(features)] * 2
+
+
+@pytest.mark.backends("cuda", "opencl")
+def test_gemm(ksweep, backend):
+    tiles = {"BLOCK_M": 32, "BLOCK_N": 64, "THREAD_N": 4, "UNROLL": 2, "search.cases": 1}
+    rows = run(ksweep, backend, "gemm", m=128, **tiles).rows
+    assert [row["status"] for row in rows] == ["ok"]

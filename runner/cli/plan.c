@@ -1,8 +1,10 @@
+#include <math.h>
 #include <stdlib.h>
 
 #include "backend/backend.h"
 #include "base/file.h"
 #include "base/host.h"
+#include "base/units.h"
 #include "cli/commands.h"
 #include "cli/listing.h"
 #include "cli/planning.h"
@@ -24,6 +26,8 @@ static void list_row(struct listing *listing, const struct plan *plan,
     listing_add(listing, cells.items);
 }
 
+enum { MOST_LISTED_OF_A_SEARCH = 100000 };
+
 static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
     struct listing listing = {.is_csv = is_csv};
     list_row(&listing, plan, NULL, &plan->arena);
@@ -41,6 +45,40 @@ static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
     return ok;
 }
 
+/* A note, so that the output stays a number or a table. */
+static void describe_search(struct planning *planning, const char *remark) {
+    const struct search_terms *terms = &planning->experiment.protocol.search;
+    struct search_summary search = search_describe(&planning->search);
+    fflush(stdout);
+    fprintf(stderr, "A %s search will choose from ", search.strategy);
+    fprintf(stderr, search.is_exact ? "%.0f cases" : "about %.2g cases", search.cases);
+    if (terms->cases != SIZE_MAX)
+        fprintf(stderr, ", and try up to %zu", terms->cases);
+    if (isfinite(terms->time_s))
+        fprintf(stderr, ", for up to %s", units_duration(terms->time_s).text);
+    fprintf(stderr, ".%s\n", remark);
+}
+
+static bool show_search(struct planning *planning, bool counts, bool is_csv, struct error *error) {
+    struct plan *plan = &planning->plan;
+    if (!planning_expand(planning, error))
+        return false;
+    struct search_summary search = search_describe(&planning->search);
+    bool is_sample = !search.is_exact || search.cases > MOST_LISTED_OF_A_SEARCH;
+    if (counts)
+        printf("%.0f\n", search.cases);
+    else if (!search_list(&planning->search, is_sample, error) || !list_cases(plan, is_csv, error))
+        return false;
+    describe_search(planning, is_sample && !counts ? " Those listed are a sample." : "");
+    return true;
+}
+
+static bool show_sweep(struct planning *planning, bool counts, bool is_csv, struct error *error) {
+    size_t count;
+    return counts ? plan_count(&planning->plan, &count, error) && printf("%zu\n", count) > 0
+                  : planning_expand(planning, error) && list_cases(&planning->plan, is_csv, error);
+}
+
 static int compile_for(struct planning *planning, const char *architecture, struct error *error) {
     struct plan *plan = &planning->plan;
     if (!backends[BACKEND_CUDA].driver) {
@@ -50,7 +88,8 @@ static int compile_for(struct planning *planning, const char *architecture, stru
     planning_stand_in(planning, BACKEND_CUDA, architecture);
     EACH(branch, plan->branches)
         (*branch)->is_selected &= family_backend(&(*branch)->family) == BACKEND_CUDA;
-    if (!planning_expand(planning, error))
+    struct search *search = planning_search(planning);
+    if (!planning_expand(planning, error) || (search && !search_list(search, true, error)))
         return EXIT_BAD_INPUT;
     if (!(plan->scratch =
               scratch_create(&plan->arena, getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", error)))
@@ -62,7 +101,8 @@ static int compile_for(struct planning *planning, const char *architecture, stru
     supervisor_release(&supervisor);
     folder_remove(plan->scratch);
     if (ok && all_compiled)
-        printf("Every kernel compiles for %s.\n", architecture);
+        printf("Every kernel %scompiles for %s.\n", search ? "of a sample of the search " : "",
+               architecture);
     return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_ALL_WELL : EXIT_CASE_FAILED;
 }
 
@@ -73,11 +113,9 @@ static int show(struct planning *planning, const struct invocation *invocation,
         return EXIT_BAD_INPUT;
     if (architecture)
         return compile_for(planning, architecture, error);
-    size_t count;
-    bool counts = invocation_flag(invocation, "--count");
-    bool ok = counts ? plan_count(&planning->plan, &count, error) && printf("%zu\n", count) > 0
-                     : planning_expand(planning, error) &&
-                           list_cases(&planning->plan, invocation_flag(invocation, "--csv"), error);
+    bool ok = (planning_search(planning) ? show_search : show_sweep)(
+        planning, invocation_flag(invocation, "--count"), invocation_flag(invocation, "--csv"),
+        error);
     return ok ? EXIT_ALL_WELL : EXIT_BAD_INPUT;
 }
 

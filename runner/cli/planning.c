@@ -110,10 +110,24 @@ void planning_stand_in(struct planning *planning, enum backend_id backend,
     planning->plan.lineups.items[0].devices[backend] = gpu;
 }
 
+struct search *planning_search(struct planning *planning) {
+    return planning->experiment.protocol.search.is_on ? &planning->search : NULL;
+}
+
+bool planning_refuse_search(const struct planning *planning, struct error *error) {
+    if (!planning->experiment.protocol.search.is_on)
+        return true;
+    error_at(error, node_get(planning->experiment.root, "search")->at,
+             "a search cannot be split into shards, since it compares all of its times as it goes");
+    return error_hint(error, "run it on one node, or sweep every case with --set search=none");
+}
+
 bool planning_expand(struct planning *planning, struct error *error) {
-    if (!plan_expand(&planning->plan, error))
+    struct search *search = planning_search(planning);
+    if (!(search ? search_init(search, &planning->plan, error)
+                 : plan_expand(&planning->plan, error)))
         return plan_audit(&planning->plan, error);
-    if (planning->plan.cases.count)
+    if (search ? search->spaces.all.count : planning->plan.cases.count)
         return true;
     error_set(error, "%s has no cases left", planning->experiment.path);
     return error_hint(error, "no combination passes 'where'%s",
@@ -138,6 +152,7 @@ void planning_describe_devices(const struct planning *planning, struct provenanc
 
 void planning_release(struct planning *planning) {
     survey_release(&planning->survey);
+    search_release(&planning->search);
     plan_release(&planning->plan);
     experiment_release(&planning->experiment);
     arena_release(&planning->arena);

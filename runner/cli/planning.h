@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "matrix/plan.h"
 #include "results/provenance.h"
+#include "search/search.h"
 #include "supervisor/survey.h"
 
 #define PLANNING_FLAGS                                                                             \
@@ -27,6 +28,7 @@ struct planning {
     struct arena arena;
     struct experiment experiment;
     struct plan plan;
+    struct search search;
     struct survey survey;
     struct run_options options;
     string_list report_files; /* as written in the file */
@@ -39,6 +41,11 @@ bool planning_find_devices(struct planning *planning, bool only_for_limits, stru
 /* Plans for a device that is not here, with the limits that CUDA GPUs share. */
 void planning_stand_in(struct planning *planning, enum backend_id backend,
                        const char *architecture);
+/* NULL for a sweep. */
+struct search *planning_search(struct planning *planning);
+/* For what splits a run's cases before any is measured. */
+bool planning_refuse_search(const struct planning *planning, struct error *error);
+/* Lists a sweep's cases. A search gets only its spaces. */
 bool planning_expand(struct planning *planning, struct error *error);
 /* Once it is expanded: every file that it reads but the experiment's own, by absolute path. */
 string_list planning_files(const struct planning *planning, struct arena *arena);

@@ -45,6 +45,10 @@ static bool find_row(struct stored_case *stored, const char *folder, const char 
 
 static bool find_in_plan(struct stored_case *stored, struct error *error) {
     struct plan *plan = &stored->planning.plan;
+    struct search *search = planning_search(&stored->planning);
+    size_t space;
+    if (search && !search_recall(search, stored->row, &space, error))
+        return false;
     for (stored->index = 0; stored->index < plan->cases.count; stored->index++) {
         struct arena arena = {0};
         struct case_summary summary;

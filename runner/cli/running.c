@@ -1,5 +1,7 @@
 #include "cli/running.h"
 
+#include <math.h>
+
 #include "base/file.h"
 #include "base/host.h"
 #include "experiment/field.h"
@@ -43,6 +45,7 @@ static bool make_plan(struct run *run, const char *path, const struct run_option
                       struct error *error) {
     return shard_parse(options->shard, &run->shard, error) &&
            planning_init(&run->planning, path, options, error) &&
+           (!run->shard.count || planning_refuse_search(&run->planning, error)) &&
            planning_find_devices(&run->planning, false, error) && !signal_caught();
 }
 
@@ -64,15 +67,24 @@ static bool cases_differ(const struct run *run, struct error *error) {
     return error_hint(error, "cases that use device.* need a device with the same limits");
 }
 
-/* Adds what the journal lacks of the plan, and checks what it has. */
-static bool record_plan(struct run *run, struct error *error) {
+static bool record_search(struct run *run, struct search *search, struct error *error) {
+    struct search_summary summary = search_describe(search), *stored = &run->results.search;
+    if (!stored->strategy && !journal_add_search(&run->journal, summary, error))
+        return false;
+    bool is_same = fabs(stored->cases - summary.cases) <= 1e-12 * summary.cases;
+    EACH(row, run->results.rows) {
+        size_t space = NO_SPACE;
+        if (is_same && !search_recall(search, row, &space, error))
+            return false;
+        is_same = space != NO_SPACE && space == row->summary.place->space;
+    }
+    return is_same ? search_begin(search, &run->journal, error) : cases_differ(run, error);
+}
+
+static bool record_sweep(struct run *run, struct error *error) {
     struct plan *plan = &run->planning.plan;
     const struct results *results = &run->results;
-    const struct protocol *protocol = &plan->experiment->protocol;
-    bool ok = choose_common_cases(run, error) &&
-              (results->settings.count ||
-               journal_add_plan(&run->journal, plan->settings, protocol->observed,
-                                protocol->precision, error));
+    bool ok = choose_common_cases(run, error);
     bool is_complete = false;
     EACH(row, results->rows)
         is_complete |= row->status != STATUS_PENDING;
@@ -89,7 +101,18 @@ static bool record_plan(struct run *run, struct error *error) {
             ok = ok && journal_add_case(&run->journal, &summary, error);
         arena_release(&arena);
     }
-    return ok && journal_flush(&run->journal, error);
+    return ok;
+}
+
+/* Adds what the journal lacks of the plan, and checks what it has. */
+static bool record_plan(struct run *run, struct error *error) {
+    const struct protocol *protocol = &run->planning.experiment.protocol;
+    struct search *search = planning_search(&run->planning);
+    return (run->results.settings.count ||
+            journal_add_plan(&run->journal, run->planning.plan.settings, protocol->observed,
+                             protocol->precision, error)) &&
+           (search ? record_search(run, search, error) : record_sweep(run, error)) &&
+           journal_flush(&run->journal, error);
 }
 
 static bool record_picks(struct run *run, bool *has_new_picks, struct error *error) {
@@ -132,7 +155,8 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
                                           &run->provenance,
                                           run->folder,
                                           .jobs = pace.jobs,
-                                          .idle_wait_s = pace.idle_wait_s};
+                                          .idle_wait_s = pace.idle_wait_s,
+                                          .search = planning_search(planning)};
     supervisor_recall(&run->supervisor);
     scratch_remove_linked(run->folder);
     bool ok = folder_create(logs, error) &&

@@ -41,7 +41,8 @@ static bool check_request(struct submission *submission, struct error *error) {
         !pace_read(invocation, &pace, error) ||
         (shards && !node_integer(&invocation->arena, shards, 1, MOST_SHARDS,
                                  &submission->shard_count, error)) ||
-        !planning_init(planning, invocation->operands.items[0], &options, error))
+        !planning_init(planning, invocation->operands.items[0], &options, error) ||
+        !planning_refuse_search(planning, error))
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         planning_stand_in(planning, backend, "a node's device");

@@ -2,13 +2,14 @@
 
 #include <string.h>
 
+#include "experiment/search.h"
 #include "experiment/sections.h"
 
 /* Top-level keys that hold a value or an axis, and so can be set although the file omits them. */
 static const char *const plain_keys[] = {
-    "backend",     "compiler", "cache",           "timer",  "compile_cache",
-    "repetitions", "restarts", "spacing",         "warmup", "isolate",
-    "precision",   "timeout",  "compile_timeout", "seed",   "observe",
+    "backend",         "compiler", "cache",   "timer",   "compile_cache", "repetitions",
+    "restarts",        "spacing",  "warmup",  "isolate", "precision",     "timeout",
+    "compile_timeout", "seed",     "observe", "search",
 };
 
 struct override {
@@ -110,6 +111,18 @@ static const struct node *set_in_buffers(struct override *override, const struct
     return buffers;
 }
 
+/* search.cases and its like. */
+static const struct node *set_in_search(struct override *override, const struct node *root) {
+    const struct node *old = node_get(root, "search"),
+                      *search = old && old->kind == NODE_MAP ? old : NULL;
+    for (const struct field *field = search_fields; field->name && !override->found; field++) {
+        search = offer(override, arena_format(override->arena, "search.%s", field->name), search,
+                       field->name, true);
+        root = override->found ? with(override, root, "search", search) : root;
+    }
+    return root;
+}
+
 static const struct node *set_in_section(struct override *override, const struct node *section,
                                          bool is_top) {
     static const char *const valued[] = {"params", "defines"};
@@ -150,7 +163,7 @@ const struct node *override_apply(struct arena *arena, const struct node *root, 
     struct override override = {.arena = arena};
     if (!parse_setting(&override, setting, error))
         return NULL;
-    root = set_in_section(&override, root, true);
+    root = set_in_search(&override, set_in_section(&override, root, true));
     bool may_be_lost = root->loss == LOST_NAMES;
     if (node_get(root, "variants")) {
         struct node *variants = node_copy(arena, node_get(root, "variants"));

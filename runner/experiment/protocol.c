@@ -54,6 +54,7 @@ void protocol_read(struct protocol *protocol, struct arena *arena, const struct 
                                    &isolation, error));
     errors_try(errors, node_integer(arena, setting(keys, "seed"), 0, INT64_MAX, &seed, error));
     errors_try(errors, observe_read(arena, setting(keys, "observe"), &protocol->observed, error));
+    errors_try(errors, search_read(arena, setting(keys, "search"), &protocol->search, error));
     protocol->isolate_cases = isolation == ISOLATE_CASE;
     protocol->seed = (uint64_t)seed;
 }

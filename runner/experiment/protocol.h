@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "experiment/node.h"
+#include "experiment/search.h"
 
 enum isolation { ISOLATE_ROUND, ISOLATE_CASE, ISOLATION_COUNT };
 extern const char *const isolation_names[ISOLATION_COUNT];
@@ -15,6 +15,7 @@ struct protocol {
     bool isolate_cases;
     uint64_t seed;
     string_list observed;
+    struct search_terms search;
 };
 
 void protocol_read(struct protocol *protocol, struct arena *arena, const struct node *root,

@@ -54,7 +54,7 @@ const struct field experiment_fields[] = {
     {"claims", NODE_LIST, NULL, "a list of claims", 0},
     {"published", NODE_LIST, NULL, "a list of published tables", 0},
     {"observe", SOME, NULL, "a list of counters, such as [energy, bank_conflicts]", 0},
-    {"search", MAP, NULL, "a strategy and a budget", FIELD_RESERVED},
+    {"search", ONE | MAP, "none", "a map such as {strategy: local, cases: 200}, or none", 0},
     {0},
 };
 

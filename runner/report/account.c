@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "report/cases.h"
 #include "report/ceilings.h"
+#include "report/coverage.h"
 #include "report/describe.h"
 #include "report/troubles.h"
 
@@ -13,7 +14,8 @@ enum {
     CAUSES_ON_A_PAGE = 200,
 };
 
-static void add_overview(const struct sheet *sheet, struct document *document) {
+static void add_overview(const struct account *account, const struct sheet *sheet,
+                         struct document *document) {
     size_t counts[STATUS_COUNT] = {0};
     EACH(row, sheet->rows)
         counts[(*row)->status]++;
@@ -30,6 +32,7 @@ static void add_overview(const struct sheet *sheet, struct document *document) {
                  text_finish(&statuses, sheet->arena),
                  counts[STATUS_UNVERIFIED] ? " (no reference checks the values of unverified cases)"
                                            : "");
+    coverage_add(account->folder, document);
 }
 
 static const char *encounter_name(struct arena *arena, const struct encounter *encounter) {
@@ -90,7 +93,7 @@ void account_print(const struct account *account, FILE *stream) {
     struct sheet sheet = sheet_in(&account->folder->sheet, &scratch);
     struct shortlist list = shortlist_of(&sheet, CASES_ON_A_TERMINAL);
     struct document document = document_new(&scratch, account->title);
-    add_overview(&sheet, &document);
+    add_overview(account, &sheet, &document);
     ceilings_add_line(&sheet, &document);
     cases_add_fastest(&sheet, &list, &document);
     troubles_add_causes(&sheet, account->is_expected, account->folder->path, CAUSES_ON_A_TERMINAL,
@@ -125,7 +128,7 @@ static struct document tell(const struct account *account, const struct sheet *s
     struct document document = document_new(sheet->arena, account->title);
     EACH(description, account->descriptions)
         document_add(&document, BLOCK_PARAGRAPH, "%s", *description);
-    add_overview(sheet, &document);
+    add_overview(account, sheet, &document);
     rulings_add(&account->rulings, false, &document);
     findings_add(account->findings, &document);
     if (gallery->figures.count || gallery->excuses.count)
@@ -156,7 +159,7 @@ bool account_write(const struct account *account, struct error *error) {
     struct document page = tell(account, &sheet, &list, true),
                     text = tell(account, &sheet, &list, false);
     struct document table = document_new(&scratch, account->title);
-    add_overview(&sheet, &table);
+    add_overview(account, &sheet, &table);
     cases_add_fastest(&sheet, &list, &table);
     bool ok = document_write_html(&page, path_join(&scratch, folder, "report.html"), error) &&
               document_write_markdown(&text, path_join(&scratch, folder, "report.md"), error) &&

@@ -69,13 +69,9 @@ static int standing(const struct row *row) {
                                             : (int)row->status;
 }
 
-/* Times are compared as floats, so that the journal's rounding cannot turn a tie into a win. */
 static int by_time(const void *a, const void *b) {
     const struct row *p = *(const struct row *const *)a, *q = *(const struct row *const *)b;
-    float x = (float)p->time.value, y = (float)q->time.value;
-    if (standing(p) != standing(q))
-        return standing(p) - standing(q);
-    return x < y ? -1 : x > y ? 1 : (p > q) - (p < q);
+    return standing(p) != standing(q) ? standing(p) - standing(q) : rows_rank(p, q);
 }
 
 const struct row *rows_fastest(row_list rows) {

@@ -179,6 +179,5 @@ row_list sheet_alike(const struct sheet *sheet, row_list rows, const struct row 
 }
 
 bool sheet_is_sample(const struct sheet *sheet, row_list rows) {
-    (void)sheet;
-    return rows_are_unfinished(rows);
+    return sheet->results->search.strategy || rows_are_unfinished(rows);
 }

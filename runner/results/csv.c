@@ -73,7 +73,8 @@ static void write_restart(FILE *stream, const struct row *row, const struct rest
     for (size_t i = 0; i < restart->times_us.count; i++) {
         fprintf(stream, "%s,%u,%zu,%.9g,%.0f,%d,%s", case_name(row->summary.id).text,
                 restart->number, i + 1, restart->times_us.items[i],
-                restart->calls > 1 ? restart->calls : 1, restart->is_confirmation, warnings);
+                restart->calls > 1 ? restart->calls : 1, restart->stage == STAGE_CONFIRMATION,
+                warnings);
         csv_cell(stream, false, row->summary.settings[SETTING_DEVICE]);
         csv_end_line(stream);
     }

@@ -5,18 +5,26 @@
 
 #include "results/warnings.h"
 
-/* Fills `numbers` with one member of each restart of one kind, where it is known. */
-static size_t gather(const struct row *row, size_t member, bool confirmations, double *numbers) {
+/* Fills `numbers` with one member of each restart of one stage, where it is known. */
+static size_t gather(const struct row *row, size_t member, enum stage stage, double *numbers) {
     size_t count = 0;
     EACH(restart, row->restarts) {
         numbers[count] = *(const double *)((const char *)restart + member);
-        count += restart->is_confirmation == confirmations && !isnan(numbers[count]);
+        count += restart->stage == stage && !isnan(numbers[count]);
     }
     return count;
 }
 
-static double median_of(const struct row *row, size_t member, double *numbers) {
-    return stats_median(numbers, gather(row, member, false, numbers));
+static double median_of(const struct row *row, size_t member, enum stage stage, double *numbers) {
+    return stats_median(numbers, gather(row, member, stage, numbers));
+}
+
+/* The latest that the row has restarts of, up to `last`. */
+static enum stage latest_stage(const struct row *row, enum stage last) {
+    enum stage latest = row->summary.place ? STAGE_SCREENING : STAGE_MEASURING;
+    EACH(restart, row->restarts)
+        latest = restart->stage <= last ? restart->stage : latest;
+    return latest;
 }
 
 /* Any node might have measured the case, so its interval must cover them all. */
@@ -27,7 +35,7 @@ static struct estimate across_nodes(const struct row *row, struct estimate time)
 
 static void derive_times(struct row *row) {
     row->time = row->confirmed_time = (struct estimate){NAN, NAN, NAN};
-    row->min_us = NAN;
+    row->min_us = row->rank_us = NAN;
     row->restart_count = row->confirmation_count = row->sample_count = row->warnings = 0;
     row->is_best = false;
     if (!status_has_times(row->status))
@@ -35,18 +43,26 @@ static void derive_times(struct row *row) {
     double *numbers = memory_new(row->restarts.count, sizeof *numbers);
     double tick = fmax(row->facts[FACT_TICK_US], 0);
     size_t median = offsetof(struct restart, median_us);
-    row->restart_count = (unsigned)gather(row, median, false, numbers);
+    /* In a search each stage chose the case for the next, so only the latest is free of luck. */
+    enum stage counted =
+        latest_stage(row, row->summary.place ? STAGE_CONFIRMATION : STAGE_MEASURING);
+    row->rank_us = median_of(row, median, latest_stage(row, STAGE_MEASURING), numbers);
+    row->restart_count = (unsigned)gather(row, median, counted, numbers);
     row->time = across_nodes(row, stats_estimate(numbers, row->restart_count, tick));
-    row->confirmation_count = (unsigned)gather(row, median, true, numbers);
+    row->confirmation_count = (unsigned)gather(row, median, STAGE_CONFIRMATION, numbers);
     row->confirmed_time = across_nodes(row, stats_estimate(numbers, row->confirmation_count, tick));
-    row->facts[FACT_COMPILE_MS] = median_of(row, offsetof(struct restart, compile_ms), numbers);
-    row->facts[FACT_UPLOAD_MS] = median_of(row, offsetof(struct restart, upload_ms), numbers);
-    row->facts[FACT_DOWNLOAD_MS] = median_of(row, offsetof(struct restart, download_ms), numbers);
+    row->facts[FACT_COMPILE_MS] =
+        median_of(row, offsetof(struct restart, compile_ms), counted, numbers);
+    row->facts[FACT_UPLOAD_MS] =
+        median_of(row, offsetof(struct restart, upload_ms), counted, numbers);
+    row->facts[FACT_DOWNLOAD_MS] =
+        median_of(row, offsetof(struct restart, download_ms), counted, numbers);
     free(numbers);
     EACH(step, row->steps)
         step->time = stats_estimate(step->times_us.items, step->times_us.count, tick);
     EACH(restart, row->restarts) {
-        if (restart->is_confirmation)
+        restart->is_counted = restart->stage == counted;
+        if (!restart->is_counted)
             continue;
         row->sample_count += (unsigned)restart->times_us.count;
         EACH(time, restart->times_us)
@@ -69,10 +85,12 @@ static void mark_best(struct results *results) {
         row->rivals = rivals_of(results, row);
         least_high[i] = INFINITY;
         size_t first = hash_index_add(&groups, row->rivals, i);
-        least_high[first] = fmin(least_high[first], estimate_high(row->time));
+        if (!row_is_screened(row))
+            least_high[first] = fmin(least_high[first], estimate_high(row->time));
     }
     EACH(row, results->rows)
         row->is_best =
+            !row_is_screened(row) &&
             stats_is_best(row->time, least_high[hash_index_add(&groups, row->rivals, 0)]);
     free(least_high);
     hash_index_release(&groups);

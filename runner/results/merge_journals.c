@@ -96,13 +96,7 @@ static bool copy_record(json_t *record, void *context, struct error *error) {
 static bool is_unfinished(const struct joining *joining) {
     double restarts =
         json_get_number(json_object_get(joining->part->provenance.root, "protocol"), "restarts");
-    EACH(row, joining->results.rows)
-        if (row->summary.share == SHARE_OWN &&
-            (row->status == STATUS_PENDING ||
-             (status_has_times(row->status) &&
-              (row->is_picked ? row->confirmation_count : row->restart_count) < restarts)))
-            return true;
-    return false;
+    return results_are_unfinished(&joining->results, (unsigned)fmax(restarts, 0));
 }
 
 static bool add_part(struct joining *joining, struct error *error) {

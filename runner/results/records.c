@@ -77,6 +77,7 @@ json_t *record_of_case(setting_list settings, const struct case_summary *summary
     json_put_number(record, "threads", summary->threads);
     json_put_number(record, "least_us", summary->least_us);
     json_put_text(record, "share", share_names[summary->share]);
+    record_put_place(record, summary->place);
     if (summary->has_doubles)
         json_object_set_new(record, "doubles", json_true());
     return record;
@@ -91,6 +92,7 @@ static bool apply_case(const json_t *record, struct results *results, struct are
         .series = get_hash(record, "series"),
         .threads = json_get_number(record, "threads"),
         .least_us = json_get_number(record, "least_us"),
+        .place = record_get_place(record, arena),
         .has_doubles = json_is_true(json_object_get(record, "doubles")),
     };
     for (enum share share = SHARE_COMMON; share < SHARE_COUNT; share++)
@@ -232,11 +234,19 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
         return error_set(error, "the plan must come first");
     if (string_equal(kind, "case"))
         return apply_case(record, results, arena, error);
+    if (string_equal(kind, "search"))
+        return search_record_apply(record, results, error);
+    if (string_equal(kind, "spent")) {
+        results->search.spent_s += fmax(json_get_number(record, "seconds"), 0);
+        return true;
+    }
     struct row *row = results_find(results, record_row(record));
     if (row && string_equal(kind, "measurement"))
         return apply_measurement(record, results, row, arena, error);
     if (row && string_equal(kind, "pick"))
         row->is_picked = true;
+    else if (row && string_equal(kind, "finalist"))
+        row->is_finalist = true;
     else if (row && string_equal(kind, "observation"))
         results_add_readings(results, row, get_readings(record, results->observed, results, arena));
     else if (row && string_equal(kind, "ceilings"))

@@ -12,6 +12,10 @@ json_t *record_of_readings(const char *kind, uint64_t id, string_list names,
 json_t *record_of_pick(uint64_t id);
 json_t *record_of_disagreement(uint64_t id, double ratio);
 
+void record_put_place(json_t *record, const struct place *place);
+const struct place *record_get_place(const json_t *record, struct arena *arena); /* or NULL */
+bool search_record_apply(const json_t *record, struct results *results, struct error *error);
+
 /* The id of the row that a record is about. */
 uint64_t record_row(const json_t *record);
 void record_set_row(json_t *record, uint64_t id);

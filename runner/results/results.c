@@ -32,6 +32,15 @@ void results_define(struct results *results, setting_list settings, string_list 
     }
 }
 
+static const struct place *place_copy(struct arena *arena, const struct place *place) {
+    struct place *copy = arena_new(arena, 1, sizeof *copy);
+    *copy = (struct place){place->round, .space = place->space};
+    LIST_EXPECT(arena, copy->positions, place->positions.count);
+    EACH(position, place->positions)
+        LIST_ADD(arena, copy->positions, *position);
+    return copy;
+}
+
 bool results_add_case(struct results *results, const struct case_summary *summary) {
     if (hash_index_add(&results->row_index, summary->id, results->rows.count) < results->rows.count)
         return false;
@@ -45,6 +54,7 @@ bool results_add_case(struct results *results, const struct case_summary *summar
         row.summary.settings[i] =
             value.kind == VALUE_WORD ? value_word(intern(results, value.word)) : value;
     }
+    row.summary.place = summary->place ? place_copy(&results->arena, summary->place) : NULL;
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
         row.facts[fact] = NAN;
     LIST_ADD(NULL, results->rows, row);
@@ -99,7 +109,7 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
     row->timer = measurement->timer;
     struct restart added = restart_from(&results->arena, measurement);
     added.number = restart;
-    added.is_confirmation = row->is_picked;
+    added.stage = (uint8_t)row_stage(row);
     /* One at a time: there are few, in very many rows. */
     row->restarts.items = memory_resize(row->restarts.items, row->restarts.count + 1, sizeof added);
     row->restarts.items[row->restarts.count++] = added;

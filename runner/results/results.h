@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "expr/value.h"
 #include "job/measurement.h"
+#include "results/search.h"
 #include "stats/stats.h"
 
 enum { RESULTS_FORMAT_VERSION = 1, CASE_ID_DIGITS = 12 };
@@ -53,14 +54,23 @@ struct case_summary {
     double
         least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
     enum share share;
+    const struct place *place; /* NULL unless a search chose it */
     bool has_doubles; /* in some buffer, so that its arithmetic is taken to be in doubles */
+};
+
+/* What a restart is for. A sweep's cases start at the second stage, and a search's at the first. */
+enum stage {
+    STAGE_SCREENING,    /* to choose finalists */
+    STAGE_MEASURING,    /* in full */
+    STAGE_CONFIRMATION, /* afresh, after the case was picked from among many */
 };
 
 /* A case's samples from one process. */
 struct restart {
     unsigned number; /* from 1 */
     uint16_t warnings;
-    bool is_confirmation; /* measured after the case was picked, and no part of `time` */
+    uint8_t stage;
+    bool is_counted; /* in its row's `time`; set by results_derive */
     number_list times_us;
     double median_us, compile_ms, upload_ms, download_ms, calls;
 };
@@ -89,14 +99,16 @@ struct row {
     LIST(struct step_result) steps; /* empty for a plain kernel */
     double facts[FACT_COUNT];
     const double
-        *readings;  /* of what the run observes, NaN where unknown; NULL until they are taken */
-    bool is_picked; /* from among many, so it is measured afresh */
+        *readings;    /* of what the run observes, NaN where unknown; NULL until they are taken */
+    bool is_finalist; /* of a search */
+    bool is_picked;   /* from among many, so it is measured afresh */
     double
         node_ratio; /* in a merged run whose nodes disagree, the slowest over the fastest; else 0 */
 
     /* Set by results_derive. Times are in microseconds, and NaN unless the status has times. */
     struct estimate time, confirmed_time;
     double min_us;
+    double rank_us; /* the time that it competed with, which no confirmation changes */
     unsigned restart_count, confirmation_count, sample_count;
     uint64_t rivals; /* equal for the same problem, backend, device, cache mode and `timer` key */
     const struct ceiling *ceiling; /* never NULL; the same for rows that share one */
@@ -109,6 +121,7 @@ struct results {
     struct arena arena;
     setting_list settings;
     double precision; /* asked for, as a fraction, or 0 */
+    struct search_summary search;
     string_list observed;
     string_list notes;               /* about the whole run, such as why a counter is empty */
     LIST(struct ceiling *) ceilings; /* each a pair: without doubles, and with */
@@ -137,6 +150,17 @@ struct row *results_find(const struct results *results, uint64_t id); /* or NULL
 /* The row's value of a setting; none if there is no such setting. */
 struct value results_setting(const struct results *results, const struct row *row,
                              const char *name);
+
+/* Of its next restart, and how many it has had in that stage. */
+enum stage row_stage(const struct row *row);
+unsigned row_restarts_in_stage(const struct row *row);
+/* Whether its time, if any, is only that of a search's screening. */
+bool row_is_screened(const struct row *row);
+/* Orders derived rows by time, fastest first; but a search's finalists come before its other
+ * cases, and stay in the order that chose the winner. */
+int rows_rank(const struct row *a, const struct row *b);
+/* Whether a case of its own lacks some of that many restarts, or a search has a step to go. */
+bool results_are_unfinished(const struct results *results, unsigned restarts);
 
 /* Brings every row's times, intervals, `is_best` and warnings up to date. */
 void results_derive(struct results *results);

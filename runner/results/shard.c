@@ -63,6 +63,7 @@ struct results shard_view(const struct results *results, struct arena *arena) {
         if (row->summary.share == SHARE_OWN)
             continue;
         row->status = STATUS_OK;
+        row->rank_us = AGES_US;
         row->time = (struct estimate){AGES_US, AGES_US, AGES_US};
     }
     return view;

@@ -153,25 +153,7 @@ static bool measure_case(struct round *round, size_t row, struct error *error) {
 }
 
 bool stage_measure(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
-    const struct protocol *protocol = &supervisor->plan->experiment->protocol;
-    const struct row *first = &supervisor->journal->results->rows.items[batch->rows.items[0]];
-    const char *backend = first->summary.settings[SETTING_BACKEND].word;
-    struct progress *progress = &supervisor->progress;
-    if (supervisor->plan->lineups.count > 1 &&
-        first->summary.settings[SETTING_DEVICE].kind != VALUE_NONE)
-        backend = arena_format(&supervisor->arena, "%s (%s)", backend,
-                               first->summary.settings[SETTING_DEVICE].word);
-    if (first->summary.settings[SETTING_DEVICE].kind == VALUE_NONE)
-        progress_end(progress);
-    else if (batch->observes)
-        progress_begin(progress, batch->rows.count, "Observing on %s", backend);
-    else if (batch->restart <= protocol->restarts)
-        progress_begin(progress, batch->rows.count, "Measuring on %s, restart %u of %u", backend,
-                       batch->restart, protocol->restarts);
-    else
-        progress_begin(progress, batch->rows.count, "%s on %s, restart %u",
-                       first->is_picked ? "Confirming" : "Narrowing intervals", backend,
-                       batch->restart);
+    batch_announce(supervisor, batch);
     struct round round = {supervisor, batch, false, false};
     bool ok = true;
     for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++)

@@ -11,13 +11,10 @@ static bool is_alive(const struct row *row) {
 
 /* How many restarts a row lacks, short of any that a precision is yet to ask for. */
 static unsigned owed(const struct protocol *protocol, const struct row *row) {
-    unsigned done = 0, confirmed = 0, base = protocol->restarts;
-    EACH(restart, row->restarts)
-        *(restart->is_confirmation ? &confirmed : &done) += 1;
+    unsigned done = row_restarts_in_stage(row);
+    unsigned base = row_stage(row) == STAGE_SCREENING ? 1 : protocol->restarts;
     if (!is_alive(row))
         return 0;
-    if (row->is_picked)
-        return confirmed < base ? base - confirmed : 0;
     if (done <= base)
         return base - done;
     unsigned step_end = done + (PRECISION_STEP - (done - base) % PRECISION_STEP) % PRECISION_STEP;
@@ -32,18 +29,22 @@ size_t schedule_remaining(const struct protocol *protocol, const struct results 
     return remaining;
 }
 
+/* Confirmations narrow the interval only where they give the time, as they do in a search. */
+static bool can_be_narrowed(const struct row *row) {
+    return row->is_best && (!row->is_picked || row->summary.place) &&
+           row_restarts_in_stage(row) < MOST_FOR_PRECISION;
+}
+
 /* If one contender for best is imprecise, all go on, so that they keep seeing the same moments. */
 static index_list contenders(const struct results *results) {
     struct hash_index imprecise = {0};
     index_list rows = {0};
     size_t unused;
     EACH(row, results->rows)
-        if (row->is_best && !row->is_picked && row->restarts.count < MOST_FOR_PRECISION &&
-            !results_is_precise(results, row))
+        if (can_be_narrowed(row) && !results_is_precise(results, row))
             hash_index_add(&imprecise, row->rivals, 0);
     EACH(row, results->rows)
-        if (row->is_best && !row->is_picked && row->restarts.count < MOST_FOR_PRECISION &&
-            hash_index_find(&imprecise, row->rivals, &unused))
+        if (can_be_narrowed(row) && hash_index_find(&imprecise, row->rivals, &unused))
             LIST_ADD(NULL, rows, (size_t)(row - results->rows.items));
     hash_index_release(&imprecise);
     return rows;
@@ -76,7 +77,7 @@ static struct batch to_observe(const struct results *results) {
     const struct row *first = NULL;
     EACH(row, results->rows) {
         if (!results->observed.count || row->readings || !status_has_times(row->status) ||
-            row->summary.share != SHARE_OWN)
+            row->summary.share != SHARE_OWN || row_is_screened(row))
             continue;
         first = first ? first : row;
         if (lane_of(results, row) == lane_of(results, first))

@@ -11,6 +11,9 @@ bool stage_measure(struct supervisor *supervisor, const struct batch *batch, str
 /* What the compile pool spent on the job's programs, and on building them for its launches. */
 double pool_spent_ms(struct supervisor *supervisor, const struct job *job);
 
+/* Begins the progress line for measuring it. */
+void batch_announce(struct supervisor *supervisor, const struct batch *batch);
+
 /* Waits until no other run is using the batch's device, which may be NULL, nor, if it `prepares`,
  * what its compilers, setups and references need. */
 void turn_take(struct supervisor *supervisor, const struct batch *batch,

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/host.h"
 #include "supervisor/signals.h"
@@ -22,18 +23,23 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
                     struct error *error) {
     const struct device_info *device = job ? supervisor->plan->devices[job->backend] : NULL;
     bool is_new = is_unprepared(supervisor, batch), uses_caches = !job || job->uses_caches;
+    int64_t waiting_since_ns = clock_ns();
     turn_take(supervisor, batch, device, is_new || !uses_caches);
     if (!turn_wait_for_idle(supervisor, device, error))
         return false;
+    supervisor->spending_since_ns += clock_ns() - waiting_since_ns;
     if (signal_caught())
         return true;
+    if (job && batch->restart == 1) /* there is no earlier one of these cases to keep apart from */
+        supervisor->next_start_ns[job->backend] = 0;
     if (device && !supervisor->free_bytes)
         supervisor->free_bytes = fmax(host_free_bytes(), 1);
     /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
      * A compile whose time is to be measured alone gets no such company. */
     bool opens_ahead = device && device->is_gpu && uses_caches;
     bool has_more =
-        !batch->observes && batch->restart % supervisor->plan->experiment->protocol.restarts != 0;
+        !batch->observes && (supervisor->search ||
+                             batch->restart % supervisor->plan->experiment->protocol.restarts != 0);
     bool ok =
         (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
         (!opens_ahead || !has_more || supervisor_start_spare(supervisor, job->backend, error)) &&
@@ -59,25 +65,48 @@ static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
     return ok;
 }
 
-bool supervisor_run(struct supervisor *supervisor, struct error *error) {
+static bool is_screening(const struct supervisor *supervisor, const struct batch *batch) {
+    return row_stage(&supervisor->journal->results->rows.items[batch->rows.items[0]]) ==
+           STAGE_SCREENING;
+}
+
+static bool record_spending(struct supervisor *supervisor, struct error *error) {
+    double spent_s = clock_ms_since(supervisor->spending_since_ns) / 1e3;
+    supervisor->spending_since_ns = clock_ns();
+    return journal_add_spent(supervisor->journal, spent_s, error);
+}
+
+/* Measures a batch or, if none is due, lets the search add to the schedule. */
+static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error *error) {
     const struct protocol *protocol = &supervisor->plan->experiment->protocol;
     struct results *results = supervisor->journal->results;
-    progress_init(&supervisor->progress);
-    bool ok = true;
-    for (bool goes_on = true; ok && goes_on && !signal_caught();) {
-        if (protocol->precision)
-            results_derive(results);
-        struct batch batch = schedule_next(protocol, results);
-        supervisor->progress.remaining = schedule_remaining(protocol, results);
-        goes_on = batch.rows.count > 0;
-        ok = !goes_on || run_batch(supervisor, &batch, error);
-        free(batch.rows.items);
+    if (protocol->precision)
+        results_derive(results);
+    struct batch batch = schedule_next(protocol, results);
+    if (!batch.rows.count) {
+        *goes_on = false;
+        return !supervisor->search ||
+               search_advance(supervisor->search, supervisor->journal, goes_on, error);
     }
+    /* The schedule does not know how many rounds a search has to come. */
+    supervisor->progress.remaining = supervisor->search ? 0 : schedule_remaining(protocol, results);
+    bool ok = run_batch(supervisor, &batch, error) &&
+              (!is_screening(supervisor, &batch) || record_spending(supervisor, error));
+    free(batch.rows.items);
+    return ok;
+}
+
+bool supervisor_run(struct supervisor *supervisor, struct error *error) {
+    progress_init(&supervisor->progress);
+    supervisor->spending_since_ns = clock_ns();
+    bool ok = true;
+    for (bool goes_on = true; ok && goes_on && !signal_caught();)
+        ok = take_step(supervisor, &goes_on, error);
     progress_end(&supervisor->progress);
     supervisor_dismiss(supervisor, &supervisor->worker);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         supervisor_dismiss(supervisor, &supervisor->spares[backend]);
-    results_derive(results);
+    results_derive(supervisor->journal->results);
     return ok;
 }
 

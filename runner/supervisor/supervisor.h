@@ -5,6 +5,7 @@
 #include "matrix/plan.h"
 #include "results/journal.h"
 #include "results/provenance.h"
+#include "search/search.h"
 #include "supervisor/lock.h"
 #include "supervisor/progress.h"
 #include "supervisor/schedule.h"
@@ -33,7 +34,8 @@ struct supervisor {
     struct provenance *provenance; /* which learns the compilers */
     const char *folder, *scratch;  /* the results folder, which has logs/ */
     size_t jobs;                   /* the most compilers at once */
-    double idle_wait_s; /* that is left for waiting until other programs leave a device */
+    double idle_wait_s;    /* that is left for waiting until other programs leave a device */
+    struct search *search; /* NULL in a sweep */
 
     struct progress progress;
     struct arena arena;
@@ -45,6 +47,7 @@ struct supervisor {
     int64_t next_start_ns[BACKEND_COUNT];
     bool has_filled_cache;
     struct turn turn;
+    int64_t spending_since_ns;        /* of a search; moved on by any wait for a device */
     struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */
     struct hash_index earlier_timers; /* of a run that is resumed */
     double free_bytes;                /* of the host, before the first worker took any */

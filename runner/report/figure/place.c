@@ -83,7 +83,7 @@ static double end_of(const struct chart *chart, const struct point *point, doubl
     if (chart->kind == CHART_SAMPLES)
         EACH(restart, point->row->restarts)
             EACH(time, restart->times_us)
-                end = restart->is_confirmation ? end : fmax(end, *time);
+                end = restart->is_counted ? fmax(end, *time) : end;
     return end;
 }
 

@@ -148,7 +148,7 @@ static void add_samples(struct text *data, const struct layout *layout, const st
     const struct row *row = point->row;
     size_t stride = row->sample_count / MOST_SAMPLES_OF_A_CASE + 1, level = 0;
     EACH(restart, row->restarts) {
-        if (restart->is_confirmation)
+        if (!restart->is_counted)
             continue;
         double offset = ((double)level++ + 0.5) / row->restart_count - 0.5;
         for (size_t i = 0; i < restart->times_us.count; i += stride)

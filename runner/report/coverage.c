@@ -1,0 +1,33 @@
+#include "report/coverage.h"
+
+#include <math.h>
+
+#include "base/units.h"
+
+static void add_search(const struct results *results, struct document *document) {
+    const struct search_summary *search = &results->search;
+    size_t tried = 0, screened = 0;
+    EACH(row, results->rows) {
+        tried += row->status != STATUS_PENDING;
+        screened += status_has_times(row->status) && row_is_screened(row);
+    }
+    const char *all = search->is_exact ? arena_format(document->arena, "%.0f", search->cases)
+                                       : arena_format(document->arena, "about %.2g", search->cases);
+    document_add(document, BLOCK_PARAGRAPH, "A %s search tried %zu of %s cases in %s.%s",
+                 search->strategy, tried, all, units_duration(search->spent_s).text,
+                 screened ? " Times without an interval are from one restart." : "");
+    if (search->mixes_problems)
+        document_add(document, BLOCK_PARAGRAPH,
+                     "The problems outnumbered its budget, so it compared times of different work. "
+                     "If an axis does not change what is computed, leave it out of 'problem'.");
+}
+
+void coverage_add(const struct results_folder *folder, struct document *document) {
+    double restarts = json_get_number(json_object_get(folder->run, "protocol"), "restarts");
+    if (folder->results.search.strategy)
+        add_search(&folder->results, document);
+    if (results_are_unfinished(&folder->results, (unsigned)fmin(fmax(restarts, 0), UINT16_MAX)))
+        document_add(document, BLOCK_PARAGRAPH,
+                     "This run is unfinished, so times may rest on fewer restarts than were asked "
+                     "for; 'ksweep resume' finishes it.");
+}

@@ -1,0 +1,21 @@
+/* What a run's results keep of a search. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/memory.h"
+
+struct search_summary {
+    const char *strategy; /* NULL in a sweep */
+    double cases;         /* that it could choose from */
+    bool is_exact;        /* or that is an estimate */
+    bool mixes_problems;  /* it had too many to search each by itself */
+    double spent_s;       /* in all its sittings */
+};
+
+/* Where a search found a case. */
+struct place {
+    unsigned round; /* from 1 */
+    size_t space;
+    LIST(uint64_t) positions; /* on each axis */
+};

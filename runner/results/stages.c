@@ -1,0 +1,41 @@
+/* Where a row stands on its way from a search's screening to a confirmation. */
+#include "results/results.h"
+
+enum stage row_stage(const struct row *row) {
+    return row->is_picked                            ? STAGE_CONFIRMATION
+           : row->summary.place && !row->is_finalist ? STAGE_SCREENING
+                                                     : STAGE_MEASURING;
+}
+
+unsigned row_restarts_in_stage(const struct row *row) {
+    unsigned count = 0;
+    EACH(restart, row->restarts)
+        count += restart->stage == row_stage(row);
+    return count;
+}
+
+bool row_is_screened(const struct row *row) {
+    return row->summary.place && row->restarts.count <= 1;
+}
+
+int rows_rank(const struct row *a, const struct row *b) {
+    if (a->is_finalist != b->is_finalist)
+        return b->is_finalist - a->is_finalist;
+    /* As floats, so that the journal's rounding cannot turn a tie into a win. */
+    float x = (float)a->rank_us, y = (float)b->rank_us;
+    return x < y ? -1 : x > y ? 1 : (a > b) - (a < b);
+}
+
+bool results_are_unfinished(const struct results *results, unsigned restarts) {
+    bool has_times = false, has_winner = false;
+    EACH(row, results->rows) {
+        bool is_timed = status_has_times(row->status);
+        unsigned due = row_stage(row) == STAGE_SCREENING ? 1 : restarts;
+        if (row->summary.share == SHARE_OWN &&
+            (row->status == STATUS_PENDING || (is_timed && row_restarts_in_stage(row) < due)))
+            return true;
+        has_times |= is_timed;
+        has_winner |= is_timed && row->is_picked;
+    }
+    return results->search.strategy && has_times && !has_winner;
+}

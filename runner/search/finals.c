@@ -1,0 +1,51 @@
+/* The fastest of many single restarts was lucky as well as fast. So a few are measured in full,
+ * and the fastest of those again: no time that is reported took part in choosing its case. */
+#include "search/steps.h"
+
+static const double CONTENDS = 1.25; /* times the fastest screening */
+
+static const struct row *winner_of(const struct standing *standing) {
+    const struct row *winner = NULL;
+    EACH(row, standing->timed)
+        if ((*row)->is_finalist && (!winner || rows_rank(*row, winner) < 0))
+            winner = *row;
+    return winner;
+}
+
+/* A finalist that fails drops out of the standing, and the next takes its place. */
+static bool add_finalists(const struct standing *standing, struct journal *journal,
+                          bool *has_advanced, struct error *error) {
+    const struct row *winner = winner_of(standing);
+    if (winner && winner->is_picked)
+        return true;
+    for (size_t rank = 0; rank < standing->timed.count && rank < MOST_FINALISTS; rank++) {
+        const struct row *row = standing->timed.items[rank];
+        if (row->is_finalist || screened_us(row) > CONTENDS * screened_us(standing->timed.items[0]))
+            continue;
+        *has_advanced = true;
+        if (!journal_add_finalist(journal, row->summary.id, error))
+            return false;
+    }
+    return true;
+}
+
+bool finals_advance(const struct search *search, struct journal *journal, bool *has_advanced,
+                    struct error *error) {
+    struct arena arena = {0};
+    struct results *results = journal->results;
+    results_derive(results);
+    const struct standing *standings = standings_of(search, results, results->rows.count, &arena);
+    bool ok = true;
+    for (size_t i = 0; ok && i < search->spaces.all.count; i++)
+        ok = add_finalists(&standings[i], journal, has_advanced, error);
+    bool are_all_measured = !*has_advanced;
+    for (size_t i = 0; ok && are_all_measured && i < search->spaces.all.count; i++) {
+        const struct row *winner = winner_of(&standings[i]);
+        if (!winner || winner->is_picked)
+            continue;
+        *has_advanced = true;
+        ok = journal_add_pick(journal, winner->summary.id, error);
+    }
+    arena_release(&arena);
+    return ok;
+}

@@ -1,0 +1,122 @@
+#include "search/search.h"
+
+#include <math.h>
+
+#include "matrix/summary.h"
+#include "search/steps.h"
+
+enum { MOST_SPACES = 10000, CHECKED = 1000, SAMPLED = 8 };
+
+/* Draws up to `most` different cases, and hands the plan each. */
+static bool draw_some(const struct space *space, size_t most,
+                      bool (*take)(struct plan *, struct branch *, struct error *),
+                      struct error *error) {
+    struct walk *walk = space->walk;
+    struct hash_index drawn = {0};
+    bool ok = true, found = true;
+    while (ok && found && drawn.count < most && space_has_more(space, drawn.count)) {
+        uint64_t id = 0;
+        ok = space_draw(space, hash_number(0, drawn.count), &drawn, &found, error) &&
+             (!found || (summary_id(walk->plan, walk->branch, &id, error) &&
+                         take(walk->plan, walk->branch, error)));
+        hash_index_add(&drawn, id, 0);
+    }
+    hash_index_release(&drawn);
+    return ok;
+}
+
+/* Where cases are rare, each is costly to find, and fewer are checked. */
+static size_t affordable(const struct search *search, const struct space *space) {
+    double probes_each = space->extent.combinations / fmax(space->extent.cases, 1);
+    return (size_t)(fmin(CHECKED, MANY_PROBES / probes_each) / (double)search->spaces.all.count) +
+           (probes_each < CHECKED ? SAMPLED : 1);
+}
+
+bool search_init(struct search *search, struct plan *plan, struct error *error) {
+    size_t budget = plan->experiment->protocol.search.cases;
+    *search = (struct search){.plan = plan};
+    if (!spaces_init(&search->spaces, plan, budget < MOST_SPACES ? budget : MOST_SPACES, error))
+        return false;
+    /* This also shows the plan the files that its cases read. */
+    EACH(space, search->spaces.all)
+        if (!draw_some(space, affordable(search, space), plan_check_case, error))
+            return false;
+    return true;
+}
+
+void search_release(struct search *search) {
+    spaces_release(&search->spaces);
+    *search = (struct search){0};
+}
+
+struct search_summary search_describe(const struct search *search) {
+    struct search_summary summary = {
+        strategy_names[search->plan->experiment->protocol.search.strategy],
+        .is_exact = true,
+        .mixes_problems = search->spaces.mixes_problems,
+    };
+    EACH(space, search->spaces.all) {
+        summary.cases += fmax(round(space->extent.cases), 1);
+        summary.is_exact &= space->extent.is_exact;
+    }
+    return summary;
+}
+
+bool search_recall(struct search *search, const struct row *row, size_t *index,
+                   struct error *error) {
+    const struct place *place = row->summary.place;
+    size_t count = search->spaces.all.count;
+    for (size_t i = 0; place && i < count; i++) {
+        *index = (place->space + i) % count;
+        const struct space *space = &search->spaces.all.items[*index];
+        bool is_case = false;
+        uint64_t id = 0;
+        if (place->positions.count == space->walk->levels.count &&
+            (!space_go(space, place->positions.items, NULL, &is_case, error) ||
+             (is_case && !summary_id(search->plan, space->walk->branch, &id, error))))
+            return false;
+        if (is_case && id == row->summary.id)
+            return plan_add_case(search->plan, space->walk->branch, error);
+    }
+    *index = NO_SPACE;
+    return true;
+}
+
+static bool keep_case(void *context, struct walk *walk, struct error *error) {
+    (void)context;
+    return plan_add_case(walk->plan, walk->branch, error);
+}
+
+bool search_list(struct search *search, bool is_sample, struct error *error) {
+    EACH(space, search->spaces.all)
+        if (!(is_sample
+                  ? draw_some(space, SAMPLED, plan_add_case, error)
+                  : space_tour(space, (struct tour){WALK_IN_ORDER, UINT64_MAX, .visit = keep_case},
+                               error)))
+            return false;
+    return true;
+}
+
+bool search_begin(struct search *search, struct journal *journal, struct error *error) {
+    const struct row *rows = journal->results->rows.items;
+    size_t count = journal->results->rows.count, settled = count;
+    while (settled &&
+           rows[settled - 1].summary.place->round == rows[count - 1].summary.place->round)
+        if (rows[--settled].status != STATUS_PENDING)
+            return true;
+    return round_choose(search, journal, settled, error);
+}
+
+bool search_advance(struct search *search, struct journal *journal, bool *has_advanced,
+                    struct error *error) {
+    const struct results *results = journal->results;
+    size_t known = results->rows.count;
+    bool is_in_finals = false;
+    EACH(row, results->rows)
+        is_in_finals |= row->is_finalist;
+    if (!is_in_finals && !round_choose(search, journal, known, error))
+        return false;
+    *has_advanced = results->rows.count > known;
+    return (*has_advanced || finals_advance(search, journal, has_advanced, error)) &&
+           journal_flush(journal, error);
+}

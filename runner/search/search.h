@@ -1,0 +1,37 @@
+/* Chooses the cases of a run that cannot measure them all.
+ *
+ * Rounds of new cases are screened, in one restart each, until a budget is spent. The fastest few
+ * of each space become finalists and are measured in full, and the fastest of those is picked, so
+ * that it is measured afresh. Each step follows from the plan and the journal alone. */
+#pragma once
+
+#include "results/journal.h"
+#include "search/space.h"
+
+/* A zeroed one can be released. */
+struct search {
+    struct plan *plan;
+    struct spaces spaces;
+};
+
+/* Finds the plan's spaces, and checks a sample of their cases. Release it even if this fails. */
+bool search_init(struct search *search, struct plan *plan, struct error *error);
+void search_release(struct search *search);
+
+/* The strategy and the size of all spaces together, as the journal keeps them. */
+struct search_summary search_describe(const struct search *search);
+
+#define NO_SPACE SIZE_MAX
+
+/* Gives the plan a case that a search chose before. Unless the plan has changed, `index` is then
+ * the space in the row's place; it is NO_SPACE if the plan has no such case. */
+bool search_recall(struct search *search, const struct row *row, size_t *index,
+                   struct error *error);
+/* Gives the plan all cases, or a few of each space, for showing rather than for running. */
+bool search_list(struct search *search, bool is_sample, struct error *error);
+
+/* Chooses the first round; or the last again, if a run may have ended while it was writing that. */
+bool search_begin(struct search *search, struct journal *journal, struct error *error);
+/* Takes the next step, in the journal and the plan, once the schedule has nothing left. */
+bool search_advance(struct search *search, struct journal *journal, bool *has_advanced,
+                    struct error *error);
