@@ -96,11 +96,11 @@ static bool read_quantity(const struct sheet *sheet, const struct node *node, co
     if (!types_read(sheet, written, use, &expr, error))
         return false;
     key_list none; /* a lone word, such as blocks, is a column's name mistyped */
-    if (expr && expr->value.kind == VALUE_WORD)
+    if (written && expr->value.kind == VALUE_WORD)
         return sheet_keys(sheet, written, &none, error);
-    if (expr && expr->kind == EXPR_NAME)
+    if (written && expr->kind == EXPR_NAME)
         *quantity = quantity_of(sheet, &sheet->columns.items[expr->slot]);
-    else if (expr)
+    else if (written)
         *quantity = (struct quantity){expr, written->text, {.label = written->text}};
     const char *label = node_get_text(node, arena_format(sheet->arena, "%s_label", key));
     quantity->dimension.label = label ? label : quantity->dimension.label;

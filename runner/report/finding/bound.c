@@ -125,9 +125,8 @@ void find_bound(const struct inquiry *inquiry, const struct contest *contest) {
                      describe_reach(inquiry->sheet->arena, nearest));
     else if (overhead_us >= MOSTLY * time.high)
         inquiry_find(inquiry, contest->name, "bound",
-                     "%s is bound by launch: that takes %s of its %s.",
-                     subject_of(contest), units_time(overhead_us).text,
-                     units_time(time.value).text);
+                     "%s is bound by launch: that takes %s of its %s.", subject_of(contest),
+                     units_time(overhead_us).text, units_time(time.value).text);
     else
         tell_shares(inquiry, contest, memory, arithmetic);
 }

@@ -76,13 +76,14 @@ static int by_size(const void *a, const void *b) {
     return p->axis.items[0] < q->axis.items[0] ? -1 : 1;
 }
 
+/* Such as "a, b and c". */
 static const char *listed(struct arena *arena, string_list names) {
-    size_t count = names.count;
-    names.count = count > MOST_NAMED ? MOST_NAMED : count - 1;
-    const char *last = count > MOST_NAMED ? arena_format(arena, "%zu more", count - MOST_NAMED)
-                                          : names.items[count - 1];
-    return count == 1 ? last
-                      : arena_format(arena, "%s and %s", strings_join(arena, names, ", "), last);
+    struct text text = {0};
+    for (size_t i = 0; i < names.count && i < MOST_NAMED; i++)
+        text_add_item(&text, i + 1 < names.count ? ", " : " and ", names.items[i]);
+    if (names.count > MOST_NAMED)
+        text_format(&text, " and %zu more", names.count - MOST_NAMED);
+    return text_finish(&text, arena);
 }
 
 static const char *value_of(const struct sheet *sheet, const struct row *row, key_list axis) {

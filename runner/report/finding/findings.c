@@ -20,7 +20,7 @@ const char *inquiry_name(const struct inquiry *inquiry, row_list rows) {
     EACH(axis, axes)
         if (!column_varies(sheet, rows, *axis) && column_varies(sheet, left, *axis)) {
             LIST_ADD(sheet->arena, keys, *axis);
-            left = sheet_alike(sheet, left, rows.items[0], (key_list){axis, 1, 0});
+            left = sheet_alike(sheet, left, rows_fastest(rows), (key_list){axis, 1, 0});
         }
     return describe_group(sheet, rows, keys);
 }

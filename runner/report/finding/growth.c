@@ -39,7 +39,7 @@ static void find_knee(const struct inquiry *inquiry, const struct column *size, 
         if (!knee.at)
             continue;
         LIST_ADD(arena, places, knee.at->value);
-        if (leads(&knee, &lead.knee))
+        if (!lead.knee.at || leads(&knee, &lead.knee))
             lead = (struct curve){*group, knee};
     }
     const struct level *at = lead.knee.at, *risen = lead.knee.risen;
