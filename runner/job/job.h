@@ -51,6 +51,7 @@ static inline size_t buffer_bytes(const struct buffer *buffer) {
 
 enum argument_kind { ARGUMENT_BUFFER, ARGUMENT_SCALAR, ARGUMENT_LOCAL, ARGUMENT_STREAM };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initializers rely on this order
 struct argument {
     enum argument_kind kind;
     const char *text; /* as written, for messages */

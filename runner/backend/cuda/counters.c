@@ -15,7 +15,6 @@ bool cuda_count(struct device *device, const struct counting *counting, struct f
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
-#include <math.h>
 
 #include "backend/cuda/toolkit.h"
 
@@ -33,20 +32,25 @@ bool cuda_count(struct device *device, const struct counting *counting, struct f
 
 enum { MOST_PASSES = 1000 };
 
-/* CUPTI has a ratio for coalescing, but on an H100 the one for stores read 100% for scattered ones. */
+/* CUPTI has a ratio for coalescing, but on an H100 the one for stores read 100% for scattered ones.
+ */
 static const struct metric {
     const char *name;
     double scale;
     const char *over; /* what it is divided by, or NULL */
 } metrics[OBSERVABLE_COUNT] = {
-    [OBSERVABLE_LOAD_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_ld.sum", 1, "l1tex__t_bytes_pipe_lsu_mem_global_op_ld.sum"},
-    [OBSERVABLE_STORE_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_st.sum", 1, "l1tex__t_bytes_pipe_lsu_mem_global_op_st.sum"},
-    [OBSERVABLE_BANK_CONFLICTS] = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", .scale = 1},
+    [OBSERVABLE_LOAD_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_ld.sum", 1,
+                                    "l1tex__t_bytes_pipe_lsu_mem_global_op_ld.sum"},
+    [OBSERVABLE_STORE_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_st.sum", 1,
+                                     "l1tex__t_bytes_pipe_lsu_mem_global_op_st.sum"},
+    [OBSERVABLE_BANK_CONFLICTS] = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum",
+                                   .scale = 1},
     [OBSERVABLE_L1_HIT_RATE] = {"l1tex__t_sector_hit_rate.pct", .scale = 0.01},
     [OBSERVABLE_L2_HIT_RATE] = {"lts__t_sector_hit_rate.pct", .scale = 0.01},
     [OBSERVABLE_DRAM_READ_BYTES] = {"dram__bytes_read.sum", .scale = 1},
     [OBSERVABLE_DRAM_WRITE_BYTES] = {"dram__bytes_write.sum", .scale = 1},
-    [OBSERVABLE_ACHIEVED_OCCUPANCY] = {"sm__warps_active.avg.pct_of_peak_sustained_active", .scale = 0.01},
+    [OBSERVABLE_ACHIEVED_OCCUPANCY] = {"sm__warps_active.avg.pct_of_peak_sustained_active",
+                                       .scale = 0.01},
     [OBSERVABLE_CYCLES] = {"sm__cycles_active.max", .scale = 1},
     [OBSERVABLE_INSTRUCTIONS] = {"smsp__inst_executed.sum", .scale = 1},
 };
@@ -208,12 +212,16 @@ static void evaluate(struct session *session) {
         return;
     EACH(counter, session->counting->counters) {
         struct metric metric = metric_for((*counter)->name);
-        int above = strings_find(profiler->metrics, metric.name), below = strings_find(profiler->metrics, metric.over);
+        int above = strings_find(profiler->metrics, metric.name),
+            below = strings_find(profiler->metrics, metric.over);
         if (above < 0 || (metric.over && below < 0))
             continue;
-        double divisor = metric.over ? values[below] : 1;
-        (*counter)->reading = divisor ? values[above] * metric.scale / divisor : NAN;
-        (*counter)->absence = "in cases that make no such access";
+        if (!metric.over)
+            (*counter)->reading = values[above] * metric.scale;
+        else if (values[above] > 0 && values[below] > 0) /* the driver's copies count only below */
+            (*counter)->reading = values[above] / values[below];
+        else
+            (*counter)->absence = "where no kernel makes such an access";
     }
 }
 
