@@ -1,7 +1,17 @@
 #include "cli/commands.h"
 
 const struct command *const commands[] = {
-    &run_command,     &plan_command,   &resume_command,     &report_command,
-    &compare_command, &replay_command, &submit_command,     &merge_command,
-    &devices_command, &manual_command, &completion_command, NULL,
+    &init_command,
+    &run_command,
+    &plan_command,
+    &resume_command,
+    &report_command,
+    &compare_command,
+    &replay_command,
+    &submit_command,
+    &merge_command,
+    &devices_command,
+    &manual_command,
+    &completion_command,
+    NULL,
 };

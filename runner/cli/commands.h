@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 
+extern const struct command init_command;
 extern const struct command run_command;
 extern const struct command plan_command;
 extern const struct command devices_command;

@@ -82,14 +82,54 @@ static void read_parameters(struct arena *arena, const char *opening,
     }
 }
 
+/* Where the first declarator of an old definition's `float *a, b[];` starts. */
+static const char *first_declarator(const char *item, const declared_parameter_list *names) {
+    for (; *item && !strchr("*(;", *item); item = next_item(item))
+        EACH(name, *names)
+            if (is_word(item, name->name))
+                return item;
+    return item;
+}
+
+/* An old definition lists names, and declares them before its body. The rest are ints. */
+static bool read_old_declarations(struct arena *arena, const char *item,
+                                  declared_parameter_list *parameters) {
+    EACH(parameter, *parameters) {
+        if (*next_item(parameter->declaration))
+            return false;
+        parameter->declaration = arena_format(arena, "int %s", parameter->name);
+    }
+    while (char_in_identifier(*item) && !is_word(item, "__attribute__") &&
+           !is_word(item, "__asm__")) {
+        const char *type = item, *start = item = first_declarator(item, parameters);
+        int type_length = (int)(start - type);
+        for (bool is_last = false; !is_last; start = item = next_item(item)) {
+            while (*item && !strchr(",;", *item))
+                item = next_item(item);
+            is_last = *item != ',';
+            const char *text =
+                arena_format(arena, "%.*s%.*s", type_length, type, (int)(item - start), start);
+            struct declared_parameter declared = read_parameter(arena, text, text + strlen(text));
+            EACH(parameter, *parameters)
+                if (string_equal(parameter->name, declared.name))
+                    *parameter = declared;
+        }
+    }
+    return *item == '{';
+}
+
 bool prototype_find(struct arena *arena, const char *text, const char *function,
                     declared_parameter_list *parameters) {
     for (text = skip_space(text); *text; text = next_item(text)) {
         const char *opening = is_word(text, function) ? next_item(text) : "";
-        if (*opening == '(' && *next_item(opening) == '{') {
-            read_parameters(arena, opening, parameters);
+        if (*opening != '(')
+            continue;
+        *parameters = (declared_parameter_list){0};
+        read_parameters(arena, opening, parameters);
+        if (*next_item(opening) == '{' ||
+            read_old_declarations(arena, next_item(opening), parameters))
             return true;
-        }
     }
+    *parameters = (declared_parameter_list){0};
     return false;
 }

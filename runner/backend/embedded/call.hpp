@@ -4,14 +4,33 @@ template <unsigned long ks_count, unsigned long... ks_all>
 struct ks_indices_below : ks_indices_below<ks_count - 1, ks_count - 1, ks_all...> {};
 template <unsigned long... ks_all> struct ks_indices_below<0, ks_all...> : ks_indices<ks_all...> {};
 
-template <class ks_type> struct ks_stored { typedef ks_type ks_as; };
-template <class ks_type> struct ks_stored<ks_type &> { typedef ks_type ks_as; };
+// A reference to const or to a pointer is given a value. Any other is given a buffer, and refers to
+// its first element.
+template <class ks_type> struct ks_kind_of<const ks_type &> : ks_kind_of<ks_type> {};
+template <class ks_type> struct ks_kind_of<ks_type *&> : ks_kind_of<ks_type *> {};
+template <class ks_type> struct ks_kind_of<ks_type &> {
+    static constexpr char ks_kind =
+        ks_kind_of<ks_type>::ks_kind == 's' ? 's' : ks_kind_of<ks_type *>::ks_kind;
+};
+
+template <class ks_type> struct ks_stored {
+    static ks_type &ks_at(void *ks_value) {
+        return *static_cast<ks_type *>(ks_value);
+    }
+};
+template <class ks_type> struct ks_stored<const ks_type &> : ks_stored<ks_type> {};
+template <class ks_type> struct ks_stored<ks_type *&> : ks_stored<ks_type *> {};
+template <class ks_type> struct ks_stored<ks_type &> {
+    static ks_type &ks_at(void *ks_value) {
+        return **static_cast<ks_type **>(ks_value);
+    }
+};
 
 template <class ks_result, class... ks_types, unsigned long... ks_all>
 static inline void ks_apply(ks_result (*ks_function)(ks_types...), void *const *ks_values,
                             ks_indices<ks_all...>) {
     (void)ks_values;
-    ks_function(*static_cast<typename ks_stored<ks_types>::ks_as *>(ks_values[ks_all])...);
+    ks_function(ks_stored<ks_types>::ks_at(ks_values[ks_all])...);
 }
 
 template <class ks_result, class... ks_types>
