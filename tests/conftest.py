@@ -91,7 +91,8 @@ def ksweep(request, tmp_path, tmp_path_factory, environment):
     own = {"KSWEEP_LOCKS": str(tmp_path_factory.mktemp("locks"))}
     if request.module.__name__.removeprefix("test_") in UNDRAWN:
         own["PATH"] = request.getfixturevalue("path_without_gnuplot")
-    return Ksweep(tmp_path, environment | own)
+    shares = "PYTEST_XDIST_WORKER" in os.environ and not request.node.get_closest_marker("alone")
+    return Ksweep(tmp_path, environment | own, shares_cores=shares)
 
 
 @pytest.fixture(scope="session")

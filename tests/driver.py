@@ -92,6 +92,7 @@ class Ksweep:
     folder: Path
     environment: dict[str, str]
     runs: int = 0
+    shares_cores: bool = False  # with other tests
 
     def __call__(
         self, *args: object, status: int | None = 0, env: dict[str, str] | None = None
@@ -127,7 +128,11 @@ class Ksweep:
         self.runs += 1
         out = self.folder / f"run{self.runs}"
         sets = [word for name, value in settings.items() for word in ("--set", f"{name}={value}")]
-        process = self("run", *args, *sets, "--out", out, status=status, env=env)
+        # Each of PoCL's compilers takes a second or two to start, which only an idle core repays.
+        jobs = (
+            ["--jobs=1"] if self.shares_cores and "opencl" in args and "--jobs" not in args else []
+        )
+        process = self("run", *args, *jobs, *sets, "--out", out, status=status, env=env)
         assert (out / "results.csv").exists(), process.stderr
         return Results(out, process)
 
