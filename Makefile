@@ -94,7 +94,7 @@ unit-tests: $(UNIT_TESTS)
 test:
 	@tools/install-packages build run test
 	@$(MAKE) $(PARALLEL) binary
-	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' binary unit-tests
+	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZERS)' binary unit-tests
 	KSWEEP=$(BUILD)/sanitized/ksweep $(PYTEST) -n auto -m sanitized tests
 	KSWEEP=$(BUILD)/ksweep $(PYTEST) -n auto tests
 

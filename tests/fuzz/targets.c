@@ -7,7 +7,7 @@
 
 #include "base/npy.h"
 #include "cli/planning.h"
-#include "matrix/expand.h"
+#include "matrix/walk.h"
 #include "report/folder.h"
 #include "report/published/table.h"
 #include "report/report.h"
@@ -15,7 +15,7 @@
 #define REQUIRE(condition) ((condition) ? (void)0 : broken(#condition))
 
 /* More cases take longer and reach no other code. */
-enum { MOST_CASES_PLANNED = 40 };
+enum { MOST_COMBINATIONS_PLANNED = 60 };
 
 static char scratch[] = "/tmp/ksweep-fuzz-XXXXXX";
 
@@ -37,20 +37,17 @@ static void require_cause(bool ok, const struct error *error) {
         error_print(error, stdout);
 }
 
-static bool count_case(void *count, struct family *family, struct error *error) {
-    (void)family, (void)error;
-    return ++*(size_t *)count <= MOST_CASES_PLANNED;
-}
-
 static bool is_small(struct plan *plan) {
-    struct error ignored = {0};
-    size_t count = 0;
+    uint64_t left = MOST_COMBINATIONS_PLANNED;
     EACH(branch, plan->branches) {
-        plan_use_lineup(plan, *branch, 0);
-        if (count <= MOST_CASES_PLANNED)
-            family_expand(&(*branch)->family, count_case, &count, &ignored);
+        struct walk walk = {0};
+        struct error ignored;
+        if (left && walk_init(&walk, plan, *branch, 0, &ignored))
+            walk_run(&walk, (struct tour){WALK_IN_ORDER, .effort = left}, &ignored);
+        left -= walk.ends.count < left ? walk.ends.count : left;
+        walk_release(&walk);
     }
-    return count <= MOST_CASES_PLANNED;
+    return left > 0;
 }
 
 /* Once a plan is accepted, each of its cases has jobs and a description. */
