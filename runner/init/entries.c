@@ -174,7 +174,7 @@ static void add_geometry(struct writer *writer) {
                !guess->dimensions ? "a guess: the kernel was not seen to ask which thread it is"
                : guess->grid_is_guarded
                    ? "a guess, from the kernel's own bounds"
-                   : "a guess; the kernel has no bounds, so keep it a multiple of the block");
+                   : counts_blocks ? "a guess: the number of blocks" : "a guess; without bounds in the kernel, keep it a multiple of the block");
     writer_add(writer, &writer->launch, "block", shape(writer, block),
                guess->block_cause  ? guess->block_cause
                : guess->dimensions ? "each is a case"
