@@ -172,9 +172,10 @@ static void add_geometry(struct writer *writer) {
     writer_add(writer, &writer->launch, counts_blocks ? "grid" : "items",
                shape(writer, counts_blocks ? grid : items),
                !guess->dimensions ? "a guess: the kernel was not seen to ask which thread it is"
-               : guess->grid_is_guarded
-                   ? "a guess, from the kernel's own bounds"
-                   : counts_blocks ? "a guess: the number of blocks" : "a guess; without bounds in the kernel, keep it a multiple of the block");
+               : guess->grid_is_guarded ? "a guess, from the kernel's own bounds"
+               : counts_blocks
+                   ? "a guess: the number of blocks"
+                   : "a guess; without bounds in the kernel, keep it a multiple of the block");
     writer_add(writer, &writer->launch, "block", shape(writer, block),
                guess->block_cause  ? guess->block_cause
                : guess->dimensions ? "each is a case"
