@@ -13,6 +13,7 @@ extern const struct command replay_command;
 extern const struct command resume_command;
 extern const struct command submit_command;
 extern const struct command merge_command;
+extern const struct command schema_command;
 extern const struct command manual_command;
 extern const struct command completion_command;
 

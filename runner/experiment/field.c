@@ -19,8 +19,7 @@ struct section {
 static string_list allowed_keys(const struct section *section) {
     string_list keys = {0};
     for (const struct field *field = section->table; field->name; field++)
-        if ((field->traits & section->needed) == section->needed &&
-            !(field->traits & FIELD_RESERVED))
+        if ((field->traits & section->needed) == section->needed)
             LIST_ADD(NULL, keys, field->name);
     return keys;
 }
@@ -58,9 +57,6 @@ static bool check_entry(const struct section *section, const struct entry *entry
     const struct field *field = find_field(section->table, name);
     if (!field)
         return unknown_key(section, entry->key, error);
-    if (field->traits & FIELD_RESERVED)
-        return error_at(error, entry->key->at, "this version of ksweep does not support '%s'",
-                        name);
     if ((field->traits & section->needed) != section->needed) {
         error_at(error, entry->key->at, "'%s' cannot be set in %s", name, section->name);
         return error_hint(error, "move it to the top level");

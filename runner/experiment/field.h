@@ -5,9 +5,8 @@
 
 enum field_trait {
     FIELD_REQUIRED = 1,
-    FIELD_RESERVED = 2, /* part of the format, but refused: this version cannot honour it */
-    FIELD_IN_VARIANT = 4,
-    FIELD_IN_HELPER = 8, /* setup and reference */
+    FIELD_IN_VARIANT = 2,
+    FIELD_IN_HELPER = 4, /* setup and reference */
 };
 
 /* A table ends with a NULL name. */

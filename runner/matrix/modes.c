@@ -1,11 +1,12 @@
 #include "matrix/modes.h"
 
-#include "base/text.h"
-#include "job/vocabulary.h"
+#include "backend/backend.h"
 
 string_list mode_words(struct arena *arena, const char *key) {
     static const char *const flags[] = {"true", "false"};
     string_list words = {0};
+    if (string_equal(key, "backend"))
+        return backend_names(arena);
     if (string_equal(key, "cache"))
         return STRINGS(cache_names);
     if (string_equal(key, "compile_cache"))

@@ -3,6 +3,6 @@
 
 #include "base/memory.h"
 
-/* The words of `cache`, `timer`, `compile_cache` or `placement`, with the default first. Empty for
- * any other key. */
+/* The words of `backend`, `cache`, `timer`, `compile_cache` or `placement`, with any default first.
+ * Empty for any other key. */
 string_list mode_words(struct arena *arena, const char *key);

@@ -6,6 +6,31 @@
 #include "base/file.h"
 #include "results/columns.h"
 
+const struct csv_column sample_columns[] = {
+    {"case", "string", "", "the case, as in results.csv"},
+    {"restart", "integer", "", "the number of the process that took the sample"},
+    {"repetition", "integer", "", "its place among that restart's samples, from 1"},
+    {"time_us", "number", "us", "the time of one launch or call"},
+    {"calls", "integer", "", "how many calls the time is the mean of"},
+    {"confirmation", "integer", "", "1 for a claim's fresh restarts"},
+    {"warnings", "string", "", "those of its restart, with spaces between"},
+    {"device", "string", "", "the device's name"},
+    {0},
+};
+
+const struct csv_column step_columns[] = {
+    {"case", "string", "", "the case, as in results.csv"},
+    {"device", "string", "", "the device's name"},
+    {"step", "integer", "", "its place among the case's steps, from 1"},
+    {"name", "string", "", "its name, or else its kernel, its call, or the ends of its copy"},
+    {"kind", "string", "", "kernel, copy or call"},
+    {"count", "integer", "", "how often it runs in one sample"},
+    {"time_us", "number", "us", "the median time of all those together"},
+    {"ci_low_us", "number", "us", "the low end of the 95% interval"},
+    {"ci_high_us", "number", "us", "the high end of the 95% interval"},
+    {0},
+};
+
 static void write_word(FILE *stream, const char *word) {
     bool is_formula = *word && strchr("=+-@\t\r", *word), needs_quotes = strpbrk(word, ",\"\r\n");
     fputs(needs_quotes ? "\"" : "", stream);
@@ -33,6 +58,12 @@ void csv_cell(FILE *stream, bool is_first, struct value value) {
 
 void csv_end_line(FILE *stream) {
     fputs("\r\n", stream);
+}
+
+static void write_header(FILE *stream, const struct csv_column *table) {
+    for (const struct csv_column *column = table; column->name; column++)
+        csv_cell(stream, column == table, value_word(column->name));
+    csv_end_line(stream);
 }
 
 struct value csv_measured(struct value value) {
@@ -85,8 +116,7 @@ bool csv_write_samples(const struct results *results, const char *path, struct e
     struct file_draft draft;
     if (!file_draft_open(&draft, path, error))
         return false;
-    fputs("case,restart,repetition,time_us,calls,confirmation,warnings,device", draft.stream);
-    csv_end_line(draft.stream);
+    write_header(draft.stream, sample_columns);
     EACH(row, results->rows)
         if (status_has_times(row->status))
             EACH(restart, row->restarts)
@@ -120,8 +150,7 @@ bool csv_write_steps(const struct results *results, const char *path, struct err
         if (!draft.stream) {
             if (!file_draft_open(&draft, path, error))
                 return false;
-            fputs("case,device,step,name,kind,count,time_us,ci_low_us,ci_high_us", draft.stream);
-            csv_end_line(draft.stream);
+            write_header(draft.stream, step_columns);
         }
         EACH(step, row->steps)
             write_step(draft.stream, row, step);

@@ -11,6 +11,13 @@ void csv_end_line(FILE *stream);
 /* A measured number, rounded to the digits that mean something. */
 struct value csv_measured(struct value value);
 
+/* A table ends with a NULL name. */
+struct csv_column {
+    const char *name, *type, *unit, *help;
+};
+
+extern const struct csv_column sample_columns[], step_columns[];
+
 bool csv_write_results(const struct results *results, const char *path, struct error *error);
 bool csv_write_samples(const struct results *results, const char *path, struct error *error);
 /* Writes no file if no case has steps. */

@@ -1,0 +1,92 @@
+/* The columns of the CSV files. */
+#include "results/columns.h"
+
+#include "job/observable.h"
+#include "results/csv.h"
+#include "schema/schema.h"
+
+/* The settings that have the same name in every experiment. */
+static const struct csv_column settings[] = {
+    {"variant", "string", "", "the variant's name"},
+    {"backend", "string", "", "cuda, opencl or cpu"},
+    {"device", "string", "", "the device's name"},
+    {"block", "any", "threads", "the size of a block, or auto"},
+    {"grid", "any", "blocks", "the size of the grid, or auto"},
+    {"cache", "string", "", "cold, warm or dirty"},
+    {0},
+};
+
+static const char *type_of(enum measure measure) {
+    switch (measure) {
+    case MEASURE_CASE:
+    case MEASURE_STATUS:
+    case MEASURE_REASON:
+    case MEASURE_TIMER:
+    case MEASURE_WARNINGS:
+    case MEASURE_OCCUPANCY_BOUND: return "string";
+    case MEASURE_SAMPLES:
+    case MEASURE_RESTARTS:
+    case MEASURE_BEST: return "integer";
+    default: return "number";
+    }
+}
+
+static json_t *add_column(json_t *schema, struct csv_column column) {
+    json_t *json = json_pack("{ss,ss,ss}", "name", column.name, "type", column.type, "description",
+                             column.help);
+    json_put_text(json, "unit", column.unit);
+    json_array_append_new(json_object_get(schema, "fields"), json);
+    return json;
+}
+
+static void add_columns(json_t *schema, const struct csv_column *table) {
+    for (; table->name; table++)
+        add_column(schema, *table);
+}
+
+/* `match` says how a file's columns relate to those listed, which are then found by name. */
+static json_t *table_schema(const char *title, const char *description, const char *match) {
+    return json_pack("{ss,ss,ss,ss,s[]}", "$schema",
+                     "https://datapackage.org/profiles/2.0/tableschema.json", "title", title,
+                     "description", description, "fieldsMatch", match, "fields");
+}
+
+json_t *schema_of_results(struct arena *arena) {
+    json_t *schema = table_schema(
+        "ksweep results.csv",
+        "A row for each case. Each parameter, define and axis has a column under its own name too, "
+        "and a counter has one only if it is observed. What is not known is empty.",
+        "partial");
+    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        const struct measure_info *info = &measures[measure];
+        json_t *json = add_column(
+            schema, (struct csv_column){info->name, type_of(measure), info->unit, info->help});
+        if (measure == MEASURE_CASE)
+            add_columns(schema, settings);
+        if (measure == MEASURE_STATUS)
+            json_object_set_new(
+                json, "constraints",
+                json_pack("{so}", "enum", json_from_strings(STRINGS(status_names))));
+    }
+    for (const struct observable_info *info = observables; info < observables + OBSERVABLE_COUNT;
+         info++)
+        add_column(schema, (struct csv_column){info->name, "number", info->unit,
+                                               arena_format(arena, "if observed: %s", info->help)});
+    return schema;
+}
+
+json_t *schema_of_samples(struct arena *arena) {
+    (void)arena;
+    json_t *schema =
+        table_schema("ksweep samples.csv", "A row for each sample of a case with times.", "subset");
+    add_columns(schema, sample_columns);
+    return schema;
+}
+
+json_t *schema_of_steps(struct arena *arena) {
+    (void)arena;
+    json_t *schema =
+        table_schema("ksweep steps.csv", "A row for each step of a case with times.", "subset");
+    add_columns(schema, step_columns);
+    return schema;
+}

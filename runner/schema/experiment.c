@@ -1,0 +1,231 @@
+/* The field tables give each key's kinds, default and help. This file adds how they nest. */
+#include <ctype.h>
+
+#include "base/element.h"
+#include "base/embedded.h"
+#include "experiment/search.h"
+#include "experiment/sections.h"
+#include "job/observable.h"
+#include "matrix/modes.h"
+#include "report/agenda.h"
+#include "report/figure/breakdown.h"
+#include "schema/schema.h"
+
+/* The definitions that come from a table. embedded/forms.json has the others. */
+static const struct section {
+    const char *name;
+    const struct field *table;
+    unsigned needed;
+    bool may_be_partial; /* a variant can complete it */
+} sections[] = {
+    {"variant", experiment_fields, .needed = FIELD_IN_VARIANT},
+    {"helper", experiment_fields, .needed = FIELD_IN_HELPER},
+    {"buffer", buffer_fields, .may_be_partial = true},
+    {"step", .table = step_fields},
+    {"copy", .table = copy_fields},
+    {"init", .table = init_fields},
+    {"random", .table = random_fields},
+    {"launch", .table = launch_fields},
+    {"shape", .table = shape_fields},
+    {"range", .table = range_fields},
+    {"work", .table = work_fields},
+    {"search", .table = search_fields},
+    {"plot", .table = plot_fields},
+    {"claim", .table = claim_fields},
+    {"published", .table = published_fields},
+};
+
+/* The definitions that a key's value follows if it is a map, those of its items if it is a list,
+ * and that of a single value. The keys of experiment_fields are a step's too. */
+static const struct link {
+    const struct field *table;
+    const char *key, *map, *item, *scalar;
+} links[] = {
+    {experiment_fields, "source", .map = "by_backend"},
+    {experiment_fields, "kernel", .map = "by_backend"},
+    {experiment_fields, "flags", .map = "by_backend"},
+    {experiment_fields, "libs", .map = "by_backend"},
+    {experiment_fields, "compiler", .map = "by_backend"},
+    {experiment_fields, "params", .map = "values"},
+    {experiment_fields, "defines", .map = "values"},
+    {experiment_fields, "for", .map = "values"},
+    {experiment_fields, "args", .item = "argument"},
+    {experiment_fields, "steps", .item = "step"},
+    {experiment_fields, "setup", .map = "helper"},
+    {experiment_fields, "reference", .map = "helper"},
+    {experiment_fields, "plots", .item = "plot"},
+    {experiment_fields, "claims", .item = "claim"},
+    {experiment_fields, "published", .item = "published"},
+    {experiment_fields, "version", .scalar = "count"},
+    {experiment_fields, "repetitions", .scalar = "count"},
+    {experiment_fields, "restarts", .scalar = "count"},
+    {experiment_fields, "warmup", .scalar = "count"},
+    {experiment_fields, "seed", .scalar = "count"},
+    {experiment_fields, "spacing", .scalar = "duration"},
+    {experiment_fields, "timeout", .scalar = "duration"},
+    {experiment_fields, "compile_timeout", .scalar = "duration"},
+    {experiment_fields, "precision", .scalar = "percentage"},
+    {launch_fields, "items", .map = "shape"},
+    {launch_fields, "grid", "range_or_shape", .item = "size"},
+    {launch_fields, "block", "range_or_shape", .item = "size"},
+    {launch_fields, "threads", "range", .item = "axis_item"},
+    {shape_fields, "x", "range", .item = "axis_item"},
+    {shape_fields, "y", "range", .item = "axis_item"},
+    {shape_fields, "z", "range", .item = "axis_item"},
+    {search_fields, "cases", .scalar = "count"},
+    {search_fields, "time", .scalar = "duration"},
+    {published_fields, "within", .scalar = "percentage"},
+};
+
+/* A map follows the definition that has its key's name, unless a link says otherwise. */
+static struct link link_of(const struct field *table, const char *key) {
+    for (size_t i = 0; i < COUNT_OF(links); i++)
+        if (links[i].table == (table == step_fields ? experiment_fields : table) &&
+            string_equal(links[i].key, key))
+            return links[i];
+    return (struct link){table, key, .map = key};
+}
+
+struct vocabulary {
+    const struct field *table;
+    const char *key;
+    string_list words;
+    bool is_closed; /* no expression or other name can stand there */
+};
+
+static struct vocabulary vocabulary_of(struct arena *arena, const struct field *table,
+                                       const char *key) {
+    static const char *const axes[] = {"x", "y", "z"}, *const automatic[] = {"auto"};
+    static const char *const inits[] = {"random", "nan", "inf"}, *const no_search[] = {"none"};
+    string_list counters = {0}, kinds = STRINGS(chart_kind_names);
+    kinds.count = CHART_RATIOS;
+    for (enum observable observable = 0; observable < OBSERVABLE_COUNT; observable++)
+        LIST_ADD(arena, counters, observables[observable].name);
+    const struct vocabulary all[] = {
+        {experiment_fields, "backend", mode_words(arena, "backend"), true},
+        {experiment_fields, "isolate", STRINGS(isolation_names), true},
+        {experiment_fields, "observe", counters, false},
+        {experiment_fields, "search", STRINGS(no_search), true},
+        {search_fields, "strategy", STRINGS(strategy_names), true},
+        {buffer_fields, "type", element_type_names(arena), false},
+        {buffer_fields, "role", STRINGS(role_names), true},
+        {buffer_fields, "init", STRINGS(inits), false},
+        {launch_fields, "block", STRINGS(automatic), false},
+        {plot_fields, "kind", kinds, true},
+        {plot_fields, "log", STRINGS(axes), true},
+        {plot_fields, "parts", STRINGS(part_names), true},
+        {published_fields, "match", STRINGS(match_names), true},
+        {published_fields, "decimal", STRINGS(decimal_mark_names), true},
+    };
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].table == table && string_equal(all[i].key, key))
+            return all[i];
+    return (struct vocabulary){.words = mode_words(arena, key)};
+}
+
+/* Matches the words in any letter case, which JSON Schema has no flag for. */
+static const char *pattern_of(struct arena *arena, string_list words) {
+    struct text pattern = {0};
+    EACH(word, words) {
+        text_add(&pattern, pattern.length ? "|" : "^(");
+        for (const char *letter = *word; *letter; letter++)
+            text_format(&pattern, "[%c%c]", *letter, toupper((unsigned char)*letter));
+    }
+    text_add(&pattern, ")$");
+    return text_finish(&pattern, arena);
+}
+
+static json_t *reference_to(struct arena *arena, const char *definition) {
+    return json_pack("{ss}", "$ref", arena_format(arena, "#/definitions/%s", definition));
+}
+
+/* An editor offers the words of the `enum`. */
+static json_t *describe_words(struct arena *arena, struct vocabulary vocabulary) {
+    json_t *others = vocabulary.is_closed
+                         ? json_pack("{s[ssss],ss}", "type", "string", "array", "object", "null",
+                                     "pattern", pattern_of(arena, vocabulary.words))
+                         : json_object();
+    return json_pack("[{so},o]", "enum", json_from_strings(vocabulary.words), others);
+}
+
+static json_t *describe_types(unsigned kinds) {
+    json_t *types =
+        kinds & NODE_SCALAR ? json_pack("[sss]", "string", "number", "boolean") : json_array();
+    if (kinds & NODE_LIST)
+        json_array_append_new(types, json_string("array"));
+    if (kinds & NODE_MAP)
+        json_array_append_new(types, json_string("object"));
+    json_array_append_new(types, json_string("null"));
+    return types;
+}
+
+static json_t *describe_field(struct arena *arena, const struct field *table,
+                              const struct field *field) {
+    struct link link = link_of(table, field->name);
+    struct vocabulary vocabulary = vocabulary_of(arena, table, field->name);
+    json_t *json = json_pack("{ss,so}", "description",
+                             arena_format(arena, "'%s' is %s.", field->name, field->help), "type",
+                             describe_types(field->kinds));
+    json_t *fallback = field->fallback ? json_loads(field->fallback, JSON_DECODE_ANY, NULL) : NULL;
+    if (field->fallback)
+        json_object_set_new(json, "default", fallback ? fallback : json_string(field->fallback));
+    if (vocabulary.words.count)
+        json_object_set_new(json, "anyOf", describe_words(arena, vocabulary));
+    if (link.scalar || (field->kinds & NODE_MAP))
+        json_object_set_new(
+            json, "allOf",
+            json_pack("[o]", reference_to(arena, link.scalar ? link.scalar : link.map)));
+    if (!(field->kinds & NODE_LIST))
+        return json;
+    json_t *item =
+        json_pack("{s[o]}", "allOf", reference_to(arena, link.item ? link.item : "scalar"));
+    if (vocabulary.words.count)
+        json_object_set_new(item, "anyOf", describe_words(arena, vocabulary));
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        if (string_equal(sections[i].name, link.item))
+            json_object_set_new(item, "type", json_string("object"));
+    json_object_set_new(json, "items", item);
+    return json;
+}
+
+/* It has no `type`, so that it applies to a key's maps and lets the key's other kinds be. */
+static json_t *describe_section(struct arena *arena, const struct section *section) {
+    json_t *properties = json_object(), *required = json_array();
+    for (const struct field *field = section->table; field->name; field++) {
+        if ((field->traits & section->needed) == section->needed)
+            json_object_set_new(properties, field->name,
+                                describe_field(arena, section->table, field));
+        if ((field->traits & FIELD_REQUIRED) && !section->may_be_partial)
+            json_array_append_new(required, json_string(field->name));
+    }
+    json_t *json = json_pack("{so,sb}", "properties", properties, "additionalProperties", false);
+    if (json_array_size(required))
+        json_object_set(json, "required", required);
+    json_decref(required);
+    return json;
+}
+
+static json_t *describe_by_backend(struct arena *arena) {
+    string_list names = mode_words(arena, "backend");
+    json_t *properties = json_object();
+    EACH(name, names)
+        json_object_set_new(properties, *name, reference_to(arena, "texts"));
+    return json_pack("{so,s{so},sb}", "properties", properties, "patternProperties",
+                     pattern_of(arena, names), reference_to(arena, "texts"), "additionalProperties",
+                     false);
+}
+
+json_t *schema_of_experiment(struct arena *arena) {
+    json_t *definitions = json_loads(embedded_text("forms.json"), 0, NULL);
+    json_object_set_new(definitions, "by_backend", describe_by_backend(arena));
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        json_object_set_new(definitions, sections[i].name, describe_section(arena, &sections[i]));
+    json_t *root = json_pack("{ss,ss,ss,s{s{ss}}}", "$schema", JSON_SCHEMA_DRAFT, "title",
+                             "ksweep experiment", "type", "object", "patternProperties", "^x-",
+                             "description", "Ignored, as a place for anchors.");
+    json_object_update_new(root,
+                           describe_section(arena, &(struct section){.table = experiment_fields}));
+    json_object_del(json_object_get(root, "properties"), "call"); /* not at the top level */
+    json_object_set_new(root, "definitions", definitions);
+    return root;
+}
