@@ -36,6 +36,12 @@ MISTAKES = [
     ("params: {n: 1, »time_us: 2}", "time_us"),
     ("params: {n: 1, »block: 2}", "block"),
     ("params: {n: 1, »unused: [1, 2]}", "defines"),
+    ("source: twice.cl\nlaunch: {items: n, threads: »[1, 2]}", "'threads' reaches no.*defines"),
+    ("source: twice.c\nlaunch: {block: »{x: [1, 2]}}", "'block' reaches no.*defines"),
+    ("source: twice.c\ntimer: »[events, host]", "'timer' reaches no"),
+    ("source: twice.cu\ncompiler: »[gcc, clang]", "'compiler' reaches no"),
+    ("params: {n: 9, size: 1}\ntitle: $$5 at »$sise", "did you mean 'size'"),
+    ("plots: [{x: n, title: 'at »${m}'}]", "unknown name 'm'"),
     ("params: {n: 2^32 »* 2^32}", "overflow"),
     ("params: {n: {from: 9, to: »1}}", "empty|no values"),
     ("params: {n: {from: 1, to: 9, step: »0}}", "step"),
@@ -77,7 +83,7 @@ def test_a_mistake_is_located_and_explained(ksweep, marked, pattern):
     place, _, cause = message.partition(": error: ")
     assert re.search(pattern, cause + pointer), process.stderr
     assert place == f"test.yaml:{line}:{column}", process.stderr
-    assert excerpt == f"{line:5} | {text.splitlines()[line - 1]}"
+    assert excerpt == f"{line:5} | {text.splitlines()[line - 1].expandtabs(1)}"
     assert pointer.index("^") == len(f"{line:5} | ") + column - 1
     assert process.stdout == ""
 

@@ -133,3 +133,32 @@ def test_plan_runs_nothing_and_writes_nothing(ksweep):
     before = set(ksweep.folder.iterdir())
     assert ksweep("plan", path, "--count").stdout == "1\n"
     assert set(ksweep.folder.iterdir()) == before
+
+
+def test_set_reaches_a_member_of_a_list_of_maps(plan):
+    text = """
+        params: {shape: [{n: 10, k: 1}, {n: 20, k: 2}, {n: 30, k: 2}]}
+        launch: {items: n * k, block: [{x: 4, y: 1}, {x: 8, y: 2}]}"""
+    flags = ["--set", "n=5,6", "--set", "block_y=3", "--only", "block_x == 4"]
+    assert plan(text, "n k block_y", *flags) == ["5 1 3", "5 2 3", "6 1 3", "6 2 3"]
+
+
+def test_a_define_reaches_the_source_as_c_would_write_it(ksweep):
+    ksweep.write(
+        "k.c",
+        """
+        void k(int *out) {
+        #if ON && !OFF
+            *out = sizeof HALF == 4 && HALF == -0.5 && sizeof BIG == 8 && BIG == 10;
+        #endif
+        }""",
+    )
+    ksweep.write("one.c", "void k(int *out) { *out = 1; }")
+    path = ksweep.experiment("""
+        source: k.c
+        defines: {HALF: -0.5f, BIG: [10ULL], ON: [True], OFF: [false]}
+        buffers: {out: {type: int, count: 1, role: out}}
+        args: [out]
+        reference: {source: one.c, kernel: k}
+        plots: []""")
+    assert ksweep.run(path).row(HALF="'-0.5f", BIG="10ULL", ON="true")["status"] == "ok"

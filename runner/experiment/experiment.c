@@ -37,6 +37,13 @@ static const struct node *read_root(struct experiment *experiment, struct errors
     return ok ? node_read(arena, origin, size, errors) : NULL;
 }
 
+static bool check_not_empty(const struct node *root, struct error *error) {
+    if (root->kind != NODE_NULL)
+        return true;
+    error_at(error, root->at, "the file is empty");
+    return error_hint(error, "'ksweep init SOURCE' writes an experiment to start from");
+}
+
 /* Comes before any other check, since a newer file may well have keys that are unknown here. */
 static bool check_version(struct arena *arena, const struct node *root, struct error *error) {
     const struct node *node = field_get(arena, root, experiment_fields, "version");
@@ -100,7 +107,8 @@ static void read_experiment(struct experiment *experiment, string_list settings,
                             struct errors *errors) {
     struct arena *arena = &experiment->arena;
     const struct node *root = read_root(experiment, errors), *changed = NULL;
-    if (!root || !errors_try(errors, check_version(arena, root, errors->error)))
+    if (!root || !errors_try(errors, check_not_empty(root, errors->error) &&
+                                         check_version(arena, root, errors->error)))
         return;
     root = outline_check(arena, root, errors);
     EACH(setting, settings)

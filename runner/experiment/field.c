@@ -63,6 +63,8 @@ static bool check_entry(const struct section *section, const struct entry *entry
     }
     if (entry->value->kind & (field->kinds | NODE_NULL))
         return true;
+    if (entry->value->text && !node_check_code(entry->value, error))
+        return false;
     error_at(error, entry->value->at, "'%s' cannot be %s", name, node_kind_phrase(entry->value));
     return error_hint(error, "'%s' is %s", name, field->help);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "experiment/typing.h"
 
 struct location syntax_locate(const struct origin *origin, yaml_mark_t mark) {
@@ -30,20 +31,45 @@ static bool explain_byte(const yaml_parser_t *parser, const struct origin *origi
     return error_hint(error, "save it as UTF-8");
 }
 
-/* A stray character is a likelier cause than whatever libyaml expected there. */
-static bool check_line(const struct origin *origin, yaml_mark_t mark, struct error *error) {
+/* Whether YAML's own punctuation belongs there. Within prose, any character is welcome. */
+static bool stands_for_syntax(const struct lookalike *found, const char *line, size_t offset) {
+    size_t start = offset;
+    while (start && line[start - 1] == ' ')
+        start--;
+    return !start || strchr(":-[{,", line[start - 1]) ||
+           (*found->plain == ':' && !memchr(line, ':', offset));
+}
+
+/* A stray character is a likelier cause than whatever libyaml expected. `index` counts from 0. */
+static bool check_line(const struct origin *origin, size_t index, struct error *error) {
     const char *line = origin->text;
-    for (size_t skipped = 0; line && skipped < mark.line; skipped++)
+    for (size_t skipped = 0; line && skipped < index; skipped++)
         line = (line = strchr(line, '\n')) ? line + 1 : NULL;
-    if (!line)
-        return true;
-    struct location at = {origin, (unsigned)mark.line + 1, 1};
-    size_t indent = strspn(line, " -");
-    if (line[indent] != '\t')
-        return typing_check_characters(line, strcspn(line, "#\n"), at, error);
-    at.column += (unsigned)indent;
-    error_at(error, at, "this is a tab, and YAML cannot be indented with tabs");
-    return error_hint(error, "indent with spaces");
+    struct location at = {origin, (unsigned)index + 1, 1};
+    size_t indent = line ? strspn(line, " -") : 0, length = line ? strcspn(line, "#\n") : 0;
+    for (size_t i = 0; i < length; at.column += (line[i++] & 0xc0) != 0x80) {
+        const struct lookalike *found = lookalike_at(line + i);
+        if (found && stands_for_syntax(found, line, i))
+            return typing_check_characters(line + i, 1, at, error);
+        if (i == indent && line[i] == '\t') {
+            error_at(error, at, "this is a tab, and YAML cannot be indented with tabs");
+            return error_hint(error, "indent with spaces");
+        }
+        if (i == indent && string_starts(line + i, "```")) {
+            error_at(error, at, "this line is Markdown's fence around code, and no part of YAML");
+            return error_hint(error, "delete it");
+        }
+    }
+    return true;
+}
+
+/* What went wrong often shows only a line later. */
+static bool check_lines(const yaml_parser_t *parser, const struct origin *origin,
+                        struct error *error) {
+    size_t line = parser->problem_mark.line;
+    bool is_in_token = parser->error == YAML_SCANNER_ERROR && parser->context;
+    return check_line(origin, line, error) &&
+           check_line(origin, is_in_token ? parser->context_mark.line : line - (line > 0), error);
 }
 
 bool syntax_explain(const yaml_parser_t *parser, const struct origin *origin, struct error *error) {
@@ -51,9 +77,7 @@ bool syntax_explain(const yaml_parser_t *parser, const struct origin *origin, st
         return error_set(error, "cannot read the YAML of %s", origin->name);
     if (parser->error == YAML_READER_ERROR)
         return explain_byte(parser, origin, error);
-    if (!check_line(origin, parser->problem_mark, error) ||
-        (parser->error == YAML_SCANNER_ERROR && parser->context &&
-         !check_line(origin, parser->context_mark, error)))
+    if (!check_lines(parser, origin, error))
         return false;
     error_at(error, syntax_locate(origin, parser->problem_mark), "%s", parser->problem);
     if (strstr(parser->problem, "cannot start any token"))

@@ -33,7 +33,7 @@ static void add_variant(struct plan *plan, const struct variant *variant,
     size_t branches_before = plan->branches.count;
     errors_try(errors, section_backends(&plan->arena, section, chosen, error));
     bool is_read = section->loss != LOST_NAMES &&
-                   errors_try(errors, section_runs_on(&plan->arena, section, runs, error));
+                   errors_try(errors, section_runs_on(section, runs, error));
     for (enum backend_id backend = 0; is_read && backend < BACKEND_COUNT; backend++) {
         has_source |= runs[backend];
         if (runs[backend])

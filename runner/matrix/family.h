@@ -110,7 +110,7 @@ bool section_for_backend(struct arena *arena, const struct node *section, const 
 bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
                     const struct node **source, struct error *error);
 /* Which backends have a source for the section's kernel, or for each of its steps. */
-bool section_runs_on(struct arena *arena, const struct node *section, bool *runs,
+bool section_runs_on(const struct node *section, bool *runs,
                      struct error *error);
 /* Which backends a section's `backend` names; all of them if it has none. */
 bool section_backends(struct arena *arena, const struct node *section, bool *chosen,

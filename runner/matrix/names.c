@@ -96,7 +96,7 @@ static void declare_user_names(struct family *family, struct step *step, struct 
     for (size_t slot = first_slot; slot < symbols->all.count; slot++) {
         struct symbol *symbol = &symbols->all.items[slot];
         if (symbol->kind != SYMBOL_LOOP)
-            symbol->words = roster_words(family->roster, symbol->name);
+            symbol->words = roster_find(family->roster, symbol->name).words;
         if (symbol->kind == SYMBOL_DEFINE)
             LIST_ADD(symbols->arena, step->defines, slot);
     }
@@ -117,15 +117,22 @@ static void declare_replaced_defines(struct family *family, struct errors *error
     hash_index_release(&names);
 }
 
-static void declare_foreign(struct family *family) {
-    const struct node *section = family->variant->section;
-    if (!node_get(section, "where") && !node_get(section, "problem"))
-        return;
-    EACH(known, family->roster->names)
-        if (known->is_declared && !symbols_find(&family->symbols, SCOPE_CASE, known->name))
-            declare_literal(&family->symbols,
-                            (struct symbol){known->name, SYMBOL_FOREIGN, .words = known->words},
-                            (struct value){0});
+/* Other variants' names, as far as the texts under `key` mention them. */
+static void declare_foreign(struct family *family, const char *key) {
+    struct symbols *symbols = &family->symbols;
+    struct arena scratch = {0};
+    const struct node *list = node_as_list(&scratch, node_get(family->variant->section, key));
+    EACH(item, list->items) {
+        string_list tokens = string_split(&scratch, (*item)->text ? (*item)->text : "", " \t\n+-*/%^<>=!,()[]");
+        EACH(token, tokens) {
+            struct roster_name known = roster_find(family->roster, *token);
+            if (known.is_declared && !symbols_find(symbols, SCOPE_CASE, known.name) &&
+                !symbols_find_foreign(symbols, known.name))
+                declare_literal(symbols, (struct symbol){known.name, SYMBOL_FOREIGN, .words = known.words},
+                                (struct value){0});
+        }
+    }
+    arena_release(&scratch);
 }
 
 static void declare_given(struct family *family) {
@@ -223,6 +230,7 @@ void family_declare_names(struct family *family, struct errors *errors) {
     for (struct task *task = family->tasks; task < family->tasks + SCOPE_COUNT; task++)
         if (task->root.section)
             declare_step(family, task->backend, &task->root, NULL, errors);
-    declare_foreign(family);
+    declare_foreign(family, "where");
+    declare_foreign(family, "problem");
     declare_replaced_defines(family, errors);
 }

@@ -19,21 +19,17 @@ static struct roster_name *enrol(struct roster *roster, const char *name) {
     return &roster->names.items[position];
 }
 
-static struct roster_name look_up(const struct roster *roster, const char *name) {
+struct roster_name roster_find(const struct roster *roster, const char *name) {
     size_t position;
     return hash_index_find(&roster->positions, hash_string(0, name), &position)
                ? roster->names.items[position]
                : (struct roster_name){0};
 }
 
-string_list roster_words(const struct roster *roster, const char *name) {
-    return look_up(roster, name).words;
-}
-
 /* The source may tell SHARED from shared, so a define's modes stay as they are written. */
 struct scalar_rules roster_rules(const struct roster *roster, const char *name,
                                  enum symbol_kind kind) {
-    struct roster_name known = look_up(roster, name);
+    struct roster_name known = roster_find(roster, name);
     bool is_define = kind == SYMBOL_DEFINE || kind == SYMBOL_REPLACED;
     return (struct scalar_rules){.identifiers_are_words = true,
                                  .c_numbers_are_words = is_define,

@@ -26,7 +26,7 @@ bool roster_init(struct roster *roster, struct arena *arena, const struct experi
                  struct error *error);
 void roster_release(struct roster *roster);
 
-string_list roster_words(const struct roster *roster, const char *name);
+struct roster_name roster_find(const struct roster *roster, const char *name); /* or zeroed */
 /* How to read the values that a declaration of that kind gives to the name. */
 struct scalar_rules roster_rules(const struct roster *roster, const char *name,
                                  enum symbol_kind kind);

@@ -24,13 +24,15 @@ static bool grow(struct arena *arena, enum backend_id backend, struct step *step
                  : node_get(step->own, "call") ? OPERATION_CALL
                                                : OPERATION_KERNEL;
     step->language = backend;
-    if (steps)
+    if (steps) {
+        LIST_EXPECT(arena, step->steps, steps->items.count);
         EACH(own, steps->items) {
             struct step inner = {step_section(arena, step->section, *own), .own = *own};
             if (!grow(arena, backend, &inner, runs, error))
                 return false;
             LIST_ADD(arena, step->steps, inner);
         }
+    }
     if (!step_has_program(step))
         return true;
     if (!section_source(arena, step->section, backend, &source, error))
@@ -45,14 +47,16 @@ static bool grow(struct arena *arena, enum backend_id backend, struct step *step
 }
 
 /* Copies and C calls run anywhere, so the section's own sources decide, if any of them will do. */
-bool section_runs_on(struct arena *arena, const struct node *section, bool *runs,
-                     struct error *error) {
+bool section_runs_on(const struct node *section, bool *runs, struct error *error) {
     bool is_named[BACKEND_COUNT], any_named_runs = false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        struct arena arena = {0};
         const struct node *source;
         runs[backend] = true;
-        if (!section_source(arena, section, backend, &source, error) ||
-            !grow(arena, backend, &(struct step){section, .own = section}, &runs[backend], error))
+        bool ok = section_source(&arena, section, backend, &source, error) &&
+                  grow(&arena, backend, &(struct step){section, .own = section}, &runs[backend], error);
+        arena_release(&arena);
+        if (!ok)
             return false;
         is_named[backend] = source != NULL;
         any_named_runs |= runs[backend] && is_named[backend];

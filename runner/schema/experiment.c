@@ -216,7 +216,7 @@ static json_t *describe_by_backend(struct arena *arena) {
 }
 
 json_t *schema_of_experiment(struct arena *arena) {
-    json_t *definitions = json_loads(embedded_text("forms.json"), 0, NULL);
+    json_t *definitions = json_loads(embedded_text("schema/embedded/forms.json"), 0, NULL);
     json_object_set_new(definitions, "by_backend", describe_by_backend(arena));
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         json_object_set_new(definitions, sections[i].name, describe_section(arena, &sections[i]));
