@@ -102,7 +102,7 @@ def awkward_report(ksweep, plots):
     cases = [Case({"variant": name, "k": k}, 5 + k) for name in AWKWARD for k in (1, 2, 3)]
     cases.append(Case({"variant": "x", "k": 1}, status="crashed", reason="\x1b[2J\r\x9b\u202e<i>"))
     experiment = {"title": AWKWARD[0] + AWKWARD[2], "description": "1. <script>", "plots": plots}
-    experiment["claims"] = [{"says": AWKWARD[3], "holds": "time_us > 0"}]
+    experiment["claims"] = [{"says": AWKWARD[3].replace("$", "$$"), "holds": "time_us > 0"}]
     return report_on(ksweep, cases, json.dumps(experiment, ensure_ascii=False), 1, bool(plots))
 
 
