@@ -15,7 +15,8 @@ struct device {
     enum timer timer;
     number_list times_us;
     bool is_timing; /* a timed launch has not been waited for */
-    bool is_in_span, span_has_call;
+    bool is_in_span;
+    double calls_us; /* that the host has spent in the calls of this span */
     int64_t started_ns;
     CUevent start, stop;
     volatile uint32_t *gate; /* the stream waits until this reaches `ticket` */

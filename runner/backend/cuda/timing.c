@@ -1,4 +1,6 @@
 /* Launches and spans, and the three ways to time them. */
+#include <math.h>
+
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/cupti.h"
 #include "base/clock.h"
@@ -73,6 +75,7 @@ static bool enqueue_in_span(struct device *device, struct kernel *kernel, struct
     bool ok = true;
     if (kernel->uses_host)
         open_gate(device);
+    int64_t start_ns = clock_ns();
     if (kernel->kind == OPERATION_CALL)
         kernel->call(kernel->arguments.pointers);
     else if (kernel->kind == OPERATION_COPY)
@@ -80,7 +83,8 @@ static bool enqueue_in_span(struct device *device, struct kernel *kernel, struct
     else
         ok = launch(device, kernel, failure);
     open_gate(device);
-    device->span_has_call |= kernel->kind == OPERATION_CALL;
+    if (kernel->kind == OPERATION_CALL)
+        device->calls_us += clock_ms_since(start_ns) * 1e3;
     return ok;
 }
 
@@ -131,21 +135,22 @@ bool cuda_begin_span(struct device *device, bool is_timed, struct failure *failu
     if (!cuda_wait(device, failure))
         return false;
     device->is_in_span = true;
-    device->span_has_call = false;
+    device->calls_us = 0;
     device->started_ns = clock_ns();
     return !is_timed || device->timer != TIMER_EVENTS ||
            start_behind_gate(device, device->streams[0], failure);
 }
 
 /* A call may leave work on a stream of its own, which no event of ours waits for. If the device is
- * still busy well after the last event, that time is added. */
+ * still busy well after the last event, that time is added. And a device that others use may
+ * stamp the first event late, so the span is at least what its calls took on the host. */
 bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure) {
     bool uses_events = is_timed && device->timer == TIMER_EVENTS;
     device->is_in_span = false;
     if (uses_events && !CUDA_TRY(TIMING, cuEventRecord(device->stop, device->streams[0])))
         return false;
     double later_us = 0;
-    if (uses_events && device->span_has_call) {
+    if (uses_events && device->calls_us) {
         device->api.cuEventSynchronize(device->stop); /* a fault is reported by the wait below */
         int64_t stopped_ns = clock_ns();
         device->api.cuCtxSynchronize();
@@ -154,8 +159,10 @@ bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure
     device->is_timing = is_timed;
     if (!cuda_wait(device, failure))
         return false;
-    if (later_us > IDLE_WAIT_US)
-        device->times_us.items[device->times_us.count - 1] += later_us;
+    if (uses_events) {
+        double *time_us = &device->times_us.items[device->times_us.count - 1];
+        *time_us = fmax(*time_us + (later_us > IDLE_WAIT_US ? later_us : 0), device->calls_us);
+    }
     return true;
 }
 
