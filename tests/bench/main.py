@@ -23,6 +23,7 @@ import pool
 import process
 import repeatability
 import scale
+import search
 import sweep
 from harness import BUILD, CORES, HERE, Harness
 from outcome import Failed, Outcome
@@ -53,6 +54,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
     "memory": ("the supervisor's memory", scale.memory),
     "plan": ("plan --count of a million cases", scale.plan),
     "report": ("the time to write a report", report),
+    "search": ("search on a stored H100 sweep, beside Kernel Tuner", search.gemm),
 }
 
 
