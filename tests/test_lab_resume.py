@@ -124,6 +124,28 @@ def test_resume_refuses_another_timer(ksweep):
     assert len(measurements(folder)) == 1
 
 
+def test_resume_refuses_another_compiler_even_after_a_kill(ksweep):
+    newer = ksweep.write("newer", '#!/bin/sh\n[ "$1" = --version ] && echo cc 99 || exec cc "$@"\n')
+    newer.chmod(0o755)
+    folder = ksweep.folder / "out"
+    with ksweep.started(
+        "run", ksweep.experiment("restarts: 2\nspacing: 1min"), *CPU, "--out", folder
+    ):
+        wait_until(lambda: measurements(folder))
+    wait_until(lambda: not processes_of(ksweep))
+    for _ in range(2):
+        process = ksweep("resume", folder, status=3, env={"CC": str(newer)})
+        assert "would go on with 'cc 99'" in process.stderr and len(measurements(folder)) == 1
+    ksweep("resume", folder)
+    assert_whole(folder, cases=1, restarts=2)
+
+
+def test_a_run_that_lacks_restarts_says_that_it_is_unfinished(ksweep):
+    folder = unfinished(ksweep)
+    assert "unfinished" in ksweep("report", folder).stdout.replace(str(folder), "")
+    assert "unfinished" not in ksweep("resume", folder).stdout.replace(str(folder), "")
+
+
 def test_resume_on_a_machine_that_lacks_something_spoils_no_case(ksweep):
     folder = unfinished(ksweep)
     assert "ran before" in ksweep("resume", folder, status=3, env={"CC": "absent-cc"}).stderr

@@ -1,13 +1,11 @@
 #include "cli/running.h"
 
-#include <math.h>
-
 #include "base/file.h"
 #include "base/host.h"
+#include "cli/enrolment.h"
 #include "experiment/field.h"
 #include "report/report.h"
 #include "results/folder.h"
-#include "results/shard.h"
 #include "supervisor/scratch.h"
 #include "supervisor/signals.h"
 #include "supervisor/supervisor.h"
@@ -47,72 +45,6 @@ static bool make_plan(struct run *run, const char *path, const struct run_option
            planning_init(&run->planning, path, options, error) &&
            (!run->shard.count || planning_refuse_search(&run->planning, error)) &&
            planning_find_devices(&run->planning, false, error) && !signal_caught();
-}
-
-static bool choose_common_cases(struct run *run, struct error *error) {
-    struct plan *plan = &run->planning.plan;
-    bool ok = true;
-    for (size_t index = 0; ok && run->shard.count && index < plan->cases.count; index++) {
-        struct arena arena = {0};
-        struct case_summary summary;
-        if ((ok = plan_describe(plan, index, &arena, &summary, error)))
-            shard_consider(&run->shard, &summary, &run->arena);
-        arena_release(&arena);
-    }
-    return ok;
-}
-
-static bool cases_differ(const struct run *run, struct error *error) {
-    error_set(error, "%s has other cases on this machine than it began with", run->folder);
-    return error_hint(error, "cases that use device.* need a device with the same limits");
-}
-
-static bool record_search(struct run *run, struct search *search, struct error *error) {
-    struct search_summary summary = search_describe(search), *stored = &run->results.search;
-    if (!stored->strategy && !journal_add_search(&run->journal, summary, error))
-        return false;
-    bool is_same = fabs(stored->cases - summary.cases) <= 1e-12 * summary.cases;
-    EACH(row, run->results.rows) {
-        size_t space = NO_SPACE;
-        if (is_same && !search_recall(search, row, &space, error))
-            return false;
-        is_same = space != NO_SPACE && space == row->summary.place->space;
-    }
-    return is_same ? search_begin(search, &run->journal, error) : cases_differ(run, error);
-}
-
-static bool record_sweep(struct run *run, struct error *error) {
-    struct plan *plan = &run->planning.plan;
-    const struct results *results = &run->results;
-    bool ok = choose_common_cases(run, error);
-    bool is_complete = false;
-    EACH(row, results->rows)
-        is_complete |= row->status != STATUS_PENDING;
-    if (ok && (is_complete || results->rows.count > plan->cases.count))
-        ok = results->rows.count == plan->cases.count || cases_differ(run, error);
-    for (size_t index = 0; ok && index < plan->cases.count; index++) {
-        struct arena arena = {0};
-        struct case_summary summary;
-        ok = plan_describe(plan, index, &arena, &summary, error);
-        summary.share = shard_share(&run->shard, &summary);
-        if (ok && index < results->rows.count)
-            ok = results->rows.items[index].summary.id == summary.id || cases_differ(run, error);
-        else
-            ok = ok && journal_add_case(&run->journal, &summary, error);
-        arena_release(&arena);
-    }
-    return ok;
-}
-
-/* Adds what the journal lacks of the plan, and checks what it has. */
-static bool record_plan(struct run *run, struct error *error) {
-    const struct protocol *protocol = &run->planning.experiment.protocol;
-    struct search *search = planning_search(&run->planning);
-    return (run->results.settings.count ||
-            journal_add_plan(&run->journal, run->planning.plan.settings, protocol->observed,
-                             protocol->precision, error)) &&
-           (search ? record_search(run, search, error) : record_sweep(run, error)) &&
-           journal_flush(&run->journal, error);
 }
 
 static bool record_picks(struct run *run, bool *has_new_picks, struct error *error) {
@@ -175,6 +107,8 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
     fflush(stdout);
     if (offers_to_wait)
         fputs("A device was busy. With --wait-idle 10min, a run waits for it.\n", stderr);
+    if (!ok && error->line) /* a search came to a case that the file gets wrong */
+        return EXIT_BAD_INPUT;
     if (!ok)
         error_record_hint(error, "what was measured is kept; 'ksweep resume %s' goes on from there",
                           run->folder);
@@ -191,7 +125,8 @@ static bool begin(struct run *run, const struct invocation *invocation, struct e
     planning_describe_devices(planning, &run->provenance);
     return provenance_keep_inputs(&run->provenance, &planning->experiment,
                                   planning_files(planning, &run->arena), run->folder, error) &&
-           provenance_write(&run->provenance, run->folder, error) && record_plan(run, error);
+           provenance_write(&run->provenance, run->folder, error) &&
+           enrol(&run->planning, &run->shard, &run->journal, error);
 }
 
 static enum exit_status start(struct run *run, const struct invocation *invocation, const char *out,
@@ -205,8 +140,9 @@ static enum exit_status start(struct run *run, const struct invocation *invocati
     /* Another run may have come and gone since the folder was found empty. */
     if (!results_folder_create(&run->arena, run->folder, NULL, error))
         return EXIT_BAD_INPUT;
-    return begin(run, invocation, error) ? measure_and_report(run, pace, error)
-                                         : EXIT_NOTHING_MEASURED;
+    if (!begin(run, invocation, error))
+        return error->line ? EXIT_BAD_INPUT : EXIT_NOTHING_MEASURED;
+    return measure_and_report(run, pace, error);
 }
 
 enum exit_status running_start(const struct invocation *invocation, const char *path,
@@ -245,7 +181,7 @@ static bool take_up(struct run *run, struct error *error) {
         !provenance_check_files(provenance, planning_files(&run->planning, &run->arena), error))
         return false;
     provenance_add_resumption(provenance);
-    return record_plan(run, error);
+    return enrol(&run->planning, &run->shard, &run->journal, error);
 }
 
 enum exit_status running_resume(const char *folder, struct pace pace, struct error *error) {

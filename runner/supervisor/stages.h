@@ -11,6 +11,9 @@ bool stage_measure(struct supervisor *supervisor, const struct batch *batch, str
 /* What the compile pool spent on the job's programs, and on building them for its launches. */
 double pool_spent_ms(struct supervisor *supervisor, const struct job *job);
 
+/* Gives the plan the scratch folder of the batch's devices. */
+bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batch,
+                         struct error *error);
 /* Begins the progress line for measuring it. */
 void batch_announce(struct supervisor *supervisor, const struct batch *batch);
 
@@ -30,6 +33,11 @@ bool ceilings_measure(struct supervisor *supervisor, const struct row *row,
 /* A case's jobs, as the batch wants them run. */
 bool batch_jobs(struct supervisor *supervisor, const struct batch *batch, size_t row,
                 struct arena *arena, struct case_jobs *jobs, struct error *error);
+
+/* Writes run.json if it has learned of a compiler, so that a killed run's still names them. */
+bool compilers_store(struct supervisor *supervisor, struct error *error);
+/* Compiles a measured case of each variant and device again, and fails if its compiler is new. */
+bool compilers_vet(struct supervisor *supervisor, struct error *error);
 
 /* Fails for a measurement that must not enter the journal. */
 bool measurement_vet(const struct supervisor *supervisor, const struct row *row,

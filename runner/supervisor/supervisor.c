@@ -44,23 +44,31 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
         (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
         (!opens_ahead || !has_more || supervisor_start_spare(supervisor, job->backend, error)) &&
         ((!is_new && uses_caches) || stage_compile(supervisor, batch, error)) &&
+        compilers_store(supervisor, error) &&
         (!is_new || signal_caught() || stage_helpers(supervisor, batch, error));
     turn_end_preparations(supervisor);
     return ok;
+}
+
+bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batch,
+                         struct error *error) {
+    struct plan *plan = supervisor->plan;
+    /* Another device may need other binaries under the same names. */
+    plan->scratch = arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch,
+                                 plan->cases.items[batch->rows.items[0]].lineup);
+    return folder_create(plan->scratch, error);
 }
 
 static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
                       struct error *error) {
     struct arena arena = {0};
     struct case_jobs jobs;
-    struct plan *plan = supervisor->plan;
-    /* Another device may need other binaries under the same names. */
-    plan->scratch = arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch,
-                                 plan->cases.items[batch->rows.items[0]].lineup);
-    bool ok = folder_create(plan->scratch, error) &&
+    bool ok = (supervisor->has_vetted_compilers || compilers_vet(supervisor, error)) &&
+              batch_enter_scratch(supervisor, batch, error) &&
               batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
               prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
               (signal_caught() || stage_measure(supervisor, batch, error));
+    supervisor->has_vetted_compilers = true;
     arena_release(&arena);
     return ok;
 }

@@ -45,7 +45,8 @@ struct supervisor {
     struct child *worker; /* opened ahead of the batch that it will measure */
     struct child *spares[BACKEND_COUNT]; /* idle, with their drivers started */
     int64_t next_start_ns[BACKEND_COUNT];
-    bool has_filled_cache;
+    bool has_filled_cache, has_vetted_compilers;
+    size_t stored_compilers;
     struct turn turn;
     int64_t spending_since_ns;        /* of a search; moved on by any wait for a device */
     struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */

@@ -12,6 +12,7 @@ ROOT = HERE.parent.parent
 EXPERIMENT = ROOT / "experiments/gemm.yaml"
 SWEEP = HERE / "sweeps/gemm-h100.csv"
 REPLAY = "tests/bench/replay_search"
+SIZE = "m=2048"  # as on a GPU
 SHARES = (0.02, 0.05, 0.10)
 JUDGED_SHARE = 0.05
 NEAR_PERCENT = 5
@@ -27,7 +28,7 @@ def times_by_case(harness: Harness) -> dict[str, float]:
     stored = parse_csv(SWEEP.read_text())
     knobs = [name for name in stored[0] if name != "time_us"]
     times = {tuple(row[name] for name in knobs): float(row["time_us"]) for row in stored}
-    flags = ["--backend", "cuda", "--only", "variant == tiled", "--set", "m=2048"]
+    flags = ["--backend", "cuda", "--only", "variant == tiled", "--set", SIZE]
     flags += ["--set", "search=none", "--csv"]
     planned = parse_csv(harness.output_of(harness.ksweep, "plan", EXPERIMENT, *flags))
     names = {tuple(row[name] for name in knobs): row["case"] for row in planned}
@@ -38,7 +39,7 @@ def times_by_case(harness: Harness) -> dict[str, float]:
 
 def replay(harness: Harness, times: Path, strategy: str, budget: int, seed: int) -> Search:
     journal = harness.new_folder() / "journal.jsonl"
-    settings = [f"search={{strategy: {strategy}, cases: {budget}}}", f"seed={seed}"]
+    settings = [f"search={{strategy: {strategy}, cases: {budget}}}", f"seed={seed}", SIZE]
     tried, best = harness.output_of(BUILD / REPLAY, EXPERIMENT, times, journal, *settings).split()
     return Search(int(tried), float(best))
 

@@ -29,6 +29,10 @@ def write_cache(path: Path, knobs: dict[str, list[int]], times: Times) -> None:
 
 def search(cache: Path, knobs: dict[str, list[int]], times: Times, budget: int, seed: int) -> list:
     """The number of cases that it tried, and the least of their times."""
+
+    def is_case(case: dict[str, int]) -> bool:
+        return tuple(case[name] for name in knobs) in times
+
     random.seed(seed)
     numpy.random.seed(seed)
     results, _ = kernel_tuner.tune_kernel(
@@ -37,7 +41,7 @@ def search(cache: Path, knobs: dict[str, list[int]], times: Times, budget: int, 
         1,
         [],
         knobs,
-        restrictions=lambda case: tuple(case[name] for name in knobs) in times,
+        restrictions=is_case,
         strategy="genetic_algorithm",
         strategy_options={"max_fevals": budget},
         cache=str(cache),
