@@ -38,6 +38,7 @@ def test_every_command_refuses(ksweep, command):
 @pytest.mark.parametrize(
     ("text", "count"),
     [
+        (axes(10_000_001) + "where: [A > 1]", 10_000_000),
         (axes(1000, 1000, 1000) + "where: [A == 7, B < 3]", 2000),
         ("backend: cpu\ndefines: {A: [5, {from: 1, to: 7e4}, {from: 69_999, to: 70_001}]}", 70_001),
         ("backend: cpu\ndefines: {A: {from: 1e18, to: 1e18 + 4, step: 2}}", 3),

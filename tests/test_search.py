@@ -195,6 +195,22 @@ def test_plan_counts_the_space_and_lists_a_sample(ksweep):
     assert all(word in process.stderr for word in ("random", "up to 7", "sample"))
 
 
+def test_plan_counts_past_the_limit_of_a_sweep(ksweep):
+    path = knobs(ksweep, "{cases: 5}", "where: [x > 1]", last=2000)
+    assert ksweep("plan", path, "--count").stdout == f"{1999 * 2000 * 3}\n"
+
+
+@pytest.mark.sanitized
+def test_a_mistake_in_a_rare_case_is_located(ksweep):
+    path = knobs(ksweep, "{cases: 3}", last="1e9")
+    text = (ksweep.folder / path).read_text()
+    folder = ksweep.run(path).folder
+    last = chosen(folder, 1)[-1]
+    ksweep.write(path, text.replace("n + 0 *", f"n + 0 // (x - {last['x']}) *"))
+    process = ksweep("run", path, "--out", "out", status=2)
+    assert process.stderr.startswith("test.yaml:3:") and "zero" in process.stderr
+
+
 @pytest.mark.parametrize("command", [["run", "--shard", "1/2"], ["submit", "--print"]])
 def test_shards_are_refused(ksweep, command):
     process = ksweep(command[0], knobs(ksweep, "{cases: 5}"), *CPU, *command[1:], status=2)

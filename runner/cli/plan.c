@@ -26,7 +26,7 @@ static void list_row(struct listing *listing, const struct plan *plan,
     listing_add(listing, cells.items);
 }
 
-enum { MOST_LISTED_OF_A_SEARCH = 100000 };
+enum { MOST_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
 
 static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
     struct listing listing = {.is_csv = is_csv};
@@ -50,8 +50,7 @@ static void describe_search(struct planning *planning, const char *remark) {
     const struct search_terms *terms = &planning->experiment.protocol.search;
     struct search_summary search = search_describe(&planning->search);
     fflush(stdout);
-    fprintf(stderr, "A %s search will choose from ", search.strategy);
-    fprintf(stderr, search.is_exact ? "%.0f cases" : "about %.2g cases", search.cases);
+    fprintf(stderr, "A %s search will choose from %s", search.strategy, search_size_text(&planning->arena, &search));
     if (terms->cases != SIZE_MAX)
         fprintf(stderr, ", and try up to %zu", terms->cases);
     if (isfinite(terms->time_s))
@@ -61,9 +60,11 @@ static void describe_search(struct planning *planning, const char *remark) {
 
 static bool show_search(struct planning *planning, bool counts, bool is_csv, struct error *error) {
     struct plan *plan = &planning->plan;
-    if (!planning_expand(planning, error))
+    if (!planning_expand(planning, error) || (counts && !spaces_count(&planning->search.spaces, COUNTING_EFFORT, error)))
         return false;
     struct search_summary search = search_describe(&planning->search);
+    if (counts && !search.cases)
+        return error_set(error, "too few combinations pass 'where' to estimate their number, and there are too many to count");
     bool is_sample = !search.is_exact || search.cases > MOST_LISTED_OF_A_SEARCH;
     if (counts)
         printf("%.0f\n", search.cases);

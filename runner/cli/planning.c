@@ -130,7 +130,7 @@ bool planning_expand(struct planning *planning, struct error *error) {
     if (search ? search->spaces.all.count : planning->plan.cases.count)
         return true;
     error_set(error, "%s has no cases left", planning->experiment.path);
-    return error_hint(error, "no combination passes 'where'%s",
+    return error_hint(error, "no combination %spasses 'where'%s", search ? "was found that " : "",
                       planning->plan.only ? " and --only" : "");
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 static const double SURE = 6;             /* standard errors */
+static const double UNSEEN = 20; /* a share of this over the number of probes may escape them all */
 static const double WHOLE_UP_TO = 0x1p53; /* in a double */
 
 /* Then every probe finds a case, and has the same weight. */
@@ -15,7 +16,7 @@ static bool is_plain_product(const struct walk *walk) {
 
 static double least_mean(struct tally tally, double probes) {
     double mean = tally.weights / probes, variance = tally.squares / probes - mean * mean;
-    return fmax(mean - SURE * sqrt(fmax(variance, 0) / probes), 0);
+    return fmax(mean * (1 - UNSEEN / probes) - SURE * sqrt(fmax(variance, 0) / probes), 0);
 }
 
 bool extent_estimate(struct walk *walk, uint64_t probes, struct extent *extent,
@@ -23,15 +24,17 @@ bool extent_estimate(struct walk *walk, uint64_t probes, struct extent *extent,
     bool is_plain = is_plain_product(walk);
     if (!walk_run(walk, (struct tour){WALK_PROBING, .effort = is_plain ? 1 : probes}, error))
         return false;
-    double made = (double)walk->ends.count;
+    double cases = walk->cases.weights / (double)walk->ends.count;
+    double combinations = walk->ends.weights / (double)walk->ends.count;
     *extent = (struct extent){
-        walk->cases.weights / made,
-        walk->ends.weights / made,
-        /* A probe cannot tell that its case is another's too. */
-        walk->branch->family.has_duplicates ? 0 : least_mean(walk->cases, made),
-        least_mean(walk->ends, made),
-        is_plain && walk->cases.weights <= WHOLE_UP_TO,
+        cases,
+        combinations,
+        is_plain ? cases : least_mean(walk->cases, (double)probes),
+        is_plain ? combinations : least_mean(walk->ends, (double)probes),
+        is_plain && cases <= WHOLE_UP_TO,
     };
+    if (walk->branch->family.has_duplicates) /* a probe cannot tell that its case is another's too */
+        extent->least_cases = 0;
     return true;
 }
 

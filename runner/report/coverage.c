@@ -11,10 +11,8 @@ static void add_search(const struct results *results, struct document *document)
         tried += row->status != STATUS_PENDING;
         screened += status_has_times(row->status) && row_is_screened(row);
     }
-    const char *all = search->is_exact ? arena_format(document->arena, "%.0f", search->cases)
-                                       : arena_format(document->arena, "about %.2g", search->cases);
-    document_add(document, BLOCK_PARAGRAPH, "A %s search tried %zu of %s cases in %s.%s",
-                 search->strategy, tried, all, units_duration(search->spent_s).text,
+    document_add(document, BLOCK_PARAGRAPH, "A %s search tried %zu of %s in %s.%s",
+                 search->strategy, tried, search_size_text(document->arena, search), units_duration(search->spent_s).text,
                  screened ? " Times without an interval are from one restart." : "");
     if (search->mixes_problems)
         document_add(document, BLOCK_PARAGRAPH,

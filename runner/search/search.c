@@ -55,10 +55,15 @@ struct search_summary search_describe(const struct search *search) {
         .is_exact = true,
         .mixes_problems = search->spaces.mixes_problems,
     };
+    bool is_known = true;
     EACH(space, search->spaces.all) {
-        summary.cases += fmax(round(space->extent.cases), 1);
+        summary.cases += space->extent.cases;
         summary.is_exact &= space->extent.is_exact;
+        is_known &= space->extent.cases > 0;
     }
+    /* An estimate keeps two digits. */
+    double unit = summary.is_exact ? 1 : pow(10, fmax(floor(log10(summary.cases)) - 1, 0));
+    summary.cases = is_known ? round(summary.cases / unit) * unit : 0;
     return summary;
 }
 

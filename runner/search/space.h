@@ -20,6 +20,8 @@ struct spaces {
 
 /* If that makes over `most` spaces, problems and modes are not told apart. */
 bool spaces_init(struct spaces *spaces, struct plan *plan, size_t most, struct error *error);
+/* Goes through up to about `effort` combinations in all, to make more extents exact. */
+bool spaces_count(struct spaces *spaces, uint64_t effort, struct error *error);
 void spaces_release(struct spaces *spaces);
 
 /* Whether its cases can be measured here. */
