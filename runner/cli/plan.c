@@ -50,7 +50,8 @@ static void describe_search(struct planning *planning, const char *remark) {
     const struct search_terms *terms = &planning->experiment.protocol.search;
     struct search_summary search = search_describe(&planning->search);
     fflush(stdout);
-    fprintf(stderr, "A %s search will choose from %s", search.strategy, search_size_text(&planning->arena, &search));
+    fprintf(stderr, "A %s search will choose from %s", search.strategy,
+            search_size_text(&planning->arena, &search));
     if (terms->cases != SIZE_MAX)
         fprintf(stderr, ", and try up to %zu", terms->cases);
     if (isfinite(terms->time_s))
@@ -60,11 +61,13 @@ static void describe_search(struct planning *planning, const char *remark) {
 
 static bool show_search(struct planning *planning, bool counts, bool is_csv, struct error *error) {
     struct plan *plan = &planning->plan;
-    if (!planning_expand(planning, error) || (counts && !spaces_count(&planning->search.spaces, COUNTING_EFFORT, error)))
+    if (!planning_expand(planning, error) ||
+        (counts && !spaces_count(&planning->search.spaces, COUNTING_EFFORT, error)))
         return false;
     struct search_summary search = search_describe(&planning->search);
     if (counts && !search.cases)
-        return error_set(error, "too few combinations pass 'where' to estimate their number, and there are too many to count");
+        return error_set(error, "too few combinations pass 'where' to estimate their number, and "
+                                "there are too many to count");
     bool is_sample = !search.is_exact || search.cases > MOST_LISTED_OF_A_SEARCH;
     if (counts)
         printf("%.0f\n", search.cases);

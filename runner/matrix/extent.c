@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double SURE = 6;             /* standard errors */
+static const double SURE = 6;    /* standard errors */
 static const double UNSEEN = 20; /* a share of this over the number of probes may escape them all */
 static const double WHOLE_UP_TO = 0x1p53; /* in a double */
 
@@ -33,7 +33,8 @@ bool extent_estimate(struct walk *walk, uint64_t probes, struct extent *extent,
         is_plain ? combinations : least_mean(walk->ends, (double)probes),
         is_plain && cases <= WHOLE_UP_TO,
     };
-    if (walk->branch->family.has_duplicates) /* a probe cannot tell that its case is another's too */
+    if (walk->branch->family
+            .has_duplicates) /* a probe cannot tell that its case is another's too */
         extent->least_cases = 0;
     return true;
 }

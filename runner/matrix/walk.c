@@ -11,12 +11,18 @@ struct walker {
     struct hash_index seen;
 };
 
-static bool is_fixed(const struct family *family, const struct axis *axis) {
-    const struct symbols *symbols = &family->symbols;
-    bool *needs = symbols_new_set(symbols);
-    symbols_mark(symbols, axis->members.items[0], needs);
+/* The family's axes and all that needs them. */
+static const bool *find_varying(const struct family *family, struct arena *arena) {
+    bool *varying = arena_new(arena, family->symbols.all.count, sizeof *varying);
     EACH(member, family->members)
-        if (needs[*member] && &symbols->axes.items[symbols->all.items[*member].axis] != axis)
+        varying[*member] = true;
+    symbols_spread(&family->symbols, varying);
+    return varying;
+}
+
+static bool is_fixed(const struct family *family, const struct axis *axis, const bool *varying) {
+    EACH(used, family->symbols.all.items[axis->members.items[0]].uses)
+        if (varying[*used])
             return false;
     return true;
 }
@@ -28,11 +34,13 @@ bool walk_init(struct walk *walk, struct plan *plan, struct branch *branch, size
     walk->ignores_condition = arena_new(&walk->arena, family->conditions.count, sizeof(bool));
     walk->lacks_setting = arena_new(&walk->arena, plan->settings.count, sizeof(bool));
     plan_use_lineup(plan, branch, lineup);
+    const bool *varying = find_varying(family, &walk->arena);
     for (size_t depth = 0; branch_has_points(branch) && depth < family->axes.count; depth++) {
         const struct axis *axis = &family->symbols.axes.items[family->axes.items[depth]];
         struct value *row = arena_new(&walk->arena, axis->members.count, sizeof *row);
-        LIST_ADD(&walk->arena, walk->levels,
-                 (struct level){axis, .row = row, is_fixed(family, axis), .pin = UNPINNED});
+        LIST_ADD(
+            &walk->arena, walk->levels,
+            (struct level){axis, .row = row, is_fixed(family, axis, varying), .pin = UNPINNED});
         struct level *level = &walk->levels.items[depth];
         if (level->is_fixed && !axis_open(&family->point, axis, AXIS_FIXED, &level->rows, error))
             return false;
@@ -54,28 +62,20 @@ static bool has_member_in(const struct level *level, const bool *set) {
     return false;
 }
 
-static bool has_skipped_axis(const struct walk *walk, const bool *set) {
-    EACH(level, walk->levels)
-        if (level->is_skipped && has_member_in(level, set))
-            return true;
-    return false;
-}
-
 void walk_skip(struct walk *walk, const bool *kept) {
     const struct family *family = &walk->branch->family;
-    EACH(level, walk->levels)
+    bool *unset = arena_new(&walk->arena, family->symbols.all.count, sizeof *unset);
+    EACH(level, walk->levels) {
         level->is_skipped = kept && !has_member_in(level, kept);
-    for (size_t i = 0; i < family->conditions.count; i++) {
-        bool *needs = symbols_new_set(&family->symbols);
-        symbols_mark_expr(&family->symbols, family->conditions.items[i].expr, needs);
-        walk->ignores_condition[i] = has_skipped_axis(walk, needs);
+        EACH(member, level->axis->members)
+            unset[*member] = level->is_skipped;
     }
-    for (size_t i = 0; walk->plan->only && i < walk->plan->settings.count; i++) {
-        bool *needs = symbols_new_set(&family->symbols);
-        if (walk->branch->slots[i] >= 0)
-            symbols_mark(&family->symbols, (size_t)walk->branch->slots[i], needs);
-        walk->lacks_setting[i] = has_skipped_axis(walk, needs);
-    }
+    symbols_spread(&family->symbols, unset);
+    for (size_t i = 0; i < family->conditions.count; i++)
+        walk->ignores_condition[i] =
+            symbols_expr_names(&family->symbols, family->conditions.items[i].expr, unset);
+    for (size_t i = 0; walk->plan->only && i < walk->plan->settings.count; i++)
+        walk->lacks_setting[i] = walk->branch->slots[i] >= 0 && unset[walk->branch->slots[i]];
 }
 
 struct reading {

@@ -12,7 +12,8 @@ static void add_search(const struct results *results, struct document *document)
         screened += status_has_times(row->status) && row_is_screened(row);
     }
     document_add(document, BLOCK_PARAGRAPH, "A %s search tried %zu of %s in %s.%s",
-                 search->strategy, tried, search_size_text(document->arena, search), units_duration(search->spent_s).text,
+                 search->strategy, tried, search_size_text(document->arena, search),
+                 units_duration(search->spent_s).text,
                  screened ? " Times without an interval are from one restart." : "");
     if (search->mixes_problems)
         document_add(document, BLOCK_PARAGRAPH,

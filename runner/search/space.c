@@ -64,7 +64,8 @@ bool spaces_count(struct spaces *spaces, uint64_t effort, struct error *error) {
     EACH(space, spaces->all) {
         pin(space, space->pins);
         if (!space->extent.is_exact &&
-            !extent_find(space->walk, COUNTING_ONE + effort / spaces->all.count, &space->extent, error))
+            !extent_find(space->walk, COUNTING_ONE + effort / spaces->all.count, &space->extent,
+                         error))
             return false;
     }
     return true;
@@ -74,7 +75,8 @@ static bool drop_empty(struct spaces *spaces, struct error *error) {
     size_t kept = 0;
     EACH(space, spaces->all) {
         bool found = false;
-        if (!space->extent.cases && !space->extent.is_exact && !space_draw(space, 0, NULL, &found, error))
+        if (!space->extent.cases && !space->extent.is_exact &&
+            !space_draw(space, 0, NULL, &found, error))
             return false;
         if (found || space->extent.cases)
             spaces->all.items[kept++] = *space;
@@ -98,7 +100,8 @@ bool spaces_init(struct spaces *spaces, struct plan *plan, size_t most, struct e
     if (!divide(spaces, most > spaces->walks.count ? most : spaces->walks.count, &is_whole, error))
         return false;
     spaces->mixes_problems = !is_whole;
-    return (is_whole || divide(spaces, most, &is_whole, error)) && spaces_count(spaces, COUNTING_ALL, error) && drop_empty(spaces, error);
+    return (is_whole || divide(spaces, most, &is_whole, error)) &&
+           spaces_count(spaces, COUNTING_ALL, error) && drop_empty(spaces, error);
 }
 
 void spaces_release(struct spaces *spaces) {
