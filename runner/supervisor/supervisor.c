@@ -118,24 +118,6 @@ bool supervisor_run(struct supervisor *supervisor, struct error *error) {
     return ok;
 }
 
-bool supervisor_compile(struct supervisor *supervisor, FILE *stream, bool *all_compiled,
-                        struct error *error) {
-    struct batch batch = {.restart = 1};
-    for (size_t row = 0; row < supervisor->plan->cases.count; row++)
-        LIST_ADD(&supervisor->arena, batch.rows, row);
-    progress_init(&supervisor->progress);
-    bool ok = stage_compile(supervisor, &batch, error);
-    progress_end(&supervisor->progress);
-    *all_compiled = true;
-    EACH(outcome, supervisor->outcomes) {
-        if (outcome->reason)
-            fprintf(stream, "%s: %s\n%s", status_names[outcome->status], outcome->reason,
-                    outcome->log);
-        *all_compiled &= outcome->status == STATUS_OK || outcome->status == STATUS_INVALID;
-    }
-    return ok;
-}
-
 void supervisor_release(struct supervisor *supervisor) {
     if (supervisor->has_filled_cache)
         cache_trim();
