@@ -90,6 +90,12 @@ def test_conditions_add_up_and_those_on_blocks_spare_the_cpu(plan):
     assert plan(text, "variant n", backend="cpu") == ["all 20", "all 30", "few 20"]
 
 
+def test_only_reads_a_block_on_the_cpu_as_1(plan):
+    text = "launch: {items: n, block: [8, 128]}"
+    found = plan(text, "backend block", "--only", "block <= 64", backend="cpu,opencl")
+    assert found == ["cpu -", "opencl 8"]
+
+
 def test_a_grid_displaces_the_items(plan):
     text = "variants: {covering: {}, fixed: {launch: {grid: 3}}}"
     assert plan(text, "variant block grid") == ["covering 64 16", "fixed 64 3"]

@@ -12,6 +12,8 @@
 #include "supervisor/signals.h"
 #include "supervisor/supervisor.h"
 
+enum { MOST_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
+
 /* `summary` is NULL for the header. */
 static void list_row(struct listing *listing, const struct plan *plan,
                      const struct case_summary *summary, struct arena *arena) {
@@ -25,8 +27,6 @@ static void list_row(struct listing *listing, const struct plan *plan,
     listing->width = cells.count;
     listing_add(listing, cells.items);
 }
-
-enum { MOST_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
 
 static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
     struct listing listing = {.is_csv = is_csv};
@@ -79,8 +79,12 @@ static bool show_search(struct planning *planning, bool counts, bool is_csv, str
 
 static bool show_sweep(struct planning *planning, bool counts, bool is_csv, struct error *error) {
     size_t count;
-    return counts ? plan_count(&planning->plan, &count, error) && printf("%zu\n", count) > 0
-                  : planning_expand(planning, error) && list_cases(&planning->plan, is_csv, error);
+    if (!counts)
+        return planning_expand(planning, error) && list_cases(&planning->plan, is_csv, error);
+    if (!plan_count(&planning->plan, &count, error))
+        return plan_audit(&planning->plan, error);
+    printf("%zu\n", count);
+    return true;
 }
 
 static int compile_for(struct planning *planning, const char *architecture, struct error *error) {
@@ -90,8 +94,14 @@ static int compile_for(struct planning *planning, const char *architecture, stru
         return EXIT_NOTHING_MEASURED;
     }
     planning_stand_in(planning, BACKEND_CUDA, architecture);
+    bool has_kernels = false;
     EACH(branch, plan->branches)
-        (*branch)->is_selected &= family_backend(&(*branch)->family) == BACKEND_CUDA;
+        has_kernels |= (*branch)->is_selected &= family_backend(&(*branch)->family) == BACKEND_CUDA;
+    if (!has_kernels) {
+        error_set(error, "--compile is for CUDA kernels, and %s has none",
+                  planning->experiment.path);
+        return EXIT_BAD_INPUT;
+    }
     struct search *search = planning_search(planning);
     if (!planning_expand(planning, error) || (search && !search_list(search, true, error)))
         return EXIT_BAD_INPUT;
@@ -113,7 +123,8 @@ static int compile_for(struct planning *planning, const char *architecture, stru
 static int show(struct planning *planning, const struct invocation *invocation,
                 struct error *error) {
     const char *architecture = invocation_flag(invocation, "--compile");
-    if (!planning_find_devices(planning, !architecture, error))
+    if (!planning_find_devices(planning, architecture ? DEVICES_TO_COMPILE : DEVICES_TO_LIST,
+                               error))
         return EXIT_BAD_INPUT;
     if (architecture)
         return compile_for(planning, architecture, error);

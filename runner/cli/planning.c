@@ -69,12 +69,13 @@ static void add_devices(struct plan *plan, const struct survey *survey, enum bac
             plan_add_device(plan, device);
 }
 
-bool planning_find_devices(struct planning *planning, bool only_for_limits, struct error *error) {
+bool planning_find_devices(struct planning *planning, enum device_need need, struct error *error) {
     const char *choice = planning->options.device;
     bool wanted[BACKEND_COUNT];
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        wanted[backend] = (only_for_limits && !choice ? plan_reads_device : plan_uses_backend)(
-            &planning->plan, backend);
+        wanted[backend] =
+            (need == DEVICES_TO_LIST && !choice ? plan_reads_device
+                                                : plan_uses_backend)(&planning->plan, backend);
     planning->survey.uses_streams = planning->plan.uses_streams;
     if (!survey_start(&planning->survey, wanted, error))
         return false;
@@ -83,7 +84,7 @@ bool planning_find_devices(struct planning *planning, bool only_for_limits, stru
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         add_devices(&planning->plan, &planning->survey, backend);
-        if (wanted[backend] && !planning->survey.chosen[backend])
+        if (wanted[backend] && !planning->survey.chosen[backend] && need != DEVICES_TO_COMPILE)
             fprintf(stderr, "No %s device: %s\n", backends[backend].name,
                     planning->survey.absences[backend]);
     }

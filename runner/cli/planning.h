@@ -36,8 +36,14 @@ struct planning {
 
 bool planning_init(struct planning *planning, const char *path, const struct run_options *options,
                    struct error *error);
-/* Probes the backends that the plan uses, or only those whose limits it reads, and chooses. */
-bool planning_find_devices(struct planning *planning, bool only_for_limits, struct error *error);
+enum device_need {
+    DEVICES_TO_RUN,
+    DEVICES_TO_LIST,    /* only those whose limits the plan reads */
+    DEVICES_TO_COMPILE, /* where one that is missing is no news */
+};
+
+/* Probes the backends that the plan uses, and chooses. */
+bool planning_find_devices(struct planning *planning, enum device_need need, struct error *error);
 /* Plans for a device that is not here, with the limits that CUDA GPUs share. */
 void planning_stand_in(struct planning *planning, enum backend_id backend,
                        const char *architecture);

@@ -73,8 +73,8 @@ static bool plan_again(struct stored_case *stored, const char *folder, const cha
         !planning_init(planning, path, &options, error))
         return false;
     planning->survey.is_in_process = true;
-    return planning_find_devices(planning, false, error) && planning_expand(planning, error) &&
-           find_in_plan(stored, error);
+    return planning_find_devices(planning, DEVICES_TO_RUN, error) &&
+           planning_expand(planning, error) && find_in_plan(stored, error);
 }
 
 /* A case that failed gets as many launches as a restart has, since it may fail only now and then.

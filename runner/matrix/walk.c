@@ -87,6 +87,14 @@ static bool read_setting(void *context, const struct expr *name, struct value *v
                          struct error *error) {
     struct reading *reading = context;
     const struct walk *walk = reading->walk;
+    struct family *family = &walk->branch->family;
+    /* Such as block on the CPU, whose cell is empty, but which reads as 1. */
+    const struct symbol *symbol = walk->branch->slots[name->slot] < 0
+                                      ? symbols_find(&family->symbols, SCOPE_CASE, name->name)
+                                      : NULL;
+    if (symbol && symbol->kind == SYMBOL_ABSENT)
+        return point_read(&family->point, (size_t)(symbol - family->symbols.all.items), value,
+                          error);
     reading->is_undecided = walk->lacks_setting[name->slot];
     return !reading->is_undecided &&
            setting_read(walk->plan, walk->branch, name->slot, value, error);
