@@ -12,14 +12,11 @@ typedef void loop_body(void *context, size_t part, size_t start, size_t end);
 /* No thread outlives the call. */
 void parallel_for(size_t count, loop_body *body, void *context);
 
-/* Threads for loops that come too often to start new ones for each. They start when first needed.
- * Waking them costs as much as a short loop, so after one they spin for the next, until they are
- * told to rest. */
+/* Threads for loops that come too often to start new ones for each. They start when first needed,
+ * and between loops they sleep: none spins, so they take nothing from a kernel that is timed. */
 struct gang;
 
 struct gang *gang_new(void);
 void gang_free(struct gang *gang); /* may be NULL */
 /* For a loop that mostly moves memory, `item_bytes` an item. Without a gang it is one part. */
 void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context);
-/* Returns once none of its threads has anything left to do but sleep. `gang` may be NULL. */
-void gang_rest(struct gang *gang);

@@ -63,7 +63,6 @@ static void reset_on_host(const struct trial *trial, enum cache_mode cache) {
     /* Other threads would draw a warm case's lines into the caches of other cores. */
     struct gang *gang = trial->job->sampling.cache == CACHE_WARM ? NULL : trial->gang;
     gang_for(gang, lines, LINE_BYTES, reset_part, &pass);
-    gang_rest(trial->gang); /* a launch comes next */
 }
 
 static bool reset_on_device(struct rig *rig, struct failure *failure) {

@@ -98,7 +98,6 @@ bool trial_init(struct trial *trial, struct failure *failure) {
 }
 
 void trial_release(struct trial *trial) {
-    gang_rest(trial->gang);
     EACH(kernel, trial->kernels)
         trial->rig->driver->discard(trial->rig->device, *kernel);
 }
@@ -131,7 +130,6 @@ bool trial_start(struct trial *trial, unsigned timed_calls, struct failure *fail
 bool trial_run(struct trial *trial, unsigned timed_calls, struct failure *failure) {
     struct rig *rig = trial->rig;
     double timeout_s = trial->job->sampling.timeout_s;
-    gang_rest(trial->gang); /* in case a check came after the reset */
     trial->building_ms = 0;
     trial->builds = !trial->launches++ && rig->info.builds_at_launch;
     trial->rest_is_intact = false;

@@ -1,4 +1,4 @@
-/* Loops over the cores: each item exactly once, and no thread at work after a rest. */
+/* Loops over the cores: each item exactly once, and no thread at work between loops. */
 #include "base/parallel.h"
 
 #include <stdlib.h>
@@ -24,15 +24,13 @@ static void expect_once_each(unsigned char *visits, size_t count) {
     memset(visits, 0, count);
 }
 
-TEST(a_gang_visits_each_item_once_whether_or_not_it_rested) {
+TEST(a_gang_visits_each_item_once) {
     unsigned char visits[200] = {0};
     struct gang *gang = gang_new();
     for (size_t loop = 0; loop < 300; loop++) {
         size_t count = loop * 7 % (sizeof visits - 1);
         gang_for(gang, count, MEBIBYTE, add_one, visits);
         expect_once_each(visits, count);
-        if (loop % 3 == 0)
-            gang_rest(gang);
     }
     gang_free(gang);
 }
@@ -45,11 +43,10 @@ TEST(so_does_a_loop_with_threads_of_its_own) {
     free(visits);
 }
 
-TEST(a_gang_at_rest_uses_no_processor) {
+TEST(an_idle_gang_uses_no_processor) {
     unsigned char visits[65] = {0};
     struct gang *gang = gang_new();
     gang_for(gang, sizeof visits - 1, MEBIBYTE, add_one, visits);
-    gang_rest(gang);
     clock_t before = clock();
     usleep(100000);
     expect_between((double)(clock() - before) / CLOCKS_PER_SEC, 0, 0.01);
@@ -58,9 +55,9 @@ TEST(a_gang_at_rest_uses_no_processor) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_gang_visits_each_item_once_whether_or_not_it_rested),
+        cmocka_unit_test(a_gang_visits_each_item_once),
         cmocka_unit_test(so_does_a_loop_with_threads_of_its_own),
-        cmocka_unit_test(a_gang_at_rest_uses_no_processor),
+        cmocka_unit_test(an_idle_gang_uses_no_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
