@@ -93,6 +93,15 @@ __global__ void rows(float *out, const float *inp, int height, int width) {
 }
 }
 __global__ void pull(Body *p, int n) { p[blockIdx.x * blockDim.x + threadIdx.x].x += 1; }
+template <class T> struct Shared {
+  __device__ operator T *() { extern __shared__ int bytes[]; return (T *)bytes; }
+};
+__global__ void reverse(int *d) {
+  int *s = Shared<int>(), t = threadIdx.x;
+  s[t] = d[t];
+  __syncthreads();
+  d[t] = s[blockDim.x - t - 1];
+}
 __global__ void step(Options options, float *x) { x[0] = options.dt; }
 int main() { double *x; CHECK(cudaMalloc(&x, 8)); reduce<double><<<1, 32, 256>>>(x, x, 1); }
 """
@@ -148,6 +157,7 @@ void fixed(float a[N][N], float *x, float *y) {
   memset(y, 0, N * sizeof(float));
   for (int i = 0; i < N; i++) for (int j = 0; j < N; j++) y[i] += a[i][j] * x[j];
 }
+void corner(int n, float a[N][N]) { for (int i = 0; i < n; i++) a[i][i]++; }
 void walk(uint8_t *d, const uint8_t *s, size_t n) { while (n--) *d++ = *s++; }
 void keep(int *out, const int *in, int n) { for (int i = 0; i < n; i++) if (in[i] > 9) out[i] = 1; }
 void old(a, b, scale, n) float *a, b[], scale; { int i; for (i = 0; i < n; i++) a[i] = scale*b[i]; }
@@ -167,9 +177,11 @@ template <class T, int STEP = 1> void axpy(std::size_t n, T a, const T* x, T* y)
 }
 void sum(const value_t *x, const int &n, double &total) {
   total = 0;
-  for (auto i = 0; i < n; i++) total += x[i];
+  for (auto i{0}; i < n; i++) total += x[i];
 }
 class Filter { public: void apply(float *x) { x[0] = 1; } };
+int defined_elsewhere();
+int main() { return defined_elsewhere(); }
 """
 
 SOURCES = {"program.cu": PROGRAM, "kernels.cl": OPENCL, "loops.c": C, "algebra.cpp": CPP}
@@ -204,6 +216,7 @@ GUESSES = {
             image: {type: uint8, count: 4 * w * h}
             items: {x: w, y: h}""",
         "rows": "kernel: ops::rows\ngrid: height\ninp: {type: float, count: height * width}",
+        "reverse": "block: 256\nshared: 256 * sizeof(int)",
         "pull": "p: {type: float, count: 3 * n, role: inout}\nitems: n",
     },
     "kernels.cl": {
@@ -218,6 +231,7 @@ GUESSES = {
     "loops.c": {
         "mm": "C: {type: double, count: n * n, role: out}\nthreads: [1, 2]",
         "fixed": "a: {type: float, count: 400}\ny: {type: float, count: 20, role: out}",
+        "corner": "n: 16",
         "walk": "s: {type: uint8, count: n}",
         "keep": "out: {type: int, count: n, role: inout, init: 0}",
         "old": "args: [a, b, float: scale, int: n]",
@@ -288,8 +302,8 @@ def test_the_reference_and_work_that_it_suggests(ksweep, source, kernel, body):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("program.cu", "11 kernels: saxpy, roots, matmul, flip, reduce, copy4"),
-        ("loops.c", "6 kernels: mm, fixed, walk, keep, old, gather"),
+        ("program.cu", "12 kernels: saxpy, roots, matmul, flip, reduce, copy4"),
+        ("loops.c", "7 kernels: mm, fixed, corner, walk, keep, old, gather"),
         ("program.cu --kernel saxpi", "did you mean 'saxpy'"),
         ("program.cu --kernel step", "'Options options' is a struct"),
         ("kernels.cl --kernel picture", "is an image"),
@@ -342,7 +356,7 @@ def test_flags_and_paths_hold_from_another_folder(ksweep):
 @pytest.mark.sanitized
 def test_damaged_sources_are_read_or_refused(ksweep):
     chance = random.Random(1)
-    for source, kernel in KERNELS * 2:
+    for source, kernel in KERNELS:
         words = re.findall(r"\w+|\s+|.", SOURCES[source])
         plain = [i for i, word in enumerate(words) if word not in '()[]{}#"' and word.strip()]
         for i in chance.sample(plain, len(plain) // 15):

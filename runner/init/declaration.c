@@ -111,6 +111,8 @@ static void read_declarator(struct phrase phrase, struct declaration *declaratio
             while (token_is(size.start, QUALIFIERS))
                 size.start++;
             declaration->dimensions[declaration->dimension_count++] = size;
+        } else if (token_is(token, "{")) {
+            declaration->initializer = token_inside(token);
         } else if (token_is_name(token) && !token_is(token, QUALIFIERS)) {
             declaration->name = token;
         }

@@ -43,7 +43,7 @@ static void add_unknown(struct writer *writer, size_t position) {
         writer_add(writer, &writer->params, name, given ? given : UNFILLED,
                    "an argument of the template");
     else if (isnan(value))
-        writer_add(writer, &writer->params, name, UNFILLED, "it may be one of the sizes below");
+        writer_add(writer, &writer->params, name, UNFILLED, "a size that the source leaves open");
     else
         writer_add(writer, &writer->params, name,
                    value > 4096 ? arena_format(writer->arena, "2^%.0f", log2(value))
@@ -159,6 +159,12 @@ static void add_geometry(struct writer *writer) {
     const struct guess *guess = writer->guess;
     const struct trace *trace = writer->trace;
     const char *items[3], *grid[3], *block[3];
+    if (!guess->dimensions) {
+        writer_add(writer, &writer->params, "launch_size", UNFILLED,
+                   "threads in all: the kernel was not seen to ask which one it is");
+        writer_add(writer, &writer->launch, "items", "launch_size", NULL);
+        return;
+    }
     bool counts_blocks = guess->block_cause && !guess->grid_is_guarded && guess->dimensions > 1;
     for (unsigned i = 0; i < 3; i++) {
         struct polynomial all = polynomial_multiply(trace->grid[i], trace->block[i]);
@@ -171,15 +177,12 @@ static void add_geometry(struct writer *writer) {
     }
     writer_add(writer, &writer->launch, counts_blocks ? "grid" : "items",
                shape(writer, counts_blocks ? grid : items),
-               !guess->dimensions ? "a guess: the kernel was not seen to ask which thread it is"
-               : guess->grid_is_guarded ? "a guess, from the kernel's own bounds"
+               guess->grid_is_guarded ? "a guess, from the kernel's own bounds"
                : counts_blocks
                    ? "a guess: the number of blocks"
                    : "a guess; without bounds in the kernel, keep it a multiple of the block");
     writer_add(writer, &writer->launch, "block", shape(writer, block),
-               guess->block_cause  ? guess->block_cause
-               : guess->dimensions ? "each is a case"
-                                   : NULL);
+               guess->block_cause ? guess->block_cause : "each is a case");
 }
 
 static bool uses_openmp(const struct function *kernel) {

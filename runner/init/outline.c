@@ -147,7 +147,7 @@ const struct function *outline_choose(struct arena *arena, const struct outline 
         error_hint(error, "give the one to be timed a name of its own");
     } else {
         error_set(error, "it has %zu kernels: %s", names.count, strings_join(arena, names, ", "));
-        error_hint(error, "choose one, as in --kernel %s", kernels.items[0]->name);
+        error_hint(error, "choose one with --kernel NAME");
     }
     return NULL;
 }

@@ -59,7 +59,8 @@ static bool stand_in_for_headers(struct preprocessor *preprocessor, struct error
     EACH(name, names) {
         if (**name == '/' || strstr(*name, "..") || file_exists(*name))
             continue;
-        if (strstr(preprocessor->source, arena_format(arena, "\"%s\"", *name)))
+        bool is_toolkits = string_starts(*name, "cu") || string_starts(*name, "device_");
+        if (!is_toolkits && strstr(preprocessor->source, arena_format(arena, "\"%s\"", *name)))
             LIST_ADD(arena, preprocessor->result->missing, *name);
         const char *path = arena_format(arena, "%s/include/%s", preprocessor->folder, *name);
         struct error ignored; /* the preprocessor will say what it lacks */

@@ -62,16 +62,28 @@ static bool shapes_the_work(const struct trace *trace, size_t unknown) {
     return is_size;
 }
 
-static bool is_modest(const struct trace *trace, const double *values) {
+/* Whether what the free sizes add to its extent is more than an array of a fixed size holds. */
+static bool is_overrun(const struct array *array, const double *values, const bool *is_free) {
+    double without[MOST_UNKNOWNS];
+    for (size_t i = 0; i < MOST_UNKNOWNS; i++)
+        without[i] = is_free[i] ? 0 : values[i];
+    return polynomial_value(array->use.extent, values) -
+               polynomial_value(array->use.extent, without) >
+           polynomial_value(guess_count(array), values);
+}
+
+static bool is_modest(const struct trace *trace, const double *values, const bool *is_free) {
     double block = polynomial_value(product_of(trace->block), values);
     double threads = block * polynomial_value(product_of(trace->grid), values);
     bool fits = threads <= MOST_ELEMENTS;
-    for (size_t i = UNKNOWN_OWN; i < UNKNOWN_OWN + trace->unknowns.count; i++)
-        fits &= block <= MOST_THREADS || trace->unknowns.items[i - UNKNOWN_OWN].value ||
+    for (size_t i = 0; i < MOST_UNKNOWNS; i++)
+        fits &= block <= MOST_THREADS || !is_free[i] ||
                 !polynomial_uses(product_of(trace->block), i, 1);
     EACH(array, trace->arrays)
         fits &= !(polynomial_value(guess_count(*array), values) >
                   ((*array)->kind == ARRAY_BUFFER ? MOST_ELEMENTS : 4096));
+    EACH(array, trace->arrays)
+        fits &= !is_overrun(*array, values, is_free);
     EACH(trips, trace->trips)
         fits &= !(threads * polynomial_value(*trips, values) > MOST_STEPS);
     return fits;
@@ -114,7 +126,8 @@ void guess_sizes(struct guess *guess) {
         if (unknown->kind == UNKNOWN_IS_SCALAR || unknown->kind == UNKNOWN_IS_NEW) {
             guess->values[i] = isnan(named) ? 1 : named;
             is_free[i] = isnan(named) && guess->is_size[i];
-            is_open[i] = isnan(named) && !guess->is_size[i] && lacks_count;
+            is_open[i] = (isnan(named) && !guess->is_size[i] && lacks_count) ||
+                         strcasestr(unknown->name, "pitch"); /* in bytes or in elements? */
         } else {
             guess->values[i] = unknown->value ? fmax(1, strtod(unknown->value, NULL)) : 16;
         }
@@ -122,7 +135,7 @@ void guess_sizes(struct guess *guess) {
     for (int size = LARGEST_SIZE; size >= 16; size /= 2) {
         for (size_t i = 0; i < MOST_UNKNOWNS; i++)
             guess->values[i] = is_free[i] ? size : guess->values[i];
-        if (is_modest(trace, guess->values))
+        if (is_modest(trace, guess->values, is_free))
             break;
     }
     for (size_t i = 0; i < MOST_UNKNOWNS; i++)

@@ -13,6 +13,17 @@ struct span walk_array(struct walk *walk, const struct declaration *declaration,
     return pointer;
 }
 
+/* A template reaches its `extern __shared__` array through a helper: `T *p = Shared<T>();`. */
+static bool is_shared_helper(const struct trace *trace, const struct declaration *variable) {
+    struct phrase all = trace->outline.tokens, value = variable->initializer;
+    if (!variable->type.pointers || phrase_is_empty(value) || !token_is(value.end - 2, "("))
+        return false;
+    for (const struct token *token = all.start; token < trace->kernel->head.start; token++)
+        if (token_is(token, "extern") && token_is(token + 1, "__shared__"))
+            return true;
+    return false;
+}
+
 static struct span initial_value(struct walk *walk, const struct declaration *variable) {
     struct phrase specifiers = variable->specifiers;
     if (phrase_has(specifiers, "__shared__ __local local") && !variable->type.pointers)
@@ -23,6 +34,8 @@ static struct span initial_value(struct walk *walk, const struct declaration *va
         return walk_array(walk, variable, ARRAY_SYMBOL);
     struct span span = walk_expression(walk, variable->initializer,
                                        variable->is_reference ? ACCESS_NONE : ACCESS_READ);
+    if (!span.array && is_shared_helper(walk->trace, variable))
+        return walk_array(walk, variable, ARRAY_DYNAMIC);
     span.is_reference = span.array && variable->is_reference && !variable->type.pointers;
     bool is_real = variable->type.element && !variable->type.pointers && !span.array &&
                    !type_is_integer(&variable->type);

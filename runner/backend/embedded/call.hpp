@@ -37,3 +37,6 @@ template <class ks_result, class... ks_types>
 static inline void ks_apply(ks_result (*ks_function)(ks_types...), void *const *ks_values) {
     ks_apply(ks_function, ks_values, ks_indices_below<sizeof...(ks_types)>());
 }
+
+// A whole program loses its main, and with it whatever only that needs from other files.
+#define main(...) static __attribute__((unused)) ks_main(__VA_ARGS__)
