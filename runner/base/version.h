@@ -1,3 +1,3 @@
 #pragma once
 
-#define KSWEEP_VERSION "0.1.0"
+#define KSWEEP_VERSION "1.0.0"

@@ -49,7 +49,10 @@ static void print_device(const struct device_info *device, bool is_default) {
 static int run(struct invocation *invocation, struct error *error) {
     struct survey survey = {0};
     struct listing listing = {.is_csv = invocation_flag(invocation, "--csv")};
-    bool ok = survey_start(&survey, (bool[BACKEND_COUNT]){true, true, true}, error);
+    bool wanted[BACKEND_COUNT];
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        wanted[backend] = true;
+    bool ok = survey_start(&survey, wanted, error);
     survey_finish(&survey);
     if (ok && listing.is_csv)
         list_header(&listing, &invocation->arena);
