@@ -49,7 +49,18 @@ variants:
     call: gemm
     args: [stream, a, b, c, int: m, int: n, int: k]
 
+plots:
+  - name: tiles
+    title: The fastest kernel tried with each block tile
+    kind: heatmap
+    x: BLOCK_N
+    y: BLOCK_M
+    z: gflop_per_s
+    per: backend
+    cases: variant == tiled
+  - {name: variants, kind: bar, x: variant, y: gflop_per_s, by: backend}
+
 claims:
-  - says: The best tiled kernel has four fifths of the speed of cuBLAS
+  - says: The best tiled kernel has nine tenths of the speed of cuBLAS
     cases: backend == cuda
-    holds: best(variant == tiled).gflop_per_s > 0.8 * best(variant == cublas).gflop_per_s
+    holds: best(variant == tiled).gflop_per_s > 0.9 * best(variant == cublas).gflop_per_s

@@ -53,4 +53,5 @@ def test_perlin_on_the_cpu(ksweep, backend):
 def test_gemm(ksweep, backend):
     tiles = {"BLOCK_M": 32, "BLOCK_N": 64, "THREAD_N": 4, "UNROLL": 2, "search.cases": 1}
     rows = run(ksweep, backend, "gemm", m=128, **tiles).rows
-    assert [row["status"] for row in rows] == ["ok"]
+    variants = ["tiled", "cublas"] if backend.name == "cuda" else ["tiled"]
+    assert [(row["variant"], row["status"]) for row in rows] == [(each, "ok") for each in variants]

@@ -35,7 +35,7 @@ static double cases_in_time(const struct search *search, const struct standing *
                             double tried, double spent_s) {
     double time_s = search->plan->experiment->protocol.search.time_s;
     double left_s = time_s - fmin(finals_s(search, standings), time_s / 2) - spent_s;
-    return tried && spent_s ? fmax(floor(left_s / spent_s * tried), 0) : INFINITY;
+    return tried && spent_s ? fmax(ceil(left_s / spent_s * tried), 0) : INFINITY;
 }
 
 struct allowance budget_allow(const struct search *search, const struct standing *standings,

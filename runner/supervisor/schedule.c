@@ -83,7 +83,7 @@ static struct batch to_observe(const struct results *results) {
         if (lane_of(results, row) == lane_of(results, first))
             LIST_ADD(NULL, batch.rows, (size_t)(row - results->rows.items));
     }
-    if (first)
+    if (batch.rows.items)
         qsort_r(batch.rows.items, batch.rows.count, sizeof(size_t), by_draw,
                 &(struct shuffle){results, 0});
     return batch;
