@@ -4,6 +4,7 @@
 
 #include "init/walk.h"
 
+/* In pairs of an index and the size that it stays below. */
 enum geometry {
     THREAD_INDEX,
     BLOCK_SIZE,
@@ -94,8 +95,7 @@ static bool call_memory(struct walk *walk, const struct token *token, const stru
                                                                : 16),
                             given);
     if (string_starts(name, "atom") && given->array) {
-        given->array->use.is_atomic |=
-            !strstr(name, "in") || strstr(name, "inc"); /* not a minimum */
+        given->array->use.is_atomic |= !strcasestr(name, "min");
         *result = span_access(walk, *given, count, ACCESS_READ | ACCESS_WRITE);
     } else if (string_starts(name, "__ld") ||
                (is_simd && (strstr(name, "_load") || strstr(name, "_broadcast_s")))) {
@@ -116,30 +116,25 @@ static bool call_memory(struct walk *walk, const struct token *token, const stru
 
 static struct span call_own(struct walk *walk, const struct function *function,
                             phrase_list arguments) {
-    fact_list inner = walk_copy_facts(walk), outer;
-    struct span returned = walk->returned;
-    bool is_doubtful = walk->is_doubtful;
-    inner.count = inner.count < walk->global_count ? inner.count : walk->global_count;
+    fact_list facts = walk_copy_facts(walk);
+    facts.count = facts.count < walk->global_count ? facts.count : walk->global_count;
     for (size_t i = 0; i < arguments.count; i++) {
         struct declaration parameter =
             declaration_read(&walk->trace->outline.types, function->parameters.items[i]);
         struct span span = walk_expression(walk, arguments.items[i],
                                            parameter.is_reference ? ACCESS_NONE : ACCESS_READ);
         span.is_reference = span.array && parameter.is_reference && !parameter.type.pointers;
-        outer = walk->facts;
-        walk->facts = inner;
-        walk_declare(walk, parameter.name, span);
-        inner = walk->facts;
-        walk->facts = outer;
+        if (parameter.name)
+            LIST_ADD(&walk->arena, facts, fact_new(walk, parameter.name, span));
     }
-    outer = walk->facts;
-    walk->facts = inner;
+    const struct walk caller = *walk;
+    walk->facts = facts;
     walk->returned = span_exactly(polynomial_number(0));
     walk_statements(walk, function->body);
     struct span result = walk->returned;
-    walk->facts = outer;
-    walk->returned = returned;
-    walk->is_doubtful = is_doubtful;
+    walk->facts = caller.facts;
+    walk->returned = caller.returned;
+    walk->is_doubtful = caller.is_doubtful;
     return result;
 }
 

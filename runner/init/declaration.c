@@ -7,7 +7,7 @@
     "const constexpr volatile static extern register inline typedef typename struct class union "  \
     "enum restrict __restrict __restrict__ __shared__ __constant__ __device__ __managed__ "        \
     "__grid_constant__ __global global __local local __constant constant __private private "       \
-    "__read_only read_only __write_only write_only"
+    "_Atomic __read_only read_only __write_only write_only"
 #define ATTRIBUTES "__attribute__ __align__ alignas _Alignas __declspec"
 #define INTEGER_WORDS "unsigned signed char short int long"
 
@@ -18,6 +18,7 @@ static bool built_in_type(const char *name, struct type *type) {
                   {"nv_bfloat16", "bfloat16"}, {"_Bool", "bool"},     {"ssize_t", "long"},
                   {"longlong", "long"},        {"ulonglong", "ulong"}};
     enum element_type element;
+    name += string_starts(name, "atomic_") ? strlen("atomic_") : 0;
     for (size_t i = 0; i < COUNT_OF(others); i++)
         name = string_equal(name, others[i].name) ? others[i].element : name;
     if (!element_type_named(name, &element))

@@ -25,10 +25,13 @@ static const struct span *keep(struct walk *walk, struct span span) {
     return memcpy(arena_new(&walk->arena, 1, sizeof span), &span, sizeof span);
 }
 
+struct fact fact_new(struct walk *walk, const struct token *name, struct span span) {
+    return (struct fact){{name, name + 1}, .span = keep(walk, span)};
+}
+
 void walk_declare(struct walk *walk, const struct token *name, struct span span) {
     if (name)
-        LIST_ADD(&walk->arena, walk->facts,
-                 (struct fact){{name, name + 1}, .span = keep(walk, span)});
+        LIST_ADD(&walk->arena, walk->facts, fact_new(walk, name, span));
 }
 
 void walk_assign(struct walk *walk, struct phrase name, struct span span) {
@@ -39,6 +42,7 @@ void walk_assign(struct walk *walk, struct phrase name, struct span span) {
 
 fact_list walk_copy_facts(struct walk *walk) {
     fact_list copy = {0};
+    walk->steps += (unsigned)(walk->facts.count / 32); /* which bounds the memory too */
     LIST_EXPECT(&walk->arena, copy, walk->facts.count + 4);
     EACH(fact, walk->facts)
         LIST_ADD(&walk->arena, copy, (struct fact){fact->phrase, .span = fact->span});

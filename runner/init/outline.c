@@ -136,9 +136,9 @@ const struct function *outline_choose(struct arena *arena, const struct outline 
         strings_add_once(arena, &names, (*kernel)->name);
     if (!kernels.count) {
         error_set(error, "it defines no kernel");
-        error_hint(error, are_marked
-                              ? "a kernel is marked __global__ in CUDA, and __kernel in OpenCL"
-                              : "move the code to be timed from main() into a function");
+        error_hint(error, are_marked ? "a kernel is marked __global__ in CUDA, and __kernel in "
+                                       "OpenCL; for host code, write an experiment with a 'call'"
+                                     : "move the code to be timed from main() into a function");
     } else if (!chosen.count) {
         error_set(error, "it has no kernel named '%s'", name);
         error_suggest(error, name, names);

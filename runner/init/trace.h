@@ -28,7 +28,8 @@ struct array {
         bool is_gathered; /* indexed by the values of an array */
         bool is_assumed;  /* the extent is only the likeliest */
         bool is_read;     /* where the kernel has not written it */
-        bool is_written, is_atomic;
+        bool is_written;
+        bool is_atomic;                    /* changed by atomics for which zero is a good start */
         bool has_gaps;                     /* some write may not happen, or lands anywhere */
         struct polynomial first, last;     /* of the elements written */
         struct polynomial underrun;        /* elements before its start that may be read */

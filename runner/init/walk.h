@@ -58,6 +58,8 @@ struct span span_access(struct walk *walk, struct span pointer, struct polynomia
 /* False once the walk is too deep or too long, and everything from there on is not known. */
 bool walk_enter(struct walk *walk);
 struct fact *walk_find(struct walk *walk, struct phrase phrase);
+struct fact fact_new(struct walk *walk, const struct token *name, struct span span);
+/* The name may be NULL. */
 void walk_declare(struct walk *walk, const struct token *name, struct span span);
 void walk_assign(struct walk *walk, struct phrase name, struct span span);
 fact_list walk_copy_facts(struct walk *walk);
