@@ -102,7 +102,7 @@ def test_completion(ksweep):
         ask = 'COMP_WORDS=(ksweep "$@"); COMP_CWORD=$#; _ksweep; echo "${COMPREPLY[@]}"'
         return sorted(call("bash", "-c", script + ask, "bash", *words).stdout.split())
 
-    assert offers("re") == ["report", "resume"]
+    assert offers("re") == ["replay", "report", "resume"]
     assert offers("run", "--backend", "c") == ["cpu", "cuda"]
     assert offers("run", "exp") == []
     for command, options in options_by_command(ksweep).items():

@@ -1,12 +1,20 @@
 /* Each input that a fuzzer once failed on goes through its target again. */
+#include <unistd.h>
+
 #include "../fuzz/targets.h"
 #include "unit.h"
 
+/* What the target prints is kept out of the test's own output. */
 static void feed_file(const struct target *target, const char *path) {
     struct file_view input;
     struct error error;
     assert_true(file_view_init(&input, path, &error));
+    int output = dup(STDOUT_FILENO);
+    assert_non_null(freopen("/dev/null", "w", stdout));
     target->feed(input);
+    fflush(stdout);
+    dup2(output, STDOUT_FILENO);
+    close(output);
     file_view_release(&input);
 }
 
