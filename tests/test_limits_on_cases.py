@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.sanitized
+USES_C = "variants: {ignores: {}, uses: {args: [src, dst, int: c]}}"
 
 
 def axes(*lasts):
@@ -19,6 +19,10 @@ def axes(*lasts):
         (axes(10_000, "A"), "10 million cases"),
         (axes(6_000_000) + "variants: {a: {}, b: {}}", "10 million cases"),
         ("defines: {A: [0, {from: 1, to: 2e7}]}", "10 million cases"),
+        (
+            axes(9000, 9000) + "params: {n: 1, c: [1, 2]}\nwhere: [c > 0]\n" + USES_C,
+            "10 million cases",
+        ),
         (axes("1e18"), "a billion"),
         (axes(1001, 1000, 1000) + "where: [A + B + C == 3]", "a billion"),
         (axes(100_000, "A") + "where: [A + B == 2]", "a billion"),
@@ -29,6 +33,7 @@ def test_past_a_limit(ksweep, text, limit):
     assert message.startswith("test.yaml:") and limit in message and "search:" in message
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("command", ["plan", "run"])
 def test_every_command_refuses(ksweep, command):
     assert "10 million" in ksweep(command, ksweep.experiment(axes(4000, 4000)), status=2).stderr
@@ -49,6 +54,7 @@ def test_within_the_limits(ksweep, text, count):
     assert ksweep("plan", ksweep.experiment(text), "--count").stdout == f"{count}\n"
 
 
+@pytest.mark.sanitized
 def test_a_variant_that_is_left_out_may_be_of_any_size(ksweep):
     text = "backend: cpu\nvariants: {small: {}, huge: {defines: {A: {from: 1, to: 1e18}}}}"
     process = ksweep("plan", ksweep.experiment(text), "--count", "--only", "variant == small")

@@ -125,7 +125,6 @@ def test_failed_cases_count_and_never_win(ksweep):
     assert wrong["reason"] in ksweep("replay", results.folder, wrong["case"], status=1).stdout
 
 
-@pytest.mark.sanitized
 @pytest.mark.parametrize("written", [0, 2, 6], ids=["before", "torn", "measuring"])
 def test_the_same_times_give_the_same_choices(ksweep, written):
     folder = ksweep.run(knobs(ksweep, "{cases: 16}")).folder
@@ -152,7 +151,7 @@ def test_luck_that_chose_the_winner_is_not_in_its_time(ksweep):
     lucky = records(folder, "case")[7]["case"]
 
     def luck(record):
-        return 1e-5 if record["case"] == lucky else 2e-5
+        return 1e-5 if record["case"] == lucky else 3e-5
 
     rewind(folder, lambda record: record["record"] == "finalist", luck)
     resume(ksweep, folder)

@@ -14,6 +14,18 @@ static bool is_plain_product(const struct walk *walk) {
     return !walk->branch->family.conditions.count && !walk->plan->only;
 }
 
+/* Of one case, through axes that matter only to `where`. A probe cannot tell them apart. */
+static double most_duplicates(const struct walk *walk) {
+    double most = 1;
+    EACH(level, walk->levels) {
+        bool may_repeat = false;
+        EACH(member, level->axis->members)
+            may_repeat |= !walk->branch->family.reached[*member];
+        most *= !may_repeat ? 1 : level->is_fixed ? (double)level->rows.count : INFINITY;
+    }
+    return most;
+}
+
 static double least_mean(struct tally tally, double probes) {
     double mean = tally.weights / probes, variance = tally.squares / probes - mean * mean;
     return fmax(mean * (1 - UNSEEN / probes) - SURE * sqrt(fmax(variance, 0) / probes), 0);
@@ -33,9 +45,7 @@ bool extent_estimate(struct walk *walk, uint64_t probes, struct extent *extent,
         is_plain ? combinations : least_mean(walk->ends, (double)probes),
         is_plain && cases <= WHOLE_UP_TO,
     };
-    if (walk->branch->family
-            .has_duplicates) /* a probe cannot tell that its case is another's too */
-        extent->least_cases = 0;
+    extent->least_cases /= most_duplicates(walk);
     return true;
 }
 

@@ -54,7 +54,7 @@ static bool read_work(struct family *family, double *work, struct error *error) 
             continue;
         if (!point_evaluate(&family->point, family->work[kind], &value, error))
             return false;
-        if (family->work[kind] && (value.kind == VALUE_WORD || value_real(value) < 0))
+        if (value.kind == VALUE_WORD || value_real(value) < 0)
             return error_at(error, family->work[kind]->at, "work must be a number of 0 or more");
         work[kind] = value_real(value);
     }

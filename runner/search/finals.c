@@ -2,7 +2,8 @@
  * and the fastest of those again: no time that is reported took part in choosing its case. */
 #include "search/steps.h"
 
-static const double CONTENDS = 1.25; /* times the fastest screening */
+static const double CONTENDS =
+    2; /* times the fastest screening, which on a busy host says little */
 
 static const struct row *winner_of(const struct standing *standing) {
     const struct row *winner = NULL;

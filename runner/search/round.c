@@ -45,8 +45,7 @@ static bool choose_case(struct round_of_search *round, size_t index, bool *found
             (!*found || record_case(round, index, error)));
 }
 
-/* Spaces take turns, so they share the budget evenly, and what a small one leaves goes to others.
- */
+/* Spaces take turns, so they share the budget evenly, and others get what a small one leaves. */
 static bool fill(struct round_of_search *round, struct allowance allowance, struct error *error) {
     const struct spaces *spaces = &round->search->spaces;
     bool found;
