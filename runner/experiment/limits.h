@@ -9,5 +9,5 @@ enum {
     MOST_VARIANTS = 1000,
     MOST_NAMES = 10000, /* under params and defines, in all variants together */
     MOST_BUFFERS = 1000,
-    LONGEST_CHAIN = 2000, /* of operators and names, from a value to the last that it needs */
+    LONGEST_CHAIN = 2000, /* levels of an expression, with those of the names that it needs */
 };

@@ -45,7 +45,8 @@ static void declare_members(struct family *family, const struct node *list, stru
     struct arena *arena = family->symbols.arena;
     string_list names = {0};
     LIST(struct scalar_rules) rules = {0};
-    EACH(member, node_first_tuple(list)->entries) {
+    const struct node *first = node_first_tuple(list);
+    EACH(member, first->entries) {
         errors_try(errors, check_name(family, member->key, symbol.scope, errors->error));
         LIST_ADD(arena, names, member->key->text);
         LIST_ADD(arena, rules, roster_rules(family->roster, member->key->text, symbol.kind));
@@ -123,12 +124,14 @@ static void declare_foreign(struct family *family, const char *key) {
     struct arena scratch = {0};
     const struct node *list = node_as_list(&scratch, node_get(family->variant->section, key));
     EACH(item, list->items) {
-        string_list tokens = string_split(&scratch, (*item)->text ? (*item)->text : "", " \t\n+-*/%^<>=!,()[]");
+        string_list tokens =
+            string_split(&scratch, (*item)->text ? (*item)->text : "", " \t\n+-*/%^<>=!,()[]");
         EACH(token, tokens) {
             struct roster_name known = roster_find(family->roster, *token);
             if (known.is_declared && !symbols_find(symbols, SCOPE_CASE, known.name) &&
                 !symbols_find_foreign(symbols, known.name))
-                declare_literal(symbols, (struct symbol){known.name, SYMBOL_FOREIGN, .words = known.words},
+                declare_literal(symbols,
+                                (struct symbol){known.name, SYMBOL_FOREIGN, .words = known.words},
                                 (struct value){0});
         }
     }
