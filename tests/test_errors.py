@@ -27,6 +27,7 @@ MISTAKES = [
     ("observe: [»enrgy]", "did you mean 'energy'"),
     ("variants: {a: {»restarts: 2}}", "top level"),
     ("variants: {a: {source: twice.c, backend: »cuda}}", "no source for cuda"),
+    ("variants: {a: {buffers: {src: {»placment: ~}}}}", "did you mean 'placement'"),
     ("source: »missing.cu", "missing.cu"),
     ("source: [twice.cu, »names.cu]", "cuda"),
     ("kernel: gemm<»$tile>", "tile"),

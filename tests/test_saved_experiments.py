@@ -26,12 +26,14 @@ params:
   memory: [global, pinned]
   U: int32
   fast: true
+  elsewhere: pinned
 defines:
+  OUTPUT: float
   CHECKED: [true, false]
 buffers:
   src: {type: T, count: n, init: random, placement: memory}
-  aux: {type: unsigned int, count: 16, role: scratch, init: 0, placement: global}
-  dst: {type: float, count: n, role: inout, init: nan}
+  aux: {type: unsigned int, count: 16, role: scratch, init: 0, placement: elsewhere}
+  dst: {type: OUTPUT, count: n, role: inout, init: nan}
 args: [src, aux, dst, U: n, int: fast, local: 64]
 launch: {items: n, block: [64, 128]}
 where:
@@ -128,6 +130,7 @@ AMBIGUOUS = [
     ("args: [src, dst, float: »0,5]", "write 0.5"),
     ("spacing: »0,5s", "write 0.5s"),
     ("precision: »2,5%", "write 2.5%"),
+    ("defines: {MODE: »FLOAT}", r"write float, or \[FLOAT\]"),
     ("params: {n: »010}", "octal"),
     ("seed: »010", "octal"),
     ("params:\n»\tn: 1", "tab.*spaces"),

@@ -150,6 +150,12 @@ bool fields_check(const struct node *map, const struct field *table, const char 
     return errors_finish(&errors);
 }
 
+void fields_check_entries(const struct node *map, const struct field *table, const char *section,
+                          struct errors *errors) {
+    EACH(entry, map->entries)
+        errors_try(errors, check_entry(&(struct section){table, section, 0}, entry, errors->error));
+}
+
 const struct node *field_get(struct arena *arena, const struct node *map, const struct field *table,
                              const char *name) {
     const struct node *value = node_get(map, name);

@@ -27,6 +27,9 @@ bool fields_check(const struct node *map, const struct field *table, const char 
 const struct node *fields_sift(struct arena *arena, const struct node *map,
                                const struct field *table, const char *section, unsigned needed,
                                struct errors *errors);
+/* Checks only the entries that are there, as in a map that another may complete. */
+void fields_check_entries(const struct node *map, const struct field *table, const char *section,
+                          struct errors *errors);
 
 /* The value of a key, else the table's default, else NULL. */
 const struct node *field_get(struct arena *arena, const struct node *map, const struct field *table,

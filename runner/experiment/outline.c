@@ -72,6 +72,17 @@ static bool write_out_call(struct arena *arena, struct node *section, bool is_to
                       node_get_text(step, "call"));
 }
 
+/* These are read once they are merged, by when a misspelt `key: ~` would have gone unseen. */
+static void check_merging_map(const char *key, const struct node *map, struct errors *errors) {
+    if (string_equal(key, "launch"))
+        fields_check_entries(map, launch_fields, "a launch", errors);
+    if (string_equal(key, "work"))
+        fields_check_entries(map, work_fields, "work", errors);
+    if (string_equal(key, "buffers"))
+        EACH(buffer, map->entries)
+            fields_check_entries(buffer->value, buffer_fields, "a buffer", errors);
+}
+
 static struct node *check_section(const struct checking *checking, const struct node *written,
                                   const struct field *table, const char *name, unsigned needed) {
     struct arena *arena = checking->arena;
@@ -88,6 +99,8 @@ static struct node *check_section(const struct checking *checking, const struct 
             entry->value = check_steps(checking, entry->value);
         else if (string_equal(key, "variants"))
             entry->value = check_variants(checking, entry->value);
+        else
+            check_merging_map(key, entry->value, errors);
         add_loss(section, entry->value->loss ? LOST_KEYS : LOST_NOTHING);
     }
     if (table == experiment_fields && node_get(section, "call") &&

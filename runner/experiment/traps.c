@@ -37,10 +37,6 @@ static bool runs_into(const struct node *a, const struct node *b) {
            start < length && strspn(a->text + start, "0123456789.") == length - start;
 }
 
-static bool has_leading_zero(const struct node *node) {
-    return node->text[0] == '0' && isdigit((unsigned char)node->text[1]);
-}
-
 /* Gives the number whole, which whoever reads it will refuse again rather than misread. */
 static const struct node *refuse(struct arena *arena, struct text *number, struct location at,
                                  struct errors *errors) {
@@ -94,8 +90,10 @@ static void check_list(struct arena *arena, struct node *list, struct errors *er
         bool has_zeros = false, has_threes = true;
         for (end = start + 1; end < count && runs_into(last_scalar(items[end - 1]), items[end]);
              end++) {
-            has_zeros |= has_leading_zero(items[end]);
-            has_threes &= strspn(items[end]->text, "0123456789") == 3;
+            const char *part = items[end]->text ? items[end]->text : "";
+            size_t digits = strspn(part, "0123456789");
+            has_zeros |= *part == '0' && digits > 1;
+            has_threes &= digits == 3;
         }
         bool could_be_one = end - start == 2 || (end - start > 2 && has_threes);
         bool is_one = could_be_one && (has_zeros || is_spaced || !items[start]->text);

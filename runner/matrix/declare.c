@@ -205,6 +205,7 @@ static bool check_no_tuples(const char *name, const struct node *node, struct er
 void declare(struct symbols *symbols, struct symbol symbol, const struct node *node,
              const struct scalar_rules *rules, struct errors *errors) {
     string_list names = {&symbol.name, 1, 0};
+    symbol.spellings = rules->spellings;
     bool ok = errors_try(errors, check_no_tuples(symbol.name, node, errors->error));
     if (ok && node_is_axis(node))
         add_axis(&(struct draft){symbols, names, names, rules, errors, false}, symbol, node);

@@ -49,7 +49,7 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
         chosen[backend] = !node;
     struct errors errors = {.error = error};
     EACH(name, names->items) {
-        int backend;
+        int backend = 0;
         if (errors_try(&errors,
                        node_choice(*name, backend_names(arena), "backend", &backend, error)))
             chosen[backend] = true;

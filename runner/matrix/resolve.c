@@ -14,18 +14,35 @@ static size_t add_uses(struct arena *arena, const struct expr *expr, index_list 
     return height + 1;
 }
 
-static bool bind_value(const struct symbols *symbols, struct symbol *owner, struct expr *expr,
+/* A lone identifier may be one of ksweep's words in another letter case. But a macro's FLOAT may
+ * as well be the source's own token, so there it counts only if the define is used as a type. */
+static bool bind_lone_name(const struct view *view, const struct symbol *owner, struct expr *expr,
+                           struct error *error) {
+    const char *typed = expr->name, *spelling = strings_spelling(owner->spellings, typed);
+    if (!view_bind(view, expr, error)) {
+        expr->value = value_word(spelling);
+        if (spelling)
+            return true;
+        if (owner->kind == SYMBOL_BUILT_IN && owner->words.count)
+            return error_suggest(error, typed, owner->words);
+        if (owner->kind <= SYMBOL_DEFINE && !string_starts(error->hint, "did you mean"))
+            error_hint(error, "for a word, write a list of one: [%s]", typed);
+        return false;
+    }
+    if (owner->kind != SYMBOL_DEFINE || spelling || expr->value.kind != VALUE_WORD ||
+        string_equal(expr->value.word, typed))
+        return true;
+    error_at(error, expr->at, "'%s' is ambiguous in a define", typed);
+    return error_hint(error, "write %s, or [%s] to pass it on as it is", expr->value.word, typed);
+}
+
+static bool bind_value(const struct symbols *symbols, const struct symbol *owner, struct expr *expr,
                        struct error *error) {
     struct view view = {symbols, owner->scope, .refines = owner->refines};
-    const char *lone_name = expr->kind == EXPR_NAME ? expr->name : NULL;
+    bool ok = expr->kind == EXPR_NAME ? bind_lone_name(&view, owner, expr, error)
+                                      : view_bind(&view, expr, error);
     /* The top level's value of a define need make no sense in a variant that replaces it. */
-    if (view_bind(&view, expr, error) || owner->kind == SYMBOL_REPLACED)
-        return true;
-    if (lone_name && owner->kind == SYMBOL_BUILT_IN && owner->words.count)
-        return error_suggest(error, lone_name, owner->words);
-    if (lone_name && owner->kind <= SYMBOL_DEFINE && !string_starts(error->hint, "did you mean"))
-        error_hint(error, "for a word, write a list of one: [%s]", lone_name);
-    return false;
+    return ok || owner->kind == SYMBOL_REPLACED;
 }
 
 struct resolving {

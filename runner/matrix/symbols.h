@@ -31,6 +31,7 @@ struct symbol {
     struct expr *expr; /* NULL for a member of an axis */
     int axis;
     string_list words;
+    string_list spellings; /* of ksweep's words, if it is used where those belong */
     struct value usual; /* a default, which leaves a case's id as it is */
     index_list uses;    /* the slots that its expressions name */
     bool is_broken;     /* by an error that has been reported */
