@@ -13,3 +13,6 @@
                                     : KS_CLASS(variable) >= 1 && KS_CLASS(variable) <= 4 ? 'i' : 's'), \
         (unsigned char)sizeof(KS_TYPE_OF(variable))
 #define KS_MARK 'K', 'S', '_', 'S', 'I', 'G', 'N', 'A', 'T', 'U', 'R', 'E', ':', 0
+
+/* A whole program loses its main, and with it whatever only that needs from other files. */
+#define main(...) static __attribute__((unused)) ks_main(__VA_ARGS__)
