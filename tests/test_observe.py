@@ -24,8 +24,9 @@ STRIDED = """
     launch: {grid: 1, block: 32}
     reference: ~
     variants: {once: {}, thrice: {steps: [{for: {k: [1, 2, 3]}, steps: [{kernel: strided}]}]}}
-    observe: [load_coalescing, store_coalescing, bank_conflicts, dram_read_bytes, achieved_occupancy,
-              l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum, no__such_metric.sum]
+    observe: [load_coalescing, store_coalescing, bank_conflicts, dram_read_bytes,
+              achieved_occupancy, l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum,
+              no__such_metric.sum]
 """
 
 

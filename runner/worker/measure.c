@@ -72,13 +72,15 @@ static bool warm_up(struct trial *trial, struct stopwatch *stopwatch, double *ca
     return true;
 }
 
+/* Queued behind other work, as a sample is: on an idle GPU, OpenCL's events read longer. */
 static bool measure_floor(struct rig *rig, struct stopwatch *stopwatch, struct failure *failure) {
     enum { LAUNCHES = 7 };
     double times_us[LAUNCHES];
     if (!rig->assist || rig->floor_us[stopwatch->timer])
         return true;
     for (int launch = 0; launch <= LAUNCHES; launch++)
-        if (!assist_nothing(rig, launch > 0, failure) || !rig->driver->wait(rig->device, failure))
+        if (!evict_cache(rig, CACHE_COLD, failure) || !assist_nothing(rig, launch > 0, failure) ||
+            !rig->driver->wait(rig->device, failure))
             return false;
     if (!rig->driver->collect(rig->device, times_us, LAUNCHES, stopwatch, failure))
         return false;
