@@ -1,0 +1,52 @@
+"""Results folders of released format versions open, whole. They are as ksweep wrote them, less the
+figures, report.html and table.tex, and are never edited or written anew."""
+
+import shutil
+
+import pytest
+from driver import ROOT, parse_csv
+
+KEPT = sorted(path.parent for path in (ROOT / "tests/kept").glob("*/*/run.json"))
+TABLES = ["results.csv", "samples.csv", "steps.csv"]
+
+
+@pytest.fixture(params=KEPT, ids=lambda path: f"{path.parent.name}-{path.name}")
+def kept(request):
+    return request.param
+
+
+@pytest.fixture
+def copy(kept, tmp_path):
+    return shutil.copytree(kept, tmp_path / "copy", ignore=shutil.ignore_patterns(*TABLES))
+
+
+def rows_of(path):
+    return parse_csv(path.read_text(encoding="utf-8"))
+
+
+@pytest.mark.sanitized
+def test_report_gives_every_cell_again(ksweep, kept, copy):
+    summary = ksweep("report", copy).stdout
+    for table in filter(lambda name: (kept / name).exists(), TABLES):
+        for old, new in zip(rows_of(kept / table), rows_of(copy / table), strict=True):
+            assert old.items() <= new.items()
+    assert summary.count("holds  ") == {"sweep": 3, "search": 0}[kept.name]
+    assert (copy / "journal.jsonl").read_bytes() == (kept / "journal.jsonl").read_bytes()
+    assert (copy / "report.html").exists() and list((copy / "figures").iterdir())
+
+
+def test_compare_pairs_every_timed_case(ksweep, kept, copy):
+    timed = [row["case"] for row in rows_of(kept / "results.csv") if row["time_us"]]
+    pairs = ksweep.table("compare", kept, copy, "--csv")
+    assert {row["case"] for row in pairs if row["verdict"] in ("same", "inconclusive")} == set(
+        timed
+    )
+
+
+def test_its_cases_keep_their_hashes_and_can_be_replayed(ksweep, kept):
+    rows = rows_of(kept / "results.csv")
+    (experiment,) = (kept / "inputs").glob("*.yaml")
+    planned = ksweep.table("plan", experiment, "--csv", "--set", "search=none")
+    assert {row["case"] for row in rows} <= {row["case"] for row in planned}
+    row = next(row for row in rows if (row["backend"], row["status"]) == ("cpu", "ok"))
+    assert "Every check passed" in ksweep("replay", kept, row["case"]).stdout
