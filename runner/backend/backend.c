@@ -1,5 +1,6 @@
 #include "backend/backend.h"
 
+#include "backend/opencl/pocl.h"
 #include "base/file.h"
 
 extern const struct driver cuda_driver, opencl_driver, cpu_driver;
@@ -27,6 +28,7 @@ const struct backend backends[] = {
             .has_host_code = true,
             .times_host_work = true,
             .needs_table_macros = true,
+            .compiles_offline = true,
             .takes_compiler = cuda_takes_compiler,
             .debug_flag = "-lineinfo",
             .without_caches = {"CUDA_CACHE_DISABLE=1"},
@@ -46,6 +48,7 @@ const struct backend backends[] = {
             .type_spellings = {"float", "double", "half", "ushort", "char", "short", "int", "long",
                                "uchar", "ushort", "uint", "ulong"},
             .without_caches = {"CUDA_CACHE_DISABLE=1", "POCL_KERNEL_CACHE=0"},
+            .prepare_environment = pocl_provide_cache,
             .driver = &opencl_driver,
         },
     [BACKEND_CPU] =

@@ -15,12 +15,15 @@ struct backend {
     bool has_host_code;      /* its own sources can define a function for a `call` */
     bool times_host_work;    /* every timer of its does, not just the host's */
     bool needs_table_macros; /* its language has no parameter types for the other placements */
+    bool compiles_offline;   /* for a named architecture, with no such device at hand */
     bool (*takes_compiler)(const char *name); /* NULL if there is no choice */
     const char *type_spellings[TYPE_COUNT];
     const char *debug_flag; /* gives a debugger the lines of the source, and changes no code */
     const char *without_caches[3]; /* environment settings that turn the vendors' caches off */
     const char *without_streams;   /* an environment setting that then starts it sooner, or NULL */
-    const struct driver *driver;   /* NULL if the build left it out */
+    /* Sets what it cannot start without, before any process that probes is made. May be NULL. */
+    void (*prepare_environment)(struct arena *arena);
+    const struct driver *driver; /* NULL if the build left it out */
 };
 
 extern const struct backend backends[BACKEND_COUNT];
