@@ -16,9 +16,9 @@ from driver import CASES, Backend, Ksweep
 ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu")]
 ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
 
-# These never look at an image, and drawing takes longer than most of their runs.
-UNDRAWN = {"cases", "compile_cache", "experiments", "gallery", "properties", "protocol"}
-UNDRAWN |= {"lab_resume", "lab_shards", "lab_sharing", "saved_files", "search", "steps", "timing"}
+# Drawing takes longer than most runs, so only the files of tests that look at images find gnuplot.
+DRAWN = {"breakdown", "claims", "commands", "compare", "docs", "figures", "findings"}
+DRAWN |= {"gallery_steps", "install", "published", "report"}
 
 
 def pytest_addoption(parser):
@@ -89,7 +89,7 @@ def path_without_gnuplot(tmp_path_factory):
 def ksweep(request, tmp_path, tmp_path_factory, environment):
     """With a device lock of its own, so that tests do not wait for each other."""
     own = {"KSWEEP_LOCKS": str(tmp_path_factory.mktemp("locks"))}
-    if request.module.__name__.removeprefix("test_") in UNDRAWN:
+    if request.module.__name__.removeprefix("test_") not in DRAWN:
         own["PATH"] = request.getfixturevalue("path_without_gnuplot")
     shares = "PYTEST_XDIST_WORKER" in os.environ and not request.node.get_closest_marker("alone")
     return Ksweep(tmp_path, environment | own, shares_cores=shares)
