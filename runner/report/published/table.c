@@ -26,6 +26,7 @@ struct reader {
     record header;
     record_list body;
     bool has_short_rows;
+    bool *asides; /* by column: it holds words for people */
     index_list key_cells;
     size_t figure_cell, exclude_cell;
     const struct figure_column *figure;
@@ -130,6 +131,7 @@ static bool is_remark(struct arena *arena, const char *heading) {
 
 static bool read_header(struct reader *reader, struct error *error) {
     struct arena *arena = reader->sheet->arena;
+    reader->asides = arena_new(arena, reader->header.count, sizeof *reader->asides);
     for (size_t i = 0; i < reader->header.count; i++) {
         const struct record_cell *heading = &reader->header.items[i];
         const struct figure_column *figure = figure_named(arena, heading->text);
@@ -144,8 +146,10 @@ static bool read_header(struct reader *reader, struct error *error) {
             reader->table->measure = figure->measure;
         } else if (string_equal(plain_name(arena, heading->text), "exclude")) {
             reader->exclude_cell = i;
-        } else if (*heading->text && !is_remark(arena, heading->text) &&
-                   !add_key(reader, heading, error)) {
+            reader->asides[i] = true;
+        } else if (is_remark(arena, heading->text)) {
+            reader->asides[i] = true;
+        } else if (*heading->text && !add_key(reader, heading, error)) {
             return false;
         }
     }
@@ -158,10 +162,8 @@ static struct record_cell cell_at(record cells, size_t position) {
                                   : (struct record_cell){"", cells.items[cells.count - 1].at};
 }
 
-/* Whether the column holds words for people. */
 static bool is_aside(const struct reader *reader, size_t position) {
-    return position == reader->exclude_cell ||
-           is_remark(reader->sheet->arena, cell_at(reader->header, position).text);
+    return position < reader->header.count && reader->asides[position];
 }
 
 /* Any number that can be read only one way settles the mark. Failing that, custom does where it
@@ -263,9 +265,9 @@ static bool read_row(const struct reader *reader, record cells, struct error *er
 }
 
 static bool repeats_header(const struct reader *reader, record cells) {
-    bool repeats = true;
-    for (size_t i = 0; i < reader->header.count; i++)
-        repeats &= string_equal(cell_at(cells, i).text, reader->header.items[i].text);
+    bool repeats = cells.count > reader->figure_cell;
+    for (size_t i = 0; i < cells.count; i++)
+        repeats &= string_equal(cells.items[i].text, cell_at(reader->header, i).text);
     return repeats;
 }
 
