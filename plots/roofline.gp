@@ -5,6 +5,8 @@ set clip two
 is_roof(s) = series_stroke[s] eq "roof"
 cases = sum [s = 1:series] !is_roof(s)
 highest = cases + (cases < series)
+# Where the figure is dense, a series of a few cases still has full symbols.
+is_crowd(s) = dense && series_points[s] > 20
 # gnuplot reads the title even of a loop that has no turns.
 roof_name(s) = s <= series ? series_name[s] : ""
 
@@ -13,7 +15,7 @@ plot for [s = cases + 1:series] data index s - 1 using 1:3 \
      for [s = 1:cases] data index s - 1 using 1:(only(!dense, $3)):4:5 \
          with yerrorbars pointtype -1 linecolor rgb colour(s), \
      for [s = 1:cases] data index s - 1 using 1:3 with points pointtype symbol(s) \
-         pointsize symbol_size * (dense ? 0.5 : 1) linecolor rgb faded(s, dense ? 0.5 : 0), \
+         pointsize symbol_size * (is_crowd(s) ? 0.5 : 1) linecolor rgb faded(s, 0.5 * is_crowd(s)), \
      for [s = cases + 1:highest] data index s - 1 every ::1::1 \
          using (x_high):3:(strcol(8)." GFLOP/s") with labels right offset 0, 0.6 font small, \
      for [s = cases + 1:highest] data index s - 1 every ::1::1 \

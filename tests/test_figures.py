@@ -226,6 +226,21 @@ def test_a_roofline_has_a_roof_for_each_thread_count_or_says_that_there_is_none(
     assert any("ceilings were not measured" in word for word in words)
 
 
+@pytest.mark.parametrize(("intensity", "places"), [(32, 2), (1, 1)])
+def test_series_are_set_side_by_side_only_under_a_level_roof(ksweep, intensity, places):
+    cases = [rated({"variant": name}, intensity, 900) for name in ("naive", "tiled")]
+    *series, _ = report_on(ksweep, cases, "plots: [kind: roofline]").points("roofline-cuda")
+    assert len({point["x"] for (point,) in series}) == places
+
+
+def test_a_title_in_capitals_is_broken_sooner(ksweep):
+    def lines(word):
+        report = report_on(ksweep, sweep(block=BLOCKS), f"title: {' '.join([word] * 8)}")
+        return re.search(r"\nheading_lines = (\d)", report.text("figures/time_us-by-block.gp"))[1]
+
+    assert (lines("block_m"), lines("BLOCK_M")) == ("1", "2")
+
+
 def test_a_roofline_of_thousands_of_cases_leaves_out_the_hidden(ksweep):
     cases = [rated({"tile": tile}, 32, 1000 + tile, restarts=2) for tile in range(2000)]
     points, _ = report_on(ksweep, cases, "plots: [kind: roofline]").points("roofline-cuda")

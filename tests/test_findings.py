@@ -32,16 +32,19 @@ def test_axes_that_matter_are_told_from_those_that_do_not(ksweep):
     report = report_on(ksweep, cases)
     assert report.said("axes") == [
         "memory matters: the best case takes 3.0 times as long with global as with shared.",
-        "So does tile (20%).",
+        "So does tile (20% longer at worst).",
         "pad hardly matters: no other value slows the best case by over 1%.",
     ]
-    assert all("So does tile (20%)." in report.text(f"report.{kind}") for kind in ("md", "html"))
+    assert all(
+        "So does tile (20% longer at worst)." in report.text(f"report.{kind}")
+        for kind in ("md", "html")
+    )
 
 
 def test_an_axis_matters_even_if_another_can_make_up_for_it(ksweep):
     times = {("xy", "wide"): 10, ("yx", "tall"): 10, ("xy", "tall"): 50, ("yx", "wide"): 40}
     cases = [Case({"order": order, "shape": shape}, t) for (order, shape), t in times.items()]
-    assert report_on(ksweep, cases).said("axes")[1] == "So does order (4.0 times)."
+    assert report_on(ksweep, cases).said("axes")[1] == "So does order (4.0 times as long at worst)."
 
 
 def test_variants_are_compared_at_their_best_on_the_longest_problem(ksweep):
@@ -54,6 +57,35 @@ def test_variants_are_compared_at_their_best_on_the_longest_problem(ksweep):
         "axes",
         "variant matters: at its best, plain takes 150 times as long as tiled.",
     )
+
+
+def test_an_axis_that_cannot_change_alone_is_listed_with_the_rest(ksweep):
+    times = {(4, 4, 0): 100, (4, 4, 1): 300, (8, 8, 0): 150, (8, 8, 1): 450}
+    cases = [Case({"m": m, "k": k, "pad": pad}, time) for (m, k, pad), time in times.items()]
+    assert report_on(ksweep, cases).said("axes")[1:] == [
+        "So do m (50% longer at worst) and k (50%)."
+    ]
+
+
+def test_problems_of_another_kind_get_a_line_but_other_sizes_do_not(ksweep):
+    cases = [
+        Case({"variant": variant, "n": n, "order": order, "pad": pad}, time, problem=(variant, n))
+        for variant, loss in (("image", 7), ("volume", 10))
+        for n, pad in itertools.product((10, 20), (0, 1))
+        for order, time in (("straight", n * loss), ("swapped", n * loss**2))
+    ]
+    assert [(about, said[:44]) for about, _, said in report_on(ksweep, cases).findings] == [
+        ("cuda, volume, n=20", "order matters: the best case takes 10 times "),
+        ("cuda, volume, n=20", "pad hardly matters: no other value slows the"),
+        ("cuda, image, n=20", "order matters: the best case takes 7.0 times"),
+    ]
+
+
+def test_problems_that_no_axis_sets_apart_are_named_by_their_variants(ksweep):
+    times = {"naive": 400, "tiled": 200, "memcpy": 100, "copy": 150}
+    cases = [Case({"variant": name}, time, problem=time < 200) for name, time in times.items()]
+    subjects = [about for about, *_ in report_on(ksweep, cases).findings]
+    assert subjects == ["cuda, naive/tiled", "cuda, memcpy/copy"]
 
 
 def test_wide_intervals_support_nothing_and_one_restart_has_none(ksweep):
@@ -115,6 +147,21 @@ def test_a_knee_is_told_and_marked(ksweep):
     assert "knee" in report.words("time_us-by-n")
 
 
+def test_a_knee_is_marked_on_a_line_of_rates_too(ksweep):
+    cases = folding(1024)
+    for case in cases:
+        case.work = {"bytes": case.settings["n"]}
+    (line,) = report_on(ksweep, cases).points("gb_per_s-by-n")
+    assert [point["x"] for point in line if point["knee"] == "1"] == ["1024"]
+
+
+def test_an_axis_that_tunes_can_have_a_knee(ksweep):
+    report = report_on(ksweep, along("stride", {2**i: 100 * max(1, 2**i / 16) for i in range(8)}))
+    assert "up to stride=16, and 2.0 times as long at 32." in report.said("knee")[0]
+    (line,) = report.points("time_us-by-stride")
+    assert [point["x"] for point in line if point["knee"] == "1"] == ["16"]
+
+
 def test_a_knee_is_found_in_noise(ksweep):
     generator = random.Random(1)
     cases = []
@@ -164,10 +211,17 @@ def test_a_claim_can_place_the_knee(ksweep, holds, cases, verdict):
 @pytest.mark.parametrize(
     ("name", "times", "said"),
     [
-        ("tile", {2: 40, 4: 30, 8: 20}, "The best tile, 8, is the largest tried, and 4 takes 50%"),
-        ("tile", {2: 20, 4: 30, 8: 40}, "The best tile, 2, is the smallest tried"),
-        ("block", {128: 40, 256: 30, 512: 20}, "The best block, 512, is the largest tried"),
+        (
+            "tile",
+            {2: 40, 4: 30, 8: 20},
+            "tile=8 is the best and the largest tried, and 4 takes 50%",
+        ),
+        ("tile", {2: 20, 4: 30, 8: 40}, "tile=2 is the best and the smallest tried"),
+        ("block", {128: 40, 256: 30, 512: 20}, "block=512 is the best and the largest tried"),
         ("block", {128: 30, 256: 20, 512: 24}, "block=256 beats its neighbours 128 and 512 by 50%"),
+        ("tile", {4: 30, 16: 20, 64: 20.1, 256: 40}, "tile=16 and 64 tie, and beat their neigh"),
+        ("tile", {4: 30, 16: 20.1, 64: 20, 256: 40}, "tile=16 and 64 tie"),
+        ("tile", {4: 30, 16: 20, 64: 20.1, 256: 20.1}, None),  # a plain, not a valley
         ("block", {256: 40, 512: 30, 1024: 20}, None),  # the device allows no more
         ("tile", {1: 20, 2: 30, 4: 40}, None),  # nothing is less than one
         ("tile", {2: 40, 4: 20.1, 8: 20}, None),  # it has levelled off
@@ -180,6 +234,12 @@ def test_ranges_that_may_hide_a_better_case(ksweep, name, times, said):
     assert [sentence[: len(said or "")] for sentence in sentences] == ([said] if said else [])
 
 
+def test_one_wide_interval_far_from_the_best_hides_no_edge(ksweep):
+    cases = [Case({"tile": t, "pad": p}, 800 / t + 200 * p) for t in (2, 4, 8) for p in (0, 1)]
+    cases[3].spread = 0.8
+    assert report_on(ksweep, cases).said("range")[0].startswith("tile=8 is the best")
+
+
 def test_a_range_that_goes_on_into_invalid_cases_has_no_open_end(ksweep):
     cases = [*along("tile", {2: 40, 4: 30, 8: 20}), Case({"tile": 16}, status="invalid")]
     assert not report_on(ksweep, cases).said("range")
@@ -189,6 +249,13 @@ def test_a_range_that_goes_on_into_invalid_cases_has_no_open_end(ksweep):
 def test_a_case_near_the_timers_floor_is_bound_by_launch(ksweep, time, is_bound):
     said = report_on(ksweep, [Case({}, time, facts={"floor_us": 0.9})]).said("bound")
     assert ["bound by launch" in sentence for sentence in said] == [True] * is_bound
+
+
+def test_a_time_within_a_tick_of_nothing_is_bound_by_launch(ksweep):
+    case = Case({}, 0.001, facts={"floor_us": 0.03, "tick_us": 0.001})
+    assert report_on(ksweep, [case]).said("bound") == [
+        "This case is bound by launch: it takes hardly longer than an empty kernel."
+    ]
 
 
 CEILINGS = {"gb_per_s": 1000, "float_gflop_per_s": 10000}

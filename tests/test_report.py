@@ -182,8 +182,16 @@ def test_ceilings_limits_counters_and_notes_are_shown(ksweep):
     assert [row[-1] for row in table_in(report.output)] == ["bank_conflicts", "4096"]
     assert "Ceilings: 1000 GB/s" in report.output and "waves" not in report.output
     assert "| memory_share | waves |\n|--:|--:|\n| 0.500 | 2.50 |" in report.text("report.md")
+    assert "waves: the launch's blocks over" in report.text("report.md")
     for text in (report.output, report.text("report.md"), report.text("report.html")):
         assert "No privilege." in text and "4096" in text and "1000 GB/s" in text
+
+
+def test_counters_are_rounded_and_have_their_units(ksweep):
+    readings = {"energy": 0.009431, "power": 447.2, "bank_conflicts": 262864062}
+    report = report_on(ksweep, [Case({}, 100, readings=readings | {"dram_read_bytes": 3 << 20})])
+    assert all(cell in report.output for cell in ("9.43 mJ", "447 W", "263 M", "3.00 MiB"))
+    assert "262864062" in report.text("results.csv")
 
 
 def test_many_counters_keep_the_summary_narrow(ksweep):

@@ -109,8 +109,11 @@ bool agenda_charts(const struct sheet *sheet, const struct agenda *agenda, const
         ok &= plot_charts(sheet, plot, sheet->rows, title, charts, ok ? error : &later);
         if (ok && charts->count == before)
             LIST_ADD(gallery->arena, gallery->excuses,
-                     arena_format(gallery->arena, "the plot on line %u has no cases to draw",
-                                  plot->at.line));
+                     arena_format(gallery->arena, "the plot on line %u has no cases to draw%s",
+                                  plot->at.line,
+                                  plot->kind == CHART_ROOFLINE
+                                      ? "; a roofline needs the bytes and flops of 'work'"
+                                      : ""));
     }
     return ok;
 }

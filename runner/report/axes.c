@@ -47,6 +47,15 @@ size_t column_count_numbers(const struct sheet *sheet, row_list rows, const stru
     return count;
 }
 
+size_t column_count_among(const struct sheet *sheet, row_list rows, const struct column *column,
+                          value_list values) {
+    size_t count = 0;
+    EACH(row, rows)
+        EACH(value, values)
+            count += value_equal(sheet_cell(sheet, *row, column), *value);
+    return count;
+}
+
 bool column_has_numbers(const struct sheet *sheet, row_list rows, const struct column *column) {
     EACH(row, rows)
         if (value_is_number(sheet_cell(sheet, *row, column)))
@@ -91,12 +100,27 @@ bool axis_changes_problem(const struct sheet *sheet, row_list rows, const struct
     return is_fixed;
 }
 
-key_list axes_varying(const struct sheet *sheet, row_list rows) {
-    key_list axes = {0}, backend = sheet_device_keys(sheet);
+static bool is_device_implied(const struct sheet *sheet, row_list rows,
+                              const struct column *column) {
+    key_list backend = sheet_device_keys(sheet);
     const struct column *device = backend.items[--backend.count];
+    return column == device && keys_determine(sheet, rows, backend, device);
+}
+
+key_list keys_worth_naming(const struct sheet *sheet, key_list keys) {
+    bool has_backend = keys_contain(keys, sheet_device_keys(sheet).items[0]);
+    key_list named = {0};
+    EACH(key, keys)
+        if (!has_backend || !is_device_implied(sheet, sheet->rows, *key))
+            LIST_ADD(sheet->arena, named, *key);
+    return named;
+}
+
+key_list axes_varying(const struct sheet *sheet, row_list rows) {
+    key_list axes = {0};
     EACH(column, sheet->columns)
         if (column->setting && column->setting->axis && column_varies(sheet, rows, column) &&
-            !(column == device && keys_determine(sheet, rows, backend, device)))
+            !is_device_implied(sheet, rows, column))
             LIST_ADD(sheet->arena, axes, column);
     return axes;
 }

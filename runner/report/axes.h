@@ -8,6 +8,9 @@ value_list column_values(const struct sheet *sheet, row_list rows, const struct 
 /* Puts values in that order, and drops repeats and nones. */
 value_list values_distinct(struct arena *arena, value_list values);
 size_t column_count_numbers(const struct sheet *sheet, row_list rows, const struct column *column);
+/* How many of the rows have one of the values. */
+size_t column_count_among(const struct sheet *sheet, row_list rows, const struct column *column,
+                          value_list values);
 bool column_has_numbers(const struct sheet *sheet, row_list rows, const struct column *column);
 bool column_varies(const struct sheet *sheet, row_list rows, const struct column *column);
 
@@ -17,6 +20,8 @@ key_list axes_varying(const struct sheet *sheet, row_list rows);
 /* Whether rows that agree on `keys` always agree on `column`. */
 bool keys_determine(const struct sheet *sheet, row_list rows, key_list keys,
                     const struct column *column);
+/* Leaves out the device if the backend is among the keys, and implies it throughout the sheet. */
+key_list keys_worth_naming(const struct sheet *sheet, key_list keys);
 /* Whether no problem has two values of the axis. */
 bool axis_changes_problem(const struct sheet *sheet, row_list rows, const struct column *axis);
 

@@ -38,10 +38,7 @@ static void add_key_cells(const struct sheet *sheet, const struct row *row, key_
                           struct table *table) {
     EACH(key, keys) {
         struct value cell = sheet_cell(sheet, row, *key);
-        bool is_measured = cell.kind == VALUE_REAL && !(*key)->setting;
-        table_add_number(
-            table, is_measured ? units_number(cell.real).text : value_string(sheet->arena, cell),
-            value_real(cell));
+        table_add_number(table, describe_cell(sheet->arena, *key, cell), value_real(cell));
     }
 }
 
@@ -54,11 +51,9 @@ static void add_time_columns(struct table *table) {
 
 /* Items come by the billion, and are read more easily as 12.3 G. */
 static const char *rate_text(struct arena *arena, enum measure measure, double rate) {
-    static const char *const prefixes[] = {"", " k", " M", " G", " T"};
-    size_t step = 0;
-    for (; measure == MEASURE_ITEMS_PER_S && rate >= 999.5 && step + 1 < COUNT_OF(prefixes); step++)
-        rate /= 1000;
-    return isnan(rate) ? "" : arena_format(arena, "%s%s", units_number(rate).text, prefixes[step]);
+    return isnan(rate)                      ? ""
+           : measure == MEASURE_ITEMS_PER_S ? describe_amount(arena, rate)
+                                            : arena_string(arena, units_number(rate).text);
 }
 
 static void add_time_cells(const struct row *row, struct table *table) {
@@ -92,8 +87,8 @@ static void add_leaders(const struct sheet *sheet, struct leaders leaders, key_l
     }
 }
 
-/* A table of its own for more columns, unless all of them are empty. */
-static void add_details(const struct sheet *sheet, const struct shortlist *list,
+/* A table of its own for more columns, unless all of them are empty: then false. */
+static bool add_details(const struct sheet *sheet, const struct shortlist *list,
                         const char *heading, key_list details, struct document *document) {
     struct table table = {.arena = sheet->arena};
     add_key_columns(sheet, list->axes, &table);
@@ -108,10 +103,11 @@ static void add_details(const struct sheet *sheet, const struct shortlist *list,
             EACH(detail, details)
                 has_any |= sheet_cell(sheet, *row, *detail).kind != VALUE_NONE;
         }
-    if (!has_any)
-        return;
-    document_add(document, BLOCK_HEADING, "%s", heading);
-    document_add_table(document, table);
+    if (has_any) {
+        document_add(document, BLOCK_HEADING, "%s", heading);
+        document_add_table(document, table);
+    }
+    return has_any;
 }
 
 /* In as many tables as keep each narrow. */
@@ -162,7 +158,15 @@ void cases_add_limits(const struct sheet *sheet, const struct shortlist *list,
                       struct document *document) {
     key_list keys = {0};
     add_measures(sheet, limits, COUNT_OF(limits), &keys);
-    add_details(sheet, list, "Limits", keys, document);
+    if (!add_details(sheet, list, "Limits", keys, document))
+        return;
+    string_list meanings = {0};
+    EACH(key, keys)
+        if (column_values(sheet, sheet->rows, *key).count)
+            LIST_ADD(sheet->arena, meanings,
+                     arena_format(sheet->arena, "%s: %s.", (*key)->name,
+                                  measures[(*key)->measure].help));
+    document_add(document, BLOCK_NOTE, "%s", strings_join(sheet->arena, meanings, " "));
 }
 
 void cases_add_all(const struct sheet *sheet, struct document *document) {

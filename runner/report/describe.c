@@ -27,14 +27,7 @@ const char *describe_row(const struct sheet *sheet, const struct row *row, key_l
 }
 
 const char *describe_group(const struct sheet *sheet, row_list group, key_list keys) {
-    key_list devices = sheet_device_keys(sheet), shown = {0};
-    const struct column *backend = devices.items[0], *device = devices.items[1];
-    devices.count = 1;
-    EACH(key, keys)
-        if (*key != device || !keys_contain(keys, backend) ||
-            !keys_determine(sheet, sheet->rows, devices, device))
-            LIST_ADD(sheet->arena, shown, *key);
-    return describe_row(sheet, group.items[0], shown);
+    return describe_row(sheet, group.items[0], keys_worth_naming(sheet, keys));
 }
 
 /* `all` has every value that there is, so that only an unbroken run is called a range. */
@@ -148,6 +141,39 @@ const char *describe_measure(struct arena *arena, enum measure measure, double n
     if (measure == MEASURE_TIME)
         return arena_string(arena, units_time(number).text);
     return arena_format(arena, "%s %s", units_number(number).text, measures[measure].unit);
+}
+
+/* With a prefix from nano to tera. */
+static const char *prefixed(struct arena *arena, double number, const char *unit) {
+    static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T"};
+    enum { NO_PREFIX = 3 };
+    size_t step = NO_PREFIX;
+    for (; fabs(number) >= 999.5 && step + 1 < COUNT_OF(prefixes); step++)
+        number /= 1000;
+    for (; number && fabs(number) < 0.9995 && step; step--)
+        number *= 1000;
+    return arena_format(arena, "%s %s%s", units_number(number).text, prefixes[step], unit);
+}
+
+const char *describe_amount(struct arena *arena, double number) {
+    static const double LONG = 1e5;
+    if (fabs(number) >= LONG)
+        return prefixed(arena, number, "");
+    return number == floor(number) ? arena_format(arena, "%.0f", number)
+                                   : arena_string(arena, units_number(number).text);
+}
+
+const char *describe_cell(struct arena *arena, const struct column *column, struct value cell) {
+    double number = value_real(cell);
+    if (column->measure == MEASURE_OBSERVED && !isnan(number)) {
+        const char *unit = column_unit(column);
+        return string_equal(unit, "bytes") ? arena_string(arena, units_bytes(number).text)
+               : *unit                     ? prefixed(arena, number, unit)
+                                           : describe_amount(arena, number);
+    }
+    return cell.kind == VALUE_REAL && !column->setting
+               ? arena_string(arena, units_number(number).text)
+               : value_string(arena, cell);
 }
 
 const char *describe_factor(struct arena *arena, double ratio) {

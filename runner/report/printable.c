@@ -51,6 +51,27 @@ size_t printable_width(const char *text) {
     return width;
 }
 
+static double next_breadth(const char **text) {
+    uint32_t code = utf8_next(text);
+    return code >= 'A' && code <= 'Z' ? 1.35 : 1;
+}
+
+double printable_breadth(const char *text) {
+    double breadth = 0;
+    while (*text)
+        breadth += next_breadth(&text);
+    return breadth;
+}
+
+/* Of one character at least. */
+static size_t bytes_within(const char *text, double breadth) {
+    const char *end = text;
+    breadth -= next_breadth(&end);
+    for (const char *next = end; *next && (breadth -= next_breadth(&next)) >= 0;)
+        end = next;
+    return (size_t)(end - text);
+}
+
 static size_t bytes_in(const char *text, size_t characters) {
     const char *end = text;
     while (*end && characters--)
@@ -69,7 +90,7 @@ string_list printable_lines(struct arena *arena, const char *text, size_t width)
     string_list lines = {0};
     text = printable(arena, text);
     while (*(text += strspn(text, " "))) {
-        size_t length = bytes_in(text, width);
+        size_t length = bytes_within(text, (double)width);
         const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
         length = space ? (size_t)(space - text) : length;
         LIST_ADD(arena, lines, arena_copy(arena, text, length));

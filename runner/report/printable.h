@@ -11,7 +11,9 @@ NEVER_NULL const char *printable(struct arena *arena, const char *text);
 /* The same, cut to `width` characters, of which the last three are then dots. */
 NEVER_NULL const char *printable_within(struct arena *arena, const char *text, size_t width);
 size_t printable_width(const char *text);
-/* Printable lines of up to `width` characters, broken at spaces where there are any. */
+/* The same in a proportional font, where a capital takes more room than the average character. */
+double printable_breadth(const char *text);
+/* Printable lines of a breadth up to `width`, broken at spaces where there are any. */
 string_list printable_lines(struct arena *arena, const char *text, size_t width);
 
 enum { UTF8_INVALID = 0xffff };

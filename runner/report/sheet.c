@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "job/observable.h"
+
 static const char WARNED[] = "warned.";
 
 static string_list words_of(const struct column *column) {
@@ -87,6 +89,13 @@ bool keys_contain(key_list keys, const struct column *column) {
         if (*key == column)
             return true;
     return false;
+}
+
+const char *column_unit(const struct column *column) {
+    if (column->measure != MEASURE_OBSERVED)
+        return column->measure < MEASURE_COUNT ? measures[column->measure].unit : "";
+    enum observable observable = observable_named(column->name);
+    return observable < OBSERVABLE_COUNT ? observables[observable].unit : "";
 }
 
 bool column_is_flag(const struct column *column) {

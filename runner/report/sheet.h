@@ -30,6 +30,8 @@ key_list sheet_device_keys(const struct sheet *sheet);
 key_list sheet_variant_key(const struct sheet *sheet);
 bool keys_contain(key_list keys, const struct column *column);
 
+/* Empty if it has none. */
+NEVER_NULL const char *column_unit(const struct column *column);
 /* Whether the column holds 1 or 0, and so is a condition by itself. */
 bool column_is_flag(const struct column *column);
 /* Whether the column is the time, or a rate that follows from it. */

@@ -231,6 +231,7 @@ bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct ru
     if (!sheet_select(sheet, sheet->rows, claim->cases, &rows, error))
         return false;
     group_list groups = sheet_group(sheet, rows, claim->per);
+    key_list named = keys_worth_naming(sheet, claim->per);
     EACH(group, groups) {
         struct hearing hearing = {sheet,
                                   claim,
@@ -238,7 +239,7 @@ bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct ru
                                   *group,
                                   axes_varying(sheet, *group),
                                   .trial = {sheet, .claim = claim}};
-        struct judgement judgement = {.group = describe_group(sheet, *group, claim->per)};
+        struct judgement judgement = {.group = describe_row(sheet, group->items[0], named)};
         bool ok = judge_group(&hearing, &judgement.verdict, error);
         judgement.evidence = text_finish(&hearing.evidence, arena);
         if (!ok)

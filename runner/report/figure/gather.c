@@ -189,18 +189,19 @@ static bool add_points(struct gathering *gathering, struct error *error) {
     return true;
 }
 
-/* On lines of time against a size. */
+/* On lines of time, or of a rate, against a setting. */
 static void mark_knees(struct gathering *gathering) {
     const struct sheet *sheet = gathering->sheet;
     const struct plot *plot = gathering->plot;
-    const struct column *size = plot->kind == CHART_LINE ? sheet_column(sheet, plot->x.text) : NULL;
-    if (!size || gathering->groups.count > CHART_COLOURS ||
-        sheet_column(sheet, plot->value.text) != sheet_measure(sheet, MEASURE_TIME) ||
-        sheet_is_sample(sheet, gathering->rows) ||
-        !axis_changes_problem(sheet, gathering->rows, size))
+    if (plot->kind != CHART_LINE || gathering->groups.count > CHART_COLOURS ||
+        sheet_is_sample(sheet, gathering->rows))
+        return;
+    const struct column *axis = sheet_column(sheet, plot->x.text);
+    const struct column *drawn = sheet_column(sheet, plot->value.text);
+    if (!axis || !axis->setting || !drawn || !column_follows_time(drawn))
         return;
     for (size_t i = 0; i < gathering->groups.count; i++) {
-        const struct level *knee = knee_find(sheet, gathering->groups.items[i], size).at;
+        const struct level *knee = knee_find(sheet, gathering->groups.items[i], axis).at;
         EACH(point, gathering->chart->series.items[i].points)
             point->is_knee = knee && point->row == knee->row;
     }

@@ -8,8 +8,9 @@ static const double SMALL_CHARACTER = 6, SMALL_LINE = 15, TITLE_CHARACTER = 9, T
 enum { LONGEST_LEGEND = 30, MOST_IN_LEGEND = 14, MOST_LINES = 4 };
 
 /* Drops empty series, and thins a legend that would not fit. Returns its entries' widest name. */
-static size_t tidy_legend(struct arena *arena, struct chart *chart, size_t *entries) {
-    size_t kept = 0, named = 0, widest = 0;
+static double tidy_legend(struct arena *arena, struct chart *chart, size_t *entries) {
+    size_t kept = 0, named = 0;
+    double widest = 0;
     EACH(series, chart->series)
         if (series->points.count) {
             named += *series->name != '\0';
@@ -24,7 +25,7 @@ static size_t tidy_legend(struct arena *arena, struct chart *chart, size_t *entr
         bool is_listed = *series->name && number++ % stride == 0;
         series->name = is_listed ? printable_within(arena, series->name, LONGEST_LEGEND) : "";
         *entries += is_listed;
-        widest = printable_width(series->name) > widest ? printable_width(series->name) : widest;
+        widest = fmax(widest, printable_breadth(series->name));
     }
     return widest;
 }
@@ -70,10 +71,9 @@ struct layout layout_of(struct arena *arena, struct chart *chart) {
     note_marks(arena, chart, &layout);
 
     size_t entries = 0;
-    double legend = (double)tidy_legend(arena, chart, &entries);
+    double legend = tidy_legend(arena, chart, &entries);
     if (entries && chart->legend_title)
-        legend =
-            fmax(legend, fmin((double)printable_width(chart->legend_title), LONGEST_LEGEND) - 4);
+        legend = fmax(legend, fmin(printable_breadth(chart->legend_title), LONGEST_LEGEND) - 4);
     if (has_lines(chart) && layout.marks_fastest)
         legend = fmax(legend, sizeof "fastest" - 1);
     plot_height = fmax(plot_height, LINE * (double)(entries + 2));

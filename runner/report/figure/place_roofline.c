@@ -2,7 +2,8 @@
 #include "base/units.h"
 #include "report/figure/place.h"
 
-/* Series that all have one intensity would be one line. */
+/* Series that all have one intensity would be one line. Under a slope they stay where they are,
+ * since a step to the side would change their distance from it. */
 static void set_side_by_side(struct arena *arena, struct chart *chart, const struct scale *across) {
     static const double STEP = 0.025; /* of the width */
     struct extent intensities = {0};
@@ -12,6 +13,9 @@ static void set_side_by_side(struct arena *arena, struct chart *chart, const str
             extent_add(&intensities, point->across);
     if (count < 2 || count > CHART_COLOURS || extent_spans(intensities, 1.01))
         return;
+    for (size_t i = count; i < chart->series.count; i++)
+        if (intensities.least < chart->series.items[i].points.items[1].across)
+            return;
     for (size_t i = 0; i < count; i++)
         EACH(point, chart->series.items[i].points)
             point->across *=

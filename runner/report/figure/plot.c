@@ -1,6 +1,5 @@
 #include "report/figure/plot.h"
 
-#include "job/observable.h"
 #include "report/figure/breakdown.h"
 #include "report/figure/roofline.h"
 #include "report/types.h"
@@ -26,12 +25,6 @@ const struct field plot_fields[] = {
     {0},
 };
 
-static const char *label_of_observed(struct arena *arena, const char *name) {
-    enum observable observable = observable_named(name);
-    const char *unit = observable < OBSERVABLE_COUNT ? observables[observable].unit : "";
-    return *unit ? arena_format(arena, "%s (%s)", name, unit) : name;
-}
-
 struct quantity quantity_of(const struct sheet *sheet, const struct column *column) {
     struct expr *expr = arena_new(sheet->arena, 1, sizeof *expr);
     *expr = (struct expr){EXPR_NAME, .name = column->name,
@@ -39,8 +32,8 @@ struct quantity quantity_of(const struct sheet *sheet, const struct column *colu
     struct dimension dimension = {.label = column->name};
     if (column->measure < MEASURE_COUNT)
         dimension = dimension_of(sheet->arena, column->measure);
-    else if (column->measure == MEASURE_OBSERVED)
-        dimension.label = label_of_observed(sheet->arena, column->name);
+    else if (*column_unit(column))
+        dimension.label = arena_format(sheet->arena, "%s (%s)", column->name, column_unit(column));
     else if (string_equal(column->name, "block"))
         dimension.label = "block (threads)";
     else if (string_equal(column->name, "grid"))

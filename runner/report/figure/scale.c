@@ -27,7 +27,7 @@ double scale_at(const struct scale *scale, double fraction) {
 size_t scale_widest_tick(const struct scale *scale) {
     size_t widest = 0;
     EACH(tick, scale->ticks) {
-        size_t width = printable_width(tick->label);
+        size_t width = (size_t)lround(printable_breadth(tick->label));
         width -= scale->is_numeric && string_ends(tick->label, "}") ? 3 : 0;
         widest = width > widest ? width : widest;
     }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/units.h"
+#include "report/describe.h"
 #include "report/figure/layout.h"
 #include "report/printable.h"
 
@@ -47,11 +47,12 @@ static void define_series(struct arena *arena, struct text *script, const struct
     size_t colours = 0;
     text_format(script, "series = %zu\n", chart->series.count);
     text_add(script, "array series_name[series]; array series_colour[series]; "
-                     "array series_stroke[series]\n");
+                     "array series_stroke[series]; array series_points[series]\n");
     EACH(series, chart->series) {
         size_t number = (size_t)(series - chart->series.items) + 1;
         text_format(script, "series_colour[%zu] = %zu; series_stroke[%zu] = \"%s\"; ", number,
                     series->colour + 1, number, strokes[series->stroke]);
+        text_format(script, "series_points[%zu] = %zu; ", number, series->points.count);
         define_text(script, arena_format(arena, "series_name[%zu]", number), series->name);
         colours = series->colour >= colours ? series->colour + 1 : colours;
     }
@@ -123,9 +124,7 @@ static const char *caption_of(struct arena *arena, const struct chart *chart,
         value /= layout->colour.unit;
     else if (chart->value.is_time)
         return chart_time(arena, value);
-    bool is_count = value == floor(value) && fabs(value) < 1e9;
-    return is_count ? arena_format(arena, "%.0f", value)
-                    : arena_string(arena, units_number(value).text);
+    return describe_amount(arena, value);
 }
 
 static void add_point(struct arena *arena, struct text *data, const struct chart *chart,

@@ -5,9 +5,8 @@
 #include "report/describe.h"
 #include "report/finding/inquiry.h"
 
-static const double MOSTLY = 0.5; /* of the time, or of the device */
-/* Shares of a ceiling: below FAR it is not the bound, from NEAR it is, and past ABOVE it is none.
- */
+static const double MOSTLY = 0.5, WHOLLY = 0.8; /* of the time, or of the device */
+/* Of a ceiling: below FAR it is not the bound, from NEAR it is, and past ABOVE it is none. */
 static const double FAR = 0.5, NEAR = 0.7, ABOVE = 1.1;
 
 struct reach {
@@ -45,7 +44,7 @@ static double launch_us(const struct row *row, struct estimate time) {
     double gaps = row->steps.count ? time.low : 0;
     EACH(step, row->steps)
         gaps -= step->time.high;
-    return fmin(fmax(row->facts[FACT_FLOOR_US], 0) + fmax(gaps, 0), time.low);
+    return fmin(fmax(row->facts[FACT_FLOOR_US], 0) + fmax(gaps, 0), time.value);
 }
 
 static bool may_be_cached(const struct inquiry *inquiry, const struct row *row) {
@@ -68,16 +67,16 @@ static void tell_hindrances(const struct inquiry *inquiry, const struct contest 
     if (row->steps.count)
         return;
     if (facts[FACT_WAVES] < MOSTLY)
-        inquiry_find(inquiry, contest->name, "bound",
+        inquiry_find(inquiry, contest->rows, "bound",
                      "%s launches only %s%% of the blocks that the device can hold at once.",
                      subject_of(contest), units_number(100 * facts[FACT_WAVES]).text);
     else if (facts[FACT_OCCUPANCY] < MOSTLY && bound.kind == VALUE_WORD)
-        inquiry_find(inquiry, contest->name, "bound",
+        inquiry_find(inquiry, contest->rows, "bound",
                      "%s has an occupancy of %.0f%%, held down by the limit on %s.",
                      subject_of(contest), 100 * facts[FACT_OCCUPANCY],
                      facts[FACT_OCCUPANCY_BOUND] == BOUND_SHARED ? "shared memory" : bound.word);
     if (facts[FACT_SPILLED_BYTES] > 0)
-        inquiry_find(inquiry, contest->name, "bound",
+        inquiry_find(inquiry, contest->rows, "bound",
                      "%s spills %s a thread for lack of registers.", subject_of(contest),
                      units_bytes(facts[FACT_SPILLED_BYTES]).text);
 }
@@ -101,7 +100,7 @@ static void tell_shares(const struct inquiry *inquiry, const struct contest *con
     else if (shares.count == 2 && memory.part.high < FAR && arithmetic.part.high < FAR)
         remark = ", so is bound by neither";
     if (shares.count)
-        inquiry_find(inquiry, contest->name, "bound", "%s reaches %s%s.", subject_of(contest),
+        inquiry_find(inquiry, contest->rows, "bound", "%s reaches %s%s.", subject_of(contest),
                      strings_join(arena, shares, " and "), remark);
     if (!(memory.part.high >= NEAR) && !(arithmetic.part.high >= NEAR))
         tell_hindrances(inquiry, contest);
@@ -120,11 +119,15 @@ void find_bound(const struct inquiry *inquiry, const struct contest *contest) {
             : arithmetic;
     double overhead_us = launch_us(row, time);
     if (is_bound_by(nearest))
-        inquiry_find(inquiry, contest->name, "bound", "%s is bound by %s: it reaches %s.",
+        inquiry_find(inquiry, contest->rows, "bound", "%s is bound by %s: it reaches %s.",
                      subject_of(contest), nearest.ceiling,
                      describe_reach(inquiry->sheet->arena, nearest));
+    else if (row->facts[FACT_FLOOR_US] >= WHOLLY * time.high)
+        inquiry_find(inquiry, contest->rows, "bound",
+                     "%s is bound by launch: it takes hardly longer than an empty kernel.",
+                     subject_of(contest));
     else if (overhead_us >= MOSTLY * time.high)
-        inquiry_find(inquiry, contest->name, "bound",
+        inquiry_find(inquiry, contest->rows, "bound",
                      "%s is bound by launch: that takes %s of its %s.", subject_of(contest),
                      units_time(overhead_us).text, units_time(time.value).text);
     else

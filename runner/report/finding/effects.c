@@ -7,7 +7,7 @@
 #include "report/describe.h"
 #include "report/finding/inquiry.h"
 
-enum { MOST_NAMED = 6 };
+enum { MOST_NAMED = 8 };
 
 struct effect {
     key_list axis;
@@ -42,33 +42,6 @@ static struct effect effect_of(const struct sheet *sheet, row_list rows, key_lis
     return (struct effect){axis, best->row, worst->row, stats_ratio(least, greatest)};
 }
 
-/* The columns that each axis sets. */
-typedef LIST(key_list) axis_list;
-
-static axis_list axes_of(const struct sheet *sheet, key_list columns) {
-    axis_list axes = {0};
-    EACH(column, columns) {
-        size_t i = 0;
-        while (i < axes.count &&
-               !string_equal(axes.items[i].items[0]->setting->axis, (*column)->setting->axis))
-            i++;
-        if (i == axes.count)
-            LIST_ADD(sheet->arena, axes, (key_list){0});
-        LIST_ADD(sheet->arena, axes.items[i], *column);
-    }
-    return axes;
-}
-
-/* The cases that differ from the best in this axis alone. */
-static row_list rows_along(const struct sheet *sheet, const struct contest *contest,
-                           key_list columns, key_list axis) {
-    key_list others = {0};
-    EACH(column, columns)
-        if (!keys_contain(axis, *column))
-            LIST_ADD(sheet->arena, others, *column);
-    return sheet_alike(sheet, contest->kin, contest->best, others);
-}
-
 static int by_size(const void *a, const void *b) {
     const struct effect *p = a, *q = b;
     if (p->ratio.value != q->ratio.value)
@@ -101,18 +74,20 @@ static const char *compared(struct arena *arena, double ratio, const char *betwe
                         ratio < DESCRIBED_AS_TIMES ? "than" : "as");
 }
 
-static void tell_at_best(const struct inquiry *inquiry, const struct contest *contest,
-                         struct effect effect) {
+static void tell_variants(const struct inquiry *inquiry, const struct contest *contest) {
     const struct sheet *sheet = inquiry->sheet;
+    struct effect effect =
+        effect_of(sheet, contest->rows, sheet_variant_key(sheet), contest->margin);
     if (matters(&effect))
-        inquiry_find(inquiry, contest->name, "axes", "%s matters: at its best, %s takes %s %s.",
-                     name_of(&effect), value_of(sheet, effect.worst, effect.axis),
+        inquiry_find(inquiry, contest->rows, "axes",
+                     "variant matters: at its best, %s takes %s %s.",
+                     value_of(sheet, effect.worst, effect.axis),
                      compared(sheet->arena, effect.ratio.value, ""),
                      value_of(sheet, effect.best, effect.axis));
     else if (stats_is_similar(effect.ratio))
-        inquiry_find(inquiry, contest->name, "axes",
-                     "%s hardly matters: at its best, each comes within %s of the fastest.",
-                     name_of(&effect), describe_bound(sheet->arena, effect.ratio.high));
+        inquiry_find(inquiry, contest->rows, "axes",
+                     "variant hardly matters: at its best, each comes within %s of the fastest.",
+                     describe_bound(sheet->arena, effect.ratio.high));
 }
 
 static void tell_large(const struct inquiry *inquiry, const struct contest *contest,
@@ -122,16 +97,19 @@ static void tell_large(const struct inquiry *inquiry, const struct contest *cont
     qsort(effects.items, effects.count, sizeof *effects.items, by_size);
     const struct effect *first = effects.items;
     const char *with = arena_format(arena, " with %s", value_of(sheet, first->worst, first->axis));
-    inquiry_find(inquiry, contest->name, "axes", "%s matters: the best case takes %s with %s.",
+    inquiry_find(inquiry, contest->rows, "axes", "%s matters: the best case takes %s with %s.",
                  name_of(first), compared(arena, first->ratio.value, with),
                  value_of(sheet, first->best, first->axis));
     string_list rest = {0};
-    for (const struct effect *effect = first + 1; effect < first + effects.count; effect++)
-        LIST_ADD(arena, rest,
-                 arena_format(arena, "%s (%s)", name_of(effect),
-                              describe_factor(arena, effect->ratio.value)));
+    for (const struct effect *effect = first + 1; effect < first + effects.count; effect++) {
+        double ratio = effect->ratio.value;
+        const char *loss = rest.count
+                               ? describe_factor(arena, ratio)
+                               : arena_format(arena, "%s at worst", describe_longer(arena, ratio));
+        LIST_ADD(arena, rest, arena_format(arena, "%s (%s)", name_of(effect), loss));
+    }
     if (rest.count)
-        inquiry_find(inquiry, contest->name, "axes", "So %s %s.", rest.count > 1 ? "do" : "does",
+        inquiry_find(inquiry, contest->rows, "axes", "So %s %s.", rest.count > 1 ? "do" : "does",
                      listed(arena, rest));
 }
 
@@ -144,7 +122,7 @@ static void tell_small(const struct inquiry *inquiry, const struct contest *cont
         LIST_ADD(arena, names, name_of(effect));
         bound = fmax(bound, effect->ratio.high);
     }
-    inquiry_find(inquiry, contest->name, "axes",
+    inquiry_find(inquiry, contest->rows, "axes",
                  "%s hardly matter%s: no other value slows the best case by over %s.",
                  listed(arena, names), names.count > 1 ? "" : "s", describe_bound(arena, bound));
 }
@@ -152,27 +130,21 @@ static void tell_small(const struct inquiry *inquiry, const struct contest *cont
 /* A sample can show that an axis matters, but not that it does not, nor a value at its best. */
 void find_effects(const struct inquiry *inquiry, const struct contest *contest) {
     const struct sheet *sheet = inquiry->sheet;
-    key_list columns = axes_varying(sheet, contest->kin);
-    axis_list axes = axes_of(sheet, columns);
-    effect_list large = {0}, small = {0}, tied = {0};
+    effect_list large = {0}, small = {0};
     if (!inquiry->is_sample)
-        tell_at_best(inquiry, contest,
-                     effect_of(sheet, contest->rows, sheet_variant_key(sheet), contest->margin));
-    EACH(axis, axes) {
+        tell_variants(inquiry, contest);
+    EACH(axis, contest->axes) {
         struct effect effect =
-            effect_of(sheet, rows_along(sheet, contest, columns, *axis), *axis, contest->margin);
-        if (isnan(effect.ratio.value))
-            LIST_ADD(sheet->arena, tied, effect_of(sheet, contest->kin, *axis, contest->margin));
-        else if (matters(&effect))
+            effect_of(sheet, contest_along(sheet, contest, axis), *axis, contest->margin);
+        if (isnan(effect.ratio.value) && !inquiry->is_sample)
+            effect = effect_of(sheet, contest->kin, *axis, contest->margin);
+        if (matters(&effect))
             LIST_ADD(sheet->arena, large, effect);
         else if (stats_is_similar(effect.ratio))
             LIST_ADD(sheet->arena, small, effect);
     }
     if (large.count)
         tell_large(inquiry, contest, large);
-    EACH(effect, tied)
-        if (!inquiry->is_sample)
-            tell_at_best(inquiry, contest, *effect);
     if (small.count && !inquiry->is_sample)
         tell_small(inquiry, contest, small);
 }

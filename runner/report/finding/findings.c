@@ -3,63 +3,70 @@
 #include "report/describe.h"
 #include "report/finding/inquiry.h"
 
-void inquiry_find(const struct inquiry *inquiry, const char *subject, const char *topic,
+/* Adds the column to `keys` if it sets `rows` apart from some of `left`, which it then narrows. */
+static void narrow(const struct sheet *sheet, row_list rows, const struct column *column,
+                   key_list *keys, row_list *left) {
+    if (column_varies(sheet, rows, column) || !column_varies(sheet, *left, column))
+        return;
+    LIST_ADD(sheet->arena, *keys, column);
+    *left = sheet_alike(sheet, *left, rows_fastest(rows), (key_list){&column, 1, 0});
+}
+
+/* The device, and what sets these rows apart from its others: axes, or failing those the variants,
+ * or any other setting. */
+static const char *name_of(const struct inquiry *inquiry, row_list rows) {
+    const struct sheet *sheet = inquiry->sheet;
+    row_list left = inquiry->timed;
+    key_list keys = sheet_device_keys(sheet), axes = axes_varying(sheet, left);
+    EACH(axis, axes)
+        narrow(sheet, rows, *axis, &keys, &left);
+    key_list variant = sheet_variant_key(sheet);
+    value_list variants = column_values(sheet, rows, variant.items[0]);
+    if (left.count > rows.count &&
+        column_count_among(sheet, left, variant.items[0], variants) == rows.count)
+        return arena_format(sheet->arena, "%s, %s", describe_group(sheet, rows, keys),
+                            describe_rows(sheet, rows, variant));
+    EACH(column, sheet->columns)
+        if (column->setting && !column_is_hidden(column))
+            narrow(sheet, rows, column, &keys, &left);
+    return describe_group(sheet, rows, keys);
+}
+
+void inquiry_find(const struct inquiry *inquiry, row_list about, const char *topic,
                   const char *format, ...) {
     struct arena *arena = inquiry->sheet->arena;
     va_list arguments;
     va_start(arguments, format);
     const char *sentence = arena_vformat(arena, format, arguments);
     va_end(arguments);
-    LIST_ADD(arena, *inquiry->findings, (struct finding){subject, topic, sentence});
-}
-
-const char *inquiry_name(const struct inquiry *inquiry, row_list rows) {
-    const struct sheet *sheet = inquiry->sheet;
-    key_list keys = sheet_device_keys(sheet), axes = axes_varying(sheet, inquiry->rows);
-    row_list left = inquiry->rows;
-    EACH(axis, axes)
-        if (!column_varies(sheet, rows, *axis) && column_varies(sheet, left, *axis)) {
-            LIST_ADD(sheet->arena, keys, *axis);
-            left = sheet_alike(sheet, left, rows_fastest(rows), (key_list){axis, 1, 0});
-        }
-    return describe_group(sheet, rows, keys);
-}
-
-/* Of the problems with many rivals, the one that takes longest: there the launch hides least. */
-static row_list choose_rivals(struct arena *arena, row_list timed) {
-    group_list groups = rows_group(arena, timed, row_rivals);
-    size_t most = 0;
-    EACH(group, groups)
-        most = group->count > most ? group->count : most;
-    row_list chosen = {0};
-    double longest = -1;
-    EACH(group, groups) {
-        double time_us = rows_fastest(*group)->time.value;
-        if (2 * group->count > most && time_us > longest)
-            chosen = *group, longest = time_us;
-    }
-    return chosen;
+    LIST_ADD(arena, *inquiry->findings, (struct finding){name_of(inquiry, about), topic, sentence});
 }
 
 static void inquire(const struct inquiry *inquiry) {
-    const struct sheet *sheet = inquiry->sheet;
-    row_list timed = {0}; /* with intervals, which a search gives only to its finalists */
-    LIST_EXPECT(sheet->arena, timed, inquiry->rows.count);
-    EACH(row, inquiry->rows)
+    if (!inquiry->is_sample)
+        find_size_knees(inquiry);
+    contest_list contests = contests_choose(inquiry->sheet, inquiry->timed);
+    EACH(contest, contests) {
+        size_t before = inquiry->findings->count;
+        find_effects(inquiry, contest);
+        find_bound(inquiry, contest);
+        if (!inquiry->is_sample) {
+            find_tuning_knees(inquiry, contest);
+            find_gaps(inquiry, contest);
+        }
+        /* All but the chief contest get one line. */
+        if (contest != contests.items && inquiry->findings->count > before)
+            inquiry->findings->count = before + 1;
+    }
+}
+
+static row_list with_intervals(struct arena *arena, row_list rows) {
+    row_list timed = {0};
+    LIST_EXPECT(arena, timed, rows.count);
+    EACH(row, rows)
         if (!isnan((*row)->time.low))
-            LIST_ADD(sheet->arena, timed, *row);
-    if (!timed.count)
-        return;
-    if (!inquiry->is_sample)
-        find_knees(inquiry);
-    row_list rows = choose_rivals(sheet->arena, timed);
-    struct contest contest = {inquiry_name(inquiry, rows), rows, rows_fastest(rows),
-                              .margin = rows_margin(rows)};
-    contest.kin = sheet_alike(sheet, rows, contest.best, sheet_variant_key(sheet));
-    find_effects(inquiry, &contest);
-    find_bound(inquiry, &contest);
-    if (!inquiry->is_sample)
-        find_gaps(inquiry, &contest);
+            LIST_ADD(arena, timed, *row);
+    return timed;
 }
 
 finding_list findings_draw(const struct results_folder *folder, struct arena *arena) {
@@ -68,8 +75,8 @@ finding_list findings_draw(const struct results_folder *folder, struct arena *ar
     finding_list findings = {0}, kept = {0};
     group_list devices = sheet_group(&sheet, sheet.rows, sheet_device_keys(&sheet));
     EACH(device, devices)
-        inquire(&(struct inquiry){folder, &sheet, *device, sheet_is_sample(&sheet, *device),
-                                  &findings});
+        inquire(&(struct inquiry){folder, &sheet, *device, with_intervals(&scratch, *device),
+                                  sheet_is_sample(&sheet, *device), &findings});
     EACH(finding, findings)
         LIST_ADD(arena, kept,
                  (struct finding){arena_string(arena, finding->subject), finding->topic,

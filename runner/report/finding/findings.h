@@ -11,6 +11,6 @@ struct finding {
 
 typedef LIST(struct finding) finding_list;
 
-/* For each device: its knees, and what decides the time of one of its problems. */
+/* For each device: its knees, and what decides the time of a few of its problems. */
 finding_list findings_draw(const struct results_folder *folder, struct arena *arena);
 void findings_add(finding_list findings, struct document *document);

@@ -4,7 +4,7 @@
 #include "report/describe.h"
 #include "report/finding/inquiry.h"
 
-enum { FEWEST_IN_A_RANGE = 3, MOST_FINDINGS = 2 };
+enum { FEWEST_IN_A_RANGE = 3, MOST_FINDINGS = 3 };
 static const double SLOPE = 1.01; /* a neighbour is slower by at least this factor */
 static const double PEAK = 1.05;  /* and some value by this, or nothing is to be gained */
 static const double COARSE = 1.5; /* the least factor between the values on either side of it */
@@ -70,8 +70,8 @@ static bool tell_edge(const struct range *range, int direction) {
     if (!level_exceeds(inner, SLOPE, best) || !is_last_written(range, direction) ||
         (direction > 0 ? is_at_limit(range) : is_least_count))
         return false;
-    inquiry_find(range->inquiry, range->contest->name, "range",
-                 "The best %s, %s, is the %s tried, and %s takes %s: try %s ones.",
+    inquiry_find(range->inquiry, range->contest->rows, "range",
+                 "%s=%s is the best and the %s tried, and %s takes %s: try %s values.",
                  range->axis->name, value_string(arena, best->value),
                  direction > 0 ? "largest" : "smallest", value_string(arena, inner->value),
                  describe_longer(arena, inner->time.value / best->time.value),
@@ -95,13 +95,31 @@ static bool tell_peak(const struct range *range) {
         !(level_exceeds(below, PEAK, best) || level_exceeds(above, PEAK, best)) ||
         !(has_room(range, below) || has_room(range, best)))
         return false;
-    inquiry_find(range->inquiry, range->contest->name, "range",
+    inquiry_find(range->inquiry, range->contest->rows, "range",
                  "%s=%s beats its neighbours %s and %s by %s and %s: a better value may lie "
                  "between them.",
                  range->axis->name, value_string(arena, best->value),
                  value_string(arena, below->value), value_string(arena, above->value),
                  describe_factor(arena, below->time.value / best->time.value),
                  describe_factor(arena, above->time.value / best->time.value));
+    return true;
+}
+
+/* Two values may be as fast as each other because the best lies halfway. */
+static bool tell_straddle(const struct range *range, const struct level *below) {
+    struct arena *arena = range->inquiry->sheet->arena;
+    const struct level *above = below + 1, *end = range->levels.items + range->levels.count;
+    if (below == range->levels.items || above + 1 == end || !has_room(range, below) ||
+        level_exceeds(below, SLOPE, above) || level_exceeds(above, SLOPE, below) ||
+        !level_exceeds(below - 1, PEAK, below) || !level_exceeds(above + 1, PEAK, above))
+        return false;
+    inquiry_find(range->inquiry, range->contest->rows, "range",
+                 "%s=%s and %s tie, and beat their neighbours by %s and %s: a better value may lie "
+                 "between the two.",
+                 range->axis->name, value_string(arena, below->value),
+                 value_string(arena, above->value),
+                 describe_factor(arena, below[-1].time.value / below->time.value),
+                 describe_factor(arena, above[1].time.value / above->time.value));
     return true;
 }
 
@@ -116,22 +134,31 @@ static bool tell_gap(struct range range) {
         return false;
     if (range.best == range.levels.items)
         return tell_edge(&range, -1);
-    return range.best == &range.levels.items[range.levels.count - 1] ? tell_edge(&range, 1)
-                                                                     : tell_peak(&range);
+    if (range.best == &range.levels.items[range.levels.count - 1])
+        return tell_edge(&range, 1);
+    return tell_peak(&range) || tell_straddle(&range, range.best - 1) ||
+           tell_straddle(&range, range.best);
+}
+
+/* Each value with the other axes held as in the best case, or at its own best where it cannot be
+ * had that way. Among thousands of cases, a single wide interval leaves that best in doubt. */
+static level_list levels_of(const struct sheet *sheet, const struct contest *contest,
+                            const key_list *axis) {
+    const struct column *column = axis->items[0];
+    level_list held =
+        profile_of_numbers(sheet, contest_along(sheet, contest, axis), column, contest->margin);
+    level_list levels = profile_of_numbers(sheet, contest->kin, column, contest->margin);
+    size_t next = 0;
+    EACH(level, levels)
+        if (next < held.count && value_equal(held.items[next].value, level->value))
+            *level = held.items[next++];
+    return levels;
 }
 
 void find_gaps(const struct inquiry *inquiry, const struct contest *contest) {
-    const struct sheet *sheet = inquiry->sheet;
-    key_list axes = axes_varying(sheet, contest->kin);
     size_t told = 0;
-    EACH(axis, axes) {
-        bool is_alone = true; /* and not one of a list of maps */
-        EACH(other, axes)
-            is_alone &=
-                other == axis || !string_equal((*other)->setting->axis, (*axis)->setting->axis);
-        if (is_alone && told < MOST_FINDINGS)
-            told += tell_gap((struct range){
-                inquiry, contest, *axis,
-                .levels = profile_of_numbers(sheet, contest->kin, *axis, contest->margin)});
-    }
+    EACH(axis, contest->axes)
+        if (axis->count == 1 && told < MOST_FINDINGS)
+            told += tell_gap((struct range){inquiry, contest, axis->items[0],
+                                            .levels = levels_of(inquiry->sheet, contest, axis)});
 }

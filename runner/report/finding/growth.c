@@ -1,4 +1,4 @@
-/* The knee of each axis that changes the problem, in words. */
+/* Knees, in words. */
 #include "report/describe.h"
 #include "report/finding/inquiry.h"
 #include "report/finding/knee.h"
@@ -26,6 +26,18 @@ static const char *describe_others(const struct sheet *sheet, value_list places)
                         value_string(sheet->arena, places.items[places.count - 1]));
 }
 
+static void tell_knee(const struct inquiry *inquiry, row_list about, const struct column *axis,
+                      const struct knee *knee, const char *more) {
+    struct arena *arena = inquiry->sheet->arena;
+    const struct level *at = knee->at, *risen = knee->risen;
+    if (at)
+        inquiry_find(inquiry, about, "knee", "Time is flat within %s up to %s=%s, and %s at %s.%s",
+                     describe_bound(arena, knee->spread), axis->name,
+                     value_string(arena, at->value),
+                     describe_longer(arena, risen->time.value / at->time.value),
+                     value_string(arena, risen->value), more);
+}
+
 static void find_knee(const struct inquiry *inquiry, const struct column *size, key_list others) {
     const struct sheet *sheet = inquiry->sheet;
     struct arena *arena = sheet->arena;
@@ -42,17 +54,10 @@ static void find_knee(const struct inquiry *inquiry, const struct column *size, 
         if (!lead.knee.at || leads(&knee, &lead.knee))
             lead = (struct curve){*group, knee};
     }
-    const struct level *at = lead.knee.at, *risen = lead.knee.risen;
-    if (at)
-        inquiry_find(inquiry, inquiry_name(inquiry, lead.rows), "knee",
-                     "Time is flat within %s up to %s=%s, and %s at %s.%s",
-                     describe_bound(arena, lead.knee.spread), size->name,
-                     value_string(arena, at->value),
-                     describe_longer(arena, risen->time.value / at->time.value),
-                     value_string(arena, risen->value), describe_others(sheet, places));
+    tell_knee(inquiry, lead.rows, size, &lead.knee, describe_others(sheet, places));
 }
 
-void find_knees(const struct inquiry *inquiry) {
+void find_size_knees(const struct inquiry *inquiry) {
     struct arena *arena = inquiry->sheet->arena;
     struct roles roles = axes_roles(inquiry->sheet, inquiry->rows);
     EACH(size, roles.sizes) {
@@ -64,4 +69,12 @@ void find_knees(const struct inquiry *inquiry) {
                 LIST_ADD(arena, others, *other);
         find_knee(inquiry, *size, others);
     }
+}
+
+void find_tuning_knees(const struct inquiry *inquiry, const struct contest *contest) {
+    EACH(axis, contest->axes)
+        if (axis->count == 1) {
+            struct knee knee = knee_find(inquiry->sheet, contest->kin, axis->items[0]);
+            tell_knee(inquiry, contest->rows, axis->items[0], &knee, "");
+        }
 }

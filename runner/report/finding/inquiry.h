@@ -1,35 +1,28 @@
 /* What each kind of finding is drawn from. Private to finding/. */
 #pragma once
 
+#include "report/finding/contest.h"
 #include "report/finding/findings.h"
-#include "report/finding/profile.h"
 
 /* Into one device. */
 struct inquiry {
     const struct results_folder *folder;
     const struct sheet *sheet; /* with an arena that does not outlast the inquiry */
     row_list rows;
+    row_list timed; /* those with intervals, which a search gives only to its finalists */
     bool is_sample; /* some cases were never measured, so no value is known at its best */
     finding_list *findings;
 };
 
-/* One problem's rivals. */
-struct contest {
-    const char *name;
-    row_list rows; /* with intervals */
-    const struct row *best;
-    row_list kin; /* those of the best case's variant */
-    struct margin margin;
-};
-
+/* Adds a sentence about some of the device's rows. */
 PRINTF_LIKE(4)
-void inquiry_find(const struct inquiry *inquiry, const char *subject, const char *topic,
+void inquiry_find(const struct inquiry *inquiry, row_list about, const char *topic,
                   const char *format, ...);
-/* The device, and the axes that set these rows apart from its others. */
-NEVER_NULL const char *inquiry_name(const struct inquiry *inquiry, row_list rows);
 
 /* Where time stops being flat as the problem grows. */
-void find_knees(const struct inquiry *inquiry);
+void find_size_knees(const struct inquiry *inquiry);
+/* The same, along the axes that tune. */
+void find_tuning_knees(const struct inquiry *inquiry, const struct contest *contest);
 /* Which axes matter and by how much, and which do not. */
 void find_effects(const struct inquiry *inquiry, const struct contest *contest);
 /* Whether memory, arithmetic or launching bounds the best case. */
