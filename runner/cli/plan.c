@@ -87,21 +87,32 @@ static bool show_sweep(struct planning *planning, bool counts, bool is_csv, stru
     return true;
 }
 
+/* Leaves selected only the variants of a backend that compiles without its device. */
+static enum exit_status select_offline(struct planning *planning, const char *architecture,
+                                       struct error *error) {
+    bool has_kernels = false;
+    EACH(branch, planning->plan.branches) {
+        enum backend_id backend = family_backend(&(*branch)->family);
+        if (!((*branch)->is_selected &= backends[backend].compiles_offline))
+            continue;
+        if (!backends[backend].driver) {
+            error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
+            return EXIT_NOTHING_MEASURED;
+        }
+        planning_stand_in(planning, backend, architecture);
+        has_kernels = true;
+    }
+    if (has_kernels)
+        return EXIT_ALL_WELL;
+    error_set(error, "--compile is for CUDA kernels, and %s has none", planning->experiment.path);
+    return EXIT_BAD_INPUT;
+}
+
 static int compile_for(struct planning *planning, const char *architecture, struct error *error) {
     struct plan *plan = &planning->plan;
-    if (!backends[BACKEND_CUDA].driver) {
-        error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
-        return EXIT_NOTHING_MEASURED;
-    }
-    planning_stand_in(planning, BACKEND_CUDA, architecture);
-    bool has_kernels = false;
-    EACH(branch, plan->branches)
-        has_kernels |= (*branch)->is_selected &= family_backend(&(*branch)->family) == BACKEND_CUDA;
-    if (!has_kernels) {
-        error_set(error, "--compile is for CUDA kernels, and %s has none",
-                  planning->experiment.path);
-        return EXIT_BAD_INPUT;
-    }
+    enum exit_status status = select_offline(planning, architecture, error);
+    if (status != EXIT_ALL_WELL)
+        return (int)status;
     struct search *search = planning_search(planning);
     if (!planning_expand(planning, error) || (search && !search_list(search, true, error)))
         return EXIT_BAD_INPUT;

@@ -1,34 +1,10 @@
 #include "supervisor/survey.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "backend/backend.h"
-#include "base/file.h"
 #include "supervisor/signals.h"
-
-/* PoCL cannot start without a cache that it can write, and a home may be read-only. */
-static void provide_pocl_cache(struct arena *arena) {
-    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME"),
-               *temporary = getenv("TMPDIR");
-    caches = caches && *caches ? caches : home ? path_join(arena, home, ".cache") : NULL;
-    const char *usual = caches ? path_join(arena, caches, "pocl") : NULL;
-    struct error unused;
-    if (getenv("POCL_CACHE_DIR") ||
-        (usual && folder_create(usual, &unused) && access(usual, W_OK) == 0 &&
-         (access(path_join(arena, usual, "kcache"), W_OK) == 0 || errno == ENOENT)))
-        return;
-    const char *own = arena_format(arena, "%s/ksweep-pocl-%u",
-                                   temporary && *temporary ? temporary : "/tmp", getuid());
-    struct stat status;
-    mkdir(own, 0700);
-    /* It will hold code to run, so it must not be somebody else's. */
-    if (lstat(own, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == getuid())
-        setenv("POCL_CACHE_DIR", own, 0);
-}
 
 static void choose_first(struct survey *survey, enum backend_id backend, const char *absence) {
     EACH(device, survey->devices[backend])
@@ -45,8 +21,9 @@ static void probe_here(struct survey *survey, enum backend_id backend) {
 }
 
 bool survey_start(struct survey *survey, const bool *wanted, struct error *error) {
-    if (wanted[BACKEND_OPENCL])
-        provide_pocl_cache(&survey->arena);
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        if (wanted[backend] && backends[backend].prepare_environment)
+            backends[backend].prepare_environment(&survey->arena);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         if (wanted[backend] && survey->is_in_process)
             probe_here(survey, backend);
@@ -102,7 +79,7 @@ static void number_twins(struct arena *arena, device_list devices) {
 }
 
 bool survey_choose(struct survey *survey, const char *choice, struct error *error) {
-    survey->chooses_all = string_equal(choice, "all");
+    survey->chooses_all = !strcasecmp(choice, "all");
     for (enum backend_id backend = 0; survey->chooses_all && backend < BACKEND_COUNT; backend++)
         number_twins(&survey->arena, survey->devices[backend]);
     if (survey->chooses_all)
