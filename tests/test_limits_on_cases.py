@@ -23,6 +23,8 @@ def axes(*lasts):
             axes(9000, 9000) + "params: {n: 1, c: [1, 2]}\nwhere: [c > 0]\n" + USES_C,
             "10 million cases",
         ),
+        (axes(1000, 1000, 1000) + "where: [A * 1000 + B <= 11_001]", "10 million cases"),
+        (axes(10_000_001) + "params: {n: 1, c: [1, 2]}\nwhere: [c > 0]\n" + USES_C, "10 million"),
         (axes("1e18"), "a billion"),
         (axes(1001, 1000, 1000) + "where: [A + B + C == 3]", "a billion"),
         (axes(100_000, "A") + "where: [A + B == 2]", "a billion"),
@@ -45,6 +47,8 @@ def test_every_command_refuses(ksweep, command):
     [
         (axes(10_000_001) + "where: [A > 1]", 10_000_000),
         (axes(1000, 1000, 1000) + "where: [A == 7, B < 3]", 2000),
+        (axes(9) + "params: {n: 1, c: [1, 2, 3]}\nwhere: [(A + c) % 4 < 2]\n" + USES_C, 9 + 13),
+        (axes(9) + "params: {s: [{n: 1, k: 1}, {n: 1, k: 2}, {n: 2, k: 1}]}\nwhere: [A > k]", 16),
         ("backend: cpu\ndefines: {A: [5, {from: 1, to: 7e4}, {from: 69_999, to: 70_001}]}", 70_001),
         ("backend: cpu\ndefines: {A: {from: 1e18, to: 1e18 + 4, step: 2}}", 3),
         ("backend: cpu\ndefines: {A: [2, 3], B: [1, {from: 1, to: A}, A + 0]}", 5),

@@ -1,6 +1,6 @@
 /* Goes through a plan's branches, and keeps or counts the cases that are selected. */
 
-#include "matrix/extent.h"
+#include "matrix/census.h"
 #include "matrix/summary.h"
 
 enum { CHECKED_WHEN_COUNTING = 1000 };
@@ -40,9 +40,8 @@ static bool glance(struct listing *listing, struct walk *walk, struct error *err
     if (product > (double)MOST_COMBINATIONS)
         return too_many_combinations(walk, error);
     struct extent extent;
-    if (!extent_estimate(walk, FEW_PROBES, &extent, error) ||
-        (extent.combinations > MOST_CASES / 2.0 && extent.least_cases <= MOST_CASES &&
-         !extent_estimate(walk, MANY_PROBES, &extent, error)))
+    if (!census_take(walk, MOST_CASES - listing->least_cases, (double)MOST_COMBINATIONS, &extent,
+                     error))
         return false;
     if ((listing->least_cases += extent.least_cases) > MOST_CASES)
         return too_many_cases(walk, error);

@@ -13,7 +13,7 @@ struct extent {
 enum { FEW_PROBES = 256, MANY_PROBES = 1 << 19 };
 
 /* From random probes, by Knuth's method for the size of a search tree. */
-bool extent_estimate(struct walk *walk, uint64_t probes, struct extent *extent,
+bool extent_estimate(struct walk *walk, uint64_t effort, struct extent *extent,
                      struct error *error);
 /* Counts, or estimates if that would take more than `effort` combinations. */
 bool extent_find(struct walk *walk, uint64_t effort, struct extent *extent, struct error *error);

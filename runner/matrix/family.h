@@ -99,7 +99,6 @@ struct family {
     index_list axes;     /* to go through, outermost first */
     index_list members;  /* the slots of those axes */
     index_list identity; /* the slots that a case's id is made from */
-    bool has_duplicates; /* some of those axes matter only to `where` */
     bool needs_device, uses_streams;
 };
 
@@ -110,8 +109,7 @@ bool section_for_backend(struct arena *arena, const struct node *section, const 
 bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
                     const struct node **source, struct error *error);
 /* Which backends have a source for the section's kernel, or for each of its steps. */
-bool section_runs_on(const struct node *section, bool *runs,
-                     struct error *error);
+bool section_runs_on(const struct node *section, bool *runs, struct error *error);
 /* Which backends a section's `backend` names; all of them if it has none. */
 bool section_backends(struct arena *arena, const struct node *section, bool *chosen,
                       struct error *error);

@@ -154,7 +154,6 @@ static size_t place_symbol(struct family *family, size_t slot, size_t *depths) {
     EACH(member, symbols->axes.items[symbol->axis].members) {
         depths[*member] = family->axes.count + 1;
         LIST_ADD(symbols->arena, family->members, *member);
-        family->has_duplicates |= !family->reached[*member];
     }
     return family->axes.count;
 }
@@ -168,17 +167,23 @@ static size_t depth_of(struct family *family, const struct expr *expr, size_t *d
     return depth;
 }
 
-static void order_axes(struct family *family, const bool *wanted) {
+static void place_axes(struct family *family, const bool *set, size_t *depths) {
     const struct symbols *symbols = &family->symbols;
-    size_t *depths = arena_new(symbols->arena, symbols->all.count, sizeof *depths);
     for (int users_own = 1; users_own >= 0; users_own--)
         for (size_t slot = 0; slot < symbols->all.count; slot++) {
             const struct symbol *symbol = &symbols->all.items[slot];
-            if (symbol->axis != NO_AXIS && symbol->kind != SYMBOL_LOOP &&
-                (wanted[slot] || family->reached[slot]) &&
+            if (symbol->axis != NO_AXIS && symbol->kind != SYMBOL_LOOP && set[slot] &&
                 (symbol->kind <= SYMBOL_DEFINE) == users_own)
                 place_symbol(family, slot, depths);
         }
+}
+
+/* Axes that only `where` uses come last, so that a walk can stop at the first value that passes. */
+static void order_axes(struct family *family, const bool *wanted) {
+    const struct symbols *symbols = &family->symbols;
+    size_t *depths = arena_new(symbols->arena, symbols->all.count, sizeof *depths);
+    place_axes(family, family->reached, depths);
+    place_axes(family, wanted, depths);
     EACH(condition, family->conditions)
         condition->depth = depth_of(family, condition->expr, depths);
 }

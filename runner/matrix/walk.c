@@ -1,6 +1,10 @@
 #include "matrix/walk.h"
 
+#include <math.h>
+
 #include "matrix/summary.h"
+
+enum { MOST_COMBED = 256, MOST_COMPARED = 1 << 16 };
 
 struct walker {
     struct walk *walk;
@@ -8,6 +12,7 @@ struct walker {
     struct tour tour;
     uint64_t draws;
     double weight;
+    bool drops_twins;
     struct hash_index seen;
 };
 
@@ -25,6 +30,49 @@ static bool is_fixed(const struct family *family, const struct axis *axis, const
         if (varying[*used])
             return false;
     return true;
+}
+
+bool level_is_in(const struct level *level, const bool *set) {
+    EACH(member, level->axis->members)
+        if (set[*member])
+            return true;
+    return false;
+}
+
+/* Of the values in the level's row that reach the work. */
+static uint64_t hash_row(uint64_t hash, const struct level *level, const bool *reached) {
+    for (size_t i = 0; i < level->axis->members.count; i++)
+        if (reached[level->axis->members.items[i]])
+            hash = value_hash(hash, level->row[i]);
+    return hash;
+}
+
+static bool may_have_twins(const struct level *level, const bool *reached) {
+    bool is_all_reached = true;
+    EACH(member, level->axis->members)
+        is_all_reached &= reached[*member];
+    if (is_all_reached || !level->is_fixed || level->rows.count > MOST_COMPARED)
+        return !is_all_reached;
+    struct hash_index seen = {0};
+    for (uint64_t position = 0; position < level->rows.count; position++)
+        if (axis_row(&level->rows, position, level->row))
+            hash_index_add(&seen, hash_row(0, level, reached), 0);
+    bool has_twins = seen.count < level->rows.count;
+    hash_index_release(&seen);
+    return has_twins;
+}
+
+static void classify_levels(struct walk *walk) {
+    const bool *reached = walk->branch->family.reached;
+    bool is_witness = true;
+    double combinations = 1;
+    for (size_t depth = walk->levels.count; depth--;) {
+        struct level *level = &walk->levels.items[depth];
+        combinations *= level->is_fixed ? (double)level->rows.count : INFINITY;
+        level->is_witness = is_witness &= !level_is_in(level, reached);
+        level->is_combed = is_witness && combinations <= MOST_COMBED;
+        level->has_twins = !is_witness && may_have_twins(level, reached);
+    }
 }
 
 bool walk_init(struct walk *walk, struct plan *plan, struct branch *branch, size_t lineup,
@@ -45,6 +93,7 @@ bool walk_init(struct walk *walk, struct plan *plan, struct branch *branch, size
         if (level->is_fixed && !axis_open(&family->point, axis, AXIS_FIXED, &level->rows, error))
             return false;
     }
+    classify_levels(walk);
     return true;
 }
 
@@ -55,18 +104,11 @@ void walk_release(struct walk *walk) {
     *walk = (struct walk){0};
 }
 
-static bool has_member_in(const struct level *level, const bool *set) {
-    EACH(member, level->axis->members)
-        if (set[*member])
-            return true;
-    return false;
-}
-
 void walk_skip(struct walk *walk, const bool *kept) {
     const struct family *family = &walk->branch->family;
     bool *unset = arena_new(&walk->arena, family->symbols.all.count, sizeof *unset);
     EACH(level, walk->levels) {
-        level->is_skipped = kept && !has_member_in(level, kept);
+        level->is_skipped = kept && !level_is_in(level, kept);
         EACH(member, level->axis->members)
             unset[*member] = level->is_skipped;
     }
@@ -119,17 +161,12 @@ static bool test_conditions(struct walker *walker, size_t depth, bool *holds, st
     return true;
 }
 
-/* Combinations that differ only in axes that matter to `where` alone are one case. */
-static bool test_novelty(struct walker *walker, bool *is_new, struct error *error) {
-    EACH(level, walker->walk->levels)
-        if (level->is_skipped)
-            return true;
-    uint64_t id;
+static bool is_new(struct walker *walker) {
+    uint64_t hash = 0;
     size_t count = walker->seen.count;
-    if (!summary_id(walker->walk->plan, walker->walk->branch, &id, error))
-        return false;
-    *is_new = hash_index_add(&walker->seen, id, count) == count;
-    return true;
+    EACH(level, walker->walk->levels)
+        hash = level->is_skipped ? hash : hash_row(hash, level, walker->family->reached);
+    return hash_index_add(&walker->seen, hash, count) == count;
 }
 
 static void tally_add(struct tally *tally, double weight) {
@@ -145,11 +182,10 @@ static bool end_here(struct walker *walker) {
 
 static bool arrive(struct walker *walker, struct error *error) {
     const struct tour *tour = &walker->tour;
-    bool is_case = true,
-         may_repeat = walker->family->has_duplicates && tour->order == WALK_IN_ORDER;
-    if (!test_only(walker->walk, &is_case, error) ||
-        (is_case && may_repeat && !test_novelty(walker, &is_case, error)))
+    bool is_case = true;
+    if (!test_only(walker->walk, &is_case, error))
         return false;
+    is_case = is_case && (!walker->drops_twins || is_new(walker));
     if (is_case)
         tally_add(&walker->walk->cases, walker->weight);
     return end_here(walker) &&
@@ -188,24 +224,33 @@ static bool descend(struct walker *walker, size_t depth, struct error *error) {
         return step_to(walker, depth, level->pin < count ? level->pin : count - 1, error);
     if (walker->tour.order != WALK_IN_ORDER)
         position = hash_number(walker->tour.seed, walker->draws++) % count;
-    if (walker->tour.order == WALK_PROBING) {
+    if (walker->tour.order == WALK_PROBING && !level->is_combed) {
         walker->weight *= (double)count;
         return step_to(walker, depth, position, error);
     }
-    for (uint64_t i = 0; i < count && !walk->is_over; i++, position++)
+    uint64_t found = walk->cases.count;
+    for (uint64_t i = 0; i < count && !walk->is_over; i++, position++) {
         if (!step_to(walker, depth, position < count ? position : position - count, error))
             return false;
+        if (level->is_witness && walk->cases.count > found)
+            break;
+    }
     return true;
 }
 
 bool walk_run(struct walk *walk, struct tour tour, struct error *error) {
     struct walker walker = {walk, &walk->branch->family, .tour = tour};
+    EACH(level, walk->levels)
+        walker.drops_twins |= level->has_twins && !level->is_skipped;
+    walker.drops_twins &= tour.order == WALK_IN_ORDER && !tour.keeps_twins;
     plan_use_lineup(walk->plan, walk->branch, walk->lineup);
+    walk->probes = 0;
     walk->ends = walk->cases = (struct tally){0};
     walk->is_over = false;
     bool ok;
     do {
         walker.weight = 1;
+        walk->probes++;
         ok = descend(&walker, 0, error);
     } while (ok && tour.order == WALK_PROBING && !walk->is_over);
     hash_index_release(&walker.seen);

@@ -11,7 +11,12 @@ struct level {
     const struct axis *axis;
     struct axis_rows rows; /* as they were at the last visit */
     struct value *row;
-    bool is_fixed;   /* its rows depend on no other axis */
+    bool is_fixed; /* its rows depend on no other axis */
+    /* It and all after it matter only to `where`. A walk stops at the first of their combinations
+     * that passes, since the rest would give the same case. */
+    bool is_witness;
+    bool is_combed;  /* among witnesses so few that even a probe goes through them */
+    bool has_twins;  /* it is no witness, yet two of its rows may give the same case */
     bool is_skipped; /* see walk_skip */
     uint64_t pin;    /* the only position to go to; one past the end means the last */
     uint64_t position;
@@ -38,7 +43,8 @@ struct walk {
     bool *ignores_condition, *lacks_setting; /* since it needs a skipped axis */
 
     /* Of the present or last walk_run. */
-    struct tally ends;  /* combinations that it came to, or where a condition cut it short */
+    struct tally ends; /* combinations that it came to, or where a condition cut it short */
+    uint64_t probes;
     struct tally cases; /* those of them that it visited */
     bool is_over;       /* before its end: it used up its effort, or the visitor set this */
 };
@@ -51,6 +57,7 @@ struct tour {
     bool (*visit)(void *context, struct walk *walk, struct error *error);
     void *context;
     uint64_t seed;
+    bool keeps_twins; /* as orders other than WALK_IN_ORDER always do */
 };
 
 /* Release the walk even if this fails. */
@@ -61,4 +68,6 @@ void walk_release(struct walk *walk);
 /* Leaves out the axes that have no member in `kept`, a set of slots, and with them whatever `where`
  * and --only cannot tell without them. NULL brings all back. */
 void walk_skip(struct walk *walk, const bool *kept);
+/* Whether one of the level's members is in a set of slots. */
+bool level_is_in(const struct level *level, const bool *set);
 bool walk_run(struct walk *walk, struct tour tour, struct error *error);

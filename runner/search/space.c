@@ -40,7 +40,7 @@ static const bool *dividing_slots(const struct family *family) {
 
 static bool divide(struct spaces *spaces, size_t most, bool *is_whole, struct error *error) {
     struct survey_of_spaces survey = {spaces, spaces->mixes_problems ? SIZE_MAX : most};
-    struct tour tour = {WALK_IN_ORDER, COUNTING_ALL, add_space, .context = &survey};
+    struct tour tour = {WALK_IN_ORDER, COUNTING_ALL, add_space, &survey, .keeps_twins = true};
     spaces->all.count = 0;
     *is_whole = true;
     EACH(walk, spaces->walks) {
@@ -155,7 +155,7 @@ bool space_go(const struct space *space, const uint64_t *positions, const struct
 bool space_draw(const struct space *space, uint64_t seed, const struct hash_index *tried,
                 bool *found, struct error *error) {
     struct quest quest = {tried, found};
-    struct tour tour = {WALK_PROBING, PROBING, stop_if_new, &quest, seed};
+    struct tour tour = {WALK_PROBING, PROBING, stop_if_new, &quest, .seed = seed};
     *found = false;
     bool ok = space_tour(space, tour, error);
     for (uint64_t i = 0; ok && !*found && space->walk->is_over && i <= SCATTERINGS; i++) {
