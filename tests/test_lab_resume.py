@@ -224,3 +224,8 @@ def test_several_files_are_summed_up(ksweep):
     assert "bad.yaml" in refused and "repetitons" in refused
     assert well.split() == ["test.yaml", "all", "well"]
     assert_whole(ksweep.folder / "out/test", cases=1, restarts=1)
+
+
+def test_files_of_one_name_cannot_share_a_folder(ksweep):
+    process = ksweep("run", "a/x.yaml", "b/x.yaml", "--out", "out", "--resume", status=2)
+    assert "would share a folder" in process.stderr and not (ksweep.folder / "out").exists()

@@ -149,6 +149,10 @@ def test_nodes_with_other_devices_are_kept_apart(ksweep):
     assert "nodes disagree" in results.process.stderr
     assert len({row["device"] for row in results.rows}) == 2
     assert len(results.where(status="ok")) == len(results.where(status="pending")) == 6
+    later = next(
+        row for row in results.where(status="ok") if row["device"] != results.rows[0]["device"]
+    )
+    assert "it was ok" in ksweep("replay", results.folder, later["case"] + "-1").stderr
 
 
 def test_another_driver_is_a_warning(ksweep):

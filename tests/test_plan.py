@@ -1,5 +1,7 @@
 """How an experiment file expands into cases, as `ksweep plan` shows it."""
 
+import re
+
 import pytest
 
 pytestmark = pytest.mark.sanitized
@@ -168,3 +170,10 @@ def test_a_define_reaches_the_source_as_c_would_write_it(ksweep):
         reference: {source: one.c, kernel: k}
         plots: []""")
     assert ksweep.run(path).row(HALF="'-0.5f", BIG="10ULL", ON="true")["status"] == "ok"
+
+
+def test_references_with_other_arguments_are_other_problems(ksweep):
+    variants = "{a: {}, b: {}, c: {reference: {args: [src, dst, int: 999]}}}"
+    folder = ksweep.run(ksweep.experiment(f"backend: cpu\nvariants: {variants}")).folder
+    a, b, c = re.findall(r'"problem":"(\w+)"', (folder / "journal.jsonl").read_text())
+    assert a == b != c

@@ -1,13 +1,14 @@
 """`search`. Where a test needs certain times, it writes them into the journal and resumes."""
 
 import json
+import shutil
 import signal
 from collections import Counter
 from statistics import median
 
 import pytest
-from driver import Results, wait_until
-from lab import CPU, measurements
+from driver import Results, parse_csv, wait_until
+from lab import CPU, edit_journal, measurements
 
 # The kernel takes x, y and z, which leave the problem as it is.
 KNOBS = """
@@ -17,6 +18,17 @@ args: [src, dst, int: n + 0 * (x % 2 + y % 2 + z)]
 repetitions: 1
 cache: warm
 search: {search}
+"""
+
+# Spoils the file that $SAVED names as soon as it is loaded, as an editor might.
+SAVES_ITSELF = """
+#include <stdio.h>
+#include <stdlib.h>
+__attribute__((constructor)) static void save(void) {
+    FILE *file = getenv("SAVED") ? fopen(getenv("SAVED"), "a") : NULL;
+    if (file)
+        fputs("}", file), fclose(file);
+}
 """
 
 
@@ -200,14 +212,98 @@ def test_plan_counts_past_the_limit_of_a_sweep(ksweep):
 
 
 @pytest.mark.sanitized
-def test_a_mistake_in_a_rare_case_is_located(ksweep):
+def test_a_mistake_in_a_rare_case_is_located_and_passed_over(ksweep):
     path = knobs(ksweep, "{cases: 3}", last="1e9")
     text = (ksweep.folder / path).read_text()
     folder = ksweep.run(path).folder
     last = chosen(folder, 1)[-1]
     ksweep.write(path, text.replace("n + 0 *", f"n + 0 // (x - {last['x']}) *"))
-    process = ksweep("run", path, "--out", "out", status=2)
-    assert process.stderr.startswith("test.yaml:3:") and "zero" in process.stderr
+    results = ksweep.run(path, status=2)
+    assert "\ntest.yaml:3:" in results.process.stderr and "zero" in results.process.stderr
+    assert len(results.where(status="ok")) == 3 and last not in chosen(results.folder)
+    assert len(records(results.folder, "pick")) == 1
+    assert "passed over" in resume(ksweep, results.folder).process.stdout
+
+
+def with_source(ksweep, path, source):
+    text = (ksweep.folder / path).read_text()
+    ksweep.write(path, text.replace("source: twice.c\n", f"kernel: twice\nsource: {source}\n", 1))
+
+
+def test_the_source_of_a_rare_case_is_kept_from_the_start(ksweep):
+    path = knobs(ksweep, "{cases: 1}", "where: [z == 1 or z == 2 and x % 500_000 == 0]", last="1e6")
+    with_source(ksweep, path, "k$z.c")
+    for z in "12":
+        shutil.copy(ksweep.folder / "twice.c", ksweep.folder / f"k{z}.c")
+    results = ksweep.run(path)
+    assert results.rows[0]["z"] == "1" and (results.folder / "inputs/k2.c").exists()
+
+
+@pytest.mark.sanitized
+def test_a_source_that_is_met_late_is_kept(ksweep):
+    path = knobs(ksweep, "{cases: 3}", last="1e9")
+    last = chosen(ksweep.run(path).folder, 1)[-1]
+    ksweep.write(
+        path, (ksweep.folder / path).read_text().replace("z: [", f"k: x == {last['x']}, z: [")
+    )
+    with_source(ksweep, path, "k$k.c")
+    for k in "01":
+        shutil.copy(ksweep.folder / "twice.c", ksweep.folder / f"k{k}.c")
+    results = ksweep.run(path)
+    (ksweep.folder / "k1.c").unlink()
+    ksweep("replay", results.folder, results.row(k=1)["case"])
+    resume(ksweep, results.folder)
+
+
+def test_a_source_that_is_saved_meanwhile_fails_no_case(ksweep):
+    text = "backend: cpu\ndefines: {U: {from: 1, to: 99}}\nsearch: {cases: 3, time: 10min}"
+    folder = ksweep.folder / "out"
+    path = ksweep.experiment(text)
+    ksweep.write("twice.c", (ksweep.folder / "twice.c").read_text() + SAVES_ITSELF)
+    env = {"SAVED": str(ksweep.folder / "twice.c")}
+    assert "twice.c has changed" in ksweep("run", path, "--out", folder, env=env, status=3).stderr
+    assert len(resume(ksweep, folder).where(status="ok")) == 3
+
+
+def test_a_winner_that_proves_slower_gives_way(ksweep):
+    folder = ksweep.run(knobs(ksweep, "{cases: 2}"), restarts=3).folder
+    lucky, other = (case["case"] for case in records(folder, "case"))
+
+    def luck(record):
+        return 1e-5 if record["case"] == lucky else 1.5e-5
+
+    for stage in ("finalist", "pick"):
+        rewind(folder, lambda record, stage=stage: record["record"] == stage, luck)
+        resume(ksweep, folder)
+    rewind(
+        folder, lambda r: r.get("restart") == 7, lambda r: 1e3 if r["restart"] > 4 else luck(r), 1
+    )
+    results = resume(ksweep, folder)
+    assert [pick["case"] for pick in records(folder, "pick")] == [lucky, other]
+    assert results.row(best=1)["case"] == other
+    first = results.process.stdout.split("vs best")[1].split("\n")[1]
+    assert first.split()[0] == results.row(case=other)["x"]
+
+
+def test_steps_and_warnings_are_of_the_restarts_that_give_the_time(ksweep):
+    folder = ksweep.run(knobs(ksweep, "{cases: 1}", "steps: [{name: a}, {name: b}]")).folder
+
+    def change(record):
+        record["warnings"] = "throttled" if record["restart"] == 3 else ""
+        for step in record["steps"]:
+            step["time_us"] = record["restart"]
+
+    edit_journal(folder, change)
+    results = Results(folder, ksweep("report", folder))
+    assert "throttled" in results.rows[0]["warnings"]
+    assert [row["time_us"] for row in parse_csv((folder / "steps.csv").read_text())] == ["3", "3"]
+
+
+def test_a_run_that_lacks_readings_is_unfinished(ksweep):
+    folder = ksweep.run(knobs(ksweep, "none", "observe: [energy]", last=1, z=1)).folder
+    rewind(folder, lambda record: record["record"] == "observation")
+    assert "unfinished" in ksweep("report", folder).stdout
+    assert "unfinished" not in resume(ksweep, folder).process.stdout
 
 
 @pytest.mark.parametrize("command", [["run", "--shard", "1/2"], ["submit", "--print"]])

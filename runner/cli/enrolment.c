@@ -20,7 +20,7 @@ static bool enrol_search(struct planning *planning, struct journal *journal, str
         return cases_differ(planning, journal, error);
     EACH(row, results->rows) {
         size_t space;
-        if (!search_recall(&planning->search, row, &space, error))
+        if (!search_recall(&planning->search, &row->summary, &space, error))
             return false;
         if (space == NO_SPACE || space != row->summary.place->space)
             return cases_differ(planning, journal, error);

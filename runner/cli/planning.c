@@ -123,25 +123,25 @@ bool planning_refuse_search(const struct planning *planning, struct error *error
     return error_hint(error, "run it on one node, or sweep every case with --set search=none");
 }
 
+static void list_files(struct planning *planning) {
+    struct arena *arena = &planning->arena;
+    planning->files = files_take_new(&planning->plan.files, arena);
+    EACH(file, planning->report_files)
+        strings_add_once(arena, &planning->files,
+                         path_tidy(arena, path_join(arena, planning->experiment.folder, *file)));
+}
+
 bool planning_expand(struct planning *planning, struct error *error) {
     struct search *search = planning_search(planning);
-    if (!(search ? search_init(search, &planning->plan, error)
+    if (!(search ? search_init(search, &planning->plan, error) && search_check(search, error)
                  : plan_expand(&planning->plan, error)))
         return plan_audit(&planning->plan, error);
+    list_files(planning);
     if (search ? search->spaces.all.count : planning->plan.cases.count)
         return true;
     error_set(error, "%s has no cases left", planning->experiment.path);
     return error_hint(error, "no combination %spasses 'where'%s", search ? "was found that " : "",
                       planning->plan.only ? " and --only" : "");
-}
-
-string_list planning_files(const struct planning *planning, struct arena *arena) {
-    string_list files = {0};
-    files_list(&planning->plan.files, arena, &files);
-    EACH(file, planning->report_files)
-        strings_add_once(arena, &files,
-                         path_tidy(arena, path_join(arena, planning->experiment.folder, *file)));
-    return files;
 }
 
 void planning_describe_devices(const struct planning *planning, struct provenance *provenance) {

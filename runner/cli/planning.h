@@ -32,6 +32,8 @@ struct planning {
     struct survey survey;
     struct run_options options;
     string_list report_files; /* as written in the file */
+    /* Once it is expanded: every file that it reads but the experiment's own, by absolute path. */
+    string_list files;
 };
 
 bool planning_init(struct planning *planning, const char *path, const struct run_options *options,
@@ -53,7 +55,5 @@ struct search *planning_search(struct planning *planning);
 bool planning_refuse_search(const struct planning *planning, struct error *error);
 /* Lists a sweep's cases. A search gets only its spaces. */
 bool planning_expand(struct planning *planning, struct error *error);
-/* Once it is expanded: every file that it reads but the experiment's own, by absolute path. */
-string_list planning_files(const struct planning *planning, struct arena *arena);
 void planning_describe_devices(const struct planning *planning, struct provenance *provenance);
 void planning_release(struct planning *planning);

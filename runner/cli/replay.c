@@ -43,18 +43,23 @@ static bool find_row(struct stored_case *stored, const char *folder, const char 
     return error_hint(error, "the first column of its results.csv names the cases");
 }
 
+/* On the device that is in the same place among this machine's, or else on the first. */
 static bool find_in_plan(struct stored_case *stored, struct error *error) {
     struct plan *plan = &stored->planning.plan;
     struct search *search = planning_search(&stored->planning);
+    struct case_summary wanted = stored->row->summary;
     size_t space;
-    if (search && !search_recall(search, stored->row, &space, error))
+    if (row_lineup(wanted.id) >= plan->lineups.count)
+        wanted.id = row_case(wanted.id);
+    if (!(search ? search_init(search, plan, error) && search_recall(search, &wanted, &space, error)
+                 : plan_expand(plan, error)))
         return false;
     for (stored->index = 0; stored->index < plan->cases.count; stored->index++) {
         struct arena arena = {0};
         struct case_summary summary;
         bool ok = plan_describe(plan, stored->index, &arena, &summary, error);
         arena_release(&arena);
-        if (!ok || summary.id == stored->row->summary.id)
+        if (!ok || summary.id == wanted.id)
             return ok;
     }
     error_set(error, "the experiment has no such case on this machine");
@@ -73,8 +78,7 @@ static bool plan_again(struct stored_case *stored, const char *folder, const cha
         !planning_init(planning, path, &options, error))
         return false;
     planning->survey.is_in_process = true;
-    return planning_find_devices(planning, DEVICES_TO_RUN, error) &&
-           planning_expand(planning, error) && find_in_plan(stored, error);
+    return planning_find_devices(planning, DEVICES_TO_RUN, error) && find_in_plan(stored, error);
 }
 
 /* A case that failed gets as many launches as a restart has, since it may fail only now and then.

@@ -36,6 +36,25 @@ static enum exit_status run_file(struct invocation *invocation, const char *path
                                                             : EXIT_BAD_INPUT;
 }
 
+/* Under --out, each of several files gets a folder that is named after it. */
+static bool check_out(struct invocation *invocation, struct error *error) {
+    if (!invocation_flag(invocation, "--out"))
+        return !invocation_flag(invocation, "--resume") ||
+               error_set(error, "--resume needs --out, to know where to look");
+    string_list stems = {0};
+    EACH(path, invocation->operands) {
+        const char *stem = path_stem(&invocation->arena, *path);
+        int other = strings_find(stems, stem);
+        if (other >= 0) {
+            error_set(error, "%s and %s would share a folder under --out",
+                      invocation->operands.items[other], *path);
+            return error_hint(error, "run them one at a time, or rename one");
+        }
+        LIST_ADD(&invocation->arena, stems, stem);
+    }
+    return true;
+}
+
 static void sum_up(string_list paths, string_list endings) {
     int width = 0;
     EACH(path, paths)
@@ -52,12 +71,9 @@ static int run(struct invocation *invocation, struct error *error) {
                                            "nothing could be measured or stored"};
     struct run_options options;
     struct pace pace;
-    if (!run_options_read(invocation, &options, error) || !pace_read(invocation, &pace, error))
+    if (!run_options_read(invocation, &options, error) || !pace_read(invocation, &pace, error) ||
+        !check_out(invocation, error))
         return EXIT_BAD_INPUT;
-    if (invocation_flag(invocation, "--resume") && !invocation_flag(invocation, "--out")) {
-        error_set(error, "--resume needs --out, to know where to look");
-        return EXIT_BAD_INPUT;
-    }
     signals_catch();
     enum exit_status worst = EXIT_ALL_WELL;
     string_list paths = invocation->operands, endings = {0};

@@ -107,15 +107,22 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
     fflush(stdout);
     if (offers_to_wait)
         fputs("A device was busy. With --wait-idle 10min, a run waits for it.\n", stderr);
-    if (!ok && error->line) /* a search came to a case that the file gets wrong */
-        return EXIT_BAD_INPUT;
     if (!ok)
         error_record_hint(error, "what was measured is kept; 'ksweep resume %s' goes on from there",
                           run->folder);
     else if (signal_caught())
         fprintf(stderr, "What was measured is kept; 'ksweep resume %s' goes on from there.\n",
                 run->folder);
-    return ok ? status : EXIT_NOTHING_MEASURED;
+    if (!ok || !planning->search.mistake)
+        return ok ? status : EXIT_NOTHING_MEASURED;
+    *error = *planning->search.mistake;
+    return EXIT_BAD_INPUT;
+}
+
+static bool enrol_cases(struct run *run, struct error *error) {
+    run->planning.search.provenance = &run->provenance;
+    run->planning.search.folder = run->folder;
+    return enrol(&run->planning, &run->shard, &run->journal, error);
 }
 
 /* In the order that lets `resume` pick up after any step: run.json tells that inputs/ is whole. */
@@ -123,10 +130,9 @@ static bool begin(struct run *run, const struct invocation *invocation, struct e
     const struct planning *planning = &run->planning;
     provenance_init(&run->provenance, &planning->experiment, invocation->words, &planning->options);
     planning_describe_devices(planning, &run->provenance);
-    return provenance_keep_inputs(&run->provenance, &planning->experiment,
-                                  planning_files(planning, &run->arena), run->folder, error) &&
-           provenance_write(&run->provenance, run->folder, error) &&
-           enrol(&run->planning, &run->shard, &run->journal, error);
+    return provenance_keep_inputs(&run->provenance, &planning->experiment, planning->files,
+                                  run->folder, error) &&
+           provenance_write(&run->provenance, run->folder, error) && enrol_cases(run, error);
 }
 
 static enum exit_status start(struct run *run, const struct invocation *invocation, const char *out,
@@ -141,7 +147,7 @@ static enum exit_status start(struct run *run, const struct invocation *invocati
     if (!results_folder_create(&run->arena, run->folder, NULL, error))
         return EXIT_BAD_INPUT;
     if (!begin(run, invocation, error))
-        return error->line ? EXIT_BAD_INPUT : EXIT_NOTHING_MEASURED;
+        return EXIT_NOTHING_MEASURED;
     return measure_and_report(run, pace, error);
 }
 
@@ -178,10 +184,10 @@ static bool take_up(struct run *run, struct error *error) {
     if (!provenance_check_inputs(provenance, run->folder, error) ||
         !make_plan(run, path, &options, error) || !check_devices(run, error) ||
         !planning_expand(&run->planning, error) ||
-        !provenance_check_files(provenance, planning_files(&run->planning, &run->arena), error))
+        !provenance_check_files(provenance, run->planning.files, error))
         return false;
     provenance_add_resumption(provenance);
-    return enrol(&run->planning, &run->shard, &run->journal, error);
+    return enrol_cases(run, error);
 }
 
 enum exit_status running_resume(const char *folder, struct pace pace, struct error *error) {

@@ -59,8 +59,8 @@ static bool keep_inputs(struct submission *submission, struct error *error) {
     const struct planning *planning = &submission->planning;
     const char *shards = path_join(arena, submission->folder, SHARDS_NAME);
     struct provenance provenance = {json_pack("{s{},s{}}", "experiment", "sources")};
-    bool ok = provenance_keep_inputs(&provenance, &planning->experiment,
-                                     planning_files(planning, arena), shards, error);
+    bool ok =
+        provenance_keep_inputs(&provenance, &planning->experiment, planning->files, shards, error);
     submission->experiment = path_join(arena, shards, provenance_experiment(&provenance));
     provenance_release(&provenance);
     return ok;

@@ -55,17 +55,23 @@ static bool check_type(const struct data_header *data, const char *path,
                       wanted->npy);
 }
 
-bool files_data(struct files *files, const char *path, const struct buffer *buffer,
-                struct location at, struct data_file *file, struct error *error) {
+const struct data_header *files_header(struct files *files, const char *path, struct error *error) {
     size_t position;
     if (!hash_index_find(&files->data_index, hash_string(0, path), &position)) {
         struct data_header header;
         if (!read_header(files, path, &header, error))
-            return error_at(error, at, "%s", error->message);
+            return NULL;
         position = hash_index_add(&files->data_index, hash_string(0, path), files->data.count);
         LIST_ADD(files->arena, files->data, header);
     }
-    const struct data_header *data = &files->data.items[position];
+    return &files->data.items[position];
+}
+
+bool files_data(struct files *files, const char *path, const struct buffer *buffer,
+                struct location at, struct data_file *file, struct error *error) {
+    const struct data_header *data = files_header(files, path, error);
+    if (!data)
+        return error_at(error, at, "%s", error->message);
     *file = (struct data_file){data->path, data->offset};
     if (data->npy_type ? !check_type(data, path, buffer, at, error)
                        : !check_raw(path, buffer, at, error))

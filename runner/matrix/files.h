@@ -24,14 +24,17 @@ struct files {
     LIST(struct source_tree *) sources;
     LIST(struct data_header) data;
     struct hash_index source_index, data_index;
+    size_t sources_taken, data_taken;
 };
 
 /* Follows every #include, whatever #if surrounds it, through the folders that `flags` name. */
 const struct source_tree *files_source(struct files *files, const char *path, string_list flags,
                                        struct location at, struct error *error);
+/* Of a .npy or raw file. Good until the next is read. */
+const struct data_header *files_header(struct files *files, const char *path, struct error *error);
 /* Checks that a .npy or raw file holds exactly the buffer's elements. */
 bool files_data(struct files *files, const char *path, const struct buffer *buffer,
                 struct location at, struct data_file *file, struct error *error);
-/* Adds every file that has been looked at. */
-void files_list(const struct files *files, struct arena *arena, string_list *paths);
+/* Every file that has been looked at since the last call, or the first time at all. */
+string_list files_take_new(struct files *files, struct arena *arena);
 void files_release(struct files *files);

@@ -101,12 +101,14 @@ bool plan_check_case(struct plan *plan, struct branch *branch, struct error *err
 bool plan_add_case(struct plan *plan, struct branch *branch, struct error *error) {
     const struct family *family = &branch->family;
     struct planned_case planned = {branch, NULL, plan->lineup};
+    if (!plan_check_case(plan, branch, error))
+        return false;
     if (branch_has_points(branch))
         planned.values = arena_new(&plan->arena, family->members.count, sizeof *planned.values);
     for (size_t i = 0; planned.values && i < family->members.count; i++)
         planned.values[i] = family->point.values[family->members.items[i]];
     LIST_ADD(NULL, plan->cases, planned);
-    return plan_check_case(plan, branch, error);
+    return true;
 }
 
 static struct family *move_to(struct plan *plan, const struct planned_case *planned) {

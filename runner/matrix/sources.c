@@ -150,12 +150,14 @@ const struct source_tree *files_source(struct files *files, const char *path, st
     return tree;
 }
 
-void files_list(const struct files *files, struct arena *arena, string_list *paths) {
-    EACH(tree, files->sources)
-        EACH(path, (*tree)->files)
-            strings_add_once(arena, paths, *path);
-    EACH(data, files->data)
-        strings_add_once(arena, paths, data->path);
+string_list files_take_new(struct files *files, struct arena *arena) {
+    string_list paths = {0};
+    for (; files->sources_taken < files->sources.count; files->sources_taken++)
+        EACH(path, files->sources.items[files->sources_taken]->files)
+            strings_add_once(arena, &paths, *path);
+    for (; files->data_taken < files->data.count; files->data_taken++)
+        strings_add_once(arena, &paths, files->data.items[files->data_taken].path);
+    return paths;
 }
 
 void files_release(struct files *files) {

@@ -26,6 +26,8 @@ static bool hash_problem(struct family *family, struct arena *arena, uint64_t *h
             return false;
         *hash = hash_string(*hash, text);
     }
+    for (size_t i = 0; i < reference->arguments.count && !is_stated; i++)
+        *hash = hash_string(*hash, reference->arguments.items[i].text);
     for (size_t slot = 0; slot < family->symbols.all.count; slot++)
         if (family->problem[slot] && family->applies[slot] &&
             !add_to_hash(family, slot, hash, error))

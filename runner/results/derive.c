@@ -70,6 +70,29 @@ static void derive_times(struct row *row) {
     }
 }
 
+/* Such a winner competes with its fresh time, so the other finalist is measured afresh in turn. */
+static void depose_slower_winners(struct results *results) {
+    struct hash_index spaces = {0};
+    number_list least_high = {0};
+    EACH(row, results->rows) {
+        if (!row->is_finalist || !row->summary.place)
+            continue;
+        size_t space = hash_index_add(&spaces, row->summary.place->space, least_high.count);
+        if (space == least_high.count)
+            LIST_ADD(NULL, least_high, INFINITY);
+        least_high.items[space] = fmin(least_high.items[space], row->time.high);
+    }
+    EACH(row, results->rows) {
+        size_t space;
+        if (row->is_finalist && row->confirmation_count > 1 && row->summary.place &&
+            hash_index_find(&spaces, row->summary.place->space, &space) &&
+            !stats_is_best(row->time, least_high.items[space]))
+            row->rank_us = fmax(row->rank_us, row->time.value);
+    }
+    free(least_high.items);
+    hash_index_release(&spaces);
+}
+
 static uint64_t rivals_of(const struct results *results, const struct row *row) {
     uint64_t hash = value_hash(row->summary.problem, results_setting(results, row, "timer"));
     hash = value_hash(hash, row->summary.settings[SETTING_BACKEND]);
@@ -107,6 +130,7 @@ void results_derive(struct results *results) {
         const struct ceiling *ceiling = results_ceiling(results, row);
         row->ceiling = ceiling ? ceiling : row->ceiling;
     }
+    depose_slower_winners(results);
     mark_best(results);
     warnings_derive(results);
 }

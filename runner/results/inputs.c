@@ -77,6 +77,29 @@ static bool has_changed(const char *path, struct error *error) {
     return error_hint(error, "put it back as it was, or start a new run");
 }
 
+/* A file from outside the mirrored tree has no place there, and stays where it is. */
+bool provenance_add_inputs(struct provenance *provenance, const struct experiment *experiment,
+                           string_list files, const char *folder, struct error *error) {
+    struct arena arena = {0};
+    const char *own = path_join(&arena, experiment->folder, path_name(experiment->path));
+    size_t root = strlen(own) + strlen("inputs/") - strlen(provenance_experiment(provenance));
+    bool ok = true;
+    EACH(file, files) {
+        if (!ok || strncmp(*file, own, root) != 0)
+            continue;
+        const char *known = json_get_text(json_object_get(provenance->root, "sources"),
+                                          arena_format(&arena, "inputs/%s", *file + root));
+        struct file_view view = {0};
+        ok = file_view_init(&view, *file, error) &&
+             (known ? string_equal(known, hash_of(&arena, view)) || has_changed(*file, error)
+                    : keep(provenance, folder, *file, root, view, error) &&
+                          provenance_write(provenance, folder, error));
+        file_view_release(&view);
+    }
+    arena_release(&arena);
+    return ok;
+}
+
 bool provenance_check_inputs(const struct provenance *provenance, const char *folder,
                              struct error *error) {
     struct arena arena = {0};

@@ -42,9 +42,10 @@ bool journal_add_ceilings(struct journal *journal, uint64_t id,
 /* The case's measurements from here on are confirmations. */
 bool journal_add_pick(struct journal *journal, uint64_t id, struct error *error);
 
-/* A search comes between the plan and its cases. It and the finalists wait for journal_flush. */
+/* A search comes between the plan and its cases. It, finalists and notes wait for journal_flush. */
 bool journal_add_search(struct journal *journal, struct search_summary search, struct error *error);
 bool journal_add_finalist(struct journal *journal, uint64_t id, struct error *error);
+bool journal_add_note(struct journal *journal, const char *note, struct error *error);
 /* More time that the search has taken. */
 bool journal_add_spent(struct journal *journal, double spent_s, struct error *error);
 

@@ -25,6 +25,10 @@ void provenance_add_resumption(struct provenance *provenance);
  * relative paths still hold. Large ones are linked instead. */
 bool provenance_keep_inputs(struct provenance *provenance, const struct experiment *experiment,
                             string_list files, const char *folder, struct error *error);
+/* Later on: copies those of `files` that inputs/ lacks, and then writes run.json. Fails if one that
+ * it has is no longer the same. */
+bool provenance_add_inputs(struct provenance *provenance, const struct experiment *experiment,
+                           string_list files, const char *folder, struct error *error);
 bool provenance_write(const struct provenance *provenance, const char *folder, struct error *error);
 
 /* Release the provenance even if this fails. */

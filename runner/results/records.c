@@ -240,6 +240,10 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
         results->search.spent_s += fmax(json_get_number(record, "seconds"), 0);
         return true;
     }
+    if (string_equal(kind, "note") && json_get_text(record, "text")) {
+        results_add_note(results, json_get_text(record, "text"));
+        return true;
+    }
     struct row *row = results_find(results, record_row(record));
     if (row && string_equal(kind, "measurement"))
         return apply_measurement(record, results, row, arena, error);

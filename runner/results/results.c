@@ -113,7 +113,11 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
     /* One at a time: there are few, in very many rows. */
     row->restarts.items = memory_resize(row->restarts.items, row->restarts.count + 1, sizeof added);
     row->restarts.items[row->restarts.count++] = added;
-    if (!row->is_picked)
+    /* Steps' times are of the restarts that give the case's own. */
+    if (row->summary.place && row_restarts_in_stage(row) == 1)
+        EACH(step, row->steps)
+            step->times_us.count = 0;
+    if (row->summary.place || !row->is_picked)
         add_steps(results, row, measurement);
 }
 

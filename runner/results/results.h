@@ -108,7 +108,9 @@ struct row {
     /* Set by results_derive. Times are in microseconds, and NaN unless the status has times. */
     struct estimate time, confirmed_time;
     double min_us;
-    double rank_us; /* the time that it competed with, which no confirmation changes */
+    /* The time that it competed with. A confirmation changes that only by showing a search's
+     * winner to be slower than another finalist. */
+    double rank_us;
     unsigned restart_count, confirmation_count, sample_count;
     uint64_t rivals; /* equal for the same problem, backend, device, cache mode and `timer` key */
     const struct ceiling *ceiling; /* never NULL; the same for rows that share one */
@@ -156,10 +158,12 @@ enum stage row_stage(const struct row *row);
 unsigned row_restarts_in_stage(const struct row *row);
 /* Whether its time, if any, is only that of a search's screening. */
 bool row_is_screened(const struct row *row);
+bool row_awaits_readings(const struct results *results, const struct row *row);
 /* Orders derived rows by time, fastest first; but a search's finalists come before its other
  * cases, and stay in the order that chose the winner. */
 int rows_rank(const struct row *a, const struct row *b);
-/* Whether a case of its own lacks some of that many restarts, or a search has a step to go. */
+/* Whether a case of its own lacks its readings or some of that many restarts, or a search has a
+ * step to go. */
 bool results_are_unfinished(const struct results *results, unsigned restarts);
 
 /* Brings every row's times, intervals, `is_best` and warnings up to date. */

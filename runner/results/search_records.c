@@ -37,6 +37,11 @@ bool journal_add_finalist(struct journal *journal, uint64_t id, struct error *er
     return journal_add(journal, record, error);
 }
 
+bool journal_add_note(struct journal *journal, const char *note, struct error *error) {
+    return journal_add(journal,
+                       json_pack("{ss,so}", "record", "note", "text", json_from_text(note)), error);
+}
+
 void record_put_place(json_t *record, const struct place *place) {
     if (!place)
         return;

@@ -18,6 +18,11 @@ bool row_is_screened(const struct row *row) {
     return row->summary.place && row->restarts.count <= 1;
 }
 
+bool row_awaits_readings(const struct results *results, const struct row *row) {
+    return results->observed.count && !row->readings && status_has_times(row->status) &&
+           row->summary.share == SHARE_OWN && !row_is_screened(row);
+}
+
 int rows_rank(const struct row *a, const struct row *b) {
     if (a->is_finalist != b->is_finalist)
         return b->is_finalist - a->is_finalist;
@@ -32,7 +37,8 @@ bool results_are_unfinished(const struct results *results, unsigned restarts) {
         bool is_timed = status_has_times(row->status);
         unsigned due = row_stage(row) == STAGE_SCREENING ? 1 : restarts;
         if (row->summary.share == SHARE_OWN &&
-            (row->status == STATUS_PENDING || (is_timed && row_restarts_in_stage(row) < due)))
+            (row->status == STATUS_PENDING || (is_timed && row_restarts_in_stage(row) < due) ||
+             row_awaits_readings(results, row)))
             return true;
         has_times |= is_timed;
         has_winner |= is_timed && row->is_picked;

@@ -33,8 +33,8 @@ static unsigned observed_warnings(const struct row *row) {
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++) {
         size_t seen = 0;
         EACH(restart, row->restarts)
-            seen += (restart->warnings & WARNING_BIT(warning)) != 0;
-        warnings |= 2 * seen >= row->restarts.count ? WARNING_BIT(warning) : 0;
+            seen += restart->is_counted && (restart->warnings & WARNING_BIT(warning));
+        warnings |= seen && 2 * seen >= row->restart_count ? WARNING_BIT(warning) : 0;
     }
     return warnings;
 }

@@ -1,7 +1,11 @@
 /* Chooses a round's cases, from what was known before it. */
+#include <string.h>
+
 #include "matrix/summary.h"
 #include "search/local.h"
 #include "search/steps.h"
+
+enum { MOST_MISTAKES = 100 }; /* in a row, before a space is left for this round */
 
 struct round_of_search {
     struct arena arena;
@@ -13,36 +17,76 @@ struct round_of_search {
     ranking *rankings; /* by space; empty where cases are to be drawn at random */
 };
 
-static bool record_case(struct round_of_search *round, size_t index, struct error *error) {
+/* Fails for a mistake in the file. `summary` is of the case, if it is `found`. */
+static bool propose(struct round_of_search *round, size_t index, uint64_t seed, struct arena *arena,
+                    struct case_summary *summary, bool *found, struct error *error) {
     struct plan *plan = round->search->plan;
-    const struct walk *walk = round->search->spaces.all.items[index].walk;
-    struct arena arena = {0};
+    const struct space *space = &round->search->spaces.all.items[index];
+    struct branch *branch = space->walk->branch;
+    if (!local_propose(space, round->rankings[index], seed, &round->tried, found, error) ||
+        (*found && !summary_id(plan, branch, &summary->id, error)))
+        return false;
+    if (!*found)
+        return true;
+    hash_index_add(&round->tried, summary->id, 0);
+    return results_find(round->journal->results, summary->id) ||
+           (summary_make(plan, branch, arena, summary, error) &&
+            plan_add_case(plan, branch, error));
+}
+
+/* Too much may have been measured to end here, and a resumed search would meet it again. */
+static bool pass_over(struct round_of_search *round, const struct error *mistake,
+                      struct error *error) {
+    struct search *search = round->search;
+    if (search->mistake)
+        return true;
+    search->mistake =
+        memcpy(arena_new(&search->spaces.arena, 1, sizeof *mistake), mistake, sizeof *mistake);
+    return journal_add_note(round->journal,
+                            arena_format(&round->arena,
+                                         "The search passed over combinations that the file gets "
+                                         "wrong, the first at line %u: %s.",
+                                         mistake->line, mistake->message),
+                            error);
+}
+
+/* The files first, so that no case in the journal lacks one. */
+static bool record_case(struct round_of_search *round, size_t index, struct case_summary summary,
+                        struct arena *arena, struct error *error) {
+    struct search *search = round->search;
     struct place place = {round->number, .space = index};
-    struct case_summary summary;
-    EACH(level, walk->levels)
-        LIST_ADD(&arena, place.positions, level->position);
-    bool ok = summary_make(plan, walk->branch, &arena, &summary, error);
+    EACH(level, search->spaces.all.items[index].walk->levels)
+        LIST_ADD(arena, place.positions, level->position);
     summary.place = &place;
-    hash_index_add(&round->tried, summary.id, 0);
     round->standings[index].tried++;
-    ok = ok && (results_find(round->journal->results, summary.id) ||
-                (plan_add_case(plan, walk->branch, error) &&
-                 journal_add_case(round->journal, &summary, error)));
-    arena_release(&arena);
-    return ok;
+    return results_find(round->journal->results, summary.id) ||
+           ((!search->provenance ||
+             provenance_add_inputs(search->provenance, search->plan->experiment,
+                                   files_take_new(&search->plan->files, arena), search->folder,
+                                   error)) &&
+            journal_add_case(round->journal, &summary, error));
 }
 
 static bool choose_case(struct round_of_search *round, size_t index, bool *found,
                         struct error *error) {
-    const struct space *space = &round->search->spaces.all.items[index];
+    const struct search *search = round->search;
     size_t tried = round->standings[index].tried;
     uint64_t seed = hash_number(
-        hash_number(hash_string(round->search->plan->experiment->protocol.seed, "search"), index),
-        tried);
+        hash_number(hash_string(search->plan->experiment->protocol.seed, "search"), index), tried);
+    struct arena arena = {0};
+    struct case_summary summary = {0};
+    bool ok = true, is_settled = !space_has_more(&search->spaces.all.items[index], tried);
     *found = false;
-    return !space_has_more(space, tried) ||
-           (local_propose(space, round->rankings[index], seed, &round->tried, found, error) &&
-            (!*found || record_case(round, index, error)));
+    for (int attempt = 0; ok && !is_settled && attempt < MOST_MISTAKES; attempt++) {
+        struct error mistake;
+        is_settled = propose(round, index, seed, &arena, &summary, found, &mistake);
+        ok = is_settled || pass_over(round, &mistake, error);
+        seed = hash_number(seed, 0);
+    }
+    *found &= is_settled;
+    ok = ok && (!*found || record_case(round, index, summary, &arena, error));
+    arena_release(&arena);
+    return ok;
 }
 
 /* Spaces take turns, so they share the budget evenly, and others get what a small one leaves. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "matrix/paths.h"
 #include "matrix/summary.h"
 #include "search/steps.h"
 
@@ -35,12 +36,18 @@ static size_t affordable(const struct search *search, const struct space *space)
 bool search_init(struct search *search, struct plan *plan, struct error *error) {
     size_t budget = plan->experiment->protocol.search.cases;
     *search = (struct search){.plan = plan};
-    if (!spaces_init(&search->spaces, plan, budget < MOST_SPACES ? budget : MOST_SPACES, error))
-        return false;
-    /* This also shows the plan the files that its cases read. */
-    EACH(space, search->spaces.all)
+    return spaces_init(&search->spaces, plan, budget < MOST_SPACES ? budget : MOST_SPACES, error);
+}
+
+bool search_check(struct search *search, struct error *error) {
+    const struct walk *explored = NULL;
+    EACH(space, search->spaces.all) {
         if (!draw_some(space, affordable(search, space), plan_check_case, error))
             return false;
+        if (space->walk != explored)
+            paths_explore(space->walk);
+        explored = space->walk;
+    }
     return true;
 }
 
@@ -67,9 +74,9 @@ struct search_summary search_describe(const struct search *search) {
     return summary;
 }
 
-bool search_recall(struct search *search, const struct row *row, size_t *index,
+bool search_recall(struct search *search, const struct case_summary *summary, size_t *index,
                    struct error *error) {
-    const struct place *place = row->summary.place;
+    const struct place *place = summary->place;
     size_t count = search->spaces.all.count;
     for (size_t i = 0; place && i < count; i++) {
         *index = (place->space + i) % count;
@@ -80,7 +87,7 @@ bool search_recall(struct search *search, const struct row *row, size_t *index,
             (!space_go(space, place->positions.items, NULL, &is_case, error) ||
              (is_case && !summary_id(search->plan, space->walk->branch, &id, error))))
             return false;
-        if (is_case && id == row->summary.id)
+        if (is_case && id == summary->id)
             return plan_add_case(search->plan, space->walk->branch, error);
     }
     *index = NO_SPACE;

@@ -6,17 +6,25 @@
 #pragma once
 
 #include "results/journal.h"
+#include "results/provenance.h"
 #include "search/space.h"
 
 /* A zeroed one can be released. */
 struct search {
     struct plan *plan;
     struct spaces spaces;
+    /* Of a run, whose inputs/ then get any file that only a case chosen later turns out to use. */
+    struct provenance *provenance;
+    const char *folder;
+    /* The first that made it pass over a combination, or NULL. */
+    const struct error *mistake;
 };
 
-/* Finds the plan's spaces, and checks a sample of their cases. Release it even if this fails. */
+/* Finds the plan's spaces. Release it even if this fails. */
 bool search_init(struct search *search, struct plan *plan, struct error *error);
 void search_release(struct search *search);
+/* Checks a sample of the cases, and shows the plan the files that cases may read. */
+bool search_check(struct search *search, struct error *error);
 
 /* The strategy and the size of all spaces together, as the journal keeps them. */
 struct search_summary search_describe(const struct search *search);
@@ -24,8 +32,8 @@ struct search_summary search_describe(const struct search *search);
 #define NO_SPACE SIZE_MAX
 
 /* Gives the plan a case that a search chose before. Unless the plan has changed, `index` is then
- * the space in the row's place; it is NO_SPACE if the plan has no such case. */
-bool search_recall(struct search *search, const struct row *row, size_t *index,
+ * the space in its place; it is NO_SPACE if the plan has no such case. */
+bool search_recall(struct search *search, const struct case_summary *summary, size_t *index,
                    struct error *error);
 /* Gives the plan all cases, or a few of each space, for showing rather than for running. */
 bool search_list(struct search *search, bool is_sample, struct error *error);

@@ -76,8 +76,7 @@ static struct batch to_observe(const struct results *results) {
     struct batch batch = {1, .observes = true};
     const struct row *first = NULL;
     EACH(row, results->rows) {
-        if (!results->observed.count || row->readings || !status_has_times(row->status) ||
-            row->summary.share != SHARE_OWN || row_is_screened(row))
+        if (!row_awaits_readings(results, row))
             continue;
         first = first ? first : row;
         if (lane_of(results, row) == lane_of(results, first))
