@@ -164,7 +164,8 @@ void old(a, b, scale, n) float *a, b[], scale; { int i; for (i = 0; i < n; i++) 
 void gather(float *y, const float *x, const int *at, int n) {
   for (int i = 0; i < n; i++) y[i] = x[at[i]] * FACTOR;
 }
-int main(void) { printf("%f", now()); }
+void defined_elsewhere(void);
+int main(void) { defined_elsewhere(); printf("%f", now()); }
 """
 
 CPP = """
