@@ -23,6 +23,7 @@ struct device {
     number_list times_us;
     struct openmp openmp; /* that last formed a team ... */
     size_t threads;       /* ... of this size */
+    bool needs_team;      /* for any kernel prepared since start_timing */
     int64_t span_start_ns;
 };
 
@@ -154,7 +155,11 @@ static void free_memory(struct device *device, struct memory *memory) {
 static bool form_team(struct device *device, const struct module *module, size_t threads,
                       struct failure *failure) {
     device->threads = threads;
-    device->openmp = module->openmp.parallel ? module->openmp : device->openmp;
+    if (module->openmp.parallel && module->openmp.parallel != device->openmp.parallel) {
+        team_disband(&device->openmp);
+        device->openmp = module->openmp;
+    }
+    device->needs_team |= module->openmp.parallel && threads > 1;
     return team_form(&module->openmp, device->cores, threads, &module->library.environment,
                      failure);
 }
@@ -190,6 +195,7 @@ static bool start_timing(struct device *device, enum timer timer, struct stopwat
                          struct failure *failure) {
     (void)timer, (void)failure;
     device->times_us.count = 0;
+    device->needs_team = false;
     *stopwatch = device->stopwatch;
     return true;
 }
@@ -202,6 +208,9 @@ static void get_ready(const struct device *device) {
 static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
                     struct failure *failure) {
     const struct module *module = kernel->module;
+    /* An earlier job's team would be woken for each sample, and spin on this kernel's cores. */
+    if (!device->needs_team)
+        team_disband(&device->openmp);
     if (!module) {
         host_copy(kernel->to, kernel->from, &kernel->region);
         return true;

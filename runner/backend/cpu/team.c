@@ -6,10 +6,9 @@
 
 struct openmp openmp_of(void *library) {
     struct openmp openmp = {
-        dlsym(library, "GOMP_parallel"),
-        dlsym(library, "omp_set_num_threads"),
-        dlsym(library, "omp_set_dynamic"),
-        dlsym(library, "omp_get_thread_num"),
+        dlsym(library, "GOMP_parallel"),          dlsym(library, "omp_set_num_threads"),
+        dlsym(library, "omp_set_dynamic"),        dlsym(library, "omp_get_thread_num"),
+        dlsym(library, "omp_pause_resource_all"),
     };
     bool is_whole =
         openmp.parallel && openmp.set_num_threads && openmp.set_dynamic && openmp.get_thread_num;
@@ -62,4 +61,11 @@ static void do_nothing(void *argument) {
 void team_wake(const struct openmp *openmp, size_t threads) {
     if (openmp->parallel && threads > 1)
         openmp->parallel(do_nothing, NULL, (unsigned)threads, 0);
+}
+
+void team_disband(struct openmp *openmp) {
+    enum { PAUSE_SOFT = 1 };
+    if (openmp->pause)
+        openmp->pause(PAUSE_SOFT);
+    *openmp = (struct openmp){0};
 }

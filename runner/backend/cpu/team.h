@@ -11,6 +11,7 @@ struct openmp {
     void (*set_num_threads)(int);
     void (*set_dynamic)(int);
     int (*get_thread_num)(void);
+    int (*pause)(int kind); /* NULL in an old runtime */
 };
 
 struct openmp openmp_of(void *library);
@@ -22,3 +23,5 @@ bool team_form(const struct openmp *openmp, index_list cores, size_t threads,
                const fenv_t *environment, struct failure *failure);
 /* Threads fall asleep between samples, and waking them is no part of the kernel. */
 void team_wake(const struct openmp *openmp, size_t threads);
+/* Ends the threads, which would otherwise spin for a while yet, and leaves `openmp` all NULL. */
+void team_disband(struct openmp *openmp);
