@@ -1,6 +1,9 @@
 """What limits a kernel: its resources, and its device's ceilings."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -18,6 +21,26 @@ HUNGRY = """
       registers: {buffers: *whole, defines: {VALUES: 100}}
       shared: {buffers: *whole, launch: {shared: device.shared_bytes}}
       spilling: {buffers: *whole, defines: {VALUES: 100, BLOCKS: 4}, compiler: [nvrtc, nvcc]}
+"""
+
+LONELY = """
+    #include <sys/stat.h>
+    void lonely(const float *in, float *out, int n) {
+        struct stat threads; // a folder has a link for each one in it, and two more
+        stat("/proc/self/task", &threads);
+        for (int i = 0; i < n; i++)
+            out[i] = threads.st_nlink == 3 ? 2 * in[i] : 0;
+    }
+"""
+
+# Takes a core for half of every millisecond, so that no launch finds a gap.
+PESTER = """
+import os, sys, time
+os.sched_setaffinity(0, [int(sys.argv[1])])
+while time.process_time() < 60:
+    end = time.monotonic() + 0.0004
+    while time.monotonic() < end: pass
+    time.sleep(0.0005)
 """
 
 
@@ -70,3 +93,25 @@ def test_without_ceilings_the_shares_are_empty_and_the_times_stand(ksweep, backe
     assert (run.row()["status"], run.row()["memory_share"]) == ("ok", "")
     assert "the ceilings are unknown" in run.process.stdout
     assert not ceilings_of(ksweep.run(ksweep.experiment(), *backend.flags))
+
+
+@pytest.mark.backends("cpu")
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_the_threads_that_measured_the_ceilings_leave_a_kernel_its_cores(ksweep, backend):
+    ksweep.write("lonely.c", LONELY)
+    file = ksweep.experiment("source: lonely.c\nwork: {bytes: 8 * n}\nlaunch: {threads: 2}")
+    run = ksweep.run(file, *backend.flags)
+    assert run.row()["status"] == "ok" and run.row()["memory_share"]
+
+
+@pytest.mark.backends("cpu")
+@pytest.mark.alone
+def test_ceilings_from_a_busy_device_say_so(ksweep, backend):
+    cores = os.sched_getaffinity(0)
+    with subprocess.Popen([sys.executable, "-c", PESTER, str(min(cores))]) as other:
+        try:
+            run = ksweep.run(ksweep.experiment("work: {bytes: 8 * n}"), *backend.flags)
+        finally:
+            other.kill()
+    assert "On cpu, the ceilings may be too low" in run.process.stdout
+    assert run.row()["memory_share"]

@@ -4,10 +4,14 @@
 #include <string.h>
 
 #include "worker/evict.h"
+#include "worker/monitor.h"
 
 enum test { FILL, COPY, READ, FLOATS, DOUBLES }; /* as in embedded/ceiling.cl */
 enum { FROM, TO, RESULTS, MEMORY_COUNT };
-enum { GPU_BLOCK = 256, GPU_BLOCKS_A_UNIT = 64, WIDEST_VECTOR = 64, TRIES = 3 };
+enum { GPU_BLOCK = 256, GPU_BLOCKS_A_UNIT = 64, WIDEST_VECTOR = 64 };
+/* A launch on the host is disturbed if its threads wait for cores for this share of its time. */
+static const double WAITING_SHARE = 0.1;
+enum { TRIES = 3, MOST_TRIES = 20 };
 static const uint32_t FACTOR = 2654435761U;
 
 struct bench {
@@ -19,6 +23,7 @@ struct bench {
     struct buffer buffers[MEMORY_COUNT];
     struct memory *memories[MEMORY_COUNT];
     uint32_t *results;
+    bool was_busy; /* in every launch of some test */
 };
 
 struct program ceiling_program(struct arena *arena, const struct device_info *device) {
@@ -46,9 +51,29 @@ static struct argument pointer(size_t buffer) {
     return (struct argument){ARGUMENT_BUFFER, "", .buffer = buffer};
 }
 
-/* The least time of several launches, after an untimed one. */
-static bool run(struct bench *bench, enum test test, size_t amount, unsigned tries,
-                double *least_us, struct failure *failure) {
+/* The least time of several launches. Those that were disturbed are made up for. */
+static bool time_least(struct bench *bench, struct kernel *kernel, double *least_us,
+                       struct failure *failure) {
+    const struct driver *driver = bench->rig->driver;
+    struct device *device = bench->rig->device;
+    bool is_gpu = bench->rig->info.is_gpu;
+    unsigned undisturbed = 0;
+    *least_us = INFINITY;
+    for (unsigned tries = 0; undisturbed < TRIES && tries < MOST_TRIES; tries++) {
+        double time_us, waited_us = is_gpu ? 0 : monitor_waiting_us();
+        if (!driver->enqueue(device, kernel, 1, failure) || !driver->wait(device, failure) ||
+            !driver->collect(device, &time_us, 1, &bench->stopwatch, failure))
+            return false;
+        undisturbed += is_gpu || monitor_waiting_us() - waited_us < WAITING_SHARE * time_us;
+        *least_us = fmin(*least_us, time_us);
+    }
+    bench->was_busy |= !undisturbed;
+    return true;
+}
+
+/* Launches the test once, and then times it unless `least_us` is NULL. */
+static bool run(struct bench *bench, enum test test, size_t amount, double *least_us,
+                struct failure *failure) {
     const struct driver *driver = bench->rig->driver;
     struct device *device = bench->rig->device;
     struct argument arguments[] = {word(test),          pointer(FROM),
@@ -62,13 +87,9 @@ static bool run(struct bench *bench, enum test test, size_t amount, unsigned tri
                               binary->entry,          &operation,
                               bench->buffers,         .memories = bench->memories};
     struct kernel *kernel = driver->prepare(device, &binding, NULL, failure);
-    bool ok =
-        kernel && driver->enqueue(device, kernel, 0, failure) && driver->wait(device, failure);
-    *least_us = INFINITY;
-    for (double time_us; ok && tries--;)
-        if ((ok = driver->enqueue(device, kernel, 1, failure) && driver->wait(device, failure) &&
-                  driver->collect(device, &time_us, 1, &bench->stopwatch, failure)))
-            *least_us = fmin(*least_us, time_us);
+    bool ok = kernel && driver->enqueue(device, kernel, 0, failure) &&
+              driver->wait(device, failure) &&
+              (!least_us || time_least(bench, kernel, least_us, failure));
     if (kernel)
         driver->discard(device, kernel);
     return ok;
@@ -91,9 +112,8 @@ static bool fail_check(struct failure *failure) {
 static bool measure_memory(struct bench *bench, double *gb_per_s, struct failure *failure) {
     double copy_us, read_us;
     size_t words = bench->words;
-    if (!run(bench, FILL, words, 0, &copy_us, failure) ||
-        !run(bench, COPY, words, TRIES, &copy_us, failure) ||
-        !run(bench, READ, words, TRIES, &read_us, failure) || !fetch_results(bench, failure))
+    if (!run(bench, FILL, words, NULL, failure) || !run(bench, COPY, words, &copy_us, failure) ||
+        !run(bench, READ, words, &read_us, failure) || !fetch_results(bench, failure))
         return false;
     uint32_t sum = 0;
     for (size_t worker = 0; worker < bench->workers; worker++)
@@ -108,7 +128,7 @@ static bool measure_arithmetic(struct bench *bench, enum test test, double *gflo
                                struct failure *failure) {
     size_t steps = bench->rig->info.is_gpu ? 1 << 10 : 1 << 20;
     double time_us;
-    if (!run(bench, test, steps, TRIES, &time_us, failure) || !fetch_results(bench, failure))
+    if (!run(bench, test, steps, &time_us, failure) || !fetch_results(bench, failure))
         return false;
     uint32_t done = bench->results[0];
     bool is_right = done && done % steps == 0;
@@ -148,6 +168,11 @@ static bool allocate(struct bench *bench, struct arena *arena, struct failure *f
     return true;
 }
 
+static bool gpu_is_shared(struct rig *rig) {
+    monitor_begin(rig->monitor);
+    return monitor_end(rig->monitor) & WARNING_BIT(WARNING_BUSY_DEVICE);
+}
+
 bool ceiling_measure(struct rig *rig, size_t threads, struct arena *arena,
                      struct measurement *measurement, struct failure *failure) {
     struct program program = ceiling_program(arena, &rig->info);
@@ -166,5 +191,11 @@ bool ceiling_measure(struct rig *rig, size_t threads, struct arena *arena,
         rig->driver->free(rig->device, bench.memories[i]);
     for (enum ceiling_kind kind = 0; ok && kind < CEILING_COUNT; kind++)
         LIST_ADD(arena, measurement->readings, rates[kind]);
+    if (ok && (rig->info.is_gpu ? gpu_is_shared(rig) : bench.was_busy))
+        LIST_ADD(arena, measurement->notes,
+                 arena_format(arena,
+                              "On %s, the ceilings may be too low and the shares of them too high: "
+                              "the device was busy while they were measured.",
+                              backends[rig->info.backend].name));
     return ok;
 }

@@ -106,6 +106,10 @@ static unsigned read_host(struct monitor *monitor) {
     return is_busy ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0;
 }
 
+double monitor_waiting_us(void) {
+    return read_host_times().waiting_ns / 1e3;
+}
+
 void monitor_begin(struct monitor *monitor) {
     finish_starting(monitor);
     if (!monitor->device->is_gpu && !monitor->read_ns) {

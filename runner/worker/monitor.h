@@ -12,3 +12,6 @@ unsigned monitor_end(struct monitor *monitor);
 
 /* The same, from a process that has not opened the device. */
 unsigned monitor_watch(const struct device_info *device);
+
+/* How long this process's threads have waited for cores so far, in all. */
+double monitor_waiting_us(void);
