@@ -19,13 +19,24 @@ struct meter {
     size_t batch;
     double launches;
     unsigned long long millijoules;
+    bool has_failed; /* to give a reading, or a new one in time */
 };
 
-/* Outputs are not poisoned between these launches: that would be counted too. */
+static void read_counter(struct meter *meter) {
+    meter->has_failed |= meter->nvml.api.energy(meter->nvml.gpu, &meter->millijoules) != 0;
+}
+
+/* Outputs are not poisoned between these launches: that would be counted too. What the host
+ * restores in place must wait for the launch before. */
 static bool launch(struct trial *trial, struct failure *failure) {
-    EACH(slot, trial->rig->slots)
-        if (slot_needs_restoring(*slot) && !slot_reset(trial->rig, *slot, failure))
+    struct rig *rig = trial->rig;
+    EACH(slot, rig->slots) {
+        if (!slot_needs_restoring(*slot))
+            continue;
+        if (((*slot)->memory->host && !rig->driver->wait(rig->device, failure)) ||
+            !slot_reset(rig, *slot, failure))
             return false;
+    }
     return trial_start(trial, 0, failure);
 }
 
@@ -37,7 +48,7 @@ static bool run_batch(struct meter *meter, struct failure *failure) {
     for (size_t i = 0; i < meter->batch; i++)
         if (!launch(meter->trial, failure))
             return false;
-    meter->nvml.api.energy(meter->nvml.gpu, &meter->millijoules);
+    read_counter(meter);
     meter->launches += (double)meter->batch;
     bool ok = rig->driver->wait(rig->device, failure);
     if (clock_ms_since(start) < BATCH_S * 1e3)
@@ -54,6 +65,7 @@ static bool run_to_step(struct meter *meter, double seconds, struct failure *fai
         if (!run_batch(meter, failure))
             return false;
     } while (clock_ns() < (meter->millijoules == before ? last : end));
+    meter->has_failed |= meter->millijoules <= before;
     return true;
 }
 
@@ -61,9 +73,11 @@ bool energy_measure(struct trial *trial, struct energy *energy, struct failure *
     struct meter meter = {trial, .batch = 1};
     nvml_init(&meter.nvml, trial->rig->info.uuid);
     *energy = (struct energy){NAN, NAN,
-                              meter.nvml.gpu ? "NVML has no energy counter for this GPU"
+                              meter.nvml.gpu ? "NVML has no working energy counter for this GPU"
                                              : "needs an NVIDIA GPU and its NVML library"};
-    if (!meter.nvml.gpu || meter.nvml.api.energy(meter.nvml.gpu, &meter.millijoules))
+    if (meter.nvml.gpu)
+        read_counter(&meter);
+    if (!meter.nvml.gpu || meter.has_failed)
         return true;
     if (!trial_reset(trial, CACHE_WARM, failure) || !run_to_step(&meter, SETTLING_S, failure))
         return false;
@@ -72,7 +86,7 @@ bool energy_measure(struct trial *trial, struct energy *energy, struct failure *
     if (!run_to_step(&meter, WINDOW_S, failure))
         return false;
     double joules = (double)(meter.millijoules - first.millijoules) / 1e3;
-    if (meter.millijoules > first.millijoules)
+    if (!meter.has_failed)
         *energy = (struct energy){joules / (meter.launches - first.launches),
                                   joules / (clock_ms_since(start) / 1e3), NULL};
     beacon_announce(trial->rig->beacon, PHASE_CHECKING, patience_s(trial->rig->compile_timeout_s));

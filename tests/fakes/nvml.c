@@ -14,6 +14,9 @@ static struct gpu {
     {"GPU-two-processes", 0, 2},
 };
 
+// The test adds to this. While it is 0, there is no such counter.
+unsigned long long fake_millijoules;
+
 int nvmlInit_v2(void) {
     return 0;
 }
@@ -38,6 +41,6 @@ int nvmlDeviceGetComputeRunningProcesses_v2(struct gpu *gpu, unsigned *count, vo
 
 int nvmlDeviceGetTotalEnergyConsumption(struct gpu *gpu, unsigned long long *millijoules) {
     (void)gpu;
-    *millijoules = 0;
-    return NOT_SUPPORTED;
+    *millijoules = fake_millijoules;
+    return fake_millijoules ? 0 : NOT_SUPPORTED;
 }

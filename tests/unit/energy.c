@@ -1,0 +1,97 @@
+/* Metering, with a stand-in for NVML and a device that runs each launch only when it is waited for.
+ */
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "unit.h"
+#include "worker/energy.h"
+
+enum { MILLIJOULES_A_LAUNCH = 7, INITIAL = 5 };
+
+static char folder[] = "/tmp/ksweep-test-XXXXXX";
+static struct arena arena;
+static struct rig rig;
+static unsigned long long *millijoules;
+static unsigned queued, stale_launches;
+
+static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+                    struct failure *failure) {
+    (void)device, (void)kernel, (void)timed_calls, (void)failure;
+    queued++;
+    return true;
+}
+
+/* The kernel adds 1 in place. */
+static bool wait_for(struct device *device, struct failure *failure) {
+    (void)device, (void)failure;
+    const struct memory *memory = rig.slots.items[0]->memory;
+    for (; queued; queued--) {
+        stale_launches += memory->host[memory->front]++ != INITIAL;
+        *millijoules += MILLIJOULES_A_LAUNCH;
+        usleep(1000);
+    }
+    return true;
+}
+
+static struct energy meter(void) {
+    struct buffer value = {"value", TYPE_UINT8, 1, ROLE_INOUT,
+                           .init = {CONTENT_CONSTANT, .from = value_integer(INITIAL)}};
+    struct operation launch = {.kind = OPERATION_KERNEL};
+    struct job job = {BACKEND_CPU, {&value, 1, 0}, .operations = {&launch, 1, 0}};
+    struct driver driver = *backends[BACKEND_CPU].driver;
+    driver.enqueue = enqueue;
+    driver.wait = wait_for;
+    struct beacon beacon = {0};
+    rig = (struct rig){.info = {.uuid = "GPU-idle"}, .driver = &driver, .beacon = &beacon};
+    struct measurement measurement = measurement_new(STATUS_OK, NULL);
+    struct trial trial = {&rig, &job, &arena, .measurement = &measurement};
+    LIST_ADD(&arena, trial.kernels, NULL);
+    struct energy energy;
+    struct failure failure;
+    assert_true(rig_stage(&rig, &job, 1, &failure));
+    assert_true(energy_measure(&trial, &energy, &failure));
+    rig_release(&rig);
+    return energy;
+}
+
+TEST(without_a_counter_the_energy_is_unknown) {
+    struct energy energy = meter();
+    assert_true(isnan(energy.joules) && isnan(energy.watts));
+    expect_contains(energy.absence, "no working energy counter");
+}
+
+TEST(each_metered_launch_finds_memory_of_the_hosts_restored) {
+    *millijoules = 1000000;
+    struct energy energy = meter();
+    assert_int_equal(stale_launches, 0);
+    expect_near(energy.joules * 1e3, MILLIJOULES_A_LAUNCH, 0.01);
+}
+
+static int load_fake(void **state) {
+    (void)state;
+    const char *path = path_join(&arena, folder, "nvml.so");
+    const char *const command[] = {
+        "cc", "-shared", "-fPIC", "-Wl,-soname,libnvidia-ml.so.1", "tests/fakes/nvml.c",
+        "-o", path};
+    struct text output = {0};
+    void *library = process_run(STRINGS(command), NULL, &output) ? dlopen(path, RTLD_NOW) : NULL;
+    text_release(&output);
+    millijoules = library ? dlsym(library, "fake_millijoules") : NULL;
+    return millijoules ? 0 : -1;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_a_counter_the_energy_is_unknown),
+        cmocka_unit_test(each_metered_launch_finds_memory_of_the_hosts_restored),
+    };
+    if (!mkdtemp(folder))
+        return 1;
+    int failures = cmocka_run_group_tests(tests, load_fake, NULL);
+    folder_remove(folder);
+    arena_release(&arena);
+    return failures;
+}
