@@ -13,7 +13,8 @@
 #include "base/file.h"
 #include "stats/stats.h"
 
-enum { PASSES = 3 }; /* of which the median is taken */
+enum { PASSES = 3 };                      /* of which the median is taken */
+static const double LEAST_COUNTED = 0.99; /* of the time that the threads ran */
 
 struct event {
     enum observable observable;
@@ -60,6 +61,8 @@ static int open_all(struct arena *arena, const struct event *event, index_list *
     struct perf_event_attr attributes = {.type = event->type,
                                          .size = sizeof attributes,
                                          .config = event->config,
+                                         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
+                                                        PERF_FORMAT_TOTAL_TIME_RUNNING,
                                          .disabled = 1,
                                          .inherit = 1,
                                          .pinned = 1,
@@ -77,13 +80,20 @@ static int open_all(struct arena *arena, const struct event *event, index_list *
     return descriptors->count ? 0 : ESRCH;
 }
 
+/* NaN if a thread ran uncounted, as it does on a processor's other kind of core. */
 static double total_of(index_list descriptors) {
-    double total = 0;
+    double total = 0, enabled_ns = 0, running_ns = 0;
     EACH(descriptor, descriptors) {
-        uint64_t count;
-        total += read((int)*descriptor, &count, sizeof count) == sizeof count ? (double)count : NAN;
+        struct {
+            uint64_t count, enabled_ns, running_ns;
+        } reading;
+        if (read((int)*descriptor, &reading, sizeof reading) != sizeof reading)
+            return NAN;
+        total += (double)reading.count;
+        enabled_ns += (double)reading.enabled_ns;
+        running_ns += (double)reading.running_ns;
     }
-    return total;
+    return running_ns < LEAST_COUNTED * enabled_ns ? NAN : total;
 }
 
 static bool count_pass(const struct counting *counting, index_list descriptors, double *count,
@@ -109,10 +119,14 @@ static bool count_one(const struct counting *counting, struct counter *counter,
             sum += counts[pass];
     EACH(descriptor, descriptors)
         close((int)*descriptor);
+    /* No launch is without these two, but a hypervisor may offer counters that never move. */
+    if (!refusal && sum == 0 &&
+        (event->observable == OBSERVABLE_CYCLES || event->observable == OBSERVABLE_INSTRUCTIONS))
+        refusal = ENOENT;
     if (refusal)
         counter->absence = explain(counting->arena, refusal);
     else if (isnan(sum))
-        counter->absence = "another program holds the CPU's counters";
+        counter->absence = "another program holds the CPU's counters, or some cores lack them";
     else if (ok)
         counter->reading = stats_median(counts, PASSES);
     return ok;

@@ -1,4 +1,5 @@
 /* A kernel with its arguments and geometry. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "backend/opencl/opencl.h"
@@ -67,12 +68,13 @@ static bool bind_arguments(struct device *device, struct kernel *kernel,
     return true;
 }
 
+/* NaN if the driver does not tell. */
 static double kernel_number(struct device *device, const struct kernel *kernel,
                             cl_kernel_work_group_info which) {
     cl_ulong number = 0;
-    device->context.api.clGetKernelWorkGroupInfo(kernel->handle, device->context.device, which,
-                                                 sizeof number, &number, NULL);
-    return (double)number;
+    cl_int result = device->context.api.clGetKernelWorkGroupInfo(
+        kernel->handle, device->context.device, which, sizeof number, &number, NULL);
+    return result == CL_SUCCESS ? (double)number : NAN;
 }
 
 /* PoCL aborts on too much local memory, so it is checked here. The kernel's largest block is left
@@ -86,7 +88,7 @@ static bool read_facts(struct device *device, const struct kernel *kernel, doubl
         kernel_number(device, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     if (device->info->is_gpu)
         facts[FACT_LOCAL_BYTES] = kernel_number(device, kernel, CL_KERNEL_PRIVATE_MEM_SIZE);
-    return device->info->is_gpu || facts[FACT_SHARED_BYTES] <= most ||
+    return device->info->is_gpu || !(facts[FACT_SHARED_BYTES] > most) ||
            failure_set(failure, STATUS_INVALID,
                        "%s of shared memory is over the device's limit of %s",
                        units_bytes(facts[FACT_SHARED_BYTES]).text, units_bytes(most).text);
