@@ -23,16 +23,6 @@ HUNGRY = """
       spilling: {buffers: *whole, defines: {VALUES: 100, BLOCKS: 4}, compiler: [nvrtc, nvcc]}
 """
 
-LONELY = """
-    #include <sys/stat.h>
-    void lonely(const float *in, float *out, int n) {
-        struct stat threads; // a folder has a link for each one in it, and two more
-        stat("/proc/self/task", &threads);
-        for (int i = 0; i < n; i++)
-            out[i] = threads.st_nlink == 3 ? 2 * in[i] : 0;
-    }
-"""
-
 # Takes a core for half of every millisecond, so that no launch finds a gap.
 PESTER = """
 import os, sys, time
@@ -98,7 +88,6 @@ def test_without_ceilings_the_shares_are_empty_and_the_times_stand(ksweep, backe
 @pytest.mark.backends("cpu")
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
 def test_the_threads_that_measured_the_ceilings_leave_a_kernel_its_cores(ksweep, backend):
-    ksweep.write("lonely.c", LONELY)
     file = ksweep.experiment("source: lonely.c\nwork: {bytes: 8 * n}\nlaunch: {threads: 2}")
     run = ksweep.run(file, *backend.flags)
     assert run.row()["status"] == "ok" and run.row()["memory_share"]

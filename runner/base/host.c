@@ -1,7 +1,6 @@
 #include "base/host.h"
 
 #include <math.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,23 +19,25 @@ static long core_number(size_t core, const char *name) {
     return number;
 }
 
-static cpu_set_t allowed_cores(void) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-        CPU_ZERO(&allowed);
-        CPU_SET(0, &allowed);
-    }
-    return allowed;
+static cpu_set_t starting_mask;
+
+/* Before main, since a kernel on the host pins the thread that calls it. */
+__attribute__((constructor)) static void read_starting_mask(void) {
+    if (sched_getaffinity(0, sizeof starting_mask, &starting_mask) != 0)
+        CPU_SET(0, &starting_mask);
+}
+
+const cpu_set_t *host_mask(void) {
+    return &starting_mask;
 }
 
 index_list host_cores(struct arena *arena) {
-    cpu_set_t allowed = allowed_cores();
     index_list firsts = {0}, seconds = {0};
     for (size_t core = 0; core < CPU_SETSIZE; core++) {
-        if (!CPU_ISSET(core, &allowed))
+        if (!CPU_ISSET(core, &starting_mask))
             continue;
         long first = core_number(core, "topology/thread_siblings_list");
-        if (first >= 0 && (size_t)first != core && CPU_ISSET((size_t)first, &allowed))
+        if (first >= 0 && (size_t)first != core && CPU_ISSET((size_t)first, &starting_mask))
             LIST_ADD(arena, seconds, core);
         else
             LIST_ADD(arena, firsts, core);
@@ -47,8 +48,7 @@ index_list host_cores(struct arena *arena) {
 }
 
 size_t host_core_count(void) {
-    cpu_set_t allowed = allowed_cores();
-    return (size_t)fmax(fmin(CPU_COUNT(&allowed), cgroup_cores()), 1);
+    return (size_t)fmax(fmin(CPU_COUNT(&starting_mask), cgroup_cores()), 1);
 }
 
 static const char *read_fact(struct arena *arena, const char *path, const char *key) {
@@ -104,7 +104,6 @@ static double busy_seconds(void) {
     struct arena arena = {0};
     struct text contents = {0};
     struct error unused;
-    cpu_set_t allowed = allowed_cores();
     file_read("/proc/stat", &contents, &unused);
     string_list lines = string_split(&arena, text_finish(&contents, &arena), "\n");
     double ticks = 0;
@@ -113,7 +112,7 @@ static double busy_seconds(void) {
             continue;
         char *next;
         size_t core = strtoul(*line + strlen("cpu"), &next, 10);
-        for (int field = 0; field < 3 && CPU_ISSET(core, &allowed); field++)
+        for (int field = 0; field < 3 && CPU_ISSET(core, &starting_mask); field++)
             ticks += strtod(next, &next);
     }
     arena_release(&arena);

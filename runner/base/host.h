@@ -1,9 +1,12 @@
 /* Facts about this machine's processor and memory. */
 #pragma once
 
+#include <sched.h>
+
 #include "base/memory.h"
 
-/* The cores in the affinity mask; the second threads of SMT cores come after all the first. */
+const cpu_set_t *host_mask(void); /* the affinity mask that the process started with */
+/* The cores in that mask; the second threads of SMT cores come after all the first. */
 index_list host_cores(struct arena *arena);
 size_t host_core_count(void); /* as many of those as a cgroup's quota can keep busy */
 /* The value of a line of /proc/cpuinfo, such as "model name"; "" if there is none. */

@@ -1,14 +1,12 @@
 #include "base/parallel.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "base/memory.h"
+#include "base/host.h"
 
 /* Several parts for each thread, so that one that wakes late leaves its share to the others. */
 enum { PARTS_A_THREAD = 4, MOST_THREADS = PARALLEL_PARTS / PARTS_A_THREAD };
@@ -27,7 +25,7 @@ struct helper {
 };
 
 struct gang {
-    cpu_set_t cores;
+    size_t cores;
     struct helper helpers[MOST_THREADS - 1];
     size_t helper_count;
     struct loop loop;
@@ -65,7 +63,7 @@ static bool add_helper(struct gang *gang) {
     helper->gang = gang;
     sem_init(&helper->woken, 0, 0);
     pthread_attr_init(&attributes);
-    pthread_attr_setaffinity_np(&attributes, sizeof gang->cores, &gang->cores);
+    pthread_attr_setaffinity_np(&attributes, sizeof(cpu_set_t), host_mask());
     bool ok = pthread_create(&helper->thread, &attributes, help, helper) == 0;
     pthread_attr_destroy(&attributes);
     gang->helper_count += ok;
@@ -74,9 +72,9 @@ static bool add_helper(struct gang *gang) {
 
 /* How many helpers there are for a loop that could use so many threads, the caller's included. */
 static size_t muster(struct gang *gang, size_t threads) {
-    size_t cores = (size_t)CPU_COUNT(&gang->cores), helpers = 0;
-    while (helpers + 1 < threads && helpers + 1 < cores && helpers < COUNT_OF(gang->helpers) &&
-           (helpers < gang->helper_count || add_helper(gang)))
+    size_t helpers = 0;
+    while (helpers + 1 < threads && helpers + 1 < gang->cores &&
+           helpers < COUNT_OF(gang->helpers) && (helpers < gang->helper_count || add_helper(gang)))
         helpers++;
     return helpers;
 }
@@ -100,8 +98,8 @@ static void spread(struct gang *gang, size_t threads, size_t count, loop_body *b
 
 struct gang *gang_new(void) {
     struct gang *gang = memory_new(1, sizeof *gang);
-    /* A worker pins itself to one core, so the cores that are allowed are its supervisor's. */
-    sched_getaffinity(getppid(), sizeof gang->cores, &gang->cores);
+    /* More would use up a cgroup's quota, and the kernel that follows would be held back. */
+    gang->cores = host_core_count();
     sem_init(&gang->finished, 0, 0);
     return gang;
 }
