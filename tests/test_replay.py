@@ -71,6 +71,21 @@ def test_a_case_that_fails_late_is_launched_until_it_does(ksweep, cases, backend
 
 
 @pytest.mark.backends("cpu")
+def test_a_kernel_that_exits_does_not_pass(ksweep, cases, backend):
+    run = ksweep.run(cases / "process.yaml", *backend.flags, "--only", "variant == exits", status=1)
+    replayed = ksweep("replay", run.folder, run.row()["case"], status=1)
+    assert replayed.stdout == "crashed: exit status 0 while the kernel ran\n"
+
+
+@pytest.mark.backends("cpu")
+def test_a_replay_on_one_core_starts_no_threads(ksweep, backend):
+    file = ksweep.experiment("source: lonely.c\nparams: {n: 2^20}")
+    run = ksweep.run(file, *backend.flags, status=None)
+    pinned = f"taskset -c {min(os.sched_getaffinity(0))}"
+    assert "Every check passed" in under(pinned, ksweep, run.folder, run.row()["case"])
+
+
+@pytest.mark.backends("cpu")
 def test_gdb_and_valgrind_name_the_line_that_crashes(ksweep, backend):
     run = ksweep.run(ksweep.experiment(STRAY), *backend.flags, offset=4096, status=1)
     case = run.row(status="crashed")["case"]

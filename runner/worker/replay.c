@@ -1,8 +1,10 @@
 #include "worker/replay.h"
 
-#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "base/host.h"
 #include "worker/build.h"
 #include "worker/check.h"
 #include "worker/run.h"
@@ -69,15 +71,32 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
     return ok;
 }
 
-bool replay_run(const struct replay *replay, struct failure *failure) {
-    cpu_set_t cores;
-    sched_getaffinity(0, sizeof cores, &cores);
+static bool run_all(const struct replay *replay, struct failure *failure) {
     EACH(helper, replay->helpers) {
         if (!run(replay, *helper, failure)) {
             failure_explain(failure, ", in the setup or the reference");
             return false;
         }
-        sched_setaffinity(0, sizeof cores, &cores); /* a kernel on the host pins its caller */
+        /* A kernel on the host pins its caller, and a driver's threads would inherit that. */
+        sched_setaffinity(0, sizeof(cpu_set_t), host_mask());
     }
     return run(replay, replay->job, failure);
+}
+
+/* A kernel that calls exit(0) must not look like one that passed. A child of its own may exit. */
+static void on_early_exit(int status, void *replaying) {
+    if (*(pid_t *)replaying != getpid())
+        return;
+    printf("%s: exit status %d while the kernel ran\n", status_names[STATUS_CRASHED], status);
+    fflush(NULL);
+    _exit(EXIT_CASE_FAILED);
+}
+
+bool replay_run(const struct replay *replay, struct failure *failure) {
+    static pid_t replaying; /* the handler outlives this call */
+    replaying = getpid();
+    on_exit(on_early_exit, &replaying);
+    bool ok = run_all(replay, failure);
+    replaying = 0;
+    return ok;
 }
