@@ -89,7 +89,8 @@ def test_a_replay_on_one_core_starts_no_threads(ksweep, backend):
 def test_gdb_and_valgrind_name_the_line_that_crashes(ksweep, backend):
     run = ksweep.run(ksweep.experiment(STRAY), *backend.flags, offset=4096, status=1)
     case = run.row(status="crashed")["case"]
-    assert "bounds.c:6" in under("gdb -q -batch -ex run -ex bt --args", ksweep, run.folder, case)
+    trace = under("gdb -q -batch -ex run -ex bt --args", ksweep, run.folder, case)
+    assert "bounds.c:6" in trace and "Can't read data" not in trace
     report = under("valgrind -q", ksweep, run.folder, case)
     assert re.search(r"Invalid write of size 1\n.*bounds\.c:6", report)
     assert report.index("Invalid write") == report.index("Invalid") and "uninit" not in report

@@ -58,11 +58,12 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
     job->sampling.timeout_s = NO_DEADLINE_S;
     bool ok = device_admits(&request.device, job, failure) &&
               compile(job, request, &arena, failure) &&
-              rig_init(&rig, &request, &unwatched, failure) &&
-              rig_stage(&rig, job, job->output_prefix ? 0 : replay->restart, failure) &&
-              trial_init(&trial, failure) &&
-              (job->output_prefix ? trial_produce(&trial, failure)
-                                  : launch_and_check(replay, &trial, failure));
+              rig_init(&rig, &request, &unwatched, failure);
+    rig.outlives_scratch = true;
+    ok = ok && rig_stage(&rig, job, job->output_prefix ? 0 : replay->restart, failure) &&
+         trial_init(&trial, failure) &&
+         (job->output_prefix ? trial_produce(&trial, failure)
+                             : launch_and_check(replay, &trial, failure));
     if (ok || !failure->is_fatal) {
         trial_release(&trial);
         rig_release(&rig);

@@ -1,6 +1,8 @@
 #include "worker/rig.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "worker/monitor.h"
@@ -48,12 +50,19 @@ void rig_release(struct rig *rig) {
     *rig = (struct rig){0};
 }
 
+/* Another name for a file, that lasts as long as this process does, even if the file is removed. */
+static const char *hold_open(struct arena *arena, const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    return descriptor < 0 ? path : arena_format(arena, "/proc/%d/fd/%d", getpid(), descriptor);
+}
+
 const struct loaded *rig_load(struct rig *rig, uint64_t program_key, struct failure *failure) {
     size_t position;
     if (hash_index_find(&rig->program_index, program_key, &position))
         return rig->programs.items[position];
     struct loaded *loaded = arena_new(&rig->arena, 1, sizeof *loaded);
     const char *path = program_path(&rig->arena, rig->scratch, program_key);
+    path = rig->outlives_scratch ? hold_open(&rig->arena, path) : path;
     struct error error;
     int64_t start = clock_ns();
     if (binary_read(&loaded->binary, path, &error))

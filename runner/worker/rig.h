@@ -18,6 +18,7 @@ struct rig {
     const struct driver *driver;
     struct device *device;
     const char *scratch;
+    bool outlives_scratch; /* and a debugger may want to read the binaries again */
     struct beacon *beacon;
     double compile_timeout_s;
     struct monitor *monitor;
