@@ -7,7 +7,8 @@
 #include "base/file.h"
 #include "base/process.h"
 
-static void add_table(struct text *text, enum backend_id backend, const struct table *table) {
+static void add_table(struct text *text, enum backend_id backend,
+                      const struct source_table *table) {
     const char *name = table->name;
     text_format(text, "#define KS_PLACEMENT_%s ks_%s\n", name, placement_names[table->placement]);
     text_format(text, "#define KS_TYPE_%s %s\n", name,

@@ -74,7 +74,7 @@ struct define {
 };
 
 /* A buffer that the source reaches through KS_TABLE. */
-struct table {
+struct source_table {
     const char *name;
     enum element_type type;
     enum placement placement;
@@ -92,7 +92,7 @@ struct program {
     const char *compiler;
     string_list flags, libs;
     LIST(struct define) defines;
-    LIST(struct table) tables;
+    LIST(struct source_table) tables;
     string_list files; /* the source and all that it includes, absolute */
     uint64_t files_hash;
     /* Of the variables that buffers are copied to. Cases share a loaded program only if they fill

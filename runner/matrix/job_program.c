@@ -48,16 +48,16 @@ static bool make_defines(const struct job_maker *maker, const struct step *step,
 
 /* A name that is no buffer of this job belongs to another kernel in the source. It only has to
  * compile, and as a texture it fits no argument by mistake. */
-static struct table table_for(const struct job *job, const char *name) {
+static struct source_table table_for(const struct job *job, const char *name) {
     EACH(buffer, job->buffers) {
         if (!string_equal(buffer->name, name))
             continue;
         enum placement placement =
             placement_is_table(buffer->placement) ? buffer->placement : PLACEMENT_GLOBAL;
         bool is_sized = placement == PLACEMENT_CONSTANT || placement == PLACEMENT_SHARED;
-        return (struct table){name, buffer->type, placement, is_sized ? buffer->count : 0};
+        return (struct source_table){name, buffer->type, placement, is_sized ? buffer->count : 0};
     }
-    return (struct table){name, TYPE_INT32, PLACEMENT_TEXTURE, 0};
+    return (struct source_table){name, TYPE_INT32, PLACEMENT_TEXTURE, 0};
 }
 
 static bool check_macros(const struct family *family, const struct job *job,
