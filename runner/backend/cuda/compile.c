@@ -174,13 +174,20 @@ static const char *run_nvcc(const struct build *build, const char *nvcc, const c
     return source_run(build, command, failure);
 }
 
-/* In PTX the variable that holds the kernel's address shows its symbol. Then it has served. */
-static bool take_entry(const struct build *build, struct binary *binary, struct failure *failure) {
-    static const char variable[] = " ks_entry = ", release[] = "Cuda compilation tools, ";
-    char *ptx = binary->code.bytes, *found = strstr(ptx, variable), *version = strstr(ptx, release);
-    version = version ? version + strlen(release) : ptx + binary->code.length;
+/* From what `nvcc --version` prints, or from the head of its PTX, which has the same line. */
+static void name_nvcc(struct binary *binary, const char *text) {
+    static const char release[] = "Cuda compilation tools, ";
+    const char *version = strstr(text, release);
+    version = version ? version + strlen(release) : "";
     binary->compiler =
         arena_format(&binary->arena, "nvcc %.*s", (int)strcspn(version, "\n"), version);
+}
+
+/* In PTX the variable that holds the kernel's address shows its symbol. Then it has served. */
+static bool take_entry(const struct build *build, struct binary *binary, struct failure *failure) {
+    static const char variable[] = " ks_entry = ";
+    char *ptx = binary->code.bytes, *found = strstr(ptx, variable);
+    name_nvcc(binary, ptx);
     binary->entry = "";
     if (!found)
         return !build->program->kernel || source_lacks_kernel(build, failure);
@@ -234,7 +241,10 @@ static bool compile_host_code(const struct compiler *compiler, const struct buil
     ok = ok && source_write(source, &text, failure) && source_run(build, command, failure) &&
          source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
     binary->entry = CALL_ENTRY;
-    binary->compiler = "nvcc";
+    const char *const asking[] = {nvcc, "--version"};
+    text_truncate(&text, 0);
+    process_run(STRINGS(asking), NULL, &text);
+    name_nvcc(binary, text_string(&text));
     text_release(&text);
     return ok;
 }
