@@ -15,8 +15,14 @@ def files(*patterns: str) -> list[bytes]:
     return [path.read_bytes() for pattern in patterns for path in sorted(ROOT.glob(pattern))]
 
 
-def experiments() -> list[bytes]:
-    return files("experiments/*.yaml", "tests/cases/*.yaml", "examples/**/*.yaml")
+def experiments() -> Iterator[bytes]:
+    """The manual's fragments go into the small experiment that the tests start from."""
+    yield from files("experiments/*.yaml", "tests/cases/*.yaml", "examples/**/*.yaml")
+    (driver,) = files("tests/driver.py")
+    (defaults,) = re.findall(rb'DEFAULTS = """(.*?)"""', driver, re.DOTALL)
+    for page in files("docs/*.md"):
+        for fragment in re.findall(rb"```yaml\n(.*?)```", page, re.DOTALL):
+            yield fragment + defaults
 
 
 def expressions() -> Iterator[bytes]:
