@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "backend/backend.h"
 #include "base/file.h"
@@ -116,8 +115,7 @@ static int compile_for(struct planning *planning, const char *architecture, stru
     struct search *search = planning_search(planning);
     if (!planning_expand(planning, error) || (search && !search_list(search, true, error)))
         return EXIT_BAD_INPUT;
-    if (!(plan->scratch =
-              scratch_create(&plan->arena, getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", error)))
+    if (!(plan->scratch = scratch_create(&plan->arena, error)))
         return EXIT_NOTHING_MEASURED;
     struct supervisor supervisor = {plan, &planning->survey, .jobs = host_core_count()};
     bool all_compiled = false;

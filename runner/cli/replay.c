@@ -1,6 +1,5 @@
 #include "worker/replay.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "backend/backend.h"
@@ -96,10 +95,8 @@ static bool count_launches(struct invocation *invocation, const struct stored_ca
 
 static bool make_jobs(struct stored_case *stored, struct replay *replay, struct error *error) {
     struct plan *plan = &stored->planning.plan;
-    const char *temporary = getenv("TMPDIR");
     struct case_jobs jobs;
-    replay->scratch = plan->scratch =
-        scratch_create(&stored->arena, temporary && *temporary ? temporary : "/tmp", error);
+    replay->scratch = plan->scratch = scratch_create(&stored->arena, error);
     if (!plan->scratch || !plan_jobs(plan, stored->index, &stored->arena, &jobs, error))
         return false;
     replay->devices = plan->devices;

@@ -150,13 +150,21 @@ const struct source_tree *files_source(struct files *files, const char *path, st
     return tree;
 }
 
+static void add_once(struct hash_index *seen, const char *path, struct arena *arena,
+                     string_list *paths) {
+    if (hash_index_add(seen, hash_string(0, path), paths->count) == paths->count)
+        LIST_ADD(arena, *paths, path);
+}
+
 string_list files_take_new(struct files *files, struct arena *arena) {
     string_list paths = {0};
+    struct hash_index seen = {0};
     for (; files->sources_taken < files->sources.count; files->sources_taken++)
         EACH(path, files->sources.items[files->sources_taken]->files)
-            strings_add_once(arena, &paths, *path);
+            add_once(&seen, *path, arena, &paths);
     for (; files->data_taken < files->data.count; files->data_taken++)
-        strings_add_once(arena, &paths, files->data.items[files->data_taken].path);
+        add_once(&seen, files->data.items[files->data_taken].path, arena, &paths);
+    hash_index_release(&seen);
     return paths;
 }
 

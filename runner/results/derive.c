@@ -95,9 +95,7 @@ static void depose_slower_winners(struct results *results) {
 
 static uint64_t rivals_of(const struct results *results, const struct row *row) {
     uint64_t hash = value_hash(row->summary.problem, results_setting(results, row, "timer"));
-    hash = value_hash(hash, row->summary.settings[SETTING_BACKEND]);
-    hash = value_hash(hash, row->summary.settings[SETTING_DEVICE]);
-    return value_hash(hash, results_setting(results, row, "cache"));
+    return results_group(results, row, hash, "cache");
 }
 
 static void mark_best(struct results *results) {

@@ -119,16 +119,19 @@ bool provenance_check_inputs(const struct provenance *provenance, const char *fo
 bool provenance_check_files(const struct provenance *provenance, string_list files,
                             struct error *error) {
     struct arena arena = {0};
-    string_list known = {0};
+    struct hash_index known = {0};
+    size_t unused;
     const char *name;
     json_t *stored;
     json_object_foreach(json_object_get(provenance->root, "sources"), name, stored)
-        LIST_ADD(&arena, known, json_string_value(stored));
+        hash_index_add(&known, hash_string(0, json_string_value(stored)), 0);
     bool ok = true;
     EACH(file, files) {
         const char *hash = ok ? hash_of_file(&arena, *file, error) : NULL;
-        ok = hash && (strings_find(known, hash) >= 0 || has_changed(*file, error));
+        ok = hash &&
+             (hash_index_find(&known, hash_string(0, hash), &unused) || has_changed(*file, error));
     }
+    hash_index_release(&known);
     arena_release(&arena);
     return ok;
 }

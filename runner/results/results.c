@@ -127,9 +127,7 @@ void results_add_readings(struct results *results, struct row *row, const double
 }
 
 static uint64_t ceiling_key(const struct results *results, const struct row *row) {
-    uint64_t hash = value_hash(0, row->summary.settings[SETTING_BACKEND]);
-    hash = value_hash(hash, row->summary.settings[SETTING_DEVICE]);
-    return value_hash(hash, results_setting(results, row, "threads"));
+    return results_group(results, row, 0, "threads");
 }
 
 /* Each shard of a run measures its own, and the highest stands. */
@@ -171,6 +169,13 @@ struct value results_setting(const struct results *results, const struct row *ro
         if (string_equal(results->settings.items[i].name, name))
             return row->summary.settings[i];
     return (struct value){0};
+}
+
+uint64_t results_group(const struct results *results, const struct row *row, uint64_t before,
+                       const char *name) {
+    uint64_t hash = value_hash(before, row->summary.settings[SETTING_BACKEND]);
+    hash = value_hash(hash, row->summary.settings[SETTING_DEVICE]);
+    return value_hash(hash, results_setting(results, row, name));
 }
 
 void results_release(struct results *results) {

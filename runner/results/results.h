@@ -153,6 +153,10 @@ struct row *results_find(const struct results *results, uint64_t id); /* or NULL
 struct value results_setting(const struct results *results, const struct row *row,
                              const char *name);
 
+/* Equal for rows of one backend and device that agree on a setting. It goes on from `before`. */
+uint64_t results_group(const struct results *results, const struct row *row, uint64_t before,
+                       const char *name);
+
 /* Of its next restart, and how many it has had in that stage. */
 enum stage row_stage(const struct row *row);
 unsigned row_restarts_in_stage(const struct row *row);

@@ -63,9 +63,8 @@ bool compilers_vet(struct supervisor *supervisor, struct error *error) {
     struct hash_index vetted = {0};
     bool ok = true;
     EACH(row, results->rows) {
-        uint64_t kind = value_hash(0, results_setting(results, row, "compiler"));
-        for (size_t setting = 0; setting <= SETTING_DEVICE; setting++)
-            kind = value_hash(kind, row->summary.settings[setting]);
+        uint64_t variant = value_hash(0, row->summary.settings[SETTING_VARIANT]);
+        uint64_t kind = results_group(results, row, variant, "compiler");
         size_t count = vetted.count;
         if (ok && status_has_times(row->status) && hash_index_add(&vetted, kind, count) == count)
             ok = vet_row(supervisor, row, error);

@@ -8,9 +8,13 @@
 
 static const char PREFIX[] = "scratch-", LINK[] = "scratch";
 
-const char *scratch_create(struct arena *arena, const char *parent, struct error *error) {
-    const char *chosen = getenv("KSWEEP_SCRATCH");
-    parent = chosen && *chosen ? chosen : parent;
+static const char *setting_or(const char *name, const char *otherwise) {
+    const char *value = getenv(name);
+    return value && *value ? value : otherwise;
+}
+
+static const char *create_in(struct arena *arena, const char *usual, struct error *error) {
+    const char *parent = setting_or("KSWEEP_SCRATCH", usual);
     char *pattern = arena_format(arena, "%s/%sXXXXXX", parent, PREFIX);
     const char *folder = mkdtemp(pattern) ? path_resolve(arena, pattern) : NULL;
     if (!folder)
@@ -18,9 +22,13 @@ const char *scratch_create(struct arena *arena, const char *parent, struct error
     return folder;
 }
 
+const char *scratch_create(struct arena *arena, struct error *error) {
+    return create_in(arena, setting_or("TMPDIR", "/tmp"), error);
+}
+
 /* Where there can be no link, only one in $KSWEEP_SCRATCH can be lost. */
 const char *scratch_create_linked(struct arena *arena, const char *folder, struct error *error) {
-    const char *scratch = scratch_create(arena, folder, error);
+    const char *scratch = create_in(arena, folder, error);
     if (scratch && !string_equal(path_folder(arena, scratch), path_resolve(arena, folder)))
         (void)!symlink(scratch, path_join(arena, folder, LINK));
     return scratch;

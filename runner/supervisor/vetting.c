@@ -16,10 +16,8 @@ static const char *lack_of_space(const char *text) {
 
 /* Equal for rows that get the same timer, unless some call the host and so use its clock. */
 static uint64_t timer_group(const struct results *results, const struct row *row) {
-    uint64_t hash = value_hash(0, results_setting(results, row, "timer"));
-    for (size_t setting = 0; setting <= SETTING_DEVICE; setting++)
-        hash = value_hash(hash, row->summary.settings[setting]);
-    return hash;
+    uint64_t variant = value_hash(0, row->summary.settings[SETTING_VARIANT]);
+    return results_group(results, row, variant, "timer");
 }
 
 void supervisor_recall(struct supervisor *supervisor) {
