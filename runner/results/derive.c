@@ -73,23 +73,20 @@ static void derive_times(struct row *row) {
 /* Such a winner competes with its fresh time, so the other finalist is measured afresh in turn. */
 static void depose_slower_winners(struct results *results) {
     struct hash_index spaces = {0};
-    number_list least_high = {0};
-    EACH(row, results->rows) {
+    double *least_high = memory_new(results->rows.count, sizeof *least_high);
+    for (size_t i = 0; i < results->rows.count; i++) {
+        const struct row *row = &results->rows.items[i];
         if (!row->is_finalist || !row->summary.place)
             continue;
-        size_t space = hash_index_add(&spaces, row->summary.place->space, least_high.count);
-        if (space == least_high.count)
-            LIST_ADD(NULL, least_high, INFINITY);
-        least_high.items[space] = fmin(least_high.items[space], row->time.high);
+        size_t first = hash_index_add(&spaces, row->summary.place->space, i);
+        least_high[first] = fmin(first == i ? INFINITY : least_high[first], row->time.high);
     }
-    EACH(row, results->rows) {
-        size_t space;
-        if (row->is_finalist && row->confirmation_count > 1 && row->summary.place &&
-            hash_index_find(&spaces, row->summary.place->space, &space) &&
-            !stats_is_best(row->time, least_high.items[space]))
+    EACH(row, results->rows)
+        if (row->is_finalist && row->summary.place && row->confirmation_count > 1 &&
+            !stats_is_best(row->time,
+                           least_high[hash_index_add(&spaces, row->summary.place->space, 0)]))
             row->rank_us = fmax(row->rank_us, row->time.value);
-    }
-    free(least_high.items);
+    free(least_high);
     hash_index_release(&spaces);
 }
 
