@@ -50,9 +50,11 @@ size_t column_count_numbers(const struct sheet *sheet, row_list rows, const stru
 size_t column_count_among(const struct sheet *sheet, row_list rows, const struct column *column,
                           value_list values) {
     size_t count = 0;
-    EACH(row, rows)
+    EACH(row, rows) {
+        struct value cell = sheet_cell(sheet, *row, column);
         EACH(value, values)
-            count += value_equal(sheet_cell(sheet, *row, column), *value);
+            count += value_equal(cell, *value);
+    }
     return count;
 }
 

@@ -47,7 +47,8 @@ roof_list ceilings_of(const struct sheet *sheet, row_list rows) {
     return roofs;
 }
 
-const char *ceilings_describe(struct arena *arena, const struct roof *roof) {
+/* Such as "3100 GB/s and 51000 GFLOP/s", before its name if it has one. */
+static const char *describe_roof(struct arena *arena, const struct roof *roof) {
     const struct ceiling *ceiling = roof->row->ceiling;
     const char *memory = describe_measure(arena, MEASURE_GB_PER_S, ceiling->gb_per_s);
     const char *arithmetic = describe_measure(arena, MEASURE_GFLOP_PER_S, ceiling->gflop_per_s);
@@ -69,7 +70,7 @@ void ceilings_add_line(const struct sheet *sheet, struct document *document) {
         while (!share_a_device(first->row, roof->row))
             first++;
         if (first == roof)
-            LIST_ADD(sheet->arena, highest, ceilings_describe(sheet->arena, roof));
+            LIST_ADD(sheet->arena, highest, describe_roof(sheet->arena, roof));
     }
     if (highest.count)
         document_add(document, BLOCK_PARAGRAPH, "Ceilings: %s",

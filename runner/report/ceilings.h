@@ -14,8 +14,6 @@ typedef LIST(struct roof) roof_list;
 
 /* Those that were measured for the rows, the highest first. */
 roof_list ceilings_of(const struct sheet *sheet, row_list rows);
-/* Such as "3100 GB/s and 51000 GFLOP/s", before its name if it has one. */
-NEVER_NULL const char *ceilings_describe(struct arena *arena, const struct roof *roof);
 
 /* A line with the highest of each device, or a table of all. Nothing if none was measured. */
 void ceilings_add_line(const struct sheet *sheet, struct document *document);
