@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from folders import NO_GNUPLOT, Case, report_on, write_folder
+from folders import NO_GNUPLOT, Case, journal_of, report_on, write_folder
 
 pytestmark = pytest.mark.sanitized
 
@@ -192,6 +192,22 @@ def test_counters_are_rounded_and_have_their_units(ksweep):
     report = report_on(ksweep, [Case({}, 100, readings=readings | {"dram_read_bytes": 3 << 20})])
     assert all(cell in report.output for cell in ("9.43 mJ", "447 W", "263 M", "3.00 MiB"))
     assert "262864062" in report.text("results.csv")
+
+
+@pytest.mark.parametrize(("fresh", "is_explained"), [(101.5, True), (100, False)])
+def test_a_winner_with_a_larger_time_than_another_is_explained(ksweep, fresh, is_explained):
+    cases = [Case({"tile": 2}, 100, fresh=fresh), Case({"tile": 4}, 101)]
+    folder = write_folder(ksweep.folder / "search", cases)
+    search = {"strategy": "local", "cases": 9, "exact": True, "mixes_problems": False}
+    plan, *records = journal_of(cases, ())
+    place = {"round": 1, "space": 0, "positions": [0]}
+    journal = [plan, {"record": "search"} | search]
+    for case in records[:2]:
+        journal += [case | {"place": place}, {"record": "finalist", "case": case["case"]}]
+    lines = [json.dumps(record) + "\n" for record in journal + records[2:]]
+    (folder / "journal.jsonl").write_text("".join(lines))
+    output = ksweep("report", folder, env=NO_GNUPLOT).stdout
+    assert "search tried 2" in output and ("may show a smaller time" in output) == is_explained
 
 
 def test_many_counters_keep_the_summary_narrow(ksweep):

@@ -4,7 +4,20 @@
 
 #include "base/units.h"
 
-static void add_search(const struct results *results, struct document *document) {
+/* Whether some finalist shows a smaller time than the one that is ranked above all its rivals. */
+static bool is_winner_undercut(const struct sheet *sheet) {
+    group_list contests = rows_group(sheet->arena, sheet->rows, row_rivals);
+    EACH(rivals, contests) {
+        const struct row *winner = rows_fastest(*rivals);
+        EACH(row, *rivals)
+            if ((*row)->is_finalist && (*row)->time.value < winner->time.value)
+                return true;
+    }
+    return false;
+}
+
+static void add_search(const struct sheet *sheet, struct document *document) {
+    const struct results *results = sheet->results;
     const struct search_summary *search = &results->search;
     size_t tried = 0, screened = 0;
     EACH(row, results->rows) {
@@ -15,6 +28,10 @@ static void add_search(const struct results *results, struct document *document)
                  search->strategy, tried, search_size_text(document->arena, search),
                  units_duration(search->spent_s).text,
                  screened ? " Times without an interval are from one restart." : "");
+    if (is_winner_undercut(sheet))
+        document_add(document, BLOCK_PARAGRAPH,
+                     "The winner was chosen on earlier restarts and then measured afresh, so "
+                     "another may show a smaller time.");
     if (search->mixes_problems)
         document_add(document, BLOCK_PARAGRAPH,
                      "The problems outnumbered its budget, so it compared times of different work. "
@@ -23,8 +40,9 @@ static void add_search(const struct results *results, struct document *document)
 
 void coverage_add(const struct results_folder *folder, struct document *document) {
     double restarts = json_get_number(json_object_get(folder->run, "protocol"), "restarts");
+    struct sheet sheet = sheet_in(&folder->sheet, document->arena);
     if (folder->results.search.strategy)
-        add_search(&folder->results, document);
+        add_search(&sheet, document);
     if (results_are_unfinished(&folder->results, (unsigned)fmin(fmax(restarts, 0), UINT16_MAX)))
         document_add(document, BLOCK_PARAGRAPH,
                      "This run is unfinished, so times may rest on fewer restarts than were asked "

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "job/device.h"
 #include "report/sheet.h"
 #include "results/json.h"
 
@@ -22,9 +23,9 @@ void results_folder_release(struct results_folder *folder);
 bool results_folder_experiment(struct results_folder *folder, struct experiment *experiment,
                                struct error *error);
 
-/* Such as "max_block", of the device that a row ran on; NaN if it is not on record. */
+/* Of the device that a row ran on; NaN if it is not on record. */
 double results_folder_limit(const struct results_folder *folder, const struct row *row,
-                            const char *limit);
+                            enum limit limit);
 
 struct circumstance {
     const char *name, *value;

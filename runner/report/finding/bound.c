@@ -51,7 +51,7 @@ static bool may_be_cached(const struct inquiry *inquiry, const struct row *row) 
     struct value mode = results_setting(inquiry->sheet->results, row, "cache");
     return value_equal(mode, value_word(cache_names[CACHE_WARM])) &&
            !(row->summary.work[WORK_BYTES] >
-             results_folder_limit(inquiry->folder, row, "cache_bytes"));
+             results_folder_limit(inquiry->folder, row, LIMIT_CACHE_BYTES));
 }
 
 static bool is_bound_by(struct reach reach) {

@@ -18,7 +18,7 @@ struct range {
     const struct level *best;
 };
 
-static double device_limit(const struct range *range, const char *limit) {
+static double device_limit(const struct range *range, enum limit limit) {
     return results_folder_limit(range->inquiry->folder, range->contest->best, limit);
 }
 
@@ -41,13 +41,13 @@ static bool is_at_limit(const struct range *range) {
     const struct row *best = range->contest->best;
     double value = value_real(range->best->value);
     if (string_equal(range->axis->name, "threads"))
-        return value >= device_limit(range, "compute_units");
+        return value >= device_limit(range, LIMIT_COMPUTE_UNITS);
     if (!sets_block(range))
         return false;
     double block = value_real(results_setting(sheet->results, best, "block"));
     double next = 2 * value - value_real(range->best[-1].value);
     return block / value * next >
-           fmin(device_limit(range, "max_block"), best->facts[FACT_KERNEL_MAX_BLOCK]);
+           fmin(device_limit(range, LIMIT_MAX_BLOCK), best->facts[FACT_KERNEL_MAX_BLOCK]);
 }
 
 /* Not so if a value beyond it failed, or is kept for other problems. */
@@ -84,7 +84,7 @@ static bool has_room(const struct range *range, const struct level *below) {
     double low = value_real(below[0].value), high = value_real(below[1].value);
     bool is_whole = below[0].value.kind == VALUE_INTEGER && below[1].value.kind == VALUE_INTEGER;
     bool is_block = sets_block(range) && !string_starts(range->axis->name, "block_");
-    double unit = is_block ? fmax(device_limit(range, "warp"), 1) : is_whole;
+    double unit = is_block ? fmax(device_limit(range, LIMIT_WARP), 1) : is_whole;
     return high >= COARSE * low && high - low > unit;
 }
 
