@@ -56,15 +56,16 @@ static bool time_least(struct bench *bench, struct kernel *kernel, double *least
                        struct failure *failure) {
     const struct driver *driver = bench->rig->driver;
     struct device *device = bench->rig->device;
+    const struct monitor *monitor = bench->rig->monitor;
     bool is_gpu = bench->rig->info.is_gpu;
     unsigned undisturbed = 0;
     *least_us = INFINITY;
     for (unsigned tries = 0; undisturbed < TRIES && tries < MOST_TRIES; tries++) {
-        double time_us, waited_us = is_gpu ? 0 : monitor_waiting_us();
+        double time_us, waited_us = is_gpu ? 0 : monitor_waiting_us(monitor);
         if (!driver->enqueue(device, kernel, 1, failure) || !driver->wait(device, failure) ||
             !driver->collect(device, &time_us, 1, &bench->stopwatch, failure))
             return false;
-        undisturbed += is_gpu || monitor_waiting_us() - waited_us < WAITING_SHARE * time_us;
+        undisturbed += is_gpu || monitor_waiting_us(monitor) - waited_us < WAITING_SHARE * time_us;
         *least_us = fmin(*least_us, time_us);
     }
     bench->was_busy |= !undisturbed;

@@ -5,7 +5,9 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "backend/backend.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/host.h"
@@ -76,20 +78,30 @@ static unsigned read_gpu(struct monitor *monitor, unsigned own_processes) {
     return warnings;
 }
 
-static struct host_times read_host_times(void) {
+static struct host_times read_thread_times(const char *thread) {
+    struct host_times times = {0};
+    struct text path = {0}, line = {0};
+    struct error unused;
+    text_format(&path, "/proc/self/task/%s/schedstat", thread);
+    if (*thread != '.' && file_read(path.bytes, &line, &unused)) {
+        char *second;
+        times.running_ns = strtod(line.bytes, &second);
+        times.waiting_ns = strtod(second, NULL);
+    }
+    text_release(&path);
+    text_release(&line);
+    return times;
+}
+
+static struct host_times read_host_times(bool with_main_thread) {
     struct host_times times = {0};
     DIR *threads = opendir("/proc/self/task");
     for (struct dirent *thread; threads && (thread = readdir(threads));) {
-        struct text path = {0}, line = {0};
-        struct error unused;
-        text_format(&path, "/proc/self/task/%s/schedstat", thread->d_name);
-        if (*thread->d_name != '.' && file_read(path.bytes, &line, &unused)) {
-            char *second;
-            times.running_ns += strtod(line.bytes, &second);
-            times.waiting_ns += strtod(second, NULL);
-        }
-        text_release(&path);
-        text_release(&line);
+        if (!with_main_thread && strtol(thread->d_name, NULL, 10) == getpid())
+            continue;
+        struct host_times own = read_thread_times(thread->d_name);
+        times.running_ns += own.running_ns;
+        times.waiting_ns += own.waiting_ns;
     }
     if (threads)
         closedir(threads);
@@ -98,7 +110,7 @@ static struct host_times read_host_times(void) {
 
 static unsigned read_host(struct monitor *monitor) {
     struct host_times before = monitor->host;
-    monitor->host = read_host_times();
+    monitor->host = read_host_times(true);
     double running = monitor->host.running_ns - before.running_ns,
            waiting = monitor->host.waiting_ns - before.waiting_ns;
     bool is_busy = waiting > WAITING_SHARE * (running + waiting) &&
@@ -106,14 +118,15 @@ static unsigned read_host(struct monitor *monitor) {
     return is_busy ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0;
 }
 
-double monitor_waiting_us(void) {
-    return read_host_times().waiting_ns / 1e3;
+/* Where a driver's threads run the kernels, they often take the core of the one that woke them. */
+double monitor_waiting_us(const struct monitor *monitor) {
+    return read_host_times(!backends[monitor->device->backend].has_blocks).waiting_ns / 1e3;
 }
 
 void monitor_begin(struct monitor *monitor) {
     finish_starting(monitor);
     if (!monitor->device->is_gpu && !monitor->read_ns) {
-        monitor->host = read_host_times();
+        monitor->host = read_host_times(true);
         monitor->read_ns = clock_ns();
     }
 }

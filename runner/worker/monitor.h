@@ -13,5 +13,5 @@ unsigned monitor_end(struct monitor *monitor);
 /* The same, from a process that has not opened the device. */
 unsigned monitor_watch(const struct device_info *device);
 
-/* How long this process's threads have waited for cores so far, in all. */
-double monitor_waiting_us(void);
+/* For a device on the host: how long the threads that run kernels have waited for cores, in all. */
+double monitor_waiting_us(const struct monitor *monitor);
