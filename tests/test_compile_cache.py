@@ -12,6 +12,11 @@ SCALE = """
 KERNEL scale(input in, output out, int n) { FOR_ITEMS(i, n) out[i] = FACTOR * in[i]; }
 """
 SOURCES = "source: {cuda: scale.c, opencl: scale.c, cpu: scale.c}\n"
+CALL = """
+source: empty.cu
+buffers: {spare: {type: float, count: 1, role: scratch}}
+steps: [{call: empty, args: [spare]}]
+"""
 
 
 @pytest.fixture
@@ -163,3 +168,12 @@ def test_the_pool_builds_just_what_pocl_would_at_each_launch(ksweep, backend):
     assert len(ahead) == 8
     assert len(ksweep.run(path, *backend.flags).where(status="ok")) == 8
     assert builds() == ahead
+
+
+def test_a_host_calls_binary_names_its_nvccs_version(ksweep, cache):
+    ksweep.write("empty.cu", "void empty(float *) {}")
+    file = ksweep.write("call.yaml", CALL)
+    process = ksweep("plan", file, "--compile", "sm_90", status=None)
+    if process.returncode == 3:
+        pytest.skip(process.stderr)
+    assert any(b"nvcc release 1" in entry.read_bytes() for entry in cache.glob("*.bin"))

@@ -33,7 +33,7 @@ static bool is_within(const struct truth *truth, size_t index, double error) {
                truth->atol + truth->rtol * fabs(element_load(truth->type, truth->values, index));
 }
 
-bool truth_accepts(const struct truth *truth, size_t index, const void *element) {
+static bool accepts(const struct truth *truth, size_t index, const void *element) {
     return is_within(truth, index, distance(truth, index, element));
 }
 
@@ -158,7 +158,7 @@ size_t truth_find_uniform(const struct truth *truth, unsigned char byte, bool pa
         if (passing && index % CHUNK == 0 && end - index >= CHUNK &&
             is_apart(truth, &element, index))
             index += CHUNK - 1;
-        else if (is_compared(truth, index) && truth_accepts(truth, index, &element) == passing)
+        else if (is_compared(truth, index) && accepts(truth, index, &element) == passing)
             return index;
     }
     return end;

@@ -20,7 +20,6 @@ struct comparison {
 /* NaN matches only NaN, and an infinity only itself. Without a gang, this starts threads of its
  * own. */
 struct comparison truth_compare(const struct truth *truth, const void *actual, struct gang *gang);
-bool truth_accepts(const struct truth *truth, size_t index, const void *element);
 
 /* The median size of the values that are finite and not 0, so that no outlier sets the tolerance.
  */

@@ -1,11 +1,9 @@
 /* Metering, with a stand-in for NVML and a device that runs each launch only when it is waited for.
  */
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/process.h"
+#include "fake_nvml.h"
 #include "unit.h"
 #include "worker/energy.h"
 
@@ -72,13 +70,7 @@ TEST(each_metered_launch_finds_memory_of_the_hosts_restored) {
 
 static int load_fake(void **state) {
     (void)state;
-    const char *path = path_join(&arena, folder, "nvml.so");
-    const char *const command[] = {
-        "cc", "-shared", "-fPIC", "-Wl,-soname,libnvidia-ml.so.1", "tests/fakes/nvml.c",
-        "-o", path};
-    struct text output = {0};
-    void *library = process_run(STRINGS(command), NULL, &output) ? dlopen(path, RTLD_NOW) : NULL;
-    text_release(&output);
+    void *library = fake_nvml_load(&arena, folder);
     millijoules = library ? dlsym(library, "fake_millijoules") : NULL;
     return millijoules ? 0 : -1;
 }

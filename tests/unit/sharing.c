@@ -1,11 +1,10 @@
 /* What needs several GPUs, or one in a bad state: their locks, and what NVML says of them. */
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/process.h"
+#include "fake_nvml.h"
 #include "supervisor/footprint.h"
 #include "supervisor/lock.h"
 #include "unit.h"
@@ -80,14 +79,7 @@ static unsigned warnings_before_opening(const char *uuid) {
 }
 
 TEST(nvml_is_asked_about_the_gpu_of_that_uuid) {
-    const char *library = path_join(&arena, folder, "nvml.so");
-    const char *const command[] = {
-        "cc", "-shared", "-fPIC", "-Wl,-soname,libnvidia-ml.so.1", "tests/fakes/nvml.c",
-        "-o", library};
-    struct text output = {0};
-    assert_true(process_run(STRINGS(command), NULL, &output));
-    text_release(&output);
-    assert_non_null(dlopen(library, RTLD_NOW));
+    assert_non_null(fake_nvml_load(&arena, folder));
     unsigned busy = WARNING_BIT(WARNING_BUSY_DEVICE);
     assert_int_equal(warnings_while_measuring("GPU-hot"), WARNING_BIT(WARNING_THROTTLED));
     assert_int_equal(warnings_while_measuring("GPU-one-process"), 0);
