@@ -52,6 +52,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
     "twice-cpu": ("the same experiment twice, warm", repeatability.on_cpu),
     "overhead": ("the runner's own cost for a trivial cpu case, warm", scale.overhead),
     "memory": ("the supervisor's memory", scale.memory),
+    "growth": ("five commands at 10,000 and at 100,000 cases", scale.growth),
     "plan": ("plan --count of a million cases", scale.plan),
     "report": ("the time to write a report", report),
     "search": ("search on a stored H100 sweep, beside Kernel Tuner", search.gemm),

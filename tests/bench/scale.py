@@ -1,5 +1,6 @@
 """The runner's own time and memory as the number of cases grows."""
 
+import shutil
 from functools import cache
 from statistics import median
 
@@ -68,3 +69,37 @@ def plan(harness: Harness, outcome: Outcome) -> None:
         raise Failed(f"it counted {runs[0].output.strip()}")
     outcome.at_most(1, "whole process", median(run.seconds for run in runs), "s")
     outcome.at_most(100, "peak resident size", max(run.peak_mb for run in runs), "MB")
+
+
+def costs_at(harness: Harness, cases: int) -> dict[str, process.Finished]:
+    folder = harness.new_folder()
+    caches = process.empty_caches(folder)
+
+    def ksweep(*words: object) -> process.Finished:
+        return process.run([harness.ksweep, *words], harness.timeout_s, caches, folder, True)
+
+    experiment = [EXPERIMENTS / "trivial.yaml", "--set", f"cases={cases}"]
+    run = ["run", *experiment, "--restarts", 2]
+    costs = {"plan": ksweep("plan", *experiment), "run": ksweep(*run, "--out", "whole")}
+    shutil.copytree(folder / "whole", folder / "cut")
+    journal = folder / "cut/journal.jsonl"
+    journal.write_text("".join(journal.read_text().splitlines(keepends=True)[: -cases // 2]))
+    costs["resume"] = ksweep("resume", "cut")
+    costs["compare"] = ksweep("compare", "whole", "cut")
+    for shard in "12":
+        ksweep(*run, "--shard", f"{shard}/2", "--out", shard)
+    return costs | {"merge": ksweep("merge", "1", "2", "--out", "merged")}
+
+
+def growth(harness: Harness, outcome: Outcome) -> None:
+    small, large = (200, 2000) if harness.is_quick else (10_000, 100_000)
+    few, many = costs_at(harness, small), costs_at(harness, large)
+    for command in few:
+        for cases, cost in {small: few[command], large: many[command]}.items():
+            outcome.add(f"{command}, {cases:,} cases", cost.seconds, "s")
+            outcome.add(f"{command}, {cases:,} cases, peak", cost.peak_mb, "MB")
+        slower = many[command].seconds / few[command].seconds
+        outcome.at_most(FLAT * large / small, f"{command}, growth of time", slower, "x")
+    outcome.note(
+        "two restarts; resume measures a quarter; merge joins two shards; reports included"
+    )
