@@ -72,19 +72,22 @@ static bool warm_up(struct trial *trial, struct stopwatch *stopwatch, double *ca
     return true;
 }
 
-/* Queued behind other work, as a sample is: on an idle GPU, OpenCL's events read longer. */
-static bool measure_floor(struct rig *rig, struct stopwatch *stopwatch, struct failure *failure) {
+/* After what precedes a sample, since OpenCL's events read longer on a GPU that was idle. */
+static bool measure_floor(struct trial *trial, struct stopwatch *stopwatch,
+                          struct failure *failure) {
     enum { LAUNCHES = 7 };
-    double times_us[LAUNCHES];
-    if (!rig->assist || rig->floor_us[stopwatch->timer])
+    struct rig *rig = trial->rig;
+    enum cache_mode cache = trial->job->sampling.cache;
+    double times_us[LAUNCHES], *floor_us = &rig->floor_us[stopwatch->timer][cache];
+    if (!rig->assist || *floor_us)
         return true;
     for (int launch = 0; launch <= LAUNCHES; launch++)
-        if (!evict_cache(rig, CACHE_COLD, failure) || !assist_nothing(rig, launch > 0, failure) ||
-            !rig->driver->wait(rig->device, failure))
+        if ((rig->info.is_gpu && !evict_cache(rig, cache, failure)) ||
+            !assist_nothing(rig, launch > 0, failure) || !rig->driver->wait(rig->device, failure))
             return false;
     if (!rig->driver->collect(rig->device, times_us, LAUNCHES, stopwatch, failure))
         return false;
-    rig->floor_us[stopwatch->timer] = stats_median(times_us, LAUNCHES);
+    *floor_us = stats_median(times_us, LAUNCHES);
     return true;
 }
 
@@ -118,9 +121,10 @@ static void record(struct trial *trial, const struct stopwatch *stopwatch, struc
     measurement->timer = stopwatch->timer;
     measurement->facts[FACT_TICK_US] = tick_us;
     measurement->facts[FACT_CALLS] = repeats.apart * repeats.in_a_row;
-    measurement->facts[FACT_FLOOR_US] = trial->rig->assist ? trial->rig->floor_us[stopwatch->timer]
-                                        : repeats.in_a_row > 1 ? stopwatch->empty_call_us
-                                                               : stopwatch->overhead_us;
+    measurement->facts[FACT_FLOOR_US] =
+        trial->rig->assist     ? trial->rig->floor_us[stopwatch->timer][trial->job->sampling.cache]
+        : repeats.in_a_row > 1 ? stopwatch->empty_call_us
+                               : stopwatch->overhead_us;
     bool has_truth = false, lacks_truth = false;
     EACH(slot, trial->rig->slots) {
         has_truth |= (*slot)->buffer.check == CHECK_EXPECTED;
@@ -165,7 +169,7 @@ bool trial_measure(struct trial *trial, struct stopwatch stopwatch, struct failu
     rig->is_warm = true;
     double call_us = INFINITY;
     struct repeats repeats;
-    if (!measure_floor(rig, &stopwatch, failure) ||
+    if (!measure_floor(trial, &stopwatch, failure) ||
         !warm_up(trial, &stopwatch, &call_us, failure) ||
         !choose_repeats(trial, &stopwatch, call_us, &repeats, failure))
         return false;

@@ -31,7 +31,7 @@ struct rig {
     const struct loaded *assist;
     struct memory *tallies;
     struct memory *sweeper; /* larger than the cache */
-    double floor_us[TIMER_COUNT];
+    double floor_us[TIMER_COUNT][CACHE_COUNT];
     bool is_warm;
 };
 
