@@ -1,5 +1,5 @@
 """Results folders of released format versions open, whole. They are as ksweep wrote them, less the
-figures, report.html and table.tex, and are never edited or written anew."""
+figures, report.html, table.tex and the GPU's UUID, and are never edited or written anew."""
 
 import shutil
 
