@@ -32,8 +32,8 @@ static void add_variant(struct plan *plan, const struct variant *variant,
     bool chosen[BACKEND_COUNT] = {0}, runs[BACKEND_COUNT] = {0}, has_source = false;
     size_t branches_before = plan->branches.count;
     errors_try(errors, section_backends(&plan->arena, section, chosen, error));
-    bool is_read = section->loss != LOST_NAMES &&
-                   errors_try(errors, section_runs_on(section, runs, error));
+    bool is_read =
+        section->loss != LOST_NAMES && errors_try(errors, section_runs_on(section, runs, error));
     for (enum backend_id backend = 0; is_read && backend < BACKEND_COUNT; backend++) {
         has_source |= runs[backend];
         if (runs[backend])

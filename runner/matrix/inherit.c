@@ -94,8 +94,7 @@ static bool choose_backend(struct family *family, const char *key, struct task *
     struct arena *arena = family->symbols.arena;
     const struct node *section = task->root.section, *launch = node_get(section, "launch");
     bool allowed[BACKEND_COUNT], runs[BACKEND_COUNT];
-    if (!section_backends(arena, section, allowed, error) ||
-        !section_runs_on(section, runs, error))
+    if (!section_backends(arena, section, allowed, error) || !section_runs_on(section, runs, error))
         return false;
     bool has_grid = node_get(launch, "items") || node_get(launch, "grid");
     const struct node *steps = node_as_list(arena, node_get(section, "steps"));

@@ -53,8 +53,9 @@ bool section_runs_on(const struct node *section, bool *runs, struct error *error
         struct arena arena = {0};
         const struct node *source;
         runs[backend] = true;
-        bool ok = section_source(&arena, section, backend, &source, error) &&
-                  grow(&arena, backend, &(struct step){section, .own = section}, &runs[backend], error);
+        bool ok =
+            section_source(&arena, section, backend, &source, error) &&
+            grow(&arena, backend, &(struct step){section, .own = section}, &runs[backend], error);
         arena_release(&arena);
         if (!ok)
             return false;

@@ -32,9 +32,9 @@ struct symbol {
     int axis;
     string_list words;
     string_list spellings; /* of ksweep's words, if it is used where those belong */
-    struct value usual; /* a default, which leaves a case's id as it is */
-    index_list uses;    /* the slots that its expressions name */
-    bool is_broken;     /* by an error that has been reported */
+    struct value usual;    /* a default, which leaves a case's id as it is */
+    index_list uses;       /* the slots that its expressions name */
+    bool is_broken;        /* by an error that has been reported */
 };
 
 /* One entry of an axis: a value for each member. With `to`, the first is the start of a range. */
