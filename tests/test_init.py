@@ -135,6 +135,11 @@ void jacobi(__global const float *u, __global float *v, int nx, int ny) {
 __kernel void wide(__global const float *x, __global float *y, int n) {
   vstore4(vload4(get_global_id(0), x) * 2, get_global_id(0), y);
 }
+__kernel void below(__global const float *u, __global float *v, int w, int h) {
+  int x = get_global_id(0), y = get_global_id(1);
+  v[y * w + x] = u[min(y + 1, h - 1) * w + x];
+}
+__kernel void halve(__global float *x) { x[get_global_id(0)] /= 2; }
 __kernel void picture(__read_only image2d_t image, __global float *out) {}
 """
 
@@ -227,6 +232,7 @@ GUESSES = {
             problem: [length]""",
         "gemm": "items: {x: M, y: N}\nB: {type: float, count: N * K}",
         "jacobi": "v: {type: float, count: nx * ny, role: inout, init: 0}\nblock: {x: 8, y: 4}",
+        "below": "u: {type: float, count: w * h}\nitems: {x: w, y: h}",
         "wide": "y: {type: float, count: 4 * n, role: out}",
     },
     "loops.c": {
@@ -299,6 +305,17 @@ def test_the_reference_and_work_that_it_suggests(ksweep, source, kernel, body):
     assert ksweep.run(path, *QUICKLY, n=1000).row(status="ok")["gb_per_s"]
 
 
+@pytest.mark.backends("opencl")
+def test_a_reference_is_given_the_size_of_the_launch(ksweep, backend):
+    path = draft(ksweep, "kernels.cl", "halve")
+    text = path.read_text()
+    assert "bytes: 2 * launch_size * sizeof(float)}" in text
+    body = "{ while (launch_size--) x[launch_size] /= 2; }"
+    ksweep.write("reference.c", re.search(r"void reference.*", text)[0] + body)
+    path.write_text(text.replace("# reference:", "reference:"))
+    assert ksweep.run(path, *backend.flags, *QUICKLY, launch_size=64, block=32).row(status="ok")
+
+
 @pytest.mark.sanitized
 @pytest.mark.parametrize(
     ("arguments", "words"),
@@ -365,3 +382,9 @@ def test_damaged_sources_are_read_or_refused(ksweep):
         ksweep.write(source, "".join(words))
         process = ksweep("init", source, "--kernel", kernel, "--out", "-", status=None)
         assert process.returncode in (0, 2), process.stderr
+
+
+def test_a_source_too_long_to_follow_is_given_up(ksweep):
+    names = "".join(f"const int v{i} = {i};" for i in range(8000))
+    ksweep.write("long.c", names + "void f(int *p) { p[v7] = 1; }")
+    assert "p_elements: ???" in ksweep("init", "long.c", "--out", "-").stdout

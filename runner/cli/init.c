@@ -72,13 +72,10 @@ static int create(const char *path, const char *text, struct error *error) {
 
 static const char *fill(struct arena *arena, const struct draft *draft) {
     const struct blank blanks[] = {
-        {"@NOTES@", draft->notes},
-        {"@SOURCE@", draft->source},
-        {"@KERNEL@", draft->kernel},
-        {"@SECTIONS@", draft->sections},
-        {"@PROTOTYPE@", draft->prototype},
-        {"@BYTES@", draft->bytes},
-        {0},
+        {"@NOTES@", draft->notes},         {"@SOURCE@", draft->source},
+        {"@KERNEL@", draft->kernel},       {"@SECTIONS@", draft->sections},
+        {"@PROTOTYPE@", draft->prototype}, {"@REFERENCE_ARGS@", draft->reference_args},
+        {"@BYTES@", draft->bytes},         {0},
     };
     return form_fill(arena, "experiment.yaml", blanks);
 }

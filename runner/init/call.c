@@ -49,14 +49,20 @@ static struct span multiply_add(struct span a, struct span b, struct span c) {
                         span_combine(&(struct token){.text = "*"}, a, b), c);
 }
 
-static bool call_arithmetic(const struct token *name, const struct span *given,
+static struct span least(struct walk *walk, struct span a, struct span b) {
+    walk_note_edge(walk, &a, &b);
+    walk_note_edge(walk, &b, &a);
+    return span_least(a, b);
+}
+
+static bool call_arithmetic(struct walk *walk, const struct token *name, const struct span *given,
                             struct span *result) {
     if (token_is(name, "min umin"))
-        *result = span_least(given[0], given[1]);
+        *result = least(walk, given[0], given[1]);
     else if (token_is(name, "max umax"))
         *result = span_greatest(given[0], given[1]);
     else if (token_is(name, "clamp"))
-        *result = span_least(span_greatest(given[0], given[1]), given[2]);
+        *result = least(walk, span_greatest(given[0], given[1]), given[2]);
     else if (token_is(name, "mul24 __mul24 __umul24"))
         *result = multiply_add(given[0], given[1], span_exactly(polynomial_number(0)));
     else if (token_is(name, "mad24"))
@@ -158,7 +164,7 @@ struct span walk_call(struct walk *walk, struct phrase callee, struct phrase ins
         if (span.array)
             LIST_ADD(&walk->arena, pointers, span);
     }
-    if (!call_arithmetic(name, given, &result) && !call_memory(walk, name, given, &result))
+    if (!call_arithmetic(walk, name, given, &result) && !call_memory(walk, name, given, &result))
         EACH(pointer, pointers)
             span_access(walk, *pointer, (struct polynomial){0},
                         ACCESS_READ | (pointer->array->declaration.is_const ? 0 : ACCESS_WRITE));

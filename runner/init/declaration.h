@@ -4,7 +4,7 @@
 #include "base/element.h"
 #include "init/token.h"
 
-enum { MOST_DIMENSIONS = 4 };
+enum { MOST_DIMENSIONS = 8 };
 
 struct type {
     /* One of ksweep's, or a template's parameter. NULL for any other type. */

@@ -68,16 +68,54 @@ static const char *argument(const struct writer *writer, const struct declaratio
     return arena_format(writer->arena, "%s: %s", parameter->type.element, name);
 }
 
-/* The parameter as a reference in C declares it; NULL for one that a reference does not get. */
+/* The parameter as a reference in C declares it. */
 static const char *c_parameter(const struct writer *writer, const struct declaration *parameter) {
     const struct array *array = array_of(writer->trace, parameter);
     const char *type = (array ? &array->declaration : parameter)->type.element;
     EACH(name, writer->guess->other_names)
         type = string_equal(name->name, type) ? name->value : type;
-    if (array && array->kind == ARRAY_LOCAL)
-        return NULL;
     return arena_format(writer->arena, "%s%s %s%s", array && !array->use.is_written ? "const " : "",
                         backend_spell(BACKEND_CPU, type), array ? "*" : "", parameter->name->text);
+}
+
+/* A reference gets no local arrays. It has no launch either, so it is given the sizes that the
+ * kernel knows only from that. */
+static void write_reference(const struct writer *writer, struct draft *draft) {
+    struct arena *arena = writer->arena;
+    string_list arguments = {0}, prototype = {0};
+    EACH(parameter, writer->trace->parameters) {
+        const struct array *array = array_of(writer->trace, parameter);
+        if (array && array->kind == ARRAY_LOCAL)
+            continue;
+        LIST_ADD(arena, arguments, argument(writer, parameter));
+        LIST_ADD(arena, prototype, c_parameter(writer, parameter));
+    }
+    draft->reference_args = "";
+    EACH(unknown, writer->trace->unknowns) {
+        if (unknown->kind != UNKNOWN_IS_NEW)
+            continue;
+        LIST_ADD(arena, arguments, arena_format(arena, "int: %s", unknown->name));
+        LIST_ADD(arena, prototype, arena_format(arena, "int %s", unknown->name));
+        draft->reference_args =
+            arena_format(arena, ", args: [%s]", strings_join(arena, arguments, ", "));
+    }
+    draft->prototype = strings_join(arena, prototype, ", ");
+}
+
+/* The sum of the terms, with those that are alike counted. */
+static const char *sum_of(struct arena *arena, string_list terms) {
+    struct text sum = {0};
+    for (size_t i = 0; i < terms.count; i++) {
+        size_t count = 0;
+        EACH(other, terms)
+            count += string_equal(*other, terms.items[i]);
+        if ((size_t)strings_find(terms, terms.items[i]) == i)
+            text_add_item(&sum, " + ",
+                          count > 1 ? arena_format(arena, "%zu * %s", count, terms.items[i])
+                                    : terms.items[i]);
+    }
+    text_add(&sum, terms.count ? "" : "0");
+    return text_finish(&sum, arena);
 }
 
 /* Where a buffer's size follows the block, as partial sums do, blocks would not compete. */
@@ -134,13 +172,9 @@ struct draft draft_write(const struct guess *guess, const struct request *reques
     writer_gather(&writer);
     EACH(flag, request->flags)
         add_flag(&writer, *flag);
-    string_list arguments = {0}, prototype = {0};
-    EACH(parameter, guess->trace.parameters) {
+    string_list arguments = {0};
+    EACH(parameter, guess->trace.parameters)
         LIST_ADD(arena, arguments, argument(&writer, parameter));
-        const char *declared = c_parameter(&writer, parameter);
-        if (declared)
-            LIST_ADD(arena, prototype, declared);
-    }
     struct text text = {0};
     if (writer.flags.count)
         text_format(&text, "flags: [%s]\n", strings_join(arena, writer.flags, ", "));
@@ -153,9 +187,8 @@ struct draft draft_write(const struct guess *guess, const struct request *reques
     struct draft draft = {.source = quoted(arena, request->source),
                           .kernel = kernel_name(&writer),
                           .sections = text_finish(&text, arena),
-                          .prototype = strings_join(arena, prototype, ", "),
-                          .bytes =
-                              writer.bytes.count ? strings_join(arena, writer.bytes, " + ") : "0"};
+                          .bytes = sum_of(arena, writer.bytes)};
+    write_reference(&writer, &draft);
     draft.notes = notes(&writer, draft.sections);
     return draft;
 }

@@ -9,8 +9,9 @@
 struct draft {
     const char *notes; /* lines of comment */
     const char *source, *kernel;
-    const char *sections;  /* lines, from flags to problem */
-    const char *prototype; /* the parameters of a reference in C */
+    const char *sections;       /* lines, from flags to problem */
+    const char *prototype;      /* the parameters of a reference in C */
+    const char *reference_args; /* its key, after a comma; empty if the kernel's will do */
     const char *bytes;
 };
 

@@ -58,13 +58,13 @@ static struct span walk_name(struct walk *walk, const struct token *name) {
     EACH(unknown, trace->unknowns)
         is_known |= string_equal(unknown->name, name->text);
     /* Kernel Tuner's kernels take the block's shape as these macros. */
-    if (!is_known && token_is(name, "block_size_x block_size_y block_size_z"))
-        trace_unknown(trace, (struct unknown){
-                                 name->text, UNKNOWN_IS_MACRO,
-                                 .value = arena_format(trace->arena, "block_%s", name->text + 11),
-                                 .is_used = true});
-    if (token_is(name, "block_size_x block_size_y block_size_z"))
-        return span_exactly(trace->block[name->text[11] - 'x']);
+    if (token_is(name, "block_size_x block_size_y block_size_z")) {
+        char axis = name->text[strlen("block_size_")];
+        trace_unknown(trace, (struct unknown){name->text, UNKNOWN_IS_MACRO,
+                                              .value = arena_format(trace->arena, "block_%c", axis),
+                                              .is_used = !is_known});
+        return span_exactly(trace->block[axis - 'x']);
+    }
     if (!is_known && !(token_is_name(name) && looks_undefined(name->text)))
         return (struct span){0};
     return span_exactly(
@@ -235,6 +235,7 @@ struct span walk_expression(struct walk *walk, struct phrase phrase, enum access
     phrase = phrase_unwrapped(phrase);
     if (phrase_is_empty(phrase) || !walk_enter(walk))
         return (struct span){0};
+    walk->steps += (unsigned)((phrase.end - phrase.start) / 32); /* it is scanned for operators */
     struct span span = evaluate(walk, phrase, access);
     walk->depth--;
     return span;

@@ -15,6 +15,7 @@ bool walk_enter(struct walk *walk) {
 }
 
 struct fact *walk_find(struct walk *walk, struct phrase phrase) {
+    walk->steps += (unsigned)(walk->facts.count / 256);
     for (size_t i = walk->facts.count; i--;)
         if (phrase_equal(walk->facts.items[i].phrase, phrase))
             return &walk->facts.items[i];
@@ -56,7 +57,7 @@ static bool is_large_number(struct polynomial size) {
 
 void walk_add_clue(struct walk *walk, enum clue_kind kind, const struct span *span,
                    struct polynomial limit) {
-    bool is_grid = kind <= CLUE_PITCH;
+    bool is_grid = kind <= CLUE_EDGE;
     size_t first = is_grid ? UNKNOWN_GRID : UNKNOWN_BLOCK;
     if (!limit.is_known || polynomial_uses(limit, first, UNKNOWN_OWN - first))
         return;
@@ -77,6 +78,11 @@ void walk_add_clue(struct walk *walk, enum clue_kind kind, const struct span *sp
         if (size.is_known && size.count)
             LIST_ADD(walk->trace->arena, walk->trace->clues, (struct clue){kind, dimension, size});
     }
+}
+
+void walk_note_edge(struct walk *walk, const struct span *span, const struct span *edge) {
+    if (span_is_exact(edge) && !polynomial_is_number(edge->high))
+        walk_add_clue(walk, CLUE_EDGE, span, edge->high);
 }
 
 struct polynomial walk_note_factor(struct walk *walk, const struct span *span,
@@ -141,6 +147,7 @@ static bool assume_equality(struct walk *walk, struct phrase left, struct phrase
     struct span a = walk_value(walk, left), b = walk_value(walk, right);
     if (a.array || a.source || !span_is_exact(&b) || span_is_exact(&a))
         return a.array || span_is_exact(&a);
+    walk_note_edge(walk, &a, &b);
     if (truth)
         a = b;
     else if (polynomial_equal(a.low, b.low))

@@ -99,6 +99,7 @@ static void settle_grid(struct guess *guess) {
             trace->uses_grid[i] ? find_clue(trace, CLUE_GUARD, i) : polynomial_number(1);
         guess->grid_is_guarded &= grid.is_known;
         grid = grid.is_known ? grid : find_clue(trace, CLUE_PITCH, i);
+        grid = grid.is_known ? grid : find_clue(trace, CLUE_EDGE, i);
         struct polynomial step = find_clue(trace, CLUE_STEP, i);
         trace->grid[i] =
             grid.is_known

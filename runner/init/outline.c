@@ -17,11 +17,11 @@ static const struct token *find_parameters(struct phrase head) {
 
 static void add_function(struct arena *arena, struct outline *outline, struct phrase head,
                          const char *scope) {
-    const struct token *opener = find_parameters(head), *template = phrase_find(head, "template");
+    const struct token *opener = find_parameters(head), *keyword = phrase_find(head, "template");
     struct function function = {arena_format(arena, "%s%s", scope, opener[-1].text), .head = head,
                                 .own_name = opener - 1, .body = token_inside(head.end)};
-    if (template <head.end)
-        function.template_parameters = token_inside(template + 1);
+    if (keyword < head.end)
+        function.template_parameters = token_inside(keyword + 1);
     if (!token_is(opener + 1, "void") || opener + 2 != opener->closer)
         function.parameters = phrase_split(arena, token_inside(opener), ",");
     if (opener - 1 == head.start || !token_is(opener - 2, "::")) /* else a member */

@@ -16,8 +16,8 @@ static size_t literal_length(const char *text) {
 
 static size_t token_length(const char *text) {
     static const char *const operators[] = {
-        "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++",
-        "--",  "->",  "::", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="};
+        "...", "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++",
+        "--",  "->",  "::",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="};
     const char *raw_end = string_starts(text, "R\"(") ? strstr(text, ")\"") : NULL;
     if (raw_end)
         return (size_t)(raw_end + 2 - text);

@@ -55,6 +55,7 @@ struct unknown {
 enum clue_kind {
     CLUE_GUARD,  /* the grid that `if (i < n)` expects */
     CLUE_PITCH,  /* the grid that fills a row in `row * n + i` */
+    CLUE_EDGE,   /* the grid that ends where `min(i + 1, n - 1)` or `i == n - 1` expects */
     CLUE_STEP,   /* the items of one block: the 16 of `blockIdx.x * 16` */
     CLUE_STRIDE, /* the block that fills a tile in `blockIdx.x * 16 + threadIdx.x` */
     CLUE_SHARED, /* the block that fills a shared array */

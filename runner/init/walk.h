@@ -68,6 +68,8 @@ bool walk_assume(struct walk *walk, struct phrase condition, bool truth);
 /* Notes the size of the grid, or of the block, at which the span just reaches the limit. */
 void walk_add_clue(struct walk *walk, enum clue_kind kind, const struct span *span,
                    struct polynomial limit);
+/* Notes the grid at which the span ends at the edge, if that is a size. */
+void walk_note_edge(struct walk *walk, const struct span *span, const struct span *edge);
 /* Notes what a product shows of the launch, and returns its pitch. */
 struct polynomial walk_note_factor(struct walk *walk, const struct span *span,
                                    struct polynomial factor);
