@@ -53,11 +53,14 @@ MISTAKES = [
     ("where: [n > 1 »&& n < 9]", "'and'"),
     ("launch: {items: »ceil_div(n, 4)}", "quotes"),
     ("launch: {items: n, block: »0}", "1 or more|positive|least|from 1"),
+    ("launch: {items: n, block: »16x16}", "a shape is"),
+    ("launch: {items: n, block: »32..256}", "a range is"),
     ("launch: {items: n, block: »2.5}", "whole"),
     ("launch: {items: n, grid: »4}", "items.*grid|grid.*items"),
     ("launch: {items: n, block: auto, shared: 4 »* block}", "auto"),
     ("args: [»scr, dst, int: n]", "did you mean 'src'"),
     ("args: [src, dst, »n]", "int: n"),
+    ("args: [src, dst, int »n]", "'int: n'"),
     ("args: [src, dst, »itn: n]", "did you mean 'int'"),
     ("args: [src, dst, int: »2147483648]", "fit"),
     ("args: [src, dst, uint: »-1]", "fit"),
@@ -69,6 +72,8 @@ MISTAKES = [
     (with_source_buffer("type: float, count: 2»^62"), "overflow|too large"),
     (with_source_buffer("type: float, count: n, role: »output"), "out"),
     (with_source_buffer("type: float, count: n, role: inout, rtol: »-1"), "negative|or more|least"),
+    (with_source_buffer("type: float, »size: n"), "did you mean 'count'"),
+    (with_source_buffer("type: float, count: n, init: »zeros"), "a number such as 0"),
     (with_source_buffer("type: uint8, count: n, init: »256"), "fit"),
     (with_source_buffer("type: float, count: n, init: {file: »missing.npy}"), "missing.npy"),
     (with_source_buffer("type: float, count: n, placement: »texture"), "KS_TABLE"),
@@ -130,3 +135,18 @@ def test_a_data_file_that_does_not_fit_its_buffer(ksweep, array, cut, pattern):
     data.write_bytes(data.read_bytes()[: -cut or None])
     path = ksweep.experiment(with_source_buffer("type: float, count: n, init: {file: data.npy}"))
     assert re.search(pattern, ksweep("run", path, "--backend", "cpu", status=2).stderr)
+
+
+@pytest.mark.parametrize(
+    ("lines", "status"),
+    [
+        ("#ifdef X\n#endif\n # define TILE 8", 2),
+        ("#ifndef TILE\n#define TILE 8\n#endif", 0),
+        ("enum { GIVEN = TILE };\n#undef TILE\n#define TILE 8", 0),
+        ("// #define TILE 8\n#define TILES 8", 0),
+    ],
+)
+def test_a_define_that_the_source_would_replace(ksweep, lines, status):
+    ksweep.write("own.c", lines + "\nvoid twice(float *src, float *dst, int n) {}")
+    path = ksweep.experiment("source: own.c\ndefines: {TILE: [16, 32]}")
+    assert ("#ifndef TILE" in ksweep("plan", path, status=status).stderr) == bool(status)

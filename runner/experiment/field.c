@@ -26,11 +26,14 @@ static string_list allowed_keys(const struct section *section) {
 
 /* The field that an unknown key most likely stands for, or NULL. */
 static const struct field *meant_field(const struct section *section, const char *key) {
-    static const char *const long_forms[][2] = {
-        {"parameters", "params"}, {"arguments", "args"}, {"libraries", "libs"}};
-    for (size_t i = 0; i < COUNT_OF(long_forms); i++)
-        if (strcasecmp(key, long_forms[i][0]) == 0)
-            key = long_forms[i][1];
+    static const char *const synonyms[][2] = {
+        {"parameters", "params"}, {"arguments", "args"}, {"libraries", "libs"},
+        {"macros", "defines"},    {"name", "title"},     {"iterations", "repetitions"},
+        {"size", "count"},        {"length", "count"},   {"global", "items"},
+        {"local", "block"}};
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (strcasecmp(key, synonyms[i][0]) == 0 && find_field(section->table, synonyms[i][1]))
+            key = synonyms[i][1];
     string_list keys = allowed_keys(section);
     const char *closest = strings_closest(keys, key);
     free(keys.items);

@@ -51,6 +51,14 @@ static bool read_digits(const char *token, char **end, struct location at, struc
     return true;
 }
 
+static const char *advice_for(const char *suffix) {
+    if (*suffix == '.' && suffix[-1] == '.')
+        return "a range is {from: 1, to: 8}";
+    if (*suffix == 'x' && isdigit((unsigned char)suffix[1]))
+        return "a shape is {x: 16, y: 8}, and a product is 16 * 8";
+    return "numbers look like 1000, 1e6, 1_000_000, 0x100, 2^20, 64KiB or 0.5";
+}
+
 static bool read_token(const char *token, struct location at, struct value *value,
                        struct error *error) {
     if (token[0] == '0' && isdigit((unsigned char)token[1])) {
@@ -67,7 +75,7 @@ static bool read_token(const char *token, struct location at, struct value *valu
             return operation_apply(EXPR_MULTIPLY, at, *value, value_integer(units[i].factor), value,
                                    error);
     error_at(error, at, "'%s' is not a number", token);
-    return error_hint(error, "numbers look like 1000, 1e6, 1_000_000, 0x100, 2^20, 64KiB or 0.5");
+    return error_hint(error, "%s", advice_for(suffix));
 }
 
 bool number_scan(const char **text, struct location at, struct value *value, struct error *error) {

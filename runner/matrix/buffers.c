@@ -38,6 +38,15 @@ static void read_init_map(const struct view *view, const struct node *written,
     errors_try(errors, template_parse(view, file, &buffer->file, error));
 }
 
+static bool read_constant(const struct view *view, const struct node *init, struct expr **value,
+                          struct error *error) {
+    *value = special_number(view->symbols->arena, init);
+    if (*value || view_expr(view, init, value, error))
+        return true;
+    return string_is_identifier(init->text) && !string_starts(error->hint, "did you mean") &&
+           error_hint(error, "write a number such as 0, random, {formula: i} or {file: x.npy}");
+}
+
 static void read_init(const struct view *view, const struct node *init,
                       struct buffer_recipe *buffer, struct errors *errors) {
     if (!init) {
@@ -49,8 +58,7 @@ static void read_init(const struct view *view, const struct node *init,
         buffer->init = CONTENT_RANDOM;
     } else {
         buffer->init = CONTENT_CONSTANT;
-        buffer->from = special_number(view->symbols->arena, init);
-        errors_try(errors, buffer->from || view_expr(view, init, &buffer->from, errors->error));
+        errors_try(errors, read_constant(view, init, &buffer->from, errors->error));
     }
 }
 

@@ -10,6 +10,8 @@ struct source_tree {
     uint64_t hash;
     bool has_hidden_inputs;     /* an #include names its file through a macro */
     string_list tables, staged; /* the names in KS_TABLE(...) and KS_STAGE(...) */
+    /* The macros that the source itself defines outside any #if, and does not #undef. */
+    string_list fixed_macros;
 };
 
 struct data_header {

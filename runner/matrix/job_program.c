@@ -85,11 +85,26 @@ static bool check_macros(const struct family *family, const struct job *job,
     return true;
 }
 
+/* A compiler only warns of this, and the cases would differ in nothing but their labels. */
+static bool check_defines_hold(const struct family *family, const struct step *step,
+                               const struct source_tree *tree, const char *source,
+                               struct error *error) {
+    EACH(slot, step->defines) {
+        const struct symbol *symbol = &family->symbols.all.items[*slot];
+        if (strings_find(tree->fixed_macros, symbol->name) < 0)
+            continue;
+        error_at(error, symbol->at, "%s has its own #define %s, which would replace this one",
+                 source, symbol->name);
+        return error_hint(error, "put that line between #ifndef %s and #endif", symbol->name);
+    }
+    return true;
+}
+
 static bool add_source(const struct job_maker *maker, const struct step *step,
                        const struct job *job, struct program *program, struct error *error) {
     const struct source_tree *tree =
         files_source(maker->files, program->source, program->flags, step->source.at, error);
-    if (!tree)
+    if (!tree || !check_defines_hold(maker->family, step, tree, program->source, error))
         return false;
     program->files = tree->files;
     program->files_hash = tree->hash;

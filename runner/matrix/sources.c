@@ -11,6 +11,8 @@ struct scan {
     struct arena *arena;
     string_list folders;
     struct source_tree *tree;
+    int open_ifs;
+    string_list defined, undefined; /* by the source itself */
 };
 
 static void add_file(struct scan *scan, const char *path) {
@@ -29,27 +31,41 @@ static const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t");
 }
 
+static const char *skip_word(const char *text) {
+    while (char_in_identifier(*text))
+        text++;
+    return text;
+}
+
 /* `text` follows a '#'. A macro that holds a file's name counts too, for a computed #include. */
 static void read_directive(struct scan *scan, const char *folder, const char *text) {
     bool is_include = string_starts(text, "include"), is_define = string_starts(text, "define");
     if (!is_include && !is_define)
         return;
-    for (int words = is_define ? 2 : 1; words--; text = skip_blanks(text))
-        while (char_in_identifier(*text))
-            text++;
+    for (int words = is_define ? 2 : 1; words--;)
+        text = skip_blanks(skip_word(text));
     if (*text == '"' || *text == '<')
         add_include(scan, folder, arena_copy(scan->arena, text + 1, strcspn(text + 1, "\">\n")));
     else
         scan->tree->has_hidden_inputs |= is_include;
 }
 
+/* `text` follows a '#' of the source itself. */
+static void note_definition(struct scan *scan, const char *text) {
+    scan->open_ifs += string_starts(text, "if") - string_starts(text, "endif");
+    bool defines = string_starts(text, "define") && !scan->open_ifs;
+    if (!defines && !string_starts(text, "undef"))
+        return;
+    const char *name = skip_blanks(skip_word(text));
+    string_list *names = defines ? &scan->defined : &scan->undefined;
+    LIST_ADD(scan->arena, *names, arena_copy(scan->arena, name, (size_t)(skip_word(name) - name)));
+}
+
 static void read_macro_use(struct scan *scan, const char *text, const char *macro,
                            string_list *names) {
     if (!string_starts(text, macro) || *(text = skip_blanks(text + strlen(macro))) != '(')
         return;
-    const char *name = skip_blanks(text + 1), *end = name;
-    while (char_in_identifier(*end))
-        end++;
+    const char *name = skip_blanks(text + 1), *end = skip_word(name);
     if (end > name)
         strings_add_once(scan->arena, names, arena_copy(scan->arena, name, (size_t)(end - name)));
 }
@@ -72,7 +88,10 @@ static const char *skip_inert(const char *text) {
 
 static void read_source(struct scan *scan, const char *path, const char *text) {
     const char *folder = path_folder(scan->arena, path);
+    bool is_source = path == scan->tree->files.items[0];
     for (; *text; text = skip_inert(text) + 1) {
+        if (*text == '#' && is_source)
+            note_definition(scan, skip_blanks(text + 1));
         if (*text == '#')
             read_directive(scan, folder, skip_blanks(text + 1));
         if (*text != 'K')
@@ -131,6 +150,9 @@ static struct source_tree *scan_source(struct files *files, const char *path, st
         if (!ok)
             return NULL;
     }
+    EACH(name, scan.defined)
+        if (strings_find(scan.undefined, *name) < 0)
+            LIST_ADD(scan.arena, scan.tree->fixed_macros, *name);
     return scan.tree;
 }
 

@@ -83,12 +83,21 @@ static bool is_pointer(const struct expr *expr, size_t first_slot) {
     return expr->kind == EXPR_NAME && expr->slot >= first_slot;
 }
 
+/* For `int:n` and `int n`, which are read as expressions and fail. */
+static bool advise_on_scalar(struct arena *arena, const char *text, struct error *error) {
+    if (strchr(text, ':'))
+        return error_hint(error, "YAML needs a space after the colon, as in 'int: n'");
+    size_t length = strcspn(text, " ");
+    const char *type = element_type_spelling(arena_copy(arena, text, length));
+    return type && text[length] &&
+           error_hint(error, "a colon follows the type, as in '%s: n'", type);
+}
+
 static bool read_pointer(const struct context *context, const struct node *node,
                          struct argument_recipe *argument, struct error *error) {
     *argument = (struct argument_recipe){ARGUMENT_BUFFER, .text = node->text};
     if (!view_expr(&context->pointers, node, &argument->expr, error))
-        return strchr(node->text, ':') &&
-               error_hint(error, "YAML needs a space after the colon, as in 'int: n'");
+        return advise_on_scalar(context->arena, node->text, error);
     const struct expr *expr = argument->expr;
     bool is_broken = expr->kind == EXPR_LITERAL && expr->value.kind == VALUE_NONE;
     if (is_broken || is_pointer(expr, context->pointers.symbols->all.count))
