@@ -46,6 +46,7 @@ FILES = {
     "that hide a launch": "launch: {»size: n}",
     "that hide a source": "source: ~\n»code: twice.c",
     "that hide names": "params: ~\n»constants: {n: 1}\nplots: [x: n]\nseed: »x",
+    "in a search": "search: {strategy: »locl, »case: »0, time: »10}",
     "in a cycle": "params: {»n: a, a: b, b: n, c: n + 1, »d: d}",
     "of YAML": "where: [»min(n, 4) > 1]\nkernel: »“twice”\ncache: »! warm",
 }
