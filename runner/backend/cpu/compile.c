@@ -132,7 +132,11 @@ static string_list compile_command(const struct build *build, const char *mode, 
     return command;
 }
 
+/* Through a volatile pointer: inlined, a function whose result is only returned would be removed.
+ * The `extern` gives an inline function the address that this needs. */
 static void add_c_call(const char *kernel, declared_parameter_list parameters, struct text *text) {
+    text_format(text, "extern __typeof__(%s) %s;\n", kernel, kernel);
+    text_format(text, "static __typeof__(%s) *volatile ks_function = %s;\n", kernel, kernel);
     text_add(text, "__attribute__((visibility(\"default\"))) void " CALL_ENTRY "(void *const *);\n"
                    "void " CALL_ENTRY "(void *const *ks_values) {\n");
     EACH(parameter, parameters)
@@ -141,7 +145,7 @@ static void add_c_call(const char *kernel, declared_parameter_list parameters, s
              "    __attribute__((used)) static const unsigned char ks_signature[] = {KS_MARK, ");
     EACH(parameter, parameters)
         text_format(text, "KS_DESCRIBE(%s), ", parameter->name);
-    text_format(text, "';', 0};\n    (void)ks_values;\n    %s(", kernel);
+    text_add(text, "';', 0};\n    (void)ks_values;\n    ks_function(");
     for (size_t i = 0; i < parameters.count; i++)
         text_format(text, "%sKS_VALUE(%s, %zu)", i ? ", " : "", parameters.items[i].name, i);
     text_add(text, ");\n}\n");

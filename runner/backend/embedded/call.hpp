@@ -30,7 +30,9 @@ template <class ks_result, class... ks_types, unsigned long... ks_all>
 static inline void ks_apply(ks_result (*ks_function)(ks_types...), void *const *ks_values,
                             ks_indices<ks_all...>) {
     (void)ks_values;
-    ks_function(ks_stored<ks_types>::ks_at(ks_values[ks_all])...);
+    // Inlined, a function whose result is only returned would be removed.
+    ks_result (*volatile ks_opaque)(ks_types...) = ks_function;
+    ks_opaque(ks_stored<ks_types>::ks_at(ks_values[ks_all])...);
 }
 
 template <class ks_result, class... ks_types>
