@@ -160,13 +160,14 @@ def test_the_pool_builds_just_what_pocl_would_at_each_launch(ksweep, backend):
     def builds():
         return {file: file.stat().st_mtime_ns for file in pocl.rglob("*-goffs0*/twice.so")}
 
+    flags = [*backend.flags, "--jobs", 2]  # a pool of one leaves the builds to the launches
     ksweep.write("idle.c", "void idle(float *dst) {}\n")
     text = (ksweep.folder / path).read_text()
     never_launched = ksweep.write("idle.yaml", "reference: {source: idle.c, args: [dst]}\n" + text)
-    assert len(ksweep.run(never_launched, *backend.flags, status=1).where(status="wrong")) == 8
+    assert len(ksweep.run(never_launched, *flags, status=1).where(status="wrong")) == 8
     ahead = builds()
     assert len(ahead) == 8
-    assert len(ksweep.run(path, *backend.flags).where(status="ok")) == 8
+    assert len(ksweep.run(path, *flags).where(status="ok")) == 8
     assert builds() == ahead
 
 
