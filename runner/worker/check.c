@@ -75,12 +75,12 @@ static bool check_slot_rest(struct trial *trial, struct slot *slot, struct failu
     size_t changed = buffer->role == ROLE_IN
                          ? count_changed(gang, slot, bytes, memory->front, memory->size, &first)
                          : 0;
-    return !changed ||
-           failure_set(failure, STATUS_WRONG,
-                       "the input %s[%zu] changed from %s to %s; %zu of %zu elements changed",
-                       buffer->name, first - front,
-                       show(buffer->type, slot->image.host, first).text,
-                       show(buffer->type, bytes, first).text, changed, buffer->count);
+    return !changed || failure_set(failure, STATUS_WRONG,
+                                   "the input %s[%zu] changed from %s to %s; %zu of %zu elements "
+                                   "changed (a result needs role: out or inout)",
+                                   buffer->name, first - front,
+                                   show(buffer->type, slot->image.host, first).text,
+                                   show(buffer->type, bytes, first).text, changed, buffer->count);
 }
 
 static bool check_unassured_rest(struct trial *trial, const struct assurance *assurances,
