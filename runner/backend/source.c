@@ -22,7 +22,7 @@ static void add_define(struct text *text, enum backend_id backend, struct define
     if (define.value.kind == VALUE_WORD)
         define.value.word = backend_spell(backend, define.value.word);
     text_format(text, "#define %s ", define.name);
-    value_print(text, define.value);
+    value_print_code(text, define.value);
     text_add_char(text, '\n');
 }
 

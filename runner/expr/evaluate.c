@@ -77,8 +77,8 @@ static bool evaluate_call(const struct expr *expr, const struct expr_values *val
     return true;
 }
 
-bool expr_evaluate(const struct expr *expr, const struct expr_values *values, struct value *result,
-                   struct error *error) {
+static bool evaluate(const struct expr *expr, const struct expr_values *values,
+                     struct value *result, struct error *error) {
     struct expr *const *operands = expr->operands.items;
     bool holds = false;
     switch (expr->kind) {
@@ -96,9 +96,16 @@ bool expr_evaluate(const struct expr *expr, const struct expr_values *values, st
         return ok;
     }
     struct value a, b;
-    return expr_evaluate(operands[0], values, &a, error) &&
-           expr_evaluate(operands[1], values, &b, error) &&
+    return evaluate(operands[0], values, &a, error) && evaluate(operands[1], values, &b, error) &&
            operation_apply(expr->kind, expr->at, a, b, result, error);
+}
+
+/* 2^64 may be an operand, but no result. */
+bool expr_evaluate(const struct expr *expr, const struct expr_values *values, struct value *result,
+                   struct error *error) {
+    return evaluate(expr, values, result, error) &&
+           (result->kind != VALUE_UNSIGNED || value_wide(*result) <= UINT64_MAX ||
+            operation_overflows(expr->at, error));
 }
 
 static bool read_nothing(void *context, const struct expr *name, struct value *value,

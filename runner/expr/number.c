@@ -38,16 +38,17 @@ static bool read_digits(const char *token, char **end, struct location at, struc
     if (real == 0 && errno == ERANGE)
         return error_at(error, at, "'%s' is too small to tell from 0", token);
     errno = 0;
-    int64_t integer = strtoll(token, &whole_end, tolower(token[1]) == 'x' ? 16 : 10);
+    uint64_t integer = strtoull(token, &whole_end, tolower(token[1]) == 'x' ? 16 : 10);
     if (whole_end == *end ? errno != 0 : !isfinite(real))
         return error_at(error, at, "'%s' overflows 64 bits", token);
     long double nearest = nearbyintl(strtold(token, NULL));
     if (whole_end == *end)
-        *value = value_integer(integer);
+        value_from_wide(integer, value);
     else if (nearest < 0x1p63L && real == floor(real))
         *value = value_integer((int64_t)nearest);
     else
         *value = (struct value){VALUE_REAL, .real = real};
+    value->is_floating = value->kind == VALUE_REAL || memchr(token, '.', (size_t)(*end - token));
     return true;
 }
 
@@ -70,6 +71,7 @@ static bool read_token(const char *token, struct location at, struct value *valu
         return false;
     if (!*suffix)
         return true;
+    value->is_floating = false; /* 1.5MiB is a count of bytes */
     for (size_t i = 0; i < COUNT_OF(units); i++)
         if (string_equal(suffix, units[i].suffix))
             return operation_apply(EXPR_MULTIPLY, at, *value, value_integer(units[i].factor), value,

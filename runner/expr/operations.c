@@ -4,7 +4,7 @@
 
 #include "base/element.h"
 
-static bool power_overflows(int64_t base, int64_t exponent, int64_t *result) {
+static bool power_overflows(__int128 base, __int128 exponent, __int128 *result) {
     for (*result = 1; exponent; exponent >>= 1) {
         if ((exponent & 1) && __builtin_mul_overflow(*result, base, result))
             return true;
@@ -14,7 +14,7 @@ static bool power_overflows(int64_t base, int64_t exponent, int64_t *result) {
     return false;
 }
 
-static bool integers_overflow(enum expr_kind kind, int64_t a, int64_t b, int64_t *result) {
+static bool integers_overflow(enum expr_kind kind, __int128 a, __int128 b, __int128 *result) {
     switch (kind) {
     case EXPR_ADD: return __builtin_add_overflow(a, b, result);
     case EXPR_SUBTRACT: return __builtin_sub_overflow(a, b, result);
@@ -22,16 +22,12 @@ static bool integers_overflow(enum expr_kind kind, int64_t a, int64_t b, int64_t
     case EXPR_POWER: return power_overflows(a, b, result);
     case EXPR_SHIFT_LEFT:
         return power_overflows(2, b, result) || __builtin_mul_overflow(a, *result, result);
-    case EXPR_SHIFT_RIGHT: *result = a >> (b < 63 ? b : 63); return false;
+    case EXPR_SHIFT_RIGHT: *result = a >> (b < 127 ? b : 127); return false;
     case EXPR_MODULO:
-        *result = b == -1 ? 0 : a % b;
+        *result = a % b;
         *result += *result && (*result < 0) != (b < 0) ? b : 0;
         return false;
-    default:
-        if (b == -1)
-            return __builtin_sub_overflow(0, a, result);
-        *result = a / b - (a % b && (a < 0) != (b < 0));
-        return false;
+    default: *result = a / b - (a % b && (a < 0) != (b < 0)); return false;
     }
 }
 
@@ -58,24 +54,56 @@ static bool need_number(struct value value, struct location at, struct error *er
            error_at(error, at, "'%s' is a word, and a number is needed here", value.word);
 }
 
+bool operation_overflows(struct location at, struct error *error) {
+    return error_at(error, at, "the result overflows a 64-bit integer");
+}
+
+static bool on_numbers(enum expr_kind kind, struct location at, struct value a, struct value b,
+                       struct value *result, struct error *error) {
+    bool whole = value_is_whole(a) && value_is_whole(b);
+    if ((kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT) && (!whole || value_wide(b) < 0))
+        return error_at(error, at, "a shift needs whole numbers, and a count of 0 or more");
+    if (kind >= EXPR_DIVIDE && kind <= EXPR_MODULO && value_real(b) == 0)
+        return error_at(error, at, "division by zero");
+    if (!whole || (kind == EXPR_POWER && value_wide(b) < 0) ||
+        (kind == EXPR_DIVIDE && value_wide(a) % value_wide(b)))
+        return finite_result(on_reals(kind, value_real(a), value_real(b)), at, result, error);
+    __int128 wide;
+    return (!integers_overflow(kind, value_wide(a), value_wide(b), &wide) &&
+            value_from_wide(wide, result)) ||
+           operation_overflows(at, error);
+}
+
+static bool is_floating_zero(struct value value) {
+    return value.is_floating && value_real(value) == 0;
+}
+
+/* A minus sign changes no other bit, and applies to inf and nan too. */
+static bool negate_exactly(struct value value, struct value *result) {
+    double number;
+    if (value_names_number(value, &number))
+        *result = value_word(isnan(number) ? "nan" : number > 0 ? "-inf" : "inf");
+    else if (value.kind == VALUE_REAL)
+        *result = (struct value){VALUE_REAL, value.is_floating, .real = -value.real};
+    return result->kind != VALUE_NONE;
+}
+
 bool operation_apply(enum expr_kind kind, struct location at, struct value a, struct value b,
                      struct value *result, struct error *error) {
     *result = (struct value){0};
+    if (kind == EXPR_SUBTRACT && a.is_negative_zero && negate_exactly(b, result))
+        return true;
     if (!need_number(a, at, error) || !need_number(b, at, error))
         return false;
     if (a.kind == VALUE_NONE || b.kind == VALUE_NONE)
         return true;
-    bool whole = a.kind == VALUE_INTEGER && b.kind == VALUE_INTEGER;
-    if ((kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT) && (!whole || b.integer < 0))
-        return error_at(error, at, "a shift needs whole numbers, and a count of 0 or more");
-    if (kind >= EXPR_DIVIDE && kind <= EXPR_MODULO && value_real(b) == 0)
-        return error_at(error, at, "division by zero");
-    if (!whole || (kind == EXPR_POWER && b.integer < 0) ||
-        (kind == EXPR_DIVIDE && b.integer != -1 && a.integer % b.integer))
-        return finite_result(on_reals(kind, value_real(a), value_real(b)), at, result, error);
-    result->kind = VALUE_INTEGER;
-    return !integers_overflow(kind, a.integer, b.integer, &result->integer) ||
-           error_at(error, at, "the result overflows a 64-bit integer");
+    if (!on_numbers(kind, at, a, b, result, error))
+        return false;
+    result->is_floating =
+        (a.is_floating || b.is_floating) && kind >= EXPR_ADD && kind != EXPR_FLOOR_DIVIDE;
+    if (is_floating_zero(*result) && (is_floating_zero(a) || is_floating_zero(b)))
+        result->is_negative_zero = signbit(on_reals(kind, value_real(a), value_real(b)));
+    return true;
 }
 
 enum function { MIN, MAX, ABS, CEIL, FLOOR, SQRT, LOG2, CEIL_DIV, SIZEOF };
@@ -121,11 +149,18 @@ bool function_apply(const struct expr *call, struct value a, struct value b, str
     switch (call->slot) {
     case MIN: *result = value_order(a, b) <= 0 ? a : b; return true;
     case MAX: *result = value_order(a, b) >= 0 ? a : b; return true;
-    case ABS: return value_real(a) >= 0 || negate(at, a, result, error);
-    case CEIL: return a.kind == VALUE_INTEGER || finite_result(ceil(a.real), at, result, error);
-    case FLOOR: return a.kind == VALUE_INTEGER || finite_result(floor(a.real), at, result, error);
-    case SQRT: return finite_result(sqrt(value_real(a)), at, result, error);
-    case LOG2: return finite_result(log2(value_real(a)), at, result, error);
+    case ABS: return !signbit(value_real(a)) || negate(at, a, result, error);
+    case CEIL:
+    case FLOOR:
+        return value_is_whole(a)
+                   ? value_from_wide(value_wide(a), result)
+                   : finite_result((call->slot == CEIL ? ceil : floor)(a.real), at, result, error);
+    case SQRT:
+    case LOG2:
+        if (!finite_result((call->slot == SQRT ? sqrt : log2)(value_real(a)), at, result, error))
+            return false;
+        result->is_floating = a.is_floating;
+        return true;
     default:
         return negate(at, a, &a, error) &&
                operation_apply(EXPR_FLOOR_DIVIDE, at, a, b, &a, error) &&

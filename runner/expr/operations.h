@@ -6,6 +6,8 @@
 /* Applies an operator from EXPR_SHIFT_LEFT to EXPR_POWER. */
 bool operation_apply(enum expr_kind kind, struct location at, struct value a, struct value b,
                      struct value *result, struct error *error);
+/* False, with the error for a result that has too many bits. */
+bool operation_overflows(struct location at, struct error *error);
 
 /* Sets the call's slot, if the function exists and takes that many arguments. */
 bool function_bind(struct expr *call, struct error *error);

@@ -160,6 +160,17 @@ static struct expr *parse_quoted(struct parser *parser, struct location at) {
     return expr_literal(parser->arena, value_word(word), at);
 }
 
+/* YAML's own spellings of the numbers that are words here. */
+static const char *take_special(struct parser *parser) {
+    static const char *const words[] = {"inf", "nan"};
+    for (size_t i = 0; *parser->next == '.' && i < COUNT_OF(words); i++)
+        if (strncasecmp(parser->next + 1, words[i], strlen(words[i])) == 0) {
+            parser->next += 1 + strlen(words[i]);
+            return words[i];
+        }
+    return NULL;
+}
+
 static struct expr *parse_term(struct parser *parser, enum level level) {
     struct location at = here(parser);
     if (++parser->terms > MOST_TERMS) {
@@ -171,7 +182,8 @@ static struct expr *parse_term(struct parser *parser, enum level level) {
     if (takes(parser, "+"))
         return parse_level(parser, SIGN);
     if (takes(parser, "-")) {
-        struct expr *zero = expr_literal(parser->arena, value_integer(0), at);
+        struct expr *zero = expr_literal(
+            parser->arena, (struct value){VALUE_INTEGER, .is_negative_zero = true}, at);
         struct expr *operand = parse_level(parser, SIGN);
         return operand ? combine(parser, EXPR_SUBTRACT, at, zero, operand) : NULL;
     }
@@ -179,6 +191,9 @@ static struct expr *parse_term(struct parser *parser, enum level level) {
         struct expr *inner = parse_level(parser, CONDITIONAL);
         return !inner || takes(parser, ")") ? inner : expected(parser, "')'");
     }
+    const char *special = take_special(parser);
+    if (special)
+        return expr_literal(parser->arena, value_word(special), at);
     char first = *parser->next;
     if (first == '\'' || first == '"')
         return parse_quoted(parser, at);

@@ -7,30 +7,6 @@
 #include "base/npy.h"
 #include "base/parallel.h"
 
-bool value_to_element(enum element_type type, struct value *value) {
-    const struct element_info *info = &element_types[type];
-    if (value_equal(*value, value_word("nan")) || value_equal(*value, value_word("inf")))
-        *value = (struct value){VALUE_REAL, .real = *value->word == 'n' ? NAN : INFINITY};
-    if (value->kind == VALUE_INTEGER)
-        return element_holds(type, value->integer);
-    return value->kind == VALUE_REAL && info->is_real &&
-           (!isfinite(value->real) || fabs(value->real) <= info->largest);
-}
-
-uint64_t element_bits(enum element_type type, struct value value) {
-    union {
-        uint64_t bits;
-        double as_double;
-        float as_float;
-        uint16_t as_half;
-    } element = {0};
-    if (value.kind == VALUE_INTEGER)
-        element_store_integer(type, &element, 0, value.integer);
-    else
-        element_store(type, &element, 0, value.real);
-    return element.bits;
-}
-
 static bool read_index(void *index, const struct expr *name, struct value *value,
                        struct error *error) {
     (void)name, (void)error;

@@ -3,11 +3,8 @@
 
 #include "base/file.h"
 #include "job/job.h"
+#include "job/scalar.h"
 
-/* Whether the type holds the value. The words nan and inf become those numbers. */
-bool value_to_element(enum element_type type, struct value *value);
-/* The bytes of an element with that value, which the type must hold. */
-uint64_t element_bits(enum element_type type, struct value value);
 bool formula_element(const struct buffer *buffer, size_t index, uint64_t *bits,
                      struct error *error);
 

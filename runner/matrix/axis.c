@@ -10,16 +10,14 @@ enum { MOST_SPELLED_OUT = 1 << 16 };
 
 static const double MOST_POSITIONS = 9e18; /* so that a position is an integer of 64 bits */
 
-static struct value range_value(const struct stretch *stretch, struct value from, uint64_t index) {
+static struct value step_from(const struct stretch *stretch, struct value from, uint64_t index) {
     struct value step = stretch->step;
-    if (step.kind == VALUE_NONE)
-        return from;
-    if (from.kind == VALUE_INTEGER && step.kind == VALUE_INTEGER) {
-        uint64_t value = (uint64_t)from.integer; /* may wrap just past the bound */
+    if (value_is_whole(from) && value_is_whole(step)) {
+        __int128 wide = value_wide(from);
         for (uint64_t i = 0; stretch->multiplies && i < index; i++)
-            value *= (uint64_t)step.integer;
-        value += stretch->multiplies ? 0 : index * (uint64_t)step.integer;
-        return value_integer((int64_t)value);
+            wide *= value_wide(step);
+        value_from_wide(wide + (stretch->multiplies ? 0 : index * value_wide(step)), &from);
+        return from;
     }
     double real = stretch->multiplies ? value_real(from) * pow(value_real(step), (double)index)
                                       : value_real(from) + value_real(step) * (double)index;
@@ -30,14 +28,22 @@ static struct value range_value(const struct stretch *stretch, struct value from
     return value_number(strtod(digits, NULL));
 }
 
+static struct value range_value(const struct stretch *stretch, struct value from, uint64_t index) {
+    if (stretch->step.kind == VALUE_NONE)
+        return from;
+    struct value value = step_from(stretch, from, index);
+    value.is_floating = from.is_floating || stretch->step.is_floating;
+    return value;
+}
+
 /* How many steps lie between two values; negative if the steps point away. */
 static long double steps_between(const struct stretch *stretch, struct value from,
                                  struct value to) {
     double step = value_real(stretch->step);
     if (stretch->multiplies)
         return log(value_real(to) / value_real(from)) / log(step);
-    if (from.kind == VALUE_INTEGER && to.kind == VALUE_INTEGER)
-        return ((long double)to.integer - (long double)from.integer) / step;
+    if (value_is_whole(from) && value_is_whole(to))
+        return (long double)(value_wide(to) - value_wide(from)) / step;
     return (value_real(to) - value_real(from)) / step;
 }
 
@@ -63,7 +69,7 @@ static bool measure_range(struct point *point, const struct choice *choice, stru
     stretch->count = steps < 0 ? 0 : (uint64_t)steps + 1;
     /* The allowance for rounding must not let a whole number past the end. */
     struct value last = steps > 0 ? range_value(stretch, from, (uint64_t)steps) : from;
-    if (last.kind == VALUE_INTEGER && value_order(last, to) * value_order(to, from) > 0)
+    if (value_is_whole(last) && value_order(last, to) * value_order(to, from) > 0)
         stretch->count--;
     return true;
 }
@@ -126,16 +132,21 @@ bool axis_open(struct point *point, const struct axis *axis, enum axis_use use,
     return true;
 }
 
+/* 0.0 and -0.0 are equal, yet two values. */
+static bool is_repeat(struct value a, struct value b) {
+    return value_equal(a, b) && a.is_negative_zero == b.is_negative_zero;
+}
+
 static bool stretch_holds(const struct axis_rows *rows, size_t index, const struct value *row) {
     const struct stretch *stretch = &rows->stretches.items[index];
     const struct value *first = &rows->firsts.items[index * rows->width];
     for (size_t i = 1; i < rows->width; i++)
-        if (!value_equal(first[i], row[i]))
+        if (!is_repeat(first[i], row[i]))
             return false;
     long double steps =
         stretch->step.kind == VALUE_NONE ? 0 : roundl(steps_between(stretch, *first, *row));
     return steps >= 0 && steps < (long double)stretch->count &&
-           value_equal(range_value(stretch, *first, (uint64_t)steps), *row);
+           is_repeat(range_value(stretch, *first, (uint64_t)steps), *row);
 }
 
 static size_t stretch_at(const struct axis_rows *rows, uint64_t position) {

@@ -6,8 +6,7 @@
 static bool fill_all(const struct job_maker *maker, const template_list *templates,
                      string_list *strings, struct error *error) {
     EACH(template, *templates) {
-        const char *text =
-            template_fill(maker->arena, template, &maker->family->point, BACKEND_COUNT, error);
+        const char *text = template_fill_flag(maker->arena, template, &maker->family->point, error);
         if (!text)
             return false;
         LIST_ADD(maker->arena, *strings, text);
@@ -22,8 +21,23 @@ static bool needs_block(const struct job_maker *maker, const struct step *step, 
     return needs[step->launch.block];
 }
 
-/* C's preprocessor would take the word true for 0. */
-static struct value as_macro(struct value value) {
+/* Among other words, as in [l1, l2, inf], inf and nan are words too. */
+static bool has_only_numbers(const struct symbols *symbols, const struct symbol *symbol) {
+    double unused;
+    EACH(word, symbol->words)
+        if (!value_names_number(value_word(*word), &unused))
+            return false;
+    return !symbol->expr || symbol->expr->kind != EXPR_NAME ||
+           has_only_numbers(symbols, &symbols->all.items[symbol->expr->slot]);
+}
+
+static struct value as_macro(const struct symbols *symbols, const struct symbol *symbol,
+                             struct value value) {
+    double real = value_real(value);
+    if (value.is_floating ||
+        (value_names_number(value, &real) && has_only_numbers(symbols, symbol)))
+        return (struct value){VALUE_REAL, .real = real};
+    /* C's preprocessor would take the word true for 0. */
     bool is_true = value_equal(value, value_word("true"));
     return is_true || value_equal(value, value_word("false")) ? value_integer(is_true) : value;
 }
@@ -40,8 +54,9 @@ static bool make_defines(const struct job_maker *maker, const struct step *step,
             return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
                             symbol->name);
         if (define.value.kind != VALUE_NONE)
-            LIST_ADD(maker->arena, program->defines,
-                     (struct define){define.name, as_macro(define.value)});
+            LIST_ADD(
+                maker->arena, program->defines,
+                (struct define){define.name, as_macro(&family->symbols, symbol, define.value)});
     }
     return true;
 }

@@ -16,11 +16,13 @@ static size_t declare_absent_shape(struct symbols *symbols, struct symbol symbol
                                    const char *name) {
     size_t first = symbols->all.count;
     symbol.kind = SYMBOL_ABSENT;
+    symbol.is_stand_in = symbol.scope != SCOPE_CASE;
     for (const struct field *field = shape_fields; field->name; field++) {
         symbol.name = arena_format(symbols->arena, "%s_%s", name, field->name);
         declare_literal(symbols, symbol, value_integer(1));
     }
-    declare_product(symbols, symbol, name);
+    symbol.name = name;
+    declare_literal(symbols, symbol, value_integer(1));
     return first;
 }
 
@@ -106,6 +108,7 @@ static void declare_number(struct symbols *symbols, struct symbol symbol, const 
     const struct node *node =
         field_get(symbols->arena, is_present ? launch : NULL, launch_fields, key);
     symbol.kind = is_present ? SYMBOL_BUILT_IN : SYMBOL_ABSENT;
+    symbol.is_stand_in = symbol.scope != SCOPE_CASE && !(is_present && node_get(launch, key));
     symbol.at = node->at;
     *slot = symbols->all.count;
     declare(symbols, symbol, node, &(struct scalar_rules){0}, errors);
@@ -126,6 +129,7 @@ void family_declare_launch(struct family *family, enum backend_id backend, struc
                                             launch_fields, "a launch", 0, errors);
     struct symbol symbol = {.kind = SYMBOL_BUILT_IN,
                             .scope = step->scope,
+                            .is_of_launch = true,
                             .at = (launch ? launch : step->own)->at,
                             .usual = value_integer(1)};
     *recipe = outer ? *outer : (struct launch_recipe){0};

@@ -1,5 +1,7 @@
 #include "matrix/point.h"
 
+#include <math.h>
+
 #include "experiment/field.h"
 #include "job/content.h"
 
@@ -42,15 +44,15 @@ bool point_test(struct point *point, const struct expr *expr, bool *holds, struc
     return expr_test(expr, &(struct expr_values){read_name, point}, holds, error);
 }
 
-static bool reject(struct value value, const char *what, const char *wanted, struct location at,
-                   struct error *error) {
+static bool reject(struct value value, const char *what, const char *wanted, bool wants_whole,
+                   struct location at, struct error *error) {
     struct text text = {0};
     value_print(&text, value);
     error_at(error, at, "%s must be %s, and here it is '%s'", what, wanted, text_string(&text));
     text_release(&text);
     if (value.kind == VALUE_WORD && string_equal(value.word, "auto"))
         error_hint(error, "with 'block: auto' the driver chooses, so no expression can use it");
-    if (value.kind == VALUE_REAL)
+    if (value.kind == VALUE_REAL && wants_whole && value.real != floor(value.real))
         error_hint(error, "'//' divides and rounds down, and ceil_div(a, b) rounds up");
     return false;
 }
@@ -58,16 +60,18 @@ static bool reject(struct value value, const char *what, const char *wanted, str
 bool point_number(struct point *point, const struct expr *expr, const char *what,
                   struct value *value, struct error *error) {
     return point_evaluate(point, expr, value, error) &&
-           (value_is_number(*value) || reject(*value, what, "a number", expr->at, error));
+           (value_is_number(*value) || reject(*value, what, "a number", false, expr->at, error));
 }
 
 bool value_to_size(struct value value, size_t least, const char *what, struct location at,
                    size_t *size, struct error *error) {
+    if (value.kind == VALUE_UNSIGNED)
+        return error_at(error, at, "%s overflows: it must be less than 2^63", what);
     if (value.kind != VALUE_INTEGER)
-        return reject(value, what, "a whole number", at, error);
+        return reject(value, what, "a whole number", true, at, error);
     *size = (size_t)value.integer;
     return value.integer >= (int64_t)least ||
-           reject(value, what, least ? "1 or more" : "0 or more", at, error);
+           reject(value, what, least ? "1 or more" : "0 or more", true, at, error);
 }
 
 bool point_type(struct point *point, const struct expr *expr, enum element_type *type,
@@ -76,7 +80,7 @@ bool point_type(struct point *point, const struct expr *expr, enum element_type 
     if (!point_evaluate(point, expr, &value, error))
         return false;
     if (value.kind != VALUE_WORD)
-        return reject(value, "this", "a type", expr->at, error);
+        return reject(value, "this", "a type", false, expr->at, error);
     if (element_type_named(value.word, type))
         return true;
     error_at(error, expr->at, "unknown type '%s'", value.word);
@@ -105,5 +109,5 @@ bool point_element(struct point *point, const struct expr *expr, enum element_ty
     if (value_to_element(type, value))
         return true;
     const char *wanted = arena_format(point->symbols->arena, "a number that fits %s", info->name);
-    return reject(*value, "this", wanted, expr->at, error);
+    return reject(*value, "this", wanted, !info->is_real, expr->at, error);
 }

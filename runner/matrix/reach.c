@@ -98,6 +98,20 @@ static bool add_to_problem(struct family *family, const struct node *node, bool 
     return true;
 }
 
+/* A helper that inherits the kernel's args gets the launch's numbers too, since it shares the
+ * signature. That is no sign that its result depends on them, so they are left out. */
+static void mark_helper(const struct symbols *symbols, const struct task *task, bool *inputs) {
+    bool inherits = !task->root.is_group && !node_get(task->root.own, "args");
+    bool *left_out = symbols_new_set(symbols), *marked = symbols_new_set(symbols);
+    for (size_t slot = 0; inherits && slot < symbols->all.count; slot++)
+        marked[slot] = left_out[slot] =
+            symbols->all.items[slot].is_of_launch && symbols->all.items[slot].scope == SCOPE_CASE;
+    EACH(step, task->all)
+        mark_meaning(symbols, *step, marked);
+    for (size_t slot = 0; slot < symbols->all.count; slot++)
+        inputs[slot] |= marked[slot] && !left_out[slot];
+}
+
 /* Sets `problem`, and `inputs` to that and all else that the helpers' results depend on. */
 static void find_problem(struct family *family, bool *inputs, struct errors *errors) {
     const struct symbols *symbols = &family->symbols;
@@ -105,8 +119,7 @@ static void find_problem(struct family *family, bool *inputs, struct errors *err
         if (buffer->role != ROLE_SCRATCH)
             mark_contents(symbols, buffer, inputs);
     for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
-        EACH(step, family->tasks[scope].all)
-            mark_meaning(symbols, *step, inputs);
+        mark_helper(symbols, &family->tasks[scope], inputs);
     const struct node *stated = node_get(family->variant->section, "problem");
     const struct node *list = node_as_list(symbols->arena, stated);
     family->problem = stated ? symbols_new_set(symbols) : inputs;

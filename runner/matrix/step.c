@@ -60,7 +60,7 @@ static bool read_scalar(const struct context *context, const struct node *node,
     argument->text = arena_format(context->arena, "%s: %s", entry->key->text, entry->value->text);
     struct errors errors = {.error = error};
     errors_try(&errors,
-               view_expr(&context->values, is_local ? NULL : entry->key, &argument->type, error));
+               view_type(&context->values, is_local ? NULL : entry->key, &argument->type, error));
     errors_try(&errors, view_expr(&context->values, entry->value, &argument->expr, error));
     return errors_finish(&errors);
 }

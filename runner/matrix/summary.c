@@ -109,6 +109,23 @@ static double least_time_us(struct family *family, const struct device_info *dev
     return uncached > 0 ? uncached / device->peak_gb_per_s / 1e3 : NAN;
 }
 
+/* A case is named as if its -0.0 were 0, unless its axis may hold both. */
+static bool may_hold_zero(struct family *family, size_t slot) {
+    const struct symbols *symbols = &family->symbols;
+    if (symbols->all.items[slot].axis == NO_AXIS)
+        return false;
+    const struct axis *axis = &symbols->axes.items[symbols->all.items[slot].axis];
+    EACH(choice, axis->choices) {
+        struct value value = {0};
+        struct error unused; /* opening the axis reports it */
+        point_evaluate(&family->point, choice->values[slot - axis->members.items[0]], &value,
+                       &unused);
+        if (choice->to || (value_real(value) == 0 && !value.is_negative_zero))
+            return true;
+    }
+    return false;
+}
+
 bool summary_id(const struct plan *plan, struct branch *branch, uint64_t *id, struct error *error) {
     struct family *family = &branch->family;
     bool has_point = branch_has_points(branch);
@@ -118,6 +135,8 @@ bool summary_id(const struct plan *plan, struct branch *branch, uint64_t *id, st
         struct value value;
         if (!point_read(&family->point, family->identity.items[i], &value, error))
             return false;
+        value.is_negative_zero =
+            value.is_negative_zero && may_hold_zero(family, family->identity.items[i]);
         /* A sum, so that the order in the file does not matter. */
         if (!value_equal(value, symbol->usual))
             hash += value_hash(hash_string(0, symbol->name), value);

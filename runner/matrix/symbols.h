@@ -27,6 +27,8 @@ struct symbol {
     enum symbol_kind kind;
     size_t scope;
     bool refines; /* in its expression, built-in names are those around its scope: block / 2 */
+    bool is_of_launch;
+    bool is_stand_in; /* a launch's default in a setup or reference, whose name means the case's */
     struct location at;
     struct expr *expr; /* NULL for a member of an axis */
     int axis;

@@ -55,8 +55,9 @@ void template_mark(const struct template *template, const struct symbols *symbol
         symbols_mark_expr(symbols, part->name, set);
 }
 
-const char *template_fill(struct arena *arena, const struct template *template, struct point *point,
-                          enum backend_id language, struct error *error) {
+static const char *fill(struct arena *arena, const struct template *template, struct point *point,
+                        enum backend_id language, void (*print)(struct text *, struct value),
+                        struct error *error) {
     if (template->parts.count == 1)
         return template->parts.items[0].text;
     struct text text = {0};
@@ -69,7 +70,17 @@ const char *template_fill(struct arena *arena, const struct template *template, 
         if (value.kind == VALUE_WORD && language != BACKEND_COUNT)
             value.word = backend_spell(language, value.word);
         text_add(&text, part->text);
-        value_print(&text, value);
+        print(&text, value);
     }
     return text_finish(&text, arena);
+}
+
+const char *template_fill(struct arena *arena, const struct template *template, struct point *point,
+                          enum backend_id language, struct error *error) {
+    return fill(arena, template, point, language, value_print, error);
+}
+
+const char *template_fill_flag(struct arena *arena, const struct template *template,
+                               struct point *point, struct error *error) {
+    return fill(arena, template, point, BACKEND_COUNT, value_print_code, error);
 }

@@ -24,3 +24,6 @@ void template_mark(const struct template *template, const struct symbols *symbol
 /* Types are spelled for `language`; BACKEND_COUNT leaves them as written. */
 const char *template_fill(struct arena *arena, const struct template *template, struct point *point,
                           enum backend_id language, struct error *error);
+/* Numbers are written for a compiler, so -DSTEP=$step keeps the point of 2.0. */
+const char *template_fill_flag(struct arena *arena, const struct template *template,
+                               struct point *point, struct error *error);

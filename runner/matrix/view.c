@@ -17,6 +17,8 @@ static const struct symbol *find_symbol(const struct view *view, const char *nam
     const struct symbol *symbol = symbols_find(symbols, view->scope, name);
     if (symbol && view->refines && symbol->scope == view->scope && !symbol_is_users(symbol))
         symbol = symbols_find(symbols, symbols_outer_scope(symbols, view->scope), name);
+    if (symbol && symbol->is_stand_in)
+        symbol = symbols_find(symbols, SCOPE_CASE, name);
     return !symbol && view->sees_foreign ? symbols_find_foreign(symbols, name) : symbol;
 }
 
@@ -99,4 +101,21 @@ bool view_expr(const struct view *view, const struct node *node, struct expr **e
         node->text && !string_is_identifier(node->text) ? element_type_spelling(node->text) : NULL;
     *expr = type ? expr_literal(arena, value_word(type), node->at) : node_expr(arena, node, error);
     return *expr && view_bind(view, *expr, error);
+}
+
+bool view_type(const struct view *view, const struct node *node, struct expr **expr,
+               struct error *error) {
+    if (view_expr(view, node, expr, error))
+        return true;
+    if (!node->text || !string_is_identifier(node->text))
+        return false;
+    struct arena *arena = view->symbols->arena;
+    string_list types = {0}, known = element_type_names(arena);
+    for (enum element_type type = 0; type < TYPE_COUNT; type++)
+        LIST_ADD(arena, types, element_types[type].name);
+    EACH(symbol, view->symbols->all)
+        if (symbol_is_users(symbol) && symbol->words.count)
+            LIST_ADD(arena, known, symbol->name);
+    error_at(error, node->at, "unknown type '%s'", node->text);
+    return error_suggest(error, node->text, strings_closest(known, node->text) ? known : types);
 }

@@ -17,3 +17,6 @@ bool view_bind(const struct view *view, struct expr *expr, struct error *error);
 /* Parses and binds. A NULL node gives a NULL expression. */
 bool view_expr(const struct view *view, const struct node *node, struct expr **expr,
                struct error *error);
+/* The same, where the value must be a type. */
+bool view_type(const struct view *view, const struct node *node, struct expr **expr,
+               struct error *error);

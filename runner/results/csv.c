@@ -46,7 +46,8 @@ static void write_word(FILE *stream, const char *word) {
 void csv_cell(FILE *stream, bool is_first, struct value value) {
     if (!is_first)
         fputc(',', stream);
-    if (value.kind == VALUE_WORD) {
+    double unused;
+    if (value.kind == VALUE_WORD && !value_names_number(value, &unused)) {
         write_word(stream, value.word);
         return;
     }

@@ -105,10 +105,9 @@ void journal_release(struct journal *journal) {
     *journal = (struct journal){0};
 }
 
-/* Fifteen digits keep any decimal that was typed or measured as it was. */
 bool journal_add(struct journal *journal, json_t *record, struct error *error) {
     bool ok = record_apply(record, journal->results, error);
-    if (ok && (json_dumpf(record, journal->stream, JSON_COMPACT | JSON_REAL_PRECISION(15)) != 0 ||
+    if (ok && (json_dumpf(record, journal->stream, JSON_COMPACT) != 0 ||
                fputc('\n', journal->stream) == EOF))
         ok = error_errno(error, "cannot write %s", journal->path);
     json_decref(record);

@@ -1,6 +1,8 @@
 #include "results/json.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 json_t *json_from_text(const char *text) {
     json_t *json = text ? json_string(text) : json_null();
@@ -33,7 +35,11 @@ string_list json_to_strings(struct arena *arena, const json_t *array) {
 
 json_t *json_from_value(struct value value) {
     switch (value.kind) {
-    case VALUE_INTEGER: return json_integer(value.integer);
+    case VALUE_INTEGER:
+        return value.is_floating && fabs(value_real(value)) < 0x1p53 ? json_real(value_real(value))
+                                                                     : json_integer(value.integer);
+    case VALUE_UNSIGNED: /* jansson's integers are signed */
+        return json_pack("{so}", "uint64", json_sprintf("%" PRIu64, (uint64_t)value.integer));
     case VALUE_REAL: return json_real(value.real);
     case VALUE_WORD: return json_from_text(value.word);
     default: return json_null();
@@ -44,8 +50,11 @@ struct value json_to_value(const json_t *json) {
     if (json_is_integer(json))
         return value_integer(json_integer_value(json));
     if (json_is_real(json))
-        return (struct value){VALUE_REAL, .real = json_real_value(json)};
-    return value_word(json_string_value(json));
+        return value_floating(json_real_value(json));
+    struct value value = value_word(json_string_value(json));
+    if (json_get_text(json, "uint64"))
+        value_from_wide(strtoull(json_get_text(json, "uint64"), NULL, 10), &value);
+    return value;
 }
 
 void json_put_number(json_t *object, const char *key, double number) {

@@ -80,11 +80,57 @@ TEST(division_is_exact_or_rounds_down) {
 TEST(overflow_is_an_error) {
     expect_values(EXAMPLES({"2^62 - 1 + 2^62", "9223372036854775807"},
                            {"(-2)^63", "-9223372036854775808"}, {"(-2)^63 % -1", "0"}));
-    expect_errors(EXAMPLES({"2^63", "overflow"}, {"2^62 + 2^62", "overflow"},
-                           {"2^32 * 2^32", "overflow"}, {"1 << 63", "overflow"},
-                           {"(-2)^63 // -1", "overflow"}, {"(-2)^63 / -1", "overflow"},
-                           {"abs((-2)^63)", "overflow"}, {"9223372036854775808", "overflow"},
-                           {"9000000TiB", "overflow"}, {"1e308 * 10", "finite"}));
+    expect_errors(EXAMPLES({"2^64", "overflow"}, {"2^63 + 2^63", "overflow"},
+                           {"2^32 * 2^32", "overflow"}, {"1 << 64", "overflow"},
+                           {"2^65 // 4", "overflow"}, {"2^64 * 2^64 - 1", "overflow"},
+                           {"-2^63 - 1", "overflow"}, {"18446744073709551616", "overflow"},
+                           {"18000000TiB", "overflow"}, {"1e308 * 10", "finite"}));
+}
+
+TEST(integers_reach_the_top_of_uint64) {
+    expect_values(EXAMPLES({"2^64 - 1", "18446744073709551615"}, {"1 << 63", "9223372036854775808"},
+                           {"0xFFFFFFFFFFFFFFFF >> 60", "15"}, {"2^63 + 1 > 2^63", "1"},
+                           {"2^63 > -1", "1"}, {"(2^64 - 1) % 10", "5"},
+                           {"abs((-2)^63)", "9223372036854775808"},
+                           {"-9223372036854775808", "-9223372036854775808"}));
+}
+
+TEST(a_minus_sign_changes_only_the_sign) {
+    expect_values(EXAMPLES({"-0.0", "-0.0"}, {"-0", "0"}, {"--0.0", "0"}, {"0 - 0.0", "0"},
+                           {"-0.0 * 3", "-0.0"}, {"abs(-0.0)", "0"}, {"floor(-0.0)", "0"},
+                           {"-0.0 == 0", "1"}, {"-1.0000000000000002", "-1.0000000000000002"},
+                           {"-.inf", "-inf"}, {"--.Inf", "inf"}, {"-.nan", "nan"}));
+    expect_errors(EXAMPLES({"-layout", "word"}, {"1 - .inf", "word"}));
+}
+
+TEST(a_compiler_gets_a_floating_constant_where_a_point_was_written) {
+    static const struct example examples[] = {
+        {"2.0", "2.0"},
+        {"1.0e5", "100000.0"},
+        {"1e6", "1000000"},
+        {"1.5KiB", "1536"},
+        {"0.5 * 4", "2.0"},
+        {"1e-3 * 2000", "2.0"},
+        {"10 / 3 * 3", "10"},
+        {"8 / 2", "4"},
+        {"5.0 // 2", "2"},
+        {"ceil(0.5 * 4)", "2"},
+        {"sqrt(4.0)", "2.0"},
+        {"-3.0", "-3.0"},
+        {"1e30", "1e+30"},
+        {"2^63", "9223372036854775808UL"},
+        {"-2^63", "(-9223372036854775807-1)"},
+    };
+    struct arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        struct error error = {0};
+        struct value value;
+        struct text code = {0};
+        assert_true(expr_constant(&arena, examples[i].text, (struct location){0}, &value, &error));
+        value_print_code(&code, value);
+        assert_string_equal(text_finish(&code, &arena), examples[i].outcome);
+    }
+    arena_release(&arena);
 }
 
 TEST(functions) {
@@ -143,6 +189,9 @@ int main(void) {
         cmocka_unit_test(precedence_is_that_of_python),
         cmocka_unit_test(division_is_exact_or_rounds_down),
         cmocka_unit_test(overflow_is_an_error),
+        cmocka_unit_test(integers_reach_the_top_of_uint64),
+        cmocka_unit_test(a_minus_sign_changes_only_the_sign),
+        cmocka_unit_test(a_compiler_gets_a_floating_constant_where_a_point_was_written),
         cmocka_unit_test(functions),
         cmocka_unit_test(only_the_chosen_branch_is_evaluated),
         cmocka_unit_test(words_are_checked_against_their_axis),

@@ -1,0 +1,42 @@
+#include "job/scalar.h"
+
+#include <math.h>
+
+union element {
+    uint64_t bits;
+    double as_double;
+    float as_float;
+    uint16_t as_half;
+};
+
+static bool to_real(enum element_type type, struct value *value) {
+    double real = value_real(*value);
+    union element rounded;
+    element_store(type, &rounded, 0, real);
+    if (!value_names_number(*value, &real) && !isfinite(element_load(type, &rounded, 0)))
+        return false;
+    *value = (struct value){VALUE_REAL, .real = real};
+    return true;
+}
+
+bool value_to_element(enum element_type type, struct value *value) {
+    if (element_types[type].is_real)
+        return (value->kind == VALUE_REAL && !isfinite(value->real)) || to_real(type, value);
+    if (value->kind == VALUE_REAL && fabs(value->real) < 0x1p64 &&
+        value->real == floor(value->real)) { /* such as 1e19 */
+        struct value whole;
+        *value = value_from_wide((__int128)value->real, &whole) ? whole : *value;
+    }
+    return value->kind == VALUE_UNSIGNED
+               ? type == TYPE_UINT64
+               : value->kind == VALUE_INTEGER && element_holds(type, value->integer);
+}
+
+uint64_t element_bits(enum element_type type, struct value value) {
+    union element element = {0};
+    if (element_types[type].is_real)
+        element_store(type, &element, 0, value_real(value));
+    else
+        element_store_integer(type, &element, 0, value.integer);
+    return element.bits;
+}
