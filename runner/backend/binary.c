@@ -15,6 +15,8 @@ static void wire_description(struct wire *wire, struct binary *binary) {
     wire_string(wire, &binary->entry);
     wire_string(wire, &binary->compiler);
     WIRE(wire, binary->spilled_bytes);
+    WIRE(wire, binary->returns_integer);
+    WIRE(wire, binary->code_hash);
     WIRE_LIST(wire, binary->parameters);
     EACH(parameter, binary->parameters) {
         WIRE(wire, parameter->kind);
@@ -59,8 +61,9 @@ void binary_release(struct binary *binary) {
     *binary = (struct binary){0};
 }
 
-/* The mark and a NUL, then a kind and a size for each parameter, then ';'. With debug information
- * the mark appears in other places too, where no valid list follows. */
+/* The mark and a NUL, then a kind and a size for each parameter, then ';' and whether the result
+ * is an integer. With debug information the mark appears in other places too, where no valid list
+ * follows. */
 bool binary_find_signature(struct binary *binary, struct failure *failure) {
     static const char mark[] = "KS_SIGNATURE:";
     const char *next = text_string(&binary->code), *end = next + binary->code.length;
@@ -70,8 +73,10 @@ bool binary_find_signature(struct binary *binary, struct failure *failure) {
             LIST_ADD(
                 &binary->arena, binary->parameters,
                 (struct parameter){(enum parameter_kind)next[0], (unsigned char)next[1], NULL});
-        if (*next == ';')
+        if (*next == ';') {
+            binary->returns_integer = next[1];
             return true;
+        }
     }
     return failure_set(failure, STATUS_COMPILE_ERROR,
                        "the compiler dropped the kernel's signature");

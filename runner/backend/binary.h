@@ -31,7 +31,11 @@ struct binary {
     const char *entry; /* the kernel's symbol */
     const char *compiler;
     LIST(struct parameter) parameters;
+    bool returns_integer; /* host code whose function returns an integer or a bool */
     struct text code;
+    /* Equal for programs that run the same code on the same constants, whatever their defines.
+     * A backend's `compile` may start it with what its code does not show. */
+    uint64_t code_hash;
     double spilled_bytes; /* where the compiler tells; only then may a backend use it */
     double setup_ms; /* of the compile's time, what went to starting the compiler; not stored */
 };
@@ -42,7 +46,7 @@ bool binary_write(const struct binary *binary, const char *path, struct error *e
 bool binary_read(struct binary *binary, const char *path, struct error *error);
 void binary_release(struct binary *binary);
 
-/* Sets the parameters from the string that a probe left in the code. */
+/* Sets the parameters and `returns_integer` from the string that a probe left in the code. */
 bool binary_find_signature(struct binary *binary, struct failure *failure);
 
 /* Checks the count, kinds and sizes of an operation's arguments. */

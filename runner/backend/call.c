@@ -16,12 +16,14 @@ void call_add_cpp_entry(const char *function, struct text *text) {
     text_format(text,
                 "#pragma GCC visibility push(default)\n"
                 "extern \"C\" {\n"
-                "void " CALL_ENTRY "(void *const *);\n"
-                "void " CALL_ENTRY "(void *const *ks_values) { ks_apply(&%s, ks_values); }\n"
+                "long " CALL_ENTRY "(void *const *);\n"
+                "long " CALL_ENTRY "(void *const *ks_values) { return ks_apply(&%s, ks_values); }\n"
+                "void " TIMED_ENTRY "(void *const *);\n"
+                "void " TIMED_ENTRY "(void *const *ks_values) { ks_apply(&%s, ks_values); }\n"
                 "ks_signature_of<decltype(&%s)> ks_signature{};\n"
                 "}\n"
                 "#pragma GCC visibility pop\n",
-                function, function);
+                function, function, function);
 }
 
 void call_add_libraries(const struct build *build, const char *search, string_list *command) {
@@ -45,7 +47,8 @@ bool host_library_init(struct host_library *library, const char *path, struct fa
     fegetenv(&library->environment);
     fesetenv(FE_DFL_ENV);
     library->entry = library->handle ? dlsym(library->handle, CALL_ENTRY) : NULL;
-    if (library->entry)
+    library->timed_entry = library->entry ? dlsym(library->handle, TIMED_ENTRY) : NULL;
+    if (library->timed_entry)
         return true;
     const char *cause = dlerror();
     cause = !cause ? "" : string_starts(cause, path) ? cause + strlen(path) + 2 : cause;

@@ -1,4 +1,4 @@
-/* Host code: a shared library to which the build has added `void ks_call(void *const *values)`.
+/* Host code: a shared library to which the build has added `long ks_call(void *const *values)`.
  * A CPU kernel is one, and so is a `call` on any backend. */
 #pragma once
 
@@ -7,8 +7,12 @@
 #include "backend/backend.h"
 
 #define CALL_ENTRY "ks_call"
+#define TIMED_ENTRY "ks_timed_call"
 
-typedef void call_function(void *const *values);
+/* Returns the result of a function that returns an integer or a bool, and 0 for any other. */
+typedef long call_function(void *const *values);
+/* The same call without its result, which lets it end in a jump and saves about a nanosecond. */
+typedef void timed_function(void *const *values);
 
 /* For a C++ source: the embedded files that go before it, and the text that goes after. */
 string_list call_cpp_headers(void);
@@ -24,6 +28,7 @@ static inline bool binary_is_host_code(const struct binary *binary) {
 struct host_library {
     void *handle;
     call_function *entry;
+    timed_function *timed_entry;
     fenv_t environment; /* as loading left it: -ffast-math turns on flushing to zero */
 };
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "backend/code_hash.h"
 #include "backend/mirror.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -46,6 +47,7 @@ static bool compile(struct compiler *compiler, struct build *build, struct binar
     ok = (ok || failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
          backends[program->backend].driver->compile(compiler, build, binary, failure) &&
          check_unchanged(program, failure);
+    binary->code_hash = code_hash(build, binary);
     failure->is_fatal |= fchdir(home) != 0;
     close(home);
     folder_remove(build->temporary);

@@ -137,18 +137,28 @@ static string_list compile_command(const struct build *build, const char *mode, 
 static void add_c_call(const char *kernel, declared_parameter_list parameters, struct text *text) {
     text_format(text, "extern __typeof__(%s) %s;\n", kernel, kernel);
     text_format(text, "static __typeof__(%s) *volatile ks_function = %s;\n", kernel, kernel);
-    text_add(text, "__attribute__((visibility(\"default\"))) void " CALL_ENTRY "(void *const *);\n"
-                   "void " CALL_ENTRY "(void *const *ks_values) {\n");
+    text_add(text, "#define KS_CALL ks_function(");
+    for (size_t i = 0; i < parameters.count; i++)
+        text_format(text, "%sKS_VALUE(%s, %zu)", i ? ", " : "", parameters.items[i].name, i);
+    text_add(text, ")\n"
+                   "static __inline__ __attribute__((always_inline))\n"
+                   "long ks_apply(void *const *ks_values) {\n");
     EACH(parameter, parameters)
         text_format(text, "    %s;\n", parameter->declaration);
     text_add(text,
              "    __attribute__((used)) static const unsigned char ks_signature[] = {KS_MARK, ");
     EACH(parameter, parameters)
         text_format(text, "KS_DESCRIBE(%s), ", parameter->name);
-    text_add(text, "';', 0};\n    (void)ks_values;\n    ks_function(");
-    for (size_t i = 0; i < parameters.count; i++)
-        text_format(text, "%sKS_VALUE(%s, %zu)", i ? ", " : "", parameters.items[i].name, i);
-    text_add(text, ");\n}\n");
+    text_add(text, "';', KS_IS_INTEGER(KS_CALL)};\n"
+                   "    (void)ks_values;\n"
+                   "    return KS_RESULT(KS_CALL);\n"
+                   "}\n"
+                   "#pragma GCC visibility push(default)\n"
+                   "long " CALL_ENTRY "(void *const *);\n"
+                   "long " CALL_ENTRY "(void *const *ks_values) { return ks_apply(ks_values); }\n"
+                   "void " TIMED_ENTRY "(void *const *);\n"
+                   "void " TIMED_ENTRY "(void *const *ks_values) { ks_apply(ks_values); }\n"
+                   "#pragma GCC visibility pop\n");
 }
 
 static bool find_c_parameters(const struct build *build, const char *path, const struct text *text,

@@ -72,8 +72,9 @@ __attribute__((noinline)) static double time_calls_us(call_function *entry, void
     return (double)(clock_ns() - start) / 1e3;
 }
 
-static void do_nothing(void *const *values) {
+static long do_nothing(void *const *values) {
     (void)values;
+    return 0;
 }
 
 /* The clock may step more coarsely than it costs to read, so each trial is a mean of several. */

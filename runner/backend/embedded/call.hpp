@@ -26,18 +26,34 @@ template <class ks_type> struct ks_stored<ks_type &> {
     }
 };
 
+// ks_call's result is the function's, if that is an integer.
+template <bool ks_is_integer> struct ks_caller {
+    template <class ks_type, class... ks_types>
+    static long ks_run(ks_type ks_function, ks_types &...ks_arguments) {
+        return static_cast<long>(ks_function(ks_arguments...));
+    }
+};
+template <> struct ks_caller<false> {
+    template <class ks_type, class... ks_types>
+    static long ks_run(ks_type ks_function, ks_types &...ks_arguments) {
+        ks_function(ks_arguments...);
+        return 0;
+    }
+};
+
 template <class ks_result, class... ks_types, unsigned long... ks_all>
-static inline void ks_apply(ks_result (*ks_function)(ks_types...), void *const *ks_values,
+static inline long ks_apply(ks_result (*ks_function)(ks_types...), void *const *ks_values,
                             ks_indices<ks_all...>) {
     (void)ks_values;
     // Inlined, a function whose result is only returned would be removed.
     ks_result (*volatile ks_opaque)(ks_types...) = ks_function;
-    ks_opaque(ks_stored<ks_types>::ks_at(ks_values[ks_all])...);
+    return ks_caller<ks_kind_of<ks_result>::ks_kind == 'i'>::ks_run(
+        ks_opaque, ks_stored<ks_types>::ks_at(ks_values[ks_all])...);
 }
 
 template <class ks_result, class... ks_types>
-static inline void ks_apply(ks_result (*ks_function)(ks_types...), void *const *ks_values) {
-    ks_apply(ks_function, ks_values, ks_indices_below<sizeof...(ks_types)>());
+static inline long ks_apply(ks_result (*ks_function)(ks_types...), void *const *ks_values) {
+    return ks_apply(ks_function, ks_values, ks_indices_below<sizeof...(ks_types)>());
 }
 
 // A whole program loses its main, and with it whatever only that needs from other files.

@@ -4,6 +4,7 @@ template <class ks_type> struct ks_kind_of {
     static constexpr char ks_kind = __is_enum(ks_type) ? 'i' : 's';
 };
 template <class ks_type> struct ks_kind_of<ks_type *> { static constexpr char ks_kind = 'p'; };
+template <class ks_type> struct ks_kind_of<const ks_type> : ks_kind_of<ks_type> {};
 
 #define KS_KIND(type, kind)                                                                        \
     template <> struct ks_kind_of<type> { static constexpr char ks_kind = kind; }
@@ -35,7 +36,8 @@ template <class ks_function> struct ks_signature_of;
 template <class ks_result, class... ks_types> struct ks_signature_of<ks_result (*)(ks_types...)> {
     char ks_mark[14] = "KS_SIGNATURE:";
     ks_parameter ks_list[sizeof...(ks_types) + 1] = {
-        {ks_kind_of<ks_types>::ks_kind, sizeof(ks_types) % 256}..., {';', 0}};
+        {ks_kind_of<ks_types>::ks_kind, sizeof(ks_types) % 256}...,
+        {';', ks_kind_of<ks_result>::ks_kind == 'i'}};
 };
 #ifdef __cpp_noexcept_function_type
 template <class ks_result, class... ks_types>

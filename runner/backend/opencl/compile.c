@@ -117,6 +117,17 @@ static struct parameter read_parameter(const struct opencl_api *api, cl_kernel k
     return parameter;
 }
 
+/* PoCL keeps these beside its machine code. */
+static uint64_t hash_launch_needs(const struct opencl_api *api, cl_kernel kernel) {
+    cl_ulong local_bytes = 0;
+    size_t block[3] = {0};
+    api->clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
+                                  &local_bytes, NULL);
+    api->clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof block,
+                                  block, NULL);
+    return hash_bytes(local_bytes, block, sizeof block);
+}
+
 static bool read_signature(const struct opencl_api *api, const struct build *build,
                            cl_program handle, struct binary *binary, struct failure *failure) {
     cl_int result;
@@ -130,6 +141,7 @@ static bool read_signature(const struct opencl_api *api, const struct build *bui
         position += parameter.kind == PARAMETER_SHARED; /* the local array that goes with it */
         LIST_ADD(&binary->arena, binary->parameters, parameter);
     }
+    binary->code_hash = hash_launch_needs(api, kernel);
     api->clReleaseKernel(kernel);
     if (!count || *binary->parameters.items[0].name)
         return true;

@@ -12,6 +12,11 @@
                                     : KS_CLASS(variable) == 8 ? 'r'                                \
                                     : KS_CLASS(variable) >= 1 && KS_CLASS(variable) <= 4 ? 'i' : 's'), \
         (unsigned char)sizeof(KS_TYPE_OF(variable))
+/* A call's result, or a real number in place of void, which has no class. */
+#define KS_OR_REAL(call)                                                                           \
+    __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(call), void), 0.0, call)
+#define KS_IS_INTEGER(call) (KS_CLASS(KS_OR_REAL(call)) >= 1 && KS_CLASS(KS_OR_REAL(call)) <= 4)
+#define KS_RESULT(call) (long)__builtin_choose_expr(KS_IS_INTEGER(call), call, ((void)call, 0))
 #define KS_MARK 'K', 'S', '_', 'S', 'I', 'G', 'N', 'A', 'T', 'U', 'R', 'E', ':', 0
 
 /* A whole program loses its main, and with it whatever only that needs from other files. */

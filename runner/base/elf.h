@@ -1,0 +1,17 @@
+/* 64-bit ELF images: shared libraries, cubins, and what OpenCL drivers build. */
+#pragma once
+
+#include <elf.h>
+
+#include "base/file.h"
+
+struct elf_section {
+    const char *name;
+    Elf64_Shdr header;
+    struct file_view contents; /* empty for a section that takes no room in the file */
+};
+
+typedef LIST(struct elf_section) elf_section_list;
+
+/* The sections of the image that starts at `bytes`. None if it is no image, or a damaged one. */
+elf_section_list elf_sections(struct arena *arena, struct file_view bytes);
