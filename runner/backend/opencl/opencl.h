@@ -14,6 +14,7 @@ struct device {
     const struct device_info *info;
     cl_command_queue queues[STREAM_COUNT]; /* made as they are needed */
 
+    enum { STAMPS_UNTESTED, STAMPS_TRUE, STAMPS_FALSE } stamps;
     enum timer timer;
     number_list times_us;
     LIST(cl_event) events; /* of the span or timed launch, else of what has not been waited for */
@@ -98,6 +99,8 @@ bool opencl_collect(struct device *device, double *times_us, size_t count,
                     struct stopwatch *stopwatch, struct failure *failure);
 
 /* These are not in the vtable. */
+/* Sets `device->stamps`: whether its profiling stamps agree with the host's clock. */
+bool opencl_test_stamps(struct device *device, double tick_ns, struct failure *failure);
 cl_program opencl_program(const struct opencl_context *context, const struct binary *binary,
                           struct failure *failure);
 cl_command_queue opencl_queue(struct device *device, unsigned stream, struct failure *failure);

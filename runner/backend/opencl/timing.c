@@ -6,14 +6,18 @@
 
 bool opencl_start_timing(struct device *device, enum timer timer, struct stopwatch *stopwatch,
                          struct failure *failure) {
-    (void)failure;
     size_t tick_ns = opencl_number(&device->context.api, device->context.device,
                                    CL_DEVICE_PROFILING_TIMER_RESOLUTION);
-    device->timer = timer == TIMER_HOST ? TIMER_HOST : TIMER_EVENTS;
+    if (timer != TIMER_HOST && device->stamps == STAMPS_UNTESTED &&
+        !opencl_test_stamps(device, (double)tick_ns, failure))
+        return false;
+    device->timer =
+        timer != TIMER_HOST && device->stamps == STAMPS_TRUE ? TIMER_EVENTS : TIMER_HOST;
     device->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
     *stopwatch = (struct stopwatch){
-        device->timer, .tick_us = timer == TIMER_HOST || !tick_ns ? 1e-3 : (double)tick_ns / 1e3};
+        device->timer,
+        .tick_us = device->timer == TIMER_HOST || !tick_ns ? 1e-3 : (double)tick_ns / 1e3};
     return true;
 }
 
