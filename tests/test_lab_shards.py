@@ -182,6 +182,23 @@ def test_the_printed_script_keeps_text_as_text(ksweep):
     assert not list(ksweep.folder.rglob("oops"))
 
 
+@pytest.mark.parametrize(
+    "source, where, status",
+    [
+        ("twice.c", "device.kind == 'cpu'", 0),
+        ("twice.cl", "device.kind == 'cpu'", 0),
+        ("twice.cl", "device.kind == 'gpu'", 0),
+        ("twice.cl", "device.compute_units == 7", 0),
+        ("twice.c", "device.kind == 'gpu'", 2),
+        ("twice.cl", "[device.compute_units == 7, n < 0]", 2),
+    ],
+)
+def test_submit_keeps_what_a_nodes_device_may_run(ksweep, source, where, status):
+    path = ksweep.experiment(f"source: {source}\nwhere: {where}")
+    ksweep("submit", path, "--print", "--out", "out", status=status)
+    assert (ksweep.folder / "out/shards/inputs" / source).exists() == (status == 0)
+
+
 @pytest.mark.sanitized
 def test_submit_checks_before_it_queues(ksweep):
     bad = ksweep.write("bad.yaml", "repetitons: 3\n")

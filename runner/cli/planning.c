@@ -1,5 +1,7 @@
 #include "cli/planning.h"
 
+#include <string.h>
+
 #include "backend/backend.h"
 #include "base/file.h"
 #include "experiment/field.h"
@@ -91,14 +93,14 @@ bool planning_find_devices(struct planning *planning, enum device_need need, str
     return true;
 }
 
-void planning_stand_in(struct planning *planning, enum backend_id backend,
-                       const char *architecture) {
-    struct device_info *gpu = arena_new(&planning->arena, 1, sizeof *gpu);
-    *gpu = (struct device_info){
+static const struct device_info *stand_in(struct arena *arena, enum backend_id backend,
+                                          const char *architecture, bool is_gpu) {
+    struct device_info *device = arena_new(arena, 1, sizeof *device);
+    *device = (struct device_info){
         backend,
         .name = architecture,
         .target = architecture,
-        .is_gpu = true,
+        .is_gpu = is_gpu,
         .has_double = true,
         .limits = {128, 1024, 227 << 10, 32 << 20, SIZE_MAX / 2, 32},
         .max_block = {1024, 1024, 64},
@@ -107,8 +109,14 @@ void planning_stand_in(struct planning *planning, enum backend_id backend,
         .largest_buffer_bytes = SIZE_MAX,
         .texture_elements = 1 << 27,
     };
+    return device;
+}
+
+void planning_stand_in(struct planning *planning, enum backend_id backend,
+                       const char *architecture) {
     planning->plan.lineups.count = 1;
-    planning->plan.lineups.items[0].devices[backend] = gpu;
+    planning->plan.lineups.items[0].devices[backend] =
+        stand_in(&planning->arena, backend, architecture, true);
 }
 
 struct search *planning_search(struct planning *planning) {
@@ -142,6 +150,38 @@ bool planning_expand(struct planning *planning, struct error *error) {
     error_set(error, "%s has no cases left", planning->experiment.path);
     return error_hint(error, "no combination %spasses 'where'%s", search ? "was found that " : "",
                       planning->plan.only ? " and --only" : "");
+}
+
+static void drop_conditions_on_limits(struct family *family) {
+    bool *follows_limits = symbols_new_set(&family->symbols);
+    memset(follows_limits + family->device, true, LIMIT_COUNT);
+    symbols_spread(&family->symbols, follows_limits);
+    size_t kept = 0;
+    EACH(condition, family->conditions)
+        if (!symbols_expr_names(&family->symbols, condition->expr, follows_limits))
+            family->conditions.items[kept++] = *condition;
+    family->conditions.count = kept;
+}
+
+bool planning_expand_for_any_device(struct planning *planning, struct error *error) {
+    static const char NAME[] = "a node's device";
+    struct plan *plan = &planning->plan;
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        plan_add_device(plan, stand_in(&planning->arena, backend, NAME, backend != BACKEND_CPU));
+    if (plan_reads_device(plan, BACKEND_OPENCL))
+        plan_add_device(plan, stand_in(&planning->arena, BACKEND_OPENCL, NAME, false));
+    if (!plan_expand(plan, error))
+        return plan_audit(plan, error);
+    /* A variant that the stand-ins' limits leave no case may have some on a real device. */
+    EACH(branch, plan->branches) {
+        bool has_case = false;
+        EACH(planned, plan->cases)
+            has_case |= planned->branch == *branch;
+        if (!has_case)
+            drop_conditions_on_limits(&(*branch)->family);
+    }
+    plan->cases.count = 0;
+    return planning_expand(planning, error);
 }
 
 void planning_describe_devices(const struct planning *planning, struct provenance *provenance) {

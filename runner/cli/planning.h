@@ -55,5 +55,7 @@ struct search *planning_search(struct planning *planning);
 bool planning_refuse_search(const struct planning *planning, struct error *error);
 /* Lists a sweep's cases. A search gets only its spaces. */
 bool planning_expand(struct planning *planning, struct error *error);
+/* The same without the devices that will run it, to check the file and find what it reads. */
+bool planning_expand_for_any_device(struct planning *planning, struct error *error);
 void planning_describe_devices(const struct planning *planning, struct provenance *provenance);
 void planning_release(struct planning *planning);

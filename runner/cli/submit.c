@@ -29,8 +29,6 @@ static bool check_operands(const struct invocation *invocation, struct error *er
     return error_hint(error, "options for sbatch go last, after --");
 }
 
-/* The nodes' devices are not here to ask, so stand-ins serve to check the file and find its inputs.
- */
 static bool check_request(struct submission *submission, struct error *error) {
     struct invocation *invocation = submission->invocation;
     struct planning *planning = &submission->planning;
@@ -42,11 +40,8 @@ static bool check_request(struct submission *submission, struct error *error) {
         (shards && !node_integer(&invocation->arena, shards, 1, MOST_SHARDS,
                                  &submission->shard_count, error)) ||
         !planning_init(planning, invocation->operands.items[0], &options, error) ||
-        !planning_refuse_search(planning, error))
-        return false;
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        planning_stand_in(planning, backend, "a node's device");
-    if (!planning_expand(planning, error))
+        !planning_refuse_search(planning, error) ||
+        !planning_expand_for_any_device(planning, error))
         return false;
     if (invocation_flag(invocation, "--print") || process_find(&invocation->arena, "sbatch"))
         return true;
