@@ -100,6 +100,14 @@ def test_a_run_never_overwrites_another(ksweep):
     assert (first / "journal.jsonl").read_bytes() == journal
 
 
+@pytest.mark.parametrize("name", ["latest", "latest/results.csv"])
+def test_a_latest_that_is_no_link_stops_a_run(ksweep, name):
+    kept = ksweep.write(f"results/test/{name}", "of an older run")
+    assert "latest is not a link" in ksweep("run", ksweep.experiment(), *CPU, status=3).stderr
+    assert kept.read_text() == "of an older run"
+    assert [path.name for path in (ksweep.folder / "results/test").iterdir()] == ["latest"]
+
+
 def test_several_files_in_one_command(ksweep):
     shutil.copy(ksweep.folder / ksweep.experiment(), ksweep.folder / "right.yaml")
     ksweep("run", ksweep.experiment("args: [src, dst, int: 1]"), "right.yaml", *CPU, status=1)

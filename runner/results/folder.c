@@ -51,11 +51,24 @@ bool results_folder_enter(const char *folder, struct journal *journal, struct re
     return ok;
 }
 
-/* A link that cannot be made, as on some shared file systems, costs only the link. */
-static void link_latest(struct arena *arena, const char *parent, const char *name) {
+/* Where links cannot be made, as on some shared file systems, there is no `latest` at all. What
+ * must not happen is that an older one stays, and passes for this run. */
+static bool link_latest(struct arena *arena, const char *parent, const char *name,
+                        struct error *error) {
+    const char *latest = path_join(arena, parent, "latest");
     const char *draft = arena_format(arena, "%s/.latest-%s", parent, name);
-    if (symlink(name, draft) == 0 && rename(draft, path_join(arena, parent, "latest")) != 0)
+    struct stat status;
+    if (lstat(latest, &status) == 0 && !S_ISLNK(status.st_mode)) {
+        error_set(error, "%s is not a link, so it cannot lead to the new run", latest);
+        return error_hint(error, "a copy that follows links leaves it so; move it away");
+    }
+    if (symlink(name, draft) == 0) {
+        if (rename(draft, latest) == 0)
+            return true;
         unlink(draft);
+    }
+    return unlink(latest) == 0 || errno == ENOENT ||
+           error_errno(error, "cannot make %s lead to the new run", latest);
 }
 
 const char *results_folder_create(struct arena *arena, const char *chosen, const char *name,
@@ -72,8 +85,10 @@ const char *results_folder_create(struct arena *arena, const char *chosen, const
         const char *own = attempt == 1 ? stamp : arena_format(arena, "%s-%d", stamp, attempt);
         const char *folder = path_join(arena, parent, own);
         if (mkdir(folder, 0777) == 0) {
-            link_latest(arena, parent, own);
-            return folder;
+            if (link_latest(arena, parent, own, error))
+                return folder;
+            rmdir(folder);
+            return NULL;
         }
         if (errno != EEXIST) {
             error_errno(error, "cannot create %s", folder);
