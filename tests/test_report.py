@@ -38,6 +38,13 @@ def test_the_summary_has_the_fastest_first_under_the_axes_that_vary(ksweep):
     assert "3 cases: 3 ok" in report.output and str(report.folder) in report.output
 
 
+def test_the_only_time_that_is_left_is_named(ksweep):
+    cases = [Case({"variant": "mine"}, status="wrong"), Case({"variant": "library"}, 5)]
+    report = report_on(ksweep, cases, status=1)
+    assert [row[0] for row in table_in(report.output)] == ["variant", "library"]
+    assert "library" in report.text("table.tex")
+
+
 def test_a_tie_is_not_hidden_and_not_called_the_best(ksweep):
     cases = [Case({"block": 32}, 100), Case({"block": 64}, 110, spread=0.2)]
     assert [row[-1] for row in table_in(report_on(ksweep, cases).output)[1:]] == [

@@ -39,7 +39,7 @@ struct shortlist shortlist_of(const struct sheet *sheet, size_t most) {
     struct arena *arena = sheet->arena;
     row_list timed = rows_where(arena, sheet->rows, status_has_times);
     group_list contests = contests_of(arena, timed);
-    struct shortlist list = {.axes = axes_varying(sheet, timed), .left_out = timed.count};
+    struct shortlist list = {.axes = axes_varying(sheet, sheet->rows), .left_out = timed.count};
     if (!contests.count)
         return list;
     key_list kinds = {0};
