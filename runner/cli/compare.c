@@ -1,30 +1,7 @@
 #include "cli/commands.h"
 
-#include <math.h>
-
 #include "base/file.h"
-#include "report/compare/comparison.h"
-#include "report/describe.h"
-
-/* A gate must not pass for want of evidence: a broken case fails it, as does having no interval. */
-static int apply_gate(const struct comparison *comparison, double allowed, struct error *error) {
-    struct arena *arena = comparison->arena;
-    size_t slower = 0, tested = 0, broken = comparison->counts[OUTCOME_BROKEN];
-    EACH(twin, comparison->twins) {
-        slower += twin->ratio.low > 1 + allowed;
-        tested += twin->ratio.low >= 0;
-    }
-    if (slower || broken) {
-        error_set(error, "%s slower by more than %g%%, and %zu broken",
-                  describe_count(arena, slower, "case"), 100 * allowed, broken);
-        return EXIT_CASE_FAILED;
-    }
-    if (tested)
-        return EXIT_ALL_WELL;
-    error_set(error, "--fail-slower needs intervals, and no case has one in both runs");
-    error_hint(error, "run the same cases on both sides, with two restarts or more");
-    return EXIT_NOTHING_MEASURED;
-}
+#include "report/compare/gate.h"
 
 /* The default folder is a convenience, and NEW may well be read-only. */
 static bool write_files(const struct comparison *comparison, const char *out, string_list *notes,
@@ -65,8 +42,8 @@ static int run(struct invocation *invocation, struct error *error) {
               comparison_init(&comparison, &old, &new, error);
     int status = ok ? present(&comparison, invocation, error) : EXIT_BAD_INPUT;
     if (ok && status == EXIT_ALL_WELL && gate) {
-        status = apply_gate(&comparison, allowed, error);
-    } else if (ok && status == EXIT_ALL_WELL && !comparison_timed(&comparison)) {
+        status = (int)gate_judge(&comparison, allowed, error);
+    } else if (ok && status == EXIT_ALL_WELL && !comparison_has_times(&comparison)) {
         error_set(error, "no case has times in both runs");
         error_hint(error, "cases pair up by variant, backend, constants and axis values");
         status = EXIT_NOTHING_MEASURED;
@@ -78,8 +55,8 @@ static int run(struct invocation *invocation, struct error *error) {
 
 static const struct flag flags[] = {
     {"--csv", NULL, "print every case as CSV", false},
-    {"--fail-slower", "N%", "exit with 1 if a case is shown to be more than N% slower, or broke",
-     false},
+    {"--fail-slower", "N%",
+     "fail if a case is more than N% slower or broke, or evidence is lacking", false},
     {"--out", "DIR", "where the figure and the report go (default: NEW/compare)", false},
     {0},
 };

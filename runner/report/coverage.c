@@ -1,7 +1,5 @@
 #include "report/coverage.h"
 
-#include <math.h>
-
 #include "base/units.h"
 
 /* Whether some finalist shows a smaller time than the one that is ranked above all its rivals. */
@@ -39,11 +37,10 @@ static void add_search(const struct sheet *sheet, struct document *document) {
 }
 
 void coverage_add(const struct results_folder *folder, struct document *document) {
-    double restarts = json_get_number(json_object_get(folder->run, "protocol"), "restarts");
     struct sheet sheet = sheet_in(&folder->sheet, document->arena);
     if (folder->results.search.strategy)
         add_search(&sheet, document);
-    if (results_are_unfinished(&folder->results, (unsigned)fmin(fmax(restarts, 0), UINT16_MAX)))
+    if (sheet.is_unfinished)
         document_add(document, BLOCK_PARAGRAPH,
                      "This run is unfinished, so times may rest on fewer restarts than were asked "
                      "for; 'ksweep resume' finishes it.");

@@ -22,6 +22,9 @@ bool results_folder_init(struct results_folder *folder, const char *path, struct
     if (!ok || !journal_read(path_join(arena, path, JOURNAL_NAME), &folder->results, error))
         return false;
     sheet_init(&folder->sheet, &folder->results, arena);
+    double restarts = json_get_number(json_object_get(folder->run, "protocol"), "restarts");
+    folder->sheet.is_unfinished =
+        results_are_unfinished(&folder->results, (unsigned)fmin(fmax(restarts, 0), UINT16_MAX));
     return true;
 }
 
@@ -83,18 +86,19 @@ static const char *item_name(struct arena *arena, const json_t *list, size_t ind
                                   : backend;
 }
 
-static void flatten(struct arena *arena, circumstance_list *lines, const char *name, json_t *json) {
+static void flatten(struct arena *arena, circumstance_list *lines, const char *name, json_t *json,
+                    bool is_item) {
     const char *key;
     json_t *member;
     if (json_is_object(json)) {
         json_object_foreach(json, key, member)
-            if (!string_equal(key, "backend"))
-                flatten(arena, lines, *name ? arena_format(arena, "%s %s", name, key) : key,
-                        member);
+            if (!is_item || !string_equal(key, "backend")) /* an item is named by its backend */
+                flatten(arena, lines, *name ? arena_format(arena, "%s %s", name, key) : key, member,
+                        false);
     } else if (json_is_object(json_array_get(json, 0))) {
         for (size_t i = 0; i < json_array_size(json); i++)
             flatten(arena, lines, arena_format(arena, "%s %s", name, item_name(arena, json, i)),
-                    json_array_get(json, i));
+                    json_array_get(json, i), true);
     } else {
         add_line(arena, lines, name, plain(arena, json));
     }
@@ -102,6 +106,6 @@ static void flatten(struct arena *arena, circumstance_list *lines, const char *n
 
 circumstance_list results_folder_provenance(struct results_folder *folder) {
     circumstance_list lines = {0};
-    flatten(&folder->arena, &lines, "", folder->run);
+    flatten(&folder->arena, &lines, "", folder->run, false);
     return lines;
 }

@@ -39,6 +39,12 @@ uint64_t row_problem(const struct row *row) {
     return row->summary.problem;
 }
 
+uint64_t row_family(const struct row *row) {
+    const struct value *settings = row->summary.settings;
+    return value_hash(value_hash(row_lineup(row->summary.id), settings[SETTING_VARIANT]),
+                      settings[SETTING_BACKEND]);
+}
+
 row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status)) {
     row_list kept = {0};
     LIST_EXPECT(arena, kept, rows.count);

@@ -45,7 +45,10 @@ const struct column *sheet_column(const struct sheet *sheet, const char *name) {
 }
 
 const struct column *sheet_measure(const struct sheet *sheet, enum measure measure) {
-    return sheet_column(sheet, measures[measure].name);
+    const struct column *column = sheet->columns.items;
+    while (column->measure != measure)
+        column++;
+    return column;
 }
 
 bool sheet_keys(const struct sheet *sheet, const struct node *node, key_list *keys,

@@ -14,6 +14,7 @@ struct sheet {
     row_list rows;
     column_list columns;     /* those of results.csv, then a flag for each warning: warned.NAME */
     struct expr_names names; /* a name's slot is its column's position */
+    bool is_unfinished;      /* the run lacks cases, restarts or readings that it asked for */
 };
 
 void sheet_init(struct sheet *sheet, const struct results *results, struct arena *arena);

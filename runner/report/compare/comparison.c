@@ -4,26 +4,102 @@
 
 #include "report/describe.h"
 #include "results/csv.h"
+#include "results/provenance.h"
 
 const char *outcome_name(enum outcome outcome) {
-    static const char *const names[] = {"broken", "fixed", "untimed", "only_old", "only_new"};
+    static const char *const names[] = {"broken",  "lost",     "unverified", "fixed",
+                                        "untimed", "only_old", "only_new"};
     return outcome < OUTCOME_BROKEN ? change_names[outcome] : names[outcome - OUTCOME_BROKEN];
+}
+
+bool twin_is_timed(const struct twin *twin) {
+    return twin->old && twin->new &&status_has_times(twin->old->status) &&
+           status_has_times(twin->new->status);
+}
+
+static bool is_verified(const struct row *row) {
+    return row->status == STATUS_OK && !(row->warnings & WARNING_BIT(WARNING_LOOSE_TOLERANCE));
+}
+
+static enum outcome untimed_outcome(enum status old, enum status new) {
+    if (status_is_failure(new) && !status_is_failure(old))
+        return OUTCOME_BROKEN;
+    if (status_has_times(old) && new != STATUS_PENDING)
+        return OUTCOME_LOST;
+    return status_is_failure(old) && status_has_times(new) ? OUTCOME_FIXED : OUTCOME_UNTIMED;
 }
 
 static struct twin twin_of(const struct row *old, const struct row *new) {
     struct twin twin = {old, new, old ? OUTCOME_ONLY_OLD : OUTCOME_ONLY_NEW, {NAN, NAN, NAN}};
-    if (!old || !new)
-        return twin;
-    if (status_has_times(old->status) && status_has_times(new->status)) {
+    if (twin_is_timed(&twin)) {
+        bool lost_check = (old->status == STATUS_OK && new->status != STATUS_OK) ||
+                          (is_verified(old) && !is_verified(new));
         twin.ratio = stats_ratio(old->time, new->time);
-        twin.outcome = (enum outcome)stats_change(twin.ratio);
-    } else if (status_is_failure(new->status) && !status_is_failure(old->status)) {
-        twin.outcome = OUTCOME_BROKEN;
-    } else {
-        bool is_fixed = status_is_failure(old->status) && status_has_times(new->status);
-        twin.outcome = is_fixed ? OUTCOME_FIXED : OUTCOME_UNTIMED;
+        twin.outcome = lost_check ? OUTCOME_UNVERIFIED : (enum outcome)stats_change(twin.ratio);
+    } else if (old && new) {
+        twin.outcome = untimed_outcome(old->status, new->status);
     }
     return twin;
+}
+
+/* Equal for a variant's cases that compete, in any run. Without its device, a variant whose axes
+ * read the device has one skipped row, of no problem, that stands for all of its cases. */
+static uint64_t contest_key(const struct results *results, const struct row *row) {
+    if (row->summary.settings[SETTING_DEVICE].kind == VALUE_NONE)
+        return row_family(row);
+    uint64_t key = hash_number(row_family(row), row->summary.problem);
+    key = value_hash(key, results_setting(results, row, "cache"));
+    return value_hash(key, results_setting(results, row, "timer"));
+}
+
+/* Fills `positions`, unless it is NULL, with each group's position by its key. */
+static group_list contests_of(const struct sheet *sheet, struct hash_index *positions) {
+    uint64_t *keys = arena_new(sheet->arena, sheet->rows.count, sizeof *keys);
+    for (size_t i = 0; i < sheet->rows.count; i++) {
+        keys[i] = contest_key(sheet->results, sheet->rows.items[i]);
+        if (positions)
+            hash_index_add(positions, keys[i], positions->count);
+    }
+    return rows_partition(sheet->arena, sheet->rows, keys);
+}
+
+static bool any_lacks_partner(row_list rows, const struct results *other) {
+    EACH(row, rows)
+        if (!results_find(other, (*row)->summary.id))
+            return true;
+    return false;
+}
+
+/* Whether the command lines chose different cases, as a quick run of a few of them does. */
+static bool selections_differ(const struct comparison *comparison) {
+    struct run_options old =
+        provenance_options(&(struct provenance){comparison->old->run}, comparison->arena);
+    struct run_options new =
+        provenance_options(&(struct provenance){comparison->new->run}, comparison->arena);
+    return run_options_difference(&old, &new) != NULL;
+}
+
+static void pair_bests(struct comparison *comparison) {
+    const struct results *old = &comparison->old->results, *new = &comparison->new->results;
+    struct hash_index positions = {0};
+    group_list befores = contests_of(&comparison->old->sheet, NULL);
+    group_list afters = contests_of(&comparison->new->sheet, &positions);
+    bool is_search = old->search.strategy || new->search.strategy;
+    bool may_be_subset = selections_differ(comparison);
+    EACH(before, befores) {
+        const struct row *was = rows_fastest(*before);
+        size_t at;
+        if (!status_has_times(was->status) ||
+            !(hash_index_find(&positions, contest_key(old, was), &at) ||
+              hash_index_find(&positions, row_family(was), &at)))
+            continue;
+        const struct row *is = rows_fastest(afters.items[at]);
+        bool is_changed = any_lacks_partner(*before, new) &&
+                          (!may_be_subset || any_lacks_partner(afters.items[at], old));
+        if ((is_changed || is_search) && is->summary.id != was->summary.id)
+            LIST_ADD(comparison->arena, comparison->bests, twin_of(was, is));
+    }
+    hash_index_release(&positions);
 }
 
 struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
@@ -53,6 +129,19 @@ static void find_axes(struct comparison *comparison, const struct sheet *sheet,
     }
 }
 
+static bool check_timers(const struct comparison *comparison, twin_list twins,
+                         struct error *error) {
+    EACH(twin, twins)
+        if (twin_is_timed(twin) && twin->old->timer != twin->new->timer) {
+            error_set(error, "case %s was timed with %s in %s and with %s in %s",
+                      case_name(twin->new->summary.id).text, timer_names[twin->old->timer],
+                      comparison->old->path, timer_names[twin->new->timer], comparison->new->path);
+            return error_hint(error, "different timers cannot be compared; run both with the same, "
+                                     "such as --set timer=events");
+        }
+    return true;
+}
+
 bool comparison_init(struct comparison *comparison, struct results_folder *old,
                      struct results_folder *new, struct error *error) {
     *comparison = (struct comparison){old, new, .arena = &new->arena};
@@ -62,26 +151,20 @@ bool comparison_init(struct comparison *comparison, struct results_folder *old,
     EACH(row, old->results.rows)
         if (!results_find(&new->results, row->summary.id))
             LIST_ADD(&new->arena, comparison->twins, twin_of(row, NULL));
-    EACH(twin, comparison->twins) {
+    EACH(twin, comparison->twins)
         comparison->counts[twin->outcome]++;
-        if (twin->outcome < OUTCOME_BROKEN && twin->old->timer != twin->new->timer) {
-            error_set(error, "case %s was timed with %s in %s and with %s in %s",
-                      case_name(twin->new->summary.id).text, timer_names[twin->old->timer],
-                      old->path, timer_names[twin->new->timer], new->path);
-            return error_hint(error, "different timers cannot be compared; run both with the same, "
-                                     "such as --set timer=events");
-        }
-    }
+    pair_bests(comparison);
     find_axes(comparison, &new->sheet, &old->sheet);
     find_axes(comparison, &old->sheet, &new->sheet);
-    return true;
+    return check_timers(comparison, comparison->twins, error) &&
+           check_timers(comparison, comparison->bests, error);
 }
 
-size_t comparison_timed(const struct comparison *comparison) {
-    size_t timed = 0;
-    for (size_t change = 0; change < CHANGE_COUNT; change++)
-        timed += comparison->counts[change];
-    return timed;
+bool comparison_has_times(const struct comparison *comparison) {
+    EACH(twin, comparison->twins)
+        if (twin_is_timed(twin))
+            return true;
+    return false;
 }
 
 static void print_estimate(FILE *stream, struct estimate estimate) {

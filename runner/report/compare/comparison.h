@@ -6,6 +6,8 @@
 /* The first are those of enum change, for a case that has times on both sides. */
 enum outcome {
     OUTCOME_BROKEN = CHANGE_COUNT, /* failed in the new run, and not in the old */
+    OUTCOME_LOST,                  /* had times, and is now skipped or invalid */
+    OUTCOME_UNVERIFIED, /* has times on both sides, but no longer a check of its values */
     OUTCOME_FIXED,
     OUTCOME_UNTIMED, /* any other case that lacks times on a side */
     OUTCOME_ONLY_OLD,
@@ -21,18 +23,26 @@ struct twin {
     struct estimate ratio; /* of the new time to the old */
 };
 
+typedef LIST(struct twin) twin_list;
+
+bool twin_is_timed(const struct twin *twin); /* on both sides */
+
 struct comparison {
     struct results_folder *old, *new;
     struct arena *arena;
-    LIST(struct twin) twins; /* in the new run's order, then those that only the old has */
-    string_list axes;        /* that tell cases apart, in either run or between the two */
-    size_t counts[OUTCOME_COUNT];
+    twin_list twins; /* in the new run's order, then those that only the old has */
+    /* A variant's best case for a problem in each run, where `twins` cannot tell if it got worse.
+     */
+    twin_list bests;
+    string_list axes;             /* that tell cases apart, in either run or between the two */
+    size_t counts[OUTCOME_COUNT]; /* of `twins` */
 };
 
 /* Fails if a case was measured with different timers. */
 bool comparison_init(struct comparison *comparison, struct results_folder *old,
                      struct results_folder *new, struct error *error);
-size_t comparison_timed(const struct comparison *comparison);
+/* Whether some case has times in both runs. */
+bool comparison_has_times(const struct comparison *comparison);
 /* From the new side, if it has the case. */
 struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
                           const char *name);

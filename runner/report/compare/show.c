@@ -10,7 +10,7 @@
 
 enum { CASES_ON_A_TERMINAL = 40, CASES_ON_A_PAGE = 10000 };
 
-typedef LIST(const struct twin *) twin_list;
+typedef LIST(const struct twin *) twin_order;
 
 /* In the order of their importance. */
 static const struct look {
@@ -18,7 +18,8 @@ static const struct look {
     enum tone tone;
     size_t colour;
 } looks[OUTCOME_COUNT] = {
-    {OUTCOME_BROKEN, TONE_BAD, 0},        {CHANGE_SLOWER, TONE_BAD, 1},
+    {OUTCOME_BROKEN, TONE_BAD, 0},        {OUTCOME_LOST, TONE_BAD, 0},
+    {OUTCOME_UNVERIFIED, TONE_BAD, 3},    {CHANGE_SLOWER, TONE_BAD, 1},
     {CHANGE_FASTER, TONE_GOOD, 0},        {OUTCOME_FIXED, TONE_GOOD, 0},
     {OUTCOME_ONLY_OLD, TONE_QUIET, 0},    {OUTCOME_ONLY_NEW, TONE_QUIET, 0},
     {CHANGE_INCONCLUSIVE, TONE_PLAIN, 7}, {CHANGE_SAME, TONE_PLAIN, 6},
@@ -46,14 +47,14 @@ static int by_importance(const void *a, const void *b) {
     return (int)p->outcome == CHANGE_FASTER ? by_ratio(b, a) : by_ratio(a, b);
 }
 
-static twin_list sorted(const struct comparison *comparison, bool only_timed) {
-    twin_list twins = {0};
-    EACH(twin, comparison->twins)
-        if (!only_timed || twin->outcome < OUTCOME_BROKEN)
-            LIST_ADD(comparison->arena, twins, twin);
-    if (twins.items)
-        qsort(twins.items, twins.count, sizeof *twins.items, only_timed ? by_ratio : by_importance);
-    return twins;
+static twin_order sorted(struct arena *arena, twin_list twins,
+                         int (*order)(const void *, const void *)) {
+    twin_order pointers = {0};
+    EACH(twin, twins)
+        LIST_ADD(arena, pointers, twin);
+    if (pointers.items)
+        qsort(pointers.items, pointers.count, sizeof *pointers.items, order);
+    return pointers;
 }
 
 static void add_side(struct table *table, const struct row *row) {
@@ -61,6 +62,10 @@ static void add_side(struct table *table, const struct row *row) {
         table_add_number(table, units_time(row->time.value).text, row->time.value);
     else
         table_add_text(table, row ? status_names[row->status] : "");
+}
+
+static bool twin_joins_two_cases(const struct twin *twin) {
+    return twin->old && twin->new && twin->old->summary.id != twin->new->summary.id;
 }
 
 static void add_twin(const struct comparison *comparison, const struct twin *twin,
@@ -71,7 +76,13 @@ static void add_twin(const struct comparison *comparison, const struct twin *twi
     EACH(name, comparison->axes) {
         struct value value = twin_setting(comparison, twin, *name);
         table->columns.items[name - comparison->axes.items].is_numeric |= value_is_number(value);
-        table_add_number(table, value_string(arena, value), value_real(value));
+        struct value before = twin_joins_two_cases(twin)
+                                  ? results_setting(&comparison->old->results, twin->old, *name)
+                                  : value;
+        const char *text = value_string(arena, value);
+        if (before.kind != VALUE_NONE && value.kind != VALUE_NONE && !value_equal(before, value))
+            text = arena_format(arena, "%s to %s", value_string(arena, before), text);
+        table_add_number(table, text, value_real(value));
     }
     add_side(table, twin->old);
     add_side(table, twin->new);
@@ -84,7 +95,8 @@ static void add_twin(const struct comparison *comparison, const struct twin *twi
 }
 
 /* Where not all fit, no verdict takes more than a quarter of the room, so that the others show. */
-static void add_cases(const struct comparison *comparison, size_t most, struct document *document) {
+static void add_table(const struct comparison *comparison, twin_list all, size_t most,
+                      struct document *document) {
     static const char *const columns[] = {"old", "new", "new/old", "interval"};
     struct table table = {.arena = comparison->arena};
     EACH(name, comparison->axes)
@@ -92,16 +104,24 @@ static void add_cases(const struct comparison *comparison, size_t most, struct d
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         table_add_column(&table, columns[i], true);
     table_add_column(&table, "verdict", false);
-    twin_list twins = sorted(comparison, false);
+    twin_order twins = sorted(comparison->arena, all, by_importance);
     size_t shown[OUTCOME_COUNT] = {0}, each = twins.count <= most ? most : most / 4;
     EACH(twin, twins)
         if (table.rows.count < most && shown[(*twin)->outcome]++ < each)
             add_twin(comparison, *twin, &table);
-    document_add(document, BLOCK_HEADING, "Cases");
     document_add_table(document, table);
     if (table.rows.count < twins.count)
-        document_add(document, BLOCK_NOTE, "%zu more; --csv lists all.",
+        document_add(document, BLOCK_NOTE, "%zu more; --csv lists all cases.",
                      twins.count - table.rows.count);
+}
+
+static void add_cases(const struct comparison *comparison, size_t most, struct document *document) {
+    if (comparison->bests.count) {
+        document_add(document, BLOCK_HEADING, "Best against best, where a variant's cases differ");
+        add_table(comparison, comparison->bests, most, document);
+    }
+    document_add(document, BLOCK_HEADING, "Cases");
+    add_table(comparison, comparison->twins, most, document);
 }
 
 static const char *value_named(circumstance_list lines, const char *name) {
@@ -141,6 +161,31 @@ static void add_differences(const struct comparison *comparison, struct document
                      "Nothing: sources, settings, host and devices are alike.");
 }
 
+static void add_doubts(const struct comparison *comparison, struct document *document) {
+    struct arena *arena = comparison->arena;
+    const struct results_folder *folders[] = {comparison->old, comparison->new};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (folders[i]->sheet.is_unfinished)
+            document_add(document, BLOCK_PARAGRAPH, "The %s run is unfinished.", i ? "new" : "old");
+    size_t bare = 0, unverified = comparison->counts[OUTCOME_UNVERIFIED];
+    const struct row *lost = NULL;
+    EACH(twin, comparison->twins) {
+        bare += twin_is_timed(twin) && isnan(twin->ratio.low);
+        lost = !lost && twin->outcome == OUTCOME_LOST ? twin->new : lost;
+    }
+    if (lost)
+        document_add(document, BLOCK_PARAGRAPH, "Times were lost, as in a case that is now %s: %s",
+                     status_names[lost->status], lost->reason ? lost->reason : "");
+    if (unverified)
+        document_add(document, BLOCK_PARAGRAPH,
+                     "The check was lost for %s: there is no reference now, or zeros would pass.",
+                     describe_count(arena, unverified, "case"));
+    if (bare)
+        document_add(document, BLOCK_PARAGRAPH,
+                     "No verdict is possible for %s: one restart gives no interval.",
+                     describe_count(arena, bare, "case"));
+}
+
 static struct document begin(const struct comparison *comparison) {
     struct arena *arena = comparison->arena;
     struct document document =
@@ -156,13 +201,7 @@ static struct document begin(const struct comparison *comparison) {
     document_add(&document, BLOCK_PARAGRAPH, "%s%s",
                  describe_count(arena, comparison->twins.count, "case"),
                  text_finish(&counts, arena));
-    size_t bare = 0;
-    EACH(twin, comparison->twins)
-        bare += twin->outcome < OUTCOME_BROKEN && isnan(twin->ratio.low);
-    if (bare)
-        document_add(&document, BLOCK_PARAGRAPH,
-                     "No verdict is possible for %s: one restart gives no interval.",
-                     describe_count(arena, bare, "case"));
+    add_doubts(comparison, &document);
     return document;
 }
 
@@ -179,7 +218,15 @@ void comparison_print(const struct comparison *comparison, string_list notes, FI
 static struct chart chart_of(const struct comparison *comparison) {
     struct arena *arena = comparison->arena;
     const struct sheet *old = &comparison->old->sheet, *new = &comparison->new->sheet;
-    twin_list twins = sorted(comparison, true);
+    twin_list timed = {0};
+    EACH(twin, comparison->twins)
+        if (twin_is_timed(twin))
+            LIST_ADD(arena, timed, *twin);
+    size_t untimed = comparison->twins.count - timed.count;
+    EACH(twin, comparison->bests)
+        if (twin_is_timed(twin))
+            LIST_ADD(arena, timed, *twin);
+    twin_order twins = sorted(arena, timed, by_ratio);
     const char *before = describe_devices(old, old->rows),
                *after = describe_devices(new, new->rows);
     struct chart chart = {CHART_RATIOS, "compare", begin(comparison).title,
@@ -195,16 +242,19 @@ static struct chart chart_of(const struct comparison *comparison) {
             (struct series){outcome_name((enum outcome)look->outcome), .colour = look->colour});
     key_list axes = axes_varying(new, new->rows);
     EACH(twin, twins) {
-        struct value name = value_word(describe_row(new, (*twin)->new, axes));
+        const char *settings = describe_row(new, (*twin)->new, axes);
+        struct value name = value_word(twin_joins_two_cases(*twin)
+                                           ? arena_format(arena, "%s (best against best)", settings)
+                                           : settings);
         LIST_ADD(arena, chart.categories, name);
         LIST_ADD(arena, chart.series.items[look_of(*twin) - looks].points,
                  (struct point){name, .value = (*twin)->ratio, .row = (*twin)->new});
     }
     LIST_ADD(arena, chart.notes, "Shaded: within 5%.");
-    if (twins.count < comparison->twins.count)
+    if (untimed)
         LIST_ADD(arena, chart.notes,
                  arena_format(arena, "Not drawn: %s without times on a side, %zu of them broken.",
-                              describe_count(arena, comparison->twins.count - twins.count, "case"),
+                              describe_count(arena, untimed, "case"),
                               comparison->counts[OUTCOME_BROKEN]));
     return chart;
 }
@@ -222,8 +272,9 @@ bool comparison_write(const struct comparison *comparison, const char *folder, s
     struct arena *arena = comparison->arena;
     chart_list charts = {0};
     struct gallery gallery = {.arena = arena};
-    if (comparison_timed(comparison))
-        chart_add(arena, &charts, chart_of(comparison));
+    struct chart chart = chart_of(comparison);
+    if (chart.categories.count)
+        chart_add(arena, &charts, chart);
     if (!folder_create(folder, error) ||
         !write_csv(comparison, path_join(arena, folder, "compare.csv"), error) ||
         !gallery_draw(&gallery, charts, folder, false, error))
