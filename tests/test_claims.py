@@ -64,6 +64,22 @@ def test_a_claim_about_the_winner_must_hold_for_its_ties(ksweep, second, verdict
     assert report_on(ksweep, cases, claim("best().block == 32")).verdict == verdict
 
 
+def test_a_claim_about_two_winners_must_hold_for_every_pair_of_ties(ksweep):
+    cases = [
+        Case({"k": k, "block": block}, time, fresh=100 if time == 100 else None)
+        for k, block, time in ((1, 32, 100), (1, 64, 100.5), (2, 128, 100), (2, 64, 100.5))
+    ]
+    holds = "best(k == 1).block != best(k == 2).block"
+    assert report_on(ksweep, cases, claim(holds)).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("order", ["<", ">"])
+def test_a_tie_decides_no_claim_about_its_size(ksweep, order):
+    ratio = "best(memory == texture).time_us / best(memory == shared).time_us"
+    report = report_on(ksweep, pair(105, spread=0.1), claim(f"abs({ratio} - 1) {order} 0.01"))
+    assert report.verdict == "inconclusive"
+
+
 def test_a_band_inside_the_interval_is_not_missed(ksweep):
     cases = [Case({}, 100, spread=0.2)]
     assert report_on(ksweep, cases, claim("abs(time_us - 100) > 5")).verdict == "inconclusive"
@@ -119,6 +135,17 @@ def test_one_warning_among_several(ksweep):
 def test_an_unfinished_run_proves_nothing(ksweep):
     cases = [Case({"block": 1}, 5), Case({"block": 2}, status="pending")]
     assert report_on(ksweep, cases, claim("status == ok")).verdict == "inconclusive"
+    short = {"protocol": {"restarts": 7}}
+    assert report_on(ksweep, cases[:1], claim("status == ok"), **short).verdict == "inconclusive"
+    assert report_on(ksweep, cases[:1], claim("time_us > 9"), 1, **short).verdict == "fails"
+
+
+def test_a_variant_named_like_a_status_expects_no_failure(ksweep):
+    cases = [Case({"variant": "wrong"}, 5), Case({"variant": "mine"}, status="wrong")]
+    assert (
+        report_on(ksweep, cases, claim("variant == wrong or status != crashed"), 1).verdict
+        == "holds"
+    )
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 #include "stats/stats.h"
 
 #include "base/hash.h"
+#include "report/claim/claim.h"
 #include "unit.h"
 
 enum { TRIALS = 4000, REPETITIONS = 5, MOST_RESTARTS = 30 };
@@ -59,6 +60,70 @@ static double share(enum change verdict, double factor, struct noise noise) {
     return count / TRIALS;
 }
 
+/* A run of the variants a and b, and a claim in which A and B stand for their times. */
+struct claimed_run {
+    struct results results;
+    struct sheet sheet;
+    struct claim claim;
+};
+
+static void claimed_run_init(struct claimed_run *run, const char *holds) {
+    static const char *const names[] = {"variant", "backend", "device"};
+    *run = (struct claimed_run){0};
+    struct arena *arena = &run->results.arena;
+    setting_list settings = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        LIST_ADD(arena, settings, (struct setting){.name = names[i], .axis = names[i]});
+    results_define(&run->results, settings, (string_list){0}, 0);
+    for (uint64_t id = 0; id < 2; id++) {
+        struct value values[COUNT_OF(names)] = {value_word(id ? "b" : "a")};
+        results_add_case(&run->results, &(struct case_summary){id, .settings = values});
+        run->results.rows.items[id].status = STATUS_OK;
+        LIST_ADD(arena, run->results.settings.items[0].words, values[0].word);
+    }
+    sheet_init(&run->sheet, &run->results, arena);
+    struct text text = {0};
+    text_add(&text, "holds: ");
+    for (const char *at = holds; *at; at++)
+        if (*at == 'A' || *at == 'B')
+            text_format(&text, "best(variant == %s).time_us", *at == 'A' ? "a" : "b");
+        else
+            text_add_char(&text, *at);
+    struct origin *origin = arena_new(arena, 1, sizeof *origin);
+    *origin = (struct origin){"test.yaml", text_finish(&text, arena)};
+    struct error error = {0};
+    const struct node *node = node_parse(arena, origin, strlen(origin->text), &error);
+    if (!node || !claim_read(&run->sheet, node, &run->claim, &error))
+        fail_msg("%s: %s", holds, error.message);
+}
+
+static enum verdict verdict_on(struct claimed_run *run, struct estimate a, struct estimate b) {
+    struct arena scratch = {0};
+    struct sheet sheet = sheet_in(&run->sheet, &scratch);
+    struct rulings rulings = {0};
+    struct error error;
+    run->results.rows.items[0].time = a;
+    run->results.rows.items[1].time = b;
+    assert_true(claim_judge(&sheet, &run->claim, &rulings, &error));
+    enum verdict verdict = rulings.all.items[0].judgements.items[0].verdict;
+    arena_release(&scratch);
+    return verdict;
+}
+
+/* How often a claim gets this verdict, if A is truly `factor` times B. */
+static double claim_share(enum verdict verdict, const char *holds, double factor,
+                          struct noise noise) {
+    struct claimed_run run;
+    double count = 0;
+    claimed_run_init(&run, holds);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct estimate a = simulate(100 * factor, noise, 6), b = simulate(100, noise, 6);
+        count += verdict_on(&run, a, b) == verdict;
+    }
+    results_release(&run.results);
+    return count / TRIALS;
+}
+
 TEST(the_interval_runs_between_ranks) {
     static const size_t ranks[][2] = {{6, 1}, {8, 1}, {9, 2}, {12, 3}, {18, 5}, {30, 10}};
     for (size_t i = 0; i < COUNT_OF(ranks); i++) {
@@ -107,6 +172,51 @@ TEST(real_differences_are_found) {
     expect_between(share(CHANGE_SAME, 1.1, BY_PROCESS), 0, 0.005);
 }
 
+/* A and B tie. A claim is then wrong no more often than a comparison is. */
+TEST(claims_seldom_get_a_false_verdict) {
+    const struct noise noises[] = {QUIET, BY_PROCESS, BY_SAMPLE, SPIKY};
+    for (size_t i = 0; i < COUNT_OF(noises); i++) {
+        expect_between(claim_share(VERDICT_HOLDS, "A < B", 1, noises[i]), 0, 0.005);
+        expect_between(claim_share(VERDICT_HOLDS, "abs(A / B - 1) > 0.01", 1, noises[i]), 0, 0.005);
+        expect_between(claim_share(VERDICT_FAILS, "abs(A - B) < 0.001 * B", 1, noises[i]), 0,
+                       0.005);
+        expect_between(claim_share(VERDICT_FAILS, "0.99 * B < A < 1.01 * B", 1, noises[i]), 0,
+                       0.005);
+    }
+}
+
+TEST(clear_claims_are_decided) {
+    expect_between(claim_share(VERDICT_HOLDS, "abs(A / B - 1) < 0.05", 1, QUIET), 0.99, 1);
+    expect_between(claim_share(VERDICT_FAILS, "abs(A / B - 1) < 0.05", 1.5, BY_PROCESS), 0.99, 1);
+    expect_between(claim_share(VERDICT_HOLDS, "(A - B) / A > 0.2", 1.8, BY_PROCESS), 0.99, 1);
+}
+
+/* A is from 90 to 120 and B from 80 to 110. The open claims agree at the medians and the corners.
+ */
+TEST(a_verdict_is_true_all_over_the_intervals) {
+    static const char *const claims[][12] = {
+        [VERDICT_HOLDS] = {"A <= A", "A / A == 1", "A - A / 2 >= 0.5 * A", "(A - B) / A < 0.34",
+                           "abs(A - B) < 0.51 * B", "min(A, B) <= 110", "A % 1000 >= 90",
+                           "A < 100 or A > 95", "(A if A > B else B) > 89", "A != 130"},
+        [VERDICT_FAILS] = {"A > A", "(A - B)^2 > 1700", "floor(A / 100) in [2, 3]", "sqrt(A) < 9"},
+        [VERDICT_INCONCLUSIVE] = {"abs(A - B) > 1e-9", "A == B", "A != 100", "(A / B - 1)^2 > 1e-6",
+                                  "max(A / B, B / A) < 1.001",
+                                  "100 < A < 100.001 and 99 < B < 99.001", "1 / (A - B) < 100",
+                                  "A % 5 < 1", "floor(A) in [97]", "(a if 91 < A < 92 else b) == a",
+                                  "abs(log2(A / B)) > 0.01"},
+    };
+    for (enum verdict verdict = 0; verdict < COUNT_OF(claims); verdict++)
+        for (const char *const *holds = claims[verdict]; *holds; holds++) {
+            struct claimed_run run;
+            claimed_run_init(&run, *holds);
+            enum verdict found =
+                verdict_on(&run, (struct estimate){105, 90, 120}, (struct estimate){95, 80, 110});
+            results_release(&run.results);
+            if (found != verdict)
+                fail_msg("%s: %s", *holds, verdict_names[found]);
+        }
+}
+
 TEST(the_truly_fastest_of_many_is_among_the_best) {
     double kept = 0, slow_kept = 0;
     for (int trial = 0; trial < TRIALS / 10; trial++) {
@@ -129,6 +239,9 @@ int main(void) {
         cmocka_unit_test(intervals_cover_the_truth),
         cmocka_unit_test(reruns_are_not_called_different),
         cmocka_unit_test(real_differences_are_found),
+        cmocka_unit_test(claims_seldom_get_a_false_verdict),
+        cmocka_unit_test(clear_claims_are_decided),
+        cmocka_unit_test(a_verdict_is_true_all_over_the_intervals),
         cmocka_unit_test(the_truly_fastest_of_many_is_among_the_best),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -107,6 +107,18 @@ static bool take_picks(struct reading *reading, struct expr *expr, struct error 
     return true;
 }
 
+/* A word names a status only where it is compared with the case's: a variant may be `wrong` too. */
+static void note_statuses(const struct sheet *sheet, struct claim *claim, const struct expr *expr) {
+    size_t slot = (size_t)(sheet_measure(sheet, MEASURE_STATUS) - sheet->columns.items);
+    bool reads_status = false;
+    EACH(operand, expr->operands)
+        reads_status |= (*operand)->kind == EXPR_NAME && (*operand)->slot == slot;
+    EACH(operand, expr->operands)
+        for (enum status status = 0; reads_status && status < STATUS_COUNT; status++)
+            claim->names_status[status] |=
+                value_equal((*operand)->value, value_word(status_names[status]));
+}
+
 static void note_uses(const struct sheet *sheet, struct claim *claim, const struct expr *expr) {
     if (expr->kind == EXPR_NAME) {
         key_list *columns = &claim->subjects.items[expr->slot / sheet->columns.count].columns;
@@ -114,8 +126,7 @@ static void note_uses(const struct sheet *sheet, struct claim *claim, const stru
         if (!keys_contain(*columns, column))
             LIST_ADD(sheet->arena, *columns, column);
     }
-    for (enum status status = 0; status < STATUS_COUNT; status++)
-        claim->names_status[status] |= value_equal(expr->value, value_word(status_names[status]));
+    note_statuses(sheet, claim, expr);
     EACH(operand, expr->operands)
         note_uses(sheet, claim, *operand);
 }

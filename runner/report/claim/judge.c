@@ -7,6 +7,8 @@
 #include "report/finding/knee.h"
 #include "results/csv.h"
 
+enum { MOST_COMBINATIONS_OF_TIES = 1 << 20 };
+
 struct hearing {
     const struct sheet *sheet;
     const struct claim *claim;
@@ -102,36 +104,45 @@ static bool make_picks(struct hearing *hearing, bool *found, struct error *error
     return true;
 }
 
-/* A claim about which case is picked must also be true of those that tie with it. */
-static bool try_ties(struct hearing *hearing, size_t subject, enum verdict *verdict,
-                     struct error *error) {
-    const struct pick *pick = &hearing->picks[subject];
-    bool is_knee = hearing->claim->subjects.items[subject].knee, reads_more = is_knee;
-    EACH(column, hearing->claim->subjects.items[subject].columns)
+/* A tie has much the same time as its pick, so it matters only if more than that is read. */
+static row_list ties_that_matter(const struct hearing *hearing, size_t position) {
+    const struct subject *subject = &hearing->claim->subjects.items[position];
+    bool reads_more = subject->knee;
+    EACH(column, subject->columns)
         reads_more |= !column_follows_time(*column);
-    EACH(row, pick->ties) {
-        if (!reads_more || *verdict > VERDICT_FAILS)
-            break;
-        enum verdict other;
-        seat(hearing, subject, *row);
-        if (!trial_judge(&hearing->trial, &other, error))
-            return false;
-        if (other != *verdict) {
-            *verdict = VERDICT_INCONCLUSIVE;
-            hearing->doubt = arena_format(hearing->sheet->arena, "%s may be %s",
-                                          describe_row(hearing->sheet, *row, hearing->axes),
-                                          is_knee ? "the knee" : "as fast");
+    return reads_more ? hearing->picks[position].ties : (row_list){0};
+}
+
+/* A claim about which cases are picked must also be true of those that tie with them, in every
+ * combination. This tries each that has a tie in the place of some subject from `first` on. */
+static bool try_ties(struct hearing *hearing, size_t first, size_t *tries, enum verdict *verdict,
+                     struct error *error) {
+    for (size_t subject = first; subject < hearing->claim->subjects.count; subject++) {
+        row_list ties = ties_that_matter(hearing, subject);
+        for (size_t i = 0; i < ties.count && *verdict <= VERDICT_FAILS; i++) {
+            enum verdict other;
+            seat(hearing, subject, ties.items[i]);
+            if (!trial_judge(&hearing->trial, &other, error))
+                return false;
+            if (other != *verdict || ++*tries > MOST_COMBINATIONS_OF_TIES) {
+                *verdict = VERDICT_INCONCLUSIVE;
+                hearing->doubt = arena_format(
+                    hearing->sheet->arena, "%s may be %s",
+                    describe_row(hearing->sheet, ties.items[i], hearing->axes),
+                    hearing->claim->subjects.items[subject].knee ? "the knee" : "as fast");
+            }
+            if (!try_ties(hearing, subject + 1, tries, verdict, error))
+                return false;
+            seat(hearing, subject, hearing->picks[subject].row);
         }
-        seat(hearing, subject, pick->row);
     }
     return true;
 }
 
 static bool judge_trial(struct hearing *hearing, enum verdict *verdict, struct error *error) {
-    bool ok = trial_judge(&hearing->trial, verdict, error);
-    for (size_t i = 1; ok && i < hearing->claim->subjects.count; i++)
-        ok = try_ties(hearing, i, verdict, error);
-    return ok;
+    size_t tries = 0;
+    return trial_judge(&hearing->trial, verdict, error) &&
+           try_ties(hearing, 1, &tries, verdict, error);
 }
 
 /* A claim expects a failure if it names that status, or would not hold had the case passed. */
@@ -212,6 +223,8 @@ static bool judge_group(struct hearing *hearing, enum verdict *verdict, struct e
         return false;
     if (*verdict == VERDICT_NOT_RUN && !hearing->evidence.length)
         text_add(&hearing->evidence, "a column that it reads is empty");
+    if (*verdict == VERDICT_HOLDS && !hearing->doubt && hearing->sheet->is_unfinished)
+        hearing->doubt = "the run is unfinished";
     /* A case that is plainly wrong refutes a claim about status, whatever is still to come. */
     bool is_refuted = *verdict == VERDICT_FAILS && claim->subjects.count == 1 &&
                       !subject_reads_time(&claim->subjects.items[0]);

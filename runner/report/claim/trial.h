@@ -12,6 +12,6 @@ struct trial {
 
 bool subject_reads_time(const struct subject *subject);
 
-/* `holds` or `fails` if that is so at both ends of every interval, else `inconclusive`; `not run`
- * if it needs a measure that a case lacks. */
+/* `holds` or `fails` if that is so wherever the times lie in their intervals, else `inconclusive`;
+ * `not run` if it needs a measure that a case lacks. */
 bool trial_judge(const struct trial *trial, enum verdict *verdict, struct error *error);

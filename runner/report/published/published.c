@@ -157,7 +157,7 @@ bool published_judge(const struct sheet *sheet, const struct published *publishe
     struct ruling ruling = is_claim ? ruling_of(arena, published) : (struct ruling){0};
     for (size_t i = first; i < encounters->count; i++) {
         struct encounter *encounter = &encounters->items[i];
-        LIST_ADD(arena, ruling.judgements, encounter_weigh(arena, encounter));
+        LIST_ADD(arena, ruling.judgements, encounter_weigh(sheet, encounter));
         EACH(pairing, encounter->pairings)
             if (is_claim && pairing_is_judged(pairing))
                 rulings_add_pick(arena, rulings, &pairing->pick);

@@ -57,7 +57,7 @@ NEVER_NULL const char *published_row_name(struct arena *arena, const struct publ
                                           const struct published_row *row, key_list keys);
 
 /* Sets each pairing's ratio and verdict, and gives the verdict on all. */
-struct judgement encounter_weigh(struct arena *arena, struct encounter *encounter);
+struct judgement encounter_weigh(const struct sheet *sheet, struct encounter *encounter);
 void encounter_chart(const struct sheet *sheet, const struct encounter *encounter,
                      chart_list *charts);
 void encounter_tabulate(const struct sheet *sheet, const struct encounter *encounter,

@@ -147,10 +147,11 @@ static const char *evidence_of(struct arena *arena, const struct encounter *enco
     return text_finish(&text, arena);
 }
 
-struct judgement encounter_weigh(struct arena *arena, struct encounter *encounter) {
+struct judgement encounter_weigh(const struct sheet *sheet, struct encounter *encounter) {
+    struct arena *arena = sheet->arena;
     enum match match = encounter->published->match;
     pairing_list judged = {0};
-    bool is_unfinished = false;
+    bool is_unfinished = sheet->is_unfinished;
     EACH(pairing, encounter->pairings) {
         pairing->verdict = VERDICT_NOT_RUN;
         pairing->ratio = (struct estimate){NAN, NAN, NAN};
