@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/commands.h"
@@ -38,7 +41,15 @@ static int dispatch(string_list words, struct error *error) {
     return EXIT_BAD_INPUT;
 }
 
+/* Otherwise the next file to be opened would get what is printed. */
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 int main(int count, char **words) {
+    fill_closed_streams();
     if (count == 2 && string_equal(words[1], WORKER_FLAG))
         worker_serve();
     if (count < 2) {
@@ -53,5 +64,5 @@ int main(int count, char **words) {
     }
     if (status != EXIT_ALL_WELL && *error.message)
         error_print(&error, stderr);
-    return status;
+    return (int)error_exit_status(&error, (enum exit_status)status);
 }

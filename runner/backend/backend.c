@@ -49,6 +49,7 @@ const struct backend backends[] = {
                                "uchar", "ushort", "uint", "ulong"},
             .without_caches = {"CUDA_CACHE_DISABLE=1", "POCL_KERNEL_CACHE=0"},
             .prepare_environment = pocl_provide_cache,
+            .code_folder = pocl_cache_folder,
             .driver = &opencl_driver,
         },
     [BACKEND_CPU] =

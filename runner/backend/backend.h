@@ -23,6 +23,8 @@ struct backend {
     const char *without_streams;   /* an environment setting that then starts it sooner, or NULL */
     /* Sets what it cannot start without, before any process that probes is made. May be NULL. */
     void (*prepare_environment)(struct arena *arena);
+    /* Where its driver for a CPU writes and loads code, or NULL. May itself be NULL. */
+    const char *(*code_folder)(struct arena *arena);
     const struct driver *driver; /* NULL if the build left it out */
 };
 

@@ -101,10 +101,22 @@ bool source_fail(const struct build *build, const char *log, struct failure *fai
                        lines.count ? lines.items[0] : "it gave no message");
 }
 
+/* A compiler whose own child was killed exits as it does for a mistake. Only a mistake repeats. */
 const char *source_run(const struct build *build, string_list command, struct failure *failure) {
+    enum { ATTEMPTS = 2 };
     struct text log = {0};
-    if (process_run(command, NULL, &log))
-        return text_finish(&log, build->arena);
+    unsigned long kills = 0;
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        kills = process_kill_count();
+        text_truncate(&log, 0);
+        if (process_run(command, NULL, &log))
+            return text_finish(&log, build->arena);
+    }
+    if (process_kill_count() > kills) {
+        text_release(&log);
+        failure_set(failure, STATUS_PENDING, "the compiler was killed, perhaps for want of memory");
+        return NULL;
+    }
     fprintf(stderr, "%s\n", strings_join(build->arena, command, " "));
     source_fail(build, text_finish(&log, build->arena), failure);
     return NULL;

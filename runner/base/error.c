@@ -51,13 +51,17 @@ void error_record(struct error *error, struct location at, const char *format, .
 }
 
 void error_record_errno(struct error *error, const char *format, ...) {
-    const char *cause = strerror(errno);
+    static const int shortages[] = {ENOSPC, EDQUOT, EFBIG, EMFILE, ENFILE,
+                                    ENOMEM, EAGAIN, EIO,   ESTALE};
+    int number = errno;
     char action[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(action, sizeof action, format, arguments);
     va_end(arguments);
-    error_set(error, "%s: %s", action, cause);
+    error_set(error, "%s: %s", action, strerror(number));
+    for (size_t i = 0; i < COUNT_OF(shortages); i++)
+        error->blames_machine |= number == shortages[i];
 }
 
 void error_record_hint(struct error *error, const char *format, ...) {
@@ -169,6 +173,10 @@ bool errors_finish(struct errors *errors) {
     free(errors->found);
     errors->found = NULL;
     return false;
+}
+
+enum exit_status error_exit_status(const struct error *error, enum exit_status status) {
+    return status == EXIT_BAD_INPUT && error->blames_machine ? EXIT_NOTHING_MEASURED : status;
 }
 
 void error_print(const struct error *error, FILE *stream) {

@@ -43,6 +43,7 @@ struct error {
     char file[512];
     char excerpt[256];
     unsigned line, column, caret;
+    bool blames_machine; /* such as a full disk: the same input may do well later */
 
     /* Others that were gathered with it, in order. */
     bool is_cut_short;
@@ -64,6 +65,8 @@ static inline bool error_false(void) {
 #define error_at(error, at, ...) (error_record(error, at, __VA_ARGS__), error_false())
 /* Adds ": " and the text of errno. */
 #define error_errno(error, ...) (error_record_errno(error, __VA_ARGS__), error_false())
+/* Marks an error that is already set. */
+#define error_blame_machine(error) ((error)->blames_machine = true, error_false())
 /* Adds advice to an error that is already set. */
 #define error_hint(error, ...) (error_record_hint(error, __VA_ARGS__), error_false())
 /* Advice that names the closest of `choices`, or else lists them. */
@@ -90,4 +93,6 @@ bool errors_note(struct errors *errors, bool is_ok);
 /* Whether all of them succeeded. Must be called. */
 bool errors_finish(struct errors *errors);
 
+/* The status of a command that ended with `status`, and with this error if any. */
+enum exit_status error_exit_status(const struct error *error, enum exit_status status);
 void error_print(const struct error *error, FILE *stream);

@@ -11,6 +11,8 @@
 
 #include "base/file.h"
 
+static unsigned long killed_children;
+
 static bool is_program(const char *path) {
     return file_exists(path) && access(path, X_OK) == 0;
 }
@@ -53,13 +55,14 @@ static void prepare_child(const struct process_setup *setup, int output, pid_t p
         setpgid(0, 0);
     signal(SIGPIPE, SIG_DFL);
     /* All are moved out of the way first: one may sit where another has to go. */
-    enum { SPARE = 64 };
-    int moved[SPARE] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output};
+    enum { MOST_DESCRIPTORS = 16 };
+    int moved[MOST_DESCRIPTORS] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output};
     size_t count = 3 + setup->descriptor_count;
     for (size_t i = 0; i < count; i++)
-        moved[i] = fcntl(i < 3 ? moved[i] : setup->descriptors[i - 3], F_DUPFD_CLOEXEC, SPARE);
+        moved[i] = fcntl(i < 3 ? moved[i] : setup->descriptors[i - 3], F_DUPFD_CLOEXEC, (int)count);
     for (size_t i = 0; i < count; i++)
-        dup2(moved[i], (int)i);
+        if (dup2(moved[i], (int)i) < 0)
+            _exit(127);
     if (setup->folder && chdir(setup->folder) != 0)
         _exit(127);
 }
@@ -101,6 +104,10 @@ bool process_finish(struct process *process, struct text *output) {
     int status = -1;
     while (waitpid(process->id, &status, 0) < 0 && errno == EINTR)
         continue;
+    /* A wrapper script reports its program's signal as a shell does. */
+    bool is_relayed = WIFEXITED(status) && (WEXITSTATUS(status) == EXIT_SIGNAL_BASE + SIGKILL ||
+                                            WEXITSTATUS(status) == EXIT_SIGNAL_BASE + SIGTERM);
+    killed_children += is_relayed || process_was_killed(status);
     return status == 0;
 }
 
@@ -114,6 +121,26 @@ bool process_run(string_list arguments, const char *folder, struct text *output)
         return process_finish(&process, output);
     text_add(output, error.message);
     return false;
+}
+
+bool process_was_killed(int status) {
+    static const int faults[] = {SIGSEGV, SIGBUS,  SIGILL, SIGFPE,
+                                 SIGABRT, SIGTRAP, SIGSYS, SIGPIPE};
+    bool was_killed = WIFSIGNALED(status);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        was_killed &= WTERMSIG(status) != faults[i];
+    return was_killed;
+}
+
+unsigned long process_kill_count(void) {
+    static const char key[] = "\noom_kill ";
+    struct text counters = {0};
+    struct error unused;
+    file_read("/proc/vmstat", &counters, &unused);
+    const char *line = strstr(text_string(&counters), key);
+    unsigned long count = killed_children + (line ? strtoul(line + strlen(key), NULL, 10) : 0);
+    text_release(&counters);
+    return count;
 }
 
 const char *process_ending(struct arena *arena, int status) {

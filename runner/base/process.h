@@ -32,5 +32,11 @@ bool process_finish(struct process *process, struct text *output);
 /* Both of the above, with messages in English. If it cannot start, the reason is in `output`. */
 bool process_run(string_list arguments, const char *folder, struct text *output);
 
+/* Whether a status of waitpid tells of a signal that is sent, and not caused by a fault. */
+bool process_was_killed(int status);
+/* Rises when a program that process_finish waits for is killed, and when the system kills any for
+ * want of memory, which may be a child of such a program. */
+unsigned long process_kill_count(void);
+
 /* Such as "signal SIGSEGV (Segmentation fault)" or "exit status 1", from a status of waitpid. */
 NEVER_NULL const char *process_ending(struct arena *arena, int status);

@@ -81,6 +81,7 @@ static int run(struct invocation *invocation, struct error *error) {
         struct error own = {0};
         fputs(i ? "\n" : "", stdout);
         enum exit_status status = run_file(invocation, paths.items[i], &options, pace, &own);
+        status = error_exit_status(&own, status);
         fflush(stdout);
         bool has_error = status != EXIT_ALL_WELL && *own.message;
         if (has_error)

@@ -24,6 +24,8 @@ bool ceilings_measure(struct supervisor *supervisor, const struct row *row,
             return true;
         found = supervisor->worker->reply.measurement;
     }
+    if (found.status == STATUS_PENDING && found.reason)
+        return error_set(error, "cannot measure the ceilings: %s", found.reason);
     if (found.status != STATUS_OK)
         LIST_ADD(arena, found.notes,
                  arena_format(arena, "On %s, the ceilings are unknown: %s.",

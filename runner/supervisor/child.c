@@ -16,8 +16,9 @@
 #include "supervisor/signals.h"
 
 enum { KEPT_OUTPUT_BYTES = 1 << 15 }; /* of each end */
-static const double LOOKING_S = 0.1;  /* between looks at the beacons */
-static const double EXITING_S = 2, SPREADING_S = 0.25;
+enum { MOST_ATTEMPTS = 3 };
+static const double LOOKING_S = 0.1; /* between looks at the beacons */
+static const double EXITING_S = 2, SPREADING_S = 0.25, PAUSE_S = 0.3;
 
 static const char *const phase_phrases[PHASE_COUNT] = {
     "while starting",           "while compiling",
@@ -33,57 +34,98 @@ static void arm_lifeline(int far_end, pid_t group) {
     fcntl(far_end, F_SETFL, O_ASYNC);
 }
 
-struct child *child_new(string_list environment, struct error *error) {
+static void forget_process(struct child *child) {
+    close(child->channel);
+    close(child->lifeline);
+    close(child->process.output);
+    munmap(child->beacon, sizeof *child->beacon);
+}
+
+/* If this fails, the child keeps the process that it had. */
+static bool start_process(struct child *child, struct error *error) {
     static const char *const arguments[] = {"ksweep", WORKER_FLAG};
-    struct child *child = memory_new(1, sizeof *child);
+    struct process process;
+    struct beacon *beacon = MAP_FAILED;
     int ends[2] = {-1, -1}, lifeline[2] = {-1, -1},
         page = memfd_create("ksweep-beacon", MFD_CLOEXEC);
     bool ok = page >= 0 && ftruncate(page, sizeof *child->beacon) == 0 &&
               socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
               pipe2(lifeline, O_CLOEXEC) == 0 &&
-              (child->beacon = mmap(NULL, sizeof *child->beacon, PROT_READ | PROT_WRITE, MAP_SHARED,
-                                    page, 0)) != MAP_FAILED;
-    struct process_setup setup = {
-        STRINGS(arguments),         "/proc/self/exe",
-        .environment = environment, .descriptors = (int[]){ends[1], page, lifeline[0]},
-        .descriptor_count = 3,      .own_group = true};
+              (beacon = mmap(NULL, sizeof *child->beacon, PROT_READ | PROT_WRITE, MAP_SHARED, page,
+                             0)) != MAP_FAILED;
+    struct process_setup setup = {STRINGS(arguments),
+                                  "/proc/self/exe",
+                                  .environment = child->environment,
+                                  .descriptors = (int[]){ends[1], page, lifeline[0]},
+                                  .descriptor_count = 3,
+                                  .own_group = true};
     ok = (ok || error_errno(error, "cannot start a worker")) &&
-         process_start(&child->process, &setup, error);
+         process_start(&process, &setup, error);
     if (ok) {
-        setpgid(child->process.id, child->process.id); /* in case it has not got that far */
-        arm_lifeline(lifeline[0], child->process.id);
+        setpgid(process.id, process.id); /* in case it has not got that far */
+        arm_lifeline(lifeline[0], process.id);
+        fcntl(process.output, F_SETFL, O_NONBLOCK);
     }
     close(lifeline[0]);
     close(ends[1]);
     close(page);
+    if (!ok) {
+        close(ends[0]);
+        close(lifeline[1]);
+        if (beacon != MAP_FAILED)
+            munmap(beacon, sizeof *beacon);
+        return false;
+    }
+    if (child->beacon)
+        forget_process(child);
+    child->process = process;
+    child->beacon = beacon;
     child->channel = ends[0];
     child->lifeline = lifeline[1];
-    if (ok) {
-        fcntl(child->process.output, F_SETFL, O_NONBLOCK);
+    child->is_reaped = child->is_spent = false;
+    return true;
+}
+
+struct child *child_new(string_list environment, struct error *error) {
+    struct child *child = memory_new(1, sizeof *child);
+    child->environment = environment;
+    if (start_process(child, error))
         return child;
-    }
-    close(ends[0]);
-    close(lifeline[1]);
     free(child);
     return NULL;
 }
 
-void child_send(struct child *child, const struct request *request) {
-    static const enum phase phases[] = {[REQUEST_COMPILE] = PHASE_COMPILING,
-                                        [REQUEST_PREBUILD] = PHASE_COMPILING,
-                                        [REQUEST_STAGE] = PHASE_PREPARING,
-                                        [REQUEST_RUN] = PHASE_PREPARING};
-    double seconds = phases[request->kind] == PHASE_COMPILING
-                         ? request->compile_timeout_s
-                         : patience_s(request->compile_timeout_s);
-    struct wire wire = {0};
-    wire_request(&wire, (struct request *)request);
+static bool is_compile(enum request_kind kind) {
+    return kind == REQUEST_COMPILE || kind == REQUEST_PREBUILD;
+}
+
+static void send_next(struct child *child) {
+    bool prepares = child->kind == REQUEST_STAGE || child->kind == REQUEST_RUN;
+    enum phase phase = is_compile(child->kind)            ? PHASE_COMPILING
+                       : prepares && !child->is_reopening ? PHASE_PREPARING
+                                                          : PHASE_STARTING;
+    siginfo_t earlier; /* a stop that has ended cannot touch this request */
+    waitid(P_PID, (id_t)child->process.id, &earlier, WCONTINUED | WNOHANG);
     text_truncate(&child->received, 0);
     text_truncate(&child->output, 0);
-    beacon_announce(child->beacon, phases[request->kind], seconds);
+    child->seen_ns = clock_ns();
+    child->was_paused = false;
+    beacon_announce(child->beacon, phase, child->allowed_s);
     child->is_busy = true;
-    message_send(child->channel, &wire); /* if it has died, waiting for it will tell */
-    wire_release(&wire);
+    /* If it has died, waiting for it will tell. */
+    message_send(child->channel, child->is_reopening ? &child->opening : &child->request);
+}
+
+void child_send(struct child *child, const struct request *request) {
+    text_truncate(&child->request.bytes, 0);
+    wire_request(&child->request, (struct request *)request);
+    if (request->kind == REQUEST_OPEN)
+        wire_request(&child->opening, (struct request *)request);
+    child->kind = request->kind;
+    child->allowed_s = is_compile(request->kind) ? request->compile_timeout_s
+                                                 : patience_s(request->compile_timeout_s);
+    child->attempts = 1;
+    send_next(child);
 }
 
 /* Reads no more than a pipe holds, so that a flood cannot keep us from a deadline. */
@@ -105,6 +147,13 @@ static bool has_ended(const struct child *child) {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)child->process.id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            info.si_pid;
+}
+
+/* Whether it is stopped, or has been during the request. */
+static bool was_stopped(const struct child *child) {
+    siginfo_t info = {0};
+    waitid(P_PID, (id_t)child->process.id, &info, WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
+    return info.si_pid;
 }
 
 /* The group is killed before its leader is reaped, while its id cannot yet be another's. */
@@ -130,17 +179,28 @@ static const char *phase_phrase(const struct child *child) {
     return phase_phrases[phase < PHASE_COUNT ? phase : PHASE_RUNNING];
 }
 
-static void finish_dead(struct child *child) {
-    int status = reap(child, EXITING_S);
+static bool runs_job(const struct child *child) {
+    return child->kind == REQUEST_RUN && !child->is_reopening;
+}
+
+/* Whether it was killed. */
+static bool finish_dead(struct child *child) {
+    int ending = reap(child, EXITING_S);
+    bool was_killed = process_was_killed(ending);
     /* Whoever kills all of a job's processes may be about to reach us, and then no case is to
      * blame. */
-    if (WIFSIGNALED(status) && signal_is_from_outside(WTERMSIG(status)))
+    if (was_killed)
         children_poll(NULL, 0, SPREADING_S);
-    const char *ending = process_ending(&child->arena, status);
     const struct beacon *beacon = child->beacon;
-    finish(child, beacon->phase == PHASE_COMPILING ? STATUS_COMPILE_ERROR : STATUS_CRASHED,
-           arena_format(&child->arena, "%s%s%.*s %s", ending, *beacon->last_words ? " " : "",
+    enum status status = was_killed && !runs_job(child)     ? STATUS_PENDING
+                         : beacon->phase == PHASE_COMPILING ? STATUS_COMPILE_ERROR
+                                                            : STATUS_CRASHED;
+    finish(child, status,
+           arena_format(&child->arena, "%s%s%s%.*s %s",
+                        status == STATUS_PENDING ? "a worker was killed by " : "",
+                        process_ending(&child->arena, ending), *beacon->last_words ? " " : "",
                         (int)sizeof beacon->last_words, beacon->last_words, phase_phrase(child)));
+    return was_killed;
 }
 
 static void finish_late(struct child *child) {
@@ -158,27 +218,78 @@ static void finish_late(struct child *child) {
     finish(child, STATUS_TIMEOUT, reason);
 }
 
+/* Whether the worker asks for another attempt, or a stop may have lengthened its times. */
+static bool finish_answered(struct child *child, struct wire *wire) {
+    child->reply = (struct reply){0};
+    wire_reply(wire, &child->reply);
+    drain_output(child);
+    child->is_busy = false;
+    child->is_spent = child->reply.must_retire;
+    const struct measurement *measurement = &child->reply.measurement;
+    if (wire->is_damaged || measurement->status >= STATUS_COUNT) {
+        reap(child, 0);
+        finish(child, STATUS_CRASHED, "the worker's reply was damaged");
+    }
+    /* The worker's own clock runs on through a stop. A kernel that stops itself never answers. */
+    if (measurement->status == STATUS_TIMEOUT && (child->was_paused || was_stopped(child))) {
+        finish(child, STATUS_PENDING, "the job was stopped while the kernel ran");
+        child->is_spent = true;
+    }
+    if (measurement->status == STATUS_PENDING)
+        return child->reply.must_retire;
+    return (measurement->times_us.count || measurement->readings.count) && was_stopped(child);
+}
+
+/* A long gap between two looks means that we were stopped or frozen, and probably the child too. */
+static void excuse_pause(struct child *child) {
+    int64_t now_ns = clock_ns(), gap_ns = now_ns - child->seen_ns;
+    child->seen_ns = now_ns;
+    if ((double)gap_ns < PAUSE_S * 1e9)
+        return;
+    child->beacon->deadline_ns += gap_ns;
+    child->was_paused = true;
+}
+
+static void try_again(struct child *child) {
+    struct error error;
+    if (!child->is_reaped)
+        reap(child, 0);
+    if (!start_process(child, &error)) {
+        finish(child, STATUS_PENDING, arena_string(&child->arena, error.message));
+        return;
+    }
+    child->attempts++;
+    child->is_reopening = child->opening.bytes.length && child->kind != REQUEST_OPEN;
+    send_next(child);
+}
+
 /* Whether it has now replied. */
 static bool attend(struct child *child, bool has_message, bool has_output) {
     if (has_output)
         drain_output(child);
     bool is_open = !has_message || message_receive(child->channel, &child->received);
+    bool is_spoiled = false;
     struct wire wire;
+    excuse_pause(child);
     arena_release(&child->arena);
     if (message_open(&child->received, &child->arena, &wire)) {
-        child->reply = (struct reply){0};
-        wire_reply(&wire, &child->reply);
-        drain_output(child);
-        child->is_busy = false;
-        child->is_spent = child->reply.must_retire;
-        if (wire.is_damaged || child->reply.measurement.status >= STATUS_PENDING) {
-            reap(child, 0);
-            finish(child, STATUS_CRASHED, "the worker's reply was damaged");
-        }
+        is_spoiled = finish_answered(child, &wire);
     } else if (!is_open || (!has_message && has_ended(child))) {
-        finish_dead(child);
-    } else if (!has_message && clock_ns() > child->beacon->deadline_ns) {
+        is_spoiled = finish_dead(child);
+    } else if (!has_message && child->seen_ns > child->beacon->deadline_ns) {
+        is_spoiled = was_stopped(child);
         finish_late(child);
+    } else {
+        return false;
+    }
+    bool has_opened = child->reply.measurement.status == STATUS_OK;
+    if (is_spoiled && child->attempts < MOST_ATTEMPTS && !signal_caught()) {
+        try_again(child);
+    } else if (child->is_reopening && has_opened) {
+        child->is_reopening = false;
+        send_next(child);
+    } else if ((child->is_reopening || child->kind == REQUEST_OPEN) && !has_opened) {
+        child->reply.measurement.status = STATUS_PENDING; /* no case has had a part in it */
     }
     return !child->is_busy;
 }
@@ -216,10 +327,9 @@ void child_free(struct child *child) {
     child_dismiss(child);
     if (!child->is_reaped)
         reap(child, child->is_busy ? 0 : EXITING_S);
-    close(child->channel);
-    close(child->lifeline);
-    close(child->process.output);
-    munmap(child->beacon, sizeof *child->beacon);
+    forget_process(child);
+    wire_release(&child->opening);
+    wire_release(&child->request);
     text_release(&child->received);
     text_release(&child->output);
     arena_release(&child->arena);

@@ -1,4 +1,8 @@
-/* A fresh execution of this binary that answers requests, and that may die or hang doing so. */
+/* A fresh execution of this binary that answers requests, and that may die or hang doing so.
+ *
+ * A request that a signal from outside spoils is tried again in a new process. If that keeps
+ * happening, a job is taken to signal itself. For any other request the reply is `pending`, the
+ * status that blames the machine. */
 #pragma once
 
 #include "base/process.h"
@@ -12,6 +16,16 @@ struct child {
     bool is_spent; /* it takes no more requests */
     bool is_reaped;
     struct text received;
+    int64_t seen_ns; /* when its deadline was last looked at */
+    bool was_paused; /* during the request, two such looks were far apart */
+
+    /* What a new process needs, to take over from one that was killed or stopped. */
+    string_list environment;
+    struct wire opening, request;
+    enum request_kind kind; /* of the request */
+    double allowed_s;
+    unsigned attempts;
+    bool is_reopening;
     struct text output; /* what it printed during the request, or the start and end of that */
 
     /* Of the last request. A death or a missed deadline is a reply too. */
@@ -21,6 +35,7 @@ struct child {
 
 typedef LIST(struct child *) child_list;
 
+/* The environment must outlive it. */
 struct child *child_new(string_list environment, struct error *error);
 void child_send(struct child *child, const struct request *request);
 

@@ -1,5 +1,6 @@
 /* Starting, asking and dismissing the supervisor's children. */
 #include "backend/backend.h"
+#include "supervisor/blame.h"
 #include "supervisor/signals.h"
 #include "supervisor/stages.h"
 
@@ -61,6 +62,8 @@ struct child *supervisor_wait(struct supervisor *supervisor, struct child *const
         progress_show(&supervisor->progress);
         done = children_poll(children, count, 0.25);
     }
+    if (done)
+        reply_vet(supervisor, done);
     return done;
 }
 

@@ -55,7 +55,9 @@ bool supervisor_compile(struct supervisor *supervisor, FILE *stream, bool *all_c
     progress_end(&supervisor->progress);
     *all_compiled = true;
     EACH(outcome, supervisor->outcomes) {
-        if (outcome->reason)
+        if (outcome->status == STATUS_PENDING && outcome->reason)
+            ok = ok && error_set(error, "%s", outcome->reason);
+        else if (outcome->reason)
             fprintf(stream, "%s: %s\n%s", status_names[outcome->status], outcome->reason,
                     outcome->log);
         *all_compiled &= outcome->status == STATUS_OK || outcome->status == STATUS_INVALID;

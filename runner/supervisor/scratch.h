@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+NEVER_NULL const char *scratch_temporary_folder(void); /* $TMPDIR, or /tmp */
+
 /* A new one, by its absolute path: in $KSWEEP_SCRATCH if that is set, else in $TMPDIR or /tmp. */
 const char *scratch_create(struct arena *arena, struct error *error);
 

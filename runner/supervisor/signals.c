@@ -28,7 +28,3 @@ void signals_catch(void) {
 int signal_caught(void) {
     return caught;
 }
-
-bool signal_is_from_outside(int number) {
-    return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGKILL;
-}

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/backend.h"
+#include "base/shortage.h"
 #include "supervisor/signals.h"
 
 static void choose_first(struct survey *survey, enum backend_id backend, const char *absence) {
@@ -44,7 +45,13 @@ static void take_reply(struct survey *survey, enum backend_id backend, struct re
     struct wire copy = wire_reading(written.bytes.bytes, written.bytes.length, &survey->arena);
     wire_devices(&copy, &survey->devices[backend]);
     wire_release(&written);
-    choose_first(survey, backend, reply->measurement.reason);
+    enum status status = reply->measurement.status;
+    struct error shortage;
+    /* A driver that cannot be loaded looks like one that is not there. */
+    bool is_starved =
+        status != STATUS_OK && backends[backend].driver && !shortage_check_limits(&shortage);
+    survey->has_failed[backend] = is_starved || (status != STATUS_OK && status != STATUS_SKIPPED);
+    choose_first(survey, backend, is_starved ? shortage.message : reply->measurement.reason);
 }
 
 void survey_finish(struct survey *survey) {
@@ -55,6 +62,17 @@ void survey_finish(struct survey *survey) {
         if (probe)
             take_reply(survey, backend, &probe->reply);
     }
+}
+
+bool survey_check(const struct survey *survey, struct error *error) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        if (survey->has_failed[backend]) {
+            error_set(error, "%s cannot start: %s", backends[backend].name,
+                      survey->absences[backend]);
+            error_hint(error, "nothing was measured; try again, or name the others with --backend");
+            return error_blame_machine(error);
+        }
+    return true;
 }
 
 static bool is_meant(const struct device_info *device, const char *choice) {

@@ -13,11 +13,14 @@ struct survey {
     const struct device_info *chosen[BACKEND_COUNT];
     bool chooses_all;                    /* the others too, after those */
     const char *absences[BACKEND_COUNT]; /* why none is chosen */
+    bool has_failed[BACKEND_COUNT];      /* to start, which is more than having no device */
 };
 
 bool survey_start(struct survey *survey, const bool *wanted, struct error *error);
 /* Waits for the probes, and chooses each backend's first GPU, else its first device. */
 void survey_finish(struct survey *survey);
+/* Fails if a backend could not start. Its cases would be skipped as if it had no device. */
+bool survey_check(const struct survey *survey, struct error *error);
 /* Chooses by an index, a UUID, part of a name, "gpu", "cpu" or "all" instead. A backend that has no
  * such device gets none, except the host. It is an error if no backend has one. */
 bool survey_choose(struct survey *survey, const char *choice, struct error *error);

@@ -47,12 +47,14 @@ bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
                      const struct measurement *measurement, const char *output,
                      struct error *error) {
     enum status status = measurement->status;
+    if (status == STATUS_PENDING && measurement->reason)
+        return error_set(error, "case %s is left pending: %s", case_name(row->summary.id).text,
+                         measurement->reason);
     if (status == STATUS_PENDING) /* or the schedule would ask for it for ever */
         return error_set(error, "case %s was never prepared, which is a fault in ksweep",
                          case_name(row->summary.id).text);
-    const char *lack = lack_of_space(measurement->reason);
-    if (!lack && status == STATUS_COMPILE_ERROR)
-        lack = lack_of_space(output);
+    (void)output;
+    const char *lack = status == STATUS_CRASHED ? lack_of_space(measurement->reason) : NULL;
     if (lack)
         return error_set(error, "cannot store what case %s needs: %s",
                          case_name(row->summary.id).text, lack);

@@ -7,8 +7,10 @@ bool cuda_api_init(struct cuda_api *api, struct failure *failure) {
     static const char *const names[] = {CUDA_FUNCTIONS(LIBRARY_NAME)};
     if (!library_load(STRINGS(files), STRINGS(names), api, failure))
         return failure_set(failure, STATUS_SKIPPED, "no NVIDIA driver: %s", failure->reason);
-    return cuda_check(api, api->cuInit(0), "starting the driver", failure) ||
-           failure_set(failure, STATUS_SKIPPED, "%s", failure->reason);
+    CUresult result = api->cuInit(0);
+    bool is_absent = result == CUDA_ERROR_NO_DEVICE || result == CUDA_ERROR_STUB_LIBRARY;
+    return cuda_check(api, result, "starting the driver", failure) ||
+           failure_set(failure, is_absent ? STATUS_SKIPPED : STATUS_PENDING, "%s", failure->reason);
 }
 
 bool cuda_check(const struct cuda_api *api, CUresult result, const char *action,

@@ -18,14 +18,18 @@ bool opencl_api_init(struct opencl_api *api, struct arena *arena, opencl_device_
         return failure_set(failure, STATUS_SKIPPED, "no OpenCL loader: %s", failure->reason);
     cl_platform_id platforms[MOST];
     cl_uint platform_count = 0;
-    api->clGetPlatformIDs(MOST, platforms, &platform_count);
+    bool ran_short =
+        api->clGetPlatformIDs(MOST, platforms, &platform_count) == CL_OUT_OF_HOST_MEMORY;
     for (cl_uint i = 0; i < platform_count && i < MOST; i++) {
         cl_device_id found[MOST];
         cl_uint count = 0;
-        api->clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST, found, &count);
+        cl_int result = api->clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST, found, &count);
+        ran_short |= result == CL_OUT_OF_HOST_MEMORY || result == CL_OUT_OF_RESOURCES;
         for (cl_uint j = 0; j < count && j < MOST; j++)
             LIST_ADD(arena, *devices, found[j]);
     }
+    if (ran_short && !devices->count)
+        return failure_set(failure, STATUS_PENDING, "the driver ran out of memory or resources");
     return devices->count ||
            failure_set(failure, STATUS_SKIPPED,
                        "no OpenCL device; the package pocl-opencl-icd gives one on any CPU");

@@ -7,11 +7,16 @@
 
 #include "base/file.h"
 
-void pocl_provide_cache(struct arena *arena) {
-    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME"),
-               *temporary = getenv("TMPDIR");
+const char *pocl_cache_folder(struct arena *arena) {
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (getenv("POCL_CACHE_DIR"))
+        return getenv("POCL_CACHE_DIR");
     caches = caches && *caches ? caches : home ? path_join(arena, home, ".cache") : NULL;
-    const char *usual = caches ? path_join(arena, caches, "pocl") : NULL;
+    return caches ? path_join(arena, caches, "pocl") : NULL;
+}
+
+void pocl_provide_cache(struct arena *arena) {
+    const char *usual = pocl_cache_folder(arena), *temporary = getenv("TMPDIR");
     struct error unused;
     if (getenv("POCL_CACHE_DIR") ||
         (usual && folder_create(usual, &unused) && access(usual, W_OK) == 0 &&
