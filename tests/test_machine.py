@@ -5,7 +5,6 @@ import resource
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 from driver import BINARY, DEADLINE_S, Results, wait_until
@@ -122,6 +121,7 @@ def test_a_compiler_that_is_always_killed_leaves_its_case_pending(ksweep, when, 
     results = ksweep.run(with_compiler(ksweep, when, death, "restarts: 2"), status=3)
     assert "killed" in results.process.stderr
     assert results.row(variant="hit")["status"] == "pending"
+    assert results.row(variant="spared")["restarts"] == "2"
     (ksweep.folder / "trouble").unlink()
     ksweep("resume", results.folder)
     assert [row["status"] for row in results.rows] == ["ok", "ok"]
@@ -145,7 +145,7 @@ def test_a_probe_that_is_killed_once_is_run_again(ksweep):
     ksweep.write("trouble", "")
     env = with_driver(ksweep, 'if (unlink("trouble") == 0) raise(SIGKILL);')
     assert "too old" in ksweep("devices", env=env).stdout
-    assert not Path(ksweep.folder, "trouble").exists()
+    assert not (ksweep.folder / "trouble").exists()
 
 
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGABRT"])

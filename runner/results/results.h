@@ -99,9 +99,10 @@ struct row {
     LIST(struct step_result) steps; /* empty for a plain kernel */
     double facts[FACT_COUNT];
     const double
-        *readings;    /* of what the run observes, NaN where unknown; NULL until they are taken */
-    bool is_finalist; /* of a search */
-    bool is_picked;   /* from among many, so it is measured afresh */
+        *readings;     /* of what the run observes, NaN where unknown; NULL until they are taken */
+    bool is_postponed; /* to a later run, by the machine's trouble; not in the journal */
+    bool is_finalist;  /* of a search */
+    bool is_picked;    /* from among many, so it is measured afresh */
     double
         node_ratio; /* in a merged run whose nodes disagree, the slowest over the fastest; else 0 */
 

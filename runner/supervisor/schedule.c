@@ -5,7 +5,7 @@
 enum { PRECISION_STEP = 6, MOST_FOR_PRECISION = 30 };
 
 static bool is_alive(const struct row *row) {
-    return row->summary.share != SHARE_ELSEWHERE &&
+    return row->summary.share != SHARE_ELSEWHERE && !row->is_postponed &&
            (row->status == STATUS_PENDING || status_has_times(row->status));
 }
 
@@ -31,7 +31,7 @@ size_t schedule_remaining(const struct protocol *protocol, const struct results 
 
 /* Confirmations narrow the interval only where they give the time, as they do in a search. */
 static bool can_be_narrowed(const struct row *row) {
-    return row->is_best && (!row->is_picked || row->summary.place) &&
+    return row->is_best && !row->is_postponed && (!row->is_picked || row->summary.place) &&
            row_restarts_in_stage(row) < MOST_FOR_PRECISION;
 }
 
@@ -76,7 +76,7 @@ static struct batch to_observe(const struct results *results) {
     struct batch batch = {1, .observes = true};
     const struct row *first = NULL;
     EACH(row, results->rows) {
-        if (!row_awaits_readings(results, row))
+        if (row->is_postponed || !row_awaits_readings(results, row))
             continue;
         first = first ? first : row;
         if (lane_of(results, row) == lane_of(results, first))

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/host.h"
+#include "supervisor/blame.h"
 #include "supervisor/signals.h"
 #include "supervisor/stages.h"
 #include "worker/cache.h"
@@ -59,15 +60,15 @@ bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batc
     return folder_create(plan->scratch, error);
 }
 
-static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
-                      struct error *error) {
+static bool run_batch(struct supervisor *supervisor, struct batch *batch, struct error *error) {
     struct arena arena = {0};
     struct case_jobs jobs;
     bool ok = (supervisor->has_vetted_compilers || compilers_vet(supervisor, error)) &&
               batch_enter_scratch(supervisor, batch, error) &&
               batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
               prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
-              (signal_caught() || stage_measure(supervisor, batch, error));
+              batch_postpone_blocked(supervisor, batch, error) &&
+              (signal_caught() || !batch->rows.count || stage_measure(supervisor, batch, error));
     supervisor->has_vetted_compilers = true;
     arena_release(&arena);
     return ok;
@@ -93,13 +94,14 @@ static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error
     struct batch batch = schedule_next(protocol, results);
     if (!batch.rows.count) {
         *goes_on = false;
-        return !supervisor->search ||
+        return !supervisor->search || supervisor->postponement ||
                search_advance(supervisor->search, supervisor->journal, goes_on, error);
     }
     /* The schedule does not know how many rounds a search has to come. */
     supervisor->progress.remaining = supervisor->search ? 0 : schedule_remaining(protocol, results);
-    bool ok = run_batch(supervisor, &batch, error) &&
-              (!is_screening(supervisor, &batch) || record_spending(supervisor, error));
+    bool screens = is_screening(supervisor, &batch);
+    bool ok =
+        run_batch(supervisor, &batch, error) && (!screens || record_spending(supervisor, error));
     free(batch.rows.items);
     return ok;
 }
@@ -115,7 +117,7 @@ bool supervisor_run(struct supervisor *supervisor, struct error *error) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         supervisor_dismiss(supervisor, &supervisor->spares[backend]);
     results_derive(supervisor->journal->results);
-    return ok;
+    return ok && (!supervisor->postponement || error_set(error, "%s", supervisor->postponement));
 }
 
 void supervisor_release(struct supervisor *supervisor) {

@@ -51,13 +51,15 @@ struct supervisor {
     int64_t spending_since_ns;        /* of a search; moved on by any wait for a device */
     struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */
     struct hash_index earlier_timers; /* of a run that is resumed */
+    const char *postponement;         /* why the first case that was postponed was; or NULL */
     double free_bytes;                /* of the host, before the first worker took any */
 };
 
 /* Notes what the journal already holds, which new measurements must be in keeping with. */
 void supervisor_recall(struct supervisor *supervisor);
 /* Measures until the schedule has nothing left, or a signal arrives. Can be called again after
- * picks. Fails only if it cannot go on at all, as when the journal cannot be written. */
+ * picks. Fails if the machine's trouble leaves cases pending, as when the journal cannot be
+ * written. */
 bool supervisor_run(struct supervisor *supervisor, struct error *error);
 /* Only compiles, each of the plan's programs. Needs no journal; tells of each failure on `stream`.
  */
