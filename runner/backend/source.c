@@ -1,7 +1,6 @@
 #include "backend/source.h"
 
-#include <string.h>
-
+#include "backend/diagnostic.h"
 #include "backend/mirror.h"
 #include "base/embedded.h"
 #include "base/file.h"
@@ -29,6 +28,7 @@ static void add_define(struct text *text, enum backend_id backend, struct define
 bool source_compose(const struct build *build, string_list headers, struct text *text,
                     struct failure *failure) {
     const struct program *program = build->program;
+    mirror_start_file(text, SOURCE_PROLOGUE);
     EACH(header, headers)
         text_add(text, embedded_text(*header));
     EACH(table, program->tables)
@@ -73,34 +73,6 @@ bool source_lacks_kernel(const struct build *build, struct failure *failure) {
                        build->program->source, build->program->kernel);
 }
 
-/* The first line with one of these decides. A linker's last line says only that it failed. */
-static const struct {
-    const char *sign;
-    enum status status;
-} signs[] = {
-    {"uses too much", STATUS_INVALID}, {"cannot find -l", STATUS_SKIPPED},
-    {"error:", STATUS_COMPILE_ERROR},  {"error ", STATUS_COMPILE_ERROR},
-    {"fatal", STATUS_COMPILE_ERROR},   {"undefined reference", STATUS_COMPILE_ERROR},
-};
-
-bool source_fail(const struct build *build, const char *log, struct failure *failure) {
-    fprintf(stderr, "%s\n", log);
-    string_list lines = string_split(build->arena, log, "\r\n");
-    EACH(line, lines)
-        for (size_t i = 0; i < COUNT_OF(signs); i++) {
-            if (!strstr(*line, signs[i].sign) || **line == ' ' || strstr(*line, "warning"))
-                continue;
-            const char *cause = strstr(*line, "error");
-            if (!string_starts(*line, SOURCE_EPILOGUE))
-                return failure_set(failure, signs[i].status, "%s", *line);
-            source_lacks_kernel(build, failure);
-            return failure_set(failure, STATUS_COMPILE_ERROR, "%s, or several (%s)",
-                               failure->reason, cause ? cause : *line);
-        }
-    return failure_set(failure, STATUS_COMPILE_ERROR, "the compiler failed: %s",
-                       lines.count ? lines.items[0] : "it gave no message");
-}
-
 /* A compiler whose own child was killed exits as it does for a mistake. Only a mistake repeats. */
 const char *source_run(const struct build *build, string_list command, struct failure *failure) {
     enum { ATTEMPTS = 2 };
@@ -118,6 +90,6 @@ const char *source_run(const struct build *build, string_list command, struct fa
         return NULL;
     }
     fprintf(stderr, "%s\n", strings_join(build->arena, command, " "));
-    source_fail(build, text_finish(&log, build->arena), failure);
+    diagnostic_fail(build, text_finish(&log, build->arena), failure);
     return NULL;
 }

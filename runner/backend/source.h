@@ -6,7 +6,8 @@
 
 #include "backend/backend.h"
 
-/* The file name under which errors in what follows the user's source are reported. */
+/* The file names under which errors before and after the user's source are reported. */
+#define SOURCE_PROLOGUE "ksweep-defines"
 #define SOURCE_EPILOGUE "ksweep-kernel"
 
 /* `headers` are embedded files. The text ends ready for an epilogue. */
@@ -15,10 +16,8 @@ bool source_compose(const struct build *build, string_list headers, struct text 
 bool source_write(const char *path, const struct text *text, struct failure *failure);
 const char *source_folder(const struct build *build); /* for #include "..." */
 
-/* Prints a failed compile's messages, and makes the first error the reason. */
-bool source_fail(const struct build *build, const char *log, struct failure *failure);
 bool source_lacks_kernel(const struct build *build, struct failure *failure);
 
-/* Runs a compiler, and returns its messages or fails as source_fail does. */
+/* Runs a compiler, and returns its messages or fails as diagnostic_fail does. */
 const char *source_run(const struct build *build, string_list command, struct failure *failure);
 bool source_read_code(const char *path, struct binary *binary, struct failure *failure);

@@ -35,7 +35,17 @@ static bool check_unchanged(const struct program *program, struct failure *failu
                        "%s, or a file that it includes, changed during the run", program->source);
 }
 
-static bool compile(struct compiler *compiler, struct build *build, struct binary *binary,
+static bool run_compiler(struct builder *builder, const struct build *build, struct binary *binary,
+                         struct failure *failure) {
+    enum backend_id backend = build->program->backend;
+    struct compiler *compiler = builder->compilers[backend];
+    if (backends[backend].driver->compile(compiler, build, binary, failure))
+        return true;
+    clashes_explain(&builder->clashes, compiler, build, failure);
+    return false;
+}
+
+static bool compile(struct builder *builder, struct build *build, struct binary *binary,
                     struct failure *failure) {
     const struct program *program = build->program;
     struct error error;
@@ -45,8 +55,7 @@ static bool compile(struct compiler *compiler, struct build *build, struct binar
         (chdir(program->folder) == 0 || error_errno(&error, "cannot enter %s", program->folder)) &&
         mirror_make(build, &error);
     ok = (ok || failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
-         backends[program->backend].driver->compile(compiler, build, binary, failure) &&
-         check_unchanged(program, failure);
+         run_compiler(builder, build, binary, failure) && check_unchanged(program, failure);
     binary->code_hash = code_hash(build, binary);
     failure->is_fatal |= fchdir(home) != 0;
     close(home);
@@ -75,8 +84,10 @@ bool builder_build(struct builder *builder, const struct request *request, struc
     struct binary binary = {0};
     struct error error;
     int64_t start = clock_ns();
+    /* A test for a clash takes as long as the compile did, and must end before its timeout. */
+    builder->clashes.deadline_ns = clock_ns_after(request->compile_timeout_s / 3);
     reply->was_cached = is_cacheable && cache_fetch(key, &binary);
-    bool ok = reply->was_cached || compile(compiler, &build, &binary, failure);
+    bool ok = reply->was_cached || compile(builder, &build, &binary, failure);
     if (ok) {
         reply->measurement.facts[FACT_COMPILE_MS] = clock_ms_since(start) - binary.setup_ms;
         reply->compiler = arena_string(arena, binary.compiler);
@@ -108,5 +119,6 @@ void builder_release(struct builder *builder) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (builder->compilers[backend])
             backends[backend].driver->compiler_free(builder->compilers[backend]);
+    clashes_release(&builder->clashes);
     *builder = (struct builder){0};
 }

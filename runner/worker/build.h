@@ -1,12 +1,13 @@
 /* A compiler process: turns programs into files in the scratch folder, through the cache. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/clash.h"
 #include "worker/protocol.h"
 
 /* A zeroed one is ready. */
 struct builder {
     struct compiler *compilers[BACKEND_COUNT];
+    struct clashes clashes;
 };
 
 bool builder_build(struct builder *builder, const struct request *request, struct arena *arena,

@@ -4,6 +4,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/prototype.h"
+#include "backend/diagnostic.h"
 #include "backend/source.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -186,7 +187,7 @@ static void blame_missing_library(const struct build *build, struct failure *fai
     call_add_libraries(build, "-Wl,-rpath,", &command);
     struct text log = {0};
     if (!process_run(command, NULL, &log) && strstr(text_string(&log), "cannot find -l"))
-        source_fail(build, log.bytes, failure);
+        diagnostic_fail(build, log.bytes, failure);
     text_release(&log);
 }
 

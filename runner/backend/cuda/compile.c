@@ -8,6 +8,7 @@
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/toolkit.h"
+#include "backend/diagnostic.h"
 #include "backend/source.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -144,7 +145,7 @@ static bool compile_with_nvrtc(const struct compiler *compiler, const struct bui
     nvrtcProgram handle;
     if (compiler->nvrtc.nvrtcCreateProgram(&handle, text->bytes, file, 0, NULL, NULL) !=
         NVRTC_SUCCESS)
-        return source_fail(build, "NVRTC did not start", failure);
+        return diagnostic_fail(build, "NVRTC did not start", failure);
     bool ok = (!name || compiler->nvrtc.nvrtcAddNameExpression(handle, name) == NVRTC_SUCCESS) &&
               compiler->nvrtc.nvrtcCompileProgram(handle, (int)options.count, options.items) ==
                   NVRTC_SUCCESS &&
@@ -156,9 +157,9 @@ static bool compile_with_nvrtc(const struct compiler *compiler, const struct bui
     if (ok)
         binary->spilled_bytes = spills_in(build->arena, log, binary->entry);
     else
-        source_fail(build,
-                    *log ? log : "no machine code came out; -arch takes sm_NN, not compute_NN",
-                    failure);
+        diagnostic_fail(build,
+                        *log ? log : "no machine code came out; -arch takes sm_NN, not compute_NN",
+                        failure);
     compiler->nvrtc.nvrtcDestroyProgram(&handle);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backend/diagnostic.h"
 #include "backend/opencl/opencl.h"
 #include "backend/opencl/ptx.h"
 #include "backend/source.h"
@@ -82,7 +83,7 @@ static bool build_program(const struct opencl_context *context, const struct bui
     if (result == CL_SUCCESS)
         return true;
     const char *log = build_log(context, handle, build->arena);
-    return log[strspn(log, " \n")] ? source_fail(build, log, failure)
+    return log[strspn(log, " \n")] ? diagnostic_fail(build, log, failure)
                                    : opencl_check(result, "compiling", failure);
 }
 
