@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 
 import pytest
 from driver import Results
@@ -61,6 +62,29 @@ def test_an_edited_include_on_a_search_path_takes_effect(ksweep, backend, cache)
     for factor, status in ((2, "ok"), (3, "wrong")):
         ksweep.write("searched/found.h", f"#define FACTOR {factor}\n")
         assert ksweep.run(path, *backend.flags, status=None).row(status=status)
+
+
+@pytest.mark.backends("cpu", "cuda")
+def test_an_edited_include_that_a_flag_names_takes_effect(ksweep, backend, cache):
+    ksweep.write("nested/outer.h", "")
+    path = ksweep.experiment(SOURCES + "flags: [-Isearched, -include, found.h]")
+    for factor, status in ((2, "ok"), (3, "wrong")):
+        ksweep.write("searched/found.h", f"#define FACTOR {factor}\n")
+        assert ksweep.run(path, *backend.flags, status=None).row(status=status)
+
+
+def test_an_edited_header_that_only_nvcc_finds_takes_effect(ksweep, cache):
+    header = ksweep.write("system/found.h", "")
+    nvcc = ksweep.write("nvcc", f'#!/bin/sh\nexec nvcc -I"{header.parent}" "$@"\n')
+    nvcc.chmod(0o755)
+    ksweep.write("k.cu", "#include <found.h>\n__global__ void k() {}\n")
+    path = ksweep.write("e.yaml", f"{{source: k.cu, compiler: {nvcc}, launch: {{items: 1}}}}")
+    process = ksweep("plan", path, "--compile", "sm_90", status=None)
+    if process.returncode == 3 or not shutil.which("nvcc"):
+        pytest.skip("needs the CUDA Toolkit")
+    assert process.returncode == 0, process.stdout + process.stderr
+    header.write_text("#error edited\n")
+    ksweep("plan", path, "--compile", "sm_90", status=1)
 
 
 def test_an_edited_reference_takes_effect(ksweep, cache):

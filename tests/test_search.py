@@ -257,12 +257,11 @@ def test_a_source_that_is_met_late_is_kept(ksweep):
 
 def test_a_source_that_is_saved_meanwhile_fails_no_case(ksweep):
     text = "backend: cpu\ndefines: {U: {from: 1, to: 99}}\nsearch: {cases: 3, time: 10min}"
-    folder = ksweep.folder / "out"
     path = ksweep.experiment(text)
     ksweep.write("twice.c", (ksweep.folder / "twice.c").read_text() + SAVES_ITSELF)
     env = {"SAVED": str(ksweep.folder / "twice.c")}
-    assert "twice.c has changed" in ksweep("run", path, "--out", folder, env=env, status=3).stderr
-    assert len(resume(ksweep, folder).where(status="ok")) == 3
+    assert len(ksweep.run(path, env=env).where(status="ok")) == 3
+    assert (ksweep.folder / "twice.c").read_text().endswith("}")
 
 
 def test_a_winner_that_proves_slower_gives_way(ksweep):

@@ -14,6 +14,8 @@ struct trailer {
 static void wire_description(struct wire *wire, struct binary *binary) {
     wire_string(wire, &binary->entry);
     wire_string(wire, &binary->compiler);
+    wire_string(wire, &binary->tool.name);
+    wire_string(wire, &binary->tool.identity);
     WIRE(wire, binary->spilled_bytes);
     WIRE(wire, binary->returns_integer);
     WIRE(wire, binary->code_hash);
@@ -22,6 +24,11 @@ static void wire_description(struct wire *wire, struct binary *binary) {
         WIRE(wire, parameter->kind);
         WIRE(wire, parameter->size);
         wire_string(wire, &parameter->name);
+    }
+    WIRE_LIST(wire, binary->dependencies);
+    EACH(dependency, binary->dependencies) {
+        wire_string(wire, &dependency->path);
+        WIRE(wire, dependency->hash);
     }
 }
 

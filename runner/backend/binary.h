@@ -26,12 +26,24 @@ struct parameter {
     const char *name; /* NULL if unknown */
 };
 
+/* A file that the compiler or the linker read. A relative path starts from the program's folder. */
+struct dependency {
+    const char *path;
+    uint64_t hash;
+};
+
 struct binary {
     struct arena arena;
     const char *entry; /* the kernel's symbol */
     const char *compiler;
+    /* What made it. Within a run, one name such as "$CC" must always stand for one identity: a
+     * version, and any flags from the environment. */
+    struct {
+        const char *name, *identity;
+    } tool;
     LIST(struct parameter) parameters;
     bool returns_integer; /* host code whose function returns an integer or a bool */
+    LIST(struct dependency) dependencies;
     struct text code;
     /* Equal for programs that run the same code on the same constants, whatever their defines.
      * A backend's `compile` may start it with what its code does not show. */

@@ -26,13 +26,19 @@ void call_add_cpp_entry(const char *function, struct text *text) {
                 function, function, function);
 }
 
-void call_add_libraries(const struct build *build, const char *search, string_list *command) {
-    struct arena *arena = build->arena;
-    EACH(flag, build->program->flags) {
-        const char *folder = string_starts(*flag, "-L") ? path_resolve(arena, *flag + 2) : NULL;
+static void add_run_paths(struct arena *arena, string_list arguments, const char *search,
+                          string_list *command) {
+    EACH(each, arguments) {
+        const char *folder = string_starts(*each, "-L") ? path_resolve(arena, *each + 2) : NULL;
         if (folder)
             LIST_ADD(arena, *command, arena_format(arena, "%s%s", search, folder));
     }
+}
+
+void call_add_libraries(const struct build *build, const char *search, string_list *command) {
+    struct arena *arena = build->arena;
+    add_run_paths(arena, build->program->flags, search, command);
+    add_run_paths(arena, build->program->libs, search, command);
     EACH(lib, build->program->libs) {
         const char *file = file_exists(*lib) ? path_resolve(arena, *lib) : NULL;
         LIST_ADD(arena, *command,

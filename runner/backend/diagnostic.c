@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/dependencies.h"
 #include "backend/source.h"
 
 bool diagnostic_parse(struct arena *arena, const char *message, struct diagnostic *diagnostic) {
@@ -25,9 +26,13 @@ static const struct {
     const char *sign;
     enum status status;
 } signs[] = {
-    {"uses too much", STATUS_INVALID}, {"cannot find -l", STATUS_SKIPPED},
-    {"error:", STATUS_COMPILE_ERROR},  {"error ", STATUS_COMPILE_ERROR},
-    {"Error:", STATUS_COMPILE_ERROR},  {"undefined reference", STATUS_COMPILE_ERROR},
+    {"uses too much", STATUS_INVALID},
+    {"cannot find -l", STATUS_SKIPPED},
+    {"unable to find library -l", STATUS_SKIPPED},
+    {"error:", STATUS_COMPILE_ERROR},
+    {"error ", STATUS_COMPILE_ERROR},
+    {"Error:", STATUS_COMPILE_ERROR},
+    {"undefined reference", STATUS_COMPILE_ERROR},
     {"fatal ", STATUS_COMPILE_ERROR},
 };
 
@@ -81,6 +86,7 @@ static const char *without_temporary_paths(const struct build *build, const char
 
 bool diagnostic_fail(const struct build *build, const char *log, struct failure *failure) {
     struct arena *arena = build->arena;
+    log = dependencies_remove(arena, log);
     fprintf(stderr, "%s\n", log);
     string_list lines = string_split(arena, without_temporary_paths(build, log), "\r\n");
     EACH(line, lines) {

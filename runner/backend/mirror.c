@@ -46,7 +46,7 @@ static bool needs_copy(const char *path) {
 static const char *place_of(const struct build *build, const char *path) {
     struct arena *arena = build->arena;
     return arena_format(arena, "%s/mirror%s", build->temporary,
-                        path_tidy(arena, path_join(arena, build->program->folder, path)));
+                        path_normalize(arena, path_join(arena, build->program->folder, path)));
 }
 
 const char *mirror_path(const struct build *build, const char *path) {
@@ -59,7 +59,8 @@ static bool copy(const struct build *build, const char *path, struct error *erro
     struct text plain = {0}, named = {0};
     struct error unused;
     bool is_text = mirror_read(path, &plain, &unused);
-    mirror_start_file(&named, path);
+    mirror_start_file(
+        &named, path_tidy(build->arena, path_join(build->arena, build->program->folder, path)));
     text_add(&named, text_string(&plain));
     bool ok = folder_create(path_folder(build->arena, place), error) &&
               (is_text ? file_write(place, named.bytes, named.length, error)

@@ -1,9 +1,13 @@
 #include "backend/source.h"
 
+#include <sys/stat.h>
+
+#include "backend/dependencies.h"
 #include "backend/diagnostic.h"
 #include "backend/mirror.h"
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/process.h"
 
 static void add_table(struct text *text, enum backend_id backend,
@@ -92,4 +96,27 @@ const char *source_run(const struct build *build, string_list command, struct fa
     fprintf(stderr, "%s\n", strings_join(build->arena, command, " "));
     diagnostic_fail(build, text_finish(&log, build->arena), failure);
     return NULL;
+}
+
+bool source_build(const struct build *build, string_list command, struct binary *binary,
+                  struct failure *failure) {
+    const char *log = source_run(build, command, failure);
+    if (log)
+        dependencies_read(build, log, binary);
+    return log != NULL;
+}
+
+uint64_t source_hash_tool(uint64_t hash, const char *path) {
+    struct stat status = {0};
+    if (path)
+        stat(path, &status);
+    return hash_bytes(hash_number(hash, (uint64_t)status.st_size), &status.st_mtim,
+                      sizeof status.st_mtim);
+}
+
+void source_name_tool(struct binary *binary, const char *name, const char *version,
+                      const char *flags) {
+    binary->tool.name = name;
+    binary->tool.identity =
+        flags && *flags ? arena_format(&binary->arena, "%s, with %s", version, flags) : version;
 }

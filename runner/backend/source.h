@@ -20,4 +20,13 @@ bool source_lacks_kernel(const struct build *build, struct failure *failure);
 
 /* Runs a compiler, and returns its messages or fails as diagnostic_fail does. */
 const char *source_run(const struct build *build, string_list command, struct failure *failure);
+/* The same for one that tells what it reads, as backend/dependencies.h has it. */
+bool source_build(const struct build *build, string_list command, struct binary *binary,
+                  struct failure *failure);
+/* For `identify`: continues a hash with a file's date and size, which machines share. `path` may be
+ * NULL. */
+uint64_t source_hash_tool(uint64_t hash, const char *path);
+/* Sets the binary's `tool`. `flags` come from the environment. */
+void source_name_tool(struct binary *binary, const char *name, const char *version,
+                      const char *flags);
 bool source_read_code(const char *path, struct binary *binary, struct failure *failure);

@@ -35,3 +35,19 @@ elf_section_list elf_sections(struct arena *arena, struct file_view bytes) {
             string_at(sections.items[image.e_shstrndx].contents, section->header.sh_name);
     return sections;
 }
+
+void elf_dynamic_strings(struct arena *arena, struct file_view bytes, Elf64_Sxword tag,
+                         string_list *strings) {
+    elf_section_list sections = elf_sections(arena, bytes);
+    EACH(section, sections) {
+        if (section->header.sh_type != SHT_DYNAMIC || section->header.sh_link >= sections.count)
+            continue;
+        struct file_view table = sections.items[section->header.sh_link].contents;
+        Elf64_Dyn entry;
+        for (size_t at = 0; holds(section->contents, at, sizeof entry); at += sizeof entry) {
+            memcpy(&entry, section->contents.bytes + at, sizeof entry);
+            if (entry.d_tag == tag)
+                LIST_ADD(arena, *strings, arena_string(arena, string_at(table, entry.d_un.d_val)));
+        }
+    }
+}

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
+#include "base/hash.h"
 
 bool file_read(const char *path, struct text *contents, struct error *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -96,6 +97,22 @@ bool file_copy(const char *from, const char *to, struct error *error) {
 bool file_exists(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+uint64_t file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    uint64_t stamp = hash_number(status.st_ino, (uint64_t)status.st_size);
+    return hash_bytes(stamp, &status.st_ctim, sizeof status.st_ctim);
+}
+
+bool file_hash(const char *path, uint64_t *hash, struct error *error) {
+    struct file_view view;
+    bool ok = file_view_init(&view, path, error);
+    *hash = hash_bytes(0, view.bytes, view.size);
+    file_view_release(&view);
+    return ok;
 }
 
 bool file_view_init(struct file_view *view, const char *path, struct error *error) {
@@ -189,7 +206,7 @@ const char *path_resolve(struct arena *arena, const char *path) {
     return copy;
 }
 
-const char *path_tidy(struct arena *arena, const char *path) {
+const char *path_normalize(struct arena *arena, const char *path) {
     struct text tidy = {0};
     string_list parts = string_split(arena, path, "/");
     EACH(part, parts) {
@@ -198,6 +215,10 @@ const char *path_tidy(struct arena *arena, const char *path) {
         else if (!string_equal(*part, "."))
             text_format(&tidy, "/%s", *part);
     }
-    const char *short_path = text_finish(&tidy, arena), *real = path_resolve(arena, path);
+    return text_finish(&tidy, arena);
+}
+
+const char *path_tidy(struct arena *arena, const char *path) {
+    const char *short_path = path_normalize(arena, path), *real = path_resolve(arena, path);
     return !real || string_equal(path_resolve(arena, short_path), real) ? short_path : real;
 }

@@ -1,6 +1,8 @@
 /* Files and paths. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -12,6 +14,9 @@ bool file_read_text(const char *path, struct text *contents, struct error *error
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error);
 bool file_copy(const char *from, const char *to, struct error *error);
 bool file_exists(const char *path); /* and is a regular file */
+/* Changes whenever the file is written or replaced. 0 if there is none. */
+uint64_t file_stamp(const char *path);
+bool file_hash(const char *path, uint64_t *hash, struct error *error);
 bool descriptor_write(int descriptor, const void *bytes, size_t size);
 
 /* file_write for contents too large to hold: write to `stream`, then commit. */
@@ -43,7 +48,9 @@ NEVER_NULL const char *path_folder(struct arena *arena, const char *path);
 NEVER_NULL const char *path_name(const char *path);
 NEVER_NULL const char *path_extension(const char *path); /* with its dot, or "" */
 NEVER_NULL const char *path_stem(struct arena *arena, const char *path);
-/* An absolute path without "." and ".."; links stay, unless ".." goes through one. */
+/* An absolute path without "." and "..", as if no folder in it were a link. */
+NEVER_NULL const char *path_normalize(struct arena *arena, const char *path);
+/* The same, but where ".." goes through a link, the path without links. */
 NEVER_NULL const char *path_tidy(struct arena *arena, const char *path);
 /* Absolute and without links, or NULL if there is no such file. */
 const char *path_resolve(struct arena *arena, const char *path);

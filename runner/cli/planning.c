@@ -136,7 +136,7 @@ static void list_files(struct planning *planning) {
     planning->files = files_take_new(&planning->plan.files, arena);
     EACH(file, planning->report_files)
         strings_add_once(arena, &planning->files,
-                         path_tidy(arena, path_join(arena, planning->experiment.folder, *file)));
+                         path_join(arena, planning->experiment.folder, *file));
 }
 
 bool planning_expand(struct planning *planning, struct error *error) {

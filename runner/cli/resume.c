@@ -7,7 +7,7 @@ static int run(struct invocation *invocation, struct error *error) {
     if (!pace_read(invocation, &pace, error))
         return EXIT_BAD_INPUT;
     signals_catch();
-    return running_exit_status(running_resume(invocation->operands.items[0], pace, error));
+    return running_exit_status(running_resume(invocation->operands.items[0], NULL, pace, error));
 }
 
 static const struct flag flags[] = {PACE_FLAGS, {0}};

@@ -32,7 +32,7 @@ static enum exit_status run_file(struct invocation *invocation, const char *path
         out = path_join(arena, out, path_stem(arena, path));
     if (!out || !invocation_flag(invocation, "--resume") || !results_folder_has_begun(out))
         return running_start(invocation, path, options, out, pace, error);
-    return check_same_run(path, options, out, arena, error) ? running_resume(out, pace, error)
+    return check_same_run(path, options, out, arena, error) ? running_resume(out, path, pace, error)
                                                             : EXIT_BAD_INPUT;
 }
 

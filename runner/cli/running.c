@@ -175,7 +175,14 @@ static bool check_devices(struct run *run, struct error *error) {
     return error_hint(error, "their times cannot be mixed; resume it there, or run it anew here");
 }
 
-static bool take_up(struct run *run, struct error *error) {
+static bool check_original(struct run *run, const char *original, struct error *error) {
+    return provenance_check_originals(&run->provenance, &run->planning.experiment,
+                                      run->planning.files, original, error) ||
+           error_hint(error, "choose another --out, or finish the old run with 'ksweep resume %s'",
+                      run->folder);
+}
+
+static bool take_up(struct run *run, const char *original, struct error *error) {
     struct provenance *provenance = &run->provenance;
     if (!provenance_read(provenance, run->folder, error) ||
         !results_folder_enter(run->folder, &run->journal, &run->results, error))
@@ -185,15 +192,17 @@ static bool take_up(struct run *run, struct error *error) {
     if (!provenance_check_inputs(provenance, run->folder, error) ||
         !make_plan(run, path, &options, error) || !check_devices(run, error) ||
         !planning_expand(&run->planning, error) ||
-        !provenance_check_files(provenance, run->planning.files, error))
+        !provenance_check_files(provenance, run->planning.files, error) ||
+        (original && !check_original(run, original, error)))
         return false;
     provenance_add_resumption(provenance);
     return enrol_cases(run, error);
 }
 
-enum exit_status running_resume(const char *folder, struct pace pace, struct error *error) {
+enum exit_status running_resume(const char *folder, const char *original, struct pace pace,
+                                struct error *error) {
     struct run run = {.folder = folder};
-    enum exit_status status = take_up(&run, error) ? measure_and_report(&run, pace, error)
+    enum exit_status status = take_up(&run, original, error) ? measure_and_report(&run, pace, error)
                               : run.journal.stream && ferror(run.journal.stream)
                                   ? EXIT_NOTHING_MEASURED
                                   : EXIT_BAD_INPUT;

@@ -21,7 +21,9 @@ bool pace_read(struct invocation *invocation, struct pace *pace, struct error *e
 enum exit_status running_start(const struct invocation *invocation, const char *path,
                                const struct run_options *options, const char *out, struct pace pace,
                                struct error *error);
-enum exit_status running_resume(const char *folder, struct pace pace, struct error *error);
+/* Unless `original` is NULL, the run must be of that experiment as it is now. */
+enum exit_status running_resume(const char *folder, const char *original, struct pace pace,
+                                struct error *error);
 
 /* The process's exit status, which a signal overrides. */
 int running_exit_status(enum exit_status status);

@@ -10,7 +10,8 @@ static const char *fixed_text(const struct template *template) {
 
 static bool check_source(struct plan *plan, const struct template *path, struct error *error) {
     return !fixed_text(path) ||
-           files_source(&plan->files, fixed_text(path), (string_list){0}, path->at, error);
+           files_source(&plan->files, &(struct program){.source = fixed_text(path)}, path->at,
+                        error);
 }
 
 static bool check_data(struct plan *plan, const struct template *path, struct error *error) {

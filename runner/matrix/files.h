@@ -4,18 +4,21 @@
 #include "base/hash.h"
 #include "job/job.h"
 
-/* A source, and all that it includes. */
+/* A source, and all that it includes. Paths are spelled as a compiler would spell them, so a
+ * relative one also holds in a copy of the experiment's folder. */
 struct source_tree {
-    string_list files; /* absolute; the source first */
-    uint64_t hash;
-    bool has_hidden_inputs;     /* an #include names its file through a macro */
+    string_list files; /* the source first */
+    uint64_t hash;     /* of the files */
+    string_list libraries;
+    bool has_computed_include;  /* an #include names its file through a macro */
     string_list tables, staged; /* the names in KS_TABLE(...) and KS_STAGE(...) */
     /* The macros that the source itself defines outside any #if, and does not #undef. */
     string_list fixed_macros;
 };
 
 struct data_header {
-    const char *path;
+    const char *path;            /* as written */
+    const char *original, *copy; /* absolute; `copy` is NULL until the run has one */
     size_t offset, size;
     const char *npy_type; /* such as "f4"; NULL for a raw file */
 };
@@ -23,20 +26,22 @@ struct data_header {
 struct files {
     struct arena *arena;
     const char *folder; /* that relative paths start from */
+    const char *copy;   /* that folder in the run's inputs/, or NULL */
     LIST(struct source_tree *) sources;
     LIST(struct data_header) data;
     struct hash_index source_index, data_index;
     size_t sources_taken, data_taken;
 };
 
-/* Follows every #include, whatever #if surrounds it, through the folders that `flags` name. */
-const struct source_tree *files_source(struct files *files, const char *path, string_list flags,
+/* Reads only the program's source, flags, libs and defines. */
+const struct source_tree *files_source(struct files *files, const struct program *program,
                                        struct location at, struct error *error);
 /* Of a .npy or raw file. Good until the next is read. */
 const struct data_header *files_header(struct files *files, const char *path, struct error *error);
 /* Checks that a .npy or raw file holds exactly the buffer's elements. */
 bool files_data(struct files *files, const char *path, const struct buffer *buffer,
                 struct location at, struct data_file *file, struct error *error);
-/* Every file that has been looked at since the last call, or the first time at all. */
+/* Every file that has been looked at since the last call, by an absolute path that is not
+ * normalized. */
 string_list files_take_new(struct files *files, struct arena *arena);
 void files_release(struct files *files);

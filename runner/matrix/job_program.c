@@ -1,6 +1,7 @@
 /* What a step compiles, evaluated. */
 #include "backend/backend.h"
 #include "base/file.h"
+#include "matrix/flags.h"
 #include "matrix/jobs.h"
 
 static bool fill_all(const struct job_maker *maker, const template_list *templates,
@@ -117,17 +118,12 @@ static bool check_defines_hold(const struct family *family, const struct step *s
 
 static bool add_source(const struct job_maker *maker, const struct step *step,
                        const struct job *job, struct program *program, struct error *error) {
-    const struct source_tree *tree =
-        files_source(maker->files, program->source, program->flags, step->source.at, error);
+    const struct source_tree *tree = files_source(maker->files, program, step->source.at, error);
     if (!tree || !check_defines_hold(maker->family, step, tree, program->source, error))
         return false;
     program->files = tree->files;
     program->files_hash = tree->hash;
-    program->has_hidden_inputs = tree->has_hidden_inputs;
-    EACH(lib, program->libs)
-        program->has_hidden_inputs |= !string_equal(*lib, "m");
-    EACH(flag, program->flags)
-        program->has_hidden_inputs |= string_starts(*flag, "-l") && !string_equal(*flag, "-lm");
+    program->has_hidden_inputs = tree->has_computed_include;
     if (!backends[step->language].has_blocks || program->is_host_code)
         return true;
     EACH(name, tree->tables)
@@ -164,9 +160,10 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
     bool ok = program->kernel && point_read(point, step->compiler, &compiler, error) &&
               fill_all(maker, &step->flags, &program->flags, error) &&
               fill_all(maker, &step->libs, &program->libs, error) &&
-              make_defines(maker, step, program, error) &&
-              add_source(maker, step, job, program, error);
-    if (!ok)
+              make_defines(maker, step, program, error);
+    program->flags = flags_arrange(maker->arena, program->flags);
+    program->libs = flags_arrange_libs(maker->arena, program->libs);
+    if (!ok || !add_source(maker, step, job, program, error))
         return NULL;
     program->compiler = value_string(maker->arena, compiler);
 

@@ -1,5 +1,7 @@
 #include "matrix/paths.h"
 
+#include "matrix/flags.h"
+
 /* Of one template. Flags are mostly numbers, and with each value the source is read anew. */
 enum { MOST_PATHS = 100000, MOST_FLAGS = 100 };
 
@@ -8,17 +10,25 @@ static const char *fill(struct walk *walk, struct arena *arena, const struct tem
     return template_fill(arena, template, &walk->branch->family.point, BACKEND_COUNT, error);
 }
 
+static string_list fill_all(struct walk *walk, struct arena *arena, template_list templates,
+                            struct error *error) {
+    string_list texts = {0};
+    EACH(template, templates) {
+        const char *text = template_fill_flag(arena, template, &walk->branch->family.point, error);
+        LIST_ADD(arena, texts, text ? text : "");
+    }
+    return texts;
+}
+
 static bool see_source(void *context, struct walk *walk, struct error *error) {
     const struct step *step = context;
     struct arena arena = {0};
-    string_list flags = {0};
-    EACH(flag, step->flags) {
-        const char *text = fill(walk, &arena, flag, error);
-        LIST_ADD(&arena, flags, text ? text : "");
-    }
-    const char *path = fill(walk, &arena, &step->source, error);
-    if (path)
-        files_source(&walk->plan->files, path, flags, step->source.at, error);
+    struct program program = {
+        .source = fill(walk, &arena, &step->source, error),
+        .flags = flags_arrange(&arena, fill_all(walk, &arena, step->flags, error)),
+        .libs = flags_arrange_libs(&arena, fill_all(walk, &arena, step->libs, error))};
+    if (program.source)
+        files_source(&walk->plan->files, &program, step->source.at, error);
     arena_release(&arena);
     return true;
 }
@@ -50,6 +60,8 @@ static void explore_step(struct walk *walk, struct step *step) {
     tour.effort = MOST_FLAGS;
     EACH(flag, step->flags)
         explore(walk, flag, tour);
+    EACH(lib, step->libs)
+        explore(walk, lib, tour);
 }
 
 static void explore_data(struct walk *walk, struct template *path) {

@@ -12,6 +12,7 @@ struct context {
     struct arena *arena;
     struct view values, pointers; /* the latter has the buffers too */
     struct errors *errors;
+    const struct node *lender; /* the section that a setup or reference inherits from, else NULL */
 };
 
 static bool read_code(const struct context *context, const struct node *node,
@@ -21,27 +22,51 @@ static bool read_code(const struct context *context, const struct node *node,
 }
 
 /* A list is taken item by item; a single text is split at its spaces, as a shell would. */
-static void read_words(const struct context *context, const char *key, template_list *templates) {
+static struct node words_of(const struct context *context, const struct node *section,
+                            const char *key) {
     struct arena *arena = context->arena;
     struct errors *errors = context->errors;
-    const struct step *step = context->step;
     const struct node *node = NULL;
-    if (!errors_try(errors, section_for_backend(arena, step->section, key, step->language, &node,
+    if (!errors_try(errors, section_for_backend(arena, section, key, context->step->language, &node,
                                                 errors->error)) ||
         !node)
-        return;
-    struct node items = *node_as_list(arena, node->text ? NULL : node);
+        return (struct node){0};
+    struct node words = *node_as_list(arena, node->text ? NULL : node);
     for (const char *text = node->text; text && *(text += strspn(text, " \t\n"));) {
         size_t length = strcspn(text, " \t\n");
         struct location at = node->at;
         at.column += (unsigned)(text - node->text) + node->is_quoted;
-        LIST_ADD(arena, items.items, node_scalar(arena, arena_copy(arena, text, length), at));
+        LIST_ADD(arena, words.items, node_scalar(arena, arena_copy(arena, text, length), at));
         text += length;
     }
-    EACH(item, items.items) {
-        struct template template;
-        if (errors_try(errors, read_code(context, *item, &template, errors->error)))
-            LIST_ADD(arena, *templates, template);
+    return words;
+}
+
+static void read_word(const struct context *context, const struct node *word,
+                      template_list *templates) {
+    struct template template;
+    if (errors_try(context->errors, read_code(context, word, &template, context->errors->error)))
+        LIST_ADD(context->arena, *templates, template);
+}
+
+static void read_words(const struct context *context, const char *key, template_list *templates) {
+    struct node words = words_of(context, context->step->section, key);
+    EACH(word, words.items)
+        read_word(context, *word, templates);
+}
+
+/* A setup or reference inherits `libs` and no `flags`, but needs the folders of those libs. */
+static void read_library_folders(const struct context *context) {
+    const struct node *libs = node_get(context->step->section, "libs");
+    if (!context->lender || !libs || libs != node_get(context->lender, "libs"))
+        return;
+    struct node words = words_of(context, context->lender, "flags");
+    const char *before = NULL;
+    EACH(word, words.items) {
+        const char *text = (*word)->text;
+        if (text && (string_starts(text, "-L") || string_equal(before, "-L")))
+            read_word(context, *word, &context->step->flags);
+        before = text;
     }
 }
 
@@ -175,6 +200,7 @@ static void read_program(const struct context *context) {
                                            &kernel, error) &&
                            read_code(context, kernel, &step->kernel, error));
     read_words(context, "flags", &step->flags);
+    read_library_folders(context);
     read_words(context, "libs", &step->libs);
     read_arguments(context);
 }
@@ -190,6 +216,14 @@ static void read_step(const struct context *context) {
         read_copy(context);
     else
         read_program(context);
+}
+
+static const struct node *lender_of(const struct family *family, enum scope scope) {
+    const struct node *root = family->experiment->root;
+    if (scope == SCOPE_CASE)
+        return NULL;
+    return node_get(root, scope == SCOPE_SETUP ? "setup" : "reference") ? root
+                                                                        : family->variant->section;
 }
 
 void family_read_steps(struct family *family, enum scope scope, struct errors *errors) {
@@ -210,7 +244,8 @@ void family_read_steps(struct family *family, enum scope scope, struct errors *e
                                     symbols->arena,
                                     {symbols, .scope = step->scope},
                                     {symbols, step->scope, .extras = buffers},
-                                    errors});
+                                    errors,
+                                    lender_of(family, scope)});
         family->uses_streams |= step->stream || step->kind == OPERATION_CALL;
     }
 }

@@ -9,18 +9,37 @@
 
 enum { LARGEST_COPY_BYTES = 16 << 20 };
 
-/* The length of that folder's path, with its last slash. */
-static size_t common_root(const char *experiment, string_list files) {
-    size_t length = (size_t)(path_name(experiment) - experiment);
-    EACH(file, files)
-        while (length > 1 &&
-               (strncmp(*file, experiment, length) != 0 || experiment[length - 1] != '/'))
-            length--;
+static size_t shorten_root(const char *experiment, size_t length, const char *path) {
+    while (length > 1 && (strncmp(path, experiment, length) != 0 || experiment[length - 1] != '/'))
+        length--;
     return length;
 }
 
+/* The length of that folder's path, with its last slash. No ".." in a file's path may leave it. */
+static size_t common_root(struct arena *arena, const char *experiment, string_list files) {
+    size_t length = (size_t)(path_name(experiment) - experiment);
+    EACH(file, files) {
+        length = shorten_root(experiment, length, path_normalize(arena, *file));
+        for (const char *up = *file; (up = strstr(up, "/../")); up++) {
+            const char *above = arena_copy(arena, *file, (size_t)(up - *file) + strlen("/.."));
+            length = shorten_root(experiment, length,
+                                  arena_format(arena, "%s/", path_normalize(arena, above)));
+        }
+    }
+    return length;
+}
+
+static const char *hash_text(struct arena *arena, uint64_t hash) {
+    return arena_format(arena, "xxh3:%016" PRIx64, hash);
+}
+
 static const char *hash_of(struct arena *arena, struct file_view contents) {
-    return arena_format(arena, "xxh3:%016" PRIx64, hash_bytes(0, contents.bytes, contents.size));
+    return hash_text(arena, hash_bytes(0, contents.bytes, contents.size));
+}
+
+/* inputs/ has folders where the user has links, so a file's place follows from its path's text. */
+static const char *name_of(struct arena *arena, const char *file, size_t root) {
+    return arena_format(arena, "inputs/%s", path_normalize(arena, file) + root);
 }
 
 /* Where a link cannot be made the run goes on, and only `resume` will miss the file. */
@@ -38,9 +57,22 @@ static bool store(struct arena *arena, const char *original, struct file_view co
 static bool keep(struct provenance *provenance, const char *folder, const char *file, size_t root,
                  struct file_view contents, struct error *error) {
     struct arena arena = {0};
-    const char *name = arena_format(&arena, "inputs/%s", file + root);
-    json_put_text(json_object_get(provenance->root, "sources"), name, hash_of(&arena, contents));
-    bool ok = store(&arena, file, contents, path_join(&arena, folder, name), error);
+    json_t *sources = json_object_get(provenance->root, "sources");
+    const char *name = name_of(&arena, file, root), *hash = hash_of(&arena, contents),
+               *known = json_get_text(sources, name);
+    bool ok = !known || string_equal(known, hash);
+    if (!ok) {
+        error_set(error, "%s and another file would both be kept as %s", file, name);
+        error_hint(error, "a \"..\" goes through a link; name that folder by its real path");
+    }
+    /* A path can only go up from a folder that is there. */
+    if (ok && strncmp(file, path_normalize(&arena, file), root) == 0)
+        ok = folder_create(
+            path_folder(&arena, arena_format(&arena, "%s/inputs/%s", folder, file + root)), error);
+    if (ok && !known) {
+        json_put_text(sources, name, hash);
+        ok = store(&arena, file, contents, path_join(&arena, folder, name), error);
+    }
     arena_release(&arena);
     return ok;
 }
@@ -49,7 +81,7 @@ bool provenance_keep_inputs(struct provenance *provenance, const struct experime
                             string_list files, const char *folder, struct error *error) {
     struct arena arena = {0};
     const char *own = path_join(&arena, experiment->folder, path_name(experiment->path));
-    size_t root = common_root(own, files);
+    size_t root = common_root(&arena, own, files);
     json_put_text(json_object_get(provenance->root, "experiment"), "path",
                   arena_format(&arena, "inputs/%s", own + root));
     bool ok = keep(
@@ -66,10 +98,8 @@ bool provenance_keep_inputs(struct provenance *provenance, const struct experime
 }
 
 static const char *hash_of_file(struct arena *arena, const char *path, struct error *error) {
-    struct file_view view = {0};
-    const char *hash = file_view_init(&view, path, error) ? hash_of(arena, view) : NULL;
-    file_view_release(&view);
-    return hash;
+    uint64_t hash;
+    return file_hash(path, &hash, error) ? hash_text(arena, hash) : NULL;
 }
 
 static bool has_changed(const char *path, struct error *error) {
@@ -77,25 +107,75 @@ static bool has_changed(const char *path, struct error *error) {
     return error_hint(error, "put it back as it was, or start a new run");
 }
 
-/* A file from outside the mirrored tree has no place there, and stays where it is. */
+/* The length of the mirrored folder's path, or 0 if the file is outside it and has no place. */
+static size_t root_around(struct arena *arena, const struct provenance *provenance,
+                          const struct experiment *experiment, const char *file) {
+    const char *own = path_join(arena, experiment->folder, path_name(experiment->path));
+    size_t root = strlen(own) + strlen("inputs/") - strlen(provenance_experiment(provenance));
+    return common_root(arena, own, (string_list){&file, 1, 0}) >= root ? root : 0;
+}
+
+static bool keep_file(struct provenance *provenance, const char *folder, const char *file,
+                      size_t root, struct error *error) {
+    struct file_view view;
+    bool ok =
+        file_view_init(&view, file, error) && keep(provenance, folder, file, root, view, error);
+    file_view_release(&view);
+    return ok;
+}
+
+static const char *source_hash(const struct provenance *provenance, const char *name) {
+    return json_get_text(json_object_get(provenance->root, "sources"), name);
+}
+
+static bool has_hash(struct arena *arena, const char *path, const char *wanted,
+                     struct error *error) {
+    const char *hash = hash_of_file(arena, path, error);
+    return hash && (string_equal(hash, wanted) || has_changed(path, error));
+}
+
 bool provenance_add_inputs(struct provenance *provenance, const struct experiment *experiment,
                            string_list files, const char *folder, struct error *error) {
     struct arena arena = {0};
-    const char *own = path_join(&arena, experiment->folder, path_name(experiment->path));
-    size_t root = strlen(own) + strlen("inputs/") - strlen(provenance_experiment(provenance));
     bool ok = true;
     EACH(file, files) {
-        if (!ok || strncmp(*file, own, root) != 0)
+        size_t root = root_around(&arena, provenance, experiment, *file);
+        if (!ok || !root)
             continue;
-        const char *known = json_get_text(json_object_get(provenance->root, "sources"),
-                                          arena_format(&arena, "inputs/%s", *file + root));
-        struct file_view view = {0};
-        ok = file_view_init(&view, *file, error) &&
-             (known ? string_equal(known, hash_of(&arena, view)) || has_changed(*file, error)
-                    : keep(provenance, folder, *file, root, view, error) &&
-                          provenance_write(provenance, folder, error));
-        file_view_release(&view);
+        const char *known = source_hash(provenance, name_of(&arena, *file, root));
+        ok = known ? has_hash(&arena, *file, known, error)
+                   : keep_file(provenance, folder, *file, root, error) &&
+                         provenance_write(provenance, folder, error);
     }
+    arena_release(&arena);
+    return ok;
+}
+
+static bool add_dependency(struct arena *arena, struct provenance *provenance,
+                           const struct experiment *experiment, const char *folder,
+                           const char *path, const char *hash, struct error *error) {
+    json_t *dependencies = json_object_get(provenance->root, "dependencies");
+    const char *file = path_join(arena, experiment->folder, path), *name = path;
+    size_t root = *path == '/' ? 0 : root_around(arena, provenance, experiment, file);
+    if (root)
+        name = name_of(arena, file, root);
+    if (root && !source_hash(provenance, name)) {
+        if (!keep_file(provenance, folder, file, root, error))
+            return false;
+        json_put_text(dependencies, name, source_hash(provenance, name));
+    }
+    const char *known = root ? source_hash(provenance, name) : json_get_text(dependencies, name);
+    if (!known)
+        json_put_text(dependencies, name, hash);
+    return !known || string_equal(known, hash) || has_changed(file, error);
+}
+
+bool provenance_add_dependency(struct provenance *provenance, const struct experiment *experiment,
+                               const char *folder, const char *path, uint64_t hash,
+                               struct error *error) {
+    struct arena arena = {0};
+    bool ok = add_dependency(&arena, provenance, experiment, folder, path, hash_text(&arena, hash),
+                             error);
     arena_release(&arena);
     return ok;
 }
@@ -106,11 +186,9 @@ bool provenance_check_inputs(const struct provenance *provenance, const char *fo
     const char *name;
     json_t *stored;
     bool ok = true;
-    json_object_foreach(json_object_get(provenance->root, "sources"), name, stored) {
-        const char *path = path_join(&arena, folder, name),
-                   *hash = ok ? hash_of_file(&arena, path, error) : NULL;
-        ok = hash && (string_equal(hash, json_string_value(stored)) || has_changed(path, error));
-    }
+    json_object_foreach(json_object_get(provenance->root, "sources"), name, stored)
+        ok = ok &&
+             has_hash(&arena, path_join(&arena, folder, name), json_string_value(stored), error);
     arena_release(&arena);
     return ok;
 }
@@ -125,6 +203,8 @@ bool provenance_check_files(const struct provenance *provenance, string_list fil
     json_t *stored;
     json_object_foreach(json_object_get(provenance->root, "sources"), name, stored)
         hash_index_add(&known, hash_string(0, json_string_value(stored)), 0);
+    json_object_foreach(json_object_get(provenance->root, "dependencies"), name, stored)
+        hash_index_add(&known, hash_string(0, json_string_value(stored)), 0);
     bool ok = true;
     EACH(file, files) {
         const char *hash = ok ? hash_of_file(&arena, *file, error) : NULL;
@@ -132,6 +212,38 @@ bool provenance_check_files(const struct provenance *provenance, string_list fil
              (hash_index_find(&known, hash_string(0, hash), &unused) || has_changed(*file, error));
     }
     hash_index_release(&known);
+    arena_release(&arena);
+    return ok;
+}
+
+/* The way from the experiment's folder to a file of inputs/. */
+static const char *path_to(struct arena *arena, const char *experiment, const char *name) {
+    size_t shared = shorten_root(experiment, (size_t)(path_name(experiment) - experiment), name);
+    const char *path = name + shared;
+    for (const char *next = experiment + shared; (next = strchr(next, '/')); next++)
+        path = path_join(arena, "..", path);
+    return path;
+}
+
+bool provenance_check_originals(const struct provenance *provenance, const struct experiment *copy,
+                                string_list files, const char *original, struct error *error) {
+    struct arena arena = {0};
+    const char *stored = provenance_experiment(provenance), *name,
+               *folder = path_folder(&arena, original);
+    string_list paths = {0}; /* from the experiment's folder */
+    const json_t *unused;
+    EACH(file, files)
+        if (string_starts(*file, copy->folder))
+            LIST_ADD(&arena, paths, *file + strlen(copy->folder) + 1);
+    json_object_foreach(json_object_get(provenance->root, "dependencies"), name, unused)
+        if (source_hash(provenance, name))
+            LIST_ADD(&arena, paths, path_to(&arena, stored, name));
+    bool ok = has_hash(&arena, original, source_hash(provenance, stored), error);
+    EACH(path, paths) {
+        const char *kept =
+            ok ? hash_of_file(&arena, path_join(&arena, copy->folder, *path), error) : NULL;
+        ok = kept && has_hash(&arena, path_join(&arena, folder, *path), kept, error);
+    }
     arena_release(&arena);
     return ok;
 }

@@ -38,21 +38,48 @@ static json_t *member(const struct part *part, const char *key) {
     return json_object_get(part->provenance.root, key);
 }
 
-static const char *differing_source(const struct part *a, const struct part *b) {
+/* A file that only a compiler found may be missing from a shard whose cases did not need it. */
+static const char *source_only_in(const struct part *a, const struct part *b) {
     const char *name;
-    json_t *hash;
-    json_object_foreach(member(a, "sources"), name, hash)
-        if (!json_equal(hash, json_object_get(member(b, "sources"), name)))
+    json_t *unused;
+    json_object_foreach(member(a, "sources"), name, unused)
+        if (!json_object_get(member(b, "sources"), name) &&
+            !json_object_get(member(a, "dependencies"), name))
             return name;
     return NULL;
+}
+
+/* The first name that has different values in the two parts' maps of this key. */
+static const char *differing_name(const struct part *a, const struct part *b, const char *key) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(member(a, key), name, value)
+        if (json_object_get(member(b, key), name) &&
+            !json_equal(value, json_object_get(member(b, key), name)))
+            return name;
+    return NULL;
+}
+
+static bool check_same_build(const struct part *a, const struct part *b, struct error *error) {
+    const char *tool = differing_name(a, b, "tools"), *file = differing_name(a, b, "dependencies");
+    if (tool)
+        error_set(error, "%s and %s had different compilers: %s was '%s' and '%s'", a->folder,
+                  b->folder, tool, json_get_text(member(a, "tools"), tool),
+                  json_get_text(member(b, "tools"), tool));
+    else if (file)
+        error_set(error, "%s and %s were built with different versions of %s", a->folder, b->folder,
+                  file);
+    return (!tool && !file) ||
+           error_hint(error, "their times cannot be ranked together; run one of them again");
 }
 
 static bool check_same_experiment(struct arena *arena, const struct part *a, const struct part *b,
                                   struct error *error) {
     struct run_options ours = provenance_options(&a->provenance, arena),
                        theirs = provenance_options(&b->provenance, arena);
-    const char *difference = differing_source(a, b);
-    difference = difference ? difference : differing_source(b, a);
+    const char *difference = differing_name(a, b, "sources");
+    difference = difference ? difference : source_only_in(a, b);
+    difference = difference ? difference : source_only_in(b, a);
     difference = difference ? difference : run_options_difference(&ours, &theirs);
     if (!difference && a->shard.count != b->shard.count)
         difference = "the number of shards";
@@ -108,6 +135,9 @@ bool merge_init(struct merge *merge, string_list folders, struct error *error) {
         const struct part *before = &merge->parts.items[i - 1], *part = before + 1;
         if (!check_same_experiment(&merge->arena, before, part, error))
             return false;
+        for (const struct part *other = merge->parts.items; other < part; other++)
+            if (!check_same_build(other, part, error))
+                return false;
         if (before->shard.number == part->shard.number)
             return error_set(error, "%s and %s are both shard %u", before->folder, part->folder,
                              part->shard.number);
@@ -129,12 +159,15 @@ static void add_new_items(json_t *list, const json_t *more) {
 
 /* The first shard's, without its number, and with where each of them ran. */
 static struct provenance describe_whole(const struct merge *merge, string_list command) {
+    static const char *const maps[] = {"sources", "tools", "dependencies"};
     json_t *root = json_deep_copy(merge->parts.items[0].provenance.root), *shards = json_array();
     json_object_del(json_object_get(root, "selection"), "shard");
     json_object_del(root, "resumed");
     json_object_set_new(root, "command", json_from_strings(command));
     EACH(part, merge->parts) {
         add_new_items(json_object_get(root, "compilers"), member(part, "compilers"));
+        for (size_t i = 0; i < COUNT_OF(maps); i++)
+            json_object_update_missing(json_object_get(root, maps[i]), member(part, maps[i]));
         json_array_append_new(
             shards, json_pack("{si,sO?,sO?,sO?}", "shard", (int)part->shard.number, "host",
                               json_object_get(member(part, "host"), "name"), "started",
@@ -148,9 +181,16 @@ static struct provenance describe_whole(const struct merge *merge, string_list c
 
 bool merge_write(struct merge *merge, string_list command, const char *folder,
                  struct journal *journal, struct error *error) {
-    const struct part *first = merge->parts.items;
-    if (!provenance_copy_inputs(&first->provenance, first->folder, folder, error) ||
-        !folder_create(path_join(&merge->arena, folder, "logs"), error) ||
+    json_t *copied = json_object();
+    bool is_copied = true;
+    EACH(part, merge->parts) {
+        size_t count = json_object_size(copied);
+        json_object_update(copied, member(part, "sources"));
+        if (is_copied && json_object_size(copied) > count)
+            is_copied = provenance_copy_inputs(&part->provenance, part->folder, folder, error);
+    }
+    json_decref(copied);
+    if (!is_copied || !folder_create(path_join(&merge->arena, folder, "logs"), error) ||
         !merge_journals(merge, folder, journal, error))
         return false;
     struct provenance whole = describe_whole(merge, command);

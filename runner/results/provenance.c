@@ -80,8 +80,10 @@ void provenance_init(struct provenance *provenance, const struct experiment *exp
     json_object_set_new(root, "host", describe_host(&arena));
     json_object_set_new(root, "devices", json_array());
     json_object_set_new(root, "compilers", json_array());
+    json_object_set_new(root, "tools", json_object());
     json_object_set_new(root, "git", describe_git(&arena, experiment->folder));
     json_object_set_new(root, "sources", json_object());
+    json_object_set_new(root, "dependencies", json_object());
     arena_release(&arena);
 }
 
@@ -118,9 +120,29 @@ void provenance_add_compiler(struct provenance *provenance, const char *backend,
     json_decref(json);
 }
 
+bool provenance_add_tool(struct provenance *provenance, const char *name, const char *identity,
+                         struct error *error) {
+    json_t *tools = json_object_get(provenance->root, "tools"), *now = json_from_text(identity);
+    const json_t *known = json_object_get(tools, name);
+    bool ok = !known || json_equal(known, now) ||
+              error_set(error, "the run began with '%s' as %s, and would go on with '%s'",
+                        json_get_text(tools, name), name, identity);
+    if (!known)
+        json_object_set(tools, name, now);
+    json_decref(now);
+    return ok;
+}
+
+size_t provenance_build_size(const struct provenance *provenance) {
+    return json_object_size(json_object_get(provenance->root, "tools")) +
+           json_object_size(json_object_get(provenance->root, "dependencies"));
+}
+
 void provenance_add_resumption(struct provenance *provenance) {
     struct utsname system = {0};
     uname(&system);
+    json_object_update_missing_new(provenance->root,
+                                   json_pack("{s{},s{}}", "tools", "dependencies"));
     if (!json_is_array(json_object_get(provenance->root, "resumed")))
         json_object_set_new(provenance->root, "resumed", json_array());
     json_array_append_new(

@@ -19,6 +19,11 @@ void provenance_add_device(struct provenance *provenance, const char *backend,
                            const struct device_info *device);
 void provenance_add_compiler(struct provenance *provenance, const char *backend,
                              const char *compiler, string_list flags);
+/* Fails if the run has used another tool of this name. */
+bool provenance_add_tool(struct provenance *provenance, const char *name, const char *identity,
+                         struct error *error);
+/* Grows with each tool and dependency, so that a caller can tell when to write run.json. */
+size_t provenance_build_size(const struct provenance *provenance);
 void provenance_add_resumption(struct provenance *provenance);
 
 /* Copies the experiment and `files`, which are absolute, into the folder's inputs/, where their
@@ -29,6 +34,11 @@ bool provenance_keep_inputs(struct provenance *provenance, const struct experime
  * it has is no longer the same. */
 bool provenance_add_inputs(struct provenance *provenance, const struct experiment *experiment,
                            string_list files, const char *folder, struct error *error);
+/* Notes a file that a compiler read, by a path from the experiment's folder, and copies it if
+ * inputs/ needs it. Fails if the run has used other contents under that path. */
+bool provenance_add_dependency(struct provenance *provenance, const struct experiment *experiment,
+                               const char *folder, const char *path, uint64_t hash,
+                               struct error *error);
 bool provenance_write(const struct provenance *provenance, const char *folder, struct error *error);
 
 /* Release the provenance even if this fails. */
@@ -45,6 +55,10 @@ bool provenance_check_inputs(const struct provenance *provenance, const char *fo
                              struct error *error);
 bool provenance_check_files(const struct provenance *provenance, string_list files,
                             struct error *error);
+/* That the experiment at `original`, and the files around it, are still those in inputs/. `copy` is
+ * the experiment in there, and `files` are those of its plan. */
+bool provenance_check_originals(const struct provenance *provenance, const struct experiment *copy,
+                                string_list files, const char *original, struct error *error);
 /* From one results folder to another. */
 bool provenance_copy_inputs(const struct provenance *provenance, const char *from, const char *to,
                             struct error *error);

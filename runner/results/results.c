@@ -95,6 +95,9 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
                              const struct measurement *measurement) {
     if (row->status != STATUS_PENDING && !status_has_times(row->status))
         return; /* a failure in any restart stands */
+    EACH(earlier, row->restarts)
+        if (earlier->number == restart && status_has_times(measurement->status))
+            return; /* a repeated line is no new evidence */
     row->status = measurement->status;
     row->reason = intern(results, measurement->reason);
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)

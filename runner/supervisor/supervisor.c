@@ -44,7 +44,8 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
     bool ok =
         (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
         (!opens_ahead || !has_more || supervisor_start_spare(supervisor, job->backend, error)) &&
-        ((!is_new && uses_caches) || stage_compile(supervisor, batch, error)) &&
+        ((!is_new && uses_caches) ||
+         (stage_compile(supervisor, batch, error) && builds_record(supervisor, batch, error))) &&
         compilers_store(supervisor, error) &&
         (!is_new || signal_caught() || stage_helpers(supervisor, batch, error));
     turn_end_preparations(supervisor);
@@ -57,7 +58,10 @@ bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batc
     /* Another device may need other binaries under the same names. */
     plan->scratch = arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch,
                                  plan->cases.items[batch->rows.items[0]].lineup);
-    return folder_create(plan->scratch, error);
+    if (!folder_create(plan->scratch, error))
+        return false;
+    builds_use_inputs(supervisor);
+    return true;
 }
 
 static bool run_batch(struct supervisor *supervisor, struct batch *batch, struct error *error) {
@@ -125,6 +129,7 @@ void supervisor_release(struct supervisor *supervisor) {
         cache_trim();
     supervisor_see_off(supervisor);
     lock_close(&supervisor->turn.lock);
+    hash_index_release(&supervisor->watched.seen);
     hash_index_release(&supervisor->prepared);
     hash_index_release(&supervisor->earlier_timers);
     free(supervisor->outcomes.items);

@@ -6,6 +6,7 @@
 #include "results/journal.h"
 #include "results/provenance.h"
 #include "search/search.h"
+#include "supervisor/builds.h"
 #include "supervisor/lock.h"
 #include "supervisor/progress.h"
 #include "supervisor/schedule.h"
@@ -47,6 +48,7 @@ struct supervisor {
     int64_t next_start_ns[BACKEND_COUNT];
     bool has_filled_cache, has_vetted_compilers;
     size_t stored_compilers;
+    struct watched_files watched;
     struct turn turn;
     int64_t spending_since_ns;        /* of a search; moved on by any wait for a device */
     struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */

@@ -27,22 +27,6 @@ void supervisor_recall(struct supervisor *supervisor) {
             hash_index_add(&supervisor->earlier_timers, timer_group(results, row), row->timer);
 }
 
-/* A source that was saved during the run is no fault of the case: inputs/ has it as it was. */
-static bool check_sources(const struct supervisor *supervisor, const struct row *row,
-                          struct error *error) {
-    struct arena arena = {0};
-    struct case_jobs jobs;
-    size_t index = (size_t)(row - supervisor->journal->results->rows.items);
-    bool ok = plan_jobs(supervisor->plan, index, &arena, &jobs, error);
-    for (enum scope scope = 0; ok && scope < SCOPE_COUNT; scope++)
-        if (jobs.of[scope])
-            EACH(entry, jobs.of[scope]->programs)
-                ok = ok &&
-                     provenance_check_files(supervisor->provenance, entry->program->files, error);
-    arena_release(&arena);
-    return ok;
-}
-
 bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
                      const struct measurement *measurement, const char *output,
                      struct error *error) {
@@ -58,7 +42,7 @@ bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
     if (lack)
         return error_set(error, "cannot store what case %s needs: %s",
                          case_name(row->summary.id).text, lack);
-    if (status == STATUS_COMPILE_ERROR && !check_sources(supervisor, row, error))
+    if (!builds_check_files(supervisor, error))
         return false;
     size_t timer;
     if (!hash_index_find(&supervisor->earlier_timers,

@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "backend/code_hash.h"
+#include "backend/dependencies.h"
 #include "backend/mirror.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -20,19 +22,46 @@ static uint64_t cache_key(const struct build *build, uint64_t identity) {
     return hash_number(hash_number(key, (uint64_t)self.st_mtime), (uint64_t)self.st_size);
 }
 
-/* A file that was saved since the run began would give a binary that is not what its key says. */
-static bool check_unchanged(const struct program *program, struct failure *failure) {
+/* Whether the program's files, seen from `folder`, are those that its key was made from. */
+static bool is_unchanged(const struct build *build, const char *folder) {
     uint64_t hash = 0;
-    EACH(path, program->files) {
+    EACH(path, build->program->files) {
         struct text contents = {0};
         struct error unused;
-        file_read(*path, &contents, &unused);
+        file_read(path_join(build->arena, folder, *path), &contents, &unused);
         hash = hash_bytes(hash, contents.bytes, contents.length);
         text_release(&contents);
     }
-    return hash == program->files_hash ||
-           failure_set(failure, STATUS_COMPILE_ERROR,
-                       "%s, or a file that it includes, changed during the run", program->source);
+    return hash == build->program->files_hash;
+}
+
+static bool fetch(struct builder *builder, const struct build *build, uint64_t key,
+                  struct binary *binary) {
+    bool is_current = cache_fetch(key, binary);
+    EACH(file, binary->dependencies)
+        is_current = is_current &&
+                     file->hash == file_hashes_get(
+                                       &builder->hashes,
+                                       path_join(build->arena, build->program->folder, file->path));
+    if (!is_current)
+        binary_release(binary);
+    return is_current;
+}
+
+/* Of a file that is saved during a compile, the binary may hold the earlier contents. */
+static bool was_saved_since(const char *path, struct timespec start) {
+    struct stat status = {0};
+    stat(path, &status);
+    return status.st_ctim.tv_sec != start.tv_sec ? status.st_ctim.tv_sec > start.tv_sec
+                                                 : status.st_ctim.tv_nsec > start.tv_nsec;
+}
+
+static void store(const struct build *build, uint64_t key, const struct binary *binary,
+                  struct timespec start) {
+    EACH(file, binary->dependencies)
+        if (was_saved_since(path_join(build->arena, build->program->folder, file->path), start))
+            return;
+    cache_store(key, binary);
 }
 
 static bool run_compiler(struct builder *builder, const struct build *build, struct binary *binary,
@@ -45,22 +74,61 @@ static bool run_compiler(struct builder *builder, const struct build *build, str
     return false;
 }
 
-static bool compile(struct builder *builder, struct build *build, struct binary *binary,
-                    struct failure *failure) {
-    const struct program *program = build->program;
+/* Workers load a library in every restart, so a binary must lead to the run's copy of it. */
+static string_list prefer_copies(struct arena *arena, const char *copy, string_list arguments,
+                                 bool are_libs) {
+    string_list preferred = {0};
+    EACH(argument, arguments) {
+        bool is_folder = string_starts(*argument, "-L");
+        const char *path = *argument + (is_folder ? 2 : 0), *own = path_join(arena, copy, path);
+        if (is_folder && *path != '/' && access(own, F_OK) == 0)
+            LIST_ADD(arena, preferred, arena_format(arena, "-L%s", own));
+        LIST_ADD(arena, preferred, are_libs && file_exists(own) ? own : *argument);
+    }
+    return preferred;
+}
+
+static bool compile_in(struct builder *builder, struct build build, const char *folder,
+                       const char *copy, struct binary *binary, struct failure *failure) {
+    struct program program = *build.program;
+    program.folder = folder;
+    if (copy && dependencies_include_libraries(&program)) {
+        program.flags = prefer_copies(build.arena, copy, program.flags, false);
+        program.libs = prefer_copies(build.arena, copy, program.libs, true);
+    }
+    build.program = &program;
     struct error error;
     int home = open(".", O_PATH | O_CLOEXEC);
-    bool ok =
-        folder_create(build->temporary, &error) &&
-        (chdir(program->folder) == 0 || error_errno(&error, "cannot enter %s", program->folder)) &&
-        mirror_make(build, &error);
+    bool ok = folder_create(build.temporary, &error) &&
+              (chdir(folder) == 0 || error_errno(&error, "cannot enter %s", folder)) &&
+              mirror_make(&build, &error);
     ok = (ok || failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
-         run_compiler(builder, build, binary, failure) && check_unchanged(program, failure);
-    binary->code_hash = code_hash(build, binary);
+         run_compiler(builder, &build, binary, failure);
+    binary->code_hash = code_hash(&build, binary);
+    EACH(file, binary->dependencies)
+        file->hash = file_hashes_get(&builder->hashes, file->path);
     failure->is_fatal |= fchdir(home) != 0;
     close(home);
-    folder_remove(build->temporary);
+    folder_remove(build.temporary);
     return ok;
+}
+
+/* The user's own folder comes first, where a compiler can find a file that the run has not copied
+ * yet. Once a file there has been saved, the run's copy takes its place. */
+static bool compile(struct builder *builder, const struct build *build, const char *copy,
+                    struct binary *binary, struct failure *failure) {
+    const char *folders[] = {build->program->folder, copy};
+    for (size_t i = 0; i < COUNT_OF(folders) && folders[i]; i++) {
+        if (!is_unchanged(build, folders[i]))
+            continue;
+        bool ok = compile_in(builder, *build, folders[i], copy, binary, failure);
+        if (is_unchanged(build, folders[i]))
+            return ok;
+        binary_release(binary);
+    }
+    return failure_set(failure, STATUS_PENDING,
+                       "%s, or a file that it includes, has changed since the run began",
+                       build->program->source);
 }
 
 static struct compiler *compiler_for(struct builder *builder, enum backend_id backend) {
@@ -80,20 +148,24 @@ bool builder_build(struct builder *builder, const struct request *request, struc
     if (!driver->identify(compiler, &build, &identity, failure))
         return false;
     uint64_t key = cache_key(&build, identity);
-    bool is_cacheable = program->uses_caches && !program->has_hidden_inputs;
+    bool is_cacheable = program->uses_caches && !program->has_hidden_inputs &&
+                        !dependencies_include_libraries(program);
     struct binary binary = {0};
     struct error error;
+    const char *copy = path_resolve(arena, path_join(arena, request->scratch, BUILD_COPY_LINK));
+    struct timespec start_date;
+    clock_gettime(CLOCK_REALTIME, &start_date);
     int64_t start = clock_ns();
     /* A test for a clash takes as long as the compile did, and must end before its timeout. */
     builder->clashes.deadline_ns = clock_ns_after(request->compile_timeout_s / 3);
-    reply->was_cached = is_cacheable && cache_fetch(key, &binary);
-    bool ok = reply->was_cached || compile(builder, &build, &binary, failure);
+    reply->was_cached = is_cacheable && fetch(builder, &build, key, &binary);
+    bool ok = reply->was_cached || compile(builder, &build, copy, &binary, failure);
     if (ok) {
         reply->measurement.facts[FACT_COMPILE_MS] = clock_ms_since(start) - binary.setup_ms;
         reply->compiler = arena_string(arena, binary.compiler);
     }
     if (ok && is_cacheable && !reply->was_cached)
-        cache_store(key, &binary);
+        store(&build, key, &binary, start_date);
     ok = ok && (binary_write(&binary, path, &error) ||
                 failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message));
     binary_release(&binary);
@@ -119,6 +191,7 @@ void builder_release(struct builder *builder) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (builder->compilers[backend])
             backends[backend].driver->compiler_free(builder->compilers[backend]);
+    file_hashes_release(&builder->hashes);
     clashes_release(&builder->clashes);
     *builder = (struct builder){0};
 }

@@ -2,12 +2,17 @@
 #pragma once
 
 #include "backend/clash.h"
+#include "worker/file_hashes.h"
 #include "worker/protocol.h"
+
+/* In a run's scratch folder: a link to its copy of the experiment's folder. */
+#define BUILD_COPY_LINK "inputs"
 
 /* A zeroed one is ready. */
 struct builder {
     struct compiler *compilers[BACKEND_COUNT];
     struct clashes clashes;
+    struct file_hashes hashes;
 };
 
 bool builder_build(struct builder *builder, const struct request *request, struct arena *arena,

@@ -4,8 +4,10 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/prototype.h"
+#include "backend/dependencies.h"
 #include "backend/diagnostic.h"
 #include "backend/source.h"
+#include "base/c_text.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/process.h"
@@ -37,8 +39,12 @@ static const char *command_for(const struct program *program) {
 }
 
 static string_list command_with(const struct build *build, const char *words) {
-    return string_split(
-        build->arena, arena_format(build->arena, "%s %s", command_for(build->program), words), " ");
+    const char *compiler = command_for(build->program);
+    string_list command = string_split(build->arena, compiler, file_exists(compiler) ? "" : " "),
+                more = string_split(build->arena, words, " ");
+    EACH(word, more)
+        LIST_ADD(build->arena, command, *word);
+    return command;
 }
 
 static const char *version_of(struct compiler *compiler, const struct build *build) {
@@ -59,6 +65,10 @@ bool cpu_identify(struct compiler *compiler, const struct build *build, uint64_t
                   struct failure *failure) {
     const char *version = version_of(compiler, build), *command = command_for(build->program);
     *identity = hash_string(hash_string(0, command), version);
+    /* A script around the compiler may be edited, and keep its version. */
+    string_list words = command_with(build, "");
+    EACH(word, words)
+        *identity = source_hash_tool(*identity, process_find(build->arena, *word));
     return version ||
            failure_set(failure, STATUS_SKIPPED, "the compiler '%s' is not installed", command);
 }
@@ -104,17 +114,24 @@ static bool check_instructions(const struct build *build, struct failure *failur
     return true;
 }
 
+/* `omp` starts a pragma's text, also in a string or in a macro's argument, or the name omp.h. */
+static bool is_openmp_word(const char *text) {
+    const char *word = text + (*text == '"');
+    if (c_text_is(word, "omp"))
+        return string_starts(word, "omp.h") || char_in_identifier(*c_text_skip_blanks(word + 3));
+    return c_text_is(text, "_OPENMP") || string_starts(text, "omp_get_") ||
+           string_starts(text, "omp_set_");
+}
+
 /* Clang's OpenMP library is a separate package, so it is asked for only where it may be used. */
 static bool mentions_openmp(const struct program *program) {
-    static const char *const signs[] = {" omp ", "\"omp ", "(omp ",  "\tomp ",
-                                        "omp_",  "omp.h",  "_OPENMP"};
     bool found = false;
     EACH(path, program->files) {
         struct text contents = {0};
         struct error unused;
         file_read_text(*path, &contents, &unused);
-        for (size_t i = 0; i < COUNT_OF(signs); i++)
-            found |= strstr(text_string(&contents), signs[i]) != NULL;
+        for (const char *text = text_string(&contents); *text && !found; text = c_text_skip(text))
+            found = is_openmp_word(text);
         text_release(&contents);
     }
     return found;
@@ -191,6 +208,18 @@ static void blame_missing_library(const struct build *build, struct failure *fai
     text_release(&log);
 }
 
+static void name_tool(const struct build *build, struct binary *binary) {
+    const struct program *program = build->program;
+    string_list words = command_with(build, "");
+    string_list flags = {words.items + 1, words.count - 1, 0};
+    bool is_chosen = !string_equal(program->compiler, "auto");
+    source_name_tool(binary,
+                     is_chosen         ? program->compiler
+                     : is_cpp(program) ? "$CXX"
+                                       : "$CC",
+                     binary->compiler, strings_join(build->arena, flags, " "));
+}
+
 bool cpu_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
                  struct failure *failure) {
     static const char *const c_headers[] = {"backend/cpu/embedded/call.h"};
@@ -200,6 +229,11 @@ bool cpu_compile(struct compiler *compiler, const struct build *build, struct bi
     /* Symbolic binding keeps a kernel named `index` or `select` from becoming the C library's. */
     string_list command =
         compile_command(build, "-shared -fno-semantic-interposition -Wl,-Bsymbolic", path, library);
+    string_list telling = string_split(build->arena, DEPENDENCY_FLAGS, ",");
+    EACH(flag, telling)
+        LIST_ADD(build->arena, command, *flag);
+    if (dependencies_include_libraries(build->program))
+        LIST_ADD(build->arena, command, "-Wl,--trace");
     call_add_libraries(build, "-Wl,-rpath,", &command);
     if (cpp)
         LIST_ADD(build->arena, command, "-lstdc++");
@@ -214,7 +248,8 @@ bool cpu_compile(struct compiler *compiler, const struct build *build, struct bi
         call_add_cpp_entry(build->program->kernel, &text);
     else
         add_c_call(build->program->kernel, parameters, &text);
-    ok = ok && source_write(path, &text, failure) && source_run(build, command, failure) &&
+    ok = ok && source_write(path, &text, failure) &&
+         source_build(build, command, binary, failure) &&
          source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
     if (!ok)
         blame_missing_library(build, failure);
@@ -222,6 +257,7 @@ bool cpu_compile(struct compiler *compiler, const struct build *build, struct bi
         binary->parameters.items[i].name = parameters.items[i].name;
     binary->entry = CALL_ENTRY;
     binary->compiler = version_of(compiler, build);
+    name_tool(build, binary);
     text_release(&text);
     return ok;
 }

@@ -4,10 +4,10 @@
 #include <nvrtc.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/toolkit.h"
+#include "backend/dependencies.h"
 #include "backend/diagnostic.h"
 #include "backend/source.h"
 #include "base/file.h"
@@ -58,23 +58,26 @@ static const char *nvcc_for(const struct compiler *compiler, const struct build 
     return string_equal(name, "nvrtc") && !build->program->is_host_code ? NULL : compiler->nvcc;
 }
 
-static uint64_t hash_file_stamp(uint64_t hash, const char *path) {
-    struct stat status = {0};
-    if (path)
-        stat(path, &status);
-    return hash_number(hash_number(hash, (uint64_t)status.st_mtime), (uint64_t)status.st_size);
+/* What the environment adds to nvcc's command line. */
+static const char *nvcc_settings(struct arena *arena) {
+    static const char *const names[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"};
+    struct text settings = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (getenv(names[i]))
+            text_add_item(&settings, " ", getenv(names[i]));
+    return text_finish(&settings, arena);
 }
 
 bool cuda_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
                    struct failure *failure) {
     const char *nvcc = nvcc_for(compiler, build);
     *identity =
-        hash_file_stamp(hash_number((uint64_t)compiler->major, (uint64_t)compiler->minor), nvcc);
-    *identity = hash_string(hash_string(*identity, getenv("NVCC_PREPEND_FLAGS")),
-                            getenv("NVCC_APPEND_FLAGS"));
+        source_hash_tool(hash_number((uint64_t)compiler->major, (uint64_t)compiler->minor), nvcc);
+    *identity = hash_string(*identity, nvcc_settings(build->arena));
+    *identity = source_hash_tool(*identity, process_find(build->arena, "gcc")); /* nvcc runs it */
     if (compiler->toolkit) /* NVRTC's version leaves out the update; its header's date has it */
-        *identity = hash_file_stamp(*identity,
-                                    path_join(build->arena, compiler->toolkit, "include/nvrtc.h"));
+        *identity = source_hash_tool(*identity,
+                                     path_join(build->arena, compiler->toolkit, "include/nvrtc.h"));
     return nvcc || may_use_nvrtc(compiler, build->program) ||
            failure_set(failure, STATUS_SKIPPED,
                        "the compiler '%s' needs the CUDA Toolkit, which is not installed",
@@ -85,7 +88,7 @@ static void add_common_options(const struct build *build, string_list *options) 
     bool has_target = false;
     EACH(flag, build->program->flags) {
         has_target |= string_starts(*flag, "-arch") || string_starts(*flag, "--gpu-architecture") ||
-                      string_starts(*flag, "-gencode");
+                      string_starts(*flag, "-gencode") || string_starts(*flag, "--generate-code");
         LIST_ADD(build->arena, *options, *flag);
     }
     if (!has_target)
@@ -132,6 +135,7 @@ static bool take_nvrtc_output(const struct compiler *compiler, nvrtcProgram hand
     binary->entry = arena_string(&binary->arena, entry);
     binary->compiler =
         arena_format(&binary->arena, "NVRTC %d.%d", compiler->major, compiler->minor);
+    source_name_tool(binary, "nvrtc", binary->compiler, NULL);
     return true;
 }
 
@@ -154,41 +158,48 @@ static bool compile_with_nvrtc(const struct compiler *compiler, const struct bui
     compiler->nvrtc.nvrtcGetProgramLogSize(handle, &size);
     char *log = arena_new(build->arena, size + 1, 1);
     compiler->nvrtc.nvrtcGetProgramLog(handle, log);
-    if (ok)
+    if (ok) {
         binary->spilled_bytes = spills_in(build->arena, log, binary->entry);
-    else
+        dependencies_ask_host(build, text, "-D__CUDACC__", binary);
+    } else {
         diagnostic_fail(build,
                         *log ? log : "no machine code came out; -arch takes sm_NN, not compute_NN",
                         failure);
+    }
     compiler->nvrtc.nvrtcDestroyProgram(&handle);
     return ok;
 }
 
-/* Its messages, or NULL if it failed. */
-static const char *run_nvcc(const struct build *build, const char *nvcc, const char *mode,
-                            const char *input, const char *output, struct failure *failure) {
+/* nvcc has the host's compiler preprocess the source. */
+static const char *const TELLING = "-Xcompiler=" DEPENDENCY_FLAGS;
+
+static string_list nvcc_command(const struct build *build, const char *nvcc, const char *mode,
+                                const char *input, const char *output) {
     string_list command = {0};
-    const char *words[] = {nvcc, mode, input, "-o", output, VERBOSE};
+    const char *words[] = {nvcc, mode, input, "-o", output, VERBOSE, TELLING};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(build->arena, command, words[i]);
     add_common_options(build, &command);
-    return source_run(build, command, failure);
+    return command;
 }
 
 /* From what `nvcc --version` prints, or from the head of its PTX, which has the same line. */
-static void name_nvcc(struct binary *binary, const char *text) {
+static void name_nvcc(const struct build *build, struct binary *binary, const char *text) {
     static const char release[] = "Cuda compilation tools, ";
     const char *version = strstr(text, release);
     version = version ? version + strlen(release) : "";
     binary->compiler =
         arena_format(&binary->arena, "nvcc %.*s", (int)strcspn(version, "\n"), version);
+    const char *chosen = build->program->compiler;
+    source_name_tool(binary, strchr(chosen, '/') ? chosen : "nvcc", binary->compiler,
+                     nvcc_settings(build->arena));
 }
 
 /* In PTX the variable that holds the kernel's address shows its symbol. Then it has served. */
 static bool take_entry(const struct build *build, struct binary *binary, struct failure *failure) {
     static const char variable[] = " ks_entry = ";
     char *ptx = binary->code.bytes, *found = strstr(ptx, variable);
-    name_nvcc(binary, ptx);
+    name_nvcc(build, binary, ptx);
     binary->entry = "";
     if (!found)
         return !build->program->kernel || source_lacks_kernel(build, failure);
@@ -210,10 +221,10 @@ static bool compile_with_nvcc(const struct build *build, const char *nvcc, struc
                     build->program->kernel);
     const char *log = NULL;
     if (source_write(source, text, failure) &&
-        run_nvcc(build, nvcc, "-ptx", source, ptx, failure) &&
+        source_build(build, nvcc_command(build, nvcc, "-ptx", source, ptx), binary, failure) &&
         source_read_code(ptx, binary, failure) && take_entry(build, binary, failure) &&
         source_write(ptx, &binary->code, failure))
-        log = run_nvcc(build, nvcc, "-cubin", ptx, cubin, failure);
+        log = source_run(build, nvcc_command(build, nvcc, "-cubin", ptx, cubin), failure);
     if (!log)
         return false;
     binary->spilled_bytes = spills_in(build->arena, log, binary->entry);
@@ -233,19 +244,23 @@ static bool compile_host_code(const struct compiler *compiler, const struct buil
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(arena, command, words[i]);
     add_common_options(build, &command);
+    LIST_ADD(arena, command, TELLING);
+    if (dependencies_include_libraries(build->program))
+        LIST_ADD(arena, command, "-Xlinker=--trace");
     call_add_libraries(build, search, &command);
     if (compiler->toolkit)
         LIST_ADD(arena, command, arena_format(arena, "%s%s/lib64", search, compiler->toolkit));
     struct text text = {0};
     bool ok = source_compose(build, call_cpp_headers(), &text, failure);
     call_add_cpp_entry(build->program->kernel, &text);
-    ok = ok && source_write(source, &text, failure) && source_run(build, command, failure) &&
+    ok = ok && source_write(source, &text, failure) &&
+         source_build(build, command, binary, failure) &&
          source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
     binary->entry = CALL_ENTRY;
     const char *const asking[] = {nvcc, "--version"};
     text_truncate(&text, 0);
     process_run(STRINGS(asking), NULL, &text);
-    name_nvcc(binary, text_string(&text));
+    name_nvcc(build, binary, text_string(&text));
     text_release(&text);
     return ok;
 }

@@ -6,7 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backend/dependencies.h"
 #include "backend/diagnostic.h"
+#include "backend/opencl/extensions.h"
 #include "backend/opencl/opencl.h"
 #include "backend/opencl/ptx.h"
 #include "backend/source.h"
@@ -41,6 +43,19 @@ static void add_include_folder(struct text *options, const char *folder, index_l
     LIST_ADD(NULL, *descriptors, (size_t)descriptor);
 }
 
+/* Nor can they hold such a macro, which goes before the source instead. */
+static bool is_macro_with_space(const char *flag) {
+    return string_starts(flag, "-D") && strpbrk(flag + strcspn(flag, "="), " \t");
+}
+
+static void add_macros_with_spaces(const struct program *program, struct text *text) {
+    EACH(flag, program->flags) {
+        int name_end = (int)strcspn(*flag, "=");
+        if (is_macro_with_space(*flag))
+            text_format(text, "#define %.*s %s\n", name_end - 2, *flag + 2, *flag + name_end + 1);
+    }
+}
+
 static cl_int try_building(const struct opencl_context *context, const struct build *build,
                            cl_program handle, bool with_signatures) {
     struct text options = {0};
@@ -50,7 +65,7 @@ static cl_int try_building(const struct opencl_context *context, const struct bu
     EACH(flag, build->program->flags) {
         if (string_starts(*flag, "-I") && (*flag)[2])
             add_include_folder(&options, *flag + 2, &descriptors);
-        else
+        else if (!is_macro_with_space(*flag))
             text_format(&options, " %s", *flag);
     }
     cl_int result =
@@ -83,8 +98,11 @@ static bool build_program(const struct opencl_context *context, const struct bui
     if (result == CL_SUCCESS)
         return true;
     const char *log = build_log(context, handle, build->arena);
-    return log[strspn(log, " \n")] ? diagnostic_fail(build, log, failure)
-                                   : opencl_check(result, "compiling", failure);
+    if (!log[strspn(log, " \n")])
+        return opencl_check(result, "compiling", failure);
+    diagnostic_fail(build, log, failure);
+    extensions_explain(context, build->arena, failure);
+    return false;
 }
 
 static struct parameter read_parameter(const struct opencl_api *api, cl_kernel kernel,
@@ -185,10 +203,12 @@ bool opencl_compile(struct compiler *compiler, const struct build *build, struct
     binary->setup_ms = clock_ms_since(start);
     binary->entry = program->kernel;
     binary->compiler = build->device->driver;
+    source_name_tool(binary, "opencl", "the driver", getenv("POCL_EXTRA_BUILD_FLAGS"));
     struct text text = {0};
     /* A vendor's own cache may look at this text alone, and miss an edited include. */
     text_format(&text, "#define KS_SOURCES 0x%" PRIx64 "\n",
                 program->has_hidden_inputs ? (uint64_t)start : program->files_hash);
+    add_macros_with_spaces(program, &text);
     cl_program handle = NULL;
     cl_int result = CL_SUCCESS;
     bool ok = source_compose(build, program->tables.count ? STRINGS(files) : (string_list){0},
@@ -200,6 +220,8 @@ bool opencl_compile(struct compiler *compiler, const struct build *build, struct
          build_program(context, build, handle, failure) &&
          read_code(&context->api, handle, binary, failure) &&
          (!program->kernel || read_signature(&context->api, build, handle, binary, failure));
+    if (ok)
+        dependencies_ask_host(build, &text, "-D__OPENCL_VERSION__=120", binary);
     if (handle)
         context->api.clReleaseProgram(handle);
     text_release(&text);

@@ -1,0 +1,50 @@
+#include "backend/opencl/extensions.h"
+
+#include <string.h>
+
+#include "backend/diagnostic.h"
+
+/* A word that ends in '_' starts the names of several functions. */
+static const struct {
+    const char *word, *extension;
+} needs[] = {
+    {"half", "cl_khr_fp16"},
+    {"double", "cl_khr_fp64"},
+    {"sub_group_", "cl_khr_subgroups"},
+    {"get_sub_group_", "cl_khr_subgroups"},
+    {"get_num_sub_groups", "cl_khr_subgroups"},
+    {"get_max_sub_group_size", "cl_khr_subgroups"},
+    {"intel_sub_group_", "cl_intel_subgroups"},
+};
+
+/* NULL for a word of the core language. A type counts with any vector size. */
+static const char *extension_for(const char *word) {
+    if (string_starts(word, "cl_khr_") || string_starts(word, "cl_ext_"))
+        return word;
+    word += string_starts(word, "convert_") ? strlen("convert_") : 0;
+    for (size_t i = 0; i < COUNT_OF(needs); i++) {
+        const char *rest = string_starts(word, needs[i].word) ? word + strlen(needs[i].word) : NULL;
+        if (rest && (string_ends(needs[i].word, "_") || !rest[strspn(rest, "123468")]))
+            return needs[i].extension;
+    }
+    return NULL;
+}
+
+void extensions_explain(const struct opencl_context *context, struct arena *arena,
+                        struct failure *failure) {
+    struct diagnostic error;
+    if (failure->status != STATUS_COMPILE_ERROR ||
+        !diagnostic_parse(arena, failure->reason, &error))
+        return;
+    string_list present = string_split(
+        arena, opencl_text(&context->api, arena, context->device, CL_DEVICE_EXTENSIONS), " ");
+    string_list words = string_split(arena, error.text, " '\"(),;*");
+    EACH(word, words) {
+        const char *extension = extension_for(*word);
+        if (extension && strings_find(present, extension) < 0) {
+            failure_set(failure, STATUS_SKIPPED, "the device lacks the extension %s (%s)",
+                        extension, failure->reason);
+            return;
+        }
+    }
+}

@@ -1,0 +1,7 @@
+/* Finds a program's private libraries: those that it reaches by a relative path. */
+#pragma once
+
+#include "job/job.h"
+
+/* With the libraries that they load from their own folders. The paths start from `folder`. */
+string_list libraries_find(struct arena *arena, const char *folder, const struct program *program);
