@@ -41,10 +41,18 @@ def test_closed_streams_damage_nothing(ksweep, closed):
 def test_only_ksweeps_own_files_are_removed(ksweep):
     folder = ksweep.run(ksweep.experiment(), *CPU).folder
     names = ["scratch-backup/notes", "scratch-0123abcd-0123abcd/notes", "../scratch-linked/notes"]
+    names += ["notes.v1.draft-2.tmp", "logs/notes.v1.draft-2.tmp"]
     kept = [ksweep.write(folder / name, "mine") for name in names]
     (folder / "scratch").symlink_to(ksweep.folder / "scratch-linked")
     ksweep("resume", folder)
     assert all(path.exists() for path in [*kept, folder / "scratch/notes"])
+
+
+def test_trimming_the_cache_spares_the_users_files(ksweep):
+    kept = ksweep.write("cache/0123456789abcdef.bin.mine", "mine")
+    env = {"KSWEEP_CACHE": str(kept.parent), "KSWEEP_CACHE_SIZE": "0"}
+    ksweep.run(ksweep.experiment(), *CPU, env=env)
+    assert list(kept.parent.iterdir()) == [kept]
 
 
 @pytest.mark.parametrize("words", ["File too large", "No space left on device"])
@@ -115,7 +123,7 @@ def test_a_compiler_that_is_killed_once_is_run_again(ksweep, death):
 
 @pytest.mark.parametrize(
     ("when", "death"),
-    [("-shared", "kill -KILL $$"), ("-shared", "kill -KILL $PPID"), ("-shared", "exit 137")],
+    [("-shared", "kill -KILL $$"), ("-shared", "kill -KILL $PPID"), ("-shared", "exit 137"), ("--version", "kill -KILL $$")],
 )
 def test_a_compiler_that_is_always_killed_leaves_its_case_pending(ksweep, when, death):
     results = ksweep.run(with_compiler(ksweep, when, death, "restarts: 2"), status=3)

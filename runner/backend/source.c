@@ -81,17 +81,10 @@ bool source_lacks_kernel(const struct build *build, struct failure *failure) {
 const char *source_run(const struct build *build, string_list command, struct failure *failure) {
     enum { ATTEMPTS = 2 };
     struct text log = {0};
-    unsigned long kills = 0;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        kills = process_kill_count();
         text_truncate(&log, 0);
         if (process_run(command, NULL, &log))
             return text_finish(&log, build->arena);
-    }
-    if (process_kill_count() > kills) {
-        text_release(&log);
-        failure_set(failure, STATUS_PENDING, "the compiler was killed, perhaps for want of memory");
-        return NULL;
     }
     fprintf(stderr, "%s\n", strings_join(build->arena, command, " "));
     diagnostic_fail(build, text_finish(&log, build->arena), failure);

@@ -46,6 +46,12 @@ bool descriptor_write(int descriptor, const void *bytes, size_t size) {
     return true;
 }
 
+static const char DRAFT_ENDING[] = ".ksweep.tmp";
+
+bool file_is_draft(const char *path) {
+    return string_ends(path, DRAFT_ENDING);
+}
+
 static void file_draft_release(struct file_draft *draft) {
     free(draft->path);
     free(draft->temporary);
@@ -58,7 +64,7 @@ bool file_draft_open(struct file_draft *draft, const char *path, struct error *e
     /* The host is in the name because machines that share a folder do not share process ids. */
     char host[64] = "";
     gethostname(host, sizeof host - 1);
-    text_format(&temporary, "%s.%s-%ld.tmp", path, host, (long)getpid());
+    text_format(&temporary, "%s.%s-%ld%s", path, host, (long)getpid(), DRAFT_ENDING);
     *draft = (struct file_draft){fopen(temporary.bytes, "we"), final.bytes, temporary.bytes};
     if (draft->stream)
         return true;

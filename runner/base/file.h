@@ -28,6 +28,7 @@ struct file_draft {
 bool file_draft_open(struct file_draft *draft, const char *path, struct error *error);
 /* Renames the draft into place if all of it was written. Releases it either way. */
 bool file_draft_commit(struct file_draft *draft, struct error *error);
+bool file_is_draft(const char *path); /* by its name; a kill can leave one behind */
 
 /* A whole file, read-only. */
 struct file_view {

@@ -82,7 +82,8 @@ bool planning_find_devices(struct planning *planning, enum device_need need, str
     if (!survey_start(&planning->survey, wanted, error))
         return false;
     survey_finish(&planning->survey);
-    if (choice && !survey_choose(&planning->survey, choice, error))
+    if ((need == DEVICES_TO_RUN && !survey_check(&planning->survey, error)) ||
+        (choice && !survey_choose(&planning->survey, choice, error)))
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         add_devices(&planning->plan, &planning->survey, backend);

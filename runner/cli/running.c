@@ -44,8 +44,7 @@ static bool make_plan(struct run *run, const char *path, const struct run_option
     return shard_parse(options->shard, &run->shard, error) &&
            planning_init(&run->planning, path, options, error) &&
            (!run->shard.count || planning_refuse_search(&run->planning, error)) &&
-           planning_find_devices(&run->planning, DEVICES_TO_RUN, error) && !signal_caught() &&
-           survey_check(&run->planning.survey, error);
+           planning_find_devices(&run->planning, DEVICES_TO_RUN, error) && !signal_caught();
 }
 
 static bool record_picks(struct run *run, bool *has_new_picks, struct error *error) {

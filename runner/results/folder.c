@@ -1,7 +1,6 @@
 #include "results/folder.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -32,11 +31,10 @@ static bool check_empty(struct arena *arena, const char *folder, struct error *e
                : error_hint(error, "give --out a new folder");
 }
 
-/* They are named NAME.HOST-PROCESS.tmp. */
 static void remove_drafts(struct arena *arena, const char *folder) {
     string_list names = folder_list(arena, folder);
     EACH(name, names)
-        if (fnmatch("*.*.*-[0-9]*.tmp", *name, 0) == 0)
+        if (file_is_draft(*name))
             unlink(path_join(arena, folder, *name));
 }
 

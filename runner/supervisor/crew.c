@@ -80,8 +80,13 @@ bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
 void supervisor_dismiss(struct supervisor *supervisor, struct child **child) {
     if (!*child)
         return;
-    child_dismiss(*child);
-    LIST_ADD(&supervisor->arena, supervisor->leaving, *child);
+    enum request_kind kind = (*child)->kind;
+    if ((*child)->is_busy && kind != REQUEST_PROBE && kind != REQUEST_OPEN) {
+        child_free(*child); /* or it could write to the scratch folder while that is removed */
+    } else {
+        child_dismiss(*child);
+        LIST_ADD(&supervisor->arena, supervisor->leaving, *child);
+    }
     *child = NULL;
 }
 

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/process.h"
 #include "worker/cache.h"
 
 /* ksweep's own binary is part of the key, since it adds text to every source. */
@@ -137,6 +138,16 @@ static struct compiler *compiler_for(struct builder *builder, enum backend_id ba
     return builder->compilers[backend];
 }
 
+/* Whatever a compiler has said, it may have been for want of a part that was killed. A new process
+ * tries again, since this one remembers what it has asked of the compiler. */
+static bool check_none_killed(unsigned long kills_before, struct failure *failure) {
+    if (process_kill_count() == kills_before)
+        return true;
+    failure_set(failure, STATUS_PENDING, "the compiler was killed, perhaps for want of memory");
+    failure->is_fatal = true;
+    return false;
+}
+
 bool builder_build(struct builder *builder, const struct request *request, struct arena *arena,
                    struct reply *reply, struct failure *failure) {
     const struct program *program = &request->program;
@@ -145,8 +156,11 @@ bool builder_build(struct builder *builder, const struct request *request, struc
     const char *path = program_path(arena, request->scratch, program_key(program));
     struct build build = {&request->device, program, arena_format(arena, "%s.d", path), arena};
     uint64_t identity;
-    if (!driver->identify(compiler, &build, &identity, failure))
+    unsigned long kills = process_kill_count();
+    if (!driver->identify(compiler, &build, &identity, failure)) {
+        check_none_killed(kills, failure);
         return false;
+    }
     uint64_t key = cache_key(&build, identity);
     bool is_cacheable = program->uses_caches && !program->has_hidden_inputs &&
                         !dependencies_include_libraries(program);
@@ -160,6 +174,7 @@ bool builder_build(struct builder *builder, const struct request *request, struc
     builder->clashes.deadline_ns = clock_ns_after(request->compile_timeout_s / 3);
     reply->was_cached = is_cacheable && fetch(builder, &build, key, &binary);
     bool ok = reply->was_cached || compile(builder, &build, copy, &binary, failure);
+    ok = check_none_killed(kills, failure) && ok;
     if (ok) {
         reply->measurement.facts[FACT_COMPILE_MS] = clock_ms_since(start) - binary.setup_ms;
         reply->compiler = arena_string(arena, binary.compiler);

@@ -66,7 +66,8 @@ static double size_cap(struct arena *arena) {
 
 /* The folder may be one that the user keeps other things in. */
 static bool is_ours(const char *name) {
-    return strspn(name, "0123456789abcdef") == 16 && string_starts(name + 16, ".bin");
+    return strspn(name, "0123456789abcdef") == 16 &&
+           (string_equal(name + 16, ".bin") || file_is_draft(name));
 }
 
 void cache_trim(void) {
