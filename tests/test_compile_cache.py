@@ -56,35 +56,46 @@ def test_an_edited_include_takes_effect(ksweep, backend, cache):
     assert ksweep.run(path, *backend.flags, status=1).row(status="wrong")
 
 
-def test_an_edited_include_on_a_search_path_takes_effect(ksweep, backend, cache):
-    ksweep.write("nested/outer.h", "#define HEADER <found.h>\n#include HEADER\n")
-    path = ksweep.experiment(SOURCES + "flags: [-Isearched]")
+@pytest.mark.parametrize("way", ["macro", "flag"])
+def test_an_edited_include_on_a_search_path_takes_effect(ksweep, backend, cache, way):
+    by_flag = way == "flag"
+    if by_flag and backend.name == "opencl":
+        pytest.skip("OpenCL has no -include")
+    ksweep.write("nested/outer.h", "" if by_flag else "#define HEADER <found.h>\n#include HEADER\n")
+    path = ksweep.experiment(SOURCES + "flags: -Isearched" + by_flag * " -include found.h")
     for factor, status in ((2, "ok"), (3, "wrong")):
         ksweep.write("searched/found.h", f"#define FACTOR {factor}\n")
         assert ksweep.run(path, *backend.flags, status=None).row(status=status)
 
 
-@pytest.mark.backends("cpu", "cuda")
-def test_an_edited_include_that_a_flag_names_takes_effect(ksweep, backend, cache):
-    ksweep.write("nested/outer.h", "")
-    path = ksweep.experiment(SOURCES + "flags: [-Isearched, -include, found.h]")
-    for factor, status in ((2, "ok"), (3, "wrong")):
-        ksweep.write("searched/found.h", f"#define FACTOR {factor}\n")
-        assert ksweep.run(path, *backend.flags, status=None).row(status=status)
+def test_an_edited_file_that_assembly_includes_takes_effect(ksweep, cache):
+    assembly = r"""asm(".data\nfactor: .incbin \"factor.bin\"\n.text"); extern char factor;"""
+    ksweep.write("nested/inner.h", assembly + "\n#define FACTOR factor\n")
+    path = ksweep.experiment("source: scale.c")
+    (ksweep.folder / "factor.bin").write_bytes(b"\2")
+    assert ksweep.run(path).row(status="ok")
+    (ksweep.folder / "factor.bin").write_bytes(b"\3")
+    assert ksweep.run(path, status=1).row(status="wrong")
 
 
-def test_an_edited_header_that_only_nvcc_finds_takes_effect(ksweep, cache):
-    header = ksweep.write("system/found.h", "")
-    nvcc = ksweep.write("nvcc", f'#!/bin/sh\nexec nvcc -I"{header.parent}" "$@"\n')
-    nvcc.chmod(0o755)
-    ksweep.write("k.cu", "#include <found.h>\n__global__ void k() {}\n")
-    path = ksweep.write("e.yaml", f"{{source: k.cu, compiler: {nvcc}, launch: {{items: 1}}}}")
-    process = ksweep("plan", path, "--compile", "sm_90", status=None)
-    if process.returncode == 3 or not shutil.which("nvcc"):
+@pytest.mark.parametrize("compiler", ["nvcc", "nvrtc"])
+def test_an_edited_header_that_only_cudas_compiler_finds_takes_effect(ksweep, cache, compiler):
+    if not shutil.which("nvcc"):
         pytest.skip("needs the CUDA Toolkit")
+    ksweep.write("toolkit/include/cuda.h", "")
+    header = ksweep.write("toolkit/include/mine/found.h", "")
+    script = f'#!/bin/sh\nexec nvcc -I{header.parent.parent} "$@"\n'
+    ksweep.write("toolkit/bin/nvcc", script).chmod(0o755)
+    ksweep.write("k.cu", "#include <mine/found.h>\n__global__ void k() {}\n")
+    path = ksweep.write("e.yaml", f"{{source: k.cu, compiler: {compiler}, launch: {{items: 1}}}}")
+    command = ["plan", path, "--compile", "sm_90"]
+    env = {"CUDA_HOME": str(ksweep.folder / "toolkit")}
+    process = ksweep(*command, env=env, status=None)
+    if process.returncode == 3:
+        pytest.skip(process.stderr)
     assert process.returncode == 0, process.stdout + process.stderr
     header.write_text("#error edited\n")
-    ksweep("plan", path, "--compile", "sm_90", status=1)
+    ksweep(*command, env=env, status=1)
 
 
 def test_an_edited_reference_takes_effect(ksweep, cache):

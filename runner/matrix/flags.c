@@ -43,8 +43,9 @@ struct arranging {
 
 static void add(struct arranging *arranging, const char *word) {
     const char *option = arranging->option;
-    arranging->option = !option && takes_value(word) ? word : NULL;
-    if (arranging->option || !*word)
+    bool waits = !option && takes_value(word);
+    arranging->option = waits ? word : NULL;
+    if (waits || !*word)
         return;
     if (option && starts_with_joining_option(option))
         word = arena_format(arranging->arena, "%s%s", option, word);

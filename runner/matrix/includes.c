@@ -93,6 +93,16 @@ static void note_argument(struct scan *scan, const char *argument, string_list *
         strings_add_once(scan->arena, names, word_at(scan, argument));
 }
 
+/* No compiler lists a file that inline assembly takes in with .incbin. */
+static void read_string(struct scan *scan, const char *text) {
+    static const char start[] = ".incbin \\\"";
+    const char *name = memmem(text, (size_t)(c_text_skip(text) - text), start, strlen(start));
+    if (!name)
+        return;
+    name += strlen(start);
+    add_include(scan, ".", arena_copy(scan->arena, name, strcspn(name, "\\\n")));
+}
+
 static void read_source(struct scan *scan, const char *path, const char *text) {
     const char *folder = path_folder(scan->arena, path);
     bool is_source = path == scan->tree->files.items[0];
@@ -103,6 +113,8 @@ static void read_source(struct scan *scan, const char *path, const char *text) {
             read_directive(scan, folder, c_text_skip_blanks(text + 1));
         if (*text == '_' && *argument_of(text, "__has_include"))
             add_include(scan, folder, name_at(scan, argument_of(text, "__has_include")));
+        if (*text == '"')
+            read_string(scan, text);
         if (*text != 'K')
             continue;
         note_argument(scan, argument_of(text, "KS_TABLE"), &scan->tree->tables);
@@ -141,10 +153,11 @@ static string_list all_flags(struct scan *scan, string_list flags) {
 
 /* The value of one of `options`, if the flag at `position` is one. */
 static const char *option_value(string_list flags, size_t position, string_list options) {
+    const char *flag = flags.items[position];
     EACH(option, options) {
-        if (!string_starts(flags.items[position], *option))
+        if (!string_starts(flag, *option))
             continue;
-        const char *value = flags.items[position] + strlen(*option);
+        const char *value = flag + strlen(*option);
         return *value || position + 1 == flags.count ? value + (*value == '=')
                                                      : flags.items[position + 1];
     }
@@ -160,9 +173,11 @@ static void read_flags(struct scan *scan, string_list flags) {
     static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         add_words(scan, &scan->searched, getenv(variables[i]), ":");
-    for (size_t i = 0; i < flags.count; i++)
-        if (option_value(flags, i, STRINGS(folder_options)))
-            LIST_ADD(scan->arena, scan->searched, option_value(flags, i, STRINGS(folder_options)));
+    for (size_t i = 0; i < flags.count; i++) {
+        const char *folder = option_value(flags, i, STRINGS(folder_options));
+        if (folder)
+            LIST_ADD(scan->arena, scan->searched, folder);
+    }
     for (size_t i = 0; i < flags.count; i++) {
         const char *flag = flags.items[i], *equals = strrchr(flag, '='),
                    *included = option_value(flags, i, STRINGS(file_options));

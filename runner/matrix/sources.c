@@ -1,4 +1,7 @@
-/* Each source is scanned once for each set of flags and libs. */
+/* Each source is scanned once for each set of flags and libs. Macros count only if one may name an
+ * include. */
+#include <stdlib.h>
+
 #include "base/file.h"
 #include "matrix/files.h"
 #include "matrix/includes.h"
@@ -32,9 +35,12 @@ static const struct source_tree *tree_of(struct files *files, const struct progr
 
 const struct source_tree *files_source(struct files *files, const struct program *program,
                                        struct location at, struct error *error) {
-    struct program without_defines = {
-        .source = program->source, .flags = program->flags, .libs = program->libs};
-    const struct source_tree *tree = tree_of(files, &without_defines, error);
+    struct program without_macros = {.source = program->source, .libs = program->libs};
+    EACH(flag, program->flags)
+        if (!string_starts(*flag, "-D"))
+            LIST_ADD(NULL, without_macros.flags, *flag);
+    const struct source_tree *tree = tree_of(files, &without_macros, error);
+    free(without_macros.flags.items);
     if (tree && tree->has_computed_include)
         tree = tree_of(files, program, error);
     if (tree)

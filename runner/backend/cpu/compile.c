@@ -65,6 +65,8 @@ bool cpu_identify(struct compiler *compiler, const struct build *build, uint64_t
                   struct failure *failure) {
     const char *version = version_of(compiler, build), *command = command_for(build->program);
     *identity = hash_string(hash_string(0, command), version);
+    /* A new header there comes before one of the same name in /usr/include. */
+    *identity = source_hash_tool(*identity, "/usr/local/include");
     /* A script around the compiler may be edited, and keep its version. */
     string_list words = command_with(build, "");
     EACH(word, words)

@@ -28,6 +28,7 @@ struct compiler {
     } nvrtc;
     int major, minor; /* of NVRTC; 0 without it */
     const char *toolkit, *nvcc;
+    uint64_t headers_stamp; /* of the toolkit's; 0 until a program needs it */
 };
 
 struct compiler *cuda_compiler_new(void) {
@@ -68,12 +69,49 @@ static const char *nvcc_settings(struct arena *arena) {
     return text_finish(&settings, arena);
 }
 
+/* A sum, since a folder lists its entries in any order. */
+static uint64_t stamp_tree(const char *path, int depth) {
+    struct arena arena = {0};
+    uint64_t sum = source_hash_tool(hash_string(0, path_name(path)), path);
+    string_list names = depth && !file_exists(path) ? folder_list(&arena, path) : (string_list){0};
+    EACH(name, names)
+        sum += stamp_tree(path_join(&arena, path, *name), depth - 1);
+    arena_release(&arena);
+    return sum;
+}
+
+static bool may_include(const struct build *build) {
+    const struct program *program = build->program;
+    if (program->files.count != 1)
+        return !program->is_embedded;
+    struct text source = {0};
+    struct error unused;
+    file_read_text(path_join(build->arena, program->folder, program->source), &source, &unused);
+    EACH(flag, program->flags)
+        text_add(&source, *flag);
+    bool found = strstr(text_string(&source), "include");
+    text_release(&source);
+    return found;
+}
+
+/* NVRTC cannot tell which of the toolkit's headers it read, and users put their own among them. */
+static uint64_t stamp_headers(struct compiler *compiler, const struct build *build) {
+    enum { DEEPEST = 10 };
+    if (!compiler->toolkit || !may_use_nvrtc(compiler, build->program) || !may_include(build))
+        return 0;
+    if (!compiler->headers_stamp)
+        compiler->headers_stamp =
+            stamp_tree(path_join(build->arena, compiler->toolkit, "include"), DEEPEST);
+    return compiler->headers_stamp;
+}
+
 bool cuda_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
                    struct failure *failure) {
     const char *nvcc = nvcc_for(compiler, build);
     *identity =
         source_hash_tool(hash_number((uint64_t)compiler->major, (uint64_t)compiler->minor), nvcc);
     *identity = hash_string(*identity, nvcc_settings(build->arena));
+    *identity = hash_number(*identity, stamp_headers(compiler, build));
     *identity = source_hash_tool(*identity, process_find(build->arena, "gcc")); /* nvcc runs it */
     if (compiler->toolkit) /* NVRTC's version leaves out the update; its header's date has it */
         *identity = source_hash_tool(*identity,
