@@ -151,7 +151,7 @@ static string_list all_flags(struct scan *scan, string_list flags) {
     return all;
 }
 
-/* The value of one of `options`, if the flag at `position` is one. */
+/* The value of one of `options`, or "" if the flag at `position` is none of them. */
 static const char *option_value(string_list flags, size_t position, string_list options) {
     const char *flag = flags.items[position];
     EACH(option, options) {
@@ -161,7 +161,7 @@ static const char *option_value(string_list flags, size_t position, string_list 
         return *value || position + 1 == flags.count ? value + (*value == '=')
                                                      : flags.items[position + 1];
     }
-    return NULL;
+    return "";
 }
 
 /* Include folders, and files that flags name: -include x.h, or a second source or an archive. */
@@ -175,13 +175,13 @@ static void read_flags(struct scan *scan, string_list flags) {
         add_words(scan, &scan->searched, getenv(variables[i]), ":");
     for (size_t i = 0; i < flags.count; i++) {
         const char *folder = option_value(flags, i, STRINGS(folder_options));
-        if (folder)
+        if (*folder)
             LIST_ADD(scan->arena, scan->searched, folder);
     }
     for (size_t i = 0; i < flags.count; i++) {
         const char *flag = flags.items[i], *equals = strrchr(flag, '='),
                    *included = option_value(flags, i, STRINGS(file_options));
-        if (included)
+        if (*included)
             add_include(scan, ".", included);
         add_file(scan, equals ? equals + 1 : flag);
         if (equals && string_starts(flag, "-D"))
