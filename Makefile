@@ -23,6 +23,9 @@ PARALLEL = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c11 -D_GNU_SOURCE -Irunner
 LIBRARIES = -Wl,-Bstatic -lyaml -ljansson -lxxhash -Wl,-Bdynamic -lm -ldl -pthread
+# A call's library must find these before OpenCL's own; see runner/backend/opencl/queues.c.
+EXPORTS = -Wl,--export-dynamic-symbol=clCreateCommandQueue \
+	-Wl,--export-dynamic-symbol=clCreateCommandQueueWithProperties
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(sort $(shell find runner -name '*.c'))
@@ -55,7 +58,7 @@ binary: $(BUILD)/ksweep
 
 $(BUILD)/ksweep: $(OBJECTS)
 	@echo "link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(EXPORTS) -o $@ $^ $(LIBRARIES)
 	$(if $(CUDA_NOTE),@echo "$(CUDA_NOTE)")
 
 # Holds the compiler's command line, so that changing it rebuilds everything.

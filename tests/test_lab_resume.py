@@ -183,7 +183,7 @@ def test_resume_finds_and_checks_a_file_too_large_to_copy(ksweep):
 
 @pytest.mark.parametrize(
     ("size", "sweep", "cases"),
-    [("340k", "n: {from: 1, to: 40}", 40), ("1m", "n: [10, 1e6]", 2)],
+    [("400k", "n: {from: 1, to: 40}", 40), ("1m", "n: [10, 1e6]", 2)],
     ids=["journal", "reference"],
 )
 def test_a_full_disk_fails_no_case(ksweep, size, sweep, cases):

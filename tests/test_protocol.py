@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from driver import wait_until
 
-Call = namedtuple("Call", "process n start_us end_us")
+Call = namedtuple("Call", "worker n start_us end_us process")
 
 LOGS = "source: spy.c\nkernel: logs\nrepetitions: 1\n"
 
@@ -29,8 +29,8 @@ def take_calls(spy):
     return calls
 
 
-def by_process(calls):
-    return [list(group) for _, group in itertools.groupby(calls, lambda call: call.process)]
+def by_worker(calls):
+    return [list(group) for _, group in itertools.groupby(calls, lambda call: call.worker)]
 
 
 def test_each_restart_is_a_fresh_process_with_a_new_seeded_order(ksweep, spy):
@@ -38,7 +38,7 @@ def test_each_restart_is_a_fresh_process_with_a_new_seeded_order(ksweep, spy):
 
     def orders(seed):
         ksweep.run(path, seed=seed)
-        return [tuple(Counter(call.n for call in each)) for each in by_process(take_calls(spy))]
+        return [tuple(Counter(call.n for call in each)) for each in by_worker(take_calls(spy))]
 
     first = orders(seed=1)
     assert [sorted(order) for order in first] == [list(range(1, 11))] * 3
@@ -48,7 +48,14 @@ def test_each_restart_is_a_fresh_process_with_a_new_seeded_order(ksweep, spy):
 
 def test_isolated_cases_have_a_process_each(ksweep, spy):
     ksweep.run(ksweep.experiment(LOGS + "params: {n: [1, 2, 3]}\nrestarts: 2\nisolate: case"))
-    assert [len({call.n for call in each}) for each in by_process(take_calls(spy))] == [1] * 6
+    counts = [len({call.n for call in each}) for each in by_worker(take_calls(spy))]
+    assert set(counts) == {1} and len(counts) >= 6  # a case that noise disturbs is run again
+
+
+def test_cpu_cases_never_share_a_process(ksweep, spy):
+    ksweep.run(ksweep.experiment(LOGS + "params: {n: [1, 2, 3]}"))
+    pairs = {(call.process, call.n) for call in take_calls(spy)}
+    assert len(pairs) == len({process for process, _ in pairs}) >= 3
 
 
 def test_isolation_on_a_device(ksweep, backend):
@@ -56,18 +63,20 @@ def test_isolation_on_a_device(ksweep, backend):
     assert len(ksweep.run(path, *backend.flags).where(status="ok")) == 2
 
 
-def test_launches_are_a_checked_one_then_warmup_then_samples(ksweep, spy):
+def test_launches_are_checked_ones_then_warmup_then_samples(ksweep, spy):
     def launches(**settings):
-        ksweep.run(ksweep.experiment(LOGS), **settings)
+        buffers = "buffers: {src: {type: float, count: n, init: 1}, dst: {type: float, count: n, role: out}}"
+        ksweep.run(ksweep.experiment(LOGS + buffers), **settings)
         return len(take_calls(spy))
 
-    assert launches(warmup=1, repetitions=1) == 3
-    assert launches(warmup=4, repetitions=3) == 8
+    # The first launch, the warm-up, the samples, and the second input. If that comes last, one more.
+    assert launches(warmup=4, repetitions=1) in (7, 8)
+    assert launches(warmup=9, repetitions=3) in (14, 15)
 
 
 def test_restarts_are_spaced(ksweep, spy):
     ksweep.run(ksweep.experiment(LOGS + "restarts: 3\nspacing: 1s"))
-    starts = [each[0].start_us for each in by_process(take_calls(spy))]
+    starts = [each[0].start_us for each in by_worker(take_calls(spy))]
     assert starts[2] - starts[0] > 1.5e6  # the first may take longer to reach its kernel
 
 
@@ -87,7 +96,7 @@ def test_a_worker_does_not_outlive_its_run(ksweep, spy):
     with ksweep.started("run", ksweep.experiment(LOGS + "warmup: 20_000")) as run:
         wait_until(lambda: spy.exists() and "\n" in spy.read_text())
         run.kill()
-    worker = spy.read_text().split()[0]
+    worker = spy.read_text().split()[4]
     wait_until(lambda: not is_running(worker))
     assert len(take_calls(spy)) < 20_000
 
@@ -157,4 +166,5 @@ def test_an_output_may_equal_the_poison(ksweep, backend, first_sight, dtype):
             args: [poison, seen, int: 9999 * sizeof({dtype}), int: 0]
             buffers: {{seen: {{expected: seen.raw}}}}""")
     rows = ksweep.run(path, *backend.flags, status=1).rows
-    assert [row["status"] for row in rows] == [row["variant"] for row in rows]
+    checked = "unverified" if dtype == "float32" else "ok"  # a float's first poison is NaN
+    assert [row["status"] for row in rows] == ["unverified", checked, "wrong"]

@@ -16,9 +16,12 @@ struct backend {
     bool times_host_work;    /* every timer of its does, not just the host's */
     bool needs_table_macros; /* its language has no parameter types for the other placements */
     bool compiles_offline;   /* for a named architecture, with no such device at hand */
+    bool survives_fork;      /* a copy of the process can go on with an open device */
     bool (*takes_compiler)(const char *name); /* NULL if there is no choice */
     const char *type_spellings[TYPE_COUNT];
     const char *debug_flag; /* gives a debugger the lines of the source, and changes no code */
+    /* Make code stop at an index outside an array, or a real that no integer holds. */
+    const char *trap_flags[2];
     const char *without_caches[3]; /* environment settings that turn the vendors' caches off */
     const char *without_streams;   /* an environment setting that then starts it sooner, or NULL */
     /* Sets what it cannot start without, before any process that probes is made. May be NULL. */
@@ -77,7 +80,8 @@ struct binding {
     const struct operation *operation;
     const struct buffer *buffers; /* these two are indexed by the arguments */
     struct memory *const *memories;
-    bool includes_guards; /* each pointer is to the front guard, for ksweep's own kernels */
+    /* For ksweep's own kernels: each pointer is to the front guard, unless the device is a CPU. */
+    bool includes_guards;
 };
 
 /* A timer as a device really provides it. */
@@ -114,6 +118,9 @@ struct driver {
     void (*close)(struct device *device); /* with its modules */
     struct module *(*load)(struct device *device, const struct binary *binary, const char *path,
                            struct failure *failure);
+    /* Unloads a module if a launch can leave values in its variables, and says whether it did. NULL
+     * where each case has a process of its own. */
+    bool (*unload)(struct device *device, struct module *module);
 
     struct memory *(*alloc)(struct device *device, const struct buffer *buffer,
                             struct failure *failure);
@@ -140,6 +147,9 @@ struct driver {
     /* Chooses the timer for the launches that follow, and forgets earlier times. */
     bool (*start_timing)(struct device *device, enum timer timer, struct stopwatch *stopwatch,
                          struct failure *failure);
+    /* The next untimed operation finds this word on its threads' stacks, and in what it allocates.
+     * NULL where ksweep's own kernels do that. */
+    void (*poison_stacks)(struct device *device, uint32_t word);
     /* With `timed_calls` above 0, gives one time: the mean of that many calls in a row. That is
      * more than 1 only for a stopwatch with an overhead. Each timed launch must be waited for. */
     bool (*enqueue)(struct device *device, struct kernel *kernel, unsigned timed_calls,

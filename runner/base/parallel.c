@@ -115,6 +115,10 @@ void gang_free(struct gang *gang) {
     free(gang);
 }
 
+size_t gang_thread_count(const struct gang *gang) {
+    return gang->helper_count;
+}
+
 void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context) {
     spread(gang, count * item_bytes / BYTES_WORTH_WAKING, count, body, context);
 }

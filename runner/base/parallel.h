@@ -17,6 +17,7 @@ void parallel_for(size_t count, loop_body *body, void *context);
 struct gang;
 
 struct gang *gang_new(void);
-void gang_free(struct gang *gang); /* may be NULL */
+void gang_free(struct gang *gang);                 /* may be NULL */
+size_t gang_thread_count(const struct gang *gang); /* that it has started */
 /* For a loop that mostly moves memory, `item_bytes` an item. Without a gang it is one part. */
 void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context);

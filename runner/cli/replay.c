@@ -1,5 +1,6 @@
 #include "worker/replay.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "backend/backend.h"
@@ -87,27 +88,57 @@ static bool count_launches(struct invocation *invocation, const struct stored_ca
     const struct protocol *protocol = &stored->planning.experiment.protocol;
     const struct node *flag = invocation_node(invocation, "--launches");
     int64_t count =
-        status_is_failure(stored->row->status) ? 1 + protocol->warmup + protocol->repetitions : 1;
+        status_is_failure(stored->row->status) ? 2 + protocol->warmup + protocol->repetitions : 1;
     bool ok = !flag || node_integer(&invocation->arena, flag, 1, MOST_LAUNCHES, &count, error);
     *launches = (unsigned)count;
     return ok;
 }
 
-static bool make_jobs(struct stored_case *stored, struct replay *replay, struct error *error) {
+/* The input that the case failed on, or else its first. */
+static struct draw failed_draw(const struct row *row) {
+    const double *facts = row->facts;
+    return (struct draw){(enum input_kind)fmin(fmax(facts[FACT_INPUT_KIND], 0), INPUT_REDRAWN),
+                         (uint64_t)fmin(fmax(facts[FACT_INPUT_SEED], 0), 0x1p63),
+                         facts[FACT_SENSITIVITY] > 0,
+                         (size_t)fmin(fmax(facts[FACT_OTHER_VALUES], 0), UINT32_MAX)};
+}
+
+/* Adds its helpers, and gives its job. */
+static struct job *add_draw(struct stored_case *stored, struct draw draw, struct replay *replay,
+                            struct error *error) {
     struct plan *plan = &stored->planning.plan;
     struct case_jobs jobs;
-    replay->scratch = plan->scratch = scratch_create(&stored->arena, error);
-    if (!plan->scratch || !plan_jobs(plan, stored->index, &stored->arena, &jobs, error))
-        return false;
-    replay->devices = plan->devices;
-    replay->job = jobs.of[SCOPE_CASE];
-    bool has_devices = replay->job && plan->devices[replay->job->backend];
-    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
-        if (jobs.of[scope]) {
+    if (!plan_draw(plan, stored->index, draw, &stored->arena, &jobs, error))
+        return NULL;
+    bool has_devices = jobs.of[SCOPE_CASE] != NULL;
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        has_devices &= !jobs.of[scope] || plan->devices[jobs.of[scope]->backend];
+        if (jobs.of[scope] && jobs.of[scope]->output_prefix)
             LIST_ADD(&stored->arena, replay->helpers, jobs.of[scope]);
-            has_devices &= plan->devices[jobs.of[scope]->backend] != NULL;
-        }
-    return has_devices || error_set(error, "this machine lacks a device that the case needs");
+    }
+    if (jobs.sensitivity)
+        LIST_ADD(&stored->arena, replay->helpers, jobs.sensitivity);
+    if (!has_devices)
+        error_set(error, "this machine lacks a device that the case needs");
+    return has_devices ? jobs.of[SCOPE_CASE] : NULL;
+}
+
+static bool make_jobs(struct stored_case *stored, struct replay *replay, struct error *error) {
+    struct plan *plan = &stored->planning.plan;
+    struct draw failed = failed_draw(stored->row), first = failed;
+    first.kind = INPUT_FIRST;
+    replay->scratch = plan->scratch = scratch_create(&stored->arena, error);
+    replay->devices = plan->devices;
+    replay->poisons_stacks = status_is_failure(stored->row->status);
+    if (!plan->scratch || !(replay->job = add_draw(stored, first, replay, error)))
+        return false;
+    if (failed.kind == INPUT_FIRST)
+        return true;
+    const struct job *second = add_draw(stored, failed, replay, error);
+    if (second)
+        LIST_ADD(&stored->arena, replay->job->other_inputs,
+                 (struct input){second->buffers.items, false});
+    return second != NULL;
 }
 
 static enum exit_status play(const struct stored_case *stored, struct replay *replay) {
@@ -116,8 +147,6 @@ static enum exit_status play(const struct stored_case *stored, struct replay *re
     fprintf(stderr, "Replaying case %s on %s. In the run it was %s%s%s.\n",
             row_name(row->summary.id).text, replay->devices[replay->job->backend]->name,
             status_names[row->status], row->reason ? ": " : "", row->reason ? row->reason : "");
-    /* The restart that failed, whose poison may have played a part. */
-    replay->restart = status_is_failure(row->status) ? (unsigned)row->restarts.count + 1 : 1;
     if (replay_run(replay, &failure)) {
         printf("Every check passed in %u launch%s.\n", replay->launches,
                replay->launches > 1 ? "es" : "");

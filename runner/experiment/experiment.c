@@ -75,7 +75,8 @@ static size_t full_bytes(const struct node *section, size_t inherited) {
         EACH(step, steps->items)
             bytes += full_bytes(*step, inherited);
     return bytes + full_bytes(node_get(section, "setup"), inherited) +
-           full_bytes(node_get(section, "reference"), inherited);
+           full_bytes(node_get(section, "reference"), inherited) +
+           full_bytes(node_get(section, "check"), inherited);
 }
 
 static bool add_variant(struct experiment *experiment, const struct entry *entry, size_t *bytes,

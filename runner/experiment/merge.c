@@ -38,7 +38,8 @@ static const struct node *merge_value(struct arena *arena, const struct node *ol
         return value;
     if (keys == KEYS_BUFFERS)
         return merge(arena, old, value, KEYS_SECTION);
-    if (string_equal(name, "params") || string_equal(name, "defines"))
+    if (string_equal(name, "params") || string_equal(name, "defines") ||
+        string_equal(name, "also_check"))
         return merge(arena, old, value, KEYS_VALUES);
     if (string_equal(name, "buffers"))
         return merge(arena, old, value, KEYS_BUFFERS);

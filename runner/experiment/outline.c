@@ -93,7 +93,8 @@ static struct node *check_section(const struct checking *checking, const struct 
         const char *key = entry->key->text;
         if (entry->value->kind == NODE_NULL)
             continue;
-        if (string_equal(key, "setup") || string_equal(key, "reference"))
+        if (string_equal(key, "setup") || string_equal(key, "reference") ||
+            string_equal(key, "check"))
             entry->value = check_section(checking, entry->value, table, key, FIELD_IN_HELPER);
         else if (string_equal(key, "steps"))
             entry->value = check_steps(checking, entry->value);

@@ -36,6 +36,9 @@ const struct field experiment_fields[] = {
     {"variants", MAP, NULL, "a map from names to what each alternative changes", 0},
     {"setup", MAP, NULL, "a map such as {source: fill.c}", VARIANT},
     {"reference", MAP, NULL, "a map such as {source: reference.c}", VARIANT},
+    {"check", MAP, NULL, "a map such as {source: check.c, args: [y, reference.y, int: n]}",
+     VARIANT},
+    {"also_check", MAP, NULL, "a map from names to other values, such as {n: [1, 1000]}", VARIANT},
     {"problem", SOME, NULL, "a list of the names that say what is computed", VARIANT},
     {"work", MAP, NULL, "a map such as {bytes: 12 * n}", VARIANT},
     {"cache", SOME, "cold", "cold, warm or dirty, or a list of them", VARIANT},
@@ -83,19 +86,22 @@ const struct field buffer_fields[] = {
     {"type", ONE, NULL, "a type such as float, or a parameter that holds one", FIELD_REQUIRED},
     {"count", ONE, NULL, "the number of elements; to sweep it, name a parameter", FIELD_REQUIRED},
     {"role", ONE, "in", "in, out, inout or scratch", 0},
-    {"init", ONE | MAP, "random", "random, a number, {random: ...}, {formula: ...} or {file: ...}",
-     0},
+    {"init", ONE | MAP, "random",
+     "random, normal, a number, {random: ...}, {normal: ...}, {formula: ...} or {file: ...}", 0},
     {"placement", SOME, "global", "global, constant, texture, shared, pinned or host, or a list",
      0},
     {"expected", ONE, NULL, "the path of a .npy or raw file", 0},
     {"rtol", ONE, NULL, "a relative tolerance", 0},
     {"atol", ONE, NULL, "an absolute tolerance", 0},
+    {"order", ONE, "fixed", "fixed, or any for elements that may come in any order", 0},
+    {"outliers", ONE, "0%", "the share of the elements that may miss the tolerance", 0},
     {"symbol", ONE, NULL, "a variable of the source", 0},
     {0},
 };
 
 const struct field init_fields[] = {
     {"random", MAP, NULL, "a map such as {from: -1, to: 1}", 0},
+    {"normal", MAP, NULL, "a map such as {mean: 0, sd: 1}", 0},
     {"formula", ONE, NULL, "an expression of the index i", 0},
     {"file", ONE, NULL, "the path of a .npy or raw file", 0},
     {0},
@@ -106,6 +112,14 @@ const struct field random_fields[] = {
     {"to", ONE, NULL, "the upper bound", FIELD_REQUIRED},
     {0},
 };
+
+const struct field normal_fields[] = {
+    {"mean", ONE, "0", "the mean", 0},
+    {"sd", ONE, "1", "the standard deviation", 0},
+    {0},
+};
+
+const char *const order_names[] = {"fixed", "any"};
 
 const struct field launch_fields[] = {
     {"items", ONE | MAP, NULL,

@@ -9,10 +9,14 @@ extern const struct field copy_fields[];
 extern const struct field buffer_fields[];
 extern const struct field init_fields[];
 extern const struct field random_fields[];
+extern const struct field normal_fields[];
 extern const struct field launch_fields[];
 extern const struct field shape_fields[];
 extern const struct field range_fields[];
 extern const struct field work_fields[];
+
+enum element_order { ORDER_FIXED, ORDER_ANY, ORDER_COUNT };
+extern const char *const order_names[ORDER_COUNT];
 
 /* Whether a node is {from: ..., to: ...}, however incomplete. */
 bool node_is_range(const struct node *node);

@@ -62,6 +62,51 @@ static void generate_integers(const struct buffer *buffer, void *elements, size_
     }
 }
 
+/* In [0, 1). */
+static double uniform(uint64_t seed, size_t index) {
+    return (double)(int64_t)(hash_number(seed, index) >> 11) * 0x1p-53;
+}
+
+/* An integer type takes the nearest value that it holds. */
+static void store_drawn(enum element_type type, void *elements, size_t index, double value) {
+    const struct element_info *info = &element_types[type];
+    if (type == TYPE_FLOAT) {
+        ((float *)elements)[index] = (float)value;
+    } else if (info->is_real) {
+        element_store(type, elements, index, value);
+    } else {
+        double most = fmin(info->largest, 0x1p62), least = info->is_signed ? -most - 1 : 0;
+        element_store_integer(type, elements, index, llround(fmax(least, fmin(value, most))));
+    }
+}
+
+/* The transform of Box and Muller. */
+static void generate_normal(const struct buffer *buffer, void *elements, size_t start, size_t end) {
+    double mean = value_real(buffer->init.from), deviation = value_real(buffer->init.to);
+    for (size_t i = start; i < end; i++) {
+        double radius = sqrt(-2 * log(1 - uniform(buffer->init.seed, 2 * i)));
+        double angle = 2 * M_PI * uniform(buffer->init.seed, 2 * i + 1);
+        store_drawn(buffer->type, elements, i, mean + deviation * radius * cos(angle));
+    }
+}
+
+/* The first elements are all negative, so that a maximum of a row cannot start from 0. The last are
+ * all positive, so that a sum cannot lose its tail unnoticed. In a sum the two runs cancel. */
+static void generate_harder(const struct buffer *buffer, void *elements, size_t start, size_t end) {
+    const struct element_info *type = &element_types[buffer->type];
+    double count = (double)buffer->count, first_size = value_real(buffer->init.to);
+    double growth = type->size == 1 ? 0 : 3 * first_size / count;
+    size_t run = (size_t)fmin(sqrt(count), count / 16);
+    for (size_t i = start; i < end; i++) {
+        double value = 2 * uniform(buffer->init.seed, i) - 1;
+        if (!type->is_signed || i >= buffer->count - run)
+            value = fabs(value);
+        else if (i < 4 * run)
+            value = -fabs(value);
+        store_drawn(buffer->type, elements, i, value * (first_size + growth * (double)(int64_t)i));
+    }
+}
+
 static void generate_constant(const struct buffer *buffer, unsigned char *elements, size_t size) {
     uint64_t bits = element_bits(buffer->type, buffer->init.from);
     size_t done = element_types[buffer->type].size;
@@ -99,8 +144,15 @@ static void generate_part(void *context, size_t part, size_t start, size_t end) 
     case CONTENT_RANDOM:
         (type->is_real ? generate_reals : generate_integers)(buffer, elements, start, end);
         break;
+    case CONTENT_NORMAL: generate_normal(buffer, elements, start, end); break;
+    case CONTENT_HARDER: generate_harder(buffer, elements, start, end); break;
     default: memset(elements + at, 0, size);
     }
+}
+
+bool content_can_cancel(const struct buffer *buffer) {
+    return element_types[buffer->type].is_real && content_is_drawn(buffer->init.kind) &&
+           (buffer->init.kind != CONTENT_RANDOM || value_real(buffer->init.from) < 0);
 }
 
 bool data_file_open(const struct data_file *file, const struct buffer *buffer,

@@ -15,7 +15,19 @@ struct data_file {
     size_t offset;
 };
 
-enum content_kind { CONTENT_NONE, CONTENT_RANDOM, CONTENT_CONSTANT, CONTENT_FORMULA, CONTENT_FILE };
+enum content_kind {
+    CONTENT_NONE,
+    CONTENT_RANDOM,
+    CONTENT_NORMAL, /* with the mean `from` and the standard deviation `to` */
+    CONTENT_HARDER, /* signed, with sizes up to `to` at the start, and four times that at the end */
+    CONTENT_CONSTANT,
+    CONTENT_FORMULA,
+    CONTENT_FILE,
+};
+
+static inline bool content_is_drawn(enum content_kind kind) {
+    return kind == CONTENT_RANDOM || kind == CONTENT_NORMAL || kind == CONTENT_HARDER;
+}
 
 struct content {
     enum content_kind kind;
@@ -29,6 +41,7 @@ enum check {
     CHECK_NONE,
     CHECK_WRITTEN, /* only that no element is left unwritten */
     CHECK_EXPECTED,
+    CHECK_FUNCTION, /* the job's `check` judges it */
 };
 
 struct buffer {
@@ -41,9 +54,27 @@ struct buffer {
     const char *symbol;       /* a variable of the source that also gets the elements, or NULL */
     struct content init;
     enum check check;
-    struct data_file expected;
-    double rtol, atol; /* atol is NaN to follow the expected values' magnitude */
+    struct data_file expected; /* its path is NULL if there are no expected values */
+    /* A file with a double for each element: how far the reference's value moves when its inputs
+     * change a little. NULL unless a case has needed it. */
+    const char *sensitivity;
+    double rtol, atol; /* NaN for the default */
+    double outliers;   /* the share of the elements that may miss the tolerance */
+    bool has_any_order;
 };
+
+/* A job's buffers with other contents. Only `init` and what concerns the checks differ. */
+struct input {
+    struct buffer *buffers;
+    bool is_only_timed; /* no reference has run on it */
+};
+
+/* Positions among a case's inputs. A case is timed on the first, and also checked on the second.
+ * Any that follow are for finding out whether it is slower on an input that it has not seen. */
+enum { FIRST_INPUT, SECOND_INPUT };
+
+/* The samples of a case that is timed on unseen inputs, each of which serves once. */
+enum { UNSEEN_SAMPLES = 5 };
 
 static inline size_t buffer_bytes(const struct buffer *buffer) {
     return buffer->count * element_types[buffer->type].size;
@@ -127,7 +158,8 @@ struct job_program {
 };
 
 struct sampling {
-    unsigned repetitions, warmup;
+    unsigned repetitions, warmup; /* without repetitions, the job is only checked */
+    bool is_on_unseen_inputs;     /* since an earlier restart found that it remembers its inputs */
     enum cache_mode cache;
     enum timer timer;
     double timeout_s;
@@ -136,6 +168,7 @@ struct sampling {
 struct job {
     enum backend_id backend;
     LIST(struct buffer) buffers;
+    LIST(struct input) other_inputs;
     LIST(struct job_program) programs; /* each once */
     LIST(struct operation) operations;
     string_list step_names; /* empty for a plain kernel */
@@ -145,4 +178,25 @@ struct job {
     /* For a setup or reference: it runs untimed, and leaves each out and inout buffer in a file
      * of this name followed by the buffer's. NULL for a case. */
     const char *output_prefix;
+    bool finds_sensitivity; /* those files get the reference's sensitivity, not its values */
+    /* The function that judges a case's outputs, or NULL. The first half of its buffers starts with
+     * the case's, and the second half is the reference's version of the first. */
+    struct job *check;
 };
+
+static inline size_t job_input_count(const struct job *job) {
+    return 1 + job->other_inputs.count;
+}
+
+static inline struct input job_input(const struct job *job, size_t position) {
+    return position ? job->other_inputs.items[position - 1]
+                    : (struct input){job->buffers.items, false};
+}
+
+/* Whether it runs a function of the user's on the host. */
+static inline bool job_has_calls(const struct job *job) {
+    EACH(operation, job->operations)
+        if (operation->kind == OPERATION_CALL)
+            return true;
+    return false;
+}

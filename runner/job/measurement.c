@@ -4,10 +4,11 @@
 #include <string.h>
 
 const char *const fact_names[] = {
-    "compile_ms",     "upload_ms",       "download_ms", "registers",
-    "shared_bytes",   "local_bytes",     "occupancy",   "max_error",
-    "spilled_bytes",  "occupancy_bound", "waves",       "kernel_max_block",
-    "block_multiple", "tick_us",         "floor_us",    "calls",
+    "compile_ms",   "upload_ms",        "download_ms",    "registers",     "shared_bytes",
+    "local_bytes",  "occupancy",        "max_error",      "spilled_bytes", "occupancy_bound",
+    "waves",        "kernel_max_block", "block_multiple", "tick_us",       "floor_us",
+    "calls",        "compared_share",   "code",           "output_hash",   "output_sum",
+    "output_slack", "input_kind",       "input_seed",     "sensitivity",   "other_values",
 };
 
 const char *const ceiling_names[] = {"gb_per_s", "float_gflop_per_s", "double_gflop_per_s"};

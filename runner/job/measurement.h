@@ -1,6 +1,8 @@
 /* What comes of a job: samples, or the reason why there are none. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/error.h"
 #include "job/vocabulary.h"
 
@@ -8,7 +10,7 @@
 struct failure {
     enum status status;
     bool is_fatal; /* the process's context is dead, or its memory cannot be trusted */
-    char reason[512];
+    char reason[768];
 };
 
 PRINTF_LIKE(3)
@@ -38,9 +40,34 @@ enum fact {
     FACT_TICK_US,  /* the timer's step */
     FACT_FLOOR_US, /* what the timer reads for no work */
     FACT_CALLS,    /* averaged into each sample */
+    FACT_COMPARED_SHARE,
+    FACT_CODE, /* a hash of the case's machine code */
+    /* Of the outputs that have no reference: a hash of what must be equal between right cases, a
+     * weighted sum of the rest, and by how much that sum may differ. */
+    FACT_OUTPUT_HASH,
+    FACT_OUTPUT_SUM,
+    FACT_OUTPUT_SLACK,
+    /* The input on which a case failed, for a replay: the members of a struct draw. */
+    FACT_INPUT_KIND,
+    FACT_INPUT_SEED,
+    FACT_SENSITIVITY,
+    FACT_OTHER_VALUES,
     FACT_COUNT,
 };
 extern const char *const fact_names[FACT_COUNT];
+
+/* As many of its bits as the journal keeps of a number. */
+static inline double fact_of_hash(uint64_t hash) {
+    return (double)(hash >> 16);
+}
+
+/* What a worker lacked to judge a case. The supervisor provides it, and runs the case again. */
+enum need {
+    NEED_NOTHING,
+    NEED_SENSITIVITY,   /* the case missed its tolerance where cancellation may be the cause */
+    NEED_UNSEEN_INPUT,  /* it was slow on the second input, which may only be harder work */
+    NEED_UNSEEN_INPUTS, /* it was slow on one that is like the first: UNSEEN_SAMPLES more */
+};
 
 /* A step's operations, each timed alone, and added up. */
 struct step_time {
@@ -63,8 +90,9 @@ struct measurement {
     LIST(struct step_time) steps;
     unsigned warnings;
     double facts[FACT_COUNT]; /* NaN where unknown */
+    enum need need;
     /* In place of times: one for each name that the job observes, or for each ceiling. Where some
-     * are NaN, the notes say why. */
+     * are NaN, the notes say why. A setup or reference has one: its values that are not finite. */
     number_list readings;
     string_list notes;
 };

@@ -47,8 +47,28 @@ static void wire_buffer(struct wire *wire, struct buffer *buffer) {
     wire_content(wire, &buffer->init);
     WIRE(wire, buffer->check);
     wire_data_file(wire, &buffer->expected);
+    wire_string(wire, &buffer->sensitivity);
     WIRE(wire, buffer->rtol);
     WIRE(wire, buffer->atol);
+    WIRE(wire, buffer->outliers);
+    WIRE(wire, buffer->has_any_order);
+}
+
+static void wire_input(struct wire *wire, struct input *input, size_t buffer_count) {
+    if (wire->arena)
+        input->buffers = arena_new(wire->arena, buffer_count, sizeof *input->buffers);
+    for (size_t i = 0; i < buffer_count; i++)
+        wire_buffer(wire, &input->buffers[i]);
+    WIRE(wire, input->is_only_timed);
+}
+
+static void wire_sampling(struct wire *wire, struct sampling *sampling) {
+    WIRE(wire, sampling->repetitions);
+    WIRE(wire, sampling->warmup);
+    WIRE(wire, sampling->is_on_unseen_inputs);
+    WIRE(wire, sampling->cache);
+    WIRE(wire, sampling->timer);
+    WIRE(wire, sampling->timeout_s);
 }
 
 static void wire_operation(struct wire *wire, struct operation *operation) {
@@ -75,6 +95,9 @@ void wire_job(struct wire *wire, struct job *job) {
     WIRE_LIST(wire, job->buffers);
     EACH(buffer, job->buffers)
         wire_buffer(wire, buffer);
+    WIRE_LIST(wire, job->other_inputs);
+    EACH(input, job->other_inputs)
+        wire_input(wire, input, job->buffers.count);
     WIRE_LIST(wire, job->programs);
     EACH(program, job->programs)
         WIRE(wire, program->key);
@@ -82,9 +105,16 @@ void wire_job(struct wire *wire, struct job *job) {
     WIRE_LIST(wire, job->operations);
     EACH(operation, job->operations)
         wire_operation(wire, operation);
-    WIRE(wire, job->sampling);
+    wire_sampling(wire, &job->sampling);
     wire_strings(wire, &job->observed);
     wire_string(wire, &job->output_prefix);
+    WIRE(wire, job->finds_sensitivity);
+    bool has_check = job->check != NULL;
+    WIRE(wire, has_check);
+    if (has_check && wire->arena)
+        job->check = arena_new(wire->arena, 1, sizeof *job->check);
+    if (has_check && job->check)
+        wire_job(wire, job->check);
 }
 
 /* What decides the binary. Where the files lie does not, so a moved checkout keeps its cache. */
@@ -167,6 +197,7 @@ void wire_measurement(struct wire *wire, struct measurement *measurement) {
     }
     WIRE(wire, measurement->warnings);
     WIRE(wire, measurement->facts);
+    WIRE(wire, measurement->need);
     wire_numbers(wire, &measurement->readings);
     wire_strings(wire, &measurement->notes);
 }

@@ -14,8 +14,9 @@ const char *const status_names[] = {
 };
 
 const char *const warning_names[] = {
-    "timer_floor", "flat_time",         "above_peak", "loose_tolerance", "throttled",
-    "busy_device", "restarts_disagree", "imprecise",  "nodes_disagree",
+    "timer_floor",    "flat_time",        "above_peak",        "loose_tolerance",
+    "throttled",      "busy_device",      "restarts_disagree", "imprecise",
+    "nodes_disagree", "remembers_inputs", "same_code",         "outputs_differ",
 };
 
 const char *const warning_meanings[] = {
@@ -23,13 +24,18 @@ const char *const warning_meanings[] = {
     [WARNING_FLAT_TIME] =
         "the time stays flat while the declared work grows tenfold; was the work optimised away?",
     [WARNING_ABOVE_PEAK] = "the declared bytes cannot come from memory in this time",
-    [WARNING_LOOSE_TOLERANCE] = "an output of all zeros would pass the check",
+    [WARNING_LOOSE_TOLERANCE] = "one constant in every element of an output would pass the check",
     [WARNING_THROTTLED] = "the device lowered its clocks for power or heat",
     [WARNING_BUSY_DEVICE] = "another process was using the device",
     [WARNING_RESTARTS_DISAGREE] = "the time depends on which process measured it",
     [WARNING_IMPRECISE] = "the interval is wider than the precision asked for",
     [WARNING_NODES_DISAGREE] =
         "shards timed the same cases differently, so the interval is widened by as much",
+    [WARNING_REMEMBERS_INPUTS] =
+        "it is much faster on an input that it has seen, so it was timed on unseen inputs",
+    [WARNING_SAME_CODE] = "every value of a swept define gives the same program",
+    [WARNING_OUTPUTS_DIFFER] =
+        "no reference checks it, and its output differs from that of most other cases",
 };
 
 const char *warnings_string(struct arena *arena, unsigned warnings) {

@@ -14,6 +14,17 @@ static struct expr *special_number(struct arena *arena, const struct node *node)
     return expr_literal(arena, (struct value){VALUE_REAL, .real = numbers[found / 2]}, node->at);
 }
 
+/* Its table has two fields. */
+static void read_distribution(const struct view *view, const struct node *map,
+                              const struct field *table, struct buffer_recipe *buffer,
+                              struct errors *errors) {
+    struct expr **numbers[] = {&buffer->from, &buffer->to};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        errors_try(errors,
+                   view_expr(view, field_get(view->symbols->arena, map, table, table[i].name),
+                             numbers[i], errors->error));
+}
+
 static void read_init_map(const struct view *view, const struct node *written,
                           struct buffer_recipe *buffer, struct errors *errors) {
     static const char *const index[] = {"i"};
@@ -23,15 +34,18 @@ static void read_init_map(const struct view *view, const struct node *written,
     const struct node *formula = node_get(init, "formula"), *file = node_get(init, "file");
     const struct node *random =
         fields_sift(arena, node_get(init, "random"), random_fields, "random", 0, errors);
-    if (!!random + !!formula + !!file != 1 && !init->loss)
-        errors_try(errors,
-                   error_at(error, init->at, "init takes one of 'random', 'formula' and 'file'"));
-    buffer->init = random ? CONTENT_RANDOM : formula ? CONTENT_FORMULA : CONTENT_FILE;
-    if (random) {
-        errors_try(errors, view_expr(view, field_get(arena, random, random_fields, "from"),
-                                     &buffer->from, error));
-        errors_try(errors, view_expr(view, node_get(random, "to"), &buffer->to, error));
-    }
+    const struct node *normal =
+        fields_sift(arena, node_get(init, "normal"), normal_fields, "normal", 0, errors);
+    if (!!random + !!normal + !!formula + !!file != 1 && !init->loss)
+        errors_try(errors, error_at(error, init->at,
+                                    "init takes one of 'random', 'normal', 'formula' and 'file'"));
+    buffer->init = random    ? CONTENT_RANDOM
+                   : normal  ? CONTENT_NORMAL
+                   : formula ? CONTENT_FORMULA
+                             : CONTENT_FILE;
+    if (random || normal)
+        read_distribution(view, random ? random : normal, random ? random_fields : normal_fields,
+                          buffer, errors);
     struct view indexed = *view;
     indexed.extras = STRINGS(index);
     errors_try(errors, view_expr(&indexed, formula, &buffer->formula, error));
@@ -52,10 +66,16 @@ static void read_init(const struct view *view, const struct node *init,
     if (!init) {
         bool is_filled = buffer->role != ROLE_OUT && buffer->role != ROLE_SCRATCH;
         buffer->init = is_filled ? CONTENT_RANDOM : CONTENT_NONE;
+        buffer->has_default_init = is_filled;
     } else if (init->kind == NODE_MAP) {
         read_init_map(view, init, buffer, errors);
     } else if (strcasecmp(init->text, "random") == 0) {
         buffer->init = CONTENT_RANDOM;
+    } else if (strcasecmp(init->text, "normal") == 0 &&
+               !symbols_find(view->symbols, view->scope, init->text)) {
+        buffer->init = CONTENT_NORMAL;
+        read_distribution(view, node_new(view->symbols->arena, NODE_MAP, init->at), normal_fields,
+                          buffer, errors);
     } else {
         buffer->init = CONTENT_CONSTANT;
         errors_try(errors, read_constant(view, init, &buffer->from, errors->error));
@@ -64,7 +84,7 @@ static void read_init(const struct view *view, const struct node *init,
 
 /* Refuses keys that the role has no use for. */
 static bool check_role(const struct node *section, enum role role, struct error *error) {
-    static const char *const of_checks[] = {"expected", "rtol", "atol"};
+    static const char *const of_checks[] = {"expected", "rtol", "atol", "order", "outliers"};
     if (role == ROLE_OUT && node_get(section, "init")) {
         error_at(error, node_get(section, "init")->at,
                  "an out buffer is poisoned, so it cannot have an init");
@@ -84,6 +104,8 @@ static bool check_role(const struct node *section, enum role role, struct error 
 
 static bool check_place(const struct family *family, const struct node *key,
                         const struct buffer_recipe *buffer, struct error *error) {
+    if (buffer->scope == SCOPE_CHECK)
+        return error_at(error, key->at, "a check cannot add buffers");
     if (!node_check_code(key, error))
         return false;
     if (!string_is_identifier(buffer->name))
@@ -93,6 +115,12 @@ static bool check_place(const struct family *family, const struct node *key,
             buffer->role == ROLE_SCRATCH && !buffer->stated_placement) ||
            error_at(error, key->at,
                     "a setup or reference can only add scratch buffers, in global memory");
+}
+
+static bool read_outliers(const struct node *node, double *share, struct error *error) {
+    return !node || string_equal(node->text, "0") ||
+           (node_fraction(node, share, error) &&
+            (*share < 1 || error_at(error, node->at, "outliers must be under 100%%")));
 }
 
 static void read_buffer(struct family *family, const struct entry *entry, enum scope scope,
@@ -123,6 +151,11 @@ static void read_buffer(struct family *family, const struct entry *entry, enum s
     errors_try(errors, view_expr(&view, node_get(section, "atol"), &buffer.atol, error));
     errors_try(errors,
                template_parse(&view, node_get(section, "expected"), &buffer.expected, error));
+    int order = ORDER_FIXED;
+    errors_try(errors, node_choice(field_get(symbols->arena, section, buffer_fields, "order"),
+                                   STRINGS(order_names), "order", &order, error));
+    buffer.has_any_order = order == ORDER_ANY;
+    errors_try(errors, read_outliers(node_get(section, "outliers"), &buffer.outliers, error));
     read_init(&view, node_get(section, "init"), &buffer, errors);
     LIST_ADD(symbols->arena, family->buffers, buffer);
 }

@@ -7,7 +7,7 @@
 static index_list lent_defines(const struct family *family, enum scope scope, const bool *inputs) {
     const struct symbols *symbols = &family->symbols;
     const struct node *variant = family->variant->own;
-    bool is_variants_helper = node_get(variant, scope == SCOPE_SETUP ? "setup" : "reference");
+    bool is_variants_helper = node_get(variant, scope_keys[scope]);
     bool *varies_outside = symbols_new_set(symbols);
     for (size_t slot = 0; slot < symbols->all.count; slot++)
         varies_outside[slot] = symbol_varies(&symbols->all.items[slot]) && !inputs[slot];

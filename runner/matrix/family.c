@@ -37,6 +37,7 @@ bool family_init(struct family *family, struct arena *arena, const struct experi
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         family_read_steps(family, scope, &errors);
     read_work(family, &errors);
+    family_read_also_check(family, &errors);
     family_find_reach(family, &errors);
     point_init(&family->point, &family->symbols);
     family->state = errors.found || variant->section->loss ? FAMILY_FLAWED : FAMILY_SOUND;

@@ -16,6 +16,8 @@ struct buffer_recipe {
     size_t placement; /* a slot */
     const struct node *stated_placement;
     enum content_kind init;
+    bool has_default_init, has_any_order;
+    double outliers;
     struct expr *from, *to, *formula; /* in a formula, the slot after the last symbol's is i */
     struct template file, expected;
     const char *symbol;
@@ -73,6 +75,12 @@ struct condition {
     size_t depth; /* it can be tested once this many of the family's axes are set */
 };
 
+/* An entry of `also_check`. */
+struct other_values {
+    size_t slot;
+    LIST(struct expr *) values;
+};
+
 /* A flawed family has all of its names, but no cases. */
 enum family_state { FAMILY_UNREAD, FAMILY_FLAWED, FAMILY_SOUND };
 
@@ -90,6 +98,8 @@ struct family {
     size_t cache, timer, compile_cache; /* slots */
     size_t device; /* the first of DEVICE_NAMES slots: its limits, then its kind */
     LIST(struct condition) conditions;
+    LIST(struct other_values) also_check;
+    size_t other_value_count; /* the combinations of those */
 
     /* Sets of slots. */
     bool *reached;       /* by the work */
@@ -133,6 +143,11 @@ static inline enum backend_id family_backend(const struct family *family) {
     return family->tasks[SCOPE_CASE].backend;
 }
 
+/* Moves the point to a combination of `also_check`, counted from 0, until point_unpin. Fails if
+ * that is no case. Either way `values` says which it is, as in "n = 1000". */
+bool family_pin_other_values(struct family *family, size_t combination, struct text *values,
+                             struct error *error);
+
 /* Whether no parameter or define may have the name. */
 bool name_is_reserved(const char *name);
 
@@ -145,6 +160,7 @@ void family_declare_launch(struct family *family, enum backend_id backend, struc
                            const struct launch_recipe *outer, struct errors *errors);
 void family_read_buffers(struct family *family, struct errors *errors);
 void family_read_steps(struct family *family, enum scope scope, struct errors *errors);
+void family_read_also_check(struct family *family, struct errors *errors);
 void family_find_reach(struct family *family, struct errors *errors);
 /* `inputs` are the names that the results of the setup and the reference depend on. */
 void family_find_defines(struct family *family, const bool *inputs);

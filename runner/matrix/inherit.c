@@ -4,6 +4,8 @@
 #include "experiment/scalar.h"
 #include "matrix/family.h"
 
+const char *const scope_keys[] = {NULL, "setup", "reference", "check"};
+
 bool section_for_backend(struct arena *arena, const struct node *section, const char *key,
                          enum backend_id backend, const struct node **value, struct error *error) {
     const struct node *map = *value = node_get(section, key);
@@ -120,7 +122,7 @@ static bool choose_backend(struct family *family, const char *key, struct task *
 
 /* A helper that cannot be made out is left out. */
 static void choose_helper(struct family *family, enum scope scope, struct errors *errors) {
-    const char *key = scope == SCOPE_SETUP ? "setup" : "reference";
+    const char *key = scope_keys[scope];
     const struct node *own = node_get(family->variant->section, key);
     struct task *task = &family->tasks[scope];
     if (!own || own->loss)
@@ -137,6 +139,6 @@ void family_choose_tasks(struct family *family, enum backend_id backend, struct 
     *task = (struct task){backend, .root = {section, section}};
     if (!errors_try(errors, family_list_steps(family, task, errors->error)))
         *task = (struct task){.backend = backend};
-    choose_helper(family, SCOPE_SETUP, errors);
-    choose_helper(family, SCOPE_REFERENCE, errors);
+    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
+        choose_helper(family, scope, errors);
 }

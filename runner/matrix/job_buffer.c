@@ -34,7 +34,6 @@ static bool make_random(const struct job_maker *maker, const struct buffer_recip
                         struct buffer *buffer, struct error *error) {
     struct point *point = &maker->family->point;
     struct content *init = &buffer->init;
-    init->seed = hash_string(maker->family->experiment->protocol.seed, buffer->name);
     init->from = value_integer(0);
     init->to = value_integer(element_types[buffer->type].is_real ? 1 : 100);
     if (!recipe->to)
@@ -45,6 +44,15 @@ static bool make_random(const struct job_maker *maker, const struct buffer_recip
     return (value_order(init->from, init->to) <= 0 &&
             isfinite(value_real(init->to) - value_real(init->from))) ||
            error_at(error, recipe->to->at, "'to' must be finite, and no less than 'from'");
+}
+
+static bool make_normal(struct point *point, const struct buffer_recipe *recipe,
+                        struct content *init, struct error *error) {
+    return point_number(point, recipe->from, "a mean", &init->from, error) &&
+           point_number(point, recipe->to, "a standard deviation", &init->to, error) &&
+           ((value_real(init->to) >= 0 &&
+             isfinite(value_real(init->to) + value_real(init->from))) ||
+            error_at(error, recipe->to->at, "'mean' and 'sd' must be finite, and 'sd' 0 or more"));
 }
 
 static bool make_formula(const struct job_maker *maker, const struct buffer_recipe *recipe,
@@ -59,7 +67,10 @@ static bool make_formula(const struct job_maker *maker, const struct buffer_reci
 static bool make_init(const struct job_maker *maker, const struct buffer_recipe *recipe,
                       struct buffer *buffer, struct error *error) {
     buffer->init.kind = recipe->init;
+    if (content_is_drawn(recipe->init))
+        buffer->init.seed = hash_string(maker->family->experiment->protocol.seed, buffer->name);
     switch (recipe->init) {
+    case CONTENT_NORMAL: return make_normal(&maker->family->point, recipe, &buffer->init, error);
     case CONTENT_RANDOM: return make_random(maker, recipe, buffer, error);
     case CONTENT_CONSTANT:
         return point_element(&maker->family->point, recipe->from, buffer->type, &buffer->init.from,
@@ -102,8 +113,13 @@ static bool make_tolerance(struct point *point, const struct expr *expr, double 
 bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_recipe *recipe,
                       struct buffer *buffer, struct error *error) {
     struct point *point = &maker->family->point;
-    *buffer =
-        (struct buffer){recipe->name, .role = recipe->role, .symbol = recipe->symbol, .atol = NAN};
+    *buffer = (struct buffer){recipe->name,
+                              .role = recipe->role,
+                              .symbol = recipe->symbol,
+                              .rtol = NAN,
+                              .atol = NAN,
+                              .outliers = recipe->outliers,
+                              .has_any_order = recipe->has_any_order};
     struct value count;
     if (!point_type(point, recipe->type, &buffer->type, error) ||
         !point_evaluate(point, recipe->count, &count, error) ||
@@ -112,7 +128,6 @@ bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_recipe 
     if (buffer->count > (size_t)INT64_MAX / 2 / element_types[buffer->type].size)
         return error_at(error, recipe->count->at, "the size of '%s' in bytes overflows",
                         buffer->name);
-    buffer->rtol = element_types[buffer->type].default_rtol;
     buffer->check = recipe->expected.parts.count ? CHECK_EXPECTED
                     : recipe->role == ROLE_OUT   ? CHECK_WRITTEN
                                                  : CHECK_NONE;

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "backend/backend.h"
+#include "job/content.h"
+#include "job/input.h"
 #include "job/transfer.h"
 
 /* A plain reference on the CPU may well take this many times as long as a sample is allowed. */
@@ -64,8 +67,28 @@ static void drop_unused_buffers(struct arena *arena, struct job *job) {
                 argument->buffer = positions[argument->buffer];
 }
 
-static struct job *make_helper(const struct job_maker *maker, enum scope scope,
-                               struct buffer *buffers, struct error *error) {
+/* A harder input may be outside what the reference is meant for. It must then fail, rather than
+ * give values that it read from beyond an array. */
+static void add_trap_flags(struct arena *arena, struct job *job) {
+    EACH(entry, job->programs) {
+        struct program *program = (struct program *)entry->program;
+        string_list flags = STRINGS(backends[program->backend].trap_flags);
+        EACH(flag, flags)
+            if (*flag)
+                LIST_ADD(arena, program->flags, *flag);
+        entry->key = program_key(program);
+    }
+}
+
+static void name_outputs(const struct job_maker *maker, struct job *job) {
+    job->output_prefix = NULL;
+    job->output_prefix =
+        arena_format(maker->arena, "%s/%016" PRIx64 ".", maker->scratch, job_key(job));
+}
+
+/* With the family's buffers, and no steps yet. */
+static struct job *start_helper(const struct job_maker *maker, enum scope scope,
+                                const struct buffer *buffers) {
     const struct family *family = maker->family;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = family->tasks[scope].backend;
@@ -74,12 +97,76 @@ static struct job *make_helper(const struct job_maker *maker, enum scope scope,
     for (size_t i = 0; i < family->buffers.count; i++)
         LIST_ADD(maker->arena, job->buffers,
                  helpers_view(buffers[i], scope, family->buffers.items[i].scope == scope));
+    return job;
+}
+
+static struct job *make_helper(const struct job_maker *maker, enum scope scope,
+                               struct buffer *buffers, struct error *error) {
+    struct job *job = start_helper(maker, scope, buffers);
     if (!jobs_add_steps(maker, scope, job, error))
         return NULL;
     drop_unused_buffers(maker->arena, job);
-    job->output_prefix =
-        arena_format(maker->arena, "%s/%016" PRIx64 ".", maker->scratch, job_key(job));
+    if (input_is_harder(job, FIRST_INPUT))
+        add_trap_flags(maker->arena, job);
+    name_outputs(maker, job);
     return adopt_outputs(maker, scope, job, buffers, error) ? job : NULL;
+}
+
+static struct job *make_sensitivity(const struct job_maker *maker, const struct job *reference,
+                                    struct buffer *buffers) {
+    bool can_cancel = false;
+    EACH(buffer, reference->buffers)
+        can_cancel |= content_can_cancel(buffer);
+    if (!can_cancel)
+        return NULL;
+    struct job *job = arena_new(maker->arena, 1, sizeof *job);
+    *job = *reference;
+    job->finds_sensitivity = true;
+    name_outputs(maker, job);
+    for (size_t i = 0; i < maker->family->buffers.count; i++)
+        if (buffers[i].expected.path &&
+            string_starts(buffers[i].expected.path, reference->output_prefix))
+            buffers[i].sensitivity =
+                arena_format(maker->arena, "%s%s", job->output_prefix, buffers[i].name);
+    return job;
+}
+
+/* The outputs among its args are the check's to judge. */
+static bool adopt_check(const struct job_maker *maker, const struct job *job,
+                        struct buffer *buffers, struct error *error) {
+    struct location at = maker->family->tasks[SCOPE_CHECK].root.own->at;
+    size_t count = maker->family->buffers.count;
+    bool judges = false;
+    EACH(argument, job->operations.items[0].arguments) {
+        struct buffer *buffer = &buffers[argument->buffer % count];
+        if (argument->kind != ARGUMENT_BUFFER || buffer->role == ROLE_IN)
+            continue;
+        if (argument->buffer >= count && !buffer->expected.path && maker->draw.kind == INPUT_FIRST)
+            return error_at(error, at, "the check takes reference.%s, and no reference writes '%s'",
+                            buffer->name, buffer->name);
+        if (argument->buffer < count && role_is_checked(buffer->role)) {
+            buffer->check = CHECK_FUNCTION;
+            judges = true;
+        }
+    }
+    return judges || error_at(error, at, "the check's args hold no out or inout buffer to judge");
+}
+
+static struct job *make_check(const struct job_maker *maker, struct buffer *buffers,
+                              struct error *error) {
+    struct job *job = start_helper(maker, SCOPE_CHECK, buffers);
+    for (size_t i = 0, count = job->buffers.count; i < count; i++) {
+        struct buffer references = job->buffers.items[i];
+        LIST_ADD(maker->arena, job->buffers, references);
+    }
+    if (!jobs_add_steps(maker, SCOPE_CHECK, job, error))
+        return NULL;
+    const struct step *root = &maker->family->tasks[SCOPE_CHECK].root;
+    if (job->operations.count == 1 && job->programs.count && !backends[job->backend].has_blocks &&
+        !node_get(root->own, "launch"))
+        return adopt_check(maker, job, buffers, error) ? job : NULL;
+    error_at(error, root->own->at, "a check is one C or C++ function, and has no launch");
+    return NULL;
 }
 
 static bool read_mode(struct family *family, size_t slot, int *choice, struct error *error) {
@@ -103,8 +190,10 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
     job->backend = family_backend(family);
     job->uses_caches = caching == 0;
     job->sampling =
-        (struct sampling){protocol->repetitions, protocol->warmup, (enum cache_mode)cache,
-                          (enum timer)timer, protocol->timeout_s};
+        (struct sampling){protocol->repetitions, protocol->warmup, .cache = (enum cache_mode)cache,
+                          .timer = (enum timer)timer, .timeout_s = protocol->timeout_s};
+    if (maker->draw.other_values)
+        job->sampling = (struct sampling){.timer = TIMER_HOST, .timeout_s = protocol->timeout_s};
     for (size_t i = 0; i < family->buffers.count && family->buffers.items[i].scope == SCOPE_CASE;
          i++)
         LIST_ADD(maker->arena, job->buffers, buffers[i]);
@@ -120,10 +209,20 @@ bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct err
         errors_try(&errors, jobs_make_buffer(maker, &family->buffers.items[i], &buffers[i], error));
     if (!errors_finish(&errors))
         return false;
-    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
-        if (family_has(family, scope) &&
-            !(jobs->of[scope] = make_helper(maker, scope, buffers, error)))
-            return false;
-    jobs->of[SCOPE_CASE] = make_case(maker, buffers, error);
-    return jobs->of[SCOPE_CASE] != NULL;
+    jobs_redraw(maker, buffers);
+    if (family_has(family, SCOPE_SETUP) &&
+        !(jobs->of[SCOPE_SETUP] = make_helper(maker, SCOPE_SETUP, buffers, error)))
+        return false;
+    jobs_harden(maker, buffers);
+    if (family_has(family, SCOPE_REFERENCE) &&
+        !(jobs->of[SCOPE_REFERENCE] = make_helper(maker, SCOPE_REFERENCE, buffers, error)))
+        return false;
+    if (jobs->of[SCOPE_REFERENCE] && maker->draw.with_sensitivity)
+        jobs->sensitivity = make_sensitivity(maker, jobs->of[SCOPE_REFERENCE], buffers);
+    if ((family_has(family, SCOPE_CHECK) &&
+         !(jobs->of[SCOPE_CHECK] = make_check(maker, buffers, error))) ||
+        !(jobs->of[SCOPE_CASE] = make_case(maker, buffers, error)))
+        return false;
+    jobs->of[SCOPE_CASE]->check = jobs->of[SCOPE_CHECK];
+    return true;
 }

@@ -11,7 +11,7 @@ bool name_is_reserved(const char *name) {
         "block_x", "block_y", "block_z", "grid",  "grid_x",   "grid_y",        "grid_z",  "and",
         "or",      "not",     "in",      "if",    "else",
     };
-    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
+    for (enum measure measure = 0; measure < MEASURE_FIRST_ADDED; measure++)
         if (string_equal(name, measures[measure].name))
             return true;
     return strings_find(STRINGS(names), name) >= 0;

@@ -89,7 +89,7 @@ bool plan_reads_device(const struct plan *plan, enum backend_id backend) {
 
 bool plan_check_case(struct plan *plan, struct branch *branch, struct error *error) {
     struct arena arena = {0};
-    struct job_maker maker = {&branch->family, &plan->files, plan->scratch, &arena};
+    struct job_maker maker = {&branch->family, &plan->files, plan->scratch, .arena = &arena};
     struct case_jobs jobs;
     struct case_summary summary;
     bool ok = !branch_has_points(branch) || (jobs_make(&maker, &jobs, error) &&
@@ -119,12 +119,25 @@ static struct family *move_to(struct plan *plan, const struct planned_case *plan
     return family;
 }
 
+bool plan_draw(struct plan *plan, size_t index, struct draw draw, struct arena *arena,
+               struct case_jobs *jobs, struct error *error) {
+    const struct planned_case *planned = &plan->cases.items[index];
+    struct job_maker maker = {move_to(plan, planned), &plan->files, plan->scratch, arena, draw};
+    *jobs = (struct case_jobs){0};
+    if (!planned->values || !draw.other_values)
+        return !planned->values || jobs_make(&maker, jobs, error);
+    struct text values = {0};
+    if (!family_pin_other_values(maker.family, draw.other_values - 1, &values, error) ||
+        !jobs_make(&maker, jobs, error))
+        *jobs = (struct case_jobs){.absence = arena_string(arena, error->message)};
+    jobs->other_values = text_finish(&values, arena);
+    point_unpin(&maker.family->point);
+    return true;
+}
+
 bool plan_jobs(struct plan *plan, size_t index, struct arena *arena, struct case_jobs *jobs,
                struct error *error) {
-    const struct planned_case *planned = &plan->cases.items[index];
-    struct job_maker maker = {move_to(plan, planned), &plan->files, plan->scratch, arena};
-    *jobs = (struct case_jobs){0};
-    return !planned->values || jobs_make(&maker, jobs, error);
+    return plan_draw(plan, index, (struct draw){0}, arena, jobs, error);
 }
 
 bool plan_describe(struct plan *plan, size_t index, struct arena *arena,

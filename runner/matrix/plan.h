@@ -88,5 +88,8 @@ bool plan_count(struct plan *plan, size_t *count, struct error *error);
 /* For a case without values, all of the jobs are NULL. */
 bool plan_jobs(struct plan *plan, size_t index, struct arena *arena, struct case_jobs *jobs,
                struct error *error);
+/* The same for any of its inputs. Other values that make no case are no error. */
+bool plan_draw(struct plan *plan, size_t index, struct draw draw, struct arena *arena,
+               struct case_jobs *jobs, struct error *error);
 bool plan_describe(struct plan *plan, size_t index, struct arena *arena,
                    struct case_summary *summary, struct error *error);

@@ -1,5 +1,7 @@
 #include "matrix/point.h"
 
+#include <string.h>
+
 #include <math.h>
 
 #include "experiment/field.h"
@@ -10,6 +12,7 @@ void point_init(struct point *point, const struct symbols *symbols) {
         .symbols = symbols,
         .values = arena_new(symbols->arena, symbols->all.count, sizeof *point->values),
         .known_at = arena_new(symbols->arena, symbols->all.count, sizeof *point->known_at),
+        .is_pinned = arena_new(symbols->arena, symbols->all.count, sizeof *point->is_pinned),
         .moment = 1,
     };
 }
@@ -19,9 +22,19 @@ void point_set(struct point *point, size_t slot, struct value value) {
     point->moment++;
 }
 
+void point_pin(struct point *point, size_t slot, struct value value) {
+    point_set(point, slot, value);
+    point->is_pinned[slot] = true;
+}
+
+void point_unpin(struct point *point) {
+    memset(point->is_pinned, false, point->symbols->all.count);
+    point->moment++;
+}
+
 bool point_read(struct point *point, size_t slot, struct value *value, struct error *error) {
     const struct expr *expr = point->symbols->all.items[slot].expr;
-    if (expr && point->known_at[slot] != point->moment) {
+    if (expr && !point->is_pinned[slot] && point->known_at[slot] != point->moment) {
         if (!point_evaluate(point, expr, &point->values[slot], error))
             return false;
         point->known_at[slot] = point->moment;

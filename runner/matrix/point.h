@@ -8,11 +8,15 @@
 struct point {
     const struct symbols *symbols;
     struct value *values;
+    bool *is_pinned;
     uint64_t *known_at, moment; /* a derived value stands if it was worked out at this moment */
 };
 
 void point_init(struct point *point, const struct symbols *symbols); /* in the symbols' arena */
 void point_set(struct point *point, size_t slot, struct value value);
+/* Sets a value even if an expression would give another, until all are unpinned. */
+void point_pin(struct point *point, size_t slot, struct value value);
+void point_unpin(struct point *point);
 bool point_read(struct point *point, size_t slot, struct value *value, struct error *error);
 
 bool point_evaluate(struct point *point, const struct expr *expr, struct value *value,

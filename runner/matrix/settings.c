@@ -63,6 +63,7 @@ static void add_setting(struct plan *plan, const char *name, const char *axis_fr
         const struct symbol *symbol = symbols_find(&family->symbols, SCOPE_CASE, name);
         const struct symbol *source = symbols_find(&family->symbols, SCOPE_CASE, axis_from);
         setting.is_word &= !symbol || is_only_words(symbol, &family->symbols);
+        setting.is_define |= symbol && symbol->kind == SYMBOL_DEFINE;
         if (symbol)
             add_words(&plan->arena, &setting.words, symbol->words);
         if (!source || source->kind == SYMBOL_ABSENT || !(*branch)->is_selected)

@@ -235,6 +235,12 @@ void family_read_steps(struct family *family, enum scope scope, struct errors *e
     EACH(buffer, family->buffers)
         LIST_ADD(symbols->arena, buffers,
                  buffer->scope == SCOPE_CASE || buffer->scope == scope ? buffer->name : NULL);
+    for (size_t i = 0; scope == SCOPE_CHECK && i < family->buffers.count; i++) {
+        const struct buffer_recipe *buffer = &family->buffers.items[i];
+        bool has_version = buffer->scope == SCOPE_CASE && buffer->role != ROLE_SCRATCH;
+        LIST_ADD(symbols->arena, buffers,
+                 has_version ? arena_format(symbols->arena, "reference.%s", buffer->name) : NULL);
+    }
     EACH(each, task->all) {
         struct step *step = *each;
         if (step->is_group)

@@ -89,9 +89,7 @@ static bool inherits_kernel(const struct step *group) {
 static bool check_kernel_runs(const struct variant *variant, const struct step *root,
                               struct error *error) {
     const struct node *own =
-        root->scope == SCOPE_CASE
-            ? variant->own
-            : node_get(variant->own, root->scope == SCOPE_SETUP ? "setup" : "reference");
+        root->scope == SCOPE_CASE ? variant->own : node_get(variant->own, scope_keys[root->scope]);
     const struct node *kernel = node_get(own, "kernel");
     if (!kernel || !root->is_group || root->section->loss || node_get(own, "steps") ||
         inherits_kernel(root))

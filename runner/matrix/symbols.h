@@ -5,9 +5,10 @@
 #include "experiment/node.h"
 #include "expr/expr.h"
 
-/* A setup and a reference see the case's names, and their own in front of them. Each step has a
- * further scope, numbered from SCOPE_COUNT on, inside the one that it is written in. */
-enum scope { SCOPE_CASE, SCOPE_SETUP, SCOPE_REFERENCE, SCOPE_COUNT };
+/* A setup, a reference and a check see the case's names, and their own in front of them. Each step
+ * has a further scope, numbered from SCOPE_COUNT on, inside the one that it is written in. */
+enum scope { SCOPE_CASE, SCOPE_SETUP, SCOPE_REFERENCE, SCOPE_CHECK, SCOPE_COUNT };
+extern const char *const scope_keys[SCOPE_COUNT]; /* NULL for the case */
 
 enum symbol_kind {
     SYMBOL_PARAM,

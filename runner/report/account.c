@@ -1,5 +1,7 @@
 #include "report/account.h"
 
+#include <math.h>
+
 #include "base/file.h"
 #include "report/cases.h"
 #include "report/ceilings.h"
@@ -13,6 +15,28 @@ enum {
     CAUSES_ON_A_TERMINAL = 8,
     CAUSES_ON_A_PAGE = 200,
 };
+
+/* Where a reference says less than its being there suggests. */
+static void add_weak_checks(const struct sheet *sheet, struct document *document) {
+    static const double SMALL_SHARE = 0.5;
+    string_list reasons = {0};
+    double least = 1;
+    EACH(row, sheet->rows) {
+        if ((*row)->status == STATUS_UNVERIFIED && (*row)->reason)
+            strings_add_once(sheet->arena, &reasons, (*row)->reason);
+        if ((*row)->status == STATUS_OK)
+            least = fmin(least, (*row)->facts[FACT_COMPARED_SHARE]);
+    }
+    if (reasons.count)
+        document_add(document, BLOCK_PARAGRAPH, "Cases are unverified because %s.",
+                     strings_join(sheet->arena, reasons, ", and "));
+    if (least < SMALL_SHARE)
+        document_add(
+            document, BLOCK_PARAGRAPH,
+            "As little as %.2g%% of a case's output was compared: the reference leaves the "
+            "rest unwritten.",
+            100 * least);
+}
 
 static void add_overview(const struct account *account, const struct sheet *sheet,
                          struct document *document) {
@@ -32,6 +56,7 @@ static void add_overview(const struct account *account, const struct sheet *shee
                  text_finish(&statuses, sheet->arena),
                  counts[STATUS_UNVERIFIED] ? " (no reference checks the values of unverified cases)"
                                            : "");
+    add_weak_checks(sheet, document);
     coverage_add(account->folder, document);
 }
 

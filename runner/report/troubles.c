@@ -68,6 +68,18 @@ void troubles_add_causes(const struct sheet *sheet, const bool *is_expected, con
                      describe_count(sheet->arena, causes.count - most, "more cause"));
 }
 
+static const char *meaning_of(const struct sheet *sheet, enum warning warning) {
+    string_list names = {0};
+    EACH(setting, sheet->results->settings)
+        if (warning == WARNING_SAME_CODE && setting->has_no_effect)
+            LIST_ADD(sheet->arena, names, setting->name);
+    return !names.count ? warning_meanings[warning]
+                        : arena_format(sheet->arena,
+                                       "every value of %s gives the same program. Is the name "
+                                       "misspelt, or does a header define it again?",
+                                       strings_join(sheet->arena, names, ", and of "));
+}
+
 void troubles_add_warnings(const struct sheet *sheet, struct document *document) {
     key_list axes = axes_varying(sheet, sheet->rows);
     bool is_first = true;
@@ -85,6 +97,6 @@ void troubles_add_warnings(const struct sheet *sheet, struct document *document)
         is_first = false;
         document_add_item(document,
                           (struct item){warning_names[warning], TONE_DOUBTFUL,
-                                        which(sheet, rows, axes), warning_meanings[warning]});
+                                        which(sheet, rows, axes), meaning_of(sheet, warning)});
     }
 }

@@ -5,7 +5,7 @@
 const struct measure_info measures[] = {
     {"case", "", "a hash of the variant, backend, constants and axis values"},
     {"status", "", "whether the case has times, and if not, why"},
-    {"reason", "", "the cause of a status without times"},
+    {"reason", "", "the cause of a status without times, or of a reference that verifies nothing"},
     {"time_us", "us", "the median of the restarts' medians"},
     {"ci_low_us", "us", "the low end of the 95% interval"},
     {"ci_high_us", "us", "the high end of the 95% interval"},
@@ -35,7 +35,15 @@ const struct measure_info measures[] = {
     {"block_multiple", "", "what the driver would have a block's size be a multiple of"},
     {"memory_share", "", "gb_per_s over the device's measured memory ceiling"},
     {"arithmetic_share", "", "gflop_per_s over the device's measured arithmetic ceiling"},
+    {"compared_share", "", "the share of the outputs' elements that a reference or check judged"},
 };
+
+static bool is_shadowed(const struct results *results, const char *name) {
+    EACH(setting, results->settings)
+        if (string_equal(setting->name, name))
+            return true;
+    return false;
+}
 
 column_list columns_of(struct arena *arena, const struct results *results) {
     column_list columns = {0};
@@ -48,9 +56,10 @@ column_list columns_of(struct arena *arena, const struct results *results) {
             LIST_ADD(arena, columns, (struct column){setting->name, MEASURE_NONE, setting});
     }
     for (enum measure measure = MEASURE_CASE + 1; measure < MEASURE_COUNT; measure++)
-        LIST_ADD(arena, columns,
-                 (struct column){measures[measure].name, measure,
-                                 measure == MEASURE_TIMER ? timer : NULL});
+        if (measure < MEASURE_FIRST_ADDED || !is_shadowed(results, measures[measure].name))
+            LIST_ADD(arena, columns,
+                     (struct column){measures[measure].name, measure,
+                                     measure == MEASURE_TIMER ? timer : NULL});
     EACH(name, results->observed)
         LIST_ADD(arena, columns, (struct column){*name, MEASURE_OBSERVED, NULL});
     return columns;
@@ -91,6 +100,7 @@ static double number_in(const struct row *row, enum measure measure) {
     case MEASURE_SAMPLES: return row->sample_count;
     case MEASURE_RESTARTS: return row->restart_count;
     case MEASURE_BEST: return row->is_best;
+    case MEASURE_COMPARED_SHARE: return row->facts[FACT_COMPARED_SHARE];
     default: return measure_at(measure, row, row->time.value);
     }
 }

@@ -35,7 +35,10 @@ enum measure {
     MEASURE_BLOCK_MULTIPLE,
     MEASURE_MEMORY_SHARE,
     MEASURE_ARITHMETIC_SHARE,
+    MEASURE_COMPARED_SHARE,
     MEASURE_COUNT,
+    /* Added after the first release, so a user's name may shadow these. */
+    MEASURE_FIRST_ADDED = MEASURE_COMPARED_SHARE,
     MEASURE_NONE = MEASURE_COUNT,
     MEASURE_OBSERVED, /* a column for each name under `observe` comes last */
 };

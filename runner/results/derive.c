@@ -5,12 +5,20 @@
 
 #include "results/warnings.h"
 
+/* Once a case is found to remember its inputs, its times on a seen input do not count. */
+static bool counts_in(const struct row *row, const struct restart *restart, enum stage stage) {
+    unsigned bit = WARNING_BIT(WARNING_REMEMBERS_INPUTS);
+    const struct restart *last = &row->restarts.items[row->restarts.count - 1];
+    return restart->stage == stage &&
+           (last->stage != stage || (restart->warnings & bit) || !(last->warnings & bit));
+}
+
 /* Fills `numbers` with one member of each restart of one stage, where it is known. */
 static size_t gather(const struct row *row, size_t member, enum stage stage, double *numbers) {
     size_t count = 0;
     EACH(restart, row->restarts) {
         numbers[count] = *(const double *)((const char *)restart + member);
-        count += restart->stage == stage && !isnan(numbers[count]);
+        count += counts_in(row, restart, stage) && !isnan(numbers[count]);
     }
     return count;
 }
@@ -61,7 +69,7 @@ static void derive_times(struct row *row) {
     EACH(step, row->steps)
         step->time = stats_estimate(step->times_us.items, step->times_us.count, tick);
     EACH(restart, row->restarts) {
-        restart->is_counted = restart->stage == counted;
+        restart->is_counted = counts_in(row, restart, counted);
         if (!restart->is_counted)
             continue;
         row->sample_count += (unsigned)restart->times_us.count;
@@ -95,6 +103,10 @@ static uint64_t rivals_of(const struct results *results, const struct row *row) 
     return results_group(results, row, hash, "cache");
 }
 
+static bool competes(const struct row *row) {
+    return !row_is_screened(row) && !(row->warnings & WARNING_BIT(WARNING_OUTPUTS_DIFFER));
+}
+
 static void mark_best(struct results *results) {
     struct hash_index groups = {0};
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
@@ -103,12 +115,12 @@ static void mark_best(struct results *results) {
         row->rivals = rivals_of(results, row);
         least_high[i] = INFINITY;
         size_t first = hash_index_add(&groups, row->rivals, i);
-        if (!row_is_screened(row))
+        if (competes(row))
             least_high[first] = fmin(least_high[first], estimate_high(row->time));
     }
     EACH(row, results->rows)
         row->is_best =
-            !row_is_screened(row) &&
+            competes(row) &&
             stats_is_best(row->time, least_high[hash_index_add(&groups, row->rivals, 0)]);
     free(least_high);
     hash_index_release(&groups);
@@ -126,6 +138,7 @@ void results_derive(struct results *results) {
         row->ceiling = ceiling ? ceiling : row->ceiling;
     }
     depose_slower_winners(results);
+    warnings_compare_outputs(results);
     mark_best(results);
     warnings_derive(results);
 }

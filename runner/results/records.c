@@ -32,8 +32,9 @@ static json_t *record_new(const char *kind, uint64_t id) {
 json_t *record_of_plan(setting_list settings, string_list observed, double precision) {
     json_t *list = json_array();
     EACH(setting, settings)
-        json_array_append_new(list, json_pack("{ss,ss?,sb,so}", "name", setting->name, "axis",
-                                              setting->axis, "hidden", setting->is_hidden, "words",
+        json_array_append_new(list, json_pack("{ss,ss?,sb,sb,so}", "name", setting->name, "axis",
+                                              setting->axis, "hidden", setting->is_hidden, "define",
+                                              setting->is_define, "words",
                                               json_from_strings(setting->words)));
     return json_pack("{ss,si,sf,so,so}", "record", "plan", "version", RESULTS_FORMAT_VERSION,
                      "precision", precision, "settings", list, "observed",
@@ -54,6 +55,7 @@ static bool apply_plan(const json_t *record, struct results *results, struct are
         LIST_ADD(arena, settings,
                  (struct setting){json_get_text(each, "name"), json_get_text(each, "axis"),
                                   json_is_true(json_object_get(each, "hidden")),
+                                  .is_define = json_is_true(json_object_get(each, "define")),
                                   .words = json_to_strings(arena, json_object_get(each, "words"))});
     }
     if (results->settings.count || settings.count <= SETTING_DEVICE)

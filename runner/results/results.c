@@ -25,7 +25,7 @@ void results_define(struct results *results, setting_list settings, string_list 
         LIST_ADD(&results->arena, results->observed, intern(results, *name));
     EACH(setting, settings) {
         struct setting copy = {intern(results, setting->name), intern(results, setting->axis),
-                               .is_hidden = setting->is_hidden};
+                               .is_hidden = setting->is_hidden, .is_define = setting->is_define};
         EACH(word, setting->words)
             LIST_ADD(&results->arena, copy.words, intern(results, *word));
         LIST_ADD(&results->arena, results->settings, copy);

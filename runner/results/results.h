@@ -14,9 +14,11 @@ struct setting {
     const char *name;
     /* The axis that sets it, which is usually itself; NULL for a constant or a derived value. */
     const char *axis;
-    bool is_hidden;    /* expressions can use it, but it has no column in the CSV file */
-    bool is_word;      /* it is never a number. Only the plan knows: the journal has it false */
-    string_list words; /* every word that it is in the file, whether or not this run has it */
+    bool is_hidden; /* expressions can use it, but it has no column in the CSV file */
+    bool is_word;   /* it is never a number. Only the plan knows: the journal has it false */
+    bool is_define;
+    bool has_no_effect; /* on some variant's code, though it is swept; set by results_derive */
+    string_list words;  /* every word that it is in the file, whether or not this run has it */
 };
 
 typedef LIST(struct setting) setting_list;
@@ -163,6 +165,8 @@ enum stage row_stage(const struct row *row);
 unsigned row_restarts_in_stage(const struct row *row);
 /* Whether its time, if any, is only that of a search's screening. */
 bool row_is_screened(const struct row *row);
+/* Whether some restart was timed on unseen inputs. */
+bool row_remembers_inputs(const struct row *row);
 bool row_awaits_readings(const struct results *results, const struct row *row);
 /* Orders derived rows by time, fastest first; but a search's finalists come before its other
  * cases, and stay in the order that chose the winner. */

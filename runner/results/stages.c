@@ -18,6 +18,13 @@ bool row_is_screened(const struct row *row) {
     return row->summary.place && row->restarts.count <= 1;
 }
 
+bool row_remembers_inputs(const struct row *row) {
+    EACH(restart, row->restarts)
+        if (restart->warnings & WARNING_BIT(WARNING_REMEMBERS_INPUTS))
+            return true;
+    return false;
+}
+
 bool row_awaits_readings(const struct results *results, const struct row *row) {
     return results->observed.count && !row->readings && status_has_times(row->status) &&
            row->summary.share == SHARE_OWN && !row_is_screened(row);

@@ -87,10 +87,108 @@ static void warn_of_flat_times(struct results *results, enum work kind) {
     free(points);
 }
 
+/* Rows in groups, each in the order of a number. */
+struct member {
+    struct row *row;
+    uint64_t group;
+    double hash, number;
+};
+
+static int by_group_and_number(const void *a, const void *b) {
+    const struct member *p = a, *q = b;
+    return p->group != q->group ? (p->group > q->group) - (p->group < q->group)
+           : p->hash != q->hash ? (p->hash > q->hash) - (p->hash < q->hash)
+                                : (p->number > q->number) - (p->number < q->number);
+}
+
+static size_t group_end(const struct member *members, size_t start, size_t count) {
+    size_t end = start;
+    while (end < count && members[end].group == members[start].group)
+        end++;
+    return end;
+}
+
+static bool outputs_agree(const struct member *a, const struct member *b) {
+    return a->hash == b->hash &&
+           fabs(a->number - b->number) <=
+               fmin(a->row->facts[FACT_OUTPUT_SLACK], b->row->facts[FACT_OUTPUT_SLACK]);
+}
+
+/* If most cases of a problem agree, the middle one is among them. */
+void warnings_compare_outputs(struct results *results) {
+    struct member *members = memory_new(results->rows.count, sizeof *members);
+    size_t count = 0;
+    EACH(row, results->rows)
+        if (status_has_times(row->status) && !isnan(row->facts[FACT_OUTPUT_HASH]))
+            members[count++] =
+                (struct member){row, row->summary.problem, row->facts[FACT_OUTPUT_HASH],
+                                row->facts[FACT_OUTPUT_SUM]};
+    qsort(members, count, sizeof *members, by_group_and_number);
+    for (size_t start = 0, end; start < count; start = end) {
+        end = group_end(members, start, count);
+        const struct member *middle = &members[(start + end) / 2];
+        size_t agreeing = 0;
+        for (size_t i = start; i < end; i++)
+            agreeing += outputs_agree(&members[i], middle);
+        for (size_t i = start; 2 * agreeing > end - start && i < end; i++)
+            if (!outputs_agree(&members[i], middle))
+                members[i].row->warnings |= WARNING_BIT(WARNING_OUTPUTS_DIFFER);
+    }
+    free(members);
+}
+
+/* Equal for rows that differ only along the axis of one setting. */
+static uint64_t line_of(const struct results *results, const struct row *row, const char *axis) {
+    uint64_t hash = row_lineup(row->summary.id);
+    for (size_t i = 0; i < results->settings.count; i++)
+        if (results->settings.items[i].axis && !string_equal(results->settings.items[i].axis, axis))
+            hash = value_hash(hash, row->summary.settings[i]);
+    return hash;
+}
+
+/* A define does nothing in a variant if no two of its values give other code, all else being equal.
+ */
+static void warn_of_same_code(struct results *results, size_t define) {
+    struct member *members = memory_new(results->rows.count, sizeof *members);
+    struct hash_index compared = {0}, effective = {0};
+    size_t count = 0, unused;
+    EACH(row, results->rows)
+        if (!isnan(row->facts[FACT_CODE]) && row->summary.settings[define].kind != VALUE_NONE)
+            members[count++] =
+                (struct member){row, line_of(results, row, results->settings.items[define].axis),
+                                .hash = row->facts[FACT_CODE]};
+    qsort(members, count, sizeof *members, by_group_and_number);
+    for (size_t i = 1; i < count; i++) {
+        const struct member *a = &members[i - 1], *b = &members[i];
+        if (a->group == b->group &&
+            !value_equal(a->row->summary.settings[define], b->row->summary.settings[define]))
+            hash_index_add(a->hash == b->hash ? &compared : &effective,
+                           results_group(results, b->row, 0, "variant"), 0);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct row *row = members[i].row;
+        uint64_t variant = results_group(results, row, 0, "variant");
+        if (status_has_times(row->status) && hash_index_find(&compared, variant, &unused) &&
+            !hash_index_find(&effective, variant, &unused)) {
+            row->warnings |= WARNING_BIT(WARNING_SAME_CODE);
+            results->settings.items[define].has_no_effect = true;
+        }
+    }
+    hash_index_release(&compared);
+    hash_index_release(&effective);
+    free(members);
+}
+
 void warnings_derive(struct results *results) {
     EACH(row, results->rows)
         if (status_has_times(row->status))
-            row->warnings = own_warnings(results, row);
+            row->warnings |= own_warnings(results, row);
     for (enum work kind = 0; kind < WORK_COUNT; kind++)
         warn_of_flat_times(results, kind);
+    for (size_t i = 0; i < results->settings.count; i++) {
+        struct setting *setting = &results->settings.items[i];
+        setting->has_no_effect = false;
+        if (setting->is_define && setting->axis)
+            warn_of_same_code(results, i);
+    }
 }

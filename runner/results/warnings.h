@@ -1,7 +1,8 @@
-/* Reasons to doubt a time that passed every check. Private to results/. */
 #pragma once
 
 #include "results/results.h"
 
-/* Sets each row's warnings, once its time and `is_best` are known. */
+/* Sets `outputs_differ`, which keeps a row from being best. */
+void warnings_compare_outputs(struct results *results);
+/* Sets the other warnings, once the rows' times and `is_best` are. */
 void warnings_derive(struct results *results);

@@ -25,6 +25,7 @@ static const struct section {
     {"copy", .table = copy_fields},
     {"init", .table = init_fields},
     {"random", .table = random_fields},
+    {"normal", .table = normal_fields},
     {"launch", .table = launch_fields},
     {"shape", .table = shape_fields},
     {"range", .table = range_fields},
@@ -53,6 +54,8 @@ static const struct link {
     {experiment_fields, "steps", .item = "step"},
     {experiment_fields, "setup", .map = "helper"},
     {experiment_fields, "reference", .map = "helper"},
+    {experiment_fields, "check", .map = "helper"},
+    {experiment_fields, "also_check", .map = "values"},
     {experiment_fields, "plots", .item = "plot"},
     {experiment_fields, "claims", .item = "claim"},
     {experiment_fields, "published", .item = "published"},
@@ -65,6 +68,7 @@ static const struct link {
     {experiment_fields, "timeout", .scalar = "duration"},
     {experiment_fields, "compile_timeout", .scalar = "duration"},
     {experiment_fields, "precision", .scalar = "percentage"},
+    {buffer_fields, "outliers", .scalar = "percentage"},
     {launch_fields, "items", .map = "shape"},
     {launch_fields, "grid", "range_or_shape", .item = "size"},
     {launch_fields, "block", "range_or_shape", .item = "size"},
@@ -96,7 +100,8 @@ struct vocabulary {
 static struct vocabulary vocabulary_of(struct arena *arena, const struct field *table,
                                        const char *key) {
     static const char *const axes[] = {"x", "y", "z"}, *const automatic[] = {"auto"};
-    static const char *const inits[] = {"random", "nan", "inf"}, *const no_search[] = {"none"};
+    static const char *const inits[] = {"random", "normal", "nan", "inf"}, *const no_search[] = {
+                                                                               "none"};
     string_list counters = {0}, kinds = STRINGS(chart_kind_names);
     kinds.count = CHART_RATIOS;
     for (enum observable observable = 0; observable < OBSERVABLE_COUNT; observable++)
@@ -109,6 +114,7 @@ static struct vocabulary vocabulary_of(struct arena *arena, const struct field *
         {search_fields, "strategy", STRINGS(strategy_names), true},
         {buffer_fields, "type", element_type_names(arena), false},
         {buffer_fields, "role", STRINGS(role_names), true},
+        {buffer_fields, "order", STRINGS(order_names), true},
         {buffer_fields, "init", STRINGS(inits), false},
         {launch_fields, "block", STRINGS(automatic), false},
         {plot_fields, "kind", kinds, true},

@@ -24,6 +24,7 @@ static const char *const phase_phrases[PHASE_COUNT] = {
     "while starting",           "while compiling",
     "while preparing the case", "during the kernel's first launch",
     "while the kernel ran",     "while the results were checked",
+    "in the check function",
 };
 
 /* A child dies with us, but a compiler's own children would not. So it holds a pipe that, when our
@@ -109,7 +110,7 @@ static void send_next(struct child *child) {
     text_truncate(&child->received, 0);
     text_truncate(&child->output, 0);
     child->seen_ns = clock_ns();
-    child->was_paused = false;
+    child->was_paused = child->beacon->was_stopped = false;
     beacon_announce(child->beacon, phase, child->allowed_s);
     child->is_busy = true;
     /* If it has died, waiting for it will tell. */
@@ -153,7 +154,7 @@ static bool has_ended(const struct child *child) {
 static bool was_stopped(const struct child *child) {
     siginfo_t info = {0};
     waitid(P_PID, (id_t)child->process.id, &info, WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
-    return info.si_pid;
+    return info.si_pid || child->beacon->was_stopped;
 }
 
 /* The group is killed before its leader is reaped, while its id cannot yet be another's. */
@@ -205,7 +206,8 @@ static bool finish_dead(struct child *child) {
 
 static void finish_late(struct child *child) {
     enum phase phase = child->beacon->phase;
-    const char *what = phase == PHASE_RUNNING ? "the kernel ran past its timeout"
+    const char *what = phase == PHASE_RUNNING   ? "the kernel ran past its timeout"
+                       : phase == PHASE_JUDGING ? "the check function ran past its timeout"
                        : phase == PHASE_COMPILING || phase == PHASE_BUILDING
                            ? "compiling ran past its compile_timeout"
                            : NULL;

@@ -42,7 +42,8 @@ static void enlist_prebuilds(struct supervisor *supervisor, struct queues *queue
         if (key)
             enlist(supervisor, queues,
                    (struct order){row, SCOPE_CASE, operation->program, key, job->backend,
-                                  job->programs.items[operation->program].key, operation->launch},
+                                  job->programs.items[operation->program].key,
+                                  .launch = operation->launch},
                    &queues->prebuilds);
     }
 }
@@ -52,6 +53,30 @@ static void enlist_own(struct supervisor *supervisor, struct queues *queues, str
     struct program program = order_own_program(supervisor, &order, arena);
     order.key = program_key(&program);
     enlist(supervisor, queues, order, &queues->together);
+}
+
+static void enlist_programs(struct supervisor *supervisor, struct queues *queues, size_t row,
+                            struct draw draw, const struct case_jobs *jobs) {
+    for (enum scope scope = SCOPE_COUNT; scope--;)
+        for (size_t i = 0; jobs->of[scope] && i < jobs->of[scope]->programs.count; i++) {
+            const struct job_program *entry = &jobs->of[scope]->programs.items[i];
+            enlist(supervisor, queues,
+                   (struct order){row, scope, i, entry->key, entry->program->backend, .draw = draw},
+                   entry->program->uses_caches ? &queues->together : &queues->alone);
+        }
+}
+
+/* All of the harder inputs have one build of the reference. */
+static bool enlist_other_inputs(struct supervisor *supervisor, struct queues *queues, size_t row,
+                                struct arena *arena, struct error *error) {
+    for (size_t other = 0; other <= case_other_value_count(supervisor, row); other++) {
+        struct draw draw = {other ? INPUT_FIRST : INPUT_HARDER, .other_values = other};
+        struct case_jobs jobs;
+        if (!plan_draw(supervisor->plan, row, draw, arena, &jobs, error))
+            return false;
+        enlist_programs(supervisor, queues, row, draw, &jobs);
+    }
+    return true;
 }
 
 static bool enlist_case(struct supervisor *supervisor, struct queues *queues, size_t row,
@@ -69,15 +94,9 @@ static bool enlist_case(struct supervisor *supervisor, struct queues *queues, si
         if (results && ceilings_are_due(results, &results->rows.items[row]))
             enlist_own(supervisor, queues,
                        (struct order){row, SCOPE_COUNT, OWN_CEILING, .backend = backend}, &arena);
-        for (enum scope scope = SCOPE_COUNT; scope--;)
-            for (size_t i = 0; jobs.of[scope] && i < jobs.of[scope]->programs.count; i++) {
-                const struct job_program *entry = &jobs.of[scope]->programs.items[i];
-                enlist(
-                    supervisor, queues,
-                    (struct order){row, scope, i, entry->key, .backend = entry->program->backend},
-                    entry->program->uses_caches ? &queues->together : &queues->alone);
-            }
+        enlist_programs(supervisor, queues, row, (struct draw){0}, &jobs);
         enlist_prebuilds(supervisor, queues, row, jobs.of[SCOPE_CASE]);
+        ok = !results || enlist_other_inputs(supervisor, queues, row, &arena, error);
     }
     arena_release(&arena);
     return ok;

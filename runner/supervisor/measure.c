@@ -1,16 +1,20 @@
 /* One restart of a batch: each case in turn, on a worker that is replaced whenever it is spent. */
 #include "backend/backend.h"
+#include <math.h>
+
+#include "backend/backend.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/shell.h"
+#include "job/input.h"
+#include "supervisor/inputs.h"
 #include "supervisor/signals.h"
-#include "supervisor/stages.h"
 
 struct round {
     struct supervisor *supervisor;
     const struct batch *batch;
     bool has_started;
-    bool worker_is_used;
+    bool worker_is_used, must_change_worker;
 };
 
 static bool write_log(const struct supervisor *supervisor, uint64_t id, unsigned restart,
@@ -94,10 +98,18 @@ static void retire_worker(struct round *round) {
     supervisor_dismiss(round->supervisor, &round->supervisor->worker);
 }
 
-static bool measure_job(struct round *round, size_t index, const struct job *job,
-                        struct error *error) {
+/* Host code in a worker that cannot copy itself could leave anything behind for the next case. */
+static bool needs_own_worker(const struct supervisor *supervisor, const struct job *job) {
+    return supervisor->plan->experiment->protocol.isolate_cases ||
+           (job_has_calls(job) && !backends[job->backend].survives_fork);
+}
+
+/* Leaves the reply with the supervisor's worker, unless a signal came. */
+static bool run_job(struct round *round, const struct row *row, const struct job *job,
+                    struct error *error) {
     struct supervisor *supervisor = round->supervisor;
-    const struct row *row = &supervisor->journal->results->rows.items[index];
+    if (round->worker_is_used && (round->must_change_worker || needs_own_worker(supervisor, job)))
+        retire_worker(round);
     if (!supervisor->worker && !supervisor_open_for(supervisor, job, error))
         return false;
     struct child *worker = supervisor->worker;
@@ -111,53 +123,148 @@ static bool measure_job(struct round *round, size_t index, const struct job *job
             return false;
         if (worker->is_spent) { /* which is no fault of the case */
             retire_worker(round);
-            return measure_job(round, index, job, error);
+            return run_job(round, row, job, error);
         }
     }
-    if (signal_caught() || !supervisor_ask(supervisor, worker, &request))
-        return true;
-    struct measurement *measurement = &worker->reply.measurement;
-    measurement->facts[FACT_COMPILE_MS] += pool_spent_ms(supervisor, job);
-    bool ok = record(round, index, measurement, text_string(&worker->output), error);
+    if (!signal_caught())
+        supervisor_ask(supervisor, worker, &request);
     round->worker_is_used = true;
-    if (worker->is_spent || supervisor->plan->experiment->protocol.isolate_cases)
-        retire_worker(round);
-    return ok;
+    round->must_change_worker = worker->is_spent || needs_own_worker(supervisor, job);
+    return true;
+}
+
+static void make_observing(const struct supervisor *supervisor, struct job *job) {
+    job->observed = supervisor->journal->results->observed;
+    job->sampling.timer = TIMER_HOST; /* the others may trace, which profiling cannot abide */
+    job->other_inputs.count = 0;
 }
 
 bool batch_jobs(struct supervisor *supervisor, const struct batch *batch, size_t row,
                 struct arena *arena, struct case_jobs *jobs, struct error *error) {
     if (!plan_jobs(supervisor->plan, row, arena, jobs, error))
         return false;
-    struct job *job = jobs->of[SCOPE_CASE];
-    if (job && batch->observes) {
-        job->observed = supervisor->journal->results->observed;
-        job->sampling.timer = TIMER_HOST; /* the others may trace, which profiling cannot abide */
-    }
+    if (jobs->of[SCOPE_CASE] && batch->observes)
+        make_observing(supervisor, jobs->of[SCOPE_CASE]);
     return true;
 }
 
-static bool measure_case(struct round *round, size_t row, struct error *error) {
-    struct arena arena = {0};
-    struct case_jobs jobs;
-    struct outcome obstacle;
-    bool ok = batch_jobs(round->supervisor, round->batch, row, &arena, &jobs, error);
-    if (ok && case_is_clear(round->supervisor, row, &jobs, MILESTONE_MEASURE, &arena, &obstacle)) {
-        ok = measure_job(round, row, jobs.of[SCOPE_CASE], error);
-    } else if (ok) {
-        struct measurement none = measurement_new(obstacle.status, obstacle.reason);
-        ok = record(round, row, &none, obstacle.log, error);
+static bool is_same_function(const struct job *a, const struct job *b) {
+    if (!b || a->programs.count != 1 || b->programs.count != 1)
+        return false;
+    struct program first = *a->programs.items[0].program, second = *b->programs.items[0].program;
+    first =
+        (struct program){.source = first.source, .kernel = first.kernel, .defines = first.defines};
+    second = (struct program){
+        .source = second.source, .kernel = second.kernel, .defines = second.defines};
+    return program_key(&first) == program_key(&second);
+}
+
+static bool note_self_reference(const struct preparation *preparation,
+                                const struct case_inputs *inputs) {
+    if (preparation->restart > 1 || !is_same_function(inputs->job, inputs->reference))
+        return true;
+    const struct program *program = inputs->job->programs.items[0].program;
+    const char *note = arena_format(
+        preparation->arena,
+        "%s in %s was checked only against itself: its reference is the same function.",
+        program->kernel, program->source);
+    return supervisor_note(preparation->supervisor, hash_string(0, note), note, preparation->error);
+}
+
+static bool note_hidden_races(const struct preparation *preparation, const struct job *job,
+                              const struct measurement *measurement) {
+    static const char note[] =
+        "A CPU runs the items of a work-group one after another, so it cannot show "
+        "races within a group. 'sanitize: best' looks for them.";
+    return preparation->supervisor->plan->devices[job->backend]->is_gpu ||
+           !(measurement->facts[FACT_SHARED_BYTES] > 0) ||
+           supervisor_note(preparation->supervisor, hash_string(0, note), note, preparation->error);
+}
+
+static void record_draw(struct measurement *measurement, struct draw draw) {
+    if (!status_is_failure(measurement->status))
+        return;
+    measurement->facts[FACT_INPUT_KIND] = draw.kind ? (double)draw.kind : NAN;
+    measurement->facts[FACT_INPUT_SEED] = draw.kind ? (double)draw.seed : NAN;
+    measurement->facts[FACT_SENSITIVITY] = draw.with_sensitivity ? 1 : NAN;
+    measurement->facts[FACT_OTHER_VALUES] = draw.other_values ? (double)draw.other_values : NAN;
+}
+
+static bool record_reply(struct round *round, const struct preparation *preparation,
+                         const struct case_inputs *inputs) {
+    struct supervisor *supervisor = round->supervisor;
+    struct child *worker = supervisor->worker;
+    struct measurement *measurement = &worker->reply.measurement;
+    size_t input =
+        worker->beacon->input < job_input_count(inputs->job) ? worker->beacon->input : FIRST_INPUT;
+    if (worker->is_reaped) { /* so it could not say which input it was on */
+        struct failure failure;
+        failure_record(&failure, measurement->status, "%s", measurement->reason);
+        input_explain(inputs->job, input, true, &failure);
+        measurement->status = failure.status;
+        measurement->reason = arena_string(preparation->arena, failure.reason);
     }
-    arena_release(&arena);
-    return ok;
+    measurement->facts[FACT_COMPILE_MS] += pool_spent_ms(supervisor, inputs->job);
+    record_draw(measurement, inputs->draws[input]);
+    inputs_discard(inputs);
+    return (!status_has_times(measurement->status) ||
+            (note_self_reference(preparation, inputs) &&
+             note_hidden_races(preparation, inputs->job, measurement))) &&
+           record(round, preparation->row, measurement, text_string(&worker->output),
+                  preparation->error);
+}
+
+/* The schedule offers the case again, and the next batch runs its helpers first. */
+static bool put_off(struct supervisor *supervisor) {
+    hash_index_release(&supervisor->prepared);
+    return true;
+}
+
+/* One slow launch on an unseen input is more often noise than a kernel that remembers. Each attempt
+ * starts from fresh code, to which the inputs are unseen again. */
+static bool measure_case(struct round *round, const struct preparation *preparation,
+                         unsigned attempt) {
+    enum { MOST_ATTEMPTS = 3 };
+    struct supervisor *supervisor = round->supervisor;
+    const struct row *row = &supervisor->journal->results->rows.items[preparation->row];
+    struct case_inputs inputs;
+    if (!inputs_prepare(preparation, &inputs))
+        return false;
+    if (inputs.outcome.status == STATUS_PENDING && !inputs.outcome.reason)
+        return put_off(supervisor);
+    if (inputs.outcome.status != STATUS_OK) {
+        struct measurement none = measurement_new(inputs.outcome.status, inputs.outcome.reason);
+        record_draw(&none, inputs.draws[FIRST_INPUT]);
+        return record(round, preparation->row, &none, inputs.outcome.log, preparation->error);
+    }
+    if (round->batch->observes)
+        make_observing(supervisor, inputs.job);
+    if (!run_job(round, row, inputs.job, preparation->error))
+        return false;
+    if (signal_caught())
+        return true;
+    enum need need = supervisor->worker->reply.measurement.need;
+    if (!need || inputs_include(preparation, need) ||
+        (need == NEED_SENSITIVITY && !inputs.reference))
+        return record_reply(round, preparation, &inputs);
+    if (need != NEED_SENSITIVITY && attempt < MOST_ATTEMPTS)
+        return measure_case(round, preparation, attempt + 1);
+    inputs_grant(preparation, need);
+    return put_off(supervisor);
 }
 
 bool stage_measure(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
     batch_announce(supervisor, batch);
-    struct round round = {supervisor, batch, false, false};
+    struct round round = {supervisor, .batch = batch};
     bool ok = true;
-    for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++)
-        ok = measure_case(&round, batch->rows.items[i], error);
+    for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++) {
+        struct arena arena = {0};
+        ok = measure_case(&round,
+                          &(struct preparation){supervisor, batch->rows.items[i], batch->restart,
+                                                NULL, &arena, error},
+                          1);
+        arena_release(&arena);
+    }
     supervisor_dismiss(supervisor, &supervisor->worker);
     return ok;
 }

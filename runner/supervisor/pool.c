@@ -20,7 +20,7 @@ static bool program_of(struct supervisor *supervisor, const struct order *order,
     struct case_jobs jobs;
     if (order->scope == SCOPE_COUNT)
         *program = order_own_program(supervisor, order, arena);
-    else if (plan_jobs(supervisor->plan, order->row, arena, &jobs, error))
+    else if (plan_draw(supervisor->plan, order->row, order->draw, arena, &jobs, error))
         *program = *jobs.of[order->scope]->programs.items[order->position].program;
     else
         return false;
@@ -64,7 +64,8 @@ static void take_outcome(struct supervisor *supervisor, const struct child *chil
     *outcome_find(supervisor, seat->order->key) = outcome;
     supervisor->has_filled_cache |= !child->reply.was_cached && !seat->order->compiled_key;
     supervisor->progress.done++;
-    if (child->reply.compiler && !seat->program.is_embedded && supervisor->provenance)
+    if (child->reply.compiler && !seat->program.is_embedded &&
+        seat->order->draw.kind == INPUT_FIRST && supervisor->provenance)
         provenance_add_compiler(supervisor->provenance, backends[seat->order->backend].name,
                                 child->reply.compiler, seat->program.flags);
 }

@@ -16,6 +16,7 @@ struct order {
     /* Only to build a program that is compiled, for this launch. */
     uint64_t compiled_key;
     struct launch launch;
+    struct draw draw; /* of the jobs that have the program */
 };
 
 typedef LIST(struct order) order_list;

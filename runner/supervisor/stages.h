@@ -48,13 +48,20 @@ enum milestone {
     MILESTONE_COMPILE,
     MILESTONE_SETUP = SCOPE_SETUP,
     MILESTONE_REFERENCE = SCOPE_REFERENCE,
-    MILESTONE_MEASURE,
+    MILESTONE_MEASURE, /* a check runs as part of that */
 };
 
 /* Whether a case's jobs fit their devices, and all that comes before the milestone turned out well.
  * If not, `obstacle` says why. */
 bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
                    enum milestone milestone, struct arena *arena, struct outcome *obstacle);
+
+/* How many combinations of `also_check` the case has yet to pass. */
+size_t case_other_value_count(const struct supervisor *supervisor, size_t row);
+
+/* Adds a note to the run, unless one on the same `subject` has been added. */
+bool supervisor_note(struct supervisor *supervisor, uint64_t subject, const char *note,
+                     struct error *error);
 
 /* For the plan's present lineup; made pending if new. */
 struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key);

@@ -131,6 +131,8 @@ void supervisor_release(struct supervisor *supervisor) {
     lock_close(&supervisor->turn.lock);
     hash_index_release(&supervisor->watched.seen);
     hash_index_release(&supervisor->prepared);
+    hash_index_release(&supervisor->granted);
+    hash_index_release(&supervisor->noted);
     hash_index_release(&supervisor->earlier_timers);
     free(supervisor->outcomes.items);
     hash_index_release(&supervisor->outcome_index);

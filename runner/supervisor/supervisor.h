@@ -16,7 +16,9 @@
 struct outcome {
     enum status status; /* pending until it is done */
     const char *reason, *log;
-    double compile_ms;
+    double compile_ms, run_ms;
+    double not_finite; /* how many of a reference's values are */
+    enum need need;
 };
 
 struct turn {
@@ -52,6 +54,9 @@ struct supervisor {
     struct turn turn;
     int64_t spending_since_ns;        /* of a search; moved on by any wait for a device */
     struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */
+    struct hash_index granted;        /* needs, each with its problem or its case */
+    struct hash_index noted;          /* the subjects of notes */
+    uint64_t second_seed;             /* 0 until it is needed */
     struct hash_index earlier_timers; /* of a run that is resumed */
     const char *postponement;         /* why the first case that was postponed was; or NULL */
     double free_bytes;                /* of the host, before the first worker took any */

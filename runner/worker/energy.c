@@ -31,10 +31,10 @@ static void read_counter(struct meter *meter) {
 static bool launch(struct trial *trial, struct failure *failure) {
     struct rig *rig = trial->rig;
     EACH(slot, rig->slots) {
-        if (!slot_needs_restoring(*slot))
+        if (!(*slot)->now->is_restored)
             continue;
         if (((*slot)->memory->host && !rig->driver->wait(rig->device, failure)) ||
-            !slot_reset(rig, *slot, failure))
+            !slot_reset(rig, *slot, 0, failure))
             return false;
     }
     return trial_start(trial, 0, failure);

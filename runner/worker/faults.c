@@ -1,12 +1,13 @@
 #include "worker/faults.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 enum { NEAR_BYTES = 1 << 20, HANDLER_STACK_BYTES = 1 << 16 };
 
 /* A signal handler takes no argument. */
 static struct beacon *watched_beacon;
-static const struct rig *watched_rig;
+static struct rig *watched_rig;
 
 static void describe(uintptr_t address, char *words, size_t size) {
     size_t nearest = NEAR_BYTES;
@@ -24,23 +25,38 @@ static void describe(uintptr_t address, char *words, size_t size) {
     }
 }
 
-/* The handler is reset as it starts, so the access happens again and ends the process. */
-static void on_fault(int signal, siginfo_t *info, void *context) {
-    (void)context;
-    if (info->si_code <= 0)
-        raise(signal); /* it was sent, so there is no access to repeat */
-    else
-        describe((uintptr_t)info->si_addr, watched_beacon->last_words,
-                 sizeof watched_beacon->last_words);
+/* A thread that writes to a buffer while it is write-protected gets no further. */
+static void stop_late_write(uintptr_t address) {
+    EACH(slot, watched_rig->slots) {
+        const struct memory *memory = (*slot)->memory;
+        if (!watched_rig->is_write_protected ||
+            address - (uintptr_t)memory->host >= memory_extent(memory))
+            continue;
+        watched_rig->written_late = *slot;
+        for (;;)
+            pause();
+    }
 }
 
-void faults_watch(struct beacon *beacon, const struct rig *rig) {
+/* With the handler gone, the access happens again and ends the process. */
+static void on_fault(int number, siginfo_t *info, void *context) {
+    (void)context;
+    if (info->si_code > 0) {
+        stop_late_write((uintptr_t)info->si_addr);
+        describe((uintptr_t)info->si_addr, watched_beacon->last_words,
+                 sizeof watched_beacon->last_words);
+    }
+    signal(number, SIG_DFL);
+    if (info->si_code <= 0)
+        raise(number); /* it was sent, so there is no access to repeat */
+}
+
+void faults_watch(struct beacon *beacon, struct rig *rig) {
     static char stack[HANDLER_STACK_BYTES]; /* the fault may be a stack overflow */
     watched_beacon = beacon;
     watched_rig = rig;
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_fault,
-                               .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND | SA_ONSTACK)};
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGBUS, &action, NULL);
 }

@@ -3,4 +3,4 @@
 
 #include "worker/rig.h"
 
-void faults_watch(struct beacon *beacon, const struct rig *rig);
+void faults_watch(struct beacon *beacon, struct rig *rig);

@@ -5,17 +5,14 @@
 #include "worker/assist.h"
 #include "worker/check.h"
 #include "worker/evict.h"
+#include "worker/fingerprint.h"
 #include "worker/monitor.h"
 #include "worker/pipeline.h"
 #include "worker/run.h"
+#include "worker/samples.h"
 
 /* A call on the host is repeated if it takes under SHORT times the cost of reading the clock. */
 enum { SHORT = 100, IN_A_ROW = 1000, MOST_APART = 32, MOST_BYTES_APART = 1 << 20 };
-
-/* A sample is the mean of `apart` launches, each of `in_a_row` calls between two clock readings. */
-struct repeats {
-    unsigned apart, in_a_row;
-};
 
 /* Calls in a row find the output of the one before. A kernel that then skips its work shows by
  * being much slower alone, from poisoned outputs. */
@@ -42,7 +39,7 @@ static bool choose_repeats(struct trial *trial, struct stopwatch *stopwatch, dou
     bool can_follow = trial->job->sampling.cache == CACHE_WARM && !job_is_pipeline(trial->job);
     double bytes = trial->job->sampling.cache == CACHE_DIRTY ? MOST_BYTES_APART : 1;
     EACH(slot, trial->rig->slots) {
-        can_follow &= !slot_needs_restoring(*slot);
+        can_follow &= !(*slot)->now->is_restored;
         bytes += (double)(*slot)->memory->size;
     }
     double calls =
@@ -56,17 +53,23 @@ static bool choose_repeats(struct trial *trial, struct stopwatch *stopwatch, dou
     return true;
 }
 
-/* The checked first launch, and the warm-up. On the host these also show how long a call is. */
+/* Checked launches after the first count as warm-up. On the host, two more show how long a call
+ * is, if it may be short. */
 static bool warm_up(struct trial *trial, struct stopwatch *stopwatch, double *call_us,
                     struct failure *failure) {
+    static const double SURELY_LONG_MS = 5;
     struct rig *rig = trial->rig;
-    unsigned is_timed = stopwatch->overhead_us > 0;
-    for (unsigned launch = 0; launch <= trial->job->sampling.warmup; launch++) {
+    if (!check_first_launches(trial, failure))
+        return false;
+    unsigned is_timed = stopwatch->overhead_us > 0 && trial->launch_ms < SURELY_LONG_MS;
+    unsigned end = trial->launches + 2 * is_timed;
+    while (trial->launches < end || trial->launches <= trial->job->sampling.warmup) {
         double time_us = INFINITY;
         if (!trial_launch(trial, CACHE_WARM, is_timed, failure) ||
-            (is_timed && !rig->driver->collect(rig->device, &time_us, 1, stopwatch, failure)) ||
-            (!launch && !check_launch(trial, true, failure)))
+            (is_timed && !rig->driver->collect(rig->device, &time_us, 1, stopwatch, failure)))
             return false;
+        if (is_timed && trial->launches <= end && !check_launch(trial, false, failure))
+            return check_explain(trial, 0, failure);
         *call_us = fmin(*call_us, time_us);
     }
     return true;
@@ -91,49 +94,47 @@ static bool measure_floor(struct trial *trial, struct stopwatch *stopwatch,
     return true;
 }
 
-static bool take_samples(struct trial *trial, struct repeats repeats, size_t launches,
-                         struct failure *failure) {
-    enum cache_mode cache = trial->job->sampling.cache;
-    for (size_t launch = 1; launch <= launches; launch++) {
-        /* The last check pushed its own data through the cache, so `warm` warms it again. */
-        if ((cache == CACHE_WARM && !trial_launch(trial, cache, 0, failure)) ||
-            !trial_launch(trial, cache, repeats.in_a_row, failure))
-            return false;
-        if (check_launch(trial, launch == launches, failure))
-            continue;
-        failure_explain(failure, ", though the first launch was right");
-        return false;
-    }
-    return true;
-}
-
-static void record(struct trial *trial, const struct stopwatch *stopwatch, struct repeats repeats,
-                   const double *times_us) {
+static void record_times(struct trial *trial, const struct samples *samples) {
     struct measurement *measurement = trial->measurement;
-    double tick_us = stopwatch->tick_us / repeats.in_a_row;
-    for (unsigned sample = 0; sample < trial->job->sampling.repetitions; sample++) {
+    struct repeats repeats = samples->repeats;
+    double tick_us = samples->stopwatch.tick_us / repeats.in_a_row;
+    for (size_t at = 0; at < samples->times_us.count; at += repeats.apart) {
         double sum = 0;
         for (unsigned i = 0; i < repeats.apart; i++)
-            sum += *times_us++;
+            sum += samples->times_us.items[at + i];
         /* Less than a tick cannot be told from none, and no kernel takes none. */
         LIST_ADD(trial->arena, measurement->times_us, fmax(sum / repeats.apart, tick_us));
     }
-    measurement->timer = stopwatch->timer;
+    measurement->timer = samples->stopwatch.timer;
     measurement->facts[FACT_TICK_US] = tick_us;
     measurement->facts[FACT_CALLS] = repeats.apart * repeats.in_a_row;
     measurement->facts[FACT_FLOOR_US] =
-        trial->rig->assist     ? trial->rig->floor_us[stopwatch->timer][trial->job->sampling.cache]
-        : repeats.in_a_row > 1 ? stopwatch->empty_call_us
-                               : stopwatch->overhead_us;
-    bool has_truth = false, lacks_truth = false;
+        repeats.in_a_row > 1 ? samples->stopwatch.empty_call_us : samples->floor_us;
+    if (samples->are_on_unseen_inputs)
+        measurement->warnings |= WARNING_BIT(WARNING_REMEMBERS_INPUTS);
+}
+
+/* How far the checks vouch for the outputs. */
+static void record_status(struct trial *trial) {
+    struct measurement *measurement = trial->measurement;
+    double elements = 0, compared = 0;
+    bool is_verified = true;
     EACH(slot, trial->rig->slots) {
-        has_truth |= (*slot)->buffer.check == CHECK_EXPECTED;
-        lacks_truth |=
-            role_is_checked((*slot)->buffer.role) && (*slot)->buffer.check != CHECK_EXPECTED;
-        measurement->warnings |=
-            (*slot)->zeros_would_pass ? WARNING_BIT(WARNING_LOOSE_TOLERANCE) : 0;
+        const struct contents *now = (*slot)->now;
+        if (!role_is_checked((*slot)->buffer.role))
+            continue;
+        elements += (double)(*slot)->buffer.count;
+        compared += (double)(now->check == CHECK_FUNCTION ? (*slot)->buffer.count : now->compared);
+        is_verified &= now->check == CHECK_EXPECTED || now->check == CHECK_FUNCTION;
+        if (now->compared && !now->has_finite_value) {
+            is_verified = false;
+            measurement->reason = arena_format(
+                trial->arena, "the reference has no finite value in %s", (*slot)->buffer.name);
+        }
+        measurement->warnings |= now->is_loose ? WARNING_BIT(WARNING_LOOSE_TOLERANCE) : 0;
     }
-    measurement->status = has_truth && !lacks_truth ? STATUS_OK : STATUS_UNVERIFIED;
+    measurement->facts[FACT_COMPARED_SHARE] = compared ? compared / elements : NAN;
+    measurement->status = compared && is_verified ? STATUS_OK : STATUS_UNVERIFIED;
 }
 
 /* In a launch of its own, since stopping after each step would change the time of the whole. */
@@ -161,25 +162,29 @@ static bool time_steps(struct trial *trial, struct stopwatch *stopwatch, struct 
     return true;
 }
 
-bool trial_measure(struct trial *trial, struct stopwatch stopwatch, struct failure *failure) {
+bool trial_measure(struct trial *trial, struct stopwatch stopwatch, unsigned restart,
+                   struct failure *failure) {
+    static const double SHORT_US = 100;
     struct rig *rig = trial->rig;
     monitor_begin(rig->monitor);
     if (!rig->is_warm && !warm_device(rig, failure))
         return false;
     rig->is_warm = true;
     double call_us = INFINITY;
-    struct repeats repeats;
-    if (!measure_floor(trial, &stopwatch, failure) ||
-        !warm_up(trial, &stopwatch, &call_us, failure) ||
-        !choose_repeats(trial, &stopwatch, call_us, &repeats, failure))
+    struct samples samples = {.stopwatch = stopwatch};
+    if (!measure_floor(trial, &samples.stopwatch, failure) ||
+        !warm_up(trial, &samples.stopwatch, &call_us, failure) ||
+        !choose_repeats(trial, &samples.stopwatch, call_us, &samples.repeats, failure))
         return false;
-    size_t launches = (size_t)trial->job->sampling.repetitions * repeats.apart;
-    double *times_us = arena_new(trial->arena, launches, sizeof *times_us);
-    if (!take_samples(trial, repeats, launches, failure))
+    samples.is_short = call_us < SHORT_US;
+    samples.floor_us = rig->assist ? rig->floor_us[stopwatch.timer][trial->job->sampling.cache]
+                                   : stopwatch.overhead_us;
+    if (!samples_take(trial, &samples, failure))
         return false;
     trial->measurement->warnings = monitor_end(rig->monitor);
-    if (!rig->driver->collect(rig->device, times_us, launches, &stopwatch, failure))
-        return false;
-    record(trial, &stopwatch, repeats, times_us);
-    return !trial->job->step_names.count || time_steps(trial, &stopwatch, failure);
+    record_times(trial, &samples);
+    record_status(trial);
+    return (restart > 1 || fingerprint_take(trial, failure)) &&
+           (!trial->job->step_names.count || samples.are_on_unseen_inputs ||
+            time_steps(trial, &samples.stopwatch, failure));
 }

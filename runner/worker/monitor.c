@@ -5,6 +5,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "backend/backend.h"
@@ -32,7 +33,9 @@ struct monitor {
     bool is_starting;
     struct nvml nvml;
     int64_t read_ns;
-    struct host_times host;
+    pid_t process;           /* whose threads' times are in `host` */
+    struct host_times host;  /* at the last look */
+    struct host_times since; /* the last reading */
     unsigned warnings;
 };
 
@@ -43,7 +46,11 @@ static void *start_nvml(void *argument) {
 }
 
 struct monitor *monitor_new(const struct device_info *device) {
-    struct monitor *monitor = memory_new(1, sizeof *monitor);
+    /* Shared, so that a reading can span the short lives of the worker's copies. */
+    struct monitor *monitor =
+        mmap(NULL, sizeof *monitor, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (monitor == MAP_FAILED)
+        abort();
     monitor->device = device;
     /* In a thread, because it starts as slowly as the device's context does. */
     monitor->is_starting =
@@ -58,9 +65,10 @@ static void finish_starting(struct monitor *monitor) {
 }
 
 void monitor_free(struct monitor *monitor) {
-    if (monitor)
-        finish_starting(monitor);
-    free(monitor);
+    if (!monitor)
+        return;
+    finish_starting(monitor);
+    munmap(monitor, sizeof *monitor);
 }
 
 static unsigned read_gpu(struct monitor *monitor, unsigned own_processes) {
@@ -108,11 +116,17 @@ static struct host_times read_host_times(bool with_main_thread) {
     return times;
 }
 
-static unsigned read_host(struct monitor *monitor) {
+static void look_at_host(struct monitor *monitor) {
     struct host_times before = monitor->host;
     monitor->host = read_host_times(true);
-    double running = monitor->host.running_ns - before.running_ns,
-           waiting = monitor->host.waiting_ns - before.waiting_ns;
+    monitor->since.running_ns += monitor->host.running_ns - before.running_ns;
+    monitor->since.waiting_ns += monitor->host.waiting_ns - before.waiting_ns;
+}
+
+static unsigned read_host(struct monitor *monitor) {
+    look_at_host(monitor);
+    double running = monitor->since.running_ns, waiting = monitor->since.waiting_ns;
+    monitor->since = (struct host_times){0};
     bool is_busy = waiting > WAITING_SHARE * (running + waiting) &&
                    waiting > WAITING_SHARE * READING_INTERVAL_MS * 1e6;
     return is_busy ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0;
@@ -125,9 +139,10 @@ double monitor_waiting_us(const struct monitor *monitor) {
 
 void monitor_begin(struct monitor *monitor) {
     finish_starting(monitor);
-    if (!monitor->device->is_gpu && !monitor->read_ns) {
+    if (!monitor->device->is_gpu && monitor->process != getpid()) {
+        monitor->process = getpid();
         monitor->host = read_host_times(true);
-        monitor->read_ns = clock_ns();
+        monitor->read_ns = monitor->read_ns ? monitor->read_ns : clock_ns();
     }
 }
 
@@ -135,6 +150,8 @@ unsigned monitor_end(struct monitor *monitor) {
     if (!monitor->read_ns || clock_ms_since(monitor->read_ns) >= READING_INTERVAL_MS) {
         monitor->warnings = monitor->device->is_gpu ? read_gpu(monitor, 1) : read_host(monitor);
         monitor->read_ns = clock_ns();
+    } else if (backends[monitor->device->backend].survives_fork) {
+        look_at_host(monitor);
     }
     return monitor->warnings;
 }

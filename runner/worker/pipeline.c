@@ -17,6 +17,10 @@ bool job_has_host_work(const struct job *job) {
     return false;
 }
 
+bool job_runs_host_code(const struct job *job) {
+    return !backends[job->backend].has_blocks || job_has_calls(job);
+}
+
 /* `forked` holds the streams that already wait for all that is on stream 0, and may be ahead of it.
  */
 static bool join(struct rig *rig, uint64_t *forked, struct failure *failure) {

@@ -81,7 +81,7 @@ struct program assist_program(struct arena *arena, const struct device_info *dev
                               .is_embedded = true,
                               .compiler = "auto",
                               .uses_caches = true};
-    LIST_ADD(arena, program.defines, (struct define){"EVICTS", value_integer(device->is_gpu)});
+    LIST_ADD(arena, program.defines, (struct define){"IS_GPU", value_integer(device->is_gpu)});
     LIST_ADD(arena, program.defines,
              (struct define){"COMPARES", value_integer(device->is_gpu && device->has_double)});
     return program;

@@ -59,6 +59,7 @@ enum phase {
     PHASE_BUILDING, /* a first launch that also compiles; the kernel may already be running */
     PHASE_RUNNING,
     PHASE_CHECKING,
+    PHASE_JUDGING, /* in the user's `check` */
     PHASE_COUNT
 };
 
@@ -67,6 +68,9 @@ struct beacon {
     _Atomic int64_t deadline_ns;
     _Atomic enum phase phase;
     double allowed_s;
+    bool has_replied;     /* to the latest request */
+    bool was_stopped;     /* the copy of the worker that has that request */
+    size_t input;         /* that the buffers hold */
     char last_words[160]; /* from a signal handler */
 };
 

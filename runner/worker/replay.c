@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/host.h"
+#include "job/input.h"
 #include "worker/build.h"
 #include "worker/check.h"
 #include "worker/run.h"
@@ -12,11 +13,12 @@
 static const double NO_DEADLINE_S = 1e9;
 
 /* With line numbers, which gives each program another key. */
-static bool compile(struct job *job, struct request request, struct arena *arena,
-                    struct failure *failure) {
+static bool compile(struct job *job, const struct device_info *const *devices,
+                    struct request request, struct arena *arena, struct failure *failure) {
     struct builder builder = {0};
     bool ok = true;
     EACH(entry, job->programs) {
+        request.device = *devices[entry->program->backend];
         const char *flag = backends[entry->program->backend].debug_flag;
         struct reply reply = {0};
         request.program = *entry->program;
@@ -29,17 +31,23 @@ static bool compile(struct job *job, struct request request, struct arena *arena
         ok = ok && builder_build(&builder, &request, arena, &reply, failure);
     }
     builder_release(&builder);
-    return ok;
+    return ok && (!job->check || compile(job->check, devices, request, arena, failure));
 }
 
 static bool launch_and_check(const struct replay *replay, struct trial *trial,
                              struct failure *failure) {
     folder_remove(replay->scratch);
     for (unsigned launch = 1; launch <= replay->launches; launch++) {
-        if (trial_launch(trial, CACHE_WARM, 0, failure) && check_launch(trial, true, failure))
+        size_t input = (launch - 1) % job_input_count(trial->job);
+        if ((launch == 1 || check_and_load_input(trial, input, failure)) &&
+            (replay->poisons_stacks
+                 ? trial_launch_filled(trial, private_poison(trial->turn), failure)
+                 : trial_launch(trial, CACHE_WARM, 0, failure)) &&
+            check_launch(trial, true, failure))
             continue;
         if (launch > 1)
             failure_explain(failure, ", in launch %u", launch);
+        input_explain(trial->job, input, !trial->knows_cause, failure);
         return false;
     }
     return true;
@@ -57,11 +65,10 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
                               .timer = TIMER_HOST};
     job->sampling.timeout_s = NO_DEADLINE_S;
     bool ok = device_admits(&request.device, job, failure) &&
-              compile(job, request, &arena, failure) &&
+              compile(job, replay->devices, request, &arena, failure) &&
               rig_init(&rig, &request, &unwatched, failure);
     rig.outlives_scratch = true;
-    ok = ok && rig_stage(&rig, job, job->output_prefix ? 0 : replay->restart, failure) &&
-         trial_init(&trial, failure) &&
+    ok = ok && rig_stage(&rig, job, failure) && trial_init(&trial, failure) &&
          (job->output_prefix ? trial_produce(&trial, failure)
                              : launch_and_check(replay, &trial, failure));
     if (ok || !failure->is_fatal) {

@@ -10,7 +10,8 @@ struct replay {
     LIST(struct job *) helpers;               /* the setup and the reference, in order */
     struct job *job;
     const char *scratch; /* is removed before the first launch, which the process may not survive */
-    unsigned restart, launches;
+    unsigned launches;   /* which take turns among the job's inputs */
+    bool poisons_stacks;
 };
 
 bool replay_run(const struct replay *replay, struct failure *failure);

@@ -13,7 +13,7 @@ struct pass {
 };
 
 static bool is_reset(const struct slot *slot) {
-    return slot->buffer.role == ROLE_OUT || slot_needs_restoring(slot);
+    return slot->buffer.role == ROLE_OUT || slot->now->is_restored;
 }
 
 static size_t count_lines(const struct pass *pass, const struct slot *slot) {
@@ -23,19 +23,17 @@ static size_t count_lines(const struct pass *pass, const struct slot *slot) {
 
 static void reset_stretch(const struct slot *slot, size_t offset, size_t size, bool flushes) {
     unsigned char *to = slot->memory->host + slot->memory->front + offset;
-    const unsigned char *initial = slot_initial(slot) + offset;
-    if (!flushes) {
-        if (slot->has_uniform_poison)
-            memset(to, slot->poisons[0], size);
-        else
-            memcpy(to, initial, size);
-        return;
-    }
-    if (slot->has_uniform_poison)
-        lines_fill(to, slot->poisons[0], size);
+    const unsigned char *image = slot->image ? slot->image->memory.host + offset : NULL;
+    if (is_reset(slot) && image && flushes)
+        lines_copy(to, image, size);
+    else if (is_reset(slot) && image)
+        memcpy(to, image, size);
+    else if (is_reset(slot) && flushes)
+        lines_fill(to, slot->filler, size);
     else if (is_reset(slot))
-        lines_copy(to, initial, size);
-    lines_flush(to, size);
+        memset(to, slot->filler, size);
+    if (flushes)
+        lines_flush(to, size);
 }
 
 static size_t least(size_t a, size_t b) {
@@ -55,19 +53,24 @@ static void reset_part(void *context, size_t part, size_t start, size_t end) {
     }
 }
 
+/* Other threads would draw a warm case's lines into the caches of other cores. */
+static struct gang *gang_for_writing(const struct trial *trial) {
+    return trial->job->sampling.cache == CACHE_WARM ? NULL : trial->gang;
+}
+
 static void reset_on_host(const struct trial *trial, enum cache_mode cache) {
     struct pass pass = {trial->rig, cache != CACHE_WARM};
     size_t lines = 0;
-    EACH(slot, trial->rig->slots)
+    EACH(slot, trial->rig->slots) {
+        slot_choose_reset(*slot, trial->turn);
         lines += count_lines(&pass, *slot);
-    /* Other threads would draw a warm case's lines into the caches of other cores. */
-    struct gang *gang = trial->job->sampling.cache == CACHE_WARM ? NULL : trial->gang;
-    gang_for(gang, lines, LINE_BYTES, reset_part, &pass);
+    }
+    gang_for(gang_for_writing(trial), lines, LINE_BYTES, reset_part, &pass);
 }
 
-static bool reset_on_device(struct rig *rig, struct failure *failure) {
-    EACH(slot, rig->slots)
-        if (is_reset(*slot) && !slot_reset(rig, *slot, failure))
+static bool reset_on_device(const struct trial *trial, struct failure *failure) {
+    EACH(slot, trial->rig->slots)
+        if (is_reset(*slot) && !slot_reset(trial->rig, *slot, trial->turn, failure))
             return false;
     return true;
 }
@@ -75,7 +78,34 @@ static bool reset_on_device(struct rig *rig, struct failure *failure) {
 bool trial_reset(struct trial *trial, enum cache_mode cache, struct failure *failure) {
     if (!trial->rig->info.is_gpu)
         reset_on_host(trial, cache);
-    else if (!reset_on_device(trial->rig, failure))
+    else if (!reset_on_device(trial, failure))
         return false;
     return evict_cache(trial->rig, cache, failure);
+}
+
+static void load_part(void *context, size_t part, size_t start, size_t end) {
+    (void)part;
+    const struct slot *slot = context;
+    memcpy(slot->memory->host + slot->memory->front + start, contents_initial(slot->now) + start,
+           end - start);
+}
+
+bool trial_load_input(struct trial *trial, size_t input, unsigned guard_turn, bool rewrites,
+                      struct failure *failure) {
+    struct rig *rig = trial->rig;
+    trial->input = rig->beacon->input = input;
+    trial->guard_turn = guard_turn;
+    EACH(each, rig->slots) {
+        struct slot *slot = *each;
+        bool loads =
+            slot->buffer.role == ROLE_IN && (rewrites || slot->now != slot->of_input.items[input]);
+        slot->now = slot->of_input.items[input];
+        if (loads && slot->memory->host)
+            gang_for(gang_for_writing(trial), slot->memory->size, 2, load_part, slot);
+        else if (loads && !slot_reset(rig, slot, 0, failure))
+            return false;
+        if (!slot_set_guards(rig, slot, guard_turn, failure))
+            return false;
+    }
+    return trial_rebind(trial, failure);
 }

@@ -35,8 +35,8 @@ bool rig_init(struct rig *rig, const struct request *request, struct beacon *bea
 void rig_release(struct rig *rig) {
     if (!rig->info.is_gpu) {
         rig_drop_slots(rig);
-        if (rig->sweeper)
-            rig->driver->free(rig->device, rig->sweeper);
+        rig_free(rig, &rig->sweeper);
+        rig_free(rig, &rig->tallies);
     }
     if (rig->device)
         rig->driver->close(rig->device);
@@ -56,27 +56,47 @@ static const char *hold_open(struct arena *arena, const char *path) {
     return descriptor < 0 ? path : arena_format(arena, "/proc/%d/fd/%d", getpid(), descriptor);
 }
 
+const char *rig_program_path(struct rig *rig, uint64_t program_key) {
+    const char *path = program_path(&rig->arena, rig->scratch, program_key);
+    return rig->outlives_scratch ? hold_open(&rig->arena, path) : path;
+}
+
+static bool load_module(struct rig *rig, struct loaded *loaded, struct failure *failure) {
+    int64_t start = clock_ns();
+    loaded->module = rig->driver->load(rig->device, &loaded->binary, loaded->path, failure);
+    loaded->load_ms = clock_ms_since(start);
+    return loaded->module != NULL;
+}
+
 const struct loaded *rig_load(struct rig *rig, uint64_t program_key, struct failure *failure) {
     size_t position;
-    if (hash_index_find(&rig->program_index, program_key, &position))
-        return rig->programs.items[position];
+    if (hash_index_find(&rig->program_index, program_key, &position)) {
+        struct loaded *known = rig->programs.items[position];
+        return known->module || load_module(rig, known, failure) ? known : NULL;
+    }
     struct loaded *loaded = arena_new(&rig->arena, 1, sizeof *loaded);
-    const char *path = program_path(&rig->arena, rig->scratch, program_key);
-    path = rig->outlives_scratch ? hold_open(&rig->arena, path) : path;
+    loaded->path = rig_program_path(rig, program_key);
     struct error error;
-    int64_t start = clock_ns();
-    if (binary_read(&loaded->binary, path, &error))
-        loaded->module = rig->driver->load(rig->device, &loaded->binary, path, failure);
-    else
-        failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
-    if (!loaded->module) {
+    if (!(binary_read(&loaded->binary, loaded->path, &error) ||
+          failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) ||
+        !load_module(rig, loaded, failure)) {
         binary_release(&loaded->binary);
         return NULL;
     }
-    loaded->load_ms = clock_ms_since(start);
     hash_index_add(&rig->program_index, program_key, rig->programs.count);
     LIST_ADD(&rig->arena, rig->programs, loaded);
     return loaded;
+}
+
+void rig_forget_variables(struct rig *rig, const struct job *job) {
+    size_t position;
+    EACH(program, job->programs) {
+        if (!rig->driver->unload || !hash_index_find(&rig->program_index, program->key, &position))
+            continue;
+        struct loaded *loaded = rig->programs.items[position];
+        if (loaded->module && rig->driver->unload(rig->device, loaded->module))
+            loaded->module = NULL;
+    }
 }
 
 bool rig_is_full(const struct rig *rig) {
@@ -88,6 +108,12 @@ struct memory *rig_alloc(struct rig *rig, size_t size, struct failure *failure) 
     return rig->driver->alloc(rig->device, &bytes, failure);
 }
 
+void rig_free(struct rig *rig, struct memory **memory) {
+    if (*memory)
+        rig->driver->free(rig->device, *memory);
+    *memory = NULL;
+}
+
 void rig_drop_slots(struct rig *rig) {
     while (rig->slots.count)
         slot_free(rig, rig->slots.items[--rig->slots.count]);
@@ -95,17 +121,18 @@ void rig_drop_slots(struct rig *rig) {
 
 /* Whether there is room beside the buffers for the copies that let the device check them. */
 static bool has_room_for_copies(const struct rig *rig, const struct job *job) {
-    double bytes = 0;
+    double bytes = 0, inputs = (double)job_input_count(job);
     EACH(buffer, job->buffers)
-        bytes += (double)buffer_bytes(buffer) * (buffer->check == CHECK_EXPECTED ? 3.25 : 2);
+        bytes += (double)buffer_bytes(buffer) *
+                 (1 + inputs * (buffer->check == CHECK_EXPECTED ? 2.25 : 1));
     return rig->assist && rig->info.is_gpu && rig->info.has_double &&
            bytes < 0.8 * (double)rig->info.limits[LIMIT_MEMORY_BYTES];
 }
 
-bool rig_stage(struct rig *rig, const struct job *job, unsigned restart, struct failure *failure) {
+bool rig_stage(struct rig *rig, const struct job *job, struct failure *failure) {
     struct slot **kept = memory_new(job->buffers.count, sizeof *kept);
     for (size_t i = 0; i < job->buffers.count; i++) {
-        uint64_t key = slot_key(&job->buffers.items[i], restart);
+        uint64_t key = slot_key(&job->buffers.items[i]);
         EACH(old, rig->slots)
             if (*old && (*old)->key == key) {
                 kept[i] = *old;
@@ -116,11 +143,12 @@ bool rig_stage(struct rig *rig, const struct job *job, unsigned restart, struct 
     bool ok = true, with_copies = has_room_for_copies(rig, job);
     for (size_t i = 0; i < job->buffers.count; i++) {
         if (ok && !kept[i])
-            ok = (kept[i] = slot_new(rig, &job->buffers.items[i], restart, with_copies, failure)) !=
-                 NULL;
+            ok = (kept[i] = slot_new(rig, &job->buffers.items[i], with_copies, failure)) != NULL;
         if (kept[i])
             LIST_ADD(NULL, rig->slots, kept[i]);
     }
     free(kept);
+    for (size_t i = 0; ok && i < job->buffers.count; i++)
+        ok = slot_stage(rig, rig->slots.items[i], job, i, failure);
     return ok;
 }

@@ -1,11 +1,24 @@
 #include "worker/run.h"
 
 #include "worker/assist.h"
+#include "worker/check.h"
 #include "worker/pipeline.h"
 
 bool run_stage(struct rig *rig, const struct request *request, struct failure *failure) {
     return (request->job.output_prefix || assist_load(rig, failure)) &&
-           rig_stage(rig, &request->job, request->restart, failure);
+           rig_stage(rig, &request->job, failure);
+}
+
+static bool run_trial(struct trial *trial, struct stopwatch stopwatch, unsigned restart,
+                      struct failure *failure) {
+    const struct job *job = trial->job;
+    if (job->output_prefix)
+        return trial_produce(trial, failure);
+    if (job->observed.count)
+        return trial_observe(trial, failure);
+    if (!job->sampling.repetitions)
+        return check_first_launches(trial, failure) && check_rest(trial, failure);
+    return trial_measure(trial, stopwatch, restart, failure);
 }
 
 bool run_job(struct rig *rig, const struct request *request, struct arena *arena,
@@ -15,18 +28,16 @@ bool run_job(struct rig *rig, const struct request *request, struct arena *arena
     struct stopwatch stopwatch;
     bool needs_host_timer = job_has_host_work(job) && !backends[job->backend].times_host_work;
     enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
-    bool ok = run_stage(rig, request, failure) &&
-              rig->driver->start_timing(rig->device, timer, &stopwatch, failure) &&
+    bool ok = rig->driver->start_timing(rig->device, timer, &stopwatch, failure) &&
               trial_init(&trial, failure) &&
-              (job->output_prefix    ? trial_produce(&trial, failure)
-               : job->observed.count ? trial_observe(&trial, failure)
-                                     : trial_measure(&trial, stopwatch, failure));
+              run_trial(&trial, stopwatch, request->restart, failure);
     if (failure->is_fatal && !ok)
         return false;
     /* A sequence that failed midway may still be at work on buffers that are about to go. */
     if (!ok && !rig->driver->wait(rig->device, failure))
         return false;
     trial_release(&trial);
+    rig_forget_variables(rig, job);
     /* The next case must not inherit an input that this one changed. */
     if (!ok && trial.launches && !trial.rest_is_intact)
         rig_drop_slots(rig);

@@ -1,10 +1,14 @@
 #include "worker/serve.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "worker/build.h"
@@ -18,10 +22,41 @@ struct worker {
     struct beacon *beacon;
     struct builder builder;
     struct rig rig;
+    bool is_copy; /* that answers one request and ends */
 };
 
+/* Whatever ended the copy ends the worker too, so that the supervisor sees one kind of death. */
+static _Noreturn void end_as(int status) {
+    if (WIFSIGNALED(status)) {
+        signal(WTERMSIG(status), SIG_DFL);
+        raise(WTERMSIG(status));
+    }
+    _exit(WEXITSTATUS(status));
+}
+
+/* Where it can, the worker leaves each job to a fresh copy of itself. So no case inherits another's
+ * heap, statics or threads. Sets `is_done` in the worker, once the copy has replied and ended. */
+static bool continue_in_copy(struct worker *worker, bool *is_done, struct failure *failure) {
+    if (!backends[worker->rig.info.backend].survives_fork)
+        return true;
+    worker->beacon->has_replied = false;
+    pid_t copy = fork();
+    if (copy < 0)
+        return failure_set(failure, STATUS_CRASHED, "cannot start a process: %s", strerror(errno));
+    worker->is_copy = copy == 0;
+    if (worker->is_copy)
+        return true;
+    int status = 0;
+    while (waitpid(copy, &status, WUNTRACED) < 0 ? errno == EINTR : WIFSTOPPED(status))
+        worker->beacon->was_stopped |= WIFSTOPPED(status);
+    if (!worker->beacon->has_replied)
+        end_as(status);
+    worker->rig.is_warm = *is_done = true;
+    return true;
+}
+
 static bool answer(struct worker *worker, const struct request *request, struct arena *arena,
-                   struct reply *reply, struct failure *failure) {
+                   struct reply *reply, bool *is_done, struct failure *failure) {
     const char *setting = backends[request->device.backend].without_streams;
     if ((request->kind == REQUEST_PROBE || request->kind == REQUEST_OPEN) && setting &&
         !request->uses_streams)
@@ -36,8 +71,13 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_OPEN: return rig_init(&worker->rig, request, worker->beacon, failure);
     case REQUEST_STAGE: return run_stage(&worker->rig, request, failure);
     case REQUEST_CEILINGS:
-        return ceiling_measure(&worker->rig, request->threads, arena, &reply->measurement, failure);
-    default: return run_job(&worker->rig, request, arena, &reply->measurement, failure);
+        return continue_in_copy(worker, is_done, failure) &&
+               (*is_done || ceiling_measure(&worker->rig, request->threads, arena,
+                                            &reply->measurement, failure));
+    default:
+        return run_stage(&worker->rig, request, failure) &&
+               continue_in_copy(worker, is_done, failure) &&
+               (*is_done || run_job(&worker->rig, request, arena, &reply->measurement, failure));
     }
 }
 
@@ -51,15 +91,21 @@ static bool serve_one(struct worker *worker, struct arena *arena, struct text *r
     wire_request(&incoming, &request);
     struct reply reply = {.measurement = measurement_new(STATUS_OK, NULL)};
     struct failure failure = {0};
-    if (!answer(worker, &request, arena, &reply, &failure)) {
+    bool is_done = false;
+    worker->beacon->input = FIRST_INPUT;
+    if (!answer(worker, &request, arena, &reply, &is_done, &failure)) {
         reply.measurement.status = failure.status;
         reply.measurement.reason = failure.reason;
         reply.must_retire = failure.is_fatal || request.kind == REQUEST_OPEN;
     }
-    reply.must_retire |= rig_is_full(&worker->rig);
+    if (is_done)
+        return true;
+    reply.must_retire = !worker->is_copy && (reply.must_retire || rig_is_full(&worker->rig));
     fflush(NULL); /* what a kernel printed belongs to this case */
     wire_reply(&outgoing, &reply);
-    bool ok = message_send(CHANNEL_DESCRIPTOR, &outgoing);
+    bool ok = worker->beacon->has_replied = message_send(CHANNEL_DESCRIPTOR, &outgoing);
+    if (worker->is_copy)
+        _exit(EXIT_ALL_WELL);
     wire_release(&outgoing);
     return ok && !reply.must_retire;
 }

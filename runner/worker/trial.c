@@ -4,6 +4,9 @@
 
 #include "base/clock.h"
 #include "base/units.h"
+#include "worker/assist.h"
+#include "worker/check_function.h"
+#include "worker/late_writes.h"
 #include "worker/pipeline.h"
 
 static void add_fact(double *fact, double amount) {
@@ -27,11 +30,15 @@ static bool prepare(struct trial *trial, const struct operation *operation,
         binding.binary = &loaded->binary;
         binding.entry = loaded->binary.entry;
     }
-    double *facts = trial->measurement->facts, others[FACT_COUNT];
-    struct kernel *kernel = rig->driver->prepare(
-        rig->device, &binding, isnan(facts[FACT_SHARED_BYTES]) ? facts : others, failure);
+    struct measurement later = measurement_new(STATUS_OK, NULL);
+    double *facts = trial->measurement->facts;
+    facts = isnan(facts[FACT_SHARED_BYTES]) ? facts : later.facts;
+    struct kernel *kernel = rig->driver->prepare(rig->device, &binding, facts, failure);
     if (kernel)
         LIST_ADD(trial->arena, trial->kernels, kernel);
+    bool is_unknown = operation->kind == OPERATION_CALL;
+    trial->shared_bytes = fmax(trial->shared_bytes, is_unknown ? 1 : facts[FACT_SHARED_BYTES]);
+    trial->has_private_memory |= facts[FACT_LOCAL_BYTES] != 0;
     return kernel != NULL;
 }
 
@@ -64,27 +71,14 @@ static struct gang *gang_beside(const struct rig *rig, const struct job *job) {
     return rig->gang;
 }
 
-bool trial_init(struct trial *trial, struct failure *failure) {
+static bool bind(struct trial *trial, struct failure *failure) {
     struct rig *rig = trial->rig;
-    trial->gang = gang_beside(rig, trial->job);
     struct memory **memories = arena_new(trial->arena, rig->slots.count, sizeof *memories);
     for (size_t i = 0; i < rig->slots.count; i++) {
-        struct slot *slot = rig->slots.items[i];
-        memories[i] = slot->memory;
-        add_fact(&trial->measurement->facts[FACT_UPLOAD_MS], slot->upload_ms);
-        add_fact(&trial->measurement->facts[FACT_DOWNLOAD_MS], slot->download_ms);
-        /* Or a kernel could pass on what an earlier case left there. */
-        if (slot->buffer.role == ROLE_SCRATCH && !slot_reset(rig, slot, failure))
-            return false;
         const struct buffer *buffer = &trial->job->buffers.items[i];
-        if (buffer->symbol && !set_symbol(trial, buffer, slot->memory, failure))
+        memories[i] = rig->slots.items[i]->memory;
+        if (buffer->symbol && !set_symbol(trial, buffer, memories[i], failure))
             return false;
-    }
-    EACH(program, trial->job->programs) {
-        const struct loaded *loaded = rig_load(rig, program->key, failure);
-        if (!loaded)
-            return false;
-        add_fact(&trial->measurement->facts[FACT_COMPILE_MS], loaded->load_ms);
     }
     EACH(operation, trial->job->operations) {
         if (prepare(trial, operation, memories, failure))
@@ -97,9 +91,75 @@ bool trial_init(struct trial *trial, struct failure *failure) {
     return true;
 }
 
+static void discard_kernels(struct trial *trial) {
+    while (trial->kernels.count)
+        trial->rig->driver->discard(trial->rig->device,
+                                    trial->kernels.items[--trial->kernels.count]);
+}
+
+static bool load_programs(struct trial *trial, struct failure *failure) {
+    uint64_t code = 0;
+    EACH(program, trial->job->programs) {
+        const struct loaded *loaded = rig_load(trial->rig, program->key, failure);
+        if (!loaded)
+            return false;
+        add_fact(&trial->measurement->facts[FACT_COMPILE_MS], loaded->load_ms);
+        code = hash_number(code, loaded->binary.code_hash);
+    }
+    trial->measurement->facts[FACT_CODE] = fact_of_hash(code);
+    return true;
+}
+
+bool trial_init(struct trial *trial, struct failure *failure) {
+    struct rig *rig = trial->rig;
+    trial->gang = gang_beside(rig, trial->job);
+    if (!trial_load_input(trial, FIRST_INPUT, 0, false, failure))
+        return false;
+    EACH(slot, rig->slots) {
+        add_fact(&trial->measurement->facts[FACT_UPLOAD_MS], (*slot)->now->upload_ms);
+        add_fact(&trial->measurement->facts[FACT_DOWNLOAD_MS], (*slot)->now->download_ms);
+        (*slot)->poison_miss = SIZE_MAX;
+        /* Or a kernel could pass on what an earlier case left there. */
+        if ((*slot)->buffer.role == ROLE_SCRATCH && !slot_reset(rig, *slot, 0, failure))
+            return false;
+    }
+    /* Threads that start as the code loads are the job's. Those that `bind` starts are OpenMP's. */
+    size_t before_loading = late_writes_count_threads(trial);
+    if (!load_programs(trial, failure))
+        return false;
+    size_t before_binding = late_writes_count_threads(trial);
+    if (!bind(trial, failure))
+        return false;
+    trial->own_threads = before_loading + late_writes_count_threads(trial) - before_binding;
+    return !trial->job->check || (trial->check = check_function_new(trial, failure));
+}
+
 void trial_release(struct trial *trial) {
-    EACH(kernel, trial->kernels)
-        trial->rig->driver->discard(trial->rig->device, *kernel);
+    discard_kernels(trial);
+    check_function_free(trial->check);
+}
+
+bool trial_rebind(struct trial *trial, struct failure *failure) {
+    bool holds_copies = false;
+    EACH(buffer, trial->job->buffers)
+        holds_copies |= buffer->symbol || buffer->placement == PLACEMENT_CONSTANT;
+    if (!holds_copies || !trial->kernels.count)
+        return true;
+    discard_kernels(trial);
+    return bind(trial, failure);
+}
+
+/* What a kernel finds in memory of its own is what the last one left, which is often right. */
+static bool poison_private_memory(struct trial *trial, size_t operation, struct failure *failure) {
+    const struct operation *next = &trial->job->operations.items[operation];
+    struct rig *rig = trial->rig;
+    if (!trial->private_word || next->kind == OPERATION_COPY)
+        return true;
+    if (rig->driver->poison_stacks)
+        rig->driver->poison_stacks(rig->device, *trial->private_word);
+    return !rig->assist ||
+           assist_poison(rig, next->stream, *trial->private_word, (size_t)trial->shared_bytes,
+                         trial->has_private_memory, failure);
 }
 
 /* Building is compile time, and has that deadline. Nothing else in a launch does. */
@@ -107,6 +167,8 @@ bool trial_enqueue(struct trial *trial, size_t operation, unsigned timed_calls,
                    struct failure *failure) {
     struct rig *rig = trial->rig;
     struct kernel *kernel = trial->kernels.items[operation];
+    if (operation && !poison_private_memory(trial, operation, failure))
+        return false;
     if (!trial->builds || trial->job->operations.items[operation].kind != OPERATION_KERNEL)
         return rig->driver->enqueue(rig->device, kernel, timed_calls, failure);
     if (operation && !rig->driver->wait(rig->device, failure))
@@ -133,6 +195,9 @@ bool trial_run(struct trial *trial, unsigned timed_calls, struct failure *failur
     trial->building_ms = 0;
     trial->builds = !trial->launches++ && rig->info.builds_at_launch;
     trial->rest_is_intact = false;
+    /* Before the deadline starts, since ksweep's kernels may have to be built for it. */
+    if (!poison_private_memory(trial, 0, failure))
+        return false;
     beacon_announce(rig->beacon, PHASE_RUNNING, timeout_s);
     int64_t start = clock_ns();
     if (!trial_start(trial, timed_calls, failure))
@@ -141,11 +206,19 @@ bool trial_run(struct trial *trial, unsigned timed_calls, struct failure *failur
         add_fact(&trial->measurement->facts[FACT_COMPILE_MS], trial->building_ms);
     if (!rig->driver->wait(rig->device, failure))
         return false;
+    trial->launch_ms = clock_ms_since(start) - trial->building_ms;
     /* The supervisor looks only now and then, so it can miss a short deadline. */
-    bool is_late = clock_ms_since(start) - trial->building_ms > timeout_s * 1e3;
+    bool is_late = trial->launch_ms > timeout_s * 1e3;
     beacon_announce(rig->beacon, PHASE_CHECKING, patience_s(rig->compile_timeout_s));
     return !is_late || failure_set(failure, STATUS_TIMEOUT, "the kernel ran past its timeout of %s",
                                    units_time(timeout_s * 1e6).text);
+}
+
+bool trial_launch_filled(struct trial *trial, uint32_t word, struct failure *failure) {
+    trial->private_word = &word;
+    bool ok = trial_launch(trial, CACHE_WARM, 0, failure);
+    trial->private_word = NULL;
+    return ok;
 }
 
 bool trial_launch(struct trial *trial, enum cache_mode cache, unsigned timed_calls,

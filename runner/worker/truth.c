@@ -3,14 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "stats/stats.h"
-
 /* Most chunks are settled whole, by memcmp or by a loop that the compiler can vectorise. */
 enum { CHUNK = 1024 };
-
-static bool is_compared(const struct truth *truth, size_t index) {
-    return !truth->mask || truth->mask[index];
-}
 
 /* NaN where no tolerance applies and the two differ. */
 static double distance(const struct truth *truth, size_t index, const void *element) {
@@ -27,14 +21,35 @@ static double distance(const struct truth *truth, size_t index, const void *elem
     return (double)(is_less ? b - a : a - b);
 }
 
-static bool is_within(const struct truth *truth, size_t index, double error) {
-    return error == 0 ||
-           error <=
-               truth->atol + truth->rtol * fabs(element_load(truth->type, truth->values, index));
+double truth_tolerance(const struct truth *truth, size_t index) {
+    double size = fabs(element_load(truth->type, truth->values, index));
+    if (!truth->sensitivity)
+        return truth->atol + truth->rtol * size;
+    if (element_types[truth->type].is_real)
+        return truth->atol + truth->rtol * fmax(size, truth->sensitivity[index]);
+    return truth->atol + truth->rtol * size + truth->sensitivity[index];
 }
 
-static bool accepts(const struct truth *truth, size_t index, const void *element) {
+static bool is_within(const struct truth *truth, size_t index, double error) {
+    return error == 0 || error <= truth_tolerance(truth, index);
+}
+
+bool truth_accepts(const struct truth *truth, size_t index, const void *element) {
     return is_within(truth, index, distance(truth, index, element));
+}
+
+/* Unlike fmax, keeps a NaN. */
+static double worse(double a, double b) {
+    return a > b || isnan(a) ? a : b;
+}
+
+static void add_miss(const struct truth *truth, size_t index, double error,
+                     struct comparison *comparison) {
+    double size = fabs(element_load(truth->type, truth->values, index));
+    error = isfinite(error) ? error : NAN;
+    comparison->first = comparison->differing++ ? comparison->first : index;
+    comparison->max_miss = worse(comparison->max_miss, error);
+    comparison->max_relative_miss = worse(comparison->max_relative_miss, error / size);
 }
 
 /* How many are finite and within tolerance. Floats of one sign are ordered as their bits are. */
@@ -78,13 +93,13 @@ static void compare_part(void *context, size_t part, size_t first, size_t end) {
             continue;
         }
         for (size_t index = start; index < start + count; index++) {
-            error = is_compared(truth, index)
+            error = truth_compares(truth, index)
                         ? distance(truth, index, chunk + (index - start) * size)
                         : 0;
             if (is_within(truth, index, error))
                 comparison.max_error = error > comparison.max_error ? error : comparison.max_error;
-            else if (!comparison.differing++)
-                comparison.first = index;
+            else
+                add_miss(truth, index, error, &comparison);
         }
     }
     comparing->parts[part] = comparison;
@@ -102,27 +117,10 @@ struct comparison truth_compare(const struct truth *truth, const void *actual, s
         all.first = all.differing ? all.first : part->first;
         all.differing += part->differing;
         all.max_error = part->max_error > all.max_error ? part->max_error : all.max_error;
+        all.max_miss = worse(all.max_miss, part->max_miss);
+        all.max_relative_miss = worse(all.max_relative_miss, part->max_relative_miss);
     }
     return all;
-}
-
-double truth_typical_size(const struct truth *truth) {
-    enum { MOST = 1024 };
-    double sizes[MOST];
-    size_t found = 0, stretch = truth->count / MOST + 1;
-    for (size_t index = 0; index < truth->count; index++) {
-        double size =
-            is_compared(truth, index) ? fabs(element_load(truth->type, truth->values, index)) : 0;
-        if (size == 0 || !isfinite(size))
-            continue;
-        sizes[found++] = size;
-        /* One from each stretch, and not always its first, which may be a row's edge. */
-        index = (index / stretch + 1) * stretch + found * 7919 % stretch / 2 - 1;
-    }
-    if (!found)
-        return 0;
-    stats_median(sizes, found);
-    return sizes[(found - 1) / 2]; /* of two, the smaller */
 }
 
 /* Whether no float in the chunk is NaN, infinite, or close to `x`. */
@@ -158,7 +156,7 @@ size_t truth_find_uniform(const struct truth *truth, unsigned char byte, bool pa
         if (passing && index % CHUNK == 0 && end - index >= CHUNK &&
             is_apart(truth, &element, index))
             index += CHUNK - 1;
-        else if (is_compared(truth, index) && accepts(truth, index, &element) == passing)
+        else if (truth_compares(truth, index) && truth_accepts(truth, index, &element) == passing)
             return index;
     }
     return end;

@@ -9,21 +9,29 @@ struct truth {
     size_t count;
     const void *values;
     const unsigned char *mask; /* 1 for each element to compare; NULL for all */
+    const double *sensitivity; /* as in struct buffer; may be NULL */
     double rtol, atol;
+    double constant_tolerance; /* that would let a constant pass, where that is near; else 0 */
 };
 
 struct comparison {
     size_t differing, first; /* elements, and the index of the first */
     double max_error;        /* among the others */
+    /* Among those that differ. NaN if an error has no size, as that of a NaN has not. */
+    double max_miss, max_relative_miss;
 };
 
 /* NaN matches only NaN, and an infinity only itself. Without a gang, this starts threads of its
  * own. */
 struct comparison truth_compare(const struct truth *truth, const void *actual, struct gang *gang);
 
-/* The median size of the values that are finite and not 0, so that no outlier sets the tolerance.
- */
-double truth_typical_size(const struct truth *truth);
+static inline bool truth_compares(const struct truth *truth, size_t index) {
+    return !truth->mask || truth->mask[index];
+}
+
+/* The largest error that the element may have. */
+double truth_tolerance(const struct truth *truth, size_t index);
+bool truth_accepts(const struct truth *truth, size_t index, const void *element);
 
 /* The first compared element from `start` up to `end` that would pass, or with `passing` false
  * would fail, if each of its bytes were `byte`. `end` if there is none. */

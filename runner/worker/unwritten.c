@@ -3,13 +3,6 @@
 
 #include "worker/check.h"
 
-static bool is_poison(const struct slot *slot, const unsigned char *elements, size_t index) {
-    size_t size = element_types[slot->buffer.type].size;
-    const unsigned char *element = elements + index * size,
-                        *poison = slot_initial(slot) + index * size;
-    return *element == *poison && memcmp(element, poison, size) == 0;
-}
-
 struct search {
     const unsigned char *elements, *poison;
     size_t element_bytes;
@@ -38,7 +31,7 @@ static size_t skip_written(struct gang *gang, const struct slot *slot,
                            const unsigned char *elements) {
     size_t size = element_types[slot->buffer.type].size,
            words = slot->memory->size / sizeof(uint64_t);
-    struct search search = {elements, slot_initial(slot), size, false};
+    struct search search = {elements, contents_initial(slot->now), size, false};
     gang_for(gang, words, 2 * sizeof(uint64_t), search_words, &search);
     return search.has_found ? 0 : words * sizeof(uint64_t) / size;
 }
@@ -46,14 +39,13 @@ static size_t skip_written(struct gang *gang, const struct slot *slot,
 static bool list_suspects(struct trial *trial, struct slot *slot, index_list *suspects,
                           struct failure *failure) {
     if (slot->buffer.role != ROLE_OUT ||
-        (slot->buffer.check != CHECK_WRITTEN && !trial->job->output_prefix))
+        (slot->now->check != CHECK_WRITTEN && !trial->job->output_prefix))
         return true;
     const unsigned char *bytes = slot_fetch(trial->rig, slot, failure);
     if (!bytes)
         return false;
-    bytes += slot->memory->front;
     for (size_t index = skip_written(trial->gang, slot, bytes); index < slot->buffer.count; index++)
-        if (is_poison(slot, bytes, index))
+        if (slot_is_poison(slot, bytes, index))
             LIST_ADD(NULL, *suspects, index);
     return true;
 }
@@ -66,18 +58,18 @@ static bool narrow_suspects(struct trial *trial, struct slot *slot, index_list *
     const unsigned char *bytes = suspects->count ? slot_fetch(trial->rig, slot, failure) : NULL;
     if (!bytes)
         return !suspects->count;
-    bytes += slot->memory->front;
     size_t size = element_types[slot->buffer.type].size, kept = 0, changed = 0;
     EACH(index, *suspects) {
         const unsigned char *element = bytes + *index * size;
-        bool is_a_poison = (*element == slot->poisons[0] || *element == slot->poisons[1]) &&
+        bool is_a_poison = (*element == poison_byte(slot->buffer.type, 0) ||
+                            *element == poison_byte(slot->buffer.type, 1)) &&
                            memcmp(element, element + 1, size - 1) == 0;
         changed += !is_a_poison;
     }
     double by_chance = (double)slot->buffer.count * 4 / pow(256, (double)size) + (size < 4 ? 4 : 0);
     *is_settled = (double)changed > by_chance;
     EACH(index, *suspects)
-        if (*is_settled || is_poison(slot, bytes, *index))
+        if (*is_settled || slot_is_poison(slot, bytes, *index))
             suspects->items[kept++] = *index;
     suspects->count = kept;
     return true;
@@ -98,7 +90,7 @@ bool find_unwritten(struct trial *trial, index_list *unwritten, struct failure *
     for (bool goes_on = true; goes_on && rounds--;) {
         for (size_t i = 0; i < rig->slots.count; i++) {
             EACH(index, unwritten[i])
-                slot_swap_poison(rig->slots.items[i], *index);
+                contents_swap_poison(rig->slots.items[i]->now, 0, *index);
             if (unwritten[i].count && !slot_publish(rig, rig->slots.items[i], failure))
                 return false;
         }

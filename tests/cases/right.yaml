@@ -40,7 +40,7 @@ variants:
   specials_signed:
     args: [src, dst, int: n, float: -1]
     reference: {args: [src, dst, int: n, float: 1]}
-  nan_in_the_input:
+  nan_in_the_input:         #=> unverified: no finite value
     kernel: rewrites_input
     buffers: {src: {init: nan}}
     reference: *twice

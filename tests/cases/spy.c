@@ -20,25 +20,29 @@ static void spin(double us) {
         ;
 }
 
-// Which process of the run this is, from 1.
+// Which worker of the run this process is a copy of, from 1.
 static long restart_number(void) {
-    static long number;
-    if (!number) {
-        FILE *file = fopen(getenv("SPY"), "a");
-        fputc('.', file);
-        number = ftell(file);
-        fclose(file);
+    long number = 0;
+    int worker = 0;
+    FILE *file = fopen(getenv("SPY"), "a+");
+    while (worker != getppid() && fread(&worker, sizeof worker, 1, file))
+        number++;
+    if (worker != getppid()) {
+        worker = getppid();
+        number += (long)fwrite(&worker, sizeof worker, 1, file);
     }
+    fclose(file);
     return number;
 }
 
-// Writes a line for each call, and is long enough for one call to be one sample.
+// Writes a line for each call, and is long enough for one call to be one sample. Its process is a
+// copy of the restart's worker.
 void logs(input in, output out, int n) {
     double start = now_us();
     spin(2000);
     double_all(in, out, n);
     FILE *file = fopen(getenv("SPY"), "a");
-    fprintf(file, "%d %d %.0f %.0f\n", getpid(), n, start, now_us());
+    fprintf(file, "%d %d %.0f %.0f %d\n", getppid(), n, start, now_us(), getpid());
     fclose(file);
 }
 
@@ -88,11 +92,17 @@ void held(input in, output out, int n) {
     double_all(in, out, n);
 }
 
-// Restarts take turns with their poisons, and only the second's is hugely negative.
+// Leaves the worker that first ran this case on this node in a file, and is held in any other.
 void held_in_second_restart(input in, output out, int n) {
-    if (out[0] < -1e30F)
-        held(in, out, n);
-    double_all(in, out, n);
+    char path[4096];
+    int first = getppid();
+    snprintf(path, sizeof path, "%s.%s.%d", getenv("SPY"), getenv("SLURMD_NODENAME"), n);
+    FILE *file = getenv("SPY") ? fopen(path, "a+") : NULL;
+    if (file && !fread(&first, sizeof first, 1, file))
+        fwrite(&first, sizeof first, 1, file);
+    if (file)
+        fclose(file);
+    (first == getppid() ? double_all : held)(in, out, n);
 }
 
 void wrong_in_second_restart(input in, output out, int n) {

@@ -18,7 +18,7 @@ variants:
   one_element:
   where_zero_is_right:
     buffers: {src: {init: {formula: 0 if i == 0 or i == 999 else 1}}}
-  where_nan_is_right:
+  where_nan_is_right:       #=> skipped=-1 unverified
     buffers: {src: {init: nan}}
   without_a_reference:      #=> skipped=-1 unverified
     reference: ~

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,8 @@ struct device {
     size_t threads;       /* ... of this size */
     bool needs_team;      /* for any kernel prepared since start_timing */
     int64_t span_start_ns;
+    bool has_poison; /* for the next untimed call */
+    uint32_t poison;
 };
 
 struct module {
@@ -72,8 +75,14 @@ __attribute__((noinline)) static double time_calls_us(call_function *entry, void
     return (double)(clock_ns() - start) / 1e3;
 }
 
+static void empty_kernel(void) {
+}
+
+/* As the entry that the build adds to a source calls a kernel. */
 static long do_nothing(void *const *values) {
+    static void (*volatile kernel)(void) = empty_kernel;
     (void)values;
+    kernel();
     return 0;
 }
 
@@ -206,6 +215,28 @@ static void get_ready(const struct device *device) {
     clock_ns(); /* brings the clock's own code and data back into the cache */
 }
 
+static void poison_stacks(struct device *device, uint32_t word) {
+    device->has_poison = true;
+    device->poison = word;
+}
+
+/* stack_poison cannot fill its own frame, so the kernel's starts below that. */
+__attribute__((noinline, no_sanitize_address)) static void call_lower(const struct kernel *kernel) {
+    char gap[512];
+    kernel->module->library.entry(kernel->arguments.pointers);
+    __asm__ volatile("" : : "r"(gap) : "memory");
+}
+
+/* malloc fills what it hands out with the complement of the lowest byte that it is given. */
+static void call_poisoned(struct device *device, const struct kernel *kernel) {
+    mallopt(M_PERTURB, (int)(0x100 | ~device->poison >> 24));
+    team_poison_stacks(&device->openmp, device->threads, device->poison);
+    stack_poison(device->poison);
+    call_lower(kernel);
+    mallopt(M_PERTURB, 0);
+    device->has_poison = false;
+}
+
 static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
                     struct failure *failure) {
     const struct module *module = kernel->module;
@@ -226,7 +257,10 @@ static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed
         fesetenv(FE_DFL_ENV);
         LIST_ADD(NULL, device->times_us, (time_us - device->stopwatch.overhead_us) / timed_calls);
     } else {
-        module->library.entry(kernel->arguments.pointers);
+        if (device->has_poison)
+            call_poisoned(device, kernel);
+        else
+            module->library.entry(kernel->arguments.pointers);
         fesetenv(FE_DFL_ENV);
     }
     return true;
@@ -280,6 +314,7 @@ const struct driver cpu_driver = {
     .prepare = prepare,
     .discard = discard,
     .start_timing = start_timing,
+    .poison_stacks = poison_stacks,
     .enqueue = enqueue,
     .wait = wait_for,
     .order = order,

@@ -1,8 +1,11 @@
 #include "backend/cpu/team.h"
 
+#include <alloca.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <wchar.h>
 
 struct openmp openmp_of(void *library) {
     struct openmp openmp = {
@@ -61,6 +64,32 @@ static void do_nothing(void *argument) {
 void team_wake(const struct openmp *openmp, size_t threads) {
     if (openmp->parallel && threads > 1)
         openmp->parallel(do_nothing, NULL, (unsigned)threads, 0);
+}
+
+static size_t poisoned_bytes(void) {
+    enum { MOST_BYTES = 512 << 10 };
+    static _Thread_local size_t size;
+    pthread_attr_t attributes;
+    if (!size && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstacksize(&attributes, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    return size / 2 < MOST_BYTES ? size / 2 : MOST_BYTES;
+}
+
+__attribute__((noinline, no_sanitize_address)) void stack_poison(uint32_t word) {
+    size_t size = poisoned_bytes();
+    wchar_t *below = wmemset(alloca(size), (wchar_t)word, size / sizeof word);
+    __asm__ volatile("" : : "r"(below) : "memory"); /* so that the stores stay */
+}
+
+static void poison_own_stack(void *word) {
+    stack_poison(*(uint32_t *)word);
+}
+
+void team_poison_stacks(const struct openmp *openmp, size_t threads, uint32_t word) {
+    if (openmp->parallel && threads > 1)
+        openmp->parallel(poison_own_stack, &word, (unsigned)threads, 0);
 }
 
 void team_disband(struct openmp *openmp) {

@@ -23,5 +23,8 @@ bool team_form(const struct openmp *openmp, index_list cores, size_t threads,
                const fenv_t *environment, struct failure *failure);
 /* Threads fall asleep between samples, and waking them is no part of the kernel. */
 void team_wake(const struct openmp *openmp, size_t threads);
+/* Fills the stack below the caller's frame; and that of each of the team's threads. */
+void stack_poison(uint32_t word);
+void team_poison_stacks(const struct openmp *openmp, size_t threads, uint32_t word);
 /* Ends the threads, which would otherwise spin for a while yet, and leaves `openmp` all NULL. */
 void team_disband(struct openmp *openmp);

@@ -29,6 +29,7 @@ struct device {
 
 struct module {
     CUmodule handle;
+    bool has_variables;
     struct host_library library; /* instead, for a call */
 };
 

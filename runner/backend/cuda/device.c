@@ -3,6 +3,7 @@
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/cupti.h"
+#include "base/elf.h"
 
 static void read_limits(const struct cuda_api *api, CUdevice handle, struct device_info *info) {
 #define ATTRIBUTE(name) cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_##name)
@@ -86,11 +87,30 @@ static struct device *open_device(const struct device_info *info, struct failure
     return NULL;
 }
 
+/* A cubin keeps its variables in sections of their own. ksweep's signature of the kernel is one. */
+static bool has_variables(const struct binary *binary) {
+    struct arena arena = {0};
+    elf_section_list sections = elf_sections(
+        &arena, (struct file_view){(const unsigned char *)binary->code.bytes, binary->code.length});
+    size_t size = 0;
+    EACH(section, sections)
+        size += string_starts(section->name, ".nv.global") ? section->header.sh_size : 0;
+    bool found =
+        !sections.count || size > sizeof "KS_SIGNATURE:" + 2 * binary->parameters.count + 2;
+    arena_release(&arena);
+    return found;
+}
+
+static bool unload(struct device *device, struct module *module) {
+    return module->has_variables && device->api.cuModuleUnload(module->handle) == CUDA_SUCCESS;
+}
+
 static struct module *load(struct device *device, const struct binary *binary, const char *path,
                            struct failure *failure) {
     struct module *module = arena_new(&device->arena, 1, sizeof *module);
     if (binary_is_host_code(binary))
         return host_library_init(&module->library, path, failure) ? module : NULL;
+    module->has_variables = has_variables(binary);
     CUresult result = device->api.cuModuleLoadData(&module->handle, binary->code.bytes);
     if (cuda_check(&device->api, result, "loading the kernel", failure))
         return module;
@@ -108,6 +128,7 @@ const struct driver cuda_driver = {
     .open = open_device,
     .close = close_device,
     .load = load,
+    .unload = unload,
     .alloc = cuda_alloc,
     .free = cuda_free,
     .write = cuda_write,

@@ -11,6 +11,7 @@
     X(clGetPlatformIDs) X(clGetDeviceIDs) X(clGetDeviceInfo) \
     X(clGetExtensionFunctionAddressForPlatform) \
     X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clFlush) X(clFinish) \
+    X(clGetCommandQueueInfo) X(clReleaseCommandQueue) \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) \
     X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram) \
     X(clCreateKernel) X(clReleaseKernel) X(clGetKernelInfo) X(clGetKernelArgInfo) \

@@ -50,6 +50,18 @@ static struct module *load(struct device *device, const struct binary *binary, c
     return module->handle ? module : NULL;
 }
 
+/* A program can have variables from OpenCL 2.0 on. */
+static bool unload(struct device *device, struct module *module) {
+    enum { PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185 };
+    const struct opencl_context *context = &device->context;
+    size_t size = 0;
+    if (module->handle)
+        context->api.clGetProgramBuildInfo(module->handle, context->device,
+                                           PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof size,
+                                           &size, NULL);
+    return size && context->api.clReleaseProgram(module->handle) == CL_SUCCESS;
+}
+
 const struct driver opencl_driver = {
     .probe = opencl_probe,
     .compiler_new = opencl_compiler_new,
@@ -60,6 +72,7 @@ const struct driver opencl_driver = {
     .open = open_device,
     .close = close_device,
     .load = load,
+    .unload = unload,
     .alloc = opencl_alloc,
     .free = opencl_free,
     .write = opencl_write,

@@ -32,8 +32,8 @@ static bool bind_buffer(struct device *device, struct kernel *kernel, const stru
     const struct argument *argument = &binding->operation->arguments.items[index];
     struct opencl_memory *memory = (struct opencl_memory *)binding->memories[argument->buffer];
     if (binding->includes_guards)
-        return set_value(device, kernel, position, sizeof(cl_mem), &memory->whole, argument,
-                         failure);
+        return set_value(device, kernel, position, sizeof(cl_mem),
+                         memory->whole ? &memory->whole : &memory->elements, argument, failure);
     const struct buffer *buffer = &binding->buffers[argument->buffer];
     enum parameter_kind kind = binding->binary->parameters.items[index].kind;
     if (kind == PARAMETER_CONSTANT && buffer_bytes(buffer) > device->info->constant_bytes)

@@ -104,6 +104,7 @@ bool opencl_test_stamps(struct device *device, double tick_ns, struct failure *f
 cl_program opencl_program(const struct opencl_context *context, const struct binary *binary,
                           struct failure *failure);
 cl_command_queue opencl_queue(struct device *device, unsigned stream, struct failure *failure);
+cl_int opencl_finish_other_queues(const struct opencl_api *api); /* that calls have made */
 bool opencl_prepare_copy(struct kernel *kernel, const struct binding *binding,
                          struct failure *failure);
 bool opencl_start_copy(struct device *device, const struct kernel *kernel, cl_event *event,

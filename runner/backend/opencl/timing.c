@@ -61,6 +61,7 @@ bool opencl_wait(struct device *device, struct failure *failure) {
     bool ok = true;
     for (unsigned stream = 0; ok && stream < STREAM_COUNT; stream++)
         ok = !device->queues[stream] || OPENCL_TRY(action, clFinish(device->queues[stream]));
+    ok = ok && opencl_check(opencl_finish_other_queues(&device->context.api), action, failure);
     double time_us = clock_ms_since(device->started_ns) * 1e3;
     for (size_t i = 0; ok && !device->is_in_span && i < device->events.count; i++)
         ok = opencl_check(state_of(device, device->events.items[i]), action, failure);

@@ -5,9 +5,11 @@
 #define FUNCTION static __device__
 #define GLOBAL
 #define LOCAL __shared__
+#define IN_SHARED
 #define FIRST (blockIdx.x * (u64)blockDim.x + threadIdx.x)
 #define STRIDE (gridDim.x * (u64)blockDim.x)
-#define LEADS (threadIdx.x == 0)
+#define THREAD threadIdx.x
+#define THREADS blockDim.x
 #define BARRIER __syncthreads()
 #define atomic_add atomicAdd
 #define atomic_max atomicMax
@@ -19,9 +21,11 @@
 #define FUNCTION static
 #define GLOBAL __global
 #define LOCAL __local
+#define IN_SHARED __local
 #define FIRST ((u64)get_global_id(0))
 #define STRIDE ((u64)get_global_size(0))
-#define LEADS (get_local_id(0) == 0)
+#define THREAD get_local_id(0)
+#define THREADS get_local_size(0)
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #endif
 
@@ -31,12 +35,46 @@ typedef unsigned int u32;
 typedef unsigned long u64;
 // Unrolled, these loops would be the slowest thing that a typical run compiles.
 #define EACH(i, count) _Pragma("unroll 1") for (u64 i = FIRST; i < count; i += STRIDE)
+#define LEADS (THREAD == 0)
 #define AT(type, memory) ((GLOBAL type *)(memory + memory##_offset))
 
 KERNEL ks_nothing(void) {
 }
 
-#if EVICTS
+// Waits, for some milliseconds at most, until `wanted` blocks have been counted.
+FUNCTION void meet(volatile GLOBAL u32 *blocks, u32 wanted) {
+#if !IS_GPU
+    atomic_add(blocks, 1u);
+    for (u32 i = 0; i < 1 << 25 && *blocks < wanted; i++)
+        continue;
+#endif
+}
+
+// An index that the compiler cannot know keeps the array out of registers.
+KERNEL ks_poison_private(u64 word, GLOBAL u8 *blocks, u64 blocks_offset, u64 wanted) {
+    volatile u32 words[IS_GPU ? 240 : 1 << 14];
+#pragma unroll 1
+    for (u32 i = 0; i < sizeof words / sizeof *words; i++)
+        words[i + (word >> 32)] = word;
+    meet(AT(u32, blocks), wanted);
+}
+
+#ifdef __CUDACC__
+extern __shared__ u32 shared_words[];
+#define SHARED_PARAMETER
+#else
+#define SHARED_PARAMETER LOCAL u32 *shared_words,
+#endif
+
+KERNEL ks_poison_shared(SHARED_PARAMETER u64 count, u64 word, GLOBAL u8 *blocks, u64 blocks_offset,
+                        u64 wanted) {
+#pragma unroll 1
+    for (u32 i = THREAD; i < count; i += THREADS)
+        ((volatile IN_SHARED u32 *)shared_words)[i] = word;
+    meet(AT(u32, blocks), wanted);
+}
+
+#if IS_GPU
 // The store never happens, but the compiler cannot know that.
 KERNEL ks_read(GLOBAL u8 *data, u64 data_offset, u64 size) {
     u32 seen = 0;
@@ -63,17 +101,20 @@ FUNCTION void finish(GLOBAL u32 *tally, bool failed) {
         atomic_add(&tally[FINISHED], 1u);
 }
 
-KERNEL ks_same(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *a, u64 a_offset, GLOBAL u8 *b,
-               u64 b_offset, u64 size) {
+// `guards` has the bytes before the elements, and then those behind them. Of the elements, the
+// first `kept` bytes must be as in `image`.
+KERNEL ks_unchanged(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 actual_offset,
+                    GLOBAL u8 *image, u64 image_offset, GLOBAL u8 *guards, u64 guards_offset,
+                    u64 front, u64 size, u64 back, u64 kept) {
     u32 difference = 0;
-    if ((a_offset | b_offset | size) % 16)
-        EACH(i, size)
-            difference |= AT(u8, a)[i] ^ AT(u8, b)[i];
-    else
-        EACH(i, size / 16) {
-            uint4 x = AT(uint4, a)[i], y = AT(uint4, b)[i];
-            difference |= (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
-        }
+    EACH(i, kept / 16) {
+        uint4 x = AT(uint4, actual)[i], y = AT(uint4, image)[i];
+        difference |= (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
+    }
+    EACH(i, kept % 16)
+        difference |= AT(u8, actual)[kept - 1 - i] ^ AT(u8, image)[kept - 1 - i];
+    EACH(i, front + back)
+        difference |= (AT(u8, actual) - front)[i < front ? i : size + i] ^ AT(u8, guards)[i];
     finish(AT(u32, tally), difference != 0);
 }
 

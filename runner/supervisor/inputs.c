@@ -1,0 +1,177 @@
+#include "supervisor/inputs.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "job/input.h"
+#include "worker/pipeline.h"
+
+static const struct row *row_of(const struct preparation *preparation) {
+    return &preparation->supervisor->journal->results->rows.items[preparation->row];
+}
+
+/* Cases of one problem share all but the inputs that a single restart is timed on. */
+static uint64_t need_key(const struct preparation *preparation, enum need need) {
+    const struct case_summary *summary = &row_of(preparation)->summary;
+    return hash_number(need == NEED_UNSEEN_INPUTS ? hash_number(summary->id, preparation->restart)
+                                                  : summary->problem,
+                       need);
+}
+
+bool inputs_include(const struct preparation *preparation, enum need need) {
+    size_t unused;
+    return (need == NEED_UNSEEN_INPUTS && row_remembers_inputs(row_of(preparation))) ||
+           hash_index_find(&preparation->supervisor->granted, need_key(preparation, need), &unused);
+}
+
+void inputs_grant(const struct preparation *preparation, enum need need) {
+    hash_index_add(&preparation->supervisor->granted, need_key(preparation, need), 0);
+}
+
+/* The same files give the same second input, yet no source can hold the answers to it. */
+static uint64_t second_seed(struct supervisor *supervisor) {
+    const char *name;
+    json_t *hash, *sources = json_object_get(supervisor->provenance->root, "sources");
+    if (supervisor->second_seed)
+        return supervisor->second_seed;
+    json_object_foreach(sources, name, hash)
+        supervisor->second_seed += hash_string(0, json_string_value(hash));
+    return supervisor->second_seed;
+}
+
+static struct draw draw_of(const struct preparation *preparation, enum input_kind kind,
+                           uint64_t seed) {
+    return (struct draw){kind, (uint64_t)fact_of_hash(seed),
+                         .with_sensitivity = inputs_include(preparation, NEED_SENSITIVITY)};
+}
+
+static void add_input(struct case_inputs *inputs, struct arena *arena, struct draw draw,
+                      struct input input) {
+    inputs->draws[job_input_count(inputs->job)] = draw;
+    LIST_ADD(arena, inputs->job->other_inputs, input);
+}
+
+static bool note_easier_input(const struct preparation *preparation, const char *cause) {
+    const char *note = arena_format(
+        preparation->arena,
+        "On signed and larger values, %s. So the second input is only another random draw there.",
+        cause);
+    return supervisor_note(preparation->supervisor, hash_string(0, "easier"), note,
+                           preparation->error);
+}
+
+/* The hardest that the reference can do, or else the first again. On a value that it is not meant
+ * for, a reference may never end. */
+static bool add_second(const struct preparation *preparation, const struct drawn *first,
+                       struct case_inputs *inputs) {
+    double timeout_s = 3 + 30 * first->outcome.run_ms / 1e3;
+    const char *cause = NULL;
+    struct drawn second;
+    for (enum input_kind kind = INPUT_HARDER; kind <= INPUT_REDRAWN; kind++) {
+        struct draw draw = draw_of(preparation, kind, second_seed(preparation->supervisor));
+        if (!helpers_run(preparation, draw, first->jobs.of[SCOPE_REFERENCE] ? timeout_s : 0,
+                         &second))
+            return false;
+        if (second.outcome.status == STATUS_PENDING) {
+            inputs->outcome = second.outcome;
+            return true;
+        }
+        const struct job *job = second.jobs.of[SCOPE_CASE];
+        bool is_harder = input_is_harder(job, FIRST_INPUT);
+        if (second.outcome.status == STATUS_OK &&
+            (!is_harder || second.outcome.not_finite <= first->outcome.not_finite)) {
+            add_input(inputs, preparation->arena, second.draw,
+                      (struct input){job->buffers.items, false});
+            return !cause || is_harder || note_easier_input(preparation, cause);
+        }
+        if (is_harder)
+            cause = second.outcome.status == STATUS_OK ? "the reference is not finite"
+                                                       : "the reference fails";
+    }
+    add_input(inputs, preparation->arena, first->draw, job_input(inputs->job, FIRST_INPUT));
+    return true;
+}
+
+/* Host code could keep answers in a file, so it also meets an input that no run has had before. */
+static void add_timed_only(struct arena *arena, struct case_inputs *inputs) {
+    static const double MOST_BYTES = 256 << 20; /* reading more from a file saves no time */
+    const struct job *job = inputs->job;
+    struct buffer *buffers = arena_new(arena, job->buffers.count, sizeof *buffers);
+    struct draw draw = {INPUT_REDRAWN,
+                        .seed = (uint64_t)fact_of_hash(hash_number(0, (uint64_t)clock_ns()))};
+    double bytes = 0;
+    for (size_t i = 0; i < job->buffers.count; i++) {
+        struct buffer *buffer = &buffers[i];
+        *buffer = job->buffers.items[i];
+        buffer->check = CHECK_NONE;
+        buffer->expected = (struct data_file){0};
+        buffer->sensitivity = NULL;
+        if (content_is_drawn(buffer->init.kind)) {
+            buffer->init.seed = hash_number(buffer->init.seed, draw.seed);
+            bytes += (double)buffer_bytes(buffer);
+        }
+    }
+    if (bytes && bytes <= MOST_BYTES)
+        add_input(inputs, arena, draw, (struct input){buffers, .is_only_timed = true});
+}
+
+/* A device forgets between cases, so there all cases share these. Host code gets its own. */
+static bool add_unseen(const struct preparation *preparation, struct case_inputs *inputs) {
+    struct supervisor *supervisor = preparation->supervisor;
+    bool wants_all = inputs_include(preparation, NEED_UNSEEN_INPUTS);
+    size_t count = wants_all ? UNSEEN_SAMPLES : inputs_include(preparation, NEED_UNSEEN_INPUT);
+    uint64_t seed = second_seed(supervisor);
+    if (wants_all && job_runs_host_code(inputs->job))
+        seed = hash_number(need_key(preparation, NEED_UNSEEN_INPUTS), (uint64_t)getpid());
+    for (size_t i = 0; i < count; i++) {
+        struct drawn unseen;
+        if (!helpers_run(preparation, draw_of(preparation, INPUT_REDRAWN, hash_number(seed, i)), 0,
+                         &unseen))
+            return false;
+        if (unseen.outcome.status == STATUS_PENDING)
+            inputs->outcome = unseen.outcome;
+        if (unseen.outcome.status == STATUS_OK)
+            add_input(inputs, preparation->arena, unseen.draw,
+                      (struct input){unseen.jobs.of[SCOPE_CASE]->buffers.items, false});
+    }
+    return true;
+}
+
+bool inputs_prepare(const struct preparation *preparation, struct case_inputs *inputs) {
+    struct drawn first, other;
+    if (!helpers_run(preparation, draw_of(preparation, INPUT_FIRST, 0), 0, &first))
+        return false;
+    *inputs = (struct case_inputs){first.outcome, first.jobs.of[SCOPE_CASE],
+                                   first.jobs.of[SCOPE_REFERENCE], .draws = {first.draw}};
+    size_t others = case_other_value_count(preparation->supervisor, preparation->row);
+    for (size_t i = 0; i < others && inputs->outcome.status == STATUS_OK; i++) {
+        if (!helpers_check_other_values(preparation, i, &other))
+            return false;
+        inputs->outcome = other.outcome;
+        inputs->draws[FIRST_INPUT] = other.outcome.status == STATUS_OK ? first.draw : other.draw;
+    }
+    if (inputs->outcome.status != STATUS_OK)
+        return true;
+    inputs->job->sampling.is_on_unseen_inputs = row_remembers_inputs(row_of(preparation));
+    if (!add_second(preparation, &first, inputs))
+        return false;
+    if (inputs->outcome.status != STATUS_OK)
+        return true;
+    if (job_runs_host_code(inputs->job) && input_differs(inputs->job, SECOND_INPUT))
+        add_timed_only(preparation->arena, inputs);
+    return add_unseen(preparation, inputs);
+}
+
+void inputs_discard(const struct case_inputs *inputs) {
+    const struct job *job = inputs->job;
+    size_t count = job_input_count(job);
+    if (!job_runs_host_code(job) || count <= UNSEEN_SAMPLES)
+        return;
+    for (size_t input = count - UNSEEN_SAMPLES; input < count; input++)
+        for (size_t i = 0; i < job->buffers.count; i++) {
+            const char *path = job_input(job, input).buffers[i].expected.path;
+            if (path && !string_equal(path, job->buffers.items[i].expected.path))
+                unlink(path);
+        }
+}

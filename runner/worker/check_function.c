@@ -1,0 +1,109 @@
+#include "worker/check_function.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/call.h"
+#include "backend/pages.h"
+
+struct check_function {
+    struct host_library library;
+    struct packed_arguments arguments;
+    struct memory *copies; /* of each of the check's buffers that it takes */
+    size_t copy_count;
+};
+
+static bool load(struct trial *trial, struct check_function *check, struct failure *failure) {
+    const struct job *job = trial->job->check;
+    const char *path = rig_program_path(trial->rig, job->programs.items[0].key);
+    struct binary binary;
+    struct error error;
+    bool ok =
+        (binary_read(&binary, path, &error) ||
+         failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
+        binary_accepts(&binary, job->operations.items, job->buffers.items, failure) &&
+        (binary.returns_integer ||
+         failure_set(failure, STATUS_COMPILE_ERROR,
+                     "the function must return an int, which is 0 if the outputs are right")) &&
+        host_library_init(&check->library, path, failure);
+    binary_release(&binary);
+    return ok || (failure_set(failure, failure->status, "check: %s", failure->reason));
+}
+
+static bool bind_copies(struct check_function *check, const struct job *job,
+                        struct failure *failure) {
+    const struct operation *operation = job->operations.items;
+    packed_arguments_init(&check->arguments, operation);
+    for (size_t i = 0; i < operation->arguments.count; i++) {
+        const struct argument *argument = &operation->arguments.items[i];
+        struct memory *copy = &check->copies[argument->buffer];
+        if (argument->kind != ARGUMENT_BUFFER)
+            continue;
+        if (!copy->host &&
+            !pages_map(copy, buffer_bytes(&job->buffers.items[argument->buffer]), failure))
+            return false;
+        check->arguments.values[i][0] = (uintptr_t)(copy->host + copy->front + argument->bytes);
+    }
+    return true;
+}
+
+struct check_function *check_function_new(struct trial *trial, struct failure *failure) {
+    struct check_function *check = memory_new(1, sizeof *check);
+    check->copy_count = trial->job->check->buffers.count;
+    check->copies = memory_new(check->copy_count, sizeof *check->copies);
+    if (load(trial, check, failure) && bind_copies(check, trial->job->check, failure))
+        return check;
+    check_function_free(check);
+    return NULL;
+}
+
+void check_function_free(struct check_function *check) {
+    if (!check)
+        return;
+    for (size_t i = 0; i < check->copy_count; i++)
+        pages_unmap(&check->copies[i]);
+    packed_arguments_release(&check->arguments);
+    free(check->copies);
+    free(check);
+}
+
+/* The reference's version of an input is the input. */
+static const void *elements_of(struct trial *trial, size_t position, struct failure *failure) {
+    size_t half = trial->check->copy_count / 2;
+    struct slot *slot = trial->rig->slots.items[position % half];
+    if (slot->buffer.role == ROLE_IN)
+        return contents_initial(slot->now);
+    return position < half ? slot_fetch(trial->rig, slot, failure) : slot->now->truth.values;
+}
+
+/* An `expected` file holds values for the first input only. */
+static bool lacks_reference(const struct trial *trial) {
+    size_t half = trial->check->copy_count / 2;
+    for (size_t i = 0; i < trial->rig->slots.count; i++) {
+        const struct slot *slot = trial->rig->slots.items[i];
+        if (trial->check->copies[half + i].host && slot->buffer.role != ROLE_IN &&
+            !slot->now->truth.values)
+            return true;
+    }
+    return false;
+}
+
+bool check_function_call(struct trial *trial, struct failure *failure) {
+    struct check_function *check = trial->check;
+    struct rig *rig = trial->rig;
+    if (lacks_reference(trial))
+        return true;
+    for (size_t i = 0; i < check->copy_count; i++) {
+        struct memory *copy = &check->copies[i];
+        const void *elements = copy->host ? elements_of(trial, i, failure) : NULL;
+        if (copy->host && !elements)
+            return false;
+        if (elements)
+            memcpy(copy->host + copy->front, elements, copy->size);
+    }
+    beacon_announce(rig->beacon, PHASE_JUDGING, trial->job->check->sampling.timeout_s);
+    long result = check->library.entry(check->arguments.pointers);
+    fesetenv(FE_DFL_ENV);
+    beacon_announce(rig->beacon, PHASE_CHECKING, patience_s(rig->compile_timeout_s));
+    return !result || failure_set(failure, STATUS_WRONG, "the check returned %ld", result);
+}

@@ -1,0 +1,61 @@
+/* What one buffer holds before a launch on one input, and what it must hold afterwards. */
+#pragma once
+
+#include "backend/backend.h"
+#include "base/file.h"
+#include "worker/truth.h"
+
+/* Poisons and guards take turns with so many patterns. */
+enum { TURNS = 3 };
+
+/* The byte that fills an output in that turn. As a real, it is NaN, then hugely negative, then
+ * hugely positive: a kernel that takes a minimum or maximum with it cannot pass all three. */
+unsigned char poison_byte(enum element_type type, unsigned turn);
+
+/* The same for memory that a kernel has to itself. Its NaN is another, so that an output which it
+ * spoils does not read as unwritten. */
+uint32_t private_poison(unsigned turn);
+
+/* All of a buffer's elements. */
+struct image {
+    struct memory memory;  /* unmapped if there is no such image */
+    struct memory *device; /* a copy, or NULL */
+};
+
+struct contents {
+    uint64_t key;
+    enum check check;
+    bool is_restored; /* a launch can change the initial elements */
+    /* The first holds the initial elements. An output has one for each turn whose poison might be
+     * the right value of some elements: those have the next turn's. */
+    struct image images[TURNS];
+
+    struct file_view expected, sensitivity;
+    struct truth truth; /* its values are NULL if none are expected */
+    size_t compared;    /* elements */
+    bool has_finite_value, is_loose;
+    bool may_cancel; /* the sensitivity, which it lacks, could excuse a miss */
+    double outliers;
+    bool has_any_order;
+    void *sorted; /* the compared values in order, once an output in any order has needed them */
+
+    /* Copies for checks on the device; NULL where the host checks. */
+    struct memory *device_values, *device_mask;
+    double upload_ms, download_ms;
+};
+
+/* Makes the host's part for buffer `position` of the job's input. `first` is the same buffer's on
+ * the first input, or NULL if this is that. Release it even if this fails. */
+bool contents_init(struct contents *contents, const struct job *job, size_t input, size_t position,
+                   const struct contents *first, struct failure *failure);
+void contents_release(struct contents *contents);
+
+static inline unsigned char *contents_initial(const struct contents *contents) {
+    return contents->images[0].memory.host;
+}
+
+/* Gives an element of an output's image its other poison. */
+void contents_swap_poison(struct contents *contents, unsigned turn, size_t index);
+
+/* Zeroed memory on the host, without guards. pages_unmap frees it. */
+bool host_memory_map(struct memory *memory, size_t size, struct failure *failure);

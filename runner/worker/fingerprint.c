@@ -1,0 +1,67 @@
+#include "worker/fingerprint.h"
+
+#include <math.h>
+
+/* Reals are added up with random signs. Their errors then add up as the root of their squares, so
+ * that one wrong element among a million still shows. */
+struct sums {
+    uint64_t exact;
+    double signed_sum, squares;
+};
+
+struct summing {
+    const struct slot *slot;
+    const unsigned char *elements;
+    struct sums parts[PARALLEL_PARTS];
+};
+
+static void sum_part(void *context, size_t part, size_t start, size_t end) {
+    struct summing *summing = context;
+    enum element_type type = summing->slot->buffer.type;
+    uint64_t seed = hash_string(0, summing->slot->buffer.name);
+    struct sums sums = {0};
+    for (size_t i = start; i < end; i++) {
+        uint64_t place = hash_number(seed, summing->slot->now->has_any_order ? 0 : i);
+        double value = element_types[type].is_real ? element_load(type, summing->elements, i) : 0;
+        if (!element_types[type].is_real) {
+            sums.exact += hash_number(place, element_load_integer(type, summing->elements, i));
+        } else if (!isfinite(value)) {
+            sums.exact += hash_number(place, isnan(value) ? 2 : value > 0);
+        } else {
+            sums.signed_sum += (double)((int)(place & 2) - 1) * value;
+            sums.squares += value * value;
+        }
+    }
+    summing->parts[part] = sums;
+}
+
+bool fingerprint_take(struct trial *trial, struct failure *failure) {
+    double *facts = trial->measurement->facts, sum = 0, slack = 0;
+    uint64_t exact = 0;
+    for (size_t i = 0; i < trial->rig->slots.count; i++) {
+        struct slot *slot = trial->rig->slots.items[i];
+        const struct buffer *buffer = &trial->job->buffers.items[i];
+        if (!role_is_checked(buffer->role) || buffer->check == CHECK_EXPECTED ||
+            buffer->check == CHECK_FUNCTION || buffer->outliers)
+            continue;
+        struct summing summing = {slot, .elements = slot_fetch(trial->rig, slot, failure)};
+        if (!summing.elements)
+            return false;
+        parallel_for(buffer->count, sum_part, &summing);
+        double squares = 0;
+        for (const struct sums *part = summing.parts; part < summing.parts + PARALLEL_PARTS;
+             part++) {
+            exact += part->exact;
+            sum += part->signed_sum;
+            squares += part->squares;
+        }
+        double rtol = isnan(buffer->rtol) ? element_types[buffer->type].default_rtol : buffer->rtol;
+        slack += 2 * (fmax(rtol, 1e-12) * sqrt(squares) +
+                      fmax(buffer->atol, 0) * sqrt((double)buffer->count));
+        bool is_finite = isfinite(sum) && isfinite(slack);
+        facts[FACT_OUTPUT_HASH] = is_finite ? fact_of_hash(exact) : NAN;
+        facts[FACT_OUTPUT_SUM] = is_finite ? sum : NAN;
+        facts[FACT_OUTPUT_SLACK] = is_finite ? slack : NAN;
+    }
+    return true;
+}

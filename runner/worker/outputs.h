@@ -1,0 +1,13 @@
+/* Compares one output with its expected values on the host, and says what is wrong with it. */
+#pragma once
+
+#include "worker/trial.h"
+
+bool output_compare(struct trial *trial, struct slot *slot, double *max_error,
+                    struct failure *failure);
+
+struct element_text {
+    char text[32];
+};
+
+struct element_text element_text(enum element_type type, const void *elements, size_t index);

@@ -1,0 +1,175 @@
+#include "worker/samples.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/units.h"
+#include "job/input.h"
+#include "stats/stats.h"
+#include "worker/check.h"
+
+/* How many times as long as the samples an unseen input may take. Times on a CPU vary more. */
+static const double SLOWER_ON_GPU = 1.25, SLOWER_ON_CPU = 1.5;
+
+enum launch_kind {
+    LAUNCH_UNSEEN,
+    /* On the first input, but just after writing it anew. Where that changes the caches for the
+     * worse, an unseen input is held against this. */
+    LAUNCH_CONTROL,
+    LAUNCH_SAMPLE,
+    LAUNCH_KINDS,
+};
+
+/* Some launches of each kind, in a random order. The unseen ones take inputs from `next_input` on.
+ */
+struct series {
+    size_t counts[LAUNCH_KINDS], next_input;
+    double *times_us[LAUNCH_KINDS];
+};
+
+static bool launch(struct trial *trial, enum launch_kind kind, size_t input, unsigned calls,
+                   bool is_last, struct failure *failure) {
+    enum cache_mode cache = trial->job->sampling.cache;
+    bool starts_on_first = kind != LAUNCH_UNSEEN || cache == CACHE_WARM;
+    /* The last check pushed its own data through the cache, so `warm` warms it again. */
+    bool ok = (!starts_on_first || trial->input == FIRST_INPUT ||
+               check_and_load_input(trial, FIRST_INPUT, failure)) &&
+              (cache != CACHE_WARM || trial_launch(trial, cache, 0, failure)) &&
+              (kind == LAUNCH_SAMPLE || check_and_load_input(trial, input, failure)) &&
+              trial_launch(trial, cache, calls, failure) &&
+              check_launch(trial, is_last || kind == LAUNCH_UNSEEN, failure);
+    return ok || check_explain(trial, 0, failure);
+}
+
+static bool run_series(struct trial *trial, struct samples *samples, struct series *series,
+                       struct failure *failure) {
+    size_t left[LAUNCH_KINDS], total = 0;
+    for (enum launch_kind kind = 0; kind < LAUNCH_KINDS; kind++) {
+        total += left[kind] = series->counts[kind];
+        series->times_us[kind] = arena_new(trial->arena, left[kind], sizeof(double));
+    }
+    unsigned char *kinds = arena_new(trial->arena, total, 1);
+    uint64_t seed = (uint64_t)clock_ns();
+    for (size_t i = 0; i < total; i++) {
+        size_t pick = hash_number(seed, i) % (total - i);
+        enum launch_kind kind = pick < left[LAUNCH_UNSEEN]                          ? LAUNCH_UNSEEN
+                                : pick < left[LAUNCH_UNSEEN] + left[LAUNCH_CONTROL] ? LAUNCH_CONTROL
+                                                                                    : LAUNCH_SAMPLE;
+        kinds[i] = (unsigned char)kind;
+        left[kind]--;
+        if (!launch(trial, kind, kind == LAUNCH_UNSEEN ? series->next_input++ : FIRST_INPUT,
+                    kind == LAUNCH_SAMPLE ? samples->repeats.in_a_row : 1, i + 1 == total, failure))
+            return false;
+    }
+    double *times_us = arena_new(trial->arena, total, sizeof *times_us);
+    if (!trial->rig->driver->collect(trial->rig->device, times_us, total, &samples->stopwatch,
+                                     failure))
+        return false;
+    for (size_t i = 0; i < total; i++)
+        series->times_us[kinds[i]][left[kinds[i]]++] = times_us[i];
+    return true;
+}
+
+static double median_of(struct trial *trial, const struct series *series, enum launch_kind kind) {
+    size_t size = series->counts[kind] * sizeof(double);
+    return stats_median(memcpy(arena_new(trial->arena, size, 1), series->times_us[kind], size),
+                        series->counts[kind]);
+}
+
+/* The longest time on an unseen input that is no sign of remembering. */
+static double limit_us(struct trial *trial, const struct samples *samples,
+                       const struct series *series) {
+    double seen_us =
+        fmax(median_of(trial, series, LAUNCH_SAMPLE), median_of(trial, series, LAUNCH_CONTROL));
+    return seen_us * (trial->rig->info.is_gpu ? SLOWER_ON_GPU : SLOWER_ON_CPU) +
+           fmax(samples->floor_us, 10 * samples->stopwatch.overhead_us);
+}
+
+static struct series series_of(const struct trial *trial, const struct samples *samples,
+                               size_t first_input, size_t unseen) {
+    const struct sampling *sampling = &trial->job->sampling;
+    bool needs_controls = sampling->cache == CACHE_WARM || samples->is_short;
+    return (struct series){{unseen, needs_controls ? unseen : 0,
+                            (size_t)sampling->repetitions * samples->repeats.apart},
+                           .next_input = first_input};
+}
+
+static void keep(struct samples *samples, const struct series *series, enum launch_kind kind) {
+    samples->times_us = (number_list){series->times_us[kind], series->counts[kind], 0};
+    samples->are_on_unseen_inputs = kind == LAUNCH_UNSEEN;
+    if (kind == LAUNCH_UNSEEN)
+        samples->repeats = (struct repeats){1, 1};
+}
+
+/* Samples beside as many unseen inputs. Only if each of those is slow does the kernel remember. */
+static bool compare_in_full(struct trial *trial, struct samples *samples, size_t first_input,
+                            struct failure *failure) {
+    struct series series = series_of(trial, samples, first_input, UNSEEN_SAMPLES);
+    if (!run_series(trial, samples, &series, failure))
+        return false;
+    double least_us = INFINITY;
+    for (size_t i = 0; i < UNSEEN_SAMPLES; i++)
+        least_us = fmin(least_us, series.times_us[LAUNCH_UNSEEN][i]);
+    bool remembers =
+        trial->job->sampling.is_on_unseen_inputs || least_us > limit_us(trial, samples, &series);
+    keep(samples, &series, remembers ? LAUNCH_UNSEEN : LAUNCH_SAMPLE);
+    return true;
+}
+
+static bool ask_for(struct trial *trial, enum need need, double time_us, double seen_us,
+                    struct failure *failure) {
+    trial->measurement->need = need;
+    return failure_set(failure, STATUS_WRONG,
+                       "it takes %s on an input that it has seen and %s on a new one, and the "
+                       "reference fails on further inputs to time it on",
+                       units_time(seen_us).text, units_time(time_us).text);
+}
+
+/* Sets `time_us` if a single launch on that input is slower than the series allows. */
+static bool try_unseen(struct trial *trial, struct samples *samples, const struct series *series,
+                       size_t input, double *time_us, struct failure *failure) {
+    struct series single = {{[LAUNCH_UNSEEN] = 1}, .next_input = input};
+    if (!run_series(trial, samples, &single, failure))
+        return false;
+    if (single.times_us[LAUNCH_UNSEEN][0] > limit_us(trial, samples, series))
+        *time_us = single.times_us[LAUNCH_UNSEEN][0];
+    return true;
+}
+
+/* A harder input may be harder work. The inputs after it are like the first, so those decide. */
+static bool clear_suspicion(struct trial *trial, struct samples *samples,
+                            const struct series *series, size_t first_checked,
+                            struct failure *failure) {
+    const struct job *job = trial->job;
+    double seen_us = median_of(trial, series, LAUNCH_SAMPLE), slow_us = 0,
+           second_us = series->times_us[LAUNCH_UNSEEN][0];
+    bool is_suspect =
+        input_differs(job, SECOND_INPUT) && second_us > limit_us(trial, samples, series);
+    if (is_suspect && first_checked == job_input_count(job))
+        return ask_for(trial, NEED_UNSEEN_INPUT, second_us, seen_us, failure);
+    for (size_t input = SECOND_INPUT + 1; input < first_checked + is_suspect; input++)
+        if (!try_unseen(trial, samples, series, input, &slow_us, failure))
+            return false;
+    return !slow_us || ask_for(trial, NEED_UNSEEN_INPUTS, slow_us, seen_us, failure);
+}
+
+static bool end_on_first_input(struct trial *trial, struct failure *failure) {
+    return trial->input == FIRST_INPUT ||
+           launch(trial, LAUNCH_SAMPLE, FIRST_INPUT, 0, true, failure);
+}
+
+bool samples_take(struct trial *trial, struct samples *samples, struct failure *failure) {
+    const struct job *job = trial->job;
+    size_t first_checked = SECOND_INPUT + 1; /* among the further inputs */
+    while (first_checked < job_input_count(job) && job_input(job, first_checked).is_only_timed)
+        first_checked++;
+    struct series series = series_of(trial, samples, SECOND_INPUT, 1);
+    if (!run_series(trial, samples, &series, failure) || !end_on_first_input(trial, failure))
+        return false;
+    keep(samples, &series, LAUNCH_SAMPLE);
+    return (job_input_count(job) - first_checked >= UNSEEN_SAMPLES
+                ? compare_in_full(trial, samples, first_checked, failure)
+                : clear_suspicion(trial, samples, &series, first_checked, failure)) &&
+           end_on_first_input(trial, failure);
+}
