@@ -49,7 +49,8 @@ static struct energy meter(void) {
     LIST_ADD(&arena, trial.kernels, NULL);
     struct energy energy;
     struct failure failure;
-    assert_true(rig_stage(&rig, &job, &failure));
+    assert_true(rig_stage(&rig, &job, &failure) &&
+                trial_load_input(&trial, FIRST_INPUT, 0, false, &failure));
     assert_true(energy_measure(&trial, &energy, &failure));
     rig_release(&rig);
     return energy;
