@@ -95,6 +95,17 @@ def test_inputs_hold_a_private_library_and_what_it_loads(ksweep, keys):
     assert resume_without(ksweep, results, "lib") == ("ok", "2")
 
 
+def test_two_builds_of_one_library_are_each_loaded(ksweep):
+    build_libraries(ksweep, 2, "right")
+    build_libraries(ksweep, 3, "wrong")
+    ksweep.write("k.c", CALLER)
+    path = ksweep.experiment(f"""{K}source: k.c
+variants:
+  ok: {{flags: -Lright, libs: helper}}
+  wrong: {{flags: -Lwrong, libs: helper}}""")
+    assert [row["status"] for row in ksweep.run(path, status=1).rows] == ["ok", "wrong"]
+
+
 def test_a_library_at_an_absolute_path_must_stay_as_it_was(ksweep):
     build_libraries(ksweep, 2)
     ksweep.write("k.c", CALLER)

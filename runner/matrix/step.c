@@ -222,8 +222,7 @@ static const struct node *lender_of(const struct family *family, enum scope scop
     const struct node *root = family->experiment->root;
     if (scope == SCOPE_CASE)
         return NULL;
-    return node_get(root, scope == SCOPE_SETUP ? "setup" : "reference") ? root
-                                                                        : family->variant->section;
+    return node_get(root, scope_keys[scope]) ? root : family->variant->section;
 }
 
 void family_read_steps(struct family *family, enum scope scope, struct errors *errors) {

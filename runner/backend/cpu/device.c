@@ -66,7 +66,7 @@ static bool probe(struct arena *arena, device_list *devices, struct failure *fai
     return true;
 }
 
-__attribute__((noinline)) static double time_calls_us(call_function *entry, void *const *pointers,
+__attribute__((noinline)) static double time_calls_us(timed_function *entry, void *const *pointers,
                                                       unsigned calls) {
     __asm__ volatile("" : "+r"(entry)); /* so that even an empty function is really called */
     int64_t start = clock_ns();
@@ -79,11 +79,10 @@ static void empty_kernel(void) {
 }
 
 /* As the entry that the build adds to a source calls a kernel. */
-static long do_nothing(void *const *values) {
+static void do_nothing(void *const *values) {
     static void (*volatile kernel)(void) = empty_kernel;
     (void)values;
     kernel();
-    return 0;
 }
 
 /* The clock may step more coarsely than it costs to read, so each trial is a mean of several. */
@@ -253,7 +252,7 @@ static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed
     if (timed_calls) {
         get_ready(device);
         double time_us =
-            time_calls_us(module->library.entry, kernel->arguments.pointers, timed_calls);
+            time_calls_us(module->library.timed_entry, kernel->arguments.pointers, timed_calls);
         fesetenv(FE_DFL_ENV);
         LIST_ADD(NULL, device->times_us, (time_us - device->stopwatch.overhead_us) / timed_calls);
     } else {
