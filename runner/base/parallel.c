@@ -116,7 +116,7 @@ void gang_free(struct gang *gang) {
 }
 
 size_t gang_thread_count(const struct gang *gang) {
-    return gang->helper_count;
+    return gang ? gang->helper_count : 0;
 }
 
 void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context) {
