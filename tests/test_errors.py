@@ -45,6 +45,7 @@ MISTAKES = [
     ("plots: [{x: n, title: 'at »${m}'}]", "unknown name 'm'"),
     ("params: {n: 2^32 »* 2^32}", "overflow"),
     ("args: [src, dst, »complex: n]", "unknown type 'complex'.*float, double"),
+    (with_source_buffer("type: »quaternion, count: n"), "unknown type.*float, double"),
     ("args: [src, dst, float: »-3.5e+38]", "fits float(?!.*ceil_div)"),
     ("args: [src, dst, int64: 2»^63]", "fits int64"),
     ("args: [src, dst, uint64: »-1]", "fits uint64"),

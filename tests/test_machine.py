@@ -84,6 +84,44 @@ def test_a_worker_that_is_signalled_once_is_replaced(ksweep, role, how):
     assert statuses(ksweep) == ["ok"]
 
 
+def test_a_worker_that_another_program_always_ends_leaves_its_case_pending(ksweep):
+    hold = ksweep.write("hold", "")
+    path = ksweep.experiment("source: spy.c\nkernel: held")
+    with ksweep.started("run", path, "--out", "out", env={"SPY": str(hold)}) as process:
+        for attempt in range(3):
+            wait_until(lambda n=attempt: len(held_processes(hold)) > n)
+            os.kill(int(held_processes(hold)[attempt]), signal.SIGTERM)
+        assert "SIGTERM" in process.communicate()[1] and process.returncode == 3
+    assert statuses(ksweep) == ["pending"]
+    ksweep("resume", "out")
+    assert statuses(ksweep) == ["ok"]
+
+
+@pytest.mark.parametrize(("kills", "status"), [(1, 0), (3, 3)])
+def test_a_killed_observer_leaves_no_gap(ksweep, kills, status):
+    ksweep.write(
+        "observed.c",
+        f"""
+        #include "spy.c"
+        #include <signal.h>
+        void observed(input in, output out, int n) {{
+            if (getenv("SPY") && restart_number() <= {kills})
+                raise(SIGKILL);
+            double_all(in, out, n);
+        }}
+        """,
+    )
+    folder = ksweep.run(ksweep.experiment("source: observed.c\nobserve: [page_faults]")).folder
+    journal, count = folder / "journal.jsonl", ksweep.folder / "count"
+    lines = journal.read_text().splitlines(keepends=True)
+    journal.write_text("".join(line for line in lines if '"observation"' not in line))
+    ksweep("resume", folder, env={"SPY": str(count)}, status=status)
+    ksweep("resume", folder, env={"SPY": str(count)})
+    assert count.exists()
+    assert '"observation"' in journal.read_text()
+    assert "could not be observed" not in journal.read_text()
+
+
 def test_a_job_that_is_stopped_for_longer_than_the_timeout_goes_on(ksweep):
     hold = ksweep.write("hold", "")
     path = ksweep.experiment("source: spy.c\nkernel: held\ntimeout: 2s")
@@ -123,7 +161,12 @@ def test_a_compiler_that_is_killed_once_is_run_again(ksweep, death):
 
 @pytest.mark.parametrize(
     ("when", "death"),
-    [("-shared", "kill -KILL $$"), ("-shared", "kill -KILL $PPID"), ("-shared", "exit 137"), ("--version", "kill -KILL $$")],
+    [
+        ("-shared", "kill -KILL $$"),
+        ("-shared", "kill -KILL $PPID"),
+        ("-shared", "exit 137"),
+        ("--version", "kill -KILL $$"),
+    ],
 )
 def test_a_compiler_that_is_always_killed_leaves_its_case_pending(ksweep, when, death):
     results = ksweep.run(with_compiler(ksweep, when, death, "restarts: 2"), status=3)
@@ -198,3 +241,25 @@ def test_an_unfit_folder_leaves_cases_pending(ksweep, devices, options, place, b
     assert statuses(ksweep) == ["pending"]
     ksweep("resume", "out")
     assert statuses(ksweep) == ["ok"]
+
+
+def test_a_stack_that_runs_out_in_an_openmp_thread_is_named(ksweep):
+    if len(os.sched_getaffinity(0)) < 2:
+        pytest.skip("needs two cores")
+    ksweep.write(
+        "deep.c",
+        """
+        #include <omp.h>
+        static int descend(volatile int *above) {
+            volatile int here = *above;
+            return descend(&here) + here;
+        }
+        void deep(const float *in, float *out, int n) {
+        #pragma omp parallel
+            if (omp_get_thread_num())
+                out[0] = descend(&n);
+        }
+        """,
+    )
+    path = ksweep.experiment("source: deep.c\nlaunch: {threads: 2}")
+    assert "ran out" in ksweep.run(path, status=1).row(status="crashed")["reason"]

@@ -37,14 +37,14 @@ def test_random_values_pass_from_the_file_to_the_kernel_and_the_journal(ksweep, 
         "copy.c",
         """
         #include <string.h>
-        void copy(const T *constant, T scalar, unsigned char *bytes) {
-            T all[] = {constant[0], scalar};
+        void copy(const T *constant, const T *computed, T scalar, unsigned char *bytes) {
+            T all[] = {constant[0], computed[0], scalar};
             memcpy(bytes, all, sizeof all);
         }
         """,
     )
     for i, text in enumerate(texts):
-        (ksweep.folder / f"{i}.raw").write_bytes(2 * bytes_of(text, type_name))
+        (ksweep.folder / f"{i}.raw").write_bytes(3 * bytes_of(text, type_name))
     ksweep.write(
         "test.yaml",
         f"""
@@ -54,8 +54,9 @@ def test_random_values_pass_from_the_file_to_the_kernel_and_the_journal(ksweep, 
           pair: [{", ".join(f"{{k: {i}, v: {text}}}" for i, text in enumerate(texts))}]
         buffers:
           constant: {{type: T, count: 1, init: v}}
-          bytes: {{type: uint8, count: 2 * sizeof(T), role: out, expected: $k.raw}}
-        args: [constant, T: v, bytes]
+          computed: {{type: T, count: 1, init: {{formula: v if i == 0 else 1}}}}
+          bytes: {{type: uint8, count: 3 * sizeof(T), role: out, expected: $k.raw}}
+        args: [constant, computed, T: v, bytes]
         cache: warm
         restarts: 1
         repetitions: 1

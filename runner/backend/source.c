@@ -44,7 +44,7 @@ bool source_compose(const struct build *build, string_list headers, struct text 
     if (program->is_embedded)
         text_add(&source, embedded_text(program->source));
     bool ok = program->is_embedded || mirror_read(program->source, &source, &error) ||
-              failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
+              failure_from(failure, STATUS_COMPILE_ERROR, &error);
     mirror_start_file(text, program->source);
     text_add(text, text_string(&source));
     text_add_char(text, '\n'); /* in case it ends in a backslash */
@@ -56,14 +56,14 @@ bool source_compose(const struct build *build, string_list headers, struct text 
 bool source_write(const char *path, const struct text *text, struct failure *failure) {
     struct error error;
     return file_write(path, text->bytes, text->length, &error) ||
-           failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
+           failure_from(failure, STATUS_COMPILE_ERROR, &error);
 }
 
 bool source_read_code(const char *path, struct binary *binary, struct failure *failure) {
     struct error error;
     text_truncate(&binary->code, 0);
     return file_read(path, &binary->code, &error) ||
-           failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
+           failure_from(failure, STATUS_COMPILE_ERROR, &error);
 }
 
 const char *source_folder(const struct build *build) {

@@ -22,6 +22,10 @@ PRINTF_LIKE(2) void failure_explain(struct failure *failure, const char *format,
 /* False, as error_set is. A crash is fatal. */
 #define failure_set(failure, status, ...)                                                          \
     (failure_record(failure, status, __VA_ARGS__), error_false())
+/* The same for an error. One that blames the machine gives `pending` in place of the status. */
+#define failure_from(failure, status, error)                                                       \
+    failure_set(failure, (error)->blames_machine ? STATUS_PENDING : (status), "%s",                \
+                (error)->message)
 
 enum fact {
     FACT_COMPILE_MS,

@@ -21,7 +21,7 @@ static bool to_real(enum element_type type, struct value *value) {
 
 bool value_to_element(enum element_type type, struct value *value) {
     if (element_types[type].is_real)
-        return (value->kind == VALUE_REAL && !isfinite(value->real)) || to_real(type, value);
+        return to_real(type, value);
     if (value->kind == VALUE_REAL && fabs(value->real) < 0x1p64 &&
         value->real == floor(value->real)) { /* such as 1e19 */
         struct value whole;

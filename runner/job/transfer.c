@@ -4,6 +4,8 @@
 
 static void wire_value(struct wire *wire, struct value *value) {
     WIRE(wire, value->kind);
+    WIRE(wire, value->is_floating);
+    WIRE(wire, value->is_negative_zero);
     if (value->kind == VALUE_WORD)
         wire_string(wire, &value->word);
     else if (value->kind != VALUE_NONE)

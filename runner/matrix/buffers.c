@@ -1,18 +1,8 @@
 /* Reads a family's buffers into recipes. */
-#include <math.h>
 #include <strings.h>
 
 #include "experiment/sections.h"
 #include "matrix/family.h"
-
-static struct expr *special_number(struct arena *arena, const struct node *node) {
-    static const char *const spellings[] = {"nan", ".nan", "inf", ".inf", "-inf", "-.inf"};
-    static const double numbers[] = {NAN, INFINITY, -INFINITY};
-    int found = strings_find(STRINGS(spellings), strings_spelling(STRINGS(spellings), node->text));
-    if (found < 0)
-        return NULL;
-    return expr_literal(arena, (struct value){VALUE_REAL, .real = numbers[found / 2]}, node->at);
-}
 
 /* Its table has two fields. */
 static void read_distribution(const struct view *view, const struct node *map,
@@ -54,8 +44,7 @@ static void read_init_map(const struct view *view, const struct node *written,
 
 static bool read_constant(const struct view *view, const struct node *init, struct expr **value,
                           struct error *error) {
-    *value = special_number(view->symbols->arena, init);
-    if (*value || view_expr(view, init, value, error))
+    if (view_expr(view, init, value, error))
         return true;
     return string_is_identifier(init->text) && !string_starts(error->hint, "did you mean") &&
            error_hint(error, "write a number such as 0, random, {formula: i} or {file: x.npy}");
@@ -145,7 +134,7 @@ static void read_buffer(struct family *family, const struct entry *entry, enum s
         const char *name = arena_format(symbols->arena, "%s_placement", buffer.name);
         buffer.placement = (size_t)(symbols_find(symbols, scope, name) - symbols->all.items);
     }
-    errors_try(errors, view_expr(&view, node_get(section, "type"), &buffer.type, error));
+    errors_try(errors, view_type(&view, node_get(section, "type"), &buffer.type, error));
     errors_try(errors, view_expr(&view, node_get(section, "count"), &buffer.count, error));
     errors_try(errors, view_expr(&view, node_get(section, "rtol"), &buffer.rtol, error));
     errors_try(errors, view_expr(&view, node_get(section, "atol"), &buffer.atol, error));

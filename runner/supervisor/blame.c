@@ -3,7 +3,6 @@
 #include "backend/backend.h"
 #include "base/shortage.h"
 #include "supervisor/scratch.h"
-#include "supervisor/stages.h"
 
 static bool check_folders(const struct plan *plan, bool loads_code, struct arena *arena,
                           struct error *error) {
@@ -34,40 +33,4 @@ void reply_vet(const struct supervisor *supervisor, struct child *child) {
     measurement->status = STATUS_PENDING;
     measurement->reason =
         arena_format(&child->arena, "%s (%s)", error.message, measurement->reason);
-}
-
-static bool postpone_if_blocked(struct supervisor *supervisor, size_t index, struct error *error) {
-    struct row *row = &supervisor->journal->results->rows.items[index];
-    struct arena arena = {0};
-    struct case_jobs jobs;
-    struct outcome obstacle;
-    bool ok = plan_jobs(supervisor->plan, index, &arena, &jobs, error);
-    row->is_postponed =
-        ok && !case_is_clear(supervisor, index, &jobs, MILESTONE_MEASURE, &arena, &obstacle) &&
-        obstacle.status == STATUS_PENDING && obstacle.reason;
-    if (row->is_postponed && !supervisor->postponement)
-        supervisor->postponement = arena_format(&supervisor->arena, "case %s is left pending: %s",
-                                                case_name(row->summary.id).text, obstacle.reason);
-    arena_release(&arena);
-    return ok;
-}
-
-bool batch_postpone_blocked(struct supervisor *supervisor, struct batch *batch,
-                            struct error *error) {
-    bool has_trouble = false;
-    EACH(outcome, supervisor->outcomes)
-        has_trouble |= outcome->status == STATUS_PENDING && outcome->reason;
-    if (!has_trouble)
-        return true;
-    size_t kept = 0;
-    EACH(index, batch->rows) {
-        if (!postpone_if_blocked(supervisor, *index, error))
-            return false;
-        if (!supervisor->journal->results->rows.items[*index].is_postponed)
-            batch->rows.items[kept++] = *index;
-    }
-    batch->rows.count = kept;
-    if (!kept) /* it may have been opened ahead */
-        supervisor_dismiss(supervisor, &supervisor->worker);
-    return true;
 }

@@ -123,6 +123,7 @@ void child_send(struct child *child, const struct request *request) {
     if (request->kind == REQUEST_OPEN)
         wire_request(&child->opening, (struct request *)request);
     child->kind = request->kind;
+    child->is_untried_job = request->kind == REQUEST_RUN && !request->job.observed.count;
     child->allowed_s = is_compile(request->kind) ? request->compile_timeout_s
                                                  : patience_s(request->compile_timeout_s);
     child->attempts = 1;
@@ -180,8 +181,8 @@ static const char *phase_phrase(const struct child *child) {
     return phase_phrases[phase < PHASE_COUNT ? phase : PHASE_RUNNING];
 }
 
-static bool runs_job(const struct child *child) {
-    return child->kind == REQUEST_RUN && !child->is_reopening;
+static bool may_have_killed_itself(const struct child *child) {
+    return child->is_untried_job && !child->is_reopening && !child->beacon->was_signalled;
 }
 
 /* Whether it was killed. */
@@ -193,9 +194,9 @@ static bool finish_dead(struct child *child) {
     if (was_killed)
         children_poll(NULL, 0, SPREADING_S);
     const struct beacon *beacon = child->beacon;
-    enum status status = was_killed && !runs_job(child)     ? STATUS_PENDING
-                         : beacon->phase == PHASE_COMPILING ? STATUS_COMPILE_ERROR
-                                                            : STATUS_CRASHED;
+    enum status status = was_killed && !may_have_killed_itself(child) ? STATUS_PENDING
+                         : beacon->phase == PHASE_COMPILING           ? STATUS_COMPILE_ERROR
+                                                                      : STATUS_CRASHED;
     finish(child, status,
            arena_format(&child->arena, "%s%s%s%.*s %s",
                         status == STATUS_PENDING ? "a worker was killed by " : "",

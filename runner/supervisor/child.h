@@ -23,6 +23,7 @@ struct child {
     string_list environment;
     struct wire opening, request;
     enum request_kind kind; /* of the request */
+    bool is_untried_job;    /* a job that is observed has run to its end before */
     double allowed_s;
     unsigned attempts;
     bool is_reopening;

@@ -10,8 +10,8 @@ static bool run_job(const struct preparation *preparation, const struct job *job
                     double timeout_s) {
     struct supervisor *supervisor = preparation->supervisor;
     struct helpers *helpers = preparation->helpers;
-    if (!helpers || signal_caught() ||
-        outcome_find(supervisor, job_key(job))->status != STATUS_PENDING)
+    struct outcome earlier = *outcome_find(supervisor, job_key(job));
+    if (!helpers || signal_caught() || earlier.status != STATUS_PENDING || earlier.reason)
         return true;
     if (!helpers->has_begun)
         progress_begin(&supervisor->progress, helpers->row_count, "Running setups and references");

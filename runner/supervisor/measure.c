@@ -1,5 +1,4 @@
 /* One restart of a batch: each case in turn, on a worker that is replaced whenever it is spent. */
-#include "backend/backend.h"
 #include <math.h>
 
 #include "backend/backend.h"
@@ -56,13 +55,14 @@ static bool record(struct round *round, size_t index, const struct measurement *
     uint64_t id = row->summary.id;
     bool failed = status_is_failure(measurement->status);
     progress->done++;
-    if (round->batch->observes && measurement->status != STATUS_WRONG)
+    if (round->batch->observes && measurement->status != STATUS_WRONG &&
+        measurement->status != STATUS_PENDING)
         return record_readings(supervisor, row, *measurement, error);
     progress->failed += failed;
     progress->measured += status_has_times(measurement->status);
     progress->remaining -= progress->remaining > 0;
     /* The log first, so that no failure in the journal lacks one. */
-    return measurement_vet(supervisor, row, measurement, output, error) &&
+    return measurement_vet(supervisor, row, measurement, error) &&
            (!failed ||
             write_log(supervisor, id, round->batch->restart, measurement, output, error)) &&
            journal_add_measurement(supervisor->journal, id, round->batch->restart, measurement,
@@ -220,6 +220,18 @@ static bool put_off(struct supervisor *supervisor) {
     return true;
 }
 
+/* The others go on, so that one program that exhausts the memory does not hold up the sweep. */
+static bool leave_to_resume(const struct preparation *preparation, const char *reason) {
+    struct supervisor *supervisor = preparation->supervisor;
+    struct row *row = &supervisor->journal->results->rows.items[preparation->row];
+    row->is_postponed = true;
+    supervisor->progress.done++;
+    if (!supervisor->postponement)
+        supervisor->postponement = arena_format(&supervisor->arena, "case %s is left pending: %s",
+                                                case_name(row->summary.id).text, reason);
+    return true;
+}
+
 /* One slow launch on an unseen input is more often noise than a kernel that remembers. Each attempt
  * starts from fresh code, to which the inputs are unseen again. */
 static bool measure_case(struct round *round, const struct preparation *preparation,
@@ -230,8 +242,9 @@ static bool measure_case(struct round *round, const struct preparation *preparat
     struct case_inputs inputs;
     if (!inputs_prepare(preparation, &inputs))
         return false;
-    if (inputs.outcome.status == STATUS_PENDING && !inputs.outcome.reason)
-        return put_off(supervisor);
+    if (inputs.outcome.status == STATUS_PENDING)
+        return inputs.outcome.reason ? leave_to_resume(preparation, inputs.outcome.reason)
+                                     : put_off(supervisor);
     if (inputs.outcome.status != STATUS_OK) {
         struct measurement none = measurement_new(inputs.outcome.status, inputs.outcome.reason);
         record_draw(&none, inputs.draws[FIRST_INPUT]);

@@ -41,8 +41,7 @@ bool compilers_vet(struct supervisor *supervisor, struct error *error);
 
 /* Fails for a measurement that must not enter the journal. */
 bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
-                     const struct measurement *measurement, const char *output,
-                     struct error *error);
+                     const struct measurement *measurement, struct error *error);
 
 enum milestone {
     MILESTONE_COMPILE,

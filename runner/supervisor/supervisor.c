@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/host.h"
-#include "supervisor/blame.h"
 #include "supervisor/signals.h"
 #include "supervisor/stages.h"
 #include "worker/cache.h"
@@ -64,15 +63,15 @@ bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batc
     return true;
 }
 
-static bool run_batch(struct supervisor *supervisor, struct batch *batch, struct error *error) {
+static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
+                      struct error *error) {
     struct arena arena = {0};
     struct case_jobs jobs;
     bool ok = (supervisor->has_vetted_compilers || compilers_vet(supervisor, error)) &&
               batch_enter_scratch(supervisor, batch, error) &&
               batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
               prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
-              batch_postpone_blocked(supervisor, batch, error) &&
-              (signal_caught() || !batch->rows.count || stage_measure(supervisor, batch, error));
+              (signal_caught() || stage_measure(supervisor, batch, error));
     supervisor->has_vetted_compilers = true;
     arena_release(&arena);
     return ok;
@@ -103,9 +102,8 @@ static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error
     }
     /* The schedule does not know how many rounds a search has to come. */
     supervisor->progress.remaining = supervisor->search ? 0 : schedule_remaining(protocol, results);
-    bool screens = is_screening(supervisor, &batch);
-    bool ok =
-        run_batch(supervisor, &batch, error) && (!screens || record_spending(supervisor, error));
+    bool ok = run_batch(supervisor, &batch, error) &&
+              (!is_screening(supervisor, &batch) || record_spending(supervisor, error));
     free(batch.rows.items);
     return ok;
 }

@@ -1,18 +1,6 @@
 /* What enters the journal stands for good. So a result that tells of this machine's state, rather
  * than of its case, ends the run instead, and leaves the case for `resume`. */
-#include <errno.h>
-#include <string.h>
-
 #include "supervisor/stages.h"
-
-/* Compilers and workers report it only in words. */
-static const char *lack_of_space(const char *text) {
-    static const int numbers[] = {ENOSPC, EDQUOT, EFBIG};
-    for (size_t i = 0; text && i < COUNT_OF(numbers); i++)
-        if (strstr(text, strerror(numbers[i])))
-            return strerror(numbers[i]);
-    return NULL;
-}
 
 /* Equal for rows that get the same timer, unless some call the host and so use its clock. */
 static uint64_t timer_group(const struct results *results, const struct row *row) {
@@ -28,20 +16,11 @@ void supervisor_recall(struct supervisor *supervisor) {
 }
 
 bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
-                     const struct measurement *measurement, const char *output,
-                     struct error *error) {
+                     const struct measurement *measurement, struct error *error) {
     enum status status = measurement->status;
-    if (status == STATUS_PENDING && measurement->reason)
+    if (status == STATUS_PENDING)
         return error_set(error, "case %s is left pending: %s", case_name(row->summary.id).text,
                          measurement->reason);
-    if (status == STATUS_PENDING) /* or the schedule would ask for it for ever */
-        return error_set(error, "case %s was never prepared, which is a fault in ksweep",
-                         case_name(row->summary.id).text);
-    (void)output;
-    const char *lack = status == STATUS_CRASHED ? lack_of_space(measurement->reason) : NULL;
-    if (lack)
-        return error_set(error, "cannot store what case %s needs: %s",
-                         case_name(row->summary.id).text, lack);
     if (!builds_check_files(supervisor, error))
         return false;
     size_t timer;

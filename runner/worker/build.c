@@ -103,7 +103,7 @@ static bool compile_in(struct builder *builder, struct build build, const char *
     bool ok = folder_create(build.temporary, &error) &&
               (chdir(folder) == 0 || error_errno(&error, "cannot enter %s", folder)) &&
               mirror_make(&build, &error);
-    ok = (ok || failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
+    ok = (ok || failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
          run_compiler(builder, &build, binary, failure);
     binary->code_hash = code_hash(&build, binary);
     EACH(file, binary->dependencies)
@@ -182,7 +182,7 @@ bool builder_build(struct builder *builder, const struct request *request, struc
     if (ok && is_cacheable && !reply->was_cached)
         store(&build, key, &binary, start_date);
     ok = ok && (binary_write(&binary, path, &error) ||
-                failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message));
+                failure_from(failure, STATUS_COMPILE_ERROR, &error));
     binary_release(&binary);
     return ok;
 }
@@ -194,7 +194,7 @@ bool builder_prebuild(struct builder *builder, const struct request *request, st
     struct binary binary;
     struct error error;
     bool ok = (binary_read(&binary, path, &error) ||
-               failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
+               failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
               backends[backend].driver->prebuild(
                   compiler_for(builder, backend), &request->device, &binary, &request->launch,
                   &reply->measurement.facts[FACT_COMPILE_MS], failure);

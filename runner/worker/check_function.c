@@ -20,7 +20,7 @@ static bool load(struct trial *trial, struct check_function *check, struct failu
     struct error error;
     bool ok =
         (binary_read(&binary, path, &error) ||
-         failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) &&
+         failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
         binary_accepts(&binary, job->operations.items, job->buffers.items, failure) &&
         (binary.returns_integer ||
          failure_set(failure, STATUS_COMPILE_ERROR,

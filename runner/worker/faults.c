@@ -3,7 +3,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { NEAR_BYTES = 1 << 20, HANDLER_STACK_BYTES = 1 << 16 };
+#include "base/stack.h"
+
+enum { NEAR_BYTES = 1 << 20 };
 
 /* A signal handler takes no argument. */
 static struct beacon *watched_beacon;
@@ -40,8 +42,12 @@ static void stop_late_write(uintptr_t address) {
 
 /* With the handler gone, the access happens again and ends the process. */
 static void on_fault(int number, siginfo_t *info, void *context) {
-    (void)context;
-    if (info->si_code > 0) {
+    size_t stack_bytes = stack_exhausted_bytes(context);
+    if (stack_bytes) {
+        snprintf(watched_beacon->last_words, sizeof watched_beacon->last_words,
+                 "as the stack of %.1f MiB ran out (ulimit -s sets it)",
+                 (double)stack_bytes / (1 << 20));
+    } else if (info->si_code > 0) {
         stop_late_write((uintptr_t)info->si_addr);
         describe((uintptr_t)info->si_addr, watched_beacon->last_words,
                  sizeof watched_beacon->last_words);
@@ -51,12 +57,22 @@ static void on_fault(int number, siginfo_t *info, void *context) {
         raise(number); /* it was sent, so there is no access to repeat */
 }
 
+static void on_request_to_end(int number, siginfo_t *info, void *context) {
+    (void)context;
+    watched_beacon->was_signalled |= info->si_code == SI_USER && getpgid(info->si_pid) != getpgrp();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 void faults_watch(struct beacon *beacon, struct rig *rig) {
-    static char stack[HANDLER_STACK_BYTES]; /* the fault may be a stack overflow */
+    static const int requests_to_end[] = {SIGTERM, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
     watched_beacon = beacon;
     watched_rig = rig;
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    stack_watch();
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGBUS, &action, NULL);
+    action.sa_sigaction = on_request_to_end;
+    for (size_t i = 0; i < COUNT_OF(requests_to_end); i++)
+        sigaction(requests_to_end[i], &action, NULL);
 }

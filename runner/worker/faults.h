@@ -1,4 +1,5 @@
-/* Says where a kernel on the host touched memory that it must not, before the signal ends it. */
+/* Says why a signal ends the worker: where a kernel on the host touched memory that it must not,
+ * that its stack ran out, or that another program sent it. */
 #pragma once
 
 #include "worker/rig.h"

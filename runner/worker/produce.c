@@ -23,7 +23,7 @@ bool trial_save(struct trial *trial, const struct slot *slot, const void *bytes,
         free(mask);
     }
     return (ok && file_draft_commit(&draft, &error)) ||
-           failure_set(failure, STATUS_CRASHED, "%s", error.message);
+           failure_from(failure, STATUS_CRASHED, &error);
 }
 
 static size_t count_not_finite(const struct slot *slot, const void *elements,

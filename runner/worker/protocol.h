@@ -70,6 +70,7 @@ struct beacon {
     double allowed_s;
     bool has_replied;     /* to the latest request */
     bool was_stopped;     /* the copy of the worker that has that request */
+    bool was_signalled;   /* to end, by a process that is not ours */
     size_t input;         /* that the buffers hold */
     char last_words[160]; /* from a signal handler */
 };

@@ -78,7 +78,7 @@ const struct loaded *rig_load(struct rig *rig, uint64_t program_key, struct fail
     loaded->path = rig_program_path(rig, program_key);
     struct error error;
     if (!(binary_read(&loaded->binary, loaded->path, &error) ||
-          failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)) ||
+          failure_from(failure, STATUS_COMPILE_ERROR, &error)) ||
         !load_module(rig, loaded, failure)) {
         binary_release(&loaded->binary);
         return NULL;

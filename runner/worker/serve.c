@@ -42,7 +42,7 @@ static bool continue_in_copy(struct worker *worker, bool *is_done, struct failur
     worker->beacon->has_replied = false;
     pid_t copy = fork();
     if (copy < 0)
-        return failure_set(failure, STATUS_CRASHED, "cannot start a process: %s", strerror(errno));
+        return failure_set(failure, STATUS_PENDING, "cannot start a process: %s", strerror(errno));
     worker->is_copy = copy == 0;
     if (worker->is_copy)
         return true;

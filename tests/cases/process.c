@@ -45,6 +45,12 @@ void overflows_the_stack(input in, output out, int n) {
     out[0] = frame[0];
 }
 
+void has_a_huge_local_array(input in, output out, int n) {
+    volatile float copy[(long)n << 30];
+    copy[0] = in[0];
+    out[0] = copy[0];
+}
+
 void prints_for_ever(input in, output out, int n) {
     double_all(in, out, n);
     while (n > 0) // NOLINT(bugprone-infinite-loop)

@@ -26,7 +26,8 @@ variants:
     kernel: raises
     args: [src, dst, int: n, int: 19]
     reference: {args: [src, dst, int: n]}
-  overflows_the_stack:      #=> crashed: SIGSEGV|Segmentation
+  overflows_the_stack:      #=> crashed: SIGSEGV.*stack of .* ran out
+  has_a_huge_local_array:   #=> crashed: stack of .* ran out
   prints_for_ever:          #=> timeout: .
   aborts_on_load:           #=> crashed: SIGABRT|Abort
     kernel: healthy

@@ -7,6 +7,8 @@
 #include <stdatomic.h>
 #include <wchar.h>
 
+#include "base/stack.h"
+
 struct openmp openmp_of(void *library) {
     struct openmp openmp = {
         dlsym(library, "GOMP_parallel"),          dlsym(library, "omp_set_num_threads"),
@@ -37,6 +39,7 @@ static void take_place(void *argument) {
     struct formation *formation = argument;
     index_list own = {formation->cores.items + formation->openmp->get_thread_num(), 1, 0};
     fesetenv(formation->environment);
+    stack_watch();
     formation->pinned += team_allow(own, 1);
 }
 
