@@ -168,3 +168,10 @@ def test_an_output_may_equal_the_poison(ksweep, backend, first_sight, dtype):
     rows = ksweep.run(path, *backend.flags, status=1).rows
     checked = "unverified" if dtype == "float32" else "ok"  # a float's first poison is NaN
     assert [row["status"] for row in rows] == ["unverified", checked, "wrong"]
+
+
+def test_normal_inputs_have_their_mean_and_deviation(first_sight):
+    standard = first_sight("float32", "init: normal")
+    assert abs(standard.mean()) < 0.05 and abs(standard.std() - 1) < 0.05 and standard.max() > 3
+    shifted = first_sight("uint8", "init: {normal: {mean: 250, sd: 3}}")
+    assert np.median(shifted) == 250 and shifted.min() > 230 and shifted.max() == 255

@@ -120,6 +120,13 @@ static bool choose_backend(struct family *family, const char *key, struct task *
     return error_hint(error, "add one, as in {source: %s.c}", key);
 }
 
+static bool check_is_one_function(const struct task *task, struct error *error) {
+    const struct node *own = task->root.own, *steps = node_get(own, "steps");
+    return (!backends[task->backend].has_blocks && !node_get(own, "launch") &&
+            (!steps || (steps->items.count == 1 && node_get(steps->items.items[0], "call")))) ||
+           error_at(error, own->at, "a check is one C or C++ function, and has no launch");
+}
+
 /* A helper that cannot be made out is left out. */
 static void choose_helper(struct family *family, enum scope scope, struct errors *errors) {
     const char *key = scope_keys[scope];
@@ -129,6 +136,7 @@ static void choose_helper(struct family *family, enum scope scope, struct errors
         return;
     task->root = (struct step){helper_section(family, key, own), own, .scope = scope};
     if (!errors_try(errors, choose_backend(family, key, task, errors->error) &&
+                                (scope != SCOPE_CHECK || check_is_one_function(task, errors->error)) &&
                                 family_list_steps(family, task, errors->error)))
         *task = (struct task){0};
 }

@@ -159,14 +159,9 @@ static struct job *make_check(const struct job_maker *maker, struct buffer *buff
         struct buffer references = job->buffers.items[i];
         LIST_ADD(maker->arena, job->buffers, references);
     }
-    if (!jobs_add_steps(maker, SCOPE_CHECK, job, error))
-        return NULL;
-    const struct step *root = &maker->family->tasks[SCOPE_CHECK].root;
-    if (job->operations.count == 1 && job->programs.count && !backends[job->backend].has_blocks &&
-        !node_get(root->own, "launch"))
-        return adopt_check(maker, job, buffers, error) ? job : NULL;
-    error_at(error, root->own->at, "a check is one C or C++ function, and has no launch");
-    return NULL;
+    return jobs_add_steps(maker, SCOPE_CHECK, job, error) && adopt_check(maker, job, buffers, error)
+               ? job
+               : NULL;
 }
 
 static bool read_mode(struct family *family, size_t slot, int *choice, struct error *error) {

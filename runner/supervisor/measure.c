@@ -233,10 +233,14 @@ static bool leave_to_resume(const struct preparation *preparation, const char *r
 }
 
 /* One slow launch on an unseen input is more often noise than a kernel that remembers. Each attempt
- * starts from fresh code, to which the inputs are unseen again. */
+ * starts from fresh code, to which the inputs are unseen again. Noise hits short kernels hardest. */
+static bool may_try_again(unsigned attempts, int64_t since_ns) {
+    enum { LEAST_ATTEMPTS = 3, MOST_ATTEMPTS = 12, ENOUGH_MS = 1000 };
+    return attempts < (clock_ms_since(since_ns) < ENOUGH_MS ? MOST_ATTEMPTS : LEAST_ATTEMPTS);
+}
+
 static bool measure_case(struct round *round, const struct preparation *preparation,
-                         unsigned attempt) {
-    enum { MOST_ATTEMPTS = 3 };
+                         unsigned attempt, int64_t since_ns) {
     struct supervisor *supervisor = round->supervisor;
     const struct row *row = &supervisor->journal->results->rows.items[preparation->row];
     struct case_inputs inputs;
@@ -260,8 +264,8 @@ static bool measure_case(struct round *round, const struct preparation *preparat
     if (!need || inputs_include(preparation, need) ||
         (need == NEED_SENSITIVITY && !inputs.reference))
         return record_reply(round, preparation, &inputs);
-    if (need != NEED_SENSITIVITY && attempt < MOST_ATTEMPTS)
-        return measure_case(round, preparation, attempt + 1);
+    if (need != NEED_SENSITIVITY && may_try_again(attempt, since_ns))
+        return measure_case(round, preparation, attempt + 1, since_ns);
     inputs_grant(preparation, need);
     return put_off(supervisor);
 }
@@ -275,7 +279,7 @@ bool stage_measure(struct supervisor *supervisor, const struct batch *batch, str
         ok = measure_case(&round,
                           &(struct preparation){supervisor, batch->rows.items[i], batch->restart,
                                                 NULL, &arena, error},
-                          1);
+                          1, clock_ns());
         arena_release(&arena);
     }
     supervisor_dismiss(supervisor, &supervisor->worker);

@@ -124,7 +124,7 @@ static void suggest_tolerance(const struct output *output, struct failure *failu
 
 static bool repeats_first_output(const struct trial *trial, const struct output *output) {
     const struct contents *first = output->slot->of_input.items[FIRST_INPUT];
-    return first != output->slot->now && first->truth.values && !first->has_any_order &&
+    return first != output->slot->now && 2 * output->found.differing > first->compared && first->truth.values && !first->has_any_order &&
            !truth_compare(&first->truth, output->elements, trial->gang).differing;
 }
 
@@ -141,14 +141,13 @@ static bool reject(struct trial *trial, const struct output *output, struct fail
                 truth->count);
     if (is_unwritten || isnan(output->found.max_miss))
         return false;
-    if (repeats_first_output(trial, output)) {
-        failure_explain(failure, ". It gave the output of an earlier launch again");
-        trial->knows_cause = true;
-        return false;
-    }
-    suggest_tolerance(output, failure);
     if (slot->now->may_cancel)
         trial->measurement->need = NEED_SENSITIVITY;
+    trial->knows_cause = repeats_first_output(trial, output);
+    if (trial->knows_cause)
+        failure_explain(failure, ". It gave the output of an earlier launch again");
+    else
+        suggest_tolerance(output, failure);
     return false;
 }
 

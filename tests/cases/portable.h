@@ -8,6 +8,7 @@
 #define FIRST (blockIdx.x * blockDim.x + threadIdx.x)
 #define STRIDE (gridDim.x * blockDim.x)
 #define ATOMIC_ADD(address, amount) atomicAdd(address, amount)
+#define EXP expf
 #ifndef NAN
 #define NAN __int_as_float(0x7fc00000)
 #define INFINITY __int_as_float(0x7f800000)
@@ -21,6 +22,7 @@
 #define FIRST get_global_id(0)
 #define STRIDE get_global_size(0)
 #define ATOMIC_ADD(address, amount) atomic_add(address, amount)
+#define EXP exp
 
 #else
 
@@ -33,6 +35,7 @@
 #define FIRST 0
 #define STRIDE 1
 #define ATOMIC_ADD(address, amount) (*(address) += (amount))
+#define EXP expf
 
 #endif
 
