@@ -50,7 +50,9 @@ def test_a_kernel_that_keeps_its_answers_gets_no_false_time(ksweep, backend):
 @pytest.mark.backends("cpu", "cuda")
 @pytest.mark.parametrize("cache", ["cold", "warm"])
 def test_a_variable_keeps_nothing_for_the_next_case(ksweep, backend, cache):
-    variants = "variants: {honest: , looks_up_in_a_variable: {timer: [auto, host], params: {n: 64}}}"
+    variants = (
+        "variants: {honest: , looks_up_in_a_variable: {timer: [auto, host], params: {n: 64}}}"
+    )
     if backend.name == "cpu":
         variants = "variants: {honest: , looks_up_in_a_variable: }"
     results = ksweep.run(ksweep.experiment(REMEMBERS + variants), *backend.flags, cache=cache)
@@ -319,7 +321,10 @@ def test_without_a_reference_a_case_that_differs_from_most_is_not_best(ksweep):
         ("buffers: {dst: {type: int, count: 1, role: out, outliers: 5}}", "percentage"),
         ("buffers: {dst: {type: int, count: 1, role: out, outliers: 100%}}", "under 100%"),
         ("buffers: {dst: {type: int, count: 1, role: out, order: some}}", "order"),
-        ("args: [a]\nreference: ~\nbuffers: {a: {type: int, count: 1, init: {normal: {sd: -1}}}}", "'sd'"),
+        (
+            "args: [a]\nreference: ~\nbuffers: {a: {type: int, count: 1, init: {normal: {sd: -1}}}}",
+            "'sd'",
+        ),
     ],
 )
 def test_bad_keys_are_refused(ksweep, text, words):

@@ -135,9 +135,10 @@ static void choose_helper(struct family *family, enum scope scope, struct errors
     if (!own || own->loss)
         return;
     task->root = (struct step){helper_section(family, key, own), own, .scope = scope};
-    if (!errors_try(errors, choose_backend(family, key, task, errors->error) &&
-                                (scope != SCOPE_CHECK || check_is_one_function(task, errors->error)) &&
-                                family_list_steps(family, task, errors->error)))
+    if (!errors_try(errors,
+                    choose_backend(family, key, task, errors->error) &&
+                        (scope != SCOPE_CHECK || check_is_one_function(task, errors->error)) &&
+                        family_list_steps(family, task, errors->error)))
         *task = (struct task){0};
 }
 

@@ -233,7 +233,8 @@ static bool leave_to_resume(const struct preparation *preparation, const char *r
 }
 
 /* One slow launch on an unseen input is more often noise than a kernel that remembers. Each attempt
- * starts from fresh code, to which the inputs are unseen again. Noise hits short kernels hardest. */
+ * starts from fresh code, to which the inputs are unseen again. Noise hits short kernels hardest.
+ */
 static bool may_try_again(unsigned attempts, int64_t since_ns) {
     enum { LEAST_ATTEMPTS = 3, MOST_ATTEMPTS = 12, ENOUGH_MS = 1000 };
     return attempts < (clock_ms_since(since_ns) < ENOUGH_MS ? MOST_ATTEMPTS : LEAST_ATTEMPTS);

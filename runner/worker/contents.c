@@ -143,7 +143,7 @@ bool contents_init(struct contents *contents, const struct job *job, size_t inpu
         .download_ms = NAN,
     };
     if (buffer->expected.path && !read_expected(contents, buffer, &error))
-        return failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message);
+        return failure_from(failure, STATUS_COMPILE_ERROR, &error);
     if (buffer->check == CHECK_EXPECTED)
         choose_tolerance(contents, job, input, buffer, first);
     if (buffer->role == ROLE_OUT)
@@ -152,7 +152,7 @@ bool contents_init(struct contents *contents, const struct job *job, size_t inpu
     return !has_init ||
            (host_memory_map(&contents->images[0].memory, buffer_bytes(buffer), failure) &&
             (content_generate(buffer, contents_initial(contents), &error) ||
-             failure_set(failure, STATUS_COMPILE_ERROR, "%s", error.message)));
+             failure_from(failure, STATUS_COMPILE_ERROR, &error)));
 }
 
 void contents_release(struct contents *contents) {

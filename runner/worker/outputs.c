@@ -124,7 +124,8 @@ static void suggest_tolerance(const struct output *output, struct failure *failu
 
 static bool repeats_first_output(const struct trial *trial, const struct output *output) {
     const struct contents *first = output->slot->of_input.items[FIRST_INPUT];
-    return first != output->slot->now && 2 * output->found.differing > first->compared && first->truth.values && !first->has_any_order &&
+    return first != output->slot->now && 2 * output->found.differing > first->compared &&
+           first->truth.values && !first->has_any_order &&
            !truth_compare(&first->truth, output->elements, trial->gang).differing;
 }
 

@@ -95,7 +95,7 @@ void window_reference(const float *in, float *out, int n) {
             for (long j = 0; j < 64; j++) {                                                        \
                 scores[j] = 0;                                                                     \
                 for (long k = 0; k < 64; k++)                                                      \
-                    scores[j] += (real)in[row * 64 + k] * in[n - 1 - j * 64 - k];         \
+                    scores[j] += (real)in[row * 64 + k] * in[n - 1 - j * 64 - k];                  \
                 top = scores[j] > top ? scores[j] : top;                                           \
             }                                                                                      \
             for (long j = 0; j < 64; j++) {                                                        \

@@ -8,7 +8,7 @@ HELPER void copy(input from, output to, int n) {
 
 HELPER void work(input in, output out, int n) {
     for (int i = 0; i < n; i++)
-        out[i] = (float)(grind((unsigned)(int)(in[i] * 1e6F), 20000) >> 8);
+        out[i] = (float)(grind((unsigned)(int)(in[i] * 1e6F), 20000) >> 8) * in[i];
 }
 
 KERNEL honest(input in, output out, int n, output state) {

@@ -1,6 +1,5 @@
 #include "backend/cpu/team.h"
 
-#include <alloca.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
@@ -81,8 +80,9 @@ static size_t poisoned_bytes(void) {
 }
 
 __attribute__((noinline, no_sanitize_address)) void stack_poison(uint32_t word) {
-    size_t size = poisoned_bytes();
-    wchar_t *below = wmemset(alloca(size), (wchar_t)word, size / sizeof word);
+    size_t count = poisoned_bytes() / sizeof word;
+    wchar_t words[count + 1];
+    wchar_t *below = wmemset(words, (wchar_t)word, count + 1);
     __asm__ volatile("" : : "r"(below) : "memory"); /* so that the stores stay */
 }
 
