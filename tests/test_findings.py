@@ -259,6 +259,7 @@ def test_a_time_within_a_tick_of_nothing_is_bound_by_launch(ksweep):
 
 
 CEILINGS = {"gb_per_s": 1000, "float_gflop_per_s": 10000}
+COPYING = {"ceilings": CEILINGS | {"copy_gb_per_s": 500}}
 
 
 @pytest.mark.parametrize(
@@ -269,13 +270,17 @@ CEILINGS = {"gb_per_s": 1000, "float_gflop_per_s": 10000}
         (0.3, 0.1, {}, "10% of the arithmetic ceiling (10000 GFLOP/s), so is bound by neither."),
         (0.6, 0.1, {}, "10% of the arithmetic ceiling (10000 GFLOP/s)."),
         (0.75, 0, {"spread": 0.2}, "reaches 75% of the memory ceiling (1000 GB/s)."),
-        (3, 0, {}, "3.0 times the memory ceiling (1000 GB/s): a cache serves it"),
+        (3, 0, {}, "3000 GB/s, which is above the memory ceiling (1000 GB/s): a cache serves it"),
+        (1.05, 0, {}, "bound by memory: it reaches 100% of the memory ceiling"),
+        (0.45, 0.1, COPYING, "45% of the memory ceiling (1000 GB/s), and a plain copy 50%."),
+        (0.3, 0.1, COPYING, "10% of the arithmetic ceiling (10000 GFLOP/s)."),
+        (0.2, 0.1, COPYING, "so is bound by neither."),
         (0.9, 0, {"settings": {"cache": "warm"}}, "but its data can stay in the cache."),
     ],
 )
 def test_a_ceiling_is_the_bound_only_if_it_is_reached(ksweep, memory, arithmetic, more, said):
     work = {"bytes": memory * 1e8, "flops": arithmetic * 1e9}
-    case = Case(**{"settings": {}} | more, time=100, work=work, ceilings=CEILINGS)
+    case = Case(**{"settings": {}, "ceilings": CEILINGS} | more, time=100, work=work)
     (sentence,) = report_on(ksweep, [case]).said("bound")
     assert said in sentence
 

@@ -1,11 +1,14 @@
 """What limits a kernel: its resources, and its device's ceilings."""
 
+import csv
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
+from folders import Case, report_on
 
 HUNGRY = """
     source: access.cu
@@ -72,6 +75,38 @@ def test_shares_are_of_ceilings_that_are_measured_once_and_kept(ksweep, backend)
         assert row["arithmetic_share"] == pytest.approx(
             row["gflop_per_s"] / ceilings[kind + "_gflop_per_s"]
         )
+
+
+def test_ceilings_that_a_case_beats_are_measured_once_more(ksweep, backend):
+    file = ksweep.experiment("work: {bytes: 1e15, flops: n}\nrestarts: 4")
+    run = ksweep.run(file, *backend.flags)
+    first, second = ceilings_of(run)
+    assert 0 < first["copy_gb_per_s"] <= first["gb_per_s"]
+    row, highest = run.row(), max(first["float_gflop_per_s"], second["float_gflop_per_s"])
+    assert float(row["arithmetic_share"]) == pytest.approx(float(row["gflop_per_s"]) / highest)
+    assert row["memory_share"] == ""
+
+
+@pytest.mark.parametrize(("kind", "work"), [("memory", "bytes"), ("arithmetic", "flops")])
+def test_no_share_is_printed_above_the_whole(ksweep, kind, work):
+    ceilings = {"gb_per_s": 1000, "float_gflop_per_s": 1000}
+    cases = [
+        Case({"block": rate}, 1e5 / rate, work={work: 1e8}, ceilings=ceilings)
+        for rate in (500, 1050, 1190)
+    ]
+    experiment = f"""
+        plots: [{{kind: line, name: shares, x: block, y: {kind}_share}}]
+        claims: [{{says: It is fast, holds: {kind}_share > 0.4}}]
+    """
+    report = report_on(ksweep, cases, experiment)
+    rows = csv.DictReader(report.text("results.csv").splitlines())
+    assert [row[f"{kind}_share"] for row in rows] == ["0.5", "1", ""]
+    (points,) = report.points(next(name for name in report.figures if "shares" in name))
+    assert [point["value"] for point in points[:2]] == ["0.5", "1"]
+    assert f"which is above the {kind} ceiling" in report.said("bound")[0]
+    for text in (report.output, report.text("report.md"), str(points)):
+        assert not re.search(r"1(05|19)%|1\.(05|19)\b(?!x)", text)
+    assert report.verdict == "holds"
 
 
 @pytest.mark.backends("cpu")

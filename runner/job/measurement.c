@@ -11,7 +11,8 @@ const char *const fact_names[] = {
     "output_slack", "input_kind",       "input_seed",     "sensitivity",   "other_values",
 };
 
-const char *const ceiling_names[] = {"gb_per_s", "float_gflop_per_s", "double_gflop_per_s"};
+const char *const ceiling_names[] = {"gb_per_s", "float_gflop_per_s", "double_gflop_per_s",
+                                     "copy_gb_per_s"};
 
 void failure_record(struct failure *failure, enum status status, const char *format, ...) {
     struct failure fresh = {status, status == STATUS_CRASHED, ""}; /* arguments may be in the old */

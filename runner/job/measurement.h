@@ -82,7 +82,8 @@ struct step_time {
 };
 
 /* What a device reaches at best. */
-enum ceiling_kind { CEILING_MEMORY, CEILING_FLOAT, CEILING_DOUBLE, CEILING_COUNT };
+/* CEILING_COPY is the rate of a plain copy, which on a CPU can be half of CEILING_MEMORY. */
+enum ceiling_kind { CEILING_MEMORY, CEILING_FLOAT, CEILING_DOUBLE, CEILING_COPY, CEILING_COUNT };
 extern const char *const ceiling_names[CEILING_COUNT];
 
 /* One case in one restart. */

@@ -130,6 +130,7 @@ struct reading {
     const struct sheet *sheet;
     const struct row *row;
     double time_us;
+    bool is_shown; /* the value is for a plot, not for a condition */
 };
 
 static bool read_cell(void *context, const struct expr *name, struct value *value,
@@ -137,13 +138,15 @@ static bool read_cell(void *context, const struct expr *name, struct value *valu
     (void)error;
     const struct reading *reading = context;
     const struct column *column = &reading->sheet->columns.items[name->slot];
-    *value = sheet_cell_at(reading->sheet, reading->row, column, reading->time_us);
+    *value = reading->is_shown && column_follows_time(column)
+                 ? value_number(measure_shown_at(column->measure, reading->row, reading->time_us))
+                 : sheet_cell_at(reading->sheet, reading->row, column, reading->time_us);
     return true;
 }
 
 bool sheet_evaluate(const struct sheet *sheet, const struct expr *expr, const struct row *row,
                     double time_us, struct value *value, struct error *error) {
-    struct reading reading = {sheet, row, time_us};
+    struct reading reading = {sheet, row, time_us, .is_shown = true};
     return expr_evaluate(expr, &(struct expr_values){read_cell, &reading}, value, error);
 }
 
@@ -152,7 +155,7 @@ bool sheet_select(const struct sheet *sheet, row_list rows, const struct expr *c
     *selected = (row_list){0};
     LIST_EXPECT(sheet->arena, *selected, rows.count);
     EACH(row, rows) {
-        struct reading reading = {sheet, *row, (*row)->time.value};
+        struct reading reading = {sheet, *row, .time_us = (*row)->time.value};
         bool holds = true;
         if (condition &&
             !expr_test(condition, &(struct expr_values){read_cell, &reading}, &holds, error))

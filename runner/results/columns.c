@@ -82,6 +82,13 @@ double measure_at(enum measure measure, const struct row *row, double time_us) {
     }
 }
 
+double measure_shown_at(enum measure measure, const struct row *row, double time_us) {
+    double number = measure_at(measure, row, time_us);
+    if (measure != MEASURE_MEMORY_SHARE && measure != MEASURE_ARITHMETIC_SHARE)
+        return number;
+    return measure_at(measure, row, row->time.value) > AT_CEILING ? NAN : number > 1 ? 1 : number;
+}
+
 static double number_in(const struct row *row, enum measure measure) {
     _Static_assert(MEASURE_MAX_ERROR - MEASURE_COMPILE == FACT_MAX_ERROR - FACT_COMPILE_MS &&
                        MEASURE_BLOCK_MULTIPLE - MEASURE_SPILLED ==
@@ -101,7 +108,7 @@ static double number_in(const struct row *row, enum measure measure) {
     case MEASURE_RESTARTS: return row->restart_count;
     case MEASURE_BEST: return row->is_best;
     case MEASURE_COMPARED_SHARE: return row->facts[FACT_COMPARED_SHARE];
-    default: return measure_at(measure, row, row->time.value);
+    default: return measure_shown_at(measure, row, row->time.value);
     }
 }
 

@@ -66,3 +66,10 @@ struct value column_cell(struct arena *arena, const struct results *results, con
                          const struct column *column);
 /* What a measure that depends on time would be at `time_us`: the time itself, or a rate. */
 double measure_at(enum measure measure, const struct row *row, double time_us);
+
+/* A rate up to this many times a ceiling is at that ceiling: both have their errors. */
+#define AT_CEILING 1.1
+
+/* As measure_at, for printing. A share is at most 1, and NaN for a case that is beyond its ceiling:
+ * that ceiling does not apply to it. */
+double measure_shown_at(enum measure measure, const struct row *row, double time_us);

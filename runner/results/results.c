@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct ceiling unknown_ceiling = {NAN, NAN};
+static const struct ceiling unknown_ceiling = {NAN, NAN, NAN, 0};
 
 /* Most words repeat in thousands of rows. */
 static const char *intern(struct results *results, const char *word) {
@@ -133,7 +133,7 @@ static uint64_t ceiling_key(const struct results *results, const struct row *row
     return results_group(results, row, 0, "threads");
 }
 
-/* Each shard of a run measures its own, and the highest stands. */
+/* Of several measurements, such as those of a run's shards, the highest stands. */
 void results_add_ceilings(struct results *results, const struct row *row, const double *rates) {
     size_t position =
         hash_index_add(&results->ceiling_index, ceiling_key(results, row), results->ceilings.count);
@@ -146,6 +146,8 @@ void results_add_ceilings(struct results *results, const struct row *row, const 
         struct ceiling *ceiling = &results->ceilings.items[position][doubles];
         ceiling->gb_per_s = fmax(ceiling->gb_per_s, rates[CEILING_MEMORY]);
         ceiling->gflop_per_s = fmax(ceiling->gflop_per_s, rates[CEILING_FLOAT + doubles]);
+        ceiling->copy_gb_per_s = fmax(ceiling->copy_gb_per_s, rates[CEILING_COPY]);
+        ceiling->measurement_count++;
     }
 }
 

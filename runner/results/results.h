@@ -90,6 +90,8 @@ struct step_result {
  * NaN where unknown. */
 struct ceiling {
     double gb_per_s, gflop_per_s;
+    double copy_gb_per_s;
+    unsigned measurement_count;
 };
 
 struct row {

@@ -1,13 +1,27 @@
-/* A device's ceilings are measured once, just before the first case that has a use for them. */
+/* A device's ceilings are measured just before the first case that has a use for them. If a case
+ * beats them, they may have been disturbed, and are measured once more before its next restart. */
 #include <math.h>
 
+#include "results/columns.h"
 #include "supervisor/stages.h"
 #include "worker/ceiling.h"
 
+enum { MOST_MEASUREMENTS = 2 };
+
+static bool beats(const struct row *row, const struct ceiling *ceiling) {
+    EACH(restart, row->restarts)
+        if (measure_at(MEASURE_GB_PER_S, row, restart->median_us) > ceiling->gb_per_s ||
+            measure_at(MEASURE_GFLOP_PER_S, row, restart->median_us) > ceiling->gflop_per_s)
+            return true;
+    return false;
+}
+
 bool ceilings_are_due(const struct results *results, const struct row *row) {
     const double *work = row->summary.work;
-    return (work[WORK_BYTES] > 0 || work[WORK_FLOPS] > 0) && row->summary.share == SHARE_OWN &&
-           !results_ceiling(results, row);
+    const struct ceiling *ceiling = results_ceiling(results, row);
+    if (!(work[WORK_BYTES] > 0 || work[WORK_FLOPS] > 0) || row->summary.share != SHARE_OWN)
+        return false;
+    return !ceiling || (ceiling->measurement_count < MOST_MEASUREMENTS && beats(row, ceiling));
 }
 
 bool ceilings_measure(struct supervisor *supervisor, const struct row *row,
@@ -15,6 +29,8 @@ bool ceilings_measure(struct supervisor *supervisor, const struct row *row,
     struct arena *arena = &supervisor->arena;
     struct program program = ceiling_program(arena, device);
     const struct outcome *compiled = outcome_find(supervisor, program_key(&program));
+    if (!compiled) /* they fell due after this batch was compiled */
+        return true;
     struct measurement found = measurement_new(compiled->status, compiled->reason);
     if (found.status == STATUS_OK) {
         struct request request = supervisor_request(supervisor, REQUEST_CEILINGS);

@@ -6,12 +6,16 @@
 #include "worker/evict.h"
 #include "worker/monitor.h"
 
-enum test { FILL, COPY, READ, FLOATS, DOUBLES }; /* as in embedded/ceiling.cl */
+enum test { FILL, COPY, UPDATE, READ, FLOATS, DOUBLES }; /* as in embedded/ceiling.cl */
 enum { FROM, TO, RESULTS, MEMORY_COUNT };
-enum { GPU_BLOCK = 256, GPU_BLOCKS_A_UNIT = 64, WIDEST_VECTOR = 64 };
+enum { GPU_BLOCK = 256, GPU_BLOCKS_A_UNIT = 64, WIDEST_VECTOR = 64, STREAMS = 4 };
+/* What a CPU's worker takes of each buffer in one launch. That lasts about a millisecond, so some
+ * launches fit between the time slices of other programs. */
+enum { HOST_WINDOW_BYTES = 6 << 20 };
 /* A launch on the host is disturbed if its threads wait for cores for this share of its time. */
 static const double WAITING_SHARE = 0.1;
-enum { TRIES = 3, MOST_TRIES = 20 };
+/* Launches that were not disturbed, and passes over the buffers in search of them. */
+enum { GPU_TRIES = 3, HOST_TRIES = 8, MOST_PASSES = 20 };
 static const uint32_t FACTOR = 2654435761U;
 
 struct bench {
@@ -19,7 +23,9 @@ struct bench {
     const struct loaded *program;
     struct stopwatch stopwatch;
     struct launch launch;
-    size_t workers, words;
+    size_t workers;
+    size_t window_words, window_count; /* of each buffer */
+    uint32_t updates;                  /* how often UPDATE has passed over the buffers */
     struct buffer buffers[MEMORY_COUNT];
     struct memory *memories[MEMORY_COUNT];
     uint32_t *results;
@@ -51,35 +57,41 @@ static struct argument pointer(size_t buffer) {
     return (struct argument){ARGUMENT_BUFFER, "", .buffer = buffer};
 }
 
-/* The least time of several launches. Those that were disturbed are made up for. */
-static bool time_least(struct bench *bench, struct kernel *kernel, double *least_us,
-                       struct failure *failure) {
-    const struct driver *driver = bench->rig->driver;
-    struct device *device = bench->rig->device;
-    const struct monitor *monitor = bench->rig->monitor;
-    bool is_gpu = bench->rig->info.is_gpu;
-    unsigned undisturbed = 0;
-    *least_us = INFINITY;
-    for (unsigned tries = 0; undisturbed < TRIES && tries < MOST_TRIES; tries++) {
-        double time_us, waited_us = is_gpu ? 0 : monitor_waiting_us(monitor);
-        if (!driver->enqueue(device, kernel, 1, failure) || !driver->wait(device, failure) ||
-            !driver->collect(device, &time_us, 1, &bench->stopwatch, failure))
-            return false;
-        undisturbed += is_gpu || monitor_waiting_us(monitor) - waited_us < WAITING_SHARE * time_us;
-        *least_us = fmin(*least_us, time_us);
-    }
-    bench->was_busy |= !undisturbed;
+static size_t buffer_words(const struct bench *bench) {
+    return bench->window_words * bench->window_count;
+}
+
+struct timing {
+    double least_us;
+    unsigned undisturbed; /* launches */
+};
+
+static bool time_launch(struct bench *bench, struct kernel *kernel, struct timing *timing,
+                        struct failure *failure) {
+    const struct rig *rig = bench->rig;
+    double time_us, waited_us = rig->info.is_gpu ? 0 : monitor_waiting_us(rig->monitor);
+    if (!rig->driver->enqueue(rig->device, kernel, 1, failure) ||
+        !rig->driver->wait(rig->device, failure) ||
+        !rig->driver->collect(rig->device, &time_us, 1, &bench->stopwatch, failure))
+        return false;
+    timing->undisturbed +=
+        rig->info.is_gpu || monitor_waiting_us(rig->monitor) - waited_us < WAITING_SHARE * time_us;
+    timing->least_us = fmin(timing->least_us, time_us);
     return true;
 }
 
-/* Launches the test once, and then times it unless `least_us` is NULL. */
-static bool run(struct bench *bench, enum test test, size_t amount, double *least_us,
-                struct failure *failure) {
+/* One launch, which is timed unless `timing` is NULL. */
+static bool launch(struct bench *bench, enum test test, size_t start, size_t amount,
+                   struct timing *timing, struct failure *failure) {
     const struct driver *driver = bench->rig->driver;
     struct device *device = bench->rig->device;
-    struct argument arguments[] = {word(test),          pointer(FROM),
-                                   pointer(TO),         pointer(RESULTS),
-                                   word(amount),        word(test < FLOATS ? FACTOR : 1),
+    struct argument arguments[] = {word(test),
+                                   pointer(FROM),
+                                   pointer(TO),
+                                   pointer(RESULTS),
+                                   word(start),
+                                   word(amount),
+                                   word(test < FLOATS ? FACTOR : 1),
                                    word(bench->workers)};
     struct operation operation = {.arguments = {arguments, COUNT_OF(arguments), 0},
                                   .launch = bench->launch};
@@ -88,11 +100,34 @@ static bool run(struct bench *bench, enum test test, size_t amount, double *leas
                               binary->entry,          &operation,
                               bench->buffers,         .memories = bench->memories};
     struct kernel *kernel = driver->prepare(device, &binding, NULL, failure);
-    bool ok = kernel && driver->enqueue(device, kernel, 0, failure) &&
-              driver->wait(device, failure) &&
-              (!least_us || time_least(bench, kernel, least_us, failure));
-    if (kernel)
-        driver->discard(device, kernel);
+    if (!kernel)
+        return false;
+    bool ok = timing ? time_launch(bench, kernel, timing, failure)
+                     : driver->enqueue(device, kernel, 0, failure) && driver->wait(device, failure);
+    driver->discard(device, kernel);
+    return ok;
+}
+
+/* A launch for each window of the buffers, or one for arithmetic. */
+static bool pass(struct bench *bench, enum test test, size_t amount, struct timing *timing,
+                 struct failure *failure) {
+    for (size_t window = 0; window < (test < FLOATS ? bench->window_count : 1); window++)
+        if (!launch(bench, test, window * amount, amount, timing, failure))
+            return false;
+    bench->updates += test == UPDATE;
+    return true;
+}
+
+/* The least time of a launch. An untimed pass first leaves the caches as this test leaves them. */
+static bool time_least(struct bench *bench, enum test test, size_t amount, double *least_us,
+                       struct failure *failure) {
+    struct timing timing = {.least_us = INFINITY};
+    unsigned tries = bench->rig->info.is_gpu ? GPU_TRIES : HOST_TRIES;
+    bool ok = pass(bench, test, amount, NULL, failure);
+    for (unsigned passes = 0; ok && timing.undisturbed < tries && passes < MOST_PASSES; passes++)
+        ok = pass(bench, test, amount, &timing, failure);
+    bench->was_busy |= !timing.undisturbed;
+    *least_us = timing.least_us;
     return ok;
 }
 
@@ -109,27 +144,34 @@ static bool fail_check(struct failure *failure) {
     return failure_set(failure, STATUS_WRONG, "the kernel that measures them gave a wrong result");
 }
 
-/* The faster of copying and reading. The sum that is read shows that both were done in full. */
-static bool measure_memory(struct bench *bench, double *gb_per_s, struct failure *failure) {
-    double copy_us, read_us;
-    size_t words = bench->words;
-    if (!run(bench, FILL, words, NULL, failure) || !run(bench, COPY, words, &copy_us, failure) ||
-        !run(bench, READ, words, &read_us, failure) || !fetch_results(bench, failure))
+/* The fastest of copying, updating in place and reading. The sum that is read shows that all were
+ * done in full. */
+static bool measure_memory(struct bench *bench, double *rates, struct failure *failure) {
+    double copy_us, update_us, read_us;
+    size_t window = bench->window_words, words = buffer_words(bench);
+    if (!launch(bench, FILL, 0, words, NULL, failure) ||
+        !time_least(bench, COPY, window, &copy_us, failure) ||
+        !time_least(bench, UPDATE, window, &update_us, failure) ||
+        !time_least(bench, READ, window, &read_us, failure) || !fetch_results(bench, failure))
         return false;
     uint32_t sum = 0;
     for (size_t worker = 0; worker < bench->workers; worker++)
         sum += bench->results[worker];
-    *gb_per_s = 2 * (double)(words * sizeof sum) / fmin(copy_us, read_us) / 1e3;
-    return sum == (uint32_t)(words * (words - 1)) * FACTOR || fail_check(failure);
+    double kilobytes = 2 * (double)(window * sizeof sum) / 1e3;
+    rates[CEILING_COPY] = kilobytes / copy_us;
+    rates[CEILING_MEMORY] = kilobytes / fmin(fmin(copy_us, read_us), update_us / 2);
+    return sum ==
+               (uint32_t)(words * (words - 1)) * FACTOR + (uint32_t)(2 * words) * bench->updates ||
+           fail_check(failure);
 }
 
 /* Each worker counts its multiply-adds by their effect. All must agree, on a whole number a step.
  */
 static bool measure_arithmetic(struct bench *bench, enum test test, double *gflop_per_s,
                                struct failure *failure) {
-    size_t steps = bench->rig->info.is_gpu ? 1 << 10 : 1 << 20;
+    size_t steps = bench->rig->info.is_gpu ? 1 << 10 : 1 << 19;
     double time_us;
-    if (!run(bench, test, steps, &time_us, failure) || !fetch_results(bench, failure))
+    if (!time_least(bench, test, steps, &time_us, failure) || !fetch_results(bench, failure))
         return false;
     uint32_t done = bench->results[0];
     bool is_right = done && done % steps == 0;
@@ -153,15 +195,18 @@ static void choose_sizes(struct bench *bench, size_t threads) {
                        ? 0x1p30
                        : fmin(fmax(2 * (double)info->limits[LIMIT_CACHE_BYTES], 0x1p26), 0x1p29);
     bytes = fmin(bytes, (double)info->limits[LIMIT_MEMORY_BYTES] / 16);
-    bench->words = round_up((size_t)bytes, bench->workers * WIDEST_VECTOR) / sizeof(uint32_t);
+    double windows = ceil(bytes / (double)bench->workers / HOST_WINDOW_BYTES);
+    bench->window_count = info->is_gpu ? 1 : (size_t)fmax(windows, 1);
+    size_t step = bench->workers * WIDEST_VECTOR * (info->is_gpu ? 1 : STREAMS);
+    bench->window_words = round_up((size_t)bytes / bench->window_count, step) / sizeof(uint32_t);
 }
 
 static bool allocate(struct bench *bench, struct arena *arena, struct failure *failure) {
     bench->results = arena_new(arena, bench->workers, sizeof *bench->results);
     for (size_t i = 0; i < MEMORY_COUNT; i++) {
-        bench->buffers[i] =
-            (struct buffer){"ksweep's own", TYPE_UINT32,
-                            i == RESULTS ? bench->workers : bench->words, .role = ROLE_SCRATCH};
+        bench->buffers[i] = (struct buffer){"ksweep's own", TYPE_UINT32,
+                                            i == RESULTS ? bench->workers : buffer_words(bench),
+                                            .role = ROLE_SCRATCH};
         if (!(bench->memories[i] =
                   bench->rig->driver->alloc(bench->rig->device, &bench->buffers[i], failure)))
             return false;
@@ -178,13 +223,13 @@ bool ceiling_measure(struct rig *rig, size_t threads, struct arena *arena,
                      struct measurement *measurement, struct failure *failure) {
     struct program program = ceiling_program(arena, &rig->info);
     struct bench bench = {rig, .program = rig_load(rig, program_key(&program), failure)};
-    double rates[CEILING_COUNT] = {NAN, NAN, NAN};
+    double rates[CEILING_COUNT] = {NAN, NAN, NAN, NAN};
     choose_sizes(&bench, threads);
     /* Arithmetic is the first to gain from raised clocks, so it comes last. */
     bool ok = bench.program &&
               rig->driver->start_timing(rig->device, TIMER_EVENTS, &bench.stopwatch, failure) &&
               allocate(&bench, arena, failure) && warm_device(rig, failure) &&
-              measure_memory(&bench, &rates[CEILING_MEMORY], failure) &&
+              measure_memory(&bench, rates, failure) &&
               measure_arithmetic(&bench, FLOATS, &rates[CEILING_FLOAT], failure) &&
               (!rig->info.has_double ||
                measure_arithmetic(&bench, DOUBLES, &rates[CEILING_DOUBLE], failure));

@@ -6,31 +6,41 @@
 #include "report/finding/inquiry.h"
 
 static const double MOSTLY = 0.5, WHOLLY = 0.8; /* of the time, or of the device */
-/* Of a ceiling: below FAR it is not the bound, from NEAR it is, and past ABOVE it is none. */
-static const double FAR = 0.5, NEAR = 0.7, ABOVE = 1.1;
+/* Of a ceiling: below FAR it is not the bound, and from NEAR it is. */
+static const double FAR = 0.5, NEAR = 0.7;
+/* Of a plain copy's rate: from here on memory is the bound, however far its ceiling is. */
+static const double NEAR_COPY = 0.8;
+/* Of the memory ceiling: a slower copy was disturbed, and says nothing. */
+static const double LEAST_COPY = 0.3;
 
 struct reach {
     const char *ceiling; /* its name */
     enum measure rate;
     double ceiling_rate;
     struct estimate part; /* NaN if the work or the ceiling is unknown */
+    double copy_part;     /* of the memory ceiling, what a plain copy reaches; else NaN */
 };
 
 static struct reach reach_of(const struct row *row, struct estimate time, const char *name,
                              enum measure rate, double ceiling) {
+    double copy_part = row->ceiling->copy_gb_per_s / ceiling;
     return (struct reach){name,
                           rate,
                           ceiling,
                           {measure_at(rate, row, time.value) / ceiling,
                            measure_at(rate, row, time.high) / ceiling,
-                           measure_at(rate, row, time.low) / ceiling}};
+                           measure_at(rate, row, time.low) / ceiling},
+                          rate == MEASURE_GB_PER_S && copy_part >= LEAST_COPY ? copy_part : NAN};
 }
 
 static const char *describe_reach(struct arena *arena, struct reach reach) {
     double part = reach.part.value;
-    const char *amount = part >= DESCRIBED_AS_TIMES ? describe_factor(arena, part)
-                         : part < 0.01              ? "under 1% of"
-                                                    : arena_format(arena, "%.0f%% of", 100 * part);
+    const char *amount =
+        part > AT_CEILING
+            ? arena_format(arena, "%s, which is above",
+                           describe_measure(arena, reach.rate, part * reach.ceiling_rate))
+        : part < 0.01 ? "under 1% of"
+                      : arena_format(arena, "%.0f%% of", 100 * fmin(part, 1));
     return arena_format(arena, "%s the %s ceiling (%s)", amount, reach.ceiling,
                         describe_measure(arena, reach.rate, reach.ceiling_rate));
 }
@@ -54,8 +64,24 @@ static bool may_be_cached(const struct inquiry *inquiry, const struct row *row) 
              results_folder_limit(inquiry->folder, row, LIMIT_CACHE_BYTES));
 }
 
+/* The part from which the ceiling is the bound. */
+static double near_part(struct reach reach) {
+    return fmin(NEAR, NEAR_COPY * reach.copy_part);
+}
+
+static bool is_far(struct reach reach) {
+    return reach.part.high < FAR * fmin(reach.copy_part, 1);
+}
+
 static bool is_bound_by(struct reach reach) {
-    return reach.part.low >= NEAR && reach.part.value <= ABOVE;
+    return reach.part.low >= near_part(reach) && reach.part.value <= AT_CEILING;
+}
+
+/* Why a small share of the memory ceiling is still the bound. */
+static const char *describe_copy(struct arena *arena, struct reach reach) {
+    return reach.part.low < NEAR
+               ? arena_format(arena, ", and a plain copy %.0f%%", 100 * reach.copy_part)
+               : "";
 }
 
 /* What else may hold a kernel back. Of several steps, the facts are only the greatest. */
@@ -91,18 +117,20 @@ static void tell_shares(const struct inquiry *inquiry, const struct contest *con
     if (arithmetic.part.value > 0)
         LIST_ADD(arena, shares, describe_reach(arena, arithmetic));
     const char *remark = "";
-    if (arithmetic.part.low > ABOVE)
-        remark = ": it uses special units, or 'work' overstates its flops";
-    else if (memory.part.low >= NEAR && may_be_cached(inquiry, contest->best))
+    if (arithmetic.part.value > AT_CEILING)
+        remark = ": it uses special units, 'work' overstates its flops, or the device was busy "
+                 "when the ceiling was measured";
+    else if (memory.part.low >= near_part(memory) && may_be_cached(inquiry, contest->best))
         remark = ", but its data can stay in the cache";
-    else if (memory.part.low > ABOVE)
-        remark = ": a cache serves it, or 'work' overstates its bytes";
-    else if (shares.count == 2 && memory.part.high < FAR && arithmetic.part.high < FAR)
+    else if (memory.part.value > AT_CEILING)
+        remark = ": a cache serves it, 'work' overstates its bytes, or the device was busy when "
+                 "the ceiling was measured";
+    else if (shares.count == 2 && is_far(memory) && is_far(arithmetic))
         remark = ", so is bound by neither";
     if (shares.count)
         inquiry_find(inquiry, contest->rows, "bound", "%s reaches %s%s.", subject_of(contest),
                      strings_join(arena, shares, " and "), remark);
-    if (!(memory.part.high >= NEAR) && !(arithmetic.part.high >= NEAR))
+    if (!(memory.part.high >= near_part(memory)) && !(arithmetic.part.high >= NEAR))
         tell_hindrances(inquiry, contest);
 }
 
@@ -119,9 +147,10 @@ void find_bound(const struct inquiry *inquiry, const struct contest *contest) {
             : arithmetic;
     double overhead_us = launch_us(row, time);
     if (is_bound_by(nearest))
-        inquiry_find(inquiry, contest->rows, "bound", "%s is bound by %s: it reaches %s.",
+        inquiry_find(inquiry, contest->rows, "bound", "%s is bound by %s: it reaches %s%s.",
                      subject_of(contest), nearest.ceiling,
-                     describe_reach(inquiry->sheet->arena, nearest));
+                     describe_reach(inquiry->sheet->arena, nearest),
+                     describe_copy(inquiry->sheet->arena, nearest));
     else if (row->facts[FACT_FLOOR_US] >= WHOLLY * time.high)
         inquiry_find(inquiry, contest->rows, "bound",
                      "%s is bound by launch: it takes hardly longer than an empty kernel.",

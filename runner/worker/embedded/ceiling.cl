@@ -1,6 +1,6 @@
 // The kernel that measures a device's ceilings, in what CUDA, OpenCL and C have in common. Each
 // worker leaves a number in `results`, by which ceiling.c knows that it did all of its work.
-enum { FILL, COPY, READ, FLOATS, DOUBLES };
+enum { FILL, COPY, UPDATE, READ, FLOATS, DOUBLES };
 
 typedef unsigned int u32;
 
@@ -20,6 +20,12 @@ typedef double doubles __attribute__((vector_size(BYTES)));
 #endif
 #define EACH(i, count)                                                                             \
     for (u32 i = count / workers * worker; i < count / workers * (worker + 1); i++)
+// A core fetches ahead in each stream that it follows, so several streams are faster than one.
+#define STREAMS 4
+#define EACH_IN_STREAMS(i, count)                                                                  \
+    EACH(at, count / STREAMS)                                                                      \
+    UNROLLED for (u32 s = 0; s < STREAMS; s++) for (u32 i = at + s * (count / STREAMS), once = 1;  \
+                                                    once; once = 0)
 #define ADD(sum, more) sum += more
 #else
 typedef uint4 words;
@@ -28,6 +34,7 @@ typedef float floats;
 typedef double doubles;
 #endif
 #define EACH(i, count) for (u32 i = worker; i < count; i += workers)
+#define EACH_IN_STREAMS EACH
 #define ADD(sum, more) sum.x += more.x, sum.y += more.y, sum.z += more.z, sum.w += more.w
 #endif
 
@@ -100,9 +107,18 @@ FUNCTION u32 work(u32 test, GLOBAL words *a, GLOBAL words *b, u32 amount, u32 fa
         EACH(i, count)
             b[i] = a[i];
         return 0;
+    case UPDATE:
+        for (u32 l = 0; l < LANES(words, u32); l++)
+            x.lane[l] = 1;
+        EACH_IN_STREAMS(i, count) {
+            words first = a[i], second = b[i];
+            ADD(first, x.all), ADD(second, x.all);
+            a[i] = first, b[i] = second;
+        }
+        return 0;
     case READ: {
         words sum = x.all;
-        EACH(i, count) {
+        EACH_IN_STREAMS(i, count) {
             words first = a[i], second = b[i];
             ADD(sum, first), ADD(sum, second);
         }
@@ -119,11 +135,15 @@ FUNCTION u32 work(u32 test, GLOBAL words *a, GLOBAL words *b, u32 amount, u32 fa
     }
 }
 
+// A launch takes the window of the buffers that begins at word `start`. A worker's result adds up
+// from the first window on.
 #define PARAMETERS                                                                                 \
-    u32 test, GLOBAL u32 *a, GLOBAL u32 *b, GLOBAL u32 *results, u32 amount, u32 factor, u32 workers
+    u32 test, GLOBAL u32 *a, GLOBAL u32 *b, GLOBAL u32 *results, u32 start, u32 amount,            \
+        u32 factor, u32 workers
 #define WORK(worker)                                                                               \
-    results[worker] =                                                                              \
-        work(test, (GLOBAL words *)a, (GLOBAL words *)b, amount, factor, worker, workers)
+    results[worker] = (start ? results[worker] : 0) + work(test, (GLOBAL words *)(a + start),      \
+                                                           (GLOBAL words *)(b + start), amount,    \
+                                                           factor, worker, workers)
 
 #if defined(__CUDACC__)
 __global__ void ks_ceiling(PARAMETERS) {
