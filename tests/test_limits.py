@@ -4,8 +4,6 @@ import csv
 import json
 import os
 import re
-import subprocess
-import sys
 
 import pytest
 from folders import Case, report_on
@@ -24,16 +22,6 @@ HUNGRY = """
       registers: {buffers: *whole, defines: {VALUES: 100}}
       shared: {buffers: *whole, launch: {shared: device.shared_bytes}}
       spilling: {buffers: *whole, defines: {VALUES: 100, BLOCKS: 4}, compiler: [nvrtc, nvcc]}
-"""
-
-# Takes a core for half of every millisecond, so that no launch finds a gap.
-PESTER = """
-import os, sys, time
-os.sched_setaffinity(0, [int(sys.argv[1])])
-while time.process_time() < 60:
-    end = time.monotonic() + 0.0004
-    while time.monotonic() < end: pass
-    time.sleep(0.0005)
 """
 
 
@@ -128,14 +116,13 @@ def test_the_threads_that_measured_the_ceilings_leave_a_kernel_its_cores(ksweep,
     assert run.row()["status"] == "ok" and run.row()["memory_share"]
 
 
-@pytest.mark.backends("cpu")
-@pytest.mark.alone
+@pytest.mark.backends("opencl")
 def test_ceilings_from_a_busy_device_say_so(ksweep, backend):
-    cores = os.sched_getaffinity(0)
-    with subprocess.Popen([sys.executable, "-c", PESTER, str(min(cores))]) as other:
-        try:
-            run = ksweep.run(ksweep.experiment("work: {bytes: 8 * n}"), *backend.flags)
-        finally:
-            other.kill()
-    assert "On cpu, the ceilings may be too low" in run.process.stdout
+    """With more of PoCL's threads than cores, some wait in every launch."""
+    threads = str(4 * os.cpu_count())
+    env = {"POCL_MAX_PTHREAD_COUNT": threads, "POCL_CPU_MAX_CU_COUNT": threads}
+    run = ksweep.run(ksweep.experiment("work: {bytes: 8 * n}"), *backend.flags, env=env)
+    if not run.row()["device"].startswith(("pthread-", "cpu-")):
+        pytest.skip("needs PoCL")
+    assert "On opencl, the ceilings may be too low" in run.process.stdout
     assert run.row()["memory_share"]

@@ -14,8 +14,8 @@ enum { GPU_BLOCK = 256, GPU_BLOCKS_A_UNIT = 64, WIDEST_VECTOR = 64, STREAMS = 4 
 enum { HOST_WINDOW_BYTES = 6 << 20 };
 /* A launch on the host is disturbed if its threads wait for cores for this share of its time. */
 static const double WAITING_SHARE = 0.1;
-/* Launches that were not disturbed, and passes over the buffers in search of them. */
-enum { GPU_TRIES = 3, HOST_TRIES = 8, MOST_PASSES = 20 };
+/* Launches that were not disturbed, and launches after which the search for them ends. */
+enum { GPU_TRIES = 3, HOST_TRIES = 8, MOST_LAUNCHES = 48 };
 static const uint32_t FACTOR = 2654435761U;
 
 struct bench {
@@ -63,7 +63,7 @@ static size_t buffer_words(const struct bench *bench) {
 
 struct timing {
     double least_us;
-    unsigned undisturbed; /* launches */
+    unsigned launches, undisturbed;
 };
 
 static bool time_launch(struct bench *bench, struct kernel *kernel, struct timing *timing,
@@ -74,6 +74,7 @@ static bool time_launch(struct bench *bench, struct kernel *kernel, struct timin
         !rig->driver->wait(rig->device, failure) ||
         !rig->driver->collect(rig->device, &time_us, 1, &bench->stopwatch, failure))
         return false;
+    timing->launches++;
     timing->undisturbed +=
         rig->info.is_gpu || monitor_waiting_us(rig->monitor) - waited_us < WAITING_SHARE * time_us;
     timing->least_us = fmin(timing->least_us, time_us);
@@ -124,7 +125,7 @@ static bool time_least(struct bench *bench, enum test test, size_t amount, doubl
     struct timing timing = {.least_us = INFINITY};
     unsigned tries = bench->rig->info.is_gpu ? GPU_TRIES : HOST_TRIES;
     bool ok = pass(bench, test, amount, NULL, failure);
-    for (unsigned passes = 0; ok && timing.undisturbed < tries && passes < MOST_PASSES; passes++)
+    while (ok && timing.undisturbed < tries && timing.launches < MOST_LAUNCHES)
         ok = pass(bench, test, amount, &timing, failure);
     bench->was_busy |= !timing.undisturbed;
     *least_us = timing.least_us;
