@@ -103,6 +103,28 @@ def test_compute_sanitizer_names_the_line_that_crashes(ksweep, backend):
     assert re.search(r"Invalid __global__ write of size 1 .*\n.*bounds\.c:6", report)
 
 
+@pytest.mark.backends("cpu", "cuda")
+def test_a_memory_checker_finds_a_read_just_past_a_buffer(ksweep, backend):
+    for extension in ("c", "cu"):
+        ksweep.write(
+            f"stray.{extension}",
+            """
+            #include "portable.h"
+            KERNEL stray(input src, output dst, int n) {
+                float value = ((const volatile float *)src)[n];
+                double_all(src, dst, n);
+                if (value == 12345.5f)
+                    dst[0] = 0;
+            }
+            """,
+        )
+    path = ksweep.experiment("source: [stray.cu, stray.c]\nkernel: stray")
+    run = ksweep.run(path, *backend.flags)
+    tool = "compute-sanitizer" if backend.name == "cuda" else "valgrind -q"
+    report = under(tool, ksweep, run.folder, run.row(status="ok")["case"])
+    assert re.search(r"Invalid (__global__ )?read of size 4.*\n.*stray\.cu?:3", report)
+
+
 @pytest.mark.backends("cuda")
 @pytest.mark.alone
 def test_nsight_compute_sees_one_launch_of_the_kernel_and_no_other(ksweep, backend):

@@ -1,9 +1,12 @@
 #include "backend/backend.h"
 
 #include "backend/opencl/pocl.h"
+#include "backend/sanitizer.h"
 #include "base/file.h"
 
 extern const struct driver cuda_driver, opencl_driver, cpu_driver;
+extern const struct sanitizer cuda_memcheck, cuda_racecheck, opencl_oclgrind, cpu_address_sanitizer,
+    cpu_thread_sanitizer;
 
 static bool cuda_takes_compiler(const char *name) {
     return string_equal(name, "auto") || string_equal(name, "nvrtc") ||
@@ -36,6 +39,7 @@ const struct backend backends[] = {
             .without_streams = "CUDA_DEVICE_MAX_CONNECTIONS=1",
             .type_spellings = {"float", "double", "__half", "__nv_bfloat16", C_INTEGERS},
 #ifdef KSWEEP_CUDA_HOME
+            .sanitizers = {&cuda_memcheck, &cuda_racecheck},
             .driver = &cuda_driver,
 #endif
         },
@@ -50,6 +54,7 @@ const struct backend backends[] = {
             .without_caches = {"CUDA_CACHE_DISABLE=1", "POCL_KERNEL_CACHE=0"},
             .prepare_environment = pocl_provide_cache,
             .code_folder = pocl_cache_folder,
+            .sanitizers = {&opencl_oclgrind},
             .driver = &opencl_driver,
         },
     [BACKEND_CPU] =
@@ -63,6 +68,7 @@ const struct backend backends[] = {
                            "-fsanitize-undefined-trap-on-error"},
             .type_spellings = {"float", "double", "_Float16", "unsigned short", C_INTEGERS},
             .without_caches = {"CCACHE_DISABLE=1"},
+            .sanitizers = {&cpu_address_sanitizer, &cpu_thread_sanitizer},
             .driver = &cpu_driver,
         },
 };

@@ -28,7 +28,8 @@ struct backend {
     void (*prepare_environment)(struct arena *arena);
     /* Where its driver for a CPU writes and loads code, or NULL. May itself be NULL. */
     const char *(*code_folder)(struct arena *arena);
-    const struct driver *driver; /* NULL if the build left it out */
+    const struct sanitizer *sanitizers[3]; /* in the order to run them; NULL after the last */
+    const struct driver *driver;           /* NULL if the build left it out */
 };
 
 extern const struct backend backends[BACKEND_COUNT];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/backend.h"
+#include "backend/sanitizer.h"
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/planning.h"
@@ -130,6 +131,8 @@ static bool make_jobs(struct stored_case *stored, struct replay *replay, struct 
     replay->scratch = plan->scratch = scratch_create(&stored->arena, error);
     replay->devices = plan->devices;
     replay->poisons_stacks = status_is_failure(stored->row->status);
+    /* An access that crashed is far from its buffer, and on the heap it might land in another. */
+    replay->is_sanitized = sanitizer_is_present() && stored->row->status != STATUS_CRASHED;
     if (!plan->scratch || !(replay->job = add_draw(stored, first, replay, error)))
         return false;
     if (failed.kind == INPUT_FIRST)

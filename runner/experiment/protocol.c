@@ -6,6 +6,7 @@
 enum { MOST_LAUNCHES = 1000000, MOST_RESTARTS = 10000 };
 
 const char *const isolation_names[] = {"round", "case"};
+const char *const sanitizing_names[] = {"none", "best", "all"};
 
 struct keys {
     struct arena *arena;
@@ -41,7 +42,7 @@ void protocol_read(struct protocol *protocol, struct arena *arena, const struct 
                    struct errors *errors) {
     struct error *error = errors->error;
     const struct keys *keys = &(struct keys){arena, root, error};
-    int isolation = 0;
+    int isolation = 0, sanitizing = 0;
     int64_t seed = 0;
     errors_try(errors, read_count(keys, "repetitions", 1, MOST_LAUNCHES, &protocol->repetitions));
     errors_try(errors, read_count(keys, "restarts", 1, MOST_RESTARTS, &protocol->restarts));
@@ -52,9 +53,12 @@ void protocol_read(struct protocol *protocol, struct arena *arena, const struct 
     errors_try(errors, read_precision(setting(keys, "precision"), &protocol->precision, error));
     errors_try(errors, node_choice(setting(keys, "isolate"), STRINGS(isolation_names), "isolation",
                                    &isolation, error));
+    errors_try(errors, node_choice(setting(keys, "sanitize"), STRINGS(sanitizing_names),
+                                   "choice of cases", &sanitizing, error));
     errors_try(errors, node_integer(arena, setting(keys, "seed"), 0, INT64_MAX, &seed, error));
     errors_try(errors, observe_read(arena, setting(keys, "observe"), &protocol->observed, error));
     errors_try(errors, search_read(arena, setting(keys, "search"), &protocol->search, error));
     protocol->isolate_cases = isolation == ISOLATE_CASE;
+    protocol->sanitizing = (enum sanitizing)sanitizing;
     protocol->seed = (uint64_t)seed;
 }

@@ -39,6 +39,7 @@ const struct field experiment_fields[] = {
     {"check", MAP, NULL, "a map such as {source: check.c, args: [y, reference.y, int: n]}",
      VARIANT},
     {"also_check", MAP, NULL, "a map from names to other values, such as {n: [1, 1000]}", VARIANT},
+    {"sanitize", ONE, "none", "none, best or all", 0},
     {"problem", SOME, NULL, "a list of the names that say what is computed", VARIANT},
     {"work", MAP, NULL, "a map such as {bytes: 12 * n}", VARIANT},
     {"cache", SOME, "cold", "cold, warm or dirty, or a list of them", VARIANT},

@@ -25,6 +25,7 @@ struct device_info {
     bool has_double;
     bool compiles_in_context; /* so each compiler process is costly, and uses the device */
     bool builds_at_launch;    /* compiles again at the first launch of each block size */
+    bool is_sanitized; /* a tool watches the process, so buffers end where their allocations do */
     size_t limits[LIMIT_COUNT];
     size_t max_block[3], max_grid[3];
     size_t constant_bytes, largest_buffer_bytes, texture_elements;

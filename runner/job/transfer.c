@@ -164,6 +164,7 @@ void wire_device(struct wire *wire, struct device_info *device) {
     WIRE(wire, device->has_double);
     WIRE(wire, device->compiles_in_context);
     WIRE(wire, device->builds_at_launch);
+    WIRE(wire, device->is_sanitized);
     WIRE(wire, device->limits);
     WIRE(wire, device->max_block);
     WIRE(wire, device->max_grid);
@@ -216,6 +217,18 @@ uint64_t job_key(const struct job *job) {
     struct wire wire = {0};
     wire_job(&wire, (struct job *)job);
     return finish_key(&wire);
+}
+
+struct program program_with_flags(const struct program *program, string_list flags,
+                                  struct arena *arena) {
+    struct program changed = *program;
+    changed.flags = (string_list){0};
+    EACH(flag, program->flags)
+        LIST_ADD(arena, changed.flags, *flag);
+    EACH(flag, flags)
+        if (*flag)
+            LIST_ADD(arena, changed.flags, *flag);
+    return changed;
 }
 
 uint64_t program_key(const struct program *program) {

@@ -22,9 +22,8 @@ bool results_folder_init(struct results_folder *folder, const char *path, struct
     if (!ok || !journal_read(path_join(arena, path, JOURNAL_NAME), &folder->results, error))
         return false;
     sheet_init(&folder->sheet, &folder->results, arena);
-    double restarts = json_get_number(json_object_get(folder->run, "protocol"), "restarts");
-    folder->sheet.is_unfinished =
-        results_are_unfinished(&folder->results, (unsigned)fmin(fmax(restarts, 0), UINT16_MAX));
+    folder->sheet.is_unfinished = results_are_unfinished(
+        &folder->results, provenance_restarts(&provenance), provenance_sanitizing(&provenance));
     return true;
 }
 

@@ -103,10 +103,6 @@ static uint64_t rivals_of(const struct results *results, const struct row *row) 
     return results_group(results, row, hash, "cache");
 }
 
-static bool competes(const struct row *row) {
-    return !row_is_screened(row) && !(row->warnings & WARNING_BIT(WARNING_OUTPUTS_DIFFER));
-}
-
 static void mark_best(struct results *results) {
     struct hash_index groups = {0};
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
@@ -115,12 +111,12 @@ static void mark_best(struct results *results) {
         row->rivals = rivals_of(results, row);
         least_high[i] = INFINITY;
         size_t first = hash_index_add(&groups, row->rivals, i);
-        if (competes(row))
+        if (row_competes(row))
             least_high[first] = fmin(least_high[first], estimate_high(row->time));
     }
     EACH(row, results->rows)
         row->is_best =
-            competes(row) &&
+            row_competes(row) &&
             stats_is_best(row->time, least_high[hash_index_add(&groups, row->rivals, 0)]);
     free(least_high);
     hash_index_release(&groups);

@@ -146,6 +146,12 @@ bool journal_add_ceilings(struct journal *journal, uint64_t id,
     return journal_add(journal, record, error) && journal_flush(journal, error);
 }
 
+bool journal_add_sanitized(struct journal *journal, uint64_t id, string_list notes,
+                           struct error *error) {
+    return journal_add(journal, record_of_sanitized(id, notes), error) &&
+           journal_flush(journal, error);
+}
+
 bool journal_add_pick(struct journal *journal, uint64_t id, struct error *error) {
     return journal_add(journal, record_of_pick(id), error) && journal_flush(journal, error);
 }

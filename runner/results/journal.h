@@ -39,6 +39,9 @@ bool journal_add_observation(struct journal *journal, uint64_t id,
                              const struct measurement *measurement, struct error *error);
 bool journal_add_ceilings(struct journal *journal, uint64_t id,
                           const struct measurement *measurement, struct error *error);
+/* The sanitizers found nothing in the case. The notes tell of those that could not check it. */
+bool journal_add_sanitized(struct journal *journal, uint64_t id, string_list notes,
+                           struct error *error);
 /* The case's measurements from here on are confirmations. */
 bool journal_add_pick(struct journal *journal, uint64_t id, struct error *error);
 

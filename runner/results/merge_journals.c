@@ -31,6 +31,7 @@ struct joining {
     LIST(struct readings) readings; /* of each merged row */
     const struct part *part;
     struct results results; /* of that part */
+    bool has_unfinished_part;
 };
 
 static struct lane *lane_of(struct joining *joining, const struct row *row) {
@@ -94,9 +95,9 @@ static bool copy_record(json_t *record, void *context, struct error *error) {
 }
 
 static bool is_unfinished(const struct joining *joining) {
-    double restarts =
-        json_get_number(json_object_get(joining->part->provenance.root, "protocol"), "restarts");
-    return results_are_unfinished(&joining->results, (unsigned)fmax(restarts, 0));
+    const struct provenance *provenance = &joining->part->provenance;
+    return results_are_unfinished(&joining->results, provenance_restarts(provenance),
+                                  provenance_sanitizing(provenance));
 }
 
 static bool add_part(struct joining *joining, struct error *error) {
@@ -113,7 +114,9 @@ static bool add_part(struct joining *joining, struct error *error) {
     EACH(row, results->rows)
         if (!add_row(joining, row, error))
             return false;
-    if (is_unfinished(joining))
+    bool is_cut_short = is_unfinished(joining);
+    joining->has_unfinished_part |= is_cut_short;
+    if (is_cut_short)
         LIST_ADD(
             &merge->arena, merge->warnings,
             arena_format(&merge->arena, "shard %u is unfinished", joining->part->shard.number));
@@ -145,6 +148,24 @@ static bool record_disagreements(struct joining *joining, struct error *error) {
     return true;
 }
 
+/* Nodes that disagree widen the intervals, and a failure in one shard removes a case of another. */
+static bool note_unsanitized(struct joining *joining, struct error *error) {
+    static const char *const notes[] = {
+        "Some cases are best only since the merge, and did not run under a sanitizer."};
+    struct results *merged = joining->journal->results;
+    enum sanitizing sanitizing = provenance_sanitizing(&joining->part->provenance);
+    if (sanitizing == SANITIZE_NONE || joining->has_unfinished_part)
+        return true;
+    results_derive(merged);
+    index_list rows = results_to_sanitize(merged, sanitizing);
+    bool ok = true;
+    EACH(row, rows)
+        ok = ok && journal_add_sanitized(joining->journal, merged->rows.items[*row].summary.id,
+                                         STRINGS(notes), error);
+    free(rows.items);
+    return ok;
+}
+
 bool merge_journals(struct merge *merge, const char *folder, struct journal *journal,
                     struct error *error) {
     struct joining joining = {merge, folder, .journal = journal};
@@ -154,5 +175,6 @@ bool merge_journals(struct merge *merge, const char *folder, struct journal *jou
         ok = ok && add_part(&joining, error);
         results_release(&joining.results);
     }
-    return ok && record_disagreements(&joining, error) && journal_flush(journal, error);
+    return ok && record_disagreements(&joining, error) && note_unsanitized(&joining, error) &&
+           journal_flush(journal, error);
 }

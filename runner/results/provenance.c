@@ -45,6 +45,8 @@ static json_t *describe_protocol(const struct protocol *protocol) {
     json_put_number(json, "spacing_s", protocol->spacing_s);
     json_put_number(json, "timeout_s", protocol->timeout_s);
     json_put_text(json, "isolate", protocol->isolate_cases ? "case" : "round");
+    if (protocol->sanitizing)
+        json_put_text(json, "sanitize", sanitizing_names[protocol->sanitizing]);
     return json;
 }
 

@@ -44,6 +44,8 @@ bool provenance_write(const struct provenance *provenance, const char *folder, s
 /* Release the provenance even if this fails. */
 bool provenance_read(struct provenance *provenance, const char *folder, struct error *error);
 /* These borrow their strings. The experiment's path starts from the folder. */
+enum sanitizing provenance_sanitizing(const struct provenance *provenance);
+unsigned provenance_restarts(const struct provenance *provenance);
 const char *provenance_experiment(const struct provenance *provenance);
 struct run_options provenance_options(const struct provenance *provenance, struct arena *arena);
 /* The first difference in device model or driver, in words, or NULL. */

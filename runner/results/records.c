@@ -205,16 +205,26 @@ json_t *record_of_readings(const char *kind, uint64_t id, string_list names,
     return record;
 }
 
-/* Also takes the record's notes. */
-static const double *get_readings(const json_t *record, string_list names, struct results *results,
-                                  struct arena *arena) {
+static void take_notes(const json_t *record, struct results *results, struct arena *arena) {
     string_list notes = json_to_strings(arena, json_object_get(record, "notes"));
     EACH(note, notes)
         results_add_note(results, *note);
+}
+
+/* Also takes the record's notes. */
+static const double *get_readings(const json_t *record, string_list names, struct results *results,
+                                  struct arena *arena) {
+    take_notes(record, results, arena);
     double *readings = arena_new(arena, names.count, sizeof *readings);
     for (size_t i = 0; i < names.count; i++)
         readings[i] = json_get_number(json_object_get(record, "values"), names.items[i]);
     return readings;
+}
+
+json_t *record_of_sanitized(uint64_t id, string_list notes) {
+    json_t *record = record_new("sanitized", id);
+    json_object_set_new(record, "notes", json_from_strings(notes));
+    return record;
 }
 
 json_t *record_of_pick(uint64_t id) {
@@ -249,6 +259,10 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
     struct row *row = results_find(results, record_row(record));
     if (row && string_equal(kind, "measurement"))
         return apply_measurement(record, results, row, arena, error);
+    if (row && string_equal(kind, "sanitized")) {
+        take_notes(record, results, arena);
+        return row->is_sanitized = true;
+    }
     if (row && string_equal(kind, "pick"))
         row->is_picked = true;
     else if (row && string_equal(kind, "finalist"))

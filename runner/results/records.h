@@ -9,6 +9,7 @@ json_t *record_of_case(setting_list settings, const struct case_summary *summary
 json_t *record_of_measurement(uint64_t id, unsigned restart, const struct measurement *measurement);
 json_t *record_of_readings(const char *kind, uint64_t id, string_list names,
                            const struct measurement *measurement);
+json_t *record_of_sanitized(uint64_t id, string_list notes);
 json_t *record_of_pick(uint64_t id);
 json_t *record_of_disagreement(uint64_t id, double ratio);
 

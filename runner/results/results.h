@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "experiment/protocol.h"
 #include "expr/value.h"
 #include "job/measurement.h"
 #include "results/search.h"
@@ -105,6 +106,7 @@ struct row {
     const double
         *readings;     /* of what the run observes, NaN where unknown; NULL until they are taken */
     bool is_postponed; /* to a later run, by the machine's trouble; not in the journal */
+    bool is_sanitized; /* with no finding; a note tells of any tool that could not check it */
     bool is_finalist;  /* of a search */
     bool is_picked;    /* from among many, so it is measured afresh */
     double
@@ -173,9 +175,14 @@ bool row_awaits_readings(const struct results *results, const struct row *row);
 /* Orders derived rows by time, fastest first; but a search's finalists come before its other
  * cases, and stay in the order that chose the winner. */
 int rows_rank(const struct row *a, const struct row *b);
-/* Whether a case of its own lacks its readings or some of that many restarts, or a search has a
- * step to go. */
-bool results_are_unfinished(const struct results *results, unsigned restarts);
+/* Whether a derived row can be the best. */
+bool row_competes(const struct row *row);
+/* The derived rows that have yet to run under a sanitizer, on the heap. */
+index_list results_to_sanitize(const struct results *results, enum sanitizing sanitizing);
+/* Whether a case of its own lacks its readings, its sanitizers or some of that many restarts, or a
+ * search has a step to go. */
+bool results_are_unfinished(const struct results *results, unsigned restarts,
+                            enum sanitizing sanitizing);
 
 /* Brings every row's times, intervals, `is_best` and warnings up to date. */
 void results_derive(struct results *results);

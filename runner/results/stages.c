@@ -1,4 +1,7 @@
 /* Where a row stands on its way from a search's screening to a confirmation. */
+#include <math.h>
+#include <stdlib.h>
+
 #include "results/results.h"
 
 enum stage row_stage(const struct row *row) {
@@ -38,7 +41,43 @@ int rows_rank(const struct row *a, const struct row *b) {
     return x < y ? -1 : x > y ? 1 : (a > b) - (a < b);
 }
 
-bool results_are_unfinished(const struct results *results, unsigned restarts) {
+bool row_competes(const struct row *row) {
+    return !row_is_screened(row) && !(row->warnings & WARNING_BIT(WARNING_OUTPUTS_DIFFER));
+}
+
+static bool is_own_and_timed(const struct row *row) {
+    return row->summary.share == SHARE_OWN && status_has_times(row->status);
+}
+
+/* A shard takes the best of its own cases: a faster one of another shard may yet be found wrong. */
+index_list results_to_sanitize(const struct results *results, enum sanitizing sanitizing) {
+    index_list due = {0};
+    if (sanitizing == SANITIZE_NONE)
+        return due;
+    struct hash_index groups = {0};
+    double *least_high = memory_new(results->rows.count, sizeof *least_high);
+    for (size_t i = 0; i < results->rows.count; i++) {
+        const struct row *row = &results->rows.items[i];
+        size_t first = hash_index_add(&groups, row->rivals, i);
+        least_high[i] = INFINITY;
+        if (is_own_and_timed(row) && row_competes(row))
+            least_high[first] = fmin(least_high[first], estimate_high(row->time));
+    }
+    EACH(row, results->rows) {
+        bool is_best =
+            (row->is_picked && row->summary.place) ||
+            (row_competes(row) &&
+             stats_is_best(row->time, least_high[hash_index_add(&groups, row->rivals, 0)]));
+        if (is_own_and_timed(row) && !row->is_sanitized && (is_best || sanitizing == SANITIZE_ALL))
+            LIST_ADD(NULL, due, (size_t)(row - results->rows.items));
+    }
+    free(least_high);
+    hash_index_release(&groups);
+    return due;
+}
+
+bool results_are_unfinished(const struct results *results, unsigned restarts,
+                            enum sanitizing sanitizing) {
     bool has_times = false, has_winner = false;
     EACH(row, results->rows) {
         bool is_timed = status_has_times(row->status);
@@ -50,5 +89,7 @@ bool results_are_unfinished(const struct results *results, unsigned restarts) {
         has_times |= is_timed;
         has_winner |= is_timed && row->is_picked;
     }
-    return results->search.strategy && has_times && !has_winner;
+    index_list unsanitized = results_to_sanitize(results, sanitizing);
+    free(unsanitized.items);
+    return unsanitized.count || (results->search.strategy && has_times && !has_winner);
 }

@@ -1,4 +1,6 @@
 /* run.json, read back: to resume a run, or to set it beside another shard. */
+#include <math.h>
+
 #include "backend/backend.h"
 #include "base/file.h"
 #include "results/folder.h"
@@ -35,6 +37,17 @@ bool provenance_read(struct provenance *provenance, const char *folder, struct e
          (provenance_experiment(provenance) || error_set(error, "%s names no experiment", path));
     arena_release(&arena);
     return ok;
+}
+
+enum sanitizing provenance_sanitizing(const struct provenance *provenance) {
+    const char *name = json_get_text(json_object_get(provenance->root, "protocol"), "sanitize");
+    int found = strings_find(STRINGS(sanitizing_names), name);
+    return found < 0 ? SANITIZE_NONE : (enum sanitizing)found;
+}
+
+unsigned provenance_restarts(const struct provenance *provenance) {
+    double restarts = json_get_number(json_object_get(provenance->root, "protocol"), "restarts");
+    return (unsigned)fmin(fmax(restarts, 0), UINT16_MAX);
 }
 
 const char *provenance_experiment(const struct provenance *provenance) {

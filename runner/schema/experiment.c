@@ -109,6 +109,7 @@ static struct vocabulary vocabulary_of(struct arena *arena, const struct field *
     const struct vocabulary all[] = {
         {experiment_fields, "backend", mode_words(arena, "backend"), true},
         {experiment_fields, "isolate", STRINGS(isolation_names), true},
+        {experiment_fields, "sanitize", STRINGS(sanitizing_names), true},
         {experiment_fields, "observe", counters, false},
         {experiment_fields, "search", STRINGS(no_search), true},
         {search_fields, "strategy", STRINGS(strategy_names), true},

@@ -36,6 +36,7 @@ static const struct member {
     {"protocol", "spacing_s", "number", ALWAYS, "The least seconds between restarts' starts."},
     {"protocol", "timeout_s", "number", ALWAYS, "The seconds allowed for one sample."},
     {"protocol", "isolate", "string", ALWAYS, "What had a process of its own: round or case."},
+    {"protocol", "sanitize", "string", OPTIONAL, "Which cases ran under a sanitizer: best or all."},
     {NULL, "host", "object", ALWAYS, "The machine."},
     {"host", "name", "string", ALWAYS, "Its name."},
     {"host", "system", "string", ALWAYS, "Its kernel, release and architecture."},

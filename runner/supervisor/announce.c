@@ -31,7 +31,9 @@ void batch_announce(struct supervisor *supervisor, const struct batch *batch) {
     size_t count = batch->rows.count;
     unsigned restarts = supervisor->plan->experiment->protocol.restarts;
     unsigned restart = row_restarts_in_stage(first) + 1;
-    if (batch->observes)
+    if (batch->sanitizes)
+        progress_begin(progress, count, "Sanitizing on %s", where);
+    else if (batch->observes)
         progress_begin(progress, count, "Observing on %s", where);
     else if (row_stage(first) == STAGE_SCREENING)
         progress_begin(progress, count, "Searching on %s (%s), round %u", where,

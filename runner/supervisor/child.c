@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/units.h"
 #include "supervisor/signals.h"
 
@@ -42,9 +43,19 @@ static void forget_process(struct child *child) {
     munmap(child->beacon, sizeof *child->beacon);
 }
 
+/* To a tool, /proc/self/exe would be the tool itself. */
+static string_list command_of(const struct child *child, struct arena *arena) {
+    string_list command = {0};
+    EACH(word, child->tool)
+        LIST_ADD(arena, command, *word);
+    const char *self = command.count ? path_resolve(arena, "/proc/self/exe") : "ksweep";
+    LIST_ADD(arena, command, self ? self : arena_format(arena, "/proc/%d/exe", getpid()));
+    LIST_ADD(arena, command, WORKER_FLAG);
+    return command;
+}
+
 /* If this fails, the child keeps the process that it had. */
 static bool start_process(struct child *child, struct error *error) {
-    static const char *const arguments[] = {"ksweep", WORKER_FLAG};
     struct process process;
     struct beacon *beacon = MAP_FAILED;
     int ends[2] = {-1, -1}, lifeline[2] = {-1, -1},
@@ -54,8 +65,8 @@ static bool start_process(struct child *child, struct error *error) {
               pipe2(lifeline, O_CLOEXEC) == 0 &&
               (beacon = mmap(NULL, sizeof *child->beacon, PROT_READ | PROT_WRITE, MAP_SHARED, page,
                              0)) != MAP_FAILED;
-    struct process_setup setup = {STRINGS(arguments),
-                                  "/proc/self/exe",
+    struct process_setup setup = {command_of(child, &child->arena),
+                                  child->tool.count ? NULL : "/proc/self/exe",
                                   .environment = child->environment,
                                   .descriptors = (int[]){ends[1], page, lifeline[0]},
                                   .descriptor_count = 3,
@@ -87,13 +98,19 @@ static bool start_process(struct child *child, struct error *error) {
     return true;
 }
 
-struct child *child_new(string_list environment, struct error *error) {
+struct child *child_new_under(string_list tool, string_list environment, struct error *error) {
     struct child *child = memory_new(1, sizeof *child);
+    child->tool = tool;
     child->environment = environment;
     if (start_process(child, error))
         return child;
+    arena_release(&child->arena);
     free(child);
     return NULL;
+}
+
+struct child *child_new(string_list environment, struct error *error) {
+    return child_new_under((string_list){0}, environment, error);
 }
 
 static bool is_compile(enum request_kind kind) {
@@ -322,6 +339,18 @@ struct child *children_poll(struct child *const *children, size_t count, double 
 void child_dismiss(struct child *child) {
     shutdown(child->channel, SHUT_RDWR);
     child->is_spent = true;
+}
+
+void child_finish(struct child *child, double seconds) {
+    child_dismiss(child);
+    struct pollfd output = {child->process.output, POLLIN, 0};
+    for (int64_t end = clock_ns_after(seconds); clock_ns() < end && !signal_caught();) {
+        bool is_over = child->is_reaped || has_ended(child);
+        if (poll(&output, 1, is_over ? 0 : (int)(LOOKING_S * 1e3)) > 0 && (output.revents & POLLIN))
+            drain_output(child);
+        else if (is_over || (output.revents & POLLHUP))
+            return;
+    }
 }
 
 void child_free(struct child *child) {

@@ -20,7 +20,7 @@ struct child {
     bool was_paused; /* during the request, two such looks were far apart */
 
     /* What a new process needs, to take over from one that was killed or stopped. */
-    string_list environment;
+    string_list tool, environment;
     struct wire opening, request;
     enum request_kind kind; /* of the request */
     bool is_untried_job;    /* a job that is observed has run to its end before */
@@ -38,6 +38,8 @@ typedef LIST(struct child *) child_list;
 
 /* The environment must outlive it. */
 struct child *child_new(string_list environment, struct error *error);
+/* The same, as the last words of a tool's command, which must outlive it too. */
+struct child *child_new_under(string_list tool, string_list environment, struct error *error);
 void child_send(struct child *child, const struct request *request);
 
 /* Waits until one of the busy children has replied, and returns it. NULL after `seconds`, or when
@@ -46,4 +48,6 @@ struct child *children_poll(struct child *const *children, size_t count, double 
 
 /* Lets it start exiting, which on a GPU takes a while. child_free waits for that. */
 void child_dismiss(struct child *child);
+/* Dismisses it, and adds to `output` what it prints until it ends, for up to `seconds`. */
+void child_finish(struct child *child, double seconds);
 void child_free(struct child *child); /* may be NULL */

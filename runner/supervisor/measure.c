@@ -16,12 +16,12 @@ struct round {
     bool worker_is_used, must_change_worker;
 };
 
-static bool write_log(const struct supervisor *supervisor, uint64_t id, unsigned restart,
-                      const struct measurement *measurement, const char *output,
-                      struct error *error) {
+bool case_write_log(const struct supervisor *supervisor, uint64_t id, const char *occasion,
+                    const struct measurement *measurement, const char *output,
+                    struct error *error) {
     struct arena arena = {0};
     struct text log = {0};
-    text_format(&log, "%s in restart %u: %s\n", status_names[measurement->status], restart,
+    text_format(&log, "%s %s: %s\n", status_names[measurement->status], occasion,
                 measurement->reason);
     text_format(&log,
                 "\nTo run it again in one process, as under a debugger or a sanitizer:\n  ksweep "
@@ -61,10 +61,11 @@ static bool record(struct round *round, size_t index, const struct measurement *
     progress->failed += failed;
     progress->measured += status_has_times(measurement->status);
     progress->remaining -= progress->remaining > 0;
+    char occasion[32];
+    snprintf(occasion, sizeof occasion, "in restart %u", round->batch->restart);
     /* The log first, so that no failure in the journal lacks one. */
     return measurement_vet(supervisor, row, measurement, error) &&
-           (!failed ||
-            write_log(supervisor, id, round->batch->restart, measurement, output, error)) &&
+           (!failed || case_write_log(supervisor, id, occasion, measurement, output, error)) &&
            journal_add_measurement(supervisor->journal, id, round->batch->restart, measurement,
                                    error);
 }
@@ -177,6 +178,7 @@ static bool note_hidden_races(const struct preparation *preparation, const struc
         "A CPU runs the items of a work-group one after another, so it cannot show "
         "races within a group. 'sanitize: best' looks for them.";
     return preparation->supervisor->plan->devices[job->backend]->is_gpu ||
+           preparation->supervisor->plan->experiment->protocol.sanitizing ||
            !(measurement->facts[FACT_SHARED_BYTES] > 0) ||
            supervisor_note(preparation->supervisor, hash_string(0, note), note, preparation->error);
 }

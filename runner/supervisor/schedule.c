@@ -72,20 +72,32 @@ static int by_draw(const void *a, const void *b, void *context) {
     return (x > y) - (x < y);
 }
 
-static struct batch to_observe(const struct results *results) {
-    struct batch batch = {1, .observes = true};
+/* Those that share the first one's lane. Frees `due`. */
+static index_list first_lane(const struct results *results, index_list due) {
+    index_list rows = {0};
     const struct row *first = NULL;
-    EACH(row, results->rows) {
-        if (row->is_postponed || !row_awaits_readings(results, row))
+    EACH(index, due) {
+        const struct row *row = &results->rows.items[*index];
+        if (row->is_postponed)
             continue;
         first = first ? first : row;
         if (lane_of(results, row) == lane_of(results, first))
-            LIST_ADD(NULL, batch.rows, (size_t)(row - results->rows.items));
+            LIST_ADD(NULL, rows, *index);
     }
-    if (batch.rows.items)
-        qsort_r(batch.rows.items, batch.rows.count, sizeof(size_t), by_draw,
-                &(struct shuffle){results, 0});
-    return batch;
+    free(due.items);
+    if (rows.items)
+        qsort_r(rows.items, rows.count, sizeof(size_t), by_draw, &(struct shuffle){results, 0});
+    return rows;
+}
+
+static struct batch after_times(const struct protocol *protocol, const struct results *results) {
+    index_list due = first_lane(results, results_to_sanitize(results, protocol->sanitizing));
+    if (due.count)
+        return (struct batch){1, .sanitizes = true, .rows = due};
+    EACH(row, results->rows)
+        if (row_awaits_readings(results, row))
+            LIST_ADD(NULL, due, (size_t)(row - results->rows.items));
+    return (struct batch){1, .observes = true, .rows = first_lane(results, due)};
 }
 
 struct batch schedule_next(const struct protocol *protocol, const struct results *results) {
@@ -101,8 +113,9 @@ struct batch schedule_next(const struct protocol *protocol, const struct results
         if (!first || rows[*index].restarts.count < first->restarts.count)
             first = &rows[*index];
     if (!first)
-        return to_observe(results);
-    struct batch batch = {(unsigned)first->restarts.count + 1, false, {due.items, 0, due.capacity}};
+        return after_times(protocol, results);
+    struct batch batch = {(unsigned)first->restarts.count + 1,
+                          .rows = {due.items, 0, due.capacity}};
     uint64_t lane = lane_of(results, first);
     EACH(index, due)
         if (rows[*index].restarts.count == first->restarts.count &&

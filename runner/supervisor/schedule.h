@@ -8,10 +8,11 @@
 struct batch {
     unsigned restart; /* from 1 */
     bool observes;    /* reads counters instead of taking times, once all times are taken */
+    bool sanitizes;   /* runs the cases under sanitizers instead, before any counter is read */
     index_list rows;  /* in the order to visit them, on the heap; empty when all is measured */
 };
 
-/* The results must be derived if the protocol asks for a precision. */
+/* The results must be derived if the protocol asks for a precision or a sanitizer. */
 struct batch schedule_next(const struct protocol *protocol, const struct results *results);
 
 /* How many more measurements the cases need, as far as is known. */

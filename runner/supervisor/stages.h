@@ -8,6 +8,7 @@
 bool stage_compile(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 bool stage_measure(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+bool stage_sanitize(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 /* What the compile pool spent on the job's programs, and on building them for its launches. */
 double pool_spent_ms(struct supervisor *supervisor, const struct job *job);
 
@@ -42,6 +43,10 @@ bool compilers_vet(struct supervisor *supervisor, struct error *error);
 /* Fails for a measurement that must not enter the journal. */
 bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
                      const struct measurement *measurement, struct error *error);
+
+/* For a failure. `occasion` is such as "in restart 2". */
+bool case_write_log(const struct supervisor *supervisor, uint64_t id, const char *occasion,
+                    const struct measurement *measurement, const char *output, struct error *error);
 
 enum milestone {
     MILESTONE_COMPILE,

@@ -36,7 +36,7 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
         supervisor->free_bytes = fmax(host_free_bytes(), 1);
     /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
      * A compile whose time is to be measured alone gets no such company. */
-    bool opens_ahead = device && device->is_gpu && uses_caches;
+    bool opens_ahead = device && device->is_gpu && uses_caches && !batch->sanitizes;
     bool has_more =
         !batch->observes && (supervisor->search ||
                              batch->restart % supervisor->plan->experiment->protocol.restarts != 0);
@@ -71,7 +71,8 @@ static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
               batch_enter_scratch(supervisor, batch, error) &&
               batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
               prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
-              (signal_caught() || stage_measure(supervisor, batch, error));
+              (signal_caught() ||
+               (batch->sanitizes ? stage_sanitize : stage_measure)(supervisor, batch, error));
     supervisor->has_vetted_compilers = true;
     arena_release(&arena);
     return ok;
@@ -92,7 +93,7 @@ static bool record_spending(struct supervisor *supervisor, struct error *error) 
 static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error *error) {
     const struct protocol *protocol = &supervisor->plan->experiment->protocol;
     struct results *results = supervisor->journal->results;
-    if (protocol->precision)
+    if (protocol->precision || protocol->sanitizing)
         results_derive(results);
     struct batch batch = schedule_next(protocol, results);
     if (!batch.rows.count) {

@@ -9,8 +9,8 @@
 size_t late_writes_count_threads(const struct trial *trial) {
     enum { OTHER_LINKS = 2 }; /* a folder has a link for each folder in it, and two more */
     struct stat tasks;
-    if (trial->rig->info.is_gpu || !job_runs_host_code(trial->job) ||
-        stat("/proc/self/task", &tasks) != 0)
+    if (trial->rig->info.is_gpu || trial->rig->info.is_sanitized ||
+        !job_runs_host_code(trial->job) || stat("/proc/self/task", &tasks) != 0)
         return 0;
     return tasks.st_nlink - OTHER_LINKS - gang_thread_count(trial->rig->gang);
 }

@@ -21,12 +21,7 @@ static bool compile(struct job *job, const struct device_info *const *devices,
         request.device = *devices[entry->program->backend];
         const char *flag = backends[entry->program->backend].debug_flag;
         struct reply reply = {0};
-        request.program = *entry->program;
-        request.program.flags = (string_list){0};
-        EACH(own, entry->program->flags)
-            LIST_ADD(arena, request.program.flags, *own);
-        if (flag)
-            LIST_ADD(arena, request.program.flags, flag);
+        request.program = program_with_flags(entry->program, (string_list){&flag, 1, 0}, arena);
         entry->key = program_key(&request.program);
         ok = ok && builder_build(&builder, &request, arena, &reply, failure);
     }
@@ -63,6 +58,7 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
                               .scratch = replay->scratch,
                               .compile_timeout_s = NO_DEADLINE_S,
                               .timer = TIMER_HOST};
+    request.device.is_sanitized = replay->is_sanitized;
     job->sampling.timeout_s = NO_DEADLINE_S;
     bool ok = device_admits(&request.device, job, failure) &&
               compile(job, replay->devices, request, &arena, failure) &&

@@ -12,6 +12,7 @@ struct replay {
     const char *scratch; /* is removed before the first launch, which the process may not survive */
     unsigned launches;   /* which take turns among the job's inputs */
     bool poisons_stacks;
+    bool is_sanitized; /* see struct device_info */
 };
 
 bool replay_run(const struct replay *replay, struct failure *failure);

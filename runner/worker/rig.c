@@ -25,7 +25,7 @@ bool rig_init(struct rig *rig, const struct request *request, struct beacon *bea
         *strings[i] = keep(rig, *strings[i]);
     rig->scratch = keep(rig, request->scratch);
     rig->monitor = monitor_new(&rig->info);
-    rig->gang = rig->info.is_gpu ? NULL : gang_new();
+    rig->gang = rig->info.is_gpu || rig->info.is_sanitized ? NULL : gang_new();
     rig->device = rig->driver->open(&rig->info, failure);
     struct stopwatch unused;
     return rig->device && rig->driver->start_timing(rig->device, request->timer, &unused, failure);

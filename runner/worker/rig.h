@@ -23,7 +23,7 @@ struct rig {
     struct beacon *beacon;
     double compile_timeout_s;
     struct monitor *monitor;
-    struct gang *gang; /* NULL beside a GPU */
+    struct gang *gang; /* NULL beside a GPU or a sanitizer */
 
     LIST(struct loaded *) programs;
     struct hash_index program_index;

@@ -5,7 +5,7 @@
 #include "worker/pipeline.h"
 
 bool run_stage(struct rig *rig, const struct request *request, struct failure *failure) {
-    return (request->job.output_prefix || assist_load(rig, failure)) &&
+    return (request->job.output_prefix || rig->info.is_sanitized || assist_load(rig, failure)) &&
            rig_stage(rig, &request->job, failure);
 }
 
@@ -14,6 +14,8 @@ static bool run_trial(struct trial *trial, struct stopwatch stopwatch, unsigned 
     const struct job *job = trial->job;
     if (job->output_prefix)
         return trial_produce(trial, failure);
+    if (trial->rig->info.is_sanitized) /* a tool is slow, and sees all in one launch */
+        return trial_launch(trial, CACHE_WARM, 0, failure) && check_launch(trial, true, failure);
     if (job->observed.count)
         return trial_observe(trial, failure);
     if (!job->sampling.repetitions)

@@ -37,7 +37,7 @@ static _Noreturn void end_as(int status) {
 /* Where it can, the worker leaves each job to a fresh copy of itself. So no case inherits another's
  * heap, statics or threads. Sets `is_done` in the worker, once the copy has replied and ended. */
 static bool continue_in_copy(struct worker *worker, bool *is_done, struct failure *failure) {
-    if (!backends[worker->rig.info.backend].survives_fork)
+    if (!backends[worker->rig.info.backend].survives_fork || worker->rig.info.is_sanitized)
         return true;
     worker->beacon->has_replied = false;
     pid_t copy = fork();

@@ -75,6 +75,16 @@ bool cpu_identify(struct compiler *compiler, const struct build *build, uint64_t
            failure_set(failure, STATUS_SKIPPED, "the compiler '%s' is not installed", command);
 }
 
+const char *cpu_find_library(const struct program *program, const char *name, struct arena *arena) {
+    struct build build = {.program = program, .arena = arena};
+    struct text output = {0};
+    bool ok = process_run(command_with(&build, arena_format(arena, "-print-file-name=%s", name)),
+                          NULL, &output);
+    text_truncate(&output, strcspn(text_string(&output), "\n"));
+    const char *path = text_finish(&output, arena);
+    return ok && *path == '/' ? path_resolve(arena, path) : NULL;
+}
+
 static const char *predefined_macros(const struct build *build, string_list flags) {
     string_list command = command_with(build, "-dM -E -x c /dev/null");
     EACH(flag, flags)
@@ -126,16 +136,18 @@ static bool is_openmp_word(const char *text) {
 }
 
 /* Clang's OpenMP library is a separate package, so it is asked for only where it may be used. */
-static bool mentions_openmp(const struct program *program) {
+bool cpu_mentions_openmp(const struct program *program) {
+    struct arena arena = {0};
     bool found = false;
     EACH(path, program->files) {
         struct text contents = {0};
         struct error unused;
-        file_read_text(*path, &contents, &unused);
+        file_read_text(path_join(&arena, program->folder, *path), &contents, &unused);
         for (const char *text = text_string(&contents); *text && !found; text = c_text_skip(text))
             found = is_openmp_word(text);
         text_release(&contents);
     }
+    arena_release(&arena);
     return found;
 }
 
@@ -145,7 +157,7 @@ static string_list compile_command(const struct build *build, const char *mode, 
     const char *words[] = {"-O3", "-fPIC", "-iquote", source_folder(build), "-o", output, input};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(build->arena, command, words[i]);
-    if (mentions_openmp(build->program))
+    if (cpu_mentions_openmp(build->program))
         LIST_ADD(build->arena, command, "-fopenmp");
     EACH(flag, build->program->flags)
         LIST_ADD(build->arena, command, *flag);

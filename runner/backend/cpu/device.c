@@ -28,6 +28,7 @@ struct device {
     int64_t span_start_ns;
     bool has_poison; /* for the next untimed call */
     uint32_t poison;
+    bool is_sanitized;
 };
 
 struct module {
@@ -95,12 +96,13 @@ static double time_nothing_us(unsigned calls) {
 }
 
 static struct device *open_device(const struct device_info *info, struct failure *failure) {
-    (void)info, (void)failure;
+    (void)failure;
     enum { CALLS = 200 };
     struct device *device = memory_new(1, sizeof *device);
     struct timespec resolution = {0, 1};
     clock_getres(CLOCK_MONOTONIC, &resolution);
     double tick_us = (double)resolution.tv_nsec / 1e3, overhead_us = fmax(time_nothing_us(0), 1e-3);
+    device->is_sanitized = info->is_sanitized;
     device->cores = host_cores(&device->arena);
     device->stopwatch = (struct stopwatch){TIMER_HOST, tick_us, overhead_us,
                                            (time_nothing_us(CALLS) - overhead_us) / CALLS};
@@ -145,19 +147,27 @@ static bool set_symbol(struct device *device, struct module *module, const char 
     return *found = true;
 }
 
+/* A sanitizer knows the bounds of what is on the heap. */
+static bool place_on_heap(struct memory *memory, size_t size, struct failure *failure) {
+    *memory = (struct memory){.size = size};
+    return posix_memalign((void **)&memory->host, BUFFER_ALIGNMENT, size) == 0 ||
+           failure_set(failure, STATUS_INVALID, "there is no room for a buffer on the heap");
+}
+
 static struct memory *alloc(struct device *device, const struct buffer *buffer,
                             struct failure *failure) {
-    (void)device;
     struct memory *memory = memory_new(1, sizeof *memory);
-    if (pages_map(memory, buffer_bytes(buffer), failure))
+    if ((device->is_sanitized ? place_on_heap : pages_map)(memory, buffer_bytes(buffer), failure))
         return memory;
     free(memory);
     return NULL;
 }
 
 static void free_memory(struct device *device, struct memory *memory) {
-    (void)device;
-    pages_unmap(memory);
+    if (device->is_sanitized)
+        free(memory->host);
+    else
+        pages_unmap(memory);
     free(memory);
 }
 

@@ -5,6 +5,7 @@
 #include "backend/cuda/api.h"
 
 struct device {
+    bool is_sanitized;
     struct cuda_api api;
     struct arena arena;
     CUdevice handle;

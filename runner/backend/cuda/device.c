@@ -76,6 +76,7 @@ static void close_device(struct device *device) {
 static struct device *open_device(const struct device_info *info, struct failure *failure) {
     const char *action = "opening the device";
     struct device *device = memory_new(1, sizeof *device);
+    device->is_sanitized = info->is_sanitized;
     if (cuda_api_init(&device->api, failure) &&
         CUDA_TRY(action, cuDeviceGet(&device->handle, (int)info->index)) &&
         CUDA_TRY(action, cuDevicePrimaryCtxRetain(&device->context, device->handle)) &&

@@ -48,6 +48,10 @@ static bool place(struct device *device, struct cuda_memory *memory, const struc
         return pages_map(&memory->memory, size, failure);
     if (buffer->placement == PLACEMENT_PINNED)
         return pin_pages(device, memory, size, failure);
+    if (device->is_sanitized) {
+        memory->memory = (struct memory){.size = size};
+        return CUDA_TRY(ALLOCATING, cuMemAlloc(&memory->address, size ? size : 1));
+    }
     if (buffer->placement == PLACEMENT_TEXTURE)
         alignment = round_up(
             cuda_attribute(&device->api, device->handle, CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT),

@@ -1,13 +1,24 @@
 #include "backend/opencl/api.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/host.h"
 #include "base/text.h"
 
+/* Oclgrind preloads a library in the loader's place, which a search by name would pass over. */
+static const char *loader_file(struct arena *arena) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    string_list files = string_split(arena, preloaded ? preloaded : "", ": ");
+    EACH(file, files)
+        if (strstr(*file, "liboclgrind"))
+            return *file;
+    return "libOpenCL.so.1";
+}
+
 bool opencl_api_init(struct opencl_api *api, struct arena *arena, opencl_device_list *devices,
                      struct failure *failure) {
-    static const char *const files[] = {"libOpenCL.so.1"};
+    const char *const files[] = {loader_file(arena)};
     static const char *const names[] = {OPENCL_FUNCTIONS(LIBRARY_NAME)};
     enum { MOST = 64 };
     /* PoCL would start a thread for each core of the machine, allowed or not. */

@@ -1,0 +1,211 @@
+/* Runs cases under their backend's sanitizers, each in a worker of its own. Only a tool's finding
+ * fails a case. Whatever else goes wrong may be the tool's doing, and is a note. */
+#include <string.h>
+
+#include "backend/backend.h"
+#include "backend/sanitizer.h"
+#include "base/host.h"
+#include "base/units.h"
+#include "supervisor/helpers.h"
+#include "supervisor/signals.h"
+
+enum { SLOWDOWN = 4 }; /* a launch under a tool may take this many times its `timeout` */
+static const double FINISHING_S = 20; /* for a tool to print the last of its report */
+
+struct session {
+    struct supervisor *supervisor;
+    const struct sanitizer *tool;
+    struct job job; /* with the programs that were built for the tool */
+    struct sanitizer_setup setup;
+    struct device_info device;
+    struct child *worker;
+    struct text output; /* of the worker and its tool, but not of a compiler */
+    struct arena *arena;
+};
+
+/* False also after a signal. */
+static bool ask(struct session *session, struct child *child, const struct request *request,
+                struct failure *failure) {
+    if (child == session->worker && child->kind != REQUEST_COMPILE)
+        text_add(&session->output, text_string(&child->output));
+    if (!supervisor_ask(session->supervisor, child, request))
+        return failure_set(failure, STATUS_PENDING, "interrupted");
+    const struct measurement *measurement = &child->reply.measurement;
+    return measurement->status == STATUS_OK ||
+           failure_set(failure, measurement->status, "%s", measurement->reason);
+}
+
+static bool has_room(const struct session *session, struct failure *failure) {
+    double bytes = 0;
+    EACH(buffer, session->job.buffers)
+        bytes += session->tool->host_bytes_each * (double)buffer_bytes(buffer);
+    return bytes <= host_free_bytes() ||
+           failure_set(failure, STATUS_INVALID, "it would need %s of memory",
+                       units_bytes(bytes).text);
+}
+
+static bool find_simulator(struct session *session, struct failure *failure) {
+    struct request request = supervisor_request(session->supervisor, REQUEST_PROBE);
+    request.device.backend = session->job.backend;
+    if (!ask(session, session->worker, &request, failure))
+        return false;
+    struct device_info *device = &session->device;
+    *device = session->worker->reply.devices.items[0];
+    device->name = device->target = session->tool->name;
+    device->driver = arena_string(session->arena, device->driver);
+    device->uuid = NULL;
+    return true;
+}
+
+static bool compile(struct session *session, struct child *compiler, struct failure *failure) {
+    struct job *job = &session->job, original = *job;
+    job->programs = (__typeof__(job->programs)){0};
+    EACH(entry, original.programs)
+        LIST_ADD(session->arena, job->programs, *entry);
+    EACH(entry, job->programs) {
+        if (entry->program->backend != job->backend)
+            continue;
+        struct request request = supervisor_request(session->supervisor, REQUEST_COMPILE);
+        request.device = session->device;
+        request.program = program_with_flags(entry->program, session->setup.flags, session->arena);
+        entry->key = program_key(&request.program);
+        if (!ask(session, compiler, &request, failure))
+            return false;
+        session->supervisor->has_filled_cache |= !compiler->reply.was_cached;
+    }
+    return true;
+}
+
+/* A real device's compiler runs outside the tool, which would only watch it too. */
+static bool build(struct session *session, struct failure *failure) {
+    if (session->tool->is_simulator)
+        return find_simulator(session, failure) && compile(session, session->worker, failure);
+    struct error error;
+    struct child *compiler = child_new((string_list){0}, &error);
+    bool ok = compiler ? compile(session, compiler, failure)
+                       : failure_set(failure, STATUS_PENDING, "%s", error.message);
+    child_free(compiler);
+    return ok;
+}
+
+/* The host's timer, since the others may trace, which cannot be done beside a sanitizer. */
+static bool launch(struct session *session, struct failure *failure) {
+    struct request request = supervisor_request(session->supervisor, REQUEST_OPEN);
+    request.device = session->device;
+    request.device.is_sanitized = true;
+    request.timer = TIMER_HOST;
+    if (!ask(session, session->worker, &request, failure))
+        return false;
+    request = supervisor_request(session->supervisor, REQUEST_RUN);
+    request.job = session->job;
+    request.job.sampling.timer = TIMER_HOST;
+    request.job.sampling.timeout_s *= SLOWDOWN;
+    /* Such a miss is one of rounding, and the case has been judged on it already. */
+    if (ask(session, session->worker, &request, failure) ||
+        session->worker->reply.measurement.need == NEED_SENSITIVITY)
+        return true;
+    if (failure->status == STATUS_TIMEOUT)
+        failure_set(failure, STATUS_TIMEOUT, "it took more than %s, which is %d times the timeout",
+                    units_time(request.job.sampling.timeout_s * 1e6).text, SLOWDOWN);
+    return false;
+}
+
+/* A tool that refuses the device says why in a line such as "Error: Device not supported". */
+static void quote_error(const char *output, struct failure *failure) {
+    static const char mark[] = "Error: ";
+    const char *line = strstr(output, mark);
+    if (!line)
+        return;
+    line += strlen(mark);
+    size_t length = strcspn(line, "\n");
+    failure_set(failure, failure->status, "%.*s",
+                (int)(length - (length && line[length - 1] == '.')), line);
+}
+
+/* Whether the tool has watched the whole case. It may have found a fault either way. */
+static bool watch(struct session *session, const char **output, struct failure *failure) {
+    const struct sanitizer *tool = session->tool;
+    struct error error;
+    if (!tool->set_up(&session->job, &session->device, session->arena, &session->setup, failure) ||
+        !has_room(session, failure))
+        return false;
+    session->worker = child_new_under(session->setup.command, session->setup.environment, &error);
+    if (!session->worker)
+        return failure_set(failure, STATUS_PENDING, "%s", error.message);
+    bool ok = build(session, failure) && launch(session, failure);
+    child_finish(session->worker, FINISHING_S);
+    text_add(&session->output, text_string(&session->worker->output));
+    *output = text_finish(&session->output, session->arena);
+    child_free(session->worker);
+    ok = ok && (!tool->summary || strstr(*output, tool->summary) ||
+                failure_set(failure, STATUS_CRASHED, "it did not report that all was well"));
+    if (!ok)
+        quote_error(*output, failure);
+    return ok;
+}
+
+static bool has_threads(const struct job *job) {
+    EACH(operation, job->operations)
+        if (operation->launch.threads > 1)
+            return true;
+    return false;
+}
+
+static bool record_finding(struct supervisor *supervisor, uint64_t id, const char *reason,
+                           const char *output, struct error *error) {
+    struct measurement finding = measurement_new(STATUS_WRONG, reason);
+    supervisor->progress.failed++;
+    return case_write_log(supervisor, id, "under a sanitizer", &finding, output, error) &&
+           journal_add_measurement(supervisor->journal, id, 0, &finding, error);
+}
+
+static bool sanitize_case(const struct preparation *preparation) {
+    struct supervisor *supervisor = preparation->supervisor;
+    struct arena *arena = preparation->arena;
+    uint64_t id = supervisor->journal->results->rows.items[preparation->row].summary.id;
+    struct drawn first;
+    if (!helpers_run(preparation, (struct draw){0}, 0, &first))
+        return false;
+    if (first.outcome.status != STATUS_OK)
+        return error_set(preparation->error, "case %s ran before, and cannot run here: %s",
+                         case_name(id).text, first.outcome.reason);
+    const struct job *job = first.jobs.of[SCOPE_CASE];
+    string_list notes = {0};
+    for (const struct sanitizer *const *tool = backends[job->backend].sanitizers; *tool; tool++) {
+        if ((*tool)->needs_threads && !has_threads(job))
+            continue;
+        struct session session = {supervisor, *tool, *job,
+                                  .device = *supervisor->plan->devices[job->backend],
+                                  .arena = arena};
+        struct failure failure = {0};
+        const char *output = "";
+        bool has_watched = watch(&session, &output, &failure);
+        if (signal_caught())
+            return true;
+        const char *finding = (*tool)->read_finding(job, output, arena);
+        if (finding)
+            return record_finding(supervisor, id,
+                                  arena_format(arena, "%s, found by %s", finding, (*tool)->name),
+                                  output, preparation->error);
+        if (!has_watched)
+            LIST_ADD(arena, notes,
+                     arena_format(arena, "Some cases could not be checked by %s: %s.",
+                                  (*tool)->name, failure.reason));
+    }
+    return journal_add_sanitized(supervisor->journal, id, notes, preparation->error);
+}
+
+bool stage_sanitize(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
+    supervisor_dismiss_probes(supervisor);
+    supervisor_see_off(supervisor);
+    batch_announce(supervisor, batch);
+    bool ok = true;
+    for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++) {
+        struct arena arena = {0};
+        ok = sanitize_case(&(struct preparation){supervisor, batch->rows.items[i], batch->restart,
+                                                 NULL, &arena, error});
+        supervisor->progress.done++;
+        arena_release(&arena);
+    }
+    return ok;
+}
