@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from driver import ROOT, Results
@@ -67,8 +68,8 @@ def check_finding(ksweep, backend, name, finding, in_log, **settings):
     require_tools(run)
     faulty = run.row(variant="faulty")
     assert (faulty["status"], faulty["time_us"], run.process.returncode) == ("wrong", "", 1)
-    if "found by" not in faulty["reason"] and backend.kind == "gpu":
-        pytest.skip(f"the fault showed without a tool: {faulty['reason']}")
+    if name == "race-b" and backend.kind == "gpu" and "found by" not in faulty["reason"]:
+        return  # there the missing barrier spoils the result, before any tool runs
     assert re.search(finding, faulty["reason"]), faulty["reason"]
     assert re.search(in_log, log_of(run, faulty))
 
@@ -145,6 +146,20 @@ def test_no_placement_raises_an_alarm(ksweep, backend, cases):
     run = ksweep.run(cases / "placements.yaml", *backend.flags, *only, sanitize="all")
     require_tools(run)
     assert len(run.where(status="ok")) == len(records(run, "sanitized")) == 5
+
+
+@pytest.mark.backends("opencl")
+def test_work_groups_race_unless_a_fence_may_order_them(ksweep, backend):
+    if backend.kind == "gpu" or not shutil.which("oclgrind"):
+        pytest.skip("needs Oclgrind, and a device on which the race does not show")
+    folder = shutil.copytree(KERNELS / "last-group", ksweep.folder / "last")
+    arguments = [folder / "case.yaml", *backend.flags]
+    run = ksweep.run(*arguments, sanitize="all", **QUICK)
+    assert run.row()["status"] == "ok" and "cannot follow work-groups" in run.process.stdout
+    source = folder / "kernel.cl"
+    source.write_text(source.read_text().replace("mem_fence(", "// mem_fence("))
+    run = ksweep.run(*arguments, sanitize="all", status=1, **QUICK)
+    assert "data race in global memory" in run.row(status="wrong")["reason"]
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ struct sanitizer {
     bool is_simulator;      /* it takes the device's place, and its compiler's */
     double host_bytes_each; /* that it needs for each byte of the buffers */
     const char *summary;    /* that it prints if it has watched to the end; or NULL */
+    /* A report with this text that `read_finding` passes over becomes a note. May be NULL. */
+    const char *doubtful_report, *doubt;
     /* Fails if a part of the tool is missing. */
     bool (*set_up)(const struct job *job, const struct device_info *device, struct arena *arena,
                    struct sanitizer_setup *setup, struct failure *failure);

@@ -187,6 +187,8 @@ static bool sanitize_case(const struct preparation *preparation) {
             return record_finding(supervisor, id,
                                   arena_format(arena, "%s, found by %s", finding, (*tool)->name),
                                   output, preparation->error);
+        if ((*tool)->doubt && strstr(output, (*tool)->doubtful_report))
+            has_watched = failure_set(&failure, STATUS_SKIPPED, "%s", (*tool)->doubt);
         if (!has_watched)
             LIST_ADD(arena, notes,
                      arena_format(arena, "Some cases could not be checked by %s: %s.",

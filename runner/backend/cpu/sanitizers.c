@@ -120,6 +120,8 @@ const struct sanitizer cpu_thread_sanitizer = {
     .name = "-fsanitize=thread",
     .needs_threads = true,
     .host_bytes_each = 12,
+    .doubtful_report = "(libgomp.",
+    .doubt = "it cannot follow GCC's OpenMP runtime, which a library uses",
     .set_up = set_up_thread,
     .read_finding = read_thread,
 };

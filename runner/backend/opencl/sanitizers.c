@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "backend/sanitizer.h"
+#include "base/c_text.h"
+#include "base/file.h"
 #include "base/process.h"
 
 static void add_limit(struct arena *arena, string_list *command, const char *option, size_t limit) {
@@ -42,15 +44,41 @@ static const char *describe(const struct job *job, const char *report, struct ar
                              arena);
 }
 
+static bool has_fences(const struct job *job, struct arena *arena) {
+    static const char *const words[] = {"mem_fence", "write_mem_fence", "atomic_work_item_fence",
+                                        "memory_order_"};
+    bool found = false;
+    EACH(entry, job->programs)
+        EACH(path, entry->program->files) {
+            struct text contents = {0};
+            struct error unused;
+            file_read_text(path_join(arena, entry->program->folder, *path), &contents, &unused);
+            for (const char *text = text_string(&contents); *text; text = c_text_skip(text))
+                for (size_t i = 0; i < COUNT_OF(words); i++)
+                    found |= string_starts(text, words[i]);
+            text_release(&contents);
+        }
+    return found;
+}
+
+/* Oclgrind knows no order between work-groups, though a fence and an atomic can give them one. */
+static bool is_between_groups(const char *report) {
+    const char *first = strstr(report, "Group("),
+               *second = first ? strstr(first + 1, "Group(") : NULL;
+    return string_starts(report + strcspn(report, " "), " data race at global") && second &&
+           strncmp(first, second, strcspn(first, ")") + 1) != 0;
+}
+
 static const char *read_finding(const struct job *job, const char *output, struct arena *arena) {
     static const char *const faults[] = {
         "Invalid read",         "Invalid write",         "Invalid memory",    "Unaligned address",
         "Read-write data race", "Write-write data race", "Work-group diverg", "Index (",
     };
+    bool orders_groups = has_fences(job, arena);
     for (const char *line = output; line; line = strchr(line, '\n')) {
         line += *line == '\n';
         for (size_t i = 0; i < COUNT_OF(faults); i++)
-            if (string_starts(line, faults[i]))
+            if (string_starts(line, faults[i]) && !(orders_groups && is_between_groups(line)))
                 return describe(job, line, arena);
     }
     return NULL;
@@ -60,6 +88,8 @@ const struct sanitizer opencl_oclgrind = {
     .name = "Oclgrind",
     .is_simulator = true,
     .host_bytes_each = 64,
+    .doubtful_report = " data race at global",
+    .doubt = "it cannot follow work-groups that wait for each other with fences",
     .set_up = set_up,
     .read_finding = read_finding,
 };
