@@ -5,7 +5,6 @@
 #include "backend/cuda/api.h"
 
 struct device {
-    bool is_sanitized;
     struct cuda_api api;
     struct arena arena;
     CUdevice handle;
@@ -25,6 +24,7 @@ struct device {
     uint32_t ticket;
     struct cupti *cupti; /* NULL until it is needed, and if it is not to be had */
     bool cupti_was_tried;
+    bool is_sanitized;
     struct profiler *profiler; /* NULL until counters are read */
 };
 

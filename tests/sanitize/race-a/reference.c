@@ -3,6 +3,6 @@ void reference(const float *x, float *y, int groups) {
         double s = 0;
         for (int j = 0; j < 64; j++)
             s += x[g * 64 + j];
-        y[g] = s;
+        y[g] = (float)s;
     }
 }

@@ -1,4 +1,4 @@
 void reference(const float *x, float *y, int n) {
     for (int i = 0; i < n; i++)
-        y[i] = x[i] * x[i / 64 * 64];
+        y[i] = x[i] * x[i - i % 64];
 }
