@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -50,6 +51,7 @@ static void fill_closed_streams(void) {
 
 int main(int count, char **words) {
     fill_closed_streams();
+    signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, no child's exit status can be read */
     if (count == 2 && string_equal(words[1], WORKER_FLAG))
         worker_serve();
     if (count < 2) {

@@ -123,6 +123,9 @@ NO_DEVICE = {"settings": {"device": None, "tile": None}, "status": "skipped", "p
         ([mine(10), mine(90, tile=2, problem=1)], [mine(10), mine(99, 3, problem=1)], 1, "slower"),
         ([mine(10)], [mine(20, tile=2, facts={"timer": "host"})], 2, "different timers"),
         ([mine(10)], [], 0, ""),
+        ([mine(10), mine(10, 2, problem=1)], [mine(10), mine(99, 3, problem=2)], 3, "replaces"),
+        ([mine(10), mine(10, 2, problem=1)], [mine(10)], 0, ""),
+        ([mine(10)], [mine(10), mine(99, 3, problem=2)], 0, ""),
     ],
 )
 def test_a_gate_passes_only_on_evidence(ksweep, old, new, status, said):

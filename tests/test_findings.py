@@ -306,3 +306,8 @@ def test_gaps_between_steps_count_as_launching(ksweep, within_steps, is_bound):
     steps = [{"name": "scale", "kind": "kernel", "count": 30, "time_us": within_steps}]
     said = report_on(ksweep, [Case({}, 100, facts={"steps": steps})]).said("bound")
     assert ["bound by launch" in sentence for sentence in said] == [True] * is_bound
+
+
+def test_an_empty_value_is_named(ksweep):
+    cases = [Case({"extra": "-O3"}, 10), Case({"extra": ""}, 20)]
+    assert "with no value as with -O3" in report_on(ksweep, cases).said("axes")[0]

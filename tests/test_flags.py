@@ -78,3 +78,15 @@ def test_a_missing_extension_skips_only_the_case_that_needs_it(ksweep, backend):
     if half["status"] == "ok":
         pytest.skip("the device has cl_khr_fp16")
     assert half["status"] == "skipped" and "cl_khr_fp16" in half["reason"]
+
+
+@pytest.mark.backends("opencl")
+@pytest.mark.parametrize(
+    "mistake", ["#error half of a tile is missing", "int size = sub_group_size;", "hal f;"]
+)
+def test_a_mistake_is_not_taken_for_a_missing_extension(ksweep, backend, mistake):
+    ksweep.write(
+        "k.cl", f"kernel void twice(global float *in, global float *out, int n) {{\n{mistake}\n}}"
+    )
+    path = ksweep.experiment("source: k.cl\nkernel: twice")
+    assert ksweep.run(path, *backend.flags, status=1).row()["status"] == "compile_error"

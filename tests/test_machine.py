@@ -38,6 +38,38 @@ def test_closed_streams_damage_nothing(ksweep, closed):
     assert statuses(ksweep) == ["ok"]
 
 
+def test_a_caller_that_ignores_its_children_changes_nothing(ksweep):
+    def ignore():
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+    assert run_with(ksweep, ignore, ksweep.experiment(), *CPU).returncode == 0
+    assert statuses(ksweep) == ["ok"]
+
+
+def test_a_compiler_that_cannot_start_leaves_its_cases_pending(ksweep):
+    compiler = ksweep.write("cc", "#!/bin/sh\necho no licence server >&2\nexit 1\n")
+    compiler.chmod(0o755)
+    run = ksweep.run(ksweep.experiment(), *CPU, env={"CC": str(compiler)}, status=3)
+    assert run.row()["status"] == "pending" and "no licence server" in run.process.stderr
+    ksweep("resume", run.folder)
+    assert statuses(ksweep, run.folder) == ["ok"]
+
+
+def test_a_driver_that_does_not_load_is_not_called_absent(ksweep):
+    library = ksweep.write("lib/libOpenCL.so.1", "")
+    output = ksweep("devices", env={"LD_LIBRARY_PATH": str(library.parent)}).stdout
+    assert "libOpenCL.so.1 does not load" in output and "file too short" in output
+
+
+@pytest.mark.parametrize(
+    "mistake", ['#include "uses too much.h"', 'asm(".error \\"cannot find -lm\\"");']
+)
+def test_the_words_of_a_fatal_error_decide_nothing(ksweep, mistake):
+    ksweep.write("k.c", f'{mistake}\n#include "twice.c"\n')
+    run = ksweep.run(ksweep.experiment("source: k.c\nkernel: twice"), *CPU, status=1)
+    assert run.row()["status"] == "compile_error"
+
+
 def test_only_ksweeps_own_files_are_removed(ksweep):
     folder = ksweep.run(ksweep.experiment(), *CPU).folder
     names = ["scratch-backup/notes", "scratch-0123abcd-0123abcd/notes", "../scratch-linked/notes"]

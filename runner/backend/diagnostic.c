@@ -44,7 +44,8 @@ static enum status status_of(struct arena *arena, const char *line) {
     const char *text = diagnostic.text;
     if (*line == ' ' || string_starts(line, "In file included from "))
         return STATUS_OK;
-    if (has_place && (string_starts(line, "error: ") || string_starts(text, "error")))
+    if (has_place && (string_starts(line, "error: ") || string_starts(text, "error") ||
+                      string_starts(text, "fatal error") || string_starts(text, "Error")))
         return STATUS_COMPILE_ERROR;
     if (string_starts(line, "warning") || string_starts(text, "warning") ||
         string_starts(text, "note:") || strstr(text, " warning"))

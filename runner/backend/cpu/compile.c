@@ -61,6 +61,19 @@ static const char *version_of(struct compiler *compiler, const struct build *bui
     return ok ? version : NULL;
 }
 
+/* A compiler that is there and cannot give its version says nothing about any case. */
+static bool fail_to_start(const struct build *build, struct failure *failure) {
+    const char *command = command_for(build->program);
+    string_list asking = command_with(build, "--version");
+    if (!process_find(build->arena, asking.items[0]))
+        return failure_set(failure, STATUS_SKIPPED, "the compiler '%s' is not installed", command);
+    struct text output = {0};
+    process_run(asking, NULL, &output);
+    string_list lines = string_split(build->arena, text_finish(&output, build->arena), "\n");
+    return failure_set(failure, STATUS_PENDING, "the compiler '%s' cannot start: %s", command,
+                       lines.count ? lines.items[0] : "it gave no message");
+}
+
 bool cpu_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
                   struct failure *failure) {
     const char *version = version_of(compiler, build), *command = command_for(build->program);
@@ -71,8 +84,7 @@ bool cpu_identify(struct compiler *compiler, const struct build *build, uint64_t
     string_list words = command_with(build, "");
     EACH(word, words)
         *identity = source_hash_tool(*identity, process_find(build->arena, *word));
-    return version ||
-           failure_set(failure, STATUS_SKIPPED, "the compiler '%s' is not installed", command);
+    return version || fail_to_start(build, failure);
 }
 
 const char *cpu_find_library(const struct program *program, const char *name, struct arena *arena) {

@@ -10,16 +10,48 @@ static const struct {
 } needs[] = {
     {"half", "cl_khr_fp16"},
     {"double", "cl_khr_fp64"},
-    {"sub_group_", "cl_khr_subgroups"},
+    {"sub_group_all", "cl_khr_subgroups"},
+    {"sub_group_any", "cl_khr_subgroups"},
+    {"sub_group_barrier", "cl_khr_subgroups"},
+    {"sub_group_broadcast", "cl_khr_subgroups"},
+    {"sub_group_reduce_", "cl_khr_subgroups"},
+    {"sub_group_scan_", "cl_khr_subgroups"},
+    {"sub_group_ballot", "cl_khr_subgroup_ballot"},
+    {"sub_group_clustered_", "cl_khr_subgroup_clustered_reduce"},
+    {"sub_group_elect", "cl_khr_subgroup_non_uniform_vote"},
+    {"sub_group_non_uniform_", "cl_khr_subgroups"},
+    {"sub_group_shuffle", "cl_khr_subgroup_shuffle"},
+    {"sub_group_shuffle_", "cl_khr_subgroup_shuffle"},
     {"get_sub_group_", "cl_khr_subgroups"},
     {"get_num_sub_groups", "cl_khr_subgroups"},
     {"get_max_sub_group_size", "cl_khr_subgroups"},
     {"intel_sub_group_", "cl_intel_subgroups"},
 };
 
+static bool names_extension(const char *word) {
+    return string_starts(word, "cl_khr_") || string_starts(word, "cl_ext_");
+}
+
+/* The extensions that a message names, and the words that it quotes from the source. Its other
+ * words may be the user's own, as those of an #error are, and a suggestion is not in the source. */
+static string_list telling_words(struct arena *arena, const char *message) {
+    const char *end = strstr(message, "; did you mean");
+    end = end ? end : message + strlen(message);
+    string_list telling = {0};
+    for (bool is_quoted = false; message < end; is_quoted = !is_quoted) {
+        size_t length = strcspn(message, "'\"");
+        string_list words = string_split(arena, arena_copy(arena, message, length), " (),;*");
+        EACH(word, words)
+            if (is_quoted || names_extension(*word))
+                LIST_ADD(arena, telling, *word);
+        message += length + (message[length] != '\0');
+    }
+    return telling;
+}
+
 /* NULL for a word of the core language. A type counts with any vector size. */
 static const char *extension_for(const char *word) {
-    if (string_starts(word, "cl_khr_") || string_starts(word, "cl_ext_"))
+    if (names_extension(word))
         return word;
     word += string_starts(word, "convert_") ? strlen("convert_") : 0;
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
@@ -38,7 +70,7 @@ void extensions_explain(const struct opencl_context *context, struct arena *aren
         return;
     string_list present = string_split(
         arena, opencl_text(&context->api, arena, context->device, CL_DEVICE_EXTENSIONS), " ");
-    string_list words = string_split(arena, error.text, " '\"(),;*");
+    string_list words = telling_words(arena, error.text);
     EACH(word, words) {
         const char *extension = extension_for(*word);
         if (extension && strings_find(present, extension) < 0) {

@@ -102,6 +102,30 @@ static void pair_bests(struct comparison *comparison) {
     hash_index_release(&positions);
 }
 
+static const struct row *find_replacement(const struct comparison *comparison) {
+    const struct results *old = &comparison->old->results, *new = &comparison->new->results;
+    struct hash_index befores = {0}, afters = {0}, losers = {0};
+    const struct row *found = NULL;
+    size_t unused;
+    EACH(row, new->rows)
+        hash_index_add(&afters, contest_key(new, row), 0);
+    EACH(row, old->rows) {
+        hash_index_add(&befores, contest_key(old, row), 0);
+        if (status_has_times(row->status) && !results_find(new, row->summary.id) &&
+            !hash_index_find(&afters, contest_key(old, row), &unused))
+            hash_index_add(&losers, row_family(row), 0);
+    }
+    EACH(row, new->rows)
+        if (!found && hash_index_find(&losers, row_family(row), &unused) &&
+            !results_find(old, row->summary.id) &&
+            !hash_index_find(&befores, contest_key(new, row), &unused))
+            found = row;
+    hash_index_release(&befores);
+    hash_index_release(&afters);
+    hash_index_release(&losers);
+    return found;
+}
+
 struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
                           const char *name) {
     return twin->new ? results_setting(&comparison->new->results, twin->new, name)
@@ -154,6 +178,7 @@ bool comparison_init(struct comparison *comparison, struct results_folder *old,
     EACH(twin, comparison->twins)
         comparison->counts[twin->outcome]++;
     pair_bests(comparison);
+    comparison->replacement = find_replacement(comparison);
     find_axes(comparison, &new->sheet, &old->sheet);
     find_axes(comparison, &old->sheet, &new->sheet);
     return check_timers(comparison, comparison->twins, error) &&

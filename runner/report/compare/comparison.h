@@ -34,6 +34,8 @@ struct comparison {
     /* A variant's best case for a problem in each run, where `twins` cannot tell if it got worse.
      */
     twin_list bests;
+    /* A new case of a variant that has both lost a problem and gained one, or NULL. */
+    const struct row *replacement;
     string_list axes;             /* that tell cases apart, in either run or between the two */
     size_t counts[OUTCOME_COUNT]; /* of `twins` */
 };

@@ -98,6 +98,15 @@ static bool check_variants(const struct comparison *comparison, struct error *er
     return error_hint(error, "run the same sizes, reference, cache and timer on both sides");
 }
 
+/* A changed size leaves its cases without partners, however slow they have become. */
+static bool check_problems(const struct comparison *comparison, struct error *error) {
+    if (!comparison->replacement)
+        return true;
+    error_set(error, "--fail-slower cannot judge case %s: its problem replaces one of the old run",
+              case_name(comparison->replacement->summary.id).text);
+    return error_hint(error, "run the same sizes on both sides; adding or removing one is fine");
+}
+
 enum exit_status gate_judge(const struct comparison *comparison, double allowed,
                             struct error *error) {
     struct tally tally = {0};
@@ -105,8 +114,9 @@ enum exit_status gate_judge(const struct comparison *comparison, double allowed,
     count_pairs(comparison->bests, 1 + allowed, &tally);
     if (!check_nothing_is_worse(comparison->arena, &tally, allowed, error))
         return EXIT_CASE_FAILED;
-    bool has_evidence =
-        check_finished(comparison->new, error) && check_finished(comparison->old, error) &&
-        check_intervals(comparison->arena, &tally, error) && check_variants(comparison, error);
+    bool has_evidence = check_finished(comparison->new, error) &&
+                        check_finished(comparison->old, error) &&
+                        check_intervals(comparison->arena, &tally, error) &&
+                        check_variants(comparison, error) && check_problems(comparison, error);
     return has_evidence ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
 }

@@ -60,8 +60,10 @@ static const char *listed(struct arena *arena, string_list names) {
 }
 
 static const char *value_of(const struct sheet *sheet, const struct row *row, key_list axis) {
-    return axis.count == 1 ? value_string(sheet->arena, sheet_cell(sheet, row, axis.items[0]))
-                           : arena_format(sheet->arena, "(%s)", describe_row(sheet, row, axis));
+    if (axis.count != 1)
+        return arena_format(sheet->arena, "(%s)", describe_row(sheet, row, axis));
+    const char *value = value_string(sheet->arena, sheet_cell(sheet, row, axis.items[0]));
+    return *value ? value : "no value";
 }
 
 static bool matters(const struct effect *effect) {
