@@ -225,3 +225,20 @@ def test_a_repeated_line_of_the_journal_counts_once(ksweep):
     journal.write_text("".join(lines + [each for each in lines if '"measurement"' in each]))
     ksweep("report", results.folder)
     assert results.rows == before
+
+
+def test_resume_refuses_a_file_that_was_replaced_by_another_of_the_run(ksweep):
+    old, new = ksweep.write("old/x.raw", "aaaa"), ksweep.write("new/x.raw", "bbbb")
+    ksweep.write("k.c", "void k(const int *a, const int *b) {}")
+    text = f"""
+        source: k.c
+        buffers:
+          a: {{type: int, count: 1, init: {{file: {old}}}}}
+          b: {{type: int, count: 1, init: {{file: {new}}}}}
+        args: [a, b]
+        restarts: 1
+    """
+    folder = ksweep.run(ksweep.write("e.yaml", text)).folder
+    ksweep("resume", folder)
+    old.write_bytes(new.read_bytes())
+    assert f"{old} has changed" in ksweep("resume", folder, status=2).stderr

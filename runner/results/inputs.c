@@ -193,26 +193,37 @@ bool provenance_check_inputs(const struct provenance *provenance, const char *fo
     return ok;
 }
 
-/* An absolute path in the experiment leads past inputs/ to the original. */
-bool provenance_check_files(const struct provenance *provenance, string_list files,
-                            struct error *error) {
-    struct arena arena = {0};
-    struct hash_index known = {0};
-    size_t unused;
+/* The hashes that run.json has under names that end `path`, or all of them for a NULL path. */
+static string_list recorded_hashes(struct arena *arena, const struct provenance *provenance,
+                                   const char *path) {
+    static const char *const sections[] = {"sources", "dependencies"};
+    string_list hashes = {0};
     const char *name;
     json_t *stored;
-    json_object_foreach(json_object_get(provenance->root, "sources"), name, stored)
-        hash_index_add(&known, hash_string(0, json_string_value(stored)), 0);
-    json_object_foreach(json_object_get(provenance->root, "dependencies"), name, stored)
-        hash_index_add(&known, hash_string(0, json_string_value(stored)), 0);
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        json_object_foreach(json_object_get(provenance->root, sections[i]), name, stored) {
+            const char *end = name + (string_starts(name, "inputs/") ? strlen("inputs") : 0);
+            if (!path || string_ends(path, path_normalize(arena, end)))
+                LIST_ADD(arena, hashes, json_string_value(stored));
+        }
+    return hashes;
+}
+
+/* An absolute path in the experiment leads past inputs/ to the original. A file that was recorded
+ * under another name, through a link, is known by its contents alone. */
+bool provenance_check_files(const struct provenance *provenance, string_list files,
+                            struct error *error) {
     bool ok = true;
-    EACH(file, files) {
-        const char *hash = ok ? hash_of_file(&arena, *file, error) : NULL;
-        ok = hash &&
-             (hash_index_find(&known, hash_string(0, hash), &unused) || has_changed(*file, error));
+    for (size_t i = 0; ok && i < files.count; i++) {
+        struct arena arena = {0};
+        const char *file = files.items[i], *hash = hash_of_file(&arena, file, error);
+        string_list hashes = recorded_hashes(&arena, provenance, path_normalize(&arena, file));
+        if (!hashes.count)
+            hashes = recorded_hashes(&arena, provenance, NULL);
+        const char *real = path_resolve(&arena, file);
+        ok = hash && (strings_find(hashes, hash) >= 0 || has_changed(real ? real : file, error));
+        arena_release(&arena);
     }
-    hash_index_release(&known);
-    arena_release(&arena);
     return ok;
 }
 

@@ -29,7 +29,7 @@ static void watch(struct supervisor *supervisor, const char *path) {
         return;
     const char *real = path_resolve(arena, path), *folder = path_resolve(arena, supervisor->folder);
     if (real && folder && !string_starts(real, path_join(arena, folder, "inputs/")))
-        LIST_ADD(arena, watched->files, (struct watched_file){.path = real});
+        LIST_ADD(arena, watched->files, (struct watched_file){.path = arena_string(arena, path)});
 }
 
 /* Of a setup or reference, only the files that inputs/ needs: it has no times to mix. */
