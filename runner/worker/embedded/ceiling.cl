@@ -136,13 +136,14 @@ FUNCTION u32 work(u32 test, GLOBAL words *a, GLOBAL words *b, u32 amount, u32 fa
 }
 
 // A launch takes the window of the buffers that begins at word `start`. A worker's result adds up
-// from the first window on.
+// from the first window on. A GPU has one window, and an offset would cost it registers.
+#define START (IS_GPU ? 0 : start)
 #define PARAMETERS                                                                                 \
     u32 test, GLOBAL u32 *a, GLOBAL u32 *b, GLOBAL u32 *results, u32 start, u32 amount,            \
         u32 factor, u32 workers
 #define WORK(worker)                                                                               \
-    results[worker] = (start ? results[worker] : 0) + work(test, (GLOBAL words *)(a + start),      \
-                                                           (GLOBAL words *)(b + start), amount,    \
+    results[worker] = (START ? results[worker] : 0) + work(test, (GLOBAL words *)(a + START),      \
+                                                           (GLOBAL words *)(b + START), amount,    \
                                                            factor, worker, workers)
 
 #if defined(__CUDACC__)
