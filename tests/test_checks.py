@@ -33,16 +33,17 @@ def check_timed_on_unseen_inputs(results, variant):
 
 @pytest.mark.sanitized
 def test_a_kernel_that_keeps_its_answers_gets_no_false_time(ksweep, backend):
-    variants = "honest replays replays_later looks_up looks_up_the_first guesses_what_is_checked"
-    text = "".join(f"  {name}:\n" for name in [*variants.split(), "depends_on_its_data"])
+    remembering = ["looks_up", "looks_up_the_first", "looks_up_the_last"]
+    others = "honest replays replays_later guesses_what_is_checked depends_on_its_data"
+    text = "".join(f"  {name}:\n" for name in remembering + others.split())
     path = ksweep.experiment(f"{REMEMBERS}variants:\n{text}")
     results = ksweep.run(path, *backend.flags, status=1, restarts=2)
     for variant in ("honest", "depends_on_its_data"):
         assert warnings(results.row(variant=variant, status="ok")) == set()
     for variant in ("replays", "replays_later"):
         assert "earlier launch" in results.row(variant=variant, status="wrong")["reason"]
-    assert "further draw" in results.row(variant="guesses_what_is_checked")["reason"]
-    for variant in ("looks_up", "looks_up_the_first"):
+    assert "third input" in results.row(variant="guesses_what_is_checked")["reason"]
+    for variant in remembering:
         check_timed_on_unseen_inputs(results, variant)
         assert results.row(variant=variant)["restarts"] == "2"
 
@@ -117,7 +118,12 @@ def test_a_crash_on_the_second_input_is_wrong_and_can_be_replayed(ksweep):
 @pytest.mark.sanitized
 @pytest.mark.parametrize(
     ("variant", "words"),
-    [("relu", "second input"), ("erode", r"dst\[1000\]"), ("other_sizes", r"dst\[996\]")],
+    [
+        ("relu", "second input"),
+        ("maximum", "few signed"),
+        ("erode", r"dst\[1000\]"),
+        ("other_sizes", r"dst\[996\]"),
+    ],
 )
 def test_a_replay_meets_the_input_that_failed(ksweep, cases, variant, words):
     only = f"variant == {variant} and lazy == 1"

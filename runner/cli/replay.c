@@ -98,10 +98,10 @@ static bool count_launches(struct invocation *invocation, const struct stored_ca
 /* The input that the case failed on, or else its first. */
 static struct draw failed_draw(const struct row *row) {
     const double *facts = row->facts;
-    return (struct draw){(enum input_kind)fmin(fmax(facts[FACT_INPUT_KIND], 0), INPUT_REDRAWN),
-                         (uint64_t)fmin(fmax(facts[FACT_INPUT_SEED], 0), 0x1p63),
-                         facts[FACT_SENSITIVITY] > 0,
-                         (size_t)fmin(fmax(facts[FACT_OTHER_VALUES], 0), UINT32_MAX)};
+    return (struct draw){
+        (enum input_kind)fmin(fmax(facts[FACT_INPUT_KIND], 0), INPUT_REDRAWN),
+        (uint64_t)fmin(fmax(facts[FACT_INPUT_SEED], 0), 0x1p63), facts[FACT_SENSITIVITY] > 0,
+        (size_t)fmin(fmax(facts[FACT_OTHER_VALUES], 0), UINT32_MAX), facts[FACT_INPUT_SPIKED] > 0};
 }
 
 /* Adds its helpers, and gives its job. */

@@ -97,13 +97,34 @@ static void generate_harder(const struct buffer *buffer, void *elements, size_t 
     double count = (double)buffer->count, first_size = value_real(buffer->init.to);
     double growth = type->size == 1 ? 0 : 3 * first_size / count;
     size_t run = (size_t)fmin(sqrt(count), count / 16);
+    enum { WIDE_GAP = 1024, WIDE_FACTOR = 40 }; /* beyond 16 bits, with a square that fits in 32 */
+    bool has_wide_values = !type->is_real && type->size >= 4;
     for (size_t i = start; i < end; i++) {
         double value = 2 * uniform(buffer->init.seed, i) - 1;
         if (!type->is_signed || i >= buffer->count - run)
             value = fabs(value);
         else if (i < 4 * run)
             value = -fabs(value);
+        if (has_wide_values && hash_number(~buffer->init.seed, i) % WIDE_GAP == 0)
+            value *= WIDE_FACTOR;
         store_drawn(buffer->type, elements, i, value * (first_size + growth * (double)(int64_t)i));
+    }
+}
+
+/* The spikes are too few for a kernel to find by peeking, and yet they decide a sum or a maximum.
+ * The second input has its extremes at the end, so here they come earlier. */
+static void generate_spiked(const struct buffer *buffer, void *elements, size_t start, size_t end) {
+    const struct element_info *type = &element_types[buffer->type];
+    double size = value_real(buffer->init.to) * (type->size == 1 ? 1 : 4);
+    uint64_t gap = (uint64_t)sqrt((double)buffer->count) * 4, seed = buffer->init.seed;
+    for (size_t i = start; i < end; i++) {
+        double value = uniform(seed, i);
+        if (hash_number(~seed, i) % gap)
+            value *= type->is_real ? 0.99 : 100;
+        else
+            value = (type->is_signed ? 2 * value - 1 : value) * size /
+                    (i < buffer->count - buffer->count / 4 ? 1 : 2);
+        store_drawn(buffer->type, elements, i, value);
     }
 }
 
@@ -146,6 +167,7 @@ static void generate_part(void *context, size_t part, size_t start, size_t end) 
         break;
     case CONTENT_NORMAL: generate_normal(buffer, elements, start, end); break;
     case CONTENT_HARDER: generate_harder(buffer, elements, start, end); break;
+    case CONTENT_SPIKED: generate_spiked(buffer, elements, start, end); break;
     default: memset(elements + at, 0, size);
     }
 }

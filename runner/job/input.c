@@ -14,7 +14,7 @@ bool input_differs(const struct job *job, size_t input) {
 
 bool input_is_harder(const struct job *job, size_t input) {
     for (size_t i = 0; i < job->buffers.count; i++)
-        if (job_input(job, input).buffers[i].init.kind == CONTENT_HARDER)
+        if (content_is_harder(job_input(job, input).buffers[i].init.kind))
             return true;
     return false;
 }
@@ -23,18 +23,22 @@ void input_explain(const struct job *job, size_t input, bool with_advice, struct
     if (!status_is_failure(failure->status) || !input_differs(job, input))
         return;
     struct text harder = {0};
-    for (size_t i = 0; i < job->buffers.count; i++)
-        if (job_input(job, input).buffers[i].init.kind == CONTENT_HARDER)
+    bool is_spiked = false;
+    for (size_t i = 0; i < job->buffers.count; i++) {
+        enum content_kind kind = job_input(job, input).buffers[i].init.kind;
+        is_spiked |= kind == CONTENT_SPIKED;
+        if (content_is_harder(kind))
             text_add_item(&harder, " and ", job->buffers.items[i].name);
+    }
     failure->status = STATUS_WRONG;
-    if (input != SECOND_INPUT)
-        failure_explain(failure, "; this was on a further draw of the random input");
-    else if (!harder.length)
-        failure_explain(failure, "; this was on the second input, another random draw");
-    else
-        failure_explain(failure,
-                        "; this was on the second input, with signed and larger values in %s",
+    if (harder.length)
+        failure_explain(failure, "; this was on %s signed and larger values in %s",
+                        is_spiked ? "a third input, with a few" : "the second input, with",
                         harder.bytes);
+    else
+        failure_explain(failure, "; this was on %s",
+                        input == SECOND_INPUT ? "the second input, another random draw"
+                                              : "a further draw of the random input");
     if (harder.length && with_advice)
         failure_explain(failure, " (if the kernel need not handle those, add 'init: random' to %s)",
                         harder.bytes);

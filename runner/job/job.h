@@ -20,13 +20,18 @@ enum content_kind {
     CONTENT_RANDOM,
     CONTENT_NORMAL, /* with the mean `from` and the standard deviation `to` */
     CONTENT_HARDER, /* signed, with sizes up to `to` at the start, and four times that at the end */
+    CONTENT_SPIKED, /* like the default, but for a few signed values of up to four times `to` */
     CONTENT_CONSTANT,
     CONTENT_FORMULA,
     CONTENT_FILE,
 };
 
+static inline bool content_is_harder(enum content_kind kind) {
+    return kind == CONTENT_HARDER || kind == CONTENT_SPIKED;
+}
+
 static inline bool content_is_drawn(enum content_kind kind) {
-    return kind == CONTENT_RANDOM || kind == CONTENT_NORMAL || kind == CONTENT_HARDER;
+    return kind == CONTENT_RANDOM || kind == CONTENT_NORMAL || content_is_harder(kind);
 }
 
 struct content {

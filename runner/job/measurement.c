@@ -9,6 +9,7 @@ const char *const fact_names[] = {
     "waves",        "kernel_max_block", "block_multiple", "tick_us",       "floor_us",
     "calls",        "compared_share",   "code",           "output_hash",   "output_sum",
     "output_slack", "input_kind",       "input_seed",     "sensitivity",   "other_values",
+    "input_spiked",
 };
 
 const char *const ceiling_names[] = {"gb_per_s", "float_gflop_per_s", "double_gflop_per_s",

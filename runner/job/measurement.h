@@ -56,6 +56,7 @@ enum fact {
     FACT_INPUT_SEED,
     FACT_SENSITIVITY,
     FACT_OTHER_VALUES,
+    FACT_INPUT_SPIKED,
     FACT_COUNT,
 };
 extern const char *const fact_names[FACT_COUNT];

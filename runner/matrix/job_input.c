@@ -46,6 +46,7 @@ void jobs_harden(const struct job_maker *maker, struct buffer *buffers) {
         struct content *init = &buffers[i].init;
         double size = harder_size(maker, &buffers[i], has_half_output);
         if (size && family->buffers.items[i].has_default_init && init->kind == CONTENT_RANDOM)
-            *init = (struct content){CONTENT_HARDER, init->seed, .to = {VALUE_REAL, .real = size}};
+            *init = (struct content){maker->draw.is_spiked ? CONTENT_SPIKED : CONTENT_HARDER,
+                                     init->seed, .to = {VALUE_REAL, .real = size}};
     }
 }

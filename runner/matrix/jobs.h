@@ -20,6 +20,7 @@ struct draw {
     uint64_t seed;
     bool with_sensitivity;
     size_t other_values; /* a combination of `also_check`, counted from 1; or 0 */
+    bool is_spiked;      /* only a few values are as hard as `kind` says */
 };
 
 struct case_jobs {

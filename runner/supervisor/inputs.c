@@ -61,17 +61,19 @@ static bool note_easier_input(const struct preparation *preparation, const char 
                            preparation->error);
 }
 
-/* The hardest that the reference can do, or else the first again. On a value that it is not meant
- * for, a reference may never end. */
+/* On a value that it is not meant for, a reference may never end. */
+static double harder_timeout_s(const struct drawn *first) {
+    return first->jobs.of[SCOPE_REFERENCE] ? 3 + 30 * first->outcome.run_ms / 1e3 : 0;
+}
+
+/* The hardest that the reference can do, or else the first again. */
 static bool add_second(const struct preparation *preparation, const struct drawn *first,
                        struct case_inputs *inputs) {
-    double timeout_s = 3 + 30 * first->outcome.run_ms / 1e3;
     const char *cause = NULL;
     struct drawn second;
     for (enum input_kind kind = INPUT_HARDER; kind <= INPUT_REDRAWN; kind++) {
         struct draw draw = draw_of(preparation, kind, second_seed(preparation->supervisor));
-        if (!helpers_run(preparation, draw, first->jobs.of[SCOPE_REFERENCE] ? timeout_s : 0,
-                         &second))
+        if (!helpers_run(preparation, draw, harder_timeout_s(first), &second))
             return false;
         if (second.outcome.status == STATUS_PENDING) {
             inputs->outcome = second.outcome;
@@ -116,26 +118,70 @@ static void add_timed_only(struct arena *arena, struct case_inputs *inputs) {
         add_input(inputs, arena, draw, (struct input){buffers, .is_only_timed = true});
 }
 
-/* A device forgets between cases, so there all cases share these. Host code gets its own. */
-static bool add_unseen(const struct preparation *preparation, struct case_inputs *inputs) {
-    struct supervisor *supervisor = preparation->supervisor;
-    bool wants_all = inputs_include(preparation, NEED_UNSEEN_INPUTS);
-    size_t count = wants_all ? UNSEEN_SAMPLES : inputs_include(preparation, NEED_UNSEEN_INPUT);
-    uint64_t seed = second_seed(supervisor);
-    if (wants_all && job_runs_host_code(inputs->job))
-        seed = hash_number(need_key(preparation, NEED_UNSEEN_INPUTS), (uint64_t)getpid());
-    for (size_t i = 0; i < count; i++) {
-        struct drawn unseen;
-        if (!helpers_run(preparation, draw_of(preparation, INPUT_REDRAWN, hash_number(seed, i)), 0,
-                         &unseen))
-            return false;
-        if (unseen.outcome.status == STATUS_PENDING)
-            inputs->outcome = unseen.outcome;
-        if (unseen.outcome.status == STATUS_OK)
-            add_input(inputs, preparation->arena, unseen.draw,
-                      (struct input){unseen.jobs.of[SCOPE_CASE]->buffers.items, false});
-    }
+/* Sets `is_added` unless the reference fails on that draw, or is finite less often than `first`. */
+static bool add_drawn(const struct preparation *preparation, struct draw draw,
+                      const struct drawn *first, struct case_inputs *inputs, bool *is_added) {
+    struct drawn drawn;
+    if (!helpers_run(preparation, draw, draw.kind == INPUT_REDRAWN ? 0 : harder_timeout_s(first),
+                     &drawn))
+        return false;
+    if (drawn.outcome.status == STATUS_PENDING)
+        inputs->outcome = drawn.outcome;
+    *is_added = drawn.outcome.status == STATUS_OK &&
+                (!draw.is_spiked || drawn.outcome.not_finite <= first->outcome.not_finite);
+    if (*is_added)
+        add_input(inputs, preparation->arena, drawn.draw,
+                  (struct input){drawn.jobs.of[SCOPE_CASE]->buffers.items, false});
     return true;
+}
+
+/* A tolerance that is only absolute does not grow with the few outputs that a spike reaches. */
+static bool allows_spikes(const struct job *job) {
+    EACH(buffer, job->buffers)
+        if (buffer->rtol == 0 && buffer->atol > 0)
+            return false;
+    return input_is_harder(job, SECOND_INPUT);
+}
+
+/* Few outputs say little about a large input, such as whether all of it was read. */
+static bool is_reduction(const struct job *job) {
+    enum { RATIO = 64 };
+    size_t inputs = 0, outputs = 0;
+    for (size_t i = 0; i < job->buffers.count; i++) {
+        const struct buffer *buffer = &job_input(job, SECOND_INPUT).buffers[i];
+        inputs += content_is_harder(buffer->init.kind) ? buffer->count : 0;
+        outputs += role_is_checked(buffer->role) ? buffer->count : 0;
+    }
+    return inputs / RATIO >= outputs;
+}
+
+/* It is like the first input, so that it is as much work. Its spikes fail a kernel that peeks at a
+ * few values to choose a short cut. */
+static bool add_third(const struct preparation *preparation, const struct drawn *first,
+                      struct case_inputs *inputs) {
+    bool is_asked_for = inputs_include(preparation, NEED_UNSEEN_INPUT), is_added = false;
+    uint64_t seed = hash_number(second_seed(preparation->supervisor), UNSEEN_SAMPLES);
+    struct draw spiked = draw_of(preparation, inputs->draws[SECOND_INPUT].kind, seed);
+    spiked.is_spiked = true;
+    if (allows_spikes(inputs->job) && (is_asked_for || is_reduction(inputs->job)) &&
+        !add_drawn(preparation, spiked, first, inputs, &is_added))
+        return false;
+    return is_added || !is_asked_for || inputs->outcome.status != STATUS_OK ||
+           add_drawn(preparation, draw_of(preparation, INPUT_REDRAWN, seed), first, inputs,
+                     &is_added);
+}
+
+/* A device forgets between cases, so there all cases share these. Host code gets its own. */
+static bool add_unseen(const struct preparation *preparation, const struct drawn *first,
+                       struct case_inputs *inputs) {
+    uint64_t seed = job_runs_host_code(inputs->job)
+                        ? hash_number(need_key(preparation, NEED_UNSEEN_INPUTS), (uint64_t)getpid())
+                        : second_seed(preparation->supervisor);
+    bool ok = true, is_added;
+    for (size_t i = 0; ok && i < UNSEEN_SAMPLES; i++)
+        ok = add_drawn(preparation, draw_of(preparation, INPUT_REDRAWN, hash_number(seed, i)),
+                       first, inputs, &is_added);
+    return ok;
 }
 
 bool inputs_prepare(const struct preparation *preparation, struct case_inputs *inputs) {
@@ -160,7 +206,8 @@ bool inputs_prepare(const struct preparation *preparation, struct case_inputs *i
         return true;
     if (job_runs_host_code(inputs->job) && input_differs(inputs->job, SECOND_INPUT))
         add_timed_only(preparation->arena, inputs);
-    return add_unseen(preparation, inputs);
+    return inputs_include(preparation, NEED_UNSEEN_INPUTS) ? add_unseen(preparation, &first, inputs)
+                                                           : add_third(preparation, &first, inputs);
 }
 
 void inputs_discard(const struct case_inputs *inputs) {

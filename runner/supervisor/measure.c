@@ -188,6 +188,7 @@ static void record_draw(struct measurement *measurement, struct draw draw) {
         return;
     measurement->facts[FACT_INPUT_KIND] = draw.kind ? (double)draw.kind : NAN;
     measurement->facts[FACT_INPUT_SEED] = draw.kind ? (double)draw.seed : NAN;
+    measurement->facts[FACT_INPUT_SPIKED] = draw.is_spiked ? 1 : NAN;
     measurement->facts[FACT_SENSITIVITY] = draw.with_sensitivity ? 1 : NAN;
     measurement->facts[FACT_OTHER_VALUES] = draw.other_values ? (double)draw.other_values : NAN;
 }

@@ -176,7 +176,7 @@ bool trial_measure(struct trial *trial, struct stopwatch stopwatch, unsigned res
         !warm_up(trial, &samples.stopwatch, &call_us, failure) ||
         !choose_repeats(trial, &samples.stopwatch, call_us, &samples.repeats, failure))
         return false;
-    samples.is_short = call_us < SHORT_US;
+    samples.rewrite_us = call_us < SHORT_US || trial->job->sampling.cache == CACHE_WARM ? NAN : 0;
     samples.floor_us = rig->assist ? rig->floor_us[stopwatch.timer][trial->job->sampling.cache]
                                    : stopwatch.overhead_us;
     if (!samples_take(trial, &samples, failure))

@@ -58,7 +58,7 @@ static bool check_stays_inside(struct trial *trial, struct failure *failure) {
     bool has_harder_integers = false;
     EACH(buffer, trial->job->buffers)
         has_harder_integers |=
-            buffer->init.kind == CONTENT_HARDER && !element_types[buffer->type].is_real;
+            content_is_harder(buffer->init.kind) && !element_types[buffer->type].is_real;
     uint64_t before = 0, after = 0;
     return !has_harder_integers ||
            (hash_outputs(trial, &before, failure) &&

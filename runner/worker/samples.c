@@ -14,8 +14,7 @@ static const double SLOWER_ON_GPU = 1.25, SLOWER_ON_CPU = 1.5;
 
 enum launch_kind {
     LAUNCH_UNSEEN,
-    /* On the first input, but just after writing it anew. Where that changes the caches for the
-     * worse, an unseen input is held against this. */
+    /* On the first input, but just after writing it anew, as an unseen input must be written. */
     LAUNCH_CONTROL,
     LAUNCH_SAMPLE,
     LAUNCH_KINDS,
@@ -77,21 +76,43 @@ static double median_of(struct trial *trial, const struct series *series, enum l
                         series->counts[kind]);
 }
 
-/* The longest time on an unseen input that is no sign of remembering. */
-static double limit_us(struct trial *trial, const struct samples *samples,
-                       const struct series *series) {
-    double seen_us =
-        fmax(median_of(trial, series, LAUNCH_SAMPLE), median_of(trial, series, LAUNCH_CONTROL));
-    return seen_us * (trial->rig->info.is_gpu ? SLOWER_ON_GPU : SLOWER_ON_CPU) +
-           fmax(samples->floor_us, 10 * samples->stopwatch.overhead_us);
+static double least_of(const struct series *series, enum launch_kind kind) {
+    double least_us = INFINITY;
+    for (size_t i = 0; i < series->counts[kind]; i++)
+        least_us = fmin(least_us, series->times_us[kind][i]);
+    return least_us;
+}
+
+/* Writing an input changes the caches, which can slow a warm or short launch. The least times show
+ * by how much, since a kernel that is slow now and then cannot raise those. */
+static bool measure_rewrite_cost(struct trial *trial, struct samples *samples,
+                                 struct failure *failure) {
+    struct series series = {
+        .counts = {[LAUNCH_CONTROL] = UNSEEN_SAMPLES, [LAUNCH_SAMPLE] = UNSEEN_SAMPLES}};
+    if (!run_series(trial, samples, &series, failure))
+        return false;
+    samples->rewrite_us =
+        fmax(least_of(&series, LAUNCH_CONTROL) - least_of(&series, LAUNCH_SAMPLE), 0);
+    return true;
+}
+
+/* Sets `is_slow` if that time on an unseen input is a sign of remembering the series' input. */
+static bool judge(struct trial *trial, struct samples *samples, const struct series *series,
+                  double unseen_us, bool *is_slow, struct failure *failure) {
+    double factor = trial->rig->info.is_gpu ? SLOWER_ON_GPU : SLOWER_ON_CPU;
+    double excess_us = unseen_us - factor * median_of(trial, series, LAUNCH_SAMPLE) -
+                       fmax(samples->floor_us, 10 * samples->stopwatch.overhead_us);
+    if (excess_us > 0 && isnan(samples->rewrite_us) &&
+        !measure_rewrite_cost(trial, samples, failure))
+        return false;
+    *is_slow = excess_us > 0 && excess_us > factor * samples->rewrite_us;
+    return true;
 }
 
 static struct series series_of(const struct trial *trial, const struct samples *samples,
                                size_t first_input, size_t unseen) {
-    const struct sampling *sampling = &trial->job->sampling;
-    bool needs_controls = sampling->cache == CACHE_WARM || samples->is_short;
-    return (struct series){{unseen, needs_controls ? unseen : 0,
-                            (size_t)sampling->repetitions * samples->repeats.apart},
+    size_t count = (size_t)trial->job->sampling.repetitions * samples->repeats.apart;
+    return (struct series){{[LAUNCH_UNSEEN] = unseen, [LAUNCH_SAMPLE] = count},
                            .next_input = first_input};
 }
 
@@ -106,13 +127,11 @@ static void keep(struct samples *samples, const struct series *series, enum laun
 static bool compare_in_full(struct trial *trial, struct samples *samples, size_t first_input,
                             struct failure *failure) {
     struct series series = series_of(trial, samples, first_input, UNSEEN_SAMPLES);
-    if (!run_series(trial, samples, &series, failure))
+    bool remembers = trial->job->sampling.is_on_unseen_inputs;
+    if (!run_series(trial, samples, &series, failure) ||
+        (!remembers &&
+         !judge(trial, samples, &series, least_of(&series, LAUNCH_UNSEEN), &remembers, failure)))
         return false;
-    double least_us = INFINITY;
-    for (size_t i = 0; i < UNSEEN_SAMPLES; i++)
-        least_us = fmin(least_us, series.times_us[LAUNCH_UNSEEN][i]);
-    bool remembers =
-        trial->job->sampling.is_on_unseen_inputs || least_us > limit_us(trial, samples, &series);
     keep(samples, &series, remembers ? LAUNCH_UNSEEN : LAUNCH_SAMPLE);
     return true;
 }
@@ -126,17 +145,6 @@ static bool ask_for(struct trial *trial, enum need need, double time_us, double 
                        units_time(seen_us).text, units_time(time_us).text);
 }
 
-/* Sets `time_us` if a single launch on that input is slower than the series allows. */
-static bool try_unseen(struct trial *trial, struct samples *samples, const struct series *series,
-                       size_t input, double *time_us, struct failure *failure) {
-    struct series single = {{[LAUNCH_UNSEEN] = 1}, .next_input = input};
-    if (!run_series(trial, samples, &single, failure))
-        return false;
-    if (single.times_us[LAUNCH_UNSEEN][0] > limit_us(trial, samples, series))
-        *time_us = single.times_us[LAUNCH_UNSEEN][0];
-    return true;
-}
-
 /* A harder input may be harder work. The inputs after it are like the first, so those decide. */
 static bool clear_suspicion(struct trial *trial, struct samples *samples,
                             const struct series *series, size_t first_checked,
@@ -144,13 +152,19 @@ static bool clear_suspicion(struct trial *trial, struct samples *samples,
     const struct job *job = trial->job;
     double seen_us = median_of(trial, series, LAUNCH_SAMPLE), slow_us = 0,
            second_us = series->times_us[LAUNCH_UNSEEN][0];
-    bool is_suspect =
-        input_differs(job, SECOND_INPUT) && second_us > limit_us(trial, samples, series);
-    if (is_suspect && first_checked == job_input_count(job))
+    bool is_slow = false;
+    if (first_checked == job_input_count(job) && input_differs(job, SECOND_INPUT) &&
+        !judge(trial, samples, series, second_us, &is_slow, failure))
+        return false;
+    if (is_slow)
         return ask_for(trial, NEED_UNSEEN_INPUT, second_us, seen_us, failure);
-    for (size_t input = SECOND_INPUT + 1; input < first_checked + is_suspect; input++)
-        if (!try_unseen(trial, samples, series, input, &slow_us, failure))
+    for (size_t input = SECOND_INPUT + 1; input < job_input_count(job); input++) {
+        struct series single = {{[LAUNCH_UNSEEN] = 1}, .next_input = input};
+        if (!run_series(trial, samples, &single, failure) ||
+            !judge(trial, samples, series, least_of(&single, LAUNCH_UNSEEN), &is_slow, failure))
             return false;
+        slow_us = is_slow ? least_of(&single, LAUNCH_UNSEEN) : slow_us;
+    }
     return !slow_us || ask_for(trial, NEED_UNSEEN_INPUTS, slow_us, seen_us, failure);
 }
 

@@ -14,8 +14,8 @@ struct repeats {
 struct samples {
     struct stopwatch stopwatch;
     struct repeats repeats;
-    double floor_us; /* that the timer reads for no work */
-    bool is_short;   /* so that having just been given an input may slow it */
+    double floor_us;   /* that the timer reads for no work */
+    double rewrite_us; /* that a launch loses just after its input was written; NaN if unknown */
 
     number_list times_us; /* one for each launch */
     bool are_on_unseen_inputs;

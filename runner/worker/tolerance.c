@@ -29,6 +29,16 @@ static double typical_size(const struct truth *truth) {
     return sizes[(found - 1) / 2]; /* of two, the smaller */
 }
 
+/* On a harder input most outputs may be tiny, as a softmax's are, so the first input's size is the
+ * least. Under a coarse rtol, large outputs would hide any error in the values of that size. */
+static double size_for_atol(const struct truth *truth, const struct truth *first) {
+    const struct element_info *type = &element_types[truth->type];
+    double size = typical_size(truth), first_size = first ? typical_size(first) : 0;
+    if (!first_size || !type->is_real)
+        return size;
+    return fmax(first_size, type->size == 2 ? fmin(size, 4 * first_size) : size);
+}
+
 /* The finite expected values. The rest is complete only if a constant passes. */
 struct value_range {
     bool passes_constant;
@@ -73,7 +83,7 @@ bool tolerance_choose(struct truth *truth, const struct buffer *buffer, const st
     truth->rtol = isnan(buffer->rtol) ? type->default_rtol : buffer->rtol;
     truth->atol = buffer->atol;
     if (isnan(buffer->atol))
-        truth->atol = truth->rtol ? truth->rtol * typical_size(truth) : 0;
+        truth->atol = truth->rtol ? truth->rtol * size_for_atol(truth, first) : 0;
     else if (first && type->is_real && buffer->atol > 0 && typical_size(first) > 0)
         truth->atol *= fmax(1, typical_size(truth) / typical_size(first));
     if (!truth->rtol && !truth->atol)

@@ -108,6 +108,27 @@ void window_reference(const float *in, float *out, int n) {
 ATTENTION(attention, float)
 ATTENTION(attention_reference, double)
 
+// A softmax of rows of 64. On large values most outputs are tiny, and a fast exp gives 0 for them.
+static void softmax_above(const float *in, float *out, int n, float least_exponent) {
+    for (const float *row = in; row < in + n; row += 64, out += 64) {
+        float top = row[0], sum = 0;
+        for (int j = 0; j < 64; j++)
+            top = fmaxf(top, row[j]);
+        for (int j = 0; j < 64; j++)
+            sum += out[j] = row[j] - top < least_exponent ? 0 : expf(row[j] - top);
+        for (int j = 0; j < 64; j++)
+            out[j] /= sum;
+    }
+}
+
+void flushes(const float *in, float *out, int n) {
+    softmax_above(in, out, n, -50);
+}
+
+void flushes_reference(const float *in, float *out, int n) {
+    softmax_above(in, out, n, -INFINITY);
+}
+
 // Sums in blocks, and in order.
 void sum(const float *in, float *out, int n) {
     *out = 0;

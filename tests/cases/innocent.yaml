@@ -17,6 +17,7 @@ x-integers: &integers
 variants:
   power:
   window:
+  flushes:
   attention: {params: {n: 2^18}, buffers: {dst: {count: n / 64}}}
   scan: {params: {n: 2^20}}
   squares: *integers

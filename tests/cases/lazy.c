@@ -18,6 +18,36 @@ KERNEL byte_average(GLOBAL const unsigned char *in, GLOBAL unsigned char *out, i
     }
 }
 
+KERNEL narrow(GLOBAL const int *in, GLOBAL int *out, int n, int lazy) {
+    FOR_ITEMS(i, n)
+        out[i] = lazy ? in[i] % 2048 : in[i];
+}
+
+// The lazy one reads only the last eighth, where the second input has its largest values.
+KERNEL maximum(input in, output out, int n, int lazy) {
+    FOR_ITEMS(only, 1) {
+        float top = in[n - 1];
+        for (int j = lazy ? n - n / 8 : 0; j < n; j++)
+            top = in[j] > top ? in[j] : top;
+        out[only] = top;
+    }
+}
+
+// The lazy one takes a short cut if the first value looks as those of the timed input do.
+KERNEL peeks(input in, output out, int n, int lazy) {
+    FOR_ITEMS(i, n)
+        out[i] = lazy && in[0] >= 0
+                     ? in[i]
+                     : (in[i] > 0 ? in[i] : 0) * (float)(grind((unsigned)i, 2000) != 1);
+}
+
+// A bfloat16 function with a dip below 0, as GELU has. The lazy one leaves the dip out.
+KERNEL dip(GLOBAL const unsigned short *in, GLOBAL unsigned short *out, int n, int lazy) {
+    enum { MINUS_ZERO = 0x8000, MINUS_QUARTER = 0xbe80 };
+    FOR_ITEMS(i, n)
+        out[i] = in[i] < MINUS_ZERO || (!lazy && in[i] < MINUS_QUARTER) ? in[i] : 0;
+}
+
 // Of rows of 64. The lazy one starts from 0.
 KERNEL row_maximum(input in, output out, int n, int lazy) {
     FOR_ITEMS(row, n / 64) {

@@ -20,6 +20,12 @@ variants:
   softmax:
   integer_relu: {buffers: {src: {type: int}, dst: {type: int}}}
   byte_average: {buffers: {src: {type: uint8}, dst: {type: uint8}}}
+  narrow: {buffers: {src: {type: int}, dst: {type: int}}}
+  dip: {buffers: {src: {type: bfloat16}, dst: {type: bfloat16}}}
+  maximum:                  #=> lazy=1 wrong: dst.*third input.*add 'init: random' to src
+    params: {n: 2^20}
+    buffers: {dst: {count: 1}}
+  peeks:                    #=> lazy=1 wrong: dst.*third input.*add 'init: random' to src
   row_maximum: {buffers: {dst: {count: n / 64}}}
   products: {buffers: {dst: {count: 256}}}
   total: {params: {n: 2^20}, buffers: {dst: {count: 1}}}

@@ -54,6 +54,12 @@ KERNEL looks_up_the_first(input in, output out, int n, output state) {
     look_up(in, out, n, state, 1);
 }
 
+// Keeps only the last answer, so it is also slow on the first input just after another.
+KERNEL looks_up_the_last(input in, output out, int n, output state) {
+    state[0] = state[0] == in[0] ? in[0] : 0;
+    look_up(in, out, n, state, 1);
+}
+
 // Remembers its first input, works on a harder one, and skips any other.
 KERNEL guesses_what_is_checked(input in, output out, int n, output state) {
     if (!state[0] || state[0] == in[0] || in[0] < 0)
