@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "base/host.h"
 
 /* Several parts for each thread, so that one that wakes late leaves its share to the others. */
@@ -128,4 +129,28 @@ void parallel_for(size_t count, loop_body *body, void *context) {
     struct gang *gang = threads > 1 ? gang_new() : NULL;
     spread(gang, threads, count, body, context);
     gang_free(gang);
+}
+
+enum { HASH_BLOCK_BYTES = 64 << 10 };
+
+struct hashing {
+    const unsigned char *bytes;
+    size_t size;
+    _Atomic uint64_t sum;
+};
+
+static void hash_part(void *context, size_t part, size_t start, size_t end) {
+    (void)part;
+    struct hashing *hashing = context;
+    for (size_t block = start; block < end; block++) {
+        size_t at = block * HASH_BLOCK_BYTES, left = hashing->size - at;
+        hashing->sum += hash_bytes(block, hashing->bytes + at,
+                                   left < HASH_BLOCK_BYTES ? left : HASH_BLOCK_BYTES);
+    }
+}
+
+uint64_t gang_hash(struct gang *gang, const void *bytes, size_t size) {
+    struct hashing hashing = {bytes, size, 0};
+    gang_for(gang, size / HASH_BLOCK_BYTES + 1, HASH_BLOCK_BYTES, hash_part, &hashing);
+    return hashing.sum;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { PARALLEL_PARTS = 64 };
 
@@ -21,3 +22,5 @@ void gang_free(struct gang *gang);                 /* may be NULL */
 size_t gang_thread_count(const struct gang *gang); /* that it has started */
 /* For a loop that mostly moves memory, `item_bytes` an item. Without a gang it is one part. */
 void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context);
+/* The same with any gang, or none. */
+uint64_t gang_hash(struct gang *gang, const void *bytes, size_t size);

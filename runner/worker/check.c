@@ -58,8 +58,12 @@ static bool check_slot_rest(struct trial *trial, struct slot *slot, struct failu
         return false;
     }
     const unsigned char *initial = contents_initial(slot->now);
-    if (buffer->role == ROLE_IN)
+    if (buffer->role != ROLE_IN)
+        return true;
+    uint64_t hash = gang_hash(trial->gang, elements, memory->size);
+    if (hash != slot->now->passed_hash)
         changed = count_changed(trial->gang, slot, elements, 0, initial, memory->size, &first);
+    slot->now->passed_hash = changed ? 0 : hash;
     return !changed ||
            failure_set(failure, STATUS_WRONG,
                        "the input %s[%td] changed from %s to %s; %zu of %zu elements changed (a "
@@ -162,7 +166,7 @@ bool check_first_launches(struct trial *trial, struct failure *failure) {
     for (unsigned launch = 0; launch < (sees_poison ? TURNS : 1); launch++) {
         if (!trial_launch_filled(trial, private_poison(launch), failure))
             return false;
-        if (!check_launch(trial, !launch, failure))
+        if (!check_launch(trial, false, failure))
             return check_explain(trial, private_poison(launch), failure);
     }
     return true;

@@ -39,6 +39,11 @@ struct contents {
     bool has_any_order;
     void *sorted; /* the compared values in order, once an output in any order has needed them */
 
+    /* Of the last elements that passed the host's check. Hashing the buffer reads half as much as
+     * comparing it, and most kernels give the same bits each time. */
+    uint64_t passed_hash;
+    double passed_error;
+
     /* Copies for checks on the device; NULL where the host checks. */
     struct memory *device_values, *device_mask;
     double upload_ms, download_ms;

@@ -160,6 +160,13 @@ bool output_compare(struct trial *trial, struct slot *slot, double *max_error,
     *max_error = 0;
     if (!output.elements)
         return false;
+    /* Elements that the reference leaves unwritten hold another poison each time. */
+    uint64_t hash =
+        now->truth.mask ? 0 : gang_hash(trial->gang, output.elements, slot->memory->size);
+    if (hash && hash == now->passed_hash) {
+        *max_error = now->passed_error;
+        return true;
+    }
     if (now->has_any_order) {
         if (hash_multiset(&now->truth, output.elements) ==
             hash_multiset(&now->truth, now->truth.values))
@@ -171,6 +178,8 @@ bool output_compare(struct trial *trial, struct slot *slot, double *max_error,
     }
     output.found = truth_compare(&output.truth, output.elements, trial->gang);
     *max_error = fmax(output.found.max_error, output.found.max_miss);
+    now->passed_hash = output.found.differing ? 0 : hash;
+    now->passed_error = *max_error;
     bool ok = !output.found.differing || are_outliers(&output) || reject(trial, &output, failure);
     free(sorted);
     return ok;
