@@ -269,7 +269,9 @@ def test_cancellation_raises_no_false_alarm(ksweep, init):
         source: innocent.c
         kernel: sum
         params: {{n: {{from: 2^20, to: 2^20 + 2048 * 39, step: 2048}}}}
-        buffers: {{src: {{type: float, count: n, {init}}}, dst: {{type: float, count: 1, role: out}}}}
+        buffers:
+          src: {{type: float, count: n, {init}}}
+          dst: {{type: float, count: 1, role: out}}
         reference: {{kernel: sum_reference}}
         repetitions: 1""")
     assert {(row["status"], *warnings(row)) for row in ksweep.run(path).rows} == {("ok",)}
@@ -328,7 +330,8 @@ def test_without_a_reference_a_case_that_differs_from_most_is_not_best(ksweep):
         ("buffers: {dst: {type: int, count: 1, role: out, outliers: 100%}}", "under 100%"),
         ("buffers: {dst: {type: int, count: 1, role: out, order: some}}", "order"),
         (
-            "args: [a]\nreference: ~\nbuffers: {a: {type: int, count: 1, init: {normal: {sd: -1}}}}",
+            "args: [a]\nreference: ~\n"
+            "buffers: {a: {type: int, count: 1, init: {normal: {sd: -1}}}}",
             "'sd'",
         ),
     ],

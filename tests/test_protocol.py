@@ -65,11 +65,12 @@ def test_isolation_on_a_device(ksweep, backend):
 
 def test_launches_are_checked_ones_then_warmup_then_samples(ksweep, spy):
     def launches(**settings):
-        buffers = "buffers: {src: {type: float, count: n, init: 1}, dst: {type: float, count: n, role: out}}"
+        buffers = "buffers:\n  src: {type: float, count: n, init: 1}\n"
+        buffers += "  dst: {type: float, count: n, role: out}"
         ksweep.run(ksweep.experiment(LOGS + buffers), **settings)
         return len(take_calls(spy))
 
-    # The first launch, the warm-up, the samples, and the second input. If that comes last, one more.
+    # The first launch, the warm-up, the samples and the second input. If that comes last, one more.
     assert launches(warmup=4, repetitions=1) in (7, 8)
     assert launches(warmup=9, repetitions=3) in (14, 15)
 
