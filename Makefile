@@ -35,6 +35,7 @@ LANGUAGE += -DKSWEEP_CUDA_HOME='"$(CUDA_HOME)"' -isystem $(CUDA_HOME)/include \
 	-isystem $(CUDA_HOME)/extras/CUPTI/include -idirafter runner/backend/cuda/stand-ins
 else
 SOURCES := $(filter-out runner/backend/cuda/%,$(SOURCES))
+NEEDS_CUDA = %/fakes/cuda.c
 CUDA_NOTE = No CUDA Toolkit with NVRTC and CUPTI in $(CUDA_HOME): built without the CUDA backend (set CUDA_HOME).
 endif
 
@@ -113,7 +114,8 @@ lint:
 	@echo layers; tools/check-layers
 	@echo clang-format; clang-format --dry-run -Werror $(FORMATTED)
 	@echo compiler; $(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
-	@echo clang-tidy; printf '%s\n' $(SOURCES) $(shell find tests kernels -name '*.c') | \
+	@echo clang-tidy; printf '%s\n' $(SOURCES) \
+		$(filter-out $(NEEDS_CUDA),$(shell find tests kernels -name '*.c')) | \
 		xargs -P $(shell nproc) -n 4 tools/tidy $(LANGUAGE) --
 	$(BUILD)/ruff/bin/ruff check tests
 	$(BUILD)/ruff/bin/ruff format --check tests

@@ -11,7 +11,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from driver import Row
+import pytest
+from driver import Results, Row
+
+TIMED = {"ok", "unverified"}
+FAILED = {"compile_error", "wrong", "crashed", "timeout"}
+TIME_COLUMNS = ["time_us", "ci_low_us", "ci_high_us", "min_us", "samples", "best", "gb_per_s"]
 
 
 @dataclass
@@ -68,3 +73,29 @@ class Case:
         settings = list(row.items())[: list(row).index("status")]
         cells = " ".join(f"{k}={v}" for k, v in settings if v and k not in ("backend", "device"))
         return f"{cells}\n    expected {wanted}\n    got {row['status']}: {row['reason']}"
+
+    def check(self, results: Results, kind: str) -> None:
+        """Fails unless a run of this file, on a device of this kind, went as expected."""
+        rows = [row | {"kind": kind} for row in results.rows]
+        surprises = [surprise for surprise in map(self.surprise, rows) if surprise]
+        if surprises:
+            pytest.fail(f"{len(surprises)} of {len(rows)}:\n" + "\n".join(surprises[:30]), False)
+
+        statuses = {row["status"] for row in rows}
+        assert statuses & TIMED
+        assert results.process.returncode == (1 if statuses & FAILED else 0)
+        assert "chatter" not in results.process.stdout
+        check_only_right_kernels_have_times(results)
+
+
+def check_only_right_kernels_have_times(results: Results) -> None:
+    sampled = {sample["case"] for sample in results.samples}
+    for row in results.rows:
+        assert (row["case"] in sampled) == (row["status"] in TIMED), row
+        if row["status"] in TIMED:
+            assert 0 < float(row["min_us"]) <= float(row["time_us"]), row
+            assert not {"flat_time", "above_peak"} & set(row["warnings"].split()), row
+        else:
+            assert row["reason"] and not any(row[column] for column in TIME_COLUMNS), row
+        if row["status"] in FAILED:
+            assert (results.folder / "logs" / f"{row['case']}.log").exists(), row

@@ -1,9 +1,7 @@
 """An OpenCL driver's profiling stamps are used only if they are true."""
 
-import subprocess
-
 import pytest
-from driver import ROOT
+from stand_ins import FAKES, build_library
 
 STEPS = 2_000_000
 WORKS = f"""
@@ -18,12 +16,8 @@ WORKS = f"""
 
 
 @pytest.fixture(scope="module")
-def layer(tmp_path_factory):
-    path = tmp_path_factory.mktemp("layer") / "stamps.so"
-    subprocess.run(
-        ["cc", "-shared", "-fPIC", "-o", path, ROOT / "tests/fakes/stamps.c"], check=True
-    )
-    return str(path)
+def layer(common_folder):
+    return str(build_library(common_folder / "stamps.so", FAKES / "stamps.c"))
 
 
 @pytest.mark.parametrize(

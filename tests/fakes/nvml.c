@@ -1,4 +1,6 @@
-// Stands in for libnvidia-ml.so.1, with GPUs whose UUIDs say what state they are in.
+// Stands in for libnvidia-ml.so.1, with GPUs whose UUIDs say what state they are in. The
+// first GPU of the stand-in CUDA driver is like the one that $FAKE_NVML_GPU names.
+#include <stdlib.h>
 #include <string.h>
 
 enum { NOT_SUPPORTED = 3, NOT_FOUND = 6, CLOCKS_IDLE = 0x1, CLOCKS_TOO_HOT = 0x40 };
@@ -22,6 +24,9 @@ int nvmlInit_v2(void) {
 }
 
 int nvmlDeviceGetHandleByUUID(const char *uuid, struct gpu **gpu) {
+    const char *alias = getenv("FAKE_NVML_GPU");
+    if (alias && strcmp(uuid, "GPU-11111111-1111-1111-1111-111111111111") == 0)
+        uuid = alias;
     for (*gpu = gpus; *gpu < gpus + sizeof gpus / sizeof *gpus; ++*gpu)
         if (strcmp((*gpu)->uuid, uuid) == 0)
             return 0;

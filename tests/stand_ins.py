@@ -1,0 +1,52 @@
+"""Builds the libraries in fakes/, which stand in for vendors' drivers."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from driver import ROOT
+
+FAKES = ROOT / "tests/fakes"
+
+
+def build_library(path: Path, source: Path, *flags: object) -> Path:
+    """Builds it unless it is there. A test in another process never sees half of it."""
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        partial = f"{path}.{os.getpid()}"
+        compiler = "c++" if source.suffix == ".cpp" else "cc"
+        command = [compiler, "-shared", "-fPIC", "-o", partial, source, *map(str, flags)]
+        subprocess.run(command, check=True)
+        os.replace(partial, path)
+    return path
+
+
+def build_nvidia_driver(folder: Path) -> Path:
+    """Returns a folder for $LD_LIBRARY_PATH, with CUDA's driver, CUPTI and NVML."""
+    nvcc = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc")
+    toolkit = Path(os.environ.get("CUDA_HOME", nvcc.resolve().parents[1]))
+    if not (toolkit / "include/cuda.h").exists():
+        pytest.skip("needs the CUDA Toolkit")
+    includes = [f"-I{toolkit}/include", f"-I{toolkit}/extras/CUPTI/include"]
+    includes += [f"-idirafter{each}" for each in ROOT.glob("runner/backend/cuda/stand-ins")]
+    build_library(folder / "libcuda.so.1", FAKES / "cuda.c", *includes)
+    build_library(folder / "libnvidia-ml.so.1", FAKES / "nvml.c")
+    version = re.search(r"#define CUDA_VERSION (\d+)", (toolkit / "include/cuda.h").read_text())
+    os.symlink("libcuda.so.1", partial := folder / f"link.{os.getpid()}")
+    os.replace(partial, folder / f"libcupti.so.{int(version[1]) // 1000}")
+    return folder
+
+
+def build_cuda_kernels(path: Path, sources: list[Path]) -> Path:
+    """The host build of these sources' kernels, for $FAKE_CUDA_KERNELS."""
+    if path.exists():
+        return path
+    text = "".join(source.read_text().replace('#include "portable.h"', "") for source in sources)
+    kernels = re.findall(r"^(?:KERNEL|__global__ void) (\w+)\(", text, re.MULTILINE)
+    whole = path.with_suffix(f".{os.getpid()}.cpp")
+    whole.write_text(text + "".join(f"RUNS_ON_HOST({name})\n" for name in kernels))
+    headers = ["-include", FAKES / "cuda_on_host.h", "-include", ROOT / "tests/cases/portable.h"]
+    return build_library(path, whole, "-O1", "-w", *headers)

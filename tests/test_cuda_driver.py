@@ -1,0 +1,302 @@
+"""The CUDA backend's own logic, on the stand-in driver that fakes/cuda.c describes.
+
+The compiler is the real one. Only `make test-gpu` shows that a real driver behaves the same.
+"""
+
+from collections import namedtuple
+
+import pytest
+from driver import CASES
+from expectations import Case
+from stand_ins import build_cuda_kernels, build_nvidia_driver
+
+CUDA = ["--backend", "cuda"]
+LAUNCH_US = 3.024  # on the simulated clock, for the 1,024 threads of the default experiment
+Event = namedtuple("Event", "process device what kernel")
+
+
+@pytest.fixture(scope="session")
+def driver(common_folder):
+    return build_nvidia_driver(common_folder / "nvidia")
+
+
+@pytest.fixture
+def ksweep(ksweep, driver):
+    """With one GPU, which can run cases/twice.cu."""
+    ksweep.environment = ksweep.environment | {
+        "LD_LIBRARY_PATH": str(driver),
+        "FAKE_CUDA_KERNELS": str(build_cuda_kernels(driver / "twice.so", [CASES / "twice.cu"])),
+        "FAKE_CUDA_LOG": str(ksweep.folder / "driver.log"),
+    }
+    return ksweep
+
+
+def kernels_of(ksweep, *sources):
+    return {"FAKE_CUDA_KERNELS": str(build_cuda_kernels(ksweep.folder / "kernels.so", sources))}
+
+
+def events(ksweep, what):
+    lines = (ksweep.folder / "driver.log").read_text().splitlines()
+    return [event for event in (Event(*line.split()) for line in lines) if event.what == what]
+
+
+def listed(ksweep, letters):
+    ksweep.environment |= {"FAKE_CUDA_DEVICES": letters}
+    return [row for row in ksweep.table("devices", "--csv") if row["backend"] == "cuda"]
+
+
+def test_devices_are_listed_with_their_limits(ksweep):
+    columns = ["index", "name", "kind", "target", "compute_units", "memory_bytes", "shared_bytes"]
+    first, second = listed(ksweep, "go")
+    assert [first[x] for x in columns] == [
+        "0",
+        "Stand-in H",
+        "gpu",
+        "sm_90",
+        "8",
+        "268435456",
+        "166912",
+    ]
+    assert [second[x] for x in columns[:5]] == ["1", "Stand-in A", "gpu", "sm_80", "4"]
+    assert first["driver"] == "CUDA 12.4"
+    assert second["uuid"] == "GPU-22222222-2222-2222-2222-222222222222"
+
+
+@pytest.mark.parametrize(
+    "env, words",
+    [
+        ({"FAKE_CUDA_DEVICES": ""}, "CUDA_ERROR_NO_DEVICE"),
+        ({"FAKE_CUDA_FAIL": "cuInit=803"}, "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"),
+        ({"FAKE_CUDA_FAIL": "cuDeviceGetName=999"}, "listing devices"),
+    ],
+    ids=["no device", "mismatch", "listing"],
+)
+def test_the_list_says_why_there_is_no_gpu(ksweep, env, words):
+    output = ksweep("devices", env=env).stdout
+    assert words in output and "Stand-in" not in output
+
+
+def test_a_driver_that_cannot_start_stops_the_run(ksweep):
+    process = ksweep("run", ksweep.experiment(), env={"FAKE_CUDA_FAIL": "cuInit=803"}, status=3)
+    assert "DRIVER_MISMATCH" in process.stderr and "nothing was measured" in process.stderr
+
+
+SOURCES_OF_CASES = {
+    "arguments": ["arguments.c"],
+    "bounds": ["bounds.c"],
+    "copies": [],
+    "steps": ["steps.c", "twice.cu"],
+    "symbols": ["symbols.c", "twice.cu"],
+    "unwritten": ["unwritten.c"],
+}
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("name", SOURCES_OF_CASES)
+def test_case(ksweep, cases, name):
+    """Those whose kernels need no defines and no barriers."""
+    env = kernels_of(ksweep, *(CASES / source for source in SOURCES_OF_CASES[name]))
+    results = ksweep.run(cases / f"{name}.yaml", *CUDA, env=env, status=None)
+    Case(CASES / f"{name}.yaml").check(results, "gpu")
+
+
+@pytest.mark.parametrize(
+    "kernel, error",
+    [("traps", "CUDA_ERROR_LAUNCH_FAILED"), ("strays", "CUDA_ERROR_ILLEGAL_ADDRESS")],
+)
+def test_a_fault_fails_its_own_case_and_the_rest_get_a_new_context(ksweep, kernel, error):
+    source = ksweep.write(
+        "faults.cu",
+        (CASES / "twice.cu").read_text()
+        + "__global__ void traps(const float *in, float *out, int n) { __trap(); }\n"
+        + "__global__ void strays(const float *in, float *out, int n) { out[n + 64] = 0; }\n",
+    )
+    path = ksweep.experiment(f"""
+        source: faults.cu
+        restarts: 2
+        variants:
+          faulty: {{kernel: {kernel}}}
+          healthy: {{kernel: twice, params: {{n: [8, 9]}}}}""")
+    run = ksweep.run(path, *CUDA, env=kernels_of(ksweep, source), status=1)
+    faulty = run.row(variant="faulty")
+    assert (faulty["status"], faulty["time_us"]) == ("crashed", "") and error in faulty["reason"]
+    assert [(x["status"], x["restarts"]) for x in run.where(variant="healthy")] == [("ok", "2")] * 2
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize(
+    "failure, status, exit_status, words",
+    [
+        ("cuInit=34", "skipped", 3, "STUB_LIBRARY"),
+        ("cuDevicePrimaryCtxRetain=46", "pending", 3, "opening the device"),
+        ("cuModuleLoadData=209", "skipped", 3, "another kind of GPU"),
+        ("cuMemCreate=2", "invalid", 3, "OUT_OF_MEMORY"),
+        ("cuMemcpyHtoD=999", "crashed", 1, "uploading"),
+        ("cuMemcpyDtoH=999", "crashed", 1, "downloading"),
+        ("cuLaunchKernel=701", "invalid", 3, "OUT_OF_RESOURCES"),
+        ("cuLaunchKernel=12345", "crashed", 1, "unknown error"),
+        ("cuptiActivityFlushAll=1", "crashed", 1, "try timer: events"),
+    ],
+)
+def test_an_error_of_the_driver_leaves_no_time(ksweep, failure, status, exit_status, words):
+    env = {"FAKE_CUDA_FAIL": failure}
+    run = ksweep.run(ksweep.experiment(), *CUDA, env=env, status=exit_status)
+    assert (run.row()["status"], run.row()["time_us"]) == (status, "")
+    assert words in run.row()["reason"] + run.process.stderr
+
+
+@pytest.mark.parametrize(
+    "timer, failure, used",
+    [
+        ("auto", "", "cupti"),
+        ("events", "", "events"),
+        ("auto", "cuptiActivityRegisterCallbacks=1", "events"),
+        ("auto", "cuptiActivityEnable=1", "events"),
+    ],
+)
+def test_a_time_is_the_kernels_alone(ksweep, timer, failure, used):
+    """The simulated clock also counts the other launches, and 1 ms for queuing outside a gate."""
+    run = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_CUDA_FAIL": failure}, timer=timer)
+    assert run.row()["timer"] == used
+    assert {round(float(sample["time_us"]), 3) for sample in run.samples} == {LAUNCH_US}
+
+
+def run_with_coarse_clock(ksweep, timer="events"):
+    """One step of the clock is longer than the whole run, so every launch reads as 0."""
+    env = {"FAKE_CUDA_TICK_NS": str(10**11)}
+    return ksweep.run(ksweep.experiment(), *CUDA, env=env, timer=timer).row()
+
+
+@pytest.mark.parametrize("timer", ["auto", "events"])
+def test_a_coarse_clock_gives_no_time_of_zero(ksweep, timer):
+    assert float(run_with_coarse_clock(ksweep, timer)["min_us"]) > 0
+
+
+@pytest.mark.xfail(strict=True, reason="a floor that reads as 0 is not raised to the timer's tick")
+def test_a_coarse_clock_gives_a_warning(ksweep):
+    assert "timer_floor" in run_with_coarse_clock(ksweep)["warnings"]
+
+
+def test_a_kernels_limits_are_reported_and_enforced(ksweep):
+    run = ksweep.run(ksweep.experiment("launch: {items: n, block: [64, auto, 1024]}"), *CUDA)
+    row = run.row(block=64)
+    assert (row["registers"], row["occupancy_bound"]) == ("128", "registers")
+    assert float(row["occupancy"]) == float(row["waves"]) == 0.25
+    assert run.row(block="auto")["status"] == "ok"
+    assert run.row(block=1024)["status"] == "invalid"
+    assert "128 registers" in run.row(block=1024)["reason"]
+
+
+def test_shared_memory_beyond_48_kib_is_asked_for(ksweep):
+    path = ksweep.experiment("""
+        params: {n: 1000, excess: [0, 1]}
+        launch: {items: n, block: 64, shared: device.shared_bytes + excess}""")
+    rows = ksweep.run(path, *CUDA).rows
+    assert [row["status"] for row in rows] == ["ok", "invalid"]
+
+
+def test_tables_reach_the_kernel_in_each_placement(ksweep):
+    """The host build reads the address at the start of each kind of parameter, or the variable."""
+    source = ksweep.write(
+        "tables.cu",
+        """
+        #ifndef KS_TABLE
+        #define KS_TABLE(name) const float *name
+        #define KS_STAGE(name)
+        #define KS_READ(name, i) (is_constant ? ks_constant_src : name)[i]
+        float ks_constant_src[1000];
+        #endif
+        __global__ void tables(KS_TABLE(src), float *out, int n, int is_constant) {
+            KS_STAGE(src);
+            for (int i = threadIdx.x; i < n; i += blockDim.x)
+                out[i] = 2 * KS_READ(src, i);
+        }
+        """,
+    )
+    path = ksweep.experiment("""
+        source: tables.cu
+        params: {n: 1000, memory: [global, constant, texture, shared, pinned]}
+        buffers:
+          src: {type: float, count: n, placement: memory}
+          dst: {type: float, count: n, role: out}
+        args: [src, dst, int: n, int: memory == constant]""")
+    rows = ksweep.run(path, *CUDA, env=kernels_of(ksweep, source)).rows
+    assert [row["status"] for row in rows] == ["ok"] * 5
+
+
+@pytest.mark.parametrize(
+    "compiler",
+    [
+        "nvcc",
+        pytest.param(
+            "nvrtc",
+            marks=pytest.mark.xfail(
+                strict=True, reason="NVRTC stores the constants of signature.hpp as variables"
+            ),
+        ),
+    ],
+)
+def test_a_module_without_variables_is_loaded_once(ksweep, compiler):
+    ksweep.run(ksweep.experiment("params: {n: [10, 20, 30]}"), *CUDA, compiler=compiler)
+    assert events(ksweep, "launch") and not events(ksweep, "unload")
+
+
+def test_a_module_with_variables_is_loaded_again_for_each_case(ksweep):
+    source = ksweep.write(
+        "keeps.cu",
+        """
+        __device__ int first_n;
+        __global__ void keeps(const float *in, float *out, int n) {
+            first_n = first_n ? first_n : n;
+            if (threadIdx.x < n && first_n == n)
+                out[threadIdx.x] = 2 * in[threadIdx.x];
+        }
+        """,
+    )
+    path = ksweep.experiment("source: keeps.cu\nparams: {n: [10, 20, 30]}")
+    rows = ksweep.run(path, *CUDA, env=kernels_of(ksweep, source)).rows
+    assert [row["status"] for row in rows] == ["ok"] * 3
+    assert (
+        len({event.process for event in events(ksweep, "launch") if event.kernel == "keeps"}) == 1
+    )
+
+
+def test_two_models_each_run_the_code_for_their_own_target(ksweep):
+    """The older one has no virtual memory management."""
+    env = {"FAKE_CUDA_DEVICES": "go"}
+    run = ksweep.run(ksweep.experiment(), *CUDA, "--device", "all", env=env)
+    assert {row["device"]: row["status"] for row in run.rows} == {
+        "Stand-in H": "ok",
+        "Stand-in A": "ok",
+    }
+    assert [device["target"] for device in run.provenance["devices"][:2]] == ["sm_90", "sm_80"]
+    assert {event.device for event in events(ksweep, "launch")} == {"0", "1"}
+
+
+@pytest.mark.parametrize("choice", ["1", "Stand-in A", "GPU-2222"])
+def test_only_the_chosen_device_is_opened(ksweep, choice):
+    run = ksweep.run(
+        ksweep.experiment(), *CUDA, "--device", choice, env={"FAKE_CUDA_DEVICES": "go"}
+    )
+    assert run.row()["device"] == "Stand-in A"
+    assert {event.device for event in events(ksweep, "open")} == {"1"}
+
+
+def test_mig_instances_are_devices_of_their_own(ksweep):
+    """NVML does not know them by the UUID of a GPU, which must not stop a run."""
+    assert len({row["uuid"] for row in listed(ksweep, "mm")}) == 2
+    path = ksweep.experiment("params: {n: [1000, 2^23]}")
+    run = ksweep.run(path, *CUDA, "--device", "all", env={"FAKE_NVML_GPU": "GPU-hot"})
+    for index in (0, 1):
+        device = f"#{index} Stand-in H MIG 1g"
+        assert run.row(device=device, n=1000)["status"] == "ok"
+        assert run.row(device=device, n=2**23)["status"] == "invalid"
+
+
+@pytest.mark.parametrize(
+    "state, warnings",
+    [("hot", {"throttled"}), ("two-processes", {"busy_device"}), ("one-process", set())],
+)
+def test_nvmls_readings_become_warnings(ksweep, state, warnings):
+    row = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_NVML_GPU": f"GPU-{state}"}).row()
+    assert set(row["warnings"].split()) - {"timer_floor"} == warnings
