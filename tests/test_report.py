@@ -162,13 +162,16 @@ PROBE = """<script>addEventListener("load", () => {
   const table = document.querySelectorAll("table")[1];
   const blocks = () => Array.from(table.tBodies[0].rows, (row) => row.cells[0].textContent);
   const sorted = [0, 1].map(() => (table.tHead.rows[0].cells[2].click(), blocks().join(" ")));
-  const overflows = document.documentElement.scrollWidth > innerWidth;
+  const width = innerWidth, overflows = document.documentElement.scrollWidth > innerWidth;
   const images = Array.from(document.images, (image) => image.naturalWidth > 0);
-  document.body.textContent = JSON.stringify({sorted, overflows, images});
+  document.body.textContent = JSON.stringify({sorted, width, overflows, images});
 });</script>"""
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+BROWSER = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+
+
+@pytest.mark.skipif(not BROWSER, reason="chromium is not installed")
 @pytest.mark.parametrize("width", [360, 1400])
 def test_the_page_sorts_and_fits_in_a_browser(ksweep, width):
     cases = [Case({"block": 0}, status="invalid", reason="x" * 300)]
@@ -177,8 +180,9 @@ def test_the_page_sorts_and_fits_in_a_browser(ksweep, width):
     page = ksweep.write("probe.html", report.text("report.html") + PROBE)
     flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]
     flags += [f"--window-size={width},800", f"--user-data-dir={ksweep.folder}/browser"]
-    process = subprocess.run(["chromium", *flags, page.as_uri()], capture_output=True, text=True)
+    process = subprocess.run([BROWSER, *flags, page.as_uri()], capture_output=True, text=True)
     found = json.loads(re.search("<body>(.*)</body>", process.stdout)[1])
+    assert found.pop("width") == width
     assert found == {"sorted": ["3 1 2 0", "2 1 3 0"], "overflows": False, "images": [True]}
 
 

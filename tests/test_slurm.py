@@ -74,8 +74,8 @@ def slurm():
         for node in ("one", "two"):
             cluster.start(stack, "slurmd", "-D", "-N", node)
         states = ["sinfo", "-h", "-N", "-p", "lab", "-o", "%T"]
-        if not cluster.await_(lambda: cluster(*states).split() == ["idle"] * 2, 30):
-            pytest.skip(f"no Slurm: its nodes did not come up\n{cluster.logs()}")
+        are_up = cluster.await_(lambda: cluster(*states).split() == ["idle"] * 2)
+        assert are_up, f"Slurm's nodes did not come up\n{cluster.logs()}"
         stack.callback(cluster.drain)
         yield cluster
 

@@ -44,11 +44,12 @@ static struct energy meter(void) {
     driver.wait = wait_for;
     struct beacon beacon = {0};
     rig = (struct rig){.info = {.uuid = "GPU-idle"}, .driver = &driver, .beacon = &beacon};
+    struct failure failure;
+    rig.device = driver.open(&rig.info, &failure);
     struct measurement measurement = measurement_new(STATUS_OK, NULL);
     struct trial trial = {&rig, &job, &arena, .measurement = &measurement};
     LIST_ADD(&arena, trial.kernels, NULL);
     struct energy energy;
-    struct failure failure;
     assert_true(rig_stage(&rig, &job, &failure) &&
                 trial_load_input(&trial, FIRST_INPUT, 0, false, &failure));
     assert_true(energy_measure(&trial, &energy, &failure));
