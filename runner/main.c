@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/commands.h"
-#include "worker/protocol.h"
+#include "job/protocol.h"
 #include "worker/serve.h"
 
 static void print_usage(FILE *stream) {

@@ -1,7 +1,7 @@
 /* Every command; each has a file of its own. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/flags.h"
 
 extern const struct command init_command;
 extern const struct command run_command;

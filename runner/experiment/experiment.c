@@ -2,11 +2,11 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "experiment/limits.h"
-#include "experiment/merge.h"
-#include "experiment/outline.h"
+#include "experiment/inherit.h"
+#include "experiment/keys.h"
 #include "experiment/overrides.h"
-#include "experiment/sections.h"
+#include "experiment/validate.h"
+#include "experiment/yaml/limits.h"
 
 /* Stops at the limit, since a pipe or a device does not say how long it is. */
 static bool read_bytes(const char *path, struct text *bytes, struct error *error) {

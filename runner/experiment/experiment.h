@@ -1,7 +1,7 @@
 /* An experiment file, read and checked as far as can be done without expanding it. */
 #pragma once
 
-#include "experiment/protocol.h"
+#include "experiment/options.h"
 
 enum { EXPERIMENT_FORMAT_VERSION = 1 };
 

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
-#include "job/observable.h"
+#include "job/counters.h"
 
 static bool refuse(struct arena *arena, const struct node *item, struct error *error) {
     string_list known = {0};

@@ -1,7 +1,7 @@
 /* The `observe` key. */
 #pragma once
 
-#include "experiment/node.h"
+#include "experiment/yaml/node.h"
 
 /* The names that it lists, each once and in lower case. `node` may be NULL. */
 bool observe_read(struct arena *arena, const struct node *node, string_list *names,

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "experiment/keys.h"
 #include "experiment/search.h"
-#include "experiment/sections.h"
 
 /* Top-level keys that hold a value or an axis, and so can be set although the file omits them. */
 static const char *const plain_keys[] = {

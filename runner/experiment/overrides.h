@@ -1,7 +1,7 @@
 /* --set NAME=V1,V2: changes to an experiment from the command line. Private to experiment/. */
 #pragma once
 
-#include "experiment/node.h"
+#include "experiment/yaml/node.h"
 
 /* `root` with the name set wherever the file gives it a value, in variants too. */
 const struct node *override_apply(struct arena *arena, const struct node *root, const char *setting,

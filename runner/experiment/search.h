@@ -1,7 +1,7 @@
 /* The `search` key: how to choose cases when not all are to be measured, and how many. */
 #pragma once
 
-#include "experiment/field.h"
+#include "experiment/fields.h"
 
 enum strategy { STRATEGY_RANDOM, STRATEGY_LOCAL, STRATEGY_COUNT };
 extern const char *const strategy_names[STRATEGY_COUNT];

@@ -1,7 +1,7 @@
 #include <strings.h>
 
-#include "base/element.h"
 #include "expr/operations.h"
+#include "job/dtype.h"
 
 static const struct expr_name *find_name(const struct expr_names *names, const char *name) {
     for (size_t slot = names->names.count; slot--;)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/element.h"
+#include "job/dtype.h"
 
 static bool power_overflows(__int128 base, __int128 exponent, __int128 *result) {
     for (*result = 1; exponent; exponent >>= 1) {

@@ -2,9 +2,9 @@
  * Cases, setups and references are all jobs. Workers see nothing else of an experiment. */
 #pragma once
 
-#include "base/element.h"
 #include "expr/expr.h"
-#include "job/vocabulary.h"
+#include "job/dtype.h"
+#include "job/enums.h"
 
 enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT };
 

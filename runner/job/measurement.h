@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "job/vocabulary.h"
+#include "job/enums.h"
 
 /* Why a case gets no time. It travels up as an error does. */
 struct failure {

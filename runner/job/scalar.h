@@ -1,8 +1,8 @@
 /* A value of an expression as one element: a scalar argument, or part of a buffer. */
 #pragma once
 
-#include "base/element.h"
 #include "expr/value.h"
+#include "job/dtype.h"
 
 /* Whether the type holds the value, or a finite number that it rounds to. If so, the value becomes
  * a real for a real type, which -0.0, inf and nan need, and whole for the others. */

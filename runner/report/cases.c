@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/table/describe.h"
 #include "base/units.h"
-#include "report/describe.h"
 
 enum { MOST_ROWS_ON_A_PAGE = 10000, WIDEST_BESIDE_TIMES = 32, WIDEST_APART = 64 };
 

@@ -1,8 +1,8 @@
 /* The cases as tables: a shortlist, or all of them. */
 #pragma once
 
-#include "report/document/document.h"
-#include "report/shortlist.h"
+#include "render/document/document.h"
+#include "report/top_cases.h"
 
 /* With what was observed of them. */
 void cases_add_fastest(const struct sheet *sheet, const struct shortlist *list,

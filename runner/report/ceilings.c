@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "report/describe.h"
+#include "analysis/table/describe.h"
 
 static uint64_t row_ceiling(const struct row *row) {
     return (uintptr_t)row->ceiling;

@@ -1,8 +1,8 @@
 /* The rates that a run's devices reached at best. */
 #pragma once
 
-#include "report/document/document.h"
-#include "report/sheet.h"
+#include "analysis/table/result_table.h"
+#include "render/document/document.h"
 
 struct roof {
     const struct row *row; /* one of those under it */

@@ -1,10 +1,10 @@
 #include "report/report.h"
 
+#include "analysis/spec.h"
+#include "analysis/table/describe.h"
 #include "base/file.h"
-#include "report/account.h"
-#include "report/agenda.h"
-#include "report/describe.h"
-#include "results/csv.h"
+#include "report/build.h"
+#include "results/csv_files.h"
 
 bool report_check(const struct experiment *experiment, setting_list settings, struct arena *arena,
                   string_list *files, struct error *error) {

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "results/provenance.h"
+#include "results/run_json.h"
 
 enum { LARGEST_COPY_BYTES = 16 << 20 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "results/journal.h"
-#include "results/provenance.h"
+#include "results/run_json.h"
 #include "results/shard.h"
 
 /* Inside a merged folder, where `submit` keeps the shards that it is made from. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
-#include "experiment/protocol.h"
+#include "experiment/options.h"
 #include "expr/value.h"
 #include "job/measurement.h"
 #include "results/search.h"

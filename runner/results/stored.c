@@ -1,7 +1,7 @@
 /* run.json, read back: to resume a run, or to set it beside another shard. */
 #include <math.h>
 
-#include "backend/backend.h"
+#include "backend/api/backend.h"
 #include "base/file.h"
 #include "results/folder.h"
 #include "results/merge.h"

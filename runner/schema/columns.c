@@ -1,8 +1,8 @@
 /* The columns of the CSV files. */
 #include "results/columns.h"
 
-#include "job/observable.h"
-#include "results/csv.h"
+#include "job/counters.h"
+#include "results/csv_files.h"
 #include "schema/schema.h"
 
 /* The settings that have the same name in every experiment. */

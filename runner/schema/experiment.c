@@ -1,14 +1,14 @@
 /* The field tables give each key's kinds, default and help. This file adds how they nest. */
 #include <ctype.h>
 
-#include "base/element.h"
+#include "analysis/spec.h"
 #include "base/embedded.h"
+#include "experiment/keys.h"
 #include "experiment/search.h"
-#include "experiment/sections.h"
-#include "job/observable.h"
-#include "matrix/modes.h"
-#include "report/agenda.h"
-#include "report/figure/breakdown.h"
+#include "job/counters.h"
+#include "job/dtype.h"
+#include "plan/symbols/modes.h"
+#include "report/plots/breakdown.h"
 #include "schema/schema.h"
 
 /* The definitions that come from a table. embedded/forms.json has the others. */

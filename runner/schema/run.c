@@ -1,7 +1,7 @@
-/* The members of run.json, which results/provenance.c, inputs.c and merge.c write. */
+/* The members of run.json, which results/run_json.c, inputs.c and merge.c write. */
 #include <string.h>
 
-#include "job/device.h"
+#include "job/device_info.h"
 #include "schema/schema.h"
 
 enum presence { OPTIONAL, ALWAYS };

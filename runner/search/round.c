@@ -1,9 +1,9 @@
 /* Chooses a round's cases, from what was known before it. */
 #include <string.h>
 
-#include "matrix/summary.h"
-#include "search/local.h"
+#include "plan/describe.h"
 #include "search/steps.h"
+#include "search/strategy_local.h"
 
 enum { MOST_MISTAKES = 100 }; /* in a row, before a space is left for this round */
 

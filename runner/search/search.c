@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "matrix/paths.h"
-#include "matrix/summary.h"
+#include "plan/describe.h"
+#include "plan/paths.h"
 #include "search/steps.h"
 
 enum { MOST_SPACES = 10000, CHECKED = 1000, SAMPLED = 8 };

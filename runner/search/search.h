@@ -6,7 +6,7 @@
 #pragma once
 
 #include "results/journal.h"
-#include "results/provenance.h"
+#include "results/run_json.h"
 #include "search/space.h"
 
 /* A zeroed one can be released. */

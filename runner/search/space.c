@@ -1,6 +1,6 @@
 #include "search/space.h"
 
-#include "matrix/summary.h"
+#include "plan/describe.h"
 
 /* Efforts, in combinations. */
 enum {

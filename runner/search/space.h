@@ -2,7 +2,7 @@
  * cache mode and a timer. It may be far too large to list, so its cases are reached by position. */
 #pragma once
 
-#include "matrix/extent.h"
+#include "plan/cases/extent.h"
 
 struct space {
     struct walk *walk; /* shared by the spaces of its branch and lineup */

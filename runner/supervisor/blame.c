@@ -1,6 +1,6 @@
 #include "supervisor/blame.h"
 
-#include "backend/backend.h"
+#include "backend/api/backend.h"
 #include "base/shortage.h"
 #include "supervisor/scratch.h"
 

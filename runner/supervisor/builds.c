@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "backend/binary.h"
+#include "backend/api/binary.h"
 #include "base/file.h"
 #include "supervisor/stages.h"
-#include "worker/build.h"
+#include "worker/compile.h"
 
 /* Without the link, a source that is saved during the run leaves its cases pending. */
 void builds_use_inputs(struct supervisor *supervisor) {

@@ -4,7 +4,7 @@
 
 #include "results/columns.h"
 #include "supervisor/stages.h"
-#include "worker/ceiling.h"
+#include "worker/ceilings.h"
 
 enum { MOST_MEASUREMENTS = 2 };
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/process.h"
-#include "worker/protocol.h"
+#include "job/protocol.h"
 
 struct child {
     struct process process;

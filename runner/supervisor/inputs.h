@@ -4,7 +4,7 @@
  * costs more runs of the reference, so it is made when a worker has asked for it. */
 #pragma once
 
-#include "supervisor/helpers.h"
+#include "supervisor/references.h"
 
 enum { MOST_INPUTS = 3 + UNSEEN_SAMPLES };
 

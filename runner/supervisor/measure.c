@@ -1,7 +1,7 @@
 /* One restart of a batch: each case in turn, on a worker that is replaced whenever it is spent. */
 #include <math.h>
 
-#include "backend/backend.h"
+#include "backend/api/backend.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/shell.h"

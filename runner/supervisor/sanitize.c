@@ -2,11 +2,11 @@
  * fails a case. Whatever else goes wrong may be the tool's doing, and is a note. */
 #include <string.h>
 
-#include "backend/backend.h"
-#include "backend/sanitizer.h"
-#include "base/host.h"
+#include "backend/api/backend.h"
+#include "backend/api/sanitizer.h"
 #include "base/units.h"
-#include "supervisor/helpers.h"
+#include "host/cpu.h"
+#include "supervisor/references.h"
 #include "supervisor/signals.h"
 
 enum { SLOWDOWN = 4 }; /* a launch under a tool may take this many times its `timeout` */

@@ -2,15 +2,15 @@
  * every output file, and neither loads a driver nor runs the user's code. */
 #pragma once
 
-#include "matrix/plan.h"
+#include "plan/plan.h"
 #include "results/journal.h"
-#include "results/provenance.h"
+#include "results/run_json.h"
 #include "search/search.h"
 #include "supervisor/builds.h"
-#include "supervisor/lock.h"
+#include "supervisor/device_lock.h"
+#include "supervisor/devices.h"
 #include "supervisor/progress.h"
 #include "supervisor/schedule.h"
-#include "supervisor/survey.h"
 
 /* How a compile, a setup or a reference turned out. Each is done once, whatever needs it. */
 struct outcome {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "job/input.h"
-#include "worker/assist.h"
+#include "worker/builtin_kernels.h"
 #include "worker/check_function.h"
 #include "worker/late_writes.h"
 #include "worker/outputs.h"

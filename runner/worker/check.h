@@ -1,7 +1,7 @@
 /* What must be true after a launch. */
 #pragma once
 
-#include "worker/trial.h"
+#include "worker/execution.h"
 
 /* Checks the outputs, and moves on to the next poison. `with_rest` adds that inputs and guards are
  * unchanged. Damage to those stays, so it need not be looked for after every launch. */

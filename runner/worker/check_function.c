@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/call.h"
-#include "backend/pages.h"
+#include "backend/api/host_call.h"
+#include "host/pages.h"
 
 struct check_function {
     struct host_library library;

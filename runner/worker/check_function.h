@@ -1,7 +1,7 @@
 /* The user's `check`: a host function that judges a case's outputs. */
 #pragma once
 
-#include "worker/trial.h"
+#include "worker/execution.h"
 
 struct check_function *check_function_new(struct trial *trial, struct failure *failure);
 void check_function_free(struct check_function *check); /* may be NULL */

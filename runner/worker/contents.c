@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "backend/pages.h"
-#include "job/content.h"
+#include "host/pages.h"
+#include "job/buffer_init.h"
 #include "job/input.h"
-#include "worker/tolerance.h"
+#include "worker/verify/tolerance.h"
 
 unsigned char poison_byte(enum element_type type, unsigned turn) {
     static const unsigned char reals[TURNS] = {0xff, 0xfb, 0x7b},

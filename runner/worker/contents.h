@@ -1,9 +1,9 @@
 /* What one buffer holds before a launch on one input, and what it must hold afterwards. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/api/backend.h"
 #include "base/file.h"
-#include "worker/truth.h"
+#include "worker/verify/compare.h"
 
 /* Poisons and guards take turns with so many patterns. */
 enum { TURNS = 3 };

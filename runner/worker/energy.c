@@ -4,10 +4,10 @@
 
 #include <math.h>
 
+#include "backend/api/nvml.h"
 #include "base/clock.h"
 #include "worker/check.h"
-#include "worker/nvml.h"
-#include "worker/pipeline.h"
+#include "worker/sequence.h"
 
 static const double SETTLING_S = 0.5, WINDOW_S = 1.5;
 static const double BATCH_S = 0.01; /* of launches between two looks at the counter */

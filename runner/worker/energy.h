@@ -1,7 +1,7 @@
 /* What a GPU uses to run a job, from NVML. */
 #pragma once
 
-#include "worker/trial.h"
+#include "worker/execution.h"
 
 struct energy {
     double joules, watts; /* for one launch; NaN where ... */

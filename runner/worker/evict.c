@@ -1,8 +1,8 @@
 #include "worker/evict.h"
 
 #include "base/clock.h"
-#include "base/lines.h"
-#include "worker/assist.h"
+#include "host/cache_lines.h"
+#include "worker/builtin_kernels.h"
 
 enum { FILLER = 0x11 };
 static const double WARMING_S = 0.025;

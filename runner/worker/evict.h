@@ -1,7 +1,7 @@
 /* The state of the device's caches and clocks when a sample starts. */
 #pragma once
 
-#include "worker/rig.h"
+#include "worker/device_context.h"
 
 /* For `cold`, leaves none of the buffers in the cache and no line dirty: the write-back of dirty
  * lines would be charged to the kernel. For `dirty`, leaves it full of them. On the host, the

@@ -2,6 +2,6 @@
  * that its stack ran out, or that another program sent it. */
 #pragma once
 
-#include "worker/rig.h"
+#include "worker/device_context.h"
 
 void faults_watch(struct beacon *beacon, struct rig *rig);

@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "backend/pages.h"
-#include "worker/pipeline.h"
+#include "host/pages.h"
+#include "worker/sequence.h"
 
 size_t late_writes_count_threads(const struct trial *trial) {
     enum { OTHER_LINKS = 2 }; /* a folder has a link for each folder in it, and two more */

@@ -2,7 +2,7 @@
  * stay, as a library's pool does. But while the outputs are checked, nothing can write to them. */
 #pragma once
 
-#include "worker/trial.h"
+#include "worker/execution.h"
 
 /* The process's threads, less the gang's. 0 for a job that could not start any that matter. */
 size_t late_writes_count_threads(const struct trial *trial);

@@ -2,14 +2,14 @@
 #include <math.h>
 
 #include "stats/stats.h"
-#include "worker/assist.h"
+#include "worker/builtin_kernels.h"
 #include "worker/check.h"
 #include "worker/evict.h"
 #include "worker/fingerprint.h"
 #include "worker/monitor.h"
-#include "worker/pipeline.h"
 #include "worker/run.h"
 #include "worker/samples.h"
+#include "worker/sequence.h"
 
 /* A call on the host is repeated if it takes under SHORT times the cost of reading the clock. */
 enum { SHORT = 100, IN_A_ROW = 1000, MOST_APART = 32, MOST_BYTES_APART = 1 << 20 };

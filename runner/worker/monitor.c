@@ -8,11 +8,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "backend/backend.h"
+#include "backend/api/backend.h"
+#include "backend/api/nvml.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/host.h"
-#include "worker/nvml.h"
+#include "host/cpu.h"
 
 /* Short cases share a reading. */
 static const double READING_INTERVAL_MS = 50;

@@ -1,7 +1,7 @@
 /* Watches for what disturbs a measurement from outside: other processes, and lowered clocks. */
 #pragma once
 
-#include "job/device.h"
+#include "job/device_info.h"
 
 struct monitor *monitor_new(const struct device_info *device);
 void monitor_free(struct monitor *monitor); /* may be NULL */

@@ -1,11 +1,11 @@
 /* A case's counters and energy, from launches of their own that are checked but not timed. */
 #include <math.h>
 
-#include "backend/perf.h"
+#include "backend/api/perf_events.h"
 #include "worker/check.h"
 #include "worker/energy.h"
-#include "worker/pipeline.h"
 #include "worker/run.h"
+#include "worker/sequence.h"
 
 /* As before a sample; and then the device is idle, so that none of it is counted. */
 static bool reset(void *job, struct failure *failure) {

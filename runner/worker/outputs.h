@@ -1,7 +1,7 @@
 /* Compares one output with its expected values on the host, and says what is wrong with it. */
 #pragma once
 
-#include "worker/trial.h"
+#include "worker/execution.h"
 
 bool output_compare(struct trial *trial, struct slot *slot, double *max_error,
                     struct failure *failure);

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/host.h"
+#include "host/cpu.h"
 #include "job/input.h"
-#include "worker/build.h"
 #include "worker/check.h"
+#include "worker/compile.h"
 #include "worker/run.h"
 
 static const double NO_DEADLINE_S = 1e9;

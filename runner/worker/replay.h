@@ -3,7 +3,7 @@
  * evicted or traced, so that the only kernels that run are the experiment's. */
 #pragma once
 
-#include "job/device.h"
+#include "job/device_info.h"
 
 struct replay {
     const struct device_info *const *devices; /* of each backend */

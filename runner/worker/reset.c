@@ -1,9 +1,9 @@
 /* What the buffers hold when a launch starts, and whether the caches do. */
 #include <string.h>
 
-#include "base/lines.h"
+#include "host/cache_lines.h"
 #include "worker/evict.h"
-#include "worker/trial.h"
+#include "worker/execution.h"
 
 /* On the host this takes as long as many a kernel does, so it is one loop, over the lines of all
  * the buffers end to end. */

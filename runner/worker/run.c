@@ -1,8 +1,8 @@
 #include "worker/run.h"
 
-#include "worker/assist.h"
+#include "worker/builtin_kernels.h"
 #include "worker/check.h"
-#include "worker/pipeline.h"
+#include "worker/sequence.h"
 
 bool run_stage(struct rig *rig, const struct request *request, struct failure *failure) {
     return (request->job.output_prefix || rig->info.is_sanitized || assist_load(rig, failure)) &&

@@ -1,7 +1,7 @@
 /* Runs a job: measures or observes a case, or produces the files of a setup or a reference. */
 #pragma once
 
-#include "worker/trial.h"
+#include "worker/execution.h"
 
 /* Does what a job needs before its first launch, so that this can overlap a wait. */
 bool run_stage(struct rig *rig, const struct request *request, struct failure *failure);

@@ -4,7 +4,7 @@
  * like the others, and a kernel cannot tell by counting which it is. */
 #pragma once
 
-#include "worker/trial.h"
+#include "worker/execution.h"
 
 /* A sample is the mean of `apart` launches, each of `in_a_row` calls between two clock readings. */
 struct repeats {

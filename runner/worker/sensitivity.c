@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/pages.h"
 #include "base/clock.h"
+#include "host/pages.h"
 #include "worker/check.h"
 #include "worker/run.h"
 

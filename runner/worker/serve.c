@@ -11,11 +11,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "worker/build.h"
-#include "worker/ceiling.h"
+#include "worker/compile.h"
+#include "worker/device_context.h"
 #include "worker/faults.h"
 #include "worker/monitor.h"
-#include "worker/rig.h"
+#include "worker/ceilings.h"
 #include "worker/run.h"
 
 struct worker {

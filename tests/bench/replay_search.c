@@ -5,7 +5,7 @@
  * prints the number of cases tried and the winner's time. */
 #include <stdlib.h>
 
-#include "cli/planning.h"
+#include "run/load.h"
 #include "supervisor/schedule.h"
 
 struct replay {

@@ -5,12 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/npy.h"
-#include "cli/planning.h"
-#include "matrix/walk.h"
-#include "report/folder.h"
-#include "report/published/table.h"
+#include "analysis/published/table.h"
+#include "analysis/table/folder.h"
+#include "job/npy.h"
+#include "plan/cases/iterator.h"
 #include "report/report.h"
+#include "run/load.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : broken(#condition))
 

@@ -1,11 +1,11 @@
 /* What a compiled program says of its code and of its result. */
 #include <stdlib.h>
 
-#include "backend/call.h"
-#include "backend/code_hash.h"
+#include "backend/api/code_hash.h"
+#include "backend/api/host_call.h"
 #include "base/file.h"
 #include "unit.h"
-#include "worker/build.h"
+#include "worker/compile.h"
 
 static struct arena arena;
 static char folder[] = "/tmp/ksweep-binary-XXXXXX";

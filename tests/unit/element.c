@@ -1,4 +1,4 @@
-#include "base/element.h"
+#include "job/dtype.h"
 
 #include "unit.h"
 

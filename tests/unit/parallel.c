@@ -1,5 +1,5 @@
 /* Loops over the cores: each item exactly once, and no thread at work between loops. */
-#include "base/parallel.h"
+#include "host/thread_pool.h"
 
 #include <stdlib.h>
 #include <time.h>

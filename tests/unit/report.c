@@ -1,8 +1,8 @@
 /* The parts of reports that are pure: numerals, printable text, gnuplot strings and scales. */
-#include "report/figure/scale.h"
-#include "report/figure/script.h"
-#include "report/printable.h"
-#include "report/published/numeral.h"
+#include "analysis/published/numeral.h"
+#include "render/chart/scale.h"
+#include "render/chart/script.h"
+#include "render/document/printable.h"
 #include "unit.h"
 
 static struct arena arena;

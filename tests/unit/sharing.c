@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "fake_nvml.h"
-#include "supervisor/footprint.h"
-#include "supervisor/lock.h"
+#include "supervisor/device_lock.h"
+#include "supervisor/host_memory.h"
 #include "unit.h"
 #include "worker/monitor.h"
 

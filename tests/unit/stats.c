@@ -1,8 +1,8 @@
 /* Exact small examples, and seeded simulations of runs whose true time is known. */
 #include "stats/stats.h"
 
+#include "analysis/claims/claim.h"
 #include "base/hash.h"
-#include "report/claim/claim.h"
 #include "unit.h"
 
 enum { TRIALS = 4000, REPETITIONS = 5, MOST_RESTARTS = 30 };

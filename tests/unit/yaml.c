@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "experiment/merge.h"
+#include "experiment/inherit.h"
 #include "unit.h"
 
 static struct arena arena;

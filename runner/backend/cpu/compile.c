@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/api/dependencies.h"
+#include "backend/api/diagnostic.h"
+#include "backend/api/source.h"
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/prototype.h"
-#include "backend/dependencies.h"
-#include "backend/diagnostic.h"
-#include "backend/source.h"
 #include "base/c_text.h"
 #include "base/file.h"
 #include "base/hash.h"

@@ -1,7 +1,7 @@
 /* The CPU backend: a C or C++ function in a shared library, called in the worker itself. */
 #pragma once
 
-#include "backend/call.h"
+#include "backend/api/host_call.h"
 
 struct compiler *cpu_compiler_new(void);
 void cpu_compiler_free(struct compiler *compiler);

@@ -11,10 +11,10 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/team.h"
-#include "backend/pages.h"
 #include "base/clock.h"
 #include "base/hash.h"
-#include "base/host.h"
+#include "host/cpu.h"
+#include "host/pages.h"
 #include "stats/stats.h"
 
 struct device {

@@ -2,8 +2,8 @@
  * starts with them preloaded. */
 #include <string.h>
 
+#include "backend/api/sanitizer.h"
 #include "backend/cpu/cpu.h"
-#include "backend/sanitizer.h"
 #include "base/file.h"
 
 static const char *find_library(const struct job *job, const char *name, struct arena *arena,

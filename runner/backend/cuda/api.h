@@ -3,7 +3,7 @@
 
 #include <cuda.h>
 
-#include "backend/library.h"
+#include "backend/api/dynlib.h"
 
 /* The first version is in every driver; the header's choice needs one from CUDA 12.8. */
 #undef cuEventElapsedTime

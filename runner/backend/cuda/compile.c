@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/api/dependencies.h"
+#include "backend/api/diagnostic.h"
+#include "backend/api/source.h"
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/toolkit.h"
-#include "backend/dependencies.h"
-#include "backend/diagnostic.h"
-#include "backend/source.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/process.h"
@@ -305,8 +305,8 @@ static bool compile_host_code(const struct compiler *compiler, const struct buil
 
 bool cuda_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
                   struct failure *failure) {
-    static const char *const files[] = {"backend/embedded/signature.hpp",
-                                        "backend/embedded/tables.h",
+    static const char *const files[] = {"backend/api/embedded/signature.hpp",
+                                        "backend/api/embedded/tables.h",
                                         "backend/cuda/embedded/tables.cuh"};
     const struct program *program = build->program;
     if (program->is_host_code)

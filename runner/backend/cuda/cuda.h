@@ -1,7 +1,7 @@
 /* The CUDA backend, on the driver API. Each function here is the vtable's member of that name. */
 #pragma once
 
-#include "backend/call.h"
+#include "backend/api/host_call.h"
 #include "backend/cuda/api.h"
 
 struct device {

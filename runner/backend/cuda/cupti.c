@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "backend/api/dynlib.h"
 #include "backend/cuda/toolkit.h"
-#include "backend/library.h"
 #include "base/text.h"
 
 /* clang-format off */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "backend/cuda/cuda.h"
-#include "backend/pages.h"
+#include "host/pages.h"
 
 static const char *const ALLOCATING = "allocating a buffer";
 

@@ -2,8 +2,8 @@
  * racecheck gives a race within a warp only as a warning. So its text decides. */
 #include <string.h>
 
+#include "backend/api/sanitizer.h"
 #include "backend/cuda/toolkit.h"
-#include "backend/sanitizer.h"
 #include "base/file.h"
 #include "base/process.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/host.h"
 #include "base/text.h"
+#include "host/cpu.h"
 
 /* Oclgrind preloads a library in the loader's place, which a search by name would pass over. */
 static const char *loader_file(struct arena *arena) {

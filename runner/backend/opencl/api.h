@@ -4,7 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#include "backend/library.h"
+#include "backend/api/dynlib.h"
 
 /* clang-format off */
 #define OPENCL_FUNCTIONS(X) \

@@ -6,12 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "backend/dependencies.h"
-#include "backend/diagnostic.h"
+#include "backend/api/dependencies.h"
+#include "backend/api/diagnostic.h"
+#include "backend/api/source.h"
 #include "backend/opencl/extensions.h"
 #include "backend/opencl/opencl.h"
 #include "backend/opencl/ptx.h"
-#include "backend/source.h"
 #include "base/clock.h"
 #include "base/hash.h"
 
@@ -193,7 +193,7 @@ static bool read_code(const struct opencl_api *api, cl_program handle, struct bi
 
 bool opencl_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
                     struct failure *failure) {
-    static const char *const files[] = {"backend/embedded/tables.h",
+    static const char *const files[] = {"backend/api/embedded/tables.h",
                                         "backend/opencl/embedded/tables.cl"};
     const struct program *program = build->program;
     struct opencl_context *context = &compiler->context;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "backend/diagnostic.h"
+#include "backend/api/diagnostic.h"
 
 /* A word that ends in '_' starts the names of several functions. */
 static const struct {

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 #include "backend/opencl/opencl.h"
-#include "backend/pages.h"
+#include "host/pages.h"
 
 static const char *const ALLOCATING = "allocating a buffer";
 

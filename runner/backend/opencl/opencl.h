@@ -1,7 +1,7 @@
 /* The OpenCL backend. Each function here is the vtable's member of that name. */
 #pragma once
 
-#include "backend/call.h"
+#include "backend/api/host_call.h"
 #include "backend/opencl/api.h"
 
 struct compiler {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "backend/opencl/opencl.h"
-#include "base/host.h"
+#include "host/cpu.h"
 
 /* From the extensions cl_khr_device_uuid and cl_nv_device_attribute_query. */
 enum { DEVICE_UUID = 0x106A, DEVICE_WARP_SIZE_NV = 0x4003, NVIDIA_VENDOR = 0x10DE };

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/sanitizer.h"
+#include "backend/api/sanitizer.h"
 #include "base/c_text.h"
 #include "base/file.h"
 #include "base/process.h"

@@ -1,0 +1,32 @@
+/* Claims: conditions on the results that an experiment says are true. */
+#pragma once
+
+#include "analysis/claims/verdict.h"
+
+enum { CLAIM_MOST_PICKS = 8 };
+
+/* What a claim speaks of: each case in turn, or what a best(...) or a knee(...) picks. */
+struct subject {
+    struct expr *condition;    /* on what it picks from; NULL for any case */
+    const struct column *knee; /* the axis of a knee(...) */
+    key_list columns;          /* that the claim reads of it */
+};
+
+struct claim {
+    const char *says, *text;
+    /* A name's slot is its subject's position times the number of columns, plus its column's. */
+    struct expr *holds;
+    struct expr *cases;
+    key_list per;
+    bool is_required;
+    LIST(struct subject) subjects; /* the first is the case */
+    bool names_status[STATUS_COUNT];
+};
+
+extern const struct field claim_fields[];
+
+bool claim_read(const struct sheet *sheet, const struct node *node, struct claim *claim,
+                struct error *error);
+/* Adds a ruling, with the picks and the expected failures behind it. */
+bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct rulings *rulings,
+                 struct error *error);

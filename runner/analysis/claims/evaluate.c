@@ -1,0 +1,126 @@
+#include "analysis/claims/evaluate.h"
+
+#include <math.h>
+
+#include "expr/range.h"
+
+enum { MOST_SUBJECTS = 1 + CLAIM_MOST_PICKS, MOST_HALVINGS = 32, MOST_BOXES = 2048 };
+
+/* A range of times for each unknown, and one time within it. */
+struct box {
+    struct estimate times_us[MOST_SUBJECTS];
+};
+
+struct test {
+    const struct trial *trial;
+    /* Each case whose time is read is an unknown. Subjects that are the same case share one. */
+    size_t unknown_of[MOST_SUBJECTS], unknown_count;
+    struct box box;
+    unsigned boxes_left;
+    bool lacks_measure;
+};
+
+bool subject_reads_time(const struct subject *subject) {
+    EACH(column, subject->columns)
+        if (column_follows_time(*column))
+            return true;
+    return false;
+}
+
+static bool read_value(void *context, const struct expr *name, struct value *value,
+                       struct error *error) {
+    (void)error;
+    struct test *test = context;
+    const struct sheet *sheet = test->trial->sheet;
+    size_t subject = name->slot / sheet->columns.count;
+    const struct column *column = &sheet->columns.items[name->slot % sheet->columns.count];
+    *value = sheet_cell_at(sheet, &test->trial->rows[subject], column,
+                           test->box.times_us[test->unknown_of[subject]].value);
+    bool may_be_empty = column->measure == MEASURE_REASON || column->measure == MEASURE_WARNINGS ||
+                        (column->measure == MEASURE_NONE && !subject);
+    test->lacks_measure |= value->kind == VALUE_NONE && !may_be_empty;
+    return true;
+}
+
+static bool read_range(void *context, const struct expr *name, struct range *range) {
+    const struct test *test = context;
+    column_list columns = test->trial->sheet->columns;
+    size_t subject = name->slot / columns.count, position = name->slot % columns.count;
+    if (!column_follows_time(&columns.items[position]))
+        return false;
+    size_t unknown = test->unknown_of[subject];
+    const struct row *row = &test->trial->rows[subject];
+    double a = measure_at(columns.items[position].measure, row, test->box.times_us[unknown].low);
+    double b = measure_at(columns.items[position].measure, row, test->box.times_us[unknown].high);
+    *range = (struct range){fmin(a, b), fmax(a, b), 1 + unknown * columns.count + position, 1};
+    return true;
+}
+
+static struct test test_of(const struct trial *trial) {
+    static const double SHORTEST_US = 1e-6; /* an interval may reach 0, where a rate has no value */
+    struct test test = {trial, .boxes_left = MOST_BOXES};
+    uint64_t ids[MOST_SUBJECTS];
+    for (size_t i = 0; i < trial->claim->subjects.count; i++) {
+        if (!subject_reads_time(&trial->claim->subjects.items[i]))
+            continue;
+        size_t unknown = 0;
+        while (unknown < test.unknown_count && ids[unknown] != trial->rows[i].summary.id)
+            unknown++;
+        test.unknown_of[i] = unknown;
+        test.unknown_count += unknown == test.unknown_count;
+        ids[unknown] = trial->rows[i].summary.id;
+        struct estimate time = trial->rows[i].time;
+        test.box.times_us[unknown] = (struct estimate){
+            time.value, time.low == 0 ? SHORTEST_US : estimate_low(time), estimate_high(time)};
+    }
+    return test;
+}
+
+static size_t widest_unknown(const struct test *test) {
+    const struct estimate *times = test->box.times_us;
+    size_t widest = 0;
+    for (size_t i = 1; i < test->unknown_count; i++)
+        if (times[i].high / times[i].low > times[widest].high / times[widest].low)
+            widest = i;
+    return widest;
+}
+
+/* Whether the claim is shown to be `truth` all over the box. Where interval arithmetic is too
+ * coarse to tell, each half is tried, until a point in one has the other answer. */
+static bool is_always(struct test *test, struct box box, bool truth, unsigned halvings) {
+    const struct expr_ranges ranges = {{read_value, test}, read_range};
+    const struct expr *holds = test->trial->claim->holds;
+    struct error unused;
+    bool at_point;
+    test->box = box;
+    if (!expr_test(holds, &ranges.values, &at_point, &unused) || at_point != truth)
+        return false;
+    if (expr_is_always(holds, &ranges, truth))
+        return true;
+    if (halvings == MOST_HALVINGS || !test->boxes_left--)
+        return false;
+    size_t widest = widest_unknown(test);
+    struct estimate whole = box.times_us[widest];
+    double ends[] = {whole.low, sqrt(whole.low * whole.high), whole.high};
+    for (size_t half = 0; half < 2; half++) {
+        box.times_us[widest] =
+            (struct estimate){sqrt(ends[half] * ends[half + 1]), ends[half], ends[half + 1]};
+        if (!is_always(test, box, truth, halvings + 1))
+            return false;
+    }
+    return true;
+}
+
+bool trial_judge(const struct trial *trial, enum verdict *verdict, struct error *error) {
+    struct test test = test_of(trial);
+    bool holds;
+    if (!expr_test(trial->claim->holds, &(struct expr_values){read_value, &test}, &holds, error))
+        return false;
+    if (test.lacks_measure)
+        *verdict = VERDICT_NOT_RUN;
+    else if (test.unknown_count && !is_always(&test, test.box, holds, 0))
+        *verdict = VERDICT_INCONCLUSIVE;
+    else
+        *verdict = holds ? VERDICT_HOLDS : VERDICT_FAILS;
+    return true;
+}

@@ -1,0 +1,79 @@
+#include "analysis/claims/verdict.h"
+
+#include <math.h>
+
+#include "analysis/findings/knee.h"
+
+const char *const verdict_names[] = {"holds", "fails", "inconclusive", "not run"};
+
+enum verdict verdict_of_all(const size_t counts[VERDICT_COUNT]) {
+    return counts[VERDICT_FAILS]          ? VERDICT_FAILS
+           : counts[VERDICT_INCONCLUSIVE] ? VERDICT_INCONCLUSIVE
+           : counts[VERDICT_HOLDS]        ? VERDICT_HOLDS
+                                          : VERDICT_NOT_RUN;
+}
+
+bool required_read(const struct node *node, bool *is_required, struct error *error) {
+    static const char *const answers[] = {"false", "true"};
+    const struct node *required = node_get(node, "required");
+    int choice = 1;
+    bool ok = !required || node_choice(required, STRINGS(answers), "answer", &choice, error);
+    *is_required = choice;
+    return ok;
+}
+
+const char *time_doubt(struct estimate time) {
+    return isnan(time.low) ? "one restart gives no interval" : NULL;
+}
+
+struct pick pick_fastest(struct arena *arena, row_list rows) {
+    struct pick pick = {.candidates = rows_where(arena, rows, status_has_times),
+                        .time = {NAN, NAN, NAN}};
+    pick.row = rows_fastest(pick.candidates);
+    if (!pick.row)
+        return pick;
+    bool is_confirmed = pick.row->confirmation_count > 0;
+    pick.time = is_confirmed ? pick.row->confirmed_time : pick.row->time;
+    pick.doubt = time_doubt(pick.time);
+    if (pick.candidates.count > 1 && !is_confirmed)
+        pick.doubt = "the fastest case was not measured afresh";
+    if (rows_are_unfinished(rows))
+        pick.doubt = "some cases are not measured yet";
+    EACH(row, pick.candidates)
+        if (*row != pick.row && estimate_low((*row)->time) <= estimate_high(pick.time))
+            LIST_ADD(arena, pick.ties, *row);
+    return pick;
+}
+
+struct pick pick_knee(const struct sheet *sheet, row_list rows, const struct column *axis) {
+    struct knee knee = knee_find(sheet, rows, axis);
+    if (knee.levels.count < KNEE_FEWEST_LEVELS)
+        return (struct pick){0};
+    struct pick pick = {.doubt = time_doubt(knee.levels.items[0].row->time)};
+    if (sheet_is_sample(sheet, rows))
+        pick.doubt = "not every case is measured";
+    if (!knee.at) {
+        pick.doubt = pick.doubt
+                         ? pick.doubt
+                         : arena_format(sheet->arena, "no knee is shown along %s", axis->name);
+        return pick;
+    }
+    pick.row = knee.at->row;
+    pick.time = pick.row->time;
+    for (const struct level *level = knee.earliest; level < knee.risen; level++)
+        if (level != knee.at)
+            LIST_ADD(sheet->arena, pick.ties, level->row);
+    return pick;
+}
+
+void rulings_add_pick(struct arena *arena, struct rulings *rulings, const struct pick *pick) {
+    if (pick->candidates.count > 1)
+        LIST_ADD(arena, rulings->picks, pick->row);
+}
+
+const char *rows_excuse(struct arena *arena, row_list rows) {
+    const struct row *row = rows_fastest(rows);
+    if (!row)
+        return "no case matches";
+    return arena_format(arena, "%s: %s", status_names[row->status], row->reason ? row->reason : "");
+}

@@ -1,0 +1,237 @@
+#include "analysis/compare/comparison.h"
+
+#include <math.h>
+
+#include "analysis/table/describe.h"
+#include "results/csv_files.h"
+#include "results/run_json.h"
+
+const char *outcome_name(enum outcome outcome) {
+    static const char *const names[] = {"broken",  "lost",     "unverified", "fixed",
+                                        "untimed", "only_old", "only_new"};
+    return outcome < OUTCOME_BROKEN ? change_names[outcome] : names[outcome - OUTCOME_BROKEN];
+}
+
+bool twin_is_timed(const struct twin *twin) {
+    return twin->old && twin->new &&status_has_times(twin->old->status) &&
+           status_has_times(twin->new->status);
+}
+
+static bool is_verified(const struct row *row) {
+    return row->status == STATUS_OK && !(row->warnings & WARNING_BIT(WARNING_LOOSE_TOLERANCE));
+}
+
+static enum outcome untimed_outcome(enum status old, enum status new) {
+    if (status_is_failure(new) && !status_is_failure(old))
+        return OUTCOME_BROKEN;
+    if (status_has_times(old) && new != STATUS_PENDING)
+        return OUTCOME_LOST;
+    return status_is_failure(old) && status_has_times(new) ? OUTCOME_FIXED : OUTCOME_UNTIMED;
+}
+
+static struct twin twin_of(const struct row *old, const struct row *new) {
+    struct twin twin = {old, new, old ? OUTCOME_ONLY_OLD : OUTCOME_ONLY_NEW, {NAN, NAN, NAN}};
+    if (twin_is_timed(&twin)) {
+        bool lost_check = (old->status == STATUS_OK && new->status != STATUS_OK) ||
+                          (is_verified(old) && !is_verified(new));
+        twin.ratio = stats_ratio(old->time, new->time);
+        twin.outcome = lost_check ? OUTCOME_UNVERIFIED : (enum outcome)stats_change(twin.ratio);
+    } else if (old && new) {
+        twin.outcome = untimed_outcome(old->status, new->status);
+    }
+    return twin;
+}
+
+/* Equal for a variant's cases that compete, in any run. Without its device, a variant whose axes
+ * read the device has one skipped row, of no problem, that stands for all of its cases. */
+static uint64_t contest_key(const struct results *results, const struct row *row) {
+    if (row->summary.settings[SETTING_DEVICE].kind == VALUE_NONE)
+        return row_family(row);
+    uint64_t key = hash_number(row_family(row), row->summary.problem);
+    key = value_hash(key, results_setting(results, row, "cache"));
+    return value_hash(key, results_setting(results, row, "timer"));
+}
+
+/* Fills `positions`, unless it is NULL, with each group's position by its key. */
+static group_list contests_of(const struct sheet *sheet, struct hash_index *positions) {
+    uint64_t *keys = arena_new(sheet->arena, sheet->rows.count, sizeof *keys);
+    for (size_t i = 0; i < sheet->rows.count; i++) {
+        keys[i] = contest_key(sheet->results, sheet->rows.items[i]);
+        if (positions)
+            hash_index_add(positions, keys[i], positions->count);
+    }
+    return rows_partition(sheet->arena, sheet->rows, keys);
+}
+
+static bool any_lacks_partner(row_list rows, const struct results *other) {
+    EACH(row, rows)
+        if (!results_find(other, (*row)->summary.id))
+            return true;
+    return false;
+}
+
+/* Whether the command lines chose different cases, as a quick run of a few of them does. */
+static bool selections_differ(const struct comparison *comparison) {
+    struct run_options old =
+        provenance_options(&(struct provenance){comparison->old->run}, comparison->arena);
+    struct run_options new =
+        provenance_options(&(struct provenance){comparison->new->run}, comparison->arena);
+    return run_options_difference(&old, &new) != NULL;
+}
+
+static void pair_bests(struct comparison *comparison) {
+    const struct results *old = &comparison->old->results, *new = &comparison->new->results;
+    struct hash_index positions = {0};
+    group_list befores = contests_of(&comparison->old->sheet, NULL);
+    group_list afters = contests_of(&comparison->new->sheet, &positions);
+    bool is_search = old->search.strategy || new->search.strategy;
+    bool may_be_subset = selections_differ(comparison);
+    EACH(before, befores) {
+        const struct row *was = rows_fastest(*before);
+        size_t at;
+        if (!status_has_times(was->status) ||
+            !(hash_index_find(&positions, contest_key(old, was), &at) ||
+              hash_index_find(&positions, row_family(was), &at)))
+            continue;
+        const struct row *is = rows_fastest(afters.items[at]);
+        bool is_changed = any_lacks_partner(*before, new) &&
+                          (!may_be_subset || any_lacks_partner(afters.items[at], old));
+        if ((is_changed || is_search) && is->summary.id != was->summary.id)
+            LIST_ADD(comparison->arena, comparison->bests, twin_of(was, is));
+    }
+    hash_index_release(&positions);
+}
+
+static const struct row *find_replacement(const struct comparison *comparison) {
+    const struct results *old = &comparison->old->results, *new = &comparison->new->results;
+    struct hash_index befores = {0}, afters = {0}, losers = {0};
+    const struct row *found = NULL;
+    size_t unused;
+    EACH(row, new->rows)
+        hash_index_add(&afters, contest_key(new, row), 0);
+    EACH(row, old->rows) {
+        hash_index_add(&befores, contest_key(old, row), 0);
+        if (status_has_times(row->status) && !results_find(new, row->summary.id) &&
+            !hash_index_find(&afters, contest_key(old, row), &unused))
+            hash_index_add(&losers, row_family(row), 0);
+    }
+    EACH(row, new->rows)
+        if (!found && hash_index_find(&losers, row_family(row), &unused) &&
+            !results_find(old, row->summary.id) &&
+            !hash_index_find(&befores, contest_key(new, row), &unused))
+            found = row;
+    hash_index_release(&befores);
+    hash_index_release(&afters);
+    hash_index_release(&losers);
+    return found;
+}
+
+struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
+                          const char *name) {
+    return twin->new ? results_setting(&comparison->new->results, twin->new, name)
+                     : results_setting(&comparison->old->results, twin->old, name);
+}
+
+/* A constant is part of a case's name too, so one that was changed is why cases do not pair up. */
+static void find_axes(struct comparison *comparison, const struct sheet *sheet,
+                      const struct sheet *other) {
+    key_list axes = axes_varying(sheet, sheet->rows);
+    bool all_pair = !comparison->counts[OUTCOME_ONLY_OLD] && !comparison->counts[OUTCOME_ONLY_NEW];
+    const struct column *device = sheet_device_keys(sheet).items[1];
+    EACH(column, sheet->columns) {
+        const struct column *same = sheet_column(other, column->name);
+        bool differs = false;
+        if (!all_pair && same && column->measure == MEASURE_NONE && column != device &&
+            !column_is_hidden(column)) {
+            value_list ours = column_values(sheet, sheet->rows, column);
+            value_list theirs = column_values(other, other->rows, same);
+            differs = ours.count == 1 && theirs.count == 1 &&
+                      !value_equal(ours.items[0], theirs.items[0]);
+        }
+        if (differs || keys_contain(axes, column))
+            strings_add_once(comparison->arena, &comparison->axes, column->name);
+    }
+}
+
+static bool check_timers(const struct comparison *comparison, twin_list twins,
+                         struct error *error) {
+    EACH(twin, twins)
+        if (twin_is_timed(twin) && twin->old->timer != twin->new->timer) {
+            error_set(error, "case %s was timed with %s in %s and with %s in %s",
+                      case_name(twin->new->summary.id).text, timer_names[twin->old->timer],
+                      comparison->old->path, timer_names[twin->new->timer], comparison->new->path);
+            return error_hint(error, "different timers cannot be compared; run both with the same, "
+                                     "such as --set timer=events");
+        }
+    return true;
+}
+
+bool comparison_init(struct comparison *comparison, struct results_folder *old,
+                     struct results_folder *new, struct error *error) {
+    *comparison = (struct comparison){old, new, .arena = &new->arena};
+    EACH(row, new->results.rows)
+        LIST_ADD(&new->arena, comparison->twins,
+                 twin_of(results_find(&old->results, row->summary.id), row));
+    EACH(row, old->results.rows)
+        if (!results_find(&new->results, row->summary.id))
+            LIST_ADD(&new->arena, comparison->twins, twin_of(row, NULL));
+    EACH(twin, comparison->twins)
+        comparison->counts[twin->outcome]++;
+    pair_bests(comparison);
+    comparison->replacement = find_replacement(comparison);
+    find_axes(comparison, &new->sheet, &old->sheet);
+    find_axes(comparison, &old->sheet, &new->sheet);
+    return check_timers(comparison, comparison->twins, error) &&
+           check_timers(comparison, comparison->bests, error);
+}
+
+bool comparison_has_times(const struct comparison *comparison) {
+    EACH(twin, comparison->twins)
+        if (twin_is_timed(twin))
+            return true;
+    return false;
+}
+
+static void print_estimate(FILE *stream, struct estimate estimate) {
+    double numbers[] = {estimate.value, estimate.low, estimate.high};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        csv_cell(stream, false, csv_measured(value_number(isinf(numbers[i]) ? NAN : numbers[i])));
+}
+
+static void print_side(FILE *stream, const struct row *row) {
+    csv_cell(stream, false, value_word(row ? status_names[row->status] : NULL));
+    print_estimate(stream, row ? row->time : (struct estimate){NAN, NAN, NAN});
+}
+
+void comparison_print_csv(const struct comparison *comparison, FILE *stream) {
+    static const char *const own[] = {
+        "verdict",    "ratio",       "ratio_low",     "ratio_high",
+        "old_status", "old_time_us", "old_ci_low_us", "old_ci_high_us",
+        "new_status", "new_time_us", "new_ci_low_us", "new_ci_high_us",
+    };
+    const struct sheet *sheets[] = {&comparison->new->sheet, &comparison->old->sheet};
+    string_list settings = {0};
+    for (size_t i = 0; i < COUNT_OF(sheets); i++)
+        EACH(column, sheets[i]->columns)
+            if ((column->measure == MEASURE_NONE && !column_is_hidden(column)) ||
+                strings_find(comparison->axes, column->name) >= 0)
+                strings_add_once(comparison->arena, &settings, column->name);
+    fputs("case", stream);
+    EACH(name, settings) /* a user's name, such as `ratio`, gives way to these columns */
+        csv_cell(stream, false,
+                 value_word(strings_find(STRINGS(own), *name) < 0
+                                ? *name
+                                : arena_format(comparison->arena, "%s_setting", *name)));
+    fprintf(stream, ",%s", strings_join(comparison->arena, STRINGS(own), ","));
+    csv_end_line(stream);
+    EACH(twin, comparison->twins) {
+        fputs(case_name((twin->new ? twin->new : twin->old)->summary.id).text, stream);
+        EACH(name, settings)
+            csv_cell(stream, false, twin_setting(comparison, twin, *name));
+        csv_cell(stream, false, value_word(outcome_name(twin->outcome)));
+        print_estimate(stream, twin->ratio);
+        print_side(stream, twin->old);
+        print_side(stream, twin->new);
+        csv_end_line(stream);
+    }
+}

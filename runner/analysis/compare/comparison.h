@@ -1,0 +1,57 @@
+/* Two runs, case by case. */
+#pragma once
+
+#include "analysis/table/folder.h"
+
+/* The first are those of enum change, for a case that has times on both sides. */
+enum outcome {
+    OUTCOME_BROKEN = CHANGE_COUNT, /* failed in the new run, and not in the old */
+    OUTCOME_LOST,                  /* had times, and is now skipped or invalid */
+    OUTCOME_UNVERIFIED, /* has times on both sides, but no longer a check of its values */
+    OUTCOME_FIXED,
+    OUTCOME_UNTIMED, /* any other case that lacks times on a side */
+    OUTCOME_ONLY_OLD,
+    OUTCOME_ONLY_NEW,
+    OUTCOME_COUNT,
+};
+
+NEVER_NULL const char *outcome_name(enum outcome outcome);
+
+struct twin {
+    const struct row *old, *new; /* one may be NULL */
+    enum outcome outcome;
+    struct estimate ratio; /* of the new time to the old */
+};
+
+typedef LIST(struct twin) twin_list;
+
+bool twin_is_timed(const struct twin *twin); /* on both sides */
+
+struct comparison {
+    struct results_folder *old, *new;
+    struct arena *arena;
+    twin_list twins; /* in the new run's order, then those that only the old has */
+    /* A variant's best case for a problem in each run, where `twins` cannot tell if it got worse.
+     */
+    twin_list bests;
+    /* A new case of a variant that has both lost a problem and gained one, or NULL. */
+    const struct row *replacement;
+    string_list axes;             /* that tell cases apart, in either run or between the two */
+    size_t counts[OUTCOME_COUNT]; /* of `twins` */
+};
+
+/* Fails if a case was measured with different timers. */
+bool comparison_init(struct comparison *comparison, struct results_folder *old,
+                     struct results_folder *new, struct error *error);
+/* Whether some case has times in both runs. */
+bool comparison_has_times(const struct comparison *comparison);
+/* From the new side, if it has the case. */
+struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
+                          const char *name);
+
+void comparison_print_csv(const struct comparison *comparison, FILE *stream);
+/* Writes compare.html, compare.md, compare.csv and figures/ into `folder`. Adds what to tell the
+ * user about them to `notes`. */
+bool comparison_write(const struct comparison *comparison, const char *folder, string_list *notes,
+                      struct error *error);
+void comparison_print(const struct comparison *comparison, string_list notes, FILE *stream);

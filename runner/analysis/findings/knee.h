@@ -1,0 +1,19 @@
+/* The knee: where time that has stayed flat along an axis starts to grow. */
+#pragma once
+
+#include "analysis/findings/axis_curve.h"
+
+/* The fewest values that can show one. */
+enum { KNEE_FEWEST_LEVELS = 4 };
+
+struct knee {
+    level_list levels;
+    /* NULL if no knee is shown. Otherwise the last level of the flat stretch. */
+    const struct level *at;
+    double spread; /* the most that a time in that stretch can be over another */
+    /* The knee may truly be at `earliest`, or anywhere from there to just before `risen`. */
+    const struct level *earliest, *risen;
+};
+
+/* Of the fastest case at each number on the axis. */
+struct knee knee_find(const struct sheet *sheet, row_list rows, const struct column *axis);

@@ -1,0 +1,110 @@
+#include "analysis/published/records.h"
+
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/file.h"
+
+enum { LARGEST_FILE_BYTES = 1 << 20 };
+
+static const char NO_BREAK_SPACE[] = "\xc2\xa0";
+
+static bool decode(struct text *text) {
+    return encoding_normalize(text) &&
+           (encoding_to_utf8(text, "UTF-8") || encoding_to_utf8(text, "WINDOWS-1252"));
+}
+
+const struct origin *records_load(struct arena *arena, const char *path, struct error *error) {
+    struct file_view view = {0};
+    struct text text = {0};
+    bool ok = file_view_init(&view, path, error) &&
+              (view.size <= LARGEST_FILE_BYTES ||
+               error_set(error, "%s is larger than 1 MiB, the limit for a published table", path));
+    text_add_bytes(&text, view.bytes, ok ? view.size : 0);
+    file_view_release(&view);
+    if (ok && !decode(&text)) {
+        error_set(error, "%s is not text", path);
+        ok = error_hint(error, "save the table as CSV");
+    }
+    struct origin *origin = arena_new(arena, 1, sizeof *origin);
+    *origin = (struct origin){path, text_finish(&text, arena)};
+    return ok ? origin : NULL;
+}
+
+struct scanner {
+    const char *next;
+    struct location at;
+    char separator;
+};
+
+static char take(struct scanner *scanner) {
+    bool ends_line = *scanner->next == '\n';
+    scanner->at.line += ends_line;
+    scanner->at.column = ends_line ? 1 : scanner->at.column + 1;
+    return *scanner->next++;
+}
+
+static bool ends_cell(const struct scanner *scanner) {
+    return !*scanner->next || *scanner->next == '\n' || *scanner->next == scanner->separator;
+}
+
+static const char *trimmed(char *text) {
+    size_t length = 0;
+    for (const char *at = text; *at; at++) {
+        bool is_space = string_starts(at, NO_BREAK_SPACE);
+        text[length++] = (char)(is_space ? ' ' : *at);
+        at += is_space;
+    }
+    text[length] = '\0';
+    while (length && strchr(" \t\n", text[length - 1]))
+        text[--length] = '\0';
+    return text + strspn(text, " \t\n");
+}
+
+/* A quote that does not close at the end of a cell is a plain character, and swallows no rows. */
+static bool opens_quotes(struct scanner scanner) {
+    if (*scanner.next != '"')
+        return false;
+    const char *quote = strchr(scanner.next + 1, '"');
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
+    if (!quote)
+        return false;
+    scanner.next = quote + 1 + strspn(quote + 1, scanner.separator == '\t' ? " " : " \t");
+    return ends_cell(&scanner);
+}
+
+static struct record_cell scan_cell(struct arena *arena, struct scanner *scanner) {
+    while (*scanner->next == ' ')
+        take(scanner);
+    struct location at = scanner->at;
+    struct text text = {0};
+    if (opens_quotes(*scanner)) {
+        take(scanner);
+        while (*scanner->next) {
+            char character = take(scanner);
+            if (character == '"' && *scanner->next != '"')
+                break;
+            text_add_char(&text, (char)(character == '"' ? take(scanner) : character));
+        }
+    }
+    while (!ends_cell(scanner))
+        text_add_char(&text, take(scanner));
+    return (struct record_cell){trimmed(text_finish(&text, arena)), at};
+}
+
+record_list records_split(struct arena *arena, const struct origin *file, char separator) {
+    struct scanner scanner = {file->text, {file, 1, 1}, separator};
+    record_list records = {0};
+    while (*scanner.next) {
+        record cells = {0};
+        bool is_blank = true;
+        do {
+            LIST_ADD(arena, cells, scan_cell(arena, &scanner));
+            is_blank &= !*cells.items[cells.count - 1].text;
+        } while (*scanner.next && take(&scanner) == separator);
+        if (!is_blank)
+            LIST_ADD(arena, records, cells);
+    }
+    return records;
+}

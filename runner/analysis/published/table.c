@@ -1,0 +1,288 @@
+#include "analysis/published/table.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "analysis/published/numeral.h"
+#include "analysis/published/records.h"
+
+static const struct figure_column {
+    const char *name;
+    enum measure measure;
+    double factor;
+} figure_columns[] = {
+    {"time_s", MEASURE_TIME, 1e6},
+    {"time_ms", MEASURE_TIME, 1e3},
+    {"time_us", MEASURE_TIME, 1},
+    {"gb_per_s", MEASURE_GB_PER_S, 1},
+    {"gflop_per_s", MEASURE_GFLOP_PER_S, 1},
+};
+
+struct reader {
+    const struct sheet *sheet;
+    struct published_table *table;
+    char separator, mark;
+    record header;
+    record_list body;
+    bool has_short_rows;
+    bool *asides; /* by column: it holds words for people */
+    index_list key_cells;
+    size_t figure_cell, exclude_cell;
+    const struct figure_column *figure;
+};
+
+/* "Time (µs)" is time_us, and "GB/s" is gb_per_s. */
+static const char *plain_name(struct arena *arena, const char *heading) {
+    struct text spelled = {0};
+    for (const char *at = heading; *at; at++)
+        if (string_starts(at, "\u00b5") || string_starts(at, "\u03bc"))
+            text_add_char(&spelled, 'u'), at++;
+        else if (*at == '/')
+            text_add(&spelled, " per ");
+        else
+            text_add_char(&spelled, (char)(isalnum((unsigned char)*at) ? tolower(*at) : ' '));
+    return strings_join(arena, string_split(arena, text_finish(&spelled, arena), " "), "_");
+}
+
+static const struct figure_column *figure_named(struct arena *arena, const char *heading) {
+    const char *name = plain_name(arena, heading);
+    for (size_t i = 0; i < COUNT_OF(figure_columns); i++)
+        if (string_equal(name, figure_columns[i].name))
+            return &figure_columns[i];
+    return NULL;
+}
+
+static bool is_comment(record cells) {
+    return *cells.items[0].text == '#';
+}
+
+/* A header may start with #, as NumPy and gnuplot write it. */
+static bool is_header(struct arena *arena, record cells) {
+    EACH(cell, cells)
+        if (figure_named(arena, cell->text))
+            return true;
+    return false;
+}
+
+/* The header is the first line that names a figure, with the separator that cuts it finest. */
+static bool find_header(struct reader *reader, const struct origin *file, struct error *error) {
+    struct arena *arena = reader->sheet->arena;
+    for (const char *separator = ",;\t|"; *separator; separator++) {
+        record_list records = records_split(arena, file, *separator);
+        size_t first = 0;
+        while (first < records.count && !is_header(arena, records.items[first]))
+            first++;
+        if (first == records.count || records.items[first].count <= reader->header.count)
+            continue;
+        reader->separator = *separator;
+        reader->header = records.items[first];
+        reader->body = (record_list){0};
+        for (size_t i = first + 1; i < records.count; i++)
+            if (!is_comment(records.items[i]))
+                LIST_ADD(arena, reader->body, records.items[i]);
+    }
+    if (!reader->header.count) {
+        error_at(error, ((struct location){file, 1, 1}), "no line names a column of figures");
+        return error_hint(error, "name one time_s, time_ms, time_us, gb_per_s or gflop_per_s, and "
+                                 "part columns with commas, semicolons or tabs");
+    }
+    return reader->body.count ||
+           error_at(error, reader->header.items[0].at, "the table has no rows below its header");
+}
+
+static bool add_key(struct reader *reader, const struct record_cell *heading, struct error *error) {
+    const struct sheet *sheet = reader->sheet;
+    const char *name = plain_name(sheet->arena, heading->text);
+    string_list known = {0};
+    key_list found = {0};
+    EACH(column, sheet->columns)
+        if (column->setting) {
+            LIST_ADD(sheet->arena, known, column->name);
+            if (string_equal(name, plain_name(sheet->arena, column->name)))
+                LIST_ADD(sheet->arena, found, column);
+        }
+    if (!found.count) {
+        error_at(error, heading->at, "the experiment has no name '%s'", heading->text);
+        if (strings_closest(known, heading->text))
+            return error_suggest(error, heading->text, known);
+        return error_hint(error,
+                          "start the heading with x- to ignore the column, or choose from: %s",
+                          strings_join(sheet->arena, known, ", "));
+    }
+    const struct column *key =
+        found.count == 1 ? found.items[0] : sheet_column(sheet, heading->text);
+    if (!key)
+        return error_at(error, heading->at, "'%s' could be '%s' or '%s'", heading->text,
+                        found.items[0]->name, found.items[1]->name);
+    if (keys_contain(reader->table->keys, key))
+        return error_at(error, heading->at, "the table has two columns for '%s'", key->name);
+    LIST_ADD(sheet->arena, reader->table->keys, key);
+    LIST_ADD(sheet->arena, reader->key_cells, (size_t)(heading - reader->header.items));
+    return true;
+}
+
+static bool is_remark(struct arena *arena, const char *heading) {
+    static const char *const names[] = {"note",     "notes",  "comment",
+                                        "comments", "remark", "remarks"};
+    return strings_find(STRINGS(names), plain_name(arena, heading)) >= 0 ||
+           string_starts(heading, "x-") || string_equal(heading, "#");
+}
+
+static bool read_header(struct reader *reader, struct error *error) {
+    struct arena *arena = reader->sheet->arena;
+    reader->asides = arena_new(arena, reader->header.count, sizeof *reader->asides);
+    for (size_t i = 0; i < reader->header.count; i++) {
+        const struct record_cell *heading = &reader->header.items[i];
+        const struct figure_column *figure = figure_named(arena, heading->text);
+        if (figure && reader->figure) {
+            error_at(error, heading->at, "the table has both %s and %s", reader->figure->name,
+                     figure->name);
+            return error_hint(error, "keep one column of figures");
+        }
+        if (figure) {
+            reader->figure = figure;
+            reader->figure_cell = i;
+            reader->table->measure = figure->measure;
+        } else if (string_equal(plain_name(arena, heading->text), "exclude")) {
+            reader->exclude_cell = i;
+            reader->asides[i] = true;
+        } else if (is_remark(arena, heading->text)) {
+            reader->asides[i] = true;
+        } else if (*heading->text && !add_key(reader, heading, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A short row ends in empty cells. */
+static struct record_cell cell_at(record cells, size_t position) {
+    return position < cells.count ? cells.items[position]
+                                  : (struct record_cell){"", cells.items[cells.count - 1].at};
+}
+
+static bool is_aside(const struct reader *reader, size_t position) {
+    return position < reader->header.count && reader->asides[position];
+}
+
+/* Any number that can be read only one way settles the mark. Failing that, custom does where it
+ * is strong: a point without semicolons, and with them a comma that every figure has. */
+static bool settle_mark(struct reader *reader, struct error *error) {
+    const struct record_cell *open = NULL;
+    bool all_have_commas = true, has_semicolons = reader->separator == ';';
+    EACH(cells, reader->body) {
+        all_have_commas &= strchr(cell_at(*cells, reader->figure_cell).text, ',') != NULL;
+        EACH(cell, *cells) {
+            if (is_aside(reader, (size_t)(cell - cells->items)))
+                continue;
+            reader->mark = (char)(reader->mark ? reader->mark : numeral_mark(cell->text));
+            if (!open && numeral_is_ambiguous(cell->text) &&
+                (has_semicolons || strchr(cell->text, ',')))
+                open = cell;
+        }
+    }
+    if (!reader->mark && has_semicolons && all_have_commas)
+        reader->mark = ',';
+    if (!reader->mark && open) {
+        error_at(error, open->at, "'%s' could have a decimal mark or a separator of thousands",
+                 open->text);
+        return error_hint(error, "add 'decimal: point' or 'decimal: comma' beside 'table'");
+    }
+    reader->mark = (char)(reader->mark ? reader->mark : '.');
+    return true;
+}
+
+static struct value read_setting(const struct reader *reader, struct record_cell cell) {
+    struct value value;
+    struct error ignored;
+    double number;
+    if (numeral_read(cell.text, reader->mark, &number))
+        return value_number(number);
+    if (isdigit((unsigned char)*cell.text) &&
+        expr_constant(reader->sheet->arena, cell.text, cell.at, &value, &ignored))
+        return value;
+    return value_word(*cell.text ? cell.text : NULL);
+}
+
+/* The digits after a comma without quotes land in the next cell, unseen if that holds a remark. A
+ * row that is not too long can hide them only where rows leave out their empty last cells. */
+static bool has_spilled(const struct reader *reader, record cells, size_t position) {
+    const char *text = cells.items[position].text;
+    return reader->separator == ',' && position && is_aside(reader, position) &&
+           numeral_is_digits(text) && numeral_is_digits(cells.items[position - 1].text) &&
+           (cells.count > reader->header.count || reader->has_short_rows);
+}
+
+static bool check_width(const struct reader *reader, record cells, struct error *error) {
+    for (size_t i = 0; i < cells.count; i++) {
+        if (has_spilled(reader, cells, i))
+            error_at(error, cells.items[i - 1].at, "'%s,%s' could be one number or two cells",
+                     cells.items[i - 1].text, cells.items[i].text);
+        else if (*cells.items[i].text && !*cell_at(reader->header, i).text)
+            error_at(error, cells.items[i].at, "this row has a cell under no heading");
+        else
+            continue;
+        return reader->separator == ',' &&
+               error_hint(error, "a number with a comma in it needs quotes");
+    }
+    return true;
+}
+
+/* A spreadsheet's empty tick box is saved as FALSE. */
+static const char *exclusion_of(const struct reader *reader, record cells) {
+    static const char *const denials[] = {"", "0", "no", "false"};
+    const char *text = cell_at(cells, reader->exclude_cell).text;
+    for (size_t i = 0; i < COUNT_OF(denials); i++)
+        if (strcasecmp(text, denials[i]) == 0)
+            return NULL;
+    return text;
+}
+
+static bool read_row(const struct reader *reader, record cells, struct error *error) {
+    struct arena *arena = reader->sheet->arena;
+    struct record_cell figure = cell_at(cells, reader->figure_cell);
+    struct published_row row = {cells.items[0].at.line,
+                                arena_new(arena, reader->key_cells.count, sizeof *row.settings),
+                                NAN, exclusion_of(reader, cells)};
+    if (!check_width(reader, cells, error))
+        return false;
+    double number;
+    if (numeral_read(figure.text, reader->mark, &number) && number > 0 &&
+        isfinite(number * reader->figure->factor)) {
+        row.figure = number * reader->figure->factor;
+    } else if (!row.excluded) {
+        error_at(error, figure.at, "expected a number above 0 under %s, not '%s'",
+                 reader->figure->name, figure.text);
+        if (numeral_mark(figure.text) && numeral_mark(figure.text) != reader->mark)
+            return error_hint(error, "this table's decimal mark is '%c'", reader->mark);
+        return error_hint(error, "start a comment with #, or give a reason under 'exclude'");
+    }
+    for (size_t i = 0; i < reader->key_cells.count; i++)
+        row.settings[i] = read_setting(reader, cell_at(cells, reader->key_cells.items[i]));
+    LIST_ADD(arena, reader->table->rows, row);
+    return true;
+}
+
+static bool repeats_header(const struct reader *reader, record cells) {
+    bool repeats = cells.count > reader->figure_cell;
+    for (size_t i = 0; i < cells.count; i++)
+        repeats &= string_equal(cells.items[i].text, cell_at(reader->header, i).text);
+    return repeats;
+}
+
+bool published_table_read(const struct sheet *sheet, const char *path, char mark,
+                          struct published_table *table, struct error *error) {
+    *table = (struct published_table){0};
+    struct reader reader = {sheet, table, .mark = mark, .exclude_cell = SIZE_MAX};
+    const struct origin *file = records_load(sheet->arena, path, error);
+    if (!file || !find_header(&reader, file, error) || !read_header(&reader, error) ||
+        !settle_mark(&reader, error))
+        return false;
+    EACH(cells, reader.body)
+        reader.has_short_rows |= cells->count < reader.header.count;
+    EACH(cells, reader.body)
+        if (!repeats_header(&reader, *cells) && !read_row(&reader, *cells, error))
+            return false;
+    return true;
+}

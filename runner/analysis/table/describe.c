@@ -1,0 +1,191 @@
+#include "analysis/table/describe.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/units.h"
+
+enum { MOST_VALUES_LISTED = 4 };
+
+/* The names of variants, backends and devices speak for themselves. */
+static void add_setting(const struct sheet *sheet, struct text *text, const struct column *column,
+                        const char *value) {
+    if (!*value)
+        return;
+    text_add(text, text->length ? ", " : "");
+    if (!column->setting || column->setting - sheet->results->settings.items > SETTING_DEVICE)
+        text_format(text, "%s=", column->name);
+    text_add(text, value);
+}
+
+const char *describe_row(const struct sheet *sheet, const struct row *row, key_list keys) {
+    struct text text = {0};
+    EACH(key, keys)
+        add_setting(sheet, &text, *key, value_string(sheet->arena, sheet_cell(sheet, row, *key)));
+    return text_finish(&text, sheet->arena);
+}
+
+const char *describe_group(const struct sheet *sheet, row_list group, key_list keys) {
+    return describe_row(sheet, group.items[0], keys_worth_naming(sheet, keys));
+}
+
+/* `all` has every value that there is, so that only an unbroken run is called a range. */
+static const char *describe_values(struct arena *arena, value_list values, value_list all) {
+    size_t first = 0, count = values.count;
+    while (count && first < all.count && !value_equal(all.items[first], values.items[0]))
+        first++;
+    if (count > MOST_VALUES_LISTED && value_is_number(values.items[count - 1]) &&
+        first + count <= all.count &&
+        value_equal(all.items[first + count - 1], values.items[count - 1]))
+        return arena_format(arena, "%s to %s", value_string(arena, values.items[0]),
+                            value_string(arena, values.items[count - 1]));
+    struct text text = {0};
+    for (size_t i = 0; i < count && i < MOST_VALUES_LISTED; i++)
+        text_add_item(&text, "/", value_string(arena, values.items[i]));
+    if (count > MOST_VALUES_LISTED)
+        text_format(&text, " and %zu more", count - MOST_VALUES_LISTED);
+    return text_finish(&text, arena);
+}
+
+const char *describe_rows(const struct sheet *sheet, row_list rows, key_list keys) {
+    struct text text = {0};
+    EACH(key, keys) {
+        value_list some = column_values(sheet, rows, *key);
+        value_list all = column_values(sheet, sheet->rows, *key);
+        if (some.count < all.count)
+            add_setting(sheet, &text, *key, describe_values(sheet->arena, some, all));
+    }
+    return text_finish(&text, sheet->arena);
+}
+
+const char *describe_devices(const struct sheet *sheet, row_list rows) {
+    group_list groups = sheet_group(sheet, rows, sheet_device_keys(sheet));
+    struct text text = {0};
+    EACH(group, groups) {
+        const struct value *settings = group->items[0]->summary.settings;
+        if (settings[SETTING_DEVICE].kind == VALUE_NONE)
+            continue;
+        text_add_item(&text, "; ", value_string(sheet->arena, settings[SETTING_BACKEND]));
+        text_format(&text, " on %s", value_string(sheet->arena, settings[SETTING_DEVICE]));
+    }
+    return text_finish(&text, sheet->arena);
+}
+
+/* The name in $name or ${name} at the start of `text`, or NULL. */
+static const char *name_at(struct arena *arena, const char *text, size_t *length) {
+    bool is_braced = string_starts(text, "${");
+    const char *name = text + 1 + is_braced, *end = name;
+    while (*text == '$' && char_in_identifier(*end))
+        end++;
+    *length = (size_t)(end - text) + is_braced;
+    if (end == name || isdigit((unsigned char)*name) || (is_braced && *end != '}'))
+        return NULL;
+    return arena_copy(arena, name, (size_t)(end - name));
+}
+
+bool describe_check_title(const struct sheet *sheet, const struct node *title,
+                          struct error *error) {
+    for (const char *text = title ? title->text : ""; *text;
+         text += 1 + string_starts(text, "$$")) {
+        size_t length;
+        const char *name = name_at(sheet->arena, text, &length);
+        if (!name || sheet_column(sheet, name))
+            continue;
+        struct location at = title->at;
+        at.column += (unsigned)(text - title->text) + title->is_quoted;
+        error_at(error, at, "unknown name '%s'; a dollar sign itself is written $$", name);
+        string_list known = {0};
+        EACH(setting, sheet->results->settings)
+            LIST_ADD(sheet->arena, known, setting->name);
+        return error_suggest(error, name, known);
+    }
+    return true;
+}
+
+const char *describe_title(const struct sheet *sheet, row_list rows, const char *title) {
+    struct text text = {0};
+    while (*title) {
+        size_t length;
+        const char *name = name_at(sheet->arena, title, &length);
+        const struct column *column = name ? sheet_column(sheet, name) : NULL;
+        if (!column) {
+            text_add_char(&text, *title);
+            title += 1 + string_starts(title, "$$");
+            continue;
+        }
+        value_list values = column_values(sheet, rows, column);
+        text_add(&text, describe_values(sheet->arena, values, values));
+        title += length;
+    }
+    return text_finish(&text, sheet->arena);
+}
+
+const char *describe_count(struct arena *arena, size_t count, const char *noun) {
+    return arena_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *describe_interval(struct arena *arena, struct estimate time) {
+    if (isnan(time.low))
+        return "";
+    struct label low = units_time(time.low), high = units_time(time.high);
+    char *unit = strchr(low.text, ' ');
+    if (unit && string_ends(high.text, unit))
+        *unit = '\0';
+    return arena_format(arena, "%s to %s", low.text, high.text);
+}
+
+const char *describe_measure(struct arena *arena, enum measure measure, double number) {
+    if (isnan(number))
+        return "";
+    if (measure == MEASURE_TIME)
+        return arena_string(arena, units_time(number).text);
+    return arena_format(arena, "%s %s", units_number(number).text, measures[measure].unit);
+}
+
+/* With a prefix from nano to tera. */
+static const char *prefixed(struct arena *arena, double number, const char *unit) {
+    static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T"};
+    enum { NO_PREFIX = 3 };
+    size_t step = NO_PREFIX;
+    for (; fabs(number) >= 999.5 && step + 1 < COUNT_OF(prefixes); step++)
+        number /= 1000;
+    for (; number && fabs(number) < 0.9995 && step; step--)
+        number *= 1000;
+    return arena_format(arena, "%s %s%s", units_number(number).text, prefixes[step], unit);
+}
+
+const char *describe_amount(struct arena *arena, double number) {
+    static const double LONG = 1e5;
+    if (fabs(number) >= LONG)
+        return prefixed(arena, number, "");
+    return number == floor(number) ? arena_format(arena, "%.0f", number)
+                                   : arena_string(arena, units_number(number).text);
+}
+
+const char *describe_cell(struct arena *arena, const struct column *column, struct value cell) {
+    double number = value_real(cell);
+    if (column->measure == MEASURE_OBSERVED && !isnan(number)) {
+        const char *unit = column_unit(column);
+        return string_equal(unit, "bytes") ? arena_string(arena, units_bytes(number).text)
+               : *unit                     ? prefixed(arena, number, unit)
+                                           : describe_amount(arena, number);
+    }
+    return cell.kind == VALUE_REAL && !column->setting
+               ? arena_string(arena, units_number(number).text)
+               : value_string(arena, cell);
+}
+
+const char *describe_factor(struct arena *arena, double ratio) {
+    return ratio < DESCRIBED_AS_TIMES ? arena_format(arena, "%.0f%%", 100 * (ratio - 1))
+                                      : arena_format(arena, "%.*f times", ratio < 9.95, ratio);
+}
+
+const char *describe_longer(struct arena *arena, double ratio) {
+    return arena_format(arena, "%s %s", describe_factor(arena, ratio),
+                        ratio < DESCRIBED_AS_TIMES ? "longer" : "as long");
+}
+
+const char *describe_bound(struct arena *arena, double ratio) {
+    return arena_format(arena, "%.0f%%", fmax(ceil(100 * (ratio - 1)), 1));
+}

@@ -1,0 +1,40 @@
+/* Cases in words: what tells them apart, and no more. */
+#pragma once
+
+#include "analysis/table/axes.h"
+
+/* Such as "tiled, cuda, block=256". */
+NEVER_NULL const char *describe_row(const struct sheet *sheet, const struct row *row,
+                                    key_list keys);
+/* Names a group of rows by its keys; by its device only where the backend leaves that open. That
+ * takes a pass over the sheet, so for many groups call keys_worth_naming once instead. */
+NEVER_NULL const char *describe_group(const struct sheet *sheet, row_list group, key_list keys);
+/* What sets some rows apart from all of them, such as "cuda, block=2048 to 65536". */
+NEVER_NULL const char *describe_rows(const struct sheet *sheet, row_list rows, key_list keys);
+/* The devices that ran the rows, such as "cuda on NVIDIA H100". */
+NEVER_NULL const char *describe_devices(const struct sheet *sheet, row_list rows);
+/* A title, with each $name or ${name} replaced by its values in the rows. */
+NEVER_NULL const char *describe_title(const struct sheet *sheet, row_list rows, const char *title);
+/* That each $name in a scalar, which may be NULL, is a column. */
+bool describe_check_title(const struct sheet *sheet, const struct node *title, struct error *error);
+
+/* Such as "1 case" and "3 cases". */
+NEVER_NULL const char *describe_count(struct arena *arena, size_t count, const char *noun);
+/* Such as "12.1 to 12.5 us"; empty without an interval. */
+NEVER_NULL const char *describe_interval(struct arena *arena, struct estimate time);
+/* A number in the unit of a measure, such as "1.20 ms" or "850 GB/s"; empty for NaN. */
+NEVER_NULL const char *describe_measure(struct arena *arena, enum measure measure, double number);
+/* A whole number in full while it is short, and otherwise three digits: 4096, 0.125, 263 M. */
+NEVER_NULL const char *describe_amount(struct arena *arena, double number);
+/* A cell for a table. What was observed is rounded and has its unit, as in "9.43 mJ". */
+NEVER_NULL const char *describe_cell(struct arena *arena, const struct column *column,
+                                     struct value cell);
+
+/* A ratio of times above 1 is a percentage up to here, and from here on a factor. */
+static const double DESCRIBED_AS_TIMES = 1.95;
+/* Such as "12%" and "3.1 times". */
+NEVER_NULL const char *describe_factor(struct arena *arena, double ratio);
+/* Such as "12% longer" and "3.1 times as long". */
+NEVER_NULL const char *describe_longer(struct arena *arena, double ratio);
+/* A percentage, rounded up so that it is still a bound. */
+NEVER_NULL const char *describe_bound(struct arena *arena, double ratio);

@@ -1,0 +1,38 @@
+/* A results folder, read back: its journal and its run.json. */
+#pragma once
+
+#include "analysis/table/result_table.h"
+#include "experiment/experiment.h"
+#include "job/device_info.h"
+#include "results/json.h"
+
+struct results_folder {
+    struct arena arena;
+    const char *path;
+    const char *name; /* of the experiment */
+    struct results results;
+    struct sheet sheet;
+    json_t *run;
+};
+
+/* Release the folder even if this fails. */
+bool results_folder_init(struct results_folder *folder, const char *path, struct error *error);
+void results_folder_release(struct results_folder *folder);
+
+/* The experiment under inputs/, with the settings that it ran with. Release it likewise. */
+bool results_folder_experiment(struct results_folder *folder, struct experiment *experiment,
+                               struct error *error);
+
+/* Of the device that a row ran on; NaN if it is not on record. */
+double results_folder_limit(const struct results_folder *folder, const struct row *row,
+                            enum limit limit);
+
+struct circumstance {
+    const char *name, *value;
+    bool is_incidental; /* differs between any two runs */
+};
+
+typedef LIST(struct circumstance) circumstance_list;
+
+/* Everything in run.json, as lines for people. No two have the same name. */
+circumstance_list results_folder_provenance(struct results_folder *folder);

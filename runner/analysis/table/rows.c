@@ -1,0 +1,99 @@
+#include "analysis/table/rows.h"
+
+#include <stdlib.h>
+
+/* The groups are counted first, so that they can be slices of one array. */
+group_list rows_partition(struct arena *arena, row_list rows, const uint64_t *hashes) {
+    struct hash_index index = {0};
+    size_t *sizes = memory_new(rows.count, sizeof *sizes);
+    for (size_t i = 0; i < rows.count; i++)
+        sizes[hash_index_add(&index, hashes[i], index.count)]++;
+    group_list groups = {0};
+    LIST_EXPECT(arena, groups, index.count);
+    const struct row **room = arena_new(arena, rows.count, sizeof *room);
+    for (; groups.count < index.count; room += sizes[groups.count++])
+        groups.items[groups.count] = (row_list){room, 0, sizes[groups.count]};
+    for (size_t i = 0; i < rows.count; i++) {
+        row_list *group = &groups.items[hash_index_add(&index, hashes[i], 0)];
+        LIST_ADD(arena, *group, rows.items[i]);
+    }
+    hash_index_release(&index);
+    free(sizes);
+    return groups;
+}
+
+group_list rows_group(struct arena *arena, row_list rows, uint64_t (*hash)(const struct row *)) {
+    uint64_t *hashes = memory_new(rows.count, sizeof *hashes);
+    for (size_t i = 0; i < rows.count; i++)
+        hashes[i] = hash(rows.items[i]);
+    group_list groups = rows_partition(arena, rows, hashes);
+    free(hashes);
+    return groups;
+}
+
+uint64_t row_rivals(const struct row *row) {
+    return row->rivals;
+}
+
+uint64_t row_problem(const struct row *row) {
+    return row->summary.problem;
+}
+
+uint64_t row_family(const struct row *row) {
+    const struct value *settings = row->summary.settings;
+    return value_hash(value_hash(row_lineup(row->summary.id), settings[SETTING_VARIANT]),
+                      settings[SETTING_BACKEND]);
+}
+
+row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status)) {
+    row_list kept = {0};
+    LIST_EXPECT(arena, kept, rows.count);
+    EACH(row, rows)
+        if (wanted((*row)->status))
+            LIST_ADD(arena, kept, *row);
+    return kept;
+}
+
+bool rows_any(row_list rows, bool (*wanted)(enum status)) {
+    EACH(row, rows)
+        if (wanted((*row)->status))
+            return true;
+    return false;
+}
+
+static bool is_pending(enum status status) {
+    return status == STATUS_PENDING;
+}
+
+bool rows_are_unfinished(row_list rows) {
+    return rows_any(rows, is_pending);
+}
+
+static int standing(const struct row *row) {
+    return status_has_times(row->status)    ? 0
+           : status_is_failure(row->status) ? 1
+                                            : (int)row->status;
+}
+
+static int by_time(const void *a, const void *b) {
+    const struct row *p = *(const struct row *const *)a, *q = *(const struct row *const *)b;
+    return standing(p) != standing(q) ? standing(p) - standing(q) : rows_rank(p, q);
+}
+
+const struct row *rows_fastest(row_list rows) {
+    const struct row *fastest = NULL;
+    EACH(row, rows)
+        if (!fastest || by_time(row, &fastest) < 0)
+            fastest = *row;
+    return fastest;
+}
+
+row_list rows_by_time(struct arena *arena, row_list rows) {
+    row_list sorted = {0};
+    LIST_EXPECT(arena, sorted, rows.count);
+    EACH(row, rows)
+        LIST_ADD(arena, sorted, *row);
+    if (sorted.items)
+        qsort(sorted.items, sorted.count, sizeof *sorted.items, by_time);
+    return sorted;
+}

@@ -1,0 +1,67 @@
+#include "analysis/table/types.h"
+
+/* These two words count as numbers in a comparison or a condition. */
+static bool is_flag(const char *word) {
+    return string_equal(word, "true") || string_equal(word, "false");
+}
+
+static bool holds_words(const struct sheet *sheet, const struct column *column) {
+    switch (column->measure) {
+    case MEASURE_NONE:
+        EACH(word, column->setting->words)
+            if (is_flag(*word))
+                return false;
+        return column->setting->is_word ||
+               column->setting - sheet->results->settings.items <= SETTING_DEVICE;
+    case MEASURE_CASE:
+    case MEASURE_STATUS:
+    case MEASURE_REASON:
+    case MEASURE_OCCUPANCY_BOUND:
+    case MEASURE_TIMER: return true;
+    case MEASURE_WARNINGS: return !column_is_flag(column);
+    default: return false;
+    }
+}
+
+/* Its text, if a literal or a name can only be a word; else NULL. */
+static const char *word_in(const struct sheet *sheet, const struct expr *expr) {
+    if (expr->kind == EXPR_NAME)
+        return holds_words(sheet, &sheet->columns.items[expr->slot]) ? expr->name : NULL;
+    bool is_word = expr->kind == EXPR_LITERAL && expr->value.kind == VALUE_WORD;
+    return is_word && !is_flag(expr->value.word) ? expr->value.word : NULL;
+}
+
+static enum use use_of_operand(const struct expr *expr, size_t position, enum use use) {
+    switch (expr->kind) {
+    case EXPR_IF: return position ? use : USE_CONDITION;
+    case EXPR_OR:
+    case EXPR_AND:
+    case EXPR_NOT: return USE_CONDITION;
+    case EXPR_IN:
+    case EXPR_EQUAL:
+    case EXPR_UNEQUAL: return USE_ANY;
+    case EXPR_CALL: return string_equal(expr->name, "sizeof") ? USE_ANY : USE_NUMBER;
+    default: return USE_NUMBER;
+    }
+}
+
+bool types_check(const struct sheet *sheet, const struct expr *expr, enum use use,
+                 struct error *error) {
+    const char *word = use == USE_ANY ? NULL : word_in(sheet, expr);
+    if (word) {
+        error_at(error, expr->at, "'%s' is a word, and %s is needed here", word,
+                 use == USE_NUMBER ? "a number" : "a condition");
+        return error_hint(error, "only ==, != and 'in' compare words");
+    }
+    for (size_t i = 0; i < expr->operands.count; i++)
+        if (!types_check(sheet, expr->operands.items[i], use_of_operand(expr, i, use), error))
+            return false;
+    return true;
+}
+
+bool types_read(const struct sheet *sheet, const struct node *node, enum use use,
+                struct expr **expr, struct error *error) {
+    *expr = node ? node_expr(sheet->arena, node, error) : NULL;
+    return !node || (*expr && expr_bind(*expr, &sheet->names, error) &&
+                     types_check(sheet, *expr, use, error));
+}

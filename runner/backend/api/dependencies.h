@@ -1,0 +1,21 @@
+/* The files that a compile read, as its compiler tells. */
+#pragma once
+
+#include "backend/api/backend.h"
+
+/* Make GCC or Clang tell of them among its messages, with commas between. */
+#define DEPENDENCY_TARGET "ksweep-program"
+#define DEPENDENCY_FLAGS "-MD,-MF,-,-MT," DEPENDENCY_TARGET
+
+/* Whether the linker may read more than the language's own libraries. It must then trace them. */
+bool dependencies_include_libraries(const struct program *program);
+
+/* Adds the files that the messages name to the binary's dependencies, without their hashes. */
+void dependencies_read(const struct build *build, const char *log, struct binary *binary);
+/* The messages without the lists of headers. */
+const char *dependencies_remove(struct arena *arena, const char *log);
+
+/* For NVRTC and OpenCL drivers, which cannot tell. What they include is in the program's `files`,
+ * unless a macro names it; then this asks the host's preprocessor about the composed `text`. */
+void dependencies_ask_host(const struct build *build, const struct text *text,
+                           const char *predefined, struct binary *binary);

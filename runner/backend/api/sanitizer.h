@@ -1,0 +1,32 @@
+/* The tools that watch a kernel for races and stray accesses. A worker runs the case under one. */
+#pragma once
+
+#include "job/device_info.h"
+
+struct sanitizer_setup {
+    string_list command;     /* goes before the worker's own; may be empty */
+    string_list environment; /* NAME=VALUE */
+    string_list flags;       /* for the compiler, after the case's own */
+};
+
+struct sanitizer {
+    const char *name;
+    bool needs_threads;     /* it has nothing to find in a case with one */
+    bool is_simulator;      /* it takes the device's place, and its compiler's */
+    double host_bytes_each; /* that it needs for each byte of the buffers */
+    const char *summary;    /* that it prints if it has watched to the end; or NULL */
+    /* A report with this text that `read_finding` passes over becomes a note. May be NULL. */
+    const char *doubtful_report, *doubt;
+    /* Fails if a part of the tool is missing. */
+    bool (*set_up)(const struct job *job, const struct device_info *device, struct arena *arena,
+                   struct sanitizer_setup *setup, struct failure *failure);
+    /* The kind and the place of the first fault in the tool's output; or NULL if it shows none. */
+    const char *(*read_finding)(const struct job *job, const char *output, struct arena *arena);
+};
+
+/* Whether the user has started this process under a tool that knows where allocations end. */
+bool sanitizer_is_present(void);
+
+/* For `read_finding`: `kind`, and the first FILE:LINE in `report` that is in the job's sources. */
+const char *sanitizer_finding(const struct job *job, const char *kind, const char *report,
+                              struct arena *arena);

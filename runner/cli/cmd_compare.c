@@ -1,0 +1,66 @@
+#include "cli/commands.h"
+
+#include "analysis/compare/gate.h"
+#include "base/file.h"
+
+/* The default folder is a convenience, and NEW may well be read-only. */
+static bool write_files(const struct comparison *comparison, const char *out, string_list *notes,
+                        struct error *error) {
+    struct arena *arena = comparison->arena;
+    struct error excuse;
+    if (out)
+        return comparison_write(comparison, out, notes, error);
+    if (!comparison_write(comparison, path_join(arena, comparison->new->path, "compare"), notes,
+                          &excuse))
+        LIST_ADD(arena, *notes,
+                 arena_format(arena, "%s; name another folder with --out", excuse.message));
+    return true;
+}
+
+static int present(const struct comparison *comparison, struct invocation *invocation,
+                   struct error *error) {
+    const char *out = invocation_flag(invocation, "--out");
+    bool as_csv = invocation_flag(invocation, "--csv");
+    string_list notes = {0};
+    if ((out || !as_csv) && !write_files(comparison, out, &notes, error))
+        return EXIT_NOTHING_MEASURED;
+    if (as_csv)
+        comparison_print_csv(comparison, stdout);
+    else
+        comparison_print(comparison, notes, stdout);
+    return EXIT_ALL_WELL;
+}
+
+static int run(struct invocation *invocation, struct error *error) {
+    const struct node *gate = invocation_node(invocation, "--fail-slower");
+    struct results_folder old = {0}, new = {0};
+    struct comparison comparison;
+    double allowed = 0;
+    bool ok = (!gate || node_fraction(gate, &allowed, error)) &&
+              results_folder_init(&old, invocation->operands.items[0], error) &&
+              results_folder_init(&new, invocation->operands.items[1], error) &&
+              comparison_init(&comparison, &old, &new, error);
+    int status = ok ? present(&comparison, invocation, error) : EXIT_BAD_INPUT;
+    if (ok && status == EXIT_ALL_WELL && gate) {
+        status = (int)gate_judge(&comparison, allowed, error);
+    } else if (ok && status == EXIT_ALL_WELL && !comparison_has_times(&comparison)) {
+        error_set(error, "no case has times in both runs");
+        error_hint(error, "cases pair up by variant, backend, constants and axis values");
+        status = EXIT_NOTHING_MEASURED;
+    }
+    results_folder_release(&old);
+    results_folder_release(&new);
+    return status;
+}
+
+static const struct flag flags[] = {
+    {"--csv", NULL, "print every case as CSV", false},
+    {"--fail-slower", "N%",
+     "fail if a case is more than N% slower or broke, or evidence is lacking", false},
+    {"--out", "DIR", "where the figure and the report go (default: NEW/compare)", false},
+    {0},
+};
+
+const struct command compare_command = {
+    "compare", "OLD NEW", 2, 2, "Compare two results folders, case by case", flags, run,
+};

@@ -1,0 +1,48 @@
+#include "base/template.h"
+#include "base/version.h"
+#include "cli/commands.h"
+
+/* `text` on a line of its own, or on the rest of one, with nothing that roff would act on. */
+static void add_line(struct text *page, const char *start, const char *text) {
+    text_format(page, "%s\\&", start);
+    for (; *text; text++) {
+        const char *escape = *text == '-'    ? "\\-"
+                             : *text == '\'' ? "\\(aq"
+                             : *text == '\\' ? "\\e"
+                                             : NULL;
+        if (escape)
+            text_add(page, escape);
+        else
+            text_add_char(page, *text);
+    }
+    text_add_char(page, '\n');
+}
+
+static void add_command(struct text *page, const struct command *command, struct arena *arena) {
+    add_line(page, ".SS ", arena_format(arena, "ksweep %s %s", command->name, command->operands));
+    add_line(page, "", arena_format(arena, "%s.", command->summary));
+    for (const struct flag *flag = command->flags; flag->name; flag++) {
+        add_line(page, flag->value ? ".TP\n.BI " : ".TP\n.B ",
+                 flag->value ? arena_format(arena, "%s \" %s\"", flag->name, flag->value)
+                             : flag->name);
+        add_line(page, "", flag->help);
+    }
+}
+
+static int run(struct invocation *invocation, struct error *error) {
+    (void)error;
+    struct arena *arena = &invocation->arena;
+    struct text page = {0};
+    for (size_t i = 0; commands[i]; i++)
+        add_command(&page, commands[i], arena);
+    const struct blank blanks[] = {
+        {"@VERSION@", KSWEEP_VERSION}, {"@COMMANDS@", text_finish(&page, arena)}, {0}};
+    fputs(form_fill(arena, "ksweep.1", blanks), stdout);
+    return EXIT_ALL_WELL;
+}
+
+static const struct flag flags[] = {{0}};
+
+const struct command manual_command = {
+    "manual", "", 0, 0, "Print the man page, for 'man -l -'", flags, run,
+};

@@ -1,0 +1,174 @@
+#include <math.h>
+
+#include "backend/api/backend.h"
+#include "base/file.h"
+#include "base/units.h"
+#include "cli/commands.h"
+#include "cli/table.h"
+#include "host/cpu.h"
+#include "run/load.h"
+#include "supervisor/scratch.h"
+#include "supervisor/signals.h"
+#include "supervisor/supervisor.h"
+
+enum { MOST_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
+
+/* `summary` is NULL for the header. */
+static void list_row(struct listing *listing, const struct plan *plan,
+                     const struct case_summary *summary, struct arena *arena) {
+    value_list cells = {0};
+    LIST_ADD(arena, cells,
+             value_word(summary ? arena_string(arena, case_name(summary->id).text) : "case"));
+    for (size_t i = 0; i < plan->settings.count; i++)
+        if (!plan->settings.items[i].is_hidden)
+            LIST_ADD(arena, cells,
+                     summary ? summary->settings[i] : value_word(plan->settings.items[i].name));
+    listing->width = cells.count;
+    listing_add(listing, cells.items);
+}
+
+static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
+    struct listing listing = {.is_csv = is_csv};
+    list_row(&listing, plan, NULL, &plan->arena);
+    bool ok = true;
+    for (size_t index = 0; ok && index < plan->cases.count; index++) {
+        struct arena arena = {0};
+        struct case_summary summary;
+        if ((ok = plan_describe(plan, index, &arena, &summary, error)))
+            list_row(&listing, plan, &summary, &arena);
+        arena_release(&arena);
+    }
+    listing_finish(&listing);
+    if (ok && !is_csv)
+        printf("%zu case%s\n", plan->cases.count, plan->cases.count == 1 ? "" : "s");
+    return ok;
+}
+
+/* A note, so that the output stays a number or a table. */
+static void describe_search(struct planning *planning, const char *remark) {
+    const struct search_terms *terms = &planning->experiment.protocol.search;
+    struct search_summary search = search_describe(&planning->search);
+    fflush(stdout);
+    fprintf(stderr, "A %s search will choose from %s", search.strategy,
+            search_size_text(&planning->arena, &search));
+    if (terms->cases != SIZE_MAX)
+        fprintf(stderr, ", and try up to %zu", terms->cases);
+    if (isfinite(terms->time_s))
+        fprintf(stderr, ", for up to %s", units_duration(terms->time_s).text);
+    fprintf(stderr, ".%s\n", remark);
+}
+
+static bool show_search(struct planning *planning, bool counts, bool is_csv, struct error *error) {
+    struct plan *plan = &planning->plan;
+    if (!planning_expand(planning, error) ||
+        (counts && !spaces_count(&planning->search.spaces, COUNTING_EFFORT, error)))
+        return false;
+    struct search_summary search = search_describe(&planning->search);
+    if (counts && !search.cases)
+        return error_set(error, "too few combinations pass 'where' to estimate their number, and "
+                                "there are too many to count");
+    bool is_sample = !search.is_exact || search.cases > MOST_LISTED_OF_A_SEARCH;
+    if (counts)
+        printf("%.0f\n", search.cases);
+    else if (!search_list(&planning->search, is_sample, error) || !list_cases(plan, is_csv, error))
+        return false;
+    describe_search(planning, is_sample && !counts ? " Those listed are a sample." : "");
+    return true;
+}
+
+static bool show_sweep(struct planning *planning, bool counts, bool is_csv, struct error *error) {
+    size_t count;
+    if (!counts)
+        return planning_expand(planning, error) && list_cases(&planning->plan, is_csv, error);
+    if (!plan_count(&planning->plan, &count, error))
+        return plan_audit(&planning->plan, error);
+    printf("%zu\n", count);
+    return true;
+}
+
+/* Leaves selected only the variants of a backend that compiles without its device. */
+static enum exit_status select_offline(struct planning *planning, const char *architecture,
+                                       struct error *error) {
+    bool has_kernels = false;
+    EACH(branch, planning->plan.branches) {
+        enum backend_id backend = family_backend(&(*branch)->family);
+        if (!((*branch)->is_selected &= backends[backend].compiles_offline))
+            continue;
+        if (!backends[backend].driver) {
+            error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
+            return EXIT_NOTHING_MEASURED;
+        }
+        planning_stand_in(planning, backend, architecture);
+        has_kernels = true;
+    }
+    if (has_kernels)
+        return EXIT_ALL_WELL;
+    error_set(error, "--compile is for CUDA kernels, and %s has none", planning->experiment.path);
+    return EXIT_BAD_INPUT;
+}
+
+static int compile_for(struct planning *planning, const char *architecture, struct error *error) {
+    struct plan *plan = &planning->plan;
+    enum exit_status status = select_offline(planning, architecture, error);
+    if (status != EXIT_ALL_WELL)
+        return (int)status;
+    struct search *search = planning_search(planning);
+    if (!planning_expand(planning, error) || (search && !search_list(search, true, error)))
+        return EXIT_BAD_INPUT;
+    if (!(plan->scratch = scratch_create(&plan->arena, error)))
+        return EXIT_NOTHING_MEASURED;
+    struct supervisor supervisor = {plan, &planning->survey, .jobs = host_core_count()};
+    bool all_compiled = false;
+    signals_catch();
+    bool ok = supervisor_compile(&supervisor, stdout, &all_compiled, error);
+    supervisor_release(&supervisor);
+    folder_remove(plan->scratch);
+    if (ok && all_compiled)
+        printf("Every kernel %scompiles for %s.\n", search ? "of a sample of the search " : "",
+               architecture);
+    return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_ALL_WELL : EXIT_CASE_FAILED;
+}
+
+static int show(struct planning *planning, const struct invocation *invocation,
+                struct error *error) {
+    const char *architecture = invocation_flag(invocation, "--compile");
+    if (!planning_find_devices(planning, architecture ? DEVICES_TO_COMPILE : DEVICES_TO_LIST,
+                               error))
+        return EXIT_BAD_INPUT;
+    if (architecture)
+        return compile_for(planning, architecture, error);
+    bool ok = (planning_search(planning) ? show_search : show_sweep)(
+        planning, invocation_flag(invocation, "--count"), invocation_flag(invocation, "--csv"),
+        error);
+    return ok ? EXIT_ALL_WELL : EXIT_BAD_INPUT;
+}
+
+static int run(struct invocation *invocation, struct error *error) {
+    if (!!invocation_flag(invocation, "--csv") + !!invocation_flag(invocation, "--count") +
+            !!invocation_flag(invocation, "--compile") >
+        1) {
+        error_set(error, "give only one of --csv, --count and --compile");
+        return EXIT_BAD_INPUT;
+    }
+    struct planning planning = {0};
+    struct run_options options;
+    int status = run_options_read(invocation, &options, error) &&
+                         planning_init(&planning, invocation->operands.items[0], &options, error)
+                     ? show(&planning, invocation, error)
+                     : EXIT_BAD_INPUT;
+    planning_release(&planning);
+    return status;
+}
+
+static const struct flag flags[] = {
+    {"--csv", NULL, "list the cases as CSV", false},
+    {"--count", NULL, "print only their number", false},
+    {"--compile", "ARCH", "compile the CUDA kernels for ARCH, such as sm_90; needs no GPU", false},
+    PLANNING_FLAGS,
+    {0},
+};
+
+const struct command plan_command = {
+    "plan", "FILE", 1, 1, "Check an experiment and list its cases, without running its code",
+    flags,  run,
+};

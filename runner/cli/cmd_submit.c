@@ -1,0 +1,153 @@
+/* The shards run a copy of the inputs, so edits made while they are queued do not reach them. */
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/template.h"
+#include "cli/commands.h"
+#include "experiment/fields.h"
+#include "results/folder.h"
+#include "results/merge.h"
+#include "run/run.h"
+
+enum { USUAL_SHARDS = 4 };
+
+struct submission {
+    struct invocation *invocation;
+    struct planning planning;
+    int64_t shard_count;
+    const char *folder, *experiment; /* absolute */
+};
+
+static bool check_operands(const struct invocation *invocation, struct error *error) {
+    int dashes = strings_find(invocation->words, "--");
+    size_t passed = dashes < 0 ? 0 : invocation->words.count - (size_t)dashes - 1;
+    if (invocation->operands.count == passed + 1)
+        return true;
+    error_set(error, "'ksweep submit' takes one file");
+    return error_hint(error, "options for sbatch go last, after --");
+}
+
+static bool check_request(struct submission *submission, struct error *error) {
+    struct invocation *invocation = submission->invocation;
+    struct planning *planning = &submission->planning;
+    const struct node *shards = invocation_node(invocation, "--shards");
+    struct run_options options;
+    struct pace pace;
+    if (!check_operands(invocation, error) || !run_options_read(invocation, &options, error) ||
+        !pace_read(invocation, &pace, error) ||
+        (shards && !node_integer(&invocation->arena, shards, 1, MOST_SHARDS,
+                                 &submission->shard_count, error)) ||
+        !planning_init(planning, invocation->operands.items[0], &options, error) ||
+        !planning_refuse_search(planning, error) ||
+        !planning_expand_for_any_device(planning, error))
+        return false;
+    if (invocation_flag(invocation, "--print") || process_find(&invocation->arena, "sbatch"))
+        return true;
+    error_set(error, "sbatch is not installed");
+    return error_hint(error, "with another scheduler, use 'run --shard I/N' and 'merge'");
+}
+
+static bool keep_inputs(struct submission *submission, struct error *error) {
+    struct arena *arena = &submission->invocation->arena;
+    const struct planning *planning = &submission->planning;
+    const char *shards = path_join(arena, submission->folder, SHARDS_NAME);
+    struct provenance provenance = {json_pack("{s{},s{}}", "experiment", "sources")};
+    bool ok =
+        provenance_keep_inputs(&provenance, &planning->experiment, planning->files, shards, error);
+    submission->experiment = path_join(arena, shards, provenance_experiment(&provenance));
+    provenance_release(&provenance);
+    return ok;
+}
+
+static const char *job_script(const struct submission *submission) {
+    static const char *const own_flags[] = {"--out", "--shards", "--print"};
+    struct invocation *invocation = submission->invocation;
+    struct arena *arena = &invocation->arena;
+    string_list arguments = {0}, operands = invocation->operands;
+    LIST_ADD(arena, arguments, submission->experiment);
+    for (size_t i = 0; i < invocation->flag_names.count; i++)
+        if (strings_find(STRINGS(own_flags), invocation->flag_names.items[i]) < 0)
+            LIST_ADD(arena, arguments,
+                     arena_format(arena, "%s=%s", invocation->flag_names.items[i],
+                                  invocation->flag_values.items[i]));
+    const char *self = path_resolve(arena, "/proc/self/exe");
+    const struct blank blanks[] = {
+        {"@KSWEEP@", shell_word(arena, self ? self : "ksweep")},
+        {"@FOLDER@", shell_word(arena, submission->folder)},
+        {"@NAME@", shell_word(arena, submission->planning.experiment.name)},
+        {"@SHARDS@", arena_format(arena, "%d", (int)submission->shard_count)},
+        {"@RUN_ARGUMENTS@", shell_words(arena, arguments)},
+        {"@SITE_OPTIONS@",
+         shell_words(arena, (string_list){operands.items + 1, operands.count - 1, 0})},
+        {0},
+    };
+    return form_fill(arena, JOB_SCRIPT_NAME, blanks);
+}
+
+static bool run_script(const char *path, struct error *error) {
+    const char *const arguments[] = {"bash", path};
+    struct text output = {0};
+    bool ok = process_run(STRINGS(arguments), NULL, &output);
+    fputs(text_string(&output), ok ? stdout : stderr);
+    text_release(&output);
+    if (ok)
+        return true;
+    error_set(error, "Slurm did not take the jobs");
+    return error_hint(error, "mend the options in %s and run it, or submit anew", path);
+}
+
+static bool submit(struct submission *submission, struct error *error) {
+    struct arena *arena = &submission->invocation->arena;
+    if (!keep_inputs(submission, error))
+        return false;
+    const char *script = job_script(submission),
+               *path = arena_format(arena, "%s/%s/%s", submission->folder, SHARDS_NAME,
+                                    JOB_SCRIPT_NAME);
+    struct stat status;
+    if (!file_write(path, script, strlen(script), error))
+        return false;
+    if (stat(path, &status) == 0)
+        chmod(path, status.st_mode | S_IXUSR);
+    if (!invocation_flag(submission->invocation, "--print"))
+        return run_script(path, error);
+    fputs(script, stdout);
+    return true;
+}
+
+static int run(struct invocation *invocation, struct error *error) {
+    struct submission submission = {invocation, .shard_count = USUAL_SHARDS};
+    const char *folder =
+        check_request(&submission, error)
+            ? results_folder_create(&invocation->arena, invocation_flag(invocation, "--out"),
+                                    submission.planning.experiment.name, error)
+            : NULL;
+    submission.folder = folder ? path_resolve(&invocation->arena, folder) : NULL;
+    int status = !submission.folder           ? EXIT_BAD_INPUT
+                 : submit(&submission, error) ? EXIT_ALL_WELL
+                                              : EXIT_NOTHING_MEASURED;
+    planning_release(&submission.planning);
+    return status;
+}
+
+static const struct flag flags[] = {
+    {"--shards", "N", "how many tasks the job array has; by default 4", false},
+    {"--print", NULL, "prepare the folder, and print the job script instead of running it", false},
+    {"--out", "DIR",
+     "the results folder, which the nodes must see; by default results/NAME/TIMESTAMP", false},
+    PLANNING_FLAGS,
+    PROTOCOL_FLAGS,
+    PACE_FLAGS,
+    {0},
+};
+
+const struct command submit_command = {
+    "submit",
+    "FILE [-- SBATCH_OPTION...]",
+    1,
+    SIZE_MAX,
+    "Run an experiment's shards as a Slurm job array, and merge them",
+    flags,
+    run,
+};

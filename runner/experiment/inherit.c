@@ -1,0 +1,80 @@
+#include "experiment/inherit.h"
+
+#include "experiment/keys.h"
+
+/* What the keys of a map are: the format's own, or names that the user chose. */
+enum keys { KEYS_SECTION, KEYS_LAUNCH, KEYS_BUFFERS, KEYS_VALUES };
+
+static const struct node *merge(struct arena *arena, const struct node *base,
+                                const struct node *changes, enum keys keys);
+
+static const struct node *concatenate(struct arena *arena, const struct node *a,
+                                      const struct node *b) {
+    struct node *both = node_new(arena, NODE_LIST, b->at);
+    const struct node *parts[] = {node_as_list(arena, a), node_as_list(arena, b)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        EACH(item, parts[i]->items)
+            LIST_ADD(arena, both->items, *item);
+    return both;
+}
+
+static void drop_removed(struct node *map) {
+    size_t kept = 0;
+    EACH(entry, map->entries)
+        if (entry->value)
+            map->entries.items[kept++] = *entry;
+    map->entries.count = kept;
+}
+
+static const struct node *merge_value(struct arena *arena, const struct node *old,
+                                      const struct entry *change, enum keys keys) {
+    const char *name = change->key->text;
+    const struct node *value = change->value;
+    if (value->kind == NODE_NULL)
+        return NULL;
+    if (keys == KEYS_SECTION && string_equal(name, "where"))
+        return concatenate(arena, old, value);
+    if (!old || old->kind != NODE_MAP || value->kind != NODE_MAP || keys == KEYS_VALUES)
+        return value;
+    if (keys == KEYS_BUFFERS)
+        return merge(arena, old, value, KEYS_SECTION);
+    if (string_equal(name, "params") || string_equal(name, "defines") ||
+        string_equal(name, "also_check"))
+        return merge(arena, old, value, KEYS_VALUES);
+    if (string_equal(name, "buffers"))
+        return merge(arena, old, value, KEYS_BUFFERS);
+    /* A range and an init are written as maps, but each is one value. */
+    if (node_is_range(old) || node_is_range(value) || string_equal(name, "init"))
+        return value;
+    return merge(arena, old, value, string_equal(name, "launch") ? KEYS_LAUNCH : KEYS_SECTION);
+}
+
+static const struct node *merge(struct arena *arena, const struct node *base,
+                                const struct node *changes, enum keys keys) {
+    if (!base || !changes)
+        return base ? base : changes;
+    if (keys == KEYS_LAUNCH && node_get(changes, "grid"))
+        base = node_with(arena, base, node_scalar(arena, "items", base->at), NULL);
+    if (keys == KEYS_LAUNCH && node_get(changes, "items"))
+        base = node_with(arena, base, node_scalar(arena, "grid", base->at), NULL);
+    struct node *merged = node_copy(arena, base);
+    struct hash_index positions = node_key_index(base);
+    merged->loss = changes->loss > base->loss ? changes->loss : base->loss;
+    EACH(change, changes->entries) {
+        size_t position = merged->entries.count;
+        if (!hash_index_find(&positions, hash_string(0, change->key->text), &position))
+            LIST_ADD(arena, merged->entries, (struct entry){0});
+        struct entry *entry = &merged->entries.items[position];
+        const struct node *old =
+            entry->value && entry->value->kind != NODE_NULL ? entry->value : NULL;
+        *entry = (struct entry){change->key, merge_value(arena, old, change, keys)};
+    }
+    hash_index_release(&positions);
+    drop_removed(merged);
+    return merged;
+}
+
+const struct node *section_merge(struct arena *arena, const struct node *base,
+                                 const struct node *changes) {
+    return merge(arena, base, changes, KEYS_SECTION);
+}

@@ -1,0 +1,93 @@
+#include "experiment/yaml/syntax_errors.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "experiment/yaml/characters.h"
+
+struct location syntax_locate(const struct origin *origin, yaml_mark_t mark) {
+    return (struct location){origin, (unsigned)mark.line + 1, (unsigned)mark.column + 1};
+}
+
+static bool explain_byte(const yaml_parser_t *parser, const struct origin *origin,
+                         struct error *error) {
+    const char *text = origin->text;
+    size_t offset = strnlen(text, parser->problem_offset);
+    bool is_control = strstr(parser->problem, "control") != NULL;
+    if (strstr(parser->problem, "trailing"))
+        while (offset && (text[--offset] & 0xc0) == 0x80)
+            continue;
+    struct location at = {origin, 1, 1};
+    for (size_t i = 0; i < offset; i++) {
+        at.line += text[i] == '\n';
+        at.column = text[i] == '\n' ? 1 : at.column + ((text[i] & 0xc0) != 0x80);
+    }
+    if (is_control) {
+        error_at(error, at, "this is a control character, 0x%02x", (unsigned)parser->problem_value);
+        return error_hint(error, "delete it");
+    }
+    error_at(error, at, "the byte 0x%02x is not UTF-8; the file may be in Latin-1 or Windows-1252",
+             (unsigned char)text[offset]);
+    return error_hint(error, "save it as UTF-8");
+}
+
+/* Whether YAML's own punctuation belongs there. Within prose, any character is welcome. */
+static bool stands_for_syntax(const struct lookalike *found, const char *line, size_t offset) {
+    size_t start = offset;
+    while (start && line[start - 1] == ' ')
+        start--;
+    return !start || strchr(":-[{,", line[start - 1]) ||
+           (*found->plain == ':' && !memchr(line, ':', offset));
+}
+
+/* A stray character is a likelier cause than whatever libyaml expected. `index` counts from 0. */
+static bool check_line(const struct origin *origin, size_t index, struct error *error) {
+    const char *line = origin->text;
+    for (size_t skipped = 0; line && skipped < index; skipped++)
+        line = (line = strchr(line, '\n')) ? line + 1 : NULL;
+    struct location at = {origin, (unsigned)index + 1, 1};
+    size_t indent = line ? strspn(line, " -") : 0, length = line ? strcspn(line, "#\n") : 0;
+    for (size_t i = 0; i < length; at.column += (line[i++] & 0xc0) != 0x80) {
+        const struct lookalike *found = lookalike_at(line + i);
+        if (found && stands_for_syntax(found, line, i))
+            return typing_check_characters(line + i, 1, at, error);
+        if (i == indent && line[i] == '\t') {
+            error_at(error, at, "this is a tab, and YAML cannot be indented with tabs");
+            return error_hint(error, "indent with spaces");
+        }
+        if (i == indent && string_starts(line + i, "```")) {
+            error_at(error, at, "this line is Markdown's fence around code, and no part of YAML");
+            return error_hint(error, "delete it");
+        }
+    }
+    return true;
+}
+
+/* What went wrong often shows only a line later. */
+static bool check_lines(const yaml_parser_t *parser, const struct origin *origin,
+                        struct error *error) {
+    size_t line = parser->problem_mark.line;
+    bool is_in_token = parser->error == YAML_SCANNER_ERROR && parser->context;
+    return check_line(origin, line, error) &&
+           check_line(origin, is_in_token ? parser->context_mark.line : line - (line > 0), error);
+}
+
+bool syntax_explain(const yaml_parser_t *parser, const struct origin *origin, struct error *error) {
+    if (!parser->problem)
+        return error_set(error, "cannot read the YAML of %s", origin->name);
+    if (parser->error == YAML_READER_ERROR)
+        return explain_byte(parser, origin, error);
+    if (!check_lines(parser, origin, error))
+        return false;
+    error_at(error, syntax_locate(origin, parser->problem_mark), "%s", parser->problem);
+    if (strstr(parser->problem, "cannot start any token"))
+        return error_hint(error, "quote text that starts with %%, @ or `");
+    if (strstr(parser->problem, "escape") || strstr(parser->problem, "hexdecimal"))
+        return error_hint(error, "in double quotes \\ starts an escape; write paths with /");
+    if (parser->context)
+        return error_hint(error,
+                          "%s that starts on line %zu; check the indentation and brackets, and "
+                          "quote text that holds : , [ ] { or }",
+                          parser->context, parser->context_mark.line + 1);
+    return error_hint(error, "check the indentation, and quote text that holds ': '");
+}

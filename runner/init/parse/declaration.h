@@ -1,0 +1,50 @@
+/* Declarations of parameters and variables, as far as an experiment cares. */
+#pragma once
+
+#include "init/parse/token.h"
+#include "job/dtype.h"
+
+enum { MOST_DIMENSIONS = 8 };
+
+struct type {
+    /* One of ksweep's, or a template's parameter. NULL for any other type. */
+    const char *element;
+    size_t lanes; /* elements in one value: 4 for float4, or for a struct of four floats */
+    unsigned pointers;
+    bool is_struct;
+};
+
+struct named_type {
+    const char *name;
+    struct type type;
+};
+
+typedef LIST(struct named_type) type_list;
+
+struct declaration {
+    struct phrase whole; /* of one among several, without the specifiers that they share */
+    struct phrase specifiers, initializer;
+    const struct token *name; /* NULL if it has none */
+    struct type type;
+    bool is_const, is_reference;
+    struct phrase dimensions[MOST_DIMENSIONS]; /* `(*a)[n]` has two, the first empty */
+    size_t dimension_count;
+};
+
+typedef LIST(struct declaration) declaration_list;
+
+bool declaration_starts(const type_list *types, struct phrase phrase);
+/* One parameter, or the type of a cast. */
+struct declaration declaration_read(const type_list *types, struct phrase phrase);
+/* `int i = 0, *p`, without its semicolon. */
+declaration_list declarations_read(struct arena *arena, const type_list *types,
+                                   struct phrase phrase);
+/* Adds the names that a typedef, a `using` or a struct gives to types. False if it is none. */
+bool declaration_add_types(struct arena *arena, type_list *types, struct phrase phrase);
+
+/* Whether a parameter takes a buffer: a pointer, an array, or a reference that is not const. */
+bool declaration_is_array(const struct declaration *declaration);
+
+/* Of one element; 4 for a template's parameter. */
+size_t type_element_size(const struct type *type);
+bool type_is_integer(const struct type *type);

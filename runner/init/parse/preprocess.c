@@ -1,0 +1,154 @@
+#include "init/parse/preprocess.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/process.h"
+
+struct preprocessor {
+    struct arena *arena;
+    const char *source, *folder;
+    string_list command;
+    struct preprocessed *result;
+};
+
+/* What the source's own compiler would define. */
+static const char *macros_for(const char *path) {
+    if (string_ends(path, ".c"))
+        return "";
+    if (string_ends(path, ".cl"))
+        return "-D__OPENCL_VERSION__=120 -D__OPENCL_C_VERSION__=120 -Dcl_khr_fp64";
+    return string_starts(path_extension(path), ".cu")
+               ? "-D__cplusplus=201703L -D__CUDACC__ -D__CUDA_ARCH__=800"
+               : "-D__cplusplus=201703L";
+}
+
+static void add_words(struct preprocessor *preprocessor, const char *words) {
+    string_list list = string_split(preprocessor->arena, words, " ");
+    EACH(word, list)
+        LIST_ADD(preprocessor->arena, preprocessor->command, *word);
+}
+
+/* What it writes, or NULL. */
+static const char *run(struct preprocessor *preprocessor, const char *mode, struct error *error) {
+    struct arena *arena = preprocessor->arena;
+    size_t common = preprocessor->command.count;
+    const char *output = path_join(arena, preprocessor->folder, "output");
+    add_words(preprocessor, mode);
+    LIST_ADD(arena, preprocessor->command, output);
+    struct text text = {0};
+    bool ok = process_run(preprocessor->command, NULL, &text);
+    preprocessor->command.count = common;
+    string_list lines = string_split(arena, text_finish(&text, arena), "\n");
+    if (ok)
+        return file_read(output, &text, error) ? text_finish(&text, arena) : NULL;
+    const char *cause = lines.count ? lines.items[0] : "it gave no message";
+    EACH(line, lines)
+        cause = strstr(cause, "error") || !strstr(*line, "error") ? cause : *line;
+    error_set(error, "the preprocessor failed: %s", cause);
+    error_hint(error, "give it macros and folders as in --flags '-DTILE=16 -Iinclude'");
+    return NULL;
+}
+
+/* An empty file stands in for each header that the list of dependencies has and the disk lacks. */
+static bool stand_in_for_headers(struct preprocessor *preprocessor, struct error *error) {
+    struct arena *arena = preprocessor->arena;
+    const char *rule = run(preprocessor, "-M -MG -MF", error);
+    string_list names = string_split(arena, rule ? rule : "", " \\\n");
+    EACH(name, names) {
+        if (**name == '/' || strstr(*name, "..") || file_exists(*name))
+            continue;
+        bool is_toolkits = string_starts(*name, "cu") || string_starts(*name, "device_");
+        if (!is_toolkits && strstr(preprocessor->source, arena_format(arena, "\"%s\"", *name)))
+            LIST_ADD(arena, preprocessor->result->missing, *name);
+        const char *path = arena_format(arena, "%s/include/%s", preprocessor->folder, *name);
+        struct error ignored; /* the preprocessor will say what it lacks */
+        if (folder_create(path_folder(arena, path), &ignored))
+            file_write(path, "", 0, &ignored);
+    }
+    return rule;
+}
+
+/* Defined as (16+0*TILE), a macro has its value in an #if, and its name can still be seen. */
+static void mark_defaults(struct preprocessor *preprocessor, string_list flags) {
+    struct arena *arena = preprocessor->arena;
+    if (strstr(preprocessor->source, "##"))
+        return;
+    for (const char *at = preprocessor->source; (at = strstr(at, "ifndef")); at++) {
+        char tested[64], name[64], value[16], after;
+        if (sscanf(at, "ifndef %63s # define %63s %15[0-9]%c", tested, name, value, &after) != 4 ||
+            !string_equal(tested, name) || !strchr(" \t\r\n", after) || string_ends(name, "_H"))
+            continue;
+        if (strstr(strings_join(arena, flags, " "), arena_format(arena, "-D%s=", name)))
+            continue;
+        LIST_ADD(arena, preprocessor->result->defaults,
+                 (struct macro){arena_string(arena, name), arena_string(arena, value)});
+    }
+    EACH(macro, preprocessor->result->defaults)
+        add_words(preprocessor,
+                  arena_format(arena, "-D%s=(%s+0*%s)", macro->name, macro->value, macro->name));
+}
+
+static const char *unmark_defaults(const struct preprocessor *preprocessor, const char *output) {
+    char *text = arena_string(preprocessor->arena, output);
+    EACH(macro, preprocessor->result->defaults) {
+        const char *mark =
+            arena_format(preprocessor->arena, "(%s+0*%s)", macro->value, macro->name);
+        for (char *at = text; (at = strstr(at, mark));) {
+            memset(at, ' ', strlen(mark));
+            memcpy(at + 1, macro->name, (size_t)(strchr(macro->name, '\0') - macro->name));
+        }
+    }
+    return text;
+}
+
+/* A number given with -D is kept as a name too. */
+static void add_flags(struct preprocessor *preprocessor, string_list flags) {
+    struct arena *arena = preprocessor->arena;
+    EACH(flag, flags) {
+        char name[64], value[16], after;
+        if (sscanf(*flag, "-D%63[^=]=%15[0-9]%c", name, value, &after) == 2 &&
+            !strstr(preprocessor->source, "##"))
+            LIST_ADD(arena, preprocessor->result->defaults,
+                     (struct macro){arena_string(arena, name), arena_string(arena, value)});
+        else if (string_starts(*flag, "-D") || string_starts(*flag, "-I"))
+            LIST_ADD(arena, preprocessor->command, *flag);
+    }
+}
+
+/* A copy, as UTF-8 however it was saved. */
+static bool add_source(struct preprocessor *preprocessor, const char *path, struct error *error) {
+    const char *copy = path_join(preprocessor->arena, preprocessor->folder, "source");
+    const char *text =
+        arena_format(preprocessor->arena, "#line 1 \"%s\"\n%s\n",
+                     strpbrk(path, "\"\\\n") ? "source" : path, preprocessor->source);
+    LIST_ADD(preprocessor->arena, preprocessor->command, copy);
+    return file_write(copy, text, strlen(text), error);
+}
+
+bool preprocess(struct arena *arena, const char *path, string_list flags,
+                struct preprocessed *result, struct error *error) {
+    struct text source = {0};
+    bool ok = file_read_text(path, &source, error);
+    struct preprocessor preprocessor = {arena, text_finish(&source, arena), .result = result};
+    const char *temporary = getenv("TMPDIR"), *compiler = getenv("CC");
+    char *folder =
+        arena_format(arena, "%s/ksweep-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    if (!ok || !(preprocessor.folder = mkdtemp(folder)))
+        return ok && error_errno(error, "cannot create %s", folder);
+    add_words(&preprocessor, compiler && *compiler ? compiler : "cc");
+    add_words(&preprocessor, "-w -nostdinc -x c -std=gnu2x");
+    add_words(&preprocessor, macros_for(path));
+    add_flags(&preprocessor, flags);
+    mark_defaults(&preprocessor, flags);
+    LIST_ADD(arena, preprocessor.command, arena_format(arena, "-I%s", path_folder(arena, path)));
+    LIST_ADD(arena, preprocessor.command, arena_format(arena, "-I%s/include", preprocessor.folder));
+    const char *text =
+        add_source(&preprocessor, path, error) && stand_in_for_headers(&preprocessor, error)
+            ? run(&preprocessor, "-E -o", error)
+            : NULL;
+    folder_remove(preprocessor.folder);
+
+    return text && tokens_read(arena, unmark_defaults(&preprocessor, text), &result->tokens, error);
+}

@@ -1,0 +1,20 @@
+/* Puts a source through the C compiler's preprocessor, which runs none of its code. The system's
+ * and the vendors' headers are left out, so none has to be installed. */
+#pragma once
+
+#include "init/parse/token.h"
+
+struct macro {
+    const char *name, *value;
+};
+
+struct preprocessed {
+    struct phrase tokens;
+    /* The numbers that the source defines under #ifndef, or a flag does. In the tokens they stay
+     * names. */
+    LIST(struct macro) defaults;
+    string_list missing; /* headers in quotes that were not found */
+};
+
+bool preprocess(struct arena *arena, const char *path, string_list flags,
+                struct preprocessed *result, struct error *error);

@@ -1,0 +1,153 @@
+#include "init/parse/unit.h"
+
+#define KERNEL_MARKS "__global__ __kernel kernel"
+
+/* The brackets after a function's name, or NULL. */
+static const struct token *find_parameters(struct phrase head) {
+    for (const struct token *token = head.start; token < head.end; token = token_next(token)) {
+        if (token_is(token, "= operator"))
+            return NULL;
+        if (token > head.start && token_is(token, "(") && token_is_name(token - 1) &&
+            !token_is(token - 1, "__attribute__ __launch_bounds__ __cluster_dims__ __maxnreg__ "
+                                 "__declspec __align__ alignas decltype"))
+            return token;
+    }
+    return NULL;
+}
+
+static void add_function(struct arena *arena, struct outline *outline, struct phrase head,
+                         const char *scope) {
+    const struct token *opener = find_parameters(head), *keyword = phrase_find(head, "template");
+    struct function function = {arena_format(arena, "%s%s", scope, opener[-1].text), .head = head,
+                                .own_name = opener - 1, .body = token_inside(head.end)};
+    if (keyword < head.end)
+        function.template_parameters = token_inside(keyword + 1);
+    if (!token_is(opener + 1, "void") || opener + 2 != opener->closer)
+        function.parameters = phrase_split(arena, token_inside(opener), ",");
+    if (opener - 1 == head.start || !token_is(opener - 2, "::")) /* else a member */
+        LIST_ADD(arena, outline->functions, function);
+}
+
+/* `f(a, n) float *a; int n; {` declares its parameters after their names. Returns its `{`, or NULL
+ * if the phrase starts with no such definition. */
+static const struct token *add_old_function(struct arena *arena, struct outline *outline,
+                                            struct phrase rest) {
+    const struct token *opener = find_parameters(phrase_before(rest, phrase_find(rest, "; {")));
+    if (!opener || !token_is_name(opener + 1) || !token_is(opener + 2, ", )") ||
+        !declaration_starts(&outline->types, phrase_after(rest, opener)) || !phrase_has(rest, "{"))
+        return NULL;
+    struct phrase head = phrase_before(rest, phrase_find(rest, "{"));
+    struct function function = {opener[-1].text, .head = head, .own_name = opener - 1,
+                                .body = token_inside(head.end)};
+    phrase_list lines = phrase_split(arena, phrase_after(head, opener), ";");
+    for (const struct token *name = opener + 1; name < opener->closer; name += 2) {
+        const char *text = arena_format(arena, "int %s", name->text);
+        EACH(line, lines) {
+            declaration_list declared = declarations_read(arena, &outline->types, *line);
+            EACH(each, declared)
+                if (token_is(each->name, name->text))
+                    text = arena_format(arena, "%s %s", phrase_string(arena, each->specifiers),
+                                        phrase_string(arena, each->whole));
+        }
+        struct phrase parameter;
+        if (tokens_read(arena, text, &parameter, &(struct error){0}))
+            LIST_ADD(arena, function.parameters, parameter);
+    }
+    LIST_ADD(arena, outline->functions, function);
+    return head.end;
+}
+
+static void read_scope(struct arena *arena, struct outline *outline, struct phrase rest,
+                       const char *scope) {
+    while (!phrase_is_empty(rest)) {
+        const struct token *end = phrase_find(rest, "; {");
+        struct phrase head = phrase_before(rest, end);
+        bool has_body = end < rest.end && token_is(end, "{");
+        const struct token *old_body = has_body ? NULL : add_old_function(arena, outline, rest);
+        if (old_body) {
+            end = old_body;
+        } else if (has_body && phrase_has(head, "namespace")) {
+            const char *name =
+                phrase_string(arena, phrase_after(head, phrase_find(head, "namespace")));
+            read_scope(arena, outline, token_inside(end),
+                       *name ? arena_format(arena, "%s%s::", scope, name) : scope);
+        } else if (has_body && token_is(head.start, "extern") && head.start + 2 == end) {
+            read_scope(arena, outline, token_inside(end), scope);
+        } else if (has_body && find_parameters(head)) {
+            add_function(arena, outline, head, scope);
+        } else if (!has_body || !phrase_is_empty(head)) {
+            head.end = end = phrase_find(rest, ";");
+            bool is_type = declaration_add_types(arena, &outline->types, head);
+            if (is_type ? phrase_has(head, "enum") : !find_parameters(head))
+                LIST_ADD(arena, outline->variables, head);
+        }
+        rest = phrase_after(rest, end);
+    }
+}
+
+struct outline outline_read(struct arena *arena, struct phrase tokens) {
+    struct outline outline = {.tokens = tokens};
+    read_scope(arena, &outline, tokens, "");
+    return outline;
+}
+
+static bool is_likely(const struct function *function) {
+    bool has_array = false;
+    EACH(parameter, function->parameters)
+        has_array |= phrase_has(*parameter, "* & [ (");
+    return has_array && function->own_name->is_own && !token_is(function->own_name, "main");
+}
+
+typedef LIST(const struct function *) function_list;
+
+/* Those that pass `test`, unless none does. */
+static function_list prefer(struct arena *arena, function_list all,
+                            bool (*test)(const struct function *)) {
+    function_list passed = {0};
+    EACH(function, all)
+        if (test(*function))
+            LIST_ADD(arena, passed, *function);
+    return passed.count ? passed : all;
+}
+
+static bool is_exported(const struct function *function) {
+    return !phrase_has(function->head, "static inline");
+}
+
+const struct function *outline_choose(struct arena *arena, const struct outline *outline,
+                                      const char *name, bool are_marked, struct error *error) {
+    function_list kernels = {0}, named = {0};
+    EACH(function, outline->functions) {
+        if (are_marked
+                ? !phrase_has(phrase_before(function->head, function->own_name), KERNEL_MARKS)
+                : token_is(function->own_name, "main"))
+            continue;
+        LIST_ADD(arena, kernels, function);
+        if (string_equal(name, function->name) || string_equal(name, function->own_name->text))
+            LIST_ADD(arena, named, function);
+    }
+    if (!are_marked)
+        kernels = prefer(arena, prefer(arena, kernels, is_likely), is_exported);
+    function_list chosen = name ? named : kernels;
+    if (chosen.count == 1)
+        return chosen.items[0];
+    string_list names = {0};
+    EACH(kernel, chosen.count ? chosen : kernels)
+        strings_add_once(arena, &names, (*kernel)->name);
+    if (!kernels.count) {
+        error_set(error, "it defines no kernel");
+        error_hint(error, are_marked ? "a kernel is marked __global__ in CUDA, and __kernel in "
+                                       "OpenCL; for host code, write an experiment with a 'call'"
+                                     : "move the code to be timed from main() into a function");
+    } else if (!chosen.count) {
+        error_set(error, "it has no kernel named '%s'", name);
+        error_suggest(error, name, names);
+    } else if (names.count == 1) {
+        error_set(error, "it has %zu functions named '%s'", chosen.count, names.items[0]);
+        error_hint(error, "give the one to be timed a name of its own");
+    } else {
+        error_set(error, "it has %zu kernels: %s", names.count, strings_join(arena, names, ", "));
+        error_hint(error, "choose one with --kernel NAME");
+    }
+    return NULL;
+}

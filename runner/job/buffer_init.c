@@ -1,0 +1,204 @@
+#include "job/buffer_init.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "host/thread_pool.h"
+#include "job/npy.h"
+
+static bool read_index(void *index, const struct expr *name, struct value *value,
+                       struct error *error) {
+    (void)name, (void)error;
+    *value = value_integer((int64_t) * (size_t *)index);
+    return true;
+}
+
+bool formula_element(const struct buffer *buffer, size_t index, uint64_t *bits,
+                     struct error *error) {
+    const struct element_info *info = &element_types[buffer->type];
+    const struct expr *formula = buffer->init.formula;
+    struct value value;
+    if (!expr_evaluate(formula, &(struct expr_values){read_index, &index}, &value, error))
+        return error_at(error, formula->at, "the formula of '%s' fails at i = %zu: %s",
+                        buffer->name, index, error->message);
+    if (!value_to_element(buffer->type, &value))
+        return error_at(error, formula->at,
+                        "the formula of '%s' gives %.15g at i = %zu, which does not fit %s",
+                        buffer->name, value_real(value), index, info->name);
+    *bits = element_bits(buffer->type, value);
+    return true;
+}
+
+struct generation {
+    const struct buffer *buffer;
+    unsigned char *elements;
+    const unsigned char *file;
+    size_t failed_at[PARALLEL_PARTS]; /* the index where a formula failed, plus 1 */
+};
+
+/* Steps of the type's own precision, so that rounding never reaches the open end of [0, 1). */
+static void generate_reals(const struct buffer *buffer, void *elements, size_t start, size_t end) {
+    int digits = element_types[buffer->type].digits;
+    double from = value_real(buffer->init.from);
+    double step = ldexp(value_real(buffer->init.to) - from, -digits);
+    for (size_t i = start; i < end; i++) {
+        double real =
+            from + step * (double)(int64_t)(hash_number(buffer->init.seed, i) >> (64 - digits));
+        if (buffer->type == TYPE_FLOAT)
+            ((float *)elements)[i] = (float)real;
+        else
+            element_store(buffer->type, elements, i, real);
+    }
+}
+
+static void generate_integers(const struct buffer *buffer, void *elements, size_t start,
+                              size_t end) {
+    uint64_t from = (uint64_t)buffer->init.from.integer;
+    unsigned __int128 span = (unsigned __int128)((uint64_t)buffer->init.to.integer - from) + 1;
+    for (size_t i = start; i < end; i++) {
+        uint64_t offset = (uint64_t)(hash_number(buffer->init.seed, i) * span >> 64);
+        element_store_integer(buffer->type, elements, i, (int64_t)(from + offset));
+    }
+}
+
+/* In [0, 1). */
+static double uniform(uint64_t seed, size_t index) {
+    return (double)(int64_t)(hash_number(seed, index) >> 11) * 0x1p-53;
+}
+
+/* An integer type takes the nearest value that it holds. */
+static void store_drawn(enum element_type type, void *elements, size_t index, double value) {
+    const struct element_info *info = &element_types[type];
+    if (type == TYPE_FLOAT) {
+        ((float *)elements)[index] = (float)value;
+    } else if (info->is_real) {
+        element_store(type, elements, index, value);
+    } else {
+        double most = fmin(info->largest, 0x1p62), least = info->is_signed ? -most - 1 : 0;
+        element_store_integer(type, elements, index, llround(fmax(least, fmin(value, most))));
+    }
+}
+
+/* The transform of Box and Muller. */
+static void generate_normal(const struct buffer *buffer, void *elements, size_t start, size_t end) {
+    double mean = value_real(buffer->init.from), deviation = value_real(buffer->init.to);
+    for (size_t i = start; i < end; i++) {
+        double radius = sqrt(-2 * log(1 - uniform(buffer->init.seed, 2 * i)));
+        double angle = 2 * M_PI * uniform(buffer->init.seed, 2 * i + 1);
+        store_drawn(buffer->type, elements, i, mean + deviation * radius * cos(angle));
+    }
+}
+
+/* The first elements are all negative, so that a maximum of a row cannot start from 0. The last are
+ * all positive, so that a sum cannot lose its tail unnoticed. In a sum the two runs cancel. */
+static void generate_harder(const struct buffer *buffer, void *elements, size_t start, size_t end) {
+    const struct element_info *type = &element_types[buffer->type];
+    double count = (double)buffer->count, first_size = value_real(buffer->init.to);
+    double growth = type->size == 1 ? 0 : 3 * first_size / count;
+    size_t run = (size_t)fmin(sqrt(count), count / 16);
+    enum { WIDE_GAP = 1024, WIDE_FACTOR = 40 }; /* beyond 16 bits, with a square that fits in 32 */
+    bool has_wide_values = !type->is_real && type->size >= 4;
+    for (size_t i = start; i < end; i++) {
+        double value = 2 * uniform(buffer->init.seed, i) - 1;
+        if (!type->is_signed || i >= buffer->count - run)
+            value = fabs(value);
+        else if (i < 4 * run)
+            value = -fabs(value);
+        if (has_wide_values && hash_number(~buffer->init.seed, i) % WIDE_GAP == 0)
+            value *= WIDE_FACTOR;
+        store_drawn(buffer->type, elements, i, value * (first_size + growth * (double)(int64_t)i));
+    }
+}
+
+/* The spikes are too few for a kernel to find by peeking, and yet they decide a sum or a maximum.
+ * The second input has its extremes at the end, so here they come earlier. */
+static void generate_spiked(const struct buffer *buffer, void *elements, size_t start, size_t end) {
+    const struct element_info *type = &element_types[buffer->type];
+    double size = value_real(buffer->init.to) * (type->size == 1 ? 1 : 4);
+    uint64_t gap = (uint64_t)sqrt((double)buffer->count) * 4, seed = buffer->init.seed;
+    for (size_t i = start; i < end; i++) {
+        double value = uniform(seed, i);
+        if (hash_number(~seed, i) % gap)
+            value *= type->is_real ? 0.99 : 100;
+        else
+            value = (type->is_signed ? 2 * value - 1 : value) * size /
+                    (i < buffer->count - buffer->count / 4 ? 1 : 2);
+        store_drawn(buffer->type, elements, i, value);
+    }
+}
+
+static void generate_constant(const struct buffer *buffer, unsigned char *elements, size_t size) {
+    uint64_t bits = element_bits(buffer->type, buffer->init.from);
+    size_t done = element_types[buffer->type].size;
+    memcpy(elements, &bits, done);
+    for (; done < size; done *= 2)
+        memcpy(elements + done, elements, done < size - done ? done : size - done);
+}
+
+/* The index where it fails, plus 1; or 0. */
+static size_t generate_formula(const struct buffer *buffer, unsigned char *elements, size_t start,
+                               size_t end) {
+    size_t size = element_types[buffer->type].size;
+    struct error unused;
+    for (size_t i = start; i < end; i++) {
+        uint64_t bits;
+        if (!formula_element(buffer, i, &bits, &unused))
+            return i + 1;
+        memcpy(elements + i * size, &bits, size);
+    }
+    return 0;
+}
+
+static void generate_part(void *context, size_t part, size_t start, size_t end) {
+    struct generation *generation = context;
+    const struct buffer *buffer = generation->buffer;
+    const struct element_info *type = &element_types[buffer->type];
+    unsigned char *elements = generation->elements;
+    size_t at = start * type->size, size = (end - start) * type->size;
+    switch (buffer->init.kind) {
+    case CONTENT_FORMULA:
+        generation->failed_at[part] = generate_formula(buffer, elements, start, end);
+        break;
+    case CONTENT_FILE: memcpy(elements + at, generation->file + at, size); break;
+    case CONTENT_CONSTANT: generate_constant(buffer, elements + at, size); break;
+    case CONTENT_RANDOM:
+        (type->is_real ? generate_reals : generate_integers)(buffer, elements, start, end);
+        break;
+    case CONTENT_NORMAL: generate_normal(buffer, elements, start, end); break;
+    case CONTENT_HARDER: generate_harder(buffer, elements, start, end); break;
+    case CONTENT_SPIKED: generate_spiked(buffer, elements, start, end); break;
+    default: memset(elements + at, 0, size);
+    }
+}
+
+bool content_can_cancel(const struct buffer *buffer) {
+    return element_types[buffer->type].is_real && content_is_drawn(buffer->init.kind) &&
+           (buffer->init.kind != CONTENT_RANDOM || value_real(buffer->init.from) < 0);
+}
+
+bool data_file_open(const struct data_file *file, const struct buffer *buffer,
+                    struct file_view *view, struct error *error) {
+    return file_view_init(view, file->path, error) &&
+           (view->size >= file->offset + buffer_bytes(buffer) ||
+            error_set(error, "%s has shrunk since the run began", file->path)) &&
+           (!file->offset || npy_arrange(view, error) ||
+            error_set(error, "cannot use %s: %s", file->path, error->message));
+}
+
+bool content_generate(const struct buffer *buffer, void *elements, struct error *error) {
+    struct generation generation = {buffer, .elements = elements};
+    struct file_view view = {0};
+    bool ok = buffer->init.kind != CONTENT_FILE ||
+              data_file_open(&buffer->init.file, buffer, &view, error);
+    if (ok) {
+        generation.file = view.bytes ? view.bytes + buffer->init.file.offset : NULL;
+        parallel_for(buffer->count, generate_part, &generation);
+    }
+    file_view_release(&view);
+    uint64_t unused;
+    for (size_t part = 0; ok && part < PARALLEL_PARTS; part++)
+        ok = !generation.failed_at[part] ||
+             formula_element(buffer, generation.failed_at[part] - 1, &unused, error);
+    return ok;
+}

@@ -1,0 +1,84 @@
+/* What the supervisor and the processes that it starts say to each other: a request, then its
+ * reply. They use a descriptor of their own, because kernels print. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "job/serialize.h"
+
+#define WORKER_FLAG "--worker"
+enum { CHANNEL_DESCRIPTOR = 3, BEACON_DESCRIPTOR = 4 };
+
+enum request_kind {
+    REQUEST_PROBE,    /* list the devices of device.backend */
+    REQUEST_WATCH,    /* warn if anything at all is using `device` */
+    REQUEST_COMPILE,  /* leave `program` in the scratch folder */
+    REQUEST_PREBUILD, /* build the compiled `program` for `launch` */
+    REQUEST_OPEN,     /* take `device` for the rest of the process's life */
+    REQUEST_STAGE,    /* put the buffers of `job` on it */
+    REQUEST_CEILINGS, /* measure those of the device that is open, with `threads` */
+    REQUEST_RUN,
+};
+
+struct request {
+    enum request_kind kind;
+    struct device_info device;
+    struct program program;
+    struct launch launch;
+    struct job job;
+    const char *scratch;
+    double compile_timeout_s;
+    enum timer timer; /* that is likely to be wanted first */
+    unsigned restart;
+    size_t threads;
+    bool uses_streams; /* some job of the plan does */
+};
+
+struct reply {
+    struct measurement measurement;
+    bool must_retire; /* the process is to get no more requests */
+    device_list devices;
+    const char *compiler;
+    bool was_cached;
+};
+
+void wire_request(struct wire *wire, struct request *request);
+void wire_reply(struct wire *wire, struct reply *reply);
+
+/* A message is its size, then its bytes. */
+bool message_send(int descriptor, const struct wire *wire);
+/* Whether `received` holds a whole message, and a wire that reads it. */
+bool message_open(const struct text *received, struct arena *arena, struct wire *wire);
+/* Appends what can be read at once. False at the end of the stream. */
+bool message_receive(int descriptor, struct text *received);
+
+enum phase {
+    PHASE_STARTING,
+    PHASE_COMPILING,
+    PHASE_PREPARING,
+    PHASE_BUILDING, /* a first launch that also compiles; the kernel may already be running */
+    PHASE_RUNNING,
+    PHASE_CHECKING,
+    PHASE_JUDGING, /* in the user's `check` */
+    PHASE_COUNT
+};
+
+/* In memory that both share, so that announcing a phase wakes nobody while a kernel is timed. */
+struct beacon {
+    _Atomic int64_t deadline_ns;
+    _Atomic enum phase phase;
+    double allowed_s;
+    bool has_replied;     /* to the latest request */
+    bool was_stopped;     /* the copy of the worker that has that request */
+    bool was_signalled;   /* to end, by a process that is not ours */
+    size_t input;         /* that the buffers hold */
+    char last_words[160]; /* from a signal handler */
+};
+
+void beacon_announce(struct beacon *beacon, enum phase phase, double seconds);
+/* The time allowed for ksweep's own work, such as starting a driver or filling a buffer. */
+double patience_s(double compile_timeout_s);
+
+const char *program_path(struct arena *arena, const char *scratch, uint64_t key);
+/* ksweep's own kernels, which a device with blocks needs before it can run a job. */
+struct program assist_program(struct arena *arena, const struct device_info *device);

@@ -1,0 +1,19 @@
+/* How many cases a walk has, where there may be too many to count. */
+#pragma once
+
+#include "plan/cases/iterator.h"
+
+struct extent {
+    double cases, combinations;             /* the latter are what counting has to go through */
+    double least_cases, least_combinations; /* beyond reasonable doubt */
+    bool is_exact;
+};
+
+/* For a first idea, and for one that is good to a few percent in about 0.2 s. */
+enum { FEW_PROBES = 256, MANY_PROBES = 1 << 19 };
+
+/* From random probes, by Knuth's method for the size of a search tree. */
+bool extent_estimate(struct walk *walk, uint64_t effort, struct extent *extent,
+                     struct error *error);
+/* Counts, or estimates if that would take more than `effort` combinations. */
+bool extent_find(struct walk *walk, uint64_t effort, struct extent *extent, struct error *error);

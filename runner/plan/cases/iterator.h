@@ -1,0 +1,73 @@
+/* Goes through the combinations of a branch's axes: all in order, or some at random. */
+#pragma once
+
+#include "plan/plan.h"
+#include "plan/symbols/axis.h"
+
+#define UNPINNED UINT64_MAX
+
+/* One of the family's axes. */
+struct level {
+    const struct axis *axis;
+    struct axis_rows rows; /* as they were at the last visit */
+    struct value *row;
+    bool is_fixed; /* its rows depend on no other axis */
+    /* It and all after it matter only to `where`. A walk stops at the first of their combinations
+     * that passes, since the rest would give the same case. */
+    bool is_witness;
+    bool is_combed;  /* among witnesses so few that even a probe goes through them */
+    bool has_twins;  /* it is no witness, yet two of its rows may give the same case */
+    bool is_skipped; /* see walk_skip */
+    uint64_t pin;    /* the only position to go to; one past the end means the last */
+    uint64_t position;
+};
+
+enum walk_order {
+    WALK_IN_ORDER,
+    WALK_SCATTERED, /* as completely, but starting each axis at a random position */
+    WALK_PROBING,   /* one random position of each axis, again and again */
+};
+
+/* A probe weighs as many combinations as it stands for. In the other orders each weighs 1. */
+struct tally {
+    uint64_t count;
+    double weights, squares;
+};
+
+struct walk {
+    struct arena arena;
+    struct plan *plan;
+    struct branch *branch;
+    size_t lineup;
+    LIST(struct level) levels;               /* outermost first */
+    bool *ignores_condition, *lacks_setting; /* since it needs a skipped axis */
+
+    /* Of the present or last walk_run. */
+    struct tally ends; /* combinations that it came to, or where a condition cut it short */
+    uint64_t probes;
+    struct tally cases; /* those of them that it visited */
+    bool is_over;       /* before its end: it used up its effort, or the visitor set this */
+};
+
+/* `visit`, which may be NULL, is called with the family's point at each combination that passes
+ * `where` and --only. */
+struct tour {
+    enum walk_order order;
+    uint64_t effort; /* the most ends */
+    bool (*visit)(void *context, struct walk *walk, struct error *error);
+    void *context;
+    uint64_t seed;
+    bool keeps_twins; /* as orders other than WALK_IN_ORDER always do */
+};
+
+/* Release the walk even if this fails. */
+bool walk_init(struct walk *walk, struct plan *plan, struct branch *branch, size_t lineup,
+               struct error *error);
+void walk_release(struct walk *walk);
+
+/* Leaves out the axes that have no member in `kept`, a set of slots, and with them whatever `where`
+ * and --only cannot tell without them. NULL brings all back. */
+void walk_skip(struct walk *walk, const bool *kept);
+/* Whether one of the level's members is in a set of slots. */
+bool level_is_in(const struct level *level, const bool *set);
+bool walk_run(struct walk *walk, struct tour tour, struct error *error);

@@ -1,0 +1,99 @@
+/* Data files: raw elements, or NumPy's .npy. */
+#include <strings.h>
+
+#include "job/npy.h"
+#include "plan/inputs/files.h"
+
+static bool has_extension(const char *path, const char *extension) {
+    return strcasecmp(path_extension(path), extension) == 0;
+}
+
+static bool read_header(struct files *files, const char *path, struct data_header *data,
+                        struct error *error) {
+    const char *full = path_join(files->arena, files->folder, path);
+    struct file_view view = {0};
+    if (!file_view_init(&view, full, error))
+        return false;
+    struct npy_header npy = {0};
+    bool is_npy = npy_has_magic(view) || has_extension(path, ".npy");
+    bool ok = !is_npy || npy_read_header(view, &npy, error);
+    *data = (struct data_header){arena_string(files->arena, path),
+                                 full,
+                                 NULL,
+                                 npy.offset,
+                                 view.size - npy.offset,
+                                 is_npy ? arena_string(files->arena, npy.type) : NULL};
+    file_view_release(&view);
+    return ok || error_set(error, "cannot use %s: %s", path, error->message);
+}
+
+/* Such a file can have the right size by chance: "0.5\n" is as long as a float. */
+static bool check_raw(const char *path, const struct buffer *buffer, struct location at,
+                      struct error *error) {
+    static const char *const extensions[] = {".csv", ".tsv", ".txt", ".json", ".xlsx", ".npz",
+                                             ".gz",  ".zip", ".mat", ".h5",   ".pt",   ".pkl"};
+    const struct element_info *type = &element_types[buffer->type];
+    for (size_t i = 0; type->size > 1 && i < COUNT_OF(extensions); i++)
+        if (has_extension(path, extensions[i])) {
+            error_at(error, at, "the bytes of a %s file are not elements of %s", extensions[i],
+                     type->name);
+            return error_hint(error, "save the array with numpy.save, or raw under a name that "
+                                     "ends in .bin");
+        }
+    return true;
+}
+
+static bool check_type(const struct data_header *data, const char *path,
+                       const struct buffer *buffer, struct location at, struct error *error) {
+    const struct element_info *wanted = &element_types[buffer->type];
+    const char *code = data->npy_type, *held = code;
+    if (string_equal(code, wanted->npy) ||
+        (buffer->type == TYPE_BFLOAT16 && string_equal(code, "u2")) ||
+        (buffer->type == TYPE_UINT8 && string_equal(code, "b1")))
+        return true;
+    for (enum element_type type = 0; type < TYPE_COUNT; type++)
+        held = string_equal(code, element_types[type].npy) ? element_types[type].name : held;
+    error_at(error, at, "%s holds %s, and the buffer '%s' is of %s", path, held, buffer->name,
+             wanted->name);
+    return error_hint(error, "save it with .astype('%s'), or change the buffer's type",
+                      wanted->npy);
+}
+
+const struct data_header *files_header(struct files *files, const char *path, struct error *error) {
+    size_t position;
+    if (!hash_index_find(&files->data_index, hash_string(0, path), &position)) {
+        struct data_header header;
+        if (!read_header(files, path, &header, error))
+            return NULL;
+        position = hash_index_add(&files->data_index, hash_string(0, path), files->data.count);
+        LIST_ADD(files->arena, files->data, header);
+    }
+    return &files->data.items[position];
+}
+
+/* A search adds files to inputs/ as it goes. */
+static const char *path_for_workers(struct files *files, const struct data_header *header) {
+    struct data_header *data = &files->data.items[header - files->data.items];
+    if (files->copy && !data->copy) {
+        struct arena arena = {0};
+        if (file_exists(path_join(&arena, files->copy, data->path)))
+            data->copy = path_join(files->arena, files->copy, data->path);
+        arena_release(&arena);
+    }
+    return data->copy ? data->copy : data->original;
+}
+
+bool files_data(struct files *files, const char *path, const struct buffer *buffer,
+                struct location at, struct data_file *file, struct error *error) {
+    const struct data_header *data = files_header(files, path, error);
+    if (!data)
+        return error_at(error, at, "%s", error->message);
+    *file = (struct data_file){path_for_workers(files, data), data->offset};
+    if (data->npy_type ? !check_type(data, path, buffer, at, error)
+                       : !check_raw(path, buffer, at, error))
+        return false;
+    return data->size == buffer_bytes(buffer) ||
+           error_at(error, at, "%s holds %.15g elements, and the buffer '%s' has %zu", path,
+                    (double)data->size / (double)element_types[buffer->type].size, buffer->name,
+                    buffer->count);
+}

@@ -1,0 +1,223 @@
+#include "plan/lower/job.h"
+
+#include <inttypes.h>
+
+#include "backend/api/backend.h"
+#include "job/buffer_init.h"
+#include "job/input.h"
+#include "job/serialize.h"
+
+/* A plain reference on the CPU may well take this many times as long as a sample is allowed. */
+enum { HELPER_PATIENCE = 10 };
+
+/* A buffer as a helper has it. To a setup, the inputs are what it produces. */
+static struct buffer helpers_view(struct buffer buffer, enum scope scope, bool is_own) {
+    if (scope == SCOPE_SETUP)
+        buffer.symbol = NULL;
+    if (scope == SCOPE_SETUP && !is_own)
+        buffer.role = buffer.init.kind == CONTENT_NONE ? ROLE_SCRATCH : ROLE_INOUT;
+    return (struct buffer){
+        buffer.name,        buffer.type, buffer.count, buffer.role, .symbol = buffer.symbol,
+        .init = buffer.init};
+}
+
+/* Makes the case's buffers use the files that the helper will leave. */
+static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const struct job *job,
+                          struct buffer *buffers, struct error *error) {
+    bool produces = false;
+    for (size_t i = 0; i < maker->family->buffers.count; i++) {
+        struct buffer *buffer = &buffers[i];
+        EACH(made, job->buffers) {
+            if (made->name != buffer->name || !role_is_checked(made->role))
+                continue;
+            produces = true;
+            struct data_file file = {
+                arena_format(maker->arena, "%s%s", job->output_prefix, made->name), 0};
+            if (scope == SCOPE_SETUP) {
+                buffer->init = (struct content){CONTENT_FILE, .file = file};
+            } else if (buffer->check != CHECK_EXPECTED) {
+                buffer->check = CHECK_EXPECTED;
+                buffer->expected = file;
+            }
+        }
+    }
+    return produces ||
+           error_at(error, maker->family->tasks[scope].root.own->at,
+                    scope == SCOPE_SETUP
+                        ? "the setup's args hold no input buffer for it to fill"
+                        : "the reference's args hold no out or inout buffer, so it writes nothing");
+}
+
+/* A helper keeps only the buffers that it uses, so that cases which differ in others share it. */
+static void drop_unused_buffers(struct arena *arena, struct job *job) {
+    size_t *positions = arena_new(arena, job->buffers.count, sizeof *positions), kept = 0;
+    EACH(operation, job->operations)
+        EACH(argument, operation->arguments)
+            if (argument->kind == ARGUMENT_BUFFER)
+                positions[argument->buffer] = 1;
+    for (size_t i = 0; i < job->buffers.count; i++)
+        if (positions[i] || job->buffers.items[i].symbol) {
+            positions[i] = kept;
+            job->buffers.items[kept++] = job->buffers.items[i];
+        }
+    job->buffers.count = kept;
+    EACH(operation, job->operations)
+        EACH(argument, operation->arguments)
+            if (argument->kind == ARGUMENT_BUFFER)
+                argument->buffer = positions[argument->buffer];
+}
+
+/* A harder input may be outside what the reference is meant for. It must then fail, rather than
+ * give values that it read from beyond an array. */
+static void add_trap_flags(struct arena *arena, struct job *job) {
+    EACH(entry, job->programs) {
+        struct program *program = (struct program *)entry->program;
+        string_list flags = STRINGS(backends[program->backend].trap_flags);
+        EACH(flag, flags)
+            if (*flag)
+                LIST_ADD(arena, program->flags, *flag);
+        entry->key = program_key(program);
+    }
+}
+
+static void name_outputs(const struct job_maker *maker, struct job *job) {
+    job->output_prefix = NULL;
+    job->output_prefix =
+        arena_format(maker->arena, "%s/%016" PRIx64 ".", maker->scratch, job_key(job));
+}
+
+/* With the family's buffers, and no steps yet. */
+static struct job *start_helper(const struct job_maker *maker, enum scope scope,
+                                const struct buffer *buffers) {
+    const struct family *family = maker->family;
+    struct job *job = arena_new(maker->arena, 1, sizeof *job);
+    job->backend = family->tasks[scope].backend;
+    job->uses_caches = true;
+    job->sampling.timeout_s = family->experiment->protocol.timeout_s * HELPER_PATIENCE;
+    for (size_t i = 0; i < family->buffers.count; i++)
+        LIST_ADD(maker->arena, job->buffers,
+                 helpers_view(buffers[i], scope, family->buffers.items[i].scope == scope));
+    return job;
+}
+
+static struct job *make_helper(const struct job_maker *maker, enum scope scope,
+                               struct buffer *buffers, struct error *error) {
+    struct job *job = start_helper(maker, scope, buffers);
+    if (!jobs_add_steps(maker, scope, job, error))
+        return NULL;
+    drop_unused_buffers(maker->arena, job);
+    if (input_is_harder(job, FIRST_INPUT))
+        add_trap_flags(maker->arena, job);
+    name_outputs(maker, job);
+    return adopt_outputs(maker, scope, job, buffers, error) ? job : NULL;
+}
+
+static struct job *make_sensitivity(const struct job_maker *maker, const struct job *reference,
+                                    struct buffer *buffers) {
+    bool can_cancel = false;
+    EACH(buffer, reference->buffers)
+        can_cancel |= content_can_cancel(buffer);
+    if (!can_cancel)
+        return NULL;
+    struct job *job = arena_new(maker->arena, 1, sizeof *job);
+    *job = *reference;
+    job->finds_sensitivity = true;
+    name_outputs(maker, job);
+    for (size_t i = 0; i < maker->family->buffers.count; i++)
+        if (buffers[i].expected.path &&
+            string_starts(buffers[i].expected.path, reference->output_prefix))
+            buffers[i].sensitivity =
+                arena_format(maker->arena, "%s%s", job->output_prefix, buffers[i].name);
+    return job;
+}
+
+/* The outputs among its args are the check's to judge. */
+static bool adopt_check(const struct job_maker *maker, const struct job *job,
+                        struct buffer *buffers, struct error *error) {
+    struct location at = maker->family->tasks[SCOPE_CHECK].root.own->at;
+    size_t count = maker->family->buffers.count;
+    bool judges = false;
+    EACH(argument, job->operations.items[0].arguments) {
+        struct buffer *buffer = &buffers[argument->buffer % count];
+        if (argument->kind != ARGUMENT_BUFFER || buffer->role == ROLE_IN)
+            continue;
+        if (argument->buffer >= count && !buffer->expected.path && maker->draw.kind == INPUT_FIRST)
+            return error_at(error, at, "the check takes reference.%s, and no reference writes '%s'",
+                            buffer->name, buffer->name);
+        if (argument->buffer < count && role_is_checked(buffer->role)) {
+            buffer->check = CHECK_FUNCTION;
+            judges = true;
+        }
+    }
+    return judges || error_at(error, at, "the check's args hold no out or inout buffer to judge");
+}
+
+static struct job *make_check(const struct job_maker *maker, struct buffer *buffers,
+                              struct error *error) {
+    struct job *job = start_helper(maker, SCOPE_CHECK, buffers);
+    for (size_t i = 0, count = job->buffers.count; i < count; i++) {
+        struct buffer references = job->buffers.items[i];
+        LIST_ADD(maker->arena, job->buffers, references);
+    }
+    return jobs_add_steps(maker, SCOPE_CHECK, job, error) && adopt_check(maker, job, buffers, error)
+               ? job
+               : NULL;
+}
+
+static bool read_mode(struct family *family, size_t slot, int *choice, struct error *error) {
+    return point_choice(&family->point, slot, family->symbols.all.items[slot].words, choice, error);
+}
+
+static struct job *make_case(const struct job_maker *maker, const struct buffer *buffers,
+                             struct error *error) {
+    struct family *family = maker->family;
+    const struct protocol *protocol = &family->experiment->protocol;
+    int cache, timer, caching;
+    if (!read_mode(family, family->cache, &cache, error) ||
+        !read_mode(family, family->timer, &timer, error) ||
+        !read_mode(family, family->compile_cache, &caching, error))
+        return NULL;
+    /* Tracing a sequence slows the host that issues it, so there `auto` is events; and then in
+     * every variant, so that all are timed alike. */
+    if (timer == TIMER_AUTO && family->roster->has_steps)
+        timer = TIMER_EVENTS;
+    struct job *job = arena_new(maker->arena, 1, sizeof *job);
+    job->backend = family_backend(family);
+    job->uses_caches = caching == 0;
+    job->sampling =
+        (struct sampling){protocol->repetitions, protocol->warmup, .cache = (enum cache_mode)cache,
+                          .timer = (enum timer)timer, .timeout_s = protocol->timeout_s};
+    if (maker->draw.other_values)
+        job->sampling = (struct sampling){.timer = TIMER_HOST, .timeout_s = protocol->timeout_s};
+    for (size_t i = 0; i < family->buffers.count && family->buffers.items[i].scope == SCOPE_CASE;
+         i++)
+        LIST_ADD(maker->arena, job->buffers, buffers[i]);
+    return jobs_add_steps(maker, SCOPE_CASE, job, error) ? job : NULL;
+}
+
+bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct error *error) {
+    const struct family *family = maker->family;
+    struct buffer *buffers = arena_new(maker->arena, family->buffers.count, sizeof *buffers);
+    *jobs = (struct case_jobs){0};
+    struct errors errors = {.error = error};
+    for (size_t i = 0; i < family->buffers.count; i++)
+        errors_try(&errors, jobs_make_buffer(maker, &family->buffers.items[i], &buffers[i], error));
+    if (!errors_finish(&errors))
+        return false;
+    jobs_redraw(maker, buffers);
+    if (family_has(family, SCOPE_SETUP) &&
+        !(jobs->of[SCOPE_SETUP] = make_helper(maker, SCOPE_SETUP, buffers, error)))
+        return false;
+    jobs_harden(maker, buffers);
+    if (family_has(family, SCOPE_REFERENCE) &&
+        !(jobs->of[SCOPE_REFERENCE] = make_helper(maker, SCOPE_REFERENCE, buffers, error)))
+        return false;
+    if (jobs->of[SCOPE_REFERENCE] && maker->draw.with_sensitivity)
+        jobs->sensitivity = make_sensitivity(maker, jobs->of[SCOPE_REFERENCE], buffers);
+    if ((family_has(family, SCOPE_CHECK) &&
+         !(jobs->of[SCOPE_CHECK] = make_check(maker, buffers, error))) ||
+        !(jobs->of[SCOPE_CASE] = make_case(maker, buffers, error)))
+        return false;
+    jobs->of[SCOPE_CASE]->check = jobs->of[SCOPE_CHECK];
+    return true;
+}

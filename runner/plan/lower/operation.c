@@ -1,0 +1,152 @@
+/* A step's arguments, launch and stream, evaluated. */
+#include "backend/api/backend.h"
+#include "job/buffer_init.h"
+#include "plan/lower/job.h"
+
+static bool locate(struct family *family, const struct expr *expr, size_t *buffer, double *offset,
+                   struct error *error) {
+    struct expr *const *operands = expr->operands.items;
+    if (expr->kind == EXPR_NAME) {
+        *buffer = expr->slot - family->symbols.all.count;
+        return true;
+    }
+    if (expr->kind == EXPR_IF) {
+        bool holds;
+        return point_test(&family->point, operands[0], &holds, error) &&
+               locate(family, operands[holds ? 1 : 2], buffer, offset, error);
+    }
+    struct value step;
+    if (!point_number(&family->point, operands[1], "an offset", &step, error))
+        return false;
+    *offset += expr->kind == EXPR_ADD ? value_real(step) : -value_real(step);
+    return locate(family, operands[0], buffer, offset, error);
+}
+
+static bool make_pointer(struct family *family, const struct expr *expr,
+                         const struct buffer *buffers, struct argument *argument,
+                         struct error *error) {
+    double sum = 0;
+    size_t offset;
+    if (!locate(family, expr, &argument->buffer, &sum, error) ||
+        !value_to_size(value_number(sum), 0, "an offset", expr->at, &offset, error))
+        return false;
+    const struct buffer *buffer = &buffers[argument->buffer];
+    argument->bytes = offset * element_types[buffer->type].size;
+    if (offset >= buffer->count)
+        return error_at(error, expr->at,
+                        "the offset %zu is past the end of '%s', which has %zu elements", offset,
+                        buffer->name, buffer->count);
+    return !offset || !placement_is_table(buffer->placement) ||
+           error_at(error, expr->at, "a buffer in %s memory cannot be passed with an offset",
+                    placement_names[buffer->placement]);
+}
+
+static bool make_argument(struct family *family, const struct argument_recipe *recipe,
+                          const struct buffer *buffers, struct argument *argument,
+                          struct error *error) {
+    struct point *point = &family->point;
+    struct value value;
+    *argument = (struct argument){recipe->kind, .text = recipe->text};
+    if (recipe->kind == ARGUMENT_STREAM)
+        return true;
+    if (recipe->kind == ARGUMENT_BUFFER)
+        return make_pointer(family, recipe->expr, buffers, argument, error);
+    if (recipe->kind == ARGUMENT_LOCAL)
+        return point_evaluate(point, recipe->expr, &value, error) &&
+               value_to_size(value, 1, "a local array's size", recipe->expr->at, &argument->bytes,
+                             error);
+    if (!point_type(point, recipe->type, &argument->type, error) ||
+        !point_element(point, recipe->expr, argument->type, &value, error))
+        return false;
+    argument->scalar = element_bits(argument->type, value);
+    return true;
+}
+
+static bool read_size(struct family *family, size_t slot, size_t least, size_t *size,
+                      struct error *error) {
+    const struct symbol *symbol = &family->symbols.all.items[slot];
+    struct value value;
+    return point_read(&family->point, slot, &value, error) &&
+           value_to_size(value, least, symbol->name, symbol->at, size, error);
+}
+
+static bool read_shape(struct family *family, size_t slot, size_t *sizes, struct error *error) {
+    for (size_t i = 0; i < 3; i++)
+        if (!read_size(family, slot + i, 1, &sizes[i], error))
+            return false;
+    return true;
+}
+
+static bool make_geometry(struct family *family, const struct launch_recipe *recipe,
+                          struct launch *launch, struct error *error) {
+    struct value block_x;
+    if (!point_read(&family->point, recipe->block, &block_x, error) ||
+        !read_shape(family, recipe->items, launch->items, error))
+        return false;
+    if (!value_equal(block_x, value_word("auto")))
+        return read_shape(family, recipe->block, launch->block, error) &&
+               read_shape(family, recipe->grid, launch->grid, error);
+    if (recipe->items != recipe->grid)
+        return true;
+    error_at(error, family->symbols.all.items[recipe->grid].at,
+             "a grid needs a block size, and the block is 'auto'");
+    return error_hint(error, "give 'block' a size, or write 'items' in place of 'grid'");
+}
+
+static bool make_stream(struct point *point, const struct expr *expr, unsigned *stream,
+                        struct error *error) {
+    struct value value;
+    size_t number = 0;
+    if (!expr)
+        return true;
+    if (!point_evaluate(point, expr, &value, error) ||
+        !value_to_size(value, 0, "a stream", expr->at, &number, error))
+        return false;
+    *stream = (unsigned)number + 1;
+    return number + 1 < STREAM_COUNT ||
+           error_at(error, expr->at, "streams go from 0 to %d, and here it is %zu",
+                    STREAM_COUNT - 2, number);
+}
+
+static bool check_reachable(const struct buffer *buffer, const struct step *step,
+                            struct location at, struct error *error) {
+    if (buffer->placement == PLACEMENT_HOST && step->kind == OPERATION_KERNEL) {
+        error_at(error, at, "a kernel cannot reach '%s' in host memory", buffer->name);
+        return error_hint(error, "copy it to another buffer first, or make it pinned");
+    }
+    return !placement_is_table(buffer->placement) || step->kind != OPERATION_CALL ||
+           error_at(error, at, "a call cannot take '%s' in %s memory", buffer->name,
+                    placement_names[buffer->placement]);
+}
+
+bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
+                         const struct job *job, struct operation *operation, struct error *error) {
+    struct family *family = maker->family;
+    bool takes_stream = false, sees_host_memory = false;
+    *operation = (struct operation){.kind = step->kind};
+    EACH(recipe, step->arguments) {
+        struct argument argument;
+        if (!make_argument(family, recipe, job->buffers.items, &argument, error))
+            return false;
+        LIST_ADD(maker->arena, operation->arguments, argument);
+        takes_stream |= argument.kind == ARGUMENT_STREAM;
+        if (argument.kind != ARGUMENT_BUFFER)
+            continue;
+        const struct buffer *buffer = &job->buffers.items[argument.buffer];
+        if (!check_reachable(buffer, step, recipe->expr->at, error))
+            return false;
+        sees_host_memory |= placement_is_on_host(buffer->placement);
+    }
+    operation->waits =
+        step->kind == OPERATION_CALL && (!takes_stream || (sees_host_memory && !step->stream));
+    if (!make_stream(&family->point, step->stream, &operation->stream, error))
+        return false;
+    struct launch *launch = &operation->launch;
+    if (step->kind == OPERATION_COPY)
+        return jobs_make_region(&family->point, step, job, operation, error);
+    if (!backends[job->backend].has_blocks)
+        return read_size(family, step->launch.threads, 1, &launch->threads, error);
+    return step->kind == OPERATION_CALL ||
+           (make_geometry(family, &step->launch, launch, error) &&
+            read_size(family, step->launch.shared, 0, &launch->shared_bytes, error));
+}

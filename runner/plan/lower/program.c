@@ -1,0 +1,171 @@
+/* What a step compiles, evaluated. */
+#include "backend/api/backend.h"
+#include "base/file.h"
+#include "plan/inputs/flags.h"
+#include "plan/lower/job.h"
+
+static bool fill_all(const struct job_maker *maker, const template_list *templates,
+                     string_list *strings, struct error *error) {
+    EACH(template, *templates) {
+        const char *text = template_fill_flag(maker->arena, template, &maker->family->point, error);
+        if (!text)
+            return false;
+        LIST_ADD(maker->arena, *strings, text);
+    }
+    return true;
+}
+
+static bool needs_block(const struct job_maker *maker, const struct step *step, size_t slot) {
+    const struct symbols *symbols = &maker->family->symbols;
+    bool *needs = arena_new(maker->arena, symbols->all.count, sizeof *needs);
+    symbols_mark(symbols, slot, needs);
+    return needs[step->launch.block];
+}
+
+/* Among other words, as in [l1, l2, inf], inf and nan are words too. */
+static bool has_only_numbers(const struct symbols *symbols, const struct symbol *symbol) {
+    double unused;
+    EACH(word, symbol->words)
+        if (!value_names_number(value_word(*word), &unused))
+            return false;
+    return !symbol->expr || symbol->expr->kind != EXPR_NAME ||
+           has_only_numbers(symbols, &symbols->all.items[symbol->expr->slot]);
+}
+
+static struct value as_macro(const struct symbols *symbols, const struct symbol *symbol,
+                             struct value value) {
+    double real = value_real(value);
+    if (value.is_floating ||
+        (value_names_number(value, &real) && has_only_numbers(symbols, symbol)))
+        return (struct value){VALUE_REAL, .real = real};
+    /* C's preprocessor would take the word true for 0. */
+    bool is_true = value_equal(value, value_word("true"));
+    return is_true || value_equal(value, value_word("false")) ? value_integer(is_true) : value;
+}
+
+static bool make_defines(const struct job_maker *maker, const struct step *step,
+                         struct program *program, struct error *error) {
+    struct family *family = maker->family;
+    EACH(slot, step->defines) {
+        const struct symbol *symbol = &family->symbols.all.items[*slot];
+        struct define define = {.name = symbol->name};
+        if (!point_read(&family->point, *slot, &define.value, error))
+            return false;
+        if (value_equal(define.value, value_word("auto")) && needs_block(maker, step, *slot))
+            return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
+                            symbol->name);
+        if (define.value.kind != VALUE_NONE)
+            LIST_ADD(
+                maker->arena, program->defines,
+                (struct define){define.name, as_macro(&family->symbols, symbol, define.value)});
+    }
+    return true;
+}
+
+/* A name that is no buffer of this job belongs to another kernel in the source. It only has to
+ * compile, and as a texture it fits no argument by mistake. */
+static struct source_table table_for(const struct job *job, const char *name) {
+    EACH(buffer, job->buffers) {
+        if (!string_equal(buffer->name, name))
+            continue;
+        enum placement placement =
+            placement_is_table(buffer->placement) ? buffer->placement : PLACEMENT_GLOBAL;
+        bool is_sized = placement == PLACEMENT_CONSTANT || placement == PLACEMENT_SHARED;
+        return (struct source_table){name, buffer->type, placement, is_sized ? buffer->count : 0};
+    }
+    return (struct source_table){name, TYPE_INT32, PLACEMENT_TEXTURE, 0};
+}
+
+static bool check_macros(const struct family *family, const struct job *job,
+                         const struct source_tree *tree, const char *source, struct error *error) {
+    EACH(argument, job->operations.items[job->operations.count - 1].arguments) {
+        if (argument->kind != ARGUMENT_BUFFER)
+            continue;
+        const struct buffer *buffer = &job->buffers.items[argument->buffer];
+        bool is_shared = buffer->placement == PLACEMENT_SHARED;
+        bool lacks_table = strings_find(tree->tables, buffer->name) < 0 &&
+                           (is_shared || (placement_is_table(buffer->placement) &&
+                                          backends[job->backend].needs_table_macros));
+        if (!lacks_table && !(is_shared && strings_find(tree->staged, buffer->name) < 0))
+            continue;
+        error_at(error, family->buffers.items[argument->buffer].stated_placement->at,
+                 "%s cannot read '%s' from %s memory: it has no %s(%s)", source, buffer->name,
+                 placement_names[buffer->placement], lacks_table ? "KS_TABLE" : "KS_STAGE",
+                 buffer->name);
+        return error_hint(
+            error,
+            "declare the parameter as KS_TABLE(%s), start with KS_STAGE(%s); and read "
+            "it with KS_READ(%s, index)",
+            buffer->name, buffer->name, buffer->name);
+    }
+    return true;
+}
+
+/* A compiler only warns of this, and the cases would differ in nothing but their labels. */
+static bool check_defines_hold(const struct family *family, const struct step *step,
+                               const struct source_tree *tree, const char *source,
+                               struct error *error) {
+    EACH(slot, step->defines) {
+        const struct symbol *symbol = &family->symbols.all.items[*slot];
+        if (strings_find(tree->fixed_macros, symbol->name) < 0)
+            continue;
+        error_at(error, symbol->at, "%s has its own #define %s, which would replace this one",
+                 source, symbol->name);
+        return error_hint(error, "put that line between #ifndef %s and #endif", symbol->name);
+    }
+    return true;
+}
+
+static bool add_source(const struct job_maker *maker, const struct step *step,
+                       const struct job *job, struct program *program, struct error *error) {
+    const struct source_tree *tree = files_source(maker->files, program, step->source.at, error);
+    if (!tree || !check_defines_hold(maker->family, step, tree, program->source, error))
+        return false;
+    program->files = tree->files;
+    program->files_hash = tree->hash;
+    program->has_hidden_inputs = tree->has_computed_include;
+    if (!backends[step->language].has_blocks || program->is_host_code)
+        return true;
+    EACH(name, tree->tables)
+        LIST_ADD(maker->arena, program->tables, table_for(job, *name));
+    return check_macros(maker->family, job, tree, program->source, error);
+}
+
+static uint64_t hash_symbols(const struct job *job) {
+    uint64_t hash = 0;
+    EACH(buffer, job->buffers)
+        if (buffer->symbol)
+            hash = hash_string(hash + buffer_bytes(buffer), buffer->symbol);
+    return hash;
+}
+
+struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
+                                  const struct job *job, struct error *error) {
+    struct family *family = maker->family;
+    struct point *point = &family->point;
+
+    struct program *program = arena_new(maker->arena, 1, sizeof *program);
+    *program = (struct program){
+        step->language, family->experiment->folder,
+        .source = template_fill(maker->arena, &step->source, point, BACKEND_COUNT, error)};
+    if (!program->source)
+        return NULL;
+    program->kernel = step->kernel.parts.count
+                          ? template_fill(maker->arena, &step->kernel, point, step->language, error)
+                          : path_stem(maker->arena, program->source);
+    program->is_host_code = step->kind == OPERATION_CALL && backends[step->language].has_blocks;
+    program->uses_caches = job->uses_caches;
+    program->symbols_hash = hash_symbols(job);
+    struct value compiler;
+    bool ok = program->kernel && point_read(point, step->compiler, &compiler, error) &&
+              fill_all(maker, &step->flags, &program->flags, error) &&
+              fill_all(maker, &step->libs, &program->libs, error) &&
+              make_defines(maker, step, program, error);
+    program->flags = flags_arrange(maker->arena, program->flags);
+    program->libs = flags_arrange_libs(maker->arena, program->libs);
+    if (!ok || !add_source(maker, step, job, program, error))
+        return NULL;
+    program->compiler = value_string(maker->arena, compiler);
+
+    return program;
+}

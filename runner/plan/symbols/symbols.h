@@ -1,0 +1,94 @@
+/* The names of one variant on one backend: how each gets its value, and what that depends on. */
+#pragma once
+
+#include "base/hash.h"
+#include "experiment/yaml/node.h"
+#include "expr/expr.h"
+
+/* A setup, a reference and a check see the case's names, and their own in front of them. Each step
+ * has a further scope, numbered from SCOPE_COUNT on, inside the one that it is written in. */
+enum scope { SCOPE_CASE, SCOPE_SETUP, SCOPE_REFERENCE, SCOPE_CHECK, SCOPE_COUNT };
+extern const char *const scope_keys[SCOPE_COUNT]; /* NULL for the case */
+
+enum symbol_kind {
+    SYMBOL_PARAM,
+    SYMBOL_DEFINE,
+    SYMBOL_BUILT_IN,
+    SYMBOL_LOOP,     /* of a `for`: goes through its values within one case */
+    SYMBOL_GIVEN,    /* variant, backend and device.*: fixed for all these cases, yet no constant */
+    SYMBOL_ABSENT,   /* such as block on the CPU: it can be read, but is no part of the case */
+    SYMBOL_FOREIGN,  /* another variant's, which only `where` may name */
+    SYMBOL_REPLACED, /* the top level's value of a define that the variant changes; has no name */
+};
+
+enum { NO_AXIS = -1 };
+
+struct symbol {
+    const char *name;
+    enum symbol_kind kind;
+    size_t scope;
+    bool refines; /* in its expression, built-in names are those around its scope: block / 2 */
+    bool is_of_launch;
+    bool is_stand_in; /* a launch's default in a setup or reference, whose name means the case's */
+    struct location at;
+    struct expr *expr; /* NULL for a member of an axis */
+    int axis;
+    string_list words;
+    string_list spellings; /* of ksweep's words, if it is used where those belong */
+    struct value usual;    /* a default, which leaves a case's id as it is */
+    index_list uses;       /* the slots that its expressions name */
+    bool is_broken;        /* by an error that has been reported */
+};
+
+/* One entry of an axis: a value for each member. With `to`, the first is the start of a range. */
+struct choice {
+    struct expr **values;
+    struct expr *to, *step;
+    bool multiplies;
+};
+
+struct axis {
+    const char *name;
+    struct location at;
+    index_list members;
+    LIST(struct choice) choices;
+};
+
+struct symbols {
+    struct arena *arena;
+    LIST(struct symbol) all; /* a symbol's position is its slot */
+    LIST(struct axis) axes;
+    struct hash_index slots; /* by scope and name */
+    index_list order;        /* all slots, each after those that it uses */
+    index_list outer_scopes; /* of the steps' scopes */
+    string_list words;       /* that mean themselves in any expression */
+};
+
+void symbols_release(struct symbols *symbols);
+
+size_t symbols_add_scope(struct symbols *symbols, size_t outer);
+size_t symbols_outer_scope(const struct symbols *symbols, size_t scope);
+
+size_t symbols_add(struct symbols *symbols, struct symbol symbol);
+/* The symbol that the name means in that scope, or NULL. Good until the next is added. */
+struct symbol *symbols_find(const struct symbols *symbols, size_t scope, const char *name);
+struct symbol *symbols_find_foreign(const struct symbols *symbols, const char *name);
+
+/* Once all are added: binds their expressions, and sets `uses` and `order`. A cycle is an error. */
+void symbols_resolve(struct symbols *symbols, struct errors *errors);
+
+/* Sets of slots. Marking adds a symbol and all that it needs, to a set that only marking fills. */
+bool *symbols_new_set(const struct symbols *symbols);
+void symbols_mark(const struct symbols *symbols, size_t slot, bool *set);
+void symbols_mark_expr(const struct symbols *symbols, const struct expr *expr, bool *set);
+/* Adds every symbol that needs one in the set. */
+void symbols_spread(const struct symbols *symbols, bool *set);
+/* Whether the expression, which may be NULL, names one in the set. */
+bool symbols_expr_names(const struct symbols *symbols, const struct expr *expr, const bool *set);
+
+/* Whether the symbol can differ between the experiment's cases. */
+bool symbol_varies(const struct symbol *symbol);
+
+static inline bool symbol_is_users(const struct symbol *symbol) {
+    return symbol->kind <= SYMBOL_DEFINE || symbol->kind == SYMBOL_LOOP;
+}

@@ -1,0 +1,153 @@
+/* Which keys a family's kernel, setup and reference each start from, and on which backend. */
+#include "experiment/inherit.h"
+#include "backend/api/backend.h"
+#include "experiment/yaml/scalar.h"
+#include "plan/target/target.h"
+
+const char *const scope_keys[] = {NULL, "setup", "reference", "check"};
+
+bool section_for_backend(struct arena *arena, const struct node *section, const char *key,
+                         enum backend_id backend, const struct node **value, struct error *error) {
+    const struct node *map = *value = node_get(section, key);
+    if (!map || map->kind != NODE_MAP)
+        return true;
+    *value = NULL;
+    EACH(entry, map->entries) {
+        int named;
+        if (!node_choice(entry->key, backend_names(arena), "backend", &named, error))
+            return false;
+        if (named == (int)backend && entry->value->kind != NODE_NULL)
+            *value = entry->value;
+    }
+    return true;
+}
+
+bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
+                    const struct node **source, struct error *error) {
+    const struct node *node = node_get(section, "source");
+    *source = NULL;
+    if (node && node->kind == NODE_MAP)
+        return section_for_backend(arena, section, "source", backend, source, error);
+    const struct node *paths = node_as_list(arena, node);
+    EACH(path, paths->items) {
+        enum backend_id owner;
+        if (!(*path)->text || !backend_for_source((*path)->text, &owner)) {
+            error_at(error, (*path)->at, "cannot tell which backend this source is for");
+            return error_hint(error, "end its name in .cu, .cl, .c or .cpp, or write {cuda: PATH}");
+        }
+        if (owner == backend && *source) {
+            error_at(error, (*path)->at, "this is a second source for %s", backends[backend].name);
+            return error_hint(error, "include one from the other, or make each a variant");
+        }
+        *source = owner == backend ? *path : *source;
+    }
+    return true;
+}
+
+bool section_backends(struct arena *arena, const struct node *section, bool *chosen,
+                      struct error *error) {
+    const struct node *node = node_get(section, "backend"), *names = node_as_list(arena, node);
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        chosen[backend] = !node;
+    struct errors errors = {.error = error};
+    EACH(name, names->items) {
+        int backend = 0;
+        if (errors_try(&errors,
+                       node_choice(*name, backend_names(arena), "backend", &backend, error)))
+            chosen[backend] = true;
+    }
+    /* After a mistake any may be meant. */
+    for (enum backend_id backend = 0; errors.found && backend < BACKEND_COUNT; backend++)
+        chosen[backend] = true;
+    return errors_finish(&errors);
+}
+
+/* Whether the top level's args cannot serve a variant's helper, or are not the nearest. */
+static bool takes_variants_args(const struct family *family, const char *key) {
+    const struct node *own = family->variant->own, *buffers = node_get(own, "buffers");
+    bool removes_buffer = false;
+    if (buffers)
+        EACH(entry, buffers->entries)
+            removes_buffer |= entry->value->kind == NODE_NULL;
+    return removes_buffer || node_get(own, key) || !node_get(family->experiment->root, "args");
+}
+
+/* A helper written at the top level starts from there, whatever a variant does to its own kernel:
+ * otherwise each variant would be checked against itself. */
+static const struct node *helper_section(struct family *family, const char *key,
+                                         const struct node *own) {
+    static const char *const inherited[] = {"source", "kernel", "args", "libs"};
+    struct arena *arena = family->symbols.arena;
+    const struct node *root = family->experiment->root, *variant = family->variant->section;
+    const struct node *base = node_new(arena, NODE_MAP, own->at);
+    for (size_t i = 0; i < COUNT_OF(inherited); i++) {
+        bool is_variants = !node_get(root, key) ||
+                           (string_equal(inherited[i], "args") && takes_variants_args(family, key));
+        const struct entry *entry = node_entry(is_variants ? variant : root, inherited[i]);
+        if (entry)
+            base = node_with(arena, base, entry->key, entry->value);
+    }
+    return section_merge(arena, base, own);
+}
+
+/* Of several sources, a helper takes the C one unless it has a launch; then the case's own. */
+static bool choose_backend(struct family *family, const char *key, struct task *task,
+                           struct error *error) {
+    struct arena *arena = family->symbols.arena;
+    const struct node *section = task->root.section, *launch = node_get(section, "launch");
+    bool allowed[BACKEND_COUNT], runs[BACKEND_COUNT];
+    if (!section_backends(arena, section, allowed, error) || !section_runs_on(section, runs, error))
+        return false;
+    bool has_grid = node_get(launch, "items") || node_get(launch, "grid");
+    const struct node *steps = node_as_list(arena, node_get(section, "steps"));
+    EACH(step, steps->items)
+        has_grid |= node_get(*step, "launch") != NULL;
+    int best = 0;
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        const struct node *named;
+        if (!section_source(arena, task->root.own, backend, &named, error))
+            return false;
+        int merit = 1 + (backend == family_backend(family)) +
+                    2 * (backends[backend].has_blocks == has_grid) + 4 * (named != NULL);
+        if (runs[backend] && allowed[backend] && merit > best) {
+            best = merit;
+            task->backend = backend;
+        }
+    }
+    if (best)
+        return true;
+    error_at(error, task->root.own->at, "the %s has no source", key);
+    return error_hint(error, "add one, as in {source: %s.c}", key);
+}
+
+static bool check_is_one_function(const struct task *task, struct error *error) {
+    const struct node *own = task->root.own, *steps = node_get(own, "steps");
+    return (!backends[task->backend].has_blocks && !node_get(own, "launch") &&
+            (!steps || (steps->items.count == 1 && node_get(steps->items.items[0], "call")))) ||
+           error_at(error, own->at, "a check is one C or C++ function, and has no launch");
+}
+
+/* A helper that cannot be made out is left out. */
+static void choose_helper(struct family *family, enum scope scope, struct errors *errors) {
+    const char *key = scope_keys[scope];
+    const struct node *own = node_get(family->variant->section, key);
+    struct task *task = &family->tasks[scope];
+    if (!own || own->loss)
+        return;
+    task->root = (struct step){helper_section(family, key, own), own, .scope = scope};
+    if (!errors_try(errors,
+                    choose_backend(family, key, task, errors->error) &&
+                        (scope != SCOPE_CHECK || check_is_one_function(task, errors->error)) &&
+                        family_list_steps(family, task, errors->error)))
+        *task = (struct task){0};
+}
+
+void family_choose_tasks(struct family *family, enum backend_id backend, struct errors *errors) {
+    const struct node *section = family->variant->section;
+    struct task *task = &family->tasks[SCOPE_CASE];
+    *task = (struct task){backend, .root = {section, section}};
+    if (!errors_try(errors, family_list_steps(family, task, errors->error)))
+        *task = (struct task){.backend = backend};
+    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
+        choose_helper(family, scope, errors);
+}

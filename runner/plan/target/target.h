@@ -1,0 +1,166 @@
+/* A family is one variant on one backend: its symbols, and its work as expressions over them.
+ * A point in the family turns those into a case and its jobs. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "job/device_info.h"
+#include "plan/symbols/name_index.h"
+#include "plan/symbols/template.h"
+#include "results/results.h"
+
+struct buffer_recipe {
+    const char *name;
+    enum scope scope; /* a setup or reference may add scratch buffers */
+    struct expr *type, *count, *rtol, *atol;
+    enum role role;
+    size_t placement; /* a slot */
+    const struct node *stated_placement;
+    enum content_kind init;
+    bool has_default_init, has_any_order;
+    double outliers;
+    struct expr *from, *to, *formula; /* in a formula, the slot after the last symbol's is i */
+    struct template file, expected;
+    const char *symbol;
+};
+
+/* A buffer's `expr` has the buffers in the slots after the last symbol's. */
+struct argument_recipe {
+    enum argument_kind kind;
+    const char *text;
+    struct expr *type, *expr;
+};
+
+/* Slots. A shape takes three in a row, and its product the next. `items` is `grid` where the file
+ * gives a grid, and has no product otherwise. */
+struct launch_recipe {
+    size_t block, grid, items, shared, threads;
+    bool has_extent; /* a grid or items; steps may each bring their own */
+    const struct node *block_node;
+};
+
+enum { COPY_COUNT, COPY_WIDTH, COPY_HEIGHT, COPY_FROM_PITCH, COPY_TO_PITCH, COPY_SIZES };
+
+/* An operation, or a group of steps. A task without `steps` is a single kernel. */
+struct step {
+    const struct node *section; /* with what it inherits */
+    const struct node *own;
+    size_t scope;
+    enum operation_kind kind;
+    enum backend_id language; /* of its source: the task's backend, or the host's for a C call */
+
+    bool is_group;
+    index_list loops; /* axes, outermost first */
+    LIST(struct step) steps;
+
+    struct template name, source, kernel;
+    template_list flags, libs;
+    size_t compiler; /* a slot */
+    index_list defines;
+    LIST(struct argument_recipe) arguments;
+    struct launch_recipe launch;
+    struct expr *stream, *sizes[COPY_SIZES];
+};
+
+/* The case's own work, its setup or its reference. */
+struct task {
+    enum backend_id backend;
+    struct step root;        /* its section is NULL if the family has no such task */
+    LIST(struct step *) all; /* the root and every step in it, outer ones first */
+};
+
+enum { DEVICE_NAMES = LIMIT_COUNT + 1 };
+
+struct condition {
+    struct expr *expr;
+    size_t depth; /* it can be tested once this many of the family's axes are set */
+};
+
+/* An entry of `also_check`. */
+struct other_values {
+    size_t slot;
+    LIST(struct expr *) values;
+};
+
+/* A flawed family has all of its names, but no cases. */
+enum family_state { FAMILY_UNREAD, FAMILY_FLAWED, FAMILY_SOUND };
+
+struct family {
+    const struct experiment *experiment;
+    const struct roster *roster;
+    const struct variant *variant;
+    enum family_state state;
+    struct symbols symbols;
+    struct point point;
+
+    struct task tasks[SCOPE_COUNT];
+    LIST(struct buffer_recipe) buffers;
+    struct expr *work[WORK_COUNT];
+    size_t cache, timer, compile_cache; /* slots */
+    size_t device; /* the first of DEVICE_NAMES slots: its limits, then its kind */
+    LIST(struct condition) conditions;
+    LIST(struct other_values) also_check;
+    size_t other_value_count; /* the combinations of those */
+
+    /* Sets of slots. */
+    bool *reached;       /* by the work */
+    bool *applies;       /* has a value that belongs to the case */
+    bool *problem;       /* say what is computed */
+    bool *declared;      /* feed the declared amounts of work */
+    index_list axes;     /* to go through, outermost first */
+    index_list members;  /* the slots of those axes */
+    index_list identity; /* the slots that a case's id is made from */
+    bool needs_device, uses_streams;
+};
+
+/* A key's value or, if that is a map from backends, its value for this one. NULL if it has none. */
+bool section_for_backend(struct arena *arena, const struct node *section, const char *key,
+                         enum backend_id backend, const struct node **value, struct error *error);
+/* A section's source for a backend, or NULL. Fails if `source` is malformed. */
+bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
+                    const struct node **source, struct error *error);
+/* Which backends have a source for the section's kernel, or for each of its steps. */
+bool section_runs_on(const struct node *section, bool *runs, struct error *error);
+/* Which backends a section's `backend` names; all of them if it has none. */
+bool section_backends(struct arena *arena, const struct node *section, bool *chosen,
+                      struct error *error);
+
+/* The family must not move afterwards. Release it even if this fails. */
+bool family_init(struct family *family, struct arena *arena, const struct experiment *experiment,
+                 const struct roster *roster, const struct variant *variant,
+                 enum backend_id backend, struct error *error);
+void family_release(struct family *family);
+void family_set_device(struct family *family, const struct device_info *device);
+
+static inline bool family_has(const struct family *family, enum scope scope) {
+    return family->tasks[scope].root.section != NULL;
+}
+
+static inline bool step_has_program(const struct step *step) {
+    return !step->is_group && step->kind != OPERATION_COPY;
+}
+
+static inline enum backend_id family_backend(const struct family *family) {
+    return family->tasks[SCOPE_CASE].backend;
+}
+
+/* Moves the point to a combination of `also_check`, counted from 0, until point_unpin. Fails if
+ * that is no case. Either way `values` says which it is, as in "n = 1000". */
+bool family_pin_other_values(struct family *family, size_t combination, struct text *values,
+                             struct error *error);
+
+/* Whether no parameter or define may have the name. */
+bool name_is_reserved(const char *name);
+
+/* The stages of family_init, in order; each has a file of its own, and goes on past errors. */
+void family_choose_tasks(struct family *family, enum backend_id backend, struct errors *errors);
+bool family_list_steps(struct family *family, struct task *task, struct error *error);
+void family_declare_names(struct family *family, struct errors *errors);
+/* `outer` is the launch of the steps around it, or NULL. */
+void family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
+                           const struct launch_recipe *outer, struct errors *errors);
+void family_read_buffers(struct family *family, struct errors *errors);
+void family_read_steps(struct family *family, enum scope scope, struct errors *errors);
+void family_read_also_check(struct family *family, struct errors *errors);
+void family_find_reach(struct family *family, struct errors *errors);
+/* `inputs` are the names that the results of the setup and the reference depend on. */
+void family_find_defines(struct family *family, const bool *inputs);

@@ -1,0 +1,89 @@
+/* Refuses axes that reach no kernel, whose cases would all be the same. */
+#include "experiment/keys.h"
+#include "plan/plan.h"
+
+/* A parameter is one axis in all variants that have its name, and a built-in axis is where it is
+ * written. */
+static uint64_t key_of_place(struct location at) {
+    return hash_number(hash_number((uintptr_t)at.origin, at.line), at.column);
+}
+
+static enum symbol_kind kind_of(const struct family *family, const struct axis *axis) {
+    return family->symbols.all.items[axis->members.items[0]].kind;
+}
+
+static void add_reached(const struct family *family, struct hash_index *reached) {
+    EACH(axis, family->symbols.axes)
+        EACH(member, axis->members)
+            if (family->reached[*member])
+                hash_index_add(reached,
+                               kind_of(family, axis) == SYMBOL_BUILT_IN
+                                   ? key_of_place(axis->at)
+                                   : hash_string(0, axis->name),
+                               0);
+}
+
+static bool check_axis(const struct hash_index *reached, uint64_t key, const char *name,
+                       struct location at, const char *hint, struct error *error) {
+    size_t unused;
+    if (hash_index_find(reached, key, &unused))
+        return true;
+    error_at(error, at, "the axis '%s' reaches no kernel, so its cases would all be the same",
+             name);
+    return error_hint(error, "%s", hint);
+}
+
+static bool has_several_values(const struct node *node) {
+    bool found = node->items.count > 1 || node_is_range(node);
+    EACH(item, node->items)
+        found |= node_is_range(*item);
+    EACH(entry, node->entries)
+        found |= has_several_values(entry->value);
+    return found;
+}
+
+static void check_built_in(const struct hash_index *reached, const struct node *map,
+                           const char *key, const char *hint, struct errors *errors) {
+    const struct node *node = node_get(map, key);
+    if (node && has_several_values(node))
+        errors_try(errors,
+                   check_axis(reached, key_of_place(node->at), key, node->at, hint, errors->error));
+}
+
+static void check_built_ins(const struct hash_index *reached, const struct node *section,
+                            struct errors *errors) {
+    const char *for_gpus = "only CUDA and OpenCL kernels have it; to give a C source a value, use "
+                           "a macro under 'defines'";
+    const struct node *launch = node_get(section, "launch"),
+                      *buffers = node_get(section, "buffers");
+    const struct node *compiler = node_get(section, "compiler");
+    check_built_in(reached, launch, "threads",
+                   "only cpu has it; a GPU kernel has 'block', or a macro under 'defines'", errors);
+    check_built_in(reached, launch, "block", for_gpus, errors);
+    check_built_in(reached, launch, "grid", for_gpus, errors);
+    check_built_in(reached, section, "timer", "cpu has only the host's clock", errors);
+    if (compiler && compiler->kind == NODE_LIST)
+        check_built_in(reached, section, "compiler",
+                       "nvrtc and nvcc need a CUDA source, and other compilers a C source", errors);
+    if (buffers)
+        EACH(buffer, buffers->entries)
+            check_built_in(reached, buffer->value, "placement", for_gpus, errors);
+}
+
+void plan_check_axes(const struct plan *plan, struct errors *errors) {
+    struct hash_index reached = {0};
+    EACH(branch, plan->branches)
+        add_reached(&(*branch)->family, &reached);
+    EACH(branch, plan->branches)
+        EACH(axis, (*branch)->family.symbols.axes)
+            if (kind_of(&(*branch)->family, axis) == SYMBOL_PARAM)
+                errors_try(
+                    errors,
+                    check_axis(&reached, hash_string(0, axis->name), axis->name, axis->at,
+                               "to make it a macro, move it to 'defines'; or use it in args, "
+                               "buffers or launch",
+                               errors->error));
+    EACH(variant, plan->experiment->variants)
+        check_built_ins(&reached, variant->section, errors);
+    hash_index_release(&reached);
+}

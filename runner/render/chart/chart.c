@@ -1,0 +1,70 @@
+#include "render/chart/chart.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/units.h"
+
+enum { LONGEST_NAME = 80 };
+
+const char *const chart_kind_names[] = {"line",      "bar",      "heatmap", "samples",
+                                        "breakdown", "roofline", "ratios"};
+
+/* Small letters, digits and underscores, with a dash for any run of other characters. */
+static const char *file_name(struct arena *arena, const char *name) {
+    struct text text = {0};
+    for (bool after_gap = false; *name && text.length < LONGEST_NAME; name++) {
+        if (char_in_identifier(*name))
+            text_format(&text, "%s%c", after_gap && text.length ? "-" : "", tolower(*name));
+        after_gap = !char_in_identifier(*name);
+    }
+    text_add(&text, text.length ? "" : "figure");
+    return text_finish(&text, arena);
+}
+
+static bool is_taken(const chart_list *charts, const char *name) {
+    EACH(chart, *charts)
+        if (string_equal(chart->name, name))
+            return true;
+    return false;
+}
+
+void chart_add(struct arena *arena, chart_list *charts, struct chart chart) {
+    const char *wanted = chart.name = file_name(arena, chart.name);
+    for (unsigned number = 2; is_taken(charts, chart.name); number++)
+        chart.name = arena_format(arena, "%s-%u", wanted, number);
+    LIST_ADD(arena, *charts, chart);
+}
+
+const char *chart_time(struct arena *arena, double microseconds) {
+    struct label label = units_time(microseconds);
+    if (string_ends(label.text, " us"))
+        return arena_format(arena, "%.*s µs", (int)strcspn(label.text, " "), label.text);
+    return arena_string(arena, label.text);
+}
+
+struct dimension dimension_of(struct arena *arena, enum measure measure) {
+    static const char *const labels[MEASURE_COUNT] = {
+        [MEASURE_TIME] = "time",
+        [MEASURE_CI_LOW] = "low end of the interval",
+        [MEASURE_CI_HIGH] = "high end of the interval",
+        [MEASURE_MIN] = "fastest sample",
+        [MEASURE_GB_PER_S] = "bandwidth",
+        [MEASURE_GFLOP_PER_S] = "throughput",
+        [MEASURE_ITEMS_PER_S] = "throughput",
+        [MEASURE_COMPILE] = "compile time",
+        [MEASURE_UPLOAD] = "upload time",
+        [MEASURE_DOWNLOAD] = "download time",
+        [MEASURE_SHARED] = "shared memory",
+        [MEASURE_SPILLED] = "spilled registers",
+        [MEASURE_MEMORY_SHARE] = "share of the memory ceiling",
+        [MEASURE_ARITHMETIC_SHARE] = "share of the arithmetic ceiling",
+        [MEASURE_LOCAL] = "private memory",
+    };
+    const char *label = labels[measure] ? labels[measure] : measures[measure].name;
+    const char *unit = measures[measure].unit;
+    bool is_time = string_equal(unit, "us");
+    return (struct dimension){is_time || !*unit ? label
+                                                : arena_format(arena, "%s (%s)", label, unit),
+                              is_time, SCALING_AUTO};
+}

@@ -1,0 +1,40 @@
+/* The range and ticks of one axis of a figure. */
+#pragma once
+
+#include "render/chart/chart.h"
+
+struct tick {
+    double at;
+    const char *label;
+};
+
+struct scale {
+    const char *label; /* with its unit */
+    double low, high;
+    bool is_log;
+    bool is_numeric; /* so its ticks are ours, and may hold exponents in gnuplot's markup */
+    double unit;     /* what one unit on the ticks is in the data */
+    LIST(struct tick) ticks;
+};
+
+/* The least and greatest of some numbers. A zeroed one is empty. */
+struct extent {
+    double least, greatest;
+    bool is_set;
+};
+
+void extent_add(struct extent *extent, double number); /* ignores NaN */
+bool extent_spans(struct extent extent, double factor);
+
+/* For what was measured. `suits_log` decides for a dimension that leaves it open. */
+struct scale scale_of_values(struct arena *arena, struct dimension dimension, struct extent extent,
+                             bool suits_log, bool from_zero);
+/* For what was set, ascending. `room` is the characters that fit along the axis. */
+struct scale scale_of_settings(struct arena *arena, struct dimension dimension, value_list numbers,
+                               size_t room);
+/* Positions 0, 1 and so on, of which at most `most` are named. */
+struct scale scale_of_names(struct arena *arena, const char *label, value_list names, size_t most);
+
+/* The value at a fraction of the way from low to high, which may lie beyond them. */
+double scale_at(const struct scale *scale, double fraction);
+size_t scale_widest_tick(const struct scale *scale); /* in characters */

@@ -1,0 +1,11 @@
+/* A chart as a gnuplot script and its data, which anyone can edit and run again. */
+#pragma once
+
+#include "render/chart/chart.h"
+
+/* The contents of NAME.gp and NAME.dat. The chart's series and notes are good for nothing after. */
+void script_compose(struct arena *arena, struct chart *chart, struct text *script,
+                    struct text *data);
+
+/* Adds a gnuplot string that means `string` and nothing else. */
+void script_quote(struct text *script, const char *string);

@@ -1,0 +1,103 @@
+/* A document as aligned text, in colour on a terminal. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "render/document/document.h"
+#include "render/document/printable.h"
+
+enum { WIDEST_CELL = 48, LONGEST_DETAIL = 400, GAP = 2 };
+
+static const char *const BOLD = "1";
+static const char *const tone_codes[] = {
+    [TONE_GOOD] = "32", [TONE_BAD] = "31", [TONE_DOUBTFUL] = "33", [TONE_QUIET] = "2"};
+
+struct terminal {
+    FILE *stream;
+    struct arena *arena;
+    bool has_colour;
+};
+
+static void print_styled(const struct terminal *terminal, const char *code, const char *text) {
+    if (code && terminal->has_colour)
+        fprintf(terminal->stream, "\033[%sm%s\033[0m", code, text);
+    else
+        fputs(text, terminal->stream);
+}
+
+static void add_padded(struct text *line, const char *text, size_t width, bool to_the_right) {
+    int padding = (int)(width - printable_width(text));
+    text_format(line, "%*s%s%*s", GAP + (to_the_right ? padding : 0), "", text,
+                to_the_right ? 0 : padding, "");
+}
+
+static void print_line(const struct terminal *terminal, const char *code, struct text *line) {
+    print_styled(terminal, code, printable(terminal->arena, text_string(line)));
+    fputc('\n', terminal->stream);
+    text_release(line);
+}
+
+static void print_table(const struct terminal *terminal, const struct table *table) {
+    struct arena *arena = terminal->arena;
+    const struct table_column *columns = table->columns.items;
+    size_t *widths = arena_new(arena, table->columns.count, sizeof *widths);
+    struct text line = {0};
+    for (size_t i = 0; i < table->columns.count; i++) {
+        widths[i] = printable_width(columns[i].name);
+        EACH(row, table->rows) {
+            size_t width = printable_width(row->cells.items[i].text);
+            width = width < WIDEST_CELL ? width : WIDEST_CELL;
+            widths[i] = width > widths[i] ? width : widths[i];
+        }
+        add_padded(&line, columns[i].name, widths[i], columns[i].is_numeric);
+    }
+    print_line(terminal, BOLD, &line);
+    EACH(row, table->rows) {
+        if (row->starts_group && row != table->rows.items)
+            fputc('\n', terminal->stream);
+        for (size_t i = 0; i < row->cells.count; i++)
+            add_padded(&line, printable_within(arena, row->cells.items[i].text, WIDEST_CELL),
+                       widths[i], columns[i].is_numeric);
+        print_line(terminal, tone_codes[row->tone], &line);
+    }
+}
+
+static void print_items(const struct terminal *terminal, const struct block *block) {
+    FILE *stream = terminal->stream;
+    int indent = *block->text ? 2 * GAP : GAP, width = 0;
+    if (*block->text)
+        fprintf(stream, "%*s%s\n", GAP, "", block->text);
+    EACH(item, block->items)
+        if ((int)printable_width(item->tag) > width)
+            width = (int)printable_width(item->tag);
+    EACH(item, block->items) {
+        const char *detail = printable_within(terminal->arena, item->detail, LONGEST_DETAIL);
+        fprintf(stream, "%*s", indent, "");
+        print_styled(terminal, tone_codes[item->tone], item->tag);
+        fprintf(stream, "%*s%s\n", width + GAP - (int)printable_width(item->tag), "",
+                *item->subject ? item->subject : detail);
+        if (*item->subject && *detail)
+            fprintf(stream, "%*s%s\n", indent + width + GAP, "", detail);
+    }
+}
+
+void document_print(const struct document *document, FILE *stream) {
+    const char *no_colour = getenv("NO_COLOR");
+    struct terminal terminal = {stream, document->arena,
+                                isatty(fileno(stream)) && !(no_colour && *no_colour) &&
+                                    !string_equal(getenv("TERM"), "dumb")};
+    print_styled(&terminal, BOLD, document->title);
+    fputc('\n', stream);
+    EACH(block, document->blocks)
+        switch (block->kind) {
+        case BLOCK_HEADING:
+            fputc('\n', stream);
+            print_styled(&terminal, BOLD, block->text);
+            fputc('\n', stream);
+            break;
+        case BLOCK_PARAGRAPH: fprintf(stream, "%s\n", block->text); break;
+        case BLOCK_NOTE: fprintf(stream, "%*s%s\n", GAP, "", block->text); break;
+        case BLOCK_ITEMS: print_items(&terminal, block); break;
+        case BLOCK_TABLE: print_table(&terminal, &block->table); break;
+        case BLOCK_FIGURE: break;
+        }
+}

@@ -1,0 +1,296 @@
+/* A comparison for people: its cases, what else differed, and a figure. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/compare/comparison.h"
+#include "analysis/table/describe.h"
+#include "base/file.h"
+#include "base/units.h"
+#include "render/chart/draw.h"
+
+enum { CASES_ON_A_TERMINAL = 40, CASES_ON_A_PAGE = 10000 };
+
+typedef LIST(const struct twin *) twin_order;
+
+/* In the order of their importance. */
+static const struct look {
+    int outcome;
+    enum tone tone;
+    size_t colour;
+} looks[OUTCOME_COUNT] = {
+    {OUTCOME_BROKEN, TONE_BAD, 0},        {OUTCOME_LOST, TONE_BAD, 0},
+    {OUTCOME_UNVERIFIED, TONE_BAD, 3},    {CHANGE_SLOWER, TONE_BAD, 1},
+    {CHANGE_FASTER, TONE_GOOD, 0},        {OUTCOME_FIXED, TONE_GOOD, 0},
+    {OUTCOME_ONLY_OLD, TONE_QUIET, 0},    {OUTCOME_ONLY_NEW, TONE_QUIET, 0},
+    {CHANGE_INCONCLUSIVE, TONE_PLAIN, 7}, {CHANGE_SAME, TONE_PLAIN, 6},
+    {OUTCOME_UNTIMED, TONE_QUIET, 0},
+};
+
+static const struct look *look_of(const struct twin *twin) {
+    const struct look *look = looks;
+    while (look->outcome != (int)twin->outcome)
+        look++;
+    return look;
+}
+
+static int by_ratio(const void *a, const void *b) {
+    const struct twin *p = *(const struct twin *const *)a, *q = *(const struct twin *const *)b;
+    return p->ratio.value > q->ratio.value   ? -1
+           : p->ratio.value < q->ratio.value ? 1
+                                             : (p > q) - (p < q);
+}
+
+static int by_importance(const void *a, const void *b) {
+    const struct twin *p = *(const struct twin *const *)a, *q = *(const struct twin *const *)b;
+    if (p->outcome != q->outcome)
+        return (int)(look_of(p) - look_of(q));
+    return (int)p->outcome == CHANGE_FASTER ? by_ratio(b, a) : by_ratio(a, b);
+}
+
+static twin_order sorted(struct arena *arena, twin_list twins,
+                         int (*order)(const void *, const void *)) {
+    twin_order pointers = {0};
+    EACH(twin, twins)
+        LIST_ADD(arena, pointers, twin);
+    if (pointers.items)
+        qsort(pointers.items, pointers.count, sizeof *pointers.items, order);
+    return pointers;
+}
+
+static void add_side(struct table *table, const struct row *row) {
+    if (row && status_has_times(row->status))
+        table_add_number(table, units_time(row->time.value).text, row->time.value);
+    else
+        table_add_text(table, row ? status_names[row->status] : "");
+}
+
+static bool twin_joins_two_cases(const struct twin *twin) {
+    return twin->old && twin->new && twin->old->summary.id != twin->new->summary.id;
+}
+
+static void add_twin(const struct comparison *comparison, const struct twin *twin,
+                     struct table *table) {
+    struct arena *arena = comparison->arena;
+    struct estimate ratio = twin->ratio;
+    table_add_row(table, look_of(twin)->tone, false);
+    EACH(name, comparison->axes) {
+        struct value value = twin_setting(comparison, twin, *name);
+        table->columns.items[name - comparison->axes.items].is_numeric |= value_is_number(value);
+        struct value before = twin_joins_two_cases(twin)
+                                  ? results_setting(&comparison->old->results, twin->old, *name)
+                                  : value;
+        const char *text = value_string(arena, value);
+        if (before.kind != VALUE_NONE && value.kind != VALUE_NONE && !value_equal(before, value))
+            text = arena_format(arena, "%s to %s", value_string(arena, before), text);
+        table_add_number(table, text, value_real(value));
+    }
+    add_side(table, twin->old);
+    add_side(table, twin->new);
+    table_add_number(table, isnan(ratio.value) ? "" : arena_format(arena, "%.3f", ratio.value),
+                     ratio.value);
+    table_add_number(
+        table, isnan(ratio.low) ? "" : arena_format(arena, "%.3f to %.3f", ratio.low, ratio.high),
+        ratio.low);
+    table_add_text(table, outcome_name(twin->outcome));
+}
+
+/* Where not all fit, no verdict takes more than a quarter of the room, so that the others show. */
+static void add_table(const struct comparison *comparison, twin_list all, size_t most,
+                      struct document *document) {
+    static const char *const columns[] = {"old", "new", "new/old", "interval"};
+    struct table table = {.arena = comparison->arena};
+    EACH(name, comparison->axes)
+        table_add_column(&table, *name, false);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(&table, columns[i], true);
+    table_add_column(&table, "verdict", false);
+    twin_order twins = sorted(comparison->arena, all, by_importance);
+    size_t shown[OUTCOME_COUNT] = {0}, each = twins.count <= most ? most : most / 4;
+    EACH(twin, twins)
+        if (table.rows.count < most && shown[(*twin)->outcome]++ < each)
+            add_twin(comparison, *twin, &table);
+    document_add_table(document, table);
+    if (table.rows.count < twins.count)
+        document_add(document, BLOCK_NOTE, "%zu more; --csv lists all cases.",
+                     twins.count - table.rows.count);
+}
+
+static void add_cases(const struct comparison *comparison, size_t most, struct document *document) {
+    if (comparison->bests.count) {
+        document_add(document, BLOCK_HEADING, "Best against best, where a variant's cases differ");
+        add_table(comparison, comparison->bests, most, document);
+    }
+    document_add(document, BLOCK_HEADING, "Cases");
+    add_table(comparison, comparison->twins, most, document);
+}
+
+static const char *value_named(circumstance_list lines, const char *name) {
+    EACH(line, lines)
+        if (string_equal(line->name, name))
+            return line->value;
+    return NULL;
+}
+
+static void add_difference(struct table *table, const char *name, const char *old,
+                           const char *new) {
+    if (string_equal(old, new))
+        return;
+    table_add_row(table, TONE_PLAIN, false);
+    table_add_text(table, name);
+    table_add_text(table, old ? old : "(none)");
+    table_add_text(table, new ? new : "(none)");
+}
+
+static void add_differences(const struct comparison *comparison, struct document *document) {
+    circumstance_list old = results_folder_provenance(comparison->old);
+    circumstance_list new = results_folder_provenance(comparison->new);
+    struct table table = {.arena = comparison->arena};
+    table_add_column(&table, "what", false);
+    table_add_column(&table, "old", false);
+    table_add_column(&table, "new", false);
+    EACH(line, new)
+        if (!line->is_incidental)
+            add_difference(&table, line->name, value_named(old, line->name), line->value);
+    EACH(line, old)
+        if (!line->is_incidental && !value_named(new, line->name))
+            add_difference(&table, line->name, line->value, NULL);
+    document_add(document, BLOCK_HEADING, "What differed");
+    document_add_table(document, table);
+    if (!table.rows.count)
+        document_add(document, BLOCK_NOTE,
+                     "Nothing: sources, settings, host and devices are alike.");
+}
+
+static void add_doubts(const struct comparison *comparison, struct document *document) {
+    struct arena *arena = comparison->arena;
+    const struct results_folder *folders[] = {comparison->old, comparison->new};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (folders[i]->sheet.is_unfinished)
+            document_add(document, BLOCK_PARAGRAPH, "The %s run is unfinished.", i ? "new" : "old");
+    size_t bare = 0, unverified = comparison->counts[OUTCOME_UNVERIFIED];
+    const struct row *lost = NULL;
+    EACH(twin, comparison->twins) {
+        bare += twin_is_timed(twin) && isnan(twin->ratio.low);
+        lost = !lost && twin->outcome == OUTCOME_LOST ? twin->new : lost;
+    }
+    if (lost)
+        document_add(document, BLOCK_PARAGRAPH, "Times were lost, as in a case that is now %s: %s",
+                     status_names[lost->status], lost->reason ? lost->reason : "");
+    if (unverified)
+        document_add(document, BLOCK_PARAGRAPH,
+                     "The check was lost for %s: there is no reference now, or zeros would pass.",
+                     describe_count(arena, unverified, "case"));
+    if (bare)
+        document_add(document, BLOCK_PARAGRAPH,
+                     "No verdict is possible for %s: one restart gives no interval.",
+                     describe_count(arena, bare, "case"));
+}
+
+static struct document begin(const struct comparison *comparison) {
+    struct arena *arena = comparison->arena;
+    struct document document =
+        document_new(arena, arena_format(arena, "%s: new against old", comparison->new->name));
+    document_add(&document, BLOCK_PARAGRAPH, "old: %s", comparison->old->path);
+    document_add(&document, BLOCK_PARAGRAPH, "new: %s", comparison->new->path);
+    struct text counts = {0};
+    for (const struct look *look = looks; look < looks + OUTCOME_COUNT; look++)
+        if (comparison->counts[look->outcome])
+            text_format(&counts, "%s%zu %s", counts.length ? ", " : ": ",
+                        comparison->counts[look->outcome],
+                        outcome_name((enum outcome)look->outcome));
+    document_add(&document, BLOCK_PARAGRAPH, "%s%s",
+                 describe_count(arena, comparison->twins.count, "case"),
+                 text_finish(&counts, arena));
+    add_doubts(comparison, &document);
+    return document;
+}
+
+void comparison_print(const struct comparison *comparison, string_list notes, FILE *stream) {
+    struct document document = begin(comparison);
+    add_cases(comparison, CASES_ON_A_TERMINAL, &document);
+    add_differences(comparison, &document);
+    document_add(&document, BLOCK_HEADING, "Files");
+    EACH(note, notes)
+        document_add(&document, BLOCK_NOTE, "%s", *note);
+    document_print(&document, stream);
+}
+
+static struct chart chart_of(const struct comparison *comparison) {
+    struct arena *arena = comparison->arena;
+    const struct sheet *old = &comparison->old->sheet, *new = &comparison->new->sheet;
+    twin_list timed = {0};
+    EACH(twin, comparison->twins)
+        if (twin_is_timed(twin))
+            LIST_ADD(arena, timed, *twin);
+    size_t untimed = comparison->twins.count - timed.count;
+    EACH(twin, comparison->bests)
+        if (twin_is_timed(twin))
+            LIST_ADD(arena, timed, *twin);
+    twin_order twins = sorted(arena, timed, by_ratio);
+    const char *before = describe_devices(old, old->rows),
+               *after = describe_devices(new, new->rows);
+    struct chart chart = {CHART_RATIOS, "compare", begin(comparison).title,
+                          string_equal(before, after)
+                              ? after
+                              : arena_format(arena, "old: %s; new: %s", before, after),
+                          .value = {"new time / old time", .scaling = SCALING_LOG}};
+    if (twins.count > CHART_MOST_BARS)
+        chart.x.label = arena_format(arena, "%zu cases, by ratio", twins.count);
+    for (const struct look *look = looks; look < looks + OUTCOME_COUNT; look++)
+        LIST_ADD(
+            arena, chart.series,
+            (struct series){outcome_name((enum outcome)look->outcome), .colour = look->colour});
+    key_list axes = axes_varying(new, new->rows);
+    EACH(twin, twins) {
+        const char *settings = describe_row(new, (*twin)->new, axes);
+        struct value name = value_word(twin_joins_two_cases(*twin)
+                                           ? arena_format(arena, "%s (best against best)", settings)
+                                           : settings);
+        LIST_ADD(arena, chart.categories, name);
+        LIST_ADD(arena, chart.series.items[look_of(*twin) - looks].points,
+                 (struct point){name, .value = (*twin)->ratio, .row = (*twin)->new});
+    }
+    LIST_ADD(arena, chart.notes, "Shaded: within 5%.");
+    if (untimed)
+        LIST_ADD(arena, chart.notes,
+                 arena_format(arena, "Not drawn: %s without times on a side, %zu of them broken.",
+                              describe_count(arena, untimed, "case"),
+                              comparison->counts[OUTCOME_BROKEN]));
+    return chart;
+}
+
+static bool write_csv(const struct comparison *comparison, const char *path, struct error *error) {
+    struct file_draft draft;
+    if (!file_draft_open(&draft, path, error))
+        return false;
+    comparison_print_csv(comparison, draft.stream);
+    return file_draft_commit(&draft, error);
+}
+
+bool comparison_write(const struct comparison *comparison, const char *folder, string_list *notes,
+                      struct error *error) {
+    struct arena *arena = comparison->arena;
+    chart_list charts = {0};
+    struct gallery gallery = {.arena = arena};
+    struct chart chart = chart_of(comparison);
+    if (chart.categories.count)
+        chart_add(arena, &charts, chart);
+    if (!folder_create(folder, error) ||
+        !write_csv(comparison, path_join(arena, folder, "compare.csv"), error) ||
+        !gallery_draw(&gallery, charts, folder, false, error))
+        return false;
+    struct document document = begin(comparison);
+    gallery_add_figures(&gallery, &document);
+    add_differences(comparison, &document);
+    add_cases(comparison, CASES_ON_A_PAGE, &document);
+    if (!document_write_html(&document, path_join(arena, folder, "compare.html"), error) ||
+        !document_write_markdown(&document, path_join(arena, folder, "compare.md"), error))
+        return false;
+    EACH(excuse, gallery.excuses)
+        LIST_ADD(arena, *notes, *excuse);
+    LIST_ADD(arena, *notes, arena_format(arena, "Report:  %s/compare.html", folder));
+    EACH(figure, gallery.figures)
+        LIST_ADD(arena, *notes,
+                 arena_format(arena, "Figure:  %s/figures/%s.png", folder, figure->name));
+    return true;
+}

@@ -1,0 +1,150 @@
+#include "report/plots/plot.h"
+
+#include "analysis/table/types.h"
+#include "report/plots/breakdown.h"
+#include "report/plots/roofline.h"
+
+enum { ONE = NODE_SCALAR, SOME = NODE_SCALAR | NODE_LIST };
+
+const struct field plot_fields[] = {
+    {"kind", ONE, "line", "line, bar, heatmap, samples, breakdown or roofline", 0},
+    {"x", ONE, NULL, "an expression over the results' columns", 0},
+    {"y", ONE, "time_us", "an expression over the results' columns", 0},
+    {"z", ONE, "time_us", "the expression that a heatmap shows as colour", 0},
+    {"by", SOME, NULL, "the columns whose values each get a line or a colour", 0},
+    {"per", SOME, NULL, "the columns whose values each get a figure", 0},
+    {"log", SOME, NULL, "a list of the logarithmic axes, such as [x, y]", 0},
+    {"parts", SOME, NULL, "what a breakdown shows of compile, upload, steps and download", 0},
+    {"cases", ONE, NULL, "a condition that selects cases", 0},
+    {"title", ONE, NULL, "text above the figure", 0},
+    {"name", ONE, NULL, "the name of the figure's files", 0},
+    {"x_label", ONE, NULL, "text beside the axis", 0},
+    {"y_label", ONE, NULL, "text beside the axis", 0},
+    {"z_label", ONE, NULL, "text beside the colour scale", 0},
+    {"template", ONE, NULL, "the path of a gnuplot script", 0},
+    {0},
+};
+
+struct quantity quantity_of(const struct sheet *sheet, const struct column *column) {
+    struct expr *expr = arena_new(sheet->arena, 1, sizeof *expr);
+    *expr = (struct expr){EXPR_NAME, .name = column->name,
+                          .slot = (size_t)(column - sheet->columns.items)};
+    struct dimension dimension = {.label = column->name};
+    if (column->measure < MEASURE_COUNT)
+        dimension = dimension_of(sheet->arena, column->measure);
+    else if (*column_unit(column))
+        dimension.label = arena_format(sheet->arena, "%s (%s)", column->name, column_unit(column));
+    else if (string_equal(column->name, "block"))
+        dimension.label = "block (threads)";
+    else if (string_equal(column->name, "grid"))
+        dimension.label = "grid (blocks)";
+    return (struct quantity){expr, column->name, dimension};
+}
+
+static bool read_kind(const struct sheet *sheet, const struct node *node, enum chart_kind *chosen,
+                      struct error *error) {
+    const struct node *kind = field_get(sheet->arena, node, plot_fields, "kind");
+    string_list kinds = STRINGS(chart_kind_names);
+    kinds.count = CHART_RATIOS;
+    int choice = 0;
+    bool ok = node_choice(kind, kinds, "kind of plot", &choice, error);
+    *chosen = (enum chart_kind)choice;
+    return ok;
+}
+
+static bool require(const struct node *node, const char *key, const char *kind,
+                    struct error *error) {
+    if (node_get(node, key))
+        return true;
+    error_at(error, node->at, "a %s plot needs '%s'", kind, key);
+    return error_hint(error, "name an axis, such as %s: block", key);
+}
+
+static bool check_keys(const struct node *node, enum chart_kind kind, struct error *error) {
+    static const char *const refused[CHART_RATIOS][7] = {
+        [CHART_LINE] = {"z", "z_label", "parts"},
+        [CHART_BAR] = {"z", "z_label", "parts"},
+        [CHART_HEATMAP] = {"by", "parts"},
+        [CHART_SAMPLES] = {"z", "z_label", "parts"},
+        [CHART_BREAKDOWN] = {"y", "z", "z_label", "by", "log"},
+        [CHART_ROOFLINE] = {"x", "y", "z", "z_label", "log", "parts"},
+    };
+    const char *name = chart_kind_names[kind], *y = node_get_text(node, "y");
+    for (const char *const *key = refused[kind]; *key; key++)
+        if (node_get(node, *key))
+            return error_at(error, node_entry(node, *key)->key->at, "a %s plot has no '%s'", name,
+                            *key);
+    if (kind == CHART_SAMPLES && y && !string_equal(y, "time_us"))
+        return error_at(error, node_get(node, "y")->at, "a samples plot shows only time_us");
+    return ((kind != CHART_LINE && kind != CHART_HEATMAP) || require(node, "x", name, error)) &&
+           (kind != CHART_HEATMAP || require(node, "y", name, error));
+}
+
+static bool read_quantity(const struct sheet *sheet, const struct node *node, const char *key,
+                          enum use use, struct quantity *quantity, struct error *error) {
+    /* One that the kind of plot has set takes no default. */
+    const struct node *written =
+        quantity->expr ? NULL : field_get(sheet->arena, node, plot_fields, key);
+    struct expr *expr;
+    if (!types_read(sheet, written, use, &expr, error))
+        return false;
+    key_list none; /* a lone word, such as blocks, is a column's name mistyped */
+    if (written && expr->value.kind == VALUE_WORD)
+        return sheet_keys(sheet, written, &none, error);
+    if (written && expr->kind == EXPR_NAME)
+        *quantity = quantity_of(sheet, &sheet->columns.items[expr->slot]);
+    else if (written)
+        *quantity = (struct quantity){expr, written->text, {.label = written->text}};
+    const char *label = node_get_text(node, arena_format(sheet->arena, "%s_label", key));
+    quantity->dimension.label = label ? label : quantity->dimension.label;
+    return true;
+}
+
+static bool read_log(const struct sheet *sheet, const struct node *node, struct plot *plot,
+                     struct error *error) {
+    static const char *const names[] = {"x", "y", "z"};
+    if (!node)
+        return true;
+    /* Only a line has a scale along x; the other kinds give each value equal room. */
+    string_list allowed = {(const char **)names, 2, 0};
+    if (plot->kind != CHART_LINE)
+        allowed = (string_list){(const char **)names + 1 + (plot->kind == CHART_HEATMAP), 1, 0};
+    plot->x.dimension.scaling = plot->value.dimension.scaling = SCALING_LINEAR;
+    const struct node *list = node_as_list(sheet->arena, node);
+    EACH(item, list->items) {
+        int choice;
+        if (!node_choice(*item, STRINGS(names), "axis", &choice, error))
+            return false;
+        if (strings_find(allowed, names[choice]) < 0) {
+            error_at(error, (*item)->at, "a %s plot gives each value of %s equal room",
+                     chart_kind_names[plot->kind], names[choice]);
+            return error_hint(error, "only %s can be logarithmic here",
+                              strings_join(sheet->arena, allowed, " and "));
+        }
+        (choice ? &plot->value : &plot->x)->dimension.scaling = SCALING_LOG;
+    }
+    return true;
+}
+
+bool plot_read(const struct sheet *sheet, const struct node *node, struct plot *plot,
+               struct error *error) {
+    enum chart_kind kind;
+    if (!fields_check(node, plot_fields, "a plot", 0, error) ||
+        !read_kind(sheet, node, &kind, error) || !check_keys(node, kind, error))
+        return false;
+    *plot = kind == CHART_ROOFLINE ? roofline_plot(sheet) : (struct plot){.kind = kind};
+    plot->at = node->at;
+    plot->name = node_get_text(node, "name");
+    plot->title = node_get_text(node, "title");
+    const struct node *per = node_get(node, "per");
+    bool is_heatmap = plot->kind == CHART_HEATMAP;
+    return read_quantity(sheet, node, "x", USE_ANY, &plot->x, error) &&
+           read_quantity(sheet, node, "y", is_heatmap ? USE_ANY : USE_NUMBER,
+                         is_heatmap ? &plot->y : &plot->value, error) &&
+           (!is_heatmap || read_quantity(sheet, node, "z", USE_NUMBER, &plot->value, error)) &&
+           read_log(sheet, node_get(node, "log"), plot, error) &&
+           breakdown_read_parts(sheet->arena, node_get(node, "parts"), &plot->parts, error) &&
+           sheet_keys(sheet, node_get(node, "by"), &plot->by, error) &&
+           (!per || sheet_keys(sheet, per, &plot->per, error)) &&
+           types_read(sheet, node_get(node, "cases"), USE_CONDITION, &plot->cases, error);
+}

@@ -1,0 +1,135 @@
+#include "report/plots/roofline.h"
+
+#include <math.h>
+
+#include "analysis/table/describe.h"
+#include "render/chart/scale.h"
+#include "report/ceilings.h"
+#include "report/plots/series.h"
+
+enum { MOST_ROOFS = 4 };
+static const double FAR = 1e6; /* from a ridge to the ends of its roof */
+
+struct plot roofline_plot(const struct sheet *sheet) {
+    struct plot plot = {CHART_ROOFLINE,
+                        .x.dimension = {"arithmetic intensity (FLOP/byte)", .scaling = SCALING_LOG},
+                        .value = quantity_of(sheet, sheet_measure(sheet, MEASURE_GFLOP_PER_S)),
+                        .per = sheet_device_keys(sheet)};
+    plot.value.dimension.scaling = SCALING_LOG;
+    return plot;
+}
+
+static double intensity_of(const struct row *row) {
+    return row->summary.work[WORK_FLOPS] / row->summary.work[WORK_BYTES];
+}
+
+/* NaN unless both ceilings are known. */
+static double ridge_of(const struct row *row) {
+    return row->ceiling->gflop_per_s / row->ceiling->gb_per_s;
+}
+
+static row_list placeable(struct arena *arena, row_list rows) {
+    row_list kept = {0};
+    EACH(row, rows)
+        if (status_has_times((*row)->status) && isfinite(log(intensity_of(*row))))
+            LIST_ADD(arena, kept, *row);
+    return kept;
+}
+
+bool roofline_is_telling(const struct sheet *sheet, row_list rows) {
+    static const double APART = 1.25, FAR_DOWN = 8;
+    struct extent intensities = {0}, ridges = {0};
+    rows = placeable(sheet->arena, rows);
+    EACH(row, rows) {
+        extent_add(&intensities, intensity_of(*row));
+        extent_add(&ridges, ridge_of(*row));
+    }
+    return ridges.is_set &&
+           (extent_spans(intensities, APART) || FAR_DOWN * intensities.least > ridges.least);
+}
+
+static struct point point_at(double intensity, struct estimate rate) {
+    return (struct point){value_number(intensity), .value = rate, .across = intensity,
+                          .up = rate.value};
+}
+
+/* Of cases that would cover each other, only the fastest is drawn. */
+static void add_cases(struct arena *arena, row_list rows, const struct row *winner,
+                      struct series *series) {
+    static const double GRAIN = 0.005;
+    struct hash_index taken = {0};
+    rows = rows_by_time(arena, rows);
+    EACH(each, rows) {
+        const struct row *row = *each;
+        struct point point =
+            point_at(intensity_of(row),
+                     (struct estimate){measure_at(MEASURE_GFLOP_PER_S, row, row->time.value),
+                                       measure_at(MEASURE_GFLOP_PER_S, row, row->time.high),
+                                       measure_at(MEASURE_GFLOP_PER_S, row, row->time.low)});
+        point.row = row;
+        point.status = row->status;
+        point.is_fastest = row == winner;
+        uint64_t place = hash_number(hash_number(0, (uint64_t)llround(log(point.across) / GRAIN)),
+                                     (uint64_t)llround(log(point.up) / GRAIN));
+        if (hash_index_add(&taken, place, series->points.count) == series->points.count ||
+            point.is_fastest)
+            LIST_ADD(arena, series->points, point);
+    }
+    hash_index_release(&taken);
+}
+
+static void add_roof(struct arena *arena, const struct roof *roof, struct chart *chart) {
+    double ridge = ridge_of(roof->row), top = roof->row->ceiling->gflop_per_s;
+    struct series series = {arena_format(arena, "ceiling%s%s", *roof->name ? ": " : "", roof->name),
+                            .stroke = STROKE_ROOF};
+    LIST_ADD(arena, series.points, point_at(ridge / FAR, (struct estimate){top / FAR, NAN, NAN}));
+    LIST_ADD(arena, series.points, point_at(ridge, (struct estimate){top, NAN, NAN}));
+    LIST_ADD(arena, series.points, point_at(ridge * FAR, (struct estimate){top, NAN, NAN}));
+    LIST_ADD(arena, chart->series, series);
+}
+
+/* Of many, some from the highest to the lowest. */
+static void add_roofs(const struct sheet *sheet, row_list rows, struct chart *chart) {
+    struct arena *arena = sheet->arena;
+    roof_list all = ceilings_of(sheet, rows), roofs = {0};
+    EACH(roof, all)
+        if (ridge_of(roof->row) > 0)
+            LIST_ADD(arena, roofs, *roof);
+    size_t count = roofs.count < MOST_ROOFS ? roofs.count : MOST_ROOFS;
+    for (size_t i = 0; i < count; i++)
+        add_roof(arena, &roofs.items[i ? i * (roofs.count - 1) / (count - 1) : 0], chart);
+    if (count < roofs.count)
+        LIST_ADD(arena, chart->notes,
+                 arena_format(arena, "%zu of the %zu ceilings.", count, roofs.count));
+    if (!count)
+        LIST_ADD(arena, chart->notes, "The ceilings were not measured.");
+}
+
+/* The one fastest case, if all have the same problem. */
+static const struct row *winner_of(struct arena *arena, row_list rows) {
+    return rows.count > 1 && rows_group(arena, rows, row_problem).count == 1 ? rows_fastest(rows)
+                                                                             : NULL;
+}
+
+void roofline_fill(const struct sheet *sheet, row_list all, key_list by, struct chart *chart) {
+    struct arena *arena = sheet->arena;
+    row_list rows = placeable(arena, all);
+    if (!rows.count)
+        return;
+    key_list axes = by.count ? (key_list){0} : axes_varying(sheet, rows);
+    EACH(axis, axes)
+        if (series_try_axis(sheet, rows, &by, *axis))
+            break;
+    group_list groups = series_begin(sheet, rows, by, chart);
+    const struct row *winner = winner_of(arena, rows);
+    for (size_t i = 0; i < groups.count; i++)
+        add_cases(arena, groups.items[i], winner, &chart->series.items[i]);
+    add_roofs(sheet, rows, chart);
+    EACH(row, rows)
+        if (measure_at(MEASURE_MEMORY_SHARE, *row, (*row)->time.high) > 1)
+            strings_add_once(arena, &chart->notes, "A cache can lift a case above the slope.");
+    if (rows.count < all.count)
+        LIST_ADD(arena, chart->notes,
+                 arena_format(arena, "Not drawn: %s without times, bytes or flops.",
+                              describe_count(arena, all.count - rows.count, "case")));
+}

@@ -1,0 +1,12 @@
+/* The roofline of Williams, Waterman and Patterson: each case's rate against its operations for
+ * each byte, under the ceilings of its device. */
+#pragma once
+
+#include "report/plots/plot.h"
+
+/* With its dimensions, and a figure for each device. */
+struct plot roofline_plot(const struct sheet *sheet);
+/* Without `by`, the series are those of the first axis that the colours suffice for. */
+void roofline_fill(const struct sheet *sheet, row_list all, key_list by, struct chart *chart);
+/* Not if all cases lie on one spot far down the slope: `gb_per_s` then tells it all. */
+bool roofline_is_telling(const struct sheet *sheet, row_list rows);

@@ -1,0 +1,19 @@
+/* A chart's series: which cases each has, and its points. */
+#pragma once
+
+#include "report/plots/plot.h"
+
+/* The colour of the series that a row is in. A word keeps its own from figure to figure; any other
+ * series has that of its position. */
+size_t series_colour(const struct sheet *sheet, key_list by, const struct row *row,
+                     size_t position);
+
+/* Gives the chart an empty series for each group of `by`, and returns the rows of each. */
+group_list series_begin(const struct sheet *sheet, row_list rows, key_list by, struct chart *chart);
+/* Whether the axis can join `by`, as it then does, before the colours run out. */
+bool series_try_axis(const struct sheet *sheet, row_list rows, key_list *by,
+                     const struct column *axis);
+
+/* Gives the chart its series and their points, for any plot but a roofline. */
+bool series_gather(const struct sheet *sheet, const struct plot *plot, row_list rows,
+                   struct chart *chart, struct error *error);

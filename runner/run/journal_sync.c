@@ -1,0 +1,78 @@
+#include "run/journal_sync.h"
+
+#include <math.h>
+
+#include "base/file.h"
+
+static bool cases_differ(struct planning *planning, const struct journal *journal,
+                         struct error *error) {
+    error_set(error, "%s has other cases on this machine than it began with",
+              path_folder(&planning->arena, journal->path));
+    return error_hint(error, "cases that use device.* need a device with the same limits");
+}
+
+static bool enrol_search(struct planning *planning, struct journal *journal, struct error *error) {
+    const struct results *results = journal->results;
+    struct search_summary summary = search_describe(&planning->search);
+    if (!results->search.strategy && !journal_add_search(journal, summary, error))
+        return false;
+    if (fabs(results->search.cases - summary.cases) > 1e-12 * summary.cases)
+        return cases_differ(planning, journal, error);
+    EACH(row, results->rows) {
+        size_t space;
+        if (!search_recall(&planning->search, &row->summary, &space, error))
+            return false;
+        if (space == NO_SPACE || space != row->summary.place->space)
+            return cases_differ(planning, journal, error);
+    }
+    return search_begin(&planning->search, journal, error);
+}
+
+static bool choose_common_cases(struct plan *plan, struct shard *shard, struct error *error) {
+    bool ok = true;
+    for (size_t index = 0; ok && shard->count && index < plan->cases.count; index++) {
+        struct arena arena = {0};
+        struct case_summary summary;
+        if ((ok = plan_describe(plan, index, &arena, &summary, error)))
+            shard_consider(shard, &summary, &plan->arena);
+        arena_release(&arena);
+    }
+    return ok;
+}
+
+static bool enrol_sweep(struct planning *planning, struct shard *shard, struct journal *journal,
+                        struct error *error) {
+    struct plan *plan = &planning->plan;
+    const struct results *results = journal->results;
+    bool has_all_cases = false; /* as it must, once any is measured */
+    EACH(row, results->rows)
+        has_all_cases |= row->status != STATUS_PENDING;
+    if (results->rows.count > plan->cases.count ||
+        (has_all_cases && results->rows.count < plan->cases.count))
+        return cases_differ(planning, journal, error);
+    bool ok = choose_common_cases(plan, shard, error);
+    for (size_t index = 0; ok && index < plan->cases.count; index++) {
+        struct arena arena = {0};
+        struct case_summary summary;
+        ok = plan_describe(plan, index, &arena, &summary, error);
+        summary.share = shard_share(shard, &summary);
+        if (ok && index < results->rows.count)
+            ok = results->rows.items[index].summary.id == summary.id ||
+                 cases_differ(planning, journal, error);
+        else
+            ok = ok && journal_add_case(journal, &summary, error);
+        arena_release(&arena);
+    }
+    return ok;
+}
+
+bool enrol(struct planning *planning, struct shard *shard, struct journal *journal,
+           struct error *error) {
+    const struct protocol *protocol = &planning->experiment.protocol;
+    return (journal->results->settings.count ||
+            journal_add_plan(journal, planning->plan.settings, protocol->observed,
+                             protocol->precision, error)) &&
+           (protocol->search.is_on ? enrol_search(planning, journal, error)
+                                   : enrol_sweep(planning, shard, journal, error)) &&
+           journal_flush(journal, error);
+}

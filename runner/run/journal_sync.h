@@ -1,0 +1,9 @@
+/* Brings a journal and a plan into step, so that the journal's rows are the plan's cases. */
+#pragma once
+
+#include "results/shard.h"
+#include "run/load.h"
+
+/* Adds what the journal lacks of an expanded plan, and checks what it has. */
+bool enrol(struct planning *planning, struct shard *shard, struct journal *journal,
+           struct error *error);

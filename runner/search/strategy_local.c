@@ -1,0 +1,84 @@
+/* It moves from several of the fastest cases, not from one: a round has many cases to fill, times
+ * are noisy, and the best tile of one family of shapes says little about the next family. */
+#include "search/strategy_local.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ATTEMPTS = 200 };
+
+static const double LEADERS = 2;    /* about the mean rank of the case that a move starts from */
+static const double WIDENING = 0.1; /* of that, with each attempt */
+static const double BLENDS = 0.3;   /* the share of moves */
+static const double ANOTHER_AXIS = 0.4; /* the chance that a mutation goes on */
+
+struct dice {
+    uint64_t seed, throws;
+};
+
+/* Uniform in [0, 1). */
+static double throw_dice(struct dice *dice) {
+    return (double)(hash_number(dice->seed, dice->throws++) >> 11) * 0x1p-53;
+}
+
+/* Each rank is less likely than the one before; `reach` is about the mean. */
+static const uint64_t *choose_leader(ranking ranked, double reach, struct dice *dice) {
+    return ranked.items[(size_t)(-reach * log(1 - throw_dice(dice))) % ranked.count];
+}
+
+/* Every scale of distance is equally likely, so a range of a billion is both crossed and refined.
+ */
+static uint64_t jump(uint64_t position, uint64_t count, struct dice *dice) {
+    bool goes_up = !position || (position + 1 < count && throw_dice(dice) < 0.5);
+    uint64_t room = goes_up ? count - 1 - position : position;
+    uint64_t distance = (uint64_t)pow((double)room + 1, throw_dice(dice));
+    return goes_up ? position + distance : position - distance;
+}
+
+/* Changes one axis, or a few: `where` and the hardware often allow a change only with another. */
+static void mutate(const struct space *space, uint64_t *positions, struct dice *dice) {
+    const struct walk *walk = space->walk;
+    index_list movable = {0};
+    for (size_t i = 0; i < walk->levels.count; i++)
+        if (space->pins[i] == UNPINNED && walk->levels.items[i].rows.count > 1)
+            LIST_ADD(NULL, movable, i);
+    for (bool goes_on = movable.count > 0; goes_on; goes_on = throw_dice(dice) < ANOTHER_AXIS) {
+        size_t i = movable.items[(size_t)(throw_dice(dice) * (double)movable.count)];
+        positions[i] = jump(positions[i], walk->levels.items[i].rows.count, dice);
+    }
+    free(movable.items);
+}
+
+/* Each axis goes to somewhere between its places in two cases, or up to half as far beyond. This
+ * is Eshelman and Schaffer's blend crossover. */
+static void blend(const struct space *space, uint64_t *positions, const uint64_t *other,
+                  struct dice *dice) {
+    for (size_t i = 0; i < space->walk->levels.count; i++) {
+        long double from = positions[i], share = 2 * throw_dice(dice) - 0.5;
+        positions[i] = (uint64_t)fmaxl(roundl(from + share * ((long double)other[i] - from)), 0);
+    }
+}
+
+bool local_propose(const struct space *space, ranking ranked, uint64_t seed,
+                   const struct hash_index *tried, bool *found, struct error *error) {
+    struct dice dice = {hash_string(seed, "local"), 0};
+    size_t size = space->walk->levels.count * sizeof(uint64_t);
+    uint64_t *positions = memory_new(size, 1);
+    bool ok = true;
+    *found = false;
+    /* As the leaders' surroundings fill up, attempts fail, and later ones reach further down. */
+    for (int attempt = 0; ok && !*found && ranked.count && attempt < ATTEMPTS; attempt++) {
+        double reach = LEADERS + WIDENING * attempt;
+        bool is_case;
+        memcpy(positions, choose_leader(ranked, reach, &dice), size);
+        ok = space_go(space, positions, NULL, &is_case, error); /* for the sizes of its axes */
+        if (throw_dice(&dice) < BLENDS)
+            blend(space, positions, choose_leader(ranked, 2 * reach, &dice), &dice);
+        else
+            mutate(space, positions, &dice);
+        ok = ok && space_go(space, positions, tried, found, error);
+    }
+    free(positions);
+    return ok && (*found || space_draw(space, seed, tried, found, error));
+}

@@ -1,0 +1,72 @@
+/* All that can be learned of a plan without a device: whether its programs compile, and take their
+ * arguments. */
+#include "backend/api/binary.h"
+#include "base/text.h"
+#include "job/protocol.h"
+#include "supervisor/signals.h"
+#include "supervisor/stages.h"
+
+static bool is_accepted(struct supervisor *supervisor, const struct job *job,
+                        const struct operation *operation, struct arena *arena,
+                        struct failure *failure) {
+    if (operation->kind == OPERATION_COPY)
+        return true;
+    uint64_t key = job->programs.items[operation->program].key;
+    struct binary binary = {0};
+    struct error unused;
+    bool ok = outcome_find(supervisor, key)->status != STATUS_OK ||
+              !binary_read(&binary, program_path(arena, supervisor->plan->scratch, key), &unused) ||
+              binary_accepts(&binary, operation, job->buffers.items, failure);
+    binary_release(&binary);
+    return ok;
+}
+
+/* Adds each reason once. */
+static bool check_arguments(struct supervisor *supervisor, const struct batch *batch, size_t row,
+                            string_list *reasons, struct error *error) {
+    struct arena arena = {0};
+    struct case_jobs jobs;
+    struct failure failure;
+    bool ok = batch_jobs(supervisor, batch, row, &arena, &jobs, error);
+    for (enum scope scope = 0; ok && scope < SCOPE_COUNT; scope++) {
+        const struct job *job = jobs.of[scope];
+        for (size_t i = 0; job && i < job->operations.count; i++) {
+            const struct operation *operation = &job->operations.items[i];
+            if (is_accepted(supervisor, job, operation, &arena, &failure))
+                continue;
+            const char *reason = arena_format(
+                &arena, "%s: %s", job->programs.items[operation->program].program->kernel,
+                failure.reason);
+            if (strings_find(*reasons, reason) < 0)
+                LIST_ADD(&supervisor->arena, *reasons, arena_string(&supervisor->arena, reason));
+        }
+    }
+    arena_release(&arena);
+    return ok;
+}
+
+bool supervisor_compile(struct supervisor *supervisor, FILE *stream, bool *all_compiled,
+                        struct error *error) {
+    struct batch batch = {.restart = 1};
+    for (size_t row = 0; row < supervisor->plan->cases.count; row++)
+        LIST_ADD(&supervisor->arena, batch.rows, row);
+    progress_init(&supervisor->progress);
+    bool ok = stage_compile(supervisor, &batch, error);
+    progress_end(&supervisor->progress);
+    *all_compiled = true;
+    EACH(outcome, supervisor->outcomes) {
+        if (outcome->status == STATUS_PENDING && outcome->reason)
+            ok = ok && error_set(error, "%s", outcome->reason);
+        else if (outcome->reason)
+            fprintf(stream, "%s: %s\n%s", status_names[outcome->status], outcome->reason,
+                    outcome->log);
+        *all_compiled &= outcome->status == STATUS_OK || outcome->status == STATUS_INVALID;
+    }
+    string_list misfits = {0};
+    for (size_t row = 0; ok && row < batch.rows.count && !signal_caught(); row++)
+        ok = check_arguments(supervisor, &batch, row, &misfits, error);
+    EACH(reason, misfits)
+        fprintf(stream, "%s: %s\n", status_names[STATUS_COMPILE_ERROR], *reason);
+    *all_compiled &= !misfits.count;
+    return ok;
+}

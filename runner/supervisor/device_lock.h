@@ -1,0 +1,47 @@
+/* Locks on this machine's devices, which every user's runs respect.
+ *
+ * They are record locks on the bytes of one empty file: a byte for each core, and one for each GPU.
+ * So children do not inherit them, they end with their process however it ends, and the system can
+ * say who holds one. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "job/device_info.h"
+
+struct lock_claim {
+    off_t place;
+    bool is_shared; /* with others who only work there, and time nothing */
+    const char *device;
+};
+
+typedef LIST(struct lock_claim) claim_list;
+
+/* Adds a GPU, or for any other device the allowed cores. What is listed already stays as it is. */
+void claims_add_device(struct arena *arena, claim_list *claims, const struct device_info *device);
+void claims_add_shared_cores(struct arena *arena, claim_list *claims);
+
+/* A zeroed one is closed. A process may have only one open. */
+struct lock {
+    bool is_open, is_next;
+    int descriptor;
+};
+
+struct lock_holder {
+    pid_t process; /* 0 if it is in another container */
+    const char *device;
+};
+
+/* The file is in $KSWEEP_LOCKS; else in /run/lock if everybody can write there; else in /tmp. */
+bool lock_open(struct lock *lock, struct error *error);
+/* Takes all of the claims, or none and says who is in the way. To wait, call it again. */
+bool lock_try(struct lock *lock, claim_list claims, struct lock_holder *holder);
+/* Whether this process holds all of the claims, and nobody else is waiting for one. */
+bool lock_can_keep(const struct lock *lock, claim_list held, claim_list claims);
+/* Gives up the claims after the first `kept`. */
+void lock_keep_first(const struct lock *lock, claim_list *held, size_t kept);
+void lock_close(struct lock *lock);
+
+/* Such as "ada (process 4242: ksweep run perlin.yaml)". */
+const char *lock_holder_name(struct arena *arena, struct lock_holder holder);

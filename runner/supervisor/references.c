@@ -1,0 +1,142 @@
+#include "supervisor/references.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "supervisor/inputs.h"
+#include "supervisor/signals.h"
+
+static bool run_job(const struct preparation *preparation, const struct job *job,
+                    double timeout_s) {
+    struct supervisor *supervisor = preparation->supervisor;
+    struct helpers *helpers = preparation->helpers;
+    struct outcome earlier = *outcome_find(supervisor, job_key(job));
+    if (!helpers || signal_caught() || earlier.status != STATUS_PENDING || earlier.reason)
+        return true;
+    if (!helpers->has_begun)
+        progress_begin(&supervisor->progress, helpers->row_count, "Running setups and references");
+    helpers->has_begun = true;
+    supervisor->progress.done = helpers->rows_done;
+    struct child **worker = &helpers->workers[!job->output_prefix][job->backend];
+    if (!*worker && !(*worker = supervisor_open(supervisor, job->backend, true, TIMER_HOST,
+                                                preparation->error)))
+        return false;
+    struct request request = supervisor_request(supervisor, REQUEST_RUN);
+    request.job = *job;
+    request.job.sampling.timeout_s =
+        fmin(job->sampling.timeout_s, timeout_s ? timeout_s : INFINITY);
+    int64_t start = clock_ns();
+    if (supervisor_ask(supervisor, *worker, &request)) {
+        struct outcome outcome = outcome_of_reply(&supervisor->arena, *worker);
+        outcome.run_ms = clock_ms_since(start);
+        *outcome_find(supervisor, job_key(job)) = outcome;
+    }
+    if ((*worker)->is_spent)
+        supervisor_dismiss(supervisor, worker);
+    return true;
+}
+
+bool helpers_run(const struct preparation *preparation, struct draw draw, double timeout_s,
+                 struct drawn *drawn) {
+    struct supervisor *supervisor = preparation->supervisor;
+    const struct case_jobs *jobs = &drawn->jobs;
+    size_t row = preparation->row;
+    *drawn = (struct drawn){.draw = draw};
+    if (!plan_draw(supervisor->plan, row, draw, preparation->arena, &drawn->jobs,
+                   preparation->error))
+        return false;
+    if (jobs->absence) {
+        drawn->outcome = (struct outcome){STATUS_INVALID, .reason = jobs->absence};
+        return true;
+    }
+    for (enum scope scope = SCOPE_SETUP; preparation->helpers && scope <= SCOPE_REFERENCE; scope++)
+        if (jobs->of[scope] &&
+            case_is_clear(supervisor, row, jobs, (enum milestone)scope, preparation->arena,
+                          &drawn->outcome) &&
+            !run_job(preparation, jobs->of[scope], timeout_s))
+            return false;
+    if (!case_is_clear(supervisor, row, jobs, MILESTONE_MEASURE, preparation->arena,
+                       &drawn->outcome))
+        return true;
+    if (jobs->of[SCOPE_REFERENCE])
+        drawn->outcome = *outcome_find(supervisor, job_key(jobs->of[SCOPE_REFERENCE]));
+    if (!jobs->sensitivity)
+        return true;
+    if (!run_job(preparation, jobs->sensitivity, timeout_s))
+        return false;
+    struct outcome found = *outcome_find(supervisor, job_key(jobs->sensitivity));
+    drawn->outcome = found.status == STATUS_PENDING ? found : drawn->outcome;
+    draw.with_sensitivity = false;
+    return found.status == STATUS_OK || found.status == STATUS_PENDING ||
+           helpers_run(preparation, draw, timeout_s, drawn);
+}
+
+static bool launch_at(const struct preparation *preparation, struct draw draw, struct drawn *drawn,
+                      bool *has_launched) {
+    if (!helpers_run(preparation, draw, 0, drawn))
+        return false;
+    if (!(*has_launched = drawn->outcome.status == STATUS_OK))
+        return true;
+    const struct job *job = drawn->jobs.of[SCOPE_CASE];
+    bool ok = run_job(preparation, job, 0);
+    drawn->outcome = *outcome_find(preparation->supervisor, job_key(job));
+    return ok;
+}
+
+bool helpers_check_other_values(const struct preparation *preparation, size_t combination,
+                                struct drawn *drawn) {
+    struct draw draw = {.other_values = combination + 1};
+    struct outcome *outcome = &drawn->outcome;
+    bool has_launched;
+    if (!launch_at(preparation, draw, drawn, &has_launched))
+        return false;
+    draw.with_sensitivity = true;
+    if (outcome->need == NEED_SENSITIVITY && !launch_at(preparation, draw, drawn, &has_launched))
+        return false;
+    if (outcome->status == STATUS_OK || outcome->status == STATUS_PENDING)
+        return true;
+    const char *values = drawn->jobs.other_values;
+    if (has_launched && status_is_failure(outcome->status) &&
+        outcome->status != STATUS_COMPILE_ERROR) {
+        outcome->status = STATUS_WRONG;
+        outcome->reason = arena_format(preparation->arena, "%s; this was with %s, under also_check",
+                                       outcome->reason, values);
+        return true;
+    }
+    const char *note =
+        arena_format(preparation->arena, "also_check passed over %s for some cases: %s.", values,
+                     outcome->reason);
+    *outcome = (struct outcome){.status = STATUS_OK};
+    return supervisor_note(preparation->supervisor, hash_number(0, combination), note,
+                           preparation->error);
+}
+
+/* Other values come first, each for all cases, so that their buffers are filled once. */
+bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
+    struct helpers helpers = {.row_count = batch->rows.count};
+    size_t rounds = 0;
+    EACH(row, batch->rows)
+        if (case_other_value_count(supervisor, *row) > rounds)
+            rounds = case_other_value_count(supervisor, *row);
+    helpers.row_count *= rounds + 1;
+    bool ok = true;
+    for (size_t round = 0; round <= rounds; round++)
+        EACH(row, batch->rows) {
+            struct arena arena = {0};
+            struct preparation preparation = {supervisor, *row,   batch->restart,
+                                              &helpers,   &arena, error};
+            struct case_inputs inputs;
+            struct drawn other;
+            ok = ok &&
+                 (signal_caught() ||
+                  (round == rounds ? inputs_prepare(&preparation, &inputs)
+                                   : round >= case_other_value_count(supervisor, *row) ||
+                                         helpers_check_other_values(&preparation, round, &other)));
+            helpers.rows_done++;
+            arena_release(&arena);
+        }
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        for (size_t kind = 0; kind < COUNT_OF(helpers.workers); kind++)
+            supervisor_dismiss(supervisor, &helpers.workers[kind][backend]);
+    return ok;
+}

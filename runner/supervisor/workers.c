@@ -1,0 +1,101 @@
+/* Starting, asking and dismissing the supervisor's children. */
+#include "backend/api/backend.h"
+#include "supervisor/blame.h"
+#include "supervisor/signals.h"
+#include "supervisor/stages.h"
+
+struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind) {
+    return (struct request){
+        kind, .scratch = supervisor->plan->scratch, .uses_streams = supervisor->plan->uses_streams,
+        .compile_timeout_s = supervisor->plan->experiment->protocol.compile_timeout_s};
+}
+
+struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
+                               bool uses_caches, struct error *error) {
+    string_list environment = {0};
+    for (const char *const *setting = backends[backend].without_caches; *setting && !uses_caches;
+         setting++)
+        LIST_ADD(&supervisor->arena, environment, *setting);
+    return child_new(environment, error);
+}
+
+struct child *supervisor_open(struct supervisor *supervisor, enum backend_id backend,
+                              bool uses_caches, enum timer timer, struct error *error) {
+    struct child **probe = supervisor->spares[backend] ? &supervisor->spares[backend]
+                                                       : &supervisor->survey->probes[backend];
+    struct child *worker = *probe;
+    /* A probe has already paid for starting the driver, and has run nothing. */
+    if (worker && uses_caches && !worker->is_busy && !worker->is_spent)
+        *probe = NULL;
+    else if (!(worker = supervisor_spawn(supervisor, backend, uses_caches, error)))
+        return NULL;
+    struct request request = supervisor_request(supervisor, REQUEST_OPEN);
+    request.device = *supervisor->plan->devices[backend];
+    request.timer = timer;
+    child_send(worker, &request);
+    return worker;
+}
+
+bool supervisor_open_for(struct supervisor *supervisor, const struct job *job,
+                         struct error *error) {
+    supervisor->worker =
+        supervisor_open(supervisor, job->backend, job->uses_caches, job->sampling.timer, error);
+    return supervisor->worker != NULL;
+}
+
+bool supervisor_start_spare(struct supervisor *supervisor, enum backend_id backend,
+                            struct error *error) {
+    if (supervisor->spares[backend])
+        return true;
+    struct request request = supervisor_request(supervisor, REQUEST_PROBE);
+    request.device.backend = backend;
+    if (!(supervisor->spares[backend] = supervisor_spawn(supervisor, backend, true, error)))
+        return false;
+    child_send(supervisor->spares[backend], &request);
+    return true;
+}
+
+struct child *supervisor_wait(struct supervisor *supervisor, struct child *const *children,
+                              size_t count) {
+    struct child *done = NULL;
+    while (!done && !signal_caught()) {
+        progress_show(&supervisor->progress);
+        done = children_poll(children, count, 0.25);
+    }
+    if (done)
+        reply_vet(supervisor, done);
+    return done;
+}
+
+bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
+                    const struct request *request) {
+    if (worker->is_busy && !supervisor_wait(supervisor, &worker, 1))
+        return false;
+    if (worker->is_spent)
+        return true;
+    child_send(worker, request);
+    return supervisor_wait(supervisor, &worker, 1) != NULL;
+}
+
+void supervisor_dismiss(struct supervisor *supervisor, struct child **child) {
+    if (!*child)
+        return;
+    enum request_kind kind = (*child)->kind;
+    if ((*child)->is_busy && kind != REQUEST_PROBE && kind != REQUEST_OPEN) {
+        child_free(*child); /* or it could write to the scratch folder while that is removed */
+    } else {
+        child_dismiss(*child);
+        LIST_ADD(&supervisor->arena, supervisor->leaving, *child);
+    }
+    *child = NULL;
+}
+
+void supervisor_dismiss_probes(struct supervisor *supervisor) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        supervisor_dismiss(supervisor, &supervisor->survey->probes[backend]);
+}
+
+void supervisor_see_off(struct supervisor *supervisor) {
+    while (supervisor->leaving.count)
+        child_free(supervisor->leaving.items[--supervisor->leaving.count]);
+}
