@@ -23,11 +23,11 @@ static int dispatch(string_list words, struct error *error) {
     const char *name = words.items[1];
     if (string_equal(name, "--help") || string_equal(name, "-h") || string_equal(name, "help")) {
         print_usage(stdout);
-        return EXIT_ALL_WELL;
+        return EXIT_OK;
     }
     if (string_equal(name, "--version")) {
         puts("ksweep " KSWEEP_VERSION);
-        return EXIT_ALL_WELL;
+        return EXIT_OK;
     }
     for (size_t i = 0; commands[i]; i++)
         if (string_equal(name, commands[i]->name))
@@ -60,11 +60,11 @@ int main(int count, char **words) {
     }
     struct error error = {0};
     int status = dispatch((string_list){(const char **)words, (size_t)count, 0}, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_ALL_WELL) {
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_OK) {
         error_errno(&error, "cannot write to standard output");
         status = EXIT_NOTHING_MEASURED;
     }
-    if (status != EXIT_ALL_WELL && *error.message)
+    if (status != EXIT_OK && *error.message)
         error_print(&error, stderr);
     return (int)error_exit_status(&error, (enum exit_status)status);
 }

@@ -96,8 +96,8 @@ bool backend_probe(enum backend_id backend, struct arena *arena, device_list *de
 
 const char *backend_spell(enum backend_id backend, const char *word) {
     static const char *const everywhere[] = {"char", "bool", "size_t", "ptrdiff_t"};
-    enum element_type type;
-    bool is_ours = element_type_named(word, &type) && strings_find(STRINGS(everywhere), word) < 0;
+    enum dtype type;
+    bool is_ours = dtype_named(word, &type) && strings_find(STRINGS(everywhere), word) < 0;
     return is_ours ? backends[backend].type_spellings[type] : word;
 }
 

@@ -185,7 +185,7 @@ void error_print(const struct error *error, FILE *stream) {
     for (size_t i = 0; i < error->later_count; i++)
         text_add(&text, error->later[i].text);
     if (error->is_cut_short)
-        text_format(&text, "ksweep: stopped after %d errors\n", MOST_ERRORS);
+        text_format(&text, "ksweep: stopped after %d errors\n", MAX_ERRORS);
     fputs(text.bytes, stream);
     text_release(&text);
 }

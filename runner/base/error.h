@@ -8,7 +8,7 @@
 #include "base/memory.h"
 
 enum exit_status {
-    EXIT_ALL_WELL = 0,
+    EXIT_OK = 0,
     EXIT_CASE_FAILED = 1,
     EXIT_BAD_INPUT = 2,
     EXIT_NOTHING_MEASURED = 3,
@@ -27,7 +27,7 @@ struct location {
     unsigned line, column;
 };
 
-enum { MOST_ERRORS = 50 };
+enum { MAX_ERRORS = 50 };
 
 /* An error that is ready to print. */
 struct error_text {
@@ -48,7 +48,7 @@ struct error {
     /* Others that were gathered with it, in order. */
     bool is_cut_short;
     size_t later_count;
-    struct error_text later[MOST_ERRORS - 1];
+    struct error_text later[MAX_ERRORS - 1];
 };
 
 PRINTF_LIKE(3) void error_record(struct error *error, struct location at, const char *format, ...);

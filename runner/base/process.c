@@ -55,8 +55,8 @@ static void prepare_child(const struct process_setup *setup, int output, pid_t p
         setpgid(0, 0);
     signal(SIGPIPE, SIG_DFL);
     /* All are moved out of the way first: one may sit where another has to go. */
-    enum { MOST_DESCRIPTORS = 16 };
-    int moved[MOST_DESCRIPTORS] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output};
+    enum { MAX_DESCRIPTORS = 16 };
+    int moved[MAX_DESCRIPTORS] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output};
     size_t count = 3 + setup->descriptor_count;
     for (size_t i = 0; i < count; i++)
         moved[i] = fcntl(i < 3 ? moved[i] : setup->descriptors[i - 3], F_DUPFD_CLOEXEC, (int)count);

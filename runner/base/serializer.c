@@ -2,51 +2,53 @@
 
 #include <string.h>
 
-struct wire wire_reading(const void *bytes, size_t size, struct arena *arena) {
-    return (struct wire){.next = bytes, .end = (const char *)bytes + size, .arena = arena};
+struct serializer serializer_for_reading(const void *bytes, size_t size, struct arena *arena) {
+    return (struct serializer){.next = bytes, .end = (const char *)bytes + size, .arena = arena};
 }
 
-void wire_release(struct wire *wire) {
-    text_release(&wire->bytes);
+void serializer_release(struct serializer *serializer) {
+    text_release(&serializer->bytes);
 }
 
-static bool has(struct wire *wire, size_t size) {
-    wire->is_damaged |= size > (size_t)(wire->end - wire->next);
-    return !wire->is_damaged;
+static bool has(struct serializer *serializer, size_t size) {
+    serializer->is_damaged |= size > (size_t)(serializer->end - serializer->next);
+    return !serializer->is_damaged;
 }
 
-void wire_bytes(struct wire *wire, void *bytes, size_t size) {
-    if (!wire->arena) {
-        text_add_bytes(&wire->bytes, bytes, size);
-    } else if (has(wire, size)) {
-        memcpy(bytes, wire->next, size);
-        wire->next += size;
+void serialize_bytes(struct serializer *serializer, void *bytes, size_t size) {
+    if (!serializer->arena) {
+        text_add_bytes(&serializer->bytes, bytes, size);
+    } else if (has(serializer, size)) {
+        memcpy(bytes, serializer->next, size);
+        serializer->next += size;
     } else {
         memset(bytes, 0, size);
     }
 }
 
-void wire_string(struct wire *wire, const char **string) {
-    size_t size = !wire->arena && *string ? strlen(*string) + 1 : 0;
-    WIRE(wire, size);
-    if (!wire->arena) {
-        text_add_bytes(&wire->bytes, *string, size);
+void serialize_string(struct serializer *serializer, const char **string) {
+    size_t size = !serializer->arena && *string ? strlen(*string) + 1 : 0;
+    SERIALIZE(serializer, size);
+    if (!serializer->arena) {
+        text_add_bytes(&serializer->bytes, *string, size);
         return;
     }
-    *string = size && has(wire, size) ? arena_copy(wire->arena, wire->next, size - 1) : NULL;
-    wire->next += *string ? size : 0;
+    *string = size && has(serializer, size)
+                  ? arena_copy(serializer->arena, serializer->next, size - 1)
+                  : NULL;
+    serializer->next += *string ? size : 0;
 }
 
-void *wire_items(struct wire *wire, void *items, size_t *count, size_t size) {
-    WIRE(wire, *count);
-    if (!wire->arena)
+void *serialize_items(struct serializer *serializer, void *items, size_t *count, size_t size) {
+    SERIALIZE(serializer, *count);
+    if (!serializer->arena)
         return items;
-    *count = has(wire, *count) ? *count : 0;
-    return arena_new(wire->arena, *count, size);
+    *count = has(serializer, *count) ? *count : 0;
+    return arena_new(serializer->arena, *count, size);
 }
 
-void wire_strings(struct wire *wire, string_list *strings) {
-    WIRE_LIST(wire, *strings);
+void serialize_strings(struct serializer *serializer, string_list *strings) {
+    SERIALIZE_LIST(serializer, *strings);
     EACH(string, *strings)
-        wire_string(wire, string);
+        serialize_string(serializer, string);
 }

@@ -7,24 +7,24 @@
 #include "base/text.h"
 
 /* A zeroed wire writes. */
-struct wire {
+struct serializer {
     struct text bytes;
     const char *next, *end; /* when reading */
     struct arena *arena;    /* owns what is read */
     bool is_damaged;        /* the bytes ran out; what follows reads as zeros */
 };
 
-struct wire wire_reading(const void *bytes, size_t size, struct arena *arena);
-void wire_release(struct wire *wire);
+struct serializer serializer_for_reading(const void *bytes, size_t size, struct arena *arena);
+void serializer_release(struct serializer *serializer);
 
-void wire_bytes(struct wire *wire, void *bytes, size_t size);
-void wire_string(struct wire *wire, const char **string); /* may be NULL */
-void wire_strings(struct wire *wire, string_list *strings);
+void serialize_bytes(struct serializer *serializer, void *bytes, size_t size);
+void serialize_string(struct serializer *serializer, const char **string); /* may be NULL */
+void serialize_strings(struct serializer *serializer, string_list *strings);
 /* Transfers a list's length, and returns its items: new, zeroed ones when reading. */
-void *wire_items(struct wire *wire, void *items, size_t *count, size_t size);
+void *serialize_items(struct serializer *serializer, void *items, size_t *count, size_t size);
 
 /* For a member without pointers or padding. */
-#define WIRE(wire, member) wire_bytes(wire, &(member), sizeof(member))
+#define SERIALIZE(serializer, member) serialize_bytes(serializer, &(member), sizeof(member))
 /* To be followed by a loop that transfers each item. */
-#define WIRE_LIST(wire, list)                                                                      \
-    ((list).items = wire_items(wire, (list).items, &(list).count, sizeof *(list).items))
+#define SERIALIZE_LIST(serializer, list)                                                           \
+    ((list).items = serialize_items(serializer, (list).items, &(list).count, sizeof *(list).items))

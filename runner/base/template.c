@@ -4,10 +4,11 @@
 
 #include "base/embedded.h"
 
-const char *form_fill(struct arena *arena, const char *name, const struct blank *blanks) {
+const char *embedded_template_fill(struct arena *arena, const char *name,
+                                   const struct placeholder *blanks) {
     struct text filled = {0};
     for (const char *next = embedded_text(arena_format(arena, "cli/embedded/%s", name)); *next;) {
-        const struct blank *blank = blanks;
+        const struct placeholder *blank = blanks;
         while (blank->name && !string_starts(next, blank->name))
             blank++;
         if (blank->name)

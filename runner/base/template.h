@@ -4,10 +4,11 @@
 #include "base/shell.h"
 
 /* A table ends with a NULL name. */
-struct blank {
+struct placeholder {
     const char *name; /* as in the text, such as "@VERSION@" */
     const char *value;
 };
 
 /* `name` is a file in cli/embedded/. Values are not searched for blanks. */
-const char *form_fill(struct arena *arena, const char *name, const struct blank *blanks);
+const char *embedded_template_fill(struct arena *arena, const char *name,
+                                   const struct placeholder *blanks);

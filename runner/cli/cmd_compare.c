@@ -28,7 +28,7 @@ static int present(const struct comparison *comparison, struct invocation *invoc
         comparison_print_csv(comparison, stdout);
     else
         comparison_print(comparison, notes, stdout);
-    return EXIT_ALL_WELL;
+    return EXIT_OK;
 }
 
 static int run(struct invocation *invocation, struct error *error) {
@@ -41,9 +41,9 @@ static int run(struct invocation *invocation, struct error *error) {
               results_folder_init(&new, invocation->operands.items[1], error) &&
               comparison_init(&comparison, &old, &new, error);
     int status = ok ? present(&comparison, invocation, error) : EXIT_BAD_INPUT;
-    if (ok && status == EXIT_ALL_WELL && gate) {
+    if (ok && status == EXIT_OK && gate) {
         status = (int)gate_judge(&comparison, allowed, error);
-    } else if (ok && status == EXIT_ALL_WELL && !comparison_has_times(&comparison)) {
+    } else if (ok && status == EXIT_OK && !comparison_has_times(&comparison)) {
         error_set(error, "no case has times in both runs");
         error_hint(error, "cases pair up by variant, backend, constants and axis values");
         status = EXIT_NOTHING_MEASURED;

@@ -19,14 +19,14 @@ static int run(struct invocation *invocation, struct error *error) {
         text_format(&cases, "    %s) switches='%s' valued='%s' ;;\n", commands[i]->name,
                     flag_names(arena, commands[i], false), flag_names(arena, commands[i], true));
     }
-    const struct blank blanks[] = {
+    const struct placeholder blanks[] = {
         {"@COMMANDS@", text_finish(&names, arena)},
         {"@FLAGS@", text_finish(&cases, arena)},
         {"@BACKENDS@", strings_join(arena, backend_names(arena), " ")},
         {0},
     };
-    fputs(form_fill(arena, "completion.bash", blanks), stdout);
-    return EXIT_ALL_WELL;
+    fputs(embedded_template_fill(arena, "completion.bash", blanks), stdout);
+    return EXIT_OK;
 }
 
 static const struct flag flags[] = {{0}};

@@ -47,29 +47,29 @@ static void print_device(const struct device_info *device, bool is_default) {
 }
 
 static int run(struct invocation *invocation, struct error *error) {
-    struct survey survey = {0};
+    struct discovery discovery = {0};
     struct listing listing = {.is_csv = invocation_flag(invocation, "--csv")};
     bool wanted[BACKEND_COUNT];
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         wanted[backend] = true;
-    bool ok = survey_start(&survey, wanted, error);
-    survey_finish(&survey);
+    bool ok = discovery_start(&discovery, wanted, error);
+    discovery_finish(&discovery);
     if (ok && listing.is_csv)
         list_header(&listing, &invocation->arena);
     for (enum backend_id backend = 0; ok && backend < BACKEND_COUNT; backend++) {
-        EACH(device, survey.devices[backend]) {
+        EACH(device, discovery.devices[backend]) {
             if (listing.is_csv)
                 list_device(&listing, &invocation->arena, device);
             else
-                print_device(device,
-                             survey.devices[backend].count > 1 && device == survey.chosen[backend]);
+                print_device(device, discovery.devices[backend].count > 1 &&
+                                         device == discovery.chosen[backend]);
         }
-        if (!survey.chosen[backend])
+        if (!discovery.chosen[backend])
             fprintf(listing.is_csv ? stderr : stdout, "%s: %s\n", backends[backend].name,
-                    survey.absences[backend]);
+                    discovery.absences[backend]);
     }
-    survey_release(&survey);
-    return ok ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
+    discovery_release(&discovery);
+    return ok ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }
 
 static const struct flag flags[] = {{"--csv", NULL, "list the devices as CSV", false}, {0}};

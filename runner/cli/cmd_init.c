@@ -63,7 +63,7 @@ static int create(const char *path, const char *text, struct error *error) {
         return EXIT_BAD_INPUT;
     }
     if (descriptor >= 0 && descriptor_write(descriptor, text, strlen(text)) & !close(descriptor))
-        return EXIT_ALL_WELL;
+        return EXIT_OK;
     error_errno(error, "cannot write %s", path);
     if (descriptor >= 0)
         unlink(path);
@@ -71,13 +71,13 @@ static int create(const char *path, const char *text, struct error *error) {
 }
 
 static const char *fill(struct arena *arena, const struct draft *draft) {
-    const struct blank blanks[] = {
+    const struct placeholder blanks[] = {
         {"@NOTES@", draft->notes},         {"@SOURCE@", draft->source},
         {"@KERNEL@", draft->kernel},       {"@SECTIONS@", draft->sections},
         {"@PROTOTYPE@", draft->prototype}, {"@REFERENCE_ARGS@", draft->reference_args},
         {"@BYTES@", draft->bytes},         {0},
     };
-    return form_fill(arena, "experiment.yaml", blanks);
+    return embedded_template_fill(arena, "experiment.yaml", blanks);
 }
 
 static int run(struct invocation *invocation, struct error *error) {
@@ -99,9 +99,9 @@ static int run(struct invocation *invocation, struct error *error) {
     request = folder ? request_from(arena, folder, &request) : request;
     struct draft draft = draft_write(&guess, &request);
     if (string_equal(path, "-"))
-        return fputs(fill(arena, &draft), stdout) < 0 ? EXIT_NOTHING_MEASURED : EXIT_ALL_WELL;
+        return fputs(fill(arena, &draft), stdout) < 0 ? EXIT_NOTHING_MEASURED : EXIT_OK;
     int status = create(path, fill(arena, &draft), error);
-    if (status == EXIT_ALL_WELL)
+    if (status == EXIT_OK)
         printf("Wrote %s. %s, then: ksweep run %s\n", path,
                strstr(draft.sections, UNFILLED) ? "Fill in each " UNFILLED " and check its guesses"
                                                 : "Check its guesses",

@@ -35,10 +35,10 @@ static int run(struct invocation *invocation, struct error *error) {
     struct text page = {0};
     for (size_t i = 0; commands[i]; i++)
         add_command(&page, commands[i], arena);
-    const struct blank blanks[] = {
+    const struct placeholder blanks[] = {
         {"@VERSION@", KSWEEP_VERSION}, {"@COMMANDS@", text_finish(&page, arena)}, {0}};
-    fputs(form_fill(arena, "ksweep.1", blanks), stdout);
-    return EXIT_ALL_WELL;
+    fputs(embedded_template_fill(arena, "ksweep.1", blanks), stdout);
+    return EXIT_OK;
 }
 
 static const struct flag flags[] = {{0}};

@@ -11,7 +11,7 @@
 #include "supervisor/signals.h"
 #include "supervisor/supervisor.h"
 
-enum { MOST_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
+enum { MAX_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
 
 /* `summary` is NULL for the header. */
 static void list_row(struct listing *listing, const struct plan *plan,
@@ -22,7 +22,7 @@ static void list_row(struct listing *listing, const struct plan *plan,
     for (size_t i = 0; i < plan->settings.count; i++)
         if (!plan->settings.items[i].is_hidden)
             LIST_ADD(arena, cells,
-                     summary ? summary->settings[i] : value_word(plan->settings.items[i].name));
+                     summary ? summary->parameters[i] : value_word(plan->settings.items[i].name));
     listing->width = cells.count;
     listing_add(listing, cells.items);
 }
@@ -46,7 +46,7 @@ static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
 
 /* A note, so that the output stays a number or a table. */
 static void describe_search(struct planning *planning, const char *remark) {
-    const struct search_terms *terms = &planning->experiment.protocol.search;
+    const struct search_terms *terms = &planning->experiment.measuring.search;
     struct search_summary search = search_describe(&planning->search);
     fflush(stdout);
     fprintf(stderr, "A %s search will choose from %s", search.strategy,
@@ -67,7 +67,7 @@ static bool show_search(struct planning *planning, bool counts, bool is_csv, str
     if (counts && !search.cases)
         return error_set(error, "too few combinations pass 'where' to estimate their number, and "
                                 "there are too many to count");
-    bool is_sample = !search.is_exact || search.cases > MOST_LISTED_OF_A_SEARCH;
+    bool is_sample = !search.is_exact || search.cases > MAX_LISTED_OF_A_SEARCH;
     if (counts)
         printf("%.0f\n", search.cases);
     else if (!search_list(&planning->search, is_sample, error) || !list_cases(plan, is_csv, error))
@@ -91,7 +91,7 @@ static enum exit_status select_offline(struct planning *planning, const char *ar
                                        struct error *error) {
     bool has_kernels = false;
     EACH(branch, planning->plan.branches) {
-        enum backend_id backend = family_backend(&(*branch)->family);
+        enum backend_id backend = target_backend(&(*branch)->target);
         if (!((*branch)->is_selected &= backends[backend].compiles_offline))
             continue;
         if (!backends[backend].driver) {
@@ -102,7 +102,7 @@ static enum exit_status select_offline(struct planning *planning, const char *ar
         has_kernels = true;
     }
     if (has_kernels)
-        return EXIT_ALL_WELL;
+        return EXIT_OK;
     error_set(error, "--compile is for CUDA kernels, and %s has none", planning->experiment.path);
     return EXIT_BAD_INPUT;
 }
@@ -110,14 +110,14 @@ static enum exit_status select_offline(struct planning *planning, const char *ar
 static int compile_for(struct planning *planning, const char *architecture, struct error *error) {
     struct plan *plan = &planning->plan;
     enum exit_status status = select_offline(planning, architecture, error);
-    if (status != EXIT_ALL_WELL)
+    if (status != EXIT_OK)
         return (int)status;
     struct search *search = planning_search(planning);
     if (!planning_expand(planning, error) || (search && !search_list(search, true, error)))
         return EXIT_BAD_INPUT;
     if (!(plan->scratch = scratch_create(&plan->arena, error)))
         return EXIT_NOTHING_MEASURED;
-    struct supervisor supervisor = {plan, &planning->survey, .jobs = host_core_count()};
+    struct supervisor supervisor = {plan, &planning->discovery, .jobs = host_core_count()};
     bool all_compiled = false;
     signals_catch();
     bool ok = supervisor_compile(&supervisor, stdout, &all_compiled, error);
@@ -126,7 +126,7 @@ static int compile_for(struct planning *planning, const char *architecture, stru
     if (ok && all_compiled)
         printf("Every kernel %scompiles for %s.\n", search ? "of a sample of the search " : "",
                architecture);
-    return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_ALL_WELL : EXIT_CASE_FAILED;
+    return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_OK : EXIT_CASE_FAILED;
 }
 
 static int show(struct planning *planning, const struct invocation *invocation,
@@ -140,7 +140,7 @@ static int show(struct planning *planning, const struct invocation *invocation,
     bool ok = (planning_search(planning) ? show_search : show_sweep)(
         planning, invocation_flag(invocation, "--count"), invocation_flag(invocation, "--csv"),
         error);
-    return ok ? EXIT_ALL_WELL : EXIT_BAD_INPUT;
+    return ok ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
 static int run(struct invocation *invocation, struct error *error) {

@@ -12,7 +12,7 @@
 #include "run/load.h"
 #include "supervisor/scratch.h"
 
-enum { LEAST_DIGITS = 4, MOST_LAUNCHES = 1000000 };
+enum { MIN_DIGITS = 4, MAX_LAUNCHES = 1000000 };
 
 /* A zeroed one can be released. */
 struct stored_case {
@@ -30,7 +30,7 @@ static bool find_row(struct stored_case *stored, const char *folder, const char 
     size_t matches = 0;
     EACH(row, stored->results.rows) {
         struct case_name whole = row_name(row->summary.id);
-        if (strlen(name) < LEAST_DIGITS || !string_starts(whole.text, name))
+        if (strlen(name) < MIN_DIGITS || !string_starts(whole.text, name))
             continue;
         stored->row = row;
         if (string_equal(whole.text, name))
@@ -50,7 +50,7 @@ static bool find_in_plan(struct stored_case *stored, struct error *error) {
     struct search *search = planning_search(&stored->planning);
     struct case_summary wanted = stored->row->summary;
     size_t space;
-    if (row_lineup(wanted.id) >= plan->lineups.count)
+    if (row_device_set(wanted.id) >= plan->device_sets.count)
         wanted.id = row_case(wanted.id);
     if (!(search ? search_init(search, plan, error) && search_recall(search, &wanted, &space, error)
                  : plan_expand(plan, error)))
@@ -71,14 +71,14 @@ static bool plan_again(struct stored_case *stored, const char *folder, const cha
                        struct error *error) {
     struct planning *planning = &stored->planning;
     struct run_options options = provenance_options(&stored->provenance, &stored->arena);
-    options.backend = stored->row->summary.settings[SETTING_BACKEND].word;
+    options.backend = stored->row->summary.parameters[PARAMETER_BACKEND].word;
     options.device = device ? device : options.device;
     const char *path =
         path_join(&stored->arena, folder, provenance_experiment(&stored->provenance));
     if (!provenance_check_inputs(&stored->provenance, folder, error) ||
         !planning_init(planning, path, &options, error))
         return false;
-    planning->survey.is_in_process = true;
+    planning->discovery.is_in_process = true;
     return planning_find_devices(planning, DEVICES_TO_RUN, error) && find_in_plan(stored, error);
 }
 
@@ -86,22 +86,23 @@ static bool plan_again(struct stored_case *stored, const char *folder, const cha
  */
 static bool count_launches(struct invocation *invocation, const struct stored_case *stored,
                            unsigned *launches, struct error *error) {
-    const struct protocol *protocol = &stored->planning.experiment.protocol;
+    const struct measure_options *measuring = &stored->planning.experiment.measuring;
     const struct node *flag = invocation_node(invocation, "--launches");
     int64_t count =
-        status_is_failure(stored->row->status) ? 2 + protocol->warmup + protocol->repetitions : 1;
-    bool ok = !flag || node_integer(&invocation->arena, flag, 1, MOST_LAUNCHES, &count, error);
+        status_is_failure(stored->row->status) ? 2 + measuring->warmup + measuring->repetitions : 1;
+    bool ok = !flag || node_integer(&invocation->arena, flag, 1, MAX_LAUNCHES, &count, error);
     *launches = (unsigned)count;
     return ok;
 }
 
 /* The input that the case failed on, or else its first. */
 static struct draw failed_draw(const struct row *row) {
-    const double *facts = row->facts;
-    return (struct draw){
-        (enum input_kind)fmin(fmax(facts[FACT_INPUT_KIND], 0), INPUT_REDRAWN),
-        (uint64_t)fmin(fmax(facts[FACT_INPUT_SEED], 0), 0x1p63), facts[FACT_SENSITIVITY] > 0,
-        (size_t)fmin(fmax(facts[FACT_OTHER_VALUES], 0), UINT32_MAX), facts[FACT_INPUT_SPIKED] > 0};
+    const double *metrics = row->metrics;
+    return (struct draw){(enum input_kind)fmin(fmax(metrics[METRIC_INPUT_KIND], 0), INPUT_REDRAWN),
+                         (uint64_t)fmin(fmax(metrics[METRIC_INPUT_SEED], 0), 0x1p63),
+                         metrics[METRIC_SENSITIVITY] > 0,
+                         (size_t)fmin(fmax(metrics[METRIC_OTHER_VALUES], 0), UINT32_MAX),
+                         metrics[METRIC_INPUT_SPIKED] > 0};
 }
 
 /* Adds its helpers, and gives its job. */
@@ -153,7 +154,7 @@ static enum exit_status play(const struct stored_case *stored, struct replay *re
     if (replay_run(replay, &failure)) {
         printf("Every check passed in %u launch%s.\n", replay->launches,
                replay->launches > 1 ? "es" : "");
-        return EXIT_ALL_WELL;
+        return EXIT_OK;
     }
     printf("%s: %s\n", status_names[failure.status], failure.reason);
     return status_is_failure(failure.status) ? EXIT_CASE_FAILED : EXIT_NOTHING_MEASURED;

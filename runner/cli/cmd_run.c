@@ -75,7 +75,7 @@ static int run(struct invocation *invocation, struct error *error) {
         !check_out(invocation, error))
         return EXIT_BAD_INPUT;
     signals_catch();
-    enum exit_status worst = EXIT_ALL_WELL;
+    enum exit_status worst = EXIT_OK;
     string_list paths = invocation->operands, endings = {0};
     for (size_t i = 0; i < paths.count && !signal_caught(); i++) {
         struct error own = {0};
@@ -83,7 +83,7 @@ static int run(struct invocation *invocation, struct error *error) {
         enum exit_status status = run_file(invocation, paths.items[i], &options, pace, &own);
         status = error_exit_status(&own, status);
         fflush(stdout);
-        bool has_error = status != EXIT_ALL_WELL && *own.message;
+        bool has_error = status != EXIT_OK && *own.message;
         if (has_error)
             error_print(&own, stderr);
         const char *ending = arena_format(&invocation->arena, "%s%s%s", meanings[status],

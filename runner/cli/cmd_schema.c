@@ -42,7 +42,7 @@ static int run(struct invocation *invocation, struct error *error) {
     for (size_t i = 0; ok && i < COUNT_OF(subjects); i++)
         if (i == (size_t)chosen || (folder && !asked.count))
             ok = write_schema(arena, &subjects[i], folder, error);
-    return ok ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
+    return ok ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }
 
 static const struct flag flags[] = {

@@ -37,7 +37,7 @@ static bool check_request(struct submission *submission, struct error *error) {
     struct pace pace;
     if (!check_operands(invocation, error) || !run_options_read(invocation, &options, error) ||
         !pace_read(invocation, &pace, error) ||
-        (shards && !node_integer(&invocation->arena, shards, 1, MOST_SHARDS,
+        (shards && !node_integer(&invocation->arena, shards, 1, MAX_SHARDS,
                                  &submission->shard_count, error)) ||
         !planning_init(planning, invocation->operands.items[0], &options, error) ||
         !planning_refuse_search(planning, error) ||
@@ -73,7 +73,7 @@ static const char *job_script(const struct submission *submission) {
                      arena_format(arena, "%s=%s", invocation->flag_names.items[i],
                                   invocation->flag_values.items[i]));
     const char *self = path_resolve(arena, "/proc/self/exe");
-    const struct blank blanks[] = {
+    const struct placeholder blanks[] = {
         {"@KSWEEP@", shell_word(arena, self ? self : "ksweep")},
         {"@FOLDER@", shell_word(arena, submission->folder)},
         {"@NAME@", shell_word(arena, submission->planning.experiment.name)},
@@ -83,7 +83,7 @@ static const char *job_script(const struct submission *submission) {
          shell_words(arena, (string_list){operands.items + 1, operands.count - 1, 0})},
         {0},
     };
-    return form_fill(arena, JOB_SCRIPT_NAME, blanks);
+    return embedded_template_fill(arena, JOB_SCRIPT_NAME, blanks);
 }
 
 static bool run_script(const char *path, struct error *error) {
@@ -125,7 +125,7 @@ static int run(struct invocation *invocation, struct error *error) {
             : NULL;
     submission.folder = folder ? path_resolve(&invocation->arena, folder) : NULL;
     int status = !submission.folder           ? EXIT_BAD_INPUT
-                 : submit(&submission, error) ? EXIT_ALL_WELL
+                 : submit(&submission, error) ? EXIT_OK
                                               : EXIT_NOTHING_MEASURED;
     planning_release(&submission.planning);
     return status;

@@ -72,7 +72,7 @@ static bool parse(const struct command *command, struct invocation *invocation,
 int command_run(const struct command *command, string_list words, struct error *error) {
     if (strings_find(words, "--help") >= 0 || strings_find(words, "-h") >= 0) {
         print_help(command);
-        return EXIT_ALL_WELL;
+        return EXIT_OK;
     }
     struct invocation invocation = {.words = words};
     int status =

@@ -10,14 +10,14 @@
 
 /* Stops at the limit, since a pipe or a device does not say how long it is. */
 static bool read_bytes(const char *path, struct text *bytes, struct error *error) {
-    enum { MOST_BYTES = LARGEST_FILE_MIB << 20 };
+    enum { MAX_BYTES = LARGEST_FILE_MIB << 20 };
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return error_errno(error, "cannot read %s", path);
-    text_truncate(bytes, fread(text_reserve(bytes, MOST_BYTES + 1), 1, MOST_BYTES + 1, stream));
+    text_truncate(bytes, fread(text_reserve(bytes, MAX_BYTES + 1), 1, MAX_BYTES + 1, stream));
     bool ok = !ferror(stream) || error_errno(error, "cannot read %s", path);
     fclose(stream);
-    if (!ok || bytes->length <= MOST_BYTES)
+    if (!ok || bytes->length <= MAX_BYTES)
         return ok;
     error_set(error, "%s is larger than %d MiB, the limit for an experiment", path,
               LARGEST_FILE_MIB);
@@ -85,13 +85,13 @@ static bool add_variant(struct experiment *experiment, const struct entry *entry
     struct variant variant = {entry ? entry->key->text : NULL, .own = entry ? entry->value : NULL};
     variant.section = section_merge(arena, experiment->root, variant.own);
     struct location at = entry ? entry->key->at : experiment->root->at;
-    if (experiment->variants.count == MOST_VARIANTS)
-        return error_at(error, at, "an experiment may have %d variants", MOST_VARIANTS);
+    if (experiment->variants.count == MAX_VARIANTS)
+        return error_at(error, at, "an experiment may have %d variants", MAX_VARIANTS);
     LIST_ADD(arena, experiment->variants, variant);
     *bytes += full_bytes(variant.section, 0);
-    return *bytes <= MOST_INHERITED_MIB << 20 ||
+    return *bytes <= MAX_INHERITED_MIB << 20 ||
            error_at(error, at, "with all that they inherit, the variants and steps exceed %d MiB",
-                    MOST_INHERITED_MIB);
+                    MAX_INHERITED_MIB);
 }
 
 static bool list_variants(struct experiment *experiment, struct error *error) {
@@ -115,7 +115,7 @@ static void read_experiment(struct experiment *experiment, string_list settings,
     EACH(setting, settings)
         if (errors_try(errors, changed = override_apply(arena, root, *setting, errors->error)))
             root = outline_check(arena, changed, errors);
-    protocol_read(&experiment->protocol, arena, root, errors);
+    protocol_read(&experiment->measuring, arena, root, errors);
     experiment->root = root;
     if (!errors_try(errors, list_variants(experiment, errors->error)))
         experiment->root = NULL;

@@ -19,7 +19,7 @@ struct experiment {
     const char *text;   /* the file's bytes, in its own encoding */
     size_t text_size;
     const struct node *root;
-    struct protocol protocol;
+    struct measure_options measuring;
     LIST(struct variant) variants; /* at least one */
 };
 

@@ -7,8 +7,8 @@
 
 static bool refuse(struct arena *arena, const struct node *item, struct error *error) {
     string_list known = {0};
-    for (enum observable observable = 0; observable < OBSERVABLE_COUNT; observable++)
-        LIST_ADD(arena, known, observables[observable].name);
+    for (enum counter_id counter_id = 0; counter_id < COUNTER_COUNT; counter_id++)
+        LIST_ADD(arena, known, counter_infos[counter_id].name);
     error_at(error, item->at,
              "'%s' is neither a counter's name, a CUDA metric such as dram__bytes_read.sum, nor a "
              "CPU event such as r01c2",
@@ -25,7 +25,7 @@ bool observe_read(struct arena *arena, const struct node *node, string_list *nam
         char *name = arena_string(arena, (*item)->text);
         for (char *letter = name; *letter; letter++)
             *letter = (char)tolower((unsigned char)*letter);
-        if (observable_named(name) == OBSERVABLE_UNKNOWN)
+        if (counter_named(name) == COUNTER_UNKNOWN)
             return refuse(arena, *item, error);
         strings_add_once(arena, names, name);
     }

@@ -3,7 +3,7 @@
 #include "experiment/keys.h"
 #include "experiment/observe.h"
 
-enum { MOST_LAUNCHES = 1000000, MOST_RESTARTS = 10000 };
+enum { MAX_LAUNCHES = 1000000, MAX_RESTARTS = 10000 };
 
 const char *const isolation_names[] = {"round", "case"};
 const char *const sanitizing_names[] = {"none", "best", "all"};
@@ -38,27 +38,27 @@ static bool read_precision(const struct node *node, double *precision, struct er
             (*precision > 0 || error_at(error, node->at, "a precision must be above 0%%")));
 }
 
-void protocol_read(struct protocol *protocol, struct arena *arena, const struct node *root,
+void protocol_read(struct measure_options *measuring, struct arena *arena, const struct node *root,
                    struct errors *errors) {
     struct error *error = errors->error;
     const struct keys *keys = &(struct keys){arena, root, error};
     int isolation = 0, sanitizing = 0;
     int64_t seed = 0;
-    errors_try(errors, read_count(keys, "repetitions", 1, MOST_LAUNCHES, &protocol->repetitions));
-    errors_try(errors, read_count(keys, "restarts", 1, MOST_RESTARTS, &protocol->restarts));
-    errors_try(errors, read_count(keys, "warmup", 0, MOST_LAUNCHES, &protocol->warmup));
-    errors_try(errors, node_seconds(setting(keys, "spacing"), &protocol->spacing_s, error));
-    errors_try(errors, read_deadline(keys, "timeout", &protocol->timeout_s));
-    errors_try(errors, read_deadline(keys, "compile_timeout", &protocol->compile_timeout_s));
-    errors_try(errors, read_precision(setting(keys, "precision"), &protocol->precision, error));
+    errors_try(errors, read_count(keys, "repetitions", 1, MAX_LAUNCHES, &measuring->repetitions));
+    errors_try(errors, read_count(keys, "restarts", 1, MAX_RESTARTS, &measuring->restarts));
+    errors_try(errors, read_count(keys, "warmup", 0, MAX_LAUNCHES, &measuring->warmup));
+    errors_try(errors, node_seconds(setting(keys, "spacing"), &measuring->spacing_s, error));
+    errors_try(errors, read_deadline(keys, "timeout", &measuring->timeout_s));
+    errors_try(errors, read_deadline(keys, "compile_timeout", &measuring->compile_timeout_s));
+    errors_try(errors, read_precision(setting(keys, "precision"), &measuring->precision, error));
     errors_try(errors, node_choice(setting(keys, "isolate"), STRINGS(isolation_names), "isolation",
                                    &isolation, error));
     errors_try(errors, node_choice(setting(keys, "sanitize"), STRINGS(sanitizing_names),
                                    "choice of cases", &sanitizing, error));
     errors_try(errors, node_integer(arena, setting(keys, "seed"), 0, INT64_MAX, &seed, error));
-    errors_try(errors, observe_read(arena, setting(keys, "observe"), &protocol->observed, error));
-    errors_try(errors, search_read(arena, setting(keys, "search"), &protocol->search, error));
-    protocol->isolate_cases = isolation == ISOLATE_CASE;
-    protocol->sanitizing = (enum sanitizing)sanitizing;
-    protocol->seed = (uint64_t)seed;
+    errors_try(errors, observe_read(arena, setting(keys, "observe"), &measuring->observed, error));
+    errors_try(errors, search_read(arena, setting(keys, "search"), &measuring->search, error));
+    measuring->isolate_cases = isolation == ISOLATE_CASE;
+    measuring->sanitizing = (enum sanitizing)sanitizing;
+    measuring->seed = (uint64_t)seed;
 }

@@ -11,7 +11,7 @@ extern const char *const isolation_names[ISOLATION_COUNT];
 enum sanitizing { SANITIZE_NONE, SANITIZE_BEST, SANITIZE_ALL, SANITIZING_COUNT };
 extern const char *const sanitizing_names[SANITIZING_COUNT];
 
-struct protocol {
+struct measure_options {
     unsigned repetitions, restarts, warmup;
     double spacing_s, timeout_s, compile_timeout_s;
     double precision; /* a fraction, or 0 for none */
@@ -22,5 +22,5 @@ struct protocol {
     struct search_terms search;
 };
 
-void protocol_read(struct protocol *protocol, struct arena *arena, const struct node *root,
+void protocol_read(struct measure_options *measuring, struct arena *arena, const struct node *root,
                    struct errors *errors);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
-enum { MOST_SEARCHED_CASES = 10000000 };
+enum { MAX_SEARCHED_CASES = 10000000 };
 
 const char *const strategy_names[] = {"random", "local"};
 
@@ -38,8 +38,7 @@ bool search_read(struct arena *arena, const struct node *node, struct search_ter
     double time_s = INFINITY;
     errors_try(&errors, node_choice(field_get(arena, node, search_fields, "strategy"),
                                     STRINGS(strategy_names), "strategy", &strategy, error));
-    errors_try(&errors,
-               !cases || node_integer(arena, cases, 1, MOST_SEARCHED_CASES, &count, error));
+    errors_try(&errors, !cases || node_integer(arena, cases, 1, MAX_SEARCHED_CASES, &count, error));
     errors_try(&errors, !time || read_time(time, &time_s, error));
     errors_try(&errors, cases || time || node->loss || lacks_budget(node, error));
     if (!errors.found)

@@ -1,7 +1,7 @@
 #include <strings.h>
 
+#include "base/dtype.h"
 #include "expr/operations.h"
-#include "job/dtype.h"
 
 static const struct expr_name *find_name(const struct expr_names *names, const char *name) {
     for (size_t slot = names->names.count; slot--;)
@@ -16,7 +16,7 @@ static const char *find_word(const struct expr_names *names, const char *typed) 
         if (strings_find(name->words, typed) >= 0)
             return typed;
     const char *word = strings_spelling(names->words, typed);
-    return word ? word : element_type_spelling(typed);
+    return word ? word : dtype_spelling(typed);
 }
 
 static void make_literal(struct expr *expr, struct value value) {
@@ -26,7 +26,7 @@ static void make_literal(struct expr *expr, struct value value) {
 static bool unknown_name(const struct expr *expr, const struct expr_names *names,
                          struct error *error) {
     struct arena arena = {0};
-    string_list known = {0}, everything = element_type_names(&arena);
+    string_list known = {0}, everything = dtype_names(&arena);
     EACH(name, names->names) {
         LIST_ADD(&arena, known, name->name);
         LIST_ADD(&arena, everything, name->name);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "job/dtype.h"
+#include "base/dtype.h"
 
 static bool power_overflows(__int128 base, __int128 exponent, __int128 *result) {
     for (*result = 1; exponent; exponent >>= 1) {
@@ -134,10 +134,10 @@ bool function_apply(const struct expr *call, struct value a, struct value b, str
                     struct error *error) {
     struct location at = call->at;
     if (call->slot == SIZEOF) {
-        enum element_type type;
-        if (a.kind != VALUE_WORD || !element_type_named(a.word, &type))
+        enum dtype type;
+        if (a.kind != VALUE_WORD || !dtype_named(a.word, &type))
             return error_at(error, at, "sizeof takes a type, such as float");
-        *result = value_integer((int64_t)element_types[type].size);
+        *result = value_integer((int64_t)dtypes[type].size);
         return true;
     }
     *result = (struct value){0};

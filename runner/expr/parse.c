@@ -7,7 +7,7 @@
 enum level { CONDITIONAL, EITHER, BOTH, NEGATION, COMPARISON, SHIFT, SUM, PRODUCT, SIGN, POWER };
 
 /* Bounds the depth of the tree, and so of every recursion over it. */
-enum { MOST_TERMS = 1000 };
+enum { MAX_TERMS = 1000 };
 
 /* Where one spelling starts another, the longer comes first. */
 static const struct infix {
@@ -173,8 +173,8 @@ static const char *take_special(struct parser *parser) {
 
 static struct expr *parse_term(struct parser *parser, enum level level) {
     struct location at = here(parser);
-    if (++parser->terms > MOST_TERMS) {
-        error_at(parser->error, parser->at, "an expression may have %d terms", MOST_TERMS);
+    if (++parser->terms > MAX_TERMS) {
+        error_at(parser->error, parser->at, "an expression may have %d terms", MAX_TERMS);
         return NULL;
     }
     if (level <= NEGATION && takes(parser, "not"))

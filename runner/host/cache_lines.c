@@ -7,7 +7,7 @@
 #include <emmintrin.h>
 
 /* SSE2, which every such processor has. Memory is the limit, so wider stores would gain nothing. */
-void lines_fill(unsigned char *to, unsigned char byte, size_t size) {
+void cache_lines_fill(unsigned char *to, unsigned char byte, size_t size) {
     size_t whole = size - size % LINE_BYTES;
     __m128i bytes = _mm_set1_epi8((char)byte);
 #pragma GCC unroll 4
@@ -17,7 +17,7 @@ void lines_fill(unsigned char *to, unsigned char byte, size_t size) {
     _mm_sfence();
 }
 
-void lines_copy(unsigned char *to, const unsigned char *from, size_t size) {
+void cache_lines_copy(unsigned char *to, const unsigned char *from, size_t size) {
     size_t whole = size - size % LINE_BYTES;
 #pragma GCC unroll 4
     for (size_t at = 0; at < whole; at += sizeof(__m128i))
@@ -34,9 +34,9 @@ static bool has_clflushopt(void) {
     return answer;
 }
 
-const bool lines_can_flush = true;
+const bool cache_lines_can_flush = true;
 
-void lines_flush(const unsigned char *start, size_t size) {
+void cache_lines_flush(const unsigned char *start, size_t size) {
     bool is_unordered = has_clflushopt();
     for (size_t at = 0; at < size; at += LINE_BYTES) {
         if (is_unordered)
@@ -49,26 +49,26 @@ void lines_flush(const unsigned char *start, size_t size) {
 
 #else
 
-void lines_fill(unsigned char *to, unsigned char byte, size_t size) {
+void cache_lines_fill(unsigned char *to, unsigned char byte, size_t size) {
     memset(to, byte, size);
 }
 
-void lines_copy(unsigned char *to, const unsigned char *from, size_t size) {
+void cache_lines_copy(unsigned char *to, const unsigned char *from, size_t size) {
     memcpy(to, from, size);
 }
 
 #if defined(__aarch64__)
-const bool lines_can_flush = true;
+const bool cache_lines_can_flush = true;
 
-void lines_flush(const unsigned char *start, size_t size) {
+void cache_lines_flush(const unsigned char *start, size_t size) {
     for (size_t at = 0; at < size; at += LINE_BYTES)
         __asm__ volatile("dc civac, %0" ::"r"(start + at) : "memory");
     __asm__ volatile("dsb sy" ::: "memory");
 }
 #else
-const bool lines_can_flush = false;
+const bool cache_lines_can_flush = false;
 
-void lines_flush(const unsigned char *start, size_t size) {
+void cache_lines_flush(const unsigned char *start, size_t size) {
     (void)start, (void)size;
 }
 #endif

@@ -10,7 +10,7 @@
 #include "host/cpu.h"
 
 /* Several parts for each thread, so that one that wakes late leaves its share to the others. */
-enum { PARTS_A_THREAD = 4, MOST_THREADS = PARALLEL_PARTS / PARTS_A_THREAD };
+enum { PARTS_A_THREAD = 4, MAX_THREADS = PARALLEL_PARTS / PARTS_A_THREAD };
 enum { ITEMS_WORTH_A_START = 1 << 20, BYTES_WORTH_WAKING = 1 << 20 };
 
 struct loop {
@@ -20,14 +20,14 @@ struct loop {
 };
 
 struct helper {
-    struct gang *gang;
+    struct thread_pool *pool;
     pthread_t thread;
     sem_t woken;
 };
 
-struct gang {
+struct thread_pool {
     size_t cores;
-    struct helper helpers[MOST_THREADS - 1];
+    struct helper helpers[MAX_THREADS - 1];
     size_t helper_count;
     struct loop loop;
     atomic_size_t next_part, working;
@@ -39,96 +39,97 @@ static void await(sem_t *semaphore) {
         continue;
 }
 
-static void take_parts(struct gang *gang) {
-    const struct loop *loop = &gang->loop;
+static void take_parts(struct thread_pool *pool) {
+    const struct loop *loop = &pool->loop;
     size_t step = loop->count / loop->parts;
-    for (size_t part; (part = gang->next_part++) < loop->parts;)
+    for (size_t part; (part = pool->next_part++) < loop->parts;)
         loop->body(loop->context, part, step * part,
                    part + 1 == loop->parts ? loop->count : step * (part + 1));
 }
 
 static void *help(void *argument) {
     struct helper *helper = argument;
-    struct gang *gang = helper->gang;
-    for (await(&helper->woken); gang->loop.body; await(&helper->woken)) {
-        take_parts(gang);
-        if (--gang->working == 0)
-            sem_post(&gang->finished);
+    struct thread_pool *pool = helper->pool;
+    for (await(&helper->woken); pool->loop.body; await(&helper->woken)) {
+        take_parts(pool);
+        if (--pool->working == 0)
+            sem_post(&pool->finished);
     }
     return NULL;
 }
 
-static bool add_helper(struct gang *gang) {
-    struct helper *helper = &gang->helpers[gang->helper_count];
+static bool add_helper(struct thread_pool *pool) {
+    struct helper *helper = &pool->helpers[pool->helper_count];
     pthread_attr_t attributes;
-    helper->gang = gang;
+    helper->pool = pool;
     sem_init(&helper->woken, 0, 0);
     pthread_attr_init(&attributes);
     pthread_attr_setaffinity_np(&attributes, sizeof(cpu_set_t), host_mask());
     bool ok = pthread_create(&helper->thread, &attributes, help, helper) == 0;
     pthread_attr_destroy(&attributes);
-    gang->helper_count += ok;
+    pool->helper_count += ok;
     return ok;
 }
 
 /* How many helpers there are for a loop that could use so many threads, the caller's included. */
-static size_t muster(struct gang *gang, size_t threads) {
+static size_t muster(struct thread_pool *pool, size_t threads) {
     size_t helpers = 0;
-    while (helpers + 1 < threads && helpers + 1 < gang->cores &&
-           helpers < COUNT_OF(gang->helpers) && (helpers < gang->helper_count || add_helper(gang)))
+    while (helpers + 1 < threads && helpers + 1 < pool->cores &&
+           helpers < COUNT_OF(pool->helpers) && (helpers < pool->helper_count || add_helper(pool)))
         helpers++;
     return helpers;
 }
 
 /* Waits for every helper that it woke, even one that found nothing left to do. */
-static void spread(struct gang *gang, size_t threads, size_t count, loop_body *body,
+static void spread(struct thread_pool *pool, size_t threads, size_t count, loop_body *body,
                    void *context) {
-    size_t helpers = gang ? muster(gang, threads) : 0;
+    size_t helpers = pool ? muster(pool, threads) : 0;
     if (!helpers) {
         body(context, 0, 0, count);
         return;
     }
-    gang->loop = (struct loop){body, context, count, (helpers + 1) * PARTS_A_THREAD};
-    gang->next_part = 0;
-    gang->working = helpers;
+    pool->loop = (struct loop){body, context, count, (helpers + 1) * PARTS_A_THREAD};
+    pool->next_part = 0;
+    pool->working = helpers;
     for (size_t i = 0; i < helpers; i++)
-        sem_post(&gang->helpers[i].woken);
-    take_parts(gang);
-    await(&gang->finished);
+        sem_post(&pool->helpers[i].woken);
+    take_parts(pool);
+    await(&pool->finished);
 }
 
-struct gang *gang_new(void) {
-    struct gang *gang = memory_new(1, sizeof *gang);
+struct thread_pool *thread_pool_new(void) {
+    struct thread_pool *pool = memory_new(1, sizeof *pool);
     /* More would use up a cgroup's quota, and the kernel that follows would be held back. */
-    gang->cores = host_core_count();
-    sem_init(&gang->finished, 0, 0);
-    return gang;
+    pool->cores = host_core_count();
+    sem_init(&pool->finished, 0, 0);
+    return pool;
 }
 
-void gang_free(struct gang *gang) {
-    if (!gang)
+void thread_pool_free(struct thread_pool *pool) {
+    if (!pool)
         return;
-    gang->loop.body = NULL;
-    for (size_t i = 0; i < gang->helper_count; i++)
-        sem_post(&gang->helpers[i].woken);
-    for (size_t i = 0; i < gang->helper_count; i++)
-        pthread_join(gang->helpers[i].thread, NULL);
-    free(gang);
+    pool->loop.body = NULL;
+    for (size_t i = 0; i < pool->helper_count; i++)
+        sem_post(&pool->helpers[i].woken);
+    for (size_t i = 0; i < pool->helper_count; i++)
+        pthread_join(pool->helpers[i].thread, NULL);
+    free(pool);
 }
 
-size_t gang_thread_count(const struct gang *gang) {
-    return gang ? gang->helper_count : 0;
+size_t thread_pool_thread_count(const struct thread_pool *pool) {
+    return pool ? pool->helper_count : 0;
 }
 
-void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context) {
-    spread(gang, count * item_bytes / BYTES_WORTH_WAKING, count, body, context);
+void thread_pool_for(struct thread_pool *pool, size_t count, size_t item_bytes, loop_body *body,
+                     void *context) {
+    spread(pool, count * item_bytes / BYTES_WORTH_WAKING, count, body, context);
 }
 
 void parallel_for(size_t count, loop_body *body, void *context) {
     size_t threads = count / ITEMS_WORTH_A_START;
-    struct gang *gang = threads > 1 ? gang_new() : NULL;
-    spread(gang, threads, count, body, context);
-    gang_free(gang);
+    struct thread_pool *pool = threads > 1 ? thread_pool_new() : NULL;
+    spread(pool, threads, count, body, context);
+    thread_pool_free(pool);
 }
 
 enum { HASH_BLOCK_BYTES = 64 << 10 };
@@ -149,8 +150,8 @@ static void hash_part(void *context, size_t part, size_t start, size_t end) {
     }
 }
 
-uint64_t gang_hash(struct gang *gang, const void *bytes, size_t size) {
+uint64_t thread_pool_hash(struct thread_pool *pool, const void *bytes, size_t size) {
     struct hashing hashing = {bytes, size, 0};
-    gang_for(gang, size / HASH_BLOCK_BYTES + 1, HASH_BLOCK_BYTES, hash_part, &hashing);
+    thread_pool_for(pool, size / HASH_BLOCK_BYTES + 1, HASH_BLOCK_BYTES, hash_part, &hashing);
     return hashing.sum;
 }

@@ -15,12 +15,13 @@ void parallel_for(size_t count, loop_body *body, void *context);
 
 /* Threads for loops that come too often to start new ones for each. They start when first needed,
  * and between loops they sleep: none spins, so they take nothing from a kernel that is timed. */
-struct gang;
+struct thread_pool;
 
-struct gang *gang_new(void);
-void gang_free(struct gang *gang);                 /* may be NULL */
-size_t gang_thread_count(const struct gang *gang); /* that it has started */
+struct thread_pool *thread_pool_new(void);
+void thread_pool_free(struct thread_pool *pool);                 /* may be NULL */
+size_t thread_pool_thread_count(const struct thread_pool *pool); /* that it has started */
 /* For a loop that mostly moves memory, `item_bytes` an item. Without a gang it is one part. */
-void gang_for(struct gang *gang, size_t count, size_t item_bytes, loop_body *body, void *context);
+void thread_pool_for(struct thread_pool *pool, size_t count, size_t item_bytes, loop_body *body,
+                     void *context);
 /* The same with any gang, or none. */
-uint64_t gang_hash(struct gang *gang, const void *bytes, size_t size);
+uint64_t thread_pool_hash(struct thread_pool *pool, const void *bytes, size_t size);

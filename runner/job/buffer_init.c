@@ -16,7 +16,7 @@ static bool read_index(void *index, const struct expr *name, struct value *value
 
 bool formula_element(const struct buffer *buffer, size_t index, uint64_t *bits,
                      struct error *error) {
-    const struct element_info *info = &element_types[buffer->type];
+    const struct dtype_info *info = &dtypes[buffer->type];
     const struct expr *formula = buffer->init.formula;
     struct value value;
     if (!expr_evaluate(formula, &(struct expr_values){read_index, &index}, &value, error))
@@ -39,7 +39,7 @@ struct generation {
 
 /* Steps of the type's own precision, so that rounding never reaches the open end of [0, 1). */
 static void generate_reals(const struct buffer *buffer, void *elements, size_t start, size_t end) {
-    int digits = element_types[buffer->type].digits;
+    int digits = dtypes[buffer->type].digits;
     double from = value_real(buffer->init.from);
     double step = ldexp(value_real(buffer->init.to) - from, -digits);
     for (size_t i = start; i < end; i++) {
@@ -68,8 +68,8 @@ static double uniform(uint64_t seed, size_t index) {
 }
 
 /* An integer type takes the nearest value that it holds. */
-static void store_drawn(enum element_type type, void *elements, size_t index, double value) {
-    const struct element_info *info = &element_types[type];
+static void store_drawn(enum dtype type, void *elements, size_t index, double value) {
+    const struct dtype_info *info = &dtypes[type];
     if (type == TYPE_FLOAT) {
         ((float *)elements)[index] = (float)value;
     } else if (info->is_real) {
@@ -93,7 +93,7 @@ static void generate_normal(const struct buffer *buffer, void *elements, size_t 
 /* The first elements are all negative, so that a maximum of a row cannot start from 0. The last are
  * all positive, so that a sum cannot lose its tail unnoticed. In a sum the two runs cancel. */
 static void generate_harder(const struct buffer *buffer, void *elements, size_t start, size_t end) {
-    const struct element_info *type = &element_types[buffer->type];
+    const struct dtype_info *type = &dtypes[buffer->type];
     double count = (double)buffer->count, first_size = value_real(buffer->init.to);
     double growth = type->size == 1 ? 0 : 3 * first_size / count;
     size_t run = (size_t)fmin(sqrt(count), count / 16);
@@ -114,7 +114,7 @@ static void generate_harder(const struct buffer *buffer, void *elements, size_t 
 /* The spikes are too few for a kernel to find by peeking, and yet they decide a sum or a maximum.
  * The second input has its extremes at the end, so here they come earlier. */
 static void generate_spiked(const struct buffer *buffer, void *elements, size_t start, size_t end) {
-    const struct element_info *type = &element_types[buffer->type];
+    const struct dtype_info *type = &dtypes[buffer->type];
     double size = value_real(buffer->init.to) * (type->size == 1 ? 1 : 4);
     uint64_t gap = (uint64_t)sqrt((double)buffer->count) * 4, seed = buffer->init.seed;
     for (size_t i = start; i < end; i++) {
@@ -130,7 +130,7 @@ static void generate_spiked(const struct buffer *buffer, void *elements, size_t 
 
 static void generate_constant(const struct buffer *buffer, unsigned char *elements, size_t size) {
     uint64_t bits = element_bits(buffer->type, buffer->init.from);
-    size_t done = element_types[buffer->type].size;
+    size_t done = dtypes[buffer->type].size;
     memcpy(elements, &bits, done);
     for (; done < size; done *= 2)
         memcpy(elements + done, elements, done < size - done ? done : size - done);
@@ -139,7 +139,7 @@ static void generate_constant(const struct buffer *buffer, unsigned char *elemen
 /* The index where it fails, plus 1; or 0. */
 static size_t generate_formula(const struct buffer *buffer, unsigned char *elements, size_t start,
                                size_t end) {
-    size_t size = element_types[buffer->type].size;
+    size_t size = dtypes[buffer->type].size;
     struct error unused;
     for (size_t i = start; i < end; i++) {
         uint64_t bits;
@@ -153,28 +153,28 @@ static size_t generate_formula(const struct buffer *buffer, unsigned char *eleme
 static void generate_part(void *context, size_t part, size_t start, size_t end) {
     struct generation *generation = context;
     const struct buffer *buffer = generation->buffer;
-    const struct element_info *type = &element_types[buffer->type];
+    const struct dtype_info *type = &dtypes[buffer->type];
     unsigned char *elements = generation->elements;
     size_t at = start * type->size, size = (end - start) * type->size;
     switch (buffer->init.kind) {
-    case CONTENT_FORMULA:
+    case INIT_FORMULA:
         generation->failed_at[part] = generate_formula(buffer, elements, start, end);
         break;
-    case CONTENT_FILE: memcpy(elements + at, generation->file + at, size); break;
-    case CONTENT_CONSTANT: generate_constant(buffer, elements + at, size); break;
-    case CONTENT_RANDOM:
+    case INIT_FILE: memcpy(elements + at, generation->file + at, size); break;
+    case INIT_CONSTANT: generate_constant(buffer, elements + at, size); break;
+    case INIT_RANDOM:
         (type->is_real ? generate_reals : generate_integers)(buffer, elements, start, end);
         break;
-    case CONTENT_NORMAL: generate_normal(buffer, elements, start, end); break;
-    case CONTENT_HARDER: generate_harder(buffer, elements, start, end); break;
-    case CONTENT_SPIKED: generate_spiked(buffer, elements, start, end); break;
+    case INIT_NORMAL: generate_normal(buffer, elements, start, end); break;
+    case INIT_HARDER: generate_harder(buffer, elements, start, end); break;
+    case INIT_SPIKED: generate_spiked(buffer, elements, start, end); break;
     default: memset(elements + at, 0, size);
     }
 }
 
-bool content_can_cancel(const struct buffer *buffer) {
-    return element_types[buffer->type].is_real && content_is_drawn(buffer->init.kind) &&
-           (buffer->init.kind != CONTENT_RANDOM || value_real(buffer->init.from) < 0);
+bool init_can_cancel(const struct buffer *buffer) {
+    return dtypes[buffer->type].is_real && init_is_drawn(buffer->init.kind) &&
+           (buffer->init.kind != INIT_RANDOM || value_real(buffer->init.from) < 0);
 }
 
 bool data_file_open(const struct data_file *file, const struct buffer *buffer,
@@ -186,11 +186,11 @@ bool data_file_open(const struct data_file *file, const struct buffer *buffer,
             error_set(error, "cannot use %s: %s", file->path, error->message));
 }
 
-bool content_generate(const struct buffer *buffer, void *elements, struct error *error) {
+bool init_generate(const struct buffer *buffer, void *elements, struct error *error) {
     struct generation generation = {buffer, .elements = elements};
     struct file_view view = {0};
-    bool ok = buffer->init.kind != CONTENT_FILE ||
-              data_file_open(&buffer->init.file, buffer, &view, error);
+    bool ok =
+        buffer->init.kind != INIT_FILE || data_file_open(&buffer->init.file, buffer, &view, error);
     if (ok) {
         generation.file = view.bytes ? view.bytes + buffer->init.file.offset : NULL;
         parallel_for(buffer->count, generate_part, &generation);

@@ -8,9 +8,9 @@
 bool formula_element(const struct buffer *buffer, size_t index, uint64_t *bits,
                      struct error *error);
 
-bool content_generate(const struct buffer *buffer, void *elements, struct error *error);
+bool init_generate(const struct buffer *buffer, void *elements, struct error *error);
 /* Whether its elements are random reals that may be negative, so that a sum can be near 0. */
-bool content_can_cancel(const struct buffer *buffer);
+bool init_can_cancel(const struct buffer *buffer);
 /* Maps a file that holds the buffer's elements. Release the view even if this fails. */
 bool data_file_open(const struct data_file *file, const struct buffer *buffer,
                     struct file_view *view, struct error *error);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-const struct observable_info observables[] = {
+const struct counter_info counter_infos[] = {
     {"energy", "J", "what the whole card uses for one launch"},
     {"power", "W", "what the whole card draws while it launches the case over and over"},
     {"load_coalescing", "", "the share of the global memory fetched that the loads asked for"},
@@ -27,14 +27,14 @@ static bool is_made_of(const char *string, const char *characters) {
     return *string && !string[strspn(string, characters)];
 }
 
-enum observable observable_named(const char *name) {
+enum counter_id counter_named(const char *name) {
     enum { LONGEST_EVENT = sizeof "r0123456789abcdef" - 1 };
-    for (enum observable observable = 0; observable < OBSERVABLE_COUNT; observable++)
-        if (string_equal(name, observables[observable].name))
-            return observable;
+    for (enum counter_id counter_id = 0; counter_id < COUNTER_COUNT; counter_id++)
+        if (string_equal(name, counter_infos[counter_id].name))
+            return counter_id;
     if (strstr(name, "__") && is_made_of(name, "abcdefghijklmnopqrstuvwxyz0123456789_."))
-        return OBSERVABLE_GPU_METRIC;
+        return COUNTER_GPU_METRIC;
     if (*name == 'r' && is_made_of(name + 1, "0123456789abcdef") && strlen(name) <= LONGEST_EVENT)
-        return OBSERVABLE_CPU_EVENT;
-    return OBSERVABLE_UNKNOWN;
+        return COUNTER_CPU_EVENT;
+    return COUNTER_UNKNOWN;
 }

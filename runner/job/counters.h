@@ -3,33 +3,33 @@
 
 #include "base/memory.h"
 
-enum observable {
-    OBSERVABLE_ENERGY,
-    OBSERVABLE_POWER,
-    OBSERVABLE_LOAD_COALESCING,
-    OBSERVABLE_STORE_COALESCING,
-    OBSERVABLE_BANK_CONFLICTS,
-    OBSERVABLE_L1_HIT_RATE,
-    OBSERVABLE_L2_HIT_RATE,
-    OBSERVABLE_DRAM_READ_BYTES,
-    OBSERVABLE_DRAM_WRITE_BYTES,
-    OBSERVABLE_ACHIEVED_OCCUPANCY,
-    OBSERVABLE_CYCLES,
-    OBSERVABLE_INSTRUCTIONS,
-    OBSERVABLE_CACHE_MISSES,
-    OBSERVABLE_BRANCH_MISSES,
-    OBSERVABLE_PAGE_FAULTS,
-    OBSERVABLE_CONTEXT_SWITCHES,
-    OBSERVABLE_COUNT,
-    OBSERVABLE_GPU_METRIC = OBSERVABLE_COUNT, /* as in dram__bytes_read.sum */
-    OBSERVABLE_CPU_EVENT,                     /* r and hex digits, as in r01c2 */
-    OBSERVABLE_UNKNOWN,
+enum counter_id {
+    COUNTER_ENERGY,
+    COUNTER_POWER,
+    COUNTER_LOAD_COALESCING,
+    COUNTER_STORE_COALESCING,
+    COUNTER_BANK_CONFLICTS,
+    COUNTER_L1_HIT_RATE,
+    COUNTER_L2_HIT_RATE,
+    COUNTER_DRAM_READ_BYTES,
+    COUNTER_DRAM_WRITE_BYTES,
+    COUNTER_ACHIEVED_OCCUPANCY,
+    COUNTER_CYCLES,
+    COUNTER_INSTRUCTIONS,
+    COUNTER_CACHE_MISSES,
+    COUNTER_BRANCH_MISSES,
+    COUNTER_PAGE_FAULTS,
+    COUNTER_CONTEXT_SWITCHES,
+    COUNTER_COUNT,
+    COUNTER_GPU_METRIC = COUNTER_COUNT, /* as in dram__bytes_read.sum */
+    COUNTER_CPU_EVENT,                  /* r and hex digits, as in r01c2 */
+    COUNTER_UNKNOWN,
 };
 
-struct observable_info {
+struct counter_info {
     const char *name, *unit, *help;
 };
 
-extern const struct observable_info observables[OBSERVABLE_COUNT];
+extern const struct counter_info counter_infos[COUNTER_COUNT];
 
-enum observable observable_named(const char *name);
+enum counter_id counter_named(const char *name);

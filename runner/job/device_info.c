@@ -40,7 +40,7 @@ static bool fits(double bytes, size_t limit, const char *what, struct failure *f
                        units_bytes(bytes).text, what, units_bytes((double)limit).text);
 }
 
-static bool admits_type(const struct device_info *device, enum element_type type,
+static bool admits_type(const struct device_info *device, enum dtype type,
                         struct failure *failure) {
     return type != TYPE_DOUBLE || device->has_double ||
            failure_set(failure, STATUS_SKIPPED, "the device has no double precision");

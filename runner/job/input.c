@@ -4,8 +4,8 @@
 
 bool input_differs(const struct job *job, size_t input) {
     for (size_t i = 0; i < job->buffers.count; i++) {
-        const struct content *first = &job->buffers.items[i].init,
-                             *other = &job_input(job, input).buffers[i].init;
+        const struct buffer_init *first = &job->buffers.items[i].init,
+                                 *other = &job_input(job, input).buffers[i].init;
         if (first->seed != other->seed || !string_equal(first->file.path, other->file.path))
             return true;
     }
@@ -14,7 +14,7 @@ bool input_differs(const struct job *job, size_t input) {
 
 bool input_is_harder(const struct job *job, size_t input) {
     for (size_t i = 0; i < job->buffers.count; i++)
-        if (content_is_harder(job_input(job, input).buffers[i].init.kind))
+        if (init_is_harder(job_input(job, input).buffers[i].init.kind))
             return true;
     return false;
 }
@@ -25,9 +25,9 @@ void input_explain(const struct job *job, size_t input, bool with_advice, struct
     struct text harder = {0};
     bool is_spiked = false;
     for (size_t i = 0; i < job->buffers.count; i++) {
-        enum content_kind kind = job_input(job, input).buffers[i].init.kind;
-        is_spiked |= kind == CONTENT_SPIKED;
-        if (content_is_harder(kind))
+        enum init_kind kind = job_input(job, input).buffers[i].init.kind;
+        is_spiked |= kind == INIT_SPIKED;
+        if (init_is_harder(kind))
             text_add_item(&harder, " and ", job->buffers.items[i].name);
     }
     failure->status = STATUS_WRONG;

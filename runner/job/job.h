@@ -2,8 +2,8 @@
  * Cases, setups and references are all jobs. Workers see nothing else of an experiment. */
 #pragma once
 
+#include "base/dtype.h"
 #include "expr/expr.h"
-#include "job/dtype.h"
 #include "job/enums.h"
 
 enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT };
@@ -15,27 +15,27 @@ struct data_file {
     size_t offset;
 };
 
-enum content_kind {
-    CONTENT_NONE,
-    CONTENT_RANDOM,
-    CONTENT_NORMAL, /* with the mean `from` and the standard deviation `to` */
-    CONTENT_HARDER, /* signed, with sizes up to `to` at the start, and four times that at the end */
-    CONTENT_SPIKED, /* like the default, but for a few signed values of up to four times `to` */
-    CONTENT_CONSTANT,
-    CONTENT_FORMULA,
-    CONTENT_FILE,
+enum init_kind {
+    INIT_NONE,
+    INIT_RANDOM,
+    INIT_NORMAL, /* with the mean `from` and the standard deviation `to` */
+    INIT_HARDER, /* signed, with sizes up to `to` at the start, and four times that at the end */
+    INIT_SPIKED, /* like the default, but for a few signed values of up to four times `to` */
+    INIT_CONSTANT,
+    INIT_FORMULA,
+    INIT_FILE,
 };
 
-static inline bool content_is_harder(enum content_kind kind) {
-    return kind == CONTENT_HARDER || kind == CONTENT_SPIKED;
+static inline bool init_is_harder(enum init_kind kind) {
+    return kind == INIT_HARDER || kind == INIT_SPIKED;
 }
 
-static inline bool content_is_drawn(enum content_kind kind) {
-    return kind == CONTENT_RANDOM || kind == CONTENT_NORMAL || content_is_harder(kind);
+static inline bool init_is_drawn(enum init_kind kind) {
+    return kind == INIT_RANDOM || kind == INIT_NORMAL || init_is_harder(kind);
 }
 
-struct content {
-    enum content_kind kind;
+struct buffer_init {
+    enum init_kind kind;
     uint64_t seed;
     struct value from, to; /* a constant is `from` */
     struct expr *formula;  /* whose only name is the index */
@@ -51,13 +51,13 @@ enum check {
 
 struct buffer {
     const char *name;
-    enum element_type type;
+    enum dtype type;
     size_t count;
     enum role role;
     enum placement placement;
     bool placement_is_stated; /* if not, a kernel may choose by how it declares the parameter */
     const char *symbol;       /* a variable of the source that also gets the elements, or NULL */
-    struct content init;
+    struct buffer_init init;
     enum check check;
     struct data_file expected; /* its path is NULL if there are no expected values */
     /* A file with a double for each element: how far the reference's value moves when its inputs
@@ -82,7 +82,7 @@ enum { FIRST_INPUT, SECOND_INPUT };
 enum { UNSEEN_SAMPLES = 5 };
 
 static inline size_t buffer_bytes(const struct buffer *buffer) {
-    return buffer->count * element_types[buffer->type].size;
+    return buffer->count * dtypes[buffer->type].size;
 }
 
 enum argument_kind { ARGUMENT_BUFFER, ARGUMENT_SCALAR, ARGUMENT_LOCAL, ARGUMENT_STREAM };
@@ -93,7 +93,7 @@ struct argument {
     const char *text; /* as written, for messages */
     size_t buffer;    /* its position in the job */
     size_t bytes;     /* the offset into the buffer, or the size of a local array */
-    enum element_type type;
+    enum dtype type;
     uint64_t scalar; /* the element's bytes */
 };
 
@@ -112,7 +112,7 @@ struct define {
 /* A buffer that the source reaches through KS_TABLE. */
 struct source_table {
     const char *name;
-    enum element_type type;
+    enum dtype type;
     enum placement placement;
     size_t count; /* 0 unless the code depends on it, so that sizes share a binary */
 };

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-const char *const fact_names[] = {
+const char *const metric_names[] = {
     "compile_ms",   "upload_ms",        "download_ms",    "registers",     "shared_bytes",
     "local_bytes",  "occupancy",        "max_error",      "spilled_bytes", "occupancy_bound",
     "waves",        "kernel_max_block", "block_multiple", "tick_us",       "floor_us",
@@ -34,7 +34,7 @@ void failure_explain(struct failure *failure, const char *format, ...) {
 
 struct measurement measurement_new(enum status status, const char *reason) {
     struct measurement measurement = {.status = status, .reason = reason};
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        measurement.facts[fact] = NAN;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        measurement.metrics[metric] = NAN;
     return measurement;
 }

@@ -27,42 +27,42 @@ PRINTF_LIKE(2) void failure_explain(struct failure *failure, const char *format,
     failure_set(failure, (error)->blames_machine ? STATUS_PENDING : (status), "%s",                \
                 (error)->message)
 
-enum fact {
-    FACT_COMPILE_MS,
-    FACT_UPLOAD_MS,
-    FACT_DOWNLOAD_MS,
-    FACT_REGISTERS,
-    FACT_SHARED_BYTES,
-    FACT_LOCAL_BYTES,
-    FACT_OCCUPANCY,
-    FACT_MAX_ERROR,
-    FACT_SPILLED_BYTES,
-    FACT_OCCUPANCY_BOUND, /* an enum bound */
-    FACT_WAVES,
-    FACT_KERNEL_MAX_BLOCK,
-    FACT_BLOCK_MULTIPLE,
-    FACT_TICK_US,  /* the timer's step */
-    FACT_FLOOR_US, /* what the timer reads for no work */
-    FACT_CALLS,    /* averaged into each sample */
-    FACT_COMPARED_SHARE,
-    FACT_CODE, /* a hash of the case's machine code */
+enum metric {
+    METRIC_COMPILE_MS,
+    METRIC_UPLOAD_MS,
+    METRIC_DOWNLOAD_MS,
+    METRIC_REGISTERS,
+    METRIC_SHARED_BYTES,
+    METRIC_LOCAL_BYTES,
+    METRIC_OCCUPANCY,
+    METRIC_MAX_ERROR,
+    METRIC_SPILLED_BYTES,
+    METRIC_OCCUPANCY_BOUND, /* an enum bound */
+    METRIC_WAVES,
+    METRIC_KERNEL_MAX_BLOCK,
+    METRIC_BLOCK_MULTIPLE,
+    METRIC_TICK_US,  /* the timer's step */
+    METRIC_FLOOR_US, /* what the timer reads for no work */
+    METRIC_CALLS,    /* averaged into each sample */
+    METRIC_COMPARED_SHARE,
+    METRIC_CODE, /* a hash of the case's machine code */
     /* Of the outputs that have no reference: a hash of what must be equal between right cases, a
      * weighted sum of the rest, and by how much that sum may differ. */
-    FACT_OUTPUT_HASH,
-    FACT_OUTPUT_SUM,
-    FACT_OUTPUT_SLACK,
+    METRIC_OUTPUT_HASH,
+    METRIC_OUTPUT_SUM,
+    METRIC_OUTPUT_SLACK,
     /* The input on which a case failed, for a replay: the members of a struct draw. */
-    FACT_INPUT_KIND,
-    FACT_INPUT_SEED,
-    FACT_SENSITIVITY,
-    FACT_OTHER_VALUES,
-    FACT_INPUT_SPIKED,
-    FACT_COUNT,
+    METRIC_INPUT_KIND,
+    METRIC_INPUT_SEED,
+    METRIC_SENSITIVITY,
+    METRIC_OTHER_VALUES,
+    METRIC_INPUT_SPIKED,
+    METRIC_COUNT,
 };
-extern const char *const fact_names[FACT_COUNT];
+extern const char *const metric_names[METRIC_COUNT];
 
 /* As many of its bits as the journal keeps of a number. */
-static inline double fact_of_hash(uint64_t hash) {
+static inline double metric_of_hash(uint64_t hash) {
     return (double)(hash >> 16);
 }
 
@@ -95,7 +95,7 @@ struct measurement {
     number_list times_us;
     LIST(struct step_time) steps;
     unsigned warnings;
-    double facts[FACT_COUNT]; /* NaN where unknown */
+    double metrics[METRIC_COUNT]; /* NaN where unknown */
     enum need need;
     /* In place of times: one for each name that the job observes, or for each ceiling. Where some
      * are NaN, the notes say why. A setup or reference has one: its values that are not finite. */

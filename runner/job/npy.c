@@ -50,7 +50,7 @@ static bool take_shape(const char **next, struct npy_header *header) {
     if (!take(next, "("))
         return false;
     for (bool more = true; !take(next, ")"); more = take(next, ",")) {
-        if (!more || !isdigit((unsigned char)**next) || header->rank == NPY_MOST_DIMENSIONS)
+        if (!more || !isdigit((unsigned char)**next) || header->rank == NPY_MAX_DIMENSIONS)
             return false;
         char *end;
         size_t length = strtoul(*next, &end, 10);

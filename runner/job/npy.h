@@ -3,14 +3,14 @@
 
 #include "base/file.h"
 
-enum { NPY_MOST_DIMENSIONS = 64 };
+enum { NPY_MAX_DIMENSIONS = 64 };
 
 struct npy_header {
     char type[4]; /* without its byte order, such as "f4" */
     size_t element_size, count;
     size_t offset; /* of the first element */
     bool is_big_endian, is_fortran_order;
-    size_t rank, shape[NPY_MOST_DIMENSIONS]; /* without the dimensions of length 1 */
+    size_t rank, shape[NPY_MAX_DIMENSIONS]; /* without the dimensions of length 1 */
 };
 
 bool npy_has_magic(struct file_view file);

@@ -8,48 +8,48 @@
 #include "base/clock.h"
 #include "base/file.h"
 
-void wire_request(struct wire *wire, struct request *request) {
-    WIRE(wire, request->kind);
+void serialize_request(struct serializer *serializer, struct request *request) {
+    SERIALIZE(serializer, request->kind);
     if (request->kind == REQUEST_STAGE || request->kind == REQUEST_RUN)
-        wire_job(wire, &request->job);
+        serialize_job(serializer, &request->job);
     else
-        wire_device(wire, &request->device);
+        serialize_device(serializer, &request->device);
     if (request->kind == REQUEST_COMPILE || request->kind == REQUEST_PREBUILD)
-        wire_program(wire, &request->program);
-    WIRE(wire, request->launch);
-    wire_string(wire, &request->scratch);
-    WIRE(wire, request->compile_timeout_s);
-    WIRE(wire, request->timer);
-    WIRE(wire, request->restart);
-    WIRE(wire, request->threads);
-    WIRE(wire, request->uses_streams);
+        serialize_program(serializer, &request->program);
+    SERIALIZE(serializer, request->launch);
+    serialize_string(serializer, &request->scratch);
+    SERIALIZE(serializer, request->compile_timeout_s);
+    SERIALIZE(serializer, request->timer);
+    SERIALIZE(serializer, request->restart);
+    SERIALIZE(serializer, request->threads);
+    SERIALIZE(serializer, request->uses_streams);
 }
 
-void wire_reply(struct wire *wire, struct reply *reply) {
-    wire_measurement(wire, &reply->measurement);
-    WIRE(wire, reply->must_retire);
-    wire_devices(wire, &reply->devices);
-    wire_string(wire, &reply->compiler);
-    WIRE(wire, reply->was_cached);
+void serialize_reply(struct serializer *serializer, struct reply *reply) {
+    serialize_measurement(serializer, &reply->measurement);
+    SERIALIZE(serializer, reply->must_retire);
+    serialize_devices(serializer, &reply->devices);
+    serialize_string(serializer, &reply->compiler);
+    SERIALIZE(serializer, reply->was_cached);
 }
 
-bool message_send(int descriptor, const struct wire *wire) {
+bool message_send(int descriptor, const struct serializer *serializer) {
     struct text message = {0};
-    text_add_bytes(&message, &wire->bytes.length, sizeof wire->bytes.length);
-    text_add_bytes(&message, wire->bytes.bytes, wire->bytes.length);
+    text_add_bytes(&message, &serializer->bytes.length, sizeof serializer->bytes.length);
+    text_add_bytes(&message, serializer->bytes.bytes, serializer->bytes.length);
     bool ok = descriptor_write(descriptor, message.bytes, message.length);
     text_release(&message);
     return ok;
 }
 
-bool message_open(const struct text *received, struct arena *arena, struct wire *wire) {
+bool message_open(const struct text *received, struct arena *arena, struct serializer *serializer) {
     size_t size;
     if (received->length < sizeof size)
         return false;
     memcpy(&size, received->bytes, sizeof size);
     if (received->length - sizeof size < size)
         return false;
-    *wire = wire_reading(received->bytes + sizeof size, size, arena);
+    *serializer = serializer_for_reading(received->bytes + sizeof size, size, arena);
     return true;
 }
 
@@ -60,13 +60,13 @@ bool message_receive(int descriptor, struct text *received) {
     return size > 0 || (size < 0 && errno == EINTR);
 }
 
-void beacon_announce(struct beacon *beacon, enum phase phase, double seconds) {
-    beacon->deadline_ns = clock_ns_after(seconds);
-    beacon->phase = phase;
-    beacon->allowed_s = seconds;
+void heartbeat_announce(struct heartbeat *heartbeat, enum phase phase, double seconds) {
+    heartbeat->deadline_ns = clock_ns_after(seconds);
+    heartbeat->phase = phase;
+    heartbeat->allowed_s = seconds;
 }
 
-double patience_s(double compile_timeout_s) {
+double internal_timeout_s(double compile_timeout_s) {
     return compile_timeout_s > 300 ? compile_timeout_s : 300;
 }
 
@@ -74,7 +74,7 @@ const char *program_path(struct arena *arena, const char *scratch, uint64_t key)
     return arena_format(arena, "%s/%016" PRIx64 ".bin", scratch, key);
 }
 
-struct program assist_program(struct arena *arena, const struct device_info *device) {
+struct program builtin_kernels_program(struct arena *arena, const struct device_info *device) {
     struct program program = {device->backend,
                               "/",
                               "worker/embedded/assist.cl",

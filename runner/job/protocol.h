@@ -7,7 +7,7 @@
 #include "job/serialize.h"
 
 #define WORKER_FLAG "--worker"
-enum { CHANNEL_DESCRIPTOR = 3, BEACON_DESCRIPTOR = 4 };
+enum { CHANNEL_DESCRIPTOR = 3, HEARTBEAT_DESCRIPTOR = 4 };
 
 enum request_kind {
     REQUEST_PROBE,    /* list the devices of device.backend */
@@ -42,13 +42,13 @@ struct reply {
     bool was_cached;
 };
 
-void wire_request(struct wire *wire, struct request *request);
-void wire_reply(struct wire *wire, struct reply *reply);
+void serialize_request(struct serializer *serializer, struct request *request);
+void serialize_reply(struct serializer *serializer, struct reply *reply);
 
 /* A message is its size, then its bytes. */
-bool message_send(int descriptor, const struct wire *wire);
+bool message_send(int descriptor, const struct serializer *serializer);
 /* Whether `received` holds a whole message, and a wire that reads it. */
-bool message_open(const struct text *received, struct arena *arena, struct wire *wire);
+bool message_open(const struct text *received, struct arena *arena, struct serializer *serializer);
 /* Appends what can be read at once. False at the end of the stream. */
 bool message_receive(int descriptor, struct text *received);
 
@@ -64,21 +64,21 @@ enum phase {
 };
 
 /* In memory that both share, so that announcing a phase wakes nobody while a kernel is timed. */
-struct beacon {
+struct heartbeat {
     _Atomic int64_t deadline_ns;
     _Atomic enum phase phase;
     double allowed_s;
-    bool has_replied;     /* to the latest request */
-    bool was_stopped;     /* the copy of the worker that has that request */
-    bool was_signalled;   /* to end, by a process that is not ours */
-    size_t input;         /* that the buffers hold */
-    char last_words[160]; /* from a signal handler */
+    bool has_replied;        /* to the latest request */
+    bool was_stopped;        /* the copy of the worker that has that request */
+    bool was_signalled;      /* to end, by a process that is not ours */
+    size_t input;            /* that the buffers hold */
+    char crash_message[160]; /* from a signal handler */
 };
 
-void beacon_announce(struct beacon *beacon, enum phase phase, double seconds);
+void heartbeat_announce(struct heartbeat *heartbeat, enum phase phase, double seconds);
 /* The time allowed for ksweep's own work, such as starting a driver or filling a buffer. */
-double patience_s(double compile_timeout_s);
+double internal_timeout_s(double compile_timeout_s);
 
 const char *program_path(struct arena *arena, const char *scratch, uint64_t key);
 /* ksweep's own kernels, which a device with blocks needs before it can run a job. */
-struct program assist_program(struct arena *arena, const struct device_info *device);
+struct program builtin_kernels_program(struct arena *arena, const struct device_info *device);

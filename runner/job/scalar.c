@@ -9,7 +9,7 @@ union element {
     uint16_t as_half;
 };
 
-static bool to_real(enum element_type type, struct value *value) {
+static bool to_real(enum dtype type, struct value *value) {
     double real = value_real(*value);
     union element rounded;
     element_store(type, &rounded, 0, real);
@@ -19,8 +19,8 @@ static bool to_real(enum element_type type, struct value *value) {
     return true;
 }
 
-bool value_to_element(enum element_type type, struct value *value) {
-    if (element_types[type].is_real)
+bool value_to_element(enum dtype type, struct value *value) {
+    if (dtypes[type].is_real)
         return to_real(type, value);
     if (value->kind == VALUE_REAL && fabs(value->real) < 0x1p64 &&
         value->real == floor(value->real)) { /* such as 1e19 */
@@ -32,9 +32,9 @@ bool value_to_element(enum element_type type, struct value *value) {
                : value->kind == VALUE_INTEGER && element_holds(type, value->integer);
 }
 
-uint64_t element_bits(enum element_type type, struct value value) {
+uint64_t element_bits(enum dtype type, struct value value) {
     union element element = {0};
-    if (element_types[type].is_real)
+    if (dtypes[type].is_real)
         element_store(type, &element, 0, value_real(value));
     else
         element_store_integer(type, &element, 0, value.integer);

@@ -1,11 +1,11 @@
 /* A value of an expression as one element: a scalar argument, or part of a buffer. */
 #pragma once
 
+#include "base/dtype.h"
 #include "expr/value.h"
-#include "job/dtype.h"
 
 /* Whether the type holds the value, or a finite number that it rounds to. If so, the value becomes
  * a real for a real type, which -0.0, inf and nan need, and whole for the others. */
-bool value_to_element(enum element_type type, struct value *value);
+bool value_to_element(enum dtype type, struct value *value);
 /* The bytes of an element with that value, which the type must hold. */
-uint64_t element_bits(enum element_type type, struct value value);
+uint64_t element_bits(enum dtype type, struct value value);

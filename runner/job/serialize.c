@@ -2,221 +2,222 @@
 
 #include "base/hash.h"
 
-static void wire_value(struct wire *wire, struct value *value) {
-    WIRE(wire, value->kind);
-    WIRE(wire, value->is_floating);
-    WIRE(wire, value->is_negative_zero);
+static void serialize_value(struct serializer *serializer, struct value *value) {
+    SERIALIZE(serializer, value->kind);
+    SERIALIZE(serializer, value->is_floating);
+    SERIALIZE(serializer, value->is_negative_zero);
     if (value->kind == VALUE_WORD)
-        wire_string(wire, &value->word);
+        serialize_string(serializer, &value->word);
     else if (value->kind != VALUE_NONE)
-        WIRE(wire, value->integer);
+        SERIALIZE(serializer, value->integer);
 }
 
-static void wire_expr(struct wire *wire, struct expr **expr) {
-    if (wire->arena)
-        *expr = arena_new(wire->arena, 1, sizeof **expr);
-    WIRE(wire, (*expr)->kind);
-    WIRE(wire, (*expr)->slot);
-    wire_value(wire, &(*expr)->value);
-    WIRE_LIST(wire, (*expr)->operands);
+static void serialize_expr(struct serializer *serializer, struct expr **expr) {
+    if (serializer->arena)
+        *expr = arena_new(serializer->arena, 1, sizeof **expr);
+    SERIALIZE(serializer, (*expr)->kind);
+    SERIALIZE(serializer, (*expr)->slot);
+    serialize_value(serializer, &(*expr)->value);
+    SERIALIZE_LIST(serializer, (*expr)->operands);
     EACH(operand, (*expr)->operands)
-        wire_expr(wire, operand);
+        serialize_expr(serializer, operand);
 }
 
-static void wire_data_file(struct wire *wire, struct data_file *file) {
-    wire_string(wire, &file->path);
-    WIRE(wire, file->offset);
+static void serialize_data_file(struct serializer *serializer, struct data_file *file) {
+    serialize_string(serializer, &file->path);
+    SERIALIZE(serializer, file->offset);
 }
 
-static void wire_content(struct wire *wire, struct content *content) {
-    WIRE(wire, content->kind);
-    WIRE(wire, content->seed);
-    wire_value(wire, &content->from);
-    wire_value(wire, &content->to);
-    if (content->kind == CONTENT_FORMULA)
-        wire_expr(wire, &content->formula);
-    wire_data_file(wire, &content->file);
+static void serialize_content(struct serializer *serializer, struct buffer_init *content) {
+    SERIALIZE(serializer, content->kind);
+    SERIALIZE(serializer, content->seed);
+    serialize_value(serializer, &content->from);
+    serialize_value(serializer, &content->to);
+    if (content->kind == INIT_FORMULA)
+        serialize_expr(serializer, &content->formula);
+    serialize_data_file(serializer, &content->file);
 }
 
-static void wire_buffer(struct wire *wire, struct buffer *buffer) {
-    wire_string(wire, &buffer->name);
-    WIRE(wire, buffer->type);
-    WIRE(wire, buffer->count);
-    WIRE(wire, buffer->role);
-    WIRE(wire, buffer->placement);
-    WIRE(wire, buffer->placement_is_stated);
-    wire_string(wire, &buffer->symbol);
-    wire_content(wire, &buffer->init);
-    WIRE(wire, buffer->check);
-    wire_data_file(wire, &buffer->expected);
-    wire_string(wire, &buffer->sensitivity);
-    WIRE(wire, buffer->rtol);
-    WIRE(wire, buffer->atol);
-    WIRE(wire, buffer->outliers);
-    WIRE(wire, buffer->has_any_order);
+static void serialize_buffer(struct serializer *serializer, struct buffer *buffer) {
+    serialize_string(serializer, &buffer->name);
+    SERIALIZE(serializer, buffer->type);
+    SERIALIZE(serializer, buffer->count);
+    SERIALIZE(serializer, buffer->role);
+    SERIALIZE(serializer, buffer->placement);
+    SERIALIZE(serializer, buffer->placement_is_stated);
+    serialize_string(serializer, &buffer->symbol);
+    serialize_content(serializer, &buffer->init);
+    SERIALIZE(serializer, buffer->check);
+    serialize_data_file(serializer, &buffer->expected);
+    serialize_string(serializer, &buffer->sensitivity);
+    SERIALIZE(serializer, buffer->rtol);
+    SERIALIZE(serializer, buffer->atol);
+    SERIALIZE(serializer, buffer->outliers);
+    SERIALIZE(serializer, buffer->has_any_order);
 }
 
-static void wire_input(struct wire *wire, struct input *input, size_t buffer_count) {
-    if (wire->arena)
-        input->buffers = arena_new(wire->arena, buffer_count, sizeof *input->buffers);
+static void serialize_input(struct serializer *serializer, struct input *input,
+                            size_t buffer_count) {
+    if (serializer->arena)
+        input->buffers = arena_new(serializer->arena, buffer_count, sizeof *input->buffers);
     for (size_t i = 0; i < buffer_count; i++)
-        wire_buffer(wire, &input->buffers[i]);
-    WIRE(wire, input->is_only_timed);
+        serialize_buffer(serializer, &input->buffers[i]);
+    SERIALIZE(serializer, input->is_only_timed);
 }
 
-static void wire_sampling(struct wire *wire, struct sampling *sampling) {
-    WIRE(wire, sampling->repetitions);
-    WIRE(wire, sampling->warmup);
-    WIRE(wire, sampling->is_on_unseen_inputs);
-    WIRE(wire, sampling->cache);
-    WIRE(wire, sampling->timer);
-    WIRE(wire, sampling->timeout_s);
+static void serialize_sampling(struct serializer *serializer, struct sampling *sampling) {
+    SERIALIZE(serializer, sampling->repetitions);
+    SERIALIZE(serializer, sampling->warmup);
+    SERIALIZE(serializer, sampling->is_on_unseen_inputs);
+    SERIALIZE(serializer, sampling->cache);
+    SERIALIZE(serializer, sampling->timer);
+    SERIALIZE(serializer, sampling->timeout_s);
 }
 
-static void wire_operation(struct wire *wire, struct operation *operation) {
-    WIRE(wire, operation->kind);
-    WIRE(wire, operation->step);
-    WIRE(wire, operation->program);
-    WIRE(wire, operation->stream);
-    WIRE(wire, operation->waits);
-    WIRE_LIST(wire, operation->arguments);
+static void serialize_operation(struct serializer *serializer, struct operation *operation) {
+    SERIALIZE(serializer, operation->kind);
+    SERIALIZE(serializer, operation->step);
+    SERIALIZE(serializer, operation->program);
+    SERIALIZE(serializer, operation->stream);
+    SERIALIZE(serializer, operation->waits);
+    SERIALIZE_LIST(serializer, operation->arguments);
     EACH(argument, operation->arguments) {
-        WIRE(wire, argument->kind);
-        wire_string(wire, &argument->text);
-        WIRE(wire, argument->buffer);
-        WIRE(wire, argument->bytes);
-        WIRE(wire, argument->type);
-        WIRE(wire, argument->scalar);
+        SERIALIZE(serializer, argument->kind);
+        serialize_string(serializer, &argument->text);
+        SERIALIZE(serializer, argument->buffer);
+        SERIALIZE(serializer, argument->bytes);
+        SERIALIZE(serializer, argument->type);
+        SERIALIZE(serializer, argument->scalar);
     }
-    WIRE(wire, operation->launch);
-    WIRE(wire, operation->region);
+    SERIALIZE(serializer, operation->launch);
+    SERIALIZE(serializer, operation->region);
 }
 
-void wire_job(struct wire *wire, struct job *job) {
-    WIRE(wire, job->backend);
-    WIRE_LIST(wire, job->buffers);
+void serialize_job(struct serializer *serializer, struct job *job) {
+    SERIALIZE(serializer, job->backend);
+    SERIALIZE_LIST(serializer, job->buffers);
     EACH(buffer, job->buffers)
-        wire_buffer(wire, buffer);
-    WIRE_LIST(wire, job->other_inputs);
+        serialize_buffer(serializer, buffer);
+    SERIALIZE_LIST(serializer, job->other_inputs);
     EACH(input, job->other_inputs)
-        wire_input(wire, input, job->buffers.count);
-    WIRE_LIST(wire, job->programs);
+        serialize_input(serializer, input, job->buffers.count);
+    SERIALIZE_LIST(serializer, job->programs);
     EACH(program, job->programs)
-        WIRE(wire, program->key);
-    wire_strings(wire, &job->step_names);
-    WIRE_LIST(wire, job->operations);
+        SERIALIZE(serializer, program->key);
+    serialize_strings(serializer, &job->step_names);
+    SERIALIZE_LIST(serializer, job->operations);
     EACH(operation, job->operations)
-        wire_operation(wire, operation);
-    wire_sampling(wire, &job->sampling);
-    wire_strings(wire, &job->observed);
-    wire_string(wire, &job->output_prefix);
-    WIRE(wire, job->finds_sensitivity);
+        serialize_operation(serializer, operation);
+    serialize_sampling(serializer, &job->sampling);
+    serialize_strings(serializer, &job->observed);
+    serialize_string(serializer, &job->output_prefix);
+    SERIALIZE(serializer, job->finds_sensitivity);
     bool has_check = job->check != NULL;
-    WIRE(wire, has_check);
-    if (has_check && wire->arena)
-        job->check = arena_new(wire->arena, 1, sizeof *job->check);
+    SERIALIZE(serializer, has_check);
+    if (has_check && serializer->arena)
+        job->check = arena_new(serializer->arena, 1, sizeof *job->check);
     if (has_check && job->check)
-        wire_job(wire, job->check);
+        serialize_job(serializer, job->check);
 }
 
 /* What decides the binary. Where the files lie does not, so a moved checkout keeps its cache. */
-static void wire_program_contents(struct wire *wire, struct program *program) {
-    WIRE(wire, program->backend);
-    wire_string(wire, &program->source);
-    WIRE(wire, program->is_embedded);
-    WIRE(wire, program->is_host_code);
-    wire_string(wire, &program->kernel);
-    wire_string(wire, &program->compiler);
-    wire_strings(wire, &program->flags);
-    wire_strings(wire, &program->libs);
-    WIRE_LIST(wire, program->defines);
+static void serialize_program_contents(struct serializer *serializer, struct program *program) {
+    SERIALIZE(serializer, program->backend);
+    serialize_string(serializer, &program->source);
+    SERIALIZE(serializer, program->is_embedded);
+    SERIALIZE(serializer, program->is_host_code);
+    serialize_string(serializer, &program->kernel);
+    serialize_string(serializer, &program->compiler);
+    serialize_strings(serializer, &program->flags);
+    serialize_strings(serializer, &program->libs);
+    SERIALIZE_LIST(serializer, program->defines);
     EACH(define, program->defines) {
-        wire_string(wire, &define->name);
-        wire_value(wire, &define->value);
+        serialize_string(serializer, &define->name);
+        serialize_value(serializer, &define->value);
     }
-    WIRE_LIST(wire, program->tables);
+    SERIALIZE_LIST(serializer, program->tables);
     EACH(table, program->tables) {
-        wire_string(wire, &table->name);
-        WIRE(wire, table->type);
-        WIRE(wire, table->placement);
-        WIRE(wire, table->count);
+        serialize_string(serializer, &table->name);
+        SERIALIZE(serializer, table->type);
+        SERIALIZE(serializer, table->placement);
+        SERIALIZE(serializer, table->count);
     }
-    WIRE(wire, program->files_hash);
-    WIRE(wire, program->symbols_hash);
-    WIRE(wire, program->has_hidden_inputs);
-    WIRE(wire, program->uses_caches);
+    SERIALIZE(serializer, program->files_hash);
+    SERIALIZE(serializer, program->symbols_hash);
+    SERIALIZE(serializer, program->has_hidden_inputs);
+    SERIALIZE(serializer, program->uses_caches);
 }
 
-void wire_program(struct wire *wire, struct program *program) {
-    wire_program_contents(wire, program);
-    wire_string(wire, &program->folder);
-    wire_strings(wire, &program->files);
+void serialize_program(struct serializer *serializer, struct program *program) {
+    serialize_program_contents(serializer, program);
+    serialize_string(serializer, &program->folder);
+    serialize_strings(serializer, &program->files);
 }
 
-void wire_device(struct wire *wire, struct device_info *device) {
-    WIRE(wire, device->backend);
-    WIRE(wire, device->index);
-    wire_string(wire, &device->name);
-    wire_string(wire, &device->uuid);
-    wire_string(wire, &device->driver);
-    wire_string(wire, &device->target);
-    WIRE(wire, device->is_gpu);
-    WIRE(wire, device->has_double);
-    WIRE(wire, device->compiles_in_context);
-    WIRE(wire, device->builds_at_launch);
-    WIRE(wire, device->is_sanitized);
-    WIRE(wire, device->limits);
-    WIRE(wire, device->max_block);
-    WIRE(wire, device->max_grid);
-    WIRE(wire, device->constant_bytes);
-    WIRE(wire, device->largest_buffer_bytes);
-    WIRE(wire, device->texture_elements);
-    WIRE(wire, device->peak_gb_per_s);
+void serialize_device(struct serializer *serializer, struct device_info *device) {
+    SERIALIZE(serializer, device->backend);
+    SERIALIZE(serializer, device->index);
+    serialize_string(serializer, &device->name);
+    serialize_string(serializer, &device->uuid);
+    serialize_string(serializer, &device->driver);
+    serialize_string(serializer, &device->target);
+    SERIALIZE(serializer, device->is_gpu);
+    SERIALIZE(serializer, device->has_double);
+    SERIALIZE(serializer, device->compiles_in_context);
+    SERIALIZE(serializer, device->builds_at_launch);
+    SERIALIZE(serializer, device->is_sanitized);
+    SERIALIZE(serializer, device->limits);
+    SERIALIZE(serializer, device->max_block);
+    SERIALIZE(serializer, device->max_grid);
+    SERIALIZE(serializer, device->constant_bytes);
+    SERIALIZE(serializer, device->largest_buffer_bytes);
+    SERIALIZE(serializer, device->texture_elements);
+    SERIALIZE(serializer, device->peak_gb_per_s);
 }
 
-void wire_devices(struct wire *wire, device_list *devices) {
-    WIRE_LIST(wire, *devices);
+void serialize_devices(struct serializer *serializer, device_list *devices) {
+    SERIALIZE_LIST(serializer, *devices);
     EACH(device, *devices)
-        wire_device(wire, device);
+        serialize_device(serializer, device);
 }
 
-static void wire_numbers(struct wire *wire, number_list *numbers) {
-    WIRE_LIST(wire, *numbers);
+static void serialize_numbers(struct serializer *serializer, number_list *numbers) {
+    SERIALIZE_LIST(serializer, *numbers);
     EACH(number, *numbers)
-        WIRE(wire, *number);
+        SERIALIZE(serializer, *number);
 }
 
-void wire_measurement(struct wire *wire, struct measurement *measurement) {
-    WIRE(wire, measurement->status);
-    wire_string(wire, &measurement->reason);
-    WIRE(wire, measurement->timer);
-    wire_numbers(wire, &measurement->times_us);
-    WIRE_LIST(wire, measurement->steps);
+void serialize_measurement(struct serializer *serializer, struct measurement *measurement) {
+    SERIALIZE(serializer, measurement->status);
+    serialize_string(serializer, &measurement->reason);
+    SERIALIZE(serializer, measurement->timer);
+    serialize_numbers(serializer, &measurement->times_us);
+    SERIALIZE_LIST(serializer, measurement->steps);
     EACH(step, measurement->steps) {
-        wire_string(wire, &step->name);
-        WIRE(wire, step->kind);
-        WIRE(wire, step->count);
-        WIRE(wire, step->time_us);
+        serialize_string(serializer, &step->name);
+        SERIALIZE(serializer, step->kind);
+        SERIALIZE(serializer, step->count);
+        SERIALIZE(serializer, step->time_us);
     }
-    WIRE(wire, measurement->warnings);
-    WIRE(wire, measurement->facts);
-    WIRE(wire, measurement->need);
-    wire_numbers(wire, &measurement->readings);
-    wire_strings(wire, &measurement->notes);
+    SERIALIZE(serializer, measurement->warnings);
+    SERIALIZE(serializer, measurement->metrics);
+    SERIALIZE(serializer, measurement->need);
+    serialize_numbers(serializer, &measurement->readings);
+    serialize_strings(serializer, &measurement->notes);
 }
 
-static uint64_t finish_key(struct wire *wire) {
-    uint64_t key = hash_bytes(0, wire->bytes.bytes, wire->bytes.length);
-    wire_release(wire);
+static uint64_t finish_key(struct serializer *serializer) {
+    uint64_t key = hash_bytes(0, serializer->bytes.bytes, serializer->bytes.length);
+    serializer_release(serializer);
     return key;
 }
 
 /* A wire that writes changes nothing, so these may cast const away. */
 
 uint64_t job_key(const struct job *job) {
-    struct wire wire = {0};
-    wire_job(&wire, (struct job *)job);
-    return finish_key(&wire);
+    struct serializer serializer = {0};
+    serialize_job(&serializer, (struct job *)job);
+    return finish_key(&serializer);
 }
 
 struct program program_with_flags(const struct program *program, string_list flags,
@@ -232,13 +233,13 @@ struct program program_with_flags(const struct program *program, string_list fla
 }
 
 uint64_t program_key(const struct program *program) {
-    struct wire wire = {0};
-    wire_program_contents(&wire, (struct program *)program);
-    return finish_key(&wire);
+    struct serializer serializer = {0};
+    serialize_program_contents(&serializer, (struct program *)program);
+    return finish_key(&serializer);
 }
 
 uint64_t buffer_key(const struct buffer *buffer) {
-    struct wire wire = {0};
-    wire_buffer(&wire, (struct buffer *)buffer);
-    return finish_key(&wire);
+    struct serializer serializer = {0};
+    serialize_buffer(&serializer, (struct buffer *)buffer);
+    return finish_key(&serializer);
 }

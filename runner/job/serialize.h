@@ -4,11 +4,11 @@
 #include "base/serializer.h"
 #include "job/device_info.h"
 
-void wire_job(struct wire *wire, struct job *job);
-void wire_program(struct wire *wire, struct program *program);
-void wire_device(struct wire *wire, struct device_info *device);
-void wire_devices(struct wire *wire, device_list *devices);
-void wire_measurement(struct wire *wire, struct measurement *measurement);
+void serialize_job(struct serializer *serializer, struct job *job);
+void serialize_program(struct serializer *serializer, struct program *program);
+void serialize_device(struct serializer *serializer, struct device_info *device);
+void serialize_devices(struct serializer *serializer, device_list *devices);
+void serialize_measurement(struct serializer *serializer, struct measurement *measurement);
 
 /* With further flags, of which any may be NULL. That gives it another key. */
 struct program program_with_flags(const struct program *program, string_list flags,

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "plan/cases/iterator.h"
 
-enum { MOST_CHECKED_CASES = 20, MOST_COMBINATIONS = 10000 }; /* of each branch */
+enum { MAX_CHECKED_CASES = 20, MAX_COMBINATIONS = 10000 }; /* of each branch */
 
 static const char *fixed_text(const struct template *template) {
     return template->parts.count == 1 ? template->parts.items[0].text : NULL;
@@ -21,28 +21,29 @@ static bool check_data(struct plan *plan, const struct template *path, struct er
 }
 
 /* Those whose paths are the same in every case. */
-static void check_files(struct plan *plan, const struct family *family, struct errors *errors) {
+static void check_files(struct plan *plan, const struct target *target, struct errors *errors) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        EACH(step, family->tasks[scope].all)
+        EACH(step, target->tasks[scope].all)
             errors_try(errors, check_source(plan, &(*step)->source, errors->error));
-    EACH(buffer, family->buffers) {
+    EACH(buffer, target->buffers) {
         errors_try(errors, check_data(plan, &buffer->file, errors->error));
         errors_try(errors, check_data(plan, &buffer->expected, errors->error));
     }
 }
 
-static bool check_case(void *context, struct walk *walk, struct error *error) {
+static bool check_case(void *context, struct case_iterator *iterator, struct error *error) {
     (void)context;
-    walk->is_over = walk->cases.count >= MOST_CHECKED_CASES;
-    return plan_check_case(walk->plan, walk->branch, error);
+    iterator->is_over = iterator->cases.count >= MAX_CHECKED_CASES;
+    return plan_check_case(iterator->plan, iterator->branch, error);
 }
 
 static bool check_first_cases(struct plan *plan, struct branch *branch, struct error *error) {
-    struct walk walk;
-    bool ok = walk_init(&walk, plan, branch, 0, error) &&
-              walk_run(&walk, (struct tour){WALK_IN_ORDER, MOST_COMBINATIONS, .visit = check_case},
-                       error);
-    walk_release(&walk);
+    struct case_iterator iterator;
+    bool ok = case_iterator_init(&iterator, plan, branch, 0, error) &&
+              case_iterator_run(
+                  &iterator, (struct tour){ITERATE_IN_ORDER, MAX_COMBINATIONS, .visit = check_case},
+                  error);
+    case_iterator_release(&iterator);
     return ok;
 }
 
@@ -52,8 +53,8 @@ bool plan_audit(struct plan *plan, struct error *error) {
     EACH(branch, plan->branches) {
         if (!(*branch)->is_selected)
             continue;
-        check_files(plan, &(*branch)->family, &errors);
-        if ((*branch)->family.state == FAMILY_SOUND)
+        check_files(plan, &(*branch)->target, &errors);
+        if ((*branch)->target.state == FAMILY_SOUND)
             errors_try(&errors, check_first_cases(plan, *branch, error));
     }
     return errors_finish(&errors);

@@ -36,7 +36,7 @@ static bool has_shapes(const struct plan *plan) {
                                         "grid_z",  "launch.items_y", "launch.items_z"};
     EACH(branch, plan->branches)
         for (size_t i = 0; i < COUNT_OF(names) && (*branch)->is_selected; i++) {
-            const struct symbols *symbols = &(*branch)->family.symbols;
+            const struct symbols *symbols = &(*branch)->target.symbols;
             const struct symbol *symbol = symbols_find(symbols, SCOPE_CASE, names[i]);
             bool is_derived = string_starts(names[i], "grid") &&
                               symbols_find(symbols, SCOPE_CASE, "launch.items_x");
@@ -57,22 +57,22 @@ static void add_words(struct arena *arena, string_list *words, string_list more)
 
 /* `axis_from` names the symbol whose axis the setting shares: itself, or none if NULL. */
 static void add_setting(struct plan *plan, const char *name, const char *axis_from, bool is_shown) {
-    struct setting setting = {name, .is_hidden = !is_shown, .is_word = true};
+    struct parameter_column setting = {name, .is_hidden = !is_shown, .is_word = true};
     EACH(branch, plan->branches) {
-        const struct family *family = &(*branch)->family;
-        const struct symbol *symbol = symbols_find(&family->symbols, SCOPE_CASE, name);
-        const struct symbol *source = symbols_find(&family->symbols, SCOPE_CASE, axis_from);
-        setting.is_word &= !symbol || is_only_words(symbol, &family->symbols);
+        const struct target *target = &(*branch)->target;
+        const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, name);
+        const struct symbol *source = symbols_find(&target->symbols, SCOPE_CASE, axis_from);
+        setting.is_word &= !symbol || is_only_words(symbol, &target->symbols);
         setting.is_define |= symbol && symbol->kind == SYMBOL_DEFINE;
         if (symbol)
             add_words(&plan->arena, &setting.words, symbol->words);
         if (!source || source->kind == SYMBOL_ABSENT || !(*branch)->is_selected)
             continue;
-        if (source->axis != NO_AXIS && !is_always(source, &family->symbols, source->usual))
-            setting.axis = source == symbol ? family->symbols.axes.items[source->axis].name : name;
+        if (source->axis != NO_AXIS && !is_always(source, &target->symbols, source->usual))
+            setting.axis = source == symbol ? target->symbols.axes.items[source->axis].name : name;
         /* One that only repeats a parameter, or never leaves its default, says nothing. */
         bool is_plain = source->axis != NO_AXIS || source->expr->kind != EXPR_NAME;
-        setting.is_hidden &= !is_plain || is_always(source, &family->symbols, source->usual);
+        setting.is_hidden &= !is_plain || is_always(source, &target->symbols, source->usual);
     }
     LIST_ADD(&plan->arena, plan->settings, setting);
 }
@@ -80,7 +80,7 @@ static void add_setting(struct plan *plan, const char *name, const char *axis_fr
 static void add_user_settings(struct plan *plan, bool placements) {
     struct hash_index added = {0};
     EACH(branch, plan->branches)
-        EACH(symbol, (*branch)->family.symbols.all) {
+        EACH(symbol, (*branch)->target.symbols.all) {
             bool is_users = symbol->kind <= SYMBOL_DEFINE;
             size_t next = plan->settings.count;
             if (symbol->scope == SCOPE_CASE &&
@@ -112,24 +112,24 @@ void settings_collect(struct plan *plan) {
     add_setting(plan, "grid", shaped ? NULL : "grid_x", true);
     add_setting(plan, "cache", "cache", true);
     EACH(branch, plan->branches) {
-        const struct family *family = &(*branch)->family;
+        const struct target *target = &(*branch)->target;
         int *slots = (*branch)->slots =
             arena_new(&plan->arena, plan->settings.count, sizeof *slots);
         for (size_t i = 0; i < plan->settings.count; i++) {
             const struct symbol *symbol =
-                symbols_find(&family->symbols, SCOPE_CASE, plan->settings.items[i].name);
-            ptrdiff_t slot = symbol ? symbol - family->symbols.all.items : -1;
-            slots[i] = slot >= 0 && family->applies[slot] ? (int)slot : -1;
+                symbols_find(&target->symbols, SCOPE_CASE, plan->settings.items[i].name);
+            ptrdiff_t slot = symbol ? symbol - target->symbols.all.items : -1;
+            slots[i] = slot >= 0 && target->applies[slot] ? (int)slot : -1;
         }
     }
 }
 
 bool setting_read(const struct plan *plan, struct branch *branch, size_t setting,
                   struct value *value, struct error *error) {
-    const struct device_info *device = plan->devices[family_backend(&branch->family)];
-    *value = value_word(setting == SETTING_DEVICE && device ? device->name : NULL);
+    const struct device_info *device = plan->devices[target_backend(&branch->target)];
+    *value = value_word(setting == PARAMETER_DEVICE && device ? device->name : NULL);
     bool is_of_point =
-        setting < SETTING_DEVICE || (setting > SETTING_DEVICE && branch_has_points(branch));
+        setting < PARAMETER_DEVICE || (setting > PARAMETER_DEVICE && branch_has_points(branch));
     return !is_of_point || branch->slots[setting] < 0 ||
-           point_read(&branch->family.point, (size_t)branch->slots[setting], value, error);
+           point_read(&branch->target.point, (size_t)branch->slots[setting], value, error);
 }

@@ -5,4 +5,4 @@
 
 /* Shows the plan each file that a path or a flag can name, by going through only the axes in it.
  * The others stay at the family's point. One that is missing may be of no case, and is left out. */
-void paths_explore(struct walk *walk);
+void paths_explore(struct case_iterator *iterator);

@@ -19,7 +19,7 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
                const struct selection *selection, struct error *error) {
     *plan = (struct plan){.experiment = experiment, .scratch = ""};
     plan->files = (struct files){&plan->arena, .folder = experiment->folder};
-    LIST_ADD(&plan->arena, plan->lineups, (struct lineup){0});
+    LIST_ADD(&plan->arena, plan->device_sets, (struct device_set){0});
     struct errors errors = {.error = error};
     if (errors_try(&errors, roster_init(&plan->roster, &plan->arena, experiment, error)))
         plan_add_branches(plan, selection, &errors);
@@ -33,7 +33,7 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
 
 void plan_release(struct plan *plan) {
     EACH(branch, plan->branches)
-        family_release(&(*branch)->family);
+        target_release(&(*branch)->target);
     roster_release(&plan->roster);
     files_release(&plan->files);
     free(plan->cases.items);
@@ -41,37 +41,39 @@ void plan_release(struct plan *plan) {
     *plan = (struct plan){0};
 }
 
-static bool lineup_has(const struct plan *plan, size_t lineup, enum backend_id backend) {
-    return !lineup || plan->lineups.items[lineup].devices[backend];
+static bool device_set_has(const struct plan *plan, size_t device_set, enum backend_id backend) {
+    return !device_set || plan->device_sets.items[device_set].devices[backend];
 }
 
-bool plan_lineup_runs(const struct plan *plan, size_t lineup, const struct branch *branch) {
-    return branch->is_selected && lineup_has(plan, lineup, family_backend(&branch->family));
+bool plan_device_set_runs(const struct plan *plan, size_t device_set, const struct branch *branch) {
+    return branch->is_selected && device_set_has(plan, device_set, target_backend(&branch->target));
 }
 
 void plan_add_device(struct plan *plan, const struct device_info *device) {
-    size_t lineup = 0;
-    while (lineup < plan->lineups.count && plan->lineups.items[lineup].devices[device->backend])
-        lineup++;
-    if (lineup == plan->lineups.count)
-        LIST_ADD(&plan->arena, plan->lineups, (struct lineup){0});
-    plan->lineups.items[lineup].devices[device->backend] = device;
+    size_t device_set = 0;
+    while (device_set < plan->device_sets.count &&
+           plan->device_sets.items[device_set].devices[device->backend])
+        device_set++;
+    if (device_set == plan->device_sets.count)
+        LIST_ADD(&plan->arena, plan->device_sets, (struct device_set){0});
+    plan->device_sets.items[device_set].devices[device->backend] = device;
 }
 
-void plan_use_lineup(struct plan *plan, struct branch *branch, size_t lineup) {
-    plan->lineup = lineup;
+void plan_use_device_set(struct plan *plan, struct branch *branch, size_t device_set) {
+    plan->device_set = device_set;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         plan->devices[backend] =
-            plan->lineups.items[lineup_has(plan, lineup, backend) ? lineup : 0].devices[backend];
-    const struct device_info *device = plan->devices[family_backend(&branch->family)];
+            plan->device_sets.items[device_set_has(plan, device_set, backend) ? device_set : 0]
+                .devices[backend];
+    const struct device_info *device = plan->devices[target_backend(&branch->target)];
     if (device && device != branch->device)
-        family_set_device(&branch->family, branch->device = device);
+        target_set_device(&branch->target, branch->device = device);
 }
 
 bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
     EACH(branch, plan->branches)
         for (enum scope scope = 0; scope < SCOPE_COUNT && (*branch)->is_selected; scope++) {
-            const struct task *task = &(*branch)->family.tasks[scope];
+            const struct task *task = &(*branch)->target.tasks[scope];
             EACH(step, task->all)
                 if ((*step)->language == backend)
                     return true;
@@ -81,15 +83,15 @@ bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
 
 bool plan_reads_device(const struct plan *plan, enum backend_id backend) {
     EACH(branch, plan->branches)
-        if ((*branch)->is_selected && (*branch)->family.needs_device &&
-            family_backend(&(*branch)->family) == backend)
+        if ((*branch)->is_selected && (*branch)->target.needs_device &&
+            target_backend(&(*branch)->target) == backend)
             return true;
     return false;
 }
 
 bool plan_check_case(struct plan *plan, struct branch *branch, struct error *error) {
     struct arena arena = {0};
-    struct job_maker maker = {&branch->family, &plan->files, plan->scratch, .arena = &arena};
+    struct job_maker maker = {&branch->target, &plan->files, plan->scratch, .arena = &arena};
     struct case_jobs jobs;
     struct case_summary summary;
     bool ok = !branch_has_points(branch) || (jobs_make(&maker, &jobs, error) &&
@@ -99,24 +101,24 @@ bool plan_check_case(struct plan *plan, struct branch *branch, struct error *err
 }
 
 bool plan_add_case(struct plan *plan, struct branch *branch, struct error *error) {
-    const struct family *family = &branch->family;
-    struct planned_case planned = {branch, NULL, plan->lineup};
+    const struct target *target = &branch->target;
+    struct planned_case planned = {branch, NULL, plan->device_set};
     if (!plan_check_case(plan, branch, error))
         return false;
     if (branch_has_points(branch))
-        planned.values = arena_new(&plan->arena, family->members.count, sizeof *planned.values);
-    for (size_t i = 0; planned.values && i < family->members.count; i++)
-        planned.values[i] = family->point.values[family->members.items[i]];
+        planned.values = arena_new(&plan->arena, target->members.count, sizeof *planned.values);
+    for (size_t i = 0; planned.values && i < target->members.count; i++)
+        planned.values[i] = target->point.values[target->members.items[i]];
     LIST_ADD(NULL, plan->cases, planned);
     return true;
 }
 
-static struct family *move_to(struct plan *plan, const struct planned_case *planned) {
-    struct family *family = &planned->branch->family;
-    plan_use_lineup(plan, planned->branch, planned->lineup);
-    for (size_t i = 0; planned->values && i < family->members.count; i++)
-        point_set(&family->point, family->members.items[i], planned->values[i]);
-    return family;
+static struct target *move_to(struct plan *plan, const struct planned_case *planned) {
+    struct target *target = &planned->branch->target;
+    plan_use_device_set(plan, planned->branch, planned->device_set);
+    for (size_t i = 0; planned->values && i < target->members.count; i++)
+        point_set(&target->point, target->members.items[i], planned->values[i]);
+    return target;
 }
 
 bool plan_draw(struct plan *plan, size_t index, struct draw draw, struct arena *arena,
@@ -127,11 +129,11 @@ bool plan_draw(struct plan *plan, size_t index, struct draw draw, struct arena *
     if (!planned->values || !draw.other_values)
         return !planned->values || jobs_make(&maker, jobs, error);
     struct text values = {0};
-    if (!family_pin_other_values(maker.family, draw.other_values - 1, &values, error) ||
+    if (!target_pin_other_values(maker.target, draw.other_values - 1, &values, error) ||
         !jobs_make(&maker, jobs, error))
         *jobs = (struct case_jobs){.absence = arena_string(arena, error->message)};
     jobs->other_values = text_finish(&values, arena);
-    point_unpin(&maker.family->point);
+    point_unpin(&maker.target->point);
     return true;
 }
 

@@ -10,7 +10,7 @@ struct selection {
 };
 
 struct branch {
-    struct family family;
+    struct target target;
     bool is_selected;
     const struct device_info *device; /* whose limits the family has now */
     int *slots;                       /* of each of the plan's settings, or -1 */
@@ -18,19 +18,19 @@ struct branch {
 
 /* Without the limits that its axes need, one row stands for all of a branch's cases. */
 static inline bool branch_has_points(const struct branch *branch) {
-    return branch->device || !branch->family.needs_device;
+    return branch->device || !branch->target.needs_device;
 }
 
 struct planned_case {
     struct branch *branch;
     struct value *values; /* of the family's members; NULL if they need a device that is missing */
-    size_t lineup;
+    size_t device_set;
 };
 
 /* A device for each backend, or NULL where there is none. Under --device all there is a second
  * lineup with each backend's second device, and so on; where a backend has run out, setups
  * and references use its first. */
-struct lineup {
+struct device_set {
     const struct device_info *devices[BACKEND_COUNT];
 };
 
@@ -41,13 +41,13 @@ struct plan {
     struct roster roster;
     LIST(struct branch *) branches;
     bool lacks_variants; /* through errors, and so perhaps some settings too */
-    setting_list settings;
+    parameter_columns settings;
     struct expr *only;
     bool uses_streams; /* or calls, which may have their own */
     struct files files;
-    LIST(struct lineup) lineups;
+    LIST(struct device_set) device_sets;
     /* The lineup of the case that was last asked about, and its devices. */
-    size_t lineup;
+    size_t device_set;
     const struct device_info *devices[BACKEND_COUNT];
     const char *scratch;
     LIST(struct planned_case) cases;
@@ -66,9 +66,9 @@ void plan_check_axes(const struct plan *plan, struct errors *errors);
 
 void plan_add_device(struct plan *plan, const struct device_info *device);
 /* Whether the branch has cases in that lineup, as every selected one has in the first. */
-bool plan_lineup_runs(const struct plan *plan, size_t lineup, const struct branch *branch);
+bool plan_device_set_runs(const struct plan *plan, size_t device_set, const struct branch *branch);
 /* Puts the plan and the branch on that lineup's devices. */
-void plan_use_lineup(struct plan *plan, struct branch *branch, size_t lineup);
+void plan_use_device_set(struct plan *plan, struct branch *branch, size_t device_set);
 
 /* Whether a case, setup or reference runs on the backend; whether cases read its device's limits.
  */

@@ -8,16 +8,16 @@ static uint64_t key_of_place(struct location at) {
     return hash_number(hash_number((uintptr_t)at.origin, at.line), at.column);
 }
 
-static enum symbol_kind kind_of(const struct family *family, const struct axis *axis) {
-    return family->symbols.all.items[axis->members.items[0]].kind;
+static enum symbol_kind kind_of(const struct target *target, const struct axis *axis) {
+    return target->symbols.all.items[axis->members.items[0]].kind;
 }
 
-static void add_reached(const struct family *family, struct hash_index *reached) {
-    EACH(axis, family->symbols.axes)
+static void add_reached(const struct target *target, struct hash_index *reached) {
+    EACH(axis, target->symbols.axes)
         EACH(member, axis->members)
-            if (family->reached[*member])
+            if (target->reached[*member])
                 hash_index_add(reached,
-                               kind_of(family, axis) == SYMBOL_BUILT_IN
+                               kind_of(target, axis) == SYMBOL_BUILT_IN
                                    ? key_of_place(axis->at)
                                    : hash_string(0, axis->name),
                                0);
@@ -73,10 +73,10 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
 void plan_check_axes(const struct plan *plan, struct errors *errors) {
     struct hash_index reached = {0};
     EACH(branch, plan->branches)
-        add_reached(&(*branch)->family, &reached);
+        add_reached(&(*branch)->target, &reached);
     EACH(branch, plan->branches)
-        EACH(axis, (*branch)->family.symbols.axes)
-            if (kind_of(&(*branch)->family, axis) == SYMBOL_PARAM)
+        EACH(axis, (*branch)->target.symbols.axes)
+            if (kind_of(&(*branch)->target, axis) == SYMBOL_PARAM)
                 errors_try(
                     errors,
                     check_axis(&reached, hash_string(0, axis->name), axis->name, axis->at,

@@ -25,7 +25,7 @@ static void add_weak_checks(const struct sheet *sheet, struct document *document
         if ((*row)->status == STATUS_UNVERIFIED && (*row)->reason)
             strings_add_once(sheet->arena, &reasons, (*row)->reason);
         if ((*row)->status == STATUS_OK)
-            least = fmin(least, (*row)->facts[FACT_COMPARED_SHARE]);
+            least = fmin(least, (*row)->metrics[METRIC_COMPARED_SHARE]);
     }
     if (reasons.count)
         document_add(document, BLOCK_PARAGRAPH, "Cases are unverified because %s.",

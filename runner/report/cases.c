@@ -6,18 +6,18 @@
 #include "analysis/table/describe.h"
 #include "base/units.h"
 
-enum { MOST_ROWS_ON_A_PAGE = 10000, WIDEST_BESIDE_TIMES = 32, WIDEST_APART = 64 };
+enum { MAX_ROWS_ON_A_PAGE = 10000, WIDEST_BESIDE_TIMES = 32, WIDEST_APART = 64 };
 
-static const enum measure rates[] = {MEASURE_GB_PER_S, MEASURE_GFLOP_PER_S, MEASURE_ITEMS_PER_S};
+static const enum column_id rates[] = {COLUMN_GB_PER_S, COLUMN_GFLOP_PER_S, COLUMN_ITEMS_PER_S};
 
-static const enum measure limits[] = {
-    MEASURE_MEMORY_SHARE,     MEASURE_ARITHMETIC_SHARE, MEASURE_REGISTERS,
-    MEASURE_SPILLED,          MEASURE_SHARED,           MEASURE_LOCAL,
-    MEASURE_OCCUPANCY,        MEASURE_OCCUPANCY_BOUND,  MEASURE_WAVES,
-    MEASURE_KERNEL_MAX_BLOCK, MEASURE_BLOCK_MULTIPLE,
+static const enum column_id limits[] = {
+    COLUMN_MEMORY_SHARE,     COLUMN_ARITHMETIC_SHARE, COLUMN_REGISTERS,
+    COLUMN_SPILLED,          COLUMN_SHARED,           COLUMN_LOCAL,
+    COLUMN_OCCUPANCY,        COLUMN_OCCUPANCY_BOUND,  COLUMN_WAVES,
+    COLUMN_KERNEL_MAX_BLOCK, COLUMN_BLOCK_MULTIPLE,
 };
 
-static void add_measures(const struct sheet *sheet, const enum measure *some, size_t count,
+static void add_measures(const struct sheet *sheet, const enum column_id *some, size_t count,
                          key_list *keys) {
     for (size_t i = 0; i < count; i++)
         LIST_ADD(sheet->arena, *keys, sheet_measure(sheet, some[i]));
@@ -25,7 +25,7 @@ static void add_measures(const struct sheet *sheet, const enum measure *some, si
 
 static void add_observed(const struct sheet *sheet, key_list *keys) {
     EACH(column, sheet->columns)
-        if (column->measure == MEASURE_OBSERVED)
+        if (column->measure == COLUMN_OBSERVED)
             LIST_ADD(sheet->arena, *keys, column);
 }
 
@@ -50,18 +50,18 @@ static void add_time_columns(struct table *table) {
 }
 
 /* Items come by the billion, and are read more easily as 12.3 G. */
-static const char *rate_text(struct arena *arena, enum measure measure, double rate) {
-    return isnan(rate)                      ? ""
-           : measure == MEASURE_ITEMS_PER_S ? describe_amount(arena, rate)
-                                            : arena_string(arena, units_number(rate).text);
+static const char *rate_text(struct arena *arena, enum column_id measure, double rate) {
+    return isnan(rate)                     ? ""
+           : measure == COLUMN_ITEMS_PER_S ? describe_amount(arena, rate)
+                                           : arena_string(arena, units_number(rate).text);
 }
 
 static void add_time_cells(const struct row *row, struct table *table) {
     struct estimate time = row->time;
-    table_add_number(table, describe_measure(table->arena, MEASURE_TIME, time.value), time.value);
+    table_add_number(table, describe_measure(table->arena, COLUMN_TIME, time.value), time.value);
     table_add_number(table, describe_interval(table->arena, time), time.low);
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        double rate = measure_at(rates[i], row, time.value);
+        double rate = column_value(rates[i], row, time.value);
         table_add_number(table, rate_text(table->arena, rates[i], rate), rate);
     }
 }
@@ -170,10 +170,10 @@ void cases_add_limits(const struct sheet *sheet, const struct shortlist *list,
 }
 
 void cases_add_all(const struct sheet *sheet, struct document *document) {
-    static const enum measure last[] = {MEASURE_MAX_ERROR, MEASURE_WARNINGS, MEASURE_CASE};
+    static const enum column_id last[] = {COLUMN_MAX_ERROR, COLUMN_WARNINGS, COLUMN_CASE};
     key_list before = axes_varying(sheet, sheet->rows), after = {0};
-    LIST_ADD(sheet->arena, before, sheet_measure(sheet, MEASURE_STATUS));
-    LIST_ADD(sheet->arena, after, sheet_measure(sheet, MEASURE_BEST));
+    LIST_ADD(sheet->arena, before, sheet_measure(sheet, COLUMN_STATUS));
+    LIST_ADD(sheet->arena, after, sheet_measure(sheet, COLUMN_BEST));
     add_observed(sheet, &after);
     add_measures(sheet, limits, COUNT_OF(limits), &after);
     add_measures(sheet, last, COUNT_OF(last), &after);
@@ -181,9 +181,9 @@ void cases_add_all(const struct sheet *sheet, struct document *document) {
     add_key_columns(sheet, before, &table);
     add_time_columns(&table);
     add_key_columns(sheet, after, &table);
-    bool are_too_many = sheet->rows.count > MOST_ROWS_ON_A_PAGE;
+    bool are_too_many = sheet->rows.count > MAX_ROWS_ON_A_PAGE;
     row_list rows = are_too_many ? rows_by_time(sheet->arena, sheet->rows) : sheet->rows;
-    rows.count = are_too_many ? MOST_ROWS_ON_A_PAGE : rows.count;
+    rows.count = are_too_many ? MAX_ROWS_ON_A_PAGE : rows.count;
     EACH(each, rows) {
         const struct row *row = *each;
         enum tone untimed = status_is_failure(row->status) ? TONE_BAD : TONE_QUIET;

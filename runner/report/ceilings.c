@@ -50,16 +50,16 @@ roof_list ceilings_of(const struct sheet *sheet, row_list rows) {
 /* Such as "3100 GB/s and 51000 GFLOP/s", before its name if it has one. */
 static const char *describe_roof(struct arena *arena, const struct roof *roof) {
     const struct ceiling *ceiling = roof->row->ceiling;
-    const char *memory = describe_measure(arena, MEASURE_GB_PER_S, ceiling->gb_per_s);
-    const char *arithmetic = describe_measure(arena, MEASURE_GFLOP_PER_S, ceiling->gflop_per_s);
+    const char *memory = describe_measure(arena, COLUMN_GB_PER_S, ceiling->gb_per_s);
+    const char *arithmetic = describe_measure(arena, COLUMN_GFLOP_PER_S, ceiling->gflop_per_s);
     return arena_format(arena, "%s%s%s%s", memory, *memory && *arithmetic ? " and " : "",
                         arithmetic, *roof->name ? arena_format(arena, " (%s)", roof->name) : "");
 }
 
 static bool share_a_device(const struct row *a, const struct row *b) {
-    const struct value *p = a->summary.settings, *q = b->summary.settings;
-    return value_equal(p[SETTING_BACKEND], q[SETTING_BACKEND]) &&
-           value_equal(p[SETTING_DEVICE], q[SETTING_DEVICE]);
+    const struct value *p = a->summary.parameters, *q = b->summary.parameters;
+    return value_equal(p[PARAMETER_BACKEND], q[PARAMETER_BACKEND]) &&
+           value_equal(p[PARAMETER_DEVICE], q[PARAMETER_DEVICE]);
 }
 
 void ceilings_add_line(const struct sheet *sheet, struct document *document) {
@@ -88,9 +88,9 @@ void ceilings_add_table(const struct sheet *sheet, struct document *document) {
         const struct ceiling *ceiling = roof->row->ceiling;
         table_add_row(&table, TONE_PLAIN, false);
         table_add_text(&table, roof->name);
-        table_add_number(&table, describe_measure(arena, MEASURE_GB_PER_S, ceiling->gb_per_s),
+        table_add_number(&table, describe_measure(arena, COLUMN_GB_PER_S, ceiling->gb_per_s),
                          ceiling->gb_per_s);
-        table_add_number(&table, describe_measure(arena, MEASURE_GFLOP_PER_S, ceiling->gflop_per_s),
+        table_add_number(&table, describe_measure(arena, COLUMN_GFLOP_PER_S, ceiling->gflop_per_s),
                          ceiling->gflop_per_s);
     }
     if (roofs.count)

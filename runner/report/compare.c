@@ -77,7 +77,7 @@ static void add_twin(const struct comparison *comparison, const struct twin *twi
         struct value value = twin_setting(comparison, twin, *name);
         table->columns.items[name - comparison->axes.items].is_numeric |= value_is_number(value);
         struct value before = twin_joins_two_cases(twin)
-                                  ? results_setting(&comparison->old->results, twin->old, *name)
+                                  ? results_parameter(&comparison->old->results, twin->old, *name)
                                   : value;
         const char *text = value_string(arena, value);
         if (before.kind != VALUE_NONE && value.kind != VALUE_NONE && !value_equal(before, value))
@@ -234,7 +234,7 @@ static struct chart chart_of(const struct comparison *comparison) {
                               ? after
                               : arena_format(arena, "old: %s; new: %s", before, after),
                           .value = {"new time / old time", .scaling = SCALING_LOG}};
-    if (twins.count > CHART_MOST_BARS)
+    if (twins.count > CHART_MAX_BARS)
         chart.x.label = arena_format(arena, "%zu cases, by ratio", twins.count);
     for (const struct look *look = looks; look < looks + OUTCOME_COUNT; look++)
         LIST_ADD(

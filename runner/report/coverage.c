@@ -4,7 +4,7 @@
 
 /* Whether some finalist shows a smaller time than the one that is ranked above all its rivals. */
 static bool is_winner_undercut(const struct sheet *sheet) {
-    group_list contests = rows_group(sheet->arena, sheet->rows, row_rivals);
+    group_list contests = rows_group(sheet->arena, sheet->rows, row_comparison_group);
     EACH(rivals, contests) {
         const struct row *winner = rows_fastest(*rivals);
         EACH(row, *rivals)

@@ -70,7 +70,7 @@ void troubles_add_causes(const struct sheet *sheet, const bool *is_expected, con
 
 static const char *meaning_of(const struct sheet *sheet, enum warning warning) {
     string_list names = {0};
-    EACH(setting, sheet->results->settings)
+    EACH(setting, sheet->results->parameters)
         if (warning == WARNING_SAME_CODE && setting->has_no_effect)
             LIST_ADD(sheet->arena, names, setting->name);
     return !names.count ? warning_meanings[warning]

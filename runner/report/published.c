@@ -159,7 +159,7 @@ static void add_bars(struct arena *arena, const struct encounter *encounter, str
     EACH(pairing, encounter->pairings) {
         if (!pairing->row || pairing->theirs->excluded)
             continue;
-        if (chart->categories.count == CHART_MOST_BARS / 2) {
+        if (chart->categories.count == CHART_MAX_BARS / 2) {
             LIST_ADD(arena, chart->notes, "The table has more rows.");
             return;
         }
@@ -189,7 +189,7 @@ void encounter_chart(const struct sheet *sheet, const struct encounter *encounte
         .value = dimension_of(arena, published->table.measure),
     };
     if (published_is_relative(published))
-        chart.value = (struct dimension){published->table.measure == MEASURE_TIME
+        chart.value = (struct dimension){published->table.measure == COLUMN_TIME
                                              ? "time, over its geometric mean"
                                              : "rate, over its geometric mean",
                                          .scaling = x ? SCALING_LOG : SCALING_LINEAR};

@@ -6,9 +6,10 @@
 #include "report/build.h"
 #include "results/csv_files.h"
 
-bool report_check(const struct experiment *experiment, setting_list settings, struct arena *arena,
-                  string_list *files, struct error *error) {
-    struct results unmeasured = {.settings = settings, .observed = experiment->protocol.observed};
+bool report_check(const struct experiment *experiment, parameter_columns settings,
+                  struct arena *arena, string_list *files, struct error *error) {
+    struct results unmeasured = {.parameters = settings,
+                                 .observed = experiment->measuring.observed};
     struct sheet sheet;
     struct agenda agenda;
     sheet_init(&sheet, &unmeasured, arena);
@@ -54,7 +55,7 @@ static enum exit_status status_of(const struct account *account) {
     EACH(ruling, account->rulings.all)
         EACH(judgement, ruling->judgements)
             failed |= ruling->is_required && judgement->verdict == VERDICT_FAILS;
-    return failed ? EXIT_CASE_FAILED : learned ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
+    return failed ? EXIT_CASE_FAILED : learned ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }
 
 static string_list descriptions_of(struct arena *arena, const struct experiment *experiment) {

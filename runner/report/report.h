@@ -6,8 +6,8 @@
 
 /* Checks the experiment's plots, claims and published tables against the names that its cases will
  * have, before anything runs. Adds the files that they read, as written, to `files`. */
-bool report_check(const struct experiment *experiment, setting_list settings, struct arena *arena,
-                  string_list *files, struct error *error);
+bool report_check(const struct experiment *experiment, parameter_columns settings,
+                  struct arena *arena, string_list *files, struct error *error);
 
 /* The rows that claims pick from among many, which must be measured afresh. `results` are derived.
  */

@@ -2,7 +2,7 @@
 
 #include "analysis/table/axes.h"
 
-enum { MOST_OF_ONE_CONTEST = 12 };
+enum { MAX_OF_ONE_CONTEST = 12 };
 
 static bool contains(row_list rows, const struct row *row) {
     EACH(each, rows)
@@ -28,7 +28,7 @@ static row_list choose_rows(const struct sheet *sheet, row_list rivals, key_list
 static group_list contests_of(struct arena *arena, row_list timed) {
     group_list problems = rows_group(arena, timed, row_problem), contests = {0};
     EACH(problem, problems) {
-        group_list groups = rows_group(arena, rows_by_time(arena, *problem), row_rivals);
+        group_list groups = rows_group(arena, rows_by_time(arena, *problem), row_comparison_group);
         EACH(group, groups)
             LIST_ADD(arena, contests, *group);
     }
@@ -47,7 +47,7 @@ struct shortlist shortlist_of(const struct sheet *sheet, size_t most) {
         if (!column_has_numbers(sheet, sheet->rows, *axis))
             LIST_ADD(arena, kinds, *axis);
     size_t each = most > contests.count ? most / contests.count : 1;
-    each = timed.count <= most ? most : each < MOST_OF_ONE_CONTEST ? each : MOST_OF_ONE_CONTEST;
+    each = timed.count <= most ? most : each < MAX_OF_ONE_CONTEST ? each : MAX_OF_ONE_CONTEST;
     size_t stride = contests.count / (2 * most) + 1; /* a sample that ends with the last problem */
     for (size_t i = (contests.count - 1) % stride; i < contests.count; i += stride) {
         row_list rivals = contests.items[i], chosen = choose_rows(sheet, rivals, kinds, each);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-const struct measure_info measures[] = {
+const struct column_info measures[] = {
     {"case", "", "a hash of the variant, backend, constants and axis values"},
     {"status", "", "whether the case has times, and if not, why"},
     {"reason", "", "the cause of a status without times, or of a reference that verifies nothing"},
@@ -39,7 +39,7 @@ const struct measure_info measures[] = {
 };
 
 static bool is_shadowed(const struct results *results, const char *name) {
-    EACH(setting, results->settings)
+    EACH(setting, results->parameters)
         if (string_equal(setting->name, name))
             return true;
     return false;
@@ -47,73 +47,73 @@ static bool is_shadowed(const struct results *results, const char *name) {
 
 column_list columns_of(struct arena *arena, const struct results *results) {
     column_list columns = {0};
-    const struct setting *timer = NULL;
-    LIST_ADD(arena, columns, (struct column){measures[MEASURE_CASE].name, MEASURE_CASE, NULL});
-    EACH(setting, results->settings) {
-        if (string_equal(setting->name, measures[MEASURE_TIMER].name))
+    const struct parameter_column *timer = NULL;
+    LIST_ADD(arena, columns, (struct column){measures[COLUMN_CASE].name, COLUMN_CASE, NULL});
+    EACH(setting, results->parameters) {
+        if (string_equal(setting->name, measures[COLUMN_TIMER].name))
             timer = setting;
         else
-            LIST_ADD(arena, columns, (struct column){setting->name, MEASURE_NONE, setting});
+            LIST_ADD(arena, columns, (struct column){setting->name, COLUMN_NONE, setting});
     }
-    for (enum measure measure = MEASURE_CASE + 1; measure < MEASURE_COUNT; measure++)
-        if (measure < MEASURE_FIRST_ADDED || !is_shadowed(results, measures[measure].name))
+    for (enum column_id measure = COLUMN_CASE + 1; measure < COLUMN_COUNT; measure++)
+        if (measure < COLUMN_FIRST_ADDED || !is_shadowed(results, measures[measure].name))
             LIST_ADD(arena, columns,
                      (struct column){measures[measure].name, measure,
-                                     measure == MEASURE_TIMER ? timer : NULL});
+                                     measure == COLUMN_TIMER ? timer : NULL});
     EACH(name, results->observed)
-        LIST_ADD(arena, columns, (struct column){*name, MEASURE_OBSERVED, NULL});
+        LIST_ADD(arena, columns, (struct column){*name, COLUMN_OBSERVED, NULL});
     return columns;
 }
 
 bool column_is_hidden(const struct column *column) {
-    return column->measure == MEASURE_NONE && column->setting->is_hidden;
+    return column->measure == COLUMN_NONE && column->setting->is_hidden;
 }
 
-double measure_at(enum measure measure, const struct row *row, double time_us) {
+double column_value(enum column_id measure, const struct row *row, double time_us) {
     switch (measure) {
-    case MEASURE_GB_PER_S: return row->summary.work[WORK_BYTES] / time_us / 1e3;
-    case MEASURE_GFLOP_PER_S: return row->summary.work[WORK_FLOPS] / time_us / 1e3;
-    case MEASURE_ITEMS_PER_S: return row->summary.work[WORK_ITEMS] / time_us * 1e6;
-    case MEASURE_MEMORY_SHARE:
-        return measure_at(MEASURE_GB_PER_S, row, time_us) / row->ceiling->gb_per_s;
-    case MEASURE_ARITHMETIC_SHARE:
-        return measure_at(MEASURE_GFLOP_PER_S, row, time_us) / row->ceiling->gflop_per_s;
+    case COLUMN_GB_PER_S: return row->summary.work[WORK_BYTES] / time_us / 1e3;
+    case COLUMN_GFLOP_PER_S: return row->summary.work[WORK_FLOPS] / time_us / 1e3;
+    case COLUMN_ITEMS_PER_S: return row->summary.work[WORK_ITEMS] / time_us * 1e6;
+    case COLUMN_MEMORY_SHARE:
+        return column_value(COLUMN_GB_PER_S, row, time_us) / row->ceiling->gb_per_s;
+    case COLUMN_ARITHMETIC_SHARE:
+        return column_value(COLUMN_GFLOP_PER_S, row, time_us) / row->ceiling->gflop_per_s;
     default: return time_us;
     }
 }
 
-double measure_shown_at(enum measure measure, const struct row *row, double time_us) {
-    double number = measure_at(measure, row, time_us);
-    if (measure != MEASURE_MEMORY_SHARE && measure != MEASURE_ARITHMETIC_SHARE)
+double column_shown_value(enum column_id measure, const struct row *row, double time_us) {
+    double number = column_value(measure, row, time_us);
+    if (measure != COLUMN_MEMORY_SHARE && measure != COLUMN_ARITHMETIC_SHARE)
         return number;
-    return measure_at(measure, row, row->time.value) > AT_CEILING ? NAN : number > 1 ? 1 : number;
+    return column_value(measure, row, row->time.value) > AT_CEILING ? NAN : number > 1 ? 1 : number;
 }
 
-static double number_in(const struct row *row, enum measure measure) {
-    _Static_assert(MEASURE_MAX_ERROR - MEASURE_COMPILE == FACT_MAX_ERROR - FACT_COMPILE_MS &&
-                       MEASURE_BLOCK_MULTIPLE - MEASURE_SPILLED ==
-                           FACT_BLOCK_MULTIPLE - FACT_SPILLED_BYTES,
+static double number_in(const struct row *row, enum column_id measure) {
+    _Static_assert(COLUMN_MAX_ERROR - COLUMN_COMPILE == METRIC_MAX_ERROR - METRIC_COMPILE_MS &&
+                       COLUMN_BLOCK_MULTIPLE - COLUMN_SPILLED ==
+                           METRIC_BLOCK_MULTIPLE - METRIC_SPILLED_BYTES,
                    "these measures are the facts, in order");
-    if (measure >= MEASURE_COMPILE && measure <= MEASURE_MAX_ERROR)
-        return row->facts[FACT_COMPILE_MS + (measure - MEASURE_COMPILE)];
-    if (measure >= MEASURE_SPILLED && measure <= MEASURE_BLOCK_MULTIPLE)
-        return row->facts[FACT_SPILLED_BYTES + (measure - MEASURE_SPILLED)];
+    if (measure >= COLUMN_COMPILE && measure <= COLUMN_MAX_ERROR)
+        return row->metrics[METRIC_COMPILE_MS + (measure - COLUMN_COMPILE)];
+    if (measure >= COLUMN_SPILLED && measure <= COLUMN_BLOCK_MULTIPLE)
+        return row->metrics[METRIC_SPILLED_BYTES + (measure - COLUMN_SPILLED)];
     if (!status_has_times(row->status))
         return NAN;
     switch (measure) {
-    case MEASURE_CI_LOW: return row->time.low;
-    case MEASURE_CI_HIGH: return row->time.high;
-    case MEASURE_MIN: return row->min_us;
-    case MEASURE_SAMPLES: return row->sample_count;
-    case MEASURE_RESTARTS: return row->restart_count;
-    case MEASURE_BEST: return row->is_best;
-    case MEASURE_COMPARED_SHARE: return row->facts[FACT_COMPARED_SHARE];
-    default: return measure_shown_at(measure, row, row->time.value);
+    case COLUMN_CI_LOW: return row->time.low;
+    case COLUMN_CI_HIGH: return row->time.high;
+    case COLUMN_MIN: return row->min_us;
+    case COLUMN_SAMPLES: return row->sample_count;
+    case COLUMN_RESTARTS: return row->restart_count;
+    case COLUMN_BEST: return row->is_best;
+    case COLUMN_COMPARED_SHARE: return row->metrics[METRIC_COMPARED_SHARE];
+    default: return column_shown_value(measure, row, row->time.value);
     }
 }
 
 static struct value bound_in(const struct row *row) {
-    double bound = row->facts[FACT_OCCUPANCY_BOUND];
+    double bound = row->metrics[METRIC_OCCUPANCY_BOUND];
     return value_word(bound >= 0 && bound < BOUND_COUNT ? bound_names[(int)bound] : NULL);
 }
 
@@ -125,21 +125,21 @@ static double reading_in(const struct results *results, const struct row *row, c
 
 struct value column_cell(struct arena *arena, const struct results *results, const struct row *row,
                          const struct column *column) {
-    if (column->measure == MEASURE_TIMER && row->timer != TIMER_AUTO)
+    if (column->measure == COLUMN_TIMER && row->timer != TIMER_AUTO)
         return value_word(timer_names[row->timer]);
     /* An unmeasured case shows the timer that it asked for only where that tells it from another.
      */
-    if (column->setting && (column->measure == MEASURE_NONE || column->setting->axis))
-        return row->summary.settings[column->setting - results->settings.items];
+    if (column->setting && (column->measure == COLUMN_NONE || column->setting->axis))
+        return row->summary.parameters[column->setting - results->parameters.items];
     switch (column->measure) {
-    case MEASURE_CASE: return value_word(arena_string(arena, case_name(row->summary.id).text));
-    case MEASURE_STATUS: return value_word(status_names[row->status]);
-    case MEASURE_REASON: return value_word(row->reason);
-    case MEASURE_TIMER: return value_word(NULL);
-    case MEASURE_WARNINGS:
+    case COLUMN_CASE: return value_word(arena_string(arena, case_name(row->summary.id).text));
+    case COLUMN_STATUS: return value_word(status_names[row->status]);
+    case COLUMN_REASON: return value_word(row->reason);
+    case COLUMN_TIMER: return value_word(NULL);
+    case COLUMN_WARNINGS:
         return value_word(row->warnings ? warnings_string(arena, row->warnings) : NULL);
-    case MEASURE_OCCUPANCY_BOUND: return bound_in(row);
-    case MEASURE_OBSERVED: return value_number(reading_in(results, row, column->name));
+    case COLUMN_OCCUPANCY_BOUND: return bound_in(row);
+    case COLUMN_OBSERVED: return value_number(reading_in(results, row, column->name));
     default: return value_number(number_in(row, column->measure));
     }
 }

@@ -107,7 +107,7 @@ static void write_restart(FILE *stream, const struct row *row, const struct rest
                 restart->number, i + 1, restart->times_us.items[i],
                 restart->calls > 1 ? restart->calls : 1, restart->stage == STAGE_CONFIRMATION,
                 warnings);
-        csv_cell(stream, false, row->summary.settings[SETTING_DEVICE]);
+        csv_cell(stream, false, row->summary.parameters[PARAMETER_DEVICE]);
         csv_end_line(stream);
     }
     arena_release(&arena);
@@ -129,7 +129,7 @@ static void write_step(FILE *stream, const struct row *row, const struct step_re
     struct case_name name = case_name(row->summary.id);
     const struct value cells[] = {
         value_word(name.text),
-        row->summary.settings[SETTING_DEVICE],
+        row->summary.parameters[PARAMETER_DEVICE],
         value_integer(step - row->steps.items + 1),
         value_word(step->name),
         value_word(operation_names[step->kind]),

@@ -29,7 +29,7 @@ static double median_of(const struct row *row, size_t member, enum stage stage, 
 
 /* The latest that the row has restarts of, up to `last`. */
 static enum stage latest_stage(const struct row *row, enum stage last) {
-    enum stage latest = row->summary.place ? STAGE_SCREENING : STAGE_MEASURING;
+    enum stage latest = row->summary.coordinates ? STAGE_SCREENING : STAGE_MEASURING;
     EACH(restart, row->restarts)
         latest = restart->stage <= last ? restart->stage : latest;
     return latest;
@@ -49,21 +49,21 @@ static void derive_times(struct row *row) {
     if (!status_has_times(row->status))
         return;
     double *numbers = memory_new(row->restarts.count, sizeof *numbers);
-    double tick = fmax(row->facts[FACT_TICK_US], 0);
+    double tick = fmax(row->metrics[METRIC_TICK_US], 0);
     size_t median = offsetof(struct restart, median_us);
     /* In a search each stage chose the case for the next, so only the latest is free of luck. */
     enum stage counted =
-        latest_stage(row, row->summary.place ? STAGE_CONFIRMATION : STAGE_MEASURING);
+        latest_stage(row, row->summary.coordinates ? STAGE_CONFIRMATION : STAGE_MEASURING);
     row->rank_us = median_of(row, median, latest_stage(row, STAGE_MEASURING), numbers);
     row->restart_count = (unsigned)gather(row, median, counted, numbers);
     row->time = across_nodes(row, stats_estimate(numbers, row->restart_count, tick));
     row->confirmation_count = (unsigned)gather(row, median, STAGE_CONFIRMATION, numbers);
     row->confirmed_time = across_nodes(row, stats_estimate(numbers, row->confirmation_count, tick));
-    row->facts[FACT_COMPILE_MS] =
+    row->metrics[METRIC_COMPILE_MS] =
         median_of(row, offsetof(struct restart, compile_ms), counted, numbers);
-    row->facts[FACT_UPLOAD_MS] =
+    row->metrics[METRIC_UPLOAD_MS] =
         median_of(row, offsetof(struct restart, upload_ms), counted, numbers);
-    row->facts[FACT_DOWNLOAD_MS] =
+    row->metrics[METRIC_DOWNLOAD_MS] =
         median_of(row, offsetof(struct restart, download_ms), counted, numbers);
     free(numbers);
     EACH(step, row->steps)
@@ -84,22 +84,22 @@ static void depose_slower_winners(struct results *results) {
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
     for (size_t i = 0; i < results->rows.count; i++) {
         const struct row *row = &results->rows.items[i];
-        if (!row->is_finalist || !row->summary.place)
+        if (!row->is_finalist || !row->summary.coordinates)
             continue;
-        size_t first = hash_index_add(&spaces, row->summary.place->space, i);
+        size_t first = hash_index_add(&spaces, row->summary.coordinates->space, i);
         least_high[first] = fmin(first == i ? INFINITY : least_high[first], row->time.high);
     }
     EACH(row, results->rows)
-        if (row->is_finalist && row->summary.place && row->confirmation_count > 1 &&
+        if (row->is_finalist && row->summary.coordinates && row->confirmation_count > 1 &&
             !stats_is_best(row->time,
-                           least_high[hash_index_add(&spaces, row->summary.place->space, 0)]))
+                           least_high[hash_index_add(&spaces, row->summary.coordinates->space, 0)]))
             row->rank_us = fmax(row->rank_us, row->time.value);
     free(least_high);
     hash_index_release(&spaces);
 }
 
 static uint64_t rivals_of(const struct results *results, const struct row *row) {
-    uint64_t hash = value_hash(row->summary.problem, results_setting(results, row, "timer"));
+    uint64_t hash = value_hash(row->summary.problem, results_parameter(results, row, "timer"));
     return results_group(results, row, hash, "cache");
 }
 
@@ -108,16 +108,16 @@ static void mark_best(struct results *results) {
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
     for (size_t i = 0; i < results->rows.count; i++) {
         struct row *row = &results->rows.items[i];
-        row->rivals = rivals_of(results, row);
+        row->comparison_group = rivals_of(results, row);
         least_high[i] = INFINITY;
-        size_t first = hash_index_add(&groups, row->rivals, i);
+        size_t first = hash_index_add(&groups, row->comparison_group, i);
         if (row_competes(row))
             least_high[first] = fmin(least_high[first], estimate_high(row->time));
     }
     EACH(row, results->rows)
         row->is_best =
             row_competes(row) &&
-            stats_is_best(row->time, least_high[hash_index_add(&groups, row->rivals, 0)]);
+            stats_is_best(row->time, least_high[hash_index_add(&groups, row->comparison_group, 0)]);
     free(least_high);
     hash_index_release(&groups);
 }

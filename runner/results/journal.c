@@ -55,7 +55,7 @@ bool journal_visit(const char *path, bool (*visit)(json_t *record, void *context
 bool journal_read(const char *path, struct results *results, struct error *error) {
     if (!journal_visit(path, apply, results, error))
         return false;
-    if (!results->settings.count)
+    if (!results->parameters.count)
         return error_set(error, "%s holds no plan", path);
     results_derive(results);
     return true;
@@ -118,14 +118,14 @@ bool journal_flush(struct journal *journal, struct error *error) {
     return fflush(journal->stream) == 0 || error_errno(error, "cannot write %s", journal->path);
 }
 
-bool journal_add_plan(struct journal *journal, setting_list settings, string_list observed,
+bool journal_add_plan(struct journal *journal, parameter_columns settings, string_list observed,
                       double precision, struct error *error) {
     return journal_add(journal, record_of_plan(settings, observed, precision), error);
 }
 
 bool journal_add_case(struct journal *journal, const struct case_summary *summary,
                       struct error *error) {
-    return journal_add(journal, record_of_case(journal->results->settings, summary), error);
+    return journal_add(journal, record_of_case(journal->results->parameters, summary), error);
 }
 
 bool journal_add_measurement(struct journal *journal, uint64_t id, unsigned restart,

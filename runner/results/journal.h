@@ -26,7 +26,7 @@ bool journal_clear(struct journal *journal, struct error *error);
 void journal_release(struct journal *journal);
 
 /* The plan comes first, then its cases. Both wait in a buffer until journal_flush. */
-bool journal_add_plan(struct journal *journal, setting_list settings, string_list observed,
+bool journal_add_plan(struct journal *journal, parameter_columns settings, string_list observed,
                       double precision, struct error *error);
 bool journal_add_case(struct journal *journal, const struct case_summary *summary,
                       struct error *error);

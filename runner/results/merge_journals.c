@@ -13,7 +13,7 @@ static const double SAME = 1.01; /* as for `best` and `compare` */
 /* One backend's device. Nodes of different models get rows of their own, as in --device all. */
 struct lane {
     uint64_t backend, device;
-    size_t lineup;
+    size_t device_set;
     double node_ratio;
 };
 
@@ -35,19 +35,19 @@ struct joining {
 };
 
 static struct lane *lane_of(struct joining *joining, const struct row *row) {
-    struct lane new = {value_hash(0, row->summary.settings[SETTING_BACKEND]),
-                       .device = value_hash(0, row->summary.settings[SETTING_DEVICE])};
+    struct lane new = {value_hash(0, row->summary.parameters[PARAMETER_BACKEND]),
+                       .device = value_hash(0, row->summary.parameters[PARAMETER_DEVICE])};
     EACH(lane, joining->lanes) {
         if (lane->backend == new.backend && lane->device == new.device)
             return lane;
-        new.lineup += lane->backend == new.backend;
+        new.device_set += lane->backend == new.backend;
     }
     LIST_ADD(&joining->merge->arena, joining->lanes, new);
     return &joining->lanes.items[joining->lanes.count - 1];
 }
 
 static uint64_t merged_id(struct joining *joining, const struct row *row) {
-    return row_id(row_case(row->summary.id), lane_of(joining, row)->lineup);
+    return row_id(row_case(row->summary.id), lane_of(joining, row)->device_set);
 }
 
 static void add_reading(struct readings *readings, struct estimate time, unsigned shard) {
@@ -64,7 +64,7 @@ static bool add_row(struct joining *joining, const struct row *row, struct error
     const struct results *merged = joining->journal->results;
     struct case_summary summary = row->summary;
     summary.id = merged_id(joining, row);
-    summary.share = SHARE_OWN;
+    summary.shard_role = SHARD_ROLE_OWN;
     if (!results_find(merged, summary.id)) {
         if (!journal_add_case(joining->journal, &summary, error))
             return false;
@@ -88,7 +88,7 @@ static bool copy_record(json_t *record, void *context, struct error *error) {
     int status = strings_find(STRINGS(status_names), json_get_text(record, "status"));
     bool is_failure = status >= 0 && status_is_failure((enum status)status);
     if (!row || string_equal(json_get_text(record, "record"), "case") ||
-        (row->summary.share != SHARE_OWN && !is_failure))
+        (row->summary.shard_role != SHARD_ROLE_OWN && !is_failure))
         return true;
     record_set_row(record, merged_id(joining, row));
     return journal_add(joining->journal, json_incref(record), error);
@@ -105,11 +105,11 @@ static bool add_part(struct joining *joining, struct error *error) {
     const struct results *results = &joining->results, *merged = joining->journal->results;
     const char *path = path_join(&merge->arena, joining->part->folder, JOURNAL_NAME);
     if (!journal_read(path, &joining->results, error) ||
-        (!merged->settings.count &&
-         !journal_add_plan(joining->journal, results->settings, results->observed,
+        (!merged->parameters.count &&
+         !journal_add_plan(joining->journal, results->parameters, results->observed,
                            results->precision, error)))
         return false;
-    if (results->settings.count != merged->settings.count)
+    if (results->parameters.count != merged->parameters.count)
         return error_set(error, "%s has other columns than the shards before it", path);
     EACH(row, results->rows)
         if (!add_row(joining, row, error))

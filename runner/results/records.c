@@ -5,7 +5,7 @@
 
 static const char *const work_names[WORK_COUNT] = {"bytes", "flops", "items"};
 
-static const char *const share_names[SHARE_COUNT] = {NULL, "common", "elsewhere"};
+static const char *const share_names[SHARD_ROLE_COUNT] = {NULL, "common", "elsewhere"};
 
 static uint64_t get_hash(const json_t *record, const char *key) {
     const char *digits = json_get_text(record, key);
@@ -20,7 +20,7 @@ uint64_t record_row(const json_t *record) {
 void record_set_row(json_t *record, uint64_t id) {
     json_put_text(record, "case", case_name(id).text);
     json_object_del(record, "device");
-    json_put_number(record, "device", row_lineup(id) ? (double)row_lineup(id) : NAN);
+    json_put_number(record, "device", row_device_set(id) ? (double)row_device_set(id) : NAN);
 }
 
 static json_t *record_new(const char *kind, uint64_t id) {
@@ -29,7 +29,7 @@ static json_t *record_new(const char *kind, uint64_t id) {
     return record;
 }
 
-json_t *record_of_plan(setting_list settings, string_list observed, double precision) {
+json_t *record_of_plan(parameter_columns settings, string_list observed, double precision) {
     json_t *list = json_array();
     EACH(setting, settings)
         json_array_append_new(list, json_pack("{ss,ss?,sb,sb,so}", "name", setting->name, "axis",
@@ -46,31 +46,32 @@ static bool apply_plan(const json_t *record, struct results *results, struct are
     double version = json_get_number(record, "version");
     if (version > RESULTS_FORMAT_VERSION)
         return error_set(error, "results format %.0f is newer than this ksweep", version);
-    setting_list settings = {0};
+    parameter_columns settings = {0};
     size_t index;
     const json_t *each;
     json_array_foreach(json_object_get(record, "settings"), index, each) {
         if (!json_get_text(each, "name"))
             return error_set(error, "a setting has no name");
         LIST_ADD(arena, settings,
-                 (struct setting){json_get_text(each, "name"), json_get_text(each, "axis"),
-                                  json_is_true(json_object_get(each, "hidden")),
-                                  .is_define = json_is_true(json_object_get(each, "define")),
-                                  .words = json_to_strings(arena, json_object_get(each, "words"))});
+                 (struct parameter_column){
+                     json_get_text(each, "name"), json_get_text(each, "axis"),
+                     json_is_true(json_object_get(each, "hidden")),
+                     .is_define = json_is_true(json_object_get(each, "define")),
+                     .words = json_to_strings(arena, json_object_get(each, "words"))});
     }
-    if (results->settings.count || settings.count <= SETTING_DEVICE)
+    if (results->parameters.count || settings.count <= PARAMETER_DEVICE)
         return error_set(error, "the plan is repeated or incomplete");
     results_define(results, settings, json_to_strings(arena, json_object_get(record, "observed")),
                    fmax(json_get_number(record, "precision"), 0));
     return true;
 }
 
-json_t *record_of_case(setting_list settings, const struct case_summary *summary) {
+json_t *record_of_case(parameter_columns settings, const struct case_summary *summary) {
     json_t *record = record_new("case", summary->id), *values = json_object();
     for (size_t i = 0; i < settings.count; i++)
-        if (summary->settings[i].kind != VALUE_NONE)
+        if (summary->parameters[i].kind != VALUE_NONE)
             json_object_set_new(values, settings.items[i].name,
-                                json_from_value(summary->settings[i]));
+                                json_from_value(summary->parameters[i]));
     json_object_set_new(record, "settings", values);
     json_put_text(record, "problem", case_name(summary->problem).text);
     json_put_text(record, "series", case_name(summary->series).text);
@@ -78,8 +79,8 @@ json_t *record_of_case(setting_list settings, const struct case_summary *summary
         json_put_number(record, work_names[work], summary->work[work]);
     json_put_number(record, "threads", summary->threads);
     json_put_number(record, "least_us", summary->least_us);
-    json_put_text(record, "share", share_names[summary->share]);
-    record_put_place(record, summary->place);
+    json_put_text(record, "share", share_names[summary->shard_role]);
+    record_put_place(record, summary->coordinates);
     if (summary->has_doubles)
         json_object_set_new(record, "doubles", json_true());
     return record;
@@ -89,21 +90,21 @@ static bool apply_case(const json_t *record, struct results *results, struct are
                        struct error *error) {
     struct case_summary summary = {
         .id = record_row(record),
-        .settings = arena_new(arena, results->settings.count, sizeof *summary.settings),
+        .parameters = arena_new(arena, results->parameters.count, sizeof *summary.parameters),
         .problem = get_hash(record, "problem"),
         .series = get_hash(record, "series"),
         .threads = json_get_number(record, "threads"),
         .least_us = json_get_number(record, "least_us"),
-        .place = record_get_place(record, arena),
+        .coordinates = record_get_place(record, arena),
         .has_doubles = json_is_true(json_object_get(record, "doubles")),
     };
-    for (enum share share = SHARE_COMMON; share < SHARE_COUNT; share++)
+    for (enum shard_role share = SHARD_ROLE_COMMON; share < SHARD_ROLE_COUNT; share++)
         if (string_equal(json_get_text(record, "share"), share_names[share]))
-            summary.share = share;
+            summary.shard_role = share;
     const json_t *values = json_object_get(record, "settings");
-    for (size_t i = 0; i < results->settings.count; i++)
-        summary.settings[i] =
-            json_to_value(json_object_get(values, results->settings.items[i].name));
+    for (size_t i = 0; i < results->parameters.count; i++)
+        summary.parameters[i] =
+            json_to_value(json_object_get(values, results->parameters.items[i].name));
     for (enum work work = 0; work < WORK_COUNT; work++)
         summary.work[work] = json_get_number(record, work_names[work]);
     return results_add_case(results, &summary) ||
@@ -161,8 +162,8 @@ json_t *record_of_measurement(uint64_t id, unsigned restart,
             put_steps(record, measurement);
     }
     json_put_text(record, "warnings", warnings_string(&arena, measurement->warnings));
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        json_put_number(record, fact_names[fact], measurement->facts[fact]);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        json_put_number(record, metric_names[metric], measurement->metrics[metric]);
     arena_release(&arena);
     return record;
 }
@@ -187,8 +188,8 @@ static bool apply_measurement(const json_t *record, struct results *results, str
     measurement.timer = timer > 0 ? (enum timer)timer : TIMER_AUTO;
     const char *warnings = json_get_text(record, "warnings");
     measurement.warnings = warnings ? warnings_named(arena, warnings) : 0;
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        measurement.facts[fact] = json_get_number(record, fact_names[fact]);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        measurement.metrics[metric] = json_get_number(record, metric_names[metric]);
     if (!get_steps(record, &measurement, arena, error))
         return false;
     results_add_measurement(results, row, (unsigned)restart, &measurement);
@@ -242,7 +243,7 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
     const char *kind = json_get_text(record, "record");
     if (string_equal(kind, "plan"))
         return apply_plan(record, results, arena, error);
-    if (!results->settings.count)
+    if (!results->parameters.count)
         return error_set(error, "the plan must come first");
     if (string_equal(kind, "case"))
         return apply_case(record, results, arena, error);
@@ -264,7 +265,7 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
         return row->is_sanitized = true;
     }
     if (row && string_equal(kind, "pick"))
-        row->is_picked = true;
+        row->is_selected = true;
     else if (row && string_equal(kind, "finalist"))
         row->is_finalist = true;
     else if (row && string_equal(kind, "observation"))

@@ -18,23 +18,24 @@ static const char *intern(struct results *results, const char *word) {
     return results->words.items[position];
 }
 
-void results_define(struct results *results, setting_list settings, string_list observed,
+void results_define(struct results *results, parameter_columns settings, string_list observed,
                     double precision) {
     results->precision = precision;
     EACH(name, observed)
         LIST_ADD(&results->arena, results->observed, intern(results, *name));
     EACH(setting, settings) {
-        struct setting copy = {intern(results, setting->name), intern(results, setting->axis),
-                               .is_hidden = setting->is_hidden, .is_define = setting->is_define};
+        struct parameter_column copy = {
+            intern(results, setting->name), intern(results, setting->axis),
+            .is_hidden = setting->is_hidden, .is_define = setting->is_define};
         EACH(word, setting->words)
             LIST_ADD(&results->arena, copy.words, intern(results, *word));
-        LIST_ADD(&results->arena, results->settings, copy);
+        LIST_ADD(&results->arena, results->parameters, copy);
     }
 }
 
-static const struct place *place_copy(struct arena *arena, const struct place *place) {
-    struct place *copy = arena_new(arena, 1, sizeof *copy);
-    *copy = (struct place){place->round, .space = place->space};
+static const struct coordinates *place_copy(struct arena *arena, const struct coordinates *place) {
+    struct coordinates *copy = arena_new(arena, 1, sizeof *copy);
+    *copy = (struct coordinates){place->round, .space = place->space};
     LIST_EXPECT(arena, copy->positions, place->positions.count);
     EACH(position, place->positions)
         LIST_ADD(arena, copy->positions, *position);
@@ -45,18 +46,19 @@ bool results_add_case(struct results *results, const struct case_summary *summar
     if (hash_index_add(&results->row_index, summary->id, results->rows.count) < results->rows.count)
         return false;
     struct row row = {*summary, STATUS_PENDING, .ceiling = &unknown_ceiling,
-                      .reason = summary->share == SHARE_ELSEWHERE ? "in another shard"
-                                                                  : "not measured yet"};
-    row.summary.settings =
-        arena_new(&results->arena, results->settings.count, sizeof(struct value));
-    for (size_t i = 0; i < results->settings.count; i++) {
-        struct value value = summary->settings[i];
-        row.summary.settings[i] =
+                      .reason = summary->shard_role == SHARD_ROLE_ELSEWHERE ? "in another shard"
+                                                                            : "not measured yet"};
+    row.summary.parameters =
+        arena_new(&results->arena, results->parameters.count, sizeof(struct value));
+    for (size_t i = 0; i < results->parameters.count; i++) {
+        struct value value = summary->parameters[i];
+        row.summary.parameters[i] =
             value.kind == VALUE_WORD ? value_word(intern(results, value.word)) : value;
     }
-    row.summary.place = summary->place ? place_copy(&results->arena, summary->place) : NULL;
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        row.facts[fact] = NAN;
+    row.summary.coordinates =
+        summary->coordinates ? place_copy(&results->arena, summary->coordinates) : NULL;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        row.metrics[metric] = NAN;
     LIST_ADD(NULL, results->rows, row);
     return true;
 }
@@ -70,10 +72,10 @@ static struct restart restart_from(struct arena *arena, const struct measurement
         .warnings = (uint16_t)measurement->warnings,
         .times_us = {memcpy(arena_new(arena, size, 1), times->items, size), times->count, 0},
         .median_us = stats_median(sorted, times->count),
-        .compile_ms = measurement->facts[FACT_COMPILE_MS],
-        .upload_ms = measurement->facts[FACT_UPLOAD_MS],
-        .download_ms = measurement->facts[FACT_DOWNLOAD_MS],
-        .calls = measurement->facts[FACT_CALLS],
+        .compile_ms = measurement->metrics[METRIC_COMPILE_MS],
+        .upload_ms = measurement->metrics[METRIC_UPLOAD_MS],
+        .download_ms = measurement->metrics[METRIC_DOWNLOAD_MS],
+        .calls = measurement->metrics[METRIC_CALLS],
     };
     free(sorted);
     return restart;
@@ -100,8 +102,8 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
             return; /* a repeated line is no new evidence */
     row->status = measurement->status;
     row->reason = intern(results, measurement->reason);
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        row->facts[fact] = fmax(row->facts[fact], measurement->facts[fact]);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        row->metrics[metric] = fmax(row->metrics[metric], measurement->metrics[metric]);
     if (!status_has_times(row->status))
         return;
     if (row->timer != TIMER_AUTO && row->timer != measurement->timer) {
@@ -117,10 +119,10 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
     row->restarts.items = memory_resize(row->restarts.items, row->restarts.count + 1, sizeof added);
     row->restarts.items[row->restarts.count++] = added;
     /* Steps' times are of the restarts that give the case's own. */
-    if (row->summary.place && row_restarts_in_stage(row) == 1)
+    if (row->summary.coordinates && row_restarts_in_stage(row) == 1)
         EACH(step, row->steps)
             step->times_us.count = 0;
-    if (row->summary.place || !row->is_picked)
+    if (row->summary.coordinates || !row->is_selected)
         add_steps(results, row, measurement);
 }
 
@@ -168,19 +170,19 @@ struct row *results_find(const struct results *results, uint64_t id) {
                                                                : NULL;
 }
 
-struct value results_setting(const struct results *results, const struct row *row,
-                             const char *name) {
-    for (size_t i = 0; i < results->settings.count; i++)
-        if (string_equal(results->settings.items[i].name, name))
-            return row->summary.settings[i];
+struct value results_parameter(const struct results *results, const struct row *row,
+                               const char *name) {
+    for (size_t i = 0; i < results->parameters.count; i++)
+        if (string_equal(results->parameters.items[i].name, name))
+            return row->summary.parameters[i];
     return (struct value){0};
 }
 
 uint64_t results_group(const struct results *results, const struct row *row, uint64_t before,
                        const char *name) {
-    uint64_t hash = value_hash(before, row->summary.settings[SETTING_BACKEND]);
-    hash = value_hash(hash, row->summary.settings[SETTING_DEVICE]);
-    return value_hash(hash, results_setting(results, row, name));
+    uint64_t hash = value_hash(before, row->summary.parameters[PARAMETER_BACKEND]);
+    hash = value_hash(hash, row->summary.parameters[PARAMETER_DEVICE]);
+    return value_hash(hash, results_parameter(results, row, name));
 }
 
 void results_release(struct results *results) {
@@ -202,8 +204,8 @@ struct case_name case_name(uint64_t id) {
 
 struct case_name row_name(uint64_t id) {
     struct case_name name = case_name(id);
-    if (row_lineup(id))
+    if (row_device_set(id))
         snprintf(name.text + CASE_ID_DIGITS, sizeof name.text - CASE_ID_DIGITS, "-%zu",
-                 row_lineup(id));
+                 row_device_set(id));
     return name;
 }

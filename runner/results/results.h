@@ -11,7 +11,7 @@
 enum { RESULTS_FORMAT_VERSION = 1, CASE_ID_DIGITS = 12 };
 
 /* A name that each case has a value for: variant, backend, device, a parameter, block and so on. */
-struct setting {
+struct parameter_column {
     const char *name;
     /* The axis that sets it, which is usually itself; NULL for a constant or a derived value. */
     const char *axis;
@@ -22,42 +22,42 @@ struct setting {
     string_list words;  /* every word that it is in the file, whether or not this run has it */
 };
 
-typedef LIST(struct setting) setting_list;
+typedef LIST(struct parameter_column) parameter_columns;
 
 /* Every list of settings starts with these. */
-enum { SETTING_VARIANT, SETTING_BACKEND, SETTING_DEVICE };
+enum { PARAMETER_VARIANT, PARAMETER_BACKEND, PARAMETER_DEVICE };
 
 enum work { WORK_BYTES, WORK_FLOPS, WORK_ITEMS, WORK_COUNT };
 
 /* What a case is to the shard that lists it. Common ones are measured only to compare nodes. */
-enum share { SHARE_OWN, SHARE_COMMON, SHARE_ELSEWHERE, SHARE_COUNT };
+enum shard_role { SHARD_ROLE_OWN, SHARD_ROLE_COMMON, SHARD_ROLE_ELSEWHERE, SHARD_ROLE_COUNT };
 
 /* A row is a case on a device. Its id is the case's, which fits CASE_ID_DIGITS hex digits, and
  * above that the position of the device among those of its backend in the run. */
-static inline uint64_t row_id(uint64_t case_id, size_t lineup) {
-    return case_id | (uint64_t)lineup << 4 * CASE_ID_DIGITS;
+static inline uint64_t row_id(uint64_t case_id, size_t device_set) {
+    return case_id | (uint64_t)device_set << 4 * CASE_ID_DIGITS;
 }
 
-static inline size_t row_lineup(uint64_t id) {
+static inline size_t row_device_set(uint64_t id) {
     return id >> 4 * CASE_ID_DIGITS;
 }
 
 static inline uint64_t row_case(uint64_t id) {
-    return id ^ row_id(0, row_lineup(id));
+    return id ^ row_id(0, row_device_set(id));
 }
 
 /* A case, as planned. */
 struct case_summary {
-    uint64_t id;            /* of its row */
-    struct value *settings; /* none where a name does not apply to the case */
-    uint64_t problem;       /* equal for cases that compute the same thing */
-    uint64_t series;        /* equal for cases that differ only in how much work they declare */
+    uint64_t id;              /* of its row */
+    struct value *parameters; /* none where a name does not apply to the case */
+    uint64_t problem;         /* equal for cases that compute the same thing */
+    uint64_t series;          /* equal for cases that differ only in how much work they declare */
     double work[WORK_COUNT];
     double threads; /* that share the work */
     double
         least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
-    enum share share;
-    const struct place *place; /* NULL unless a search chose it */
+    enum shard_role shard_role;
+    const struct coordinates *coordinates; /* NULL unless a search chose it */
     bool has_doubles; /* in some buffer, so that its arithmetic is taken to be in doubles */
 };
 
@@ -102,13 +102,13 @@ struct row {
     enum timer timer; /* TIMER_AUTO until it is measured */
     LIST(struct restart) restarts;
     LIST(struct step_result) steps; /* empty for a plain kernel */
-    double facts[FACT_COUNT];
+    double metrics[METRIC_COUNT];
     const double
         *readings;     /* of what the run observes, NaN where unknown; NULL until they are taken */
     bool is_postponed; /* to a later run, by the machine's trouble; not in the journal */
     bool is_sanitized; /* with no finding; a note tells of any tool that could not check it */
     bool is_finalist;  /* of a search */
-    bool is_picked;    /* from among many, so it is measured afresh */
+    bool is_selected;  /* from among many, so it is measured afresh */
     double
         node_ratio; /* in a merged run whose nodes disagree, the slowest over the fastest; else 0 */
 
@@ -119,7 +119,8 @@ struct row {
      * winner to be slower than another finalist. */
     double rank_us;
     unsigned restart_count, confirmation_count, sample_count;
-    uint64_t rivals; /* equal for the same problem, backend, device, cache mode and `timer` key */
+    uint64_t comparison_group;     /* equal for the same problem, backend, device, cache mode and
+                                      `timer` key */
     const struct ceiling *ceiling; /* never NULL; the same for rows that share one */
     bool is_best;
     unsigned warnings;
@@ -128,7 +129,7 @@ struct row {
 /* A zeroed one is empty. */
 struct results {
     struct arena arena;
-    setting_list settings;
+    parameter_columns parameters;
     double precision; /* asked for, as a fraction, or 0 */
     struct search_summary search;
     string_list observed;
@@ -142,7 +143,7 @@ struct results {
 };
 
 /* These copy what they are given. Only the journal calls them, so that it stays the only truth. */
-void results_define(struct results *results, setting_list settings, string_list observed,
+void results_define(struct results *results, parameter_columns settings, string_list observed,
                     double precision);
 bool results_add_case(struct results *results, const struct case_summary *summary); /* if new */
 void results_add_measurement(struct results *results, struct row *row, unsigned restart,
@@ -157,8 +158,8 @@ void results_add_note(struct results *results, const char *note); /* if new */
 const struct ceiling *results_ceiling(const struct results *results, const struct row *row);
 struct row *results_find(const struct results *results, uint64_t id); /* or NULL */
 /* The row's value of a setting; none if there is no such setting. */
-struct value results_setting(const struct results *results, const struct row *row,
-                             const char *name);
+struct value results_parameter(const struct results *results, const struct row *row,
+                               const char *name);
 
 /* Equal for rows of one backend and device that agree on a setting. It goes on from `before`. */
 uint64_t results_group(const struct results *results, const struct row *row, uint64_t before,

@@ -5,9 +5,9 @@
 #include "results/results.h"
 
 enum stage row_stage(const struct row *row) {
-    return row->is_picked                            ? STAGE_CONFIRMATION
-           : row->summary.place && !row->is_finalist ? STAGE_SCREENING
-                                                     : STAGE_MEASURING;
+    return row->is_selected                                ? STAGE_CONFIRMATION
+           : row->summary.coordinates && !row->is_finalist ? STAGE_SCREENING
+                                                           : STAGE_MEASURING;
 }
 
 unsigned row_restarts_in_stage(const struct row *row) {
@@ -18,7 +18,7 @@ unsigned row_restarts_in_stage(const struct row *row) {
 }
 
 bool row_is_screened(const struct row *row) {
-    return row->summary.place && row->restarts.count <= 1;
+    return row->summary.coordinates && row->restarts.count <= 1;
 }
 
 bool row_remembers_inputs(const struct row *row) {
@@ -30,7 +30,7 @@ bool row_remembers_inputs(const struct row *row) {
 
 bool row_awaits_readings(const struct results *results, const struct row *row) {
     return results->observed.count && !row->readings && status_has_times(row->status) &&
-           row->summary.share == SHARE_OWN && !row_is_screened(row);
+           row->summary.shard_role == SHARD_ROLE_OWN && !row_is_screened(row);
 }
 
 int rows_rank(const struct row *a, const struct row *b) {
@@ -46,7 +46,7 @@ bool row_competes(const struct row *row) {
 }
 
 static bool is_own_and_timed(const struct row *row) {
-    return row->summary.share == SHARE_OWN && status_has_times(row->status);
+    return row->summary.shard_role == SHARD_ROLE_OWN && status_has_times(row->status);
 }
 
 /* A shard takes the best of its own cases: a faster one of another shard may yet be found wrong. */
@@ -58,16 +58,17 @@ index_list results_to_sanitize(const struct results *results, enum sanitizing sa
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
     for (size_t i = 0; i < results->rows.count; i++) {
         const struct row *row = &results->rows.items[i];
-        size_t first = hash_index_add(&groups, row->rivals, i);
+        size_t first = hash_index_add(&groups, row->comparison_group, i);
         least_high[i] = INFINITY;
         if (is_own_and_timed(row) && row_competes(row))
             least_high[first] = fmin(least_high[first], estimate_high(row->time));
     }
     EACH(row, results->rows) {
         bool is_best =
-            (row->is_picked && row->summary.place) ||
+            (row->is_selected && row->summary.coordinates) ||
             (row_competes(row) &&
-             stats_is_best(row->time, least_high[hash_index_add(&groups, row->rivals, 0)]));
+             stats_is_best(row->time,
+                           least_high[hash_index_add(&groups, row->comparison_group, 0)]));
         if (is_own_and_timed(row) && !row->is_sanitized && (is_best || sanitizing == SANITIZE_ALL))
             LIST_ADD(NULL, due, (size_t)(row - results->rows.items));
     }
@@ -82,12 +83,12 @@ bool results_are_unfinished(const struct results *results, unsigned restarts,
     EACH(row, results->rows) {
         bool is_timed = status_has_times(row->status);
         unsigned due = row_stage(row) == STAGE_SCREENING ? 1 : restarts;
-        if (row->summary.share == SHARE_OWN &&
+        if (row->summary.shard_role == SHARD_ROLE_OWN &&
             (row->status == STATUS_PENDING || (is_timed && row_restarts_in_stage(row) < due) ||
              row_awaits_readings(results, row)))
             return true;
         has_times |= is_timed;
-        has_winner |= is_timed && row->is_picked;
+        has_winner |= is_timed && row->is_selected;
     }
     index_list unsanitized = results_to_sanitize(results, sanitizing);
     free(unsanitized.items);

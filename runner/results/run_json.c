@@ -37,16 +37,16 @@ static json_t *describe_host(struct arena *arena) {
                      "cpu", json_from_text(host_cpu_name(arena)), "cores", (int)host_core_count());
 }
 
-static json_t *describe_protocol(const struct protocol *protocol) {
+static json_t *describe_protocol(const struct measure_options *measuring) {
     json_t *json = json_object();
-    json_put_number(json, "repetitions", protocol->repetitions);
-    json_put_number(json, "restarts", protocol->restarts);
-    json_put_number(json, "warmup", protocol->warmup);
-    json_put_number(json, "spacing_s", protocol->spacing_s);
-    json_put_number(json, "timeout_s", protocol->timeout_s);
-    json_put_text(json, "isolate", protocol->isolate_cases ? "case" : "round");
-    if (protocol->sanitizing)
-        json_put_text(json, "sanitize", sanitizing_names[protocol->sanitizing]);
+    json_put_number(json, "repetitions", measuring->repetitions);
+    json_put_number(json, "restarts", measuring->restarts);
+    json_put_number(json, "warmup", measuring->warmup);
+    json_put_number(json, "spacing_s", measuring->spacing_s);
+    json_put_number(json, "timeout_s", measuring->timeout_s);
+    json_put_text(json, "isolate", measuring->isolate_cases ? "case" : "round");
+    if (measuring->sanitizing)
+        json_put_text(json, "sanitize", sanitizing_names[measuring->sanitizing]);
     return json;
 }
 
@@ -77,8 +77,8 @@ void provenance_init(struct provenance *provenance, const struct experiment *exp
                         json_pack("{so,so}", "name", json_from_text(experiment->name), "settings",
                                   json_from_strings(options->settings)));
     json_object_set_new(root, "selection", describe_selection(options));
-    json_object_set_new(root, "seed", json_integer((json_int_t)experiment->protocol.seed));
-    json_object_set_new(root, "protocol", describe_protocol(&experiment->protocol));
+    json_object_set_new(root, "seed", json_integer((json_int_t)experiment->measuring.seed));
+    json_object_set_new(root, "protocol", describe_protocol(&experiment->measuring));
     json_object_set_new(root, "host", describe_host(&arena));
     json_object_set_new(root, "devices", json_array());
     json_object_set_new(root, "compilers", json_array());

@@ -17,7 +17,7 @@ struct search_summary {
 NEVER_NULL const char *search_size_text(struct arena *arena, const struct search_summary *search);
 
 /* Where a search found a case. */
-struct place {
+struct coordinates {
     unsigned round; /* from 1 */
     size_t space;
     LIST(uint64_t) positions; /* on each axis */

@@ -42,7 +42,7 @@ bool journal_add_note(struct journal *journal, const char *note, struct error *e
                        json_pack("{ss,so}", "record", "note", "text", json_from_text(note)), error);
 }
 
-void record_put_place(json_t *record, const struct place *place) {
+void record_put_place(json_t *record, const struct coordinates *place) {
     if (!place)
         return;
     json_t *positions = json_array();
@@ -53,11 +53,11 @@ void record_put_place(json_t *record, const struct place *place) {
                                   (json_int_t)place->space, "positions", positions));
 }
 
-const struct place *record_get_place(const json_t *record, struct arena *arena) {
+const struct coordinates *record_get_place(const json_t *record, struct arena *arena) {
     const json_t *stored = json_object_get(record, "place"), *position;
     if (!stored)
         return NULL;
-    struct place *place = arena_new(arena, 1, sizeof *place);
+    struct coordinates *place = arena_new(arena, 1, sizeof *place);
     place->round = (unsigned)json_integer_value(json_object_get(stored, "round"));
     place->space = (size_t)json_integer_value(json_object_get(stored, "space"));
     size_t index;

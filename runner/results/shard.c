@@ -12,17 +12,17 @@ bool shard_parse(const char *text, struct shard *shard, struct error *error) {
     char *end;
     unsigned long number = strtoul(text, &end, 10);
     unsigned long count = *end == '/' && isdigit(end[1]) ? strtoul(end + 1, &end, 10) : 0;
-    if (!*end && number >= 1 && number <= count && count <= MOST_SHARDS) {
+    if (!*end && number >= 1 && number <= count && count <= MAX_SHARDS) {
         *shard = (struct shard){(unsigned)number, .count = (unsigned)count};
         return true;
     }
     error_set(error, "--shard %s: expected I/N, with I from 1 to N and N up to %d", text,
-              MOST_SHARDS);
+              MAX_SHARDS);
     return error_hint(error, "such as --shard 2/8");
 }
 
 static struct shard_common common_of(const struct case_summary *summary) {
-    return (struct shard_common){value_hash(0, summary->settings[SETTING_BACKEND]),
+    return (struct shard_common){value_hash(0, summary->parameters[PARAMETER_BACKEND]),
                                  hash_number(1, row_case(summary->id))};
 }
 
@@ -44,13 +44,13 @@ void shard_consider(struct shard *shard, const struct case_summary *summary, str
         *highest = candidate;
 }
 
-enum share shard_share(const struct shard *shard, const struct case_summary *summary) {
+enum shard_role shard_role_of(const struct shard *shard, const struct case_summary *summary) {
     if (!shard->count || row_case(summary->id) % shard->count + 1 == shard->number)
-        return SHARE_OWN;
+        return SHARD_ROLE_OWN;
     EACH(common, shard->commons)
         if (common->draw == common_of(summary).draw)
-            return SHARE_COMMON;
-    return SHARE_ELSEWHERE;
+            return SHARD_ROLE_COMMON;
+    return SHARD_ROLE_ELSEWHERE;
 }
 
 struct results shard_view(const struct results *results, struct arena *arena) {
@@ -60,7 +60,7 @@ struct results shard_view(const struct results *results, struct arena *arena) {
     for (size_t i = 0; i < results->rows.count; i++) {
         struct row *row = &view.rows.items[i];
         *row = results->rows.items[i];
-        if (row->summary.share == SHARE_OWN)
+        if (row->summary.shard_role == SHARD_ROLE_OWN)
             continue;
         row->status = STATUS_OK;
         row->rank_us = AGES_US;

@@ -14,14 +14,14 @@ struct shard {
     LIST(struct shard_common) commons;
 };
 
-enum { MOST_SHARDS = 10000 };
+enum { MAX_SHARDS = 10000 };
 
 /* `text` is I/N, or NULL for the whole run. */
 bool shard_parse(const char *text, struct shard *shard, struct error *error);
 
 /* Show it every case first: it chooses a few of each backend for all shards to measure. */
 void shard_consider(struct shard *shard, const struct case_summary *summary, struct arena *arena);
-enum share shard_share(const struct shard *shard, const struct case_summary *summary);
+enum shard_role shard_role_of(const struct shard *shard, const struct case_summary *summary);
 
 /* The results as a shard's claims must see them to pick. Other shards' cases stand in as slower
  * than any, so the fastest of a merged run has been picked, and measured afresh, in its own shard.

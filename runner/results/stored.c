@@ -66,17 +66,17 @@ struct run_options provenance_options(const struct provenance *provenance, struc
 /* The host's core count is left out: a kernel there gets the threads that it names, or none. */
 static const char *describe_device(struct arena *arena, const json_t *device) {
     static const char *const keys[] = {"backend", "name", "driver", "target"};
-    string_list facts = {0};
+    string_list metrics = {0};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (json_get_text(device, keys[i]))
-            strings_add_once(arena, &facts, json_get_text(device, keys[i]));
+            strings_add_once(arena, &metrics, json_get_text(device, keys[i]));
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (backends[backend].has_blocks &&
             string_equal(json_get_text(device, "backend"), backends[backend].name))
-            LIST_ADD(arena, facts,
+            LIST_ADD(arena, metrics,
                      arena_format(arena, "%.0f compute units",
                                   json_get_number(device, limit_names[LIMIT_COMPUTE_UNITS])));
-    return device ? arena_format(arena, "[%s]", strings_join(arena, facts, ", ")) : "none";
+    return device ? arena_format(arena, "[%s]", strings_join(arena, metrics, ", ")) : "none";
 }
 
 const char *provenance_device_change(const struct provenance *old, const struct provenance *new,

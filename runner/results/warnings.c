@@ -23,7 +23,7 @@ static bool restarts_disagree(const struct row *row) {
         greatest_fastest = fmax(greatest_fastest, fastest);
     }
     return greatest_fastest > DISAGREEMENT * least_slowest &&
-           greatest_fastest - least_slowest > fmax(row->facts[FACT_FLOOR_US], 1);
+           greatest_fastest - least_slowest > fmax(row->metrics[METRIC_FLOOR_US], 1);
 }
 
 /* What workers saw for themselves. A time is a median, so half of the restarts must have seen it.
@@ -41,7 +41,7 @@ static unsigned observed_warnings(const struct row *row) {
 
 static unsigned own_warnings(const struct results *results, const struct row *row) {
     unsigned warnings = observed_warnings(row);
-    if (row->time.value < NEAR_FLOOR * row->facts[FACT_FLOOR_US])
+    if (row->time.value < NEAR_FLOOR * row->metrics[METRIC_FLOOR_US])
         warnings |= WARNING_BIT(WARNING_TIMER_FLOOR);
     if (row->time.value * ABOVE_PEAK < row->summary.least_us)
         warnings |= WARNING_BIT(WARNING_ABOVE_PEAK);
@@ -111,7 +111,7 @@ static size_t group_end(const struct member *members, size_t start, size_t count
 static bool outputs_agree(const struct member *a, const struct member *b) {
     return a->hash == b->hash &&
            fabs(a->number - b->number) <=
-               fmin(a->row->facts[FACT_OUTPUT_SLACK], b->row->facts[FACT_OUTPUT_SLACK]);
+               fmin(a->row->metrics[METRIC_OUTPUT_SLACK], b->row->metrics[METRIC_OUTPUT_SLACK]);
 }
 
 /* If most cases of a problem agree, the middle one is among them. */
@@ -119,10 +119,10 @@ void warnings_compare_outputs(struct results *results) {
     struct member *members = memory_new(results->rows.count, sizeof *members);
     size_t count = 0;
     EACH(row, results->rows)
-        if (status_has_times(row->status) && !isnan(row->facts[FACT_OUTPUT_HASH]))
+        if (status_has_times(row->status) && !isnan(row->metrics[METRIC_OUTPUT_HASH]))
             members[count++] =
-                (struct member){row, row->summary.problem, row->facts[FACT_OUTPUT_HASH],
-                                row->facts[FACT_OUTPUT_SUM]};
+                (struct member){row, row->summary.problem, row->metrics[METRIC_OUTPUT_HASH],
+                                row->metrics[METRIC_OUTPUT_SUM]};
     qsort(members, count, sizeof *members, by_group_and_number);
     for (size_t start = 0, end; start < count; start = end) {
         end = group_end(members, start, count);
@@ -139,10 +139,11 @@ void warnings_compare_outputs(struct results *results) {
 
 /* Equal for rows that differ only along the axis of one setting. */
 static uint64_t line_of(const struct results *results, const struct row *row, const char *axis) {
-    uint64_t hash = row_lineup(row->summary.id);
-    for (size_t i = 0; i < results->settings.count; i++)
-        if (results->settings.items[i].axis && !string_equal(results->settings.items[i].axis, axis))
-            hash = value_hash(hash, row->summary.settings[i]);
+    uint64_t hash = row_device_set(row->summary.id);
+    for (size_t i = 0; i < results->parameters.count; i++)
+        if (results->parameters.items[i].axis &&
+            !string_equal(results->parameters.items[i].axis, axis))
+            hash = value_hash(hash, row->summary.parameters[i]);
     return hash;
 }
 
@@ -153,15 +154,15 @@ static void warn_of_same_code(struct results *results, size_t define) {
     struct hash_index compared = {0}, effective = {0};
     size_t count = 0, unused;
     EACH(row, results->rows)
-        if (!isnan(row->facts[FACT_CODE]) && row->summary.settings[define].kind != VALUE_NONE)
+        if (!isnan(row->metrics[METRIC_CODE]) && row->summary.parameters[define].kind != VALUE_NONE)
             members[count++] =
-                (struct member){row, line_of(results, row, results->settings.items[define].axis),
-                                .hash = row->facts[FACT_CODE]};
+                (struct member){row, line_of(results, row, results->parameters.items[define].axis),
+                                .hash = row->metrics[METRIC_CODE]};
     qsort(members, count, sizeof *members, by_group_and_number);
     for (size_t i = 1; i < count; i++) {
         const struct member *a = &members[i - 1], *b = &members[i];
         if (a->group == b->group &&
-            !value_equal(a->row->summary.settings[define], b->row->summary.settings[define]))
+            !value_equal(a->row->summary.parameters[define], b->row->summary.parameters[define]))
             hash_index_add(a->hash == b->hash ? &compared : &effective,
                            results_group(results, b->row, 0, "variant"), 0);
     }
@@ -171,7 +172,7 @@ static void warn_of_same_code(struct results *results, size_t define) {
         if (status_has_times(row->status) && hash_index_find(&compared, variant, &unused) &&
             !hash_index_find(&effective, variant, &unused)) {
             row->warnings |= WARNING_BIT(WARNING_SAME_CODE);
-            results->settings.items[define].has_no_effect = true;
+            results->parameters.items[define].has_no_effect = true;
         }
     }
     hash_index_release(&compared);
@@ -185,8 +186,8 @@ void warnings_derive(struct results *results) {
             row->warnings |= own_warnings(results, row);
     for (enum work kind = 0; kind < WORK_COUNT; kind++)
         warn_of_flat_times(results, kind);
-    for (size_t i = 0; i < results->settings.count; i++) {
-        struct setting *setting = &results->settings.items[i];
+    for (size_t i = 0; i < results->parameters.count; i++) {
+        struct parameter_column *setting = &results->parameters.items[i];
         setting->has_no_effect = false;
         if (setting->is_define && setting->axis)
             warn_of_same_code(results, i);

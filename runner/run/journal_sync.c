@@ -22,7 +22,7 @@ static bool enrol_search(struct planning *planning, struct journal *journal, str
         size_t space;
         if (!search_recall(&planning->search, &row->summary, &space, error))
             return false;
-        if (space == NO_SPACE || space != row->summary.place->space)
+        if (space == NO_SPACE || space != row->summary.coordinates->space)
             return cases_differ(planning, journal, error);
     }
     return search_begin(&planning->search, journal, error);
@@ -55,7 +55,7 @@ static bool enrol_sweep(struct planning *planning, struct shard *shard, struct j
         struct arena arena = {0};
         struct case_summary summary;
         ok = plan_describe(plan, index, &arena, &summary, error);
-        summary.share = shard_share(shard, &summary);
+        summary.shard_role = shard_role_of(shard, &summary);
         if (ok && index < results->rows.count)
             ok = results->rows.items[index].summary.id == summary.id ||
                  cases_differ(planning, journal, error);
@@ -68,11 +68,11 @@ static bool enrol_sweep(struct planning *planning, struct shard *shard, struct j
 
 bool enrol(struct planning *planning, struct shard *shard, struct journal *journal,
            struct error *error) {
-    const struct protocol *protocol = &planning->experiment.protocol;
-    return (journal->results->settings.count ||
-            journal_add_plan(journal, planning->plan.settings, protocol->observed,
-                             protocol->precision, error)) &&
-           (protocol->search.is_on ? enrol_search(planning, journal, error)
-                                   : enrol_sweep(planning, shard, journal, error)) &&
+    const struct measure_options *measuring = &planning->experiment.measuring;
+    return (journal->results->parameters.count ||
+            journal_add_plan(journal, planning->plan.settings, measuring->observed,
+                             measuring->precision, error)) &&
+           (measuring->search.is_on ? enrol_search(planning, journal, error)
+                                    : enrol_sweep(planning, shard, journal, error)) &&
            journal_flush(journal, error);
 }

@@ -63,11 +63,12 @@ bool planning_init(struct planning *planning, const char *path, const struct run
     return errors_finish(&errors) || plan_audit(plan, error);
 }
 
-static void add_devices(struct plan *plan, const struct survey *survey, enum backend_id backend) {
-    if (survey->chosen[backend])
-        plan_add_device(plan, survey->chosen[backend]);
-    EACH(device, survey->devices[backend])
-        if (survey->chooses_all && device != survey->chosen[backend])
+static void add_devices(struct plan *plan, const struct discovery *discovery,
+                        enum backend_id backend) {
+    if (discovery->chosen[backend])
+        plan_add_device(plan, discovery->chosen[backend]);
+    EACH(device, discovery->devices[backend])
+        if (discovery->chooses_all && device != discovery->chosen[backend])
             plan_add_device(plan, device);
 }
 
@@ -78,18 +79,18 @@ bool planning_find_devices(struct planning *planning, enum device_need need, str
         wanted[backend] =
             (need == DEVICES_TO_LIST && !choice ? plan_reads_device
                                                 : plan_uses_backend)(&planning->plan, backend);
-    planning->survey.uses_streams = planning->plan.uses_streams;
-    if (!survey_start(&planning->survey, wanted, error))
+    planning->discovery.uses_streams = planning->plan.uses_streams;
+    if (!discovery_start(&planning->discovery, wanted, error))
         return false;
-    survey_finish(&planning->survey);
-    if ((need == DEVICES_TO_RUN && !survey_check(&planning->survey, error)) ||
-        (choice && !survey_choose(&planning->survey, choice, error)))
+    discovery_finish(&planning->discovery);
+    if ((need == DEVICES_TO_RUN && !discovery_check(&planning->discovery, error)) ||
+        (choice && !discovery_choose(&planning->discovery, choice, error)))
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        add_devices(&planning->plan, &planning->survey, backend);
-        if (wanted[backend] && !planning->survey.chosen[backend] && need != DEVICES_TO_COMPILE)
+        add_devices(&planning->plan, &planning->discovery, backend);
+        if (wanted[backend] && !planning->discovery.chosen[backend] && need != DEVICES_TO_COMPILE)
             fprintf(stderr, "No %s device: %s\n", backends[backend].name,
-                    planning->survey.absences[backend]);
+                    planning->discovery.absences[backend]);
     }
     return true;
 }
@@ -115,17 +116,17 @@ static const struct device_info *stand_in(struct arena *arena, enum backend_id b
 
 void planning_stand_in(struct planning *planning, enum backend_id backend,
                        const char *architecture) {
-    planning->plan.lineups.count = 1;
-    planning->plan.lineups.items[0].devices[backend] =
+    planning->plan.device_sets.count = 1;
+    planning->plan.device_sets.items[0].devices[backend] =
         stand_in(&planning->arena, backend, architecture, true);
 }
 
 struct search *planning_search(struct planning *planning) {
-    return planning->experiment.protocol.search.is_on ? &planning->search : NULL;
+    return planning->experiment.measuring.search.is_on ? &planning->search : NULL;
 }
 
 bool planning_refuse_search(const struct planning *planning, struct error *error) {
-    if (!planning->experiment.protocol.search.is_on)
+    if (!planning->experiment.measuring.search.is_on)
         return true;
     error_at(error, node_get(planning->experiment.root, "search")->at,
              "a search cannot be split into shards, since it compares all of its times as it goes");
@@ -153,15 +154,15 @@ bool planning_expand(struct planning *planning, struct error *error) {
                       planning->plan.only ? " and --only" : "");
 }
 
-static void drop_conditions_on_limits(struct family *family) {
-    bool *follows_limits = symbols_new_set(&family->symbols);
-    memset(follows_limits + family->device, true, LIMIT_COUNT);
-    symbols_spread(&family->symbols, follows_limits);
+static void drop_conditions_on_limits(struct target *target) {
+    bool *follows_limits = symbols_new_set(&target->symbols);
+    memset(follows_limits + target->device, true, LIMIT_COUNT);
+    symbols_spread(&target->symbols, follows_limits);
     size_t kept = 0;
-    EACH(condition, family->conditions)
-        if (!symbols_expr_names(&family->symbols, condition->expr, follows_limits))
-            family->conditions.items[kept++] = *condition;
-    family->conditions.count = kept;
+    EACH(condition, target->conditions)
+        if (!symbols_expr_names(&target->symbols, condition->expr, follows_limits))
+            target->conditions.items[kept++] = *condition;
+    target->conditions.count = kept;
 }
 
 bool planning_expand_for_any_device(struct planning *planning, struct error *error) {
@@ -179,7 +180,7 @@ bool planning_expand_for_any_device(struct planning *planning, struct error *err
         EACH(planned, plan->cases)
             has_case |= planned->branch == *branch;
         if (!has_case)
-            drop_conditions_on_limits(&(*branch)->family);
+            drop_conditions_on_limits(&(*branch)->target);
     }
     plan->cases.count = 0;
     return planning_expand(planning, error);
@@ -187,13 +188,14 @@ bool planning_expand_for_any_device(struct planning *planning, struct error *err
 
 void planning_describe_devices(const struct planning *planning, struct provenance *provenance) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        EACH(lineup, planning->plan.lineups)
-            if (lineup->devices[backend])
-                provenance_add_device(provenance, backends[backend].name, lineup->devices[backend]);
+        EACH(device_set, planning->plan.device_sets)
+            if (device_set->devices[backend])
+                provenance_add_device(provenance, backends[backend].name,
+                                      device_set->devices[backend]);
 }
 
 void planning_release(struct planning *planning) {
-    survey_release(&planning->survey);
+    discovery_release(&planning->discovery);
     search_release(&planning->search);
     plan_release(&planning->plan);
     experiment_release(&planning->experiment);

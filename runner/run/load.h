@@ -29,7 +29,7 @@ struct planning {
     struct experiment experiment;
     struct plan plan;
     struct search search;
-    struct survey survey;
+    struct discovery discovery;
     struct run_options options;
     string_list report_files; /* as written in the file */
     /* Once it is expanded: every file that it reads but the experiment's own, by absolute path. */

@@ -53,7 +53,7 @@ static bool record_picks(struct run *run, bool *has_new_picks, struct error *err
     *has_new_picks = false;
     EACH(pick, picks) {
         const struct row *row = &run->results.rows.items[*pick];
-        if (row->is_picked || row->summary.share != SHARE_OWN)
+        if (row->is_selected || row->summary.shard_role != SHARD_ROLE_OWN)
             continue;
         *has_new_picks = true;
         if (!journal_add_pick(&run->journal, row->summary.id, error))
@@ -82,7 +82,7 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
     struct planning *planning = &run->planning;
     const char *logs = path_join(&run->arena, run->folder, "logs");
     run->supervisor = (struct supervisor){&planning->plan,
-                                          &planning->survey,
+                                          &planning->discovery,
                                           &run->journal,
                                           &run->provenance,
                                           run->folder,

@@ -16,17 +16,17 @@ static const struct csv_column settings[] = {
     {0},
 };
 
-static const char *type_of(enum measure measure) {
+static const char *type_of(enum column_id measure) {
     switch (measure) {
-    case MEASURE_CASE:
-    case MEASURE_STATUS:
-    case MEASURE_REASON:
-    case MEASURE_TIMER:
-    case MEASURE_WARNINGS:
-    case MEASURE_OCCUPANCY_BOUND: return "string";
-    case MEASURE_SAMPLES:
-    case MEASURE_RESTARTS:
-    case MEASURE_BEST: return "integer";
+    case COLUMN_CASE:
+    case COLUMN_STATUS:
+    case COLUMN_REASON:
+    case COLUMN_TIMER:
+    case COLUMN_WARNINGS:
+    case COLUMN_OCCUPANCY_BOUND: return "string";
+    case COLUMN_SAMPLES:
+    case COLUMN_RESTARTS:
+    case COLUMN_BEST: return "integer";
     default: return "number";
     }
 }
@@ -57,18 +57,18 @@ json_t *schema_of_results(struct arena *arena) {
         "A row for each case. Each parameter, define and axis has a column under its own name too, "
         "and a counter has one only if it is observed. What is not known is empty.",
         "partial");
-    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        const struct measure_info *info = &measures[measure];
+    for (enum column_id measure = 0; measure < COLUMN_COUNT; measure++) {
+        const struct column_info *info = &measures[measure];
         json_t *json = add_column(
             schema, (struct csv_column){info->name, type_of(measure), info->unit, info->help});
-        if (measure == MEASURE_CASE)
+        if (measure == COLUMN_CASE)
             add_columns(schema, settings);
-        if (measure == MEASURE_STATUS)
+        if (measure == COLUMN_STATUS)
             json_object_set_new(
                 json, "constraints",
                 json_pack("{so}", "enum", json_from_strings(STRINGS(status_names))));
     }
-    for (const struct observable_info *info = observables; info < observables + OBSERVABLE_COUNT;
+    for (const struct counter_info *info = counter_infos; info < counter_infos + COUNTER_COUNT;
          info++)
         add_column(schema, (struct csv_column){info->name, "number", info->unit,
                                                arena_format(arena, "if observed: %s", info->help)});

@@ -2,11 +2,11 @@
 #include <ctype.h>
 
 #include "analysis/spec.h"
+#include "base/dtype.h"
 #include "base/embedded.h"
 #include "experiment/keys.h"
 #include "experiment/search.h"
 #include "job/counters.h"
-#include "job/dtype.h"
 #include "plan/symbols/modes.h"
 #include "report/plots/breakdown.h"
 #include "schema/schema.h"
@@ -104,8 +104,8 @@ static struct vocabulary vocabulary_of(struct arena *arena, const struct field *
                                                                                "none"};
     string_list counters = {0}, kinds = STRINGS(chart_kind_names);
     kinds.count = CHART_RATIOS;
-    for (enum observable observable = 0; observable < OBSERVABLE_COUNT; observable++)
-        LIST_ADD(arena, counters, observables[observable].name);
+    for (enum counter_id counter_id = 0; counter_id < COUNTER_COUNT; counter_id++)
+        LIST_ADD(arena, counters, counter_infos[counter_id].name);
     const struct vocabulary all[] = {
         {experiment_fields, "backend", mode_words(arena, "backend"), true},
         {experiment_fields, "isolate", STRINGS(isolation_names), true},
@@ -113,7 +113,7 @@ static struct vocabulary vocabulary_of(struct arena *arena, const struct field *
         {experiment_fields, "observe", counters, false},
         {experiment_fields, "search", STRINGS(no_search), true},
         {search_fields, "strategy", STRINGS(strategy_names), true},
-        {buffer_fields, "type", element_type_names(arena), false},
+        {buffer_fields, "type", dtype_names(arena), false},
         {buffer_fields, "role", STRINGS(role_names), true},
         {buffer_fields, "order", STRINGS(order_names), true},
         {buffer_fields, "init", STRINGS(inits), false},

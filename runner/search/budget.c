@@ -22,25 +22,25 @@ static struct quota quota_of(const struct search_terms *terms, double share, dou
 }
 
 static double finals_s(const struct search *search, const struct standing *standings) {
-    const struct protocol *protocol = &search->plan->experiment->protocol;
-    double launch_s = 0, launches = 1.0 + protocol->warmup + protocol->repetitions;
+    const struct measure_options *measuring = &search->plan->experiment->measuring;
+    double launch_s = 0, launches = 1.0 + measuring->warmup + measuring->repetitions;
     for (size_t i = 0; i < search->spaces.all.count; i++)
         launch_s += standings[i].timed.count ? screened_us(standings[i].timed.items[0]) / 1e6 : 0;
-    return protocol->restarts * (fmax(protocol->spacing_s, MOST_FINALISTS * launches * launch_s) +
-                                 fmax(protocol->spacing_s, launches * launch_s));
+    return measuring->restarts * (fmax(measuring->spacing_s, MAX_FINALISTS * launches * launch_s) +
+                                  fmax(measuring->spacing_s, launches * launch_s));
 }
 
 /* Up to half of the time is kept for the finals. */
 static double cases_in_time(const struct search *search, const struct standing *standings,
                             double tried, double spent_s) {
-    double time_s = search->plan->experiment->protocol.search.time_s;
+    double time_s = search->plan->experiment->measuring.search.time_s;
     double left_s = time_s - fmin(finals_s(search, standings), time_s / 2) - spent_s;
     return tried && spent_s ? fmax(ceil(left_s / spent_s * tried), 0) : INFINITY;
 }
 
 struct allowance budget_allow(const struct search *search, const struct standing *standings,
                               double spent_s, struct arena *arena) {
-    const struct search_terms *terms = &search->plan->experiment->protocol.search;
+    const struct search_terms *terms = &search->plan->experiment->measuring.search;
     const struct space *spaces = search->spaces.all.items;
     size_t count = search->spaces.all.count;
     double tried = 0, open = 0, measurable = 0;
@@ -53,7 +53,7 @@ struct allowance budget_allow(const struct search *search, const struct standing
     }
     double left = fmax((double)terms->cases, measurable) - tried;
     double total =
-        fmin(fmin(left, cases_in_time(search, standings, tried, spent_s)), MOST_CASES - tried);
+        fmin(fmin(left, cases_in_time(search, standings, tried, spent_s)), MAX_CASES - tried);
     struct allowance allowance = {arena_new(arena, count, sizeof(struct quota)),
                                   (size_t)fmax(total, 0)};
     for (size_t i = 0; i < count; i++) {

@@ -17,9 +17,9 @@ static const struct row *winner_of(const struct standing *standing) {
 static bool add_finalists(const struct standing *standing, struct journal *journal,
                           bool *has_advanced, struct error *error) {
     const struct row *winner = winner_of(standing);
-    if (winner && winner->is_picked)
+    if (winner && winner->is_selected)
         return true;
-    for (size_t rank = 0; rank < standing->timed.count && rank < MOST_FINALISTS; rank++) {
+    for (size_t rank = 0; rank < standing->timed.count && rank < MAX_FINALISTS; rank++) {
         const struct row *row = standing->timed.items[rank];
         if (row->is_finalist || screened_us(row) > CONTENDS * screened_us(standing->timed.items[0]))
             continue;
@@ -42,7 +42,7 @@ bool finals_advance(const struct search *search, struct journal *journal, bool *
     bool are_all_measured = !*has_advanced;
     for (size_t i = 0; ok && are_all_measured && i < search->spaces.all.count; i++) {
         const struct row *winner = winner_of(&standings[i]);
-        if (!winner || winner->is_picked)
+        if (!winner || winner->is_selected)
             continue;
         *has_advanced = true;
         ok = journal_add_pick(journal, winner->summary.id, error);

@@ -14,7 +14,7 @@ struct standing *standings_of(const struct search *search, const struct results 
     struct standing *standings = arena_new(arena, count, sizeof *standings);
     for (size_t i = 0; i < row_count; i++) {
         const struct row *row = &results->rows.items[i];
-        struct standing *standing = &standings[row->summary.place->space];
+        struct standing *standing = &standings[row->summary.coordinates->space];
         standing->tried++;
         if (status_has_times(row->status))
             LIST_ADD(arena, standing->timed, row);

@@ -5,7 +5,7 @@
 #include "search/steps.h"
 #include "search/strategy_local.h"
 
-enum { MOST_MISTAKES = 100 }; /* in a row, before a space is left for this round */
+enum { MAX_MISTAKES = 100 }; /* in a row, before a space is left for this round */
 
 struct round_of_search {
     struct arena arena;
@@ -22,7 +22,7 @@ static bool propose(struct round_of_search *round, size_t index, uint64_t seed, 
                     struct case_summary *summary, bool *found, struct error *error) {
     struct plan *plan = round->search->plan;
     const struct space *space = &round->search->spaces.all.items[index];
-    struct branch *branch = space->walk->branch;
+    struct branch *branch = space->iterator->branch;
     if (!local_propose(space, round->rankings[index], seed, &round->tried, found, error) ||
         (*found && !summary_id(plan, branch, &summary->id, error)))
         return false;
@@ -54,10 +54,10 @@ static bool pass_over(struct round_of_search *round, const struct error *mistake
 static bool record_case(struct round_of_search *round, size_t index, struct case_summary summary,
                         struct arena *arena, struct error *error) {
     struct search *search = round->search;
-    struct place place = {round->number, .space = index};
-    EACH(level, search->spaces.all.items[index].walk->levels)
+    struct coordinates place = {round->number, .space = index};
+    EACH(level, search->spaces.all.items[index].iterator->levels)
         LIST_ADD(arena, place.positions, level->position);
-    summary.place = &place;
+    summary.coordinates = &place;
     round->standings[index].tried++;
     return results_find(round->journal->results, summary.id) ||
            ((!search->provenance ||
@@ -72,12 +72,12 @@ static bool choose_case(struct round_of_search *round, size_t index, bool *found
     const struct search *search = round->search;
     size_t tried = round->standings[index].tried;
     uint64_t seed = hash_number(
-        hash_number(hash_string(search->plan->experiment->protocol.seed, "search"), index), tried);
+        hash_number(hash_string(search->plan->experiment->measuring.seed, "search"), index), tried);
     struct arena arena = {0};
     struct case_summary summary = {0};
     bool ok = true, is_settled = !space_has_more(&search->spaces.all.items[index], tried);
     *found = false;
-    for (int attempt = 0; ok && !is_settled && attempt < MOST_MISTAKES; attempt++) {
+    for (int attempt = 0; ok && !is_settled && attempt < MAX_MISTAKES; attempt++) {
         struct error mistake;
         is_settled = propose(round, index, seed, &arena, &summary, found, &mistake);
         ok = is_settled || pass_over(round, &mistake, error);
@@ -122,7 +122,8 @@ static void rank_spaces(struct round_of_search *round, const struct quota *quota
     for (size_t i = 0; i < count; i++)
         if (!quotas[i].is_blind)
             EACH(row, round->standings[i].timed)
-                LIST_ADD(&round->arena, round->rankings[i], (*row)->summary.place->positions.items);
+                LIST_ADD(&round->arena, round->rankings[i],
+                         (*row)->summary.coordinates->positions.items);
 }
 
 bool round_choose(struct search *search, struct journal *journal, size_t settled,
@@ -131,7 +132,7 @@ bool round_choose(struct search *search, struct journal *journal, size_t settled
     struct round_of_search round = {
         .search = search,
         journal,
-        settled ? results->rows.items[settled - 1].summary.place->round + 1 : 1,
+        settled ? results->rows.items[settled - 1].summary.coordinates->round + 1 : 1,
     };
     for (size_t i = 0; i < settled; i++)
         hash_index_add(&round.tried, results->rows.items[i].summary.id, 0);

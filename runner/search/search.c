@@ -6,20 +6,20 @@
 #include "plan/paths.h"
 #include "search/steps.h"
 
-enum { MOST_SPACES = 10000, CHECKED = 1000, SAMPLED = 8 };
+enum { MAX_SPACES = 10000, CHECKED = 1000, SAMPLED = 8 };
 
 /* Draws up to `most` different cases, and hands the plan each. */
 static bool draw_some(const struct space *space, size_t most,
                       bool (*take)(struct plan *, struct branch *, struct error *),
                       struct error *error) {
-    struct walk *walk = space->walk;
+    struct case_iterator *iterator = space->iterator;
     struct hash_index drawn = {0};
     bool ok = true, found = true;
     while (ok && found && drawn.count < most && space_has_more(space, drawn.count)) {
         uint64_t id = 0;
         ok = space_draw(space, hash_number(0, drawn.count), &drawn, &found, error) &&
-             (!found || (summary_id(walk->plan, walk->branch, &id, error) &&
-                         take(walk->plan, walk->branch, error)));
+             (!found || (summary_id(iterator->plan, iterator->branch, &id, error) &&
+                         take(iterator->plan, iterator->branch, error)));
         hash_index_add(&drawn, id, 0);
     }
     hash_index_release(&drawn);
@@ -34,19 +34,19 @@ static size_t affordable(const struct search *search, const struct space *space)
 }
 
 bool search_init(struct search *search, struct plan *plan, struct error *error) {
-    size_t budget = plan->experiment->protocol.search.cases;
+    size_t budget = plan->experiment->measuring.search.cases;
     *search = (struct search){.plan = plan};
-    return spaces_init(&search->spaces, plan, budget < MOST_SPACES ? budget : MOST_SPACES, error);
+    return spaces_init(&search->spaces, plan, budget < MAX_SPACES ? budget : MAX_SPACES, error);
 }
 
 bool search_check(struct search *search, struct error *error) {
-    const struct walk *explored = NULL;
+    const struct case_iterator *explored = NULL;
     EACH(space, search->spaces.all) {
         if (!draw_some(space, affordable(search, space), plan_check_case, error))
             return false;
-        if (space->walk != explored)
-            paths_explore(space->walk);
-        explored = space->walk;
+        if (space->iterator != explored)
+            paths_explore(space->iterator);
+        explored = space->iterator;
     }
     return true;
 }
@@ -58,7 +58,7 @@ void search_release(struct search *search) {
 
 struct search_summary search_describe(const struct search *search) {
     struct search_summary summary = {
-        strategy_names[search->plan->experiment->protocol.search.strategy],
+        strategy_names[search->plan->experiment->measuring.search.strategy],
         .is_exact = true,
         .mixes_problems = search->spaces.mixes_problems,
     };
@@ -76,34 +76,35 @@ struct search_summary search_describe(const struct search *search) {
 
 bool search_recall(struct search *search, const struct case_summary *summary, size_t *index,
                    struct error *error) {
-    const struct place *place = summary->place;
+    const struct coordinates *place = summary->coordinates;
     size_t count = search->spaces.all.count;
     for (size_t i = 0; place && i < count; i++) {
         *index = (place->space + i) % count;
         const struct space *space = &search->spaces.all.items[*index];
         bool is_case = false;
         uint64_t id = 0;
-        if (place->positions.count == space->walk->levels.count &&
+        if (place->positions.count == space->iterator->levels.count &&
             (!space_go(space, place->positions.items, NULL, &is_case, error) ||
-             (is_case && !summary_id(search->plan, space->walk->branch, &id, error))))
+             (is_case && !summary_id(search->plan, space->iterator->branch, &id, error))))
             return false;
         if (is_case && id == summary->id)
-            return plan_add_case(search->plan, space->walk->branch, error);
+            return plan_add_case(search->plan, space->iterator->branch, error);
     }
     *index = NO_SPACE;
     return true;
 }
 
-static bool keep_case(void *context, struct walk *walk, struct error *error) {
+static bool keep_case(void *context, struct case_iterator *iterator, struct error *error) {
     (void)context;
-    return plan_add_case(walk->plan, walk->branch, error);
+    return plan_add_case(iterator->plan, iterator->branch, error);
 }
 
 bool search_list(struct search *search, bool is_sample, struct error *error) {
     EACH(space, search->spaces.all)
         if (!(is_sample
                   ? draw_some(space, SAMPLED, plan_add_case, error)
-                  : space_tour(space, (struct tour){WALK_IN_ORDER, UINT64_MAX, .visit = keep_case},
+                  : space_tour(space,
+                               (struct tour){ITERATE_IN_ORDER, UINT64_MAX, .visit = keep_case},
                                error)))
             return false;
     return true;
@@ -112,8 +113,8 @@ bool search_list(struct search *search, bool is_sample, struct error *error) {
 bool search_begin(struct search *search, struct journal *journal, struct error *error) {
     const struct row *rows = journal->results->rows.items;
     size_t count = journal->results->rows.count, settled = count;
-    while (settled &&
-           rows[settled - 1].summary.place->round == rows[count - 1].summary.place->round)
+    while (settled && rows[settled - 1].summary.coordinates->round ==
+                          rows[count - 1].summary.coordinates->round)
         if (rows[--settled].status != STATUS_PENDING)
             return true;
     return round_choose(search, journal, settled, error);

@@ -11,61 +11,62 @@ enum {
     SCATTERINGS = 64,
 };
 
-struct survey_of_spaces {
+struct discovery_of_spaces {
     struct spaces *spaces;
     size_t most;
 };
 
-static bool add_space(void *context, struct walk *walk, struct error *error) {
+static bool add_space(void *context, struct case_iterator *iterator, struct error *error) {
     (void)error;
-    struct survey_of_spaces *survey = context;
-    struct spaces *spaces = survey->spaces;
-    uint64_t *pins = arena_new(&spaces->arena, walk->levels.count, sizeof *pins);
-    for (size_t i = 0; i < walk->levels.count; i++)
-        pins[i] = walk->levels.items[i].is_skipped ? UNPINNED : walk->levels.items[i].position;
-    LIST_ADD(&spaces->arena, spaces->all, (struct space){walk, .pins = pins});
-    walk->is_over |= spaces->all.count > survey->most;
+    struct discovery_of_spaces *discovery = context;
+    struct spaces *spaces = discovery->spaces;
+    uint64_t *pins = arena_new(&spaces->arena, iterator->levels.count, sizeof *pins);
+    for (size_t i = 0; i < iterator->levels.count; i++)
+        pins[i] =
+            iterator->levels.items[i].is_skipped ? UNPINNED : iterator->levels.items[i].position;
+    LIST_ADD(&spaces->arena, spaces->all, (struct space){iterator, .pins = pins});
+    iterator->is_over |= spaces->all.count > discovery->most;
     return true;
 }
 
 /* Times tell nothing across these slots. */
-static const bool *dividing_slots(const struct family *family) {
-    const struct symbols *symbols = &family->symbols;
+static const bool *dividing_slots(const struct target *target) {
+    const struct symbols *symbols = &target->symbols;
     bool *set = symbols_new_set(symbols);
     for (size_t slot = 0; slot < symbols->all.count; slot++)
-        if (family->problem[slot] || slot == family->cache || slot == family->timer)
+        if (target->problem[slot] || slot == target->cache || slot == target->timer)
             symbols_mark(symbols, slot, set);
     return set;
 }
 
 static bool divide(struct spaces *spaces, size_t most, bool *is_whole, struct error *error) {
-    struct survey_of_spaces survey = {spaces, spaces->mixes_problems ? SIZE_MAX : most};
-    struct tour tour = {WALK_IN_ORDER, COUNTING_ALL, add_space, &survey, .keeps_twins = true};
+    struct discovery_of_spaces discovery = {spaces, spaces->mixes_problems ? SIZE_MAX : most};
+    struct tour tour = {ITERATE_IN_ORDER, COUNTING_ALL, add_space, &discovery, .keeps_twins = true};
     spaces->all.count = 0;
     *is_whole = true;
-    EACH(walk, spaces->walks) {
-        const struct family *family = &(*walk)->branch->family;
-        walk_skip(*walk, spaces->mixes_problems ? symbols_new_set(&family->symbols)
-                                                : dividing_slots(family));
-        if (!walk_run(*walk, tour, error))
+    EACH(iterator, spaces->walks) {
+        const struct target *target = &(*iterator)->branch->target;
+        case_iterator_skip(*iterator, spaces->mixes_problems ? symbols_new_set(&target->symbols)
+                                                             : dividing_slots(target));
+        if (!case_iterator_run(*iterator, tour, error))
             return false;
-        walk_skip(*walk, NULL);
-        *is_whole &= !(*walk)->is_over;
+        case_iterator_skip(*iterator, NULL);
+        *is_whole &= !(*iterator)->is_over;
     }
     return true;
 }
 
 static void pin(const struct space *space, const uint64_t *positions) {
-    for (size_t i = 0; i < space->walk->levels.count; i++)
-        space->walk->levels.items[i].pin = positions[i];
+    for (size_t i = 0; i < space->iterator->levels.count; i++)
+        space->iterator->levels.items[i].pin = positions[i];
 }
 
 bool spaces_count(struct spaces *spaces, uint64_t effort, struct error *error) {
     EACH(space, spaces->all) {
         pin(space, space->pins);
         if (!space->extent.is_exact &&
-            !extent_find(space->walk, COUNTING_ONE + effort / spaces->all.count, &space->extent,
-                         error))
+            !case_count_find(space->iterator, COUNTING_ONE + effort / spaces->all.count,
+                             &space->extent, error))
             return false;
     }
     return true;
@@ -88,12 +89,12 @@ static bool drop_empty(struct spaces *spaces, struct error *error) {
 bool spaces_init(struct spaces *spaces, struct plan *plan, size_t most, struct error *error) {
     *spaces = (struct spaces){0};
     EACH(branch, plan->branches)
-        for (size_t lineup = 0; lineup < plan->lineups.count; lineup++) {
-            if (!plan_lineup_runs(plan, lineup, *branch))
+        for (size_t device_set = 0; device_set < plan->device_sets.count; device_set++) {
+            if (!plan_device_set_runs(plan, device_set, *branch))
                 continue;
-            struct walk *walk = arena_new(&spaces->arena, 1, sizeof *walk);
-            LIST_ADD(&spaces->arena, spaces->walks, walk);
-            if (!walk_init(walk, plan, *branch, lineup, error))
+            struct case_iterator *iterator = arena_new(&spaces->arena, 1, sizeof *iterator);
+            LIST_ADD(&spaces->arena, spaces->walks, iterator);
+            if (!case_iterator_init(iterator, plan, *branch, device_set, error))
                 return false;
         }
     bool is_whole;
@@ -105,15 +106,16 @@ bool spaces_init(struct spaces *spaces, struct plan *plan, size_t most, struct e
 }
 
 void spaces_release(struct spaces *spaces) {
-    EACH(walk, spaces->walks)
-        walk_release(*walk);
+    EACH(iterator, spaces->walks)
+        case_iterator_release(*iterator);
     arena_release(&spaces->arena);
     *spaces = (struct spaces){0};
 }
 
 bool space_has_device(const struct space *space) {
-    const struct walk *walk = space->walk;
-    return walk->plan->lineups.items[walk->lineup].devices[family_backend(&walk->branch->family)];
+    const struct case_iterator *iterator = space->iterator;
+    return iterator->plan->device_sets.items[iterator->device_set]
+        .devices[target_backend(&iterator->branch->target)];
 }
 
 bool space_has_more(const struct space *space, size_t tried) {
@@ -122,7 +124,7 @@ bool space_has_more(const struct space *space, size_t tried) {
 
 bool space_tour(const struct space *space, struct tour tour, struct error *error) {
     pin(space, space->pins);
-    return walk_run(space->walk, tour, error);
+    return case_iterator_run(space->iterator, tour, error);
 }
 
 struct quest {
@@ -130,14 +132,14 @@ struct quest {
     bool *found;
 };
 
-static bool stop_if_new(void *context, struct walk *walk, struct error *error) {
+static bool stop_if_new(void *context, struct case_iterator *iterator, struct error *error) {
     struct quest *quest = context;
     uint64_t id;
     size_t unused;
-    if (!summary_id(walk->plan, walk->branch, &id, error))
+    if (!summary_id(iterator->plan, iterator->branch, &id, error))
         return false;
     *quest->found = !quest->tried || !hash_index_find(quest->tried, id, &unused);
-    walk->is_over |= *quest->found;
+    iterator->is_over |= *quest->found;
     return true;
 }
 
@@ -146,8 +148,8 @@ bool space_go(const struct space *space, const uint64_t *positions, const struct
     struct quest quest = {tried, found};
     *found = false;
     pin(space, positions);
-    return walk_run(space->walk, (struct tour){WALK_IN_ORDER, 1, stop_if_new, .context = &quest},
-                    error);
+    return case_iterator_run(
+        space->iterator, (struct tour){ITERATE_IN_ORDER, 1, stop_if_new, .context = &quest}, error);
 }
 
 /* Probes are fair, but start over whenever a condition fails. Going on from there finds cases that
@@ -155,11 +157,11 @@ bool space_go(const struct space *space, const uint64_t *positions, const struct
 bool space_draw(const struct space *space, uint64_t seed, const struct hash_index *tried,
                 bool *found, struct error *error) {
     struct quest quest = {tried, found};
-    struct tour tour = {WALK_PROBING, PROBING, stop_if_new, &quest, .seed = seed};
+    struct tour tour = {ITERATE_PROBING, PROBING, stop_if_new, &quest, .seed = seed};
     *found = false;
     bool ok = space_tour(space, tour, error);
-    for (uint64_t i = 0; ok && !*found && space->walk->is_over && i <= SCATTERINGS; i++) {
-        tour.order = i < SCATTERINGS ? WALK_SCATTERED : WALK_IN_ORDER;
+    for (uint64_t i = 0; ok && !*found && space->iterator->is_over && i <= SCATTERINGS; i++) {
+        tour.order = i < SCATTERINGS ? ITERATE_SCATTERED : ITERATE_IN_ORDER;
         tour.effort = i < SCATTERINGS ? SCATTERING : 2 * (COUNTING_ALL + COUNTING_ONE);
         tour.seed = hash_number(seed, i);
         ok = space_tour(space, tour, error);

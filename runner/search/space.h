@@ -5,15 +5,15 @@
 #include "plan/cases/extent.h"
 
 struct space {
-    struct walk *walk; /* shared by the spaces of its branch and lineup */
-    uint64_t *pins;    /* by level: where the axes that set it apart stand; the rest UNPINNED */
-    struct extent extent;
+    struct case_iterator *iterator; /* shared by the spaces of its branch and lineup */
+    uint64_t *pins; /* by level: where the axes that set it apart stand; the rest UNPINNED */
+    struct case_count extent;
 };
 
 /* A zeroed one can be released. */
 struct spaces {
     struct arena arena;
-    LIST(struct walk *) walks;
+    LIST(struct case_iterator *) walks;
     LIST(struct space) all;
     bool mixes_problems; /* there were too many to give each a space */
 };

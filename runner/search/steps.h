@@ -3,7 +3,7 @@
 
 #include "search/search.h"
 
-enum { MOST_FINALISTS = 5 }; /* of a space */
+enum { MAX_FINALISTS = 5 }; /* of a space */
 
 /* How a space stands after some of the run's rows. */
 struct standing {

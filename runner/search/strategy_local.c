@@ -38,14 +38,14 @@ static uint64_t jump(uint64_t position, uint64_t count, struct dice *dice) {
 
 /* Changes one axis, or a few: `where` and the hardware often allow a change only with another. */
 static void mutate(const struct space *space, uint64_t *positions, struct dice *dice) {
-    const struct walk *walk = space->walk;
+    const struct case_iterator *iterator = space->iterator;
     index_list movable = {0};
-    for (size_t i = 0; i < walk->levels.count; i++)
-        if (space->pins[i] == UNPINNED && walk->levels.items[i].rows.count > 1)
+    for (size_t i = 0; i < iterator->levels.count; i++)
+        if (space->pins[i] == UNPINNED && iterator->levels.items[i].rows.count > 1)
             LIST_ADD(NULL, movable, i);
     for (bool goes_on = movable.count > 0; goes_on; goes_on = throw_dice(dice) < ANOTHER_AXIS) {
         size_t i = movable.items[(size_t)(throw_dice(dice) * (double)movable.count)];
-        positions[i] = jump(positions[i], walk->levels.items[i].rows.count, dice);
+        positions[i] = jump(positions[i], iterator->levels.items[i].rows.count, dice);
     }
     free(movable.items);
 }
@@ -54,7 +54,7 @@ static void mutate(const struct space *space, uint64_t *positions, struct dice *
  * is Eshelman and Schaffer's blend crossover. */
 static void blend(const struct space *space, uint64_t *positions, const uint64_t *other,
                   struct dice *dice) {
-    for (size_t i = 0; i < space->walk->levels.count; i++) {
+    for (size_t i = 0; i < space->iterator->levels.count; i++) {
         long double from = positions[i], share = 2 * throw_dice(dice) - 0.5;
         positions[i] = (uint64_t)fmaxl(roundl(from + share * ((long double)other[i] - from)), 0);
     }
@@ -63,7 +63,7 @@ static void blend(const struct space *space, uint64_t *positions, const uint64_t
 bool local_propose(const struct space *space, ranking ranked, uint64_t seed,
                    const struct hash_index *tried, bool *found, struct error *error) {
     struct dice dice = {hash_string(seed, "local"), 0};
-    size_t size = space->walk->levels.count * sizeof(uint64_t);
+    size_t size = space->iterator->levels.count * sizeof(uint64_t);
     uint64_t *positions = memory_new(size, 1);
     bool ok = true;
     *found = false;

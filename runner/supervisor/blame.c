@@ -23,7 +23,7 @@ void reply_vet(const struct supervisor *supervisor, struct child *child) {
     struct measurement *measurement = &child->reply.measurement;
     enum status status = measurement->status;
     bool may_need_room = status == STATUS_COMPILE_ERROR || status == STATUS_PENDING ||
-                         (status == STATUS_CRASHED && child->beacon->phase != PHASE_RUNNING);
+                         (status == STATUS_CRASHED && child->heartbeat->phase != PHASE_RUNNING);
     bool loads_code = child->kind == REQUEST_RUN && status == STATUS_COMPILE_ERROR;
     struct error error;
     if ((!may_need_room && status != STATUS_SKIPPED) ||

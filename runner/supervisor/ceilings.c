@@ -6,12 +6,12 @@
 #include "supervisor/stages.h"
 #include "worker/ceilings.h"
 
-enum { MOST_MEASUREMENTS = 2 };
+enum { MAX_MEASUREMENTS = 2 };
 
 static bool beats(const struct row *row, const struct ceiling *ceiling) {
     EACH(restart, row->restarts)
-        if (measure_at(MEASURE_GB_PER_S, row, restart->median_us) > ceiling->gb_per_s ||
-            measure_at(MEASURE_GFLOP_PER_S, row, restart->median_us) > ceiling->gflop_per_s)
+        if (column_value(COLUMN_GB_PER_S, row, restart->median_us) > ceiling->gb_per_s ||
+            column_value(COLUMN_GFLOP_PER_S, row, restart->median_us) > ceiling->gflop_per_s)
             return true;
     return false;
 }
@@ -19,9 +19,10 @@ static bool beats(const struct row *row, const struct ceiling *ceiling) {
 bool ceilings_are_due(const struct results *results, const struct row *row) {
     const double *work = row->summary.work;
     const struct ceiling *ceiling = results_ceiling(results, row);
-    if (!(work[WORK_BYTES] > 0 || work[WORK_FLOPS] > 0) || row->summary.share != SHARE_OWN)
+    if (!(work[WORK_BYTES] > 0 || work[WORK_FLOPS] > 0) ||
+        row->summary.shard_role != SHARD_ROLE_OWN)
         return false;
-    return !ceiling || (ceiling->measurement_count < MOST_MEASUREMENTS && beats(row, ceiling));
+    return !ceiling || (ceiling->measurement_count < MAX_MEASUREMENTS && beats(row, ceiling));
 }
 
 bool ceilings_measure(struct supervisor *supervisor, const struct row *row,
@@ -34,7 +35,7 @@ bool ceilings_measure(struct supervisor *supervisor, const struct row *row,
     struct measurement found = measurement_new(compiled->status, compiled->reason);
     if (found.status == STATUS_OK) {
         struct request request = supervisor_request(supervisor, REQUEST_CEILINGS);
-        struct value threads = results_setting(supervisor->journal->results, row, "threads");
+        struct value threads = results_parameter(supervisor->journal->results, row, "threads");
         request.threads = threads.kind == VALUE_INTEGER ? (size_t)threads.integer : 1;
         if (!supervisor_ask(supervisor, supervisor->worker, &request))
             return true;

@@ -17,7 +17,7 @@
 #include "supervisor/signals.h"
 
 enum { KEPT_OUTPUT_BYTES = 1 << 15 }; /* of each end */
-enum { MOST_ATTEMPTS = 3 };
+enum { MAX_ATTEMPTS = 3 };
 static const double LOOKING_S = 0.1; /* between looks at the beacons */
 static const double EXITING_S = 2, SPREADING_S = 0.25, PAUSE_S = 0.3;
 
@@ -40,7 +40,7 @@ static void forget_process(struct child *child) {
     close(child->channel);
     close(child->lifeline);
     close(child->process.output);
-    munmap(child->beacon, sizeof *child->beacon);
+    munmap(child->heartbeat, sizeof *child->heartbeat);
 }
 
 /* To a tool, /proc/self/exe would be the tool itself. */
@@ -57,14 +57,14 @@ static string_list command_of(const struct child *child, struct arena *arena) {
 /* If this fails, the child keeps the process that it had. */
 static bool start_process(struct child *child, struct error *error) {
     struct process process;
-    struct beacon *beacon = MAP_FAILED;
+    struct heartbeat *heartbeat = MAP_FAILED;
     int ends[2] = {-1, -1}, lifeline[2] = {-1, -1},
         page = memfd_create("ksweep-beacon", MFD_CLOEXEC);
-    bool ok = page >= 0 && ftruncate(page, sizeof *child->beacon) == 0 &&
+    bool ok = page >= 0 && ftruncate(page, sizeof *child->heartbeat) == 0 &&
               socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
               pipe2(lifeline, O_CLOEXEC) == 0 &&
-              (beacon = mmap(NULL, sizeof *child->beacon, PROT_READ | PROT_WRITE, MAP_SHARED, page,
-                             0)) != MAP_FAILED;
+              (heartbeat = mmap(NULL, sizeof *child->heartbeat, PROT_READ | PROT_WRITE, MAP_SHARED,
+                                page, 0)) != MAP_FAILED;
     struct process_setup setup = {command_of(child, &child->arena),
                                   child->tool.count ? NULL : "/proc/self/exe",
                                   .environment = child->environment,
@@ -84,14 +84,14 @@ static bool start_process(struct child *child, struct error *error) {
     if (!ok) {
         close(ends[0]);
         close(lifeline[1]);
-        if (beacon != MAP_FAILED)
-            munmap(beacon, sizeof *beacon);
+        if (heartbeat != MAP_FAILED)
+            munmap(heartbeat, sizeof *heartbeat);
         return false;
     }
-    if (child->beacon)
+    if (child->heartbeat)
         forget_process(child);
     child->process = process;
-    child->beacon = beacon;
+    child->heartbeat = heartbeat;
     child->channel = ends[0];
     child->lifeline = lifeline[1];
     child->is_reaped = child->is_spent = false;
@@ -127,8 +127,8 @@ static void send_next(struct child *child) {
     text_truncate(&child->received, 0);
     text_truncate(&child->output, 0);
     child->seen_ns = clock_ns();
-    child->was_paused = child->beacon->was_stopped = false;
-    beacon_announce(child->beacon, phase, child->allowed_s);
+    child->was_paused = child->heartbeat->was_stopped = false;
+    heartbeat_announce(child->heartbeat, phase, child->allowed_s);
     child->is_busy = true;
     /* If it has died, waiting for it will tell. */
     message_send(child->channel, child->is_reopening ? &child->opening : &child->request);
@@ -136,13 +136,13 @@ static void send_next(struct child *child) {
 
 void child_send(struct child *child, const struct request *request) {
     text_truncate(&child->request.bytes, 0);
-    wire_request(&child->request, (struct request *)request);
+    serialize_request(&child->request, (struct request *)request);
     if (request->kind == REQUEST_OPEN)
-        wire_request(&child->opening, (struct request *)request);
+        serialize_request(&child->opening, (struct request *)request);
     child->kind = request->kind;
     child->is_untried_job = request->kind == REQUEST_RUN && !request->job.observed.count;
     child->allowed_s = is_compile(request->kind) ? request->compile_timeout_s
-                                                 : patience_s(request->compile_timeout_s);
+                                                 : internal_timeout_s(request->compile_timeout_s);
     child->attempts = 1;
     send_next(child);
 }
@@ -172,7 +172,7 @@ static bool has_ended(const struct child *child) {
 static bool was_stopped(const struct child *child) {
     siginfo_t info = {0};
     waitid(P_PID, (id_t)child->process.id, &info, WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
-    return info.si_pid || child->beacon->was_stopped;
+    return info.si_pid || child->heartbeat->was_stopped;
 }
 
 /* The group is killed before its leader is reaped, while its id cannot yet be another's. */
@@ -194,12 +194,12 @@ static void finish(struct child *child, enum status status, const char *reason) 
 }
 
 static const char *phase_phrase(const struct child *child) {
-    enum phase phase = child->beacon->phase;
+    enum phase phase = child->heartbeat->phase;
     return phase_phrases[phase < PHASE_COUNT ? phase : PHASE_RUNNING];
 }
 
 static bool may_have_killed_itself(const struct child *child) {
-    return child->is_untried_job && !child->is_reopening && !child->beacon->was_signalled;
+    return child->is_untried_job && !child->is_reopening && !child->heartbeat->was_signalled;
 }
 
 /* Whether it was killed. */
@@ -210,27 +210,28 @@ static bool finish_dead(struct child *child) {
      * blame. */
     if (was_killed)
         children_poll(NULL, 0, SPREADING_S);
-    const struct beacon *beacon = child->beacon;
+    const struct heartbeat *heartbeat = child->heartbeat;
     enum status status = was_killed && !may_have_killed_itself(child) ? STATUS_PENDING
-                         : beacon->phase == PHASE_COMPILING           ? STATUS_COMPILE_ERROR
+                         : heartbeat->phase == PHASE_COMPILING        ? STATUS_COMPILE_ERROR
                                                                       : STATUS_CRASHED;
     finish(child, status,
            arena_format(&child->arena, "%s%s%s%.*s %s",
                         status == STATUS_PENDING ? "a worker was killed by " : "",
-                        process_ending(&child->arena, ending), *beacon->last_words ? " " : "",
-                        (int)sizeof beacon->last_words, beacon->last_words, phase_phrase(child)));
+                        process_ending(&child->arena, ending), *heartbeat->crash_message ? " " : "",
+                        (int)sizeof heartbeat->crash_message, heartbeat->crash_message,
+                        phase_phrase(child)));
     return was_killed;
 }
 
 static void finish_late(struct child *child) {
-    enum phase phase = child->beacon->phase;
+    enum phase phase = child->heartbeat->phase;
     const char *what = phase == PHASE_RUNNING   ? "the kernel ran past its timeout"
                        : phase == PHASE_JUDGING ? "the check function ran past its timeout"
                        : phase == PHASE_COMPILING || phase == PHASE_BUILDING
                            ? "compiling ran past its compile_timeout"
                            : NULL;
     const char *limit =
-        arena_string(&child->arena, units_time(child->beacon->allowed_s * 1e6).text);
+        arena_string(&child->arena, units_time(child->heartbeat->allowed_s * 1e6).text);
     const char *reason =
         what ? arena_format(&child->arena, "%s of %s", what, limit)
              : arena_format(&child->arena, "no answer for %s %s", limit, phase_phrase(child));
@@ -239,14 +240,14 @@ static void finish_late(struct child *child) {
 }
 
 /* Whether the worker asks for another attempt, or a stop may have lengthened its times. */
-static bool finish_answered(struct child *child, struct wire *wire) {
+static bool finish_answered(struct child *child, struct serializer *serializer) {
     child->reply = (struct reply){0};
-    wire_reply(wire, &child->reply);
+    serialize_reply(serializer, &child->reply);
     drain_output(child);
     child->is_busy = false;
     child->is_spent = child->reply.must_retire;
     const struct measurement *measurement = &child->reply.measurement;
-    if (wire->is_damaged || measurement->status >= STATUS_COUNT) {
+    if (serializer->is_damaged || measurement->status >= STATUS_COUNT) {
         reap(child, 0);
         finish(child, STATUS_CRASHED, "the worker's reply was damaged");
     }
@@ -266,7 +267,7 @@ static void excuse_pause(struct child *child) {
     child->seen_ns = now_ns;
     if ((double)gap_ns < PAUSE_S * 1e9)
         return;
-    child->beacon->deadline_ns += gap_ns;
+    child->heartbeat->deadline_ns += gap_ns;
     child->was_paused = true;
 }
 
@@ -289,21 +290,21 @@ static bool attend(struct child *child, bool has_message, bool has_output) {
         drain_output(child);
     bool is_open = !has_message || message_receive(child->channel, &child->received);
     bool is_spoiled = false;
-    struct wire wire;
+    struct serializer serializer;
     excuse_pause(child);
     arena_release(&child->arena);
-    if (message_open(&child->received, &child->arena, &wire)) {
-        is_spoiled = finish_answered(child, &wire);
+    if (message_open(&child->received, &child->arena, &serializer)) {
+        is_spoiled = finish_answered(child, &serializer);
     } else if (!is_open || (!has_message && has_ended(child))) {
         is_spoiled = finish_dead(child);
-    } else if (!has_message && child->seen_ns > child->beacon->deadline_ns) {
+    } else if (!has_message && child->seen_ns > child->heartbeat->deadline_ns) {
         is_spoiled = was_stopped(child);
         finish_late(child);
     } else {
         return false;
     }
     bool has_opened = child->reply.measurement.status == STATUS_OK;
-    if (is_spoiled && child->attempts < MOST_ATTEMPTS && !signal_caught()) {
+    if (is_spoiled && child->attempts < MAX_ATTEMPTS && !signal_caught()) {
         try_again(child);
     } else if (child->is_reopening && has_opened) {
         child->is_reopening = false;
@@ -360,8 +361,8 @@ void child_free(struct child *child) {
     if (!child->is_reaped)
         reap(child, child->is_busy ? 0 : EXITING_S);
     forget_process(child);
-    wire_release(&child->opening);
-    wire_release(&child->request);
+    serializer_release(&child->opening);
+    serializer_release(&child->request);
     text_release(&child->received);
     text_release(&child->output);
     arena_release(&child->arena);

@@ -11,7 +11,7 @@
 struct child {
     struct process process;
     int channel, lifeline;
-    struct beacon *beacon;
+    struct heartbeat *heartbeat;
     bool is_busy;
     bool is_spent; /* it takes no more requests */
     bool is_reaped;
@@ -21,7 +21,7 @@ struct child {
 
     /* What a new process needs, to take over from one that was killed or stopped. */
     string_list tool, environment;
-    struct wire opening, request;
+    struct serializer opening, request;
     enum request_kind kind; /* of the request */
     bool is_untried_job;    /* a job that is observed has run to its end before */
     double allowed_s;

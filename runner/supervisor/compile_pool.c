@@ -11,7 +11,7 @@ enum { PROGRAMS_A_CONTEXT = 8 };
 
 struct program order_own_program(const struct supervisor *supervisor, const struct order *order,
                                  struct arena *arena) {
-    return (order->position == OWN_ASSIST ? assist_program : ceiling_program)(
+    return (order->position == OWN_ASSIST ? builtin_kernels_program : ceiling_program)(
         arena, supervisor->plan->devices[order->backend]);
 }
 

@@ -7,7 +7,7 @@
 #include "supervisor/stages.h"
 
 /* Fewer builds than this are left to the launches, which need no new process for them. */
-enum { LEAST_PREBUILDS = 8 };
+enum { MIN_PREBUILDS = 8 };
 
 struct queues {
     order_list together, alone, prebuilds;
@@ -110,7 +110,7 @@ static bool prebuild(struct supervisor *supervisor, order_list orders, struct er
             orders.items[kept++] = *order;
     orders.count = kept;
     bool measures = supervisor->journal != NULL;
-    if (!measures || orders.count < LEAST_PREBUILDS || supervisor->jobs < 2 || signal_caught())
+    if (!measures || orders.count < MIN_PREBUILDS || supervisor->jobs < 2 || signal_caught())
         return true;
     progress_begin(&supervisor->progress, orders.count, "Building for each block size");
     return pool_run(supervisor, orders, supervisor->jobs, error);

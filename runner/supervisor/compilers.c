@@ -31,11 +31,12 @@ static bool compile_again(struct supervisor *supervisor, size_t row, struct prov
                           struct error *error) {
     struct batch batch = {.restart = 1, .rows = {&row, 1, 1}};
     const struct planned_case *planned = &supervisor->plan->cases.items[row];
-    const struct lineup *lineup = &supervisor->plan->lineups.items[planned->lineup];
+    const struct device_set *device_set = &supervisor->plan->device_sets.items[planned->device_set];
     struct provenance *stored = supervisor->provenance;
     if (!batch_enter_scratch(supervisor, &batch, error))
         return false;
-    turn_take(supervisor, &batch, lineup->devices[family_backend(&planned->branch->family)], true);
+    turn_take(supervisor, &batch, device_set->devices[target_backend(&planned->branch->target)],
+              true);
     supervisor->provenance = here;
     bool ok = signal_caught() || stage_compile(supervisor, &batch, error);
     supervisor->provenance = stored;
@@ -44,7 +45,7 @@ static bool compile_again(struct supervisor *supervisor, size_t row, struct prov
 
 static bool vet_row(struct supervisor *supervisor, const struct row *row, struct error *error) {
     struct arena *arena = &supervisor->arena;
-    const char *backend = row->summary.settings[SETTING_BACKEND].word;
+    const char *backend = row->summary.parameters[PARAMETER_BACKEND].word;
     struct provenance here = {json_pack("{s[]}", "compilers")};
     string_list before = names_in(supervisor->provenance, backend, arena);
     size_t index = (size_t)(row - supervisor->journal->results->rows.items);
@@ -63,7 +64,7 @@ bool compilers_vet(struct supervisor *supervisor, struct error *error) {
     struct hash_index vetted = {0};
     bool ok = true;
     EACH(row, results->rows) {
-        uint64_t variant = value_hash(0, row->summary.settings[SETTING_VARIANT]);
+        uint64_t variant = value_hash(0, row->summary.parameters[PARAMETER_VARIANT]);
         uint64_t kind = results_group(results, row, variant, "compiler");
         size_t count = vetted.count;
         if (ok && status_has_times(row->status) && hash_index_add(&vetted, kind, count) == count)

@@ -4,7 +4,7 @@
 
 /* Equal for rows that get the same timer, unless some call the host and so use its clock. */
 static uint64_t timer_group(const struct results *results, const struct row *row) {
-    uint64_t variant = value_hash(0, row->summary.settings[SETTING_VARIANT]);
+    uint64_t variant = value_hash(0, row->summary.parameters[PARAMETER_VARIANT]);
     return results_group(results, row, variant, "timer");
 }
 

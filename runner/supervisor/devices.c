@@ -7,68 +7,71 @@
 #include "base/shortage.h"
 #include "supervisor/signals.h"
 
-static void choose_first(struct survey *survey, enum backend_id backend, const char *absence) {
-    EACH(device, survey->devices[backend])
-        if (!survey->chosen[backend] || (device->is_gpu && !survey->chosen[backend]->is_gpu))
-            survey->chosen[backend] = device;
-    survey->absences[backend] =
-        arena_string(&survey->arena, absence ? absence : "it has no device");
+static void choose_first(struct discovery *discovery, enum backend_id backend,
+                         const char *absence) {
+    EACH(device, discovery->devices[backend])
+        if (!discovery->chosen[backend] || (device->is_gpu && !discovery->chosen[backend]->is_gpu))
+            discovery->chosen[backend] = device;
+    discovery->absences[backend] =
+        arena_string(&discovery->arena, absence ? absence : "it has no device");
 }
 
-static void probe_here(struct survey *survey, enum backend_id backend) {
+static void probe_here(struct discovery *discovery, enum backend_id backend) {
     struct failure failure;
-    bool ok = backend_probe(backend, &survey->arena, &survey->devices[backend], &failure);
-    choose_first(survey, backend, ok ? NULL : failure.reason);
+    bool ok = backend_probe(backend, &discovery->arena, &discovery->devices[backend], &failure);
+    choose_first(discovery, backend, ok ? NULL : failure.reason);
 }
 
-bool survey_start(struct survey *survey, const bool *wanted, struct error *error) {
+bool discovery_start(struct discovery *discovery, const bool *wanted, struct error *error) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (wanted[backend] && backends[backend].prepare_environment)
-            backends[backend].prepare_environment(&survey->arena);
+            backends[backend].prepare_environment(&discovery->arena);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        if (wanted[backend] && survey->is_in_process)
-            probe_here(survey, backend);
-        if (!wanted[backend] || survey->is_in_process)
+        if (wanted[backend] && discovery->is_in_process)
+            probe_here(discovery, backend);
+        if (!wanted[backend] || discovery->is_in_process)
             continue;
-        if (!(survey->probes[backend] = child_new((string_list){0}, error)))
+        if (!(discovery->probes[backend] = child_new((string_list){0}, error)))
             return false;
-        child_send(survey->probes[backend],
+        child_send(discovery->probes[backend],
                    &(struct request){REQUEST_PROBE, .device.backend = backend,
-                                     .uses_streams = survey->uses_streams});
+                                     .uses_streams = discovery->uses_streams});
     }
     return true;
 }
 
-static void take_reply(struct survey *survey, enum backend_id backend, struct reply *reply) {
-    struct wire written = {0};
-    wire_devices(&written, &reply->devices);
-    struct wire copy = wire_reading(written.bytes.bytes, written.bytes.length, &survey->arena);
-    wire_devices(&copy, &survey->devices[backend]);
-    wire_release(&written);
+static void take_reply(struct discovery *discovery, enum backend_id backend, struct reply *reply) {
+    struct serializer written = {0};
+    serialize_devices(&written, &reply->devices);
+    struct serializer copy =
+        serializer_for_reading(written.bytes.bytes, written.bytes.length, &discovery->arena);
+    serialize_devices(&copy, &discovery->devices[backend]);
+    serializer_release(&written);
     enum status status = reply->measurement.status;
     struct error shortage;
     /* A driver that cannot be loaded looks like one that is not there. */
     bool is_starved =
         status != STATUS_OK && backends[backend].driver && !shortage_check_limits(&shortage);
-    survey->has_failed[backend] = is_starved || (status != STATUS_OK && status != STATUS_SKIPPED);
-    choose_first(survey, backend, is_starved ? shortage.message : reply->measurement.reason);
+    discovery->has_failed[backend] =
+        is_starved || (status != STATUS_OK && status != STATUS_SKIPPED);
+    choose_first(discovery, backend, is_starved ? shortage.message : reply->measurement.reason);
 }
 
-void survey_finish(struct survey *survey) {
+void discovery_finish(struct discovery *discovery) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        struct child *probe = survey->probes[backend];
+        struct child *probe = discovery->probes[backend];
         while (probe && probe->is_busy && !signal_caught())
             children_poll(&probe, 1, 1);
         if (probe)
-            take_reply(survey, backend, &probe->reply);
+            take_reply(discovery, backend, &probe->reply);
     }
 }
 
-bool survey_check(const struct survey *survey, struct error *error) {
+bool discovery_check(const struct discovery *discovery, struct error *error) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        if (survey->has_failed[backend]) {
+        if (discovery->has_failed[backend]) {
             error_set(error, "%s cannot start: %s", backends[backend].name,
-                      survey->absences[backend]);
+                      discovery->absences[backend]);
             error_hint(error, "nothing was measured; try again, or name the others with --backend");
             return error_blame_machine(error);
         }
@@ -96,23 +99,23 @@ static void number_twins(struct arena *arena, device_list devices) {
             device->name = arena_format(arena, "#%u %s", device->index, device->name);
 }
 
-bool survey_choose(struct survey *survey, const char *choice, struct error *error) {
-    survey->chooses_all = !strcasecmp(choice, "all");
-    for (enum backend_id backend = 0; survey->chooses_all && backend < BACKEND_COUNT; backend++)
-        number_twins(&survey->arena, survey->devices[backend]);
-    if (survey->chooses_all)
+bool discovery_choose(struct discovery *discovery, const char *choice, struct error *error) {
+    discovery->chooses_all = !strcasecmp(choice, "all");
+    for (enum backend_id backend = 0; discovery->chooses_all && backend < BACKEND_COUNT; backend++)
+        number_twins(&discovery->arena, discovery->devices[backend]);
+    if (discovery->chooses_all)
         return true;
     bool found = false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         const struct device_info *match = NULL;
-        EACH(device, survey->devices[backend])
+        EACH(device, discovery->devices[backend])
             match = !match && is_meant(device, choice) ? device : match;
         found |= match != NULL;
-        if (!backends[backend].has_blocks || !survey->chosen[backend])
+        if (!backends[backend].has_blocks || !discovery->chosen[backend])
             continue;
-        survey->chosen[backend] = match;
-        survey->absences[backend] =
-            arena_format(&survey->arena, "none of its devices is '%s'", choice);
+        discovery->chosen[backend] = match;
+        discovery->absences[backend] =
+            arena_format(&discovery->arena, "none of its devices is '%s'", choice);
     }
     if (found)
         return true;
@@ -120,12 +123,12 @@ bool survey_choose(struct survey *survey, const char *choice, struct error *erro
     return error_hint(error, "'ksweep devices' lists them");
 }
 
-void survey_release(struct survey *survey) {
+void discovery_release(struct discovery *discovery) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        if (survey->probes[backend])
-            child_dismiss(survey->probes[backend]);
+        if (discovery->probes[backend])
+            child_dismiss(discovery->probes[backend]);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        child_free(survey->probes[backend]);
-    arena_release(&survey->arena);
-    *survey = (struct survey){0};
+        child_free(discovery->probes[backend]);
+    arena_release(&discovery->arena);
+    *discovery = (struct discovery){0};
 }

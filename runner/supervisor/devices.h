@@ -4,7 +4,7 @@
 #include "supervisor/child.h"
 
 /* A zeroed one is empty. */
-struct survey {
+struct discovery {
     struct child *probes[BACKEND_COUNT]; /* until someone takes one as a first worker */
     bool uses_streams;  /* which such a worker must know before it starts the driver */
     bool is_in_process; /* for `replay`, which has no children and loads the drivers itself */
@@ -16,12 +16,12 @@ struct survey {
     bool has_failed[BACKEND_COUNT];      /* to start, which is more than having no device */
 };
 
-bool survey_start(struct survey *survey, const bool *wanted, struct error *error);
+bool discovery_start(struct discovery *discovery, const bool *wanted, struct error *error);
 /* Waits for the probes, and chooses each backend's first GPU, else its first device. */
-void survey_finish(struct survey *survey);
+void discovery_finish(struct discovery *discovery);
 /* Fails if a backend could not start. Its cases would be skipped as if it had no device. */
-bool survey_check(const struct survey *survey, struct error *error);
+bool discovery_check(const struct discovery *discovery, struct error *error);
 /* Chooses by an index, a UUID, part of a name, "gpu", "cpu" or "all" instead. A backend that has no
  * such device gets none, except the host. It is an error if no backend has one. */
-bool survey_choose(struct survey *survey, const char *choice, struct error *error);
-void survey_release(struct survey *survey);
+bool discovery_choose(struct discovery *discovery, const char *choice, struct error *error);
+void discovery_release(struct discovery *discovery);

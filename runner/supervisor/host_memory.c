@@ -12,7 +12,7 @@ bool footprint_fits(const struct device_info *device, const struct job *job, dou
     EACH(buffer, job->buffers) {
         double bytes = (double)buffer_bytes(buffer);
         all += bytes;
-        images += content_is_drawn(buffer->init.kind)                           ? 2 * bytes
+        images += init_is_drawn(buffer->init.kind)                              ? 2 * bytes
                   : buffer->role == ROLE_OUT && buffer->check == CHECK_EXPECTED ? 0
                                                                                 : bytes;
         on_host += placement_is_on_host(buffer->placement) ? bytes : 0;

@@ -42,7 +42,7 @@ static uint64_t second_seed(struct supervisor *supervisor) {
 
 static struct draw draw_of(const struct preparation *preparation, enum input_kind kind,
                            uint64_t seed) {
-    return (struct draw){kind, (uint64_t)fact_of_hash(seed),
+    return (struct draw){kind, (uint64_t)metric_of_hash(seed),
                          .with_sensitivity = inputs_include(preparation, NEED_SENSITIVITY)};
 }
 
@@ -97,11 +97,11 @@ static bool add_second(const struct preparation *preparation, const struct drawn
 
 /* Host code could keep answers in a file, so it also meets an input that no run has had before. */
 static void add_timed_only(struct arena *arena, struct case_inputs *inputs) {
-    static const double MOST_BYTES = 256 << 20; /* reading more from a file saves no time */
+    static const double MAX_BYTES = 256 << 20; /* reading more from a file saves no time */
     const struct job *job = inputs->job;
     struct buffer *buffers = arena_new(arena, job->buffers.count, sizeof *buffers);
     struct draw draw = {INPUT_REDRAWN,
-                        .seed = (uint64_t)fact_of_hash(hash_number(0, (uint64_t)clock_ns()))};
+                        .seed = (uint64_t)metric_of_hash(hash_number(0, (uint64_t)clock_ns()))};
     double bytes = 0;
     for (size_t i = 0; i < job->buffers.count; i++) {
         struct buffer *buffer = &buffers[i];
@@ -109,12 +109,12 @@ static void add_timed_only(struct arena *arena, struct case_inputs *inputs) {
         buffer->check = CHECK_NONE;
         buffer->expected = (struct data_file){0};
         buffer->sensitivity = NULL;
-        if (content_is_drawn(buffer->init.kind)) {
+        if (init_is_drawn(buffer->init.kind)) {
             buffer->init.seed = hash_number(buffer->init.seed, draw.seed);
             bytes += (double)buffer_bytes(buffer);
         }
     }
-    if (bytes && bytes <= MOST_BYTES)
+    if (bytes && bytes <= MAX_BYTES)
         add_input(inputs, arena, draw, (struct input){buffers, .is_only_timed = true});
 }
 
@@ -149,7 +149,7 @@ static bool is_reduction(const struct job *job) {
     size_t inputs = 0, outputs = 0;
     for (size_t i = 0; i < job->buffers.count; i++) {
         const struct buffer *buffer = &job_input(job, SECOND_INPUT).buffers[i];
-        inputs += content_is_harder(buffer->init.kind) ? buffer->count : 0;
+        inputs += init_is_harder(buffer->init.kind) ? buffer->count : 0;
         outputs += role_is_checked(buffer->role) ? buffer->count : 0;
     }
     return inputs / RATIO >= outputs;

@@ -6,15 +6,15 @@
 
 #include "supervisor/references.h"
 
-enum { MOST_INPUTS = 3 + UNSEEN_SAMPLES };
+enum { MAX_INPUTS = 3 + UNSEEN_SAMPLES };
 
 struct case_inputs {
     /* `ok`, or why the case cannot be measured. Pending without a reason if a helper has yet to
      * run. */
     struct outcome outcome;
-    struct job *job;                /* with all of them */
-    const struct job *reference;    /* of the first; may be NULL */
-    struct draw draws[MOST_INPUTS]; /* of each; the first is that of a failure under also_check */
+    struct job *job;               /* with all of them */
+    const struct job *reference;   /* of the first; may be NULL */
+    struct draw draws[MAX_INPUTS]; /* of each; the first is that of a failure under also_check */
 };
 
 bool inputs_prepare(const struct preparation *preparation, struct case_inputs *inputs);

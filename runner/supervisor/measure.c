@@ -88,7 +88,7 @@ static bool settle_in(struct round *round, struct request request) {
     int64_t *next_start_ns = &supervisor->next_start_ns[request.job.backend];
     while (clock_ns() < *next_start_ns && !signal_caught())
         children_poll(NULL, 0, -clock_ms_since(*next_start_ns) / 1e3);
-    *next_start_ns = clock_ns_after(supervisor->plan->experiment->protocol.spacing_s);
+    *next_start_ns = clock_ns_after(supervisor->plan->experiment->measuring.spacing_s);
     if (!supervisor->progress.measuring_since_ns)
         supervisor->progress.measuring_since_ns = clock_ns();
     return round->has_started = !signal_caught();
@@ -101,7 +101,7 @@ static void retire_worker(struct round *round) {
 
 /* Host code in a worker that cannot copy itself could leave anything behind for the next case. */
 static bool needs_own_worker(const struct supervisor *supervisor, const struct job *job) {
-    return supervisor->plan->experiment->protocol.isolate_cases ||
+    return supervisor->plan->experiment->measuring.isolate_cases ||
            (job_has_calls(job) && !backends[job->backend].survives_fork);
 }
 
@@ -178,19 +178,19 @@ static bool note_hidden_races(const struct preparation *preparation, const struc
         "A CPU runs the items of a work-group one after another, so it cannot show "
         "races within a group. 'sanitize: best' looks for them.";
     return preparation->supervisor->plan->devices[job->backend]->is_gpu ||
-           preparation->supervisor->plan->experiment->protocol.sanitizing ||
-           !(measurement->facts[FACT_SHARED_BYTES] > 0) ||
+           preparation->supervisor->plan->experiment->measuring.sanitizing ||
+           !(measurement->metrics[METRIC_SHARED_BYTES] > 0) ||
            supervisor_note(preparation->supervisor, hash_string(0, note), note, preparation->error);
 }
 
 static void record_draw(struct measurement *measurement, struct draw draw) {
     if (!status_is_failure(measurement->status))
         return;
-    measurement->facts[FACT_INPUT_KIND] = draw.kind ? (double)draw.kind : NAN;
-    measurement->facts[FACT_INPUT_SEED] = draw.kind ? (double)draw.seed : NAN;
-    measurement->facts[FACT_INPUT_SPIKED] = draw.is_spiked ? 1 : NAN;
-    measurement->facts[FACT_SENSITIVITY] = draw.with_sensitivity ? 1 : NAN;
-    measurement->facts[FACT_OTHER_VALUES] = draw.other_values ? (double)draw.other_values : NAN;
+    measurement->metrics[METRIC_INPUT_KIND] = draw.kind ? (double)draw.kind : NAN;
+    measurement->metrics[METRIC_INPUT_SEED] = draw.kind ? (double)draw.seed : NAN;
+    measurement->metrics[METRIC_INPUT_SPIKED] = draw.is_spiked ? 1 : NAN;
+    measurement->metrics[METRIC_SENSITIVITY] = draw.with_sensitivity ? 1 : NAN;
+    measurement->metrics[METRIC_OTHER_VALUES] = draw.other_values ? (double)draw.other_values : NAN;
 }
 
 static bool record_reply(struct round *round, const struct preparation *preparation,
@@ -198,8 +198,9 @@ static bool record_reply(struct round *round, const struct preparation *preparat
     struct supervisor *supervisor = round->supervisor;
     struct child *worker = supervisor->worker;
     struct measurement *measurement = &worker->reply.measurement;
-    size_t input =
-        worker->beacon->input < job_input_count(inputs->job) ? worker->beacon->input : FIRST_INPUT;
+    size_t input = worker->heartbeat->input < job_input_count(inputs->job)
+                       ? worker->heartbeat->input
+                       : FIRST_INPUT;
     if (worker->is_reaped) { /* so it could not say which input it was on */
         struct failure failure;
         failure_record(&failure, measurement->status, "%s", measurement->reason);
@@ -207,7 +208,7 @@ static bool record_reply(struct round *round, const struct preparation *preparat
         measurement->status = failure.status;
         measurement->reason = arena_string(preparation->arena, failure.reason);
     }
-    measurement->facts[FACT_COMPILE_MS] += pool_spent_ms(supervisor, inputs->job);
+    measurement->metrics[METRIC_COMPILE_MS] += pool_spent_ms(supervisor, inputs->job);
     record_draw(measurement, inputs->draws[input]);
     inputs_discard(inputs);
     return (!status_has_times(measurement->status) ||
@@ -239,8 +240,8 @@ static bool leave_to_resume(const struct preparation *preparation, const char *r
  * starts from fresh code, to which the inputs are unseen again. Noise hits short kernels hardest.
  */
 static bool may_try_again(unsigned attempts, int64_t since_ns) {
-    enum { LEAST_ATTEMPTS = 3, MOST_ATTEMPTS = 12, ENOUGH_MS = 1000 };
-    return attempts < (clock_ms_since(since_ns) < ENOUGH_MS ? MOST_ATTEMPTS : LEAST_ATTEMPTS);
+    enum { MIN_ATTEMPTS = 3, MAX_ATTEMPTS = 12, ENOUGH_MS = 1000 };
+    return attempts < (clock_ms_since(since_ns) < ENOUGH_MS ? MAX_ATTEMPTS : MIN_ATTEMPTS);
 }
 
 static bool measure_case(struct round *round, const struct preparation *preparation,

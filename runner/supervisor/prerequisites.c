@@ -4,7 +4,7 @@
 #include "supervisor/stages.h"
 
 struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key) {
-    key = hash_number(key, supervisor->plan->lineup);
+    key = hash_number(key, supervisor->plan->device_set);
     size_t position = hash_index_add(&supervisor->outcome_index, key, supervisor->outcomes.count);
     if (position == supervisor->outcomes.count)
         LIST_ADD(NULL, supervisor->outcomes, (struct outcome){.status = STATUS_PENDING});
@@ -15,7 +15,7 @@ struct outcome outcome_of_reply(struct arena *arena, const struct child *child) 
     const struct measurement *measurement = &child->reply.measurement;
     if (status_has_times(measurement->status))
         return (struct outcome){
-            STATUS_OK, .compile_ms = measurement->facts[FACT_COMPILE_MS],
+            STATUS_OK, .compile_ms = measurement->metrics[METRIC_COMPILE_MS],
             .not_finite = measurement->readings.count ? measurement->readings.items[0] : 0};
     return (struct outcome){
         measurement->status, arena_string(arena, measurement->reason ? measurement->reason : ""),
@@ -26,7 +26,7 @@ size_t case_other_value_count(const struct supervisor *supervisor, size_t row) {
     bool is_new =
         supervisor->journal && !supervisor->journal->results->rows.items[row].restarts.count;
     const struct planned_case *planned = &supervisor->plan->cases.items[row];
-    return is_new && planned->values ? planned->branch->family.other_value_count : 0;
+    return is_new && planned->values ? planned->branch->target.other_value_count : 0;
 }
 
 bool supervisor_note(struct supervisor *supervisor, uint64_t subject, const char *note,
@@ -45,7 +45,7 @@ static struct outcome admission(const struct supervisor *supervisor, enum backen
         return (struct outcome){STATUS_SKIPPED,
                                 .reason =
                                     arena_format(arena, "no %s device: %s", backends[backend].name,
-                                                 supervisor->survey->absences[backend])};
+                                                 supervisor->discovery->absences[backend])};
     if (!device_admits(device, job, &failure) ||
         (supervisor->free_bytes && !footprint_fits(device, job, supervisor->free_bytes, &failure)))
         return (struct outcome){failure.status, .reason = arena_string(arena, failure.reason)};
@@ -62,11 +62,11 @@ static bool is_in_the_way(struct outcome outcome, const char *owner, struct aren
 
 bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
                    enum milestone milestone, struct arena *arena, struct outcome *obstacle) {
-    const struct family *family = &supervisor->plan->cases.items[row].branch->family;
+    const struct target *target = &supervisor->plan->cases.items[row].branch->target;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (family_has(family, scope) &&
+        if (target_has(target, scope) &&
             is_in_the_way(
-                admission(supervisor, family->tasks[scope].backend, jobs->of[scope], arena),
+                admission(supervisor, target->tasks[scope].backend, jobs->of[scope], arena),
                 scope_keys[scope], arena, obstacle))
             return false;
     for (enum scope scope = 0; scope < SCOPE_COUNT && milestone >= MILESTONE_SETUP; scope++)
@@ -80,10 +80,10 @@ bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_
         if (jobs->of[scope] && is_in_the_way(*outcome_find(supervisor, job_key(jobs->of[scope])),
                                              scope_keys[scope], arena, obstacle))
             return false;
-    const struct device_info *device = supervisor->plan->devices[family_backend(family)];
+    const struct device_info *device = supervisor->plan->devices[target_backend(target)];
     if (milestone < MILESTONE_MEASURE || !backends[device->backend].has_blocks)
         return true;
-    struct program assist = assist_program(arena, device);
+    struct program assist = builtin_kernels_program(arena, device);
     return !is_in_the_way(*outcome_find(supervisor, program_key(&assist)), "ksweep's own kernels",
                           arena, obstacle);
 }

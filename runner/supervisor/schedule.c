@@ -2,37 +2,37 @@
 
 #include <stdlib.h>
 
-enum { PRECISION_STEP = 6, MOST_FOR_PRECISION = 30 };
+enum { PRECISION_STEP = 6, MAX_FOR_PRECISION = 30 };
 
 static bool is_alive(const struct row *row) {
-    return row->summary.share != SHARE_ELSEWHERE && !row->is_postponed &&
+    return row->summary.shard_role != SHARD_ROLE_ELSEWHERE && !row->is_postponed &&
            (row->status == STATUS_PENDING || status_has_times(row->status));
 }
 
 /* How many restarts a row lacks, short of any that a precision is yet to ask for. */
-static unsigned owed(const struct protocol *protocol, const struct row *row) {
+static unsigned owed(const struct measure_options *measuring, const struct row *row) {
     unsigned done = row_restarts_in_stage(row);
-    unsigned base = row_stage(row) == STAGE_SCREENING ? 1 : protocol->restarts;
+    unsigned base = row_stage(row) == STAGE_SCREENING ? 1 : measuring->restarts;
     if (!is_alive(row))
         return 0;
     if (done <= base)
         return base - done;
     unsigned step_end = done + (PRECISION_STEP - (done - base) % PRECISION_STEP) % PRECISION_STEP;
-    step_end = step_end < MOST_FOR_PRECISION ? step_end : MOST_FOR_PRECISION;
+    step_end = step_end < MAX_FOR_PRECISION ? step_end : MAX_FOR_PRECISION;
     return step_end > done ? step_end - done : 0;
 }
 
-size_t schedule_remaining(const struct protocol *protocol, const struct results *results) {
+size_t schedule_remaining(const struct measure_options *measuring, const struct results *results) {
     size_t remaining = 0;
     EACH(row, results->rows)
-        remaining += owed(protocol, row);
+        remaining += owed(measuring, row);
     return remaining;
 }
 
 /* Confirmations narrow the interval only where they give the time, as they do in a search. */
 static bool can_be_narrowed(const struct row *row) {
-    return row->is_best && !row->is_postponed && (!row->is_picked || row->summary.place) &&
-           row_restarts_in_stage(row) < MOST_FOR_PRECISION;
+    return row->is_best && !row->is_postponed && (!row->is_selected || row->summary.coordinates) &&
+           row_restarts_in_stage(row) < MAX_FOR_PRECISION;
 }
 
 /* If one contender for best is imprecise, all go on, so that they keep seeing the same moments. */
@@ -42,9 +42,9 @@ static index_list contenders(const struct results *results) {
     size_t unused;
     EACH(row, results->rows)
         if (can_be_narrowed(row) && !results_is_precise(results, row))
-            hash_index_add(&imprecise, row->rivals, 0);
+            hash_index_add(&imprecise, row->comparison_group, 0);
     EACH(row, results->rows)
-        if (can_be_narrowed(row) && hash_index_find(&imprecise, row->rivals, &unused))
+        if (can_be_narrowed(row) && hash_index_find(&imprecise, row->comparison_group, &unused))
             LIST_ADD(NULL, rows, (size_t)(row - results->rows.items));
     hash_index_release(&imprecise);
     return rows;
@@ -52,8 +52,8 @@ static index_list contenders(const struct results *results) {
 
 static uint64_t lane_of(const struct results *results, const struct row *row) {
     return value_hash(
-        value_hash(row_lineup(row->summary.id), row->summary.settings[SETTING_BACKEND]),
-        results_setting(results, row, "compile_cache"));
+        value_hash(row_device_set(row->summary.id), row->summary.parameters[PARAMETER_BACKEND]),
+        results_parameter(results, row, "compile_cache"));
 }
 
 struct shuffle {
@@ -90,8 +90,9 @@ static index_list first_lane(const struct results *results, index_list due) {
     return rows;
 }
 
-static struct batch after_times(const struct protocol *protocol, const struct results *results) {
-    index_list due = first_lane(results, results_to_sanitize(results, protocol->sanitizing));
+static struct batch after_times(const struct measure_options *measuring,
+                                const struct results *results) {
+    index_list due = first_lane(results, results_to_sanitize(results, measuring->sanitizing));
     if (due.count)
         return (struct batch){1, .sanitizes = true, .rows = due};
     EACH(row, results->rows)
@@ -100,20 +101,20 @@ static struct batch after_times(const struct protocol *protocol, const struct re
     return (struct batch){1, .observes = true, .rows = first_lane(results, due)};
 }
 
-struct batch schedule_next(const struct protocol *protocol, const struct results *results) {
+struct batch schedule_next(const struct measure_options *measuring, const struct results *results) {
     const struct row *rows = results->rows.items, *first = NULL;
     index_list due = {0};
     for (size_t i = 0; i < results->rows.count; i++)
-        if (owed(protocol, &rows[i]))
+        if (owed(measuring, &rows[i]))
             LIST_ADD(NULL, due, i);
-    if (!due.count && protocol->precision)
+    if (!due.count && measuring->precision)
         due = contenders(results);
     /* Lanes take turns, restart by restart. */
     EACH(index, due)
         if (!first || rows[*index].restarts.count < first->restarts.count)
             first = &rows[*index];
     if (!first)
-        return after_times(protocol, results);
+        return after_times(measuring, results);
     struct batch batch = {(unsigned)first->restarts.count + 1,
                           .rows = {due.items, 0, due.capacity}};
     uint64_t lane = lane_of(results, first);
@@ -121,7 +122,7 @@ struct batch schedule_next(const struct protocol *protocol, const struct results
         if (rows[*index].restarts.count == first->restarts.count &&
             lane_of(results, &rows[*index]) == lane)
             batch.rows.items[batch.rows.count++] = *index;
-    struct shuffle shuffle = {results, hash_number(protocol->seed, batch.restart)};
+    struct shuffle shuffle = {results, hash_number(measuring->seed, batch.restart)};
     qsort_r(batch.rows.items, batch.rows.count, sizeof(size_t), by_draw, &shuffle);
     return batch;
 }

@@ -13,7 +13,7 @@ struct batch {
 };
 
 /* The results must be derived if the protocol asks for a precision or a sanitizer. */
-struct batch schedule_next(const struct protocol *protocol, const struct results *results);
+struct batch schedule_next(const struct measure_options *measuring, const struct results *results);
 
 /* How many more measurements the cases need, as far as is known. */
-size_t schedule_remaining(const struct protocol *protocol, const struct results *results);
+size_t schedule_remaining(const struct measure_options *measuring, const struct results *results);

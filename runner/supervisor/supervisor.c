@@ -37,9 +37,9 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
     /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
      * A compile whose time is to be measured alone gets no such company. */
     bool opens_ahead = device && device->is_gpu && uses_caches && !batch->sanitizes;
-    bool has_more =
-        !batch->observes && (supervisor->search ||
-                             batch->restart % supervisor->plan->experiment->protocol.restarts != 0);
+    bool has_more = !batch->observes &&
+                    (supervisor->search ||
+                     batch->restart % supervisor->plan->experiment->measuring.restarts != 0);
     bool ok =
         (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
         (!opens_ahead || !has_more || supervisor_start_spare(supervisor, job->backend, error)) &&
@@ -56,7 +56,7 @@ bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batc
     struct plan *plan = supervisor->plan;
     /* Another device may need other binaries under the same names. */
     plan->scratch = arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch,
-                                 plan->cases.items[batch->rows.items[0]].lineup);
+                                 plan->cases.items[batch->rows.items[0]].device_set);
     if (!folder_create(plan->scratch, error))
         return false;
     builds_use_inputs(supervisor);
@@ -91,18 +91,19 @@ static bool record_spending(struct supervisor *supervisor, struct error *error) 
 
 /* Measures a batch or, if none is due, lets the search add to the schedule. */
 static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error *error) {
-    const struct protocol *protocol = &supervisor->plan->experiment->protocol;
+    const struct measure_options *measuring = &supervisor->plan->experiment->measuring;
     struct results *results = supervisor->journal->results;
-    if (protocol->precision || protocol->sanitizing)
+    if (measuring->precision || measuring->sanitizing)
         results_derive(results);
-    struct batch batch = schedule_next(protocol, results);
+    struct batch batch = schedule_next(measuring, results);
     if (!batch.rows.count) {
         *goes_on = false;
         return !supervisor->search || supervisor->postponement ||
                search_advance(supervisor->search, supervisor->journal, goes_on, error);
     }
     /* The schedule does not know how many rounds a search has to come. */
-    supervisor->progress.remaining = supervisor->search ? 0 : schedule_remaining(protocol, results);
+    supervisor->progress.remaining =
+        supervisor->search ? 0 : schedule_remaining(measuring, results);
     bool ok = run_batch(supervisor, &batch, error) &&
               (!is_screening(supervisor, &batch) || record_spending(supervisor, error));
     free(batch.rows.items);

@@ -32,7 +32,7 @@ struct turn {
 /* Fill in the members before `progress`; the rest start zeroed. */
 struct supervisor {
     struct plan *plan;
-    struct survey *survey;
+    struct discovery *discovery;
     struct journal *journal;       /* whose rows are the plan's cases, in order */
     struct provenance *provenance; /* which learns the compilers */
     const char *folder, *scratch;  /* the results folder, which has logs/ */

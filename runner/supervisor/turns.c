@@ -13,9 +13,9 @@ static void add_preparations(const struct plan *plan, const struct batch *batch,
                              struct arena *arena, claim_list *claims) {
     EACH(row, batch->rows)
         for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++) {
-            const struct family *family = &plan->cases.items[*row].branch->family;
+            const struct target *target = &plan->cases.items[*row].branch->target;
             const struct device_info *device =
-                family_has(family, scope) ? plan->devices[family->tasks[scope].backend] : NULL;
+                target_has(target, scope) ? plan->devices[target->tasks[scope].backend] : NULL;
             if (device && device->is_gpu)
                 claims_add_device(arena, claims, device);
         }

@@ -7,7 +7,7 @@
 struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind) {
     return (struct request){
         kind, .scratch = supervisor->plan->scratch, .uses_streams = supervisor->plan->uses_streams,
-        .compile_timeout_s = supervisor->plan->experiment->protocol.compile_timeout_s};
+        .compile_timeout_s = supervisor->plan->experiment->measuring.compile_timeout_s};
 }
 
 struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
@@ -22,7 +22,7 @@ struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id ba
 struct child *supervisor_open(struct supervisor *supervisor, enum backend_id backend,
                               bool uses_caches, enum timer timer, struct error *error) {
     struct child **probe = supervisor->spares[backend] ? &supervisor->spares[backend]
-                                                       : &supervisor->survey->probes[backend];
+                                                       : &supervisor->discovery->probes[backend];
     struct child *worker = *probe;
     /* A probe has already paid for starting the driver, and has run nothing. */
     if (worker && uses_caches && !worker->is_busy && !worker->is_spent)
@@ -92,7 +92,7 @@ void supervisor_dismiss(struct supervisor *supervisor, struct child **child) {
 
 void supervisor_dismiss_probes(struct supervisor *supervisor) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        supervisor_dismiss(supervisor, &supervisor->survey->probes[backend]);
+        supervisor_dismiss(supervisor, &supervisor->discovery->probes[backend]);
 }
 
 void supervisor_see_off(struct supervisor *supervisor) {

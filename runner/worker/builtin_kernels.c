@@ -4,7 +4,7 @@
 
 #include "job/buffer_init.h"
 
-enum { BLOCK = 256, BLOCKS_A_UNIT = 8, MOST_ARGUMENTS = 16, MOST_SLOTS = 256 };
+enum { BLOCK = 256, BLOCKS_A_UNIT = 8, MAX_ARGUMENTS = 16, MAX_SLOTS = 256 };
 
 /* Each block counts itself, so a check that never ran cannot look like one that found nothing. */
 struct tally {
@@ -17,14 +17,14 @@ struct slot_tallies {
 };
 
 struct call {
-    struct argument arguments[MOST_ARGUMENTS];
-    struct memory *memories[MOST_ARGUMENTS];
+    struct argument arguments[MAX_ARGUMENTS];
+    struct memory *memories[MAX_ARGUMENTS];
     size_t count;
     unsigned stream;
     size_t shared_bytes;
 };
 
-static void add_scalar(struct call *call, enum element_type type, uint64_t bits) {
+static void add_scalar(struct call *call, enum dtype type, uint64_t bits) {
     call->arguments[call->count++] =
         (struct argument){ARGUMENT_SCALAR, "", .type = type, .scalar = bits};
 }
@@ -62,7 +62,7 @@ static bool launch(struct rig *rig, const char *entry, struct call *call, size_t
     };
     struct binding binding = {rig->assist->module,        &rig->assist->binary,   entry, &operation,
                               .memories = call->memories, .includes_guards = true};
-    struct kernel *kernel = rig->driver->prepare(rig->device, &binding, NULL, failure);
+    struct prepared_op *kernel = rig->driver->prepare(rig->device, &binding, NULL, failure);
     if (!kernel)
         return false;
     bool ok = rig->driver->enqueue(rig->device, kernel, is_timed, failure);
@@ -75,8 +75,8 @@ static bool launch(struct rig *rig, const char *entry, struct call *call, size_t
 bool assist_load(struct rig *rig, struct failure *failure) {
     if (rig->assist || !backends[rig->info.backend].has_blocks)
         return true;
-    struct program program = assist_program(&rig->arena, &rig->info);
-    if (!(rig->tallies = rig_alloc(rig, MOST_SLOTS * sizeof(struct slot_tallies), failure)))
+    struct program program = builtin_kernels_program(&rig->arena, &rig->info);
+    if (!(rig->tallies = rig_alloc(rig, MAX_SLOTS * sizeof(struct slot_tallies), failure)))
         return false;
     return (rig->assist = rig_load(rig, program_key(&program), failure)) != NULL;
 }
@@ -154,7 +154,7 @@ static bool launch_rest(struct rig *rig, size_t tally_offset, const struct slot 
 
 static bool launch_output(struct rig *rig, size_t tally_offset, const struct slot *slot,
                           uint32_t *blocks, struct failure *failure) {
-    const struct element_info *type = &element_types[slot->buffer.type];
+    const struct dtype_info *type = &dtypes[slot->buffer.type];
     const struct contents *now = slot->now;
     struct memory *values = now->device_values,
                   *mask = now->device_mask ? now->device_mask : values;
@@ -185,7 +185,7 @@ static bool passed(const struct tally *found, const struct tally *wanted) {
 
 bool assist_check(struct rig *rig, bool with_outputs, bool with_rest, struct assurance *assurances,
                   struct failure *failure) {
-    size_t count = rig->slots.count < MOST_SLOTS ? rig->slots.count : MOST_SLOTS;
+    size_t count = rig->slots.count < MAX_SLOTS ? rig->slots.count : MAX_SLOTS;
     size_t size = count * sizeof(struct slot_tallies);
     if (!rig->tallies || !rig->info.is_gpu || !count)
         return true;

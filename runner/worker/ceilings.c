@@ -15,13 +15,13 @@ enum { HOST_WINDOW_BYTES = 6 << 20 };
 /* A launch on the host is disturbed if its threads wait for cores for this share of its time. */
 static const double WAITING_SHARE = 0.1;
 /* Launches that were not disturbed, and launches after which the search for them ends. */
-enum { GPU_TRIES = 3, HOST_TRIES = 8, MOST_LAUNCHES = 48 };
+enum { GPU_TRIES = 3, HOST_TRIES = 8, MAX_LAUNCHES = 48 };
 static const uint32_t FACTOR = 2654435761U;
 
 struct bench {
     struct rig *rig;
     const struct loaded *program;
-    struct stopwatch stopwatch;
+    struct timer_info timer_info;
     struct launch launch;
     size_t workers;
     size_t window_words, window_count; /* of each buffer */
@@ -66,13 +66,13 @@ struct timing {
     unsigned launches, undisturbed;
 };
 
-static bool time_launch(struct bench *bench, struct kernel *kernel, struct timing *timing,
+static bool time_launch(struct bench *bench, struct prepared_op *kernel, struct timing *timing,
                         struct failure *failure) {
     const struct rig *rig = bench->rig;
     double time_us, waited_us = rig->info.is_gpu ? 0 : monitor_waiting_us(rig->monitor);
     if (!rig->driver->enqueue(rig->device, kernel, 1, failure) ||
         !rig->driver->wait(rig->device, failure) ||
-        !rig->driver->collect(rig->device, &time_us, 1, &bench->stopwatch, failure))
+        !rig->driver->collect(rig->device, &time_us, 1, &bench->timer_info, failure))
         return false;
     timing->launches++;
     timing->undisturbed +=
@@ -100,7 +100,7 @@ static bool launch(struct bench *bench, enum test test, size_t start, size_t amo
     struct binding binding = {bench->program->module, binary,
                               binary->entry,          &operation,
                               bench->buffers,         .memories = bench->memories};
-    struct kernel *kernel = driver->prepare(device, &binding, NULL, failure);
+    struct prepared_op *kernel = driver->prepare(device, &binding, NULL, failure);
     if (!kernel)
         return false;
     bool ok = timing ? time_launch(bench, kernel, timing, failure)
@@ -125,7 +125,7 @@ static bool time_least(struct bench *bench, enum test test, size_t amount, doubl
     struct timing timing = {.least_us = INFINITY};
     unsigned tries = bench->rig->info.is_gpu ? GPU_TRIES : HOST_TRIES;
     bool ok = pass(bench, test, amount, NULL, failure);
-    while (ok && timing.undisturbed < tries && timing.launches < MOST_LAUNCHES)
+    while (ok && timing.undisturbed < tries && timing.launches < MAX_LAUNCHES)
         ok = pass(bench, test, amount, &timing, failure);
     bench->was_busy |= !timing.undisturbed;
     *least_us = timing.least_us;
@@ -228,7 +228,7 @@ bool ceiling_measure(struct rig *rig, size_t threads, struct arena *arena,
     choose_sizes(&bench, threads);
     /* Arithmetic is the first to gain from raised clocks, so it comes last. */
     bool ok = bench.program &&
-              rig->driver->start_timing(rig->device, TIMER_EVENTS, &bench.stopwatch, failure) &&
+              rig->driver->start_timing(rig->device, TIMER_EVENTS, &bench.timer_info, failure) &&
               allocate(&bench, arena, failure) && warm_device(rig, failure) &&
               measure_memory(&bench, rates, failure) &&
               measure_arithmetic(&bench, FLOATS, &rates[CEILING_FLOAT], failure) &&

@@ -24,12 +24,12 @@ static void match_part(void *context, size_t part, size_t start, size_t end) {
 
 /* How many elements changed in `size` bytes from `offset` on, which counts from the slot's first
  * element. Sets `first` to the index of the first of them. */
-static size_t count_changed(struct gang *gang, const struct slot *slot,
+static size_t count_changed(struct thread_pool *pool, const struct slot *slot,
                             const unsigned char *elements, ptrdiff_t offset,
                             const unsigned char *wanted, size_t size, ptrdiff_t *first) {
-    size_t width = element_types[slot->buffer.type].size, changed = 0;
+    size_t width = dtypes[slot->buffer.type].size, changed = 0;
     struct matching matching = {elements + offset, wanted, false};
-    gang_for(gang, size, 2, match_part, &matching);
+    thread_pool_for(pool, size, 2, match_part, &matching);
     for (size_t at = 0; matching.differs && at < size; at += width)
         if (memcmp(matching.bytes + at, wanted + at, width) != 0 && !changed++)
             *first = (offset + (ptrdiff_t)at) / (ptrdiff_t)width;
@@ -43,7 +43,7 @@ static bool check_slot_rest(struct trial *trial, struct slot *slot, struct failu
                         *guards = slot->guards + slot_guard_offset(slot, slot->guard_turn);
     if (!elements)
         return false;
-    ptrdiff_t first = 0, width = (ptrdiff_t)element_types[buffer->type].size;
+    ptrdiff_t first = 0, width = (ptrdiff_t)dtypes[buffer->type].size;
     size_t changed = count_changed(NULL, slot, elements, (ptrdiff_t)memory->size,
                                    guards + memory->front, memory->back, &first);
     changed += count_changed(NULL, slot, elements, -(ptrdiff_t)memory->front, guards, memory->front,
@@ -60,9 +60,9 @@ static bool check_slot_rest(struct trial *trial, struct slot *slot, struct failu
     const unsigned char *initial = contents_initial(slot->now);
     if (buffer->role != ROLE_IN)
         return true;
-    uint64_t hash = gang_hash(trial->gang, elements, memory->size);
+    uint64_t hash = thread_pool_hash(trial->pool, elements, memory->size);
     if (hash != slot->now->passed_hash)
-        changed = count_changed(trial->gang, slot, elements, 0, initial, memory->size, &first);
+        changed = count_changed(trial->pool, slot, elements, 0, initial, memory->size, &first);
     slot->now->passed_hash = changed ? 0 : hash;
     return !changed ||
            failure_set(failure, STATUS_WRONG,
@@ -119,7 +119,7 @@ static bool check_written(struct trial *trial, struct failure *failure) {
 static bool check_values(struct trial *trial, struct assurance *assurances,
                          struct failure *failure) {
     struct rig *rig = trial->rig;
-    double *max_error = &trial->measurement->facts[FACT_MAX_ERROR];
+    double *max_error = &trial->measurement->metrics[METRIC_MAX_ERROR];
     for (size_t i = 0; i < rig->slots.count; i++) {
         struct slot *slot = rig->slots.items[i];
         if (slot->now->check != CHECK_EXPECTED)
@@ -217,7 +217,7 @@ bool check_explain(struct trial *trial, uint32_t private_word, struct failure *f
     bool may_launch =
         failure->status == STATUS_WRONG && trial->rest_is_intact && !trial->knows_cause;
     const char *cause = may_launch ? find_cause(trial, failed, failure) : NULL;
-    trial->rig->beacon->input = input;
+    trial->rig->heartbeat->input = input;
     if (cause && !failure->is_fatal) {
         failure_explain(failure, ". The result depends on %s", cause);
         trial->measurement->need = NEED_NOTHING;

@@ -101,9 +101,9 @@ bool check_function_call(struct trial *trial, struct failure *failure) {
         if (elements)
             memcpy(copy->host + copy->front, elements, copy->size);
     }
-    beacon_announce(rig->beacon, PHASE_JUDGING, trial->job->check->sampling.timeout_s);
+    heartbeat_announce(rig->heartbeat, PHASE_JUDGING, trial->job->check->sampling.timeout_s);
     long result = check->library.entry(check->arguments.pointers);
     fesetenv(FE_DFL_ENV);
-    beacon_announce(rig->beacon, PHASE_CHECKING, patience_s(rig->compile_timeout_s));
+    heartbeat_announce(rig->heartbeat, PHASE_CHECKING, internal_timeout_s(rig->compile_timeout_s));
     return !result || failure_set(failure, STATUS_WRONG, "the check returned %ld", result);
 }

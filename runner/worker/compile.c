@@ -176,7 +176,7 @@ bool builder_build(struct builder *builder, const struct request *request, struc
     bool ok = reply->was_cached || compile(builder, &build, copy, &binary, failure);
     ok = check_none_killed(kills, failure) && ok;
     if (ok) {
-        reply->measurement.facts[FACT_COMPILE_MS] = clock_ms_since(start) - binary.setup_ms;
+        reply->measurement.metrics[METRIC_COMPILE_MS] = clock_ms_since(start) - binary.setup_ms;
         reply->compiler = arena_string(arena, binary.compiler);
     }
     if (ok && is_cacheable && !reply->was_cached)
@@ -197,7 +197,7 @@ bool builder_prebuild(struct builder *builder, const struct request *request, st
                failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
               backends[backend].driver->prebuild(
                   compiler_for(builder, backend), &request->device, &binary, &request->launch,
-                  &reply->measurement.facts[FACT_COMPILE_MS], failure);
+                  &reply->measurement.metrics[METRIC_COMPILE_MS], failure);
     binary_release(&binary);
     return ok;
 }

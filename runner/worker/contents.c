@@ -10,11 +10,11 @@
 #include "job/input.h"
 #include "worker/verify/tolerance.h"
 
-unsigned char poison_byte(enum element_type type, unsigned turn) {
+unsigned char poison_byte(enum dtype type, unsigned turn) {
     static const unsigned char reals[TURNS] = {0xff, 0xfb, 0x7b},
                                signeds[TURNS] = {0xa5, 0x5a, 0x01},
                                unsigneds[TURNS] = {0xa5, 0x5a, 0x00};
-    const struct element_info *info = &element_types[type];
+    const struct dtype_info *info = &dtypes[type];
     return (info->is_real ? reals : info->is_signed ? signeds : unsigneds)[turn % TURNS];
 }
 
@@ -58,9 +58,9 @@ static void choose_tolerance(struct contents *contents, const struct job *job, s
                              const struct buffer *buffer, const struct contents *first) {
     struct truth *truth = &contents->truth;
     bool is_harder = input_is_harder(job, input), can_cancel = false,
-         is_real = element_types[buffer->type].is_real;
+         is_real = dtypes[buffer->type].is_real;
     for (size_t i = 0; i < job->buffers.count; i++)
-        can_cancel |= content_can_cancel(&job_input(job, input).buffers[i]);
+        can_cancel |= init_can_cancel(&job_input(job, input).buffers[i]);
     const double *sensitivity = truth->sensitivity;
     truth->sensitivity = NULL;
     contents->is_loose =
@@ -76,10 +76,10 @@ static void choose_tolerance(struct contents *contents, const struct job *job, s
 }
 
 void contents_swap_poison(struct contents *contents, unsigned turn, size_t index) {
-    enum element_type type = contents->truth.type;
-    unsigned char *element = contents->images[turn].memory.host + index * element_types[type].size;
+    enum dtype type = contents->truth.type;
+    unsigned char *element = contents->images[turn].memory.host + index * dtypes[type].size;
     memset(element, poison_byte(type, turn + (*element == poison_byte(type, turn))),
-           element_types[type].size);
+           dtypes[type].size);
 }
 
 struct poisoning {
@@ -102,7 +102,7 @@ static void poison_part(void *context, size_t part, size_t start, size_t end) {
     struct poisoning *poisoning = context;
     struct contents *contents = poisoning->contents;
     const struct truth *truth = &contents->truth;
-    size_t size = element_types[truth->type].size;
+    size_t size = dtypes[truth->type].size;
     unsigned char poison = poison_byte(truth->type, poisoning->turn);
     memset(contents->images[poisoning->turn].memory.host + start * size, poison,
            (end - start) * size);
@@ -121,7 +121,7 @@ static bool make_poisons(struct contents *contents, bool lacks_truth, struct fai
         if (!poisoning.might_pass && !(lacks_truth && turn == 0))
             continue;
         if (!host_memory_map(&contents->images[turn].memory,
-                             truth->count * element_types[truth->type].size, failure))
+                             truth->count * dtypes[truth->type].size, failure))
             return false;
         parallel_for(truth->count, poison_part, &poisoning);
     }
@@ -131,7 +131,7 @@ static bool make_poisons(struct contents *contents, bool lacks_truth, struct fai
 bool contents_init(struct contents *contents, const struct job *job, size_t input, size_t position,
                    const struct contents *first, struct failure *failure) {
     const struct buffer *buffer = &job_input(job, input).buffers[position];
-    bool has_init = buffer->init.kind != CONTENT_NONE;
+    bool has_init = buffer->init.kind != INIT_NONE;
     struct error error;
     *contents = (struct contents){
         .check = buffer->check,
@@ -151,7 +151,7 @@ bool contents_init(struct contents *contents, const struct job *job, size_t inpu
                             failure);
     return !has_init ||
            (host_memory_map(&contents->images[0].memory, buffer_bytes(buffer), failure) &&
-            (content_generate(buffer, contents_initial(contents), &error) ||
+            (init_generate(buffer, contents_initial(contents), &error) ||
              failure_from(failure, STATUS_COMPILE_ERROR, &error)));
 }
 

@@ -10,7 +10,7 @@ enum { TURNS = 3 };
 
 /* The byte that fills an output in that turn. As a real, it is NaN, then hugely negative, then
  * hugely positive: a kernel that takes a minimum or maximum with it cannot pass all three. */
-unsigned char poison_byte(enum element_type type, unsigned turn);
+unsigned char poison_byte(enum dtype type, unsigned turn);
 
 /* The same for memory that a kernel has to itself. Its NaN is another, so that an output which it
  * spoils does not read as unwritten. */

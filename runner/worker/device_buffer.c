@@ -35,9 +35,9 @@ static unsigned char guard_byte(const struct buffer *buffer, unsigned turn, size
                       : buffer->role == ROLE_INOUT ? of_inout[turn]
                                                    : TINY;
     if (lowest == ALL_ONES)
-        return !element_types[buffer->type].is_signed ? 0
-               : at % 4                               ? ALL_ONES
-                                                      : (unsigned char)(NEGATIVE + random % 16);
+        return !dtypes[buffer->type].is_signed ? 0
+               : at % 4                        ? ALL_ONES
+                                               : (unsigned char)(NEGATIVE + random % 16);
     return (unsigned char)(lowest + random % 16);
 }
 
@@ -258,7 +258,7 @@ bool slot_reset(struct rig *rig, struct slot *slot, unsigned turn, struct failur
 }
 
 bool slot_is_poison(const struct slot *slot, const unsigned char *elements, size_t index) {
-    size_t size = element_types[slot->buffer.type].size, at = index * size;
+    size_t size = dtypes[slot->buffer.type].size, at = index * size;
     return slot->buffer.role == ROLE_OUT &&
            elements[at] == (slot->image ? slot->image->memory.host[at] : slot->filler) &&
            memcmp(elements + at, elements + at + 1, size - 1) == 0;

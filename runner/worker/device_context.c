@@ -7,17 +7,17 @@
 #include "base/clock.h"
 #include "worker/monitor.h"
 
-enum { MOST_PROGRAMS = 1024 };
+enum { MAX_PROGRAMS = 1024 };
 
 static const char *keep(struct rig *rig, const char *string) {
     return string ? arena_string(&rig->arena, string) : NULL;
 }
 
-bool rig_init(struct rig *rig, const struct request *request, struct beacon *beacon,
+bool rig_init(struct rig *rig, const struct request *request, struct heartbeat *heartbeat,
               struct failure *failure) {
     *rig = (struct rig){.info = request->device,
                         .driver = backends[request->device.backend].driver,
-                        .beacon = beacon,
+                        .heartbeat = heartbeat,
                         .compile_timeout_s = request->compile_timeout_s};
     const char **strings[] = {&rig->info.name, &rig->info.uuid, &rig->info.driver,
                               &rig->info.target};
@@ -25,9 +25,9 @@ bool rig_init(struct rig *rig, const struct request *request, struct beacon *bea
         *strings[i] = keep(rig, *strings[i]);
     rig->scratch = keep(rig, request->scratch);
     rig->monitor = monitor_new(&rig->info);
-    rig->gang = rig->info.is_gpu || rig->info.is_sanitized ? NULL : gang_new();
+    rig->pool = rig->info.is_gpu || rig->info.is_sanitized ? NULL : thread_pool_new();
     rig->device = rig->driver->open(&rig->info, failure);
-    struct stopwatch unused;
+    struct timer_info unused;
     return rig->device && rig->driver->start_timing(rig->device, request->timer, &unused, failure);
 }
 
@@ -43,7 +43,7 @@ void rig_release(struct rig *rig) {
     EACH(loaded, rig->programs)
         binary_release(&(*loaded)->binary);
     monitor_free(rig->monitor);
-    gang_free(rig->gang);
+    thread_pool_free(rig->pool);
     free(rig->slots.items);
     hash_index_release(&rig->program_index);
     arena_release(&rig->arena);
@@ -100,7 +100,7 @@ void rig_forget_variables(struct rig *rig, const struct job *job) {
 }
 
 bool rig_is_full(const struct rig *rig) {
-    return rig->programs.count >= MOST_PROGRAMS;
+    return rig->programs.count >= MAX_PROGRAMS;
 }
 
 struct memory *rig_alloc(struct rig *rig, size_t size, struct failure *failure) {

@@ -20,10 +20,10 @@ struct rig {
     struct device *device;
     const char *scratch;
     bool outlives_scratch; /* and a debugger may want to read the binaries again */
-    struct beacon *beacon;
+    struct heartbeat *heartbeat;
     double compile_timeout_s;
     struct monitor *monitor;
-    struct gang *gang; /* NULL beside a GPU or a sanitizer */
+    struct thread_pool *pool; /* NULL beside a GPU or a sanitizer */
 
     LIST(struct loaded *) programs;
     struct hash_index program_index;
@@ -42,7 +42,7 @@ struct rig {
 };
 
 /* Release the rig even if this fails. */
-bool rig_init(struct rig *rig, const struct request *request, struct beacon *beacon,
+bool rig_init(struct rig *rig, const struct request *request, struct heartbeat *heartbeat,
               struct failure *failure);
 void rig_release(struct rig *rig);
 

@@ -44,7 +44,8 @@ static bool launch(struct trial *trial, struct failure *failure) {
 static bool run_batch(struct meter *meter, struct failure *failure) {
     struct rig *rig = meter->trial->rig;
     int64_t start = clock_ns();
-    beacon_announce(rig->beacon, PHASE_RUNNING, meter->trial->job->sampling.timeout_s + STUCK_S);
+    heartbeat_announce(rig->heartbeat, PHASE_RUNNING,
+                       meter->trial->job->sampling.timeout_s + STUCK_S);
     for (size_t i = 0; i < meter->batch; i++)
         if (!launch(meter->trial, failure))
             return false;
@@ -89,6 +90,7 @@ bool energy_measure(struct trial *trial, struct energy *energy, struct failure *
     if (!meter.has_failed)
         *energy = (struct energy){joules / (meter.launches - first.launches),
                                   joules / (clock_ms_since(start) / 1e3), NULL};
-    beacon_announce(trial->rig->beacon, PHASE_CHECKING, patience_s(trial->rig->compile_timeout_s));
+    heartbeat_announce(trial->rig->heartbeat, PHASE_CHECKING,
+                       internal_timeout_s(trial->rig->compile_timeout_s));
     return check_launch(trial, true, failure);
 }

@@ -33,7 +33,7 @@ static bool need_sweeper(struct rig *rig, struct failure *failure) {
 }
 
 static bool evict_host(struct rig *rig, enum cache_mode mode, struct failure *failure) {
-    if (lines_can_flush && mode == CACHE_COLD)
+    if (cache_lines_can_flush && mode == CACHE_COLD)
         return true;
     if (!need_sweeper(rig, failure))
         return false;

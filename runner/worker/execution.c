@@ -9,9 +9,9 @@
 #include "worker/late_writes.h"
 #include "worker/sequence.h"
 
-static void add_fact(double *fact, double amount) {
+static void add_metric(double *metric, double amount) {
     if (!isnan(amount))
-        *fact = isnan(*fact) ? amount : *fact + amount;
+        *metric = isnan(*metric) ? amount : *metric + amount;
 }
 
 /* The facts that are reported are those of the first kernel. */
@@ -31,14 +31,14 @@ static bool prepare(struct trial *trial, const struct operation *operation,
         binding.entry = loaded->binary.entry;
     }
     struct measurement later = measurement_new(STATUS_OK, NULL);
-    double *facts = trial->measurement->facts;
-    facts = isnan(facts[FACT_SHARED_BYTES]) ? facts : later.facts;
-    struct kernel *kernel = rig->driver->prepare(rig->device, &binding, facts, failure);
+    double *metrics = trial->measurement->metrics;
+    metrics = isnan(metrics[METRIC_SHARED_BYTES]) ? metrics : later.metrics;
+    struct prepared_op *kernel = rig->driver->prepare(rig->device, &binding, metrics, failure);
     if (kernel)
         LIST_ADD(trial->arena, trial->kernels, kernel);
     bool is_unknown = operation->kind == OPERATION_CALL;
-    trial->shared_bytes = fmax(trial->shared_bytes, is_unknown ? 1 : facts[FACT_SHARED_BYTES]);
-    trial->has_private_memory |= facts[FACT_LOCAL_BYTES] != 0;
+    trial->shared_bytes = fmax(trial->shared_bytes, is_unknown ? 1 : metrics[METRIC_SHARED_BYTES]);
+    trial->has_private_memory |= metrics[METRIC_LOCAL_BYTES] != 0;
     return kernel != NULL;
 }
 
@@ -64,11 +64,11 @@ static bool set_symbol(struct trial *trial, const struct buffer *buffer, struct 
 
 /* OpenMP's threads spin between calls. A gang beside them would only wait for its cores and make
  * them wait for theirs, which reads as a busy device. */
-static struct gang *gang_beside(const struct rig *rig, const struct job *job) {
+static struct thread_pool *gang_beside(const struct rig *rig, const struct job *job) {
     EACH(operation, job->operations)
         if (operation->launch.threads > 1)
             return NULL;
-    return rig->gang;
+    return rig->pool;
 }
 
 static bool bind(struct trial *trial, struct failure *failure) {
@@ -103,21 +103,21 @@ static bool load_programs(struct trial *trial, struct failure *failure) {
         const struct loaded *loaded = rig_load(trial->rig, program->key, failure);
         if (!loaded)
             return false;
-        add_fact(&trial->measurement->facts[FACT_COMPILE_MS], loaded->load_ms);
+        add_metric(&trial->measurement->metrics[METRIC_COMPILE_MS], loaded->load_ms);
         code = hash_number(code, loaded->binary.code_hash);
     }
-    trial->measurement->facts[FACT_CODE] = fact_of_hash(code);
+    trial->measurement->metrics[METRIC_CODE] = metric_of_hash(code);
     return true;
 }
 
 bool trial_init(struct trial *trial, struct failure *failure) {
     struct rig *rig = trial->rig;
-    trial->gang = gang_beside(rig, trial->job);
+    trial->pool = gang_beside(rig, trial->job);
     if (!trial_load_input(trial, FIRST_INPUT, 0, false, failure))
         return false;
     EACH(slot, rig->slots) {
-        add_fact(&trial->measurement->facts[FACT_UPLOAD_MS], (*slot)->now->upload_ms);
-        add_fact(&trial->measurement->facts[FACT_DOWNLOAD_MS], (*slot)->now->download_ms);
+        add_metric(&trial->measurement->metrics[METRIC_UPLOAD_MS], (*slot)->now->upload_ms);
+        add_metric(&trial->measurement->metrics[METRIC_DOWNLOAD_MS], (*slot)->now->download_ms);
         (*slot)->poison_miss = SIZE_MAX;
         /* Or a kernel could pass on what an earlier case left there. */
         if ((*slot)->buffer.role == ROLE_SCRATCH && !slot_reset(rig, *slot, 0, failure))
@@ -166,18 +166,18 @@ static bool poison_private_memory(struct trial *trial, size_t operation, struct 
 bool trial_enqueue(struct trial *trial, size_t operation, unsigned timed_calls,
                    struct failure *failure) {
     struct rig *rig = trial->rig;
-    struct kernel *kernel = trial->kernels.items[operation];
+    struct prepared_op *kernel = trial->kernels.items[operation];
     if (operation && !poison_private_memory(trial, operation, failure))
         return false;
     if (!trial->builds || trial->job->operations.items[operation].kind != OPERATION_KERNEL)
         return rig->driver->enqueue(rig->device, kernel, timed_calls, failure);
     if (operation && !rig->driver->wait(rig->device, failure))
         return false;
-    beacon_announce(rig->beacon, PHASE_BUILDING, rig->compile_timeout_s);
+    heartbeat_announce(rig->heartbeat, PHASE_BUILDING, rig->compile_timeout_s);
     int64_t start = clock_ns();
     bool ok = rig->driver->enqueue(rig->device, kernel, timed_calls, failure);
     trial->building_ms += clock_ms_since(start);
-    beacon_announce(rig->beacon, PHASE_RUNNING, trial->job->sampling.timeout_s);
+    heartbeat_announce(rig->heartbeat, PHASE_RUNNING, trial->job->sampling.timeout_s);
     return ok;
 }
 
@@ -198,18 +198,18 @@ bool trial_run(struct trial *trial, unsigned timed_calls, struct failure *failur
     /* Before the deadline starts, since ksweep's kernels may have to be built for it. */
     if (!poison_private_memory(trial, 0, failure))
         return false;
-    beacon_announce(rig->beacon, PHASE_RUNNING, timeout_s);
+    heartbeat_announce(rig->heartbeat, PHASE_RUNNING, timeout_s);
     int64_t start = clock_ns();
     if (!trial_start(trial, timed_calls, failure))
         return false;
     if (trial->builds)
-        add_fact(&trial->measurement->facts[FACT_COMPILE_MS], trial->building_ms);
+        add_metric(&trial->measurement->metrics[METRIC_COMPILE_MS], trial->building_ms);
     if (!rig->driver->wait(rig->device, failure))
         return false;
     trial->launch_ms = clock_ms_since(start) - trial->building_ms;
     /* The supervisor looks only now and then, so it can miss a short deadline. */
     bool is_late = trial->launch_ms > timeout_s * 1e3;
-    beacon_announce(rig->beacon, PHASE_CHECKING, patience_s(rig->compile_timeout_s));
+    heartbeat_announce(rig->heartbeat, PHASE_CHECKING, internal_timeout_s(rig->compile_timeout_s));
     return !is_late || failure_set(failure, STATUS_TIMEOUT, "the kernel ran past its timeout of %s",
                                    units_time(timeout_s * 1e6).text);
 }

@@ -8,9 +8,9 @@ struct trial {
     const struct job *job;
     struct arena *arena;
     struct measurement *measurement;
-    LIST(struct kernel *) kernels;
+    LIST(struct prepared_op *) kernels;
     struct check_function *check; /* NULL without one */
-    struct gang *gang;            /* for the host's work between launches; may be NULL */
+    struct thread_pool *pool;     /* for the host's work between launches; may be NULL */
     double shared_bytes;          /* the most that one of its kernels uses */
     bool has_private_memory;      /* some kernel keeps arrays outside its registers, or may */
     size_t own_threads;           /* of the process, that the job's code did not start */

@@ -8,7 +8,7 @@
 enum { NEAR_BYTES = 1 << 20 };
 
 /* A signal handler takes no argument. */
-static struct beacon *watched_beacon;
+static struct heartbeat *watched_beacon;
 static struct rig *watched_rig;
 
 static void describe(uintptr_t address, char *words, size_t size) {
@@ -22,7 +22,7 @@ static void describe(uintptr_t address, char *words, size_t size) {
             continue;
         nearest = distance;
         snprintf(words, size, "at %s[%td], outside its %zu elements", slot->buffer.name,
-                 (ptrdiff_t)(address - start) / (ptrdiff_t)element_types[slot->buffer.type].size,
+                 (ptrdiff_t)(address - start) / (ptrdiff_t)dtypes[slot->buffer.type].size,
                  slot->buffer.count);
     }
 }
@@ -44,13 +44,13 @@ static void stop_late_write(uintptr_t address) {
 static void on_fault(int number, siginfo_t *info, void *context) {
     size_t stack_bytes = stack_exhausted_bytes(context);
     if (stack_bytes) {
-        snprintf(watched_beacon->last_words, sizeof watched_beacon->last_words,
+        snprintf(watched_beacon->crash_message, sizeof watched_beacon->crash_message,
                  "as the stack of %.1f MiB ran out (ulimit -s sets it)",
                  (double)stack_bytes / (1 << 20));
     } else if (info->si_code > 0) {
         stop_late_write((uintptr_t)info->si_addr);
-        describe((uintptr_t)info->si_addr, watched_beacon->last_words,
-                 sizeof watched_beacon->last_words);
+        describe((uintptr_t)info->si_addr, watched_beacon->crash_message,
+                 sizeof watched_beacon->crash_message);
     }
     signal(number, SIG_DFL);
     if (info->si_code <= 0)
@@ -64,9 +64,9 @@ static void on_request_to_end(int number, siginfo_t *info, void *context) {
     raise(number);
 }
 
-void faults_watch(struct beacon *beacon, struct rig *rig) {
+void faults_watch(struct heartbeat *heartbeat, struct rig *rig) {
     static const int requests_to_end[] = {SIGTERM, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
-    watched_beacon = beacon;
+    watched_beacon = heartbeat;
     watched_rig = rig;
     stack_watch();
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};

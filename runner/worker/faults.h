@@ -4,4 +4,4 @@
 
 #include "worker/device_context.h"
 
-void faults_watch(struct beacon *beacon, struct rig *rig);
+void faults_watch(struct heartbeat *heartbeat, struct rig *rig);

@@ -17,13 +17,13 @@ struct summing {
 
 static void sum_part(void *context, size_t part, size_t start, size_t end) {
     struct summing *summing = context;
-    enum element_type type = summing->slot->buffer.type;
+    enum dtype type = summing->slot->buffer.type;
     uint64_t seed = hash_string(0, summing->slot->buffer.name);
     struct sums sums = {0};
     for (size_t i = start; i < end; i++) {
         uint64_t place = hash_number(seed, summing->slot->now->has_any_order ? 0 : i);
-        double value = element_types[type].is_real ? element_load(type, summing->elements, i) : 0;
-        if (!element_types[type].is_real) {
+        double value = dtypes[type].is_real ? element_load(type, summing->elements, i) : 0;
+        if (!dtypes[type].is_real) {
             sums.exact += hash_number(place, element_load_integer(type, summing->elements, i));
         } else if (!isfinite(value)) {
             sums.exact += hash_number(place, isnan(value) ? 2 : value > 0);
@@ -36,7 +36,7 @@ static void sum_part(void *context, size_t part, size_t start, size_t end) {
 }
 
 bool fingerprint_take(struct trial *trial, struct failure *failure) {
-    double *facts = trial->measurement->facts, sum = 0, slack = 0;
+    double *metrics = trial->measurement->metrics, sum = 0, slack = 0;
     uint64_t exact = 0;
     for (size_t i = 0; i < trial->rig->slots.count; i++) {
         struct slot *slot = trial->rig->slots.items[i];
@@ -55,13 +55,13 @@ bool fingerprint_take(struct trial *trial, struct failure *failure) {
             sum += part->signed_sum;
             squares += part->squares;
         }
-        double rtol = isnan(buffer->rtol) ? element_types[buffer->type].default_rtol : buffer->rtol;
+        double rtol = isnan(buffer->rtol) ? dtypes[buffer->type].default_rtol : buffer->rtol;
         slack += 2 * (fmax(rtol, 1e-12) * sqrt(squares) +
                       fmax(buffer->atol, 0) * sqrt((double)buffer->count));
         bool is_finite = isfinite(sum) && isfinite(slack);
-        facts[FACT_OUTPUT_HASH] = is_finite ? fact_of_hash(exact) : NAN;
-        facts[FACT_OUTPUT_SUM] = is_finite ? sum : NAN;
-        facts[FACT_OUTPUT_SLACK] = is_finite ? slack : NAN;
+        metrics[METRIC_OUTPUT_HASH] = is_finite ? metric_of_hash(exact) : NAN;
+        metrics[METRIC_OUTPUT_SUM] = is_finite ? sum : NAN;
+        metrics[METRIC_OUTPUT_SLACK] = is_finite ? slack : NAN;
     }
     return true;
 }

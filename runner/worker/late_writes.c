@@ -12,7 +12,7 @@ size_t late_writes_count_threads(const struct trial *trial) {
     if (trial->rig->info.is_gpu || trial->rig->info.is_sanitized ||
         !job_runs_host_code(trial->job) || stat("/proc/self/task", &tasks) != 0)
         return 0;
-    return tasks.st_nlink - OTHER_LINKS - gang_thread_count(trial->rig->gang);
+    return tasks.st_nlink - OTHER_LINKS - thread_pool_thread_count(trial->rig->pool);
 }
 
 static void protect(struct rig *rig, int access) {

@@ -24,7 +24,7 @@ static bool check(void *job, struct failure *failure) {
     return check_launch(job, true, failure);
 }
 
-static bool read_counters(struct trial *trial, const struct counting *counting,
+static bool read_counters(struct trial *trial, const struct counter_session *counting,
                           struct failure *failure) {
     const struct rig *rig = trial->rig;
     if (!counting->counters.count)
@@ -33,18 +33,18 @@ static bool read_counters(struct trial *trial, const struct counting *counting,
         return perf_count(counting, failure);
     if (rig->driver->count)
         return rig->driver->count(rig->device, counting, failure);
-    counting_give_up(counting, "this backend cannot reach a GPU's counters");
+    counter_session_give_up(counting, "this backend cannot reach a GPU's counters");
     return true;
 }
 
-static bool read_energy(struct trial *trial, const struct counting *wanted,
+static bool read_energy(struct trial *trial, const struct counter_session *wanted,
                         struct failure *failure) {
     struct energy energy;
     if (wanted->counters.count && !energy_measure(trial, &energy, failure))
         return false;
     EACH(counter, wanted->counters) {
         (*counter)->reading =
-            observable_named((*counter)->name) == OBSERVABLE_ENERGY ? energy.joules : energy.watts;
+            counter_named((*counter)->name) == COUNTER_ENERGY ? energy.joules : energy.watts;
         (*counter)->absence = energy.absence;
     }
     return true;
@@ -77,12 +77,13 @@ bool trial_observe(struct trial *trial, struct failure *failure) {
     struct arena *arena = trial->arena;
     string_list names = trial->job->observed;
     struct counter *counters = arena_new(arena, names.count, sizeof *counters);
-    struct counting energies = {0},
-                    others = {arena, {0}, job_is_pipeline(trial->job), reset, launch, check, trial};
+    struct counter_session energies = {0},
+                           others = {arena, {0},  job_is_pipeline(trial->job), reset, launch,
+                                     check, trial};
     for (size_t i = 0; i < names.count; i++) {
         counters[i] = (struct counter){names.items[i], NAN, NULL};
-        struct counting *kind =
-            observable_named(names.items[i]) <= OBSERVABLE_POWER ? &energies : &others;
+        struct counter_session *kind =
+            counter_named(names.items[i]) <= COUNTER_POWER ? &energies : &others;
         LIST_ADD(arena, kind->counters, &counters[i]);
     }
     /* The first launch may load or build the kernel. */

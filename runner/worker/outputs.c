@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct element_text element_text(enum element_type type, const void *elements, size_t index) {
-    const struct element_info *info = &element_types[type];
+struct element_text element_text(enum dtype type, const void *elements, size_t index) {
+    const struct dtype_info *info = &dtypes[type];
     struct element_text shown;
     if (info->is_real)
         snprintf(shown.text, sizeof shown.text, "%.*g",
@@ -22,9 +22,9 @@ struct element_text element_text(enum element_type type, const void *elements, s
 
 /* NaNs come last. */
 static int by_value(const void *a, const void *b, void *context) {
-    enum element_type type = *(const enum element_type *)context;
+    enum dtype type = *(const enum dtype *)context;
     double x = element_load(type, a, 0), y = element_load(type, b, 0);
-    if (x != y || element_types[type].is_real)
+    if (x != y || dtypes[type].is_real)
         return isnan(x) || isnan(y) ? !!isnan(x) - !!isnan(y) : (x > y) - (x < y);
     uint64_t p = element_load_integer(type, a, 0), q = element_load_integer(type, b, 0);
     return (p > q) - (p < q); /* large neighbours, which a double cannot tell apart */
@@ -32,7 +32,7 @@ static int by_value(const void *a, const void *b, void *context) {
 
 /* The elements at the places that the reference wrote, in order, on the heap. */
 static void *sort_compared(const struct truth *truth, const unsigned char *elements) {
-    size_t size = element_types[truth->type].size, count = 0;
+    size_t size = dtypes[truth->type].size, count = 0;
     unsigned char *sorted = memory_new(truth->count, size);
     for (size_t i = 0; i < truth->count; i++)
         if (truth_compares(truth, i))
@@ -43,7 +43,7 @@ static void *sort_compared(const struct truth *truth, const unsigned char *eleme
 
 /* The same for any order of the compared elements. */
 static uint64_t hash_multiset(const struct truth *truth, const unsigned char *elements) {
-    size_t size = element_types[truth->type].size;
+    size_t size = dtypes[truth->type].size;
     uint64_t sum = 0;
     for (size_t i = 0; i < truth->count; i++) {
         uint64_t bits = 0;
@@ -65,7 +65,7 @@ struct output {
  * be told only from a poison that is the same everywhere. */
 static size_t find_poison_miss(const struct output *output) {
     const struct truth *truth = &output->truth;
-    size_t size = element_types[truth->type].size;
+    size_t size = dtypes[truth->type].size;
     for (size_t i = output->found.first; i < truth->count; i++)
         if (slot_is_poison(output->slot, output->elements, i) && truth_compares(truth, i) &&
             !truth_accepts(truth, i, output->elements + i * size))
@@ -82,7 +82,7 @@ static bool are_outliers(struct output *output) {
         return false;
     slot->poison_miss = find_poison_miss(output);
     if (slot->poison_miss == SIZE_MAX ||
-        (element_types[slot->buffer.type].size < 4 && slot->poison_miss != before))
+        (dtypes[slot->buffer.type].size < 4 && slot->poison_miss != before))
         return true;
     output->found.first = slot->poison_miss;
     return false;
@@ -97,7 +97,7 @@ static double generous(double tolerance) {
 /* Only for errors that are small beside the outputs, or beside inputs of a size near 1. */
 static void suggest_tolerance(const struct output *output, struct failure *failure) {
     static const double SMALL = 0.1;
-    const struct element_info *type = &element_types[output->truth.type];
+    const struct dtype_info *type = &dtypes[output->truth.type];
     const struct comparison *found = &output->found;
     double share = (double)found->differing / (double)output->slot->now->compared;
     if (!type->is_real) {
@@ -126,7 +126,7 @@ static bool repeats_first_output(const struct trial *trial, const struct output 
     const struct contents *first = output->slot->of_input.items[FIRST_INPUT];
     return first != output->slot->now && 2 * output->found.differing > first->compared &&
            first->truth.values && !first->has_any_order &&
-           !truth_compare(&first->truth, output->elements, trial->gang).differing;
+           !truth_compare(&first->truth, output->elements, trial->pool).differing;
 }
 
 static bool reject(struct trial *trial, const struct output *output, struct failure *failure) {
@@ -162,7 +162,7 @@ bool output_compare(struct trial *trial, struct slot *slot, double *max_error,
         return false;
     /* Elements that the reference leaves unwritten hold another poison each time. */
     uint64_t hash =
-        now->truth.mask ? 0 : gang_hash(trial->gang, output.elements, slot->memory->size);
+        now->truth.mask ? 0 : thread_pool_hash(trial->pool, output.elements, slot->memory->size);
     if (hash && hash == now->passed_hash) {
         *max_error = now->passed_error;
         return true;
@@ -176,7 +176,7 @@ bool output_compare(struct trial *trial, struct slot *slot, double *max_error,
         output.truth = (struct truth){now->truth.type, now->compared, now->sorted,
                                       .rtol = now->truth.rtol, .atol = now->truth.atol};
     }
-    output.found = truth_compare(&output.truth, output.elements, trial->gang);
+    output.found = truth_compare(&output.truth, output.elements, trial->pool);
     *max_error = fmax(output.found.max_error, output.found.max_miss);
     now->passed_hash = output.found.differing ? 0 : hash;
     now->passed_error = *max_error;

@@ -10,4 +10,4 @@ struct element_text {
     char text[32];
 };
 
-struct element_text element_text(enum element_type type, const void *elements, size_t index);
+struct element_text element_text(enum dtype type, const void *elements, size_t index);

@@ -50,7 +50,7 @@ static bool launch_and_check(const struct replay *replay, struct trial *trial,
 
 static bool run(const struct replay *replay, struct job *job, struct failure *failure) {
     struct arena arena = {0};
-    struct beacon unwatched = {0};
+    struct heartbeat unwatched = {0};
     struct rig rig = {0};
     struct measurement unused = measurement_new(STATUS_OK, NULL);
     struct trial trial = {&rig, job, &arena, .measurement = &unused};

@@ -25,15 +25,15 @@ static void reset_stretch(const struct slot *slot, size_t offset, size_t size, b
     unsigned char *to = slot->memory->host + slot->memory->front + offset;
     const unsigned char *image = slot->image ? slot->image->memory.host + offset : NULL;
     if (is_reset(slot) && image && flushes)
-        lines_copy(to, image, size);
+        cache_lines_copy(to, image, size);
     else if (is_reset(slot) && image)
         memcpy(to, image, size);
     else if (is_reset(slot) && flushes)
-        lines_fill(to, slot->filler, size);
+        cache_lines_fill(to, slot->filler, size);
     else if (is_reset(slot))
         memset(to, slot->filler, size);
     if (flushes)
-        lines_flush(to, size);
+        cache_lines_flush(to, size);
 }
 
 static size_t least(size_t a, size_t b) {
@@ -54,8 +54,8 @@ static void reset_part(void *context, size_t part, size_t start, size_t end) {
 }
 
 /* Other threads would draw a warm case's lines into the caches of other cores. */
-static struct gang *gang_for_writing(const struct trial *trial) {
-    return trial->job->sampling.cache == CACHE_WARM ? NULL : trial->gang;
+static struct thread_pool *gang_for_writing(const struct trial *trial) {
+    return trial->job->sampling.cache == CACHE_WARM ? NULL : trial->pool;
 }
 
 static void reset_on_host(const struct trial *trial, enum cache_mode cache) {
@@ -65,7 +65,7 @@ static void reset_on_host(const struct trial *trial, enum cache_mode cache) {
         slot_choose_reset(*slot, trial->turn);
         lines += count_lines(&pass, *slot);
     }
-    gang_for(gang_for_writing(trial), lines, LINE_BYTES, reset_part, &pass);
+    thread_pool_for(gang_for_writing(trial), lines, LINE_BYTES, reset_part, &pass);
 }
 
 static bool reset_on_device(const struct trial *trial, struct failure *failure) {
@@ -93,7 +93,7 @@ static void load_part(void *context, size_t part, size_t start, size_t end) {
 bool trial_load_input(struct trial *trial, size_t input, unsigned guard_turn, bool rewrites,
                       struct failure *failure) {
     struct rig *rig = trial->rig;
-    trial->input = rig->beacon->input = input;
+    trial->input = rig->heartbeat->input = input;
     trial->guard_turn = guard_turn;
     EACH(each, rig->slots) {
         struct slot *slot = *each;
@@ -101,7 +101,7 @@ bool trial_load_input(struct trial *trial, size_t input, unsigned guard_turn, bo
             slot->buffer.role == ROLE_IN && (rewrites || slot->now != slot->of_input.items[input]);
         slot->now = slot->of_input.items[input];
         if (loads && slot->memory->host)
-            gang_for(gang_for_writing(trial), slot->memory->size, 2, load_part, slot);
+            thread_pool_for(gang_for_writing(trial), slot->memory->size, 2, load_part, slot);
         else if (loads && !slot_reset(rig, slot, 0, failure))
             return false;
         if (!slot_set_guards(rig, slot, guard_turn, failure))

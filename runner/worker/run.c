@@ -9,7 +9,7 @@ bool run_stage(struct rig *rig, const struct request *request, struct failure *f
            rig_stage(rig, &request->job, failure);
 }
 
-static bool run_trial(struct trial *trial, struct stopwatch stopwatch, unsigned restart,
+static bool run_trial(struct trial *trial, struct timer_info timer_info, unsigned restart,
                       struct failure *failure) {
     const struct job *job = trial->job;
     if (job->output_prefix)
@@ -20,19 +20,19 @@ static bool run_trial(struct trial *trial, struct stopwatch stopwatch, unsigned 
         return trial_observe(trial, failure);
     if (!job->sampling.repetitions)
         return check_first_launches(trial, failure) && check_rest(trial, failure);
-    return trial_measure(trial, stopwatch, restart, failure);
+    return trial_measure(trial, timer_info, restart, failure);
 }
 
 bool run_job(struct rig *rig, const struct request *request, struct arena *arena,
              struct measurement *measurement, struct failure *failure) {
     const struct job *job = &request->job;
     struct trial trial = {rig, job, arena, measurement, .launches = 0};
-    struct stopwatch stopwatch;
+    struct timer_info timer_info;
     bool needs_host_timer = job_has_host_work(job) && !backends[job->backend].times_host_work;
     enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
-    bool ok = rig->driver->start_timing(rig->device, timer, &stopwatch, failure) &&
+    bool ok = rig->driver->start_timing(rig->device, timer, &timer_info, failure) &&
               trial_init(&trial, failure) &&
-              run_trial(&trial, stopwatch, request->restart, failure);
+              run_trial(&trial, timer_info, request->restart, failure);
     if (failure->is_fatal && !ok)
         return false;
     /* A sequence that failed midway may still be at work on buffers that are about to go. */

@@ -9,7 +9,7 @@ bool run_stage(struct rig *rig, const struct request *request, struct failure *f
 bool run_job(struct rig *rig, const struct request *request, struct arena *arena,
              struct measurement *measurement, struct failure *failure);
 
-bool trial_measure(struct trial *trial, struct stopwatch stopwatch, unsigned restart,
+bool trial_measure(struct trial *trial, struct timer_info timer_info, unsigned restart,
                    struct failure *failure);
 bool trial_observe(struct trial *trial, struct failure *failure);
 bool trial_produce(struct trial *trial, struct failure *failure);

@@ -62,7 +62,7 @@ static bool run_series(struct trial *trial, struct samples *samples, struct seri
             return false;
     }
     double *times_us = arena_new(trial->arena, total, sizeof *times_us);
-    if (!trial->rig->driver->collect(trial->rig->device, times_us, total, &samples->stopwatch,
+    if (!trial->rig->driver->collect(trial->rig->device, times_us, total, &samples->timer_info,
                                      failure))
         return false;
     for (size_t i = 0; i < total; i++)
@@ -101,7 +101,7 @@ static bool judge(struct trial *trial, struct samples *samples, const struct ser
                   double unseen_us, bool *is_slow, struct failure *failure) {
     double factor = trial->rig->info.is_gpu ? SLOWER_ON_GPU : SLOWER_ON_CPU;
     double excess_us = unseen_us - factor * median_of(trial, series, LAUNCH_SAMPLE) -
-                       fmax(samples->floor_us, 10 * samples->stopwatch.overhead_us);
+                       fmax(samples->floor_us, 10 * samples->timer_info.overhead_us);
     if (excess_us > 0 && isnan(samples->rewrite_us) &&
         !measure_rewrite_cost(trial, samples, failure))
         return false;

@@ -12,7 +12,7 @@ struct repeats {
 };
 
 struct samples {
-    struct stopwatch stopwatch;
+    struct timer_info timer_info;
     struct repeats repeats;
     double floor_us;   /* that the timer reads for no work */
     double rewrite_us; /* that a launch loses just after its input was written; NaN if unknown */

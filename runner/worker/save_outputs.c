@@ -28,12 +28,12 @@ bool trial_save(struct trial *trial, const struct slot *slot, const void *bytes,
 
 static size_t count_not_finite(const struct slot *slot, const void *elements,
                                index_list unwritten) {
-    enum element_type type = slot->buffer.type;
+    enum dtype type = slot->buffer.type;
     size_t count = 0;
     if (type == TYPE_FLOAT)
         for (size_t i = 0; i < slot->buffer.count; i++)
             count += isfinite(((const float *)elements)[i]) ? 0 : 1;
-    else if (element_types[type].is_real)
+    else if (dtypes[type].is_real)
         for (size_t i = 0; i < slot->buffer.count; i++)
             count += isfinite(element_load(type, elements, i)) ? 0 : 1;
     EACH(index, unwritten)
@@ -57,8 +57,7 @@ static bool hash_outputs(struct trial *trial, uint64_t *hash, struct failure *fa
 static bool check_stays_inside(struct trial *trial, struct failure *failure) {
     bool has_harder_integers = false;
     EACH(buffer, trial->job->buffers)
-        has_harder_integers |=
-            content_is_harder(buffer->init.kind) && !element_types[buffer->type].is_real;
+        has_harder_integers |= init_is_harder(buffer->init.kind) && !dtypes[buffer->type].is_real;
     uint64_t before = 0, after = 0;
     return !has_harder_integers ||
            (hash_outputs(trial, &before, failure) &&

@@ -12,7 +12,7 @@
 #include "worker/run.h"
 
 /* A slow reference runs less often. */
-enum { LEAST_RUNS = 2, MOST_RUNS = 6, ENOUGH_MS = 20000 };
+enum { MIN_RUNS = 2, MAX_RUNS = 6, ENOUGH_MS = 20000 };
 
 /* For one slot. */
 struct record {
@@ -21,7 +21,7 @@ struct record {
 };
 
 static bool is_changed(const struct buffer *buffer) {
-    return element_types[buffer->type].is_real && content_is_drawn(buffer->init.kind);
+    return dtypes[buffer->type].is_real && init_is_drawn(buffer->init.kind);
 }
 
 static bool copy_of(struct memory *copy, const void *bytes, size_t size, struct failure *failure) {
@@ -41,7 +41,7 @@ static bool start_record(struct trial *trial, size_t position, struct record *re
 
 static bool change_input(struct rig *rig, struct slot *slot, const struct record *record,
                          unsigned run, double step, struct failure *failure) {
-    enum element_type type = slot->buffer.type;
+    enum dtype type = slot->buffer.type;
     uint64_t seed = hash_string(run, slot->buffer.name);
     for (size_t i = 0; record->input.host && i < slot->buffer.count; i++)
         element_store(type, contents_initial(slot->now), i,
@@ -53,13 +53,13 @@ static bool change_input(struct rig *rig, struct slot *slot, const struct record
 /* A real's move is divided by the step, to be a size like the real itself. */
 static bool note_moves(struct rig *rig, struct slot *slot, const struct record *record, double step,
                        struct failure *failure) {
-    enum element_type type = slot->buffer.type;
+    enum dtype type = slot->buffer.type;
     double *moves = (double *)record->moves.host;
     const unsigned char *elements = moves ? slot_fetch(rig, slot, failure) : NULL;
     for (size_t i = 0; elements && i < slot->buffer.count; i++) {
         double move =
             fabs(element_load(type, elements, i) - element_load(type, record->output.host, i));
-        move /= element_types[type].is_real ? step : 1;
+        move /= dtypes[type].is_real ? step : 1;
         moves[i] = isfinite(move) && move > moves[i] ? move : moves[i];
     }
     return !moves || elements;
@@ -83,12 +83,12 @@ bool trial_find_sensitivity(struct trial *trial, struct failure *failure) {
     struct record *records = arena_new(trial->arena, rig->slots.count, sizeof *records);
     double step = 0;
     EACH(buffer, trial->job->buffers)
-        step = fmax(step, is_changed(buffer) ? element_types[buffer->type].default_rtol : 0);
+        step = fmax(step, is_changed(buffer) ? dtypes[buffer->type].default_rtol : 0);
     bool ok = true;
     for (size_t i = 0; ok && i < rig->slots.count; i++)
         ok = start_record(trial, i, &records[i], failure);
     int64_t start = clock_ns();
-    for (unsigned run = 0; ok && run < (clock_ms_since(start) < ENOUGH_MS ? MOST_RUNS : LEAST_RUNS);
+    for (unsigned run = 0; ok && run < (clock_ms_since(start) < ENOUGH_MS ? MAX_RUNS : MIN_RUNS);
          run++)
         ok = run_changed(trial, records, run, step, failure);
     for (size_t i = 0; i < rig->slots.count; i++) {

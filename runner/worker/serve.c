@@ -11,15 +11,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "worker/ceilings.h"
 #include "worker/compile.h"
 #include "worker/device_context.h"
 #include "worker/faults.h"
 #include "worker/monitor.h"
-#include "worker/ceilings.h"
 #include "worker/run.h"
 
 struct worker {
-    struct beacon *beacon;
+    struct heartbeat *heartbeat;
     struct builder builder;
     struct rig rig;
     bool is_copy; /* that answers one request and ends */
@@ -39,7 +39,7 @@ static _Noreturn void end_as(int status) {
 static bool continue_in_copy(struct worker *worker, bool *is_done, struct failure *failure) {
     if (!backends[worker->rig.info.backend].survives_fork || worker->rig.info.is_sanitized)
         return true;
-    worker->beacon->has_replied = false;
+    worker->heartbeat->has_replied = false;
     pid_t copy = fork();
     if (copy < 0)
         return failure_set(failure, STATUS_PENDING, "cannot start a process: %s", strerror(errno));
@@ -48,8 +48,8 @@ static bool continue_in_copy(struct worker *worker, bool *is_done, struct failur
         return true;
     int status = 0;
     while (waitpid(copy, &status, WUNTRACED) < 0 ? errno == EINTR : WIFSTOPPED(status))
-        worker->beacon->was_stopped |= WIFSTOPPED(status);
-    if (!worker->beacon->has_replied)
+        worker->heartbeat->was_stopped |= WIFSTOPPED(status);
+    if (!worker->heartbeat->has_replied)
         end_as(status);
     worker->rig.is_warm = *is_done = true;
     return true;
@@ -68,7 +68,7 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_COMPILE: return builder_build(&worker->builder, request, arena, reply, failure);
     case REQUEST_PREBUILD:
         return builder_prebuild(&worker->builder, request, arena, reply, failure);
-    case REQUEST_OPEN: return rig_init(&worker->rig, request, worker->beacon, failure);
+    case REQUEST_OPEN: return rig_init(&worker->rig, request, worker->heartbeat, failure);
     case REQUEST_STAGE: return run_stage(&worker->rig, request, failure);
     case REQUEST_CEILINGS:
         return continue_in_copy(worker, is_done, failure) &&
@@ -82,17 +82,17 @@ static bool answer(struct worker *worker, const struct request *request, struct 
 }
 
 static bool serve_one(struct worker *worker, struct arena *arena, struct text *received) {
-    struct wire incoming, outgoing = {0};
+    struct serializer incoming, outgoing = {0};
     text_truncate(received, 0);
     while (!message_open(received, arena, &incoming))
         if (!message_receive(CHANNEL_DESCRIPTOR, received))
             return false;
     struct request request = {0};
-    wire_request(&incoming, &request);
+    serialize_request(&incoming, &request);
     struct reply reply = {.measurement = measurement_new(STATUS_OK, NULL)};
     struct failure failure = {0};
     bool is_done = false;
-    worker->beacon->input = FIRST_INPUT;
+    worker->heartbeat->input = FIRST_INPUT;
     if (!answer(worker, &request, arena, &reply, &is_done, &failure)) {
         reply.measurement.status = failure.status;
         reply.measurement.reason = failure.reason;
@@ -102,29 +102,29 @@ static bool serve_one(struct worker *worker, struct arena *arena, struct text *r
         return true;
     reply.must_retire = !worker->is_copy && (reply.must_retire || rig_is_full(&worker->rig));
     fflush(NULL); /* what a kernel printed belongs to this case */
-    wire_reply(&outgoing, &reply);
-    bool ok = worker->beacon->has_replied = message_send(CHANNEL_DESCRIPTOR, &outgoing);
+    serialize_reply(&outgoing, &reply);
+    bool ok = worker->heartbeat->has_replied = message_send(CHANNEL_DESCRIPTOR, &outgoing);
     if (worker->is_copy)
-        _exit(EXIT_ALL_WELL);
-    wire_release(&outgoing);
+        _exit(EXIT_OK);
+    serializer_release(&outgoing);
     return ok && !reply.must_retire;
 }
 
 _Noreturn void worker_serve(void) {
     struct worker worker = {
-        .beacon = mmap(NULL, sizeof(struct beacon), PROT_READ | PROT_WRITE, MAP_SHARED,
-                       BEACON_DESCRIPTOR, 0),
+        .heartbeat = mmap(NULL, sizeof(struct heartbeat), PROT_READ | PROT_WRITE, MAP_SHARED,
+                          HEARTBEAT_DESCRIPTOR, 0),
     };
-    if (worker.beacon == MAP_FAILED) {
+    if (worker.heartbeat == MAP_FAILED) {
         fputs("ksweep: error: " WORKER_FLAG " is only for ksweep's own use\n", stderr);
         _exit(EXIT_BAD_INPUT);
     }
-    close(BEACON_DESCRIPTOR);
+    close(HEARTBEAT_DESCRIPTOR);
     fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
     prctl(PR_SET_NAME, "ksweep-worker");
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* a sweep may crash hundreds of times */
     setvbuf(stdout, NULL, _IOLBF, 0);            /* or a crash would lose what was printed */
-    faults_watch(worker.beacon, &worker.rig);
+    faults_watch(worker.heartbeat, &worker.rig);
     struct text received = {0};
     for (bool goes_on = true; goes_on;) {
         struct arena arena = {0};
@@ -134,5 +134,5 @@ _Noreturn void worker_serve(void) {
     text_release(&received);
     builder_release(&worker.builder);
     rig_release(&worker.rig);
-    _exit(EXIT_ALL_WELL); /* the drivers' exit handlers are slow, and have nothing to save */
+    _exit(EXIT_OK); /* the drivers' exit handlers are slow, and have nothing to save */
 }

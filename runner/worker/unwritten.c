@@ -27,12 +27,11 @@ static void search_words(void *context, size_t part, size_t start, size_t end) {
 }
 
 /* An index before which no element is its poison. As a rule, only the last few are left. */
-static size_t skip_written(struct gang *gang, const struct slot *slot,
+static size_t skip_written(struct thread_pool *pool, const struct slot *slot,
                            const unsigned char *elements) {
-    size_t size = element_types[slot->buffer.type].size,
-           words = slot->memory->size / sizeof(uint64_t);
+    size_t size = dtypes[slot->buffer.type].size, words = slot->memory->size / sizeof(uint64_t);
     struct search search = {elements, contents_initial(slot->now), size, false};
-    gang_for(gang, words, 2 * sizeof(uint64_t), search_words, &search);
+    thread_pool_for(pool, words, 2 * sizeof(uint64_t), search_words, &search);
     return search.has_found ? 0 : words * sizeof(uint64_t) / size;
 }
 
@@ -44,7 +43,7 @@ static bool list_suspects(struct trial *trial, struct slot *slot, index_list *su
     const unsigned char *bytes = slot_fetch(trial->rig, slot, failure);
     if (!bytes)
         return false;
-    for (size_t index = skip_written(trial->gang, slot, bytes); index < slot->buffer.count; index++)
+    for (size_t index = skip_written(trial->pool, slot, bytes); index < slot->buffer.count; index++)
         if (slot_is_poison(slot, bytes, index))
             LIST_ADD(NULL, *suspects, index);
     return true;
@@ -58,7 +57,7 @@ static bool narrow_suspects(struct trial *trial, struct slot *slot, index_list *
     const unsigned char *bytes = suspects->count ? slot_fetch(trial->rig, slot, failure) : NULL;
     if (!bytes)
         return !suspects->count;
-    size_t size = element_types[slot->buffer.type].size, kept = 0, changed = 0;
+    size_t size = dtypes[slot->buffer.type].size, kept = 0, changed = 0;
     EACH(index, *suspects) {
         const unsigned char *element = bytes + *index * size;
         bool is_a_poison = (*element == poison_byte(slot->buffer.type, 0) ||
@@ -82,9 +81,9 @@ bool find_unwritten(struct trial *trial, index_list *unwritten, struct failure *
         if (!list_suspects(trial, rig->slots.items[i], &unwritten[i], failure))
             return false;
         /* Narrow values that vary can hit two poisons in a row. */
-        unsigned needed = !unwritten[i].count                                        ? 0
-                          : element_types[rig->slots.items[i]->buffer.type].size < 4 ? 4
-                                                                                     : 1;
+        unsigned needed = !unwritten[i].count                                 ? 0
+                          : dtypes[rig->slots.items[i]->buffer.type].size < 4 ? 4
+                                                                              : 1;
         rounds = needed > rounds ? needed : rounds;
     }
     for (bool goes_on = true; goes_on && rounds--;) {

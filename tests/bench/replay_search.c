@@ -45,7 +45,7 @@ static bool search(struct replay *replay, struct error *error) {
         journal_add_plan(&replay->journal, planning->plan.settings, (string_list){0}, 0, error) &&
         journal_add_search(&replay->journal, search_describe(&planning->search), error);
     for (bool goes_on = true; ok && goes_on;) {
-        struct batch batch = schedule_next(&planning->experiment.protocol, &replay->results);
+        struct batch batch = schedule_next(&planning->experiment.measuring, &replay->results);
         if (!batch.rows.count)
             ok = search_advance(&planning->search, &replay->journal, &goes_on, error);
         EACH(row, batch.rows)
@@ -66,7 +66,7 @@ static bool run(struct replay *replay, const char **paths, string_list settings,
         !search(replay, error))
         return false;
     EACH(row, replay->results.rows)
-        if (row->is_picked)
+        if (row->is_selected)
             printf("%zu %.9g\n", replay->results.rows.count, row->time.value);
     return true;
 }
@@ -86,5 +86,5 @@ int main(int count, const char **words) {
     results_release(&replay.results);
     hash_index_release(&replay.index);
     planning_release(&replay.planning);
-    return ok ? EXIT_ALL_WELL : EXIT_BAD_INPUT;
+    return ok ? EXIT_OK : EXIT_BAD_INPUT;
 }

@@ -5,8 +5,8 @@
 
 int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t size);
 
-static const struct target *chosen_target(void) {
-    for (const struct target *target = targets; target->name; target++)
+static const struct fuzz_target *chosen_target(void) {
+    for (const struct fuzz_target *target = targets; target->name; target++)
         if (string_equal(target->name, getenv("KSWEEP_FUZZ")))
             return target;
     fputs("KSWEEP_FUZZ names no target\n", stderr);
@@ -14,7 +14,7 @@ static const struct target *chosen_target(void) {
 }
 
 int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t size) {
-    static const struct target *target;
+    static const struct fuzz_target *target;
     if (!target) {
         target = chosen_target();
         targets_prepare();

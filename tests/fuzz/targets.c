@@ -15,7 +15,7 @@
 #define REQUIRE(condition) ((condition) ? (void)0 : broken(#condition))
 
 /* More cases take longer and reach no other code. */
-enum { MOST_COMBINATIONS_PLANNED = 60 };
+enum { MAX_COMBINATIONS_PLANNED = 60 };
 
 static char scratch[] = "/tmp/ksweep-fuzz-XXXXXX";
 
@@ -38,14 +38,14 @@ static void require_cause(bool ok, const struct error *error) {
 }
 
 static bool is_small(struct plan *plan) {
-    uint64_t left = MOST_COMBINATIONS_PLANNED;
+    uint64_t left = MAX_COMBINATIONS_PLANNED;
     EACH(branch, plan->branches) {
-        struct walk walk = {0};
+        struct case_iterator iterator = {0};
         struct error ignored;
-        if (left && walk_init(&walk, plan, *branch, 0, &ignored))
-            walk_run(&walk, (struct tour){WALK_IN_ORDER, .effort = left}, &ignored);
-        left -= walk.ends.count < left ? walk.ends.count : left;
-        walk_release(&walk);
+        if (left && case_iterator_init(&iterator, plan, *branch, 0, &ignored))
+            case_iterator_run(&iterator, (struct tour){ITERATE_IN_ORDER, .effort = left}, &ignored);
+        left -= iterator.ends.count < left ? iterator.ends.count : left;
+        case_iterator_release(&iterator);
     }
     return left > 0;
 }
@@ -112,10 +112,10 @@ static void feed_expression(struct file_view input) {
 
 /* Every row that will be judged has a finite figure above 0. */
 static void feed_table(struct file_view input) {
-    struct setting settings[] = {{.name = "variant"}, {.name = "backend"}, {.name = "device"},
-                                 {.name = "n"},       {.name = "N"},       {.name = "memory"},
-                                 {.name = "side"},    {.name = "block"}};
-    struct results results = {.settings = {settings, COUNT_OF(settings), 0}};
+    struct parameter_column settings[] = {
+        {.name = "variant"}, {.name = "backend"}, {.name = "device"}, {.name = "n"},
+        {.name = "N"},       {.name = "memory"},  {.name = "side"},   {.name = "block"}};
+    struct results results = {.parameters = {settings, COUNT_OF(settings), 0}};
     struct arena arena = {0};
     struct error error = {0};
     struct sheet sheet;
@@ -171,7 +171,7 @@ static void feed_journal(struct file_view input) {
     folder_remove("run/figures");
 }
 
-const struct target targets[] = {
+const struct fuzz_target targets[] = {
     {"experiment", feed_experiment}, {"expression", feed_expression},
     {"table", feed_table},           {"npy", feed_npy},
     {"journal", feed_journal},       {0},

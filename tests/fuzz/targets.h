@@ -4,12 +4,12 @@
 
 #include "base/file.h"
 
-struct target {
+struct fuzz_target {
     const char *name;
     void (*feed)(struct file_view input);
 };
 
-extern const struct target targets[]; /* ends with a zeroed one */
+extern const struct fuzz_target targets[]; /* ends with a zeroed one */
 
 /* From the top of the checkout, moves into a scratch folder that goes when the process ends. */
 void targets_prepare(void);

@@ -1,14 +1,14 @@
-#include "job/dtype.h"
+#include "base/dtype.h"
 
 #include "unit.h"
 
-static uint16_t bits_of(enum element_type type, double real) {
+static uint16_t bits_of(enum dtype type, double real) {
     uint16_t bits = 0;
     element_store(type, &bits, 0, real);
     return bits;
 }
 
-static double value_of(enum element_type type, unsigned bits) {
+static double value_of(enum dtype type, unsigned bits) {
     return element_load(type, &(uint16_t){(uint16_t)bits}, 0);
 }
 
@@ -33,7 +33,7 @@ TEST(bfloat16_is_the_upper_half_of_a_float) {
 }
 
 TEST(every_16_bit_real_rounds_to_the_nearest_and_ties_to_even) {
-    for (enum element_type type = TYPE_HALF; type <= TYPE_BFLOAT16; type++)
+    for (enum dtype type = TYPE_HALF; type <= TYPE_BFLOAT16; type++)
         for (unsigned bits = 0; isfinite(value_of(type, bits + 1)); bits++) {
             double value = value_of(type, bits), middle = (value + value_of(type, bits + 1)) / 2;
             assert_int_equal(bits_of(type, value), bits);
@@ -46,7 +46,7 @@ TEST(every_16_bit_real_rounds_to_the_nearest_and_ties_to_even) {
 
 TEST(integers_hold_their_range_and_no_more) {
     static const struct {
-        enum element_type type;
+        enum dtype type;
         int64_t least, most;
     } ranges[] = {
         {TYPE_INT8, INT8_MIN, INT8_MAX},    {TYPE_UINT8, 0, UINT8_MAX},
@@ -55,7 +55,7 @@ TEST(integers_hold_their_range_and_no_more) {
         {TYPE_INT64, INT64_MIN, INT64_MAX}, {TYPE_UINT64, 0, INT64_MAX},
     };
     for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        enum element_type type = ranges[i].type;
+        enum dtype type = ranges[i].type;
         int64_t least = ranges[i].least, most = ranges[i].most, elements[3] = {0};
         assert_true(element_holds(type, least) && element_holds(type, most));
         assert_true(least == INT64_MIN || !element_holds(type, least - 1));
@@ -70,12 +70,12 @@ TEST(integers_hold_their_range_and_no_more) {
 }
 
 TEST(types_have_their_c_names) {
-    enum element_type type;
-    assert_true(element_type_named("unsigned", &type) && type == TYPE_UINT32);
-    assert_true(element_type_named("long", &type) && type == TYPE_INT64);
-    assert_true(element_type_named("uchar", &type) && type == TYPE_UINT8);
-    assert_false(element_type_named("float4", &type));
-    assert_false(element_type_named(NULL, &type));
+    enum dtype type;
+    assert_true(dtype_named("unsigned", &type) && type == TYPE_UINT32);
+    assert_true(dtype_named("long", &type) && type == TYPE_INT64);
+    assert_true(dtype_named("uchar", &type) && type == TYPE_UINT8);
+    assert_false(dtype_named("float4", &type));
+    assert_false(dtype_named(NULL, &type));
 }
 
 int main(void) {

@@ -5,7 +5,7 @@
 #include "unit.h"
 
 /* What the target prints is kept out of the test's own output. */
-static void feed_file(const struct target *target, const char *path) {
+static void feed_file(const struct fuzz_target *target, const char *path) {
     struct file_view input;
     struct error error;
     assert_true(file_view_init(&input, path, &error));
@@ -24,7 +24,7 @@ TEST(what_was_found_stays_mended) {
     assert_non_null(found);
     targets_prepare();
     size_t count = 0;
-    for (const struct target *target = targets; target->name; target++) {
+    for (const struct fuzz_target *target = targets; target->name; target++) {
         const char *folder = path_join(&arena, found, target->name);
         string_list names = folder_list(&arena, folder);
         EACH(name, names)

@@ -15,11 +15,12 @@ static struct {
 } run;
 
 static int start(__attribute__((unused)) void **state) {
-    struct setting settings[] = {{.name = "variant"}, {.name = "backend"}, {.name = "device"}};
+    struct parameter_column settings[] = {
+        {.name = "variant"}, {.name = "backend"}, {.name = "device"}};
     snprintf(run.folder, sizeof run.folder, "/tmp/ksweep-test-XXXXXX");
     snprintf(run.path, sizeof run.path, "%s/journal.jsonl", mkdtemp(run.folder));
     return !journal_init(&run.journal, run.path, &run.written, &run.error) ||
-           !journal_add_plan(&run.journal, (setting_list){settings, 3, 0}, (string_list){0}, 0,
+           !journal_add_plan(&run.journal, (parameter_columns){settings, 3, 0}, (string_list){0}, 0,
                              &run.error);
 }
 
@@ -65,7 +66,7 @@ static struct row row(uint64_t id) {
 TEST(what_is_read_is_what_was_written) {
     add_measured_case(1, 1, NAN, 100.125);
     struct row read = row(1);
-    assert_string_equal(read.summary.settings[SETTING_VARIANT].word, "a \"b\"\n");
+    assert_string_equal(read.summary.parameters[PARAMETER_VARIANT].word, "a \"b\"\n");
     assert_true(read.time.value == 102.625 && read.time.low == 100.125 && read.min_us == 99.125);
     assert_true(read.sample_count == 18 && read.restart_count == 6 && !read.warnings);
 }

@@ -26,13 +26,13 @@ static void expect_once_each(unsigned char *visits, size_t count) {
 
 TEST(a_gang_visits_each_item_once) {
     unsigned char visits[200] = {0};
-    struct gang *gang = gang_new();
+    struct thread_pool *pool = thread_pool_new();
     for (size_t loop = 0; loop < 300; loop++) {
         size_t count = loop * 7 % (sizeof visits - 1);
-        gang_for(gang, count, MEBIBYTE, add_one, visits);
+        thread_pool_for(pool, count, MEBIBYTE, add_one, visits);
         expect_once_each(visits, count);
     }
-    gang_free(gang);
+    thread_pool_free(pool);
 }
 
 TEST(so_does_a_loop_with_threads_of_its_own) {
@@ -45,12 +45,12 @@ TEST(so_does_a_loop_with_threads_of_its_own) {
 
 TEST(an_idle_gang_uses_no_processor) {
     unsigned char visits[65] = {0};
-    struct gang *gang = gang_new();
-    gang_for(gang, sizeof visits - 1, MEBIBYTE, add_one, visits);
+    struct thread_pool *pool = thread_pool_new();
+    thread_pool_for(pool, sizeof visits - 1, MEBIBYTE, add_one, visits);
     clock_t before = clock();
     usleep(100000);
     expect_between((double)(clock() - before) / CLOCKS_PER_SEC, 0, 0.01);
-    gang_free(gang);
+    thread_pool_free(pool);
 }
 
 int main(void) {

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "unit.h"
 
-enum { TRIALS = 4000, REPETITIONS = 5, MOST_RESTARTS = 30 };
+enum { TRIALS = 4000, REPETITIONS = 5, MAX_RESTARTS = 30 };
 
 /* Standard deviations of a time's logarithm. Spikes multiply it by up to ten. */
 struct noise {
@@ -28,7 +28,7 @@ static double normal(void) {
 
 /* Spikes go both ways, so that the true median stays `truth`. */
 static struct estimate simulate(double truth, struct noise noise, size_t restarts) {
-    double medians[MOST_RESTARTS], samples[REPETITIONS];
+    double medians[MAX_RESTARTS], samples[REPETITIONS];
     for (size_t restart = 0; restart < restarts; restart++) {
         double shift = noise.of_process * normal();
         for (size_t i = 0; i < REPETITIONS; i++) {
@@ -71,15 +71,15 @@ static void claimed_run_init(struct claimed_run *run, const char *holds) {
     static const char *const names[] = {"variant", "backend", "device"};
     *run = (struct claimed_run){0};
     struct arena *arena = &run->results.arena;
-    setting_list settings = {0};
+    parameter_columns settings = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        LIST_ADD(arena, settings, (struct setting){.name = names[i], .axis = names[i]});
+        LIST_ADD(arena, settings, (struct parameter_column){.name = names[i], .axis = names[i]});
     results_define(&run->results, settings, (string_list){0}, 0);
     for (uint64_t id = 0; id < 2; id++) {
         struct value values[COUNT_OF(names)] = {value_word(id ? "b" : "a")};
-        results_add_case(&run->results, &(struct case_summary){id, .settings = values});
+        results_add_case(&run->results, &(struct case_summary){id, .parameters = values});
         run->results.rows.items[id].status = STATUS_OK;
-        LIST_ADD(arena, run->results.settings.items[0].words, values[0].word);
+        LIST_ADD(arena, run->results.parameters.items[0].words, values[0].word);
     }
     sheet_init(&run->sheet, &run->results, arena);
     struct text text = {0};
@@ -127,7 +127,7 @@ static double claim_share(enum verdict verdict, const char *holds, double factor
 TEST(the_interval_runs_between_ranks) {
     static const size_t ranks[][2] = {{6, 1}, {8, 1}, {9, 2}, {12, 3}, {18, 5}, {30, 10}};
     for (size_t i = 0; i < COUNT_OF(ranks); i++) {
-        double medians[MOST_RESTARTS], count = (double)ranks[i][0], rank = (double)ranks[i][1];
+        double medians[MAX_RESTARTS], count = (double)ranks[i][0], rank = (double)ranks[i][1];
         for (size_t restart = 0; restart < ranks[i][0]; restart++)
             medians[restart] = count - (double)restart;
         struct estimate estimate = stats_estimate(medians, ranks[i][0], 0);

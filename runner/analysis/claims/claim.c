@@ -85,8 +85,8 @@ static bool take_pick(struct reading *reading, struct expr *field, struct error 
            !(claim->subjects.items[subject].knee == picked.knee &&
              are_alike(claim->subjects.items[subject].condition, picked.condition)))
         subject++;
-    if (subject > CLAIM_MOST_PICKS)
-        return error_at(error, call->at, "a claim can pick at most %d cases", CLAIM_MOST_PICKS);
+    if (subject > CLAIM_MAX_PICKS)
+        return error_at(error, call->at, "a claim can pick at most %d cases", CLAIM_MAX_PICKS);
     if (subject == claim->subjects.count)
         LIST_ADD(sheet->arena, claim->subjects, picked);
     *field = (struct expr){EXPR_NAME, field->at, .name = field->name};
@@ -109,7 +109,7 @@ static bool take_picks(struct reading *reading, struct expr *expr, struct error 
 
 /* A word names a status only where it is compared with the case's: a variant may be `wrong` too. */
 static void note_statuses(const struct sheet *sheet, struct claim *claim, const struct expr *expr) {
-    size_t slot = (size_t)(sheet_measure(sheet, MEASURE_STATUS) - sheet->columns.items);
+    size_t slot = (size_t)(sheet_measure(sheet, COLUMN_STATUS) - sheet->columns.items);
     bool reads_status = false;
     EACH(operand, expr->operands)
         reads_status |= (*operand)->kind == EXPR_NAME && (*operand)->slot == slot;

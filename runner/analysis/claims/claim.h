@@ -3,7 +3,7 @@
 
 #include "analysis/claims/verdict.h"
 
-enum { CLAIM_MOST_PICKS = 8 };
+enum { CLAIM_MAX_PICKS = 8 };
 
 /* What a claim speaks of: each case in turn, or what a best(...) or a knee(...) picks. */
 struct subject {

@@ -4,17 +4,17 @@
 
 #include "expr/range.h"
 
-enum { MOST_SUBJECTS = 1 + CLAIM_MOST_PICKS, MOST_HALVINGS = 32, MOST_BOXES = 2048 };
+enum { MAX_SUBJECTS = 1 + CLAIM_MAX_PICKS, MAX_HALVINGS = 32, MAX_BOXES = 2048 };
 
 /* A range of times for each unknown, and one time within it. */
 struct box {
-    struct estimate times_us[MOST_SUBJECTS];
+    struct estimate times_us[MAX_SUBJECTS];
 };
 
 struct test {
     const struct trial *trial;
     /* Each case whose time is read is an unknown. Subjects that are the same case share one. */
-    size_t unknown_of[MOST_SUBJECTS], unknown_count;
+    size_t unknown_of[MAX_SUBJECTS], unknown_count;
     struct box box;
     unsigned boxes_left;
     bool lacks_measure;
@@ -36,8 +36,8 @@ static bool read_value(void *context, const struct expr *name, struct value *val
     const struct column *column = &sheet->columns.items[name->slot % sheet->columns.count];
     *value = sheet_cell_at(sheet, &test->trial->rows[subject], column,
                            test->box.times_us[test->unknown_of[subject]].value);
-    bool may_be_empty = column->measure == MEASURE_REASON || column->measure == MEASURE_WARNINGS ||
-                        (column->measure == MEASURE_NONE && !subject);
+    bool may_be_empty = column->measure == COLUMN_REASON || column->measure == COLUMN_WARNINGS ||
+                        (column->measure == COLUMN_NONE && !subject);
     test->lacks_measure |= value->kind == VALUE_NONE && !may_be_empty;
     return true;
 }
@@ -50,16 +50,16 @@ static bool read_range(void *context, const struct expr *name, struct range *ran
         return false;
     size_t unknown = test->unknown_of[subject];
     const struct row *row = &test->trial->rows[subject];
-    double a = measure_at(columns.items[position].measure, row, test->box.times_us[unknown].low);
-    double b = measure_at(columns.items[position].measure, row, test->box.times_us[unknown].high);
+    double a = column_value(columns.items[position].measure, row, test->box.times_us[unknown].low);
+    double b = column_value(columns.items[position].measure, row, test->box.times_us[unknown].high);
     *range = (struct range){fmin(a, b), fmax(a, b), 1 + unknown * columns.count + position, 1};
     return true;
 }
 
 static struct test test_of(const struct trial *trial) {
     static const double SHORTEST_US = 1e-6; /* an interval may reach 0, where a rate has no value */
-    struct test test = {trial, .boxes_left = MOST_BOXES};
-    uint64_t ids[MOST_SUBJECTS];
+    struct test test = {trial, .boxes_left = MAX_BOXES};
+    uint64_t ids[MAX_SUBJECTS];
     for (size_t i = 0; i < trial->claim->subjects.count; i++) {
         if (!subject_reads_time(&trial->claim->subjects.items[i]))
             continue;
@@ -97,7 +97,7 @@ static bool is_always(struct test *test, struct box box, bool truth, unsigned ha
         return false;
     if (expr_is_always(holds, &ranges, truth))
         return true;
-    if (halvings == MOST_HALVINGS || !test->boxes_left--)
+    if (halvings == MAX_HALVINGS || !test->boxes_left--)
         return false;
     size_t widest = widest_unknown(test);
     struct estimate whole = box.times_us[widest];

@@ -7,7 +7,7 @@ struct trial {
     const struct sheet *sheet;
     const struct claim *claim;
     /* Copies, so that a pick can have its fresh time. The first is zeroed if it is not needed. */
-    struct row rows[1 + CLAIM_MOST_PICKS];
+    struct row rows[1 + CLAIM_MAX_PICKS];
 };
 
 bool subject_reads_time(const struct subject *subject);

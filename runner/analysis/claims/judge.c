@@ -7,7 +7,7 @@
 #include "base/units.h"
 #include "results/csv_files.h"
 
-enum { MOST_COMBINATIONS_OF_TIES = 1 << 20 };
+enum { MAX_COMBINATIONS_OF_TIES = 1 << 20 };
 
 struct hearing {
     const struct sheet *sheet;
@@ -15,13 +15,13 @@ struct hearing {
     struct rulings *rulings;
     row_list rows;
     key_list axes; /* that tell the rows apart */
-    struct pick picks[1 + CLAIM_MOST_PICKS];
+    struct pick picks[1 + CLAIM_MAX_PICKS];
     struct trial trial;
     const char *doubt; /* why no verdict but `inconclusive` is possible */
     struct text evidence;
 };
 
-static bool reads(const struct subject *subject, enum measure measure) {
+static bool reads(const struct subject *subject, enum column_id measure) {
     EACH(column, subject->columns)
         if ((*column)->measure == measure)
             return true;
@@ -32,32 +32,33 @@ static bool reads(const struct subject *subject, enum measure measure) {
 static const char *describe_subject(const struct hearing *hearing, size_t subject) {
     const struct sheet *sheet = hearing->sheet;
     const struct row *row = &hearing->trial.rows[subject];
-    struct text facts = {0};
+    struct text metrics = {0};
     EACH(each, hearing->claim->subjects.items[subject].columns) {
         const struct column *column = *each;
         struct value cell = sheet_cell(sheet, row, column);
         if (keys_contain(hearing->axes, column) || cell.kind == VALUE_NONE)
             continue;
-        text_add(&facts, facts.length ? ", " : "");
+        text_add(&metrics, metrics.length ? ", " : "");
         if (column_follows_time(column) && *measures[column->measure].unit)
-            text_add(&facts, describe_measure(sheet->arena, column->measure, value_real(cell)));
+            text_add(&metrics, describe_measure(sheet->arena, column->measure, value_real(cell)));
         else
-            text_format(&facts, "%s=%s", column->name,
+            text_format(&metrics, "%s=%s", column->name,
                         value_string(sheet->arena, csv_measured(cell)));
-        if (column->measure == MEASURE_TIME && !isnan(row->time.low))
-            text_format(&facts, " (%s)", describe_interval(sheet->arena, row->time));
+        if (column->measure == COLUMN_TIME && !isnan(row->time.low))
+            text_format(&metrics, " (%s)", describe_interval(sheet->arena, row->time));
     }
     const char *name = describe_row(sheet, row, hearing->axes);
-    const char *separator = *name && facts.length ? ": " : "";
-    return arena_format(sheet->arena, "%s%s%s", name, separator, text_finish(&facts, sheet->arena));
+    const char *separator = *name && metrics.length ? ": " : "";
+    return arena_format(sheet->arena, "%s%s%s", name, separator,
+                        text_finish(&metrics, sheet->arena));
 }
 
 static void describe_picks(struct hearing *hearing) {
     const struct claim *claim = hearing->claim;
     for (size_t i = 1; i < claim->subjects.count; i++)
         text_add_item(&hearing->evidence, "; ", describe_subject(hearing, i));
-    if (claim->subjects.count == 3 && reads(&claim->subjects.items[1], MEASURE_TIME) &&
-        reads(&claim->subjects.items[2], MEASURE_TIME))
+    if (claim->subjects.count == 3 && reads(&claim->subjects.items[1], COLUMN_TIME) &&
+        reads(&claim->subjects.items[2], COLUMN_TIME))
         text_format(&hearing->evidence, "; ratio %s",
                     units_number(hearing->picks[1].time.value / hearing->picks[2].time.value).text);
 }
@@ -124,7 +125,7 @@ static bool try_ties(struct hearing *hearing, size_t first, size_t *tries, enum 
             seat(hearing, subject, ties.items[i]);
             if (!trial_judge(&hearing->trial, &other, error))
                 return false;
-            if (other != *verdict || ++*tries > MOST_COMBINATIONS_OF_TIES) {
+            if (other != *verdict || ++*tries > MAX_COMBINATIONS_OF_TIES) {
                 *verdict = VERDICT_INCONCLUSIVE;
                 hearing->doubt = arena_format(
                     hearing->sheet->arena, "%s may be %s",
@@ -160,7 +161,7 @@ static bool note_expected(struct hearing *hearing, const struct row *row, struct
 static bool judge_case(struct hearing *hearing, const struct row *row, enum verdict *verdict,
                        struct error *error) {
     const struct subject *subject = &hearing->claim->subjects.items[0];
-    bool is_about_status = reads(subject, MEASURE_STATUS);
+    bool is_about_status = reads(subject, COLUMN_STATUS);
     *verdict = VERDICT_NOT_RUN;
     if (row->status == STATUS_PENDING)
         hearing->doubt = "some cases are not measured yet";

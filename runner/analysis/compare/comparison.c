@@ -45,11 +45,11 @@ static struct twin twin_of(const struct row *old, const struct row *new) {
 /* Equal for a variant's cases that compete, in any run. Without its device, a variant whose axes
  * read the device has one skipped row, of no problem, that stands for all of its cases. */
 static uint64_t contest_key(const struct results *results, const struct row *row) {
-    if (row->summary.settings[SETTING_DEVICE].kind == VALUE_NONE)
-        return row_family(row);
-    uint64_t key = hash_number(row_family(row), row->summary.problem);
-    key = value_hash(key, results_setting(results, row, "cache"));
-    return value_hash(key, results_setting(results, row, "timer"));
+    if (row->summary.parameters[PARAMETER_DEVICE].kind == VALUE_NONE)
+        return row_target(row);
+    uint64_t key = hash_number(row_target(row), row->summary.problem);
+    key = value_hash(key, results_parameter(results, row, "cache"));
+    return value_hash(key, results_parameter(results, row, "timer"));
 }
 
 /* Fills `positions`, unless it is NULL, with each group's position by its key. */
@@ -91,7 +91,7 @@ static void pair_bests(struct comparison *comparison) {
         size_t at;
         if (!status_has_times(was->status) ||
             !(hash_index_find(&positions, contest_key(old, was), &at) ||
-              hash_index_find(&positions, row_family(was), &at)))
+              hash_index_find(&positions, row_target(was), &at)))
             continue;
         const struct row *is = rows_fastest(afters.items[at]);
         bool is_changed = any_lacks_partner(*before, new) &&
@@ -113,10 +113,10 @@ static const struct row *find_replacement(const struct comparison *comparison) {
         hash_index_add(&befores, contest_key(old, row), 0);
         if (status_has_times(row->status) && !results_find(new, row->summary.id) &&
             !hash_index_find(&afters, contest_key(old, row), &unused))
-            hash_index_add(&losers, row_family(row), 0);
+            hash_index_add(&losers, row_target(row), 0);
     }
     EACH(row, new->rows)
-        if (!found && hash_index_find(&losers, row_family(row), &unused) &&
+        if (!found && hash_index_find(&losers, row_target(row), &unused) &&
             !results_find(old, row->summary.id) &&
             !hash_index_find(&befores, contest_key(new, row), &unused))
             found = row;
@@ -128,8 +128,8 @@ static const struct row *find_replacement(const struct comparison *comparison) {
 
 struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
                           const char *name) {
-    return twin->new ? results_setting(&comparison->new->results, twin->new, name)
-                     : results_setting(&comparison->old->results, twin->old, name);
+    return twin->new ? results_parameter(&comparison->new->results, twin->new, name)
+                     : results_parameter(&comparison->old->results, twin->old, name);
 }
 
 /* A constant is part of a case's name too, so one that was changed is why cases do not pair up. */
@@ -141,7 +141,7 @@ static void find_axes(struct comparison *comparison, const struct sheet *sheet,
     EACH(column, sheet->columns) {
         const struct column *same = sheet_column(other, column->name);
         bool differs = false;
-        if (!all_pair && same && column->measure == MEASURE_NONE && column != device &&
+        if (!all_pair && same && column->measure == COLUMN_NONE && column != device &&
             !column_is_hidden(column)) {
             value_list ours = column_values(sheet, sheet->rows, column);
             value_list theirs = column_values(other, other->rows, same);
@@ -213,7 +213,7 @@ void comparison_print_csv(const struct comparison *comparison, FILE *stream) {
     string_list settings = {0};
     for (size_t i = 0; i < COUNT_OF(sheets); i++)
         EACH(column, sheets[i]->columns)
-            if ((column->measure == MEASURE_NONE && !column_is_hidden(column)) ||
+            if ((column->measure == COLUMN_NONE && !column_is_hidden(column)) ||
                 strings_find(comparison->axes, column->name) >= 0)
                 strings_add_once(comparison->arena, &settings, column->name);
     fputs("case", stream);

@@ -69,7 +69,7 @@ static bool check_intervals(struct arena *arena, const struct tally *tally, stru
 static void add_variants(twin_list twins, struct hash_index *variants) {
     EACH(twin, twins)
         if (twin->old && twin->new &&status_has_times(twin->old->status))
-            hash_index_add(variants, row_family(twin->new), 0);
+            hash_index_add(variants, row_target(twin->new), 0);
 }
 
 /* A variant with times in both runs must have been compared somewhere. */
@@ -80,12 +80,12 @@ static bool check_variants(const struct comparison *comparison, struct error *er
     add_variants(comparison->bests, &compared);
     EACH(row, comparison->old->results.rows)
         if (status_has_times(row->status))
-            hash_index_add(&timed_before, row_family(row), 0);
+            hash_index_add(&timed_before, row_target(row), 0);
     const struct row *stray = NULL;
     size_t unused;
     EACH(row, sheet->rows)
-        if (hash_index_find(&timed_before, row_family(*row), &unused) &&
-            !hash_index_find(&compared, row_family(*row), &unused))
+        if (hash_index_find(&timed_before, row_target(*row), &unused) &&
+            !hash_index_find(&compared, row_target(*row), &unused))
             stray = *row;
     hash_index_release(&compared);
     hash_index_release(&timed_before);
@@ -118,5 +118,5 @@ enum exit_status gate_judge(const struct comparison *comparison, double allowed,
                         check_finished(comparison->old, error) &&
                         check_intervals(comparison->arena, &tally, error) &&
                         check_variants(comparison, error) && check_problems(comparison, error);
-    return has_evidence ? EXIT_ALL_WELL : EXIT_NOTHING_MEASURED;
+    return has_evidence ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }

@@ -11,26 +11,26 @@ static const double FAR = 0.5, NEAR = 0.7;
 /* Of a plain copy's rate: from here on memory is the bound, however far its ceiling is. */
 static const double NEAR_COPY = 0.8;
 /* Of the memory ceiling: a slower copy was disturbed, and says nothing. */
-static const double LEAST_COPY = 0.3;
+static const double MIN_COPY = 0.3;
 
 struct reach {
     const char *ceiling; /* its name */
-    enum measure rate;
+    enum column_id rate;
     double ceiling_rate;
     struct estimate part; /* NaN if the work or the ceiling is unknown */
     double copy_part;     /* of the memory ceiling, what a plain copy reaches; else NaN */
 };
 
 static struct reach reach_of(const struct row *row, struct estimate time, const char *name,
-                             enum measure rate, double ceiling) {
+                             enum column_id rate, double ceiling) {
     double copy_part = row->ceiling->copy_gb_per_s / ceiling;
     return (struct reach){name,
                           rate,
                           ceiling,
-                          {measure_at(rate, row, time.value) / ceiling,
-                           measure_at(rate, row, time.high) / ceiling,
-                           measure_at(rate, row, time.low) / ceiling},
-                          rate == MEASURE_GB_PER_S && copy_part >= LEAST_COPY ? copy_part : NAN};
+                          {column_value(rate, row, time.value) / ceiling,
+                           column_value(rate, row, time.high) / ceiling,
+                           column_value(rate, row, time.low) / ceiling},
+                          rate == COLUMN_GB_PER_S && copy_part >= MIN_COPY ? copy_part : NAN};
 }
 
 static const char *describe_reach(struct arena *arena, struct reach reach) {
@@ -54,11 +54,11 @@ static double launch_us(const struct row *row, struct estimate time) {
     double gaps = row->steps.count ? time.low : 0;
     EACH(step, row->steps)
         gaps -= step->time.high;
-    return fmin(fmax(row->facts[FACT_FLOOR_US], 0) + fmax(gaps, 0), time.value);
+    return fmin(fmax(row->metrics[METRIC_FLOOR_US], 0) + fmax(gaps, 0), time.value);
 }
 
 static bool may_be_cached(const struct inquiry *inquiry, const struct row *row) {
-    struct value mode = results_setting(inquiry->sheet->results, row, "cache");
+    struct value mode = results_parameter(inquiry->sheet->results, row, "cache");
     return value_equal(mode, value_word(cache_names[CACHE_WARM])) &&
            !(row->summary.work[WORK_BYTES] >
              results_folder_limit(inquiry->folder, row, LIMIT_CACHE_BYTES));
@@ -88,23 +88,24 @@ static const char *describe_copy(struct arena *arena, struct reach reach) {
 static void tell_hindrances(const struct inquiry *inquiry, const struct contest *contest) {
     const struct sheet *sheet = inquiry->sheet;
     const struct row *row = contest->best;
-    const double *facts = row->facts;
-    struct value bound = sheet_cell(sheet, row, sheet_measure(sheet, MEASURE_OCCUPANCY_BOUND));
+    const double *metrics = row->metrics;
+    struct value bound = sheet_cell(sheet, row, sheet_measure(sheet, COLUMN_OCCUPANCY_BOUND));
     if (row->steps.count)
         return;
-    if (facts[FACT_WAVES] < MOSTLY)
+    if (metrics[METRIC_WAVES] < MOSTLY)
         inquiry_find(inquiry, contest->rows, "bound",
                      "%s launches only %s%% of the blocks that the device can hold at once.",
-                     subject_of(contest), units_number(100 * facts[FACT_WAVES]).text);
-    else if (facts[FACT_OCCUPANCY] < MOSTLY && bound.kind == VALUE_WORD)
+                     subject_of(contest), units_number(100 * metrics[METRIC_WAVES]).text);
+    else if (metrics[METRIC_OCCUPANCY] < MOSTLY && bound.kind == VALUE_WORD)
         inquiry_find(inquiry, contest->rows, "bound",
                      "%s has an occupancy of %.0f%%, held down by the limit on %s.",
-                     subject_of(contest), 100 * facts[FACT_OCCUPANCY],
-                     facts[FACT_OCCUPANCY_BOUND] == BOUND_SHARED ? "shared memory" : bound.word);
-    if (facts[FACT_SPILLED_BYTES] > 0)
+                     subject_of(contest), 100 * metrics[METRIC_OCCUPANCY],
+                     metrics[METRIC_OCCUPANCY_BOUND] == BOUND_SHARED ? "shared memory"
+                                                                     : bound.word);
+    if (metrics[METRIC_SPILLED_BYTES] > 0)
         inquiry_find(inquiry, contest->rows, "bound",
                      "%s spills %s a thread for lack of registers.", subject_of(contest),
-                     units_bytes(facts[FACT_SPILLED_BYTES]).text);
+                     units_bytes(metrics[METRIC_SPILLED_BYTES]).text);
 }
 
 /* Where no ceiling is shown to be the bound. */
@@ -137,9 +138,9 @@ static void tell_shares(const struct inquiry *inquiry, const struct contest *con
 void find_bound(const struct inquiry *inquiry, const struct contest *contest) {
     const struct row *row = contest->best;
     struct estimate time = stats_widen(row->time, contest->margin);
-    struct reach memory = reach_of(row, time, "memory", MEASURE_GB_PER_S, row->ceiling->gb_per_s);
+    struct reach memory = reach_of(row, time, "memory", COLUMN_GB_PER_S, row->ceiling->gb_per_s);
     struct reach arithmetic =
-        reach_of(row, time, "arithmetic", MEASURE_GFLOP_PER_S, row->ceiling->gflop_per_s);
+        reach_of(row, time, "arithmetic", COLUMN_GFLOP_PER_S, row->ceiling->gflop_per_s);
     bool by_memory = is_bound_by(memory) && !may_be_cached(inquiry, row);
     struct reach nearest =
         by_memory && !(arithmetic.part.value > memory.part.value && is_bound_by(arithmetic))
@@ -151,7 +152,7 @@ void find_bound(const struct inquiry *inquiry, const struct contest *contest) {
                      subject_of(contest), nearest.ceiling,
                      describe_reach(inquiry->sheet->arena, nearest),
                      describe_copy(inquiry->sheet->arena, nearest));
-    else if (row->facts[FACT_FLOOR_US] >= WHOLLY * time.high)
+    else if (row->metrics[METRIC_FLOOR_US] >= WHOLLY * time.high)
         inquiry_find(inquiry, contest->rows, "bound",
                      "%s is bound by launch: it takes hardly longer than an empty kernel.",
                      subject_of(contest));

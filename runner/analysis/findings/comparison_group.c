@@ -2,7 +2,7 @@
 
 #include "analysis/table/axes.h"
 
-enum { MOST_CONTESTS = 3 };
+enum { MAX_CONTESTS = 3 };
 
 static axis_list axes_of(const struct sheet *sheet, row_list rows) {
     key_list columns = axes_varying(sheet, rows);
@@ -61,9 +61,9 @@ static group_list of_other_kinds(const struct sheet *sheet, group_list groups, r
 
 contest_list contests_choose(const struct sheet *sheet, row_list timed) {
     key_list axes = axes_varying(sheet, timed);
-    group_list groups = rows_group(sheet->arena, timed, row_rivals);
+    group_list groups = rows_group(sheet->arena, timed, row_comparison_group);
     contest_list contests = {0};
-    while (groups.count && contests.count < MOST_CONTESTS) {
+    while (groups.count && contests.count < MAX_CONTESTS) {
         row_list chosen = choose_rivals(groups);
         LIST_ADD(sheet->arena, contests, contest_of(sheet, chosen));
         groups = of_other_kinds(sheet, groups, chosen, axes);

@@ -7,7 +7,7 @@
 #include "analysis/findings/context.h"
 #include "analysis/table/describe.h"
 
-enum { MOST_NAMED = 8 };
+enum { MAX_NAMED = 8 };
 
 struct effect {
     key_list axis;
@@ -52,10 +52,10 @@ static int by_size(const void *a, const void *b) {
 /* Such as "a, b and c". */
 static const char *listed(struct arena *arena, string_list names) {
     struct text text = {0};
-    for (size_t i = 0; i < names.count && i < MOST_NAMED; i++)
+    for (size_t i = 0; i < names.count && i < MAX_NAMED; i++)
         text_add_item(&text, i + 1 < names.count ? ", " : " and ", names.items[i]);
-    if (names.count > MOST_NAMED)
-        text_format(&text, " and %zu more", names.count - MOST_NAMED);
+    if (names.count > MAX_NAMED)
+        text_format(&text, " and %zu more", names.count - MAX_NAMED);
     return text_finish(&text, arena);
 }
 

@@ -4,7 +4,7 @@
 #include "analysis/findings/context.h"
 #include "analysis/table/describe.h"
 
-enum { FEWEST_IN_A_RANGE = 3, MOST_FINDINGS = 3 };
+enum { FEWEST_IN_A_RANGE = 3, MAX_FINDINGS = 3 };
 static const double SLOPE = 1.01; /* a neighbour is slower by at least this factor */
 static const double PEAK = 1.05;  /* and some value by this, or nothing is to be gained */
 static const double COARSE = 1.5; /* the least factor between the values on either side of it */
@@ -44,10 +44,10 @@ static bool is_at_limit(const struct range *range) {
         return value >= device_limit(range, LIMIT_COMPUTE_UNITS);
     if (!sets_block(range))
         return false;
-    double block = value_real(results_setting(sheet->results, best, "block"));
+    double block = value_real(results_parameter(sheet->results, best, "block"));
     double next = 2 * value - value_real(range->best[-1].value);
     return block / value * next >
-           fmin(device_limit(range, LIMIT_MAX_BLOCK), best->facts[FACT_KERNEL_MAX_BLOCK]);
+           fmin(device_limit(range, LIMIT_MAX_BLOCK), best->metrics[METRIC_KERNEL_MAX_BLOCK]);
 }
 
 /* Not so if a value beyond it failed, or is kept for other problems. */
@@ -158,7 +158,7 @@ static level_list levels_of(const struct sheet *sheet, const struct contest *con
 void find_gaps(const struct inquiry *inquiry, const struct contest *contest) {
     size_t told = 0;
     EACH(axis, contest->axes)
-        if (axis->count == 1 && told < MOST_FINDINGS)
+        if (axis->count == 1 && told < MAX_FINDINGS)
             told += tell_gap((struct range){inquiry, contest, axis->items[0],
                                             .levels = levels_of(inquiry->sheet, contest, axis)});
 }

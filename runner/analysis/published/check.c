@@ -101,7 +101,7 @@ static void weigh_order(struct arena *arena, const struct encounter *encounter, 
             if (verdict == VERDICT_FAILS && reversal > tally->worst)
                 tally->worst = reversal, worst_less = less, worst_more = more;
         }
-    bool is_time = encounter->published->table.measure == MEASURE_TIME;
+    bool is_time = encounter->published->table.measure == COLUMN_TIME;
     if (worst_less)
         tally->example = arena_format(arena, "(%s) was faster than (%s), and is slower here",
                                       name_of(arena, encounter, is_time ? worst_less : worst_more),
@@ -113,7 +113,7 @@ static const char *why_not_run(struct arena *arena, const struct encounter *enco
     if (judged)
         return judged == 1 ? "only one row has a measured case" : "no two published figures differ";
     if (rows_any(encounter->rows, status_has_times))
-        return encounter->published->table.measure == MEASURE_TIME
+        return encounter->published->table.measure == COLUMN_TIME
                    ? "every row that was measured is excluded"
                    : "no case has this rate; declare 'work'";
     return rows_excuse(arena, encounter->rows);

@@ -100,9 +100,9 @@ static struct pairing pair(const struct sheet *sheet, const struct published_tab
                               .ours = {NAN, NAN, NAN}};
     if (pairing.pick.row) {
         struct estimate time = pairing.pick.time;
-        double a = measure_at(table->measure, pairing.row, time.low);
-        double b = measure_at(table->measure, pairing.row, time.high);
-        pairing.ours = (struct estimate){measure_at(table->measure, pairing.row, time.value),
+        double a = column_value(table->measure, pairing.row, time.low);
+        double b = column_value(table->measure, pairing.row, time.high);
+        pairing.ours = (struct estimate){column_value(table->measure, pairing.row, time.value),
                                          fmin(a, b), fmax(a, b)};
     }
     return pairing;

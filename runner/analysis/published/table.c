@@ -9,14 +9,14 @@
 
 static const struct figure_column {
     const char *name;
-    enum measure measure;
+    enum column_id measure;
     double factor;
 } figure_columns[] = {
-    {"time_s", MEASURE_TIME, 1e6},
-    {"time_ms", MEASURE_TIME, 1e3},
-    {"time_us", MEASURE_TIME, 1},
-    {"gb_per_s", MEASURE_GB_PER_S, 1},
-    {"gflop_per_s", MEASURE_GFLOP_PER_S, 1},
+    {"time_s", COLUMN_TIME, 1e6},
+    {"time_ms", COLUMN_TIME, 1e3},
+    {"time_us", COLUMN_TIME, 1},
+    {"gb_per_s", COLUMN_GB_PER_S, 1},
+    {"gflop_per_s", COLUMN_GFLOP_PER_S, 1},
 };
 
 struct reader {

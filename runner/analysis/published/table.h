@@ -12,7 +12,7 @@ struct published_row {
 
 struct published_table {
     key_list keys;
-    enum measure measure; /* the time or a rate */
+    enum column_id measure; /* the time or a rate */
     LIST(struct published_row) rows;
 };
 

@@ -6,7 +6,7 @@
 
 #include "base/units.h"
 
-enum { MOST_VALUES_LISTED = 4 };
+enum { MAX_VALUES_LISTED = 4 };
 
 /* The names of variants, backends and devices speak for themselves. */
 static void add_setting(const struct sheet *sheet, struct text *text, const struct column *column,
@@ -14,7 +14,7 @@ static void add_setting(const struct sheet *sheet, struct text *text, const stru
     if (!*value)
         return;
     text_add(text, text->length ? ", " : "");
-    if (!column->setting || column->setting - sheet->results->settings.items > SETTING_DEVICE)
+    if (!column->setting || column->setting - sheet->results->parameters.items > PARAMETER_DEVICE)
         text_format(text, "%s=", column->name);
     text_add(text, value);
 }
@@ -35,16 +35,16 @@ static const char *describe_values(struct arena *arena, value_list values, value
     size_t first = 0, count = values.count;
     while (count && first < all.count && !value_equal(all.items[first], values.items[0]))
         first++;
-    if (count > MOST_VALUES_LISTED && value_is_number(values.items[count - 1]) &&
+    if (count > MAX_VALUES_LISTED && value_is_number(values.items[count - 1]) &&
         first + count <= all.count &&
         value_equal(all.items[first + count - 1], values.items[count - 1]))
         return arena_format(arena, "%s to %s", value_string(arena, values.items[0]),
                             value_string(arena, values.items[count - 1]));
     struct text text = {0};
-    for (size_t i = 0; i < count && i < MOST_VALUES_LISTED; i++)
+    for (size_t i = 0; i < count && i < MAX_VALUES_LISTED; i++)
         text_add_item(&text, "/", value_string(arena, values.items[i]));
-    if (count > MOST_VALUES_LISTED)
-        text_format(&text, " and %zu more", count - MOST_VALUES_LISTED);
+    if (count > MAX_VALUES_LISTED)
+        text_format(&text, " and %zu more", count - MAX_VALUES_LISTED);
     return text_finish(&text, arena);
 }
 
@@ -63,11 +63,11 @@ const char *describe_devices(const struct sheet *sheet, row_list rows) {
     group_list groups = sheet_group(sheet, rows, sheet_device_keys(sheet));
     struct text text = {0};
     EACH(group, groups) {
-        const struct value *settings = group->items[0]->summary.settings;
-        if (settings[SETTING_DEVICE].kind == VALUE_NONE)
+        const struct value *settings = group->items[0]->summary.parameters;
+        if (settings[PARAMETER_DEVICE].kind == VALUE_NONE)
             continue;
-        text_add_item(&text, "; ", value_string(sheet->arena, settings[SETTING_BACKEND]));
-        text_format(&text, " on %s", value_string(sheet->arena, settings[SETTING_DEVICE]));
+        text_add_item(&text, "; ", value_string(sheet->arena, settings[PARAMETER_BACKEND]));
+        text_format(&text, " on %s", value_string(sheet->arena, settings[PARAMETER_DEVICE]));
     }
     return text_finish(&text, sheet->arena);
 }
@@ -96,7 +96,7 @@ bool describe_check_title(const struct sheet *sheet, const struct node *title,
         at.column += (unsigned)(text - title->text) + title->is_quoted;
         error_at(error, at, "unknown name '%s'; a dollar sign itself is written $$", name);
         string_list known = {0};
-        EACH(setting, sheet->results->settings)
+        EACH(setting, sheet->results->parameters)
             LIST_ADD(sheet->arena, known, setting->name);
         return error_suggest(error, name, known);
     }
@@ -135,10 +135,10 @@ const char *describe_interval(struct arena *arena, struct estimate time) {
     return arena_format(arena, "%s to %s", low.text, high.text);
 }
 
-const char *describe_measure(struct arena *arena, enum measure measure, double number) {
+const char *describe_measure(struct arena *arena, enum column_id measure, double number) {
     if (isnan(number))
         return "";
-    if (measure == MEASURE_TIME)
+    if (measure == COLUMN_TIME)
         return arena_string(arena, units_time(number).text);
     return arena_format(arena, "%s %s", units_number(number).text, measures[measure].unit);
 }
@@ -165,7 +165,7 @@ const char *describe_amount(struct arena *arena, double number) {
 
 const char *describe_cell(struct arena *arena, const struct column *column, struct value cell) {
     double number = value_real(cell);
-    if (column->measure == MEASURE_OBSERVED && !isnan(number)) {
+    if (column->measure == COLUMN_OBSERVED && !isnan(number)) {
         const char *unit = column_unit(column);
         return string_equal(unit, "bytes") ? arena_string(arena, units_bytes(number).text)
                : *unit                     ? prefixed(arena, number, unit)

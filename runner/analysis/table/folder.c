@@ -45,11 +45,12 @@ bool results_folder_experiment(struct results_folder *folder, struct experiment 
 double results_folder_limit(const struct results_folder *folder, const struct row *row,
                             enum limit limit) {
     const json_t *devices = json_object_get(folder->run, "devices");
-    const struct value *settings = row->summary.settings;
+    const struct value *settings = row->summary.parameters;
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
-        if (value_equal(settings[SETTING_BACKEND], value_word(json_get_text(device, "backend"))) &&
-            value_equal(settings[SETTING_DEVICE], value_word(json_get_text(device, "name"))))
+        if (value_equal(settings[PARAMETER_BACKEND],
+                        value_word(json_get_text(device, "backend"))) &&
+            value_equal(settings[PARAMETER_DEVICE], value_word(json_get_text(device, "name"))))
             return json_get_number(device, limit_names[limit]);
     }
     return NAN;

@@ -8,11 +8,11 @@
 static const char WARNED[] = "warned.";
 
 static string_list words_of(const struct column *column) {
-    if (column->measure == MEASURE_STATUS)
+    if (column->measure == COLUMN_STATUS)
         return STRINGS(status_names);
-    if (column->measure == MEASURE_TIMER)
+    if (column->measure == COLUMN_TIMER)
         return STRINGS(timer_names);
-    if (column->measure == MEASURE_OCCUPANCY_BOUND)
+    if (column->measure == COLUMN_OCCUPANCY_BOUND)
         return STRINGS(bound_names);
     return column->setting ? column->setting->words : (string_list){0};
 }
@@ -25,7 +25,7 @@ void sheet_init(struct sheet *sheet, const struct results *results, struct arena
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
         LIST_ADD(arena, sheet->columns,
                  (struct column){arena_format(arena, "%s%s", WARNED, warning_names[warning]),
-                                 .measure = MEASURE_WARNINGS});
+                                 .measure = COLUMN_WARNINGS});
     EACH(column, sheet->columns)
         LIST_ADD(arena, sheet->names.names, (struct expr_name){column->name, words_of(column)});
     sheet->names.words = STRINGS(warning_names);
@@ -44,7 +44,7 @@ const struct column *sheet_column(const struct sheet *sheet, const char *name) {
     return NULL;
 }
 
-const struct column *sheet_measure(const struct sheet *sheet, enum measure measure) {
+const struct column *sheet_measure(const struct sheet *sheet, enum column_id measure) {
     const struct column *column = sheet->columns.items;
     while (column->measure != measure)
         column++;
@@ -75,16 +75,16 @@ bool sheet_keys(const struct sheet *sheet, const struct node *node, key_list *ke
 static key_list first_settings(const struct sheet *sheet, size_t from, size_t to) {
     key_list keys = {0};
     for (size_t i = from; i <= to; i++)
-        LIST_ADD(sheet->arena, keys, sheet_column(sheet, sheet->results->settings.items[i].name));
+        LIST_ADD(sheet->arena, keys, sheet_column(sheet, sheet->results->parameters.items[i].name));
     return keys;
 }
 
 key_list sheet_device_keys(const struct sheet *sheet) {
-    return first_settings(sheet, SETTING_BACKEND, SETTING_DEVICE);
+    return first_settings(sheet, PARAMETER_BACKEND, PARAMETER_DEVICE);
 }
 
 key_list sheet_variant_key(const struct sheet *sheet) {
-    return first_settings(sheet, SETTING_VARIANT, SETTING_VARIANT);
+    return first_settings(sheet, PARAMETER_VARIANT, PARAMETER_VARIANT);
 }
 
 bool keys_contain(key_list keys, const struct column *column) {
@@ -95,26 +95,26 @@ bool keys_contain(key_list keys, const struct column *column) {
 }
 
 const char *column_unit(const struct column *column) {
-    if (column->measure != MEASURE_OBSERVED)
-        return column->measure < MEASURE_COUNT ? measures[column->measure].unit : "";
-    enum observable observable = observable_named(column->name);
-    return observable < OBSERVABLE_COUNT ? observables[observable].unit : "";
+    if (column->measure != COLUMN_OBSERVED)
+        return column->measure < COLUMN_COUNT ? measures[column->measure].unit : "";
+    enum counter_id counter_id = counter_named(column->name);
+    return counter_id < COUNTER_COUNT ? counter_infos[counter_id].unit : "";
 }
 
 bool column_is_flag(const struct column *column) {
-    return column->measure == MEASURE_BEST ||
-           (column->measure == MEASURE_WARNINGS && string_starts(column->name, WARNED));
+    return column->measure == COLUMN_BEST ||
+           (column->measure == COLUMN_WARNINGS && string_starts(column->name, WARNED));
 }
 
 bool column_follows_time(const struct column *column) {
-    return column->measure == MEASURE_TIME ||
-           (column->measure >= MEASURE_GB_PER_S && column->measure <= MEASURE_ITEMS_PER_S) ||
-           column->measure == MEASURE_MEMORY_SHARE || column->measure == MEASURE_ARITHMETIC_SHARE;
+    return column->measure == COLUMN_TIME ||
+           (column->measure >= COLUMN_GB_PER_S && column->measure <= COLUMN_ITEMS_PER_S) ||
+           column->measure == COLUMN_MEMORY_SHARE || column->measure == COLUMN_ARITHMETIC_SHARE;
 }
 
 struct value sheet_cell(const struct sheet *sheet, const struct row *row,
                         const struct column *column) {
-    if (column->measure == MEASURE_WARNINGS && column_is_flag(column))
+    if (column->measure == COLUMN_WARNINGS && column_is_flag(column))
         return value_integer(
             (row->warnings & warnings_named(sheet->arena, column->name + strlen(WARNED))) != 0);
     return column_cell(sheet->arena, sheet->results, row, column);
@@ -122,7 +122,7 @@ struct value sheet_cell(const struct sheet *sheet, const struct row *row,
 
 struct value sheet_cell_at(const struct sheet *sheet, const struct row *row,
                            const struct column *column, double time_us) {
-    return column_follows_time(column) ? value_number(measure_at(column->measure, row, time_us))
+    return column_follows_time(column) ? value_number(column_value(column->measure, row, time_us))
                                        : sheet_cell(sheet, row, column);
 }
 
@@ -139,7 +139,7 @@ static bool read_cell(void *context, const struct expr *name, struct value *valu
     const struct reading *reading = context;
     const struct column *column = &reading->sheet->columns.items[name->slot];
     *value = reading->is_shown && column_follows_time(column)
-                 ? value_number(measure_shown_at(column->measure, reading->row, reading->time_us))
+                 ? value_number(column_shown_value(column->measure, reading->row, reading->time_us))
                  : sheet_cell_at(reading->sheet, reading->row, column, reading->time_us);
     return true;
 }

@@ -22,7 +22,7 @@ void sheet_init(struct sheet *sheet, const struct results *results, struct arena
 struct sheet sheet_in(const struct sheet *sheet, struct arena *arena);
 
 const struct column *sheet_column(const struct sheet *sheet, const char *name); /* or NULL */
-const struct column *sheet_measure(const struct sheet *sheet, enum measure measure);
+const struct column *sheet_measure(const struct sheet *sheet, enum column_id measure);
 /* The columns that a node names, alone or in a list. NULL names none. */
 bool sheet_keys(const struct sheet *sheet, const struct node *node, key_list *keys,
                 struct error *error);

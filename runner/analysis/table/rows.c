@@ -31,18 +31,18 @@ group_list rows_group(struct arena *arena, row_list rows, uint64_t (*hash)(const
     return groups;
 }
 
-uint64_t row_rivals(const struct row *row) {
-    return row->rivals;
+uint64_t row_comparison_group(const struct row *row) {
+    return row->comparison_group;
 }
 
 uint64_t row_problem(const struct row *row) {
     return row->summary.problem;
 }
 
-uint64_t row_family(const struct row *row) {
-    const struct value *settings = row->summary.settings;
-    return value_hash(value_hash(row_lineup(row->summary.id), settings[SETTING_VARIANT]),
-                      settings[SETTING_BACKEND]);
+uint64_t row_target(const struct row *row) {
+    const struct value *settings = row->summary.parameters;
+    return value_hash(value_hash(row_device_set(row->summary.id), settings[PARAMETER_VARIANT]),
+                      settings[PARAMETER_BACKEND]);
 }
 
 row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status)) {

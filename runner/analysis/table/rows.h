@@ -10,10 +10,10 @@ typedef LIST(row_list) group_list;
  * the order of `rows`. */
 group_list rows_partition(struct arena *arena, row_list rows, const uint64_t *hashes);
 group_list rows_group(struct arena *arena, row_list rows, uint64_t (*hash)(const struct row *));
-uint64_t row_rivals(const struct row *row);
+uint64_t row_comparison_group(const struct row *row);
 uint64_t row_problem(const struct row *row);
 /* Equal for one variant on one backend, in any run. Under --device all, each device is apart. */
-uint64_t row_family(const struct row *row);
+uint64_t row_target(const struct row *row);
 
 row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status));
 bool rows_any(row_list rows, bool (*wanted)(enum status));

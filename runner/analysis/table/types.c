@@ -7,18 +7,18 @@ static bool is_flag(const char *word) {
 
 static bool holds_words(const struct sheet *sheet, const struct column *column) {
     switch (column->measure) {
-    case MEASURE_NONE:
+    case COLUMN_NONE:
         EACH(word, column->setting->words)
             if (is_flag(*word))
                 return false;
         return column->setting->is_word ||
-               column->setting - sheet->results->settings.items <= SETTING_DEVICE;
-    case MEASURE_CASE:
-    case MEASURE_STATUS:
-    case MEASURE_REASON:
-    case MEASURE_OCCUPANCY_BOUND:
-    case MEASURE_TIMER: return true;
-    case MEASURE_WARNINGS: return !column_is_flag(column);
+               column->setting - sheet->results->parameters.items <= PARAMETER_DEVICE;
+    case COLUMN_CASE:
+    case COLUMN_STATUS:
+    case COLUMN_REASON:
+    case COLUMN_OCCUPANCY_BOUND:
+    case COLUMN_TIMER: return true;
+    case COLUMN_WARNINGS: return !column_is_flag(column);
     default: return false;
     }
 }

@@ -46,7 +46,7 @@ const char *backend_spell(enum backend_id backend, const char *word);
 struct compiler;
 struct device;
 struct module;
-struct kernel;
+struct prepared_op;
 
 /* Bytes before a buffer's first element, and after its last, that belong to it. */
 enum { FRONT_GUARD_BYTES = 4096, BUFFER_ALIGNMENT = 256 };
@@ -86,7 +86,7 @@ struct binding {
 };
 
 /* A timer as a device really provides it. */
-struct stopwatch {
+struct timer_info {
     enum timer timer;
     double tick_us;
     /* For calls on the host, else 0: the cost of reading the clock, which is taken off each time,
@@ -141,19 +141,19 @@ struct driver {
     bool (*set_symbol)(struct device *device, struct module *module, const char *name,
                        struct memory *from, bool *found, struct failure *failure);
     /* Sets those of the `facts` that it knows, unless that is NULL. */
-    struct kernel *(*prepare)(struct device *device, const struct binding *binding, double *facts,
-                              struct failure *failure);
-    void (*discard)(struct device *device, struct kernel *kernel);
+    struct prepared_op *(*prepare)(struct device *device, const struct binding *binding,
+                                   double *metrics, struct failure *failure);
+    void (*discard)(struct device *device, struct prepared_op *kernel);
 
     /* Chooses the timer for the launches that follow, and forgets earlier times. */
-    bool (*start_timing)(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+    bool (*start_timing)(struct device *device, enum timer timer, struct timer_info *timer_info,
                          struct failure *failure);
     /* The next untimed operation finds this word on its threads' stacks, and in what it allocates.
      * NULL where ksweep's own kernels do that. */
     void (*poison_stacks)(struct device *device, uint32_t word);
     /* With `timed_calls` above 0, gives one time: the mean of that many calls in a row. That is
      * more than 1 only for a stopwatch with an overhead. Each timed launch must be waited for. */
-    bool (*enqueue)(struct device *device, struct kernel *kernel, unsigned timed_calls,
+    bool (*enqueue)(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
                     struct failure *failure);
     bool (*wait)(struct device *device, struct failure *failure); /* for the whole device */
     /* Makes what comes next on `stream` wait for what is on `earlier` now. */
@@ -167,11 +167,12 @@ struct driver {
     /* Moves the times since the last call into `times_us`, which has room for exactly `count`.
      * They may show that the stopwatch's tick is finer than it was said to be. */
     bool (*collect)(struct device *device, double *times_us, size_t count,
-                    struct stopwatch *stopwatch, struct failure *failure);
+                    struct timer_info *timer_info, struct failure *failure);
 
     /* Leaves each of a GPU's counters with a reading or an absence, and fails only if the job does.
      * NULL where they cannot be reached. */
-    bool (*count)(struct device *device, const struct counting *counting, struct failure *failure);
+    bool (*count)(struct device *device, const struct counter_session *counting,
+                  struct failure *failure);
 };
 
 /* For `collect`: empties `taken` into `times_us`, if it holds just as many as were launched. */

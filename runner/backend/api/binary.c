@@ -11,36 +11,36 @@ struct trailer {
     uint64_t hash; /* of all that comes before the trailer */
 };
 
-static void wire_description(struct wire *wire, struct binary *binary) {
-    wire_string(wire, &binary->entry);
-    wire_string(wire, &binary->compiler);
-    wire_string(wire, &binary->tool.name);
-    wire_string(wire, &binary->tool.identity);
-    WIRE(wire, binary->spilled_bytes);
-    WIRE(wire, binary->returns_integer);
-    WIRE(wire, binary->code_hash);
-    WIRE_LIST(wire, binary->parameters);
+static void serialize_description(struct serializer *serializer, struct binary *binary) {
+    serialize_string(serializer, &binary->entry);
+    serialize_string(serializer, &binary->compiler);
+    serialize_string(serializer, &binary->tool.name);
+    serialize_string(serializer, &binary->tool.identity);
+    SERIALIZE(serializer, binary->spilled_bytes);
+    SERIALIZE(serializer, binary->returns_integer);
+    SERIALIZE(serializer, binary->code_hash);
+    SERIALIZE_LIST(serializer, binary->parameters);
     EACH(parameter, binary->parameters) {
-        WIRE(wire, parameter->kind);
-        WIRE(wire, parameter->size);
-        wire_string(wire, &parameter->name);
+        SERIALIZE(serializer, parameter->kind);
+        SERIALIZE(serializer, parameter->size);
+        serialize_string(serializer, &parameter->name);
     }
-    WIRE_LIST(wire, binary->dependencies);
+    SERIALIZE_LIST(serializer, binary->dependencies);
     EACH(dependency, binary->dependencies) {
-        wire_string(wire, &dependency->path);
-        WIRE(wire, dependency->hash);
+        serialize_string(serializer, &dependency->path);
+        SERIALIZE(serializer, dependency->hash);
     }
 }
 
 bool binary_write(const struct binary *binary, const char *path, struct error *error) {
-    struct wire wire = {0};
-    wire_bytes(&wire, binary->code.bytes, binary->code.length);
-    wire_description(&wire, (struct binary *)binary);
+    struct serializer serializer = {0};
+    serialize_bytes(&serializer, binary->code.bytes, binary->code.length);
+    serialize_description(&serializer, (struct binary *)binary);
     struct trailer trailer = {binary->code.length,
-                              hash_bytes(0, wire.bytes.bytes, wire.bytes.length)};
-    WIRE(&wire, trailer);
-    bool ok = file_write(path, wire.bytes.bytes, wire.bytes.length, error);
-    wire_release(&wire);
+                              hash_bytes(0, serializer.bytes.bytes, serializer.bytes.length)};
+    SERIALIZE(&serializer, trailer);
+    bool ok = file_write(path, serializer.bytes.bytes, serializer.bytes.length, error);
+    serializer_release(&serializer);
     return ok;
 }
 
@@ -55,11 +55,11 @@ bool binary_read(struct binary *binary, const char *path, struct error *error) {
     memcpy(&trailer, binary->code.bytes + size, sizeof trailer);
     if (trailer.code_size > size || trailer.hash != hash_bytes(0, binary->code.bytes, size))
         return error_set(error, "%s is damaged", path);
-    struct wire wire = wire_reading(binary->code.bytes + trailer.code_size,
-                                    size - trailer.code_size, &binary->arena);
-    wire_description(&wire, binary);
+    struct serializer serializer = serializer_for_reading(binary->code.bytes + trailer.code_size,
+                                                          size - trailer.code_size, &binary->arena);
+    serialize_description(&serializer, binary);
     text_truncate(&binary->code, trailer.code_size);
-    return !wire.is_damaged || error_set(error, "%s is damaged", path);
+    return !serializer.is_damaged || error_set(error, "%s is damaged", path);
 }
 
 void binary_release(struct binary *binary) {

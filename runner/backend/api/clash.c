@@ -108,8 +108,8 @@ static bool plain_names_mend(struct compiler *compiler, const struct build *buil
 static string_list find_clashing(const struct clashes *clashes, struct compiler *compiler,
                                  const struct build *build, string_list suspects,
                                  const struct diagnostic *place) {
-    enum { MOST_SUSPECTS = 4 };
-    size_t count = suspects.count < MOST_SUSPECTS ? suspects.count : MOST_SUSPECTS;
+    enum { MAX_SUSPECTS = 4 };
+    size_t count = suspects.count < MAX_SUSPECTS ? suspects.count : MAX_SUSPECTS;
     for (unsigned subset = 1; subset < 1U << count && clock_ns() < clashes->deadline_ns; subset++) {
         string_list names = {0};
         for (size_t i = 0; i < count; i++)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-void counting_give_up(const struct counting *counting, const char *absence) {
+void counter_session_give_up(const struct counter_session *counting, const char *absence) {
     EACH(counter, counting->counters)
         if (isnan((*counter)->reading) && !(*counter)->absence)
             (*counter)->absence = absence;

@@ -10,7 +10,7 @@ struct counter {
     const char *absence; /* why it cannot be */
 };
 
-struct counting {
+struct counter_session {
     struct arena *arena;
     LIST(struct counter *) counters;
     bool is_sequence; /* of operations, not one kernel */
@@ -22,4 +22,4 @@ struct counting {
 };
 
 /* Gives the reason to each counter that has neither a reading nor a reason yet. */
-void counting_give_up(const struct counting *counting, const char *absence);
+void counter_session_give_up(const struct counter_session *counting, const char *absence);

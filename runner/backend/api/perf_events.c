@@ -13,34 +13,34 @@
 #include "base/file.h"
 #include "stats/stats.h"
 
-enum { PASSES = 3 };                      /* of which the median is taken */
-static const double LEAST_COUNTED = 0.99; /* of the time that the threads ran */
+enum { PASSES = 3 };                    /* of which the median is taken */
+static const double MIN_COUNTED = 0.99; /* of the time that the threads ran */
 
 struct event {
-    enum observable observable;
+    enum counter_id counter_id;
     uint32_t type;
     uint64_t config;
     bool happens_in_kernel; /* the others count the user's code alone, which needs less privilege */
 };
 
 static const struct event events[] = {
-    {OBSERVABLE_CYCLES, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES},
-    {OBSERVABLE_INSTRUCTIONS, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_INSTRUCTIONS},
-    {OBSERVABLE_CACHE_MISSES, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CACHE_MISSES},
-    {OBSERVABLE_BRANCH_MISSES, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_BRANCH_MISSES},
-    {OBSERVABLE_PAGE_FAULTS, PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS},
-    {OBSERVABLE_CONTEXT_SWITCHES, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES,
+    {COUNTER_CYCLES, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES},
+    {COUNTER_INSTRUCTIONS, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_INSTRUCTIONS},
+    {COUNTER_CACHE_MISSES, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CACHE_MISSES},
+    {COUNTER_BRANCH_MISSES, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_BRANCH_MISSES},
+    {COUNTER_PAGE_FAULTS, PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS},
+    {COUNTER_CONTEXT_SWITCHES, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES,
      .happens_in_kernel = true},
 };
 
 static bool find_event(const char *name, struct event *event) {
-    *event = (struct event){observable_named(name), .type = PERF_TYPE_RAW};
-    if (event->observable == OBSERVABLE_CPU_EVENT) {
+    *event = (struct event){counter_named(name), .type = PERF_TYPE_RAW};
+    if (event->counter_id == COUNTER_CPU_EVENT) {
         event->config = strtoull(name + 1, NULL, 16);
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(events); i++)
-        if (events[i].observable == event->observable) {
+        if (events[i].counter_id == event->counter_id) {
             *event = events[i];
             return true;
         }
@@ -93,11 +93,11 @@ static double total_of(index_list descriptors) {
         enabled_ns += (double)reading.enabled_ns;
         running_ns += (double)reading.running_ns;
     }
-    return running_ns < LEAST_COUNTED * enabled_ns ? NAN : total;
+    return running_ns < MIN_COUNTED * enabled_ns ? NAN : total;
 }
 
-static bool count_pass(const struct counting *counting, index_list descriptors, double *count,
-                       struct failure *failure) {
+static bool count_pass(const struct counter_session *counting, index_list descriptors,
+                       double *count, struct failure *failure) {
     if (!counting->reset(counting->job, failure))
         return false;
     double before = total_of(descriptors);
@@ -108,7 +108,7 @@ static bool count_pass(const struct counting *counting, index_list descriptors, 
     return ok && counting->check(counting->job, failure);
 }
 
-static bool count_one(const struct counting *counting, struct counter *counter,
+static bool count_one(const struct counter_session *counting, struct counter *counter,
                       const struct event *event, struct failure *failure) {
     index_list descriptors = {0};
     double counts[PASSES], sum = 0;
@@ -121,7 +121,7 @@ static bool count_one(const struct counting *counting, struct counter *counter,
         close((int)*descriptor);
     /* No launch is without these two, but a hypervisor may offer counters that never move. */
     if (!refusal && sum == 0 &&
-        (event->observable == OBSERVABLE_CYCLES || event->observable == OBSERVABLE_INSTRUCTIONS))
+        (event->counter_id == COUNTER_CYCLES || event->counter_id == COUNTER_INSTRUCTIONS))
         refusal = ENOENT;
     if (refusal)
         counter->absence = explain(counting->arena, refusal);
@@ -132,12 +132,12 @@ static bool count_one(const struct counting *counting, struct counter *counter,
     return ok;
 }
 
-bool perf_count(const struct counting *counting, struct failure *failure) {
+bool perf_count(const struct counter_session *counting, struct failure *failure) {
     EACH(counter, counting->counters) {
         struct event event;
         if (find_event((*counter)->name, &event) && !count_one(counting, *counter, &event, failure))
             return false;
     }
-    counting_give_up(counting, "only on CUDA");
+    counter_session_give_up(counting, "only on CUDA");
     return true;
 }

@@ -5,4 +5,4 @@
 #include "backend/api/counter_session.h"
 
 /* As the driver's `count`. */
-bool perf_count(const struct counting *counting, struct failure *failure);
+bool perf_count(const struct counter_session *counting, struct failure *failure);

@@ -22,7 +22,7 @@ static const char *describe(struct arena *arena, const struct parameter *paramet
 static bool takes_buffer(const struct parameter *parameter, const struct buffer *buffer) {
     bool is_plain = !placement_is_table(buffer->placement);
     /* Bytes and 16-bit values are often moved several at a time, as a wider type. */
-    bool is_packed = element_types[buffer->type].size < 4;
+    bool is_packed = dtypes[buffer->type].size < 4;
     switch (parameter->kind) {
     case PARAMETER_POINTER: return is_plain;
     case PARAMETER_FLOAT_POINTER: return is_plain && (buffer->type == TYPE_FLOAT || is_packed);
@@ -35,8 +35,8 @@ static bool takes_buffer(const struct parameter *parameter, const struct buffer 
     }
 }
 
-static bool takes_scalar(const struct parameter *parameter, enum element_type type) {
-    const struct element_info *info = &element_types[type];
+static bool takes_scalar(const struct parameter *parameter, enum dtype type) {
+    const struct dtype_info *info = &dtypes[type];
     if (parameter->kind == PARAMETER_UNKNOWN)
         return true;
     /* No language here has both 16-bit reals built in: they are structs, or bits. */
@@ -63,11 +63,11 @@ static bool report_mismatch(size_t position, const struct parameter *parameter,
     const char *given = argument->kind == ARGUMENT_LOCAL ? "a local array" : "a stream";
     const char *advice = "";
     if (argument->kind == ARGUMENT_SCALAR)
-        given = arena_format(&arena, "a scalar %s", element_types[argument->type].name);
+        given = arena_format(&arena, "a scalar %s", dtypes[argument->type].name);
     if (argument->kind == ARGUMENT_BUFFER) {
         const struct buffer *buffer = &buffers[argument->buffer];
         given = arena_format(&arena, "a %s buffer of %s", placement_names[buffer->placement],
-                             element_types[buffer->type].name);
+                             dtypes[buffer->type].name);
         if (placement_is_table(buffer->placement))
             advice = arena_format(&arena, "; declare it as KS_TABLE(%s)", buffer->name);
     }

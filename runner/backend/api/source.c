@@ -16,7 +16,7 @@ static void add_table(struct text *text, enum backend_id backend,
     text_format(text, "#define KS_PLACEMENT_%s ks_%s\n", name, placement_names[table->placement]);
     text_format(text, "#define KS_TYPE_%s %s\n", name,
                 backends[backend].type_spellings[table->type]);
-    text_format(text, "#define KS_SIZE_%s %zu\n", name, element_types[table->type].size);
+    text_format(text, "#define KS_SIZE_%s %zu\n", name, dtypes[table->type].size);
     text_format(text, "#define KS_COUNT_%s %zu\n", name, table->count);
     text_format(text, "KS_DECLARE(%s)\n", name);
 }

@@ -20,7 +20,7 @@
 struct device {
     struct arena arena;
     index_list cores;
-    struct stopwatch stopwatch;
+    struct timer_info timer_info;
     number_list times_us;
     struct openmp openmp; /* that last formed a team ... */
     size_t threads;       /* ... of this size */
@@ -37,7 +37,7 @@ struct module {
 };
 
 /* A copy has no module. */
-struct kernel {
+struct prepared_op {
     const struct module *module;
     size_t threads;
     struct packed_arguments arguments;
@@ -104,8 +104,8 @@ static struct device *open_device(const struct device_info *info, struct failure
     double tick_us = (double)resolution.tv_nsec / 1e3, overhead_us = fmax(time_nothing_us(0), 1e-3);
     device->is_sanitized = info->is_sanitized;
     device->cores = host_cores(&device->arena);
-    device->stopwatch = (struct stopwatch){TIMER_HOST, tick_us, overhead_us,
-                                           (time_nothing_us(CALLS) - overhead_us) / CALLS};
+    device->timer_info = (struct timer_info){TIMER_HOST, tick_us, overhead_us,
+                                             (time_nothing_us(CALLS) - overhead_us) / CALLS};
     return device;
 }
 
@@ -183,15 +183,15 @@ static bool form_team(struct device *device, const struct module *module, size_t
                      failure);
 }
 
-static struct kernel *prepare(struct device *device, const struct binding *binding, double *facts,
-                              struct failure *failure) {
-    (void)facts;
+static struct prepared_op *prepare(struct device *device, const struct binding *binding,
+                                   double *metrics, struct failure *failure) {
+    (void)metrics;
     const struct operation *operation = binding->operation;
     if (binding->module && !form_team(device, binding->module, operation->launch.threads, failure))
         return NULL;
-    struct kernel *kernel = memory_new(1, sizeof *kernel);
-    *kernel =
-        (struct kernel){binding->module, operation->launch.threads, .region = operation->region};
+    struct prepared_op *kernel = memory_new(1, sizeof *kernel);
+    *kernel = (struct prepared_op){binding->module, operation->launch.threads,
+                                   .region = operation->region};
     if (operation->kind == OPERATION_COPY) {
         kernel->from = host_address(binding, 0);
         kernel->to = host_address(binding, 1);
@@ -204,18 +204,18 @@ static struct kernel *prepare(struct device *device, const struct binding *bindi
     return kernel;
 }
 
-static void discard(struct device *device, struct kernel *kernel) {
+static void discard(struct device *device, struct prepared_op *kernel) {
     (void)device;
     packed_arguments_release(&kernel->arguments);
     free(kernel);
 }
 
-static bool start_timing(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+static bool start_timing(struct device *device, enum timer timer, struct timer_info *timer_info,
                          struct failure *failure) {
     (void)timer, (void)failure;
     device->times_us.count = 0;
     device->needs_team = false;
-    *stopwatch = device->stopwatch;
+    *timer_info = device->timer_info;
     return true;
 }
 
@@ -230,14 +230,15 @@ static void poison_stacks(struct device *device, uint32_t word) {
 }
 
 /* stack_poison cannot fill its own frame, so the kernel's starts below that. */
-__attribute__((noinline, no_sanitize_address)) static void call_lower(const struct kernel *kernel) {
+__attribute__((noinline, no_sanitize_address)) static void
+call_lower(const struct prepared_op *kernel) {
     char gap[512];
     kernel->module->library.entry(kernel->arguments.pointers);
     __asm__ volatile("" : : "r"(gap) : "memory");
 }
 
 /* malloc fills what it hands out with the complement of the lowest byte that it is given. */
-static void call_poisoned(struct device *device, const struct kernel *kernel) {
+static void call_poisoned(struct device *device, const struct prepared_op *kernel) {
     mallopt(M_PERTURB, (int)(0x100 | ~device->poison >> 24));
     team_poison_stacks(&device->openmp, device->threads, device->poison);
     stack_poison(device->poison);
@@ -246,7 +247,7 @@ static void call_poisoned(struct device *device, const struct kernel *kernel) {
     device->has_poison = false;
 }
 
-static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+static bool enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
                     struct failure *failure) {
     const struct module *module = kernel->module;
     /* An earlier job's team would be woken for each sample, and spin on this kernel's cores. */
@@ -264,7 +265,7 @@ static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed
         double time_us =
             time_calls_us(module->library.timed_entry, kernel->arguments.pointers, timed_calls);
         fesetenv(FE_DFL_ENV);
-        LIST_ADD(NULL, device->times_us, (time_us - device->stopwatch.overhead_us) / timed_calls);
+        LIST_ADD(NULL, device->times_us, (time_us - device->timer_info.overhead_us) / timed_calls);
     } else {
         if (device->has_poison)
             call_poisoned(device, kernel);
@@ -293,7 +294,7 @@ static bool end_span(struct device *device, bool is_timed, struct failure *failu
     (void)failure;
     double time_us = clock_ms_since(device->span_start_ns) * 1e3;
     if (is_timed)
-        LIST_ADD(NULL, device->times_us, time_us - device->stopwatch.overhead_us);
+        LIST_ADD(NULL, device->times_us, time_us - device->timer_info.overhead_us);
     return true;
 }
 
@@ -303,8 +304,8 @@ static bool wait_for(struct device *device, struct failure *failure) {
 }
 
 static bool collect(struct device *device, double *times_us, size_t count,
-                    struct stopwatch *stopwatch, struct failure *failure) {
-    (void)stopwatch;
+                    struct timer_info *timer_info, struct failure *failure) {
+    (void)timer_info;
     return times_take(&device->times_us, times_us, count, failure);
 }
 

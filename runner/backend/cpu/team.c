@@ -69,14 +69,14 @@ void team_wake(const struct openmp *openmp, size_t threads) {
 }
 
 static size_t poisoned_bytes(void) {
-    enum { MOST_BYTES = 512 << 10 };
+    enum { MAX_BYTES = 512 << 10 };
     static _Thread_local size_t size;
     pthread_attr_t attributes;
     if (!size && pthread_getattr_np(pthread_self(), &attributes) == 0) {
         pthread_attr_getstacksize(&attributes, &size);
         pthread_attr_destroy(&attributes);
     }
-    return size / 2 < MOST_BYTES ? size / 2 : MOST_BYTES;
+    return size / 2 < MAX_BYTES ? size / 2 : MAX_BYTES;
 }
 
 __attribute__((noinline, no_sanitize_address)) void stack_poison(uint32_t word) {

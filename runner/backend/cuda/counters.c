@@ -4,9 +4,10 @@
 
 #if !__has_include(<cupti_range_profiler.h>)
 
-bool cuda_count(struct device *device, const struct counting *counting, struct failure *failure) {
+bool cuda_count(struct device *device, const struct counter_session *counting,
+                struct failure *failure) {
     (void)device, (void)failure;
-    counting_give_up(counting, "this ksweep was built with a CUDA Toolkit older than 12.6");
+    counter_session_give_up(counting, "this ksweep was built with a CUDA Toolkit older than 12.6");
     return true;
 }
 
@@ -30,29 +31,28 @@ bool cuda_count(struct device *device, const struct counting *counting, struct f
     X(cuptiRangeProfilerPopRange) X(cuptiRangeProfilerDecodeData)
 /* clang-format on */
 
-enum { MOST_PASSES = 1000 };
+enum { MAX_PASSES = 1000 };
 
 /* CUPTI has a ratio for coalescing, but on an H100 the one for stores read 100% for scattered ones.
  */
-static const struct metric {
+static const struct cupti_metric {
     const char *name;
     double scale;
     const char *over; /* what it is divided by, or NULL */
-} metrics[OBSERVABLE_COUNT] = {
-    [OBSERVABLE_LOAD_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_ld.sum", 1,
-                                    "l1tex__t_bytes_pipe_lsu_mem_global_op_ld.sum"},
-    [OBSERVABLE_STORE_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_st.sum", 1,
-                                     "l1tex__t_bytes_pipe_lsu_mem_global_op_st.sum"},
-    [OBSERVABLE_BANK_CONFLICTS] = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum",
-                                   .scale = 1},
-    [OBSERVABLE_L1_HIT_RATE] = {"l1tex__t_sector_hit_rate.pct", .scale = 0.01},
-    [OBSERVABLE_L2_HIT_RATE] = {"lts__t_sector_hit_rate.pct", .scale = 0.01},
-    [OBSERVABLE_DRAM_READ_BYTES] = {"dram__bytes_read.sum", .scale = 1},
-    [OBSERVABLE_DRAM_WRITE_BYTES] = {"dram__bytes_write.sum", .scale = 1},
-    [OBSERVABLE_ACHIEVED_OCCUPANCY] = {"sm__warps_active.avg.pct_of_peak_sustained_active",
-                                       .scale = 0.01},
-    [OBSERVABLE_CYCLES] = {"sm__cycles_active.max", .scale = 1},
-    [OBSERVABLE_INSTRUCTIONS] = {"smsp__inst_executed.sum", .scale = 1},
+} metrics[COUNTER_COUNT] = {
+    [COUNTER_LOAD_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_ld.sum", 1,
+                                 "l1tex__t_bytes_pipe_lsu_mem_global_op_ld.sum"},
+    [COUNTER_STORE_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_st.sum", 1,
+                                  "l1tex__t_bytes_pipe_lsu_mem_global_op_st.sum"},
+    [COUNTER_BANK_CONFLICTS] = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", .scale = 1},
+    [COUNTER_L1_HIT_RATE] = {"l1tex__t_sector_hit_rate.pct", .scale = 0.01},
+    [COUNTER_L2_HIT_RATE] = {"lts__t_sector_hit_rate.pct", .scale = 0.01},
+    [COUNTER_DRAM_READ_BYTES] = {"dram__bytes_read.sum", .scale = 1},
+    [COUNTER_DRAM_WRITE_BYTES] = {"dram__bytes_write.sum", .scale = 1},
+    [COUNTER_ACHIEVED_OCCUPANCY] = {"sm__warps_active.avg.pct_of_peak_sustained_active",
+                                    .scale = 0.01},
+    [COUNTER_CYCLES] = {"sm__cycles_active.max", .scale = 1},
+    [COUNTER_INSTRUCTIONS] = {"smsp__inst_executed.sum", .scale = 1},
 };
 
 /* Set up once, since all of a run's cases name the same counters. */
@@ -89,11 +89,11 @@ static bool succeeded(struct profiler *profiler, CUptiResult result, const char 
     return false;
 }
 
-static struct metric metric_for(const char *name) {
-    enum observable observable = observable_named(name);
-    return observable < OBSERVABLE_COUNT
-               ? metrics[observable]
-               : (struct metric){observable == OBSERVABLE_GPU_METRIC ? name : NULL, .scale = 1};
+static struct cupti_metric metric_for(const char *name) {
+    enum counter_id counter_id = counter_named(name);
+    return counter_id < COUNTER_COUNT
+               ? metrics[counter_id]
+               : (struct cupti_metric){counter_id == COUNTER_GPU_METRIC ? name : NULL, .scale = 1};
 }
 
 static bool start_host(struct profiler *profiler, const struct device *device) {
@@ -121,7 +121,7 @@ static void add_metric(struct profiler *profiler, const char *name) {
         strings_add_once(profiler->arena, &profiler->metrics, arena_string(profiler->arena, name));
 }
 
-static bool configure(struct profiler *profiler, const struct counting *counting) {
+static bool configure(struct profiler *profiler, const struct counter_session *counting) {
     EACH(counter, counting->counters) {
         add_metric(profiler, metric_for((*counter)->name).name);
         add_metric(profiler, metric_for((*counter)->name).over);
@@ -136,7 +136,8 @@ static bool configure(struct profiler *profiler, const struct counting *counting
     return TRY(cuptiProfilerHostGetConfigImage, image);
 }
 
-static struct profiler *profiler_new(struct device *device, const struct counting *counting) {
+static struct profiler *profiler_new(struct device *device,
+                                     const struct counter_session *counting) {
     static const char *const names[] = {PROFILER_FUNCTIONS(LIBRARY_NAME)};
     struct profiler *profiler = arena_new(&device->arena, 1, sizeof *profiler);
     struct failure unused;
@@ -153,7 +154,7 @@ static struct profiler *profiler_new(struct device *device, const struct countin
 /* The counters of one case. */
 struct session {
     struct profiler *profiler;
-    const struct counting *counting;
+    const struct counter_session *counting;
     CUpti_RangeProfiler_Object *object;
     uint8_t *data;
     size_t data_size;
@@ -183,7 +184,7 @@ static bool begin(struct session *session) {
 /* Fails only if the job does. CUPTI's own trouble stays with the profiler. */
 static bool run_pass(struct session *session, bool *is_last, struct failure *failure) {
     struct profiler *profiler = session->profiler;
-    const struct counting *counting = session->counting;
+    const struct counter_session *counting = session->counting;
     PARAMETERS(CUpti_RangeProfiler_Start_Params, start, session->object);
     PARAMETERS(CUpti_RangeProfiler_PushRange_Params, push, session->object, "sample");
     PARAMETERS(CUpti_RangeProfiler_PopRange_Params, pop, session->object);
@@ -211,7 +212,7 @@ static void evaluate(struct session *session) {
         !TRY(cuptiProfilerHostEvaluateToGpuValues, read))
         return;
     EACH(counter, session->counting->counters) {
-        struct metric metric = metric_for((*counter)->name);
+        struct cupti_metric metric = metric_for((*counter)->name);
         int above = strings_find(profiler->metrics, metric.name),
             below = strings_find(profiler->metrics, metric.over);
         if (above < 0 || (metric.over && below < 0))
@@ -225,7 +226,7 @@ static void evaluate(struct session *session) {
     }
 }
 
-static bool profile(struct device *device, const struct counting *counting,
+static bool profile(struct device *device, const struct counter_session *counting,
                     struct failure *failure) {
     struct profiler *profiler = device->profiler;
     PARAMETERS(CUpti_RangeProfiler_Enable_Params, enable, .ctx = device->context);
@@ -234,7 +235,7 @@ static bool profile(struct device *device, const struct counting *counting,
     struct session session = {profiler, counting, .object = enable.pRangeProfilerObject};
     bool ok = true, is_done = false;
     begin(&session);
-    for (int pass = 0; ok && !is_done && !profiler->trouble && pass < MOST_PASSES; pass++)
+    for (int pass = 0; ok && !is_done && !profiler->trouble && pass < MAX_PASSES; pass++)
         ok = run_pass(&session, &is_done, failure);
     if (ok && is_done)
         evaluate(&session);
@@ -243,7 +244,8 @@ static bool profile(struct device *device, const struct counting *counting,
     return ok;
 }
 
-bool cuda_count(struct device *device, const struct counting *counting, struct failure *failure) {
+bool cuda_count(struct device *device, const struct counter_session *counting,
+                struct failure *failure) {
     EACH(counter, counting->counters)
         if (!metric_for((*counter)->name).name)
             (*counter)->absence = "only on a CPU";
@@ -251,10 +253,10 @@ bool cuda_count(struct device *device, const struct counting *counting, struct f
         device->profiler = profiler_new(device, counting);
     const struct profiler *profiler = device->profiler;
     bool ok = profiler->trouble || !profiler->metrics.count || profile(device, counting, failure);
-    counting_give_up(counting, profiler->trouble
-                                   ? profiler->trouble
-                                   : "this GPU has no such metric; 'ncu --query-metrics-mode all' "
-                                     "lists those that it has");
+    counter_session_give_up(
+        counting, profiler->trouble ? profiler->trouble
+                                    : "this GPU has no such metric; 'ncu --query-metrics-mode all' "
+                                      "lists those that it has");
     return ok;
 }
 

@@ -42,7 +42,7 @@ struct cuda_memory {
     bool is_pinned;
 };
 
-struct kernel {
+struct prepared_op {
     enum operation_kind kind;
     CUstream stream;
     struct packed_arguments arguments;
@@ -77,28 +77,29 @@ bool cuda_fill(struct device *device, struct memory *to, size_t offset, unsigned
 
 bool cuda_set_symbol(struct device *device, struct module *module, const char *name,
                      struct memory *from, bool *found, struct failure *failure);
-struct kernel *cuda_prepare(struct device *device, const struct binding *binding, double *facts,
-                            struct failure *failure);
-void cuda_discard(struct device *device, struct kernel *kernel);
+struct prepared_op *cuda_prepare(struct device *device, const struct binding *binding,
+                                 double *metrics, struct failure *failure);
+void cuda_discard(struct device *device, struct prepared_op *kernel);
 
-bool cuda_start_timing(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+bool cuda_start_timing(struct device *device, enum timer timer, struct timer_info *timer_info,
                        struct failure *failure);
-bool cuda_enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+bool cuda_enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
                   struct failure *failure);
 bool cuda_wait(struct device *device, struct failure *failure);
 bool cuda_order(struct device *device, unsigned stream, unsigned earlier, struct failure *failure);
 bool cuda_begin_span(struct device *device, bool is_timed, struct failure *failure);
 bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure);
 bool cuda_collect(struct device *device, double *times_us, size_t count,
-                  struct stopwatch *stopwatch, struct failure *failure);
+                  struct timer_info *timer_info, struct failure *failure);
 
-bool cuda_count(struct device *device, const struct counting *counting, struct failure *failure);
+bool cuda_count(struct device *device, const struct counter_session *counting,
+                struct failure *failure);
 
 /* These are not in the vtable. */
-size_t cuda_kernel_attribute(struct device *device, const struct kernel *kernel,
+size_t cuda_kernel_attribute(struct device *device, const struct prepared_op *kernel,
                              CUfunction_attribute which);
 /* Sets the facts of a kernel with its geometry, and fails if that is beyond its limits. */
-bool cuda_read_limits(struct device *device, const struct kernel *kernel, double *facts,
+bool cuda_read_limits(struct device *device, const struct prepared_op *kernel, double *metrics,
                       struct failure *failure);
 CUdeviceptr cuda_address(const struct binding *binding, size_t position); /* of a buffer argument */
 CUDA_MEMCPY2D cuda_describe_copy(const struct binding *binding);

@@ -3,16 +3,16 @@
 
 #include "backend/cuda/cuda.h"
 
-size_t cuda_kernel_attribute(struct device *device, const struct kernel *kernel,
+size_t cuda_kernel_attribute(struct device *device, const struct prepared_op *kernel,
                              CUfunction_attribute which) {
     int value = 0;
     device->api.cuFuncGetAttribute(&value, which, kernel->function);
     return (size_t)value;
 }
 
-static bool bind_texture(struct device *device, struct kernel *kernel, const struct buffer *buffer,
-                         uint64_t *value, struct failure *failure) {
-    size_t size = element_types[buffer->type].size;
+static bool bind_texture(struct device *device, struct prepared_op *kernel,
+                         const struct buffer *buffer, uint64_t *value, struct failure *failure) {
+    size_t size = dtypes[buffer->type].size;
     CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_LINEAR};
     resource.res.linear.devPtr = *value;
     resource.res.linear.sizeInBytes = buffer_bytes(buffer);
@@ -42,7 +42,7 @@ static bool bind_constant(struct device *device, const struct binding *binding, 
                                        "the kernel has no KS_TABLE(%s) in constant memory", name));
 }
 
-static bool bind_argument(struct device *device, struct kernel *kernel,
+static bool bind_argument(struct device *device, struct prepared_op *kernel,
                           const struct binding *binding, size_t position, struct failure *failure) {
     const struct argument *argument = &binding->operation->arguments.items[position];
     uint64_t *value = kernel->arguments.values[position];
@@ -62,7 +62,7 @@ static bool bind_argument(struct device *device, struct kernel *kernel,
     }
 }
 
-static bool choose_geometry(struct device *device, struct kernel *kernel,
+static bool choose_geometry(struct device *device, struct prepared_op *kernel,
                             const struct launch *launch, struct failure *failure) {
     int least_grid = 0, chosen = 0;
     kernel->shared_bytes = (unsigned)launch->shared_bytes;
@@ -87,8 +87,8 @@ static bool choose_geometry(struct device *device, struct kernel *kernel,
     return true;
 }
 
-static bool prepare_kind(struct device *device, struct kernel *kernel,
-                         const struct binding *binding, double *facts, struct failure *failure) {
+static bool prepare_kind(struct device *device, struct prepared_op *kernel,
+                         const struct binding *binding, double *metrics, struct failure *failure) {
     const struct operation *operation = binding->operation;
     if (kernel->kind == OPERATION_COPY) {
         kernel->copy = cuda_describe_copy(binding);
@@ -100,34 +100,34 @@ static bool prepare_kind(struct device *device, struct kernel *kernel,
     packed_arguments_init(&kernel->arguments, operation);
     kernel->call = binding->module->library.entry;
     kernel->uses_host = kernel->kind == OPERATION_CALL;
-    if (facts && kernel->kind == OPERATION_KERNEL)
-        facts[FACT_SPILLED_BYTES] = binding->binary->spilled_bytes;
+    if (metrics && kernel->kind == OPERATION_KERNEL)
+        metrics[METRIC_SPILLED_BYTES] = binding->binary->spilled_bytes;
     bool ok = kernel->kind == OPERATION_CALL ||
               (CUDA_TRY("finding the kernel",
                         cuModuleGetFunction(&kernel->function, binding->module->handle,
                                             binding->entry)) &&
                choose_geometry(device, kernel, &operation->launch, failure) &&
-               (!facts || cuda_read_limits(device, kernel, facts, failure)));
+               (!metrics || cuda_read_limits(device, kernel, metrics, failure)));
     for (size_t i = 0; ok && i < operation->arguments.count; i++)
         ok = bind_argument(device, kernel, binding, i, failure);
     return ok;
 }
 
-struct kernel *cuda_prepare(struct device *device, const struct binding *binding, double *facts,
-                            struct failure *failure) {
+struct prepared_op *cuda_prepare(struct device *device, const struct binding *binding,
+                                 double *metrics, struct failure *failure) {
     CUstream *stream = &device->streams[binding->operation->stream];
     if (!*stream && !CUDA_TRY("making a stream", cuStreamCreate(stream, CU_STREAM_DEFAULT)))
         return NULL;
-    struct kernel *kernel = memory_new(1, sizeof *kernel);
+    struct prepared_op *kernel = memory_new(1, sizeof *kernel);
     kernel->kind = binding->operation->kind;
     kernel->stream = *stream;
-    if (prepare_kind(device, kernel, binding, facts, failure))
+    if (prepare_kind(device, kernel, binding, metrics, failure))
         return kernel;
     cuda_discard(device, kernel);
     return NULL;
 }
 
-void cuda_discard(struct device *device, struct kernel *kernel) {
+void cuda_discard(struct device *device, struct prepared_op *kernel) {
     EACH(texture, kernel->textures)
         device->api.cuTexObjectDestroy(*texture);
     free(kernel->textures.items);

@@ -9,7 +9,7 @@
 
 /* The driver tells only how many blocks fit; the toolkit's calculator also tells why. NaN for a GPU
  * that it does not know, or where the two disagree. */
-static double find_bound(struct device *device, const struct kernel *kernel, int block,
+static double find_bound(struct device *device, const struct prepared_op *kernel, int block,
                          int resident) {
     cudaOccDeviceProp limits = {
         .computeMajor = (int)DEVICE(COMPUTE_CAPABILITY_MAJOR),
@@ -45,30 +45,31 @@ static double find_bound(struct device *device, const struct kernel *kernel, int
                                                           : BOUND_SHARED;
 }
 
-bool cuda_read_limits(struct device *device, const struct kernel *kernel, double *facts,
+bool cuda_read_limits(struct device *device, const struct prepared_op *kernel, double *metrics,
                       struct failure *failure) {
     size_t block = (size_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
     size_t most = KERNEL(MAX_THREADS_PER_BLOCK), warp = DEVICE(WARP_SIZE);
-    facts[FACT_REGISTERS] = (double)KERNEL(NUM_REGS);
-    facts[FACT_LOCAL_BYTES] = (double)KERNEL(LOCAL_SIZE_BYTES);
-    facts[FACT_SHARED_BYTES] = (double)(KERNEL(SHARED_SIZE_BYTES) + kernel->shared_bytes);
-    facts[FACT_KERNEL_MAX_BLOCK] = (double)most;
-    facts[FACT_BLOCK_MULTIPLE] = (double)warp;
+    metrics[METRIC_REGISTERS] = (double)KERNEL(NUM_REGS);
+    metrics[METRIC_LOCAL_BYTES] = (double)KERNEL(LOCAL_SIZE_BYTES);
+    metrics[METRIC_SHARED_BYTES] = (double)(KERNEL(SHARED_SIZE_BYTES) + kernel->shared_bytes);
+    metrics[METRIC_KERNEL_MAX_BLOCK] = (double)most;
+    metrics[METRIC_BLOCK_MULTIPLE] = (double)warp;
     if (block > most)
         return failure_set(
             failure, STATUS_INVALID,
             "a block of %zu threads is over this kernel's limit of %zu, set by its %.0f "
             "registers or its launch bounds",
-            block, most, facts[FACT_REGISTERS]);
+            block, most, metrics[METRIC_REGISTERS]);
     int resident = 0;
     if (!CUDA_TRY("preparing the launch",
                   cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel->function,
                                                               (int)block, kernel->shared_bytes)))
         return false;
     double blocks = (double)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
-    facts[FACT_OCCUPANCY] =
+    metrics[METRIC_OCCUPANCY] =
         resident * (double)round_up(block, warp) / (double)DEVICE(MAX_THREADS_PER_MULTIPROCESSOR);
-    facts[FACT_OCCUPANCY_BOUND] = find_bound(device, kernel, (int)block, resident);
-    facts[FACT_WAVES] = resident ? blocks / resident / (double)DEVICE(MULTIPROCESSOR_COUNT) : NAN;
+    metrics[METRIC_OCCUPANCY_BOUND] = find_bound(device, kernel, (int)block, resident);
+    metrics[METRIC_WAVES] =
+        resident ? blocks / resident / (double)DEVICE(MULTIPROCESSOR_COUNT) : NAN;
     return true;
 }

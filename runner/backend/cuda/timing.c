@@ -21,7 +21,7 @@ static bool make_gate(struct device *device, struct failure *failure) {
     return true;
 }
 
-bool cuda_start_timing(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+bool cuda_start_timing(struct device *device, enum timer timer, struct timer_info *timer_info,
                        struct failure *failure) {
     if (timer == TIMER_AUTO && !device->cupti_was_tried) {
         device->cupti = cupti_new();
@@ -32,12 +32,12 @@ bool cuda_start_timing(struct device *device, enum timer timer, struct stopwatch
     device->timer = is_tracing ? TIMER_CUPTI : timer == TIMER_AUTO ? TIMER_EVENTS : timer;
     device->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
-    *stopwatch = (struct stopwatch){device->timer,
-                                    .tick_us = device->timer == TIMER_HOST ? 1e-3 : GPU_TICK_US};
+    *timer_info = (struct timer_info){device->timer,
+                                      .tick_us = device->timer == TIMER_HOST ? 1e-3 : GPU_TICK_US};
     return device->timer != TIMER_EVENTS || device->gate || make_gate(device, failure);
 }
 
-static bool launch(struct device *device, struct kernel *kernel, struct failure *failure) {
+static bool launch(struct device *device, struct prepared_op *kernel, struct failure *failure) {
     return CUDA_TRY("launching the kernel",
                     cuLaunchKernel(kernel->function, kernel->grid[0], kernel->grid[1],
                                    kernel->grid[2], kernel->block[0], kernel->block[1],
@@ -60,7 +60,7 @@ static void open_gate(struct device *device) {
         *device->gate = device->ticket;
 }
 
-static bool launch_between_events(struct device *device, struct kernel *kernel,
+static bool launch_between_events(struct device *device, struct prepared_op *kernel,
                                   struct failure *failure) {
     bool ok = start_behind_gate(device, kernel->stream, failure) &&
               launch(device, kernel, failure) &&
@@ -71,7 +71,8 @@ static bool launch_between_events(struct device *device, struct kernel *kernel,
 
 /* Only the first operation is gated: issuing the others is part of what a sequence costs. Host code
  * never is, since it may synchronise. */
-static bool enqueue_in_span(struct device *device, struct kernel *kernel, struct failure *failure) {
+static bool enqueue_in_span(struct device *device, struct prepared_op *kernel,
+                            struct failure *failure) {
     bool ok = true;
     if (kernel->uses_host)
         open_gate(device);
@@ -88,7 +89,7 @@ static bool enqueue_in_span(struct device *device, struct kernel *kernel, struct
     return ok;
 }
 
-bool cuda_enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+bool cuda_enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
                   struct failure *failure) {
     if (device->is_in_span)
         return enqueue_in_span(device, kernel, failure);
@@ -167,8 +168,8 @@ bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure
 }
 
 bool cuda_collect(struct device *device, double *times_us, size_t count,
-                  struct stopwatch *stopwatch, struct failure *failure) {
-    (void)stopwatch;
+                  struct timer_info *timer_info, struct failure *failure) {
+    (void)timer_info;
     return (device->timer != TIMER_CUPTI ||
             cupti_collect(device->cupti, &device->times_us, failure)) &&
            times_take(&device->times_us, times_us, count, failure);

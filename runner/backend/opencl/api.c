@@ -20,23 +20,23 @@ bool opencl_api_init(struct opencl_api *api, struct arena *arena, opencl_device_
                      struct failure *failure) {
     const char *const files[] = {loader_file(arena)};
     static const char *const names[] = {OPENCL_FUNCTIONS(LIBRARY_NAME)};
-    enum { MOST = 64 };
+    enum { LIMIT = 64 };
     /* PoCL would start a thread for each core of the machine, allowed or not. */
     const char *cores = arena_format(arena, "%zu", host_core_count());
     setenv("POCL_MAX_PTHREAD_COUNT", cores, 0);
     setenv("POCL_CPU_MAX_CU_COUNT", cores, 0);
     if (!library_load(STRINGS(files), STRINGS(names), api, failure))
         return failure_set(failure, STATUS_SKIPPED, "no OpenCL loader: %s", failure->reason);
-    cl_platform_id platforms[MOST];
+    cl_platform_id platforms[LIMIT];
     cl_uint platform_count = 0;
     bool ran_short =
-        api->clGetPlatformIDs(MOST, platforms, &platform_count) == CL_OUT_OF_HOST_MEMORY;
-    for (cl_uint i = 0; i < platform_count && i < MOST; i++) {
-        cl_device_id found[MOST];
+        api->clGetPlatformIDs(LIMIT, platforms, &platform_count) == CL_OUT_OF_HOST_MEMORY;
+    for (cl_uint i = 0; i < platform_count && i < LIMIT; i++) {
+        cl_device_id found[LIMIT];
         cl_uint count = 0;
-        cl_int result = api->clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST, found, &count);
+        cl_int result = api->clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, LIMIT, found, &count);
         ran_short |= result == CL_OUT_OF_HOST_MEMORY || result == CL_OUT_OF_RESOURCES;
-        for (cl_uint j = 0; j < count && j < MOST; j++)
+        for (cl_uint j = 0; j < count && j < LIMIT; j++)
             LIST_ADD(arena, *devices, found[j]);
     }
     if (ran_short && !devices->count)

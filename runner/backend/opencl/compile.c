@@ -115,7 +115,7 @@ static struct parameter read_parameter(const struct opencl_api *api, cl_kernel k
                             NULL);
     api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
     struct parameter parameter = {PARAMETER_UNKNOWN, 0, arena_string(arena, name)};
-    enum element_type type;
+    enum dtype type;
     if (string_starts(name, "ks_source_"))
         parameter = (struct parameter){PARAMETER_SHARED, 0, parameter.name + strlen("ks_source_")};
     else if (string_starts(type_name, "image"))
@@ -129,10 +129,9 @@ static struct parameter read_parameter(const struct opencl_api *api, cl_kernel k
         parameter.kind = string_equal(type_name, "float*")    ? PARAMETER_FLOAT_POINTER
                          : string_equal(type_name, "double*") ? PARAMETER_DOUBLE_POINTER
                                                               : PARAMETER_POINTER;
-    else if (element_type_named(type_name, &type))
-        parameter =
-            (struct parameter){element_types[type].is_real ? PARAMETER_REAL : PARAMETER_INTEGER,
-                               element_types[type].size, parameter.name};
+    else if (dtype_named(type_name, &type))
+        parameter = (struct parameter){dtypes[type].is_real ? PARAMETER_REAL : PARAMETER_INTEGER,
+                                       dtypes[type].size, parameter.name};
     return parameter;
 }
 

@@ -9,7 +9,7 @@ static struct place place_of(const struct binding *binding, size_t position) {
                           memory->memory.size - argument->bytes, position};
 }
 
-bool opencl_prepare_copy(struct kernel *kernel, const struct binding *binding,
+bool opencl_prepare_copy(struct prepared_op *kernel, const struct binding *binding,
                          struct failure *failure) {
     struct place from = place_of(binding, 0), to = place_of(binding, 1);
     const struct region *region = &kernel->region;
@@ -52,7 +52,7 @@ static cl_int copy_rows(const struct opencl_api *api, cl_command_queue queue,
                                         from_pitch, 0, to_pitch, 0, to->host, 0, NULL, event);
 }
 
-bool opencl_start_copy(struct device *device, const struct kernel *kernel, cl_event *event,
+bool opencl_start_copy(struct device *device, const struct prepared_op *kernel, cl_event *event,
                        struct failure *failure) {
     const struct opencl_api *api = &device->context.api;
     const struct place *from = &kernel->places.items[0], *to = from + 1;
@@ -70,8 +70,8 @@ bool opencl_start_copy(struct device *device, const struct kernel *kernel, cl_ev
                         "copying", failure);
 }
 
-static bool bind_buffer(struct device *device, struct kernel *kernel, const struct binding *binding,
-                        size_t position, struct failure *failure) {
+static bool bind_buffer(struct device *device, struct prepared_op *kernel,
+                        const struct binding *binding, size_t position, struct failure *failure) {
     const struct argument *argument = &binding->operation->arguments.items[position];
     const struct buffer *buffer = &binding->buffers[argument->buffer];
     struct place place = place_of(binding, position);
@@ -98,7 +98,7 @@ static bool bind_buffer(struct device *device, struct kernel *kernel, const stru
     return place.handle != NULL;
 }
 
-bool opencl_prepare_call(struct device *device, struct kernel *kernel,
+bool opencl_prepare_call(struct device *device, struct prepared_op *kernel,
                          const struct binding *binding, struct failure *failure) {
     kernel->function = binding->module->library.entry;
     packed_arguments_init(&kernel->packed, binding->operation);
@@ -114,7 +114,7 @@ bool opencl_prepare_call(struct device *device, struct kernel *kernel,
 
 /* A GPU's pinned buffers have a host address only while they are mapped. A mapping may be a copy,
  * so it takes in the guards, and a buffer that is passed twice is mapped once. */
-bool opencl_make_call(struct device *device, struct kernel *kernel, struct failure *failure) {
+bool opencl_make_call(struct device *device, struct prepared_op *kernel, struct failure *failure) {
     const char *action = "lending a pinned buffer to the call";
     EACH(place, kernel->places) {
         struct place *first = kernel->places.items;

@@ -7,7 +7,7 @@
 
 static cl_mem make_image(struct device *device, const struct buffer *buffer, cl_mem elements,
                          struct failure *failure) {
-    size_t size = element_types[buffer->type].size;
+    size_t size = dtypes[buffer->type].size;
     cl_image_format format = {CL_R, size == 1   ? CL_UNSIGNED_INT8
                                     : size == 2 ? CL_UNSIGNED_INT16
                                                 : CL_UNSIGNED_INT32};
@@ -20,15 +20,17 @@ static cl_mem make_image(struct device *device, const struct buffer *buffer, cl_
     return opencl_check(result, "making a texture", failure) ? image : NULL;
 }
 
-static bool set_value(struct device *device, struct kernel *kernel, cl_uint *position, size_t size,
-                      const void *value, const struct argument *argument, struct failure *failure) {
+static bool set_value(struct device *device, struct prepared_op *kernel, cl_uint *position,
+                      size_t size, const void *value, const struct argument *argument,
+                      struct failure *failure) {
     return OPENCL_TRY("passing it", clSetKernelArg(kernel->handle, (*position)++, size, value)) ||
            failure_set(failure, STATUS_COMPILE_ERROR, "the argument %s does not fit the kernel: %s",
                        argument->text, failure->reason);
 }
 
-static bool bind_buffer(struct device *device, struct kernel *kernel, const struct binding *binding,
-                        size_t index, cl_uint *position, struct failure *failure) {
+static bool bind_buffer(struct device *device, struct prepared_op *kernel,
+                        const struct binding *binding, size_t index, cl_uint *position,
+                        struct failure *failure) {
     const struct argument *argument = &binding->operation->arguments.items[index];
     struct opencl_memory *memory = (struct opencl_memory *)binding->memories[argument->buffer];
     if (binding->includes_guards)
@@ -52,13 +54,13 @@ static bool bind_buffer(struct device *device, struct kernel *kernel, const stru
             set_value(device, kernel, position, buffer_bytes(buffer), NULL, argument, failure));
 }
 
-static bool bind_arguments(struct device *device, struct kernel *kernel,
+static bool bind_arguments(struct device *device, struct prepared_op *kernel,
                            const struct binding *binding, struct failure *failure) {
     cl_uint position = 0;
     for (size_t i = 0; i < binding->operation->arguments.count; i++) {
         const struct argument *argument = &binding->operation->arguments.items[i];
         bool is_local = argument->kind == ARGUMENT_LOCAL;
-        size_t size = is_local ? argument->bytes : element_types[argument->type].size;
+        size_t size = is_local ? argument->bytes : dtypes[argument->type].size;
         if (!(argument->kind == ARGUMENT_BUFFER
                   ? bind_buffer(device, kernel, binding, i, &position, failure)
                   : set_value(device, kernel, &position, size, is_local ? NULL : &argument->scalar,
@@ -69,7 +71,7 @@ static bool bind_arguments(struct device *device, struct kernel *kernel,
 }
 
 /* NaN if the driver does not tell. */
-static double kernel_number(struct device *device, const struct kernel *kernel,
+static double kernel_number(struct device *device, const struct prepared_op *kernel,
                             cl_kernel_work_group_info which) {
     cl_ulong number = 0;
     cl_int result = device->context.api.clGetKernelWorkGroupInfo(
@@ -79,23 +81,24 @@ static double kernel_number(struct device *device, const struct kernel *kernel,
 
 /* PoCL aborts on too much local memory, so it is checked here. The kernel's largest block is left
  * to the launch: NVIDIA says 256 for kernels that run with 1,024. */
-static bool read_facts(struct device *device, const struct kernel *kernel, double *facts,
+static bool read_facts(struct device *device, const struct prepared_op *kernel, double *metrics,
                        struct failure *failure) {
     double most = (double)device->info->limits[LIMIT_SHARED_BYTES];
-    facts[FACT_SHARED_BYTES] = kernel_number(device, kernel, CL_KERNEL_LOCAL_MEM_SIZE);
-    facts[FACT_KERNEL_MAX_BLOCK] = kernel_number(device, kernel, CL_KERNEL_WORK_GROUP_SIZE);
-    facts[FACT_BLOCK_MULTIPLE] =
+    metrics[METRIC_SHARED_BYTES] = kernel_number(device, kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+    metrics[METRIC_KERNEL_MAX_BLOCK] = kernel_number(device, kernel, CL_KERNEL_WORK_GROUP_SIZE);
+    metrics[METRIC_BLOCK_MULTIPLE] =
         kernel_number(device, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     if (device->info->is_gpu)
-        facts[FACT_LOCAL_BYTES] = kernel_number(device, kernel, CL_KERNEL_PRIVATE_MEM_SIZE);
-    return device->info->is_gpu || !(facts[FACT_SHARED_BYTES] > most) ||
+        metrics[METRIC_LOCAL_BYTES] = kernel_number(device, kernel, CL_KERNEL_PRIVATE_MEM_SIZE);
+    return device->info->is_gpu || !(metrics[METRIC_SHARED_BYTES] > most) ||
            failure_set(failure, STATUS_INVALID,
                        "%s of shared memory is over the device's limit of %s",
-                       units_bytes(facts[FACT_SHARED_BYTES]).text, units_bytes(most).text);
+                       units_bytes(metrics[METRIC_SHARED_BYTES]).text, units_bytes(most).text);
 }
 
-static bool prepare_launch(struct device *device, struct kernel *kernel,
-                           const struct binding *binding, double *facts, struct failure *failure) {
+static bool prepare_launch(struct device *device, struct prepared_op *kernel,
+                           const struct binding *binding, double *metrics,
+                           struct failure *failure) {
     const struct launch *launch = &binding->operation->launch;
     for (cl_uint i = 0; i < 3; i++) {
         kernel->local[i] = launch->block[i];
@@ -108,31 +111,32 @@ static bool prepare_launch(struct device *device, struct kernel *kernel,
         device->context.api.clCreateKernel(binding->module->handle, binding->entry, &result);
     return opencl_check(result, "finding the kernel", failure) &&
            bind_arguments(device, kernel, binding, failure) &&
-           (!facts || read_facts(device, kernel, facts, failure));
+           (!metrics || read_facts(device, kernel, metrics, failure));
 }
 
-static bool prepare_kind(struct device *device, struct kernel *kernel,
-                         const struct binding *binding, double *facts, struct failure *failure) {
+static bool prepare_kind(struct device *device, struct prepared_op *kernel,
+                         const struct binding *binding, double *metrics, struct failure *failure) {
     switch (kernel->kind) {
     case OPERATION_COPY: return opencl_prepare_copy(kernel, binding, failure);
     case OPERATION_CALL: return opencl_prepare_call(device, kernel, binding, failure);
-    default: return prepare_launch(device, kernel, binding, facts, failure);
+    default: return prepare_launch(device, kernel, binding, metrics, failure);
     }
 }
 
-struct kernel *opencl_prepare(struct device *device, const struct binding *binding, double *facts,
-                              struct failure *failure) {
+struct prepared_op *opencl_prepare(struct device *device, const struct binding *binding,
+                                   double *metrics, struct failure *failure) {
     const struct operation *operation = binding->operation;
-    struct kernel *kernel = memory_new(1, sizeof *kernel);
-    *kernel = (struct kernel){operation->kind, opencl_queue(device, operation->stream, failure),
-                              .region = operation->region};
-    if (kernel->queue && prepare_kind(device, kernel, binding, facts, failure))
+    struct prepared_op *kernel = memory_new(1, sizeof *kernel);
+    *kernel =
+        (struct prepared_op){operation->kind, opencl_queue(device, operation->stream, failure),
+                             .region = operation->region};
+    if (kernel->queue && prepare_kind(device, kernel, binding, metrics, failure))
         return kernel;
     opencl_discard(device, kernel);
     return NULL;
 }
 
-void opencl_discard(struct device *device, struct kernel *kernel) {
+void opencl_discard(struct device *device, struct prepared_op *kernel) {
     EACH(view, kernel->views)
         device->context.api.clReleaseMemObject(*view);
     if (kernel->handle)

@@ -42,7 +42,7 @@ struct place {
     size_t position;
 };
 
-struct kernel {
+struct prepared_op {
     enum operation_kind kind;
     cl_command_queue queue;
 
@@ -82,13 +82,13 @@ bool opencl_copy(struct device *device, struct memory *to, size_t to_offset, str
 bool opencl_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
                  size_t size, struct failure *failure);
 
-struct kernel *opencl_prepare(struct device *device, const struct binding *binding, double *facts,
-                              struct failure *failure);
-void opencl_discard(struct device *device, struct kernel *kernel);
+struct prepared_op *opencl_prepare(struct device *device, const struct binding *binding,
+                                   double *metrics, struct failure *failure);
+void opencl_discard(struct device *device, struct prepared_op *kernel);
 
-bool opencl_start_timing(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+bool opencl_start_timing(struct device *device, enum timer timer, struct timer_info *timer_info,
                          struct failure *failure);
-bool opencl_enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+bool opencl_enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
                     struct failure *failure);
 bool opencl_wait(struct device *device, struct failure *failure);
 bool opencl_order(struct device *device, unsigned stream, unsigned earlier,
@@ -96,7 +96,7 @@ bool opencl_order(struct device *device, unsigned stream, unsigned earlier,
 bool opencl_begin_span(struct device *device, bool is_timed, struct failure *failure);
 bool opencl_end_span(struct device *device, bool is_timed, struct failure *failure);
 bool opencl_collect(struct device *device, double *times_us, size_t count,
-                    struct stopwatch *stopwatch, struct failure *failure);
+                    struct timer_info *timer_info, struct failure *failure);
 
 /* These are not in the vtable. */
 /* Sets `device->stamps`: whether its profiling stamps agree with the host's clock. */
@@ -105,13 +105,13 @@ cl_program opencl_program(const struct opencl_context *context, const struct bin
                           struct failure *failure);
 cl_command_queue opencl_queue(struct device *device, unsigned stream, struct failure *failure);
 cl_int opencl_finish_other_queues(const struct opencl_api *api); /* that calls have made */
-bool opencl_prepare_copy(struct kernel *kernel, const struct binding *binding,
+bool opencl_prepare_copy(struct prepared_op *kernel, const struct binding *binding,
                          struct failure *failure);
-bool opencl_start_copy(struct device *device, const struct kernel *kernel, cl_event *event,
+bool opencl_start_copy(struct device *device, const struct prepared_op *kernel, cl_event *event,
                        struct failure *failure);
-bool opencl_prepare_call(struct device *device, struct kernel *kernel,
+bool opencl_prepare_call(struct device *device, struct prepared_op *kernel,
                          const struct binding *binding, struct failure *failure);
-bool opencl_make_call(struct device *device, struct kernel *kernel, struct failure *failure);
+bool opencl_make_call(struct device *device, struct prepared_op *kernel, struct failure *failure);
 /* The elements from `offset` on, as a buffer of their own. */
 cl_mem opencl_view(struct device *device, struct memory *memory, size_t offset,
                    struct failure *failure);

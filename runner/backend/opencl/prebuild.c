@@ -9,12 +9,12 @@
 #include "base/clock.h"
 
 /* A launch with fewer items than this in every dimension gets a build of its own kind. */
-enum { LEAST_LARGE_GRID = 65535 };
+enum { MIN_LARGE_GRID = 65535 };
 
 static void name_launch(const struct launch *launch, struct text *name) {
     bool is_small = true;
     for (int i = 0; i < 3; i++)
-        is_small &= launch->block[i] * launch->grid[i] < LEAST_LARGE_GRID;
+        is_small &= launch->block[i] * launch->grid[i] < MIN_LARGE_GRID;
     text_format(name, "%zu-%zu-%zu-goffs0%s", launch->block[0], launch->block[1], launch->block[2],
                 is_small ? "-smallgrid" : "");
 }

@@ -9,7 +9,7 @@
 #include "base/clock.h"
 
 enum { FILL_BYTES = 1 << 16, TRIES = 2 };
-static const double LEAST_FILL_NS = 10, PAUSE_NS = 2e5, COARSEST_TICK_NS = 1e6;
+static const double MIN_FILL_NS = 10, PAUSE_NS = 2e5, COARSEST_TICK_NS = 1e6;
 static const double SLACK = 1.25; /* by which the two clocks' rates may differ */
 
 struct command {
@@ -47,7 +47,7 @@ static bool clocks_agree(struct command first, struct command second, double tic
     double second_ns = between_ns(second.start_ns, second.end_ns);
     double gap_ns = between_ns(first.end_ns, second.start_ns);
     double whole_ns = between_ns(first.start_ns, second.end_ns);
-    return fmin(first_ns, second_ns) >= 0 && fmax(first_ns, second_ns) + tick_ns >= LEAST_FILL_NS &&
+    return fmin(first_ns, second_ns) >= 0 && fmax(first_ns, second_ns) + tick_ns >= MIN_FILL_NS &&
            SLACK * (gap_ns + tick_ns) >= (double)(second.before_ns - first.after_ns) &&
            whole_ns - tick_ns <= SLACK * (double)(second.after_ns - first.before_ns);
 }

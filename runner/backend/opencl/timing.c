@@ -4,7 +4,7 @@
 #include "backend/opencl/opencl.h"
 #include "base/clock.h"
 
-bool opencl_start_timing(struct device *device, enum timer timer, struct stopwatch *stopwatch,
+bool opencl_start_timing(struct device *device, enum timer timer, struct timer_info *timer_info,
                          struct failure *failure) {
     size_t tick_ns = opencl_number(&device->context.api, device->context.device,
                                    CL_DEVICE_PROFILING_TIMER_RESOLUTION);
@@ -15,7 +15,7 @@ bool opencl_start_timing(struct device *device, enum timer timer, struct stopwat
         timer != TIMER_HOST && device->stamps == STAMPS_TRUE ? TIMER_EVENTS : TIMER_HOST;
     device->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
-    *stopwatch = (struct stopwatch){
+    *timer_info = (struct timer_info){
         device->timer,
         .tick_us = device->timer == TIMER_HOST || !tick_ns ? 1e-3 : (double)tick_ns / 1e3};
     return true;
@@ -77,7 +77,7 @@ bool opencl_wait(struct device *device, struct failure *failure) {
     return ok;
 }
 
-static bool launch(struct device *device, struct kernel *kernel, cl_event *event,
+static bool launch(struct device *device, struct prepared_op *kernel, cl_event *event,
                    struct failure *failure) {
     const struct opencl_api *api = &device->context.api;
     cl_int result = api->clEnqueueNDRangeKernel(
@@ -104,7 +104,7 @@ static bool launch(struct device *device, struct kernel *kernel, cl_event *event
     return true;
 }
 
-bool opencl_enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+bool opencl_enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
                     struct failure *failure) {
     if (timed_calls) {
         if (device->timer == TIMER_HOST && !opencl_wait(device, failure))
@@ -151,10 +151,10 @@ bool opencl_end_span(struct device *device, bool is_timed, struct failure *failu
 }
 
 bool opencl_collect(struct device *device, double *times_us, size_t count,
-                    struct stopwatch *stopwatch, struct failure *failure) {
+                    struct timer_info *timer_info, struct failure *failure) {
     /* NVIDIA says that its timer steps by 1 us, and it steps by 32 ns. */
     double seen_us = (double)device->tick_ns / 1e3;
-    if (device->timer == TIMER_EVENTS && seen_us > 0 && seen_us < stopwatch->tick_us)
-        stopwatch->tick_us = seen_us;
+    if (device->timer == TIMER_EVENTS && seen_us > 0 && seen_us < timer_info->tick_us)
+        timer_info->tick_us = seen_us;
     return times_take(&device->times_us, times_us, count, failure);
 }

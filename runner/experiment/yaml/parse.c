@@ -153,9 +153,9 @@ static const struct node *read_alias(struct reader *reader, struct location at) 
     }
     const struct anchor *anchor = &reader->anchors.items[position];
     reader->aliased_bytes += anchor->bytes;
-    bool ok = reader->aliased_bytes <= MOST_ALIASED_MIB << 20 ||
+    bool ok = reader->aliased_bytes <= MAX_ALIASED_MIB << 20 ||
               error_at(reader->error, at, "with this alias, the file expands by over %d MiB",
-                       MOST_ALIASED_MIB);
+                       MAX_ALIASED_MIB);
     return ok && reach_depth(reader, reader->depth + anchor->height, at) ? anchor->node : NULL;
 }
 

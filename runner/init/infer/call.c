@@ -42,7 +42,7 @@ bool walk_geometry(struct walk *walk, struct phrase phrase, struct span *span) {
     return true;
 }
 
-enum { MOST_ARGUMENTS = 4 };
+enum { MAX_ARGUMENTS = 4 };
 
 static struct span multiply_add(struct span a, struct span b, struct span c) {
     return span_combine(&(struct token){.text = "+"},
@@ -145,7 +145,7 @@ static struct span call_own(struct walk *walk, const struct function *function,
 }
 
 struct span walk_call(struct walk *walk, struct phrase callee, struct phrase inside) {
-    struct span result = {0}, given[MOST_ARGUMENTS] = {0};
+    struct span result = {0}, given[MAX_ARGUMENTS] = {0};
     const struct token *template = phrase_find(callee, "<"), *name = template - 1;
     phrase_list arguments = phrase_split(&walk->arena, inside, ",");
     if (template == callee.start || walk_geometry(walk, (struct phrase){name, inside.end}, &result))
@@ -159,7 +159,7 @@ struct span walk_call(struct walk *walk, struct phrase callee, struct phrase ins
     LIST(struct span) pointers = {0};
     for (size_t i = 0; i < arguments.count; i++) {
         struct span span = walk_value(walk, arguments.items[i]);
-        given[i < MOST_ARGUMENTS ? i : MOST_ARGUMENTS - 1] = span;
+        given[i < MAX_ARGUMENTS ? i : MAX_ARGUMENTS - 1] = span;
         result.source = result.source ? result.source : span.source;
         if (span.array)
             LIST_ADD(&walk->arena, pointers, span);

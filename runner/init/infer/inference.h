@@ -22,8 +22,8 @@ struct guess {
     const char *block_cause;         /* why the block is not swept, or NULL */
     struct polynomial largest_block; /* from __launch_bounds__ */
     bool grid_is_guarded;
-    double values[MOST_UNKNOWNS]; /* chosen for the unknowns; NaN where none can be */
-    bool is_size[MOST_UNKNOWNS];
+    double values[MAX_UNKNOWNS]; /* chosen for the unknowns; NaN where none can be */
+    bool is_size[MAX_UNKNOWNS];
 };
 
 struct request {

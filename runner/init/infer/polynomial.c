@@ -17,7 +17,7 @@ static size_t position_of(const struct polynomial *a, const struct term *like) {
 
 static void add_term(struct polynomial *sum, struct term term) {
     size_t i = position_of(sum, &term);
-    if (i == MOST_TERMS || !(fabs(term.factor) < 0x1p62))
+    if (i == MAX_TERMS || !(fabs(term.factor) < 0x1p62))
         sum->is_known = false;
     if (!sum->is_known)
         return;
@@ -29,7 +29,7 @@ static void add_term(struct polynomial *sum, struct term term) {
 }
 
 static bool has_power(const struct term *term, int sign) {
-    for (size_t i = 0; i < MOST_UNKNOWNS; i++)
+    for (size_t i = 0; i < MAX_UNKNOWNS; i++)
         if (term->powers[i] * sign > 0)
             return true;
     return false;
@@ -44,7 +44,7 @@ struct polynomial polynomial_number(double number) {
 }
 
 struct polynomial polynomial_unknown(size_t unknown) {
-    struct polynomial result = {unknown < MOST_UNKNOWNS, 1, {{.factor = 1}}};
+    struct polynomial result = {unknown < MAX_UNKNOWNS, 1, {{.factor = 1}}};
     if (result.is_known)
         result.terms[0].powers[unknown] = 1;
     return result;
@@ -71,7 +71,7 @@ struct polynomial polynomial_multiply(struct polynomial a, struct polynomial b) 
     for (size_t i = 0; i < a.count * b.count; i++) {
         struct term term = a.terms[i / b.count], other = b.terms[i % b.count];
         term.factor *= other.factor;
-        for (size_t k = 0; k < MOST_UNKNOWNS; k++) {
+        for (size_t k = 0; k < MAX_UNKNOWNS; k++) {
             term.powers[k] = (signed char)(term.powers[k] + other.powers[k]);
             product.is_known &= abs(term.powers[k]) <= HIGHEST_POWER;
         }
@@ -84,7 +84,7 @@ struct polynomial polynomial_divide(struct polynomial a, struct polynomial b) {
     if (b.count != 1)
         return (struct polynomial){0};
     b.terms[0].factor = 1 / b.terms[0].factor;
-    for (size_t k = 0; k < MOST_UNKNOWNS; k++)
+    for (size_t k = 0; k < MAX_UNKNOWNS; k++)
         b.terms[0].powers[k] = (signed char)-b.terms[0].powers[k];
     return polynomial_multiply(a, b);
 }
@@ -106,7 +106,7 @@ struct polynomial polynomial_floor(struct polynomial a) {
 static bool is_within(const struct polynomial *a, const struct polynomial *b) {
     for (size_t i = 0; a->is_known && a->count == 1 && i < b->count; i++) {
         bool is_greater = a->terms[0].factor > b->terms[i].factor;
-        for (size_t k = 0; k < MOST_UNKNOWNS; k++)
+        for (size_t k = 0; k < MAX_UNKNOWNS; k++)
             is_greater |= a->terms[0].powers[k] > b->terms[i].powers[k];
         if (!is_greater)
             return true;
@@ -148,7 +148,7 @@ bool polynomial_is(struct polynomial a, double number) {
 }
 
 bool polynomial_is_number(struct polynomial a) {
-    return a.is_known && !polynomial_uses(a, 0, MOST_UNKNOWNS);
+    return a.is_known && !polynomial_uses(a, 0, MAX_UNKNOWNS);
 }
 
 bool polynomial_is_whole(struct polynomial a) {
@@ -160,7 +160,7 @@ bool polynomial_is_whole(struct polynomial a) {
 
 bool polynomial_uses(struct polynomial a, size_t first, size_t count) {
     for (size_t i = 0; a.is_known && i < a.count; i++)
-        for (size_t k = first; k < first + count && k < MOST_UNKNOWNS; k++)
+        for (size_t k = first; k < first + count && k < MAX_UNKNOWNS; k++)
             if (a.terms[i].powers[k])
                 return true;
     return false;
@@ -170,7 +170,7 @@ double polynomial_value(struct polynomial a, const double *values) {
     double sum = a.is_known ? 0 : NAN;
     for (size_t i = 0; i < a.count; i++) {
         double product = a.terms[i].factor;
-        for (size_t k = 0; k < MOST_UNKNOWNS; k++)
+        for (size_t k = 0; k < MAX_UNKNOWNS; k++)
             product *= pow(values[k], a.terms[i].powers[k]);
         sum += product;
     }
@@ -178,8 +178,8 @@ double polynomial_value(struct polynomial a, const double *values) {
 }
 
 bool polynomial_exceeds(struct polynomial a, struct polynomial b) {
-    double values[MOST_UNKNOWNS];
-    for (size_t i = 0; i < MOST_UNKNOWNS; i++)
+    double values[MAX_UNKNOWNS];
+    for (size_t i = 0; i < MAX_UNKNOWNS; i++)
         values[i] = i < UNKNOWN_GRID ? 64 : i < UNKNOWN_OWN ? 0x1p40 : 4096;
     return polynomial_value(polynomial_subtract(a, b), values) > 0;
 }
@@ -194,12 +194,12 @@ static void print_term(struct text *text, const struct term *term, const char *c
         text_format(text, "%.0f", size * divisor);
         separator = " * ";
     }
-    for (size_t k = 0; k < MOST_UNKNOWNS; k++)
+    for (size_t k = 0; k < MAX_UNKNOWNS; k++)
         for (int power = 0; power < term->powers[k]; power++, separator = " * ")
             text_format(text, "%s%s", separator, names[k]);
     if (divisor > 1)
         text_format(text, " / %d", divisor);
-    for (size_t k = 0; k < MOST_UNKNOWNS; k++)
+    for (size_t k = 0; k < MAX_UNKNOWNS; k++)
         for (int power = 0; power > term->powers[k]; power--)
             text_format(text, " / %s", names[k]);
 }

@@ -4,18 +4,18 @@
 #include "base/text.h"
 
 /* The kernel's own unknowns are numbered from UNKNOWN_OWN on. */
-enum { UNKNOWN_BLOCK = 0, UNKNOWN_GRID = 3, UNKNOWN_OWN = 6, MOST_UNKNOWNS = 48, MOST_TERMS = 12 };
+enum { UNKNOWN_BLOCK = 0, UNKNOWN_GRID = 3, UNKNOWN_OWN = 6, MAX_UNKNOWNS = 48, MAX_TERMS = 12 };
 
 struct term {
     double factor;
-    signed char powers[MOST_UNKNOWNS];
+    signed char powers[MAX_UNKNOWNS];
 };
 
 /* A zeroed one is not known, nor is whatever is made from it, or would need too many terms. */
 struct polynomial {
     bool is_known;
     size_t count;
-    struct term terms[MOST_TERMS];
+    struct term terms[MAX_TERMS];
 };
 
 struct polynomial polynomial_number(double number);

@@ -6,7 +6,7 @@
 
 #include "init/infer/inference.h"
 
-enum { MOST_ELEMENTS = 1 << 22, MOST_STEPS = 1 << 25, LARGEST_SIZE = 1 << 20, MOST_THREADS = 256 };
+enum { MAX_ELEMENTS = 1 << 22, MAX_STEPS = 1 << 25, LARGEST_SIZE = 1 << 20, MAX_THREADS = 256 };
 
 /* A word that starts with ^ must start the name. */
 static const struct {
@@ -64,8 +64,8 @@ static bool shapes_the_work(const struct trace *trace, size_t unknown) {
 
 /* Whether what the free sizes add to its extent is more than an array of a fixed size holds. */
 static bool is_overrun(const struct array *array, const double *values, const bool *is_free) {
-    double without[MOST_UNKNOWNS];
-    for (size_t i = 0; i < MOST_UNKNOWNS; i++)
+    double without[MAX_UNKNOWNS];
+    for (size_t i = 0; i < MAX_UNKNOWNS; i++)
         without[i] = is_free[i] ? 0 : values[i];
     return polynomial_value(array->use.extent, values) -
                polynomial_value(array->use.extent, without) >
@@ -75,17 +75,17 @@ static bool is_overrun(const struct array *array, const double *values, const bo
 static bool is_modest(const struct trace *trace, const double *values, const bool *is_free) {
     double block = polynomial_value(product_of(trace->block), values);
     double threads = block * polynomial_value(product_of(trace->grid), values);
-    bool fits = threads <= MOST_ELEMENTS;
-    for (size_t i = 0; i < MOST_UNKNOWNS; i++)
-        fits &= block <= MOST_THREADS || !is_free[i] ||
-                !polynomial_uses(product_of(trace->block), i, 1);
+    bool fits = threads <= MAX_ELEMENTS;
+    for (size_t i = 0; i < MAX_UNKNOWNS; i++)
+        fits &=
+            block <= MAX_THREADS || !is_free[i] || !polynomial_uses(product_of(trace->block), i, 1);
     EACH(array, trace->arrays)
         fits &= !(polynomial_value(guess_count(*array), values) >
-                  ((*array)->kind == ARRAY_BUFFER ? MOST_ELEMENTS : 4096));
+                  ((*array)->kind == ARRAY_BUFFER ? MAX_ELEMENTS : 4096));
     EACH(array, trace->arrays)
         fits &= !is_overrun(*array, values, is_free);
     EACH(trips, trace->trips)
-        fits &= !(threads * polynomial_value(*trips, values) > MOST_STEPS);
+        fits &= !(threads * polynomial_value(*trips, values) > MAX_STEPS);
     return fits;
 }
 
@@ -115,11 +115,10 @@ static bool assume_counts(const struct trace *trace) {
 void guess_sizes(struct guess *guess) {
     const struct trace *trace = &guess->trace;
     bool lacks_count = assume_counts(trace);
-    bool is_free[MOST_UNKNOWNS] = {0}, is_open[MOST_UNKNOWNS] = {0};
-    for (size_t i = 0; i < MOST_UNKNOWNS; i++)
+    bool is_free[MAX_UNKNOWNS] = {0}, is_open[MAX_UNKNOWNS] = {0};
+    for (size_t i = 0; i < MAX_UNKNOWNS; i++)
         guess->values[i] = i < UNKNOWN_OWN && guess->dimensions == 1 ? 64 : 8;
-    for (size_t i = UNKNOWN_OWN; i < MOST_UNKNOWNS && i < UNKNOWN_OWN + trace->unknowns.count;
-         i++) {
+    for (size_t i = UNKNOWN_OWN; i < MAX_UNKNOWNS && i < UNKNOWN_OWN + trace->unknowns.count; i++) {
         const struct unknown *unknown = &trace->unknowns.items[i - UNKNOWN_OWN];
         double named = value_by_name(trace->arena, unknown->name);
         guess->is_size[i] = shapes_the_work(trace, i);
@@ -133,11 +132,11 @@ void guess_sizes(struct guess *guess) {
         }
     }
     for (int size = LARGEST_SIZE; size >= 16; size /= 2) {
-        for (size_t i = 0; i < MOST_UNKNOWNS; i++)
+        for (size_t i = 0; i < MAX_UNKNOWNS; i++)
             guess->values[i] = is_free[i] ? size : guess->values[i];
         if (is_modest(trace, guess->values, is_free))
             break;
     }
-    for (size_t i = 0; i < MOST_UNKNOWNS; i++)
+    for (size_t i = 0; i < MAX_UNKNOWNS; i++)
         guess->values[i] = is_open[i] ? NAN : guess->values[i];
 }

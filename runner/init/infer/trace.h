@@ -20,7 +20,7 @@ enum array_kind {
 struct array {
     struct declaration declaration;
     enum array_kind kind;
-    struct polynomial dimensions[MOST_DIMENSIONS];
+    struct polynomial dimensions[MAX_DIMENSIONS];
 
     struct array_use {
         struct polynomial extent; /* in elements, of the accesses that could be followed */

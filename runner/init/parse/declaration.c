@@ -17,15 +17,13 @@ static bool built_in_type(const char *name, struct type *type) {
     } others[] = {{"__half", "half"},          {"_Float16", "half"},  {"__nv_bfloat16", "bfloat16"},
                   {"nv_bfloat16", "bfloat16"}, {"_Bool", "bool"},     {"ssize_t", "long"},
                   {"longlong", "long"},        {"ulonglong", "ulong"}};
-    enum element_type element;
+    enum dtype element;
     name += string_starts(name, "atomic_") ? strlen("atomic_") : 0;
     for (size_t i = 0; i < COUNT_OF(others); i++)
         name = string_equal(name, others[i].name) ? others[i].element : name;
-    if (!element_type_named(name, &element))
+    if (!dtype_named(name, &element))
         return false;
-    name = element == TYPE_INT32    ? "int"
-           : element == TYPE_UINT32 ? "uint"
-                                    : element_types[element].name;
+    name = element == TYPE_INT32 ? "int" : element == TYPE_UINT32 ? "uint" : dtypes[element].name;
     *type = (struct type){name, .lanes = 1};
     return true;
 }
@@ -107,7 +105,7 @@ static void read_declarator(struct phrase phrase, struct declaration *declaratio
             declaration->dimension_count = 1;
             if (!token_is(token_next(token), "["))
                 declaration->type.element = NULL;
-        } else if (token_is(token, "[") && declaration->dimension_count < MOST_DIMENSIONS) {
+        } else if (token_is(token, "[") && declaration->dimension_count < MAX_DIMENSIONS) {
             struct phrase size = token_inside(token);
             while (token_is(size.start, QUALIFIERS))
                 size.start++;
@@ -210,13 +208,13 @@ bool declaration_add_types(struct arena *arena, type_list *types, struct phrase 
 }
 
 size_t type_element_size(const struct type *type) {
-    enum element_type element;
-    return element_type_named(type->element, &element) ? element_types[element].size : 4;
+    enum dtype element;
+    return dtype_named(type->element, &element) ? dtypes[element].size : 4;
 }
 
 bool type_is_integer(const struct type *type) {
-    enum element_type element;
-    return element_type_named(type->element, &element) && !element_types[element].is_real;
+    enum dtype element;
+    return dtype_named(type->element, &element) && !dtypes[element].is_real;
 }
 
 bool declaration_is_array(const struct declaration *declaration) {

@@ -1,10 +1,10 @@
 /* Declarations of parameters and variables, as far as an experiment cares. */
 #pragma once
 
+#include "base/dtype.h"
 #include "init/parse/token.h"
-#include "job/dtype.h"
 
-enum { MOST_DIMENSIONS = 8 };
+enum { MAX_DIMENSIONS = 8 };
 
 struct type {
     /* One of ksweep's, or a template's parameter. NULL for any other type. */
@@ -27,7 +27,7 @@ struct declaration {
     const struct token *name; /* NULL if it has none */
     struct type type;
     bool is_const, is_reference;
-    struct phrase dimensions[MOST_DIMENSIONS]; /* `(*a)[n]` has two, the first empty */
+    struct phrase dimensions[MAX_DIMENSIONS]; /* `(*a)[n]` has two, the first empty */
     size_t dimension_count;
 };
 

@@ -37,9 +37,9 @@ static void print_section(struct text *text, const char *title, entry_guess_list
 /* -D with a number or a type becomes a define, which can be swept. */
 static void add_flag(struct writer *writer, const char *flag) {
     const char *value = string_starts(flag, "-D") ? strchr(flag, '=') : NULL;
-    enum element_type type;
+    enum dtype type;
     if (!value ||
-        !(element_type_named(++value, &type) || (*value && !value[strspn(value, "0123456789")]))) {
+        !(dtype_named(++value, &type) || (*value && !value[strspn(value, "0123456789")]))) {
         LIST_ADD(writer->arena, writer->flags, quoted(writer->arena, flag));
         return;
     }

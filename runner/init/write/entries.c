@@ -7,10 +7,9 @@
 #include "plan/target/target.h"
 
 const char *name_usable(struct arena *arena, const char *name) {
-    enum element_type type;
-    return name_is_reserved(name) || element_type_named(name, &type)
-               ? arena_format(arena, "%s_", name)
-               : name;
+    enum dtype type;
+    return name_is_reserved(name) || dtype_named(name, &type) ? arena_format(arena, "%s_", name)
+                                                              : name;
 }
 
 void writer_add(struct writer *writer, entry_guess_list *list, const char *name, const char *value,
@@ -31,7 +30,7 @@ static void add_unknown(struct writer *writer, size_t position) {
     const struct unknown *unknown = &writer->trace->unknowns.items[position];
     size_t i = UNKNOWN_OWN + position;
     const char *name = name_usable(writer->arena, unknown->name), *given = unknown->value;
-    double value = i < MOST_UNKNOWNS ? writer->guess->values[i] : 1;
+    double value = i < MAX_UNKNOWNS ? writer->guess->values[i] : 1;
     if (unknown->kind == UNKNOWN_IS_MACRO && given && !unknown->is_used)
         return;
     if (unknown->kind == UNKNOWN_IS_MACRO)
@@ -48,7 +47,7 @@ static void add_unknown(struct writer *writer, size_t position) {
         writer_add(writer, &writer->params, name,
                    value > 4096 ? arena_format(writer->arena, "2^%.0f", log2(value))
                                 : arena_format(writer->arena, "%.0f", value),
-                   i < MOST_UNKNOWNS && writer->guess->is_size[i]
+                   i < MAX_UNKNOWNS && writer->guess->is_size[i]
                        ? "a guess; a list here sweeps the size"
                        : "a guess");
 }
@@ -199,7 +198,7 @@ void writer_gather(struct writer *writer) {
     for (size_t i = 0; i < 3; i++)
         writer->names[UNKNOWN_BLOCK + i] = guess->dimensions > 1 ? block_names[i] : "block";
     for (size_t i = 0; i < trace->unknowns.count; i++) {
-        if (UNKNOWN_OWN + i < MOST_UNKNOWNS)
+        if (UNKNOWN_OWN + i < MAX_UNKNOWNS)
             writer->names[UNKNOWN_OWN + i] =
                 name_usable(writer->arena, trace->unknowns.items[i].name);
         add_unknown(writer, i);

@@ -7,7 +7,7 @@ struct writer {
     const struct guess *guess;
     const struct trace *trace;
     struct arena *arena;
-    const char *names[MOST_UNKNOWNS];
+    const char *names[MAX_UNKNOWNS];
     entry_guess_list params, defines, buffers, launch;
     string_list bytes, flags;
 };

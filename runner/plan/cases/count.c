@@ -5,15 +5,15 @@
 #include <math.h>
 #include <string.h>
 
-enum { SOON_COUNTED = 1 << 20, COUNTING = 1 << 23, MOST_PROBES = 1 << 22 }; /* efforts */
+enum { SOON_COUNTED = 1 << 20, COUNTING = 1 << 23, MAX_PROBES = 1 << 22 }; /* efforts */
 
 static const double NEAR = 0.8; /* of a limit */
 
 /* Puts the levels that have a member in `set`, and all that are in their groups, in one group. */
-static void tie(const struct walk *walk, const bool *set, size_t *groups) {
-    size_t count = walk->levels.count, joint = SIZE_MAX;
+static void tie(const struct case_iterator *iterator, const bool *set, size_t *groups) {
+    size_t count = iterator->levels.count, joint = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
-        if (!level_is_in(&walk->levels.items[i], set))
+        if (!level_is_in(&iterator->levels.items[i], set))
             continue;
         size_t old = groups[i];
         joint = joint == SIZE_MAX ? old : joint;
@@ -27,61 +27,61 @@ static bool *emptied(bool *set, const struct symbols *symbols) {
 }
 
 /* For each level, the one that stands for its group. --only may tie any. */
-static const size_t *find_groups(struct walk *walk, bool *set) {
-    const struct family *family = &walk->branch->family;
-    const struct symbols *symbols = &family->symbols;
-    size_t *groups = arena_new(&walk->arena, walk->levels.count, sizeof *groups);
-    for (size_t i = 0; !walk->plan->only && i < walk->levels.count; i++)
+static const size_t *find_groups(struct case_iterator *iterator, bool *set) {
+    const struct target *target = &iterator->branch->target;
+    const struct symbols *symbols = &target->symbols;
+    size_t *groups = arena_new(&iterator->arena, iterator->levels.count, sizeof *groups);
+    for (size_t i = 0; !iterator->plan->only && i < iterator->levels.count; i++)
         groups[i] = i;
-    EACH(level, walk->levels) {
+    EACH(level, iterator->levels) {
         emptied(set, symbols);
         EACH(member, level->axis->members)
             symbols_mark(symbols, *member, set);
-        tie(walk, set, groups);
+        tie(iterator, set, groups);
     }
-    EACH(condition, family->conditions) {
+    EACH(condition, target->conditions) {
         symbols_mark_expr(symbols, condition->expr, emptied(set, symbols));
-        tie(walk, set, groups);
+        tie(iterator, set, groups);
     }
     return groups;
 }
 
 /* The product of the groups' cases; exact, if each could be counted. */
-static bool multiply_groups(struct walk *walk, struct extent *whole) {
+static bool multiply_groups(struct case_iterator *iterator, struct case_count *whole) {
     struct error unused; /* another group may guard against it; if not, counting reports it */
-    const struct symbols *symbols = &walk->branch->family.symbols;
-    bool *set = arena_new(&walk->arena, symbols->all.count, sizeof *set), ok = true;
-    const size_t *groups = find_groups(walk, set);
-    *whole = (struct extent){.cases = 1, .least_cases = 1, .is_exact = true};
-    for (size_t group = 0; ok && group < walk->levels.count; group++) {
+    const struct symbols *symbols = &iterator->branch->target.symbols;
+    bool *set = arena_new(&iterator->arena, symbols->all.count, sizeof *set), ok = true;
+    const size_t *groups = find_groups(iterator, set);
+    *whole = (struct case_count){.cases = 1, .least_cases = 1, .is_exact = true};
+    for (size_t group = 0; ok && group < iterator->levels.count; group++) {
         if (groups[group] != group)
             continue;
         emptied(set, symbols);
-        for (size_t i = 0; i < walk->levels.count; i++)
-            set[walk->levels.items[i].axis->members.items[0]] = groups[i] == group;
-        walk_skip(walk, set);
-        struct extent part = {0};
-        ok = extent_find(walk, COUNTING, &part, &unused);
+        for (size_t i = 0; i < iterator->levels.count; i++)
+            set[iterator->levels.items[i].axis->members.items[0]] = groups[i] == group;
+        case_iterator_skip(iterator, set);
+        struct case_count part = {0};
+        ok = case_count_find(iterator, COUNTING, &part, &unused);
         whole->cases *= part.cases;
         whole->least_cases *= part.least_cases;
         whole->is_exact &= part.is_exact;
     }
-    walk_skip(walk, NULL);
+    case_iterator_skip(iterator, NULL);
     return ok;
 }
 
-bool census_take(struct walk *walk, double most_cases, double most_combinations,
-                 struct extent *extent, struct error *error) {
-    if (!extent_estimate(walk, FEW_PROBES, extent, error))
+bool census_take(struct case_iterator *iterator, double most_cases, double most_combinations,
+                 struct case_count *extent, struct error *error) {
+    if (!extent_estimate(iterator, FEW_PROBES, extent, error))
         return false;
-    struct extent product;
+    struct case_count product;
     if (extent->is_exact || extent->least_cases > most_cases ||
-        extent->combinations < SOON_COUNTED || !multiply_groups(walk, &product))
+        extent->combinations < SOON_COUNTED || !multiply_groups(iterator, &product))
         return true;
     bool is_in_doubt = !product.is_exact && product.cases > NEAR * most_cases;
     bool ok = product.least_cases > most_cases ||
               (!is_in_doubt && extent->combinations < NEAR * most_combinations) ||
-              extent_estimate(walk, MOST_PROBES, extent, error);
+              extent_estimate(iterator, MAX_PROBES, extent, error);
     extent->least_cases = fmax(extent->least_cases, product.least_cases);
     return ok;
 }

@@ -3,7 +3,7 @@
 
 #include "plan/cases/iterator.h"
 
-struct extent {
+struct case_count {
     double cases, combinations;             /* the latter are what counting has to go through */
     double least_cases, least_combinations; /* beyond reasonable doubt */
     bool is_exact;
@@ -13,7 +13,8 @@ struct extent {
 enum { FEW_PROBES = 256, MANY_PROBES = 1 << 19 };
 
 /* From random probes, by Knuth's method for the size of a search tree. */
-bool extent_estimate(struct walk *walk, uint64_t effort, struct extent *extent,
+bool extent_estimate(struct case_iterator *iterator, uint64_t effort, struct case_count *extent,
                      struct error *error);
 /* Counts, or estimates if that would take more than `effort` combinations. */
-bool extent_find(struct walk *walk, uint64_t effort, struct extent *extent, struct error *error);
+bool case_count_find(struct case_iterator *iterator, uint64_t effort, struct case_count *extent,
+                     struct error *error);

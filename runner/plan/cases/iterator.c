@@ -4,11 +4,11 @@
 
 #include "plan/describe.h"
 
-enum { MOST_COMBED = 256, MOST_COMPARED = 1 << 16 };
+enum { MAX_COMBED = 256, MAX_COMPARED = 1 << 16 };
 
 struct walker {
-    struct walk *walk;
-    struct family *family;
+    struct case_iterator *iterator;
+    struct target *target;
     struct tour tour;
     uint64_t draws;
     double weight;
@@ -17,16 +17,16 @@ struct walker {
 };
 
 /* The family's axes and all that needs them. */
-static const bool *find_varying(const struct family *family, struct arena *arena) {
-    bool *varying = arena_new(arena, family->symbols.all.count, sizeof *varying);
-    EACH(member, family->members)
+static const bool *find_varying(const struct target *target, struct arena *arena) {
+    bool *varying = arena_new(arena, target->symbols.all.count, sizeof *varying);
+    EACH(member, target->members)
         varying[*member] = true;
-    symbols_spread(&family->symbols, varying);
+    symbols_spread(&target->symbols, varying);
     return varying;
 }
 
-static bool is_fixed(const struct family *family, const struct axis *axis, const bool *varying) {
-    EACH(used, family->symbols.all.items[axis->members.items[0]].uses)
+static bool is_fixed(const struct target *target, const struct axis *axis, const bool *varying) {
+    EACH(used, target->symbols.all.items[axis->members.items[0]].uses)
         if (varying[*used])
             return false;
     return true;
@@ -51,7 +51,7 @@ static bool may_have_twins(const struct level *level, const bool *reached) {
     bool is_all_reached = true;
     EACH(member, level->axis->members)
         is_all_reached &= reached[*member];
-    if (is_all_reached || !level->is_fixed || level->rows.count > MOST_COMPARED)
+    if (is_all_reached || !level->is_fixed || level->rows.count > MAX_COMPARED)
         return !is_all_reached;
     struct hash_index seen = {0};
     for (uint64_t position = 0; position < level->rows.count; position++)
@@ -62,101 +62,103 @@ static bool may_have_twins(const struct level *level, const bool *reached) {
     return has_twins;
 }
 
-static void classify_levels(struct walk *walk) {
-    const bool *reached = walk->branch->family.reached;
+static void classify_levels(struct case_iterator *iterator) {
+    const bool *reached = iterator->branch->target.reached;
     bool is_witness = true;
     double combinations = 1;
-    for (size_t depth = walk->levels.count; depth--;) {
-        struct level *level = &walk->levels.items[depth];
+    for (size_t depth = iterator->levels.count; depth--;) {
+        struct level *level = &iterator->levels.items[depth];
         combinations *= level->is_fixed ? (double)level->rows.count : INFINITY;
         level->is_witness = is_witness &= !level_is_in(level, reached);
-        level->is_combed = is_witness && combinations <= MOST_COMBED;
+        level->is_combed = is_witness && combinations <= MAX_COMBED;
         level->has_twins = !is_witness && may_have_twins(level, reached);
     }
 }
 
-bool walk_init(struct walk *walk, struct plan *plan, struct branch *branch, size_t lineup,
-               struct error *error) {
-    struct family *family = &branch->family;
-    *walk = (struct walk){.plan = plan, branch, lineup};
-    walk->ignores_condition = arena_new(&walk->arena, family->conditions.count, sizeof(bool));
-    walk->lacks_setting = arena_new(&walk->arena, plan->settings.count, sizeof(bool));
-    plan_use_lineup(plan, branch, lineup);
-    const bool *varying = find_varying(family, &walk->arena);
-    for (size_t depth = 0; branch_has_points(branch) && depth < family->axes.count; depth++) {
-        const struct axis *axis = &family->symbols.axes.items[family->axes.items[depth]];
-        struct value *row = arena_new(&walk->arena, axis->members.count, sizeof *row);
+bool case_iterator_init(struct case_iterator *iterator, struct plan *plan, struct branch *branch,
+                        size_t device_set, struct error *error) {
+    struct target *target = &branch->target;
+    *iterator = (struct case_iterator){.plan = plan, branch, device_set};
+    iterator->ignores_condition =
+        arena_new(&iterator->arena, target->conditions.count, sizeof(bool));
+    iterator->lacks_setting = arena_new(&iterator->arena, plan->settings.count, sizeof(bool));
+    plan_use_device_set(plan, branch, device_set);
+    const bool *varying = find_varying(target, &iterator->arena);
+    for (size_t depth = 0; branch_has_points(branch) && depth < target->axes.count; depth++) {
+        const struct axis *axis = &target->symbols.axes.items[target->axes.items[depth]];
+        struct value *row = arena_new(&iterator->arena, axis->members.count, sizeof *row);
         LIST_ADD(
-            &walk->arena, walk->levels,
-            (struct level){axis, .row = row, is_fixed(family, axis, varying), .pin = UNPINNED});
-        struct level *level = &walk->levels.items[depth];
-        if (level->is_fixed && !axis_open(&family->point, axis, AXIS_FIXED, &level->rows, error))
+            &iterator->arena, iterator->levels,
+            (struct level){axis, .row = row, is_fixed(target, axis, varying), .pin = UNPINNED});
+        struct level *level = &iterator->levels.items[depth];
+        if (level->is_fixed && !axis_open(&target->point, axis, AXIS_FIXED, &level->rows, error))
             return false;
     }
-    classify_levels(walk);
+    classify_levels(iterator);
     return true;
 }
 
-void walk_release(struct walk *walk) {
-    EACH(level, walk->levels)
+void case_iterator_release(struct case_iterator *iterator) {
+    EACH(level, iterator->levels)
         axis_rows_release(&level->rows);
-    arena_release(&walk->arena);
-    *walk = (struct walk){0};
+    arena_release(&iterator->arena);
+    *iterator = (struct case_iterator){0};
 }
 
-void walk_skip(struct walk *walk, const bool *kept) {
-    const struct family *family = &walk->branch->family;
-    bool *unset = arena_new(&walk->arena, family->symbols.all.count, sizeof *unset);
-    EACH(level, walk->levels) {
+void case_iterator_skip(struct case_iterator *iterator, const bool *kept) {
+    const struct target *target = &iterator->branch->target;
+    bool *unset = arena_new(&iterator->arena, target->symbols.all.count, sizeof *unset);
+    EACH(level, iterator->levels) {
         level->is_skipped = kept && !level_is_in(level, kept);
         EACH(member, level->axis->members)
             unset[*member] = level->is_skipped;
     }
-    symbols_spread(&family->symbols, unset);
-    for (size_t i = 0; i < family->conditions.count; i++)
-        walk->ignores_condition[i] =
-            symbols_expr_names(&family->symbols, family->conditions.items[i].expr, unset);
-    for (size_t i = 0; walk->plan->only && i < walk->plan->settings.count; i++)
-        walk->lacks_setting[i] = walk->branch->slots[i] >= 0 && unset[walk->branch->slots[i]];
+    symbols_spread(&target->symbols, unset);
+    for (size_t i = 0; i < target->conditions.count; i++)
+        iterator->ignores_condition[i] =
+            symbols_expr_names(&target->symbols, target->conditions.items[i].expr, unset);
+    for (size_t i = 0; iterator->plan->only && i < iterator->plan->settings.count; i++)
+        iterator->lacks_setting[i] =
+            iterator->branch->slots[i] >= 0 && unset[iterator->branch->slots[i]];
 }
 
 struct reading {
-    const struct walk *walk;
+    const struct case_iterator *iterator;
     bool is_undecided;
 };
 
 static bool read_setting(void *context, const struct expr *name, struct value *value,
                          struct error *error) {
     struct reading *reading = context;
-    const struct walk *walk = reading->walk;
-    struct family *family = &walk->branch->family;
+    const struct case_iterator *iterator = reading->iterator;
+    struct target *target = &iterator->branch->target;
     /* Such as block on the CPU, whose cell is empty, but which reads as 1. */
-    const struct symbol *symbol = walk->branch->slots[name->slot] < 0
-                                      ? symbols_find(&family->symbols, SCOPE_CASE, name->name)
+    const struct symbol *symbol = iterator->branch->slots[name->slot] < 0
+                                      ? symbols_find(&target->symbols, SCOPE_CASE, name->name)
                                       : NULL;
     if (symbol && symbol->kind == SYMBOL_ABSENT)
-        return point_read(&family->point, (size_t)(symbol - family->symbols.all.items), value,
+        return point_read(&target->point, (size_t)(symbol - target->symbols.all.items), value,
                           error);
-    reading->is_undecided = walk->lacks_setting[name->slot];
+    reading->is_undecided = iterator->lacks_setting[name->slot];
     return !reading->is_undecided &&
-           setting_read(walk->plan, walk->branch, name->slot, value, error);
+           setting_read(iterator->plan, iterator->branch, name->slot, value, error);
 }
 
-static bool test_only(const struct walk *walk, bool *holds, struct error *error) {
-    struct reading reading = {walk, false};
-    bool ok =
-        !walk->plan->only ||
-        expr_test(walk->plan->only, &(struct expr_values){read_setting, &reading}, holds, error);
+static bool test_only(const struct case_iterator *iterator, bool *holds, struct error *error) {
+    struct reading reading = {iterator, false};
+    bool ok = !iterator->plan->only ||
+              expr_test(iterator->plan->only, &(struct expr_values){read_setting, &reading}, holds,
+                        error);
     *holds |= reading.is_undecided;
     return ok || reading.is_undecided;
 }
 
 static bool test_conditions(struct walker *walker, size_t depth, bool *holds, struct error *error) {
-    struct family *family = walker->family;
-    for (size_t i = 0; *holds && i < family->conditions.count; i++)
-        if (family->conditions.items[i].depth == depth && !walker->walk->ignores_condition[i] &&
-            branch_has_points(walker->walk->branch) &&
-            !point_test(&family->point, family->conditions.items[i].expr, holds, error))
+    struct target *target = walker->target;
+    for (size_t i = 0; *holds && i < target->conditions.count; i++)
+        if (target->conditions.items[i].depth == depth && !walker->iterator->ignores_condition[i] &&
+            branch_has_points(walker->iterator->branch) &&
+            !point_test(&target->point, target->conditions.items[i].expr, holds, error))
             return false;
     return true;
 }
@@ -164,8 +166,8 @@ static bool test_conditions(struct walker *walker, size_t depth, bool *holds, st
 static bool is_new(struct walker *walker) {
     uint64_t hash = 0;
     size_t count = walker->seen.count;
-    EACH(level, walker->walk->levels)
-        hash = level->is_skipped ? hash : hash_row(hash, level, walker->family->reached);
+    EACH(level, walker->iterator->levels)
+        hash = level->is_skipped ? hash : hash_row(hash, level, walker->target->reached);
     return hash_index_add(&walker->seen, hash, count) == count;
 }
 
@@ -175,84 +177,84 @@ static void tally_add(struct tally *tally, double weight) {
 }
 
 static bool end_here(struct walker *walker) {
-    tally_add(&walker->walk->ends, walker->weight);
-    walker->walk->is_over |= walker->walk->ends.count >= walker->tour.effort;
+    tally_add(&walker->iterator->ends, walker->weight);
+    walker->iterator->is_over |= walker->iterator->ends.count >= walker->tour.effort;
     return true;
 }
 
 static bool arrive(struct walker *walker, struct error *error) {
     const struct tour *tour = &walker->tour;
     bool is_case = true;
-    if (!test_only(walker->walk, &is_case, error))
+    if (!test_only(walker->iterator, &is_case, error))
         return false;
     is_case = is_case && (!walker->drops_twins || is_new(walker));
     if (is_case)
-        tally_add(&walker->walk->cases, walker->weight);
+        tally_add(&walker->iterator->cases, walker->weight);
     return end_here(walker) &&
-           (!is_case || !tour->visit || tour->visit(tour->context, walker->walk, error));
+           (!is_case || !tour->visit || tour->visit(tour->context, walker->iterator, error));
 }
 
 static bool descend(struct walker *walker, size_t depth, struct error *error);
 
 static bool step_to(struct walker *walker, size_t depth, uint64_t position, struct error *error) {
-    struct level *level = &walker->walk->levels.items[depth];
+    struct level *level = &walker->iterator->levels.items[depth];
     level->position = position;
     if (!axis_row(&level->rows, position, level->row))
         return end_here(walker);
     for (size_t i = 0; i < level->rows.width; i++)
-        point_set(&walker->family->point, level->axis->members.items[i], level->row[i]);
+        point_set(&walker->target->point, level->axis->members.items[i], level->row[i]);
     return descend(walker, depth + 1, error);
 }
 
 static bool descend(struct walker *walker, size_t depth, struct error *error) {
-    struct walk *walk = walker->walk;
+    struct case_iterator *iterator = walker->iterator;
     bool holds = true;
     if (!test_conditions(walker, depth, &holds, error))
         return false;
-    if (!holds || depth == walk->levels.count)
+    if (!holds || depth == iterator->levels.count)
         return holds ? arrive(walker, error) : end_here(walker);
-    struct level *level = &walk->levels.items[depth];
+    struct level *level = &iterator->levels.items[depth];
     if (level->is_skipped)
         return descend(walker, depth + 1, error);
     if (!level->is_fixed &&
-        !axis_open(&walker->family->point, level->axis, AXIS_DEPENDENT, &level->rows, error))
+        !axis_open(&walker->target->point, level->axis, AXIS_DEPENDENT, &level->rows, error))
         return false;
     uint64_t count = level->rows.count, position = 0;
     if (!count)
         return end_here(walker);
     if (level->pin != UNPINNED)
         return step_to(walker, depth, level->pin < count ? level->pin : count - 1, error);
-    if (walker->tour.order != WALK_IN_ORDER)
+    if (walker->tour.order != ITERATE_IN_ORDER)
         position = hash_number(walker->tour.seed, walker->draws++) % count;
-    if (walker->tour.order == WALK_PROBING && !level->is_combed) {
+    if (walker->tour.order == ITERATE_PROBING && !level->is_combed) {
         walker->weight *= (double)count;
         return step_to(walker, depth, position, error);
     }
-    uint64_t found = walk->cases.count;
-    for (uint64_t i = 0; i < count && !walk->is_over; i++, position++) {
+    uint64_t found = iterator->cases.count;
+    for (uint64_t i = 0; i < count && !iterator->is_over; i++, position++) {
         if (!step_to(walker, depth, position < count ? position : position - count, error))
             return false;
-        if (level->is_witness && walk->cases.count > found)
+        if (level->is_witness && iterator->cases.count > found)
             break;
     }
     return true;
 }
 
-bool walk_run(struct walk *walk, struct tour tour, struct error *error) {
-    struct walker walker = {walk, &walk->branch->family, .tour = tour};
-    EACH(level, walk->levels)
+bool case_iterator_run(struct case_iterator *iterator, struct tour tour, struct error *error) {
+    struct walker walker = {iterator, &iterator->branch->target, .tour = tour};
+    EACH(level, iterator->levels)
         walker.drops_twins |= level->has_twins && !level->is_skipped;
-    walker.drops_twins &= tour.order == WALK_IN_ORDER && !tour.keeps_twins;
-    plan_use_lineup(walk->plan, walk->branch, walk->lineup);
-    walk->probes = 0;
-    walk->ends = walk->cases = (struct tally){0};
-    walk->is_over = false;
+    walker.drops_twins &= tour.order == ITERATE_IN_ORDER && !tour.keeps_twins;
+    plan_use_device_set(iterator->plan, iterator->branch, iterator->device_set);
+    iterator->probes = 0;
+    iterator->ends = iterator->cases = (struct tally){0};
+    iterator->is_over = false;
     bool ok;
     do {
         walker.weight = 1;
-        walk->probes++;
+        iterator->probes++;
         ok = descend(&walker, 0, error);
-    } while (ok && tour.order == WALK_PROBING && !walk->is_over);
+    } while (ok && tour.order == ITERATE_PROBING && !iterator->is_over);
     hash_index_release(&walker.seen);
     return ok;
 }

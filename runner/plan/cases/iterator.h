@@ -23,9 +23,9 @@ struct level {
 };
 
 enum walk_order {
-    WALK_IN_ORDER,
-    WALK_SCATTERED, /* as completely, but starting each axis at a random position */
-    WALK_PROBING,   /* one random position of each axis, again and again */
+    ITERATE_IN_ORDER,
+    ITERATE_SCATTERED, /* as completely, but starting each axis at a random position */
+    ITERATE_PROBING,   /* one random position of each axis, again and again */
 };
 
 /* A probe weighs as many combinations as it stands for. In the other orders each weighs 1. */
@@ -34,11 +34,11 @@ struct tally {
     double weights, squares;
 };
 
-struct walk {
+struct case_iterator {
     struct arena arena;
     struct plan *plan;
     struct branch *branch;
-    size_t lineup;
+    size_t device_set;
     LIST(struct level) levels;               /* outermost first */
     bool *ignores_condition, *lacks_setting; /* since it needs a skipped axis */
 
@@ -54,20 +54,20 @@ struct walk {
 struct tour {
     enum walk_order order;
     uint64_t effort; /* the most ends */
-    bool (*visit)(void *context, struct walk *walk, struct error *error);
+    bool (*visit)(void *context, struct case_iterator *iterator, struct error *error);
     void *context;
     uint64_t seed;
     bool keeps_twins; /* as orders other than WALK_IN_ORDER always do */
 };
 
 /* Release the walk even if this fails. */
-bool walk_init(struct walk *walk, struct plan *plan, struct branch *branch, size_t lineup,
-               struct error *error);
-void walk_release(struct walk *walk);
+bool case_iterator_init(struct case_iterator *iterator, struct plan *plan, struct branch *branch,
+                        size_t device_set, struct error *error);
+void case_iterator_release(struct case_iterator *iterator);
 
 /* Leaves out the axes that have no member in `kept`, a set of slots, and with them whatever `where`
  * and --only cannot tell without them. NULL brings all back. */
-void walk_skip(struct walk *walk, const bool *kept);
+void case_iterator_skip(struct case_iterator *iterator, const bool *kept);
 /* Whether one of the level's members is in a set of slots. */
 bool level_is_in(const struct level *level, const bool *set);
-bool walk_run(struct walk *walk, struct tour tour, struct error *error);
+bool case_iterator_run(struct case_iterator *iterator, struct tour tour, struct error *error);

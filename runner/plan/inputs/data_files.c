@@ -32,7 +32,7 @@ static bool check_raw(const char *path, const struct buffer *buffer, struct loca
                       struct error *error) {
     static const char *const extensions[] = {".csv", ".tsv", ".txt", ".json", ".xlsx", ".npz",
                                              ".gz",  ".zip", ".mat", ".h5",   ".pt",   ".pkl"};
-    const struct element_info *type = &element_types[buffer->type];
+    const struct dtype_info *type = &dtypes[buffer->type];
     for (size_t i = 0; type->size > 1 && i < COUNT_OF(extensions); i++)
         if (has_extension(path, extensions[i])) {
             error_at(error, at, "the bytes of a %s file are not elements of %s", extensions[i],
@@ -45,14 +45,14 @@ static bool check_raw(const char *path, const struct buffer *buffer, struct loca
 
 static bool check_type(const struct data_header *data, const char *path,
                        const struct buffer *buffer, struct location at, struct error *error) {
-    const struct element_info *wanted = &element_types[buffer->type];
+    const struct dtype_info *wanted = &dtypes[buffer->type];
     const char *code = data->npy_type, *held = code;
     if (string_equal(code, wanted->npy) ||
         (buffer->type == TYPE_BFLOAT16 && string_equal(code, "u2")) ||
         (buffer->type == TYPE_UINT8 && string_equal(code, "b1")))
         return true;
-    for (enum element_type type = 0; type < TYPE_COUNT; type++)
-        held = string_equal(code, element_types[type].npy) ? element_types[type].name : held;
+    for (enum dtype type = 0; type < TYPE_COUNT; type++)
+        held = string_equal(code, dtypes[type].npy) ? dtypes[type].name : held;
     error_at(error, at, "%s holds %s, and the buffer '%s' is of %s", path, held, buffer->name,
              wanted->name);
     return error_hint(error, "save it with .astype('%s'), or change the buffer's type",
@@ -94,6 +94,6 @@ bool files_data(struct files *files, const char *path, const struct buffer *buff
         return false;
     return data->size == buffer_bytes(buffer) ||
            error_at(error, at, "%s holds %.15g elements, and the buffer '%s' has %zu", path,
-                    (double)data->size / (double)element_types[buffer->type].size, buffer->name,
+                    (double)data->size / (double)dtypes[buffer->type].size, buffer->name,
                     buffer->count);
 }

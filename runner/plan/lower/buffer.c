@@ -7,10 +7,10 @@
 /* A copy with every name but the index replaced by its value. */
 static struct expr *specialise(const struct job_maker *maker, const struct expr *expr,
                                struct error *error) {
-    struct family *family = maker->family;
+    struct target *target = maker->target;
     struct expr *copy = expr_literal(maker->arena, expr->value, expr->at);
-    if (expr->kind == EXPR_NAME && expr->slot < family->symbols.all.count)
-        return point_read(&family->point, expr->slot, &copy->value, error) ? copy : NULL;
+    if (expr->kind == EXPR_NAME && expr->slot < target->symbols.all.count)
+        return point_read(&target->point, expr->slot, &copy->value, error) ? copy : NULL;
     copy->kind = expr->kind;
     copy->slot = expr->kind == EXPR_CALL ? expr->slot : 0;
     EACH(operand, expr->operands) {
@@ -26,16 +26,16 @@ static bool make_data_file(const struct job_maker *maker, const struct template 
                            const struct buffer *buffer, struct data_file *file,
                            struct error *error) {
     const char *path =
-        template_fill(maker->arena, template, &maker->family->point, BACKEND_COUNT, error);
+        template_fill(maker->arena, template, &maker->target->point, BACKEND_COUNT, error);
     return path && files_data(maker->files, path, buffer, template->at, file, error);
 }
 
 static bool make_random(const struct job_maker *maker, const struct buffer_recipe *recipe,
                         struct buffer *buffer, struct error *error) {
-    struct point *point = &maker->family->point;
-    struct content *init = &buffer->init;
+    struct point *point = &maker->target->point;
+    struct buffer_init *init = &buffer->init;
     init->from = value_integer(0);
-    init->to = value_integer(element_types[buffer->type].is_real ? 1 : 100);
+    init->to = value_integer(dtypes[buffer->type].is_real ? 1 : 100);
     if (!recipe->to)
         return true;
     if (!point_element(point, recipe->from, buffer->type, &init->from, error) ||
@@ -47,7 +47,7 @@ static bool make_random(const struct job_maker *maker, const struct buffer_recip
 }
 
 static bool make_normal(struct point *point, const struct buffer_recipe *recipe,
-                        struct content *init, struct error *error) {
+                        struct buffer_init *init, struct error *error) {
     return point_number(point, recipe->from, "a mean", &init->from, error) &&
            point_number(point, recipe->to, "a standard deviation", &init->to, error) &&
            ((value_real(init->to) >= 0 &&
@@ -67,29 +67,28 @@ static bool make_formula(const struct job_maker *maker, const struct buffer_reci
 static bool make_init(const struct job_maker *maker, const struct buffer_recipe *recipe,
                       struct buffer *buffer, struct error *error) {
     buffer->init.kind = recipe->init;
-    if (content_is_drawn(recipe->init))
-        buffer->init.seed = hash_string(maker->family->experiment->protocol.seed, buffer->name);
+    if (init_is_drawn(recipe->init))
+        buffer->init.seed = hash_string(maker->target->experiment->measuring.seed, buffer->name);
     switch (recipe->init) {
-    case CONTENT_NORMAL: return make_normal(&maker->family->point, recipe, &buffer->init, error);
-    case CONTENT_RANDOM: return make_random(maker, recipe, buffer, error);
-    case CONTENT_CONSTANT:
-        return point_element(&maker->family->point, recipe->from, buffer->type, &buffer->init.from,
+    case INIT_NORMAL: return make_normal(&maker->target->point, recipe, &buffer->init, error);
+    case INIT_RANDOM: return make_random(maker, recipe, buffer, error);
+    case INIT_CONSTANT:
+        return point_element(&maker->target->point, recipe->from, buffer->type, &buffer->init.from,
                              error);
-    case CONTENT_FORMULA: return make_formula(maker, recipe, buffer, error);
-    case CONTENT_FILE:
-        return make_data_file(maker, &recipe->file, buffer, &buffer->init.file, error);
+    case INIT_FORMULA: return make_formula(maker, recipe, buffer, error);
+    case INIT_FILE: return make_data_file(maker, &recipe->file, buffer, &buffer->init.file, error);
     default: return true;
     }
 }
 
-static bool make_placement(struct family *family, const struct buffer_recipe *recipe,
+static bool make_placement(struct target *target, const struct buffer_recipe *recipe,
                            struct buffer *buffer, struct error *error) {
     if (!recipe->stated_placement)
         return true;
-    string_list words = family->symbols.all.items[recipe->placement].words;
+    string_list words = target->symbols.all.items[recipe->placement].words;
     struct location at = recipe->stated_placement->at;
     int choice;
-    if (!point_choice(&family->point, recipe->placement, words, &choice, error))
+    if (!point_choice(&target->point, recipe->placement, words, &choice, error))
         return false;
     buffer->placement = choice < PLACEMENT_COUNT ? (enum placement)choice : PLACEMENT_SHARED;
     buffer->placement_is_stated = true;
@@ -112,7 +111,7 @@ static bool make_tolerance(struct point *point, const struct expr *expr, double 
 
 bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_recipe *recipe,
                       struct buffer *buffer, struct error *error) {
-    struct point *point = &maker->family->point;
+    struct point *point = &maker->target->point;
     *buffer = (struct buffer){recipe->name,
                               .role = recipe->role,
                               .symbol = recipe->symbol,
@@ -125,13 +124,13 @@ bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_recipe 
         !point_evaluate(point, recipe->count, &count, error) ||
         !value_to_size(count, 1, "a count", recipe->count->at, &buffer->count, error))
         return false;
-    if (buffer->count > (size_t)INT64_MAX / 2 / element_types[buffer->type].size)
+    if (buffer->count > (size_t)INT64_MAX / 2 / dtypes[buffer->type].size)
         return error_at(error, recipe->count->at, "the size of '%s' in bytes overflows",
                         buffer->name);
     buffer->check = recipe->expected.parts.count ? CHECK_EXPECTED
                     : recipe->role == ROLE_OUT   ? CHECK_WRITTEN
                                                  : CHECK_NONE;
-    return make_placement(maker->family, recipe, buffer, error) &&
+    return make_placement(maker->target, recipe, buffer, error) &&
            make_init(maker, recipe, buffer, error) &&
            make_tolerance(point, recipe->rtol, &buffer->rtol, error) &&
            make_tolerance(point, recipe->atol, &buffer->atol, error) &&

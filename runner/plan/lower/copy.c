@@ -21,7 +21,7 @@ static bool check_bounds(const struct region *region, size_t pitch, const struct
         (double)end->bytes + (double)(region->height - 1) * (double)pitch + (double)region->width;
     return last <= (double)buffer_bytes(buffer) ||
            error_at(error, at, "the copy needs %.0f elements of '%s', which has %zu",
-                    last / (double)element_types[buffer->type].size, buffer->name, buffer->count);
+                    last / (double)dtypes[buffer->type].size, buffer->name, buffer->count);
 }
 
 /* Rows of one matrix interleave without touching, so their spans alone do not tell. */
@@ -42,11 +42,11 @@ bool jobs_make_region(struct point *point, const struct step *step, const struct
                         *target = &job->buffers.items[to->buffer];
     struct location at = node_get(step->own, "copy")->at;
     struct region *region = &operation->region;
-    size_t unit = element_types[source->type].size;
+    size_t unit = dtypes[source->type].size;
     if (source->type != target->type)
         return error_at(error, at, "a copy does not convert: '%s' is of %s, and '%s' of %s",
-                        source->name, element_types[source->type].name, target->name,
-                        element_types[target->type].name);
+                        source->name, dtypes[source->type].name, target->name,
+                        dtypes[target->type].name);
     if (target->role == ROLE_IN) {
         error_at(error, at, "the copy changes '%s', whose role is in", target->name);
         return error_hint(error, "give it role: scratch, out or inout");

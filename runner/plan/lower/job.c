@@ -15,7 +15,7 @@ static struct buffer helpers_view(struct buffer buffer, enum scope scope, bool i
     if (scope == SCOPE_SETUP)
         buffer.symbol = NULL;
     if (scope == SCOPE_SETUP && !is_own)
-        buffer.role = buffer.init.kind == CONTENT_NONE ? ROLE_SCRATCH : ROLE_INOUT;
+        buffer.role = buffer.init.kind == INIT_NONE ? ROLE_SCRATCH : ROLE_INOUT;
     return (struct buffer){
         buffer.name,        buffer.type, buffer.count, buffer.role, .symbol = buffer.symbol,
         .init = buffer.init};
@@ -25,7 +25,7 @@ static struct buffer helpers_view(struct buffer buffer, enum scope scope, bool i
 static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const struct job *job,
                           struct buffer *buffers, struct error *error) {
     bool produces = false;
-    for (size_t i = 0; i < maker->family->buffers.count; i++) {
+    for (size_t i = 0; i < maker->target->buffers.count; i++) {
         struct buffer *buffer = &buffers[i];
         EACH(made, job->buffers) {
             if (made->name != buffer->name || !role_is_checked(made->role))
@@ -34,7 +34,7 @@ static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const
             struct data_file file = {
                 arena_format(maker->arena, "%s%s", job->output_prefix, made->name), 0};
             if (scope == SCOPE_SETUP) {
-                buffer->init = (struct content){CONTENT_FILE, .file = file};
+                buffer->init = (struct buffer_init){INIT_FILE, .file = file};
             } else if (buffer->check != CHECK_EXPECTED) {
                 buffer->check = CHECK_EXPECTED;
                 buffer->expected = file;
@@ -42,7 +42,7 @@ static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const
         }
     }
     return produces ||
-           error_at(error, maker->family->tasks[scope].root.own->at,
+           error_at(error, maker->target->tasks[scope].root.own->at,
                     scope == SCOPE_SETUP
                         ? "the setup's args hold no input buffer for it to fill"
                         : "the reference's args hold no out or inout buffer, so it writes nothing");
@@ -89,14 +89,14 @@ static void name_outputs(const struct job_maker *maker, struct job *job) {
 /* With the family's buffers, and no steps yet. */
 static struct job *start_helper(const struct job_maker *maker, enum scope scope,
                                 const struct buffer *buffers) {
-    const struct family *family = maker->family;
+    const struct target *target = maker->target;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
-    job->backend = family->tasks[scope].backend;
+    job->backend = target->tasks[scope].backend;
     job->uses_caches = true;
-    job->sampling.timeout_s = family->experiment->protocol.timeout_s * HELPER_PATIENCE;
-    for (size_t i = 0; i < family->buffers.count; i++)
+    job->sampling.timeout_s = target->experiment->measuring.timeout_s * HELPER_PATIENCE;
+    for (size_t i = 0; i < target->buffers.count; i++)
         LIST_ADD(maker->arena, job->buffers,
-                 helpers_view(buffers[i], scope, family->buffers.items[i].scope == scope));
+                 helpers_view(buffers[i], scope, target->buffers.items[i].scope == scope));
     return job;
 }
 
@@ -116,14 +116,14 @@ static struct job *make_sensitivity(const struct job_maker *maker, const struct 
                                     struct buffer *buffers) {
     bool can_cancel = false;
     EACH(buffer, reference->buffers)
-        can_cancel |= content_can_cancel(buffer);
+        can_cancel |= init_can_cancel(buffer);
     if (!can_cancel)
         return NULL;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     *job = *reference;
     job->finds_sensitivity = true;
     name_outputs(maker, job);
-    for (size_t i = 0; i < maker->family->buffers.count; i++)
+    for (size_t i = 0; i < maker->target->buffers.count; i++)
         if (buffers[i].expected.path &&
             string_starts(buffers[i].expected.path, reference->output_prefix))
             buffers[i].sensitivity =
@@ -134,8 +134,8 @@ static struct job *make_sensitivity(const struct job_maker *maker, const struct 
 /* The outputs among its args are the check's to judge. */
 static bool adopt_check(const struct job_maker *maker, const struct job *job,
                         struct buffer *buffers, struct error *error) {
-    struct location at = maker->family->tasks[SCOPE_CHECK].root.own->at;
-    size_t count = maker->family->buffers.count;
+    struct location at = maker->target->tasks[SCOPE_CHECK].root.own->at;
+    size_t count = maker->target->buffers.count;
     bool judges = false;
     EACH(argument, job->operations.items[0].arguments) {
         struct buffer *buffer = &buffers[argument->buffer % count];
@@ -164,57 +164,57 @@ static struct job *make_check(const struct job_maker *maker, struct buffer *buff
                : NULL;
 }
 
-static bool read_mode(struct family *family, size_t slot, int *choice, struct error *error) {
-    return point_choice(&family->point, slot, family->symbols.all.items[slot].words, choice, error);
+static bool read_mode(struct target *target, size_t slot, int *choice, struct error *error) {
+    return point_choice(&target->point, slot, target->symbols.all.items[slot].words, choice, error);
 }
 
 static struct job *make_case(const struct job_maker *maker, const struct buffer *buffers,
                              struct error *error) {
-    struct family *family = maker->family;
-    const struct protocol *protocol = &family->experiment->protocol;
+    struct target *target = maker->target;
+    const struct measure_options *measuring = &target->experiment->measuring;
     int cache, timer, caching;
-    if (!read_mode(family, family->cache, &cache, error) ||
-        !read_mode(family, family->timer, &timer, error) ||
-        !read_mode(family, family->compile_cache, &caching, error))
+    if (!read_mode(target, target->cache, &cache, error) ||
+        !read_mode(target, target->timer, &timer, error) ||
+        !read_mode(target, target->compile_cache, &caching, error))
         return NULL;
     /* Tracing a sequence slows the host that issues it, so there `auto` is events; and then in
      * every variant, so that all are timed alike. */
-    if (timer == TIMER_AUTO && family->roster->has_steps)
+    if (timer == TIMER_AUTO && target->roster->has_steps)
         timer = TIMER_EVENTS;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
-    job->backend = family_backend(family);
+    job->backend = target_backend(target);
     job->uses_caches = caching == 0;
-    job->sampling =
-        (struct sampling){protocol->repetitions, protocol->warmup, .cache = (enum cache_mode)cache,
-                          .timer = (enum timer)timer, .timeout_s = protocol->timeout_s};
+    job->sampling = (struct sampling){measuring->repetitions, measuring->warmup,
+                                      .cache = (enum cache_mode)cache, .timer = (enum timer)timer,
+                                      .timeout_s = measuring->timeout_s};
     if (maker->draw.other_values)
-        job->sampling = (struct sampling){.timer = TIMER_HOST, .timeout_s = protocol->timeout_s};
-    for (size_t i = 0; i < family->buffers.count && family->buffers.items[i].scope == SCOPE_CASE;
+        job->sampling = (struct sampling){.timer = TIMER_HOST, .timeout_s = measuring->timeout_s};
+    for (size_t i = 0; i < target->buffers.count && target->buffers.items[i].scope == SCOPE_CASE;
          i++)
         LIST_ADD(maker->arena, job->buffers, buffers[i]);
     return jobs_add_steps(maker, SCOPE_CASE, job, error) ? job : NULL;
 }
 
 bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct error *error) {
-    const struct family *family = maker->family;
-    struct buffer *buffers = arena_new(maker->arena, family->buffers.count, sizeof *buffers);
+    const struct target *target = maker->target;
+    struct buffer *buffers = arena_new(maker->arena, target->buffers.count, sizeof *buffers);
     *jobs = (struct case_jobs){0};
     struct errors errors = {.error = error};
-    for (size_t i = 0; i < family->buffers.count; i++)
-        errors_try(&errors, jobs_make_buffer(maker, &family->buffers.items[i], &buffers[i], error));
+    for (size_t i = 0; i < target->buffers.count; i++)
+        errors_try(&errors, jobs_make_buffer(maker, &target->buffers.items[i], &buffers[i], error));
     if (!errors_finish(&errors))
         return false;
     jobs_redraw(maker, buffers);
-    if (family_has(family, SCOPE_SETUP) &&
+    if (target_has(target, SCOPE_SETUP) &&
         !(jobs->of[SCOPE_SETUP] = make_helper(maker, SCOPE_SETUP, buffers, error)))
         return false;
     jobs_harden(maker, buffers);
-    if (family_has(family, SCOPE_REFERENCE) &&
+    if (target_has(target, SCOPE_REFERENCE) &&
         !(jobs->of[SCOPE_REFERENCE] = make_helper(maker, SCOPE_REFERENCE, buffers, error)))
         return false;
     if (jobs->of[SCOPE_REFERENCE] && maker->draw.with_sensitivity)
         jobs->sensitivity = make_sensitivity(maker, jobs->of[SCOPE_REFERENCE], buffers);
-    if ((family_has(family, SCOPE_CHECK) &&
+    if ((target_has(target, SCOPE_CHECK) &&
          !(jobs->of[SCOPE_CHECK] = make_check(maker, buffers, error))) ||
         !(jobs->of[SCOPE_CASE] = make_case(maker, buffers, error)))
         return false;

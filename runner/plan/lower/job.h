@@ -31,7 +31,7 @@ struct case_jobs {
 };
 
 struct job_maker {
-    struct family *family;
+    struct target *target;
     struct files *files;
     const char *scratch; /* the folder where setups and references leave their files */
     struct arena *arena; /* owns the jobs */

@@ -3,35 +3,35 @@
 #include "job/buffer_init.h"
 #include "plan/lower/job.h"
 
-static bool locate(struct family *family, const struct expr *expr, size_t *buffer, double *offset,
+static bool locate(struct target *target, const struct expr *expr, size_t *buffer, double *offset,
                    struct error *error) {
     struct expr *const *operands = expr->operands.items;
     if (expr->kind == EXPR_NAME) {
-        *buffer = expr->slot - family->symbols.all.count;
+        *buffer = expr->slot - target->symbols.all.count;
         return true;
     }
     if (expr->kind == EXPR_IF) {
         bool holds;
-        return point_test(&family->point, operands[0], &holds, error) &&
-               locate(family, operands[holds ? 1 : 2], buffer, offset, error);
+        return point_test(&target->point, operands[0], &holds, error) &&
+               locate(target, operands[holds ? 1 : 2], buffer, offset, error);
     }
     struct value step;
-    if (!point_number(&family->point, operands[1], "an offset", &step, error))
+    if (!point_number(&target->point, operands[1], "an offset", &step, error))
         return false;
     *offset += expr->kind == EXPR_ADD ? value_real(step) : -value_real(step);
-    return locate(family, operands[0], buffer, offset, error);
+    return locate(target, operands[0], buffer, offset, error);
 }
 
-static bool make_pointer(struct family *family, const struct expr *expr,
+static bool make_pointer(struct target *target, const struct expr *expr,
                          const struct buffer *buffers, struct argument *argument,
                          struct error *error) {
     double sum = 0;
     size_t offset;
-    if (!locate(family, expr, &argument->buffer, &sum, error) ||
+    if (!locate(target, expr, &argument->buffer, &sum, error) ||
         !value_to_size(value_number(sum), 0, "an offset", expr->at, &offset, error))
         return false;
     const struct buffer *buffer = &buffers[argument->buffer];
-    argument->bytes = offset * element_types[buffer->type].size;
+    argument->bytes = offset * dtypes[buffer->type].size;
     if (offset >= buffer->count)
         return error_at(error, expr->at,
                         "the offset %zu is past the end of '%s', which has %zu elements", offset,
@@ -41,16 +41,16 @@ static bool make_pointer(struct family *family, const struct expr *expr,
                     placement_names[buffer->placement]);
 }
 
-static bool make_argument(struct family *family, const struct argument_recipe *recipe,
+static bool make_argument(struct target *target, const struct argument_recipe *recipe,
                           const struct buffer *buffers, struct argument *argument,
                           struct error *error) {
-    struct point *point = &family->point;
+    struct point *point = &target->point;
     struct value value;
     *argument = (struct argument){recipe->kind, .text = recipe->text};
     if (recipe->kind == ARGUMENT_STREAM)
         return true;
     if (recipe->kind == ARGUMENT_BUFFER)
-        return make_pointer(family, recipe->expr, buffers, argument, error);
+        return make_pointer(target, recipe->expr, buffers, argument, error);
     if (recipe->kind == ARGUMENT_LOCAL)
         return point_evaluate(point, recipe->expr, &value, error) &&
                value_to_size(value, 1, "a local array's size", recipe->expr->at, &argument->bytes,
@@ -62,33 +62,33 @@ static bool make_argument(struct family *family, const struct argument_recipe *r
     return true;
 }
 
-static bool read_size(struct family *family, size_t slot, size_t least, size_t *size,
+static bool read_size(struct target *target, size_t slot, size_t least, size_t *size,
                       struct error *error) {
-    const struct symbol *symbol = &family->symbols.all.items[slot];
+    const struct symbol *symbol = &target->symbols.all.items[slot];
     struct value value;
-    return point_read(&family->point, slot, &value, error) &&
+    return point_read(&target->point, slot, &value, error) &&
            value_to_size(value, least, symbol->name, symbol->at, size, error);
 }
 
-static bool read_shape(struct family *family, size_t slot, size_t *sizes, struct error *error) {
+static bool read_shape(struct target *target, size_t slot, size_t *sizes, struct error *error) {
     for (size_t i = 0; i < 3; i++)
-        if (!read_size(family, slot + i, 1, &sizes[i], error))
+        if (!read_size(target, slot + i, 1, &sizes[i], error))
             return false;
     return true;
 }
 
-static bool make_geometry(struct family *family, const struct launch_recipe *recipe,
+static bool make_geometry(struct target *target, const struct launch_recipe *recipe,
                           struct launch *launch, struct error *error) {
     struct value block_x;
-    if (!point_read(&family->point, recipe->block, &block_x, error) ||
-        !read_shape(family, recipe->items, launch->items, error))
+    if (!point_read(&target->point, recipe->block, &block_x, error) ||
+        !read_shape(target, recipe->items, launch->items, error))
         return false;
     if (!value_equal(block_x, value_word("auto")))
-        return read_shape(family, recipe->block, launch->block, error) &&
-               read_shape(family, recipe->grid, launch->grid, error);
+        return read_shape(target, recipe->block, launch->block, error) &&
+               read_shape(target, recipe->grid, launch->grid, error);
     if (recipe->items != recipe->grid)
         return true;
-    error_at(error, family->symbols.all.items[recipe->grid].at,
+    error_at(error, target->symbols.all.items[recipe->grid].at,
              "a grid needs a block size, and the block is 'auto'");
     return error_hint(error, "give 'block' a size, or write 'items' in place of 'grid'");
 }
@@ -121,12 +121,12 @@ static bool check_reachable(const struct buffer *buffer, const struct step *step
 
 bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
                          const struct job *job, struct operation *operation, struct error *error) {
-    struct family *family = maker->family;
+    struct target *target = maker->target;
     bool takes_stream = false, sees_host_memory = false;
     *operation = (struct operation){.kind = step->kind};
     EACH(recipe, step->arguments) {
         struct argument argument;
-        if (!make_argument(family, recipe, job->buffers.items, &argument, error))
+        if (!make_argument(target, recipe, job->buffers.items, &argument, error))
             return false;
         LIST_ADD(maker->arena, operation->arguments, argument);
         takes_stream |= argument.kind == ARGUMENT_STREAM;
@@ -139,14 +139,14 @@ bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
     }
     operation->waits =
         step->kind == OPERATION_CALL && (!takes_stream || (sees_host_memory && !step->stream));
-    if (!make_stream(&family->point, step->stream, &operation->stream, error))
+    if (!make_stream(&target->point, step->stream, &operation->stream, error))
         return false;
     struct launch *launch = &operation->launch;
     if (step->kind == OPERATION_COPY)
-        return jobs_make_region(&family->point, step, job, operation, error);
+        return jobs_make_region(&target->point, step, job, operation, error);
     if (!backends[job->backend].has_blocks)
-        return read_size(family, step->launch.threads, 1, &launch->threads, error);
+        return read_size(target, step->launch.threads, 1, &launch->threads, error);
     return step->kind == OPERATION_CALL ||
-           (make_geometry(family, &step->launch, launch, error) &&
-            read_size(family, step->launch.shared, 0, &launch->shared_bytes, error));
+           (make_geometry(target, &step->launch, launch, error) &&
+            read_size(target, step->launch.shared, 0, &launch->shared_bytes, error));
 }

@@ -7,7 +7,7 @@
 static bool fill_all(const struct job_maker *maker, const template_list *templates,
                      string_list *strings, struct error *error) {
     EACH(template, *templates) {
-        const char *text = template_fill_flag(maker->arena, template, &maker->family->point, error);
+        const char *text = template_fill_flag(maker->arena, template, &maker->target->point, error);
         if (!text)
             return false;
         LIST_ADD(maker->arena, *strings, text);
@@ -16,7 +16,7 @@ static bool fill_all(const struct job_maker *maker, const template_list *templat
 }
 
 static bool needs_block(const struct job_maker *maker, const struct step *step, size_t slot) {
-    const struct symbols *symbols = &maker->family->symbols;
+    const struct symbols *symbols = &maker->target->symbols;
     bool *needs = arena_new(maker->arena, symbols->all.count, sizeof *needs);
     symbols_mark(symbols, slot, needs);
     return needs[step->launch.block];
@@ -45,11 +45,11 @@ static struct value as_macro(const struct symbols *symbols, const struct symbol 
 
 static bool make_defines(const struct job_maker *maker, const struct step *step,
                          struct program *program, struct error *error) {
-    struct family *family = maker->family;
+    struct target *target = maker->target;
     EACH(slot, step->defines) {
-        const struct symbol *symbol = &family->symbols.all.items[*slot];
+        const struct symbol *symbol = &target->symbols.all.items[*slot];
         struct define define = {.name = symbol->name};
-        if (!point_read(&family->point, *slot, &define.value, error))
+        if (!point_read(&target->point, *slot, &define.value, error))
             return false;
         if (value_equal(define.value, value_word("auto")) && needs_block(maker, step, *slot))
             return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
@@ -57,7 +57,7 @@ static bool make_defines(const struct job_maker *maker, const struct step *step,
         if (define.value.kind != VALUE_NONE)
             LIST_ADD(
                 maker->arena, program->defines,
-                (struct define){define.name, as_macro(&family->symbols, symbol, define.value)});
+                (struct define){define.name, as_macro(&target->symbols, symbol, define.value)});
     }
     return true;
 }
@@ -76,7 +76,7 @@ static struct source_table table_for(const struct job *job, const char *name) {
     return (struct source_table){name, TYPE_INT32, PLACEMENT_TEXTURE, 0};
 }
 
-static bool check_macros(const struct family *family, const struct job *job,
+static bool check_macros(const struct target *target, const struct job *job,
                          const struct source_tree *tree, const char *source, struct error *error) {
     EACH(argument, job->operations.items[job->operations.count - 1].arguments) {
         if (argument->kind != ARGUMENT_BUFFER)
@@ -88,7 +88,7 @@ static bool check_macros(const struct family *family, const struct job *job,
                                           backends[job->backend].needs_table_macros));
         if (!lacks_table && !(is_shared && strings_find(tree->staged, buffer->name) < 0))
             continue;
-        error_at(error, family->buffers.items[argument->buffer].stated_placement->at,
+        error_at(error, target->buffers.items[argument->buffer].stated_placement->at,
                  "%s cannot read '%s' from %s memory: it has no %s(%s)", source, buffer->name,
                  placement_names[buffer->placement], lacks_table ? "KS_TABLE" : "KS_STAGE",
                  buffer->name);
@@ -102,11 +102,11 @@ static bool check_macros(const struct family *family, const struct job *job,
 }
 
 /* A compiler only warns of this, and the cases would differ in nothing but their labels. */
-static bool check_defines_hold(const struct family *family, const struct step *step,
+static bool check_defines_hold(const struct target *target, const struct step *step,
                                const struct source_tree *tree, const char *source,
                                struct error *error) {
     EACH(slot, step->defines) {
-        const struct symbol *symbol = &family->symbols.all.items[*slot];
+        const struct symbol *symbol = &target->symbols.all.items[*slot];
         if (strings_find(tree->fixed_macros, symbol->name) < 0)
             continue;
         error_at(error, symbol->at, "%s has its own #define %s, which would replace this one",
@@ -119,7 +119,7 @@ static bool check_defines_hold(const struct family *family, const struct step *s
 static bool add_source(const struct job_maker *maker, const struct step *step,
                        const struct job *job, struct program *program, struct error *error) {
     const struct source_tree *tree = files_source(maker->files, program, step->source.at, error);
-    if (!tree || !check_defines_hold(maker->family, step, tree, program->source, error))
+    if (!tree || !check_defines_hold(maker->target, step, tree, program->source, error))
         return false;
     program->files = tree->files;
     program->files_hash = tree->hash;
@@ -128,7 +128,7 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
         return true;
     EACH(name, tree->tables)
         LIST_ADD(maker->arena, program->tables, table_for(job, *name));
-    return check_macros(maker->family, job, tree, program->source, error);
+    return check_macros(maker->target, job, tree, program->source, error);
 }
 
 static uint64_t hash_symbols(const struct job *job) {
@@ -141,12 +141,12 @@ static uint64_t hash_symbols(const struct job *job) {
 
 struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
                                   const struct job *job, struct error *error) {
-    struct family *family = maker->family;
-    struct point *point = &family->point;
+    struct target *target = maker->target;
+    struct point *point = &target->point;
 
     struct program *program = arena_new(maker->arena, 1, sizeof *program);
     *program = (struct program){
-        step->language, family->experiment->folder,
+        step->language, target->experiment->folder,
         .source = template_fill(maker->arena, &step->source, point, BACKEND_COUNT, error)};
     if (!program->source)
         return NULL;

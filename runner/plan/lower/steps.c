@@ -5,7 +5,7 @@
 #include "plan/lower/job.h"
 #include "plan/symbols/axis.h"
 
-enum { MOST_OPERATIONS = 100000, MOST_ITERATIONS = 10 * MOST_OPERATIONS };
+enum { MAX_OPERATIONS = 100000, MAX_ITERATIONS = 10 * MAX_OPERATIONS };
 
 struct unrolling {
     const struct job_maker *maker;
@@ -40,7 +40,7 @@ static bool name_step(struct unrolling *unrolling, const struct step *step,
         return true;
     const char *name;
     if (step->name.parts.count)
-        name = template_fill(arena, &step->name, &unrolling->maker->family->point, BACKEND_COUNT,
+        name = template_fill(arena, &step->name, &unrolling->maker->target->point, BACKEND_COUNT,
                              error);
     else if (step->kind == OPERATION_COPY)
         name = arena_format(arena, "%s to %s",
@@ -55,8 +55,8 @@ static bool name_step(struct unrolling *unrolling, const struct step *step,
 static bool add_operation(struct unrolling *unrolling, const struct step *step,
                           struct error *error) {
     struct job *job = unrolling->job;
-    if (job->operations.count == MOST_OPERATIONS)
-        return error_at(error, step->own->at, "a case may have %d operations", MOST_OPERATIONS);
+    if (job->operations.count == MAX_OPERATIONS)
+        return error_at(error, step->own->at, "a case may have %d operations", MAX_OPERATIONS);
     struct operation made;
     if (!jobs_make_operation(unrolling->maker, step, job, &made, error))
         return false;
@@ -69,7 +69,7 @@ static bool add_operation(struct unrolling *unrolling, const struct step *step,
 /* Goes through the step's loops from `depth` on. */
 static bool unroll(struct unrolling *unrolling, const struct step *step, size_t depth,
                    struct error *error) {
-    struct family *family = unrolling->maker->family;
+    struct target *target = unrolling->maker->target;
     if (!step->is_group)
         return add_operation(unrolling, step, error);
     bool ok = true;
@@ -78,16 +78,15 @@ static bool unroll(struct unrolling *unrolling, const struct step *step, size_t 
             ok = ok && unroll(unrolling, inner, 0, error);
         return ok;
     }
-    const struct axis *axis = &family->symbols.axes.items[step->loops.items[depth]];
+    const struct axis *axis = &target->symbols.axes.items[step->loops.items[depth]];
     size_t width = axis->members.count;
     value_list rows = {0};
-    ok =
-        axis_list(&family->point, axis, AXIS_LOOP, &rows, error) &&
-        ((unrolling->iterations += rows.count / width) <= MOST_ITERATIONS ||
-         error_at(error, axis->at, "a case's loops may go round %d times in all", MOST_ITERATIONS));
+    ok = axis_list(&target->point, axis, AXIS_LOOP, &rows, error) &&
+         ((unrolling->iterations += rows.count / width) <= MAX_ITERATIONS ||
+          error_at(error, axis->at, "a case's loops may go round %d times in all", MAX_ITERATIONS));
     for (size_t at = 0; ok && at < rows.count; at += width) {
         for (size_t i = 0; i < width; i++)
-            point_set(&family->point, axis->members.items[i], rows.items[at + i]);
+            point_set(&target->point, axis->members.items[i], rows.items[at + i]);
         ok = unroll(unrolling, step, depth + 1, error);
     }
     free(rows.items);
@@ -96,7 +95,7 @@ static bool unroll(struct unrolling *unrolling, const struct step *step, size_t 
 
 bool jobs_add_steps(const struct job_maker *maker, enum scope scope, struct job *job,
                     struct error *error) {
-    const struct step *root = &maker->family->tasks[scope].root;
+    const struct step *root = &maker->target->tasks[scope].root;
     struct unrolling unrolling = {maker, job, .has_steps = root->is_group};
     bool ok = unroll(&unrolling, root, 0, error);
     hash_index_release(&unrolling.programs);

@@ -6,9 +6,9 @@
 
 #include "base/hash.h"
 
-enum { MOST_SPELLED_OUT = 1 << 16 };
+enum { MAX_SPELLED_OUT = 1 << 16 };
 
-static const double MOST_POSITIONS = 9e18; /* so that a position is an integer of 64 bits */
+static const double MAX_POSITIONS = 9e18; /* so that a position is an integer of 64 bits */
 
 static struct value step_from(const struct stretch *stretch, struct value from, uint64_t index) {
     struct value step = stretch->step;
@@ -62,7 +62,7 @@ static bool measure_range(struct point *point, const struct choice *choice, stru
     if (step == 0)
         return error_at(error, choice->step->at, "a step of 0 never reaches the end");
     long double steps = floorl(1e-9 + steps_between(stretch, from, to));
-    if (!(steps + (long double)stretch->start < MOST_POSITIONS)) {
+    if (!(steps + (long double)stretch->start < MAX_POSITIONS)) {
         error_at(error, choice->to->at, "the range has more values than even a search can take");
         return error_hint(error, "narrow it, or give it a 'step' or 'times'");
     }
@@ -87,8 +87,8 @@ static bool add_choice(struct point *point, const struct choice *choice, enum ax
         return false;
     LIST_ADD(NULL, rows->stretches, stretch);
     rows->count += stretch.count;
-    if (use == AXIS_LOOP && choice->to && rows->count > MOST_CASES)
-        return error_at(error, choice->to->at, "the range has over %d values", MOST_CASES);
+    if (use == AXIS_LOOP && choice->to && rows->count > MAX_CASES)
+        return error_at(error, choice->to->at, "the range has over %d values", MAX_CASES);
     if (stretch.count || use != AXIS_FIXED)
         return true;
     error_at(error, choice->to->at, "the range is empty");
@@ -127,7 +127,7 @@ bool axis_open(struct point *point, const struct axis *axis, enum axis_use use,
     EACH(choice, axis->choices)
         if (!add_choice(point, choice, use, rows, error))
             return false;
-    if (use == AXIS_FIXED && rows->count <= axis->choices.count + MOST_SPELLED_OUT)
+    if (use == AXIS_FIXED && rows->count <= axis->choices.count + MAX_SPELLED_OUT)
         spell_out(rows);
     return true;
 }

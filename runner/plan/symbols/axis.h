@@ -3,7 +3,7 @@
 
 #include "plan/symbols/bindings.h"
 
-enum { MOST_CASES = 10000000 };
+enum { MAX_CASES = 10000000 };
 
 enum axis_use {
     AXIS_FIXED, /* it depends on no other, so an empty range is a mistake */

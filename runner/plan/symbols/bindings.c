@@ -87,17 +87,17 @@ bool value_to_size(struct value value, size_t least, const char *what, struct lo
            reject(value, what, least ? "1 or more" : "0 or more", true, at, error);
 }
 
-bool point_type(struct point *point, const struct expr *expr, enum element_type *type,
+bool point_type(struct point *point, const struct expr *expr, enum dtype *type,
                 struct error *error) {
     struct value value;
     if (!point_evaluate(point, expr, &value, error))
         return false;
     if (value.kind != VALUE_WORD)
         return reject(value, "this", "a type", false, expr->at, error);
-    if (element_type_named(value.word, type))
+    if (dtype_named(value.word, type))
         return true;
     error_at(error, expr->at, "unknown type '%s'", value.word);
-    return error_suggest(error, value.word, element_type_names(point->symbols->arena));
+    return error_suggest(error, value.word, dtype_names(point->symbols->arena));
 }
 
 bool point_choice(struct point *point, size_t slot, string_list vocabulary, int *choice,
@@ -114,9 +114,9 @@ bool point_choice(struct point *point, size_t slot, string_list vocabulary, int 
                        error);
 }
 
-bool point_element(struct point *point, const struct expr *expr, enum element_type type,
+bool point_element(struct point *point, const struct expr *expr, enum dtype type,
                    struct value *value, struct error *error) {
-    const struct element_info *info = &element_types[type];
+    const struct dtype_info *info = &dtypes[type];
     if (!point_evaluate(point, expr, value, error))
         return false;
     if (value_to_element(type, value))

@@ -1,7 +1,7 @@
 /* The values of a family's symbols at one combination of its axes. */
 #pragma once
 
-#include "job/dtype.h"
+#include "base/dtype.h"
 #include "plan/symbols/symbols.h"
 
 /* Derived values are worked out when first read, so `where` can guard one that would fail. */
@@ -24,13 +24,13 @@ bool point_evaluate(struct point *point, const struct expr *expr, struct value *
 bool point_test(struct point *point, const struct expr *expr, bool *holds, struct error *error);
 bool point_number(struct point *point, const struct expr *expr, const char *what,
                   struct value *value, struct error *error);
-bool point_type(struct point *point, const struct expr *expr, enum element_type *type,
+bool point_type(struct point *point, const struct expr *expr, enum dtype *type,
                 struct error *error);
 /* The position of a symbol's value in `vocabulary`. */
 bool point_choice(struct point *point, size_t slot, string_list vocabulary, int *choice,
                   struct error *error);
 /* A number that the type holds. The words nan and inf are numbers for a real type. */
-bool point_element(struct point *point, const struct expr *expr, enum element_type type,
+bool point_element(struct point *point, const struct expr *expr, enum dtype type,
                    struct value *value, struct error *error);
 
 /* A value as a size. `what` and `at` are for the error. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/dtype.h"
 #include "experiment/keys.h"
-#include "job/dtype.h"
 
 /* An identifier, or a file name such as table.npy. */
 static bool looks_like_word(const char *text) {
@@ -33,7 +33,7 @@ static const char *word_in(const struct node *node, const struct scalar_rules *r
     if (!text)
         return NULL;
     const char *known = strings_spelling(rules->vocabulary, text);
-    known = known || !strchr(text, ' ') ? known : element_type_spelling(text);
+    known = known || !strchr(text, ' ') ? known : dtype_spelling(text);
     if (known)
         return known;
     bool may_be_name = !rules->identifiers_are_words || !(in_list || node->replaces);
@@ -67,7 +67,7 @@ const char *declared_word(struct arena *arena, const struct node *value,
     if (word || !value->text)
         return word;
     if (*value->text != '\'' && *value->text != '"')
-        return element_type_spelling(value->text);
+        return dtype_spelling(value->text);
     struct error unused;
     const struct expr *expr = node_expr(arena, value, &unused);
     return expr && expr->value.kind == VALUE_WORD ? expr->value.word : NULL;

@@ -1,7 +1,7 @@
 #include "plan/symbols/lookup.h"
 
+#include "base/dtype.h"
 #include "experiment/yaml/scalar.h"
-#include "job/dtype.h"
 
 /* Some names for expr_bind, and the slot that each stands for. */
 struct selection {
@@ -98,7 +98,7 @@ bool view_expr(const struct view *view, const struct node *node, struct expr **e
     if (!node)
         return true;
     const char *type =
-        node->text && !string_is_identifier(node->text) ? element_type_spelling(node->text) : NULL;
+        node->text && !string_is_identifier(node->text) ? dtype_spelling(node->text) : NULL;
     *expr = type ? expr_literal(arena, value_word(type), node->at) : node_expr(arena, node, error);
     return *expr && view_bind(view, *expr, error);
 }
@@ -110,9 +110,9 @@ bool view_type(const struct view *view, const struct node *node, struct expr **e
     if (!node->text || !string_is_identifier(node->text))
         return false;
     struct arena *arena = view->symbols->arena;
-    string_list types = {0}, known = element_type_names(arena);
-    for (enum element_type type = 0; type < TYPE_COUNT; type++)
-        LIST_ADD(arena, types, element_types[type].name);
+    string_list types = {0}, known = dtype_names(arena);
+    for (enum dtype type = 0; type < TYPE_COUNT; type++)
+        LIST_ADD(arena, types, dtypes[type].name);
     EACH(symbol, view->symbols->all)
         if (symbol_is_users(symbol) && symbol->words.count)
             LIST_ADD(arena, known, symbol->name);

@@ -1,8 +1,8 @@
 #include "plan/symbols/name_index.h"
 
+#include "base/dtype.h"
 #include "experiment/keys.h"
 #include "experiment/yaml/limits.h"
-#include "job/dtype.h"
 #include "plan/symbols/modes.h"
 
 struct gathering {
@@ -65,8 +65,8 @@ static bool add_value(struct gathering *gathering, const struct node *key, const
         LIST_ADD(roster->arena, known->words, word);
     gathering->declared_count += !known->is_declared;
     known->is_declared = true;
-    return gathering->declared_count <= MOST_NAMES ||
-           error_at(error, key->at, "an experiment may have %d parameters and defines", MOST_NAMES);
+    return gathering->declared_count <= MAX_NAMES ||
+           error_at(error, key->at, "an experiment may have %d parameters and defines", MAX_NAMES);
 }
 
 /* With the words that it gave before --set. */
@@ -103,7 +103,7 @@ static bool add_section(struct gathering *gathering, const struct node *section,
 bool roster_init(struct roster *roster, struct arena *arena, const struct experiment *experiment,
                  struct error *error) {
     *roster = (struct roster){.arena = arena};
-    struct gathering gathering = {roster, .types = element_type_names(arena)};
+    struct gathering gathering = {roster, .types = dtype_names(arena)};
     find_uses(&gathering, experiment->root, false);
     bool ok = add_section(&gathering, experiment->root, error);
     EACH(variant, experiment->variants) {

@@ -2,20 +2,20 @@
 #include "experiment/keys.h"
 #include "plan/target/target.h"
 
-enum { MOST_COMBINATIONS = 1000 };
+enum { MAX_COMBINATIONS = 1000 };
 
-static bool refuse_name(const struct family *family, const struct node *key, struct error *error) {
+static bool refuse_name(const struct target *target, const struct node *key, struct error *error) {
     string_list names = {0};
-    EACH(symbol, family->symbols.all)
+    EACH(symbol, target->symbols.all)
         if (symbol->scope == SCOPE_CASE && symbol->kind <= SYMBOL_DEFINE)
-            LIST_ADD(family->symbols.arena, names, symbol->name);
+            LIST_ADD(target->symbols.arena, names, symbol->name);
     error_at(error, key->at, "'%s' is no parameter or define", key->text);
     return error_suggest(error, key->text, names);
 }
 
-static bool read_value(struct family *family, const struct node *node, struct other_values *entry,
+static bool read_value(struct target *target, const struct node *node, struct other_values *entry,
                        struct error *error) {
-    const struct view view = {&family->symbols, .scope = SCOPE_CASE};
+    const struct view view = {&target->symbols, .scope = SCOPE_CASE};
     struct expr *value;
     if (node->kind != NODE_SCALAR) {
         error_at(error, node->at, "also_check takes a value or a list of values, and this is %s",
@@ -24,56 +24,56 @@ static bool read_value(struct family *family, const struct node *node, struct ot
     }
     if (!view_expr(&view, node, &value, error))
         return false;
-    LIST_ADD(family->symbols.arena, entry->values, value);
+    LIST_ADD(target->symbols.arena, entry->values, value);
     return true;
 }
 
 /* A name that only other variants have is left out. */
-void family_read_also_check(struct family *family, struct errors *errors) {
-    const struct node *map = node_get(family->variant->section, "also_check");
+void target_read_also_check(struct target *target, struct errors *errors) {
+    const struct node *map = node_get(target->variant->section, "also_check");
     struct error *error = errors->error;
     size_t count = 1;
     for (size_t i = 0; map && i < map->entries.count; i++) {
         const struct entry *entry = &map->entries.items[i];
-        const struct symbol *symbol = symbols_find(&family->symbols, SCOPE_CASE, entry->key->text);
+        const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, entry->key->text);
         if (!symbol || symbol->kind > SYMBOL_DEFINE) {
-            errors_try(errors, roster_find(family->roster, entry->key->text).is_declared ||
-                                   refuse_name(family, entry->key, error));
+            errors_try(errors, roster_find(target->roster, entry->key->text).is_declared ||
+                                   refuse_name(target, entry->key, error));
             continue;
         }
-        struct other_values others = {.slot = (size_t)(symbol - family->symbols.all.items)};
-        const struct node *list = node_as_list(family->symbols.arena, entry->value);
+        struct other_values others = {.slot = (size_t)(symbol - target->symbols.all.items)};
+        const struct node *list = node_as_list(target->symbols.arena, entry->value);
         EACH(item, list->items)
-            errors_try(errors, read_value(family, *item, &others, error));
-        if (!others.values.count || count > MOST_COMBINATIONS)
+            errors_try(errors, read_value(target, *item, &others, error));
+        if (!others.values.count || count > MAX_COMBINATIONS)
             continue;
-        LIST_ADD(family->symbols.arena, family->also_check, others);
-        errors_try(errors, (count *= others.values.count) <= MOST_COMBINATIONS ||
+        LIST_ADD(target->symbols.arena, target->also_check, others);
+        errors_try(errors, (count *= others.values.count) <= MAX_COMBINATIONS ||
                                error_at(error, map->at, "also_check may have %d combinations",
-                                        MOST_COMBINATIONS));
+                                        MAX_COMBINATIONS));
     }
-    family->other_value_count = family->also_check.count ? count : 0;
+    target->other_value_count = target->also_check.count ? count : 0;
 }
 
-bool family_pin_other_values(struct family *family, size_t combination, struct text *values,
+bool target_pin_other_values(struct target *target, size_t combination, struct text *values,
                              struct error *error) {
     struct arena arena = {0};
-    struct value *chosen = arena_new(&arena, family->also_check.count, sizeof *chosen);
+    struct value *chosen = arena_new(&arena, target->also_check.count, sizeof *chosen);
     bool ok = true;
-    for (size_t i = 0; ok && i < family->also_check.count; i++) {
-        const struct other_values *entry = &family->also_check.items[i];
-        ok = point_evaluate(&family->point, entry->values.items[combination % entry->values.count],
+    for (size_t i = 0; ok && i < target->also_check.count; i++) {
+        const struct other_values *entry = &target->also_check.items[i];
+        ok = point_evaluate(&target->point, entry->values.items[combination % entry->values.count],
                             &chosen[i], error);
         combination /= entry->values.count;
-        text_format(values, "%s%s = ", i ? ", " : "", family->symbols.all.items[entry->slot].name);
+        text_format(values, "%s%s = ", i ? ", " : "", target->symbols.all.items[entry->slot].name);
         value_print(values, chosen[i]);
     }
-    for (size_t i = 0; ok && i < family->also_check.count; i++)
-        point_pin(&family->point, family->also_check.items[i].slot, chosen[i]);
+    for (size_t i = 0; ok && i < target->also_check.count; i++)
+        point_pin(&target->point, target->also_check.items[i].slot, chosen[i]);
     arena_release(&arena);
-    EACH(condition, family->conditions) {
+    EACH(condition, target->conditions) {
         bool holds = false;
-        ok = ok && point_test(&family->point, condition->expr, &holds, error) &&
+        ok = ok && point_test(&target->point, condition->expr, &holds, error) &&
              (holds || error_set(error, "a condition under 'where' rules it out"));
     }
     return ok;

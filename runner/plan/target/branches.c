@@ -15,12 +15,12 @@ static bool add_branch(struct plan *plan, const struct variant *variant, enum ba
                        bool is_chosen, bool is_selected, struct error *error) {
     struct branch *branch = arena_new(&plan->arena, 1, sizeof *branch);
     branch->is_selected = is_chosen && is_selected;
-    bool ok = family_init(&branch->family, &plan->arena, plan->experiment, &plan->roster, variant,
+    bool ok = target_init(&branch->target, &plan->arena, plan->experiment, &plan->roster, variant,
                           backend, error);
-    if (branch->family.state != FAMILY_UNREAD && (ok || is_chosen))
+    if (branch->target.state != FAMILY_UNREAD && (ok || is_chosen))
         LIST_ADD(&plan->arena, plan->branches, branch);
     else
-        family_release(&branch->family);
+        target_release(&branch->target);
     return ok || !is_chosen;
 }
 
@@ -54,7 +54,7 @@ static bool check_backends(struct plan *plan, struct error *error) {
     if (!section_backends(&plan->arena, root, chosen, error))
         return false;
     EACH(branch, plan->branches) {
-        chosen[family_backend(&(*branch)->family)] = false;
+        chosen[target_backend(&(*branch)->target)] = false;
         any |= (*branch)->is_selected;
     }
     for (enum backend_id backend = 0; backend < BACKEND_COUNT && node_get(root, "backend");
@@ -72,8 +72,8 @@ void plan_add_branches(struct plan *plan, const struct selection *selection,
         add_variant(plan, variant, selection, errors);
     bool is_whole = !errors->found && !plan->lacks_variants;
     EACH(branch, plan->branches) {
-        is_whole &= (*branch)->family.state == FAMILY_SOUND;
-        plan->uses_streams |= (*branch)->is_selected && (*branch)->family.uses_streams;
+        is_whole &= (*branch)->target.state == FAMILY_SOUND;
+        plan->uses_streams |= (*branch)->is_selected && (*branch)->target.uses_streams;
     }
     /* What seems to be missing or idle may be so only through another error. */
     if (is_whole && errors_try(errors, check_backends(plan, errors->error)))

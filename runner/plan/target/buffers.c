@@ -29,10 +29,7 @@ static void read_init_map(const struct view *view, const struct node *written,
     if (!!random + !!normal + !!formula + !!file != 1 && !init->loss)
         errors_try(errors, error_at(error, init->at,
                                     "init takes one of 'random', 'normal', 'formula' and 'file'"));
-    buffer->init = random    ? CONTENT_RANDOM
-                   : normal  ? CONTENT_NORMAL
-                   : formula ? CONTENT_FORMULA
-                             : CONTENT_FILE;
+    buffer->init = random ? INIT_RANDOM : normal ? INIT_NORMAL : formula ? INIT_FORMULA : INIT_FILE;
     if (random || normal)
         read_distribution(view, random ? random : normal, random ? random_fields : normal_fields,
                           buffer, errors);
@@ -54,19 +51,19 @@ static void read_init(const struct view *view, const struct node *init,
                       struct buffer_recipe *buffer, struct errors *errors) {
     if (!init) {
         bool is_filled = buffer->role != ROLE_OUT && buffer->role != ROLE_SCRATCH;
-        buffer->init = is_filled ? CONTENT_RANDOM : CONTENT_NONE;
+        buffer->init = is_filled ? INIT_RANDOM : INIT_NONE;
         buffer->has_default_init = is_filled;
     } else if (init->kind == NODE_MAP) {
         read_init_map(view, init, buffer, errors);
     } else if (strcasecmp(init->text, "random") == 0) {
-        buffer->init = CONTENT_RANDOM;
+        buffer->init = INIT_RANDOM;
     } else if (strcasecmp(init->text, "normal") == 0 &&
                !symbols_find(view->symbols, view->scope, init->text)) {
-        buffer->init = CONTENT_NORMAL;
+        buffer->init = INIT_NORMAL;
         read_distribution(view, node_new(view->symbols->arena, NODE_MAP, init->at), normal_fields,
                           buffer, errors);
     } else {
-        buffer->init = CONTENT_CONSTANT;
+        buffer->init = INIT_CONSTANT;
         errors_try(errors, read_constant(view, init, &buffer->from, errors->error));
     }
 }
@@ -91,7 +88,7 @@ static bool check_role(const struct node *section, enum role role, struct error 
                     "only a buffer whose role is in can have a symbol");
 }
 
-static bool check_place(const struct family *family, const struct node *key,
+static bool check_place(const struct target *target, const struct node *key,
                         const struct buffer_recipe *buffer, struct error *error) {
     if (buffer->scope == SCOPE_CHECK)
         return error_at(error, key->at, "a check cannot add buffers");
@@ -100,7 +97,7 @@ static bool check_place(const struct family *family, const struct node *key,
     if (!string_is_identifier(buffer->name))
         return error_at(error, key->at, "'%s' cannot be a buffer's name", buffer->name);
     return buffer->scope == SCOPE_CASE ||
-           (!node_get(node_get(family->variant->section, "buffers"), buffer->name) &&
+           (!node_get(node_get(target->variant->section, "buffers"), buffer->name) &&
             buffer->role == ROLE_SCRATCH && !buffer->stated_placement) ||
            error_at(error, key->at,
                     "a setup or reference can only add scratch buffers, in global memory");
@@ -112,9 +109,9 @@ static bool read_outliers(const struct node *node, double *share, struct error *
             (*share < 1 || error_at(error, node->at, "outliers must be under 100%%")));
 }
 
-static void read_buffer(struct family *family, const struct entry *entry, enum scope scope,
+static void read_buffer(struct target *target, const struct entry *entry, enum scope scope,
                         struct errors *errors) {
-    struct symbols *symbols = &family->symbols;
+    struct symbols *symbols = &target->symbols;
     struct error *error = errors->error;
     const struct view view = {symbols, .scope = scope};
     const struct node *section =
@@ -128,7 +125,7 @@ static void read_buffer(struct family *family, const struct entry *entry, enum s
                                        STRINGS(role_names), "role", &role, error));
     buffer.role = (enum role)role;
     if (knows_role && !section->loss)
-        errors_try(errors, check_place(family, entry->key, &buffer, error) &&
+        errors_try(errors, check_place(target, entry->key, &buffer, error) &&
                                check_role(section, buffer.role, error));
     if (scope == SCOPE_CASE) {
         const char *name = arena_format(symbols->arena, "%s_placement", buffer.name);
@@ -146,14 +143,14 @@ static void read_buffer(struct family *family, const struct entry *entry, enum s
     buffer.has_any_order = order == ORDER_ANY;
     errors_try(errors, read_outliers(node_get(section, "outliers"), &buffer.outliers, error));
     read_init(&view, node_get(section, "init"), &buffer, errors);
-    LIST_ADD(symbols->arena, family->buffers, buffer);
+    LIST_ADD(symbols->arena, target->buffers, buffer);
 }
 
-void family_read_buffers(struct family *family, struct errors *errors) {
+void target_read_buffers(struct target *target, struct errors *errors) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
-        const struct node *buffers = node_get(family->tasks[scope].root.section, "buffers");
+        const struct node *buffers = node_get(target->tasks[scope].root.section, "buffers");
         if (buffers)
             EACH(entry, buffers->entries)
-                read_buffer(family, entry, scope, errors);
+                read_buffer(target, entry, scope, errors);
     }
 }

@@ -4,9 +4,9 @@
 /* What a setup or a reference takes from the case: the problem's defines, and the constants around
  * where it is written. What a variant changes is how it computes, and must not leak into the truth
  * that it is held to. */
-static index_list lent_defines(const struct family *family, enum scope scope, const bool *inputs) {
-    const struct symbols *symbols = &family->symbols;
-    const struct node *variant = family->variant->own;
+static index_list lent_defines(const struct target *target, enum scope scope, const bool *inputs) {
+    const struct symbols *symbols = &target->symbols;
+    const struct node *variant = target->variant->own;
     bool is_variants_helper = node_get(variant, scope_keys[scope]);
     bool *varies_outside = symbols_new_set(symbols);
     for (size_t slot = 0; slot < symbols->all.count; slot++)
@@ -50,10 +50,10 @@ static void inherit_defines(const struct symbols *symbols, struct step *step, in
         inherit_defines(symbols, inner, all);
 }
 
-void family_find_defines(struct family *family, const bool *inputs) {
+void target_find_defines(struct target *target, const bool *inputs) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (family_has(family, scope))
-            inherit_defines(&family->symbols, &family->tasks[scope].root,
+        if (target_has(target, scope))
+            inherit_defines(&target->symbols, &target->tasks[scope].root,
                             scope == SCOPE_CASE ? (index_list){0}
-                                                : lent_defines(family, scope, inputs));
+                                                : lent_defines(target, scope, inputs));
 }

@@ -45,56 +45,56 @@ static void mark_contents(const struct symbols *symbols, const struct buffer_rec
     template_mark(&buffer->expected, symbols, set);
 }
 
-static void find_reached(struct family *family) {
-    const struct symbols *symbols = &family->symbols;
-    bool *reached = family->reached = symbols_new_set(symbols);
-    const size_t modes[] = {family->cache, family->timer, family->compile_cache};
+static void find_reached(struct target *target) {
+    const struct symbols *symbols = &target->symbols;
+    bool *reached = target->reached = symbols_new_set(symbols);
+    const size_t modes[] = {target->cache, target->timer, target->compile_cache};
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         symbols_mark(symbols, modes[i], reached);
-    EACH(buffer, family->buffers) {
+    EACH(buffer, target->buffers) {
         mark_contents(symbols, buffer, reached);
         symbols_mark(symbols, buffer->placement, reached);
         symbols_mark_expr(symbols, buffer->rtol, reached);
         symbols_mark_expr(symbols, buffer->atol, reached);
     }
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        EACH(step, family->tasks[scope].all)
+        EACH(step, target->tasks[scope].all)
             mark_step(symbols, *step, reached);
 }
 
 /* The names that need an axis which the work does not reach, or a name that is absent. */
-static bool *find_unset(const struct family *family, bool with_absent) {
-    const struct symbols *symbols = &family->symbols;
+static bool *find_unset(const struct target *target, bool with_absent) {
+    const struct symbols *symbols = &target->symbols;
     bool *unset = symbols_new_set(symbols);
     for (size_t slot = 0; slot < symbols->all.count; slot++)
         unset[slot] = (with_absent && symbols->all.items[slot].kind == SYMBOL_ABSENT) ||
-                      (symbols->all.items[slot].axis != NO_AXIS && !family->reached[slot]);
+                      (symbols->all.items[slot].axis != NO_AXIS && !target->reached[slot]);
     symbols_spread(symbols, unset);
     return unset;
 }
 
-static void find_applying(struct family *family) {
-    const struct symbols *symbols = &family->symbols;
-    const bool *unset = find_unset(family, true);
-    family->applies = symbols_new_set(symbols);
+static void find_applying(struct target *target) {
+    const struct symbols *symbols = &target->symbols;
+    const bool *unset = find_unset(target, true);
+    target->applies = symbols_new_set(symbols);
     for (size_t slot = 0; slot < symbols->all.count; slot++) {
         const struct symbol *symbol = &symbols->all.items[slot];
-        family->applies[slot] =
+        target->applies[slot] =
             symbol->kind < SYMBOL_ABSENT && symbol->scope == SCOPE_CASE &&
-            (family->reached[slot] || (symbol->kind != SYMBOL_BUILT_IN && !unset[slot]));
+            (target->reached[slot] || (symbol->kind != SYMBOL_BUILT_IN && !unset[slot]));
     }
 }
 
-static bool add_to_problem(struct family *family, const struct node *node, bool *inputs,
+static bool add_to_problem(struct target *target, const struct node *node, bool *inputs,
                            struct error *error) {
-    const struct view view = {&family->symbols, SCOPE_CASE, .sees_foreign = true};
+    const struct view view = {&target->symbols, SCOPE_CASE, .sees_foreign = true};
     struct expr *name;
     if (!view_expr(&view, node, &name, error))
         return false;
     if (name->kind != EXPR_NAME)
         return error_at(error, node->at, "'problem' lists names, and this is not one");
-    family->problem[name->slot] = true;
-    symbols_mark(&family->symbols, name->slot, inputs);
+    target->problem[name->slot] = true;
+    symbols_mark(&target->symbols, name->slot, inputs);
     return true;
 }
 
@@ -113,26 +113,26 @@ static void mark_helper(const struct symbols *symbols, const struct task *task, 
 }
 
 /* Sets `problem`, and `inputs` to that and all else that the helpers' results depend on. */
-static void find_problem(struct family *family, bool *inputs, struct errors *errors) {
-    const struct symbols *symbols = &family->symbols;
-    EACH(buffer, family->buffers)
+static void find_problem(struct target *target, bool *inputs, struct errors *errors) {
+    const struct symbols *symbols = &target->symbols;
+    EACH(buffer, target->buffers)
         if (buffer->role != ROLE_SCRATCH)
             mark_contents(symbols, buffer, inputs);
     for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
-        mark_helper(symbols, &family->tasks[scope], inputs);
-    const struct node *stated = node_get(family->variant->section, "problem");
+        mark_helper(symbols, &target->tasks[scope], inputs);
+    const struct node *stated = node_get(target->variant->section, "problem");
     const struct node *list = node_as_list(symbols->arena, stated);
-    family->problem = stated ? symbols_new_set(symbols) : inputs;
+    target->problem = stated ? symbols_new_set(symbols) : inputs;
     EACH(item, list->items)
-        errors_try(errors, add_to_problem(family, *item, inputs, errors->error));
+        errors_try(errors, add_to_problem(target, *item, inputs, errors->error));
 }
 
 /* Keeps the conditions that apply, and adds the names that they use to `wanted`. */
-static void read_conditions(struct family *family, bool *wanted, struct errors *errors) {
-    const struct symbols *symbols = &family->symbols;
+static void read_conditions(struct target *target, bool *wanted, struct errors *errors) {
+    const struct symbols *symbols = &target->symbols;
     const struct view view = {symbols, SCOPE_CASE, .sees_foreign = true};
     const struct node *list =
-        node_as_list(symbols->arena, node_get(family->variant->section, "where"));
+        node_as_list(symbols->arena, node_get(target->variant->section, "where"));
     bool *lacking = symbols_new_set(symbols);
     for (size_t slot = 0; slot < symbols->all.count; slot++)
         lacking[slot] = symbols->all.items[slot].kind >= SYMBOL_ABSENT;
@@ -143,108 +143,108 @@ static void read_conditions(struct family *family, bool *wanted, struct errors *
             symbols_expr_names(symbols, condition.expr, lacking))
             continue;
         symbols_mark_expr(symbols, condition.expr, wanted);
-        LIST_ADD(symbols->arena, family->conditions, condition);
+        LIST_ADD(symbols->arena, target->conditions, condition);
     }
 }
 
 /* Places the axes that the symbol needs, and then its own. Gives its depth: how many of the
  * family's axes must be set before it has a value. `depths` keeps each one's, plus 1. */
-static size_t place_symbol(struct family *family, size_t slot, size_t *depths) {
-    const struct symbols *symbols = &family->symbols;
+static size_t place_symbol(struct target *target, size_t slot, size_t *depths) {
+    const struct symbols *symbols = &target->symbols;
     const struct symbol *symbol = &symbols->all.items[slot];
     if (depths[slot])
         return depths[slot] - 1;
     size_t depth = 0;
     depths[slot] = 1;
     EACH(used, symbol->uses) {
-        size_t other = place_symbol(family, *used, depths);
+        size_t other = place_symbol(target, *used, depths);
         depth = other > depth ? other : depth;
     }
     depths[slot] = depth + 1;
     if (symbol->axis == NO_AXIS)
         return depth;
-    LIST_ADD(symbols->arena, family->axes, (size_t)symbol->axis);
+    LIST_ADD(symbols->arena, target->axes, (size_t)symbol->axis);
     EACH(member, symbols->axes.items[symbol->axis].members) {
-        depths[*member] = family->axes.count + 1;
-        LIST_ADD(symbols->arena, family->members, *member);
+        depths[*member] = target->axes.count + 1;
+        LIST_ADD(symbols->arena, target->members, *member);
     }
-    return family->axes.count;
+    return target->axes.count;
 }
 
-static size_t depth_of(struct family *family, const struct expr *expr, size_t *depths) {
-    size_t depth = expr->kind == EXPR_NAME ? place_symbol(family, expr->slot, depths) : 0;
+static size_t depth_of(struct target *target, const struct expr *expr, size_t *depths) {
+    size_t depth = expr->kind == EXPR_NAME ? place_symbol(target, expr->slot, depths) : 0;
     EACH(operand, expr->operands) {
-        size_t other = depth_of(family, *operand, depths);
+        size_t other = depth_of(target, *operand, depths);
         depth = other > depth ? other : depth;
     }
     return depth;
 }
 
-static void place_axes(struct family *family, const bool *set, size_t *depths) {
-    const struct symbols *symbols = &family->symbols;
+static void place_axes(struct target *target, const bool *set, size_t *depths) {
+    const struct symbols *symbols = &target->symbols;
     for (int users_own = 1; users_own >= 0; users_own--)
         for (size_t slot = 0; slot < symbols->all.count; slot++) {
             const struct symbol *symbol = &symbols->all.items[slot];
             if (symbol->axis != NO_AXIS && symbol->kind != SYMBOL_LOOP && set[slot] &&
                 (symbol->kind <= SYMBOL_DEFINE) == users_own)
-                place_symbol(family, slot, depths);
+                place_symbol(target, slot, depths);
         }
 }
 
 /* Axes that only `where` uses come last, so that a walk can stop at the first value that passes. */
-static void order_axes(struct family *family, const bool *wanted) {
-    const struct symbols *symbols = &family->symbols;
+static void order_axes(struct target *target, const bool *wanted) {
+    const struct symbols *symbols = &target->symbols;
     size_t *depths = arena_new(symbols->arena, symbols->all.count, sizeof *depths);
-    place_axes(family, family->reached, depths);
-    place_axes(family, wanted, depths);
-    EACH(condition, family->conditions)
-        condition->depth = depth_of(family, condition->expr, depths);
+    place_axes(target, target->reached, depths);
+    place_axes(target, wanted, depths);
+    EACH(condition, target->conditions)
+        condition->depth = depth_of(target, condition->expr, depths);
 }
 
-static bool reads_device(const struct family *family, const bool *set) {
-    return memchr(set + family->device, true, DEVICE_NAMES) != NULL;
+static bool reads_device(const struct target *target, const bool *set) {
+    return memchr(set + target->device, true, DEVICE_NAMES) != NULL;
 }
 
 /* Axes and what is written as a plain value, so that `n: 5` and `n: [5]` name the same case. Also a
  * problem's size that follows the device, or two machines' different work would be compared. */
-static void find_identity(struct family *family) {
-    const struct symbols *symbols = &family->symbols;
+static void find_identity(struct target *target) {
+    const struct symbols *symbols = &target->symbols;
     bool *follows_device = symbols_new_set(symbols);
-    memset(follows_device + family->device, true, DEVICE_NAMES);
+    memset(follows_device + target->device, true, DEVICE_NAMES);
     symbols_spread(symbols, follows_device);
     for (size_t slot = 0; slot < symbols->all.count; slot++) {
         const struct symbol *symbol = &symbols->all.items[slot];
         bool identifies =
             symbol->axis != NO_AXIS ||
-            (follows_device[slot] ? family->problem[slot] && symbol->kind <= SYMBOL_DEFINE
+            (follows_device[slot] ? target->problem[slot] && symbol->kind <= SYMBOL_DEFINE
                                   : !symbol->uses.count);
-        if (identifies && family->applies[slot])
-            LIST_ADD(symbols->arena, family->identity, slot);
+        if (identifies && target->applies[slot])
+            LIST_ADD(symbols->arena, target->identity, slot);
     }
 }
 
 /* An amount that depends on an axis which the family does not have is unknown. */
-static void find_declared(struct family *family) {
-    const struct symbols *symbols = &family->symbols;
-    const bool *unset = find_unset(family, false);
-    family->declared = symbols_new_set(symbols);
+static void find_declared(struct target *target) {
+    const struct symbols *symbols = &target->symbols;
+    const bool *unset = find_unset(target, false);
+    target->declared = symbols_new_set(symbols);
     for (enum work kind = 0; kind < WORK_COUNT; kind++) {
-        if (symbols_expr_names(symbols, family->work[kind], unset))
-            family->work[kind] = NULL;
-        symbols_mark_expr(symbols, family->work[kind], family->declared);
+        if (symbols_expr_names(symbols, target->work[kind], unset))
+            target->work[kind] = NULL;
+        symbols_mark_expr(symbols, target->work[kind], target->declared);
     }
 }
 
-void family_find_reach(struct family *family, struct errors *errors) {
-    const struct symbols *symbols = &family->symbols;
+void target_find_reach(struct target *target, struct errors *errors) {
+    const struct symbols *symbols = &target->symbols;
     bool *inputs = symbols_new_set(symbols), *wanted = symbols_new_set(symbols);
-    find_problem(family, inputs, errors);
-    read_conditions(family, wanted, errors);
-    family_find_defines(family, inputs);
-    find_reached(family);
-    order_axes(family, wanted);
-    find_applying(family);
-    find_declared(family);
-    find_identity(family);
-    family->needs_device = reads_device(family, family->reached) || reads_device(family, wanted);
+    find_problem(target, inputs, errors);
+    read_conditions(target, wanted, errors);
+    target_find_defines(target, inputs);
+    find_reached(target);
+    order_axes(target, wanted);
+    find_applying(target);
+    find_declared(target);
+    find_identity(target);
+    target->needs_device = reads_device(target, target->reached) || reads_device(target, wanted);
 }

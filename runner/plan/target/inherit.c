@@ -63,26 +63,26 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
 }
 
 /* Whether the top level's args cannot serve a variant's helper, or are not the nearest. */
-static bool takes_variants_args(const struct family *family, const char *key) {
-    const struct node *own = family->variant->own, *buffers = node_get(own, "buffers");
+static bool takes_variants_args(const struct target *target, const char *key) {
+    const struct node *own = target->variant->own, *buffers = node_get(own, "buffers");
     bool removes_buffer = false;
     if (buffers)
         EACH(entry, buffers->entries)
             removes_buffer |= entry->value->kind == NODE_NULL;
-    return removes_buffer || node_get(own, key) || !node_get(family->experiment->root, "args");
+    return removes_buffer || node_get(own, key) || !node_get(target->experiment->root, "args");
 }
 
 /* A helper written at the top level starts from there, whatever a variant does to its own kernel:
  * otherwise each variant would be checked against itself. */
-static const struct node *helper_section(struct family *family, const char *key,
+static const struct node *helper_section(struct target *target, const char *key,
                                          const struct node *own) {
     static const char *const inherited[] = {"source", "kernel", "args", "libs"};
-    struct arena *arena = family->symbols.arena;
-    const struct node *root = family->experiment->root, *variant = family->variant->section;
+    struct arena *arena = target->symbols.arena;
+    const struct node *root = target->experiment->root, *variant = target->variant->section;
     const struct node *base = node_new(arena, NODE_MAP, own->at);
     for (size_t i = 0; i < COUNT_OF(inherited); i++) {
         bool is_variants = !node_get(root, key) ||
-                           (string_equal(inherited[i], "args") && takes_variants_args(family, key));
+                           (string_equal(inherited[i], "args") && takes_variants_args(target, key));
         const struct entry *entry = node_entry(is_variants ? variant : root, inherited[i]);
         if (entry)
             base = node_with(arena, base, entry->key, entry->value);
@@ -91,9 +91,9 @@ static const struct node *helper_section(struct family *family, const char *key,
 }
 
 /* Of several sources, a helper takes the C one unless it has a launch; then the case's own. */
-static bool choose_backend(struct family *family, const char *key, struct task *task,
+static bool choose_backend(struct target *target, const char *key, struct task *task,
                            struct error *error) {
-    struct arena *arena = family->symbols.arena;
+    struct arena *arena = target->symbols.arena;
     const struct node *section = task->root.section, *launch = node_get(section, "launch");
     bool allowed[BACKEND_COUNT], runs[BACKEND_COUNT];
     if (!section_backends(arena, section, allowed, error) || !section_runs_on(section, runs, error))
@@ -107,7 +107,7 @@ static bool choose_backend(struct family *family, const char *key, struct task *
         const struct node *named;
         if (!section_source(arena, task->root.own, backend, &named, error))
             return false;
-        int merit = 1 + (backend == family_backend(family)) +
+        int merit = 1 + (backend == target_backend(target)) +
                     2 * (backends[backend].has_blocks == has_grid) + 4 * (named != NULL);
         if (runs[backend] && allowed[backend] && merit > best) {
             best = merit;
@@ -128,26 +128,26 @@ static bool check_is_one_function(const struct task *task, struct error *error) 
 }
 
 /* A helper that cannot be made out is left out. */
-static void choose_helper(struct family *family, enum scope scope, struct errors *errors) {
+static void choose_helper(struct target *target, enum scope scope, struct errors *errors) {
     const char *key = scope_keys[scope];
-    const struct node *own = node_get(family->variant->section, key);
-    struct task *task = &family->tasks[scope];
+    const struct node *own = node_get(target->variant->section, key);
+    struct task *task = &target->tasks[scope];
     if (!own || own->loss)
         return;
-    task->root = (struct step){helper_section(family, key, own), own, .scope = scope};
+    task->root = (struct step){helper_section(target, key, own), own, .scope = scope};
     if (!errors_try(errors,
-                    choose_backend(family, key, task, errors->error) &&
+                    choose_backend(target, key, task, errors->error) &&
                         (scope != SCOPE_CHECK || check_is_one_function(task, errors->error)) &&
-                        family_list_steps(family, task, errors->error)))
+                        target_list_steps(target, task, errors->error)))
         *task = (struct task){0};
 }
 
-void family_choose_tasks(struct family *family, enum backend_id backend, struct errors *errors) {
-    const struct node *section = family->variant->section;
-    struct task *task = &family->tasks[SCOPE_CASE];
+void target_choose_tasks(struct target *target, enum backend_id backend, struct errors *errors) {
+    const struct node *section = target->variant->section;
+    struct task *task = &target->tasks[SCOPE_CASE];
     *task = (struct task){backend, .root = {section, section}};
-    if (!errors_try(errors, family_list_steps(family, task, errors->error)))
+    if (!errors_try(errors, target_list_steps(target, task, errors->error)))
         *task = (struct task){.backend = backend};
     for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
-        choose_helper(family, scope, errors);
+        choose_helper(target, scope, errors);
 }

@@ -120,9 +120,9 @@ static bool refuse_extentless(enum backend_id backend, struct location at, struc
     return error_hint(error, "such as launch: {items: n, block: 256}");
 }
 
-void family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
+void target_declare_launch(struct target *target, enum backend_id backend, struct step *step,
                            const struct launch_recipe *outer, struct errors *errors) {
-    struct symbols *symbols = &family->symbols;
+    struct symbols *symbols = &target->symbols;
     struct launch_recipe *recipe = &step->launch;
     bool has_blocks = backends[backend].has_blocks;
     const struct node *launch = fields_sift(symbols->arena, node_get(step->own, "launch"),

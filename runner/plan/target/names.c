@@ -11,13 +11,13 @@ bool name_is_reserved(const char *name) {
         "block_x", "block_y", "block_z", "grid",  "grid_x",   "grid_y",        "grid_z",  "and",
         "or",      "not",     "in",      "if",    "else",
     };
-    for (enum measure measure = 0; measure < MEASURE_FIRST_ADDED; measure++)
+    for (enum column_id measure = 0; measure < COLUMN_FIRST_ADDED; measure++)
         if (string_equal(name, measures[measure].name))
             return true;
     return strings_find(STRINGS(names), name) >= 0;
 }
 
-static bool check_name(const struct family *family, const struct node *key, size_t scope,
+static bool check_name(const struct target *target, const struct node *key, size_t scope,
                        struct error *error) {
     const char *name = key->text;
     if (!node_check_code(key, error))
@@ -27,8 +27,8 @@ static bool check_name(const struct family *family, const struct node *key, size
         return error_hint(error,
                           "use ASCII letters, digits and underscores, and start with a letter");
     }
-    const struct symbol *other = symbols_find(&family->symbols, scope, name);
-    bool is_observed = strings_find(family->experiment->protocol.observed, name) >= 0;
+    const struct symbol *other = symbols_find(&target->symbols, scope, name);
+    bool is_observed = strings_find(target->experiment->measuring.observed, name) >= 0;
     if (name_is_reserved(name) || is_observed || (other && !symbol_is_users(other))) {
         error_at(error, key->at, "the name '%s' is taken by ksweep", name);
         return error_hint(error, "choose another, such as my_%s", name);
@@ -40,21 +40,21 @@ static bool check_name(const struct family *family, const struct node *key, size
                       other->at.line);
 }
 
-static void declare_members(struct family *family, const struct node *list, struct symbol symbol,
+static void declare_members(struct target *target, const struct node *list, struct symbol symbol,
                             struct errors *errors) {
-    struct arena *arena = family->symbols.arena;
+    struct arena *arena = target->symbols.arena;
     string_list names = {0};
     LIST(struct scalar_rules) rules = {0};
     const struct node *first = node_first_tuple(list);
     EACH(member, first->entries) {
-        errors_try(errors, check_name(family, member->key, symbol.scope, errors->error));
+        errors_try(errors, check_name(target, member->key, symbol.scope, errors->error));
         LIST_ADD(arena, names, member->key->text);
-        LIST_ADD(arena, rules, roster_rules(family->roster, member->key->text, symbol.kind));
+        LIST_ADD(arena, rules, roster_rules(target->roster, member->key->text, symbol.kind));
     }
-    declare_tuples(&family->symbols, symbol, list, names, rules.items, errors);
+    declare_tuples(&target->symbols, symbol, list, names, rules.items, errors);
 }
 
-static void declare_entry(struct family *family, const struct entry *entry, struct symbol symbol,
+static void declare_entry(struct target *target, const struct entry *entry, struct symbol symbol,
                           struct errors *errors) {
     const struct node *value = entry->value, *tuple = node_first_tuple(value);
     bool is_loop = symbol.kind == SYMBOL_LOOP;
@@ -63,32 +63,32 @@ static void declare_entry(struct family *family, const struct entry *entry, stru
     if (value->kind == NODE_NULL && symbol.scope != SCOPE_CASE && !is_loop)
         return;
     if (tuple && tuple->entries.count) {
-        declare_members(family, value, symbol, errors);
+        declare_members(target, value, symbol, errors);
         return;
     }
-    struct scalar_rules rules = roster_rules(family->roster, symbol.name, symbol.kind);
+    struct scalar_rules rules = roster_rules(target->roster, symbol.name, symbol.kind);
     if (is_loop && value->kind == NODE_SCALAR)
-        value = node_as_list(family->symbols.arena, value);
+        value = node_as_list(target->symbols.arena, value);
     if (errors_try(errors,
-                   check_name(family, entry->key, symbol.scope, errors->error) &&
+                   check_name(target, entry->key, symbol.scope, errors->error) &&
                        (value->kind != NODE_NULL ||
                         error_at(errors->error, symbol.at, "'%s' has no value", symbol.name))))
-        declare(&family->symbols, symbol, value, &rules, errors);
+        declare(&target->symbols, symbol, value, &rules, errors);
     else
-        declare_broken(&family->symbols, symbol);
+        declare_broken(&target->symbols, symbol);
 }
 
-static void declare_user_names(struct family *family, struct step *step, struct errors *errors) {
+static void declare_user_names(struct target *target, struct step *step, struct errors *errors) {
     static const char *const keys[] = {"for", "params", "defines"};
     static const enum symbol_kind kinds[] = {SYMBOL_LOOP, SYMBOL_PARAM, SYMBOL_DEFINE};
-    struct symbols *symbols = &family->symbols;
+    struct symbols *symbols = &target->symbols;
     size_t first_slot = symbols->all.count;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const struct node *map = node_get(step->own, keys[i]);
         size_t first_axis = symbols->axes.count;
         if (map)
             EACH(entry, map->entries)
-                declare_entry(family, entry,
+                declare_entry(target, entry,
                               (struct symbol){.kind = kinds[i], .scope = step->scope}, errors);
         for (size_t axis = first_axis; kinds[i] == SYMBOL_LOOP && axis < symbols->axes.count;
              axis++)
@@ -97,37 +97,37 @@ static void declare_user_names(struct family *family, struct step *step, struct 
     for (size_t slot = first_slot; slot < symbols->all.count; slot++) {
         struct symbol *symbol = &symbols->all.items[slot];
         if (symbol->kind != SYMBOL_LOOP)
-            symbol->words = roster_find(family->roster, symbol->name).words;
+            symbol->words = roster_find(target->roster, symbol->name).words;
         if (symbol->kind == SYMBOL_DEFINE)
             LIST_ADD(symbols->arena, step->defines, slot);
     }
 }
 
-static void declare_replaced_defines(struct family *family, struct errors *errors) {
-    const struct node *top = node_get(family->experiment->root, "defines");
-    const struct node *changed = node_get(family->variant->own, "defines");
+static void declare_replaced_defines(struct target *target, struct errors *errors) {
+    const struct node *top = node_get(target->experiment->root, "defines");
+    const struct node *changed = node_get(target->variant->own, "defines");
     if (!top || !changed)
         return;
     struct hash_index names = node_key_index(changed);
     EACH(entry, top->entries) {
         struct symbol symbol = {entry->key->text, SYMBOL_REPLACED, .at = entry->key->at};
-        struct scalar_rules rules = roster_rules(family->roster, symbol.name, symbol.kind);
+        struct scalar_rules rules = roster_rules(target->roster, symbol.name, symbol.kind);
         if (key_index_has(&names, symbol.name) && entry->value->kind == NODE_SCALAR)
-            declare(&family->symbols, symbol, entry->value, &rules, errors);
+            declare(&target->symbols, symbol, entry->value, &rules, errors);
     }
     hash_index_release(&names);
 }
 
 /* Other variants' names, as far as the texts under `key` mention them. */
-static void declare_foreign(struct family *family, const char *key) {
-    struct symbols *symbols = &family->symbols;
+static void declare_foreign(struct target *target, const char *key) {
+    struct symbols *symbols = &target->symbols;
     struct arena scratch = {0};
-    const struct node *list = node_as_list(&scratch, node_get(family->variant->section, key));
+    const struct node *list = node_as_list(&scratch, node_get(target->variant->section, key));
     EACH(item, list->items) {
         string_list tokens =
             string_split(&scratch, (*item)->text ? (*item)->text : "", " \t\n+-*/%^<>=!,()[]");
         EACH(token, tokens) {
-            struct roster_name known = roster_find(family->roster, *token);
+            struct roster_name known = roster_find(target->roster, *token);
             if (known.is_declared && !symbols_find(symbols, SCOPE_CASE, known.name) &&
                 !symbols_find_foreign(symbols, known.name))
                 declare_literal(symbols,
@@ -138,13 +138,13 @@ static void declare_foreign(struct family *family, const char *key) {
     arena_release(&scratch);
 }
 
-static void declare_given(struct family *family) {
-    struct symbols *symbols = &family->symbols;
-    struct symbol symbol = {"variant", SYMBOL_GIVEN, .words = family->roster->variants};
-    declare_literal(symbols, symbol, value_word(family->variant->name));
+static void declare_given(struct target *target) {
+    struct symbols *symbols = &target->symbols;
+    struct symbol symbol = {"variant", SYMBOL_GIVEN, .words = target->roster->variants};
+    declare_literal(symbols, symbol, value_word(target->variant->name));
     symbol = (struct symbol){"backend", SYMBOL_GIVEN, .words = backend_names(symbols->arena)};
-    declare_literal(symbols, symbol, value_word(backends[family_backend(family)].name));
-    family->device = symbols->all.count;
+    declare_literal(symbols, symbol, value_word(backends[target_backend(target)].name));
+    target->device = symbols->all.count;
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
         const char *name = arena_format(symbols->arena, "device.%s", limit_names[limit]);
         declare_literal(symbols, (struct symbol){name, .kind = SYMBOL_GIVEN}, (struct value){0});
@@ -155,9 +155,9 @@ static void declare_given(struct family *family) {
 }
 
 /* Gives the slot. */
-static size_t declare_mode(struct family *family, const char *name, const struct node *section,
+static size_t declare_mode(struct target *target, const char *name, const struct node *section,
                            const char *key, bool is_present, struct errors *errors) {
-    struct symbols *symbols = &family->symbols;
+    struct symbols *symbols = &target->symbols;
     string_list vocabulary = mode_words(symbols->arena, key);
     const struct node *node = node_get(section, key);
     struct symbol symbol = {name, is_present ? SYMBOL_BUILT_IN : SYMBOL_ABSENT, .words = vocabulary,
@@ -169,24 +169,24 @@ static size_t declare_mode(struct family *family, const char *name, const struct
     return symbols->all.count - 1;
 }
 
-static void declare_modes(struct family *family, struct errors *errors) {
-    const struct node *section = family->variant->section, *buffers = node_get(section, "buffers");
-    bool has_blocks = backends[family_backend(family)].has_blocks;
+static void declare_modes(struct target *target, struct errors *errors) {
+    const struct node *section = target->variant->section, *buffers = node_get(section, "buffers");
+    bool has_blocks = backends[target_backend(target)].has_blocks;
     if (buffers)
         EACH(entry, buffers->entries)
-            declare_mode(family,
-                         arena_format(family->symbols.arena, "%s_placement", entry->key->text),
+            declare_mode(target,
+                         arena_format(target->symbols.arena, "%s_placement", entry->key->text),
                          entry->value, "placement", has_blocks, errors);
-    family->cache = declare_mode(family, "cache", section, "cache", true, errors);
-    family->timer = declare_mode(family, "timer", section, "timer", has_blocks, errors);
-    family->compile_cache =
-        declare_mode(family, "compile_cache", section, "compile_cache", true, errors);
+    target->cache = declare_mode(target, "cache", section, "cache", true, errors);
+    target->timer = declare_mode(target, "timer", section, "timer", has_blocks, errors);
+    target->compile_cache =
+        declare_mode(target, "compile_cache", section, "compile_cache", true, errors);
 }
 
 /* One list can name the compilers of several backends; each takes those that are its own. */
-static void declare_compiler(struct family *family, struct step *step, struct errors *errors) {
+static void declare_compiler(struct target *target, struct step *step, struct errors *errors) {
     static const char *const fixed[] = {"auto", "nvrtc", "nvcc", "gcc", "clang"};
-    struct arena *arena = family->symbols.arena;
+    struct arena *arena = target->symbols.arena;
     const struct backend *backend = &backends[step->language];
     const struct node *node = NULL;
     errors_try(errors, section_for_backend(arena, step->section, "compiler", step->language, &node,
@@ -204,36 +204,36 @@ static void declare_compiler(struct family *family, struct step *step, struct er
         if (backend->takes_compiler && backend->takes_compiler(name))
             LIST_ADD(arena, own->items, node_scalar(arena, name, (*item)->at));
     }
-    step->compiler = family->symbols.all.count;
+    step->compiler = target->symbols.all.count;
     if (own->items.count)
-        declare(&family->symbols, symbol, node == written ? own : own->items.items[0],
+        declare(&target->symbols, symbol, node == written ? own : own->items.items[0],
                 &(struct scalar_rules){.all_are_words = true}, errors);
     else
-        declare_literal(&family->symbols, symbol, symbol.usual);
+        declare_literal(&target->symbols, symbol, symbol.usual);
 }
 
 /* A step shares the launch and the compiler around it, and so their axes, until it changes them. */
-static void declare_step(struct family *family, enum backend_id backend, struct step *step,
+static void declare_step(struct target *target, enum backend_id backend, struct step *step,
                          const struct step *outer, struct errors *errors) {
-    declare_user_names(family, step, errors);
+    declare_user_names(target, step, errors);
     if (!outer || node_get(step->own, "compiler") || step->language != outer->language)
-        declare_compiler(family, step, errors);
+        declare_compiler(target, step, errors);
     else
         step->compiler = outer->compiler;
-    family_declare_launch(family, backend, step, outer ? &outer->launch : NULL, errors);
+    target_declare_launch(target, backend, step, outer ? &outer->launch : NULL, errors);
     EACH(inner, step->steps)
-        declare_step(family, backend, inner, step, errors);
+        declare_step(target, backend, inner, step, errors);
 }
 
-void family_declare_names(struct family *family, struct errors *errors) {
+void target_declare_names(struct target *target, struct errors *errors) {
     static const char *const specials[] = {"auto", "nan", "inf"};
-    family->symbols.words = STRINGS(specials);
-    declare_given(family);
-    declare_modes(family, errors);
-    for (struct task *task = family->tasks; task < family->tasks + SCOPE_COUNT; task++)
+    target->symbols.words = STRINGS(specials);
+    declare_given(target);
+    declare_modes(target, errors);
+    for (struct task *task = target->tasks; task < target->tasks + SCOPE_COUNT; task++)
         if (task->root.section)
-            declare_step(family, task->backend, &task->root, NULL, errors);
-    declare_foreign(family, "where");
-    declare_foreign(family, "problem");
-    declare_replaced_defines(family, errors);
+            declare_step(target, task->backend, &task->root, NULL, errors);
+    declare_foreign(target, "where");
+    declare_foreign(target, "problem");
+    declare_replaced_defines(target, errors);
 }

@@ -113,7 +113,7 @@ static bool advise_on_scalar(struct arena *arena, const char *text, struct error
     if (strchr(text, ':'))
         return error_hint(error, "YAML needs a space after the colon, as in 'int: n'");
     size_t length = strcspn(text, " ");
-    const char *type = element_type_spelling(arena_copy(arena, text, length));
+    const char *type = dtype_spelling(arena_copy(arena, text, length));
     return type && text[length] &&
            error_hint(error, "a colon follows the type, as in '%s: n'", type);
 }
@@ -218,24 +218,24 @@ static void read_step(const struct context *context) {
         read_program(context);
 }
 
-static const struct node *lender_of(const struct family *family, enum scope scope) {
-    const struct node *root = family->experiment->root;
+static const struct node *lender_of(const struct target *target, enum scope scope) {
+    const struct node *root = target->experiment->root;
     if (scope == SCOPE_CASE)
         return NULL;
-    return node_get(root, scope_keys[scope]) ? root : family->variant->section;
+    return node_get(root, scope_keys[scope]) ? root : target->variant->section;
 }
 
-void family_read_steps(struct family *family, enum scope scope, struct errors *errors) {
-    const struct symbols *symbols = &family->symbols;
-    const struct task *task = &family->tasks[scope];
+void target_read_steps(struct target *target, enum scope scope, struct errors *errors) {
+    const struct symbols *symbols = &target->symbols;
+    const struct task *task = &target->tasks[scope];
     string_list buffers = {0};
-    if (!family_has(family, scope))
+    if (!target_has(target, scope))
         return;
-    EACH(buffer, family->buffers)
+    EACH(buffer, target->buffers)
         LIST_ADD(symbols->arena, buffers,
                  buffer->scope == SCOPE_CASE || buffer->scope == scope ? buffer->name : NULL);
-    for (size_t i = 0; scope == SCOPE_CHECK && i < family->buffers.count; i++) {
-        const struct buffer_recipe *buffer = &family->buffers.items[i];
+    for (size_t i = 0; scope == SCOPE_CHECK && i < target->buffers.count; i++) {
+        const struct buffer_recipe *buffer = &target->buffers.items[i];
         bool has_version = buffer->scope == SCOPE_CASE && buffer->role != ROLE_SCRATCH;
         LIST_ADD(symbols->arena, buffers,
                  has_version ? arena_format(symbols->arena, "reference.%s", buffer->name) : NULL);
@@ -250,7 +250,7 @@ void family_read_steps(struct family *family, enum scope scope, struct errors *e
                                     {symbols, .scope = step->scope},
                                     {symbols, step->scope, .extras = buffers},
                                     errors,
-                                    lender_of(family, scope)});
-        family->uses_streams |= step->stream || step->kind == OPERATION_CALL;
+                                    lender_of(target, scope)});
+        target->uses_streams |= step->stream || step->kind == OPERATION_CALL;
     }
 }

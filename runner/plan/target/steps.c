@@ -98,10 +98,10 @@ static bool check_kernel_runs(const struct variant *variant, const struct step *
     return error_hint(error, "to run it in their place, add 'steps: ~' beside it");
 }
 
-bool family_list_steps(struct family *family, struct task *task, struct error *error) {
+bool target_list_steps(struct target *target, struct task *task, struct error *error) {
     bool runs = true;
-    if (!grow(family->symbols.arena, task->backend, &task->root, &runs, error))
+    if (!grow(target->symbols.arena, task->backend, &task->root, &runs, error))
         return false;
-    enlist(&family->symbols, task, &task->root);
-    return check_kernel_runs(family->variant, &task->root, error);
+    enlist(&target->symbols, task, &task->root);
+    return check_kernel_runs(target->variant, &task->root, error);
 }

@@ -3,56 +3,56 @@
 #include "experiment/keys.h"
 #include "experiment/yaml/limits.h"
 
-static void read_work(struct family *family, struct errors *errors) {
+static void read_work(struct target *target, struct errors *errors) {
     const struct node *work =
-        fields_sift(family->symbols.arena, node_get(family->variant->section, "work"), work_fields,
+        fields_sift(target->symbols.arena, node_get(target->variant->section, "work"), work_fields,
                     "work", 0, errors);
-    const struct view view = {&family->symbols, .scope = SCOPE_CASE};
+    const struct view view = {&target->symbols, .scope = SCOPE_CASE};
     for (enum work kind = 0; kind < WORK_COUNT; kind++)
         errors_try(errors, view_expr(&view, node_get(work, work_fields[kind].name),
-                                     &family->work[kind], errors->error));
+                                     &target->work[kind], errors->error));
 }
 
-static bool check_buffer_count(const struct family *family, struct error *error) {
+static bool check_buffer_count(const struct target *target, struct error *error) {
     size_t count = 0;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
-        const struct node *buffers = node_get(family->tasks[scope].root.section, "buffers");
-        if (buffers && (count += buffers->entries.count) > MOST_BUFFERS)
-            return error_at(error, buffers->at, "a variant may have %d buffers", MOST_BUFFERS);
+        const struct node *buffers = node_get(target->tasks[scope].root.section, "buffers");
+        if (buffers && (count += buffers->entries.count) > MAX_BUFFERS)
+            return error_at(error, buffers->at, "a variant may have %d buffers", MAX_BUFFERS);
     }
     return true;
 }
 
-bool family_init(struct family *family, struct arena *arena, const struct experiment *experiment,
+bool target_init(struct target *target, struct arena *arena, const struct experiment *experiment,
                  const struct roster *roster, const struct variant *variant,
                  enum backend_id backend, struct error *error) {
-    *family = (struct family){experiment, roster, variant, .symbols = {.arena = arena}};
+    *target = (struct target){experiment, roster, variant, .symbols = {.arena = arena}};
     struct errors errors = {.error = error};
-    family_choose_tasks(family, backend, &errors);
-    if (!family_has(family, SCOPE_CASE) || !errors_try(&errors, check_buffer_count(family, error)))
+    target_choose_tasks(target, backend, &errors);
+    if (!target_has(target, SCOPE_CASE) || !errors_try(&errors, check_buffer_count(target, error)))
         return errors_finish(&errors);
-    family_declare_names(family, &errors);
-    symbols_resolve(&family->symbols, &errors);
-    family_read_buffers(family, &errors);
+    target_declare_names(target, &errors);
+    symbols_resolve(&target->symbols, &errors);
+    target_read_buffers(target, &errors);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        family_read_steps(family, scope, &errors);
-    read_work(family, &errors);
-    family_read_also_check(family, &errors);
-    family_find_reach(family, &errors);
-    point_init(&family->point, &family->symbols);
-    family->state = errors.found || variant->section->loss ? FAMILY_FLAWED : FAMILY_SOUND;
+        target_read_steps(target, scope, &errors);
+    read_work(target, &errors);
+    target_read_also_check(target, &errors);
+    target_find_reach(target, &errors);
+    point_init(&target->point, &target->symbols);
+    target->state = errors.found || variant->section->loss ? FAMILY_FLAWED : FAMILY_SOUND;
     return errors_finish(&errors);
 }
 
-void family_release(struct family *family) {
-    symbols_release(&family->symbols);
+void target_release(struct target *target) {
+    symbols_release(&target->symbols);
 }
 
-void family_set_device(struct family *family, const struct device_info *device) {
+void target_set_device(struct target *target, const struct device_info *device) {
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
-        family->symbols.all.items[family->device + limit].expr->value =
+        target->symbols.all.items[target->device + limit].expr->value =
             value_integer((int64_t)device->limits[limit]);
-    family->symbols.all.items[family->device + LIMIT_COUNT].expr->value =
+    target->symbols.all.items[target->device + LIMIT_COUNT].expr->value =
         value_word(device_kind(device));
-    family->point.moment++;
+    target->point.moment++;
 }

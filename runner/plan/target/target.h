@@ -15,7 +15,7 @@ struct buffer_recipe {
     enum role role;
     size_t placement; /* a slot */
     const struct node *stated_placement;
-    enum content_kind init;
+    enum init_kind init;
     bool has_default_init, has_any_order;
     double outliers;
     struct expr *from, *to, *formula; /* in a formula, the slot after the last symbol's is i */
@@ -82,13 +82,13 @@ struct other_values {
 };
 
 /* A flawed family has all of its names, but no cases. */
-enum family_state { FAMILY_UNREAD, FAMILY_FLAWED, FAMILY_SOUND };
+enum target_state { FAMILY_UNREAD, FAMILY_FLAWED, FAMILY_SOUND };
 
-struct family {
+struct target {
     const struct experiment *experiment;
     const struct roster *roster;
     const struct variant *variant;
-    enum family_state state;
+    enum target_state state;
     struct symbols symbols;
     struct point point;
 
@@ -125,42 +125,42 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
                       struct error *error);
 
 /* The family must not move afterwards. Release it even if this fails. */
-bool family_init(struct family *family, struct arena *arena, const struct experiment *experiment,
+bool target_init(struct target *target, struct arena *arena, const struct experiment *experiment,
                  const struct roster *roster, const struct variant *variant,
                  enum backend_id backend, struct error *error);
-void family_release(struct family *family);
-void family_set_device(struct family *family, const struct device_info *device);
+void target_release(struct target *target);
+void target_set_device(struct target *target, const struct device_info *device);
 
-static inline bool family_has(const struct family *family, enum scope scope) {
-    return family->tasks[scope].root.section != NULL;
+static inline bool target_has(const struct target *target, enum scope scope) {
+    return target->tasks[scope].root.section != NULL;
 }
 
 static inline bool step_has_program(const struct step *step) {
     return !step->is_group && step->kind != OPERATION_COPY;
 }
 
-static inline enum backend_id family_backend(const struct family *family) {
-    return family->tasks[SCOPE_CASE].backend;
+static inline enum backend_id target_backend(const struct target *target) {
+    return target->tasks[SCOPE_CASE].backend;
 }
 
 /* Moves the point to a combination of `also_check`, counted from 0, until point_unpin. Fails if
  * that is no case. Either way `values` says which it is, as in "n = 1000". */
-bool family_pin_other_values(struct family *family, size_t combination, struct text *values,
+bool target_pin_other_values(struct target *target, size_t combination, struct text *values,
                              struct error *error);
 
 /* Whether no parameter or define may have the name. */
 bool name_is_reserved(const char *name);
 
 /* The stages of family_init, in order; each has a file of its own, and goes on past errors. */
-void family_choose_tasks(struct family *family, enum backend_id backend, struct errors *errors);
-bool family_list_steps(struct family *family, struct task *task, struct error *error);
-void family_declare_names(struct family *family, struct errors *errors);
+void target_choose_tasks(struct target *target, enum backend_id backend, struct errors *errors);
+bool target_list_steps(struct target *target, struct task *task, struct error *error);
+void target_declare_names(struct target *target, struct errors *errors);
 /* `outer` is the launch of the steps around it, or NULL. */
-void family_declare_launch(struct family *family, enum backend_id backend, struct step *step,
+void target_declare_launch(struct target *target, enum backend_id backend, struct step *step,
                            const struct launch_recipe *outer, struct errors *errors);
-void family_read_buffers(struct family *family, struct errors *errors);
-void family_read_steps(struct family *family, enum scope scope, struct errors *errors);
-void family_read_also_check(struct family *family, struct errors *errors);
-void family_find_reach(struct family *family, struct errors *errors);
+void target_read_buffers(struct target *target, struct errors *errors);
+void target_read_steps(struct target *target, enum scope scope, struct errors *errors);
+void target_read_also_check(struct target *target, struct errors *errors);
+void target_find_reach(struct target *target, struct errors *errors);
 /* `inputs` are the names that the results of the setup and the reference depend on. */
-void family_find_defines(struct family *family, const bool *inputs);
+void target_find_defines(struct target *target, const bool *inputs);

@@ -43,23 +43,23 @@ const char *chart_time(struct arena *arena, double microseconds) {
     return arena_string(arena, label.text);
 }
 
-struct dimension dimension_of(struct arena *arena, enum measure measure) {
-    static const char *const labels[MEASURE_COUNT] = {
-        [MEASURE_TIME] = "time",
-        [MEASURE_CI_LOW] = "low end of the interval",
-        [MEASURE_CI_HIGH] = "high end of the interval",
-        [MEASURE_MIN] = "fastest sample",
-        [MEASURE_GB_PER_S] = "bandwidth",
-        [MEASURE_GFLOP_PER_S] = "throughput",
-        [MEASURE_ITEMS_PER_S] = "throughput",
-        [MEASURE_COMPILE] = "compile time",
-        [MEASURE_UPLOAD] = "upload time",
-        [MEASURE_DOWNLOAD] = "download time",
-        [MEASURE_SHARED] = "shared memory",
-        [MEASURE_SPILLED] = "spilled registers",
-        [MEASURE_MEMORY_SHARE] = "share of the memory ceiling",
-        [MEASURE_ARITHMETIC_SHARE] = "share of the arithmetic ceiling",
-        [MEASURE_LOCAL] = "private memory",
+struct dimension dimension_of(struct arena *arena, enum column_id measure) {
+    static const char *const labels[COLUMN_COUNT] = {
+        [COLUMN_TIME] = "time",
+        [COLUMN_CI_LOW] = "low end of the interval",
+        [COLUMN_CI_HIGH] = "high end of the interval",
+        [COLUMN_MIN] = "fastest sample",
+        [COLUMN_GB_PER_S] = "bandwidth",
+        [COLUMN_GFLOP_PER_S] = "throughput",
+        [COLUMN_ITEMS_PER_S] = "throughput",
+        [COLUMN_COMPILE] = "compile time",
+        [COLUMN_UPLOAD] = "upload time",
+        [COLUMN_DOWNLOAD] = "download time",
+        [COLUMN_SHARED] = "shared memory",
+        [COLUMN_SPILLED] = "spilled registers",
+        [COLUMN_MEMORY_SHARE] = "share of the memory ceiling",
+        [COLUMN_ARITHMETIC_SHARE] = "share of the arithmetic ceiling",
+        [COLUMN_LOCAL] = "private memory",
     };
     const char *label = labels[measure] ? labels[measure] : measures[measure].name;
     const char *unit = measures[measure].unit;

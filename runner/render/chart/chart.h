@@ -16,7 +16,7 @@ enum chart_kind {
 };
 extern const char *const chart_kind_names[CHART_COUNT];
 
-enum { CHART_COLOURS = 8, CHART_MOST_BARS = 40 };
+enum { CHART_COLOURS = 8, CHART_MAX_BARS = 40 };
 
 enum scaling { SCALING_AUTO, SCALING_LINEAR, SCALING_LOG };
 
@@ -66,4 +66,4 @@ void chart_add(struct arena *arena, chart_list *charts, struct chart chart);
 /* As units_time, with a proper µ. */
 NEVER_NULL const char *chart_time(struct arena *arena, double microseconds);
 /* How a measure is labelled on an axis. */
-struct dimension dimension_of(struct arena *arena, enum measure measure);
+struct dimension dimension_of(struct arena *arena, enum column_id measure);

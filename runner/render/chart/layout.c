@@ -5,7 +5,7 @@
 #include "render/document/printable.h"
 
 static const double SMALL_CHARACTER = 6, SMALL_LINE = 15, TITLE_CHARACTER = 9, TITLE_LINE = 20;
-enum { LONGEST_LEGEND = 30, MOST_IN_LEGEND = 14, MOST_LINES = 4 };
+enum { LONGEST_LEGEND = 30, MAX_IN_LEGEND = 14, MAX_LINES = 4 };
 
 /* Drops empty series, and thins a legend that would not fit. Returns its entries' widest name. */
 static double tidy_legend(struct arena *arena, struct chart *chart, size_t *entries) {
@@ -17,7 +17,7 @@ static double tidy_legend(struct arena *arena, struct chart *chart, size_t *entr
             chart->series.items[kept++] = *series;
         }
     chart->series.count = kept;
-    size_t stride = named > MOST_IN_LEGEND ? (named - 1) / MOST_IN_LEGEND + 1 : 1, number = 0;
+    size_t stride = named > MAX_IN_LEGEND ? (named - 1) / MAX_IN_LEGEND + 1 : 1, number = 0;
     if (stride > 1)
         strings_add_once(arena, &chart->notes,
                          arena_format(arena, "The legend names one in %zu.", stride));
@@ -61,7 +61,7 @@ static void note_marks(struct arena *arena, struct chart *chart, struct layout *
 
 static string_list wrap(struct arena *arena, const char *text, double width) {
     size_t characters = (size_t)width;
-    return printable_lines(arena, printable_within(arena, text, MOST_LINES * characters),
+    return printable_lines(arena, printable_within(arena, text, MAX_LINES * characters),
                            characters);
 }
 

@@ -130,7 +130,7 @@ static double place_rows(struct arena *arena, struct chart *chart, struct layout
             point->across = end_of(chart, point, limit);
         }
     hash_index_release(&rows.index);
-    layout->is_dense = count > CHART_MOST_BARS;
+    layout->is_dense = count > CHART_MAX_BARS;
     layout->across = scale_of_rows(arena, chart);
     layout->up = scale_of_names(arena, chart->x.label, rows.values, layout->is_dense ? 0 : count);
     double padding = layout->is_dense ? 0.02 * (double)count : 0;

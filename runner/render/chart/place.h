@@ -3,7 +3,7 @@
 
 #include "render/chart/layout.h"
 
-enum { MOST_SYMBOLS = 40 };
+enum { MAX_SYMBOLS = 40 };
 
 /* Finds a value among those of an axis. */
 struct positions {

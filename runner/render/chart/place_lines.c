@@ -108,7 +108,7 @@ void place_lines(struct arena *arena, struct chart *chart, struct layout *layout
             qsort(series->points.items, series->points.count, sizeof(struct point), by_across);
         if (series->stroke == STROKE_LEVEL)
             series->points.items[0].is_fastest = series->points.items[1].is_fastest = false;
-        layout->is_dense |= series->points.count > MOST_SYMBOLS;
+        layout->is_dense |= series->points.count > MAX_SYMBOLS;
     }
     hash_index_release(&positions.index);
     layout->is_dense |= chart->series.count > 2 * (size_t)CHART_COLOURS;

@@ -43,6 +43,6 @@ void place_roofline(struct arena *arena, struct chart *chart, struct layout *lay
     }
     layout->across = scale_of_values(arena, chart->x, intensities, true, false);
     layout->up = scale_of_values(arena, chart->value, rates, true, false);
-    layout->is_dense = cases > MOST_SYMBOLS;
+    layout->is_dense = cases > MAX_SYMBOLS;
     set_side_by_side(arena, chart, &layout->across);
 }

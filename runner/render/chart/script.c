@@ -9,7 +9,7 @@
 #include "render/chart/layout.h"
 #include "render/document/printable.h"
 
-enum { MOST_SAMPLES_OF_A_CASE = 600, LONGEST_LABEL = 60 };
+enum { MAX_SAMPLES_OF_A_CASE = 600, LONGEST_LABEL = 60 };
 
 /* Double quotes would run backticks and single quotes cannot hold a line break, so all but harmless
  * characters are octal escapes. So is a digit after one, which gnuplot would take for part of it.
@@ -145,7 +145,7 @@ static void add_point(struct arena *arena, struct text *data, const struct chart
 
 static void add_samples(struct text *data, const struct layout *layout, const struct point *point) {
     const struct row *row = point->row;
-    size_t stride = row->sample_count / MOST_SAMPLES_OF_A_CASE + 1, level = 0;
+    size_t stride = row->sample_count / MAX_SAMPLES_OF_A_CASE + 1, level = 0;
     EACH(restart, row->restarts) {
         if (!restart->is_counted)
             continue;

@@ -3,8 +3,8 @@
 #include <math.h>
 
 const char *const part_names[PART_COUNT] = {"compile", "upload", "steps", "download"};
-static const enum measure part_measures[PART_COUNT] = {MEASURE_COMPILE, MEASURE_UPLOAD,
-                                                       MEASURE_TIME, MEASURE_DOWNLOAD};
+static const enum column_id part_measures[PART_COUNT] = {COLUMN_COMPILE, COLUMN_UPLOAD, COLUMN_TIME,
+                                                         COLUMN_DOWNLOAD};
 
 bool breakdown_read_parts(struct arena *arena, const struct node *node, unsigned *parts,
                           struct error *error) {

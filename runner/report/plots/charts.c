@@ -6,7 +6,7 @@
 #include "report/plots/roofline.h"
 #include "report/plots/series.h"
 
-enum { MOST_CHARTS_OF_A_PLOT = 64 };
+enum { MAX_CHARTS_OF_A_PLOT = 64 };
 
 /* Whether anything would be drawn: a number, or a failure, at some x. */
 static bool has_content(const struct chart *chart) {
@@ -75,14 +75,14 @@ bool plot_charts(const struct sheet *sheet, const struct plot *plot, row_list ro
     row_list on_a_device = {0};
     LIST_EXPECT(sheet->arena, on_a_device, rows.count);
     EACH(row, rows)
-        if ((*row)->summary.settings[SETTING_DEVICE].kind != VALUE_NONE)
+        if ((*row)->summary.parameters[PARAMETER_DEVICE].kind != VALUE_NONE)
             LIST_ADD(sheet->arena, on_a_device, *row);
     if (!sheet_select(sheet, on_a_device, plot->cases, &rows, error))
         return false;
     group_list groups = sheet_group(sheet, rows, plot->per);
-    if (groups.count > MOST_CHARTS_OF_A_PLOT) {
+    if (groups.count > MAX_CHARTS_OF_A_PLOT) {
         error_at(error, plot->at, "this plot would be %zu figures, and the limit is %d",
-                 groups.count, MOST_CHARTS_OF_A_PLOT);
+                 groups.count, MAX_CHARTS_OF_A_PLOT);
         return error_hint(error, "narrow it with 'cases', or move a name from 'per' to 'by'");
     }
     EACH(group, groups)

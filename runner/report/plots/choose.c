@@ -5,7 +5,7 @@
 #include "report/plots/roofline.h"
 #include "report/plots/series.h"
 
-enum { MOST_HEATMAPS = 4, MOST_BARS_IN_A_GROUP = 4 };
+enum { MAX_HEATMAPS = 4, MAX_BARS_IN_A_GROUP = 4 };
 
 struct choice {
     const struct sheet *sheet;
@@ -24,9 +24,9 @@ static struct quantity value_for(const struct sheet *sheet, row_list rows) {
             differs |= (*row)->summary.work[work] != timed.items[0]->summary.work[work];
         }
         if (is_declared && differs)
-            return quantity_of(sheet, sheet_measure(sheet, MEASURE_GB_PER_S + work));
+            return quantity_of(sheet, sheet_measure(sheet, COLUMN_GB_PER_S + work));
     }
-    return quantity_of(sheet, sheet_measure(sheet, MEASURE_TIME));
+    return quantity_of(sheet, sheet_measure(sheet, COLUMN_TIME));
 }
 
 /* The rows at the largest value of an axis that has times, and those that it does not apply to. */
@@ -76,7 +76,7 @@ static bool draw_knobs(const struct choice *choice, row_list rows, struct roles 
         return draw(choice, plot, rows, error);
     bool is_shape = string_starts(first->name, "block_") && string_starts(second->name, "block_");
     if ((!is_shape && series_try_axis(sheet, rows, &plot.by, second)) ||
-        sheet_group(sheet, rows, plot.by).count > (is_shape ? MOST_HEATMAPS : 1))
+        sheet_group(sheet, rows, plot.by).count > (is_shape ? MAX_HEATMAPS : 1))
         return draw(choice, plot, rows, error);
     bool swaps = is_shape && second < first; /* x across, y up */
     struct plot map = plot_of(choice, CHART_HEATMAP, swaps ? second : first);
@@ -110,7 +110,7 @@ static bool draw_bars(const struct choice *choice, row_list rows, key_list kinds
         return draw(choice, plot_of(choice, CHART_SAMPLES, NULL), rows, error);
     const struct column *last = kinds.items[kinds.count - 1];
     bool is_grouped =
-        kinds.count > 1 && column_values(choice->sheet, rows, last).count <= MOST_BARS_IN_A_GROUP;
+        kinds.count > 1 && column_values(choice->sheet, rows, last).count <= MAX_BARS_IN_A_GROUP;
     struct plot plot =
         plot_of(choice, CHART_BAR, kinds.count - is_grouped == 1 ? kinds.items[0] : NULL);
     if (is_grouped)
@@ -151,7 +151,7 @@ static bool draw_breakdowns(const struct choice *choice, row_list rows, struct e
             rows = at_largest(sheet, rows, *axis);
     struct plot plot =
         plot_of(choice, CHART_BREAKDOWN, keys_contain(axes, variant) ? variant : NULL);
-    plot.value = quantity_of(sheet, sheet_measure(sheet, MEASURE_TIME));
+    plot.value = quantity_of(sheet, sheet_measure(sheet, COLUMN_TIME));
     struct plot steps = plot;
     plot.parts = PARTS_ALL;
     steps.parts = PARTS_OF_STEPS;

@@ -7,7 +7,7 @@
 #include "analysis/table/describe.h"
 #include "report/plots/series.h"
 
-enum { MOST_STRIPS = 20 };
+enum { MAX_STRIPS = 20 };
 
 /* The cases that fall on one point. */
 struct spot {
@@ -118,7 +118,7 @@ static row_list find_winners(const struct gathering *gathering) {
     row_list shown = {0}, winners = {0};
     /* Beside the time to compile or transfer, "fastest" would seem to be about that. */
     const struct column *drawn = sheet_column(gathering->sheet, gathering->plot->value.text);
-    if (drawn && drawn->measure >= MEASURE_COMPILE && drawn->measure <= MEASURE_DOWNLOAD)
+    if (drawn && drawn->measure >= COLUMN_COMPILE && drawn->measure <= COLUMN_DOWNLOAD)
         return winners;
     EACH(spot, gathering->spots)
         if (status_has_times(spot->shown->status))
@@ -219,7 +219,7 @@ bool series_gather(const struct sheet *sheet, const struct plot *plot, row_list 
         return false;
     note_reduction(&gathering);
     if (plot->kind != CHART_LINE && plot->kind != CHART_HEATMAP)
-        keep_fastest(&gathering, plot->kind == CHART_SAMPLES ? MOST_STRIPS : CHART_MOST_BARS);
+        keep_fastest(&gathering, plot->kind == CHART_SAMPLES ? MAX_STRIPS : CHART_MAX_BARS);
     if (!add_points(&gathering, error))
         return false;
     mark_knees(&gathering);

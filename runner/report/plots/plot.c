@@ -30,7 +30,7 @@ struct quantity quantity_of(const struct sheet *sheet, const struct column *colu
     *expr = (struct expr){EXPR_NAME, .name = column->name,
                           .slot = (size_t)(column - sheet->columns.items)};
     struct dimension dimension = {.label = column->name};
-    if (column->measure < MEASURE_COUNT)
+    if (column->measure < COLUMN_COUNT)
         dimension = dimension_of(sheet->arena, column->measure);
     else if (*column_unit(column))
         dimension.label = arena_format(sheet->arena, "%s (%s)", column->name, column_unit(column));

@@ -7,13 +7,13 @@
 #include "report/ceilings.h"
 #include "report/plots/series.h"
 
-enum { MOST_ROOFS = 4 };
+enum { MAX_ROOFS = 4 };
 static const double FAR = 1e6; /* from a ridge to the ends of its roof */
 
 struct plot roofline_plot(const struct sheet *sheet) {
     struct plot plot = {CHART_ROOFLINE,
                         .x.dimension = {"arithmetic intensity (FLOP/byte)", .scaling = SCALING_LOG},
-                        .value = quantity_of(sheet, sheet_measure(sheet, MEASURE_GFLOP_PER_S)),
+                        .value = quantity_of(sheet, sheet_measure(sheet, COLUMN_GFLOP_PER_S)),
                         .per = sheet_device_keys(sheet)};
     plot.value.dimension.scaling = SCALING_LOG;
     return plot;
@@ -63,9 +63,9 @@ static void add_cases(struct arena *arena, row_list rows, const struct row *winn
         const struct row *row = *each;
         struct point point =
             point_at(intensity_of(row),
-                     (struct estimate){measure_at(MEASURE_GFLOP_PER_S, row, row->time.value),
-                                       measure_at(MEASURE_GFLOP_PER_S, row, row->time.high),
-                                       measure_at(MEASURE_GFLOP_PER_S, row, row->time.low)});
+                     (struct estimate){column_value(COLUMN_GFLOP_PER_S, row, row->time.value),
+                                       column_value(COLUMN_GFLOP_PER_S, row, row->time.high),
+                                       column_value(COLUMN_GFLOP_PER_S, row, row->time.low)});
         point.row = row;
         point.status = row->status;
         point.is_fastest = row == winner;
@@ -95,7 +95,7 @@ static void add_roofs(const struct sheet *sheet, row_list rows, struct chart *ch
     EACH(roof, all)
         if (ridge_of(roof->row) > 0)
             LIST_ADD(arena, roofs, *roof);
-    size_t count = roofs.count < MOST_ROOFS ? roofs.count : MOST_ROOFS;
+    size_t count = roofs.count < MAX_ROOFS ? roofs.count : MAX_ROOFS;
     for (size_t i = 0; i < count; i++)
         add_roof(arena, &roofs.items[i ? i * (roofs.count - 1) / (count - 1) : 0], chart);
     if (count < roofs.count)
@@ -126,7 +126,7 @@ void roofline_fill(const struct sheet *sheet, row_list all, key_list by, struct 
         add_cases(arena, groups.items[i], winner, &chart->series.items[i]);
     add_roofs(sheet, rows, chart);
     EACH(row, rows)
-        if (measure_at(MEASURE_MEMORY_SHARE, *row, (*row)->time.high) > 1)
+        if (column_value(COLUMN_MEMORY_SHARE, *row, (*row)->time.high) > 1)
             strings_add_once(arena, &chart->notes, "A cache can lift a case above the slope.");
     if (rows.count < all.count)
         LIST_ADD(arena, chart->notes,

@@ -6,7 +6,7 @@
 
 size_t series_colour(const struct sheet *sheet, key_list by, const struct row *row,
                      size_t position) {
-    const struct setting *setting = by.count == 1 ? by.items[0]->setting : NULL;
+    const struct parameter_column *setting = by.count == 1 ? by.items[0]->setting : NULL;
     if (!setting || !setting->words.count || setting->words.count >= CHART_COLOURS)
         return position;
     value_list values = column_values(sheet, sheet->rows, by.items[0]);

@@ -8,16 +8,16 @@ enum { CHUNK = 1024 };
 
 /* NaN where no tolerance applies and the two differ. */
 static double distance(const struct truth *truth, size_t index, const void *element) {
-    enum element_type type = truth->type;
+    enum dtype type = truth->type;
     double x = element_load(type, element, 0), wanted = element_load(type, truth->values, index);
-    if (element_types[type].is_real)
+    if (dtypes[type].is_real)
         return x == wanted || (isnan(x) && isnan(wanted)) ? 0
                : isfinite(wanted)                         ? fabs(x - wanted)
                                                           : NAN;
     /* In integers, since a double cannot tell large neighbours apart. */
     uint64_t a = element_load_integer(type, element, 0),
              b = element_load_integer(type, truth->values, index);
-    bool is_less = element_types[type].is_signed ? (int64_t)a < (int64_t)b : a < b;
+    bool is_less = dtypes[type].is_signed ? (int64_t)a < (int64_t)b : a < b;
     return (double)(is_less ? b - a : a - b);
 }
 
@@ -25,7 +25,7 @@ double truth_tolerance(const struct truth *truth, size_t index) {
     double size = fabs(element_load(truth->type, truth->values, index));
     if (!truth->sensitivity)
         return truth->atol + truth->rtol * size;
-    if (element_types[truth->type].is_real)
+    if (dtypes[truth->type].is_real)
         return truth->atol + truth->rtol * fmax(size, truth->sensitivity[index]);
     return truth->atol + truth->rtol * size + truth->sensitivity[index];
 }
@@ -80,7 +80,7 @@ static void compare_part(void *context, size_t part, size_t first, size_t end) {
     struct comparing *comparing = context;
     const struct truth *truth = comparing->truth;
     struct comparison comparison = {0};
-    size_t size = element_types[truth->type].size;
+    size_t size = dtypes[truth->type].size;
     for (size_t start = first; start < end; start += CHUNK) {
         size_t count = end - start < CHUNK ? end - start : CHUNK;
         const char *chunk = (const char *)comparing->actual + start * size;
@@ -105,11 +105,12 @@ static void compare_part(void *context, size_t part, size_t first, size_t end) {
     comparing->parts[part] = comparison;
 }
 
-struct comparison truth_compare(const struct truth *truth, const void *actual, struct gang *gang) {
+struct comparison truth_compare(const struct truth *truth, const void *actual,
+                                struct thread_pool *pool) {
     struct comparing comparing = {truth, .actual = actual};
     struct comparison all = {0};
-    if (gang)
-        gang_for(gang, truth->count, 2 * element_types[truth->type].size, compare_part, &comparing);
+    if (pool)
+        thread_pool_for(pool, truth->count, 2 * dtypes[truth->type].size, compare_part, &comparing);
     else
         parallel_for(truth->count, compare_part, &comparing);
     for (const struct comparison *part = comparing.parts; part < comparing.parts + PARALLEL_PARTS;
@@ -136,7 +137,7 @@ static bool floats_are_apart(const struct truth *truth, float x, size_t start, s
 
 /* Whether it is quick to see that no element of a chunk would accept `element`. */
 static bool is_apart(const struct truth *truth, const void *element, size_t start) {
-    const struct element_info *type = &element_types[truth->type];
+    const struct dtype_info *type = &dtypes[truth->type];
     if (truth->type == TYPE_FLOAT)
         return floats_are_apart(truth, *(const float *)element, start, CHUNK);
     return !type->is_real && !truth->rtol && !truth->atol &&

@@ -5,7 +5,7 @@
 #include "job/job.h"
 
 struct truth {
-    enum element_type type;
+    enum dtype type;
     size_t count;
     const void *values;
     const unsigned char *mask; /* 1 for each element to compare; NULL for all */
@@ -23,7 +23,8 @@ struct comparison {
 
 /* NaN matches only NaN, and an infinity only itself. Without a gang, this starts threads of its
  * own. */
-struct comparison truth_compare(const struct truth *truth, const void *actual, struct gang *gang);
+struct comparison truth_compare(const struct truth *truth, const void *actual,
+                                struct thread_pool *pool);
 
 static inline bool truth_compares(const struct truth *truth, size_t index) {
     return !truth->mask || truth->mask[index];

@@ -10,9 +10,9 @@ enum { MANY_VALUES = 16 };
 /* The median size of the values that are finite and not 0, so that no outlier sets the tolerance.
  */
 static double typical_size(const struct truth *truth) {
-    enum { MOST = 1024 };
-    double sizes[MOST];
-    size_t found = 0, stretch = truth->count / MOST + 1;
+    enum { LIMIT = 1024 };
+    double sizes[LIMIT];
+    size_t found = 0, stretch = truth->count / LIMIT + 1;
     for (size_t index = 0; index < truth->count; index++) {
         double size = truth_compares(truth, index)
                           ? fabs(element_load(truth->type, truth->values, index))
@@ -32,7 +32,7 @@ static double typical_size(const struct truth *truth) {
 /* On a harder input most outputs may be tiny, as a softmax's are, so the first input's size is the
  * least. Under a coarse rtol, large outputs would hide any error in the values of that size. */
 static double size_for_atol(const struct truth *truth, const struct truth *first) {
-    const struct element_info *type = &element_types[truth->type];
+    const struct dtype_info *type = &dtypes[truth->type];
     double size = typical_size(truth), first_size = first ? typical_size(first) : 0;
     if (!first_size || !type->is_real)
         return size;
@@ -68,7 +68,7 @@ static struct value_range find_range(const struct truth *truth) {
 static bool tighten(struct truth *truth, struct value_range range) {
     double size = fmax(fabs(range.least), fabs(range.greatest));
     double width = range.greatest - range.least, usual = truth->atol + truth->rtol * size;
-    double last_digit = ldexp(size, 1 - element_types[truth->type].digits);
+    double last_digit = ldexp(size, 1 - dtypes[truth->type].digits);
     double tolerance = fmax(width / 4, fmax(usual / 16, 1.1 * last_digit));
     if (2 * tolerance >= width)
         return false;
@@ -79,7 +79,7 @@ static bool tighten(struct truth *truth, struct value_range range) {
 }
 
 bool tolerance_choose(struct truth *truth, const struct buffer *buffer, const struct truth *first) {
-    const struct element_info *type = &element_types[truth->type];
+    const struct dtype_info *type = &dtypes[truth->type];
     truth->rtol = isnan(buffer->rtol) ? type->default_rtol : buffer->rtol;
     truth->atol = buffer->atol;
     if (isnan(buffer->atol))

@@ -1,4 +1,4 @@
-#include "job/dtype.h"
+#include "base/dtype.h"
 
 #include <float.h>
 #include <math.h>
@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-const struct element_info element_types[TYPE_COUNT] = {
+const struct dtype_info dtypes[TYPE_COUNT] = {
     [TYPE_FLOAT] = {"float", 4, true, true, 24, FLT_MAX, 1e-4, "f4"},
     [TYPE_DOUBLE] = {"double", 8, true, true, 53, DBL_MAX, 1e-10, "f8"},
     [TYPE_HALF] = {"half", 2, true, true, 11, 65504, 2e-2, "f2"},
@@ -35,9 +35,9 @@ static const char *const aliases[TYPE_COUNT][6] = {
     [TYPE_UINT64] = {"ulong", "unsigned long", "unsigned long long", "uint64_t", "size_t"},
 };
 
-bool element_type_named(const char *name, enum element_type *type) {
-    for (enum element_type each = 0; name && each < TYPE_COUNT; each++)
-        if (string_equal(element_types[each].name, name) ||
+bool dtype_named(const char *name, enum dtype *type) {
+    for (enum dtype each = 0; name && each < TYPE_COUNT; each++)
+        if (string_equal(dtypes[each].name, name) ||
             strings_find(STRINGS(aliases[each]), name) >= 0) {
             *type = each;
             return true;
@@ -45,27 +45,27 @@ bool element_type_named(const char *name, enum element_type *type) {
     return false;
 }
 
-const char *element_type_spelling(const char *name) {
+const char *dtype_spelling(const char *name) {
     const char *found = NULL;
-    for (enum element_type type = 0; !found && type < TYPE_COUNT; type++)
-        found = strcasecmp(element_types[type].name, name) == 0
-                    ? element_types[type].name
+    for (enum dtype type = 0; !found && type < TYPE_COUNT; type++)
+        found = strcasecmp(dtypes[type].name, name) == 0
+                    ? dtypes[type].name
                     : strings_spelling(STRINGS(aliases[type]), name);
     return found;
 }
 
-string_list element_type_names(struct arena *arena) {
+string_list dtype_names(struct arena *arena) {
     string_list names = {0};
-    for (enum element_type type = 0; type < TYPE_COUNT; type++)
-        LIST_ADD(arena, names, element_types[type].name);
-    for (enum element_type type = 0; type < TYPE_COUNT; type++)
+    for (enum dtype type = 0; type < TYPE_COUNT; type++)
+        LIST_ADD(arena, names, dtypes[type].name);
+    for (enum dtype type = 0; type < TYPE_COUNT; type++)
         for (const char *const *alias = aliases[type]; *alias; alias++)
             LIST_ADD(arena, names, *alias);
     return names;
 }
 
-bool element_holds(enum element_type type, int64_t integer) {
-    const struct element_info *info = &element_types[type];
+bool element_holds(enum dtype type, int64_t integer) {
+    const struct dtype_info *info = &dtypes[type];
     double lowest = !info->is_signed ? 0 : info->is_real ? -info->largest : -info->largest - 1;
     return (double)integer >= lowest && (double)integer <= info->largest;
 }
@@ -94,15 +94,15 @@ static uint16_t small_real_bits(double real, int digits) {
     return (uint16_t)((bits < infinity ? bits : infinity) | (signbit(real) ? 0x8000 : 0));
 }
 
-uint64_t element_load_integer(enum element_type type, const void *elements, size_t index) {
-    size_t size = element_types[type].size;
-    uint64_t bits = 0, sign = (uint64_t)element_types[type].is_signed << (8 * size - 1);
+uint64_t element_load_integer(enum dtype type, const void *elements, size_t index) {
+    size_t size = dtypes[type].size;
+    uint64_t bits = 0, sign = (uint64_t)dtypes[type].is_signed << (8 * size - 1);
     memcpy(&bits, (const char *)elements + index * size, size);
     return (bits ^ sign) - sign;
 }
 
-double element_load(enum element_type type, const void *elements, size_t index) {
-    const struct element_info *info = &element_types[type];
+double element_load(enum dtype type, const void *elements, size_t index) {
+    const struct dtype_info *info = &dtypes[type];
     if (type == TYPE_FLOAT)
         return ((const float *)elements)[index];
     if (type == TYPE_DOUBLE)
@@ -113,19 +113,19 @@ double element_load(enum element_type type, const void *elements, size_t index) 
     return info->is_signed ? (double)(int64_t)bits : (double)bits;
 }
 
-void element_store(enum element_type type, void *elements, size_t index, double real) {
+void element_store(enum dtype type, void *elements, size_t index, double real) {
     if (type == TYPE_FLOAT)
         ((float *)elements)[index] = (float)real;
     else if (type == TYPE_DOUBLE)
         ((double *)elements)[index] = real;
     else
-        ((uint16_t *)elements)[index] = small_real_bits(real, element_types[type].digits);
+        ((uint16_t *)elements)[index] = small_real_bits(real, dtypes[type].digits);
 }
 
-void element_store_integer(enum element_type type, void *elements, size_t index, int64_t integer) {
+void element_store_integer(enum dtype type, void *elements, size_t index, int64_t integer) {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low bytes come first");
-    size_t size = element_types[type].size;
-    if (element_types[type].is_real)
+    size_t size = dtypes[type].size;
+    if (dtypes[type].is_real)
         element_store(type, elements, index, (double)integer);
     else
         memcpy((char *)elements + index * size, &integer, size);

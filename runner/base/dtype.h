@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-enum element_type {
+enum dtype {
     TYPE_FLOAT,
     TYPE_DOUBLE,
     TYPE_HALF,
@@ -21,7 +21,7 @@ enum element_type {
     TYPE_COUNT,
 };
 
-struct element_info {
+struct dtype_info {
     const char *name;
     size_t size;
     bool is_real, is_signed;
@@ -31,19 +31,19 @@ struct element_info {
     const char *npy; /* NumPy's code, without its byte order */
 };
 
-extern const struct element_info element_types[TYPE_COUNT];
+extern const struct dtype_info dtypes[TYPE_COUNT];
 
 /* Knows the names above and C's: "int", "unsigned long", "uint8_t", "uchar" and so on. */
-bool element_type_named(const char *name, enum element_type *type);
+bool dtype_named(const char *name, enum dtype *type);
 /* The one of those names that `name` is in any letter case, or NULL. */
-const char *element_type_spelling(const char *name);
-string_list element_type_names(struct arena *arena);
+const char *dtype_spelling(const char *name);
+string_list dtype_names(struct arena *arena);
 
-bool element_holds(enum element_type type, int64_t integer);
-double element_load(enum element_type type, const void *elements, size_t index);
+bool element_holds(enum dtype type, int64_t integer);
+double element_load(enum dtype type, const void *elements, size_t index);
 /* The bits of an integer element, with the sign extended if it has one. */
-uint64_t element_load_integer(enum element_type type, const void *elements, size_t index);
+uint64_t element_load_integer(enum dtype type, const void *elements, size_t index);
 /* For real types; rounds to the nearest. */
-void element_store(enum element_type type, void *elements, size_t index, double real);
+void element_store(enum dtype type, void *elements, size_t index, double real);
 /* For any type that holds the integer. */
-void element_store_integer(enum element_type type, void *elements, size_t index, int64_t integer);
+void element_store_integer(enum dtype type, void *elements, size_t index, int64_t integer);
