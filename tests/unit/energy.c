@@ -15,7 +15,7 @@ static struct rig rig;
 static unsigned long long *millijoules;
 static unsigned queued, stale_launches;
 
-static bool enqueue(struct device *device, struct kernel *kernel, unsigned timed_calls,
+static bool enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
                     struct failure *failure) {
     (void)device, (void)kernel, (void)timed_calls, (void)failure;
     queued++;
@@ -42,8 +42,8 @@ static struct energy meter(void) {
     struct driver driver = *backends[BACKEND_CPU].driver;
     driver.enqueue = enqueue;
     driver.wait = wait_for;
-    struct beacon beacon = {0};
-    rig = (struct rig){.info = {.uuid = "GPU-idle"}, .driver = &driver, .beacon = &beacon};
+    struct heartbeat heartbeat = {0};
+    rig = (struct rig){.info = {.uuid = "GPU-idle"}, .driver = &driver, .heartbeat = &heartbeat};
     struct failure failure;
     rig.device = driver.open(&rig.info, &failure);
     struct measurement measurement = measurement_new(STATUS_OK, NULL);
