@@ -19,10 +19,10 @@ static void list_row(struct listing *listing, const struct plan *plan,
     value_list cells = {0};
     LIST_ADD(arena, cells,
              value_word(summary ? arena_string(arena, case_name(summary->id).text) : "case"));
-    for (size_t i = 0; i < plan->settings.count; i++)
-        if (!plan->settings.items[i].is_hidden)
+    for (size_t i = 0; i < plan->parameters.count; i++)
+        if (!plan->parameters.items[i].is_hidden)
             LIST_ADD(arena, cells,
-                     summary ? summary->parameters[i] : value_word(plan->settings.items[i].name));
+                     summary ? summary->parameters[i] : value_word(plan->parameters.items[i].name));
     listing->width = cells.count;
     listing_add(listing, cells.items);
 }
@@ -81,7 +81,7 @@ static bool show_sweep(struct planning *planning, bool counts, bool is_csv, stru
     if (!counts)
         return planning_expand(planning, error) && list_cases(&planning->plan, is_csv, error);
     if (!plan_count(&planning->plan, &count, error))
-        return plan_audit(&planning->plan, error);
+        return plan_find_more_errors(&planning->plan, error);
     printf("%zu\n", count);
     return true;
 }

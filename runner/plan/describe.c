@@ -6,7 +6,7 @@
 
 static bool add_to_hash(struct target *target, size_t slot, uint64_t *hash, struct error *error) {
     struct value value;
-    if (!point_read(&target->point, slot, &value, error))
+    if (!bindings_read(&target->bindings, slot, &value, error))
         return false;
     *hash += value_hash(hash_string(0, target->symbols.all.items[slot].name), value);
     return true;
@@ -21,7 +21,7 @@ static bool hash_problem(struct target *target, struct arena *arena, uint64_t *h
     const struct node *steps = is_stated ? NULL : node_get(reference->own, "steps");
     *hash = steps ? hash_number(steps->at.line, steps->at.column) : 0;
     for (size_t i = 0; i < COUNT_OF(parts) && !is_stated; i++) {
-        const char *text = template_fill(arena, parts[i], &target->point, BACKEND_COUNT, error);
+        const char *text = template_fill(arena, parts[i], &target->bindings, BACKEND_COUNT, error);
         if (!text)
             return false;
         *hash = hash_string(*hash, text);
@@ -54,7 +54,7 @@ static bool read_work(struct target *target, double *work, struct error *error) 
         work[kind] = NAN;
         if (!target->work[kind])
             continue;
-        if (!point_evaluate(&target->point, target->work[kind], &value, error))
+        if (!bindings_evaluate(&target->bindings, target->work[kind], &value, error))
             return false;
         if (value.kind == VALUE_WORD || value_real(value) < 0)
             return error_at(error, target->work[kind]->at, "work must be a number of 0 or more");
@@ -69,7 +69,7 @@ static bool has_doubles(struct target *target) {
         struct error unused; /* making the jobs reports it */
         enum dtype type;
         if (buffer->scope == SCOPE_CASE &&
-            point_evaluate(&target->point, buffer->type, &name, &unused) &&
+            bindings_evaluate(&target->bindings, buffer->type, &name, &unused) &&
             name.kind == VALUE_WORD && dtype_named(name.word, &type) && type == TYPE_DOUBLE)
             return true;
     }
@@ -81,14 +81,14 @@ static double read_product(struct target *target, size_t slot, size_t count) {
     for (size_t i = 0; i < count; i++) {
         struct value value = {0};
         struct error unused; /* making the jobs reports it */
-        point_read(&target->point, slot + i, &value, &unused);
+        bindings_read(&target->bindings, slot + i, &value, &unused);
         product *= value_real(value);
     }
     return product;
 }
 
 static double count_threads(struct target *target) {
-    const struct launch_recipe *launch = &target->tasks[SCOPE_CASE].root.launch;
+    const struct launch_spec *launch = &target->tasks[SCOPE_CASE].root.launch;
     if (!backends[target_backend(target)].has_blocks)
         return read_product(target, launch->threads, 1);
     if (target->tasks[SCOPE_CASE].root.is_group)
@@ -101,7 +101,7 @@ static double count_threads(struct target *target) {
 static double least_time_us(struct target *target, const struct device_info *device, double bytes) {
     struct value cache = {0};
     struct error unused;
-    point_read(&target->point, target->cache, &cache, &unused);
+    bindings_read(&target->bindings, target->cache, &cache, &unused);
     if (!device || !device->peak_gb_per_s ||
         value_equal(cache, value_word(cache_names[CACHE_WARM])))
         return NAN;
@@ -118,8 +118,8 @@ static bool may_hold_zero(struct target *target, size_t slot) {
     EACH(choice, axis->choices) {
         struct value value = {0};
         struct error unused; /* opening the axis reports it */
-        point_evaluate(&target->point, choice->values[slot - axis->members.items[0]], &value,
-                       &unused);
+        bindings_evaluate(&target->bindings, choice->values[slot - axis->members.items[0]], &value,
+                          &unused);
         if (choice->to || (value_real(value) == 0 && !value.is_negative_zero))
             return true;
     }
@@ -128,12 +128,12 @@ static bool may_hold_zero(struct target *target, size_t slot) {
 
 bool summary_id(const struct plan *plan, struct branch *branch, uint64_t *id, struct error *error) {
     struct target *target = &branch->target;
-    bool has_point = branch_has_points(branch);
-    uint64_t hash = has_point ? 0 : hash_string(target_backend(target), target->variant->name);
-    for (size_t i = 0; has_point && i < target->identity.count; i++) {
+    bool has_bindings = branch_has_bindings(branch);
+    uint64_t hash = has_bindings ? 0 : hash_string(target_backend(target), target->variant->name);
+    for (size_t i = 0; has_bindings && i < target->identity.count; i++) {
         const struct symbol *symbol = &target->symbols.all.items[target->identity.items[i]];
         struct value value;
-        if (!point_read(&target->point, target->identity.items[i], &value, error))
+        if (!bindings_read(&target->bindings, target->identity.items[i], &value, error))
             return false;
         value.is_negative_zero =
             value.is_negative_zero && may_hold_zero(target, target->identity.items[i]);
@@ -149,15 +149,15 @@ bool summary_make(const struct plan *plan, struct branch *branch, struct arena *
                   struct case_summary *summary, struct error *error) {
     struct target *target = &branch->target;
     *summary = (struct case_summary){
-        .parameters = arena_new(arena, plan->settings.count, sizeof *summary->parameters),
+        .parameters = arena_new(arena, plan->parameters.count, sizeof *summary->parameters),
         .work = {NAN, NAN, NAN},
         .threads = NAN,
         .least_us = NAN,
     };
     bool ok = summary_id(plan, branch, &summary->id, error);
-    for (size_t i = 0; ok && i < plan->settings.count; i++)
-        ok = setting_read(plan, branch, i, &summary->parameters[i], error);
-    if (ok && branch_has_points(branch)) {
+    for (size_t i = 0; ok && i < plan->parameters.count; i++)
+        ok = parameter_read(plan, branch, i, &summary->parameters[i], error);
+    if (ok && branch_has_bindings(branch)) {
         ok = hash_problem(target, arena, &summary->problem, error) &&
              hash_series(target, &summary->series, error) &&
              read_work(target, summary->work, error);

@@ -7,7 +7,7 @@ enum { CHECKED_WHEN_COUNTING = 1000 };
 
 static const uint64_t MAX_COMBINATIONS = 1000000000;
 
-struct listing {
+struct expansion {
     struct plan *plan;
     bool keeps;
     size_t count, count_before_branch;
@@ -15,9 +15,9 @@ struct listing {
 };
 
 static bool too_many(const struct case_iterator *iterator, const char *what, struct error *error) {
-    const struct level *widest = NULL;
-    EACH(level, iterator->levels)
-        widest = widest && widest->rows.count >= level->rows.count ? widest : level;
+    const struct axis_cursor *widest = NULL;
+    EACH(cursor, iterator->cursors)
+        widest = widest && widest->rows.count >= cursor->rows.count ? widest : cursor;
     error_at(error, widest ? widest->axis->at : iterator->plan->experiment->root->at,
              "the axes give over %s, the limit for a sweep", what);
     return error_hint(error, "narrow them, or try only some cases, as in "
@@ -33,53 +33,56 @@ static bool too_many_combinations(const struct case_iterator *iterator, struct e
 }
 
 /* Counting up to a limit can take a minute, so what is clearly past one is refused at a glance. */
-static bool glance(struct listing *listing, struct case_iterator *iterator, struct error *error) {
+static bool refuse_clearly_too_many(struct expansion *expansion, struct case_iterator *iterator,
+                                    struct error *error) {
     double product = 1;
-    EACH(level, iterator->levels)
-        product *= level->is_fixed ? (double)level->rows.count : 1;
+    EACH(cursor, iterator->cursors)
+        product *= cursor->is_fixed ? (double)cursor->rows.count : 1;
     if (product > (double)MAX_COMBINATIONS)
         return too_many_combinations(iterator, error);
-    struct case_count extent;
-    if (!census_take(iterator, MAX_CASES - listing->least_cases, (double)MAX_COMBINATIONS, &extent,
-                     error))
+    struct case_count size;
+    if (!case_count_near_limits(iterator, MAX_CASES - expansion->least_cases,
+                                (double)MAX_COMBINATIONS, &size, error))
         return false;
-    if ((listing->least_cases += extent.least_cases) > MAX_CASES)
+    if ((expansion->least_cases += size.least_cases) > MAX_CASES)
         return too_many_cases(iterator, error);
-    return extent.least_combinations <= (double)MAX_COMBINATIONS ||
+    return size.least_combinations <= (double)MAX_COMBINATIONS ||
            too_many_combinations(iterator, error);
 }
 
 static bool add_case(void *context, struct case_iterator *iterator, struct error *error) {
-    struct listing *listing = context;
-    if (++listing->count > MAX_CASES)
+    struct expansion *expansion = context;
+    if (++expansion->count > MAX_CASES)
         return too_many_cases(iterator, error);
-    if (listing->keeps)
+    if (expansion->keeps)
         return plan_add_case(iterator->plan, iterator->branch, error);
-    return listing->count - listing->count_before_branch > CHECKED_WHEN_COUNTING ||
+    return expansion->count - expansion->count_before_branch > CHECKED_WHEN_COUNTING ||
            plan_check_case(iterator->plan, iterator->branch, error);
 }
 
-static bool list_branch(struct listing *listing, struct case_iterator *iterator,
+static bool list_branch(struct expansion *expansion, struct case_iterator *iterator,
                         struct error *error) {
-    struct tour tour = {ITERATE_IN_ORDER, MAX_COMBINATIONS + 1, add_case, .context = listing};
-    listing->count_before_branch = listing->count;
-    return case_iterator_run(iterator, tour, error) &&
+    struct iterate_options options = {ITERATE_IN_ORDER, MAX_COMBINATIONS + 1, add_case,
+                                      .context = expansion};
+    expansion->count_before_branch = expansion->count;
+    return case_iterator_run(iterator, options, error) &&
            (!iterator->is_over || too_many_combinations(iterator, error));
 }
 
 /* As after --only 'variant == other', which no axis can change. */
 static bool may_have_cases(struct case_iterator *iterator, bool *may, struct error *error) {
     case_iterator_skip(iterator, symbols_new_set(&iterator->branch->target.symbols));
-    bool ok = case_iterator_run(iterator, (struct tour){ITERATE_IN_ORDER, .effort = 1}, error);
+    bool ok =
+        case_iterator_run(iterator, (struct iterate_options){ITERATE_IN_ORDER, .effort = 1}, error);
     *may = iterator->cases.count > 0;
     case_iterator_skip(iterator, NULL);
     return ok;
 }
 
-static bool each_branch(struct listing *listing,
-                        bool (*action)(struct listing *, struct case_iterator *, struct error *),
+static bool each_branch(struct expansion *expansion,
+                        bool (*action)(struct expansion *, struct case_iterator *, struct error *),
                         struct error *error) {
-    struct plan *plan = listing->plan;
+    struct plan *plan = expansion->plan;
     bool ok = true;
     EACH(branch, plan->branches)
         for (size_t device_set = 0; ok && device_set < plan->device_sets.count; device_set++) {
@@ -89,16 +92,17 @@ static bool each_branch(struct listing *listing,
                 continue;
             ok = case_iterator_init(&iterator, plan, *branch, device_set, error) &&
                  may_have_cases(&iterator, &may, error) &&
-                 (!may || action(listing, &iterator, error));
+                 (!may || action(expansion, &iterator, error));
             case_iterator_release(&iterator);
         }
     return ok;
 }
 
 bool plan_count(struct plan *plan, size_t *count, struct error *error) {
-    struct listing listing = {.plan = plan};
-    bool ok = each_branch(&listing, glance, error) && each_branch(&listing, list_branch, error);
-    *count = listing.count;
+    struct expansion expansion = {.plan = plan};
+    bool ok = each_branch(&expansion, refuse_clearly_too_many, error) &&
+              each_branch(&expansion, list_branch, error);
+    *count = expansion.count;
     return ok;
 }
 
@@ -106,5 +110,5 @@ bool plan_expand(struct plan *plan, struct error *error) {
     size_t count;
     /* Counting first refuses too many cases before any memory goes to them. */
     return plan_count(plan, &count, error) &&
-           each_branch(&(struct listing){plan, .keeps = true}, list_branch, error);
+           each_branch(&(struct expansion){plan, .keeps = true}, list_branch, error);
 }

@@ -41,20 +41,21 @@ static bool check_first_cases(struct plan *plan, struct branch *branch, struct e
     struct case_iterator iterator;
     bool ok = case_iterator_init(&iterator, plan, branch, 0, error) &&
               case_iterator_run(
-                  &iterator, (struct tour){ITERATE_IN_ORDER, MAX_COMBINATIONS, .visit = check_case},
+                  &iterator,
+                  (struct iterate_options){ITERATE_IN_ORDER, MAX_COMBINATIONS, .visit = check_case},
                   error);
     case_iterator_release(&iterator);
     return ok;
 }
 
-bool plan_audit(struct plan *plan, struct error *error) {
+bool plan_find_more_errors(struct plan *plan, struct error *error) {
     struct errors errors = {.error = error};
     errors_note(&errors, false);
     EACH(branch, plan->branches) {
         if (!(*branch)->is_selected)
             continue;
         check_files(plan, &(*branch)->target, &errors);
-        if ((*branch)->target.state == FAMILY_SOUND)
+        if ((*branch)->target.state == TARGET_SOUND)
             errors_try(&errors, check_first_cases(plan, *branch, error));
     }
     return errors_finish(&errors);

@@ -7,7 +7,7 @@ enum { MAX_PATHS = 100000, MAX_FLAGS = 100 };
 
 static const char *fill(struct case_iterator *iterator, struct arena *arena,
                         const struct template *template, struct error *error) {
-    return template_fill(arena, template, &iterator->branch->target.point, BACKEND_COUNT, error);
+    return template_fill(arena, template, &iterator->branch->target.bindings, BACKEND_COUNT, error);
 }
 
 static string_list fill_all(struct case_iterator *iterator, struct arena *arena,
@@ -15,7 +15,7 @@ static string_list fill_all(struct case_iterator *iterator, struct arena *arena,
     string_list texts = {0};
     EACH(template, templates) {
         const char *text =
-            template_fill_flag(arena, template, &iterator->branch->target.point, error);
+            template_fill_flag(arena, template, &iterator->branch->target.bindings, error);
         LIST_ADD(arena, texts, text ? text : "");
     }
     return texts;
@@ -44,7 +44,7 @@ static bool see_data(void *template, struct case_iterator *iterator, struct erro
 }
 
 static void explore(struct case_iterator *iterator, const struct template *template,
-                    struct tour tour) {
+                    struct iterate_options options) {
     if (template->parts.count < 2)
         return;
     const struct symbols *symbols = &iterator->branch->target.symbols;
@@ -52,30 +52,31 @@ static void explore(struct case_iterator *iterator, const struct template *templ
     struct error unused; /* the case that has the mistake reports it */
     template_mark(template, symbols, named);
     case_iterator_skip(iterator, named);
-    case_iterator_run(iterator, tour, &unused);
+    case_iterator_run(iterator, options, &unused);
     case_iterator_skip(iterator, NULL);
 }
 
 static void explore_step(struct case_iterator *iterator, struct step *step) {
-    struct tour tour = {ITERATE_IN_ORDER, MAX_PATHS, see_source, .context = step};
-    explore(iterator, &step->source, tour);
-    tour.effort = MAX_FLAGS;
+    struct iterate_options options = {ITERATE_IN_ORDER, MAX_PATHS, see_source, .context = step};
+    explore(iterator, &step->source, options);
+    options.effort = MAX_FLAGS;
     EACH(flag, step->flags)
-        explore(iterator, flag, tour);
+        explore(iterator, flag, options);
     EACH(lib, step->libs)
-        explore(iterator, lib, tour);
+        explore(iterator, lib, options);
 }
 
 static void explore_data(struct case_iterator *iterator, struct template *path) {
-    explore(iterator, path, (struct tour){ITERATE_IN_ORDER, MAX_PATHS, see_data, .context = path});
+    explore(iterator, path,
+            (struct iterate_options){ITERATE_IN_ORDER, MAX_PATHS, see_data, .context = path});
 }
 
 void paths_explore(struct case_iterator *iterator) {
     const struct target *target = &iterator->branch->target;
-    if (!branch_has_points(iterator->branch))
+    if (!branch_has_bindings(iterator->branch))
         return;
-    EACH(level, iterator->levels)
-        level->pin = UNPINNED;
+    EACH(cursor, iterator->cursors)
+        cursor->pin = UNPINNED;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         EACH(step, target->tasks[scope].all)
             if (step_has_program(*step))

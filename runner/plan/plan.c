@@ -8,24 +8,24 @@
 static bool read_only(struct plan *plan, const struct node *only, struct error *error) {
     struct expr_names names = {0};
     LIST_ADD(&plan->arena, names.words, "auto");
-    EACH(setting, plan->settings)
-        LIST_ADD(&plan->arena, names.names, (struct expr_name){setting->name, setting->words});
+    EACH(parameter, plan->parameters)
+        LIST_ADD(&plan->arena, names.names, (struct expr_name){parameter->name, parameter->words});
     struct expr *condition = node_expr(&plan->arena, only, error);
     plan->only = condition && expr_bind(condition, &names, error) ? condition : NULL;
     return plan->only != NULL;
 }
 
 bool plan_init(struct plan *plan, const struct experiment *experiment,
-               const struct selection *selection, struct error *error) {
+               const struct plan_selection *selection, struct error *error) {
     *plan = (struct plan){.experiment = experiment, .scratch = ""};
     plan->files = (struct files){&plan->arena, .folder = experiment->folder};
     LIST_ADD(&plan->arena, plan->device_sets, (struct device_set){0});
     struct errors errors = {.error = error};
-    if (errors_try(&errors, roster_init(&plan->roster, &plan->arena, experiment, error)))
+    if (errors_try(&errors, name_index_init(&plan->name_index, &plan->arena, experiment, error)))
         plan_add_branches(plan, selection, &errors);
     else
         plan->lacks_variants = true;
-    settings_collect(plan);
+    parameters_collect(plan);
     if (selection->only && !plan->lacks_variants)
         errors_try(&errors, read_only(plan, selection->only, error));
     return errors_finish(&errors);
@@ -34,7 +34,7 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
 void plan_release(struct plan *plan) {
     EACH(branch, plan->branches)
         target_release(&(*branch)->target);
-    roster_release(&plan->roster);
+    name_index_release(&plan->name_index);
     files_release(&plan->files);
     free(plan->cases.items);
     arena_release(&plan->arena);
@@ -94,8 +94,8 @@ bool plan_check_case(struct plan *plan, struct branch *branch, struct error *err
     struct job_maker maker = {&branch->target, &plan->files, plan->scratch, .arena = &arena};
     struct case_jobs jobs;
     struct case_summary summary;
-    bool ok = !branch_has_points(branch) || (jobs_make(&maker, &jobs, error) &&
-                                             summary_make(plan, branch, &arena, &summary, error));
+    bool ok = !branch_has_bindings(branch) || (jobs_make(&maker, &jobs, error) &&
+                                               summary_make(plan, branch, &arena, &summary, error));
     arena_release(&arena);
     return ok;
 }
@@ -105,10 +105,10 @@ bool plan_add_case(struct plan *plan, struct branch *branch, struct error *error
     struct planned_case planned = {branch, NULL, plan->device_set};
     if (!plan_check_case(plan, branch, error))
         return false;
-    if (branch_has_points(branch))
+    if (branch_has_bindings(branch))
         planned.values = arena_new(&plan->arena, target->members.count, sizeof *planned.values);
     for (size_t i = 0; planned.values && i < target->members.count; i++)
-        planned.values[i] = target->point.values[target->members.items[i]];
+        planned.values[i] = target->bindings.values[target->members.items[i]];
     LIST_ADD(NULL, plan->cases, planned);
     return true;
 }
@@ -117,7 +117,7 @@ static struct target *move_to(struct plan *plan, const struct planned_case *plan
     struct target *target = &planned->branch->target;
     plan_use_device_set(plan, planned->branch, planned->device_set);
     for (size_t i = 0; planned->values && i < target->members.count; i++)
-        point_set(&target->point, target->members.items[i], planned->values[i]);
+        bindings_set(&target->bindings, target->members.items[i], planned->values[i]);
     return target;
 }
 
@@ -133,7 +133,7 @@ bool plan_draw(struct plan *plan, size_t index, struct draw draw, struct arena *
         !jobs_make(&maker, jobs, error))
         *jobs = (struct case_jobs){.absence = arena_string(arena, error->message)};
     jobs->other_values = text_finish(&values, arena);
-    point_unpin(&maker.target->point);
+    bindings_unpin(&maker.target->bindings);
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include "plan/lower/job.h"
 
 /* Narrows an experiment from the command line. */
-struct selection {
+struct plan_selection {
     bool backends[BACKEND_COUNT];
     const struct node *only; /* a condition, or NULL */
 };
@@ -17,7 +17,7 @@ struct branch {
 };
 
 /* Without the limits that its axes need, one row stands for all of a branch's cases. */
-static inline bool branch_has_points(const struct branch *branch) {
+static inline bool branch_has_bindings(const struct branch *branch) {
     return branch->device || !branch->target.needs_device;
 }
 
@@ -38,10 +38,10 @@ struct device_set {
 struct plan {
     struct arena arena;
     const struct experiment *experiment;
-    struct roster roster;
+    struct name_index name_index;
     LIST(struct branch *) branches;
     bool lacks_variants; /* through errors, and so perhaps some settings too */
-    parameter_columns settings;
+    parameter_columns parameters;
     struct expr *only;
     bool uses_streams; /* or calls, which may have their own */
     struct files files;
@@ -55,14 +55,15 @@ struct plan {
 
 /* Release the plan even if this fails. It must not move. */
 bool plan_init(struct plan *plan, const struct experiment *experiment,
-               const struct selection *selection, struct error *error);
+               const struct plan_selection *selection, struct error *error);
 void plan_release(struct plan *plan);
 /* After a failure, adds to its error what a look at each branch's files and first cases finds. Is
  * false. */
-bool plan_audit(struct plan *plan, struct error *error);
+bool plan_find_more_errors(struct plan *plan, struct error *error);
 /* Two parts of plan_init. */
-void plan_add_branches(struct plan *plan, const struct selection *selection, struct errors *errors);
-void plan_check_axes(const struct plan *plan, struct errors *errors);
+void plan_add_branches(struct plan *plan, const struct plan_selection *selection,
+                       struct errors *errors);
+void plan_check_unused_axes(const struct plan *plan, struct errors *errors);
 
 void plan_add_device(struct plan *plan, const struct device_info *device);
 /* Whether the branch has cases in that lineup, as every selected one has in the first. */

@@ -70,7 +70,7 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
             check_built_in(reached, buffer->value, "placement", for_gpus, errors);
 }
 
-void plan_check_axes(const struct plan *plan, struct errors *errors) {
+void plan_check_unused_axes(const struct plan *plan, struct errors *errors) {
     struct hash_index reached = {0};
     EACH(branch, plan->branches)
         add_reached(&(*branch)->target, &reached);

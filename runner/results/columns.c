@@ -2,42 +2,6 @@
 
 #include <math.h>
 
-const struct column_info measures[] = {
-    {"case", "", "a hash of the variant, backend, constants and axis values"},
-    {"status", "", "whether the case has times, and if not, why"},
-    {"reason", "", "the cause of a status without times, or of a reference that verifies nothing"},
-    {"time_us", "us", "the median of the restarts' medians"},
-    {"ci_low_us", "us", "the low end of the 95% interval"},
-    {"ci_high_us", "us", "the high end of the 95% interval"},
-    {"min_us", "us", "the fastest sample"},
-    {"samples", "", "the number of samples"},
-    {"restarts", "", "the number of processes that measured the case"},
-    {"best", "", "1 where no rival is shown to be faster"},
-    {"gb_per_s", "GB/s", "declared bytes over time"},
-    {"gflop_per_s", "GFLOP/s", "declared operations over time"},
-    {"items_per_s", "items/s", "declared items over time"},
-    {"compile_ms", "ms", "the time to compile the kernel, or fetch it from the cache, and load it"},
-    {"upload_ms", "ms", "the time to copy the inputs to the device"},
-    {"download_ms", "ms", "the time to copy the outputs from the device"},
-    {"registers", "", "registers for each thread"},
-    {"shared_bytes", "bytes", "shared memory for each block"},
-    {"local_bytes", "bytes", "private memory for each thread"},
-    {"occupancy", "", "resident warps over the most that the device allows"},
-    {"max_error", "", "the largest absolute difference from the reference"},
-    {"timer", "", "what took the times"},
-    {"warnings", "", "reasons to doubt the time, with spaces between"},
-    {"spilled_bytes", "bytes", "stored by each thread's code for lack of registers"},
-    {"occupancy_bound", "",
-     "what keeps occupancy from being higher: warps, registers, shared or blocks"},
-    {"waves", "", "the launch's blocks over those that the device holds at once"},
-    {"kernel_max_block", "",
-     "the most threads in a block, as the driver states it for this kernel"},
-    {"block_multiple", "", "what the driver would have a block's size be a multiple of"},
-    {"memory_share", "", "gb_per_s over the device's measured memory ceiling"},
-    {"arithmetic_share", "", "gflop_per_s over the device's measured arithmetic ceiling"},
-    {"compared_share", "", "the share of the outputs' elements that a reference or check judged"},
-};
-
 static bool is_shadowed(const struct results *results, const char *name) {
     EACH(setting, results->parameters)
         if (string_equal(setting->name, name))

@@ -3,63 +3,12 @@
 
 #include "base/hash.h"
 #include "experiment/options.h"
-#include "expr/value.h"
+#include "job/case.h"
 #include "job/measurement.h"
 #include "results/search.h"
 #include "stats/stats.h"
 
-enum { RESULTS_FORMAT_VERSION = 1, CASE_ID_DIGITS = 12 };
-
-/* A name that each case has a value for: variant, backend, device, a parameter, block and so on. */
-struct parameter_column {
-    const char *name;
-    /* The axis that sets it, which is usually itself; NULL for a constant or a derived value. */
-    const char *axis;
-    bool is_hidden; /* expressions can use it, but it has no column in the CSV file */
-    bool is_word;   /* it is never a number. Only the plan knows: the journal has it false */
-    bool is_define;
-    bool has_no_effect; /* on some variant's code, though it is swept; set by results_derive */
-    string_list words;  /* every word that it is in the file, whether or not this run has it */
-};
-
-typedef LIST(struct parameter_column) parameter_columns;
-
-/* Every list of settings starts with these. */
-enum { PARAMETER_VARIANT, PARAMETER_BACKEND, PARAMETER_DEVICE };
-
-enum work { WORK_BYTES, WORK_FLOPS, WORK_ITEMS, WORK_COUNT };
-
-/* What a case is to the shard that lists it. Common ones are measured only to compare nodes. */
-enum shard_role { SHARD_ROLE_OWN, SHARD_ROLE_COMMON, SHARD_ROLE_ELSEWHERE, SHARD_ROLE_COUNT };
-
-/* A row is a case on a device. Its id is the case's, which fits CASE_ID_DIGITS hex digits, and
- * above that the position of the device among those of its backend in the run. */
-static inline uint64_t row_id(uint64_t case_id, size_t device_set) {
-    return case_id | (uint64_t)device_set << 4 * CASE_ID_DIGITS;
-}
-
-static inline size_t row_device_set(uint64_t id) {
-    return id >> 4 * CASE_ID_DIGITS;
-}
-
-static inline uint64_t row_case(uint64_t id) {
-    return id ^ row_id(0, row_device_set(id));
-}
-
-/* A case, as planned. */
-struct case_summary {
-    uint64_t id;              /* of its row */
-    struct value *parameters; /* none where a name does not apply to the case */
-    uint64_t problem;         /* equal for cases that compute the same thing */
-    uint64_t series;          /* equal for cases that differ only in how much work they declare */
-    double work[WORK_COUNT];
-    double threads; /* that share the work */
-    double
-        least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
-    enum shard_role shard_role;
-    const struct coordinates *coordinates; /* NULL unless a search chose it */
-    bool has_doubles; /* in some buffer, so that its arithmetic is taken to be in doubles */
-};
+enum { RESULTS_FORMAT_VERSION = 1 };
 
 /* What a restart is for. A sweep's cases start at the second stage, and a search's at the first. */
 enum stage {

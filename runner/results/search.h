@@ -15,10 +15,3 @@ struct search_summary {
 
 /* Such as "4281 cases" or "about 5.1e+10 cases". */
 NEVER_NULL const char *search_size_text(struct arena *arena, const struct search_summary *search);
-
-/* Where a search found a case. */
-struct coordinates {
-    unsigned round; /* from 1 */
-    size_t space;
-    LIST(uint64_t) positions; /* on each axis */
-};

@@ -70,7 +70,7 @@ bool enrol(struct planning *planning, struct shard *shard, struct journal *journ
            struct error *error) {
     const struct measure_options *measuring = &planning->experiment.measuring;
     return (journal->results->parameters.count ||
-            journal_add_plan(journal, planning->plan.settings, measuring->observed,
+            journal_add_plan(journal, planning->plan.parameters, measuring->observed,
                              measuring->precision, error)) &&
            (measuring->search.is_on ? enrol_search(planning, journal, error)
                                     : enrol_sweep(planning, shard, journal, error)) &&

@@ -29,7 +29,7 @@ bool run_options_read(struct invocation *invocation, struct run_options *options
 }
 
 static bool read_selection(struct arena *arena, const struct run_options *options,
-                           struct selection *selection, struct error *error) {
+                           struct plan_selection *selection, struct error *error) {
     string_list names = string_split(arena, options->backend ? options->backend : "", ", ");
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         selection->backends[backend] = !names.count;
@@ -47,7 +47,7 @@ static bool read_selection(struct arena *arena, const struct run_options *option
 bool planning_init(struct planning *planning, const char *path, const struct run_options *options,
                    struct error *error) {
     *planning = (struct planning){.options = *options};
-    struct selection selection;
+    struct plan_selection selection;
     struct experiment *experiment = &planning->experiment;
     struct plan *plan = &planning->plan;
     struct errors errors = {.error = error};
@@ -58,9 +58,9 @@ bool planning_init(struct planning *planning, const char *path, const struct run
         return errors_finish(&errors);
     errors_try(&errors, plan_init(plan, experiment, &selection, error));
     if (!plan->lacks_variants)
-        errors_try(&errors, report_check(experiment, plan->settings, &planning->arena,
+        errors_try(&errors, report_check(experiment, plan->parameters, &planning->arena,
                                          &planning->report_files, error));
-    return errors_finish(&errors) || plan_audit(plan, error);
+    return errors_finish(&errors) || plan_find_more_errors(plan, error);
 }
 
 static void add_devices(struct plan *plan, const struct discovery *discovery,
@@ -145,7 +145,7 @@ bool planning_expand(struct planning *planning, struct error *error) {
     struct search *search = planning_search(planning);
     if (!(search ? search_init(search, &planning->plan, error) && search_check(search, error)
                  : plan_expand(&planning->plan, error)))
-        return plan_audit(&planning->plan, error);
+        return plan_find_more_errors(&planning->plan, error);
     list_files(planning);
     if (search ? search->spaces.all.count : planning->plan.cases.count)
         return true;
@@ -173,7 +173,7 @@ bool planning_expand_for_any_device(struct planning *planning, struct error *err
     if (plan_reads_device(plan, BACKEND_OPENCL))
         plan_add_device(plan, stand_in(&planning->arena, BACKEND_OPENCL, NAME, false));
     if (!plan_expand(plan, error))
-        return plan_audit(plan, error);
+        return plan_find_more_errors(plan, error);
     /* A variant that the stand-ins' limits leave no case may have some on a real device. */
     EACH(branch, plan->branches) {
         bool has_case = false;

@@ -21,25 +21,25 @@ static struct quota quota_of(const struct search_terms *terms, double share, dou
                           terms->strategy == STRATEGY_RANDOM || tried < OPENING * usual};
 }
 
-static double finals_s(const struct search *search, const struct standing *standings) {
+static double finals_s(const struct search *search, const struct ranking *rankings) {
     const struct measure_options *measuring = &search->plan->experiment->measuring;
     double launch_s = 0, launches = 1.0 + measuring->warmup + measuring->repetitions;
     for (size_t i = 0; i < search->spaces.all.count; i++)
-        launch_s += standings[i].timed.count ? screened_us(standings[i].timed.items[0]) / 1e6 : 0;
+        launch_s += rankings[i].timed.count ? screened_us(rankings[i].timed.items[0]) / 1e6 : 0;
     return measuring->restarts * (fmax(measuring->spacing_s, MAX_FINALISTS * launches * launch_s) +
                                   fmax(measuring->spacing_s, launches * launch_s));
 }
 
 /* Up to half of the time is kept for the finals. */
-static double cases_in_time(const struct search *search, const struct standing *standings,
+static double cases_in_time(const struct search *search, const struct ranking *rankings,
                             double tried, double spent_s) {
     double time_s = search->plan->experiment->measuring.search.time_s;
-    double left_s = time_s - fmin(finals_s(search, standings), time_s / 2) - spent_s;
+    double left_s = time_s - fmin(finals_s(search, rankings), time_s / 2) - spent_s;
     return tried && spent_s ? fmax(ceil(left_s / spent_s * tried), 0) : INFINITY;
 }
 
-struct allowance budget_allow(const struct search *search, const struct standing *standings,
-                              double spent_s, struct arena *arena) {
+struct round_budget round_budget_of(const struct search *search, const struct ranking *rankings,
+                                    double spent_s, struct arena *arena) {
     const struct search_terms *terms = &search->plan->experiment->measuring.search;
     const struct space *spaces = search->spaces.all.items;
     size_t count = search->spaces.all.count;
@@ -48,17 +48,17 @@ struct allowance budget_allow(const struct search *search, const struct standing
         if (!space_has_device(&spaces[i]))
             continue;
         measurable++;
-        tried += (double)standings[i].tried;
-        open += space_has_more(&spaces[i], standings[i].tried ? standings[i].tried : 1);
+        tried += (double)rankings[i].tried;
+        open += space_has_more(&spaces[i], rankings[i].tried ? rankings[i].tried : 1);
     }
     double left = fmax((double)terms->cases, measurable) - tried;
     double total =
-        fmin(fmin(left, cases_in_time(search, standings, tried, spent_s)), MAX_CASES - tried);
-    struct allowance allowance = {arena_new(arena, count, sizeof(struct quota)),
+        fmin(fmin(left, cases_in_time(search, rankings, tried, spent_s)), MAX_CASES - tried);
+    struct round_budget budget = {arena_new(arena, count, sizeof(struct quota)),
                                   (size_t)fmax(total, 0)};
     for (size_t i = 0; i < count; i++) {
-        double own = (double)standings[i].tried;
-        allowance.quotas[i] = quota_of(terms, own + left / fmax(open, 1), own);
+        double own = (double)rankings[i].tried;
+        budget.quotas[i] = quota_of(terms, own + left / fmax(open, 1), own);
     }
-    return allowance;
+    return budget;
 }

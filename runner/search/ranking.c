@@ -8,19 +8,19 @@ static int by_screening(const void *a, const void *b) {
     return x != y ? (x > y) - (x < y) : (p > q) - (p < q);
 }
 
-struct standing *standings_of(const struct search *search, const struct results *results,
-                              size_t row_count, struct arena *arena) {
+struct ranking *rankings_of(const struct search *search, const struct results *results,
+                            size_t row_count, struct arena *arena) {
     size_t count = search->spaces.all.count;
-    struct standing *standings = arena_new(arena, count, sizeof *standings);
+    struct ranking *rankings = arena_new(arena, count, sizeof *rankings);
     for (size_t i = 0; i < row_count; i++) {
         const struct row *row = &results->rows.items[i];
-        struct standing *standing = &standings[row->summary.coordinates->space];
-        standing->tried++;
+        struct ranking *ranking = &rankings[row->summary.coordinates->space];
+        ranking->tried++;
         if (status_has_times(row->status))
-            LIST_ADD(arena, standing->timed, row);
+            LIST_ADD(arena, ranking->timed, row);
     }
-    for (struct standing *each = standings; each < standings + count; each++)
+    for (struct ranking *each = rankings; each < rankings + count; each++)
         if (each->timed.items)
             qsort(each->timed.items, each->timed.count, sizeof *each->timed.items, by_screening);
-    return standings;
+    return rankings;
 }

@@ -7,23 +7,23 @@
 
 enum { MAX_MISTAKES = 100 }; /* in a row, before a space is left for this round */
 
-struct round_of_search {
+struct search_round {
     struct arena arena;
     struct search *search;
     struct journal *journal;
     unsigned number;
     struct hash_index tried;
-    struct standing *standings;
-    ranking *rankings; /* by space; empty where cases are to be drawn at random */
+    struct ranking *rankings;
+    ranked_positions *ranked; /* by space; empty where cases are to be drawn at random */
 };
 
 /* Fails for a mistake in the file. `summary` is of the case, if it is `found`. */
-static bool propose(struct round_of_search *round, size_t index, uint64_t seed, struct arena *arena,
+static bool propose(struct search_round *round, size_t index, uint64_t seed, struct arena *arena,
                     struct case_summary *summary, bool *found, struct error *error) {
     struct plan *plan = round->search->plan;
     const struct space *space = &round->search->spaces.all.items[index];
     struct branch *branch = space->iterator->branch;
-    if (!local_propose(space, round->rankings[index], seed, &round->tried, found, error) ||
+    if (!local_propose(space, round->ranked[index], seed, &round->tried, found, error) ||
         (*found && !summary_id(plan, branch, &summary->id, error)))
         return false;
     if (!*found)
@@ -35,7 +35,7 @@ static bool propose(struct round_of_search *round, size_t index, uint64_t seed, 
 }
 
 /* Too much may have been measured to end here, and a resumed search would meet it again. */
-static bool pass_over(struct round_of_search *round, const struct error *mistake,
+static bool pass_over(struct search_round *round, const struct error *mistake,
                       struct error *error) {
     struct search *search = round->search;
     if (search->mistake)
@@ -51,14 +51,14 @@ static bool pass_over(struct round_of_search *round, const struct error *mistake
 }
 
 /* The files first, so that no case in the journal lacks one. */
-static bool record_case(struct round_of_search *round, size_t index, struct case_summary summary,
+static bool record_case(struct search_round *round, size_t index, struct case_summary summary,
                         struct arena *arena, struct error *error) {
     struct search *search = round->search;
-    struct coordinates place = {round->number, .space = index};
-    EACH(level, search->spaces.all.items[index].iterator->levels)
-        LIST_ADD(arena, place.positions, level->position);
-    summary.coordinates = &place;
-    round->standings[index].tried++;
+    struct coordinates coordinates = {round->number, .space = index};
+    EACH(cursor, search->spaces.all.items[index].iterator->cursors)
+        LIST_ADD(arena, coordinates.positions, cursor->position);
+    summary.coordinates = &coordinates;
+    round->rankings[index].tried++;
     return results_find(round->journal->results, summary.id) ||
            ((!search->provenance ||
              provenance_add_inputs(search->provenance, search->plan->experiment,
@@ -67,10 +67,10 @@ static bool record_case(struct round_of_search *round, size_t index, struct case
             journal_add_case(round->journal, &summary, error));
 }
 
-static bool choose_case(struct round_of_search *round, size_t index, bool *found,
+static bool choose_case(struct search_round *round, size_t index, bool *found,
                         struct error *error) {
     const struct search *search = round->search;
-    size_t tried = round->standings[index].tried;
+    size_t tried = round->rankings[index].tried;
     uint64_t seed = hash_number(
         hash_number(hash_string(search->plan->experiment->measuring.seed, "search"), index), tried);
     struct arena arena = {0};
@@ -90,57 +90,57 @@ static bool choose_case(struct round_of_search *round, size_t index, bool *found
 }
 
 /* Spaces take turns, so they share the budget evenly, and others get what a small one leaves. */
-static bool fill(struct round_of_search *round, struct allowance allowance, struct error *error) {
+static bool fill(struct search_round *round, struct round_budget budget, struct error *error) {
     const struct spaces *spaces = &round->search->spaces;
     bool found;
     /* One case stands for a space that has no device, and costs nothing. */
     for (size_t i = 0; i < spaces->all.count; i++) {
         if (space_has_device(&spaces->all.items[i]))
             continue;
-        allowance.quotas[i].cases = 0;
-        if (!round->standings[i].tried && !choose_case(round, i, &found, error))
+        budget.quotas[i].cases = 0;
+        if (!round->rankings[i].tried && !choose_case(round, i, &found, error))
             return false;
     }
-    for (size_t before = SIZE_MAX; allowance.total < before;) {
-        before = allowance.total;
-        for (size_t i = 0; allowance.total && i < spaces->all.count; i++) {
-            if (!allowance.quotas[i].cases)
+    for (size_t before = SIZE_MAX; budget.total < before;) {
+        before = budget.total;
+        for (size_t i = 0; budget.total && i < spaces->all.count; i++) {
+            if (!budget.quotas[i].cases)
                 continue;
             if (!choose_case(round, i, &found, error))
                 return false;
-            allowance.quotas[i].cases = found ? allowance.quotas[i].cases - 1 : 0;
-            allowance.total -= found;
+            budget.quotas[i].cases = found ? budget.quotas[i].cases - 1 : 0;
+            budget.total -= found;
         }
     }
     return true;
 }
 
 /* Journal entries move the rows, so the rankings point only to their places. */
-static void rank_spaces(struct round_of_search *round, const struct quota *quotas) {
+static void rank_spaces(struct search_round *round, const struct quota *quotas) {
     size_t count = round->search->spaces.all.count;
-    round->rankings = arena_new(&round->arena, count, sizeof *round->rankings);
+    round->ranked = arena_new(&round->arena, count, sizeof *round->ranked);
     for (size_t i = 0; i < count; i++)
-        if (!quotas[i].is_blind)
-            EACH(row, round->standings[i].timed)
-                LIST_ADD(&round->arena, round->rankings[i],
+        if (!quotas[i].is_random)
+            EACH(row, round->rankings[i].timed)
+                LIST_ADD(&round->arena, round->ranked[i],
                          (*row)->summary.coordinates->positions.items);
 }
 
 bool round_choose(struct search *search, struct journal *journal, size_t settled,
                   struct error *error) {
     const struct results *results = journal->results;
-    struct round_of_search round = {
+    struct search_round round = {
         .search = search,
         journal,
         settled ? results->rows.items[settled - 1].summary.coordinates->round + 1 : 1,
     };
     for (size_t i = 0; i < settled; i++)
         hash_index_add(&round.tried, results->rows.items[i].summary.id, 0);
-    round.standings = standings_of(search, results, settled, &round.arena);
-    struct allowance allowance =
-        budget_allow(search, round.standings, results->search.spent_s, &round.arena);
-    rank_spaces(&round, allowance.quotas);
-    bool ok = fill(&round, allowance, error);
+    round.rankings = rankings_of(search, results, settled, &round.arena);
+    struct round_budget budget =
+        round_budget_of(search, round.rankings, results->search.spent_s, &round.arena);
+    rank_spaces(&round, budget.quotas);
+    bool ok = fill(&round, budget, error);
     hash_index_release(&round.tried);
     arena_release(&round.arena);
     return ok;

@@ -27,8 +27,8 @@ static bool draw_some(const struct space *space, size_t most,
 }
 
 /* Where cases are rare, each is costly to find, and fewer are checked. */
-static size_t affordable(const struct search *search, const struct space *space) {
-    double probes_each = space->extent.combinations / fmax(space->extent.cases, 1);
+static size_t cases_to_check(const struct search *search, const struct space *space) {
+    double probes_each = space->size.combinations / fmax(space->size.cases, 1);
     return (size_t)(fmin(CHECKED, MANY_PROBES / probes_each) / (double)search->spaces.all.count) +
            (probes_each < CHECKED ? SAMPLED : 1);
 }
@@ -42,7 +42,7 @@ bool search_init(struct search *search, struct plan *plan, struct error *error) 
 bool search_check(struct search *search, struct error *error) {
     const struct case_iterator *explored = NULL;
     EACH(space, search->spaces.all) {
-        if (!draw_some(space, affordable(search, space), plan_check_case, error))
+        if (!draw_some(space, cases_to_check(search, space), plan_check_case, error))
             return false;
         if (space->iterator != explored)
             paths_explore(space->iterator);
@@ -64,9 +64,9 @@ struct search_summary search_describe(const struct search *search) {
     };
     bool is_known = true;
     EACH(space, search->spaces.all) {
-        summary.cases += space->extent.cases;
-        summary.is_exact &= space->extent.is_exact;
-        is_known &= space->extent.cases > 0;
+        summary.cases += space->size.cases;
+        summary.is_exact &= space->size.is_exact;
+        is_known &= space->size.cases > 0;
     }
     /* An estimate keeps two digits. */
     double unit = summary.is_exact ? 1 : pow(10, fmax(floor(log10(summary.cases)) - 1, 0));
@@ -76,15 +76,15 @@ struct search_summary search_describe(const struct search *search) {
 
 bool search_recall(struct search *search, const struct case_summary *summary, size_t *index,
                    struct error *error) {
-    const struct coordinates *place = summary->coordinates;
+    const struct coordinates *coordinates = summary->coordinates;
     size_t count = search->spaces.all.count;
-    for (size_t i = 0; place && i < count; i++) {
-        *index = (place->space + i) % count;
+    for (size_t i = 0; coordinates && i < count; i++) {
+        *index = (coordinates->space + i) % count;
         const struct space *space = &search->spaces.all.items[*index];
         bool is_case = false;
         uint64_t id = 0;
-        if (place->positions.count == space->iterator->levels.count &&
-            (!space_go(space, place->positions.items, NULL, &is_case, error) ||
+        if (coordinates->positions.count == space->iterator->cursors.count &&
+            (!space_go(space, coordinates->positions.items, NULL, &is_case, error) ||
              (is_case && !summary_id(search->plan, space->iterator->branch, &id, error))))
             return false;
         if (is_case && id == summary->id)
@@ -101,11 +101,11 @@ static bool keep_case(void *context, struct case_iterator *iterator, struct erro
 
 bool search_list(struct search *search, bool is_sample, struct error *error) {
     EACH(space, search->spaces.all)
-        if (!(is_sample
-                  ? draw_some(space, SAMPLED, plan_add_case, error)
-                  : space_tour(space,
-                               (struct tour){ITERATE_IN_ORDER, UINT64_MAX, .visit = keep_case},
-                               error)))
+        if (!(is_sample ? draw_some(space, SAMPLED, plan_add_case, error)
+                        : space_iterate(space,
+                                        (struct iterate_options){ITERATE_IN_ORDER, UINT64_MAX,
+                                                                 .visit = keep_case},
+                                        error)))
             return false;
     return true;
 }

@@ -11,21 +11,21 @@ enum {
     SCATTERINGS = 64,
 };
 
-struct discovery_of_spaces {
+struct space_collector {
     struct spaces *spaces;
     size_t most;
 };
 
 static bool add_space(void *context, struct case_iterator *iterator, struct error *error) {
     (void)error;
-    struct discovery_of_spaces *discovery = context;
-    struct spaces *spaces = discovery->spaces;
-    uint64_t *pins = arena_new(&spaces->arena, iterator->levels.count, sizeof *pins);
-    for (size_t i = 0; i < iterator->levels.count; i++)
+    struct space_collector *collector = context;
+    struct spaces *spaces = collector->spaces;
+    uint64_t *pins = arena_new(&spaces->arena, iterator->cursors.count, sizeof *pins);
+    for (size_t i = 0; i < iterator->cursors.count; i++)
         pins[i] =
-            iterator->levels.items[i].is_skipped ? UNPINNED : iterator->levels.items[i].position;
+            iterator->cursors.items[i].is_skipped ? UNPINNED : iterator->cursors.items[i].position;
     LIST_ADD(&spaces->arena, spaces->all, (struct space){iterator, .pins = pins});
-    iterator->is_over |= spaces->all.count > discovery->most;
+    iterator->is_over |= spaces->all.count > collector->most;
     return true;
 }
 
@@ -40,15 +40,16 @@ static const bool *dividing_slots(const struct target *target) {
 }
 
 static bool divide(struct spaces *spaces, size_t most, bool *is_whole, struct error *error) {
-    struct discovery_of_spaces discovery = {spaces, spaces->mixes_problems ? SIZE_MAX : most};
-    struct tour tour = {ITERATE_IN_ORDER, COUNTING_ALL, add_space, &discovery, .keeps_twins = true};
+    struct space_collector collector = {spaces, spaces->mixes_problems ? SIZE_MAX : most};
+    struct iterate_options options = {ITERATE_IN_ORDER, COUNTING_ALL, add_space, &collector,
+                                      .keeps_duplicates = true};
     spaces->all.count = 0;
     *is_whole = true;
-    EACH(iterator, spaces->walks) {
+    EACH(iterator, spaces->iterators) {
         const struct target *target = &(*iterator)->branch->target;
         case_iterator_skip(*iterator, spaces->mixes_problems ? symbols_new_set(&target->symbols)
                                                              : dividing_slots(target));
-        if (!case_iterator_run(*iterator, tour, error))
+        if (!case_iterator_run(*iterator, options, error))
             return false;
         case_iterator_skip(*iterator, NULL);
         *is_whole &= !(*iterator)->is_over;
@@ -57,16 +58,16 @@ static bool divide(struct spaces *spaces, size_t most, bool *is_whole, struct er
 }
 
 static void pin(const struct space *space, const uint64_t *positions) {
-    for (size_t i = 0; i < space->iterator->levels.count; i++)
-        space->iterator->levels.items[i].pin = positions[i];
+    for (size_t i = 0; i < space->iterator->cursors.count; i++)
+        space->iterator->cursors.items[i].pin = positions[i];
 }
 
 bool spaces_count(struct spaces *spaces, uint64_t effort, struct error *error) {
     EACH(space, spaces->all) {
         pin(space, space->pins);
-        if (!space->extent.is_exact &&
+        if (!space->size.is_exact &&
             !case_count_find(space->iterator, COUNTING_ONE + effort / spaces->all.count,
-                             &space->extent, error))
+                             &space->size, error))
             return false;
     }
     return true;
@@ -76,10 +77,10 @@ static bool drop_empty(struct spaces *spaces, struct error *error) {
     size_t kept = 0;
     EACH(space, spaces->all) {
         bool found = false;
-        if (!space->extent.cases && !space->extent.is_exact &&
+        if (!space->size.cases && !space->size.is_exact &&
             !space_draw(space, 0, NULL, &found, error))
             return false;
-        if (found || space->extent.cases)
+        if (found || space->size.cases)
             spaces->all.items[kept++] = *space;
     }
     spaces->all.count = kept;
@@ -93,12 +94,13 @@ bool spaces_init(struct spaces *spaces, struct plan *plan, size_t most, struct e
             if (!plan_device_set_runs(plan, device_set, *branch))
                 continue;
             struct case_iterator *iterator = arena_new(&spaces->arena, 1, sizeof *iterator);
-            LIST_ADD(&spaces->arena, spaces->walks, iterator);
+            LIST_ADD(&spaces->arena, spaces->iterators, iterator);
             if (!case_iterator_init(iterator, plan, *branch, device_set, error))
                 return false;
         }
     bool is_whole;
-    if (!divide(spaces, most > spaces->walks.count ? most : spaces->walks.count, &is_whole, error))
+    if (!divide(spaces, most > spaces->iterators.count ? most : spaces->iterators.count, &is_whole,
+                error))
         return false;
     spaces->mixes_problems = !is_whole;
     return (is_whole || divide(spaces, most, &is_whole, error)) &&
@@ -106,7 +108,7 @@ bool spaces_init(struct spaces *spaces, struct plan *plan, size_t most, struct e
 }
 
 void spaces_release(struct spaces *spaces) {
-    EACH(iterator, spaces->walks)
+    EACH(iterator, spaces->iterators)
         case_iterator_release(*iterator);
     arena_release(&spaces->arena);
     *spaces = (struct spaces){0};
@@ -119,52 +121,53 @@ bool space_has_device(const struct space *space) {
 }
 
 bool space_has_more(const struct space *space, size_t tried) {
-    return !space->extent.is_exact || (double)tried < space->extent.cases;
+    return !space->size.is_exact || (double)tried < space->size.cases;
 }
 
-bool space_tour(const struct space *space, struct tour tour, struct error *error) {
+bool space_iterate(const struct space *space, struct iterate_options options, struct error *error) {
     pin(space, space->pins);
-    return case_iterator_run(space->iterator, tour, error);
+    return case_iterator_run(space->iterator, options, error);
 }
 
-struct quest {
+struct draw_state {
     const struct hash_index *tried;
     bool *found;
 };
 
 static bool stop_if_new(void *context, struct case_iterator *iterator, struct error *error) {
-    struct quest *quest = context;
+    struct draw_state *state = context;
     uint64_t id;
     size_t unused;
     if (!summary_id(iterator->plan, iterator->branch, &id, error))
         return false;
-    *quest->found = !quest->tried || !hash_index_find(quest->tried, id, &unused);
-    iterator->is_over |= *quest->found;
+    *state->found = !state->tried || !hash_index_find(state->tried, id, &unused);
+    iterator->is_over |= *state->found;
     return true;
 }
 
 bool space_go(const struct space *space, const uint64_t *positions, const struct hash_index *tried,
               bool *found, struct error *error) {
-    struct quest quest = {tried, found};
+    struct draw_state state = {tried, found};
     *found = false;
     pin(space, positions);
     return case_iterator_run(
-        space->iterator, (struct tour){ITERATE_IN_ORDER, 1, stop_if_new, .context = &quest}, error);
+        space->iterator,
+        (struct iterate_options){ITERATE_IN_ORDER, 1, stop_if_new, .context = &state}, error);
 }
 
 /* Probes are fair, but start over whenever a condition fails. Going on from there finds cases that
  * are far rarer, and going through all in order finds those that lie at the start of a range. */
 bool space_draw(const struct space *space, uint64_t seed, const struct hash_index *tried,
                 bool *found, struct error *error) {
-    struct quest quest = {tried, found};
-    struct tour tour = {ITERATE_PROBING, PROBING, stop_if_new, &quest, .seed = seed};
+    struct draw_state state = {tried, found};
+    struct iterate_options options = {ITERATE_PROBING, PROBING, stop_if_new, &state, .seed = seed};
     *found = false;
-    bool ok = space_tour(space, tour, error);
+    bool ok = space_iterate(space, options, error);
     for (uint64_t i = 0; ok && !*found && space->iterator->is_over && i <= SCATTERINGS; i++) {
-        tour.order = i < SCATTERINGS ? ITERATE_SCATTERED : ITERATE_IN_ORDER;
-        tour.effort = i < SCATTERINGS ? SCATTERING : 2 * (COUNTING_ALL + COUNTING_ONE);
-        tour.seed = hash_number(seed, i);
-        ok = space_tour(space, tour, error);
+        options.order = i < SCATTERINGS ? ITERATE_SCATTERED : ITERATE_IN_ORDER;
+        options.effort = i < SCATTERINGS ? SCATTERING : 2 * (COUNTING_ALL + COUNTING_ONE);
+        options.seed = hash_number(seed, i);
+        ok = space_iterate(space, options, error);
     }
     return ok;
 }

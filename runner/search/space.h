@@ -7,13 +7,13 @@
 struct space {
     struct case_iterator *iterator; /* shared by the spaces of its branch and lineup */
     uint64_t *pins; /* by level: where the axes that set it apart stand; the rest UNPINNED */
-    struct case_count extent;
+    struct case_count size;
 };
 
 /* A zeroed one can be released. */
 struct spaces {
     struct arena arena;
-    LIST(struct case_iterator *) walks;
+    LIST(struct case_iterator *) iterators;
     LIST(struct space) all;
     bool mixes_problems; /* there were too many to give each a space */
 };
@@ -29,7 +29,7 @@ bool space_has_device(const struct space *space);
 /* Whether it may have more cases than that. */
 bool space_has_more(const struct space *space, size_t tried);
 
-bool space_tour(const struct space *space, struct tour tour, struct error *error);
+bool space_iterate(const struct space *space, struct iterate_options options, struct error *error);
 
 /* Each of these leaves the space's walk, and its family's point, at the case that it has found.
  * It finds none that is in `tried`, a set of row ids, which may be NULL. */

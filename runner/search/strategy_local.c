@@ -13,39 +13,39 @@ static const double WIDENING = 0.1; /* of that, with each attempt */
 static const double BLENDS = 0.3;   /* the share of moves */
 static const double ANOTHER_AXIS = 0.4; /* the chance that a mutation goes on */
 
-struct dice {
-    uint64_t seed, throws;
+struct rng {
+    uint64_t seed, calls;
 };
 
 /* Uniform in [0, 1). */
-static double throw_dice(struct dice *dice) {
-    return (double)(hash_number(dice->seed, dice->throws++) >> 11) * 0x1p-53;
+static double rng_uniform(struct rng *rng) {
+    return (double)(hash_number(rng->seed, rng->calls++) >> 11) * 0x1p-53;
 }
 
 /* Each rank is less likely than the one before; `reach` is about the mean. */
-static const uint64_t *choose_leader(ranking ranked, double reach, struct dice *dice) {
-    return ranked.items[(size_t)(-reach * log(1 - throw_dice(dice))) % ranked.count];
+static const uint64_t *choose_leader(ranked_positions ranked, double reach, struct rng *rng) {
+    return ranked.items[(size_t)(-reach * log(1 - rng_uniform(rng))) % ranked.count];
 }
 
 /* Every scale of distance is equally likely, so a range of a billion is both crossed and refined.
  */
-static uint64_t jump(uint64_t position, uint64_t count, struct dice *dice) {
-    bool goes_up = !position || (position + 1 < count && throw_dice(dice) < 0.5);
+static uint64_t jump(uint64_t position, uint64_t count, struct rng *rng) {
+    bool goes_up = !position || (position + 1 < count && rng_uniform(rng) < 0.5);
     uint64_t room = goes_up ? count - 1 - position : position;
-    uint64_t distance = (uint64_t)pow((double)room + 1, throw_dice(dice));
+    uint64_t distance = (uint64_t)pow((double)room + 1, rng_uniform(rng));
     return goes_up ? position + distance : position - distance;
 }
 
 /* Changes one axis, or a few: `where` and the hardware often allow a change only with another. */
-static void mutate(const struct space *space, uint64_t *positions, struct dice *dice) {
+static void mutate(const struct space *space, uint64_t *positions, struct rng *rng) {
     const struct case_iterator *iterator = space->iterator;
     index_list movable = {0};
-    for (size_t i = 0; i < iterator->levels.count; i++)
-        if (space->pins[i] == UNPINNED && iterator->levels.items[i].rows.count > 1)
+    for (size_t i = 0; i < iterator->cursors.count; i++)
+        if (space->pins[i] == UNPINNED && iterator->cursors.items[i].rows.count > 1)
             LIST_ADD(NULL, movable, i);
-    for (bool goes_on = movable.count > 0; goes_on; goes_on = throw_dice(dice) < ANOTHER_AXIS) {
-        size_t i = movable.items[(size_t)(throw_dice(dice) * (double)movable.count)];
-        positions[i] = jump(positions[i], iterator->levels.items[i].rows.count, dice);
+    for (bool goes_on = movable.count > 0; goes_on; goes_on = rng_uniform(rng) < ANOTHER_AXIS) {
+        size_t i = movable.items[(size_t)(rng_uniform(rng) * (double)movable.count)];
+        positions[i] = jump(positions[i], iterator->cursors.items[i].rows.count, rng);
     }
     free(movable.items);
 }
@@ -53,17 +53,17 @@ static void mutate(const struct space *space, uint64_t *positions, struct dice *
 /* Each axis goes to somewhere between its places in two cases, or up to half as far beyond. This
  * is Eshelman and Schaffer's blend crossover. */
 static void blend(const struct space *space, uint64_t *positions, const uint64_t *other,
-                  struct dice *dice) {
-    for (size_t i = 0; i < space->iterator->levels.count; i++) {
-        long double from = positions[i], share = 2 * throw_dice(dice) - 0.5;
+                  struct rng *rng) {
+    for (size_t i = 0; i < space->iterator->cursors.count; i++) {
+        long double from = positions[i], share = 2 * rng_uniform(rng) - 0.5;
         positions[i] = (uint64_t)fmaxl(roundl(from + share * ((long double)other[i] - from)), 0);
     }
 }
 
-bool local_propose(const struct space *space, ranking ranked, uint64_t seed,
+bool local_propose(const struct space *space, ranked_positions ranked, uint64_t seed,
                    const struct hash_index *tried, bool *found, struct error *error) {
-    struct dice dice = {hash_string(seed, "local"), 0};
-    size_t size = space->iterator->levels.count * sizeof(uint64_t);
+    struct rng rng = {hash_string(seed, "local"), 0};
+    size_t size = space->iterator->cursors.count * sizeof(uint64_t);
     uint64_t *positions = memory_new(size, 1);
     bool ok = true;
     *found = false;
@@ -71,12 +71,12 @@ bool local_propose(const struct space *space, ranking ranked, uint64_t seed,
     for (int attempt = 0; ok && !*found && ranked.count && attempt < ATTEMPTS; attempt++) {
         double reach = LEADERS + WIDENING * attempt;
         bool is_case;
-        memcpy(positions, choose_leader(ranked, reach, &dice), size);
+        memcpy(positions, choose_leader(ranked, reach, &rng), size);
         ok = space_go(space, positions, NULL, &is_case, error); /* for the sizes of its axes */
-        if (throw_dice(&dice) < BLENDS)
-            blend(space, positions, choose_leader(ranked, 2 * reach, &dice), &dice);
+        if (rng_uniform(&rng) < BLENDS)
+            blend(space, positions, choose_leader(ranked, 2 * reach, &rng), &rng);
         else
-            mutate(space, positions, &dice);
+            mutate(space, positions, &rng);
         ok = ok && space_go(space, positions, tried, found, error);
     }
     free(positions);

@@ -42,7 +42,7 @@ static bool look_up(struct replay *replay, size_t row, unsigned restart, struct 
 static bool search(struct replay *replay, struct error *error) {
     struct planning *planning = &replay->planning;
     bool ok =
-        journal_add_plan(&replay->journal, planning->plan.settings, (string_list){0}, 0, error) &&
+        journal_add_plan(&replay->journal, planning->plan.parameters, (string_list){0}, 0, error) &&
         journal_add_search(&replay->journal, search_describe(&planning->search), error);
     for (bool goes_on = true; ok && goes_on;) {
         struct batch batch = schedule_next(&planning->experiment.measuring, &replay->results);

@@ -43,7 +43,8 @@ static bool is_small(struct plan *plan) {
         struct case_iterator iterator = {0};
         struct error ignored;
         if (left && case_iterator_init(&iterator, plan, *branch, 0, &ignored))
-            case_iterator_run(&iterator, (struct tour){ITERATE_IN_ORDER, .effort = left}, &ignored);
+            case_iterator_run(&iterator, (struct iterate_options){ITERATE_IN_ORDER, .effort = left},
+                              &ignored);
         left -= iterator.ends.count < left ? iterator.ends.count : left;
         case_iterator_release(&iterator);
     }

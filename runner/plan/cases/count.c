@@ -11,9 +11,9 @@ static const double NEAR = 0.8; /* of a limit */
 
 /* Puts the levels that have a member in `set`, and all that are in their groups, in one group. */
 static void tie(const struct case_iterator *iterator, const bool *set, size_t *groups) {
-    size_t count = iterator->levels.count, joint = SIZE_MAX;
+    size_t count = iterator->cursors.count, joint = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
-        if (!level_is_in(&iterator->levels.items[i], set))
+        if (!cursor_is_in(&iterator->cursors.items[i], set))
             continue;
         size_t old = groups[i];
         joint = joint == SIZE_MAX ? old : joint;
@@ -30,12 +30,12 @@ static bool *emptied(bool *set, const struct symbols *symbols) {
 static const size_t *find_groups(struct case_iterator *iterator, bool *set) {
     const struct target *target = &iterator->branch->target;
     const struct symbols *symbols = &target->symbols;
-    size_t *groups = arena_new(&iterator->arena, iterator->levels.count, sizeof *groups);
-    for (size_t i = 0; !iterator->plan->only && i < iterator->levels.count; i++)
+    size_t *groups = arena_new(&iterator->arena, iterator->cursors.count, sizeof *groups);
+    for (size_t i = 0; !iterator->plan->only && i < iterator->cursors.count; i++)
         groups[i] = i;
-    EACH(level, iterator->levels) {
+    EACH(cursor, iterator->cursors) {
         emptied(set, symbols);
-        EACH(member, level->axis->members)
+        EACH(member, cursor->axis->members)
             symbols_mark(symbols, *member, set);
         tie(iterator, set, groups);
     }
@@ -53,12 +53,12 @@ static bool multiply_groups(struct case_iterator *iterator, struct case_count *w
     bool *set = arena_new(&iterator->arena, symbols->all.count, sizeof *set), ok = true;
     const size_t *groups = find_groups(iterator, set);
     *whole = (struct case_count){.cases = 1, .least_cases = 1, .is_exact = true};
-    for (size_t group = 0; ok && group < iterator->levels.count; group++) {
+    for (size_t group = 0; ok && group < iterator->cursors.count; group++) {
         if (groups[group] != group)
             continue;
         emptied(set, symbols);
-        for (size_t i = 0; i < iterator->levels.count; i++)
-            set[iterator->levels.items[i].axis->members.items[0]] = groups[i] == group;
+        for (size_t i = 0; i < iterator->cursors.count; i++)
+            set[iterator->cursors.items[i].axis->members.items[0]] = groups[i] == group;
         case_iterator_skip(iterator, set);
         struct case_count part = {0};
         ok = case_count_find(iterator, COUNTING, &part, &unused);
@@ -70,18 +70,19 @@ static bool multiply_groups(struct case_iterator *iterator, struct case_count *w
     return ok;
 }
 
-bool census_take(struct case_iterator *iterator, double most_cases, double most_combinations,
-                 struct case_count *extent, struct error *error) {
-    if (!extent_estimate(iterator, FEW_PROBES, extent, error))
+bool case_count_near_limits(struct case_iterator *iterator, double most_cases,
+                            double most_combinations, struct case_count *size,
+                            struct error *error) {
+    if (!case_count_estimate(iterator, FEW_PROBES, size, error))
         return false;
     struct case_count product;
-    if (extent->is_exact || extent->least_cases > most_cases ||
-        extent->combinations < SOON_COUNTED || !multiply_groups(iterator, &product))
+    if (size->is_exact || size->least_cases > most_cases || size->combinations < SOON_COUNTED ||
+        !multiply_groups(iterator, &product))
         return true;
     bool is_in_doubt = !product.is_exact && product.cases > NEAR * most_cases;
     bool ok = product.least_cases > most_cases ||
-              (!is_in_doubt && extent->combinations < NEAR * most_combinations) ||
-              extent_estimate(iterator, MAX_PROBES, extent, error);
-    extent->least_cases = fmax(extent->least_cases, product.least_cases);
+              (!is_in_doubt && size->combinations < NEAR * most_combinations) ||
+              case_count_estimate(iterator, MAX_PROBES, size, error);
+    size->least_cases = fmax(size->least_cases, product.least_cases);
     return ok;
 }

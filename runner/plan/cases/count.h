@@ -4,5 +4,5 @@
 #include "plan/cases/extent.h"
 
 /* Works harder on the extent, the nearer it is to one of the limits. */
-bool census_take(struct case_iterator *iterator, double most_cases, double most_combinations,
-                 struct case_count *extent, struct error *error);
+bool case_count_near_limits(struct case_iterator *iterator, double most_cases,
+                            double most_combinations, struct case_count *size, struct error *error);

@@ -8,8 +8,9 @@ static const double WHOLE_UP_TO = 0x1p53; /* in a double */
 
 /* Then every probe finds a case, and has the same weight. */
 static bool is_plain_product(const struct case_iterator *iterator) {
-    EACH(level, iterator->levels)
-        if (!level->is_skipped && (!level->is_fixed || level->rows.may_repeat || level->has_twins))
+    EACH(cursor, iterator->cursors)
+        if (!cursor->is_skipped &&
+            (!cursor->is_fixed || cursor->rows.may_repeat || cursor->has_duplicates))
             return false;
     for (size_t i = 0; i < iterator->branch->target.conditions.count; i++)
         if (!iterator->ignores_condition[i])
@@ -20,47 +21,49 @@ static bool is_plain_product(const struct case_iterator *iterator) {
 /* Of one case, through axes that matter only to `where`. A probe cannot tell them apart. */
 static double most_duplicates(const struct case_iterator *iterator) {
     double most = 1;
-    EACH(level, iterator->levels)
-        if (!level->is_skipped && (level->has_twins || (level->is_witness && !level->is_combed)))
-            most *= level->is_fixed ? (double)level->rows.count : INFINITY;
+    EACH(cursor, iterator->cursors)
+        if (!cursor->is_skipped &&
+            (cursor->has_duplicates || (cursor->is_filter_only && !cursor->is_exhaustive)))
+            most *= cursor->is_fixed ? (double)cursor->rows.count : INFINITY;
     return most;
 }
 
-static double least_mean(struct tally tally, double probes) {
+static double least_mean(struct weighted_count tally, double probes) {
     double mean = tally.weights / probes, variance = tally.squares / probes - mean * mean;
     return fmax(mean * (1 - UNSEEN / probes) - SURE * sqrt(fmax(variance, 0) / probes), 0);
 }
 
-bool extent_estimate(struct case_iterator *iterator, uint64_t effort, struct case_count *extent,
-                     struct error *error) {
+bool case_count_estimate(struct case_iterator *iterator, uint64_t effort, struct case_count *size,
+                         struct error *error) {
     bool is_plain = is_plain_product(iterator);
-    if (!case_iterator_run(iterator,
-                           (struct tour){ITERATE_PROBING, .effort = is_plain ? 1 : effort}, error))
+    if (!case_iterator_run(
+            iterator, (struct iterate_options){ITERATE_PROBING, .effort = is_plain ? 1 : effort},
+            error))
         return false;
     double probes = (double)iterator->probes;
     double cases = iterator->cases.weights / probes, combinations = iterator->ends.weights / probes;
-    *extent = (struct case_count){
+    *size = (struct case_count){
         cases,
         combinations,
         is_plain ? cases : least_mean(iterator->cases, probes),
         is_plain ? combinations : least_mean(iterator->ends, probes),
         is_plain && cases <= WHOLE_UP_TO,
     };
-    extent->least_cases /= most_duplicates(iterator);
+    size->least_cases /= most_duplicates(iterator);
     return true;
 }
 
-bool case_count_find(struct case_iterator *iterator, uint64_t effort, struct case_count *extent,
+bool case_count_find(struct case_iterator *iterator, uint64_t effort, struct case_count *size,
                      struct error *error) {
-    if (!extent_estimate(iterator, FEW_PROBES, extent, error))
+    if (!case_count_estimate(iterator, FEW_PROBES, size, error))
         return false;
-    if (!extent->is_exact && extent->combinations < (double)effort) {
-        if (!case_iterator_run(iterator, (struct tour){ITERATE_IN_ORDER, .effort = 2 * effort},
-                               error))
+    if (!size->is_exact && size->combinations < (double)effort) {
+        if (!case_iterator_run(
+                iterator, (struct iterate_options){ITERATE_IN_ORDER, .effort = 2 * effort}, error))
             return false;
         double cases = iterator->cases.weights, combinations = iterator->ends.weights;
-        *extent = (struct case_count){cases, combinations, cases, combinations, !iterator->is_over};
+        *size = (struct case_count){cases, combinations, cases, combinations, !iterator->is_over};
     }
-    return extent->is_exact ||
-           extent_estimate(iterator, effort < MANY_PROBES ? effort : MANY_PROBES, extent, error);
+    return size->is_exact ||
+           case_count_estimate(iterator, effort < MANY_PROBES ? effort : MANY_PROBES, size, error);
 }

@@ -13,8 +13,8 @@ struct case_count {
 enum { FEW_PROBES = 256, MANY_PROBES = 1 << 19 };
 
 /* From random probes, by Knuth's method for the size of a search tree. */
-bool extent_estimate(struct case_iterator *iterator, uint64_t effort, struct case_count *extent,
-                     struct error *error);
+bool case_count_estimate(struct case_iterator *iterator, uint64_t effort, struct case_count *size,
+                         struct error *error);
 /* Counts, or estimates if that would take more than `effort` combinations. */
-bool case_count_find(struct case_iterator *iterator, uint64_t effort, struct case_count *extent,
+bool case_count_find(struct case_iterator *iterator, uint64_t effort, struct case_count *size,
                      struct error *error);

@@ -7,29 +7,29 @@
 #define UNPINNED UINT64_MAX
 
 /* One of the family's axes. */
-struct level {
+struct axis_cursor {
     const struct axis *axis;
     struct axis_rows rows; /* as they were at the last visit */
     struct value *row;
     bool is_fixed; /* its rows depend on no other axis */
     /* It and all after it matter only to `where`. A walk stops at the first of their combinations
      * that passes, since the rest would give the same case. */
-    bool is_witness;
-    bool is_combed;  /* among witnesses so few that even a probe goes through them */
-    bool has_twins;  /* it is no witness, yet two of its rows may give the same case */
-    bool is_skipped; /* see walk_skip */
-    uint64_t pin;    /* the only position to go to; one past the end means the last */
+    bool is_filter_only;
+    bool is_exhaustive;  /* among witnesses so few that even a probe goes through them */
+    bool has_duplicates; /* it is no witness, yet two of its rows may give the same case */
+    bool is_skipped;     /* see walk_skip */
+    uint64_t pin;        /* the only position to go to; one past the end means the last */
     uint64_t position;
 };
 
-enum walk_order {
+enum iterate_order {
     ITERATE_IN_ORDER,
     ITERATE_SCATTERED, /* as completely, but starting each axis at a random position */
     ITERATE_PROBING,   /* one random position of each axis, again and again */
 };
 
 /* A probe weighs as many combinations as it stands for. In the other orders each weighs 1. */
-struct tally {
+struct weighted_count {
     uint64_t count;
     double weights, squares;
 };
@@ -39,25 +39,26 @@ struct case_iterator {
     struct plan *plan;
     struct branch *branch;
     size_t device_set;
-    LIST(struct level) levels;               /* outermost first */
-    bool *ignores_condition, *lacks_setting; /* since it needs a skipped axis */
+    LIST(struct axis_cursor) cursors;          /* outermost first */
+    bool *ignores_condition, *lacks_parameter; /* since it needs a skipped axis */
 
     /* Of the present or last walk_run. */
-    struct tally ends; /* combinations that it came to, or where a condition cut it short */
+    struct weighted_count
+        ends; /* combinations that it came to, or where a condition cut it short */
     uint64_t probes;
-    struct tally cases; /* those of them that it visited */
-    bool is_over;       /* before its end: it used up its effort, or the visitor set this */
+    struct weighted_count cases; /* those of them that it visited */
+    bool is_over; /* before its end: it used up its effort, or the visitor set this */
 };
 
 /* `visit`, which may be NULL, is called with the family's point at each combination that passes
  * `where` and --only. */
-struct tour {
-    enum walk_order order;
+struct iterate_options {
+    enum iterate_order order;
     uint64_t effort; /* the most ends */
     bool (*visit)(void *context, struct case_iterator *iterator, struct error *error);
     void *context;
     uint64_t seed;
-    bool keeps_twins; /* as orders other than WALK_IN_ORDER always do */
+    bool keeps_duplicates; /* as orders other than WALK_IN_ORDER always do */
 };
 
 /* Release the walk even if this fails. */
@@ -69,5 +70,6 @@ void case_iterator_release(struct case_iterator *iterator);
  * and --only cannot tell without them. NULL brings all back. */
 void case_iterator_skip(struct case_iterator *iterator, const bool *kept);
 /* Whether one of the level's members is in a set of slots. */
-bool level_is_in(const struct level *level, const bool *set);
-bool case_iterator_run(struct case_iterator *iterator, struct tour tour, struct error *error);
+bool cursor_is_in(const struct axis_cursor *cursor, const bool *set);
+bool case_iterator_run(struct case_iterator *iterator, struct iterate_options options,
+                       struct error *error);

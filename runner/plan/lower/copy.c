@@ -2,12 +2,12 @@
 #include "plan/lower/job.h"
 
 /* In bytes; `fallback` if the file does not say. */
-static bool read_size(struct point *point, const struct step *step, int which, size_t unit,
+static bool read_size(struct bindings *bindings, const struct step *step, int which, size_t unit,
                       size_t fallback, size_t *size, struct error *error) {
     const struct expr *expr = step->sizes[which];
     struct value value;
     *size = fallback;
-    return !expr || (point_evaluate(point, expr, &value, error) &&
+    return !expr || (bindings_evaluate(bindings, expr, &value, error) &&
                      value_to_size(value, 1, "a copy's size", expr->at, size, error) &&
                      (!__builtin_mul_overflow(*size, unit, size) ||
                       error_at(error, expr->at, "the size overflows")));
@@ -35,7 +35,7 @@ static bool rows_overlap(const struct region *region, size_t from, size_t to) {
     return false;
 }
 
-bool jobs_make_region(struct point *point, const struct step *step, const struct job *job,
+bool jobs_make_region(struct bindings *bindings, const struct step *step, const struct job *job,
                       struct operation *operation, struct error *error) {
     const struct argument *from = &operation->arguments.items[0], *to = from + 1;
     const struct buffer *source = &job->buffers.items[from->buffer],
@@ -51,12 +51,13 @@ bool jobs_make_region(struct point *point, const struct step *step, const struct
         error_at(error, at, "the copy changes '%s', whose role is in", target->name);
         return error_hint(error, "give it role: scratch, out or inout");
     }
-    if (!read_size(point, step, COPY_COUNT, unit, buffer_bytes(source) - from->bytes,
+    if (!read_size(bindings, step, COPY_COUNT, unit, buffer_bytes(source) - from->bytes,
                    &region->width, error) ||
-        !read_size(point, step, COPY_WIDTH, unit, region->width, &region->width, error) ||
-        !read_size(point, step, COPY_HEIGHT, 1, 1, &region->height, error) ||
-        !read_size(point, step, COPY_FROM_PITCH, unit, region->width, &region->from_pitch, error) ||
-        !read_size(point, step, COPY_TO_PITCH, unit, region->width, &region->to_pitch, error) ||
+        !read_size(bindings, step, COPY_WIDTH, unit, region->width, &region->width, error) ||
+        !read_size(bindings, step, COPY_HEIGHT, 1, 1, &region->height, error) ||
+        !read_size(bindings, step, COPY_FROM_PITCH, unit, region->width, &region->from_pitch,
+                   error) ||
+        !read_size(bindings, step, COPY_TO_PITCH, unit, region->width, &region->to_pitch, error) ||
         !check_bounds(region, region->from_pitch, from, source, at, error) ||
         !check_bounds(region, region->to_pitch, to, target, at, error))
         return false;

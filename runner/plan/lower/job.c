@@ -8,10 +8,10 @@
 #include "job/serialize.h"
 
 /* A plain reference on the CPU may well take this many times as long as a sample is allowed. */
-enum { HELPER_PATIENCE = 10 };
+enum { AUXILIARY_TIMEOUT_FACTOR = 10 };
 
 /* A buffer as a helper has it. To a setup, the inputs are what it produces. */
-static struct buffer helpers_view(struct buffer buffer, enum scope scope, bool is_own) {
+static struct buffer auxiliary_buffer(struct buffer buffer, enum scope scope, bool is_own) {
     if (scope == SCOPE_SETUP)
         buffer.symbol = NULL;
     if (scope == SCOPE_SETUP && !is_own)
@@ -87,22 +87,22 @@ static void name_outputs(const struct job_maker *maker, struct job *job) {
 }
 
 /* With the family's buffers, and no steps yet. */
-static struct job *start_helper(const struct job_maker *maker, enum scope scope,
-                                const struct buffer *buffers) {
+static struct job *start_auxiliary(const struct job_maker *maker, enum scope scope,
+                                   const struct buffer *buffers) {
     const struct target *target = maker->target;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = target->tasks[scope].backend;
     job->uses_caches = true;
-    job->sampling.timeout_s = target->experiment->measuring.timeout_s * HELPER_PATIENCE;
+    job->sampling.timeout_s = target->experiment->measuring.timeout_s * AUXILIARY_TIMEOUT_FACTOR;
     for (size_t i = 0; i < target->buffers.count; i++)
         LIST_ADD(maker->arena, job->buffers,
-                 helpers_view(buffers[i], scope, target->buffers.items[i].scope == scope));
+                 auxiliary_buffer(buffers[i], scope, target->buffers.items[i].scope == scope));
     return job;
 }
 
-static struct job *make_helper(const struct job_maker *maker, enum scope scope,
-                               struct buffer *buffers, struct error *error) {
-    struct job *job = start_helper(maker, scope, buffers);
+static struct job *make_auxiliary(const struct job_maker *maker, enum scope scope,
+                                  struct buffer *buffers, struct error *error) {
+    struct job *job = start_auxiliary(maker, scope, buffers);
     if (!jobs_add_steps(maker, scope, job, error))
         return NULL;
     drop_unused_buffers(maker->arena, job);
@@ -154,7 +154,7 @@ static bool adopt_check(const struct job_maker *maker, const struct job *job,
 
 static struct job *make_check(const struct job_maker *maker, struct buffer *buffers,
                               struct error *error) {
-    struct job *job = start_helper(maker, SCOPE_CHECK, buffers);
+    struct job *job = start_auxiliary(maker, SCOPE_CHECK, buffers);
     for (size_t i = 0, count = job->buffers.count; i < count; i++) {
         struct buffer references = job->buffers.items[i];
         LIST_ADD(maker->arena, job->buffers, references);
@@ -165,7 +165,8 @@ static struct job *make_check(const struct job_maker *maker, struct buffer *buff
 }
 
 static bool read_mode(struct target *target, size_t slot, int *choice, struct error *error) {
-    return point_choice(&target->point, slot, target->symbols.all.items[slot].words, choice, error);
+    return bindings_choice(&target->bindings, slot, target->symbols.all.items[slot].words, choice,
+                           error);
 }
 
 static struct job *make_case(const struct job_maker *maker, const struct buffer *buffers,
@@ -179,7 +180,7 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
         return NULL;
     /* Tracing a sequence slows the host that issues it, so there `auto` is events; and then in
      * every variant, so that all are timed alike. */
-    if (timer == TIMER_AUTO && target->roster->has_steps)
+    if (timer == TIMER_AUTO && target->name_index->has_steps)
         timer = TIMER_EVENTS;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = target_backend(target);
@@ -206,11 +207,11 @@ bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct err
         return false;
     jobs_redraw(maker, buffers);
     if (target_has(target, SCOPE_SETUP) &&
-        !(jobs->of[SCOPE_SETUP] = make_helper(maker, SCOPE_SETUP, buffers, error)))
+        !(jobs->of[SCOPE_SETUP] = make_auxiliary(maker, SCOPE_SETUP, buffers, error)))
         return false;
     jobs_harden(maker, buffers);
     if (target_has(target, SCOPE_REFERENCE) &&
-        !(jobs->of[SCOPE_REFERENCE] = make_helper(maker, SCOPE_REFERENCE, buffers, error)))
+        !(jobs->of[SCOPE_REFERENCE] = make_auxiliary(maker, SCOPE_REFERENCE, buffers, error)))
         return false;
     if (jobs->of[SCOPE_REFERENCE] && maker->draw.with_sensitivity)
         jobs->sensitivity = make_sensitivity(maker, jobs->of[SCOPE_REFERENCE], buffers);

@@ -12,11 +12,11 @@ static bool locate(struct target *target, const struct expr *expr, size_t *buffe
     }
     if (expr->kind == EXPR_IF) {
         bool holds;
-        return point_test(&target->point, operands[0], &holds, error) &&
+        return bindings_test(&target->bindings, operands[0], &holds, error) &&
                locate(target, operands[holds ? 1 : 2], buffer, offset, error);
     }
     struct value step;
-    if (!point_number(&target->point, operands[1], "an offset", &step, error))
+    if (!bindings_number(&target->bindings, operands[1], "an offset", &step, error))
         return false;
     *offset += expr->kind == EXPR_ADD ? value_real(step) : -value_real(step);
     return locate(target, operands[0], buffer, offset, error);
@@ -41,22 +41,22 @@ static bool make_pointer(struct target *target, const struct expr *expr,
                     placement_names[buffer->placement]);
 }
 
-static bool make_argument(struct target *target, const struct argument_recipe *recipe,
+static bool make_argument(struct target *target, const struct argument_spec *spec,
                           const struct buffer *buffers, struct argument *argument,
                           struct error *error) {
-    struct point *point = &target->point;
+    struct bindings *bindings = &target->bindings;
     struct value value;
-    *argument = (struct argument){recipe->kind, .text = recipe->text};
-    if (recipe->kind == ARGUMENT_STREAM)
+    *argument = (struct argument){spec->kind, .text = spec->text};
+    if (spec->kind == ARGUMENT_STREAM)
         return true;
-    if (recipe->kind == ARGUMENT_BUFFER)
-        return make_pointer(target, recipe->expr, buffers, argument, error);
-    if (recipe->kind == ARGUMENT_LOCAL)
-        return point_evaluate(point, recipe->expr, &value, error) &&
-               value_to_size(value, 1, "a local array's size", recipe->expr->at, &argument->bytes,
+    if (spec->kind == ARGUMENT_BUFFER)
+        return make_pointer(target, spec->expr, buffers, argument, error);
+    if (spec->kind == ARGUMENT_LOCAL)
+        return bindings_evaluate(bindings, spec->expr, &value, error) &&
+               value_to_size(value, 1, "a local array's size", spec->expr->at, &argument->bytes,
                              error);
-    if (!point_type(point, recipe->type, &argument->type, error) ||
-        !point_element(point, recipe->expr, argument->type, &value, error))
+    if (!bindings_type(bindings, spec->type, &argument->type, error) ||
+        !bindings_element(bindings, spec->expr, argument->type, &value, error))
         return false;
     argument->scalar = element_bits(argument->type, value);
     return true;
@@ -66,7 +66,7 @@ static bool read_size(struct target *target, size_t slot, size_t least, size_t *
                       struct error *error) {
     const struct symbol *symbol = &target->symbols.all.items[slot];
     struct value value;
-    return point_read(&target->point, slot, &value, error) &&
+    return bindings_read(&target->bindings, slot, &value, error) &&
            value_to_size(value, least, symbol->name, symbol->at, size, error);
 }
 
@@ -77,29 +77,29 @@ static bool read_shape(struct target *target, size_t slot, size_t *sizes, struct
     return true;
 }
 
-static bool make_geometry(struct target *target, const struct launch_recipe *recipe,
+static bool make_geometry(struct target *target, const struct launch_spec *spec,
                           struct launch *launch, struct error *error) {
     struct value block_x;
-    if (!point_read(&target->point, recipe->block, &block_x, error) ||
-        !read_shape(target, recipe->items, launch->items, error))
+    if (!bindings_read(&target->bindings, spec->block, &block_x, error) ||
+        !read_shape(target, spec->items, launch->items, error))
         return false;
     if (!value_equal(block_x, value_word("auto")))
-        return read_shape(target, recipe->block, launch->block, error) &&
-               read_shape(target, recipe->grid, launch->grid, error);
-    if (recipe->items != recipe->grid)
+        return read_shape(target, spec->block, launch->block, error) &&
+               read_shape(target, spec->grid, launch->grid, error);
+    if (spec->items != spec->grid)
         return true;
-    error_at(error, target->symbols.all.items[recipe->grid].at,
+    error_at(error, target->symbols.all.items[spec->grid].at,
              "a grid needs a block size, and the block is 'auto'");
     return error_hint(error, "give 'block' a size, or write 'items' in place of 'grid'");
 }
 
-static bool make_stream(struct point *point, const struct expr *expr, unsigned *stream,
+static bool make_stream(struct bindings *bindings, const struct expr *expr, unsigned *stream,
                         struct error *error) {
     struct value value;
     size_t number = 0;
     if (!expr)
         return true;
-    if (!point_evaluate(point, expr, &value, error) ||
+    if (!bindings_evaluate(bindings, expr, &value, error) ||
         !value_to_size(value, 0, "a stream", expr->at, &number, error))
         return false;
     *stream = (unsigned)number + 1;
@@ -124,26 +124,26 @@ bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
     struct target *target = maker->target;
     bool takes_stream = false, sees_host_memory = false;
     *operation = (struct operation){.kind = step->kind};
-    EACH(recipe, step->arguments) {
+    EACH(spec, step->arguments) {
         struct argument argument;
-        if (!make_argument(target, recipe, job->buffers.items, &argument, error))
+        if (!make_argument(target, spec, job->buffers.items, &argument, error))
             return false;
         LIST_ADD(maker->arena, operation->arguments, argument);
         takes_stream |= argument.kind == ARGUMENT_STREAM;
         if (argument.kind != ARGUMENT_BUFFER)
             continue;
         const struct buffer *buffer = &job->buffers.items[argument.buffer];
-        if (!check_reachable(buffer, step, recipe->expr->at, error))
+        if (!check_reachable(buffer, step, spec->expr->at, error))
             return false;
         sees_host_memory |= placement_is_on_host(buffer->placement);
     }
     operation->waits =
         step->kind == OPERATION_CALL && (!takes_stream || (sees_host_memory && !step->stream));
-    if (!make_stream(&target->point, step->stream, &operation->stream, error))
+    if (!make_stream(&target->bindings, step->stream, &operation->stream, error))
         return false;
     struct launch *launch = &operation->launch;
     if (step->kind == OPERATION_COPY)
-        return jobs_make_region(&target->point, step, job, operation, error);
+        return jobs_make_region(&target->bindings, step, job, operation, error);
     if (!backends[job->backend].has_blocks)
         return read_size(target, step->launch.threads, 1, &launch->threads, error);
     return step->kind == OPERATION_CALL ||

@@ -7,7 +7,8 @@
 static bool fill_all(const struct job_maker *maker, const template_list *templates,
                      string_list *strings, struct error *error) {
     EACH(template, *templates) {
-        const char *text = template_fill_flag(maker->arena, template, &maker->target->point, error);
+        const char *text =
+            template_fill_flag(maker->arena, template, &maker->target->bindings, error);
         if (!text)
             return false;
         LIST_ADD(maker->arena, *strings, text);
@@ -49,7 +50,7 @@ static bool make_defines(const struct job_maker *maker, const struct step *step,
     EACH(slot, step->defines) {
         const struct symbol *symbol = &target->symbols.all.items[*slot];
         struct define define = {.name = symbol->name};
-        if (!point_read(&target->point, *slot, &define.value, error))
+        if (!bindings_read(&target->bindings, *slot, &define.value, error))
             return false;
         if (value_equal(define.value, value_word("auto")) && needs_block(maker, step, *slot))
             return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
@@ -142,22 +143,22 @@ static uint64_t hash_symbols(const struct job *job) {
 struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
                                   const struct job *job, struct error *error) {
     struct target *target = maker->target;
-    struct point *point = &target->point;
+    struct bindings *bindings = &target->bindings;
 
     struct program *program = arena_new(maker->arena, 1, sizeof *program);
     *program = (struct program){
         step->language, target->experiment->folder,
-        .source = template_fill(maker->arena, &step->source, point, BACKEND_COUNT, error)};
+        .source = template_fill(maker->arena, &step->source, bindings, BACKEND_COUNT, error)};
     if (!program->source)
         return NULL;
-    program->kernel = step->kernel.parts.count
-                          ? template_fill(maker->arena, &step->kernel, point, step->language, error)
-                          : path_stem(maker->arena, program->source);
+    program->kernel = step->kernel.parts.count ? template_fill(maker->arena, &step->kernel,
+                                                               bindings, step->language, error)
+                                               : path_stem(maker->arena, program->source);
     program->is_host_code = step->kind == OPERATION_CALL && backends[step->language].has_blocks;
     program->uses_caches = job->uses_caches;
     program->symbols_hash = hash_symbols(job);
     struct value compiler;
-    bool ok = program->kernel && point_read(point, step->compiler, &compiler, error) &&
+    bool ok = program->kernel && bindings_read(bindings, step->compiler, &compiler, error) &&
               fill_all(maker, &step->flags, &program->flags, error) &&
               fill_all(maker, &step->libs, &program->libs, error) &&
               make_defines(maker, step, program, error);

@@ -40,7 +40,7 @@ static bool name_step(struct unrolling *unrolling, const struct step *step,
         return true;
     const char *name;
     if (step->name.parts.count)
-        name = template_fill(arena, &step->name, &unrolling->maker->target->point, BACKEND_COUNT,
+        name = template_fill(arena, &step->name, &unrolling->maker->target->bindings, BACKEND_COUNT,
                              error);
     else if (step->kind == OPERATION_COPY)
         name = arena_format(arena, "%s to %s",
@@ -81,12 +81,12 @@ static bool unroll(struct unrolling *unrolling, const struct step *step, size_t 
     const struct axis *axis = &target->symbols.axes.items[step->loops.items[depth]];
     size_t width = axis->members.count;
     value_list rows = {0};
-    ok = axis_list(&target->point, axis, AXIS_LOOP, &rows, error) &&
+    ok = axis_list(&target->bindings, axis, AXIS_LOOP, &rows, error) &&
          ((unrolling->iterations += rows.count / width) <= MAX_ITERATIONS ||
           error_at(error, axis->at, "a case's loops may go round %d times in all", MAX_ITERATIONS));
     for (size_t at = 0; ok && at < rows.count; at += width) {
         for (size_t i = 0; i < width; i++)
-            point_set(&target->point, axis->members.items[i], rows.items[at + i]);
+            bindings_set(&target->bindings, axis->members.items[i], rows.items[at + i]);
         ok = unroll(unrolling, step, depth + 1, error);
     }
     free(rows.items);

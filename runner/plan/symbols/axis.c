@@ -10,86 +10,86 @@ enum { MAX_SPELLED_OUT = 1 << 16 };
 
 static const double MAX_POSITIONS = 9e18; /* so that a position is an integer of 64 bits */
 
-static struct value step_from(const struct stretch *stretch, struct value from, uint64_t index) {
-    struct value step = stretch->step;
+static struct value step_from(const struct axis_range *range, struct value from, uint64_t index) {
+    struct value step = range->step;
     if (value_is_whole(from) && value_is_whole(step)) {
         __int128 wide = value_wide(from);
-        for (uint64_t i = 0; stretch->multiplies && i < index; i++)
+        for (uint64_t i = 0; range->multiplies && i < index; i++)
             wide *= value_wide(step);
-        value_from_wide(wide + (stretch->multiplies ? 0 : index * value_wide(step)), &from);
+        value_from_wide(wide + (range->multiplies ? 0 : index * value_wide(step)), &from);
         return from;
     }
-    double real = stretch->multiplies ? value_real(from) * pow(value_real(step), (double)index)
-                                      : value_real(from) + value_real(step) * (double)index;
+    double real = range->multiplies ? value_real(from) * pow(value_real(step), (double)index)
+                                    : value_real(from) + value_real(step) * (double)index;
     /* So that steps of 0.1 give 0.3, and pass through 0. */
     char digits[32];
     snprintf(digits, sizeof digits, "%.14g",
-             fabs(real) < 1e-12 * fabs(value_real(step)) && !stretch->multiplies ? 0 : real);
+             fabs(real) < 1e-12 * fabs(value_real(step)) && !range->multiplies ? 0 : real);
     return value_number(strtod(digits, NULL));
 }
 
-static struct value range_value(const struct stretch *stretch, struct value from, uint64_t index) {
-    if (stretch->step.kind == VALUE_NONE)
+static struct value range_value(const struct axis_range *range, struct value from, uint64_t index) {
+    if (range->step.kind == VALUE_NONE)
         return from;
-    struct value value = step_from(stretch, from, index);
-    value.is_floating = from.is_floating || stretch->step.is_floating;
+    struct value value = step_from(range, from, index);
+    value.is_floating = from.is_floating || range->step.is_floating;
     return value;
 }
 
 /* How many steps lie between two values; negative if the steps point away. */
-static long double steps_between(const struct stretch *stretch, struct value from,
+static long double steps_between(const struct axis_range *range, struct value from,
                                  struct value to) {
-    double step = value_real(stretch->step);
-    if (stretch->multiplies)
+    double step = value_real(range->step);
+    if (range->multiplies)
         return log(value_real(to) / value_real(from)) / log(step);
     if (value_is_whole(from) && value_is_whole(to))
         return (long double)(value_wide(to) - value_wide(from)) / step;
     return (value_real(to) - value_real(from)) / step;
 }
 
-static bool measure_range(struct point *point, const struct choice *choice, struct stretch *stretch,
-                          struct error *error) {
+static bool measure_range(struct bindings *bindings, const struct axis_item *choice,
+                          struct axis_range *range, struct error *error) {
     struct value from, to;
-    if (!point_number(point, choice->values[0], "'from'", &from, error) ||
-        !point_number(point, choice->to, "'to'", &to, error) ||
-        !point_number(point, choice->step, "a step", &stretch->step, error))
+    if (!bindings_number(bindings, choice->values[0], "'from'", &from, error) ||
+        !bindings_number(bindings, choice->to, "'to'", &to, error) ||
+        !bindings_number(bindings, choice->step, "a step", &range->step, error))
         return false;
-    double step = value_real(stretch->step);
+    double step = value_real(range->step);
     if (choice->multiplies &&
         (value_real(from) <= 0 || value_real(to) <= 0 || step <= 0 || step == 1))
         return error_at(error, choice->step->at,
                         "'times' needs positive ends, and a positive factor other than 1");
     if (step == 0)
         return error_at(error, choice->step->at, "a step of 0 never reaches the end");
-    long double steps = floorl(1e-9 + steps_between(stretch, from, to));
-    if (!(steps + (long double)stretch->start < MAX_POSITIONS)) {
+    long double steps = floorl(1e-9 + steps_between(range, from, to));
+    if (!(steps + (long double)range->start < MAX_POSITIONS)) {
         error_at(error, choice->to->at, "the range has more values than even a search can take");
         return error_hint(error, "narrow it, or give it a 'step' or 'times'");
     }
-    stretch->count = steps < 0 ? 0 : (uint64_t)steps + 1;
+    range->count = steps < 0 ? 0 : (uint64_t)steps + 1;
     /* The allowance for rounding must not let a whole number past the end. */
-    struct value last = steps > 0 ? range_value(stretch, from, (uint64_t)steps) : from;
+    struct value last = steps > 0 ? range_value(range, from, (uint64_t)steps) : from;
     if (value_is_whole(last) && value_order(last, to) * value_order(to, from) > 0)
-        stretch->count--;
+        range->count--;
     return true;
 }
 
-static bool add_choice(struct point *point, const struct choice *choice, enum axis_use use,
+static bool add_choice(struct bindings *bindings, const struct axis_item *choice, enum axis_use use,
                        struct axis_rows *rows, struct error *error) {
-    struct stretch stretch = {rows->count, 1, .multiplies = choice->multiplies};
+    struct axis_range range = {rows->count, 1, .multiplies = choice->multiplies};
     for (size_t i = 0; i < rows->width; i++) {
         struct value value;
-        if (!point_evaluate(point, choice->values[i], &value, error))
+        if (!bindings_evaluate(bindings, choice->values[i], &value, error))
             return false;
         LIST_ADD(NULL, rows->firsts, value);
     }
-    if (choice->to && !measure_range(point, choice, &stretch, error))
+    if (choice->to && !measure_range(bindings, choice, &range, error))
         return false;
-    LIST_ADD(NULL, rows->stretches, stretch);
-    rows->count += stretch.count;
+    LIST_ADD(NULL, rows->ranges, range);
+    rows->count += range.count;
     if (use == AXIS_LOOP && choice->to && rows->count > MAX_CASES)
         return error_at(error, choice->to->at, "the range has over %d values", MAX_CASES);
-    if (stretch.count || use != AXIS_FIXED)
+    if (range.count || use != AXIS_FIXED)
         return true;
     error_at(error, choice->to->at, "the range is empty");
     return error_hint(error, "it must go from 'from' toward 'to'; a negative step counts down");
@@ -108,7 +108,7 @@ static void spell_out(struct axis_rows *rows) {
             hash = value_hash(hash, row[i]);
         if (hash_index_add(&seen, hash, spelled.count) != spelled.count)
             continue;
-        LIST_ADD(NULL, spelled.stretches, (struct stretch){spelled.count, .count = 1});
+        LIST_ADD(NULL, spelled.ranges, (struct axis_range){spelled.count, .count = 1});
         for (size_t i = 0; i < rows->width; i++)
             LIST_ADD(NULL, spelled.firsts, row[i]);
         spelled.count++;
@@ -119,13 +119,13 @@ static void spell_out(struct axis_rows *rows) {
     *rows = spelled;
 }
 
-bool axis_open(struct point *point, const struct axis *axis, enum axis_use use,
+bool axis_open(struct bindings *bindings, const struct axis *axis, enum axis_use use,
                struct axis_rows *rows, struct error *error) {
     rows->width = axis->members.count;
-    rows->count = rows->stretches.count = rows->firsts.count = 0;
+    rows->count = rows->ranges.count = rows->firsts.count = 0;
     rows->may_repeat = axis->choices.count > 1 && use != AXIS_LOOP;
     EACH(choice, axis->choices)
-        if (!add_choice(point, choice, use, rows, error))
+        if (!add_choice(bindings, choice, use, rows, error))
             return false;
     if (use == AXIS_FIXED && rows->count <= axis->choices.count + MAX_SPELLED_OUT)
         spell_out(rows);
@@ -137,52 +137,52 @@ static bool is_repeat(struct value a, struct value b) {
     return value_equal(a, b) && a.is_negative_zero == b.is_negative_zero;
 }
 
-static bool stretch_holds(const struct axis_rows *rows, size_t index, const struct value *row) {
-    const struct stretch *stretch = &rows->stretches.items[index];
+static bool range_holds(const struct axis_rows *rows, size_t index, const struct value *row) {
+    const struct axis_range *range = &rows->ranges.items[index];
     const struct value *first = &rows->firsts.items[index * rows->width];
     for (size_t i = 1; i < rows->width; i++)
         if (!is_repeat(first[i], row[i]))
             return false;
     long double steps =
-        stretch->step.kind == VALUE_NONE ? 0 : roundl(steps_between(stretch, *first, *row));
-    return steps >= 0 && steps < (long double)stretch->count &&
-           is_repeat(range_value(stretch, *first, (uint64_t)steps), *row);
+        range->step.kind == VALUE_NONE ? 0 : roundl(steps_between(range, *first, *row));
+    return steps >= 0 && steps < (long double)range->count &&
+           is_repeat(range_value(range, *first, (uint64_t)steps), *row);
 }
 
-static size_t stretch_at(const struct axis_rows *rows, uint64_t position) {
-    const struct stretch *stretches = rows->stretches.items;
-    size_t low = 0, high = rows->stretches.count;
-    if (position < high && stretches[position].start == position && stretches[position].count)
+static size_t range_at(const struct axis_rows *rows, uint64_t position) {
+    const struct axis_range *ranges = rows->ranges.items;
+    size_t low = 0, high = rows->ranges.count;
+    if (position < high && ranges[position].start == position && ranges[position].count)
         return position;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(stretches[middle].start <= position ? &low : &high) = middle;
+        *(ranges[middle].start <= position ? &low : &high) = middle;
     }
     return low;
 }
 
 bool axis_row(const struct axis_rows *rows, uint64_t position, struct value *row) {
-    size_t index = stretch_at(rows, position);
-    const struct stretch *stretch = &rows->stretches.items[index];
+    size_t index = range_at(rows, position);
+    const struct axis_range *range = &rows->ranges.items[index];
     memcpy(row, &rows->firsts.items[index * rows->width], rows->width * sizeof *row);
-    *row = range_value(stretch, *row, position - stretch->start);
+    *row = range_value(range, *row, position - range->start);
     for (size_t earlier = 0; rows->may_repeat && earlier < index; earlier++)
-        if (stretch_holds(rows, earlier, row))
+        if (range_holds(rows, earlier, row))
             return false;
     return true;
 }
 
 void axis_rows_release(struct axis_rows *rows) {
-    free(rows->stretches.items);
+    free(rows->ranges.items);
     free(rows->firsts.items);
     *rows = (struct axis_rows){0};
 }
 
-bool axis_list(struct point *point, const struct axis *axis, enum axis_use use, value_list *values,
-               struct error *error) {
+bool axis_list(struct bindings *bindings, const struct axis *axis, enum axis_use use,
+               value_list *values, struct error *error) {
     struct axis_rows rows = {0};
     struct value *row = memory_new(axis->members.count, sizeof *row);
-    bool ok = axis_open(point, axis, use, &rows, error);
+    bool ok = axis_open(bindings, axis, use, &rows, error);
     values->count = 0;
     for (uint64_t position = 0; ok && position < rows.count; position++)
         if (axis_row(&rows, position, row))

@@ -12,7 +12,7 @@ enum axis_use {
 };
 
 /* Rows that differ only in their first value, which goes up or down in steps. */
-struct stretch {
+struct axis_range {
     uint64_t start, count; /* among the axis's positions */
     struct value step;     /* none for a single row */
     bool multiplies;
@@ -22,18 +22,18 @@ struct stretch {
 struct axis_rows {
     size_t width;
     uint64_t count;
-    LIST(struct stretch) stretches;
+    LIST(struct axis_range) ranges;
     value_list firsts; /* each stretch's first row */
     bool may_repeat;
 };
 
 /* Replaces what `rows` held. */
-bool axis_open(struct point *point, const struct axis *axis, enum axis_use use,
+bool axis_open(struct bindings *bindings, const struct axis *axis, enum axis_use use,
                struct axis_rows *rows, struct error *error);
 /* Fills `row`. False if it only repeats the row at an earlier position. */
 bool axis_row(const struct axis_rows *rows, uint64_t position, struct value *row);
 void axis_rows_release(struct axis_rows *rows);
 
 /* Replaces `values`, a list on the heap, by a value for each member, row after row. */
-bool axis_list(struct point *point, const struct axis *axis, enum axis_use use, value_list *values,
-               struct error *error);
+bool axis_list(struct bindings *bindings, const struct axis *axis, enum axis_use use,
+               value_list *values, struct error *error);

@@ -7,54 +7,56 @@
 #include "experiment/fields.h"
 #include "job/buffer_init.h"
 
-void point_init(struct point *point, const struct symbols *symbols) {
-    *point = (struct point){
+void bindings_init(struct bindings *bindings, const struct symbols *symbols) {
+    *bindings = (struct bindings){
         .symbols = symbols,
-        .values = arena_new(symbols->arena, symbols->all.count, sizeof *point->values),
-        .known_at = arena_new(symbols->arena, symbols->all.count, sizeof *point->known_at),
-        .is_pinned = arena_new(symbols->arena, symbols->all.count, sizeof *point->is_pinned),
-        .moment = 1,
+        .values = arena_new(symbols->arena, symbols->all.count, sizeof *bindings->values),
+        .known_at = arena_new(symbols->arena, symbols->all.count, sizeof *bindings->known_at),
+        .is_pinned = arena_new(symbols->arena, symbols->all.count, sizeof *bindings->is_pinned),
+        .generation = 1,
     };
 }
 
-void point_set(struct point *point, size_t slot, struct value value) {
-    point->values[slot] = value;
-    point->moment++;
+void bindings_set(struct bindings *bindings, size_t slot, struct value value) {
+    bindings->values[slot] = value;
+    bindings->generation++;
 }
 
-void point_pin(struct point *point, size_t slot, struct value value) {
-    point_set(point, slot, value);
-    point->is_pinned[slot] = true;
+void bindings_pin(struct bindings *bindings, size_t slot, struct value value) {
+    bindings_set(bindings, slot, value);
+    bindings->is_pinned[slot] = true;
 }
 
-void point_unpin(struct point *point) {
-    memset(point->is_pinned, false, point->symbols->all.count);
-    point->moment++;
+void bindings_unpin(struct bindings *bindings) {
+    memset(bindings->is_pinned, false, bindings->symbols->all.count);
+    bindings->generation++;
 }
 
-bool point_read(struct point *point, size_t slot, struct value *value, struct error *error) {
-    const struct expr *expr = point->symbols->all.items[slot].expr;
-    if (expr && !point->is_pinned[slot] && point->known_at[slot] != point->moment) {
-        if (!point_evaluate(point, expr, &point->values[slot], error))
+bool bindings_read(struct bindings *bindings, size_t slot, struct value *value,
+                   struct error *error) {
+    const struct expr *expr = bindings->symbols->all.items[slot].expr;
+    if (expr && !bindings->is_pinned[slot] && bindings->known_at[slot] != bindings->generation) {
+        if (!bindings_evaluate(bindings, expr, &bindings->values[slot], error))
             return false;
-        point->known_at[slot] = point->moment;
+        bindings->known_at[slot] = bindings->generation;
     }
-    *value = point->values[slot];
+    *value = bindings->values[slot];
     return true;
 }
 
-static bool read_name(void *point, const struct expr *name, struct value *value,
+static bool read_name(void *bindings, const struct expr *name, struct value *value,
                       struct error *error) {
-    return point_read(point, name->slot, value, error);
+    return bindings_read(bindings, name->slot, value, error);
 }
 
-bool point_evaluate(struct point *point, const struct expr *expr, struct value *value,
-                    struct error *error) {
-    return expr_evaluate(expr, &(struct expr_values){read_name, point}, value, error);
+bool bindings_evaluate(struct bindings *bindings, const struct expr *expr, struct value *value,
+                       struct error *error) {
+    return expr_evaluate(expr, &(struct expr_values){read_name, bindings}, value, error);
 }
 
-bool point_test(struct point *point, const struct expr *expr, bool *holds, struct error *error) {
-    return expr_test(expr, &(struct expr_values){read_name, point}, holds, error);
+bool bindings_test(struct bindings *bindings, const struct expr *expr, bool *holds,
+                   struct error *error) {
+    return expr_test(expr, &(struct expr_values){read_name, bindings}, holds, error);
 }
 
 static bool reject(struct value value, const char *what, const char *wanted, bool wants_whole,
@@ -70,9 +72,9 @@ static bool reject(struct value value, const char *what, const char *wanted, boo
     return false;
 }
 
-bool point_number(struct point *point, const struct expr *expr, const char *what,
-                  struct value *value, struct error *error) {
-    return point_evaluate(point, expr, value, error) &&
+bool bindings_number(struct bindings *bindings, const struct expr *expr, const char *what,
+                     struct value *value, struct error *error) {
+    return bindings_evaluate(bindings, expr, value, error) &&
            (value_is_number(*value) || reject(*value, what, "a number", false, expr->at, error));
 }
 
@@ -87,40 +89,42 @@ bool value_to_size(struct value value, size_t least, const char *what, struct lo
            reject(value, what, least ? "1 or more" : "0 or more", true, at, error);
 }
 
-bool point_type(struct point *point, const struct expr *expr, enum dtype *type,
-                struct error *error) {
+bool bindings_type(struct bindings *bindings, const struct expr *expr, enum dtype *type,
+                   struct error *error) {
     struct value value;
-    if (!point_evaluate(point, expr, &value, error))
+    if (!bindings_evaluate(bindings, expr, &value, error))
         return false;
     if (value.kind != VALUE_WORD)
         return reject(value, "this", "a type", false, expr->at, error);
     if (dtype_named(value.word, type))
         return true;
     error_at(error, expr->at, "unknown type '%s'", value.word);
-    return error_suggest(error, value.word, dtype_names(point->symbols->arena));
+    return error_suggest(error, value.word, dtype_names(bindings->symbols->arena));
 }
 
-bool point_choice(struct point *point, size_t slot, string_list vocabulary, int *choice,
-                  struct error *error) {
-    const struct symbol *symbol = &point->symbols->all.items[slot];
+bool bindings_choice(struct bindings *bindings, size_t slot, string_list vocabulary, int *choice,
+                     struct error *error) {
+    const struct symbol *symbol = &bindings->symbols->all.items[slot];
     struct value value;
-    if (!point_read(point, slot, &value, error))
+    if (!bindings_read(bindings, slot, &value, error))
         return false;
-    struct node word = {
-        NODE_SCALAR, symbol->at,
-        .text = value.kind == VALUE_WORD ? value.word : value_string(point->symbols->arena, value)};
+    struct node word = {NODE_SCALAR, symbol->at,
+                        .text = value.kind == VALUE_WORD
+                                    ? value.word
+                                    : value_string(bindings->symbols->arena, value)};
     return node_choice(&word, vocabulary,
                        string_ends(symbol->name, "_placement") ? "placement" : symbol->name, choice,
                        error);
 }
 
-bool point_element(struct point *point, const struct expr *expr, enum dtype type,
-                   struct value *value, struct error *error) {
+bool bindings_element(struct bindings *bindings, const struct expr *expr, enum dtype type,
+                      struct value *value, struct error *error) {
     const struct dtype_info *info = &dtypes[type];
-    if (!point_evaluate(point, expr, value, error))
+    if (!bindings_evaluate(bindings, expr, value, error))
         return false;
     if (value_to_element(type, value))
         return true;
-    const char *wanted = arena_format(point->symbols->arena, "a number that fits %s", info->name);
+    const char *wanted =
+        arena_format(bindings->symbols->arena, "a number that fits %s", info->name);
     return reject(*value, "this", wanted, !info->is_real, expr->at, error);
 }

@@ -5,33 +5,36 @@
 #include "plan/symbols/symbols.h"
 
 /* Derived values are worked out when first read, so `where` can guard one that would fail. */
-struct point {
+struct bindings {
     const struct symbols *symbols;
     struct value *values;
     bool *is_pinned;
-    uint64_t *known_at, moment; /* a derived value stands if it was worked out at this moment */
+    uint64_t *known_at, generation; /* a derived value stands if it was worked out at this moment */
 };
 
-void point_init(struct point *point, const struct symbols *symbols); /* in the symbols' arena */
-void point_set(struct point *point, size_t slot, struct value value);
+void bindings_init(struct bindings *bindings,
+                   const struct symbols *symbols); /* in the symbols' arena */
+void bindings_set(struct bindings *bindings, size_t slot, struct value value);
 /* Sets a value even if an expression would give another, until all are unpinned. */
-void point_pin(struct point *point, size_t slot, struct value value);
-void point_unpin(struct point *point);
-bool point_read(struct point *point, size_t slot, struct value *value, struct error *error);
+void bindings_pin(struct bindings *bindings, size_t slot, struct value value);
+void bindings_unpin(struct bindings *bindings);
+bool bindings_read(struct bindings *bindings, size_t slot, struct value *value,
+                   struct error *error);
 
-bool point_evaluate(struct point *point, const struct expr *expr, struct value *value,
-                    struct error *error);
-bool point_test(struct point *point, const struct expr *expr, bool *holds, struct error *error);
-bool point_number(struct point *point, const struct expr *expr, const char *what,
-                  struct value *value, struct error *error);
-bool point_type(struct point *point, const struct expr *expr, enum dtype *type,
-                struct error *error);
+bool bindings_evaluate(struct bindings *bindings, const struct expr *expr, struct value *value,
+                       struct error *error);
+bool bindings_test(struct bindings *bindings, const struct expr *expr, bool *holds,
+                   struct error *error);
+bool bindings_number(struct bindings *bindings, const struct expr *expr, const char *what,
+                     struct value *value, struct error *error);
+bool bindings_type(struct bindings *bindings, const struct expr *expr, enum dtype *type,
+                   struct error *error);
 /* The position of a symbol's value in `vocabulary`. */
-bool point_choice(struct point *point, size_t slot, string_list vocabulary, int *choice,
-                  struct error *error);
+bool bindings_choice(struct bindings *bindings, size_t slot, string_list vocabulary, int *choice,
+                     struct error *error);
 /* A number that the type holds. The words nan and inf are numbers for a real type. */
-bool point_element(struct point *point, const struct expr *expr, enum dtype type,
-                   struct value *value, struct error *error);
+bool bindings_element(struct bindings *bindings, const struct expr *expr, enum dtype type,
+                      struct value *value, struct error *error);
 
 /* A value as a size. `what` and `at` are for the error. */
 bool value_to_size(struct value value, size_t least, const char *what, struct location at,

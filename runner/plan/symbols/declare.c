@@ -74,7 +74,7 @@ const char *declared_word(struct arena *arena, const struct node *value,
 }
 
 /* An axis while it is read. In an item that is a map, `keys` name its members. */
-struct draft {
+struct axis_reader {
     struct symbols *symbols;
     string_list names, keys;
     const struct scalar_rules *rules; /* one for each */
@@ -82,30 +82,31 @@ struct draft {
     bool is_broken;
 };
 
-static struct expr *read_value(struct draft *draft, const struct node *node,
+static struct expr *read_value(struct axis_reader *reader, const struct node *node,
                                const struct scalar_rules *rules) {
     struct expr *expr = NULL;
-    draft->is_broken |=
-        !node || !errors_try(draft->errors, expr = read_scalar(draft->symbols->arena, node, rules,
-                                                               true, draft->errors->error));
+    reader->is_broken |=
+        !node || !errors_try(reader->errors, expr = read_scalar(reader->symbols->arena, node, rules,
+                                                                true, reader->errors->error));
     return expr ? expr
-                : expr_literal(draft->symbols->arena, (struct value){0}, (struct location){0});
+                : expr_literal(reader->symbols->arena, (struct value){0}, (struct location){0});
 }
 
-static void read_range(struct draft *draft, const struct node *written, struct choice *choice) {
+static void read_range(struct axis_reader *reader, const struct node *written,
+                       struct axis_item *choice) {
     static const struct scalar_rules numeric = {0};
-    struct arena *arena = draft->symbols->arena;
-    struct errors *errors = draft->errors;
+    struct arena *arena = reader->symbols->arena;
+    struct errors *errors = reader->errors;
     const struct node *range = fields_sift(arena, written, range_fields, "a range", 0, errors);
     const struct node *times = node_get(range, "times");
     if (times && node_get(range, "step"))
         errors_try(errors,
                    error_at(errors->error, range->at, "a range takes 'step' or 'times', not both"));
     choice->multiplies = times != NULL;
-    choice->values[0] = read_value(draft, node_get(range, "from"), &numeric);
-    choice->to = read_value(draft, node_get(range, "to"), &numeric);
+    choice->values[0] = read_value(reader, node_get(range, "from"), &numeric);
+    choice->to = read_value(reader, node_get(range, "to"), &numeric);
     choice->step =
-        read_value(draft, times ? times : field_get(arena, range, range_fields, "step"), &numeric);
+        read_value(reader, times ? times : field_get(arena, range, range_fields, "step"), &numeric);
 }
 
 /* Maps in a list nearly always have their keys in the same order. */
@@ -118,19 +119,20 @@ static const struct node *member_of(const struct node *tuple, const char *key, s
 }
 
 /* The members of a shape may be left out, for 1. */
-static struct choice read_choice(struct draft *draft, const struct node *item) {
-    struct arena *arena = draft->symbols->arena;
-    struct choice choice = {.values = arena_new(arena, draft->keys.count, sizeof *choice.values)};
+static struct axis_item read_choice(struct axis_reader *reader, const struct node *item) {
+    struct arena *arena = reader->symbols->arena;
+    struct axis_item choice = {.values =
+                                   arena_new(arena, reader->keys.count, sizeof *choice.values)};
     if (node_is_range(item))
-        read_range(draft, item, &choice);
+        read_range(reader, item, &choice);
     else if (!node_is_tuple(item))
-        choice.values[0] = read_value(draft, item, draft->rules);
-    else if (draft->keys.items != draft->names.items)
-        item = fields_sift(arena, item, shape_fields, "a shape", 0, draft->errors);
-    for (size_t i = 0; i < draft->keys.count; i++) {
-        const struct node *value = choice.to ? NULL : member_of(item, draft->keys.items[i], i);
+        choice.values[0] = read_value(reader, item, reader->rules);
+    else if (reader->keys.items != reader->names.items)
+        item = fields_sift(arena, item, shape_fields, "a shape", 0, reader->errors);
+    for (size_t i = 0; i < reader->keys.count; i++) {
+        const struct node *value = choice.to ? NULL : member_of(item, reader->keys.items[i], i);
         if (value)
-            choice.values[i] = read_value(draft, value, &draft->rules[i]);
+            choice.values[i] = read_value(reader, value, &reader->rules[i]);
         else if (!choice.values[i])
             choice.values[i] = expr_literal(arena, value_integer(1), item->at);
     }
@@ -150,18 +152,19 @@ static bool check_may_be_axis(struct symbol symbol, const struct node *node, str
                     symbol.name);
 }
 
-static void add_axis(struct draft *draft, struct symbol symbol, const struct node *node) {
-    struct symbols *symbols = draft->symbols;
+static void add_axis(struct axis_reader *reader, struct symbol symbol, const struct node *node) {
+    struct symbols *symbols = reader->symbols;
     struct axis axis = {symbol.name, symbol.at, .members = {0}};
     const struct node *items = node_as_list(symbols->arena, node);
-    bool is_axis = !draft->is_broken &&
-                   errors_try(draft->errors, check_may_be_axis(symbol, node, draft->errors->error));
+    bool is_axis =
+        !reader->is_broken &&
+        errors_try(reader->errors, check_may_be_axis(symbol, node, reader->errors->error));
     LIST_EXPECT(symbols->arena, axis.choices, items->items.count);
     for (size_t i = 0; is_axis && i < items->items.count; i++)
-        LIST_ADD(symbols->arena, axis.choices, read_choice(draft, items->items.items[i]));
+        LIST_ADD(symbols->arena, axis.choices, read_choice(reader, items->items.items[i]));
     symbol.axis = (int)symbols->axes.count;
-    symbol.is_broken = draft->is_broken;
-    EACH(name, draft->names) {
+    symbol.is_broken = reader->is_broken;
+    EACH(name, reader->names) {
         symbol.name = *name;
         if (is_axis)
             LIST_ADD(symbols->arena, axis.members, symbols_add(symbols, symbol));
@@ -180,16 +183,16 @@ static bool refuse_unlike(struct arena *arena, const struct node *item, string_l
 
 void declare_tuples(struct symbols *symbols, struct symbol symbol, const struct node *list,
                     string_list names, const struct scalar_rules *rules, struct errors *errors) {
-    struct draft draft = {symbols, names, names, rules, errors, false};
+    struct axis_reader reader = {symbols, names, names, rules, errors, false};
     EACH(item, list->items) {
         bool is_alike = node_is_tuple(*item) && (*item)->entries.count == names.count;
         for (size_t i = 0; i < names.count; i++)
             is_alike = is_alike && member_of(*item, names.items[i], i);
-        if (!is_alike && !draft.is_broken)
+        if (!is_alike && !reader.is_broken)
             errors_try(errors, refuse_unlike(symbols->arena, *item, names, errors->error));
-        draft.is_broken |= !is_alike;
+        reader.is_broken |= !is_alike;
     }
-    add_axis(&draft, symbol, list);
+    add_axis(&reader, symbol, list);
 }
 
 static bool check_no_tuples(const char *name, const struct node *node, struct error *error) {
@@ -208,7 +211,7 @@ void declare(struct symbols *symbols, struct symbol symbol, const struct node *n
     symbol.spellings = rules->spellings;
     bool ok = errors_try(errors, check_no_tuples(symbol.name, node, errors->error));
     if (ok && node_is_axis(node))
-        add_axis(&(struct draft){symbols, names, names, rules, errors, false}, symbol, node);
+        add_axis(&(struct axis_reader){symbols, names, names, rules, errors, false}, symbol, node);
     else if (ok && errors_try(errors, symbol.expr = read_scalar(symbols->arena, node, rules, false,
                                                                 errors->error)))
         symbols_add(symbols, symbol);
@@ -220,20 +223,20 @@ void declare_shape(struct symbols *symbols, struct symbol symbol, const struct n
                    const struct scalar_rules *rules, struct errors *errors) {
     struct arena *arena = symbols->arena;
     const struct scalar_rules of_each[] = {*rules, *rules, *rules};
-    struct draft draft = {symbols, .rules = of_each, .errors = errors};
+    struct axis_reader reader = {symbols, .rules = of_each, .errors = errors};
     for (const struct field *field = shape_fields; field->name; field++) {
-        LIST_ADD(arena, draft.keys, field->name);
-        LIST_ADD(arena, draft.names, arena_format(arena, "%s_%s", symbol.name, field->name));
+        LIST_ADD(arena, reader.keys, field->name);
+        LIST_ADD(arena, reader.names, arena_format(arena, "%s_%s", symbol.name, field->name));
     }
     if (node_is_axis(node)) {
-        add_axis(&draft, symbol, node);
+        add_axis(&reader, symbol, node);
         return;
     }
     node = node_is_tuple(node) ? fields_sift(arena, node, shape_fields, "a shape", 0, errors)
                                : node_with(arena, NULL, node_scalar(arena, "x", node->at), node);
-    for (size_t i = 0; i < draft.keys.count; i++) {
-        symbol.name = draft.names.items[i];
-        declare(symbols, symbol, field_get(arena, node, shape_fields, draft.keys.items[i]), rules,
+    for (size_t i = 0; i < reader.keys.count; i++) {
+        symbol.name = reader.names.items[i];
+        declare(symbols, symbol, field_get(arena, node, shape_fields, reader.keys.items[i]), rules,
                 errors);
     }
 }

@@ -3,7 +3,7 @@
 
 #include "plan/symbols/symbols.h"
 
-struct view {
+struct lookup_scope {
     const struct symbols *symbols;
     size_t scope;
     bool sees_foreign;
@@ -13,10 +13,10 @@ struct view {
 
 /* An expression that cannot be bound becomes none. That is no error of its own if it names a
  * symbol that is broken. */
-bool view_bind(const struct view *view, struct expr *expr, struct error *error);
+bool lookup_bind(const struct lookup_scope *lookup, struct expr *expr, struct error *error);
 /* Parses and binds. A NULL node gives a NULL expression. */
-bool view_expr(const struct view *view, const struct node *node, struct expr **expr,
-               struct error *error);
+bool lookup_expr(const struct lookup_scope *lookup, const struct node *node, struct expr **expr,
+                 struct error *error);
 /* The same, where the value must be a type. */
-bool view_type(const struct view *view, const struct node *node, struct expr **expr,
-               struct error *error);
+bool lookup_type(const struct lookup_scope *lookup, const struct node *node, struct expr **expr,
+                 struct error *error);

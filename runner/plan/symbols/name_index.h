@@ -4,7 +4,7 @@
 #include "experiment/experiment.h"
 #include "plan/symbols/declare.h"
 
-struct roster_name {
+struct indexed_name {
     const char *name;
     /* A word that one variant gives to a name can be compared with that name in any of them. */
     string_list words;
@@ -13,20 +13,21 @@ struct roster_name {
     bool is_declared;
 };
 
-struct roster {
+struct name_index {
     struct arena *arena;
-    LIST(struct roster_name) names;
+    LIST(struct indexed_name) names;
     struct hash_index positions;
     string_list variants;
     bool has_steps; /* in any variant */
 };
 
 /* Release the roster even if this fails. */
-bool roster_init(struct roster *roster, struct arena *arena, const struct experiment *experiment,
-                 struct error *error);
-void roster_release(struct roster *roster);
+bool name_index_init(struct name_index *name_index, struct arena *arena,
+                     const struct experiment *experiment, struct error *error);
+void name_index_release(struct name_index *name_index);
 
-struct roster_name roster_find(const struct roster *roster, const char *name); /* or zeroed */
+struct indexed_name name_index_find(const struct name_index *name_index,
+                                    const char *name); /* or zeroed */
 /* How to read the values that a declaration of that kind gives to the name. */
-struct scalar_rules roster_rules(const struct roster *roster, const char *name,
-                                 enum symbol_kind kind);
+struct scalar_rules name_index_rules(const struct name_index *name_index, const char *name,
+                                     enum symbol_kind kind);

@@ -16,10 +16,10 @@ static size_t add_uses(struct arena *arena, const struct expr *expr, index_list 
 
 /* A lone identifier may be one of ksweep's words in another letter case. But a macro's FLOAT may
  * as well be the source's own token, so there it counts only if the define is used as a type. */
-static bool bind_lone_name(const struct view *view, const struct symbol *owner, struct expr *expr,
-                           struct error *error) {
+static bool bind_lone_name(const struct lookup_scope *lookup, const struct symbol *owner,
+                           struct expr *expr, struct error *error) {
     const char *typed = expr->name, *spelling = strings_spelling(owner->spellings, typed);
-    if (!view_bind(view, expr, error)) {
+    if (!lookup_bind(lookup, expr, error)) {
         expr->value = value_word(spelling);
         if (spelling)
             return true;
@@ -38,9 +38,9 @@ static bool bind_lone_name(const struct view *view, const struct symbol *owner, 
 
 static bool bind_value(const struct symbols *symbols, const struct symbol *owner, struct expr *expr,
                        struct error *error) {
-    struct view view = {symbols, owner->scope, .refines = owner->refines};
-    bool ok = expr->kind == EXPR_NAME ? bind_lone_name(&view, owner, expr, error)
-                                      : view_bind(&view, expr, error);
+    struct lookup_scope lookup = {symbols, owner->scope, .refines = owner->refines};
+    bool ok = expr->kind == EXPR_NAME ? bind_lone_name(&lookup, owner, expr, error)
+                                      : lookup_bind(&lookup, expr, error);
     /* The top level's value of a define need make no sense in a variant that replaces it. */
     return ok || owner->kind == SYMBOL_REPLACED;
 }

@@ -41,7 +41,7 @@ struct symbol {
 };
 
 /* One entry of an axis: a value for each member. With `to`, the first is the start of a range. */
-struct choice {
+struct axis_item {
     struct expr **values;
     struct expr *to, *step;
     bool multiplies;
@@ -51,7 +51,7 @@ struct axis {
     const char *name;
     struct location at;
     index_list members;
-    LIST(struct choice) choices;
+    LIST(struct axis_item) choices;
 };
 
 struct symbols {

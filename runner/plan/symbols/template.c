@@ -5,9 +5,9 @@
 #include "backend/api/backend.h"
 
 /* Reads what follows a dollar sign, and moves past it. */
-static struct expr *parse_name(const struct view *view, const char **text, struct location at,
-                               struct error *error) {
-    struct arena *arena = view->symbols->arena;
+static struct expr *parse_name(const struct lookup_scope *lookup, const char **text,
+                               struct location at, struct error *error) {
+    struct arena *arena = lookup->symbols->arena;
     bool is_braced = **text == '{';
     const char *start = *text + is_braced, *end = start;
     while (char_in_identifier(*end) || (is_braced && *end == '.'))
@@ -20,12 +20,12 @@ static struct expr *parse_name(const struct view *view, const char **text, struc
     *text = end + is_braced;
     struct expr *name = arena_new(arena, 1, sizeof *name);
     *name = (struct expr){EXPR_NAME, at, .name = arena_copy(arena, start, (size_t)(end - start))};
-    return view_bind(view, name, error) ? name : NULL;
+    return lookup_bind(lookup, name, error) ? name : NULL;
 }
 
-bool template_parse(const struct view *view, const struct node *node, struct template *template,
-                    struct error *error) {
-    struct arena *arena = view->symbols->arena;
+bool template_parse(const struct lookup_scope *lookup, const struct node *node,
+                    struct template *template, struct error *error) {
+    struct arena *arena = lookup->symbols->arena;
     *template = (struct template){0};
     if (!node)
         return true;
@@ -40,7 +40,7 @@ bool template_parse(const struct view *view, const struct node *node, struct tem
         at.column += (unsigned)(text + length - node->text) + node->is_quoted;
         bool is_last = !text[length];
         text += is_last ? length : length + 1 + is_escape;
-        if (!is_last && !is_escape && !(part.name = parse_name(view, &text, at, error)))
+        if (!is_last && !is_escape && !(part.name = parse_name(lookup, &text, at, error)))
             return false;
         LIST_ADD(arena, parsed.parts, part);
         if (is_last) {
@@ -55,15 +55,15 @@ void template_mark(const struct template *template, const struct symbols *symbol
         symbols_mark_expr(symbols, part->name, set);
 }
 
-static const char *fill(struct arena *arena, const struct template *template, struct point *point,
-                        enum backend_id language, void (*print)(struct text *, struct value),
-                        struct error *error) {
+static const char *fill(struct arena *arena, const struct template *template,
+                        struct bindings *bindings, enum backend_id language,
+                        void (*print)(struct text *, struct value), struct error *error) {
     if (template->parts.count == 1)
         return template->parts.items[0].text;
     struct text text = {0};
     EACH(part, template->parts) {
         struct value value = {0};
-        if (part->name && !point_evaluate(point, part->name, &value, error)) {
+        if (part->name && !bindings_evaluate(bindings, part->name, &value, error)) {
             text_release(&text);
             return NULL;
         }
@@ -75,12 +75,13 @@ static const char *fill(struct arena *arena, const struct template *template, st
     return text_finish(&text, arena);
 }
 
-const char *template_fill(struct arena *arena, const struct template *template, struct point *point,
-                          enum backend_id language, struct error *error) {
-    return fill(arena, template, point, language, value_print, error);
+const char *template_fill(struct arena *arena, const struct template *template,
+                          struct bindings *bindings, enum backend_id language,
+                          struct error *error) {
+    return fill(arena, template, bindings, language, value_print, error);
 }
 
 const char *template_fill_flag(struct arena *arena, const struct template *template,
-                               struct point *point, struct error *error) {
-    return fill(arena, template, point, BACKEND_COUNT, value_print_code, error);
+                               struct bindings *bindings, struct error *error) {
+    return fill(arena, template, bindings, BACKEND_COUNT, value_print_code, error);
 }

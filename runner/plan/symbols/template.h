@@ -18,12 +18,12 @@ struct template {
 typedef LIST(struct template) template_list;
 
 /* A NULL node leaves the template empty, as a failure does. */
-bool template_parse(const struct view *view, const struct node *node, struct template *template,
-                    struct error *error);
+bool template_parse(const struct lookup_scope *lookup, const struct node *node,
+                    struct template *template, struct error *error);
 void template_mark(const struct template *template, const struct symbols *symbols, bool *set);
 /* Types are spelled for `language`; BACKEND_COUNT leaves them as written. */
-const char *template_fill(struct arena *arena, const struct template *template, struct point *point,
-                          enum backend_id language, struct error *error);
+const char *template_fill(struct arena *arena, const struct template *template,
+                          struct bindings *bindings, enum backend_id language, struct error *error);
 /* Numbers are written for a compiler, so -DSTEP=$step keeps the point of 2.0. */
 const char *template_fill_flag(struct arena *arena, const struct template *template,
-                               struct point *point, struct error *error);
+                               struct bindings *bindings, struct error *error);

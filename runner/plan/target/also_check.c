@@ -15,14 +15,14 @@ static bool refuse_name(const struct target *target, const struct node *key, str
 
 static bool read_value(struct target *target, const struct node *node, struct other_values *entry,
                        struct error *error) {
-    const struct view view = {&target->symbols, .scope = SCOPE_CASE};
+    const struct lookup_scope lookup = {&target->symbols, .scope = SCOPE_CASE};
     struct expr *value;
     if (node->kind != NODE_SCALAR) {
         error_at(error, node->at, "also_check takes a value or a list of values, and this is %s",
                  node_kind_phrase(node));
         return error_hint(error, "write them out, as in [1, 1000, n - 1]");
     }
-    if (!view_expr(&view, node, &value, error))
+    if (!lookup_expr(&lookup, node, &value, error))
         return false;
     LIST_ADD(target->symbols.arena, entry->values, value);
     return true;
@@ -37,7 +37,7 @@ void target_read_also_check(struct target *target, struct errors *errors) {
         const struct entry *entry = &map->entries.items[i];
         const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, entry->key->text);
         if (!symbol || symbol->kind > SYMBOL_DEFINE) {
-            errors_try(errors, roster_find(target->roster, entry->key->text).is_declared ||
+            errors_try(errors, name_index_find(target->name_index, entry->key->text).is_declared ||
                                    refuse_name(target, entry->key, error));
             continue;
         }
@@ -62,18 +62,19 @@ bool target_pin_other_values(struct target *target, size_t combination, struct t
     bool ok = true;
     for (size_t i = 0; ok && i < target->also_check.count; i++) {
         const struct other_values *entry = &target->also_check.items[i];
-        ok = point_evaluate(&target->point, entry->values.items[combination % entry->values.count],
-                            &chosen[i], error);
+        ok = bindings_evaluate(&target->bindings,
+                               entry->values.items[combination % entry->values.count], &chosen[i],
+                               error);
         combination /= entry->values.count;
         text_format(values, "%s%s = ", i ? ", " : "", target->symbols.all.items[entry->slot].name);
         value_print(values, chosen[i]);
     }
     for (size_t i = 0; ok && i < target->also_check.count; i++)
-        point_pin(&target->point, target->also_check.items[i].slot, chosen[i]);
+        bindings_pin(&target->bindings, target->also_check.items[i].slot, chosen[i]);
     arena_release(&arena);
     EACH(condition, target->conditions) {
         bool holds = false;
-        ok = ok && point_test(&target->point, condition->expr, &holds, error) &&
+        ok = ok && bindings_test(&target->bindings, condition->expr, &holds, error) &&
              (holds || error_set(error, "a condition under 'where' rules it out"));
     }
     return ok;

@@ -15,9 +15,9 @@ static bool add_branch(struct plan *plan, const struct variant *variant, enum ba
                        bool is_chosen, bool is_selected, struct error *error) {
     struct branch *branch = arena_new(&plan->arena, 1, sizeof *branch);
     branch->is_selected = is_chosen && is_selected;
-    bool ok = target_init(&branch->target, &plan->arena, plan->experiment, &plan->roster, variant,
-                          backend, error);
-    if (branch->target.state != FAMILY_UNREAD && (ok || is_chosen))
+    bool ok = target_init(&branch->target, &plan->arena, plan->experiment, &plan->name_index,
+                          variant, backend, error);
+    if (branch->target.state != TARGET_UNREAD && (ok || is_chosen))
         LIST_ADD(&plan->arena, plan->branches, branch);
     else
         target_release(&branch->target);
@@ -26,7 +26,7 @@ static bool add_branch(struct plan *plan, const struct variant *variant, enum ba
 
 /* Backends that are not selected get a branch too: an axis may reach only those. */
 static void add_variant(struct plan *plan, const struct variant *variant,
-                        const struct selection *selection, struct errors *errors) {
+                        const struct plan_selection *selection, struct errors *errors) {
     const struct node *section = variant->section, *asked = node_get(variant->own, "backend");
     struct error *error = errors->error;
     bool chosen[BACKEND_COUNT] = {0}, runs[BACKEND_COUNT] = {0}, has_source = false;
@@ -66,16 +66,16 @@ static bool check_backends(struct plan *plan, struct error *error) {
                             plan->experiment->path);
 }
 
-void plan_add_branches(struct plan *plan, const struct selection *selection,
+void plan_add_branches(struct plan *plan, const struct plan_selection *selection,
                        struct errors *errors) {
     EACH(variant, plan->experiment->variants)
         add_variant(plan, variant, selection, errors);
     bool is_whole = !errors->found && !plan->lacks_variants;
     EACH(branch, plan->branches) {
-        is_whole &= (*branch)->target.state == FAMILY_SOUND;
+        is_whole &= (*branch)->target.state == TARGET_SOUND;
         plan->uses_streams |= (*branch)->is_selected && (*branch)->target.uses_streams;
     }
     /* What seems to be missing or idle may be so only through another error. */
     if (is_whole && errors_try(errors, check_backends(plan, errors->error)))
-        plan_check_axes(plan, errors);
+        plan_check_unused_axes(plan, errors);
 }

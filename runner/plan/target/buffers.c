@@ -5,20 +5,20 @@
 #include "plan/target/target.h"
 
 /* Its table has two fields. */
-static void read_distribution(const struct view *view, const struct node *map,
-                              const struct field *table, struct buffer_recipe *buffer,
+static void read_distribution(const struct lookup_scope *lookup, const struct node *map,
+                              const struct field *table, struct buffer_spec *buffer,
                               struct errors *errors) {
     struct expr **numbers[] = {&buffer->from, &buffer->to};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         errors_try(errors,
-                   view_expr(view, field_get(view->symbols->arena, map, table, table[i].name),
-                             numbers[i], errors->error));
+                   lookup_expr(lookup, field_get(lookup->symbols->arena, map, table, table[i].name),
+                               numbers[i], errors->error));
 }
 
-static void read_init_map(const struct view *view, const struct node *written,
-                          struct buffer_recipe *buffer, struct errors *errors) {
+static void read_init_map(const struct lookup_scope *lookup, const struct node *written,
+                          struct buffer_spec *buffer, struct errors *errors) {
     static const char *const index[] = {"i"};
-    struct arena *arena = view->symbols->arena;
+    struct arena *arena = lookup->symbols->arena;
     struct error *error = errors->error;
     const struct node *init = fields_sift(arena, written, init_fields, "init", 0, errors);
     const struct node *formula = node_get(init, "formula"), *file = node_get(init, "file");
@@ -31,40 +31,40 @@ static void read_init_map(const struct view *view, const struct node *written,
                                     "init takes one of 'random', 'normal', 'formula' and 'file'"));
     buffer->init = random ? INIT_RANDOM : normal ? INIT_NORMAL : formula ? INIT_FORMULA : INIT_FILE;
     if (random || normal)
-        read_distribution(view, random ? random : normal, random ? random_fields : normal_fields,
+        read_distribution(lookup, random ? random : normal, random ? random_fields : normal_fields,
                           buffer, errors);
-    struct view indexed = *view;
+    struct lookup_scope indexed = *lookup;
     indexed.extras = STRINGS(index);
-    errors_try(errors, view_expr(&indexed, formula, &buffer->formula, error));
-    errors_try(errors, template_parse(view, file, &buffer->file, error));
+    errors_try(errors, lookup_expr(&indexed, formula, &buffer->formula, error));
+    errors_try(errors, template_parse(lookup, file, &buffer->file, error));
 }
 
-static bool read_constant(const struct view *view, const struct node *init, struct expr **value,
-                          struct error *error) {
-    if (view_expr(view, init, value, error))
+static bool read_constant(const struct lookup_scope *lookup, const struct node *init,
+                          struct expr **value, struct error *error) {
+    if (lookup_expr(lookup, init, value, error))
         return true;
     return string_is_identifier(init->text) && !string_starts(error->hint, "did you mean") &&
            error_hint(error, "write a number such as 0, random, {formula: i} or {file: x.npy}");
 }
 
-static void read_init(const struct view *view, const struct node *init,
-                      struct buffer_recipe *buffer, struct errors *errors) {
+static void read_init(const struct lookup_scope *lookup, const struct node *init,
+                      struct buffer_spec *buffer, struct errors *errors) {
     if (!init) {
         bool is_filled = buffer->role != ROLE_OUT && buffer->role != ROLE_SCRATCH;
         buffer->init = is_filled ? INIT_RANDOM : INIT_NONE;
         buffer->has_default_init = is_filled;
     } else if (init->kind == NODE_MAP) {
-        read_init_map(view, init, buffer, errors);
+        read_init_map(lookup, init, buffer, errors);
     } else if (strcasecmp(init->text, "random") == 0) {
         buffer->init = INIT_RANDOM;
     } else if (strcasecmp(init->text, "normal") == 0 &&
-               !symbols_find(view->symbols, view->scope, init->text)) {
+               !symbols_find(lookup->symbols, lookup->scope, init->text)) {
         buffer->init = INIT_NORMAL;
-        read_distribution(view, node_new(view->symbols->arena, NODE_MAP, init->at), normal_fields,
-                          buffer, errors);
+        read_distribution(lookup, node_new(lookup->symbols->arena, NODE_MAP, init->at),
+                          normal_fields, buffer, errors);
     } else {
         buffer->init = INIT_CONSTANT;
-        errors_try(errors, read_constant(view, init, &buffer->from, errors->error));
+        errors_try(errors, read_constant(lookup, init, &buffer->from, errors->error));
     }
 }
 
@@ -89,7 +89,7 @@ static bool check_role(const struct node *section, enum role role, struct error 
 }
 
 static bool check_place(const struct target *target, const struct node *key,
-                        const struct buffer_recipe *buffer, struct error *error) {
+                        const struct buffer_spec *buffer, struct error *error) {
     if (buffer->scope == SCOPE_CHECK)
         return error_at(error, key->at, "a check cannot add buffers");
     if (!node_check_code(key, error))
@@ -113,12 +113,12 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
                         struct errors *errors) {
     struct symbols *symbols = &target->symbols;
     struct error *error = errors->error;
-    const struct view view = {symbols, .scope = scope};
+    const struct lookup_scope lookup = {symbols, .scope = scope};
     const struct node *section =
         fields_sift(symbols->arena, entry->value, buffer_fields, "a buffer", 0, errors);
-    struct buffer_recipe buffer = {entry->key->text, scope,
-                                   .stated_placement = node_get(section, "placement"),
-                                   .symbol = node_get_text(section, "symbol")};
+    struct buffer_spec buffer = {entry->key->text, scope,
+                                 .stated_placement = node_get(section, "placement"),
+                                 .symbol = node_get_text(section, "symbol")};
     int role = 0;
     bool knows_role =
         errors_try(errors, node_choice(field_get(symbols->arena, section, buffer_fields, "role"),
@@ -131,18 +131,18 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
         const char *name = arena_format(symbols->arena, "%s_placement", buffer.name);
         buffer.placement = (size_t)(symbols_find(symbols, scope, name) - symbols->all.items);
     }
-    errors_try(errors, view_type(&view, node_get(section, "type"), &buffer.type, error));
-    errors_try(errors, view_expr(&view, node_get(section, "count"), &buffer.count, error));
-    errors_try(errors, view_expr(&view, node_get(section, "rtol"), &buffer.rtol, error));
-    errors_try(errors, view_expr(&view, node_get(section, "atol"), &buffer.atol, error));
+    errors_try(errors, lookup_type(&lookup, node_get(section, "type"), &buffer.type, error));
+    errors_try(errors, lookup_expr(&lookup, node_get(section, "count"), &buffer.count, error));
+    errors_try(errors, lookup_expr(&lookup, node_get(section, "rtol"), &buffer.rtol, error));
+    errors_try(errors, lookup_expr(&lookup, node_get(section, "atol"), &buffer.atol, error));
     errors_try(errors,
-               template_parse(&view, node_get(section, "expected"), &buffer.expected, error));
+               template_parse(&lookup, node_get(section, "expected"), &buffer.expected, error));
     int order = ORDER_FIXED;
     errors_try(errors, node_choice(field_get(symbols->arena, section, buffer_fields, "order"),
                                    STRINGS(order_names), "order", &order, error));
     buffer.has_any_order = order == ORDER_ANY;
     errors_try(errors, read_outliers(node_get(section, "outliers"), &buffer.outliers, error));
-    read_init(&view, node_get(section, "init"), &buffer, errors);
+    read_init(&lookup, node_get(section, "init"), &buffer, errors);
     LIST_ADD(symbols->arena, target->buffers, buffer);
 }
 

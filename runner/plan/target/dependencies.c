@@ -4,7 +4,7 @@
 #include "plan/target/target.h"
 
 /* What decides which function a step runs on which data. */
-static void mark_meaning(const struct symbols *symbols, const struct step *step, bool *set) {
+static void mark_computation(const struct symbols *symbols, const struct step *step, bool *set) {
     template_mark(&step->source, symbols, set);
     template_mark(&step->kernel, symbols, set);
     EACH(argument, step->arguments) {
@@ -19,7 +19,7 @@ static void mark_meaning(const struct symbols *symbols, const struct step *step,
 
 static void mark_step(const struct symbols *symbols, const struct step *step, bool *set) {
     enum { PRODUCT = 3 };
-    mark_meaning(symbols, step, set);
+    mark_computation(symbols, step, set);
     symbols_mark_expr(symbols, step->stream, set);
     if (!step_has_program(step))
         return;
@@ -35,7 +35,7 @@ static void mark_step(const struct symbols *symbols, const struct step *step, bo
         symbols_mark(symbols, slots[i], set);
 }
 
-static void mark_contents(const struct symbols *symbols, const struct buffer_recipe *buffer,
+static void mark_contents(const struct symbols *symbols, const struct buffer_spec *buffer,
                           bool *set) {
     const struct expr *all[] = {buffer->type, buffer->count, buffer->from, buffer->to,
                                 buffer->formula};
@@ -87,9 +87,9 @@ static void find_applying(struct target *target) {
 
 static bool add_to_problem(struct target *target, const struct node *node, bool *inputs,
                            struct error *error) {
-    const struct view view = {&target->symbols, SCOPE_CASE, .sees_foreign = true};
+    const struct lookup_scope lookup = {&target->symbols, SCOPE_CASE, .sees_foreign = true};
     struct expr *name;
-    if (!view_expr(&view, node, &name, error))
+    if (!lookup_expr(&lookup, node, &name, error))
         return false;
     if (name->kind != EXPR_NAME)
         return error_at(error, node->at, "'problem' lists names, and this is not one");
@@ -100,14 +100,14 @@ static bool add_to_problem(struct target *target, const struct node *node, bool 
 
 /* A helper that inherits the kernel's args gets the launch's numbers too, since it shares the
  * signature. That is no sign that its result depends on them, so they are left out. */
-static void mark_helper(const struct symbols *symbols, const struct task *task, bool *inputs) {
+static void mark_auxiliary(const struct symbols *symbols, const struct task *task, bool *inputs) {
     bool inherits = !task->root.is_group && !node_get(task->root.own, "args");
     bool *left_out = symbols_new_set(symbols), *marked = symbols_new_set(symbols);
     for (size_t slot = 0; inherits && slot < symbols->all.count; slot++)
         marked[slot] = left_out[slot] =
             symbols->all.items[slot].is_of_launch && symbols->all.items[slot].scope == SCOPE_CASE;
     EACH(step, task->all)
-        mark_meaning(symbols, *step, marked);
+        mark_computation(symbols, *step, marked);
     for (size_t slot = 0; slot < symbols->all.count; slot++)
         inputs[slot] |= marked[slot] && !left_out[slot];
 }
@@ -119,7 +119,7 @@ static void find_problem(struct target *target, bool *inputs, struct errors *err
         if (buffer->role != ROLE_SCRATCH)
             mark_contents(symbols, buffer, inputs);
     for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
-        mark_helper(symbols, &target->tasks[scope], inputs);
+        mark_auxiliary(symbols, &target->tasks[scope], inputs);
     const struct node *stated = node_get(target->variant->section, "problem");
     const struct node *list = node_as_list(symbols->arena, stated);
     target->problem = stated ? symbols_new_set(symbols) : inputs;
@@ -130,7 +130,7 @@ static void find_problem(struct target *target, bool *inputs, struct errors *err
 /* Keeps the conditions that apply, and adds the names that they use to `wanted`. */
 static void read_conditions(struct target *target, bool *wanted, struct errors *errors) {
     const struct symbols *symbols = &target->symbols;
-    const struct view view = {symbols, SCOPE_CASE, .sees_foreign = true};
+    const struct lookup_scope lookup = {symbols, SCOPE_CASE, .sees_foreign = true};
     const struct node *list =
         node_as_list(symbols->arena, node_get(target->variant->section, "where"));
     bool *lacking = symbols_new_set(symbols);
@@ -139,7 +139,7 @@ static void read_conditions(struct target *target, bool *wanted, struct errors *
     symbols_spread(symbols, lacking);
     EACH(item, list->items) {
         struct condition condition = {0};
-        if (!errors_try(errors, view_expr(&view, *item, &condition.expr, errors->error)) ||
+        if (!errors_try(errors, lookup_expr(&lookup, *item, &condition.expr, errors->error)) ||
             symbols_expr_names(symbols, condition.expr, lacking))
             continue;
         symbols_mark_expr(symbols, condition.expr, wanted);
@@ -235,7 +235,7 @@ static void find_declared(struct target *target) {
     }
 }
 
-void target_find_reach(struct target *target, struct errors *errors) {
+void target_find_dependencies(struct target *target, struct errors *errors) {
     const struct symbols *symbols = &target->symbols;
     bool *inputs = symbols_new_set(symbols), *wanted = symbols_new_set(symbols);
     find_problem(target, inputs, errors);

@@ -74,8 +74,8 @@ static bool takes_variants_args(const struct target *target, const char *key) {
 
 /* A helper written at the top level starts from there, whatever a variant does to its own kernel:
  * otherwise each variant would be checked against itself. */
-static const struct node *helper_section(struct target *target, const char *key,
-                                         const struct node *own) {
+static const struct node *auxiliary_section(struct target *target, const char *key,
+                                            const struct node *own) {
     static const char *const inherited[] = {"source", "kernel", "args", "libs"};
     struct arena *arena = target->symbols.arena;
     const struct node *root = target->experiment->root, *variant = target->variant->section;
@@ -128,13 +128,13 @@ static bool check_is_one_function(const struct task *task, struct error *error) 
 }
 
 /* A helper that cannot be made out is left out. */
-static void choose_helper(struct target *target, enum scope scope, struct errors *errors) {
+static void choose_auxiliary(struct target *target, enum scope scope, struct errors *errors) {
     const char *key = scope_keys[scope];
     const struct node *own = node_get(target->variant->section, key);
     struct task *task = &target->tasks[scope];
     if (!own || own->loss)
         return;
-    task->root = (struct step){helper_section(target, key, own), own, .scope = scope};
+    task->root = (struct step){auxiliary_section(target, key, own), own, .scope = scope};
     if (!errors_try(errors,
                     choose_backend(target, key, task, errors->error) &&
                         (scope != SCOPE_CHECK || check_is_one_function(task, errors->error)) &&
@@ -149,5 +149,5 @@ void target_choose_tasks(struct target *target, enum backend_id backend, struct 
     if (!errors_try(errors, target_list_steps(target, task, errors->error)))
         *task = (struct task){.backend = backend};
     for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++)
-        choose_helper(target, scope, errors);
+        choose_auxiliary(target, scope, errors);
 }

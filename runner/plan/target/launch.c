@@ -62,38 +62,38 @@ static const struct node *with_outer_dimensions(struct arena *arena, const struc
 }
 
 static void declare_block(struct symbols *symbols, struct symbol symbol, const struct node *block,
-                          struct launch_recipe *recipe, struct errors *errors) {
-    recipe->block_node = with_outer_dimensions(symbols->arena, block, recipe->block_node);
-    recipe->block = symbols->all.count;
+                          struct launch_spec *spec, struct errors *errors) {
+    spec->block_node = with_outer_dimensions(symbols->arena, block, spec->block_node);
+    spec->block = symbols->all.count;
     symbol.at = block->at;
     struct symbol dimension = symbol;
     dimension.name = "block";
     dimension.refines = symbol.scope != SCOPE_CASE;
-    declare_shape(symbols, dimension, recipe->block_node,
+    declare_shape(symbols, dimension, spec->block_node,
                   &(struct scalar_rules){.vocabulary = STRINGS(automatic)}, errors);
     declare_product(symbols, symbol, "block");
 }
 
 static void declare_geometry(struct symbols *symbols, struct symbol symbol,
-                             const struct node *launch, bool is_outermost,
-                             struct launch_recipe *recipe, struct errors *errors) {
+                             const struct node *launch, bool is_outermost, struct launch_spec *spec,
+                             struct errors *errors) {
     const struct node *items = node_get(launch, "items"), *grid = node_get(launch, "grid");
     const struct node *extent = items ? items : grid;
     bool has_block = is_outermost || node_get(launch, "block");
-    bool has_items = extent ? items != NULL : recipe->items != recipe->grid;
+    bool has_items = extent ? items != NULL : spec->items != spec->grid;
     errors_try(errors, check_extent(launch, errors->error));
     if (has_block)
         declare_block(symbols, symbol, field_get(symbols->arena, launch, launch_fields, "block"),
-                      recipe, errors);
+                      spec, errors);
     if (extent) {
-        recipe->items = recipe->grid = symbols->all.count;
-        recipe->has_extent = true;
+        spec->items = spec->grid = symbols->all.count;
+        spec->has_extent = true;
         symbol.name = items ? "launch.items" : "grid";
         symbol.at = extent->at;
         declare_shape(symbols, symbol, extent, &(struct scalar_rules){.rounds_up = true}, errors);
     }
     if (has_items && (extent || has_block)) {
-        recipe->grid = symbols->all.count;
+        spec->grid = symbols->all.count;
         declare_covering_grid(symbols, symbol);
     }
     if (extent || (has_items && has_block))
@@ -121,9 +121,9 @@ static bool refuse_extentless(enum backend_id backend, struct location at, struc
 }
 
 void target_declare_launch(struct target *target, enum backend_id backend, struct step *step,
-                           const struct launch_recipe *outer, struct errors *errors) {
+                           const struct launch_spec *outer, struct errors *errors) {
     struct symbols *symbols = &target->symbols;
-    struct launch_recipe *recipe = &step->launch;
+    struct launch_spec *spec = &step->launch;
     bool has_blocks = backends[backend].has_blocks;
     const struct node *launch = fields_sift(symbols->arena, node_get(step->own, "launch"),
                                             launch_fields, "a launch", 0, errors);
@@ -132,22 +132,22 @@ void target_declare_launch(struct target *target, enum backend_id backend, struc
                             .is_of_launch = true,
                             .at = (launch ? launch : step->own)->at,
                             .usual = value_integer(1)};
-    *recipe = outer ? *outer : (struct launch_recipe){0};
+    *spec = outer ? *outer : (struct launch_spec){0};
     if (has_blocks)
-        declare_geometry(symbols, symbol, launch, !outer, recipe, errors);
+        declare_geometry(symbols, symbol, launch, !outer, spec, errors);
     if (!outer && !has_blocks)
-        recipe->block = declare_absent_shape(symbols, symbol, "block");
-    if (!outer && !recipe->has_extent)
-        recipe->grid = recipe->items = declare_absent_shape(symbols, symbol, "grid");
-    recipe->has_extent |= step->own->loss || (launch && launch->loss); /* for all that is known */
-    if (has_blocks && !recipe->has_extent && !step->is_group && step->kind == OPERATION_KERNEL)
+        spec->block = declare_absent_shape(symbols, symbol, "block");
+    if (!outer && !spec->has_extent)
+        spec->grid = spec->items = declare_absent_shape(symbols, symbol, "grid");
+    spec->has_extent |= step->own->loss || (launch && launch->loss); /* for all that is known */
+    if (has_blocks && !spec->has_extent && !step->is_group && step->kind == OPERATION_KERNEL)
         errors_try(errors, refuse_extentless(backend, symbol.at, errors->error));
     symbol.name = "launch.shared";
     symbol.usual = value_integer(0);
     declare_number(symbols, symbol, launch, "shared", backends[backend].has_dynamic_shared,
-                   &recipe->shared, errors);
+                   &spec->shared, errors);
     symbol.name = "threads";
     symbol.usual = value_integer(1);
     symbol.refines = step->scope != SCOPE_CASE;
-    declare_number(symbols, symbol, launch, "threads", !has_blocks, &recipe->threads, errors);
+    declare_number(symbols, symbol, launch, "threads", !has_blocks, &spec->threads, errors);
 }

@@ -3,7 +3,6 @@
 #include "experiment/keys.h"
 #include "plan/symbols/modes.h"
 #include "plan/target/target.h"
-#include "results/columns.h"
 
 bool name_is_reserved(const char *name) {
     static const char *const names[] = {
@@ -49,7 +48,8 @@ static void declare_members(struct target *target, const struct node *list, stru
     EACH(member, first->entries) {
         errors_try(errors, check_name(target, member->key, symbol.scope, errors->error));
         LIST_ADD(arena, names, member->key->text);
-        LIST_ADD(arena, rules, roster_rules(target->roster, member->key->text, symbol.kind));
+        LIST_ADD(arena, rules,
+                 name_index_rules(target->name_index, member->key->text, symbol.kind));
     }
     declare_tuples(&target->symbols, symbol, list, names, rules.items, errors);
 }
@@ -66,7 +66,7 @@ static void declare_entry(struct target *target, const struct entry *entry, stru
         declare_members(target, value, symbol, errors);
         return;
     }
-    struct scalar_rules rules = roster_rules(target->roster, symbol.name, symbol.kind);
+    struct scalar_rules rules = name_index_rules(target->name_index, symbol.name, symbol.kind);
     if (is_loop && value->kind == NODE_SCALAR)
         value = node_as_list(target->symbols.arena, value);
     if (errors_try(errors,
@@ -97,7 +97,7 @@ static void declare_user_names(struct target *target, struct step *step, struct 
     for (size_t slot = first_slot; slot < symbols->all.count; slot++) {
         struct symbol *symbol = &symbols->all.items[slot];
         if (symbol->kind != SYMBOL_LOOP)
-            symbol->words = roster_find(target->roster, symbol->name).words;
+            symbol->words = name_index_find(target->name_index, symbol->name).words;
         if (symbol->kind == SYMBOL_DEFINE)
             LIST_ADD(symbols->arena, step->defines, slot);
     }
@@ -111,7 +111,7 @@ static void declare_replaced_defines(struct target *target, struct errors *error
     struct hash_index names = node_key_index(changed);
     EACH(entry, top->entries) {
         struct symbol symbol = {entry->key->text, SYMBOL_REPLACED, .at = entry->key->at};
-        struct scalar_rules rules = roster_rules(target->roster, symbol.name, symbol.kind);
+        struct scalar_rules rules = name_index_rules(target->name_index, symbol.name, symbol.kind);
         if (key_index_has(&names, symbol.name) && entry->value->kind == NODE_SCALAR)
             declare(&target->symbols, symbol, entry->value, &rules, errors);
     }
@@ -127,7 +127,7 @@ static void declare_foreign(struct target *target, const char *key) {
         string_list tokens =
             string_split(&scratch, (*item)->text ? (*item)->text : "", " \t\n+-*/%^<>=!,()[]");
         EACH(token, tokens) {
-            struct roster_name known = roster_find(target->roster, *token);
+            struct indexed_name known = name_index_find(target->name_index, *token);
             if (known.is_declared && !symbols_find(symbols, SCOPE_CASE, known.name) &&
                 !symbols_find_foreign(symbols, known.name))
                 declare_literal(symbols,
@@ -140,7 +140,7 @@ static void declare_foreign(struct target *target, const char *key) {
 
 static void declare_given(struct target *target) {
     struct symbols *symbols = &target->symbols;
-    struct symbol symbol = {"variant", SYMBOL_GIVEN, .words = target->roster->variants};
+    struct symbol symbol = {"variant", SYMBOL_GIVEN, .words = target->name_index->variants};
     declare_literal(symbols, symbol, value_word(target->variant->name));
     symbol = (struct symbol){"backend", SYMBOL_GIVEN, .words = backend_names(symbols->arena)};
     declare_literal(symbols, symbol, value_word(backends[target_backend(target)].name));

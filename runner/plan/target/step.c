@@ -6,28 +6,28 @@
 #include "plan/target/target.h"
 
 /* What one step is read with. */
-struct context {
+struct step_reader {
     struct step *step;
     enum backend_id backend;
     struct arena *arena;
-    struct view values, pointers; /* the latter has the buffers too */
+    struct lookup_scope values, pointers; /* the latter has the buffers too */
     struct errors *errors;
-    const struct node *lender; /* the section that a setup or reference inherits from, else NULL */
+    const struct node *parent; /* the section that a setup or reference inherits from, else NULL */
 };
 
-static bool read_code(const struct context *context, const struct node *node,
+static bool read_code(const struct step_reader *reader, const struct node *node,
                       struct template *template, struct error *error) {
     return !node || ((!node->text || node_check_code(node, error)) &&
-                     template_parse(&context->values, node, template, error));
+                     template_parse(&reader->values, node, template, error));
 }
 
 /* A list is taken item by item; a single text is split at its spaces, as a shell would. */
-static struct node words_of(const struct context *context, const struct node *section,
+static struct node words_of(const struct step_reader *reader, const struct node *section,
                             const char *key) {
-    struct arena *arena = context->arena;
-    struct errors *errors = context->errors;
+    struct arena *arena = reader->arena;
+    struct errors *errors = reader->errors;
     const struct node *node = NULL;
-    if (!errors_try(errors, section_for_backend(arena, section, key, context->step->language, &node,
+    if (!errors_try(errors, section_for_backend(arena, section, key, reader->step->language, &node,
                                                 errors->error)) ||
         !node)
         return (struct node){0};
@@ -42,51 +42,51 @@ static struct node words_of(const struct context *context, const struct node *se
     return words;
 }
 
-static void read_word(const struct context *context, const struct node *word,
+static void read_word(const struct step_reader *reader, const struct node *word,
                       template_list *templates) {
     struct template template;
-    if (errors_try(context->errors, read_code(context, word, &template, context->errors->error)))
-        LIST_ADD(context->arena, *templates, template);
+    if (errors_try(reader->errors, read_code(reader, word, &template, reader->errors->error)))
+        LIST_ADD(reader->arena, *templates, template);
 }
 
-static void read_words(const struct context *context, const char *key, template_list *templates) {
-    struct node words = words_of(context, context->step->section, key);
+static void read_words(const struct step_reader *reader, const char *key,
+                       template_list *templates) {
+    struct node words = words_of(reader, reader->step->section, key);
     EACH(word, words.items)
-        read_word(context, *word, templates);
+        read_word(reader, *word, templates);
 }
 
 /* A setup or reference inherits `libs` and no `flags`, but needs the folders of those libs. */
-static void read_library_folders(const struct context *context) {
-    const struct node *libs = node_get(context->step->section, "libs");
-    if (!context->lender || !libs || libs != node_get(context->lender, "libs"))
+static void read_library_folders(const struct step_reader *reader) {
+    const struct node *libs = node_get(reader->step->section, "libs");
+    if (!reader->parent || !libs || libs != node_get(reader->parent, "libs"))
         return;
-    struct node words = words_of(context, context->lender, "flags");
+    struct node words = words_of(reader, reader->parent, "flags");
     const char *before = NULL;
     EACH(word, words.items) {
         const char *text = (*word)->text;
         if (text && (string_starts(text, "-L") || string_equal(before, "-L")))
-            read_word(context, *word, &context->step->flags);
+            read_word(reader, *word, &reader->step->flags);
         before = text;
     }
 }
 
-static bool read_scalar(const struct context *context, const struct node *node,
-                        struct argument_recipe *argument, struct error *error) {
+static bool read_scalar(const struct step_reader *reader, const struct node *node,
+                        struct argument_spec *argument, struct error *error) {
     if (node->entries.count != 1 || !node->entries.items[0].value->text) {
         error_at(error, node->at, "an argument is a buffer, or one 'TYPE: VALUE'");
         return error_hint(error, "such as [a, b, int: n, float: 0.5]");
     }
     const struct entry *entry = &node->entries.items[0];
-    bool is_local =
-        string_equal(entry->key->text, "local") ||
-        (strcasecmp(entry->key->text, "local") == 0 &&
-         !symbols_find(context->values.symbols, context->step->scope, entry->key->text));
+    bool is_local = string_equal(entry->key->text, "local") ||
+                    (strcasecmp(entry->key->text, "local") == 0 &&
+                     !symbols_find(reader->values.symbols, reader->step->scope, entry->key->text));
     argument->kind = is_local ? ARGUMENT_LOCAL : ARGUMENT_SCALAR;
-    argument->text = arena_format(context->arena, "%s: %s", entry->key->text, entry->value->text);
+    argument->text = arena_format(reader->arena, "%s: %s", entry->key->text, entry->value->text);
     struct errors errors = {.error = error};
     errors_try(&errors,
-               view_type(&context->values, is_local ? NULL : entry->key, &argument->type, error));
-    errors_try(&errors, view_expr(&context->values, entry->value, &argument->expr, error));
+               lookup_type(&reader->values, is_local ? NULL : entry->key, &argument->type, error));
+    errors_try(&errors, lookup_expr(&reader->values, entry->value, &argument->expr, error));
     return errors_finish(&errors);
 }
 
@@ -118,66 +118,66 @@ static bool advise_on_scalar(struct arena *arena, const char *text, struct error
            error_hint(error, "a colon follows the type, as in '%s: n'", type);
 }
 
-static bool read_pointer(const struct context *context, const struct node *node,
-                         struct argument_recipe *argument, struct error *error) {
-    *argument = (struct argument_recipe){ARGUMENT_BUFFER, .text = node->text};
-    if (!view_expr(&context->pointers, node, &argument->expr, error))
-        return advise_on_scalar(context->arena, node->text, error);
+static bool read_pointer(const struct step_reader *reader, const struct node *node,
+                         struct argument_spec *argument, struct error *error) {
+    *argument = (struct argument_spec){ARGUMENT_BUFFER, .text = node->text};
+    if (!lookup_expr(&reader->pointers, node, &argument->expr, error))
+        return advise_on_scalar(reader->arena, node->text, error);
     const struct expr *expr = argument->expr;
     bool is_broken = expr->kind == EXPR_LITERAL && expr->value.kind == VALUE_NONE;
-    if (is_broken || is_pointer(expr, context->pointers.symbols->all.count))
+    if (is_broken || is_pointer(expr, reader->pointers.symbols->all.count))
         return true;
     error_at(error, node->at, "'%s' is not a buffer", node->text);
     return error_hint(error, "a scalar needs its type, as in 'int: %s'", node->text);
 }
 
-static bool read_argument(const struct context *context, const struct node *node,
-                          struct argument_recipe *argument, struct error *error) {
+static bool read_argument(const struct step_reader *reader, const struct node *node,
+                          struct argument_spec *argument, struct error *error) {
     if (!node->text)
-        return read_scalar(context, node, argument, error);
-    bool is_call = context->step->kind == OPERATION_CALL;
-    bool is_buffer = strings_find(context->pointers.extras, node->text) >= 0 &&
+        return read_scalar(reader, node, argument, error);
+    bool is_call = reader->step->kind == OPERATION_CALL;
+    bool is_buffer = strings_find(reader->pointers.extras, node->text) >= 0 &&
                      !(is_call && string_equal(node->text, "stream"));
     if (is_buffer || strcasecmp(node->text, "stream") != 0)
-        return read_pointer(context, node, argument, error);
-    *argument = (struct argument_recipe){ARGUMENT_STREAM, .text = "stream"};
+        return read_pointer(reader, node, argument, error);
+    *argument = (struct argument_spec){ARGUMENT_STREAM, .text = "stream"};
     if (is_call)
         return true;
     error_at(error, node->at, "only a call can take 'stream' as an argument, and this is a kernel");
     return error_hint(error, "to launch it on a stream, give its step a key such as stream: 1");
 }
 
-static void read_arguments(const struct context *context) {
-    struct step *step = context->step;
-    struct errors *errors = context->errors;
-    const struct node *list = node_as_list(context->arena, node_get(step->section, "args"));
+static void read_arguments(const struct step_reader *reader) {
+    struct step *step = reader->step;
+    struct errors *errors = reader->errors;
+    const struct node *list = node_as_list(reader->arena, node_get(step->section, "args"));
     bool takes_local =
-        backends[context->backend].has_local_arguments && step->kind != OPERATION_CALL;
+        backends[reader->backend].has_local_arguments && step->kind != OPERATION_CALL;
     EACH(item, list->items) {
-        struct argument_recipe argument = {0};
-        if (errors_try(errors, read_argument(context, *item, &argument, errors->error)) &&
+        struct argument_spec argument = {0};
+        if (errors_try(errors, read_argument(reader, *item, &argument, errors->error)) &&
             (argument.kind != ARGUMENT_LOCAL || takes_local))
-            LIST_ADD(context->arena, step->arguments, argument);
+            LIST_ADD(reader->arena, step->arguments, argument);
     }
 }
 
-static void read_copy(const struct context *context) {
+static void read_copy(const struct step_reader *reader) {
     enum { ENDS = 2 }; /* the table's first fields; its sizes follow */
-    struct step *step = context->step;
-    struct errors *errors = context->errors;
+    struct step *step = reader->step;
+    struct errors *errors = reader->errors;
     const struct node *copy =
-        fields_sift(context->arena, node_get(step->own, "copy"), copy_fields, "a copy", 0, errors);
+        fields_sift(reader->arena, node_get(step->own, "copy"), copy_fields, "a copy", 0, errors);
     for (size_t i = 0; i < ENDS; i++) {
         const struct node *node = node_get(copy, copy_fields[i].name);
-        struct argument_recipe end;
-        if (node && errors_try(errors, read_pointer(context, node, &end, errors->error)))
-            LIST_ADD(context->arena, step->arguments, end);
+        struct argument_spec end;
+        if (node && errors_try(errors, read_pointer(reader, node, &end, errors->error)))
+            LIST_ADD(reader->arena, step->arguments, end);
     }
     bool has[COPY_SIZES];
     for (size_t i = 0; i < COPY_SIZES; i++) {
         const struct node *node = node_get(copy, copy_fields[ENDS + i].name);
         has[i] = node != NULL;
-        errors_try(errors, view_expr(&context->values, node, &step->sizes[i], errors->error));
+        errors_try(errors, lookup_expr(&reader->values, node, &step->sizes[i], errors->error));
     }
     bool has_rows =
         has[COPY_WIDTH] || has[COPY_HEIGHT] || has[COPY_FROM_PITCH] || has[COPY_TO_PITCH];
@@ -187,38 +187,38 @@ static void read_copy(const struct context *context) {
                             "a copy takes 'count', or else 'width' and 'height' with any pitches"));
 }
 
-static void read_program(const struct context *context) {
-    struct step *step = context->step;
-    struct errors *errors = context->errors;
+static void read_program(const struct step_reader *reader) {
+    struct step *step = reader->step;
+    struct errors *errors = reader->errors;
     struct error *error = errors->error;
     const char *key = step->kind == OPERATION_CALL ? "call" : "kernel";
     const struct node *source, *kernel;
     errors_try(errors,
-               section_source(context->arena, step->section, step->language, &source, error) &&
-                   template_parse(&context->values, source, &step->source, error));
-    errors_try(errors, section_for_backend(context->arena, step->section, key, step->language,
+               section_source(reader->arena, step->section, step->language, &source, error) &&
+                   template_parse(&reader->values, source, &step->source, error));
+    errors_try(errors, section_for_backend(reader->arena, step->section, key, step->language,
                                            &kernel, error) &&
-                           read_code(context, kernel, &step->kernel, error));
-    read_words(context, "flags", &step->flags);
-    read_library_folders(context);
-    read_words(context, "libs", &step->libs);
-    read_arguments(context);
+                           read_code(reader, kernel, &step->kernel, error));
+    read_words(reader, "flags", &step->flags);
+    read_library_folders(reader);
+    read_words(reader, "libs", &step->libs);
+    read_arguments(reader);
 }
 
-static void read_step(const struct context *context) {
-    struct step *step = context->step;
-    struct errors *errors = context->errors;
-    errors_try(errors, view_expr(&context->values, node_get(step->section, "stream"), &step->stream,
-                                 errors->error));
-    errors_try(errors, template_parse(&context->values, node_get(step->section, "name"),
-                                      &step->name, errors->error));
+static void read_step(const struct step_reader *reader) {
+    struct step *step = reader->step;
+    struct errors *errors = reader->errors;
+    errors_try(errors, lookup_expr(&reader->values, node_get(step->section, "stream"),
+                                   &step->stream, errors->error));
+    errors_try(errors, template_parse(&reader->values, node_get(step->section, "name"), &step->name,
+                                      errors->error));
     if (step->kind == OPERATION_COPY)
-        read_copy(context);
+        read_copy(reader);
     else
-        read_program(context);
+        read_program(reader);
 }
 
-static const struct node *lender_of(const struct target *target, enum scope scope) {
+static const struct node *parent_section(const struct target *target, enum scope scope) {
     const struct node *root = target->experiment->root;
     if (scope == SCOPE_CASE)
         return NULL;
@@ -235,7 +235,7 @@ void target_read_steps(struct target *target, enum scope scope, struct errors *e
         LIST_ADD(symbols->arena, buffers,
                  buffer->scope == SCOPE_CASE || buffer->scope == scope ? buffer->name : NULL);
     for (size_t i = 0; scope == SCOPE_CHECK && i < target->buffers.count; i++) {
-        const struct buffer_recipe *buffer = &target->buffers.items[i];
+        const struct buffer_spec *buffer = &target->buffers.items[i];
         bool has_version = buffer->scope == SCOPE_CASE && buffer->role != ROLE_SCRATCH;
         LIST_ADD(symbols->arena, buffers,
                  has_version ? arena_format(symbols->arena, "reference.%s", buffer->name) : NULL);
@@ -244,13 +244,13 @@ void target_read_steps(struct target *target, enum scope scope, struct errors *e
         struct step *step = *each;
         if (step->is_group)
             continue;
-        read_step(&(struct context){step,
-                                    task->backend,
-                                    symbols->arena,
-                                    {symbols, .scope = step->scope},
-                                    {symbols, step->scope, .extras = buffers},
-                                    errors,
-                                    lender_of(target, scope)});
+        read_step(&(struct step_reader){step,
+                                        task->backend,
+                                        symbols->arena,
+                                        {symbols, .scope = step->scope},
+                                        {symbols, step->scope, .extras = buffers},
+                                        errors,
+                                        parent_section(target, scope)});
         target->uses_streams |= step->stream || step->kind == OPERATION_CALL;
     }
 }

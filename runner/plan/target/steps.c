@@ -16,8 +16,8 @@ static const struct node *step_section(struct arena *arena, const struct node *o
 }
 
 /* Fills in the tree below a step that has its sections. Clears *runs if a source is missing. */
-static bool grow(struct arena *arena, enum backend_id backend, struct step *step, bool *runs,
-                 struct error *error) {
+static bool build_tree(struct arena *arena, enum backend_id backend, struct step *step, bool *runs,
+                       struct error *error) {
     const struct node *steps = node_get(step->own, "steps"), *source;
     step->is_group = steps != NULL;
     step->kind = node_get(step->own, "copy")   ? OPERATION_COPY
@@ -28,7 +28,7 @@ static bool grow(struct arena *arena, enum backend_id backend, struct step *step
         LIST_EXPECT(arena, step->steps, steps->items.count);
         EACH(own, steps->items) {
             struct step inner = {step_section(arena, step->section, *own), .own = *own};
-            if (!grow(arena, backend, &inner, runs, error))
+            if (!build_tree(arena, backend, &inner, runs, error))
                 return false;
             LIST_ADD(arena, step->steps, inner);
         }
@@ -53,9 +53,9 @@ bool section_runs_on(const struct node *section, bool *runs, struct error *error
         struct arena arena = {0};
         const struct node *source;
         runs[backend] = true;
-        bool ok =
-            section_source(&arena, section, backend, &source, error) &&
-            grow(&arena, backend, &(struct step){section, .own = section}, &runs[backend], error);
+        bool ok = section_source(&arena, section, backend, &source, error) &&
+                  build_tree(&arena, backend, &(struct step){section, .own = section},
+                             &runs[backend], error);
         arena_release(&arena);
         if (!ok)
             return false;
@@ -67,11 +67,11 @@ bool section_runs_on(const struct node *section, bool *runs, struct error *error
     return true;
 }
 
-static void enlist(struct symbols *symbols, struct task *task, struct step *step) {
+static void list_steps(struct symbols *symbols, struct task *task, struct step *step) {
     LIST_ADD(symbols->arena, task->all, step);
     EACH(inner, step->steps) {
         inner->scope = symbols_add_scope(symbols, step->scope);
-        enlist(symbols, task, inner);
+        list_steps(symbols, task, inner);
     }
 }
 
@@ -100,8 +100,8 @@ static bool check_kernel_runs(const struct variant *variant, const struct step *
 
 bool target_list_steps(struct target *target, struct task *task, struct error *error) {
     bool runs = true;
-    if (!grow(target->symbols.arena, task->backend, &task->root, &runs, error))
+    if (!build_tree(target->symbols.arena, task->backend, &task->root, &runs, error))
         return false;
-    enlist(&target->symbols, task, &task->root);
+    list_steps(&target->symbols, task, &task->root);
     return check_kernel_runs(target->variant, &task->root, error);
 }

@@ -7,10 +7,10 @@ static void read_work(struct target *target, struct errors *errors) {
     const struct node *work =
         fields_sift(target->symbols.arena, node_get(target->variant->section, "work"), work_fields,
                     "work", 0, errors);
-    const struct view view = {&target->symbols, .scope = SCOPE_CASE};
+    const struct lookup_scope lookup = {&target->symbols, .scope = SCOPE_CASE};
     for (enum work kind = 0; kind < WORK_COUNT; kind++)
-        errors_try(errors, view_expr(&view, node_get(work, work_fields[kind].name),
-                                     &target->work[kind], errors->error));
+        errors_try(errors, lookup_expr(&lookup, node_get(work, work_fields[kind].name),
+                                       &target->work[kind], errors->error));
 }
 
 static bool check_buffer_count(const struct target *target, struct error *error) {
@@ -24,9 +24,9 @@ static bool check_buffer_count(const struct target *target, struct error *error)
 }
 
 bool target_init(struct target *target, struct arena *arena, const struct experiment *experiment,
-                 const struct roster *roster, const struct variant *variant,
+                 const struct name_index *name_index, const struct variant *variant,
                  enum backend_id backend, struct error *error) {
-    *target = (struct target){experiment, roster, variant, .symbols = {.arena = arena}};
+    *target = (struct target){experiment, name_index, variant, .symbols = {.arena = arena}};
     struct errors errors = {.error = error};
     target_choose_tasks(target, backend, &errors);
     if (!target_has(target, SCOPE_CASE) || !errors_try(&errors, check_buffer_count(target, error)))
@@ -38,9 +38,9 @@ bool target_init(struct target *target, struct arena *arena, const struct experi
         target_read_steps(target, scope, &errors);
     read_work(target, &errors);
     target_read_also_check(target, &errors);
-    target_find_reach(target, &errors);
-    point_init(&target->point, &target->symbols);
-    target->state = errors.found || variant->section->loss ? FAMILY_FLAWED : FAMILY_SOUND;
+    target_find_dependencies(target, &errors);
+    bindings_init(&target->bindings, &target->symbols);
+    target->state = errors.found || variant->section->loss ? TARGET_FLAWED : TARGET_SOUND;
     return errors_finish(&errors);
 }
 
@@ -54,5 +54,5 @@ void target_set_device(struct target *target, const struct device_info *device) 
             value_integer((int64_t)device->limits[limit]);
     target->symbols.all.items[target->device + LIMIT_COUNT].expr->value =
         value_word(device_kind(device));
-    target->point.moment++;
+    target->bindings.generation++;
 }

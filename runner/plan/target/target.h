@@ -3,12 +3,12 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "job/case.h"
 #include "job/device_info.h"
 #include "plan/symbols/name_index.h"
 #include "plan/symbols/template.h"
-#include "results/results.h"
 
-struct buffer_recipe {
+struct buffer_spec {
     const char *name;
     enum scope scope; /* a setup or reference may add scratch buffers */
     struct expr *type, *count, *rtol, *atol;
@@ -24,7 +24,7 @@ struct buffer_recipe {
 };
 
 /* A buffer's `expr` has the buffers in the slots after the last symbol's. */
-struct argument_recipe {
+struct argument_spec {
     enum argument_kind kind;
     const char *text;
     struct expr *type, *expr;
@@ -32,7 +32,7 @@ struct argument_recipe {
 
 /* Slots. A shape takes three in a row, and its product the next. `items` is `grid` where the file
  * gives a grid, and has no product otherwise. */
-struct launch_recipe {
+struct launch_spec {
     size_t block, grid, items, shared, threads;
     bool has_extent; /* a grid or items; steps may each bring their own */
     const struct node *block_node;
@@ -56,8 +56,8 @@ struct step {
     template_list flags, libs;
     size_t compiler; /* a slot */
     index_list defines;
-    LIST(struct argument_recipe) arguments;
-    struct launch_recipe launch;
+    LIST(struct argument_spec) arguments;
+    struct launch_spec launch;
     struct expr *stream, *sizes[COPY_SIZES];
 };
 
@@ -82,18 +82,18 @@ struct other_values {
 };
 
 /* A flawed family has all of its names, but no cases. */
-enum target_state { FAMILY_UNREAD, FAMILY_FLAWED, FAMILY_SOUND };
+enum target_state { TARGET_UNREAD, TARGET_FLAWED, TARGET_SOUND };
 
 struct target {
     const struct experiment *experiment;
-    const struct roster *roster;
+    const struct name_index *name_index;
     const struct variant *variant;
     enum target_state state;
     struct symbols symbols;
-    struct point point;
+    struct bindings bindings;
 
     struct task tasks[SCOPE_COUNT];
-    LIST(struct buffer_recipe) buffers;
+    LIST(struct buffer_spec) buffers;
     struct expr *work[WORK_COUNT];
     size_t cache, timer, compile_cache; /* slots */
     size_t device; /* the first of DEVICE_NAMES slots: its limits, then its kind */
@@ -126,7 +126,7 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
 
 /* The family must not move afterwards. Release it even if this fails. */
 bool target_init(struct target *target, struct arena *arena, const struct experiment *experiment,
-                 const struct roster *roster, const struct variant *variant,
+                 const struct name_index *name_index, const struct variant *variant,
                  enum backend_id backend, struct error *error);
 void target_release(struct target *target);
 void target_set_device(struct target *target, const struct device_info *device);
@@ -157,10 +157,10 @@ bool target_list_steps(struct target *target, struct task *task, struct error *e
 void target_declare_names(struct target *target, struct errors *errors);
 /* `outer` is the launch of the steps around it, or NULL. */
 void target_declare_launch(struct target *target, enum backend_id backend, struct step *step,
-                           const struct launch_recipe *outer, struct errors *errors);
+                           const struct launch_spec *outer, struct errors *errors);
 void target_read_buffers(struct target *target, struct errors *errors);
 void target_read_steps(struct target *target, enum scope scope, struct errors *errors);
 void target_read_also_check(struct target *target, struct errors *errors);
-void target_find_reach(struct target *target, struct errors *errors);
+void target_find_dependencies(struct target *target, struct errors *errors);
 /* `inputs` are the names that the results of the setup and the reference depend on. */
 void target_find_defines(struct target *target, const bool *inputs);

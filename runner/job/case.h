@@ -1,0 +1,110 @@
+/* A case as the plan describes it and the results keep it, and the columns of its row. */
+#pragma once
+
+#include "expr/value.h"
+
+enum { CASE_ID_DIGITS = 12 };
+
+/* A name that each case has a value for: variant, backend, device, a parameter, block and so on. */
+struct parameter_column {
+    const char *name;
+    /* The axis that sets it, which is usually itself; NULL for a constant or a derived value. */
+    const char *axis;
+    bool is_hidden; /* expressions can use it, but it has no column in the CSV file */
+    bool is_word;   /* it is never a number. Only the plan knows: the journal has it false */
+    bool is_define;
+    bool has_no_effect; /* on some variant's code, though it is swept; set by results_derive */
+    string_list words;  /* every word that it is in the file, whether or not this run has it */
+};
+
+typedef LIST(struct parameter_column) parameter_columns;
+
+/* Every list of parameters starts with these. */
+enum { PARAMETER_VARIANT, PARAMETER_BACKEND, PARAMETER_DEVICE };
+
+enum work { WORK_BYTES, WORK_FLOPS, WORK_ITEMS, WORK_COUNT };
+
+/* What a case is to the shard that lists it. Common ones are measured only to compare nodes. */
+enum shard_role { SHARD_ROLE_OWN, SHARD_ROLE_COMMON, SHARD_ROLE_ELSEWHERE, SHARD_ROLE_COUNT };
+
+/* A row is a case on a device. Its id is the case's, which fits CASE_ID_DIGITS hex digits, and
+ * above that the position of the device among those of its backend in the run. */
+static inline uint64_t row_id(uint64_t case_id, size_t device_set) {
+    return case_id | (uint64_t)device_set << 4 * CASE_ID_DIGITS;
+}
+
+static inline size_t row_device_set(uint64_t id) {
+    return id >> 4 * CASE_ID_DIGITS;
+}
+
+static inline uint64_t row_case(uint64_t id) {
+    return id ^ row_id(0, row_device_set(id));
+}
+
+/* Where a search found a case. */
+struct coordinates {
+    unsigned round; /* from 1 */
+    size_t space;
+    LIST(uint64_t) positions; /* on each axis */
+};
+
+/* A case, as planned. */
+struct case_summary {
+    uint64_t id;              /* of its row */
+    struct value *parameters; /* none where a name does not apply to the case */
+    uint64_t problem;         /* equal for cases that compute the same thing */
+    uint64_t series;          /* equal for cases that differ only in how much work they declare */
+    double work[WORK_COUNT];
+    double threads; /* that share the work */
+    double
+        least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
+    enum shard_role shard_role;
+    const struct coordinates *coordinates; /* NULL unless a search chose it */
+    bool has_doubles; /* in some buffer, so that its arithmetic is taken to be in doubles */
+};
+
+/* The columns that are not parameters. `case` comes before the parameters, and the rest after. */
+enum column_id {
+    COLUMN_CASE,
+    COLUMN_STATUS,
+    COLUMN_REASON,
+    COLUMN_TIME,
+    COLUMN_CI_LOW,
+    COLUMN_CI_HIGH,
+    COLUMN_MIN,
+    COLUMN_SAMPLES,
+    COLUMN_RESTARTS,
+    COLUMN_BEST,
+    COLUMN_GB_PER_S,
+    COLUMN_GFLOP_PER_S,
+    COLUMN_ITEMS_PER_S,
+    COLUMN_COMPILE,
+    COLUMN_UPLOAD,
+    COLUMN_DOWNLOAD,
+    COLUMN_REGISTERS,
+    COLUMN_SHARED,
+    COLUMN_LOCAL,
+    COLUMN_OCCUPANCY,
+    COLUMN_MAX_ERROR,
+    COLUMN_TIMER,
+    COLUMN_WARNINGS,
+    COLUMN_SPILLED,
+    COLUMN_OCCUPANCY_BOUND,
+    COLUMN_WAVES,
+    COLUMN_KERNEL_MAX_BLOCK,
+    COLUMN_BLOCK_MULTIPLE,
+    COLUMN_MEMORY_SHARE,
+    COLUMN_ARITHMETIC_SHARE,
+    COLUMN_COMPARED_SHARE,
+    COLUMN_COUNT,
+    /* Added after the first release, so a user's name may shadow these. */
+    COLUMN_FIRST_ADDED = COLUMN_COMPARED_SHARE,
+    COLUMN_NONE = COLUMN_COUNT,
+    COLUMN_OBSERVED, /* a column for each name under `observe` comes last */
+};
+
+struct column_info {
+    const char *name, *unit, *help;
+};
+
+extern const struct column_info measures[COLUMN_COUNT];
