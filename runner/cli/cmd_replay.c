@@ -116,10 +116,10 @@ static struct job *add_draw(struct stored_case *stored, struct draw draw, struct
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         has_devices &= !jobs.of[scope] || plan->devices[jobs.of[scope]->backend];
         if (jobs.of[scope] && jobs.of[scope]->output_prefix)
-            LIST_ADD(&stored->arena, replay->helpers, jobs.of[scope]);
+            LIST_ADD(&stored->arena, replay->references, jobs.of[scope]);
     }
     if (jobs.sensitivity)
-        LIST_ADD(&stored->arena, replay->helpers, jobs.sensitivity);
+        LIST_ADD(&stored->arena, replay->references, jobs.sensitivity);
     if (!has_devices)
         error_set(error, "this machine lacks a device that the case needs");
     return has_devices ? jobs.of[SCOPE_CASE] : NULL;

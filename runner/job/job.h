@@ -199,9 +199,9 @@ static inline struct input job_input(const struct job *job, size_t position) {
 }
 
 /* Whether it runs a function of the user's on the host. */
-static inline bool job_has_calls(const struct job *job) {
-    EACH(operation, job->operations)
-        if (operation->kind == OPERATION_CALL)
-            return true;
-    return false;
-}
+bool job_has_calls(const struct job *job);
+/* Whether the job is more than one kernel launch, and so is timed as a span. */
+bool job_is_sequence(const struct job *job);
+/* Whether the host does some of the work, which a device's own timer may not see: a call, or
+ * staging pageable memory. */
+bool job_has_host_work(const struct job *job);

@@ -6,7 +6,7 @@
 #include "backend/api/binary.h"
 #include "base/file.h"
 #include "supervisor/stages.h"
-#include "worker/compile.h"
+#include "worker/compile/compile.h"
 
 /* Without the link, a source that is saved during the run leaves its cases pending. */
 void builds_use_inputs(struct supervisor *supervisor) {

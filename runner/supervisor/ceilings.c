@@ -4,7 +4,7 @@
 
 #include "results/columns.h"
 #include "supervisor/stages.h"
-#include "worker/ceilings.h"
+#include "worker/measure/ceilings.h"
 
 enum { MAX_MEASUREMENTS = 2 };
 

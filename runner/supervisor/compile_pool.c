@@ -4,7 +4,7 @@
 
 #include "backend/api/backend.h"
 #include "supervisor/stages.h"
-#include "worker/ceilings.h"
+#include "worker/measure/ceilings.h"
 
 /* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
 enum { PROGRAMS_A_CONTEXT = 8 };

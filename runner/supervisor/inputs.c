@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "job/input.h"
-#include "worker/sequence.h"
+#include "worker/device/execution.h"
 
 static const struct row *row_of(const struct preparation *preparation) {
     return &preparation->supervisor->journal->results->rows.items[preparation->row];

@@ -8,7 +8,7 @@
 #include "host/cpu.h"
 #include "supervisor/signals.h"
 #include "supervisor/stages.h"
-#include "worker/compile_cache.h"
+#include "worker/compile/cache.h"
 
 /* Whether some of its cases are new to this process, as all are at first and after a resume. */
 static bool is_unprepared(struct supervisor *supervisor, const struct batch *batch) {

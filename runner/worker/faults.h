@@ -2,6 +2,6 @@
  * that its stack ran out, or that another program sent it. */
 #pragma once
 
-#include "worker/device_context.h"
+#include "worker/device/context.h"
 
-void faults_watch(struct heartbeat *heartbeat, struct rig *rig);
+void faults_watch(struct heartbeat *heartbeat, struct device_context *context);

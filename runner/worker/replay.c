@@ -6,16 +6,17 @@
 #include "base/file.h"
 #include "host/cpu.h"
 #include "job/input.h"
-#include "worker/check.h"
-#include "worker/compile.h"
-#include "worker/run.h"
+#include "worker/compile/compile.h"
+#include "worker/reference/save_outputs.h"
+#include "worker/verify/check.h"
+#include "worker/verify/check_function.h"
 
 static const double NO_DEADLINE_S = 1e9;
 
 /* With line numbers, which gives each program another key. */
 static bool compile(struct job *job, const struct device_info *const *devices,
                     struct request request, struct arena *arena, struct failure *failure) {
-    struct builder builder = {0};
+    struct compile_state state = {0};
     bool ok = true;
     EACH(entry, job->programs) {
         request.device = *devices[entry->program->backend];
@@ -23,26 +24,26 @@ static bool compile(struct job *job, const struct device_info *const *devices,
         struct reply reply = {0};
         request.program = program_with_flags(entry->program, (string_list){&flag, 1, 0}, arena);
         entry->key = program_key(&request.program);
-        ok = ok && builder_build(&builder, &request, arena, &reply, failure);
+        ok = ok && compile_program(&state, &request, arena, &reply, failure);
     }
-    builder_release(&builder);
+    compile_state_release(&state);
     return ok && (!job->check || compile(job->check, devices, request, arena, failure));
 }
 
-static bool launch_and_check(const struct replay *replay, struct trial *trial,
+static bool launch_and_check(const struct replay *replay, struct execution *exec,
                              struct failure *failure) {
     folder_remove(replay->scratch);
     for (unsigned launch = 1; launch <= replay->launches; launch++) {
-        size_t input = (launch - 1) % job_input_count(trial->job);
-        if ((launch == 1 || check_and_load_input(trial, input, failure)) &&
+        size_t input = (launch - 1) % job_input_count(exec->job);
+        if ((launch == 1 || check_and_load_input(exec, input, failure)) &&
             (replay->poisons_stacks
-                 ? trial_launch_filled(trial, private_poison(trial->turn), failure)
-                 : trial_launch(trial, CACHE_WARM, 0, failure)) &&
-            check_launch(trial, true, failure))
+                 ? execution_launch_filled(exec, private_poison(exec->pattern), failure)
+                 : execution_launch(exec, CACHE_WARM, 0, failure)) &&
+            check_launch(exec, true, failure))
             continue;
         if (launch > 1)
             failure_explain(failure, ", in launch %u", launch);
-        input_explain(trial->job, input, !trial->knows_cause, failure);
+        input_explain(exec->job, input, !exec->knows_cause, failure);
         return false;
     }
     return true;
@@ -51,9 +52,9 @@ static bool launch_and_check(const struct replay *replay, struct trial *trial,
 static bool run(const struct replay *replay, struct job *job, struct failure *failure) {
     struct arena arena = {0};
     struct heartbeat unwatched = {0};
-    struct rig rig = {0};
+    struct device_context context = {0};
     struct measurement unused = measurement_new(STATUS_OK, NULL);
-    struct trial trial = {&rig, job, &arena, .measurement = &unused};
+    struct execution exec = {&context, job, &arena, .measurement = &unused};
     struct request request = {.device = *replay->devices[job->backend],
                               .scratch = replay->scratch,
                               .compile_timeout_s = NO_DEADLINE_S,
@@ -62,22 +63,24 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
     job->sampling.timeout_s = NO_DEADLINE_S;
     bool ok = device_admits(&request.device, job, failure) &&
               compile(job, replay->devices, request, &arena, failure) &&
-              rig_init(&rig, &request, &unwatched, failure);
-    rig.outlives_scratch = true;
-    ok = ok && rig_stage(&rig, job, failure) && trial_init(&trial, failure) &&
-         (job->output_prefix ? trial_produce(&trial, failure)
-                             : launch_and_check(replay, &trial, failure));
+              context_init(&context, &request, &unwatched, failure);
+    context.outlives_scratch = true;
+    ok = ok && context_stage(&context, job, failure) && execution_init(&exec, failure) &&
+         check_function_load(&exec, failure) &&
+         (job->output_prefix ? save_outputs(&exec, failure)
+                             : launch_and_check(replay, &exec, failure));
     if (ok || !failure->is_fatal) {
-        trial_release(&trial);
-        rig_release(&rig);
+        execution_release(&exec);
+        check_function_free(exec.check);
+        context_release(&context);
         arena_release(&arena);
     }
     return ok;
 }
 
 static bool run_all(const struct replay *replay, struct failure *failure) {
-    EACH(helper, replay->helpers) {
-        if (!run(replay, *helper, failure)) {
+    EACH(reference, replay->references) {
+        if (!run(replay, *reference, failure)) {
             failure_explain(failure, ", in the setup or the reference");
             return false;
         }

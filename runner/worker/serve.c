@@ -11,17 +11,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "worker/ceilings.h"
-#include "worker/compile.h"
-#include "worker/device_context.h"
+#include "worker/compile/compile.h"
+#include "worker/device/context.h"
+#include "worker/device/monitor.h"
 #include "worker/faults.h"
-#include "worker/monitor.h"
+#include "worker/measure/ceilings.h"
 #include "worker/run.h"
 
 struct worker {
     struct heartbeat *heartbeat;
-    struct builder builder;
-    struct rig rig;
+    struct compile_state compile;
+    struct device_context context;
     bool is_copy; /* that answers one request and ends */
 };
 
@@ -37,7 +37,7 @@ static _Noreturn void end_as(int status) {
 /* Where it can, the worker leaves each job to a fresh copy of itself. So no case inherits another's
  * heap, statics or threads. Sets `is_done` in the worker, once the copy has replied and ended. */
 static bool continue_in_copy(struct worker *worker, bool *is_done, struct failure *failure) {
-    if (!backends[worker->rig.info.backend].survives_fork || worker->rig.info.is_sanitized)
+    if (!backends[worker->context.info.backend].survives_fork || worker->context.info.is_sanitized)
         return true;
     worker->heartbeat->has_replied = false;
     pid_t copy = fork();
@@ -51,7 +51,7 @@ static bool continue_in_copy(struct worker *worker, bool *is_done, struct failur
         worker->heartbeat->was_stopped |= WIFSTOPPED(status);
     if (!worker->heartbeat->has_replied)
         end_as(status);
-    worker->rig.is_warm = *is_done = true;
+    worker->context.is_warm = *is_done = true;
     return true;
 }
 
@@ -65,19 +65,20 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_PROBE:
         return backend_probe(request->device.backend, arena, &reply->devices, failure);
     case REQUEST_WATCH: reply->measurement.warnings = monitor_watch(&request->device); return true;
-    case REQUEST_COMPILE: return builder_build(&worker->builder, request, arena, reply, failure);
+    case REQUEST_COMPILE: return compile_program(&worker->compile, request, arena, reply, failure);
     case REQUEST_PREBUILD:
-        return builder_prebuild(&worker->builder, request, arena, reply, failure);
-    case REQUEST_OPEN: return rig_init(&worker->rig, request, worker->heartbeat, failure);
-    case REQUEST_STAGE: return run_stage(&worker->rig, request, failure);
+        return compile_prebuild(&worker->compile, request, arena, reply, failure);
+    case REQUEST_OPEN: return context_init(&worker->context, request, worker->heartbeat, failure);
+    case REQUEST_STAGE: return run_stage(&worker->context, request, failure);
     case REQUEST_CEILINGS:
         return continue_in_copy(worker, is_done, failure) &&
-               (*is_done || ceiling_measure(&worker->rig, request->threads, arena,
+               (*is_done || ceiling_measure(&worker->context, request->threads, arena,
                                             &reply->measurement, failure));
     default:
-        return run_stage(&worker->rig, request, failure) &&
+        return run_stage(&worker->context, request, failure) &&
                continue_in_copy(worker, is_done, failure) &&
-               (*is_done || run_job(&worker->rig, request, arena, &reply->measurement, failure));
+               (*is_done ||
+                run_job(&worker->context, request, arena, &reply->measurement, failure));
     }
 }
 
@@ -100,7 +101,8 @@ static bool serve_one(struct worker *worker, struct arena *arena, struct text *r
     }
     if (is_done)
         return true;
-    reply.must_retire = !worker->is_copy && (reply.must_retire || rig_is_full(&worker->rig));
+    reply.must_retire =
+        !worker->is_copy && (reply.must_retire || context_is_full(&worker->context));
     fflush(NULL); /* what a kernel printed belongs to this case */
     serialize_reply(&outgoing, &reply);
     bool ok = worker->heartbeat->has_replied = message_send(CHANNEL_DESCRIPTOR, &outgoing);
@@ -124,7 +126,7 @@ _Noreturn void worker_serve(void) {
     prctl(PR_SET_NAME, "ksweep-worker");
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* a sweep may crash hundreds of times */
     setvbuf(stdout, NULL, _IOLBF, 0);            /* or a crash would lose what was printed */
-    faults_watch(worker.heartbeat, &worker.rig);
+    faults_watch(worker.heartbeat, &worker.context);
     struct text received = {0};
     for (bool goes_on = true; goes_on;) {
         struct arena arena = {0};
@@ -132,7 +134,7 @@ _Noreturn void worker_serve(void) {
         arena_release(&arena);
     }
     text_release(&received);
-    builder_release(&worker.builder);
-    rig_release(&worker.rig);
+    compile_state_release(&worker.compile);
+    context_release(&worker.context);
     _exit(EXIT_OK); /* the drivers' exit handlers are slow, and have nothing to save */
 }

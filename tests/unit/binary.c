@@ -5,7 +5,7 @@
 #include "backend/api/host_call.h"
 #include "base/file.h"
 #include "unit.h"
-#include "worker/compile.h"
+#include "worker/compile/compile.h"
 
 static struct arena arena;
 static char folder[] = "/tmp/ksweep-binary-XXXXXX";
@@ -18,14 +18,14 @@ static const char *compile(const char *name, const char *source, struct define d
                               .program = {BACKEND_CPU, folder, name, .kernel = "k",
                                           .compiler = "auto", .flags = STRINGS(flags)}};
     LIST_ADD(&arena, request.program.defines, define);
-    struct builder builder = {0};
+    struct compile_state state = {0};
     struct reply reply = {0};
     struct failure failure = {0};
     struct error error;
     assert_true(file_write(path_join(&arena, folder, name), source, strlen(source), &error));
-    if (!builder_build(&builder, &request, &arena, &reply, &failure))
+    if (!compile_program(&state, &request, &arena, &reply, &failure))
         fail_msg("%s", failure.reason);
-    builder_release(&builder);
+    compile_state_release(&state);
     const char *path = program_path(&arena, folder, program_key(&request.program));
     assert_true(binary_read(binary, path, &error));
     return path;

@@ -5,13 +5,13 @@
 
 #include "fake_nvml.h"
 #include "unit.h"
-#include "worker/energy.h"
+#include "worker/measure/energy.h"
 
 enum { MILLIJOULES_A_LAUNCH = 7, INITIAL = 5 };
 
 static char folder[] = "/tmp/ksweep-test-XXXXXX";
 static struct arena arena;
-static struct rig rig;
+static struct device_context context;
 static unsigned long long *millijoules;
 static unsigned queued, stale_launches;
 
@@ -25,7 +25,7 @@ static bool enqueue(struct device *device, struct prepared_op *kernel, unsigned 
 /* The kernel adds 1 in place. */
 static bool wait_for(struct device *device, struct failure *failure) {
     (void)device, (void)failure;
-    const struct memory *memory = rig.slots.items[0]->memory;
+    const struct memory *memory = context.buffers.items[0]->memory;
     for (; queued; queued--) {
         stale_launches += memory->host[memory->front]++ != INITIAL;
         *millijoules += MILLIJOULES_A_LAUNCH;
@@ -36,24 +36,25 @@ static bool wait_for(struct device *device, struct failure *failure) {
 
 static struct energy meter(void) {
     struct buffer value = {"value", TYPE_UINT8, 1, ROLE_INOUT,
-                           .init = {CONTENT_CONSTANT, .from = value_integer(INITIAL)}};
+                           .init = {INIT_CONSTANT, .from = value_integer(INITIAL)}};
     struct operation launch = {.kind = OPERATION_KERNEL};
     struct job job = {BACKEND_CPU, {&value, 1, 0}, .operations = {&launch, 1, 0}};
     struct driver driver = *backends[BACKEND_CPU].driver;
     driver.enqueue = enqueue;
     driver.wait = wait_for;
     struct heartbeat heartbeat = {0};
-    rig = (struct rig){.info = {.uuid = "GPU-idle"}, .driver = &driver, .heartbeat = &heartbeat};
+    context = (struct device_context){
+        .info = {.uuid = "GPU-idle"}, .driver = &driver, .heartbeat = &heartbeat};
     struct failure failure;
-    rig.device = driver.open(&rig.info, &failure);
+    context.device = driver.open(&context.info, &failure);
     struct measurement measurement = measurement_new(STATUS_OK, NULL);
-    struct trial trial = {&rig, &job, &arena, .measurement = &measurement};
-    LIST_ADD(&arena, trial.kernels, NULL);
+    struct execution exec = {&context, &job, &arena, .measurement = &measurement};
+    LIST_ADD(&arena, exec.kernels, NULL);
     struct energy energy;
-    assert_true(rig_stage(&rig, &job, &failure) &&
-                trial_load_input(&trial, FIRST_INPUT, 0, false, &failure));
-    assert_true(energy_measure(&trial, &energy, &failure));
-    rig_release(&rig);
+    assert_true(context_stage(&context, &job, &failure) &&
+                execution_load_input(&exec, FIRST_INPUT, 0, false, &failure));
+    assert_true(energy_measure(&exec, &energy, &failure));
+    context_release(&context);
     return energy;
 }
 

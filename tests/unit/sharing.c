@@ -8,7 +8,7 @@
 #include "supervisor/device_lock.h"
 #include "supervisor/host_memory.h"
 #include "unit.h"
-#include "worker/monitor.h"
+#include "worker/device/monitor.h"
 
 static char folder[] = "/tmp/ksweep-test-XXXXXX";
 static struct arena arena;

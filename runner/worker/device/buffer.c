@@ -1,0 +1,293 @@
+#include "worker/device/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "host/pages.h"
+#include "worker/device/context.h"
+
+/* A kernel's constant and shared copies come from global memory. */
+static struct buffer as_stored(const struct buffer *info) {
+    struct buffer stored = *info;
+    if (stored.placement == PLACEMENT_CONSTANT || stored.placement == PLACEMENT_SHARED)
+        stored.placement = PLACEMENT_GLOBAL;
+    stored.placement_is_stated = false;
+    stored.symbol = NULL;
+    return stored;
+}
+
+uint64_t device_buffer_key(const struct buffer *info) {
+    return buffer_key(&(struct buffer){info->name, info->type, info->count, info->role,
+                                       .placement = as_stored(info).placement});
+}
+
+/* Around an input, guards take turns to read as huge, as hugely negative and as NaN, so that a
+ * stray read spoils a sum, a minimum or a maximum. Where a kernel may write they read as tiny, so
+ * that adding to them shows. They differ between buffers, so that copying one over another shows.
+ */
+static unsigned char guard_byte(const struct buffer *info, unsigned pattern, size_t at,
+                                uint64_t random) {
+    enum { TINY = 0x08, LARGE = 0x64, NEGATIVE = 0xe4, ALL_ONES = 0xff };
+    static const unsigned char of_in[PATTERN_COUNT] = {LARGE, NEGATIVE, ALL_ONES},
+                               of_inout[PATTERN_COUNT] = {TINY, NEGATIVE, LARGE};
+    unsigned lowest = info->role == ROLE_IN      ? of_in[pattern]
+                      : info->role == ROLE_INOUT ? of_inout[pattern]
+                                                 : TINY;
+    if (lowest == ALL_ONES)
+        return !dtypes[info->type].is_signed ? 0
+               : at % 4                      ? ALL_ONES
+                                             : (unsigned char)(NEGATIVE + random % 16);
+    return (unsigned char)(lowest + random % 16);
+}
+
+static void make_guards(struct device_buffer *buffer) {
+    size_t size = device_buffer_guard_offset(buffer, 1);
+    uint64_t seed = hash_string(0, buffer->info.name);
+    buffer->guards = arena_new(&buffer->arena, PATTERN_COUNT, size);
+    for (size_t at = 0; at < PATTERN_COUNT * size; at++)
+        buffer->guards[at] = guard_byte(&buffer->info, (unsigned)(at / size), at % size,
+                                        hash_number(seed, at % size));
+}
+
+static bool copy_to_device(struct device_context *context, struct memory **copy, const void *bytes,
+                           size_t size, struct failure *failure) {
+    if (bytes && !*copy)
+        *copy = context_alloc(context, size ? size : 1, failure);
+    return !bytes ||
+           (*copy && (!size || context->driver->write(context->device, *copy, (*copy)->front, bytes,
+                                                      size, failure)));
+}
+
+static void drop_copies(struct device_context *context, struct buffer_data *data) {
+    for (unsigned pattern = 0; pattern < PATTERN_COUNT; pattern++)
+        context_free(context, &data->initial[pattern].device);
+    context_free(context, &data->device_values);
+    context_free(context, &data->device_mask);
+}
+
+static void free_data(struct device_context *context, struct buffer_data *data) {
+    drop_copies(context, data);
+    buffer_data_release(data);
+    free(data);
+}
+
+struct device_buffer *device_buffer_new(struct device_context *context, const struct buffer *info,
+                                        bool with_copies, struct failure *failure) {
+    struct device_buffer *buffer = memory_new(1, sizeof *buffer);
+    buffer->key = device_buffer_key(info);
+    buffer->info = (struct buffer){arena_string(&buffer->arena, info->name), info->type,
+                                   info->count, .role = info->role};
+    buffer->guard_pattern = -1;
+    if ((buffer->memory = context->driver->alloc(context->device, info, failure))) {
+        make_guards(buffer);
+        if (!with_copies || buffer->memory->host ||
+            copy_to_device(context, &buffer->device_guards, buffer->guards,
+                           device_buffer_guard_offset(buffer, PATTERN_COUNT), failure))
+            return buffer;
+    }
+    device_buffer_free(context, buffer);
+    return NULL;
+}
+
+void device_buffer_free(struct device_context *context, struct device_buffer *buffer) {
+    if (!buffer)
+        return;
+    EACH(data, buffer->owned)
+        free_data(context, *data);
+    context_free(context, &buffer->device_guards);
+    context_free(context, &buffer->memory);
+    pages_unmap(&buffer->fetched);
+    free(buffer->owned.items);
+    free(buffer->of_input.items);
+    arena_release(&buffer->arena);
+    free(buffer);
+}
+
+/* Into pageable memory that has been written, so that no page fault is in the time. */
+static bool time_download(struct device_context *context, struct device_buffer *buffer,
+                          double *download_ms, struct failure *failure) {
+    struct memory *memory = buffer->memory, host;
+    if (!host_memory_map(&host, memory->size, failure))
+        return false;
+    memset(host.host, 0, memory->size);
+    bool ok =
+        context->driver->fill(context->device, memory, memory->front, 0, memory->size, failure) &&
+        context->driver->wait(context->device, failure);
+    int64_t start = clock_ns();
+    ok = ok && context->driver->read(context->device, memory, memory->front, host.host,
+                                     memory->size, failure);
+    *download_ms = clock_ms_since(start);
+    pages_unmap(&host);
+    return ok;
+}
+
+static bool time_transfers(struct device_context *context, struct device_buffer *buffer,
+                           struct buffer_data *data, struct failure *failure) {
+    struct memory *memory = buffer->memory;
+    buffer->current = NULL;
+    if (role_is_checked(buffer->info.role) &&
+        !time_download(context, buffer, &data->download_ms, failure))
+        return false;
+    if (buffer->info.role == ROLE_OUT || !buffer_data_initial(data))
+        return true;
+    int64_t start = clock_ns();
+    bool ok = context->driver->write(context->device, memory, memory->front,
+                                     buffer_data_initial(data), memory->size, failure);
+    data->upload_ms = clock_ms_since(start);
+    return ok;
+}
+
+/* Without room for them the host resets and checks instead, which is slower and no less strict. */
+static bool make_copies(struct device_context *context, const struct device_buffer *buffer,
+                        struct buffer_data *data, struct failure *failure) {
+    size_t size = buffer->memory->size;
+    const struct expected *expected = &data->expected;
+    bool compares = data->check == CHECK_EXPECTED && !data->has_any_order;
+    bool ok = true;
+    for (struct initial_elements *initial = data->initial;
+         ok && initial < data->initial + PATTERN_COUNT; initial++)
+        ok = copy_to_device(context, &initial->device, initial->memory.host, size, failure);
+    if (ok &&
+        (!compares ||
+         (copy_to_device(context, &data->device_values, expected->values, size, failure) &&
+          copy_to_device(context, &data->device_mask, expected->mask, expected->count, failure))))
+        return true;
+    drop_copies(context, data);
+    return !failure->is_fatal;
+}
+
+static uint64_t buffer_data_key(const struct job *job, size_t input, size_t position) {
+    struct buffer stored = as_stored(&job_input(job, input).buffers[position]);
+    return hash_number(buffer_key(&stored), job->output_prefix != NULL);
+}
+
+static void drop_unwanted(struct device_context *context, struct device_buffer *buffer,
+                          const struct job *job, size_t position) {
+    size_t kept = 0;
+    EACH(data, buffer->owned) {
+        bool is_wanted = false;
+        for (size_t input = 0; input < job_input_count(job); input++)
+            is_wanted |= (*data)->key == buffer_data_key(job, input, position);
+        if (is_wanted) {
+            buffer->owned.items[kept++] = *data;
+            continue;
+        }
+        buffer->current = buffer->current == *data ? NULL : buffer->current;
+        free_data(context, *data);
+    }
+    buffer->owned.count = kept;
+}
+
+static struct buffer_data *find_or_make(struct device_context *context,
+                                        struct device_buffer *buffer, const struct job *job,
+                                        size_t input, size_t position, struct failure *failure) {
+    uint64_t key = buffer_data_key(job, input, position);
+    EACH(data, buffer->owned)
+        if ((*data)->key == key)
+            return *data;
+    struct buffer_data *made = memory_new(1, sizeof *made);
+    const struct buffer_data *first = input ? buffer->of_input.items[FIRST_INPUT] : NULL;
+    if (!buffer_data_init(made, job, input, position, first, failure) ||
+        !(first || buffer->memory->host || time_transfers(context, buffer, made, failure)) ||
+        !(!buffer->device_guards || make_copies(context, buffer, made, failure))) {
+        free_data(context, made);
+        return NULL;
+    }
+    made->key = key;
+    LIST_ADD(NULL, buffer->owned, made);
+    return made;
+}
+
+bool device_buffer_stage(struct device_context *context, struct device_buffer *buffer,
+                         const struct job *job, size_t position, struct failure *failure) {
+    drop_unwanted(context, buffer, job, position);
+    buffer->of_input.count = 0;
+    for (size_t input = 0; input < job_input_count(job); input++) {
+        struct buffer_data *data = find_or_make(context, buffer, job, input, position, failure);
+        if (!data)
+            return false;
+        LIST_ADD(NULL, buffer->of_input, data);
+    }
+    return true;
+}
+
+/* Takes bytes from `start` on of the device's copy if there is one, and else of the host's. */
+static bool place(struct device_context *context, struct memory *to, size_t offset, size_t size,
+                  const unsigned char *host, struct memory *copy, size_t start,
+                  struct failure *failure) {
+    if (to->host)
+        memcpy(to->host + offset, host + start, size);
+    if (to->host || !size)
+        return true;
+    return copy ? context->driver->copy(context->device, to, offset, copy, copy->front + start,
+                                        size, failure)
+                : context->driver->write(context->device, to, offset, host + start, size, failure);
+}
+
+bool device_buffer_set_guards(struct device_context *context, struct device_buffer *buffer,
+                              unsigned pattern, struct failure *failure) {
+    struct memory *memory = buffer->memory;
+    bool alternates = buffer->info.role == ROLE_IN || buffer->info.role == ROLE_INOUT;
+    int wanted = alternates ? (int)(pattern % PATTERN_COUNT) : 0;
+    if (buffer->guard_pattern == wanted)
+        return true;
+    buffer->guard_pattern = wanted;
+    size_t start = device_buffer_guard_offset(buffer, wanted);
+    return place(context, memory, 0, memory->front, buffer->guards, buffer->device_guards, start,
+                 failure) &&
+           place(context, memory, memory->front + memory->size, memory->back, buffer->guards,
+                 buffer->device_guards, start + memory->front, failure);
+}
+
+/* Only an output with a truth takes turns, if there is an image to go by. */
+void device_buffer_choose_reset(struct device_buffer *buffer, unsigned pattern) {
+    const struct buffer_data *current = buffer->current;
+    bool is_output = buffer->info.role == ROLE_OUT;
+    const struct initial_elements *initial =
+        &current
+             ->initial[is_output && current->check == CHECK_EXPECTED ? pattern % PATTERN_COUNT : 0];
+    buffer->initial = initial->memory.host ? initial : NULL;
+    buffer->filler = is_output ? poison_byte(buffer->info.type, pattern) : 0;
+}
+
+bool device_buffer_reset(struct device_context *context, struct device_buffer *buffer,
+                         unsigned pattern, struct failure *failure) {
+    struct memory *memory = buffer->memory;
+    device_buffer_choose_reset(buffer, pattern);
+    if (buffer->initial)
+        return place(context, memory, memory->front, memory->size, buffer->initial->memory.host,
+                     buffer->initial->device, 0, failure);
+    if (!memory->host)
+        return context->driver->fill(context->device, memory, memory->front, buffer->filler,
+                                     memory->size, failure);
+    memset(memory->host + memory->front, buffer->filler, memory->size);
+    return true;
+}
+
+bool device_buffer_is_poison(const struct device_buffer *buffer, const unsigned char *elements,
+                             size_t index) {
+    size_t size = dtypes[buffer->info.type].size, at = index * size;
+    return buffer->info.role == ROLE_OUT &&
+           elements[at] == (buffer->initial ? buffer->initial->memory.host[at] : buffer->filler) &&
+           memcmp(elements + at, elements + at + 1, size - 1) == 0;
+}
+
+bool device_buffer_publish(struct device_context *context, struct device_buffer *buffer,
+                           struct failure *failure) {
+    struct initial_elements *initial = buffer->current->initial;
+    return !initial->device || copy_to_device(context, &initial->device, initial->memory.host,
+                                              buffer->memory->size, failure);
+}
+
+const unsigned char *device_buffer_fetch(struct device_context *context,
+                                         struct device_buffer *buffer, struct failure *failure) {
+    struct memory *memory = buffer->memory;
+    size_t extent = memory_extent(memory);
+    if (memory->host)
+        return memory->host + memory->front;
+    bool ok =
+        (buffer->fetched.host || host_memory_map(&buffer->fetched, extent, failure)) &&
+        context->driver->read(context->device, memory, 0, buffer->fetched.host, extent, failure);
+    return ok ? buffer->fetched.host + memory->front : NULL;
+}

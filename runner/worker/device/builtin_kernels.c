@@ -1,0 +1,224 @@
+#include "worker/device/builtin_kernels.h"
+
+#include <stdlib.h>
+
+#include "job/buffer_init.h"
+
+enum { BLOCK = 256, BLOCKS_PER_UNIT = 8, MAX_ARGUMENTS = 16, MAX_BUFFERS = 256 };
+
+/* Each block counts itself, so a check that never ran cannot look like one that found nothing. */
+struct check_report {
+    uint32_t finished_blocks, failed;
+    float max_error;
+};
+
+struct buffer_reports {
+    struct check_report output, inputs_and_guards;
+};
+
+struct builtin_call {
+    struct argument arguments[MAX_ARGUMENTS];
+    struct memory *memories[MAX_ARGUMENTS];
+    size_t count;
+    unsigned stream;
+    size_t shared_bytes;
+};
+
+static void add_scalar(struct builtin_call *call, enum dtype type, uint64_t bits) {
+    call->arguments[call->count++] =
+        (struct argument){ARGUMENT_SCALAR, "", .type = type, .scalar = bits};
+}
+
+static void add_number(struct builtin_call *call, size_t number) {
+    add_scalar(call, TYPE_UINT64, number);
+}
+
+static void add_real(struct builtin_call *call, double real) {
+    add_scalar(call, TYPE_DOUBLE,
+               element_bits(TYPE_DOUBLE, (struct value){VALUE_REAL, .real = real}));
+}
+
+/* `offset` counts from the front guard. */
+static void add_memory(struct builtin_call *call, struct memory *memory, size_t offset) {
+    call->memories[call->count] = memory;
+    call->arguments[call->count] = (struct argument){ARGUMENT_BUFFER, "", .buffer = call->count};
+    call->count++;
+    add_number(call, offset);
+}
+
+/* Adds the number of blocks to *blocks, unless that is NULL. */
+static bool launch(struct device_context *context, const char *entry, struct builtin_call *call,
+                   size_t items, bool is_timed, uint32_t *blocks, struct failure *failure) {
+    size_t block = BLOCK < context->info.max_block[0] ? BLOCK : context->info.max_block[0];
+    block = items == 1 || !context->info.is_gpu ? 1 : block;
+    size_t grid = round_up(items, block) / block,
+           most = context->info.limits[LIMIT_COMPUTE_UNITS] * BLOCKS_PER_UNIT;
+    struct operation operation = {
+        .stream = call->stream,
+        .arguments = {call->arguments, call->count, 0},
+        .launch = {.block = {block, 1, 1},
+                   .grid = {grid < most ? grid : most, 1, 1},
+                   .shared_bytes = call->shared_bytes},
+    };
+    struct binding binding = {context->builtin_kernels->module,
+                              &context->builtin_kernels->binary,
+                              entry,
+                              &operation,
+                              .memories = call->memories,
+                              .includes_guards = true};
+    struct prepared_op *kernel = context->driver->prepare(context->device, &binding, NULL, failure);
+    if (!kernel)
+        return false;
+    bool ok = context->driver->enqueue(context->device, kernel, is_timed, failure);
+    context->driver->discard(context->device, kernel);
+    if (blocks)
+        *blocks += (uint32_t)operation.launch.grid[0];
+    return ok;
+}
+
+bool builtin_load(struct device_context *context, struct failure *failure) {
+    if (context->builtin_kernels || !backends[context->info.backend].has_blocks)
+        return true;
+    struct program program = builtin_kernels_program(&context->arena, &context->info);
+    if (!(context->check_reports =
+              context_alloc(context, MAX_BUFFERS * sizeof(struct buffer_reports), failure)))
+        return false;
+    return (context->builtin_kernels = context_load(context, program_key(&program), failure)) !=
+           NULL;
+}
+
+bool builtin_launch_empty(struct device_context *context, bool is_timed, struct failure *failure) {
+    return launch(context, "ks_nothing", &(struct builtin_call){0}, 1, is_timed, NULL, failure);
+}
+
+bool builtin_launch_read(struct device_context *context, struct memory *memory,
+                         struct failure *failure) {
+    struct builtin_call call = {0};
+    add_memory(&call, memory, memory->front);
+    add_number(&call, memory->size);
+    return launch(context, "ks_read", &call, memory->size, false, NULL, failure);
+}
+
+/* A CPU driver gives each of its threads a stack and shared memory, so there the blocks wait until
+ * every thread has one. They count themselves, on from where the last launch stopped. */
+static bool launch_poison(struct device_context *context, const char *entry,
+                          struct builtin_call *call, struct failure *failure) {
+    enum { ALL_BLOCKS = 1 << 30 };
+    size_t threads = context->info.is_gpu ? 0 : context->info.limits[LIMIT_COMPUTE_UNITS];
+    add_memory(call, context->check_reports, 0);
+    add_number(call, threads ? context->poisoning_blocks + threads : 0);
+    return launch(context, entry, call, ALL_BLOCKS, false, &context->poisoning_blocks, failure);
+}
+
+/* A GPU places a kernel's shared memory anywhere in what a multiprocessor has, so all of that is
+ * filled. A CPU driver uses it from the start. */
+bool builtin_launch_poison(struct device_context *context, unsigned stream, uint32_t word,
+                           size_t shared_bytes, bool has_private_memory, struct failure *failure) {
+    enum { SPARE_BYTES = 1024 };
+    bool is_dynamic = backends[context->info.backend].has_dynamic_shared;
+    size_t most = context->info.limits[LIMIT_SHARED_BYTES] - (is_dynamic ? 0 : SPARE_BYTES),
+           size = 2 * shared_bytes + SPARE_BYTES;
+    size = context->info.is_gpu || size > most ? most : size;
+    struct builtin_call of_private = {.stream = stream},
+                        of_shared = {.stream = stream, .shared_bytes = is_dynamic ? size : 0};
+    if (!is_dynamic)
+        of_shared.arguments[of_shared.count++] =
+            (struct argument){ARGUMENT_LOCAL, "", .bytes = size};
+    add_number(&of_shared, size / sizeof word);
+    add_number(&of_shared, word);
+    add_number(&of_private, word);
+    return (!has_private_memory ||
+            launch_poison(context, "ks_poison_private", &of_private, failure)) &&
+           (!shared_bytes || launch_poison(context, "ks_poison_shared", &of_shared, failure));
+}
+
+/* A call with a tally, the slot's elements, and what to hold them against. */
+static struct builtin_call call_for(struct device_context *context, size_t report_offset,
+                                    const struct device_buffer *buffer, struct memory *other) {
+    struct builtin_call call = {0};
+    add_memory(&call, context->check_reports, context->check_reports->front + report_offset);
+    add_memory(&call, buffer->memory, buffer->memory->front);
+    add_memory(&call, other, other->front);
+    return call;
+}
+
+/* An input's elements, and any buffer's guards. */
+static bool launch_unchanged(struct device_context *context, size_t report_offset,
+                             const struct device_buffer *buffer, uint32_t *blocks,
+                             struct failure *failure) {
+    const struct memory *memory = buffer->memory;
+    bool is_input = buffer->info.role == ROLE_IN;
+    struct memory *initial = is_input ? buffer->current->initial[0].device : buffer->device_guards;
+    if (!initial)
+        return true;
+    struct builtin_call call = call_for(context, report_offset, buffer, initial);
+    add_memory(&call, buffer->device_guards,
+               buffer->device_guards->front +
+                   device_buffer_guard_offset(buffer, buffer->guard_pattern));
+    const size_t sizes[] = {memory->front, memory->size, memory->back, is_input ? memory->size : 0};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        add_number(&call, sizes[i]);
+    return launch(context, "ks_unchanged", &call, FRONT_GUARD_BYTES + sizes[3] / 16, false, blocks,
+                  failure);
+}
+
+static bool launch_output(struct device_context *context, size_t report_offset,
+                          const struct device_buffer *buffer, uint32_t *blocks,
+                          struct failure *failure) {
+    const struct dtype_info *type = &dtypes[buffer->info.type];
+    const struct buffer_data *current = buffer->current;
+    struct memory *values = current->device_values,
+                  *mask = current->device_mask ? current->device_mask : values;
+    struct memory *other = current->check == CHECK_WRITTEN ? current->initial[0].device : values;
+    if (!other)
+        return true;
+    struct builtin_call call = call_for(context, report_offset, buffer, other);
+    if (values) {
+        add_memory(&call, mask, mask->front);
+        add_number(&call, current->device_mask != NULL);
+    }
+    add_number(&call, buffer->info.count);
+    add_number(&call, type->size);
+    if (values) {
+        add_number(&call, (size_t)type->digits);
+        add_number(&call, (size_t)type->is_signed << (8 * type->size - 1));
+        add_real(&call, current->expected.rtol);
+        add_real(&call, current->expected.atol);
+    }
+    return launch(context, values ? "ks_compare" : "ks_written", &call, buffer->info.count + 1,
+                  false, blocks, failure);
+}
+
+static bool passed(const struct check_report *found, const struct check_report *wanted) {
+    return wanted->finished_blocks && found->finished_blocks == wanted->finished_blocks &&
+           !found->failed;
+}
+
+bool builtin_check(struct device_context *context, bool with_outputs, bool with_inputs_and_guards,
+                   struct device_check *checks, struct failure *failure) {
+    size_t count = context->buffers.count < MAX_BUFFERS ? context->buffers.count : MAX_BUFFERS;
+    size_t size = count * sizeof(struct buffer_reports);
+    if (!context->check_reports || !context->info.is_gpu || !count)
+        return true;
+    struct buffer_reports *wanted = memory_new(2, size), *found = wanted + count;
+    bool ok = context->driver->fill(context->device, context->check_reports,
+                                    context->check_reports->front, 0, size, failure);
+    for (size_t i = 0; ok && i < count; i++) {
+        const struct device_buffer *buffer = context->buffers.items[i];
+        size_t at = i * sizeof *wanted;
+        if (buffer->device_guards && with_outputs)
+            ok = launch_output(context, at, buffer, &wanted[i].output.finished_blocks, failure);
+        if (ok && buffer->device_guards && with_inputs_and_guards)
+            ok = launch_unchanged(context, at + sizeof(struct check_report), buffer,
+                                  &wanted[i].inputs_and_guards.finished_blocks, failure);
+    }
+    ok = ok && context->driver->read(context->device, context->check_reports,
+                                     context->check_reports->front, found, size, failure);
+    for (size_t i = 0; ok && i < count; i++)
+        checks[i] =
+            (struct device_check){passed(&found[i].output, &wanted[i].output),
+                                  passed(&found[i].inputs_and_guards, &wanted[i].inputs_and_guards),
+                                  found[i].output.max_error};
+    free(wanted);
+    return ok;
+}

@@ -1,0 +1,23 @@
+/* ksweep's own kernels: an empty one, one that reads, two that poison, and checks that spare a
+ * download. */
+#pragma once
+
+#include "worker/device/context.h"
+
+bool builtin_load(struct device_context *context, struct failure *failure);
+bool builtin_launch_empty(struct device_context *context, bool is_timed, struct failure *failure);
+bool builtin_launch_read(struct device_context *context, struct memory *memory,
+                         struct failure *failure);
+/* Fills the shared memory, and the threads' private memory, that the next kernel will get. */
+bool builtin_launch_poison(struct device_context *context, unsigned stream, uint32_t word,
+                           size_t shared_bytes, bool has_private_memory, struct failure *failure);
+
+/* What the device could vouch for. Anything else is for the host to look at. */
+struct device_check {
+    bool output_is_right, inputs_and_guards_intact;
+    double max_error;
+};
+
+/* One for each slot. The rest is the inputs and guards. Waits for the device. */
+bool builtin_check(struct device_context *context, bool with_outputs, bool with_inputs_and_guards,
+                   struct device_check *checks, struct failure *failure);

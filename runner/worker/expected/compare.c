@@ -1,0 +1,166 @@
+#include "worker/expected/compare.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Most chunks are settled whole, by memcmp or by a loop that the compiler can vectorise. */
+enum { CHUNK = 1024 };
+
+/* NaN where no tolerance applies and the two differ. */
+static double distance(const struct expected *expected, size_t index, const void *element) {
+    enum dtype type = expected->type;
+    double x = element_load(type, element, 0), wanted = element_load(type, expected->values, index);
+    if (dtypes[type].is_real)
+        return x == wanted || (isnan(x) && isnan(wanted)) ? 0
+               : isfinite(wanted)                         ? fabs(x - wanted)
+                                                          : NAN;
+    /* In integers, since a double cannot tell large neighbours apart. */
+    uint64_t a = element_load_integer(type, element, 0),
+             b = element_load_integer(type, expected->values, index);
+    bool is_less = dtypes[type].is_signed ? (int64_t)a < (int64_t)b : a < b;
+    return (double)(is_less ? b - a : a - b);
+}
+
+double expected_tolerance(const struct expected *expected, size_t index) {
+    double size = fabs(element_load(expected->type, expected->values, index));
+    if (!expected->sensitivity)
+        return expected->atol + expected->rtol * size;
+    if (dtypes[expected->type].is_real)
+        return expected->atol + expected->rtol * fmax(size, expected->sensitivity[index]);
+    return expected->atol + expected->rtol * size + expected->sensitivity[index];
+}
+
+static bool is_within(const struct expected *expected, size_t index, double error) {
+    return error == 0 || error <= expected_tolerance(expected, index);
+}
+
+bool expected_accepts(const struct expected *expected, size_t index, const void *element) {
+    return is_within(expected, index, distance(expected, index, element));
+}
+
+/* Unlike fmax, keeps a NaN. */
+static double worse(double a, double b) {
+    return a > b || isnan(a) ? a : b;
+}
+
+static void add_miss(const struct expected *expected, size_t index, double error,
+                     struct differences *found) {
+    double size = fabs(element_load(expected->type, expected->values, index));
+    error = isfinite(error) ? error : NAN;
+    found->first = found->differing++ ? found->first : index;
+    found->max_miss = worse(found->max_miss, error);
+    found->max_relative_miss = worse(found->max_relative_miss, error / size);
+}
+
+/* How many are finite and within tolerance. Floats of one sign are ordered as their bits are. */
+static size_t count_close_floats(const struct expected *expected, const float *actual, size_t start,
+                                 size_t count, double *max_error) {
+    const float *wanted = (const float *)expected->values + start;
+    float rtol = (float)expected->rtol, atol = (float)expected->atol, error;
+    int32_t largest = 0, close = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits;
+        error = fabsf(actual[i] - wanted[i]);
+        memcpy(&bits, &error, sizeof bits);
+        close += (error <= atol + rtol * fabsf(wanted[i])) & (error < INFINITY);
+        largest = bits > largest ? bits : largest;
+    }
+    memcpy(&error, &largest, sizeof error);
+    *max_error = error;
+    return (size_t)close;
+}
+
+struct comparing {
+    const struct expected *expected;
+    const void *actual;
+    struct differences parts[PARALLEL_PARTS];
+};
+
+static void compare_part(void *argument, size_t part, size_t first, size_t end) {
+    struct comparing *comparing = argument;
+    const struct expected *expected = comparing->expected;
+    struct differences found = {0};
+    size_t size = dtypes[expected->type].size;
+    for (size_t start = first; start < end; start += CHUNK) {
+        size_t count = end - start < CHUNK ? end - start : CHUNK;
+        const char *chunk = (const char *)comparing->actual + start * size;
+        double error = 0;
+        if (memcmp(chunk, (const char *)expected->values + start * size, count * size) == 0)
+            continue;
+        if (expected->type == TYPE_FLOAT && !expected->mask &&
+            count_close_floats(expected, (const float *)chunk, start, count, &error) == count) {
+            found.max_error = fmax(found.max_error, error);
+            continue;
+        }
+        for (size_t index = start; index < start + count; index++) {
+            error = expected_includes(expected, index)
+                        ? distance(expected, index, chunk + (index - start) * size)
+                        : 0;
+            if (is_within(expected, index, error))
+                found.max_error = error > found.max_error ? error : found.max_error;
+            else
+                add_miss(expected, index, error, &found);
+        }
+    }
+    comparing->parts[part] = found;
+}
+
+struct differences compare_elements(const struct expected *expected, const void *actual,
+                                    struct thread_pool *pool) {
+    struct comparing comparing = {expected, .actual = actual};
+    struct differences all = {0};
+    if (pool)
+        thread_pool_for(pool, expected->count, 2 * dtypes[expected->type].size, compare_part,
+                        &comparing);
+    else
+        parallel_for(expected->count, compare_part, &comparing);
+    for (const struct differences *part = comparing.parts; part < comparing.parts + PARALLEL_PARTS;
+         part++) {
+        all.first = all.differing ? all.first : part->first;
+        all.differing += part->differing;
+        all.max_error = part->max_error > all.max_error ? part->max_error : all.max_error;
+        all.max_miss = worse(all.max_miss, part->max_miss);
+        all.max_relative_miss = worse(all.max_relative_miss, part->max_relative_miss);
+    }
+    return all;
+}
+
+/* Whether no float in the chunk is NaN, infinite, or close to `x`. */
+static bool floats_are_apart(const struct expected *expected, float x, size_t start, size_t count) {
+    const float *wanted = (const float *)expected->values + start;
+    float rtol = (float)expected->rtol * 1.001F, atol = (float)expected->atol * 1.001F;
+    int32_t doubtful = 0;
+    for (size_t i = 0; i < count; i++)
+        doubtful |= !(fabsf(wanted[i]) < INFINITY) |
+                    (fabsf(x - wanted[i]) <= atol + rtol * fabsf(wanted[i]));
+    return !doubtful;
+}
+
+/* Whether it is quick to see that no element of a chunk would accept `element`. */
+static bool is_apart(const struct expected *expected, const void *element, size_t start) {
+    const struct dtype_info *type = &dtypes[expected->type];
+    if (expected->type == TYPE_FLOAT)
+        return floats_are_apart(expected, *(const float *)element, start, CHUNK);
+    return !type->is_real && !expected->rtol && !expected->atol &&
+           !memmem((const char *)expected->values + start * type->size, CHUNK * type->size, element,
+                   type->size);
+}
+
+size_t expected_find_uniform(const struct expected *expected, unsigned char byte, bool passing,
+                             size_t start, size_t end) {
+    union {
+        unsigned char bytes[8];
+        double as_double;
+        float as_float;
+    } element;
+    memset(&element, byte, sizeof element);
+    for (size_t index = start; index < end; index++) {
+        if (passing && index % CHUNK == 0 && end - index >= CHUNK &&
+            is_apart(expected, &element, index))
+            index += CHUNK - 1;
+        else if (expected_includes(expected, index) &&
+                 expected_accepts(expected, index, &element) == passing)
+            return index;
+    }
+    return end;
+}

@@ -1,0 +1,40 @@
+/* What an output should be, and how close is close enough. Needs no device. */
+#pragma once
+
+#include "host/thread_pool.h"
+#include "job/job.h"
+
+struct expected {
+    enum dtype type;
+    size_t count;
+    const void *values;
+    const unsigned char *mask; /* 1 for each element to compare; NULL for all */
+    const double *sensitivity; /* as in struct buffer; may be NULL */
+    double rtol, atol;
+    double constant_tolerance; /* that would let a constant pass, where that is near; else 0 */
+};
+
+struct differences {
+    size_t differing, first; /* elements, and the index of the first */
+    double max_error;        /* among the others */
+    /* Among those that differ. NaN if an error has no size, as that of a NaN has not. */
+    double max_miss, max_relative_miss;
+};
+
+/* NaN matches only NaN, and an infinity only itself. Without a gang, this starts threads of its
+ * own. */
+struct differences compare_elements(const struct expected *expected, const void *actual,
+                                    struct thread_pool *pool);
+
+static inline bool expected_includes(const struct expected *expected, size_t index) {
+    return !expected->mask || expected->mask[index];
+}
+
+/* The largest error that the element may have. */
+double expected_tolerance(const struct expected *expected, size_t index);
+bool expected_accepts(const struct expected *expected, size_t index, const void *element);
+
+/* The first compared element from `start` up to `end` that would pass, or with `passing` false
+ * would fail, if each of its bytes were `byte`. `end` if there is none. */
+size_t expected_find_uniform(const struct expected *expected, unsigned char byte, bool passing,
+                             size_t start, size_t end);

@@ -1,7 +1,0 @@
-/* Three numbers that tell whether two cases gave the same outputs, where no reference does. */
-#pragma once
-
-#include "worker/execution.h"
-
-/* Sets the FACT_OUTPUT facts from the last launch, if some output has no reference. */
-bool fingerprint_take(struct trial *trial, struct failure *failure);

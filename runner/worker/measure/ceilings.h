@@ -1,0 +1,11 @@
+/* A device's memory and arithmetic ceilings: the best that a plain kernel of ksweep's own reaches.
+ */
+#pragma once
+
+#include "worker/device/context.h"
+
+struct program ceiling_program(struct arena *arena, const struct device_info *device);
+
+/* Adds a reading for each enum ceiling_kind. `threads` is for a backend without blocks. */
+bool ceiling_measure(struct device_context *context, size_t threads, struct arena *arena,
+                     struct measurement *measurement, struct failure *failure);

@@ -1,0 +1,95 @@
+/* The card's energy counter moves only some ten times a second. So the job is launched over and
+ * over, and what counts is the stretch from one of the counter's steps to another. */
+#include "worker/measure/energy.h"
+
+#include <math.h>
+
+#include "backend/api/nvml.h"
+#include "base/clock.h"
+#include "worker/verify/check.h"
+
+static const double SETTLING_S = 0.5, WINDOW_S = 1.5;
+static const double BATCH_S = 0.01; /* of launches between two looks at the counter */
+static const double STUCK_S = 2;    /* after which a counter that has not moved never will */
+
+struct energy_meter {
+    struct execution *exec;
+    struct nvml nvml;
+    size_t batch;
+    double launches;
+    unsigned long long millijoules;
+    bool has_failed; /* to give a reading, or a new one in time */
+};
+
+static void read_counter(struct energy_meter *meter) {
+    meter->has_failed |= meter->nvml.api.energy(meter->nvml.gpu, &meter->millijoules) != 0;
+}
+
+/* Outputs are not poisoned between these launches: that would be counted too. What the host
+ * restores in place must wait for the launch before. */
+static bool launch(struct execution *exec, struct failure *failure) {
+    struct device_context *context = exec->context;
+    EACH(buffer, context->buffers) {
+        if (!(*buffer)->current->is_restored)
+            continue;
+        if (((*buffer)->memory->host && !context->driver->wait(context->device, failure)) ||
+            !device_buffer_reset(context, *buffer, 0, failure))
+            return false;
+    }
+    return execution_start(exec, 0, failure);
+}
+
+/* The counter is read while the batch runs, since that takes long enough for a GPU to idle. */
+static bool run_batch(struct energy_meter *meter, struct failure *failure) {
+    struct device_context *context = meter->exec->context;
+    int64_t start = clock_ns();
+    heartbeat_announce(context->heartbeat, PHASE_RUNNING,
+                       meter->exec->job->sampling.timeout_s + STUCK_S);
+    for (size_t i = 0; i < meter->batch; i++)
+        if (!launch(meter->exec, failure))
+            return false;
+    read_counter(meter);
+    meter->launches += (double)meter->batch;
+    bool ok = context->driver->wait(context->device, failure);
+    if (clock_ms_since(start) < BATCH_S * 1e3)
+        meter->batch *= 2;
+    return ok;
+}
+
+/* Runs for at least `seconds`, and on until the counter steps. */
+static bool run_to_step(struct energy_meter *meter, double seconds, struct failure *failure) {
+    int64_t end = clock_ns_after(seconds), last = clock_ns_after(seconds + STUCK_S);
+    unsigned long long before;
+    do {
+        before = meter->millijoules;
+        if (!run_batch(meter, failure))
+            return false;
+    } while (clock_ns() < (meter->millijoules == before ? last : end));
+    meter->has_failed |= meter->millijoules <= before;
+    return true;
+}
+
+bool energy_measure(struct execution *exec, struct energy *energy, struct failure *failure) {
+    struct energy_meter meter = {exec, .batch = 1};
+    nvml_init(&meter.nvml, exec->context->info.uuid);
+    *energy = (struct energy){NAN, NAN,
+                              meter.nvml.gpu ? "NVML has no working energy counter for this GPU"
+                                             : "needs an NVIDIA GPU and its NVML library"};
+    if (meter.nvml.gpu)
+        read_counter(&meter);
+    if (!meter.nvml.gpu || meter.has_failed)
+        return true;
+    if (!execution_reset(exec, CACHE_WARM, failure) || !run_to_step(&meter, SETTLING_S, failure))
+        return false;
+    struct energy_meter first = meter;
+    int64_t start = clock_ns();
+    if (!run_to_step(&meter, WINDOW_S, failure))
+        return false;
+    double joules = (double)(meter.millijoules - first.millijoules) / 1e3;
+    if (!meter.has_failed)
+        *energy = (struct energy){joules / (meter.launches - first.launches),
+                                  joules / (clock_ms_since(start) / 1e3), NULL};
+    heartbeat_announce(exec->context->heartbeat, PHASE_CHECKING,
+                       internal_timeout_s(exec->context->compile_timeout_s));
+    return check_launch(exec, true, failure);
+}

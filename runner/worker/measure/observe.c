@@ -1,0 +1,94 @@
+#include "worker/measure/observe.h"
+
+#include <math.h>
+
+#include "backend/api/perf_events.h"
+#include "worker/measure/energy.h"
+#include "worker/verify/check.h"
+
+/* As before a sample; and then the device is idle, so that none of it is counted. */
+static bool reset(void *job, struct failure *failure) {
+    struct execution *exec = job;
+    enum cache_mode cache = exec->job->sampling.cache;
+    return (cache != CACHE_WARM || execution_launch(exec, cache, 0, failure)) &&
+           execution_reset(exec, cache, failure) &&
+           exec->context->driver->wait(exec->context->device, failure);
+}
+
+static bool launch(void *job, struct failure *failure) {
+    return execution_run(job, 0, failure);
+}
+
+static bool check(void *job, struct failure *failure) {
+    return check_launch(job, true, failure);
+}
+
+static bool read_counters(struct execution *exec, const struct counter_session *counting,
+                          struct failure *failure) {
+    const struct device_context *context = exec->context;
+    if (!counting->counters.count)
+        return true;
+    if (!context->info.is_gpu)
+        return perf_count(counting, failure);
+    if (context->driver->count)
+        return context->driver->count(context->device, counting, failure);
+    counter_session_give_up(counting, "this backend cannot reach a GPU's counters");
+    return true;
+}
+
+static bool read_energy(struct execution *exec, const struct counter_session *wanted,
+                        struct failure *failure) {
+    struct energy energy;
+    if (wanted->counters.count && !energy_measure(exec, &energy, failure))
+        return false;
+    EACH(counter, wanted->counters) {
+        (*counter)->reading =
+            counter_named((*counter)->name) == COUNTER_ENERGY ? energy.joules : energy.watts;
+        (*counter)->absence = energy.absence;
+    }
+    return true;
+}
+
+static const char *empty_for(struct execution *exec, const struct counter *counters,
+                             const char *absence) {
+    string_list names = {0};
+    for (size_t i = 0; i < exec->job->observed.count; i++)
+        if (isnan(counters[i].reading) && string_equal(counters[i].absence, absence))
+            LIST_ADD(exec->arena, names, counters[i].name);
+    return arena_format(exec->arena, "%s (%s)", strings_join(exec->arena, names, ", "), absence);
+}
+
+static void record(struct execution *exec, const struct counter *counters) {
+    struct arena *arena = exec->arena;
+    string_list empty = {0};
+    for (size_t i = 0; i < exec->job->observed.count; i++) {
+        LIST_ADD(arena, exec->measurement->readings, counters[i].reading);
+        if (isnan(counters[i].reading))
+            strings_add_once(arena, &empty, empty_for(exec, counters, counters[i].absence));
+    }
+    if (empty.count)
+        LIST_ADD(arena, exec->measurement->notes,
+                 arena_format(arena, "Empty on %s: %s.", backends[exec->job->backend].name,
+                              strings_join(arena, empty, "; ")));
+}
+
+bool observe_job(struct execution *exec, struct failure *failure) {
+    struct arena *arena = exec->arena;
+    string_list names = exec->job->observed;
+    struct counter *counters = arena_new(arena, names.count, sizeof *counters);
+    struct counter_session energies = {0},
+                           others = {arena, {0}, job_is_sequence(exec->job), reset, launch,
+                                     check, exec};
+    for (size_t i = 0; i < names.count; i++) {
+        counters[i] = (struct counter){names.items[i], NAN, NULL};
+        struct counter_session *kind =
+            counter_named(names.items[i]) <= COUNTER_POWER ? &energies : &others;
+        LIST_ADD(arena, kind->counters, &counters[i]);
+    }
+    /* The first launch may load or build the kernel. */
+    if (!execution_launch(exec, CACHE_WARM, 0, failure) || !check(exec, failure) ||
+        !read_energy(exec, &energies, failure) || !read_counters(exec, &others, failure))
+        return false;
+    record(exec, counters);
+    return true;
+}

@@ -1,0 +1,191 @@
+#include "worker/measure/samples.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/units.h"
+#include "job/input.h"
+#include "stats/stats.h"
+#include "worker/verify/check.h"
+
+/* How many times as long as the samples an unseen input may take. Times on a CPU vary more. */
+static const double SLOWER_ON_GPU = 1.25, SLOWER_ON_CPU = 1.5;
+
+enum launch_kind {
+    LAUNCH_UNSEEN,
+    /* On the first input, but just after writing it anew, as an unseen input must be written. */
+    LAUNCH_CONTROL,
+    LAUNCH_SAMPLE,
+    LAUNCH_KINDS,
+};
+
+/* Some launches of each kind, in a random order. The unseen ones take inputs from `next_input` on.
+ */
+struct launch_series {
+    size_t counts[LAUNCH_KINDS], next_input;
+    double *times_us[LAUNCH_KINDS];
+};
+
+static bool launch(struct execution *exec, enum launch_kind kind, size_t input, unsigned calls,
+                   bool is_last, struct failure *failure) {
+    enum cache_mode cache = exec->job->sampling.cache;
+    bool starts_on_first = kind != LAUNCH_UNSEEN || cache == CACHE_WARM;
+    /* The last check pushed its own data through the cache, so `warm` warms it again. */
+    bool ok = (!starts_on_first || exec->input == FIRST_INPUT ||
+               check_and_load_input(exec, FIRST_INPUT, failure)) &&
+              (cache != CACHE_WARM || execution_launch(exec, cache, 0, failure)) &&
+              (kind == LAUNCH_SAMPLE || check_and_load_input(exec, input, failure)) &&
+              execution_launch(exec, cache, calls, failure) &&
+              check_launch(exec, is_last || kind == LAUNCH_UNSEEN, failure);
+    return ok || check_explain(exec, 0, failure);
+}
+
+static bool run_series(struct execution *exec, struct samples *samples,
+                       struct launch_series *series, struct failure *failure) {
+    size_t left[LAUNCH_KINDS], total = 0;
+    for (enum launch_kind kind = 0; kind < LAUNCH_KINDS; kind++) {
+        total += left[kind] = series->counts[kind];
+        series->times_us[kind] = arena_new(exec->arena, left[kind], sizeof(double));
+    }
+    unsigned char *kinds = arena_new(exec->arena, total, 1);
+    uint64_t seed = (uint64_t)clock_ns();
+    for (size_t i = 0; i < total; i++) {
+        size_t pick = hash_number(seed, i) % (total - i);
+        enum launch_kind kind = pick < left[LAUNCH_UNSEEN]                          ? LAUNCH_UNSEEN
+                                : pick < left[LAUNCH_UNSEEN] + left[LAUNCH_CONTROL] ? LAUNCH_CONTROL
+                                                                                    : LAUNCH_SAMPLE;
+        kinds[i] = (unsigned char)kind;
+        left[kind]--;
+        if (!launch(exec, kind, kind == LAUNCH_UNSEEN ? series->next_input++ : FIRST_INPUT,
+                    kind == LAUNCH_SAMPLE ? samples->repeats.in_a_row : 1, i + 1 == total, failure))
+            return false;
+    }
+    double *times_us = arena_new(exec->arena, total, sizeof *times_us);
+    if (!exec->context->driver->collect(exec->context->device, times_us, total,
+                                        &samples->timer_info, failure))
+        return false;
+    for (size_t i = 0; i < total; i++)
+        series->times_us[kinds[i]][left[kinds[i]]++] = times_us[i];
+    return true;
+}
+
+static double median_of(struct execution *exec, const struct launch_series *series,
+                        enum launch_kind kind) {
+    size_t size = series->counts[kind] * sizeof(double);
+    return stats_median(memcpy(arena_new(exec->arena, size, 1), series->times_us[kind], size),
+                        series->counts[kind]);
+}
+
+static double least_of(const struct launch_series *series, enum launch_kind kind) {
+    double least_us = INFINITY;
+    for (size_t i = 0; i < series->counts[kind]; i++)
+        least_us = fmin(least_us, series->times_us[kind][i]);
+    return least_us;
+}
+
+/* Writing an input changes the caches, which can slow a warm or short launch. The least times show
+ * by how much, since a kernel that is slow now and then cannot raise those. */
+static bool measure_rewrite_cost(struct execution *exec, struct samples *samples,
+                                 struct failure *failure) {
+    struct launch_series series = {
+        .counts = {[LAUNCH_CONTROL] = UNSEEN_SAMPLES, [LAUNCH_SAMPLE] = UNSEEN_SAMPLES}};
+    if (!run_series(exec, samples, &series, failure))
+        return false;
+    samples->rewrite_us =
+        fmax(least_of(&series, LAUNCH_CONTROL) - least_of(&series, LAUNCH_SAMPLE), 0);
+    return true;
+}
+
+/* Sets `is_slow` if that time on an unseen input is a sign of remembering the series' input. */
+static bool judge(struct execution *exec, struct samples *samples,
+                  const struct launch_series *series, double unseen_us, bool *is_slow,
+                  struct failure *failure) {
+    double factor = exec->context->info.is_gpu ? SLOWER_ON_GPU : SLOWER_ON_CPU;
+    double excess_us = unseen_us - factor * median_of(exec, series, LAUNCH_SAMPLE) -
+                       fmax(samples->floor_us, 10 * samples->timer_info.overhead_us);
+    if (excess_us > 0 && isnan(samples->rewrite_us) &&
+        !measure_rewrite_cost(exec, samples, failure))
+        return false;
+    *is_slow = excess_us > 0 && excess_us > factor * samples->rewrite_us;
+    return true;
+}
+
+static struct launch_series series_of(const struct execution *exec, const struct samples *samples,
+                                      size_t first_input, size_t unseen) {
+    size_t count = (size_t)exec->job->sampling.repetitions * samples->repeats.apart;
+    return (struct launch_series){{[LAUNCH_UNSEEN] = unseen, [LAUNCH_SAMPLE] = count},
+                                  .next_input = first_input};
+}
+
+static void keep(struct samples *samples, const struct launch_series *series,
+                 enum launch_kind kind) {
+    samples->times_us = (number_list){series->times_us[kind], series->counts[kind], 0};
+    samples->are_on_unseen_inputs = kind == LAUNCH_UNSEEN;
+    if (kind == LAUNCH_UNSEEN)
+        samples->repeats = (struct repeats){1, 1};
+}
+
+/* Samples beside as many unseen inputs. Only if each of those is slow does the kernel remember. */
+static bool compare_in_full(struct execution *exec, struct samples *samples, size_t first_input,
+                            struct failure *failure) {
+    struct launch_series series = series_of(exec, samples, first_input, UNSEEN_SAMPLES);
+    bool remembers = exec->job->sampling.is_on_unseen_inputs;
+    if (!run_series(exec, samples, &series, failure) ||
+        (!remembers &&
+         !judge(exec, samples, &series, least_of(&series, LAUNCH_UNSEEN), &remembers, failure)))
+        return false;
+    keep(samples, &series, remembers ? LAUNCH_UNSEEN : LAUNCH_SAMPLE);
+    return true;
+}
+
+static bool ask_for(struct execution *exec, enum need need, double time_us, double seen_us,
+                    struct failure *failure) {
+    exec->measurement->need = need;
+    return failure_set(failure, STATUS_WRONG,
+                       "it takes %s on an input that it has seen and %s on a new one, and the "
+                       "reference fails on further inputs to time it on",
+                       units_time(seen_us).text, units_time(time_us).text);
+}
+
+/* A harder input may be harder work. The inputs after it are like the first, so those decide. */
+static bool clear_suspicion(struct execution *exec, struct samples *samples,
+                            const struct launch_series *series, size_t first_checked,
+                            struct failure *failure) {
+    const struct job *job = exec->job;
+    double seen_us = median_of(exec, series, LAUNCH_SAMPLE), slow_us = 0,
+           second_us = series->times_us[LAUNCH_UNSEEN][0];
+    bool is_slow = false;
+    if (first_checked == job_input_count(job) && input_differs(job, SECOND_INPUT) &&
+        !judge(exec, samples, series, second_us, &is_slow, failure))
+        return false;
+    if (is_slow)
+        return ask_for(exec, NEED_UNSEEN_INPUT, second_us, seen_us, failure);
+    for (size_t input = SECOND_INPUT + 1; input < job_input_count(job); input++) {
+        struct launch_series single = {{[LAUNCH_UNSEEN] = 1}, .next_input = input};
+        if (!run_series(exec, samples, &single, failure) ||
+            !judge(exec, samples, series, least_of(&single, LAUNCH_UNSEEN), &is_slow, failure))
+            return false;
+        slow_us = is_slow ? least_of(&single, LAUNCH_UNSEEN) : slow_us;
+    }
+    return !slow_us || ask_for(exec, NEED_UNSEEN_INPUTS, slow_us, seen_us, failure);
+}
+
+static bool end_on_first_input(struct execution *exec, struct failure *failure) {
+    return exec->input == FIRST_INPUT || launch(exec, LAUNCH_SAMPLE, FIRST_INPUT, 0, true, failure);
+}
+
+bool samples_take(struct execution *exec, struct samples *samples, struct failure *failure) {
+    const struct job *job = exec->job;
+    size_t first_checked = SECOND_INPUT + 1; /* among the further inputs */
+    while (first_checked < job_input_count(job) && job_input(job, first_checked).is_only_timed)
+        first_checked++;
+    struct launch_series series = series_of(exec, samples, SECOND_INPUT, 1);
+    if (!run_series(exec, samples, &series, failure) || !end_on_first_input(exec, failure))
+        return false;
+    keep(samples, &series, LAUNCH_SAMPLE);
+    return (job_input_count(job) - first_checked >= UNSEEN_SAMPLES
+                ? compare_in_full(exec, samples, first_checked, failure)
+                : clear_suspicion(exec, samples, &series, first_checked, failure)) &&
+           end_on_first_input(exec, failure);
+}

@@ -1,0 +1,110 @@
+#include "worker/verify/check_function.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/api/host_call.h"
+#include "host/pages.h"
+
+struct check_function {
+    struct host_library library;
+    struct packed_arguments arguments;
+    struct memory *copies; /* of each of the check's buffers that it takes */
+    size_t copy_count;
+};
+
+static bool load(struct execution *exec, struct check_function *check, struct failure *failure) {
+    const struct job *job = exec->job->check;
+    const char *path = context_program_path(exec->context, job->programs.items[0].key);
+    struct binary binary;
+    struct error error;
+    bool ok =
+        (binary_read(&binary, path, &error) ||
+         failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
+        binary_accepts(&binary, job->operations.items, job->buffers.items, failure) &&
+        (binary.returns_integer ||
+         failure_set(failure, STATUS_COMPILE_ERROR,
+                     "the function must return an int, which is 0 if the outputs are right")) &&
+        host_library_init(&check->library, path, failure);
+    binary_release(&binary);
+    return ok || (failure_set(failure, failure->status, "check: %s", failure->reason));
+}
+
+static bool bind_copies(struct check_function *check, const struct job *job,
+                        struct failure *failure) {
+    const struct operation *operation = job->operations.items;
+    packed_arguments_init(&check->arguments, operation);
+    for (size_t i = 0; i < operation->arguments.count; i++) {
+        const struct argument *argument = &operation->arguments.items[i];
+        struct memory *copy = &check->copies[argument->buffer];
+        if (argument->kind != ARGUMENT_BUFFER)
+            continue;
+        if (!copy->host &&
+            !pages_map(copy, buffer_bytes(&job->buffers.items[argument->buffer]), failure))
+            return false;
+        check->arguments.values[i][0] = (uintptr_t)(copy->host + copy->front + argument->bytes);
+    }
+    return true;
+}
+
+bool check_function_load(struct execution *exec, struct failure *failure) {
+    if (!exec->job->check)
+        return true;
+    struct check_function *check = exec->check = memory_new(1, sizeof *check);
+    check->copy_count = exec->job->check->buffers.count;
+    check->copies = memory_new(check->copy_count, sizeof *check->copies);
+    return load(exec, check, failure) && bind_copies(check, exec->job->check, failure);
+}
+
+void check_function_free(struct check_function *check) {
+    if (!check)
+        return;
+    for (size_t i = 0; i < check->copy_count; i++)
+        pages_unmap(&check->copies[i]);
+    packed_arguments_release(&check->arguments);
+    free(check->copies);
+    free(check);
+}
+
+/* The reference's version of an input is the input. */
+static const void *elements_of(struct execution *exec, size_t position, struct failure *failure) {
+    size_t half = exec->check->copy_count / 2;
+    struct device_buffer *buffer = exec->context->buffers.items[position % half];
+    if (buffer->info.role == ROLE_IN)
+        return buffer_data_initial(buffer->current);
+    return position < half ? device_buffer_fetch(exec->context, buffer, failure)
+                           : buffer->current->expected.values;
+}
+
+/* An `expected` file holds values for the first input only. */
+static bool lacks_reference(const struct execution *exec) {
+    size_t half = exec->check->copy_count / 2;
+    for (size_t i = 0; i < exec->context->buffers.count; i++) {
+        const struct device_buffer *buffer = exec->context->buffers.items[i];
+        if (exec->check->copies[half + i].host && buffer->info.role != ROLE_IN &&
+            !buffer->current->expected.values)
+            return true;
+    }
+    return false;
+}
+
+bool check_function_call(struct execution *exec, struct failure *failure) {
+    struct check_function *check = exec->check;
+    struct device_context *context = exec->context;
+    if (lacks_reference(exec))
+        return true;
+    for (size_t i = 0; i < check->copy_count; i++) {
+        struct memory *copy = &check->copies[i];
+        const void *elements = copy->host ? elements_of(exec, i, failure) : NULL;
+        if (copy->host && !elements)
+            return false;
+        if (elements)
+            memcpy(copy->host + copy->front, elements, copy->size);
+    }
+    heartbeat_announce(context->heartbeat, PHASE_JUDGING, exec->job->check->sampling.timeout_s);
+    long result = check->library.entry(check->arguments.pointers);
+    fesetenv(FE_DFL_ENV);
+    heartbeat_announce(context->heartbeat, PHASE_CHECKING,
+                       internal_timeout_s(context->compile_timeout_s));
+    return !result || failure_set(failure, STATUS_WRONG, "the check returned %ld", result);
+}

@@ -1,0 +1,13 @@
+/* Compares one output with its expected values on the host, and says what is wrong with it. */
+#pragma once
+
+#include "worker/device/execution.h"
+
+bool output_compare(struct execution *exec, struct device_buffer *buffer, double *max_error,
+                    struct failure *failure);
+
+struct element_text {
+    char text[32];
+};
+
+struct element_text element_text(enum dtype type, const void *elements, size_t index);
