@@ -4,7 +4,8 @@
 - A `diff` block changes the file that is named so.
 - Commands are the lines of `sh` blocks, lines after `$ ` in `console` blocks, and lines that start
   with ksweep or a debugger in plain blocks. `# exits with 1` gives another status than 0.
-- Any other `yaml` block is part of an experiment, whose other keys are in test_docs.py.
+- Any other `yaml` block is an experiment. If it has no top-level `source`, it is only a part
+  of one, and test_docs.py supplies the other keys.
 """
 
 import re
@@ -35,6 +36,11 @@ class Block:
     language: str
     text: str
     file: str | None
+    page: Path
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.page.relative_to(ROOT)}:{self.line}"
 
     def commands(self) -> list[Command]:
         if self.language == "console":
@@ -57,7 +63,8 @@ def blocks(page: Path) -> Iterator[Block]:
     text = page.read_text(encoding="utf-8")
     for match in FENCE.finditer(text):
         name = re.search(r"`([\w-]+\.\w+)`:\s*\Z", text[: match.start()])
-        yield Block(match[2], match[3], name[1] if name else None)
+        line = text.count("\n", 0, match.start()) + 1
+        yield Block(match[2], match[3], name[1] if name else None, page, line)
 
 
 def prose(page: Path) -> str:

@@ -29,10 +29,19 @@ AROUND = """
 
 # The experiments and results that a page's commands take for granted, as commands that make them.
 GIVEN = {
+    "clusters.md": "cp test.yaml perlin.yaml",
+    "compare.md": "ksweep run test.yaml --out results/old; cp -r results/{old,new}",
+    "debugging.md": "ksweep run multiply.yaml",
     "lab.md": "for name in a b c perlin; do cp test.yaml $name.yaml; done",
-    "profiling.md": "cp test.yaml multiply.yaml; ksweep run multiply.yaml",
-    "reports.md": "RESTARTS=2 ksweep run test.yaml --out results/old; cp -r results/{old,new}",
+    "plots.md": "sed -i '/^plots:/d' multiply.yaml",
 }
+
+# The pages whose commands need intervals, and so more than one restart.
+NEED_INTERVALS = {"compare.md", "recipes.md"}
+
+# Who makes the commits of a recipe, whatever the user's own settings are.
+GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "EMAIL": "reader@example.org"}
+GIT |= {"GIT_AUTHOR_NAME": "Reader", "GIT_COMMITTER_NAME": "Reader"}
 
 # Commands that are left out, by what they need. Other tests run them, or their like.
 LEFT_OUT = {
@@ -46,18 +55,31 @@ LEFT_OUT = {
 KSWEEP = f"""#!/bin/sh
 command=$1 && shift
 case $command in
-run) exec '{BINARY}' run --restarts "${{RESTARTS:-1}}" --repetitions 1 --set spacing=0 "$@" ;;
+run) exec '{BINARY}' run --restarts "$RESTARTS" --repetitions 1 --set spacing=0 "$@" ;;
 submit) exec '{BINARY}' submit --print "$@" ;;
 *) exec '{BINARY}' "$command" "$@" ;;
 esac
 """
 
-every_page = pytest.mark.parametrize(
-    "page", manual.PAGES, ids=lambda page: str(page.relative_to(ROOT))
-)
+
+def commands_to_run(block):
+    left_out = "|".join(LEFT_OUT.values())
+    return [command for command in block.commands() if not re.search(left_out, command.line)]
 
 
-@every_page
+# Each test gets only the pages or blocks in which it has something to check.
+BLOCKS = [block for page in manual.PAGES for block in manual.blocks(page)]
+EXPERIMENTS = [block for block in BLOCKS if block.language == "yaml" and not block.file]
+PAGES_WITH_LINKS = [page for page in manual.PAGES if manual.links(page)]
+PAGES_WITH_COMMANDS = sorted({block.page for block in BLOCKS if commands_to_run(block)})
+assert EXPERIMENTS and PAGES_WITH_LINKS and PAGES_WITH_COMMANDS
+
+
+def page_name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", PAGES_WITH_LINKS, ids=page_name)
 def test_links_and_anchors_resolve(page):
     for link in manual.links(page):
         path, _, anchor = link.partition("#")
@@ -72,17 +94,16 @@ def test_the_readme_links_to_every_page():
     )
 
 
-@every_page
-def test_yaml_is_accepted(ksweep, page):
-    ksweep.write("gtx285.csv", "memory,block,time_s\nshared,256,0.1\n")
-    for block in manual.blocks(page):
-        if block.language != "yaml" or block.file:
-            continue
-        is_whole = re.search(r"^buffers:", block.text, re.MULTILINE)
-        text = block.text if is_whole else block.text + AROUND
-        for source in re.findall(r"[\w-]+\.(?:cu|cl|c)\b", text):
-            ksweep.write(source, "")
-        ksweep("plan", ksweep.write("example.yaml", text), "--count")
+@pytest.mark.parametrize("block", EXPERIMENTS, ids=str)
+def test_yaml_is_accepted(ksweep, block):
+    is_whole = re.search(r"^source:", block.text, re.MULTILINE)
+    text = block.text if is_whole else block.text + AROUND
+    for source in re.findall(r"[\w-]+\.(?:cu|cl|c)\b", text):
+        ksweep.write(source, "")
+    for other in manual.blocks(block.page):
+        if other.language in ("c", "csv") and other.file:
+            ksweep.write(other.file, other.text)
+    assert int(ksweep("plan", ksweep.write("example.yaml", text), "--count").stdout) > 0
 
 
 def shell(ksweep, line):
@@ -90,7 +111,7 @@ def shell(ksweep, line):
     return subprocess.run(
         ["bash", "-ec", line],
         cwd=ksweep.folder,
-        env=ksweep.environment | {"PATH": path},
+        env=ksweep.environment | GIT | {"PATH": path},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -112,6 +133,8 @@ def run_command(ksweep, command):
         line = line.replace("ksweep run", "ksweep plan --count")
     if "$TASK" in line:
         line = f"for TASK in $(seq 8); do\n{line}\ndone"
+    if "--fail-slower" in line:  # noise must not decide, so the gate gets the same run twice
+        line = re.sub(r"compare \S+ (\S+)", r"\g<0> && ksweep compare \1 \1", line)
     if line.startswith("valgrind") and not shutil.which("valgrind"):
         pytest.skip("valgrind is not installed")
     if "results/multiply/latest" in line:  # whose case is another than the page's
@@ -122,10 +145,12 @@ def run_command(ksweep, command):
         assert shown in process.stdout.splitlines(), f"{line}\n{process.stdout}"
 
 
-@every_page
+@pytest.mark.parametrize("page", PAGES_WITH_COMMANDS, ids=page_name)
 def test_commands_run_as_typed(ksweep, page):
     ksweep.write("bin/ksweep", KSWEEP).chmod(0o755)
     ksweep.experiment("backend: cpu\nplots: []\nparams: {n: 1000, side: 1}")
+    shutil.copy(ksweep.folder / "test.yaml", ksweep.folder / "multiply.yaml")
+    ksweep.environment["RESTARTS"] = "2" if page.name in NEED_INTERVALS else "1"
     for folder in ("experiments", "kernels"):
         (ksweep.folder / folder).symlink_to(ROOT / folder)
     assert shell(ksweep, GIVEN.get(page.name, "")).returncode == 0
@@ -137,13 +162,12 @@ def test_commands_run_as_typed(ksweep, page):
             assert path.read_text() == block.text
         elif block.file:
             path.write_text(block.text)
-        for command in block.commands():
-            if not re.search("|".join(LEFT_OUT.values()), command.line):
-                run_command(ksweep, command)
+        for command in commands_to_run(block):
+            run_command(ksweep, command)
 
 
 def names_in(page: str) -> set[str]:
-    spans = re.findall(r"`([^`]+)`", (ROOT / "docs" / page).read_text())
+    spans = re.findall(r"`([^`]+)`", manual.prose(ROOT / "docs" / page))
     return set(re.findall(r"[\w-]+", " ".join(spans)))
 
 
