@@ -7,7 +7,7 @@
 #include "render/chart/draw.h"
 #include "report/plots/plot.h"
 
-struct agenda {
+struct report_spec {
     bool names_plots; /* if only with an empty list */
     LIST(struct plot) plots;
     LIST(struct claim) claims;
@@ -15,11 +15,13 @@ struct agenda {
     string_list files; /* that these read, as written */
 };
 
-bool agenda_read(const struct sheet *sheet, const struct experiment *experiment,
-                 struct agenda *agenda, struct error *error);
+bool report_spec_read(const struct dataset *data, const struct experiment *experiment,
+                      struct report_spec *spec, struct error *error);
 
 /* These go on after an expression that cannot be evaluated, and then give the first such error. */
-bool agenda_judge(const struct sheet *sheet, const struct agenda *agenda, struct rulings *rulings,
-                  encounter_list *encounters, struct error *error);
-bool agenda_charts(const struct sheet *sheet, const struct agenda *agenda, const char *title,
-                   chart_list *charts, struct gallery *gallery, struct error *error);
+bool report_spec_judge(const struct dataset *data, const struct report_spec *spec,
+                       struct claim_results *claims, published_matches *matches,
+                       struct error *error);
+bool report_spec_charts(const struct dataset *data, const struct report_spec *spec,
+                        const char *title, chart_list *charts, struct figure_set *figures,
+                        struct error *error);

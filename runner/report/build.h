@@ -5,17 +5,17 @@
 #include "analysis/published/published.h"
 #include "render/chart/draw.h"
 
-struct account {
+struct report {
     struct results_folder *folder;
     const char *title;
     string_list descriptions; /* the experiment's, then its variants' */
     finding_list findings;
-    struct rulings rulings;
+    struct claim_results claims;
     bool *is_expected; /* for each row: a claim expects its failure */
-    encounter_list encounters;
-    struct gallery gallery;
+    published_matches matches;
+    struct figure_set figures;
 };
 
-void account_print(const struct account *account, FILE *stream);
+void report_print(const struct report *report, FILE *stream);
 /* report.html, report.md and table.tex. */
-bool account_write(const struct account *account, struct error *error);
+bool report_write_pages(const struct report *report, struct error *error);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/table/describe.h"
+#include "analysis/dataset/describe.h"
 #include "base/units.h"
 
 enum { MAX_ROWS_ON_A_PAGE = 10000, WIDEST_BESIDE_TIMES = 32, WIDEST_APART = 64 };
@@ -17,28 +17,28 @@ static const enum column_id limits[] = {
     COLUMN_KERNEL_MAX_BLOCK, COLUMN_BLOCK_MULTIPLE,
 };
 
-static void add_measures(const struct sheet *sheet, const enum column_id *some, size_t count,
+static void add_measures(const struct dataset *data, const enum column_id *some, size_t count,
                          key_list *keys) {
     for (size_t i = 0; i < count; i++)
-        LIST_ADD(sheet->arena, *keys, sheet_measure(sheet, some[i]));
+        LIST_ADD(data->arena, *keys, dataset_column_of(data, some[i]));
 }
 
-static void add_observed(const struct sheet *sheet, key_list *keys) {
-    EACH(column, sheet->columns)
+static void add_observed(const struct dataset *data, key_list *keys) {
+    EACH(column, data->columns)
         if (column->measure == COLUMN_OBSERVED)
-            LIST_ADD(sheet->arena, *keys, column);
+            LIST_ADD(data->arena, *keys, column);
 }
 
-static void add_key_columns(const struct sheet *sheet, key_list keys, struct table *table) {
+static void add_key_columns(const struct dataset *data, key_list keys, struct table *table) {
     EACH(key, keys)
-        table_add_column(table, (*key)->name, column_has_numbers(sheet, sheet->rows, *key));
+        table_add_column(table, (*key)->name, column_has_numbers(data, data->rows, *key));
 }
 
-static void add_key_cells(const struct sheet *sheet, const struct row *row, key_list keys,
+static void add_key_cells(const struct dataset *data, const struct row *row, key_list keys,
                           struct table *table) {
     EACH(key, keys) {
-        struct value cell = sheet_cell(sheet, row, *key);
-        table_add_number(table, describe_cell(sheet->arena, *key, cell), value_real(cell));
+        struct value cell = dataset_cell(data, row, *key);
+        table_add_number(table, describe_cell(data->arena, *key, cell), value_real(cell));
     }
 }
 
@@ -66,42 +66,41 @@ static void add_time_cells(const struct row *row, struct table *table) {
     }
 }
 
-static void add_leaders(const struct sheet *sheet, struct leaders leaders, key_list axes,
-                        key_list observed, struct table *table) {
-    row_list rows = leaders.rows;
+static void add_top_group(const struct dataset *data, struct top_group group, key_list axes,
+                          key_list observed, struct table *table) {
+    row_list rows = group.rows;
     EACH(each, rows) {
         const struct row *row = *each;
         double slowdown = row->time.value / rows.items[0]->time.value;
-        bool stands_out = row->is_best && leaders.have_rivals;
+        bool stands_out = row->is_best && group.has_several;
         table_add_row(table, stands_out ? TONE_GOOD : TONE_PLAIN,
                       each == rows.items && rows.count > 1);
-        add_key_cells(sheet, row, axes, table);
+        add_key_cells(data, row, axes, table);
         add_time_cells(row, table);
-        add_key_cells(sheet, row, observed, table);
-        const char *standing =
+        add_key_cells(data, row, observed, table);
+        const char *versus_best =
             each == rows.items
                 ? "best"
-                : arena_format(sheet->arena, "%s%.2fx", stands_out ? "tie, " : "", slowdown);
-        table_add_number(table, leaders.have_rivals ? standing : "", slowdown);
-        table_add_text(table, warnings_string(sheet->arena, row->warnings));
+                : arena_format(data->arena, "%s%.2fx", stands_out ? "tie, " : "", slowdown);
+        table_add_number(table, group.has_several ? versus_best : "", slowdown);
+        table_add_text(table, warnings_string(data->arena, row->warnings));
     }
 }
 
 /* A table of its own for more columns, unless all of them are empty: then false. */
-static bool add_details(const struct sheet *sheet, const struct shortlist *list,
+static bool add_details(const struct dataset *data, const struct top_cases *top,
                         const char *heading, key_list details, struct document *document) {
-    struct table table = {.arena = sheet->arena};
-    add_key_columns(sheet, list->axes, &table);
-    add_key_columns(sheet, details, &table);
+    struct table table = {.arena = data->arena};
+    add_key_columns(data, top->axes, &table);
+    add_key_columns(data, details, &table);
     bool has_any = false;
-    EACH(leaders, list->leaders)
-        EACH(row, leaders->rows) {
-            table_add_row(&table, TONE_PLAIN,
-                          row == leaders->rows.items && leaders->rows.count > 1);
-            add_key_cells(sheet, *row, list->axes, &table);
-            add_key_cells(sheet, *row, details, &table);
+    EACH(group, top->groups)
+        EACH(row, group->rows) {
+            table_add_row(&table, TONE_PLAIN, row == group->rows.items && group->rows.count > 1);
+            add_key_cells(data, *row, top->axes, &table);
+            add_key_cells(data, *row, details, &table);
             EACH(detail, details)
-                has_any |= sheet_cell(sheet, *row, *detail).kind != VALUE_NONE;
+                has_any |= dataset_cell(data, *row, *detail).kind != VALUE_NONE;
         }
     if (has_any) {
         document_add(document, BLOCK_HEADING, "%s", heading);
@@ -111,78 +110,78 @@ static bool add_details(const struct sheet *sheet, const struct shortlist *list,
 }
 
 /* In as many tables as keep each narrow. */
-static void add_observed_apart(const struct sheet *sheet, const struct shortlist *list,
+static void add_observed_apart(const struct dataset *data, const struct top_cases *top,
                                key_list observed, struct document *document) {
     key_list some = {0};
     size_t width = 0;
     EACH(column, observed) {
         size_t own = strlen((*column)->name) + 2;
         if (width + own > WIDEST_APART) {
-            add_details(sheet, list, "Observed", some, document);
+            add_details(data, top, "Observed", some, document);
             some.count = width = 0;
         }
-        LIST_ADD(sheet->arena, some, *column);
+        LIST_ADD(data->arena, some, *column);
         width += own;
     }
-    add_details(sheet, list, "Observed", some, document);
+    add_details(data, top, "Observed", some, document);
 }
 
-void cases_add_fastest(const struct sheet *sheet, const struct shortlist *list,
+void cases_add_fastest(const struct dataset *data, const struct top_cases *top,
                        struct document *document) {
-    struct arena *arena = sheet->arena;
-    if (!list->leaders.count)
+    struct arena *arena = data->arena;
+    if (!top->groups.count)
         return;
     key_list beside = {0}, apart = {0};
-    bool fit = strlen(strings_join(arena, sheet->results->observed, "  ")) <= WIDEST_BESIDE_TIMES;
-    add_observed(sheet, fit ? &beside : &apart);
+    bool fit = strlen(strings_join(arena, data->results->observed, "  ")) <= WIDEST_BESIDE_TIMES;
+    add_observed(data, fit ? &beside : &apart);
     struct table table = {.arena = arena};
-    add_key_columns(sheet, list->axes, &table);
+    add_key_columns(data, top->axes, &table);
     add_time_columns(&table);
-    add_key_columns(sheet, beside, &table);
+    add_key_columns(data, beside, &table);
     table_add_column(&table, "vs best", true);
     table_add_column(&table, "warnings", false);
-    EACH(leaders, list->leaders)
-        add_leaders(sheet, *leaders, list->axes, beside, &table);
-    document_add(document, BLOCK_HEADING, list->left_out ? "Fastest cases" : "Times");
+    EACH(group, top->groups)
+        add_top_group(data, *group, top->axes, beside, &table);
+    document_add(document, BLOCK_HEADING, top->left_out ? "Fastest cases" : "Times");
     document_add_table(document, table);
-    size_t ties = list->ties_left_out;
-    if (list->left_out)
+    size_t ties = top->ties_left_out;
+    if (top->left_out)
         document_add(
-            document, BLOCK_NOTE, "%zu more in results.csv%s.", list->left_out,
+            document, BLOCK_NOTE, "%zu more in results.csv%s.", top->left_out,
             ties ? arena_format(arena, ", %zu of them not shown to be slower than the best", ties)
                  : "");
-    add_observed_apart(sheet, list, apart, document);
+    add_observed_apart(data, top, apart, document);
 }
 
-void cases_add_limits(const struct sheet *sheet, const struct shortlist *list,
+void cases_add_limits(const struct dataset *data, const struct top_cases *top,
                       struct document *document) {
     key_list keys = {0};
-    add_measures(sheet, limits, COUNT_OF(limits), &keys);
-    if (!add_details(sheet, list, "Limits", keys, document))
+    add_measures(data, limits, COUNT_OF(limits), &keys);
+    if (!add_details(data, top, "Limits", keys, document))
         return;
     string_list meanings = {0};
     EACH(key, keys)
-        if (column_values(sheet, sheet->rows, *key).count)
-            LIST_ADD(sheet->arena, meanings,
-                     arena_format(sheet->arena, "%s: %s.", (*key)->name,
-                                  measures[(*key)->measure].help));
-    document_add(document, BLOCK_NOTE, "%s", strings_join(sheet->arena, meanings, " "));
+        if (column_values(data, data->rows, *key).count)
+            LIST_ADD(
+                data->arena, meanings,
+                arena_format(data->arena, "%s: %s.", (*key)->name, measures[(*key)->measure].help));
+    document_add(document, BLOCK_NOTE, "%s", strings_join(data->arena, meanings, " "));
 }
 
-void cases_add_all(const struct sheet *sheet, struct document *document) {
+void cases_add_all(const struct dataset *data, struct document *document) {
     static const enum column_id last[] = {COLUMN_MAX_ERROR, COLUMN_WARNINGS, COLUMN_CASE};
-    key_list before = axes_varying(sheet, sheet->rows), after = {0};
-    LIST_ADD(sheet->arena, before, sheet_measure(sheet, COLUMN_STATUS));
-    LIST_ADD(sheet->arena, after, sheet_measure(sheet, COLUMN_BEST));
-    add_observed(sheet, &after);
-    add_measures(sheet, limits, COUNT_OF(limits), &after);
-    add_measures(sheet, last, COUNT_OF(last), &after);
-    struct table table = {.arena = sheet->arena};
-    add_key_columns(sheet, before, &table);
+    key_list before = axes_varying(data, data->rows), after = {0};
+    LIST_ADD(data->arena, before, dataset_column_of(data, COLUMN_STATUS));
+    LIST_ADD(data->arena, after, dataset_column_of(data, COLUMN_BEST));
+    add_observed(data, &after);
+    add_measures(data, limits, COUNT_OF(limits), &after);
+    add_measures(data, last, COUNT_OF(last), &after);
+    struct table table = {.arena = data->arena};
+    add_key_columns(data, before, &table);
     add_time_columns(&table);
-    add_key_columns(sheet, after, &table);
-    bool are_too_many = sheet->rows.count > MAX_ROWS_ON_A_PAGE;
-    row_list rows = are_too_many ? rows_by_time(sheet->arena, sheet->rows) : sheet->rows;
+    add_key_columns(data, after, &table);
+    bool are_too_many = data->rows.count > MAX_ROWS_ON_A_PAGE;
+    row_list rows = are_too_many ? rows_by_time(data->arena, data->rows) : data->rows;
     rows.count = are_too_many ? MAX_ROWS_ON_A_PAGE : rows.count;
     EACH(each, rows) {
         const struct row *row = *each;
@@ -192,13 +191,13 @@ void cases_add_all(const struct sheet *sheet, struct document *document) {
                       : status_has_times(row->status) ? TONE_PLAIN
                                                       : untimed,
                       false);
-        add_key_cells(sheet, row, before, &table);
+        add_key_cells(data, row, before, &table);
         add_time_cells(row, &table);
-        add_key_cells(sheet, row, after, &table);
+        add_key_cells(data, row, after, &table);
     }
     document_add(document, BLOCK_HEADING, "All cases");
     document_add_table(document, table);
     if (are_too_many)
         document_add(document, BLOCK_NOTE, "The %zu fastest of %zu; results.csv has all.",
-                     rows.count, sheet->rows.count);
+                     rows.count, data->rows.count);
 }

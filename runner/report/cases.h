@@ -5,8 +5,8 @@
 #include "report/top_cases.h"
 
 /* With what was observed of them. */
-void cases_add_fastest(const struct sheet *sheet, const struct shortlist *list,
+void cases_add_fastest(const struct dataset *data, const struct top_cases *top,
                        struct document *document);
-void cases_add_limits(const struct sheet *sheet, const struct shortlist *list,
+void cases_add_limits(const struct dataset *data, const struct top_cases *top,
                       struct document *document);
-void cases_add_all(const struct sheet *sheet, struct document *document);
+void cases_add_all(const struct dataset *data, struct document *document);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/table/describe.h"
+#include "analysis/dataset/describe.h"
 
 static uint64_t row_ceiling(const struct row *row) {
     return (uintptr_t)row->ceiling;
@@ -17,32 +17,32 @@ static int by_height(const void *a, const void *b) {
 }
 
 /* A row for each ceiling. */
-static row_list distinct(const struct sheet *sheet, row_list rows) {
-    group_list groups = rows_group(sheet->arena, rows, row_ceiling);
+static row_list distinct(const struct dataset *data, row_list rows) {
+    group_list groups = rows_group(data->arena, rows, row_ceiling);
     row_list firsts = {0};
     EACH(group, groups) {
         const struct ceiling *ceiling = group->items[0]->ceiling;
         if (ceiling->gb_per_s > 0 || ceiling->gflop_per_s > 0)
-            LIST_ADD(sheet->arena, firsts, group->items[0]);
+            LIST_ADD(data->arena, firsts, group->items[0]);
     }
     if (firsts.items)
         qsort(firsts.items, firsts.count, sizeof *firsts.items, by_height);
     return firsts;
 }
 
-roof_list ceilings_of(const struct sheet *sheet, row_list rows) {
-    row_list firsts = distinct(sheet, rows);
-    key_list keys = {0}, axes = axes_varying(sheet, firsts), devices = sheet_device_keys(sheet);
+roof_list ceilings_of(const struct dataset *data, row_list rows) {
+    row_list firsts = distinct(data, rows);
+    key_list keys = {0}, axes = axes_varying(data, firsts), devices = dataset_device_keys(data);
     EACH(axis, axes)
         if (keys_contain(devices, *axis) || string_equal((*axis)->name, "threads"))
-            LIST_ADD(sheet->arena, keys, *axis);
+            LIST_ADD(data->arena, keys, *axis);
     roof_list roofs = {0};
     EACH(row, firsts) {
         struct text name = {0};
-        text_add(&name, describe_row(sheet, *row, keys));
+        text_add(&name, describe_row(data, *row, keys));
         if ((*row)->summary.has_doubles && (*row)->ceiling->gflop_per_s > 0)
             text_add_item(&name, ", ", "double");
-        LIST_ADD(sheet->arena, roofs, (struct roof){*row, text_finish(&name, sheet->arena)});
+        LIST_ADD(data->arena, roofs, (struct roof){*row, text_finish(&name, data->arena)});
     }
     return roofs;
 }
@@ -62,24 +62,24 @@ static bool share_a_device(const struct row *a, const struct row *b) {
            value_equal(p[PARAMETER_DEVICE], q[PARAMETER_DEVICE]);
 }
 
-void ceilings_add_line(const struct sheet *sheet, struct document *document) {
-    roof_list roofs = ceilings_of(sheet, sheet->rows);
+void ceilings_add_line(const struct dataset *data, struct document *document) {
+    roof_list roofs = ceilings_of(data, data->rows);
     string_list highest = {0};
     EACH(roof, roofs) {
         const struct roof *first = roofs.items;
         while (!share_a_device(first->row, roof->row))
             first++;
         if (first == roof)
-            LIST_ADD(sheet->arena, highest, describe_roof(sheet->arena, roof));
+            LIST_ADD(data->arena, highest, describe_roof(data->arena, roof));
     }
     if (highest.count)
         document_add(document, BLOCK_PARAGRAPH, "Ceilings: %s",
-                     strings_join(sheet->arena, highest, "; "));
+                     strings_join(data->arena, highest, "; "));
 }
 
-void ceilings_add_table(const struct sheet *sheet, struct document *document) {
-    roof_list roofs = ceilings_of(sheet, sheet->rows);
-    struct arena *arena = sheet->arena;
+void ceilings_add_table(const struct dataset *data, struct document *document) {
+    roof_list roofs = ceilings_of(data, data->rows);
+    struct arena *arena = data->arena;
     struct table table = {.arena = arena};
     table_add_column(&table, "of", false);
     table_add_column(&table, "memory", true);

@@ -1,7 +1,7 @@
 /* The rates that a run's devices reached at best. */
 #pragma once
 
-#include "analysis/table/result_table.h"
+#include "analysis/dataset/dataset.h"
 #include "render/document/document.h"
 
 struct roof {
@@ -13,8 +13,8 @@ struct roof {
 typedef LIST(struct roof) roof_list;
 
 /* Those that were measured for the rows, the highest first. */
-roof_list ceilings_of(const struct sheet *sheet, row_list rows);
+roof_list ceilings_of(const struct dataset *data, row_list rows);
 
 /* A line with the highest of each device, or a table of all. Nothing if none was measured. */
-void ceilings_add_line(const struct sheet *sheet, struct document *document);
-void ceilings_add_table(const struct sheet *sheet, struct document *document);
+void ceilings_add_line(const struct dataset *data, struct document *document);
+void ceilings_add_table(const struct dataset *data, struct document *document);

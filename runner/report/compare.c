@@ -3,21 +3,21 @@
 #include <stdlib.h>
 
 #include "analysis/compare/comparison.h"
-#include "analysis/table/describe.h"
+#include "analysis/dataset/describe.h"
 #include "base/file.h"
 #include "base/units.h"
 #include "render/chart/draw.h"
 
 enum { CASES_ON_A_TERMINAL = 40, CASES_ON_A_PAGE = 10000 };
 
-typedef LIST(const struct twin *) twin_order;
+typedef LIST(const struct case_pair *) pair_order;
 
 /* In the order of their importance. */
-static const struct look {
+static const struct outcome_style {
     int outcome;
     enum tone tone;
     size_t colour;
-} looks[OUTCOME_COUNT] = {
+} styles[OUTCOME_COUNT] = {
     {OUTCOME_BROKEN, TONE_BAD, 0},        {OUTCOME_LOST, TONE_BAD, 0},
     {OUTCOME_UNVERIFIED, TONE_BAD, 3},    {CHANGE_SLOWER, TONE_BAD, 1},
     {CHANGE_FASTER, TONE_GOOD, 0},        {OUTCOME_FIXED, TONE_GOOD, 0},
@@ -26,32 +26,34 @@ static const struct look {
     {OUTCOME_UNTIMED, TONE_QUIET, 0},
 };
 
-static const struct look *look_of(const struct twin *twin) {
-    const struct look *look = looks;
-    while (look->outcome != (int)twin->outcome)
-        look++;
-    return look;
+static const struct outcome_style *style_of(const struct case_pair *pair) {
+    const struct outcome_style *style = styles;
+    while (style->outcome != (int)pair->outcome)
+        style++;
+    return style;
 }
 
 static int by_ratio(const void *a, const void *b) {
-    const struct twin *p = *(const struct twin *const *)a, *q = *(const struct twin *const *)b;
+    const struct case_pair *p = *(const struct case_pair *const *)a,
+                           *q = *(const struct case_pair *const *)b;
     return p->ratio.value > q->ratio.value   ? -1
            : p->ratio.value < q->ratio.value ? 1
                                              : (p > q) - (p < q);
 }
 
 static int by_importance(const void *a, const void *b) {
-    const struct twin *p = *(const struct twin *const *)a, *q = *(const struct twin *const *)b;
+    const struct case_pair *p = *(const struct case_pair *const *)a,
+                           *q = *(const struct case_pair *const *)b;
     if (p->outcome != q->outcome)
-        return (int)(look_of(p) - look_of(q));
+        return (int)(style_of(p) - style_of(q));
     return (int)p->outcome == CHANGE_FASTER ? by_ratio(b, a) : by_ratio(a, b);
 }
 
-static twin_order sorted(struct arena *arena, twin_list twins,
+static pair_order sorted(struct arena *arena, pair_list pairs,
                          int (*order)(const void *, const void *)) {
-    twin_order pointers = {0};
-    EACH(twin, twins)
-        LIST_ADD(arena, pointers, twin);
+    pair_order pointers = {0};
+    EACH(pair, pairs)
+        LIST_ADD(arena, pointers, pair);
     if (pointers.items)
         qsort(pointers.items, pointers.count, sizeof *pointers.items, order);
     return pointers;
@@ -64,38 +66,38 @@ static void add_side(struct table *table, const struct row *row) {
         table_add_text(table, row ? status_names[row->status] : "");
 }
 
-static bool twin_joins_two_cases(const struct twin *twin) {
-    return twin->old && twin->new && twin->old->summary.id != twin->new->summary.id;
+static bool pair_joins_two_cases(const struct case_pair *pair) {
+    return pair->old && pair->new && pair->old->summary.id != pair->new->summary.id;
 }
 
-static void add_twin(const struct comparison *comparison, const struct twin *twin,
+static void add_pair(const struct comparison *comparison, const struct case_pair *pair,
                      struct table *table) {
     struct arena *arena = comparison->arena;
-    struct estimate ratio = twin->ratio;
-    table_add_row(table, look_of(twin)->tone, false);
+    struct estimate ratio = pair->ratio;
+    table_add_row(table, style_of(pair)->tone, false);
     EACH(name, comparison->axes) {
-        struct value value = twin_setting(comparison, twin, *name);
+        struct value value = pair_parameter(comparison, pair, *name);
         table->columns.items[name - comparison->axes.items].is_numeric |= value_is_number(value);
-        struct value before = twin_joins_two_cases(twin)
-                                  ? results_parameter(&comparison->old->results, twin->old, *name)
+        struct value before = pair_joins_two_cases(pair)
+                                  ? results_parameter(&comparison->old->results, pair->old, *name)
                                   : value;
         const char *text = value_string(arena, value);
         if (before.kind != VALUE_NONE && value.kind != VALUE_NONE && !value_equal(before, value))
             text = arena_format(arena, "%s to %s", value_string(arena, before), text);
         table_add_number(table, text, value_real(value));
     }
-    add_side(table, twin->old);
-    add_side(table, twin->new);
+    add_side(table, pair->old);
+    add_side(table, pair->new);
     table_add_number(table, isnan(ratio.value) ? "" : arena_format(arena, "%.3f", ratio.value),
                      ratio.value);
     table_add_number(
         table, isnan(ratio.low) ? "" : arena_format(arena, "%.3f to %.3f", ratio.low, ratio.high),
         ratio.low);
-    table_add_text(table, outcome_name(twin->outcome));
+    table_add_text(table, outcome_name(pair->outcome));
 }
 
 /* Where not all fit, no verdict takes more than a quarter of the room, so that the others show. */
-static void add_table(const struct comparison *comparison, twin_list all, size_t most,
+static void add_table(const struct comparison *comparison, pair_list all, size_t most,
                       struct document *document) {
     static const char *const columns[] = {"old", "new", "new/old", "interval"};
     struct table table = {.arena = comparison->arena};
@@ -104,15 +106,15 @@ static void add_table(const struct comparison *comparison, twin_list all, size_t
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         table_add_column(&table, columns[i], true);
     table_add_column(&table, "verdict", false);
-    twin_order twins = sorted(comparison->arena, all, by_importance);
-    size_t shown[OUTCOME_COUNT] = {0}, each = twins.count <= most ? most : most / 4;
-    EACH(twin, twins)
-        if (table.rows.count < most && shown[(*twin)->outcome]++ < each)
-            add_twin(comparison, *twin, &table);
+    pair_order pairs = sorted(comparison->arena, all, by_importance);
+    size_t shown[OUTCOME_COUNT] = {0}, each = pairs.count <= most ? most : most / 4;
+    EACH(pair, pairs)
+        if (table.rows.count < most && shown[(*pair)->outcome]++ < each)
+            add_pair(comparison, *pair, &table);
     document_add_table(document, table);
-    if (table.rows.count < twins.count)
+    if (table.rows.count < pairs.count)
         document_add(document, BLOCK_NOTE, "%zu more; --csv lists all cases.",
-                     twins.count - table.rows.count);
+                     pairs.count - table.rows.count);
 }
 
 static void add_cases(const struct comparison *comparison, size_t most, struct document *document) {
@@ -121,10 +123,10 @@ static void add_cases(const struct comparison *comparison, size_t most, struct d
         add_table(comparison, comparison->bests, most, document);
     }
     document_add(document, BLOCK_HEADING, "Cases");
-    add_table(comparison, comparison->twins, most, document);
+    add_table(comparison, comparison->pairs, most, document);
 }
 
-static const char *value_named(circumstance_list lines, const char *name) {
+static const char *value_named(provenance_lines lines, const char *name) {
     EACH(line, lines)
         if (string_equal(line->name, name))
             return line->value;
@@ -142,8 +144,8 @@ static void add_difference(struct table *table, const char *name, const char *ol
 }
 
 static void add_differences(const struct comparison *comparison, struct document *document) {
-    circumstance_list old = results_folder_provenance(comparison->old);
-    circumstance_list new = results_folder_provenance(comparison->new);
+    provenance_lines old = results_folder_provenance(comparison->old);
+    provenance_lines new = results_folder_provenance(comparison->new);
     struct table table = {.arena = comparison->arena};
     table_add_column(&table, "what", false);
     table_add_column(&table, "old", false);
@@ -165,13 +167,13 @@ static void add_doubts(const struct comparison *comparison, struct document *doc
     struct arena *arena = comparison->arena;
     const struct results_folder *folders[] = {comparison->old, comparison->new};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (folders[i]->sheet.is_unfinished)
+        if (folders[i]->data.is_unfinished)
             document_add(document, BLOCK_PARAGRAPH, "The %s run is unfinished.", i ? "new" : "old");
     size_t bare = 0, unverified = comparison->counts[OUTCOME_UNVERIFIED];
     const struct row *lost = NULL;
-    EACH(twin, comparison->twins) {
-        bare += twin_is_timed(twin) && isnan(twin->ratio.low);
-        lost = !lost && twin->outcome == OUTCOME_LOST ? twin->new : lost;
+    EACH(pair, comparison->pairs) {
+        bare += pair_is_timed(pair) && isnan(pair->ratio.low);
+        lost = !lost && pair->outcome == OUTCOME_LOST ? pair->new : lost;
     }
     if (lost)
         document_add(document, BLOCK_PARAGRAPH, "Times were lost, as in a case that is now %s: %s",
@@ -186,27 +188,27 @@ static void add_doubts(const struct comparison *comparison, struct document *doc
                      describe_count(arena, bare, "case"));
 }
 
-static struct document begin(const struct comparison *comparison) {
+static struct document begin_document(const struct comparison *comparison) {
     struct arena *arena = comparison->arena;
     struct document document =
         document_new(arena, arena_format(arena, "%s: new against old", comparison->new->name));
     document_add(&document, BLOCK_PARAGRAPH, "old: %s", comparison->old->path);
     document_add(&document, BLOCK_PARAGRAPH, "new: %s", comparison->new->path);
     struct text counts = {0};
-    for (const struct look *look = looks; look < looks + OUTCOME_COUNT; look++)
-        if (comparison->counts[look->outcome])
+    for (const struct outcome_style *style = styles; style < styles + OUTCOME_COUNT; style++)
+        if (comparison->counts[style->outcome])
             text_format(&counts, "%s%zu %s", counts.length ? ", " : ": ",
-                        comparison->counts[look->outcome],
-                        outcome_name((enum outcome)look->outcome));
+                        comparison->counts[style->outcome],
+                        outcome_name((enum pair_outcome)style->outcome));
     document_add(&document, BLOCK_PARAGRAPH, "%s%s",
-                 describe_count(arena, comparison->twins.count, "case"),
+                 describe_count(arena, comparison->pairs.count, "case"),
                  text_finish(&counts, arena));
     add_doubts(comparison, &document);
     return document;
 }
 
 void comparison_print(const struct comparison *comparison, string_list notes, FILE *stream) {
-    struct document document = begin(comparison);
+    struct document document = begin_document(comparison);
     add_cases(comparison, CASES_ON_A_TERMINAL, &document);
     add_differences(comparison, &document);
     document_add(&document, BLOCK_HEADING, "Files");
@@ -217,38 +219,38 @@ void comparison_print(const struct comparison *comparison, string_list notes, FI
 
 static struct chart chart_of(const struct comparison *comparison) {
     struct arena *arena = comparison->arena;
-    const struct sheet *old = &comparison->old->sheet, *new = &comparison->new->sheet;
-    twin_list timed = {0};
-    EACH(twin, comparison->twins)
-        if (twin_is_timed(twin))
-            LIST_ADD(arena, timed, *twin);
-    size_t untimed = comparison->twins.count - timed.count;
-    EACH(twin, comparison->bests)
-        if (twin_is_timed(twin))
-            LIST_ADD(arena, timed, *twin);
-    twin_order twins = sorted(arena, timed, by_ratio);
+    const struct dataset *old = &comparison->old->data, *new = &comparison->new->data;
+    pair_list timed = {0};
+    EACH(pair, comparison->pairs)
+        if (pair_is_timed(pair))
+            LIST_ADD(arena, timed, *pair);
+    size_t untimed = comparison->pairs.count - timed.count;
+    EACH(pair, comparison->bests)
+        if (pair_is_timed(pair))
+            LIST_ADD(arena, timed, *pair);
+    pair_order pairs = sorted(arena, timed, by_ratio);
     const char *before = describe_devices(old, old->rows),
                *after = describe_devices(new, new->rows);
-    struct chart chart = {CHART_RATIOS, "compare", begin(comparison).title,
+    struct chart chart = {CHART_RATIOS, "compare", begin_document(comparison).title,
                           string_equal(before, after)
                               ? after
                               : arena_format(arena, "old: %s; new: %s", before, after),
                           .value = {"new time / old time", .scaling = SCALING_LOG}};
-    if (twins.count > CHART_MAX_BARS)
-        chart.x.label = arena_format(arena, "%zu cases, by ratio", twins.count);
-    for (const struct look *look = looks; look < looks + OUTCOME_COUNT; look++)
-        LIST_ADD(
-            arena, chart.series,
-            (struct series){outcome_name((enum outcome)look->outcome), .colour = look->colour});
+    if (pairs.count > CHART_MAX_BARS)
+        chart.x.label = arena_format(arena, "%zu cases, by ratio", pairs.count);
+    for (const struct outcome_style *style = styles; style < styles + OUTCOME_COUNT; style++)
+        LIST_ADD(arena, chart.series,
+                 (struct series){outcome_name((enum pair_outcome)style->outcome),
+                                 .colour = style->colour});
     key_list axes = axes_varying(new, new->rows);
-    EACH(twin, twins) {
-        const char *settings = describe_row(new, (*twin)->new, axes);
-        struct value name = value_word(twin_joins_two_cases(*twin)
+    EACH(pair, pairs) {
+        const char *settings = describe_row(new, (*pair)->new, axes);
+        struct value name = value_word(pair_joins_two_cases(*pair)
                                            ? arena_format(arena, "%s (best against best)", settings)
                                            : settings);
         LIST_ADD(arena, chart.categories, name);
-        LIST_ADD(arena, chart.series.items[look_of(*twin) - looks].points,
-                 (struct point){name, .value = (*twin)->ratio, .row = (*twin)->new});
+        LIST_ADD(arena, chart.series.items[style_of(*pair) - styles].points,
+                 (struct point){name, .value = (*pair)->ratio, .row = (*pair)->new});
     }
     LIST_ADD(arena, chart.notes, "Shaded: within 5%.");
     if (untimed)
@@ -271,25 +273,25 @@ bool comparison_write(const struct comparison *comparison, const char *folder, s
                       struct error *error) {
     struct arena *arena = comparison->arena;
     chart_list charts = {0};
-    struct gallery gallery = {.arena = arena};
+    struct figure_set figures = {.arena = arena};
     struct chart chart = chart_of(comparison);
     if (chart.categories.count)
         chart_add(arena, &charts, chart);
     if (!folder_create(folder, error) ||
         !write_csv(comparison, path_join(arena, folder, "compare.csv"), error) ||
-        !gallery_draw(&gallery, charts, folder, false, error))
+        !figures_draw(&figures, charts, folder, false, error))
         return false;
-    struct document document = begin(comparison);
-    gallery_add_figures(&gallery, &document);
+    struct document document = begin_document(comparison);
+    figures_add(&figures, &document);
     add_differences(comparison, &document);
     add_cases(comparison, CASES_ON_A_PAGE, &document);
     if (!document_write_html(&document, path_join(arena, folder, "compare.html"), error) ||
         !document_write_markdown(&document, path_join(arena, folder, "compare.md"), error))
         return false;
-    EACH(excuse, gallery.excuses)
-        LIST_ADD(arena, *notes, *excuse);
+    EACH(reason, figures.skip_reasons)
+        LIST_ADD(arena, *notes, *reason);
     LIST_ADD(arena, *notes, arena_format(arena, "Report:  %s/compare.html", folder));
-    EACH(figure, gallery.figures)
+    EACH(figure, figures.drawn)
         LIST_ADD(arena, *notes,
                  arena_format(arena, "Figure:  %s/figures/%s.png", folder, figure->name));
     return true;

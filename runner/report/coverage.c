@@ -3,19 +3,19 @@
 #include "base/units.h"
 
 /* Whether some finalist shows a smaller time than the one that is ranked above all its rivals. */
-static bool is_winner_undercut(const struct sheet *sheet) {
-    group_list contests = rows_group(sheet->arena, sheet->rows, row_comparison_group);
-    EACH(rivals, contests) {
-        const struct row *winner = rows_fastest(*rivals);
-        EACH(row, *rivals)
+static bool is_winner_undercut(const struct dataset *data) {
+    group_list groups = rows_group(data->arena, data->rows, row_comparison_group);
+    EACH(group, groups) {
+        const struct row *winner = rows_fastest(*group);
+        EACH(row, *group)
             if ((*row)->is_finalist && (*row)->time.value < winner->time.value)
                 return true;
     }
     return false;
 }
 
-static void add_search(const struct sheet *sheet, struct document *document) {
-    const struct results *results = sheet->results;
+static void add_search(const struct dataset *data, struct document *document) {
+    const struct results *results = data->results;
     const struct search_summary *search = &results->search;
     size_t tried = 0, screened = 0;
     EACH(row, results->rows) {
@@ -26,7 +26,7 @@ static void add_search(const struct sheet *sheet, struct document *document) {
                  search->strategy, tried, search_size_text(document->arena, search),
                  units_duration(search->spent_s).text,
                  screened ? " Times without an interval are from one restart." : "");
-    if (is_winner_undercut(sheet))
+    if (is_winner_undercut(data))
         document_add(document, BLOCK_PARAGRAPH,
                      "The winner was chosen on earlier restarts and then measured afresh, so "
                      "another may show a smaller time.");
@@ -37,10 +37,10 @@ static void add_search(const struct sheet *sheet, struct document *document) {
 }
 
 void coverage_add(const struct results_folder *folder, struct document *document) {
-    struct sheet sheet = sheet_in(&folder->sheet, document->arena);
+    struct dataset data = dataset_with_arena(&folder->data, document->arena);
     if (folder->results.search.strategy)
-        add_search(&sheet, document);
-    if (sheet.is_unfinished)
+        add_search(&data, document);
+    if (data.is_unfinished)
         document_add(document, BLOCK_PARAGRAPH,
                      "This run is unfinished, so times may rest on fewer restarts than were asked "
                      "for; 'ksweep resume' finishes it.");

@@ -1,7 +1,7 @@
 /* How much of an experiment a run has covered. */
 #pragma once
 
-#include "analysis/table/folder.h"
+#include "analysis/dataset/folder.h"
 #include "render/document/document.h"
 
 /* Says how many cases a search tried, and whether the run is unfinished. */

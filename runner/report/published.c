@@ -1,8 +1,8 @@
 /* Published figures beside measured ones, as a table and as a chart. */
 #include <math.h>
 
+#include "analysis/dataset/describe.h"
 #include "analysis/published/published.h"
-#include "analysis/table/describe.h"
 #include "base/units.h"
 #include "report/plots/series.h"
 
@@ -12,13 +12,13 @@ static const char *their_name(const struct published *published) {
     return published->device ? published->device : "published";
 }
 
-const char *encounter_unmatched(struct arena *arena, const struct encounter *encounter) {
-    const struct published_table *table = &encounter->published->table;
+const char *describe_unmatched(struct arena *arena, const struct published_match *match) {
+    const struct published_table *table = &match->published->table;
     const struct published_row *first = NULL;
     size_t count = 0;
-    EACH(pairing, encounter->pairings)
-        if (!pairing->row && !count++)
-            first = pairing->theirs;
+    EACH(pair, match->pairs)
+        if (!pair->row && !count++)
+            first = pair->theirs;
     if (!first)
         return NULL;
     return arena_format(arena, "no case matches %zu of %s, such as line %u (%s)", count,
@@ -26,43 +26,42 @@ const char *encounter_unmatched(struct arena *arena, const struct encounter *enc
                         published_row_name(arena, table, first, table->keys));
 }
 
-static const char *remark_on(struct arena *arena, const struct encounter *encounter,
-                             const struct pairing *pairing) {
+static const char *remark_on(struct arena *arena, const struct published_match *match,
+                             const struct matched_row *pair) {
     static const char *const of_order[] = {"in order", "out of order", "inconclusive", ""};
     static const char *const of_size[] = {"agrees", "differs", "inconclusive", ""};
-    if (pairing->theirs->excluded)
-        return arena_format(arena, "excluded: %s", pairing->theirs->excluded);
-    return (encounter->published->match == MATCH_ORDER ? of_order : of_size)[pairing->verdict];
+    if (pair->theirs->excluded)
+        return arena_format(arena, "excluded: %s", pair->theirs->excluded);
+    return (match->published->rule == MATCH_ORDER ? of_order : of_size)[pair->verdict];
 }
 
-static void add_pairing(const struct sheet *sheet, const struct encounter *encounter,
-                        const struct pairing *pairing, struct table *table) {
+static void add_pair(const struct dataset *data, const struct published_match *match,
+                     const struct matched_row *pair, struct table *table) {
     static const enum tone tones[] = {TONE_PLAIN, TONE_BAD, TONE_DOUBTFUL, TONE_PLAIN};
-    struct arena *arena = sheet->arena;
-    const struct published_table *source = &encounter->published->table;
-    const struct published_row *theirs = pairing->theirs;
-    table_add_row(table, pairing_is_judged(pairing) ? tones[pairing->verdict] : TONE_QUIET, false);
+    struct arena *arena = data->arena;
+    const struct published_table *source = &match->published->table;
+    const struct published_row *theirs = pair->theirs;
+    table_add_row(table, matched_row_is_judged(pair) ? tones[pair->verdict] : TONE_QUIET, false);
     for (size_t i = 0; i < source->keys.count; i++)
         table_add_number(table, value_string(arena, theirs->settings[i]),
                          value_real(theirs->settings[i]));
     table_add_number(table, describe_measure(arena, source->measure, theirs->figure),
                      theirs->figure);
-    const char *ours = describe_measure(arena, source->measure, pairing->ours.value);
-    if (!pairing->pick.row)
-        ours = pairing->row ? status_names[pairing->row->status] : "no such case";
-    table_add_number(table, ours, pairing->ours.value);
-    double ratio = pairing->ratio.value;
+    const char *ours = describe_measure(arena, source->measure, pair->ours.value);
+    if (!pair->pick.row)
+        ours = pair->row ? status_names[pair->row->status] : "no such case";
+    table_add_number(table, ours, pair->ours.value);
+    double ratio = pair->ratio.value;
     table_add_number(table, isnan(ratio) ? "" : units_number(ratio).text, ratio);
-    table_add_text(table, remark_on(arena, encounter, pairing));
-    table_add_text(
-        table, describe_row(sheet, pairing->row, axes_varying(sheet, pairing->pick.candidates)));
+    table_add_text(table, remark_on(arena, match, pair));
+    table_add_text(table, describe_row(data, pair->row, axes_varying(data, pair->pick.candidates)));
 }
 
-void encounter_tabulate(const struct sheet *sheet, const struct encounter *encounter,
-                        struct document *document) {
-    const struct published *published = encounter->published;
+void published_add_table(const struct dataset *data, const struct published_match *match,
+                         struct document *document) {
+    const struct published *published = match->published;
 
-    struct table table = {.arena = sheet->arena};
+    struct table table = {.arena = data->arena};
     for (size_t i = 0; i < published->table.keys.count; i++)
         table_add_column(&table, published->table.keys.items[i]->name,
                          value_is_number(published->table.rows.items[0].settings[i]));
@@ -71,30 +70,30 @@ void encounter_tabulate(const struct sheet *sheet, const struct encounter *encou
     table_add_column(&table, published_is_relative(published) ? "relative ratio" : "ratio", true);
     table_add_column(&table, "verdict", false);
     table_add_column(&table, "fastest case", false);
-    EACH(pairing, encounter->pairings)
-        add_pairing(sheet, encounter, pairing, &table);
+    EACH(pair, match->pairs)
+        add_pair(data, match, pair, &table);
     document_add_table(document, table);
-    if (published_is_relative(published) && encounter->rows.count)
+    if (published_is_relative(published) && match->rows.count)
         document_add(document, BLOCK_NOTE,
                      "The ratio is measured over published, after each is divided by the geometric "
                      "mean of its own column.");
 }
 
 /* The rows that can be drawn, with a case standing in for each so that they can be grouped. */
-static row_list drawn_rows(struct arena *arena, const struct encounter *encounter) {
+static row_list drawn_rows(struct arena *arena, const struct published_match *match) {
     row_list rows = {0};
-    EACH(pairing, encounter->pairings)
-        if (pairing->row && !pairing->theirs->excluded)
-            LIST_ADD(arena, rows, pairing->row);
+    EACH(pair, match->pairs)
+        if (pair->row && !pair->theirs->excluded)
+            LIST_ADD(arena, rows, pair->row);
     return rows;
 }
 
 /* The numeric key with most values, and of those an axis; NULL if none has enough for a line. */
-static const struct column *key_for_x(const struct sheet *sheet, key_list keys, row_list rows) {
+static const struct column *key_for_x(const struct dataset *data, key_list keys, row_list rows) {
     const struct column *x = NULL;
     size_t most = 3;
     EACH(key, keys) {
-        value_list values = column_values(sheet, rows, *key);
+        value_list values = column_values(data, rows, *key);
         if (values.count >= most + (x && !(*key)->setting->axis) &&
             value_is_number(values.items[values.count - 1]))
             x = *key, most = values.count;
@@ -103,89 +102,89 @@ static const struct column *key_for_x(const struct sheet *sheet, key_list keys, 
 }
 
 /* `pair` is the measured series, followed by the published. */
-static void add_points(struct arena *arena, struct chart *chart, struct series *pair,
-                       struct value x, const struct encounter *encounter,
-                       const struct pairing *pairing) {
-    struct estimate ours = pairing->ours;
-    double mean = encounter->our_mean, theirs = pairing->theirs->figure / encounter->their_mean;
-    LIST_ADD(arena, pair[0].points,
+static void add_points(struct arena *arena, struct chart *chart, struct series *series,
+                       struct value x, const struct published_match *match,
+                       const struct matched_row *pair) {
+    struct estimate ours = pair->ours;
+    double mean = match->our_mean, theirs = pair->theirs->figure / match->their_mean;
+    LIST_ADD(arena, series[0].points,
              (struct point){x, .value = {ours.value / mean, ours.low / mean, ours.high / mean},
-                            .status = pairing->row->status, .row = pairing->row});
-    LIST_ADD(arena, pair[1].points, (struct point){x, .value = {theirs, NAN, NAN}});
+                            .status = pair->row->status, .row = pair->row});
+    LIST_ADD(arena, series[1].points, (struct point){x, .value = {theirs, NAN, NAN}});
     LIST_ADD(arena, chart->categories, x);
 }
 
-static void add_lines(const struct sheet *sheet, const struct encounter *encounter,
+static void add_lines(const struct dataset *data, const struct published_match *match,
                       const struct column *x, struct chart *chart) {
-    struct arena *arena = sheet->arena;
-    const struct published_table *table = &encounter->published->table;
-    row_list rows = drawn_rows(arena, encounter);
+    struct arena *arena = data->arena;
+    const struct published_table *table = &match->published->table;
+    row_list rows = drawn_rows(arena, match);
     key_list by = {0};
     EACH(key, table->keys)
-        if (!keys_determine(sheet, rows, (key_list){&x, 1, 0}, *key))
+        if (!keys_determine(data, rows, (key_list){&x, 1, 0}, *key))
             LIST_ADD(arena, by, *key);
     string_list names = {0};
-    EACH(pairing, encounter->pairings) {
-        if (!pairing->row || pairing->theirs->excluded)
+    EACH(pair, match->pairs) {
+        if (!pair->row || pair->theirs->excluded)
             continue;
         const char *name =
-            by.count ? published_row_name(arena, table, pairing->theirs, by) : "measured";
+            by.count ? published_row_name(arena, table, pair->theirs, by) : "measured";
         size_t position = 0;
         while (position < names.count && !string_equal(names.items[position], name))
             position++;
         if (position == names.count) {
-            size_t colour = series_colour(sheet, by, pairing->row, names.count);
+            size_t colour = series_colour(data, by, pair->row, names.count);
             LIST_ADD(arena, chart->series, (struct series){name, .colour = colour});
             LIST_ADD(arena, chart->series,
-                     (struct series){by.count ? "" : their_name(encounter->published),
+                     (struct series){by.count ? "" : their_name(match->published),
                                      by.count ? colour : GREY, .stroke = STROKE_PUBLISHED});
             LIST_ADD(arena, names, name);
         }
         add_points(arena, chart, &chart->series.items[2 * position],
-                   sheet_cell(sheet, pairing->row, x), encounter, pairing);
+                   dataset_cell(data, pair->row, x), match, pair);
     }
-    chart->x = quantity_of(sheet, x).dimension;
+    chart->x = quantity_of(data, x).dimension;
     if (by.count)
-        LIST_ADD(
-            arena, chart->notes,
-            arena_format(arena, "Solid: measured. Dashed: %s.", their_name(encounter->published)));
+        LIST_ADD(arena, chart->notes,
+                 arena_format(arena, "Solid: measured. Dashed: %s.", their_name(match->published)));
 }
 
-static void add_bars(struct arena *arena, const struct encounter *encounter, struct chart *chart) {
-    const struct published_table *table = &encounter->published->table;
+static void add_bars(struct arena *arena, const struct published_match *match,
+                     struct chart *chart) {
+    const struct published_table *table = &match->published->table;
     LIST_ADD(arena, chart->series, (struct series){"measured", .colour = 0});
     LIST_ADD(arena, chart->series,
-             (struct series){their_name(encounter->published), GREY, .stroke = STROKE_PUBLISHED});
-    EACH(pairing, encounter->pairings) {
-        if (!pairing->row || pairing->theirs->excluded)
+             (struct series){their_name(match->published), GREY, .stroke = STROKE_PUBLISHED});
+    EACH(pair, match->pairs) {
+        if (!pair->row || pair->theirs->excluded)
             continue;
         if (chart->categories.count == CHART_MAX_BARS / 2) {
             LIST_ADD(arena, chart->notes, "The table has more rows.");
             return;
         }
         add_points(arena, chart, chart->series.items,
-                   value_word(published_row_name(arena, table, pairing->theirs, table->keys)),
-                   encounter, pairing);
+                   value_word(published_row_name(arena, table, pair->theirs, table->keys)), match,
+                   pair);
     }
 }
 
-void encounter_chart(const struct sheet *sheet, const struct encounter *encounter,
-                     chart_list *charts) {
-    struct arena *arena = sheet->arena;
-    const struct published *published = encounter->published;
-    row_list rows = drawn_rows(arena, encounter);
+void published_add_chart(const struct dataset *data, const struct published_match *match,
+                         chart_list *charts) {
+    struct arena *arena = data->arena;
+    const struct published *published = match->published;
+    row_list rows = drawn_rows(arena, match);
     bool has_figures = false;
-    EACH(pairing, encounter->pairings)
-        has_figures |= pairing_is_judged(pairing);
+    EACH(pair, match->pairs)
+        has_figures |= matched_row_is_judged(pair);
     if (!has_figures)
         return;
-    const struct column *x = key_for_x(sheet, published->table.keys, rows);
+    const struct column *x = key_for_x(data, published->table.keys, rows);
     struct chart chart = {
         x ? CHART_LINE : CHART_BAR,
-        arena_format(arena, "%s %s", published->name, encounter->group),
+        arena_format(arena, "%s %s", published->name, match->group),
         arena_format(arena, "Measured beside %s",
                      published->device ? published->device : published->name),
-        describe_devices(sheet, rows),
+        describe_devices(data, rows),
         .value = dimension_of(arena, published->table.measure),
     };
     if (published_is_relative(published))
@@ -194,9 +193,9 @@ void encounter_chart(const struct sheet *sheet, const struct encounter *encounte
                                              : "rate, over its geometric mean",
                                          .scaling = x ? SCALING_LOG : SCALING_LINEAR};
     if (x)
-        add_lines(sheet, encounter, x, &chart);
+        add_lines(data, match, x, &chart);
     else
-        add_bars(arena, encounter, &chart);
+        add_bars(arena, match, &chart);
     if (published->source)
         LIST_ADD(arena, chart.notes, arena_format(arena, "Source: %s.", published->source));
     chart_add(arena, charts, chart);

@@ -1,7 +1,7 @@
 #include "report/report.h"
 
+#include "analysis/dataset/describe.h"
 #include "analysis/spec.h"
-#include "analysis/table/describe.h"
 #include "base/file.h"
 #include "report/build.h"
 #include "results/csv_files.h"
@@ -10,12 +10,12 @@ bool report_check(const struct experiment *experiment, parameter_columns setting
                   struct arena *arena, string_list *files, struct error *error) {
     struct results unmeasured = {.parameters = settings,
                                  .observed = experiment->measuring.observed};
-    struct sheet sheet;
-    struct agenda agenda;
-    sheet_init(&sheet, &unmeasured, arena);
-    if (!agenda_read(&sheet, experiment, &agenda, error))
+    struct dataset data;
+    struct report_spec spec;
+    dataset_init(&data, &unmeasured, arena);
+    if (!report_spec_read(&data, experiment, &spec, error))
         return false;
-    EACH(file, agenda.files)
+    EACH(file, spec.files)
         LIST_ADD(arena, *files, *file);
     return true;
 }
@@ -24,17 +24,17 @@ bool report_check(const struct experiment *experiment, parameter_columns setting
 index_list report_picks(const struct experiment *experiment, const struct results *results,
                         struct arena *arena) {
     struct arena scratch = {0};
-    struct sheet sheet;
-    struct agenda agenda;
-    struct rulings rulings = {0};
-    encounter_list encounters = {0};
+    struct dataset data;
+    struct report_spec spec;
+    struct claim_results claims = {0};
+    published_matches matches = {0};
     struct error left_to_the_report;
-    sheet_init(&sheet, results, &scratch);
-    if (agenda_read(&sheet, experiment, &agenda, &left_to_the_report))
-        agenda_judge(&sheet, &agenda, &rulings, &encounters, &left_to_the_report);
+    dataset_init(&data, results, &scratch);
+    if (report_spec_read(&data, experiment, &spec, &left_to_the_report))
+        report_spec_judge(&data, &spec, &claims, &matches, &left_to_the_report);
     bool *is_listed = arena_new(&scratch, results->rows.count, sizeof *is_listed);
     index_list picks = {0};
-    EACH(row, rulings.picks) {
+    EACH(row, claims.picks) {
         size_t position = (size_t)(*row - results->rows.items);
         if (!is_listed[position])
             LIST_ADD(arena, picks, position);
@@ -44,17 +44,17 @@ index_list report_picks(const struct experiment *experiment, const struct result
     return picks;
 }
 
-static enum exit_status status_of(const struct account *account) {
-    const struct results *results = &account->folder->results;
+static enum exit_status status_of(const struct report *report) {
+    const struct results *results = &report->folder->results;
     bool learned = false, failed = false;
     for (size_t i = 0; i < results->rows.count; i++) {
         enum status status = results->rows.items[i].status;
-        learned |= status_has_times(status) || account->is_expected[i];
-        failed |= status_is_failure(status) && !account->is_expected[i];
+        learned |= status_has_times(status) || report->is_expected[i];
+        failed |= status_is_failure(status) && !report->is_expected[i];
     }
-    EACH(ruling, account->rulings.all)
-        EACH(judgement, ruling->judgements)
-            failed |= ruling->is_required && judgement->verdict == VERDICT_FAILS;
+    EACH(result, report->claims.all)
+        EACH(group, result->groups)
+            failed |= result->is_required && group->verdict == VERDICT_FAILS;
     return failed ? EXIT_CASE_FAILED : learned ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }
 
@@ -72,24 +72,24 @@ static string_list descriptions_of(struct arena *arena, const struct experiment 
 
 /* Fills in as much of the account as it can: a bad expression does not cost the rest.
  * The charts, which are large, go in an arena of their own. */
-static bool study(struct account *account, const struct experiment *experiment, struct arena *easel,
-                  chart_list *charts, struct error *error) {
-    const struct sheet *sheet = &account->folder->sheet;
+static bool analyse(struct report *report, const struct experiment *experiment,
+                    struct arena *chart_arena, chart_list *charts, struct error *error) {
+    const struct dataset *data = &report->folder->data;
     const char *title = node_get_text(experiment->root, "title");
-    account->title = title ? describe_title(sheet, sheet->rows, title) : account->title;
-    account->descriptions = descriptions_of(sheet->arena, experiment);
-    struct agenda *agenda = arena_new(sheet->arena, 1, sizeof *agenda);
-    if (!agenda_read(sheet, experiment, agenda, error))
+    report->title = title ? describe_title(data, data->rows, title) : report->title;
+    report->descriptions = descriptions_of(data->arena, experiment);
+    struct report_spec *spec = arena_new(data->arena, 1, sizeof *spec);
+    if (!report_spec_read(data, experiment, spec, error))
         return false;
     struct error later;
-    bool ok = agenda_judge(sheet, agenda, &account->rulings, &account->encounters, error);
-    struct sheet view = sheet_in(sheet, easel);
-    ok &= agenda_charts(&view, agenda, title ? title : account->title, charts, &account->gallery,
-                        ok ? error : &later);
-    EACH(encounter, account->encounters)
-        encounter_chart(&view, encounter, charts);
-    EACH(row, account->rulings.expected)
-        account->is_expected[*row - sheet->results->rows.items] = true;
+    bool ok = report_spec_judge(data, spec, &report->claims, &report->matches, error);
+    struct dataset view = dataset_with_arena(data, chart_arena);
+    ok &= report_spec_charts(&view, spec, title ? title : report->title, charts, &report->figures,
+                             ok ? error : &later);
+    EACH(match, report->matches)
+        published_add_chart(&view, match, charts);
+    EACH(row, report->claims.expected)
+        report->is_expected[*row - data->results->rows.items] = true;
     return ok;
 }
 
@@ -104,26 +104,26 @@ static bool write_tables(struct results_folder *folder, struct error *error) {
 
 static bool report_on(struct results_folder *folder, bool runs_templates, enum exit_status *status,
                       struct error *error) {
-    struct account account = {
-        folder, folder->name, .findings = findings_draw(folder, &folder->arena),
-        .gallery = {.arena = &folder->arena},
+    struct report report = {
+        folder, folder->name, .findings = findings_of(folder, &folder->arena),
+        .figures = {.arena = &folder->arena},
         .is_expected = arena_new(&folder->arena, folder->results.rows.count, sizeof(bool))};
     struct experiment experiment;
-    struct arena easel = {0};
+    struct arena chart_arena = {0};
     chart_list charts = {0};
     bool is_understood = results_folder_experiment(folder, &experiment, error) &&
-                         study(&account, &experiment, &easel, &charts, error);
+                         analyse(&report, &experiment, &chart_arena, &charts, error);
     if (!is_understood)
-        LIST_ADD(&folder->arena, account.gallery.excuses,
+        LIST_ADD(&folder->arena, report.figures.skip_reasons,
                  arena_format(&folder->arena, "this report is incomplete: %s", error->message));
     bool is_stored = write_tables(folder, error) &&
-                     gallery_draw(&account.gallery, charts, folder->path, runs_templates, error);
-    arena_release(&easel);
-    is_stored = is_stored && account_write(&account, error);
+                     figures_draw(&report.figures, charts, folder->path, runs_templates, error);
+    arena_release(&chart_arena);
+    is_stored = is_stored && report_write_pages(&report, error);
     if (is_stored)
-        account_print(&account, stdout);
+        report_print(&report, stdout);
     *status = !is_stored      ? EXIT_NOTHING_MEASURED
-              : is_understood ? status_of(&account)
+              : is_understood ? status_of(&report)
                               : EXIT_BAD_INPUT;
     experiment_release(&experiment);
     return is_understood && is_stored;

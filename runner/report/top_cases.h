@@ -1,20 +1,20 @@
 /* The few cases that stand for a run in its summary. */
 #pragma once
 
-#include "analysis/table/result_table.h"
+#include "analysis/dataset/dataset.h"
 
 /* Of one set of rivals, the fastest first. */
-struct leaders {
+struct top_group {
     row_list rows;
-    bool have_rivals;
+    bool has_several;
 };
 
-struct shortlist {
-    LIST(struct leaders) leaders; /* empty if no case has times */
-    key_list axes;                /* that tell the cases apart */
+struct top_cases {
+    LIST(struct top_group) groups; /* empty if no case has times */
+    key_list axes;                 /* that tell the cases apart */
     size_t left_out, ties_left_out;
 };
 
 /* About `most` cases: for each set of rivals, the fastest of each kind and then the next fastest.
  */
-struct shortlist shortlist_of(const struct sheet *sheet, size_t most);
+struct top_cases top_cases_of(const struct dataset *data, size_t most);

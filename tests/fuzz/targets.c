@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/dataset/folder.h"
 #include "analysis/published/table.h"
-#include "analysis/table/folder.h"
 #include "job/npy.h"
 #include "plan/cases/iterator.h"
 #include "report/report.h"
@@ -119,11 +119,11 @@ static void feed_table(struct file_view input) {
     struct results results = {.parameters = {settings, COUNT_OF(settings), 0}};
     struct arena arena = {0};
     struct error error = {0};
-    struct sheet sheet;
+    struct dataset data;
     struct published_table table;
     store("table.csv", input);
-    sheet_init(&sheet, &results, &arena);
-    bool ok = published_table_read(&sheet, "table.csv", 0, &table, &error);
+    dataset_init(&data, &results, &arena);
+    bool ok = published_table_read(&data, "table.csv", 0, &table, &error);
     require_cause(ok, &error);
     EACH(row, table.rows)
         REQUIRE(row->excluded || (row->figure > 0 && isfinite(row->figure)));

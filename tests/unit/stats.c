@@ -63,7 +63,7 @@ static double share(enum change verdict, double factor, struct noise noise) {
 /* A run of the variants a and b, and a claim in which A and B stand for their times. */
 struct claimed_run {
     struct results results;
-    struct sheet sheet;
+    struct dataset data;
     struct claim claim;
 };
 
@@ -81,7 +81,7 @@ static void claimed_run_init(struct claimed_run *run, const char *holds) {
         run->results.rows.items[id].status = STATUS_OK;
         LIST_ADD(arena, run->results.parameters.items[0].words, values[0].word);
     }
-    sheet_init(&run->sheet, &run->results, arena);
+    dataset_init(&run->data, &run->results, arena);
     struct text text = {0};
     text_add(&text, "holds: ");
     for (const char *at = holds; *at; at++)
@@ -93,19 +93,19 @@ static void claimed_run_init(struct claimed_run *run, const char *holds) {
     *origin = (struct origin){"test.yaml", text_finish(&text, arena)};
     struct error error = {0};
     const struct node *node = node_parse(arena, origin, strlen(origin->text), &error);
-    if (!node || !claim_read(&run->sheet, node, &run->claim, &error))
+    if (!node || !claim_read(&run->data, node, &run->claim, &error))
         fail_msg("%s: %s", holds, error.message);
 }
 
 static enum verdict verdict_on(struct claimed_run *run, struct estimate a, struct estimate b) {
     struct arena scratch = {0};
-    struct sheet sheet = sheet_in(&run->sheet, &scratch);
-    struct rulings rulings = {0};
+    struct dataset data = dataset_with_arena(&run->data, &scratch);
+    struct claim_results claims = {0};
     struct error error;
     run->results.rows.items[0].time = a;
     run->results.rows.items[1].time = b;
-    assert_true(claim_judge(&sheet, &run->claim, &rulings, &error));
-    enum verdict verdict = rulings.all.items[0].judgements.items[0].verdict;
+    assert_true(claim_judge(&data, &run->claim, &claims, &error));
+    enum verdict verdict = claims.all.items[0].groups.items[0].verdict;
     arena_release(&scratch);
     return verdict;
 }

@@ -6,7 +6,7 @@
 enum { CLAIM_MAX_PICKS = 8 };
 
 /* What a claim speaks of: each case in turn, or what a best(...) or a knee(...) picks. */
-struct subject {
+struct claim_subject {
     struct expr *condition;    /* on what it picks from; NULL for any case */
     const struct column *knee; /* the axis of a knee(...) */
     key_list columns;          /* that the claim reads of it */
@@ -19,14 +19,14 @@ struct claim {
     struct expr *cases;
     key_list per;
     bool is_required;
-    LIST(struct subject) subjects; /* the first is the case */
+    LIST(struct claim_subject) subjects; /* the first is the case */
     bool names_status[STATUS_COUNT];
 };
 
 extern const struct field claim_fields[];
 
-bool claim_read(const struct sheet *sheet, const struct node *node, struct claim *claim,
+bool claim_read(const struct dataset *data, const struct node *node, struct claim *claim,
                 struct error *error);
 /* Adds a ruling, with the picks and the expected failures behind it. */
-bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct rulings *rulings,
-                 struct error *error);
+bool claim_judge(const struct dataset *data, const struct claim *claim,
+                 struct claim_results *claims, struct error *error);

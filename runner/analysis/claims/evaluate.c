@@ -11,8 +11,8 @@ struct box {
     struct estimate times_us[MAX_SUBJECTS];
 };
 
-struct test {
-    const struct trial *trial;
+struct interval_test {
+    const struct claim_bindings *bindings;
     /* Each case whose time is read is an unknown. Subjects that are the same case share one. */
     size_t unknown_of[MAX_SUBJECTS], unknown_count;
     struct box box;
@@ -20,7 +20,7 @@ struct test {
     bool lacks_measure;
 };
 
-bool subject_reads_time(const struct subject *subject) {
+bool subject_reads_time(const struct claim_subject *subject) {
     EACH(column, subject->columns)
         if (column_follows_time(*column))
             return true;
@@ -30,12 +30,12 @@ bool subject_reads_time(const struct subject *subject) {
 static bool read_value(void *context, const struct expr *name, struct value *value,
                        struct error *error) {
     (void)error;
-    struct test *test = context;
-    const struct sheet *sheet = test->trial->sheet;
-    size_t subject = name->slot / sheet->columns.count;
-    const struct column *column = &sheet->columns.items[name->slot % sheet->columns.count];
-    *value = sheet_cell_at(sheet, &test->trial->rows[subject], column,
-                           test->box.times_us[test->unknown_of[subject]].value);
+    struct interval_test *test = context;
+    const struct dataset *data = test->bindings->data;
+    size_t subject = name->slot / data->columns.count;
+    const struct column *column = &data->columns.items[name->slot % data->columns.count];
+    *value = dataset_cell_at(data, &test->bindings->rows[subject], column,
+                             test->box.times_us[test->unknown_of[subject]].value);
     bool may_be_empty = column->measure == COLUMN_REASON || column->measure == COLUMN_WARNINGS ||
                         (column->measure == COLUMN_NONE && !subject);
     test->lacks_measure |= value->kind == VALUE_NONE && !may_be_empty;
@@ -43,40 +43,40 @@ static bool read_value(void *context, const struct expr *name, struct value *val
 }
 
 static bool read_range(void *context, const struct expr *name, struct range *range) {
-    const struct test *test = context;
-    column_list columns = test->trial->sheet->columns;
+    const struct interval_test *test = context;
+    column_list columns = test->bindings->data->columns;
     size_t subject = name->slot / columns.count, position = name->slot % columns.count;
     if (!column_follows_time(&columns.items[position]))
         return false;
     size_t unknown = test->unknown_of[subject];
-    const struct row *row = &test->trial->rows[subject];
+    const struct row *row = &test->bindings->rows[subject];
     double a = column_value(columns.items[position].measure, row, test->box.times_us[unknown].low);
     double b = column_value(columns.items[position].measure, row, test->box.times_us[unknown].high);
     *range = (struct range){fmin(a, b), fmax(a, b), 1 + unknown * columns.count + position, 1};
     return true;
 }
 
-static struct test test_of(const struct trial *trial) {
+static struct interval_test test_of(const struct claim_bindings *bindings) {
     static const double SHORTEST_US = 1e-6; /* an interval may reach 0, where a rate has no value */
-    struct test test = {trial, .boxes_left = MAX_BOXES};
+    struct interval_test test = {bindings, .boxes_left = MAX_BOXES};
     uint64_t ids[MAX_SUBJECTS];
-    for (size_t i = 0; i < trial->claim->subjects.count; i++) {
-        if (!subject_reads_time(&trial->claim->subjects.items[i]))
+    for (size_t i = 0; i < bindings->claim->subjects.count; i++) {
+        if (!subject_reads_time(&bindings->claim->subjects.items[i]))
             continue;
         size_t unknown = 0;
-        while (unknown < test.unknown_count && ids[unknown] != trial->rows[i].summary.id)
+        while (unknown < test.unknown_count && ids[unknown] != bindings->rows[i].summary.id)
             unknown++;
         test.unknown_of[i] = unknown;
         test.unknown_count += unknown == test.unknown_count;
-        ids[unknown] = trial->rows[i].summary.id;
-        struct estimate time = trial->rows[i].time;
+        ids[unknown] = bindings->rows[i].summary.id;
+        struct estimate time = bindings->rows[i].time;
         test.box.times_us[unknown] = (struct estimate){
             time.value, time.low == 0 ? SHORTEST_US : estimate_low(time), estimate_high(time)};
     }
     return test;
 }
 
-static size_t widest_unknown(const struct test *test) {
+static size_t widest_unknown(const struct interval_test *test) {
     const struct estimate *times = test->box.times_us;
     size_t widest = 0;
     for (size_t i = 1; i < test->unknown_count; i++)
@@ -87,15 +87,16 @@ static size_t widest_unknown(const struct test *test) {
 
 /* Whether the claim is shown to be `truth` all over the box. Where interval arithmetic is too
  * coarse to tell, each half is tried, until a point in one has the other answer. */
-static bool is_always(struct test *test, struct box box, bool truth, unsigned halvings) {
+static bool is_always(struct interval_test *test, struct box box, bool expected,
+                      unsigned halvings) {
     const struct expr_ranges ranges = {{read_value, test}, read_range};
-    const struct expr *holds = test->trial->claim->holds;
+    const struct expr *holds = test->bindings->claim->holds;
     struct error unused;
     bool at_point;
     test->box = box;
-    if (!expr_test(holds, &ranges.values, &at_point, &unused) || at_point != truth)
+    if (!expr_test(holds, &ranges.values, &at_point, &unused) || at_point != expected)
         return false;
-    if (expr_is_always(holds, &ranges, truth))
+    if (expr_is_always(holds, &ranges, expected))
         return true;
     if (halvings == MAX_HALVINGS || !test->boxes_left--)
         return false;
@@ -105,16 +106,16 @@ static bool is_always(struct test *test, struct box box, bool truth, unsigned ha
     for (size_t half = 0; half < 2; half++) {
         box.times_us[widest] =
             (struct estimate){sqrt(ends[half] * ends[half + 1]), ends[half], ends[half + 1]};
-        if (!is_always(test, box, truth, halvings + 1))
+        if (!is_always(test, box, expected, halvings + 1))
             return false;
     }
     return true;
 }
 
-bool trial_judge(const struct trial *trial, enum verdict *verdict, struct error *error) {
-    struct test test = test_of(trial);
+bool claim_test(const struct claim_bindings *bindings, enum verdict *verdict, struct error *error) {
+    struct interval_test test = test_of(bindings);
     bool holds;
-    if (!expr_test(trial->claim->holds, &(struct expr_values){read_value, &test}, &holds, error))
+    if (!expr_test(bindings->claim->holds, &(struct expr_values){read_value, &test}, &holds, error))
         return false;
     if (test.lacks_measure)
         *verdict = VERDICT_NOT_RUN;

@@ -3,15 +3,15 @@
 
 #include "analysis/claims/claim.h"
 
-struct trial {
-    const struct sheet *sheet;
+struct claim_bindings {
+    const struct dataset *data;
     const struct claim *claim;
     /* Copies, so that a pick can have its fresh time. The first is zeroed if it is not needed. */
     struct row rows[1 + CLAIM_MAX_PICKS];
 };
 
-bool subject_reads_time(const struct subject *subject);
+bool subject_reads_time(const struct claim_subject *subject);
 
 /* `holds` or `fails` if that is so wherever the times lie in their intervals, else `inconclusive`;
  * `not run` if it needs a measure that a case lacks. */
-bool trial_judge(const struct trial *trial, enum verdict *verdict, struct error *error);
+bool claim_test(const struct claim_bindings *bindings, enum verdict *verdict, struct error *error);

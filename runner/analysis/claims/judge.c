@@ -2,26 +2,26 @@
 #include <math.h>
 
 #include "analysis/claims/evaluate.h"
+#include "analysis/dataset/describe.h"
 #include "analysis/findings/knee.h"
-#include "analysis/table/describe.h"
 #include "base/units.h"
 #include "results/csv_files.h"
 
 enum { MAX_COMBINATIONS_OF_TIES = 1 << 20 };
 
-struct hearing {
-    const struct sheet *sheet;
+struct claim_eval {
+    const struct dataset *data;
     const struct claim *claim;
-    struct rulings *rulings;
+    struct claim_results *claims;
     row_list rows;
     key_list axes; /* that tell the rows apart */
     struct pick picks[1 + CLAIM_MAX_PICKS];
-    struct trial trial;
+    struct claim_bindings bindings;
     const char *doubt; /* why no verdict but `inconclusive` is possible */
     struct text evidence;
 };
 
-static bool reads(const struct subject *subject, enum column_id measure) {
+static bool reads(const struct claim_subject *subject, enum column_id measure) {
     EACH(column, subject->columns)
         if ((*column)->measure == measure)
             return true;
@@ -29,240 +29,239 @@ static bool reads(const struct subject *subject, enum column_id measure) {
 }
 
 /* Such as "tile=32: 12.3 us (12.1 to 12.5 us), registers=40". */
-static const char *describe_subject(const struct hearing *hearing, size_t subject) {
-    const struct sheet *sheet = hearing->sheet;
-    const struct row *row = &hearing->trial.rows[subject];
+static const char *describe_subject(const struct claim_eval *eval, size_t subject) {
+    const struct dataset *data = eval->data;
+    const struct row *row = &eval->bindings.rows[subject];
     struct text metrics = {0};
-    EACH(each, hearing->claim->subjects.items[subject].columns) {
+    EACH(each, eval->claim->subjects.items[subject].columns) {
         const struct column *column = *each;
-        struct value cell = sheet_cell(sheet, row, column);
-        if (keys_contain(hearing->axes, column) || cell.kind == VALUE_NONE)
+        struct value cell = dataset_cell(data, row, column);
+        if (keys_contain(eval->axes, column) || cell.kind == VALUE_NONE)
             continue;
         text_add(&metrics, metrics.length ? ", " : "");
         if (column_follows_time(column) && *measures[column->measure].unit)
-            text_add(&metrics, describe_measure(sheet->arena, column->measure, value_real(cell)));
+            text_add(&metrics, describe_measure(data->arena, column->measure, value_real(cell)));
         else
             text_format(&metrics, "%s=%s", column->name,
-                        value_string(sheet->arena, csv_measured(cell)));
+                        value_string(data->arena, csv_measured(cell)));
         if (column->measure == COLUMN_TIME && !isnan(row->time.low))
-            text_format(&metrics, " (%s)", describe_interval(sheet->arena, row->time));
+            text_format(&metrics, " (%s)", describe_interval(data->arena, row->time));
     }
-    const char *name = describe_row(sheet, row, hearing->axes);
+    const char *name = describe_row(data, row, eval->axes);
     const char *separator = *name && metrics.length ? ": " : "";
-    return arena_format(sheet->arena, "%s%s%s", name, separator,
-                        text_finish(&metrics, sheet->arena));
+    return arena_format(data->arena, "%s%s%s", name, separator, text_finish(&metrics, data->arena));
 }
 
-static void describe_picks(struct hearing *hearing) {
-    const struct claim *claim = hearing->claim;
+static void describe_picks(struct claim_eval *eval) {
+    const struct claim *claim = eval->claim;
     for (size_t i = 1; i < claim->subjects.count; i++)
-        text_add_item(&hearing->evidence, "; ", describe_subject(hearing, i));
+        text_add_item(&eval->evidence, "; ", describe_subject(eval, i));
     if (claim->subjects.count == 3 && reads(&claim->subjects.items[1], COLUMN_TIME) &&
         reads(&claim->subjects.items[2], COLUMN_TIME))
-        text_format(&hearing->evidence, "; ratio %s",
-                    units_number(hearing->picks[1].time.value / hearing->picks[2].time.value).text);
+        text_format(&eval->evidence, "; ratio %s",
+                    units_number(eval->picks[1].time.value / eval->picks[2].time.value).text);
 }
 
-static void seat(struct hearing *hearing, size_t subject, const struct row *row) {
-    hearing->trial.rows[subject] = *row;
-    for (size_t i = 1; i < hearing->claim->subjects.count; i++)
-        if (hearing->picks[i].row == row)
-            hearing->trial.rows[subject].time = hearing->picks[i].time;
+static void bind_subject(struct claim_eval *eval, size_t subject, const struct row *row) {
+    eval->bindings.rows[subject] = *row;
+    for (size_t i = 1; i < eval->claim->subjects.count; i++)
+        if (eval->picks[i].row == row)
+            eval->bindings.rows[subject].time = eval->picks[i].time;
 }
 
-static void explain_absence(struct hearing *hearing, const struct subject *subject, row_list rows) {
+static void explain_no_pick(struct claim_eval *eval, const struct claim_subject *subject,
+                            row_list rows) {
     if (subject->knee && rows_any(rows, status_has_times))
-        text_format(&hearing->evidence, "a knee needs %d values of %s", KNEE_FEWEST_LEVELS,
+        text_format(&eval->evidence, "a knee needs %d values of %s", KNEE_MIN_POINTS,
                     subject->knee->name);
     else
-        text_add(&hearing->evidence, rows_excuse(hearing->sheet->arena, rows));
+        text_add(&eval->evidence, rows_why_untimed(eval->data->arena, rows));
 }
 
 /* Clears `found` if a subject has nothing to pick, and then leaves a doubt only if it might have.
  */
-static bool make_picks(struct hearing *hearing, bool *found, struct error *error) {
-    const struct sheet *sheet = hearing->sheet;
-    size_t count = hearing->claim->subjects.count;
+static bool make_picks(struct claim_eval *eval, bool *found, struct error *error) {
+    const struct dataset *data = eval->data;
+    size_t count = eval->claim->subjects.count;
     for (size_t i = 1; i < count; i++) {
-        const struct subject *subject = &hearing->claim->subjects.items[i];
-        struct pick *pick = &hearing->picks[i];
+        const struct claim_subject *subject = &eval->claim->subjects.items[i];
+        struct pick *pick = &eval->picks[i];
         row_list rows;
-        if (!sheet_select(sheet, hearing->rows, subject->condition, &rows, error))
+        if (!dataset_select(data, eval->rows, subject->condition, &rows, error))
             return false;
-        *pick = subject->knee ? pick_knee(sheet, rows, subject->knee)
-                              : pick_fastest(sheet->arena, rows);
+        *pick =
+            subject->knee ? pick_knee(data, rows, subject->knee) : pick_fastest(data->arena, rows);
         *found = pick->row;
-        hearing->doubt = *found && hearing->doubt ? hearing->doubt : pick->doubt;
+        eval->doubt = *found && eval->doubt ? eval->doubt : pick->doubt;
         if (!*found && !pick->doubt)
-            explain_absence(hearing, subject, rows);
+            explain_no_pick(eval, subject, rows);
         if (!*found)
             return true;
     }
     for (size_t i = 1; i < count; i++) {
-        rulings_add_pick(sheet->arena, hearing->rulings, &hearing->picks[i]);
-        seat(hearing, i, hearing->picks[i].row);
+        claim_results_add_pick(data->arena, eval->claims, &eval->picks[i]);
+        bind_subject(eval, i, eval->picks[i].row);
     }
     return true;
 }
 
 /* A tie has much the same time as its pick, so it matters only if more than that is read. */
-static row_list ties_that_matter(const struct hearing *hearing, size_t position) {
-    const struct subject *subject = &hearing->claim->subjects.items[position];
+static row_list ties_that_matter(const struct claim_eval *eval, size_t position) {
+    const struct claim_subject *subject = &eval->claim->subjects.items[position];
     bool reads_more = subject->knee;
     EACH(column, subject->columns)
         reads_more |= !column_follows_time(*column);
-    return reads_more ? hearing->picks[position].ties : (row_list){0};
+    return reads_more ? eval->picks[position].ties : (row_list){0};
 }
 
 /* A claim about which cases are picked must also be true of those that tie with them, in every
  * combination. This tries each that has a tie in the place of some subject from `first` on. */
-static bool try_ties(struct hearing *hearing, size_t first, size_t *tries, enum verdict *verdict,
+static bool try_ties(struct claim_eval *eval, size_t first, size_t *tries, enum verdict *verdict,
                      struct error *error) {
-    for (size_t subject = first; subject < hearing->claim->subjects.count; subject++) {
-        row_list ties = ties_that_matter(hearing, subject);
+    for (size_t subject = first; subject < eval->claim->subjects.count; subject++) {
+        row_list ties = ties_that_matter(eval, subject);
         for (size_t i = 0; i < ties.count && *verdict <= VERDICT_FAILS; i++) {
             enum verdict other;
-            seat(hearing, subject, ties.items[i]);
-            if (!trial_judge(&hearing->trial, &other, error))
+            bind_subject(eval, subject, ties.items[i]);
+            if (!claim_test(&eval->bindings, &other, error))
                 return false;
             if (other != *verdict || ++*tries > MAX_COMBINATIONS_OF_TIES) {
                 *verdict = VERDICT_INCONCLUSIVE;
-                hearing->doubt = arena_format(
-                    hearing->sheet->arena, "%s may be %s",
-                    describe_row(hearing->sheet, ties.items[i], hearing->axes),
-                    hearing->claim->subjects.items[subject].knee ? "the knee" : "as fast");
+                eval->doubt = arena_format(eval->data->arena, "%s may be %s",
+                                           describe_row(eval->data, ties.items[i], eval->axes),
+                                           eval->claim->subjects.items[subject].knee ? "the knee"
+                                                                                     : "as fast");
             }
-            if (!try_ties(hearing, subject + 1, tries, verdict, error))
+            if (!try_ties(eval, subject + 1, tries, verdict, error))
                 return false;
-            seat(hearing, subject, hearing->picks[subject].row);
+            bind_subject(eval, subject, eval->picks[subject].row);
         }
     }
     return true;
 }
 
-static bool judge_trial(struct hearing *hearing, enum verdict *verdict, struct error *error) {
+static bool judge_with_ties(struct claim_eval *eval, enum verdict *verdict, struct error *error) {
     size_t tries = 0;
-    return trial_judge(&hearing->trial, verdict, error) &&
-           try_ties(hearing, 1, &tries, verdict, error);
+    return claim_test(&eval->bindings, verdict, error) && try_ties(eval, 1, &tries, verdict, error);
 }
 
 /* A claim expects a failure if it names that status, or would not hold had the case passed. */
-static bool note_expected(struct hearing *hearing, const struct row *row, struct error *error) {
+static bool note_expected(struct claim_eval *eval, const struct row *row, struct error *error) {
     enum verdict if_passed = VERDICT_FAILS;
-    hearing->trial.rows[0].status = STATUS_OK;
-    bool ok = hearing->claim->names_status[row->status] ||
-              trial_judge(&hearing->trial, &if_passed, error);
-    hearing->trial.rows[0].status = row->status;
+    eval->bindings.rows[0].status = STATUS_OK;
+    bool ok =
+        eval->claim->names_status[row->status] || claim_test(&eval->bindings, &if_passed, error);
+    eval->bindings.rows[0].status = row->status;
     if (if_passed == VERDICT_FAILS)
-        LIST_ADD(hearing->sheet->arena, hearing->rulings->expected, row);
+        LIST_ADD(eval->data->arena, eval->claims->expected, row);
     return ok;
 }
 
-static bool judge_case(struct hearing *hearing, const struct row *row, enum verdict *verdict,
+static bool judge_case(struct claim_eval *eval, const struct row *row, enum verdict *verdict,
                        struct error *error) {
-    const struct subject *subject = &hearing->claim->subjects.items[0];
+    const struct claim_subject *subject = &eval->claim->subjects.items[0];
     bool is_about_status = reads(subject, COLUMN_STATUS);
     *verdict = VERDICT_NOT_RUN;
     if (row->status == STATUS_PENDING)
-        hearing->doubt = "some cases are not measured yet";
+        eval->doubt = "some cases are not measured yet";
     bool is_absent = row->status == STATUS_PENDING ||
-                     (row->status == STATUS_SKIPPED && !hearing->claim->names_status[row->status]);
+                     (row->status == STATUS_SKIPPED && !eval->claim->names_status[row->status]);
     if (is_absent || !(is_about_status || status_has_times(row->status)))
         return true;
-    seat(hearing, 0, row);
+    bind_subject(eval, 0, row);
     if (subject_reads_time(subject) && status_has_times(row->status) && time_doubt(row->time))
-        hearing->doubt = time_doubt(row->time);
-    return judge_trial(hearing, verdict, error) &&
+        eval->doubt = time_doubt(row->time);
+    return judge_with_ties(eval, verdict, error) &&
            (*verdict != VERDICT_HOLDS || !status_is_failure(row->status) ||
-            note_expected(hearing, row, error));
+            note_expected(eval, row, error));
 }
 
-static bool judge_cases(struct hearing *hearing, enum verdict *verdict, struct error *error) {
+static bool judge_cases(struct claim_eval *eval, enum verdict *verdict, struct error *error) {
     static const char *const phrases[] = {"true of", "false of", "open for"};
-    struct arena *arena = hearing->sheet->arena;
+    struct arena *arena = eval->data->arena;
     size_t counts[VERDICT_COUNT] = {0};
     const struct row *examples[VERDICT_COUNT] = {0};
-    EACH(row, hearing->rows) {
-        if (!judge_case(hearing, *row, verdict, error))
+    EACH(row, eval->rows) {
+        if (!judge_case(eval, *row, verdict, error))
             return false;
         examples[*verdict] = counts[*verdict]++ ? examples[*verdict] : *row;
     }
     *verdict = verdict_of_all(counts);
     if (*verdict == VERDICT_NOT_RUN) {
-        if (!rows_any(hearing->rows, status_has_times))
-            text_add_item(&hearing->evidence, "; ", rows_excuse(arena, hearing->rows));
+        if (!rows_any(eval->rows, status_has_times))
+            text_add_item(&eval->evidence, "; ", rows_why_untimed(arena, eval->rows));
         return true;
     }
-    size_t judged = hearing->rows.count - counts[VERDICT_NOT_RUN];
-    seat(hearing, 0, examples[*verdict]);
-    text_add(&hearing->evidence, hearing->evidence.length ? "; " : "");
+    size_t judged = eval->rows.count - counts[VERDICT_NOT_RUN];
+    bind_subject(eval, 0, examples[*verdict]);
+    text_add(&eval->evidence, eval->evidence.length ? "; " : "");
     if (judged > 1)
-        text_format(&hearing->evidence, "%s %zu of %zu cases%s", phrases[*verdict],
-                    counts[*verdict], judged, *verdict == VERDICT_HOLDS ? "" : ", such as ");
+        text_format(&eval->evidence, "%s %zu of %zu cases%s", phrases[*verdict], counts[*verdict],
+                    judged, *verdict == VERDICT_HOLDS ? "" : ", such as ");
     if (judged == 1 || *verdict != VERDICT_HOLDS)
-        text_add(&hearing->evidence, describe_subject(hearing, 0));
+        text_add(&eval->evidence, describe_subject(eval, 0));
     if (counts[VERDICT_NOT_RUN])
-        text_format(&hearing->evidence, "; %zu not measured", counts[VERDICT_NOT_RUN]);
+        text_format(&eval->evidence, "; %zu not measured", counts[VERDICT_NOT_RUN]);
     return true;
 }
 
-static bool judge_group(struct hearing *hearing, enum verdict *verdict, struct error *error) {
-    const struct claim *claim = hearing->claim;
+static bool judge_group(struct claim_eval *eval, enum verdict *verdict, struct error *error) {
+    const struct claim *claim = eval->claim;
     bool found = true;
     *verdict = VERDICT_NOT_RUN;
-    if (!make_picks(hearing, &found, error))
+    if (!make_picks(eval, &found, error))
         return false;
-    if (!found && hearing->doubt) {
+    if (!found && eval->doubt) {
         *verdict = VERDICT_INCONCLUSIVE;
-        text_add(&hearing->evidence, hearing->doubt);
+        text_add(&eval->evidence, eval->doubt);
     }
     if (!found)
         return true;
-    describe_picks(hearing);
+    describe_picks(eval);
     bool is_of_each = claim->subjects.count == 1 || claim->subjects.items[0].columns.count;
-    if (!(is_of_each ? judge_cases : judge_trial)(hearing, verdict, error))
+    if (!(is_of_each ? judge_cases : judge_with_ties)(eval, verdict, error))
         return false;
-    if (*verdict == VERDICT_NOT_RUN && !hearing->evidence.length)
-        text_add(&hearing->evidence, "a column that it reads is empty");
-    if (*verdict == VERDICT_HOLDS && !hearing->doubt && hearing->sheet->is_unfinished)
-        hearing->doubt = "the run is unfinished";
+    if (*verdict == VERDICT_NOT_RUN && !eval->evidence.length)
+        text_add(&eval->evidence, "a column that it reads is empty");
+    if (*verdict == VERDICT_HOLDS && !eval->doubt && eval->data->is_unfinished)
+        eval->doubt = "the run is unfinished";
     /* A case that is plainly wrong refutes a claim about status, whatever is still to come. */
     bool is_refuted = *verdict == VERDICT_FAILS && claim->subjects.count == 1 &&
                       !subject_reads_time(&claim->subjects.items[0]);
-    if (hearing->doubt && *verdict != VERDICT_NOT_RUN && !is_refuted) {
+    if (eval->doubt && *verdict != VERDICT_NOT_RUN && !is_refuted) {
         *verdict = VERDICT_INCONCLUSIVE;
-        text_add_item(&hearing->evidence, "; ", hearing->doubt);
+        text_add_item(&eval->evidence, "; ", eval->doubt);
     }
     return true;
 }
 
-bool claim_judge(const struct sheet *sheet, const struct claim *claim, struct rulings *rulings,
-                 struct error *error) {
-    struct arena *arena = sheet->arena;
-    struct ruling ruling = {describe_title(sheet, sheet->rows, claim->says), claim->text,
-                            .is_required = claim->is_required};
+bool claim_judge(const struct dataset *data, const struct claim *claim,
+                 struct claim_results *claims, struct error *error) {
+    struct arena *arena = data->arena;
+    struct claim_result result = {describe_title(data, data->rows, claim->says), claim->text,
+                                  .is_required = claim->is_required};
     row_list rows;
-    if (!sheet_select(sheet, sheet->rows, claim->cases, &rows, error))
+    if (!dataset_select(data, data->rows, claim->cases, &rows, error))
         return false;
-    group_list groups = sheet_group(sheet, rows, claim->per);
-    key_list named = keys_worth_naming(sheet, claim->per);
-    EACH(group, groups) {
-        struct hearing hearing = {sheet,
+    group_list groups = dataset_group(data, rows, claim->per);
+    key_list named = keys_worth_naming(data, claim->per);
+    EACH(rows_of_group, groups) {
+        struct claim_eval eval = {data,
                                   claim,
-                                  rulings,
-                                  *group,
-                                  axes_varying(sheet, *group),
-                                  .trial = {sheet, .claim = claim}};
-        struct judgement judgement = {.group = describe_row(sheet, group->items[0], named)};
-        bool ok = judge_group(&hearing, &judgement.verdict, error);
-        judgement.evidence = text_finish(&hearing.evidence, arena);
+                                  claims,
+                                  *rows_of_group,
+                                  axes_varying(data, *rows_of_group),
+                                  .bindings = {data, .claim = claim}};
+        struct group_verdict group = {.name = describe_row(data, rows_of_group->items[0], named)};
+        bool ok = judge_group(&eval, &group.verdict, error);
+        group.evidence = text_finish(&eval.evidence, arena);
         if (!ok)
             return false;
-        LIST_ADD(arena, ruling.judgements, judgement);
+        LIST_ADD(arena, result.groups, group);
     }
     if (!groups.count)
-        LIST_ADD(arena, ruling.judgements,
-                 (struct judgement){VERDICT_NOT_RUN, "", rows_excuse(arena, rows)});
-    LIST_ADD(arena, rulings->all, ruling);
+        LIST_ADD(arena, result.groups,
+                 (struct group_verdict){VERDICT_NOT_RUN, "", rows_why_untimed(arena, rows)});
+    LIST_ADD(arena, claims->all, result);
     return true;
 }

@@ -45,33 +45,34 @@ struct pick pick_fastest(struct arena *arena, row_list rows) {
     return pick;
 }
 
-struct pick pick_knee(const struct sheet *sheet, row_list rows, const struct column *axis) {
-    struct knee knee = knee_find(sheet, rows, axis);
-    if (knee.levels.count < KNEE_FEWEST_LEVELS)
+struct pick pick_knee(const struct dataset *data, row_list rows, const struct column *axis) {
+    struct knee knee = knee_find(data, rows, axis);
+    if (knee.curve.count < KNEE_MIN_POINTS)
         return (struct pick){0};
-    struct pick pick = {.doubt = time_doubt(knee.levels.items[0].row->time)};
-    if (sheet_is_sample(sheet, rows))
+    struct pick pick = {.doubt = time_doubt(knee.curve.items[0].row->time)};
+    if (dataset_is_sample(data, rows))
         pick.doubt = "not every case is measured";
     if (!knee.at) {
         pick.doubt = pick.doubt
                          ? pick.doubt
-                         : arena_format(sheet->arena, "no knee is shown along %s", axis->name);
+                         : arena_format(data->arena, "no knee is shown along %s", axis->name);
         return pick;
     }
     pick.row = knee.at->row;
     pick.time = pick.row->time;
-    for (const struct level *level = knee.earliest; level < knee.risen; level++)
-        if (level != knee.at)
-            LIST_ADD(sheet->arena, pick.ties, level->row);
+    for (const struct curve_point *point = knee.earliest; point < knee.risen; point++)
+        if (point != knee.at)
+            LIST_ADD(data->arena, pick.ties, point->row);
     return pick;
 }
 
-void rulings_add_pick(struct arena *arena, struct rulings *rulings, const struct pick *pick) {
+void claim_results_add_pick(struct arena *arena, struct claim_results *claims,
+                            const struct pick *pick) {
     if (pick->candidates.count > 1)
-        LIST_ADD(arena, rulings->picks, pick->row);
+        LIST_ADD(arena, claims->picks, pick->row);
 }
 
-const char *rows_excuse(struct arena *arena, row_list rows) {
+const char *rows_why_untimed(struct arena *arena, row_list rows) {
     const struct row *row = rows_fastest(rows);
     if (!row)
         return "no case matches";

@@ -1,7 +1,7 @@
 /* What claims and published tables have in common: picks, and verdicts on them. */
 #pragma once
 
-#include "analysis/table/result_table.h"
+#include "analysis/dataset/dataset.h"
 #include "render/document/document.h"
 
 enum verdict { VERDICT_HOLDS, VERDICT_FAILS, VERDICT_INCONCLUSIVE, VERDICT_NOT_RUN, VERDICT_COUNT };
@@ -10,29 +10,29 @@ extern const char *const verdict_names[VERDICT_COUNT];
 /* The verdict on "all of these", given how many had each. */
 enum verdict verdict_of_all(const size_t counts[VERDICT_COUNT]);
 
-struct judgement {
+struct group_verdict {
     enum verdict verdict;
-    const char *group, *evidence;
+    const char *name, *evidence;
 };
 
-struct ruling {
+struct claim_result {
     const char *statement;
     const char *test; /* how it is judged */
     bool is_required; /* to hold, for an exit status of 0 */
-    LIST(struct judgement) judgements;
+    LIST(struct group_verdict) groups;
 };
 
 /* Reads the key `required` of a claim or a published table. */
 bool required_read(const struct node *node, bool *is_required, struct error *error);
 
 /* What judging gathers. */
-struct rulings {
-    LIST(struct ruling) all;
+struct claim_results {
+    LIST(struct claim_result) all;
     row_list picks;    /* made among several cases, and so to be measured afresh */
     row_list expected; /* cases that failed as a claim says they should */
 };
 
-void rulings_add(const struct rulings *rulings, bool is_brief, struct document *document);
+void claims_add(const struct claim_results *claims, bool is_brief, struct document *document);
 
 /* One of some cases. Luck favours the fastest, so a contested one is judged on later restarts. */
 struct pick {
@@ -46,10 +46,11 @@ struct pick {
 struct pick pick_fastest(struct arena *arena, row_list rows);
 /* The last case before time starts to grow along the axis. Where the rows could show a knee and do
  * not, the pick has only a doubt. */
-struct pick pick_knee(const struct sheet *sheet, row_list rows, const struct column *axis);
-void rulings_add_pick(struct arena *arena, struct rulings *rulings, const struct pick *pick);
+struct pick pick_knee(const struct dataset *data, row_list rows, const struct column *axis);
+void claim_results_add_pick(struct arena *arena, struct claim_results *claims,
+                            const struct pick *pick);
 
 /* Why a time cannot bear a verdict, or NULL. */
 const char *time_doubt(struct estimate time);
 /* Why none of the rows has times, such as "skipped: no CUDA driver". */
-NEVER_NULL const char *rows_excuse(struct arena *arena, row_list rows);
+NEVER_NULL const char *rows_why_untimed(struct arena *arena, row_list rows);

@@ -2,26 +2,26 @@
 
 #include <math.h>
 
-#include "analysis/table/describe.h"
+#include "analysis/dataset/describe.h"
 #include "results/csv_files.h"
 #include "results/run_json.h"
 
-const char *outcome_name(enum outcome outcome) {
+const char *outcome_name(enum pair_outcome outcome) {
     static const char *const names[] = {"broken",  "lost",     "unverified", "fixed",
                                         "untimed", "only_old", "only_new"};
     return outcome < OUTCOME_BROKEN ? change_names[outcome] : names[outcome - OUTCOME_BROKEN];
 }
 
-bool twin_is_timed(const struct twin *twin) {
-    return twin->old && twin->new &&status_has_times(twin->old->status) &&
-           status_has_times(twin->new->status);
+bool pair_is_timed(const struct case_pair *pair) {
+    return pair->old && pair->new &&status_has_times(pair->old->status) &&
+           status_has_times(pair->new->status);
 }
 
 static bool is_verified(const struct row *row) {
     return row->status == STATUS_OK && !(row->warnings & WARNING_BIT(WARNING_LOOSE_TOLERANCE));
 }
 
-static enum outcome untimed_outcome(enum status old, enum status new) {
+static enum pair_outcome untimed_outcome(enum status old, enum status new) {
     if (status_is_failure(new) && !status_is_failure(old))
         return OUTCOME_BROKEN;
     if (status_has_times(old) && new != STATUS_PENDING)
@@ -29,22 +29,23 @@ static enum outcome untimed_outcome(enum status old, enum status new) {
     return status_is_failure(old) && status_has_times(new) ? OUTCOME_FIXED : OUTCOME_UNTIMED;
 }
 
-static struct twin twin_of(const struct row *old, const struct row *new) {
-    struct twin twin = {old, new, old ? OUTCOME_ONLY_OLD : OUTCOME_ONLY_NEW, {NAN, NAN, NAN}};
-    if (twin_is_timed(&twin)) {
+static struct case_pair pair_of(const struct row *old, const struct row *new) {
+    struct case_pair pair = {old, new, old ? OUTCOME_ONLY_OLD : OUTCOME_ONLY_NEW, {NAN, NAN, NAN}};
+    if (pair_is_timed(&pair)) {
         bool lost_check = (old->status == STATUS_OK && new->status != STATUS_OK) ||
                           (is_verified(old) && !is_verified(new));
-        twin.ratio = stats_ratio(old->time, new->time);
-        twin.outcome = lost_check ? OUTCOME_UNVERIFIED : (enum outcome)stats_change(twin.ratio);
+        pair.ratio = stats_ratio(old->time, new->time);
+        pair.outcome =
+            lost_check ? OUTCOME_UNVERIFIED : (enum pair_outcome)stats_change(pair.ratio);
     } else if (old && new) {
-        twin.outcome = untimed_outcome(old->status, new->status);
+        pair.outcome = untimed_outcome(old->status, new->status);
     }
-    return twin;
+    return pair;
 }
 
 /* Equal for a variant's cases that compete, in any run. Without its device, a variant whose axes
  * read the device has one skipped row, of no problem, that stands for all of its cases. */
-static uint64_t contest_key(const struct results *results, const struct row *row) {
+static uint64_t group_key(const struct results *results, const struct row *row) {
     if (row->summary.parameters[PARAMETER_DEVICE].kind == VALUE_NONE)
         return row_target(row);
     uint64_t key = hash_number(row_target(row), row->summary.problem);
@@ -53,14 +54,14 @@ static uint64_t contest_key(const struct results *results, const struct row *row
 }
 
 /* Fills `positions`, unless it is NULL, with each group's position by its key. */
-static group_list contests_of(const struct sheet *sheet, struct hash_index *positions) {
-    uint64_t *keys = arena_new(sheet->arena, sheet->rows.count, sizeof *keys);
-    for (size_t i = 0; i < sheet->rows.count; i++) {
-        keys[i] = contest_key(sheet->results, sheet->rows.items[i]);
+static group_list groups_of(const struct dataset *data, struct hash_index *positions) {
+    uint64_t *keys = arena_new(data->arena, data->rows.count, sizeof *keys);
+    for (size_t i = 0; i < data->rows.count; i++) {
+        keys[i] = group_key(data->results, data->rows.items[i]);
         if (positions)
             hash_index_add(positions, keys[i], positions->count);
     }
-    return rows_partition(sheet->arena, sheet->rows, keys);
+    return rows_partition(data->arena, data->rows, keys);
 }
 
 static bool any_lacks_partner(row_list rows, const struct results *other) {
@@ -82,68 +83,68 @@ static bool selections_differ(const struct comparison *comparison) {
 static void pair_bests(struct comparison *comparison) {
     const struct results *old = &comparison->old->results, *new = &comparison->new->results;
     struct hash_index positions = {0};
-    group_list befores = contests_of(&comparison->old->sheet, NULL);
-    group_list afters = contests_of(&comparison->new->sheet, &positions);
+    group_list befores = groups_of(&comparison->old->data, NULL);
+    group_list afters = groups_of(&comparison->new->data, &positions);
     bool is_search = old->search.strategy || new->search.strategy;
     bool may_be_subset = selections_differ(comparison);
     EACH(before, befores) {
         const struct row *was = rows_fastest(*before);
         size_t at;
         if (!status_has_times(was->status) ||
-            !(hash_index_find(&positions, contest_key(old, was), &at) ||
+            !(hash_index_find(&positions, group_key(old, was), &at) ||
               hash_index_find(&positions, row_target(was), &at)))
             continue;
         const struct row *is = rows_fastest(afters.items[at]);
         bool is_changed = any_lacks_partner(*before, new) &&
                           (!may_be_subset || any_lacks_partner(afters.items[at], old));
         if ((is_changed || is_search) && is->summary.id != was->summary.id)
-            LIST_ADD(comparison->arena, comparison->bests, twin_of(was, is));
+            LIST_ADD(comparison->arena, comparison->bests, pair_of(was, is));
     }
     hash_index_release(&positions);
 }
 
 static const struct row *find_replacement(const struct comparison *comparison) {
     const struct results *old = &comparison->old->results, *new = &comparison->new->results;
-    struct hash_index befores = {0}, afters = {0}, losers = {0};
+    struct hash_index befores = {0}, afters = {0}, lost_problem = {0};
     const struct row *found = NULL;
     size_t unused;
     EACH(row, new->rows)
-        hash_index_add(&afters, contest_key(new, row), 0);
+        hash_index_add(&afters, group_key(new, row), 0);
     EACH(row, old->rows) {
-        hash_index_add(&befores, contest_key(old, row), 0);
+        hash_index_add(&befores, group_key(old, row), 0);
         if (status_has_times(row->status) && !results_find(new, row->summary.id) &&
-            !hash_index_find(&afters, contest_key(old, row), &unused))
-            hash_index_add(&losers, row_target(row), 0);
+            !hash_index_find(&afters, group_key(old, row), &unused))
+            hash_index_add(&lost_problem, row_target(row), 0);
     }
     EACH(row, new->rows)
-        if (!found && hash_index_find(&losers, row_target(row), &unused) &&
+        if (!found && hash_index_find(&lost_problem, row_target(row), &unused) &&
             !results_find(old, row->summary.id) &&
-            !hash_index_find(&befores, contest_key(new, row), &unused))
+            !hash_index_find(&befores, group_key(new, row), &unused))
             found = row;
     hash_index_release(&befores);
     hash_index_release(&afters);
-    hash_index_release(&losers);
+    hash_index_release(&lost_problem);
     return found;
 }
 
-struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
-                          const char *name) {
-    return twin->new ? results_parameter(&comparison->new->results, twin->new, name)
-                     : results_parameter(&comparison->old->results, twin->old, name);
+struct value pair_parameter(const struct comparison *comparison, const struct case_pair *pair,
+                            const char *name) {
+    return pair->new ? results_parameter(&comparison->new->results, pair->new, name)
+                     : results_parameter(&comparison->old->results, pair->old, name);
 }
 
 /* A constant is part of a case's name too, so one that was changed is why cases do not pair up. */
-static void find_axes(struct comparison *comparison, const struct sheet *sheet,
-                      const struct sheet *other) {
-    key_list axes = axes_varying(sheet, sheet->rows);
+static void find_axes(struct comparison *comparison, const struct dataset *data,
+                      const struct dataset *other) {
+    key_list axes = axes_varying(data, data->rows);
     bool all_pair = !comparison->counts[OUTCOME_ONLY_OLD] && !comparison->counts[OUTCOME_ONLY_NEW];
-    const struct column *device = sheet_device_keys(sheet).items[1];
-    EACH(column, sheet->columns) {
-        const struct column *same = sheet_column(other, column->name);
+    const struct column *device = dataset_device_keys(data).items[1];
+    EACH(column, data->columns) {
+        const struct column *same = dataset_column(other, column->name);
         bool differs = false;
         if (!all_pair && same && column->measure == COLUMN_NONE && column != device &&
             !column_is_hidden(column)) {
-            value_list ours = column_values(sheet, sheet->rows, column);
+            value_list ours = column_values(data, data->rows, column);
             value_list theirs = column_values(other, other->rows, same);
             differs = ours.count == 1 && theirs.count == 1 &&
                       !value_equal(ours.items[0], theirs.items[0]);
@@ -153,13 +154,13 @@ static void find_axes(struct comparison *comparison, const struct sheet *sheet,
     }
 }
 
-static bool check_timers(const struct comparison *comparison, twin_list twins,
+static bool check_timers(const struct comparison *comparison, pair_list pairs,
                          struct error *error) {
-    EACH(twin, twins)
-        if (twin_is_timed(twin) && twin->old->timer != twin->new->timer) {
+    EACH(pair, pairs)
+        if (pair_is_timed(pair) && pair->old->timer != pair->new->timer) {
             error_set(error, "case %s was timed with %s in %s and with %s in %s",
-                      case_name(twin->new->summary.id).text, timer_names[twin->old->timer],
-                      comparison->old->path, timer_names[twin->new->timer], comparison->new->path);
+                      case_name(pair->new->summary.id).text, timer_names[pair->old->timer],
+                      comparison->old->path, timer_names[pair->new->timer], comparison->new->path);
             return error_hint(error, "different timers cannot be compared; run both with the same, "
                                      "such as --set timer=events");
         }
@@ -170,24 +171,24 @@ bool comparison_init(struct comparison *comparison, struct results_folder *old,
                      struct results_folder *new, struct error *error) {
     *comparison = (struct comparison){old, new, .arena = &new->arena};
     EACH(row, new->results.rows)
-        LIST_ADD(&new->arena, comparison->twins,
-                 twin_of(results_find(&old->results, row->summary.id), row));
+        LIST_ADD(&new->arena, comparison->pairs,
+                 pair_of(results_find(&old->results, row->summary.id), row));
     EACH(row, old->results.rows)
         if (!results_find(&new->results, row->summary.id))
-            LIST_ADD(&new->arena, comparison->twins, twin_of(row, NULL));
-    EACH(twin, comparison->twins)
-        comparison->counts[twin->outcome]++;
+            LIST_ADD(&new->arena, comparison->pairs, pair_of(row, NULL));
+    EACH(pair, comparison->pairs)
+        comparison->counts[pair->outcome]++;
     pair_bests(comparison);
     comparison->replacement = find_replacement(comparison);
-    find_axes(comparison, &new->sheet, &old->sheet);
-    find_axes(comparison, &old->sheet, &new->sheet);
-    return check_timers(comparison, comparison->twins, error) &&
+    find_axes(comparison, &new->data, &old->data);
+    find_axes(comparison, &old->data, &new->data);
+    return check_timers(comparison, comparison->pairs, error) &&
            check_timers(comparison, comparison->bests, error);
 }
 
 bool comparison_has_times(const struct comparison *comparison) {
-    EACH(twin, comparison->twins)
-        if (twin_is_timed(twin))
+    EACH(pair, comparison->pairs)
+        if (pair_is_timed(pair))
             return true;
     return false;
 }
@@ -209,10 +210,10 @@ void comparison_print_csv(const struct comparison *comparison, FILE *stream) {
         "old_status", "old_time_us", "old_ci_low_us", "old_ci_high_us",
         "new_status", "new_time_us", "new_ci_low_us", "new_ci_high_us",
     };
-    const struct sheet *sheets[] = {&comparison->new->sheet, &comparison->old->sheet};
+    const struct dataset *datasets[] = {&comparison->new->data, &comparison->old->data};
     string_list settings = {0};
-    for (size_t i = 0; i < COUNT_OF(sheets); i++)
-        EACH(column, sheets[i]->columns)
+    for (size_t i = 0; i < COUNT_OF(datasets); i++)
+        EACH(column, datasets[i]->columns)
             if ((column->measure == COLUMN_NONE && !column_is_hidden(column)) ||
                 strings_find(comparison->axes, column->name) >= 0)
                 strings_add_once(comparison->arena, &settings, column->name);
@@ -224,14 +225,14 @@ void comparison_print_csv(const struct comparison *comparison, FILE *stream) {
                                 : arena_format(comparison->arena, "%s_setting", *name)));
     fprintf(stream, ",%s", strings_join(comparison->arena, STRINGS(own), ","));
     csv_end_line(stream);
-    EACH(twin, comparison->twins) {
-        fputs(case_name((twin->new ? twin->new : twin->old)->summary.id).text, stream);
+    EACH(pair, comparison->pairs) {
+        fputs(case_name((pair->new ? pair->new : pair->old)->summary.id).text, stream);
         EACH(name, settings)
-            csv_cell(stream, false, twin_setting(comparison, twin, *name));
-        csv_cell(stream, false, value_word(outcome_name(twin->outcome)));
-        print_estimate(stream, twin->ratio);
-        print_side(stream, twin->old);
-        print_side(stream, twin->new);
+            csv_cell(stream, false, pair_parameter(comparison, pair, *name));
+        csv_cell(stream, false, value_word(outcome_name(pair->outcome)));
+        print_estimate(stream, pair->ratio);
+        print_side(stream, pair->old);
+        print_side(stream, pair->new);
         csv_end_line(stream);
     }
 }

@@ -1,10 +1,10 @@
 /* Two runs, case by case. */
 #pragma once
 
-#include "analysis/table/folder.h"
+#include "analysis/dataset/folder.h"
 
 /* The first are those of enum change, for a case that has times on both sides. */
-enum outcome {
+enum pair_outcome {
     OUTCOME_BROKEN = CHANGE_COUNT, /* failed in the new run, and not in the old */
     OUTCOME_LOST,                  /* had times, and is now skipped or invalid */
     OUTCOME_UNVERIFIED, /* has times on both sides, but no longer a check of its values */
@@ -15,25 +15,25 @@ enum outcome {
     OUTCOME_COUNT,
 };
 
-NEVER_NULL const char *outcome_name(enum outcome outcome);
+NEVER_NULL const char *outcome_name(enum pair_outcome outcome);
 
-struct twin {
+struct case_pair {
     const struct row *old, *new; /* one may be NULL */
-    enum outcome outcome;
+    enum pair_outcome outcome;
     struct estimate ratio; /* of the new time to the old */
 };
 
-typedef LIST(struct twin) twin_list;
+typedef LIST(struct case_pair) pair_list;
 
-bool twin_is_timed(const struct twin *twin); /* on both sides */
+bool pair_is_timed(const struct case_pair *pair); /* on both sides */
 
 struct comparison {
     struct results_folder *old, *new;
     struct arena *arena;
-    twin_list twins; /* in the new run's order, then those that only the old has */
+    pair_list pairs; /* in the new run's order, then those that only the old has */
     /* A variant's best case for a problem in each run, where `twins` cannot tell if it got worse.
      */
-    twin_list bests;
+    pair_list bests;
     /* A new case of a variant that has both lost a problem and gained one, or NULL. */
     const struct row *replacement;
     string_list axes;             /* that tell cases apart, in either run or between the two */
@@ -46,8 +46,8 @@ bool comparison_init(struct comparison *comparison, struct results_folder *old,
 /* Whether some case has times in both runs. */
 bool comparison_has_times(const struct comparison *comparison);
 /* From the new side, if it has the case. */
-struct value twin_setting(const struct comparison *comparison, const struct twin *twin,
-                          const char *name);
+struct value pair_parameter(const struct comparison *comparison, const struct case_pair *pair,
+                            const char *name);
 
 void comparison_print_csv(const struct comparison *comparison, FILE *stream);
 /* Writes compare.html, compare.md, compare.csv and figures/ into `folder`. Adds what to tell the

@@ -2,29 +2,29 @@
 
 #include <math.h>
 
-#include "analysis/table/describe.h"
+#include "analysis/dataset/describe.h"
 
 /* A median this many times the limit does not pass just because its interval is wide. */
 static const double FAR_BEYOND = 2;
 
-struct tally {
+struct gate_counts {
     size_t slower, tested, without_interval, too_noisy;
     size_t outcomes[OUTCOME_COUNT];
 };
 
-static void count_pairs(twin_list twins, double limit, struct tally *tally) {
-    EACH(twin, twins) {
-        tally->outcomes[twin->outcome]++;
+static void count_pairs(pair_list pairs, double limit, struct gate_counts *counts) {
+    EACH(pair, pairs) {
+        counts->outcomes[pair->outcome]++;
         /* A search times most cases once, and is judged by its winners. */
-        if (!twin_is_timed(twin) || row_is_screened(twin->old) || row_is_screened(twin->new))
+        if (!pair_is_timed(pair) || row_is_screened(pair->old) || row_is_screened(pair->new))
             continue;
-        if (isnan(twin->ratio.low)) {
-            tally->without_interval++;
+        if (isnan(pair->ratio.low)) {
+            counts->without_interval++;
             continue;
         }
-        tally->tested++;
-        tally->slower += twin->ratio.low > limit;
-        tally->too_noisy += twin->ratio.value > FAR_BEYOND * limit;
+        counts->tested++;
+        counts->slower += pair->ratio.low > limit;
+        counts->too_noisy += pair->ratio.value > FAR_BEYOND * limit;
     }
 }
 
@@ -34,67 +34,68 @@ static void add_count(struct arena *arena, string_list *faults, size_t count, co
                  arena_format(arena, "%s %s", describe_count(arena, count, "case"), what));
 }
 
-static bool check_nothing_is_worse(struct arena *arena, const struct tally *tally, double allowed,
-                                   struct error *error) {
+static bool check_nothing_is_worse(struct arena *arena, const struct gate_counts *counts,
+                                   double allowed, struct error *error) {
     string_list faults = {0};
-    add_count(arena, &faults, tally->slower,
+    add_count(arena, &faults, counts->slower,
               arena_format(arena, "slower by more than %g%%", 100 * allowed));
-    add_count(arena, &faults, tally->outcomes[OUTCOME_BROKEN], "broken");
-    add_count(arena, &faults, tally->outcomes[OUTCOME_LOST], "no longer timed");
-    add_count(arena, &faults, tally->outcomes[OUTCOME_UNVERIFIED], "no longer verified");
+    add_count(arena, &faults, counts->outcomes[OUTCOME_BROKEN], "broken");
+    add_count(arena, &faults, counts->outcomes[OUTCOME_LOST], "no longer timed");
+    add_count(arena, &faults, counts->outcomes[OUTCOME_UNVERIFIED], "no longer verified");
     return !faults.count || error_set(error, "%s", strings_join(arena, faults, ", "));
 }
 
 static bool check_finished(const struct results_folder *folder, struct error *error) {
-    if (!folder->sheet.is_unfinished)
+    if (!folder->data.is_unfinished)
         return true;
     error_set(error, "--fail-slower needs whole runs, and %s is unfinished", folder->path);
     return error_hint(error, "finish it with 'ksweep resume %s'", folder->path);
 }
 
-static bool check_intervals(struct arena *arena, const struct tally *tally, struct error *error) {
-    if (!tally->tested) {
+static bool check_intervals(struct arena *arena, const struct gate_counts *counts,
+                            struct error *error) {
+    if (!counts->tested) {
         error_set(error, "--fail-slower needs intervals, and no case has one in both runs");
         return error_hint(error, "run the same cases on both sides, with two restarts or more");
     }
     string_list faults = {0};
-    add_count(arena, &faults, tally->without_interval, "without an interval");
-    add_count(arena, &faults, tally->too_noisy, "far slower, but with too wide an interval");
+    add_count(arena, &faults, counts->without_interval, "without an interval");
+    add_count(arena, &faults, counts->too_noisy, "far slower, but with too wide an interval");
     if (!faults.count)
         return true;
     error_set(error, "--fail-slower cannot judge %s", strings_join(arena, faults, ", or "));
     return error_hint(error, "run both sides with more restarts");
 }
 
-static void add_variants(twin_list twins, struct hash_index *variants) {
-    EACH(twin, twins)
-        if (twin->old && twin->new &&status_has_times(twin->old->status))
-            hash_index_add(variants, row_target(twin->new), 0);
+static void add_variants(pair_list pairs, struct hash_index *variants) {
+    EACH(pair, pairs)
+        if (pair->old && pair->new &&status_has_times(pair->old->status))
+            hash_index_add(variants, row_target(pair->new), 0);
 }
 
 /* A variant with times in both runs must have been compared somewhere. */
 static bool check_variants(const struct comparison *comparison, struct error *error) {
-    const struct sheet *sheet = &comparison->new->sheet;
+    const struct dataset *data = &comparison->new->data;
     struct hash_index compared = {0}, timed_before = {0};
-    add_variants(comparison->twins, &compared);
+    add_variants(comparison->pairs, &compared);
     add_variants(comparison->bests, &compared);
     EACH(row, comparison->old->results.rows)
         if (status_has_times(row->status))
             hash_index_add(&timed_before, row_target(row), 0);
-    const struct row *stray = NULL;
+    const struct row *unmatched = NULL;
     size_t unused;
-    EACH(row, sheet->rows)
+    EACH(row, data->rows)
         if (hash_index_find(&timed_before, row_target(*row), &unused) &&
             !hash_index_find(&compared, row_target(*row), &unused))
-            stray = *row;
+            unmatched = *row;
     hash_index_release(&compared);
     hash_index_release(&timed_before);
-    if (!stray)
+    if (!unmatched)
         return true;
-    key_list keys = sheet_variant_key(sheet);
-    LIST_ADD(sheet->arena, keys, sheet_device_keys(sheet).items[0]);
+    key_list keys = dataset_variant_key(data);
+    LIST_ADD(data->arena, keys, dataset_device_keys(data).items[0]);
     error_set(error, "--fail-slower cannot judge %s: its two runs have no problem in common",
-              describe_row(sheet, stray, keys));
+              describe_row(data, unmatched, keys));
     return error_hint(error, "run the same sizes, reference, cache and timer on both sides");
 }
 
@@ -109,14 +110,14 @@ static bool check_problems(const struct comparison *comparison, struct error *er
 
 enum exit_status gate_judge(const struct comparison *comparison, double allowed,
                             struct error *error) {
-    struct tally tally = {0};
-    count_pairs(comparison->twins, 1 + allowed, &tally);
-    count_pairs(comparison->bests, 1 + allowed, &tally);
-    if (!check_nothing_is_worse(comparison->arena, &tally, allowed, error))
+    struct gate_counts counts = {0};
+    count_pairs(comparison->pairs, 1 + allowed, &counts);
+    count_pairs(comparison->bests, 1 + allowed, &counts);
+    if (!check_nothing_is_worse(comparison->arena, &counts, allowed, error))
         return EXIT_CASE_FAILED;
     bool has_evidence = check_finished(comparison->new, error) &&
                         check_finished(comparison->old, error) &&
-                        check_intervals(comparison->arena, &tally, error) &&
+                        check_intervals(comparison->arena, &counts, error) &&
                         check_variants(comparison, error) && check_problems(comparison, error);
     return has_evidence ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }

@@ -26,34 +26,36 @@ static struct estimate least_time(row_list rows, struct margin margin) {
 }
 
 static int by_value(const void *a, const void *b) {
-    const struct level *p = a, *q = b;
+    const struct curve_point *p = a, *q = b;
     int order = value_order(p->value, q->value);
     return order ? order : (p->row > q->row) - (p->row < q->row);
 }
 
-level_list profile_along(const struct sheet *sheet, row_list rows, key_list axis,
+axis_curve axis_curve_of(const struct dataset *data, row_list rows, key_list axis,
                          struct margin margin) {
-    group_list groups = sheet_group(sheet, rows, axis);
-    level_list levels = {0};
-    LIST_EXPECT(sheet->arena, levels, groups.count);
+    group_list groups = dataset_group(data, rows, axis);
+    axis_curve curve = {0};
+    LIST_EXPECT(data->arena, curve, groups.count);
     EACH(group, groups) {
         const struct row *row = rows_fastest(*group);
-        struct value value = sheet_cell(sheet, row, axis.items[0]);
+        struct value value = dataset_cell(data, row, axis.items[0]);
         if (value.kind != VALUE_NONE && status_has_times(row->status))
-            LIST_ADD(sheet->arena, levels, (struct level){value, row, least_time(*group, margin)});
+            LIST_ADD(data->arena, curve,
+                     (struct curve_point){value, row, least_time(*group, margin)});
     }
-    qsort(levels.items, levels.count, sizeof *levels.items, by_value);
-    return levels;
+    qsort(curve.items, curve.count, sizeof *curve.items, by_value);
+    return curve;
 }
 
-level_list profile_of_numbers(const struct sheet *sheet, row_list rows, const struct column *axis,
-                              struct margin margin) {
-    level_list levels = profile_along(sheet, rows, (key_list){&axis, 1, 0}, margin);
-    while (levels.count && !value_is_number(levels.items[levels.count - 1].value))
-        levels.count--;
-    return levels;
+axis_curve axis_curve_of_numbers(const struct dataset *data, row_list rows,
+                                 const struct column *axis, struct margin margin) {
+    axis_curve curve = axis_curve_of(data, rows, (key_list){&axis, 1, 0}, margin);
+    while (curve.count && !value_is_number(curve.items[curve.count - 1].value))
+        curve.count--;
+    return curve;
 }
 
-bool level_exceeds(const struct level *level, double factor, const struct level *other) {
-    return level->time.low > factor * other->time.high;
+bool point_exceeds(const struct curve_point *point, double factor,
+                   const struct curve_point *other) {
+    return point->time.low > factor * other->time.high;
 }

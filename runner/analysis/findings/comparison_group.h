@@ -6,19 +6,19 @@
 /* The columns that each axis sets: several if it is a list of maps. */
 typedef LIST(key_list) axis_list;
 
-struct contest {
+struct comparison_group {
     row_list rows; /* with intervals */
     const struct row *best;
-    row_list kin;   /* those of the best case's variant */
-    axis_list axes; /* that vary among the kin */
+    row_list same_variant; /* those of the best case's variant */
+    axis_list axes;        /* that vary among the kin */
     struct margin margin;
 };
 
-typedef LIST(struct contest) contest_list;
+typedef LIST(struct comparison_group) comparison_group_list;
 
 /* The few that speak for a device's rows, the chief one first. They differ in a word, such as the
  * variant or a type, and not just in size. */
-contest_list contests_choose(const struct sheet *sheet, row_list timed);
+comparison_group_list comparison_groups_choose(const struct dataset *data, row_list timed);
 /* The cases that differ from the best in this one of the contest's axes alone. */
-row_list contest_along(const struct sheet *sheet, const struct contest *contest,
-                       const key_list *axis);
+row_list comparison_group_along(const struct dataset *data, const struct comparison_group *group,
+                                const key_list *axis);

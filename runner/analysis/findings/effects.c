@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/dataset/describe.h"
 #include "analysis/findings/context.h"
-#include "analysis/table/describe.h"
 
 enum { MAX_NAMED = 8 };
 
@@ -23,17 +23,17 @@ static const char *name_of(const struct effect *effect) {
 }
 
 /* Its ratio is NaN unless the rows have two values of the axis. */
-static struct effect effect_of(const struct sheet *sheet, row_list rows, key_list axis,
+static struct effect effect_of(const struct dataset *data, row_list rows, key_list axis,
                                struct margin margin) {
-    level_list levels = profile_along(sheet, rows, axis, margin);
-    if (levels.count < 2)
+    axis_curve curve = axis_curve_of(data, rows, axis, margin);
+    if (curve.count < 2)
         return (struct effect){axis, .ratio = {NAN, NAN, NAN}};
-    const struct level *best = levels.items, *worst = levels.items;
+    const struct curve_point *best = curve.items, *worst = curve.items;
     struct estimate least = best->time, greatest = best->time;
-    EACH(level, levels) {
-        struct estimate time = level->time;
-        best = time.value < best->time.value ? level : best;
-        worst = time.value > worst->time.value ? level : worst;
+    EACH(point, curve) {
+        struct estimate time = point->time;
+        best = time.value < best->time.value ? point : best;
+        worst = time.value > worst->time.value ? point : worst;
         least = (struct estimate){best->time.value, fmin(least.low, time.low),
                                   fmin(least.high, time.high)};
         greatest = (struct estimate){worst->time.value, fmax(greatest.low, time.low),
@@ -59,10 +59,10 @@ static const char *listed(struct arena *arena, string_list names) {
     return text_finish(&text, arena);
 }
 
-static const char *value_of(const struct sheet *sheet, const struct row *row, key_list axis) {
+static const char *value_of(const struct dataset *data, const struct row *row, key_list axis) {
     if (axis.count != 1)
-        return arena_format(sheet->arena, "(%s)", describe_row(sheet, row, axis));
-    const char *value = value_string(sheet->arena, sheet_cell(sheet, row, axis.items[0]));
+        return arena_format(data->arena, "(%s)", describe_row(data, row, axis));
+    const char *value = value_string(data->arena, dataset_cell(data, row, axis.items[0]));
     return *value ? value : "no value";
 }
 
@@ -76,32 +76,31 @@ static const char *compared(struct arena *arena, double ratio, const char *betwe
                         ratio < DESCRIBED_AS_TIMES ? "than" : "as");
 }
 
-static void tell_variants(const struct inquiry *inquiry, const struct contest *contest) {
-    const struct sheet *sheet = inquiry->sheet;
-    struct effect effect =
-        effect_of(sheet, contest->rows, sheet_variant_key(sheet), contest->margin);
+static void add_variant_effect(const struct finding_context *context,
+                               const struct comparison_group *group) {
+    const struct dataset *data = context->data;
+    struct effect effect = effect_of(data, group->rows, dataset_variant_key(data), group->margin);
     if (matters(&effect))
-        inquiry_find(inquiry, contest->rows, "axes",
-                     "variant matters: at its best, %s takes %s %s.",
-                     value_of(sheet, effect.worst, effect.axis),
-                     compared(sheet->arena, effect.ratio.value, ""),
-                     value_of(sheet, effect.best, effect.axis));
+        finding_add(context, group->rows, "axes", "variant matters: at its best, %s takes %s %s.",
+                    value_of(data, effect.worst, effect.axis),
+                    compared(data->arena, effect.ratio.value, ""),
+                    value_of(data, effect.best, effect.axis));
     else if (stats_is_similar(effect.ratio))
-        inquiry_find(inquiry, contest->rows, "axes",
-                     "variant hardly matters: at its best, each comes within %s of the fastest.",
-                     describe_bound(sheet->arena, effect.ratio.high));
+        finding_add(context, group->rows, "axes",
+                    "variant hardly matters: at its best, each comes within %s of the fastest.",
+                    describe_bound(data->arena, effect.ratio.high));
 }
 
-static void tell_large(const struct inquiry *inquiry, const struct contest *contest,
-                       effect_list effects) {
-    const struct sheet *sheet = inquiry->sheet;
-    struct arena *arena = sheet->arena;
+static void add_large_effects(const struct finding_context *context,
+                              const struct comparison_group *group, effect_list effects) {
+    const struct dataset *data = context->data;
+    struct arena *arena = data->arena;
     qsort(effects.items, effects.count, sizeof *effects.items, by_size);
     const struct effect *first = effects.items;
-    const char *with = arena_format(arena, " with %s", value_of(sheet, first->worst, first->axis));
-    inquiry_find(inquiry, contest->rows, "axes", "%s matters: the best case takes %s with %s.",
-                 name_of(first), compared(arena, first->ratio.value, with),
-                 value_of(sheet, first->best, first->axis));
+    const char *with = arena_format(arena, " with %s", value_of(data, first->worst, first->axis));
+    finding_add(context, group->rows, "axes", "%s matters: the best case takes %s with %s.",
+                name_of(first), compared(arena, first->ratio.value, with),
+                value_of(data, first->best, first->axis));
     string_list rest = {0};
     for (const struct effect *effect = first + 1; effect < first + effects.count; effect++) {
         double ratio = effect->ratio.value;
@@ -111,42 +110,42 @@ static void tell_large(const struct inquiry *inquiry, const struct contest *cont
         LIST_ADD(arena, rest, arena_format(arena, "%s (%s)", name_of(effect), loss));
     }
     if (rest.count)
-        inquiry_find(inquiry, contest->rows, "axes", "So %s %s.", rest.count > 1 ? "do" : "does",
-                     listed(arena, rest));
+        finding_add(context, group->rows, "axes", "So %s %s.", rest.count > 1 ? "do" : "does",
+                    listed(arena, rest));
 }
 
-static void tell_small(const struct inquiry *inquiry, const struct contest *contest,
-                       effect_list effects) {
-    struct arena *arena = inquiry->sheet->arena;
+static void add_small_effects(const struct finding_context *context,
+                              const struct comparison_group *group, effect_list effects) {
+    struct arena *arena = context->data->arena;
     string_list names = {0};
     double bound = 1;
     EACH(effect, effects) {
         LIST_ADD(arena, names, name_of(effect));
         bound = fmax(bound, effect->ratio.high);
     }
-    inquiry_find(inquiry, contest->rows, "axes",
-                 "%s hardly matter%s: no other value slows the best case by over %s.",
-                 listed(arena, names), names.count > 1 ? "" : "s", describe_bound(arena, bound));
+    finding_add(context, group->rows, "axes",
+                "%s hardly matter%s: no other value slows the best case by over %s.",
+                listed(arena, names), names.count > 1 ? "" : "s", describe_bound(arena, bound));
 }
 
 /* A sample can show that an axis matters, but not that it does not, nor a value at its best. */
-void find_effects(const struct inquiry *inquiry, const struct contest *contest) {
-    const struct sheet *sheet = inquiry->sheet;
+void find_effects(const struct finding_context *context, const struct comparison_group *group) {
+    const struct dataset *data = context->data;
     effect_list large = {0}, small = {0};
-    if (!inquiry->is_sample)
-        tell_variants(inquiry, contest);
-    EACH(axis, contest->axes) {
+    if (!context->is_sample)
+        add_variant_effect(context, group);
+    EACH(axis, group->axes) {
         struct effect effect =
-            effect_of(sheet, contest_along(sheet, contest, axis), *axis, contest->margin);
-        if (isnan(effect.ratio.value) && !inquiry->is_sample)
-            effect = effect_of(sheet, contest->kin, *axis, contest->margin);
+            effect_of(data, comparison_group_along(data, group, axis), *axis, group->margin);
+        if (isnan(effect.ratio.value) && !context->is_sample)
+            effect = effect_of(data, group->same_variant, *axis, group->margin);
         if (matters(&effect))
-            LIST_ADD(sheet->arena, large, effect);
+            LIST_ADD(data->arena, large, effect);
         else if (stats_is_similar(effect.ratio))
-            LIST_ADD(sheet->arena, small, effect);
+            LIST_ADD(data->arena, small, effect);
     }
     if (large.count)
-        tell_large(inquiry, contest, large);
-    if (small.count && !inquiry->is_sample)
-        tell_small(inquiry, contest, small);
+        add_large_effects(context, group, large);
+    if (small.count && !context->is_sample)
+        add_small_effects(context, group, small);
 }

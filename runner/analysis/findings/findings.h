@@ -1,7 +1,7 @@
 /* Findings: a few sentences on what the times show, whatever the experiment claims. */
 #pragma once
 
-#include "analysis/table/folder.h"
+#include "analysis/dataset/folder.h"
 #include "render/document/document.h"
 
 struct finding {
@@ -12,5 +12,5 @@ struct finding {
 typedef LIST(struct finding) finding_list;
 
 /* For each device: its knees, and what decides the time of a few of its problems. */
-finding_list findings_draw(const struct results_folder *folder, struct arena *arena);
+finding_list findings_of(const struct results_folder *folder, struct arena *arena);
 void findings_add(finding_list findings, struct document *document);

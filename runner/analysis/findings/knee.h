@@ -4,16 +4,16 @@
 #include "analysis/findings/axis_curve.h"
 
 /* The fewest values that can show one. */
-enum { KNEE_FEWEST_LEVELS = 4 };
+enum { KNEE_MIN_POINTS = 4 };
 
 struct knee {
-    level_list levels;
+    axis_curve curve;
     /* NULL if no knee is shown. Otherwise the last level of the flat stretch. */
-    const struct level *at;
+    const struct curve_point *at;
     double spread; /* the most that a time in that stretch can be over another */
     /* The knee may truly be at `earliest`, or anywhere from there to just before `risen`. */
-    const struct level *earliest, *risen;
+    const struct curve_point *earliest, *risen;
 };
 
 /* Of the fastest case at each number on the axis. */
-struct knee knee_find(const struct sheet *sheet, row_list rows, const struct column *axis);
+struct knee knee_find(const struct dataset *data, row_list rows, const struct column *axis);

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
-#include "analysis/table/describe.h"
-#include "analysis/table/types.h"
+#include "analysis/dataset/describe.h"
+#include "analysis/dataset/types.h"
 #include "base/file.h"
 
 const char *const match_names[] = {"order", "ratio", "absolute"};
@@ -24,42 +24,42 @@ const struct field published_fields[] = {
 };
 
 static bool read_match(const struct node *node, struct published *published, struct error *error) {
-    const struct node *match = node_get(node, "match"), *within = node_get(node, "within");
-    const struct node *needs_match = within ? within : node_get(node, "says");
-    needs_match = needs_match ? needs_match : node_get(node, "required");
+    const struct node *rule = node_get(node, "match"), *within = node_get(node, "within");
+    const struct node *needs_rule = within ? within : node_get(node, "says");
+    needs_rule = needs_rule ? needs_rule : node_get(node, "required");
     int choice = MATCH_NONE;
-    if (needs_match && !match) {
-        error_at(error, needs_match->at, "without 'match' the table is shown, but is no claim");
+    if (needs_rule && !rule) {
+        error_at(error, needs_rule->at, "without 'match' the table is shown, but is no claim");
         return error_hint(error, "add match: order, ratio or absolute");
     }
-    if (match && !node_choice(match, STRINGS(match_names), "match", &choice, error))
+    if (rule && !node_choice(rule, STRINGS(match_names), "match", &choice, error))
         return false;
-    published->match = (enum match)choice;
+    published->rule = (enum match_rule)choice;
     published->within = choice == MATCH_ORDER ? 0.01 : 0.15;
     return !within || node_fraction(within, &published->within, error);
 }
 
-bool published_read(const struct sheet *sheet, const struct node *node, const char *path,
+bool published_read(const struct dataset *data, const struct node *node, const char *path,
                     struct published *published, struct error *error) {
     *published =
-        (struct published){path_stem(sheet->arena, path), node_get_text(node, "says"),
+        (struct published){path_stem(data->arena, path), node_get_text(node, "says"),
                            node_get_text(node, "source"), .device = node_get_text(node, "device")};
     const struct node *decimal = node_get(node, "decimal");
     int mark = COUNT_OF(decimal_mark_names);
     return read_match(node, published, error) &&
            required_read(node, &published->is_required, error) &&
-           types_read(sheet, node_get(node, "cases"), USE_CONDITION, &published->cases, error) &&
+           types_read(data, node_get(node, "cases"), USE_CONDITION, &published->cases, error) &&
            (!decimal ||
             node_choice(decimal, STRINGS(decimal_mark_names), "decimal mark", &mark, error)) &&
-           published_table_read(sheet, path, ".,"[mark], &published -> table, error);
+           published_table_read(data, path, ".,"[mark], &published -> table, error);
 }
 
 bool published_is_relative(const struct published *published) {
-    return published->match == MATCH_ORDER || published->match == MATCH_RATIO;
+    return published->rule == MATCH_ORDER || published->rule == MATCH_RATIO;
 }
 
-bool pairing_is_judged(const struct pairing *pairing) {
-    return !pairing->theirs->excluded && pairing->ours.value > 0;
+bool matched_row_is_judged(const struct matched_row *pair) {
+    return !pair->theirs->excluded && pair->ours.value > 0;
 }
 
 const char *published_row_name(struct arena *arena, const struct published_table *table,
@@ -85,44 +85,44 @@ static bool settings_match(const struct column *key, struct value theirs, struct
     return strcasecmp(theirs.word, ours.word) == 0;
 }
 
-static struct pairing pair(const struct sheet *sheet, const struct published_table *table,
-                           const struct published_row *theirs, row_list rows) {
+static struct matched_row match_row(const struct dataset *data, const struct published_table *table,
+                                    const struct published_row *theirs, row_list rows) {
     row_list matching = {0};
     EACH(row, rows) {
         bool matches = true;
         for (size_t i = 0; matches && i < table->keys.count; i++)
             matches = settings_match(table->keys.items[i], theirs->settings[i],
-                                     sheet_cell(sheet, *row, table->keys.items[i]));
+                                     dataset_cell(data, *row, table->keys.items[i]));
         if (matches)
-            LIST_ADD(sheet->arena, matching, *row);
+            LIST_ADD(data->arena, matching, *row);
     }
-    struct pairing pairing = {theirs, rows_fastest(matching), pick_fastest(sheet->arena, matching),
-                              .ours = {NAN, NAN, NAN}};
-    if (pairing.pick.row) {
-        struct estimate time = pairing.pick.time;
-        double a = column_value(table->measure, pairing.row, time.low);
-        double b = column_value(table->measure, pairing.row, time.high);
-        pairing.ours = (struct estimate){column_value(table->measure, pairing.row, time.value),
-                                         fmin(a, b), fmax(a, b)};
+    struct matched_row pair = {theirs, rows_fastest(matching), pick_fastest(data->arena, matching),
+                               .ours = {NAN, NAN, NAN}};
+    if (pair.pick.row) {
+        struct estimate time = pair.pick.time;
+        double a = column_value(table->measure, pair.row, time.low);
+        double b = column_value(table->measure, pair.row, time.high);
+        pair.ours = (struct estimate){column_value(table->measure, pair.row, time.value),
+                                      fmin(a, b), fmax(a, b)};
     }
-    return pairing;
+    return pair;
 }
 
-static struct encounter meet(const struct sheet *sheet, const struct published *published,
-                             row_list rows) {
-    struct encounter encounter = {
-        published, rows.count ? describe_group(sheet, rows, sheet_device_keys(sheet)) : "",
+static struct published_match match_table(const struct dataset *data,
+                                          const struct published *published, row_list rows) {
+    struct published_match match = {
+        published, rows.count ? describe_group(data, rows, dataset_device_keys(data)) : "",
         .rows = {0}};
     EACH(theirs, published->table.rows) {
-        struct pairing pairing = pair(sheet, &published->table, theirs, rows);
-        LIST_ADD(sheet->arena, encounter.pairings, pairing);
-        if (pairing.row)
-            LIST_ADD(sheet->arena, encounter.rows, pairing.row);
+        struct matched_row pair = match_row(data, &published->table, theirs, rows);
+        LIST_ADD(data->arena, match.pairs, pair);
+        if (pair.row)
+            LIST_ADD(data->arena, match.rows, pair.row);
     }
-    return encounter;
+    return match;
 }
 
-static struct ruling ruling_of(struct arena *arena, const struct published *published) {
+static struct claim_result result_of(struct arena *arena, const struct published *published) {
     static const char *const subjects[] = {"order is", "ratios are", "figures are"};
     static const char *const tests[] = {
         "any two published figures more than %g%% apart are in the same order here",
@@ -130,39 +130,40 @@ static struct ruling ruling_of(struct arena *arena, const struct published *publ
         "each figure is within %g%% of the published one",
     };
     const char *device = published->device ? arena_format(arena, " (%s)", published->device) : "";
-    return (struct ruling){published->says
-                               ? published->says
-                               : arena_format(arena, "The %s as in %s%s",
-                                              subjects[published->match], published->name, device),
-                           arena_format(arena, tests[published->match], 100 * published->within),
-                           .is_required = published->is_required};
+    return (struct claim_result){
+        published->says ? published->says
+                        : arena_format(arena, "The %s as in %s%s", subjects[published->rule],
+                                       published->name, device),
+        arena_format(arena, tests[published->rule], 100 * published->within),
+        .is_required = published->is_required};
 }
 
-bool published_judge(const struct sheet *sheet, const struct published *published,
-                     encounter_list *encounters, struct rulings *rulings, struct error *error) {
-    struct arena *arena = sheet->arena;
+bool published_judge(const struct dataset *data, const struct published *published,
+                     published_matches *matches, struct claim_results *claims,
+                     struct error *error) {
+    struct arena *arena = data->arena;
     row_list rows;
-    if (!sheet_select(sheet, sheet->rows, published->cases, &rows, error))
+    if (!dataset_select(data, data->rows, published->cases, &rows, error))
         return false;
-    group_list groups = sheet_group(sheet, rows, sheet_device_keys(sheet));
-    size_t first = encounters->count;
+    group_list groups = dataset_group(data, rows, dataset_device_keys(data));
+    size_t first = matches->count;
     EACH(group, groups) {
-        struct encounter encounter = meet(sheet, published, *group);
-        if (encounter.rows.count)
-            LIST_ADD(arena, *encounters, encounter);
+        struct published_match match = match_table(data, published, *group);
+        if (match.rows.count)
+            LIST_ADD(arena, *matches, match);
     }
-    if (encounters->count == first)
-        LIST_ADD(arena, *encounters, meet(sheet, published, (row_list){0}));
-    bool is_claim = published->match != MATCH_NONE;
-    struct ruling ruling = is_claim ? ruling_of(arena, published) : (struct ruling){0};
-    for (size_t i = first; i < encounters->count; i++) {
-        struct encounter *encounter = &encounters->items[i];
-        LIST_ADD(arena, ruling.judgements, encounter_weigh(sheet, encounter));
-        EACH(pairing, encounter->pairings)
-            if (is_claim && pairing_is_judged(pairing))
-                rulings_add_pick(arena, rulings, &pairing->pick);
+    if (matches->count == first)
+        LIST_ADD(arena, *matches, match_table(data, published, (row_list){0}));
+    bool is_claim = published->rule != MATCH_NONE;
+    struct claim_result result = is_claim ? result_of(arena, published) : (struct claim_result){0};
+    for (size_t i = first; i < matches->count; i++) {
+        struct published_match *match = &matches->items[i];
+        LIST_ADD(arena, result.groups, published_check(data, match));
+        EACH(pair, match->pairs)
+            if (is_claim && matched_row_is_judged(pair))
+                claim_results_add_pick(arena, claims, &pair->pick);
     }
     if (is_claim)
-        LIST_ADD(arena, rulings->all, ruling);
+        LIST_ADD(arena, claims->all, result);
     return true;
 }

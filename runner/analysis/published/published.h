@@ -6,7 +6,7 @@
 #include "render/chart/chart.h"
 #include "render/document/document.h"
 
-enum match { MATCH_ORDER, MATCH_RATIO, MATCH_ABSOLUTE, MATCH_NONE };
+enum match_rule { MATCH_ORDER, MATCH_RATIO, MATCH_ABSOLUTE, MATCH_NONE };
 extern const char *const match_names[MATCH_NONE], *const decimal_mark_names[2];
 
 struct published {
@@ -14,13 +14,13 @@ struct published {
     const char *says, *source, *device;
     struct published_table table;
     struct expr *cases;
-    enum match match;
+    enum match_rule rule;
     bool is_required;
     double within; /* a fraction */
 };
 
 /* A published row beside the fastest case that matches it. */
-struct pairing {
+struct matched_row {
     const struct published_row *theirs;
     const struct row *row; /* which may have no times; NULL if nothing matches */
     struct pick pick;
@@ -30,37 +30,37 @@ struct pairing {
 };
 
 /* A table beside the cases of one device. */
-struct encounter {
+struct published_match {
     const struct published *published;
     const char *group;
     row_list rows;
-    LIST(struct pairing) pairings;
+    LIST(struct matched_row) pairs;
     double our_mean, their_mean; /* geometric, of the judged rows; 1 for absolute figures */
 };
 
-typedef LIST(struct encounter) encounter_list;
+typedef LIST(struct published_match) published_matches;
 
 extern const struct field published_fields[];
 
 /* Reads an entry of `published`, whose fields are checked and whose table is at `path`. */
-bool published_read(const struct sheet *sheet, const struct node *node, const char *path,
+bool published_read(const struct dataset *data, const struct node *node, const char *path,
                     struct published *published, struct error *error);
 /* Adds an encounter for each device that has a matching case, or else one with none; with `match`,
  * a ruling too. */
-bool published_judge(const struct sheet *sheet, const struct published *published,
-                     encounter_list *encounters, struct rulings *rulings, struct error *error);
+bool published_judge(const struct dataset *data, const struct published *published,
+                     published_matches *matches, struct claim_results *claims, struct error *error);
 
-bool pairing_is_judged(const struct pairing *pairing);
+bool matched_row_is_judged(const struct matched_row *pair);
 bool published_is_relative(const struct published *published);
 /* The settings of a published row under some of the table's keys, such as "memory=shared". */
 NEVER_NULL const char *published_row_name(struct arena *arena, const struct published_table *table,
                                           const struct published_row *row, key_list keys);
 
 /* Sets each pairing's ratio and verdict, and gives the verdict on all. */
-struct judgement encounter_weigh(const struct sheet *sheet, struct encounter *encounter);
-void encounter_chart(const struct sheet *sheet, const struct encounter *encounter,
-                     chart_list *charts);
-void encounter_tabulate(const struct sheet *sheet, const struct encounter *encounter,
-                        struct document *document);
+struct group_verdict published_check(const struct dataset *data, struct published_match *match);
+void published_add_chart(const struct dataset *data, const struct published_match *match,
+                         chart_list *charts);
+void published_add_table(const struct dataset *data, const struct published_match *match,
+                         struct document *document);
 /* What to tell the reader about rows that match no case, or NULL if all do. */
-const char *encounter_unmatched(struct arena *arena, const struct encounter *encounter);
+const char *describe_unmatched(struct arena *arena, const struct published_match *match);

@@ -5,7 +5,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 
-enum { LARGEST_FILE_BYTES = 1 << 20 };
+enum { MAX_FILE_BYTES = 1 << 20 };
 
 static const char NO_BREAK_SPACE[] = "\xc2\xa0";
 
@@ -18,7 +18,7 @@ const struct origin *records_load(struct arena *arena, const char *path, struct 
     struct file_view view = {0};
     struct text text = {0};
     bool ok = file_view_init(&view, path, error) &&
-              (view.size <= LARGEST_FILE_BYTES ||
+              (view.size <= MAX_FILE_BYTES ||
                error_set(error, "%s is larger than 1 MiB, the limit for a published table", path));
     text_add_bytes(&text, view.bytes, ok ? view.size : 0);
     file_view_release(&view);

@@ -19,14 +19,14 @@ static const struct figure_column {
     {"gflop_per_s", COLUMN_GFLOP_PER_S, 1},
 };
 
-struct reader {
-    const struct sheet *sheet;
+struct table_reader {
+    const struct dataset *data;
     struct published_table *table;
     char separator, mark;
     record header;
     record_list body;
     bool has_short_rows;
-    bool *asides; /* by column: it holds words for people */
+    bool *is_free_text; /* by column: it holds words for people */
     index_list key_cells;
     size_t figure_cell, exclude_cell;
     const struct figure_column *figure;
@@ -66,8 +66,9 @@ static bool is_header(struct arena *arena, record cells) {
 }
 
 /* The header is the first line that names a figure, with the separator that cuts it finest. */
-static bool find_header(struct reader *reader, const struct origin *file, struct error *error) {
-    struct arena *arena = reader->sheet->arena;
+static bool find_header(struct table_reader *reader, const struct origin *file,
+                        struct error *error) {
+    struct arena *arena = reader->data->arena;
     for (const char *separator = ",;\t|"; *separator; separator++) {
         record_list records = records_split(arena, file, *separator);
         size_t first = 0;
@@ -91,16 +92,17 @@ static bool find_header(struct reader *reader, const struct origin *file, struct
            error_at(error, reader->header.items[0].at, "the table has no rows below its header");
 }
 
-static bool add_key(struct reader *reader, const struct record_cell *heading, struct error *error) {
-    const struct sheet *sheet = reader->sheet;
-    const char *name = plain_name(sheet->arena, heading->text);
+static bool add_key(struct table_reader *reader, const struct record_cell *heading,
+                    struct error *error) {
+    const struct dataset *data = reader->data;
+    const char *name = plain_name(data->arena, heading->text);
     string_list known = {0};
     key_list found = {0};
-    EACH(column, sheet->columns)
+    EACH(column, data->columns)
         if (column->setting) {
-            LIST_ADD(sheet->arena, known, column->name);
-            if (string_equal(name, plain_name(sheet->arena, column->name)))
-                LIST_ADD(sheet->arena, found, column);
+            LIST_ADD(data->arena, known, column->name);
+            if (string_equal(name, plain_name(data->arena, column->name)))
+                LIST_ADD(data->arena, found, column);
         }
     if (!found.count) {
         error_at(error, heading->at, "the experiment has no name '%s'", heading->text);
@@ -108,17 +110,17 @@ static bool add_key(struct reader *reader, const struct record_cell *heading, st
             return error_suggest(error, heading->text, known);
         return error_hint(error,
                           "start the heading with x- to ignore the column, or choose from: %s",
-                          strings_join(sheet->arena, known, ", "));
+                          strings_join(data->arena, known, ", "));
     }
     const struct column *key =
-        found.count == 1 ? found.items[0] : sheet_column(sheet, heading->text);
+        found.count == 1 ? found.items[0] : dataset_column(data, heading->text);
     if (!key)
         return error_at(error, heading->at, "'%s' could be '%s' or '%s'", heading->text,
                         found.items[0]->name, found.items[1]->name);
     if (keys_contain(reader->table->keys, key))
         return error_at(error, heading->at, "the table has two columns for '%s'", key->name);
-    LIST_ADD(sheet->arena, reader->table->keys, key);
-    LIST_ADD(sheet->arena, reader->key_cells, (size_t)(heading - reader->header.items));
+    LIST_ADD(data->arena, reader->table->keys, key);
+    LIST_ADD(data->arena, reader->key_cells, (size_t)(heading - reader->header.items));
     return true;
 }
 
@@ -129,9 +131,9 @@ static bool is_remark(struct arena *arena, const char *heading) {
            string_starts(heading, "x-") || string_equal(heading, "#");
 }
 
-static bool read_header(struct reader *reader, struct error *error) {
-    struct arena *arena = reader->sheet->arena;
-    reader->asides = arena_new(arena, reader->header.count, sizeof *reader->asides);
+static bool read_header(struct table_reader *reader, struct error *error) {
+    struct arena *arena = reader->data->arena;
+    reader->is_free_text = arena_new(arena, reader->header.count, sizeof *reader->is_free_text);
     for (size_t i = 0; i < reader->header.count; i++) {
         const struct record_cell *heading = &reader->header.items[i];
         const struct figure_column *figure = figure_named(arena, heading->text);
@@ -146,9 +148,9 @@ static bool read_header(struct reader *reader, struct error *error) {
             reader->table->measure = figure->measure;
         } else if (string_equal(plain_name(arena, heading->text), "exclude")) {
             reader->exclude_cell = i;
-            reader->asides[i] = true;
+            reader->is_free_text[i] = true;
         } else if (is_remark(arena, heading->text)) {
-            reader->asides[i] = true;
+            reader->is_free_text[i] = true;
         } else if (*heading->text && !add_key(reader, heading, error)) {
             return false;
         }
@@ -162,61 +164,61 @@ static struct record_cell cell_at(record cells, size_t position) {
                                   : (struct record_cell){"", cells.items[cells.count - 1].at};
 }
 
-static bool is_aside(const struct reader *reader, size_t position) {
-    return position < reader->header.count && reader->asides[position];
+static bool holds_free_text(const struct table_reader *reader, size_t position) {
+    return position < reader->header.count && reader->is_free_text[position];
 }
 
 /* Any number that can be read only one way settles the mark. Failing that, custom does where it
  * is strong: a point without semicolons, and with them a comma that every figure has. */
-static bool settle_mark(struct reader *reader, struct error *error) {
-    const struct record_cell *open = NULL;
+static bool choose_decimal_mark(struct table_reader *reader, struct error *error) {
+    const struct record_cell *ambiguous = NULL;
     bool all_have_commas = true, has_semicolons = reader->separator == ';';
     EACH(cells, reader->body) {
         all_have_commas &= strchr(cell_at(*cells, reader->figure_cell).text, ',') != NULL;
         EACH(cell, *cells) {
-            if (is_aside(reader, (size_t)(cell - cells->items)))
+            if (holds_free_text(reader, (size_t)(cell - cells->items)))
                 continue;
             reader->mark = (char)(reader->mark ? reader->mark : numeral_mark(cell->text));
-            if (!open && numeral_is_ambiguous(cell->text) &&
+            if (!ambiguous && numeral_is_ambiguous(cell->text) &&
                 (has_semicolons || strchr(cell->text, ',')))
-                open = cell;
+                ambiguous = cell;
         }
     }
     if (!reader->mark && has_semicolons && all_have_commas)
         reader->mark = ',';
-    if (!reader->mark && open) {
-        error_at(error, open->at, "'%s' could have a decimal mark or a separator of thousands",
-                 open->text);
+    if (!reader->mark && ambiguous) {
+        error_at(error, ambiguous->at, "'%s' could have a decimal mark or a separator of thousands",
+                 ambiguous->text);
         return error_hint(error, "add 'decimal: point' or 'decimal: comma' beside 'table'");
     }
     reader->mark = (char)(reader->mark ? reader->mark : '.');
     return true;
 }
 
-static struct value read_setting(const struct reader *reader, struct record_cell cell) {
+static struct value read_setting(const struct table_reader *reader, struct record_cell cell) {
     struct value value;
     struct error ignored;
     double number;
     if (numeral_read(cell.text, reader->mark, &number))
         return value_number(number);
     if (isdigit((unsigned char)*cell.text) &&
-        expr_constant(reader->sheet->arena, cell.text, cell.at, &value, &ignored))
+        expr_constant(reader->data->arena, cell.text, cell.at, &value, &ignored))
         return value;
     return value_word(*cell.text ? cell.text : NULL);
 }
 
 /* The digits after a comma without quotes land in the next cell, unseen if that holds a remark. A
  * row that is not too long can hide them only where rows leave out their empty last cells. */
-static bool has_spilled(const struct reader *reader, record cells, size_t position) {
+static bool is_split_number(const struct table_reader *reader, record cells, size_t position) {
     const char *text = cells.items[position].text;
-    return reader->separator == ',' && position && is_aside(reader, position) &&
+    return reader->separator == ',' && position && holds_free_text(reader, position) &&
            numeral_is_digits(text) && numeral_is_digits(cells.items[position - 1].text) &&
            (cells.count > reader->header.count || reader->has_short_rows);
 }
 
-static bool check_width(const struct reader *reader, record cells, struct error *error) {
+static bool check_width(const struct table_reader *reader, record cells, struct error *error) {
     for (size_t i = 0; i < cells.count; i++) {
-        if (has_spilled(reader, cells, i))
+        if (is_split_number(reader, cells, i))
             error_at(error, cells.items[i - 1].at, "'%s,%s' could be one number or two cells",
                      cells.items[i - 1].text, cells.items[i].text);
         else if (*cells.items[i].text && !*cell_at(reader->header, i).text)
@@ -230,17 +232,17 @@ static bool check_width(const struct reader *reader, record cells, struct error 
 }
 
 /* A spreadsheet's empty tick box is saved as FALSE. */
-static const char *exclusion_of(const struct reader *reader, record cells) {
-    static const char *const denials[] = {"", "0", "no", "false"};
+static const char *exclusion_of(const struct table_reader *reader, record cells) {
+    static const char *const negatives[] = {"", "0", "no", "false"};
     const char *text = cell_at(cells, reader->exclude_cell).text;
-    for (size_t i = 0; i < COUNT_OF(denials); i++)
-        if (strcasecmp(text, denials[i]) == 0)
+    for (size_t i = 0; i < COUNT_OF(negatives); i++)
+        if (strcasecmp(text, negatives[i]) == 0)
             return NULL;
     return text;
 }
 
-static bool read_row(const struct reader *reader, record cells, struct error *error) {
-    struct arena *arena = reader->sheet->arena;
+static bool read_row(const struct table_reader *reader, record cells, struct error *error) {
+    struct arena *arena = reader->data->arena;
     struct record_cell figure = cell_at(cells, reader->figure_cell);
     struct published_row row = {cells.items[0].at.line,
                                 arena_new(arena, reader->key_cells.count, sizeof *row.settings),
@@ -264,20 +266,20 @@ static bool read_row(const struct reader *reader, record cells, struct error *er
     return true;
 }
 
-static bool repeats_header(const struct reader *reader, record cells) {
+static bool repeats_header(const struct table_reader *reader, record cells) {
     bool repeats = cells.count > reader->figure_cell;
     for (size_t i = 0; i < cells.count; i++)
         repeats &= string_equal(cells.items[i].text, cell_at(reader->header, i).text);
     return repeats;
 }
 
-bool published_table_read(const struct sheet *sheet, const char *path, char mark,
+bool published_table_read(const struct dataset *data, const char *path, char mark,
                           struct published_table *table, struct error *error) {
     *table = (struct published_table){0};
-    struct reader reader = {sheet, table, .mark = mark, .exclude_cell = SIZE_MAX};
-    const struct origin *file = records_load(sheet->arena, path, error);
+    struct table_reader reader = {data, table, .mark = mark, .exclude_cell = SIZE_MAX};
+    const struct origin *file = records_load(data->arena, path, error);
     if (!file || !find_header(&reader, file, error) || !read_header(&reader, error) ||
-        !settle_mark(&reader, error))
+        !choose_decimal_mark(&reader, error))
         return false;
     EACH(cells, reader.body)
         reader.has_short_rows |= cells->count < reader.header.count;

@@ -1,7 +1,7 @@
 /* The figures of a published table, read against the names that an experiment's cases have. */
 #pragma once
 
-#include "analysis/table/result_table.h"
+#include "analysis/dataset/dataset.h"
 
 struct published_row {
     unsigned line;
@@ -17,5 +17,5 @@ struct published_table {
 };
 
 /* `mark` is the decimal mark, '.' or ',', or 0 to tell it from the file. */
-bool published_table_read(const struct sheet *sheet, const char *path, char mark,
+bool published_table_read(const struct dataset *data, const char *path, char mark,
                           struct published_table *table, struct error *error);

@@ -5,7 +5,7 @@
 
 #include "base/units.h"
 
-enum { LONGEST_NAME = 80 };
+enum { MAX_NAME_WIDTH = 80 };
 
 const char *const chart_kind_names[] = {"line",      "bar",      "heatmap", "samples",
                                         "breakdown", "roofline", "ratios"};
@@ -13,7 +13,7 @@ const char *const chart_kind_names[] = {"line",      "bar",      "heatmap", "sam
 /* Small letters, digits and underscores, with a dash for any run of other characters. */
 static const char *file_name(struct arena *arena, const char *name) {
     struct text text = {0};
-    for (bool after_gap = false; *name && text.length < LONGEST_NAME; name++) {
+    for (bool after_gap = false; *name && text.length < MAX_NAME_WIDTH; name++) {
         if (char_in_identifier(*name))
             text_format(&text, "%s%c", after_gap && text.length ? "-" : "", tolower(*name));
         after_gap = !char_in_identifier(*name);

@@ -20,17 +20,17 @@ struct drawing {
     struct process process;
 };
 
-struct studio {
+struct drawing_queue {
     struct arena *arena;
     const char *folder;
-    string_list *excuses;
+    string_list *skip_reasons;
     LIST(struct drawing) drawings;
     size_t finished;
 };
 
-static const char *path_of(const struct studio *studio, const struct chart *chart,
+static const char *path_of(const struct drawing_queue *queue, const struct chart *chart,
                            const char *extension) {
-    return arena_format(studio->arena, "%s/%s.%s", studio->folder, chart->name, extension);
+    return arena_format(queue->arena, "%s/%s.%s", queue->folder, chart->name, extension);
 }
 
 static bool is_complete(const char *path, const struct format *format) {
@@ -56,114 +56,115 @@ static bool write_if_changed(const char *path, const struct text *contents, bool
 }
 
 /* Images of an unchanged script stay, so that a machine that cannot draw them can show them. */
-static bool write_sources(const struct studio *studio, struct chart *chart, struct error *error) {
+static bool write_sources(const struct drawing_queue *queue, struct chart *chart,
+                          struct error *error) {
     struct arena scratch = {0};
     struct text script = {0}, data = {0};
     bool changed = false;
     script_compose(&scratch, chart, &script, &data);
     arena_release(&scratch);
-    bool ok = write_if_changed(path_of(studio, chart, "gp"), &script, &changed, error) &&
-              write_if_changed(path_of(studio, chart, "dat"), &data, &changed, error);
+    bool ok = write_if_changed(path_of(queue, chart, "gp"), &script, &changed, error) &&
+              write_if_changed(path_of(queue, chart, "dat"), &data, &changed, error);
     for (size_t i = 0; changed && i < COUNT_OF(formats); i++)
-        unlink(path_of(studio, chart, formats[i].extension));
+        unlink(path_of(queue, chart, formats[i].extension));
     text_release(&script);
     text_release(&data);
     return ok;
 }
 
-static void finish_next(struct studio *studio) {
-    struct drawing *drawing = &studio->drawings.items[studio->finished++];
-    const char *path = path_of(studio, drawing->chart, drawing->format->extension);
+static void finish_next(struct drawing_queue *queue) {
+    struct drawing *drawing = &queue->drawings.items[queue->finished++];
+    const char *path = path_of(queue, drawing->chart, drawing->format->extension);
     struct text output = {0};
     bool succeeded = process_finish(&drawing->process, &output);
-    string_list lines = string_split(studio->arena, text_finish(&output, studio->arena), "\n");
+    string_list lines = string_split(queue->arena, text_finish(&output, queue->arena), "\n");
     if (succeeded && is_complete(path, drawing->format))
         return;
     unlink(path);
-    strings_add_once(studio->arena, studio->excuses,
-                     arena_format(studio->arena, "gnuplot could not draw %s: %s",
+    strings_add_once(queue->arena, queue->skip_reasons,
+                     arena_format(queue->arena, "gnuplot could not draw %s: %s",
                                   drawing->chart->name,
                                   !succeeded && lines.count ? lines.items[lines.count - 1]
                                                             : "it left no complete image"));
 }
 
-static void start(struct studio *studio, const char *gnuplot, const struct chart *chart,
+static void start(struct drawing_queue *queue, const char *gnuplot, const struct chart *chart,
                   const struct format *format) {
-    struct arena *arena = studio->arena;
+    struct arena *arena = queue->arena;
     const char *arguments[] = {gnuplot, "--default-settings", "-e",
                                arena_format(arena, "format = '%s'", format->extension),
                                arena_format(arena, "%s.gp", chart->name)};
-    struct process_setup setup = {STRINGS(arguments), .folder = studio->folder};
+    struct process_setup setup = {STRINGS(arguments), .folder = queue->folder};
     struct drawing drawing = {chart, .format = format};
     struct error error;
-    unlink(path_of(studio, chart, format->extension));
+    unlink(path_of(queue, chart, format->extension));
     if (process_start(&drawing.process, &setup, &error))
-        LIST_ADD(arena, studio->drawings, drawing);
+        LIST_ADD(arena, queue->drawings, drawing);
     else
-        strings_add_once(arena, studio->excuses, arena_string(arena, error.message));
+        strings_add_once(arena, queue->skip_reasons, arena_string(arena, error.message));
 }
 
 /* One more than the cores, since gnuplot spends part of its short life waiting. */
-static size_t most_at_once(void) {
+static size_t max_processes(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) ? 2 : (size_t)CPU_COUNT(&allowed) + 1;
 }
 
-static void draw(struct studio *studio, const struct chart *chart, bool runs_templates) {
-    struct arena *arena = studio->arena;
+static void draw(struct drawing_queue *queue, const struct chart *chart, bool runs_templates) {
+    struct arena *arena = queue->arena;
     const char *gnuplot = process_find(arena, "gnuplot");
     gnuplot = gnuplot && *gnuplot != '/' ? path_resolve(arena, gnuplot) : gnuplot;
     if (chart->template && !runs_templates) {
-        LIST_ADD(arena, *studio->excuses,
+        LIST_ADD(arena, *queue->skip_reasons,
                  arena_format(arena,
                               "%s was not redrawn: its template is a program, which runs only "
                               "with --templates",
                               chart->name));
     } else if (!gnuplot) {
-        strings_add_once(arena, studio->excuses,
+        strings_add_once(arena, queue->skip_reasons,
                          "gnuplot is not installed, so no figure was drawn; 'ksweep report' draws "
                          "them where it is");
     } else {
         for (size_t i = 0; i < COUNT_OF(formats); i++) {
-            if (studio->drawings.count - studio->finished >= most_at_once())
-                finish_next(studio);
-            start(studio, gnuplot, chart, &formats[i]);
+            if (queue->drawings.count - queue->finished >= max_processes())
+                finish_next(queue);
+            start(queue, gnuplot, chart, &formats[i]);
         }
     }
 }
 
-static void hang_if_drawn(const struct studio *studio, const struct chart *chart,
-                          struct gallery *gallery) {
+static void add_if_drawn(const struct drawing_queue *queue, const struct chart *chart,
+                         struct figure_set *figures) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (!file_exists(path_of(studio, chart, formats[i].extension)))
+        if (!file_exists(path_of(queue, chart, formats[i].extension)))
             return;
-    struct arena *arena = gallery->arena;
-    LIST_ADD(arena, gallery->figures,
+    struct arena *arena = figures->arena;
+    LIST_ADD(arena, figures->drawn,
              (struct figure){arena_string(arena, chart->name),
                              arena_format(arena, "%s: %s; %s", chart->title, chart->value.label,
                                           chart->subtitle)});
 }
 
-bool gallery_draw(struct gallery *gallery, chart_list charts, const char *folder,
+bool figures_draw(struct figure_set *figures, chart_list charts, const char *folder,
                   bool runs_templates, struct error *error) {
-    struct arena *arena = gallery->arena;
-    struct studio studio = {arena, path_join(arena, folder, "figures"),
-                            .excuses = &gallery->excuses};
-    bool ok = !charts.count || folder_create(studio.folder, error);
+    struct arena *arena = figures->arena;
+    struct drawing_queue queue = {arena, path_join(arena, folder, "figures"),
+                                  .skip_reasons = &figures->skip_reasons};
+    bool ok = !charts.count || folder_create(queue.folder, error);
     EACH(chart, charts) {
-        ok = ok && write_sources(&studio, chart, error);
+        ok = ok && write_sources(&queue, chart, error);
         if (ok)
-            draw(&studio, chart, runs_templates);
+            draw(&queue, chart, runs_templates);
     }
-    while (studio.finished < studio.drawings.count)
-        finish_next(&studio);
+    while (queue.finished < queue.drawings.count)
+        finish_next(&queue);
     EACH(chart, charts)
-        hang_if_drawn(&studio, chart, gallery);
+        add_if_drawn(&queue, chart, figures);
     return ok;
 }
 
-void gallery_add_figures(const struct gallery *gallery, struct document *document) {
-    EACH(figure, gallery->figures)
+void figures_add(const struct figure_set *figures, struct document *document) {
+    EACH(figure, figures->drawn)
         document_add(document, BLOCK_FIGURE, "%s", figure->caption)->figure =
             arena_format(document->arena, "figures/%s", figure->name);
 }

@@ -10,14 +10,14 @@ struct figure {
 };
 
 /* What is left of the charts once they are drawn. */
-struct gallery {
+struct figure_set {
     struct arena *arena;
-    LIST(struct figure) figures;
-    string_list excuses; /* for figures that are missing */
+    LIST(struct figure) drawn;
+    string_list skip_reasons; /* for figures that are missing */
 };
 
 /* Writes each chart's files into figures/ in `folder`. What keeps a figure from being drawn is no
  * error, but an excuse. */
-bool gallery_draw(struct gallery *gallery, chart_list charts, const char *folder,
+bool figures_draw(struct figure_set *figures, chart_list charts, const char *folder,
                   bool runs_templates, struct error *error);
-void gallery_add_figures(const struct gallery *gallery, struct document *document);
+void figures_add(const struct figure_set *figures, struct document *document);

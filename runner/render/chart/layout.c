@@ -5,7 +5,7 @@
 #include "render/document/printable.h"
 
 static const double SMALL_CHARACTER = 6, SMALL_LINE = 15, TITLE_CHARACTER = 9, TITLE_LINE = 20;
-enum { LONGEST_LEGEND = 30, MAX_IN_LEGEND = 14, MAX_LINES = 4 };
+enum { MAX_LEGEND_WIDTH = 30, MAX_IN_LEGEND = 14, MAX_LINES = 4 };
 
 /* Drops empty series, and thins a legend that would not fit. Returns its entries' widest name. */
 static double tidy_legend(struct arena *arena, struct chart *chart, size_t *entries) {
@@ -23,7 +23,7 @@ static double tidy_legend(struct arena *arena, struct chart *chart, size_t *entr
                          arena_format(arena, "The legend names one in %zu.", stride));
     EACH(series, chart->series) {
         bool is_listed = *series->name && number++ % stride == 0;
-        series->name = is_listed ? printable_within(arena, series->name, LONGEST_LEGEND) : "";
+        series->name = is_listed ? printable_within(arena, series->name, MAX_LEGEND_WIDTH) : "";
         *entries += is_listed;
         widest = fmax(widest, printable_breadth(series->name));
     }
@@ -73,7 +73,7 @@ struct layout layout_of(struct arena *arena, struct chart *chart) {
     size_t entries = 0;
     double legend = tidy_legend(arena, chart, &entries);
     if (entries && chart->legend_title)
-        legend = fmax(legend, fmin(printable_breadth(chart->legend_title), LONGEST_LEGEND) - 4);
+        legend = fmax(legend, fmin(printable_breadth(chart->legend_title), MAX_LEGEND_WIDTH) - 4);
     if (has_lines(chart) && layout.marks_fastest)
         legend = fmax(legend, sizeof "fastest" - 1);
     plot_height = fmax(plot_height, LINE * (double)(entries + 2));

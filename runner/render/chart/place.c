@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/table/axes.h"
+#include "analysis/dataset/axes.h"
 
 struct positions positions_of(struct arena *arena, value_list values, bool keeps_order) {
     struct positions positions = {0};

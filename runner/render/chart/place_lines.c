@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/table/axes.h"
+#include "analysis/dataset/axes.h"
 #include "render/chart/place.h"
 
 static struct extent extent_of_peaks(const struct chart *chart) {

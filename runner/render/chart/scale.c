@@ -4,7 +4,7 @@
 
 #include "render/document/printable.h"
 
-enum { WANTED_TICKS = 6, LONGEST_NAME = 40 };
+enum { WANTED_TICKS = 6, MAX_NAME_WIDTH = 40 };
 static const double PADDING = 0.04, LARGEST_IN_DIGITS = 1e6;
 
 void extent_add(struct extent *extent, double number) {
@@ -195,7 +195,7 @@ struct scale scale_of_names(struct arena *arena, const char *label, value_list n
     for (size_t i = 0; most && i < names.count; i += stride) {
         const char *name = names.items[i].kind ? value_string(arena, names.items[i]) : "(none)";
         LIST_ADD(arena, scale.ticks,
-                 (struct tick){(double)i, printable_within(arena, name, LONGEST_NAME)});
+                 (struct tick){(double)i, printable_within(arena, name, MAX_NAME_WIDTH)});
     }
     return scale;
 }

@@ -4,12 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/table/describe.h"
+#include "analysis/dataset/describe.h"
 #include "base/embedded.h"
 #include "render/chart/layout.h"
 #include "render/document/printable.h"
 
-enum { MAX_SAMPLES_OF_A_CASE = 600, LONGEST_LABEL = 60 };
+enum { MAX_SAMPLES_OF_A_CASE = 600, MAX_LABEL_WIDTH = 60 };
 
 /* Double quotes would run backticks and single quotes cannot hold a line break, so all but harmless
  * characters are octal escapes. So is a digit after one, which gnuplot would take for part of it.
@@ -96,7 +96,7 @@ static void set_axis(struct arena *arena, struct text *script, const char *axis,
     text_format(script, "set %srange [%s_low:%s_high]\n", axis, axis, axis);
     text_format(script, "if (%s_is_log) { set logscale %s }\n", axis, axis);
     define_text(script, arena_format(arena, "%s_label", axis),
-                printable_within(arena, scale->label ? scale->label : "", LONGEST_LABEL));
+                printable_within(arena, scale->label ? scale->label : "", MAX_LABEL_WIDTH));
     if (!scale->ticks.count) {
         text_format(script, "unset %stics\n", axis);
         return;

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "render/document/document.h"
 
-enum { LARGEST_SVG_BYTES = 1 << 20, ROWS_WITHOUT_SCROLLING = 60 };
+enum { MAX_SVG_BYTES = 1 << 20, ROWS_WITHOUT_SCROLLING = 60 };
 
 static const char *const tone_classes[] = {"plain", "good", "bad", "doubtful", "quiet"};
 
@@ -41,7 +41,7 @@ static bool write_figure(FILE *stream, struct arena *arena, const char *folder,
     const char *stem = path_join(arena, folder, block->figure);
     struct file_view image = {0};
     bool ok = file_view_init(&image, arena_format(arena, "%s.svg", stem), error);
-    bool is_vector = image.size <= LARGEST_SVG_BYTES;
+    bool is_vector = image.size <= MAX_SVG_BYTES;
     if (!is_vector) {
         file_view_release(&image);
         ok = file_view_init(&image, arena_format(arena, "%s.png", stem), error);

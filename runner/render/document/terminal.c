@@ -5,7 +5,7 @@
 #include "render/document/document.h"
 #include "render/document/printable.h"
 
-enum { WIDEST_CELL = 48, LONGEST_DETAIL = 400, GAP = 2 };
+enum { MAX_CELL_WIDTH = 48, MAX_DETAIL_WIDTH = 400, GAP = 2 };
 
 static const char *const BOLD = "1";
 static const char *const tone_codes[] = {
@@ -45,7 +45,7 @@ static void print_table(const struct terminal *terminal, const struct table *tab
         widths[i] = printable_width(columns[i].name);
         EACH(row, table->rows) {
             size_t width = printable_width(row->cells.items[i].text);
-            width = width < WIDEST_CELL ? width : WIDEST_CELL;
+            width = width < MAX_CELL_WIDTH ? width : MAX_CELL_WIDTH;
             widths[i] = width > widths[i] ? width : widths[i];
         }
         add_padded(&line, columns[i].name, widths[i], columns[i].is_numeric);
@@ -55,7 +55,7 @@ static void print_table(const struct terminal *terminal, const struct table *tab
         if (row->starts_group && row != table->rows.items)
             fputc('\n', terminal->stream);
         for (size_t i = 0; i < row->cells.count; i++)
-            add_padded(&line, printable_within(arena, row->cells.items[i].text, WIDEST_CELL),
+            add_padded(&line, printable_within(arena, row->cells.items[i].text, MAX_CELL_WIDTH),
                        widths[i], columns[i].is_numeric);
         print_line(terminal, tone_codes[row->tone], &line);
     }
@@ -70,7 +70,7 @@ static void print_items(const struct terminal *terminal, const struct block *blo
         if ((int)printable_width(item->tag) > width)
             width = (int)printable_width(item->tag);
     EACH(item, block->items) {
-        const char *detail = printable_within(terminal->arena, item->detail, LONGEST_DETAIL);
+        const char *detail = printable_within(terminal->arena, item->detail, MAX_DETAIL_WIDTH);
         fprintf(stream, "%*s", indent, "");
         print_styled(terminal, tone_codes[item->tone], item->tag);
         fprintf(stream, "%*s%s\n", width + GAP - (int)printable_width(item->tag), "",

@@ -55,13 +55,13 @@ static void add_steps(struct stack *stack, const struct row *row) {
         add_piece(stack, "kernel", row->time.value);
 }
 
-static void split_bar(const struct sheet *sheet, unsigned parts, struct chart *chart,
+static void split_bar(const struct dataset *data, unsigned parts, struct chart *chart,
                       struct point *total) {
-    struct stack stack = {sheet->arena, chart, total, 0};
+    struct stack stack = {data->arena, chart, total, 0};
     double total_us = 0;
-    for (enum part part = 0; part < PART_COUNT; part++) {
-        const struct column *column = sheet_measure(sheet, part_measures[part]);
-        double amount = value_real(sheet_cell(sheet, total->row, column));
+    for (enum breakdown_part part = 0; part < PART_COUNT; part++) {
+        const struct column *column = dataset_column_of(data, part_measures[part]);
+        double amount = value_real(dataset_cell(data, total->row, column));
         if (!(parts & 1U << part) || isnan(amount))
             continue;
         double time_us = part == PART_STEPS ? amount : 1e3 * amount;
@@ -80,18 +80,18 @@ static void split_bar(const struct sheet *sheet, unsigned parts, struct chart *c
     total->across = fmax(stack.end, high); /* where its caption starts */
 }
 
-void breakdown_split(const struct sheet *sheet, unsigned parts, struct chart *chart) {
+void breakdown_split(const struct dataset *data, unsigned parts, struct chart *chart) {
     if (!chart->series.count)
         return;
     const struct series totals = chart->series.items[0];
     bool has_steps = false;
     EACH(total, totals.points)
         if (status_has_times(total->status)) {
-            split_bar(sheet, parts, chart, total);
+            split_bar(data, parts, chart, total);
             has_steps |= total->row->steps.count && parts & PARTS_OF_STEPS;
         }
     if (has_steps)
-        LIST_ADD(sheet->arena, chart->notes,
+        LIST_ADD(data->arena, chart->notes,
                  "Steps are timed one at a time. The diamond and the number have them timed "
                  "together: gaps add to that, and overlap takes away.");
 }

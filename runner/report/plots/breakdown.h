@@ -1,10 +1,10 @@
 /* Where a case's time goes: compiling, transfers and each of its steps. */
 #pragma once
 
-#include "analysis/table/result_table.h"
+#include "analysis/dataset/dataset.h"
 #include "render/chart/chart.h"
 
-enum part { PART_COMPILE, PART_UPLOAD, PART_STEPS, PART_DOWNLOAD, PART_COUNT };
+enum breakdown_part { PART_COMPILE, PART_UPLOAD, PART_STEPS, PART_DOWNLOAD, PART_COUNT };
 extern const char *const part_names[PART_COUNT];
 
 /* A set of parts has a bit for each. */
@@ -16,4 +16,4 @@ bool breakdown_read_parts(struct arena *arena, const struct node *node, unsigned
 
 /* Takes a chart with one series of times. That series becomes the totals, and each name of a part
  * or a step gets one after it, whose points have their length as `value` and end at `across`. */
-void breakdown_split(const struct sheet *sheet, unsigned parts, struct chart *chart);
+void breakdown_split(const struct dataset *data, unsigned parts, struct chart *chart);

@@ -1,6 +1,6 @@
 #include "report/plots/plot.h"
 
-#include "analysis/table/types.h"
+#include "analysis/dataset/types.h"
 #include "report/plots/breakdown.h"
 #include "report/plots/roofline.h"
 
@@ -25,15 +25,15 @@ const struct field plot_fields[] = {
     {0},
 };
 
-struct quantity quantity_of(const struct sheet *sheet, const struct column *column) {
-    struct expr *expr = arena_new(sheet->arena, 1, sizeof *expr);
+struct quantity quantity_of(const struct dataset *data, const struct column *column) {
+    struct expr *expr = arena_new(data->arena, 1, sizeof *expr);
     *expr = (struct expr){EXPR_NAME, .name = column->name,
-                          .slot = (size_t)(column - sheet->columns.items)};
+                          .slot = (size_t)(column - data->columns.items)};
     struct dimension dimension = {.label = column->name};
     if (column->measure < COLUMN_COUNT)
-        dimension = dimension_of(sheet->arena, column->measure);
+        dimension = dimension_of(data->arena, column->measure);
     else if (*column_unit(column))
-        dimension.label = arena_format(sheet->arena, "%s (%s)", column->name, column_unit(column));
+        dimension.label = arena_format(data->arena, "%s (%s)", column->name, column_unit(column));
     else if (string_equal(column->name, "block"))
         dimension.label = "block (threads)";
     else if (string_equal(column->name, "grid"))
@@ -41,9 +41,9 @@ struct quantity quantity_of(const struct sheet *sheet, const struct column *colu
     return (struct quantity){expr, column->name, dimension};
 }
 
-static bool read_kind(const struct sheet *sheet, const struct node *node, enum chart_kind *chosen,
+static bool read_kind(const struct dataset *data, const struct node *node, enum chart_kind *chosen,
                       struct error *error) {
-    const struct node *kind = field_get(sheet->arena, node, plot_fields, "kind");
+    const struct node *kind = field_get(data->arena, node, plot_fields, "kind");
     string_list kinds = STRINGS(chart_kind_names);
     kinds.count = CHART_RATIOS;
     int choice = 0;
@@ -80,27 +80,27 @@ static bool check_keys(const struct node *node, enum chart_kind kind, struct err
            (kind != CHART_HEATMAP || require(node, "y", name, error));
 }
 
-static bool read_quantity(const struct sheet *sheet, const struct node *node, const char *key,
+static bool read_quantity(const struct dataset *data, const struct node *node, const char *key,
                           enum use use, struct quantity *quantity, struct error *error) {
     /* One that the kind of plot has set takes no default. */
     const struct node *written =
-        quantity->expr ? NULL : field_get(sheet->arena, node, plot_fields, key);
+        quantity->expr ? NULL : field_get(data->arena, node, plot_fields, key);
     struct expr *expr;
-    if (!types_read(sheet, written, use, &expr, error))
+    if (!types_read(data, written, use, &expr, error))
         return false;
     key_list none; /* a lone word, such as blocks, is a column's name mistyped */
     if (written && expr->value.kind == VALUE_WORD)
-        return sheet_keys(sheet, written, &none, error);
+        return dataset_keys(data, written, &none, error);
     if (written && expr->kind == EXPR_NAME)
-        *quantity = quantity_of(sheet, &sheet->columns.items[expr->slot]);
+        *quantity = quantity_of(data, &data->columns.items[expr->slot]);
     else if (written)
         *quantity = (struct quantity){expr, written->text, {.label = written->text}};
-    const char *label = node_get_text(node, arena_format(sheet->arena, "%s_label", key));
+    const char *label = node_get_text(node, arena_format(data->arena, "%s_label", key));
     quantity->dimension.label = label ? label : quantity->dimension.label;
     return true;
 }
 
-static bool read_log(const struct sheet *sheet, const struct node *node, struct plot *plot,
+static bool read_log(const struct dataset *data, const struct node *node, struct plot *plot,
                      struct error *error) {
     static const char *const names[] = {"x", "y", "z"};
     if (!node)
@@ -110,7 +110,7 @@ static bool read_log(const struct sheet *sheet, const struct node *node, struct 
     if (plot->kind != CHART_LINE)
         allowed = (string_list){(const char **)names + 1 + (plot->kind == CHART_HEATMAP), 1, 0};
     plot->x.dimension.scaling = plot->value.dimension.scaling = SCALING_LINEAR;
-    const struct node *list = node_as_list(sheet->arena, node);
+    const struct node *list = node_as_list(data->arena, node);
     EACH(item, list->items) {
         int choice;
         if (!node_choice(*item, STRINGS(names), "axis", &choice, error))
@@ -119,32 +119,32 @@ static bool read_log(const struct sheet *sheet, const struct node *node, struct 
             error_at(error, (*item)->at, "a %s plot gives each value of %s equal room",
                      chart_kind_names[plot->kind], names[choice]);
             return error_hint(error, "only %s can be logarithmic here",
-                              strings_join(sheet->arena, allowed, " and "));
+                              strings_join(data->arena, allowed, " and "));
         }
         (choice ? &plot->value : &plot->x)->dimension.scaling = SCALING_LOG;
     }
     return true;
 }
 
-bool plot_read(const struct sheet *sheet, const struct node *node, struct plot *plot,
+bool plot_read(const struct dataset *data, const struct node *node, struct plot *plot,
                struct error *error) {
     enum chart_kind kind;
     if (!fields_check(node, plot_fields, "a plot", 0, error) ||
-        !read_kind(sheet, node, &kind, error) || !check_keys(node, kind, error))
+        !read_kind(data, node, &kind, error) || !check_keys(node, kind, error))
         return false;
-    *plot = kind == CHART_ROOFLINE ? roofline_plot(sheet) : (struct plot){.kind = kind};
+    *plot = kind == CHART_ROOFLINE ? roofline_plot(data) : (struct plot){.kind = kind};
     plot->at = node->at;
     plot->name = node_get_text(node, "name");
     plot->title = node_get_text(node, "title");
     const struct node *per = node_get(node, "per");
     bool is_heatmap = plot->kind == CHART_HEATMAP;
-    return read_quantity(sheet, node, "x", USE_ANY, &plot->x, error) &&
-           read_quantity(sheet, node, "y", is_heatmap ? USE_ANY : USE_NUMBER,
+    return read_quantity(data, node, "x", USE_ANY, &plot->x, error) &&
+           read_quantity(data, node, "y", is_heatmap ? USE_ANY : USE_NUMBER,
                          is_heatmap ? &plot->y : &plot->value, error) &&
-           (!is_heatmap || read_quantity(sheet, node, "z", USE_NUMBER, &plot->value, error)) &&
-           read_log(sheet, node_get(node, "log"), plot, error) &&
-           breakdown_read_parts(sheet->arena, node_get(node, "parts"), &plot->parts, error) &&
-           sheet_keys(sheet, node_get(node, "by"), &plot->by, error) &&
-           (!per || sheet_keys(sheet, per, &plot->per, error)) &&
-           types_read(sheet, node_get(node, "cases"), USE_CONDITION, &plot->cases, error);
+           (!is_heatmap || read_quantity(data, node, "z", USE_NUMBER, &plot->value, error)) &&
+           read_log(data, node_get(node, "log"), plot, error) &&
+           breakdown_read_parts(data->arena, node_get(node, "parts"), &plot->parts, error) &&
+           dataset_keys(data, node_get(node, "by"), &plot->by, error) &&
+           (!per || dataset_keys(data, per, &plot->per, error)) &&
+           types_read(data, node_get(node, "cases"), USE_CONDITION, &plot->cases, error);
 }

@@ -1,7 +1,7 @@
 /* Plots: which columns to draw against which, as the experiment asks or as suits the results. */
 #pragma once
 
-#include "analysis/table/result_table.h"
+#include "analysis/dataset/dataset.h"
 #include "render/chart/chart.h"
 
 struct quantity {
@@ -24,13 +24,13 @@ struct plot {
 extern const struct field plot_fields[];
 
 /* Reads an entry of `plots`, all but its template. */
-bool plot_read(const struct sheet *sheet, const struct node *node, struct plot *plot,
+bool plot_read(const struct dataset *data, const struct node *node, struct plot *plot,
                struct error *error);
-struct quantity quantity_of(const struct sheet *sheet, const struct column *column);
+struct quantity quantity_of(const struct dataset *data, const struct column *column);
 
 /* Adds a chart for each group of `per` among the rows. `title` serves if the plot has none. */
-bool plot_charts(const struct sheet *sheet, const struct plot *plot, row_list rows,
+bool plot_charts(const struct dataset *data, const struct plot *plot, row_list rows,
                  const char *title, chart_list *charts, struct error *error);
 /* Adds the few charts that suit the results of an experiment without `plots`. */
-bool plot_choose(const struct sheet *sheet, const char *title, chart_list *charts,
+bool plot_choose(const struct dataset *data, const char *title, chart_list *charts,
                  struct error *error);

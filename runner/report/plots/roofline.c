@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/table/describe.h"
+#include "analysis/dataset/describe.h"
 #include "render/chart/scale.h"
 #include "report/ceilings.h"
 #include "report/plots/series.h"
@@ -10,11 +10,11 @@
 enum { MAX_ROOFS = 4 };
 static const double FAR = 1e6; /* from a ridge to the ends of its roof */
 
-struct plot roofline_plot(const struct sheet *sheet) {
+struct plot roofline_plot(const struct dataset *data) {
     struct plot plot = {CHART_ROOFLINE,
                         .x.dimension = {"arithmetic intensity (FLOP/byte)", .scaling = SCALING_LOG},
-                        .value = quantity_of(sheet, sheet_measure(sheet, COLUMN_GFLOP_PER_S)),
-                        .per = sheet_device_keys(sheet)};
+                        .value = quantity_of(data, dataset_column_of(data, COLUMN_GFLOP_PER_S)),
+                        .per = dataset_device_keys(data)};
     plot.value.dimension.scaling = SCALING_LOG;
     return plot;
 }
@@ -36,10 +36,10 @@ static row_list placeable(struct arena *arena, row_list rows) {
     return kept;
 }
 
-bool roofline_is_telling(const struct sheet *sheet, row_list rows) {
+bool roofline_is_useful(const struct dataset *data, row_list rows) {
     static const double APART = 1.25, FAR_DOWN = 8;
     struct extent intensities = {0}, ridges = {0};
-    rows = placeable(sheet->arena, rows);
+    rows = placeable(data->arena, rows);
     EACH(row, rows) {
         extent_add(&intensities, intensity_of(*row));
         extent_add(&ridges, ridge_of(*row));
@@ -89,9 +89,9 @@ static void add_roof(struct arena *arena, const struct roof *roof, struct chart 
 }
 
 /* Of many, some from the highest to the lowest. */
-static void add_roofs(const struct sheet *sheet, row_list rows, struct chart *chart) {
-    struct arena *arena = sheet->arena;
-    roof_list all = ceilings_of(sheet, rows), roofs = {0};
+static void add_roofs(const struct dataset *data, row_list rows, struct chart *chart) {
+    struct arena *arena = data->arena;
+    roof_list all = ceilings_of(data, rows), roofs = {0};
     EACH(roof, all)
         if (ridge_of(roof->row) > 0)
             LIST_ADD(arena, roofs, *roof);
@@ -111,20 +111,20 @@ static const struct row *winner_of(struct arena *arena, row_list rows) {
                                                                              : NULL;
 }
 
-void roofline_fill(const struct sheet *sheet, row_list all, key_list by, struct chart *chart) {
-    struct arena *arena = sheet->arena;
+void roofline_fill(const struct dataset *data, row_list all, key_list by, struct chart *chart) {
+    struct arena *arena = data->arena;
     row_list rows = placeable(arena, all);
     if (!rows.count)
         return;
-    key_list axes = by.count ? (key_list){0} : axes_varying(sheet, rows);
+    key_list axes = by.count ? (key_list){0} : axes_varying(data, rows);
     EACH(axis, axes)
-        if (series_try_axis(sheet, rows, &by, *axis))
+        if (series_try_axis(data, rows, &by, *axis))
             break;
-    group_list groups = series_begin(sheet, rows, by, chart);
+    group_list groups = series_begin(data, rows, by, chart);
     const struct row *winner = winner_of(arena, rows);
     for (size_t i = 0; i < groups.count; i++)
         add_cases(arena, groups.items[i], winner, &chart->series.items[i]);
-    add_roofs(sheet, rows, chart);
+    add_roofs(data, rows, chart);
     EACH(row, rows)
         if (column_value(COLUMN_MEMORY_SHARE, *row, (*row)->time.high) > 1)
             strings_add_once(arena, &chart->notes, "A cache can lift a case above the slope.");

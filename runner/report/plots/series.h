@@ -5,15 +5,16 @@
 
 /* The colour of the series that a row is in. A word keeps its own from figure to figure; any other
  * series has that of its position. */
-size_t series_colour(const struct sheet *sheet, key_list by, const struct row *row,
+size_t series_colour(const struct dataset *data, key_list by, const struct row *row,
                      size_t position);
 
 /* Gives the chart an empty series for each group of `by`, and returns the rows of each. */
-group_list series_begin(const struct sheet *sheet, row_list rows, key_list by, struct chart *chart);
+group_list series_begin(const struct dataset *data, row_list rows, key_list by,
+                        struct chart *chart);
 /* Whether the axis can join `by`, as it then does, before the colours run out. */
-bool series_try_axis(const struct sheet *sheet, row_list rows, key_list *by,
+bool series_try_axis(const struct dataset *data, row_list rows, key_list *by,
                      const struct column *axis);
 
 /* Gives the chart its series and their points, for any plot but a roofline. */
-bool series_gather(const struct sheet *sheet, const struct plot *plot, row_list rows,
+bool series_gather(const struct dataset *data, const struct plot *plot, row_list rows,
                    struct chart *chart, struct error *error);

@@ -1,18 +1,18 @@
-#include "analysis/table/types.h"
+#include "analysis/dataset/types.h"
 
 /* These two words count as numbers in a comparison or a condition. */
 static bool is_flag(const char *word) {
     return string_equal(word, "true") || string_equal(word, "false");
 }
 
-static bool holds_words(const struct sheet *sheet, const struct column *column) {
+static bool holds_words(const struct dataset *data, const struct column *column) {
     switch (column->measure) {
     case COLUMN_NONE:
         EACH(word, column->setting->words)
             if (is_flag(*word))
                 return false;
         return column->setting->is_word ||
-               column->setting - sheet->results->parameters.items <= PARAMETER_DEVICE;
+               column->setting - data->results->parameters.items <= PARAMETER_DEVICE;
     case COLUMN_CASE:
     case COLUMN_STATUS:
     case COLUMN_REASON:
@@ -24,9 +24,9 @@ static bool holds_words(const struct sheet *sheet, const struct column *column) 
 }
 
 /* Its text, if a literal or a name can only be a word; else NULL. */
-static const char *word_in(const struct sheet *sheet, const struct expr *expr) {
+static const char *word_in(const struct dataset *data, const struct expr *expr) {
     if (expr->kind == EXPR_NAME)
-        return holds_words(sheet, &sheet->columns.items[expr->slot]) ? expr->name : NULL;
+        return holds_words(data, &data->columns.items[expr->slot]) ? expr->name : NULL;
     bool is_word = expr->kind == EXPR_LITERAL && expr->value.kind == VALUE_WORD;
     return is_word && !is_flag(expr->value.word) ? expr->value.word : NULL;
 }
@@ -45,23 +45,23 @@ static enum use use_of_operand(const struct expr *expr, size_t position, enum us
     }
 }
 
-bool types_check(const struct sheet *sheet, const struct expr *expr, enum use use,
+bool types_check(const struct dataset *data, const struct expr *expr, enum use use,
                  struct error *error) {
-    const char *word = use == USE_ANY ? NULL : word_in(sheet, expr);
+    const char *word = use == USE_ANY ? NULL : word_in(data, expr);
     if (word) {
         error_at(error, expr->at, "'%s' is a word, and %s is needed here", word,
                  use == USE_NUMBER ? "a number" : "a condition");
         return error_hint(error, "only ==, != and 'in' compare words");
     }
     for (size_t i = 0; i < expr->operands.count; i++)
-        if (!types_check(sheet, expr->operands.items[i], use_of_operand(expr, i, use), error))
+        if (!types_check(data, expr->operands.items[i], use_of_operand(expr, i, use), error))
             return false;
     return true;
 }
 
-bool types_read(const struct sheet *sheet, const struct node *node, enum use use,
+bool types_read(const struct dataset *data, const struct node *node, enum use use,
                 struct expr **expr, struct error *error) {
-    *expr = node ? node_expr(sheet->arena, node, error) : NULL;
-    return !node || (*expr && expr_bind(*expr, &sheet->names, error) &&
-                     types_check(sheet, *expr, use, error));
+    *expr = node ? node_expr(data->arena, node, error) : NULL;
+    return !node ||
+           (*expr && expr_bind(*expr, &data->names, error) && types_check(data, *expr, use, error));
 }

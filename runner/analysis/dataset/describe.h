@@ -1,22 +1,23 @@
 /* Cases in words: what tells them apart, and no more. */
 #pragma once
 
-#include "analysis/table/axes.h"
+#include "analysis/dataset/axes.h"
 
 /* Such as "tiled, cuda, block=256". */
-NEVER_NULL const char *describe_row(const struct sheet *sheet, const struct row *row,
+NEVER_NULL const char *describe_row(const struct dataset *data, const struct row *row,
                                     key_list keys);
 /* Names a group of rows by its keys; by its device only where the backend leaves that open. That
  * takes a pass over the sheet, so for many groups call keys_worth_naming once instead. */
-NEVER_NULL const char *describe_group(const struct sheet *sheet, row_list group, key_list keys);
+NEVER_NULL const char *describe_group(const struct dataset *data, row_list group, key_list keys);
 /* What sets some rows apart from all of them, such as "cuda, block=2048 to 65536". */
-NEVER_NULL const char *describe_rows(const struct sheet *sheet, row_list rows, key_list keys);
+NEVER_NULL const char *describe_rows(const struct dataset *data, row_list rows, key_list keys);
 /* The devices that ran the rows, such as "cuda on NVIDIA H100". */
-NEVER_NULL const char *describe_devices(const struct sheet *sheet, row_list rows);
+NEVER_NULL const char *describe_devices(const struct dataset *data, row_list rows);
 /* A title, with each $name or ${name} replaced by its values in the rows. */
-NEVER_NULL const char *describe_title(const struct sheet *sheet, row_list rows, const char *title);
+NEVER_NULL const char *describe_title(const struct dataset *data, row_list rows, const char *title);
 /* That each $name in a scalar, which may be NULL, is a column. */
-bool describe_check_title(const struct sheet *sheet, const struct node *title, struct error *error);
+bool describe_check_title(const struct dataset *data, const struct node *title,
+                          struct error *error);
 
 /* Such as "1 case" and "3 cases". */
 NEVER_NULL const char *describe_count(struct arena *arena, size_t count, const char *noun);

@@ -1,4 +1,4 @@
-#include "analysis/table/describe.h"
+#include "analysis/dataset/describe.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -9,25 +9,25 @@
 enum { MAX_VALUES_LISTED = 4 };
 
 /* The names of variants, backends and devices speak for themselves. */
-static void add_setting(const struct sheet *sheet, struct text *text, const struct column *column,
+static void add_setting(const struct dataset *data, struct text *text, const struct column *column,
                         const char *value) {
     if (!*value)
         return;
     text_add(text, text->length ? ", " : "");
-    if (!column->setting || column->setting - sheet->results->parameters.items > PARAMETER_DEVICE)
+    if (!column->setting || column->setting - data->results->parameters.items > PARAMETER_DEVICE)
         text_format(text, "%s=", column->name);
     text_add(text, value);
 }
 
-const char *describe_row(const struct sheet *sheet, const struct row *row, key_list keys) {
+const char *describe_row(const struct dataset *data, const struct row *row, key_list keys) {
     struct text text = {0};
     EACH(key, keys)
-        add_setting(sheet, &text, *key, value_string(sheet->arena, sheet_cell(sheet, row, *key)));
-    return text_finish(&text, sheet->arena);
+        add_setting(data, &text, *key, value_string(data->arena, dataset_cell(data, row, *key)));
+    return text_finish(&text, data->arena);
 }
 
-const char *describe_group(const struct sheet *sheet, row_list group, key_list keys) {
-    return describe_row(sheet, group.items[0], keys_worth_naming(sheet, keys));
+const char *describe_group(const struct dataset *data, row_list group, key_list keys) {
+    return describe_row(data, group.items[0], keys_worth_naming(data, keys));
 }
 
 /* `all` has every value that there is, so that only an unbroken run is called a range. */
@@ -48,28 +48,28 @@ static const char *describe_values(struct arena *arena, value_list values, value
     return text_finish(&text, arena);
 }
 
-const char *describe_rows(const struct sheet *sheet, row_list rows, key_list keys) {
+const char *describe_rows(const struct dataset *data, row_list rows, key_list keys) {
     struct text text = {0};
     EACH(key, keys) {
-        value_list some = column_values(sheet, rows, *key);
-        value_list all = column_values(sheet, sheet->rows, *key);
+        value_list some = column_values(data, rows, *key);
+        value_list all = column_values(data, data->rows, *key);
         if (some.count < all.count)
-            add_setting(sheet, &text, *key, describe_values(sheet->arena, some, all));
+            add_setting(data, &text, *key, describe_values(data->arena, some, all));
     }
-    return text_finish(&text, sheet->arena);
+    return text_finish(&text, data->arena);
 }
 
-const char *describe_devices(const struct sheet *sheet, row_list rows) {
-    group_list groups = sheet_group(sheet, rows, sheet_device_keys(sheet));
+const char *describe_devices(const struct dataset *data, row_list rows) {
+    group_list groups = dataset_group(data, rows, dataset_device_keys(data));
     struct text text = {0};
     EACH(group, groups) {
         const struct value *settings = group->items[0]->summary.parameters;
         if (settings[PARAMETER_DEVICE].kind == VALUE_NONE)
             continue;
-        text_add_item(&text, "; ", value_string(sheet->arena, settings[PARAMETER_BACKEND]));
-        text_format(&text, " on %s", value_string(sheet->arena, settings[PARAMETER_DEVICE]));
+        text_add_item(&text, "; ", value_string(data->arena, settings[PARAMETER_BACKEND]));
+        text_format(&text, " on %s", value_string(data->arena, settings[PARAMETER_DEVICE]));
     }
-    return text_finish(&text, sheet->arena);
+    return text_finish(&text, data->arena);
 }
 
 /* The name in $name or ${name} at the start of `text`, or NULL. */
@@ -84,41 +84,41 @@ static const char *name_at(struct arena *arena, const char *text, size_t *length
     return arena_copy(arena, name, (size_t)(end - name));
 }
 
-bool describe_check_title(const struct sheet *sheet, const struct node *title,
+bool describe_check_title(const struct dataset *data, const struct node *title,
                           struct error *error) {
     for (const char *text = title ? title->text : ""; *text;
          text += 1 + string_starts(text, "$$")) {
         size_t length;
-        const char *name = name_at(sheet->arena, text, &length);
-        if (!name || sheet_column(sheet, name))
+        const char *name = name_at(data->arena, text, &length);
+        if (!name || dataset_column(data, name))
             continue;
         struct location at = title->at;
         at.column += (unsigned)(text - title->text) + title->is_quoted;
         error_at(error, at, "unknown name '%s'; a dollar sign itself is written $$", name);
         string_list known = {0};
-        EACH(setting, sheet->results->parameters)
-            LIST_ADD(sheet->arena, known, setting->name);
+        EACH(setting, data->results->parameters)
+            LIST_ADD(data->arena, known, setting->name);
         return error_suggest(error, name, known);
     }
     return true;
 }
 
-const char *describe_title(const struct sheet *sheet, row_list rows, const char *title) {
+const char *describe_title(const struct dataset *data, row_list rows, const char *title) {
     struct text text = {0};
     while (*title) {
         size_t length;
-        const char *name = name_at(sheet->arena, title, &length);
-        const struct column *column = name ? sheet_column(sheet, name) : NULL;
+        const char *name = name_at(data->arena, title, &length);
+        const struct column *column = name ? dataset_column(data, name) : NULL;
         if (!column) {
             text_add_char(&text, *title);
             title += 1 + string_starts(title, "$$");
             continue;
         }
-        value_list values = column_values(sheet, rows, column);
-        text_add(&text, describe_values(sheet->arena, values, values));
+        value_list values = column_values(data, rows, column);
+        text_add(&text, describe_values(data->arena, values, values));
         title += length;
     }
-    return text_finish(&text, sheet->arena);
+    return text_finish(&text, data->arena);
 }
 
 const char *describe_count(struct arena *arena, size_t count, const char *noun) {

@@ -1,4 +1,4 @@
-#include "analysis/table/rows.h"
+#include "analysis/dataset/rows.h"
 
 #include <stdlib.h>
 
@@ -69,7 +69,7 @@ bool rows_are_unfinished(row_list rows) {
     return rows_any(rows, is_pending);
 }
 
-static int standing(const struct row *row) {
+static int status_rank(const struct row *row) {
     return status_has_times(row->status)    ? 0
            : status_is_failure(row->status) ? 1
                                             : (int)row->status;
@@ -77,7 +77,7 @@ static int standing(const struct row *row) {
 
 static int by_time(const void *a, const void *b) {
     const struct row *p = *(const struct row *const *)a, *q = *(const struct row *const *)b;
-    return standing(p) != standing(q) ? standing(p) - standing(q) : rows_rank(p, q);
+    return status_rank(p) != status_rank(q) ? status_rank(p) - status_rank(q) : rows_rank(p, q);
 }
 
 const struct row *rows_fastest(row_list rows) {

@@ -1,7 +1,7 @@
 /* A results folder, read back: its journal and its run.json. */
 #pragma once
 
-#include "analysis/table/result_table.h"
+#include "analysis/dataset/dataset.h"
 #include "experiment/experiment.h"
 #include "job/device_info.h"
 #include "results/json.h"
@@ -11,7 +11,7 @@ struct results_folder {
     const char *path;
     const char *name; /* of the experiment */
     struct results results;
-    struct sheet sheet;
+    struct dataset data;
     json_t *run;
 };
 
@@ -27,12 +27,12 @@ bool results_folder_experiment(struct results_folder *folder, struct experiment 
 double results_folder_limit(const struct results_folder *folder, const struct row *row,
                             enum limit limit);
 
-struct circumstance {
+struct provenance_line {
     const char *name, *value;
     bool is_incidental; /* differs between any two runs */
 };
 
-typedef LIST(struct circumstance) circumstance_list;
+typedef LIST(struct provenance_line) provenance_lines;
 
 /* Everything in run.json, as lines for people. No two have the same name. */
-circumstance_list results_folder_provenance(struct results_folder *folder);
+provenance_lines results_folder_provenance(struct results_folder *folder);

@@ -1,4 +1,4 @@
-#include "analysis/table/folder.h"
+#include "analysis/dataset/folder.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,8 +21,8 @@ bool results_folder_init(struct results_folder *folder, const char *path, struct
         return error_set(error, "%s/run.json names no experiment", path);
     if (!ok || !journal_read(path_join(arena, path, JOURNAL_NAME), &folder->results, error))
         return false;
-    sheet_init(&folder->sheet, &folder->results, arena);
-    folder->sheet.is_unfinished = results_are_unfinished(
+    dataset_init(&folder->data, &folder->results, arena);
+    folder->data.is_unfinished = results_are_unfinished(
         &folder->results, provenance_restarts(&provenance), provenance_sanitizing(&provenance));
     return true;
 }
@@ -68,12 +68,13 @@ static const char *plain(struct arena *arena, const json_t *json) {
     return text_finish(&text, arena);
 }
 
-static void add_line(struct arena *arena, circumstance_list *lines, const char *name,
+static void add_line(struct arena *arena, provenance_lines *lines, const char *name,
                      const char *value) {
     static const char *const incidental[] = {"command", "started", "experiment path"};
     if (*value)
-        LIST_ADD(arena, *lines,
-                 (struct circumstance){name, value, strings_find(STRINGS(incidental), name) >= 0});
+        LIST_ADD(
+            arena, *lines,
+            (struct provenance_line){name, value, strings_find(STRINGS(incidental), name) >= 0});
 }
 
 /* Devices and compilers are named by backend rather than by position, so that runs line up. */
@@ -86,7 +87,7 @@ static const char *item_name(struct arena *arena, const json_t *list, size_t ind
                                   : backend;
 }
 
-static void flatten(struct arena *arena, circumstance_list *lines, const char *name, json_t *json,
+static void flatten(struct arena *arena, provenance_lines *lines, const char *name, json_t *json,
                     bool is_item) {
     const char *key;
     json_t *member;
@@ -104,8 +105,8 @@ static void flatten(struct arena *arena, circumstance_list *lines, const char *n
     }
 }
 
-circumstance_list results_folder_provenance(struct results_folder *folder) {
-    circumstance_list lines = {0};
+provenance_lines results_folder_provenance(struct results_folder *folder) {
+    provenance_lines lines = {0};
     flatten(&folder->arena, &lines, "", folder->run, false);
     return lines;
 }

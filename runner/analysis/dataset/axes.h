@@ -1,0 +1,35 @@
+/* The axes of some cases: which of them vary, over what values, and to what end. */
+#pragma once
+
+#include "analysis/dataset/dataset.h"
+
+/* The distinct values of a column other than none: numbers ascending, then words as they come. */
+value_list column_values(const struct dataset *data, row_list rows, const struct column *column);
+/* Puts values in that order, and drops repeats and nones. */
+value_list values_distinct(struct arena *arena, value_list values);
+size_t column_count_numbers(const struct dataset *data, row_list rows, const struct column *column);
+/* How many of the rows have one of the values. */
+size_t column_count_among(const struct dataset *data, row_list rows, const struct column *column,
+                          value_list values);
+bool column_has_numbers(const struct dataset *data, row_list rows, const struct column *column);
+bool column_varies(const struct dataset *data, row_list rows, const struct column *column);
+
+/* The axes that have several values in these rows. The device is left out where the backend
+ * implies it. */
+key_list axes_varying(const struct dataset *data, row_list rows);
+/* Whether rows that agree on `keys` always agree on `column`. */
+bool keys_determine(const struct dataset *data, row_list rows, key_list keys,
+                    const struct column *column);
+/* Leaves out the device if the backend is among the keys, and implies it throughout the sheet. */
+key_list keys_worth_naming(const struct dataset *data, key_list keys);
+/* Whether no problem has two values of the axis. */
+bool axis_changes_problem(const struct dataset *data, row_list rows, const struct column *axis);
+
+/* The axes that vary, by the part that they can play. Numeric ones have most values first. */
+struct roles {
+    key_list kinds;    /* words, or too few numbers for a line */
+    key_list sizes;    /* numbers that change the problem */
+    key_list tunables; /* numbers that change how it is solved */
+};
+
+struct roles axes_roles(const struct dataset *data, row_list rows);

@@ -1,0 +1,198 @@
+#include "analysis/dataset/dataset.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "job/counters.h"
+
+static const char WARNED[] = "warned.";
+
+static string_list words_of(const struct column *column) {
+    if (column->measure == COLUMN_STATUS)
+        return STRINGS(status_names);
+    if (column->measure == COLUMN_TIMER)
+        return STRINGS(timer_names);
+    if (column->measure == COLUMN_OCCUPANCY_BOUND)
+        return STRINGS(bound_names);
+    return column->setting ? column->setting->words : (string_list){0};
+}
+
+void dataset_init(struct dataset *data, const struct results *results, struct arena *arena) {
+    *data = (struct dataset){arena, results, .columns = columns_of(arena, results)};
+    LIST_EXPECT(arena, data->rows, results->rows.count);
+    EACH(row, results->rows)
+        LIST_ADD(arena, data->rows, row);
+    for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
+        LIST_ADD(arena, data->columns,
+                 (struct column){arena_format(arena, "%s%s", WARNED, warning_names[warning]),
+                                 .measure = COLUMN_WARNINGS});
+    EACH(column, data->columns)
+        LIST_ADD(arena, data->names.names, (struct expr_name){column->name, words_of(column)});
+    data->names.words = STRINGS(warning_names);
+}
+
+struct dataset dataset_with_arena(const struct dataset *data, struct arena *arena) {
+    struct dataset copy = *data;
+    copy.arena = arena;
+    return copy;
+}
+
+const struct column *dataset_column(const struct dataset *data, const char *name) {
+    EACH(column, data->columns)
+        if (string_equal(column->name, name))
+            return column;
+    return NULL;
+}
+
+const struct column *dataset_column_of(const struct dataset *data, enum column_id measure) {
+    const struct column *column = data->columns.items;
+    while (column->measure != measure)
+        column++;
+    return column;
+}
+
+bool dataset_keys(const struct dataset *data, const struct node *node, key_list *keys,
+                  struct error *error) {
+    const struct node *list = node_as_list(data->arena, node);
+    *keys = (key_list){0};
+    EACH(item, list->items) {
+        const char *name = (*item)->text;
+        if (!name)
+            return error_at(error, (*item)->at, "expected the name of a column");
+        const struct column *column = dataset_column(data, name);
+        if (!column) {
+            string_list known = {0};
+            EACH(each, data->columns)
+                LIST_ADD(data->arena, known, each->name);
+            error_at(error, (*item)->at, "the results have no column '%s'", name);
+            return error_suggest(error, name, known);
+        }
+        LIST_ADD(data->arena, *keys, column);
+    }
+    return true;
+}
+
+static key_list parameter_keys(const struct dataset *data, size_t from, size_t to) {
+    key_list keys = {0};
+    for (size_t i = from; i <= to; i++)
+        LIST_ADD(data->arena, keys, dataset_column(data, data->results->parameters.items[i].name));
+    return keys;
+}
+
+key_list dataset_device_keys(const struct dataset *data) {
+    return parameter_keys(data, PARAMETER_BACKEND, PARAMETER_DEVICE);
+}
+
+key_list dataset_variant_key(const struct dataset *data) {
+    return parameter_keys(data, PARAMETER_VARIANT, PARAMETER_VARIANT);
+}
+
+bool keys_contain(key_list keys, const struct column *column) {
+    EACH(key, keys)
+        if (*key == column)
+            return true;
+    return false;
+}
+
+const char *column_unit(const struct column *column) {
+    if (column->measure != COLUMN_OBSERVED)
+        return column->measure < COLUMN_COUNT ? measures[column->measure].unit : "";
+    enum counter_id counter_id = counter_named(column->name);
+    return counter_id < COUNTER_COUNT ? counter_infos[counter_id].unit : "";
+}
+
+bool column_is_flag(const struct column *column) {
+    return column->measure == COLUMN_BEST ||
+           (column->measure == COLUMN_WARNINGS && string_starts(column->name, WARNED));
+}
+
+bool column_follows_time(const struct column *column) {
+    return column->measure == COLUMN_TIME ||
+           (column->measure >= COLUMN_GB_PER_S && column->measure <= COLUMN_ITEMS_PER_S) ||
+           column->measure == COLUMN_MEMORY_SHARE || column->measure == COLUMN_ARITHMETIC_SHARE;
+}
+
+struct value dataset_cell(const struct dataset *data, const struct row *row,
+                          const struct column *column) {
+    if (column->measure == COLUMN_WARNINGS && column_is_flag(column))
+        return value_integer(
+            (row->warnings & warnings_named(data->arena, column->name + strlen(WARNED))) != 0);
+    return column_cell(data->arena, data->results, row, column);
+}
+
+struct value dataset_cell_at(const struct dataset *data, const struct row *row,
+                             const struct column *column, double time_us) {
+    return column_follows_time(column) ? value_number(column_value(column->measure, row, time_us))
+                                       : dataset_cell(data, row, column);
+}
+
+struct cell_reader {
+    const struct dataset *data;
+    const struct row *row;
+    double time_us;
+    bool is_shown; /* the value is for a plot, not for a condition */
+};
+
+static bool read_cell(void *context, const struct expr *name, struct value *value,
+                      struct error *error) {
+    (void)error;
+    const struct cell_reader *reader = context;
+    const struct column *column = &reader->data->columns.items[name->slot];
+    *value = reader->is_shown && column_follows_time(column)
+                 ? value_number(column_shown_value(column->measure, reader->row, reader->time_us))
+                 : dataset_cell_at(reader->data, reader->row, column, reader->time_us);
+    return true;
+}
+
+bool dataset_evaluate(const struct dataset *data, const struct expr *expr, const struct row *row,
+                      double time_us, struct value *value, struct error *error) {
+    struct cell_reader reader = {data, row, time_us, .is_shown = true};
+    return expr_evaluate(expr, &(struct expr_values){read_cell, &reader}, value, error);
+}
+
+bool dataset_select(const struct dataset *data, row_list rows, const struct expr *condition,
+                    row_list *selected, struct error *error) {
+    *selected = (row_list){0};
+    LIST_EXPECT(data->arena, *selected, rows.count);
+    EACH(row, rows) {
+        struct cell_reader reader = {data, *row, .time_us = (*row)->time.value};
+        bool holds = true;
+        if (condition &&
+            !expr_test(condition, &(struct expr_values){read_cell, &reader}, &holds, error))
+            return false;
+        if (holds)
+            LIST_ADD(data->arena, *selected, *row);
+    }
+    return true;
+}
+
+static uint64_t hash_cells(const struct dataset *data, const struct row *row, key_list keys) {
+    uint64_t hash = 1;
+    EACH(key, keys)
+        hash = value_hash(hash, dataset_cell(data, row, *key));
+    return hash;
+}
+
+group_list dataset_group(const struct dataset *data, row_list rows, key_list keys) {
+    uint64_t *hashes = memory_new(rows.count, sizeof *hashes);
+    for (size_t i = 0; i < rows.count; i++)
+        hashes[i] = hash_cells(data, rows.items[i], keys);
+    group_list groups = rows_partition(data->arena, rows, hashes);
+    free(hashes);
+    return groups;
+}
+
+row_list dataset_alike(const struct dataset *data, row_list rows, const struct row *model,
+                       key_list keys) {
+    uint64_t hash = hash_cells(data, model, keys);
+    row_list alike = {0};
+    LIST_EXPECT(data->arena, alike, rows.count);
+    EACH(row, rows)
+        if (hash_cells(data, *row, keys) == hash)
+            LIST_ADD(data->arena, alike, *row);
+    return alike;
+}
+
+bool dataset_is_sample(const struct dataset *data, row_list rows) {
+    return data->results->search.strategy || rows_are_unfinished(rows);
+}

@@ -1,0 +1,59 @@
+/* The results as expressions see them: rows to select and group, and columns by name. */
+#pragma once
+
+#include "analysis/dataset/rows.h"
+#include "experiment/fields.h"
+#include "results/columns.h"
+
+typedef LIST(const struct column *) key_list;
+
+/* Everything that is made from a sheet lives in its arena. */
+struct dataset {
+    struct arena *arena;
+    const struct results *results;
+    row_list rows;
+    column_list columns;     /* those of results.csv, then a flag for each warning: warned.NAME */
+    struct expr_names names; /* a name's slot is its column's position */
+    bool is_unfinished;      /* the run lacks cases, restarts or readings that it asked for */
+};
+
+void dataset_init(struct dataset *data, const struct results *results, struct arena *arena);
+/* The same sheet with another arena, for work whose leavings are not kept. */
+struct dataset dataset_with_arena(const struct dataset *data, struct arena *arena);
+
+const struct column *dataset_column(const struct dataset *data, const char *name); /* or NULL */
+const struct column *dataset_column_of(const struct dataset *data, enum column_id measure);
+/* The columns that a node names, alone or in a list. NULL names none. */
+bool dataset_keys(const struct dataset *data, const struct node *node, key_list *keys,
+                  struct error *error);
+/* Backend and device. */
+key_list dataset_device_keys(const struct dataset *data);
+key_list dataset_variant_key(const struct dataset *data);
+bool keys_contain(key_list keys, const struct column *column);
+
+/* Empty if it has none. */
+NEVER_NULL const char *column_unit(const struct column *column);
+/* Whether the column holds 1 or 0, and so is a condition by itself. */
+bool column_is_flag(const struct column *column);
+/* Whether the column is the time, or a rate that follows from it. */
+bool column_follows_time(const struct column *column);
+struct value dataset_cell(const struct dataset *data, const struct row *row,
+                          const struct column *column);
+/* What the cell would be if the case took `time_us`. */
+struct value dataset_cell_at(const struct dataset *data, const struct row *row,
+                             const struct column *column, double time_us);
+
+bool dataset_evaluate(const struct dataset *data, const struct expr *expr, const struct row *row,
+                      double time_us, struct value *value, struct error *error);
+/* The rows that meet the condition; all of them if it is NULL. */
+bool dataset_select(const struct dataset *data, row_list rows, const struct expr *condition,
+                    row_list *selected, struct error *error);
+
+/* Rows that agree on every key. Groups and their rows keep the order of `rows`. */
+group_list dataset_group(const struct dataset *data, row_list rows, key_list keys);
+/* The rows that agree with `model` on every key. */
+row_list dataset_alike(const struct dataset *data, row_list rows, const struct row *model,
+                       key_list keys);
+
+/* Whether cases that belong with these rows have not been measured. */
+bool dataset_is_sample(const struct dataset *data, row_list rows);
