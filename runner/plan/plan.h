@@ -60,10 +60,6 @@ void plan_release(struct plan *plan);
 /* After a failure, adds to its error what a look at each branch's files and first cases finds. Is
  * false. */
 bool plan_find_more_errors(struct plan *plan, struct error *error);
-/* Two parts of plan_init. */
-void plan_add_branches(struct plan *plan, const struct plan_selection *selection,
-                       struct errors *errors);
-void plan_check_unused_axes(const struct plan *plan, struct errors *errors);
 
 void plan_add_device(struct plan *plan, const struct device_info *device);
 /* Whether the branch has cases in that lineup, as every selected one has in the first. */

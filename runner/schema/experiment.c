@@ -7,7 +7,7 @@
 #include "experiment/keys.h"
 #include "experiment/search.h"
 #include "job/counters.h"
-#include "plan/symbols/modes.h"
+#include "plan/symbols/declare.h"
 #include "report/plots/breakdown.h"
 #include "schema/schema.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "plan/describe.h"
-#include "plan/paths.h"
+#include "plan/expand.h"
 #include "search/steps.h"
 
 enum { MAX_SPACES = 10000, CHECKED = 1000, SAMPLED = 8 };

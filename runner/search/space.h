@@ -2,7 +2,7 @@
  * cache mode and a timer. It may be far too large to list, so its cases are reached by position. */
 #pragma once
 
-#include "plan/cases/extent.h"
+#include "plan/cases/count.h"
 
 struct space {
     struct case_iterator *iterator; /* shared by the spaces of its branch and lineup */

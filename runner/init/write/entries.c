@@ -4,7 +4,7 @@
 
 #include "backend/api/backend.h"
 #include "init/write/writer.h"
-#include "plan/target/target.h"
+#include "plan/target/names.h"
 
 const char *name_usable(struct arena *arena, const char *name) {
     enum dtype type;

@@ -39,20 +39,3 @@ struct job_maker {
 };
 
 bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct error *error);
-
-/* The parts of that. */
-bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_spec *spec,
-                      struct buffer *buffer, struct error *error);
-/* Give the family's buffers the draw's values: the first before the setup, and the second after. */
-void jobs_redraw(const struct job_maker *maker, struct buffer *buffers);
-void jobs_harden(const struct job_maker *maker, struct buffer *buffers);
-/* Adds the task's operations and programs. The job must have all of the family's buffers. */
-bool jobs_add_steps(const struct job_maker *maker, enum scope scope, struct job *job,
-                    struct error *error);
-bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
-                         const struct job *job, struct operation *operation, struct error *error);
-bool jobs_make_region(struct bindings *bindings, const struct step *step, const struct job *job,
-                      struct operation *operation, struct error *error);
-/* For the job's last operation. */
-struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
-                                  const struct job *job, struct error *error);

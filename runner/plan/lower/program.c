@@ -1,8 +1,8 @@
-/* What a step compiles, evaluated. */
+#include "plan/lower/program.h"
+
 #include "backend/api/backend.h"
 #include "base/file.h"
 #include "plan/inputs/flags.h"
-#include "plan/lower/job.h"
 
 static bool fill_all(const struct job_maker *maker, const template_list *templates,
                      string_list *strings, struct error *error) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/api/backend.h"
 #include "base/dtype.h"
 #include "experiment/keys.h"
 
@@ -262,4 +263,24 @@ size_t declare_formula(struct symbols *symbols, struct symbol symbol, const char
     symbol.expr = expr_parse(symbols->arena, formula, symbol.at, &unused);
     relocate(symbol.expr, symbol.at);
     return symbols_add(symbols, symbol);
+}
+
+string_list mode_words(struct arena *arena, const char *key) {
+    static const char *const flags[] = {"true", "false"};
+    string_list words = {0};
+    if (string_equal(key, "backend"))
+        return backend_names(arena);
+    if (string_equal(key, "cache"))
+        return STRINGS(cache_names);
+    if (string_equal(key, "compile_cache"))
+        return STRINGS(flags);
+    if (string_equal(key, "timer"))
+        for (enum timer timer = 0; timer < TIMER_CUPTI; timer++)
+            LIST_ADD(arena, words, timer_names[timer]);
+    if (string_equal(key, "placement")) {
+        for (enum placement placement = 0; placement < PLACEMENT_COUNT; placement++)
+            LIST_ADD(arena, words, placement_names[placement]);
+        LIST_ADD(arena, words, "local");
+    }
+    return words;
 }

@@ -3,8 +3,6 @@
 #include "base/dtype.h"
 #include "experiment/keys.h"
 #include "experiment/yaml/limits.h"
-#include "plan/symbols/modes.h"
-
 struct name_collector {
     struct name_index *name_index;
     string_list types;

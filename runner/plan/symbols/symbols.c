@@ -1,5 +1,9 @@
 #include "plan/symbols/symbols.h"
 
+#include "base/dtype.h"
+#include "experiment/yaml/limits.h"
+#include "experiment/yaml/scalar.h"
+
 /* Another variant's names are in a scope that no other sees. */
 static const size_t FOREIGN_SCOPE = SIZE_MAX;
 
@@ -84,4 +88,260 @@ bool symbols_expr_names(const struct symbols *symbols, const struct expr *expr, 
 
 bool symbol_varies(const struct symbol *symbol) {
     return symbol->axis != NO_AXIS || symbol->kind == SYMBOL_GIVEN || symbol->kind == SYMBOL_ABSENT;
+}
+
+/* Some names for expr_bind, and the slot that each stands for. */
+struct visible_names {
+    const struct lookup_scope *lookup;
+    struct arena arena;
+    struct expr_names names;
+    index_list slots;
+    bool has_broken;
+};
+
+static const struct symbol *find_symbol(const struct lookup_scope *lookup, const char *name) {
+    const struct symbols *symbols = lookup->symbols;
+    const struct symbol *symbol = symbols_find(symbols, lookup->scope, name);
+    if (symbol && lookup->refines && symbol->scope == lookup->scope && !symbol_is_users(symbol))
+        symbol = symbols_find(symbols, symbols_outer_scope(symbols, lookup->scope), name);
+    if (symbol && symbol->is_stand_in)
+        symbol = symbols_find(symbols, SCOPE_CASE, name);
+    return !symbol && lookup->sees_foreign ? symbols_find_foreign(symbols, name) : symbol;
+}
+
+static void select_slot(struct visible_names *visible, struct expr_name name, size_t slot) {
+    LIST_ADD(&visible->arena, visible->names.names, name);
+    LIST_ADD(&visible->arena, visible->slots, slot);
+}
+
+static void select_symbol(struct visible_names *visible, const struct symbol *symbol) {
+    select_slot(visible, (struct expr_name){symbol->name, symbol->words},
+                (size_t)(symbol - visible->lookup->symbols->all.items));
+}
+
+static void select_extra(struct visible_names *visible, size_t position) {
+    const struct lookup_scope *lookup = visible->lookup;
+    select_slot(visible, (struct expr_name){.name = lookup->extras.items[position]},
+                lookup->symbols->all.count + position);
+}
+
+static void select_mentioned(struct visible_names *visible, const struct expr *expr) {
+    EACH(operand, expr->operands)
+        select_mentioned(visible, *operand);
+    if (expr->kind != EXPR_NAME)
+        return;
+    int extra = strings_find(visible->lookup->extras, expr->name);
+    const struct symbol *symbol = find_symbol(visible->lookup, expr->name);
+    if (extra >= 0) {
+        select_extra(visible, (size_t)extra);
+    } else if (symbol) {
+        select_symbol(visible, symbol);
+        visible->has_broken |= symbol->is_broken;
+    }
+}
+
+static void select_all(struct visible_names *visible) {
+    const struct lookup_scope *lookup = visible->lookup;
+    visible->names.names.count = visible->slots.count = 0;
+    /* Advice lists the user's own first, and none of those that only ksweep's formulas name. */
+    for (int users_own = 1; users_own >= 0; users_own--)
+        EACH(symbol, lookup->symbols->all)
+            if (symbol_is_users(symbol) == users_own && !string_starts(symbol->name, "launch.") &&
+                find_symbol(lookup, symbol->name) == symbol)
+                select_symbol(visible, symbol);
+    for (size_t i = 0; i < lookup->extras.count; i++)
+        select_extra(visible, i);
+}
+
+static void translate_slots(struct expr *expr, const index_list *slots) {
+    if (expr->kind == EXPR_NAME && expr->slot < slots->count)
+        expr->slot = slots->items[expr->slot];
+    EACH(operand, expr->operands)
+        translate_slots(*operand, slots);
+}
+
+/* The names that it mentions are nearly always enough, which keeps the cost of one expression
+ * apart from the size of the file. All are needed for another name's word, and for advice. */
+bool lookup_bind(const struct lookup_scope *lookup, struct expr *expr, struct error *error) {
+    struct visible_names visible = {lookup, .names = {.words = lookup->symbols->words}};
+    select_mentioned(&visible, expr);
+    bool is_bound = expr_bind(expr, &visible.names, error);
+    if (!is_bound && !visible.has_broken) {
+        select_all(&visible);
+        is_bound = expr_bind(expr, &visible.names, error);
+    }
+    if (is_bound)
+        translate_slots(expr, &visible.slots);
+    else
+        *expr = (struct expr){EXPR_LITERAL, .at = expr->at};
+    arena_release(&visible.arena);
+    return is_bound || visible.has_broken;
+}
+
+bool lookup_expr(const struct lookup_scope *lookup, const struct node *node, struct expr **expr,
+                 struct error *error) {
+    struct arena *arena = lookup->symbols->arena;
+    *expr = NULL;
+    if (!node)
+        return true;
+    const char *type =
+        node->text && !string_is_identifier(node->text) ? dtype_spelling(node->text) : NULL;
+    *expr = type ? expr_literal(arena, value_word(type), node->at) : node_expr(arena, node, error);
+    return *expr && lookup_bind(lookup, *expr, error);
+}
+
+bool lookup_type(const struct lookup_scope *lookup, const struct node *node, struct expr **expr,
+                 struct error *error) {
+    if (lookup_expr(lookup, node, expr, error))
+        return true;
+    if (!node->text || !string_is_identifier(node->text))
+        return false;
+    struct arena *arena = lookup->symbols->arena;
+    string_list types = {0}, known = dtype_names(arena);
+    for (enum dtype type = 0; type < TYPE_COUNT; type++)
+        LIST_ADD(arena, types, dtypes[type].name);
+    EACH(symbol, lookup->symbols->all)
+        if (symbol_is_users(symbol) && symbol->words.count)
+            LIST_ADD(arena, known, symbol->name);
+    error_at(error, node->at, "unknown type '%s'", node->text);
+    return error_suggest(error, node->text, strings_closest(known, node->text) ? known : types);
+}
+
+/* Adds the slots that it names, and gives its height. */
+static size_t add_uses(struct arena *arena, const struct expr *expr, index_list *uses) {
+    size_t height = 0;
+    if (expr->kind == EXPR_NAME && !(uses->count && uses->items[uses->count - 1] == expr->slot))
+        LIST_ADD(arena, *uses, expr->slot);
+    EACH(operand, expr->operands) {
+        size_t below = add_uses(arena, *operand, uses);
+        height = below > height ? below : height;
+    }
+    return height + 1;
+}
+
+/* A lone identifier may be one of ksweep's words in another letter case. But a macro's FLOAT may
+ * as well be the source's own token, so there it counts only if the define is used as a type. */
+static bool bind_lone_name(const struct lookup_scope *lookup, const struct symbol *owner,
+                           struct expr *expr, struct error *error) {
+    const char *typed = expr->name, *spelling = strings_spelling(owner->spellings, typed);
+    if (!lookup_bind(lookup, expr, error)) {
+        expr->value = value_word(spelling);
+        if (spelling)
+            return true;
+        if (owner->kind == SYMBOL_BUILT_IN && owner->words.count)
+            return error_suggest(error, typed, owner->words);
+        if (owner->kind <= SYMBOL_DEFINE && !string_starts(error->hint, "did you mean"))
+            error_hint(error, "for a word, write a list of one: [%s]", typed);
+        return false;
+    }
+    if (owner->kind != SYMBOL_DEFINE || spelling || expr->value.kind != VALUE_WORD ||
+        string_equal(expr->value.word, typed))
+        return true;
+    error_at(error, expr->at, "'%s' is ambiguous in a define", typed);
+    return error_hint(error, "write %s, or [%s] to pass it on as it is", expr->value.word, typed);
+}
+
+static bool bind_value(const struct symbols *symbols, const struct symbol *owner, struct expr *expr,
+                       struct error *error) {
+    struct lookup_scope lookup = {symbols, owner->scope, .refines = owner->refines};
+    bool ok = expr->kind == EXPR_NAME ? bind_lone_name(&lookup, owner, expr, error)
+                                      : lookup_bind(&lookup, expr, error);
+    /* The top level's value of a define need make no sense in a variant that replaces it. */
+    return ok || owner->kind == SYMBOL_REPLACED;
+}
+
+struct resolving {
+    struct symbols *symbols;
+    struct errors *errors;
+    size_t *heights; /* by slot: of its own expressions, and once closed of all that it needs */
+    enum { UNSEEN, OPEN, CLOSED } * visits;
+    index_list path;
+};
+
+static void bind_to(struct resolving *resolving, size_t slot, struct expr *expr) {
+    struct symbols *symbols = resolving->symbols;
+    struct symbol *owner = &symbols->all.items[slot];
+    if (!expr)
+        return;
+    if (!errors_try(resolving->errors,
+                    bind_value(symbols, owner, expr, resolving->errors->error))) {
+        owner->is_broken = true;
+        return;
+    }
+    size_t height = add_uses(symbols->arena, expr, &owner->uses);
+    resolving->heights[slot] =
+        height > resolving->heights[slot] ? height : resolving->heights[slot];
+}
+
+/* Each member of an axis needs what any of them does. */
+static void bind_axis(struct resolving *resolving, const struct axis *axis) {
+    struct symbol *all = resolving->symbols->all.items;
+    size_t first = axis->members.items[0];
+    EACH(choice, axis->choices) {
+        for (size_t i = 0; i < axis->members.count; i++)
+            bind_to(resolving, first, choice->values[i]);
+        bind_to(resolving, first, choice->to);
+        bind_to(resolving, first, choice->step);
+    }
+    EACH(member, axis->members) {
+        all[*member].uses = all[first].uses;
+        resolving->heights[*member] = resolving->heights[first];
+    }
+}
+
+static bool refuse_cycle(const struct resolving *resolving, size_t slot, struct error *error) {
+    const struct symbol *all = resolving->symbols->all.items;
+    struct text chain = {0};
+    EACH(step, resolving->path)
+        if (chain.length || *step == slot)
+            text_format(&chain, "%s needs ", all[*step].name);
+    error_at(error, all[slot].at, "'%s' depends on itself", all[slot].name);
+    error_hint(error, "%s%s", text_string(&chain), all[slot].name);
+    text_release(&chain);
+    return false;
+}
+
+static bool refuse_chain(const struct symbol *symbol, struct error *error) {
+    return error_at(error, symbol->at, "'%s' is in a chain of over %d names and operators",
+                    symbol->name, LONGEST_CHAIN);
+}
+
+/* Evaluating recurses as this does, so the bound on a chain is one on the stack. */
+static bool close_symbol(struct resolving *resolving, size_t slot, struct error *error) {
+    struct symbols *symbols = resolving->symbols;
+    struct symbol *symbol = &symbols->all.items[slot];
+    if (resolving->visits[slot] != UNSEEN)
+        return resolving->visits[slot] == CLOSED || refuse_cycle(resolving, slot, error);
+    resolving->visits[slot] = OPEN;
+    LIST_ADD(symbols->arena, resolving->path, slot);
+    bool ok = resolving->path.count <= LONGEST_CHAIN || refuse_chain(symbol, error);
+    size_t below = 0;
+    EACH(used, symbol->uses) {
+        ok = ok && close_symbol(resolving, *used, error);
+        below = resolving->heights[*used] > below ? resolving->heights[*used] : below;
+    }
+    /* Only where the bound is first passed, and not again at each name after that. */
+    resolving->heights[slot] += below;
+    if (ok && below <= LONGEST_CHAIN && resolving->heights[slot] > LONGEST_CHAIN)
+        ok = refuse_chain(symbol, error);
+    if (!ok)
+        symbol->uses.count = 0;
+    resolving->path.count--;
+    resolving->visits[slot] = CLOSED;
+    LIST_ADD(symbols->arena, symbols->order, slot);
+    return ok;
+}
+
+void symbols_resolve(struct symbols *symbols, struct errors *errors) {
+    size_t count = symbols->all.count;
+    struct arena scratch = {0};
+    struct resolving resolving = {symbols, errors, arena_new(&scratch, count, sizeof(size_t)),
+                                  .visits = arena_new(&scratch, count, sizeof *resolving.visits)};
+    for (size_t slot = 0; slot < count; slot++)
+        bind_to(&resolving, slot, symbols->all.items[slot].expr);
+    EACH(axis, symbols->axes)
+        bind_axis(&resolving, axis);
+    for (size_t slot = 0; slot < count; slot++)
+        errors_note(errors, close_symbol(&resolving, slot, errors->error));
+    arena_release(&scratch);
 }

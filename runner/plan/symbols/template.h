@@ -3,8 +3,6 @@
 
 #include "job/job.h"
 #include "plan/symbols/bindings.h"
-#include "plan/symbols/lookup.h"
-
 struct template_part {
     const char *text;
     struct expr *name; /* follows the text, if not NULL */

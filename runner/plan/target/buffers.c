@@ -1,8 +1,8 @@
-/* Reads a family's buffers into recipes. */
+#include "plan/target/buffers.h"
+
 #include <strings.h>
 
 #include "experiment/keys.h"
-#include "plan/target/target.h"
 
 /* Its table has two fields. */
 static void read_distribution(const struct lookup_scope *lookup, const struct node *map,

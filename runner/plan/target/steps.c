@@ -1,107 +1,257 @@
-/* From `steps` to a tree, and which backends have the sources to run it. */
+#include "plan/target/steps.h"
+
+#include <string.h>
+
 #include "backend/api/backend.h"
-#include "experiment/inherit.h"
-#include "plan/target/target.h"
+#include "experiment/keys.h"
+#include "plan/target/tasks.h"
 
-/* Launches and names are inherited through scopes, not here. */
-static const struct node *step_section(struct arena *arena, const struct node *outer,
-                                       const struct node *own) {
-    static const char *const inherited[] = {"source", "kernel",   "args",   "flags",
-                                            "libs",   "compiler", "stream", "name"};
-    struct node *base = node_new(arena, NODE_MAP, own->at);
-    for (size_t i = 0; i < COUNT_OF(inherited); i++)
-        if (node_entry(outer, inherited[i]))
-            LIST_ADD(arena, base->entries, *node_entry(outer, inherited[i]));
-    return section_merge(arena, base, own);
+/* What one step is read with. */
+struct step_reader {
+    struct step *step;
+    enum backend_id backend;
+    struct arena *arena;
+    struct lookup_scope values, pointers; /* the latter has the buffers too */
+    struct errors *errors;
+    const struct node *parent; /* the section that a setup or reference inherits from, else NULL */
+};
+
+static bool read_code(const struct step_reader *reader, const struct node *node,
+                      struct template *template, struct error *error) {
+    return !node || ((!node->text || node_check_code(node, error)) &&
+                     template_parse(&reader->values, node, template, error));
 }
 
-/* Fills in the tree below a step that has its sections. Clears *runs if a source is missing. */
-static bool build_tree(struct arena *arena, enum backend_id backend, struct step *step, bool *runs,
-                       struct error *error) {
-    const struct node *steps = node_get(step->own, "steps"), *source;
-    step->is_group = steps != NULL;
-    step->kind = node_get(step->own, "copy")   ? OPERATION_COPY
-                 : node_get(step->own, "call") ? OPERATION_CALL
-                                               : OPERATION_KERNEL;
-    step->language = backend;
-    if (steps) {
-        LIST_EXPECT(arena, step->steps, steps->items.count);
-        EACH(own, steps->items) {
-            struct step inner = {step_section(arena, step->section, *own), .own = *own};
-            if (!build_tree(arena, backend, &inner, runs, error))
-                return false;
-            LIST_ADD(arena, step->steps, inner);
-        }
+/* A list is taken item by item; a single text is split at its spaces, as a shell would. */
+static struct node words_of(const struct step_reader *reader, const struct node *section,
+                            const char *key) {
+    struct arena *arena = reader->arena;
+    struct errors *errors = reader->errors;
+    const struct node *node = NULL;
+    if (!errors_try(errors, section_for_backend(arena, section, key, reader->step->language, &node,
+                                                errors->error)) ||
+        !node)
+        return (struct node){0};
+    struct node words = *node_as_list(arena, node->text ? NULL : node);
+    for (const char *text = node->text; text && *(text += strspn(text, " \t\n"));) {
+        size_t length = strcspn(text, " \t\n");
+        struct location at = node->at;
+        at.column += (unsigned)(text - node->text) + node->is_quoted;
+        LIST_ADD(arena, words.items, node_scalar(arena, arena_copy(arena, text, length), at));
+        text += length;
     }
-    if (!step_has_program(step))
+    return words;
+}
+
+static void read_word(const struct step_reader *reader, const struct node *word,
+                      template_list *templates) {
+    struct template template;
+    if (errors_try(reader->errors, read_code(reader, word, &template, reader->errors->error)))
+        LIST_ADD(reader->arena, *templates, template);
+}
+
+static void read_words(const struct step_reader *reader, const char *key,
+                       template_list *templates) {
+    struct node words = words_of(reader, reader->step->section, key);
+    EACH(word, words.items)
+        read_word(reader, *word, templates);
+}
+
+/* A setup or reference inherits `libs` and no `flags`, but needs the folders of those libs. */
+static void read_library_folders(const struct step_reader *reader) {
+    const struct node *libs = node_get(reader->step->section, "libs");
+    if (!reader->parent || !libs || libs != node_get(reader->parent, "libs"))
+        return;
+    struct node words = words_of(reader, reader->parent, "flags");
+    const char *before = NULL;
+    EACH(word, words.items) {
+        const char *text = (*word)->text;
+        if (text && (string_starts(text, "-L") || string_equal(before, "-L")))
+            read_word(reader, *word, &reader->step->flags);
+        before = text;
+    }
+}
+
+static bool read_scalar(const struct step_reader *reader, const struct node *node,
+                        struct argument_spec *argument, struct error *error) {
+    if (node->entries.count != 1 || !node->entries.items[0].value->text) {
+        error_at(error, node->at, "an argument is a buffer, or one 'TYPE: VALUE'");
+        return error_hint(error, "such as [a, b, int: n, float: 0.5]");
+    }
+    const struct entry *entry = &node->entries.items[0];
+    bool is_local = string_equal(entry->key->text, "local") ||
+                    (strcasecmp(entry->key->text, "local") == 0 &&
+                     !symbols_find(reader->values.symbols, reader->step->scope, entry->key->text));
+    argument->kind = is_local ? ARGUMENT_LOCAL : ARGUMENT_SCALAR;
+    argument->text = arena_format(reader->arena, "%s: %s", entry->key->text, entry->value->text);
+    struct errors errors = {.error = error};
+    errors_try(&errors,
+               lookup_type(&reader->values, is_local ? NULL : entry->key, &argument->type, error));
+    errors_try(&errors, lookup_expr(&reader->values, entry->value, &argument->expr, error));
+    return errors_finish(&errors);
+}
+
+static bool mentions_buffer(const struct expr *expr, size_t first_slot) {
+    bool found = expr->kind == EXPR_NAME && expr->slot >= first_slot;
+    EACH(operand, expr->operands)
+        found |= mentions_buffer(*operand, first_slot);
+    return found;
+}
+
+/* A buffer, one plus or minus a number, or a choice between two of these. */
+static bool is_pointer(const struct expr *expr, size_t first_slot) {
+    struct expr *const *operands = expr->operands.items;
+    if (expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT)
+        return is_pointer(operands[0], first_slot) && !mentions_buffer(operands[1], first_slot);
+    if (expr->kind == EXPR_IF)
+        return !mentions_buffer(operands[0], first_slot) && is_pointer(operands[1], first_slot) &&
+               is_pointer(operands[2], first_slot);
+    return expr->kind == EXPR_NAME && expr->slot >= first_slot;
+}
+
+/* For `int:n` and `int n`, which are read as expressions and fail. */
+static bool advise_on_scalar(struct arena *arena, const char *text, struct error *error) {
+    if (strchr(text, ':'))
+        return error_hint(error, "YAML needs a space after the colon, as in 'int: n'");
+    size_t length = strcspn(text, " ");
+    const char *type = dtype_spelling(arena_copy(arena, text, length));
+    return type && text[length] &&
+           error_hint(error, "a colon follows the type, as in '%s: n'", type);
+}
+
+static bool read_pointer(const struct step_reader *reader, const struct node *node,
+                         struct argument_spec *argument, struct error *error) {
+    *argument = (struct argument_spec){ARGUMENT_BUFFER, .text = node->text};
+    if (!lookup_expr(&reader->pointers, node, &argument->expr, error))
+        return advise_on_scalar(reader->arena, node->text, error);
+    const struct expr *expr = argument->expr;
+    bool is_broken = expr->kind == EXPR_LITERAL && expr->value.kind == VALUE_NONE;
+    if (is_broken || is_pointer(expr, reader->pointers.symbols->all.count))
         return true;
-    if (!section_source(arena, step->section, backend, &source, error))
-        return false;
-    if (step->kind == OPERATION_CALL && !(source && backends[backend].has_host_code)) {
-        step->language = BACKEND_CPU;
-        if (!section_source(arena, step->section, BACKEND_CPU, &source, error))
-            return false;
-    }
-    *runs &= source != NULL;
-    return true;
+    error_at(error, node->at, "'%s' is not a buffer", node->text);
+    return error_hint(error, "a scalar needs its type, as in 'int: %s'", node->text);
 }
 
-/* Copies and C calls run anywhere, so the section's own sources decide, if any of them will do. */
-bool section_runs_on(const struct node *section, bool *runs, struct error *error) {
-    bool is_named[BACKEND_COUNT], any_named_runs = false;
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        struct arena arena = {0};
-        const struct node *source;
-        runs[backend] = true;
-        bool ok = section_source(&arena, section, backend, &source, error) &&
-                  build_tree(&arena, backend, &(struct step){section, .own = section},
-                             &runs[backend], error);
-        arena_release(&arena);
-        if (!ok)
-            return false;
-        is_named[backend] = source != NULL;
-        any_named_runs |= runs[backend] && is_named[backend];
-    }
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        runs[backend] &= is_named[backend] || !any_named_runs;
-    return true;
-}
-
-static void list_steps(struct symbols *symbols, struct task *task, struct step *step) {
-    LIST_ADD(symbols->arena, task->all, step);
-    EACH(inner, step->steps) {
-        inner->scope = symbols_add_scope(symbols, step->scope);
-        list_steps(symbols, task, inner);
-    }
-}
-
-static bool inherits_kernel(const struct step *group) {
-    EACH(step, group->steps) {
-        const struct node *own = node_get(step->own, "kernel");
-        if (step->kind == OPERATION_KERNEL && !(own && own->text) &&
-            (!step->is_group || inherits_kernel(step)))
-            return true;
-    }
-    return false;
-}
-
-/* Or a variant, or its helper, would be the top level's steps again under another name. */
-static bool check_kernel_runs(const struct variant *variant, const struct step *root,
-                              struct error *error) {
-    const struct node *own =
-        root->scope == SCOPE_CASE ? variant->own : node_get(variant->own, scope_keys[root->scope]);
-    const struct node *kernel = node_get(own, "kernel");
-    if (!kernel || !root->is_group || root->section->loss || node_get(own, "steps") ||
-        inherits_kernel(root))
+static bool read_argument(const struct step_reader *reader, const struct node *node,
+                          struct argument_spec *argument, struct error *error) {
+    if (!node->text)
+        return read_scalar(reader, node, argument, error);
+    bool is_call = reader->step->kind == OPERATION_CALL;
+    bool is_buffer = strings_find(reader->pointers.extras, node->text) >= 0 &&
+                     !(is_call && string_equal(node->text, "stream"));
+    if (is_buffer || strcasecmp(node->text, "stream") != 0)
+        return read_pointer(reader, node, argument, error);
+    *argument = (struct argument_spec){ARGUMENT_STREAM, .text = "stream"};
+    if (is_call)
         return true;
-    error_at(error, kernel->at, "this kernel would not run: the top level's steps or call do");
-    return error_hint(error, "to run it in their place, add 'steps: ~' beside it");
+    error_at(error, node->at, "only a call can take 'stream' as an argument, and this is a kernel");
+    return error_hint(error, "to launch it on a stream, give its step a key such as stream: 1");
 }
 
-bool target_list_steps(struct target *target, struct task *task, struct error *error) {
-    bool runs = true;
-    if (!build_tree(target->symbols.arena, task->backend, &task->root, &runs, error))
-        return false;
-    list_steps(&target->symbols, task, &task->root);
-    return check_kernel_runs(target->variant, &task->root, error);
+static void read_arguments(const struct step_reader *reader) {
+    struct step *step = reader->step;
+    struct errors *errors = reader->errors;
+    const struct node *list = node_as_list(reader->arena, node_get(step->section, "args"));
+    bool takes_local =
+        backends[reader->backend].has_local_arguments && step->kind != OPERATION_CALL;
+    EACH(item, list->items) {
+        struct argument_spec argument = {0};
+        if (errors_try(errors, read_argument(reader, *item, &argument, errors->error)) &&
+            (argument.kind != ARGUMENT_LOCAL || takes_local))
+            LIST_ADD(reader->arena, step->arguments, argument);
+    }
+}
+
+static void read_copy(const struct step_reader *reader) {
+    enum { ENDS = 2 }; /* the table's first fields; its sizes follow */
+    struct step *step = reader->step;
+    struct errors *errors = reader->errors;
+    const struct node *copy =
+        fields_sift(reader->arena, node_get(step->own, "copy"), copy_fields, "a copy", 0, errors);
+    for (size_t i = 0; i < ENDS; i++) {
+        const struct node *node = node_get(copy, copy_fields[i].name);
+        struct argument_spec end;
+        if (node && errors_try(errors, read_pointer(reader, node, &end, errors->error)))
+            LIST_ADD(reader->arena, step->arguments, end);
+    }
+    bool has[COPY_SIZES];
+    for (size_t i = 0; i < COPY_SIZES; i++) {
+        const struct node *node = node_get(copy, copy_fields[ENDS + i].name);
+        has[i] = node != NULL;
+        errors_try(errors, lookup_expr(&reader->values, node, &step->sizes[i], errors->error));
+    }
+    bool has_rows =
+        has[COPY_WIDTH] || has[COPY_HEIGHT] || has[COPY_FROM_PITCH] || has[COPY_TO_PITCH];
+    if (has_rows && !(has[COPY_WIDTH] && has[COPY_HEIGHT] && !has[COPY_COUNT]) && !copy->loss)
+        errors_try(errors,
+                   error_at(errors->error, copy->at,
+                            "a copy takes 'count', or else 'width' and 'height' with any pitches"));
+}
+
+static void read_program(const struct step_reader *reader) {
+    struct step *step = reader->step;
+    struct errors *errors = reader->errors;
+    struct error *error = errors->error;
+    const char *key = step->kind == OPERATION_CALL ? "call" : "kernel";
+    const struct node *source, *kernel;
+    errors_try(errors,
+               section_source(reader->arena, step->section, step->language, &source, error) &&
+                   template_parse(&reader->values, source, &step->source, error));
+    errors_try(errors, section_for_backend(reader->arena, step->section, key, step->language,
+                                           &kernel, error) &&
+                           read_code(reader, kernel, &step->kernel, error));
+    read_words(reader, "flags", &step->flags);
+    read_library_folders(reader);
+    read_words(reader, "libs", &step->libs);
+    read_arguments(reader);
+}
+
+static void read_step(const struct step_reader *reader) {
+    struct step *step = reader->step;
+    struct errors *errors = reader->errors;
+    errors_try(errors, lookup_expr(&reader->values, node_get(step->section, "stream"),
+                                   &step->stream, errors->error));
+    errors_try(errors, template_parse(&reader->values, node_get(step->section, "name"), &step->name,
+                                      errors->error));
+    if (step->kind == OPERATION_COPY)
+        read_copy(reader);
+    else
+        read_program(reader);
+}
+
+static const struct node *parent_section(const struct target *target, enum scope scope) {
+    const struct node *root = target->experiment->root;
+    if (scope == SCOPE_CASE)
+        return NULL;
+    return node_get(root, scope_keys[scope]) ? root : target->variant->section;
+}
+
+void target_read_steps(struct target *target, enum scope scope, struct errors *errors) {
+    const struct symbols *symbols = &target->symbols;
+    const struct task *task = &target->tasks[scope];
+    string_list buffers = {0};
+    if (!target_has(target, scope))
+        return;
+    EACH(buffer, target->buffers)
+        LIST_ADD(symbols->arena, buffers,
+                 buffer->scope == SCOPE_CASE || buffer->scope == scope ? buffer->name : NULL);
+    for (size_t i = 0; scope == SCOPE_CHECK && i < target->buffers.count; i++) {
+        const struct buffer_spec *buffer = &target->buffers.items[i];
+        bool has_version = buffer->scope == SCOPE_CASE && buffer->role != ROLE_SCRATCH;
+        LIST_ADD(symbols->arena, buffers,
+                 has_version ? arena_format(symbols->arena, "reference.%s", buffer->name) : NULL);
+    }
+    EACH(each, task->all) {
+        struct step *step = *each;
+        if (step->is_group)
+            continue;
+        read_step(&(struct step_reader){step,
+                                        task->backend,
+                                        symbols->arena,
+                                        {symbols, .scope = step->scope},
+                                        {symbols, step->scope, .extras = buffers},
+                                        errors,
+                                        parent_section(target, scope)});
+        target->uses_streams |= step->stream || step->kind == OPERATION_CALL;
+    }
 }

@@ -112,18 +112,6 @@ struct target {
     bool needs_device, uses_streams;
 };
 
-/* A key's value or, if that is a map from backends, its value for this one. NULL if it has none. */
-bool section_for_backend(struct arena *arena, const struct node *section, const char *key,
-                         enum backend_id backend, const struct node **value, struct error *error);
-/* A section's source for a backend, or NULL. Fails if `source` is malformed. */
-bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
-                    const struct node **source, struct error *error);
-/* Which backends have a source for the section's kernel, or for each of its steps. */
-bool section_runs_on(const struct node *section, bool *runs, struct error *error);
-/* Which backends a section's `backend` names; all of them if it has none. */
-bool section_backends(struct arena *arena, const struct node *section, bool *chosen,
-                      struct error *error);
-
 /* The family must not move afterwards. Release it even if this fails. */
 bool target_init(struct target *target, struct arena *arena, const struct experiment *experiment,
                  const struct name_index *name_index, const struct variant *variant,
@@ -147,20 +135,3 @@ static inline enum backend_id target_backend(const struct target *target) {
  * that is no case. Either way `values` says which it is, as in "n = 1000". */
 bool target_pin_other_values(struct target *target, size_t combination, struct text *values,
                              struct error *error);
-
-/* Whether no parameter or define may have the name. */
-bool name_is_reserved(const char *name);
-
-/* The stages of family_init, in order; each has a file of its own, and goes on past errors. */
-void target_choose_tasks(struct target *target, enum backend_id backend, struct errors *errors);
-bool target_list_steps(struct target *target, struct task *task, struct error *error);
-void target_declare_names(struct target *target, struct errors *errors);
-/* `outer` is the launch of the steps around it, or NULL. */
-void target_declare_launch(struct target *target, enum backend_id backend, struct step *step,
-                           const struct launch_spec *outer, struct errors *errors);
-void target_read_buffers(struct target *target, struct errors *errors);
-void target_read_steps(struct target *target, enum scope scope, struct errors *errors);
-void target_read_also_check(struct target *target, struct errors *errors);
-void target_find_dependencies(struct target *target, struct errors *errors);
-/* `inputs` are the names that the results of the setup and the reference depend on. */
-void target_find_defines(struct target *target, const bool *inputs);

@@ -1,0 +1,8 @@
+/* Works out which names matter to what: to the work, to the problem, to each step and condition. */
+#pragma once
+
+#include "plan/target/target.h"
+
+/* Sets the target's conditions, its sets of slots, the order of its axes, and its steps' defines.
+ */
+void target_find_dependencies(struct target *target, struct errors *errors);
