@@ -4,18 +4,18 @@
 
 #include "base/embedded.h"
 
-const char *embedded_template_fill(struct arena *arena, const char *name,
-                                   const struct placeholder *blanks) {
+const char *embedded_template_fill(struct arena *arena, const char *path,
+                                   const struct placeholder *placeholders) {
     struct text filled = {0};
-    for (const char *next = embedded_text(arena_format(arena, "cli/embedded/%s", name)); *next;) {
-        const struct placeholder *blank = blanks;
-        while (blank->name && !string_starts(next, blank->name))
-            blank++;
-        if (blank->name)
-            text_add(&filled, blank->value);
+    for (const char *next = embedded_text(path); *next;) {
+        const struct placeholder *placeholder = placeholders;
+        while (placeholder->name && !string_starts(next, placeholder->name))
+            placeholder++;
+        if (placeholder->name)
+            text_add(&filled, placeholder->value);
         else
             text_add_char(&filled, *next);
-        next += blank->name ? strlen(blank->name) : 1;
+        next += placeholder->name ? strlen(placeholder->name) : 1;
     }
     return text_finish(&filled, arena);
 }

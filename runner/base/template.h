@@ -1,4 +1,4 @@
-/* Embedded texts with blanks to fill: the job script, the man page and the shell completion. */
+/* Fills in the placeholders of an embedded text, such as the job script or the man page. */
 #pragma once
 
 #include "base/shell.h"
@@ -9,6 +9,6 @@ struct placeholder {
     const char *value;
 };
 
-/* `name` is a file in cli/embedded/. Values are not searched for blanks. */
-const char *embedded_template_fill(struct arena *arena, const char *name,
-                                   const struct placeholder *blanks);
+/* `path` names an embedded file. The values are not searched for placeholders. */
+const char *embedded_template_fill(struct arena *arena, const char *path,
+                                   const struct placeholder *placeholders);

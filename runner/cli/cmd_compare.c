@@ -61,6 +61,6 @@ static const struct flag flags[] = {
     {0},
 };
 
-const struct command compare_command = {
+const struct cli_command compare_command = {
     "compare", "OLD NEW", 2, 2, "Compare two results folders, case by case", flags, run,
 };

@@ -2,7 +2,7 @@
 #include "base/template.h"
 #include "cli/commands.h"
 
-static const char *flag_names(struct arena *arena, const struct command *command, bool valued) {
+static const char *flag_names(struct arena *arena, const struct cli_command *command, bool valued) {
     struct text names = {0};
     for (const struct flag *flag = command->flags; flag->name; flag++)
         if ((flag->value != NULL) == valued)
@@ -19,19 +19,19 @@ static int run(struct invocation *invocation, struct error *error) {
         text_format(&cases, "    %s) switches='%s' valued='%s' ;;\n", commands[i]->name,
                     flag_names(arena, commands[i], false), flag_names(arena, commands[i], true));
     }
-    const struct placeholder blanks[] = {
+    const struct placeholder placeholders[] = {
         {"@COMMANDS@", text_finish(&names, arena)},
         {"@FLAGS@", text_finish(&cases, arena)},
         {"@BACKENDS@", strings_join(arena, backend_names(arena), " ")},
         {0},
     };
-    fputs(embedded_template_fill(arena, "completion.bash", blanks), stdout);
+    fputs(embedded_template_fill(arena, "cli/embedded/completion.bash", placeholders), stdout);
     return EXIT_OK;
 }
 
 static const struct flag flags[] = {{0}};
 
-const struct command completion_command = {
+const struct cli_command completion_command = {
     "completion", "",  0, 0, "Print a script that completes commands and options in Bash",
     flags,        run,
 };

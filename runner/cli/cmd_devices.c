@@ -4,7 +4,7 @@
 #include "cli/table.h"
 #include "supervisor/devices.h"
 
-static void list_header(struct listing *listing, struct arena *arena) {
+static void list_header(struct row_printer *listing, struct arena *arena) {
     static const char *const names[] = {"backend", "index",  "name", "kind",
                                         "driver",  "target", "uuid"};
     value_list cells = {0};
@@ -15,7 +15,7 @@ static void list_header(struct listing *listing, struct arena *arena) {
     listing_add(listing, cells.items);
 }
 
-static void list_device(struct listing *listing, struct arena *arena,
+static void list_device(struct row_printer *listing, struct arena *arena,
                         const struct device_info *device) {
     value_list cells = {0};
     const char *words[] = {device->name, device_kind(device), device->driver, device->target,
@@ -48,7 +48,7 @@ static void print_device(const struct device_info *device, bool is_default) {
 
 static int run(struct invocation *invocation, struct error *error) {
     struct discovery discovery = {0};
-    struct listing listing = {.is_csv = invocation_flag(invocation, "--csv")};
+    struct row_printer listing = {.is_csv = invocation_flag(invocation, "--csv")};
     bool wanted[BACKEND_COUNT];
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         wanted[backend] = true;
@@ -66,7 +66,7 @@ static int run(struct invocation *invocation, struct error *error) {
         }
         if (!discovery.chosen[backend])
             fprintf(listing.is_csv ? stderr : stdout, "%s: %s\n", backends[backend].name,
-                    discovery.absences[backend]);
+                    discovery.unavailable_reasons[backend]);
     }
     discovery_release(&discovery);
     return ok ? EXIT_OK : EXIT_NOTHING_MEASURED;
@@ -74,7 +74,7 @@ static int run(struct invocation *invocation, struct error *error) {
 
 static const struct flag flags[] = {{"--csv", NULL, "list the devices as CSV", false}, {0}};
 
-const struct command devices_command = {
+const struct cli_command devices_command = {
     "devices",
     "",
     0,

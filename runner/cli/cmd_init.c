@@ -71,13 +71,13 @@ static int create(const char *path, const char *text, struct error *error) {
 }
 
 static const char *fill(struct arena *arena, const struct draft *draft) {
-    const struct placeholder blanks[] = {
+    const struct placeholder placeholders[] = {
         {"@NOTES@", draft->notes},         {"@SOURCE@", draft->source},
         {"@KERNEL@", draft->kernel},       {"@SECTIONS@", draft->sections},
         {"@PROTOTYPE@", draft->prototype}, {"@REFERENCE_ARGS@", draft->reference_args},
         {"@BYTES@", draft->bytes},         {0},
     };
-    return embedded_template_fill(arena, "experiment.yaml", blanks);
+    return embedded_template_fill(arena, "cli/embedded/experiment.yaml", placeholders);
 }
 
 static int run(struct invocation *invocation, struct error *error) {
@@ -116,7 +116,7 @@ static const struct flag flags[] = {
     {0},
 };
 
-const struct command init_command = {
+const struct cli_command init_command = {
     "init", "SOURCE", 1, 1, "Write a starting experiment for a CUDA, OpenCL, C or C++ kernel",
     flags,  run,
 };

@@ -18,7 +18,7 @@ static void add_line(struct text *page, const char *start, const char *text) {
     text_add_char(page, '\n');
 }
 
-static void add_command(struct text *page, const struct command *command, struct arena *arena) {
+static void add_command(struct text *page, const struct cli_command *command, struct arena *arena) {
     add_line(page, ".SS ", arena_format(arena, "ksweep %s %s", command->name, command->operands));
     add_line(page, "", arena_format(arena, "%s.", command->summary));
     for (const struct flag *flag = command->flags; flag->name; flag++) {
@@ -35,14 +35,14 @@ static int run(struct invocation *invocation, struct error *error) {
     struct text page = {0};
     for (size_t i = 0; commands[i]; i++)
         add_command(&page, commands[i], arena);
-    const struct placeholder blanks[] = {
+    const struct placeholder placeholders[] = {
         {"@VERSION@", KSWEEP_VERSION}, {"@COMMANDS@", text_finish(&page, arena)}, {0}};
-    fputs(embedded_template_fill(arena, "ksweep.1", blanks), stdout);
+    fputs(embedded_template_fill(arena, "cli/embedded/ksweep.1", placeholders), stdout);
     return EXIT_OK;
 }
 
 static const struct flag flags[] = {{0}};
 
-const struct command manual_command = {
+const struct cli_command manual_command = {
     "manual", "", 0, 0, "Print the man page, for 'man -l -'", flags, run,
 };

@@ -66,7 +66,7 @@ static const struct flag flags[] = {
     {0},
 };
 
-const struct command merge_command = {
+const struct cli_command merge_command = {
     "merge", "DIR...", 1, SIZE_MAX, "Join the results folders of shards, and report on the whole",
     flags,   run,
 };

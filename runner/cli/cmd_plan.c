@@ -14,7 +14,7 @@
 enum { MAX_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
 
 /* `summary` is NULL for the header. */
-static void list_row(struct listing *listing, const struct plan *plan,
+static void list_row(struct row_printer *listing, const struct plan *plan,
                      const struct case_summary *summary, struct arena *arena) {
     value_list cells = {0};
     LIST_ADD(arena, cells,
@@ -28,7 +28,7 @@ static void list_row(struct listing *listing, const struct plan *plan,
 }
 
 static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
-    struct listing listing = {.is_csv = is_csv};
+    struct row_printer listing = {.is_csv = is_csv};
     list_row(&listing, plan, NULL, &plan->arena);
     bool ok = true;
     for (size_t index = 0; ok && index < plan->cases.count; index++) {
@@ -45,12 +45,12 @@ static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
 }
 
 /* A note, so that the output stays a number or a table. */
-static void describe_search(struct planning *planning, const char *remark) {
-    const struct search_terms *terms = &planning->experiment.measuring.search;
-    struct search_summary search = search_describe(&planning->search);
+static void describe_search(struct loaded_experiment *loaded, const char *remark) {
+    const struct search_terms *terms = &loaded->experiment.measuring.search;
+    struct search_summary search = search_describe(&loaded->search);
     fflush(stdout);
     fprintf(stderr, "A %s search will choose from %s", search.strategy,
-            search_size_text(&planning->arena, &search));
+            search_size_text(&loaded->arena, &search));
     if (terms->cases != SIZE_MAX)
         fprintf(stderr, ", and try up to %zu", terms->cases);
     if (isfinite(terms->time_s))
@@ -58,39 +58,41 @@ static void describe_search(struct planning *planning, const char *remark) {
     fprintf(stderr, ".%s\n", remark);
 }
 
-static bool show_search(struct planning *planning, bool counts, bool is_csv, struct error *error) {
-    struct plan *plan = &planning->plan;
-    if (!planning_expand(planning, error) ||
-        (counts && !spaces_count(&planning->search.spaces, COUNTING_EFFORT, error)))
+static bool show_search(struct loaded_experiment *loaded, bool counts, bool is_csv,
+                        struct error *error) {
+    struct plan *plan = &loaded->plan;
+    if (!load_cases(loaded, error) ||
+        (counts && !spaces_count(&loaded->search.spaces, COUNTING_EFFORT, error)))
         return false;
-    struct search_summary search = search_describe(&planning->search);
+    struct search_summary search = search_describe(&loaded->search);
     if (counts && !search.cases)
         return error_set(error, "too few combinations pass 'where' to estimate their number, and "
                                 "there are too many to count");
     bool is_sample = !search.is_exact || search.cases > MAX_LISTED_OF_A_SEARCH;
     if (counts)
         printf("%.0f\n", search.cases);
-    else if (!search_list(&planning->search, is_sample, error) || !list_cases(plan, is_csv, error))
+    else if (!search_list(&loaded->search, is_sample, error) || !list_cases(plan, is_csv, error))
         return false;
-    describe_search(planning, is_sample && !counts ? " Those listed are a sample." : "");
+    describe_search(loaded, is_sample && !counts ? " Those listed are a sample." : "");
     return true;
 }
 
-static bool show_sweep(struct planning *planning, bool counts, bool is_csv, struct error *error) {
+static bool show_sweep(struct loaded_experiment *loaded, bool counts, bool is_csv,
+                       struct error *error) {
     size_t count;
     if (!counts)
-        return planning_expand(planning, error) && list_cases(&planning->plan, is_csv, error);
-    if (!plan_count(&planning->plan, &count, error))
-        return plan_find_more_errors(&planning->plan, error);
+        return load_cases(loaded, error) && list_cases(&loaded->plan, is_csv, error);
+    if (!plan_count(&loaded->plan, &count, error))
+        return plan_find_more_errors(&loaded->plan, error);
     printf("%zu\n", count);
     return true;
 }
 
 /* Leaves selected only the variants of a backend that compiles without its device. */
-static enum exit_status select_offline(struct planning *planning, const char *architecture,
+static enum exit_status select_offline(struct loaded_experiment *loaded, const char *architecture,
                                        struct error *error) {
     bool has_kernels = false;
-    EACH(branch, planning->plan.branches) {
+    EACH(branch, loaded->plan.branches) {
         enum backend_id backend = target_backend(&(*branch)->target);
         if (!((*branch)->is_selected &= backends[backend].compiles_offline))
             continue;
@@ -98,26 +100,27 @@ static enum exit_status select_offline(struct planning *planning, const char *ar
             error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
             return EXIT_NOTHING_MEASURED;
         }
-        planning_stand_in(planning, backend, architecture);
+        load_stand_in(loaded, backend, architecture);
         has_kernels = true;
     }
     if (has_kernels)
         return EXIT_OK;
-    error_set(error, "--compile is for CUDA kernels, and %s has none", planning->experiment.path);
+    error_set(error, "--compile is for CUDA kernels, and %s has none", loaded->experiment.path);
     return EXIT_BAD_INPUT;
 }
 
-static int compile_for(struct planning *planning, const char *architecture, struct error *error) {
-    struct plan *plan = &planning->plan;
-    enum exit_status status = select_offline(planning, architecture, error);
+static int compile_for(struct loaded_experiment *loaded, const char *architecture,
+                       struct error *error) {
+    struct plan *plan = &loaded->plan;
+    enum exit_status status = select_offline(loaded, architecture, error);
     if (status != EXIT_OK)
         return (int)status;
-    struct search *search = planning_search(planning);
-    if (!planning_expand(planning, error) || (search && !search_list(search, true, error)))
+    struct search *search = loaded_search(loaded);
+    if (!load_cases(loaded, error) || (search && !search_list(search, true, error)))
         return EXIT_BAD_INPUT;
     if (!(plan->scratch = scratch_create(&plan->arena, error)))
         return EXIT_NOTHING_MEASURED;
-    struct supervisor supervisor = {plan, &planning->discovery, .jobs = host_core_count()};
+    struct supervisor supervisor = {plan, &loaded->discovery, .jobs = host_core_count()};
     bool all_compiled = false;
     signals_catch();
     bool ok = supervisor_compile(&supervisor, stdout, &all_compiled, error);
@@ -129,17 +132,16 @@ static int compile_for(struct planning *planning, const char *architecture, stru
     return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_OK : EXIT_CASE_FAILED;
 }
 
-static int show(struct planning *planning, const struct invocation *invocation,
+static int show(struct loaded_experiment *loaded, const struct invocation *invocation,
                 struct error *error) {
     const char *architecture = invocation_flag(invocation, "--compile");
-    if (!planning_find_devices(planning, architecture ? DEVICES_TO_COMPILE : DEVICES_TO_LIST,
-                               error))
+    if (!load_devices(loaded, architecture ? DEVICES_TO_COMPILE : DEVICES_TO_LIST, error))
         return EXIT_BAD_INPUT;
     if (architecture)
-        return compile_for(planning, architecture, error);
-    bool ok = (planning_search(planning) ? show_search : show_sweep)(
-        planning, invocation_flag(invocation, "--count"), invocation_flag(invocation, "--csv"),
-        error);
+        return compile_for(loaded, architecture, error);
+    bool ok = (loaded_search(loaded) ? show_search
+                                     : show_sweep)(loaded, invocation_flag(invocation, "--count"),
+                                                   invocation_flag(invocation, "--csv"), error);
     return ok ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
@@ -150,13 +152,13 @@ static int run(struct invocation *invocation, struct error *error) {
         error_set(error, "give only one of --csv, --count and --compile");
         return EXIT_BAD_INPUT;
     }
-    struct planning planning = {0};
+    struct loaded_experiment loaded = {0};
     struct run_options options;
     int status = run_options_read(invocation, &options, error) &&
-                         planning_init(&planning, invocation->operands.items[0], &options, error)
-                     ? show(&planning, invocation, error)
+                         load_experiment(&loaded, invocation->operands.items[0], &options, error)
+                     ? show(&loaded, invocation, error)
                      : EXIT_BAD_INPUT;
-    planning_release(&planning);
+    loaded_release(&loaded);
     return status;
 }
 
@@ -164,11 +166,11 @@ static const struct flag flags[] = {
     {"--csv", NULL, "list the cases as CSV", false},
     {"--count", NULL, "print only their number", false},
     {"--compile", "ARCH", "compile the CUDA kernels for ARCH, such as sm_90; needs no GPU", false},
-    PLANNING_FLAGS,
+    SELECTION_FLAGS,
     {0},
 };
 
-const struct command plan_command = {
+const struct cli_command plan_command = {
     "plan", "FILE", 1, 1, "Check an experiment and list its cases, without running its code",
     flags,  run,
 };

@@ -20,7 +20,7 @@ struct stored_case {
     struct provenance provenance;
     struct results results;
     const struct row *row;
-    struct planning planning;
+    struct loaded_experiment loaded;
     size_t index; /* in the plan */
 };
 
@@ -46,8 +46,8 @@ static bool find_row(struct stored_case *stored, const char *folder, const char 
 
 /* On the device that is in the same place among this machine's, or else on the first. */
 static bool find_in_plan(struct stored_case *stored, struct error *error) {
-    struct plan *plan = &stored->planning.plan;
-    struct search *search = planning_search(&stored->planning);
+    struct plan *plan = &stored->loaded.plan;
+    struct search *search = loaded_search(&stored->loaded);
     struct case_summary wanted = stored->row->summary;
     size_t space;
     if (row_device_set(wanted.id) >= plan->device_sets.count)
@@ -69,24 +69,24 @@ static bool find_in_plan(struct stored_case *stored, struct error *error) {
 
 static bool plan_again(struct stored_case *stored, const char *folder, const char *device,
                        struct error *error) {
-    struct planning *planning = &stored->planning;
+    struct loaded_experiment *loaded = &stored->loaded;
     struct run_options options = provenance_options(&stored->provenance, &stored->arena);
     options.backend = stored->row->summary.parameters[PARAMETER_BACKEND].word;
     options.device = device ? device : options.device;
     const char *path =
         path_join(&stored->arena, folder, provenance_experiment(&stored->provenance));
     if (!provenance_check_inputs(&stored->provenance, folder, error) ||
-        !planning_init(planning, path, &options, error))
+        !load_experiment(loaded, path, &options, error))
         return false;
-    planning->discovery.is_in_process = true;
-    return planning_find_devices(planning, DEVICES_TO_RUN, error) && find_in_plan(stored, error);
+    loaded->discovery.is_in_process = true;
+    return load_devices(loaded, DEVICES_TO_RUN, error) && find_in_plan(stored, error);
 }
 
 /* A case that failed gets as many launches as a restart has, since it may fail only now and then.
  */
 static bool count_launches(struct invocation *invocation, const struct stored_case *stored,
                            unsigned *launches, struct error *error) {
-    const struct measure_options *measuring = &stored->planning.experiment.measuring;
+    const struct measure_options *measuring = &stored->loaded.experiment.measuring;
     const struct node *flag = invocation_node(invocation, "--launches");
     int64_t count =
         status_is_failure(stored->row->status) ? 2 + measuring->warmup + measuring->repetitions : 1;
@@ -108,7 +108,7 @@ static struct draw failed_draw(const struct row *row) {
 /* Adds its helpers, and gives its job. */
 static struct job *add_draw(struct stored_case *stored, struct draw draw, struct replay *replay,
                             struct error *error) {
-    struct plan *plan = &stored->planning.plan;
+    struct plan *plan = &stored->loaded.plan;
     struct case_jobs jobs;
     if (!plan_draw(plan, stored->index, draw, &stored->arena, &jobs, error))
         return NULL;
@@ -126,7 +126,7 @@ static struct job *add_draw(struct stored_case *stored, struct draw draw, struct
 }
 
 static bool make_jobs(struct stored_case *stored, struct replay *replay, struct error *error) {
-    struct plan *plan = &stored->planning.plan;
+    struct plan *plan = &stored->loaded.plan;
     struct draw failed = failed_draw(stored->row), first = failed;
     first.kind = INPUT_FIRST;
     replay->scratch = plan->scratch = scratch_create(&stored->arena, error);
@@ -175,7 +175,7 @@ static int run(struct invocation *invocation, struct error *error) {
                                                                    : EXIT_NOTHING_MEASURED;
     if (replay.scratch)
         folder_remove(replay.scratch);
-    planning_release(&stored.planning);
+    loaded_release(&stored.loaded);
     results_release(&stored.results);
     provenance_release(&stored.provenance);
     arena_release(&stored.arena);
@@ -188,7 +188,7 @@ static const struct flag flags[] = {
     {0},
 };
 
-const struct command replay_command = {
+const struct cli_command replay_command = {
     "replay",
     "DIR CASE",
     2,

@@ -22,7 +22,7 @@ static const struct flag flags[] = {
     {0},
 };
 
-const struct command report_command = {
+const struct cli_command report_command = {
     "report", "DIR", 1, 1, "Rebuild the tables, figures and verdicts of a results folder",
     flags,    run,
 };

@@ -3,15 +3,15 @@
 #include "supervisor/signals.h"
 
 static int run(struct invocation *invocation, struct error *error) {
-    struct pace pace;
-    if (!pace_read(invocation, &pace, error))
+    struct run_limits limits;
+    if (!run_limits_read(invocation, &limits, error))
         return EXIT_BAD_INPUT;
     signals_catch();
-    return running_exit_status(running_resume(invocation->operands.items[0], NULL, pace, error));
+    return running_exit_status(run_resume(invocation->operands.items[0], NULL, limits, error));
 }
 
-static const struct flag flags[] = {PACE_FLAGS, {0}};
+static const struct flag flags[] = {LIMIT_FLAGS, {0}};
 
-const struct command resume_command = {
+const struct cli_command resume_command = {
     "resume", "DIR", 1, 1, "Finish an interrupted run, measuring only what is missing", flags, run,
 };

@@ -24,15 +24,15 @@ static bool check_same_run(const char *path, const struct run_options *options, 
 }
 
 static enum exit_status run_file(struct invocation *invocation, const char *path,
-                                 const struct run_options *options, struct pace pace,
+                                 const struct run_options *options, struct run_limits limits,
                                  struct error *error) {
     struct arena *arena = &invocation->arena;
     const char *out = invocation_flag(invocation, "--out");
     if (out && invocation->operands.count > 1)
         out = path_join(arena, out, path_stem(arena, path));
     if (!out || !invocation_flag(invocation, "--resume") || !results_folder_has_begun(out))
-        return running_start(invocation, path, options, out, pace, error);
-    return check_same_run(path, options, out, arena, error) ? running_resume(out, path, pace, error)
+        return run_start(invocation, path, options, out, limits, error);
+    return check_same_run(path, options, out, arena, error) ? run_resume(out, path, limits, error)
                                                             : EXIT_BAD_INPUT;
 }
 
@@ -70,9 +70,9 @@ static int run(struct invocation *invocation, struct error *error) {
     static const char *const meanings[] = {"all well", "a case or a claim failed", "refused",
                                            "nothing could be measured or stored"};
     struct run_options options;
-    struct pace pace;
-    if (!run_options_read(invocation, &options, error) || !pace_read(invocation, &pace, error) ||
-        !check_out(invocation, error))
+    struct run_limits limits;
+    if (!run_options_read(invocation, &options, error) ||
+        !run_limits_read(invocation, &limits, error) || !check_out(invocation, error))
         return EXIT_BAD_INPUT;
     signals_catch();
     enum exit_status worst = EXIT_OK;
@@ -80,7 +80,7 @@ static int run(struct invocation *invocation, struct error *error) {
     for (size_t i = 0; i < paths.count && !signal_caught(); i++) {
         struct error own = {0};
         fputs(i ? "\n" : "", stdout);
-        enum exit_status status = run_file(invocation, paths.items[i], &options, pace, &own);
+        enum exit_status status = run_file(invocation, paths.items[i], &options, limits, &own);
         status = error_exit_status(&own, status);
         fflush(stdout);
         bool has_error = status != EXIT_OK && *own.message;
@@ -98,15 +98,15 @@ static int run(struct invocation *invocation, struct error *error) {
 
 static const struct flag flags[] = {
     {"--out", "DIR", "the results folder, new or empty; by default results/NAME/TIMESTAMP", false},
-    PLANNING_FLAGS,
-    PROTOCOL_FLAGS,
+    SELECTION_FLAGS,
+    MEASURE_FLAGS,
     {"--shard", "I/N", "measure only part I of N, for 'ksweep merge' to join", false},
     {"--resume", NULL, "if --out holds the start of this same run, finish that", false},
-    PACE_FLAGS,
+    LIMIT_FLAGS,
     {0},
 };
 
-const struct command run_command = {
+const struct cli_command run_command = {
     "run", "FILE...", 1, SIZE_MAX, "Measure experiments, and write a results folder for each",
     flags, run,
 };

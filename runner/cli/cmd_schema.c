@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "experiment/yaml/scalar.h"
 
-static const struct subject {
+static const struct schema_file {
     const char *name, *file;
     json_t *(*describe)(struct arena *arena);
 } subjects[] = {
@@ -16,7 +16,7 @@ static const struct subject {
 };
 
 /* Prints it if `folder` is NULL. */
-static bool write_schema(struct arena *arena, const struct subject *subject, const char *folder,
+static bool write_schema(struct arena *arena, const struct schema_file *subject, const char *folder,
                          struct error *error) {
     struct file_draft draft = {.stream = stdout};
     if (folder && !file_draft_open(&draft, path_join(arena, folder, subject->file), error))
@@ -50,7 +50,7 @@ static const struct flag flags[] = {
     {0},
 };
 
-const struct command schema_command = {
+const struct cli_command schema_command = {
     "schema",
     "[NAME]",
     0,

@@ -15,7 +15,7 @@ enum { USUAL_SHARDS = 4 };
 
 struct submission {
     struct invocation *invocation;
-    struct planning planning;
+    struct loaded_experiment loaded;
     int64_t shard_count;
     const char *folder, *experiment; /* absolute */
 };
@@ -31,17 +31,16 @@ static bool check_operands(const struct invocation *invocation, struct error *er
 
 static bool check_request(struct submission *submission, struct error *error) {
     struct invocation *invocation = submission->invocation;
-    struct planning *planning = &submission->planning;
+    struct loaded_experiment *loaded = &submission->loaded;
     const struct node *shards = invocation_node(invocation, "--shards");
     struct run_options options;
-    struct pace pace;
+    struct run_limits limits;
     if (!check_operands(invocation, error) || !run_options_read(invocation, &options, error) ||
-        !pace_read(invocation, &pace, error) ||
+        !run_limits_read(invocation, &limits, error) ||
         (shards && !node_integer(&invocation->arena, shards, 1, MAX_SHARDS,
                                  &submission->shard_count, error)) ||
-        !planning_init(planning, invocation->operands.items[0], &options, error) ||
-        !planning_refuse_search(planning, error) ||
-        !planning_expand_for_any_device(planning, error))
+        !load_experiment(loaded, invocation->operands.items[0], &options, error) ||
+        !loaded_refuse_search(loaded, error) || !load_cases_for_any_device(loaded, error))
         return false;
     if (invocation_flag(invocation, "--print") || process_find(&invocation->arena, "sbatch"))
         return true;
@@ -51,11 +50,11 @@ static bool check_request(struct submission *submission, struct error *error) {
 
 static bool keep_inputs(struct submission *submission, struct error *error) {
     struct arena *arena = &submission->invocation->arena;
-    const struct planning *planning = &submission->planning;
+    const struct loaded_experiment *loaded = &submission->loaded;
     const char *shards = path_join(arena, submission->folder, SHARDS_NAME);
     struct provenance provenance = {json_pack("{s{},s{}}", "experiment", "sources")};
     bool ok =
-        provenance_keep_inputs(&provenance, &planning->experiment, planning->files, shards, error);
+        provenance_keep_inputs(&provenance, &loaded->experiment, loaded->files, shards, error);
     submission->experiment = path_join(arena, shards, provenance_experiment(&provenance));
     provenance_release(&provenance);
     return ok;
@@ -73,17 +72,17 @@ static const char *job_script(const struct submission *submission) {
                      arena_format(arena, "%s=%s", invocation->flag_names.items[i],
                                   invocation->flag_values.items[i]));
     const char *self = path_resolve(arena, "/proc/self/exe");
-    const struct placeholder blanks[] = {
+    const struct placeholder placeholders[] = {
         {"@KSWEEP@", shell_word(arena, self ? self : "ksweep")},
         {"@FOLDER@", shell_word(arena, submission->folder)},
-        {"@NAME@", shell_word(arena, submission->planning.experiment.name)},
+        {"@NAME@", shell_word(arena, submission->loaded.experiment.name)},
         {"@SHARDS@", arena_format(arena, "%d", (int)submission->shard_count)},
         {"@RUN_ARGUMENTS@", shell_words(arena, arguments)},
         {"@SITE_OPTIONS@",
          shell_words(arena, (string_list){operands.items + 1, operands.count - 1, 0})},
         {0},
     };
-    return embedded_template_fill(arena, JOB_SCRIPT_NAME, blanks);
+    return embedded_template_fill(arena, "cli/embedded/" JOB_SCRIPT_NAME, placeholders);
 }
 
 static bool run_script(const char *path, struct error *error) {
@@ -121,13 +120,13 @@ static int run(struct invocation *invocation, struct error *error) {
     const char *folder =
         check_request(&submission, error)
             ? results_folder_create(&invocation->arena, invocation_flag(invocation, "--out"),
-                                    submission.planning.experiment.name, error)
+                                    submission.loaded.experiment.name, error)
             : NULL;
     submission.folder = folder ? path_resolve(&invocation->arena, folder) : NULL;
     int status = !submission.folder           ? EXIT_BAD_INPUT
                  : submit(&submission, error) ? EXIT_OK
                                               : EXIT_NOTHING_MEASURED;
-    planning_release(&submission.planning);
+    loaded_release(&submission.loaded);
     return status;
 }
 
@@ -136,13 +135,13 @@ static const struct flag flags[] = {
     {"--print", NULL, "prepare the folder, and print the job script instead of running it", false},
     {"--out", "DIR",
      "the results folder, which the nodes must see; by default results/NAME/TIMESTAMP", false},
-    PLANNING_FLAGS,
-    PROTOCOL_FLAGS,
-    PACE_FLAGS,
+    SELECTION_FLAGS,
+    MEASURE_FLAGS,
+    LIMIT_FLAGS,
     {0},
 };
 
-const struct command submit_command = {
+const struct cli_command submit_command = {
     "submit",
     "FILE [-- SBATCH_OPTION...]",
     1,

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-const struct command *const commands[] = {
+const struct cli_command *const commands[] = {
     &init_command,       &run_command,
     &plan_command,       &resume_command,
     &report_command,     &compare_command,

@@ -3,18 +3,18 @@
 
 #include "cli/flags.h"
 
-extern const struct command init_command;
-extern const struct command run_command;
-extern const struct command plan_command;
-extern const struct command devices_command;
-extern const struct command report_command;
-extern const struct command compare_command;
-extern const struct command replay_command;
-extern const struct command resume_command;
-extern const struct command submit_command;
-extern const struct command merge_command;
-extern const struct command schema_command;
-extern const struct command manual_command;
-extern const struct command completion_command;
+extern const struct cli_command init_command;
+extern const struct cli_command run_command;
+extern const struct cli_command plan_command;
+extern const struct cli_command devices_command;
+extern const struct cli_command report_command;
+extern const struct cli_command compare_command;
+extern const struct cli_command replay_command;
+extern const struct cli_command resume_command;
+extern const struct cli_command submit_command;
+extern const struct cli_command merge_command;
+extern const struct cli_command schema_command;
+extern const struct cli_command manual_command;
+extern const struct cli_command completion_command;
 
-extern const struct command *const commands[]; /* in the order of --help, and then NULL */
+extern const struct cli_command *const commands[]; /* in the order of --help, and then NULL */

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-static void print_help(const struct command *command) {
+static void print_help(const struct cli_command *command) {
     printf("Usage: ksweep %s%s%s%s\n\n%s.\n\n", command->name,
            command->flags->name ? " [OPTIONS]" : "", *command->operands ? " " : "",
            command->operands, command->summary);
@@ -14,7 +14,7 @@ static void print_help(const struct command *command) {
     printf("  %-21s %s\n", "--help", "show this text");
 }
 
-static const struct flag *find_flag(const struct command *command, const char *name,
+static const struct flag *find_flag(const struct cli_command *command, const char *name,
                                     struct arena *arena, struct error *error) {
     string_list known = {0};
     for (const struct flag *flag = command->flags; flag->name; flag++) {
@@ -28,8 +28,8 @@ static const struct flag *find_flag(const struct command *command, const char *n
 }
 
 /* Reads --name, --name=VALUE or --name VALUE, and moves *index to its last word. */
-static bool parse_flag(const struct command *command, struct invocation *invocation, size_t *index,
-                       struct error *error) {
+static bool parse_flag(const struct cli_command *command, struct invocation *invocation,
+                       size_t *index, struct error *error) {
     const char *word = invocation->words.items[*index], *equals = strchr(word, '=');
     const char *name = arena_copy(&invocation->arena, word, strcspn(word, "="));
     const struct flag *flag = find_flag(command, name, &invocation->arena, error);
@@ -49,7 +49,7 @@ static bool parse_flag(const struct command *command, struct invocation *invocat
     return true;
 }
 
-static bool parse(const struct command *command, struct invocation *invocation,
+static bool parse(const struct cli_command *command, struct invocation *invocation,
                   struct error *error) {
     bool flags_ended = false;
     for (size_t i = 2; i < invocation->words.count; i++) {
@@ -62,14 +62,14 @@ static bool parse(const struct command *command, struct invocation *invocation,
             return false;
     }
     size_t count = invocation->operands.count;
-    if (count >= command->least_operands && count <= command->most_operands)
+    if (count >= command->min_operands && count <= command->max_operands)
         return true;
     error_set(error, "'ksweep %s' takes %s", command->name,
               *command->operands ? command->operands : "no arguments");
     return error_hint(error, "see 'ksweep %s --help'", command->name);
 }
 
-int command_run(const struct command *command, string_list words, struct error *error) {
+int command_run(const struct cli_command *command, string_list words, struct error *error) {
     if (strings_find(words, "--help") >= 0 || strings_find(words, "-h") >= 0) {
         print_help(command);
         return EXIT_OK;

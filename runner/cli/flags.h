@@ -18,10 +18,10 @@ struct invocation {
     string_list flag_names, flag_values;
 };
 
-struct command {
+struct cli_command {
     const char *name;
     const char *operands; /* for the usage line */
-    size_t least_operands, most_operands;
+    size_t min_operands, max_operands;
     const char *summary;
     const struct flag *flags;
     /* The exit status. If it sets `error`, that is printed. */
@@ -29,7 +29,7 @@ struct command {
 };
 
 /* Parses what follows the command's name, and runs it or prints its help. */
-int command_run(const struct command *command, string_list words, struct error *error);
+int command_run(const struct cli_command *command, string_list words, struct error *error);
 
 /* The value of a flag, "" for a switch, or NULL if it was not given. */
 const char *invocation_flag(const struct invocation *invocation, const char *name);

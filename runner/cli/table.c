@@ -4,7 +4,7 @@
 
 #include "results/csv_files.h"
 
-void listing_add(struct listing *listing, const struct value *row) {
+void listing_add(struct row_printer *listing, const struct value *row) {
     for (size_t i = 0; i < listing->width; i++) {
         if (listing->is_csv)
             csv_cell(stdout, i == 0, row[i]);
@@ -15,7 +15,7 @@ void listing_add(struct listing *listing, const struct value *row) {
         csv_end_line(stdout);
 }
 
-void listing_finish(struct listing *listing) {
+void listing_finish(struct row_printer *listing) {
     size_t *widths = arena_new(&listing->arena, listing->width, sizeof *widths);
     for (size_t i = listing->cells.count; i--;) {
         size_t length = strlen(listing->cells.items[i]), *width = &widths[i % listing->width];

@@ -3,7 +3,7 @@
 
 #include "expr/value.h"
 
-struct listing {
+struct row_printer {
     bool is_csv;
     size_t width;
     struct arena arena;
@@ -11,6 +11,6 @@ struct listing {
 };
 
 /* The first row is the header. Each has `width` cells. */
-void listing_add(struct listing *listing, const struct value *row);
+void listing_add(struct row_printer *listing, const struct value *row);
 /* Prints what was held back, without the columns that are empty, and releases it. */
-void listing_finish(struct listing *listing);
+void listing_finish(struct row_printer *listing);

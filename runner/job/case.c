@@ -1,6 +1,6 @@
 #include "job/case.h"
 
-const struct column_info measures[] = {
+const struct column_info column_infos[] = {
     {"case", "", "a hash of the variant, backend, constants and axis values"},
     {"status", "", "whether the case has times, and if not, why"},
     {"reason", "", "the cause of a status without times, or of a reference that verifies nothing"},

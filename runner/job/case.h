@@ -107,4 +107,4 @@ struct column_info {
     const char *name, *unit, *help;
 };
 
-extern const struct column_info measures[COLUMN_COUNT];
+extern const struct column_info column_infos[COLUMN_COUNT];

@@ -25,7 +25,7 @@ static void add_measures(const struct dataset *data, const enum column_id *some,
 
 static void add_observed(const struct dataset *data, key_list *keys) {
     EACH(column, data->columns)
-        if (column->measure == COLUMN_OBSERVED)
+        if (column->id == COLUMN_OBSERVED)
             LIST_ADD(data->arena, *keys, column);
 }
 
@@ -46,7 +46,7 @@ static void add_time_columns(struct table *table) {
     table_add_column(table, "time", true);
     table_add_column(table, "95% interval", true);
     for (size_t i = 0; i < COUNT_OF(rates); i++)
-        table_add_column(table, measures[rates[i]].unit, true);
+        table_add_column(table, column_infos[rates[i]].unit, true);
 }
 
 /* Items come by the billion, and are read more easily as 12.3 G. */
@@ -164,7 +164,7 @@ void cases_add_limits(const struct dataset *data, const struct top_cases *top,
         if (column_values(data, data->rows, *key).count)
             LIST_ADD(
                 data->arena, meanings,
-                arena_format(data->arena, "%s: %s.", (*key)->name, measures[(*key)->measure].help));
+                arena_format(data->arena, "%s: %s.", (*key)->name, column_infos[(*key)->id].help));
     document_add(document, BLOCK_NOTE, "%s", strings_join(data->arena, meanings, " "));
 }
 

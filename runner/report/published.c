@@ -94,7 +94,7 @@ static const struct column *key_for_x(const struct dataset *data, key_list keys,
     size_t most = 3;
     EACH(key, keys) {
         value_list values = column_values(data, rows, *key);
-        if (values.count >= most + (x && !(*key)->setting->axis) &&
+        if (values.count >= most + (x && !(*key)->parameter->axis) &&
             value_is_number(values.items[values.count - 1]))
             x = *key, most = values.count;
     }

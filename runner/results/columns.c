@@ -3,8 +3,8 @@
 #include <math.h>
 
 static bool is_shadowed(const struct results *results, const char *name) {
-    EACH(setting, results->parameters)
-        if (string_equal(setting->name, name))
+    EACH(parameter, results->parameters)
+        if (string_equal(parameter->name, name))
             return true;
     return false;
 }
@@ -12,29 +12,28 @@ static bool is_shadowed(const struct results *results, const char *name) {
 column_list columns_of(struct arena *arena, const struct results *results) {
     column_list columns = {0};
     const struct parameter_column *timer = NULL;
-    LIST_ADD(arena, columns, (struct column){measures[COLUMN_CASE].name, COLUMN_CASE, NULL});
-    EACH(setting, results->parameters) {
-        if (string_equal(setting->name, measures[COLUMN_TIMER].name))
-            timer = setting;
+    LIST_ADD(arena, columns, (struct column){column_infos[COLUMN_CASE].name, COLUMN_CASE, NULL});
+    EACH(parameter, results->parameters) {
+        if (string_equal(parameter->name, column_infos[COLUMN_TIMER].name))
+            timer = parameter;
         else
-            LIST_ADD(arena, columns, (struct column){setting->name, COLUMN_NONE, setting});
+            LIST_ADD(arena, columns, (struct column){parameter->name, COLUMN_NONE, parameter});
     }
-    for (enum column_id measure = COLUMN_CASE + 1; measure < COLUMN_COUNT; measure++)
-        if (measure < COLUMN_FIRST_ADDED || !is_shadowed(results, measures[measure].name))
+    for (enum column_id id = COLUMN_CASE + 1; id < COLUMN_COUNT; id++)
+        if (id < COLUMN_FIRST_ADDED || !is_shadowed(results, column_infos[id].name))
             LIST_ADD(arena, columns,
-                     (struct column){measures[measure].name, measure,
-                                     measure == COLUMN_TIMER ? timer : NULL});
+                     (struct column){column_infos[id].name, id, id == COLUMN_TIMER ? timer : NULL});
     EACH(name, results->observed)
         LIST_ADD(arena, columns, (struct column){*name, COLUMN_OBSERVED, NULL});
     return columns;
 }
 
 bool column_is_hidden(const struct column *column) {
-    return column->measure == COLUMN_NONE && column->setting->is_hidden;
+    return column->id == COLUMN_NONE && column->parameter->is_hidden;
 }
 
-double column_value(enum column_id measure, const struct row *row, double time_us) {
-    switch (measure) {
+double column_value(enum column_id id, const struct row *row, double time_us) {
+    switch (id) {
     case COLUMN_GB_PER_S: return row->summary.work[WORK_BYTES] / time_us / 1e3;
     case COLUMN_GFLOP_PER_S: return row->summary.work[WORK_FLOPS] / time_us / 1e3;
     case COLUMN_ITEMS_PER_S: return row->summary.work[WORK_ITEMS] / time_us * 1e6;
@@ -46,25 +45,25 @@ double column_value(enum column_id measure, const struct row *row, double time_u
     }
 }
 
-double column_shown_value(enum column_id measure, const struct row *row, double time_us) {
-    double number = column_value(measure, row, time_us);
-    if (measure != COLUMN_MEMORY_SHARE && measure != COLUMN_ARITHMETIC_SHARE)
+double column_shown_value(enum column_id id, const struct row *row, double time_us) {
+    double number = column_value(id, row, time_us);
+    if (id != COLUMN_MEMORY_SHARE && id != COLUMN_ARITHMETIC_SHARE)
         return number;
-    return column_value(measure, row, row->time.value) > AT_CEILING ? NAN : number > 1 ? 1 : number;
+    return column_value(id, row, row->time.value) > AT_CEILING ? NAN : number > 1 ? 1 : number;
 }
 
-static double number_in(const struct row *row, enum column_id measure) {
+static double number_in(const struct row *row, enum column_id id) {
     _Static_assert(COLUMN_MAX_ERROR - COLUMN_COMPILE == METRIC_MAX_ERROR - METRIC_COMPILE_MS &&
                        COLUMN_BLOCK_MULTIPLE - COLUMN_SPILLED ==
                            METRIC_BLOCK_MULTIPLE - METRIC_SPILLED_BYTES,
                    "these measures are the facts, in order");
-    if (measure >= COLUMN_COMPILE && measure <= COLUMN_MAX_ERROR)
-        return row->metrics[METRIC_COMPILE_MS + (measure - COLUMN_COMPILE)];
-    if (measure >= COLUMN_SPILLED && measure <= COLUMN_BLOCK_MULTIPLE)
-        return row->metrics[METRIC_SPILLED_BYTES + (measure - COLUMN_SPILLED)];
+    if (id >= COLUMN_COMPILE && id <= COLUMN_MAX_ERROR)
+        return row->metrics[METRIC_COMPILE_MS + (id - COLUMN_COMPILE)];
+    if (id >= COLUMN_SPILLED && id <= COLUMN_BLOCK_MULTIPLE)
+        return row->metrics[METRIC_SPILLED_BYTES + (id - COLUMN_SPILLED)];
     if (!status_has_times(row->status))
         return NAN;
-    switch (measure) {
+    switch (id) {
     case COLUMN_CI_LOW: return row->time.low;
     case COLUMN_CI_HIGH: return row->time.high;
     case COLUMN_MIN: return row->min_us;
@@ -72,7 +71,7 @@ static double number_in(const struct row *row, enum column_id measure) {
     case COLUMN_RESTARTS: return row->restart_count;
     case COLUMN_BEST: return row->is_best;
     case COLUMN_COMPARED_SHARE: return row->metrics[METRIC_COMPARED_SHARE];
-    default: return column_shown_value(measure, row, row->time.value);
+    default: return column_shown_value(id, row, row->time.value);
     }
 }
 
@@ -89,13 +88,13 @@ static double reading_in(const struct results *results, const struct row *row, c
 
 struct value column_cell(struct arena *arena, const struct results *results, const struct row *row,
                          const struct column *column) {
-    if (column->measure == COLUMN_TIMER && row->timer != TIMER_AUTO)
+    if (column->id == COLUMN_TIMER && row->timer != TIMER_AUTO)
         return value_word(timer_names[row->timer]);
     /* An unmeasured case shows the timer that it asked for only where that tells it from another.
      */
-    if (column->setting && (column->measure == COLUMN_NONE || column->setting->axis))
-        return row->summary.parameters[column->setting - results->parameters.items];
-    switch (column->measure) {
+    if (column->parameter && (column->id == COLUMN_NONE || column->parameter->axis))
+        return row->summary.parameters[column->parameter - results->parameters.items];
+    switch (column->id) {
     case COLUMN_CASE: return value_word(arena_string(arena, case_name(row->summary.id).text));
     case COLUMN_STATUS: return value_word(status_names[row->status]);
     case COLUMN_REASON: return value_word(row->reason);
@@ -104,6 +103,6 @@ struct value column_cell(struct arena *arena, const struct results *results, con
         return value_word(row->warnings ? warnings_string(arena, row->warnings) : NULL);
     case COLUMN_OCCUPANCY_BOUND: return bound_in(row);
     case COLUMN_OBSERVED: return value_number(reading_in(results, row, column->name));
-    default: return value_number(number_in(row, column->measure));
+    default: return value_number(number_in(row, column->id));
     }
 }

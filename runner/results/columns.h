@@ -5,8 +5,8 @@
 
 struct column {
     const char *name;
-    enum column_id measure;
-    const struct parameter_column *setting; /* NULL for a pure measure; `timer` is both */
+    enum column_id id;
+    const struct parameter_column *parameter; /* NULL for a pure measure; `timer` is both */
 };
 
 typedef LIST(struct column) column_list;
@@ -19,11 +19,11 @@ bool column_is_hidden(const struct column *column);
 struct value column_cell(struct arena *arena, const struct results *results, const struct row *row,
                          const struct column *column);
 /* What a measure that depends on time would be at `time_us`: the time itself, or a rate. */
-double column_value(enum column_id measure, const struct row *row, double time_us);
+double column_value(enum column_id id, const struct row *row, double time_us);
 
 /* A rate up to this many times a ceiling is at that ceiling: both have their errors. */
 #define AT_CEILING 1.1
 
 /* As measure_at, for printing. A share is at most 1, and NaN for a case that is beyond its ceiling:
  * that ceiling does not apply to it. */
-double column_shown_value(enum column_id measure, const struct row *row, double time_us);
+double column_shown_value(enum column_id id, const struct row *row, double time_us);

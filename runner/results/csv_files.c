@@ -91,7 +91,7 @@ bool csv_write_results(const struct results *results, const char *path, struct e
                 continue;
             struct value cell = column_cell(&arena, results, row, column);
             csv_cell(draft.stream, column == columns.items,
-                     column->setting ? cell : csv_measured(cell));
+                     column->parameter ? cell : csv_measured(cell));
         }
         csv_end_line(draft.stream);
     }

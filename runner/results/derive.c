@@ -79,7 +79,7 @@ static void derive_times(struct row *row) {
 }
 
 /* Such a winner competes with its fresh time, so the other finalist is measured afresh in turn. */
-static void depose_slower_winners(struct results *results) {
+static void demote_slower_winners(struct results *results) {
     struct hash_index spaces = {0};
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
     for (size_t i = 0; i < results->rows.count; i++) {
@@ -98,7 +98,7 @@ static void depose_slower_winners(struct results *results) {
     hash_index_release(&spaces);
 }
 
-static uint64_t rivals_of(const struct results *results, const struct row *row) {
+static uint64_t comparison_group_of(const struct results *results, const struct row *row) {
     uint64_t hash = value_hash(row->summary.problem, results_parameter(results, row, "timer"));
     return results_group(results, row, hash, "cache");
 }
@@ -108,7 +108,7 @@ static void mark_best(struct results *results) {
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
     for (size_t i = 0; i < results->rows.count; i++) {
         struct row *row = &results->rows.items[i];
-        row->comparison_group = rivals_of(results, row);
+        row->comparison_group = comparison_group_of(results, row);
         least_high[i] = INFINITY;
         size_t first = hash_index_add(&groups, row->comparison_group, i);
         if (row_competes(row))
@@ -133,7 +133,7 @@ void results_derive(struct results *results) {
         const struct ceiling *ceiling = results_ceiling(results, row);
         row->ceiling = ceiling ? ceiling : row->ceiling;
     }
-    depose_slower_winners(results);
+    demote_slower_winners(results);
     warnings_compare_outputs(results);
     mark_best(results);
     warnings_derive(results);

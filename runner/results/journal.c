@@ -7,24 +7,24 @@
 
 #include "results/records.h"
 
-struct reading {
+struct journal_reader {
     bool (*visit)(json_t *record, void *context, struct error *error);
     void *context;
     off_t whole_bytes; /* up to the end of the last whole line */
 };
 
-static bool read_line(struct reading *reading, const char *line, size_t length,
+static bool read_line(struct journal_reader *reader, const char *line, size_t length,
                       struct error *error) {
     json_error_t problem;
     json_t *record = json_loadb(line, length, 0, &problem);
-    bool ok = record ? reading->visit(record, reading->context, error)
+    bool ok = record ? reader->visit(record, reader->context, error)
                      : error_set(error, "%s", problem.text);
     json_decref(record);
-    reading->whole_bytes += (off_t)length;
+    reader->whole_bytes += (off_t)length;
     return ok;
 }
 
-static bool read_lines(struct reading *reading, const char *path, struct error *error) {
+static bool read_lines(struct journal_reader *reader, const char *path, struct error *error) {
     FILE *stream = fopen(path, "re");
     if (!stream)
         return error_errno(error, "cannot read %s", path);
@@ -34,7 +34,7 @@ static bool read_lines(struct reading *reading, const char *path, struct error *
     for (ssize_t length;
          ok && (length = getline(&line, &capacity, stream)) > 0 && line[length - 1] == '\n';) {
         number++;
-        ok = read_line(reading, line, (size_t)length, error) ||
+        ok = read_line(reader, line, (size_t)length, error) ||
              error_set(error, "%s, line %zu: %s", path, number, error->message);
     }
     ok = ok && (!ferror(stream) || error_errno(error, "cannot read %s", path));
@@ -49,7 +49,7 @@ static bool apply(json_t *record, void *results, struct error *error) {
 
 bool journal_visit(const char *path, bool (*visit)(json_t *record, void *context, struct error *),
                    void *context, struct error *error) {
-    return read_lines(&(struct reading){visit, context, 0}, path, error);
+    return read_lines(&(struct journal_reader){visit, context, 0}, path, error);
 }
 
 bool journal_read(const char *path, struct results *results, struct error *error) {
@@ -80,13 +80,13 @@ bool journal_lock(struct journal *journal, const char *path, struct error *error
 
 bool journal_init(struct journal *journal, const char *path, struct results *results,
                   struct error *error) {
-    struct reading reading = {apply, results, 0};
+    struct journal_reader reader = {apply, results, 0};
     if (!journal_lock(journal, path, error))
         return false;
     journal->path = arena_string(&results->arena, path);
     journal->results = results;
-    return read_lines(&reading, path, error) &&
-           (ftruncate(fileno(journal->stream), reading.whole_bytes) == 0 ||
+    return read_lines(&reader, path, error) &&
+           (ftruncate(fileno(journal->stream), reader.whole_bytes) == 0 ||
             error_errno(error, "cannot write %s", path));
 }
 
@@ -118,9 +118,9 @@ bool journal_flush(struct journal *journal, struct error *error) {
     return fflush(journal->stream) == 0 || error_errno(error, "cannot write %s", journal->path);
 }
 
-bool journal_add_plan(struct journal *journal, parameter_columns settings, string_list observed,
+bool journal_add_plan(struct journal *journal, parameter_columns parameters, string_list observed,
                       double precision, struct error *error) {
-    return journal_add(journal, record_of_plan(settings, observed, precision), error);
+    return journal_add(journal, record_of_plan(parameters, observed, precision), error);
 }
 
 bool journal_add_case(struct journal *journal, const struct case_summary *summary,
@@ -152,6 +152,6 @@ bool journal_add_sanitized(struct journal *journal, uint64_t id, string_list not
            journal_flush(journal, error);
 }
 
-bool journal_add_pick(struct journal *journal, uint64_t id, struct error *error) {
-    return journal_add(journal, record_of_pick(id), error) && journal_flush(journal, error);
+bool journal_add_selection(struct journal *journal, uint64_t id, struct error *error) {
+    return journal_add(journal, record_of_selection(id), error) && journal_flush(journal, error);
 }

@@ -26,7 +26,7 @@ bool journal_clear(struct journal *journal, struct error *error);
 void journal_release(struct journal *journal);
 
 /* The plan comes first, then its cases. Both wait in a buffer until journal_flush. */
-bool journal_add_plan(struct journal *journal, parameter_columns settings, string_list observed,
+bool journal_add_plan(struct journal *journal, parameter_columns parameters, string_list observed,
                       double precision, struct error *error);
 bool journal_add_case(struct journal *journal, const struct case_summary *summary,
                       struct error *error);
@@ -43,7 +43,7 @@ bool journal_add_ceilings(struct journal *journal, uint64_t id,
 bool journal_add_sanitized(struct journal *journal, uint64_t id, string_list notes,
                            struct error *error);
 /* The case's measurements from here on are confirmations. */
-bool journal_add_pick(struct journal *journal, uint64_t id, struct error *error);
+bool journal_add_selection(struct journal *journal, uint64_t id, struct error *error);
 
 /* A search comes between the plan and its cases. It, finalists and notes wait for journal_flush. */
 bool journal_add_search(struct journal *journal, struct search_summary search, struct error *error);

@@ -22,8 +22,8 @@ static bool has_no_measurement(struct arena *arena, const char *folder) {
 static bool add_part(struct merge *merge, const char *folder, struct error *error) {
     if (has_no_measurement(&merge->arena, folder))
         return true;
-    LIST_ADD(&merge->arena, merge->parts, (struct part){.folder = folder});
-    struct part *part = &merge->parts.items[merge->parts.count - 1];
+    LIST_ADD(&merge->arena, merge->parts, (struct shard_folder){.folder = folder});
+    struct shard_folder *part = &merge->parts.items[merge->parts.count - 1];
     if (!provenance_read(&part->provenance, folder, error) ||
         !shard_parse(provenance_options(&part->provenance, &merge->arena).shard, &part->shard,
                      error))
@@ -34,12 +34,12 @@ static bool add_part(struct merge *merge, const char *folder, struct error *erro
     return error_hint(error, "merge joins folders from 'ksweep run --shard I/N'");
 }
 
-static json_t *member(const struct part *part, const char *key) {
+static json_t *member(const struct shard_folder *part, const char *key) {
     return json_object_get(part->provenance.root, key);
 }
 
 /* A file that only a compiler found may be missing from a shard whose cases did not need it. */
-static const char *source_only_in(const struct part *a, const struct part *b) {
+static const char *source_only_in(const struct shard_folder *a, const struct shard_folder *b) {
     const char *name;
     json_t *unused;
     json_object_foreach(member(a, "sources"), name, unused)
@@ -50,7 +50,8 @@ static const char *source_only_in(const struct part *a, const struct part *b) {
 }
 
 /* The first name that has different values in the two parts' maps of this key. */
-static const char *differing_name(const struct part *a, const struct part *b, const char *key) {
+static const char *differing_name(const struct shard_folder *a, const struct shard_folder *b,
+                                  const char *key) {
     const char *name;
     json_t *value;
     json_object_foreach(member(a, key), name, value)
@@ -60,7 +61,8 @@ static const char *differing_name(const struct part *a, const struct part *b, co
     return NULL;
 }
 
-static bool check_same_build(const struct part *a, const struct part *b, struct error *error) {
+static bool check_same_build(const struct shard_folder *a, const struct shard_folder *b,
+                             struct error *error) {
     const char *tool = differing_name(a, b, "tools"), *file = differing_name(a, b, "dependencies");
     if (tool)
         error_set(error, "%s and %s had different compilers: %s was '%s' and '%s'", a->folder,
@@ -73,8 +75,8 @@ static bool check_same_build(const struct part *a, const struct part *b, struct 
            error_hint(error, "their times cannot be ranked together; run one of them again");
 }
 
-static bool check_same_experiment(struct arena *arena, const struct part *a, const struct part *b,
-                                  struct error *error) {
+static bool check_same_experiment(struct arena *arena, const struct shard_folder *a,
+                                  const struct shard_folder *b, struct error *error) {
     struct run_options ours = provenance_options(&a->provenance, arena),
                        theirs = provenance_options(&b->provenance, arena);
     const char *difference = differing_name(a, b, "sources");
@@ -90,13 +92,13 @@ static bool check_same_experiment(struct arena *arena, const struct part *a, con
 }
 
 static int by_number(const void *a, const void *b) {
-    return (int)((const struct part *)a)->shard.number -
-           (int)((const struct part *)b)->shard.number;
+    return (int)((const struct shard_folder *)a)->shard.number -
+           (int)((const struct shard_folder *)b)->shard.number;
 }
 
 static void warn_of_missing(struct merge *merge) {
     struct text missing = {0};
-    const struct part *next = merge->parts.items, *end = next + merge->parts.count;
+    const struct shard_folder *next = merge->parts.items, *end = next + merge->parts.count;
     unsigned count = next->shard.count;
     for (unsigned number = 1; number <= count; number++) {
         if (next < end && next->shard.number == number)
@@ -112,7 +114,7 @@ static void warn_of_missing(struct merge *merge) {
 }
 
 static void warn_of_machines(struct merge *merge) {
-    const struct part *first = merge->parts.items;
+    const struct shard_folder *first = merge->parts.items;
     EACH(part, merge->parts) {
         const char *change =
             provenance_device_change(&first->provenance, &part->provenance, &merge->arena);
@@ -130,12 +132,12 @@ bool merge_init(struct merge *merge, string_list folders, struct error *error) {
             return false;
     if (!merge->parts.count)
         return error_set(error, "none of the shards has measured anything");
-    qsort(merge->parts.items, merge->parts.count, sizeof(struct part), by_number);
+    qsort(merge->parts.items, merge->parts.count, sizeof(struct shard_folder), by_number);
     for (size_t i = 1; i < merge->parts.count; i++) {
-        const struct part *before = &merge->parts.items[i - 1], *part = before + 1;
+        const struct shard_folder *before = &merge->parts.items[i - 1], *part = before + 1;
         if (!check_same_experiment(&merge->arena, before, part, error))
             return false;
-        for (const struct part *other = merge->parts.items; other < part; other++)
+        for (const struct shard_folder *other = merge->parts.items; other < part; other++)
             if (!check_same_build(other, part, error))
                 return false;
         if (before->shard.number == part->shard.number)

@@ -9,7 +9,7 @@
 #define SHARDS_NAME "shards"
 #define JOB_SCRIPT_NAME "job.sh" /* among them */
 
-struct part {
+struct shard_folder {
     const char *folder;
     struct provenance provenance;
     struct shard shard;
@@ -18,7 +18,7 @@ struct part {
 /* A zeroed one can be released. */
 struct merge {
     struct arena arena;
-    LIST(struct part) parts; /* by shard number */
+    LIST(struct shard_folder) parts; /* by shard number */
     string_list warnings;
 };
 

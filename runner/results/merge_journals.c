@@ -11,46 +11,46 @@
 static const double SAME = 1.01; /* as for `best` and `compare` */
 
 /* One backend's device. Nodes of different models get rows of their own, as in --device all. */
-struct lane {
+struct merged_device {
     uint64_t backend, device;
     size_t device_set;
     double node_ratio;
 };
 
 /* What the shards read for one row. */
-struct readings {
+struct shard_times {
     double least, greatest, least_high, greatest_low;
     unsigned fastest_shard, slowest_shard;
 };
 
-struct joining {
+struct journal_merge {
     struct merge *merge;
     const char *folder;
     struct journal *journal;
-    LIST(struct lane) lanes;
-    LIST(struct readings) readings; /* of each merged row */
-    const struct part *part;
+    LIST(struct merged_device) devices;
+    LIST(struct shard_times) readings; /* of each merged row */
+    const struct shard_folder *part;
     struct results results; /* of that part */
     bool has_unfinished_part;
 };
 
-static struct lane *lane_of(struct joining *joining, const struct row *row) {
-    struct lane new = {value_hash(0, row->summary.parameters[PARAMETER_BACKEND]),
-                       .device = value_hash(0, row->summary.parameters[PARAMETER_DEVICE])};
-    EACH(lane, joining->lanes) {
-        if (lane->backend == new.backend && lane->device == new.device)
-            return lane;
-        new.device_set += lane->backend == new.backend;
+static struct merged_device *device_of(struct journal_merge *joining, const struct row *row) {
+    struct merged_device new = {value_hash(0, row->summary.parameters[PARAMETER_BACKEND]),
+                                .device = value_hash(0, row->summary.parameters[PARAMETER_DEVICE])};
+    EACH(device, joining->devices) {
+        if (device->backend == new.backend && device->device == new.device)
+            return device;
+        new.device_set += device->backend == new.backend;
     }
-    LIST_ADD(&joining->merge->arena, joining->lanes, new);
-    return &joining->lanes.items[joining->lanes.count - 1];
+    LIST_ADD(&joining->merge->arena, joining->devices, new);
+    return &joining->devices.items[joining->devices.count - 1];
 }
 
-static uint64_t merged_id(struct joining *joining, const struct row *row) {
-    return row_id(row_case(row->summary.id), lane_of(joining, row)->device_set);
+static uint64_t merged_id(struct journal_merge *joining, const struct row *row) {
+    return row_id(row_case(row->summary.id), device_of(joining, row)->device_set);
 }
 
-static void add_reading(struct readings *readings, struct estimate time, unsigned shard) {
+static void add_reading(struct shard_times *readings, struct estimate time, unsigned shard) {
     readings->fastest_shard = time.value < readings->least ? shard : readings->fastest_shard;
     readings->slowest_shard = time.value > readings->greatest ? shard : readings->slowest_shard;
     readings->least = fmin(readings->least, time.value);
@@ -59,7 +59,7 @@ static void add_reading(struct readings *readings, struct estimate time, unsigne
     readings->greatest_low = fmax(readings->greatest_low, time.low);
 }
 
-static bool add_row(struct joining *joining, const struct row *row, struct error *error) {
+static bool add_row(struct journal_merge *joining, const struct row *row, struct error *error) {
     struct arena *arena = &joining->merge->arena;
     const struct results *merged = joining->journal->results;
     struct case_summary summary = row->summary;
@@ -68,7 +68,7 @@ static bool add_row(struct joining *joining, const struct row *row, struct error
     if (!results_find(merged, summary.id)) {
         if (!journal_add_case(joining->journal, &summary, error))
             return false;
-        LIST_ADD(arena, joining->readings, (struct readings){INFINITY, .least_high = INFINITY});
+        LIST_ADD(arena, joining->readings, (struct shard_times){INFINITY, .least_high = INFINITY});
     }
     add_reading(&joining->readings.items[results_find(merged, summary.id) - merged->rows.items],
                 row->time, joining->part->shard.number);
@@ -83,7 +83,7 @@ static bool add_row(struct joining *joining, const struct row *row, struct error
 }
 
 static bool copy_record(json_t *record, void *context, struct error *error) {
-    struct joining *joining = context;
+    struct journal_merge *joining = context;
     const struct row *row = results_find(&joining->results, record_row(record));
     int status = strings_find(STRINGS(status_names), json_get_text(record, "status"));
     bool is_failure = status >= 0 && status_is_failure((enum status)status);
@@ -94,13 +94,13 @@ static bool copy_record(json_t *record, void *context, struct error *error) {
     return journal_add(joining->journal, json_incref(record), error);
 }
 
-static bool is_unfinished(const struct joining *joining) {
+static bool is_unfinished(const struct journal_merge *joining) {
     const struct provenance *provenance = &joining->part->provenance;
     return results_are_unfinished(&joining->results, provenance_restarts(provenance),
                                   provenance_sanitizing(provenance));
 }
 
-static bool add_part(struct joining *joining, struct error *error) {
+static bool add_part(struct journal_merge *joining, struct error *error) {
     struct merge *merge = joining->merge;
     const struct results *results = &joining->results, *merged = joining->journal->results;
     const char *path = path_join(&merge->arena, joining->part->folder, JOURNAL_NAME);
@@ -123,15 +123,15 @@ static bool add_part(struct joining *joining, struct error *error) {
     return journal_visit(path, copy_record, joining, error);
 }
 
-static bool record_disagreements(struct joining *joining, struct error *error) {
+static bool record_disagreements(struct journal_merge *joining, struct error *error) {
     struct merge *merge = joining->merge;
     const struct results *merged = joining->journal->results;
     for (size_t i = 0; i < joining->readings.count; i++) {
-        const struct readings *readings = &joining->readings.items[i];
+        const struct shard_times *readings = &joining->readings.items[i];
         if (!(readings->greatest_low > SAME * readings->least_high))
             continue;
-        struct lane *lane = lane_of(joining, &merged->rows.items[i]);
-        lane->node_ratio = fmax(lane->node_ratio, readings->greatest / readings->least);
+        struct merged_device *device = device_of(joining, &merged->rows.items[i]);
+        device->node_ratio = fmax(device->node_ratio, readings->greatest / readings->least);
         LIST_ADD(&merge->arena, merge->warnings,
                  arena_format(&merge->arena,
                               "nodes disagree: case %s took %s in shard %u and %s in shard %u",
@@ -140,7 +140,7 @@ static bool record_disagreements(struct joining *joining, struct error *error) {
                               units_time(readings->greatest).text, readings->slowest_shard));
     }
     EACH(row, merged->rows) {
-        double ratio = lane_of(joining, row)->node_ratio;
+        double ratio = device_of(joining, row)->node_ratio;
         if (ratio &&
             !journal_add(joining->journal, record_of_disagreement(row->summary.id, ratio), error))
             return false;
@@ -149,7 +149,7 @@ static bool record_disagreements(struct joining *joining, struct error *error) {
 }
 
 /* Nodes that disagree widen the intervals, and a failure in one shard removes a case of another. */
-static bool note_unsanitized(struct joining *joining, struct error *error) {
+static bool note_unsanitized(struct journal_merge *joining, struct error *error) {
     static const char *const notes[] = {
         "Some cases are best only since the merge, and did not run under a sanitizer."};
     struct results *merged = joining->journal->results;
@@ -168,7 +168,7 @@ static bool note_unsanitized(struct joining *joining, struct error *error) {
 
 bool merge_journals(struct merge *merge, const char *folder, struct journal *journal,
                     struct error *error) {
-    struct joining joining = {merge, folder, .journal = journal};
+    struct journal_merge joining = {merge, folder, .journal = journal};
     bool ok = true;
     EACH(part, merge->parts) {
         joining.part = part;

@@ -5,7 +5,7 @@
 
 static const char *const work_names[WORK_COUNT] = {"bytes", "flops", "items"};
 
-static const char *const share_names[SHARD_ROLE_COUNT] = {NULL, "common", "elsewhere"};
+static const char *const shard_role_names[SHARD_ROLE_COUNT] = {NULL, "common", "elsewhere"};
 
 static uint64_t get_hash(const json_t *record, const char *key) {
     const char *digits = json_get_text(record, key);
@@ -29,13 +29,13 @@ static json_t *record_new(const char *kind, uint64_t id) {
     return record;
 }
 
-json_t *record_of_plan(parameter_columns settings, string_list observed, double precision) {
+json_t *record_of_plan(parameter_columns parameters, string_list observed, double precision) {
     json_t *list = json_array();
-    EACH(setting, settings)
-        json_array_append_new(list, json_pack("{ss,ss?,sb,sb,so}", "name", setting->name, "axis",
-                                              setting->axis, "hidden", setting->is_hidden, "define",
-                                              setting->is_define, "words",
-                                              json_from_strings(setting->words)));
+    EACH(parameter, parameters)
+        json_array_append_new(list, json_pack("{ss,ss?,sb,sb,so}", "name", parameter->name, "axis",
+                                              parameter->axis, "hidden", parameter->is_hidden,
+                                              "define", parameter->is_define, "words",
+                                              json_from_strings(parameter->words)));
     return json_pack("{ss,si,sf,so,so}", "record", "plan", "version", RESULTS_FORMAT_VERSION,
                      "precision", precision, "settings", list, "observed",
                      json_from_strings(observed));
@@ -46,31 +46,31 @@ static bool apply_plan(const json_t *record, struct results *results, struct are
     double version = json_get_number(record, "version");
     if (version > RESULTS_FORMAT_VERSION)
         return error_set(error, "results format %.0f is newer than this ksweep", version);
-    parameter_columns settings = {0};
+    parameter_columns parameters = {0};
     size_t index;
     const json_t *each;
     json_array_foreach(json_object_get(record, "settings"), index, each) {
         if (!json_get_text(each, "name"))
             return error_set(error, "a setting has no name");
-        LIST_ADD(arena, settings,
+        LIST_ADD(arena, parameters,
                  (struct parameter_column){
                      json_get_text(each, "name"), json_get_text(each, "axis"),
                      json_is_true(json_object_get(each, "hidden")),
                      .is_define = json_is_true(json_object_get(each, "define")),
                      .words = json_to_strings(arena, json_object_get(each, "words"))});
     }
-    if (results->parameters.count || settings.count <= PARAMETER_DEVICE)
+    if (results->parameters.count || parameters.count <= PARAMETER_DEVICE)
         return error_set(error, "the plan is repeated or incomplete");
-    results_define(results, settings, json_to_strings(arena, json_object_get(record, "observed")),
+    results_define(results, parameters, json_to_strings(arena, json_object_get(record, "observed")),
                    fmax(json_get_number(record, "precision"), 0));
     return true;
 }
 
-json_t *record_of_case(parameter_columns settings, const struct case_summary *summary) {
+json_t *record_of_case(parameter_columns parameters, const struct case_summary *summary) {
     json_t *record = record_new("case", summary->id), *values = json_object();
-    for (size_t i = 0; i < settings.count; i++)
+    for (size_t i = 0; i < parameters.count; i++)
         if (summary->parameters[i].kind != VALUE_NONE)
-            json_object_set_new(values, settings.items[i].name,
+            json_object_set_new(values, parameters.items[i].name,
                                 json_from_value(summary->parameters[i]));
     json_object_set_new(record, "settings", values);
     json_put_text(record, "problem", case_name(summary->problem).text);
@@ -79,8 +79,8 @@ json_t *record_of_case(parameter_columns settings, const struct case_summary *su
         json_put_number(record, work_names[work], summary->work[work]);
     json_put_number(record, "threads", summary->threads);
     json_put_number(record, "least_us", summary->least_us);
-    json_put_text(record, "share", share_names[summary->shard_role]);
-    record_put_place(record, summary->coordinates);
+    json_put_text(record, "share", shard_role_names[summary->shard_role]);
+    put_coordinates(record, summary->coordinates);
     if (summary->has_doubles)
         json_object_set_new(record, "doubles", json_true());
     return record;
@@ -95,12 +95,12 @@ static bool apply_case(const json_t *record, struct results *results, struct are
         .series = get_hash(record, "series"),
         .threads = json_get_number(record, "threads"),
         .least_us = json_get_number(record, "least_us"),
-        .coordinates = record_get_place(record, arena),
+        .coordinates = get_coordinates(record, arena),
         .has_doubles = json_is_true(json_object_get(record, "doubles")),
     };
-    for (enum shard_role share = SHARD_ROLE_COMMON; share < SHARD_ROLE_COUNT; share++)
-        if (string_equal(json_get_text(record, "share"), share_names[share]))
-            summary.shard_role = share;
+    for (enum shard_role role = SHARD_ROLE_COMMON; role < SHARD_ROLE_COUNT; role++)
+        if (string_equal(json_get_text(record, "share"), shard_role_names[role]))
+            summary.shard_role = role;
     const json_t *values = json_object_get(record, "settings");
     for (size_t i = 0; i < results->parameters.count; i++)
         summary.parameters[i] =
@@ -228,7 +228,7 @@ json_t *record_of_sanitized(uint64_t id, string_list notes) {
     return record;
 }
 
-json_t *record_of_pick(uint64_t id) {
+json_t *record_of_selection(uint64_t id) {
     return record_new("pick", id);
 }
 

@@ -4,17 +4,17 @@
 #include "results/journal.h"
 #include "results/json.h"
 
-json_t *record_of_plan(parameter_columns settings, string_list observed, double precision);
-json_t *record_of_case(parameter_columns settings, const struct case_summary *summary);
+json_t *record_of_plan(parameter_columns parameters, string_list observed, double precision);
+json_t *record_of_case(parameter_columns parameters, const struct case_summary *summary);
 json_t *record_of_measurement(uint64_t id, unsigned restart, const struct measurement *measurement);
 json_t *record_of_readings(const char *kind, uint64_t id, string_list names,
                            const struct measurement *measurement);
 json_t *record_of_sanitized(uint64_t id, string_list notes);
-json_t *record_of_pick(uint64_t id);
+json_t *record_of_selection(uint64_t id);
 json_t *record_of_disagreement(uint64_t id, double ratio);
 
-void record_put_place(json_t *record, const struct coordinates *place);
-const struct coordinates *record_get_place(const json_t *record, struct arena *arena); /* or NULL */
+void put_coordinates(json_t *record, const struct coordinates *coordinates);
+const struct coordinates *get_coordinates(const json_t *record, struct arena *arena); /* or NULL */
 bool search_record_apply(const json_t *record, struct results *results, struct error *error);
 
 /* The id of the row that a record is about. */

@@ -18,26 +18,27 @@ static const char *intern(struct results *results, const char *word) {
     return results->words.items[position];
 }
 
-void results_define(struct results *results, parameter_columns settings, string_list observed,
+void results_define(struct results *results, parameter_columns parameters, string_list observed,
                     double precision) {
     results->precision = precision;
     EACH(name, observed)
         LIST_ADD(&results->arena, results->observed, intern(results, *name));
-    EACH(setting, settings) {
+    EACH(parameter, parameters) {
         struct parameter_column copy = {
-            intern(results, setting->name), intern(results, setting->axis),
-            .is_hidden = setting->is_hidden, .is_define = setting->is_define};
-        EACH(word, setting->words)
+            intern(results, parameter->name), intern(results, parameter->axis),
+            .is_hidden = parameter->is_hidden, .is_define = parameter->is_define};
+        EACH(word, parameter->words)
             LIST_ADD(&results->arena, copy.words, intern(results, *word));
         LIST_ADD(&results->arena, results->parameters, copy);
     }
 }
 
-static const struct coordinates *place_copy(struct arena *arena, const struct coordinates *place) {
+static const struct coordinates *coordinates_copy(struct arena *arena,
+                                                  const struct coordinates *coordinates) {
     struct coordinates *copy = arena_new(arena, 1, sizeof *copy);
-    *copy = (struct coordinates){place->round, .space = place->space};
-    LIST_EXPECT(arena, copy->positions, place->positions.count);
-    EACH(position, place->positions)
+    *copy = (struct coordinates){coordinates->round, .space = coordinates->space};
+    LIST_EXPECT(arena, copy->positions, coordinates->positions.count);
+    EACH(position, coordinates->positions)
         LIST_ADD(arena, copy->positions, *position);
     return copy;
 }
@@ -56,7 +57,7 @@ bool results_add_case(struct results *results, const struct case_summary *summar
             value.kind == VALUE_WORD ? value_word(intern(results, value.word)) : value;
     }
     row.summary.coordinates =
-        summary->coordinates ? place_copy(&results->arena, summary->coordinates) : NULL;
+        summary->coordinates ? coordinates_copy(&results->arena, summary->coordinates) : NULL;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         row.metrics[metric] = NAN;
     LIST_ADD(NULL, results->rows, row);

@@ -92,7 +92,7 @@ struct results {
 };
 
 /* These copy what they are given. Only the journal calls them, so that it stays the only truth. */
-void results_define(struct results *results, parameter_columns settings, string_list observed,
+void results_define(struct results *results, parameter_columns parameters, string_list observed,
                     double precision);
 bool results_add_case(struct results *results, const struct case_summary *summary); /* if new */
 void results_add_measurement(struct results *results, struct row *row, unsigned restart,

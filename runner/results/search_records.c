@@ -42,26 +42,26 @@ bool journal_add_note(struct journal *journal, const char *note, struct error *e
                        json_pack("{ss,so}", "record", "note", "text", json_from_text(note)), error);
 }
 
-void record_put_place(json_t *record, const struct coordinates *place) {
-    if (!place)
+void put_coordinates(json_t *record, const struct coordinates *coordinates) {
+    if (!coordinates)
         return;
     json_t *positions = json_array();
-    EACH(position, place->positions)
+    EACH(position, coordinates->positions)
         json_array_append_new(positions, json_integer((json_int_t)*position));
     json_object_set_new(record, "place",
-                        json_pack("{sI,sI,so}", "round", (json_int_t)place->round, "space",
-                                  (json_int_t)place->space, "positions", positions));
+                        json_pack("{sI,sI,so}", "round", (json_int_t)coordinates->round, "space",
+                                  (json_int_t)coordinates->space, "positions", positions));
 }
 
-const struct coordinates *record_get_place(const json_t *record, struct arena *arena) {
+const struct coordinates *get_coordinates(const json_t *record, struct arena *arena) {
     const json_t *stored = json_object_get(record, "place"), *position;
     if (!stored)
         return NULL;
-    struct coordinates *place = arena_new(arena, 1, sizeof *place);
-    place->round = (unsigned)json_integer_value(json_object_get(stored, "round"));
-    place->space = (size_t)json_integer_value(json_object_get(stored, "space"));
+    struct coordinates *coordinates = arena_new(arena, 1, sizeof *coordinates);
+    coordinates->round = (unsigned)json_integer_value(json_object_get(stored, "round"));
+    coordinates->space = (size_t)json_integer_value(json_object_get(stored, "space"));
     size_t index;
     json_array_foreach(json_object_get(stored, "positions"), index, position)
-        LIST_ADD(arena, place->positions, (uint64_t)json_integer_value(position));
-    return place;
+        LIST_ADD(arena, coordinates->positions, (uint64_t)json_integer_value(position));
+    return coordinates;
 }

@@ -54,24 +54,24 @@ static unsigned own_warnings(const struct results *results, const struct row *ro
     return warnings;
 }
 
-struct point {
+struct work_point {
     struct row *row;
     double work;
 };
 
 static int by_series_and_work(const void *a, const void *b) {
-    const struct point *p = a, *q = b;
+    const struct work_point *p = a, *q = b;
     uint64_t x = p->row->summary.series, y = q->row->summary.series;
     return x != y ? (x > y) - (x < y) : (p->work > q->work) - (p->work < q->work);
 }
 
 /* Sets each case beside the one with the most work that is still ten times less. */
 static void warn_of_flat_times(struct results *results, enum work kind) {
-    struct point *points = memory_new(results->rows.count, sizeof *points);
+    struct work_point *points = memory_new(results->rows.count, sizeof *points);
     size_t count = 0;
     EACH(row, results->rows)
         if (status_has_times(row->status) && row->summary.work[kind] > 0)
-            points[count++] = (struct point){row, row->summary.work[kind]};
+            points[count++] = (struct work_point){row, row->summary.work[kind]};
     qsort(points, count, sizeof *points, by_series_and_work);
     for (size_t large = 0, small = 0; large < count; large++) {
         struct row *row = points[large].row;
@@ -88,27 +88,27 @@ static void warn_of_flat_times(struct results *results, enum work kind) {
 }
 
 /* Rows in groups, each in the order of a number. */
-struct member {
+struct grouped_row {
     struct row *row;
     uint64_t group;
     double hash, number;
 };
 
 static int by_group_and_number(const void *a, const void *b) {
-    const struct member *p = a, *q = b;
+    const struct grouped_row *p = a, *q = b;
     return p->group != q->group ? (p->group > q->group) - (p->group < q->group)
            : p->hash != q->hash ? (p->hash > q->hash) - (p->hash < q->hash)
                                 : (p->number > q->number) - (p->number < q->number);
 }
 
-static size_t group_end(const struct member *members, size_t start, size_t count) {
+static size_t group_end(const struct grouped_row *members, size_t start, size_t count) {
     size_t end = start;
     while (end < count && members[end].group == members[start].group)
         end++;
     return end;
 }
 
-static bool outputs_agree(const struct member *a, const struct member *b) {
+static bool outputs_agree(const struct grouped_row *a, const struct grouped_row *b) {
     return a->hash == b->hash &&
            fabs(a->number - b->number) <=
                fmin(a->row->metrics[METRIC_OUTPUT_SLACK], b->row->metrics[METRIC_OUTPUT_SLACK]);
@@ -116,17 +116,17 @@ static bool outputs_agree(const struct member *a, const struct member *b) {
 
 /* If most cases of a problem agree, the middle one is among them. */
 void warnings_compare_outputs(struct results *results) {
-    struct member *members = memory_new(results->rows.count, sizeof *members);
+    struct grouped_row *members = memory_new(results->rows.count, sizeof *members);
     size_t count = 0;
     EACH(row, results->rows)
         if (status_has_times(row->status) && !isnan(row->metrics[METRIC_OUTPUT_HASH]))
             members[count++] =
-                (struct member){row, row->summary.problem, row->metrics[METRIC_OUTPUT_HASH],
-                                row->metrics[METRIC_OUTPUT_SUM]};
+                (struct grouped_row){row, row->summary.problem, row->metrics[METRIC_OUTPUT_HASH],
+                                     row->metrics[METRIC_OUTPUT_SUM]};
     qsort(members, count, sizeof *members, by_group_and_number);
     for (size_t start = 0, end; start < count; start = end) {
         end = group_end(members, start, count);
-        const struct member *middle = &members[(start + end) / 2];
+        const struct grouped_row *middle = &members[(start + end) / 2];
         size_t agreeing = 0;
         for (size_t i = start; i < end; i++)
             agreeing += outputs_agree(&members[i], middle);
@@ -150,17 +150,17 @@ static uint64_t line_of(const struct results *results, const struct row *row, co
 /* A define does nothing in a variant if no two of its values give other code, all else being equal.
  */
 static void warn_of_same_code(struct results *results, size_t define) {
-    struct member *members = memory_new(results->rows.count, sizeof *members);
+    struct grouped_row *members = memory_new(results->rows.count, sizeof *members);
     struct hash_index compared = {0}, effective = {0};
     size_t count = 0, unused;
     EACH(row, results->rows)
         if (!isnan(row->metrics[METRIC_CODE]) && row->summary.parameters[define].kind != VALUE_NONE)
-            members[count++] =
-                (struct member){row, line_of(results, row, results->parameters.items[define].axis),
-                                .hash = row->metrics[METRIC_CODE]};
+            members[count++] = (struct grouped_row){
+                row, line_of(results, row, results->parameters.items[define].axis),
+                .hash = row->metrics[METRIC_CODE]};
     qsort(members, count, sizeof *members, by_group_and_number);
     for (size_t i = 1; i < count; i++) {
-        const struct member *a = &members[i - 1], *b = &members[i];
+        const struct grouped_row *a = &members[i - 1], *b = &members[i];
         if (a->group == b->group &&
             !value_equal(a->row->summary.parameters[define], b->row->summary.parameters[define]))
             hash_index_add(a->hash == b->hash ? &compared : &effective,
@@ -187,9 +187,9 @@ void warnings_derive(struct results *results) {
     for (enum work kind = 0; kind < WORK_COUNT; kind++)
         warn_of_flat_times(results, kind);
     for (size_t i = 0; i < results->parameters.count; i++) {
-        struct parameter_column *setting = &results->parameters.items[i];
-        setting->has_no_effect = false;
-        if (setting->is_define && setting->axis)
+        struct parameter_column *parameter = &results->parameters.items[i];
+        parameter->has_no_effect = false;
+        if (parameter->is_define && parameter->axis)
             warn_of_same_code(results, i);
     }
 }

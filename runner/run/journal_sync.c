@@ -4,28 +4,29 @@
 
 #include "base/file.h"
 
-static bool cases_differ(struct planning *planning, const struct journal *journal,
+static bool cases_differ(struct loaded_experiment *loaded, const struct journal *journal,
                          struct error *error) {
     error_set(error, "%s has other cases on this machine than it began with",
-              path_folder(&planning->arena, journal->path));
+              path_folder(&loaded->arena, journal->path));
     return error_hint(error, "cases that use device.* need a device with the same limits");
 }
 
-static bool enrol_search(struct planning *planning, struct journal *journal, struct error *error) {
+static bool sync_search(struct loaded_experiment *loaded, struct journal *journal,
+                        struct error *error) {
     const struct results *results = journal->results;
-    struct search_summary summary = search_describe(&planning->search);
+    struct search_summary summary = search_describe(&loaded->search);
     if (!results->search.strategy && !journal_add_search(journal, summary, error))
         return false;
     if (fabs(results->search.cases - summary.cases) > 1e-12 * summary.cases)
-        return cases_differ(planning, journal, error);
+        return cases_differ(loaded, journal, error);
     EACH(row, results->rows) {
         size_t space;
-        if (!search_recall(&planning->search, &row->summary, &space, error))
+        if (!search_recall(&loaded->search, &row->summary, &space, error))
             return false;
         if (space == NO_SPACE || space != row->summary.coordinates->space)
-            return cases_differ(planning, journal, error);
+            return cases_differ(loaded, journal, error);
     }
-    return search_begin(&planning->search, journal, error);
+    return search_begin(&loaded->search, journal, error);
 }
 
 static bool choose_common_cases(struct plan *plan, struct shard *shard, struct error *error) {
@@ -40,16 +41,16 @@ static bool choose_common_cases(struct plan *plan, struct shard *shard, struct e
     return ok;
 }
 
-static bool enrol_sweep(struct planning *planning, struct shard *shard, struct journal *journal,
-                        struct error *error) {
-    struct plan *plan = &planning->plan;
+static bool sync_sweep(struct loaded_experiment *loaded, struct shard *shard,
+                       struct journal *journal, struct error *error) {
+    struct plan *plan = &loaded->plan;
     const struct results *results = journal->results;
     bool has_all_cases = false; /* as it must, once any is measured */
     EACH(row, results->rows)
         has_all_cases |= row->status != STATUS_PENDING;
     if (results->rows.count > plan->cases.count ||
         (has_all_cases && results->rows.count < plan->cases.count))
-        return cases_differ(planning, journal, error);
+        return cases_differ(loaded, journal, error);
     bool ok = choose_common_cases(plan, shard, error);
     for (size_t index = 0; ok && index < plan->cases.count; index++) {
         struct arena arena = {0};
@@ -58,7 +59,7 @@ static bool enrol_sweep(struct planning *planning, struct shard *shard, struct j
         summary.shard_role = shard_role_of(shard, &summary);
         if (ok && index < results->rows.count)
             ok = results->rows.items[index].summary.id == summary.id ||
-                 cases_differ(planning, journal, error);
+                 cases_differ(loaded, journal, error);
         else
             ok = ok && journal_add_case(journal, &summary, error);
         arena_release(&arena);
@@ -66,13 +67,13 @@ static bool enrol_sweep(struct planning *planning, struct shard *shard, struct j
     return ok;
 }
 
-bool enrol(struct planning *planning, struct shard *shard, struct journal *journal,
-           struct error *error) {
-    const struct measure_options *measuring = &planning->experiment.measuring;
+bool journal_sync(struct loaded_experiment *loaded, struct shard *shard, struct journal *journal,
+                  struct error *error) {
+    const struct measure_options *measuring = &loaded->experiment.measuring;
     return (journal->results->parameters.count ||
-            journal_add_plan(journal, planning->plan.parameters, measuring->observed,
+            journal_add_plan(journal, loaded->plan.parameters, measuring->observed,
                              measuring->precision, error)) &&
-           (measuring->search.is_on ? enrol_search(planning, journal, error)
-                                    : enrol_sweep(planning, shard, journal, error)) &&
+           (measuring->search.is_on ? sync_search(loaded, journal, error)
+                                    : sync_sweep(loaded, shard, journal, error)) &&
            journal_flush(journal, error);
 }

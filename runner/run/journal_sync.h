@@ -5,5 +5,5 @@
 #include "run/load.h"
 
 /* Adds what the journal lacks of an expanded plan, and checks what it has. */
-bool enrol(struct planning *planning, struct shard *shard, struct journal *journal,
-           struct error *error);
+bool journal_sync(struct loaded_experiment *loaded, struct shard *shard, struct journal *journal,
+                  struct error *error);

@@ -44,22 +44,22 @@ static bool read_selection(struct arena *arena, const struct run_options *option
     return true;
 }
 
-bool planning_init(struct planning *planning, const char *path, const struct run_options *options,
-                   struct error *error) {
-    *planning = (struct planning){.options = *options};
+bool load_experiment(struct loaded_experiment *loaded, const char *path,
+                     const struct run_options *options, struct error *error) {
+    *loaded = (struct loaded_experiment){.options = *options};
     struct plan_selection selection;
-    struct experiment *experiment = &planning->experiment;
-    struct plan *plan = &planning->plan;
+    struct experiment *experiment = &loaded->experiment;
+    struct plan *plan = &loaded->plan;
     struct errors errors = {.error = error};
-    if (!read_selection(&planning->arena, options, &selection, error))
+    if (!read_selection(&loaded->arena, options, &selection, error))
         return false;
     errors_note(&errors, experiment_init(experiment, path, options->settings, error));
     if (!experiment->root)
         return errors_finish(&errors);
     errors_try(&errors, plan_init(plan, experiment, &selection, error));
     if (!plan->lacks_variants)
-        errors_try(&errors, report_check(experiment, plan->parameters, &planning->arena,
-                                         &planning->report_files, error));
+        errors_try(&errors, report_check(experiment, plan->parameters, &loaded->arena,
+                                         &loaded->report_files, error));
     return errors_finish(&errors) || plan_find_more_errors(plan, error);
 }
 
@@ -72,25 +72,25 @@ static void add_devices(struct plan *plan, const struct discovery *discovery,
             plan_add_device(plan, device);
 }
 
-bool planning_find_devices(struct planning *planning, enum device_need need, struct error *error) {
-    const char *choice = planning->options.device;
+bool load_devices(struct loaded_experiment *loaded, enum device_need need, struct error *error) {
+    const char *choice = loaded->options.device;
     bool wanted[BACKEND_COUNT];
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         wanted[backend] =
             (need == DEVICES_TO_LIST && !choice ? plan_reads_device
-                                                : plan_uses_backend)(&planning->plan, backend);
-    planning->discovery.uses_streams = planning->plan.uses_streams;
-    if (!discovery_start(&planning->discovery, wanted, error))
+                                                : plan_uses_backend)(&loaded->plan, backend);
+    loaded->discovery.uses_streams = loaded->plan.uses_streams;
+    if (!discovery_start(&loaded->discovery, wanted, error))
         return false;
-    discovery_finish(&planning->discovery);
-    if ((need == DEVICES_TO_RUN && !discovery_check(&planning->discovery, error)) ||
-        (choice && !discovery_choose(&planning->discovery, choice, error)))
+    discovery_finish(&loaded->discovery);
+    if ((need == DEVICES_TO_RUN && !discovery_check(&loaded->discovery, error)) ||
+        (choice && !discovery_choose(&loaded->discovery, choice, error)))
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        add_devices(&planning->plan, &planning->discovery, backend);
-        if (wanted[backend] && !planning->discovery.chosen[backend] && need != DEVICES_TO_COMPILE)
+        add_devices(&loaded->plan, &loaded->discovery, backend);
+        if (wanted[backend] && !loaded->discovery.chosen[backend] && need != DEVICES_TO_COMPILE)
             fprintf(stderr, "No %s device: %s\n", backends[backend].name,
-                    planning->discovery.absences[backend]);
+                    loaded->discovery.unavailable_reasons[backend]);
     }
     return true;
 }
@@ -114,44 +114,43 @@ static const struct device_info *stand_in(struct arena *arena, enum backend_id b
     return device;
 }
 
-void planning_stand_in(struct planning *planning, enum backend_id backend,
-                       const char *architecture) {
-    planning->plan.device_sets.count = 1;
-    planning->plan.device_sets.items[0].devices[backend] =
-        stand_in(&planning->arena, backend, architecture, true);
+void load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
+                   const char *architecture) {
+    loaded->plan.device_sets.count = 1;
+    loaded->plan.device_sets.items[0].devices[backend] =
+        stand_in(&loaded->arena, backend, architecture, true);
 }
 
-struct search *planning_search(struct planning *planning) {
-    return planning->experiment.measuring.search.is_on ? &planning->search : NULL;
+struct search *loaded_search(struct loaded_experiment *loaded) {
+    return loaded->experiment.measuring.search.is_on ? &loaded->search : NULL;
 }
 
-bool planning_refuse_search(const struct planning *planning, struct error *error) {
-    if (!planning->experiment.measuring.search.is_on)
+bool loaded_refuse_search(const struct loaded_experiment *loaded, struct error *error) {
+    if (!loaded->experiment.measuring.search.is_on)
         return true;
-    error_at(error, node_get(planning->experiment.root, "search")->at,
+    error_at(error, node_get(loaded->experiment.root, "search")->at,
              "a search cannot be split into shards, since it compares all of its times as it goes");
     return error_hint(error, "run it on one node, or sweep every case with --set search=none");
 }
 
-static void list_files(struct planning *planning) {
-    struct arena *arena = &planning->arena;
-    planning->files = files_take_new(&planning->plan.files, arena);
-    EACH(file, planning->report_files)
-        strings_add_once(arena, &planning->files,
-                         path_join(arena, planning->experiment.folder, *file));
+static void list_files(struct loaded_experiment *loaded) {
+    struct arena *arena = &loaded->arena;
+    loaded->files = files_take_new(&loaded->plan.files, arena);
+    EACH(file, loaded->report_files)
+        strings_add_once(arena, &loaded->files, path_join(arena, loaded->experiment.folder, *file));
 }
 
-bool planning_expand(struct planning *planning, struct error *error) {
-    struct search *search = planning_search(planning);
-    if (!(search ? search_init(search, &planning->plan, error) && search_check(search, error)
-                 : plan_expand(&planning->plan, error)))
-        return plan_find_more_errors(&planning->plan, error);
-    list_files(planning);
-    if (search ? search->spaces.all.count : planning->plan.cases.count)
+bool load_cases(struct loaded_experiment *loaded, struct error *error) {
+    struct search *search = loaded_search(loaded);
+    if (!(search ? search_init(search, &loaded->plan, error) && search_check(search, error)
+                 : plan_expand(&loaded->plan, error)))
+        return plan_find_more_errors(&loaded->plan, error);
+    list_files(loaded);
+    if (search ? search->spaces.all.count : loaded->plan.cases.count)
         return true;
-    error_set(error, "%s has no cases left", planning->experiment.path);
+    error_set(error, "%s has no cases left", loaded->experiment.path);
     return error_hint(error, "no combination %spasses 'where'%s", search ? "was found that " : "",
-                      planning->plan.only ? " and --only" : "");
+                      loaded->plan.only ? " and --only" : "");
 }
 
 static void drop_conditions_on_limits(struct target *target) {
@@ -165,13 +164,13 @@ static void drop_conditions_on_limits(struct target *target) {
     target->conditions.count = kept;
 }
 
-bool planning_expand_for_any_device(struct planning *planning, struct error *error) {
+bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *error) {
     static const char NAME[] = "a node's device";
-    struct plan *plan = &planning->plan;
+    struct plan *plan = &loaded->plan;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        plan_add_device(plan, stand_in(&planning->arena, backend, NAME, backend != BACKEND_CPU));
+        plan_add_device(plan, stand_in(&loaded->arena, backend, NAME, backend != BACKEND_CPU));
     if (plan_reads_device(plan, BACKEND_OPENCL))
-        plan_add_device(plan, stand_in(&planning->arena, BACKEND_OPENCL, NAME, false));
+        plan_add_device(plan, stand_in(&loaded->arena, BACKEND_OPENCL, NAME, false));
     if (!plan_expand(plan, error))
         return plan_find_more_errors(plan, error);
     /* A variant that the stand-ins' limits leave no case may have some on a real device. */
@@ -183,21 +182,22 @@ bool planning_expand_for_any_device(struct planning *planning, struct error *err
             drop_conditions_on_limits(&(*branch)->target);
     }
     plan->cases.count = 0;
-    return planning_expand(planning, error);
+    return load_cases(loaded, error);
 }
 
-void planning_describe_devices(const struct planning *planning, struct provenance *provenance) {
+void loaded_describe_devices(const struct loaded_experiment *loaded,
+                             struct provenance *provenance) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        EACH(device_set, planning->plan.device_sets)
+        EACH(device_set, loaded->plan.device_sets)
             if (device_set->devices[backend])
                 provenance_add_device(provenance, backends[backend].name,
                                       device_set->devices[backend]);
 }
 
-void planning_release(struct planning *planning) {
-    discovery_release(&planning->discovery);
-    search_release(&planning->search);
-    plan_release(&planning->plan);
-    experiment_release(&planning->experiment);
-    arena_release(&planning->arena);
+void loaded_release(struct loaded_experiment *loaded) {
+    discovery_release(&loaded->discovery);
+    search_release(&loaded->search);
+    plan_release(&loaded->plan);
+    experiment_release(&loaded->experiment);
+    arena_release(&loaded->arena);
 }

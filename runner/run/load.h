@@ -7,7 +7,7 @@
 #include "search/search.h"
 #include "supervisor/devices.h"
 
-#define PLANNING_FLAGS                                                                             \
+#define SELECTION_FLAGS                                                                            \
     {"--set", "NAME=V1,V2", "change a parameter, define, axis or measuring key; may be repeated",  \
      true},                                                                                        \
         {"--only", "EXPR", "keep the cases where this holds, as in --only 'block <= 256'", false}, \
@@ -15,7 +15,7 @@
         "--device", "D", "an index, a UUID, part of a name, gpu, cpu or all", false                \
     }
 
-#define PROTOCOL_FLAGS                                                                             \
+#define MEASURE_FLAGS                                                                              \
     {"--repetitions", "N", "timed samples of each case in each restart", false}, {                 \
         "--restarts", "N", "fresh processes that each case is measured in", false                  \
     }
@@ -24,7 +24,7 @@ bool run_options_read(struct invocation *invocation, struct run_options *options
                       struct error *error);
 
 /* A zeroed one can be released. It must not move. */
-struct planning {
+struct loaded_experiment {
     struct arena arena;
     struct experiment experiment;
     struct plan plan;
@@ -36,8 +36,8 @@ struct planning {
     string_list files;
 };
 
-bool planning_init(struct planning *planning, const char *path, const struct run_options *options,
-                   struct error *error);
+bool load_experiment(struct loaded_experiment *loaded, const char *path,
+                     const struct run_options *options, struct error *error);
 enum device_need {
     DEVICES_TO_RUN,
     DEVICES_TO_LIST,    /* only those whose limits the plan reads */
@@ -45,17 +45,17 @@ enum device_need {
 };
 
 /* Probes the backends that the plan uses, and chooses. */
-bool planning_find_devices(struct planning *planning, enum device_need need, struct error *error);
+bool load_devices(struct loaded_experiment *loaded, enum device_need need, struct error *error);
 /* Plans for a device that is not here, with the limits that CUDA GPUs share. */
-void planning_stand_in(struct planning *planning, enum backend_id backend,
-                       const char *architecture);
+void load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
+                   const char *architecture);
 /* NULL for a sweep. */
-struct search *planning_search(struct planning *planning);
+struct search *loaded_search(struct loaded_experiment *loaded);
 /* For what splits a run's cases before any is measured. */
-bool planning_refuse_search(const struct planning *planning, struct error *error);
+bool loaded_refuse_search(const struct loaded_experiment *loaded, struct error *error);
 /* Lists a sweep's cases. A search gets only its spaces. */
-bool planning_expand(struct planning *planning, struct error *error);
+bool load_cases(struct loaded_experiment *loaded, struct error *error);
 /* The same without the devices that will run it, to check the file and find what it reads. */
-bool planning_expand_for_any_device(struct planning *planning, struct error *error);
-void planning_describe_devices(const struct planning *planning, struct provenance *provenance);
-void planning_release(struct planning *planning);
+bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *error);
+void loaded_describe_devices(const struct loaded_experiment *loaded, struct provenance *provenance);
+void loaded_release(struct loaded_experiment *loaded);

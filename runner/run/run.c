@@ -13,7 +13,7 @@
 /* A zeroed one can be released. */
 struct run {
     struct arena arena;
-    struct planning planning;
+    struct loaded_experiment loaded;
     struct shard shard;
     const char *folder;
     struct results results;
@@ -26,37 +26,38 @@ static void run_release(struct run *run) {
     journal_release(&run->journal);
     results_release(&run->results);
     provenance_release(&run->provenance);
-    planning_release(&run->planning);
+    loaded_release(&run->loaded);
     arena_release(&run->arena);
 }
 
-bool pace_read(struct invocation *invocation, struct pace *pace, struct error *error) {
+bool run_limits_read(struct invocation *invocation, struct run_limits *limits,
+                     struct error *error) {
     const struct node *jobs_flag = invocation_node(invocation, "--jobs"),
                       *wait_flag = invocation_node(invocation, "--wait-idle");
     int64_t jobs = (int64_t)host_core_count();
     bool ok = !jobs_flag || node_integer(&invocation->arena, jobs_flag, 1, 256, &jobs, error);
-    *pace = (struct pace){(size_t)jobs, 0};
-    return ok && (!wait_flag || node_seconds(wait_flag, &pace->idle_wait_s, error));
+    *limits = (struct run_limits){(size_t)jobs, 0};
+    return ok && (!wait_flag || node_seconds(wait_flag, &limits->idle_wait_s, error));
 }
 
 static bool make_plan(struct run *run, const char *path, const struct run_options *options,
                       struct error *error) {
     return shard_parse(options->shard, &run->shard, error) &&
-           planning_init(&run->planning, path, options, error) &&
-           (!run->shard.count || planning_refuse_search(&run->planning, error)) &&
-           planning_find_devices(&run->planning, DEVICES_TO_RUN, error) && !signal_caught();
+           load_experiment(&run->loaded, path, options, error) &&
+           (!run->shard.count || loaded_refuse_search(&run->loaded, error)) &&
+           load_devices(&run->loaded, DEVICES_TO_RUN, error) && !signal_caught();
 }
 
 static bool record_picks(struct run *run, bool *has_new_picks, struct error *error) {
     struct results view = run->shard.count ? shard_view(&run->results, &run->arena) : run->results;
-    index_list picks = report_picks(&run->planning.experiment, &view, &run->arena);
+    index_list picks = report_picks(&run->loaded.experiment, &view, &run->arena);
     *has_new_picks = false;
     EACH(pick, picks) {
         const struct row *row = &run->results.rows.items[*pick];
         if (row->is_selected || row->summary.shard_role != SHARD_ROLE_OWN)
             continue;
         *has_new_picks = true;
-        if (!journal_add_pick(&run->journal, row->summary.id, error))
+        if (!journal_add_selection(&run->journal, row->summary.id, error))
             return false;
     }
     return true;
@@ -78,18 +79,19 @@ static bool saw_busy_device(const struct results *results) {
     return warnings & WARNING_BIT(WARNING_BUSY_DEVICE);
 }
 
-static enum exit_status measure_and_report(struct run *run, struct pace pace, struct error *error) {
-    struct planning *planning = &run->planning;
+static enum exit_status measure_and_report(struct run *run, struct run_limits limits,
+                                           struct error *error) {
+    struct loaded_experiment *loaded = &run->loaded;
     const char *logs = path_join(&run->arena, run->folder, "logs");
-    run->supervisor = (struct supervisor){&planning->plan,
-                                          &planning->discovery,
+    run->supervisor = (struct supervisor){&loaded->plan,
+                                          &loaded->discovery,
                                           &run->journal,
                                           &run->provenance,
                                           run->folder,
-                                          .jobs = pace.jobs,
-                                          .idle_wait_s = pace.idle_wait_s,
-                                          .search = planning_search(planning)};
-    supervisor_recall(&run->supervisor);
+                                          .jobs = limits.jobs,
+                                          .idle_wait_s = limits.idle_wait_s,
+                                          .search = loaded_search(loaded)};
+    consistency_recall_timers(&run->supervisor);
     scratch_remove_linked(run->folder);
     bool ok = folder_create(logs, error) &&
               (run->supervisor.scratch = scratch_create_linked(&run->arena, run->folder, error)) &&
@@ -97,8 +99,8 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
     scratch_remove_linked(run->folder); /* on a full disk this may make room for the report */
     struct error later;
     ok &= provenance_write(&run->provenance, run->folder, ok ? error : &later);
-    bool offers_to_wait = !pace.idle_wait_s && saw_busy_device(&run->results);
-    plan_release(&run->planning.plan);
+    bool offers_to_wait = !limits.idle_wait_s && saw_busy_device(&run->results);
+    plan_release(&run->loaded.plan);
     results_release(&run->results); /* the report reads the folder */
     memory_give_back();
     enum exit_status status;
@@ -113,33 +115,33 @@ static enum exit_status measure_and_report(struct run *run, struct pace pace, st
     else if (signal_caught())
         fprintf(stderr, "What was measured is kept; 'ksweep resume %s' goes on from there.\n",
                 run->folder);
-    if (!ok || !planning->search.mistake)
+    if (!ok || !loaded->search.mistake)
         return ok ? status : EXIT_NOTHING_MEASURED;
-    *error = *planning->search.mistake;
+    *error = *loaded->search.mistake;
     return EXIT_BAD_INPUT;
 }
 
-static bool enrol_cases(struct run *run, struct error *error) {
-    run->planning.search.provenance = &run->provenance;
-    run->planning.search.folder = run->folder;
-    return enrol(&run->planning, &run->shard, &run->journal, error);
+static bool sync_journal(struct run *run, struct error *error) {
+    run->loaded.search.provenance = &run->provenance;
+    run->loaded.search.folder = run->folder;
+    return journal_sync(&run->loaded, &run->shard, &run->journal, error);
 }
 
 /* In the order that lets `resume` pick up after any step: run.json tells that inputs/ is whole. */
 static bool begin(struct run *run, const struct invocation *invocation, struct error *error) {
-    const struct planning *planning = &run->planning;
-    provenance_init(&run->provenance, &planning->experiment, invocation->words, &planning->options);
-    planning_describe_devices(planning, &run->provenance);
-    return provenance_keep_inputs(&run->provenance, &planning->experiment, planning->files,
-                                  run->folder, error) &&
-           provenance_write(&run->provenance, run->folder, error) && enrol_cases(run, error);
+    const struct loaded_experiment *loaded = &run->loaded;
+    provenance_init(&run->provenance, &loaded->experiment, invocation->words, &loaded->options);
+    loaded_describe_devices(loaded, &run->provenance);
+    return provenance_keep_inputs(&run->provenance, &loaded->experiment, loaded->files, run->folder,
+                                  error) &&
+           provenance_write(&run->provenance, run->folder, error) && sync_journal(run, error);
 }
 
 static enum exit_status start(struct run *run, const struct invocation *invocation, const char *out,
-                              struct pace pace, struct error *error) {
+                              struct run_limits limits, struct error *error) {
     bool existed = out && path_resolve(&run->arena, out);
     if (!(run->folder =
-              results_folder_create(&run->arena, out, run->planning.experiment.name, error)))
+              results_folder_create(&run->arena, out, run->loaded.experiment.name, error)))
         return existed ? EXIT_BAD_INPUT : EXIT_NOTHING_MEASURED;
     if (!results_folder_enter(run->folder, &run->journal, &run->results, error))
         return run->journal.is_taken ? EXIT_BAD_INPUT : EXIT_NOTHING_MEASURED;
@@ -148,16 +150,16 @@ static enum exit_status start(struct run *run, const struct invocation *invocati
         return EXIT_BAD_INPUT;
     if (!begin(run, invocation, error))
         return EXIT_NOTHING_MEASURED;
-    return measure_and_report(run, pace, error);
+    return measure_and_report(run, limits, error);
 }
 
-enum exit_status running_start(const struct invocation *invocation, const char *path,
-                               const struct run_options *options, const char *out, struct pace pace,
-                               struct error *error) {
+enum exit_status run_start(const struct invocation *invocation, const char *path,
+                           const struct run_options *options, const char *out,
+                           struct run_limits limits, struct error *error) {
     struct run run = {0};
     enum exit_status status =
-        make_plan(&run, path, options, error) && planning_expand(&run.planning, error)
-            ? start(&run, invocation, out, pace, error)
+        make_plan(&run, path, options, error) && load_cases(&run.loaded, error)
+            ? start(&run, invocation, out, limits, error)
             : EXIT_BAD_INPUT;
     run_release(&run);
     return status;
@@ -165,7 +167,7 @@ enum exit_status running_start(const struct invocation *invocation, const char *
 
 static bool check_devices(struct run *run, struct error *error) {
     struct provenance here = {json_pack("{s[]}", "devices")};
-    planning_describe_devices(&run->planning, &here);
+    loaded_describe_devices(&run->loaded, &here);
     const char *change = provenance_device_change(&run->provenance, &here, &run->arena);
     provenance_release(&here);
     if (!change)
@@ -175,13 +177,13 @@ static bool check_devices(struct run *run, struct error *error) {
 }
 
 static bool check_original(struct run *run, const char *original, struct error *error) {
-    return provenance_check_originals(&run->provenance, &run->planning.experiment,
-                                      run->planning.files, original, error) ||
+    return provenance_check_originals(&run->provenance, &run->loaded.experiment, run->loaded.files,
+                                      original, error) ||
            error_hint(error, "choose another --out, or finish the old run with 'ksweep resume %s'",
                       run->folder);
 }
 
-static bool take_up(struct run *run, const char *original, struct error *error) {
+static bool reopen(struct run *run, const char *original, struct error *error) {
     struct provenance *provenance = &run->provenance;
     if (!provenance_read(provenance, run->folder, error) ||
         !results_folder_enter(run->folder, &run->journal, &run->results, error))
@@ -190,21 +192,21 @@ static bool take_up(struct run *run, const char *original, struct error *error) 
     const char *path = path_join(&run->arena, run->folder, provenance_experiment(provenance));
     if (!provenance_check_inputs(provenance, run->folder, error) ||
         !make_plan(run, path, &options, error) || !check_devices(run, error) ||
-        !planning_expand(&run->planning, error) ||
-        !provenance_check_files(provenance, run->planning.files, error) ||
+        !load_cases(&run->loaded, error) ||
+        !provenance_check_files(provenance, run->loaded.files, error) ||
         (original && !check_original(run, original, error)))
         return false;
     provenance_add_resumption(provenance);
-    return enrol_cases(run, error);
+    return sync_journal(run, error);
 }
 
-enum exit_status running_resume(const char *folder, const char *original, struct pace pace,
-                                struct error *error) {
+enum exit_status run_resume(const char *folder, const char *original, struct run_limits limits,
+                            struct error *error) {
     struct run run = {.folder = folder};
-    enum exit_status status = take_up(&run, original, error) ? measure_and_report(&run, pace, error)
-                              : run.journal.stream && ferror(run.journal.stream)
-                                  ? EXIT_NOTHING_MEASURED
-                                  : EXIT_BAD_INPUT;
+    enum exit_status status =
+        reopen(&run, original, error)                      ? measure_and_report(&run, limits, error)
+        : run.journal.stream && ferror(run.journal.stream) ? EXIT_NOTHING_MEASURED
+                                                           : EXIT_BAD_INPUT;
     run_release(&run);
     return status;
 }

@@ -3,27 +3,27 @@
 
 #include "run/load.h"
 
-#define PACE_FLAGS                                                                                 \
+#define LIMIT_FLAGS                                                                                \
     {"--jobs", "N", "the most compilers at once; by default one for each allowed core", false}, {  \
         "--wait-idle", "TIME", "wait for a busy device before each restart, up to TIME in all",    \
             false                                                                                  \
     }
 
 /* How to go about it. Unlike a run's options, this may differ when it is resumed. */
-struct pace {
+struct run_limits {
     size_t jobs;
     double idle_wait_s;
 };
 
-bool pace_read(struct invocation *invocation, struct pace *pace, struct error *error);
+bool run_limits_read(struct invocation *invocation, struct run_limits *limits, struct error *error);
 
 /* `out` is NULL for a folder under results/. */
-enum exit_status running_start(const struct invocation *invocation, const char *path,
-                               const struct run_options *options, const char *out, struct pace pace,
-                               struct error *error);
+enum exit_status run_start(const struct invocation *invocation, const char *path,
+                           const struct run_options *options, const char *out,
+                           struct run_limits limits, struct error *error);
 /* Unless `original` is NULL, the run must be of that experiment as it is now. */
-enum exit_status running_resume(const char *folder, const char *original, struct pace pace,
-                                struct error *error);
+enum exit_status run_resume(const char *folder, const char *original, struct run_limits limits,
+                            struct error *error);
 
 /* The process's exit status, which a signal overrides. */
 int running_exit_status(enum exit_status status);

@@ -58,7 +58,7 @@ json_t *schema_of_results(struct arena *arena) {
         "and a counter has one only if it is observed. What is not known is empty.",
         "partial");
     for (enum column_id measure = 0; measure < COLUMN_COUNT; measure++) {
-        const struct column_info *info = &measures[measure];
+        const struct column_info *info = &column_infos[measure];
         json_t *json = add_column(
             schema, (struct csv_column){info->name, type_of(measure), info->unit, info->help});
         if (measure == COLUMN_CASE)

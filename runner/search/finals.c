@@ -45,7 +45,7 @@ bool finals_advance(const struct search *search, struct journal *journal, bool *
         if (!winner || winner->is_selected)
             continue;
         *has_advanced = true;
-        ok = journal_add_pick(journal, winner->summary.id, error);
+        ok = journal_add_selection(journal, winner->summary.id, error);
     }
     arena_release(&arena);
     return ok;

@@ -19,7 +19,7 @@ static bool check_folders(const struct plan *plan, bool loads_code, struct arena
     return shortage_check_folder(scratch_temporary_folder(), false, error);
 }
 
-void reply_vet(const struct supervisor *supervisor, struct child *child) {
+void blame_machine(const struct supervisor *supervisor, struct child *child) {
     struct measurement *measurement = &child->reply.measurement;
     enum status status = measurement->status;
     bool may_need_room = status == STATUS_COMPILE_ERROR || status == STATUS_PENDING ||

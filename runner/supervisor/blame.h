@@ -5,4 +5,4 @@
 
 /* Makes a failure `pending`, with the cause in its reason, if the machine is short of something
  * that the failed work needs. */
-void reply_vet(const struct supervisor *supervisor, struct child *child);
+void blame_machine(const struct supervisor *supervisor, struct child *child);

@@ -57,7 +57,7 @@ static bool record_job(struct supervisor *supervisor, const struct job *job, boo
     EACH(program, job->programs) {
         size_t count = seen->count;
         if (!ok || hash_index_add(seen, hash_number(program->key, is_timed), count) != count ||
-            outcome_find(supervisor, program->key)->status != STATUS_OK)
+            prerequisite_find(supervisor, program->key)->status != STATUS_OK)
             continue;
         struct binary binary;
         ok = binary_read(&binary, program_path(arena, supervisor->plan->scratch, program->key),

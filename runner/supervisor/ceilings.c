@@ -29,7 +29,7 @@ bool ceilings_measure(struct supervisor *supervisor, const struct row *row,
                       const struct device_info *device, struct error *error) {
     struct arena *arena = &supervisor->arena;
     struct program program = ceiling_program(arena, device);
-    const struct outcome *compiled = outcome_find(supervisor, program_key(&program));
+    const struct prerequisite *compiled = prerequisite_find(supervisor, program_key(&program));
     if (!compiled) /* they fell due after this batch was compiled */
         return true;
     struct measurement found = measurement_new(compiled->status, compiled->reason);

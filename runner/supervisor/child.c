@@ -18,8 +18,8 @@
 
 enum { KEPT_OUTPUT_BYTES = 1 << 15 }; /* of each end */
 enum { MAX_ATTEMPTS = 3 };
-static const double LOOKING_S = 0.1; /* between looks at the beacons */
-static const double EXITING_S = 2, SPREADING_S = 0.25, PAUSE_S = 0.3;
+static const double POLL_INTERVAL_S = 0.1; /* between looks at the beacons */
+static const double EXITING_S = 2, KILL_SPREAD_S = 0.25, PAUSE_S = 0.3;
 
 static const char *const phase_phrases[PHASE_COUNT] = {
     "while starting",           "while compiling",
@@ -209,7 +209,7 @@ static bool finish_dead(struct child *child) {
     /* Whoever kills all of a job's processes may be about to reach us, and then no case is to
      * blame. */
     if (was_killed)
-        children_poll(NULL, 0, SPREADING_S);
+        children_poll(NULL, 0, KILL_SPREAD_S);
     const struct heartbeat *heartbeat = child->heartbeat;
     enum status status = was_killed && !may_have_killed_itself(child) ? STATUS_PENDING
                          : heartbeat->phase == PHASE_COMPILING        ? STATUS_COMPILE_ERROR
@@ -262,7 +262,7 @@ static bool finish_answered(struct child *child, struct serializer *serializer) 
 }
 
 /* A long gap between two looks means that we were stopped or frozen, and probably the child too. */
-static void excuse_pause(struct child *child) {
+static void extend_deadline_after_pause(struct child *child) {
     int64_t now_ns = clock_ns(), gap_ns = now_ns - child->seen_ns;
     child->seen_ns = now_ns;
     if ((double)gap_ns < PAUSE_S * 1e9)
@@ -285,26 +285,26 @@ static void try_again(struct child *child) {
 }
 
 /* Whether it has now replied. */
-static bool attend(struct child *child, bool has_message, bool has_output) {
+static bool poll_child(struct child *child, bool has_message, bool has_output) {
     if (has_output)
         drain_output(child);
     bool is_open = !has_message || message_receive(child->channel, &child->received);
-    bool is_spoiled = false;
+    bool must_retry = false;
     struct serializer serializer;
-    excuse_pause(child);
+    extend_deadline_after_pause(child);
     arena_release(&child->arena);
     if (message_open(&child->received, &child->arena, &serializer)) {
-        is_spoiled = finish_answered(child, &serializer);
+        must_retry = finish_answered(child, &serializer);
     } else if (!is_open || (!has_message && has_ended(child))) {
-        is_spoiled = finish_dead(child);
+        must_retry = finish_dead(child);
     } else if (!has_message && child->seen_ns > child->heartbeat->deadline_ns) {
-        is_spoiled = was_stopped(child);
+        must_retry = was_stopped(child);
         finish_late(child);
     } else {
         return false;
     }
     bool has_opened = child->reply.measurement.status == STATUS_OK;
-    if (is_spoiled && child->attempts < MAX_ATTEMPTS && !signal_caught()) {
+    if (must_retry && child->attempts < MAX_ATTEMPTS && !signal_caught()) {
         try_again(child);
     } else if (child->is_reopening && has_opened) {
         child->is_reopening = false;
@@ -326,11 +326,11 @@ struct child *children_poll(struct child *const *children, size_t count, double 
                 (struct pollfd){is_busy ? children[i]->process.output : -1, POLLIN, 0};
         }
         if (poll(watched, 2 * count,
-                 (int)ceil(fmax(0, fmin(LOOKING_S * 1e3, -clock_ms_since(end))))) < 0)
+                 (int)ceil(fmax(0, fmin(POLL_INTERVAL_S * 1e3, -clock_ms_since(end))))) < 0)
             continue;
         for (size_t i = 0; i < count && !done; i++)
             if (watched[2 * i].fd >= 0 &&
-                attend(children[i], watched[2 * i].revents, watched[2 * i + 1].revents))
+                poll_child(children[i], watched[2 * i].revents, watched[2 * i + 1].revents))
                 done = children[i];
     }
     free(watched);
@@ -347,7 +347,8 @@ void child_finish(struct child *child, double seconds) {
     struct pollfd output = {child->process.output, POLLIN, 0};
     for (int64_t end = clock_ns_after(seconds); clock_ns() < end && !signal_caught();) {
         bool is_over = child->is_reaped || has_ended(child);
-        if (poll(&output, 1, is_over ? 0 : (int)(LOOKING_S * 1e3)) > 0 && (output.revents & POLLIN))
+        if (poll(&output, 1, is_over ? 0 : (int)(POLL_INTERVAL_S * 1e3)) > 0 &&
+            (output.revents & POLLIN))
             drain_output(child);
         else if (is_over || (output.revents & POLLHUP))
             return;

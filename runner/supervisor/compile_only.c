@@ -14,7 +14,7 @@ static bool is_accepted(struct supervisor *supervisor, const struct job *job,
     uint64_t key = job->programs.items[operation->program].key;
     struct binary binary = {0};
     struct error unused;
-    bool ok = outcome_find(supervisor, key)->status != STATUS_OK ||
+    bool ok = prerequisite_find(supervisor, key)->status != STATUS_OK ||
               !binary_read(&binary, program_path(arena, supervisor->plan->scratch, key), &unused) ||
               binary_accepts(&binary, operation, job->buffers.items, failure);
     binary_release(&binary);
@@ -51,22 +51,22 @@ bool supervisor_compile(struct supervisor *supervisor, FILE *stream, bool *all_c
     for (size_t row = 0; row < supervisor->plan->cases.count; row++)
         LIST_ADD(&supervisor->arena, batch.rows, row);
     progress_init(&supervisor->progress);
-    bool ok = stage_compile(supervisor, &batch, error);
+    bool ok = compile_batch(supervisor, &batch, error);
     progress_end(&supervisor->progress);
     *all_compiled = true;
-    EACH(outcome, supervisor->outcomes) {
-        if (outcome->status == STATUS_PENDING && outcome->reason)
-            ok = ok && error_set(error, "%s", outcome->reason);
-        else if (outcome->reason)
-            fprintf(stream, "%s: %s\n%s", status_names[outcome->status], outcome->reason,
-                    outcome->log);
-        *all_compiled &= outcome->status == STATUS_OK || outcome->status == STATUS_INVALID;
+    EACH(result, supervisor->prerequisites) {
+        if (result->status == STATUS_PENDING && result->reason)
+            ok = ok && error_set(error, "%s", result->reason);
+        else if (result->reason)
+            fprintf(stream, "%s: %s\n%s", status_names[result->status], result->reason,
+                    result->log);
+        *all_compiled &= result->status == STATUS_OK || result->status == STATUS_INVALID;
     }
-    string_list misfits = {0};
+    string_list mismatches = {0};
     for (size_t row = 0; ok && row < batch.rows.count && !signal_caught(); row++)
-        ok = check_arguments(supervisor, &batch, row, &misfits, error);
-    EACH(reason, misfits)
+        ok = check_arguments(supervisor, &batch, row, &mismatches, error);
+    EACH(reason, mismatches)
         fprintf(stream, "%s: %s\n", status_names[STATUS_COMPILE_ERROR], *reason);
-    *all_compiled &= !misfits.count;
+    *all_compiled &= !mismatches.count;
     return ok;
 }

@@ -9,101 +9,102 @@
 /* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
 enum { PROGRAMS_A_CONTEXT = 8 };
 
-struct program order_own_program(const struct supervisor *supervisor, const struct order *order,
-                                 struct arena *arena) {
-    return (order->position == OWN_ASSIST ? builtin_kernels_program : ceiling_program)(
-        arena, supervisor->plan->devices[order->backend]);
+struct program builtin_program_of(const struct supervisor *supervisor,
+                                  const struct compile_task *task, struct arena *arena) {
+    return (task->position == BUILTIN_KERNELS ? builtin_kernels_program : ceiling_program)(
+        arena, supervisor->plan->devices[task->backend]);
 }
 
-static bool program_of(struct supervisor *supervisor, const struct order *order,
+static bool program_of(struct supervisor *supervisor, const struct compile_task *task,
                        struct arena *arena, struct program *program, struct error *error) {
     struct case_jobs jobs;
-    if (order->scope == SCOPE_COUNT)
-        *program = order_own_program(supervisor, order, arena);
-    else if (plan_draw(supervisor->plan, order->row, order->draw, arena, &jobs, error))
-        *program = *jobs.of[order->scope]->programs.items[order->position].program;
+    if (task->scope == SCOPE_COUNT)
+        *program = builtin_program_of(supervisor, task, arena);
+    else if (plan_draw(supervisor->plan, task->row, task->draw, arena, &jobs, error))
+        *program = *jobs.of[task->scope]->programs.items[task->position].program;
     else
         return false;
     return true;
 }
 
 /* A place in the pool. */
-struct seat {
+struct pool_slot {
     struct arena arena;
-    const struct order *order;
+    const struct compile_task *task;
     struct program program;
 };
 
-static bool assign(struct supervisor *supervisor, struct child **child, struct seat *seat,
-                   const struct order *order, struct error *error) {
+static bool assign(struct supervisor *supervisor, struct child **child, struct pool_slot *slot,
+                   const struct compile_task *task, struct error *error) {
     struct request request =
-        supervisor_request(supervisor, order->compiled_key ? REQUEST_PREBUILD : REQUEST_COMPILE);
-    arena_release(&seat->arena);
-    seat->order = order;
-    if (!program_of(supervisor, order, &seat->arena, &seat->program, error))
+        supervisor_request(supervisor, task->compiled_key ? REQUEST_PREBUILD : REQUEST_COMPILE);
+    arena_release(&slot->arena);
+    slot->task = task;
+    if (!program_of(supervisor, task, &slot->arena, &slot->program, error))
         return false;
-    if (*child && ((*child)->is_spent || !seat->program.uses_caches))
+    if (*child && ((*child)->is_spent || !slot->program.uses_caches))
         supervisor_dismiss(supervisor, child);
-    if (!seat->program.uses_caches)
-        supervisor_see_off(supervisor);
+    if (!slot->program.uses_caches)
+        supervisor_reap(supervisor);
     if (!*child &&
-        !(*child = supervisor_spawn(supervisor, order->backend, seat->program.uses_caches, error)))
+        !(*child = supervisor_spawn(supervisor, task->backend, slot->program.uses_caches, error)))
         return false;
-    request.program = seat->program;
-    request.launch = order->launch;
-    request.device = *supervisor->plan->devices[order->backend];
+    request.program = slot->program;
+    request.launch = task->launch;
+    request.device = *supervisor->plan->devices[task->backend];
     child_send(*child, &request);
     return true;
 }
 
-static void take_outcome(struct supervisor *supervisor, const struct child *child,
-                         const struct seat *seat) {
-    struct outcome outcome = outcome_of_reply(&supervisor->arena, child);
+static void store_result(struct supervisor *supervisor, const struct child *child,
+                         const struct pool_slot *slot) {
+    struct prerequisite result = prerequisite_of_reply(&supervisor->arena, child);
     /* A compiler's crash is the case's compile error, not a kernel's crash. */
-    outcome.status = outcome.status == STATUS_CRASHED ? STATUS_COMPILE_ERROR : outcome.status;
-    *outcome_find(supervisor, seat->order->key) = outcome;
-    supervisor->has_filled_cache |= !child->reply.was_cached && !seat->order->compiled_key;
+    result.status = result.status == STATUS_CRASHED ? STATUS_COMPILE_ERROR : result.status;
+    *prerequisite_find(supervisor, slot->task->key) = result;
+    supervisor->has_filled_cache |= !child->reply.was_cached && !slot->task->compiled_key;
     supervisor->progress.done++;
-    if (child->reply.compiler && !seat->program.is_embedded &&
-        seat->order->draw.kind == INPUT_FIRST && supervisor->provenance)
-        provenance_add_compiler(supervisor->provenance, backends[seat->order->backend].name,
-                                child->reply.compiler, seat->program.flags);
+    if (child->reply.compiler && !slot->program.is_embedded &&
+        slot->task->draw.kind == INPUT_FIRST && supervisor->provenance)
+        provenance_add_compiler(supervisor->provenance, backends[slot->task->backend].name,
+                                child->reply.compiler, slot->program.flags);
 }
 
-static size_t pool_size(const struct supervisor *supervisor, order_list orders, size_t most) {
+static size_t pool_size(const struct supervisor *supervisor, compile_task_list tasks, size_t most) {
     size_t eighths = 0;
-    EACH(order, orders)
+    EACH(task, tasks)
         eighths +=
-            supervisor->plan->devices[order->backend]->compiles_in_context ? 1 : PROGRAMS_A_CONTEXT;
+            supervisor->plan->devices[task->backend]->compiles_in_context ? 1 : PROGRAMS_A_CONTEXT;
     size_t size = round_up(eighths, PROGRAMS_A_CONTEXT) / PROGRAMS_A_CONTEXT;
     return size < most ? size : most;
 }
 
-bool pool_run(struct supervisor *supervisor, order_list orders, size_t most, struct error *error) {
-    size_t size = pool_size(supervisor, orders, most);
+bool pool_run(struct supervisor *supervisor, compile_task_list tasks, size_t most,
+              struct error *error) {
+    size_t size = pool_size(supervisor, tasks, most);
     struct child **children = memory_new(size, sizeof *children);
-    struct seat *seats = memory_new(size, sizeof *seats);
+    struct pool_slot *slots = memory_new(size, sizeof *slots);
     size_t sent = 0, busy = 0;
     bool ok = true;
-    for (; ok && sent < size && sent < orders.count; sent++, busy++)
-        ok = assign(supervisor, &children[sent], &seats[sent], &orders.items[sent], error);
+    for (; ok && sent < size && sent < tasks.count; sent++, busy++)
+        ok = assign(supervisor, &children[sent], &slots[sent], &tasks.items[sent], error);
     for (struct child *done; ok && busy && (done = supervisor_wait(supervisor, children, size));) {
-        size_t place = 0;
-        while (children[place] != done)
-            place++;
-        take_outcome(supervisor, done, &seats[place]);
-        if (sent < orders.count) {
-            ok = assign(supervisor, &children[place], &seats[place], &orders.items[sent++], error);
+        size_t index = 0;
+        while (children[index] != done)
+            index++;
+        store_result(supervisor, done, &slots[index]);
+        if (sent < tasks.count) {
+            ok = assign(supervisor, &children[index], &slots[index], &tasks.items[sent++], error);
         } else {
-            supervisor_dismiss(supervisor, &children[place]);
+            supervisor_dismiss(supervisor, &children[index]);
             busy--;
         }
     }
-    for (size_t place = 0; place < size; place++) {
-        supervisor_dismiss(supervisor, &children[place]);
-        arena_release(&seats[place].arena);
+    for (size_t index = 0; index < size; index++) {
+        supervisor_dismiss(supervisor, &children[index]);
+        arena_release(&slots[index].arena);
     }
     free(children);
-    free(seats);
+    free(slots);
     return ok;
 }

@@ -4,10 +4,10 @@
 
 #include "supervisor/supervisor.h"
 
-enum own_program { OWN_ASSIST, OWN_CEILING };
+enum builtin_program { BUILTIN_KERNELS, BUILTIN_CEILINGS };
 
 /* Programs are made again when their turn comes, so that a long queue takes little memory. */
-struct order {
+struct compile_task {
     size_t row;
     enum scope scope; /* SCOPE_COUNT for ksweep's own kernels on the row's device */
     size_t position;  /* among the job's programs, or an enum own_program */
@@ -19,10 +19,11 @@ struct order {
     struct draw draw; /* of the jobs that have the program */
 };
 
-typedef LIST(struct order) order_list;
+typedef LIST(struct compile_task) compile_task_list;
 
-struct program order_own_program(const struct supervisor *supervisor, const struct order *order,
-                                 struct arena *arena);
+struct program builtin_program_of(const struct supervisor *supervisor,
+                                  const struct compile_task *task, struct arena *arena);
 
 /* Leaves each order's outcome under its key. At most `most` compilers work at once. */
-bool pool_run(struct supervisor *supervisor, order_list orders, size_t most, struct error *error);
+bool pool_run(struct supervisor *supervisor, compile_task_list tasks, size_t most,
+              struct error *error);

@@ -9,19 +9,19 @@
 /* Fewer builds than this are left to the launches, which need no new process for them. */
 enum { MIN_PREBUILDS = 8 };
 
-struct queues {
-    order_list together, alone, prebuilds;
+struct compile_queues {
+    compile_task_list together, alone, prebuilds;
     struct hash_index seen;
 };
 
-static void enlist(struct supervisor *supervisor, struct queues *queues, struct order order,
-                   order_list *queue) {
+static void enqueue(struct supervisor *supervisor, struct compile_queues *queues,
+                    struct compile_task task, compile_task_list *queue) {
     size_t count = queues->seen.count;
-    struct outcome *outcome = outcome_find(supervisor, order.key);
-    bool is_due = outcome->status == STATUS_PENDING ||
-                  (queue == &queues->alone && outcome->status == STATUS_OK);
-    if (is_due && hash_index_add(&queues->seen, order.key, count) == count)
-        LIST_ADD(NULL, *queue, order);
+    struct prerequisite *result = prerequisite_find(supervisor, task.key);
+    bool is_due = result->status == STATUS_PENDING ||
+                  (queue == &queues->alone && result->status == STATUS_OK);
+    if (is_due && hash_index_add(&queues->seen, task.key, count) == count)
+        LIST_ADD(NULL, *queue, task);
 }
 
 /* 0 for an operation that is not built ahead, as when there is no cache to keep it in. */
@@ -35,92 +35,97 @@ static uint64_t prebuild_key(const struct supervisor *supervisor, const struct j
                       sizeof operation->launch.block);
 }
 
-static void enlist_prebuilds(struct supervisor *supervisor, struct queues *queues, size_t row,
-                             const struct job *job) {
+static void enqueue_prebuilds(struct supervisor *supervisor, struct compile_queues *queues,
+                              size_t row, const struct job *job) {
     EACH(operation, job->operations) {
         uint64_t key = prebuild_key(supervisor, job, operation);
         if (key)
-            enlist(supervisor, queues,
-                   (struct order){row, SCOPE_CASE, operation->program, key, job->backend,
-                                  job->programs.items[operation->program].key,
-                                  .launch = operation->launch},
-                   &queues->prebuilds);
+            enqueue(supervisor, queues,
+                    (struct compile_task){row, SCOPE_CASE, operation->program, key, job->backend,
+                                          job->programs.items[operation->program].key,
+                                          .launch = operation->launch},
+                    &queues->prebuilds);
     }
 }
 
-static void enlist_own(struct supervisor *supervisor, struct queues *queues, struct order order,
-                       struct arena *arena) {
-    struct program program = order_own_program(supervisor, &order, arena);
-    order.key = program_key(&program);
-    enlist(supervisor, queues, order, &queues->together);
+static void enqueue_builtin(struct supervisor *supervisor, struct compile_queues *queues,
+                            struct compile_task task, struct arena *arena) {
+    struct program program = builtin_program_of(supervisor, &task, arena);
+    task.key = program_key(&program);
+    enqueue(supervisor, queues, task, &queues->together);
 }
 
-static void enlist_programs(struct supervisor *supervisor, struct queues *queues, size_t row,
-                            struct draw draw, const struct case_jobs *jobs) {
+static void enqueue_programs(struct supervisor *supervisor, struct compile_queues *queues,
+                             size_t row, struct draw draw, const struct case_jobs *jobs) {
     for (enum scope scope = SCOPE_COUNT; scope--;)
         for (size_t i = 0; jobs->of[scope] && i < jobs->of[scope]->programs.count; i++) {
             const struct job_program *entry = &jobs->of[scope]->programs.items[i];
-            enlist(supervisor, queues,
-                   (struct order){row, scope, i, entry->key, entry->program->backend, .draw = draw},
-                   entry->program->uses_caches ? &queues->together : &queues->alone);
+            enqueue(supervisor, queues,
+                    (struct compile_task){row, scope, i, entry->key, entry->program->backend,
+                                          .draw = draw},
+                    entry->program->uses_caches ? &queues->together : &queues->alone);
         }
 }
 
 /* All of the harder inputs have one build of the reference. */
-static bool enlist_other_inputs(struct supervisor *supervisor, struct queues *queues, size_t row,
-                                struct arena *arena, struct error *error) {
+static bool enqueue_other_inputs(struct supervisor *supervisor, struct compile_queues *queues,
+                                 size_t row, struct arena *arena, struct error *error) {
     for (size_t other = 0; other <= case_other_value_count(supervisor, row); other++) {
         struct draw draw = {other ? INPUT_FIRST : INPUT_HARDER, .other_values = other};
         struct case_jobs jobs;
         if (!plan_draw(supervisor->plan, row, draw, arena, &jobs, error))
             return false;
-        enlist_programs(supervisor, queues, row, draw, &jobs);
+        enqueue_programs(supervisor, queues, row, draw, &jobs);
     }
     return true;
 }
 
-static bool enlist_case(struct supervisor *supervisor, struct queues *queues, size_t row,
-                        struct error *error) {
+static bool enqueue_case(struct supervisor *supervisor, struct compile_queues *queues, size_t row,
+                         struct error *error) {
     struct arena arena = {0};
     struct case_jobs jobs;
-    struct outcome obstacle;
+    struct prerequisite blocker;
     bool ok = plan_jobs(supervisor->plan, row, &arena, &jobs, error);
-    if (ok && case_is_clear(supervisor, row, &jobs, MILESTONE_COMPILE, &arena, &obstacle)) {
+    if (ok && case_is_ready(supervisor, row, &jobs, CASE_STAGE_COMPILE, &arena, &blocker)) {
         enum backend_id backend = jobs.of[SCOPE_CASE]->backend;
         const struct results *results = supervisor->journal ? supervisor->journal->results : NULL;
         if (backends[backend].has_blocks)
-            enlist_own(supervisor, queues,
-                       (struct order){row, SCOPE_COUNT, OWN_ASSIST, .backend = backend}, &arena);
+            enqueue_builtin(
+                supervisor, queues,
+                (struct compile_task){row, SCOPE_COUNT, BUILTIN_KERNELS, .backend = backend},
+                &arena);
         if (results && ceilings_are_due(results, &results->rows.items[row]))
-            enlist_own(supervisor, queues,
-                       (struct order){row, SCOPE_COUNT, OWN_CEILING, .backend = backend}, &arena);
-        enlist_programs(supervisor, queues, row, (struct draw){0}, &jobs);
-        enlist_prebuilds(supervisor, queues, row, jobs.of[SCOPE_CASE]);
-        ok = !results || enlist_other_inputs(supervisor, queues, row, &arena, error);
+            enqueue_builtin(
+                supervisor, queues,
+                (struct compile_task){row, SCOPE_COUNT, BUILTIN_CEILINGS, .backend = backend},
+                &arena);
+        enqueue_programs(supervisor, queues, row, (struct draw){0}, &jobs);
+        enqueue_prebuilds(supervisor, queues, row, jobs.of[SCOPE_CASE]);
+        ok = !results || enqueue_other_inputs(supervisor, queues, row, &arena, error);
     }
     arena_release(&arena);
     return ok;
 }
 
 /* A prebuild that fails is no obstacle: the launch builds instead, and says what is wrong. */
-static bool prebuild(struct supervisor *supervisor, order_list orders, struct error *error) {
+static bool prebuild(struct supervisor *supervisor, compile_task_list tasks, struct error *error) {
     size_t kept = 0;
-    EACH(order, orders)
-        if (outcome_find(supervisor, order->compiled_key)->status == STATUS_OK)
-            orders.items[kept++] = *order;
-    orders.count = kept;
+    EACH(task, tasks)
+        if (prerequisite_find(supervisor, task->compiled_key)->status == STATUS_OK)
+            tasks.items[kept++] = *task;
+    tasks.count = kept;
     bool measures = supervisor->journal != NULL;
-    if (!measures || orders.count < MIN_PREBUILDS || supervisor->jobs < 2 || signal_caught())
+    if (!measures || tasks.count < MIN_PREBUILDS || supervisor->jobs < 2 || signal_caught())
         return true;
-    progress_begin(&supervisor->progress, orders.count, "Building for each block size");
-    return pool_run(supervisor, orders, supervisor->jobs, error);
+    progress_begin(&supervisor->progress, tasks.count, "Building for each block size");
+    return pool_run(supervisor, tasks, supervisor->jobs, error);
 }
 
-bool stage_compile(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
-    struct queues queues = {0};
+bool compile_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
+    struct compile_queues queues = {0};
     bool ok = true;
     EACH(row, batch->rows)
-        ok = ok && enlist_case(supervisor, &queues, *row, error);
+        ok = ok && enqueue_case(supervisor, &queues, *row, error);
     size_t programs = queues.together.count + queues.alone.count;
     if (ok && programs)
         progress_begin(&supervisor->progress, programs, "Compiling");
@@ -134,16 +139,16 @@ bool stage_compile(struct supervisor *supervisor, const struct batch *batch, str
     return ok;
 }
 
-double pool_spent_ms(struct supervisor *supervisor, const struct job *job) {
+double compile_spent_ms(struct supervisor *supervisor, const struct job *job) {
     struct hash_index counted = {0};
     double spent_ms = 0;
     EACH(program, job->programs)
-        spent_ms += outcome_find(supervisor, program->key)->compile_ms;
+        spent_ms += prerequisite_find(supervisor, program->key)->compile_ms;
     EACH(operation, job->operations) {
         uint64_t key = prebuild_key(supervisor, job, operation);
         size_t count = counted.count;
         if (key && hash_index_add(&counted, key, count) == count)
-            spent_ms += outcome_find(supervisor, key)->compile_ms;
+            spent_ms += prerequisite_find(supervisor, key)->compile_ms;
     }
     hash_index_release(&counted);
     return spent_ms;

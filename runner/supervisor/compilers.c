@@ -35,15 +35,16 @@ static bool compile_again(struct supervisor *supervisor, size_t row, struct prov
     struct provenance *stored = supervisor->provenance;
     if (!batch_enter_scratch(supervisor, &batch, error))
         return false;
-    turn_take(supervisor, &batch, device_set->devices[target_backend(&planned->branch->target)],
-              true);
+    device_lock_take(supervisor, &batch,
+                     device_set->devices[target_backend(&planned->branch->target)], true);
     supervisor->provenance = here;
-    bool ok = signal_caught() || stage_compile(supervisor, &batch, error);
+    bool ok = signal_caught() || compile_batch(supervisor, &batch, error);
     supervisor->provenance = stored;
     return ok;
 }
 
-static bool vet_row(struct supervisor *supervisor, const struct row *row, struct error *error) {
+static bool check_compiler(struct supervisor *supervisor, const struct row *row,
+                           struct error *error) {
     struct arena *arena = &supervisor->arena;
     const char *backend = row->summary.parameters[PARAMETER_BACKEND].word;
     struct provenance here = {json_pack("{s[]}", "compilers")};
@@ -59,17 +60,17 @@ static bool vet_row(struct supervisor *supervisor, const struct row *row, struct
     return ok;
 }
 
-bool compilers_vet(struct supervisor *supervisor, struct error *error) {
+bool consistency_check_compilers(struct supervisor *supervisor, struct error *error) {
     const struct results *results = supervisor->journal->results;
-    struct hash_index vetted = {0};
+    struct hash_index checked = {0};
     bool ok = true;
     EACH(row, results->rows) {
         uint64_t variant = value_hash(0, row->summary.parameters[PARAMETER_VARIANT]);
         uint64_t kind = results_group(results, row, variant, "compiler");
-        size_t count = vetted.count;
-        if (ok && status_has_times(row->status) && hash_index_add(&vetted, kind, count) == count)
-            ok = vet_row(supervisor, row, error);
+        size_t count = checked.count;
+        if (ok && status_has_times(row->status) && hash_index_add(&checked, kind, count) == count)
+            ok = check_compiler(supervisor, row, error);
     }
-    hash_index_release(&vetted);
+    hash_index_release(&checked);
     return ok;
 }

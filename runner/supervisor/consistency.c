@@ -8,15 +8,15 @@ static uint64_t timer_group(const struct results *results, const struct row *row
     return results_group(results, row, variant, "timer");
 }
 
-void supervisor_recall(struct supervisor *supervisor) {
+void consistency_recall_timers(struct supervisor *supervisor) {
     const struct results *results = supervisor->journal->results;
     EACH(row, results->rows)
         if (row->timer != TIMER_AUTO)
             hash_index_add(&supervisor->earlier_timers, timer_group(results, row), row->timer);
 }
 
-bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
-                     const struct measurement *measurement, struct error *error) {
+bool consistency_check_measurement(const struct supervisor *supervisor, const struct row *row,
+                                   const struct measurement *measurement, struct error *error) {
     enum status status = measurement->status;
     if (status == STATUS_PENDING)
         return error_set(error, "case %s is left pending: %s", case_name(row->summary.id).text,

@@ -16,39 +16,41 @@
 #include "host/cpu.h"
 
 /* Offsets in the file. Every release of ksweep on a machine must agree on them. */
-static const off_t PLACES = 1 << 30, GATES = 0, ROOMS = 1 << 30, FIRST_GPU = 1 << 20;
+static const off_t REGION_BYTES = 1 << 30, QUEUE_REGION = 0, LOCK_REGION = 1 << 30,
+                   FIRST_GPU = 1 << 20;
 
-static const struct lock_claim *find(claim_list claims, off_t place) {
-    EACH(claim, claims)
-        if (claim->place == place)
-            return claim;
+static const struct lock_request *find(lock_request_list requests, off_t offset) {
+    EACH(request, requests)
+        if (request->offset == offset)
+            return request;
     return NULL;
 }
 
-static void add(struct arena *arena, claim_list *claims, struct lock_claim claim) {
-    if (!find(*claims, claim.place))
-        LIST_ADD(arena, *claims, claim);
+static void add(struct arena *arena, lock_request_list *requests, struct lock_request request) {
+    if (!find(*requests, request.offset))
+        LIST_ADD(arena, *requests, request);
 }
 
-static void add_cores(struct arena *arena, claim_list *claims, bool is_shared) {
+static void add_cores(struct arena *arena, lock_request_list *requests, bool is_shared) {
     index_list cores = host_cores(arena);
     EACH(core, cores)
-        add(arena, claims, (struct lock_claim){(off_t)*core, is_shared, "the CPU"});
+        add(arena, requests, (struct lock_request){(off_t)*core, is_shared, "the CPU"});
 }
 
-void claims_add_shared_cores(struct arena *arena, claim_list *claims) {
-    add_cores(arena, claims, true);
+void lock_requests_add_shared_cores(struct arena *arena, lock_request_list *requests) {
+    add_cores(arena, requests, true);
 }
 
 /* An index would depend on CUDA_VISIBLE_DEVICES and on the backend. GPUs that tell no UUID share
  * a lock with all others of their model. */
-void claims_add_device(struct arena *arena, claim_list *claims, const struct device_info *device) {
+void lock_requests_add_device(struct arena *arena, lock_request_list *requests,
+                              const struct device_info *device) {
     uint64_t hash = hash_string(0, device->uuid ? device->uuid : device->target);
-    off_t place = FIRST_GPU + (off_t)(hash % (uint64_t)(PLACES - FIRST_GPU));
+    off_t offset = FIRST_GPU + (off_t)(hash % (uint64_t)(REGION_BYTES - FIRST_GPU));
     if (device->is_gpu)
-        add(arena, claims, (struct lock_claim){place, false, device->name});
+        add(arena, requests, (struct lock_request){offset, false, device->name});
     else
-        add_cores(arena, claims, false);
+        add_cores(arena, requests, false);
 }
 
 /* By its mode rather than by access(), so that root chooses as everybody else does. */
@@ -71,10 +73,10 @@ static int open_public(const char *path) {
     return descriptor < 0 && errno == EEXIST ? open(path, flags) : descriptor;
 }
 
-bool lock_open(struct lock *lock, struct error *error) {
+bool lock_open(struct lock_file *lock, struct error *error) {
     struct arena arena = {0};
     const char *folder = lock_folder(), *path = path_join(&arena, folder, "ksweep.lock");
-    *lock = (struct lock){.descriptor = folder_create(folder, error) ? open_public(path) : -1};
+    *lock = (struct lock_file){.descriptor = folder_create(folder, error) ? open_public(path) : -1};
     lock->is_open = lock->descriptor >= 0;
     struct flock whole = {.l_type = F_WRLCK};
     bool ok = (lock->is_open && fcntl(lock->descriptor, F_GETLK, &whole) == 0) ||
@@ -87,72 +89,74 @@ bool lock_open(struct lock *lock, struct error *error) {
     return ok;
 }
 
-void lock_close(struct lock *lock) {
+void lock_close(struct lock_file *lock) {
     if (lock->is_open)
         close(lock->descriptor);
-    *lock = (struct lock){0};
+    *lock = (struct lock_file){0};
 }
 
-static struct flock range_of(const struct lock_claim *claim, off_t region) {
-    return (struct flock){.l_type = claim->is_shared ? F_RDLCK : F_WRLCK,
-                          .l_start = region + claim->place,
+static struct flock range_of(const struct lock_request *request, off_t region) {
+    return (struct flock){.l_type = request->is_shared ? F_RDLCK : F_WRLCK,
+                          .l_start = region + request->offset,
                           .l_len = 1};
 }
 
-static void leave(const struct lock *lock, off_t start, off_t length) {
+static void unlock_bytes(const struct lock_file *lock, off_t start, off_t length) {
     fcntl(lock->descriptor, F_SETLK,
           &(struct flock){.l_type = F_UNLCK, .l_start = start, .l_len = length});
 }
 
-static bool enter(const struct lock *lock, claim_list claims, off_t region) {
-    EACH(claim, claims) {
-        struct flock range = range_of(claim, region);
+static bool lock_bytes(const struct lock_file *lock, lock_request_list requests, off_t region) {
+    EACH(request, requests) {
+        struct flock range = range_of(request, region);
         if (fcntl(lock->descriptor, F_SETLK, &range) != 0) {
-            leave(lock, region, PLACES);
+            unlock_bytes(lock, region, REGION_BYTES);
             return false;
         }
     }
     return true;
 }
 
-static bool is_occupied(const struct lock *lock, claim_list claims, off_t region,
-                        struct lock_holder *holder) {
-    EACH(claim, claims) {
-        struct flock range = range_of(claim, region);
+static bool is_held_by_another(const struct lock_file *lock, lock_request_list requests,
+                               off_t region, struct lock_holder *holder) {
+    EACH(request, requests) {
+        struct flock range = range_of(request, region);
         if (fcntl(lock->descriptor, F_GETLK, &range) == 0 && range.l_type != F_UNLCK) {
-            *holder = (struct lock_holder){range.l_pid, claim->device};
+            *holder = (struct lock_holder){range.l_pid, request->device};
             return true;
         }
     }
     return false;
 }
 
-bool lock_try(struct lock *lock, claim_list claims, struct lock_holder *holder) {
+bool lock_try(struct lock_file *lock, lock_request_list requests, struct lock_holder *holder) {
     do {
-        lock->is_next = lock->is_next || enter(lock, claims, GATES);
-        if (lock->is_next && enter(lock, claims, ROOMS)) {
-            leave(lock, GATES, PLACES);
+        lock->is_next = lock->is_next || lock_bytes(lock, requests, QUEUE_REGION);
+        if (lock->is_next && lock_bytes(lock, requests, LOCK_REGION)) {
+            unlock_bytes(lock, QUEUE_REGION, REGION_BYTES);
             lock->is_next = false;
             return true;
         }
-    } while (!is_occupied(lock, claims, ROOMS, holder) &&
-             !is_occupied(lock, claims, GATES, holder));
+    } while (!is_held_by_another(lock, requests, LOCK_REGION, holder) &&
+             !is_held_by_another(lock, requests, QUEUE_REGION, holder));
     return false;
 }
 
-bool lock_can_keep(const struct lock *lock, claim_list held, claim_list claims) {
+bool lock_can_keep(const struct lock_file *lock, lock_request_list held,
+                   lock_request_list requests) {
     struct lock_holder waiter;
-    EACH(claim, claims) {
-        const struct lock_claim *own = find(held, claim->place);
-        if (!own || own->is_shared != claim->is_shared)
+    EACH(request, requests) {
+        const struct lock_request *own = find(held, request->offset);
+        if (!own || own->is_shared != request->is_shared)
             return false;
     }
-    return lock->is_open && held.count == claims.count && !is_occupied(lock, held, GATES, &waiter);
+    return lock->is_open && held.count == requests.count &&
+           !is_held_by_another(lock, held, QUEUE_REGION, &waiter);
 }
 
-void lock_keep_first(const struct lock *lock, claim_list *held, size_t kept) {
+void lock_keep_first(const struct lock_file *lock, lock_request_list *held, size_t kept) {
     while (lock->is_open && held->count > kept)
-        leave(lock, ROOMS + held->items[--held->count].place, 1);
+        unlock_bytes(lock, LOCK_REGION + held->items[--held->count].offset, 1);
 }
 
 const char *lock_holder_name(struct arena *arena, struct lock_holder holder) {

@@ -10,20 +10,21 @@
 #include "base/error.h"
 #include "job/device_info.h"
 
-struct lock_claim {
-    off_t place;
+struct lock_request {
+    off_t offset;
     bool is_shared; /* with others who only work there, and time nothing */
     const char *device;
 };
 
-typedef LIST(struct lock_claim) claim_list;
+typedef LIST(struct lock_request) lock_request_list;
 
 /* Adds a GPU, or for any other device the allowed cores. What is listed already stays as it is. */
-void claims_add_device(struct arena *arena, claim_list *claims, const struct device_info *device);
-void claims_add_shared_cores(struct arena *arena, claim_list *claims);
+void lock_requests_add_device(struct arena *arena, lock_request_list *requests,
+                              const struct device_info *device);
+void lock_requests_add_shared_cores(struct arena *arena, lock_request_list *requests);
 
 /* A zeroed one is closed. A process may have only one open. */
-struct lock {
+struct lock_file {
     bool is_open, is_next;
     int descriptor;
 };
@@ -34,14 +35,15 @@ struct lock_holder {
 };
 
 /* The file is in $KSWEEP_LOCKS; else in /run/lock if everybody can write there; else in /tmp. */
-bool lock_open(struct lock *lock, struct error *error);
+bool lock_open(struct lock_file *lock, struct error *error);
 /* Takes all of the claims, or none and says who is in the way. To wait, call it again. */
-bool lock_try(struct lock *lock, claim_list claims, struct lock_holder *holder);
+bool lock_try(struct lock_file *lock, lock_request_list requests, struct lock_holder *holder);
 /* Whether this process holds all of the claims, and nobody else is waiting for one. */
-bool lock_can_keep(const struct lock *lock, claim_list held, claim_list claims);
+bool lock_can_keep(const struct lock_file *lock, lock_request_list held,
+                   lock_request_list requests);
 /* Gives up the claims after the first `kept`. */
-void lock_keep_first(const struct lock *lock, claim_list *held, size_t kept);
-void lock_close(struct lock *lock);
+void lock_keep_first(const struct lock_file *lock, lock_request_list *held, size_t kept);
+void lock_close(struct lock_file *lock);
 
 /* Such as "ada (process 4242: ksweep run perlin.yaml)". */
 const char *lock_holder_name(struct arena *arena, struct lock_holder holder);

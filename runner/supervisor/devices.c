@@ -12,7 +12,7 @@ static void choose_first(struct discovery *discovery, enum backend_id backend,
     EACH(device, discovery->devices[backend])
         if (!discovery->chosen[backend] || (device->is_gpu && !discovery->chosen[backend]->is_gpu))
             discovery->chosen[backend] = device;
-    discovery->absences[backend] =
+    discovery->unavailable_reasons[backend] =
         arena_string(&discovery->arena, absence ? absence : "it has no device");
 }
 
@@ -71,7 +71,7 @@ bool discovery_check(const struct discovery *discovery, struct error *error) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (discovery->has_failed[backend]) {
             error_set(error, "%s cannot start: %s", backends[backend].name,
-                      discovery->absences[backend]);
+                      discovery->unavailable_reasons[backend]);
             error_hint(error, "nothing was measured; try again, or name the others with --backend");
             return error_blame_machine(error);
         }
@@ -88,7 +88,7 @@ static bool is_meant(const struct device_info *device, const char *choice) {
 
 /* Results tell devices apart by name, and a machine often has several of one model. The number
  * comes first, where a shortened label keeps it. */
-static void number_twins(struct arena *arena, device_list devices) {
+static void number_equal_names(struct arena *arena, device_list devices) {
     string_list names = {0}, repeated = {0};
     EACH(device, devices) {
         string_list *list = strings_find(names, device->name) < 0 ? &names : &repeated;
@@ -102,7 +102,7 @@ static void number_twins(struct arena *arena, device_list devices) {
 bool discovery_choose(struct discovery *discovery, const char *choice, struct error *error) {
     discovery->chooses_all = !strcasecmp(choice, "all");
     for (enum backend_id backend = 0; discovery->chooses_all && backend < BACKEND_COUNT; backend++)
-        number_twins(&discovery->arena, discovery->devices[backend]);
+        number_equal_names(&discovery->arena, discovery->devices[backend]);
     if (discovery->chooses_all)
         return true;
     bool found = false;
@@ -114,7 +114,7 @@ bool discovery_choose(struct discovery *discovery, const char *choice, struct er
         if (!backends[backend].has_blocks || !discovery->chosen[backend])
             continue;
         discovery->chosen[backend] = match;
-        discovery->absences[backend] =
+        discovery->unavailable_reasons[backend] =
             arena_format(&discovery->arena, "none of its devices is '%s'", choice);
     }
     if (found)

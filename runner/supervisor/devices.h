@@ -11,9 +11,9 @@ struct discovery {
     struct arena arena;
     device_list devices[BACKEND_COUNT];
     const struct device_info *chosen[BACKEND_COUNT];
-    bool chooses_all;                    /* the others too, after those */
-    const char *absences[BACKEND_COUNT]; /* why none is chosen */
-    bool has_failed[BACKEND_COUNT];      /* to start, which is more than having no device */
+    bool chooses_all;                               /* the others too, after those */
+    const char *unavailable_reasons[BACKEND_COUNT]; /* why none is chosen */
+    bool has_failed[BACKEND_COUNT]; /* to start, which is more than having no device */
 };
 
 bool discovery_start(struct discovery *discovery, const bool *wanted, struct error *error);

@@ -4,5 +4,5 @@
 #include "job/device_info.h"
 
 /* Fails with `invalid` if the machine would have to swap, or a cgroup to kill the worker. */
-bool footprint_fits(const struct device_info *device, const struct job *job, double free_bytes,
-                    struct failure *failure);
+bool host_memory_fits(const struct device_info *device, const struct job *job, double free_bytes,
+                      struct failure *failure);

@@ -63,7 +63,7 @@ static bool note_easier_input(const struct preparation *preparation, const char 
 
 /* On a value that it is not meant for, a reference may never end. */
 static double harder_timeout_s(const struct drawn *first) {
-    return first->jobs.of[SCOPE_REFERENCE] ? 3 + 30 * first->outcome.run_ms / 1e3 : 0;
+    return first->jobs.of[SCOPE_REFERENCE] ? 3 + 30 * first->result.run_ms / 1e3 : 0;
 }
 
 /* The hardest that the reference can do, or else the first again. */
@@ -73,23 +73,23 @@ static bool add_second(const struct preparation *preparation, const struct drawn
     struct drawn second;
     for (enum input_kind kind = INPUT_HARDER; kind <= INPUT_REDRAWN; kind++) {
         struct draw draw = draw_of(preparation, kind, second_seed(preparation->supervisor));
-        if (!helpers_run(preparation, draw, harder_timeout_s(first), &second))
+        if (!references_run(preparation, draw, harder_timeout_s(first), &second))
             return false;
-        if (second.outcome.status == STATUS_PENDING) {
-            inputs->outcome = second.outcome;
+        if (second.result.status == STATUS_PENDING) {
+            inputs->result = second.result;
             return true;
         }
         const struct job *job = second.jobs.of[SCOPE_CASE];
         bool is_harder = input_is_harder(job, FIRST_INPUT);
-        if (second.outcome.status == STATUS_OK &&
-            (!is_harder || second.outcome.not_finite <= first->outcome.not_finite)) {
+        if (second.result.status == STATUS_OK &&
+            (!is_harder || second.result.not_finite <= first->result.not_finite)) {
             add_input(inputs, preparation->arena, second.draw,
                       (struct input){job->buffers.items, false});
             return !cause || is_harder || note_easier_input(preparation, cause);
         }
         if (is_harder)
-            cause = second.outcome.status == STATUS_OK ? "the reference is not finite"
-                                                       : "the reference fails";
+            cause = second.result.status == STATUS_OK ? "the reference is not finite"
+                                                      : "the reference fails";
     }
     add_input(inputs, preparation->arena, first->draw, job_input(inputs->job, FIRST_INPUT));
     return true;
@@ -122,13 +122,13 @@ static void add_timed_only(struct arena *arena, struct case_inputs *inputs) {
 static bool add_drawn(const struct preparation *preparation, struct draw draw,
                       const struct drawn *first, struct case_inputs *inputs, bool *is_added) {
     struct drawn drawn;
-    if (!helpers_run(preparation, draw, draw.kind == INPUT_REDRAWN ? 0 : harder_timeout_s(first),
-                     &drawn))
+    if (!references_run(preparation, draw, draw.kind == INPUT_REDRAWN ? 0 : harder_timeout_s(first),
+                        &drawn))
         return false;
-    if (drawn.outcome.status == STATUS_PENDING)
-        inputs->outcome = drawn.outcome;
-    *is_added = drawn.outcome.status == STATUS_OK &&
-                (!draw.is_spiked || drawn.outcome.not_finite <= first->outcome.not_finite);
+    if (drawn.result.status == STATUS_PENDING)
+        inputs->result = drawn.result;
+    *is_added = drawn.result.status == STATUS_OK &&
+                (!draw.is_spiked || drawn.result.not_finite <= first->result.not_finite);
     if (*is_added)
         add_input(inputs, preparation->arena, drawn.draw,
                   (struct input){drawn.jobs.of[SCOPE_CASE]->buffers.items, false});
@@ -166,7 +166,7 @@ static bool add_third(const struct preparation *preparation, const struct drawn 
     if (allows_spikes(inputs->job) && (is_asked_for || is_reduction(inputs->job)) &&
         !add_drawn(preparation, spiked, first, inputs, &is_added))
         return false;
-    return is_added || !is_asked_for || inputs->outcome.status != STATUS_OK ||
+    return is_added || !is_asked_for || inputs->result.status != STATUS_OK ||
            add_drawn(preparation, draw_of(preparation, INPUT_REDRAWN, seed), first, inputs,
                      &is_added);
 }
@@ -186,23 +186,23 @@ static bool add_unseen(const struct preparation *preparation, const struct drawn
 
 bool inputs_prepare(const struct preparation *preparation, struct case_inputs *inputs) {
     struct drawn first, other;
-    if (!helpers_run(preparation, draw_of(preparation, INPUT_FIRST, 0), 0, &first))
+    if (!references_run(preparation, draw_of(preparation, INPUT_FIRST, 0), 0, &first))
         return false;
-    *inputs = (struct case_inputs){first.outcome, first.jobs.of[SCOPE_CASE],
+    *inputs = (struct case_inputs){first.result, first.jobs.of[SCOPE_CASE],
                                    first.jobs.of[SCOPE_REFERENCE], .draws = {first.draw}};
     size_t others = case_other_value_count(preparation->supervisor, preparation->row);
-    for (size_t i = 0; i < others && inputs->outcome.status == STATUS_OK; i++) {
-        if (!helpers_check_other_values(preparation, i, &other))
+    for (size_t i = 0; i < others && inputs->result.status == STATUS_OK; i++) {
+        if (!references_check_other_values(preparation, i, &other))
             return false;
-        inputs->outcome = other.outcome;
-        inputs->draws[FIRST_INPUT] = other.outcome.status == STATUS_OK ? first.draw : other.draw;
+        inputs->result = other.result;
+        inputs->draws[FIRST_INPUT] = other.result.status == STATUS_OK ? first.draw : other.draw;
     }
-    if (inputs->outcome.status != STATUS_OK)
+    if (inputs->result.status != STATUS_OK)
         return true;
     inputs->job->sampling.is_on_unseen_inputs = row_remembers_inputs(row_of(preparation));
     if (!add_second(preparation, &first, inputs))
         return false;
-    if (inputs->outcome.status != STATUS_OK)
+    if (inputs->result.status != STATUS_OK)
         return true;
     if (job_runs_host_code(inputs->job) && input_differs(inputs->job, SECOND_INPUT))
         add_timed_only(preparation->arena, inputs);

@@ -11,7 +11,7 @@ enum { MAX_INPUTS = 3 + UNSEEN_SAMPLES };
 struct case_inputs {
     /* `ok`, or why the case cannot be measured. Pending without a reason if a helper has yet to
      * run. */
-    struct outcome outcome;
+    struct prerequisite result;
     struct job *job;               /* with all of them */
     const struct job *reference;   /* of the first; may be NULL */
     struct draw draws[MAX_INPUTS]; /* of each; the first is that of a failure under also_check */

@@ -9,7 +9,7 @@
 #include "supervisor/inputs.h"
 #include "supervisor/signals.h"
 
-struct round {
+struct batch_run {
     struct supervisor *supervisor;
     const struct batch *batch;
     bool has_started;
@@ -47,43 +47,43 @@ static bool record_readings(struct supervisor *supervisor, const struct row *row
     return journal_add_observation(supervisor->journal, row->summary.id, &readings, error);
 }
 
-static bool record(struct round *round, size_t index, const struct measurement *measurement,
+static bool record(struct batch_run *run, size_t index, const struct measurement *measurement,
                    const char *output, struct error *error) {
-    struct supervisor *supervisor = round->supervisor;
+    struct supervisor *supervisor = run->supervisor;
     struct progress *progress = &supervisor->progress;
     const struct row *row = &supervisor->journal->results->rows.items[index];
     uint64_t id = row->summary.id;
     bool failed = status_is_failure(measurement->status);
     progress->done++;
-    if (round->batch->observes && measurement->status != STATUS_WRONG &&
+    if (run->batch->observes && measurement->status != STATUS_WRONG &&
         measurement->status != STATUS_PENDING)
         return record_readings(supervisor, row, *measurement, error);
     progress->failed += failed;
     progress->measured += status_has_times(measurement->status);
     progress->remaining -= progress->remaining > 0;
     char occasion[32];
-    snprintf(occasion, sizeof occasion, "in restart %u", round->batch->restart);
+    snprintf(occasion, sizeof occasion, "in restart %u", run->batch->restart);
     /* The log first, so that no failure in the journal lacks one. */
-    return measurement_vet(supervisor, row, measurement, error) &&
+    return consistency_check_measurement(supervisor, row, measurement, error) &&
            (!failed || case_write_log(supervisor, id, occasion, measurement, output, error)) &&
-           journal_add_measurement(supervisor->journal, id, round->batch->restart, measurement,
+           journal_add_measurement(supervisor->journal, id, run->batch->restart, measurement,
                                    error);
 }
 
 /* Everything that can overlap the last worker's exit and the spacing does. Timing overlaps nothing.
  */
-static bool settle_in(struct round *round, struct request request) {
-    struct supervisor *supervisor = round->supervisor;
+static bool wait_until_quiet(struct batch_run *run, struct request request) {
+    struct supervisor *supervisor = run->supervisor;
     request.kind = REQUEST_STAGE;
     if (!supervisor_ask(supervisor, supervisor->worker, &request))
         return false;
-    for (struct child **spare = supervisor->spares; spare < supervisor->spares + BACKEND_COUNT;
-         spare++)
-        if (*spare && (*spare)->is_busy && !supervisor_wait(supervisor, spare, 1))
+    for (struct child **prestarted = supervisor->prestarted;
+         prestarted < supervisor->prestarted + BACKEND_COUNT; prestarted++)
+        if (*prestarted && (*prestarted)->is_busy && !supervisor_wait(supervisor, prestarted, 1))
             return false;
     supervisor_dismiss_probes(supervisor);
-    supervisor_see_off(supervisor);
-    if (round->has_started || round->batch->observes)
+    supervisor_reap(supervisor);
+    if (run->has_started || run->batch->observes)
         return true;
     int64_t *next_start_ns = &supervisor->next_start_ns[request.job.backend];
     while (clock_ns() < *next_start_ns && !signal_caught())
@@ -91,12 +91,12 @@ static bool settle_in(struct round *round, struct request request) {
     *next_start_ns = clock_ns_after(supervisor->plan->experiment->measuring.spacing_s);
     if (!supervisor->progress.measuring_since_ns)
         supervisor->progress.measuring_since_ns = clock_ns();
-    return round->has_started = !signal_caught();
+    return run->has_started = !signal_caught();
 }
 
-static void retire_worker(struct round *round) {
-    round->worker_is_used = false;
-    supervisor_dismiss(round->supervisor, &round->supervisor->worker);
+static void retire_worker(struct batch_run *run) {
+    run->worker_is_used = false;
+    supervisor_dismiss(run->supervisor, &run->supervisor->worker);
 }
 
 /* Host code in a worker that cannot copy itself could leave anything behind for the next case. */
@@ -106,31 +106,31 @@ static bool needs_own_worker(const struct supervisor *supervisor, const struct j
 }
 
 /* Leaves the reply with the supervisor's worker, unless a signal came. */
-static bool run_job(struct round *round, const struct row *row, const struct job *job,
+static bool run_job(struct batch_run *run, const struct row *row, const struct job *job,
                     struct error *error) {
-    struct supervisor *supervisor = round->supervisor;
-    if (round->worker_is_used && (round->must_change_worker || needs_own_worker(supervisor, job)))
-        retire_worker(round);
+    struct supervisor *supervisor = run->supervisor;
+    if (run->worker_is_used && (run->must_change_worker || needs_own_worker(supervisor, job)))
+        retire_worker(run);
     if (!supervisor->worker && !supervisor_open_for(supervisor, job, error))
         return false;
     struct child *worker = supervisor->worker;
     struct request request = supervisor_request(supervisor, REQUEST_RUN);
     request.job = *job;
-    request.restart = round->batch->restart;
-    if (!round->worker_is_used && !settle_in(round, request))
+    request.restart = run->batch->restart;
+    if (!run->worker_is_used && !wait_until_quiet(run, request))
         return true;
     if (!worker->is_spent && ceilings_are_due(supervisor->journal->results, row)) {
         if (!ceilings_measure(supervisor, row, supervisor->plan->devices[job->backend], error))
             return false;
         if (worker->is_spent) { /* which is no fault of the case */
-            retire_worker(round);
-            return run_job(round, row, job, error);
+            retire_worker(run);
+            return run_job(run, row, job, error);
         }
     }
     if (!signal_caught())
         supervisor_ask(supervisor, worker, &request);
-    round->worker_is_used = true;
-    round->must_change_worker = worker->is_spent || needs_own_worker(supervisor, job);
+    run->worker_is_used = true;
+    run->must_change_worker = worker->is_spent || needs_own_worker(supervisor, job);
     return true;
 }
 
@@ -193,9 +193,9 @@ static void record_draw(struct measurement *measurement, struct draw draw) {
     measurement->metrics[METRIC_OTHER_VALUES] = draw.other_values ? (double)draw.other_values : NAN;
 }
 
-static bool record_reply(struct round *round, const struct preparation *preparation,
+static bool record_reply(struct batch_run *run, const struct preparation *preparation,
                          const struct case_inputs *inputs) {
-    struct supervisor *supervisor = round->supervisor;
+    struct supervisor *supervisor = run->supervisor;
     struct child *worker = supervisor->worker;
     struct measurement *measurement = &worker->reply.measurement;
     size_t input = worker->heartbeat->input < job_input_count(inputs->job)
@@ -208,18 +208,18 @@ static bool record_reply(struct round *round, const struct preparation *preparat
         measurement->status = failure.status;
         measurement->reason = arena_string(preparation->arena, failure.reason);
     }
-    measurement->metrics[METRIC_COMPILE_MS] += pool_spent_ms(supervisor, inputs->job);
+    measurement->metrics[METRIC_COMPILE_MS] += compile_spent_ms(supervisor, inputs->job);
     record_draw(measurement, inputs->draws[input]);
     inputs_discard(inputs);
     return (!status_has_times(measurement->status) ||
             (note_self_reference(preparation, inputs) &&
              note_hidden_races(preparation, inputs->job, measurement))) &&
-           record(round, preparation->row, measurement, text_string(&worker->output),
+           record(run, preparation->row, measurement, text_string(&worker->output),
                   preparation->error);
 }
 
 /* The schedule offers the case again, and the next batch runs its helpers first. */
-static bool put_off(struct supervisor *supervisor) {
+static bool defer(struct supervisor *supervisor) {
     hash_index_release(&supervisor->prepared);
     return true;
 }
@@ -244,44 +244,44 @@ static bool may_try_again(unsigned attempts, int64_t since_ns) {
     return attempts < (clock_ms_since(since_ns) < ENOUGH_MS ? MAX_ATTEMPTS : MIN_ATTEMPTS);
 }
 
-static bool measure_case(struct round *round, const struct preparation *preparation,
+static bool measure_case(struct batch_run *run, const struct preparation *preparation,
                          unsigned attempt, int64_t since_ns) {
-    struct supervisor *supervisor = round->supervisor;
+    struct supervisor *supervisor = run->supervisor;
     const struct row *row = &supervisor->journal->results->rows.items[preparation->row];
     struct case_inputs inputs;
     if (!inputs_prepare(preparation, &inputs))
         return false;
-    if (inputs.outcome.status == STATUS_PENDING)
-        return inputs.outcome.reason ? leave_to_resume(preparation, inputs.outcome.reason)
-                                     : put_off(supervisor);
-    if (inputs.outcome.status != STATUS_OK) {
-        struct measurement none = measurement_new(inputs.outcome.status, inputs.outcome.reason);
+    if (inputs.result.status == STATUS_PENDING)
+        return inputs.result.reason ? leave_to_resume(preparation, inputs.result.reason)
+                                    : defer(supervisor);
+    if (inputs.result.status != STATUS_OK) {
+        struct measurement none = measurement_new(inputs.result.status, inputs.result.reason);
         record_draw(&none, inputs.draws[FIRST_INPUT]);
-        return record(round, preparation->row, &none, inputs.outcome.log, preparation->error);
+        return record(run, preparation->row, &none, inputs.result.log, preparation->error);
     }
-    if (round->batch->observes)
+    if (run->batch->observes)
         make_observing(supervisor, inputs.job);
-    if (!run_job(round, row, inputs.job, preparation->error))
+    if (!run_job(run, row, inputs.job, preparation->error))
         return false;
     if (signal_caught())
         return true;
     enum need need = supervisor->worker->reply.measurement.need;
     if (!need || inputs_include(preparation, need) ||
         (need == NEED_SENSITIVITY && !inputs.reference))
-        return record_reply(round, preparation, &inputs);
+        return record_reply(run, preparation, &inputs);
     if (need != NEED_SENSITIVITY && may_try_again(attempt, since_ns))
-        return measure_case(round, preparation, attempt + 1, since_ns);
+        return measure_case(run, preparation, attempt + 1, since_ns);
     inputs_grant(preparation, need);
-    return put_off(supervisor);
+    return defer(supervisor);
 }
 
-bool stage_measure(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
+bool measure_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
     batch_announce(supervisor, batch);
-    struct round round = {supervisor, .batch = batch};
+    struct batch_run run = {supervisor, .batch = batch};
     bool ok = true;
     for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++) {
         struct arena arena = {0};
-        ok = measure_case(&round,
+        ok = measure_case(&run,
                           &(struct preparation){supervisor, batch->rows.items[i], batch->restart,
                                                 NULL, &arena, error},
                           1, clock_ns());

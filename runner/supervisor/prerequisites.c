@@ -3,21 +3,22 @@
 #include "supervisor/host_memory.h"
 #include "supervisor/stages.h"
 
-struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key) {
+struct prerequisite *prerequisite_find(struct supervisor *supervisor, uint64_t key) {
     key = hash_number(key, supervisor->plan->device_set);
-    size_t position = hash_index_add(&supervisor->outcome_index, key, supervisor->outcomes.count);
-    if (position == supervisor->outcomes.count)
-        LIST_ADD(NULL, supervisor->outcomes, (struct outcome){.status = STATUS_PENDING});
-    return &supervisor->outcomes.items[position];
+    size_t position =
+        hash_index_add(&supervisor->prerequisite_index, key, supervisor->prerequisites.count);
+    if (position == supervisor->prerequisites.count)
+        LIST_ADD(NULL, supervisor->prerequisites, (struct prerequisite){.status = STATUS_PENDING});
+    return &supervisor->prerequisites.items[position];
 }
 
-struct outcome outcome_of_reply(struct arena *arena, const struct child *child) {
+struct prerequisite prerequisite_of_reply(struct arena *arena, const struct child *child) {
     const struct measurement *measurement = &child->reply.measurement;
     if (status_has_times(measurement->status))
-        return (struct outcome){
+        return (struct prerequisite){
             STATUS_OK, .compile_ms = measurement->metrics[METRIC_COMPILE_MS],
             .not_finite = measurement->readings.count ? measurement->readings.items[0] : 0};
-    return (struct outcome){
+    return (struct prerequisite){
         measurement->status, arena_string(arena, measurement->reason ? measurement->reason : ""),
         arena_string(arena, text_string(&child->output)), .need = measurement->need};
 }
@@ -37,53 +38,52 @@ bool supervisor_note(struct supervisor *supervisor, uint64_t subject, const char
            journal_add_note(supervisor->journal, note, error);
 }
 
-static struct outcome admission(const struct supervisor *supervisor, enum backend_id backend,
-                                const struct job *job, struct arena *arena) {
+static struct prerequisite admission(const struct supervisor *supervisor, enum backend_id backend,
+                                     const struct job *job, struct arena *arena) {
     const struct device_info *device = supervisor->plan->devices[backend];
     struct failure failure;
     if (!device || !job)
-        return (struct outcome){STATUS_SKIPPED,
-                                .reason =
-                                    arena_format(arena, "no %s device: %s", backends[backend].name,
-                                                 supervisor->discovery->absences[backend])};
+        return (struct prerequisite){
+            STATUS_SKIPPED,
+            .reason = arena_format(arena, "no %s device: %s", backends[backend].name,
+                                   supervisor->discovery->unavailable_reasons[backend])};
     if (!device_admits(device, job, &failure) ||
-        (supervisor->free_bytes && !footprint_fits(device, job, supervisor->free_bytes, &failure)))
-        return (struct outcome){failure.status, .reason = arena_string(arena, failure.reason)};
-    return (struct outcome){.status = STATUS_OK};
+        (supervisor->free_bytes &&
+         !host_memory_fits(device, job, supervisor->free_bytes, &failure)))
+        return (struct prerequisite){failure.status, .reason = arena_string(arena, failure.reason)};
+    return (struct prerequisite){.status = STATUS_OK};
 }
 
-static bool is_in_the_way(struct outcome outcome, const char *owner, struct arena *arena,
-                          struct outcome *obstacle) {
-    *obstacle = outcome;
-    if (outcome.reason && owner)
-        obstacle->reason = arena_format(arena, "%s: %s", owner, outcome.reason);
-    return outcome.status != STATUS_OK;
+static bool is_blocker(struct prerequisite result, const char *owner, struct arena *arena,
+                       struct prerequisite *blocker) {
+    *blocker = result;
+    if (result.reason && owner)
+        blocker->reason = arena_format(arena, "%s: %s", owner, result.reason);
+    return result.status != STATUS_OK;
 }
 
-bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
-                   enum milestone milestone, struct arena *arena, struct outcome *obstacle) {
+bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
+                   enum case_stage stage, struct arena *arena, struct prerequisite *blocker) {
     const struct target *target = &supervisor->plan->cases.items[row].branch->target;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         if (target_has(target, scope) &&
-            is_in_the_way(
-                admission(supervisor, target->tasks[scope].backend, jobs->of[scope], arena),
-                scope_keys[scope], arena, obstacle))
+            is_blocker(admission(supervisor, target->tasks[scope].backend, jobs->of[scope], arena),
+                       scope_keys[scope], arena, blocker))
             return false;
-    for (enum scope scope = 0; scope < SCOPE_COUNT && milestone >= MILESTONE_SETUP; scope++)
+    for (enum scope scope = 0; scope < SCOPE_COUNT && stage >= CASE_STAGE_SETUP; scope++)
         if (jobs->of[scope])
             EACH(program, jobs->of[scope]->programs)
-                if (is_in_the_way(*outcome_find(supervisor, program->key), scope_keys[scope], arena,
-                                  obstacle))
+                if (is_blocker(*prerequisite_find(supervisor, program->key), scope_keys[scope],
+                               arena, blocker))
                     return false;
-    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT && (int)scope < (int)milestone;
-         scope++)
-        if (jobs->of[scope] && is_in_the_way(*outcome_find(supervisor, job_key(jobs->of[scope])),
-                                             scope_keys[scope], arena, obstacle))
+    for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT && (int)scope < (int)stage; scope++)
+        if (jobs->of[scope] && is_blocker(*prerequisite_find(supervisor, job_key(jobs->of[scope])),
+                                          scope_keys[scope], arena, blocker))
             return false;
     const struct device_info *device = supervisor->plan->devices[target_backend(target)];
-    if (milestone < MILESTONE_MEASURE || !backends[device->backend].has_blocks)
+    if (stage < CASE_STAGE_MEASURE || !backends[device->backend].has_blocks)
         return true;
     struct program assist = builtin_kernels_program(arena, device);
-    return !is_in_the_way(*outcome_find(supervisor, program_key(&assist)), "ksweep's own kernels",
-                          arena, obstacle);
+    return !is_blocker(*prerequisite_find(supervisor, program_key(&assist)), "ksweep's own kernels",
+                       arena, blocker);
 }

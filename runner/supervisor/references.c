@@ -9,8 +9,8 @@
 static bool run_job(const struct preparation *preparation, const struct job *job,
                     double timeout_s) {
     struct supervisor *supervisor = preparation->supervisor;
-    struct helpers *helpers = preparation->helpers;
-    struct outcome earlier = *outcome_find(supervisor, job_key(job));
+    struct reference_workers *helpers = preparation->helpers;
+    struct prerequisite earlier = *prerequisite_find(supervisor, job_key(job));
     if (!helpers || signal_caught() || earlier.status != STATUS_PENDING || earlier.reason)
         return true;
     if (!helpers->has_begun)
@@ -27,17 +27,17 @@ static bool run_job(const struct preparation *preparation, const struct job *job
         fmin(job->sampling.timeout_s, timeout_s ? timeout_s : INFINITY);
     int64_t start = clock_ns();
     if (supervisor_ask(supervisor, *worker, &request)) {
-        struct outcome outcome = outcome_of_reply(&supervisor->arena, *worker);
-        outcome.run_ms = clock_ms_since(start);
-        *outcome_find(supervisor, job_key(job)) = outcome;
+        struct prerequisite result = prerequisite_of_reply(&supervisor->arena, *worker);
+        result.run_ms = clock_ms_since(start);
+        *prerequisite_find(supervisor, job_key(job)) = result;
     }
     if ((*worker)->is_spent)
         supervisor_dismiss(supervisor, worker);
     return true;
 }
 
-bool helpers_run(const struct preparation *preparation, struct draw draw, double timeout_s,
-                 struct drawn *drawn) {
+bool references_run(const struct preparation *preparation, struct draw draw, double timeout_s,
+                    struct drawn *drawn) {
     struct supervisor *supervisor = preparation->supervisor;
     const struct case_jobs *jobs = &drawn->jobs;
     size_t row = preparation->row;
@@ -46,74 +46,75 @@ bool helpers_run(const struct preparation *preparation, struct draw draw, double
                    preparation->error))
         return false;
     if (jobs->absence) {
-        drawn->outcome = (struct outcome){STATUS_INVALID, .reason = jobs->absence};
+        drawn->result = (struct prerequisite){STATUS_INVALID, .reason = jobs->absence};
         return true;
     }
     for (enum scope scope = SCOPE_SETUP; preparation->helpers && scope <= SCOPE_REFERENCE; scope++)
         if (jobs->of[scope] &&
-            case_is_clear(supervisor, row, jobs, (enum milestone)scope, preparation->arena,
-                          &drawn->outcome) &&
+            case_is_ready(supervisor, row, jobs, (enum case_stage)scope, preparation->arena,
+                          &drawn->result) &&
             !run_job(preparation, jobs->of[scope], timeout_s))
             return false;
-    if (!case_is_clear(supervisor, row, jobs, MILESTONE_MEASURE, preparation->arena,
-                       &drawn->outcome))
+    if (!case_is_ready(supervisor, row, jobs, CASE_STAGE_MEASURE, preparation->arena,
+                       &drawn->result))
         return true;
     if (jobs->of[SCOPE_REFERENCE])
-        drawn->outcome = *outcome_find(supervisor, job_key(jobs->of[SCOPE_REFERENCE]));
+        drawn->result = *prerequisite_find(supervisor, job_key(jobs->of[SCOPE_REFERENCE]));
     if (!jobs->sensitivity)
         return true;
     if (!run_job(preparation, jobs->sensitivity, timeout_s))
         return false;
-    struct outcome found = *outcome_find(supervisor, job_key(jobs->sensitivity));
-    drawn->outcome = found.status == STATUS_PENDING ? found : drawn->outcome;
+    struct prerequisite found = *prerequisite_find(supervisor, job_key(jobs->sensitivity));
+    drawn->result = found.status == STATUS_PENDING ? found : drawn->result;
     draw.with_sensitivity = false;
     return found.status == STATUS_OK || found.status == STATUS_PENDING ||
-           helpers_run(preparation, draw, timeout_s, drawn);
+           references_run(preparation, draw, timeout_s, drawn);
 }
 
 static bool launch_at(const struct preparation *preparation, struct draw draw, struct drawn *drawn,
                       bool *has_launched) {
-    if (!helpers_run(preparation, draw, 0, drawn))
+    if (!references_run(preparation, draw, 0, drawn))
         return false;
-    if (!(*has_launched = drawn->outcome.status == STATUS_OK))
+    if (!(*has_launched = drawn->result.status == STATUS_OK))
         return true;
     const struct job *job = drawn->jobs.of[SCOPE_CASE];
     bool ok = run_job(preparation, job, 0);
-    drawn->outcome = *outcome_find(preparation->supervisor, job_key(job));
+    drawn->result = *prerequisite_find(preparation->supervisor, job_key(job));
     return ok;
 }
 
-bool helpers_check_other_values(const struct preparation *preparation, size_t combination,
-                                struct drawn *drawn) {
+bool references_check_other_values(const struct preparation *preparation, size_t combination,
+                                   struct drawn *drawn) {
     struct draw draw = {.other_values = combination + 1};
-    struct outcome *outcome = &drawn->outcome;
+    struct prerequisite *result = &drawn->result;
     bool has_launched;
     if (!launch_at(preparation, draw, drawn, &has_launched))
         return false;
     draw.with_sensitivity = true;
-    if (outcome->need == NEED_SENSITIVITY && !launch_at(preparation, draw, drawn, &has_launched))
+    if (result->need == NEED_SENSITIVITY && !launch_at(preparation, draw, drawn, &has_launched))
         return false;
-    if (outcome->status == STATUS_OK || outcome->status == STATUS_PENDING)
+    if (result->status == STATUS_OK || result->status == STATUS_PENDING)
         return true;
     const char *values = drawn->jobs.other_values;
-    if (has_launched && status_is_failure(outcome->status) &&
-        outcome->status != STATUS_COMPILE_ERROR) {
-        outcome->status = STATUS_WRONG;
-        outcome->reason = arena_format(preparation->arena, "%s; this was with %s, under also_check",
-                                       outcome->reason, values);
+    if (has_launched && status_is_failure(result->status) &&
+        result->status != STATUS_COMPILE_ERROR) {
+        result->status = STATUS_WRONG;
+        result->reason = arena_format(preparation->arena, "%s; this was with %s, under also_check",
+                                      result->reason, values);
         return true;
     }
     const char *note =
         arena_format(preparation->arena, "also_check passed over %s for some cases: %s.", values,
-                     outcome->reason);
-    *outcome = (struct outcome){.status = STATUS_OK};
+                     result->reason);
+    *result = (struct prerequisite){.status = STATUS_OK};
     return supervisor_note(preparation->supervisor, hash_number(0, combination), note,
                            preparation->error);
 }
 
 /* Other values come first, each for all cases, so that their buffers are filled once. */
-bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
-    struct helpers helpers = {.row_count = batch->rows.count};
+bool references_run_batch(struct supervisor *supervisor, const struct batch *batch,
+                          struct error *error) {
+    struct reference_workers helpers = {.row_count = batch->rows.count};
     size_t rounds = 0;
     EACH(row, batch->rows)
         if (case_other_value_count(supervisor, *row) > rounds)
@@ -127,11 +128,11 @@ bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, str
                                               &helpers,   &arena, error};
             struct case_inputs inputs;
             struct drawn other;
-            ok = ok &&
-                 (signal_caught() ||
-                  (round == rounds ? inputs_prepare(&preparation, &inputs)
-                                   : round >= case_other_value_count(supervisor, *row) ||
-                                         helpers_check_other_values(&preparation, round, &other)));
+            ok = ok && (signal_caught() ||
+                        (round == rounds
+                             ? inputs_prepare(&preparation, &inputs)
+                             : round >= case_other_value_count(supervisor, *row) ||
+                                   references_check_other_values(&preparation, round, &other)));
             helpers.rows_done++;
             arena_release(&arena);
         }

@@ -6,7 +6,7 @@
 
 /* They get workers of their own: PoCL, for one, swallows a division by zero anywhere in its
  * process. A case's own job, which may be wrong in any way, does not share one with a reference. */
-struct helpers {
+struct reference_workers {
     struct child *workers[2][BACKEND_COUNT];
     size_t row_count; /* of the batch, and how many of them are done, for the progress line */
     size_t rows_done;
@@ -18,7 +18,7 @@ struct preparation {
     struct supervisor *supervisor;
     size_t row;
     unsigned restart;
-    struct helpers *helpers; /* NULL to run nothing, and leave pending what has not run */
+    struct reference_workers *helpers; /* NULL to run nothing, and leave pending what has not run */
     struct arena *arena;
     struct error *error;
 };
@@ -27,13 +27,13 @@ struct preparation {
 struct drawn {
     struct draw draw;
     struct case_jobs jobs;
-    struct outcome outcome; /* the first obstacle, or else that of the reference */
+    struct prerequisite result; /* the first obstacle, or else that of the reference */
 };
 
 /* `timeout_s` shortens the helpers' deadline, unless it is 0. */
-bool helpers_run(const struct preparation *preparation, struct draw draw, double timeout_s,
-                 struct drawn *drawn);
+bool references_run(const struct preparation *preparation, struct draw draw, double timeout_s,
+                    struct drawn *drawn);
 /* The case's own job at a combination of `also_check`. The outcome is `ok` if that was passed over.
  */
-bool helpers_check_other_values(const struct preparation *preparation, size_t combination,
-                                struct drawn *drawn);
+bool references_check_other_values(const struct preparation *preparation, size_t combination,
+                                   struct drawn *drawn);

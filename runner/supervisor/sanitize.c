@@ -12,7 +12,7 @@
 enum { SLOWDOWN = 4 }; /* a launch under a tool may take this many times its `timeout` */
 static const double FINISHING_S = 20; /* for a tool to print the last of its report */
 
-struct session {
+struct sanitizer_run {
     struct supervisor *supervisor;
     const struct sanitizer *tool;
     struct job job; /* with the programs that were built for the tool */
@@ -24,7 +24,7 @@ struct session {
 };
 
 /* False also after a signal. */
-static bool ask(struct session *session, struct child *child, const struct request *request,
+static bool ask(struct sanitizer_run *session, struct child *child, const struct request *request,
                 struct failure *failure) {
     if (child == session->worker && child->kind != REQUEST_COMPILE)
         text_add(&session->output, text_string(&child->output));
@@ -35,7 +35,7 @@ static bool ask(struct session *session, struct child *child, const struct reque
            failure_set(failure, measurement->status, "%s", measurement->reason);
 }
 
-static bool has_room(const struct session *session, struct failure *failure) {
+static bool has_room(const struct sanitizer_run *session, struct failure *failure) {
     double bytes = 0;
     EACH(buffer, session->job.buffers)
         bytes += session->tool->host_bytes_each * (double)buffer_bytes(buffer);
@@ -44,7 +44,7 @@ static bool has_room(const struct session *session, struct failure *failure) {
                        units_bytes(bytes).text);
 }
 
-static bool find_simulator(struct session *session, struct failure *failure) {
+static bool find_simulator(struct sanitizer_run *session, struct failure *failure) {
     struct request request = supervisor_request(session->supervisor, REQUEST_PROBE);
     request.device.backend = session->job.backend;
     if (!ask(session, session->worker, &request, failure))
@@ -57,7 +57,8 @@ static bool find_simulator(struct session *session, struct failure *failure) {
     return true;
 }
 
-static bool compile(struct session *session, struct child *compiler, struct failure *failure) {
+static bool compile(struct sanitizer_run *session, struct child *compiler,
+                    struct failure *failure) {
     struct job *job = &session->job, original = *job;
     job->programs = (__typeof__(job->programs)){0};
     EACH(entry, original.programs)
@@ -77,7 +78,7 @@ static bool compile(struct session *session, struct child *compiler, struct fail
 }
 
 /* A real device's compiler runs outside the tool, which would only watch it too. */
-static bool build(struct session *session, struct failure *failure) {
+static bool build(struct sanitizer_run *session, struct failure *failure) {
     if (session->tool->is_simulator)
         return find_simulator(session, failure) && compile(session, session->worker, failure);
     struct error error;
@@ -89,7 +90,7 @@ static bool build(struct session *session, struct failure *failure) {
 }
 
 /* The host's timer, since the others may trace, which cannot be done beside a sanitizer. */
-static bool launch(struct session *session, struct failure *failure) {
+static bool launch(struct sanitizer_run *session, struct failure *failure) {
     struct request request = supervisor_request(session->supervisor, REQUEST_OPEN);
     request.device = session->device;
     request.device.is_sanitized = true;
@@ -123,7 +124,7 @@ static void quote_error(const char *output, struct failure *failure) {
 }
 
 /* Whether the tool has watched the whole case. It may have found a fault either way. */
-static bool watch(struct session *session, const char **output, struct failure *failure) {
+static bool watch(struct sanitizer_run *session, const char **output, struct failure *failure) {
     const struct sanitizer *tool = session->tool;
     struct error error;
     if (!tool->set_up(&session->job, &session->device, session->arena, &session->setup, failure) ||
@@ -164,19 +165,19 @@ static bool sanitize_case(const struct preparation *preparation) {
     struct arena *arena = preparation->arena;
     uint64_t id = supervisor->journal->results->rows.items[preparation->row].summary.id;
     struct drawn first;
-    if (!helpers_run(preparation, (struct draw){0}, 0, &first))
+    if (!references_run(preparation, (struct draw){0}, 0, &first))
         return false;
-    if (first.outcome.status != STATUS_OK)
+    if (first.result.status != STATUS_OK)
         return error_set(preparation->error, "case %s ran before, and cannot run here: %s",
-                         case_name(id).text, first.outcome.reason);
+                         case_name(id).text, first.result.reason);
     const struct job *job = first.jobs.of[SCOPE_CASE];
     string_list notes = {0};
     for (const struct sanitizer *const *tool = backends[job->backend].sanitizers; *tool; tool++) {
         if ((*tool)->needs_threads && !has_threads(job))
             continue;
-        struct session session = {supervisor, *tool, *job,
-                                  .device = *supervisor->plan->devices[job->backend],
-                                  .arena = arena};
+        struct sanitizer_run session = {supervisor, *tool, *job,
+                                        .device = *supervisor->plan->devices[job->backend],
+                                        .arena = arena};
         struct failure failure = {0};
         const char *output = "";
         bool has_watched = watch(&session, &output, &failure);
@@ -197,9 +198,9 @@ static bool sanitize_case(const struct preparation *preparation) {
     return journal_add_sanitized(supervisor->journal, id, notes, preparation->error);
 }
 
-bool stage_sanitize(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
+bool sanitize_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
     supervisor_dismiss_probes(supervisor);
-    supervisor_see_off(supervisor);
+    supervisor_reap(supervisor);
     batch_announce(supervisor, batch);
     bool ok = true;
     for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++) {

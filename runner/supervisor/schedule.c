@@ -50,7 +50,7 @@ static index_list contenders(const struct results *results) {
     return rows;
 }
 
-static uint64_t lane_of(const struct results *results, const struct row *row) {
+static uint64_t batch_key_of(const struct results *results, const struct row *row) {
     return value_hash(
         value_hash(row_device_set(row->summary.id), row->summary.parameters[PARAMETER_BACKEND]),
         results_parameter(results, row, "compile_cache"));
@@ -73,7 +73,7 @@ static int by_draw(const void *a, const void *b, void *context) {
 }
 
 /* Those that share the first one's lane. Frees `due`. */
-static index_list first_lane(const struct results *results, index_list due) {
+static index_list first_batch(const struct results *results, index_list due) {
     index_list rows = {0};
     const struct row *first = NULL;
     EACH(index, due) {
@@ -81,7 +81,7 @@ static index_list first_lane(const struct results *results, index_list due) {
         if (row->is_postponed)
             continue;
         first = first ? first : row;
-        if (lane_of(results, row) == lane_of(results, first))
+        if (batch_key_of(results, row) == batch_key_of(results, first))
             LIST_ADD(NULL, rows, *index);
     }
     free(due.items);
@@ -92,13 +92,13 @@ static index_list first_lane(const struct results *results, index_list due) {
 
 static struct batch after_times(const struct measure_options *measuring,
                                 const struct results *results) {
-    index_list due = first_lane(results, results_to_sanitize(results, measuring->sanitizing));
+    index_list due = first_batch(results, results_to_sanitize(results, measuring->sanitizing));
     if (due.count)
         return (struct batch){1, .sanitizes = true, .rows = due};
     EACH(row, results->rows)
         if (row_awaits_readings(results, row))
             LIST_ADD(NULL, due, (size_t)(row - results->rows.items));
-    return (struct batch){1, .observes = true, .rows = first_lane(results, due)};
+    return (struct batch){1, .observes = true, .rows = first_batch(results, due)};
 }
 
 struct batch schedule_next(const struct measure_options *measuring, const struct results *results) {
@@ -117,10 +117,10 @@ struct batch schedule_next(const struct measure_options *measuring, const struct
         return after_times(measuring, results);
     struct batch batch = {(unsigned)first->restarts.count + 1,
                           .rows = {due.items, 0, due.capacity}};
-    uint64_t lane = lane_of(results, first);
+    uint64_t batch_key = batch_key_of(results, first);
     EACH(index, due)
         if (rows[*index].restarts.count == first->restarts.count &&
-            lane_of(results, &rows[*index]) == lane)
+            batch_key_of(results, &rows[*index]) == batch_key)
             batch.rows.items[batch.rows.count++] = *index;
     struct shuffle shuffle = {results, hash_number(measuring->seed, batch.restart)};
     qsort_r(batch.rows.items, batch.rows.count, sizeof(size_t), by_draw, &shuffle);

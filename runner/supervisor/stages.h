@@ -5,12 +5,13 @@
 #include "supervisor/supervisor.h"
 
 /* Each distinct program of the batch that has not been compiled; then each setup and reference. */
-bool stage_compile(struct supervisor *supervisor, const struct batch *batch, struct error *error);
-bool stage_helpers(struct supervisor *supervisor, const struct batch *batch, struct error *error);
-bool stage_measure(struct supervisor *supervisor, const struct batch *batch, struct error *error);
-bool stage_sanitize(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+bool compile_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+bool references_run_batch(struct supervisor *supervisor, const struct batch *batch,
+                          struct error *error);
+bool measure_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+bool sanitize_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 /* What the compile pool spent on the job's programs, and on building them for its launches. */
-double pool_spent_ms(struct supervisor *supervisor, const struct job *job);
+double compile_spent_ms(struct supervisor *supervisor, const struct job *job);
 
 /* Gives the plan the scratch folder of the batch's devices. */
 bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batch,
@@ -20,11 +21,11 @@ void batch_announce(struct supervisor *supervisor, const struct batch *batch);
 
 /* Waits until no other run is using the batch's device, which may be NULL, nor, if it `prepares`,
  * what its compilers, setups and references need. */
-void turn_take(struct supervisor *supervisor, const struct batch *batch,
-               const struct device_info *device, bool prepares);
-void turn_end_preparations(struct supervisor *supervisor);
-bool turn_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
-                        struct error *error);
+void device_lock_take(struct supervisor *supervisor, const struct batch *batch,
+                      const struct device_info *device, bool prepares);
+void device_lock_end_preparations(struct supervisor *supervisor);
+bool device_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
+                          struct error *error);
 
 bool ceilings_are_due(const struct results *results, const struct row *row);
 /* On the supervisor's `worker`. Fails only if the journal does. */
@@ -38,27 +39,27 @@ bool batch_jobs(struct supervisor *supervisor, const struct batch *batch, size_t
 /* Writes run.json if it has learned of a compiler, so that a killed run's still names them. */
 bool compilers_store(struct supervisor *supervisor, struct error *error);
 /* Compiles a measured case of each variant and device again, and fails if its compiler is new. */
-bool compilers_vet(struct supervisor *supervisor, struct error *error);
+bool consistency_check_compilers(struct supervisor *supervisor, struct error *error);
 
 /* Fails for a measurement that must not enter the journal. */
-bool measurement_vet(const struct supervisor *supervisor, const struct row *row,
-                     const struct measurement *measurement, struct error *error);
+bool consistency_check_measurement(const struct supervisor *supervisor, const struct row *row,
+                                   const struct measurement *measurement, struct error *error);
 
 /* For a failure. `occasion` is such as "in restart 2". */
 bool case_write_log(const struct supervisor *supervisor, uint64_t id, const char *occasion,
                     const struct measurement *measurement, const char *output, struct error *error);
 
-enum milestone {
-    MILESTONE_COMPILE,
-    MILESTONE_SETUP = SCOPE_SETUP,
-    MILESTONE_REFERENCE = SCOPE_REFERENCE,
-    MILESTONE_MEASURE, /* a check runs as part of that */
+enum case_stage {
+    CASE_STAGE_COMPILE,
+    CASE_STAGE_SETUP = SCOPE_SETUP,
+    CASE_STAGE_REFERENCE = SCOPE_REFERENCE,
+    CASE_STAGE_MEASURE, /* a check runs as part of that */
 };
 
 /* Whether a case's jobs fit their devices, and all that comes before the milestone turned out well.
  * If not, `obstacle` says why. */
-bool case_is_clear(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
-                   enum milestone milestone, struct arena *arena, struct outcome *obstacle);
+bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
+                   enum case_stage stage, struct arena *arena, struct prerequisite *blocker);
 
 /* How many combinations of `also_check` the case has yet to pass. */
 size_t case_other_value_count(const struct supervisor *supervisor, size_t row);
@@ -68,8 +69,8 @@ bool supervisor_note(struct supervisor *supervisor, uint64_t subject, const char
                      struct error *error);
 
 /* For the plan's present lineup; made pending if new. */
-struct outcome *outcome_find(struct supervisor *supervisor, uint64_t key);
-struct outcome outcome_of_reply(struct arena *arena, const struct child *child);
+struct prerequisite *prerequisite_find(struct supervisor *supervisor, uint64_t key);
+struct prerequisite prerequisite_of_reply(struct arena *arena, const struct child *child);
 
 /* The request's members that are the same for all. */
 struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind);
@@ -81,8 +82,8 @@ struct child *supervisor_open(struct supervisor *supervisor, enum backend_id bac
 /* Makes such a one the supervisor's `worker`. */
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job, struct error *error);
 /* Starts the driver for a later worker, beside this one's own start. It opens no device yet. */
-bool supervisor_start_spare(struct supervisor *supervisor, enum backend_id backend,
-                            struct error *error);
+bool supervisor_prestart(struct supervisor *supervisor, enum backend_id backend,
+                         struct error *error);
 /* The first of them to reply, or NULL after a signal. */
 struct child *supervisor_wait(struct supervisor *supervisor, struct child *const *children,
                               size_t count);
@@ -92,4 +93,4 @@ bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
 void supervisor_dismiss(struct supervisor *supervisor,
                         struct child **child); /* which may be NULL */
 void supervisor_dismiss_probes(struct supervisor *supervisor);
-void supervisor_see_off(struct supervisor *supervisor);
+void supervisor_reap(struct supervisor *supervisor);

@@ -24,8 +24,8 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
     const struct device_info *device = job ? supervisor->plan->devices[job->backend] : NULL;
     bool is_new = is_unprepared(supervisor, batch), uses_caches = !job || job->uses_caches;
     int64_t waiting_since_ns = clock_ns();
-    turn_take(supervisor, batch, device, is_new || !uses_caches);
-    if (!turn_wait_for_idle(supervisor, device, error))
+    device_lock_take(supervisor, batch, device, is_new || !uses_caches);
+    if (!device_wait_for_idle(supervisor, device, error))
         return false;
     supervisor->spending_since_ns += clock_ns() - waiting_since_ns;
     if (signal_caught())
@@ -40,14 +40,13 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
     bool has_more = !batch->observes &&
                     (supervisor->search ||
                      batch->restart % supervisor->plan->experiment->measuring.restarts != 0);
-    bool ok =
-        (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
-        (!opens_ahead || !has_more || supervisor_start_spare(supervisor, job->backend, error)) &&
-        ((!is_new && uses_caches) ||
-         (stage_compile(supervisor, batch, error) && builds_record(supervisor, batch, error))) &&
-        compilers_store(supervisor, error) &&
-        (!is_new || signal_caught() || stage_helpers(supervisor, batch, error));
-    turn_end_preparations(supervisor);
+    bool ok = (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
+              (!opens_ahead || !has_more || supervisor_prestart(supervisor, job->backend, error)) &&
+              ((!is_new && uses_caches) || (compile_batch(supervisor, batch, error) &&
+                                            builds_record(supervisor, batch, error))) &&
+              compilers_store(supervisor, error) &&
+              (!is_new || signal_caught() || references_run_batch(supervisor, batch, error));
+    device_lock_end_preparations(supervisor);
     return ok;
 }
 
@@ -67,13 +66,14 @@ static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
                       struct error *error) {
     struct arena arena = {0};
     struct case_jobs jobs;
-    bool ok = (supervisor->has_vetted_compilers || compilers_vet(supervisor, error)) &&
-              batch_enter_scratch(supervisor, batch, error) &&
-              batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
-              prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
-              (signal_caught() ||
-               (batch->sanitizes ? stage_sanitize : stage_measure)(supervisor, batch, error));
-    supervisor->has_vetted_compilers = true;
+    bool ok =
+        (supervisor->has_checked_compilers || consistency_check_compilers(supervisor, error)) &&
+        batch_enter_scratch(supervisor, batch, error) &&
+        batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
+        prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
+        (signal_caught() ||
+         (batch->sanitizes ? sanitize_batch : measure_batch)(supervisor, batch, error));
+    supervisor->has_checked_compilers = true;
     arena_release(&arena);
     return ok;
 }
@@ -119,7 +119,7 @@ bool supervisor_run(struct supervisor *supervisor, struct error *error) {
     progress_end(&supervisor->progress);
     supervisor_dismiss(supervisor, &supervisor->worker);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        supervisor_dismiss(supervisor, &supervisor->spares[backend]);
+        supervisor_dismiss(supervisor, &supervisor->prestarted[backend]);
     results_derive(supervisor->journal->results);
     return ok && (!supervisor->postponement || error_set(error, "%s", supervisor->postponement));
 }
@@ -127,15 +127,15 @@ bool supervisor_run(struct supervisor *supervisor, struct error *error) {
 void supervisor_release(struct supervisor *supervisor) {
     if (supervisor->has_filled_cache)
         cache_trim();
-    supervisor_see_off(supervisor);
-    lock_close(&supervisor->turn.lock);
+    supervisor_reap(supervisor);
+    lock_close(&supervisor->device_lock.lock);
     hash_index_release(&supervisor->watched.seen);
     hash_index_release(&supervisor->prepared);
     hash_index_release(&supervisor->granted);
     hash_index_release(&supervisor->noted);
     hash_index_release(&supervisor->earlier_timers);
-    free(supervisor->outcomes.items);
-    hash_index_release(&supervisor->outcome_index);
+    free(supervisor->prerequisites.items);
+    hash_index_release(&supervisor->prerequisite_index);
     arena_release(&supervisor->arena);
     *supervisor = (struct supervisor){0};
 }

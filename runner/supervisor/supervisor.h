@@ -13,7 +13,7 @@
 #include "supervisor/schedule.h"
 
 /* How a compile, a setup or a reference turned out. Each is done once, whatever needs it. */
-struct outcome {
+struct prerequisite {
     enum status status; /* pending until it is done */
     const char *reason, *log;
     double compile_ms, run_ms;
@@ -21,9 +21,9 @@ struct outcome {
     enum need need;
 };
 
-struct turn {
-    struct lock lock;
-    claim_list held;
+struct device_lock {
+    struct lock_file lock;
+    lock_request_list held;
     size_t timed_count; /* of the claims, which come first, on the device that is timed */
     pid_t awaited;
     bool has_waited, is_lockless;
@@ -42,16 +42,16 @@ struct supervisor {
 
     struct progress progress;
     struct arena arena;
-    LIST(struct outcome) outcomes;
-    struct hash_index outcome_index;
-    child_list leaving;   /* dismissed, and to be waited for before anything is timed */
+    LIST(struct prerequisite) prerequisites;
+    struct hash_index prerequisite_index;
+    child_list exiting;   /* dismissed, and to be waited for before anything is timed */
     struct child *worker; /* opened ahead of the batch that it will measure */
-    struct child *spares[BACKEND_COUNT]; /* idle, with their drivers started */
+    struct child *prestarted[BACKEND_COUNT]; /* idle, with their drivers started */
     int64_t next_start_ns[BACKEND_COUNT];
-    bool has_filled_cache, has_vetted_compilers;
+    bool has_filled_cache, has_checked_compilers;
     size_t stored_compilers;
     struct watched_files watched;
-    struct turn turn;
+    struct device_lock device_lock;
     int64_t spending_since_ns;        /* of a search; moved on by any wait for a device */
     struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */
     struct hash_index granted;        /* needs, each with its problem or its case */
@@ -63,7 +63,7 @@ struct supervisor {
 };
 
 /* Notes what the journal already holds, which new measurements must be in keeping with. */
-void supervisor_recall(struct supervisor *supervisor);
+void consistency_recall_timers(struct supervisor *supervisor);
 /* Measures until the schedule has nothing left, or a signal arrives. Can be called again after
  * picks. Fails if the machine's trouble leaves cases pending, as when the journal cannot be
  * written. */

@@ -21,8 +21,9 @@ struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id ba
 
 struct child *supervisor_open(struct supervisor *supervisor, enum backend_id backend,
                               bool uses_caches, enum timer timer, struct error *error) {
-    struct child **probe = supervisor->spares[backend] ? &supervisor->spares[backend]
-                                                       : &supervisor->discovery->probes[backend];
+    struct child **probe = supervisor->prestarted[backend]
+                               ? &supervisor->prestarted[backend]
+                               : &supervisor->discovery->probes[backend];
     struct child *worker = *probe;
     /* A probe has already paid for starting the driver, and has run nothing. */
     if (worker && uses_caches && !worker->is_busy && !worker->is_spent)
@@ -43,15 +44,15 @@ bool supervisor_open_for(struct supervisor *supervisor, const struct job *job,
     return supervisor->worker != NULL;
 }
 
-bool supervisor_start_spare(struct supervisor *supervisor, enum backend_id backend,
-                            struct error *error) {
-    if (supervisor->spares[backend])
+bool supervisor_prestart(struct supervisor *supervisor, enum backend_id backend,
+                         struct error *error) {
+    if (supervisor->prestarted[backend])
         return true;
     struct request request = supervisor_request(supervisor, REQUEST_PROBE);
     request.device.backend = backend;
-    if (!(supervisor->spares[backend] = supervisor_spawn(supervisor, backend, true, error)))
+    if (!(supervisor->prestarted[backend] = supervisor_spawn(supervisor, backend, true, error)))
         return false;
-    child_send(supervisor->spares[backend], &request);
+    child_send(supervisor->prestarted[backend], &request);
     return true;
 }
 
@@ -63,7 +64,7 @@ struct child *supervisor_wait(struct supervisor *supervisor, struct child *const
         done = children_poll(children, count, 0.25);
     }
     if (done)
-        reply_vet(supervisor, done);
+        blame_machine(supervisor, done);
     return done;
 }
 
@@ -85,7 +86,7 @@ void supervisor_dismiss(struct supervisor *supervisor, struct child **child) {
         child_free(*child); /* or it could write to the scratch folder while that is removed */
     } else {
         child_dismiss(*child);
-        LIST_ADD(&supervisor->arena, supervisor->leaving, *child);
+        LIST_ADD(&supervisor->arena, supervisor->exiting, *child);
     }
     *child = NULL;
 }
@@ -95,7 +96,7 @@ void supervisor_dismiss_probes(struct supervisor *supervisor) {
         supervisor_dismiss(supervisor, &supervisor->discovery->probes[backend]);
 }
 
-void supervisor_see_off(struct supervisor *supervisor) {
-    while (supervisor->leaving.count)
-        child_free(supervisor->leaving.items[--supervisor->leaving.count]);
+void supervisor_reap(struct supervisor *supervisor) {
+    while (supervisor->exiting.count)
+        child_free(supervisor->exiting.items[--supervisor->exiting.count]);
 }

@@ -9,7 +9,7 @@
 #include "supervisor/schedule.h"
 
 struct replay {
-    struct planning planning;
+    struct loaded_experiment loaded;
     struct results results;
     struct journal journal;
     struct hash_index index;
@@ -22,7 +22,7 @@ static bool read_times(struct replay *replay, const char *path, struct error *er
         return error_errno(error, "cannot read %s", path);
     for (char line[80], *rest; fgets(line, sizeof line, file);) {
         hash_index_add(&replay->index, strtoull(line, &rest, 16), replay->times_us.count);
-        LIST_ADD(&replay->planning.arena, replay->times_us, strtod(rest, NULL));
+        LIST_ADD(&replay->loaded.arena, replay->times_us, strtod(rest, NULL));
     }
     fclose(file);
     return true;
@@ -40,14 +40,14 @@ static bool look_up(struct replay *replay, size_t row, unsigned restart, struct 
 }
 
 static bool search(struct replay *replay, struct error *error) {
-    struct planning *planning = &replay->planning;
+    struct loaded_experiment *loaded = &replay->loaded;
     bool ok =
-        journal_add_plan(&replay->journal, planning->plan.parameters, (string_list){0}, 0, error) &&
-        journal_add_search(&replay->journal, search_describe(&planning->search), error);
+        journal_add_plan(&replay->journal, loaded->plan.parameters, (string_list){0}, 0, error) &&
+        journal_add_search(&replay->journal, search_describe(&loaded->search), error);
     for (bool goes_on = true; ok && goes_on;) {
-        struct batch batch = schedule_next(&planning->experiment.measuring, &replay->results);
+        struct batch batch = schedule_next(&loaded->experiment.measuring, &replay->results);
         if (!batch.rows.count)
-            ok = search_advance(&planning->search, &replay->journal, &goes_on, error);
+            ok = search_advance(&loaded->search, &replay->journal, &goes_on, error);
         EACH(row, batch.rows)
             ok = ok && look_up(replay, *row, batch.restart, error);
         free(batch.rows.items);
@@ -58,10 +58,10 @@ static bool search(struct replay *replay, struct error *error) {
 static bool run(struct replay *replay, const char **paths, string_list settings,
                 struct error *error) {
     struct run_options options = {settings, .only = "variant == tiled", .backend = "cuda"};
-    if (!planning_init(&replay->planning, paths[0], &options, error))
+    if (!load_experiment(&replay->loaded, paths[0], &options, error))
         return false;
-    planning_stand_in(&replay->planning, BACKEND_CUDA, "sm_90");
-    if (!planning_expand(&replay->planning, error) || !read_times(replay, paths[1], error) ||
+    load_stand_in(&replay->loaded, BACKEND_CUDA, "sm_90");
+    if (!load_cases(&replay->loaded, error) || !read_times(replay, paths[1], error) ||
         !journal_init(&replay->journal, paths[2], &replay->results, error) ||
         !search(replay, error))
         return false;
@@ -85,6 +85,6 @@ int main(int count, const char **words) {
     journal_release(&replay.journal);
     results_release(&replay.results);
     hash_index_release(&replay.index);
-    planning_release(&replay.planning);
+    loaded_release(&replay.loaded);
     return ok ? EXIT_OK : EXIT_BAD_INPUT;
 }

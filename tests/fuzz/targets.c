@@ -52,32 +52,32 @@ static bool is_small(struct plan *plan) {
 }
 
 /* Once a plan is accepted, each of its cases has jobs and a description. */
-static bool expand(struct planning *planning, struct error *error) {
-    struct plan *plan = &planning->plan;
+static bool expand(struct loaded_experiment *loaded, struct error *error) {
+    struct plan *plan = &loaded->plan;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        planning_stand_in(planning, backend, "sm_90");
+        load_stand_in(loaded, backend, "sm_90");
     if (!is_small(plan))
         return true;
-    if (!planning_expand(planning, error))
+    if (!load_cases(loaded, error))
         return false;
     for (size_t index = 0; index < plan->cases.count; index++) {
         struct case_jobs jobs;
         struct case_summary summary;
-        REQUIRE(plan_jobs(plan, index, &planning->arena, &jobs, error));
-        REQUIRE(plan_describe(plan, index, &planning->arena, &summary, error));
+        REQUIRE(plan_jobs(plan, index, &loaded->arena, &jobs, error));
+        REQUIRE(plan_describe(plan, index, &loaded->arena, &summary, error));
     }
     return true;
 }
 
 static void feed_experiment(struct file_view input) {
     const char *path = "experiments/input.yaml";
-    struct planning planning = {0};
+    struct loaded_experiment loaded = {0};
     struct error error = {0};
     store(path, input);
-    require_cause(planning_init(&planning, path, &(struct run_options){0}, &error) &&
-                      expand(&planning, &error),
+    require_cause(load_experiment(&loaded, path, &(struct run_options){0}, &error) &&
+                      expand(&loaded, &error),
                   &error);
-    planning_release(&planning);
+    loaded_release(&loaded);
 }
 
 static bool read_name(void *values, const struct expr *name, struct value *value,

@@ -118,7 +118,7 @@ TEST(best_is_whatever_no_rival_is_shown_to_beat) {
 
 TEST(confirmations_are_kept_apart) {
     add_measured_case(1, 1, NAN, 100);
-    assert_true(journal_add_pick(&run.journal, 1, &run.error));
+    assert_true(journal_add_selection(&run.journal, 1, &run.error));
     add_restart(1, STATUS_OK, 110, 0);
     assert_true(row(1).time.value == 102.5 && row(1).confirmed_time.value == 110);
 }

@@ -17,44 +17,44 @@ static struct device_info gpu(enum backend_id backend, unsigned index, const cha
     return (struct device_info){backend, index, "a GPU", uuid, .is_gpu = true};
 }
 
-static claim_list claims_on(struct device_info device) {
-    claim_list claims = {0};
-    claims_add_device(&arena, &claims, &device);
-    return claims;
+static lock_request_list lock_requests_on(struct device_info device) {
+    lock_request_list requests = {0};
+    lock_requests_add_device(&arena, &requests, &device);
+    return requests;
 }
 
-static bool take(struct lock *lock, claim_list claims) {
+static bool take(struct lock_file *lock, lock_request_list requests) {
     struct lock_holder holder;
     struct error error;
-    return lock_open(lock, &error) && lock_try(lock, claims, &holder);
+    return lock_open(lock, &error) && lock_try(lock, requests, &holder);
 }
 
-static bool another_can_take(claim_list claims) {
+static bool another_can_take(lock_request_list requests) {
     int status = -1;
     pid_t child = fork();
     if (!child)
-        _exit(!take(&(struct lock){0}, claims));
+        _exit(!take(&(struct lock_file){0}, requests));
     waitpid(child, &status, 0);
     return status == 0;
 }
 
 TEST(a_gpu_is_locked_by_its_uuid) {
-    struct lock lock = {0};
-    assert_true(take(&lock, claims_on(gpu(BACKEND_CUDA, 0, "GPU-a"))));
-    assert_false(another_can_take(claims_on(gpu(BACKEND_OPENCL, 1, "GPU-a"))));
-    assert_true(another_can_take(claims_on(gpu(BACKEND_CUDA, 0, "GPU-b"))));
-    assert_true(another_can_take(claims_on((struct device_info){.backend = BACKEND_CPU})));
+    struct lock_file lock = {0};
+    assert_true(take(&lock, lock_requests_on(gpu(BACKEND_CUDA, 0, "GPU-a"))));
+    assert_false(another_can_take(lock_requests_on(gpu(BACKEND_OPENCL, 1, "GPU-a"))));
+    assert_true(another_can_take(lock_requests_on(gpu(BACKEND_CUDA, 0, "GPU-b"))));
+    assert_true(another_can_take(lock_requests_on((struct device_info){.backend = BACKEND_CPU})));
     lock_close(&lock);
-    assert_true(another_can_take(claims_on(gpu(BACKEND_OPENCL, 1, "GPU-a"))));
+    assert_true(another_can_take(lock_requests_on(gpu(BACKEND_OPENCL, 1, "GPU-a"))));
 }
 
 TEST(compilers_share_the_cores_with_each_other_but_not_with_timing) {
-    struct lock lock = {0};
-    claim_list ours = claims_on(gpu(BACKEND_CUDA, 0, "GPU-a")),
-               theirs = claims_on(gpu(BACKEND_CUDA, 1, "GPU-b")),
-               timing = claims_on((struct device_info){.backend = BACKEND_CPU});
-    claims_add_shared_cores(&arena, &ours);
-    claims_add_shared_cores(&arena, &theirs);
+    struct lock_file lock = {0};
+    lock_request_list ours = lock_requests_on(gpu(BACKEND_CUDA, 0, "GPU-a")),
+                      theirs = lock_requests_on(gpu(BACKEND_CUDA, 1, "GPU-b")),
+                      timing = lock_requests_on((struct device_info){.backend = BACKEND_CPU});
+    lock_requests_add_shared_cores(&arena, &ours);
+    lock_requests_add_shared_cores(&arena, &theirs);
     assert_true(take(&lock, ours));
     assert_true(another_can_take(theirs));
     assert_false(another_can_take(timing));
@@ -96,11 +96,11 @@ TEST(a_gpus_buffers_must_fit_the_host_too) {
     struct buffer buffer = {"a", TYPE_UINT8, .count = (size_t)8 << 30};
     struct job job = {.buffers = {&buffer, 1, 0}};
     struct failure failure;
-    assert_true(footprint_fits(&device, &job, 9 * gib, &failure));
-    assert_false(footprint_fits(&device, &job, 7 * gib, &failure));
+    assert_true(host_memory_fits(&device, &job, 9 * gib, &failure));
+    assert_false(host_memory_fits(&device, &job, 7 * gib, &failure));
     assert_int_equal(failure.status, STATUS_INVALID);
     buffer.placement = PLACEMENT_PINNED;
-    assert_false(footprint_fits(&device, &job, 9 * gib, &failure));
+    assert_false(host_memory_fits(&device, &job, 9 * gib, &failure));
 }
 
 int main(void) {

@@ -36,8 +36,8 @@ static bool read_value(void *context, const struct expr *name, struct value *val
     const struct column *column = &data->columns.items[name->slot % data->columns.count];
     *value = dataset_cell_at(data, &test->bindings->rows[subject], column,
                              test->box.times_us[test->unknown_of[subject]].value);
-    bool may_be_empty = column->measure == COLUMN_REASON || column->measure == COLUMN_WARNINGS ||
-                        (column->measure == COLUMN_NONE && !subject);
+    bool may_be_empty = column->id == COLUMN_REASON || column->id == COLUMN_WARNINGS ||
+                        (column->id == COLUMN_NONE && !subject);
     test->lacks_measure |= value->kind == VALUE_NONE && !may_be_empty;
     return true;
 }
@@ -50,8 +50,8 @@ static bool read_range(void *context, const struct expr *name, struct range *ran
         return false;
     size_t unknown = test->unknown_of[subject];
     const struct row *row = &test->bindings->rows[subject];
-    double a = column_value(columns.items[position].measure, row, test->box.times_us[unknown].low);
-    double b = column_value(columns.items[position].measure, row, test->box.times_us[unknown].high);
+    double a = column_value(columns.items[position].id, row, test->box.times_us[unknown].low);
+    double b = column_value(columns.items[position].id, row, test->box.times_us[unknown].high);
     *range = (struct range){fmin(a, b), fmax(a, b), 1 + unknown * columns.count + position, 1};
     return true;
 }

@@ -23,7 +23,7 @@ struct claim_eval {
 
 static bool reads(const struct claim_subject *subject, enum column_id measure) {
     EACH(column, subject->columns)
-        if ((*column)->measure == measure)
+        if ((*column)->id == measure)
             return true;
     return false;
 }
@@ -39,12 +39,12 @@ static const char *describe_subject(const struct claim_eval *eval, size_t subjec
         if (keys_contain(eval->axes, column) || cell.kind == VALUE_NONE)
             continue;
         text_add(&metrics, metrics.length ? ", " : "");
-        if (column_follows_time(column) && *measures[column->measure].unit)
-            text_add(&metrics, describe_measure(data->arena, column->measure, value_real(cell)));
+        if (column_follows_time(column) && *column_infos[column->id].unit)
+            text_add(&metrics, describe_measure(data->arena, column->id, value_real(cell)));
         else
             text_format(&metrics, "%s=%s", column->name,
                         value_string(data->arena, csv_measured(cell)));
-        if (column->measure == COLUMN_TIME && !isnan(row->time.low))
+        if (column->id == COLUMN_TIME && !isnan(row->time.low))
             text_format(&metrics, " (%s)", describe_interval(data->arena, row->time));
     }
     const char *name = describe_row(data, row, eval->axes);

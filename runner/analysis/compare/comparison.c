@@ -142,7 +142,7 @@ static void find_axes(struct comparison *comparison, const struct dataset *data,
     EACH(column, data->columns) {
         const struct column *same = dataset_column(other, column->name);
         bool differs = false;
-        if (!all_pair && same && column->measure == COLUMN_NONE && column != device &&
+        if (!all_pair && same && column->id == COLUMN_NONE && column != device &&
             !column_is_hidden(column)) {
             value_list ours = column_values(data, data->rows, column);
             value_list theirs = column_values(other, other->rows, same);
@@ -214,7 +214,7 @@ void comparison_print_csv(const struct comparison *comparison, FILE *stream) {
     string_list settings = {0};
     for (size_t i = 0; i < COUNT_OF(datasets); i++)
         EACH(column, datasets[i]->columns)
-            if ((column->measure == COLUMN_NONE && !column_is_hidden(column)) ||
+            if ((column->id == COLUMN_NONE && !column_is_hidden(column)) ||
                 strings_find(comparison->axes, column->name) >= 0)
                 strings_add_once(comparison->arena, &settings, column->name);
     fputs("case", stream);

@@ -122,7 +122,7 @@ key_list keys_worth_naming(const struct dataset *data, key_list keys) {
 key_list axes_varying(const struct dataset *data, row_list rows) {
     key_list axes = {0};
     EACH(column, data->columns)
-        if (column->setting && column->setting->axis && column_varies(data, rows, column) &&
+        if (column->parameter && column->parameter->axis && column_varies(data, rows, column) &&
             !is_device_implied(data, rows, column))
             LIST_ADD(data->arena, axes, column);
     return axes;

@@ -8,13 +8,13 @@
 static const char WARNED[] = "warned.";
 
 static string_list words_of(const struct column *column) {
-    if (column->measure == COLUMN_STATUS)
+    if (column->id == COLUMN_STATUS)
         return STRINGS(status_names);
-    if (column->measure == COLUMN_TIMER)
+    if (column->id == COLUMN_TIMER)
         return STRINGS(timer_names);
-    if (column->measure == COLUMN_OCCUPANCY_BOUND)
+    if (column->id == COLUMN_OCCUPANCY_BOUND)
         return STRINGS(bound_names);
-    return column->setting ? column->setting->words : (string_list){0};
+    return column->parameter ? column->parameter->words : (string_list){0};
 }
 
 void dataset_init(struct dataset *data, const struct results *results, struct arena *arena) {
@@ -25,7 +25,7 @@ void dataset_init(struct dataset *data, const struct results *results, struct ar
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
         LIST_ADD(arena, data->columns,
                  (struct column){arena_format(arena, "%s%s", WARNED, warning_names[warning]),
-                                 .measure = COLUMN_WARNINGS});
+                                 .id = COLUMN_WARNINGS});
     EACH(column, data->columns)
         LIST_ADD(arena, data->names.names, (struct expr_name){column->name, words_of(column)});
     data->names.words = STRINGS(warning_names);
@@ -46,7 +46,7 @@ const struct column *dataset_column(const struct dataset *data, const char *name
 
 const struct column *dataset_column_of(const struct dataset *data, enum column_id measure) {
     const struct column *column = data->columns.items;
-    while (column->measure != measure)
+    while (column->id != measure)
         column++;
     return column;
 }
@@ -95,26 +95,26 @@ bool keys_contain(key_list keys, const struct column *column) {
 }
 
 const char *column_unit(const struct column *column) {
-    if (column->measure != COLUMN_OBSERVED)
-        return column->measure < COLUMN_COUNT ? measures[column->measure].unit : "";
+    if (column->id != COLUMN_OBSERVED)
+        return column->id < COLUMN_COUNT ? column_infos[column->id].unit : "";
     enum counter_id counter_id = counter_named(column->name);
     return counter_id < COUNTER_COUNT ? counter_infos[counter_id].unit : "";
 }
 
 bool column_is_flag(const struct column *column) {
-    return column->measure == COLUMN_BEST ||
-           (column->measure == COLUMN_WARNINGS && string_starts(column->name, WARNED));
+    return column->id == COLUMN_BEST ||
+           (column->id == COLUMN_WARNINGS && string_starts(column->name, WARNED));
 }
 
 bool column_follows_time(const struct column *column) {
-    return column->measure == COLUMN_TIME ||
-           (column->measure >= COLUMN_GB_PER_S && column->measure <= COLUMN_ITEMS_PER_S) ||
-           column->measure == COLUMN_MEMORY_SHARE || column->measure == COLUMN_ARITHMETIC_SHARE;
+    return column->id == COLUMN_TIME ||
+           (column->id >= COLUMN_GB_PER_S && column->id <= COLUMN_ITEMS_PER_S) ||
+           column->id == COLUMN_MEMORY_SHARE || column->id == COLUMN_ARITHMETIC_SHARE;
 }
 
 struct value dataset_cell(const struct dataset *data, const struct row *row,
                           const struct column *column) {
-    if (column->measure == COLUMN_WARNINGS && column_is_flag(column))
+    if (column->id == COLUMN_WARNINGS && column_is_flag(column))
         return value_integer(
             (row->warnings & warnings_named(data->arena, column->name + strlen(WARNED))) != 0);
     return column_cell(data->arena, data->results, row, column);
@@ -122,7 +122,7 @@ struct value dataset_cell(const struct dataset *data, const struct row *row,
 
 struct value dataset_cell_at(const struct dataset *data, const struct row *row,
                              const struct column *column, double time_us) {
-    return column_follows_time(column) ? value_number(column_value(column->measure, row, time_us))
+    return column_follows_time(column) ? value_number(column_value(column->id, row, time_us))
                                        : dataset_cell(data, row, column);
 }
 
@@ -139,7 +139,7 @@ static bool read_cell(void *context, const struct expr *name, struct value *valu
     const struct cell_reader *reader = context;
     const struct column *column = &reader->data->columns.items[name->slot];
     *value = reader->is_shown && column_follows_time(column)
-                 ? value_number(column_shown_value(column->measure, reader->row, reader->time_us))
+                 ? value_number(column_shown_value(column->id, reader->row, reader->time_us))
                  : dataset_cell_at(reader->data, reader->row, column, reader->time_us);
     return true;
 }

@@ -14,7 +14,8 @@ static void add_setting(const struct dataset *data, struct text *text, const str
     if (!*value)
         return;
     text_add(text, text->length ? ", " : "");
-    if (!column->setting || column->setting - data->results->parameters.items > PARAMETER_DEVICE)
+    if (!column->parameter ||
+        column->parameter - data->results->parameters.items > PARAMETER_DEVICE)
         text_format(text, "%s=", column->name);
     text_add(text, value);
 }
@@ -140,7 +141,7 @@ const char *describe_measure(struct arena *arena, enum column_id measure, double
         return "";
     if (measure == COLUMN_TIME)
         return arena_string(arena, units_time(number).text);
-    return arena_format(arena, "%s %s", units_number(number).text, measures[measure].unit);
+    return arena_format(arena, "%s %s", units_number(number).text, column_infos[measure].unit);
 }
 
 /* With a prefix from nano to tera. */
@@ -165,13 +166,13 @@ const char *describe_amount(struct arena *arena, double number) {
 
 const char *describe_cell(struct arena *arena, const struct column *column, struct value cell) {
     double number = value_real(cell);
-    if (column->measure == COLUMN_OBSERVED && !isnan(number)) {
+    if (column->id == COLUMN_OBSERVED && !isnan(number)) {
         const char *unit = column_unit(column);
         return string_equal(unit, "bytes") ? arena_string(arena, units_bytes(number).text)
                : *unit                     ? prefixed(arena, number, unit)
                                            : describe_amount(arena, number);
     }
-    return cell.kind == VALUE_REAL && !column->setting
+    return cell.kind == VALUE_REAL && !column->parameter
                ? arena_string(arena, units_number(number).text)
                : value_string(arena, cell);
 }

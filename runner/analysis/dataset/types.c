@@ -6,13 +6,13 @@ static bool is_flag(const char *word) {
 }
 
 static bool holds_words(const struct dataset *data, const struct column *column) {
-    switch (column->measure) {
+    switch (column->id) {
     case COLUMN_NONE:
-        EACH(word, column->setting->words)
+        EACH(word, column->parameter->words)
             if (is_flag(*word))
                 return false;
-        return column->setting->is_word ||
-               column->setting - data->results->parameters.items <= PARAMETER_DEVICE;
+        return column->parameter->is_word ||
+               column->parameter - data->results->parameters.items <= PARAMETER_DEVICE;
     case COLUMN_CASE:
     case COLUMN_STATUS:
     case COLUMN_REASON:

@@ -10,7 +10,7 @@ static axis_list axes_of(const struct dataset *data, row_list rows) {
     EACH(column, columns) {
         size_t i = 0;
         while (i < axes.count &&
-               !string_equal(axes.items[i].items[0]->setting->axis, (*column)->setting->axis))
+               !string_equal(axes.items[i].items[0]->parameter->axis, (*column)->parameter->axis))
             i++;
         if (i == axes.count)
             LIST_ADD(data->arena, axes, (key_list){0});

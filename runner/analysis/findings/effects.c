@@ -19,7 +19,7 @@ typedef LIST(struct effect) effect_list;
 
 static const char *name_of(const struct effect *effect) {
     const struct column *first = effect->axis.items[0];
-    return effect->axis.count > 1 ? first->setting->axis : first->name;
+    return effect->axis.count > 1 ? first->parameter->axis : first->name;
 }
 
 /* Its ratio is NaN unless the rows have two values of the axis. */

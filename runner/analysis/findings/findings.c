@@ -27,7 +27,7 @@ static const char *name_of(const struct finding_context *context, row_list rows)
         return arena_format(data->arena, "%s, %s", describe_group(data, rows, keys),
                             describe_rows(data, rows, variant));
     EACH(column, data->columns)
-        if (column->setting && !column_is_hidden(column))
+        if (column->parameter && !column_is_hidden(column))
             narrow(data, rows, column, &keys, &left);
     return describe_group(data, rows, keys);
 }

@@ -80,7 +80,7 @@ const char *published_row_name(struct arena *arena, const struct published_table
 /* Words match in any letter case, unless that would confuse two values of the experiment. */
 static bool settings_match(const struct column *key, struct value theirs, struct value ours) {
     if (theirs.kind != VALUE_WORD || ours.kind != VALUE_WORD ||
-        strings_find(key->setting->words, theirs.word) >= 0)
+        strings_find(key->parameter->words, theirs.word) >= 0)
         return value_equal(theirs, ours);
     return strcasecmp(theirs.word, ours.word) == 0;
 }

@@ -99,7 +99,7 @@ static bool add_key(struct table_reader *reader, const struct record_cell *headi
     string_list known = {0};
     key_list found = {0};
     EACH(column, data->columns)
-        if (column->setting) {
+        if (column->parameter) {
             LIST_ADD(data->arena, known, column->name);
             if (string_equal(name, plain_name(data->arena, column->name)))
                 LIST_ADD(data->arena, found, column);

@@ -161,7 +161,7 @@ bool name_is_reserved(const char *name) {
         "or",      "not",     "in",      "if",    "else",
     };
     for (enum column_id measure = 0; measure < COLUMN_FIRST_ADDED; measure++)
-        if (string_equal(name, measures[measure].name))
+        if (string_equal(name, column_infos[measure].name))
             return true;
     return strings_find(STRINGS(names), name) >= 0;
 }

@@ -61,8 +61,8 @@ struct dimension dimension_of(struct arena *arena, enum column_id measure) {
         [COLUMN_ARITHMETIC_SHARE] = "share of the arithmetic ceiling",
         [COLUMN_LOCAL] = "private memory",
     };
-    const char *label = labels[measure] ? labels[measure] : measures[measure].name;
-    const char *unit = measures[measure].unit;
+    const char *label = labels[measure] ? labels[measure] : column_infos[measure].name;
+    const char *unit = column_infos[measure].unit;
     bool is_time = string_equal(unit, "us");
     return (struct dimension){is_time || !*unit ? label
                                                 : arena_format(arena, "%s (%s)", label, unit),

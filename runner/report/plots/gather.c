@@ -119,7 +119,7 @@ static row_list find_winners(const struct point_builder *builder) {
     row_list shown = {0}, winners = {0};
     /* Beside the time to compile or transfer, "fastest" would seem to be about that. */
     const struct column *drawn = dataset_column(builder->data, builder->plot->value.text);
-    if (drawn && drawn->measure >= COLUMN_COMPILE && drawn->measure <= COLUMN_DOWNLOAD)
+    if (drawn && drawn->id >= COLUMN_COMPILE && drawn->id <= COLUMN_DOWNLOAD)
         return winners;
     EACH(cell, builder->cells)
         if (status_has_times(cell->shown->status))
@@ -199,7 +199,7 @@ static void mark_knees(struct point_builder *builder) {
         return;
     const struct column *axis = dataset_column(data, plot->x.text);
     const struct column *drawn = dataset_column(data, plot->value.text);
-    if (!axis || !axis->setting || !drawn || !column_follows_time(drawn))
+    if (!axis || !axis->parameter || !drawn || !column_follows_time(drawn))
         return;
     for (size_t i = 0; i < builder->groups.count; i++) {
         const struct curve_point *knee = knee_find(data, builder->groups.items[i], axis).at;

@@ -30,8 +30,8 @@ struct quantity quantity_of(const struct dataset *data, const struct column *col
     *expr = (struct expr){EXPR_NAME, .name = column->name,
                           .slot = (size_t)(column - data->columns.items)};
     struct dimension dimension = {.label = column->name};
-    if (column->measure < COLUMN_COUNT)
-        dimension = dimension_of(data->arena, column->measure);
+    if (column->id < COLUMN_COUNT)
+        dimension = dimension_of(data->arena, column->id);
     else if (*column_unit(column))
         dimension.label = arena_format(data->arena, "%s (%s)", column->name, column_unit(column));
     else if (string_equal(column->name, "block"))

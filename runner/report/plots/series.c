@@ -6,7 +6,7 @@
 
 size_t series_colour(const struct dataset *data, key_list by, const struct row *row,
                      size_t position) {
-    const struct parameter_column *setting = by.count == 1 ? by.items[0]->setting : NULL;
+    const struct parameter_column *setting = by.count == 1 ? by.items[0]->parameter : NULL;
     if (!setting || !setting->words.count || setting->words.count >= CHART_COLOURS)
         return position;
     value_list values = column_values(data, data->rows, by.items[0]);
