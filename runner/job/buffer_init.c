@@ -62,7 +62,7 @@ static void generate_integers(const struct buffer *buffer, void *elements, size_
     }
 }
 
-/* In [0, 1). */
+/* A random number in [0, 1). */
 static double uniform(uint64_t seed, size_t index) {
     return (double)(int64_t)(hash_number(seed, index) >> 11) * 0x1p-53;
 }
@@ -136,7 +136,7 @@ static void generate_constant(const struct buffer *buffer, unsigned char *elemen
         memcpy(elements + done, elements, done < size - done ? done : size - done);
 }
 
-/* The index where it fails, plus 1; or 0. */
+/* Returns the index where the formula fails, plus 1; or 0. */
 static size_t generate_formula(const struct buffer *buffer, unsigned char *elements, size_t start,
                                size_t end) {
     size_t size = dtypes[buffer->type].size;

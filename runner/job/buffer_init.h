@@ -1,4 +1,4 @@
-/* A buffer's initial elements, the same on every backend and machine. */
+/* Generates a buffer's initial elements, which are the same on every backend and machine. */
 #pragma once
 
 #include "base/file.h"
@@ -9,7 +9,7 @@ bool formula_element(const struct buffer *buffer, size_t index, uint64_t *bits,
                      struct error *error);
 
 bool init_generate(const struct buffer *buffer, void *elements, struct error *error);
-/* Whether its elements are random reals that may be negative, so that a sum can be near 0. */
+/* Whether the buffer holds random reals that may be negative, so that a sum can be near 0. */
 bool init_can_cancel(const struct buffer *buffer);
 /* Maps a file that holds the buffer's elements. Release the view even if this fails. */
 bool data_file_open(const struct data_file *file, const struct buffer *buffer,

@@ -1,4 +1,4 @@
-/* What `observe` can name. Each backend maps these to its own counters. */
+/* The counters that `observe` can name. Each backend maps them to its own. */
 #pragma once
 
 #include "base/memory.h"
@@ -33,3 +33,7 @@ struct counter_info {
 extern const struct counter_info counter_infos[COUNTER_COUNT];
 
 enum counter_id counter_named(const char *name);
+
+static inline bool counter_is_energy(enum counter_id counter) {
+    return counter == COUNTER_ENERGY || counter == COUNTER_POWER;
+}

@@ -1,8 +1,7 @@
-/* What a probe learns about a device, and what can be ruled out from that alone. */
+/* A device's properties and limits, and the check of a job against those limits. */
 #pragma once
 
 #include "job/job.h"
-#include "job/measurement.h"
 
 /* The limits that expressions can read as device.NAME. */
 enum limit {
@@ -18,7 +17,7 @@ extern const char *const limit_names[LIMIT_COUNT];
 
 struct device_info {
     enum backend_id backend;
-    unsigned index; /* among its backend's */
+    unsigned index; /* among the backend's devices */
     const char *name, *uuid, *driver;
     const char *target; /* devices that agree on it can share a binary */
     bool is_gpu;

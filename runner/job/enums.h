@@ -1,4 +1,4 @@
-/* The words that experiment files and results share. Each array is in the order of its enum. */
+/* The enums that experiment files and results share, with their names. */
 #pragma once
 
 #include "base/memory.h"
@@ -21,7 +21,7 @@ enum placement {
 };
 extern const char *const placement_names[PLACEMENT_COUNT];
 
-/* Whether a kernel reaches it in some other way than through a plain pointer. */
+/* Whether a kernel reaches such a buffer in some other way than through a plain pointer. */
 static inline bool placement_is_table(enum placement placement) {
     return placement >= PLACEMENT_CONSTANT && placement <= PLACEMENT_SHARED;
 }
@@ -36,7 +36,7 @@ extern const char *const operation_names[OPERATION_COUNT];
 enum cache_mode { CACHE_COLD, CACHE_WARM, CACHE_DIRTY, CACHE_COUNT };
 extern const char *const cache_names[CACHE_COUNT];
 
-/* An experiment can ask for those before TIMER_CUPTI; a result names any but TIMER_AUTO. */
+/* An experiment cannot ask for TIMER_CUPTI, and a result never has TIMER_AUTO. */
 enum timer { TIMER_AUTO, TIMER_EVENTS, TIMER_HOST, TIMER_CUPTI, TIMER_COUNT };
 extern const char *const timer_names[TIMER_COUNT];
 
@@ -86,6 +86,6 @@ extern const char *const warning_meanings[WARNING_COUNT];
 
 #define WARNING_BIT(warning) (1U << (warning))
 
-/* The names of a set of WARNING_BITs, with spaces between, and back. */
+/* Convert between a set of WARNING_BITs and their names, separated by spaces. */
 NEVER_NULL const char *warnings_string(struct arena *arena, unsigned warnings);
 unsigned warnings_named(struct arena *arena, const char *names);

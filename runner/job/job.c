@@ -1,5 +1,7 @@
 #include "job/job.h"
 
+#include "base/text.h"
+
 bool job_is_sequence(const struct job *job) {
     const struct operation *first = job->operations.items;
     return job->operations.count > 1 || first->kind != OPERATION_KERNEL || first->stream;
@@ -22,4 +24,47 @@ bool job_has_calls(const struct job *job) {
         if (operation->kind == OPERATION_CALL)
             return true;
     return false;
+}
+
+bool input_differs(const struct job *job, size_t input) {
+    for (size_t i = 0; i < job->buffers.count; i++) {
+        const struct buffer_init *first = &job->buffers.items[i].init,
+                                 *other = &job_input(job, input).buffers[i].init;
+        if (first->seed != other->seed || !string_equal(first->file.path, other->file.path))
+            return true;
+    }
+    return false;
+}
+
+bool input_is_harder(const struct job *job, size_t input) {
+    for (size_t i = 0; i < job->buffers.count; i++)
+        if (init_is_harder(job_input(job, input).buffers[i].init.kind))
+            return true;
+    return false;
+}
+
+void input_explain(const struct job *job, size_t input, bool with_advice, struct failure *failure) {
+    if (!status_is_failure(failure->status) || !input_differs(job, input))
+        return;
+    struct text harder = {0};
+    bool is_spiked = false;
+    for (size_t i = 0; i < job->buffers.count; i++) {
+        enum init_kind kind = job_input(job, input).buffers[i].init.kind;
+        is_spiked |= kind == INIT_SPIKED;
+        if (init_is_harder(kind))
+            text_add_item(&harder, " and ", job->buffers.items[i].name);
+    }
+    failure->status = STATUS_WRONG;
+    if (harder.length)
+        failure_explain(failure, "; this was on %s signed and larger values in %s",
+                        is_spiked ? "a third input, with a few" : "the second input, with",
+                        harder.bytes);
+    else
+        failure_explain(failure, "; this was on %s",
+                        input == SECOND_INPUT ? "the second input, another random draw"
+                                              : "a further draw of the random input");
+    if (harder.length && with_advice)
+        failure_explain(failure, " (if the kernel need not handle those, add 'init: random' to %s)",
+                        harder.bytes);
+    text_release(&harder);
 }

@@ -4,7 +4,7 @@
 
 #include "base/dtype.h"
 #include "expr/expr.h"
-#include "job/enums.h"
+#include "job/measurement.h"
 
 enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT };
 
@@ -68,7 +68,7 @@ struct buffer {
     bool has_any_order;
 };
 
-/* A job's buffers with other contents. Only `init` and what concerns the checks differ. */
+/* A job's buffers with other data. Only `init` and the members for the checks differ. */
 struct input {
     struct buffer *buffers;
     bool is_only_timed; /* no reference has run on it */
@@ -78,7 +78,7 @@ struct input {
  * Any that follow are for finding out whether it is slower on an input that it has not seen. */
 enum { FIRST_INPUT, SECOND_INPUT };
 
-/* The samples of a case that is timed on unseen inputs, each of which serves once. */
+/* How many samples a case gets if it is timed on unseen inputs. Each input is used once. */
 enum { UNSEEN_SAMPLES = 5 };
 
 static inline size_t buffer_bytes(const struct buffer *buffer) {
@@ -98,8 +98,8 @@ struct argument {
 };
 
 struct launch {
-    size_t block[3], grid[3]; /* all 0 where the driver chooses ... */
-    size_t items[3];          /* ... to cover these */
+    size_t block[3], grid[3]; /* all 0 if the driver chooses them */
+    size_t items[3];          /* the work items to cover, if the driver chooses */
     size_t shared_bytes;
     size_t threads;
 };
@@ -120,7 +120,7 @@ struct source_table {
 /* One thing to compile. Launch geometry is no part of it. */
 struct program {
     enum backend_id backend;
-    const char *folder; /* that relative paths start from */
+    const char *folder; /* where relative paths start */
     const char *source;
     bool is_embedded;   /* `source` is one of ksweep's own */
     bool is_host_code;  /* for a call, in a language whose kernels run elsewhere */
@@ -131,14 +131,14 @@ struct program {
     LIST(struct source_table) tables;
     string_list files; /* the source and all that it includes, absolute */
     uint64_t files_hash;
-    /* Of the variables that buffers are copied to. Cases share a loaded program only if they fill
-     * the same bytes of it, or one could pass on what another left there. */
+    /* A hash of the variables that buffers are copied to. Cases share a loaded program only if they
+     * fill the same bytes of it. Otherwise one case could pass with what another left there. */
     uint64_t symbols_hash;
-    bool has_hidden_inputs; /* that `files` may miss, so a cached binary could be stale */
+    bool has_hidden_inputs; /* `files` may be incomplete, so a cached binary could be stale */
     bool uses_caches;
 };
 
-/* In bytes. A plain copy is one row. */
+/* The shape of a copy, in bytes. A plain copy is one row. */
 struct region {
     size_t width, height, from_pitch, to_pitch;
 };
@@ -158,13 +158,13 @@ struct operation {
 };
 
 struct job_program {
-    const struct program *program; /* stays with the supervisor */
+    const struct program *program; /* is not sent to workers */
     uint64_t key;
 };
 
 struct sampling {
     unsigned repetitions, warmup; /* without repetitions, the job is only checked */
-    bool is_on_unseen_inputs;     /* since an earlier restart found that it remembers its inputs */
+    bool is_on_unseen_inputs; /* an earlier restart found that the kernel remembers its inputs */
     enum cache_mode cache;
     enum timer timer;
     double timeout_s;
@@ -198,10 +198,19 @@ static inline struct input job_input(const struct job *job, size_t position) {
                     : (struct input){job->buffers.items, false};
 }
 
-/* Whether it runs a function of the user's on the host. */
+/* Whether the job runs a function of the user's on the host. */
 bool job_has_calls(const struct job *job);
 /* Whether the job is more than one kernel launch, and so is timed as a span. */
 bool job_is_sequence(const struct job *job);
 /* Whether the host does some of the work, which a device's own timer may not see: a call, or
  * staging pageable memory. */
 bool job_has_host_work(const struct job *job);
+
+/* Whether some buffer starts with other values on that input than on the first. */
+bool input_differs(const struct job *job, size_t input);
+
+bool input_is_harder(const struct job *job, size_t input);
+
+/* Makes a failure on that input `wrong`, and names the input. `with_advice` adds how to turn harder
+ * inputs off. A failure on the first input stays as it is. */
+void input_explain(const struct job *job, size_t input, bool with_advice, struct failure *failure);

@@ -1,4 +1,4 @@
-/* What comes of a job: samples, or the reason why there are none. */
+/* The result of a job: samples, or the reason why there are none. */
 #pragma once
 
 #include <stdint.h>
@@ -19,7 +19,7 @@ void failure_record(struct failure *failure, enum status status, const char *for
 /* Adds to the reason, and leaves the rest as it is. */
 PRINTF_LIKE(2) void failure_explain(struct failure *failure, const char *format, ...);
 
-/* False, as error_set is. A crash is fatal. */
+/* Records a failure and is false, like error_set. A crash is fatal. */
 #define failure_set(failure, status, ...)                                                          \
     (failure_record(failure, status, __VA_ARGS__), error_false())
 /* The same for an error. One that blames the machine gives `pending` in place of the status. */
@@ -46,8 +46,8 @@ enum metric {
     METRIC_CALLS,    /* averaged into each sample */
     METRIC_COMPARED_SHARE,
     METRIC_CODE, /* a hash of the case's machine code */
-    /* Of the outputs that have no reference: a hash of what must be equal between right cases, a
-     * weighted sum of the rest, and by how much that sum may differ. */
+    /* For outputs without a reference: a hash of what must be equal between right cases, a weighted
+       sum of the other elements, and by how much that sum may differ. */
     METRIC_OUTPUT_HASH,
     METRIC_OUTPUT_SUM,
     METRIC_OUTPUT_SLACK,
@@ -61,7 +61,7 @@ enum metric {
 };
 extern const char *const metric_names[METRIC_COUNT];
 
-/* As many of its bits as the journal keeps of a number. */
+/* Shortens a hash to the bits that the journal keeps of a number. */
 static inline double metric_of_hash(uint64_t hash) {
     return (double)(hash >> 16);
 }
@@ -81,9 +81,7 @@ struct step_time {
     unsigned count;
     double time_us;
 };
-
-/* What a device reaches at best. */
-/* CEILING_COPY is the rate of a plain copy, which on a CPU can be half of CEILING_MEMORY. */
+/* A device's best rates. On a CPU, that of a plain copy can be half of CEILING_MEMORY. */
 enum ceiling_kind { CEILING_MEMORY, CEILING_FLOAT, CEILING_DOUBLE, CEILING_COPY, CEILING_COUNT };
 extern const char *const ceiling_names[CEILING_COUNT];
 

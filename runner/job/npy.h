@@ -1,4 +1,4 @@
-/* NumPy's .npy files, versions 1 to 3: a Python dict in text, and then the elements. */
+/* Reads NumPy's .npy files, versions 1 to 3: a Python dict in text, and then the elements. */
 #pragma once
 
 #include "base/file.h"

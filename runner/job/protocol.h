@@ -1,5 +1,5 @@
-/* What the supervisor and the processes that it starts say to each other: a request, then its
- * reply. They use a descriptor of their own, because kernels print. */
+/* The messages between the supervisor and its workers: a request, then its reply. They use a
+ * descriptor of their own, because kernels print. */
 #pragma once
 
 #include <stdatomic.h>
@@ -15,8 +15,8 @@ enum request_kind {
     REQUEST_COMPILE,  /* leave `program` in the scratch folder */
     REQUEST_PREBUILD, /* build the compiled `program` for `launch` */
     REQUEST_OPEN,     /* take `device` for the rest of the process's life */
-    REQUEST_STAGE,    /* put the buffers of `job` on it */
-    REQUEST_CEILINGS, /* measure those of the device that is open, with `threads` */
+    REQUEST_STAGE,    /* put the buffers of `job` on the open device */
+    REQUEST_CEILINGS, /* measure the open device's ceilings, with `threads` */
     REQUEST_RUN,
 };
 
@@ -28,10 +28,10 @@ struct request {
     struct job job;
     const char *scratch;
     double compile_timeout_s;
-    enum timer timer; /* that is likely to be wanted first */
+    enum timer timer; /* the one that the first job probably wants */
     unsigned restart;
     size_t threads;
-    bool uses_streams; /* some job of the plan does */
+    bool uses_streams; /* some job of the plan uses streams */
 };
 
 struct reply {
@@ -47,7 +47,7 @@ void serialize_reply(struct serializer *serializer, struct reply *reply);
 
 /* A message is its size, then its bytes. */
 bool message_send(int descriptor, const struct serializer *serializer);
-/* Whether `received` holds a whole message, and a wire that reads it. */
+/* Whether `received` holds a whole message. If so, sets up `serializer` to read it. */
 bool message_open(const struct text *received, struct arena *arena, struct serializer *serializer);
 /* Appends what can be read at once. False at the end of the stream. */
 bool message_receive(int descriptor, struct text *received);
@@ -63,15 +63,16 @@ enum phase {
     PHASE_COUNT
 };
 
-/* In memory that both share, so that announcing a phase wakes nobody while a kernel is timed. */
+/* A worker writes its phase and deadline to this shared memory. The supervisor can then tell which
+ * step crashed or hung, with no messages during timing. */
 struct heartbeat {
     _Atomic int64_t deadline_ns;
     _Atomic enum phase phase;
     double allowed_s;
     bool has_replied;        /* to the latest request */
-    bool was_stopped;        /* the copy of the worker that has that request */
-    bool was_signalled;      /* to end, by a process that is not ours */
-    size_t input;            /* that the buffers hold */
+    bool was_stopped;        /* the forked copy that has that request was stopped */
+    bool was_signalled;      /* a process outside the worker's group told it to end */
+    size_t input;            /* the input that the buffers hold */
     char crash_message[160]; /* from a signal handler */
 };
 

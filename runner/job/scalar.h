@@ -1,4 +1,4 @@
-/* A value of an expression as one element: a scalar argument, or part of a buffer. */
+/* Converts an expression's value to one element: a scalar argument, or part of a buffer. */
 #pragma once
 
 #include "base/dtype.h"

@@ -28,14 +28,14 @@ static void serialize_data_file(struct serializer *serializer, struct data_file 
     SERIALIZE(serializer, file->offset);
 }
 
-static void serialize_content(struct serializer *serializer, struct buffer_init *content) {
-    SERIALIZE(serializer, content->kind);
-    SERIALIZE(serializer, content->seed);
-    serialize_value(serializer, &content->from);
-    serialize_value(serializer, &content->to);
-    if (content->kind == INIT_FORMULA)
-        serialize_expr(serializer, &content->formula);
-    serialize_data_file(serializer, &content->file);
+static void serialize_init(struct serializer *serializer, struct buffer_init *init) {
+    SERIALIZE(serializer, init->kind);
+    SERIALIZE(serializer, init->seed);
+    serialize_value(serializer, &init->from);
+    serialize_value(serializer, &init->to);
+    if (init->kind == INIT_FORMULA)
+        serialize_expr(serializer, &init->formula);
+    serialize_data_file(serializer, &init->file);
 }
 
 static void serialize_buffer(struct serializer *serializer, struct buffer *buffer) {
@@ -46,7 +46,7 @@ static void serialize_buffer(struct serializer *serializer, struct buffer *buffe
     SERIALIZE(serializer, buffer->placement);
     SERIALIZE(serializer, buffer->placement_is_stated);
     serialize_string(serializer, &buffer->symbol);
-    serialize_content(serializer, &buffer->init);
+    serialize_init(serializer, &buffer->init);
     SERIALIZE(serializer, buffer->check);
     serialize_data_file(serializer, &buffer->expected);
     serialize_string(serializer, &buffer->sensitivity);
@@ -120,7 +120,8 @@ void serialize_job(struct serializer *serializer, struct job *job) {
         serialize_job(serializer, job->check);
 }
 
-/* What decides the binary. Where the files lie does not, so a moved checkout keeps its cache. */
+/* The members that decide the binary. The files' places do not, so a moved checkout keeps its
+ * cache. */
 static void serialize_program_contents(struct serializer *serializer, struct program *program) {
     SERIALIZE(serializer, program->backend);
     serialize_string(serializer, &program->source);
@@ -212,7 +213,7 @@ static uint64_t finish_key(struct serializer *serializer) {
     return key;
 }
 
-/* A wire that writes changes nothing, so these may cast const away. */
+/* A serializer that writes changes nothing, so the keys may cast const away. */
 
 uint64_t job_key(const struct job *job) {
     struct serializer serializer = {0};

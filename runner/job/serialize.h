@@ -1,4 +1,5 @@
-/* The job types on a wire, and keys made from the same bytes, which so miss no member. */
+/* Serializes the job types, and hashes the same bytes into keys. A test fails if a member is left
+ * out. */
 #pragma once
 
 #include "base/serializer.h"
@@ -10,7 +11,7 @@ void serialize_device(struct serializer *serializer, struct device_info *device)
 void serialize_devices(struct serializer *serializer, device_list *devices);
 void serialize_measurement(struct serializer *serializer, struct measurement *measurement);
 
-/* With further flags, of which any may be NULL. That gives it another key. */
+/* Copies a program and adds flags, skipping any that are NULL. The copy has another key. */
 struct program program_with_flags(const struct program *program, string_list flags,
                                   struct arena *arena);
 

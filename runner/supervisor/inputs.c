@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "job/input.h"
+#include "job/job.h"
 #include "worker/device/execution.h"
 
 static const struct row *row_of(const struct preparation *preparation) {

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/shell.h"
-#include "job/input.h"
+#include "job/job.h"
 #include "supervisor/inputs.h"
 #include "supervisor/signals.h"
 

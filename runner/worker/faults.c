@@ -28,7 +28,7 @@ static void describe(uintptr_t address, char *words, size_t size) {
     }
 }
 
-/* A thread that writes to a buffer while it is write-protected gets no further. */
+/* Blocks for ever a thread that writes to a write-protected buffer. */
 static void stop_late_write(uintptr_t address) {
     EACH(buffer, watched_context->buffers) {
         const struct memory *memory = (*buffer)->memory;

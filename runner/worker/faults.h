@@ -1,5 +1,5 @@
-/* Says why a signal ends the worker: where a kernel on the host touched memory that it must not,
- * that its stack ran out, or that another program sent it. */
+/* Records why a signal ends the worker: a kernel on the host touched memory that it must not, its
+ * stack ran out, or another program sent the signal. */
 #pragma once
 
 #include "worker/device/context.h"

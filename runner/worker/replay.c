@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 #include "host/cpu.h"
-#include "job/input.h"
 #include "worker/compile/compile.h"
 #include "worker/reference/save_outputs.h"
 #include "worker/verify/check.h"
@@ -13,7 +12,7 @@
 
 static const double NO_DEADLINE_S = 1e9;
 
-/* With line numbers, which gives each program another key. */
+/* Compiles with line numbers. The extra flag gives each program another key. */
 static bool compile(struct job *job, const struct device_info *const *devices,
                     struct request request, struct arena *arena, struct failure *failure) {
     struct compile_state state = {0};

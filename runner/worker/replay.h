@@ -1,6 +1,6 @@
-/* A case from its source to its checked launches, all in the calling process and with no deadline,
- * for a debugger, a sanitizer or a profiler to watch. The host does the checks, and nothing is
- * evicted or traced, so that the only kernels that run are the experiment's. */
+/* Compiles, launches and checks a case in the calling process and with no deadline, for a debugger,
+ * a sanitizer or a profiler to watch. The host does the checks, and nothing is evicted or traced,
+ * so only the experiment's kernels run. */
 #pragma once
 
 #include "job/device_info.h"
@@ -10,7 +10,7 @@ struct replay {
     LIST(struct job *) references;            /* the setup and the reference, in order */
     struct job *job;
     const char *scratch; /* is removed before the first launch, which the process may not survive */
-    unsigned launches;   /* which take turns among the job's inputs */
+    unsigned launches;   /* they cycle through the job's inputs */
     bool poisons_stacks;
     bool is_sanitized; /* see struct device_info */
 };

@@ -12,18 +12,67 @@
 #include <unistd.h>
 
 #include "worker/compile/compile.h"
+#include "worker/device/builtin_kernels.h"
 #include "worker/device/context.h"
 #include "worker/device/monitor.h"
 #include "worker/faults.h"
 #include "worker/measure/ceilings.h"
-#include "worker/run.h"
+#include "worker/measure/measure.h"
+#include "worker/measure/observe.h"
+#include "worker/reference/save_outputs.h"
+#include "worker/verify/check.h"
+#include "worker/verify/check_function.h"
 
 struct worker {
     struct heartbeat *heartbeat;
     struct compile_state compile;
     struct device_context context;
-    bool is_copy; /* that answers one request and ends */
+    bool is_copy; /* this is a forked copy, which answers one request and ends */
 };
+
+/* Does what a job needs before its first launch, so that this can overlap a wait. */
+static bool stage_job(struct device_context *context, const struct request *request,
+                      struct failure *failure) {
+    return (request->job.output_prefix || context->info.is_sanitized ||
+            builtin_load(context, failure)) &&
+           context_stage(context, &request->job, failure);
+}
+
+static bool run_execution(struct execution *exec, unsigned restart, struct failure *failure) {
+    const struct job *job = exec->job;
+    if (job->output_prefix)
+        return save_outputs(exec, failure);
+    if (exec->context->info.is_sanitized) /* a tool is slow, and sees all in one launch */
+        return execution_launch(exec, CACHE_WARM, 0, failure) && check_launch(exec, true, failure);
+    if (job->observed.count)
+        return observe_job(exec, failure);
+    if (!job->sampling.repetitions)
+        return check_first_launches(exec, failure) && check_inputs_and_guards(exec, failure);
+    return measure_job(exec, restart, failure);
+}
+
+static bool run_job(struct device_context *context, const struct request *request,
+                    struct arena *arena, struct measurement *measurement, struct failure *failure) {
+    const struct job *job = &request->job;
+    struct execution exec = {context, job, arena, measurement, .launches = 0};
+    bool needs_host_timer = job_has_host_work(job) && !backends[job->backend].times_host_work;
+    enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
+    bool ok = context->driver->start_timing(context->device, timer, &exec.timer_info, failure) &&
+              execution_init(&exec, failure) && check_function_load(&exec, failure) &&
+              run_execution(&exec, request->restart, failure);
+    if (failure->is_fatal && !ok)
+        return false;
+    /* A sequence that failed midway may still be at work on buffers that are about to go. */
+    if (!ok && !context_wait(context, failure))
+        return false;
+    execution_release(&exec);
+    check_function_free(exec.check);
+    context_forget_variables(context, job);
+    /* The next case must not inherit an input that this one changed. */
+    if (!ok && exec.launches && !exec.inputs_and_guards_ok)
+        context_drop_buffers(context);
+    return ok;
+}
 
 /* Whatever ended the copy ends the worker too, so that the supervisor sees one kind of death. */
 static _Noreturn void end_as(int status) {
@@ -34,8 +83,8 @@ static _Noreturn void end_as(int status) {
     _exit(WEXITSTATUS(status));
 }
 
-/* Where it can, the worker leaves each job to a fresh copy of itself. So no case inherits another's
- * heap, statics or threads. Sets `is_done` in the worker, once the copy has replied and ended. */
+/* If the backend allows it, a forked copy of the worker runs each job, so that no case inherits
+ * another's heap, statics or threads. Sets `is_done` in the original when the copy has ended. */
 static bool continue_in_copy(struct worker *worker, bool *is_done, struct failure *failure) {
     if (!backends[worker->context.info.backend].survives_fork || worker->context.info.is_sanitized)
         return true;
@@ -69,13 +118,13 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_PREBUILD:
         return compile_prebuild(&worker->compile, request, arena, reply, failure);
     case REQUEST_OPEN: return context_init(&worker->context, request, worker->heartbeat, failure);
-    case REQUEST_STAGE: return run_stage(&worker->context, request, failure);
+    case REQUEST_STAGE: return stage_job(&worker->context, request, failure);
     case REQUEST_CEILINGS:
         return continue_in_copy(worker, is_done, failure) &&
                (*is_done || ceiling_measure(&worker->context, request->threads, arena,
                                             &reply->measurement, failure));
     default:
-        return run_stage(&worker->context, request, failure) &&
+        return stage_job(&worker->context, request, failure) &&
                continue_in_copy(worker, is_done, failure) &&
                (*is_done ||
                 run_job(&worker->context, request, arena, &reply->measurement, failure));

@@ -1,4 +1,4 @@
-/* The life of a process that the supervisor starts: a probe, a compiler or a worker on a device. */
+/* The main loop of a process that the supervisor starts to probe, to compile or to use a device. */
 #pragma once
 
 /* Answers requests until the supervisor hangs up, then ends the process. */

@@ -5,7 +5,7 @@
 
 #include "backend/api/backend.h"
 #include "job/buffer_init.h"
-#include "job/input.h"
+#include "job/job.h"
 #include "job/serialize.h"
 #include "plan/lower/buffer.h"
 #include "plan/lower/operation.h"

@@ -64,7 +64,7 @@ static double size_cap(struct arena *arena) {
     return is_set && value_is_number(value) ? value_real(value) : 1 << 30;
 }
 
-/* The folder may be one that the user keeps other things in. */
+/* The user may keep other files in the cache folder. */
 static bool is_ours(const char *name) {
     return strspn(name, "0123456789abcdef") == 16 &&
            (string_equal(name + 16, ".bin") || file_is_draft(name));

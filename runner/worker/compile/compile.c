@@ -1,6 +1,7 @@
 #include "worker/compile/compile.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -10,7 +11,6 @@
 #include "backend/api/mirror.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/process.h"
 #include "worker/compile/cache.h"
 
@@ -36,20 +36,34 @@ static bool is_unchanged(const struct build *build, const char *folder) {
     return hash == build->program->files_hash;
 }
 
+/* Gives 0 for a file that cannot be read. Most programs include the same headers, so a file is read
+ * again only when it has changed. */
+static uint64_t hash_of_file(struct compile_state *state, const char *path) {
+    size_t position = hash_index_add(&state->file_index, hash_string(file_stamp(path), path),
+                                     state->file_hashes.count);
+    if (position == state->file_hashes.count) {
+        uint64_t hash;
+        struct error unused;
+        bool is_read = file_hash(path, &hash, &unused);
+        LIST_ADD(NULL, state->file_hashes, is_read ? hash : 0);
+    }
+    return state->file_hashes.items[position];
+}
+
 static bool fetch(struct compile_state *state, const struct build *build, uint64_t key,
                   struct binary *binary) {
     bool is_current = cache_fetch(key, binary);
     EACH(file, binary->dependencies)
-        is_current = is_current &&
-                     file->hash == file_hashes_get(
-                                       &state->hashes,
-                                       path_join(build->arena, build->program->folder, file->path));
+        is_current =
+            is_current &&
+            file->hash ==
+                hash_of_file(state, path_join(build->arena, build->program->folder, file->path));
     if (!is_current)
         binary_release(binary);
     return is_current;
 }
 
-/* Of a file that is saved during a compile, the binary may hold the earlier contents. */
+/* If a file is saved during a compile, the binary may hold its earlier contents. */
 static bool was_saved_since(const char *path, struct timespec start) {
     struct stat status = {0};
     stat(path, &status);
@@ -107,15 +121,15 @@ static bool compile_in(struct compile_state *state, struct build build, const ch
          run_compiler(state, &build, binary, failure);
     binary->code_hash = code_hash(&build, binary);
     EACH(file, binary->dependencies)
-        file->hash = file_hashes_get(&state->hashes, file->path);
+        file->hash = hash_of_file(state, file->path);
     failure->is_fatal |= fchdir(home) != 0;
     close(home);
     folder_remove(build.temporary);
     return ok;
 }
 
-/* The user's own folder comes first, where a compiler can find a file that the run has not copied
- * yet. Once a file there has been saved, the run's copy takes its place. */
+/* Compiles in the user's folder, where the compiler can find files that the run has not copied yet.
+ * If a file there has changed since the run began, compiles in the run's copy instead. */
 static bool compile(struct compile_state *state, const struct build *build, const char *copy,
                     struct binary *binary, struct failure *failure) {
     const char *folders[] = {build->program->folder, copy};
@@ -138,8 +152,8 @@ static struct compiler *compiler_for(struct compile_state *state, enum backend_i
     return state->compilers[backend];
 }
 
-/* Whatever a compiler has said, it may have been for want of a part that was killed. A new process
- * tries again, since this one remembers what it has asked of the compiler. */
+/* A compiler's answer cannot be trusted if one of its processes was killed. A new worker must try
+ * again, since this one remembers the compiler's answers. */
 static bool check_none_killed(unsigned long kills_before, struct failure *failure) {
     if (process_kill_count() == kills_before)
         return true;
@@ -206,7 +220,8 @@ void compile_state_release(struct compile_state *state) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (state->compilers[backend])
             backends[backend].driver->compiler_free(state->compilers[backend]);
-    file_hashes_release(&state->hashes);
+    hash_index_release(&state->file_index);
+    free(state->file_hashes.items);
     clashes_release(&state->clashes);
     *state = (struct compile_state){0};
 }

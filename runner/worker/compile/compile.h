@@ -1,18 +1,19 @@
-/* A compiler process: turns programs into files in the scratch folder, through the cache. */
+/* Handles compile requests: turns programs into files in the scratch folder, through the cache. */
 #pragma once
 
 #include "backend/api/clash.h"
+#include "base/hash.h"
 #include "job/protocol.h"
-#include "worker/compile/file_hashes.h"
 
 /* In a run's scratch folder: a link to its copy of the experiment's folder. */
 #define BUILD_COPY_LINK "inputs"
 
-/* A zeroed one is ready. */
+/* What a process keeps from one compile to the next. It starts zeroed. */
 struct compile_state {
     struct compiler *compilers[BACKEND_COUNT];
     struct clashes clashes;
-    struct file_hashes hashes;
+    LIST(uint64_t) file_hashes;
+    struct hash_index file_index; /* into file_hashes, by a file's path and stamp */
 };
 
 bool compile_program(struct compile_state *state, const struct request *request,

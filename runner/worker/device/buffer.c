@@ -22,10 +22,9 @@ uint64_t device_buffer_key(const struct buffer *info) {
                                        .placement = as_stored(info).placement});
 }
 
-/* Around an input, guards take turns to read as huge, as hugely negative and as NaN, so that a
- * stray read spoils a sum, a minimum or a maximum. Where a kernel may write they read as tiny, so
- * that adding to them shows. They differ between buffers, so that copying one over another shows.
- */
+/* Around an input, the guard patterns read as huge, as hugely negative and as NaN, so that a stray
+ * read spoils a sum, a minimum or a maximum. Around an output they read as tiny, so that adding to
+ * them shows. Guards differ between buffers, so that copying one over another shows. */
 static unsigned char guard_byte(const struct buffer *info, unsigned pattern, size_t at,
                                 uint64_t random) {
     enum { TINY = 0x08, LARGE = 0x64, NEGATIVE = 0xe4, ALL_ONES = 0xff };
@@ -75,6 +74,7 @@ static void free_data(struct device_context *context, struct buffer_data *data) 
 struct device_buffer *device_buffer_new(struct device_context *context, const struct buffer *info,
                                         bool with_copies, struct failure *failure) {
     struct device_buffer *buffer = memory_new(1, sizeof *buffer);
+    buffer->context = context;
     buffer->key = device_buffer_key(info);
     buffer->info = (struct buffer){arena_string(&buffer->arena, info->name), info->type,
                                    info->count, .role = info->role};
@@ -86,17 +86,17 @@ struct device_buffer *device_buffer_new(struct device_context *context, const st
                            device_buffer_guard_offset(buffer, PATTERN_COUNT), failure))
             return buffer;
     }
-    device_buffer_free(context, buffer);
+    device_buffer_free(buffer);
     return NULL;
 }
 
-void device_buffer_free(struct device_context *context, struct device_buffer *buffer) {
+void device_buffer_free(struct device_buffer *buffer) {
     if (!buffer)
         return;
     EACH(data, buffer->owned)
-        free_data(context, *data);
-    context_free(context, &buffer->device_guards);
-    context_free(context, &buffer->memory);
+        free_data(buffer->context, *data);
+    context_free(buffer->context, &buffer->device_guards);
+    context_free(buffer->context, &buffer->memory);
     pages_unmap(&buffer->fetched);
     free(buffer->owned.items);
     free(buffer->of_input.items);
@@ -104,7 +104,7 @@ void device_buffer_free(struct device_context *context, struct device_buffer *bu
     free(buffer);
 }
 
-/* Into pageable memory that has been written, so that no page fault is in the time. */
+/* The target is pageable memory that has been written, so that the time includes no page faults. */
 static bool time_download(struct device_context *context, struct device_buffer *buffer,
                           double *download_ms, struct failure *failure) {
     struct memory *memory = buffer->memory, host;
@@ -113,7 +113,7 @@ static bool time_download(struct device_context *context, struct device_buffer *
     memset(host.host, 0, memory->size);
     bool ok =
         context->driver->fill(context->device, memory, memory->front, 0, memory->size, failure) &&
-        context->driver->wait(context->device, failure);
+        context_wait(context, failure);
     int64_t start = clock_ns();
     ok = ok && context->driver->read(context->device, memory, memory->front, host.host,
                                      memory->size, failure);
@@ -138,14 +138,15 @@ static bool time_transfers(struct device_context *context, struct device_buffer 
     return ok;
 }
 
-/* Without room for them the host resets and checks instead, which is slower and no less strict. */
+/* If the device has no room for the copies, the host resets and checks: slower, and just as strict.
+ */
 static bool make_copies(struct device_context *context, const struct device_buffer *buffer,
                         struct buffer_data *data, struct failure *failure) {
     size_t size = buffer->memory->size;
     const struct expected *expected = &data->expected;
     bool compares = data->check == CHECK_EXPECTED && !data->has_any_order;
     bool ok = true;
-    for (struct initial_elements *initial = data->initial;
+    for (struct initial_data *initial = data->initial;
          ok && initial < data->initial + PATTERN_COUNT; initial++)
         ok = copy_to_device(context, &initial->device, initial->memory.host, size, failure);
     if (ok &&
@@ -199,12 +200,13 @@ static struct buffer_data *find_or_make(struct device_context *context,
     return made;
 }
 
-bool device_buffer_stage(struct device_context *context, struct device_buffer *buffer,
-                         const struct job *job, size_t position, struct failure *failure) {
-    drop_unwanted(context, buffer, job, position);
+bool device_buffer_stage(struct device_buffer *buffer, const struct job *job, size_t position,
+                         struct failure *failure) {
+    drop_unwanted(buffer->context, buffer, job, position);
     buffer->of_input.count = 0;
     for (size_t input = 0; input < job_input_count(job); input++) {
-        struct buffer_data *data = find_or_make(context, buffer, job, input, position, failure);
+        struct buffer_data *data =
+            find_or_make(buffer->context, buffer, job, input, position, failure);
         if (!data)
             return false;
         LIST_ADD(NULL, buffer->of_input, data);
@@ -212,7 +214,8 @@ bool device_buffer_stage(struct device_context *context, struct device_buffer *b
     return true;
 }
 
-/* Takes bytes from `start` on of the device's copy if there is one, and else of the host's. */
+/* Writes `size` bytes to `to`. They come from the device's `copy` if there is one, and else from
+ * `host`, in both cases from `start` on. */
 static bool place(struct device_context *context, struct memory *to, size_t offset, size_t size,
                   const unsigned char *host, struct memory *copy, size_t start,
                   struct failure *failure) {
@@ -225,8 +228,8 @@ static bool place(struct device_context *context, struct memory *to, size_t offs
                 : context->driver->write(context->device, to, offset, host + start, size, failure);
 }
 
-bool device_buffer_set_guards(struct device_context *context, struct device_buffer *buffer,
-                              unsigned pattern, struct failure *failure) {
+bool device_buffer_set_guards(struct device_buffer *buffer, unsigned pattern,
+                              struct failure *failure) {
     struct memory *memory = buffer->memory;
     bool alternates = buffer->info.role == ROLE_IN || buffer->info.role == ROLE_INOUT;
     int wanted = alternates ? (int)(pattern % PATTERN_COUNT) : 0;
@@ -234,33 +237,32 @@ bool device_buffer_set_guards(struct device_context *context, struct device_buff
         return true;
     buffer->guard_pattern = wanted;
     size_t start = device_buffer_guard_offset(buffer, wanted);
-    return place(context, memory, 0, memory->front, buffer->guards, buffer->device_guards, start,
-                 failure) &&
-           place(context, memory, memory->front + memory->size, memory->back, buffer->guards,
-                 buffer->device_guards, start + memory->front, failure);
+    return place(buffer->context, memory, 0, memory->front, buffer->guards, buffer->device_guards,
+                 start, failure) &&
+           place(buffer->context, memory, memory->front + memory->size, memory->back,
+                 buffer->guards, buffer->device_guards, start + memory->front, failure);
 }
 
-/* Only an output with a truth takes turns, if there is an image to go by. */
+/* Only an output with expected values has initial elements for more than one pattern. */
 void device_buffer_choose_reset(struct device_buffer *buffer, unsigned pattern) {
     const struct buffer_data *current = buffer->current;
     bool is_output = buffer->info.role == ROLE_OUT;
-    const struct initial_elements *initial =
+    const struct initial_data *initial =
         &current
              ->initial[is_output && current->check == CHECK_EXPECTED ? pattern % PATTERN_COUNT : 0];
     buffer->initial = initial->memory.host ? initial : NULL;
     buffer->filler = is_output ? poison_byte(buffer->info.type, pattern) : 0;
 }
 
-bool device_buffer_reset(struct device_context *context, struct device_buffer *buffer,
-                         unsigned pattern, struct failure *failure) {
+bool device_buffer_reset(struct device_buffer *buffer, unsigned pattern, struct failure *failure) {
     struct memory *memory = buffer->memory;
     device_buffer_choose_reset(buffer, pattern);
     if (buffer->initial)
-        return place(context, memory, memory->front, memory->size, buffer->initial->memory.host,
-                     buffer->initial->device, 0, failure);
+        return place(buffer->context, memory, memory->front, memory->size,
+                     buffer->initial->memory.host, buffer->initial->device, 0, failure);
     if (!memory->host)
-        return context->driver->fill(context->device, memory, memory->front, buffer->filler,
-                                     memory->size, failure);
+        return buffer->context->driver->fill(buffer->context->device, memory, memory->front,
+                                             buffer->filler, memory->size, failure);
     memset(memory->host + memory->front, buffer->filler, memory->size);
     return true;
 }
@@ -273,21 +275,19 @@ bool device_buffer_is_poison(const struct device_buffer *buffer, const unsigned 
            memcmp(elements + at, elements + at + 1, size - 1) == 0;
 }
 
-bool device_buffer_publish(struct device_context *context, struct device_buffer *buffer,
-                           struct failure *failure) {
-    struct initial_elements *initial = buffer->current->initial;
-    return !initial->device || copy_to_device(context, &initial->device, initial->memory.host,
-                                              buffer->memory->size, failure);
+bool device_buffer_publish(struct device_buffer *buffer, struct failure *failure) {
+    struct initial_data *initial = buffer->current->initial;
+    return !initial->device || copy_to_device(buffer->context, &initial->device,
+                                              initial->memory.host, buffer->memory->size, failure);
 }
 
-const unsigned char *device_buffer_fetch(struct device_context *context,
-                                         struct device_buffer *buffer, struct failure *failure) {
+const unsigned char *device_buffer_fetch(struct device_buffer *buffer, struct failure *failure) {
     struct memory *memory = buffer->memory;
     size_t extent = memory_extent(memory);
     if (memory->host)
         return memory->host + memory->front;
-    bool ok =
-        (buffer->fetched.host || host_memory_map(&buffer->fetched, extent, failure)) &&
-        context->driver->read(context->device, memory, 0, buffer->fetched.host, extent, failure);
+    bool ok = (buffer->fetched.host || host_memory_map(&buffer->fetched, extent, failure)) &&
+              buffer->context->driver->read(buffer->context->device, memory, 0,
+                                            buffer->fetched.host, extent, failure);
     return ok ? buffer->fetched.host + memory->front : NULL;
 }

@@ -1,11 +1,10 @@
-/* One buffer on the device, with its guards, and its contents for each input of a job. */
+/* One buffer on the device, with its guards, and its data for each input of a job. */
 #pragma once
 
 #include "worker/expected/buffer_data.h"
 
-struct device_context;
-
 struct device_buffer {
+    struct device_context *context;
     struct arena arena;
     uint64_t key;
     struct buffer info; /* only its name, type, count and role */
@@ -14,48 +13,45 @@ struct device_buffer {
     LIST(struct buffer_data *) owned;
     LIST(struct buffer_data *) of_input; /* by position; inputs may share them */
     struct buffer_data *current;         /* NULL until the memory holds any */
-    const struct initial_elements
-        *initial;         /* that the last reset put in place; or NULL, and then ... */
-    unsigned char filler; /* ... it filled the buffer with this */
-    size_t poison_miss;   /* see outputs.c */
+    const struct initial_data *initial;  /* what the last reset wrote, or NULL */
+    unsigned char filler;                /* what the last reset wrote, if `initial` is NULL */
+    size_t poison_miss; /* the element that failed and equalled its poison in the last check, or
+                           SIZE_MAX */
 
-    /* For each turn, the bytes before the elements and then those behind them. */
+    /* For each pattern, the bytes before the elements and then those behind them. */
     unsigned char *guards;
     struct memory *device_guards; /* NULL where the host checks */
-    int guard_pattern;            /* that the memory holds, or -1 */
+    int guard_pattern;            /* the pattern that the memory holds, or -1 */
 };
 
-/* Equal for buffers that one slot can serve. */
+/* Buffers with equal keys can use the same device_buffer. */
 uint64_t device_buffer_key(const struct buffer *info);
-/* `with_copies` keeps copies on the device, so that it can do the resets and the checks. */
+/* `with_copies` keeps copies of the data on the device, which can then reset and check by itself.
+ */
 struct device_buffer *device_buffer_new(struct device_context *context, const struct buffer *info,
                                         bool with_copies, struct failure *failure);
-void device_buffer_free(struct device_context *context,
-                        struct device_buffer *buffer); /* may be NULL */
-/* Gives it the contents of that buffer of the job, for each input, keeping any that it has. */
-bool device_buffer_stage(struct device_context *context, struct device_buffer *buffer,
-                         const struct job *job, size_t position, struct failure *failure);
+void device_buffer_free(struct device_buffer *buffer); /* may be NULL */
+/* Makes the data of the job's buffer `position` for each input, and reuses what it can. */
+bool device_buffer_stage(struct device_buffer *buffer, const struct job *job, size_t position,
+                         struct failure *failure);
 
-/* Where a turn's guards start in `guards`. */
+/* Where a pattern's guards start in `guards`. */
 static inline size_t device_buffer_guard_offset(const struct device_buffer *buffer, int pattern) {
     return (size_t)pattern * (buffer->memory->front + buffer->memory->back);
 }
 
-bool device_buffer_set_guards(struct device_context *context, struct device_buffer *buffer,
-                              unsigned pattern, struct failure *failure);
+bool device_buffer_set_guards(struct device_buffer *buffer, unsigned pattern,
+                              struct failure *failure);
 
-/* Chooses what a reset in that turn puts in place: sets `image` and `filler`. */
+/* Sets `initial` and `filler` to what a reset with that pattern must write. */
 void device_buffer_choose_reset(struct device_buffer *buffer, unsigned pattern);
 /* Puts the initial elements, or the poison, in place. */
-bool device_buffer_reset(struct device_context *context, struct device_buffer *buffer,
-                         unsigned pattern, struct failure *failure);
+bool device_buffer_reset(struct device_buffer *buffer, unsigned pattern, struct failure *failure);
 /* Whether an element of an output is as the last reset left it. */
 bool device_buffer_is_poison(const struct device_buffer *buffer, const unsigned char *elements,
                              size_t index);
-/* Tells the device that the host has changed the image. */
-bool device_buffer_publish(struct device_context *context, struct device_buffer *buffer,
-                           struct failure *failure);
+/* Updates the device's copy of the first initial elements, after the host has changed them. */
+bool device_buffer_publish(struct device_buffer *buffer, struct failure *failure);
 
-/* The elements as they are now, with the guards around them. The device must be idle. */
-const unsigned char *device_buffer_fetch(struct device_context *context,
-                                         struct device_buffer *buffer, struct failure *failure);
+/* Returns the current elements, with the guards around them. The device must be idle. */
+const unsigned char *device_buffer_fetch(struct device_buffer *buffer, struct failure *failure);

@@ -132,7 +132,8 @@ bool builtin_launch_poison(struct device_context *context, unsigned stream, uint
            (!shared_bytes || launch_poison(context, "ks_poison_shared", &of_shared, failure));
 }
 
-/* A call with a tally, the slot's elements, and what to hold them against. */
+/* Starts a call with three arguments: a report, the buffer's elements, and what to compare them
+ * with. */
 static struct builtin_call call_for(struct device_context *context, size_t report_offset,
                                     const struct device_buffer *buffer, struct memory *other) {
     struct builtin_call call = {0};
@@ -142,7 +143,7 @@ static struct builtin_call call_for(struct device_context *context, size_t repor
     return call;
 }
 
-/* An input's elements, and any buffer's guards. */
+/* Checks that an input's elements, and any buffer's guards, are unchanged. */
 static bool launch_unchanged(struct device_context *context, size_t report_offset,
                              const struct device_buffer *buffer, uint32_t *blocks,
                              struct failure *failure) {

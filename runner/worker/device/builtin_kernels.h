@@ -1,5 +1,5 @@
-/* ksweep's own kernels: an empty one, one that reads, two that poison, and checks that spare a
- * download. */
+/* Launches the built-in kernels: an empty one, one that reads, two that poison, and the checks that
+ * save a download. */
 #pragma once
 
 #include "worker/device/context.h"
@@ -12,12 +12,12 @@ bool builtin_launch_read(struct device_context *context, struct memory *memory,
 bool builtin_launch_poison(struct device_context *context, unsigned stream, uint32_t word,
                            size_t shared_bytes, bool has_private_memory, struct failure *failure);
 
-/* What the device could vouch for. Anything else is for the host to look at. */
+/* What the device has found to be right in one buffer. The host checks anything else. */
 struct device_check {
-    bool output_is_right, inputs_and_guards_intact;
+    bool output_is_right, inputs_and_guards_ok;
     double max_error;
 };
 
-/* One for each slot. The rest is the inputs and guards. Waits for the device. */
+/* Fills in one of `checks` for each buffer. Waits for the device. */
 bool builtin_check(struct device_context *context, bool with_outputs, bool with_inputs_and_guards,
                    struct device_check *checks, struct failure *failure);

@@ -51,7 +51,8 @@ void context_release(struct device_context *context) {
     *context = (struct device_context){0};
 }
 
-/* Another name for a file, that lasts as long as this process does, even if the file is removed. */
+/* Returns another path to a file, which works until this process ends even if the file is removed.
+ */
 static const char *hold_open(struct arena *arena, const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     return descriptor < 0 ? path : arena_format(arena, "/proc/%d/fd/%d", getpid(), descriptor);
@@ -120,7 +121,7 @@ void context_free(struct device_context *context, struct memory **memory) {
 
 void context_drop_buffers(struct device_context *context) {
     while (context->buffers.count)
-        device_buffer_free(context, context->buffers.items[--context->buffers.count]);
+        device_buffer_free(context->buffers.items[--context->buffers.count]);
 }
 
 /* Whether there is room beside the buffers for the copies that let the device check them. */
@@ -154,6 +155,6 @@ bool context_stage(struct device_context *context, const struct job *job, struct
     }
     free(kept);
     for (size_t i = 0; ok && i < job->buffers.count; i++)
-        ok = device_buffer_stage(context, context->buffers.items[i], job, i, failure);
+        ok = device_buffer_stage(context->buffers.items[i], job, i, failure);
     return ok;
 }

@@ -19,7 +19,7 @@ struct device_context {
     const struct driver *driver;
     struct device *device;
     const char *scratch;
-    bool outlives_scratch; /* and a debugger may want to read the binaries again */
+    bool outlives_scratch; /* so binaries are held open, for a debugger to read */
     struct heartbeat *heartbeat;
     double compile_timeout_s;
     struct monitor *monitor;
@@ -27,21 +27,21 @@ struct device_context {
 
     LIST(struct loaded_program *) programs;
     struct hash_index program_index;
-    LIST(struct device_buffer *) buffers; /* of the job's buffers, in order */
+    LIST(struct device_buffer *) buffers; /* the current job's, in order */
 
     const struct loaded_program *builtin_kernels;
     struct memory *check_reports;
-    uint32_t poisoning_blocks;   /* that have been launched */
+    uint32_t poisoning_blocks;   /* how many have been launched */
     struct memory *flush_buffer; /* larger than the cache */
     double floor_us[TIMER_COUNT][CACHE_COUNT];
     bool is_warm;
 
-    /* See late_writes.h. */
+    /* Shared by late_writes_begin in verify/check.c and the signal handler in faults.c. */
     _Atomic bool is_write_protected;
     const struct device_buffer *_Atomic written_late;
 };
 
-/* Release the rig even if this fails. */
+/* Opens the request's device. Release the context even if this fails. */
 bool context_init(struct device_context *context, const struct request *request,
                   struct heartbeat *heartbeat, struct failure *failure);
 void context_release(struct device_context *context);
@@ -51,13 +51,22 @@ const struct loaded_program *context_load(struct device_context *context, uint64
                                           struct failure *failure);
 /* Makes the next case start from the first values of the variables in the job's programs. */
 void context_forget_variables(struct device_context *context, const struct job *job);
-/* Most code is never unloaded, so after many programs a worker gives way to another. */
+/* Most code is never unloaded, so a worker that has loaded many programs must be replaced. */
 bool context_is_full(const struct device_context *context);
 
-/* Makes `slots` those of the job, keeping any that already are. */
+/* Puts the job's buffers on the device, and reuses those that are there already. */
 bool context_stage(struct device_context *context, const struct job *job, struct failure *failure);
 void context_drop_buffers(struct device_context *context);
-/* Global memory for ksweep's own use. */
+/* Allocates global memory for ksweep's own use. context_free sets it to NULL, and accepts NULL. */
 struct memory *context_alloc(struct device_context *context, size_t size, struct failure *failure);
-void context_free(struct device_context *context,
-                  struct memory **memory); /* which may be NULL, and is then */
+void context_free(struct device_context *context, struct memory **memory);
+
+static inline bool context_wait(const struct device_context *context, struct failure *failure) {
+    return context->driver->wait(context->device, failure);
+}
+
+/* Replaces the deadline of the user's code with that of ksweep's own work. */
+static inline void context_announce_checking(const struct device_context *context) {
+    heartbeat_announce(context->heartbeat, PHASE_CHECKING,
+                       internal_timeout_s(context->compile_timeout_s));
+}

@@ -7,8 +7,8 @@
 enum { FILLER = 0x11 };
 static const double WARMING_S = 0.025;
 
-/* Caches do not replace strictly the oldest line, so sweeping one takes a good deal more than its
- * size. OpenCL drivers often report a smaller cache than the last. */
+/* Caches do not always replace the oldest line, so flushing one takes a buffer well above its size.
+ * OpenCL drivers often report a smaller cache than the last level. */
 static size_t flush_buffer_bytes(const struct device_info *info) {
     size_t size = info->limits[LIMIT_CACHE_BYTES] / 2 * 5,
            most = info->limits[LIMIT_MEMORY_BYTES] / 8;
@@ -59,8 +59,8 @@ bool evict_cache(struct device_context *context, enum cache_mode mode, struct fa
 
 bool warm_device(struct device_context *context, struct failure *failure) {
     for (int64_t end = clock_ns_after(WARMING_S); clock_ns() < end;)
-        if (context->info.is_gpu && !(evict_cache(context, CACHE_COLD, failure) &&
-                                      context->driver->wait(context->device, failure)))
+        if (context->info.is_gpu &&
+            !(evict_cache(context, CACHE_COLD, failure) && context_wait(context, failure)))
             return false;
     return true;
 }

@@ -1,11 +1,11 @@
-/* The state of the device's caches and clocks when a sample starts. */
+/* Puts the device's caches and clocks in the state in which a sample must start. */
 #pragma once
 
 #include "worker/device/context.h"
 
-/* For `cold`, leaves none of the buffers in the cache and no line dirty: the write-back of dirty
- * lines would be charged to the kernel. For `dirty`, leaves it full of them. On the host, the
- * buffers' lines must have been flushed already, as trial_reset does. */
+/* `cold` leaves no buffer in the cache and no line dirty, since writing dirty lines back would add
+ * to the kernel's time. `dirty` fills the cache with dirty lines. On the host, the buffers' lines
+ * must have been flushed already, as execution_reset does. */
 bool evict_cache(struct device_context *context, enum cache_mode mode, struct failure *failure);
 
 /* Keeps an idle device busy until its clocks are up. */

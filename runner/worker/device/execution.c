@@ -15,7 +15,7 @@ static void add_metric(double *metric, double amount) {
         *metric = isnan(*metric) ? amount : *metric + amount;
 }
 
-/* The facts that are reported are those of the first kernel. */
+/* Only the first kernel's metrics, such as its registers, are reported. */
 static bool prepare(struct execution *exec, const struct operation *operation,
                     struct memory **memories, struct failure *failure) {
     struct device_context *context = exec->context;
@@ -44,7 +44,7 @@ static bool prepare(struct execution *exec, const struct operation *operation,
     return kernel != NULL;
 }
 
-/* A setup or a reference may do without the variable. */
+/* Copies a buffer to the source's variable. A setup or a reference need not have the variable. */
 static bool set_symbol(struct execution *exec, const struct buffer *buffer, struct memory *memory,
                        struct failure *failure) {
     struct device_context *context = exec->context;
@@ -64,8 +64,8 @@ static bool set_symbol(struct execution *exec, const struct buffer *buffer, stru
                                 buffer->symbol, buffer->name);
 }
 
-/* OpenMP's threads spin between calls. A gang beside them would only wait for its cores and make
- * them wait for theirs, which reads as a busy device. */
+/* OpenMP's threads spin between calls. The pool's threads would compete with them for cores, which
+ * looks like a busy device. */
 static struct thread_pool *pool_for_job(const struct device_context *context,
                                         const struct job *job) {
     EACH(operation, job->operations)
@@ -94,7 +94,7 @@ static bool bind(struct execution *exec, struct failure *failure) {
     return true;
 }
 
-static void discard_kernels(struct execution *exec) {
+void execution_release(struct execution *exec) {
     while (exec->kernels.count)
         exec->context->driver->discard(exec->context->device,
                                        exec->kernels.items[--exec->kernels.count]);
@@ -136,9 +136,8 @@ bool execution_init(struct execution *exec, struct failure *failure) {
         add_metric(&exec->measurement->metrics[METRIC_DOWNLOAD_MS],
                    (*buffer)->current->download_ms);
         (*buffer)->poison_miss = SIZE_MAX;
-        /* Or a kernel could pass on what an earlier case left there. */
-        if ((*buffer)->info.role == ROLE_SCRATCH &&
-            !device_buffer_reset(context, *buffer, 0, failure))
+        /* Otherwise a kernel could pass with what an earlier case left in the scratch buffer. */
+        if ((*buffer)->info.role == ROLE_SCRATCH && !device_buffer_reset(*buffer, 0, failure))
             return false;
     }
     /* Threads that start as the code loads are the job's. Those that `bind` starts are OpenMP's. */
@@ -152,10 +151,6 @@ bool execution_init(struct execution *exec, struct failure *failure) {
     return true;
 }
 
-void execution_release(struct execution *exec) {
-    discard_kernels(exec);
-}
-
 /* Prepares the operations again, if they hold copies of an input. */
 static bool rebind(struct execution *exec, struct failure *failure) {
     bool holds_copies = false;
@@ -163,11 +158,11 @@ static bool rebind(struct execution *exec, struct failure *failure) {
         holds_copies |= buffer->symbol || buffer->placement == PLACEMENT_CONSTANT;
     if (!holds_copies || !exec->kernels.count)
         return true;
-    discard_kernels(exec);
+    execution_release(exec);
     return bind(exec, failure);
 }
 
-/* What a kernel finds in memory of its own is what the last one left, which is often right. */
+/* Without poison, stacks and shared memory hold the last kernel's values, which are often right. */
 static bool poison_private_memory(struct execution *exec, size_t operation,
                                   struct failure *failure) {
     const struct operation *next = &exec->job->operations.items[operation];
@@ -181,7 +176,8 @@ static bool poison_private_memory(struct execution *exec, size_t operation,
                                  (size_t)exec->shared_bytes, exec->has_private_memory, failure);
 }
 
-/* Building is compile time, and has that deadline. Nothing else in a launch does. */
+/* Starts one operation. If the device builds the kernel now, that counts as compile time and has
+ * the compile's deadline. */
 static bool enqueue(struct execution *exec, size_t operation, unsigned timed_calls,
                     struct failure *failure) {
     struct device_context *context = exec->context;
@@ -190,7 +186,7 @@ static bool enqueue(struct execution *exec, size_t operation, unsigned timed_cal
         return false;
     if (!exec->builds || exec->job->operations.items[operation].kind != OPERATION_KERNEL)
         return context->driver->enqueue(context->device, kernel, timed_calls, failure);
-    if (operation && !context->driver->wait(context->device, failure))
+    if (operation && !context_wait(context, failure))
         return false;
     heartbeat_announce(context->heartbeat, PHASE_BUILDING, context->compile_timeout_s);
     int64_t start = clock_ns();
@@ -200,8 +196,7 @@ static bool enqueue(struct execution *exec, size_t operation, unsigned timed_cal
     return ok;
 }
 
-/* `forked` holds the streams that already wait for all that is on stream 0, and may be ahead of it.
- */
+/* Makes stream 0 wait for the others. `forked` has a bit for each stream that has branched off. */
 static bool join(struct device_context *context, uint64_t *forked, struct failure *failure) {
     for (unsigned stream = 1; *forked; stream++) {
         if ((*forked >> stream & 1) && !context->driver->order(context->device, 0, stream, failure))
@@ -231,9 +226,9 @@ static bool sequence_run(struct execution *exec, size_t first, size_t end, bool 
         const struct operation *operation = &exec->job->operations.items[i];
         if (!(operation->stream ? fork_off(context, operation->stream, &forked, failure)
                                 : join(context, &forked, failure)) ||
-            (operation->waits && i > first && !driver->wait(context->device, failure)) ||
+            (operation->waits && i > first && !context_wait(context, failure)) ||
             !enqueue(exec, i, 0, failure) ||
-            (operation->waits && i + 1 < end && !driver->wait(context->device, failure)))
+            (operation->waits && i + 1 < end && !context_wait(context, failure)))
             return false;
     }
     return join(context, &forked, failure) && driver->end_span(context->device, is_timed, failure);
@@ -242,12 +237,12 @@ static bool sequence_run(struct execution *exec, size_t first, size_t end, bool 
 /* Runs each operation alone, so that each gives a time. */
 static bool sequence_run_apart(struct execution *exec, struct failure *failure) {
     struct device_context *context = exec->context;
-    if (!context->driver->wait(context->device, failure))
+    if (!context_wait(context, failure))
         return false;
     for (size_t i = 0; i < exec->kernels.count; i++)
         if (!(exec->job->operations.items[i].kind == OPERATION_KERNEL
                   ? context->driver->enqueue(context->device, exec->kernels.items[i], 1, failure) &&
-                        context->driver->wait(context->device, failure)
+                        context_wait(context, failure)
                   : sequence_run(exec, i, i + 1, true, failure)))
             return false;
     return true;
@@ -266,7 +261,7 @@ bool execution_run(struct execution *exec, unsigned timed_calls, struct failure 
     double timeout_s = exec->job->sampling.timeout_s;
     exec->building_ms = 0;
     exec->builds = !exec->launches++ && context->info.builds_at_launch;
-    exec->inputs_and_guards_intact = false;
+    exec->inputs_and_guards_ok = false;
     /* Before the deadline starts, since ksweep's kernels may have to be built for it. */
     if (!poison_private_memory(exec, 0, failure))
         return false;
@@ -276,15 +271,20 @@ bool execution_run(struct execution *exec, unsigned timed_calls, struct failure 
         return false;
     if (exec->builds)
         add_metric(&exec->measurement->metrics[METRIC_COMPILE_MS], exec->building_ms);
-    if (!context->driver->wait(context->device, failure))
+    if (!context_wait(context, failure))
         return false;
     exec->launch_ms = clock_ms_since(start) - exec->building_ms;
     /* The supervisor looks only now and then, so it can miss a short deadline. */
     bool is_late = exec->launch_ms > timeout_s * 1e3;
-    heartbeat_announce(context->heartbeat, PHASE_CHECKING,
-                       internal_timeout_s(context->compile_timeout_s));
+    context_announce_checking(context);
     return !is_late || failure_set(failure, STATUS_TIMEOUT, "the kernel ran past its timeout of %s",
                                    units_time(timeout_s * 1e6).text);
+}
+
+bool execution_collect(struct execution *exec, double *times_us, size_t count,
+                       struct failure *failure) {
+    const struct device_context *context = exec->context;
+    return context->driver->collect(context->device, times_us, count, &exec->timer_info, failure);
 }
 
 bool execution_launch_filled(struct execution *exec, uint32_t word, struct failure *failure) {
@@ -299,8 +299,8 @@ bool execution_launch(struct execution *exec, enum cache_mode cache, unsigned ti
     return execution_reset(exec, cache, failure) && execution_run(exec, timed_calls, failure);
 }
 
-/* On the host this takes as long as many a kernel does, so it is one loop, over the lines of all
- * the buffers end to end. */
+/* A reset on the host takes as long as many kernels do. So it is one parallel loop over the cache
+ * lines of all buffers. */
 struct host_reset {
     const struct device_context *context;
     bool flushes;
@@ -365,8 +365,7 @@ static void reset_on_host(const struct execution *exec, enum cache_mode cache) {
 
 static bool reset_on_device(const struct execution *exec, struct failure *failure) {
     EACH(buffer, exec->context->buffers)
-        if (is_reset(*buffer) &&
-            !device_buffer_reset(exec->context, *buffer, exec->pattern, failure))
+        if (is_reset(*buffer) && !device_buffer_reset(*buffer, exec->pattern, failure))
             return false;
     return true;
 }
@@ -398,9 +397,9 @@ bool execution_load_input(struct execution *exec, size_t input, unsigned guard_p
         buffer->current = buffer->of_input.items[input];
         if (loads && buffer->memory->host)
             thread_pool_for(pool_for_writing(exec), buffer->memory->size, 2, load_part, buffer);
-        else if (loads && !device_buffer_reset(context, buffer, 0, failure))
+        else if (loads && !device_buffer_reset(buffer, 0, failure))
             return false;
-        if (!device_buffer_set_guards(context, buffer, guard_pattern, failure))
+        if (!device_buffer_set_guards(buffer, guard_pattern, failure))
             return false;
     }
     return rebind(exec, failure);

@@ -46,7 +46,7 @@ static void *start_nvml(void *argument) {
 }
 
 struct monitor *monitor_new(const struct device_info *device) {
-    /* Shared, so that a reading can span the short lives of the worker's copies. */
+    /* The memory is shared, so that a reading can span several of the worker's forked copies. */
     struct monitor *monitor =
         mmap(NULL, sizeof *monitor, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (monitor == MAP_FAILED)

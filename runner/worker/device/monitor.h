@@ -10,7 +10,7 @@ void monitor_free(struct monitor *monitor); /* may be NULL */
 void monitor_begin(struct monitor *monitor);
 unsigned monitor_end(struct monitor *monitor);
 
-/* The same, from a process that has not opened the device. */
+/* Gives the same warnings from a process that has not opened the device. */
 unsigned monitor_watch(const struct device_info *device);
 
 /* For a device on the host: how long the threads that run kernels have waited for cores, in all. */

@@ -7,8 +7,6 @@
 
 #include "host/pages.h"
 #include "job/buffer_init.h"
-#include "job/input.h"
-#include "worker/expected/tolerance.h"
 
 unsigned char poison_byte(enum dtype type, unsigned pattern) {
     static const unsigned char reals[PATTERN_COUNT] = {0xff, 0xfb, 0x7b},
@@ -53,7 +51,8 @@ static bool read_expected(struct buffer_data *data, const struct buffer *buffer,
     return true;
 }
 
-/* A tolerance that the user has stated for their own input, or one of 0, is kept to the letter. */
+/* The sensitivity never widens a tolerance of 0, or one that the user stated for their own input.
+ */
 static void choose_tolerance(struct buffer_data *data, const struct job *job, size_t input,
                              const struct buffer *buffer, const struct buffer_data *first) {
     struct expected *expected = &data->expected;
@@ -111,7 +110,7 @@ static void poison_part(void *argument, size_t part, size_t start, size_t end) {
         buffer_data_swap_poison(data, poisoning->pattern, start++);
 }
 
-/* Without a truth, only an image tells which elements were written. */
+/* Without expected values, only a full copy of the poison tells which elements were written. */
 static bool make_poisons(struct buffer_data *data, bool lacks_expected, struct failure *failure) {
     const struct expected *expected = &data->expected;
     for (unsigned pattern = 0; pattern < PATTERN_COUNT; pattern++) {

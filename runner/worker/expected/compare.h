@@ -1,4 +1,4 @@
-/* What an output should be, and how close is close enough. Needs no device. */
+/* Compares elements with their expected values, and chooses the tolerance. Needs no device. */
 #pragma once
 
 #include "host/thread_pool.h"
@@ -11,18 +11,20 @@ struct expected {
     const unsigned char *mask; /* 1 for each element to compare; NULL for all */
     const double *sensitivity; /* as in struct buffer; may be NULL */
     double rtol, atol;
-    double constant_tolerance; /* that would let a constant pass, where that is near; else 0 */
+    double
+        constant_tolerance; /* a tolerance that would let a constant pass, if it is near; else 0 */
 };
 
 struct differences {
     size_t differing, first; /* elements, and the index of the first */
-    double max_error;        /* among the others */
-    /* Among those that differ. NaN if an error has no size, as that of a NaN has not. */
+    double max_error;        /* among the elements that pass */
+    /* The largest errors of the elements that differ. NaN if an error has no size, as with a NaN.
+     */
     double max_miss, max_relative_miss;
 };
 
-/* NaN matches only NaN, and an infinity only itself. Without a gang, this starts threads of its
- * own. */
+/* NaN matches only NaN, and an infinity only itself. Without a pool, this starts its own threads.
+ */
 struct differences compare_elements(const struct expected *expected, const void *actual,
                                     struct thread_pool *pool);
 
@@ -38,3 +40,8 @@ bool expected_accepts(const struct expected *expected, size_t index, const void 
  * would fail, if each of its bytes were `byte`. `end` if there is none. */
 size_t expected_find_uniform(const struct expected *expected, unsigned char byte, bool passing,
                              size_t start, size_t end);
+
+/* Sets `rtol` and `atol` from the buffer and the expected values. `first` is the first input's if
+ * this is a harder input, and else NULL. Returns whether a constant output would pass. */
+bool tolerance_choose(struct expected *expected, const struct buffer *buffer,
+                      const struct expected *first);

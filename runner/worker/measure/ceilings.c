@@ -9,12 +9,12 @@
 enum ceiling_test { FILL, COPY, UPDATE, READ, FLOATS, DOUBLES }; /* as in embedded/ceiling.cl */
 enum { FROM, TO, RESULTS, MEMORY_COUNT };
 enum { GPU_BLOCK = 256, GPU_BLOCKS_PER_UNIT = 64, WIDEST_VECTOR = 64, STREAMS = 4 };
-/* What a CPU's worker takes of each buffer in one launch. That lasts about a millisecond, so some
- * launches fit between the time slices of other programs. */
+/* The bytes of each buffer that one CPU thread handles in a launch. That takes about a millisecond,
+ * so some launches fit between the time slices of other programs. */
 enum { HOST_WINDOW_BYTES = 6 << 20 };
 /* A launch on the host is disturbed if its threads wait for cores for this share of its time. */
 static const double WAITING_SHARE = 0.1;
-/* Launches that were not disturbed, and launches after which the search for them ends. */
+/* How many undisturbed launches a test wants, and how many launches it may take in all. */
 enum { GPU_TRIES = 3, HOST_TRIES = 8, MAX_LAUNCHES = 48 };
 static const uint32_t FACTOR = 2654435761U;
 
@@ -29,7 +29,7 @@ struct ceiling_bench {
     struct buffer buffers[MEMORY_COUNT];
     struct memory *memories[MEMORY_COUNT];
     uint32_t *results;
-    bool was_busy; /* in every launch of some test */
+    bool was_busy; /* every launch of some test was disturbed */
 };
 
 struct program ceiling_program(struct arena *arena, const struct device_info *device) {
@@ -71,7 +71,7 @@ static bool time_launch(struct ceiling_bench *bench, struct prepared_op *kernel,
     const struct device_context *context = bench->context;
     double time_us, waited_us = context->info.is_gpu ? 0 : monitor_waiting_us(context->monitor);
     if (!context->driver->enqueue(context->device, kernel, 1, failure) ||
-        !context->driver->wait(context->device, failure) ||
+        !context_wait(context, failure) ||
         !context->driver->collect(context->device, &time_us, 1, &bench->timer_info, failure))
         return false;
     timing->launches++;
@@ -82,7 +82,7 @@ static bool time_launch(struct ceiling_bench *bench, struct prepared_op *kernel,
     return true;
 }
 
-/* One launch, which is timed unless `timing` is NULL. */
+/* Launches once. The launch is timed unless `timing` is NULL. */
 static bool launch(struct ceiling_bench *bench, enum ceiling_test test, size_t start, size_t amount,
                    struct launch_timing *timing, struct failure *failure) {
     const struct driver *driver = bench->context->driver;
@@ -110,7 +110,7 @@ static bool launch(struct ceiling_bench *bench, enum ceiling_test test, size_t s
     return ok;
 }
 
-/* A launch for each window of the buffers, or one for arithmetic. */
+/* Launches once for each window of the buffers, or just once for arithmetic. */
 static bool pass(struct ceiling_bench *bench, enum ceiling_test test, size_t amount,
                  struct launch_timing *timing, struct failure *failure) {
     for (size_t window = 0; window < (test < FLOATS ? bench->window_count : 1); window++)
@@ -120,7 +120,7 @@ static bool pass(struct ceiling_bench *bench, enum ceiling_test test, size_t amo
     return true;
 }
 
-/* The least time of a launch. An untimed pass first leaves the caches as this test leaves them. */
+/* Finds the least time of a launch. An untimed pass first puts the caches in this test's state. */
 static bool time_least(struct ceiling_bench *bench, enum ceiling_test test, size_t amount,
                        double *least_us, struct failure *failure) {
     struct launch_timing timing = {.least_us = INFINITY};
@@ -146,8 +146,8 @@ static bool fail_check(struct failure *failure) {
     return failure_set(failure, STATUS_WRONG, "the kernel that measures them gave a wrong result");
 }
 
-/* The fastest of copying, updating in place and reading. The sum that is read shows that all were
- * done in full. */
+/* Takes the fastest of copying, updating in place and reading. The final sum shows that all three
+ * did their whole work. */
 static bool measure_memory(struct ceiling_bench *bench, double *rates, struct failure *failure) {
     double copy_us, update_us, read_us;
     size_t window = bench->window_words, words = buffer_words(bench);
@@ -167,8 +167,7 @@ static bool measure_memory(struct ceiling_bench *bench, double *rates, struct fa
            fail_check(failure);
 }
 
-/* Each worker counts its multiply-adds by their effect. All must agree, on a whole number a step.
- */
+/* Each worker counts its multiply-adds by their effect. All must give the same count. */
 static bool measure_arithmetic(struct ceiling_bench *bench, enum ceiling_test test,
                                double *gflop_per_s, struct failure *failure) {
     size_t steps = bench->context->info.is_gpu ? 1 << 10 : 1 << 19;
@@ -192,7 +191,8 @@ static void choose_sizes(struct ceiling_bench *bench, size_t threads) {
         grid = info->is_gpu ? units * GPU_BLOCKS_PER_UNIT : units;
     bench->launch = (struct launch){{block, 1, 1}, {grid, 1, 1}, .threads = threads};
     bench->workers = backends[info->backend].has_blocks ? block * grid : threads;
-    /* Each of two buffers. A GPU gets more, so that a launch's start and end weigh little. */
+    /* The size of each buffer. It is larger on a GPU, so that a launch's start and end matter
+     * little. */
     double bytes = info->is_gpu
                        ? 0x1p30
                        : fmin(fmax(2 * (double)info->limits[LIMIT_CACHE_BYTES], 0x1p26), 0x1p29);

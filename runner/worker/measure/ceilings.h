@@ -1,5 +1,4 @@
-/* A device's memory and arithmetic ceilings: the best that a plain kernel of ksweep's own reaches.
- */
+/* Measures a device's ceilings: the best rates that a plain built-in kernel reaches. */
 #pragma once
 
 #include "worker/device/context.h"

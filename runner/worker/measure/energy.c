@@ -1,5 +1,5 @@
-/* The card's energy counter moves only some ten times a second. So the job is launched over and
- * over, and what counts is the stretch from one of the counter's steps to another. */
+/* The card's energy counter moves only about ten times a second. So the job is launched many times,
+ * and the measurement runs from one of the counter's steps to another. */
 #include "worker/measure/energy.h"
 
 #include <math.h>
@@ -9,8 +9,8 @@
 #include "worker/verify/check.h"
 
 static const double SETTLING_S = 0.5, WINDOW_S = 1.5;
-static const double BATCH_S = 0.01; /* of launches between two looks at the counter */
-static const double STUCK_S = 2;    /* after which a counter that has not moved never will */
+static const double BATCH_S = 0.01; /* how long to launch between two readings */
+static const double STUCK_S = 2;    /* a counter that does not move for this long is broken */
 
 struct energy_meter {
     struct execution *exec;
@@ -18,7 +18,7 @@ struct energy_meter {
     size_t batch;
     double launches;
     unsigned long long millijoules;
-    bool has_failed; /* to give a reading, or a new one in time */
+    bool has_failed; /* the counter gave no reading, or no new one in time */
 };
 
 static void read_counter(struct energy_meter *meter) {
@@ -32,8 +32,8 @@ static bool launch(struct execution *exec, struct failure *failure) {
     EACH(buffer, context->buffers) {
         if (!(*buffer)->current->is_restored)
             continue;
-        if (((*buffer)->memory->host && !context->driver->wait(context->device, failure)) ||
-            !device_buffer_reset(context, *buffer, 0, failure))
+        if (((*buffer)->memory->host && !context_wait(context, failure)) ||
+            !device_buffer_reset(*buffer, 0, failure))
             return false;
     }
     return execution_start(exec, 0, failure);
@@ -50,7 +50,7 @@ static bool run_batch(struct energy_meter *meter, struct failure *failure) {
             return false;
     read_counter(meter);
     meter->launches += (double)meter->batch;
-    bool ok = context->driver->wait(context->device, failure);
+    bool ok = context_wait(context, failure);
     if (clock_ms_since(start) < BATCH_S * 1e3)
         meter->batch *= 2;
     return ok;
@@ -89,7 +89,6 @@ bool energy_measure(struct execution *exec, struct energy *energy, struct failur
     if (!meter.has_failed)
         *energy = (struct energy){joules / (meter.launches - first.launches),
                                   joules / (clock_ms_since(start) / 1e3), NULL};
-    heartbeat_announce(exec->context->heartbeat, PHASE_CHECKING,
-                       internal_timeout_s(exec->context->compile_timeout_s));
+    context_announce_checking(exec->context);
     return check_launch(exec, true, failure);
 }

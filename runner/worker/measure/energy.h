@@ -1,11 +1,11 @@
-/* What a GPU uses to run a job, from NVML. */
+/* Measures the energy that a GPU uses to run a job, through NVML. */
 #pragma once
 
 #include "worker/device/execution.h"
 
 struct energy {
-    double joules, watts; /* for one launch; NaN where ... */
-    const char *absence;  /* ... this says why, as a counter's does */
+    double joules, watts; /* for one launch; NaN if they cannot be measured */
+    const char *absence;  /* why they are NaN */
 };
 
 /* Fails only if the job does. */

@@ -13,28 +13,26 @@
 /* A call on the host is repeated if it takes under SHORT times the cost of reading the clock. */
 enum { SHORT = 100, IN_A_ROW = 1000, MAX_APART = 32, MAX_BYTES_APART = 1 << 20 };
 
-/* Calls in a row find the output of the one before. A kernel that then skips its work shows by
- * being much slower alone, from poisoned outputs. */
-static bool is_as_fast_alone(struct execution *exec, struct timer_info *timer_info,
-                             bool *is_as_fast, struct failure *failure) {
+/* Calls in a row see the previous call's output. A kernel that then skips its work is detected,
+ * because it is much slower when it runs alone from poisoned outputs. */
+static bool is_as_fast_alone(struct execution *exec, bool *is_as_fast, struct failure *failure) {
     enum { TRIES = 4, FEW = 16 };
     double least_us[] = {INFINITY, INFINITY}, time_us;
     for (int launch = 0; launch < 2 * TRIES; launch++) {
         if (!execution_launch(exec, CACHE_WARM, launch % 2 ? FEW : 1, failure) ||
-            !exec->context->driver->collect(exec->context->device, &time_us, 1, timer_info,
-                                            failure))
+            !execution_collect(exec, &time_us, 1, failure))
             return false;
         least_us[launch % 2] = fmin(least_us[launch % 2], time_us);
     }
-    *is_as_fast = least_us[0] < 2 * (least_us[1] + timer_info->overhead_us);
+    *is_as_fast = least_us[0] < 2 * (least_us[1] + exec->timer_info.overhead_us);
     return true;
 }
 
 /* Calls can follow each other directly only if nothing has to be restored or evicted between. */
-static bool choose_repeats(struct execution *exec, struct timer_info *timer_info, double call_us,
-                           struct repeats *repeats, struct failure *failure) {
+static bool choose_repeats(struct execution *exec, double call_us, struct repeats *repeats,
+                           struct failure *failure) {
     *repeats = (struct repeats){1, 1};
-    if (!(call_us < SHORT * timer_info->overhead_us))
+    if (!(call_us < SHORT * exec->timer_info.overhead_us))
         return true;
     bool can_follow = exec->job->sampling.cache == CACHE_WARM && !job_is_sequence(exec->job);
     double bytes = exec->job->sampling.cache == CACHE_DIRTY ? MAX_BYTES_APART : 1;
@@ -42,9 +40,9 @@ static bool choose_repeats(struct execution *exec, struct timer_info *timer_info
         can_follow &= !(*buffer)->current->is_restored;
         bytes += (double)(*buffer)->memory->size;
     }
-    double calls =
-        ceil(IN_A_ROW * timer_info->overhead_us / fmax(call_us, timer_info->overhead_us / 4));
-    if (can_follow && !is_as_fast_alone(exec, timer_info, &can_follow, failure))
+    double calls = ceil(IN_A_ROW * exec->timer_info.overhead_us /
+                        fmax(call_us, exec->timer_info.overhead_us / 4));
+    if (can_follow && !is_as_fast_alone(exec, &can_follow, failure))
         return false;
     if (can_follow)
         repeats->in_a_row = (unsigned)calls;
@@ -55,19 +53,16 @@ static bool choose_repeats(struct execution *exec, struct timer_info *timer_info
 
 /* Checked launches after the first count as warm-up. On the host, two more show how long a call
  * is, if it may be short. */
-static bool warm_up(struct execution *exec, struct timer_info *timer_info, double *call_us,
-                    struct failure *failure) {
+static bool warm_up(struct execution *exec, double *call_us, struct failure *failure) {
     static const double SURELY_LONG_MS = 5;
-    struct device_context *context = exec->context;
     if (!check_first_launches(exec, failure))
         return false;
-    unsigned is_timed = timer_info->overhead_us > 0 && exec->launch_ms < SURELY_LONG_MS;
+    unsigned is_timed = exec->timer_info.overhead_us > 0 && exec->launch_ms < SURELY_LONG_MS;
     unsigned end = exec->launches + 2 * is_timed;
     while (exec->launches < end || exec->launches <= exec->job->sampling.warmup) {
         double time_us = INFINITY;
         if (!execution_launch(exec, CACHE_WARM, is_timed, failure) ||
-            (is_timed &&
-             !context->driver->collect(context->device, &time_us, 1, timer_info, failure)))
+            (is_timed && !execution_collect(exec, &time_us, 1, failure)))
             return false;
         if (is_timed && exec->launches <= end && !check_launch(exec, false, failure))
             return check_explain(exec, 0, failure);
@@ -76,21 +71,20 @@ static bool warm_up(struct execution *exec, struct timer_info *timer_info, doubl
     return true;
 }
 
-/* After what precedes a sample, since OpenCL's events read longer on a GPU that was idle. */
-static bool measure_floor(struct execution *exec, struct timer_info *timer_info,
-                          struct failure *failure) {
+/* Times an empty kernel. The cache is evicted first as for a sample, since OpenCL's events read
+ * longer on a GPU that was idle. */
+static bool measure_floor(struct execution *exec, struct failure *failure) {
     enum { LAUNCHES = 7 };
     struct device_context *context = exec->context;
     enum cache_mode cache = exec->job->sampling.cache;
-    double times_us[LAUNCHES], *floor_us = &context->floor_us[timer_info->timer][cache];
+    double times_us[LAUNCHES], *floor_us = &context->floor_us[exec->timer_info.timer][cache];
     if (!context->builtin_kernels || *floor_us)
         return true;
     for (int launch = 0; launch <= LAUNCHES; launch++)
         if ((context->info.is_gpu && !evict_cache(context, cache, failure)) ||
-            !builtin_launch_empty(context, launch > 0, failure) ||
-            !context->driver->wait(context->device, failure))
+            !builtin_launch_empty(context, launch > 0, failure) || !context_wait(context, failure))
             return false;
-    if (!context->driver->collect(context->device, times_us, LAUNCHES, timer_info, failure))
+    if (!execution_collect(exec, times_us, LAUNCHES, failure))
         return false;
     *floor_us = stats_median(times_us, LAUNCHES);
     return true;
@@ -99,24 +93,24 @@ static bool measure_floor(struct execution *exec, struct timer_info *timer_info,
 static void record_times(struct execution *exec, const struct samples *samples) {
     struct measurement *measurement = exec->measurement;
     struct repeats repeats = samples->repeats;
-    double tick_us = samples->timer_info.tick_us / repeats.in_a_row;
+    double tick_us = exec->timer_info.tick_us / repeats.in_a_row;
     for (size_t at = 0; at < samples->times_us.count; at += repeats.apart) {
         double sum = 0;
         for (unsigned i = 0; i < repeats.apart; i++)
             sum += samples->times_us.items[at + i];
-        /* Less than a tick cannot be told from none, and no kernel takes none. */
+        /* A time under one tick cannot be told from zero, and no kernel takes zero time. */
         LIST_ADD(exec->arena, measurement->times_us, fmax(sum / repeats.apart, tick_us));
     }
-    measurement->timer = samples->timer_info.timer;
+    measurement->timer = exec->timer_info.timer;
     measurement->metrics[METRIC_TICK_US] = tick_us;
     measurement->metrics[METRIC_CALLS] = repeats.apart * repeats.in_a_row;
     measurement->metrics[METRIC_FLOOR_US] =
-        repeats.in_a_row > 1 ? samples->timer_info.empty_call_us : samples->floor_us;
+        repeats.in_a_row > 1 ? exec->timer_info.empty_call_us : samples->floor_us;
     if (samples->are_on_unseen_inputs)
         measurement->warnings |= WARNING_BIT(WARNING_REMEMBERS_INPUTS);
 }
 
-/* How far the checks vouch for the outputs. */
+/* A case is `ok` only if every output was compared with something. */
 static void record_status(struct execution *exec) {
     struct measurement *measurement = exec->measurement;
     double elements = 0, compared = 0;
@@ -140,9 +134,9 @@ static void record_status(struct execution *exec) {
     measurement->status = compared && is_verified ? STATUS_OK : STATUS_UNVERIFIED;
 }
 
-/* In a launch of its own, since stopping after each step would change the time of the whole. */
-static bool time_steps(struct execution *exec, struct timer_info *timer_info,
-                       struct failure *failure) {
+/* Steps are timed in a launch of their own, since stopping after each would change the total time.
+ */
+static bool time_steps(struct execution *exec, struct failure *failure) {
     const struct job *job = exec->job;
     struct measurement *measurement = exec->measurement;
     double *times_us = arena_new(exec->arena, job->operations.count, sizeof *times_us);
@@ -152,8 +146,7 @@ static bool time_steps(struct execution *exec, struct timer_info *timer_info,
     bool ok = execution_launch(exec, job->sampling.cache, 1, failure);
     exec->times_steps = false;
     if (!ok || !check_launch(exec, true, failure) ||
-        !exec->context->driver->collect(exec->context->device, times_us, job->operations.count,
-                                        timer_info, failure))
+        !execution_collect(exec, times_us, job->operations.count, failure))
         return false;
     EACH(name, job->step_names)
         LIST_ADD(exec->arena, measurement->steps, (struct step_time){.name = *name});
@@ -161,13 +154,12 @@ static bool time_steps(struct execution *exec, struct timer_info *timer_info,
         struct step_time *step = &measurement->steps.items[operation->step];
         step->kind = operation->kind;
         step->count++;
-        step->time_us += fmax(*times_us++, timer_info->tick_us);
+        step->time_us += fmax(*times_us++, exec->timer_info.tick_us);
     }
     return true;
 }
 
-bool measure_job(struct execution *exec, struct timer_info timer_info, unsigned restart,
-                 struct failure *failure) {
+bool measure_job(struct execution *exec, unsigned restart, struct failure *failure) {
     static const double SHORT_US = 100;
     struct device_context *context = exec->context;
     monitor_begin(context->monitor);
@@ -175,10 +167,10 @@ bool measure_job(struct execution *exec, struct timer_info timer_info, unsigned 
         return false;
     context->is_warm = true;
     double call_us = INFINITY;
-    struct samples samples = {.timer_info = timer_info};
-    if (!measure_floor(exec, &samples.timer_info, failure) ||
-        !warm_up(exec, &samples.timer_info, &call_us, failure) ||
-        !choose_repeats(exec, &samples.timer_info, call_us, &samples.repeats, failure))
+    struct samples samples = {0};
+    struct timer_info timer_info = exec->timer_info;
+    if (!measure_floor(exec, failure) || !warm_up(exec, &call_us, failure) ||
+        !choose_repeats(exec, call_us, &samples.repeats, failure))
         return false;
     samples.rewrite_us = call_us < SHORT_US || exec->job->sampling.cache == CACHE_WARM ? NAN : 0;
     samples.floor_us = context->builtin_kernels
@@ -191,5 +183,5 @@ bool measure_job(struct execution *exec, struct timer_info timer_info, unsigned 
     record_status(exec);
     return (restart > 1 || fingerprint_take(exec, failure)) &&
            (!exec->job->step_names.count || samples.are_on_unseen_inputs ||
-            time_steps(exec, &samples.timer_info, failure));
+            time_steps(exec, failure));
 }

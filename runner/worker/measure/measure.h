@@ -4,5 +4,4 @@
 
 #include "worker/device/execution.h"
 
-bool measure_job(struct execution *exec, struct timer_info timer_info, unsigned restart,
-                 struct failure *failure);
+bool measure_job(struct execution *exec, unsigned restart, struct failure *failure);

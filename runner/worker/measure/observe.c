@@ -6,13 +6,12 @@
 #include "worker/measure/energy.h"
 #include "worker/verify/check.h"
 
-/* As before a sample; and then the device is idle, so that none of it is counted. */
+/* Resets as before a sample, and waits, so that the counters include none of that work. */
 static bool reset(void *job, struct failure *failure) {
     struct execution *exec = job;
     enum cache_mode cache = exec->job->sampling.cache;
     return (cache != CACHE_WARM || execution_launch(exec, cache, 0, failure)) &&
-           execution_reset(exec, cache, failure) &&
-           exec->context->driver->wait(exec->context->device, failure);
+           execution_reset(exec, cache, failure) && context_wait(exec->context, failure);
 }
 
 static bool launch(void *job, struct failure *failure) {
@@ -82,7 +81,7 @@ bool observe_job(struct execution *exec, struct failure *failure) {
     for (size_t i = 0; i < names.count; i++) {
         counters[i] = (struct counter){names.items[i], NAN, NULL};
         struct counter_session *kind =
-            counter_named(names.items[i]) <= COUNTER_POWER ? &energies : &others;
+            counter_is_energy(counter_named(names.items[i])) ? &energies : &others;
         LIST_ADD(arena, kind->counters, &counters[i]);
     }
     /* The first launch may load or build the kernel. */

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/units.h"
-#include "job/input.h"
 #include "stats/stats.h"
 #include "worker/verify/check.h"
 
@@ -20,8 +19,7 @@ enum launch_kind {
     LAUNCH_KINDS,
 };
 
-/* Some launches of each kind, in a random order. The unseen ones take inputs from `next_input` on.
- */
+/* Launches of each kind, in a random order. Unseen launches use the inputs from `next_input` on. */
 struct launch_series {
     size_t counts[LAUNCH_KINDS], next_input;
     double *times_us[LAUNCH_KINDS];
@@ -62,8 +60,7 @@ static bool run_series(struct execution *exec, struct samples *samples,
             return false;
     }
     double *times_us = arena_new(exec->arena, total, sizeof *times_us);
-    if (!exec->context->driver->collect(exec->context->device, times_us, total,
-                                        &samples->timer_info, failure))
+    if (!execution_collect(exec, times_us, total, failure))
         return false;
     for (size_t i = 0; i < total; i++)
         series->times_us[kinds[i]][left[kinds[i]]++] = times_us[i];
@@ -97,13 +94,13 @@ static bool measure_rewrite_cost(struct execution *exec, struct samples *samples
     return true;
 }
 
-/* Sets `is_slow` if that time on an unseen input is a sign of remembering the series' input. */
+/* Sets `is_slow` if `unseen_us` is so long that the kernel seems to remember the series' input. */
 static bool judge(struct execution *exec, struct samples *samples,
                   const struct launch_series *series, double unseen_us, bool *is_slow,
                   struct failure *failure) {
     double factor = exec->context->info.is_gpu ? SLOWER_ON_GPU : SLOWER_ON_CPU;
     double excess_us = unseen_us - factor * median_of(exec, series, LAUNCH_SAMPLE) -
-                       fmax(samples->floor_us, 10 * samples->timer_info.overhead_us);
+                       fmax(samples->floor_us, 10 * exec->timer_info.overhead_us);
     if (excess_us > 0 && isnan(samples->rewrite_us) &&
         !measure_rewrite_cost(exec, samples, failure))
         return false;
@@ -126,7 +123,8 @@ static void keep(struct samples *samples, const struct launch_series *series,
         samples->repeats = (struct repeats){1, 1};
 }
 
-/* Samples beside as many unseen inputs. Only if each of those is slow does the kernel remember. */
+/* Samples again, with UNSEEN_SAMPLES launches on unseen inputs. The kernel remembers its input only
+ * if all of those launches are slow. */
 static bool compare_in_full(struct execution *exec, struct samples *samples, size_t first_input,
                             struct failure *failure) {
     struct launch_series series = series_of(exec, samples, first_input, UNSEEN_SAMPLES);
@@ -148,7 +146,7 @@ static bool ask_for(struct execution *exec, enum need need, double time_us, doub
                        units_time(seen_us).text, units_time(time_us).text);
 }
 
-/* A harder input may be harder work. The inputs after it are like the first, so those decide. */
+/* The second input may simply be more work. The later inputs are like the first, so they decide. */
 static bool clear_suspicion(struct execution *exec, struct samples *samples,
                             const struct launch_series *series, size_t first_checked,
                             struct failure *failure) {

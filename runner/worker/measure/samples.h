@@ -1,7 +1,7 @@
-/* Takes a case's samples, and makes sure that they do not rest on its having seen their input.
+/* Takes a case's samples, and detects a kernel that is fast only on an input that it has seen.
  *
- * Among the samples, at a random place, is a launch on the second input. It is checked and timed
- * like the others, and a kernel cannot tell by counting which it is. */
+ * One launch among the samples, at a random place, is on the second input. It is checked and timed
+ * like the others, so a kernel cannot tell by counting which launch it is. */
 #pragma once
 
 #include "worker/device/execution.h"
@@ -12,15 +12,15 @@ struct repeats {
 };
 
 struct samples {
-    struct timer_info timer_info;
     struct repeats repeats;
-    double floor_us;   /* that the timer reads for no work */
-    double rewrite_us; /* that a launch loses just after its input was written; NaN if unknown */
+    double floor_us;   /* what the timer reads for no work */
+    double rewrite_us; /* how much slower a launch is just after its input was written; or NaN */
 
     number_list times_us; /* one for each launch */
     bool are_on_unseen_inputs;
 };
 
-/* Fills in the last two members, and may change the repeats. Ends on a checked launch on the first
- * input. If it needs more inputs to decide, it fails and says so in the trial's measurement. */
+/* Fills in the last two members, and may change the repeats. The last launch is a checked one on
+ * the first input. If more inputs are needed to decide, it fails and sets the measurement's `need`.
+ */
 bool samples_take(struct execution *exec, struct samples *samples, struct failure *failure);

@@ -49,7 +49,7 @@ static bool hash_outputs(struct execution *exec, uint64_t *hash, struct failure 
     EACH(buffer, exec->context->buffers) {
         if (!role_is_checked((*buffer)->info.role))
             continue;
-        const unsigned char *elements = device_buffer_fetch(exec->context, *buffer, failure);
+        const unsigned char *elements = device_buffer_fetch(*buffer, failure);
         if (!elements)
             return false;
         *hash = hash_bytes(*hash, elements, (*buffer)->memory->size);
@@ -78,7 +78,7 @@ static bool save_buffers(struct execution *exec, const index_list *unwritten,
         struct device_buffer *buffer = exec->context->buffers.items[i];
         if (!role_is_checked(buffer->info.role))
             continue;
-        const unsigned char *elements = device_buffer_fetch(exec->context, buffer, failure);
+        const unsigned char *elements = device_buffer_fetch(buffer, failure);
         if (!elements ||
             !save_file(exec, buffer, elements, buffer->memory->size, unwritten[i], failure))
             return false;
@@ -92,10 +92,10 @@ static bool save_buffers(struct execution *exec, const index_list *unwritten,
     return wrote || failure_set(failure, STATUS_WRONG, "it wrote nothing");
 }
 
-/* A slow reference runs less often. */
+/* A reference that takes longer than ENOUGH_MS in all runs less often. */
 enum { MIN_RUNS = 2, MAX_RUNS = 6, ENOUGH_MS = 20000 };
 
-/* For one slot. */
+/* What the sensitivity runs keep for one buffer. */
 struct sensitivity_record {
     struct memory input, output; /* as they were at first */
     struct memory moves;         /* the largest so far, as doubles */
@@ -116,30 +116,27 @@ static bool start_record(struct execution *exec, size_t position, struct sensiti
     return (!is_changed(&exec->job->buffers.items[position]) ||
             copy_of(&record->input, buffer_data_initial(buffer->current), size, failure)) &&
            (!role_is_checked(buffer->info.role) ||
-            (copy_of(&record->output, device_buffer_fetch(exec->context, buffer, failure), size,
-                     failure) &&
+            (copy_of(&record->output, device_buffer_fetch(buffer, failure), size, failure) &&
              host_memory_map(&record->moves, buffer->info.count * sizeof(double), failure)));
 }
 
-static bool change_input(struct device_context *context, struct device_buffer *buffer,
-                         const struct sensitivity_record *record, unsigned run, double step,
-                         struct failure *failure) {
+static bool change_input(struct device_buffer *buffer, const struct sensitivity_record *record,
+                         unsigned run, double step, struct failure *failure) {
     enum dtype type = buffer->info.type;
     uint64_t seed = hash_string(run, buffer->info.name);
     for (size_t i = 0; record->input.host && i < buffer->info.count; i++)
         element_store(type, buffer_data_initial(buffer->current), i,
                       element_load(type, record->input.host, i) *
                           (hash_number(seed, i) & 1 ? 1 + step : 1 - step));
-    return device_buffer_publish(context, buffer, failure);
+    return device_buffer_publish(buffer, failure);
 }
 
 /* A real's move is divided by the step, to be a size like the real itself. */
-static bool record_moves(struct device_context *context, struct device_buffer *buffer,
-                         const struct sensitivity_record *record, double step,
-                         struct failure *failure) {
+static bool record_moves(struct device_buffer *buffer, const struct sensitivity_record *record,
+                         double step, struct failure *failure) {
     enum dtype type = buffer->info.type;
     double *moves = (double *)record->moves.host;
-    const unsigned char *elements = moves ? device_buffer_fetch(context, buffer, failure) : NULL;
+    const unsigned char *elements = moves ? device_buffer_fetch(buffer, failure) : NULL;
     for (size_t i = 0; elements && i < buffer->info.count; i++) {
         double move =
             fabs(element_load(type, elements, i) - element_load(type, record->output.host, i));
@@ -154,11 +151,11 @@ static bool run_changed(struct execution *exec, const struct sensitivity_record 
     struct device_context *context = exec->context;
     bool ok = true;
     for (size_t i = 0; ok && i < context->buffers.count; i++)
-        ok = change_input(context, context->buffers.items[i], &records[i], run, step, failure);
+        ok = change_input(context->buffers.items[i], &records[i], run, step, failure);
     ok = ok && execution_load_input(exec, FIRST_INPUT, 0, true, failure) &&
          execution_launch(exec, CACHE_WARM, 0, failure);
     for (size_t i = 0; ok && i < context->buffers.count; i++)
-        ok = record_moves(context, context->buffers.items[i], &records[i], step, failure);
+        ok = record_moves(context->buffers.items[i], &records[i], step, failure);
     return ok;
 }
 

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-#include "job/input.h"
+#include "host/pages.h"
 #include "worker/device/builtin_kernels.h"
 #include "worker/verify/check_function.h"
-#include "worker/verify/late_writes.h"
 #include "worker/verify/outputs.h"
 #include "worker/verify/unwritten.h"
 
@@ -23,8 +23,8 @@ static void match_part(void *argument, size_t part, size_t start, size_t end) {
         matching->differs = true;
 }
 
-/* How many elements changed in `size` bytes from `offset` on, which counts from the slot's first
- * element. Sets `first` to the index of the first of them. */
+/* Counts the changed elements in `size` bytes from `offset`, where 0 is the buffer's first element.
+ * Sets `first` to the index of the first changed one. */
 static size_t count_changed(struct thread_pool *pool, const struct device_buffer *buffer,
                             const unsigned char *elements, ptrdiff_t offset,
                             const unsigned char *wanted, size_t size, ptrdiff_t *first) {
@@ -41,7 +41,7 @@ static bool check_buffer_unchanged(struct execution *exec, struct device_buffer 
                                    struct failure *failure) {
     const struct memory *memory = buffer->memory;
     const struct buffer *info = &buffer->info;
-    const unsigned char *elements = device_buffer_fetch(exec->context, buffer, failure),
+    const unsigned char *elements = device_buffer_fetch(buffer, failure),
                         *guards = buffer->guards +
                                   device_buffer_guard_offset(buffer, buffer->guard_pattern);
     if (!elements)
@@ -80,15 +80,15 @@ static bool check_unchanged_on_host(struct execution *exec, const struct device_
                                     struct failure *failure) {
     struct device_context *context = exec->context;
     for (size_t i = 0; i < context->buffers.count; i++)
-        if (!checks[i].inputs_and_guards_intact &&
+        if (!checks[i].inputs_and_guards_ok &&
             !check_buffer_unchanged(exec, context->buffers.items[i], failure))
             return false;
-    exec->inputs_and_guards_intact = true;
+    exec->inputs_and_guards_ok = true;
     return true;
 }
 
 bool check_inputs_and_guards(struct execution *exec, struct failure *failure) {
-    if (exec->inputs_and_guards_intact)
+    if (exec->inputs_and_guards_ok)
         return true;
     struct device_check *checks = memory_new(exec->context->buffers.count, sizeof *checks);
     bool ok = builtin_check(exec->context, false, true, checks, failure) &&
@@ -146,6 +146,45 @@ static bool may_be_unwritten(const struct device_context *context,
     return false;
 }
 
+static void protect(struct device_context *context, int access) {
+    EACH(buffer, context->buffers) {
+        size_t size;
+        void *start = pages_start((*buffer)->memory, &size);
+        if ((*buffer)->info.role != ROLE_IN)
+            mprotect(start, size, access);
+    }
+}
+
+/* A thread may go on with a kernel's work after the kernel has returned. Threads may stay, as a
+ * library's pool does, but then the outputs are write-protected during the check. worker/faults.c
+ * stops a thread that writes to them. */
+static void late_writes_begin(struct execution *exec) {
+    exec->context->is_write_protected = execution_count_threads(exec) > exec->own_threads;
+    if (exec->context->is_write_protected)
+        protect(exec->context, PROT_READ);
+}
+
+/* Ends the protection, and replaces the check's result `ok` if such a thread is to blame. */
+static bool late_writes_end(struct execution *exec, bool ok, struct failure *failure) {
+    struct device_context *context = exec->context;
+    if (!context->is_write_protected)
+        return ok;
+    const struct device_buffer *written = context->written_late;
+    if (written)
+        failure_set(failure, STATUS_WRONG,
+                    "%s was still being written by a thread after the kernel had returned",
+                    written->info.name);
+    else if (!ok)
+        failure_explain(failure, "; a thread that the kernel started had not ended");
+    if (written || !ok) { /* the protection stays, until the process ends */
+        failure->is_fatal = exec->knows_cause = true;
+        return false;
+    }
+    protect(context, PROT_READ | PROT_WRITE);
+    context->is_write_protected = false;
+    return true;
+}
+
 bool check_launch(struct execution *exec, bool with_inputs_and_guards, struct failure *failure) {
     struct device_context *context = exec->context;
     late_writes_begin(exec);
@@ -155,7 +194,7 @@ bool check_launch(struct execution *exec, bool with_inputs_and_guards, struct fa
               check_values(exec, checks, failure);
     ok = late_writes_end(exec, ok, failure) &&
          (!may_be_unwritten(context, checks) || check_written(exec, failure));
-    /* A stray write is the likelier cause of a wrong output, and the worse news. */
+    /* A stray write is the more likely cause of a wrong output, and the more serious one. */
     if (!ok && !with_inputs_and_guards && failure->status == STATUS_WRONG && !failure->is_fatal)
         check_inputs_and_guards(exec, failure);
     exec->pattern += ok && !job_input(exec->job, exec->input).is_only_timed;
@@ -163,7 +202,8 @@ bool check_launch(struct execution *exec, bool with_inputs_and_guards, struct fa
     return ok;
 }
 
-/* A kernel with memory of its own sees each poison there. On a GPU the driver tells which have. */
+/* A kernel with a stack or shared memory is launched once for each poison pattern. On a GPU, the
+ * driver tells which kernels have such memory. */
 bool check_first_launches(struct execution *exec, struct failure *failure) {
     const struct device_context *context = exec->context;
     bool sees_poison = context->driver->poison_stacks || exec->shared_bytes > 0 ||
@@ -183,7 +223,7 @@ struct surroundings {
     uint32_t private_word;
 };
 
-/* On the first input. A fatal failure replaces the one that is being explained. */
+/* Launches on the first input. A fatal failure replaces the one that is being explained. */
 static bool passes_in(struct execution *exec, struct surroundings surroundings,
                       struct failure *failure) {
     struct failure again = {0};
@@ -199,7 +239,7 @@ static bool passes_in(struct execution *exec, struct surroundings surroundings,
     return ok;
 }
 
-/* Tries each part of the surroundings alone. NULL if none makes the difference. */
+/* Tries each of the failed launch's patterns alone. Returns NULL if none causes the failure. */
 static const char *find_cause(struct execution *exec, struct surroundings failed,
                               struct failure *failure) {
     if (!passes_in(exec, (struct surroundings){0}, failure))
@@ -222,7 +262,7 @@ bool check_explain(struct execution *exec, uint32_t private_word, struct failure
     struct surroundings failed = {exec->guard_pattern % PATTERN_COUNT,
                                   exec->pattern % PATTERN_COUNT, private_word};
     bool may_launch =
-        failure->status == STATUS_WRONG && exec->inputs_and_guards_intact && !exec->knows_cause;
+        failure->status == STATUS_WRONG && exec->inputs_and_guards_ok && !exec->knows_cause;
     const char *cause = may_launch ? find_cause(exec, failed, failure) : NULL;
     exec->context->heartbeat->input = input;
     if (cause && !failure->is_fatal) {

@@ -9,7 +9,7 @@
 struct check_function {
     struct host_library library;
     struct packed_arguments arguments;
-    struct memory *copies; /* of each of the check's buffers that it takes */
+    struct memory *copies; /* one for each of the check's buffers; unmapped if it is not passed */
     size_t copy_count;
 };
 
@@ -66,13 +66,13 @@ void check_function_free(struct check_function *check) {
     free(check);
 }
 
-/* The reference's version of an input is the input. */
+/* The second half of the check's buffers holds the reference's outputs, and the same inputs. */
 static const void *elements_of(struct execution *exec, size_t position, struct failure *failure) {
     size_t half = exec->check->copy_count / 2;
     struct device_buffer *buffer = exec->context->buffers.items[position % half];
     if (buffer->info.role == ROLE_IN)
         return buffer_data_initial(buffer->current);
-    return position < half ? device_buffer_fetch(exec->context, buffer, failure)
+    return position < half ? device_buffer_fetch(buffer, failure)
                            : buffer->current->expected.values;
 }
 
@@ -104,7 +104,6 @@ bool check_function_call(struct execution *exec, struct failure *failure) {
     heartbeat_announce(context->heartbeat, PHASE_JUDGING, exec->job->check->sampling.timeout_s);
     long result = check->library.entry(check->arguments.pointers);
     fesetenv(FE_DFL_ENV);
-    heartbeat_announce(context->heartbeat, PHASE_CHECKING,
-                       internal_timeout_s(context->compile_timeout_s));
+    context_announce_checking(context);
     return !result || failure_set(failure, STATUS_WRONG, "the check returned %ld", result);
 }

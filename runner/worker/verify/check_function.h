@@ -1,4 +1,4 @@
-/* The user's `check`: a host function that judges a case's outputs. */
+/* Calls the user's `check`, a host function that decides whether a case's outputs are right. */
 #pragma once
 
 #include "worker/device/execution.h"
@@ -7,5 +7,5 @@
 bool check_function_load(struct execution *exec, struct failure *failure);
 void check_function_free(struct check_function *check); /* may be NULL */
 
-/* Calls it on copies of the buffers, which it may change. */
+/* The function gets copies of the buffers, so it may change them. */
 bool check_function_call(struct execution *exec, struct failure *failure);

@@ -44,8 +44,7 @@ bool fingerprint_take(struct execution *exec, struct failure *failure) {
         if (!role_is_checked(info->role) || info->check == CHECK_EXPECTED ||
             info->check == CHECK_FUNCTION || info->outliers)
             continue;
-        struct summing summing = {buffer,
-                                  .elements = device_buffer_fetch(exec->context, buffer, failure)};
+        struct summing summing = {buffer, .elements = device_buffer_fetch(buffer, failure)};
         if (!summing.elements)
             return false;
         parallel_for(info->count, sum_part, &summing);

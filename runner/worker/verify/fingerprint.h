@@ -1,7 +1,7 @@
-/* Three numbers that tell whether two cases gave the same outputs, where no reference does. */
+/* Sums up the outputs that have no reference in three numbers, so that cases can be compared. */
 #pragma once
 
 #include "worker/device/execution.h"
 
-/* Sets the FACT_OUTPUT facts from the last launch, if some output has no reference. */
+/* Sets the METRIC_OUTPUT metrics from the last launch, if some output has no reference. */
 bool fingerprint_take(struct execution *exec, struct failure *failure);

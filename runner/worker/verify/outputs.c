@@ -30,7 +30,7 @@ static int by_value(const void *a, const void *b, void *argument) {
     return (p > q) - (p < q); /* large neighbours, which a double cannot tell apart */
 }
 
-/* The elements at the places that the reference wrote, in order, on the heap. */
+/* Returns the elements that the reference wrote, sorted. The caller frees them. */
 static void *sort_compared(const struct expected *expected, const unsigned char *elements) {
     size_t size = dtypes[expected->type].size, count = 0;
     unsigned char *sorted = memory_new(expected->count, size);
@@ -41,7 +41,7 @@ static void *sort_compared(const struct expected *expected, const unsigned char 
     return sorted;
 }
 
-/* The same for any order of the compared elements. */
+/* A hash of the compared elements that does not depend on their order. */
 static uint64_t hash_multiset(const struct expected *expected, const unsigned char *elements) {
     size_t size = dtypes[expected->type].size;
     uint64_t sum = 0;
@@ -53,7 +53,7 @@ static uint64_t hash_multiset(const struct expected *expected, const unsigned ch
     return sum;
 }
 
-/* An output beside its truth: as they are, or both sorted. */
+/* An output and its expected values: both as they are, or both sorted. */
 struct compared_output {
     struct device_buffer *buffer;
     struct expected expected;
@@ -61,8 +61,8 @@ struct compared_output {
     struct differences found;
 };
 
-/* The first element that misses the tolerance and is unwritten, or SIZE_MAX. Sorted elements can
- * be told only from a poison that is the same everywhere. */
+/* The first element that misses the tolerance and is unwritten, or SIZE_MAX. In a sorted output,
+ * this works only if the poison is the same everywhere. */
 static size_t find_poison_miss(const struct compared_output *output) {
     const struct expected *expected = &output->expected;
     size_t size = dtypes[expected->type].size;
@@ -90,13 +90,13 @@ static bool are_outliers(struct compared_output *output) {
     return false;
 }
 
-/* With room for other seeds, and in one digit. */
+/* Rounds a tolerance up to one digit, with a margin for other seeds. */
 static double generous(double tolerance) {
     double unit = pow(10, floor(log10(1.5 * tolerance)));
     return ceil(1.5 * tolerance / unit) * unit;
 }
 
-/* Only for errors that are small beside the outputs, or beside inputs of a size near 1. */
+/* Suggests a tolerance only if the errors are small compared with the outputs, or with 1. */
 static void suggest_tolerance(const struct compared_output *output, struct failure *failure) {
     static const double SMALL = 0.1;
     const struct dtype_info *type = &dtypes[output->expected.type];
@@ -159,8 +159,8 @@ static bool reject(struct execution *exec, const struct compared_output *output,
 bool output_compare(struct execution *exec, struct device_buffer *buffer, double *max_error,
                     struct failure *failure) {
     struct buffer_data *current = buffer->current;
-    struct compared_output output = {
-        buffer, current->expected, .elements = device_buffer_fetch(exec->context, buffer, failure)};
+    struct compared_output output = {buffer, current->expected,
+                                     .elements = device_buffer_fetch(buffer, failure)};
     void *sorted = NULL;
     *max_error = 0;
     if (!output.elements)

@@ -9,8 +9,9 @@ struct poison_search {
     _Atomic bool has_found;
 };
 
-/* A word at a time. Where the two agree in an element, their difference has a zero there, and only
- * then does taking 1 from each element set a highest bit that was clear. */
+/* Looks for poisoned elements, a word at a time. XOR gives a zero element where the two agree.
+ * Subtracting 1 from each element sets a highest bit that was clear only if there is such a zero.
+ */
 static void search_words(void *argument, size_t part, size_t start, size_t end) {
     (void)part;
     struct poison_search *search = argument;
@@ -26,7 +27,7 @@ static void search_words(void *argument, size_t part, size_t start, size_t end) 
         search->has_found = true;
 }
 
-/* An index before which no element is its poison. As a rule, only the last few are left. */
+/* Returns an index before which no element equals its poison. Usually only the last few remain. */
 static size_t skip_written(struct thread_pool *pool, const struct device_buffer *buffer,
                            const unsigned char *elements) {
     size_t size = dtypes[buffer->info.type].size, words = buffer->memory->size / sizeof(uint64_t);
@@ -40,7 +41,7 @@ static bool list_suspects(struct execution *exec, struct device_buffer *buffer,
     if (buffer->info.role != ROLE_OUT ||
         (buffer->current->check != CHECK_WRITTEN && !exec->job->output_prefix))
         return true;
-    const unsigned char *bytes = device_buffer_fetch(exec->context, buffer, failure);
+    const unsigned char *bytes = device_buffer_fetch(buffer, failure);
     if (!bytes)
         return false;
     for (size_t index = skip_written(exec->pool, buffer, bytes); index < buffer->info.count;
@@ -50,13 +51,13 @@ static bool list_suspects(struct execution *exec, struct device_buffer *buffer,
     return true;
 }
 
-/* A suspect is cleared if it comes out as before, now that this is not its poison. If it comes out
- * as a third value, it was either skipped that one time, or varies and hit its poison by chance:
- * it is cleared unless there are more of those than chance explains. */
-static bool narrow_suspects(struct execution *exec, struct device_buffer *buffer,
-                            index_list *suspects, bool *is_settled, struct failure *failure) {
-    const unsigned char *bytes =
-        suspects->count ? device_buffer_fetch(exec->context, buffer, failure) : NULL;
+/* A suspect is an element that equalled its poison, and the job has run again with another poison
+ * there. A suspect that has its earlier value again was written. One with a third value was either
+ * skipped once, or varies and hit its poison by chance. Those count as unwritten only if there are
+ * more of them than chance explains. */
+static bool narrow_suspects(struct device_buffer *buffer, index_list *suspects, bool *is_settled,
+                            struct failure *failure) {
+    const unsigned char *bytes = suspects->count ? device_buffer_fetch(buffer, failure) : NULL;
     if (!bytes)
         return !suspects->count;
     size_t size = dtypes[buffer->info.type].size, kept = 0, changed = 0;
@@ -92,8 +93,7 @@ bool find_unwritten(struct execution *exec, index_list *unwritten, struct failur
         for (size_t i = 0; i < context->buffers.count; i++) {
             EACH(index, unwritten[i])
                 buffer_data_swap_poison(context->buffers.items[i]->current, 0, *index);
-            if (unwritten[i].count &&
-                !device_buffer_publish(context, context->buffers.items[i], failure))
+            if (unwritten[i].count && !device_buffer_publish(context->buffers.items[i], failure))
                 return false;
         }
         if (!execution_launch(exec, CACHE_WARM, 0, failure))
@@ -101,8 +101,7 @@ bool find_unwritten(struct execution *exec, index_list *unwritten, struct failur
         size_t left = 0;
         for (size_t i = 0; i < context->buffers.count; i++) {
             bool is_settled = false;
-            if (!narrow_suspects(exec, context->buffers.items[i], &unwritten[i], &is_settled,
-                                 failure))
+            if (!narrow_suspects(context->buffers.items[i], &unwritten[i], &is_settled, failure))
                 return false;
             goes_on &= !is_settled;
             left += unwritten[i].count;

@@ -3,7 +3,6 @@
 
 #include "worker/device/execution.h"
 
-/* Finds the elements of out buffers that the last launch did not write, where there is no truth to
- * tell. One that equals its poison may be right, so the job runs again with another poison there.
- * Sets a list of indexes for each slot; the caller frees their items. */
+/* For outputs without expected values. An element that equals its poison may be right, so the job
+ * runs again with another poison there. Sets a list for each buffer; the caller frees the items. */
 bool find_unwritten(struct execution *exec, index_list *unwritten, struct failure *failure);
