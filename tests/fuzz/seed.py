@@ -18,7 +18,7 @@ def files(*patterns: str) -> list[bytes]:
 def experiments() -> Iterator[bytes]:
     """The manual's fragments go into the small experiment that the tests start from."""
     yield from files("experiments/*.yaml", "tests/cases/*.yaml", "examples/**/*.yaml")
-    (driver,) = files("tests/driver.py")
+    (driver,) = files("tests/support/driver.py")
     (defaults,) = re.findall(rb'DEFAULTS = """(.*?)"""', driver, re.DOTALL)
     for page in files("docs/*.md"):
         for fragment in re.findall(rb"```yaml\n(.*?)```", page, re.DOTALL):

@@ -1,4 +1,5 @@
-/* Builds tests/fakes/nvml.c and loads it, after which ksweep's own dlopen finds it by its name. */
+/* Builds tests/support/fakes/nvml.c and loads it, after which ksweep's own dlopen finds it by its
+ * name. */
 #pragma once
 
 #include <dlfcn.h>
@@ -9,7 +10,7 @@
 static inline void *fake_nvml_load(struct arena *arena, const char *folder) {
     const char *path = path_join(arena, folder, "nvml.so");
     const char *const command[] = {
-        "cc", "-shared", "-fPIC", "-Wl,-soname,libnvidia-ml.so.1", "tests/fakes/nvml.c",
+        "cc", "-shared", "-fPIC", "-Wl,-soname,libnvidia-ml.so.1", "tests/support/fakes/nvml.c",
         "-o", path};
     struct text output = {0};
     bool ok = process_run(STRINGS(command), NULL, &output);

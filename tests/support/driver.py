@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests/cases"
 BINARY = Path(os.environ.get("KSWEEP", ROOT / "build/ksweep")).resolve()
 DEADLINE_S = 300

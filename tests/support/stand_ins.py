@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from driver import ROOT
 
-FAKES = ROOT / "tests/fakes"
+FAKES = ROOT / "tests/support/fakes"
 
 
 def build_library(path: Path, source: Path, *flags: object) -> Path:

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from driver import ROOT, Results
 
-KERNELS = ROOT / "tests/sanitize"
+KERNELS = ROOT / "tests/e2e/measure/sanitize"
 CPU = ["--backend", "cpu"]
 QUICK = {"restarts": 1, "spacing": 0}
 UNCHECKED = re.compile(r"Some cases could not be checked by .*")

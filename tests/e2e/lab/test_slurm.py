@@ -63,7 +63,7 @@ def slurm():
         pytest.skip("no Slurm: only root can start slurmd")
     with public_folder() as folder, ExitStack() as stack:
         cluster = Cluster(folder)
-        settings = (ROOT / "tests/slurm.conf").read_text()
+        settings = (ROOT / "tests/e2e/lab/slurm.conf").read_text()
         (folder / "slurm.conf").write_text(settings.format(folder=folder, ports=free_ports(3)))
         (folder / "munge.key").touch(0o600)
         (folder / "munge.key").write_bytes(os.urandom(128))
