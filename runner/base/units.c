@@ -19,6 +19,27 @@ struct label units_number(double number) {
     return with_unit(number, "");
 }
 
+struct label units_prefixed(double number, const char *unit) {
+    static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T"};
+    enum { NO_PREFIX = 3, LAST_PREFIX = 7 };
+    int step = NO_PREFIX;
+    for (; fabs(number) >= 999.5 && step < LAST_PREFIX; step++)
+        number /= 1000;
+    for (; number && fabs(number) < 0.9995 && step; step--)
+        number *= 1000;
+    char suffix[24];
+    snprintf(suffix, sizeof suffix, " %s%s", prefixes[step], unit);
+    return with_unit(number, suffix);
+}
+
+struct label units_amount(double number) {
+    if (fabs(number) >= 1e5)
+        return units_prefixed(number, "");
+    struct label label;
+    snprintf(label.text, sizeof label.text, "%.0f", number);
+    return number == floor(number) ? label : units_number(number);
+}
+
 struct label units_time(double microseconds) {
     if (microseconds < 0.9995)
         return with_unit(microseconds * 1e3, " ns");

@@ -7,6 +7,9 @@ struct label {
 
 /* Three significant digits, never an exponent for ordinary sizes: 0.0123, 12.3, 1230. */
 struct label units_number(double number);
-struct label units_time(double microseconds); /* 850 ns, 12.3 us, 1.20 ms, 4.50 s */
-struct label units_bytes(double bytes);       /* 512 bytes, 48.0 KiB */
-struct label units_duration(double seconds);  /* 42 s, 3 min 05 s, 2 h 10 min */
+/* A short whole number in full, and any other with three digits: 4096, 0.125, 263 M. */
+struct label units_amount(double number);
+struct label units_prefixed(double number, const char *unit); /* 9.43 mJ */
+struct label units_time(double microseconds);                 /* 850 ns, 12.3 us, 1.20 ms, 4.50 s */
+struct label units_bytes(double bytes);                       /* 512 bytes, 48.0 KiB */
+struct label units_duration(double seconds);                  /* 42 s, 3 min 05 s, 2 h 10 min */

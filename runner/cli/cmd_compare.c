@@ -2,6 +2,7 @@
 
 #include "analysis/compare/gate.h"
 #include "base/file.h"
+#include "report/compare.h"
 
 /* The default folder is a convenience, and NEW may well be read-only. */
 static bool write_files(const struct comparison *comparison, const char *out, string_list *notes,

@@ -43,6 +43,8 @@ bool value_equal(struct value a, struct value b);
 /* For sorting: none, then numbers, then words. */
 int value_order(struct value a, struct value b);
 uint64_t value_hash(uint64_t before, struct value value);
+/* Each value once, without nones: numbers ascending, then words in their first order. */
+value_list values_distinct(struct arena *arena, value_list values);
 
 /* The shortest text that reads back as the same value; nothing for none. */
 void value_print(struct text *text, struct value value);

@@ -51,9 +51,8 @@ static void add_time_columns(struct table *table) {
 
 /* Items come by the billion, and are read more easily as 12.3 G. */
 static const char *rate_text(struct arena *arena, enum column_id measure, double rate) {
-    return isnan(rate)                     ? ""
-           : measure == COLUMN_ITEMS_PER_S ? describe_amount(arena, rate)
-                                           : arena_string(arena, units_number(rate).text);
+    struct label label = measure == COLUMN_ITEMS_PER_S ? units_amount(rate) : units_number(rate);
+    return isnan(rate) ? "" : arena_string(arena, label.text);
 }
 
 static void add_time_cells(const struct row *row, struct table *table) {

@@ -1,8 +1,8 @@
 /* The cases as tables: a shortlist, or all of them. */
 #pragma once
 
+#include "analysis/top_cases.h"
 #include "render/document/document.h"
-#include "report/top_cases.h"
 
 /* With what was observed of them. */
 void cases_add_fastest(const struct dataset *data, const struct top_cases *top,

@@ -1,12 +1,13 @@
-/* A comparison for people: its cases, what else differed, and a figure. */
+#include "report/compare.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/compare/comparison.h"
 #include "analysis/dataset/describe.h"
 #include "base/file.h"
 #include "base/units.h"
 #include "render/chart/draw.h"
+#include "results/csv_files.h"
 
 enum { CASES_ON_A_TERMINAL = 40, CASES_ON_A_PAGE = 10000 };
 
@@ -250,7 +251,9 @@ static struct chart chart_of(const struct comparison *comparison) {
                                            : settings);
         LIST_ADD(arena, chart.categories, name);
         LIST_ADD(arena, chart.series.items[style_of(*pair) - styles].points,
-                 (struct point){name, .value = (*pair)->ratio, .row = (*pair)->new});
+                 (struct point){name, .value = (*pair)->ratio,
+                                .case_name =
+                                    arena_string(arena, case_name((*pair)->new->summary.id).text)});
     }
     LIST_ADD(arena, chart.notes, "Shaded: within 5%.");
     if (untimed)
@@ -259,6 +262,50 @@ static struct chart chart_of(const struct comparison *comparison) {
                               describe_count(arena, untimed, "case"),
                               comparison->counts[OUTCOME_BROKEN]));
     return chart;
+}
+
+static void print_estimate(FILE *stream, struct estimate estimate) {
+    double numbers[] = {estimate.value, estimate.low, estimate.high};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        csv_cell(stream, false, csv_measured(value_number(isinf(numbers[i]) ? NAN : numbers[i])));
+}
+
+static void print_side(FILE *stream, const struct row *row) {
+    csv_cell(stream, false, value_word(row ? status_names[row->status] : NULL));
+    print_estimate(stream, row ? row->time : (struct estimate){NAN, NAN, NAN});
+}
+
+void comparison_print_csv(const struct comparison *comparison, FILE *stream) {
+    static const char *const own[] = {
+        "verdict",    "ratio",       "ratio_low",     "ratio_high",
+        "old_status", "old_time_us", "old_ci_low_us", "old_ci_high_us",
+        "new_status", "new_time_us", "new_ci_low_us", "new_ci_high_us",
+    };
+    const struct dataset *datasets[] = {&comparison->new->data, &comparison->old->data};
+    string_list settings = {0};
+    for (size_t i = 0; i < COUNT_OF(datasets); i++)
+        EACH(column, datasets[i]->columns)
+            if ((column->id == COLUMN_NONE && !column_is_hidden(column)) ||
+                strings_find(comparison->axes, column->name) >= 0)
+                strings_add_once(comparison->arena, &settings, column->name);
+    fputs("case", stream);
+    EACH(name, settings) /* a user's name, such as `ratio`, gives way to these columns */
+        csv_cell(stream, false,
+                 value_word(strings_find(STRINGS(own), *name) < 0
+                                ? *name
+                                : arena_format(comparison->arena, "%s_setting", *name)));
+    fprintf(stream, ",%s", strings_join(comparison->arena, STRINGS(own), ","));
+    csv_end_line(stream);
+    EACH(pair, comparison->pairs) {
+        fputs(case_name((pair->new ? pair->new : pair->old)->summary.id).text, stream);
+        EACH(name, settings)
+            csv_cell(stream, false, pair_parameter(comparison, pair, *name));
+        csv_cell(stream, false, value_word(outcome_name(pair->outcome)));
+        print_estimate(stream, pair->ratio);
+        print_side(stream, pair->old);
+        print_side(stream, pair->new);
+        csv_end_line(stream);
+    }
 }
 
 static bool write_csv(const struct comparison *comparison, const char *path, struct error *error) {

@@ -1,8 +1,8 @@
-/* Published figures beside measured ones, as a table and as a chart. */
+#include "report/published.h"
+
 #include <math.h>
 
 #include "analysis/dataset/describe.h"
-#include "analysis/published/published.h"
 #include "base/units.h"
 #include "report/plots/series.h"
 
@@ -12,7 +12,8 @@ static const char *their_name(const struct published *published) {
     return published->device ? published->device : "published";
 }
 
-const char *describe_unmatched(struct arena *arena, const struct published_match *match) {
+/* A note on the rows that match no case, or NULL if all do. */
+static const char *describe_unmatched(struct arena *arena, const struct published_match *match) {
     const struct published_table *table = &match->published->table;
     const struct published_row *first = NULL;
     size_t count = 0;
@@ -57,8 +58,8 @@ static void add_pair(const struct dataset *data, const struct published_match *m
     table_add_text(table, describe_row(data, pair->row, axes_varying(data, pair->pick.candidates)));
 }
 
-void published_add_table(const struct dataset *data, const struct published_match *match,
-                         struct document *document) {
+static void add_table(const struct dataset *data, const struct published_match *match,
+                      struct document *document) {
     const struct published *published = match->published;
 
     struct table table = {.arena = data->arena};
@@ -77,6 +78,37 @@ void published_add_table(const struct dataset *data, const struct published_matc
         document_add(document, BLOCK_NOTE,
                      "The ratio is measured over published, after each is divided by the geometric "
                      "mean of its own column.");
+}
+
+static const char *match_name(struct arena *arena, const struct published_match *match) {
+    return arena_format(arena, "%s%s%s", match->published->name, *match->group ? " beside " : "",
+                        match->group);
+}
+
+void published_add_section(const struct dataset *data, const struct published_match *match,
+                           struct document *document) {
+    const char *unmatched = describe_unmatched(data->arena, match);
+    document_add(document, BLOCK_HEADING, "Published: %s", match_name(data->arena, match));
+    if (match->published->source)
+        document_add(document, BLOCK_PARAGRAPH, "Source: %s", match->published->source);
+    add_table(data, match, document);
+    if (unmatched)
+        document_add(document, BLOCK_NOTE, "Note: %s.", unmatched);
+}
+
+void published_add_notes(published_matches matches, struct document *document) {
+    bool is_first = true;
+    EACH(match, matches) {
+        const struct row *fastest = rows_fastest(match->rows);
+        bool is_absent = fastest && fastest->status == STATUS_SKIPPED;
+        const char *unmatched = is_absent ? NULL : describe_unmatched(document->arena, match);
+        if (unmatched && is_first)
+            document_add(document, BLOCK_HEADING, "Published tables");
+        if (unmatched)
+            document_add(document, BLOCK_NOTE, "%s: %s", match_name(document->arena, match),
+                         unmatched);
+        is_first &= !unmatched;
+    }
 }
 
 /* The rows that can be drawn, with a case standing in for each so that they can be grouped. */
@@ -108,8 +140,8 @@ static void add_points(struct arena *arena, struct chart *chart, struct series *
     struct estimate ours = pair->ours;
     double mean = match->our_mean, theirs = pair->theirs->figure / match->their_mean;
     LIST_ADD(arena, series[0].points,
-             (struct point){x, .value = {ours.value / mean, ours.low / mean, ours.high / mean},
-                            .status = pair->row->status, .row = pair->row});
+             point_of_row(arena, pair->row, x,
+                          (struct estimate){ours.value / mean, ours.low / mean, ours.high / mean}));
     LIST_ADD(arena, series[1].points, (struct point){x, .value = {theirs, NAN, NAN}});
     LIST_ADD(arena, chart->categories, x);
 }

@@ -1,61 +1,130 @@
 #include "report/report.h"
 
 #include "analysis/dataset/describe.h"
-#include "analysis/spec.h"
 #include "base/file.h"
-#include "report/build.h"
+#include "render/chart/draw.h"
+#include "report/cases.h"
+#include "report/plots/charts.h"
+#include "report/plots/choose.h"
+#include "report/published.h"
+#include "report/sections.h"
 #include "results/csv_files.h"
 
-bool report_check(const struct experiment *experiment, parameter_columns settings,
+enum {
+    CASES_ON_A_TERMINAL = 18,
+    CASES_ON_A_PAGE = 36,
+    CAUSES_ON_A_TERMINAL = 8,
+    CAUSES_ON_A_PAGE = 200,
+};
+
+struct report {
+    struct results_folder *folder;
+    const char *title;
+    string_list descriptions; /* the experiment's, then its variants' */
+    struct analysis analysis;
+    struct figure_set figures;
+};
+
+static bool read_spec(struct analysis_spec *spec, plot_list *plots, struct error *error) {
+    const struct node *title = node_get(spec->experiment->root, "title");
+    struct errors errors = {.error = error};
+    errors_try(&errors, describe_check_title(spec->data, title, error));
+    errors_try(&errors, plots_read(spec, plots, error));
+    errors_try(&errors, analysis_spec_read(spec, error));
+    return errors_finish(&errors);
+}
+
+bool report_check(const struct experiment *experiment, parameter_columns parameters,
                   struct arena *arena, string_list *files, struct error *error) {
-    struct results unmeasured = {.parameters = settings,
+    struct results unmeasured = {.parameters = parameters,
                                  .observed = experiment->measuring.observed};
     struct dataset data;
-    struct report_spec spec;
     dataset_init(&data, &unmeasured, arena);
-    if (!report_spec_read(&data, experiment, &spec, error))
-        return false;
-    EACH(file, spec.files)
-        LIST_ADD(arena, *files, *file);
-    return true;
+    struct analysis_spec spec = {&data, .experiment = experiment};
+    bool ok = read_spec(&spec, &(plot_list){0}, error);
+    *files = spec.files;
+    return ok;
 }
 
-/* The picks come from judging, so they are the very cases that the report will judge. */
-index_list report_picks(const struct experiment *experiment, const struct results *results,
-                        struct arena *arena) {
+static void add_files(const struct report *report, struct document *document) {
+    const struct figure_set *figures = &report->figures;
+    const char *folder = report->folder->path;
+    size_t drawn = figures->drawn.count;
+    document_add(document, BLOCK_HEADING, "Files");
+    document_add(document, BLOCK_NOTE, "Results: %s", folder);
+    document_add(document, BLOCK_NOTE, "Report:  %s/report.html", folder);
+    if (drawn)
+        document_add(document, BLOCK_NOTE, "Figure:  %s/figures/%s.png%s", folder,
+                     figures->drawn.items[0].name,
+                     drawn > 1 ? arena_format(document->arena, " and %zu more", drawn - 1) : "");
+    EACH(reason, figures->skip_reasons)
+        document_add(document, BLOCK_NOTE, "Note:    %s", *reason);
+}
+
+static void print_summary(const struct report *report, FILE *stream) {
     struct arena scratch = {0};
-    struct dataset data;
-    struct report_spec spec;
-    struct claim_results claims = {0};
-    published_matches matches = {0};
-    struct error left_to_the_report;
-    dataset_init(&data, results, &scratch);
-    if (report_spec_read(&data, experiment, &spec, &left_to_the_report))
-        report_spec_judge(&data, &spec, &claims, &matches, &left_to_the_report);
-    bool *is_listed = arena_new(&scratch, results->rows.count, sizeof *is_listed);
-    index_list picks = {0};
-    EACH(row, claims.picks) {
-        size_t position = (size_t)(*row - results->rows.items);
-        if (!is_listed[position])
-            LIST_ADD(arena, picks, position);
-        is_listed[position] = true;
-    }
+    struct dataset data = dataset_with_arena(&report->folder->data, &scratch);
+    struct top_cases top = top_cases_of(&data, CASES_ON_A_TERMINAL);
+    struct document document = document_new(&scratch, report->title);
+    overview_add(&data, &document);
+    ceilings_add_line(&data, &document);
+    cases_add_fastest(&data, &top, &document);
+    failures_add(&data, report->analysis.is_expected, report->folder->path, CAUSES_ON_A_TERMINAL,
+                 &document);
+    warnings_add(&data, &document);
+    notes_add(data.results, &document);
+    published_add_notes(report->analysis.matches, &document);
+    findings_add(report->analysis.findings, &document);
+    claims_add(&report->analysis.claims, true, &document);
+    add_files(report, &document);
+    document_print(&document, stream);
     arena_release(&scratch);
-    return picks;
 }
 
-static enum exit_status status_of(const struct report *report) {
-    const struct results *results = &report->folder->results;
-    bool learned = false, failed = false;
-    for (size_t i = 0; i < results->rows.count; i++) {
-        enum status status = results->rows.items[i].status;
-        learned |= status_has_times(status) || report->is_expected[i];
-        failed |= status_is_failure(status) && !report->is_expected[i];
-    }
-    EACH(result, report->claims.all)
-        EACH(group, result->groups)
-            failed |= result->is_required && group->verdict == VERDICT_FAILS;
-    return failed ? EXIT_CASE_FAILED : learned ? EXIT_OK : EXIT_NOTHING_MEASURED;
+static struct document build_document(const struct report *report, const struct dataset *data,
+                                      const struct top_cases *top, bool lists_all) {
+    const struct figure_set *figures = &report->figures;
+    struct document document = document_new(data->arena, report->title);
+    EACH(description, report->descriptions)
+        document_add(&document, BLOCK_PARAGRAPH, "%s", *description);
+    overview_add(data, &document);
+    claims_add(&report->analysis.claims, false, &document);
+    findings_add(report->analysis.findings, &document);
+    if (figures->drawn.count || figures->skip_reasons.count)
+        document_add(&document, BLOCK_HEADING, "Figures");
+    figures_add(figures, &document);
+    EACH(reason, figures->skip_reasons)
+        document_add(&document, BLOCK_NOTE, "Note: %s.", *reason);
+    cases_add_fastest(data, top, &document);
+    cases_add_limits(data, top, &document);
+    ceilings_add_table(data, &document);
+    if (lists_all)
+        cases_add_all(data, &document);
+    EACH(match, report->analysis.matches)
+        published_add_section(data, match, &document);
+    failures_add(data, report->analysis.is_expected, report->folder->path, CAUSES_ON_A_PAGE,
+                 &document);
+    warnings_add(data, &document);
+    notes_add(data->results, &document);
+    provenance_add_table(report->folder, &document);
+    return document;
+}
+
+static bool write_pages(const struct report *report, struct error *error) {
+    struct arena scratch = {0};
+    struct dataset data = dataset_with_arena(&report->folder->data, &scratch);
+    struct top_cases top = top_cases_of(&data, CASES_ON_A_PAGE);
+    const char *folder = report->folder->path;
+    struct document page = build_document(report, &data, &top, true),
+                    text = build_document(report, &data, &top, false);
+    struct document table = document_new(&scratch, report->title);
+    overview_add(&data, &table);
+    cases_add_fastest(&data, &top, &table);
+    bool ok = document_write_html(&page, path_join(&scratch, folder, "report.html"), error) &&
+              document_write_markdown(&text, path_join(&scratch, folder, "report.md"), error) &&
+              document_write_latex(&table, path_join(&scratch, folder, "table.tex"), error);
+    arena_release(&scratch);
+    return ok;
 }
 
 static string_list descriptions_of(struct arena *arena, const struct experiment *experiment) {
@@ -70,26 +139,45 @@ static string_list descriptions_of(struct arena *arena, const struct experiment 
     return descriptions;
 }
 
-/* Fills in as much of the account as it can: a bad expression does not cost the rest.
- * The charts, which are large, go in an arena of their own. */
+/* Goes on after a plot that fails, and returns the first error. */
+static bool add_plots(struct report *report, const struct dataset *data, plot_list plots,
+                      const char *title, chart_list *charts, struct error *error) {
+    struct arena *arena = report->figures.arena;
+    struct error later;
+    bool ok = true;
+    EACH(plot, plots) {
+        size_t before = charts->count;
+        ok &= plot_charts(data, plot, data->rows, title, charts, ok ? error : &later);
+        const char *hint =
+            plot->kind == CHART_ROOFLINE ? "; a roofline needs the bytes and flops of 'work'" : "";
+        if (ok && charts->count == before)
+            LIST_ADD(arena, report->figures.skip_reasons,
+                     arena_format(arena, "the plot on line %u has no cases to draw%s",
+                                  plot->at.line, hint));
+    }
+    return ok;
+}
+
+/* Fills in as much of the report as it can: a bad expression does not cost the rest. The charts
+ * are large, so they have an arena of their own. */
 static bool analyse(struct report *report, const struct experiment *experiment,
                     struct arena *chart_arena, chart_list *charts, struct error *error) {
     const struct dataset *data = &report->folder->data;
     const char *title = node_get_text(experiment->root, "title");
     report->title = title ? describe_title(data, data->rows, title) : report->title;
     report->descriptions = descriptions_of(data->arena, experiment);
-    struct report_spec *spec = arena_new(data->arena, 1, sizeof *spec);
-    if (!report_spec_read(data, experiment, spec, error))
+    struct analysis_spec spec = {data, .experiment = experiment};
+    plot_list plots = {0};
+    if (!read_spec(&spec, &plots, error))
         return false;
-    struct error later;
-    bool ok = report_spec_judge(data, spec, &report->claims, &report->matches, error);
+    bool ok = analysis_judge(&report->analysis, &spec, error);
+    struct error later, *next = ok ? error : &later;
     struct dataset view = dataset_with_arena(data, chart_arena);
-    ok &= report_spec_charts(&view, spec, title ? title : report->title, charts, &report->figures,
-                             ok ? error : &later);
-    EACH(match, report->matches)
+    title = title ? title : report->title;
+    ok &= node_get(experiment->root, "plots") ? add_plots(report, &view, plots, title, charts, next)
+                                              : charts_choose(&view, title, charts, next);
+    EACH(match, report->analysis.matches)
         published_add_chart(&view, match, charts);
-    EACH(row, report->claims.expected)
-        report->is_expected[*row - data->results->rows.items] = true;
     return ok;
 }
 
@@ -104,10 +192,8 @@ static bool write_tables(struct results_folder *folder, struct error *error) {
 
 static bool report_on(struct results_folder *folder, bool runs_templates, enum exit_status *status,
                       struct error *error) {
-    struct report report = {
-        folder, folder->name, .findings = findings_of(folder, &folder->arena),
-        .figures = {.arena = &folder->arena},
-        .is_expected = arena_new(&folder->arena, folder->results.rows.count, sizeof(bool))};
+    struct report report = {folder, folder->name, .analysis = analysis_of(folder),
+                            .figures = {.arena = &folder->arena}};
     struct experiment experiment;
     struct arena chart_arena = {0};
     chart_list charts = {0};
@@ -119,11 +205,11 @@ static bool report_on(struct results_folder *folder, bool runs_templates, enum e
     bool is_stored = write_tables(folder, error) &&
                      figures_draw(&report.figures, charts, folder->path, runs_templates, error);
     arena_release(&chart_arena);
-    is_stored = is_stored && report_write_pages(&report, error);
+    is_stored = is_stored && write_pages(&report, error);
     if (is_stored)
-        report_print(&report, stdout);
+        print_summary(&report, stdout);
     *status = !is_stored      ? EXIT_NOTHING_MEASURED
-              : is_understood ? status_of(&report)
+              : is_understood ? analysis_exit_status(&report.analysis, &folder->results)
                               : EXIT_BAD_INPUT;
     experiment_release(&experiment);
     return is_understood && is_stored;

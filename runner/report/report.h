@@ -5,14 +5,9 @@
 #include "results/results.h"
 
 /* Checks the experiment's plots, claims and published tables against the names that its cases will
- * have, before anything runs. Adds the files that they read, as written, to `files`. */
+ * have, before anything runs. Sets `files` to the paths that they name. */
 bool report_check(const struct experiment *experiment, parameter_columns settings,
                   struct arena *arena, string_list *files, struct error *error);
-
-/* The rows that claims pick from among many, which must be measured afresh. `results` are derived.
- */
-index_list report_picks(const struct experiment *experiment, const struct results *results,
-                        struct arena *arena);
 
 /* Writes the CSV files, figures and reports into the folder, and a summary to standard output.
  * Reads nothing but the folder. Sets the exit status that the results, or the error, call for.

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "analysis/analysis.h"
 #include "base/file.h"
 #include "experiment/fields.h"
 #include "host/cpu.h"
@@ -50,7 +51,7 @@ static bool make_plan(struct run *run, const char *path, const struct run_option
 
 static bool record_picks(struct run *run, bool *has_new_picks, struct error *error) {
     struct results view = run->shard.count ? shard_view(&run->results, &run->arena) : run->results;
-    index_list picks = report_picks(&run->loaded.experiment, &view, &run->arena);
+    index_list picks = analysis_rows_to_confirm(&run->loaded.experiment, &view, &run->arena);
     *has_new_picks = false;
     EACH(pick, picks) {
         const struct row *row = &run->results.rows.items[*pick];

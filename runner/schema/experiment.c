@@ -1,14 +1,13 @@
 /* The field tables give each key's kinds, default and help. This file adds how they nest. */
 #include <ctype.h>
 
-#include "analysis/spec.h"
 #include "base/dtype.h"
 #include "base/embedded.h"
 #include "experiment/keys.h"
 #include "experiment/search.h"
 #include "job/counters.h"
 #include "plan/symbols/declare.h"
-#include "report/plots/breakdown.h"
+#include "report/plots/plot.h"
 #include "schema/schema.h"
 
 /* The definitions that come from a table. embedded/forms.json has the others. */

@@ -3,7 +3,7 @@
 
 #include "analysis/claims/evaluate.h"
 #include "analysis/dataset/describe.h"
-#include "analysis/findings/knee.h"
+#include "analysis/findings/axis_curve.h"
 #include "base/units.h"
 #include "results/csv_files.h"
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/findings/knee.h"
+#include "analysis/findings/axis_curve.h"
 
 const char *const verdict_names[] = {"holds", "fails", "inconclusive", "not run"};
 

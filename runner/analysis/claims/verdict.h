@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/dataset/dataset.h"
-#include "render/document/document.h"
 
 enum verdict { VERDICT_HOLDS, VERDICT_FAILS, VERDICT_INCONCLUSIVE, VERDICT_NOT_RUN, VERDICT_COUNT };
 extern const char *const verdict_names[VERDICT_COUNT];
@@ -31,8 +30,6 @@ struct claim_results {
     row_list picks;    /* made among several cases, and so to be measured afresh */
     row_list expected; /* cases that failed as a claim says they should */
 };
-
-void claims_add(const struct claim_results *claims, bool is_brief, struct document *document);
 
 /* One of some cases. Luck favours the fastest, so a contested one is judged on later restarts. */
 struct pick {

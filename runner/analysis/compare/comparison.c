@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "analysis/dataset/describe.h"
-#include "results/csv_files.h"
 #include "results/run_json.h"
 
 const char *outcome_name(enum pair_outcome outcome) {
@@ -191,48 +190,4 @@ bool comparison_has_times(const struct comparison *comparison) {
         if (pair_is_timed(pair))
             return true;
     return false;
-}
-
-static void print_estimate(FILE *stream, struct estimate estimate) {
-    double numbers[] = {estimate.value, estimate.low, estimate.high};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        csv_cell(stream, false, csv_measured(value_number(isinf(numbers[i]) ? NAN : numbers[i])));
-}
-
-static void print_side(FILE *stream, const struct row *row) {
-    csv_cell(stream, false, value_word(row ? status_names[row->status] : NULL));
-    print_estimate(stream, row ? row->time : (struct estimate){NAN, NAN, NAN});
-}
-
-void comparison_print_csv(const struct comparison *comparison, FILE *stream) {
-    static const char *const own[] = {
-        "verdict",    "ratio",       "ratio_low",     "ratio_high",
-        "old_status", "old_time_us", "old_ci_low_us", "old_ci_high_us",
-        "new_status", "new_time_us", "new_ci_low_us", "new_ci_high_us",
-    };
-    const struct dataset *datasets[] = {&comparison->new->data, &comparison->old->data};
-    string_list settings = {0};
-    for (size_t i = 0; i < COUNT_OF(datasets); i++)
-        EACH(column, datasets[i]->columns)
-            if ((column->id == COLUMN_NONE && !column_is_hidden(column)) ||
-                strings_find(comparison->axes, column->name) >= 0)
-                strings_add_once(comparison->arena, &settings, column->name);
-    fputs("case", stream);
-    EACH(name, settings) /* a user's name, such as `ratio`, gives way to these columns */
-        csv_cell(stream, false,
-                 value_word(strings_find(STRINGS(own), *name) < 0
-                                ? *name
-                                : arena_format(comparison->arena, "%s_setting", *name)));
-    fprintf(stream, ",%s", strings_join(comparison->arena, STRINGS(own), ","));
-    csv_end_line(stream);
-    EACH(pair, comparison->pairs) {
-        fputs(case_name((pair->new ? pair->new : pair->old)->summary.id).text, stream);
-        EACH(name, settings)
-            csv_cell(stream, false, pair_parameter(comparison, pair, *name));
-        csv_cell(stream, false, value_word(outcome_name(pair->outcome)));
-        print_estimate(stream, pair->ratio);
-        print_side(stream, pair->old);
-        print_side(stream, pair->new);
-        csv_end_line(stream);
-    }
 }

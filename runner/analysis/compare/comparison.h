@@ -48,10 +48,3 @@ bool comparison_has_times(const struct comparison *comparison);
 /* From the new side, if it has the case. */
 struct value pair_parameter(const struct comparison *comparison, const struct case_pair *pair,
                             const char *name);
-
-void comparison_print_csv(const struct comparison *comparison, FILE *stream);
-/* Writes compare.html, compare.md, compare.csv and figures/ into `folder`. Adds what to tell the
- * user about them to `notes`. */
-bool comparison_write(const struct comparison *comparison, const char *folder, string_list *notes,
-                      struct error *error);
-void comparison_print(const struct comparison *comparison, string_list notes, FILE *stream);

@@ -5,8 +5,6 @@
 
 /* The distinct values of a column other than none: numbers ascending, then words as they come. */
 value_list column_values(const struct dataset *data, row_list rows, const struct column *column);
-/* Puts values in that order, and drops repeats and nones. */
-value_list values_distinct(struct arena *arena, value_list values);
 size_t column_count_numbers(const struct dataset *data, row_list rows, const struct column *column);
 /* How many of the rows have one of the values. */
 size_t column_count_among(const struct dataset *data, row_list rows, const struct column *column,

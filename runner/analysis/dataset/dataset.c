@@ -196,3 +196,8 @@ row_list dataset_alike(const struct dataset *data, row_list rows, const struct r
 bool dataset_is_sample(const struct dataset *data, row_list rows) {
     return data->results->search.strategy || rows_are_unfinished(rows);
 }
+
+struct estimate row_rate(const struct row *row, enum column_id rate, struct estimate time) {
+    return (struct estimate){column_value(rate, row, time.value),
+                             column_value(rate, row, time.high), column_value(rate, row, time.low)};
+}

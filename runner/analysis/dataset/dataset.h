@@ -42,6 +42,8 @@ struct value dataset_cell(const struct dataset *data, const struct row *row,
 /* What the cell would be if the case took `time_us`. */
 struct value dataset_cell_at(const struct dataset *data, const struct row *row,
                              const struct column *column, double time_us);
+/* A rate of the row and its interval, if the case took `time`. */
+struct estimate row_rate(const struct row *row, enum column_id rate, struct estimate time);
 
 bool dataset_evaluate(const struct dataset *data, const struct expr *expr, const struct row *row,
                       double time_us, struct value *value, struct error *error);

@@ -144,33 +144,14 @@ const char *describe_measure(struct arena *arena, enum column_id measure, double
     return arena_format(arena, "%s %s", units_number(number).text, column_infos[measure].unit);
 }
 
-/* With a prefix from nano to tera. */
-static const char *prefixed(struct arena *arena, double number, const char *unit) {
-    static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T"};
-    enum { NO_PREFIX = 3 };
-    size_t step = NO_PREFIX;
-    for (; fabs(number) >= 999.5 && step + 1 < COUNT_OF(prefixes); step++)
-        number /= 1000;
-    for (; number && fabs(number) < 0.9995 && step; step--)
-        number *= 1000;
-    return arena_format(arena, "%s %s%s", units_number(number).text, prefixes[step], unit);
-}
-
-const char *describe_amount(struct arena *arena, double number) {
-    static const double LONG = 1e5;
-    if (fabs(number) >= LONG)
-        return prefixed(arena, number, "");
-    return number == floor(number) ? arena_format(arena, "%.0f", number)
-                                   : arena_string(arena, units_number(number).text);
-}
-
 const char *describe_cell(struct arena *arena, const struct column *column, struct value cell) {
     double number = value_real(cell);
     if (column->id == COLUMN_OBSERVED && !isnan(number)) {
         const char *unit = column_unit(column);
-        return string_equal(unit, "bytes") ? arena_string(arena, units_bytes(number).text)
-               : *unit                     ? prefixed(arena, number, unit)
-                                           : describe_amount(arena, number);
+        struct label label = string_equal(unit, "bytes") ? units_bytes(number)
+                             : *unit                     ? units_prefixed(number, unit)
+                                                         : units_amount(number);
+        return arena_string(arena, label.text);
     }
     return cell.kind == VALUE_REAL && !column->parameter
                ? arena_string(arena, units_number(number).text)

@@ -25,8 +25,6 @@ NEVER_NULL const char *describe_count(struct arena *arena, size_t count, const c
 NEVER_NULL const char *describe_interval(struct arena *arena, struct estimate time);
 /* A number in the unit of a measure, such as "1.20 ms" or "850 GB/s"; empty for NaN. */
 NEVER_NULL const char *describe_measure(struct arena *arena, enum column_id measure, double number);
-/* A whole number in full while it is short, and otherwise three digits: 4096, 0.125, 263 M. */
-NEVER_NULL const char *describe_amount(struct arena *arena, double number);
 /* A cell for a table. What was observed is rounded and has its unit, as in "9.43 mJ". */
 NEVER_NULL const char *describe_cell(struct arena *arena, const struct column *column,
                                      struct value cell);

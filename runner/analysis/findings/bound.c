@@ -24,13 +24,11 @@ struct ceiling_use {
 static struct ceiling_use ceiling_use_of(const struct row *row, struct estimate time,
                                          const char *name, enum column_id rate, double ceiling) {
     double copy_share = row->ceiling->copy_gb_per_s / ceiling;
-    return (struct ceiling_use){
-        name,
-        rate,
-        ceiling,
-        {column_value(rate, row, time.value) / ceiling,
-         column_value(rate, row, time.high) / ceiling, column_value(rate, row, time.low) / ceiling},
-        rate == COLUMN_GB_PER_S && copy_share >= MIN_COPY ? copy_share : NAN};
+    struct estimate reached = row_rate(row, rate, time);
+    struct estimate share = {reached.value / ceiling, reached.low / ceiling,
+                             reached.high / ceiling};
+    bool has_copy = rate == COLUMN_GB_PER_S && copy_share >= MIN_COPY;
+    return (struct ceiling_use){name, rate, ceiling, share, has_copy ? copy_share : NAN};
 }
 
 static const char *describe_use(struct arena *arena, struct ceiling_use use) {

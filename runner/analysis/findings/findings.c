@@ -85,14 +85,3 @@ finding_list findings_of(const struct results_folder *folder, struct arena *aren
     arena_release(&scratch);
     return kept;
 }
-
-void findings_add(finding_list findings, struct document *document) {
-    if (findings.count)
-        document_add(document, BLOCK_HEADING, "Findings");
-    EACH(finding, findings) {
-        if (finding == findings.items || !string_equal(finding->subject, finding[-1].subject))
-            document_add(document, BLOCK_ITEMS, "%s", finding->subject);
-        document_add_item(document,
-                          (struct item){finding->topic, TONE_PLAIN, "", finding->sentence});
-    }
-}

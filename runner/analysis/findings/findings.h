@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/dataset/folder.h"
-#include "render/document/document.h"
 
 struct finding {
     const char *subject; /* the cases that it is about */
@@ -13,4 +12,3 @@ typedef LIST(struct finding) finding_list;
 
 /* For each device: its knees, and what decides the time of a few of its problems. */
 finding_list findings_of(const struct results_folder *folder, struct arena *arena);
-void findings_add(finding_list findings, struct document *document);

@@ -10,7 +10,7 @@ static const double PEAK = 1.05;  /* and some value by this, or nothing is to be
 static const double COARSE = 1.5; /* the least factor between the values on either side of it */
 
 /* The best case on one axis. */
-struct axis_range {
+struct tried_range {
     const struct finding_context *context;
     const struct comparison_group *group;
     const struct column *axis;
@@ -18,11 +18,11 @@ struct axis_range {
     const struct curve_point *best;
 };
 
-static double device_limit(const struct axis_range *range, enum limit limit) {
+static double device_limit(const struct tried_range *range, enum limit limit) {
     return results_folder_limit(range->context->folder, range->group->best, limit);
 }
 
-static bool sets_block(const struct axis_range *range) {
+static bool sets_block(const struct tried_range *range) {
     const struct dataset *data = range->context->data;
     const struct column *block = dataset_column(data, "block");
     struct value first = {0}, last = {0};
@@ -36,7 +36,7 @@ static bool sets_block(const struct axis_range *range) {
 }
 
 /* Whether one more step like the last is more than the device has. */
-static bool is_at_limit(const struct axis_range *range) {
+static bool is_at_limit(const struct tried_range *range) {
     const struct dataset *data = range->context->data;
     const struct row *best = range->group->best;
     double value = value_real(range->best->value);
@@ -51,7 +51,7 @@ static bool is_at_limit(const struct axis_range *range) {
 }
 
 /* Not so if a value beyond it failed, or is kept for other problems. */
-static bool is_last_written(const struct axis_range *range, double direction) {
+static bool is_last_written(const struct tried_range *range, double direction) {
     const struct dataset *data = range->context->data;
     row_list variant =
         dataset_alike(data, range->context->rows, range->group->best, dataset_variant_key(data));
@@ -62,7 +62,7 @@ static bool is_last_written(const struct axis_range *range, double direction) {
     return true;
 }
 
-static bool add_edge(const struct axis_range *range, int direction) {
+static bool add_edge(const struct tried_range *range, int direction) {
     struct arena *arena = range->context->data->arena;
     const struct curve_point *best = range->best, *inner = best - direction;
     bool is_least_count =
@@ -80,7 +80,7 @@ static bool add_edge(const struct axis_range *range, int direction) {
 }
 
 /* Whether a wide step skips a value that could be set: for a block, a whole number of warps. */
-static bool has_room(const struct axis_range *range, const struct curve_point *below) {
+static bool has_room(const struct tried_range *range, const struct curve_point *below) {
     double low = value_real(below[0].value), high = value_real(below[1].value);
     bool is_whole = below[0].value.kind == VALUE_INTEGER && below[1].value.kind == VALUE_INTEGER;
     bool is_block = sets_block(range) && !string_starts(range->axis->name, "block_");
@@ -88,7 +88,7 @@ static bool has_room(const struct axis_range *range, const struct curve_point *b
     return high >= COARSE * low && high - low > unit;
 }
 
-static bool add_peak(const struct axis_range *range) {
+static bool add_peak(const struct tried_range *range) {
     struct arena *arena = range->context->data->arena;
     const struct curve_point *best = range->best, *below = best - 1, *above = best + 1;
     if (!point_exceeds(below, SLOPE, best) || !point_exceeds(above, SLOPE, best) ||
@@ -106,7 +106,7 @@ static bool add_peak(const struct axis_range *range) {
 }
 
 /* Two values may be as fast as each other because the best lies halfway. */
-static bool add_tie(const struct axis_range *range, const struct curve_point *below) {
+static bool add_tie(const struct tried_range *range, const struct curve_point *below) {
     struct arena *arena = range->context->data->arena;
     const struct curve_point *above = below + 1, *end = range->curve.items + range->curve.count;
     if (below == range->curve.items || above + 1 == end || !has_room(range, below) ||
@@ -123,7 +123,7 @@ static bool add_tie(const struct axis_range *range, const struct curve_point *be
     return true;
 }
 
-static bool add_gap(struct axis_range range) {
+static bool add_gap(struct tried_range range) {
     EACH(point, range.curve)
         if (point->row == range.group->best)
             range.best = point;
@@ -158,6 +158,6 @@ void find_gaps(const struct finding_context *context, const struct comparison_gr
     size_t added = 0;
     EACH(axis, group->axes)
         if (axis->count == 1 && added < MAX_FINDINGS)
-            added += add_gap((struct axis_range){context, group, axis->items[0],
-                                                 .curve = curve_of(context->data, group, axis)});
+            added += add_gap((struct tried_range){context, group, axis->items[0],
+                                                  .curve = curve_of(context->data, group, axis)});
 }

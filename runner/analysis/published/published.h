@@ -3,8 +3,6 @@
 
 #include "analysis/claims/verdict.h"
 #include "analysis/published/table.h"
-#include "render/chart/chart.h"
-#include "render/document/document.h"
 
 enum match_rule { MATCH_ORDER, MATCH_RATIO, MATCH_ABSOLUTE, MATCH_NONE };
 extern const char *const match_names[MATCH_NONE], *const decimal_mark_names[2];
@@ -55,12 +53,3 @@ bool published_is_relative(const struct published *published);
 /* The settings of a published row under some of the table's keys, such as "memory=shared". */
 NEVER_NULL const char *published_row_name(struct arena *arena, const struct published_table *table,
                                           const struct published_row *row, key_list keys);
-
-/* Sets each pairing's ratio and verdict, and gives the verdict on all. */
-struct group_verdict published_check(const struct dataset *data, struct published_match *match);
-void published_add_chart(const struct dataset *data, const struct published_match *match,
-                         chart_list *charts);
-void published_add_table(const struct dataset *data, const struct published_match *match,
-                         struct document *document);
-/* What to tell the reader about rows that match no case, or NULL if all do. */
-const char *describe_unmatched(struct arena *arena, const struct published_match *match);

@@ -42,29 +42,3 @@ const char *chart_time(struct arena *arena, double microseconds) {
         return arena_format(arena, "%.*s µs", (int)strcspn(label.text, " "), label.text);
     return arena_string(arena, label.text);
 }
-
-struct dimension dimension_of(struct arena *arena, enum column_id measure) {
-    static const char *const labels[COLUMN_COUNT] = {
-        [COLUMN_TIME] = "time",
-        [COLUMN_CI_LOW] = "low end of the interval",
-        [COLUMN_CI_HIGH] = "high end of the interval",
-        [COLUMN_MIN] = "fastest sample",
-        [COLUMN_GB_PER_S] = "bandwidth",
-        [COLUMN_GFLOP_PER_S] = "throughput",
-        [COLUMN_ITEMS_PER_S] = "throughput",
-        [COLUMN_COMPILE] = "compile time",
-        [COLUMN_UPLOAD] = "upload time",
-        [COLUMN_DOWNLOAD] = "download time",
-        [COLUMN_SHARED] = "shared memory",
-        [COLUMN_SPILLED] = "spilled registers",
-        [COLUMN_MEMORY_SHARE] = "share of the memory ceiling",
-        [COLUMN_ARITHMETIC_SHARE] = "share of the arithmetic ceiling",
-        [COLUMN_LOCAL] = "private memory",
-    };
-    const char *label = labels[measure] ? labels[measure] : column_infos[measure].name;
-    const char *unit = column_infos[measure].unit;
-    bool is_time = string_equal(unit, "us");
-    return (struct dimension){is_time || !*unit ? label
-                                                : arena_format(arena, "%s (%s)", label, unit),
-                              is_time, SCALING_AUTO};
-}

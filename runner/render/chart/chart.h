@@ -1,7 +1,9 @@
 /* What a figure shows, before any thought of ranges, ticks or gnuplot. */
 #pragma once
 
-#include "results/columns.h"
+#include "expr/value.h"
+#include "job/enums.h"
+#include "stats/stats.h"
 
 /* An experiment can ask for those before CHART_RATIOS. Each has a template of its name. */
 enum chart_kind {
@@ -30,7 +32,9 @@ struct point {
     struct value x, y;     /* y in a heatmap only */
     struct estimate value; /* NaN where `status` says why there is none */
     enum status status;
-    const struct row *row; /* NULL for a published figure or a ceiling */
+    const char *case_name;      /* NULL for a published number or a ceiling */
+    const void *user_data;      /* for the code that fills the chart */
+    LIST(number_list) restarts; /* in a samples chart: the times of each restart */
     bool is_fastest, is_knee;
     double across, up; /* where the layout puts it */
 };
@@ -65,5 +69,3 @@ typedef LIST(struct chart) chart_list;
 void chart_add(struct arena *arena, chart_list *charts, struct chart chart);
 /* As units_time, with a proper µ. */
 NEVER_NULL const char *chart_time(struct arena *arena, double microseconds);
-/* How a measure is labelled on an axis. */
-struct dimension dimension_of(struct arena *arena, enum column_id measure);

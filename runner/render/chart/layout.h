@@ -20,5 +20,3 @@ struct layout {
 
 /* Also places the chart's points, and orders and names its series for the legend. */
 struct layout layout_of(struct arena *arena, struct chart *chart);
-/* Its first step: sets the scales and places the points. Returns the height that they need. */
-double layout_place(struct arena *arena, struct chart *chart, struct layout *layout);

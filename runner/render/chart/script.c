@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/dataset/describe.h"
 #include "base/embedded.h"
+#include "base/units.h"
 #include "render/chart/layout.h"
 #include "render/document/printable.h"
 
@@ -124,7 +124,7 @@ static const char *caption_of(struct arena *arena, const struct chart *chart,
         value /= layout->colour.unit;
     else if (chart->value.is_time)
         return chart_time(arena, value);
-    return describe_amount(arena, value);
+    return arena_string(arena, units_amount(value).text);
 }
 
 static void add_point(struct arena *arena, struct text *data, const struct chart *chart,
@@ -137,21 +137,21 @@ static void add_point(struct arena *arena, struct text *data, const struct chart
         add_number(data, numbers[i]);
     text_format(data, "%s\t%s\t%s\t%d\n", status_names[point->status],
                 caption_of(arena, chart, layout, point),
-                point->row                      ? case_name(point->row->summary.id).text
+                point->case_name                ? point->case_name
                 : chart->kind == CHART_ROOFLINE ? "ceiling"
                                                 : "published",
                 point->is_knee);
 }
 
 static void add_samples(struct text *data, const struct layout *layout, const struct point *point) {
-    const struct row *row = point->row;
-    size_t stride = row->sample_count / MAX_SAMPLES_OF_A_CASE + 1, level = 0;
-    EACH(restart, row->restarts) {
-        if (!restart->is_counted)
-            continue;
-        double offset = ((double)level++ + 0.5) / row->restart_count - 0.5;
-        for (size_t i = 0; i < restart->times_us.count; i += stride)
-            text_format(data, "%.9g\t%.4f\n", restart->times_us.items[i],
+    size_t count = 0, level = 0;
+    EACH(restart, point->restarts)
+        count += restart->count;
+    size_t stride = count / MAX_SAMPLES_OF_A_CASE + 1;
+    EACH(restart, point->restarts) {
+        double offset = ((double)level++ + 0.5) / (double)point->restarts.count - 0.5;
+        for (size_t i = 0; i < restart->count; i += stride)
+            text_format(data, "%.9g\t%.4f\n", restart->items[i],
                         point->up + 0.9 * offset * layout->thickness);
     }
 }
@@ -172,8 +172,7 @@ static void compose_data(struct arena *arena, struct text *data, const struct ch
     EACH(series, chart->series) {
         text_add(data, "# samples of the next series: time, y\nNaN\tNaN\n");
         EACH(point, series->points)
-            if (status_has_times(point->status))
-                add_samples(data, layout, point);
+            add_samples(data, layout, point);
         text_add(data, "\n\n");
     }
 }

@@ -2,22 +2,8 @@
 
 #include <math.h>
 
-const char *const part_names[PART_COUNT] = {"compile", "upload", "steps", "download"};
 static const enum column_id part_measures[PART_COUNT] = {COLUMN_COMPILE, COLUMN_UPLOAD, COLUMN_TIME,
                                                          COLUMN_DOWNLOAD};
-
-bool breakdown_read_parts(struct arena *arena, const struct node *node, unsigned *parts,
-                          struct error *error) {
-    const struct node *list = node_as_list(arena, node);
-    *parts = node ? 0 : PARTS_ALL;
-    EACH(item, list->items) {
-        int part;
-        if (!node_choice(*item, STRINGS(part_names), "part", &part, error))
-            return false;
-        *parts |= 1U << part;
-    }
-    return *parts || error_at(error, list->at, "a breakdown plot needs at least one part");
-}
 
 /* A bar while its pieces are laid end to end. */
 struct stack {
@@ -42,7 +28,7 @@ static void add_piece(struct stack *stack, const char *name, double time_us) {
         return;
     stack->end += time_us;
     struct point piece = {stack->total->x, .value = {time_us, NAN, NAN},
-                          .status = stack->total->status, .row = stack->total->row,
+                          .status = stack->total->status, .case_name = stack->total->case_name,
                           .across = stack->end};
     struct series *series = series_named(stack, name);
     LIST_ADD(stack->arena, series->points, piece);
@@ -57,17 +43,18 @@ static void add_steps(struct stack *stack, const struct row *row) {
 
 static void split_bar(const struct dataset *data, unsigned parts, struct chart *chart,
                       struct point *total) {
+    const struct row *row = total->user_data;
     struct stack stack = {data->arena, chart, total, 0};
     double total_us = 0;
     for (enum breakdown_part part = 0; part < PART_COUNT; part++) {
         const struct column *column = dataset_column_of(data, part_measures[part]);
-        double amount = value_real(dataset_cell(data, total->row, column));
+        double amount = value_real(dataset_cell(data, row, column));
         if (!(parts & 1U << part) || isnan(amount))
             continue;
         double time_us = part == PART_STEPS ? amount : 1e3 * amount;
         total_us += time_us;
         if (part == PART_STEPS)
-            add_steps(&stack, total->row);
+            add_steps(&stack, row);
         else
             add_piece(&stack, part_names[part], time_us);
     }
@@ -88,7 +75,8 @@ void breakdown_split(const struct dataset *data, unsigned parts, struct chart *c
     EACH(total, totals.points)
         if (status_has_times(total->status)) {
             split_bar(data, parts, chart, total);
-            has_steps |= total->row->steps.count && parts & PARTS_OF_STEPS;
+            const struct row *row = total->user_data;
+            has_steps |= row->steps.count && parts & PARTS_OF_STEPS;
         }
     if (has_steps)
         LIST_ADD(data->arena, chart->notes,

@@ -1,4 +1,5 @@
-/* From a plot to its charts: one for each group of `per`, with its name and titles. */
+#include "report/plots/charts.h"
+
 #include <math.h>
 
 #include "analysis/dataset/describe.h"

@@ -1,7 +1,7 @@
-/* The figures for an experiment without `plots`: time against what is tuned, at the largest size,
- * and time against size. Bars where no axis is a run of numbers. */
+#include "report/plots/choose.h"
+
 #include "analysis/dataset/axes.h"
-#include "report/plots/breakdown.h"
+#include "report/plots/charts.h"
 #include "report/plots/roofline.h"
 #include "report/plots/series.h"
 
@@ -171,8 +171,8 @@ static bool was_tried(enum status status) {
     return status != STATUS_SKIPPED && status != STATUS_PENDING;
 }
 
-bool plot_choose(const struct dataset *data, const char *title, chart_list *charts,
-                 struct error *error) {
+bool charts_choose(const struct dataset *data, const char *title, chart_list *charts,
+                   struct error *error) {
     struct plot_chooser chooser = {data, title, .charts = charts};
     row_list rows = rows_where(data->arena, data->rows, was_tried);
     if (!rows_any(rows, status_has_times))

@@ -1,8 +1,8 @@
 #include "report/plots/plot.h"
 
+#include "analysis/dataset/describe.h"
 #include "analysis/dataset/types.h"
-#include "report/plots/breakdown.h"
-#include "report/plots/roofline.h"
+#include "base/file.h"
 
 enum { ONE = NODE_SCALAR, SOME = NODE_SCALAR | NODE_LIST };
 
@@ -25,6 +25,34 @@ const struct field plot_fields[] = {
     {0},
 };
 
+const char *const part_names[PART_COUNT] = {"compile", "upload", "steps", "download"};
+
+struct dimension dimension_of(struct arena *arena, enum column_id measure) {
+    static const char *const labels[COLUMN_COUNT] = {
+        [COLUMN_TIME] = "time",
+        [COLUMN_CI_LOW] = "low end of the interval",
+        [COLUMN_CI_HIGH] = "high end of the interval",
+        [COLUMN_MIN] = "fastest sample",
+        [COLUMN_GB_PER_S] = "bandwidth",
+        [COLUMN_GFLOP_PER_S] = "throughput",
+        [COLUMN_ITEMS_PER_S] = "throughput",
+        [COLUMN_COMPILE] = "compile time",
+        [COLUMN_UPLOAD] = "upload time",
+        [COLUMN_DOWNLOAD] = "download time",
+        [COLUMN_SHARED] = "shared memory",
+        [COLUMN_SPILLED] = "spilled registers",
+        [COLUMN_MEMORY_SHARE] = "share of the memory ceiling",
+        [COLUMN_ARITHMETIC_SHARE] = "share of the arithmetic ceiling",
+        [COLUMN_LOCAL] = "private memory",
+    };
+    const char *label = labels[measure] ? labels[measure] : column_infos[measure].name;
+    const char *unit = column_infos[measure].unit;
+    bool is_time = string_equal(unit, "us");
+    return (struct dimension){is_time || !*unit ? label
+                                                : arena_format(arena, "%s (%s)", label, unit),
+                              is_time, SCALING_AUTO};
+}
+
 struct quantity quantity_of(const struct dataset *data, const struct column *column) {
     struct expr *expr = arena_new(data->arena, 1, sizeof *expr);
     *expr = (struct expr){EXPR_NAME, .name = column->name,
@@ -39,6 +67,15 @@ struct quantity quantity_of(const struct dataset *data, const struct column *col
     else if (string_equal(column->name, "grid"))
         dimension.label = "grid (blocks)";
     return (struct quantity){expr, column->name, dimension};
+}
+
+struct plot roofline_plot(const struct dataset *data) {
+    struct plot plot = {CHART_ROOFLINE,
+                        .x.dimension = {"arithmetic intensity (FLOP/byte)", .scaling = SCALING_LOG},
+                        .value = quantity_of(data, dataset_column_of(data, COLUMN_GFLOP_PER_S)),
+                        .per = dataset_device_keys(data)};
+    plot.value.dimension.scaling = SCALING_LOG;
+    return plot;
 }
 
 static bool read_kind(const struct dataset *data, const struct node *node, enum chart_kind *chosen,
@@ -126,8 +163,21 @@ static bool read_log(const struct dataset *data, const struct node *node, struct
     return true;
 }
 
-bool plot_read(const struct dataset *data, const struct node *node, struct plot *plot,
-               struct error *error) {
+static bool read_parts(struct arena *arena, const struct node *node, unsigned *parts,
+                       struct error *error) {
+    const struct node *list = node_as_list(arena, node);
+    *parts = node ? 0 : PARTS_ALL;
+    EACH(item, list->items) {
+        int part;
+        if (!node_choice(*item, STRINGS(part_names), "part", &part, error))
+            return false;
+        *parts |= 1U << part;
+    }
+    return *parts || error_at(error, list->at, "a breakdown plot needs at least one part");
+}
+
+static bool read_plot(const struct dataset *data, const struct node *node, struct plot *plot,
+                      struct error *error) {
     enum chart_kind kind;
     if (!fields_check(node, plot_fields, "a plot", 0, error) ||
         !read_kind(data, node, &kind, error) || !check_keys(node, kind, error))
@@ -143,8 +193,33 @@ bool plot_read(const struct dataset *data, const struct node *node, struct plot 
                          is_heatmap ? &plot->y : &plot->value, error) &&
            (!is_heatmap || read_quantity(data, node, "z", USE_NUMBER, &plot->value, error)) &&
            read_log(data, node_get(node, "log"), plot, error) &&
-           breakdown_read_parts(data->arena, node_get(node, "parts"), &plot->parts, error) &&
+           read_parts(data->arena, node_get(node, "parts"), &plot->parts, error) &&
            dataset_keys(data, node_get(node, "by"), &plot->by, error) &&
            (!per || dataset_keys(data, per, &plot->per, error)) &&
-           types_read(data, node_get(node, "cases"), USE_CONDITION, &plot->cases, error);
+           types_read(data, node_get(node, "cases"), USE_CONDITION, &plot->cases, error) &&
+           describe_check_title(data, node_get(node, "title"), error);
+}
+
+static bool read_template(struct analysis_spec *spec, const struct node *node, struct plot *plot,
+                          struct error *error) {
+    if (!node)
+        return true;
+    const char *path = analysis_spec_find_file(spec, node, error);
+    struct text contents = {0};
+    bool ok = path && file_read(path, &contents, error);
+    plot->template = text_finish(&contents, spec->data->arena);
+    return ok;
+}
+
+bool plots_read(struct analysis_spec *spec, plot_list *plots, struct error *error) {
+    const struct node *list =
+        node_as_list(spec->data->arena, node_get(spec->experiment->root, "plots"));
+    struct errors errors = {.error = error};
+    EACH(item, list->items) {
+        struct plot plot;
+        if (errors_try(&errors, read_plot(spec->data, *item, &plot, error) &&
+                                    read_template(spec, node_get(*item, "template"), &plot, error)))
+            LIST_ADD(spec->data->arena, *plots, plot);
+    }
+    return errors_finish(&errors);
 }

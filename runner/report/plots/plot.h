@@ -1,8 +1,14 @@
 /* Plots: which columns to draw against which, as the experiment asks or as suits the results. */
 #pragma once
 
-#include "analysis/dataset/dataset.h"
+#include "analysis/analysis.h"
 #include "render/chart/chart.h"
+
+enum breakdown_part { PART_COMPILE, PART_UPLOAD, PART_STEPS, PART_DOWNLOAD, PART_COUNT };
+extern const char *const part_names[PART_COUNT];
+
+/* A set of parts has a bit for each. */
+enum { PARTS_OF_STEPS = 1 << PART_STEPS, PARTS_ALL = (1 << PART_COUNT) - 1 };
 
 struct quantity {
     struct expr *expr; /* NULL if the plot has no such quantity */
@@ -21,16 +27,14 @@ struct plot {
     unsigned parts; /* of a breakdown */
 };
 
+typedef LIST(struct plot) plot_list;
+
 extern const struct field plot_fields[];
 
-/* Reads an entry of `plots`, all but its template. */
-bool plot_read(const struct dataset *data, const struct node *node, struct plot *plot,
-               struct error *error);
+/* Reads the experiment's `plots`, and adds their templates to the spec's files. */
+bool plots_read(struct analysis_spec *spec, plot_list *plots, struct error *error);
+/* A roofline with its axes, and a figure for each device. */
+struct plot roofline_plot(const struct dataset *data);
+/* How a column of results is labelled on an axis. */
+struct dimension dimension_of(struct arena *arena, enum column_id measure);
 struct quantity quantity_of(const struct dataset *data, const struct column *column);
-
-/* Adds a chart for each group of `per` among the rows. `title` serves if the plot has none. */
-bool plot_charts(const struct dataset *data, const struct plot *plot, row_list rows,
-                 const char *title, chart_list *charts, struct error *error);
-/* Adds the few charts that suit the results of an experiment without `plots`. */
-bool plot_choose(const struct dataset *data, const char *title, chart_list *charts,
-                 struct error *error);

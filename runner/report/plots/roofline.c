@@ -2,22 +2,13 @@
 
 #include <math.h>
 
+#include "analysis/ceilings.h"
 #include "analysis/dataset/describe.h"
 #include "render/chart/scale.h"
-#include "report/ceilings.h"
 #include "report/plots/series.h"
 
 enum { MAX_ROOFS = 4 };
 static const double FAR = 1e6; /* from a ridge to the ends of its roof */
-
-struct plot roofline_plot(const struct dataset *data) {
-    struct plot plot = {CHART_ROOFLINE,
-                        .x.dimension = {"arithmetic intensity (FLOP/byte)", .scaling = SCALING_LOG},
-                        .value = quantity_of(data, dataset_column_of(data, COLUMN_GFLOP_PER_S)),
-                        .per = dataset_device_keys(data)};
-    plot.value.dimension.scaling = SCALING_LOG;
-    return plot;
-}
 
 static double intensity_of(const struct row *row) {
     return row->summary.work[WORK_FLOPS] / row->summary.work[WORK_BYTES];
@@ -48,11 +39,6 @@ bool roofline_is_useful(const struct dataset *data, row_list rows) {
            (extent_spans(intensities, APART) || FAR_DOWN * intensities.least > ridges.least);
 }
 
-static struct point point_at(double intensity, struct estimate rate) {
-    return (struct point){value_number(intensity), .value = rate, .across = intensity,
-                          .up = rate.value};
-}
-
 /* Of cases that would cover each other, only the fastest is drawn. */
 static void add_cases(struct arena *arena, row_list rows, const struct row *winner,
                       struct series *series) {
@@ -61,13 +47,10 @@ static void add_cases(struct arena *arena, row_list rows, const struct row *winn
     rows = rows_by_time(arena, rows);
     EACH(each, rows) {
         const struct row *row = *each;
-        struct point point =
-            point_at(intensity_of(row),
-                     (struct estimate){column_value(COLUMN_GFLOP_PER_S, row, row->time.value),
-                                       column_value(COLUMN_GFLOP_PER_S, row, row->time.high),
-                                       column_value(COLUMN_GFLOP_PER_S, row, row->time.low)});
-        point.row = row;
-        point.status = row->status;
+        struct point point = point_of_row(arena, row, value_number(intensity_of(row)),
+                                          row_rate(row, COLUMN_GFLOP_PER_S, row->time));
+        point.across = intensity_of(row);
+        point.up = point.value.value;
         point.is_fastest = row == winner;
         uint64_t place = hash_number(hash_number(0, (uint64_t)llround(log(point.across) / GRAIN)),
                                      (uint64_t)llround(log(point.up) / GRAIN));
@@ -82,9 +65,11 @@ static void add_roof(struct arena *arena, const struct roof *roof, struct chart 
     double ridge = ridge_of(roof->row), top = roof->row->ceiling->gflop_per_s;
     struct series series = {arena_format(arena, "ceiling%s%s", *roof->name ? ": " : "", roof->name),
                             .stroke = STROKE_ROOF};
-    LIST_ADD(arena, series.points, point_at(ridge / FAR, (struct estimate){top / FAR, NAN, NAN}));
-    LIST_ADD(arena, series.points, point_at(ridge, (struct estimate){top, NAN, NAN}));
-    LIST_ADD(arena, series.points, point_at(ridge * FAR, (struct estimate){top, NAN, NAN}));
+    double xs[] = {ridge / FAR, ridge, ridge * FAR}, ys[] = {top / FAR, top, top};
+    for (size_t i = 0; i < COUNT_OF(xs); i++)
+        LIST_ADD(arena, series.points,
+                 (struct point){value_number(xs[i]), .value = {ys[i], NAN, NAN}, .across = xs[i],
+                                .up = ys[i]});
     LIST_ADD(arena, chart->series, series);
 }
 

@@ -4,8 +4,6 @@
 
 #include "report/plots/plot.h"
 
-/* With its dimensions, and a figure for each device. */
-struct plot roofline_plot(const struct dataset *data);
 /* Without `by`, the series are those of the first axis that the colours suffice for. */
 void roofline_fill(const struct dataset *data, row_list all, key_list by, struct chart *chart);
 /* Not if all cases lie on one spot far down the slope: `gb_per_s` then tells it all. */

@@ -1,8 +1,17 @@
 #include "report/plots/series.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/dataset/describe.h"
+#include "analysis/findings/axis_curve.h"
+
+struct point point_of_row(struct arena *arena, const struct row *row, struct value x,
+                          struct estimate value) {
+    return (struct point){x, .value = value, .status = row->status,
+                          .case_name = arena_string(arena, case_name(row->summary.id).text),
+                          .user_data = row};
+}
 
 size_t series_colour(const struct dataset *data, key_list by, const struct row *row,
                      size_t position) {
@@ -63,4 +72,230 @@ bool series_try_axis(const struct dataset *data, row_list rows, key_list *by,
     bool fits = dataset_group(data, rows, *by).count <= CHART_COLOURS;
     by->count -= !fits;
     return fits;
+}
+
+enum { MAX_STRIPS = 20 };
+
+/* The cases that fall on one point. */
+struct point_rows {
+    struct value x, y;
+    size_t series;
+    row_list rows;
+    const struct row *shown;
+};
+
+struct point_builder {
+    const struct dataset *data;
+    const struct plot *plot;
+    row_list rows;
+    key_list case_keys; /* name a bar or a strip, in a plot without x */
+    group_list groups;  /* the rows of each series */
+    LIST(struct point_rows) cells;
+    struct chart *chart;
+};
+
+static bool locate(const struct point_builder *builder, const struct row *row,
+                   struct point_rows *cell, struct error *error) {
+    const struct dataset *data = builder->data;
+    const struct expr *x = builder->plot->x.expr, *y = builder->plot->y.expr;
+    if (!x)
+        cell->x = value_word(describe_row(data, row, builder->case_keys));
+    return (!x || dataset_evaluate(data, x, row, row->time.value, &cell->x, error)) &&
+           (!y || dataset_evaluate(data, y, row, row->time.value, &cell->y, error));
+}
+
+static bool gather_series(struct point_builder *builder, row_list rows, size_t series,
+                          struct error *error) {
+    struct arena *arena = builder->data->arena;
+    struct hash_index index = {0};
+    bool ok = true;
+    EACH(row, rows) {
+        struct point_rows cell = {.series = series};
+        ok = ok && locate(builder, *row, &cell, error);
+        if (!ok || (builder->plot->y.expr && (!cell.x.kind || !cell.y.kind)))
+            continue;
+        size_t position =
+            hash_index_add(&index, value_hash(value_hash(1, cell.x), cell.y), builder->cells.count);
+        if (position >= builder->cells.count)
+            LIST_ADD(arena, builder->cells, cell);
+        LIST_ADD(arena, builder->cells.items[position].rows, *row);
+    }
+    hash_index_release(&index);
+    return ok;
+}
+
+static bool gather_cells(struct point_builder *builder, struct error *error) {
+    LIST_EXPECT(builder->data->arena, builder->cells, builder->rows.count);
+    for (size_t i = 0; i < builder->groups.count; i++)
+        if (!gather_series(builder, builder->groups.items[i], i, error))
+            return false;
+    EACH(cell, builder->cells)
+        cell->shown = rows_fastest(cell->rows);
+    return true;
+}
+
+/* Says what the reduction hides. */
+static void note_reduction(struct point_builder *builder) {
+    const struct dataset *data = builder->data;
+    key_list axes = axes_varying(data, builder->rows);
+    string_list reduced = {0};
+    size_t hidden_failures = 0;
+    EACH(axis, axes)
+        EACH(cell, builder->cells)
+            if (column_varies(data, cell->rows, *axis)) {
+                LIST_ADD(data->arena, reduced, (*axis)->name);
+                break;
+            }
+    EACH(cell, builder->cells)
+        EACH(row, cell->rows)
+            hidden_failures += *row != cell->shown && status_is_failure((*row)->status);
+    if (reduced.count)
+        LIST_ADD(data->arena, builder->chart->notes,
+                 arena_format(data->arena, "Each is the fastest case over %s.",
+                              strings_join(data->arena, reduced, ", ")));
+    if (hidden_failures)
+        LIST_ADD(data->arena, builder->chart->notes,
+                 arena_format(data->arena, "That hides %s.",
+                              describe_count(data->arena, hidden_failures, "failed case")));
+}
+
+static int by_shown_time(const void *a, const void *b) {
+    const struct row *rows[] = {((const struct point_rows *)a)->shown,
+                                ((const struct point_rows *)b)->shown};
+    return rows[0] == rows[1] ? 0 : rows_fastest((row_list){rows, 2, 0}) == rows[0] ? -1 : 1;
+}
+
+/* Bars and strips need a line of text each, so only so many fit. */
+static void keep_fastest(struct point_builder *builder, size_t most) {
+    struct arena *arena = builder->data->arena;
+    size_t count = builder->cells.count, failed = 0;
+    if (count <= most)
+        return;
+    qsort(builder->cells.items, count, sizeof(struct point_rows), by_shown_time);
+    for (size_t i = most; i < count; i++)
+        failed += status_is_failure(builder->cells.items[i].shown->status);
+    builder->cells.count = most;
+    LIST_ADD(arena, builder->chart->notes,
+             arena_format(arena, "The %zu fastest of %zu%s.", most, count,
+                          failed ? arena_format(arena, "; of the rest, %zu failed", failed) : ""));
+}
+
+/* The fastest of each problem that has several cases in the figure, on whatever device. */
+static row_list find_winners(const struct point_builder *builder) {
+    struct arena *arena = builder->data->arena;
+    row_list shown = {0}, winners = {0};
+    /* Beside the time to compile or transfer, "fastest" would seem to be about that. */
+    const struct column *drawn = dataset_column(builder->data, builder->plot->value.text);
+    if (drawn && drawn->id >= COLUMN_COMPILE && drawn->id <= COLUMN_DOWNLOAD)
+        return winners;
+    EACH(cell, builder->cells)
+        if (status_has_times(cell->shown->status))
+            LIST_ADD(arena, shown, cell->shown);
+    group_list problems = rows_group(arena, shown, row_problem);
+    EACH(problem, problems)
+        if (problem->count > 1)
+            LIST_ADD(arena, winners, rows_fastest(*problem));
+    return winners;
+}
+
+/* Bars and strips have the word beside them, and lines have it in their legend. */
+static void note_winners(struct point_builder *builder, row_list winners) {
+    const struct dataset *data = builder->data;
+    struct chart *chart = builder->chart;
+    if (!winners.count || (chart->kind != CHART_LINE && chart->kind != CHART_HEATMAP))
+        return;
+    row_list timed = rows_where(data->arena, builder->rows, status_has_times);
+    if (winners.count == 1 && rows_group(data->arena, timed, row_problem).count == 1)
+        LIST_ADD(data->arena, chart->notes,
+                 arena_format(data->arena, "Fastest: %s (%s).",
+                              describe_row(data, winners.items[0], axes_varying(data, timed)),
+                              chart_time(data->arena, winners.items[0]->time.value)));
+    else if (chart->kind == CHART_HEATMAP)
+        LIST_ADD(data->arena, chart->notes, "Outlined: the fastest of each problem.");
+}
+
+static bool evaluate_value(const struct point_builder *builder, const struct row *row,
+                           struct estimate *estimate, struct error *error) {
+    const struct expr *expr = builder->plot->value.expr;
+    double times[] = {row->time.value, row->time.low, row->time.high}, at[] = {NAN, NAN, NAN};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        struct value value = {0};
+        /* A case without times is a gap, whatever else is known about it. */
+        if (times[i] > 0 && !dataset_evaluate(builder->data, expr, row, times[i], &value, error))
+            return false;
+        if (value.kind == VALUE_WORD)
+            return error_at(error, expr->at.origin ? expr->at : builder->plot->at,
+                            "'%s' is a word, and only numbers can be drawn", value.word);
+        at[i] = value_real(value);
+    }
+    bool has_interval = at[1] < at[2] || at[1] > at[2];
+    *estimate = (struct estimate){at[0], has_interval ? fmin(at[1], at[2]) : NAN,
+                                  has_interval ? fmax(at[1], at[2]) : NAN};
+    return true;
+}
+
+static bool add_points(struct point_builder *builder, struct error *error) {
+    const struct dataset *data = builder->data;
+    struct chart *chart = builder->chart;
+    row_list winners = find_winners(builder);
+    LIST_EXPECT(data->arena, chart->categories, builder->cells.count);
+    for (size_t i = 0; i < builder->groups.count; i++)
+        LIST_EXPECT(data->arena, chart->series.items[i].points, builder->groups.items[i].count);
+    bool *has_won = arena_new(data->arena, data->rows.count, sizeof *has_won);
+    EACH(winner, winners)
+        has_won[*winner - data->results->rows.items] = true;
+    EACH(cell, builder->cells) {
+        const struct row *row = cell->shown;
+        struct estimate value;
+        if (!evaluate_value(builder, row, &value, error))
+            return false;
+        struct point point = point_of_row(data->arena, row, cell->x, value);
+        point.y = cell->y;
+        point.is_fastest = has_won[row - data->results->rows.items];
+        if (chart->kind == CHART_SAMPLES && status_has_times(row->status))
+            EACH(restart, row->restarts)
+                if (restart->is_counted)
+                    LIST_ADD(data->arena, point.restarts, restart->times_us);
+        LIST_ADD(data->arena, chart->series.items[cell->series].points, point);
+        LIST_ADD(data->arena, chart->categories, point.x);
+    }
+    note_winners(builder, winners);
+    return true;
+}
+
+/* On lines of time, or of a rate, against a setting. */
+static void mark_knees(struct point_builder *builder) {
+    const struct dataset *data = builder->data;
+    const struct plot *plot = builder->plot;
+    if (plot->kind != CHART_LINE || builder->groups.count > CHART_COLOURS ||
+        dataset_is_sample(data, builder->rows))
+        return;
+    const struct column *axis = dataset_column(data, plot->x.text);
+    const struct column *drawn = dataset_column(data, plot->value.text);
+    if (!axis || !axis->parameter || !drawn || !column_follows_time(drawn))
+        return;
+    for (size_t i = 0; i < builder->groups.count; i++) {
+        const struct curve_point *knee = knee_find(data, builder->groups.items[i], axis).at;
+        EACH(point, builder->chart->series.items[i].points)
+            point->is_knee = knee && point->user_data == knee->row;
+    }
+}
+
+bool series_gather(const struct dataset *data, const struct plot *plot, row_list rows,
+                   struct chart *chart, struct error *error) {
+    struct point_builder builder = {
+        data, plot, rows, .groups = series_begin(data, rows, plot->by, chart), .chart = chart};
+    key_list axes = axes_varying(data, rows);
+    EACH(axis, axes)
+        if (!keys_contain(plot->by, *axis))
+            LIST_ADD(data->arena, builder.case_keys, *axis);
+    if (!gather_cells(&builder, error))
+        return false;
+    note_reduction(&builder);
+    if (plot->kind != CHART_LINE && plot->kind != CHART_HEATMAP)
+        keep_fastest(&builder, plot->kind == CHART_SAMPLES ? MAX_STRIPS : CHART_MAX_BARS);
+    if (!add_points(&builder, error))
+        return false;
+    mark_knees(&builder);
+    return true;
 }

@@ -3,6 +3,10 @@
 
 #include "report/plots/plot.h"
 
+/* The point for a case. Its user_data is the row. */
+struct point point_of_row(struct arena *arena, const struct row *row, struct value x,
+                          struct estimate value);
+
 /* The colour of the series that a row is in. A word keeps its own from figure to figure; any other
  * series has that of its position. */
 size_t series_colour(const struct dataset *data, key_list by, const struct row *row,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/dataset/dataset.h"
-#include "render/document/document.h"
 
 struct roof {
     const struct row *row; /* one of those under it */
@@ -14,7 +13,3 @@ typedef LIST(struct roof) roof_list;
 
 /* Those that were measured for the rows, the highest first. */
 roof_list ceilings_of(const struct dataset *data, row_list rows);
-
-/* A line with the highest of each device, or a table of all. Nothing if none was measured. */
-void ceilings_add_line(const struct dataset *data, struct document *document);
-void ceilings_add_table(const struct dataset *data, struct document *document);

@@ -1,7 +1,6 @@
 /* Knees, in words. */
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/context.h"
-#include "analysis/findings/knee.h"
 
 /* The cases that lie along a size, whatever their tuning. */
 struct knee_of_rows {

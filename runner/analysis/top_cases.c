@@ -1,4 +1,4 @@
-#include "report/top_cases.h"
+#include "analysis/top_cases.h"
 
 #include "analysis/dataset/axes.h"
 

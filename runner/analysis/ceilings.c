@@ -1,0 +1,48 @@
+#include "analysis/ceilings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/dataset/describe.h"
+
+static uint64_t row_ceiling(const struct row *row) {
+    return (uintptr_t)row->ceiling;
+}
+
+static int by_height(const void *a, const void *b) {
+    const struct row *p = *(const struct row *const *)a, *q = *(const struct row *const *)b;
+    double x = fmax(p->ceiling->gflop_per_s, p->ceiling->gb_per_s),
+           y = fmax(q->ceiling->gflop_per_s, q->ceiling->gb_per_s);
+    return x != y ? (x < y) - (x > y) : (p > q) - (p < q);
+}
+
+/* A row for each ceiling. */
+static row_list distinct(const struct dataset *data, row_list rows) {
+    group_list groups = rows_group(data->arena, rows, row_ceiling);
+    row_list firsts = {0};
+    EACH(group, groups) {
+        const struct ceiling *ceiling = group->items[0]->ceiling;
+        if (ceiling->gb_per_s > 0 || ceiling->gflop_per_s > 0)
+            LIST_ADD(data->arena, firsts, group->items[0]);
+    }
+    if (firsts.items)
+        qsort(firsts.items, firsts.count, sizeof *firsts.items, by_height);
+    return firsts;
+}
+
+roof_list ceilings_of(const struct dataset *data, row_list rows) {
+    row_list firsts = distinct(data, rows);
+    key_list keys = {0}, axes = axes_varying(data, firsts), devices = dataset_device_keys(data);
+    EACH(axis, axes)
+        if (keys_contain(devices, *axis) || string_equal((*axis)->name, "threads"))
+            LIST_ADD(data->arena, keys, *axis);
+    roof_list roofs = {0};
+    EACH(row, firsts) {
+        struct text name = {0};
+        text_add(&name, describe_row(data, *row, keys));
+        if ((*row)->summary.has_doubles && (*row)->ceiling->gflop_per_s > 0)
+            text_add_item(&name, ", ", "double");
+        LIST_ADD(data->arena, roofs, (struct roof){*row, text_finish(&name, data->arena)});
+    }
+    return roofs;
+}
