@@ -6,6 +6,8 @@
 #include "cli/commands.h"
 #include "cli/table.h"
 #include "host/cpu.h"
+#include "plan/check.h"
+#include "plan/expand.h"
 #include "run/load.h"
 #include "supervisor/scratch.h"
 #include "supervisor/signals.h"
@@ -92,9 +94,9 @@ static bool show_sweep(struct loaded_experiment *loaded, bool counts, bool is_cs
 static enum exit_status select_offline(struct loaded_experiment *loaded, const char *architecture,
                                        struct error *error) {
     bool has_kernels = false;
-    EACH(branch, loaded->plan.branches) {
-        enum backend_id backend = target_backend(&(*branch)->target);
-        if (!((*branch)->is_selected &= backends[backend].compiles_offline))
+    EACH(target, loaded->plan.targets) {
+        enum backend_id backend = target_backend(*target);
+        if (!((*target)->is_selected &= backends[backend].compiles_offline))
             continue;
         if (!backends[backend].driver) {
             error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
@@ -118,14 +120,16 @@ static int compile_for(struct loaded_experiment *loaded, const char *architectur
     struct search *search = loaded_search(loaded);
     if (!load_cases(loaded, error) || (search && !search_list(search, true, error)))
         return EXIT_BAD_INPUT;
-    if (!(plan->scratch = scratch_create(&plan->arena, error)))
+    const char *scratch = scratch_create(&plan->arena, error);
+    if (!scratch)
         return EXIT_NOTHING_MEASURED;
-    struct supervisor supervisor = {plan, &loaded->discovery, .jobs = host_core_count()};
+    struct supervisor supervisor = {plan, &loaded->discovery, .scratch = scratch,
+                                    .jobs = host_core_count()};
     bool all_compiled = false;
     signals_catch();
     bool ok = supervisor_compile(&supervisor, stdout, &all_compiled, error);
     supervisor_release(&supervisor);
-    folder_remove(plan->scratch);
+    folder_remove(scratch);
     if (ok && all_compiled)
         printf("Every kernel %scompiles for %s.\n", search ? "of a sample of the search " : "",
                architecture);

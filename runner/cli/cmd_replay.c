@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "cli/commands.h"
 #include "experiment/fields.h"
+#include "plan/expand.h"
 #include "results/journal.h"
 #include "run/load.h"
 #include "supervisor/scratch.h"
@@ -110,11 +111,12 @@ static struct job *add_draw(struct stored_case *stored, struct draw draw, struct
                             struct error *error) {
     struct plan *plan = &stored->loaded.plan;
     struct case_jobs jobs;
-    if (!plan_draw(plan, stored->index, draw, &stored->arena, &jobs, error))
+    if (!plan_jobs(plan, stored->index, draw, (struct job_folders){.scratch = replay->scratch},
+                   &stored->arena, &jobs, error))
         return NULL;
     bool has_devices = jobs.of[SCOPE_CASE] != NULL;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
-        has_devices &= !jobs.of[scope] || plan->devices[jobs.of[scope]->backend];
+        has_devices &= !jobs.of[scope] || jobs.of[scope]->device;
         if (jobs.of[scope] && jobs.of[scope]->output_prefix)
             LIST_ADD(&stored->arena, replay->references, jobs.of[scope]);
     }
@@ -126,15 +128,13 @@ static struct job *add_draw(struct stored_case *stored, struct draw draw, struct
 }
 
 static bool make_jobs(struct stored_case *stored, struct replay *replay, struct error *error) {
-    struct plan *plan = &stored->loaded.plan;
     struct draw failed = failed_draw(stored->row), first = failed;
     first.kind = INPUT_FIRST;
-    replay->scratch = plan->scratch = scratch_create(&stored->arena, error);
-    replay->devices = plan->devices;
+    replay->scratch = scratch_create(&stored->arena, error);
     replay->poisons_stacks = status_is_failure(stored->row->status);
     /* An access that crashed is far from its buffer, and on the heap it might land in another. */
     replay->is_sanitized = sanitizer_is_present() && stored->row->status != STATUS_CRASHED;
-    if (!plan->scratch || !(replay->job = add_draw(stored, first, replay, error)))
+    if (!replay->scratch || !(replay->job = add_draw(stored, first, replay, error)))
         return false;
     if (failed.kind == INPUT_FIRST)
         return true;
@@ -149,8 +149,8 @@ static enum exit_status play(const struct stored_case *stored, struct replay *re
     const struct row *row = stored->row;
     struct failure failure = {0};
     fprintf(stderr, "Replaying case %s on %s. In the run it was %s%s%s.\n",
-            row_name(row->summary.id).text, replay->devices[replay->job->backend]->name,
-            status_names[row->status], row->reason ? ": " : "", row->reason ? row->reason : "");
+            row_name(row->summary.id).text, replay->job->device->name, status_names[row->status],
+            row->reason ? ": " : "", row->reason ? row->reason : "");
     if (replay_run(replay, &failure)) {
         printf("Every check passed in %u launch%s.\n", replay->launches,
                replay->launches > 1 ? "es" : "");

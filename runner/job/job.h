@@ -160,6 +160,7 @@ struct operation {
 struct job_program {
     const struct program *program; /* is not sent to workers */
     uint64_t key;
+    const struct device_info *device; /* that it is compiled for; stays with the supervisor */
 };
 
 struct sampling {
@@ -172,6 +173,7 @@ struct sampling {
 
 struct job {
     enum backend_id backend;
+    const struct device_info *device; /* NULL if the machine has none; stays with the supervisor */
     LIST(struct buffer) buffers;
     LIST(struct input) other_inputs;
     LIST(struct job_program) programs; /* each once */

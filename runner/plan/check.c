@@ -2,8 +2,6 @@
 
 #include "base/file.h"
 #include "experiment/keys.h"
-#include "plan/cases/iterator.h"
-
 /* A parameter is one axis in all variants that have its name, and a built-in axis is where it is
  * written. */
 static uint64_t key_of_place(struct location at) {
@@ -74,11 +72,11 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
 
 void plan_check_unused_axes(const struct plan *plan, struct errors *errors) {
     struct hash_index reached = {0};
-    EACH(branch, plan->branches)
-        add_reached(&(*branch)->target, &reached);
-    EACH(branch, plan->branches)
-        EACH(axis, (*branch)->target.symbols.axes)
-            if (kind_of(&(*branch)->target, axis) == SYMBOL_PARAM)
+    EACH(target, plan->targets)
+        add_reached(*target, &reached);
+    EACH(target, plan->targets)
+        EACH(axis, (*target)->symbols.axes)
+            if (kind_of(*target, axis) == SYMBOL_PARAM)
                 errors_try(
                     errors,
                     check_axis(&reached, hash_string(0, axis->name), axis->name, axis->at,
@@ -98,13 +96,13 @@ static const char *fixed_text(const struct template *template) {
 
 static bool check_source(struct plan *plan, const struct template *path, struct error *error) {
     return !fixed_text(path) ||
-           files_source(&plan->files, &(struct program){.source = fixed_text(path)}, path->at,
+           files_source(plan->files, &(struct program){.source = fixed_text(path)}, path->at,
                         error);
 }
 
 static bool check_data(struct plan *plan, const struct template *path, struct error *error) {
     return !fixed_text(path) ||
-           file_exists(path_join(&plan->arena, plan->files.folder, fixed_text(path))) ||
+           file_exists(path_join(&plan->arena, plan->files->folder, fixed_text(path))) ||
            error_at(error, path->at, "there is no file '%s'", fixed_text(path));
 }
 
@@ -119,19 +117,18 @@ static void check_files(struct plan *plan, const struct target *target, struct e
     }
 }
 
-static bool check_case(void *context, struct case_iterator *iterator, struct error *error) {
-    (void)context;
+static bool check_case(void *plan, struct case_iterator *iterator, struct error *error) {
     iterator->is_over = iterator->cases.count >= MAX_CHECKED_CASES;
-    return plan_check_case(iterator->plan, iterator->branch, error);
+    return plan_check_case(plan, &iterator->current, error);
 }
 
-static bool check_first_cases(struct plan *plan, struct branch *branch, struct error *error) {
+static bool check_first_cases(struct plan *plan, const struct target *target, struct error *error) {
     struct case_iterator iterator;
-    bool ok = case_iterator_init(&iterator, plan, branch, 0, error) &&
-              case_iterator_run(
-                  &iterator,
-                  (struct iterate_options){ITERATE_IN_ORDER, MAX_COMBINATIONS, .visit = check_case},
-                  error);
+    bool ok = case_iterator_init(&iterator, target, plan_device_set(plan, 0), plan->only, error) &&
+              case_iterator_run(&iterator,
+                                (struct iterate_options){ITERATE_IN_ORDER, MAX_COMBINATIONS,
+                                                         check_case, .context = plan},
+                                error);
     case_iterator_release(&iterator);
     return ok;
 }
@@ -139,12 +136,12 @@ static bool check_first_cases(struct plan *plan, struct branch *branch, struct e
 bool plan_find_more_errors(struct plan *plan, struct error *error) {
     struct errors errors = {.error = error};
     errors_note(&errors, false);
-    EACH(branch, plan->branches) {
-        if (!(*branch)->is_selected)
+    EACH(target, plan->targets) {
+        if (!(*target)->is_selected)
             continue;
-        check_files(plan, &(*branch)->target, &errors);
-        if ((*branch)->target.state == TARGET_SOUND)
-            errors_try(&errors, check_first_cases(plan, *branch, error));
+        check_files(plan, *target, &errors);
+        if ((*target)->state == TARGET_SOUND)
+            errors_try(&errors, check_first_cases(plan, *target, error));
     }
     return errors_finish(&errors);
 }

@@ -5,3 +5,7 @@
 
 /* Refuses axes that reach no kernel, whose cases would all be the same. */
 void plan_check_unused_axes(const struct plan *plan, struct errors *errors);
+
+/* After a failure, adds to `error` the mistakes in each target's files and first cases. Returns
+ * false. */
+bool plan_find_more_errors(struct plan *plan, struct error *error);

@@ -38,9 +38,9 @@ static bool is_only_words(const struct symbol *symbol, const struct symbols *sym
 static bool has_shapes(const struct plan *plan) {
     static const char *const names[] = {"block_y", "block_z",        "grid_y",
                                         "grid_z",  "launch.items_y", "launch.items_z"};
-    EACH(branch, plan->branches)
-        for (size_t i = 0; i < COUNT_OF(names) && (*branch)->is_selected; i++) {
-            const struct symbols *symbols = &(*branch)->target.symbols;
+    EACH(target, plan->targets)
+        for (size_t i = 0; i < COUNT_OF(names) && (*target)->is_selected; i++) {
+            const struct symbols *symbols = &(*target)->symbols;
             const struct symbol *symbol = symbols_find(symbols, SCOPE_CASE, names[i]);
             bool is_derived = string_starts(names[i], "grid") &&
                               symbols_find(symbols, SCOPE_CASE, "launch.items_x");
@@ -63,15 +63,15 @@ static void add_words(struct arena *arena, string_list *words, string_list more)
 static void add_parameter(struct plan *plan, const char *name, const char *axis_from,
                           bool is_shown) {
     struct parameter_column parameter = {name, .is_hidden = !is_shown, .is_word = true};
-    EACH(branch, plan->branches) {
-        const struct target *target = &(*branch)->target;
+    EACH(each, plan->targets) {
+        const struct target *target = *each;
         const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, name);
         const struct symbol *source = symbols_find(&target->symbols, SCOPE_CASE, axis_from);
         parameter.is_word &= !symbol || is_only_words(symbol, &target->symbols);
         parameter.is_define |= symbol && symbol->kind == SYMBOL_DEFINE;
         if (symbol)
             add_words(&plan->arena, &parameter.words, symbol->words);
-        if (!source || source->kind == SYMBOL_ABSENT || !(*branch)->is_selected)
+        if (!source || source->kind == SYMBOL_ABSENT || !target->is_selected)
             continue;
         if (source->axis != NO_AXIS && !is_always(source, &target->symbols, source->usual))
             parameter.axis =
@@ -85,8 +85,8 @@ static void add_parameter(struct plan *plan, const char *name, const char *axis_
 
 static void add_user_parameters(struct plan *plan, bool placements) {
     struct hash_index added = {0};
-    EACH(branch, plan->branches)
-        EACH(symbol, (*branch)->target.symbols.all) {
+    EACH(target, plan->targets)
+        EACH(symbol, (*target)->symbols.all) {
             bool is_users = symbol->kind <= SYMBOL_DEFINE;
             size_t next = plan->parameters.count;
             if (symbol->scope == SCOPE_CASE &&
@@ -96,6 +96,15 @@ static void add_user_parameters(struct plan *plan, bool placements) {
                 add_parameter(plan, symbol->name, symbol->name, is_users);
         }
     hash_index_release(&added);
+}
+
+static void find_parameter_slots(struct target *target, parameter_columns parameters) {
+    EACH(parameter, parameters) {
+        const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, parameter->name);
+        ptrdiff_t slot = symbol ? symbol - target->symbols.all.items : -1;
+        LIST_ADD(target->symbols.arena, target->parameter_slots,
+                 slot >= 0 && target->applies[slot] ? (int)slot : -1);
+    }
 }
 
 void parameters_collect(struct plan *plan) {
@@ -117,39 +126,22 @@ void parameters_collect(struct plan *plan) {
     add_parameter(plan, "block", shaped ? NULL : "block_x", true);
     add_parameter(plan, "grid", shaped ? NULL : "grid_x", true);
     add_parameter(plan, "cache", "cache", true);
-    EACH(branch, plan->branches) {
-        const struct target *target = &(*branch)->target;
-        int *slots = (*branch)->slots =
-            arena_new(&plan->arena, plan->parameters.count, sizeof *slots);
-        for (size_t i = 0; i < plan->parameters.count; i++) {
-            const struct symbol *symbol =
-                symbols_find(&target->symbols, SCOPE_CASE, plan->parameters.items[i].name);
-            ptrdiff_t slot = symbol ? symbol - target->symbols.all.items : -1;
-            slots[i] = slot >= 0 && target->applies[slot] ? (int)slot : -1;
-        }
-    }
+    EACH(target, plan->targets)
+        find_parameter_slots(*target, plan->parameters);
 }
 
-bool parameter_read(const struct plan *plan, struct branch *branch, size_t parameter,
-                    struct value *value, struct error *error) {
-    const struct device_info *device = plan->devices[target_backend(&branch->target)];
-    *value = value_word(parameter == PARAMETER_DEVICE && device ? device->name : NULL);
-    bool is_of_case = parameter < PARAMETER_DEVICE ||
-                      (parameter > PARAMETER_DEVICE && branch_has_bindings(branch));
-    return !is_of_case || branch->slots[parameter] < 0 ||
-           bindings_read(&branch->target.bindings, (size_t)branch->slots[parameter], value, error);
-}
-
-static bool add_to_hash(struct target *target, size_t slot, uint64_t *hash, struct error *error) {
+static bool add_to_hash(struct bound_case *bound, size_t slot, uint64_t *hash,
+                        struct error *error) {
     struct value value;
-    if (!bindings_read(&target->bindings, slot, &value, error))
+    if (!bindings_read(&bound->bindings, slot, &value, error))
         return false;
-    *hash += value_hash(hash_string(0, target->symbols.all.items[slot].name), value);
+    *hash += value_hash(hash_string(0, bound->target->symbols.all.items[slot].name), value);
     return true;
 }
 
-static bool hash_problem(struct target *target, struct arena *arena, uint64_t *hash,
+static bool hash_problem(struct bound_case *bound, struct arena *arena, uint64_t *hash,
                          struct error *error) {
+    const struct target *target = bound->target;
     const struct step *reference = &target->tasks[SCOPE_REFERENCE].root;
     const struct template *parts[] = {&reference->source, &reference->kernel};
     bool is_stated = node_get(target->variant->section, "problem");
@@ -157,7 +149,7 @@ static bool hash_problem(struct target *target, struct arena *arena, uint64_t *h
     const struct node *steps = is_stated ? NULL : node_get(reference->own, "steps");
     *hash = steps ? hash_number(steps->at.line, steps->at.column) : 0;
     for (size_t i = 0; i < COUNT_OF(parts) && !is_stated; i++) {
-        const char *text = template_fill(arena, parts[i], &target->bindings, BACKEND_COUNT, error);
+        const char *text = template_fill(arena, parts[i], &bound->bindings, BACKEND_COUNT, error);
         if (!text)
             return false;
         *hash = hash_string(*hash, text);
@@ -166,31 +158,33 @@ static bool hash_problem(struct target *target, struct arena *arena, uint64_t *h
         *hash = hash_string(*hash, reference->arguments.items[i].text);
     for (size_t slot = 0; slot < target->symbols.all.count; slot++)
         if (target->problem[slot] && target->applies[slot] &&
-            !add_to_hash(target, slot, hash, error))
+            !add_to_hash(bound, slot, hash, error))
             return false;
     return true;
 }
 
 /* Everything about the case, its geometry above all, except the names that scale its work. */
-static bool hash_series(struct target *target, uint64_t *hash, struct error *error) {
+static bool hash_series(struct bound_case *bound, uint64_t *hash, struct error *error) {
+    const struct target *target = bound->target;
     *hash = 0;
     for (size_t slot = 0; slot < target->symbols.all.count; slot++) {
         const struct symbol *symbol = &target->symbols.all.items[slot];
         bool is_counted = symbol->kind == SYMBOL_BUILT_IN || symbol->kind == SYMBOL_GIVEN ||
                           (symbol->axis != NO_AXIS && !target->declared[slot]);
-        if (target->applies[slot] && is_counted && !add_to_hash(target, slot, hash, error))
+        if (target->applies[slot] && is_counted && !add_to_hash(bound, slot, hash, error))
             return false;
     }
     return true;
 }
 
-static bool read_work(struct target *target, double *work, struct error *error) {
+static bool read_work(struct bound_case *bound, double *work, struct error *error) {
+    const struct target *target = bound->target;
     for (enum work kind = 0; kind < WORK_COUNT; kind++) {
         struct value value = {0};
         work[kind] = NAN;
         if (!target->work[kind])
             continue;
-        if (!bindings_evaluate(&target->bindings, target->work[kind], &value, error))
+        if (!bindings_evaluate(&bound->bindings, target->work[kind], &value, error))
             return false;
         if (value.kind == VALUE_WORD || value_real(value) < 0)
             return error_at(error, target->work[kind]->at, "work must be a number of 0 or more");
@@ -199,45 +193,47 @@ static bool read_work(struct target *target, double *work, struct error *error) 
     return true;
 }
 
-static bool has_doubles(struct target *target) {
-    EACH(buffer, target->buffers) {
+static bool has_doubles(struct bound_case *bound) {
+    EACH(buffer, bound->target->buffers) {
         struct value name;
         struct error unused; /* making the jobs reports it */
         enum dtype type;
         if (buffer->scope == SCOPE_CASE &&
-            bindings_evaluate(&target->bindings, buffer->type, &name, &unused) &&
+            bindings_evaluate(&bound->bindings, buffer->type, &name, &unused) &&
             name.kind == VALUE_WORD && dtype_named(name.word, &type) && type == TYPE_DOUBLE)
             return true;
     }
     return false;
 }
 
-static double read_product(struct target *target, size_t slot, size_t count) {
+static double read_product(struct bound_case *bound, size_t slot, size_t count) {
     double product = 1;
     for (size_t i = 0; i < count; i++) {
         struct value value = {0};
         struct error unused; /* making the jobs reports it */
-        bindings_read(&target->bindings, slot + i, &value, &unused);
+        bindings_read(&bound->bindings, slot + i, &value, &unused);
         product *= value_real(value);
     }
     return product;
 }
 
-static double count_threads(struct target *target) {
+static double count_threads(struct bound_case *bound) {
+    const struct target *target = bound->target;
     const struct launch_spec *launch = &target->tasks[SCOPE_CASE].root.launch;
     if (!backends[target_backend(target)].has_blocks)
-        return read_product(target, launch->threads, 1);
+        return read_product(bound, launch->threads, 1);
     if (target->tasks[SCOPE_CASE].root.is_group)
         return NAN; /* each step has a geometry of its own */
-    return read_product(target, launch->items, 3) *
-           (launch->items == launch->grid ? read_product(target, launch->block, 3) : 1);
+    return read_product(bound, launch->items, 3) *
+           (launch->items == launch->grid ? read_product(bound, launch->block, 3) : 1);
 }
 
 /* Up to a cache's worth of the bytes may still be on their way to memory when the timer stops. */
-static double least_time_us(struct target *target, const struct device_info *device, double bytes) {
+static double least_time_us(struct bound_case *bound, double bytes) {
+    const struct device_info *device = bound->device;
     struct value cache = {0};
     struct error unused;
-    bindings_read(&target->bindings, target->cache, &cache, &unused);
+    bindings_read(&bound->bindings, bound->target->cache, &cache, &unused);
     if (!device || !device->peak_gb_per_s ||
         value_equal(cache, value_word(cache_names[CACHE_WARM])))
         return NAN;
@@ -246,15 +242,15 @@ static double least_time_us(struct target *target, const struct device_info *dev
 }
 
 /* A case is named as if its -0.0 were 0, unless its axis may hold both. */
-static bool may_hold_zero(struct target *target, size_t slot) {
-    const struct symbols *symbols = &target->symbols;
+static bool may_hold_zero(struct bound_case *bound, size_t slot) {
+    const struct symbols *symbols = &bound->target->symbols;
     if (symbols->all.items[slot].axis == NO_AXIS)
         return false;
     const struct axis *axis = &symbols->axes.items[symbols->all.items[slot].axis];
     EACH(choice, axis->choices) {
         struct value value = {0};
         struct error unused; /* opening the axis reports it */
-        bindings_evaluate(&target->bindings, choice->values[slot - axis->members.items[0]], &value,
+        bindings_evaluate(&bound->bindings, choice->values[slot - axis->members.items[0]], &value,
                           &unused);
         if (choice->to || (value_real(value) == 0 && !value.is_negative_zero))
             return true;
@@ -262,46 +258,44 @@ static bool may_hold_zero(struct target *target, size_t slot) {
     return false;
 }
 
-bool summary_id(const struct plan *plan, struct branch *branch, uint64_t *id, struct error *error) {
-    struct target *target = &branch->target;
-    bool has_bindings = branch_has_bindings(branch);
-    uint64_t hash = has_bindings ? 0 : hash_string(target_backend(target), target->variant->name);
-    for (size_t i = 0; has_bindings && i < target->identity.count; i++) {
+bool summary_id(struct bound_case *bound, uint64_t *id, struct error *error) {
+    const struct target *target = bound->target;
+    uint64_t hash =
+        bound->has_values ? 0 : hash_string(target_backend(target), target->variant->name);
+    for (size_t i = 0; bound->has_values && i < target->identity.count; i++) {
         const struct symbol *symbol = &target->symbols.all.items[target->identity.items[i]];
         struct value value;
-        if (!bindings_read(&target->bindings, target->identity.items[i], &value, error))
+        if (!bindings_read(&bound->bindings, target->identity.items[i], &value, error))
             return false;
         value.is_negative_zero =
-            value.is_negative_zero && may_hold_zero(target, target->identity.items[i]);
+            value.is_negative_zero && may_hold_zero(bound, target->identity.items[i]);
         /* A sum, so that the order in the file does not matter. */
         if (!value_equal(value, symbol->usual))
             hash += value_hash(hash_string(0, symbol->name), value);
     }
-    *id = row_id(hash >> (64 - 4 * CASE_ID_DIGITS), plan->device_set);
+    *id = row_id(hash >> (64 - 4 * CASE_ID_DIGITS), bound->device_set.position);
     return true;
 }
 
-bool summary_make(const struct plan *plan, struct branch *branch, struct arena *arena,
-                  struct case_summary *summary, struct error *error) {
-    struct target *target = &branch->target;
+bool summary_make(struct bound_case *bound, struct arena *arena, struct case_summary *summary,
+                  struct error *error) {
+    size_t count = bound->target->parameter_slots.count;
     *summary = (struct case_summary){
-        .parameters = arena_new(arena, plan->parameters.count, sizeof *summary->parameters),
+        .parameters = arena_new(arena, count, sizeof *summary->parameters),
         .work = {NAN, NAN, NAN},
         .threads = NAN,
         .least_us = NAN,
     };
-    bool ok = summary_id(plan, branch, &summary->id, error);
-    for (size_t i = 0; ok && i < plan->parameters.count; i++)
-        ok = parameter_read(plan, branch, i, &summary->parameters[i], error);
-    if (ok && branch_has_bindings(branch)) {
-        ok = hash_problem(target, arena, &summary->problem, error) &&
-             hash_series(target, &summary->series, error) &&
-             read_work(target, summary->work, error);
-        summary->has_doubles = has_doubles(target);
-        summary->threads = count_threads(target);
-        summary->least_us =
-            least_time_us(target, plan->devices[target_backend(target)], summary->work[WORK_BYTES]);
+    bool ok = summary_id(bound, &summary->id, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = bound_case_parameter(bound, i, &summary->parameters[i], error);
+    if (ok && bound->has_values) {
+        ok = hash_problem(bound, arena, &summary->problem, error) &&
+             hash_series(bound, &summary->series, error) && read_work(bound, summary->work, error);
+        summary->has_doubles = has_doubles(bound);
+        summary->threads = count_threads(bound);
+        summary->least_us = least_time_us(bound, summary->work[WORK_BYTES]);
     }
-    summary->series += plan->device_set;
+    summary->series += bound->device_set.position;
     return ok;
 }

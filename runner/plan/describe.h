@@ -1,15 +1,12 @@
-/* How a case appears in the results. */
+/* How cases appear in the results: the parameter columns, and the summary of each case. */
 #pragma once
 
 #include "plan/plan.h"
 
-/* Sets the plan's settings, and each branch's slots. */
+/* Merges the names of all targets into the plan's `parameters`, and sets their `parameter_slots`.
+ */
 void parameters_collect(struct plan *plan);
 
-/* These are of the case at the branch's point, on the plan's present lineup. If the branch has no
- * points, only variant and backend have a value. */
-bool parameter_read(const struct plan *plan, struct branch *branch, size_t parameter,
-                    struct value *value, struct error *error);
-bool summary_id(const struct plan *plan, struct branch *branch, uint64_t *id, struct error *error);
-bool summary_make(const struct plan *plan, struct branch *branch, struct arena *arena,
-                  struct case_summary *summary, struct error *error);
+bool summary_id(struct bound_case *bound, uint64_t *id, struct error *error);
+bool summary_make(struct bound_case *bound, struct arena *arena, struct case_summary *summary,
+                  struct error *error);

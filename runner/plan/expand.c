@@ -1,7 +1,7 @@
 #include "plan/expand.h"
 
 #include "plan/cases/count.h"
-#include "plan/inputs/flags.h"
+#include "plan/lower/program.h"
 
 enum { CHECKED_WHEN_COUNTING = 1000 };
 
@@ -10,7 +10,7 @@ static const uint64_t MAX_COMBINATIONS = 1000000000;
 struct expansion {
     struct plan *plan;
     bool keeps;
-    size_t count, count_before_branch;
+    size_t count, count_before_target;
     double least_cases;
 };
 
@@ -18,7 +18,7 @@ static bool too_many(const struct case_iterator *iterator, const char *what, str
     const struct axis_cursor *widest = NULL;
     EACH(cursor, iterator->cursors)
         widest = widest && widest->rows.count >= cursor->rows.count ? widest : cursor;
-    error_at(error, widest ? widest->axis->at : iterator->plan->experiment->root->at,
+    error_at(error, widest ? widest->axis->at : iterator->current.target->experiment->root->at,
              "the axes give over %s, the limit for a sweep", what);
     return error_hint(error, "narrow them, or try only some cases, as in "
                              "search: {strategy: local, cases: 200}");
@@ -55,23 +55,23 @@ static bool add_case(void *context, struct case_iterator *iterator, struct error
     if (++expansion->count > MAX_CASES)
         return too_many_cases(iterator, error);
     if (expansion->keeps)
-        return plan_add_case(iterator->plan, iterator->branch, error);
-    return expansion->count - expansion->count_before_branch > CHECKED_WHEN_COUNTING ||
-           plan_check_case(iterator->plan, iterator->branch, error);
+        return plan_add_case(expansion->plan, &iterator->current, error);
+    return expansion->count - expansion->count_before_target > CHECKED_WHEN_COUNTING ||
+           plan_check_case(expansion->plan, &iterator->current, error);
 }
 
-static bool list_branch(struct expansion *expansion, struct case_iterator *iterator,
+static bool list_target(struct expansion *expansion, struct case_iterator *iterator,
                         struct error *error) {
     struct iterate_options options = {ITERATE_IN_ORDER, MAX_COMBINATIONS + 1, add_case,
                                       .context = expansion};
-    expansion->count_before_branch = expansion->count;
+    expansion->count_before_target = expansion->count;
     return case_iterator_run(iterator, options, error) &&
            (!iterator->is_over || too_many_combinations(iterator, error));
 }
 
 /* As after --only 'variant == other', which no axis can change. */
 static bool may_have_cases(struct case_iterator *iterator, bool *may, struct error *error) {
-    case_iterator_skip(iterator, symbols_new_set(&iterator->branch->target.symbols));
+    case_iterator_skip(iterator, symbols_new_set(&iterator->current.target->symbols));
     bool ok =
         case_iterator_run(iterator, (struct iterate_options){ITERATE_IN_ORDER, .effort = 1}, error);
     *may = iterator->cases.count > 0;
@@ -79,18 +79,19 @@ static bool may_have_cases(struct case_iterator *iterator, bool *may, struct err
     return ok;
 }
 
-static bool each_branch(struct expansion *expansion,
+static bool each_target(struct expansion *expansion,
                         bool (*action)(struct expansion *, struct case_iterator *, struct error *),
                         struct error *error) {
     struct plan *plan = expansion->plan;
     bool ok = true;
-    EACH(branch, plan->branches)
+    EACH(target, plan->targets)
         for (size_t device_set = 0; ok && device_set < plan->device_sets.count; device_set++) {
             struct case_iterator iterator;
             bool may = false;
-            if (!plan_device_set_runs(plan, device_set, *branch))
+            if (!plan_device_set_runs(plan, device_set, *target))
                 continue;
-            ok = case_iterator_init(&iterator, plan, *branch, device_set, error) &&
+            ok = case_iterator_init(&iterator, *target, plan_device_set(plan, device_set),
+                                    plan->only, error) &&
                  may_have_cases(&iterator, &may, error) &&
                  (!may || action(expansion, &iterator, error));
             case_iterator_release(&iterator);
@@ -100,8 +101,8 @@ static bool each_branch(struct expansion *expansion,
 
 bool plan_count(struct plan *plan, size_t *count, struct error *error) {
     struct expansion expansion = {.plan = plan};
-    bool ok = each_branch(&expansion, refuse_clearly_too_many, error) &&
-              each_branch(&expansion, list_branch, error);
+    bool ok = each_target(&expansion, refuse_clearly_too_many, error) &&
+              each_target(&expansion, list_target, error);
     *count = expansion.count;
     return ok;
 }
@@ -110,90 +111,76 @@ bool plan_expand(struct plan *plan, struct error *error) {
     size_t count;
     /* Counting first refuses too many cases before any memory goes to them. */
     return plan_count(plan, &count, error) &&
-           each_branch(&(struct expansion){plan, .keeps = true}, list_branch, error);
+           each_target(&(struct expansion){plan, .keeps = true}, list_target, error);
 }
 
 /* Of one template. Flags are mostly numbers, and with each value the source is read anew. */
 enum { MAX_PATHS = 100000, MAX_FLAGS = 100 };
 
-static const char *fill(struct case_iterator *iterator, struct arena *arena,
-                        const struct template *template, struct error *error) {
-    return template_fill(arena, template, &iterator->branch->target.bindings, BACKEND_COUNT, error);
-}
+struct path_explorer {
+    struct files *files;
+    struct case_iterator *iterator;
+    const struct step *step;     /* whose source is looked for; or else */
+    const struct template *data; /* the path of a data file */
+};
 
-static string_list fill_all(struct case_iterator *iterator, struct arena *arena,
-                            template_list templates, struct error *error) {
-    string_list texts = {0};
-    EACH(template, templates) {
-        const char *text =
-            template_fill_flag(arena, template, &iterator->branch->target.bindings, error);
-        LIST_ADD(arena, texts, text ? text : "");
+static bool visit_path(void *context, struct case_iterator *iterator, struct error *error) {
+    const struct path_explorer *explorer = context;
+    const struct step *step = explorer->step;
+    struct bindings *bindings = &iterator->current.bindings;
+    struct arena arena = {0};
+    struct program program = {.source = template_fill(&arena, step ? &step->source : explorer->data,
+                                                      bindings, BACKEND_COUNT, error)};
+    if (program.source && step) {
+        program_fill_flags(&arena, step, bindings, &program, error);
+        files_source(explorer->files, &program, step->source.at, error);
+    } else if (program.source) {
+        files_header(explorer->files, program.source, error);
     }
-    return texts;
-}
-
-static bool see_source(void *context, struct case_iterator *iterator, struct error *error) {
-    const struct step *step = context;
-    struct arena arena = {0};
-    struct program program = {
-        .source = fill(iterator, &arena, &step->source, error),
-        .flags = flags_arrange(&arena, fill_all(iterator, &arena, step->flags, error)),
-        .libs = flags_arrange_libs(&arena, fill_all(iterator, &arena, step->libs, error))};
-    if (program.source)
-        files_source(&iterator->plan->files, &program, step->source.at, error);
     arena_release(&arena);
     return true;
 }
 
-static bool see_data(void *template, struct case_iterator *iterator, struct error *error) {
-    struct arena arena = {0};
-    const char *path = fill(iterator, &arena, template, error);
-    if (path)
-        files_header(&iterator->plan->files, path, error);
-    arena_release(&arena);
-    return true;
-}
-
-static void explore(struct case_iterator *iterator, const struct template *template,
-                    struct iterate_options options) {
+static void explore(struct path_explorer explorer, const struct template *template,
+                    uint64_t effort) {
     if (template->parts.count < 2)
         return;
-    const struct symbols *symbols = &iterator->branch->target.symbols;
+    struct case_iterator *iterator = explorer.iterator;
+    const struct symbols *symbols = &iterator->current.target->symbols;
     bool *named = symbols_new_set(symbols);
     struct error unused; /* the case that has the mistake reports it */
+    explorer.data = template;
     template_mark(template, symbols, named);
     case_iterator_skip(iterator, named);
-    case_iterator_run(iterator, options, &unused);
+    case_iterator_run(
+        iterator,
+        (struct iterate_options){ITERATE_IN_ORDER, effort, visit_path, .context = &explorer},
+        &unused);
     case_iterator_skip(iterator, NULL);
 }
 
-static void explore_step(struct case_iterator *iterator, struct step *step) {
-    struct iterate_options options = {ITERATE_IN_ORDER, MAX_PATHS, see_source, .context = step};
-    explore(iterator, &step->source, options);
-    options.effort = MAX_FLAGS;
+static void explore_step(struct path_explorer explorer, const struct step *step) {
+    explorer.step = step;
+    explore(explorer, &step->source, MAX_PATHS);
     EACH(flag, step->flags)
-        explore(iterator, flag, options);
+        explore(explorer, flag, MAX_FLAGS);
     EACH(lib, step->libs)
-        explore(iterator, lib, options);
+        explore(explorer, lib, MAX_FLAGS);
 }
 
-static void explore_data(struct case_iterator *iterator, struct template *path) {
-    explore(iterator, path,
-            (struct iterate_options){ITERATE_IN_ORDER, MAX_PATHS, see_data, .context = path});
-}
-
-void paths_explore(struct case_iterator *iterator) {
-    const struct target *target = &iterator->branch->target;
-    if (!branch_has_bindings(iterator->branch))
+void paths_explore(struct files *files, struct case_iterator *iterator) {
+    const struct target *target = iterator->current.target;
+    struct path_explorer explorer = {files, .iterator = iterator};
+    if (!iterator->current.has_values)
         return;
     EACH(cursor, iterator->cursors)
         cursor->pin = UNPINNED;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         EACH(step, target->tasks[scope].all)
             if (step_has_program(*step))
-                explore_step(iterator, *step);
+                explore_step(explorer, *step);
     EACH(buffer, target->buffers) {
-        explore_data(iterator, &buffer->file);
-        explore_data(iterator, &buffer->expected);
+        explore(explorer, &buffer->file, MAX_PATHS);
+        explore(explorer, &buffer->expected, MAX_PATHS);
     }
 }

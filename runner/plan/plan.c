@@ -17,16 +17,16 @@ static bool refuse_sourceless(const struct variant *variant, struct error *error
 }
 
 /* A backend that the file does not choose may do without what it would need. */
-static bool add_branch(struct plan *plan, const struct variant *variant, enum backend_id backend,
+static bool add_target(struct plan *plan, const struct variant *variant, enum backend_id backend,
                        bool is_chosen, bool is_selected, struct error *error) {
-    struct branch *branch = arena_new(&plan->arena, 1, sizeof *branch);
-    branch->is_selected = is_chosen && is_selected;
-    bool ok = target_init(&branch->target, &plan->arena, plan->experiment, &plan->name_index,
-                          variant, backend, error);
-    if (branch->target.state != TARGET_UNREAD && (ok || is_chosen))
-        LIST_ADD(&plan->arena, plan->branches, branch);
+    struct target *target = arena_new(&plan->arena, 1, sizeof *target);
+    bool ok = target_init(target, &plan->arena, plan->experiment, &plan->name_index, variant,
+                          backend, error);
+    target->is_selected = is_chosen && is_selected;
+    if (target->state != TARGET_UNREAD && (ok || is_chosen))
+        LIST_ADD(&plan->arena, plan->targets, target);
     else
-        target_release(&branch->target);
+        target_release(target);
     return ok || !is_chosen;
 }
 
@@ -36,14 +36,14 @@ static void add_variant(struct plan *plan, const struct variant *variant,
     const struct node *section = variant->section, *asked = node_get(variant->own, "backend");
     struct error *error = errors->error;
     bool chosen[BACKEND_COUNT] = {0}, runs[BACKEND_COUNT] = {0}, has_source = false;
-    size_t branches_before = plan->branches.count;
+    size_t targets_before = plan->targets.count;
     errors_try(errors, section_backends(&plan->arena, section, chosen, error));
     bool is_read =
         section->loss != LOST_NAMES && errors_try(errors, section_runs_on(section, runs, error));
     for (enum backend_id backend = 0; is_read && backend < BACKEND_COUNT; backend++) {
         has_source |= runs[backend];
         if (runs[backend])
-            errors_try(errors, add_branch(plan, variant, backend, chosen[backend],
+            errors_try(errors, add_target(plan, variant, backend, chosen[backend],
                                           selection->backends[backend], error));
         else if (chosen[backend] && asked && !asked->replaces && !section->loss)
             errors_try(errors, error_at(error, asked->at, "this variant has no source for %s",
@@ -51,7 +51,7 @@ static void add_variant(struct plan *plan, const struct variant *variant,
     }
     if (is_read && !has_source && !section->loss)
         errors_try(errors, refuse_sourceless(variant, error));
-    plan->lacks_variants |= plan->branches.count == branches_before;
+    plan->lacks_variants |= plan->targets.count == targets_before;
 }
 
 static bool check_backends(struct plan *plan, struct error *error) {
@@ -59,9 +59,9 @@ static bool check_backends(struct plan *plan, struct error *error) {
     bool chosen[BACKEND_COUNT], any = false;
     if (!section_backends(&plan->arena, root, chosen, error))
         return false;
-    EACH(branch, plan->branches) {
-        chosen[target_backend(&(*branch)->target)] = false;
-        any |= (*branch)->is_selected;
+    EACH(target, plan->targets) {
+        chosen[target_backend(*target)] = false;
+        any |= (*target)->is_selected;
     }
     for (enum backend_id backend = 0; backend < BACKEND_COUNT && node_get(root, "backend");
          backend++)
@@ -72,14 +72,14 @@ static bool check_backends(struct plan *plan, struct error *error) {
                             plan->experiment->path);
 }
 
-static void plan_add_branches(struct plan *plan, const struct plan_selection *selection,
-                              struct errors *errors) {
+static void add_targets(struct plan *plan, const struct plan_selection *selection,
+                        struct errors *errors) {
     EACH(variant, plan->experiment->variants)
         add_variant(plan, variant, selection, errors);
     bool is_whole = !errors->found && !plan->lacks_variants;
-    EACH(branch, plan->branches) {
-        is_whole &= (*branch)->target.state == TARGET_SOUND;
-        plan->uses_streams |= (*branch)->is_selected && (*branch)->target.uses_streams;
+    EACH(target, plan->targets) {
+        is_whole &= (*target)->state == TARGET_SOUND;
+        plan->uses_streams |= (*target)->is_selected && (*target)->uses_streams;
     }
     /* What seems to be missing or idle may be so only through another error. */
     if (is_whole && errors_try(errors, check_backends(plan, errors->error)))
@@ -98,12 +98,13 @@ static bool read_only(struct plan *plan, const struct node *only, struct error *
 
 bool plan_init(struct plan *plan, const struct experiment *experiment,
                const struct plan_selection *selection, struct error *error) {
-    *plan = (struct plan){.experiment = experiment, .scratch = ""};
-    plan->files = (struct files){&plan->arena, .folder = experiment->folder};
+    *plan = (struct plan){.experiment = experiment};
+    plan->files = arena_new(&plan->arena, 1, sizeof *plan->files);
+    *plan->files = (struct files){&plan->arena, .folder = experiment->folder};
     LIST_ADD(&plan->arena, plan->device_sets, (struct device_set){0});
     struct errors errors = {.error = error};
     if (errors_try(&errors, name_index_init(&plan->name_index, &plan->arena, experiment, error)))
-        plan_add_branches(plan, selection, &errors);
+        add_targets(plan, selection, &errors);
     else
         plan->lacks_variants = true;
     parameters_collect(plan);
@@ -113,48 +114,43 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
 }
 
 void plan_release(struct plan *plan) {
-    EACH(branch, plan->branches)
-        target_release(&(*branch)->target);
+    EACH(target, plan->targets)
+        target_release(*target);
     name_index_release(&plan->name_index);
-    files_release(&plan->files);
+    if (plan->files)
+        files_release(plan->files);
     free(plan->cases.items);
     arena_release(&plan->arena);
     *plan = (struct plan){0};
 }
 
-static bool device_set_has(const struct plan *plan, size_t device_set, enum backend_id backend) {
-    return !device_set || plan->device_sets.items[device_set].devices[backend];
-}
-
-bool plan_device_set_runs(const struct plan *plan, size_t device_set, const struct branch *branch) {
-    return branch->is_selected && device_set_has(plan, device_set, target_backend(&branch->target));
-}
-
 void plan_add_device(struct plan *plan, const struct device_info *device) {
-    size_t device_set = 0;
-    while (device_set < plan->device_sets.count &&
-           plan->device_sets.items[device_set].devices[device->backend])
-        device_set++;
-    if (device_set == plan->device_sets.count)
-        LIST_ADD(&plan->arena, plan->device_sets, (struct device_set){0});
-    plan->device_sets.items[device_set].devices[device->backend] = device;
+    size_t position = 0;
+    while (position < plan->device_sets.count &&
+           plan->device_sets.items[position].devices[device->backend])
+        position++;
+    if (position == plan->device_sets.count)
+        LIST_ADD(&plan->arena, plan->device_sets, (struct device_set){.position = position});
+    plan->device_sets.items[position].devices[device->backend] = device;
 }
 
-void plan_use_device_set(struct plan *plan, struct branch *branch, size_t device_set) {
-    plan->device_set = device_set;
+struct device_set plan_device_set(const struct plan *plan, size_t position) {
+    struct device_set set = plan->device_sets.items[position];
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        plan->devices[backend] =
-            plan->device_sets.items[device_set_has(plan, device_set, backend) ? device_set : 0]
-                .devices[backend];
-    const struct device_info *device = plan->devices[target_backend(&branch->target)];
-    if (device && device != branch->device)
-        target_set_device(&branch->target, branch->device = device);
+        if (!set.devices[backend])
+            set.devices[backend] = plan->device_sets.items[0].devices[backend];
+    return set;
+}
+
+bool plan_device_set_runs(const struct plan *plan, size_t position, const struct target *target) {
+    return target->is_selected &&
+           (!position || plan->device_sets.items[position].devices[target_backend(target)]);
 }
 
 bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
-    EACH(branch, plan->branches)
-        for (enum scope scope = 0; scope < SCOPE_COUNT && (*branch)->is_selected; scope++) {
-            const struct task *task = &(*branch)->target.tasks[scope];
+    EACH(target, plan->targets)
+        for (enum scope scope = 0; scope < SCOPE_COUNT && (*target)->is_selected; scope++) {
+            const struct task *task = &(*target)->tasks[scope];
             EACH(step, task->all)
                 if ((*step)->language == backend)
                     return true;
@@ -163,69 +159,72 @@ bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
 }
 
 bool plan_reads_device(const struct plan *plan, enum backend_id backend) {
-    EACH(branch, plan->branches)
-        if ((*branch)->is_selected && (*branch)->target.needs_device &&
-            target_backend(&(*branch)->target) == backend)
+    EACH(target, plan->targets)
+        if ((*target)->is_selected && (*target)->needs_device && target_backend(*target) == backend)
             return true;
     return false;
 }
 
-bool plan_check_case(struct plan *plan, struct branch *branch, struct error *error) {
+static struct job_maker maker_for(const struct plan *plan, struct bound_case *bound,
+                                  struct arena *arena) {
+    return (struct job_maker){
+        bound->target, &bound->bindings,          &bound->device_set, plan->files,
+        arena,         .folders = {.scratch = ""}};
+}
+
+bool plan_check_case(const struct plan *plan, struct bound_case *bound, struct error *error) {
     struct arena arena = {0};
-    struct job_maker maker = {&branch->target, &plan->files, plan->scratch, .arena = &arena};
+    struct job_maker maker = maker_for(plan, bound, &arena);
     struct case_jobs jobs;
     struct case_summary summary;
-    bool ok = !branch_has_bindings(branch) || (jobs_make(&maker, &jobs, error) &&
-                                               summary_make(plan, branch, &arena, &summary, error));
+    bool ok = !bound->has_values ||
+              (jobs_make(&maker, &jobs, error) && summary_make(bound, &arena, &summary, error));
     arena_release(&arena);
     return ok;
 }
 
-bool plan_add_case(struct plan *plan, struct branch *branch, struct error *error) {
-    const struct target *target = &branch->target;
-    struct planned_case planned = {branch, NULL, plan->device_set};
-    if (!plan_check_case(plan, branch, error))
+bool plan_add_case(struct plan *plan, struct bound_case *bound, struct error *error) {
+    const index_list *members = &bound->target->members;
+    struct planned_case planned = {bound->target, NULL, bound->device_set.position};
+    if (!plan_check_case(plan, bound, error))
         return false;
-    if (branch_has_bindings(branch))
-        planned.values = arena_new(&plan->arena, target->members.count, sizeof *planned.values);
-    for (size_t i = 0; planned.values && i < target->members.count; i++)
-        planned.values[i] = target->bindings.values[target->members.items[i]];
+    if (bound->has_values)
+        planned.values = arena_new(&plan->arena, members->count, sizeof *planned.values);
+    for (size_t i = 0; planned.values && i < members->count; i++)
+        planned.values[i] = bound->bindings.values[members->items[i]];
     LIST_ADD(NULL, plan->cases, planned);
     return true;
 }
 
-static struct target *move_to(struct plan *plan, const struct planned_case *planned) {
-    struct target *target = &planned->branch->target;
-    plan_use_device_set(plan, planned->branch, planned->device_set);
-    for (size_t i = 0; planned->values && i < target->members.count; i++)
-        bindings_set(&target->bindings, target->members.items[i], planned->values[i]);
-    return target;
+static struct bound_case bind_case(const struct plan *plan, size_t index, struct arena *arena) {
+    const struct planned_case *planned = &plan->cases.items[index];
+    const index_list *members = &planned->target->members;
+    struct bound_case bound;
+    bound_case_init(&bound, arena, planned->target, plan_device_set(plan, planned->device_set));
+    for (size_t i = 0; planned->values && i < members->count; i++)
+        bindings_set(&bound.bindings, members->items[i], planned->values[i]);
+    return bound;
 }
 
-bool plan_draw(struct plan *plan, size_t index, struct draw draw, struct arena *arena,
-               struct case_jobs *jobs, struct error *error) {
-    const struct planned_case *planned = &plan->cases.items[index];
-    struct job_maker maker = {move_to(plan, planned), &plan->files, plan->scratch, arena, draw};
+bool plan_jobs(const struct plan *plan, size_t index, struct draw draw, struct job_folders folders,
+               struct arena *arena, struct case_jobs *jobs, struct error *error) {
+    struct bound_case bound = bind_case(plan, index, arena);
+    struct job_maker maker = maker_for(plan, &bound, arena);
+    maker.folders = folders;
+    maker.draw = draw;
     *jobs = (struct case_jobs){0};
-    if (!planned->values || !draw.other_values)
-        return !planned->values || jobs_make(&maker, jobs, error);
+    if (!bound.has_values || !draw.other_values)
+        return !bound.has_values || jobs_make(&maker, jobs, error);
     struct text values = {0};
-    if (!target_pin_other_values(maker.target, draw.other_values - 1, &values, error) ||
+    if (!bound_case_pin_other_values(&bound, draw.other_values - 1, &values, error) ||
         !jobs_make(&maker, jobs, error))
         *jobs = (struct case_jobs){.absence = arena_string(arena, error->message)};
     jobs->other_values = text_finish(&values, arena);
-    bindings_unpin(&maker.target->bindings);
     return true;
 }
 
-bool plan_jobs(struct plan *plan, size_t index, struct arena *arena, struct case_jobs *jobs,
-               struct error *error) {
-    return plan_draw(plan, index, (struct draw){0}, arena, jobs, error);
-}
-
-bool plan_describe(struct plan *plan, size_t index, struct arena *arena,
+bool plan_describe(const struct plan *plan, size_t index, struct arena *arena,
                    struct case_summary *summary, struct error *error) {
-    const struct planned_case *planned = &plan->cases.items[index];
-    move_to(plan, planned);
-    return summary_make(plan, planned->branch, arena, summary, error);
+    struct bound_case bound = bind_case(plan, index, arena);
+    return summary_make(&bound, arena, summary, error);
 }

@@ -26,7 +26,7 @@ static bool sync_search(struct loaded_experiment *loaded, struct journal *journa
         if (space == NO_SPACE || space != row->summary.coordinates->space)
             return cases_differ(loaded, journal, error);
     }
-    return search_begin(&loaded->search, journal, error);
+    return true;
 }
 
 static bool choose_common_cases(struct plan *plan, struct shard *shard, struct error *error) {

@@ -1,6 +1,7 @@
 /* Brings a journal and a plan into step, so that the journal's rows are the plan's cases. */
 #pragma once
 
+#include "results/journal.h"
 #include "results/shard.h"
 #include "run/load.h"
 

@@ -1,10 +1,10 @@
 #include "run/load.h"
 
-#include <string.h>
-
 #include "backend/api/backend.h"
 #include "base/file.h"
 #include "experiment/fields.h"
+#include "plan/check.h"
+#include "plan/expand.h"
 #include "report/report.h"
 
 bool run_options_read(struct invocation *invocation, struct run_options *options,
@@ -135,7 +135,7 @@ bool loaded_refuse_search(const struct loaded_experiment *loaded, struct error *
 
 static void list_files(struct loaded_experiment *loaded) {
     struct arena *arena = &loaded->arena;
-    loaded->files = files_take_new(&loaded->plan.files, arena);
+    loaded->files = files_take_new(loaded->plan.files, arena);
     EACH(file, loaded->report_files)
         strings_add_once(arena, &loaded->files, path_join(arena, loaded->experiment.folder, *file));
 }
@@ -153,17 +153,6 @@ bool load_cases(struct loaded_experiment *loaded, struct error *error) {
                       loaded->plan.only ? " and --only" : "");
 }
 
-static void drop_conditions_on_limits(struct target *target) {
-    bool *follows_limits = symbols_new_set(&target->symbols);
-    memset(follows_limits + target->device, true, LIMIT_COUNT);
-    symbols_spread(&target->symbols, follows_limits);
-    size_t kept = 0;
-    EACH(condition, target->conditions)
-        if (!symbols_expr_names(&target->symbols, condition->expr, follows_limits))
-            target->conditions.items[kept++] = *condition;
-    target->conditions.count = kept;
-}
-
 bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *error) {
     static const char NAME[] = "a node's device";
     struct plan *plan = &loaded->plan;
@@ -174,12 +163,12 @@ bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *e
     if (!plan_expand(plan, error))
         return plan_find_more_errors(plan, error);
     /* A variant that the stand-ins' limits leave no case may have some on a real device. */
-    EACH(branch, plan->branches) {
+    EACH(target, plan->targets) {
         bool has_case = false;
         EACH(planned, plan->cases)
-            has_case |= planned->branch == *branch;
+            has_case |= planned->target == *target;
         if (!has_case)
-            drop_conditions_on_limits(&(*branch)->target);
+            target_drop_conditions_on_limits(*target);
     }
     plan->cases.count = 0;
     return load_cases(loaded, error);

@@ -8,6 +8,7 @@
 #include "results/folder.h"
 #include "run/journal_sync.h"
 #include "supervisor/scratch.h"
+#include "supervisor/search_step.h"
 #include "supervisor/signals.h"
 #include "supervisor/supervisor.h"
 
@@ -123,9 +124,13 @@ static enum exit_status measure_and_report(struct run *run, struct run_limits li
 }
 
 static bool sync_journal(struct run *run, struct error *error) {
-    run->loaded.search.provenance = &run->provenance;
-    run->loaded.search.folder = run->folder;
-    return journal_sync(&run->loaded, &run->shard, &run->journal, error);
+    struct search *search = loaded_search(&run->loaded);
+    if (!journal_sync(&run->loaded, &run->shard, &run->journal, error))
+        return false;
+    struct search_step step =
+        search ? search_begin(search, &run->results) : (struct search_step){0};
+    return search_step_record(&step, &run->loaded.plan, &run->journal, &run->provenance,
+                              run->folder, error);
 }
 
 /* In the order that lets `resume` pick up after any step: run.json tells that inputs/ is whole. */

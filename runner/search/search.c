@@ -4,22 +4,23 @@
 
 #include "plan/describe.h"
 #include "plan/expand.h"
-#include "search/steps.h"
+#include "search/ranking.h"
+#include "search/round.h"
 
 enum { MAX_SPACES = 10000, CHECKED = 1000, SAMPLED = 8 };
 
-/* Draws up to `most` different cases, and hands the plan each. */
-static bool draw_some(const struct space *space, size_t most,
-                      bool (*take)(struct plan *, struct branch *, struct error *),
+/* Draws up to `most` different cases, and checks each; the plan keeps them if `keeps`. */
+static bool draw_some(struct plan *plan, const struct space *space, size_t most, bool keeps,
                       struct error *error) {
-    struct case_iterator *iterator = space->iterator;
+    struct bound_case *bound = &space->iterator->current;
     struct hash_index drawn = {0};
     bool ok = true, found = true;
     while (ok && found && drawn.count < most && space_has_more(space, drawn.count)) {
         uint64_t id = 0;
         ok = space_draw(space, hash_number(0, drawn.count), &drawn, &found, error) &&
-             (!found || (summary_id(iterator->plan, iterator->branch, &id, error) &&
-                         take(iterator->plan, iterator->branch, error)));
+             (!found ||
+              (summary_id(bound, &id, error) &&
+               (keeps ? plan_add_case(plan, bound, error) : plan_check_case(plan, bound, error))));
         hash_index_add(&drawn, id, 0);
     }
     hash_index_release(&drawn);
@@ -42,10 +43,10 @@ bool search_init(struct search *search, struct plan *plan, struct error *error) 
 bool search_check(struct search *search, struct error *error) {
     const struct case_iterator *explored = NULL;
     EACH(space, search->spaces.all) {
-        if (!draw_some(space, cases_to_check(search, space), plan_check_case, error))
+        if (!draw_some(search->plan, space, cases_to_check(search, space), false, error))
             return false;
         if (space->iterator != explored)
-            paths_explore(space->iterator);
+            paths_explore(search->plan->files, space->iterator);
         explored = space->iterator;
     }
     return true;
@@ -85,51 +86,51 @@ bool search_recall(struct search *search, const struct case_summary *summary, si
         uint64_t id = 0;
         if (coordinates->positions.count == space->iterator->cursors.count &&
             (!space_go(space, coordinates->positions.items, NULL, &is_case, error) ||
-             (is_case && !summary_id(search->plan, space->iterator->branch, &id, error))))
+             (is_case && !summary_id(&space->iterator->current, &id, error))))
             return false;
         if (is_case && id == summary->id)
-            return plan_add_case(search->plan, space->iterator->branch, error);
+            return plan_add_case(search->plan, &space->iterator->current, error);
     }
     *index = NO_SPACE;
     return true;
 }
 
-static bool keep_case(void *context, struct case_iterator *iterator, struct error *error) {
-    (void)context;
-    return plan_add_case(iterator->plan, iterator->branch, error);
+static bool keep_case(void *plan, struct case_iterator *iterator, struct error *error) {
+    return plan_add_case(plan, &iterator->current, error);
 }
 
 bool search_list(struct search *search, bool is_sample, struct error *error) {
     EACH(space, search->spaces.all)
-        if (!(is_sample ? draw_some(space, SAMPLED, plan_add_case, error)
-                        : space_iterate(space,
-                                        (struct iterate_options){ITERATE_IN_ORDER, UINT64_MAX,
-                                                                 .visit = keep_case},
-                                        error)))
+        if (!(is_sample
+                  ? draw_some(search->plan, space, SAMPLED, true, error)
+                  : space_iterate(space,
+                                  (struct iterate_options){ITERATE_IN_ORDER, UINT64_MAX, keep_case,
+                                                           .context = search->plan},
+                                  error)))
             return false;
     return true;
 }
 
-bool search_begin(struct search *search, struct journal *journal, struct error *error) {
-    const struct row *rows = journal->results->rows.items;
-    size_t count = journal->results->rows.count, settled = count;
+struct search_step search_begin(struct search *search, const struct results *results) {
+    const struct row *rows = results->rows.items;
+    size_t count = results->rows.count, settled = count;
+    struct search_step step = {0};
     while (settled && rows[settled - 1].summary.coordinates->round ==
                           rows[count - 1].summary.coordinates->round)
         if (rows[--settled].status != STATUS_PENDING)
-            return true;
-    return round_choose(search, journal, settled, error);
+            return step;
+    round_choose(search, results, settled, &step);
+    return step;
 }
 
-bool search_advance(struct search *search, struct journal *journal, bool *has_advanced,
-                    struct error *error) {
-    const struct results *results = journal->results;
-    size_t known = results->rows.count;
+struct search_step search_advance(struct search *search, const struct results *results) {
+    struct search_step step = {0};
     bool is_in_finals = false;
     EACH(row, results->rows)
         is_in_finals |= row->is_finalist;
-    if (!is_in_finals && !round_choose(search, journal, known, error))
-        return false;
-    *has_advanced = results->rows.count > known;
-    return (*has_advanced || finals_advance(search, journal, has_advanced, error)) &&
-           journal_flush(journal, error);
+    if (!is_in_finals)
+        round_choose(search, results, results->rows.count, &step);
+    if (!step.cases.count)
+        finals_choose(search, results, &step);
+    return step;
 }

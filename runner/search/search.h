@@ -2,22 +2,17 @@
  *
  * Rounds of new cases are screened, in one restart each, until a budget is spent. The fastest few
  * of each space become finalists and are measured in full, and the fastest of those is picked, so
- * that it is measured afresh. Each step follows from the plan and the journal alone. */
+ * that it is measured afresh. Each step follows from the plan and the results alone. */
 #pragma once
 
-#include "results/journal.h"
-#include "results/run_json.h"
+#include "results/results.h"
 #include "search/space.h"
 
-/* A zeroed one can be released. */
+/* A zeroed search can be released. */
 struct search {
     struct plan *plan;
     struct spaces spaces;
-    /* Of a run, whose inputs/ then get any file that only a case chosen later turns out to use. */
-    struct provenance *provenance;
-    const char *folder;
-    /* The first that made it pass over a combination, or NULL. */
-    const struct error *mistake;
+    const struct error *mistake; /* the first that made it pass over a combination, or NULL */
 };
 
 /* Finds the plan's spaces. Release it even if this fails. */
@@ -38,8 +33,21 @@ bool search_recall(struct search *search, const struct case_summary *summary, si
 /* Gives the plan all cases, or a few of each space, for showing rather than for running. */
 bool search_list(struct search *search, bool is_sample, struct error *error);
 
-/* Chooses the first round; or the last again, if a run may have ended while it was writing that. */
-bool search_begin(struct search *search, struct journal *journal, struct error *error);
-/* Takes the next step, in the journal and the plan, once the schedule has nothing left. */
-bool search_advance(struct search *search, struct journal *journal, bool *has_advanced,
-                    struct error *error);
+/* What a search has decided, for the caller to record. An empty step ends the search. */
+struct search_step {
+    struct arena arena;
+    LIST(struct case_summary) cases; /* new ones, which the plan has been given */
+    LIST(uint64_t) finalists;        /* row ids */
+    LIST(uint64_t) winners;
+    const char *note; /* on the first mistake, or NULL */
+};
+
+static inline bool search_step_is_empty(const struct search_step *step) {
+    return !step->cases.count && !step->finalists.count && !step->winners.count;
+}
+
+/* Chooses the first round; or the last again, if a run may have ended while it was recording that.
+ */
+struct search_step search_begin(struct search *search, const struct results *results);
+/* Chooses the next step from derived results, once the schedule has nothing left. */
+struct search_step search_advance(struct search *search, const struct results *results);

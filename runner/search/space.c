@@ -29,7 +29,7 @@ static bool add_space(void *context, struct case_iterator *iterator, struct erro
     return true;
 }
 
-/* Times tell nothing across these slots. */
+/* Cases that differ in these slots cannot be compared by time. */
 static const bool *dividing_slots(const struct target *target) {
     const struct symbols *symbols = &target->symbols;
     bool *set = symbols_new_set(symbols);
@@ -46,7 +46,7 @@ static bool divide(struct spaces *spaces, size_t most, bool *is_whole, struct er
     spaces->all.count = 0;
     *is_whole = true;
     EACH(iterator, spaces->iterators) {
-        const struct target *target = &(*iterator)->branch->target;
+        const struct target *target = (*iterator)->current.target;
         case_iterator_skip(*iterator, spaces->mixes_problems ? symbols_new_set(&target->symbols)
                                                              : dividing_slots(target));
         if (!case_iterator_run(*iterator, options, error))
@@ -87,15 +87,16 @@ static bool drop_empty(struct spaces *spaces, struct error *error) {
     return true;
 }
 
-bool spaces_init(struct spaces *spaces, struct plan *plan, size_t most, struct error *error) {
+bool spaces_init(struct spaces *spaces, const struct plan *plan, size_t most, struct error *error) {
     *spaces = (struct spaces){0};
-    EACH(branch, plan->branches)
+    EACH(target, plan->targets)
         for (size_t device_set = 0; device_set < plan->device_sets.count; device_set++) {
-            if (!plan_device_set_runs(plan, device_set, *branch))
+            if (!plan_device_set_runs(plan, device_set, *target))
                 continue;
             struct case_iterator *iterator = arena_new(&spaces->arena, 1, sizeof *iterator);
             LIST_ADD(&spaces->arena, spaces->iterators, iterator);
-            if (!case_iterator_init(iterator, plan, *branch, device_set, error))
+            if (!case_iterator_init(iterator, *target, plan_device_set(plan, device_set),
+                                    plan->only, error))
                 return false;
         }
     bool is_whole;
@@ -112,12 +113,6 @@ void spaces_release(struct spaces *spaces) {
         case_iterator_release(*iterator);
     arena_release(&spaces->arena);
     *spaces = (struct spaces){0};
-}
-
-bool space_has_device(const struct space *space) {
-    const struct case_iterator *iterator = space->iterator;
-    return iterator->plan->device_sets.items[iterator->device_set]
-        .devices[target_backend(&iterator->branch->target)];
 }
 
 bool space_has_more(const struct space *space, size_t tried) {
@@ -138,7 +133,7 @@ static bool stop_if_new(void *context, struct case_iterator *iterator, struct er
     struct draw_state *state = context;
     uint64_t id;
     size_t unused;
-    if (!summary_id(iterator->plan, iterator->branch, &id, error))
+    if (!summary_id(&iterator->current, &id, error))
         return false;
     *state->found = !state->tried || !hash_index_find(state->tried, id, &unused);
     iterator->is_over |= *state->found;
@@ -170,4 +165,9 @@ bool space_draw(const struct space *space, uint64_t seed, const struct hash_inde
         ok = space_iterate(space, options, error);
     }
     return ok;
+}
+
+void space_positions(const struct space *space, uint64_t *positions) {
+    EACH(cursor, space->iterator->cursors)
+        *positions++ = cursor->position;
 }

@@ -3,10 +3,11 @@
 #pragma once
 
 #include "plan/cases/count.h"
+#include "plan/plan.h"
 
 struct space {
-    struct case_iterator *iterator; /* shared by the spaces of its branch and lineup */
-    uint64_t *pins; /* by level: where the axes that set it apart stand; the rest UNPINNED */
+    struct case_iterator *iterator; /* shared by the spaces of one target and device set */
+    uint64_t *pins; /* by axis: its position if it defines the space, else UNPINNED */
     struct case_count size;
 };
 
@@ -18,23 +19,29 @@ struct spaces {
     bool mixes_problems; /* there were too many to give each a space */
 };
 
-/* If that makes over `most` spaces, problems and modes are not told apart. */
-bool spaces_init(struct spaces *spaces, struct plan *plan, size_t most, struct error *error);
-/* Goes through up to about `effort` combinations in all, to make more extents exact. */
+/* If there would be more than `most` spaces, problems and modes share a space. */
+bool spaces_init(struct spaces *spaces, const struct plan *plan, size_t most, struct error *error);
+/* Goes through up to about `effort` combinations in all, to make more sizes exact. */
 bool spaces_count(struct spaces *spaces, uint64_t effort, struct error *error);
 void spaces_release(struct spaces *spaces);
 
-/* Whether its cases can be measured here. */
-bool space_has_device(const struct space *space);
-/* Whether it may have more cases than that. */
+/* Whether the space's cases can be measured on this machine. */
+static inline bool space_has_device(const struct space *space) {
+    return space->iterator->current.device != NULL;
+}
+
+/* Whether the space may have more than `tried` cases. */
 bool space_has_more(const struct space *space, size_t tried);
 
 bool space_iterate(const struct space *space, struct iterate_options options, struct error *error);
 
-/* Each of these leaves the space's walk, and its family's point, at the case that it has found.
- * It finds none that is in `tried`, a set of row ids, which may be NULL. */
+/* space_go and space_draw leave the space's iterator at the case that they find. They find none
+ * that is in `tried`, a set of row ids, which may be NULL. */
 bool space_go(const struct space *space, const uint64_t *positions, const struct hash_index *tried,
               bool *found, struct error *error);
 /* All cases are equally likely, unless `where` passes very few or axes depend on each other. */
 bool space_draw(const struct space *space, uint64_t seed, const struct hash_index *tried,
                 bool *found, struct error *error);
+
+/* Copies the position on each axis of the case that the space's iterator is at. */
+void space_positions(const struct space *space, uint64_t *positions);

@@ -1,6 +1,7 @@
-/* It moves from several of the fastest cases, not from one: a round has many cases to fill, times
- * are noisy, and the best tile of one family of shapes says little about the next family. */
-#include "search/strategy_local.h"
+/* The `local` strategy: new cases near the fastest so far. It moves from several of those, because
+ * a round has many cases to fill, times are noisy, and one good tile says little about other
+ * shapes. */
+#include "search/strategy.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,9 +10,9 @@
 enum { ATTEMPTS = 200 };
 
 static const double LEADERS = 2;    /* about the mean rank of the case that a move starts from */
-static const double WIDENING = 0.1; /* of that, with each attempt */
-static const double BLENDS = 0.3;   /* the share of moves */
-static const double ANOTHER_AXIS = 0.4; /* the chance that a mutation goes on */
+static const double WIDENING = 0.1; /* added to that rank with each attempt */
+static const double BLENDS = 0.3;   /* the share of moves that blend two cases */
+static const double ANOTHER_AXIS = 0.4; /* the chance that a mutation changes one more axis */
 
 struct rng {
     uint64_t seed, calls;
@@ -22,9 +23,11 @@ static double rng_uniform(struct rng *rng) {
     return (double)(hash_number(rng->seed, rng->calls++) >> 11) * 0x1p-53;
 }
 
-/* Each rank is less likely than the one before; `reach` is about the mean. */
-static const uint64_t *choose_leader(ranked_positions ranked, double reach, struct rng *rng) {
-    return ranked.items[(size_t)(-reach * log(1 - rng_uniform(rng))) % ranked.count];
+/* Chooses a fast case. Each rank is less likely than the one before; `reach` is about the mean. */
+static const uint64_t *choose_leader(const struct search_history *history, double reach,
+                                     struct rng *rng) {
+    size_t rank = (size_t)(-reach * log(1 - rng_uniform(rng)));
+    return history->timed.items[rank % history->timed.count].positions;
 }
 
 /* Every scale of distance is equally likely, so a range of a billion is both crossed and refined.
@@ -60,25 +63,25 @@ static void blend(const struct space *space, uint64_t *positions, const uint64_t
     }
 }
 
-bool local_propose(const struct space *space, ranked_positions ranked, uint64_t seed,
-                   const struct hash_index *tried, bool *found, struct error *error) {
+static bool propose(const struct space *space, const struct search_history *history, uint64_t seed,
+                    uint64_t *positions, bool *found, struct error *error) {
     struct rng rng = {hash_string(seed, "local"), 0};
     size_t size = space->iterator->cursors.count * sizeof(uint64_t);
-    uint64_t *positions = memory_new(size, 1);
     bool ok = true;
     *found = false;
     /* As the leaders' surroundings fill up, attempts fail, and later ones reach further down. */
-    for (int attempt = 0; ok && !*found && ranked.count && attempt < ATTEMPTS; attempt++) {
+    for (int attempt = 0; ok && !*found && history->timed.count && attempt < ATTEMPTS; attempt++) {
         double reach = LEADERS + WIDENING * attempt;
         bool is_case;
-        memcpy(positions, choose_leader(ranked, reach, &rng), size);
+        memcpy(positions, choose_leader(history, reach, &rng), size);
         ok = space_go(space, positions, NULL, &is_case, error); /* for the sizes of its axes */
         if (rng_uniform(&rng) < BLENDS)
-            blend(space, positions, choose_leader(ranked, 2 * reach, &rng), &rng);
+            blend(space, positions, choose_leader(history, 2 * reach, &rng), &rng);
         else
             mutate(space, positions, &rng);
-        ok = ok && space_go(space, positions, tried, found, error);
+        ok = ok && space_go(space, positions, history->tried, found, error);
     }
-    free(positions);
-    return ok && (*found || space_draw(space, seed, tried, found, error));
+    return ok && (*found || strategy_random.propose(space, history, seed, positions, found, error));
 }
+
+const struct search_strategy strategy_local = {propose, .reads_times = true};

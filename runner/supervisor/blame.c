@@ -4,12 +4,12 @@
 #include "base/shortage.h"
 #include "supervisor/scratch.h"
 
-static bool check_folders(const struct plan *plan, bool loads_code, struct arena *arena,
+static bool check_folders(const struct supervisor *supervisor, bool loads_code, struct arena *arena,
                           struct error *error) {
-    if (!shortage_check_folder(plan->scratch, loads_code, error))
+    if (!shortage_check_folder(supervisor->batch_folders.scratch, loads_code, error))
         return error_set(error, "%s; KSWEEP_SCRATCH names another folder", error->message);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        const struct device_info *device = plan->devices[backend];
+        const struct device_info *device = supervisor->batch_devices.devices[backend];
         const char *folder = device && !device->is_gpu && backends[backend].code_folder
                                  ? backends[backend].code_folder(arena)
                                  : NULL;
@@ -28,7 +28,7 @@ void blame_machine(const struct supervisor *supervisor, struct child *child) {
     struct error error;
     if ((!may_need_room && status != STATUS_SKIPPED) ||
         (shortage_check_limits(&error) &&
-         (!may_need_room || check_folders(supervisor->plan, loads_code, &child->arena, &error))))
+         (!may_need_room || check_folders(supervisor, loads_code, &child->arena, &error))))
         return;
     measurement->status = STATUS_PENDING;
     measurement->reason =

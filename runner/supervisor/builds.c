@@ -11,14 +11,14 @@
 /* Without the link, a source that is saved during the run leaves its cases pending. */
 void builds_use_inputs(struct supervisor *supervisor) {
     struct arena *arena = &supervisor->arena;
-    struct plan *plan = supervisor->plan;
+    struct job_folders *folders = &supervisor->batch_folders;
     if (!supervisor->provenance)
         return;
     const char *experiment =
         path_join(arena, supervisor->folder, provenance_experiment(supervisor->provenance));
-    plan->files.copy = path_resolve(arena, path_folder(arena, experiment));
-    if (plan->files.copy)
-        (void)!symlink(plan->files.copy, path_join(arena, plan->scratch, BUILD_COPY_LINK));
+    folders->inputs = path_resolve(arena, path_folder(arena, experiment));
+    if (folders->inputs)
+        (void)!symlink(folders->inputs, path_join(arena, folders->scratch, BUILD_COPY_LINK));
 }
 
 static void watch(struct supervisor *supervisor, const char *path) {
@@ -46,21 +46,32 @@ static bool record_binary(struct supervisor *supervisor, const struct binary *bi
                                        file->path, file->hash, error))
             return false;
         if (strstr(path_name(file->path), ".so"))
-            watch(supervisor, path_join(arena, supervisor->plan->files.copy, file->path));
+            watch(supervisor, path_join(arena, supervisor->batch_folders.inputs, file->path));
     }
     return true;
+}
+
+/* Setups and references write the files in the scratch folder. */
+static void watch_data(struct supervisor *supervisor, const char *path) {
+    if (path && !string_starts(path, supervisor->batch_folders.scratch))
+        watch(supervisor, path);
 }
 
 static bool record_job(struct supervisor *supervisor, const struct job *job, bool is_timed,
                        struct hash_index *seen, struct arena *arena, struct error *error) {
     bool ok = true;
+    EACH(buffer, job->buffers) {
+        watch_data(supervisor, buffer->init.file.path);
+        watch_data(supervisor, buffer->expected.path);
+    }
     EACH(program, job->programs) {
         size_t count = seen->count;
         if (!ok || hash_index_add(seen, hash_number(program->key, is_timed), count) != count ||
             prerequisite_find(supervisor, program->key)->status != STATUS_OK)
             continue;
         struct binary binary;
-        ok = binary_read(&binary, program_path(arena, supervisor->plan->scratch, program->key),
+        ok = binary_read(&binary,
+                         program_path(arena, supervisor->batch_folders.scratch, program->key),
                          error) &&
              record_binary(supervisor, &binary, is_timed, arena, error);
         binary_release(&binary);
@@ -75,16 +86,14 @@ bool builds_record(struct supervisor *supervisor, const struct batch *batch, str
     EACH(row, batch->rows) {
         struct arena arena = {0};
         struct case_jobs jobs;
-        ok = ok && plan_jobs(supervisor->plan, *row, &arena, &jobs, error);
+        ok = ok && plan_jobs(supervisor->plan, *row, (struct draw){0}, supervisor->batch_folders,
+                             &arena, &jobs, error);
         for (enum scope scope = 0; ok && scope < SCOPE_COUNT; scope++)
             ok = !jobs.of[scope] ||
                  record_job(supervisor, jobs.of[scope], scope == SCOPE_CASE, &seen, &arena, error);
         arena_release(&arena);
     }
     hash_index_release(&seen);
-    EACH(data, supervisor->plan->files.data)
-        if (data->copy)
-            watch(supervisor, data->copy);
     return ok && (provenance_build_size(supervisor->provenance) == known ||
                   provenance_write(supervisor->provenance, supervisor->folder, error));
 }

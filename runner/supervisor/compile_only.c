@@ -15,7 +15,8 @@ static bool is_accepted(struct supervisor *supervisor, const struct job *job,
     struct binary binary = {0};
     struct error unused;
     bool ok = prerequisite_find(supervisor, key)->status != STATUS_OK ||
-              !binary_read(&binary, program_path(arena, supervisor->plan->scratch, key), &unused) ||
+              !binary_read(&binary, program_path(arena, supervisor->batch_folders.scratch, key),
+                           &unused) ||
               binary_accepts(&binary, operation, job->buffers.items, failure);
     binary_release(&binary);
     return ok;
@@ -48,6 +49,8 @@ static bool check_arguments(struct supervisor *supervisor, const struct batch *b
 bool supervisor_compile(struct supervisor *supervisor, FILE *stream, bool *all_compiled,
                         struct error *error) {
     struct batch batch = {.restart = 1};
+    supervisor->batch_devices = plan_device_set(supervisor->plan, 0);
+    supervisor->batch_folders.scratch = supervisor->scratch;
     for (size_t row = 0; row < supervisor->plan->cases.count; row++)
         LIST_ADD(&supervisor->arena, batch.rows, row);
     progress_init(&supervisor->progress);

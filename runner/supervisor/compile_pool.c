@@ -9,18 +9,18 @@
 /* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
 enum { PROGRAMS_A_CONTEXT = 8 };
 
-struct program builtin_program_of(const struct supervisor *supervisor,
-                                  const struct compile_task *task, struct arena *arena) {
-    return (task->position == BUILTIN_KERNELS ? builtin_kernels_program : ceiling_program)(
-        arena, supervisor->plan->devices[task->backend]);
+struct program builtin_program_of(const struct compile_task *task, struct arena *arena) {
+    return (task->position == BUILTIN_KERNELS ? builtin_kernels_program
+                                              : ceiling_program)(arena, task->device);
 }
 
 static bool program_of(struct supervisor *supervisor, const struct compile_task *task,
                        struct arena *arena, struct program *program, struct error *error) {
     struct case_jobs jobs;
     if (task->scope == SCOPE_COUNT)
-        *program = builtin_program_of(supervisor, task, arena);
-    else if (plan_draw(supervisor->plan, task->row, task->draw, arena, &jobs, error))
+        *program = builtin_program_of(task, arena);
+    else if (plan_jobs(supervisor->plan, task->row, task->draw, supervisor->batch_folders, arena,
+                       &jobs, error))
         *program = *jobs.of[task->scope]->programs.items[task->position].program;
     else
         return false;
@@ -46,12 +46,12 @@ static bool assign(struct supervisor *supervisor, struct child **child, struct p
         supervisor_dismiss(supervisor, child);
     if (!slot->program.uses_caches)
         supervisor_reap(supervisor);
-    if (!*child &&
-        !(*child = supervisor_spawn(supervisor, task->backend, slot->program.uses_caches, error)))
+    if (!*child && !(*child = supervisor_spawn(supervisor, task->device->backend,
+                                               slot->program.uses_caches, error)))
         return false;
     request.program = slot->program;
     request.launch = task->launch;
-    request.device = *supervisor->plan->devices[task->backend];
+    request.device = *task->device;
     child_send(*child, &request);
     return true;
 }
@@ -66,22 +66,21 @@ static void store_result(struct supervisor *supervisor, const struct child *chil
     supervisor->progress.done++;
     if (child->reply.compiler && !slot->program.is_embedded &&
         slot->task->draw.kind == INPUT_FIRST && supervisor->provenance)
-        provenance_add_compiler(supervisor->provenance, backends[slot->task->backend].name,
+        provenance_add_compiler(supervisor->provenance, backends[slot->task->device->backend].name,
                                 child->reply.compiler, slot->program.flags);
 }
 
-static size_t pool_size(const struct supervisor *supervisor, compile_task_list tasks, size_t most) {
+static size_t pool_size(compile_task_list tasks, size_t most) {
     size_t eighths = 0;
     EACH(task, tasks)
-        eighths +=
-            supervisor->plan->devices[task->backend]->compiles_in_context ? 1 : PROGRAMS_A_CONTEXT;
+        eighths += task->device->compiles_in_context ? 1 : PROGRAMS_A_CONTEXT;
     size_t size = round_up(eighths, PROGRAMS_A_CONTEXT) / PROGRAMS_A_CONTEXT;
     return size < most ? size : most;
 }
 
 bool pool_run(struct supervisor *supervisor, compile_task_list tasks, size_t most,
               struct error *error) {
-    size_t size = pool_size(supervisor, tasks, most);
+    size_t size = pool_size(tasks, most);
     struct child **children = memory_new(size, sizeof *children);
     struct pool_slot *slots = memory_new(size, sizeof *slots);
     size_t sent = 0, busy = 0;

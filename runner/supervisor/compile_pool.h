@@ -12,7 +12,7 @@ struct compile_task {
     enum scope scope; /* SCOPE_COUNT for ksweep's own kernels on the row's device */
     size_t position;  /* among the job's programs, or an enum own_program */
     uint64_t key;
-    enum backend_id backend;
+    const struct device_info *device;
     /* Only to build a program that is compiled, for this launch. */
     uint64_t compiled_key;
     struct launch launch;
@@ -21,8 +21,7 @@ struct compile_task {
 
 typedef LIST(struct compile_task) compile_task_list;
 
-struct program builtin_program_of(const struct supervisor *supervisor,
-                                  const struct compile_task *task, struct arena *arena);
+struct program builtin_program_of(const struct compile_task *task, struct arena *arena);
 
 /* Leaves each order's outcome under its key. At most `most` compilers work at once. */
 bool pool_run(struct supervisor *supervisor, compile_task_list tasks, size_t most,

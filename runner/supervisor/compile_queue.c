@@ -25,10 +25,9 @@ static void enqueue(struct supervisor *supervisor, struct compile_queues *queues
 }
 
 /* 0 for an operation that is not built ahead, as when there is no cache to keep it in. */
-static uint64_t prebuild_key(const struct supervisor *supervisor, const struct job *job,
-                             const struct operation *operation) {
+static uint64_t prebuild_key(const struct job *job, const struct operation *operation) {
     const size_t *block = operation->launch.block;
-    if (!supervisor->plan->devices[job->backend]->builds_at_launch || !job->uses_caches ||
+    if (!job->device->builds_at_launch || !job->uses_caches ||
         operation->kind != OPERATION_KERNEL || !block[0])
         return 0;
     return hash_bytes(job->programs.items[operation->program].key, block,
@@ -38,10 +37,10 @@ static uint64_t prebuild_key(const struct supervisor *supervisor, const struct j
 static void enqueue_prebuilds(struct supervisor *supervisor, struct compile_queues *queues,
                               size_t row, const struct job *job) {
     EACH(operation, job->operations) {
-        uint64_t key = prebuild_key(supervisor, job, operation);
+        uint64_t key = prebuild_key(job, operation);
         if (key)
             enqueue(supervisor, queues,
-                    (struct compile_task){row, SCOPE_CASE, operation->program, key, job->backend,
+                    (struct compile_task){row, SCOPE_CASE, operation->program, key, job->device,
                                           job->programs.items[operation->program].key,
                                           .launch = operation->launch},
                     &queues->prebuilds);
@@ -50,7 +49,7 @@ static void enqueue_prebuilds(struct supervisor *supervisor, struct compile_queu
 
 static void enqueue_builtin(struct supervisor *supervisor, struct compile_queues *queues,
                             struct compile_task task, struct arena *arena) {
-    struct program program = builtin_program_of(supervisor, &task, arena);
+    struct program program = builtin_program_of(&task, arena);
     task.key = program_key(&program);
     enqueue(supervisor, queues, task, &queues->together);
 }
@@ -61,8 +60,7 @@ static void enqueue_programs(struct supervisor *supervisor, struct compile_queue
         for (size_t i = 0; jobs->of[scope] && i < jobs->of[scope]->programs.count; i++) {
             const struct job_program *entry = &jobs->of[scope]->programs.items[i];
             enqueue(supervisor, queues,
-                    (struct compile_task){row, scope, i, entry->key, entry->program->backend,
-                                          .draw = draw},
+                    (struct compile_task){row, scope, i, entry->key, entry->device, .draw = draw},
                     entry->program->uses_caches ? &queues->together : &queues->alone);
         }
 }
@@ -73,7 +71,7 @@ static bool enqueue_other_inputs(struct supervisor *supervisor, struct compile_q
     for (size_t other = 0; other <= case_other_value_count(supervisor, row); other++) {
         struct draw draw = {other ? INPUT_FIRST : INPUT_HARDER, .other_values = other};
         struct case_jobs jobs;
-        if (!plan_draw(supervisor->plan, row, draw, arena, &jobs, error))
+        if (!plan_jobs(supervisor->plan, row, draw, supervisor->batch_folders, arena, &jobs, error))
             return false;
         enqueue_programs(supervisor, queues, row, draw, &jobs);
     }
@@ -85,19 +83,19 @@ static bool enqueue_case(struct supervisor *supervisor, struct compile_queues *q
     struct arena arena = {0};
     struct case_jobs jobs;
     struct prerequisite blocker;
-    bool ok = plan_jobs(supervisor->plan, row, &arena, &jobs, error);
+    bool ok = plan_jobs(supervisor->plan, row, (struct draw){0}, supervisor->batch_folders, &arena,
+                        &jobs, error);
     if (ok && case_is_ready(supervisor, row, &jobs, CASE_STAGE_COMPILE, &arena, &blocker)) {
-        enum backend_id backend = jobs.of[SCOPE_CASE]->backend;
+        const struct device_info *device = jobs.of[SCOPE_CASE]->device;
         const struct results *results = supervisor->journal ? supervisor->journal->results : NULL;
-        if (backends[backend].has_blocks)
+        if (backends[device->backend].has_blocks)
             enqueue_builtin(
                 supervisor, queues,
-                (struct compile_task){row, SCOPE_COUNT, BUILTIN_KERNELS, .backend = backend},
-                &arena);
+                (struct compile_task){row, SCOPE_COUNT, BUILTIN_KERNELS, .device = device}, &arena);
         if (results && ceilings_are_due(results, &results->rows.items[row]))
             enqueue_builtin(
                 supervisor, queues,
-                (struct compile_task){row, SCOPE_COUNT, BUILTIN_CEILINGS, .backend = backend},
+                (struct compile_task){row, SCOPE_COUNT, BUILTIN_CEILINGS, .device = device},
                 &arena);
         enqueue_programs(supervisor, queues, row, (struct draw){0}, &jobs);
         enqueue_prebuilds(supervisor, queues, row, jobs.of[SCOPE_CASE]);
@@ -145,7 +143,7 @@ double compile_spent_ms(struct supervisor *supervisor, const struct job *job) {
     EACH(program, job->programs)
         spent_ms += prerequisite_find(supervisor, program->key)->compile_ms;
     EACH(operation, job->operations) {
-        uint64_t key = prebuild_key(supervisor, job, operation);
+        uint64_t key = prebuild_key(job, operation);
         size_t count = counted.count;
         if (key && hash_index_add(&counted, key, count) == count)
             spent_ms += prerequisite_find(supervisor, key)->compile_ms;

@@ -31,12 +31,11 @@ static bool compile_again(struct supervisor *supervisor, size_t row, struct prov
                           struct error *error) {
     struct batch batch = {.restart = 1, .rows = {&row, 1, 1}};
     const struct planned_case *planned = &supervisor->plan->cases.items[row];
-    const struct device_set *device_set = &supervisor->plan->device_sets.items[planned->device_set];
     struct provenance *stored = supervisor->provenance;
     if (!batch_enter_scratch(supervisor, &batch, error))
         return false;
     device_lock_take(supervisor, &batch,
-                     device_set->devices[target_backend(&planned->branch->target)], true);
+                     supervisor->batch_devices.devices[target_backend(planned->target)], true);
     supervisor->provenance = here;
     bool ok = signal_caught() || compile_batch(supervisor, &batch, error);
     supervisor->provenance = stored;

@@ -120,7 +120,7 @@ static bool run_job(struct batch_run *run, const struct row *row, const struct j
     if (!run->worker_is_used && !wait_until_quiet(run, request))
         return true;
     if (!worker->is_spent && ceilings_are_due(supervisor->journal->results, row)) {
-        if (!ceilings_measure(supervisor, row, supervisor->plan->devices[job->backend], error))
+        if (!ceilings_measure(supervisor, row, job->device, error))
             return false;
         if (worker->is_spent) { /* which is no fault of the case */
             retire_worker(run);
@@ -142,7 +142,8 @@ static void make_observing(const struct supervisor *supervisor, struct job *job)
 
 bool batch_jobs(struct supervisor *supervisor, const struct batch *batch, size_t row,
                 struct arena *arena, struct case_jobs *jobs, struct error *error) {
-    if (!plan_jobs(supervisor->plan, row, arena, jobs, error))
+    if (!plan_jobs(supervisor->plan, row, (struct draw){0}, supervisor->batch_folders, arena, jobs,
+                   error))
         return false;
     if (jobs->of[SCOPE_CASE] && batch->observes)
         make_observing(supervisor, jobs->of[SCOPE_CASE]);
@@ -177,8 +178,7 @@ static bool note_hidden_races(const struct preparation *preparation, const struc
     static const char note[] =
         "A CPU runs the items of a work-group one after another, so it cannot show "
         "races within a group. 'sanitize: best' looks for them.";
-    return preparation->supervisor->plan->devices[job->backend]->is_gpu ||
-           preparation->supervisor->plan->experiment->measuring.sanitizing ||
+    return job->device->is_gpu || preparation->supervisor->plan->experiment->measuring.sanitizing ||
            !(measurement->metrics[METRIC_SHARED_BYTES] > 0) ||
            supervisor_note(preparation->supervisor, hash_string(0, note), note, preparation->error);
 }

@@ -4,7 +4,7 @@
 #include "supervisor/stages.h"
 
 struct prerequisite *prerequisite_find(struct supervisor *supervisor, uint64_t key) {
-    key = hash_number(key, supervisor->plan->device_set);
+    key = hash_number(key, supervisor->batch_devices.position);
     size_t position =
         hash_index_add(&supervisor->prerequisite_index, key, supervisor->prerequisites.count);
     if (position == supervisor->prerequisites.count)
@@ -27,7 +27,7 @@ size_t case_other_value_count(const struct supervisor *supervisor, size_t row) {
     bool is_new =
         supervisor->journal && !supervisor->journal->results->rows.items[row].restarts.count;
     const struct planned_case *planned = &supervisor->plan->cases.items[row];
-    return is_new && planned->values ? planned->branch->target.other_value_count : 0;
+    return is_new && planned->values ? planned->target->other_value_count : 0;
 }
 
 bool supervisor_note(struct supervisor *supervisor, uint64_t subject, const char *note,
@@ -40,16 +40,15 @@ bool supervisor_note(struct supervisor *supervisor, uint64_t subject, const char
 
 static struct prerequisite admission(const struct supervisor *supervisor, enum backend_id backend,
                                      const struct job *job, struct arena *arena) {
-    const struct device_info *device = supervisor->plan->devices[backend];
     struct failure failure;
-    if (!device || !job)
+    if (!job || !job->device)
         return (struct prerequisite){
             STATUS_SKIPPED,
             .reason = arena_format(arena, "no %s device: %s", backends[backend].name,
                                    supervisor->discovery->unavailable_reasons[backend])};
-    if (!device_admits(device, job, &failure) ||
+    if (!device_admits(job->device, job, &failure) ||
         (supervisor->free_bytes &&
-         !host_memory_fits(device, job, supervisor->free_bytes, &failure)))
+         !host_memory_fits(job->device, job, supervisor->free_bytes, &failure)))
         return (struct prerequisite){failure.status, .reason = arena_string(arena, failure.reason)};
     return (struct prerequisite){.status = STATUS_OK};
 }
@@ -64,7 +63,7 @@ static bool is_blocker(struct prerequisite result, const char *owner, struct are
 
 bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_jobs *jobs,
                    enum case_stage stage, struct arena *arena, struct prerequisite *blocker) {
-    const struct target *target = &supervisor->plan->cases.items[row].branch->target;
+    const struct target *target = supervisor->plan->cases.items[row].target;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         if (target_has(target, scope) &&
             is_blocker(admission(supervisor, target->tasks[scope].backend, jobs->of[scope], arena),
@@ -80,7 +79,7 @@ bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_
         if (jobs->of[scope] && is_blocker(*prerequisite_find(supervisor, job_key(jobs->of[scope])),
                                           scope_keys[scope], arena, blocker))
             return false;
-    const struct device_info *device = supervisor->plan->devices[target_backend(target)];
+    const struct device_info *device = jobs->of[SCOPE_CASE]->device;
     if (stage < CASE_STAGE_MEASURE || !backends[device->backend].has_blocks)
         return true;
     struct program assist = builtin_kernels_program(arena, device);

@@ -18,8 +18,8 @@ static bool run_job(const struct preparation *preparation, const struct job *job
     helpers->has_begun = true;
     supervisor->progress.done = helpers->rows_done;
     struct child **worker = &helpers->workers[!job->output_prefix][job->backend];
-    if (!*worker && !(*worker = supervisor_open(supervisor, job->backend, true, TIMER_HOST,
-                                                preparation->error)))
+    if (!*worker &&
+        !(*worker = supervisor_open(supervisor, job->device, true, TIMER_HOST, preparation->error)))
         return false;
     struct request request = supervisor_request(supervisor, REQUEST_RUN);
     request.job = *job;
@@ -42,8 +42,8 @@ bool references_run(const struct preparation *preparation, struct draw draw, dou
     const struct case_jobs *jobs = &drawn->jobs;
     size_t row = preparation->row;
     *drawn = (struct drawn){.draw = draw};
-    if (!plan_draw(supervisor->plan, row, draw, preparation->arena, &drawn->jobs,
-                   preparation->error))
+    if (!plan_jobs(supervisor->plan, row, draw, supervisor->batch_folders, preparation->arena,
+                   &drawn->jobs, preparation->error))
         return false;
     if (jobs->absence) {
         drawn->result = (struct prerequisite){STATUS_INVALID, .reason = jobs->absence};

@@ -175,8 +175,7 @@ static bool sanitize_case(const struct preparation *preparation) {
     for (const struct sanitizer *const *tool = backends[job->backend].sanitizers; *tool; tool++) {
         if ((*tool)->needs_threads && !has_threads(job))
             continue;
-        struct sanitizer_run session = {supervisor, *tool, *job,
-                                        .device = *supervisor->plan->devices[job->backend],
+        struct sanitizer_run session = {supervisor, *tool, *job, .device = *job->device,
                                         .arena = arena};
         struct failure failure = {0};
         const char *output = "";

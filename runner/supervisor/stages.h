@@ -77,7 +77,7 @@ struct request supervisor_request(const struct supervisor *supervisor, enum requ
 struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
                                bool uses_caches, struct error *error);
 /* A new worker, or the backend's probe, that has been asked to open its device. */
-struct child *supervisor_open(struct supervisor *supervisor, enum backend_id backend,
+struct child *supervisor_open(struct supervisor *supervisor, const struct device_info *device,
                               bool uses_caches, enum timer timer, struct error *error);
 /* Makes such a one the supervisor's `worker`. */
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job, struct error *error);

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "host/cpu.h"
+#include "supervisor/search_step.h"
 #include "supervisor/signals.h"
 #include "supervisor/stages.h"
 #include "worker/compile/cache.h"
@@ -21,7 +22,7 @@ static bool is_unprepared(struct supervisor *supervisor, const struct batch *bat
 /* `job` is that of the batch's first case, or NULL if it has none. */
 static bool prepare(struct supervisor *supervisor, const struct batch *batch, const struct job *job,
                     struct error *error) {
-    const struct device_info *device = job ? supervisor->plan->devices[job->backend] : NULL;
+    const struct device_info *device = job ? job->device : NULL;
     bool is_new = is_unprepared(supervisor, batch), uses_caches = !job || job->uses_caches;
     int64_t waiting_since_ns = clock_ns();
     device_lock_take(supervisor, batch, device, is_new || !uses_caches);
@@ -52,11 +53,12 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
 
 bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batch,
                          struct error *error) {
-    struct plan *plan = supervisor->plan;
+    size_t position = supervisor->plan->cases.items[batch->rows.items[0]].device_set;
+    supervisor->batch_devices = plan_device_set(supervisor->plan, position);
     /* Another device may need other binaries under the same names. */
-    plan->scratch = arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch,
-                                 plan->cases.items[batch->rows.items[0]].device_set);
-    if (!folder_create(plan->scratch, error))
+    supervisor->batch_folders.scratch =
+        arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch, position);
+    if (!folder_create(supervisor->batch_folders.scratch, error))
         return false;
     builds_use_inputs(supervisor);
     return true;
@@ -89,6 +91,14 @@ static bool record_spending(struct supervisor *supervisor, struct error *error) 
     return journal_add_spent(supervisor->journal, spent_s, error);
 }
 
+static bool advance_search(struct supervisor *supervisor, bool *goes_on, struct error *error) {
+    results_derive(supervisor->journal->results);
+    struct search_step step = search_advance(supervisor->search, supervisor->journal->results);
+    *goes_on = !search_step_is_empty(&step);
+    return search_step_record(&step, supervisor->plan, supervisor->journal, supervisor->provenance,
+                              supervisor->folder, error);
+}
+
 /* Measures a batch or, if none is due, lets the search add to the schedule. */
 static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error *error) {
     const struct measure_options *measuring = &supervisor->plan->experiment->measuring;
@@ -99,7 +109,7 @@ static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error
     if (!batch.rows.count) {
         *goes_on = false;
         return !supervisor->search || supervisor->postponement ||
-               search_advance(supervisor->search, supervisor->journal, goes_on, error);
+               advance_search(supervisor, goes_on, error);
     }
     /* The schedule does not know how many rounds a search has to come. */
     supervisor->progress.remaining =

@@ -29,7 +29,7 @@ struct device_lock {
     bool has_waited, is_lockless;
 };
 
-/* Fill in the members before `progress`; the rest start zeroed. */
+/* Fill in the members before `batch_devices`; the rest start zeroed. */
 struct supervisor {
     struct plan *plan;
     struct discovery *discovery;
@@ -40,6 +40,8 @@ struct supervisor {
     double idle_wait_s;    /* that is left for waiting until other programs leave a device */
     struct search *search; /* NULL in a sweep */
 
+    struct device_set batch_devices; /* of the batch in hand */
+    struct job_folders batch_folders;
     struct progress progress;
     struct arena arena;
     LIST(struct prerequisite) prerequisites;

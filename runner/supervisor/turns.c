@@ -13,9 +13,10 @@ static void add_preparations(const struct plan *plan, const struct batch *batch,
                              struct arena *arena, lock_request_list *requests) {
     EACH(row, batch->rows)
         for (enum scope scope = SCOPE_SETUP; scope < SCOPE_COUNT; scope++) {
-            const struct target *target = &plan->cases.items[*row].branch->target;
+            const struct target *target = plan->cases.items[*row].target;
+            struct device_set set = plan_device_set(plan, plan->cases.items[*row].device_set);
             const struct device_info *device =
-                target_has(target, scope) ? plan->devices[target->tasks[scope].backend] : NULL;
+                target_has(target, scope) ? set.devices[target->tasks[scope].backend] : NULL;
             if (device && device->is_gpu)
                 lock_requests_add_device(arena, requests, device);
         }

@@ -5,9 +5,10 @@
 #include "supervisor/stages.h"
 
 struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind) {
-    return (struct request){
-        kind, .scratch = supervisor->plan->scratch, .uses_streams = supervisor->plan->uses_streams,
-        .compile_timeout_s = supervisor->plan->experiment->measuring.compile_timeout_s};
+    return (struct request){kind, .scratch = supervisor->batch_folders.scratch,
+                            .uses_streams = supervisor->plan->uses_streams,
+                            .compile_timeout_s =
+                                supervisor->plan->experiment->measuring.compile_timeout_s};
 }
 
 struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
@@ -19,8 +20,9 @@ struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id ba
     return child_new(environment, error);
 }
 
-struct child *supervisor_open(struct supervisor *supervisor, enum backend_id backend,
+struct child *supervisor_open(struct supervisor *supervisor, const struct device_info *device,
                               bool uses_caches, enum timer timer, struct error *error) {
+    enum backend_id backend = device->backend;
     struct child **probe = supervisor->prestarted[backend]
                                ? &supervisor->prestarted[backend]
                                : &supervisor->discovery->probes[backend];
@@ -31,7 +33,7 @@ struct child *supervisor_open(struct supervisor *supervisor, enum backend_id bac
     else if (!(worker = supervisor_spawn(supervisor, backend, uses_caches, error)))
         return NULL;
     struct request request = supervisor_request(supervisor, REQUEST_OPEN);
-    request.device = *supervisor->plan->devices[backend];
+    request.device = *device;
     request.timer = timer;
     child_send(worker, &request);
     return worker;
@@ -40,7 +42,7 @@ struct child *supervisor_open(struct supervisor *supervisor, enum backend_id bac
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job,
                          struct error *error) {
     supervisor->worker =
-        supervisor_open(supervisor, job->backend, job->uses_caches, job->sampling.timer, error);
+        supervisor_open(supervisor, job->device, job->uses_caches, job->sampling.timer, error);
     return supervisor->worker != NULL;
 }
 

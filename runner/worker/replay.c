@@ -13,12 +13,12 @@
 static const double NO_DEADLINE_S = 1e9;
 
 /* Compiles with line numbers. The extra flag gives each program another key. */
-static bool compile(struct job *job, const struct device_info *const *devices,
-                    struct request request, struct arena *arena, struct failure *failure) {
+static bool compile(struct job *job, struct request request, struct arena *arena,
+                    struct failure *failure) {
     struct compile_state state = {0};
     bool ok = true;
     EACH(entry, job->programs) {
-        request.device = *devices[entry->program->backend];
+        request.device = *entry->device;
         const char *flag = backends[entry->program->backend].debug_flag;
         struct reply reply = {0};
         request.program = program_with_flags(entry->program, (string_list){&flag, 1, 0}, arena);
@@ -26,7 +26,7 @@ static bool compile(struct job *job, const struct device_info *const *devices,
         ok = ok && compile_program(&state, &request, arena, &reply, failure);
     }
     compile_state_release(&state);
-    return ok && (!job->check || compile(job->check, devices, request, arena, failure));
+    return ok && (!job->check || compile(job->check, request, arena, failure));
 }
 
 static bool launch_and_check(const struct replay *replay, struct execution *exec,
@@ -54,14 +54,14 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
     struct device_context context = {0};
     struct measurement unused = measurement_new(STATUS_OK, NULL);
     struct execution exec = {&context, job, &arena, .measurement = &unused};
-    struct request request = {.device = *replay->devices[job->backend],
+    struct request request = {.device = *job->device,
                               .scratch = replay->scratch,
                               .compile_timeout_s = NO_DEADLINE_S,
                               .timer = TIMER_HOST};
     request.device.is_sanitized = replay->is_sanitized;
     job->sampling.timeout_s = NO_DEADLINE_S;
     bool ok = device_admits(&request.device, job, failure) &&
-              compile(job, replay->devices, request, &arena, failure) &&
+              compile(job, request, &arena, failure) &&
               context_init(&context, &request, &unwatched, failure);
     context.outlives_scratch = true;
     ok = ok && context_stage(&context, job, failure) && execution_init(&exec, failure) &&

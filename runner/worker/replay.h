@@ -6,8 +6,7 @@
 #include "job/device_info.h"
 
 struct replay {
-    const struct device_info *const *devices; /* of each backend */
-    LIST(struct job *) references;            /* the setup and the reference, in order */
+    LIST(struct job *) references; /* the setup and the reference, in order */
     struct job *job;
     const char *scratch; /* is removed before the first launch, which the process may not survive */
     unsigned launches;   /* they cycle through the job's inputs */

@@ -7,6 +7,7 @@
 
 #include "run/load.h"
 #include "supervisor/schedule.h"
+#include "supervisor/search_step.h"
 
 struct replay {
     struct loaded_experiment loaded;
@@ -46,8 +47,12 @@ static bool search(struct replay *replay, struct error *error) {
         journal_add_search(&replay->journal, search_describe(&loaded->search), error);
     for (bool goes_on = true; ok && goes_on;) {
         struct batch batch = schedule_next(&loaded->experiment.measuring, &replay->results);
-        if (!batch.rows.count)
-            ok = search_advance(&loaded->search, &replay->journal, &goes_on, error);
+        if (!batch.rows.count) {
+            results_derive(&replay->results);
+            struct search_step step = search_advance(&loaded->search, &replay->results);
+            goes_on = !search_step_is_empty(&step);
+            ok = search_step_record(&step, &loaded->plan, &replay->journal, NULL, NULL, error);
+        }
         EACH(row, batch.rows)
             ok = ok && look_up(replay, *row, batch.restart, error);
         free(batch.rows.items);

@@ -39,10 +39,11 @@ static void require_cause(bool ok, const struct error *error) {
 
 static bool is_small(struct plan *plan) {
     uint64_t left = MAX_COMBINATIONS_PLANNED;
-    EACH(branch, plan->branches) {
+    EACH(target, plan->targets) {
         struct case_iterator iterator = {0};
         struct error ignored;
-        if (left && case_iterator_init(&iterator, plan, *branch, 0, &ignored))
+        if (left &&
+            case_iterator_init(&iterator, *target, plan_device_set(plan, 0), plan->only, &ignored))
             case_iterator_run(&iterator, (struct iterate_options){ITERATE_IN_ORDER, .effort = left},
                               &ignored);
         left -= iterator.ends.count < left ? iterator.ends.count : left;
@@ -63,7 +64,8 @@ static bool expand(struct loaded_experiment *loaded, struct error *error) {
     for (size_t index = 0; index < plan->cases.count; index++) {
         struct case_jobs jobs;
         struct case_summary summary;
-        REQUIRE(plan_jobs(plan, index, &loaded->arena, &jobs, error));
+        REQUIRE(plan_jobs(plan, index, (struct draw){0}, (struct job_folders){.scratch = ""},
+                          &loaded->arena, &jobs, error));
         REQUIRE(plan_describe(plan, index, &loaded->arena, &summary, error));
     }
     return true;

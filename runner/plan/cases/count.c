@@ -13,10 +13,10 @@ static bool is_plain_product(const struct case_iterator *iterator) {
         if (!cursor->is_skipped &&
             (!cursor->is_fixed || cursor->rows.may_repeat || cursor->has_duplicates))
             return false;
-    for (size_t i = 0; i < iterator->branch->target.conditions.count; i++)
+    for (size_t i = 0; i < iterator->current.target->conditions.count; i++)
         if (!iterator->ignores_condition[i])
             return false;
-    return !iterator->plan->only;
+    return !iterator->only;
 }
 
 /* Of one case, through axes that matter only to `where`. A probe cannot tell them apart. */
@@ -93,10 +93,10 @@ static bool *emptied(bool *set, const struct symbols *symbols) {
 
 /* For each level, the one that stands for its group. --only may tie any. */
 static const size_t *find_groups(struct case_iterator *iterator, bool *set) {
-    const struct target *target = &iterator->branch->target;
+    const struct target *target = iterator->current.target;
     const struct symbols *symbols = &target->symbols;
     size_t *groups = arena_new(&iterator->arena, iterator->cursors.count, sizeof *groups);
-    for (size_t i = 0; !iterator->plan->only && i < iterator->cursors.count; i++)
+    for (size_t i = 0; !iterator->only && i < iterator->cursors.count; i++)
         groups[i] = i;
     EACH(cursor, iterator->cursors) {
         emptied(set, symbols);
@@ -115,7 +115,7 @@ static const size_t *find_groups(struct case_iterator *iterator, bool *set) {
  * by itself. The product is exact if each group could be counted. */
 static bool multiply_groups(struct case_iterator *iterator, struct case_count *whole) {
     struct error unused; /* another group may guard against it; if not, counting reports it */
-    const struct symbols *symbols = &iterator->branch->target.symbols;
+    const struct symbols *symbols = &iterator->current.target->symbols;
     bool *set = arena_new(&iterator->arena, symbols->all.count, sizeof *set), ok = true;
     const size_t *groups = find_groups(iterator, set);
     *whole = (struct case_count){.cases = 1, .least_cases = 1, .is_exact = true};

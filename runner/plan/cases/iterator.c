@@ -2,13 +2,12 @@
 
 #include <math.h>
 
-#include "plan/describe.h"
-
 enum { MAX_EXHAUSTIVE = 256, MAX_COMPARED = 1 << 16 };
 
 struct iteration {
     struct case_iterator *iterator;
-    struct target *target;
+    const struct target *target;
+    struct bindings *bindings;
     struct iterate_options options;
     uint64_t draws;
     double weight;
@@ -63,7 +62,7 @@ static bool may_have_duplicates(const struct axis_cursor *cursor, const bool *re
 }
 
 static void classify_cursors(struct case_iterator *iterator) {
-    const bool *reached = iterator->branch->target.reached;
+    const bool *reached = iterator->current.target->reached;
     bool is_filter_only = true;
     double combinations = 1;
     for (size_t depth = iterator->cursors.count; depth--;) {
@@ -75,16 +74,17 @@ static void classify_cursors(struct case_iterator *iterator) {
     }
 }
 
-bool case_iterator_init(struct case_iterator *iterator, struct plan *plan, struct branch *branch,
-                        size_t device_set, struct error *error) {
-    struct target *target = &branch->target;
-    *iterator = (struct case_iterator){.plan = plan, branch, device_set};
+bool case_iterator_init(struct case_iterator *iterator, const struct target *target,
+                        struct device_set device_set, const struct expr *only,
+                        struct error *error) {
+    *iterator = (struct case_iterator){.only = only};
+    bound_case_init(&iterator->current, &iterator->arena, target, device_set);
     iterator->ignores_condition =
         arena_new(&iterator->arena, target->conditions.count, sizeof(bool));
-    iterator->lacks_parameter = arena_new(&iterator->arena, plan->parameters.count, sizeof(bool));
-    plan_use_device_set(plan, branch, device_set);
+    iterator->lacks_parameter =
+        arena_new(&iterator->arena, target->parameter_slots.count, sizeof(bool));
     const bool *varying = find_varying(target, &iterator->arena);
-    for (size_t depth = 0; branch_has_bindings(branch) && depth < target->axes.count; depth++) {
+    for (size_t depth = 0; iterator->current.has_values && depth < target->axes.count; depth++) {
         const struct axis *axis = &target->symbols.axes.items[target->axes.items[depth]];
         struct value *row = arena_new(&iterator->arena, axis->members.count, sizeof *row);
         LIST_ADD(&iterator->arena, iterator->cursors,
@@ -92,7 +92,7 @@ bool case_iterator_init(struct case_iterator *iterator, struct plan *plan, struc
                                       .pin = UNPINNED});
         struct axis_cursor *cursor = &iterator->cursors.items[depth];
         if (cursor->is_fixed &&
-            !axis_open(&target->bindings, axis, AXIS_FIXED, &cursor->rows, error))
+            !axis_open(&iterator->current.bindings, axis, AXIS_FIXED, &cursor->rows, error))
             return false;
     }
     classify_cursors(iterator);
@@ -107,7 +107,7 @@ void case_iterator_release(struct case_iterator *iterator) {
 }
 
 void case_iterator_skip(struct case_iterator *iterator, const bool *kept) {
-    const struct target *target = &iterator->branch->target;
+    const struct target *target = iterator->current.target;
     bool *unset = arena_new(&iterator->arena, target->symbols.all.count, sizeof *unset);
     EACH(cursor, iterator->cursors) {
         cursor->is_skipped = kept && !cursor_is_in(cursor, kept);
@@ -118,50 +118,49 @@ void case_iterator_skip(struct case_iterator *iterator, const bool *kept) {
     for (size_t i = 0; i < target->conditions.count; i++)
         iterator->ignores_condition[i] =
             symbols_expr_names(&target->symbols, target->conditions.items[i].expr, unset);
-    for (size_t i = 0; iterator->plan->only && i < iterator->plan->parameters.count; i++)
+    for (size_t i = 0; iterator->only && i < target->parameter_slots.count; i++)
         iterator->lacks_parameter[i] =
-            iterator->branch->slots[i] >= 0 && unset[iterator->branch->slots[i]];
+            target->parameter_slots.items[i] >= 0 && unset[target->parameter_slots.items[i]];
 }
 
 struct only_context {
-    const struct case_iterator *iterator;
+    struct case_iterator *iterator;
     bool is_undecided;
 };
 
 static bool read_parameter(void *context, const struct expr *name, struct value *value,
                            struct error *error) {
     struct only_context *reading = context;
-    const struct case_iterator *iterator = reading->iterator;
-    struct target *target = &iterator->branch->target;
+    struct case_iterator *iterator = reading->iterator;
+    const struct target *target = iterator->current.target;
     /* Such as block on the CPU, whose cell is empty, but which reads as 1. */
-    const struct symbol *symbol = iterator->branch->slots[name->slot] < 0
+    const struct symbol *symbol = target->parameter_slots.items[name->slot] < 0
                                       ? symbols_find(&target->symbols, SCOPE_CASE, name->name)
                                       : NULL;
     if (symbol && symbol->kind == SYMBOL_ABSENT)
-        return bindings_read(&target->bindings, (size_t)(symbol - target->symbols.all.items), value,
-                             error);
+        return bindings_read(&iterator->current.bindings,
+                             (size_t)(symbol - target->symbols.all.items), value, error);
     reading->is_undecided = iterator->lacks_parameter[name->slot];
     return !reading->is_undecided &&
-           parameter_read(iterator->plan, iterator->branch, name->slot, value, error);
+           bound_case_parameter(&iterator->current, name->slot, value, error);
 }
 
-static bool test_only(const struct case_iterator *iterator, bool *holds, struct error *error) {
+static bool test_only(struct case_iterator *iterator, bool *holds, struct error *error) {
     struct only_context reading = {iterator, false};
-    bool ok = !iterator->plan->only ||
-              expr_test(iterator->plan->only, &(struct expr_values){read_parameter, &reading},
-                        holds, error);
+    bool ok =
+        !iterator->only ||
+        expr_test(iterator->only, &(struct expr_values){read_parameter, &reading}, holds, error);
     *holds |= reading.is_undecided;
     return ok || reading.is_undecided;
 }
 
 static bool test_conditions(struct iteration *iteration, size_t depth, bool *holds,
                             struct error *error) {
-    struct target *target = iteration->target;
+    const struct target *target = iteration->target;
     for (size_t i = 0; *holds && i < target->conditions.count; i++)
         if (target->conditions.items[i].depth == depth &&
-            !iteration->iterator->ignores_condition[i] &&
-            branch_has_bindings(iteration->iterator->branch) &&
-            !bindings_test(&target->bindings, target->conditions.items[i].expr, holds, error))
+            !iteration->iterator->ignores_condition[i] && iteration->iterator->current.has_values &&
+            !bindings_test(iteration->bindings, target->conditions.items[i].expr, holds, error))
             return false;
     return true;
 }
@@ -206,7 +205,7 @@ static bool step_to(struct iteration *iteration, size_t depth, uint64_t position
     if (!axis_row(&cursor->rows, position, cursor->row))
         return end_here(iteration);
     for (size_t i = 0; i < cursor->rows.width; i++)
-        bindings_set(&iteration->target->bindings, cursor->axis->members.items[i], cursor->row[i]);
+        bindings_set(iteration->bindings, cursor->axis->members.items[i], cursor->row[i]);
     return descend(iteration, depth + 1, error);
 }
 
@@ -220,8 +219,8 @@ static bool descend(struct iteration *iteration, size_t depth, struct error *err
     struct axis_cursor *cursor = &iterator->cursors.items[depth];
     if (cursor->is_skipped)
         return descend(iteration, depth + 1, error);
-    if (!cursor->is_fixed && !axis_open(&iteration->target->bindings, cursor->axis, AXIS_DEPENDENT,
-                                        &cursor->rows, error))
+    if (!cursor->is_fixed &&
+        !axis_open(iteration->bindings, cursor->axis, AXIS_DEPENDENT, &cursor->rows, error))
         return false;
     uint64_t count = cursor->rows.count, position = 0;
     if (!count)
@@ -246,11 +245,11 @@ static bool descend(struct iteration *iteration, size_t depth, struct error *err
 
 bool case_iterator_run(struct case_iterator *iterator, struct iterate_options options,
                        struct error *error) {
-    struct iteration iteration = {iterator, &iterator->branch->target, .options = options};
+    struct iteration iteration = {iterator, iterator->current.target, &iterator->current.bindings,
+                                  .options = options};
     EACH(cursor, iterator->cursors)
         iteration.drops_duplicates |= cursor->has_duplicates && !cursor->is_skipped;
     iteration.drops_duplicates &= options.order == ITERATE_IN_ORDER && !options.keeps_duplicates;
-    plan_use_device_set(iterator->plan, iterator->branch, iterator->device_set);
     iterator->probes = 0;
     iterator->ends = iterator->cases = (struct weighted_count){0};
     iterator->is_over = false;

@@ -1,8 +1,8 @@
 /* Goes through the combinations of a branch's axes: all in order, or some at random. */
 #pragma once
 
-#include "plan/plan.h"
 #include "plan/symbols/axis.h"
+#include "plan/target/bound_case.h"
 
 #define UNPINNED UINT64_MAX
 
@@ -36,9 +36,8 @@ struct weighted_count {
 
 struct case_iterator {
     struct arena arena;
-    struct plan *plan;
-    struct branch *branch;
-    size_t device_set;
+    struct bound_case current;
+    const struct expr *only;                   /* the condition of --only, or NULL */
     LIST(struct axis_cursor) cursors;          /* outermost first */
     bool *ignores_condition, *lacks_parameter; /* since it needs a skipped axis */
 
@@ -62,8 +61,8 @@ struct iterate_options {
 };
 
 /* Release the walk even if this fails. */
-bool case_iterator_init(struct case_iterator *iterator, struct plan *plan, struct branch *branch,
-                        size_t device_set, struct error *error);
+bool case_iterator_init(struct case_iterator *iterator, const struct target *target,
+                        struct device_set device_set, const struct expr *only, struct error *error);
 void case_iterator_release(struct case_iterator *iterator);
 
 /* Leaves out the axes that have no member in `kept`, a set of slots, and with them whatever `where`

@@ -100,12 +100,9 @@ static bool read_header(struct files *files, const char *path, struct data_heade
     struct npy_header npy = {0};
     bool is_npy = npy_has_magic(view) || has_extension(path, ".npy");
     bool ok = !is_npy || npy_read_header(view, &npy, error);
-    *data = (struct data_header){arena_string(files->arena, path),
-                                 full,
-                                 NULL,
-                                 npy.offset,
-                                 view.size - npy.offset,
-                                 is_npy ? arena_string(files->arena, npy.type) : NULL};
+    *data =
+        (struct data_header){arena_string(files->arena, path), npy.offset, view.size - npy.offset,
+                             is_npy ? arena_string(files->arena, npy.type) : NULL};
     file_view_release(&view);
     return ok || error_set(error, "cannot use %s: %s", path, error->message);
 }
@@ -154,24 +151,12 @@ const struct data_header *files_header(struct files *files, const char *path, st
     return &files->data.items[position];
 }
 
-/* A search adds files to inputs/ as it goes. */
-static const char *path_for_workers(struct files *files, const struct data_header *header) {
-    struct data_header *data = &files->data.items[header - files->data.items];
-    if (files->copy && !data->copy) {
-        struct arena arena = {0};
-        if (file_exists(path_join(&arena, files->copy, data->path)))
-            data->copy = path_join(files->arena, files->copy, data->path);
-        arena_release(&arena);
-    }
-    return data->copy ? data->copy : data->original;
-}
-
 bool files_data(struct files *files, const char *path, const struct buffer *buffer,
-                struct location at, struct data_file *file, struct error *error) {
+                struct location at, size_t *offset, struct error *error) {
     const struct data_header *data = files_header(files, path, error);
     if (!data)
         return error_at(error, at, "%s", error->message);
-    *file = (struct data_file){path_for_workers(files, data), data->offset};
+    *offset = data->offset;
     if (data->npy_type ? !check_type(data, path, buffer, at, error)
                        : !check_raw(path, buffer, at, error))
         return false;

@@ -17,8 +17,7 @@ struct source_tree {
 };
 
 struct data_header {
-    const char *path;            /* as written */
-    const char *original, *copy; /* absolute; `copy` is NULL until the run has one */
+    const char *path; /* as written */
     size_t offset, size;
     const char *npy_type; /* such as "f4"; NULL for a raw file */
 };
@@ -26,7 +25,6 @@ struct data_header {
 struct files {
     struct arena *arena;
     const char *folder; /* that relative paths start from */
-    const char *copy;   /* that folder in the run's inputs/, or NULL */
     LIST(struct source_tree *) sources;
     LIST(struct data_header) data;
     struct hash_index source_index, data_index;
@@ -38,9 +36,9 @@ const struct source_tree *files_source(struct files *files, const struct program
                                        struct location at, struct error *error);
 /* Of a .npy or raw file. Good until the next is read. */
 const struct data_header *files_header(struct files *files, const char *path, struct error *error);
-/* Checks that a .npy or raw file holds exactly the buffer's elements. */
+/* Checks that a .npy or raw file holds exactly the buffer's elements, and gives their offset. */
 bool files_data(struct files *files, const char *path, const struct buffer *buffer,
-                struct location at, struct data_file *file, struct error *error);
+                struct location at, size_t *offset, struct error *error);
 /* Every file that has been looked at since the last call, by an absolute path that is not
  * normalized. */
 string_list files_take_new(struct files *files, struct arena *arena);

@@ -3,15 +3,15 @@
 #include <math.h>
 
 #include "backend/api/backend.h"
+#include "base/file.h"
 #include "job/buffer_init.h"
 
 /* A copy with every name but the index replaced by its value. */
 static struct expr *specialize(const struct job_maker *maker, const struct expr *expr,
                                struct error *error) {
-    struct target *target = maker->target;
     struct expr *copy = expr_literal(maker->arena, expr->value, expr->at);
-    if (expr->kind == EXPR_NAME && expr->slot < target->symbols.all.count)
-        return bindings_read(&target->bindings, expr->slot, &copy->value, error) ? copy : NULL;
+    if (expr->kind == EXPR_NAME && expr->slot < maker->target->symbols.all.count)
+        return bindings_read(maker->bindings, expr->slot, &copy->value, error) ? copy : NULL;
     copy->kind = expr->kind;
     copy->slot = expr->kind == EXPR_CALL ? expr->slot : 0;
     EACH(operand, expr->operands) {
@@ -26,14 +26,20 @@ static struct expr *specialize(const struct job_maker *maker, const struct expr 
 static bool make_data_file(const struct job_maker *maker, const struct template *template,
                            const struct buffer *buffer, struct data_file *file,
                            struct error *error) {
-    const char *path =
-        template_fill(maker->arena, template, &maker->target->bindings, BACKEND_COUNT, error);
-    return path && files_data(maker->files, path, buffer, template->at, file, error);
+    const char *path = template_fill(maker->arena, template, maker->bindings, BACKEND_COUNT, error);
+    if (!path || !files_data(maker->files, path, buffer, template->at, &file->offset, error))
+        return false;
+    /* Workers read the run's copy, if it has one yet: a search adds files to inputs/ as it goes. */
+    const char *inputs = maker->folders.inputs;
+    file->path = inputs ? path_join(maker->arena, inputs, path) : NULL;
+    if (!file->path || !file_exists(file->path))
+        file->path = path_join(maker->arena, maker->files->folder, path);
+    return true;
 }
 
 static bool make_random(const struct job_maker *maker, const struct buffer_spec *spec,
                         struct buffer *buffer, struct error *error) {
-    struct bindings *bindings = &maker->target->bindings;
+    struct bindings *bindings = maker->bindings;
     struct buffer_init *init = &buffer->init;
     init->from = value_integer(0);
     init->to = value_integer(dtypes[buffer->type].is_real ? 1 : 100);
@@ -71,25 +77,24 @@ static bool make_init(const struct job_maker *maker, const struct buffer_spec *s
     if (init_is_drawn(spec->init))
         buffer->init.seed = hash_string(maker->target->experiment->measuring.seed, buffer->name);
     switch (spec->init) {
-    case INIT_NORMAL: return make_normal(&maker->target->bindings, spec, &buffer->init, error);
+    case INIT_NORMAL: return make_normal(maker->bindings, spec, &buffer->init, error);
     case INIT_RANDOM: return make_random(maker, spec, buffer, error);
     case INIT_CONSTANT:
-        return bindings_element(&maker->target->bindings, spec->from, buffer->type,
-                                &buffer->init.from, error);
+        return bindings_element(maker->bindings, spec->from, buffer->type, &buffer->init.from,
+                                error);
     case INIT_FORMULA: return make_formula(maker, spec, buffer, error);
     case INIT_FILE: return make_data_file(maker, &spec->file, buffer, &buffer->init.file, error);
     default: return true;
     }
 }
 
-static bool make_placement(struct target *target, const struct buffer_spec *spec,
+static bool make_placement(struct bindings *bindings, const struct buffer_spec *spec,
                            struct buffer *buffer, struct error *error) {
     if (!spec->stated_placement)
         return true;
-    string_list words = target->symbols.all.items[spec->placement].words;
     struct location at = spec->stated_placement->at;
     int choice;
-    if (!bindings_choice(&target->bindings, spec->placement, words, &choice, error))
+    if (!bindings_choice(bindings, spec->placement, &choice, error))
         return false;
     buffer->placement = choice < PLACEMENT_COUNT ? (enum placement)choice : PLACEMENT_SHARED;
     buffer->placement_is_stated = true;
@@ -112,7 +117,7 @@ static bool make_tolerance(struct bindings *bindings, const struct expr *expr, d
 
 bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_spec *spec,
                       struct buffer *buffer, struct error *error) {
-    struct bindings *bindings = &maker->target->bindings;
+    struct bindings *bindings = maker->bindings;
     *buffer = (struct buffer){spec->name,
                               .role = spec->role,
                               .symbol = spec->symbol,
@@ -131,7 +136,7 @@ bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_spec *s
     buffer->check = spec->expected.parts.count ? CHECK_EXPECTED
                     : spec->role == ROLE_OUT   ? CHECK_WRITTEN
                                                : CHECK_NONE;
-    return make_placement(maker->target, spec, buffer, error) &&
+    return make_placement(maker->bindings, spec, buffer, error) &&
            make_init(maker, spec, buffer, error) &&
            make_tolerance(bindings, spec->rtol, &buffer->rtol, error) &&
            make_tolerance(bindings, spec->atol, &buffer->atol, error) &&

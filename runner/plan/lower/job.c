@@ -30,6 +30,7 @@ static bool add_program(struct unrolling *unrolling, const struct step *step,
     if (!entry.program)
         return false;
     entry.key = program_key(entry.program);
+    entry.device = unrolling->maker->device_set->devices[entry.program->backend];
     operation->program = hash_index_add(&unrolling->programs, entry.key, job->programs.count);
     if (operation->program == job->programs.count)
         LIST_ADD(unrolling->maker->arena, job->programs, entry);
@@ -47,8 +48,7 @@ static bool name_step(struct unrolling *unrolling, const struct step *step,
         return true;
     const char *name;
     if (step->name.parts.count)
-        name = template_fill(arena, &step->name, &unrolling->maker->target->bindings, BACKEND_COUNT,
-                             error);
+        name = template_fill(arena, &step->name, unrolling->maker->bindings, BACKEND_COUNT, error);
     else if (step->kind == OPERATION_COPY)
         name = arena_format(arena, "%s to %s",
                             job->buffers.items[operation->arguments.items[0].buffer].name,
@@ -76,7 +76,7 @@ static bool add_operation(struct unrolling *unrolling, const struct step *step,
 /* Goes through the step's loops from `depth` on. */
 static bool unroll(struct unrolling *unrolling, const struct step *step, size_t depth,
                    struct error *error) {
-    struct target *target = unrolling->maker->target;
+    struct bindings *bindings = unrolling->maker->bindings;
     if (!step->is_group)
         return add_operation(unrolling, step, error);
     bool ok = true;
@@ -85,15 +85,15 @@ static bool unroll(struct unrolling *unrolling, const struct step *step, size_t 
             ok = ok && unroll(unrolling, inner, 0, error);
         return ok;
     }
-    const struct axis *axis = &target->symbols.axes.items[step->loops.items[depth]];
+    const struct axis *axis = &bindings->symbols->axes.items[step->loops.items[depth]];
     size_t width = axis->members.count;
     value_list rows = {0};
-    ok = axis_list(&target->bindings, axis, AXIS_LOOP, &rows, error) &&
+    ok = axis_list(bindings, axis, AXIS_LOOP, &rows, error) &&
          ((unrolling->iterations += rows.count / width) <= MAX_ITERATIONS ||
           error_at(error, axis->at, "a case's loops may go round %d times in all", MAX_ITERATIONS));
     for (size_t at = 0; ok && at < rows.count; at += width) {
         for (size_t i = 0; i < width; i++)
-            bindings_set(&target->bindings, axis->members.items[i], rows.items[at + i]);
+            bindings_set(bindings, axis->members.items[i], rows.items[at + i]);
         ok = unroll(unrolling, step, depth + 1, error);
     }
     free(rows.items);
@@ -188,7 +188,7 @@ static void add_trap_flags(struct arena *arena, struct job *job) {
 static void name_outputs(const struct job_maker *maker, struct job *job) {
     job->output_prefix = NULL;
     job->output_prefix =
-        arena_format(maker->arena, "%s/%016" PRIx64 ".", maker->scratch, job_key(job));
+        arena_format(maker->arena, "%s/%016" PRIx64 ".", maker->folders.scratch, job_key(job));
 }
 
 /* With the family's buffers, and no steps yet. */
@@ -197,6 +197,7 @@ static struct job *start_auxiliary(const struct job_maker *maker, enum scope sco
     const struct target *target = maker->target;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = target->tasks[scope].backend;
+    job->device = maker->device_set->devices[job->backend];
     job->uses_caches = true;
     job->sampling.timeout_s = target->experiment->measuring.timeout_s * AUXILIARY_TIMEOUT_FACTOR;
     for (size_t i = 0; i < target->buffers.count; i++)
@@ -269,19 +270,14 @@ static struct job *make_check(const struct job_maker *maker, struct buffer *buff
                : NULL;
 }
 
-static bool read_mode(struct target *target, size_t slot, int *choice, struct error *error) {
-    return bindings_choice(&target->bindings, slot, target->symbols.all.items[slot].words, choice,
-                           error);
-}
-
 static struct job *make_case(const struct job_maker *maker, const struct buffer *buffers,
                              struct error *error) {
-    struct target *target = maker->target;
+    const struct target *target = maker->target;
     const struct measure_options *measuring = &target->experiment->measuring;
     int cache, timer, caching;
-    if (!read_mode(target, target->cache, &cache, error) ||
-        !read_mode(target, target->timer, &timer, error) ||
-        !read_mode(target, target->compile_cache, &caching, error))
+    if (!bindings_choice(maker->bindings, target->cache, &cache, error) ||
+        !bindings_choice(maker->bindings, target->timer, &timer, error) ||
+        !bindings_choice(maker->bindings, target->compile_cache, &caching, error))
         return NULL;
     /* Tracing a sequence slows the host that issues it, so there `auto` is events; and then in
      * every variant, so that all are timed alike. */
@@ -289,6 +285,7 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
         timer = TIMER_EVENTS;
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = target_backend(target);
+    job->device = maker->device_set->devices[job->backend];
     job->uses_caches = caching == 0;
     job->sampling = (struct sampling){measuring->repetitions, measuring->warmup,
                                       .cache = (enum cache_mode)cache, .timer = (enum timer)timer,

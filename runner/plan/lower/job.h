@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/inputs/files.h"
-#include "plan/target/target.h"
+#include "plan/target/bound_case.h"
 
 /* After the first come the choices for a second input, hardest first. They differ only in the
  * buffers that have no `init`; all draw any other random values anew. */
@@ -30,11 +30,20 @@ struct case_jobs {
     const char *other_values, *absence;
 };
 
+/* The folders that a job's paths point into. */
+struct job_folders {
+    const char *scratch; /* where setups and references leave their files */
+    const char *inputs;  /* the run's copy of the experiment's folder, or NULL */
+};
+
+/* What one case's jobs are made from. */
 struct job_maker {
-    struct target *target;
+    const struct target *target;
+    struct bindings *bindings;
+    const struct device_set *device_set;
     struct files *files;
-    const char *scratch; /* the folder where setups and references leave their files */
     struct arena *arena; /* owns the jobs */
+    struct job_folders folders;
     struct draw draw;
 };
 

@@ -70,31 +70,31 @@ static bool make_region(struct bindings *bindings, const struct step *step, cons
     return error_hint(error, "go through a scratch buffer");
 }
 
-static bool locate(struct target *target, const struct expr *expr, size_t *buffer, double *offset,
-                   struct error *error) {
+static bool locate(struct bindings *bindings, const struct expr *expr, size_t *buffer,
+                   double *offset, struct error *error) {
     struct expr *const *operands = expr->operands.items;
     if (expr->kind == EXPR_NAME) {
-        *buffer = expr->slot - target->symbols.all.count;
+        *buffer = expr->slot - bindings->symbols->all.count;
         return true;
     }
     if (expr->kind == EXPR_IF) {
         bool holds;
-        return bindings_test(&target->bindings, operands[0], &holds, error) &&
-               locate(target, operands[holds ? 1 : 2], buffer, offset, error);
+        return bindings_test(bindings, operands[0], &holds, error) &&
+               locate(bindings, operands[holds ? 1 : 2], buffer, offset, error);
     }
     struct value step;
-    if (!bindings_number(&target->bindings, operands[1], "an offset", &step, error))
+    if (!bindings_number(bindings, operands[1], "an offset", &step, error))
         return false;
     *offset += expr->kind == EXPR_ADD ? value_real(step) : -value_real(step);
-    return locate(target, operands[0], buffer, offset, error);
+    return locate(bindings, operands[0], buffer, offset, error);
 }
 
-static bool make_pointer(struct target *target, const struct expr *expr,
+static bool make_pointer(struct bindings *bindings, const struct expr *expr,
                          const struct buffer *buffers, struct argument *argument,
                          struct error *error) {
     double sum = 0;
     size_t offset;
-    if (!locate(target, expr, &argument->buffer, &sum, error) ||
+    if (!locate(bindings, expr, &argument->buffer, &sum, error) ||
         !value_to_size(value_number(sum), 0, "an offset", expr->at, &offset, error))
         return false;
     const struct buffer *buffer = &buffers[argument->buffer];
@@ -108,16 +108,15 @@ static bool make_pointer(struct target *target, const struct expr *expr,
                     placement_names[buffer->placement]);
 }
 
-static bool make_argument(struct target *target, const struct argument_spec *spec,
+static bool make_argument(struct bindings *bindings, const struct argument_spec *spec,
                           const struct buffer *buffers, struct argument *argument,
                           struct error *error) {
-    struct bindings *bindings = &target->bindings;
     struct value value;
     *argument = (struct argument){spec->kind, .text = spec->text};
     if (spec->kind == ARGUMENT_STREAM)
         return true;
     if (spec->kind == ARGUMENT_BUFFER)
-        return make_pointer(target, spec->expr, buffers, argument, error);
+        return make_pointer(bindings, spec->expr, buffers, argument, error);
     if (spec->kind == ARGUMENT_LOCAL)
         return bindings_evaluate(bindings, spec->expr, &value, error) &&
                value_to_size(value, 1, "a local array's size", spec->expr->at, &argument->bytes,
@@ -129,33 +128,33 @@ static bool make_argument(struct target *target, const struct argument_spec *spe
     return true;
 }
 
-static bool read_size(struct target *target, size_t slot, size_t least, size_t *size,
+static bool read_size(struct bindings *bindings, size_t slot, size_t least, size_t *size,
                       struct error *error) {
-    const struct symbol *symbol = &target->symbols.all.items[slot];
+    const struct symbol *symbol = &bindings->symbols->all.items[slot];
     struct value value;
-    return bindings_read(&target->bindings, slot, &value, error) &&
+    return bindings_read(bindings, slot, &value, error) &&
            value_to_size(value, least, symbol->name, symbol->at, size, error);
 }
 
-static bool read_shape(struct target *target, size_t slot, size_t *sizes, struct error *error) {
+static bool read_shape(struct bindings *bindings, size_t slot, size_t *sizes, struct error *error) {
     for (size_t i = 0; i < 3; i++)
-        if (!read_size(target, slot + i, 1, &sizes[i], error))
+        if (!read_size(bindings, slot + i, 1, &sizes[i], error))
             return false;
     return true;
 }
 
-static bool make_geometry(struct target *target, const struct launch_spec *spec,
+static bool make_geometry(struct bindings *bindings, const struct launch_spec *spec,
                           struct launch *launch, struct error *error) {
     struct value block_x;
-    if (!bindings_read(&target->bindings, spec->block, &block_x, error) ||
-        !read_shape(target, spec->items, launch->items, error))
+    if (!bindings_read(bindings, spec->block, &block_x, error) ||
+        !read_shape(bindings, spec->items, launch->items, error))
         return false;
     if (!value_equal(block_x, value_word("auto")))
-        return read_shape(target, spec->block, launch->block, error) &&
-               read_shape(target, spec->grid, launch->grid, error);
+        return read_shape(bindings, spec->block, launch->block, error) &&
+               read_shape(bindings, spec->grid, launch->grid, error);
     if (spec->items != spec->grid)
         return true;
-    error_at(error, target->symbols.all.items[spec->grid].at,
+    error_at(error, bindings->symbols->all.items[spec->grid].at,
              "a grid needs a block size, and the block is 'auto'");
     return error_hint(error, "give 'block' a size, or write 'items' in place of 'grid'");
 }
@@ -188,12 +187,12 @@ static bool check_reachable(const struct buffer *buffer, const struct step *step
 
 bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
                          const struct job *job, struct operation *operation, struct error *error) {
-    struct target *target = maker->target;
+    struct bindings *bindings = maker->bindings;
     bool takes_stream = false, sees_host_memory = false;
     *operation = (struct operation){.kind = step->kind};
     EACH(spec, step->arguments) {
         struct argument argument;
-        if (!make_argument(target, spec, job->buffers.items, &argument, error))
+        if (!make_argument(bindings, spec, job->buffers.items, &argument, error))
             return false;
         LIST_ADD(maker->arena, operation->arguments, argument);
         takes_stream |= argument.kind == ARGUMENT_STREAM;
@@ -206,14 +205,14 @@ bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
     }
     operation->waits =
         step->kind == OPERATION_CALL && (!takes_stream || (sees_host_memory && !step->stream));
-    if (!make_stream(&target->bindings, step->stream, &operation->stream, error))
+    if (!make_stream(bindings, step->stream, &operation->stream, error))
         return false;
     struct launch *launch = &operation->launch;
     if (step->kind == OPERATION_COPY)
-        return make_region(&target->bindings, step, job, operation, error);
+        return make_region(bindings, step, job, operation, error);
     if (!backends[job->backend].has_blocks)
-        return read_size(target, step->launch.threads, 1, &launch->threads, error);
+        return read_size(bindings, step->launch.threads, 1, &launch->threads, error);
     return step->kind == OPERATION_CALL ||
-           (make_geometry(target, &step->launch, launch, error) &&
-            read_size(target, step->launch.shared, 0, &launch->shared_bytes, error));
+           (make_geometry(bindings, &step->launch, launch, error) &&
+            read_size(bindings, step->launch.shared, 0, &launch->shared_bytes, error));
 }

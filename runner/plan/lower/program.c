@@ -4,16 +4,25 @@
 #include "base/file.h"
 #include "plan/inputs/flags.h"
 
-static bool fill_all(const struct job_maker *maker, const template_list *templates,
-                     string_list *strings, struct error *error) {
-    EACH(template, *templates) {
-        const char *text =
-            template_fill_flag(maker->arena, template, &maker->target->bindings, error);
-        if (!text)
-            return false;
-        LIST_ADD(maker->arena, *strings, text);
+/* Goes on past a template that fails, and keeps the first error. */
+static string_list fill_all(struct arena *arena, template_list templates, struct bindings *bindings,
+                            struct error *error, bool *ok) {
+    string_list texts = {0};
+    struct error later;
+    EACH(template, templates) {
+        const char *text = template_fill_flag(arena, template, bindings, *ok ? error : &later);
+        *ok &= text != NULL;
+        LIST_ADD(arena, texts, text ? text : "");
     }
-    return true;
+    return texts;
+}
+
+bool program_fill_flags(struct arena *arena, const struct step *step, struct bindings *bindings,
+                        struct program *program, struct error *error) {
+    bool ok = true;
+    program->flags = flags_arrange(arena, fill_all(arena, step->flags, bindings, error, &ok));
+    program->libs = flags_arrange_libs(arena, fill_all(arena, step->libs, bindings, error, &ok));
+    return ok;
 }
 
 static bool needs_block(const struct job_maker *maker, const struct step *step, size_t slot) {
@@ -46,11 +55,11 @@ static struct value as_macro(const struct symbols *symbols, const struct symbol 
 
 static bool make_defines(const struct job_maker *maker, const struct step *step,
                          struct program *program, struct error *error) {
-    struct target *target = maker->target;
+    const struct target *target = maker->target;
     EACH(slot, step->defines) {
         const struct symbol *symbol = &target->symbols.all.items[*slot];
         struct define define = {.name = symbol->name};
-        if (!bindings_read(&target->bindings, *slot, &define.value, error))
+        if (!bindings_read(maker->bindings, *slot, &define.value, error))
             return false;
         if (value_equal(define.value, value_word("auto")) && needs_block(maker, step, *slot))
             return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
@@ -142,8 +151,8 @@ static uint64_t hash_symbols(const struct job *job) {
 
 struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
                                   const struct job *job, struct error *error) {
-    struct target *target = maker->target;
-    struct bindings *bindings = &target->bindings;
+    const struct target *target = maker->target;
+    struct bindings *bindings = maker->bindings;
 
     struct program *program = arena_new(maker->arena, 1, sizeof *program);
     *program = (struct program){
@@ -158,15 +167,10 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
     program->uses_caches = job->uses_caches;
     program->symbols_hash = hash_symbols(job);
     struct value compiler;
-    bool ok = program->kernel && bindings_read(bindings, step->compiler, &compiler, error) &&
-              fill_all(maker, &step->flags, &program->flags, error) &&
-              fill_all(maker, &step->libs, &program->libs, error) &&
-              make_defines(maker, step, program, error);
-    program->flags = flags_arrange(maker->arena, program->flags);
-    program->libs = flags_arrange_libs(maker->arena, program->libs);
-    if (!ok || !add_source(maker, step, job, program, error))
+    if (!program->kernel || !bindings_read(bindings, step->compiler, &compiler, error) ||
+        !program_fill_flags(maker->arena, step, bindings, program, error) ||
+        !make_defines(maker, step, program, error) || !add_source(maker, step, job, program, error))
         return NULL;
     program->compiler = value_string(maker->arena, compiler);
-
     return program;
 }

@@ -1,18 +1,17 @@
 #include "plan/symbols/bindings.h"
 
-#include <string.h>
-
 #include <math.h>
 
 #include "experiment/fields.h"
 #include "job/buffer_init.h"
 
-void bindings_init(struct bindings *bindings, const struct symbols *symbols) {
+void bindings_init(struct bindings *bindings, struct arena *arena, const struct symbols *symbols) {
     *bindings = (struct bindings){
+        .arena = arena,
         .symbols = symbols,
-        .values = arena_new(symbols->arena, symbols->all.count, sizeof *bindings->values),
-        .known_at = arena_new(symbols->arena, symbols->all.count, sizeof *bindings->known_at),
-        .is_pinned = arena_new(symbols->arena, symbols->all.count, sizeof *bindings->is_pinned),
+        .values = arena_new(arena, symbols->all.count, sizeof *bindings->values),
+        .known_at = arena_new(arena, symbols->all.count, sizeof *bindings->known_at),
+        .is_pinned = arena_new(arena, symbols->all.count, sizeof *bindings->is_pinned),
         .generation = 1,
     };
 }
@@ -25,11 +24,6 @@ void bindings_set(struct bindings *bindings, size_t slot, struct value value) {
 void bindings_pin(struct bindings *bindings, size_t slot, struct value value) {
     bindings_set(bindings, slot, value);
     bindings->is_pinned[slot] = true;
-}
-
-void bindings_unpin(struct bindings *bindings) {
-    memset(bindings->is_pinned, false, bindings->symbols->all.count);
-    bindings->generation++;
 }
 
 bool bindings_read(struct bindings *bindings, size_t slot, struct value *value,
@@ -99,20 +93,18 @@ bool bindings_type(struct bindings *bindings, const struct expr *expr, enum dtyp
     if (dtype_named(value.word, type))
         return true;
     error_at(error, expr->at, "unknown type '%s'", value.word);
-    return error_suggest(error, value.word, dtype_names(bindings->symbols->arena));
+    return error_suggest(error, value.word, dtype_names(bindings->arena));
 }
 
-bool bindings_choice(struct bindings *bindings, size_t slot, string_list vocabulary, int *choice,
-                     struct error *error) {
+bool bindings_choice(struct bindings *bindings, size_t slot, int *choice, struct error *error) {
     const struct symbol *symbol = &bindings->symbols->all.items[slot];
     struct value value;
     if (!bindings_read(bindings, slot, &value, error))
         return false;
     struct node word = {NODE_SCALAR, symbol->at,
-                        .text = value.kind == VALUE_WORD
-                                    ? value.word
-                                    : value_string(bindings->symbols->arena, value)};
-    return node_choice(&word, vocabulary,
+                        .text = value.kind == VALUE_WORD ? value.word
+                                                         : value_string(bindings->arena, value)};
+    return node_choice(&word, symbol->words,
                        string_ends(symbol->name, "_placement") ? "placement" : symbol->name, choice,
                        error);
 }
@@ -124,7 +116,6 @@ bool bindings_element(struct bindings *bindings, const struct expr *expr, enum d
         return false;
     if (value_to_element(type, value))
         return true;
-    const char *wanted =
-        arena_format(bindings->symbols->arena, "a number that fits %s", info->name);
+    const char *wanted = arena_format(bindings->arena, "a number that fits %s", info->name);
     return reject(*value, "this", wanted, !info->is_real, expr->at, error);
 }

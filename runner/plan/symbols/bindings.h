@@ -1,4 +1,4 @@
-/* The values of a family's symbols at one combination of its axes. */
+/* The values of a target's symbols at one combination of its axes. */
 #pragma once
 
 #include "base/dtype.h"
@@ -6,18 +6,18 @@
 
 /* Derived values are worked out when first read, so `where` can guard one that would fail. */
 struct bindings {
+    struct arena *arena;
     const struct symbols *symbols;
     struct value *values;
     bool *is_pinned;
-    uint64_t *known_at, generation; /* a derived value stands if it was worked out at this moment */
+    uint64_t generation; /* goes up whenever a value is set */
+    uint64_t *known_at;  /* the generation in which each derived value was worked out */
 };
 
-void bindings_init(struct bindings *bindings,
-                   const struct symbols *symbols); /* in the symbols' arena */
+void bindings_init(struct bindings *bindings, struct arena *arena, const struct symbols *symbols);
 void bindings_set(struct bindings *bindings, size_t slot, struct value value);
-/* Sets a value even if an expression would give another, until all are unpinned. */
+/* Sets a value in place of the one that the symbol's expression gives. */
 void bindings_pin(struct bindings *bindings, size_t slot, struct value value);
-void bindings_unpin(struct bindings *bindings);
 bool bindings_read(struct bindings *bindings, size_t slot, struct value *value,
                    struct error *error);
 
@@ -29,9 +29,8 @@ bool bindings_number(struct bindings *bindings, const struct expr *expr, const c
                      struct value *value, struct error *error);
 bool bindings_type(struct bindings *bindings, const struct expr *expr, enum dtype *type,
                    struct error *error);
-/* The position of a symbol's value in `vocabulary`. */
-bool bindings_choice(struct bindings *bindings, size_t slot, string_list vocabulary, int *choice,
-                     struct error *error);
+/* The position of a symbol's value among its `words`. */
+bool bindings_choice(struct bindings *bindings, size_t slot, int *choice, struct error *error);
 /* A number that the type holds. The words nan and inf are numbers for a real type. */
 bool bindings_element(struct bindings *bindings, const struct expr *expr, enum dtype type,
                       struct value *value, struct error *error);

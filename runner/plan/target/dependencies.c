@@ -260,15 +260,22 @@ static void order_axes(struct target *target, const bool *wanted) {
 }
 
 static bool reads_device(const struct target *target, const bool *set) {
-    return memchr(set + target->device, true, DEVICE_NAMES) != NULL;
+    return set[target->device_kind] || memchr(set + target->limits, true, LIMIT_COUNT);
+}
+
+bool *target_names_on_limits(const struct target *target) {
+    bool *set = symbols_new_set(&target->symbols);
+    memset(set + target->limits, true, LIMIT_COUNT);
+    symbols_spread(&target->symbols, set);
+    return set;
 }
 
 /* Axes and what is written as a plain value, so that `n: 5` and `n: [5]` name the same case. Also a
  * problem's size that follows the device, or two machines' different work would be compared. */
 static void find_identity(struct target *target) {
     const struct symbols *symbols = &target->symbols;
-    bool *follows_device = symbols_new_set(symbols);
-    memset(follows_device + target->device, true, DEVICE_NAMES);
+    bool *follows_device = target_names_on_limits(target);
+    follows_device[target->device_kind] = true;
     symbols_spread(symbols, follows_device);
     for (size_t slot = 0; slot < symbols->all.count; slot++) {
         const struct symbol *symbol = &symbols->all.items[slot];

@@ -6,3 +6,6 @@
 /* Sets the target's conditions, its sets of slots, the order of its axes, and its steps' defines.
  */
 void target_find_dependencies(struct target *target, struct errors *errors);
+
+/* The set of the device's limits and of all names that need one. */
+bool *target_names_on_limits(const struct target *target);

@@ -294,14 +294,14 @@ static void declare_given(struct target *target) {
     declare_literal(symbols, symbol, value_word(target->variant->name));
     symbol = (struct symbol){"backend", SYMBOL_GIVEN, .words = backend_names(symbols->arena)};
     declare_literal(symbols, symbol, value_word(backends[target_backend(target)].name));
-    target->device = symbols->all.count;
+    target->limits = symbols->all.count;
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
         const char *name = arena_format(symbols->arena, "device.%s", limit_names[limit]);
         declare_literal(symbols, (struct symbol){name, .kind = SYMBOL_GIVEN}, (struct value){0});
     }
-    declare_literal(symbols,
-                    (struct symbol){"device.kind", SYMBOL_GIVEN, .words = STRINGS(device_kinds)},
-                    (struct value){0});
+    target->device_kind = declare_literal(
+        symbols, (struct symbol){"device.kind", SYMBOL_GIVEN, .words = STRINGS(device_kinds)},
+        (struct value){0});
 }
 
 /* Gives the slot. */

@@ -61,31 +61,6 @@ static void read_also_check(struct target *target, struct errors *errors) {
     target->other_value_count = target->also_check.count ? count : 0;
 }
 
-bool target_pin_other_values(struct target *target, size_t combination, struct text *values,
-                             struct error *error) {
-    struct arena arena = {0};
-    struct value *chosen = arena_new(&arena, target->also_check.count, sizeof *chosen);
-    bool ok = true;
-    for (size_t i = 0; ok && i < target->also_check.count; i++) {
-        const struct other_values *entry = &target->also_check.items[i];
-        ok = bindings_evaluate(&target->bindings,
-                               entry->values.items[combination % entry->values.count], &chosen[i],
-                               error);
-        combination /= entry->values.count;
-        text_format(values, "%s%s = ", i ? ", " : "", target->symbols.all.items[entry->slot].name);
-        value_print(values, chosen[i]);
-    }
-    for (size_t i = 0; ok && i < target->also_check.count; i++)
-        bindings_pin(&target->bindings, target->also_check.items[i].slot, chosen[i]);
-    arena_release(&arena);
-    EACH(condition, target->conditions) {
-        bool holds = false;
-        ok = ok && bindings_test(&target->bindings, condition->expr, &holds, error) &&
-             (holds || error_set(error, "a condition under 'where' rules it out"));
-    }
-    return ok;
-}
-
 static void read_work(struct target *target, struct errors *errors) {
     const struct node *work =
         fields_sift(target->symbols.arena, node_get(target->variant->section, "work"), work_fields,
@@ -122,7 +97,6 @@ bool target_init(struct target *target, struct arena *arena, const struct experi
     read_work(target, &errors);
     read_also_check(target, &errors);
     target_find_dependencies(target, &errors);
-    bindings_init(&target->bindings, &target->symbols);
     target->state = errors.found || variant->section->loss ? TARGET_FLAWED : TARGET_SOUND;
     return errors_finish(&errors);
 }
@@ -131,11 +105,11 @@ void target_release(struct target *target) {
     symbols_release(&target->symbols);
 }
 
-void target_set_device(struct target *target, const struct device_info *device) {
-    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
-        target->symbols.all.items[target->device + limit].expr->value =
-            value_integer((int64_t)device->limits[limit]);
-    target->symbols.all.items[target->device + LIMIT_COUNT].expr->value =
-        value_word(device_kind(device));
-    target->bindings.generation++;
+void target_drop_conditions_on_limits(struct target *target) {
+    const bool *follows_limits = target_names_on_limits(target);
+    size_t kept = 0;
+    EACH(condition, target->conditions)
+        if (!symbols_expr_names(&target->symbols, condition->expr, follows_limits))
+            target->conditions.items[kept++] = *condition;
+    target->conditions.count = kept;
 }

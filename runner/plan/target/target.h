@@ -68,8 +68,6 @@ struct task {
     LIST(struct step *) all; /* the root and every step in it, outer ones first */
 };
 
-enum { DEVICE_NAMES = LIMIT_COUNT + 1 };
-
 struct condition {
     struct expr *expr;
     size_t depth; /* it can be tested once this many of the family's axes are set */
@@ -89,17 +87,17 @@ struct target {
     const struct name_index *name_index;
     const struct variant *variant;
     enum target_state state;
+    bool is_selected; /* by `backend` and --backend */
     struct symbols symbols;
-    struct bindings bindings;
-
     struct task tasks[SCOPE_COUNT];
     LIST(struct buffer_spec) buffers;
     struct expr *work[WORK_COUNT];
     size_t cache, timer, compile_cache; /* slots */
-    size_t device; /* the first of DEVICE_NAMES slots: its limits, then its kind */
+    size_t limits, device_kind;         /* the first of LIMIT_COUNT slots, and one more */
     LIST(struct condition) conditions;
     LIST(struct other_values) also_check;
-    size_t other_value_count; /* the combinations of those */
+    size_t other_value_count;  /* the combinations of `also_check` */
+    LIST(int) parameter_slots; /* of each of the plan's parameters; -1 where it does not apply */
 
     /* Sets of slots. */
     bool *reached;       /* by the work */
@@ -117,8 +115,6 @@ bool target_init(struct target *target, struct arena *arena, const struct experi
                  const struct name_index *name_index, const struct variant *variant,
                  enum backend_id backend, struct error *error);
 void target_release(struct target *target);
-void target_set_device(struct target *target, const struct device_info *device);
-
 static inline bool target_has(const struct target *target, enum scope scope) {
     return target->tasks[scope].root.section != NULL;
 }
@@ -131,7 +127,6 @@ static inline enum backend_id target_backend(const struct target *target) {
     return target->tasks[SCOPE_CASE].backend;
 }
 
-/* Moves the point to a combination of `also_check`, counted from 0, until point_unpin. Fails if
- * that is no case. Either way `values` says which it is, as in "n = 1000". */
-bool target_pin_other_values(struct target *target, size_t combination, struct text *values,
-                             struct error *error);
+/* For cases that are planned on stand-in devices, whose limits may rule out what a real one allows.
+ */
+void target_drop_conditions_on_limits(struct target *target);

@@ -1,0 +1,51 @@
+#include "plan/target/bound_case.h"
+
+void bound_case_init(struct bound_case *bound, struct arena *arena, const struct target *target,
+                     struct device_set device_set) {
+    const struct device_info *device = device_set.devices[target_backend(target)];
+    *bound = (struct bound_case){target, device_set, device,
+                                 .has_values = device || !target->needs_device};
+    bindings_init(&bound->bindings, arena, &target->symbols);
+    if (!device)
+        return;
+    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
+        bindings_pin(&bound->bindings, target->limits + limit,
+                     value_integer((int64_t)device->limits[limit]));
+    bindings_pin(&bound->bindings, target->device_kind, value_word(device_kind(device)));
+}
+
+bool bound_case_parameter(struct bound_case *bound, size_t parameter, struct value *value,
+                          struct error *error) {
+    int slot = bound->target->parameter_slots.items[parameter];
+    bool is_device = parameter == PARAMETER_DEVICE;
+    bool is_known =
+        bound->has_values || parameter == PARAMETER_VARIANT || parameter == PARAMETER_BACKEND;
+    *value = value_word(is_device && bound->device ? bound->device->name : NULL);
+    return is_device || !is_known || slot < 0 ||
+           bindings_read(&bound->bindings, (size_t)slot, value, error);
+}
+
+bool bound_case_pin_other_values(struct bound_case *bound, size_t combination, struct text *values,
+                                 struct error *error) {
+    const struct target *target = bound->target;
+    struct value *chosen =
+        arena_new(bound->bindings.arena, target->also_check.count, sizeof *chosen);
+    bool ok = true;
+    for (size_t i = 0; ok && i < target->also_check.count; i++) {
+        const struct other_values *entry = &target->also_check.items[i];
+        ok = bindings_evaluate(&bound->bindings,
+                               entry->values.items[combination % entry->values.count], &chosen[i],
+                               error);
+        combination /= entry->values.count;
+        text_format(values, "%s%s = ", i ? ", " : "", target->symbols.all.items[entry->slot].name);
+        value_print(values, chosen[i]);
+    }
+    for (size_t i = 0; ok && i < target->also_check.count; i++)
+        bindings_pin(&bound->bindings, target->also_check.items[i].slot, chosen[i]);
+    EACH(condition, target->conditions) {
+        bool holds = false;
+        ok = ok && bindings_test(&bound->bindings, condition->expr, &holds, error) &&
+             (holds || error_set(error, "a condition under 'where' rules it out"));
+    }
+    return ok;
+}
