@@ -22,7 +22,7 @@ PARALLEL = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c11 -D_GNU_SOURCE -Irunner
-LIBRARIES = -Wl,-Bstatic -lyaml -ljansson -Wl,-Bdynamic -lm -ldl -pthread
+LIBRARIES = -Wl,-Bstatic -lyaml -ljansson -lutf8proc -Wl,-Bdynamic -lm -ldl -pthread
 # A call's library must find these before OpenCL's own; see runner/backend/opencl/queues.c.
 EXPORTS = -Wl,--export-dynamic-symbol=clCreateCommandQueue \
 	-Wl,--export-dynamic-symbol=clCreateCommandQueueWithProperties
