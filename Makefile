@@ -1,4 +1,5 @@
 # make            build/ksweep
+# make library    build/libksweep-worker.so: the worker alone, for another program to load
 # make demo       run a first experiment on the devices of this machine
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
 # make test-gpu   the end-to-end tests on CUDA and GPU OpenCL, with the build/ksweep that is there
@@ -26,6 +27,9 @@ LIBRARIES = -Wl,-Bstatic -lyaml -ljansson -lutf8proc -Wl,-Bdynamic -lm -ldl -pth
 # A call's library must find these before OpenCL's own; see runner/backend/opencl/queues.c.
 EXPORTS = -Wl,--export-dynamic-symbol=clCreateCommandQueue \
 	-Wl,--export-dynamic-symbol=clCreateCommandQueueWithProperties
+# For the worker's objects, which the executable and the shared library both use. A signal handler
+# reads thread-local variables, so these must not be allocated on first use.
+SHAREABLE = -fPIC -fno-semantic-interposition -ftls-model=initial-exec
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(sort $(shell find runner -name '*.c'))
@@ -40,14 +44,18 @@ CUDA_NOTE = No CUDA Toolkit with NVRTC and CUPTI in $(CUDA_HOME): built without 
 endif
 
 EMBEDDED := $(sort $(wildcard plots/*) $(shell find runner -path '*/embedded/*' -type f))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
+GENERATED_OBJECTS := $(BUILD)/embedded.o $(BUILD)/build_id.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_OBJECTS)
+WORKER_FOLDERS := $(addprefix runner/,base host expr stats job backend worker)
+WORKER_FILES := $(sort $(shell find $(WORKER_FOLDERS) -type f))
+WORKER_OBJECTS := $(filter $(WORKER_FOLDERS:%=$(BUILD)/%/%),$(OBJECTS)) $(GENERATED_OBJECTS)
 LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
 FORMATTED := $(shell find runner tests kernels -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\|cl\)')
 
-.PHONY: all binary demo test unit-tests test-gpu lint format fuzz bench install uninstall dist deb clean
+.PHONY: all binary library demo test unit-tests test-gpu lint format fuzz bench install uninstall dist deb clean
 .SECONDARY:
 
 all:
@@ -62,19 +70,37 @@ $(BUILD)/ksweep: $(OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $(EXPORTS) -o $@ $^ $(LIBRARIES)
 	$(if $(CUDA_NOTE),@echo "$(CUDA_NOTE)")
 
+library: $(BUILD)/libksweep-worker.so
+	@:
+
+# The archive lets the linker take only what the worker calls. With -z defs, the link fails if that
+# needs jansson or libyaml.
+$(BUILD)/libksweep-worker.so: runner/worker/exports.map $(WORKER_OBJECTS)
+	@echo "link $@"
+	@rm -f $(BUILD)/worker.a && $(AR) rcs $(BUILD)/worker.a $(WORKER_OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,--version-script=$< -u ksweep_worker_serve \
+		-o $@ $(BUILD)/worker.a -lm -ldl -pthread
+
 # Holds the compiler's command line, so that changing it rebuilds everything.
 $(BUILD)/command: FORCE
 	@mkdir -p $(@D)
-	@echo $(CC) $(LANGUAGE) $(CFLAGS) $(EMBEDDED) | cmp -s - $@ || \
-		echo $(CC) $(LANGUAGE) $(CFLAGS) $(EMBEDDED) >$@
+	@echo $(CC) $(LANGUAGE) $(SHAREABLE) $(CFLAGS) $(EMBEDDED) | cmp -s - $@ || \
+		echo $(CC) $(LANGUAGE) $(SHAREABLE) $(CFLAGS) $(EMBEDDED) >$@
 .PHONY: FORCE
+
+$(WORKER_OBJECTS): OBJECT_FLAGS = $(SHAREABLE)
 
 $(BUILD)/%.o: %.c $(BUILD)/command
 	@mkdir -p $(@D)
-	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(OBJECT_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/embedded.o: tools/embed $(EMBEDDED) $(BUILD)/command
-	@tools/embed $(EMBEDDED) | $(CC) $(LANGUAGE) -x c -c -o $@ -
+	@tools/embed $(EMBEDDED) | $(CC) $(LANGUAGE) $(OBJECT_FLAGS) -x c -c -o $@ -
+
+$(BUILD)/build_id.o: $(WORKER_FILES) $(BUILD)/command
+	@id=$$({ echo $(LANGUAGE); cat $(WORKER_FILES); } | sha256sum | cut -c -16); \
+		echo "const uint64_t ksweep_build_id = 0x$$id;" | \
+		$(CC) $(LANGUAGE) $(OBJECT_FLAGS) -include base/version.h -x c -c -o $@ -
 
 $(UNIT_TESTS): %: %.o $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
@@ -82,6 +108,7 @@ $(UNIT_TESTS): %: %.o $(LIBRARY_OBJECTS)
 $(BUILD)/tests/bench/%: $(BUILD)/tests/bench/%.o $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
+$(BUILD)/tests/unit/worker_library: | $(BUILD)/libksweep-worker.so
 $(BUILD)/tests/unit/fuzzed: $(BUILD)/tests/fuzz/targets.o
 
 $(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(LIBRARY_OBJECTS)

@@ -53,7 +53,7 @@ int main(int count, char **words) {
     fill_closed_streams();
     signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, no child's exit status can be read */
     if (count == 2 && string_equal(words[1], WORKER_FLAG))
-        worker_serve();
+        ksweep_worker_serve();
     if (count < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;

@@ -1,3 +1,8 @@
 #pragma once
 
+#include <stdint.h>
+
 #define KSWEEP_VERSION "1.0.0"
+
+/* A hash of the worker's sources, which the Makefile computes. */
+extern const uint64_t ksweep_build_id;

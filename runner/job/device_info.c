@@ -3,7 +3,9 @@
 #include "base/units.h"
 
 const char *const limit_names[] = {
-    "compute_units", "max_block", "shared_bytes", "cache_bytes", "memory_bytes", "warp",
+    [LIMIT_COMPUTE_UNITS] = "compute_units", [LIMIT_MAX_BLOCK] = "max_block",
+    [LIMIT_SHARED_BYTES] = "shared_bytes",   [LIMIT_CACHE_BYTES] = "cache_bytes",
+    [LIMIT_MEMORY_BYTES] = "memory_bytes",   [LIMIT_WARP] = "warp",
 };
 
 const char *const device_kinds[] = {"cpu", "gpu"};

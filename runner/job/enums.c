@@ -2,21 +2,64 @@
 
 #include "base/text.h"
 
-const char *const role_names[] = {"in", "out", "inout", "scratch"};
-const char *const placement_names[] = {"global", "constant", "texture", "shared", "pinned", "host"};
-const char *const operation_names[] = {"kernel", "copy", "call"};
-const char *const cache_names[] = {"cold", "warm", "dirty"};
-const char *const timer_names[] = {"auto", "events", "host", "cupti"};
-const char *const bound_names[] = {"warps", "registers", "shared", "blocks"};
+const char *const role_names[] = {
+    [ROLE_IN] = "in",
+    [ROLE_OUT] = "out",
+    [ROLE_INOUT] = "inout",
+    [ROLE_SCRATCH] = "scratch",
+};
+const char *const placement_names[] = {
+    [PLACEMENT_GLOBAL] = "global",   [PLACEMENT_CONSTANT] = "constant",
+    [PLACEMENT_TEXTURE] = "texture", [PLACEMENT_SHARED] = "shared",
+    [PLACEMENT_PINNED] = "pinned",   [PLACEMENT_HOST] = "host",
+};
+const char *const operation_names[] = {
+    [OPERATION_KERNEL] = "kernel",
+    [OPERATION_COPY] = "copy",
+    [OPERATION_CALL] = "call",
+};
+const char *const cache_names[] = {
+    [CACHE_COLD] = "cold",
+    [CACHE_WARM] = "warm",
+    [CACHE_DIRTY] = "dirty",
+};
+const char *const timer_names[] = {
+    [TIMER_AUTO] = "auto",
+    [TIMER_EVENTS] = "events",
+    [TIMER_HOST] = "host",
+    [TIMER_CUPTI] = "cupti",
+};
+const char *const bound_names[] = {
+    [BOUND_WARPS] = "warps",
+    [BOUND_REGISTERS] = "registers",
+    [BOUND_SHARED] = "shared",
+    [BOUND_BLOCKS] = "blocks",
+};
 const char *const status_names[] = {
-    "ok",    "unverified", "invalid", "skipped", "compile_error",
-    "wrong", "crashed",    "timeout", "pending",
+    [STATUS_OK] = "ok",
+    [STATUS_UNVERIFIED] = "unverified",
+    [STATUS_INVALID] = "invalid",
+    [STATUS_SKIPPED] = "skipped",
+    [STATUS_COMPILE_ERROR] = "compile_error",
+    [STATUS_WRONG] = "wrong",
+    [STATUS_CRASHED] = "crashed",
+    [STATUS_TIMEOUT] = "timeout",
+    [STATUS_PENDING] = "pending",
 };
 
 const char *const warning_names[] = {
-    "timer_floor",    "flat_time",        "above_peak",        "loose_tolerance",
-    "throttled",      "busy_device",      "restarts_disagree", "imprecise",
-    "nodes_disagree", "remembers_inputs", "same_code",         "outputs_differ",
+    [WARNING_TIMER_FLOOR] = "timer_floor",
+    [WARNING_FLAT_TIME] = "flat_time",
+    [WARNING_ABOVE_PEAK] = "above_peak",
+    [WARNING_LOOSE_TOLERANCE] = "loose_tolerance",
+    [WARNING_THROTTLED] = "throttled",
+    [WARNING_BUSY_DEVICE] = "busy_device",
+    [WARNING_RESTARTS_DISAGREE] = "restarts_disagree",
+    [WARNING_IMPRECISE] = "imprecise",
+    [WARNING_NODES_DISAGREE] = "nodes_disagree",
+    [WARNING_REMEMBERS_INPUTS] = "remembers_inputs",
+    [WARNING_SAME_CODE] = "same_code",
+    [WARNING_OUTPUTS_DIFFER] = "outputs_differ",
 };
 
 const char *const warning_meanings[] = {

@@ -23,11 +23,12 @@ extern const char *const placement_names[PLACEMENT_COUNT];
 
 /* Whether a kernel reaches such a buffer in some other way than through a plain pointer. */
 static inline bool placement_is_table(enum placement placement) {
-    return placement >= PLACEMENT_CONSTANT && placement <= PLACEMENT_SHARED;
+    return placement == PLACEMENT_CONSTANT || placement == PLACEMENT_TEXTURE ||
+           placement == PLACEMENT_SHARED;
 }
 
 static inline bool placement_is_on_host(enum placement placement) {
-    return placement >= PLACEMENT_PINNED;
+    return placement == PLACEMENT_PINNED || placement == PLACEMENT_HOST;
 }
 
 enum operation_kind { OPERATION_KERNEL, OPERATION_COPY, OPERATION_CALL, OPERATION_COUNT };
@@ -59,11 +60,16 @@ enum status {
 extern const char *const status_names[STATUS_COUNT];
 
 static inline bool status_has_times(enum status status) {
-    return status <= STATUS_UNVERIFIED;
+    return status == STATUS_OK || status == STATUS_UNVERIFIED;
 }
 
 static inline bool status_is_failure(enum status status) {
-    return status >= STATUS_COMPILE_ERROR && status <= STATUS_TIMEOUT;
+    return status == STATUS_COMPILE_ERROR || status == STATUS_WRONG || status == STATUS_CRASHED ||
+           status == STATUS_TIMEOUT;
+}
+
+static inline bool status_prevents_launch(enum status status) {
+    return status == STATUS_INVALID || status == STATUS_SKIPPED || status == STATUS_COMPILE_ERROR;
 }
 
 enum warning {

@@ -68,3 +68,15 @@ void input_explain(const struct job *job, size_t input, bool with_advice, struct
                         harder.bytes);
     text_release(&harder);
 }
+
+struct program program_with_flags(const struct program *program, string_list flags,
+                                  struct arena *arena) {
+    struct program changed = *program;
+    changed.flags = (string_list){0};
+    EACH(flag, program->flags)
+        LIST_ADD(arena, changed.flags, *flag);
+    EACH(flag, flags)
+        if (*flag)
+            LIST_ADD(arena, changed.flags, *flag);
+    return changed;
+}

@@ -216,3 +216,7 @@ bool input_is_harder(const struct job *job, size_t input);
 /* Makes a failure on that input `wrong`, and names the input. `with_advice` adds how to turn harder
  * inputs off. A failure on the first input stays as it is. */
 void input_explain(const struct job *job, size_t input, bool with_advice, struct failure *failure);
+
+/* Copies a program and adds flags, skipping any that are NULL. The copy has another key. */
+struct program program_with_flags(const struct program *program, string_list flags,
+                                  struct arena *arena);

@@ -4,16 +4,40 @@
 #include <string.h>
 
 const char *const metric_names[] = {
-    "compile_ms",   "upload_ms",        "download_ms",    "registers",     "shared_bytes",
-    "local_bytes",  "occupancy",        "max_error",      "spilled_bytes", "occupancy_bound",
-    "waves",        "kernel_max_block", "block_multiple", "tick_us",       "floor_us",
-    "calls",        "compared_share",   "code",           "output_hash",   "output_sum",
-    "output_slack", "input_kind",       "input_seed",     "sensitivity",   "other_values",
-    "input_spiked",
+    [METRIC_COMPILE_MS] = "compile_ms",
+    [METRIC_UPLOAD_MS] = "upload_ms",
+    [METRIC_DOWNLOAD_MS] = "download_ms",
+    [METRIC_REGISTERS] = "registers",
+    [METRIC_SHARED_BYTES] = "shared_bytes",
+    [METRIC_LOCAL_BYTES] = "local_bytes",
+    [METRIC_OCCUPANCY] = "occupancy",
+    [METRIC_MAX_ERROR] = "max_error",
+    [METRIC_SPILLED_BYTES] = "spilled_bytes",
+    [METRIC_OCCUPANCY_BOUND] = "occupancy_bound",
+    [METRIC_WAVES] = "waves",
+    [METRIC_KERNEL_MAX_BLOCK] = "kernel_max_block",
+    [METRIC_BLOCK_MULTIPLE] = "block_multiple",
+    [METRIC_TICK_US] = "tick_us",
+    [METRIC_FLOOR_US] = "floor_us",
+    [METRIC_CALLS] = "calls",
+    [METRIC_COMPARED_SHARE] = "compared_share",
+    [METRIC_CODE] = "code",
+    [METRIC_OUTPUT_HASH] = "output_hash",
+    [METRIC_OUTPUT_SUM] = "output_sum",
+    [METRIC_OUTPUT_SLACK] = "output_slack",
+    [METRIC_INPUT_KIND] = "input_kind",
+    [METRIC_INPUT_SEED] = "input_seed",
+    [METRIC_SENSITIVITY] = "sensitivity",
+    [METRIC_OTHER_VALUES] = "other_values",
+    [METRIC_INPUT_SPIKED] = "input_spiked",
 };
 
-const char *const ceiling_names[] = {"gb_per_s", "float_gflop_per_s", "double_gflop_per_s",
-                                     "copy_gb_per_s"};
+const char *const ceiling_names[] = {
+    [CEILING_MEMORY] = "gb_per_s",
+    [CEILING_FLOAT] = "float_gflop_per_s",
+    [CEILING_DOUBLE] = "double_gflop_per_s",
+    [CEILING_COPY] = "copy_gb_per_s",
+};
 
 void failure_record(struct failure *failure, enum status status, const char *format, ...) {
     struct failure fresh = {status, status == STATUS_CRASHED, ""}; /* arguments may be in the old */

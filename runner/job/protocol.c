@@ -8,31 +8,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 
-void serialize_request(struct serializer *serializer, struct request *request) {
-    SERIALIZE(serializer, request->kind);
-    if (request->kind == REQUEST_STAGE || request->kind == REQUEST_RUN)
-        serialize_job(serializer, &request->job);
-    else
-        serialize_device(serializer, &request->device);
-    if (request->kind == REQUEST_COMPILE || request->kind == REQUEST_PREBUILD)
-        serialize_program(serializer, &request->program);
-    SERIALIZE(serializer, request->launch);
-    serialize_string(serializer, &request->scratch);
-    SERIALIZE(serializer, request->compile_timeout_s);
-    SERIALIZE(serializer, request->timer);
-    SERIALIZE(serializer, request->restart);
-    SERIALIZE(serializer, request->threads);
-    SERIALIZE(serializer, request->uses_streams);
-}
-
-void serialize_reply(struct serializer *serializer, struct reply *reply) {
-    serialize_measurement(serializer, &reply->measurement);
-    SERIALIZE(serializer, reply->must_retire);
-    serialize_devices(serializer, &reply->devices);
-    serialize_string(serializer, &reply->compiler);
-    SERIALIZE(serializer, reply->was_cached);
-}
-
 bool message_send(int descriptor, const struct serializer *serializer) {
     struct text message = {0};
     text_add_bytes(&message, &serializer->bytes.length, sizeof serializer->bytes.length);

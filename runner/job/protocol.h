@@ -66,6 +66,7 @@ enum phase {
 /* A worker writes its phase and deadline to this shared memory. The supervisor can then tell which
  * step crashed or hung, with no messages during timing. */
 struct heartbeat {
+    uint64_t build_id; /* the supervisor's; it comes first, where any other build can find it */
     _Atomic int64_t deadline_ns;
     _Atomic enum phase phase;
     double allowed_s;

@@ -1,6 +1,7 @@
 #include "job/serialize.h"
 
 #include "base/hash.h"
+#include "job/protocol.h"
 
 static void serialize_value(struct serializer *serializer, struct value *value) {
     SERIALIZE(serializer, value->kind);
@@ -93,7 +94,7 @@ static void serialize_operation(struct serializer *serializer, struct operation 
     SERIALIZE(serializer, operation->region);
 }
 
-void serialize_job(struct serializer *serializer, struct job *job) {
+static void serialize_job(struct serializer *serializer, struct job *job) {
     SERIALIZE(serializer, job->backend);
     SERIALIZE_LIST(serializer, job->buffers);
     EACH(buffer, job->buffers)
@@ -149,13 +150,13 @@ static void serialize_program_contents(struct serializer *serializer, struct pro
     SERIALIZE(serializer, program->uses_caches);
 }
 
-void serialize_program(struct serializer *serializer, struct program *program) {
+static void serialize_program(struct serializer *serializer, struct program *program) {
     serialize_program_contents(serializer, program);
     serialize_string(serializer, &program->folder);
     serialize_strings(serializer, &program->files);
 }
 
-void serialize_device(struct serializer *serializer, struct device_info *device) {
+static void serialize_device(struct serializer *serializer, struct device_info *device) {
     SERIALIZE(serializer, device->backend);
     SERIALIZE(serializer, device->index);
     serialize_string(serializer, &device->name);
@@ -188,7 +189,7 @@ static void serialize_numbers(struct serializer *serializer, number_list *number
         SERIALIZE(serializer, *number);
 }
 
-void serialize_measurement(struct serializer *serializer, struct measurement *measurement) {
+static void serialize_measurement(struct serializer *serializer, struct measurement *measurement) {
     SERIALIZE(serializer, measurement->status);
     serialize_string(serializer, &measurement->reason);
     SERIALIZE(serializer, measurement->timer);
@@ -207,6 +208,31 @@ void serialize_measurement(struct serializer *serializer, struct measurement *me
     serialize_strings(serializer, &measurement->notes);
 }
 
+void serialize_request(struct serializer *serializer, struct request *request) {
+    SERIALIZE(serializer, request->kind);
+    if (request->kind == REQUEST_STAGE || request->kind == REQUEST_RUN)
+        serialize_job(serializer, &request->job);
+    else
+        serialize_device(serializer, &request->device);
+    if (request->kind == REQUEST_COMPILE || request->kind == REQUEST_PREBUILD)
+        serialize_program(serializer, &request->program);
+    SERIALIZE(serializer, request->launch);
+    serialize_string(serializer, &request->scratch);
+    SERIALIZE(serializer, request->compile_timeout_s);
+    SERIALIZE(serializer, request->timer);
+    SERIALIZE(serializer, request->restart);
+    SERIALIZE(serializer, request->threads);
+    SERIALIZE(serializer, request->uses_streams);
+}
+
+void serialize_reply(struct serializer *serializer, struct reply *reply) {
+    serialize_measurement(serializer, &reply->measurement);
+    SERIALIZE(serializer, reply->must_retire);
+    serialize_devices(serializer, &reply->devices);
+    serialize_string(serializer, &reply->compiler);
+    SERIALIZE(serializer, reply->was_cached);
+}
+
 static uint64_t finish_key(struct serializer *serializer) {
     uint64_t key = hash_bytes(0, serializer->bytes.bytes, serializer->bytes.length);
     serializer_release(serializer);
@@ -219,18 +245,6 @@ uint64_t job_key(const struct job *job) {
     struct serializer serializer = {0};
     serialize_job(&serializer, (struct job *)job);
     return finish_key(&serializer);
-}
-
-struct program program_with_flags(const struct program *program, string_list flags,
-                                  struct arena *arena) {
-    struct program changed = *program;
-    changed.flags = (string_list){0};
-    EACH(flag, program->flags)
-        LIST_ADD(arena, changed.flags, *flag);
-    EACH(flag, flags)
-        if (*flag)
-            LIST_ADD(arena, changed.flags, *flag);
-    return changed;
 }
 
 uint64_t program_key(const struct program *program) {

@@ -183,9 +183,10 @@ static bool apply_measurement(const json_t *record, struct results *results, str
             return error_set(error, "a measurement holds a time that no clock gives");
         LIST_ADD(arena, measurement.times_us, json_number_value(time));
     }
-    if (status_has_times(measurement.status) && (timer <= 0 || !measurement.times_us.count))
+    measurement.timer = timer < 0 ? TIMER_AUTO : (enum timer)timer;
+    if (status_has_times(measurement.status) &&
+        (measurement.timer == TIMER_AUTO || !measurement.times_us.count))
         return error_set(error, "a measurement lacks its timer or times");
-    measurement.timer = timer > 0 ? (enum timer)timer : TIMER_AUTO;
     const char *warnings = json_get_text(record, "warnings");
     measurement.warnings = warnings ? warnings_named(arena, warnings) : 0;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)

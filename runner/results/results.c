@@ -148,7 +148,8 @@ void results_add_ceilings(struct results *results, const struct row *row, const 
     for (int doubles = 0; doubles < 2; doubles++) {
         struct ceiling *ceiling = &results->ceilings.items[position][doubles];
         ceiling->gb_per_s = fmax(ceiling->gb_per_s, rates[CEILING_MEMORY]);
-        ceiling->gflop_per_s = fmax(ceiling->gflop_per_s, rates[CEILING_FLOAT + doubles]);
+        ceiling->gflop_per_s =
+            fmax(ceiling->gflop_per_s, rates[doubles ? CEILING_DOUBLE : CEILING_FLOAT]);
         ceiling->copy_gb_per_s = fmax(ceiling->copy_gb_per_s, rates[CEILING_COPY]);
         ceiling->measurement_count++;
     }

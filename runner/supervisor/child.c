@@ -14,6 +14,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/units.h"
+#include "base/version.h"
 #include "supervisor/signals.h"
 
 enum { KEPT_OUTPUT_BYTES = 1 << 15 }; /* of each end */
@@ -22,10 +23,13 @@ static const double POLL_INTERVAL_S = 0.1; /* between looks at the beacons */
 static const double EXITING_S = 2, KILL_SPREAD_S = 0.25, PAUSE_S = 0.3;
 
 static const char *const phase_phrases[PHASE_COUNT] = {
-    "while starting",           "while compiling",
-    "while preparing the case", "during the kernel's first launch",
-    "while the kernel ran",     "while the results were checked",
-    "in the check function",
+    [PHASE_STARTING] = "while starting",
+    [PHASE_COMPILING] = "while compiling",
+    [PHASE_PREPARING] = "while preparing the case",
+    [PHASE_BUILDING] = "during the kernel's first launch",
+    [PHASE_RUNNING] = "while the kernel ran",
+    [PHASE_CHECKING] = "while the results were checked",
+    [PHASE_JUDGING] = "in the check function",
 };
 
 /* A child dies with us, but a compiler's own children would not. So it holds a pipe that, when our
@@ -43,15 +47,35 @@ static void forget_process(struct child *child) {
     munmap(child->heartbeat, sizeof *child->heartbeat);
 }
 
-/* To a tool, /proc/self/exe would be the tool itself. */
-static string_list command_of(const struct child *child, struct arena *arena) {
-    string_list command = {0};
-    EACH(word, child->tool)
-        LIST_ADD(arena, command, *word);
-    const char *self = command.count ? path_resolve(arena, "/proc/self/exe") : "ksweep";
-    LIST_ADD(arena, command, self ? self : arena_format(arena, "/proc/%d/exe", getpid()));
-    LIST_ADD(arena, command, WORKER_FLAG);
-    return command;
+static const char SELF[] = "/proc/self/exe";
+
+struct process_setup child_default_command(void) {
+    static const char *const arguments[] = {"ksweep", WORKER_FLAG};
+    return (struct process_setup){STRINGS(arguments), .program = SELF};
+}
+
+struct process_setup child_command_with(struct process_setup command, string_list tool,
+                                        string_list environment, struct arena *arena) {
+    struct process_setup changed = command;
+    changed.environment = (string_list){0};
+    EACH(setting, command.environment)
+        LIST_ADD(arena, changed.environment, *setting);
+    EACH(setting, environment)
+        LIST_ADD(arena, changed.environment, *setting);
+    if (!tool.count)
+        return changed;
+    const char *program = command.program ? command.program : command.arguments.items[0];
+    if (string_equal(program, SELF)) /* to the tool, that would be the tool itself */
+        program = path_resolve(arena, SELF);
+    changed.program = NULL;
+    changed.arguments = (string_list){0};
+    EACH(word, tool)
+        LIST_ADD(arena, changed.arguments, *word);
+    LIST_ADD(arena, changed.arguments,
+             program ? program : arena_format(arena, "/proc/%d/exe", getpid()));
+    for (size_t i = 1; i < command.arguments.count; i++)
+        LIST_ADD(arena, changed.arguments, command.arguments.items[i]);
+    return changed;
 }
 
 /* If this fails, the child keeps the process that it had. */
@@ -65,12 +89,12 @@ static bool start_process(struct child *child, struct error *error) {
               pipe2(lifeline, O_CLOEXEC) == 0 &&
               (heartbeat = mmap(NULL, sizeof *child->heartbeat, PROT_READ | PROT_WRITE, MAP_SHARED,
                                 page, 0)) != MAP_FAILED;
-    struct process_setup setup = {command_of(child, &child->arena),
-                                  child->tool.count ? NULL : "/proc/self/exe",
-                                  .environment = child->environment,
-                                  .descriptors = (int[]){ends[1], page, lifeline[0]},
-                                  .descriptor_count = 3,
-                                  .own_group = true};
+    if (ok)
+        heartbeat->build_id = ksweep_build_id;
+    struct process_setup setup = child->command;
+    setup.descriptors = (int[]){ends[1], page, lifeline[0]};
+    setup.descriptor_count = 3;
+    setup.own_group = true;
     ok = (ok || error_errno(error, "cannot start a worker")) &&
          process_start(&process, &setup, error);
     if (ok) {
@@ -98,19 +122,13 @@ static bool start_process(struct child *child, struct error *error) {
     return true;
 }
 
-struct child *child_new_under(string_list tool, string_list environment, struct error *error) {
+struct child *child_new(struct process_setup command, struct error *error) {
     struct child *child = memory_new(1, sizeof *child);
-    child->tool = tool;
-    child->environment = environment;
+    child->command = command;
     if (start_process(child, error))
         return child;
-    arena_release(&child->arena);
     free(child);
     return NULL;
-}
-
-struct child *child_new(string_list environment, struct error *error) {
-    return child_new_under((string_list){0}, environment, error);
 }
 
 static bool is_compile(enum request_kind kind) {

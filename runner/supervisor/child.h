@@ -1,4 +1,4 @@
-/* A fresh execution of this binary that answers requests, and that may die or hang doing so.
+/* A worker process that answers requests, and that may die or hang doing so.
  *
  * A request that a signal from outside spoils is tried again in a new process. If that keeps
  * happening, a job is taken to signal itself. For any other request the reply is `pending`, the
@@ -20,7 +20,7 @@ struct child {
     bool was_paused; /* during the request, two such looks were far apart */
 
     /* What a new process needs, to take over from one that was killed or stopped. */
-    string_list tool, environment;
+    struct process_setup command;
     struct serializer opening, request;
     enum request_kind kind; /* of the request */
     bool is_untried_job;    /* a job that is observed has run to its end before */
@@ -36,10 +36,14 @@ struct child {
 
 typedef LIST(struct child *) child_list;
 
-/* The environment must outlive it. */
-struct child *child_new(string_list environment, struct error *error);
-/* The same, as the last words of a tool's command, which must outlive it too. */
-struct child *child_new_under(string_list tool, string_list environment, struct error *error);
+/* A worker's command is any that ends up in ksweep_worker_serve. The default is this executable. */
+struct process_setup child_default_command(void);
+/* Puts a tool's words before a command, and adds to its environment. Either list may be empty. */
+struct process_setup child_command_with(struct process_setup command, string_list tool,
+                                        string_list environment, struct arena *arena);
+
+/* The command's strings must outlive the child. */
+struct child *child_new(struct process_setup command, struct error *error);
 void child_send(struct child *child, const struct request *request);
 
 /* Waits until one of the busy children has replied, and returns it. NULL after `seconds`, or when

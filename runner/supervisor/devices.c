@@ -27,11 +27,13 @@ bool discovery_start(struct discovery *discovery, const bool *wanted, struct err
         if (wanted[backend] && backends[backend].prepare_environment)
             backends[backend].prepare_environment(&discovery->arena);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        if (!discovery->commands[backend].arguments.count)
+            discovery->commands[backend] = child_default_command();
         if (wanted[backend] && discovery->is_in_process)
             probe_here(discovery, backend);
         if (!wanted[backend] || discovery->is_in_process)
             continue;
-        if (!(discovery->probes[backend] = child_new((string_list){0}, error)))
+        if (!(discovery->probes[backend] = child_new(discovery->commands[backend], error)))
             return false;
         child_send(discovery->probes[backend],
                    &(struct request){REQUEST_PROBE, .device.backend = backend,

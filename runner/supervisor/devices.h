@@ -5,6 +5,9 @@
 
 /* A zeroed one is empty. */
 struct discovery {
+    /* What starts each backend's workers. discovery_start gives the default to any that is empty.
+     */
+    struct process_setup commands[BACKEND_COUNT];
     struct child *probes[BACKEND_COUNT]; /* until someone takes one as a first worker */
     bool uses_streams;  /* which such a worker must know before it starts the driver */
     bool is_in_process; /* for `replay`, which has no children and loads the drivers itself */

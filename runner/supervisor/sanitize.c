@@ -82,7 +82,8 @@ static bool build(struct sanitizer_run *session, struct failure *failure) {
     if (session->tool->is_simulator)
         return find_simulator(session, failure) && compile(session, session->worker, failure);
     struct error error;
-    struct child *compiler = child_new((string_list){0}, &error);
+    struct child *compiler =
+        supervisor_spawn(session->supervisor, session->job.backend, true, &error);
     bool ok = compiler ? compile(session, compiler, failure)
                        : failure_set(failure, STATUS_PENDING, "%s", error.message);
     child_free(compiler);
@@ -130,7 +131,10 @@ static bool watch(struct sanitizer_run *session, const char **output, struct fai
     if (!tool->set_up(&session->job, &session->device, session->arena, &session->setup, failure) ||
         !has_room(session, failure))
         return false;
-    session->worker = child_new_under(session->setup.command, session->setup.environment, &error);
+    struct process_setup command = session->supervisor->discovery->commands[session->job.backend];
+    session->worker = child_new(child_command_with(command, session->setup.command,
+                                                   session->setup.environment, session->arena),
+                                &error);
     if (!session->worker)
         return failure_set(failure, STATUS_PENDING, "%s", error.message);
     bool ok = build(session, failure) && launch(session, failure);

@@ -17,7 +17,9 @@ struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id ba
     for (const char *const *setting = backends[backend].without_caches; *setting && !uses_caches;
          setting++)
         LIST_ADD(&supervisor->arena, environment, *setting);
-    return child_new(environment, error);
+    return child_new(child_command_with(supervisor->discovery->commands[backend], (string_list){0},
+                                        environment, &supervisor->arena),
+                     error);
 }
 
 struct child *supervisor_open(struct supervisor *supervisor, const struct device_info *device,

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/version.h"
 #include "worker/compile/compile.h"
 #include "worker/device/builtin_kernels.h"
 #include "worker/device/context.h"
@@ -161,13 +162,17 @@ static bool serve_one(struct worker *worker, struct arena *arena, struct text *r
     return ok && !reply.must_retire;
 }
 
-_Noreturn void worker_serve(void) {
+_Noreturn void ksweep_worker_serve(void) {
     struct worker worker = {
         .heartbeat = mmap(NULL, sizeof(struct heartbeat), PROT_READ | PROT_WRITE, MAP_SHARED,
                           HEARTBEAT_DESCRIPTOR, 0),
     };
     if (worker.heartbeat == MAP_FAILED) {
         fputs("ksweep: error: " WORKER_FLAG " is only for ksweep's own use\n", stderr);
+        _exit(EXIT_BAD_INPUT);
+    }
+    if (worker.heartbeat->build_id != ksweep_build_id) { /* so the messages may differ too */
+        fputs("ksweep: error: the worker is from another build of ksweep\n", stderr);
         _exit(EXIT_BAD_INPUT);
     }
     close(HEARTBEAT_DESCRIPTOR);

@@ -60,7 +60,12 @@ static bool probe(struct arena *arena, device_list *devices, struct failure *fai
                  .driver = arena_format(arena, "%s %s", system.sysname, system.release),
                  .target = arena_format(arena, "%s-%08x", system.machine, (unsigned)features),
                  .has_double = true,
-                 .limits = {cores, 1, 0, host_cache_bytes(), host_memory_bytes(), 1},
+                 .limits = {[LIMIT_COMPUTE_UNITS] = cores,
+                            [LIMIT_MAX_BLOCK] = 1,
+                            [LIMIT_SHARED_BYTES] = 0,
+                            [LIMIT_CACHE_BYTES] = host_cache_bytes(),
+                            [LIMIT_MEMORY_BYTES] = host_memory_bytes(),
+                            [LIMIT_WARP] = 1},
                  .largest_buffer_bytes = host_memory_bytes(),
                  .peak_gb_per_s = (double)cores * HOST_PEAK_GB_PER_S_A_CORE,
              });

@@ -12,16 +12,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "base/version.h"
 #include "worker/compile/cache.h"
-
-/* ksweep's own binary is part of the key, since it adds text to every source. */
-static uint64_t cache_key(const struct build *build, uint64_t identity) {
-    struct stat self = {0};
-    stat("/proc/self/exe", &self);
-    uint64_t key =
-        hash_number(hash_string(identity, build->device->target), program_key(build->program));
-    return hash_number(hash_number(key, (uint64_t)self.st_mtime), (uint64_t)self.st_size);
-}
 
 /* Whether the program's files, seen from `folder`, are those that its key was made from. */
 static bool is_unchanged(const struct build *build, const char *folder) {
@@ -175,7 +167,9 @@ bool compile_program(struct compile_state *state, const struct request *request,
         check_none_killed(kills, failure);
         return false;
     }
-    uint64_t key = cache_key(&build, identity);
+    /* The build id is part of the key, since ksweep adds text to every source. */
+    uint64_t key = hash_number(hash_string(identity, request->device.target), program_key(program));
+    key = hash_number(key, ksweep_build_id);
     bool is_cacheable = program->uses_caches && !program->has_hidden_inputs &&
                         !dependencies_include_libraries(program);
     struct binary binary = {0};

@@ -49,6 +49,10 @@ struct program ceiling_program(struct arena *arena, const struct device_info *de
     return program;
 }
 
+static bool is_arithmetic(enum ceiling_test test) {
+    return test == FLOATS || test == DOUBLES;
+}
+
 static struct argument word(size_t value) {
     return (struct argument){ARGUMENT_SCALAR, "", .type = TYPE_UINT32, .scalar = value};
 }
@@ -93,7 +97,7 @@ static bool launch(struct ceiling_bench *bench, enum ceiling_test test, size_t s
                                    pointer(RESULTS),
                                    word(start),
                                    word(amount),
-                                   word(test < FLOATS ? FACTOR : 1),
+                                   word(is_arithmetic(test) ? 1 : FACTOR),
                                    word(bench->workers)};
     struct operation operation = {.arguments = {arguments, COUNT_OF(arguments), 0},
                                   .launch = bench->launch};
@@ -113,7 +117,7 @@ static bool launch(struct ceiling_bench *bench, enum ceiling_test test, size_t s
 /* Launches once for each window of the buffers, or just once for arithmetic. */
 static bool pass(struct ceiling_bench *bench, enum ceiling_test test, size_t amount,
                  struct launch_timing *timing, struct failure *failure) {
-    for (size_t window = 0; window < (test < FLOATS ? bench->window_count : 1); window++)
+    for (size_t window = 0; window < (is_arithmetic(test) ? 1 : bench->window_count); window++)
         if (!launch(bench, test, window * amount, amount, timing, failure))
             return false;
     bench->updates += test == UPDATE;
