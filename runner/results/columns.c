@@ -53,14 +53,22 @@ double column_shown_value(enum column_id id, const struct row *row, double time_
 }
 
 static double number_in(const struct row *row, enum column_id id) {
-    _Static_assert(COLUMN_MAX_ERROR - COLUMN_COMPILE == METRIC_MAX_ERROR - METRIC_COMPILE_MS &&
-                       COLUMN_BLOCK_MULTIPLE - COLUMN_SPILLED ==
-                           METRIC_BLOCK_MULTIPLE - METRIC_SPILLED_BYTES,
-                   "these measures are the facts, in order");
-    if (id >= COLUMN_COMPILE && id <= COLUMN_MAX_ERROR)
-        return row->metrics[METRIC_COMPILE_MS + (id - COLUMN_COMPILE)];
-    if (id >= COLUMN_SPILLED && id <= COLUMN_BLOCK_MULTIPLE)
-        return row->metrics[METRIC_SPILLED_BYTES + (id - COLUMN_SPILLED)];
+    switch (id) {
+    case COLUMN_COMPILE: return row->metrics[METRIC_COMPILE_MS];
+    case COLUMN_UPLOAD: return row->metrics[METRIC_UPLOAD_MS];
+    case COLUMN_DOWNLOAD: return row->metrics[METRIC_DOWNLOAD_MS];
+    case COLUMN_REGISTERS: return row->metrics[METRIC_REGISTERS];
+    case COLUMN_SHARED: return row->metrics[METRIC_SHARED_BYTES];
+    case COLUMN_LOCAL: return row->metrics[METRIC_LOCAL_BYTES];
+    case COLUMN_OCCUPANCY: return row->metrics[METRIC_OCCUPANCY];
+    case COLUMN_MAX_ERROR: return row->metrics[METRIC_MAX_ERROR];
+    case COLUMN_SPILLED: return row->metrics[METRIC_SPILLED_BYTES];
+    case COLUMN_OCCUPANCY_BOUND: return row->metrics[METRIC_OCCUPANCY_BOUND];
+    case COLUMN_WAVES: return row->metrics[METRIC_WAVES];
+    case COLUMN_KERNEL_MAX_BLOCK: return row->metrics[METRIC_KERNEL_MAX_BLOCK];
+    case COLUMN_BLOCK_MULTIPLE: return row->metrics[METRIC_BLOCK_MULTIPLE];
+    default: break;
+    }
     if (!status_has_times(row->status))
         return NAN;
     switch (id) {
