@@ -6,6 +6,16 @@
 
 #include "base/text.h"
 
+/* An error that is ready to print. */
+struct error_text {
+    unsigned line, column;
+    size_t file_length; /* the text starts with the file's name, unless this is 0 */
+    const char *text;
+};
+
+/* Owns the `later` of all errors, so that an error can be copied or dropped with no cleanup. */
+static _Thread_local struct arena later_errors;
+
 /* The end of the first `count` characters, of `size` bytes of UTF-8 at most. */
 static size_t skip_characters(const char *text, size_t size, size_t count) {
     size_t end = 0;
@@ -40,10 +50,8 @@ void error_record(struct error *error, struct location at, const char *format, .
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    memset(error, 0, offsetof(struct error, later));
+    *error = (struct error){.line = at.line, .column = at.column};
     snprintf(error->message, sizeof error->message, "%s", message);
-    error->line = at.line;
-    error->column = at.column;
     if (at.origin) {
         snprintf(error->file, sizeof error->file, "%s", at.origin->name);
         keep_excerpt(error, at.origin->text);
@@ -99,15 +107,11 @@ static void format_first(const struct error *error, struct text *text) {
         text_format(text, "  %s\n", error->hint);
 }
 
-static struct error_text text_of_first(const struct error *error) {
-    struct error_text first = {error->line, error->column, strlen(error->file), ""};
+static struct error_text text_of_first(struct arena *arena, const struct error *error) {
     struct text text = {0};
     format_first(error, &text);
-    snprintf(first.text, sizeof first.text, "%.*s\n",
-             (int)(text.length < sizeof first.text ? text.length - 1 : sizeof first.text - 2),
-             text.bytes);
-    text_release(&text);
-    return first;
+    return (struct error_text){error->line, error->column, strlen(error->file),
+                               text_finish(&text, arena)};
 }
 
 /* Errors without a place come last, and are the same only if their words are. */
@@ -128,28 +132,31 @@ static void add_later(struct error *all, const struct error_text *added) {
         position++;
     if (position < all->later_count && compare(&all->later[position], added) == 0)
         return;
-    if (all->later_count == COUNT_OF(all->later))
-        all->is_cut_short = true;
-    else
-        all->later_count++;
+    bool is_full = all->later_count == MAX_ERRORS - 1;
+    all->is_cut_short |= is_full;
+    all->later_count += !is_full;
     if (position == all->later_count)
         return;
-    memmove(&all->later[position + 1], &all->later[position],
-            (all->later_count - position - 1) * sizeof *added);
-    all->later[position] = *added;
+    struct error_text *later = arena_new(&later_errors, all->later_count, sizeof *later);
+    for (size_t i = 0; i < all->later_count; i++)
+        later[i] = i == position ? *added : all->later[i - (i > position)];
+    later[position].text = arena_string(&later_errors, added->text);
+    all->later = later;
 }
 
 static void merge(struct error *all, const struct error *added) {
-    struct error_text first = text_of_first(all), other = text_of_first(added);
+    struct arena arena = {0};
+    struct error_text first = text_of_first(&arena, all), other = text_of_first(&arena, added);
     int order = compare(&other, &first);
     if (order < 0)
-        memcpy(all, added, offsetof(struct error, is_cut_short));
+        memcpy(all, added, offsetof(struct error, later));
     if (order)
         add_later(all, order < 0 ? &first : &other);
     for (size_t i = 0; i < added->later_count; i++)
         if (compare(&added->later[i], &first))
             add_later(all, &added->later[i]);
     all->is_cut_short |= added->is_cut_short;
+    arena_release(&arena);
 }
 
 bool errors_are_full(const struct errors *errors) {
@@ -173,6 +180,10 @@ bool errors_finish(struct errors *errors) {
     free(errors->found);
     errors->found = NULL;
     return false;
+}
+
+void errors_release_all(void) {
+    arena_release(&later_errors);
 }
 
 enum exit_status error_exit_status(const struct error *error, enum exit_status status) {

@@ -29,13 +29,6 @@ struct location {
 
 enum { MAX_ERRORS = 50 };
 
-/* An error that is ready to print. */
-struct error_text {
-    unsigned line, column;
-    size_t file_length; /* the text starts with the file's name, unless this is 0 */
-    char text[1280];
-};
-
 /* Self-contained, so it outlives whatever it was about. */
 struct error {
     char message[1024];
@@ -45,10 +38,11 @@ struct error {
     unsigned line, column, caret;
     bool blames_machine; /* such as a full disk: the same input may do well later */
 
-    /* Others that were gathered with it, in order. */
-    bool is_cut_short;
+    /* Further errors that `struct errors` gathered, in file order. Copies of an error share them.
+     */
+    const struct error_text *later;
     size_t later_count;
-    struct error_text later[MAX_ERRORS - 1];
+    bool is_cut_short; /* there were more than MAX_ERRORS */
 };
 
 PRINTF_LIKE(3) void error_record(struct error *error, struct location at, const char *format, ...);
@@ -92,6 +86,8 @@ bool errors_are_full(const struct errors *errors);
 bool errors_note(struct errors *errors, bool is_ok);
 /* Whether all of them succeeded. Must be called. */
 bool errors_finish(struct errors *errors);
+/* Frees the `later` of every error so far. Only a process that reads endless inputs needs this. */
+void errors_release_all(void);
 
 /* The status of a command that ended with `status`, and with this error if any. */
 enum exit_status error_exit_status(const struct error *error, enum exit_status status);

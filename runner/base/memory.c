@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 1 << 20 };
+enum { FIRST_BLOCK_BYTES = 4096, MAX_BLOCK_BYTES = 1 << 20 };
 
 struct arena_block {
     struct arena_block *next;
@@ -45,7 +45,7 @@ void *memory_resize(void *memory, size_t count, size_t size) {
 /* Left alone, glibc raises the threshold as large blocks are freed, and then keeps them. */
 void memory_give_back(void) {
     malloc_trim(0);
-    mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK_BYTES / 4);
+    mallopt(M_MMAP_THRESHOLD, MAX_BLOCK_BYTES / 4);
 }
 
 /* AddressSanitizer guards only the ends of a block, so under it each allocation has its own. */
@@ -60,7 +60,7 @@ void *arena_new(struct arena *arena, size_t count, size_t size) {
     struct arena_block *block = arena->blocks;
     if (!block || block->size - block->used < bytes) {
         size_t room = block ? block->size * 2 : FIRST_BLOCK_BYTES;
-        room = room < LARGEST_BLOCK_BYTES ? room : LARGEST_BLOCK_BYTES;
+        room = room < MAX_BLOCK_BYTES ? room : MAX_BLOCK_BYTES;
         room = SHARES_BLOCKS && room > bytes ? room : bytes;
         block = memory_new(1, sizeof *block + room);
         block->next = arena->blocks;

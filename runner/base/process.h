@@ -40,3 +40,7 @@ unsigned long process_kill_count(void);
 
 /* Such as "signal SIGSEGV (Segmentation fault)" or "exit status 1", from a status of waitpid. */
 NEVER_NULL const char *process_ending(struct arena *arena, int status);
+
+/* As one word of a shell's, whatever it holds. */
+const char *shell_word(struct arena *arena, const char *text);
+const char *shell_words(struct arena *arena, string_list texts);

@@ -130,11 +130,11 @@ char *strings_join(struct arena *arena, string_list list, const char *separator)
     return text_finish(&joined, arena);
 }
 
-enum { LONGEST_SUGGESTION = 40 };
+enum { MAX_SUGGESTION_LENGTH = 40 };
 
 /* Insertions, deletions, changes and swaps of neighbours, without regard to case. */
 static size_t edit_distance(const char *a, size_t rows, const char *b, size_t columns) {
-    size_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];
+    size_t cost[MAX_SUGGESTION_LENGTH + 1][MAX_SUGGESTION_LENGTH + 1];
     for (size_t i = 0; i <= rows; i++)
         for (size_t j = 0; j <= columns; j++) {
             if (!i || !j) {
@@ -154,7 +154,7 @@ const char *strings_closest(string_list list, const char *typed) {
     size_t length = strlen(typed), least = (length + 1) / 3 + 1;
     const char *closest = NULL;
     EACH(item, list) {
-        if (!*item || length > LONGEST_SUGGESTION || strlen(*item) > LONGEST_SUGGESTION)
+        if (!*item || length > MAX_SUGGESTION_LENGTH || strlen(*item) > MAX_SUGGESTION_LENGTH)
             continue;
         size_t distance = edit_distance(typed, length, *item, strlen(*item));
         if (distance < least) {

@@ -1,5 +1,5 @@
 #include "backend/api/backend.h"
-#include "base/template.h"
+#include "base/embedded.h"
 #include "cli/commands.h"
 
 static const char *flag_names(struct arena *arena, const struct cli_command *command, bool valued) {

@@ -3,8 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/embedded.h"
 #include "base/file.h"
-#include "base/template.h"
+#include "base/process.h"
 #include "cli/commands.h"
 #include "init/write/draft.h"
 

@@ -1,4 +1,4 @@
-#include "base/template.h"
+#include "base/embedded.h"
 #include "base/version.h"
 #include "cli/commands.h"
 

@@ -2,9 +2,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/embedded.h"
 #include "base/file.h"
 #include "base/process.h"
-#include "base/template.h"
 #include "cli/commands.h"
 #include "experiment/fields.h"
 #include "results/folder.h"

@@ -10,7 +10,7 @@
 
 /* Stops at the limit, since a pipe or a device does not say how long it is. */
 static bool read_bytes(const char *path, struct text *bytes, struct error *error) {
-    enum { MAX_BYTES = LARGEST_FILE_MIB << 20 };
+    enum { MAX_BYTES = MAX_FILE_MIB << 20 };
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return error_errno(error, "cannot read %s", path);
@@ -19,8 +19,7 @@ static bool read_bytes(const char *path, struct text *bytes, struct error *error
     fclose(stream);
     if (!ok || bytes->length <= MAX_BYTES)
         return ok;
-    error_set(error, "%s is larger than %d MiB, the limit for an experiment", path,
-              LARGEST_FILE_MIB);
+    error_set(error, "%s is larger than %d MiB, the limit for an experiment", path, MAX_FILE_MIB);
     return error_hint(error, "write long lists as ranges, and keep data in .npy files");
 }
 
@@ -111,11 +110,11 @@ static void read_experiment(struct experiment *experiment, string_list settings,
     if (!root || !errors_try(errors, check_not_empty(root, errors->error) &&
                                          check_version(arena, root, errors->error)))
         return;
-    root = outline_check(arena, root, errors);
+    root = experiment_validate(arena, root, errors);
     EACH(setting, settings)
         if (errors_try(errors, changed = override_apply(arena, root, *setting, errors->error)))
-            root = outline_check(arena, changed, errors);
-    protocol_read(&experiment->measuring, arena, root, errors);
+            root = experiment_validate(arena, changed, errors);
+    measure_options_read(&experiment->measuring, arena, root, errors);
     experiment->root = root;
     if (!errors_try(errors, list_variants(experiment, errors->error)))
         experiment->root = NULL;

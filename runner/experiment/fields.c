@@ -9,14 +9,14 @@ static const struct field *find_field(const struct field *table, const char *nam
     return table->name ? table : NULL;
 }
 
-struct section {
+struct section_rules {
     const struct field *table;
     const char *name;
     unsigned needed;
 };
 
 /* On the heap. */
-static string_list allowed_keys(const struct section *section) {
+static string_list allowed_keys(const struct section_rules *section) {
     string_list keys = {0};
     for (const struct field *field = section->table; field->name; field++)
         if ((field->traits & section->needed) == section->needed)
@@ -25,7 +25,7 @@ static string_list allowed_keys(const struct section *section) {
 }
 
 /* The field that an unknown key most likely stands for, or NULL. */
-static const struct field *meant_field(const struct section *section, const char *key) {
+static const struct field *meant_field(const struct section_rules *section, const char *key) {
     static const char *const synonyms[][2] = {
         {"parameters", "params"}, {"arguments", "args"}, {"libraries", "libs"},
         {"macros", "defines"},    {"name", "title"},     {"iterations", "repetitions"},
@@ -40,7 +40,7 @@ static const struct field *meant_field(const struct section *section, const char
     return find_field(section->table, closest);
 }
 
-static bool unknown_key(const struct section *section, const struct node *key,
+static bool unknown_key(const struct section_rules *section, const struct node *key,
                         struct error *error) {
     if (!node_check_code(key, error))
         return false;
@@ -54,7 +54,7 @@ static bool unknown_key(const struct section *section, const struct node *key,
     return false;
 }
 
-static bool check_entry(const struct section *section, const struct entry *entry,
+static bool check_entry(const struct section_rules *section, const struct entry *entry,
                         struct error *error) {
     const char *name = entry->key->text;
     const struct field *field = find_field(section->table, name);
@@ -72,7 +72,7 @@ static bool check_entry(const struct section *section, const struct entry *entry
     return error_hint(error, "'%s' is %s", name, field->help);
 }
 
-static bool check_is_map(const struct section *section, const struct node *node,
+static bool check_is_map(const struct section_rules *section, const struct node *node,
                          struct error *error) {
     if (node->kind == NODE_MAP)
         return true;
@@ -83,7 +83,7 @@ static bool check_is_map(const struct section *section, const struct node *node,
     return error_hint(error, "write lines of 'key: value', or {key: value}");
 }
 
-static bool check_required(const struct section *section, const struct node *map,
+static bool check_required(const struct section_rules *section, const struct node *map,
                            struct error *error) {
     for (const struct field *field = section->table; field->name; field++)
         if ((field->traits & FIELD_REQUIRED) && !node_get(map, field->name)) {
@@ -95,8 +95,8 @@ static bool check_required(const struct section *section, const struct node *map
 
 /* Adds a bad entry to `kept` under the key that was meant, or else notes its loss. A setting is
  * not worth the guess, which might only bring a second error. */
-static void salvage(struct arena *arena, const struct section *section, const struct node *map,
-                    const struct entry *entry, struct node *kept) {
+static void keep_if_misspelt(struct arena *arena, const struct section_rules *section,
+                             const struct node *map, const struct entry *entry, struct node *kept) {
     static const char *const declaring[] = {"params", "defines", "buffers", "for"};
     const char *key = entry->key->text;
     bool is_known = find_field(section->table, key);
@@ -107,22 +107,21 @@ static void salvage(struct arena *arena, const struct section *section, const st
                  (struct entry){node_scalar(arena, meant->name, entry->key->at), entry->value});
         return;
     }
-    bool may_declare =
+    kept->is_incomplete = true;
+    kept->lacks_names |=
         is_known ? strings_find(STRINGS(declaring), key) >= 0 : entry->value->kind == NODE_MAP;
-    if (kept->loss != LOST_NAMES)
-        kept->loss = may_declare ? LOST_NAMES : LOST_KEYS;
 }
 
 const struct node *fields_sift(struct arena *arena, const struct node *map,
                                const struct field *table, const char *section_name, unsigned needed,
                                struct errors *errors) {
-    const struct section section = {table, section_name, needed};
+    const struct section_rules section = {table, section_name, needed};
     if (!map)
         return NULL;
     struct node *kept = NULL;
     if (!errors_try(errors, check_is_map(&section, map, errors->error))) {
         kept = node_new(arena, NODE_MAP, map->at);
-        kept->loss = LOST_NAMES;
+        kept->is_incomplete = kept->lacks_names = true;
         return kept;
     }
     EACH(entry, map->entries) {
@@ -134,12 +133,12 @@ const struct node *fields_sift(struct arena *arena, const struct node *map,
         if (is_good && kept)
             LIST_ADD(arena, kept->entries, *entry);
         else if (!is_good && errors_are_full(errors))
-            kept->loss = LOST_NAMES;
+            kept->is_incomplete = kept->lacks_names = true;
         else if (!is_good)
-            salvage(arena, &section, map, entry, kept);
+            keep_if_misspelt(arena, &section, map, entry, kept);
     }
     map = kept ? kept : map;
-    if (!map->loss)
+    if (!map->is_incomplete)
         errors_try(errors, check_required(&section, map, errors->error));
     return map;
 }
@@ -156,7 +155,8 @@ bool fields_check(const struct node *map, const struct field *table, const char 
 void fields_check_entries(const struct node *map, const struct field *table, const char *section,
                           struct errors *errors) {
     EACH(entry, map->entries)
-        errors_try(errors, check_entry(&(struct section){table, section, 0}, entry, errors->error));
+        errors_try(errors,
+                   check_entry(&(struct section_rules){table, section, 0}, entry, errors->error));
 }
 
 const struct node *field_get(struct arena *arena, const struct node *map, const struct field *table,

@@ -3,10 +3,10 @@
 #include "experiment/keys.h"
 
 /* What the keys of a map are: the format's own, or names that the user chose. */
-enum keys { KEYS_SECTION, KEYS_LAUNCH, KEYS_BUFFERS, KEYS_VALUES };
+enum map_keys { KEYS_SECTION, KEYS_LAUNCH, KEYS_BUFFERS, KEYS_VALUES };
 
 static const struct node *merge(struct arena *arena, const struct node *base,
-                                const struct node *changes, enum keys keys);
+                                const struct node *changes, enum map_keys keys);
 
 static const struct node *concatenate(struct arena *arena, const struct node *a,
                                       const struct node *b) {
@@ -27,7 +27,7 @@ static void drop_removed(struct node *map) {
 }
 
 static const struct node *merge_value(struct arena *arena, const struct node *old,
-                                      const struct entry *change, enum keys keys) {
+                                      const struct entry *change, enum map_keys keys) {
     const char *name = change->key->text;
     const struct node *value = change->value;
     if (value->kind == NODE_NULL)
@@ -50,7 +50,7 @@ static const struct node *merge_value(struct arena *arena, const struct node *ol
 }
 
 static const struct node *merge(struct arena *arena, const struct node *base,
-                                const struct node *changes, enum keys keys) {
+                                const struct node *changes, enum map_keys keys) {
     if (!base || !changes)
         return base ? base : changes;
     if (keys == KEYS_LAUNCH && node_get(changes, "grid"))
@@ -59,7 +59,8 @@ static const struct node *merge(struct arena *arena, const struct node *base,
         base = node_with(arena, base, node_scalar(arena, "grid", base->at), NULL);
     struct node *merged = node_copy(arena, base);
     struct hash_index positions = node_key_index(base);
-    merged->loss = changes->loss > base->loss ? changes->loss : base->loss;
+    merged->is_incomplete |= changes->is_incomplete;
+    merged->lacks_names |= changes->lacks_names;
     EACH(change, changes->entries) {
         size_t position = merged->entries.count;
         if (!hash_index_find(&positions, hash_string(0, change->key->text), &position))

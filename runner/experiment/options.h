@@ -1,9 +1,21 @@
-/* The measuring keys that are the same for every case. */
+/* The top-level keys that say how all cases are measured: repetitions, `observe`, `search` and so
+ * on. */
 #pragma once
 
-#include <stdint.h>
+#include "experiment/fields.h"
 
-#include "experiment/search.h"
+enum strategy { STRATEGY_RANDOM, STRATEGY_LOCAL, STRATEGY_COUNT };
+extern const char *const strategy_names[STRATEGY_COUNT];
+
+/* Whichever budget runs out first ends the search. */
+struct search_terms {
+    bool is_on;
+    enum strategy strategy;
+    size_t cases;  /* SIZE_MAX if only time counts */
+    double time_s; /* infinite if only cases do */
+};
+
+extern const struct field search_fields[];
 
 enum isolation { ISOLATE_ROUND, ISOLATE_CASE, ISOLATION_COUNT };
 extern const char *const isolation_names[ISOLATION_COUNT];
@@ -22,5 +34,5 @@ struct measure_options {
     struct search_terms search;
 };
 
-void protocol_read(struct measure_options *measuring, struct arena *arena, const struct node *root,
-                   struct errors *errors);
+void measure_options_read(struct measure_options *measuring, struct arena *arena,
+                          const struct node *root, struct errors *errors);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "experiment/keys.h"
-#include "experiment/search.h"
+#include "experiment/options.h"
 
 /* Top-level keys that hold a value or an axis, and so can be set although the file omits them. */
 static const char *const plain_keys[] = {
@@ -164,16 +164,16 @@ const struct node *override_apply(struct arena *arena, const struct node *root, 
     if (!parse_setting(&override, setting, error))
         return NULL;
     root = set_in_search(&override, set_in_section(&override, root, true));
-    bool may_be_lost = root->loss == LOST_NAMES;
+    bool may_be_dropped = root->lacks_names;
     if (node_get(root, "variants")) {
         struct node *variants = node_copy(arena, node_get(root, "variants"));
         EACH(entry, variants->entries) {
             entry->value = set_in_section(&override, entry->value, false);
-            may_be_lost |= entry->value->loss == LOST_NAMES;
+            may_be_dropped |= entry->value->lacks_names;
         }
         root = with(&override, root, "variants", variants);
     }
-    if (override.found || may_be_lost)
+    if (override.found || may_be_dropped)
         return root;
     error_set(error, "--set: the experiment has nothing named '%s'", override.name);
     error_suggest(error, override.name, override.known);

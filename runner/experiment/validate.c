@@ -2,14 +2,10 @@
 
 #include "experiment/keys.h"
 
-struct checking {
+struct validator {
     struct arena *arena;
     struct errors *errors;
 };
-
-static void add_loss(struct node *node, enum node_loss loss) {
-    node->loss = loss > node->loss ? loss : node->loss;
-}
 
 static bool check_step_kind(const struct node *step, struct error *error) {
     static const char *const kinds[] = {"kernel", "call", "copy"};
@@ -19,7 +15,7 @@ static bool check_step_kind(const struct node *step, struct error *error) {
         found += node_get(step, kinds[i]) != NULL;
     if (found > 1 || (node_get(step, "steps") && found && !node_get(step, "kernel")))
         return error_at(error, step->at, "a step is one of 'kernel', 'call', 'copy' and 'steps'");
-    if (node_get(step, "for") && !node_get(step, "steps") && !step->loss)
+    if (node_get(step, "for") && !node_get(step, "steps") && !step->is_incomplete)
         return error_at(error, step->at, "'for' needs 'steps' beside it");
     EACH(entry, step->entries)
         if (node_get(step, "copy") && strings_find(STRINGS(of_copy), entry->key->text) < 0)
@@ -28,30 +24,31 @@ static bool check_step_kind(const struct node *step, struct error *error) {
     return true;
 }
 
-static struct node *check_section(const struct checking *checking, const struct node *written,
+static struct node *check_section(const struct validator *validator, const struct node *written,
                                   const struct field *table, const char *name, unsigned needed);
 
 /* A step that makes no sense is left out. */
-static const struct node *check_steps(const struct checking *checking, const struct node *written) {
-    struct node *steps = node_new(checking->arena, NODE_LIST, written->at);
+static const struct node *check_steps(const struct validator *validator,
+                                      const struct node *written) {
+    struct node *steps = node_new(validator->arena, NODE_LIST, written->at);
     EACH(item, written->items) {
-        const struct node *step = check_section(checking, *item, step_fields, "a step", 0);
-        if (errors_try(checking->errors, check_step_kind(step, checking->errors->error)) &&
-            !step->loss)
-            LIST_ADD(checking->arena, steps->items, step);
+        const struct node *step = check_section(validator, *item, step_fields, "a step", 0);
+        if (errors_try(validator->errors, check_step_kind(step, validator->errors->error)) &&
+            !step->is_incomplete)
+            LIST_ADD(validator->arena, steps->items, step);
         else
-            steps->loss = LOST_KEYS;
+            steps->is_incomplete = true;
     }
     return steps;
 }
 
 /* A variant keeps its losses to itself. */
-static const struct node *check_variants(const struct checking *checking,
+static const struct node *check_variants(const struct validator *validator,
                                          const struct node *written) {
-    struct node *variants = node_copy(checking->arena, written);
+    struct node *variants = node_copy(validator->arena, written);
     EACH(entry, variants->entries)
         if (entry->value->kind != NODE_NULL)
-            entry->value = check_section(checking, entry->value, experiment_fields, "a variant",
+            entry->value = check_section(validator, entry->value, experiment_fields, "a variant",
                                          FIELD_IN_VARIANT);
     return variants;
 }
@@ -83,10 +80,10 @@ static void check_merging_map(const char *key, const struct node *map, struct er
             fields_check_entries(buffer->value, buffer_fields, "a buffer", errors);
 }
 
-static struct node *check_section(const struct checking *checking, const struct node *written,
+static struct node *check_section(const struct validator *validator, const struct node *written,
                                   const struct field *table, const char *name, unsigned needed) {
-    struct arena *arena = checking->arena;
-    struct errors *errors = checking->errors;
+    struct arena *arena = validator->arena;
+    struct errors *errors = validator->errors;
     struct node *section =
         node_copy(arena, fields_sift(arena, written, table, name, needed, errors));
     EACH(entry, section->entries) {
@@ -95,28 +92,28 @@ static struct node *check_section(const struct checking *checking, const struct 
             continue;
         if (string_equal(key, "setup") || string_equal(key, "reference") ||
             string_equal(key, "check"))
-            entry->value = check_section(checking, entry->value, table, key, FIELD_IN_HELPER);
+            entry->value = check_section(validator, entry->value, table, key, FIELD_IN_HELPER);
         else if (string_equal(key, "steps"))
-            entry->value = check_steps(checking, entry->value);
+            entry->value = check_steps(validator, entry->value);
         else if (string_equal(key, "variants"))
-            entry->value = check_variants(checking, entry->value);
+            entry->value = check_variants(validator, entry->value);
         else
             check_merging_map(key, entry->value, errors);
-        add_loss(section, entry->value->loss ? LOST_KEYS : LOST_NOTHING);
+        section->is_incomplete |= entry->value->is_incomplete;
     }
     if (table == experiment_fields && node_get(section, "call") &&
         !errors_try(errors, write_out_call(arena, section, !needed, errors->error)))
-        add_loss(section, LOST_KEYS);
+        section->is_incomplete = true;
     return section;
 }
 
-const struct node *outline_check(struct arena *arena, const struct node *root,
-                                 struct errors *errors) {
+const struct node *experiment_validate(struct arena *arena, const struct node *root,
+                                       struct errors *errors) {
     struct node *own = node_copy(arena, root);
     own->entries.count = 0;
     EACH(entry, root->entries)
         if (!string_starts(entry->key->text, "x-"))
             LIST_ADD(arena, own->entries, *entry);
-    return check_section(&(struct checking){arena, errors}, own, experiment_fields, "an experiment",
-                         0);
+    return check_section(&(struct validator){arena, errors}, own, experiment_fields,
+                         "an experiment", 0);
 }

@@ -6,5 +6,5 @@
 
 /* The experiment without its x- keys, and with every key of those sections known and of the right
  * kind. Whatever has lost something to an error is marked, and so are the sections around it. */
-const struct node *outline_check(struct arena *arena, const struct node *root,
-                                 struct errors *errors);
+const struct node *experiment_validate(struct arena *arena, const struct node *root,
+                                       struct errors *errors);

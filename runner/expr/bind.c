@@ -85,7 +85,7 @@ bool expr_bind(struct expr *expr, const struct expr_names *names, struct error *
         return error_at(error, expr->at, "'.%s' can follow only best(...), in a claim", expr->name);
     if (expr->kind == EXPR_CALL && !function_bind(expr, error))
         return false;
-    if (expr->kind >= EXPR_IN && expr->kind <= EXPR_UNEQUAL)
+    if (expr_tests_equality(expr))
         for (size_t i = 1; i < expr->operands.count; i++)
             if (!bind_word(operands[0], operands[i], names, error) ||
                 !bind_word(operands[i], operands[0], names, error))

@@ -1,5 +1,22 @@
 #include "expr/operations.h"
 
+static bool is_logical(const struct expr *expr) {
+    return expr->kind == EXPR_OR || expr->kind == EXPR_AND || expr->kind == EXPR_NOT;
+}
+
+static bool is_ordering(const struct expr *expr) {
+    return expr->kind == EXPR_LESS || expr->kind == EXPR_AT_MOST || expr->kind == EXPR_GREATER ||
+           expr->kind == EXPR_AT_LEAST;
+}
+
+bool expr_tests_equality(const struct expr *expr) {
+    return expr->kind == EXPR_IN || expr->kind == EXPR_EQUAL || expr->kind == EXPR_UNEQUAL;
+}
+
+bool expr_is_condition(const struct expr *expr) {
+    return is_logical(expr) || is_ordering(expr) || expr_tests_equality(expr);
+}
+
 /* In a list, true and false are words like any other; in a test they mean what they say. */
 static struct value as_flag(struct value value) {
     if (value.kind == VALUE_WORD && string_equal(value.word, "true"))
@@ -44,7 +61,7 @@ static bool compare(const struct expr *expr, struct value a, struct value b, boo
 static bool evaluate_condition(const struct expr *expr, const struct expr_values *values,
                                bool *holds, struct error *error) {
     struct expr *const *operands = expr->operands.items;
-    if (expr->kind <= EXPR_NOT) {
+    if (is_logical(expr)) {
         if (!expr_test(operands[0], values, holds, error))
             return false;
         if (expr->kind == EXPR_NOT)
@@ -90,7 +107,7 @@ static bool evaluate(const struct expr *expr, const struct expr_values *values,
                expr_evaluate(operands[holds ? 1 : 2], values, result, error);
     default: break;
     }
-    if (expr->kind <= EXPR_AT_LEAST) {
+    if (expr_is_condition(expr)) {
         bool ok = evaluate_condition(expr, values, &holds, error);
         *result = value_integer(holds);
         return ok;

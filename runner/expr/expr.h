@@ -40,6 +40,9 @@ struct expr {
     LIST(struct expr *) operands;
 };
 
+bool expr_tests_equality(const struct expr *expr); /* with ==, != or `in` */
+bool expr_is_condition(const struct expr *expr);   /* a comparison, `and`, `or` or `not` */
+
 /* `at` is where the text starts. */
 struct expr *expr_parse(struct arena *arena, const char *text, struct location at,
                         struct error *error);

@@ -4,6 +4,10 @@
 
 #include "base/dtype.h"
 
+static bool is_shift(enum expr_kind kind) {
+    return kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT;
+}
+
 static bool power_overflows(__int128 base, __int128 exponent, __int128 *result) {
     for (*result = 1; exponent; exponent >>= 1) {
         if ((exponent & 1) && __builtin_mul_overflow(*result, base, result))
@@ -61,9 +65,10 @@ bool operation_overflows(struct location at, struct error *error) {
 static bool on_numbers(enum expr_kind kind, struct location at, struct value a, struct value b,
                        struct value *result, struct error *error) {
     bool whole = value_is_whole(a) && value_is_whole(b);
-    if ((kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT) && (!whole || value_wide(b) < 0))
+    if (is_shift(kind) && (!whole || value_wide(b) < 0))
         return error_at(error, at, "a shift needs whole numbers, and a count of 0 or more");
-    if (kind >= EXPR_DIVIDE && kind <= EXPR_MODULO && value_real(b) == 0)
+    bool divides = kind == EXPR_DIVIDE || kind == EXPR_FLOOR_DIVIDE || kind == EXPR_MODULO;
+    if (divides && value_real(b) == 0)
         return error_at(error, at, "division by zero");
     if (!whole || (kind == EXPR_POWER && value_wide(b) < 0) ||
         (kind == EXPR_DIVIDE && value_wide(a) % value_wide(b)))
@@ -100,13 +105,13 @@ bool operation_apply(enum expr_kind kind, struct location at, struct value a, st
     if (!on_numbers(kind, at, a, b, result, error))
         return false;
     result->is_floating =
-        (a.is_floating || b.is_floating) && kind >= EXPR_ADD && kind != EXPR_FLOOR_DIVIDE;
+        (a.is_floating || b.is_floating) && !is_shift(kind) && kind != EXPR_FLOOR_DIVIDE;
     if (is_floating_zero(*result) && (is_floating_zero(a) || is_floating_zero(b)))
         result->is_negative_zero = signbit(on_reals(kind, value_real(a), value_real(b)));
     return true;
 }
 
-enum function { MIN, MAX, ABS, CEIL, FLOOR, SQRT, LOG2, CEIL_DIV, SIZEOF };
+enum builtin_function { MIN, MAX, ABS, CEIL, FLOOR, SQRT, LOG2, CEIL_DIV, SIZEOF };
 
 static const char *const function_names[] = {"min",  "max",  "abs",      "ceil",  "floor",
                                              "sqrt", "log2", "ceil_div", "sizeof"};

@@ -4,7 +4,18 @@
 
 #include "expr/number.h"
 
-enum level { CONDITIONAL, EITHER, BOTH, NEGATION, COMPARISON, SHIFT, SUM, PRODUCT, SIGN, POWER };
+enum precedence {
+    CONDITIONAL,
+    EITHER,
+    BOTH,
+    NEGATION,
+    COMPARISON,
+    SHIFT,
+    SUM,
+    PRODUCT,
+    SIGN,
+    POWER
+};
 
 /* Bounds the depth of the tree, and so of every recursion over it. */
 enum { MAX_TERMS = 1000 };
@@ -13,7 +24,7 @@ enum { MAX_TERMS = 1000 };
 static const struct infix {
     const char *spelling;
     enum expr_kind kind;
-    enum level level;
+    enum precedence level;
 } infixes[] = {
     {"or", EXPR_OR, EITHER},
     {"and", EXPR_AND, BOTH},
@@ -39,7 +50,7 @@ static const struct infix {
 
 static const struct {
     const char *typed, *hint;
-} habits[] = {
+} common_mistakes[] = {
     {"&&", "write 'and'"},
     {"||", "write 'or'"},
     {"!", "write 'not'"},
@@ -60,7 +71,7 @@ struct parser {
     struct error *error;
 };
 
-static struct expr *parse_level(struct parser *parser, enum level level);
+static struct expr *parse_level(struct parser *parser, enum precedence level);
 
 static struct location here(struct parser *parser) {
     while (isspace((unsigned char)*parser->next))
@@ -88,9 +99,9 @@ static struct expr *expected(struct parser *parser, const char *wanted) {
         error_at(parser->error, at, "expected %s before '%.20s'", wanted, parser->next);
     else
         error_at(parser->error, at, "expected %s at the end of '%s'", wanted, parser->start);
-    for (size_t i = 0; i < COUNT_OF(habits); i++)
-        if (string_starts(parser->next, habits[i].typed))
-            error_hint(parser->error, "%s", habits[i].hint);
+    for (size_t i = 0; i < COUNT_OF(common_mistakes); i++)
+        if (string_starts(parser->next, common_mistakes[i].typed))
+            error_hint(parser->error, "%s", common_mistakes[i].hint);
     return NULL;
 }
 
@@ -171,7 +182,7 @@ static const char *take_special(struct parser *parser) {
     return NULL;
 }
 
-static struct expr *parse_term(struct parser *parser, enum level level) {
+static struct expr *parse_term(struct parser *parser, enum precedence level) {
     struct location at = here(parser);
     if (++parser->terms > MAX_TERMS) {
         error_at(parser->error, parser->at, "an expression may have %d terms", MAX_TERMS);
@@ -251,7 +262,7 @@ static struct expr *parse_infix(struct parser *parser, const struct infix *infix
     return right ? combine(parser, infix->kind, at, left, right) : NULL;
 }
 
-static struct expr *parse_level(struct parser *parser, enum level level) {
+static struct expr *parse_level(struct parser *parser, enum precedence level) {
     struct expr *left = parse_term(parser, level);
     const char *compared = NULL;
     for (const struct infix *infix; left && (infix = next_infix(parser));) {

@@ -136,7 +136,7 @@ static struct range range_of(const struct expr *expr, const struct expr_ranges *
     if (expr->kind == EXPR_AND)
         return negation(
             either(negation(truth_of(first)), negation(truth_of(range_of(operands[1], ranges)))));
-    if (expr->kind >= EXPR_IN && expr->kind <= EXPR_AT_LEAST) {
+    if (expr_is_condition(expr)) {
         for (size_t i = 1; i < expr->operands.count; i++)
             result = either(result, compare(expr->kind, first, range_of(operands[i], ranges)));
         return result;

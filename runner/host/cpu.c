@@ -51,7 +51,7 @@ size_t host_core_count(void) {
     return (size_t)fmax(fmin(CPU_COUNT(&starting_mask), cgroup_cores()), 1);
 }
 
-static const char *read_fact(struct arena *arena, const char *path, const char *key) {
+static const char *read_proc_value(struct arena *arena, const char *path, const char *key) {
     FILE *stream = fopen(path, "re");
     const char *value = "";
     char *line = NULL;
@@ -68,7 +68,7 @@ static const char *read_fact(struct arena *arena, const char *path, const char *
 }
 
 const char *host_cpu_fact(struct arena *arena, const char *key) {
-    return read_fact(arena, "/proc/cpuinfo", key);
+    return read_proc_value(arena, "/proc/cpuinfo", key);
 }
 
 const char *host_cpu_name(struct arena *arena) {
@@ -94,7 +94,7 @@ size_t host_memory_bytes(void) {
 
 double host_free_bytes(void) {
     struct arena arena = {0};
-    double kib = strtod(read_fact(&arena, "/proc/meminfo", "MemAvailable"), NULL);
+    double kib = strtod(read_proc_value(&arena, "/proc/meminfo", "MemAvailable"), NULL);
     arena_release(&arena);
     return fmin(kib ? kib * 1024 : (double)host_memory_bytes(), cgroup_free_bytes());
 }

@@ -72,7 +72,7 @@ static bool add_helper(struct thread_pool *pool) {
 }
 
 /* How many helpers there are for a loop that could use so many threads, the caller's included. */
-static size_t muster(struct thread_pool *pool, size_t threads) {
+static size_t start_helpers(struct thread_pool *pool, size_t threads) {
     size_t helpers = 0;
     while (helpers + 1 < threads && helpers + 1 < pool->cores &&
            helpers < COUNT_OF(pool->helpers) && (helpers < pool->helper_count || add_helper(pool)))
@@ -83,7 +83,7 @@ static size_t muster(struct thread_pool *pool, size_t threads) {
 /* Waits for every helper that it woke, even one that found nothing left to do. */
 static void spread(struct thread_pool *pool, size_t threads, size_t count, loop_body *body,
                    void *context) {
-    size_t helpers = pool ? muster(pool, threads) : 0;
+    size_t helpers = pool ? start_helpers(pool, threads) : 0;
     if (!helpers) {
         body(context, 0, 0, count);
         return;
@@ -134,7 +134,7 @@ void parallel_for(size_t count, loop_body *body, void *context) {
 
 enum { HASH_BLOCK_BYTES = 64 << 10 };
 
-struct hashing {
+struct hash_job {
     const unsigned char *bytes;
     size_t size;
     _Atomic uint64_t sum;
@@ -142,16 +142,16 @@ struct hashing {
 
 static void hash_part(void *context, size_t part, size_t start, size_t end) {
     (void)part;
-    struct hashing *hashing = context;
+    struct hash_job *hash_job = context;
     for (size_t block = start; block < end; block++) {
-        size_t at = block * HASH_BLOCK_BYTES, left = hashing->size - at;
-        hashing->sum += hash_bytes(block, hashing->bytes + at,
-                                   left < HASH_BLOCK_BYTES ? left : HASH_BLOCK_BYTES);
+        size_t at = block * HASH_BLOCK_BYTES, left = hash_job->size - at;
+        hash_job->sum += hash_bytes(block, hash_job->bytes + at,
+                                    left < HASH_BLOCK_BYTES ? left : HASH_BLOCK_BYTES);
     }
 }
 
 uint64_t thread_pool_hash(struct thread_pool *pool, const void *bytes, size_t size) {
-    struct hashing hashing = {bytes, size, 0};
-    thread_pool_for(pool, size / HASH_BLOCK_BYTES + 1, HASH_BLOCK_BYTES, hash_part, &hashing);
-    return hashing.sum;
+    struct hash_job hash_job = {bytes, size, 0};
+    thread_pool_for(pool, size / HASH_BLOCK_BYTES + 1, HASH_BLOCK_BYTES, hash_part, &hash_job);
+    return hash_job.sum;
 }

@@ -39,17 +39,17 @@ static void add_variant(struct plan *plan, const struct variant *variant,
     size_t targets_before = plan->targets.count;
     errors_try(errors, section_backends(&plan->arena, section, chosen, error));
     bool is_read =
-        section->loss != LOST_NAMES && errors_try(errors, section_runs_on(section, runs, error));
+        !section->lacks_names && errors_try(errors, section_runs_on(section, runs, error));
     for (enum backend_id backend = 0; is_read && backend < BACKEND_COUNT; backend++) {
         has_source |= runs[backend];
         if (runs[backend])
             errors_try(errors, add_target(plan, variant, backend, chosen[backend],
                                           selection->backends[backend], error));
-        else if (chosen[backend] && asked && !asked->replaces && !section->loss)
+        else if (chosen[backend] && asked && !asked->replaces && !section->is_incomplete)
             errors_try(errors, error_at(error, asked->at, "this variant has no source for %s",
                                         backends[backend].name));
     }
-    if (is_read && !has_source && !section->loss)
+    if (is_read && !has_source && !section->is_incomplete)
         errors_try(errors, refuse_sourceless(variant, error));
     plan->lacks_variants |= plan->targets.count == targets_before;
 }

@@ -6,7 +6,7 @@
 #include "schema/schema.h"
 
 /* The settings that have the same name in every experiment. */
-static const struct csv_column settings[] = {
+static const struct csv_column fixed_parameters[] = {
     {"variant", "string", "", "the variant's name"},
     {"backend", "string", "", "cuda, opencl or cpu"},
     {"device", "string", "", "the device's name"},
@@ -16,8 +16,8 @@ static const struct csv_column settings[] = {
     {0},
 };
 
-static const char *type_of(enum column_id measure) {
-    switch (measure) {
+static const char *type_of(enum column_id id) {
+    switch (id) {
     case COLUMN_CASE:
     case COLUMN_STATUS:
     case COLUMN_REASON:
@@ -57,13 +57,13 @@ json_t *schema_of_results(struct arena *arena) {
         "A row for each case. Each parameter, define and axis has a column under its own name too, "
         "and a counter has one only if it is observed. What is not known is empty.",
         "partial");
-    for (enum column_id measure = 0; measure < COLUMN_COUNT; measure++) {
-        const struct column_info *info = &column_infos[measure];
+    for (enum column_id id = 0; id < COLUMN_COUNT; id++) {
+        const struct column_info *info = &column_infos[id];
         json_t *json = add_column(
-            schema, (struct csv_column){info->name, type_of(measure), info->unit, info->help});
-        if (measure == COLUMN_CASE)
-            add_columns(schema, settings);
-        if (measure == COLUMN_STATUS)
+            schema, (struct csv_column){info->name, type_of(id), info->unit, info->help});
+        if (id == COLUMN_CASE)
+            add_columns(schema, fixed_parameters);
+        if (id == COLUMN_STATUS)
             json_object_set_new(
                 json, "constraints",
                 json_pack("{so}", "enum", json_from_strings(STRINGS(status_names))));

@@ -4,19 +4,19 @@
 #include "base/dtype.h"
 #include "base/embedded.h"
 #include "experiment/keys.h"
-#include "experiment/search.h"
+#include "experiment/options.h"
 #include "job/counters.h"
 #include "plan/symbols/declare.h"
 #include "report/plots/plot.h"
 #include "schema/schema.h"
 
 /* The definitions that come from a table. embedded/forms.json has the others. */
-static const struct section {
+static const struct definition {
     const char *name;
     const struct field *table;
     unsigned needed;
     bool may_be_partial; /* a variant can complete it */
-} sections[] = {
+} definitions_from_tables[] = {
     {"variant", experiment_fields, .needed = FIELD_IN_VARIANT},
     {"helper", experiment_fields, .needed = FIELD_IN_HELPER},
     {"buffer", buffer_fields, .may_be_partial = true},
@@ -89,15 +89,15 @@ static struct link link_of(const struct field *table, const char *key) {
     return (struct link){table, key, .map = key};
 }
 
-struct vocabulary {
+struct keywords {
     const struct field *table;
     const char *key;
     string_list words;
     bool is_closed; /* no expression or other name can stand there */
 };
 
-static struct vocabulary vocabulary_of(struct arena *arena, const struct field *table,
-                                       const char *key) {
+static struct keywords keywords_of(struct arena *arena, const struct field *table,
+                                   const char *key) {
     static const char *const axes[] = {"x", "y", "z"}, *const automatic[] = {"auto"};
     static const char *const inits[] = {"random", "normal", "nan", "inf"}, *const no_search[] = {
                                                                                "none"};
@@ -105,7 +105,7 @@ static struct vocabulary vocabulary_of(struct arena *arena, const struct field *
     kinds.count = CHART_RATIOS;
     for (enum counter_id counter_id = 0; counter_id < COUNTER_COUNT; counter_id++)
         LIST_ADD(arena, counters, counter_infos[counter_id].name);
-    const struct vocabulary all[] = {
+    const struct keywords all[] = {
         {experiment_fields, "backend", mode_words(arena, "backend"), true},
         {experiment_fields, "isolate", STRINGS(isolation_names), true},
         {experiment_fields, "sanitize", STRINGS(sanitizing_names), true},
@@ -126,7 +126,7 @@ static struct vocabulary vocabulary_of(struct arena *arena, const struct field *
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (all[i].table == table && string_equal(all[i].key, key))
             return all[i];
-    return (struct vocabulary){.words = mode_words(arena, key)};
+    return (struct keywords){.words = mode_words(arena, key)};
 }
 
 /* Matches the words in any letter case, which JSON Schema has no flag for. */
@@ -146,12 +146,12 @@ static json_t *reference_to(struct arena *arena, const char *definition) {
 }
 
 /* An editor offers the words of the `enum`. */
-static json_t *describe_words(struct arena *arena, struct vocabulary vocabulary) {
-    json_t *others = vocabulary.is_closed
+static json_t *describe_words(struct arena *arena, struct keywords keywords) {
+    json_t *others = keywords.is_closed
                          ? json_pack("{s[ssss],ss}", "type", "string", "array", "object", "null",
-                                     "pattern", pattern_of(arena, vocabulary.words))
+                                     "pattern", pattern_of(arena, keywords.words))
                          : json_object();
-    return json_pack("[{so},o]", "enum", json_from_strings(vocabulary.words), others);
+    return json_pack("[{so},o]", "enum", json_from_strings(keywords.words), others);
 }
 
 static json_t *describe_types(unsigned kinds) {
@@ -168,15 +168,15 @@ static json_t *describe_types(unsigned kinds) {
 static json_t *describe_field(struct arena *arena, const struct field *table,
                               const struct field *field) {
     struct link link = link_of(table, field->name);
-    struct vocabulary vocabulary = vocabulary_of(arena, table, field->name);
+    struct keywords keywords = keywords_of(arena, table, field->name);
     json_t *json = json_pack("{ss,so}", "description",
                              arena_format(arena, "'%s' is %s.", field->name, field->help), "type",
                              describe_types(field->kinds));
     json_t *fallback = field->fallback ? json_loads(field->fallback, JSON_DECODE_ANY, NULL) : NULL;
     if (field->fallback)
         json_object_set_new(json, "default", fallback ? fallback : json_string(field->fallback));
-    if (vocabulary.words.count)
-        json_object_set_new(json, "anyOf", describe_words(arena, vocabulary));
+    if (keywords.words.count)
+        json_object_set_new(json, "anyOf", describe_words(arena, keywords));
     if (link.scalar || (field->kinds & NODE_MAP))
         json_object_set_new(
             json, "allOf",
@@ -185,23 +185,23 @@ static json_t *describe_field(struct arena *arena, const struct field *table,
         return json;
     json_t *item =
         json_pack("{s[o]}", "allOf", reference_to(arena, link.item ? link.item : "scalar"));
-    if (vocabulary.words.count)
-        json_object_set_new(item, "anyOf", describe_words(arena, vocabulary));
-    for (size_t i = 0; i < COUNT_OF(sections); i++)
-        if (string_equal(sections[i].name, link.item))
+    if (keywords.words.count)
+        json_object_set_new(item, "anyOf", describe_words(arena, keywords));
+    for (size_t i = 0; i < COUNT_OF(definitions_from_tables); i++)
+        if (string_equal(definitions_from_tables[i].name, link.item))
             json_object_set_new(item, "type", json_string("object"));
     json_object_set_new(json, "items", item);
     return json;
 }
 
 /* It has no `type`, so that it applies to a key's maps and lets the key's other kinds be. */
-static json_t *describe_section(struct arena *arena, const struct section *section) {
+static json_t *describe_table(struct arena *arena, const struct definition *definition) {
     json_t *properties = json_object(), *required = json_array();
-    for (const struct field *field = section->table; field->name; field++) {
-        if ((field->traits & section->needed) == section->needed)
+    for (const struct field *field = definition->table; field->name; field++) {
+        if ((field->traits & definition->needed) == definition->needed)
             json_object_set_new(properties, field->name,
-                                describe_field(arena, section->table, field));
-        if ((field->traits & FIELD_REQUIRED) && !section->may_be_partial)
+                                describe_field(arena, definition->table, field));
+        if ((field->traits & FIELD_REQUIRED) && !definition->may_be_partial)
             json_array_append_new(required, json_string(field->name));
     }
     json_t *json = json_pack("{so,sb}", "properties", properties, "additionalProperties", false);
@@ -224,13 +224,14 @@ static json_t *describe_by_backend(struct arena *arena) {
 json_t *schema_of_experiment(struct arena *arena) {
     json_t *definitions = json_loads(embedded_text("schema/embedded/forms.json"), 0, NULL);
     json_object_set_new(definitions, "by_backend", describe_by_backend(arena));
-    for (size_t i = 0; i < COUNT_OF(sections); i++)
-        json_object_set_new(definitions, sections[i].name, describe_section(arena, &sections[i]));
+    for (size_t i = 0; i < COUNT_OF(definitions_from_tables); i++)
+        json_object_set_new(definitions, definitions_from_tables[i].name,
+                            describe_table(arena, &definitions_from_tables[i]));
     json_t *root = json_pack("{ss,ss,ss,s{s{ss}}}", "$schema", JSON_SCHEMA_DRAFT, "title",
                              "ksweep experiment", "type", "object", "patternProperties", "^x-",
                              "description", "Ignored, as a place for anchors.");
     json_object_update_new(root,
-                           describe_section(arena, &(struct section){.table = experiment_fields}));
+                           describe_table(arena, &(struct definition){.table = experiment_fields}));
     json_object_del(json_object_get(root, "properties"), "call"); /* not at the top level */
     json_object_set_new(root, "definitions", definitions);
     return root;

@@ -4,7 +4,7 @@
 #include "backend/api/backend.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/shell.h"
+#include "base/process.h"
 #include "job/job.h"
 #include "supervisor/inputs.h"
 #include "supervisor/signals.h"

@@ -20,5 +20,6 @@ int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t size) {
         targets_prepare();
     }
     target->feed((struct file_view){bytes, size});
+    errors_release_all();
     return 0;
 }

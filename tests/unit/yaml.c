@@ -62,7 +62,7 @@ TEST(own_keys_win_over_merged_ones_and_earlier_over_later) {
     assert_true(same(node_get(root, "r"), tree("{a: 3, b: 1, c: 2}")));
 }
 
-TEST(traps_are_named) {
+TEST(pitfalls_are_named) {
     expect_refused("a: 1\nb: 2\na: 3\n", 3, "repeated");
     expect_refused("a:\n  - ! b\n", 2, "not a");
     expect_refused("a: {b: ceil_div(n, 4)}\n", 1, "quotes");
@@ -108,7 +108,7 @@ int main(void) {
         cmocka_unit_test(nodes_know_where_they_were_written),
         cmocka_unit_test(words_stay_words),
         cmocka_unit_test(own_keys_win_over_merged_ones_and_earlier_over_later),
-        cmocka_unit_test(traps_are_named),
+        cmocka_unit_test(pitfalls_are_named),
         cmocka_unit_test(small_files_cannot_describe_huge_trees),
         cmocka_unit_test(a_variant_changes_what_is_around_it_by_one_rule),
         cmocka_unit_test(a_range_and_an_init_are_replaced_whole),

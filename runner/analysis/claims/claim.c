@@ -136,7 +136,7 @@ static void note_uses(const struct dataset *data, struct claim *claim, const str
 static bool check_is_condition(const struct dataset *data, const struct expr *expr,
                                struct error *error) {
     bool is_flag = expr->kind == EXPR_NAME && column_is_flag(dataset_column(data, expr->name));
-    if (is_flag || (expr->kind >= EXPR_IF && expr->kind <= EXPR_AT_LEAST))
+    if (is_flag || expr->kind == EXPR_IF || expr_is_condition(expr))
         return true;
     error_at(error, expr->at, "'holds' must be a condition");
     return error_hint(error, "compare this with something, as in ... < 100");

@@ -30,8 +30,8 @@ const struct lookalike *lookalike_at(const char *text) {
     return NULL;
 }
 
-bool typing_check_characters(const char *text, size_t size, struct location at,
-                             struct error *error) {
+bool pitfalls_check_characters(const char *text, size_t size, struct location at,
+                               struct error *error) {
     for (size_t i = 0; i < size; i++) {
         const struct lookalike *found = lookalike_at(text + i);
         at.column += !found && (text[i] & 0xc0) != 0x80;
@@ -49,7 +49,7 @@ static const char *skip_sign(const char *text) {
     return text + (*text == '-' || *text == '+');
 }
 
-bool typing_is_split_number(const char *text) {
+bool pitfalls_is_split_number(const char *text) {
     const char *start = skip_sign(text), *end = start + strspn(start, "0123456789.");
     return end > start && *end && strchr(", '", *end) && isdigit((unsigned char)end[1]);
 }
@@ -72,7 +72,7 @@ static void respell(const char *text, char mark, char *spelled, size_t size) {
             *spelled = mark;
 }
 
-bool typing_refuse_number(const char *text, struct location at, struct error *error) {
+bool pitfalls_refuse_number(const char *text, struct location at, struct error *error) {
     const char *comma = strchr(text, ',');
     bool may_be_decimal = comma && comma == strrchr(text, ',') && !strchr(text, '.');
     char whole[48], decimal[sizeof whole];

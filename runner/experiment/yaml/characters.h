@@ -12,10 +12,10 @@ struct lookalike {
 /* The one that `text` starts with, or NULL. */
 const struct lookalike *lookalike_at(const char *text);
 /* Fails at the first one in `size` bytes of a line. `at` is where they start. */
-bool typing_check_characters(const char *text, size_t size, struct location at,
-                             struct error *error);
+bool pitfalls_check_characters(const char *text, size_t size, struct location at,
+                               struct error *error);
 
 /* Whether the text is a number with commas or spaces in it, such as 1,000,000 or 0,5s. */
-bool typing_is_split_number(const char *text);
+bool pitfalls_is_split_number(const char *text);
 /* Sets the error for such a number. Is false. */
-bool typing_refuse_number(const char *text, struct location at, struct error *error);
+bool pitfalls_refuse_number(const char *text, struct location at, struct error *error);

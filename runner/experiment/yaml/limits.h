@@ -2,12 +2,13 @@
 #pragma once
 
 enum {
-    LARGEST_FILE_MIB = 1,
-    DEEPEST_NESTING = 64,
+    MAX_FILE_MIB = 1,
+    MAX_NESTING = 64,
     MAX_ALIASED_MIB = 1,   /* that aliases add */
     MAX_INHERITED_MIB = 4, /* with every variant and step written out in full */
     MAX_VARIANTS = 1000,
     MAX_NAMES = 10000, /* under params and defines, in all variants together */
     MAX_BUFFERS = 1000,
-    LONGEST_CHAIN = 2000, /* levels of an expression, with those of the names that it needs */
+    MAX_EXPRESSION_DEPTH =
+        2000, /* levels of an expression, with those of the names that it needs */
 };

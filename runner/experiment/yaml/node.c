@@ -66,8 +66,13 @@ struct node *node_scalar(struct arena *arena, const char *text, struct location 
 
 struct node *node_copy(struct arena *arena, const struct node *node) {
     struct node *copy = node_new(arena, node->kind, node->at);
-    *copy = (struct node){node->kind,      node->at,   node->text,
-                          node->is_quoted, node->loss, .replaces = node->replaces};
+    *copy = (struct node){node->kind,
+                          node->at,
+                          node->text,
+                          node->is_quoted,
+                          node->is_incomplete,
+                          node->lacks_names,
+                          .replaces = node->replaces};
     EACH(item, node->items)
         LIST_ADD(arena, copy->items, *item);
     EACH(entry, node->entries)
@@ -79,7 +84,8 @@ const struct node *node_with(struct arena *arena, const struct node *map, const 
                              const struct node *value) {
     struct node *copy = node_new(arena, NODE_MAP, map ? map->at : key->at);
     const struct entry *old = node_entry(map, key->text);
-    copy->loss = map ? map->loss : LOST_NOTHING;
+    copy->is_incomplete = map && map->is_incomplete;
+    copy->lacks_names = map && map->lacks_names;
     if (map)
         EACH(entry, map->entries)
             if (entry != old || value)

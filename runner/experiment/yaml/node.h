@@ -11,17 +11,16 @@ struct entry {
     const struct node *key, *value;
 };
 
-/* What a map has lost to errors, so that they are not reported again as something missing. */
-enum node_loss { LOST_NOTHING, LOST_KEYS, LOST_NAMES };
-
 /* Nodes are shared by aliases and merges, and never changed. */
 struct node {
     enum node_kind kind;
     struct location at;
     const char *text; /* of a scalar */
     bool is_quoted;
-    enum node_loss loss;
-    const struct node *replaces;     /* what the file had here before --set */
+    /* An entry was dropped because of an error. It must not be reported again as missing. */
+    bool is_incomplete;
+    bool lacks_names;            /* the dropped entry may have declared names, as `params` does */
+    const struct node *replaces; /* what the file had here before --set */
     LIST(const struct node *) items; /* of a list */
     LIST(struct entry) entries;      /* of a map, in order, with << merged in */
 };

@@ -50,7 +50,7 @@ static bool read_scalar(struct reader *reader, struct node *node) {
     node->kind = is_null ? NODE_NULL : NODE_SCALAR;
     node->text = is_null ? NULL : arena_string(reader->arena, text);
     reader->written_bytes += strlen(text);
-    note_garbling(reader, traps_check_scalar(node, reader->error));
+    note_garbling(reader, pitfalls_check_scalar(node, reader->error));
     return true;
 }
 
@@ -61,13 +61,13 @@ static bool read_list(struct reader *reader, struct node *list) {
     list->kind = NODE_LIST;
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
-            traps_check_numbers(reader->arena, list, reader->errors);
+            pitfalls_check_numbers(reader->arena, list, reader->errors);
             return true;
         }
         const struct node *item = read_node(reader);
         if (!item)
             return false;
-        note_garbling(reader, !is_flow || traps_check_call(item, reader->error));
+        note_garbling(reader, !is_flow || pitfalls_check_call(item, reader->error));
         LIST_ADD(reader->arena, list->items, item);
     }
     return false;
@@ -121,7 +121,7 @@ static bool read_map(struct reader *reader, struct node *map) {
     map->kind = NODE_MAP;
     while (advance(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT) {
-            traps_check_numbers(reader->arena, map, reader->errors);
+            pitfalls_check_numbers(reader->arena, map, reader->errors);
             settle_entries(reader, map);
             return true;
         }
@@ -131,7 +131,7 @@ static bool read_map(struct reader *reader, struct node *map) {
             return false;
         if (key->kind != NODE_SCALAR)
             return error_at(reader->error, key->at, "a key must be a name");
-        note_garbling(reader, !is_flow || traps_check_call(value, reader->error));
+        note_garbling(reader, !is_flow || pitfalls_check_call(value, reader->error));
         LIST_ADD(reader->arena, map->entries, (struct entry){key, value});
     }
     return false;
@@ -139,8 +139,8 @@ static bool read_map(struct reader *reader, struct node *map) {
 
 static bool reach_depth(struct reader *reader, int depth, struct location at) {
     reader->deepest = depth > reader->deepest ? depth : reader->deepest;
-    return depth <= DEEPEST_NESTING ||
-           error_at(reader->error, at, "the file nests deeper than %d levels", DEEPEST_NESTING);
+    return depth <= MAX_NESTING ||
+           error_at(reader->error, at, "the file nests deeper than %d levels", MAX_NESTING);
 }
 
 /* An anchor is known only once its node is complete, so no alias can make a cycle. */

@@ -6,14 +6,14 @@
 #include "base/text.h"
 #include "experiment/yaml/characters.h"
 
-bool traps_check_scalar(const struct node *node, struct error *error) {
+bool pitfalls_check_scalar(const struct node *node, struct error *error) {
     const struct lookalike *first =
         node->text && !node->is_quoted ? lookalike_at(node->text) : NULL;
     return !first || !strchr(" '\"", *first->plain) ||
-           typing_check_characters(node->text, 1, node->at, error);
+           pitfalls_check_characters(node->text, 1, node->at, error);
 }
 
-bool traps_check_call(const struct node *node, struct error *error) {
+bool pitfalls_check_call(const struct node *node, struct error *error) {
     if (!node->text || node->is_quoted)
         return true;
     int open = 0;
@@ -41,7 +41,7 @@ static bool runs_into(const struct node *a, const struct node *b) {
 static const struct node *refuse(struct arena *arena, struct text *number, struct location at,
                                  struct errors *errors) {
     const char *text = text_finish(number, arena);
-    errors_try(errors, typing_refuse_number(text, at, errors->error));
+    errors_try(errors, pitfalls_refuse_number(text, at, errors->error));
     return node_scalar(arena, text, at);
 }
 
@@ -105,7 +105,7 @@ static void check_list(struct arena *arena, struct node *list, struct errors *er
     list->items.count = kept;
 }
 
-void traps_check_numbers(struct arena *arena, struct node *node, struct errors *errors) {
+void pitfalls_check_numbers(struct arena *arena, struct node *node, struct errors *errors) {
     if (node->kind == NODE_MAP)
         check_map(arena, node, errors);
     else

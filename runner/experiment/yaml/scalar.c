@@ -12,14 +12,14 @@ static struct location text_start(const struct node *node) {
 
 bool node_check_code(const struct node *node, struct error *error) {
     if (node->kind == NODE_SCALAR)
-        return typing_check_characters(node->text, strlen(node->text), text_start(node), error);
+        return pitfalls_check_characters(node->text, strlen(node->text), text_start(node), error);
     return error_at(error, node->at, "expected a single value, and this is %s",
                     node_kind_phrase(node));
 }
 
 static bool check_formula(const struct node *node, struct error *error) {
-    return node_check_code(node, error) && (!typing_is_split_number(node->text) ||
-                                            typing_refuse_number(node->text, node->at, error));
+    return node_check_code(node, error) && (!pitfalls_is_split_number(node->text) ||
+                                            pitfalls_refuse_number(node->text, node->at, error));
 }
 
 struct expr *node_expr(struct arena *arena, const struct node *node, struct error *error) {

@@ -50,7 +50,7 @@ static bool check_line(const struct origin *origin, size_t index, struct error *
     for (size_t i = 0; i < length; at.column += (line[i++] & 0xc0) != 0x80) {
         const struct lookalike *found = lookalike_at(line + i);
         if (found && stands_for_syntax(found, line, i))
-            return typing_check_characters(line + i, 1, at, error);
+            return pitfalls_check_characters(line + i, 1, at, error);
         if (i == indent && line[i] == '\t') {
             error_at(error, at, "this is a tab, and YAML cannot be indented with tabs");
             return error_hint(error, "indent with spaces");

@@ -303,7 +303,7 @@ static bool refuse_cycle(const struct resolving *resolving, size_t slot, struct 
 
 static bool refuse_chain(const struct symbol *symbol, struct error *error) {
     return error_at(error, symbol->at, "'%s' is in a chain of over %d names and operators",
-                    symbol->name, LONGEST_CHAIN);
+                    symbol->name, MAX_EXPRESSION_DEPTH);
 }
 
 /* Evaluating recurses as this does, so the bound on a chain is one on the stack. */
@@ -314,7 +314,7 @@ static bool close_symbol(struct resolving *resolving, size_t slot, struct error 
         return resolving->visits[slot] == CLOSED || refuse_cycle(resolving, slot, error);
     resolving->visits[slot] = OPEN;
     LIST_ADD(symbols->arena, resolving->path, slot);
-    bool ok = resolving->path.count <= LONGEST_CHAIN || refuse_chain(symbol, error);
+    bool ok = resolving->path.count <= MAX_EXPRESSION_DEPTH || refuse_chain(symbol, error);
     size_t below = 0;
     EACH(used, symbol->uses) {
         ok = ok && close_symbol(resolving, *used, error);
@@ -322,7 +322,7 @@ static bool close_symbol(struct resolving *resolving, size_t slot, struct error 
     }
     /* Only where the bound is first passed, and not again at each name after that. */
     resolving->heights[slot] += below;
-    if (ok && below <= LONGEST_CHAIN && resolving->heights[slot] > LONGEST_CHAIN)
+    if (ok && below <= MAX_EXPRESSION_DEPTH && resolving->heights[slot] > MAX_EXPRESSION_DEPTH)
         ok = refuse_chain(symbol, error);
     if (!ok)
         symbol->uses.count = 0;

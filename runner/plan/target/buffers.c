@@ -26,7 +26,7 @@ static void read_init_map(const struct lookup_scope *lookup, const struct node *
         fields_sift(arena, node_get(init, "random"), random_fields, "random", 0, errors);
     const struct node *normal =
         fields_sift(arena, node_get(init, "normal"), normal_fields, "normal", 0, errors);
-    if (!!random + !!normal + !!formula + !!file != 1 && !init->loss)
+    if (!!random + !!normal + !!formula + !!file != 1 && !init->is_incomplete)
         errors_try(errors, error_at(error, init->at,
                                     "init takes one of 'random', 'normal', 'formula' and 'file'"));
     buffer->init = random ? INIT_RANDOM : normal ? INIT_NORMAL : formula ? INIT_FORMULA : INIT_FILE;
@@ -124,7 +124,7 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
         errors_try(errors, node_choice(field_get(symbols->arena, section, buffer_fields, "role"),
                                        STRINGS(role_names), "role", &role, error));
     buffer.role = (enum role)role;
-    if (knows_role && !section->loss)
+    if (knows_role && !section->is_incomplete)
         errors_try(errors, check_place(target, entry->key, &buffer, error) &&
                                check_role(section, buffer.role, error));
     if (scope == SCOPE_CASE) {

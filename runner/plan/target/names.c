@@ -141,7 +141,8 @@ static void declare_launch(struct target *target, enum backend_id backend, struc
         spec->block = declare_absent_shape(symbols, symbol, "block");
     if (!outer && !spec->has_extent)
         spec->grid = spec->items = declare_absent_shape(symbols, symbol, "grid");
-    spec->has_extent |= step->own->loss || (launch && launch->loss); /* for all that is known */
+    spec->has_extent |=
+        step->own->is_incomplete || (launch && launch->is_incomplete); /* for all that is known */
     if (has_blocks && !spec->has_extent && !step->is_group && step->kind == OPERATION_KERNEL)
         errors_try(errors, refuse_extentless(backend, symbol.at, errors->error));
     symbol.name = "launch.shared";

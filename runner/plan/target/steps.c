@@ -182,7 +182,8 @@ static void read_copy(const struct step_reader *reader) {
     }
     bool has_rows =
         has[COPY_WIDTH] || has[COPY_HEIGHT] || has[COPY_FROM_PITCH] || has[COPY_TO_PITCH];
-    if (has_rows && !(has[COPY_WIDTH] && has[COPY_HEIGHT] && !has[COPY_COUNT]) && !copy->loss)
+    if (has_rows && !(has[COPY_WIDTH] && has[COPY_HEIGHT] && !has[COPY_COUNT]) &&
+        !copy->is_incomplete)
         errors_try(errors,
                    error_at(errors->error, copy->at,
                             "a copy takes 'count', or else 'width' and 'height' with any pitches"));

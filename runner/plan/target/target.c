@@ -97,7 +97,7 @@ bool target_init(struct target *target, struct arena *arena, const struct experi
     read_work(target, &errors);
     read_also_check(target, &errors);
     target_find_dependencies(target, &errors);
-    target->state = errors.found || variant->section->loss ? TARGET_FLAWED : TARGET_SOUND;
+    target->state = errors.found || variant->section->is_incomplete ? TARGET_FLAWED : TARGET_SOUND;
     return errors_finish(&errors);
 }
 

@@ -150,7 +150,7 @@ static bool check_kernel_runs(const struct variant *variant, const struct step *
     const struct node *own =
         root->scope == SCOPE_CASE ? variant->own : node_get(variant->own, scope_keys[root->scope]);
     const struct node *kernel = node_get(own, "kernel");
-    if (!kernel || !root->is_group || root->section->loss || node_get(own, "steps") ||
+    if (!kernel || !root->is_group || root->section->is_incomplete || node_get(own, "steps") ||
         inherits_kernel(root))
         return true;
     error_at(error, kernel->at, "this kernel would not run: the top level's steps or call do");
@@ -235,7 +235,7 @@ static void choose_auxiliary(struct target *target, enum scope scope, struct err
     const char *key = scope_keys[scope];
     const struct node *own = node_get(target->variant->section, key);
     struct task *task = &target->tasks[scope];
-    if (!own || own->loss)
+    if (!own || own->is_incomplete)
         return;
     task->root = (struct step){auxiliary_section(target, key, own), own, .scope = scope};
     if (!errors_try(errors,
