@@ -56,6 +56,11 @@ size_t hash_index_add(struct hash_index *index, uint64_t key, size_t position) {
     return slot->position_plus_one - 1;
 }
 
+bool hash_index_insert(struct hash_index *index, uint64_t key) {
+    size_t count = index->count;
+    return hash_index_add(index, key, count) == count;
+}
+
 void hash_index_release(struct hash_index *index) {
     free(index->slots);
     *index = (struct hash_index){0};

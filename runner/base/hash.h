@@ -27,4 +27,6 @@ struct hash_index {
 bool hash_index_find(const struct hash_index *index, uint64_t key, size_t *position);
 /* The position that `key` already has, or else `position`, which it has from now on. */
 size_t hash_index_add(struct hash_index *index, uint64_t key, size_t position);
+/* For an index that serves as a set: adds the key, and says whether it was missing. */
+bool hash_index_insert(struct hash_index *index, uint64_t key);
 void hash_index_release(struct hash_index *index);

@@ -16,13 +16,11 @@ static bool is_home_of_shards(struct merge *merge, const char *out) {
         is_home &= string_equal(path_resolve(arena, path_join(arena, part->folder, "..")), shards);
     if (!is_home || !results_folder_has_begun(out))
         return is_home && file_exists(path_join(arena, shards, JOB_SCRIPT_NAME));
-    struct provenance earlier = {0};
+    struct run_json earlier = {0};
     struct error unused;
-    is_home = provenance_read(&earlier, out, &unused) &&
-              !json_object_get(earlier.root, "resumed") &&
-              json_object_get(earlier.root, "shards") &&
-              json_array_size(json_object_get(earlier.root, "shards")) <= merge->parts.count;
-    provenance_release(&earlier);
+    is_home = run_json_read(&earlier, out, &unused) && !earlier.was_resumed &&
+              earlier.merged_shard_count && earlier.merged_shard_count <= merge->parts.count;
+    run_json_release(&earlier);
     return is_home;
 }
 

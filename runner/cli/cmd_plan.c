@@ -9,9 +9,9 @@
 #include "plan/check.h"
 #include "plan/expand.h"
 #include "run/load.h"
+#include "supervisor/compile_queue.h"
 #include "supervisor/scratch.h"
 #include "supervisor/signals.h"
-#include "supervisor/supervisor.h"
 
 enum { MAX_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
 
@@ -127,7 +127,7 @@ static int compile_for(struct loaded_experiment *loaded, const char *architectur
                                     .jobs = host_core_count()};
     bool all_compiled = false;
     signals_catch();
-    bool ok = supervisor_compile(&supervisor, stdout, &all_compiled, error);
+    bool ok = compile_only(&supervisor, stdout, &all_compiled, error);
     supervisor_release(&supervisor);
     folder_remove(scratch);
     if (ok && all_compiled)

@@ -1,5 +1,3 @@
-#include "worker/replay.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -9,16 +7,18 @@
 #include "cli/commands.h"
 #include "experiment/fields.h"
 #include "plan/expand.h"
+#include "results/inputs.h"
 #include "results/journal.h"
 #include "run/load.h"
 #include "supervisor/scratch.h"
+#include "worker/replay.h"
 
 enum { MIN_DIGITS = 4, MAX_LAUNCHES = 1000000 };
 
 /* A zeroed one can be released. */
 struct stored_case {
     struct arena arena;
-    struct provenance provenance;
+    struct run_json run_json;
     struct results results;
     const struct row *row;
     struct loaded_experiment loaded;
@@ -71,12 +71,11 @@ static bool find_in_plan(struct stored_case *stored, struct error *error) {
 static bool plan_again(struct stored_case *stored, const char *folder, const char *device,
                        struct error *error) {
     struct loaded_experiment *loaded = &stored->loaded;
-    struct run_options options = provenance_options(&stored->provenance, &stored->arena);
+    struct run_options options = stored->run_json.options;
     options.backend = stored->row->summary.parameters[PARAMETER_BACKEND].word;
     options.device = device ? device : options.device;
-    const char *path =
-        path_join(&stored->arena, folder, provenance_experiment(&stored->provenance));
-    if (!provenance_check_inputs(&stored->provenance, folder, error) ||
+    const char *path = path_join(&stored->arena, folder, stored->run_json.path);
+    if (!inputs_folder_check(&stored->run_json, folder, error) ||
         !load_experiment(loaded, path, &options, error))
         return false;
     loaded->discovery.is_in_process = true;
@@ -165,7 +164,7 @@ static int run(struct invocation *invocation, struct error *error) {
     struct stored_case stored = {0};
     struct replay replay = {0};
     bool is_found =
-        provenance_read(&stored.provenance, folder, error) &&
+        run_json_read(&stored.run_json, folder, error) &&
         journal_read(path_join(&stored.arena, folder, JOURNAL_NAME), &stored.results, error) &&
         find_row(&stored, folder, name, error) &&
         plan_again(&stored, folder, invocation_flag(invocation, "--device"), error) &&
@@ -177,7 +176,7 @@ static int run(struct invocation *invocation, struct error *error) {
         folder_remove(replay.scratch);
     loaded_release(&stored.loaded);
     results_release(&stored.results);
-    provenance_release(&stored.provenance);
+    run_json_release(&stored.run_json);
     arena_release(&stored.arena);
     return (int)status;
 }

@@ -8,18 +8,18 @@
 
 /* Under --resume, a mistyped --out must not pass another run off as this one. */
 static bool check_same_run(const char *path, const struct run_options *options, const char *out,
-                           struct arena *arena, struct error *error) {
-    struct provenance stored = {0};
-    bool ok = provenance_read(&stored, out, error);
+                           struct error *error) {
+    struct run_json stored = {0};
+    bool ok = run_json_read(&stored, out, error);
     if (ok) {
-        struct run_options began_with = provenance_options(&stored, arena);
-        ok = (string_equal(path_name(path), path_name(provenance_experiment(&stored))) &&
+        struct run_options began_with = stored.options;
+        ok = (string_equal(path_name(path), path_name(stored.path)) &&
               !run_options_difference(options, &began_with) &&
               string_equal(options->shard, began_with.shard) &&
               string_equal(options->device, began_with.device)) ||
              error_set(error, "%s holds a run of another file, or with other options", out);
     }
-    provenance_release(&stored);
+    run_json_release(&stored);
     return ok;
 }
 
@@ -32,8 +32,8 @@ static enum exit_status run_file(struct invocation *invocation, const char *path
         out = path_join(arena, out, path_stem(arena, path));
     if (!out || !invocation_flag(invocation, "--resume") || !results_folder_has_begun(out))
         return run_start(invocation, path, options, out, limits, error);
-    return check_same_run(path, options, out, arena, error) ? run_resume(out, path, limits, error)
-                                                            : EXIT_BAD_INPUT;
+    return check_same_run(path, options, out, error) ? run_resume(out, path, limits, error)
+                                                     : EXIT_BAD_INPUT;
 }
 
 /* Under --out, each of several files gets a folder that is named after it. */

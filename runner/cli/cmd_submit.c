@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "experiment/fields.h"
 #include "results/folder.h"
+#include "results/inputs.h"
 #include "results/merge.h"
 #include "run/run.h"
 
@@ -52,11 +53,10 @@ static bool keep_inputs(struct submission *submission, struct error *error) {
     struct arena *arena = &submission->invocation->arena;
     const struct loaded_experiment *loaded = &submission->loaded;
     const char *shards = path_join(arena, submission->folder, SHARDS_NAME);
-    struct provenance provenance = {json_pack("{s{},s{}}", "experiment", "sources")};
-    bool ok =
-        provenance_keep_inputs(&provenance, &loaded->experiment, loaded->files, shards, error);
-    submission->experiment = path_join(arena, shards, provenance_experiment(&provenance));
-    provenance_release(&provenance);
+    struct run_json run_json = run_json_empty();
+    bool ok = inputs_folder_create(&run_json, &loaded->experiment, loaded->files, shards, error);
+    submission->experiment = path_join(arena, shards, run_json.path);
+    run_json_release(&run_json);
     return ok;
 }
 

@@ -145,8 +145,8 @@ static void add_difference(struct table *table, const char *name, const char *ol
 }
 
 static void add_differences(const struct comparison *comparison, struct document *document) {
-    provenance_lines old = results_folder_provenance(comparison->old);
-    provenance_lines new = results_folder_provenance(comparison->new);
+    provenance_lines old = run_json_lines(&comparison->old->run, comparison->arena);
+    provenance_lines new = run_json_lines(&comparison->new->run, comparison->arena);
     struct table table = {.arena = comparison->arena};
     table_add_column(&table, "what", false);
     table_add_column(&table, "old", false);

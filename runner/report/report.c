@@ -106,7 +106,7 @@ static struct document build_document(const struct report *report, const struct 
                  &document);
     warnings_add(data, &document);
     notes_add(data->results, &document);
-    provenance_add_table(report->folder, &document);
+    run_json_add_table(report->folder, &document);
     return document;
 }
 

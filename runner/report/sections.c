@@ -301,8 +301,8 @@ void claims_add(const struct claim_results *claims, bool is_brief, struct docume
         (is_brief ? add_brief_claim : add_claim)(result, document);
 }
 
-void provenance_add_table(struct results_folder *folder, struct document *document) {
-    provenance_lines lines = results_folder_provenance(folder);
+void run_json_add_table(struct results_folder *folder, struct document *document) {
+    provenance_lines lines = run_json_lines(&folder->run, &folder->arena);
     struct table table = {.arena = document->arena};
     table_add_column(&table, "what", false);
     table_add_column(&table, "value", false);

@@ -16,4 +16,4 @@ void warnings_add(const struct dataset *data, struct document *document);
 void notes_add(const struct results *results, struct document *document);
 void findings_add(finding_list findings, struct document *document);
 void claims_add(const struct claim_results *claims, bool is_brief, struct document *document);
-void provenance_add_table(struct results_folder *folder, struct document *document);
+void run_json_add_table(struct results_folder *folder, struct document *document);

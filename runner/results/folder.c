@@ -94,3 +94,22 @@ const char *results_folder_create(struct arena *arena, const char *chosen, const
         }
     }
 }
+
+bool results_folder_check_begun(const char *folder, struct arena *arena, struct error *error) {
+    if (results_folder_has_begun(folder))
+        return true;
+    const char *latest = path_join(arena, folder, "latest");
+    if (file_exists(path_join(arena, folder, JOURNAL_NAME))) {
+        error_set(error, "the run in %s was stopped before it began", folder);
+        return error_hint(error, "it measured nothing; run it again");
+    }
+    const char *script = path_join(arena, folder, SHARDS_NAME "/" JOB_SCRIPT_NAME);
+    if (file_exists(script)) {
+        error_set(error, "the shards in %s have not been merged yet", folder);
+        return error_hint(error, "if their jobs are gone, run %s to submit them again", script);
+    }
+    error_set(error, "%s is not a results folder: it has no run.json", folder);
+    return results_folder_has_begun(latest)
+               ? error_hint(error, "did you mean %s?", latest)
+               : error_hint(error, "name a folder such as results/NAME/latest");
+}

@@ -3,6 +3,10 @@
 
 #include "results/journal.h"
 
+/* Inside a merged folder, `submit` keeps the shards, and with them the job script. */
+#define SHARDS_NAME "shards"
+#define JOB_SCRIPT_NAME "job.sh"
+
 /* `chosen` if that is new or empty; for NULL, results/NAME/TIMESTAMP, which `latest` then links to.
  * What a run left that was stopped before it wrote run.json counts as empty. */
 const char *results_folder_create(struct arena *arena, const char *chosen, const char *name,
@@ -15,3 +19,5 @@ bool results_folder_enter(const char *folder, struct journal *journal, struct re
 
 /* Whether it has the run.json that `resume` starts from. */
 bool results_folder_has_begun(const char *folder);
+/* The same, with an error that says what the folder is instead. */
+bool results_folder_check_begun(const char *folder, struct arena *arena, struct error *error);

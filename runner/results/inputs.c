@@ -1,11 +1,12 @@
-/* inputs/ mirrors the tree under the deepest folder that holds every file used. */
+#include "results/inputs.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "results/run_json.h"
+#include "results/json.h"
 
 enum { LARGEST_COPY_BYTES = 16 << 20 };
 
@@ -54,10 +55,10 @@ static bool store(struct arena *arena, const char *original, struct file_view co
     return true;
 }
 
-static bool keep(struct provenance *provenance, const char *folder, const char *file, size_t root,
+static bool keep(struct run_json *run, const char *folder, const char *file, size_t root,
                  struct file_view contents, struct error *error) {
     struct arena arena = {0};
-    json_t *sources = json_object_get(provenance->root, "sources");
+    json_t *sources = json_object_get(run->root, "sources");
     const char *name = name_of(&arena, file, root), *hash = hash_of(&arena, contents),
                *known = json_get_text(sources, name);
     bool ok = !known || string_equal(known, hash);
@@ -71,28 +72,34 @@ static bool keep(struct provenance *provenance, const char *folder, const char *
             path_folder(&arena, arena_format(&arena, "%s/inputs/%s", folder, file + root)), error);
     if (ok && !known) {
         json_put_text(sources, name, hash);
+        run->has_changes = true;
         ok = store(&arena, file, contents, path_join(&arena, folder, name), error);
     }
     arena_release(&arena);
     return ok;
 }
 
-bool provenance_keep_inputs(struct provenance *provenance, const struct experiment *experiment,
-                            string_list files, const char *folder, struct error *error) {
+static bool keep_file(struct run_json *run, const char *folder, const char *file, size_t root,
+                      struct error *error) {
+    struct file_view view;
+    bool ok = file_view_init(&view, file, error) && keep(run, folder, file, root, view, error);
+    file_view_release(&view);
+    return ok;
+}
+
+bool inputs_folder_create(struct run_json *run, const struct experiment *experiment,
+                          string_list files, const char *folder, struct error *error) {
     struct arena arena = {0};
     const char *own = path_join(&arena, experiment->folder, path_name(experiment->path));
     size_t root = common_root(&arena, own, files);
-    json_put_text(json_object_get(provenance->root, "experiment"), "path",
-                  arena_format(&arena, "inputs/%s", own + root));
+    json_t *stored = json_object_get(run->root, "experiment");
+    json_put_text(stored, "path", arena_format(&arena, "inputs/%s", own + root));
+    run->path = json_get_text(stored, "path");
     bool ok = keep(
-        provenance, folder, own, root,
+        run, folder, own, root,
         (struct file_view){(const unsigned char *)experiment->text, experiment->text_size}, error);
-    EACH(file, files) {
-        struct file_view view = {0};
-        ok = ok && file_view_init(&view, *file, error) &&
-             keep(provenance, folder, *file, root, view, error);
-        file_view_release(&view);
-    }
+    EACH(file, files)
+        ok = ok && keep_file(run, folder, *file, root, error);
     arena_release(&arena);
     return ok;
 }
@@ -108,24 +115,15 @@ static bool has_changed(const char *path, struct error *error) {
 }
 
 /* The length of the mirrored folder's path, or 0 if the file is outside it and has no place. */
-static size_t root_around(struct arena *arena, const struct provenance *provenance,
+static size_t root_around(struct arena *arena, const struct run_json *run,
                           const struct experiment *experiment, const char *file) {
     const char *own = path_join(arena, experiment->folder, path_name(experiment->path));
-    size_t root = strlen(own) + strlen("inputs/") - strlen(provenance_experiment(provenance));
+    size_t root = strlen(own) + strlen("inputs/") - strlen(run->path);
     return common_root(arena, own, (string_list){&file, 1, 0}) >= root ? root : 0;
 }
 
-static bool keep_file(struct provenance *provenance, const char *folder, const char *file,
-                      size_t root, struct error *error) {
-    struct file_view view;
-    bool ok =
-        file_view_init(&view, file, error) && keep(provenance, folder, file, root, view, error);
-    file_view_release(&view);
-    return ok;
-}
-
-static const char *source_hash(const struct provenance *provenance, const char *name) {
-    return json_get_text(json_object_get(provenance->root, "sources"), name);
+static const char *source_hash(const struct run_json *run, const char *name) {
+    return json_get_text(json_object_get(run->root, "sources"), name);
 }
 
 static bool has_hash(struct arena *arena, const char *path, const char *wanted,
@@ -134,59 +132,58 @@ static bool has_hash(struct arena *arena, const char *path, const char *wanted,
     return hash && (string_equal(hash, wanted) || has_changed(path, error));
 }
 
-bool provenance_add_inputs(struct provenance *provenance, const struct experiment *experiment,
-                           string_list files, const char *folder, struct error *error) {
+bool inputs_folder_add(struct run_json *run, const struct experiment *experiment, string_list files,
+                       const char *folder, struct error *error) {
     struct arena arena = {0};
     bool ok = true;
     EACH(file, files) {
-        size_t root = root_around(&arena, provenance, experiment, *file);
+        size_t root = root_around(&arena, run, experiment, *file);
         if (!ok || !root)
             continue;
-        const char *known = source_hash(provenance, name_of(&arena, *file, root));
-        ok = known ? has_hash(&arena, *file, known, error)
-                   : keep_file(provenance, folder, *file, root, error) &&
-                         provenance_write(provenance, folder, error);
+        const char *known = source_hash(run, name_of(&arena, *file, root));
+        ok = known
+                 ? has_hash(&arena, *file, known, error)
+                 : keep_file(run, folder, *file, root, error) && run_json_write(run, folder, error);
     }
     arena_release(&arena);
     return ok;
 }
 
-static bool add_dependency(struct arena *arena, struct provenance *provenance,
+static bool add_dependency(struct arena *arena, struct run_json *run,
                            const struct experiment *experiment, const char *folder,
                            const char *path, const char *hash, struct error *error) {
-    json_t *dependencies = json_object_get(provenance->root, "dependencies");
+    json_t *dependencies = json_object_get(run->root, "dependencies");
     const char *file = path_join(arena, experiment->folder, path), *name = path;
-    size_t root = *path == '/' ? 0 : root_around(arena, provenance, experiment, file);
+    size_t root = *path == '/' ? 0 : root_around(arena, run, experiment, file);
     if (root)
         name = name_of(arena, file, root);
-    if (root && !source_hash(provenance, name)) {
-        if (!keep_file(provenance, folder, file, root, error))
+    if (root && !source_hash(run, name)) {
+        if (!keep_file(run, folder, file, root, error))
             return false;
-        json_put_text(dependencies, name, source_hash(provenance, name));
+        json_put_text(dependencies, name, source_hash(run, name));
     }
-    const char *known = root ? source_hash(provenance, name) : json_get_text(dependencies, name);
+    const char *known = root ? source_hash(run, name) : json_get_text(dependencies, name);
     if (!known)
         json_put_text(dependencies, name, hash);
+    run->has_changes |= !known;
     return !known || string_equal(known, hash) || has_changed(file, error);
 }
 
-bool provenance_add_dependency(struct provenance *provenance, const struct experiment *experiment,
-                               const char *folder, const char *path, uint64_t hash,
-                               struct error *error) {
+bool inputs_folder_add_dependency(struct run_json *run, const struct experiment *experiment,
+                                  const char *folder, const char *path, uint64_t hash,
+                                  struct error *error) {
     struct arena arena = {0};
-    bool ok = add_dependency(&arena, provenance, experiment, folder, path, hash_text(&arena, hash),
-                             error);
+    bool ok = add_dependency(&arena, run, experiment, folder, path, hash_text(&arena, hash), error);
     arena_release(&arena);
     return ok;
 }
 
-bool provenance_check_inputs(const struct provenance *provenance, const char *folder,
-                             struct error *error) {
+bool inputs_folder_check(const struct run_json *run, const char *folder, struct error *error) {
     struct arena arena = {0};
     const char *name;
     json_t *stored;
     bool ok = true;
-    json_object_foreach(json_object_get(provenance->root, "sources"), name, stored)
+    json_object_foreach(json_object_get(run->root, "sources"), name, stored)
         ok = ok &&
              has_hash(&arena, path_join(&arena, folder, name), json_string_value(stored), error);
     arena_release(&arena);
@@ -194,14 +191,14 @@ bool provenance_check_inputs(const struct provenance *provenance, const char *fo
 }
 
 /* The hashes that run.json has under names that end `path`, or all of them for a NULL path. */
-static string_list recorded_hashes(struct arena *arena, const struct provenance *provenance,
+static string_list recorded_hashes(struct arena *arena, const struct run_json *run,
                                    const char *path) {
     static const char *const sections[] = {"sources", "dependencies"};
     string_list hashes = {0};
     const char *name;
     json_t *stored;
     for (size_t i = 0; i < COUNT_OF(sections); i++)
-        json_object_foreach(json_object_get(provenance->root, sections[i]), name, stored) {
+        json_object_foreach(json_object_get(run->root, sections[i]), name, stored) {
             const char *end = name + (string_starts(name, "inputs/") ? strlen("inputs") : 0);
             if (!path || string_ends(path, path_normalize(arena, end)))
                 LIST_ADD(arena, hashes, json_string_value(stored));
@@ -211,15 +208,14 @@ static string_list recorded_hashes(struct arena *arena, const struct provenance 
 
 /* An absolute path in the experiment leads past inputs/ to the original. A file that was recorded
  * under another name, through a link, is known by its contents alone. */
-bool provenance_check_files(const struct provenance *provenance, string_list files,
-                            struct error *error) {
+bool inputs_folder_check_files(const struct run_json *run, string_list files, struct error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < files.count; i++) {
         struct arena arena = {0};
         const char *file = files.items[i], *hash = hash_of_file(&arena, file, error);
-        string_list hashes = recorded_hashes(&arena, provenance, path_normalize(&arena, file));
+        string_list hashes = recorded_hashes(&arena, run, path_normalize(&arena, file));
         if (!hashes.count)
-            hashes = recorded_hashes(&arena, provenance, NULL);
+            hashes = recorded_hashes(&arena, run, NULL);
         const char *real = path_resolve(&arena, file);
         ok = hash && (strings_find(hashes, hash) >= 0 || has_changed(real ? real : file, error));
         arena_release(&arena);
@@ -236,20 +232,19 @@ static const char *path_to(struct arena *arena, const char *experiment, const ch
     return path;
 }
 
-bool provenance_check_originals(const struct provenance *provenance, const struct experiment *copy,
-                                string_list files, const char *original, struct error *error) {
+bool inputs_folder_check_originals(const struct run_json *run, const struct experiment *copy,
+                                   string_list files, const char *original, struct error *error) {
     struct arena arena = {0};
-    const char *stored = provenance_experiment(provenance), *name,
-               *folder = path_folder(&arena, original);
+    const char *stored = run->path, *name, *folder = path_folder(&arena, original);
     string_list paths = {0}; /* from the experiment's folder */
     const json_t *unused;
     EACH(file, files)
         if (string_starts(*file, copy->folder))
             LIST_ADD(&arena, paths, *file + strlen(copy->folder) + 1);
-    json_object_foreach(json_object_get(provenance->root, "dependencies"), name, unused)
-        if (source_hash(provenance, name))
+    json_object_foreach(json_object_get(run->root, "dependencies"), name, unused)
+        if (source_hash(run, name))
             LIST_ADD(&arena, paths, path_to(&arena, stored, name));
-    bool ok = has_hash(&arena, original, source_hash(provenance, stored), error);
+    bool ok = has_hash(&arena, original, source_hash(run, stored), error);
     EACH(path, paths) {
         const char *kept =
             ok ? hash_of_file(&arena, path_join(&arena, copy->folder, *path), error) : NULL;
@@ -259,13 +254,13 @@ bool provenance_check_originals(const struct provenance *provenance, const struc
     return ok;
 }
 
-bool provenance_copy_inputs(const struct provenance *provenance, const char *from, const char *to,
-                            struct error *error) {
+bool inputs_folder_copy(const struct run_json *run, const char *from, const char *to,
+                        struct error *error) {
     struct arena arena = {0};
     const char *name;
     json_t *unused;
     bool ok = true;
-    json_object_foreach(json_object_get(provenance->root, "sources"), name, unused) {
+    json_object_foreach(json_object_get(run->root, "sources"), name, unused) {
         const char *original = path_join(&arena, from, name);
         struct file_view view = {0};
         if (ok && (!string_starts(name, "inputs/") || strstr(name, "/../")))

@@ -12,6 +12,7 @@ struct journal {
     FILE *stream;
     const char *path;
     struct results *results;
+    struct hash_index note_subjects;
     bool is_taken; /* by another process, which is why it could not be opened */
 };
 
@@ -49,8 +50,22 @@ bool journal_add_selection(struct journal *journal, uint64_t id, struct error *e
 bool journal_add_search(struct journal *journal, struct search_summary search, struct error *error);
 bool journal_add_finalist(struct journal *journal, uint64_t id, struct error *error);
 bool journal_add_note(struct journal *journal, const char *note, struct error *error);
+/* Adds the note unless the run has it, or this process has added one on the same `subject`. */
+bool journal_add_note_once(struct journal *journal, uint64_t subject, const char *note,
+                           struct error *error);
 /* More time that the search has taken. */
 bool journal_add_spent(struct journal *journal, double spent_s, struct error *error);
 
 /* Fills the empty `results`, and derives them. A torn last line is dropped. */
 bool journal_read(const char *path, struct results *results, struct error *error);
+
+/* For merging shards. */
+bool journal_lacks_measurements(const char *path); /* false if it cannot be read */
+/* `ratio` is the slowest node's time divided by the fastest's. */
+bool journal_add_disagreement(struct journal *journal, uint64_t id, double ratio,
+                              struct error *error);
+/* Says whether to copy a record about the row `*id`, and sets the id that the copy gets. */
+typedef bool record_filter(void *context, uint64_t *id, bool is_failure);
+/* Copies records from the journal at `path`, but for those that list its cases. */
+bool journal_copy(struct journal *journal, const char *path, record_filter *keeps, void *context,
+                  struct error *error);

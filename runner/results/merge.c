@@ -1,32 +1,22 @@
 #include "results/merge.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "results/records.h"
-
-/* Stops the reading at the first measurement. */
-static bool lacks_measurement(json_t *record, void *is_found, struct error *error) {
-    (void)error;
-    return !(*(bool *)is_found = string_equal(json_get_text(record, "record"), "measurement"));
-}
-
-/* Until it has measured something, a shard may not even have listed all cases. */
-static bool has_no_measurement(struct arena *arena, const char *folder) {
-    bool has_measured = false;
-    struct error unused = {0};
-    return journal_visit(path_join(arena, folder, JOURNAL_NAME), lacks_measurement, &has_measured,
-                         &unused);
-}
+#include "base/units.h"
+#include "results/derive.h"
+#include "results/inputs.h"
+#include "results/json.h"
 
 static bool add_part(struct merge *merge, const char *folder, struct error *error) {
-    if (has_no_measurement(&merge->arena, folder))
+    /* Until it has measured something, a shard may not even have listed all cases. */
+    if (journal_lacks_measurements(path_join(&merge->arena, folder, JOURNAL_NAME)))
         return true;
     LIST_ADD(&merge->arena, merge->parts, (struct shard_folder){.folder = folder});
     struct shard_folder *part = &merge->parts.items[merge->parts.count - 1];
-    if (!provenance_read(&part->provenance, folder, error) ||
-        !shard_parse(provenance_options(&part->provenance, &merge->arena).shard, &part->shard,
-                     error))
+    if (!run_json_read(&part->run, folder, error) ||
+        !shard_parse(part->run.options.shard, &part->shard, error))
         return false;
     if (part->shard.count)
         return true;
@@ -35,7 +25,7 @@ static bool add_part(struct merge *merge, const char *folder, struct error *erro
 }
 
 static json_t *member(const struct shard_folder *part, const char *key) {
-    return json_object_get(part->provenance.root, key);
+    return json_object_get(part->run.root, key);
 }
 
 /* A file that only a compiler found may be missing from a shard whose cases did not need it. */
@@ -75,14 +65,12 @@ static bool check_same_build(const struct shard_folder *a, const struct shard_fo
            error_hint(error, "their times cannot be ranked together; run one of them again");
 }
 
-static bool check_same_experiment(struct arena *arena, const struct shard_folder *a,
-                                  const struct shard_folder *b, struct error *error) {
-    struct run_options ours = provenance_options(&a->provenance, arena),
-                       theirs = provenance_options(&b->provenance, arena);
+static bool check_same_experiment(const struct shard_folder *a, const struct shard_folder *b,
+                                  struct error *error) {
     const char *difference = differing_name(a, b, "sources");
     difference = difference ? difference : source_only_in(a, b);
     difference = difference ? difference : source_only_in(b, a);
-    difference = difference ? difference : run_options_difference(&ours, &theirs);
+    difference = difference ? difference : run_options_difference(&a->run.options, &b->run.options);
     if (!difference && a->shard.count != b->shard.count)
         difference = "the number of shards";
     if (!difference && !json_equal(member(a, "tool"), member(b, "tool")))
@@ -116,8 +104,7 @@ static void warn_of_missing(struct merge *merge) {
 static void warn_of_machines(struct merge *merge) {
     const struct shard_folder *first = merge->parts.items;
     EACH(part, merge->parts) {
-        const char *change =
-            provenance_device_change(&first->provenance, &part->provenance, &merge->arena);
+        const char *change = run_json_device_change(&first->run, &part->run, &merge->arena);
         if (change)
             LIST_ADD(&merge->arena, merge->warnings,
                      arena_format(&merge->arena, "nodes disagree: shards %u and %u ran on %s",
@@ -135,7 +122,7 @@ bool merge_init(struct merge *merge, string_list folders, struct error *error) {
     qsort(merge->parts.items, merge->parts.count, sizeof(struct shard_folder), by_number);
     for (size_t i = 1; i < merge->parts.count; i++) {
         const struct shard_folder *before = &merge->parts.items[i - 1], *part = before + 1;
-        if (!check_same_experiment(&merge->arena, before, part, error))
+        if (!check_same_experiment(before, part, error))
             return false;
         for (const struct shard_folder *other = merge->parts.items; other < part; other++)
             if (!check_same_build(other, part, error))
@@ -149,6 +136,169 @@ bool merge_init(struct merge *merge, string_list folders, struct error *error) {
     return true;
 }
 
+static const double SAME = 1.01; /* as for `best` and `compare` */
+
+/* One backend's device. Nodes of different models get rows of their own, as in --device all. */
+struct merged_device {
+    uint64_t backend, device;
+    size_t device_set;
+    double node_ratio;
+};
+
+/* What the shards read for one row. */
+struct shard_times {
+    double least, greatest, least_high, greatest_low;
+    unsigned fastest_shard, slowest_shard;
+};
+
+struct journal_merge {
+    struct merge *merge;
+    const char *folder;
+    struct journal *journal;
+    LIST(struct merged_device) devices;
+    LIST(struct shard_times) readings; /* of each merged row */
+    const struct shard_folder *part;
+    struct results results; /* of that part */
+    bool has_unfinished_part;
+};
+
+static struct merged_device *device_of(struct journal_merge *joining, const struct row *row) {
+    struct merged_device new = {value_hash(0, row->summary.parameters[PARAMETER_BACKEND]),
+                                .device = value_hash(0, row->summary.parameters[PARAMETER_DEVICE])};
+    EACH(device, joining->devices) {
+        if (device->backend == new.backend && device->device == new.device)
+            return device;
+        new.device_set += device->backend == new.backend;
+    }
+    LIST_ADD(&joining->merge->arena, joining->devices, new);
+    return &joining->devices.items[joining->devices.count - 1];
+}
+
+static uint64_t merged_id(struct journal_merge *joining, const struct row *row) {
+    return row_id(row_case(row->summary.id), device_of(joining, row)->device_set);
+}
+
+static void add_reading(struct shard_times *readings, struct estimate time, unsigned shard) {
+    readings->fastest_shard = time.value < readings->least ? shard : readings->fastest_shard;
+    readings->slowest_shard = time.value > readings->greatest ? shard : readings->slowest_shard;
+    readings->least = fmin(readings->least, time.value);
+    readings->greatest = fmax(readings->greatest, time.value);
+    readings->least_high = fmin(readings->least_high, time.high);
+    readings->greatest_low = fmax(readings->greatest_low, time.low);
+}
+
+static bool add_row(struct journal_merge *joining, const struct row *row, struct error *error) {
+    struct arena *arena = &joining->merge->arena;
+    const struct results *merged = joining->journal->results;
+    struct case_summary summary = row->summary;
+    summary.id = merged_id(joining, row);
+    summary.shard_role = SHARD_ROLE_OWN;
+    if (!results_find(merged, summary.id)) {
+        if (!journal_add_case(joining->journal, &summary, error))
+            return false;
+        LIST_ADD(arena, joining->readings, (struct shard_times){INFINITY, .least_high = INFINITY});
+    }
+    add_reading(&joining->readings.items[results_find(merged, summary.id) - merged->rows.items],
+                row->time, joining->part->shard.number);
+    if (!status_is_failure(row->status))
+        return true;
+    const char *log = arena_format(arena, "%s/logs/%s.log", joining->part->folder,
+                                   row_name(row->summary.id).text);
+    return !file_exists(log) || file_copy(log,
+                                          arena_format(arena, "%s/logs/%s.log", joining->folder,
+                                                       row_name(summary.id).text),
+                                          error);
+}
+
+/* A case's times come from the shard that owns it, but a failure in any shard fails the case. */
+static bool keeps_record(void *context, uint64_t *id, bool is_failure) {
+    struct journal_merge *joining = context;
+    const struct row *row = results_find(&joining->results, *id);
+    if (!row || (row->summary.shard_role != SHARD_ROLE_OWN && !is_failure))
+        return false;
+    *id = merged_id(joining, row);
+    return true;
+}
+
+static bool add_journal(struct journal_merge *joining, struct error *error) {
+    struct merge *merge = joining->merge;
+    const struct results *results = &joining->results, *merged = joining->journal->results;
+    const char *path = path_join(&merge->arena, joining->part->folder, JOURNAL_NAME);
+    if (!journal_read(path, &joining->results, error) ||
+        (!merged->parameters.count &&
+         !journal_add_plan(joining->journal, results->parameters, results->observed,
+                           results->precision, error)))
+        return false;
+    if (results->parameters.count != merged->parameters.count)
+        return error_set(error, "%s has other columns than the shards before it", path);
+    EACH(row, results->rows)
+        if (!add_row(joining, row, error))
+            return false;
+    bool is_cut_short =
+        results_are_unfinished(results, joining->part->run.restarts, joining->part->run.sanitizing);
+    joining->has_unfinished_part |= is_cut_short;
+    if (is_cut_short)
+        LIST_ADD(
+            &merge->arena, merge->warnings,
+            arena_format(&merge->arena, "shard %u is unfinished", joining->part->shard.number));
+    return journal_copy(joining->journal, path, keeps_record, joining, error);
+}
+
+static bool record_disagreements(struct journal_merge *joining, struct error *error) {
+    struct merge *merge = joining->merge;
+    const struct results *merged = joining->journal->results;
+    for (size_t i = 0; i < joining->readings.count; i++) {
+        const struct shard_times *readings = &joining->readings.items[i];
+        if (!(readings->greatest_low > SAME * readings->least_high))
+            continue;
+        struct merged_device *device = device_of(joining, &merged->rows.items[i]);
+        device->node_ratio = fmax(device->node_ratio, readings->greatest / readings->least);
+        LIST_ADD(&merge->arena, merge->warnings,
+                 arena_format(&merge->arena,
+                              "nodes disagree: case %s took %s in shard %u and %s in shard %u",
+                              case_name(merged->rows.items[i].summary.id).text,
+                              units_time(readings->least).text, readings->fastest_shard,
+                              units_time(readings->greatest).text, readings->slowest_shard));
+    }
+    EACH(row, merged->rows) {
+        double ratio = device_of(joining, row)->node_ratio;
+        if (ratio && !journal_add_disagreement(joining->journal, row->summary.id, ratio, error))
+            return false;
+    }
+    return true;
+}
+
+/* Nodes that disagree widen the intervals, and a failure in one shard removes a case of another. */
+static bool note_unsanitized(struct journal_merge *joining, struct error *error) {
+    static const char *const notes[] = {
+        "Some cases are best only since the merge, and did not run under a sanitizer."};
+    struct results *merged = joining->journal->results;
+    enum sanitizing sanitizing = joining->part->run.sanitizing;
+    if (sanitizing == SANITIZE_NONE || joining->has_unfinished_part)
+        return true;
+    results_derive(merged);
+    index_list rows = results_to_sanitize(merged, sanitizing);
+    bool ok = true;
+    EACH(row, rows)
+        ok = ok && journal_add_sanitized(joining->journal, merged->rows.items[*row].summary.id,
+                                         STRINGS(notes), error);
+    free(rows.items);
+    return ok;
+}
+
+static bool merge_journals(struct merge *merge, const char *folder, struct journal *journal,
+                           struct error *error) {
+    struct journal_merge joining = {merge, folder, .journal = journal};
+    bool ok = true;
+    EACH(part, merge->parts) {
+        joining.part = part;
+        ok = ok && add_journal(&joining, error);
+        results_release(&joining.results);
+    }
+    return ok && record_disagreements(&joining, error) && note_unsanitized(&joining, error) &&
+           journal_flush(journal, error);
+}
+
 static void add_new_items(json_t *list, const json_t *more) {
     for (size_t i = 0; i < json_array_size(more); i++) {
         bool is_new = true;
@@ -160,9 +310,9 @@ static void add_new_items(json_t *list, const json_t *more) {
 }
 
 /* The first shard's, without its number, and with where each of them ran. */
-static struct provenance describe_whole(const struct merge *merge, string_list command) {
+static struct run_json describe_whole(const struct merge *merge, string_list command) {
     static const char *const maps[] = {"sources", "tools", "dependencies"};
-    json_t *root = json_deep_copy(merge->parts.items[0].provenance.root), *shards = json_array();
+    json_t *root = json_deep_copy(merge->parts.items[0].run.root), *shards = json_array();
     json_object_del(json_object_get(root, "selection"), "shard");
     json_object_del(root, "resumed");
     json_object_set_new(root, "command", json_from_strings(command));
@@ -178,7 +328,7 @@ static struct provenance describe_whole(const struct merge *merge, string_list c
     json_object_set_new(root, "shards", shards);
     if (merge->warnings.count)
         json_object_set_new(root, "merge_warnings", json_from_strings(merge->warnings));
-    return (struct provenance){root};
+    return (struct run_json){.root = root};
 }
 
 bool merge_write(struct merge *merge, string_list command, const char *folder,
@@ -189,21 +339,21 @@ bool merge_write(struct merge *merge, string_list command, const char *folder,
         size_t count = json_object_size(copied);
         json_object_update(copied, member(part, "sources"));
         if (is_copied && json_object_size(copied) > count)
-            is_copied = provenance_copy_inputs(&part->provenance, part->folder, folder, error);
+            is_copied = inputs_folder_copy(&part->run, part->folder, folder, error);
     }
     json_decref(copied);
     if (!is_copied || !folder_create(path_join(&merge->arena, folder, "logs"), error) ||
         !merge_journals(merge, folder, journal, error))
         return false;
-    struct provenance whole = describe_whole(merge, command);
-    bool ok = provenance_write(&whole, folder, error);
-    provenance_release(&whole);
+    struct run_json whole = describe_whole(merge, command);
+    bool ok = run_json_write(&whole, folder, error);
+    run_json_release(&whole);
     return ok;
 }
 
 void merge_release(struct merge *merge) {
     EACH(part, merge->parts)
-        provenance_release(&part->provenance);
+        run_json_release(&part->run);
     arena_release(&merge->arena);
     *merge = (struct merge){0};
 }

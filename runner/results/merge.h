@@ -5,13 +5,9 @@
 #include "results/run_json.h"
 #include "results/shard.h"
 
-/* Inside a merged folder, where `submit` keeps the shards that it is made from. */
-#define SHARDS_NAME "shards"
-#define JOB_SCRIPT_NAME "job.sh" /* among them */
-
 struct shard_folder {
     const char *folder;
-    struct provenance provenance;
+    struct run_json run;
     struct shard shard;
 };
 
@@ -28,7 +24,3 @@ bool merge_init(struct merge *merge, string_list folders, struct error *error);
 bool merge_write(struct merge *merge, string_list command, const char *folder,
                  struct journal *journal, struct error *error);
 void merge_release(struct merge *merge);
-
-/* The part of that which joins the journals and logs. */
-bool merge_journals(struct merge *merge, const char *folder, struct journal *journal,
-                    struct error *error);

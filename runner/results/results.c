@@ -211,3 +211,52 @@ struct case_name row_name(uint64_t id) {
                  row_device_set(id));
     return name;
 }
+
+enum stage row_stage(const struct row *row) {
+    return row->is_selected                                ? STAGE_CONFIRMATION
+           : row->summary.coordinates && !row->is_finalist ? STAGE_SCREENING
+                                                           : STAGE_MEASURING;
+}
+
+unsigned row_restarts_in_stage(const struct row *row) {
+    unsigned count = 0;
+    EACH(restart, row->restarts)
+        count += restart->stage == row_stage(row);
+    return count;
+}
+
+bool row_is_screened(const struct row *row) {
+    return row->summary.coordinates && row->restarts.count <= 1;
+}
+
+bool row_remembers_inputs(const struct row *row) {
+    EACH(restart, row->restarts)
+        if (restart->warnings & WARNING_BIT(WARNING_REMEMBERS_INPUTS))
+            return true;
+    return false;
+}
+
+bool row_awaits_readings(const struct results *results, const struct row *row) {
+    return results->observed.count && !row->readings && status_has_times(row->status) &&
+           row->summary.shard_role == SHARD_ROLE_OWN && !row_is_screened(row);
+}
+
+int rows_rank(const struct row *a, const struct row *b) {
+    if (a->is_finalist != b->is_finalist)
+        return b->is_finalist - a->is_finalist;
+    /* As floats, so that the journal's rounding cannot turn a tie into a win. */
+    float x = (float)a->rank_us, y = (float)b->rank_us;
+    return x < y ? -1 : x > y ? 1 : (a > b) - (a < b);
+}
+
+bool row_competes(const struct row *row) {
+    return !row_is_screened(row) && !(row->warnings & WARNING_BIT(WARNING_OUTPUTS_DIFFER));
+}
+
+const char *search_size_text(struct arena *arena, const struct search_summary *search) {
+    if (!search->cases)
+        return "an unknown number of cases";
+    if (search->is_exact)
+        return arena_format(arena, "%.0f case%s", search->cases, search->cases > 1 ? "s" : "");
+    return arena_format(arena, "about %g cases", search->cases);
+}

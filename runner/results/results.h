@@ -5,7 +5,6 @@
 #include "experiment/options.h"
 #include "job/case.h"
 #include "job/measurement.h"
-#include "results/search.h"
 #include "stats/stats.h"
 
 enum { RESULTS_FORMAT_VERSION = 1 };
@@ -75,6 +74,18 @@ struct row {
     unsigned warnings;
 };
 
+/* What a run's results keep of a search. */
+struct search_summary {
+    const char *strategy; /* NULL in a sweep */
+    double cases;         /* that it could choose from; 0 if they are too rare to estimate */
+    bool is_exact;        /* false if `cases` is an estimate */
+    bool mixes_problems;  /* it had too many problems to search each by itself */
+    double spent_s;       /* summed over the run and its resumptions */
+};
+
+/* Such as "4281 cases" or "about 5.1e+10 cases". */
+NEVER_NULL const char *search_size_text(struct arena *arena, const struct search_summary *search);
+
 /* A zeroed one is empty. */
 struct results {
     struct arena arena;
@@ -127,18 +138,6 @@ bool row_awaits_readings(const struct results *results, const struct row *row);
 int rows_rank(const struct row *a, const struct row *b);
 /* Whether a derived row can be the best. */
 bool row_competes(const struct row *row);
-/* The derived rows that have yet to run under a sanitizer, on the heap. */
-index_list results_to_sanitize(const struct results *results, enum sanitizing sanitizing);
-/* Whether a case of its own lacks its readings, its sanitizers or some of that many restarts, or a
- * search has a step to go. */
-bool results_are_unfinished(const struct results *results, unsigned restarts,
-                            enum sanitizing sanitizing);
-
-/* Brings every row's times, intervals, `is_best` and warnings up to date. */
-void results_derive(struct results *results);
-/* Whether half the row's interval, over its time, is within the precision asked for. */
-bool results_is_precise(const struct results *results, const struct row *row);
-
 void results_release(struct results *results);
 
 struct case_name {

@@ -1,66 +1,75 @@
-/* run.json and inputs/: what was run, where and with what, enough to run it again. */
+/* run.json: what was run, where and with what. Other folders read it through struct run_json. */
 #pragma once
 
 #include "experiment/experiment.h"
 #include "job/device_info.h"
-#include "results/json.h"
-#include "results/options.h"
 
-struct provenance {
-    json_t *root;
+/* What the user adds to an experiment file, as typed; NULL where nothing was given. */
+struct run_options {
+    string_list settings; /* of --set, and of the flags that are short for one */
+    const char *only, *backend, *device, *shard;
 };
 
-/* `command` is the whole command line. */
-void provenance_init(struct provenance *provenance, const struct experiment *experiment,
-                     string_list command, const struct run_options *options);
-void provenance_release(struct provenance *provenance);
+/* The flag that gives two runs different cases or measuring options, or NULL. */
+const char *run_options_difference(const struct run_options *a, const struct run_options *b);
 
-void provenance_add_device(struct provenance *provenance, const char *backend,
-                           const struct device_info *device);
-void provenance_add_compiler(struct provenance *provenance, const char *backend,
-                             const char *compiler, string_list flags);
-/* Fails if the run has used another tool of this name. */
-bool provenance_add_tool(struct provenance *provenance, const char *name, const char *identity,
-                         struct error *error);
-/* Grows with each tool and dependency, so that a caller can tell when to write run.json. */
-size_t provenance_build_size(const struct provenance *provenance);
-void provenance_add_resumption(struct provenance *provenance);
+/* A string is NULL, and a limit is NaN, if it is not on record. */
+struct run_device {
+    const char *backend, *name, *driver, *target;
+    double limits[LIMIT_COUNT];
+};
 
-/* Copies the experiment and `files`, which are absolute, into the folder's inputs/, where their
- * relative paths still hold. Large ones are linked instead. */
-bool provenance_keep_inputs(struct provenance *provenance, const struct experiment *experiment,
-                            string_list files, const char *folder, struct error *error);
-/* Later on: copies those of `files` that inputs/ lacks, and then writes run.json. Fails if one that
- * it has is no longer the same. */
-bool provenance_add_inputs(struct provenance *provenance, const struct experiment *experiment,
-                           string_list files, const char *folder, struct error *error);
-/* Notes a file that a compiler read, by a path from the experiment's folder, and copies it if
- * inputs/ needs it. Fails if the run has used other contents under that path. */
-bool provenance_add_dependency(struct provenance *provenance, const struct experiment *experiment,
-                               const char *folder, const char *path, uint64_t hash,
-                               struct error *error);
-bool provenance_write(const struct provenance *provenance, const char *folder, struct error *error);
+/* A zeroed one can be released. Only the functions of results/ change it. */
+struct run_json {
+    const char *name; /* of the experiment */
+    const char *path; /* of the experiment's copy, from the results folder */
+    struct run_options options;
+    unsigned restarts;
+    enum sanitizing sanitizing;
+    LIST(struct run_device) devices;
+    size_t merged_shard_count; /* 0 unless `merge` wrote it */
+    bool was_resumed;
 
-/* Release the provenance even if this fails. */
-bool provenance_read(struct provenance *provenance, const char *folder, struct error *error);
-/* These borrow their strings. The experiment's path starts from the folder. */
-enum sanitizing provenance_sanitizing(const struct provenance *provenance);
-unsigned provenance_restarts(const struct provenance *provenance);
-const char *provenance_experiment(const struct provenance *provenance);
-struct run_options provenance_options(const struct provenance *provenance, struct arena *arena);
+    /* Private to results/. The whole document is kept, with members that a later release adds. */
+    struct json_t *root;
+    struct arena arena;
+    bool has_changes; /* since it was last written */
+};
+
+/* For a run that starts now. `command` is the whole command line. */
+struct run_json run_json_new(const struct experiment *experiment, string_list command,
+                             const struct run_options *options);
+/* One that only collects devices, compilers or input files. */
+struct run_json run_json_empty(void);
+/* Release it even if this fails. */
+bool run_json_read(struct run_json *run, const char *folder, struct error *error);
+bool run_json_write(struct run_json *run, const char *folder, struct error *error);
+bool run_json_write_changes(struct run_json *run, const char *folder, struct error *error);
+void run_json_release(struct run_json *run);
+
+void run_json_add_device(struct run_json *run, const struct device_info *device);
+void run_json_add_compiler(struct run_json *run, const char *backend, const char *compiler,
+                           string_list flags);
+/* Fails if the run has used another tool under this name. */
+bool run_json_add_tool(struct run_json *run, const char *name, const char *identity,
+                       struct error *error);
+void run_json_add_resumption(struct run_json *run);
+
+/* The backend's compilers, by the names that they give themselves. */
+string_list run_json_compilers(const struct run_json *run, const char *backend,
+                               struct arena *arena);
+/* A hash of the contents of all files in inputs/. */
+uint64_t run_json_sources_hash(const struct run_json *run);
 /* The first difference in device model or driver, in words, or NULL. */
-const char *provenance_device_change(const struct provenance *old, const struct provenance *new,
-                                     struct arena *arena);
+const char *run_json_device_change(const struct run_json *old, const struct run_json *new,
+                                   struct arena *arena);
 
-/* That inputs/ is as the run left it; that each of `files`, wherever it is, is one that it used. */
-bool provenance_check_inputs(const struct provenance *provenance, const char *folder,
-                             struct error *error);
-bool provenance_check_files(const struct provenance *provenance, string_list files,
-                            struct error *error);
-/* That the experiment at `original`, and the files around it, are still those in inputs/. `copy` is
- * the experiment in there, and `files` are those of its plan. */
-bool provenance_check_originals(const struct provenance *provenance, const struct experiment *copy,
-                                string_list files, const char *original, struct error *error);
-/* From one results folder to another. */
-bool provenance_copy_inputs(const struct provenance *provenance, const char *from, const char *to,
-                            struct error *error);
+struct provenance_line {
+    const char *name, *value;
+    bool is_incidental; /* it differs between any two runs */
+};
+
+typedef LIST(struct provenance_line) provenance_lines;
+
+/* Everything in run.json, as lines for people. No two have the same name. */
+provenance_lines run_json_lines(const struct run_json *run, struct arena *arena);

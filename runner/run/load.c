@@ -179,13 +179,11 @@ bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *e
     return load_cases(loaded, error);
 }
 
-void loaded_describe_devices(const struct loaded_experiment *loaded,
-                             struct provenance *provenance) {
+void loaded_describe_devices(const struct loaded_experiment *loaded, struct run_json *run_json) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         EACH(device_set, loaded->plan.device_sets)
             if (device_set->devices[backend])
-                provenance_add_device(provenance, backends[backend].name,
-                                      device_set->devices[backend]);
+                run_json_add_device(run_json, device_set->devices[backend]);
 }
 
 void loaded_release(struct loaded_experiment *loaded) {

@@ -57,5 +57,5 @@ bool loaded_refuse_search(const struct loaded_experiment *loaded, struct error *
 bool load_cases(struct loaded_experiment *loaded, struct error *error);
 /* The same without the devices that will run it, to check the file and find what it reads. */
 bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *error);
-void loaded_describe_devices(const struct loaded_experiment *loaded, struct provenance *provenance);
+void loaded_describe_devices(const struct loaded_experiment *loaded, struct run_json *run_json);
 void loaded_release(struct loaded_experiment *loaded);

@@ -6,11 +6,12 @@
 #include "host/cpu.h"
 #include "report/report.h"
 #include "results/folder.h"
+#include "results/inputs.h"
 #include "run/journal_sync.h"
+#include "supervisor/consistency.h"
 #include "supervisor/scratch.h"
 #include "supervisor/search_step.h"
 #include "supervisor/signals.h"
-#include "supervisor/supervisor.h"
 
 /* A zeroed one can be released. */
 struct run {
@@ -20,14 +21,14 @@ struct run {
     const char *folder;
     struct results results;
     struct journal journal;
-    struct provenance provenance;
+    struct run_json run_json;
     struct supervisor supervisor;
 };
 
 static void run_release(struct run *run) {
     journal_release(&run->journal);
     results_release(&run->results);
-    provenance_release(&run->provenance);
+    run_json_release(&run->run_json);
     loaded_release(&run->loaded);
     arena_release(&run->arena);
 }
@@ -88,7 +89,7 @@ static enum exit_status measure_and_report(struct run *run, struct run_limits li
     run->supervisor = (struct supervisor){&loaded->plan,
                                           &loaded->discovery,
                                           &run->journal,
-                                          &run->provenance,
+                                          &run->run_json,
                                           run->folder,
                                           .jobs = limits.jobs,
                                           .idle_wait_s = limits.idle_wait_s,
@@ -100,7 +101,7 @@ static enum exit_status measure_and_report(struct run *run, struct run_limits li
               measure(run, error);
     scratch_remove_linked(run->folder); /* on a full disk this may make room for the report */
     struct error later;
-    ok &= provenance_write(&run->provenance, run->folder, ok ? error : &later);
+    ok &= run_json_write(&run->run_json, run->folder, ok ? error : &later);
     bool offers_to_wait = !limits.idle_wait_s && saw_busy_device(&run->results);
     plan_release(&run->loaded.plan);
     results_release(&run->results); /* the report reads the folder */
@@ -129,18 +130,18 @@ static bool sync_journal(struct run *run, struct error *error) {
         return false;
     struct search_step step =
         search ? search_begin(search, &run->results) : (struct search_step){0};
-    return search_step_record(&step, &run->loaded.plan, &run->journal, &run->provenance,
-                              run->folder, error);
+    return search_step_record(&step, &run->loaded.plan, &run->journal, &run->run_json, run->folder,
+                              error);
 }
 
 /* In the order that lets `resume` pick up after any step: run.json tells that inputs/ is whole. */
 static bool begin(struct run *run, const struct invocation *invocation, struct error *error) {
     const struct loaded_experiment *loaded = &run->loaded;
-    provenance_init(&run->provenance, &loaded->experiment, invocation->words, &loaded->options);
-    loaded_describe_devices(loaded, &run->provenance);
-    return provenance_keep_inputs(&run->provenance, &loaded->experiment, loaded->files, run->folder,
-                                  error) &&
-           provenance_write(&run->provenance, run->folder, error) && sync_journal(run, error);
+    run->run_json = run_json_new(&loaded->experiment, invocation->words, &loaded->options);
+    loaded_describe_devices(loaded, &run->run_json);
+    return inputs_folder_create(&run->run_json, &loaded->experiment, loaded->files, run->folder,
+                                error) &&
+           run_json_write(&run->run_json, run->folder, error) && sync_journal(run, error);
 }
 
 static enum exit_status start(struct run *run, const struct invocation *invocation, const char *out,
@@ -172,10 +173,10 @@ enum exit_status run_start(const struct invocation *invocation, const char *path
 }
 
 static bool check_devices(struct run *run, struct error *error) {
-    struct provenance here = {json_pack("{s[]}", "devices")};
+    struct run_json here = run_json_empty();
     loaded_describe_devices(&run->loaded, &here);
-    const char *change = provenance_device_change(&run->provenance, &here, &run->arena);
-    provenance_release(&here);
+    const char *change = run_json_device_change(&run->run_json, &here, &run->arena);
+    run_json_release(&here);
     if (!change)
         return true;
     error_set(error, "%s began on other devices: %s", run->folder, change);
@@ -183,26 +184,25 @@ static bool check_devices(struct run *run, struct error *error) {
 }
 
 static bool check_original(struct run *run, const char *original, struct error *error) {
-    return provenance_check_originals(&run->provenance, &run->loaded.experiment, run->loaded.files,
-                                      original, error) ||
+    return inputs_folder_check_originals(&run->run_json, &run->loaded.experiment, run->loaded.files,
+                                         original, error) ||
            error_hint(error, "choose another --out, or finish the old run with 'ksweep resume %s'",
                       run->folder);
 }
 
 static bool reopen(struct run *run, const char *original, struct error *error) {
-    struct provenance *provenance = &run->provenance;
-    if (!provenance_read(provenance, run->folder, error) ||
+    struct run_json *run_json = &run->run_json;
+    if (!run_json_read(run_json, run->folder, error) ||
         !results_folder_enter(run->folder, &run->journal, &run->results, error))
         return false;
-    struct run_options options = provenance_options(provenance, &run->arena);
-    const char *path = path_join(&run->arena, run->folder, provenance_experiment(provenance));
-    if (!provenance_check_inputs(provenance, run->folder, error) ||
-        !make_plan(run, path, &options, error) || !check_devices(run, error) ||
+    const char *path = path_join(&run->arena, run->folder, run_json->path);
+    if (!inputs_folder_check(run_json, run->folder, error) ||
+        !make_plan(run, path, &run_json->options, error) || !check_devices(run, error) ||
         !load_cases(&run->loaded, error) ||
-        !provenance_check_files(provenance, run->loaded.files, error) ||
+        !inputs_folder_check_files(run_json, run->loaded.files, error) ||
         (original && !check_original(run, original, error)))
         return false;
-    provenance_add_resumption(provenance);
+    run_json_add_resumption(run_json);
     return sync_journal(run, error);
 }
 

@@ -1,10 +1,134 @@
-/* What a batch needs of the compile pool. */
+#include "supervisor/compile_queue.h"
+
 #include <stdlib.h>
 
 #include "backend/api/backend.h"
-#include "supervisor/compile_pool.h"
+#include "backend/api/binary.h"
+#include "supervisor/prerequisites.h"
 #include "supervisor/signals.h"
-#include "supervisor/stages.h"
+#include "supervisor/workers.h"
+#include "worker/measure/ceilings.h"
+
+/* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
+enum { PROGRAMS_A_CONTEXT = 8 };
+
+enum builtin_program { BUILTIN_KERNELS, BUILTIN_CEILINGS };
+
+/* Says where to find a program. The program is made again when a compiler is free, so that a long
+ * queue takes little memory. */
+struct compile_task {
+    size_t row;
+    enum scope scope; /* SCOPE_COUNT for ksweep's own kernels on the row's device */
+    size_t position;  /* among the job's programs, or an enum builtin_program */
+    uint64_t key;
+    const struct device_info *device;
+    /* Set for a prebuild, which builds an already compiled program for this launch. */
+    uint64_t compiled_key;
+    struct launch launch;
+    struct draw draw; /* of the jobs that have the program */
+};
+
+typedef LIST(struct compile_task) compile_task_list;
+
+static struct program builtin_program_of(const struct compile_task *task, struct arena *arena) {
+    return (task->position == BUILTIN_KERNELS ? builtin_kernels_program
+                                              : ceiling_program)(arena, task->device);
+}
+
+static bool program_of(struct supervisor *supervisor, const struct compile_task *task,
+                       struct arena *arena, struct program *program, struct error *error) {
+    struct case_jobs jobs;
+    if (task->scope == SCOPE_COUNT)
+        *program = builtin_program_of(task, arena);
+    else if (plan_jobs(supervisor->plan, task->row, task->draw, supervisor->batch_folders, arena,
+                       &jobs, error))
+        *program = *jobs.of[task->scope]->programs.items[task->position].program;
+    else
+        return false;
+    return true;
+}
+
+/* A place in the pool. */
+struct pool_slot {
+    struct arena arena;
+    const struct compile_task *task;
+    struct program program;
+};
+
+static bool assign(struct supervisor *supervisor, struct child **child, struct pool_slot *slot,
+                   const struct compile_task *task, struct error *error) {
+    struct request request =
+        supervisor_request(supervisor, task->compiled_key ? REQUEST_PREBUILD : REQUEST_COMPILE);
+    arena_release(&slot->arena);
+    slot->task = task;
+    if (!program_of(supervisor, task, &slot->arena, &slot->program, error))
+        return false;
+    if (*child && ((*child)->is_spent || !slot->program.uses_caches))
+        supervisor_dismiss(supervisor, child);
+    if (!slot->program.uses_caches)
+        supervisor_reap(supervisor);
+    if (!*child && !(*child = supervisor_spawn(supervisor, task->device->backend,
+                                               slot->program.uses_caches, error)))
+        return false;
+    request.program = slot->program;
+    request.launch = task->launch;
+    request.device = *task->device;
+    child_send(*child, &request);
+    return true;
+}
+
+static void store_result(struct supervisor *supervisor, const struct child *child,
+                         const struct pool_slot *slot) {
+    struct prerequisite result = prerequisite_of_reply(&supervisor->arena, child);
+    /* A compiler's crash is the case's compile error, not a kernel's crash. */
+    result.status = result.status == STATUS_CRASHED ? STATUS_COMPILE_ERROR : result.status;
+    *prerequisite_find(supervisor, slot->task->key) = result;
+    supervisor->has_filled_cache |= !child->reply.was_cached && !slot->task->compiled_key;
+    supervisor->progress.done++;
+    if (child->reply.compiler && !slot->program.is_embedded &&
+        slot->task->draw.kind == INPUT_FIRST && supervisor->run_json)
+        run_json_add_compiler(supervisor->run_json, backends[slot->task->device->backend].name,
+                              child->reply.compiler, slot->program.flags);
+}
+
+static size_t pool_size(compile_task_list tasks, size_t most) {
+    size_t eighths = 0;
+    EACH(task, tasks)
+        eighths += task->device->compiles_in_context ? 1 : PROGRAMS_A_CONTEXT;
+    size_t size = round_up(eighths, PROGRAMS_A_CONTEXT) / PROGRAMS_A_CONTEXT;
+    return size < most ? size : most;
+}
+
+/* Stores each task's result under its key. At most `most` compilers work at once. */
+static bool pool_run(struct supervisor *supervisor, compile_task_list tasks, size_t most,
+                     struct error *error) {
+    size_t size = pool_size(tasks, most);
+    struct child **children = memory_new(size, sizeof *children);
+    struct pool_slot *slots = memory_new(size, sizeof *slots);
+    size_t sent = 0, busy = 0;
+    bool ok = true;
+    for (; ok && sent < size && sent < tasks.count; sent++, busy++)
+        ok = assign(supervisor, &children[sent], &slots[sent], &tasks.items[sent], error);
+    for (struct child *done; ok && busy && (done = supervisor_wait(supervisor, children, size));) {
+        size_t index = 0;
+        while (children[index] != done)
+            index++;
+        store_result(supervisor, done, &slots[index]);
+        if (sent < tasks.count) {
+            ok = assign(supervisor, &children[index], &slots[index], &tasks.items[sent++], error);
+        } else {
+            supervisor_dismiss(supervisor, &children[index]);
+            busy--;
+        }
+    }
+    for (size_t index = 0; index < size; index++) {
+        supervisor_dismiss(supervisor, &children[index]);
+        arena_release(&slots[index].arena);
+    }
+    free(children);
+    free(slots);
+    return ok;
+}
 
 /* Fewer builds than this are left to the launches, which need no new process for them. */
 enum { MIN_PREBUILDS = 8 };
@@ -150,4 +274,73 @@ double compile_spent_ms(struct supervisor *supervisor, const struct job *job) {
     }
     hash_index_release(&counted);
     return spent_ms;
+}
+
+static bool is_accepted(struct supervisor *supervisor, const struct job *job,
+                        const struct operation *operation, struct arena *arena,
+                        struct failure *failure) {
+    if (operation->kind == OPERATION_COPY)
+        return true;
+    uint64_t key = job->programs.items[operation->program].key;
+    struct binary binary = {0};
+    struct error unused;
+    bool ok = prerequisite_find(supervisor, key)->status != STATUS_OK ||
+              !binary_read(&binary, program_path(arena, supervisor->batch_folders.scratch, key),
+                           &unused) ||
+              binary_accepts(&binary, operation, job->buffers.items, failure);
+    binary_release(&binary);
+    return ok;
+}
+
+/* Adds each reason once. */
+static bool check_arguments(struct supervisor *supervisor, size_t row, string_list *reasons,
+                            struct error *error) {
+    struct arena arena = {0};
+    struct case_jobs jobs;
+    struct failure failure;
+    bool ok = plan_jobs(supervisor->plan, row, (struct draw){0}, supervisor->batch_folders, &arena,
+                        &jobs, error);
+    for (enum scope scope = 0; ok && scope < SCOPE_COUNT; scope++) {
+        const struct job *job = jobs.of[scope];
+        for (size_t i = 0; job && i < job->operations.count; i++) {
+            const struct operation *operation = &job->operations.items[i];
+            if (is_accepted(supervisor, job, operation, &arena, &failure))
+                continue;
+            const char *reason = arena_format(
+                &arena, "%s: %s", job->programs.items[operation->program].program->kernel,
+                failure.reason);
+            if (strings_find(*reasons, reason) < 0)
+                LIST_ADD(&supervisor->arena, *reasons, arena_string(&supervisor->arena, reason));
+        }
+    }
+    arena_release(&arena);
+    return ok;
+}
+
+bool compile_only(struct supervisor *supervisor, FILE *stream, bool *all_compiled,
+                  struct error *error) {
+    struct batch batch = {.restart = 1};
+    supervisor->batch_devices = plan_device_set(supervisor->plan, 0);
+    supervisor->batch_folders.scratch = supervisor->scratch;
+    for (size_t row = 0; row < supervisor->plan->cases.count; row++)
+        LIST_ADD(&supervisor->arena, batch.rows, row);
+    progress_init(&supervisor->progress);
+    bool ok = compile_batch(supervisor, &batch, error);
+    progress_end(&supervisor->progress);
+    *all_compiled = true;
+    EACH(result, supervisor->prerequisites) {
+        if (result->status == STATUS_PENDING && result->reason)
+            ok = ok && error_set(error, "%s", result->reason);
+        else if (result->reason)
+            fprintf(stream, "%s: %s\n%s", status_names[result->status], result->reason,
+                    result->log);
+        *all_compiled &= result->status == STATUS_OK || result->status == STATUS_INVALID;
+    }
+    string_list mismatches = {0};
+    for (size_t row = 0; ok && row < batch.rows.count && !signal_caught(); row++)
+        ok = check_arguments(supervisor, row, &mismatches, error);
+    EACH(reason, mismatches)
+        fprintf(stream, "%s: %s\n", status_names[STATUS_COMPILE_ERROR], *reason);
+    *all_compiled &= !mismatches.count;
+    return ok;
 }

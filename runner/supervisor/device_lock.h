@@ -47,3 +47,26 @@ void lock_close(struct lock_file *lock);
 
 /* Such as "ada (process 4242: ksweep run perlin.yaml)". */
 const char *lock_holder_name(struct arena *arena, struct lock_holder holder);
+
+/* The locks that a run holds. Runs take turns restart by restart, so that a short run need not wait
+ * for the end of a long one. A zeroed one holds nothing. */
+struct device_lock {
+    struct lock_file file;
+    lock_request_list held;
+    size_t timed_count; /* this many of `held`, from the first, are for the device that is timed */
+    pid_t awaited;
+    bool has_waited, is_lockless;
+};
+
+struct supervisor;
+struct batch;
+
+/* Waits for the lock on the batch's device, which may be NULL. If the batch `prepares`, also waits
+ * for the devices that its compilers, setups and references use. */
+void device_lock_take(struct supervisor *supervisor, const struct batch *batch,
+                      const struct device_info *device, bool prepares);
+/* Keeps only the lock on the device that is timed. */
+void device_lock_end_preparations(struct device_lock *lock);
+/* For --wait-idle: waits while another program, which knows nothing of locks, uses the device. */
+bool device_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
+                          struct error *error);

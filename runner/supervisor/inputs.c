@@ -31,12 +31,8 @@ void inputs_grant(const struct preparation *preparation, enum need need) {
 
 /* The same files give the same second input, yet no source can hold the answers to it. */
 static uint64_t second_seed(struct supervisor *supervisor) {
-    const char *name;
-    json_t *hash, *sources = json_object_get(supervisor->provenance->root, "sources");
-    if (supervisor->second_seed)
-        return supervisor->second_seed;
-    json_object_foreach(sources, name, hash)
-        supervisor->second_seed += hash_string(0, json_string_value(hash));
+    if (!supervisor->second_seed)
+        supervisor->second_seed = run_json_sources_hash(supervisor->run_json);
     return supervisor->second_seed;
 }
 
@@ -57,8 +53,8 @@ static bool note_easier_input(const struct preparation *preparation, const char 
         preparation->arena,
         "On signed and larger values, %s. So the second input is only another random draw there.",
         cause);
-    return supervisor_note(preparation->supervisor, hash_string(0, "easier"), note,
-                           preparation->error);
+    return journal_add_note_once(preparation->supervisor->journal, hash_string(0, "easier"), note,
+                                 preparation->error);
 }
 
 /* On a value that it is not meant for, a reference may never end. */

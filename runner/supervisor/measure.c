@@ -1,4 +1,5 @@
-/* One restart of a batch: each case in turn, on a worker that is replaced whenever it is spent. */
+#include "supervisor/measure.h"
+
 #include <math.h>
 
 #include "backend/api/backend.h"
@@ -6,8 +7,12 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "job/job.h"
+#include "supervisor/compile_queue.h"
+#include "supervisor/consistency.h"
 #include "supervisor/inputs.h"
 #include "supervisor/signals.h"
+#include "supervisor/workers.h"
+#include "worker/measure/ceilings.h"
 
 struct batch_run {
     struct supervisor *supervisor;
@@ -94,6 +99,32 @@ static bool wait_until_quiet(struct batch_run *run, struct request request) {
     return run->has_started = !signal_caught();
 }
 
+/* Uses `supervisor->worker`. Ceilings that cannot be measured become a note. */
+static bool measure_ceilings(struct supervisor *supervisor, const struct row *row,
+                             const struct device_info *device, struct error *error) {
+    struct arena *arena = &supervisor->arena;
+    struct program program = ceiling_program(arena, device);
+    const struct prerequisite *compiled = prerequisite_find(supervisor, program_key(&program));
+    if (!compiled) /* they fell due after this batch was compiled */
+        return true;
+    struct measurement found = measurement_new(compiled->status, compiled->reason);
+    if (found.status == STATUS_OK) {
+        struct request request = supervisor_request(supervisor, REQUEST_CEILINGS);
+        struct value threads = results_parameter(supervisor->journal->results, row, "threads");
+        request.threads = threads.kind == VALUE_INTEGER ? (size_t)threads.integer : 1;
+        if (!supervisor_ask(supervisor, supervisor->worker, &request))
+            return true;
+        found = supervisor->worker->reply.measurement;
+    }
+    if (found.status == STATUS_PENDING && found.reason)
+        return error_set(error, "cannot measure the ceilings: %s", found.reason);
+    if (found.status != STATUS_OK)
+        LIST_ADD(arena, found.notes,
+                 arena_format(arena, "On %s, the ceilings are unknown: %s.",
+                              backends[device->backend].name, found.reason));
+    return journal_add_ceilings(supervisor->journal, row->summary.id, &found, error);
+}
+
 static void retire_worker(struct batch_run *run) {
     run->worker_is_used = false;
     supervisor_dismiss(run->supervisor, &run->supervisor->worker);
@@ -120,7 +151,7 @@ static bool run_job(struct batch_run *run, const struct row *row, const struct j
     if (!run->worker_is_used && !wait_until_quiet(run, request))
         return true;
     if (!worker->is_spent && ceilings_are_due(supervisor->journal->results, row)) {
-        if (!ceilings_measure(supervisor, row, job->device, error))
+        if (!measure_ceilings(supervisor, row, job->device, error))
             return false;
         if (worker->is_spent) { /* which is no fault of the case */
             retire_worker(run);
@@ -170,7 +201,8 @@ static bool note_self_reference(const struct preparation *preparation,
         preparation->arena,
         "%s in %s was checked only against itself: its reference is the same function.",
         program->kernel, program->source);
-    return supervisor_note(preparation->supervisor, hash_string(0, note), note, preparation->error);
+    return journal_add_note_once(preparation->supervisor->journal, hash_string(0, note), note,
+                                 preparation->error);
 }
 
 static bool note_hidden_races(const struct preparation *preparation, const struct job *job,
@@ -180,7 +212,8 @@ static bool note_hidden_races(const struct preparation *preparation, const struc
         "races within a group. 'sanitize: best' looks for them.";
     return job->device->is_gpu || preparation->supervisor->plan->experiment->measuring.sanitizing ||
            !(measurement->metrics[METRIC_SHARED_BYTES] > 0) ||
-           supervisor_note(preparation->supervisor, hash_string(0, note), note, preparation->error);
+           journal_add_note_once(preparation->supervisor->journal, hash_string(0, note), note,
+                                 preparation->error);
 }
 
 static void record_draw(struct measurement *measurement, struct draw draw) {
@@ -276,7 +309,7 @@ static bool measure_case(struct batch_run *run, const struct preparation *prepar
 }
 
 bool measure_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
-    batch_announce(supervisor, batch);
+    progress_begin_batch(supervisor, batch);
     struct batch_run run = {supervisor, .batch = batch};
     bool ok = true;
     for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++) {

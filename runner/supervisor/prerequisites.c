@@ -1,7 +1,34 @@
-/* What stands between a case and its measurement. */
+#include "supervisor/prerequisites.h"
+
 #include "backend/api/backend.h"
-#include "supervisor/host_memory.h"
-#include "supervisor/stages.h"
+#include "base/units.h"
+#include "results/columns.h"
+
+static const double WORKER_BYTES = 32 << 20; /* before it has a buffer */
+
+/* A worker keeps each buffer's initial values for two inputs, to restore and check it by, and maps
+ * expected values. A GPU's buffers come back to the host only if it has no room to check them. */
+bool host_memory_fits(const struct device_info *device, const struct job *job, double free_bytes,
+                      struct failure *failure) {
+    double all = 0, initial = 0, on_host = 0, expected = 0;
+    EACH(buffer, job->buffers) {
+        double bytes = (double)buffer_bytes(buffer);
+        all += bytes;
+        initial += init_is_drawn(buffer->init.kind)                              ? 2 * bytes
+                   : buffer->role == ROLE_OUT && buffer->check == CHECK_EXPECTED ? 0
+                                                                                 : bytes;
+        on_host += placement_is_on_host(buffer->placement) ? bytes : 0;
+        expected += buffer->check == CHECK_EXPECTED ? bytes : 0;
+    }
+    if (!device->is_gpu || all > (double)device->limits[LIMIT_MEMORY_BYTES] / 4)
+        on_host = all;
+    double needed = initial + on_host + expected + WORKER_BYTES;
+    return needed <= free_bytes ||
+           failure_set(failure, STATUS_INVALID,
+                       "%s of buffers need %s of host memory with their copies, and %s is free",
+                       units_bytes(all).text, units_bytes(needed).text,
+                       units_bytes(free_bytes).text);
+}
 
 struct prerequisite *prerequisite_find(struct supervisor *supervisor, uint64_t key) {
     key = hash_number(key, supervisor->batch_devices.position);
@@ -28,14 +55,6 @@ size_t case_other_value_count(const struct supervisor *supervisor, size_t row) {
         supervisor->journal && !supervisor->journal->results->rows.items[row].restarts.count;
     const struct planned_case *planned = &supervisor->plan->cases.items[row];
     return is_new && planned->values ? planned->target->other_value_count : 0;
-}
-
-bool supervisor_note(struct supervisor *supervisor, uint64_t subject, const char *note,
-                     struct error *error) {
-    size_t count = supervisor->noted.count;
-    return hash_index_add(&supervisor->noted, subject, count) < count ||
-           strings_find(supervisor->journal->results->notes, note) >= 0 ||
-           journal_add_note(supervisor->journal, note, error);
 }
 
 static struct prerequisite admission(const struct supervisor *supervisor, enum backend_id backend,
@@ -85,4 +104,24 @@ bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_
     struct program assist = builtin_kernels_program(arena, device);
     return !is_blocker(*prerequisite_find(supervisor, program_key(&assist)), "ksweep's own kernels",
                        arena, blocker);
+}
+
+static bool beats(const struct row *row, const struct ceiling *ceiling) {
+    EACH(restart, row->restarts)
+        if (column_value(COLUMN_GB_PER_S, row, restart->median_us) > ceiling->gb_per_s ||
+            column_value(COLUMN_GFLOP_PER_S, row, restart->median_us) > ceiling->gflop_per_s)
+            return true;
+    return false;
+}
+
+/* The ceilings are measured before the first case that has a use for them. If a case beats them,
+ * they may have been disturbed, and are measured once more. */
+bool ceilings_are_due(const struct results *results, const struct row *row) {
+    enum { MAX_MEASUREMENTS = 2 };
+    const double *work = row->summary.work;
+    const struct ceiling *ceiling = results_ceiling(results, row);
+    if (!(work[WORK_BYTES] > 0 || work[WORK_FLOPS] > 0) ||
+        row->summary.shard_role != SHARD_ROLE_OWN)
+        return false;
+    return !ceiling || (ceiling->measurement_count < MAX_MEASUREMENTS && beats(row, ceiling));
 }

@@ -5,6 +5,9 @@
 
 #include "base/memory.h"
 
+struct supervisor;
+struct batch;
+
 struct progress {
     bool is_terminal;
     char activity[160];
@@ -20,6 +23,8 @@ struct progress {
 void progress_init(struct progress *progress);
 PRINTF_LIKE(3)
 void progress_begin(struct progress *progress, size_t total, const char *format, ...);
+/* Begins the activity of measuring, observing or sanitizing the batch. */
+void progress_begin_batch(struct supervisor *supervisor, const struct batch *batch);
 /* Redraws the line, or prints another, if it is time to. */
 void progress_show(struct progress *progress);
 void progress_end(struct progress *progress);

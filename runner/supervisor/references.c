@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "supervisor/inputs.h"
 #include "supervisor/signals.h"
+#include "supervisor/workers.h"
 
 static bool run_job(const struct preparation *preparation, const struct job *job,
                     double timeout_s) {
@@ -107,8 +108,8 @@ bool references_check_other_values(const struct preparation *preparation, size_t
         arena_format(preparation->arena, "also_check passed over %s for some cases: %s.", values,
                      result->reason);
     *result = (struct prerequisite){.status = STATUS_OK};
-    return supervisor_note(preparation->supervisor, hash_number(0, combination), note,
-                           preparation->error);
+    return journal_add_note_once(preparation->supervisor->journal, hash_number(0, combination),
+                                 note, preparation->error);
 }
 
 /* Other values come first, each for all cases, so that their buffers are filled once. */

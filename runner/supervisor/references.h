@@ -2,7 +2,7 @@
  * at other values. Each distinct one runs once. Private to supervisor/. */
 #pragma once
 
-#include "supervisor/stages.h"
+#include "supervisor/prerequisites.h"
 
 /* They get workers of their own: PoCL, for one, swallows a division by zero anywhere in its
  * process. A case's own job, which may be wrong in any way, does not share one with a reference. */
@@ -37,3 +37,7 @@ bool references_run(const struct preparation *preparation, struct draw draw, dou
  */
 bool references_check_other_values(const struct preparation *preparation, size_t combination,
                                    struct drawn *drawn);
+
+/* Runs all such jobs for the cases of a batch. */
+bool references_run_batch(struct supervisor *supervisor, const struct batch *batch,
+                          struct error *error);

@@ -1,13 +1,15 @@
-/* Runs cases under their backend's sanitizers, each in a worker of its own. Only a tool's finding
- * fails a case. Whatever else goes wrong may be the tool's doing, and is a note. */
+#include "supervisor/sanitize.h"
+
 #include <string.h>
 
 #include "backend/api/backend.h"
 #include "backend/api/sanitizer.h"
 #include "base/units.h"
 #include "host/cpu.h"
+#include "supervisor/measure.h"
 #include "supervisor/references.h"
 #include "supervisor/signals.h"
+#include "supervisor/workers.h"
 
 enum { SLOWDOWN = 4 }; /* a launch under a tool may take this many times its `timeout` */
 static const double FINISHING_S = 20; /* for a tool to print the last of its report */
@@ -204,7 +206,7 @@ static bool sanitize_case(const struct preparation *preparation) {
 bool sanitize_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
     supervisor_dismiss_probes(supervisor);
     supervisor_reap(supervisor);
-    batch_announce(supervisor, batch);
+    progress_begin_batch(supervisor, batch);
     bool ok = true;
     for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++) {
         struct arena arena = {0};

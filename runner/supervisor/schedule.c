@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "results/derive.h"
+
 enum { PRECISION_STEP = 6, MAX_FOR_PRECISION = 30 };
 
 static bool is_alive(const struct row *row) {

@@ -1,11 +1,11 @@
 #include "supervisor/search_step.h"
 
 bool search_step_record(struct search_step *step, const struct plan *plan, struct journal *journal,
-                        struct provenance *provenance, const char *folder, struct error *error) {
+                        struct run_json *run_json, const char *folder, struct error *error) {
     bool ok = !step->note || journal_add_note(journal, step->note, error);
-    if (ok && provenance && step->cases.count)
-        ok = provenance_add_inputs(provenance, plan->experiment,
-                                   files_take_new(plan->files, &step->arena), folder, error);
+    if (ok && run_json && step->cases.count)
+        ok = inputs_folder_add(run_json, plan->experiment,
+                               files_take_new(plan->files, &step->arena), folder, error);
     EACH(summary, step->cases)
         ok = ok && journal_add_case(journal, summary, error);
     EACH(id, step->finalists)

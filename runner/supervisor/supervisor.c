@@ -6,9 +6,15 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "host/cpu.h"
+#include "results/derive.h"
+#include "supervisor/compile_queue.h"
+#include "supervisor/consistency.h"
+#include "supervisor/measure.h"
+#include "supervisor/references.h"
+#include "supervisor/sanitize.h"
 #include "supervisor/search_step.h"
 #include "supervisor/signals.h"
-#include "supervisor/stages.h"
+#include "supervisor/workers.h"
 #include "worker/compile/cache.h"
 
 /* Whether some of its cases are new to this process, as all are at first and after a resume. */
@@ -44,24 +50,11 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
     bool ok = (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
               (!opens_ahead || !has_more || supervisor_prestart(supervisor, job->backend, error)) &&
               ((!is_new && uses_caches) || (compile_batch(supervisor, batch, error) &&
-                                            builds_record(supervisor, batch, error))) &&
-              compilers_store(supervisor, error) &&
+                                            consistency_record_builds(supervisor, batch, error))) &&
+              run_json_write_changes(supervisor->run_json, supervisor->folder, error) &&
               (!is_new || signal_caught() || references_run_batch(supervisor, batch, error));
-    device_lock_end_preparations(supervisor);
+    device_lock_end_preparations(&supervisor->device_lock);
     return ok;
-}
-
-bool batch_enter_scratch(struct supervisor *supervisor, const struct batch *batch,
-                         struct error *error) {
-    size_t position = supervisor->plan->cases.items[batch->rows.items[0]].device_set;
-    supervisor->batch_devices = plan_device_set(supervisor->plan, position);
-    /* Another device may need other binaries under the same names. */
-    supervisor->batch_folders.scratch =
-        arena_format(&supervisor->arena, "%s/%zu", supervisor->scratch, position);
-    if (!folder_create(supervisor->batch_folders.scratch, error))
-        return false;
-    builds_use_inputs(supervisor);
-    return true;
 }
 
 static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
@@ -70,7 +63,7 @@ static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
     struct case_jobs jobs;
     bool ok =
         (supervisor->has_checked_compilers || consistency_check_compilers(supervisor, error)) &&
-        batch_enter_scratch(supervisor, batch, error) &&
+        workers_begin_batch(supervisor, batch, error) &&
         batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
         prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
         (signal_caught() ||
@@ -95,7 +88,7 @@ static bool advance_search(struct supervisor *supervisor, bool *goes_on, struct 
     results_derive(supervisor->journal->results);
     struct search_step step = search_advance(supervisor->search, supervisor->journal->results);
     *goes_on = !search_step_is_empty(&step);
-    return search_step_record(&step, supervisor->plan, supervisor->journal, supervisor->provenance,
+    return search_step_record(&step, supervisor->plan, supervisor->journal, supervisor->run_json,
                               supervisor->folder, error);
 }
 
@@ -138,11 +131,10 @@ void supervisor_release(struct supervisor *supervisor) {
     if (supervisor->has_filled_cache)
         cache_trim();
     supervisor_reap(supervisor);
-    lock_close(&supervisor->device_lock.lock);
-    hash_index_release(&supervisor->watched.seen);
+    lock_close(&supervisor->device_lock.file);
+    hash_index_release(&supervisor->watched_paths);
     hash_index_release(&supervisor->prepared);
     hash_index_release(&supervisor->granted);
-    hash_index_release(&supervisor->noted);
     hash_index_release(&supervisor->earlier_timers);
     free(supervisor->prerequisites.items);
     hash_index_release(&supervisor->prerequisite_index);

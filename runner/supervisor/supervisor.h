@@ -6,7 +6,6 @@
 #include "results/journal.h"
 #include "results/run_json.h"
 #include "search/search.h"
-#include "supervisor/builds.h"
 #include "supervisor/device_lock.h"
 #include "supervisor/devices.h"
 #include "supervisor/progress.h"
@@ -21,24 +20,22 @@ struct prerequisite {
     enum need need;
 };
 
-struct device_lock {
-    struct lock_file lock;
-    lock_request_list held;
-    size_t timed_count; /* of the claims, which come first, on the device that is timed */
-    pid_t awaited;
-    bool has_waited, is_lockless;
+/* A file that workers read in place, because it is large or has an absolute path. */
+struct watched_file {
+    const char *path;
+    uint64_t stamp;
 };
 
 /* Fill in the members before `batch_devices`; the rest start zeroed. */
 struct supervisor {
     struct plan *plan;
     struct discovery *discovery;
-    struct journal *journal;       /* whose rows are the plan's cases, in order */
-    struct provenance *provenance; /* which learns the compilers */
-    const char *folder, *scratch;  /* the results folder, which has logs/ */
-    size_t jobs;                   /* the most compilers at once */
-    double idle_wait_s;    /* that is left for waiting until other programs leave a device */
-    struct search *search; /* NULL in a sweep */
+    struct journal *journal;      /* whose rows are the plan's cases, in order */
+    struct run_json *run_json;    /* which learns the compilers */
+    const char *folder, *scratch; /* the results folder, which has logs/ */
+    size_t jobs;                  /* the most compilers at once */
+    double idle_wait_s;           /* that is left for waiting until other programs leave a device */
+    struct search *search;        /* NULL in a sweep */
 
     struct device_set batch_devices; /* of the batch in hand */
     struct job_folders batch_folders;
@@ -51,27 +48,20 @@ struct supervisor {
     struct child *prestarted[BACKEND_COUNT]; /* idle, with their drivers started */
     int64_t next_start_ns[BACKEND_COUNT];
     bool has_filled_cache, has_checked_compilers;
-    size_t stored_compilers;
-    struct watched_files watched;
+    LIST(struct watched_file) watched_files;
+    struct hash_index watched_paths;
     struct device_lock device_lock;
     int64_t spending_since_ns;        /* of a search; moved on by any wait for a device */
     struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */
     struct hash_index granted;        /* needs, each with its problem or its case */
-    struct hash_index noted;          /* the subjects of notes */
     uint64_t second_seed;             /* 0 until it is needed */
     struct hash_index earlier_timers; /* of a run that is resumed */
     const char *postponement;         /* why the first case that was postponed was; or NULL */
     double free_bytes;                /* of the host, before the first worker took any */
 };
 
-/* Notes what the journal already holds, which new measurements must be in keeping with. */
-void consistency_recall_timers(struct supervisor *supervisor);
 /* Measures until the schedule has nothing left, or a signal arrives. Can be called again after
  * picks. Fails if the machine's trouble leaves cases pending, as when the journal cannot be
  * written. */
 bool supervisor_run(struct supervisor *supervisor, struct error *error);
-/* Only compiles, each of the plan's programs. Needs no journal; tells of each failure on `stream`.
- */
-bool supervisor_compile(struct supervisor *supervisor, FILE *stream, bool *all_compiled,
-                        struct error *error);
 void supervisor_release(struct supervisor *supervisor);

@@ -1,8 +1,65 @@
-/* Starting, asking and dismissing the supervisor's children. */
+#include "supervisor/workers.h"
+
+#include <unistd.h>
+
 #include "backend/api/backend.h"
-#include "supervisor/blame.h"
+#include "base/file.h"
+#include "base/shortage.h"
+#include "supervisor/scratch.h"
 #include "supervisor/signals.h"
-#include "supervisor/stages.h"
+#include "worker/compile/compile.h"
+
+static bool check_folders(const struct supervisor *supervisor, bool loads_code, struct arena *arena,
+                          struct error *error) {
+    if (!shortage_check_folder(supervisor->batch_folders.scratch, loads_code, error))
+        return error_set(error, "%s; KSWEEP_SCRATCH names another folder", error->message);
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        const struct device_info *device = supervisor->batch_devices.devices[backend];
+        const char *folder = device && !device->is_gpu && backends[backend].code_folder
+                                 ? backends[backend].code_folder(arena)
+                                 : NULL;
+        if (folder && !shortage_check_folder(folder, true, error))
+            return false;
+    }
+    return shortage_check_folder(scratch_temporary_folder(), false, error);
+}
+
+/* Turns a failure into `pending`, with the cause in its reason, if the machine is short of
+ * something that the failed request needed. */
+static void blame_machine(const struct supervisor *supervisor, struct child *child) {
+    struct measurement *measurement = &child->reply.measurement;
+    enum status status = measurement->status;
+    bool may_need_room = status == STATUS_COMPILE_ERROR || status == STATUS_PENDING ||
+                         (status == STATUS_CRASHED && child->heartbeat->phase != PHASE_RUNNING);
+    bool loads_code = child->kind == REQUEST_RUN && status == STATUS_COMPILE_ERROR;
+    struct error error;
+    if ((!may_need_room && status != STATUS_SKIPPED) ||
+        (shortage_check_limits(&error) &&
+         (!may_need_room || check_folders(supervisor, loads_code, &child->arena, &error))))
+        return;
+    measurement->status = STATUS_PENDING;
+    measurement->reason =
+        arena_format(&child->arena, "%s (%s)", error.message, measurement->reason);
+}
+
+bool workers_begin_batch(struct supervisor *supervisor, const struct batch *batch,
+                         struct error *error) {
+    struct arena *arena = &supervisor->arena;
+    struct job_folders *folders = &supervisor->batch_folders;
+    size_t position = supervisor->plan->cases.items[batch->rows.items[0]].device_set;
+    supervisor->batch_devices = plan_device_set(supervisor->plan, position);
+    /* Another device may need other binaries under the same names. */
+    folders->scratch = arena_format(arena, "%s/%zu", supervisor->scratch, position);
+    if (!folder_create(folders->scratch, error))
+        return false;
+    /* Workers read the run's copy of the sources through this link. Without it, a source that is
+     * saved during the run leaves its cases pending. */
+    const char *experiment = path_join(arena, supervisor->folder, supervisor->run_json->path);
+    folders->inputs = path_resolve(arena, path_folder(arena, experiment));
+    if (folders->inputs)
+        (void)!symlink(folders->inputs, path_join(arena, folders->scratch, BUILD_COPY_LINK));
+    return true;
+}
 
 struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind) {
     return (struct request){kind, .scratch = supervisor->batch_folders.scratch,

@@ -5,6 +5,7 @@
  * prints the number of cases tried and the winner's time. */
 #include <stdlib.h>
 
+#include "results/derive.h"
 #include "run/load.h"
 #include "supervisor/schedule.h"
 #include "supervisor/search_step.h"

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "fake_nvml.h"
 #include "supervisor/device_lock.h"
-#include "supervisor/host_memory.h"
+#include "supervisor/prerequisites.h"
 #include "unit.h"
 #include "worker/device/monitor.h"
 

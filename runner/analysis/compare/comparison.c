@@ -72,11 +72,7 @@ static bool any_lacks_partner(row_list rows, const struct results *other) {
 
 /* Whether the command lines chose different cases, as a quick run of a few of them does. */
 static bool selections_differ(const struct comparison *comparison) {
-    struct run_options old =
-        provenance_options(&(struct provenance){comparison->old->run}, comparison->arena);
-    struct run_options new =
-        provenance_options(&(struct provenance){comparison->new->run}, comparison->arena);
-    return run_options_difference(&old, &new) != NULL;
+    return run_options_difference(&comparison->old->run.options, &comparison->new->run.options);
 }
 
 static void pair_bests(struct comparison *comparison) {

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "analysis/dataset/dataset.h"
-#include "experiment/experiment.h"
-#include "job/device_info.h"
-#include "results/json.h"
+#include "results/run_json.h"
 
 struct results_folder {
     struct arena arena;
@@ -12,7 +10,7 @@ struct results_folder {
     const char *name; /* of the experiment */
     struct results results;
     struct dataset data;
-    json_t *run;
+    struct run_json run;
 };
 
 /* Release the folder even if this fails. */
@@ -26,13 +24,3 @@ bool results_folder_experiment(struct results_folder *folder, struct experiment 
 /* Of the device that a row ran on; NaN if it is not on record. */
 double results_folder_limit(const struct results_folder *folder, const struct row *row,
                             enum limit limit);
-
-struct provenance_line {
-    const char *name, *value;
-    bool is_incidental; /* differs between any two runs */
-};
-
-typedef LIST(struct provenance_line) provenance_lines;
-
-/* Everything in run.json, as lines for people. No two have the same name. */
-provenance_lines results_folder_provenance(struct results_folder *folder);

@@ -1,0 +1,35 @@
+/* Starts the supervisor's worker processes, sends them requests and ends them. */
+#pragma once
+
+#include "supervisor/supervisor.h"
+
+/* Sets `batch_devices` and `batch_folders`, and creates the scratch folder of those devices. */
+bool workers_begin_batch(struct supervisor *supervisor, const struct batch *batch,
+                         struct error *error);
+/* A request with the members that all requests share. */
+struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind);
+
+struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
+                               bool uses_caches, struct error *error);
+/* A worker that has been asked to open its device. It is a prestarted one or a probe, if possible.
+ */
+struct child *supervisor_open(struct supervisor *supervisor, const struct device_info *device,
+                              bool uses_caches, enum timer timer, struct error *error);
+/* Opens a worker for the job, as `supervisor->worker`. */
+bool supervisor_open_for(struct supervisor *supervisor, const struct job *job, struct error *error);
+/* Starts the next restart's worker, which loads the driver but opens no device yet. */
+bool supervisor_prestart(struct supervisor *supervisor, enum backend_id backend,
+                         struct error *error);
+
+/* Returns the first child that replies, or NULL after a signal. */
+struct child *supervisor_wait(struct supervisor *supervisor, struct child *const *children,
+                              size_t count);
+/* Waits for the worker's current request. Unless that ends the worker, sends `request` and waits
+ * for the reply. False after a signal. */
+bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
+                    const struct request *request);
+
+/* A dismissed child exits in the background, until supervisor_reap waits for all of them. */
+void supervisor_dismiss(struct supervisor *supervisor, struct child **child); /* may be NULL */
+void supervisor_dismiss_probes(struct supervisor *supervisor);
+void supervisor_reap(struct supervisor *supervisor);
