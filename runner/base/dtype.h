@@ -33,9 +33,9 @@ struct dtype_info {
 
 extern const struct dtype_info dtypes[TYPE_COUNT];
 
-/* Knows the names above and C's: "int", "unsigned long", "uint8_t", "uchar" and so on. */
+/* Accepts the names in `dtypes`, and C's: "int", "unsigned long", "uint8_t", "uchar" and so on. */
 bool dtype_named(const char *name, enum dtype *type);
-/* The one of those names that `name` is in any letter case, or NULL. */
+/* The accepted name that equals `name` in any letter case, or NULL. */
 const char *dtype_spelling(const char *name);
 string_list dtype_names(struct arena *arena);
 
@@ -43,7 +43,7 @@ bool element_holds(enum dtype type, int64_t integer);
 double element_load(enum dtype type, const void *elements, size_t index);
 /* The bits of an integer element, with the sign extended if it has one. */
 uint64_t element_load_integer(enum dtype type, const void *elements, size_t index);
-/* For real types; rounds to the nearest. */
+/* Stores to a floating-point type, rounding to nearest. */
 void element_store(enum dtype type, void *elements, size_t index, double real);
-/* For any type that holds the integer. */
+/* Stores to any type for which element_holds is true. */
 void element_store_integer(enum dtype type, void *elements, size_t index, int64_t integer);

@@ -13,7 +13,7 @@ struct elf_section {
 
 typedef LIST(struct elf_section) elf_section_list;
 
-/* The sections of the image that starts at `bytes`. None if it is no image, or a damaged one. */
+/* The sections of the image in `bytes`. The list is empty if that is not a valid ELF image. */
 elf_section_list elf_sections(struct arena *arena, struct file_view bytes);
 /* Adds the strings of a shared library's dynamic entries with this tag, such as DT_NEEDED. */
 void elf_dynamic_strings(struct arena *arena, struct file_view bytes, Elf64_Sxword tag,

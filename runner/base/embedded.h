@@ -9,15 +9,15 @@ struct embedded_file {
 
 extern const struct embedded_file embedded_files[]; /* ends with a NULL path */
 
-/* `path` is such as "plots/line.gp" or "worker/embedded/assist.cl". NULL if there is none. */
+/* The text of a file such as "plots/line.gp", or NULL if there is none. */
 const char *embedded_text(const char *path);
 
-/* A table ends with a NULL name. */
+/* A table of these ends with a NULL name. */
 struct placeholder {
     const char *name; /* as in the text, such as "@VERSION@" */
     const char *value;
 };
 
-/* `path` names an embedded file. The values are not searched for placeholders. */
+/* Returns an embedded file with its placeholders replaced. The values are not searched again. */
 const char *embedded_template_fill(struct arena *arena, const char *path,
                                    const struct placeholder *placeholders);

@@ -16,7 +16,7 @@ struct error_text {
 /* Owns the `later` of all errors, so that an error can be copied or dropped with no cleanup. */
 static _Thread_local struct arena later_errors;
 
-/* The end of the first `count` characters, of `size` bytes of UTF-8 at most. */
+/* The length in bytes of the first `count` UTF-8 characters, but at most `size`. */
 static size_t skip_characters(const char *text, size_t size, size_t count) {
     size_t end = 0;
     for (; count && end < size; count--)
@@ -25,7 +25,7 @@ static size_t skip_characters(const char *text, size_t size, size_t count) {
     return end;
 }
 
-/* Keeps the line, or of a long one the part around the column. */
+/* Copies the error's line. Of a long line, it copies only the part around the column. */
 static void keep_excerpt(struct error *error, const char *line) {
     for (unsigned skipped = 1; line && skipped < error->line; skipped++)
         line = (line = strchr(line, '\n')) ? line + 1 : NULL;
@@ -114,7 +114,7 @@ static struct error_text text_of_first(struct arena *arena, const struct error *
                                text_finish(&text, arena)};
 }
 
-/* Errors without a place come last, and are the same only if their words are. */
+/* Orders errors by location. Those without one come last, and are equal only if their texts are. */
 static int compare(const struct error_text *a, const struct error_text *b) {
     if (!a->file_length || !b->file_length)
         return a->file_length ? -1 : b->file_length ? 1 : strcmp(a->text, b->text);

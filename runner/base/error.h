@@ -29,14 +29,14 @@ struct location {
 
 enum { MAX_ERRORS = 50 };
 
-/* Self-contained, so it outlives whatever it was about. */
+/* An error holds copies of its texts, so it outlives the file or node that it is about. */
 struct error {
     char message[1024];
     char hint[512];
     char file[512];
     char excerpt[256];
     unsigned line, column, caret;
-    bool blames_machine; /* such as a full disk: the same input may do well later */
+    bool blames_machine; /* such as a full disk: the same input may work later */
 
     /* Further errors that `struct errors` gathered, in file order. Copies of an error share them.
      */
@@ -54,16 +54,16 @@ static inline bool error_false(void) {
     return false;
 }
 
-/* Each of these is false, so that a failing function can end in `return error_at(...)`. */
+/* Each of these macros is false, so that a failing function can end in `return error_at(...)`. */
 #define error_set(error, ...) error_at(error, (struct location){0}, __VA_ARGS__)
 #define error_at(error, at, ...) (error_record(error, at, __VA_ARGS__), error_false())
 /* Adds ": " and the text of errno. */
 #define error_errno(error, ...) (error_record_errno(error, __VA_ARGS__), error_false())
-/* Marks an error that is already set. */
+/* Blames the machine, not the input, for an error that is already set. */
 #define error_blame_machine(error) ((error)->blames_machine = true, error_false())
 /* Adds advice to an error that is already set. */
 #define error_hint(error, ...) (error_record_hint(error, __VA_ARGS__), error_false())
-/* Advice that names the closest of `choices`, or else lists them. */
+/* Adds advice that names the closest of `choices`, or else lists them. */
 #define error_suggest(error, typed, choices)                                                       \
     (error_record_choices(error, typed, choices), error_false())
 
@@ -77,18 +77,18 @@ static inline bool error_false(void) {
  * They are kept in the order of the file, one for each place. */
 struct errors {
     struct error *error; /* which the attempts fill in */
-    struct error *found; /* NULL while all is well */
+    struct error *found; /* NULL until an attempt fails */
 };
 
-/* Whether the attempt succeeded. It is not made once there are too many errors to show. */
+/* Whether the attempt succeeded. The attempt is skipped once there are too many errors to show. */
 #define errors_try(errors, attempt) errors_note(errors, !errors_are_full(errors) && (attempt))
 bool errors_are_full(const struct errors *errors);
 bool errors_note(struct errors *errors, bool is_ok);
-/* Whether all of them succeeded. Must be called. */
+/* Whether all attempts succeeded. This must be called, since it frees `found`. */
 bool errors_finish(struct errors *errors);
 /* Frees the `later` of every error so far. Only a process that reads endless inputs needs this. */
 void errors_release_all(void);
 
-/* The status of a command that ended with `status`, and with this error if any. */
+/* The exit status of a command: `status`, unless bad input was really the machine's fault. */
 enum exit_status error_exit_status(const struct error *error, enum exit_status status);
 void error_print(const struct error *error, FILE *stream);

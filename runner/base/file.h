@@ -14,23 +14,24 @@ bool file_read_text(const char *path, struct text *contents, struct error *error
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error);
 bool file_copy(const char *from, const char *to, struct error *error);
 bool file_exists(const char *path); /* and is a regular file */
-/* Changes whenever the file is written or replaced. 0 if there is none. */
+/* A number that changes whenever the file is written or replaced. 0 if there is no file. */
 uint64_t file_stamp(const char *path);
 bool file_hash(const char *path, uint64_t *hash, struct error *error);
 bool descriptor_write(int descriptor, const void *bytes, size_t size);
 
-/* file_write for contents too large to hold: write to `stream`, then commit. */
+/* An atomic write like file_write, for contents too large to hold: write to `stream`, then commit.
+ */
 struct file_draft {
     FILE *stream;
     char *path, *temporary;
 };
 
 bool file_draft_open(struct file_draft *draft, const char *path, struct error *error);
-/* Renames the draft into place if all of it was written. Releases it either way. */
+/* Renames the draft into place if all of it was written. Releases the draft either way. */
 bool file_draft_commit(struct file_draft *draft, struct error *error);
 bool file_is_draft(const char *path); /* by its name; a kill can leave one behind */
 
-/* A whole file, read-only. */
+/* A whole file, mapped read-only. */
 struct file_view {
     const unsigned char *bytes;
     size_t size;
@@ -43,7 +44,7 @@ bool folder_create(const char *path, struct error *error);      /* with its pare
 string_list folder_list(struct arena *arena, const char *path); /* its entries' names */
 void folder_remove(const char *path);                           /* with its contents */
 
-/* `name` itself if it is absolute, or `folder` is ".". */
+/* Returns `name` itself if it is absolute, or if `folder` is ".". */
 NEVER_NULL const char *path_join(struct arena *arena, const char *folder, const char *name);
 NEVER_NULL const char *path_folder(struct arena *arena, const char *path);
 NEVER_NULL const char *path_name(const char *path);
@@ -51,7 +52,7 @@ NEVER_NULL const char *path_extension(const char *path); /* with its dot, or "" 
 NEVER_NULL const char *path_stem(struct arena *arena, const char *path);
 /* An absolute path without "." and "..", as if no folder in it were a link. */
 NEVER_NULL const char *path_normalize(struct arena *arena, const char *path);
-/* The same, but where ".." goes through a link, the path without links. */
+/* Like path_normalize, but resolves links if dropping a ".." would lead to another file. */
 NEVER_NULL const char *path_tidy(struct arena *arena, const char *path);
-/* Absolute and without links, or NULL if there is no such file. */
+/* The absolute path without links, or NULL if there is no such file. */
 const char *path_resolve(struct arena *arena, const char *path);

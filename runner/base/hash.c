@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Buffers are hashed straight from memory, where a longer prefetch is half as fast again. */
+/* Buffers are hashed straight from memory, where a longer prefetch is about 50% faster. */
 #define XXH_INLINE_ALL
 #define XXH_PREFETCH_DIST 2048
 #include <xxhash.h>

@@ -5,12 +5,12 @@
 
 #include "base/memory.h"
 
-/* Each continues from the hash `before`; start from 0. */
+/* Each function continues from the hash `before`. Start from 0. */
 uint64_t hash_bytes(uint64_t before, const void *bytes, size_t size);
 uint64_t hash_string(uint64_t before, const char *string); /* NULL counts as "" */
 
-/* Also the project's random number generator: element `number` of the stream `before`.
- * This is the SplitMix64 generator of Steele, Lea and Flood, entered at any position. */
+/* hash_number is also the random number generator: it gives element `number` of the stream
+ * `before`. This is the SplitMix64 generator of Steele, Lea and Flood, entered at any position. */
 static inline uint64_t hash_number(uint64_t before, uint64_t number) {
     uint64_t bits = before + (number + 1) * 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -25,7 +25,7 @@ struct hash_index {
 };
 
 bool hash_index_find(const struct hash_index *index, uint64_t key, size_t *position);
-/* The position that `key` already has, or else `position`, which it has from now on. */
+/* Returns the position of `key`. A new key is added first, with `position`. */
 size_t hash_index_add(struct hash_index *index, uint64_t key, size_t position);
 /* For an index that serves as a set: adds the key, and says whether it was missing. */
 bool hash_index_insert(struct hash_index *index, uint64_t key);

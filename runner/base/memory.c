@@ -42,13 +42,14 @@ void *memory_resize(void *memory, size_t count, size_t size) {
     return memory;
 }
 
-/* Left alone, glibc raises the threshold as large blocks are freed, and then keeps them. */
+/* Without a fixed mmap threshold, glibc raises it as large blocks are freed, and then keeps them.
+ */
 void memory_give_back(void) {
     malloc_trim(0);
     mallopt(M_MMAP_THRESHOLD, MAX_BLOCK_BYTES / 4);
 }
 
-/* AddressSanitizer guards only the ends of a block, so under it each allocation has its own. */
+/* AddressSanitizer guards only the ends of a block, so each allocation then gets its own block. */
 #ifdef __SANITIZE_ADDRESS__
 enum { SHARES_BLOCKS = false, ALIGNMENT = 1 };
 #else

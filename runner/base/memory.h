@@ -16,10 +16,11 @@
 NEVER_NULL void *memory_new(size_t count, size_t size);
 NEVER_NULL void *memory_resize(void *memory, size_t count, size_t size);
 
-/* Gives what is free back to the system, and from now on each large block as it is freed. */
+/* Returns free heap memory to the system, and makes free() return large blocks from now on. */
 void memory_give_back(void);
 
-/* Owns everything allocated from it until it is released. A zeroed arena is ready for use. */
+/* An arena owns everything allocated from it until it is released. A zeroed arena is ready for use.
+ */
 struct arena {
     struct arena_block *blocks;
 };
@@ -46,9 +47,8 @@ void arena_release(struct arena *arena);
          list_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof *(list).items),  \
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
 
-/* Gives an empty list in an arena room for `most` items. An arena keeps every array that a list
- * outgrows, which doubles the memory of a long one; room that stays unused costs next to nothing.
- */
+/* Gives an empty list room for `most` items. An arena keeps every array that a list outgrows, which
+ * doubles the memory of a long list. Unused room costs almost nothing. */
 #define LIST_EXPECT(arena, list, most)                                                             \
     ((list).capacity = (most),                                                                     \
      (void)((list).items = arena_new(arena, (list).capacity, sizeof *(list).items)))

@@ -54,7 +54,8 @@ static void prepare_child(const struct process_setup *setup, int output, pid_t p
     if (setup->own_group)
         setpgid(0, 0);
     signal(SIGPIPE, SIG_DFL);
-    /* All are moved out of the way first: one may sit where another has to go. */
+    /* Move all descriptors out of the way first, since one may have the number that another needs.
+     */
     enum { MAX_DESCRIPTORS = 16 };
     int moved[MAX_DESCRIPTORS] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output};
     size_t count = 3 + setup->descriptor_count;

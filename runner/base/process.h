@@ -1,4 +1,5 @@
-/* Other programs. None goes through a shell, and each dies with the process that started it. */
+/* Runs other programs, and quotes words for shell scripts. No program is started through a shell,
+ * and each dies with the process that started it. */
 #pragma once
 
 #include <sys/types.h>
@@ -14,10 +15,11 @@ struct process_setup {
     const char *program;     /* NULL for the first argument */
     const char *folder;      /* to run in; NULL for the caller's */
     string_list environment; /* NAME=VALUE, added to the caller's */
-    /* Become descriptors 3, 4 and so on. */
+    /* These become the child's descriptors 3, 4 and so on. */
     const int *descriptors;
     size_t descriptor_count;
-    /* Leads a process group, so that it can be killed with its children and Ctrl-C misses it. */
+    /* The child leads a process group, so it can be killed with its children, and Ctrl-C misses it.
+     */
     bool own_group;
 };
 
@@ -27,20 +29,21 @@ struct process {
 };
 
 bool process_start(struct process *process, const struct process_setup *setup, struct error *error);
-/* Appends its output until it ends. True if its exit status is 0. */
+/* Appends the process's output until it ends. True if its exit status is 0. */
 bool process_finish(struct process *process, struct text *output);
-/* Both of the above, with messages in English. If it cannot start, the reason is in `output`. */
+/* Starts and finishes a program, with its messages in English. If the program cannot start,
+ * `output` gets the reason. */
 bool process_run(string_list arguments, const char *folder, struct text *output);
 
-/* Whether a status of waitpid tells of a signal that is sent, and not caused by a fault. */
+/* Whether a status from waitpid shows a signal that was sent, rather than caused by a fault. */
 bool process_was_killed(int status);
-/* Rises when a program that process_finish waits for is killed, and when the system kills any for
- * want of memory, which may be a child of such a program. */
+/* A count that rises when a program that process_finish waits for is killed. It also rises when the
+ * system kills any process for lack of memory, since that may be a child of such a program. */
 unsigned long process_kill_count(void);
 
 /* Such as "signal SIGSEGV (Segmentation fault)" or "exit status 1", from a status of waitpid. */
 NEVER_NULL const char *process_ending(struct arena *arena, int status);
 
-/* As one word of a shell's, whatever it holds. */
+/* Quotes the text, if needed, so that a shell reads it as one word. */
 const char *shell_word(struct arena *arena, const char *text);
 const char *shell_words(struct arena *arena, string_list texts);

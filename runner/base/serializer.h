@@ -1,12 +1,12 @@
-/* Structs to bytes and back, between processes of the same binary.
+/* Turns structs into bytes and back, between processes of the same build.
  *
- * One function describes each struct and serves both directions: it reads the members when the
- * wire is writing, and fills them when it is reading. Equal structs give equal bytes. */
+ * One function describes each struct and serves both directions. It reads the members when the
+ * serializer is writing, and fills them when it is reading. Equal structs give equal bytes. */
 #pragma once
 
 #include "base/text.h"
 
-/* A zeroed wire writes. */
+/* A zeroed serializer writes. */
 struct serializer {
     struct text bytes;
     const char *next, *end; /* when reading */
@@ -20,11 +20,11 @@ void serializer_release(struct serializer *serializer);
 void serialize_bytes(struct serializer *serializer, void *bytes, size_t size);
 void serialize_string(struct serializer *serializer, const char **string); /* may be NULL */
 void serialize_strings(struct serializer *serializer, string_list *strings);
-/* Transfers a list's length, and returns its items: new, zeroed ones when reading. */
+/* Serializes a list's length, and returns its items. When reading, these are new and zeroed. */
 void *serialize_items(struct serializer *serializer, void *items, size_t *count, size_t size);
 
-/* For a member without pointers or padding. */
+/* Serializes a member that has no pointers or padding. */
 #define SERIALIZE(serializer, member) serialize_bytes(serializer, &(member), sizeof(member))
-/* To be followed by a loop that transfers each item. */
+/* Serializes a list's length. Follow it with a loop that serializes each item. */
 #define SERIALIZE_LIST(serializer, list)                                                           \
     ((list).items = serialize_items(serializer, (list).items, &(list).count, sizeof *(list).items))

@@ -28,7 +28,7 @@ bool shortage_check_limits(struct error *error) {
     return true;
 }
 
-/* Taking the room, unlike asking for the free blocks, also meets quotas and limits on file size. */
+/* Allocates the space, since a count of free blocks would miss quotas and limits on file size. */
 static bool check_room(const char *folder, struct error *error) {
     struct arena arena = {0};
     char *path = arena_format(&arena, "%s/ksweep-room-XXXXXX", folder);

@@ -1,9 +1,11 @@
-/* Telling that a fault came of a thread's stack running out. */
+/* Detects that a fault was a stack overflow. */
 #pragma once
 
 #include <stddef.h>
 
-/* Notes the bounds of the calling thread's stack, and gives its signal handlers another. */
+/* Records the bounds of the calling thread's stack, and gives its signal handlers a separate stack.
+ */
 void stack_watch(void);
-/* For a signal handler, with its third argument: the stack's size if it has run out, or else 0. */
+/* The stack's size if it has overflowed, or else 0. `context` is a signal handler's third argument.
+ */
 size_t stack_exhausted_bytes(const void *context);

@@ -132,7 +132,7 @@ char *strings_join(struct arena *arena, string_list list, const char *separator)
 
 enum { MAX_SUGGESTION_LENGTH = 40 };
 
-/* Insertions, deletions, changes and swaps of neighbours, without regard to case. */
+/* Counts insertions, deletions, changes and swaps of neighbours, ignoring letter case. */
 static size_t edit_distance(const char *a, size_t rows, const char *b, size_t columns) {
     size_t cost[MAX_SUGGESTION_LENGTH + 1][MAX_SUGGESTION_LENGTH + 1];
     for (size_t i = 0; i <= rows; i++)

@@ -33,7 +33,7 @@ string_list string_split(struct arena *arena, const char *string, const char *se
 
 /* The position of `string` in the list, or -1. */
 int strings_find(string_list list, const char *string);
-/* The entry that is `string`, or else is so but for letter case; else NULL. */
+/* The entry that equals `string`, or else one that differs only in letter case, or else NULL. */
 const char *strings_spelling(string_list list, const char *string);
 void strings_add_once(struct arena *arena, string_list *list, const char *string);
 NEVER_NULL char *strings_join(struct arena *arena, string_list list, const char *separator);

@@ -1,4 +1,4 @@
-/* Quantities as people read them. Each result is a temporary, good until its statement ends. */
+/* Formats quantities for people. Each result is a temporary that lasts until its statement ends. */
 #pragma once
 
 struct label {

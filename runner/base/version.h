@@ -1,3 +1,4 @@
+/* The release number, and the id of this build. */
 #pragma once
 
 #include <stdint.h>

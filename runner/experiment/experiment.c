@@ -8,7 +8,7 @@
 #include "experiment/validate.h"
 #include "experiment/yaml/limits.h"
 
-/* Stops at the limit, since a pipe or a device does not say how long it is. */
+/* Reads no more than the size limit, since a pipe or a device does not say how long it is. */
 static bool read_bytes(const char *path, struct text *bytes, struct error *error) {
     enum { MAX_BYTES = MAX_FILE_MIB << 20 };
     FILE *stream = fopen(path, "rbe");
@@ -43,7 +43,8 @@ static bool check_not_empty(const struct node *root, struct error *error) {
     return error_hint(error, "'ksweep init SOURCE' writes an experiment to start from");
 }
 
-/* Comes before any other check, since a newer file may well have keys that are unknown here. */
+/* The version is checked first, since a newer file may have keys that this release does not know.
+ */
 static bool check_version(struct arena *arena, const struct node *root, struct error *error) {
     const struct node *node = field_get(arena, root, experiment_fields, "version");
     int64_t version = 0;
@@ -56,7 +57,7 @@ static bool check_version(struct arena *arena, const struct node *root, struct e
     return error_hint(error, "upgrade ksweep");
 }
 
-/* A section's work, with what each of its steps inherits written out. */
+/* The size of a section if each of its steps had what it inherits written out. */
 static size_t full_bytes(const struct node *section, size_t inherited) {
     static const char *const passed_on[] = {"source", "kernel", "args",   "flags",  "libs",
                                             "name",   "stream", "launch", "defines"};

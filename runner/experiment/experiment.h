@@ -23,8 +23,8 @@ struct experiment {
     LIST(struct variant) variants; /* at least one */
 };
 
-/* `settings` are NAME=V1,V2 as given to --set. Release the experiment even if this fails.
- * If it fails and yet sets `root`, enough was understood to look for further errors. */
+/* `settings` are NAME=V1,V2 as given to --set. Release the experiment even if this fails. If it
+ * fails but sets `root`, the caller can go on to look for further errors. */
 bool experiment_init(struct experiment *experiment, const char *path, string_list settings,
                      struct error *error);
 void experiment_release(struct experiment *experiment);

@@ -15,7 +15,7 @@ struct section_rules {
     unsigned needed;
 };
 
-/* On the heap. */
+/* The caller frees `items`. */
 static string_list allowed_keys(const struct section_rules *section) {
     string_list keys = {0};
     for (const struct field *field = section->table; field->name; field++)
@@ -93,8 +93,8 @@ static bool check_required(const struct section_rules *section, const struct nod
     return true;
 }
 
-/* Adds a bad entry to `kept` under the key that was meant, or else notes its loss. A setting is
- * not worth the guess, which might only bring a second error. */
+/* Adds a bad entry to `kept` under the key that was meant, or else marks `kept` as incomplete. A
+ * key that has a default is not guessed, since a wrong guess would only cause a second error. */
 static void keep_if_misspelt(struct arena *arena, const struct section_rules *section,
                              const struct node *map, const struct entry *entry, struct node *kept) {
     static const char *const declaring[] = {"params", "defines", "buffers", "for"};

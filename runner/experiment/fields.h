@@ -6,10 +6,10 @@
 enum field_trait {
     FIELD_REQUIRED = 1,
     FIELD_IN_VARIANT = 2,
-    FIELD_IN_HELPER = 4, /* setup and reference */
+    FIELD_IN_HELPER = 4, /* in a setup, a reference or a check */
 };
 
-/* A table ends with a NULL name. */
+/* A table of these ends with a NULL name. */
 struct field { // NOLINT(clang-analyzer-optin.performance.Padding): the order reads well in tables
     const char *name;
     unsigned kinds; /* node_kind bits */
@@ -22,12 +22,12 @@ struct field { // NOLINT(clang-analyzer-optin.performance.Padding): the order re
  * `section` names it in errors. Only fields with all of the traits in `needed` are allowed. */
 bool fields_check(const struct node *map, const struct field *table, const char *section,
                   unsigned needed, struct error *error);
-/* The same, but gives a map to go on with: a misspelt key is mended, and any other bad one is left
- * out. NULL for NULL. */
+/* Like fields_check, but returns a map that checking can go on with. A misspelt key is corrected,
+ * and any other bad entry is dropped. Returns NULL if `map` is NULL. */
 const struct node *fields_sift(struct arena *arena, const struct node *map,
                                const struct field *table, const char *section, unsigned needed,
                                struct errors *errors);
-/* Checks only the entries that are there, as in a map that another may complete. */
+/* Checks the entries, but not the required keys, for a map that a variant may complete. */
 void fields_check_entries(const struct node *map, const struct field *table, const char *section,
                           struct errors *errors);
 

@@ -3,7 +3,8 @@
 
 #include "experiment/yaml/node.h"
 
-/* `base` as changed by a variant, setup or reference: maps merge, other values replace, ~ removes,
- * `where` adds, and `grid` and `items` displace each other. Either may be NULL. */
+/* Returns `base` as changed by a variant, a setup or a reference. Maps merge, other values replace,
+ * ~ removes, `where` adds, and `grid` and `items` replace each other. Either argument may be NULL.
+ */
 const struct node *section_merge(struct arena *arena, const struct node *base,
                                  const struct node *changes);

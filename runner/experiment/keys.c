@@ -9,7 +9,7 @@ enum {
     WORK = FIELD_IN_VARIANT | FIELD_IN_HELPER,
 };
 
-/* What a step can change, as a variant, a setup and a reference can. */
+/* The keys that a step shares with a variant, a setup and a reference. */
 #define CODE_FIELDS                                                                                \
     {"source", ANY, NULL, "a path, a list with one for each backend, or a map from backend",       \
      WORK},                                                                                        \

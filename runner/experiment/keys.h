@@ -22,5 +22,5 @@ extern const char *const order_names[ORDER_COUNT];
 bool node_is_range(const struct node *node);
 bool node_is_axis(const struct node *node);  /* a list or a range */
 bool node_is_tuple(const struct node *node); /* a map that is no range */
-/* The first item of a list of such maps, else NULL. */
+/* The first item of a list of tuples, or else NULL. */
 const struct node *node_first_tuple(const struct node *node);

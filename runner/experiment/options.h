@@ -7,12 +7,12 @@
 enum strategy { STRATEGY_RANDOM, STRATEGY_LOCAL, STRATEGY_COUNT };
 extern const char *const strategy_names[STRATEGY_COUNT];
 
-/* Whichever budget runs out first ends the search. */
+/* The `search` key. The search ends when either of its budgets runs out. */
 struct search_terms {
     bool is_on;
     enum strategy strategy;
     size_t cases;  /* SIZE_MAX if only time counts */
-    double time_s; /* infinite if only cases do */
+    double time_s; /* infinite if only the number of cases counts */
 };
 
 extern const struct field search_fields[];

@@ -27,7 +27,8 @@ static bool is_meant(struct override *override, const char *name) {
     return string_equal(name, override->name);
 }
 
-/* One value where the file had no axis stays a constant; otherwise the name is an axis. */
+/* A single value stays a constant if the file had no axis there. Otherwise the name becomes an
+ * axis. */
 static const struct node *replacement(const struct override *override, const struct node *old) {
     bool is_single = override->values->items.count == 1 && !(old && node_is_axis(old));
     struct node *node =
@@ -52,7 +53,7 @@ static const struct node *offer(struct override *override, const char *name, con
                : map;
 }
 
-/* In a list of maps, each takes each of the values for `key`, and keeps its other members. */
+/* Repeats each map of the list once for each value of `key`, with its other members unchanged. */
 static const struct node *offer_member(struct override *override, const char *name,
                                        const struct node *list, const char *key) {
     if (!is_meant(override, name))
@@ -111,7 +112,7 @@ static const struct node *set_in_buffers(struct override *override, const struct
     return buffers;
 }
 
-/* search.cases and its like. */
+/* Sets search.cases, search.time or search.strategy. */
 static const struct node *set_in_search(struct override *override, const struct node *root) {
     const struct node *old = node_get(root, "search"),
                       *search = old && old->kind == NODE_MAP ? old : NULL;

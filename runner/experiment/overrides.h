@@ -3,6 +3,6 @@
 
 #include "experiment/yaml/node.h"
 
-/* `root` with the name set wherever the file gives it a value, in variants too. */
+/* Returns `root` with the name set wherever the file gives it a value, in variants too. */
 const struct node *override_apply(struct arena *arena, const struct node *root, const char *setting,
                                   struct error *error);

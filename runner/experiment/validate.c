@@ -27,7 +27,7 @@ static bool check_step_kind(const struct node *step, struct error *error) {
 static struct node *check_section(const struct validator *validator, const struct node *written,
                                   const struct field *table, const char *name, unsigned needed);
 
-/* A step that makes no sense is left out. */
+/* An invalid step is dropped. */
 static const struct node *check_steps(const struct validator *validator,
                                       const struct node *written) {
     struct node *steps = node_new(validator->arena, NODE_LIST, written->at);
@@ -42,7 +42,7 @@ static const struct node *check_steps(const struct validator *validator,
     return steps;
 }
 
-/* A variant keeps its losses to itself. */
+/* An incomplete variant does not make the whole experiment incomplete. */
 static const struct node *check_variants(const struct validator *validator,
                                          const struct node *written) {
     struct node *variants = node_copy(validator->arena, written);
@@ -69,7 +69,7 @@ static bool write_out_call(struct arena *arena, struct node *section, bool is_to
                       node_get_text(step, "call"));
 }
 
-/* These are read once they are merged, by when a misspelt `key: ~` would have gone unseen. */
+/* These maps are read only after merging, which would hide a misspelt `key: ~`. */
 static void check_merging_map(const char *key, const struct node *map, struct errors *errors) {
     if (string_equal(key, "launch"))
         fields_check_entries(map, launch_fields, "a launch", errors);

@@ -4,7 +4,7 @@
 
 #include "experiment/yaml/node.h"
 
-/* The experiment without its x- keys, and with every key of those sections known and of the right
- * kind. Whatever has lost something to an error is marked, and so are the sections around it. */
+/* Returns the experiment without its x- keys, and with only known keys whose values are of the
+ * right kind. A section that had an entry dropped is marked incomplete, as are those around it. */
 const struct node *experiment_validate(struct arena *arena, const struct node *root,
                                        struct errors *errors);

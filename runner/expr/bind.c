@@ -10,7 +10,7 @@ static const struct expr_name *find_name(const struct expr_names *names, const c
     return NULL;
 }
 
-/* The word that an identifier stands for, or NULL. An exact one wins over one in another case. */
+/* The word that an identifier stands for, or NULL. An exact match wins over another letter case. */
 static const char *find_word(const struct expr_names *names, const char *typed) {
     EACH(name, names->names)
         if (strings_find(name->words, typed) >= 0)
@@ -57,7 +57,8 @@ static bool bind_name(struct expr *expr, const struct expr_names *names, struct 
     return true;
 }
 
-/* Beside a name with known words, an identifier is one of them before it is anything else. */
+/* When `subject` is a name with known words, an identifier compared with it is read as one of them.
+ */
 static bool bind_word(const struct expr *subject, struct expr *other,
                       const struct expr_names *names, struct error *error) {
     const struct expr_name *name =

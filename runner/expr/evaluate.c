@@ -17,7 +17,7 @@ bool expr_is_condition(const struct expr *expr) {
     return is_logical(expr) || is_ordering(expr) || expr_tests_equality(expr);
 }
 
-/* In a list, true and false are words like any other; in a test they mean what they say. */
+/* In a list, true and false are ordinary words. In a condition they are 1 and 0. */
 static struct value as_flag(struct value value) {
     if (value.kind == VALUE_WORD && string_equal(value.word, "true"))
         return value_integer(1);

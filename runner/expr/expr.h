@@ -43,19 +43,19 @@ struct expr {
 bool expr_tests_equality(const struct expr *expr); /* with ==, != or `in` */
 bool expr_is_condition(const struct expr *expr);   /* a comparison, `and`, `or` or `not` */
 
-/* `at` is where the text starts. */
+/* Parses an expression. `at` is where the text starts, for errors. */
 struct expr *expr_parse(struct arena *arena, const char *text, struct location at,
                         struct error *error);
 struct expr *expr_literal(struct arena *arena, struct value value, struct location at);
 
 struct expr_name {
     const char *name;  /* NULL keeps the slot but hides it */
-    string_list words; /* every word that it can be; empty if they are not known */
+    string_list words; /* the values that the name can have; empty if they are not known */
 };
 
 struct expr_names {
     LIST(struct expr_name) names; /* a later one shadows an earlier one */
-    string_list words;            /* that stand for themselves, beside the names' and the types */
+    string_list words; /* further identifiers that are literals, beside those words and dtypes */
 };
 
 /* Gives each name its slot, and turns each known word into a literal. Anything else is an error,
@@ -67,7 +67,7 @@ struct expr_values {
     void *context;
 };
 
-/* Arithmetic on none gives none, and only != holds of it. */
+/* Arithmetic on none gives none. Every comparison with none is false, except !=. */
 bool expr_evaluate(const struct expr *expr, const struct expr_values *values, struct value *result,
                    struct error *error);
 bool expr_test(const struct expr *expr, const struct expr_values *values, bool *holds,

@@ -83,7 +83,7 @@ static bool is_floating_zero(struct value value) {
     return value.is_floating && value_real(value) == 0;
 }
 
-/* A minus sign changes no other bit, and applies to inf and nan too. */
+/* Negates by flipping only the sign, which also works for inf and nan. */
 static bool negate_exactly(struct value value, struct value *result) {
     double number;
     if (value_names_number(value, &number))

@@ -6,11 +6,11 @@
 /* Applies an operator from EXPR_SHIFT_LEFT to EXPR_POWER. */
 bool operation_apply(enum expr_kind kind, struct location at, struct value a, struct value b,
                      struct value *result, struct error *error);
-/* False, with the error for a result that has too many bits. */
+/* Sets the error for a result that has too many bits, and returns false. */
 bool operation_overflows(struct location at, struct error *error);
 
 /* Sets the call's slot, if the function exists and takes that many arguments. */
 bool function_bind(struct expr *call, struct error *error);
-/* A function of many arguments is applied to two at a time; one of a single argument ignores b. */
+/* Applies a function to two arguments at a time. A function of one argument ignores `b`. */
 bool function_apply(const struct expr *call, struct value a, struct value b, struct value *result,
                     struct error *error);

@@ -17,10 +17,10 @@ enum precedence {
     POWER
 };
 
-/* Bounds the depth of the tree, and so of every recursion over it. */
+/* MAX_TERMS bounds the depth of the tree, and so of every recursion over it. */
 enum { MAX_TERMS = 1000 };
 
-/* Where one spelling starts another, the longer comes first. */
+/* Where one spelling is a prefix of another, the longer comes first. */
 static const struct infix {
     const char *spelling;
     enum expr_kind kind;
@@ -105,7 +105,7 @@ static struct expr *expected(struct parser *parser, const char *wanted) {
     return NULL;
 }
 
-/* NULL if `a` is, so that errors pass through. */
+/* Returns NULL if `a` is NULL, so that errors pass through. */
 static struct expr *combine(struct parser *parser, enum expr_kind kind, struct location at,
                             struct expr *a, struct expr *b) {
     if (!a)
@@ -171,7 +171,7 @@ static struct expr *parse_quoted(struct parser *parser, struct location at) {
     return expr_literal(parser->arena, value_word(word), at);
 }
 
-/* YAML's own spellings of the numbers that are words here. */
+/* Reads .inf and .nan, which are YAML's spellings of the words inf and nan. */
 static const char *take_special(struct parser *parser) {
     static const char *const words[] = {"inf", "nan"};
     for (size_t i = 0; *parser->next == '.' && i < COUNT_OF(words); i++)

@@ -34,7 +34,7 @@ static struct range of_constant(const struct expr *expr, const struct expr_value
     return from_to(value_real(value), value_real(value));
 }
 
-/* A condition's range is from 1 if it is always true, and to 0 if it never is. */
+/* As a condition: `low` is 1 if it is always true, and `high` is 0 if it is never true. */
 static struct range truth_of(struct range range) {
     return from_to(range.low > 0 || range.high < 0, range.low < 0 || range.high > 0);
 }
@@ -70,8 +70,8 @@ static struct range compare(enum expr_kind kind, struct range a, struct range b)
     }
 }
 
-/* Every operator and function but % rises or falls steadily on each side of 0. So its extremes are
- * at the ends of its operands, or at 0. */
+/* Every operator and function except % is monotonic on each side of 0. So its extremes are at the
+ * ends of its operands' ranges, or at 0. */
 static struct range extremes(const struct expr *expr, struct range a, struct range b) {
     const double as[] = {a.low, a.high, fmin(fmax(a.low, 0), a.high)};
     const double bs[] = {b.low, b.high, fmin(fmax(b.low, 0), b.high)};

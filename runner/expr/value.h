@@ -1,11 +1,12 @@
-/* What an expression yields and a table cell holds. */
+/* A value is what an expression yields and what a table cell holds. */
 #pragma once
 
 #include <stdint.h>
 
 #include "base/text.h"
 
-/* Case hashes hold these numbers. An unsigned value is from 2^63 up, and `integer` has its bits. */
+/* Case hashes include these numbers, so their order is fixed. An unsigned value is 2^63 or more,
+ * and `integer` holds its bits. */
 enum value_kind { VALUE_NONE, VALUE_INTEGER, VALUE_REAL, VALUE_WORD, VALUE_UNSIGNED };
 
 /* A zeroed value is none: an empty cell. A word is borrowed. */
@@ -40,7 +41,7 @@ __int128 value_wide(struct value value); /* of a whole one */
 bool value_names_number(struct value value, double *number);
 double value_real(struct value value); /* NaN unless it is a number */
 bool value_equal(struct value a, struct value b);
-/* For sorting: none, then numbers, then words. */
+/* Compares for sorting: none, then numbers, then words. */
 int value_order(struct value a, struct value b);
 uint64_t value_hash(uint64_t before, struct value value);
 /* Each value once, without nones: numbers ascending, then words in their first order. */
@@ -49,5 +50,5 @@ value_list values_distinct(struct arena *arena, value_list values);
 /* The shortest text that reads back as the same value; nothing for none. */
 void value_print(struct text *text, struct value value);
 NEVER_NULL const char *value_string(struct arena *arena, struct value value);
-/* The same, but a number is a constant of C and its kin: 2.0, 18446744073709551615UL. */
+/* Like value_print, but writes a number as a C constant: 2.0, 18446744073709551615UL. */
 void value_print_code(struct text *text, struct value value);

@@ -6,7 +6,8 @@
 #include <cpuid.h>
 #include <emmintrin.h>
 
-/* SSE2, which every such processor has. Memory is the limit, so wider stores would gain nothing. */
+/* These use SSE2, which every x86-64 processor has. Memory is the limit, so wider stores gain
+ * nothing. */
 void cache_lines_fill(unsigned char *to, unsigned char byte, size_t size) {
     size_t whole = size - size % LINE_BYTES;
     __m128i bytes = _mm_set1_epi8((char)byte);
@@ -27,7 +28,7 @@ void cache_lines_copy(unsigned char *to, const unsigned char *from, size_t size)
 }
 
 static bool has_clflushopt(void) {
-    static _Atomic int answer = -1; /* asking is slow in a virtual machine */
+    static _Atomic int answer = -1; /* CPUID is slow in a virtual machine */
     unsigned a, b = 0, c, d;
     if (answer < 0)
         answer = __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_CLFLUSHOPT);

@@ -45,8 +45,8 @@ static double free_in(struct arena *arena, const char *folder) {
     return bytes;
 }
 
-/* A line reads ID:CONTROLLERS:PATH, with no controllers in v2. A container sees its own group at
- * the top of the mount, whatever the path says, and the walk upward ends there. */
+/* A line of /proc/self/cgroup is ID:CONTROLLERS:PATH, with no controllers in v2. A container sees
+ * its own group at the top of the mount, whatever the path says, so the loop goes up that far. */
 static double tightest(const char *controller, double (*limit_in)(struct arena *, const char *)) {
     struct arena arena = {0};
     string_list lines = read_words(&arena, "/proc/self", "cgroup", "\n");

@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "host/cgroup.h"
 
-/* The number that a file of a core starts with, or -1. */
+/* The number at the start of one of a core's files in sysfs, or -1. */
 static long core_number(size_t core, const char *name) {
     struct text path = {0}, contents = {0};
     struct error unused;
@@ -21,7 +21,7 @@ static long core_number(size_t core, const char *name) {
 
 static cpu_set_t starting_mask;
 
-/* Before main, since a kernel on the host pins the thread that calls it. */
+/* Runs before main, since a CPU kernel later pins the thread that calls it. */
 __attribute__((constructor)) static void read_starting_mask(void) {
     if (sched_getaffinity(0, sizeof starting_mask, &starting_mask) != 0)
         CPU_SET(0, &starting_mask);
@@ -99,7 +99,7 @@ double host_free_bytes(void) {
     return fmin(kib ? kib * 1024 : (double)host_memory_bytes(), cgroup_free_bytes());
 }
 
-/* A core's line reads: cpuN user nice system idle, and more, in ticks. */
+/* A core's line in /proc/stat is: cpuN user nice system idle, and more, in ticks. */
 static double busy_seconds(void) {
     struct arena arena = {0};
     struct text contents = {0};

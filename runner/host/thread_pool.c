@@ -9,7 +9,8 @@
 #include "base/hash.h"
 #include "host/cpu.h"
 
-/* Several parts for each thread, so that one that wakes late leaves its share to the others. */
+/* Each thread gets several parts, so that a thread that wakes late leaves its share to the others.
+ */
 enum { PARTS_A_THREAD = 4, MAX_THREADS = PARALLEL_PARTS / PARTS_A_THREAD };
 enum { ITEMS_WORTH_A_START = 1 << 20, BYTES_WORTH_WAKING = 1 << 20 };
 
@@ -71,7 +72,8 @@ static bool add_helper(struct thread_pool *pool) {
     return ok;
 }
 
-/* How many helpers there are for a loop that could use so many threads, the caller's included. */
+/* Starts helpers for a loop that could use `threads`, counting the caller. Returns how many to
+ * wake. */
 static size_t start_helpers(struct thread_pool *pool, size_t threads) {
     size_t helpers = 0;
     while (helpers + 1 < threads && helpers + 1 < pool->cores &&
@@ -99,7 +101,7 @@ static void spread(struct thread_pool *pool, size_t threads, size_t count, loop_
 
 struct thread_pool *thread_pool_new(void) {
     struct thread_pool *pool = memory_new(1, sizeof *pool);
-    /* More would use up a cgroup's quota, and the kernel that follows would be held back. */
+    /* More threads would use up a cgroup's quota, and the next kernel would be throttled. */
     pool->cores = host_core_count();
     sem_init(&pool->finished, 0, 0);
     return pool;

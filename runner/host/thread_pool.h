@@ -1,4 +1,4 @@
-/* Long loops over buffers, spread over the cores. */
+/* Spreads long loops over buffers across the cores. */
 #pragma once
 
 #include <stddef.h>
@@ -6,22 +6,22 @@
 
 enum { PARALLEL_PARTS = 64 };
 
-/* Is called for consecutive ranges that cover a loop, with `part` counting from 0 and below
- * PARALLEL_PARTS. A short loop is one part, on the calling thread. */
+/* A loop's body is called for consecutive ranges that cover the loop. `part` counts from 0 and
+ * stays below PARALLEL_PARTS. A short loop is one part, on the calling thread. */
 typedef void loop_body(void *context, size_t part, size_t start, size_t end);
 
-/* No thread outlives the call. */
+/* Runs a loop on new threads, which end before it returns. */
 void parallel_for(size_t count, loop_body *body, void *context);
 
-/* Threads for loops that come too often to start new ones for each. They start when first needed,
- * and between loops they sleep: none spins, so they take nothing from a kernel that is timed. */
+/* A pool keeps threads for frequent loops. They start when first needed, and sleep between loops.
+ * None spins, so they take no time from a kernel that is being timed. */
 struct thread_pool;
 
 struct thread_pool *thread_pool_new(void);
 void thread_pool_free(struct thread_pool *pool);                 /* may be NULL */
 size_t thread_pool_thread_count(const struct thread_pool *pool); /* that it has started */
-/* For a loop that mostly moves memory, `item_bytes` an item. Without a gang it is one part. */
+/* Runs a loop that mostly moves memory, `item_bytes` per item. With a NULL pool it is one part. */
 void thread_pool_for(struct thread_pool *pool, size_t count, size_t item_bytes, loop_body *body,
                      void *context);
-/* The same with any gang, or none. */
+/* Hashes in parallel. The result is the same with any pool, or with NULL. */
 uint64_t thread_pool_hash(struct thread_pool *pool, const void *bytes, size_t size);

@@ -1,11 +1,11 @@
-/* The columns of the CSV files. */
+/* The Table Schemas of the CSV files. */
 #include "results/columns.h"
 
 #include "job/counters.h"
 #include "results/csv_files.h"
 #include "schema/schema.h"
 
-/* The settings that have the same name in every experiment. */
+/* The parameter columns that have the same name in every experiment. */
 static const struct csv_column fixed_parameters[] = {
     {"variant", "string", "", "the variant's name"},
     {"backend", "string", "", "cuda, opencl or cpu"},

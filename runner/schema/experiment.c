@@ -35,8 +35,8 @@ static const struct definition {
     {"published", .table = published_fields},
 };
 
-/* The definitions that a key's value follows if it is a map, those of its items if it is a list,
- * and that of a single value. The keys of experiment_fields are a step's too. */
+/* A link names the definitions that a key's value follows: as a map, as a list's item, and as a
+ * scalar. The links of experiment_fields also apply to a step's keys. */
 static const struct link {
     const struct field *table;
     const char *key, *map, *item, *scalar;
@@ -145,7 +145,7 @@ static json_t *reference_to(struct arena *arena, const char *definition) {
     return json_pack("{ss}", "$ref", arena_format(arena, "#/definitions/%s", definition));
 }
 
-/* An editor offers the words of the `enum`. */
+/* The words go in an `enum`, which an editor offers as completions. */
 static json_t *describe_words(struct arena *arena, struct keywords keywords) {
     json_t *others = keywords.is_closed
                          ? json_pack("{s[ssss],ss}", "type", "string", "array", "object", "null",
@@ -194,7 +194,7 @@ static json_t *describe_field(struct arena *arena, const struct field *table,
     return json;
 }
 
-/* It has no `type`, so that it applies to a key's maps and lets the key's other kinds be. */
+/* The result has no `type`, so it constrains a key's value only if that is a map. */
 static json_t *describe_table(struct arena *arena, const struct definition *definition) {
     json_t *properties = json_object(), *required = json_array();
     for (const struct field *field = definition->table; field->name; field++) {

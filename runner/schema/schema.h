@@ -1,5 +1,5 @@
-/* Descriptions of ksweep's files for other programs, made from the tables that it reads and writes
- * them by. Each result is a new reference. */
+/* Describes ksweep's files to other programs, from the same tables that ksweep reads and writes
+ * them by. The caller owns each result. */
 #pragma once
 
 #include "results/json.h"

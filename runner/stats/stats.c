@@ -97,7 +97,7 @@ struct margin stats_margin(const struct estimate *times, size_t count) {
     double *widths = memory_new(count, sizeof *widths);
     bool have_intervals = count > 0;
     for (size_t i = 0; i < count; i++) {
-        /* A time within a tick of nothing has a low end of 0, and so only one side to go by. */
+        /* A time within one tick of 0 has a low end of 0, so only its upper side is usable. */
         widths[i] = times[i].low == 0 ? log(times[i].high / times[i].value)
                                       : log(times[i].high / times[i].low) / 2;
         have_intervals &= !isnan(widths[i]);

@@ -1,7 +1,7 @@
-/* From restarts to a time with an interval, and from two of those to a verdict.
+/* Estimates a time and its interval from restarts, and compares two such estimates.
  *
- * Samples in one process share its memory layout and its moment, so they are not independent.
- * Only the medians of separate restarts are treated as such. */
+ * Samples from one process share its memory layout and the machine's state at that time, so they
+ * are not independent. Only the medians of separate restarts are treated as independent. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,33 +12,34 @@ struct estimate {
     double value, low, high;
 };
 
-/* Sorts the numbers. NaN if there are none. */
+/* Sorts the numbers and returns their median, or NaN if there are none. */
 double stats_median(double *numbers, size_t count);
 
-/* Sorts the restarts' medians. Six or more give an interval that assumes no distribution, two to
- * five Student's t on their logarithms, and one none. It is at least `tick` wide each way. */
+/* Estimates from the restarts' medians, which it sorts. Six or more give a distribution-free
+ * interval. Two to five give Student's t on their logarithms. One gives no interval. An interval
+ * reaches at least `tick` to each side. */
 struct estimate stats_estimate(double *medians, size_t count, double tick);
 
 /* The ends of the interval, or the value itself where there is no interval. */
 double estimate_low(struct estimate estimate);
 double estimate_high(struct estimate estimate);
 
-/* Whether nothing is shown to be faster, given the least estimate_high of its rivals. */
+/* Whether no case in its group is shown to be faster. `least_high` is their least estimate_high. */
 bool stats_is_best(struct estimate estimate, double least_high);
 
 enum change { CHANGE_SAME, CHANGE_FASTER, CHANGE_SLOWER, CHANGE_INCONCLUSIVE, CHANGE_COUNT };
 extern const char *const change_names[CHANGE_COUNT];
 
-/* The time after over the time before. */
+/* The time after, divided by the time before. */
 struct estimate stats_ratio(struct estimate before, struct estimate after);
 enum change stats_change(struct estimate ratio);
-/* Whether the whole interval is within 5%, be there a difference or not. */
+/* Whether the ratio's whole interval is within 5% of 1, even if it shows a difference. */
 bool stats_is_similar(struct estimate ratio);
 
 /* Among many 95% intervals some miss, and some are narrow by luck. A margin widens each so that all
  * hold at once, and the extremes of many cases can be compared. */
 struct margin {
-    double least_width; /* of each side, as a logarithm: the typical one */
+    double least_width; /* the median width of one side, as a logarithm */
     double factor;      /* for each side's width; NaN if a time has no interval */
 };
 

@@ -54,7 +54,7 @@ bool pitfalls_is_split_number(const char *text) {
     return end > start && *end && strchr(", '", *end) && isdigit((unsigned char)end[1]);
 }
 
-/* 1,000 and 12,345,678, but neither 0,125 nor 1234,567. */
+/* True for 1,000 and 12,345,678, but not for 0,125 or 1234,567. */
 static bool has_thousands(const char *number) {
     size_t first = strspn(number, DIGITS);
     bool fits = first <= 3 && *number != '0' && number[first] != '.';
@@ -64,7 +64,7 @@ static bool has_thousands(const char *number) {
     return fits;
 }
 
-/* `text` with `mark` for each separator between digits. */
+/* Copies `text`, with `mark` in place of each separator between digits. */
 static void respell(const char *text, char mark, char *spelled, size_t size) {
     snprintf(spelled, size, "%s", text);
     for (; *spelled; spelled++)

@@ -1,4 +1,4 @@
-/* What an experiment file may hold. docs/experiment-file.md states these. */
+/* The limits on an experiment file. docs/experiment-file.md states them. */
 #pragma once
 
 enum {

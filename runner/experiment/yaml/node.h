@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 
-/* Bits, so that a field can allow several. */
+/* The kinds are bits, so that a field can allow several. */
 enum node_kind { NODE_NULL = 1, NODE_SCALAR = 2, NODE_LIST = 4, NODE_MAP = 8 };
 
 struct entry {
@@ -32,7 +32,7 @@ const struct node *node_parse(struct arena *arena, const struct origin *origin, 
 const struct node *node_read(struct arena *arena, const struct origin *origin, size_t size,
                              struct errors *errors);
 
-/* About how long the tree would be if it were written out. NULL is 0. */
+/* The approximate size of the tree as text. NULL has size 0. */
 enum { NODE_PUNCTUATION_BYTES = 2 };
 size_t node_bytes(const struct node *node);
 
@@ -40,7 +40,8 @@ size_t node_bytes(const struct node *node);
 const struct node *node_get(const struct node *map, const char *key);
 const char *node_get_text(const struct node *map, const char *key); /* NULL unless a scalar */
 const struct entry *node_entry(const struct node *map, const char *key);
-/* A map's keys to their positions, for many look-ups. The map may be NULL. Release the index. */
+/* An index from a map's keys to their positions. The map may be NULL. The caller releases the
+ * index. */
 struct hash_index node_key_index(const struct node *map);
 bool key_index_has(const struct hash_index *index, const char *key);
 const char *node_kind_phrase(const struct node *node); /* such as "a list" */

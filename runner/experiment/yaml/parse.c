@@ -8,7 +8,7 @@
 #include "experiment/yaml/pitfalls.h"
 #include "experiment/yaml/syntax_errors.h"
 
-/* A node, and what it comes to with its aliases written out. */
+/* An anchored node, with its size and height once its aliases are expanded. */
 struct anchor {
     const struct node *node;
     size_t bytes;
@@ -23,10 +23,10 @@ struct reader {
     LIST(struct anchor) anchors;
     struct hash_index anchor_names;
     size_t written_bytes, aliased_bytes;
-    int depth, deepest; /* the latter since the innermost open node began */
+    int depth, deepest; /* `deepest` is the maximum since the innermost open node began */
     struct errors *errors;
     struct error *error;
-    bool is_garbled; /* by an error that it has gone on from */
+    bool is_garbled; /* after an error, the tree differs from what was meant */
 };
 
 static bool advance(struct reader *reader) {
@@ -35,7 +35,7 @@ static bool advance(struct reader *reader) {
            syntax_explain(&reader->parser, reader->origin, reader->error);
 }
 
-/* Keeps the error of a check that has failed, after which the tree is not what was meant. */
+/* Records the error of a failed check, after which the tree differs from what was meant. */
 static void note_garbling(struct reader *reader, bool is_ok) {
     reader->is_garbled |= !errors_note(reader->errors, is_ok);
 }
@@ -92,7 +92,7 @@ static void merge_into(struct reader *reader, struct node *map, struct hash_inde
     }
 }
 
-/* From the entries as they were written to one for each key, with << merged in. */
+/* Leaves one entry for each key, refuses repeated keys, and merges in the maps under <<. */
 static void settle_entries(struct reader *reader, struct node *map) {
     struct hash_index keys = {0};
     struct entry merge = {0}, *entries = map->entries.items;

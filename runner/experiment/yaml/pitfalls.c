@@ -26,7 +26,7 @@ bool pitfalls_check_call(const struct node *node, struct error *error) {
     return error_hint(error, "put the whole expression in quotes, as in \"%s, ...)\"", node->text);
 }
 
-/* Whether a digit, a comma and a digit lead from the one into the other. */
+/* Whether `a` ends in a number, and only a comma separates it from a digit at the start of `b`. */
 static bool runs_into(const struct node *a, const struct node *b) {
     if (!a->text || !b->text || a->is_quoted || b->is_quoted || a->at.line != b->at.line)
         return false;
@@ -37,7 +37,7 @@ static bool runs_into(const struct node *a, const struct node *b) {
            start < length && strspn(a->text + start, "0123456789.") == length - start;
 }
 
-/* Gives the number whole, which whoever reads it will refuse again rather than misread. */
+/* Returns the joined number, so that later code refuses it again rather than misreads a part. */
 static const struct node *refuse(struct arena *arena, struct text *number, struct location at,
                                  struct errors *errors) {
     const char *text = text_finish(number, arena);
@@ -61,7 +61,7 @@ static void check_map(struct arena *arena, struct node *map, struct errors *erro
     map->entries.count = kept;
 }
 
-/* What an item ends in: in [float: 0,5], the first is a map. */
+/* The scalar that a list item ends in. In [float: 0,5], the first item is a map. */
 static const struct node *last_scalar(const struct node *item) {
     return item->entries.count == 1 ? item->entries.items[0].value : item;
 }
@@ -75,8 +75,8 @@ static const struct node *refuse_run(struct arena *arena, const struct node *con
     return (*run)->text ? whole : node_with(arena, *run, (*run)->entries.items[0].key, whole);
 }
 
-/* [64,128] is a list of two. Such a run is one number only if it can be nothing else, or if the
- * list's other commas have spaces after them. */
+/* [64,128] is a list of two. Items without spaces between them are one number only if they can be
+ * nothing else, or if the list's other commas have spaces after them. */
 static void check_list(struct arena *arena, struct node *list, struct errors *errors) {
     const struct node **items = list->items.items;
     size_t count = list->items.count, kept = 0;

@@ -4,7 +4,7 @@
 #include "experiment/yaml/node.h"
 #include "expr/expr.h"
 
-/* Checks that it is a scalar, and has no character that only looks like what a program needs. */
+/* Checks that the node is a scalar, and has no look-alike character (see pitfalls.h). */
 bool node_check_code(const struct node *node, struct error *error);
 struct expr *node_expr(struct arena *arena, const struct node *node, struct error *error);
 bool node_integer(struct arena *arena, const struct node *node, int64_t least, int64_t most,

@@ -63,7 +63,7 @@ static bool check_line(const struct origin *origin, size_t index, struct error *
     return true;
 }
 
-/* What went wrong often shows only a line later. */
+/* Checks two lines, since libyaml often notices a mistake only on the next line. */
 static bool check_lines(const yaml_parser_t *parser, const struct origin *origin,
                         struct error *error) {
     size_t line = parser->problem_mark.line;
