@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "experiment/keys.h"
-/* A parameter is one axis in all variants that have its name, and a built-in axis is where it is
- * written. */
+
+/* A built-in axis is identified by where it is written, and a parameter by its name. */
 static uint64_t key_of_place(struct location at) {
     return hash_number(hash_number((uintptr_t)at.origin, at.line), at.column);
 }
@@ -88,7 +88,7 @@ void plan_check_unused_axes(const struct plan *plan, struct errors *errors) {
     hash_index_release(&reached);
 }
 
-enum { MAX_CHECKED_CASES = 20, MAX_COMBINATIONS = 10000 }; /* of each branch */
+enum { MAX_CHECKED_CASES = 20, MAX_COMBINATIONS = 10000 }; /* of each target */
 
 static const char *fixed_text(const struct template *template) {
     return template->parts.count == 1 ? template->parts.items[0].text : NULL;
@@ -106,7 +106,7 @@ static bool check_data(struct plan *plan, const struct template *path, struct er
            error_at(error, path->at, "there is no file '%s'", fixed_text(path));
 }
 
-/* Those whose paths are the same in every case. */
+/* Checks the files whose paths are the same in every case. */
 static void check_files(struct plan *plan, const struct target *target, struct errors *errors) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         EACH(step, target->tasks[scope].all)

@@ -13,12 +13,12 @@ static bool is_always(const struct symbol *symbol, const struct symbols *symbols
             expr->kind == EXPR_CALL && expr->operands.count == 1 ? expr->operands.items[0] : expr;
         return expr->kind == EXPR_LITERAL && value_equal(expr->value, value);
     }
-    const struct axis *axis = &symbols->axes.items[symbol->axis];
-    size_t member = (size_t)(symbol - symbols->all.items) - axis->members.items[0];
-    EACH(choice, axis->choices)
-        if ((choice->to && !member) || choice->values[member]->kind != EXPR_LITERAL ||
-            !value_equal(choice->values[member]->value, value))
+    EACH(item, symbols->axes.items[symbol->axis].items) {
+        const struct expr *expr = item->values[symbol->member];
+        if ((item->to && !symbol->member) || expr->kind != EXPR_LITERAL ||
+            !value_equal(expr->value, value))
             return false;
+    }
     return true;
 }
 
@@ -27,10 +27,8 @@ static bool is_only_words(const struct symbol *symbol, const struct symbols *sym
         return symbol->expr->value.kind == VALUE_WORD;
     if (symbol->axis == NO_AXIS)
         return false;
-    const struct axis *axis = &symbols->axes.items[symbol->axis];
-    size_t member = (size_t)(symbol - symbols->all.items) - axis->members.items[0];
-    EACH(choice, axis->choices)
-        if (choice->values[member]->value.kind != VALUE_WORD)
+    EACH(item, symbols->axes.items[symbol->axis].items)
+        if (item->values[symbol->member]->value.kind != VALUE_WORD)
             return false;
     return true;
 }
@@ -50,7 +48,7 @@ static bool has_shapes(const struct plan *plan) {
     return false;
 }
 
-/* Families mostly share one list, which may be long. */
+/* Targets mostly share one list of words, which may be long. */
 static void add_words(struct arena *arena, string_list *words, string_list more) {
     if (!words->count)
         *words = (string_list){more.items, more.count, .capacity = 0};
@@ -59,7 +57,7 @@ static void add_words(struct arena *arena, string_list *words, string_list more)
             strings_add_once(arena, words, *word);
 }
 
-/* `axis_from` names the symbol whose axis the setting shares: itself, or none if NULL. */
+/* `axis_from` names the symbol whose axis the parameter shares: itself, or none if NULL. */
 static void add_parameter(struct plan *plan, const char *name, const char *axis_from,
                           bool is_shown) {
     struct parameter_column parameter = {name, .is_hidden = !is_shown, .is_word = true};
@@ -76,7 +74,7 @@ static void add_parameter(struct plan *plan, const char *name, const char *axis_
         if (source->axis != NO_AXIS && !is_always(source, &target->symbols, source->usual))
             parameter.axis =
                 source == symbol ? target->symbols.axes.items[source->axis].name : name;
-        /* One that only repeats a parameter, or never leaves its default, says nothing. */
+        /* A column stays hidden if it only repeats a parameter, or never leaves its default. */
         bool is_plain = source->axis != NO_AXIS || source->expr->kind != EXPR_NAME;
         parameter.is_hidden &= !is_plain || is_always(source, &target->symbols, source->usual);
     }
@@ -87,7 +85,7 @@ static void add_user_parameters(struct plan *plan, bool placements) {
     struct hash_index added = {0};
     EACH(target, plan->targets)
         EACH(symbol, (*target)->symbols.all) {
-            bool is_users = symbol->kind <= SYMBOL_DEFINE;
+            bool is_users = symbol_is_param_or_define(symbol);
             size_t next = plan->parameters.count;
             if (symbol->scope == SCOPE_CASE &&
                 (placements ? !is_users && string_ends(symbol->name, "_placement") : is_users) &&
@@ -101,9 +99,8 @@ static void add_user_parameters(struct plan *plan, bool placements) {
 static void find_parameter_slots(struct target *target, parameter_columns parameters) {
     EACH(parameter, parameters) {
         const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, parameter->name);
-        ptrdiff_t slot = symbol ? symbol - target->symbols.all.items : -1;
         LIST_ADD(target->symbols.arena, target->parameter_slots,
-                 slot >= 0 && target->applies[slot] ? (int)slot : -1);
+                 symbol && target->applies[symbol->slot] ? (int)symbol->slot : -1);
     }
 }
 
@@ -163,15 +160,15 @@ static bool hash_problem(struct bound_case *bound, struct arena *arena, uint64_t
     return true;
 }
 
-/* Everything about the case, its geometry above all, except the names that scale its work. */
+/* A series is everything about the case but the names that scale its declared work. */
 static bool hash_series(struct bound_case *bound, uint64_t *hash, struct error *error) {
     const struct target *target = bound->target;
     *hash = 0;
-    for (size_t slot = 0; slot < target->symbols.all.count; slot++) {
-        const struct symbol *symbol = &target->symbols.all.items[slot];
+    EACH(symbol, target->symbols.all) {
         bool is_counted = symbol->kind == SYMBOL_BUILT_IN || symbol->kind == SYMBOL_GIVEN ||
-                          (symbol->axis != NO_AXIS && !target->declared[slot]);
-        if (target->applies[slot] && is_counted && !add_to_hash(bound, slot, hash, error))
+                          (symbol->axis != NO_AXIS && !target->declared[symbol->slot]);
+        if (target->applies[symbol->slot] && is_counted &&
+            !add_to_hash(bound, symbol->slot, hash, error))
             return false;
     }
     return true;
@@ -195,12 +192,10 @@ static bool read_work(struct bound_case *bound, double *work, struct error *erro
 
 static bool has_doubles(struct bound_case *bound) {
     EACH(buffer, bound->target->buffers) {
-        struct value name;
         struct error unused; /* making the jobs reports it */
         enum dtype type;
         if (buffer->scope == SCOPE_CASE &&
-            bindings_evaluate(&bound->bindings, buffer->type, &name, &unused) &&
-            name.kind == VALUE_WORD && dtype_named(name.word, &type) && type == TYPE_DOUBLE)
+            bindings_type(&bound->bindings, buffer->type, &type, &unused) && type == TYPE_DOUBLE)
             return true;
     }
     return false;
@@ -224,8 +219,8 @@ static double count_threads(struct bound_case *bound) {
         return read_product(bound, launch->threads, 1);
     if (target->tasks[SCOPE_CASE].root.is_group)
         return NAN; /* each step has a geometry of its own */
-    return read_product(bound, launch->items, 3) *
-           (launch->items == launch->grid ? read_product(bound, launch->block, 3) : 1);
+    return read_product(bound, launch->items, SHAPE_DIMENSIONS) *
+           (launch_has_items(launch) ? 1 : read_product(bound, launch->block, SHAPE_DIMENSIONS));
 }
 
 /* Up to a cache's worth of the bytes may still be on their way to memory when the timer stops. */
@@ -241,18 +236,15 @@ static double least_time_us(struct bound_case *bound, double bytes) {
     return uncached > 0 ? uncached / device->peak_gb_per_s / 1e3 : NAN;
 }
 
-/* A case is named as if its -0.0 were 0, unless its axis may hold both. */
-static bool may_hold_zero(struct bound_case *bound, size_t slot) {
-    const struct symbols *symbols = &bound->target->symbols;
-    if (symbols->all.items[slot].axis == NO_AXIS)
+/* A case's id treats -0.0 as 0, unless the axis may hold both. */
+static bool may_hold_zero(struct bound_case *bound, const struct symbol *symbol) {
+    if (symbol->axis == NO_AXIS)
         return false;
-    const struct axis *axis = &symbols->axes.items[symbols->all.items[slot].axis];
-    EACH(choice, axis->choices) {
+    EACH(item, bound->target->symbols.axes.items[symbol->axis].items) {
         struct value value = {0};
         struct error unused; /* opening the axis reports it */
-        bindings_evaluate(&bound->bindings, choice->values[slot - axis->members.items[0]], &value,
-                          &unused);
-        if (choice->to || (value_real(value) == 0 && !value.is_negative_zero))
+        bindings_evaluate(&bound->bindings, item->values[symbol->member], &value, &unused);
+        if (item->to || (value_real(value) == 0 && !value.is_negative_zero))
             return true;
     }
     return false;
@@ -265,11 +257,10 @@ bool summary_id(struct bound_case *bound, uint64_t *id, struct error *error) {
     for (size_t i = 0; bound->has_values && i < target->identity.count; i++) {
         const struct symbol *symbol = &target->symbols.all.items[target->identity.items[i]];
         struct value value;
-        if (!bindings_read(&bound->bindings, target->identity.items[i], &value, error))
+        if (!bindings_read(&bound->bindings, symbol->slot, &value, error))
             return false;
-        value.is_negative_zero =
-            value.is_negative_zero && may_hold_zero(bound, target->identity.items[i]);
-        /* A sum, so that the order in the file does not matter. */
+        value.is_negative_zero = value.is_negative_zero && may_hold_zero(bound, symbol);
+        /* The hashes are summed, so that the order of names in the file does not matter. */
         if (!value_equal(value, symbol->usual))
             hash += value_hash(hash_string(0, symbol->name), value);
     }

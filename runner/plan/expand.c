@@ -6,6 +6,8 @@
 enum { CHECKED_WHEN_COUNTING = 1000 };
 
 static const uint64_t MAX_COMBINATIONS = 1000000000;
+static const char CASE_LIMIT[] = "10 million cases";
+static const char COMBINATION_LIMIT[] = "a billion combinations before 'where'";
 
 struct expansion {
     struct plan *plan;
@@ -24,36 +26,28 @@ static bool too_many(const struct case_iterator *iterator, const char *what, str
                              "search: {strategy: local, cases: 200}");
 }
 
-static bool too_many_cases(const struct case_iterator *iterator, struct error *error) {
-    return too_many(iterator, "10 million cases", error);
-}
-
-static bool too_many_combinations(const struct case_iterator *iterator, struct error *error) {
-    return too_many(iterator, "a billion combinations before 'where'", error);
-}
-
-/* Counting up to a limit can take a minute, so what is clearly past one is refused at a glance. */
+/* Counting up to a limit can take a minute, so an estimate refuses what is clearly past one. */
 static bool refuse_clearly_too_many(struct expansion *expansion, struct case_iterator *iterator,
                                     struct error *error) {
     double product = 1;
     EACH(cursor, iterator->cursors)
         product *= cursor->is_fixed ? (double)cursor->rows.count : 1;
     if (product > (double)MAX_COMBINATIONS)
-        return too_many_combinations(iterator, error);
+        return too_many(iterator, COMBINATION_LIMIT, error);
     struct case_count size;
     if (!case_count_near_limits(iterator, MAX_CASES - expansion->least_cases,
                                 (double)MAX_COMBINATIONS, &size, error))
         return false;
     if ((expansion->least_cases += size.least_cases) > MAX_CASES)
-        return too_many_cases(iterator, error);
+        return too_many(iterator, CASE_LIMIT, error);
     return size.least_combinations <= (double)MAX_COMBINATIONS ||
-           too_many_combinations(iterator, error);
+           too_many(iterator, COMBINATION_LIMIT, error);
 }
 
 static bool add_case(void *context, struct case_iterator *iterator, struct error *error) {
     struct expansion *expansion = context;
     if (++expansion->count > MAX_CASES)
-        return too_many_cases(iterator, error);
+        return too_many(iterator, CASE_LIMIT, error);
     if (expansion->keeps)
         return plan_add_case(expansion->plan, &iterator->current, error);
     return expansion->count - expansion->count_before_target > CHECKED_WHEN_COUNTING ||
@@ -66,10 +60,10 @@ static bool list_target(struct expansion *expansion, struct case_iterator *itera
                                       .context = expansion};
     expansion->count_before_target = expansion->count;
     return case_iterator_run(iterator, options, error) &&
-           (!iterator->is_over || too_many_combinations(iterator, error));
+           (!iterator->is_over || too_many(iterator, COMBINATION_LIMIT, error));
 }
 
-/* As after --only 'variant == other', which no axis can change. */
+/* A condition that no axis can change, such as --only 'variant == other', may leave no case. */
 static bool may_have_cases(struct case_iterator *iterator, bool *may, struct error *error) {
     case_iterator_skip(iterator, symbols_new_set(&iterator->current.target->symbols));
     bool ok =
@@ -114,14 +108,14 @@ bool plan_expand(struct plan *plan, struct error *error) {
            each_target(&(struct expansion){plan, .keeps = true}, list_target, error);
 }
 
-/* Of one template. Flags are mostly numbers, and with each value the source is read anew. */
+/* The most values of one template. Flags are mostly numbers, and each value rescans the source. */
 enum { MAX_PATHS = 100000, MAX_FLAGS = 100 };
 
 struct path_explorer {
     struct files *files;
     struct case_iterator *iterator;
-    const struct step *step;     /* whose source is looked for; or else */
-    const struct template *data; /* the path of a data file */
+    const struct step *step;     /* whose source is looked for, or NULL */
+    const struct template *data; /* without a step: the path of a data file */
 };
 
 static bool visit_path(void *context, struct case_iterator *iterator, struct error *error) {

@@ -16,7 +16,7 @@ static bool refuse_sourceless(const struct variant *variant, struct error *error
     return error_hint(error, "name the kernel's file, as in source: kernel.cu");
 }
 
-/* A backend that the file does not choose may do without what it would need. */
+/* Errors count only on a backend that the file chooses. */
 static bool add_target(struct plan *plan, const struct variant *variant, enum backend_id backend,
                        bool is_chosen, bool is_selected, struct error *error) {
     struct target *target = arena_new(&plan->arena, 1, sizeof *target);
@@ -30,7 +30,7 @@ static bool add_target(struct plan *plan, const struct variant *variant, enum ba
     return ok || !is_chosen;
 }
 
-/* Backends that are not selected get a branch too: an axis may reach only those. */
+/* Backends that are not selected get a target too: an axis may reach only those. */
 static void add_variant(struct plan *plan, const struct variant *variant,
                         const struct plan_selection *selection, struct errors *errors) {
     const struct node *section = variant->section, *asked = node_get(variant->own, "backend");
@@ -81,7 +81,7 @@ static void add_targets(struct plan *plan, const struct plan_selection *selectio
         is_whole &= (*target)->state == TARGET_SOUND;
         plan->uses_streams |= (*target)->is_selected && (*target)->uses_streams;
     }
-    /* What seems to be missing or idle may be so only through another error. */
+    /* After another error, a source may only seem to be missing, or an axis to be unused. */
     if (is_whole && errors_try(errors, check_backends(plan, errors->error)))
         plan_check_unused_axes(plan, errors);
 }
@@ -165,20 +165,14 @@ bool plan_reads_device(const struct plan *plan, enum backend_id backend) {
     return false;
 }
 
-static struct job_maker maker_for(const struct plan *plan, struct bound_case *bound,
-                                  struct arena *arena) {
-    return (struct job_maker){
-        bound->target, &bound->bindings,          &bound->device_set, plan->files,
-        arena,         .folders = {.scratch = ""}};
-}
-
 bool plan_check_case(const struct plan *plan, struct bound_case *bound, struct error *error) {
     struct arena arena = {0};
-    struct job_maker maker = maker_for(plan, bound, &arena);
     struct case_jobs jobs;
     struct case_summary summary;
     bool ok = !bound->has_values ||
-              (jobs_make(&maker, &jobs, error) && summary_make(bound, &arena, &summary, error));
+              (jobs_make(bound, plan->files, (struct draw){0}, (struct job_folders){.scratch = ""},
+                         &arena, &jobs, error) &&
+               summary_make(bound, &arena, &summary, error));
     arena_release(&arena);
     return ok;
 }
@@ -209,15 +203,13 @@ static struct bound_case bind_case(const struct plan *plan, size_t index, struct
 bool plan_jobs(const struct plan *plan, size_t index, struct draw draw, struct job_folders folders,
                struct arena *arena, struct case_jobs *jobs, struct error *error) {
     struct bound_case bound = bind_case(plan, index, arena);
-    struct job_maker maker = maker_for(plan, &bound, arena);
-    maker.folders = folders;
-    maker.draw = draw;
     *jobs = (struct case_jobs){0};
     if (!bound.has_values || !draw.other_values)
-        return !bound.has_values || jobs_make(&maker, jobs, error);
+        return !bound.has_values ||
+               jobs_make(&bound, plan->files, draw, folders, arena, jobs, error);
     struct text values = {0};
     if (!bound_case_pin_other_values(&bound, draw.other_values - 1, &values, error) ||
-        !jobs_make(&maker, jobs, error))
+        !jobs_make(&bound, plan->files, draw, folders, arena, jobs, error))
         *jobs = (struct case_jobs){.absence = arena_string(arena, error->message)};
     jobs->other_values = text_finish(&values, arena);
     return true;

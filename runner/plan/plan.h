@@ -22,10 +22,10 @@ struct plan {
     const struct experiment *experiment;
     struct name_index name_index;
     LIST(struct target *) targets;
-    bool lacks_variants; /* through errors, and so perhaps some parameters too */
+    bool lacks_variants; /* errors left out some variants, and perhaps their parameters */
     parameter_columns parameters;
     struct expr *only;
-    bool uses_streams;   /* or calls, which may have their own */
+    bool uses_streams;   /* some step has a stream, or is a call, which may use its own */
     struct files *files; /* a cache, which making jobs may fill */
     LIST(struct device_set) device_sets;
     LIST(struct planned_case) cases;

@@ -27,8 +27,8 @@ struct round_budget {
  * But a strategy learns only between rounds. Their sizes must not depend on the machine, or a seed
  * would not give the same search everywhere. */
 static const double SMALLEST_ROUND = 4, USUAL_ROUND = 16, ROUNDS = 12;
-static const double OPENING = 2;      /* rounds' worth of cases, drawn at random */
-static const double GROWTH = 1.0 / 8; /* so that a long search has few rounds */
+static const double OPENING = 2;      /* the first cases are random, for this many usual rounds */
+static const double GROWTH = 1.0 / 8; /* a round is at least this share of the cases tried */
 
 /* `share` is what the space may expect of the whole budget of cases. */
 static struct quota quota_of(const struct search_terms *terms, double share, double tried) {

@@ -12,7 +12,7 @@
 struct search {
     struct plan *plan;
     struct spaces spaces;
-    const struct error *mistake; /* the first that made it pass over a combination, or NULL */
+    const struct error *mistake; /* the first mistake in the file that it met, or NULL */
 };
 
 /* Finds the plan's spaces. Release it even if this fails. */
@@ -26,8 +26,8 @@ struct search_summary search_describe(const struct search *search);
 
 #define NO_SPACE SIZE_MAX
 
-/* Gives the plan a case that a search chose before. Unless the plan has changed, `index` is then
- * the space in its place; it is NO_SPACE if the plan has no such case. */
+/* Gives the plan a case that a search chose before. `index` gets the case's space, which is that of
+ * its coordinates unless the plan has changed; or NO_SPACE if there is no such case. */
 bool search_recall(struct search *search, const struct case_summary *summary, size_t *index,
                    struct error *error);
 /* Gives the plan all cases, or a few of each space, for showing rather than for running. */

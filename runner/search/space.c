@@ -11,21 +11,15 @@ enum {
     SCATTERINGS = 64,
 };
 
-struct space_collector {
-    struct spaces *spaces;
-    size_t most;
-};
-
 static bool add_space(void *context, struct case_iterator *iterator, struct error *error) {
     (void)error;
-    struct space_collector *collector = context;
-    struct spaces *spaces = collector->spaces;
+    struct spaces *spaces = context;
     uint64_t *pins = arena_new(&spaces->arena, iterator->cursors.count, sizeof *pins);
     for (size_t i = 0; i < iterator->cursors.count; i++)
         pins[i] =
             iterator->cursors.items[i].is_skipped ? UNPINNED : iterator->cursors.items[i].position;
     LIST_ADD(&spaces->arena, spaces->all, (struct space){iterator, .pins = pins});
-    iterator->is_over |= spaces->all.count > collector->most;
+    iterator->is_over |= !spaces->mixes_problems && spaces->all.count > spaces->most;
     return true;
 }
 
@@ -39,9 +33,8 @@ static const bool *dividing_slots(const struct target *target) {
     return set;
 }
 
-static bool divide(struct spaces *spaces, size_t most, bool *is_whole, struct error *error) {
-    struct space_collector collector = {spaces, spaces->mixes_problems ? SIZE_MAX : most};
-    struct iterate_options options = {ITERATE_IN_ORDER, COUNTING_ALL, add_space, &collector,
+static bool divide(struct spaces *spaces, bool *is_whole, struct error *error) {
+    struct iterate_options options = {ITERATE_IN_ORDER, COUNTING_ALL, add_space, spaces,
                                       .keeps_duplicates = true};
     spaces->all.count = 0;
     *is_whole = true;
@@ -100,11 +93,11 @@ bool spaces_init(struct spaces *spaces, const struct plan *plan, size_t most, st
                 return false;
         }
     bool is_whole;
-    if (!divide(spaces, most > spaces->iterators.count ? most : spaces->iterators.count, &is_whole,
-                error))
+    spaces->most = most > spaces->iterators.count ? most : spaces->iterators.count;
+    if (!divide(spaces, &is_whole, error))
         return false;
     spaces->mixes_problems = !is_whole;
-    return (is_whole || divide(spaces, most, &is_whole, error)) &&
+    return (is_whole || divide(spaces, &is_whole, error)) &&
            spaces_count(spaces, COUNTING_ALL, error) && drop_empty(spaces, error);
 }
 
@@ -150,8 +143,8 @@ bool space_go(const struct space *space, const uint64_t *positions, const struct
         (struct iterate_options){ITERATE_IN_ORDER, 1, stop_if_new, .context = &state}, error);
 }
 
-/* Probes are fair, but start over whenever a condition fails. Going on from there finds cases that
- * are far rarer, and going through all in order finds those that lie at the start of a range. */
+/* Probes treat all cases alike, but start over whenever a condition fails. A scattered run finds
+ * cases that are far rarer. A run in order finds those at the start of a range. */
 bool space_draw(const struct space *space, uint64_t seed, const struct hash_index *tried,
                 bool *found, struct error *error) {
     struct draw_state state = {tried, found};

@@ -11,11 +11,12 @@ struct space {
     struct case_count size;
 };
 
-/* A zeroed one can be released. */
+/* Zeroed spaces can be released. */
 struct spaces {
     struct arena arena;
     LIST(struct case_iterator *) iterators;
     LIST(struct space) all;
+    size_t most;         /* spaces that problems and modes may be divided into */
     bool mixes_problems; /* there were too many to give each a space */
 };
 

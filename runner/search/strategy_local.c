@@ -69,7 +69,8 @@ static bool propose(const struct space *space, const struct search_history *hist
     size_t size = space->iterator->cursors.count * sizeof(uint64_t);
     bool ok = true;
     *found = false;
-    /* As the leaders' surroundings fill up, attempts fail, and later ones reach further down. */
+    /* Once the cases near the fastest are tried, attempts fail, and later ones start from slower
+     * cases. */
     for (int attempt = 0; ok && !*found && history->timed.count && attempt < ATTEMPTS; attempt++) {
         double reach = LEADERS + WIDENING * attempt;
         bool is_case;

@@ -1,9 +1,9 @@
 #include "analysis/dataset/describe.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
+#include "base/template.h"
 #include "base/units.h"
 
 enum { MAX_VALUES_LISTED = 4 };
@@ -73,28 +73,20 @@ const char *describe_devices(const struct dataset *data, row_list rows) {
     return text_finish(&text, data->arena);
 }
 
-/* The name in $name or ${name} at the start of `text`, or NULL. */
-static const char *name_at(struct arena *arena, const char *text, size_t *length) {
-    bool is_braced = string_starts(text, "${");
-    const char *name = text + 1 + is_braced, *end = name;
-    while (*text == '$' && char_in_identifier(*end))
-        end++;
-    *length = (size_t)(end - text) + is_braced;
-    if (end == name || isdigit((unsigned char)*name) || (is_braced && *end != '}'))
-        return NULL;
-    return arena_copy(arena, name, (size_t)(end - name));
+/* A title may hold a price such as $5, which is no name. */
+static bool has_name(const struct template_piece *piece) {
+    return piece->name && string_is_identifier(piece->name);
 }
 
 bool describe_check_title(const struct dataset *data, const struct node *title,
                           struct error *error) {
-    for (const char *text = title ? title->text : ""; *text;
-         text += 1 + string_starts(text, "$$")) {
-        size_t length;
-        const char *name = name_at(data->arena, text, &length);
-        if (!name || dataset_column(data, name))
+    template_pieces pieces = template_split(data->arena, title ? title->text : "");
+    EACH(piece, pieces) {
+        const char *name = piece->name;
+        if (!title || !has_name(piece) || dataset_column(data, name))
             continue;
         struct location at = title->at;
-        at.column += (unsigned)(text - title->text) + title->is_quoted;
+        at.column += (unsigned)piece->offset + title->is_quoted;
         error_at(error, at, "unknown name '%s'; a dollar sign itself is written $$", name);
         string_list known = {0};
         EACH(setting, data->results->parameters)
@@ -106,18 +98,16 @@ bool describe_check_title(const struct dataset *data, const struct node *title,
 
 const char *describe_title(const struct dataset *data, row_list rows, const char *title) {
     struct text text = {0};
-    while (*title) {
-        size_t length;
-        const char *name = name_at(data->arena, title, &length);
-        const struct column *column = name ? dataset_column(data, name) : NULL;
+    template_pieces pieces = template_split(data->arena, title);
+    EACH(piece, pieces) {
+        const struct column *column = has_name(piece) ? dataset_column(data, piece->name) : NULL;
+        text_add(&text, piece->text);
         if (!column) {
-            text_add_char(&text, *title);
-            title += 1 + string_starts(title, "$$");
+            text_format(&text, "%.*s", piece->name ? (int)piece->length : 0, title + piece->offset);
             continue;
         }
         value_list values = column_values(data, rows, column);
         text_add(&text, describe_values(data->arena, values, values));
-        title += length;
     }
     return text_finish(&text, data->arena);
 }

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-static const double SURE = 5;    /* standard errors */
-static const double UNSEEN = 20; /* a share of this over the number of probes may escape them all */
-static const double WHOLE_UP_TO = 0x1p53; /* in a double */
+static const double SURE = 5;    /* standard errors between an estimate and its lower bound */
+static const double UNSEEN = 20; /* the probes may all miss a share of UNSEEN / probes */
+static const double WHOLE_UP_TO = 0x1p53; /* a double counts exactly up to this */
 
-/* Then every probe finds a case, and has the same weight. */
+/* In a plain product every probe finds a case, and has the same weight. */
 static bool is_plain_product(const struct case_iterator *iterator) {
     EACH(cursor, iterator->cursors)
         if (!cursor->is_skipped &&
@@ -19,7 +19,7 @@ static bool is_plain_product(const struct case_iterator *iterator) {
     return !iterator->only;
 }
 
-/* Of one case, through axes that matter only to `where`. A probe cannot tell them apart. */
+/* The most combinations that can give one case. A probe cannot tell them apart. */
 static double most_duplicates(const struct case_iterator *iterator) {
     double most = 1;
     EACH(cursor, iterator->cursors)
@@ -34,7 +34,7 @@ static double least_mean(struct weighted_count tally, double probes) {
     return fmax(mean * (1 - UNSEEN / probes) - SURE * sqrt(fmax(variance, 0) / probes), 0);
 }
 
-/* From random probes, by Knuth's method for the size of a search tree. */
+/* Estimates from random probes, by Knuth's method for the size of a search tree. */
 static bool estimate(struct case_iterator *iterator, uint64_t effort, struct case_count *size,
                      struct error *error) {
     bool is_plain = is_plain_product(iterator);
@@ -70,11 +70,11 @@ bool case_count_find(struct case_iterator *iterator, uint64_t effort, struct cas
            estimate(iterator, effort < MANY_PROBES ? effort : MANY_PROBES, size, error);
 }
 
-enum { SOON_COUNTED = 1 << 20, COUNTING = 1 << 23, MAX_PROBES = 1 << 22 }; /* efforts */
+enum { SOON_COUNTED = 1 << 20, COUNTING = 1 << 23, MAX_PROBES = 1 << 22 }; /* combinations */
 
-static const double NEAR = 0.8; /* of a limit */
+static const double NEAR = 0.8; /* a count above this share of a limit gets more probes */
 
-/* Puts the levels that have a member in `set`, and all that are in their groups, in one group. */
+/* Joins the groups of all axes that have a member in `set`. */
 static void tie(const struct case_iterator *iterator, const bool *set, size_t *groups) {
     size_t count = iterator->cursors.count, joint = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
@@ -91,7 +91,7 @@ static bool *emptied(bool *set, const struct symbols *symbols) {
     return memset(set, false, symbols->all.count * sizeof *set);
 }
 
-/* For each level, the one that stands for its group. --only may tie any. */
+/* Gives each axis the position of one axis of its group. --only may tie any axes together. */
 static const size_t *find_groups(struct case_iterator *iterator, bool *set) {
     const struct target *target = iterator->current.target;
     const struct symbols *symbols = &target->symbols;

@@ -6,7 +6,6 @@ enum { MAX_EXHAUSTIVE = 256, MAX_COMPARED = 1 << 16 };
 
 struct iteration {
     struct case_iterator *iterator;
-    const struct target *target;
     struct bindings *bindings;
     struct iterate_options options;
     uint64_t draws;
@@ -15,7 +14,7 @@ struct iteration {
     struct hash_index seen;
 };
 
-/* The family's axes and all that needs them. */
+/* The set of the target's axes, and of all names that need one. */
 static const bool *find_varying(const struct target *target, struct arena *arena) {
     bool *varying = arena_new(arena, target->symbols.all.count, sizeof *varying);
     EACH(member, target->members)
@@ -38,24 +37,24 @@ bool cursor_is_in(const struct axis_cursor *cursor, const bool *set) {
     return false;
 }
 
-/* Of the values in the level's row that reach the work. */
-static uint64_t hash_row(uint64_t hash, const struct axis_cursor *cursor, const bool *reached) {
-    for (size_t i = 0; i < cursor->axis->members.count; i++)
-        if (reached[cursor->axis->members.items[i]])
-            hash = value_hash(hash, cursor->row[i]);
+/* Hashes those of the axis's present values that reach the work. */
+static uint64_t hash_row(uint64_t hash, const struct axis *axis, const struct bound_case *bound) {
+    EACH(member, axis->members)
+        if (bound->target->reached[*member])
+            hash = value_hash(hash, bound->bindings.values[*member]);
     return hash;
 }
 
-static bool may_have_duplicates(const struct axis_cursor *cursor, const bool *reached) {
+static bool may_have_duplicates(const struct axis_cursor *cursor, struct bound_case *bound) {
     bool is_all_reached = true;
     EACH(member, cursor->axis->members)
-        is_all_reached &= reached[*member];
+        is_all_reached &= bound->target->reached[*member];
     if (is_all_reached || !cursor->is_fixed || cursor->rows.count > MAX_COMPARED)
         return !is_all_reached;
     struct hash_index seen = {0};
     for (uint64_t position = 0; position < cursor->rows.count; position++)
-        if (axis_row(&cursor->rows, position, cursor->row))
-            hash_index_add(&seen, hash_row(0, cursor, reached), 0);
+        if (axis_bind(&bound->bindings, cursor->axis, &cursor->rows, position))
+            hash_index_add(&seen, hash_row(0, cursor->axis, bound), 0);
     bool has_duplicates = seen.count < cursor->rows.count;
     hash_index_release(&seen);
     return has_duplicates;
@@ -70,7 +69,7 @@ static void classify_cursors(struct case_iterator *iterator) {
         combinations *= cursor->is_fixed ? (double)cursor->rows.count : INFINITY;
         cursor->is_filter_only = is_filter_only &= !cursor_is_in(cursor, reached);
         cursor->is_exhaustive = is_filter_only && combinations <= MAX_EXHAUSTIVE;
-        cursor->has_duplicates = !is_filter_only && may_have_duplicates(cursor, reached);
+        cursor->has_duplicates = !is_filter_only && may_have_duplicates(cursor, &iterator->current);
     }
 }
 
@@ -86,9 +85,8 @@ bool case_iterator_init(struct case_iterator *iterator, const struct target *tar
     const bool *varying = find_varying(target, &iterator->arena);
     for (size_t depth = 0; iterator->current.has_values && depth < target->axes.count; depth++) {
         const struct axis *axis = &target->symbols.axes.items[target->axes.items[depth]];
-        struct value *row = arena_new(&iterator->arena, axis->members.count, sizeof *row);
         LIST_ADD(&iterator->arena, iterator->cursors,
-                 (struct axis_cursor){axis, .row = row, is_fixed(target, axis, varying),
+                 (struct axis_cursor){axis, .is_fixed = is_fixed(target, axis, varying),
                                       .pin = UNPINNED});
         struct axis_cursor *cursor = &iterator->cursors.items[depth];
         if (cursor->is_fixed &&
@@ -130,33 +128,31 @@ struct only_context {
 
 static bool read_parameter(void *context, const struct expr *name, struct value *value,
                            struct error *error) {
-    struct only_context *reading = context;
-    struct case_iterator *iterator = reading->iterator;
+    struct only_context *only = context;
+    struct case_iterator *iterator = only->iterator;
     const struct target *target = iterator->current.target;
-    /* Such as block on the CPU, whose cell is empty, but which reads as 1. */
+    /* An absent name, such as block on the CPU, has an empty cell but reads as 1. */
     const struct symbol *symbol = target->parameter_slots.items[name->slot] < 0
                                       ? symbols_find(&target->symbols, SCOPE_CASE, name->name)
                                       : NULL;
     if (symbol && symbol->kind == SYMBOL_ABSENT)
-        return bindings_read(&iterator->current.bindings,
-                             (size_t)(symbol - target->symbols.all.items), value, error);
-    reading->is_undecided = iterator->lacks_parameter[name->slot];
-    return !reading->is_undecided &&
+        return bindings_read(&iterator->current.bindings, symbol->slot, value, error);
+    only->is_undecided = iterator->lacks_parameter[name->slot];
+    return !only->is_undecided &&
            bound_case_parameter(&iterator->current, name->slot, value, error);
 }
 
 static bool test_only(struct case_iterator *iterator, bool *holds, struct error *error) {
-    struct only_context reading = {iterator, false};
-    bool ok =
-        !iterator->only ||
-        expr_test(iterator->only, &(struct expr_values){read_parameter, &reading}, holds, error);
-    *holds |= reading.is_undecided;
-    return ok || reading.is_undecided;
+    struct only_context only = {iterator, false};
+    bool ok = !iterator->only ||
+              expr_test(iterator->only, &(struct expr_values){read_parameter, &only}, holds, error);
+    *holds |= only.is_undecided;
+    return ok || only.is_undecided;
 }
 
 static bool test_conditions(struct iteration *iteration, size_t depth, bool *holds,
                             struct error *error) {
-    const struct target *target = iteration->target;
+    const struct target *target = iteration->iterator->current.target;
     for (size_t i = 0; *holds && i < target->conditions.count; i++)
         if (target->conditions.items[i].depth == depth &&
             !iteration->iterator->ignores_condition[i] && iteration->iterator->current.has_values &&
@@ -169,22 +165,23 @@ static bool is_new(struct iteration *iteration) {
     uint64_t hash = 0;
     size_t count = iteration->seen.count;
     EACH(cursor, iteration->iterator->cursors)
-        hash = cursor->is_skipped ? hash : hash_row(hash, cursor, iteration->target->reached);
+        hash =
+            cursor->is_skipped ? hash : hash_row(hash, cursor->axis, &iteration->iterator->current);
     return hash_index_add(&iteration->seen, hash, count) == count;
 }
 
-static void count_add(struct weighted_count *tally, double weight) {
-    *tally = (struct weighted_count){tally->count + 1, tally->weights + weight,
-                                     tally->squares + weight * weight};
+static void count_add(struct weighted_count *count, double weight) {
+    *count = (struct weighted_count){count->count + 1, count->weights + weight,
+                                     count->squares + weight * weight};
 }
 
-static bool end_here(struct iteration *iteration) {
+static bool end_combination(struct iteration *iteration) {
     count_add(&iteration->iterator->ends, iteration->weight);
     iteration->iterator->is_over |= iteration->iterator->ends.count >= iteration->options.effort;
     return true;
 }
 
-static bool arrive(struct iteration *iteration, struct error *error) {
+static bool visit_combination(struct iteration *iteration, struct error *error) {
     const struct iterate_options *options = &iteration->options;
     bool is_case = true;
     if (!test_only(iteration->iterator, &is_case, error))
@@ -192,8 +189,9 @@ static bool arrive(struct iteration *iteration, struct error *error) {
     is_case = is_case && (!iteration->drops_duplicates || is_new(iteration));
     if (is_case)
         count_add(&iteration->iterator->cases, iteration->weight);
-    return end_here(iteration) && (!is_case || !options->visit ||
-                                   options->visit(options->context, iteration->iterator, error));
+    return end_combination(iteration) &&
+           (!is_case || !options->visit ||
+            options->visit(options->context, iteration->iterator, error));
 }
 
 static bool descend(struct iteration *iteration, size_t depth, struct error *error);
@@ -202,11 +200,9 @@ static bool step_to(struct iteration *iteration, size_t depth, uint64_t position
                     struct error *error) {
     struct axis_cursor *cursor = &iteration->iterator->cursors.items[depth];
     cursor->position = position;
-    if (!axis_row(&cursor->rows, position, cursor->row))
-        return end_here(iteration);
-    for (size_t i = 0; i < cursor->rows.width; i++)
-        bindings_set(iteration->bindings, cursor->axis->members.items[i], cursor->row[i]);
-    return descend(iteration, depth + 1, error);
+    return axis_bind(iteration->bindings, cursor->axis, &cursor->rows, position)
+               ? descend(iteration, depth + 1, error)
+               : end_combination(iteration);
 }
 
 static bool descend(struct iteration *iteration, size_t depth, struct error *error) {
@@ -215,7 +211,7 @@ static bool descend(struct iteration *iteration, size_t depth, struct error *err
     if (!test_conditions(iteration, depth, &holds, error))
         return false;
     if (!holds || depth == iterator->cursors.count)
-        return holds ? arrive(iteration, error) : end_here(iteration);
+        return holds ? visit_combination(iteration, error) : end_combination(iteration);
     struct axis_cursor *cursor = &iterator->cursors.items[depth];
     if (cursor->is_skipped)
         return descend(iteration, depth + 1, error);
@@ -224,7 +220,7 @@ static bool descend(struct iteration *iteration, size_t depth, struct error *err
         return false;
     uint64_t count = cursor->rows.count, position = 0;
     if (!count)
-        return end_here(iteration);
+        return end_combination(iteration);
     if (cursor->pin != UNPINNED)
         return step_to(iteration, depth, cursor->pin < count ? cursor->pin : count - 1, error);
     if (iteration->options.order != ITERATE_IN_ORDER)
@@ -245,8 +241,7 @@ static bool descend(struct iteration *iteration, size_t depth, struct error *err
 
 bool case_iterator_run(struct case_iterator *iterator, struct iterate_options options,
                        struct error *error) {
-    struct iteration iteration = {iterator, iterator->current.target, &iterator->current.bindings,
-                                  .options = options};
+    struct iteration iteration = {iterator, &iterator->current.bindings, .options = options};
     EACH(cursor, iterator->cursors)
         iteration.drops_duplicates |= cursor->has_duplicates && !cursor->is_skipped;
     iteration.drops_duplicates &= options.order == ITERATE_IN_ORDER && !options.keeps_duplicates;

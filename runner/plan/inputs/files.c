@@ -49,12 +49,9 @@ const struct source_tree *files_source(struct files *files, const struct program
     if (tree)
         return tree;
     const char *full = path_join(files->arena, files->folder, program->source);
-    if (file_exists(full)) {
-        error_at(error, at, "%s", error->message);
-        return NULL;
-    }
-    error_at(error, at, "there is no file '%s'", program->source);
-    error_hint(error, "paths start from the experiment file's folder, so this is %s", full);
+    error_at(error, at, "%s", error->message);
+    if (!file_exists(full))
+        error_hint(error, "paths start from the experiment file's folder, so this is %s", full);
     return NULL;
 }
 
@@ -93,9 +90,8 @@ static bool has_extension(const char *path, const char *extension) {
 
 static bool read_header(struct files *files, const char *path, struct data_header *data,
                         struct error *error) {
-    const char *full = path_join(files->arena, files->folder, path);
     struct file_view view = {0};
-    if (!file_view_init(&view, full, error))
+    if (!file_view_init(&view, path_join(files->arena, files->folder, path), error))
         return false;
     struct npy_header npy = {0};
     bool is_npy = npy_has_magic(view) || has_extension(path, ".npy");
@@ -107,7 +103,7 @@ static bool read_header(struct files *files, const char *path, struct data_heade
     return ok || error_set(error, "cannot use %s: %s", path, error->message);
 }
 
-/* Such a file can have the right size by chance: "0.5\n" is as long as a float. */
+/* A text file or an archive can have the right size by chance: "0.5\n" is as long as a float. */
 static bool check_raw(const char *path, const struct buffer *buffer, struct location at,
                       struct error *error) {
     static const char *const extensions[] = {".csv", ".tsv", ".txt", ".json", ".xlsx", ".npz",

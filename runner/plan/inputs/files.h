@@ -34,12 +34,12 @@ struct files {
 /* Reads only the program's source, flags, libs and defines. */
 const struct source_tree *files_source(struct files *files, const struct program *program,
                                        struct location at, struct error *error);
-/* Of a .npy or raw file. Good until the next is read. */
+/* Reads the header of a .npy or raw file. The result is valid until the next file is read. */
 const struct data_header *files_header(struct files *files, const char *path, struct error *error);
 /* Checks that a .npy or raw file holds exactly the buffer's elements, and gives their offset. */
 bool files_data(struct files *files, const char *path, const struct buffer *buffer,
                 struct location at, size_t *offset, struct error *error);
-/* Every file that has been looked at since the last call, by an absolute path that is not
+/* Gives the files that have been read since the last call. The paths are absolute, but not
  * normalized. */
 string_list files_take_new(struct files *files, struct arena *arena);
 void files_release(struct files *files);

@@ -64,7 +64,7 @@ string_list flags_arrange(struct arena *arena, string_list items) {
         for (const char *text = *item; *(text += strspn(text, BLANKS)); text += flag_length(text))
             add(&arranging, arena_copy(arena, text, flag_length(text)));
     }
-    if (arranging.option) /* for the compiler to judge */
+    if (arranging.option) /* the compiler reports its missing value */
         LIST_ADD(arena, arranging.flags, arranging.option);
     return arranging.flags;
 }

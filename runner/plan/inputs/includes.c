@@ -9,9 +9,10 @@
 
 struct scan {
     struct arena *arena;
-    const char *folder;     /* that relative paths start from */
-    string_list searched;   /* folders */
-    string_list computed;   /* the names that an #include through a macro may have */
+    const char *folder;   /* that relative paths start from */
+    string_list searched; /* folders */
+    string_list computed; /* the names that an #include through a macro may have */
+
     struct hash_index seen; /* files */
     struct source_tree *tree;
     int open_ifs;

@@ -1,5 +1,5 @@
-/* Finds the files of a program by reading them, before any compiler runs. Too many cost only a copy
- * and a recompile, so every doubt is settled toward more. */
+/* Finds the files of a program by reading them, before any compiler runs. In doubt it lists a file,
+ * because one too many costs only a copy and a recompile. */
 #pragma once
 
 #include "plan/inputs/files.h"

@@ -3,5 +3,5 @@
 
 #include "job/job.h"
 
-/* With the libraries that they load from their own folders. The paths start from `folder`. */
+/* Includes the libraries that these load from their own folders. The paths start from `folder`. */
 string_list libraries_find(struct arena *arena, const char *folder, const struct program *program);

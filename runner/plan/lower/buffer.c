@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "job/buffer_init.h"
 
-/* A copy with every name but the index replaced by its value. */
+/* Copies a formula, with every name but the index replaced by its value. */
 static struct expr *specialize(const struct job_maker *maker, const struct expr *expr,
                                struct error *error) {
     struct expr *copy = expr_literal(maker->arena, expr->value, expr->at);
@@ -65,7 +65,7 @@ static bool make_normal(struct bindings *bindings, const struct buffer_spec *spe
 static bool make_formula(const struct job_maker *maker, const struct buffer_spec *spec,
                          struct buffer *buffer, struct error *error) {
     buffer->init.formula = specialize(maker, spec->formula, error);
-    /* Both ends are tried now, where an error can still point into the file. */
+    /* The first and last elements are tried now, while an error can still point into the file. */
     uint64_t element;
     return buffer->init.formula && formula_element(buffer, 0, &element, error) &&
            formula_element(buffer, buffer->count - 1, &element, error);
@@ -160,8 +160,9 @@ void jobs_redraw(const struct job_maker *maker, struct buffer *buffers) {
         }
 }
 
-/* Reals grow to 128, past where expf overflows. Integers fill a byte, and if wider go beyond it.
- * Only a reference on the host can show safely that integers are indices. 0 leaves a buffer be. */
+/* Gives the `to` of a harder input, or 0 to leave the buffer as it is. Reals grow to 128, past
+ * where expf overflows. Integers fill a byte, or go beyond it if they are wider. Integers may be
+ * indices, so they grow only if the reference traps a read beyond an array. */
 static double harder_size(const struct job_maker *maker, const struct buffer *buffer,
                           bool has_half_output) {
     const struct target *target = maker->target;
@@ -178,7 +179,7 @@ static double harder_size(const struct job_maker *maker, const struct buffer *bu
     return kind != INPUT_HARDER || !can_trap ? 0 : buffer->type == TYPE_INT8 ? 128 : 255.5;
 }
 
-/* What a setup has filled is no longer random, and stays as the setup made it. */
+/* A buffer that a setup has filled is no longer random, and stays as the setup made it. */
 void jobs_harden(const struct job_maker *maker, struct buffer *buffers) {
     const struct target *target = maker->target;
     bool has_half_output = false;

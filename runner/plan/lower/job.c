@@ -1,8 +1,5 @@
 #include "plan/lower/job.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
 #include "backend/api/backend.h"
 #include "job/buffer_init.h"
 #include "job/job.h"
@@ -11,6 +8,7 @@
 #include "plan/lower/operation.h"
 #include "plan/lower/program.h"
 #include "plan/symbols/axis.h"
+#include <inttypes.h>
 
 enum { MAX_OPERATIONS = 100000, MAX_ITERATIONS = 10 * MAX_OPERATIONS };
 
@@ -18,7 +16,7 @@ struct unrolling {
     const struct job_maker *maker;
     struct job *job;
     bool has_steps;
-    struct hash_index named; /* steps, by scope, to their places among the job's step names */
+    struct hash_index named; /* from a step's scope to its position in `step_names` */
     struct hash_index programs;
     size_t iterations;
 };
@@ -86,17 +84,15 @@ static bool unroll(struct unrolling *unrolling, const struct step *step, size_t 
         return ok;
     }
     const struct axis *axis = &bindings->symbols->axes.items[step->loops.items[depth]];
-    size_t width = axis->members.count;
-    value_list rows = {0};
-    ok = axis_list(bindings, axis, AXIS_LOOP, &rows, error) &&
-         ((unrolling->iterations += rows.count / width) <= MAX_ITERATIONS ||
+    struct axis_rows rows = {0};
+    ok = axis_open(bindings, axis, AXIS_LOOP, &rows, error) &&
+         ((unrolling->iterations += rows.count) <= MAX_ITERATIONS ||
           error_at(error, axis->at, "a case's loops may go round %d times in all", MAX_ITERATIONS));
-    for (size_t at = 0; ok && at < rows.count; at += width) {
-        for (size_t i = 0; i < width; i++)
-            bindings_set(bindings, axis->members.items[i], rows.items[at + i]);
+    for (uint64_t position = 0; ok && position < rows.count; position++) {
+        axis_bind(bindings, axis, &rows, position);
         ok = unroll(unrolling, step, depth + 1, error);
     }
-    free(rows.items);
+    axis_rows_release(&rows);
     return ok;
 }
 
@@ -112,10 +108,10 @@ static bool add_steps(const struct job_maker *maker, enum scope scope, struct jo
                                                     "these steps come to no operation at all"));
 }
 
-/* A plain reference on the CPU may well take this many times as long as a sample is allowed. */
+/* A plain reference on the CPU may need this many times a sample's timeout. */
 enum { AUXILIARY_TIMEOUT_FACTOR = 10 };
 
-/* A buffer as a helper has it. To a setup, the inputs are what it produces. */
+/* A buffer as an auxiliary job has it. The case's inputs are a setup's outputs. */
 static struct buffer auxiliary_buffer(struct buffer buffer, enum scope scope, bool is_own) {
     if (scope == SCOPE_SETUP)
         buffer.symbol = NULL;
@@ -126,7 +122,7 @@ static struct buffer auxiliary_buffer(struct buffer buffer, enum scope scope, bo
         .init = buffer.init};
 }
 
-/* Makes the case's buffers use the files that the helper will leave. */
+/* Makes the case's buffers use the files that the setup or reference will leave. */
 static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const struct job *job,
                           struct buffer *buffers, struct error *error) {
     bool produces = false;
@@ -153,7 +149,7 @@ static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const
                         : "the reference's args hold no out or inout buffer, so it writes nothing");
 }
 
-/* A helper keeps only the buffers that it uses, so that cases which differ in others share it. */
+/* An auxiliary job keeps only the buffers that it uses, so cases that differ in others share it. */
 static void drop_unused_buffers(struct arena *arena, struct job *job) {
     size_t *positions = arena_new(arena, job->buffers.count, sizeof *positions), kept = 0;
     EACH(operation, job->operations)
@@ -191,13 +187,18 @@ static void name_outputs(const struct job_maker *maker, struct job *job) {
         arena_format(maker->arena, "%s/%016" PRIx64 ".", maker->folders.scratch, job_key(job));
 }
 
-/* With the family's buffers, and no steps yet. */
+static struct job *new_job(const struct job_maker *maker, enum scope scope) {
+    struct job *job = arena_new(maker->arena, 1, sizeof *job);
+    job->backend = maker->target->tasks[scope].backend;
+    job->device = maker->device_set->devices[job->backend];
+    return job;
+}
+
+/* Gives an auxiliary job that has the target's buffers, and no steps yet. */
 static struct job *start_auxiliary(const struct job_maker *maker, enum scope scope,
                                    const struct buffer *buffers) {
     const struct target *target = maker->target;
-    struct job *job = arena_new(maker->arena, 1, sizeof *job);
-    job->backend = target->tasks[scope].backend;
-    job->device = maker->device_set->devices[job->backend];
+    struct job *job = new_job(maker, scope);
     job->uses_caches = true;
     job->sampling.timeout_s = target->experiment->measuring.timeout_s * AUXILIARY_TIMEOUT_FACTOR;
     for (size_t i = 0; i < target->buffers.count; i++)
@@ -237,7 +238,7 @@ static struct job *make_sensitivity(const struct job_maker *maker, const struct 
     return job;
 }
 
-/* The outputs among its args are the check's to judge. */
+/* The check judges the outputs that are among its args. */
 static bool adopt_check(const struct job_maker *maker, const struct job *job,
                         struct buffer *buffers, struct error *error) {
     struct location at = maker->target->tasks[SCOPE_CHECK].root.own->at;
@@ -279,13 +280,11 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
         !bindings_choice(maker->bindings, target->timer, &timer, error) ||
         !bindings_choice(maker->bindings, target->compile_cache, &caching, error))
         return NULL;
-    /* Tracing a sequence slows the host that issues it, so there `auto` is events; and then in
-     * every variant, so that all are timed alike. */
+    /* Tracing a sequence slows the host that issues it. So if any variant has steps, `auto` means
+     * events in every variant, and all are timed alike. */
     if (timer == TIMER_AUTO && target->name_index->has_steps)
         timer = TIMER_EVENTS;
-    struct job *job = arena_new(maker->arena, 1, sizeof *job);
-    job->backend = target_backend(target);
-    job->device = maker->device_set->devices[job->backend];
+    struct job *job = new_job(maker, SCOPE_CASE);
     job->uses_caches = caching == 0;
     job->sampling = (struct sampling){measuring->repetitions, measuring->warmup,
                                       .cache = (enum cache_mode)cache, .timer = (enum timer)timer,
@@ -298,8 +297,12 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
     return add_steps(maker, SCOPE_CASE, job, error) ? job : NULL;
 }
 
-bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct error *error) {
-    const struct target *target = maker->target;
+bool jobs_make(struct bound_case *bound, struct files *files, struct draw draw,
+               struct job_folders folders, struct arena *arena, struct case_jobs *jobs,
+               struct error *error) {
+    const struct target *target = bound->target;
+    const struct job_maker *maker = &(struct job_maker){
+        target, &bound->bindings, &bound->device_set, files, arena, folders, draw};
     struct buffer *buffers = arena_new(maker->arena, target->buffers.count, sizeof *buffers);
     *jobs = (struct case_jobs){0};
     struct errors errors = {.error = error};

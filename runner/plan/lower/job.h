@@ -1,20 +1,20 @@
-/* From a point in a family to the jobs that measure and check that case. */
+/* Turns one case of a target into the jobs that measure it and check it. */
 #pragma once
 
 #include "plan/inputs/files.h"
 #include "plan/target/bound_case.h"
 
-/* After the first come the choices for a second input, hardest first. They differ only in the
- * buffers that have no `init`; all draw any other random values anew. */
+/* The kinds after INPUT_FIRST are the choices for a second input, hardest first. They differ only
+ * in the buffers that have no `init`. All of them draw other random buffers anew. */
 enum input_kind {
     INPUT_FIRST,
     INPUT_HARDER,
-    INPUT_HARDER_REALS, /* since integers may be indices */
+    INPUT_HARDER_REALS, /* leaves integers alone, since they may be indices */
     INPUT_SMALL_REALS,  /* signed, for a `half` output that larger ones overflow */
     INPUT_REDRAWN,
 };
 
-/* Which of a case's inputs its jobs are made for. A zeroed one is the input that it is timed on. */
+/* Which of a case's inputs its jobs are made for. A zeroed draw is the input that is timed. */
 struct draw {
     enum input_kind kind;
     uint64_t seed;
@@ -47,4 +47,6 @@ struct job_maker {
     struct draw draw;
 };
 
-bool jobs_make(const struct job_maker *maker, struct case_jobs *jobs, struct error *error);
+bool jobs_make(struct bound_case *bound, struct files *files, struct draw draw,
+               struct job_folders folders, struct arena *arena, struct case_jobs *jobs,
+               struct error *error);

@@ -3,7 +3,7 @@
 #include "backend/api/backend.h"
 #include "job/buffer_init.h"
 
-/* In bytes; `fallback` if the file does not say. */
+/* Gives the size in bytes, or `fallback` if the file does not state it. */
 static bool read_copy_size(struct bindings *bindings, const struct step *step, int which,
                            size_t unit, size_t fallback, size_t *size, struct error *error) {
     const struct expr *expr = step->sizes[which];
@@ -26,7 +26,7 @@ static bool check_bounds(const struct region *region, size_t pitch, const struct
                     last / (double)dtypes[buffer->type].size, buffer->name, buffer->count);
 }
 
-/* Rows of one matrix interleave without touching, so their spans alone do not tell. */
+/* Rows of one matrix can interleave without touching, so the rows are compared one by one. */
 static bool rows_overlap(const struct region *region, size_t from, size_t to) {
     for (size_t read = 0, written = 0; read < region->height && written < region->height;) {
         size_t source = from + read * region->from_pitch, target = to + written * region->to_pitch;
@@ -137,7 +137,7 @@ static bool read_size(struct bindings *bindings, size_t slot, size_t least, size
 }
 
 static bool read_shape(struct bindings *bindings, size_t slot, size_t *sizes, struct error *error) {
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < SHAPE_DIMENSIONS; i++)
         if (!read_size(bindings, slot + i, 1, &sizes[i], error))
             return false;
     return true;
@@ -152,7 +152,7 @@ static bool make_geometry(struct bindings *bindings, const struct launch_spec *s
     if (!value_equal(block_x, value_word("auto")))
         return read_shape(bindings, spec->block, launch->block, error) &&
                read_shape(bindings, spec->grid, launch->grid, error);
-    if (spec->items != spec->grid)
+    if (launch_has_items(spec))
         return true;
     error_at(error, bindings->symbols->all.items[spec->grid].at,
              "a grid needs a block size, and the block is 'auto'");

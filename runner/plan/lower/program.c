@@ -32,7 +32,7 @@ static bool needs_block(const struct job_maker *maker, const struct step *step, 
     return needs[step->launch.block];
 }
 
-/* Among other words, as in [l1, l2, inf], inf and nan are words too. */
+/* In a list with other words, such as [l1, l2, inf], inf and nan are words too. */
 static bool has_only_numbers(const struct symbols *symbols, const struct symbol *symbol) {
     double unused;
     EACH(word, symbol->words)
@@ -111,7 +111,7 @@ static bool check_macros(const struct target *target, const struct job *job,
     return true;
 }
 
-/* A compiler only warns of this, and the cases would differ in nothing but their labels. */
+/* A compiler only warns of a macro's redefinition, and all cases would get the same code. */
 static bool check_defines_hold(const struct target *target, const struct step *step,
                                const struct source_tree *tree, const char *source,
                                struct error *error) {

@@ -21,7 +21,7 @@ static struct value step_from(const struct axis_range *range, struct value from,
     }
     double real = range->multiplies ? value_real(from) * pow(value_real(step), (double)index)
                                     : value_real(from) + value_real(step) * (double)index;
-    /* So that steps of 0.1 give 0.3, and pass through 0. */
+    /* Rounding to 14 digits makes steps of 0.1 give 0.3, and pass through 0. */
     char digits[32];
     snprintf(digits, sizeof digits, "%.14g",
              fabs(real) < 1e-12 * fabs(value_real(step)) && !range->multiplies ? 0 : real);
@@ -47,23 +47,23 @@ static long double steps_between(const struct axis_range *range, struct value fr
     return (value_real(to) - value_real(from)) / step;
 }
 
-static bool measure_range(struct bindings *bindings, const struct axis_item *choice,
+static bool measure_range(struct bindings *bindings, const struct axis_item *item,
                           struct axis_range *range, struct error *error) {
     struct value from, to;
-    if (!bindings_number(bindings, choice->values[0], "'from'", &from, error) ||
-        !bindings_number(bindings, choice->to, "'to'", &to, error) ||
-        !bindings_number(bindings, choice->step, "a step", &range->step, error))
+    if (!bindings_number(bindings, item->values[0], "'from'", &from, error) ||
+        !bindings_number(bindings, item->to, "'to'", &to, error) ||
+        !bindings_number(bindings, item->step, "a step", &range->step, error))
         return false;
     double step = value_real(range->step);
-    if (choice->multiplies &&
+    if (item->multiplies &&
         (value_real(from) <= 0 || value_real(to) <= 0 || step <= 0 || step == 1))
-        return error_at(error, choice->step->at,
+        return error_at(error, item->step->at,
                         "'times' needs positive ends, and a positive factor other than 1");
     if (step == 0)
-        return error_at(error, choice->step->at, "a step of 0 never reaches the end");
+        return error_at(error, item->step->at, "a step of 0 never reaches the end");
     long double steps = floorl(1e-9 + steps_between(range, from, to));
     if (!(steps + (long double)range->start < MAX_POSITIONS)) {
-        error_at(error, choice->to->at, "the range has more values than even a search can take");
+        error_at(error, item->to->at, "the range has more values than even a search can take");
         return error_hint(error, "narrow it, or give it a 'step' or 'times'");
     }
     range->count = steps < 0 ? 0 : (uint64_t)steps + 1;
@@ -74,62 +74,25 @@ static bool measure_range(struct bindings *bindings, const struct axis_item *cho
     return true;
 }
 
-static bool add_choice(struct bindings *bindings, const struct axis_item *choice, enum axis_use use,
-                       struct axis_rows *rows, struct error *error) {
-    struct axis_range range = {rows->count, 1, .multiplies = choice->multiplies};
+static bool add_item(struct bindings *bindings, const struct axis_item *item, enum axis_use use,
+                     struct axis_rows *rows, struct error *error) {
+    struct axis_range range = {rows->count, 1, .multiplies = item->multiplies};
     for (size_t i = 0; i < rows->width; i++) {
         struct value value;
-        if (!bindings_evaluate(bindings, choice->values[i], &value, error))
+        if (!bindings_evaluate(bindings, item->values[i], &value, error))
             return false;
         LIST_ADD(NULL, rows->firsts, value);
     }
-    if (choice->to && !measure_range(bindings, choice, &range, error))
+    if (item->to && !measure_range(bindings, item, &range, error))
         return false;
     LIST_ADD(NULL, rows->ranges, range);
     rows->count += range.count;
-    if (use == AXIS_LOOP && choice->to && rows->count > MAX_CASES)
-        return error_at(error, choice->to->at, "the range has over %d values", MAX_CASES);
+    if (use == AXIS_LOOP && item->to && rows->count > MAX_CASES)
+        return error_at(error, item->to->at, "the range has over %d values", MAX_CASES);
     if (range.count || use != AXIS_FIXED)
         return true;
-    error_at(error, choice->to->at, "the range is empty");
+    error_at(error, item->to->at, "the range is empty");
     return error_hint(error, "it must go from 'from' toward 'to'; a negative step counts down");
-}
-
-/* Gives each distinct row a stretch of its own, which makes it quick to reach. */
-static void spell_out(struct axis_rows *rows) {
-    struct axis_rows spelled = {.width = rows->width};
-    struct value *row = memory_new(rows->width, sizeof *row);
-    struct hash_index seen = {0};
-    rows->may_repeat = false;
-    for (uint64_t position = 0; position < rows->count; position++) {
-        uint64_t hash = 0;
-        axis_row(rows, position, row);
-        for (size_t i = 0; i < rows->width; i++)
-            hash = value_hash(hash, row[i]);
-        if (hash_index_add(&seen, hash, spelled.count) != spelled.count)
-            continue;
-        LIST_ADD(NULL, spelled.ranges, (struct axis_range){spelled.count, .count = 1});
-        for (size_t i = 0; i < rows->width; i++)
-            LIST_ADD(NULL, spelled.firsts, row[i]);
-        spelled.count++;
-    }
-    hash_index_release(&seen);
-    free(row);
-    axis_rows_release(rows);
-    *rows = spelled;
-}
-
-bool axis_open(struct bindings *bindings, const struct axis *axis, enum axis_use use,
-               struct axis_rows *rows, struct error *error) {
-    rows->width = axis->members.count;
-    rows->count = rows->ranges.count = rows->firsts.count = 0;
-    rows->may_repeat = axis->choices.count > 1 && use != AXIS_LOOP;
-    EACH(choice, axis->choices)
-        if (!add_choice(bindings, choice, use, rows, error))
-            return false;
-    if (use == AXIS_FIXED && rows->count <= axis->choices.count + MAX_SPELLED_OUT)
-        spell_out(rows);
-    return true;
 }
 
 /* 0.0 and -0.0 are equal, yet two values. */
@@ -161,7 +124,8 @@ static size_t range_at(const struct axis_rows *rows, uint64_t position) {
     return low;
 }
 
-bool axis_row(const struct axis_rows *rows, uint64_t position, struct value *row) {
+/* Returns false if the row only repeats an earlier one. */
+static bool read_row(const struct axis_rows *rows, uint64_t position, struct value *row) {
     size_t index = range_at(rows, position);
     const struct axis_range *range = &rows->ranges.items[index];
     memcpy(row, &rows->firsts.items[index * rows->width], rows->width * sizeof *row);
@@ -172,23 +136,51 @@ bool axis_row(const struct axis_rows *rows, uint64_t position, struct value *row
     return true;
 }
 
+/* Gives each distinct row a range of its own, which makes the row quick to reach. */
+static void spell_out(struct axis_rows *rows) {
+    struct axis_rows spelled = {.width = rows->width};
+    struct value *row = memory_new(rows->width, sizeof *row);
+    struct hash_index seen = {0};
+    rows->may_repeat = false;
+    for (uint64_t position = 0; position < rows->count; position++) {
+        uint64_t hash = 0;
+        read_row(rows, position, row);
+        for (size_t i = 0; i < rows->width; i++)
+            hash = value_hash(hash, row[i]);
+        if (hash_index_add(&seen, hash, spelled.count) != spelled.count)
+            continue;
+        LIST_ADD(NULL, spelled.ranges, (struct axis_range){spelled.count, .count = 1});
+        for (size_t i = 0; i < rows->width; i++)
+            LIST_ADD(NULL, spelled.firsts, row[i]);
+        spelled.count++;
+    }
+    hash_index_release(&seen);
+    free(row);
+    axis_rows_release(rows);
+    *rows = spelled;
+}
+
+bool axis_open(struct bindings *bindings, const struct axis *axis, enum axis_use use,
+               struct axis_rows *rows, struct error *error) {
+    rows->width = axis->members.count;
+    rows->count = rows->ranges.count = rows->firsts.count = 0;
+    rows->may_repeat = axis->items.count > 1 && use != AXIS_LOOP;
+    EACH(item, axis->items)
+        if (!add_item(bindings, item, use, rows, error))
+            return false;
+    if (use == AXIS_FIXED && rows->count <= axis->items.count + MAX_SPELLED_OUT)
+        spell_out(rows);
+    return true;
+}
+
 void axis_rows_release(struct axis_rows *rows) {
     free(rows->ranges.items);
     free(rows->firsts.items);
     *rows = (struct axis_rows){0};
 }
 
-bool axis_list(struct bindings *bindings, const struct axis *axis, enum axis_use use,
-               value_list *values, struct error *error) {
-    struct axis_rows rows = {0};
-    struct value *row = memory_new(axis->members.count, sizeof *row);
-    bool ok = axis_open(bindings, axis, use, &rows, error);
-    values->count = 0;
-    for (uint64_t position = 0; ok && position < rows.count; position++)
-        if (axis_row(&rows, position, row))
-            for (size_t i = 0; i < rows.width; i++)
-                LIST_ADD(NULL, *values, row[i]);
-    axis_rows_release(&rows);
-    free(row);
-    return ok;
+bool axis_bind(struct bindings *bindings, const struct axis *axis, const struct axis_rows *rows,
+               uint64_t position) {
+    bindings->generation++;
+    return read_row(rows, position, &bindings->values[axis->members.items[0]]);
 }

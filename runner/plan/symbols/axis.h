@@ -1,4 +1,4 @@
-/* The values of an axis at a point. They are reached by position, so a range may be of any size. */
+/* The values of an axis. They are reached by position, so a range may be of any size. */
 #pragma once
 
 #include "plan/symbols/bindings.h"
@@ -6,7 +6,7 @@
 enum { MAX_CASES = 10000000 };
 
 enum axis_use {
-    AXIS_FIXED, /* it depends on no other, so an empty range is a mistake */
+    AXIS_FIXED, /* the axis depends on no other, so an empty range is a mistake */
     AXIS_DEPENDENT,
     AXIS_LOOP, /* a repeated value is kept */
 };
@@ -18,22 +18,20 @@ struct axis_range {
     bool multiplies;
 };
 
-/* A row, with a value for each member, at each position. A zeroed one can be opened. */
+/* An axis has a row at each position, with a value for each member. Starts zeroed. */
 struct axis_rows {
     size_t width;
     uint64_t count;
     LIST(struct axis_range) ranges;
-    value_list firsts; /* each stretch's first row */
+    value_list firsts; /* each range's first row */
     bool may_repeat;
 };
 
-/* Replaces what `rows` held. */
+/* Evaluates the axis at the bindings, and replaces what `rows` held. */
 bool axis_open(struct bindings *bindings, const struct axis *axis, enum axis_use use,
                struct axis_rows *rows, struct error *error);
-/* Fills `row`. False if it only repeats the row at an earlier position. */
-bool axis_row(const struct axis_rows *rows, uint64_t position, struct value *row);
+/* Gives the axis's members the row at `position`. Returns false if it only repeats an earlier row.
+ */
+bool axis_bind(struct bindings *bindings, const struct axis *axis, const struct axis_rows *rows,
+               uint64_t position);
 void axis_rows_release(struct axis_rows *rows);
-
-/* Replaces `values`, a list on the heap, by a value for each member, row after row. */
-bool axis_list(struct bindings *bindings, const struct axis *axis, enum axis_use use,
-               value_list *values, struct error *error);

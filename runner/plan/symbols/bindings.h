@@ -31,10 +31,10 @@ bool bindings_type(struct bindings *bindings, const struct expr *expr, enum dtyp
                    struct error *error);
 /* The position of a symbol's value among its `words`. */
 bool bindings_choice(struct bindings *bindings, size_t slot, int *choice, struct error *error);
-/* A number that the type holds. The words nan and inf are numbers for a real type. */
+/* Evaluates a number that the type can hold. For a real type, nan and inf are numbers. */
 bool bindings_element(struct bindings *bindings, const struct expr *expr, enum dtype type,
                       struct value *value, struct error *error);
 
-/* A value as a size. `what` and `at` are for the error. */
+/* Converts a value to a size. `what` and `at` are for the error. */
 bool value_to_size(struct value value, size_t least, const char *what, struct location at,
                    size_t *size, struct error *error);

@@ -8,6 +8,8 @@
 #include "base/dtype.h"
 #include "experiment/keys.h"
 
+static const char *const booleans[] = {"true", "false"};
+
 /* An identifier, or a file name such as table.npy. */
 static bool looks_like_word(const char *text) {
     const char *end = text;
@@ -29,7 +31,6 @@ static bool is_c_number(const char *text) {
 
 static const char *word_in(const struct node *node, const struct scalar_rules *rules,
                            bool in_list) {
-    static const char *const truths[] = {"true", "false"};
     const char *text = node->text;
     if (!text)
         return NULL;
@@ -43,7 +44,7 @@ static const char *word_in(const struct node *node, const struct scalar_rules *r
     if (may_be_name || !looks_like_word(text))
         return NULL;
     known = strings_spelling(rules->spellings, text);
-    known = known ? known : strings_spelling(STRINGS(truths), text);
+    known = known ? known : strings_spelling(STRINGS(booleans), text);
     return known ? known : text;
 }
 
@@ -78,7 +79,7 @@ const char *declared_word(struct arena *arena, const struct node *value,
 struct axis_reader {
     struct symbols *symbols;
     string_list names, keys;
-    const struct scalar_rules *rules; /* one for each */
+    const struct scalar_rules *rules; /* one for each name */
     struct errors *errors;
     bool is_broken;
 };
@@ -94,7 +95,7 @@ static struct expr *read_value(struct axis_reader *reader, const struct node *no
 }
 
 static void read_range(struct axis_reader *reader, const struct node *written,
-                       struct axis_item *choice) {
+                       struct axis_item *parsed) {
     static const struct scalar_rules numeric = {0};
     struct arena *arena = reader->symbols->arena;
     struct errors *errors = reader->errors;
@@ -103,10 +104,10 @@ static void read_range(struct axis_reader *reader, const struct node *written,
     if (times && node_get(range, "step"))
         errors_try(errors,
                    error_at(errors->error, range->at, "a range takes 'step' or 'times', not both"));
-    choice->multiplies = times != NULL;
-    choice->values[0] = read_value(reader, node_get(range, "from"), &numeric);
-    choice->to = read_value(reader, node_get(range, "to"), &numeric);
-    choice->step =
+    parsed->multiplies = times != NULL;
+    parsed->values[0] = read_value(reader, node_get(range, "from"), &numeric);
+    parsed->to = read_value(reader, node_get(range, "to"), &numeric);
+    parsed->step =
         read_value(reader, times ? times : field_get(arena, range, range_fields, "step"), &numeric);
 }
 
@@ -119,25 +120,25 @@ static const struct node *member_of(const struct node *tuple, const char *key, s
                : node_get(tuple, key);
 }
 
-/* The members of a shape may be left out, for 1. */
-static struct axis_item read_choice(struct axis_reader *reader, const struct node *item) {
+/* A dimension that a shape leaves out is 1. */
+static struct axis_item read_item(struct axis_reader *reader, const struct node *item) {
     struct arena *arena = reader->symbols->arena;
-    struct axis_item choice = {.values =
-                                   arena_new(arena, reader->keys.count, sizeof *choice.values)};
+    struct axis_item parsed = {.values =
+                                   arena_new(arena, reader->keys.count, sizeof *parsed.values)};
     if (node_is_range(item))
-        read_range(reader, item, &choice);
+        read_range(reader, item, &parsed);
     else if (!node_is_tuple(item))
-        choice.values[0] = read_value(reader, item, reader->rules);
+        parsed.values[0] = read_value(reader, item, reader->rules);
     else if (reader->keys.items != reader->names.items)
         item = fields_sift(arena, item, shape_fields, "a shape", 0, reader->errors);
     for (size_t i = 0; i < reader->keys.count; i++) {
-        const struct node *value = choice.to ? NULL : member_of(item, reader->keys.items[i], i);
+        const struct node *value = parsed.to ? NULL : member_of(item, reader->keys.items[i], i);
         if (value)
-            choice.values[i] = read_value(reader, value, &reader->rules[i]);
-        else if (!choice.values[i])
-            choice.values[i] = expr_literal(arena, value_integer(1), item->at);
+            parsed.values[i] = read_value(reader, value, &reader->rules[i]);
+        else if (!parsed.values[i])
+            parsed.values[i] = expr_literal(arena, value_integer(1), item->at);
     }
-    return choice;
+    return parsed;
 }
 
 static bool check_may_be_axis(struct symbol symbol, const struct node *node, struct error *error) {
@@ -160,13 +161,14 @@ static void add_axis(struct axis_reader *reader, struct symbol symbol, const str
     bool is_axis =
         !reader->is_broken &&
         errors_try(reader->errors, check_may_be_axis(symbol, node, reader->errors->error));
-    LIST_EXPECT(symbols->arena, axis.choices, items->items.count);
+    LIST_EXPECT(symbols->arena, axis.items, items->items.count);
     for (size_t i = 0; is_axis && i < items->items.count; i++)
-        LIST_ADD(symbols->arena, axis.choices, read_choice(reader, items->items.items[i]));
+        LIST_ADD(symbols->arena, axis.items, read_item(reader, items->items.items[i]));
     symbol.axis = (int)symbols->axes.count;
     symbol.is_broken = reader->is_broken;
     EACH(name, reader->names) {
         symbol.name = *name;
+        symbol.member = axis.members.count;
         if (is_axis)
             LIST_ADD(symbols->arena, axis.members, symbols_add(symbols, symbol));
         else
@@ -266,14 +268,13 @@ size_t declare_formula(struct symbols *symbols, struct symbol symbol, const char
 }
 
 string_list mode_words(struct arena *arena, const char *key) {
-    static const char *const flags[] = {"true", "false"};
     string_list words = {0};
     if (string_equal(key, "backend"))
         return backend_names(arena);
     if (string_equal(key, "cache"))
         return STRINGS(cache_names);
     if (string_equal(key, "compile_cache"))
-        return STRINGS(flags);
+        return STRINGS(booleans);
     if (string_equal(key, "timer"))
         for (enum timer timer = 0; timer < TIMER_COUNT; timer++)
             if (timer != TIMER_CUPTI)

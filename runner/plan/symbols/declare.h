@@ -1,5 +1,5 @@
-/* From the forms that a value can take in the file (one, a list, a range, a list of maps) to
- * symbols and axes. The symbols are added despite errors, as broken ones. */
+/* Turns a value, a list, a range or a list of maps in the file into symbols and axes. A symbol with
+ * an error is added too, and marked as broken. */
 #pragma once
 
 #include "plan/symbols/symbols.h"
@@ -11,7 +11,7 @@ struct scalar_rules {
     bool all_are_words;
     bool rounds_up;
     string_list vocabulary; /* always words, in any letter case */
-    string_list spellings;  /* that replace a word which differs only in letter case */
+    string_list spellings;  /* these replace a word that differs only in letter case */
 };
 
 /* Adds `symbol` with the value or the axis that `node` describes. */
@@ -25,10 +25,10 @@ void declare_shape(struct symbols *symbols, struct symbol symbol, const struct n
                    const struct scalar_rules *rules, struct errors *errors);
 size_t declare_literal(struct symbols *symbols, struct symbol symbol, struct value value);
 void declare_broken(struct symbols *symbols, struct symbol symbol);
-/* For ksweep's own formulas, which must parse. Errors in them point to the symbol. */
+/* Declares one of ksweep's own formulas, which must parse. Its errors point to the symbol. */
 size_t declare_formula(struct symbols *symbols, struct symbol symbol, const char *formula);
 
-/* The word that a value plainly is, be it a type, in quotes or in a list; else NULL. */
+/* The word that a value is without evaluation: a type, a quoted word or a list item. Or NULL. */
 const char *declared_word(struct arena *arena, const struct node *value,
                           const struct scalar_rules *rules, bool in_list);
 

@@ -3,10 +3,11 @@
 #include "base/dtype.h"
 #include "experiment/keys.h"
 #include "experiment/yaml/limits.h"
+
 struct name_collector {
     struct name_index *name_index;
     string_list types;
-    struct hash_index seen_words; /* each with its name */
+    struct hash_index seen_words; /* pairs of a name and a word */
     size_t declared_count;
 };
 
@@ -69,7 +70,7 @@ static bool add_value(struct name_collector *collector, const struct node *key,
            error_at(error, key->at, "an experiment may have %d parameters and defines", MAX_NAMES);
 }
 
-/* With the words that it gave before --set. */
+/* Adds the entry's values, and also those that --set has replaced. */
 static bool add_entry(struct name_collector *collector, const struct entry *entry,
                       enum symbol_kind kind, struct error *error) {
     bool ok = true;

@@ -1,4 +1,4 @@
-/* What the params and defines of all variants have in common. */
+/* An index of the params and defines of all variants, and of the words that each can be. */
 #pragma once
 
 #include "experiment/experiment.h"
@@ -8,7 +8,7 @@ struct indexed_name {
     const char *name;
     /* A word that one variant gives to a name can be compared with that name in any of them. */
     string_list words;
-    /* What its values come from, if it is used as a type, or as a placement or another mode. */
+    /* The name's possible values, if it is used as a type, or as a placement or another mode. */
     string_list types, modes;
     bool is_declared;
 };
@@ -21,7 +21,7 @@ struct name_index {
     bool has_steps; /* in any variant */
 };
 
-/* Release the roster even if this fails. */
+/* Release the index even if this fails. */
 bool name_index_init(struct name_index *name_index, struct arena *arena,
                      const struct experiment *experiment, struct error *error);
 void name_index_release(struct name_index *name_index);

@@ -7,21 +7,14 @@
 /* Another variant's names are in a scope that no other sees. */
 static const size_t FOREIGN_SCOPE = SIZE_MAX;
 
-static uint64_t key_of(size_t scope, const char *name) {
-    return hash_string(scope, name);
-}
-
-void symbols_release(struct symbols *symbols) {
-    hash_index_release(&symbols->slots);
-}
-
 size_t symbols_add(struct symbols *symbols, struct symbol symbol) {
     size_t scope = symbol.kind == SYMBOL_FOREIGN ? FOREIGN_SCOPE : symbol.scope;
+    symbol.slot = symbols->all.count;
     symbol.axis = symbol.expr ? NO_AXIS : symbol.axis;
     if (symbol.kind != SYMBOL_REPLACED)
-        hash_index_add(&symbols->slots, key_of(scope, symbol.name), symbols->all.count);
+        hash_index_add(&symbols->slots, hash_string(scope, symbol.name), symbol.slot);
     LIST_ADD(symbols->arena, symbols->all, symbol);
-    return symbols->all.count - 1;
+    return symbol.slot;
 }
 
 size_t symbols_add_scope(struct symbols *symbols, size_t outer) {
@@ -29,21 +22,21 @@ size_t symbols_add_scope(struct symbols *symbols, size_t outer) {
     return SCOPE_COUNT + symbols->outer_scopes.count - 1;
 }
 
-size_t symbols_outer_scope(const struct symbols *symbols, size_t scope) {
-    return scope < SCOPE_COUNT ? SCOPE_CASE : symbols->outer_scopes.items[scope - SCOPE_COUNT];
+static size_t outer_scope(const struct symbols *symbols, size_t scope) {
+    return scope_is_of_step(scope) ? symbols->outer_scopes.items[scope - SCOPE_COUNT] : SCOPE_CASE;
 }
 
 static struct symbol *find_in(const struct symbols *symbols, size_t scope, const char *name) {
     size_t slot;
-    return hash_index_find(&symbols->slots, key_of(scope, name), &slot) ? &symbols->all.items[slot]
-                                                                        : NULL;
+    return hash_index_find(&symbols->slots, hash_string(scope, name), &slot)
+               ? &symbols->all.items[slot]
+               : NULL;
 }
 
 struct symbol *symbols_find(const struct symbols *symbols, size_t scope, const char *name) {
     struct symbol *symbol = name ? find_in(symbols, scope, name) : NULL;
-    return symbol || scope == SCOPE_CASE
-               ? symbol
-               : symbols_find(symbols, symbols_outer_scope(symbols, scope), name);
+    return symbol || scope == SCOPE_CASE ? symbol
+                                         : symbols_find(symbols, outer_scope(symbols, scope), name);
 }
 
 struct symbol *symbols_find_foreign(const struct symbols *symbols, const char *name) {
@@ -103,7 +96,7 @@ static const struct symbol *find_symbol(const struct lookup_scope *lookup, const
     const struct symbols *symbols = lookup->symbols;
     const struct symbol *symbol = symbols_find(symbols, lookup->scope, name);
     if (symbol && lookup->refines && symbol->scope == lookup->scope && !symbol_is_users(symbol))
-        symbol = symbols_find(symbols, symbols_outer_scope(symbols, lookup->scope), name);
+        symbol = symbols_find(symbols, outer_scope(symbols, lookup->scope), name);
     if (symbol && symbol->is_stand_in)
         symbol = symbols_find(symbols, SCOPE_CASE, name);
     return !symbol && lookup->sees_foreign ? symbols_find_foreign(symbols, name) : symbol;
@@ -112,11 +105,6 @@ static const struct symbol *find_symbol(const struct lookup_scope *lookup, const
 static void select_slot(struct visible_names *visible, struct expr_name name, size_t slot) {
     LIST_ADD(&visible->arena, visible->names.names, name);
     LIST_ADD(&visible->arena, visible->slots, slot);
-}
-
-static void select_symbol(struct visible_names *visible, const struct symbol *symbol) {
-    select_slot(visible, (struct expr_name){symbol->name, symbol->words},
-                (size_t)(symbol - visible->lookup->symbols->all.items));
 }
 
 static void select_extra(struct visible_names *visible, size_t position) {
@@ -135,7 +123,7 @@ static void select_mentioned(struct visible_names *visible, const struct expr *e
     if (extra >= 0) {
         select_extra(visible, (size_t)extra);
     } else if (symbol) {
-        select_symbol(visible, symbol);
+        select_slot(visible, (struct expr_name){symbol->name, symbol->words}, symbol->slot);
         visible->has_broken |= symbol->is_broken;
     }
 }
@@ -143,12 +131,12 @@ static void select_mentioned(struct visible_names *visible, const struct expr *e
 static void select_all(struct visible_names *visible) {
     const struct lookup_scope *lookup = visible->lookup;
     visible->names.names.count = visible->slots.count = 0;
-    /* Advice lists the user's own first, and none of those that only ksweep's formulas name. */
+    /* Hints list the user's names first, and leave out those that only ksweep's formulas use. */
     for (int users_own = 1; users_own >= 0; users_own--)
         EACH(symbol, lookup->symbols->all)
             if (symbol_is_users(symbol) == users_own && !string_starts(symbol->name, "launch.") &&
                 find_symbol(lookup, symbol->name) == symbol)
-                select_symbol(visible, symbol);
+                select_slot(visible, (struct expr_name){symbol->name, symbol->words}, symbol->slot);
     for (size_t i = 0; i < lookup->extras.count; i++)
         select_extra(visible, i);
 }
@@ -160,8 +148,8 @@ static void translate_slots(struct expr *expr, const index_list *slots) {
         translate_slots(*operand, slots);
 }
 
-/* The names that it mentions are nearly always enough, which keeps the cost of one expression
- * apart from the size of the file. All are needed for another name's word, and for advice. */
+/* The names that the expression mentions are nearly always enough, so its cost does not grow with
+ * the file. All names are needed only for another name's word, and for hints. */
 bool lookup_bind(const struct lookup_scope *lookup, struct expr *expr, struct error *error) {
     struct visible_names visible = {lookup, .names = {.words = lookup->symbols->words}};
     select_mentioned(&visible, expr);
@@ -207,7 +195,7 @@ bool lookup_type(const struct lookup_scope *lookup, const struct node *node, str
     return error_suggest(error, node->text, strings_closest(known, node->text) ? known : types);
 }
 
-/* Adds the slots that it names, and gives its height. */
+/* Adds the slots that the expression names, and returns the expression's height. */
 static size_t add_uses(struct arena *arena, const struct expr *expr, index_list *uses) {
     size_t height = 0;
     if (expr->kind == EXPR_NAME && !(uses->count && uses->items[uses->count - 1] == expr->slot))
@@ -230,7 +218,7 @@ static bool bind_lone_name(const struct lookup_scope *lookup, const struct symbo
             return true;
         if (owner->kind == SYMBOL_BUILT_IN && owner->words.count)
             return error_suggest(error, typed, owner->words);
-        if (owner->kind <= SYMBOL_DEFINE && !string_starts(error->hint, "did you mean"))
+        if (symbol_is_param_or_define(owner) && !string_starts(error->hint, "did you mean"))
             error_hint(error, "for a word, write a list of one: [%s]", typed);
         return false;
     }
@@ -253,7 +241,7 @@ static bool bind_value(const struct symbols *symbols, const struct symbol *owner
 struct resolving {
     struct symbols *symbols;
     struct errors *errors;
-    size_t *heights; /* by slot: of its own expressions, and once closed of all that it needs */
+    size_t *heights; /* by slot; once a symbol is closed, with all that the symbol needs */
     enum { UNSEEN, OPEN, CLOSED } * visits;
     index_list path;
 };
@@ -277,11 +265,11 @@ static void bind_to(struct resolving *resolving, size_t slot, struct expr *expr)
 static void bind_axis(struct resolving *resolving, const struct axis *axis) {
     struct symbol *all = resolving->symbols->all.items;
     size_t first = axis->members.items[0];
-    EACH(choice, axis->choices) {
+    EACH(item, axis->items) {
         for (size_t i = 0; i < axis->members.count; i++)
-            bind_to(resolving, first, choice->values[i]);
-        bind_to(resolving, first, choice->to);
-        bind_to(resolving, first, choice->step);
+            bind_to(resolving, first, item->values[i]);
+        bind_to(resolving, first, item->to);
+        bind_to(resolving, first, item->step);
     }
     EACH(member, axis->members) {
         all[*member].uses = all[first].uses;
@@ -306,7 +294,7 @@ static bool refuse_chain(const struct symbol *symbol, struct error *error) {
                     symbol->name, MAX_EXPRESSION_DEPTH);
 }
 
-/* Evaluating recurses as this does, so the bound on a chain is one on the stack. */
+/* Evaluation recurses as this function does, so the limit on a chain also limits the stack. */
 static bool close_symbol(struct resolving *resolving, size_t slot, struct error *error) {
     struct symbols *symbols = resolving->symbols;
     struct symbol *symbol = &symbols->all.items[slot];
@@ -320,7 +308,7 @@ static bool close_symbol(struct resolving *resolving, size_t slot, struct error 
         ok = ok && close_symbol(resolving, *used, error);
         below = resolving->heights[*used] > below ? resolving->heights[*used] : below;
     }
-    /* Only where the bound is first passed, and not again at each name after that. */
+    /* The error is reported only at the first name that passes the limit. */
     resolving->heights[slot] += below;
     if (ok && below <= MAX_EXPRESSION_DEPTH && resolving->heights[slot] > MAX_EXPRESSION_DEPTH)
         ok = refuse_chain(symbol, error);

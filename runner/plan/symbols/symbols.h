@@ -5,18 +5,22 @@
 #include "experiment/yaml/node.h"
 #include "expr/expr.h"
 
-/* A setup, a reference and a check see the case's names, and their own in front of them. Each step
- * has a further scope, numbered from SCOPE_COUNT on, inside the one that it is written in. */
+/* The setup, the reference and the check are the auxiliary tasks. Each sees its own names, and then
+ * the case's. A step has a further scope, numbered from SCOPE_COUNT, inside the one around it. */
 enum scope { SCOPE_CASE, SCOPE_SETUP, SCOPE_REFERENCE, SCOPE_CHECK, SCOPE_COUNT };
 extern const char *const scope_keys[SCOPE_COUNT]; /* NULL for the case */
+
+static inline bool scope_is_of_step(size_t scope) {
+    return scope >= SCOPE_COUNT;
+}
 
 enum symbol_kind {
     SYMBOL_PARAM,
     SYMBOL_DEFINE,
     SYMBOL_BUILT_IN,
-    SYMBOL_LOOP,     /* of a `for`: goes through its values within one case */
-    SYMBOL_GIVEN,    /* variant, backend and device.*: fixed for all these cases, yet no constant */
-    SYMBOL_ABSENT,   /* such as block on the CPU: it can be read, but is no part of the case */
+    SYMBOL_LOOP,   /* of a `for`: goes through its values within one case */
+    SYMBOL_GIVEN,  /* variant, backend and device.*, which differ only between targets or devices */
+    SYMBOL_ABSENT, /* such as block on the CPU: it can be read, but is no part of the case */
     SYMBOL_FOREIGN,  /* another variant's, which only `where` may name */
     SYMBOL_REPLACED, /* the top level's value of a define that the variant changes; has no name */
 };
@@ -27,15 +31,17 @@ struct symbol {
     const char *name;
     enum symbol_kind kind;
     size_t scope;
-    bool refines; /* in its expression, built-in names are those around its scope: block / 2 */
+    bool refines; /* its expression sees the built-in names of the outer scope: block / 2 */
     bool is_of_launch;
-    bool is_stand_in; /* a launch's default in a setup or reference, whose name means the case's */
+    bool is_stand_in; /* a launch's default in an auxiliary task; the name means the case's */
     struct location at;
     struct expr *expr; /* NULL for a member of an axis */
     int axis;
+    size_t member; /* its position among the members of its axis */
+    size_t slot;   /* its position among all symbols */
     string_list words;
-    string_list spellings; /* of ksweep's words, if it is used where those belong */
-    struct value usual;    /* a default, which leaves a case's id as it is */
+    string_list spellings; /* ksweep's words that it may be, if it is used as a type or a mode */
+    struct value usual;    /* the default value, which is left out of a case's id */
     index_list uses;       /* the slots that its expressions name */
     bool is_broken;        /* by an error that has been reported */
 };
@@ -50,13 +56,13 @@ struct axis_item {
 struct axis {
     const char *name;
     struct location at;
-    index_list members;
-    LIST(struct axis_item) choices;
+    index_list members; /* consecutive slots */
+    LIST(struct axis_item) items;
 };
 
 struct symbols {
     struct arena *arena;
-    LIST(struct symbol) all; /* a symbol's position is its slot */
+    LIST(struct symbol) all; /* by slot */
     LIST(struct axis) axes;
     struct hash_index slots; /* by scope and name */
     index_list order;        /* all slots, each after those that it uses */
@@ -64,20 +70,17 @@ struct symbols {
     string_list words;       /* that mean themselves in any expression */
 };
 
-void symbols_release(struct symbols *symbols);
-
 size_t symbols_add_scope(struct symbols *symbols, size_t outer);
-size_t symbols_outer_scope(const struct symbols *symbols, size_t scope);
-
 size_t symbols_add(struct symbols *symbols, struct symbol symbol);
-/* The symbol that the name means in that scope, or NULL. Good until the next is added. */
+/* The symbol that the name means in that scope, or NULL. Valid until the next symbol is added. */
 struct symbol *symbols_find(const struct symbols *symbols, size_t scope, const char *name);
 struct symbol *symbols_find_foreign(const struct symbols *symbols, const char *name);
 
-/* Once all are added: binds their expressions, and sets `uses` and `order`. A cycle is an error. */
+/* Binds all symbols' expressions, and sets `uses` and `order`. A cycle is an error. */
 void symbols_resolve(struct symbols *symbols, struct errors *errors);
 
-/* Sets of slots. Marking adds a symbol and all that it needs, to a set that only marking fills. */
+/* A set has a flag for each slot. Marking adds a symbol and all that it needs; it stops at a slot
+ * that is in the set already. */
 bool *symbols_new_set(const struct symbols *symbols);
 void symbols_mark(const struct symbols *symbols, size_t slot, bool *set);
 void symbols_mark_expr(const struct symbols *symbols, const struct expr *expr, bool *set);
@@ -89,8 +92,17 @@ bool symbols_expr_names(const struct symbols *symbols, const struct expr *expr, 
 /* Whether the symbol can differ between the experiment's cases. */
 bool symbol_varies(const struct symbol *symbol);
 
+static inline bool symbol_is_param_or_define(const struct symbol *symbol) {
+    return symbol->kind == SYMBOL_PARAM || symbol->kind == SYMBOL_DEFINE;
+}
+
+static inline bool symbol_is_outside_case(const struct symbol *symbol) {
+    return symbol->kind == SYMBOL_ABSENT || symbol->kind == SYMBOL_FOREIGN ||
+           symbol->kind == SYMBOL_REPLACED;
+}
+
 static inline bool symbol_is_users(const struct symbol *symbol) {
-    return symbol->kind <= SYMBOL_DEFINE || symbol->kind == SYMBOL_LOOP;
+    return symbol_is_param_or_define(symbol) || symbol->kind == SYMBOL_LOOP;
 }
 
 /* The names that an expression can use where it is written. */
@@ -102,8 +114,8 @@ struct lookup_scope {
     string_list extras; /* take the slots after the last symbol's; NULL keeps a slot but hides it */
 };
 
-/* An expression that cannot be bound becomes none. That is no error of its own if it names a
- * symbol that is broken. */
+/* Binds the expression's names to slots. If that fails, the expression becomes the value none.
+ * Naming a broken symbol is no further error. */
 bool lookup_bind(const struct lookup_scope *lookup, struct expr *expr, struct error *error);
 /* Parses and binds. A NULL node gives a NULL expression. */
 bool lookup_expr(const struct lookup_scope *lookup, const struct node *node, struct expr **expr,

@@ -1,25 +1,17 @@
 #include "plan/symbols/template.h"
 
-#include <string.h>
-
 #include "backend/api/backend.h"
+#include "base/template.h"
 
-/* Reads what follows a dollar sign, and moves past it. */
-static struct expr *parse_name(const struct lookup_scope *lookup, const char **text,
-                               struct location at, struct error *error) {
-    struct arena *arena = lookup->symbols->arena;
-    bool is_braced = **text == '{';
-    const char *start = *text + is_braced, *end = start;
-    while (char_in_identifier(*end) || (is_braced && *end == '.'))
-        end++;
-    if (end == start || (is_braced && *end != '}')) {
+static struct expr *bind_name(const struct lookup_scope *lookup, const char *text,
+                              struct location at, struct error *error) {
+    if (!*text) {
         error_at(error, at, "expected a name after '$'");
         error_hint(error, "write $name or ${name}, and $$ for a dollar sign");
         return NULL;
     }
-    *text = end + is_braced;
-    struct expr *name = arena_new(arena, 1, sizeof *name);
-    *name = (struct expr){EXPR_NAME, at, .name = arena_copy(arena, start, (size_t)(end - start))};
+    struct expr *name = arena_new(lookup->symbols->arena, 1, sizeof *name);
+    *name = (struct expr){EXPR_NAME, at, .name = text};
     return lookup_bind(lookup, name, error) ? name : NULL;
 }
 
@@ -32,22 +24,17 @@ bool template_parse(const struct lookup_scope *lookup, const struct node *node,
     struct template parsed = {.at = node->at};
     if (!node->text)
         return error_at(error, node->at, "expected text here");
-    for (const char *text = node->text;;) {
-        size_t length = strcspn(text, "$");
-        bool is_escape = text[length] && text[length + 1] == '$';
-        struct template_part part = {arena_copy(arena, text, length + is_escape), NULL};
+    template_pieces pieces = template_split(arena, node->text);
+    EACH(piece, pieces) {
+        struct template_part part = {piece->text, NULL};
         struct location at = node->at;
-        at.column += (unsigned)(text + length - node->text) + node->is_quoted;
-        bool is_last = !text[length];
-        text += is_last ? length : length + 1 + is_escape;
-        if (!is_last && !is_escape && !(part.name = parse_name(lookup, &text, at, error)))
+        at.column += (unsigned)piece->offset + node->is_quoted;
+        if (piece->name && !(part.name = bind_name(lookup, piece->name, at, error)))
             return false;
         LIST_ADD(arena, parsed.parts, part);
-        if (is_last) {
-            *template = parsed;
-            return true;
-        }
     }
+    *template = parsed;
+    return true;
 }
 
 void template_mark(const struct template *template, const struct symbols *symbols, bool *set) {

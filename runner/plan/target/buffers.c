@@ -4,7 +4,7 @@
 
 #include "experiment/keys.h"
 
-/* Its table has two fields. */
+/* The table has the distribution's two fields, such as `mean` and `sd`. */
 static void read_distribution(const struct lookup_scope *lookup, const struct node *map,
                               const struct field *table, struct buffer_spec *buffer,
                               struct errors *errors) {
@@ -129,7 +129,7 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
                                check_role(section, buffer.role, error));
     if (scope == SCOPE_CASE) {
         const char *name = arena_format(symbols->arena, "%s_placement", buffer.name);
-        buffer.placement = (size_t)(symbols_find(symbols, scope, name) - symbols->all.items);
+        buffer.placement = symbols_find(symbols, scope, name)->slot;
     }
     errors_try(errors, lookup_type(&lookup, node_get(section, "type"), &buffer.type, error));
     errors_try(errors, lookup_expr(&lookup, node_get(section, "count"), &buffer.count, error));

@@ -2,9 +2,8 @@
 
 #include <string.h>
 
-/* What a setup or a reference takes from the case: the problem's defines, and the constants around
- * where it is written. What a variant changes is how it computes, and must not leak into the truth
- * that it is held to. */
+/* Gives the case's defines that an auxiliary task inherits: the problem's, and the constants around
+ * where the task is written. A variant's own defines must not change the expected values. */
 static index_list auxiliary_defines(const struct target *target, enum scope scope,
                                     const bool *inputs) {
     const struct symbols *symbols = &target->symbols;
@@ -17,24 +16,22 @@ static index_list auxiliary_defines(const struct target *target, enum scope scop
 
     struct hash_index variants_own = node_key_index(node_get(variant, "defines"));
     index_list inherited = {0};
-    for (size_t slot = 0; slot < symbols->all.count; slot++) {
-        const struct symbol *symbol = &symbols->all.items[slot];
-        if (symbol->scope != SCOPE_CASE || varies_outside[slot] ||
+    EACH(symbol, symbols->all) {
+        if (symbol->scope != SCOPE_CASE || varies_outside[symbol->slot] ||
             (symbol->kind != SYMBOL_DEFINE && symbol->kind != SYMBOL_REPLACED))
             continue;
         const struct symbol *current = symbols_find(symbols, SCOPE_CASE, symbol->name);
-        bool follows_variant =
-            is_variants_task || (current && inputs[current - symbols->all.items]);
+        bool follows_variant = is_variants_task || (current && inputs[current->slot]);
         if (symbol->kind == SYMBOL_REPLACED
                 ? !follows_variant
                 : follows_variant || !key_index_has(&variants_own, symbol->name))
-            LIST_ADD(symbols->arena, inherited, slot);
+            LIST_ADD(symbols->arena, inherited, symbol->slot);
     }
     hash_index_release(&variants_own);
     return inherited;
 }
 
-/* Puts those of `outer` that the step neither changes nor removes before its own. */
+/* Puts the outer defines before the step's own, except those that the step changes or removes. */
 static void inherit_defines(const struct symbols *symbols, struct step *step, index_list outer) {
     index_list all = outer;
     if (node_get(step->own, "defines")) {
@@ -61,7 +58,7 @@ static void find_defines(struct target *target, const bool *inputs) {
                                                 : auxiliary_defines(target, scope, inputs));
 }
 
-/* What decides which function a step runs on which data. */
+/* Marks the names that decide which function a step runs on which data. */
 static void mark_computation(const struct symbols *symbols, const struct step *step, bool *set) {
     template_mark(&step->source, symbols, set);
     template_mark(&step->kernel, symbols, set);
@@ -76,7 +73,6 @@ static void mark_computation(const struct symbols *symbols, const struct step *s
 }
 
 static void mark_step(const struct symbols *symbols, const struct step *step, bool *set) {
-    enum { PRODUCT = 3 };
     mark_computation(symbols, step, set);
     symbols_mark_expr(symbols, step->stream, set);
     if (!step_has_program(step))
@@ -87,10 +83,13 @@ static void mark_step(const struct symbols *symbols, const struct step *step, bo
         template_mark(lib, symbols, set);
     EACH(define, step->defines)
         symbols_mark(symbols, *define, set);
-    const size_t slots[] = {step->compiler, step->launch.threads, step->launch.shared,
-                            step->launch.block + PRODUCT, step->launch.grid + PRODUCT};
-    for (size_t i = 0; i < (step->kind == OPERATION_KERNEL ? COUNT_OF(slots) : 2); i++)
-        symbols_mark(symbols, slots[i], set);
+    symbols_mark(symbols, step->compiler, set);
+    symbols_mark(symbols, step->launch.threads, set);
+    if (step->kind != OPERATION_KERNEL)
+        return;
+    symbols_mark(symbols, step->launch.shared, set);
+    symbols_mark(symbols, shape_product_slot(step->launch.block), set);
+    symbols_mark(symbols, shape_product_slot(step->launch.grid), set);
 }
 
 static void mark_contents(const struct symbols *symbols, const struct buffer_spec *buffer,
@@ -132,15 +131,13 @@ static bool *find_unset(const struct target *target, bool with_absent) {
 }
 
 static void find_applying(struct target *target) {
-    const struct symbols *symbols = &target->symbols;
     const bool *unset = find_unset(target, true);
-    target->applies = symbols_new_set(symbols);
-    for (size_t slot = 0; slot < symbols->all.count; slot++) {
-        const struct symbol *symbol = &symbols->all.items[slot];
-        target->applies[slot] =
-            symbol->kind < SYMBOL_ABSENT && symbol->scope == SCOPE_CASE &&
-            (target->reached[slot] || (symbol->kind != SYMBOL_BUILT_IN && !unset[slot]));
-    }
+    target->applies = symbols_new_set(&target->symbols);
+    EACH(symbol, target->symbols.all)
+        target->applies[symbol->slot] = !symbol_is_outside_case(symbol) &&
+                                        symbol->scope == SCOPE_CASE &&
+                                        (target->reached[symbol->slot] ||
+                                         (symbol->kind != SYMBOL_BUILT_IN && !unset[symbol->slot]));
 }
 
 static bool add_to_problem(struct target *target, const struct node *node, bool *inputs,
@@ -156,8 +153,8 @@ static bool add_to_problem(struct target *target, const struct node *node, bool 
     return true;
 }
 
-/* A helper that inherits the kernel's args gets the launch's numbers too, since it shares the
- * signature. That is no sign that its result depends on them, so they are left out. */
+/* An auxiliary task that inherits the kernel's args also gets the launch's numbers. Its result need
+ * not depend on them, so they are not marked. */
 static void mark_auxiliary(const struct symbols *symbols, const struct task *task, bool *inputs) {
     bool inherits = !task->root.is_group && !node_get(task->root.own, "args");
     bool *left_out = symbols_new_set(symbols), *marked = symbols_new_set(symbols);
@@ -170,7 +167,7 @@ static void mark_auxiliary(const struct symbols *symbols, const struct task *tas
         inputs[slot] |= marked[slot] && !left_out[slot];
 }
 
-/* Sets `problem`, and `inputs` to that and all else that the helpers' results depend on. */
+/* Sets `problem`. `inputs` gets those names, and all that the auxiliary tasks depend on. */
 static void find_problem(struct target *target, bool *inputs, struct errors *errors) {
     const struct symbols *symbols = &target->symbols;
     EACH(buffer, target->buffers)
@@ -193,7 +190,7 @@ static void read_conditions(struct target *target, bool *wanted, struct errors *
         node_as_list(symbols->arena, node_get(target->variant->section, "where"));
     bool *lacking = symbols_new_set(symbols);
     for (size_t slot = 0; slot < symbols->all.count; slot++)
-        lacking[slot] = symbols->all.items[slot].kind >= SYMBOL_ABSENT;
+        lacking[slot] = symbol_is_outside_case(&symbols->all.items[slot]);
     symbols_spread(symbols, lacking);
     EACH(item, list->items) {
         struct condition condition = {0};
@@ -205,8 +202,8 @@ static void read_conditions(struct target *target, bool *wanted, struct errors *
     }
 }
 
-/* Places the axes that the symbol needs, and then its own. Gives its depth: how many of the
- * family's axes must be set before it has a value. `depths` keeps each one's, plus 1. */
+/* Places the axes that the symbol needs, and then its own. Returns the symbol's depth: how many
+ * axes must be set before it has a value. `depths` keeps each symbol's depth plus 1. */
 static size_t place_symbol(struct target *target, size_t slot, size_t *depths) {
     const struct symbols *symbols = &target->symbols;
     const struct symbol *symbol = &symbols->all.items[slot];
@@ -239,17 +236,14 @@ static size_t depth_of(struct target *target, const struct expr *expr, size_t *d
 }
 
 static void place_axes(struct target *target, const bool *set, size_t *depths) {
-    const struct symbols *symbols = &target->symbols;
     for (int users_own = 1; users_own >= 0; users_own--)
-        for (size_t slot = 0; slot < symbols->all.count; slot++) {
-            const struct symbol *symbol = &symbols->all.items[slot];
-            if (symbol->axis != NO_AXIS && symbol->kind != SYMBOL_LOOP && set[slot] &&
-                (symbol->kind <= SYMBOL_DEFINE) == users_own)
-                place_symbol(target, slot, depths);
-        }
+        EACH(symbol, target->symbols.all)
+            if (symbol->axis != NO_AXIS && symbol->kind != SYMBOL_LOOP && set[symbol->slot] &&
+                symbol_is_param_or_define(symbol) == users_own)
+                place_symbol(target, symbol->slot, depths);
 }
 
-/* Axes that only `where` uses come last, so that a walk can stop at the first value that passes. */
+/* Axes that only `where` uses come last, so an iterator can stop at the first value that passes. */
 static void order_axes(struct target *target, const bool *wanted) {
     const struct symbols *symbols = &target->symbols;
     size_t *depths = arena_new(symbols->arena, symbols->all.count, sizeof *depths);
@@ -270,25 +264,24 @@ bool *target_names_on_limits(const struct target *target) {
     return set;
 }
 
-/* Axes and what is written as a plain value, so that `n: 5` and `n: [5]` name the same case. Also a
- * problem's size that follows the device, or two machines' different work would be compared. */
+/* A case's id is made from axes and plain values, so that `n: 5` and `n: [5]` name the same case. A
+ * problem's size that follows the device counts too, or unequal work would be compared. */
 static void find_identity(struct target *target) {
     const struct symbols *symbols = &target->symbols;
     bool *follows_device = target_names_on_limits(target);
     follows_device[target->device_kind] = true;
     symbols_spread(symbols, follows_device);
-    for (size_t slot = 0; slot < symbols->all.count; slot++) {
-        const struct symbol *symbol = &symbols->all.items[slot];
-        bool identifies =
-            symbol->axis != NO_AXIS ||
-            (follows_device[slot] ? target->problem[slot] && symbol->kind <= SYMBOL_DEFINE
-                                  : !symbol->uses.count);
-        if (identifies && target->applies[slot])
-            LIST_ADD(symbols->arena, target->identity, slot);
+    EACH(symbol, symbols->all) {
+        bool identifies = symbol->axis != NO_AXIS ||
+                          (follows_device[symbol->slot]
+                               ? target->problem[symbol->slot] && symbol_is_param_or_define(symbol)
+                               : !symbol->uses.count);
+        if (identifies && target->applies[symbol->slot])
+            LIST_ADD(symbols->arena, target->identity, symbol->slot);
     }
 }
 
-/* An amount that depends on an axis which the family does not have is unknown. */
+/* An amount of work is unknown if it depends on an axis that the target does not reach. */
 static void find_declared(struct target *target) {
     const struct symbols *symbols = &target->symbols;
     const bool *unset = find_unset(target, false);

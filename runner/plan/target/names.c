@@ -81,7 +81,7 @@ static void declare_geometry(struct symbols *symbols, struct symbol symbol,
     const struct node *items = node_get(launch, "items"), *grid = node_get(launch, "grid");
     const struct node *extent = items ? items : grid;
     bool has_block = is_outermost || node_get(launch, "block");
-    bool has_items = extent ? items != NULL : spec->items != spec->grid;
+    bool has_items = extent ? items != NULL : launch_has_items(spec);
     errors_try(errors, check_extent(launch, errors->error));
     if (has_block)
         declare_block(symbols, symbol, field_get(symbols->arena, launch, launch_fields, "block"),
@@ -101,10 +101,10 @@ static void declare_geometry(struct symbols *symbols, struct symbol symbol,
         declare_product(symbols, symbol, "grid");
 }
 
-/* One of the launch's single numbers, which has its default where the backend has no use for it. */
+/* Declares `shared` or `threads`, which has its default where the backend has no use for it. */
 static void declare_number(struct symbols *symbols, struct symbol symbol, const struct node *launch,
                            const char *key, bool is_present, size_t *slot, struct errors *errors) {
-    if (symbol.scope >= SCOPE_COUNT && !(is_present && node_get(launch, key)))
+    if (scope_is_of_step(symbol.scope) && !(is_present && node_get(launch, key)))
         return;
     const struct node *node =
         field_get(symbols->arena, is_present ? launch : NULL, launch_fields, key);
@@ -141,8 +141,8 @@ static void declare_launch(struct target *target, enum backend_id backend, struc
         spec->block = declare_absent_shape(symbols, symbol, "block");
     if (!outer && !spec->has_extent)
         spec->grid = spec->items = declare_absent_shape(symbols, symbol, "grid");
-    spec->has_extent |=
-        step->own->is_incomplete || (launch && launch->is_incomplete); /* for all that is known */
+    /* An error may have dropped the extent. */
+    spec->has_extent |= step->own->is_incomplete || (launch && launch->is_incomplete);
     if (has_blocks && !spec->has_extent && !step->is_group && step->kind == OPERATION_KERNEL)
         errors_try(errors, refuse_extentless(backend, symbol.at, errors->error));
     symbol.name = "launch.shared";
@@ -269,7 +269,7 @@ static void declare_replaced_defines(struct target *target, struct errors *error
     hash_index_release(&names);
 }
 
-/* Other variants' names, as far as the texts under `key` mention them. */
+/* Declares the names of other variants that the texts under `key` mention. */
 static void declare_foreign(struct target *target, const char *key) {
     struct symbols *symbols = &target->symbols;
     struct arena scratch = {0};
@@ -305,7 +305,7 @@ static void declare_given(struct target *target) {
         (struct value){0});
 }
 
-/* Gives the slot. */
+/* Returns the mode's slot. */
 static size_t declare_mode(struct target *target, const char *name, const struct node *section,
                            const char *key, bool is_present, struct errors *errors) {
     struct symbols *symbols = &target->symbols;

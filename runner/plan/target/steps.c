@@ -11,7 +11,7 @@ struct step_reader {
     struct step *step;
     enum backend_id backend;
     struct arena *arena;
-    struct lookup_scope values, pointers; /* the latter has the buffers too */
+    struct lookup_scope values, pointers; /* `pointers` has the buffers too */
     struct errors *errors;
     const struct node *parent; /* the section that a setup or reference inherits from, else NULL */
 };
@@ -98,7 +98,7 @@ static bool mentions_buffer(const struct expr *expr, size_t first_slot) {
     return found;
 }
 
-/* A buffer, one plus or minus a number, or a choice between two of these. */
+/* A pointer is a buffer, a pointer plus or minus a number, or a choice between two pointers. */
 static bool is_pointer(const struct expr *expr, size_t first_slot) {
     struct expr *const *operands = expr->operands.items;
     if (expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT)
@@ -109,7 +109,7 @@ static bool is_pointer(const struct expr *expr, size_t first_slot) {
     return expr->kind == EXPR_NAME && expr->slot >= first_slot;
 }
 
-/* For `int:n` and `int n`, which are read as expressions and fail. */
+/* Adds a hint for `int:n` and `int n`, which are read as expressions and fail. */
 static bool advise_on_scalar(struct arena *arena, const char *text, struct error *error) {
     if (strchr(text, ':'))
         return error_hint(error, "YAML needs a space after the colon, as in 'int: n'");

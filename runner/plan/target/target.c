@@ -13,7 +13,7 @@ enum { MAX_COMBINATIONS = 1000 };
 static bool refuse_name(const struct target *target, const struct node *key, struct error *error) {
     string_list names = {0};
     EACH(symbol, target->symbols.all)
-        if (symbol->scope == SCOPE_CASE && symbol->kind <= SYMBOL_DEFINE)
+        if (symbol->scope == SCOPE_CASE && symbol_is_param_or_define(symbol))
             LIST_ADD(target->symbols.arena, names, symbol->name);
     error_at(error, key->at, "'%s' is no parameter or define", key->text);
     return error_suggest(error, key->text, names);
@@ -42,12 +42,12 @@ static void read_also_check(struct target *target, struct errors *errors) {
     for (size_t i = 0; map && i < map->entries.count; i++) {
         const struct entry *entry = &map->entries.items[i];
         const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, entry->key->text);
-        if (!symbol || symbol->kind > SYMBOL_DEFINE) {
+        if (!symbol || !symbol_is_param_or_define(symbol)) {
             errors_try(errors, name_index_find(target->name_index, entry->key->text).is_declared ||
                                    refuse_name(target, entry->key, error));
             continue;
         }
-        struct other_values others = {.slot = (size_t)(symbol - target->symbols.all.items)};
+        struct other_values others = {.slot = symbol->slot};
         const struct node *list = node_as_list(target->symbols.arena, entry->value);
         EACH(item, list->items)
             errors_try(errors, read_value(target, *item, &others, error));
@@ -102,7 +102,7 @@ bool target_init(struct target *target, struct arena *arena, const struct experi
 }
 
 void target_release(struct target *target) {
-    symbols_release(&target->symbols);
+    hash_index_release(&target->symbols.slots);
 }
 
 void target_drop_conditions_on_limits(struct target *target) {

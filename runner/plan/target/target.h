@@ -1,5 +1,5 @@
-/* A family is one variant on one backend: its symbols, and its work as expressions over them.
- * A point in the family turns those into a case and its jobs. */
+/* A target is one variant on one backend: its symbols, and its work as expressions over them. A
+ * spec is a part of that work that is not yet evaluated. */
 #pragma once
 
 #include "experiment/experiment.h"
@@ -30,13 +30,23 @@ struct argument_spec {
     struct expr *type, *expr;
 };
 
-/* Slots. A shape takes three in a row, and its product the next. `items` is `grid` where the file
- * gives a grid, and has no product otherwise. */
+/* The slots of a launch. `items` equals `grid` if the file gives a grid; else it has no product. */
 struct launch_spec {
     size_t block, grid, items, shared, threads;
-    bool has_extent; /* a grid or items; steps may each bring their own */
+    bool has_extent; /* the launch has a grid or items; each step may bring its own */
     const struct node *block_node;
 };
+
+/* A shape takes a slot for each dimension, and the next for their product. */
+enum { SHAPE_DIMENSIONS = 3 };
+
+static inline size_t shape_product_slot(size_t shape) {
+    return shape + SHAPE_DIMENSIONS;
+}
+
+static inline bool launch_has_items(const struct launch_spec *launch) {
+    return launch->items != launch->grid;
+}
 
 enum { COPY_COUNT, COPY_WIDTH, COPY_HEIGHT, COPY_FROM_PITCH, COPY_TO_PITCH, COPY_SIZES };
 
@@ -61,16 +71,16 @@ struct step {
     struct expr *stream, *sizes[COPY_SIZES];
 };
 
-/* The case's own work, its setup or its reference. */
+/* The case's own work, or an auxiliary task. */
 struct task {
     enum backend_id backend;
-    struct step root;        /* its section is NULL if the family has no such task */
+    struct step root;        /* its section is NULL if the target has no such task */
     LIST(struct step *) all; /* the root and every step in it, outer ones first */
 };
 
 struct condition {
     struct expr *expr;
-    size_t depth; /* it can be tested once this many of the family's axes are set */
+    size_t depth; /* how many of the target's axes must be set before it can be tested */
 };
 
 /* An entry of `also_check`. */
@@ -79,7 +89,7 @@ struct other_values {
     LIST(struct expr *) values;
 };
 
-/* A flawed family has all of its names, but no cases. */
+/* A flawed target has all of its names, but no cases. */
 enum target_state { TARGET_UNREAD, TARGET_FLAWED, TARGET_SOUND };
 
 struct target {
@@ -89,6 +99,7 @@ struct target {
     enum target_state state;
     bool is_selected; /* by `backend` and --backend */
     struct symbols symbols;
+
     struct task tasks[SCOPE_COUNT];
     LIST(struct buffer_spec) buffers;
     struct expr *work[WORK_COUNT];
@@ -100,8 +111,8 @@ struct target {
     LIST(int) parameter_slots; /* of each of the plan's parameters; -1 where it does not apply */
 
     /* Sets of slots. */
-    bool *reached;       /* by the work */
-    bool *applies;       /* has a value that belongs to the case */
+    bool *reached;       /* can change the jobs */
+    bool *applies;       /* have a value that belongs to the case */
     bool *problem;       /* say what is computed */
     bool *declared;      /* feed the declared amounts of work */
     index_list axes;     /* to go through, outermost first */
@@ -110,11 +121,14 @@ struct target {
     bool needs_device, uses_streams;
 };
 
-/* The family must not move afterwards. Release it even if this fails. */
+/* The target must not move afterwards. Release it even if this fails. */
 bool target_init(struct target *target, struct arena *arena, const struct experiment *experiment,
                  const struct name_index *name_index, const struct variant *variant,
                  enum backend_id backend, struct error *error);
 void target_release(struct target *target);
+/* Drops the conditions on device limits, for a plan whose devices are only stand-ins. */
+void target_drop_conditions_on_limits(struct target *target);
+
 static inline bool target_has(const struct target *target, enum scope scope) {
     return target->tasks[scope].root.section != NULL;
 }
@@ -126,7 +140,3 @@ static inline bool step_has_program(const struct step *step) {
 static inline enum backend_id target_backend(const struct target *target) {
     return target->tasks[SCOPE_CASE].backend;
 }
-
-/* For cases that are planned on stand-in devices, whose limits may rule out what a real one allows.
- */
-void target_drop_conditions_on_limits(struct target *target);

@@ -56,7 +56,7 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
                        node_choice(*name, backend_names(arena), "backend", &backend, error)))
             chosen[backend] = true;
     }
-    /* After a mistake any may be meant. */
+    /* After a mistake, any backend may have been meant. */
     for (enum backend_id backend = 0; errors.found && backend < BACKEND_COUNT; backend++)
         chosen[backend] = true;
     return errors_finish(&errors);
@@ -144,7 +144,7 @@ static bool inherits_kernel(const struct step *group) {
     return false;
 }
 
-/* Or a variant, or its helper, would be the top level's steps again under another name. */
+/* A variant's `kernel` must run. Otherwise the variant would repeat the top level's steps. */
 static bool check_kernel_runs(const struct variant *variant, const struct step *root,
                               struct error *error) {
     const struct node *own =
@@ -165,7 +165,7 @@ static bool target_list_steps(struct target *target, struct task *task, struct e
     return check_kernel_runs(target->variant, &task->root, error);
 }
 
-/* Whether the top level's args cannot serve a variant's helper, or are not the nearest. */
+/* Whether an auxiliary task inherits the variant's args in place of the top level's. */
 static bool takes_variants_args(const struct target *target, const char *key) {
     const struct node *own = target->variant->own, *buffers = node_get(own, "buffers");
     bool removes_buffer = false;
@@ -175,8 +175,8 @@ static bool takes_variants_args(const struct target *target, const char *key) {
     return removes_buffer || node_get(own, key) || !node_get(target->experiment->root, "args");
 }
 
-/* A helper written at the top level starts from there, whatever a variant does to its own kernel:
- * otherwise each variant would be checked against itself. */
+/* An auxiliary task at the top level inherits from there, whatever a variant does to its own
+ * kernel. Otherwise each variant would be checked against itself. */
 static const struct node *auxiliary_section(struct target *target, const char *key,
                                             const struct node *own) {
     static const char *const inherited[] = {"source", "kernel", "args", "libs"};
@@ -193,7 +193,7 @@ static const struct node *auxiliary_section(struct target *target, const char *k
     return section_merge(arena, base, own);
 }
 
-/* Of several sources, a helper takes the C one unless it has a launch; then the case's own. */
+/* An auxiliary task prefers a C source unless it has a launch, and next the case's own backend. */
 static bool choose_backend(struct target *target, const char *key, struct task *task,
                            struct error *error) {
     struct arena *arena = target->symbols.arena;
@@ -230,7 +230,7 @@ static bool check_is_one_function(const struct task *task, struct error *error) 
            error_at(error, own->at, "a check is one C or C++ function, and has no launch");
 }
 
-/* A helper that cannot be made out is left out. */
+/* An auxiliary task with an error is left out. */
 static void choose_auxiliary(struct target *target, enum scope scope, struct errors *errors) {
     const char *key = scope_keys[scope];
     const struct node *own = node_get(target->variant->section, key);
