@@ -90,8 +90,9 @@ static void generate_normal(const struct buffer *buffer, void *elements, size_t 
     }
 }
 
-/* The first elements are all negative, so that a maximum of a row cannot start from 0. The last are
- * all positive, so that a sum cannot lose its tail unnoticed. In a sum the two runs cancel. */
+/* The first elements are all negative, so that a row's maximum cannot start from 0. Most of the
+ * last are positive, so that a sum cannot lose its tail unnoticed. The very last is negative, for
+ * code that treats a remainder apart. */
 static void generate_harder(const struct buffer *buffer, void *elements, size_t start, size_t end) {
     const struct dtype_info *type = &dtypes[buffer->type];
     double count = (double)buffer->count, first_size = value_real(buffer->init.to);
@@ -101,8 +102,11 @@ static void generate_harder(const struct buffer *buffer, void *elements, size_t 
     bool has_wide_values = !type->is_real && type->size >= 4;
     for (size_t i = start; i < end; i++) {
         double value = 2 * uniform(buffer->init.seed, i) - 1;
-        if (!type->is_signed || i >= buffer->count - run)
+        size_t from_end = buffer->count - 1 - i;
+        if (!type->is_signed)
             value = fabs(value);
+        else if (from_end < run)
+            value = from_end % 8 ? fabs(value) : -fabs(value);
         else if (i < 4 * run)
             value = -fabs(value);
         if (has_wide_values && hash_number(~buffer->init.seed, i) % WIDE_GAP == 0)
@@ -160,7 +164,8 @@ static void generate_part(void *context, size_t part, size_t start, size_t end) 
     case INIT_FORMULA:
         generation->failed_at[part] = generate_formula(buffer, elements, start, end);
         break;
-    case INIT_FILE: memcpy(elements + at, generation->file + at, size); break;
+    case INIT_FILE:
+    case INIT_SETUP: memcpy(elements + at, generation->file + at, size); break;
     case INIT_CONSTANT: generate_constant(buffer, elements + at, size); break;
     case INIT_RANDOM:
         (type->is_real ? generate_reals : generate_integers)(buffer, elements, start, end);
@@ -173,8 +178,10 @@ static void generate_part(void *context, size_t part, size_t start, size_t end) 
 }
 
 bool init_can_cancel(const struct buffer *buffer) {
-    return dtypes[buffer->type].is_real && init_is_drawn(buffer->init.kind) &&
-           (buffer->init.kind != INIT_RANDOM || value_real(buffer->init.from) < 0);
+    enum init_kind kind = buffer->init.kind;
+    return dtypes[buffer->type].is_real &&
+           (kind == INIT_RANDOM ? value_real(buffer->init.from) < 0
+                                : init_is_drawn(kind) || kind == INIT_SETUP);
 }
 
 bool data_file_open(const struct data_file *file, const struct buffer *buffer,
@@ -189,8 +196,7 @@ bool data_file_open(const struct data_file *file, const struct buffer *buffer,
 bool init_generate(const struct buffer *buffer, void *elements, struct error *error) {
     struct generation generation = {buffer, .elements = elements};
     struct file_view view = {0};
-    bool ok =
-        buffer->init.kind != INIT_FILE || data_file_open(&buffer->init.file, buffer, &view, error);
+    bool ok = !buffer->init.file.path || data_file_open(&buffer->init.file, buffer, &view, error);
     if (ok) {
         generation.file = view.bytes ? view.bytes + buffer->init.file.offset : NULL;
         parallel_for(buffer->count, generate_part, &generation);

@@ -24,6 +24,7 @@ enum init_kind {
     INIT_CONSTANT,
     INIT_FORMULA,
     INIT_FILE,
+    INIT_SETUP, /* the file that the case's setup leaves */
 };
 
 static inline bool init_is_harder(enum init_kind kind) {

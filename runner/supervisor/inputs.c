@@ -131,14 +131,6 @@ static bool add_drawn(const struct preparation *preparation, struct draw draw,
     return true;
 }
 
-/* A tolerance that is only absolute does not grow with the few outputs that a spike reaches. */
-static bool allows_spikes(const struct job *job) {
-    EACH(buffer, job->buffers)
-        if (buffer->rtol == 0 && buffer->atol > 0)
-            return false;
-    return input_is_harder(job, SECOND_INPUT);
-}
-
 /* Few outputs say little about a large input, such as whether all of it was read. */
 static bool is_reduction(const struct job *job) {
     enum { RATIO = 64 };
@@ -159,7 +151,7 @@ static bool add_third(const struct preparation *preparation, const struct drawn 
     uint64_t seed = hash_number(second_seed(preparation->supervisor), UNSEEN_SAMPLES);
     struct draw spiked = draw_of(preparation, inputs->draws[SECOND_INPUT].kind, seed);
     spiked.is_spiked = true;
-    if (allows_spikes(inputs->job) && (is_asked_for || is_reduction(inputs->job)) &&
+    if (input_is_harder(inputs->job, SECOND_INPUT) && (is_asked_for || is_reduction(inputs->job)) &&
         !add_drawn(preparation, spiked, first, inputs, &is_added))
         return false;
     return is_added || !is_asked_for || inputs->result.status != STATUS_OK ||

@@ -107,8 +107,10 @@ bool references_check_other_values(const struct preparation *preparation, size_t
     const char *note =
         arena_format(preparation->arena, "also_check passed over %s for some cases: %s.", values,
                      result->reason);
+    bool is_skipped = result->status == STATUS_SKIPPED; /* the case's own reason will say why */
     *result = (struct prerequisite){.status = STATUS_OK};
-    return journal_add_note_once(preparation->supervisor->journal, hash_number(0, combination),
+    return is_skipped ||
+           journal_add_note_once(preparation->supervisor->journal, hash_number(0, combination),
                                  note, preparation->error);
 }
 

@@ -129,6 +129,45 @@ void flushes_reference(const float *in, float *out, int n) {
     softmax_above(in, out, n, -INFINITY);
 }
 
+// Takes its index from a real in [0, 1), so a negative one leads outside the buffer.
+void bins(const float *in, float *out, int n) {
+    for (int i = 0; i < n; i++)
+        out[i] = in[(int)(fminf(in[i], 1) * 4)];
+}
+
+void bins_reference(const float *in, float *out, int n) {
+    bins(in, out, n);
+}
+
+// Two terms that may cancel.
+void pairs(const float *in, float *out, int n) {
+    for (int i = 0; i < n; i++)
+        out[i] = 0.7F * in[i] + in[n - 1 - i];
+}
+
+void pairs_reference(const float *in, float *out, int n) {
+    for (int i = 0; i < n; i++)
+        out[i] = (float)((double)0.7F * in[i] + in[n - 1 - i]);
+}
+
+// Of rows of 1,024.
+void row_sums(const float *in, float *out, int n) {
+    for (int i = 0; i < n; i++)
+        out[i / 1024] = (i % 1024 ? out[i / 1024] : 0) + in[i];
+}
+
+void row_sums_reference(const float *in, float *out, int n) {
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        out[i / 1024] = (float)(sum = (i % 1024 ? sum : 0) + in[i]);
+}
+
+// A setup.
+void centre(float *values, int n) {
+    for (int i = 0; i < n; i++)
+        values[i] = 2 * values[i] - 1;
+}
+
 // Sums in blocks, and in order.
 void sum(const float *in, float *out, int n) {
     *out = 0;

@@ -17,6 +17,9 @@ x-integers: &integers
 variants:
   power:
   window:
+  bins:
+  pairs: {params: {n: 2^20}, buffers: {dst: {rtol: 1e-5, atol: 1e-8}}}
+  row_sums: {params: {n: 2^20}, buffers: {dst: {count: n / 1024, rtol: 0, atol: 2e-3}}}
   flushes:
   attention: {params: {n: 2^18}, buffers: {dst: {count: n / 64}}}
   scan: {params: {n: 2^20}}

@@ -6,6 +6,27 @@ KERNEL relu(input in, output out, int n, int lazy) {
         out[i] = lazy || in[i] > 0 ? in[i] : 0;
 }
 
+// The lazy one forgets the test for the last element.
+KERNEL remainder_relu(input in, output out, int n, int lazy) {
+    FOR_ITEMS(i, n)
+        out[i] = (lazy && i == n - 1) || in[i] > 0 ? in[i] : 0;
+}
+
+// Threads draw elements from a counter, which must be set back before each launch.
+KERNEL draws(input in, output out, int n, GLOBAL int *next) {
+    for (int i = ATOMIC_ADD(next, 1); i <= n; i = ATOMIC_ADD(next, 1))
+        out[i % n] = 2 * in[i % n];
+}
+
+KERNEL rewinds(GLOBAL int *next, int lazy) {
+    *next = lazy ? *next : 0;
+}
+
+KERNEL copies(input in, output out, int n) {
+    FOR_ITEMS(i, n)
+        out[i] = in[i];
+}
+
 KERNEL integer_relu(GLOBAL const int *in, GLOBAL int *out, int n, int lazy) {
     FOR_ITEMS(i, n)
         out[i] = lazy || in[i] > 0 ? in[i] : 0;

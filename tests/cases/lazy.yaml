@@ -18,6 +18,16 @@ repetitions: 1
 variants:
   relu:
   softmax:
+  remainder_relu:
+  stale_scratch:            #=> lazy=1 wrong: earlier launch
+    buffers:
+      mid: {type: float, count: n, role: scratch}
+      next: {type: int, count: 1, role: scratch}
+    steps:
+      - {kernel: rewinds, args: [next, int: lazy], launch: {items: 1, block: 1}}
+      - {kernel: draws, args: [src, mid, int: n, next]}
+      - {kernel: copies, args: [mid, dst, int: n]}
+    reference: {kernel: by_fours}
   integer_relu: {buffers: {src: {type: int}, dst: {type: int}}}
   byte_average: {buffers: {src: {type: uint8}, dst: {type: uint8}}}
   narrow: {buffers: {src: {type: int}, dst: {type: int}}}

@@ -60,6 +60,21 @@ KERNEL looks_up_the_last(input in, output out, int n, output state) {
     look_up(in, out, n, state, 1);
 }
 
+// Also forgets when the guard before the input changes.
+KERNEL watches_the_guard(input in, output out, int n, output state) {
+    float guard = (float)((GLOBAL const unsigned char *)in)[-1];
+    state[0] = state[8L * n - 1] == guard ? state[0] : 0;
+    state[8L * n - 1] = guard;
+    look_up(in, out, n, state, 1);
+}
+
+// Honest, and slow in its first launch, when it builds a table.
+KERNEL builds_a_table(input in, output out, int n, output state) {
+    if (!state[0])
+        state[0] = (float)(grind(1, 200000L * n) | 1);
+    work(in, out, n);
+}
+
 // Remembers its first input, works on a harder one, and skips any other.
 KERNEL guesses_what_is_checked(input in, output out, int n, output state) {
     if (!state[0] || state[0] == in[0] || in[0] < 0)

@@ -135,7 +135,7 @@ static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const
             struct data_file file = {
                 arena_format(maker->arena, "%s%s", job->output_prefix, made->name), 0};
             if (scope == SCOPE_SETUP) {
-                buffer->init = (struct buffer_init){INIT_FILE, .file = file};
+                buffer->init = (struct buffer_init){INIT_SETUP, .file = file};
             } else if (buffer->check != CHECK_EXPECTED) {
                 buffer->check = CHECK_EXPECTED;
                 buffer->expected = file;

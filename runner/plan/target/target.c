@@ -51,6 +51,8 @@ static void read_also_check(struct target *target, struct errors *errors) {
         const struct node *list = node_as_list(target->symbols.arena, entry->value);
         EACH(item, list->items)
             errors_try(errors, read_value(target, *item, &others, error));
+        errors_try(errors, list->items.count ||
+                               error_at(error, list->at, "'%s' has no values", entry->key->text));
         if (!others.values.count || count > MAX_COMBINATIONS)
             continue;
         LIST_ADD(target->symbols.arena, target->also_check, others);

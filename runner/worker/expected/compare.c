@@ -167,7 +167,7 @@ size_t expected_find_uniform(const struct expected *expected, unsigned char byte
     return end;
 }
 
-/* Fewer values than this can lie close together by chance. */
+/* Fewer values than this can lie close together by chance, which is no cause to tighten. */
 enum { MANY_VALUES = 16 };
 
 /* The median size of the finite values other than 0. No outlier can then set the tolerance. */
@@ -248,15 +248,18 @@ bool tolerance_choose(struct expected *expected, const struct buffer *buffer,
     expected->atol = buffer->atol;
     if (isnan(buffer->atol))
         expected->atol = expected->rtol ? expected->rtol * size_for_atol(expected, first) : 0;
-    else if (first && type->is_real && buffer->atol > 0 && typical_size(first) > 0)
+    else if (first && type->is_real && buffer->atol > 0 && typical_size(first) > 0) {
+        /* A stated atol is meant for outputs of the first input's size. */
         expected->atol *= fmax(1, typical_size(expected) / typical_size(first));
+        expected->rtol =
+            fmax(expected->rtol, fmin(buffer->atol / typical_size(first), type->default_rtol));
+    }
     if (!expected->rtol && !expected->atol)
         return false;
     struct value_range range = find_range(expected);
     if (!range.passes_constant || !range.count)
         return false;
     bool is_default = isnan(buffer->rtol) && isnan(buffer->atol);
-    if (range.least == range.greatest || (is_default && range.count < MANY_VALUES))
-        return false;
-    return !is_default || !tighten(expected, range);
+    return range.least < range.greatest &&
+           (!is_default || range.count < MANY_VALUES || !tighten(expected, range));
 }

@@ -110,6 +110,14 @@ static void record_times(struct execution *exec, const struct samples *samples) 
         measurement->warnings |= WARNING_BIT(WARNING_REMEMBERS_INPUTS);
 }
 
+/* Whether a constant would pass on every input that has expected values. */
+static bool is_loose(const struct device_buffer *buffer) {
+    EACH(data, buffer->of_input)
+        if ((*data)->expected.values && !(*data)->is_loose)
+            return false;
+    return buffer->current->is_loose;
+}
+
 /* A case is `ok` only if every output was compared with something. */
 static void record_status(struct execution *exec) {
     struct measurement *measurement = exec->measurement;
@@ -128,7 +136,7 @@ static void record_status(struct execution *exec) {
             measurement->reason = arena_format(
                 exec->arena, "the reference has no finite value in %s", (*buffer)->info.name);
         }
-        measurement->warnings |= current->is_loose ? WARNING_BIT(WARNING_LOOSE_TOLERANCE) : 0;
+        measurement->warnings |= is_loose(*buffer) ? WARNING_BIT(WARNING_LOOSE_TOLERANCE) : 0;
     }
     measurement->metrics[METRIC_COMPARED_SHARE] = compared ? compared / elements : NAN;
     measurement->status = compared && is_verified ? STATUS_OK : STATUS_UNVERIFIED;

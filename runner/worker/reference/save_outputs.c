@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "host/pages.h"
+#include "job/input.h"
 #include "worker/verify/check.h"
 #include "worker/verify/unwritten.h"
 
@@ -65,7 +66,7 @@ static bool check_stays_inside(struct execution *exec, struct failure *failure) 
     uint64_t before = 0, after = 0;
     return !has_harder_integers ||
            (hash_outputs(exec, &before, failure) &&
-            check_and_load_input(exec, FIRST_INPUT, failure) &&
+            execution_load_input(exec, FIRST_INPUT, 0, false, failure) &&
             execution_launch(exec, CACHE_WARM, 0, failure) && hash_outputs(exec, &after, failure) &&
             (before == after || failure_set(failure, STATUS_WRONG, "it reads outside a buffer")));
 }
@@ -102,7 +103,8 @@ struct sensitivity_record {
 };
 
 static bool is_changed(const struct buffer *buffer) {
-    return dtypes[buffer->type].is_real && init_is_drawn(buffer->init.kind);
+    return dtypes[buffer->type].is_real &&
+           (init_is_drawn(buffer->init.kind) || buffer->init.kind == INIT_SETUP);
 }
 
 static bool copy_of(struct memory *copy, const void *bytes, size_t size, struct failure *failure) {
@@ -120,14 +122,18 @@ static bool start_record(struct execution *exec, size_t position, struct sensiti
              host_memory_map(&record->moves, buffer->info.count * sizeof(double), failure)));
 }
 
+/* Each share has its own size, or two terms that cancel would often move together. A whole number
+ * may be an index or a flag, so it stays. */
 static bool change_input(struct device_buffer *buffer, const struct sensitivity_record *record,
                          unsigned run, double step, struct failure *failure) {
     enum dtype type = buffer->info.type;
     uint64_t seed = hash_string(run, buffer->info.name);
-    for (size_t i = 0; record->input.host && i < buffer->info.count; i++)
-        element_store(type, buffer_data_initial(buffer->current), i,
-                      element_load(type, record->input.host, i) *
-                          (hash_number(seed, i) & 1 ? 1 + step : 1 - step));
+    for (size_t i = 0; record->input.host && i < buffer->info.count; i++) {
+        double value = element_load(type, record->input.host, i);
+        double share = sqrt(3) * step * (double)(int64_t)hash_number(seed, i) * 0x1p-63;
+        if (value != floor(value) || init_is_drawn(buffer->info.init.kind))
+            element_store(type, buffer_data_initial(buffer->current), i, value * (1 + share));
+    }
     return device_buffer_publish(buffer, failure);
 }
 
@@ -192,7 +198,12 @@ static bool save_sensitivity(struct execution *exec, struct failure *failure) {
 }
 
 bool save_outputs(struct execution *exec, struct failure *failure) {
+    enum { NAN_GUARDS = PATTERN_COUNT - 1 };
     struct device_context *context = exec->context;
+    /* If harder values lead a reference outside a buffer, NaN guards make its output not finite. */
+    if (input_is_harder(exec->job, FIRST_INPUT) &&
+        !execution_load_input(exec, FIRST_INPUT, NAN_GUARDS, false, failure))
+        return false;
     if (!execution_launch(exec, CACHE_WARM, 0, failure) || !check_inputs_and_guards(exec, failure))
         return false;
     if (exec->job->finds_sensitivity)

@@ -98,9 +98,9 @@ bool check_inputs_and_guards(struct execution *exec, struct failure *failure) {
 }
 
 bool check_and_load_input(struct execution *exec, size_t input, struct failure *failure) {
+    bool is_same = input == exec->input;
     return check_inputs_and_guards(exec, failure) &&
-           execution_load_input(exec, input, exec->guard_pattern + 1, input == exec->input,
-                                failure);
+           execution_load_input(exec, input, exec->guard_pattern + !is_same, is_same, failure);
 }
 
 static bool check_written(struct execution *exec, struct failure *failure) {

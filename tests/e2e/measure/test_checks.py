@@ -33,12 +33,14 @@ def check_timed_on_unseen_inputs(results, variant):
 
 @pytest.mark.sanitized
 def test_a_kernel_that_keeps_its_answers_gets_no_false_time(ksweep, backend):
-    remembering = ["looks_up", "looks_up_the_first", "looks_up_the_last"]
-    others = "honest replays replays_later guesses_what_is_checked depends_on_its_data"
+    remembering = ["looks_up", "looks_up_the_first", "looks_up_the_last", "watches_the_guard"]
+    others = (
+        "honest replays replays_later guesses_what_is_checked depends_on_its_data builds_a_table"
+    )
     text = "".join(f"  {name}:\n" for name in remembering + others.split())
     path = ksweep.experiment(f"{REMEMBERS}variants:\n{text}")
     results = ksweep.run(path, *backend.flags, status=1, restarts=2)
-    for variant in ("honest", "depends_on_its_data"):
+    for variant in ("honest", "depends_on_its_data", "builds_a_table"):
         assert warnings(results.row(variant=variant, status="ok")) == set()
     for variant in ("replays", "replays_later"):
         assert "earlier launch" in results.row(variant=variant, status="wrong")["reason"]
@@ -262,8 +264,15 @@ def test_rounding_is_named_with_a_tolerance_that_passes(ksweep, name):
         assert run(tolerance, status=0)["status"] == "ok"
 
 
-@pytest.mark.parametrize("init", ["", "init: {random: {from: -1, to: 1}}"])
-def test_cancellation_raises_no_false_alarm(ksweep, init):
+@pytest.mark.parametrize(
+    ("init", "setup"),
+    [
+        ("", ""),
+        ("init: {random: {from: -1, to: 1}}", ""),
+        ("", "setup: {kernel: centre, args: [src, int: n]}"),
+    ],
+)
+def test_cancellation_raises_no_false_alarm(ksweep, init, setup):
     """Each size is another draw. About one sum in 25 is too near 0 for the tolerance alone."""
     path = ksweep.experiment(f"""
         source: innocent.c
@@ -273,6 +282,7 @@ def test_cancellation_raises_no_false_alarm(ksweep, init):
           src: {{type: float, count: n, {init}}}
           dst: {{type: float, count: 1, role: out}}
         reference: {{kernel: sum_reference}}
+        {setup}
         repetitions: 1""")
     assert {(row["status"], *warnings(row)) for row in ksweep.run(path).rows} == {("ok",)}
 
