@@ -36,7 +36,7 @@ static bool add_published(struct analysis_spec *spec, const struct node *node,
         return false;
     const char *path = analysis_spec_find_file(spec, node_get(node, "table"), error);
     struct published published;
-    if (!path || !published_read(spec->data, node, path, &published, error))
+    if (!path || !published_read(spec->data, node, path, spec->is_stored, &published, error))
         return false;
     LIST_ADD(spec->data->arena, spec->published, published);
     return true;
@@ -96,7 +96,7 @@ index_list analysis_rows_to_confirm(const struct experiment *experiment,
     struct arena scratch = {0};
     struct dataset data;
     dataset_init(&data, results, &scratch);
-    struct analysis_spec spec = {&data, .experiment = experiment};
+    struct analysis_spec spec = {&data, experiment, .is_stored = true};
     struct analysis analysis = {0};
     struct error left_to_the_report;
     if (analysis_spec_read(&spec, &left_to_the_report))

@@ -5,10 +5,11 @@
 #include "analysis/findings/findings.h"
 #include "analysis/published/published.h"
 
-/* The claims and published tables of an experiment. The caller sets the first members. */
+/* The claims and published tables of an experiment. The caller sets the first three members. */
 struct analysis_spec {
     const struct dataset *data;
     const struct experiment *experiment;
+    bool is_stored; /* the experiment is the copy in a results folder */
     LIST(struct claim) claims;
     LIST(struct published) published;
     string_list files; /* the tables and templates, as the experiment writes their paths */

@@ -4,8 +4,6 @@
 #include <stdint.h>
 #include <string.h>
 
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", CONTROL_Z = '\x1a';
-
 static bool convert(const struct text *from, const char *encoding, struct text *to) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
@@ -41,15 +39,6 @@ bool encoding_normalize(struct text *text) {
     const char *order = utf16_order(text);
     if (order ? !encoding_to_utf8(text, order) : strlen(text_string(text)) != text->length)
         return false;
-    const char *next = text_string(text);
-    while (string_starts(next, BYTE_ORDER_MARK))
-        next += strlen(BYTE_ORDER_MARK);
-    size_t length = 0;
-    for (; *next; next++)
-        if (!string_starts(next, "\r\n"))
-            text->bytes[length++] = (char)(*next == '\r' ? '\n' : *next);
-    while (length && text->bytes[length - 1] == CONTROL_Z)
-        length--;
-    text_truncate(text, length);
+    text_normalize(text);
     return true;
 }

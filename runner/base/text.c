@@ -64,6 +64,20 @@ char *text_finish(struct text *text, struct arena *arena) {
     return string;
 }
 
+void text_normalize(struct text *text) {
+    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", CONTROL_Z = '\x1a';
+    const char *next = text_string(text);
+    while (string_starts(next, BYTE_ORDER_MARK))
+        next += strlen(BYTE_ORDER_MARK);
+    size_t length = 0;
+    for (; *next; next++)
+        if (!string_starts(next, "\r\n"))
+            text->bytes[length++] = (char)(*next == '\r' ? '\n' : *next);
+    while (length && text->bytes[length - 1] == CONTROL_Z)
+        length--;
+    text_truncate(text, length);
+}
+
 void text_release(struct text *text) {
     free(text->bytes);
     *text = (struct text){0};

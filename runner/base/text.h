@@ -22,6 +22,9 @@ NEVER_NULL const char *text_string(const struct text *text);
 /* Releases the text and returns its contents, now owned by the arena. */
 NEVER_NULL char *text_finish(struct text *text, struct arena *arena);
 void text_release(struct text *text);
+/* Drops a UTF-8 byte-order mark and DOS's closing Ctrl-Z, and ends every line with a line feed
+ * alone. The text then ends at its first NUL. */
+void text_normalize(struct text *text);
 
 bool string_equal(const char *a, const char *b); /* either may be NULL */
 bool string_starts(const char *string, const char *prefix);

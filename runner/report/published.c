@@ -21,7 +21,7 @@ static const char *describe_unmatched(struct arena *arena, const struct publishe
         if (!pair->row && !count++)
             first = pair->theirs;
     if (!first)
-        return NULL;
+        return table->skip_reason;
     return arena_format(arena, "no case matches %zu of %s, such as line %u (%s)", count,
                         describe_count(arena, table->rows.count, "row"), first->line,
                         published_row_name(arena, table, first, table->keys));

@@ -34,13 +34,13 @@ static bool read_spec(struct analysis_spec *spec, plot_list *plots, struct error
     return errors_finish(&errors);
 }
 
-bool report_check(const struct experiment *experiment, parameter_columns parameters,
+bool report_check(const struct experiment *experiment, bool is_stored, parameter_columns parameters,
                   struct arena *arena, string_list *files, struct error *error) {
     struct results unmeasured = {.parameters = parameters,
                                  .observed = experiment->measuring.observed};
     struct dataset data;
     dataset_init(&data, &unmeasured, arena);
-    struct analysis_spec spec = {&data, .experiment = experiment};
+    struct analysis_spec spec = {&data, experiment, .is_stored = is_stored};
     bool ok = read_spec(&spec, &(plot_list){0}, error);
     *files = spec.files;
     return ok;
@@ -166,7 +166,7 @@ static bool analyse(struct report *report, const struct experiment *experiment,
     const char *title = node_get_text(experiment->root, "title");
     report->title = title ? describe_title(data, data->rows, title) : report->title;
     report->descriptions = descriptions_of(data->arena, experiment);
-    struct analysis_spec spec = {data, .experiment = experiment};
+    struct analysis_spec spec = {data, experiment, .is_stored = true};
     plot_list plots = {0};
     if (!read_spec(&spec, &plots, error))
         return false;

@@ -6,7 +6,7 @@
 
 /* Checks the experiment's plots, claims and published tables against the names that its cases will
  * have, before anything runs. Sets `files` to the paths that they name. */
-bool report_check(const struct experiment *experiment, parameter_columns settings,
+bool report_check(const struct experiment *experiment, bool is_stored, parameter_columns settings,
                   struct arena *arena, string_list *files, struct error *error);
 
 /* Writes the CSV files, figures and reports into the folder, and a summary to standard output.

@@ -99,8 +99,11 @@ static void read_members(struct run_json *run) {
     run->path = json_get_text(experiment, "path");
     run->options =
         (struct run_options){json_to_strings(&run->arena, json_object_get(experiment, "settings")),
-                             json_get_text(selection, "only"), json_get_text(selection, "backend"),
-                             json_get_text(selection, "device"), json_get_text(selection, "shard")};
+                             json_get_text(selection, "only"),
+                             json_get_text(selection, "backend"),
+                             json_get_text(selection, "device"),
+                             json_get_text(selection, "shard"),
+                             false};
     run->restarts = (unsigned)fmin(fmax(json_get_number(protocol, "restarts"), 0), UINT16_MAX);
     int sanitizing = strings_find(STRINGS(sanitizing_names), json_get_text(protocol, "sanitize"));
     run->sanitizing = sanitizing < 0 ? SANITIZE_NONE : (enum sanitizing)sanitizing;
@@ -148,6 +151,7 @@ bool run_json_read(struct run_json *run, const char *folder, struct error *error
     if (version > RESULTS_FORMAT_VERSION)
         return error_set(error, "%s: results format %.0f is newer than this ksweep", path, version);
     read_members(run);
+    run->options.is_stored = true;
     return run->path || error_set(error, "%s names no experiment", path);
 }
 

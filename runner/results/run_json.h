@@ -8,6 +8,7 @@
 struct run_options {
     string_list settings; /* of --set, and of the flags that are short for one */
     const char *only, *backend, *device, *shard;
+    bool is_stored; /* they were read from a results folder, whose inputs may be in an old form */
 };
 
 /* The flag that gives two runs different cases or measuring options, or NULL. */

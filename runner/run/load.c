@@ -58,8 +58,8 @@ bool load_experiment(struct loaded_experiment *loaded, const char *path,
         return errors_finish(&errors);
     errors_try(&errors, plan_init(plan, experiment, &selection, error));
     if (!plan->lacks_variants)
-        errors_try(&errors, report_check(experiment, plan->parameters, &loaded->arena,
-                                         &loaded->report_files, error));
+        errors_try(&errors, report_check(experiment, options->is_stored, plan->parameters,
+                                         &loaded->arena, &loaded->report_files, error));
     return errors_finish(&errors) || plan_find_more_errors(plan, error);
 }
 

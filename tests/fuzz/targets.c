@@ -125,7 +125,7 @@ static void feed_table(struct file_view input) {
     struct published_table table;
     store("table.csv", input);
     dataset_init(&data, &results, &arena);
-    bool ok = published_table_read(&data, "table.csv", 0, &table, &error);
+    bool ok = published_table_read(&data, "table.csv", 0, input.size % 2, &table, &error);
     require_cause(ok, &error);
     EACH(row, table.rows)
         REQUIRE(row->excluded || (row->figure > 0 && isfinite(row->figure)));

@@ -46,6 +46,13 @@ TEST(printable_text_is_one_line_of_utf8) {
                         "ab cd|größe|nwahn");
 }
 
+TEST(widths_are_terminal_columns) {
+    assert_int_equal(printable_width("行列 e\u0301"), 6);
+    assert_string_equal(printable_within(&arena, "行列の積和", 8), "行列...");
+    assert_string_equal(strings_join(&arena, printable_lines(&arena, "行列の積", 5), "|"),
+                        "行列|の積");
+}
+
 TEST(a_gnuplot_string_has_no_syntax_in_it) {
     struct text script = {0};
     script_quote(&script, "a`b` \"12\" @c\\");
@@ -91,6 +98,7 @@ int main(void) {
         cmocka_unit_test(numerals_have_thousands_only_in_threes),
         cmocka_unit_test(a_numeral_shows_its_mark_or_is_ambiguous),
         cmocka_unit_test(printable_text_is_one_line_of_utf8),
+        cmocka_unit_test(widths_are_terminal_columns),
         cmocka_unit_test(a_gnuplot_string_has_no_syntax_in_it),
         cmocka_unit_test(settings_get_the_ticks_that_they_were_written_in),
         cmocka_unit_test(times_are_labelled_in_a_unit_that_suits),

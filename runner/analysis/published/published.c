@@ -41,18 +41,19 @@ static bool read_match(const struct node *node, struct published *published, str
 }
 
 bool published_read(const struct dataset *data, const struct node *node, const char *path,
-                    struct published *published, struct error *error) {
+                    bool is_stored, struct published *published, struct error *error) {
     *published =
         (struct published){path_stem(data->arena, path), node_get_text(node, "says"),
                            node_get_text(node, "source"), .device = node_get_text(node, "device")};
     const struct node *decimal = node_get(node, "decimal");
+    static const char marks[] = {'.', ',', 0};
     int mark = COUNT_OF(decimal_mark_names);
     return read_match(node, published, error) &&
            required_read(node, &published->is_required, error) &&
            types_read(data, node_get(node, "cases"), USE_CONDITION, &published->cases, error) &&
            (!decimal ||
             node_choice(decimal, STRINGS(decimal_mark_names), "decimal mark", &mark, error)) &&
-           published_table_read(data, path, ".,"[mark], &published -> table, error);
+           published_table_read(data, path, marks[mark], is_stored, &published->table, error);
 }
 
 bool published_is_relative(const struct published *published) {
@@ -228,6 +229,8 @@ static void check_order(struct arena *arena, const struct published_match *match
 
 static const char *why_not_run(struct arena *arena, const struct published_match *match,
                                size_t judged) {
+    if (match->published->table.skip_reason)
+        return match->published->table.skip_reason;
     if (judged)
         return judged == 1 ? "only one row has a measured case" : "no two published figures differ";
     if (rows_any(match->rows, status_has_times))

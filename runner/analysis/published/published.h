@@ -42,7 +42,7 @@ extern const struct field published_fields[];
 
 /* Reads an entry of `published`, whose fields are checked and whose table is at `path`. */
 bool published_read(const struct dataset *data, const struct node *node, const char *path,
-                    struct published *published, struct error *error);
+                    bool is_stored, struct published *published, struct error *error);
 /* Adds an encounter for each device that has a matching case, or else one with none; with `match`,
  * a ruling too. */
 bool published_judge(const struct dataset *data, const struct published *published,

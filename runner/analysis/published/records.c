@@ -1,34 +1,20 @@
 #include "analysis/published/records.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
-#include "base/encoding.h"
 #include "base/file.h"
 
 enum { MAX_FILE_BYTES = 1 << 20 };
 
 static const char NO_BREAK_SPACE[] = "\xc2\xa0";
 
-static bool decode(struct text *text) {
-    return encoding_normalize(text) &&
-           (encoding_to_utf8(text, "UTF-8") || encoding_to_utf8(text, "WINDOWS-1252"));
-}
-
-const struct origin *records_load(struct arena *arena, const char *path, struct error *error) {
-    struct file_view view = {0};
-    struct text text = {0};
-    bool ok = file_view_init(&view, path, error) &&
-              (view.size <= MAX_FILE_BYTES ||
-               error_set(error, "%s is larger than 1 MiB, the limit for a published table", path));
-    text_add_bytes(&text, view.bytes, ok ? view.size : 0);
-    file_view_release(&view);
-    if (ok && !decode(&text)) {
-        error_set(error, "%s is not text", path);
-        ok = error_hint(error, "save the table as CSV");
-    }
-    struct origin *origin = arena_new(arena, 1, sizeof *origin);
-    *origin = (struct origin){path, text_finish(&text, arena)};
-    return ok ? origin : NULL;
+const char *records_skip_utf8(const char *text) {
+    utf8proc_int32_t code;
+    utf8proc_ssize_t length;
+    while (*text && (length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code)) > 0)
+        text += length;
+    return text;
 }
 
 struct scanner {
@@ -42,6 +28,25 @@ static char take(struct scanner *scanner) {
     scanner->at.line += ends_line;
     scanner->at.column = ends_line ? 1 : scanner->at.column + 1;
     return *scanner->next++;
+}
+
+bool records_load(struct arena *arena, const char *path, struct origin *file,
+                  struct location *bad_byte, struct error *error) {
+    struct file_view view = {0};
+    struct text text = {0};
+    bool ok = file_view_init(&view, path, error) &&
+              (view.size <= MAX_FILE_BYTES ||
+               error_set(error, "%s is larger than 1 MiB, the limit for a published table", path));
+    text_add_bytes(&text, view.bytes, ok ? view.size : 0);
+    file_view_release(&view);
+    bool has_nul = strlen(text_string(&text)) < text.length;
+    text_normalize(&text);
+    *file = (struct origin){path, text_finish(&text, arena)};
+    struct scanner scanner = {file->text, .at = {file, 1, 1}};
+    for (const char *end = records_skip_utf8(file->text); scanner.next < end;)
+        take(&scanner);
+    *bad_byte = *scanner.next || has_nul ? scanner.at : (struct location){0};
+    return ok;
 }
 
 static bool ends_cell(const struct scanner *scanner) {

@@ -11,7 +11,11 @@ struct record_cell {
 typedef LIST(struct record_cell) record;
 typedef LIST(record) record_list;
 
-/* The file as UTF-8 with plain line feeds, from UTF-8, UTF-16 or Windows-1252. */
-const struct origin *records_load(struct arena *arena, const char *path, struct error *error);
+/* Reads the file, with plain line feeds. `bad_byte` is where it stops being UTF-8 text, if it does.
+ */
+bool records_load(struct arena *arena, const char *path, struct origin *file,
+                  struct location *bad_byte, struct error *error);
+/* The first byte that is not UTF-8, or the end of the text. */
+const char *records_skip_utf8(const char *text);
 /* Leaves out blank lines, and lines of empty cells. */
 record_list records_split(struct arena *arena, const struct origin *file, char separator);

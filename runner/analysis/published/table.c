@@ -38,6 +38,8 @@ static const char *plain_name(struct arena *arena, const char *heading) {
     for (const char *at = heading; *at; at++)
         if (string_starts(at, "\u00b5") || string_starts(at, "\u03bc"))
             text_add_char(&spelled, 'u'), at++;
+        else if (*at == '\xb5' && at > heading && isascii(at[-1])) /* µ in a stored table */
+            text_add_char(&spelled, 'u');
         else if (*at == '/')
             text_add(&spelled, " per ");
         else
@@ -273,18 +275,46 @@ static bool repeats_header(const struct table_reader *reader, record cells) {
     return repeats;
 }
 
-bool published_table_read(const struct dataset *data, const char *path, char mark,
+static bool read_table(struct table_reader *reader, const struct origin *file,
+                       struct error *error) {
+    if (!find_header(reader, file, error) || !read_header(reader, error) ||
+        !choose_decimal_mark(reader, error))
+        return false;
+    EACH(cells, reader->body)
+        reader->has_short_rows |= cells->count < reader->header.count;
+    EACH(cells, reader->body)
+        if (!repeats_header(reader, *cells) && !read_row(reader, *cells, error))
+            return false;
+    return true;
+}
+
+static bool keys_are_utf8(const struct table_reader *reader) {
+    EACH(cells, reader->body)
+        EACH(position, reader->key_cells)
+            if (*records_skip_utf8(cell_at(*cells, *position).text))
+                return false;
+    return true;
+}
+
+bool published_table_read(const struct dataset *data, const char *path, char mark, bool is_stored,
                           struct published_table *table, struct error *error) {
     *table = (struct published_table){0};
     struct table_reader reader = {data, table, .mark = mark, .exclude_cell = SIZE_MAX};
-    const struct origin *file = records_load(data->arena, path, error);
-    if (!file || !find_header(&reader, file, error) || !read_header(&reader, error) ||
-        !choose_decimal_mark(&reader, error))
+    struct origin *file = arena_new(data->arena, 1, sizeof *file);
+    struct location bad_byte;
+    if (!records_load(data->arena, path, file, &bad_byte, error))
         return false;
-    EACH(cells, reader.body)
-        reader.has_short_rows |= cells->count < reader.header.count;
-    EACH(cells, reader.body)
-        if (!repeats_header(&reader, *cells) && !read_row(&reader, *cells, error))
-            return false;
+    if (!bad_byte.origin)
+        return read_table(&reader, file, error);
+    if (!is_stored) {
+        file->text = arena_copy(data->arena, file->text,
+                                (size_t)(records_skip_utf8(file->text) - file->text));
+        error_at(error, bad_byte, "the table is not UTF-8 text from here on");
+        return error_hint(error, "save the file as UTF-8; in a spreadsheet, choose CSV UTF-8");
+    }
+    if (!read_table(&reader, file, &(struct error){0}) || !keys_are_utf8(&reader))
+        *table = (struct published_table){
+            .skip_reason =
+                arena_format(data->arena, "%s is not UTF-8 text; save the file as UTF-8", path)};
     return true;
 }

@@ -14,8 +14,11 @@ struct published_table {
     key_list keys;
     enum column_id measure; /* the time or a rate */
     LIST(struct published_row) rows;
+    const char *skip_reason; /* why a stored table has no rows, or NULL */
 };
 
-/* `mark` is the decimal mark, '.' or ',', or 0 to tell it from the file. */
-bool published_table_read(const struct dataset *data, const char *path, char mark,
+/* `mark` is the decimal mark, '.' or ',', or 0 to tell it from the file. The file must be UTF-8,
+ * unless it `is_stored` in a results folder, where release 1.0.0 may have left any encoding. Such a
+ * table is read if its keys and numbers need no decoding, and is otherwise skipped. */
+bool published_table_read(const struct dataset *data, const char *path, char mark, bool is_stored,
                           struct published_table *table, struct error *error);

@@ -1,25 +1,15 @@
 #include "render/document/printable.h"
 
 #include <string.h>
+#include <utf8proc.h>
+
+static const double CAPITAL_BREADTH = 1.35;
 
 uint32_t utf8_next(const char **text) {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)(*text)++;
-    if (bytes[0] < 0x80)
-        return bytes[0];
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return UTF8_INVALID;
-    size_t more = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : 1;
-    uint32_t code = bytes[0] & (0x3fU >> more);
-    for (size_t i = 1; i <= more; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return UTF8_INVALID;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    if (code < least[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
-        return UTF8_INVALID;
-    *text += more;
-    return code;
+    utf8proc_int32_t code;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &code);
+    *text += length > 0 ? length : 1;
+    return length > 0 ? (uint32_t)code : UTF8_INVALID;
 }
 
 static bool is_harmless(uint32_t code) {
@@ -44,38 +34,33 @@ const char *printable(struct arena *arena, const char *text) {
     return clean;
 }
 
-size_t printable_width(const char *text) {
-    size_t width = 0;
-    for (; *text; width++)
-        utf8_next(&text);
+/* Moves past a character and returns its width. `capital` is the width of A to Z. */
+static double next_width(const char **text, double capital) {
+    uint32_t code = utf8_next(text);
+    return code >= 'A' && code <= 'Z' ? capital : utf8proc_charwidth((utf8proc_int32_t)code);
+}
+
+static double width_of(const char *text, double capital) {
+    double width = 0;
+    while (*text)
+        width += next_width(&text, capital);
     return width;
 }
 
-static double next_breadth(const char **text) {
-    uint32_t code = utf8_next(text);
-    return code >= 'A' && code <= 'Z' ? 1.35 : 1;
+size_t printable_width(const char *text) {
+    return (size_t)width_of(text, 1);
 }
 
 double printable_breadth(const char *text) {
-    double breadth = 0;
-    while (*text)
-        breadth += next_breadth(&text);
-    return breadth;
+    return width_of(text, CAPITAL_BREADTH);
 }
 
-/* Of one character at least. */
-static size_t bytes_within(const char *text, double breadth) {
+/* The length of the start that fits in `width`, but of one character at least. */
+static size_t bytes_within(const char *text, size_t width, double capital) {
     const char *end = text;
-    breadth -= next_breadth(&end);
-    for (const char *next = end; *next && (breadth -= next_breadth(&next)) >= 0;)
+    double left = (double)width - next_width(&end, capital);
+    for (const char *next = end; *next && (left -= next_width(&next, capital)) >= 0;)
         end = next;
-    return (size_t)(end - text);
-}
-
-static size_t bytes_in(const char *text, size_t characters) {
-    const char *end = text;
-    while (*end && characters--)
-        utf8_next(&end);
     return (size_t)(end - text);
 }
 
@@ -83,14 +68,14 @@ const char *printable_within(struct arena *arena, const char *text, size_t width
     text = printable(arena, text);
     if (printable_width(text) <= width)
         return text;
-    return arena_format(arena, "%.*s...", (int)bytes_in(text, width - 3), text);
+    return arena_format(arena, "%.*s...", (int)bytes_within(text, width - 3, 1), text);
 }
 
 string_list printable_lines(struct arena *arena, const char *text, size_t width) {
     string_list lines = {0};
     text = printable(arena, text);
     while (*(text += strspn(text, " "))) {
-        size_t length = bytes_within(text, (double)width);
+        size_t length = bytes_within(text, width, CAPITAL_BREADTH);
         const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
         length = space ? (size_t)(space - text) : length;
         LIST_ADD(arena, lines, arena_copy(arena, text, length));

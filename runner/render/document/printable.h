@@ -8,8 +8,9 @@
 /* One line of valid UTF-8. Line breaks and tabs become spaces; other control characters, marks that
  * reorder text, and bytes that are not UTF-8 become '?'. */
 NEVER_NULL const char *printable(struct arena *arena, const char *text);
-/* The same, cut to `width` characters, of which the last three are then dots. */
+/* The same, cut to `width` columns, of which the last three are then dots. */
 NEVER_NULL const char *printable_within(struct arena *arena, const char *text, size_t width);
+/* In terminal columns: a Chinese character takes two, and a combining accent none. */
 size_t printable_width(const char *text);
 /* The same in a proportional font, where a capital takes more room than the average character. */
 double printable_breadth(const char *text);

@@ -168,7 +168,7 @@ def random_table(rng, times):
         quoting=rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
         lineterminator=rng.choice(["\n", "\r\n"]),
     ).writerows([row[i] for i in order] for row in rows)
-    return stream.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+    return stream.getvalue().encode(rng.choice(["utf-8", "utf-8-sig"]))
 
 
 @seeded

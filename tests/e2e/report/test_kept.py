@@ -1,6 +1,7 @@
 """Results folders of released format versions open, whole. They are as ksweep wrote them, less the
 figures, report.html, table.tex and the GPU's UUID, and are never edited or written anew."""
 
+import re
 import shutil
 
 import pytest
@@ -30,7 +31,7 @@ def test_report_gives_every_cell_again(ksweep, kept, copy):
     for table in filter(lambda name: (kept / name).exists(), TABLES):
         for old, new in zip(rows_of(kept / table), rows_of(copy / table), strict=True):
             assert old.items() <= new.items()
-    assert summary.count("holds  ") == {"sweep": 3, "search": 0}[kept.name]
+    assert summary.count("holds  ") == {"sweep": 3, "search": 0, "encodings": 3}[kept.name]
     assert (copy / "journal.jsonl").read_bytes() == (kept / "journal.jsonl").read_bytes()
     assert (copy / "report.html").exists() and list((copy / "figures").iterdir())
 
@@ -46,7 +47,20 @@ def test_compare_pairs_every_timed_case(ksweep, kept, copy):
 def test_its_cases_keep_their_hashes_and_can_be_replayed(ksweep, kept):
     rows = rows_of(kept / "results.csv")
     (experiment,) = (kept / "inputs").glob("*.yaml")
-    planned = ksweep.table("plan", experiment, "--csv", "--set", "search=none")
-    assert {row["case"] for row in rows} <= {row["case"] for row in planned}
+    if kept.name != "encodings":  # whose tables a new run refuses
+        planned = ksweep.table("plan", experiment, "--csv", "--set", "search=none")
+        assert {row["case"] for row in rows} <= {row["case"] for row in planned}
     row = next(row for row in rows if (row["backend"], row["status"]) == ("cpu", "ok"))
     assert "Every check passed" in ksweep("replay", kept, row["case"]).stdout
+
+
+def test_tables_that_are_not_utf8_cost_no_more_than_their_own_verdicts(ksweep, tmp_path):
+    """Only the UTF-16 table needs decoding, and it is judged again once it is saved as UTF-8."""
+    copy = shutil.copytree(ROOT / "tests/kept/v1/encodings", tmp_path / "copy")
+    summary = ksweep("resume", copy).stdout
+    assert summary.count("holds  ") == 3 and "incomplete" not in summary
+    assert re.search(r"not run .*utf-16.csv is not UTF-8 text; save the file as UTF-8", summary)
+    assert (copy / "report.md").read_text(encoding="utf-8").count("| 1000 | 500 ns |") == 2
+    table = copy / "inputs/utf-16.csv"
+    table.write_text(table.read_text(encoding="utf-16"), encoding="utf-8")
+    assert ksweep("report", copy).stdout.count("holds  ") == 4

@@ -21,8 +21,8 @@ FORMS = {
     "semicolons and decimal commas": GERMAN,
     "byte-order mark and CRLF": "\ufeff" + PLAIN.replace("\n", "\r\n"),
     "carriage returns": PLAIN.replace("\n", "\r"),
-    "UTF-16 with tabs": PLAIN.replace(",", "\t").encode("utf-16"),
-    "Windows-1252": PLAIN.replace("time_us", "Time (µs)").encode("cp1252"),
+    "tabs": PLAIN.replace(",", "\t"),
+    "a unit in the heading": PLAIN.replace("time_us", "Time (µs)"),
     "title": 'Table 2: times, "as measured"\n\n' + PLAIN,
     "blank rows": PLAIN.replace("\n", "\n,,\n\n"),
     "capitals": PLAIN.upper(),
@@ -68,6 +68,25 @@ def test_a_table_is_read_as_people_save_it(ksweep, form):
 def test_what_is_ambiguous_is_refused_with_its_cause(ksweep, table, line, message):
     report = beside(ksweep, table, status=2)
     assert f"t.csv:{line}:" in report.errors and message in report.errors
+
+
+@pytest.mark.parametrize(
+    "encoding, place",
+    [("cp1252", "2:6"), ("mac-roman", "2:6"), ("utf-16", "1:1"), ("utf-16-le", "1:2")],
+)
+def test_a_new_run_takes_only_utf8(ksweep, encoding, place):
+    ksweep.write("k.c", "void k(int n) {}")
+    path = ksweep.write(
+        "e.yaml", "{source: k.c, params: {n: 1}, args: [int: n], published: [{table: t.csv}]}"
+    )
+    (ksweep.folder / "t.csv").write_bytes("n,time_us,notes\r\n1,2,dé\r\n".encode(encoding))
+    message = ksweep("plan", path, status=2).stderr
+    assert f"t.csv:{place}:" in message and "save the file as UTF-8" in message
+
+
+def test_a_stored_table_is_not_judged_if_a_key_is_not_utf8(ksweep):
+    report = beside(ksweep, (PLAIN + "tuilé,1024,1\n").encode("cp1252"))
+    assert report.verdict == "not run" and "save the file as UTF-8" in report.output
 
 
 def test_the_experiment_can_settle_the_decimal_mark(ksweep):
