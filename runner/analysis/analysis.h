@@ -1,7 +1,7 @@
 /* Judges a run by its experiment's claims and published tables. Nothing here prints or draws. */
 #pragma once
 
-#include "analysis/claims/claim.h"
+#include "analysis/claims/judge.h"
 #include "analysis/findings/findings.h"
 #include "analysis/published/published.h"
 

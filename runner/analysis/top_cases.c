@@ -37,7 +37,7 @@ static group_list groups_of(struct arena *arena, row_list timed) {
 
 struct top_cases top_cases_of(const struct dataset *data, size_t most) {
     struct arena *arena = data->arena;
-    row_list timed = rows_where(arena, data->rows, status_has_times);
+    row_list timed = rows_timed(arena, data->rows);
     group_list groups = groups_of(arena, timed);
     struct top_cases top = {.axes = axes_varying(data, data->rows), .left_out = timed.count};
     if (!groups.count)

@@ -61,7 +61,6 @@ static void add_pair(const struct dataset *data, const struct published_match *m
 static void add_table(const struct dataset *data, const struct published_match *match,
                       struct document *document) {
     const struct published *published = match->published;
-
     struct table table = {.arena = data->arena};
     for (size_t i = 0; i < published->table.keys.count; i++)
         table_add_column(&table, published->table.keys.items[i]->name,
@@ -111,13 +110,8 @@ void published_add_notes(published_matches matches, struct document *document) {
     }
 }
 
-/* The rows that can be drawn, with a case standing in for each so that they can be grouped. */
-static row_list drawn_rows(struct arena *arena, const struct published_match *match) {
-    row_list rows = {0};
-    EACH(pair, match->pairs)
-        if (pair->row && !pair->theirs->excluded)
-            LIST_ADD(arena, rows, pair->row);
-    return rows;
+static bool is_drawn(const struct matched_row *pair) {
+    return pair->row && !pair->theirs->excluded;
 }
 
 /* The numeric key with most values, and of those an axis; NULL if none has enough for a line. */
@@ -147,17 +141,16 @@ static void add_points(struct arena *arena, struct chart *chart, struct series *
 }
 
 static void add_lines(const struct dataset *data, const struct published_match *match,
-                      const struct column *x, struct chart *chart) {
+                      row_list rows, const struct column *x, struct chart *chart) {
     struct arena *arena = data->arena;
     const struct published_table *table = &match->published->table;
-    row_list rows = drawn_rows(arena, match);
     key_list by = {0};
     EACH(key, table->keys)
         if (!keys_determine(data, rows, (key_list){&x, 1, 0}, *key))
             LIST_ADD(arena, by, *key);
     string_list names = {0};
     EACH(pair, match->pairs) {
-        if (!pair->row || pair->theirs->excluded)
+        if (!is_drawn(pair))
             continue;
         const char *name =
             by.count ? published_row_name(arena, table, pair->theirs, by) : "measured";
@@ -188,7 +181,7 @@ static void add_bars(struct arena *arena, const struct published_match *match,
     LIST_ADD(arena, chart->series,
              (struct series){their_name(match->published), GREY, .stroke = STROKE_PUBLISHED});
     EACH(pair, match->pairs) {
-        if (!pair->row || pair->theirs->excluded)
+        if (!is_drawn(pair))
             continue;
         if (chart->categories.count == CHART_MAX_BARS / 2) {
             LIST_ADD(arena, chart->notes, "The table has more rows.");
@@ -204,10 +197,13 @@ void published_add_chart(const struct dataset *data, const struct published_matc
                          chart_list *charts) {
     struct arena *arena = data->arena;
     const struct published *published = match->published;
-    row_list rows = drawn_rows(arena, match);
+    row_list rows = {0};
     bool has_figures = false;
-    EACH(pair, match->pairs)
+    EACH(pair, match->pairs) {
         has_figures |= matched_row_is_judged(pair);
+        if (is_drawn(pair))
+            LIST_ADD(arena, rows, pair->row);
+    }
     if (!has_figures)
         return;
     const struct column *x = key_for_x(data, published->table.keys, rows);
@@ -225,7 +221,7 @@ void published_add_chart(const struct dataset *data, const struct published_matc
                                              : "rate, over its geometric mean",
                                          .scaling = x ? SCALING_LOG : SCALING_LINEAR};
     if (x)
-        add_lines(data, match, x, &chart);
+        add_lines(data, match, rows, x, &chart);
     else
         add_bars(arena, match, &chart);
     if (published->source)

@@ -5,7 +5,6 @@
 #include "render/chart/draw.h"
 #include "report/cases.h"
 #include "report/plots/charts.h"
-#include "report/plots/choose.h"
 #include "report/published.h"
 #include "report/sections.h"
 #include "results/csv_files.h"

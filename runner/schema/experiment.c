@@ -102,7 +102,7 @@ static struct keywords keywords_of(struct arena *arena, const struct field *tabl
     static const char *const inits[] = {"random", "normal", "nan", "inf"}, *const no_search[] = {
                                                                                "none"};
     string_list counters = {0}, kinds = STRINGS(chart_kind_names);
-    kinds.count = CHART_RATIOS;
+    kinds.count = CHART_PLOT_KINDS;
     for (enum counter_id counter_id = 0; counter_id < COUNTER_COUNT; counter_id++)
         LIST_ADD(arena, counters, counter_infos[counter_id].name);
     const struct keywords all[] = {

@@ -1,5 +1,5 @@
 /* The parts of reports that are pure: numerals, printable text, gnuplot strings and scales. */
-#include "analysis/published/numeral.h"
+#include "analysis/published/csv.h"
 #include "render/chart/scale.h"
 #include "render/chart/script.h"
 #include "render/document/printable.h"

@@ -1,7 +1,7 @@
 /* Exact small examples, and seeded simulations of runs whose true time is known. */
 #include "stats/stats.h"
 
-#include "analysis/claims/claim.h"
+#include "analysis/claims/judge.h"
 #include "base/hash.h"
 #include "unit.h"
 

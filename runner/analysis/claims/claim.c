@@ -1,7 +1,5 @@
 #include "analysis/claims/claim.h"
 
-#include "analysis/dataset/types.h"
-
 const struct field claim_fields[] = {
     {"says", NODE_SCALAR, NULL, "the claim in words", 0},
     {"holds", NODE_SCALAR, NULL, "a condition, such as best(tile == 32).time_us < 100",
@@ -55,7 +53,7 @@ static bool read_knee_axis(const struct dataset *data, const struct expr *call,
         return error_hint(error, "as in knee(n) or knee(n, block == 32)");
     }
     return read_column(data, name, axis, error) && expr_bind(name, &data->names, error) &&
-           types_check(data, name, USE_NUMBER, error);
+           dataset_check_types(data, name, USE_NUMBER, error);
 }
 
 static bool read_subject(const struct dataset *data, const struct expr *call,
@@ -68,8 +66,9 @@ static bool read_subject(const struct dataset *data, const struct expr *call,
         return error_hint(error, "join conditions with 'and'");
     }
     subject->condition = call->operands.count > first ? call->operands.items[first] : NULL;
-    return !subject->condition || (expr_bind(subject->condition, &data->names, error) &&
-                                   types_check(data, subject->condition, USE_CONDITION, error));
+    return !subject->condition ||
+           (expr_bind(subject->condition, &data->names, error) &&
+            dataset_check_types(data, subject->condition, USE_CONDITION, error));
 }
 
 static bool take_pick(struct claim_reader *reader, struct expr *field, struct error *error) {
@@ -149,7 +148,7 @@ static bool read_holds(const struct dataset *data, const struct node *node, stru
     claim->holds = node_expr(data->arena, node, error);
     if (!claim->holds || !take_picks(&reader, claim->holds, error) ||
         !expr_bind(claim->holds, &data->names, error) ||
-        !types_check(data, claim->holds, USE_CONDITION, error))
+        !dataset_check_types(data, claim->holds, USE_CONDITION, error))
         return false;
     EACH(field, reader.fields)
         field->name->slot += field->subject * data->columns.count;
@@ -169,6 +168,6 @@ bool claim_read(const struct dataset *data, const struct node *node, struct clai
     return fields_check(node, claim_fields, "a claim", 0, error) &&
            read_holds(data, node_get(node, "holds"), claim, error) &&
            required_read(node, &claim->is_required, error) &&
-           types_read(data, node_get(node, "cases"), USE_CONDITION, &claim->cases, error) &&
+           dataset_read_expr(data, node_get(node, "cases"), USE_CONDITION, &claim->cases, error) &&
            (!per || dataset_keys(data, per, &claim->per, error));
 }

@@ -27,6 +27,3 @@ extern const struct field claim_fields[];
 
 bool claim_read(const struct dataset *data, const struct node *node, struct claim *claim,
                 struct error *error);
-/* Adds a ruling, with the picks and the expected failures behind it. */
-bool claim_judge(const struct dataset *data, const struct claim *claim,
-                 struct claim_results *claims, struct error *error);

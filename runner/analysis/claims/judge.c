@@ -1,25 +1,151 @@
-/* From a claim to a verdict for each of its groups, with the evidence in words. */
+#include "analysis/claims/judge.h"
+
 #include <math.h>
 
-#include "analysis/claims/evaluate.h"
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/axis_curve.h"
 #include "base/units.h"
+#include "expr/range.h"
 #include "results/csv_files.h"
 
-enum { MAX_COMBINATIONS_OF_TIES = 1 << 20 };
+enum { MAX_SUBJECTS = 1 + CLAIM_MAX_PICKS, MAX_COMBINATIONS_OF_TIES = 1 << 20 };
+enum { MAX_HALVINGS = 32, MAX_BOXES = 2048 };
 
+/* One claim while it is judged on one group of rows. */
 struct claim_eval {
     const struct dataset *data;
     const struct claim *claim;
     struct claim_results *claims;
     row_list rows;
     key_list axes; /* that tell the rows apart */
-    struct pick picks[1 + CLAIM_MAX_PICKS];
-    struct claim_bindings bindings;
+    struct pick picks[MAX_SUBJECTS];
+    /* The case that stands for each subject now. A copy, so that a pick has its confirmed time. */
+    struct row bound[MAX_SUBJECTS];
     const char *doubt; /* why no verdict but `inconclusive` is possible */
     struct text evidence;
 };
+
+/* A range of times for each unknown, and one time within it. */
+struct box {
+    struct estimate times_us[MAX_SUBJECTS];
+};
+
+struct interval_test {
+    const struct claim_eval *eval;
+    /* Each case whose time is read is an unknown. Subjects that are the same case share one. */
+    size_t unknown_of[MAX_SUBJECTS], unknown_count;
+    struct box box;
+    unsigned boxes_left;
+    bool lacks_measure;
+};
+
+static bool subject_reads_time(const struct claim_subject *subject) {
+    EACH(column, subject->columns)
+        if (column_follows_time(*column))
+            return true;
+    return false;
+}
+
+static bool read_value(void *context, const struct expr *name, struct value *value,
+                       struct error *error) {
+    (void)error;
+    struct interval_test *test = context;
+    const struct dataset *data = test->eval->data;
+    size_t subject = name->slot / data->columns.count;
+    const struct column *column = &data->columns.items[name->slot % data->columns.count];
+    *value = dataset_cell_at(data, &test->eval->bound[subject], column,
+                             test->box.times_us[test->unknown_of[subject]].value);
+    bool may_be_empty = column->id == COLUMN_REASON || column->id == COLUMN_WARNINGS ||
+                        (column->id == COLUMN_NONE && !subject);
+    test->lacks_measure |= value->kind == VALUE_NONE && !may_be_empty;
+    return true;
+}
+
+static bool read_range(void *context, const struct expr *name, struct range *range) {
+    const struct interval_test *test = context;
+    column_list columns = test->eval->data->columns;
+    size_t subject = name->slot / columns.count, position = name->slot % columns.count;
+    if (!column_follows_time(&columns.items[position]))
+        return false;
+    size_t unknown = test->unknown_of[subject];
+    const struct row *row = &test->eval->bound[subject];
+    double a = column_value(columns.items[position].id, row, test->box.times_us[unknown].low);
+    double b = column_value(columns.items[position].id, row, test->box.times_us[unknown].high);
+    *range = (struct range){fmin(a, b), fmax(a, b), 1 + unknown * columns.count + position, 1};
+    return true;
+}
+
+static struct interval_test test_of(const struct claim_eval *eval) {
+    static const double SHORTEST_US = 1e-6; /* an interval may reach 0, where a rate has no value */
+    struct interval_test test = {eval, .boxes_left = MAX_BOXES};
+    uint64_t ids[MAX_SUBJECTS];
+    for (size_t i = 0; i < eval->claim->subjects.count; i++) {
+        if (!subject_reads_time(&eval->claim->subjects.items[i]))
+            continue;
+        size_t unknown = 0;
+        while (unknown < test.unknown_count && ids[unknown] != eval->bound[i].summary.id)
+            unknown++;
+        test.unknown_of[i] = unknown;
+        test.unknown_count += unknown == test.unknown_count;
+        ids[unknown] = eval->bound[i].summary.id;
+        struct estimate time = eval->bound[i].time;
+        test.box.times_us[unknown] = (struct estimate){
+            time.value, time.low == 0 ? SHORTEST_US : estimate_low(time), estimate_high(time)};
+    }
+    return test;
+}
+
+static size_t widest_unknown(const struct interval_test *test) {
+    const struct estimate *times = test->box.times_us;
+    size_t widest = 0;
+    for (size_t i = 1; i < test->unknown_count; i++)
+        if (times[i].high / times[i].low > times[widest].high / times[widest].low)
+            widest = i;
+    return widest;
+}
+
+/* Whether the claim is shown to be `truth` all over the box. Where interval arithmetic is too
+ * coarse to tell, each half is tried, until a point in one has the other answer. */
+static bool is_always(struct interval_test *test, struct box box, bool expected,
+                      unsigned halvings) {
+    const struct expr_ranges ranges = {{read_value, test}, read_range};
+    const struct expr *holds = test->eval->claim->holds;
+    struct error unused;
+    bool at_point;
+    test->box = box;
+    if (!expr_test(holds, &ranges.values, &at_point, &unused) || at_point != expected)
+        return false;
+    if (expr_is_always(holds, &ranges, expected))
+        return true;
+    if (halvings == MAX_HALVINGS || !test->boxes_left--)
+        return false;
+    size_t widest = widest_unknown(test);
+    struct estimate whole = box.times_us[widest];
+    double ends[] = {whole.low, sqrt(whole.low * whole.high), whole.high};
+    for (size_t half = 0; half < 2; half++) {
+        box.times_us[widest] =
+            (struct estimate){sqrt(ends[half] * ends[half + 1]), ends[half], ends[half + 1]};
+        if (!is_always(test, box, expected, halvings + 1))
+            return false;
+    }
+    return true;
+}
+
+/* The verdict is `holds` or `fails` if that is so wherever the times lie in their intervals, and
+ * otherwise `inconclusive`. It is `not run` if a case lacks a column that the claim reads. */
+static bool claim_test(const struct claim_eval *eval, enum verdict *verdict, struct error *error) {
+    struct interval_test test = test_of(eval);
+    bool holds;
+    if (!expr_test(eval->claim->holds, &(struct expr_values){read_value, &test}, &holds, error))
+        return false;
+    if (test.lacks_measure)
+        *verdict = VERDICT_NOT_RUN;
+    else if (test.unknown_count && !is_always(&test, test.box, holds, 0))
+        *verdict = VERDICT_INCONCLUSIVE;
+    else
+        *verdict = holds ? VERDICT_HOLDS : VERDICT_FAILS;
+    return true;
+}
 
 static bool reads(const struct claim_subject *subject, enum column_id measure) {
     EACH(column, subject->columns)
@@ -31,7 +157,7 @@ static bool reads(const struct claim_subject *subject, enum column_id measure) {
 /* Such as "tile=32: 12.3 us (12.1 to 12.5 us), registers=40". */
 static const char *describe_subject(const struct claim_eval *eval, size_t subject) {
     const struct dataset *data = eval->data;
-    const struct row *row = &eval->bindings.rows[subject];
+    const struct row *row = &eval->bound[subject];
     struct text metrics = {0};
     EACH(each, eval->claim->subjects.items[subject].columns) {
         const struct column *column = *each;
@@ -63,15 +189,15 @@ static void describe_picks(struct claim_eval *eval) {
 }
 
 static void bind_subject(struct claim_eval *eval, size_t subject, const struct row *row) {
-    eval->bindings.rows[subject] = *row;
+    eval->bound[subject] = *row;
     for (size_t i = 1; i < eval->claim->subjects.count; i++)
         if (eval->picks[i].row == row)
-            eval->bindings.rows[subject].time = eval->picks[i].time;
+            eval->bound[subject].time = eval->picks[i].time;
 }
 
 static void explain_no_pick(struct claim_eval *eval, const struct claim_subject *subject,
                             row_list rows) {
-    if (subject->knee && rows_any(rows, status_has_times))
+    if (subject->knee && rows_have_times(rows))
         text_format(&eval->evidence, "a knee needs %d values of %s", KNEE_MIN_POINTS,
                     subject->knee->name);
     else
@@ -114,16 +240,20 @@ static row_list ties_that_matter(const struct claim_eval *eval, size_t position)
     return reads_more ? eval->picks[position].ties : (row_list){0};
 }
 
+static bool verdict_is_decided(enum verdict verdict) {
+    return verdict == VERDICT_HOLDS || verdict == VERDICT_FAILS;
+}
+
 /* A claim about which cases are picked must also be true of those that tie with them, in every
  * combination. This tries each that has a tie in the place of some subject from `first` on. */
 static bool try_ties(struct claim_eval *eval, size_t first, size_t *tries, enum verdict *verdict,
                      struct error *error) {
     for (size_t subject = first; subject < eval->claim->subjects.count; subject++) {
         row_list ties = ties_that_matter(eval, subject);
-        for (size_t i = 0; i < ties.count && *verdict <= VERDICT_FAILS; i++) {
+        for (size_t i = 0; i < ties.count && verdict_is_decided(*verdict); i++) {
             enum verdict other;
             bind_subject(eval, subject, ties.items[i]);
-            if (!claim_test(&eval->bindings, &other, error))
+            if (!claim_test(eval, &other, error))
                 return false;
             if (other != *verdict || ++*tries > MAX_COMBINATIONS_OF_TIES) {
                 *verdict = VERDICT_INCONCLUSIVE;
@@ -142,16 +272,15 @@ static bool try_ties(struct claim_eval *eval, size_t first, size_t *tries, enum 
 
 static bool judge_with_ties(struct claim_eval *eval, enum verdict *verdict, struct error *error) {
     size_t tries = 0;
-    return claim_test(&eval->bindings, verdict, error) && try_ties(eval, 1, &tries, verdict, error);
+    return claim_test(eval, verdict, error) && try_ties(eval, 1, &tries, verdict, error);
 }
 
 /* A claim expects a failure if it names that status, or would not hold had the case passed. */
 static bool note_expected(struct claim_eval *eval, const struct row *row, struct error *error) {
     enum verdict if_passed = VERDICT_FAILS;
-    eval->bindings.rows[0].status = STATUS_OK;
-    bool ok =
-        eval->claim->names_status[row->status] || claim_test(&eval->bindings, &if_passed, error);
-    eval->bindings.rows[0].status = row->status;
+    eval->bound[0].status = STATUS_OK;
+    bool ok = eval->claim->names_status[row->status] || claim_test(eval, &if_passed, error);
+    eval->bound[0].status = row->status;
     if (if_passed == VERDICT_FAILS)
         LIST_ADD(eval->data->arena, eval->claims->expected, row);
     return ok;
@@ -177,7 +306,9 @@ static bool judge_case(struct claim_eval *eval, const struct row *row, enum verd
 }
 
 static bool judge_cases(struct claim_eval *eval, enum verdict *verdict, struct error *error) {
-    static const char *const phrases[] = {"true of", "false of", "open for"};
+    static const char *const phrases[] = {[VERDICT_HOLDS] = "true of",
+                                          [VERDICT_FAILS] = "false of",
+                                          [VERDICT_INCONCLUSIVE] = "open for"};
     struct arena *arena = eval->data->arena;
     size_t counts[VERDICT_COUNT] = {0};
     const struct row *examples[VERDICT_COUNT] = {0};
@@ -188,7 +319,7 @@ static bool judge_cases(struct claim_eval *eval, enum verdict *verdict, struct e
     }
     *verdict = verdict_of_all(counts);
     if (*verdict == VERDICT_NOT_RUN) {
-        if (!rows_any(eval->rows, status_has_times))
+        if (!rows_have_times(eval->rows))
             text_add_item(&eval->evidence, "; ", rows_why_untimed(arena, eval->rows));
         return true;
     }
@@ -245,14 +376,10 @@ bool claim_judge(const struct dataset *data, const struct claim *claim,
         return false;
     group_list groups = dataset_group(data, rows, claim->per);
     key_list named = keys_worth_naming(data, claim->per);
-    EACH(rows_of_group, groups) {
-        struct claim_eval eval = {data,
-                                  claim,
-                                  claims,
-                                  *rows_of_group,
-                                  axes_varying(data, *rows_of_group),
-                                  .bindings = {data, .claim = claim}};
-        struct group_verdict group = {.name = describe_row(data, rows_of_group->items[0], named)};
+    EACH(members, groups) {
+        struct claim_eval eval = {data, claim, claims, *members,
+                                  .axes = axes_varying(data, *members)};
+        struct group_verdict group = {.name = describe_row(data, members->items[0], named)};
         bool ok = judge_group(&eval, &group.verdict, error);
         group.evidence = text_finish(&eval.evidence, arena);
         if (!ok)

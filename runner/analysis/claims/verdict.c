@@ -27,8 +27,7 @@ const char *time_doubt(struct estimate time) {
 }
 
 struct pick pick_fastest(struct arena *arena, row_list rows) {
-    struct pick pick = {.candidates = rows_where(arena, rows, status_has_times),
-                        .time = {NAN, NAN, NAN}};
+    struct pick pick = {.candidates = rows_timed(arena, rows), .time = {NAN, NAN, NAN}};
     pick.row = rows_fastest(pick.candidates);
     if (!pick.row)
         return pick;

@@ -45,7 +45,7 @@ static struct case_pair pair_of(const struct row *old, const struct row *new) {
 /* Equal for a variant's cases that compete, in any run. Without its device, a variant whose axes
  * read the device has one skipped row, of no problem, that stands for all of its cases. */
 static uint64_t group_key(const struct results *results, const struct row *row) {
-    if (row->summary.parameters[PARAMETER_DEVICE].kind == VALUE_NONE)
+    if (!row_has_device(row))
         return row_target(row);
     uint64_t key = hash_number(row_target(row), row->summary.problem);
     key = value_hash(key, results_parameter(results, row, "cache"));

@@ -15,15 +15,10 @@ value_list column_values(const struct dataset *data, row_list rows, const struct
 
 size_t column_count_numbers(const struct dataset *data, row_list rows,
                             const struct column *column) {
-    struct hash_index seen = {0};
-    EACH(row, rows) {
-        struct value value = dataset_cell(data, *row, column);
-        if (value_is_number(value))
-            hash_index_add(&seen, value_hash(1, value), 0);
-    }
-    size_t count = seen.count;
-    hash_index_release(&seen);
-    return count;
+    value_list values = column_values(data, rows, column);
+    while (values.count && !value_is_number(values.items[values.count - 1]))
+        values.count--;
+    return values.count;
 }
 
 size_t column_count_among(const struct dataset *data, row_list rows, const struct column *column,

@@ -107,9 +107,14 @@ bool column_is_flag(const struct column *column) {
 }
 
 bool column_follows_time(const struct column *column) {
-    return column->id == COLUMN_TIME ||
-           (column->id >= COLUMN_GB_PER_S && column->id <= COLUMN_ITEMS_PER_S) ||
-           column->id == COLUMN_MEMORY_SHARE || column->id == COLUMN_ARITHMETIC_SHARE;
+    enum column_id id = column->id;
+    return id == COLUMN_TIME || id == COLUMN_GB_PER_S || id == COLUMN_GFLOP_PER_S ||
+           id == COLUMN_ITEMS_PER_S || id == COLUMN_MEMORY_SHARE || id == COLUMN_ARITHMETIC_SHARE;
+}
+
+bool column_names_target(const struct dataset *data, const struct column *column) {
+    return column->parameter &&
+           column->parameter - data->results->parameters.items <= PARAMETER_DEVICE;
 }
 
 struct value dataset_cell(const struct dataset *data, const struct row *row,
@@ -200,4 +205,70 @@ bool dataset_is_sample(const struct dataset *data, row_list rows) {
 struct estimate row_rate(const struct row *row, enum column_id rate, struct estimate time) {
     return (struct estimate){column_value(rate, row, time.value),
                              column_value(rate, row, time.high), column_value(rate, row, time.low)};
+}
+
+/* These two words count as numbers in a comparison or a condition. */
+static bool is_flag(const char *word) {
+    return string_equal(word, "true") || string_equal(word, "false");
+}
+
+static bool holds_words(const struct dataset *data, const struct column *column) {
+    switch (column->id) {
+    case COLUMN_NONE:
+        EACH(word, column->parameter->words)
+            if (is_flag(*word))
+                return false;
+        return column->parameter->is_word || column_names_target(data, column);
+    case COLUMN_CASE:
+    case COLUMN_STATUS:
+    case COLUMN_REASON:
+    case COLUMN_OCCUPANCY_BOUND:
+    case COLUMN_TIMER: return true;
+    case COLUMN_WARNINGS: return !column_is_flag(column);
+    default: return false;
+    }
+}
+
+/* Its text, if a literal or a name can only be a word; else NULL. */
+static const char *word_in(const struct dataset *data, const struct expr *expr) {
+    if (expr->kind == EXPR_NAME)
+        return holds_words(data, &data->columns.items[expr->slot]) ? expr->name : NULL;
+    bool is_word = expr->kind == EXPR_LITERAL && expr->value.kind == VALUE_WORD;
+    return is_word && !is_flag(expr->value.word) ? expr->value.word : NULL;
+}
+
+static enum use use_of_operand(const struct expr *expr, size_t position, enum use use) {
+    switch (expr->kind) {
+    case EXPR_IF: return position ? use : USE_CONDITION;
+    case EXPR_OR:
+    case EXPR_AND:
+    case EXPR_NOT: return USE_CONDITION;
+    case EXPR_IN:
+    case EXPR_EQUAL:
+    case EXPR_UNEQUAL: return USE_ANY;
+    case EXPR_CALL: return string_equal(expr->name, "sizeof") ? USE_ANY : USE_NUMBER;
+    default: return USE_NUMBER;
+    }
+}
+
+bool dataset_check_types(const struct dataset *data, const struct expr *expr, enum use use,
+                         struct error *error) {
+    const char *word = use == USE_ANY ? NULL : word_in(data, expr);
+    if (word) {
+        error_at(error, expr->at, "'%s' is a word, and %s is needed here", word,
+                 use == USE_NUMBER ? "a number" : "a condition");
+        return error_hint(error, "only ==, != and 'in' compare words");
+    }
+    for (size_t i = 0; i < expr->operands.count; i++)
+        if (!dataset_check_types(data, expr->operands.items[i], use_of_operand(expr, i, use),
+                                 error))
+            return false;
+    return true;
+}
+
+bool dataset_read_expr(const struct dataset *data, const struct node *node, enum use use,
+                       struct expr **expr, struct error *error) {
+    *expr = node ? node_expr(data->arena, node, error) : NULL;
+    return !node || (*expr && expr_bind(*expr, &data->names, error) &&
+                     dataset_check_types(data, *expr, use, error));
 }

@@ -37,6 +37,8 @@ NEVER_NULL const char *column_unit(const struct column *column);
 bool column_is_flag(const struct column *column);
 /* Whether the column is the time, or a rate that follows from it. */
 bool column_follows_time(const struct column *column);
+/* Whether the column is the variant, the backend or the device. */
+bool column_names_target(const struct dataset *data, const struct column *column);
 struct value dataset_cell(const struct dataset *data, const struct row *row,
                           const struct column *column);
 /* What the cell would be if the case took `time_us`. */
@@ -45,6 +47,15 @@ struct value dataset_cell_at(const struct dataset *data, const struct row *row,
 /* A rate of the row and its interval, if the case took `time`. */
 struct estimate row_rate(const struct row *row, enum column_id rate, struct estimate time);
 
+enum use { USE_ANY, USE_NUMBER, USE_CONDITION };
+
+/* Refuses a bound expression that no case could evaluate, as with a word in place of a number. */
+bool dataset_check_types(const struct dataset *data, const struct expr *expr, enum use use,
+                         struct error *error);
+/* Parses, binds and checks an expression. A NULL node gives a NULL expression. */
+bool dataset_read_expr(const struct dataset *data, const struct node *node, enum use use,
+                       struct expr **expr, struct error *error);
+/* The value to plot for a row, if the case took `time_us`. */
 bool dataset_evaluate(const struct dataset *data, const struct expr *expr, const struct row *row,
                       double time_us, struct value *value, struct error *error);
 /* The rows that meet the condition; all of them if it is NULL. */

@@ -14,8 +14,7 @@ static void add_setting(const struct dataset *data, struct text *text, const str
     if (!*value)
         return;
     text_add(text, text->length ? ", " : "");
-    if (!column->parameter ||
-        column->parameter - data->results->parameters.items > PARAMETER_DEVICE)
+    if (!column_names_target(data, column))
         text_format(text, "%s=", column->name);
     text_add(text, value);
 }
@@ -65,7 +64,7 @@ const char *describe_devices(const struct dataset *data, row_list rows) {
     struct text text = {0};
     EACH(group, groups) {
         const struct value *settings = group->items[0]->summary.parameters;
-        if (settings[PARAMETER_DEVICE].kind == VALUE_NONE)
+        if (!row_has_device(group->items[0]))
             continue;
         text_add_item(&text, "; ", value_string(data->arena, settings[PARAMETER_BACKEND]));
         text_format(&text, " on %s", value_string(data->arena, settings[PARAMETER_DEVICE]));

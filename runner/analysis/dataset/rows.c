@@ -45,28 +45,32 @@ uint64_t row_target(const struct row *row) {
                       settings[PARAMETER_BACKEND]);
 }
 
-row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status)) {
+row_list rows_filter(struct arena *arena, row_list rows, bool (*wanted)(const struct row *)) {
     row_list kept = {0};
     LIST_EXPECT(arena, kept, rows.count);
     EACH(row, rows)
-        if (wanted((*row)->status))
+        if (!wanted || wanted(*row))
             LIST_ADD(arena, kept, *row);
     return kept;
 }
 
-bool rows_any(row_list rows, bool (*wanted)(enum status)) {
-    EACH(row, rows)
-        if (wanted((*row)->status))
-            return true;
-    return false;
+static bool has_times(const struct row *row) {
+    return status_has_times(row->status);
 }
 
-static bool is_pending(enum status status) {
-    return status == STATUS_PENDING;
+row_list rows_timed(struct arena *arena, row_list rows) {
+    return rows_filter(arena, rows, has_times);
+}
+
+bool rows_have_times(row_list rows) {
+    return rows.count && has_times(rows_fastest(rows));
 }
 
 bool rows_are_unfinished(row_list rows) {
-    return rows_any(rows, is_pending);
+    EACH(row, rows)
+        if ((*row)->status == STATUS_PENDING)
+            return true;
+    return false;
 }
 
 static int status_rank(const struct row *row) {
@@ -89,11 +93,12 @@ const struct row *rows_fastest(row_list rows) {
 }
 
 row_list rows_by_time(struct arena *arena, row_list rows) {
-    row_list sorted = {0};
-    LIST_EXPECT(arena, sorted, rows.count);
-    EACH(row, rows)
-        LIST_ADD(arena, sorted, *row);
+    row_list sorted = rows_filter(arena, rows, NULL);
     if (sorted.items)
         qsort(sorted.items, sorted.count, sizeof *sorted.items, by_time);
     return sorted;
+}
+
+bool row_has_device(const struct row *row) {
+    return row->summary.parameters[PARAMETER_DEVICE].kind != VALUE_NONE;
 }

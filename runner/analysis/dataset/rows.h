@@ -14,9 +14,12 @@ uint64_t row_comparison_group(const struct row *row);
 uint64_t row_problem(const struct row *row);
 /* Equal for one variant on one backend, in any run. Under --device all, each device is apart. */
 uint64_t row_target(const struct row *row);
+bool row_has_device(const struct row *row); /* not so if its backend is missing */
 
-row_list rows_where(struct arena *arena, row_list rows, bool (*wanted)(enum status));
-bool rows_any(row_list rows, bool (*wanted)(enum status));
+/* A copy of the rows that are wanted; of all rows if `wanted` is NULL. */
+row_list rows_filter(struct arena *arena, row_list rows, bool (*wanted)(const struct row *));
+row_list rows_timed(struct arena *arena, row_list rows);
+bool rows_have_times(row_list rows); /* one of them at least */
 bool rows_are_unfinished(row_list rows);
 /* The fastest; where none has times, the one whose status says most. NULL for no rows. */
 const struct row *rows_fastest(row_list rows);

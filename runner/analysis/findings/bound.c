@@ -43,8 +43,8 @@ static const char *describe_use(struct arena *arena, struct ceiling_use use) {
                         describe_measure(arena, use.rate, use.ceiling_rate));
 }
 
-static const char *subject_of(const struct comparison_group *group) {
-    return group->rows.count > 1 ? "The best case" : "This case";
+static const char *subject_of(const struct finding_context *context) {
+    return context->rows.count > 1 ? "The best case" : "This case";
 }
 
 /* What launching is known to cost: the timer's floor, and the gaps between a case's steps. */
@@ -83,31 +83,30 @@ static const char *describe_copy(struct arena *arena, struct ceiling_use use) {
 }
 
 /* What else may hold a kernel back. Of several steps, the facts are only the greatest. */
-static void add_other_limits(const struct finding_context *context,
-                             const struct comparison_group *group) {
+static void add_other_limits(const struct finding_context *context) {
     const struct dataset *data = context->data;
-    const struct row *row = group->best;
+    const struct row *row = context->best;
     const double *metrics = row->metrics;
     struct value bound = dataset_cell(data, row, dataset_column_of(data, COLUMN_OCCUPANCY_BOUND));
     if (row->steps.count)
         return;
     if (metrics[METRIC_WAVES] < MOSTLY)
-        finding_add(context, group->rows, "bound",
+        finding_add(context, "bound",
                     "%s launches only %s%% of the blocks that the device can hold at once.",
-                    subject_of(group), units_number(100 * metrics[METRIC_WAVES]).text);
+                    subject_of(context), units_number(100 * metrics[METRIC_WAVES]).text);
     else if (metrics[METRIC_OCCUPANCY] < MOSTLY && bound.kind == VALUE_WORD)
-        finding_add(context, group->rows, "bound",
+        finding_add(context, "bound",
                     "%s has an occupancy of %.0f%%, held down by the limit on %s.",
-                    subject_of(group), 100 * metrics[METRIC_OCCUPANCY],
+                    subject_of(context), 100 * metrics[METRIC_OCCUPANCY],
                     metrics[METRIC_OCCUPANCY_BOUND] == BOUND_SHARED ? "shared memory" : bound.word);
     if (metrics[METRIC_SPILLED_BYTES] > 0)
-        finding_add(context, group->rows, "bound", "%s spills %s a thread for lack of registers.",
-                    subject_of(group), units_bytes(metrics[METRIC_SPILLED_BYTES]).text);
+        finding_add(context, "bound", "%s spills %s a thread for lack of registers.",
+                    subject_of(context), units_bytes(metrics[METRIC_SPILLED_BYTES]).text);
 }
 
 /* Where no ceiling is shown to be the bound. */
-static void add_shares(const struct finding_context *context, const struct comparison_group *group,
-                       struct ceiling_use memory, struct ceiling_use arithmetic) {
+static void add_shares(const struct finding_context *context, struct ceiling_use memory,
+                       struct ceiling_use arithmetic) {
     struct arena *arena = context->data->arena;
     string_list shares = {0};
     if (memory.share.value > 0)
@@ -118,7 +117,7 @@ static void add_shares(const struct finding_context *context, const struct compa
     if (arithmetic.share.value > AT_CEILING)
         remark = ": it uses special units, 'work' overstates its flops, or the device was busy "
                  "when the ceiling was measured";
-    else if (memory.share.low >= near_share(memory) && may_be_cached(context, group->best))
+    else if (memory.share.low >= near_share(memory) && may_be_cached(context, context->best))
         remark = ", but its data can stay in the cache";
     else if (memory.share.value > AT_CEILING)
         remark = ": a cache serves it, 'work' overstates its bytes, or the device was busy when "
@@ -126,15 +125,15 @@ static void add_shares(const struct finding_context *context, const struct compa
     else if (shares.count == 2 && is_far(memory) && is_far(arithmetic))
         remark = ", so is bound by neither";
     if (shares.count)
-        finding_add(context, group->rows, "bound", "%s reaches %s%s.", subject_of(group),
+        finding_add(context, "bound", "%s reaches %s%s.", subject_of(context),
                     strings_join(arena, shares, " and "), remark);
     if (!(memory.share.high >= near_share(memory)) && !(arithmetic.share.high >= NEAR))
-        add_other_limits(context, group);
+        add_other_limits(context);
 }
 
-void find_bound(const struct finding_context *context, const struct comparison_group *group) {
-    const struct row *row = group->best;
-    struct estimate time = stats_widen(row->time, group->margin);
+void find_bound(const struct finding_context *context) {
+    const struct row *row = context->best;
+    struct estimate time = stats_widen(row->time, context->margin);
     struct ceiling_use memory =
         ceiling_use_of(row, time, "memory", COLUMN_GB_PER_S, row->ceiling->gb_per_s);
     struct ceiling_use arithmetic =
@@ -146,17 +145,16 @@ void find_bound(const struct finding_context *context, const struct comparison_g
             : arithmetic;
     double overhead_us = launch_us(row, time);
     if (is_bound_by(nearest))
-        finding_add(context, group->rows, "bound", "%s is bound by %s: it reaches %s%s.",
-                    subject_of(group), nearest.ceiling, describe_use(context->data->arena, nearest),
+        finding_add(context, "bound", "%s is bound by %s: it reaches %s%s.", subject_of(context),
+                    nearest.ceiling, describe_use(context->data->arena, nearest),
                     describe_copy(context->data->arena, nearest));
     else if (row->metrics[METRIC_FLOOR_US] >= WHOLLY * time.high)
-        finding_add(context, group->rows, "bound",
+        finding_add(context, "bound",
                     "%s is bound by launch: it takes hardly longer than an empty kernel.",
-                    subject_of(group));
+                    subject_of(context));
     else if (overhead_us >= MOSTLY * time.high)
-        finding_add(context, group->rows, "bound",
-                    "%s is bound by launch: that takes %s of its %s.", subject_of(group),
-                    units_time(overhead_us).text, units_time(time.value).text);
+        finding_add(context, "bound", "%s is bound by launch: that takes %s of its %s.",
+                    subject_of(context), units_time(overhead_us).text, units_time(time.value).text);
     else
-        add_shares(context, group, memory, arithmetic);
+        add_shares(context, memory, arithmetic);
 }

@@ -1,31 +1,38 @@
-/* What each kind of finding is drawn from. Private to finding/. */
+/* What each kind of finding is drawn from. Private to findings/. */
 #pragma once
 
-#include "analysis/findings/comparison_group.h"
+#include "analysis/findings/axis_curve.h"
 #include "analysis/findings/findings.h"
 
-/* Into one device. */
 struct finding_context {
     const struct results_folder *folder;
-    const struct dataset *data; /* with an arena that does not outlast the inquiry */
-    row_list rows;
-    row_list timed; /* those with intervals, which a search gives only to its finalists */
-    bool is_sample; /* some cases were never measured, so no value is known at its best */
+    const struct dataset *data; /* with a temporary arena */
     finding_list *findings;
+    row_list device_rows;
+    row_list timed; /* the device's rows with intervals, which a search gives only to finalists */
+    bool is_sample; /* some cases were never measured, so no value is known at its best */
+
+    /* One comparison group: the timed cases that solve one problem. */
+    row_list rows;
+    const struct row *best;
+    row_list same_variant; /* the rows of the best case's variant */
+    LIST(key_list) axes;   /* that vary in same_variant; a list of maps has several columns */
+    struct margin margin;
 };
 
-/* Adds a sentence about some of the device's rows. */
-PRINTF_LIKE(4)
-void finding_add(const struct finding_context *context, row_list about, const char *topic,
-                 const char *format, ...);
+/* Adds a sentence about the context's `rows`. */
+PRINTF_LIKE(3)
+void finding_add(const struct finding_context *context, const char *topic, const char *format, ...);
+/* The cases that differ from the best case only in `axis`, which is one of the context's axes. */
+row_list rows_along(const struct finding_context *context, const key_list *axis);
 
-/* Where time stops being flat as the problem grows. */
+/* Where time stops being flat as the problem grows. This needs no comparison group. */
 void find_size_knees(const struct finding_context *context);
-/* The same, along the axes that tune. */
-void find_tuning_knees(const struct finding_context *context, const struct comparison_group *group);
+/* Where time stops being flat along an axis that tunes the kernel. */
+void find_tuning_knees(const struct finding_context *context);
 /* Which axes matter and by how much, and which do not. */
-void find_effects(const struct finding_context *context, const struct comparison_group *group);
+void find_effects(const struct finding_context *context);
 /* Whether memory, arithmetic or launching bounds the best case. */
-void find_bound(const struct finding_context *context, const struct comparison_group *group);
+void find_bound(const struct finding_context *context);
 /* Where a better case may lie that the ranges left out. */
-void find_gaps(const struct finding_context *context, const struct comparison_group *group);
+void find_gaps(const struct finding_context *context);

@@ -76,30 +76,29 @@ static const char *compared(struct arena *arena, double ratio, const char *betwe
                         ratio < DESCRIBED_AS_TIMES ? "than" : "as");
 }
 
-static void add_variant_effect(const struct finding_context *context,
-                               const struct comparison_group *group) {
+static void add_variant_effect(const struct finding_context *context) {
     const struct dataset *data = context->data;
-    struct effect effect = effect_of(data, group->rows, dataset_variant_key(data), group->margin);
+    struct effect effect =
+        effect_of(data, context->rows, dataset_variant_key(data), context->margin);
     if (matters(&effect))
-        finding_add(context, group->rows, "axes", "variant matters: at its best, %s takes %s %s.",
+        finding_add(context, "axes", "variant matters: at its best, %s takes %s %s.",
                     value_of(data, effect.worst, effect.axis),
                     compared(data->arena, effect.ratio.value, ""),
                     value_of(data, effect.best, effect.axis));
     else if (stats_is_similar(effect.ratio))
-        finding_add(context, group->rows, "axes",
+        finding_add(context, "axes",
                     "variant hardly matters: at its best, each comes within %s of the fastest.",
                     describe_bound(data->arena, effect.ratio.high));
 }
 
-static void add_large_effects(const struct finding_context *context,
-                              const struct comparison_group *group, effect_list effects) {
+static void add_large_effects(const struct finding_context *context, effect_list effects) {
     const struct dataset *data = context->data;
     struct arena *arena = data->arena;
     qsort(effects.items, effects.count, sizeof *effects.items, by_size);
     const struct effect *first = effects.items;
     const char *with = arena_format(arena, " with %s", value_of(data, first->worst, first->axis));
-    finding_add(context, group->rows, "axes", "%s matters: the best case takes %s with %s.",
-                name_of(first), compared(arena, first->ratio.value, with),
+    finding_add(context, "axes", "%s matters: the best case takes %s with %s.", name_of(first),
+                compared(arena, first->ratio.value, with),
                 value_of(data, first->best, first->axis));
     string_list rest = {0};
     for (const struct effect *effect = first + 1; effect < first + effects.count; effect++) {
@@ -110,12 +109,11 @@ static void add_large_effects(const struct finding_context *context,
         LIST_ADD(arena, rest, arena_format(arena, "%s (%s)", name_of(effect), loss));
     }
     if (rest.count)
-        finding_add(context, group->rows, "axes", "So %s %s.", rest.count > 1 ? "do" : "does",
+        finding_add(context, "axes", "So %s %s.", rest.count > 1 ? "do" : "does",
                     listed(arena, rest));
 }
 
-static void add_small_effects(const struct finding_context *context,
-                              const struct comparison_group *group, effect_list effects) {
+static void add_small_effects(const struct finding_context *context, effect_list effects) {
     struct arena *arena = context->data->arena;
     string_list names = {0};
     double bound = 1;
@@ -123,29 +121,28 @@ static void add_small_effects(const struct finding_context *context,
         LIST_ADD(arena, names, name_of(effect));
         bound = fmax(bound, effect->ratio.high);
     }
-    finding_add(context, group->rows, "axes",
+    finding_add(context, "axes",
                 "%s hardly matter%s: no other value slows the best case by over %s.",
                 listed(arena, names), names.count > 1 ? "" : "s", describe_bound(arena, bound));
 }
 
 /* A sample can show that an axis matters, but not that it does not, nor a value at its best. */
-void find_effects(const struct finding_context *context, const struct comparison_group *group) {
+void find_effects(const struct finding_context *context) {
     const struct dataset *data = context->data;
     effect_list large = {0}, small = {0};
     if (!context->is_sample)
-        add_variant_effect(context, group);
-    EACH(axis, group->axes) {
-        struct effect effect =
-            effect_of(data, comparison_group_along(data, group, axis), *axis, group->margin);
+        add_variant_effect(context);
+    EACH(axis, context->axes) {
+        struct effect effect = effect_of(data, rows_along(context, axis), *axis, context->margin);
         if (isnan(effect.ratio.value) && !context->is_sample)
-            effect = effect_of(data, group->same_variant, *axis, group->margin);
+            effect = effect_of(data, context->same_variant, *axis, context->margin);
         if (matters(&effect))
             LIST_ADD(data->arena, large, effect);
         else if (stats_is_similar(effect.ratio))
             LIST_ADD(data->arena, small, effect);
     }
     if (large.count)
-        add_large_effects(context, group, large);
+        add_large_effects(context, large);
     if (small.count && !context->is_sample)
-        add_small_effects(context, group, small);
+        add_small_effects(context, small);
 }

@@ -1,3 +1,5 @@
+#include "analysis/findings/findings.h"
+
 #include <math.h>
 
 #include "analysis/dataset/describe.h"
@@ -14,9 +16,9 @@ static void narrow(const struct dataset *data, row_list rows, const struct colum
 
 /* The device, and what sets these rows apart from its others: axes, or failing those the variants,
  * or any other setting. */
-static const char *name_of(const struct finding_context *context, row_list rows) {
+static const char *name_of(const struct finding_context *context) {
     const struct dataset *data = context->data;
-    row_list left = context->timed;
+    row_list rows = context->rows, left = context->timed;
     key_list keys = dataset_device_keys(data), axes = axes_varying(data, left);
     EACH(axis, axes)
         narrow(data, rows, *axis, &keys, &left);
@@ -32,41 +34,105 @@ static const char *name_of(const struct finding_context *context, row_list rows)
     return describe_group(data, rows, keys);
 }
 
-void finding_add(const struct finding_context *context, row_list about, const char *topic,
-                 const char *format, ...) {
+void finding_add(const struct finding_context *context, const char *topic, const char *format,
+                 ...) {
     struct arena *arena = context->data->arena;
     va_list arguments;
     va_start(arguments, format);
     const char *sentence = arena_vformat(arena, format, arguments);
     va_end(arguments);
-    LIST_ADD(arena, *context->findings, (struct finding){name_of(context, about), topic, sentence});
+    LIST_ADD(arena, *context->findings, (struct finding){name_of(context), topic, sentence});
 }
 
-static void find_on_device(const struct finding_context *context) {
-    if (!context->is_sample)
-        find_size_knees(context);
-    comparison_group_list groups = comparison_groups_choose(context->data, context->timed);
-    EACH(group, groups) {
-        size_t before = context->findings->count;
-        find_effects(context, group);
-        find_bound(context, group);
-        if (!context->is_sample) {
-            find_tuning_knees(context, group);
-            find_gaps(context, group);
-        }
-        /* All but the chief contest get one line. */
-        if (group != groups.items && context->findings->count > before)
-            context->findings->count = before + 1;
+row_list rows_along(const struct finding_context *context, const key_list *axis) {
+    key_list others = {0};
+    EACH(other, context->axes)
+        EACH(column, *other)
+            if (other != axis)
+                LIST_ADD(context->data->arena, others, *column);
+    return dataset_alike(context->data, context->same_variant, context->best, others);
+}
+
+static void set_group(struct finding_context *context, row_list rows) {
+    const struct dataset *data = context->data;
+    context->rows = rows;
+    context->best = rows_fastest(rows);
+    context->same_variant = dataset_alike(data, rows, context->best, dataset_variant_key(data));
+    context->margin = rows_margin(rows);
+    key_list columns = axes_varying(data, context->same_variant);
+    EACH(column, columns) {
+        size_t i = 0;
+        while (i < context->axes.count &&
+               !string_equal(context->axes.items[i].items[0]->parameter->axis,
+                             (*column)->parameter->axis))
+            i++;
+        if (i == context->axes.count)
+            LIST_ADD(data->arena, context->axes, (key_list){0});
+        LIST_ADD(data->arena, context->axes.items[i], *column);
     }
 }
 
-static row_list with_intervals(struct arena *arena, row_list rows) {
-    row_list timed = {0};
-    LIST_EXPECT(arena, timed, rows.count);
-    EACH(row, rows)
-        if (!isnan((*row)->time.low))
-            LIST_ADD(arena, timed, *row);
-    return timed;
+/* Of the problems with many rivals, the one that takes longest: there the launch hides least. */
+static row_list choose_rows(group_list groups) {
+    size_t most = 0;
+    EACH(group, groups)
+        most = group->count > most ? group->count : most;
+    row_list chosen = {0};
+    double longest = -1;
+    EACH(group, groups) {
+        double time_us = rows_fastest(*group)->time.value;
+        if (2 * group->count > most && time_us > longest)
+            chosen = *group, longest = time_us;
+    }
+    return chosen;
+}
+
+/* Those that, on some axis, have words and none of those of `chosen`. */
+static group_list of_other_kinds(const struct dataset *data, group_list groups, row_list chosen,
+                                 key_list axes) {
+    bool *differs = arena_new(data->arena, groups.count, sizeof *differs);
+    EACH(axis, axes) {
+        value_list words = column_values(data, chosen, *axis);
+        if (!words.count || words.items[0].kind != VALUE_WORD)
+            continue;
+        for (size_t i = 0; i < groups.count; i++)
+            differs[i] |= dataset_cell(data, groups.items[i].items[0], *axis).kind == VALUE_WORD &&
+                          !column_count_among(data, groups.items[i], *axis, words);
+    }
+    group_list others = {0};
+    for (size_t i = 0; i < groups.count; i++)
+        if (differs[i])
+            LIST_ADD(data->arena, others, groups.items[i]);
+    return others;
+}
+
+/* The first comparison group is described in full. A few others, which differ from it in a word
+ * such as the variant or a type, get one finding each. */
+static void find_on_device(const struct finding_context *device) {
+    enum { MAX_GROUPS = 3 };
+    const struct dataset *data = device->data;
+    if (!device->is_sample)
+        find_size_knees(device);
+    key_list axes = axes_varying(data, device->timed);
+    group_list groups = rows_group(data->arena, device->timed, row_comparison_group);
+    for (int number = 0; groups.count && number < MAX_GROUPS; number++) {
+        struct finding_context context = *device;
+        size_t before = context.findings->count;
+        set_group(&context, choose_rows(groups));
+        find_effects(&context);
+        find_bound(&context);
+        if (!context.is_sample) {
+            find_tuning_knees(&context);
+            find_gaps(&context);
+        }
+        if (number && context.findings->count > before)
+            context.findings->count = before + 1;
+        groups = of_other_kinds(data, groups, context.rows, axes);
+    }
+}
+
+static bool has_interval(const struct row *row) {
+    return !isnan(row->time.low);
 }
 
 finding_list findings_of(const struct results_folder *folder, struct arena *arena) {
@@ -75,9 +141,9 @@ finding_list findings_of(const struct results_folder *folder, struct arena *aren
     finding_list findings = {0}, kept = {0};
     group_list devices = dataset_group(&data, data.rows, dataset_device_keys(&data));
     EACH(device, devices)
-        find_on_device(&(struct finding_context){folder, &data, *device,
-                                                 with_intervals(&scratch, *device),
-                                                 dataset_is_sample(&data, *device), &findings});
+        find_on_device(&(struct finding_context){folder, &data, &findings, *device,
+                                                 rows_filter(&scratch, *device, has_interval),
+                                                 .is_sample = dataset_is_sample(&data, *device)});
     EACH(finding, findings)
         LIST_ADD(arena, kept,
                  (struct finding){arena_string(arena, finding->subject), finding->topic,

@@ -12,14 +12,13 @@ static const double COARSE = 1.5; /* the least factor between the values on eith
 /* The best case on one axis. */
 struct tried_range {
     const struct finding_context *context;
-    const struct comparison_group *group;
     const struct column *axis;
     axis_curve curve;
     const struct curve_point *best;
 };
 
 static double device_limit(const struct tried_range *range, enum limit limit) {
-    return results_folder_limit(range->context->folder, range->group->best, limit);
+    return results_folder_limit(range->context->folder, range->context->best, limit);
 }
 
 static bool sets_block(const struct tried_range *range) {
@@ -38,7 +37,7 @@ static bool sets_block(const struct tried_range *range) {
 /* Whether one more step like the last is more than the device has. */
 static bool is_at_limit(const struct tried_range *range) {
     const struct dataset *data = range->context->data;
-    const struct row *best = range->group->best;
+    const struct row *best = range->context->best;
     double value = value_real(range->best->value);
     if (string_equal(range->axis->name, "threads"))
         return value >= device_limit(range, LIMIT_COMPUTE_UNITS);
@@ -53,8 +52,8 @@ static bool is_at_limit(const struct tried_range *range) {
 /* Not so if a value beyond it failed, or is kept for other problems. */
 static bool is_last_written(const struct tried_range *range, double direction) {
     const struct dataset *data = range->context->data;
-    row_list variant =
-        dataset_alike(data, range->context->rows, range->group->best, dataset_variant_key(data));
+    row_list variant = dataset_alike(data, range->context->device_rows, range->context->best,
+                                     dataset_variant_key(data));
     EACH(row, variant)
         if (direction * value_real(dataset_cell(data, *row, range->axis)) >
             direction * value_real(range->best->value))
@@ -70,7 +69,7 @@ static bool add_edge(const struct tried_range *range, int direction) {
     if (!point_exceeds(inner, SLOPE, best) || !is_last_written(range, direction) ||
         (direction > 0 ? is_at_limit(range) : is_least_count))
         return false;
-    finding_add(range->context, range->group->rows, "range",
+    finding_add(range->context, "range",
                 "%s=%s is the best and the %s tried, and %s takes %s: try %s values.",
                 range->axis->name, value_string(arena, best->value),
                 direction > 0 ? "largest" : "smallest", value_string(arena, inner->value),
@@ -95,7 +94,7 @@ static bool add_peak(const struct tried_range *range) {
         !(point_exceeds(below, PEAK, best) || point_exceeds(above, PEAK, best)) ||
         !(has_room(range, below) || has_room(range, best)))
         return false;
-    finding_add(range->context, range->group->rows, "range",
+    finding_add(range->context, "range",
                 "%s=%s beats its neighbours %s and %s by %s and %s: a better value may lie "
                 "between them.",
                 range->axis->name, value_string(arena, best->value),
@@ -113,7 +112,7 @@ static bool add_tie(const struct tried_range *range, const struct curve_point *b
         point_exceeds(below, SLOPE, above) || point_exceeds(above, SLOPE, below) ||
         !point_exceeds(below - 1, PEAK, below) || !point_exceeds(above + 1, PEAK, above))
         return false;
-    finding_add(range->context, range->group->rows, "range",
+    finding_add(range->context, "range",
                 "%s=%s and %s tie, and beat their neighbours by %s and %s: a better value may lie "
                 "between the two.",
                 range->axis->name, value_string(arena, below->value),
@@ -125,7 +124,7 @@ static bool add_tie(const struct tried_range *range, const struct curve_point *b
 
 static bool add_gap(struct tried_range range) {
     EACH(point, range.curve)
-        if (point->row == range.group->best)
+        if (point->row == range.context->best)
             range.best = point;
     bool matters = false;
     EACH(point, range.curve)
@@ -141,12 +140,12 @@ static bool add_gap(struct tried_range range) {
 
 /* Each value with the other axes held as in the best case, or at its own best where it cannot be
  * had that way. Among thousands of cases, a single wide interval leaves that best in doubt. */
-static axis_curve curve_of(const struct dataset *data, const struct comparison_group *group,
-                           const key_list *axis) {
+static axis_curve curve_of(const struct finding_context *context, const key_list *axis) {
+    const struct dataset *data = context->data;
     const struct column *column = axis->items[0];
-    axis_curve held = axis_curve_of_numbers(data, comparison_group_along(data, group, axis), column,
-                                            group->margin);
-    axis_curve curve = axis_curve_of_numbers(data, group->same_variant, column, group->margin);
+    axis_curve held =
+        axis_curve_of_numbers(data, rows_along(context, axis), column, context->margin);
+    axis_curve curve = axis_curve_of_numbers(data, context->same_variant, column, context->margin);
     size_t next = 0;
     EACH(point, curve)
         if (next < held.count && value_equal(held.items[next].value, point->value))
@@ -154,10 +153,10 @@ static axis_curve curve_of(const struct dataset *data, const struct comparison_g
     return curve;
 }
 
-void find_gaps(const struct finding_context *context, const struct comparison_group *group) {
+void find_gaps(const struct finding_context *context) {
     size_t added = 0;
-    EACH(axis, group->axes)
+    EACH(axis, context->axes)
         if (axis->count == 1 && added < MAX_FINDINGS)
-            added += add_gap((struct tried_range){context, group, axis->items[0],
-                                                  .curve = curve_of(context->data, group, axis)});
+            added += add_gap(
+                (struct tried_range){context, axis->items[0], .curve = curve_of(context, axis)});
 }

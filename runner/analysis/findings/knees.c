@@ -25,12 +25,12 @@ static const char *describe_others(const struct dataset *data, value_list knee_v
                         value_string(data->arena, knee_values.items[knee_values.count - 1]));
 }
 
-static void add_knee(const struct finding_context *context, row_list about,
-                     const struct column *axis, const struct knee *knee, const char *more) {
+static void add_knee(const struct finding_context *context, const struct column *axis,
+                     const struct knee *knee, const char *more) {
     struct arena *arena = context->data->arena;
     const struct curve_point *at = knee->at, *risen = knee->risen;
     if (at)
-        finding_add(context, about, "knee", "Time is flat within %s up to %s=%s, and %s at %s.%s",
+        finding_add(context, "knee", "Time is flat within %s up to %s=%s, and %s at %s.%s",
                     describe_bound(arena, knee->spread), axis->name, value_string(arena, at->value),
                     describe_longer(arena, risen->time.value / at->time.value),
                     value_string(arena, risen->value), more);
@@ -40,7 +40,7 @@ static void find_knee(const struct finding_context *context, const struct column
                       key_list others) {
     const struct dataset *data = context->data;
     struct arena *arena = data->arena;
-    group_list groups = dataset_group(data, context->rows, others);
+    group_list groups = dataset_group(data, context->device_rows, others);
     struct knee_of_rows typical = {0};
     value_list knee_values = {0};
     EACH(group, groups) {
@@ -53,12 +53,14 @@ static void find_knee(const struct finding_context *context, const struct column
         if (!typical.knee.at || is_more_typical(&knee, &typical.knee))
             typical = (struct knee_of_rows){*group, knee};
     }
-    add_knee(context, typical.rows, size, &typical.knee, describe_others(data, knee_values));
+    struct finding_context about = *context;
+    about.rows = typical.rows;
+    add_knee(&about, size, &typical.knee, describe_others(data, knee_values));
 }
 
 void find_size_knees(const struct finding_context *context) {
     struct arena *arena = context->data->arena;
-    struct roles roles = axes_roles(context->data, context->rows);
+    struct roles roles = axes_roles(context->data, context->device_rows);
     EACH(size, roles.sizes) {
         key_list others = {0};
         EACH(kind, roles.kinds)
@@ -70,11 +72,10 @@ void find_size_knees(const struct finding_context *context) {
     }
 }
 
-void find_tuning_knees(const struct finding_context *context,
-                       const struct comparison_group *group) {
-    EACH(axis, group->axes)
+void find_tuning_knees(const struct finding_context *context) {
+    EACH(axis, context->axes)
         if (axis->count == 1) {
-            struct knee knee = knee_find(context->data, group->same_variant, axis->items[0]);
-            add_knee(context, group->rows, axis->items[0], &knee, "");
+            struct knee knee = knee_find(context->data, context->same_variant, axis->items[0]);
+            add_knee(context, axis->items[0], &knee, "");
         }
 }

@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "analysis/dataset/describe.h"
-#include "analysis/dataset/types.h"
 #include "base/file.h"
 #include "base/units.h"
 
@@ -50,7 +49,8 @@ bool published_read(const struct dataset *data, const struct node *node, const c
     int mark = COUNT_OF(decimal_mark_names);
     return read_match(node, published, error) &&
            required_read(node, &published->is_required, error) &&
-           types_read(data, node_get(node, "cases"), USE_CONDITION, &published->cases, error) &&
+           dataset_read_expr(data, node_get(node, "cases"), USE_CONDITION, &published->cases,
+                             error) &&
            (!decimal ||
             node_choice(decimal, STRINGS(decimal_mark_names), "decimal mark", &mark, error)) &&
            published_table_read(data, path, marks[mark], is_stored, &published->table, error);
@@ -233,7 +233,7 @@ static const char *why_not_run(struct arena *arena, const struct published_match
         return match->published->table.skip_reason;
     if (judged)
         return judged == 1 ? "only one row has a measured case" : "no two published figures differ";
-    if (rows_any(match->rows, status_has_times))
+    if (rows_have_times(match->rows))
         return match->published->table.measure == COLUMN_TIME
                    ? "every row that was measured is excluded"
                    : "no case has this rate; declare 'work'";

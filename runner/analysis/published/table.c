@@ -4,8 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/published/numeral.h"
-#include "analysis/published/records.h"
+#include "analysis/published/csv.h"
 
 static const struct figure_column {
     const char *name;

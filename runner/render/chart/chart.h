@@ -14,7 +14,8 @@ enum chart_kind {
     CHART_BREAKDOWN,
     CHART_ROOFLINE,
     CHART_RATIOS,
-    CHART_COUNT
+    CHART_COUNT,
+    CHART_PLOT_KINDS = CHART_RATIOS, /* how many of them an experiment can ask for */
 };
 extern const char *const chart_kind_names[CHART_COUNT];
 

@@ -1,7 +1,6 @@
 #include "report/plots/plot.h"
 
 #include "analysis/dataset/describe.h"
-#include "analysis/dataset/types.h"
 #include "base/file.h"
 
 enum { ONE = NODE_SCALAR, SOME = NODE_SCALAR | NODE_LIST };
@@ -82,7 +81,7 @@ static bool read_kind(const struct dataset *data, const struct node *node, enum 
                       struct error *error) {
     const struct node *kind = field_get(data->arena, node, plot_fields, "kind");
     string_list kinds = STRINGS(chart_kind_names);
-    kinds.count = CHART_RATIOS;
+    kinds.count = CHART_PLOT_KINDS;
     int choice = 0;
     bool ok = node_choice(kind, kinds, "kind of plot", &choice, error);
     *chosen = (enum chart_kind)choice;
@@ -98,7 +97,7 @@ static bool require(const struct node *node, const char *key, const char *kind,
 }
 
 static bool check_keys(const struct node *node, enum chart_kind kind, struct error *error) {
-    static const char *const refused[CHART_RATIOS][7] = {
+    static const char *const refused[CHART_PLOT_KINDS][7] = {
         [CHART_LINE] = {"z", "z_label", "parts"},
         [CHART_BAR] = {"z", "z_label", "parts"},
         [CHART_HEATMAP] = {"by", "parts"},
@@ -123,7 +122,7 @@ static bool read_quantity(const struct dataset *data, const struct node *node, c
     const struct node *written =
         quantity->expr ? NULL : field_get(data->arena, node, plot_fields, key);
     struct expr *expr;
-    if (!types_read(data, written, use, &expr, error))
+    if (!dataset_read_expr(data, written, use, &expr, error))
         return false;
     key_list none; /* a lone word, such as blocks, is a column's name mistyped */
     if (written && expr->value.kind == VALUE_WORD)
@@ -196,7 +195,7 @@ static bool read_plot(const struct dataset *data, const struct node *node, struc
            read_parts(data->arena, node_get(node, "parts"), &plot->parts, error) &&
            dataset_keys(data, node_get(node, "by"), &plot->by, error) &&
            (!per || dataset_keys(data, per, &plot->per, error)) &&
-           types_read(data, node_get(node, "cases"), USE_CONDITION, &plot->cases, error) &&
+           dataset_read_expr(data, node_get(node, "cases"), USE_CONDITION, &plot->cases, error) &&
            describe_check_title(data, node_get(node, "title"), error);
 }
 

@@ -19,18 +19,14 @@ static double ridge_of(const struct row *row) {
     return row->ceiling->gflop_per_s / row->ceiling->gb_per_s;
 }
 
-static row_list placeable(struct arena *arena, row_list rows) {
-    row_list kept = {0};
-    EACH(row, rows)
-        if (status_has_times((*row)->status) && isfinite(log(intensity_of(*row))))
-            LIST_ADD(arena, kept, *row);
-    return kept;
+static bool can_be_placed(const struct row *row) {
+    return status_has_times(row->status) && isfinite(log(intensity_of(row)));
 }
 
 bool roofline_is_useful(const struct dataset *data, row_list rows) {
     static const double APART = 1.25, FAR_DOWN = 8;
     struct extent intensities = {0}, ridges = {0};
-    rows = placeable(data->arena, rows);
+    rows = rows_filter(data->arena, rows, can_be_placed);
     EACH(row, rows) {
         extent_add(&intensities, intensity_of(*row));
         extent_add(&ridges, ridge_of(*row));
@@ -98,7 +94,7 @@ static const struct row *winner_of(struct arena *arena, row_list rows) {
 
 void roofline_fill(const struct dataset *data, row_list all, key_list by, struct chart *chart) {
     struct arena *arena = data->arena;
-    row_list rows = placeable(arena, all);
+    row_list rows = rows_filter(arena, all, can_be_placed);
     if (!rows.count)
         return;
     key_list axes = by.count ? (key_list){0} : axes_varying(data, rows);

@@ -186,7 +186,8 @@ static row_list find_winners(const struct point_builder *builder) {
     row_list shown = {0}, winners = {0};
     /* Beside the time to compile or transfer, "fastest" would seem to be about that. */
     const struct column *drawn = dataset_column(builder->data, builder->plot->value.text);
-    if (drawn && drawn->id >= COLUMN_COMPILE && drawn->id <= COLUMN_DOWNLOAD)
+    enum column_id id = drawn ? drawn->id : COLUMN_NONE;
+    if (id == COLUMN_COMPILE || id == COLUMN_UPLOAD || id == COLUMN_DOWNLOAD)
         return winners;
     EACH(cell, builder->cells)
         if (status_has_times(cell->shown->status))
@@ -204,7 +205,7 @@ static void note_winners(struct point_builder *builder, row_list winners) {
     struct chart *chart = builder->chart;
     if (!winners.count || (chart->kind != CHART_LINE && chart->kind != CHART_HEATMAP))
         return;
-    row_list timed = rows_where(data->arena, builder->rows, status_has_times);
+    row_list timed = rows_timed(data->arena, builder->rows);
     if (winners.count == 1 && rows_group(data->arena, timed, row_problem).count == 1)
         LIST_ADD(data->arena, chart->notes,
                  arena_format(data->arena, "Fastest: %s (%s).",

@@ -1,4 +1,4 @@
-/* A CSV file as spreadsheets and people save it, cut into cells. Private to published/. */
+/* Reads CSV as spreadsheets and people save it: cells, and numbers such as 1,234.5 and 1 234,5. */
 #pragma once
 
 #include "base/error.h"
@@ -19,3 +19,11 @@ bool records_load(struct arena *arena, const char *path, struct origin *file,
 const char *records_skip_utf8(const char *text);
 /* Leaves out blank lines, and lines of empty cells. */
 record_list records_split(struct arena *arena, const struct origin *file, char separator);
+
+/* The decimal mark that a number shows, '.' or ','; 0 if it is no number, or could have either. */
+char numeral_mark(const char *text);
+/* Whether it is one number with a decimal point and another with a decimal comma, as 1,234 is. */
+bool numeral_is_ambiguous(const char *text);
+bool numeral_is_digits(const char *text);
+/* The other mark, a space or an apostrophe may part thousands. */
+bool numeral_read(const char *text, char mark, double *number);
