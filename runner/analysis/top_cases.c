@@ -24,7 +24,7 @@ static row_list choose_rows(const struct dataset *data, row_list group, key_list
     return rows_by_time(data->arena, chosen);
 }
 
-/* Sets of rivals, problem by problem, and within a problem from the fastest. */
+/* The comparison groups, problem by problem, and within a problem from the fastest. */
 static group_list groups_of(struct arena *arena, row_list timed) {
     group_list problems = rows_group(arena, timed, row_problem), groups = {0};
     EACH(problem, problems) {

@@ -1,9 +1,9 @@
-/* The few cases that stand for a run in its summary. */
+/* Chooses the few cases that a run's summary lists. */
 #pragma once
 
 #include "analysis/dataset/dataset.h"
 
-/* Of one set of rivals, the fastest first. */
+/* The listed cases of one comparison group, the fastest first. */
 struct top_group {
     row_list rows;
     bool has_several;
@@ -11,10 +11,9 @@ struct top_group {
 
 struct top_cases {
     LIST(struct top_group) groups; /* empty if no case has times */
-    key_list axes;                 /* that tell the cases apart */
+    key_list axes;                 /* that vary among all cases */
     size_t left_out, ties_left_out;
 };
 
-/* About `most` cases: for each set of rivals, the fastest of each kind and then the next fastest.
- */
+/* About `most` cases: in each comparison group, the fastest of each kind, then the next fastest. */
 struct top_cases top_cases_of(const struct dataset *data, size_t most);

@@ -86,7 +86,7 @@ static void add_top_group(const struct dataset *data, struct top_group group, ke
     }
 }
 
-/* A table of its own for more columns, unless all of them are empty: then false. */
+/* Adds a table of the top cases with other columns. Returns false if those are all empty. */
 static bool add_details(const struct dataset *data, const struct top_cases *top,
                         const char *heading, key_list details, struct document *document) {
     struct table table = {.arena = data->arena};
@@ -108,7 +108,7 @@ static bool add_details(const struct dataset *data, const struct top_cases *top,
     return has_any;
 }
 
-/* In as many tables as keep each narrow. */
+/* Splits the observed columns over several narrow tables. */
 static void add_observed_apart(const struct dataset *data, const struct top_cases *top,
                                key_list observed, struct document *document) {
     key_list some = {0};

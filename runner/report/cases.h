@@ -1,10 +1,10 @@
-/* The cases as tables: a shortlist, or all of them. */
+/* Adds tables of cases to a document: the top cases, or all of them. */
 #pragma once
 
 #include "analysis/top_cases.h"
 #include "render/document/document.h"
 
-/* With what was observed of them. */
+/* Their times, and their columns from `observe`. */
 void cases_add_fastest(const struct dataset *data, const struct top_cases *top,
                        struct document *document);
 void cases_add_limits(const struct dataset *data, const struct top_cases *top,

@@ -13,7 +13,7 @@ enum { CASES_ON_A_TERMINAL = 40, CASES_ON_A_PAGE = 10000 };
 
 typedef LIST(const struct case_pair *) pair_order;
 
-/* In the order of their importance. */
+/* The most important outcome comes first. */
 static const struct outcome_style {
     int outcome;
     enum tone tone;
@@ -97,7 +97,7 @@ static void add_pair(const struct comparison *comparison, const struct case_pair
     table_add_text(table, outcome_name(pair->outcome));
 }
 
-/* Where not all fit, no verdict takes more than a quarter of the room, so that the others show. */
+/* If not all pairs fit, no verdict takes more than a quarter of the rows, so that others show. */
 static void add_table(const struct comparison *comparison, pair_list all, size_t most,
                       struct document *document) {
     static const char *const columns[] = {"old", "new", "new/old", "interval"};

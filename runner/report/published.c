@@ -114,7 +114,7 @@ static bool is_drawn(const struct matched_row *pair) {
     return pair->row && !pair->theirs->excluded;
 }
 
-/* The numeric key with most values, and of those an axis; NULL if none has enough for a line. */
+/* The numeric key with most values, preferably an axis. NULL if none has enough for a line. */
 static const struct column *key_for_x(const struct dataset *data, key_list keys, row_list rows) {
     const struct column *x = NULL;
     size_t most = 3;
@@ -127,7 +127,7 @@ static const struct column *key_for_x(const struct dataset *data, key_list keys,
     return x;
 }
 
-/* `pair` is the measured series, followed by the published. */
+/* `series` points to the measured series, which the published one follows. */
 static void add_points(struct arena *arena, struct chart *chart, struct series *series,
                        struct value x, const struct published_match *match,
                        const struct matched_row *pair) {

@@ -1,4 +1,4 @@
-/* Everything that is derived from a results folder for people to read. */
+/* Writes what people read about a results folder: CSV files, figures, pages and a summary. */
 #pragma once
 
 #include "experiment/experiment.h"

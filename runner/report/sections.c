@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/units.h"
 
-/* Where a reference says less than its being there suggests. */
+/* Warns where a reference checks less than the reader would assume. */
 static void add_weak_checks(const struct dataset *data, struct document *document) {
     static const double SMALL_SHARE = 0.5;
     string_list reasons = {0};
@@ -30,7 +30,7 @@ static void add_weak_checks(const struct dataset *data, struct document *documen
             100 * least);
 }
 
-/* Whether some finalist shows a smaller time than the one that is ranked above all its rivals. */
+/* Whether some finalist shows a smaller time than the winner of its comparison group. */
 static bool is_winner_undercut(const struct dataset *data) {
     group_list groups = rows_group(data->arena, data->rows, row_comparison_group);
     EACH(group, groups) {
@@ -89,7 +89,7 @@ void overview_add(const struct dataset *data, struct document *document) {
                      "for; 'ksweep resume' finishes it.");
 }
 
-/* Such as "3100 GB/s and 51000 GFLOP/s", before its name if it has one. */
+/* Such as "3100 GB/s and 51000 GFLOP/s (cuda)". */
 static const char *describe_roof(struct arena *arena, const struct roof *roof) {
     const struct ceiling *ceiling = roof->row->ceiling;
     const char *memory = describe_measure(arena, COLUMN_GB_PER_S, ceiling->gb_per_s);
@@ -98,20 +98,13 @@ static const char *describe_roof(struct arena *arena, const struct roof *roof) {
                         arithmetic, *roof->name ? arena_format(arena, " (%s)", roof->name) : "");
 }
 
-static bool share_a_device(const struct row *a, const struct row *b) {
-    const struct value *p = a->summary.parameters, *q = b->summary.parameters;
-    return value_equal(p[PARAMETER_BACKEND], q[PARAMETER_BACKEND]) &&
-           value_equal(p[PARAMETER_DEVICE], q[PARAMETER_DEVICE]);
-}
-
 void ceilings_add_line(const struct dataset *data, struct document *document) {
     roof_list roofs = ceilings_of(data, data->rows);
-    string_list highest = {0};
+    string_list devices = {0}, highest = {0};
     EACH(roof, roofs) {
-        const struct roof *first = roofs.items;
-        while (!share_a_device(first->row, roof->row))
-            first++;
-        if (first == roof)
+        strings_add_once(data->arena, &devices,
+                         describe_devices(data, (row_list){&roof->row, 1, 0}));
+        if (devices.count > highest.count)
             LIST_ADD(data->arena, highest, describe_roof(data->arena, roof));
     }
     if (highest.count)

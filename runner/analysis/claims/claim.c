@@ -10,7 +10,7 @@ const struct field claim_fields[] = {
     {0},
 };
 
-/* A best(...).column that has been turned into the column's plain name, so that it can be bound. */
+/* A best(...).column, which is replaced by the column's name so that expr_bind can bind it. */
 struct field_of_pick {
     struct expr *name;
     size_t subject;
@@ -106,7 +106,7 @@ static bool take_picks(struct claim_reader *reader, struct expr *expr, struct er
     return true;
 }
 
-/* A word names a status only where it is compared with the case's: a variant may be `wrong` too. */
+/* A word names a status only if it is compared with `status`: a variant may be called `wrong`. */
 static void note_statuses(const struct dataset *data, struct claim *claim,
                           const struct expr *expr) {
     size_t slot = (size_t)(dataset_column_of(data, COLUMN_STATUS) - data->columns.items);

@@ -5,11 +5,11 @@
 
 enum { CLAIM_MAX_PICKS = 8 };
 
-/* What a claim speaks of: each case in turn, or what a best(...) or a knee(...) picks. */
+/* A case that a claim reads: each case in turn, or the one that best(...) or knee(...) picks. */
 struct claim_subject {
-    struct expr *condition;    /* on what it picks from; NULL for any case */
+    struct expr *condition;    /* on the cases to pick from; NULL for any case */
     const struct column *knee; /* the axis of a knee(...) */
-    key_list columns;          /* that the claim reads of it */
+    key_list columns;          /* that the claim reads of this case */
 };
 
 struct claim {
@@ -19,7 +19,7 @@ struct claim {
     struct expr *cases;
     key_list per;
     bool is_required;
-    LIST(struct claim_subject) subjects; /* the first is the case */
+    LIST(struct claim_subject) subjects; /* the first stands for each case in turn */
     bool names_status[STATUS_COUNT];
 };
 

@@ -17,15 +17,15 @@ struct claim_eval {
     const struct claim *claim;
     struct claim_results *claims;
     row_list rows;
-    key_list axes; /* that tell the rows apart */
+    key_list axes; /* that vary among the rows */
     struct pick picks[MAX_SUBJECTS];
     /* The case that stands for each subject now. A copy, so that a pick has its confirmed time. */
     struct row bound[MAX_SUBJECTS];
-    const char *doubt; /* why no verdict but `inconclusive` is possible */
+    const char *doubt; /* why the verdict must be `inconclusive`, or NULL */
     struct text evidence;
 };
 
-/* A range of times for each unknown, and one time within it. */
+/* An interval for each unknown time, and one time within it. */
 struct box {
     struct estimate times_us[MAX_SUBJECTS];
 };
@@ -104,8 +104,8 @@ static size_t widest_unknown(const struct interval_test *test) {
     return widest;
 }
 
-/* Whether the claim is shown to be `truth` all over the box. Where interval arithmetic is too
- * coarse to tell, each half is tried, until a point in one has the other answer. */
+/* Whether the claim is `expected` for all times in the box. Where interval arithmetic is too coarse
+ * to tell, this tests each half, until a point has the other answer. */
 static bool is_always(struct interval_test *test, struct box box, bool expected,
                       unsigned halvings) {
     const struct expr_ranges ranges = {{read_value, test}, read_range};
@@ -204,8 +204,7 @@ static void explain_no_pick(struct claim_eval *eval, const struct claim_subject 
         text_add(&eval->evidence, rows_why_untimed(eval->data->arena, rows));
 }
 
-/* Clears `found` if a subject has nothing to pick, and then leaves a doubt only if it might have.
- */
+/* Clears `found` if a subject has nothing to pick. A doubt then means that more data might help. */
 static bool make_picks(struct claim_eval *eval, bool *found, struct error *error) {
     const struct dataset *data = eval->data;
     size_t count = eval->claim->subjects.count;
@@ -231,7 +230,7 @@ static bool make_picks(struct claim_eval *eval, bool *found, struct error *error
     return true;
 }
 
-/* A tie has much the same time as its pick, so it matters only if more than that is read. */
+/* A tie has nearly the time of its pick, so it matters only if the claim reads other columns. */
 static row_list ties_that_matter(const struct claim_eval *eval, size_t position) {
     const struct claim_subject *subject = &eval->claim->subjects.items[position];
     bool reads_more = subject->knee;
@@ -244,8 +243,8 @@ static bool verdict_is_decided(enum verdict verdict) {
     return verdict == VERDICT_HOLDS || verdict == VERDICT_FAILS;
 }
 
-/* A claim about which cases are picked must also be true of those that tie with them, in every
- * combination. This tries each that has a tie in the place of some subject from `first` on. */
+/* A claim about picked cases must also hold for the cases that tie with them. This tries every
+ * combination with a tie in place of some subject from `first` on. */
 static bool try_ties(struct claim_eval *eval, size_t first, size_t *tries, enum verdict *verdict,
                      struct error *error) {
     for (size_t subject = first; subject < eval->claim->subjects.count; subject++) {
@@ -356,7 +355,7 @@ static bool judge_group(struct claim_eval *eval, enum verdict *verdict, struct e
         text_add(&eval->evidence, "a column that it reads is empty");
     if (*verdict == VERDICT_HOLDS && !eval->doubt && eval->data->is_unfinished)
         eval->doubt = "the run is unfinished";
-    /* A case that is plainly wrong refutes a claim about status, whatever is still to come. */
+    /* One case refutes a claim that reads no times, even while other cases are unmeasured. */
     bool is_refuted = *verdict == VERDICT_FAILS && claim->subjects.count == 1 &&
                       !subject_reads_time(&claim->subjects.items[0]);
     if (eval->doubt && *verdict != VERDICT_NOT_RUN && !is_refuted) {

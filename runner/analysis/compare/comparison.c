@@ -42,8 +42,8 @@ static struct case_pair pair_of(const struct row *old, const struct row *new) {
     return pair;
 }
 
-/* Equal for a variant's cases that compete, in any run. Without its device, a variant whose axes
- * read the device has one skipped row, of no problem, that stands for all of its cases. */
+/* A hash that is equal for one variant's cases in one comparison group, in any run. If a variant's
+ * axes read a device that is missing, one skipped row stands for all its cases. */
 static uint64_t group_key(const struct results *results, const struct row *row) {
     if (!row_has_device(row))
         return row_target(row);
@@ -128,7 +128,7 @@ struct value pair_parameter(const struct comparison *comparison, const struct ca
                      : results_parameter(&comparison->old->results, pair->old, name);
 }
 
-/* A constant is part of a case's name too, so one that was changed is why cases do not pair up. */
+/* Adds the axes, and any constant that differs between the runs and so keeps cases unpaired. */
 static void find_axes(struct comparison *comparison, const struct dataset *data,
                       const struct dataset *other) {
     key_list axes = axes_varying(data, data->rows);

@@ -1,9 +1,9 @@
-/* Two runs, case by case. */
+/* Compares two runs, case by case. */
 #pragma once
 
 #include "analysis/dataset/folder.h"
 
-/* The first are those of enum change, for a case that has times on both sides. */
+/* The values below CHANGE_COUNT are those of enum change, for a case with times in both runs. */
 enum pair_outcome {
     OUTCOME_BROKEN = CHANGE_COUNT, /* failed in the new run, and not in the old */
     OUTCOME_LOST,                  /* had times, and is now skipped or invalid */
@@ -25,19 +25,18 @@ struct case_pair {
 
 typedef LIST(struct case_pair) pair_list;
 
-bool pair_is_timed(const struct case_pair *pair); /* on both sides */
+bool pair_is_timed(const struct case_pair *pair); /* in both runs */
 
 struct comparison {
     struct results_folder *old, *new;
     struct arena *arena;
     pair_list pairs; /* in the new run's order, then those that only the old has */
-    /* A variant's best case for a problem in each run, where `twins` cannot tell if it got worse.
-     */
+    /* Each variant's best case for a problem in each run, where the runs have different cases. */
     pair_list bests;
     /* A new case of a variant that has both lost a problem and gained one, or NULL. */
     const struct row *replacement;
     string_list axes;             /* that tell cases apart, in either run or between the two */
-    size_t counts[OUTCOME_COUNT]; /* of `twins` */
+    size_t counts[OUTCOME_COUNT]; /* of `pairs` */
 };
 
 /* Fails if a case was measured with different timers. */
@@ -45,6 +44,6 @@ bool comparison_init(struct comparison *comparison, struct results_folder *old,
                      struct results_folder *new, struct error *error);
 /* Whether some case has times in both runs. */
 bool comparison_has_times(const struct comparison *comparison);
-/* From the new side, if it has the case. */
+/* The pair's value of a parameter: from the new run, if that has the case. */
 struct value pair_parameter(const struct comparison *comparison, const struct case_pair *pair,
                             const char *name);

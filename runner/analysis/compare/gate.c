@@ -4,7 +4,7 @@
 
 #include "analysis/dataset/describe.h"
 
-/* A median this many times the limit does not pass just because its interval is wide. */
+/* A ratio this many times the limit does not pass just because its interval is wide. */
 static const double FAR_BEYOND = 2;
 
 struct gate_counts {

@@ -1,4 +1,4 @@
-/* --fail-slower: whether a comparison is evidence that nothing got worse. */
+/* Judges --fail-slower: whether a comparison is evidence that nothing got worse. */
 #pragma once
 
 #include "analysis/compare/comparison.h"

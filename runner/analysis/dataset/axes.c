@@ -101,7 +101,7 @@ key_list axes_varying(const struct dataset *data, row_list rows) {
     return axes;
 }
 
-/* Keeps the list in order, and leaves out an axis that only follows one that is there. */
+/* Inserts the axis by its count of values, unless an axis in the list determines it. */
 static void add_numeric(const struct dataset *data, row_list rows, key_list *axes,
                         const struct column *axis) {
     EACH(other, *axes)

@@ -1,4 +1,4 @@
-/* The axes of some cases: which of them vary, over what values, and to what end. */
+/* The axes of some cases: which of them vary, over what values, and in what role. */
 #pragma once
 
 #include "analysis/dataset/dataset.h"
@@ -12,18 +12,17 @@ size_t column_count_among(const struct dataset *data, row_list rows, const struc
 bool column_has_numbers(const struct dataset *data, row_list rows, const struct column *column);
 bool column_varies(const struct dataset *data, row_list rows, const struct column *column);
 
-/* The axes that have several values in these rows. The device is left out where the backend
- * implies it. */
+/* The axes that have several values in these rows, without a device that the backend implies. */
 key_list axes_varying(const struct dataset *data, row_list rows);
 /* Whether rows that agree on `keys` always agree on `column`. */
 bool keys_determine(const struct dataset *data, row_list rows, key_list keys,
                     const struct column *column);
-/* Leaves out the device if the backend is among the keys, and implies it throughout the sheet. */
+/* Leaves out the device if the backend is among the keys, and implies the device in every row. */
 key_list keys_worth_naming(const struct dataset *data, key_list keys);
 /* Whether no problem has two values of the axis. */
 bool axis_changes_problem(const struct dataset *data, row_list rows, const struct column *axis);
 
-/* The axes that vary, by the part that they can play. Numeric ones have most values first. */
+/* The axes that vary, by role. Among numeric axes, the one with most values comes first. */
 struct roles {
     key_list kinds;    /* words, or too few numbers for a line */
     key_list sizes;    /* numbers that change the problem */

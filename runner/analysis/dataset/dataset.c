@@ -229,7 +229,7 @@ static bool holds_words(const struct dataset *data, const struct column *column)
     }
 }
 
-/* Its text, if a literal or a name can only be a word; else NULL. */
+/* The expression's text, if it is a literal or a name that can only be a word; else NULL. */
 static const char *word_in(const struct dataset *data, const struct expr *expr) {
     if (expr->kind == EXPR_NAME)
         return holds_words(data, &data->columns.items[expr->slot]) ? expr->name : NULL;

@@ -1,4 +1,4 @@
-/* The results as expressions see them: rows to select and group, and columns by name. */
+/* A dataset: the results as rows to select and group, and columns that expressions can name. */
 #pragma once
 
 #include "analysis/dataset/rows.h"
@@ -7,7 +7,7 @@
 
 typedef LIST(const struct column *) key_list;
 
-/* Everything that is made from a sheet lives in its arena. */
+/* Everything that is made from a dataset lives in its arena. */
 struct dataset {
     struct arena *arena;
     const struct results *results;
@@ -18,7 +18,7 @@ struct dataset {
 };
 
 void dataset_init(struct dataset *data, const struct results *results, struct arena *arena);
-/* The same sheet with another arena, for work whose leavings are not kept. */
+/* The same dataset with another arena, for temporary work. */
 struct dataset dataset_with_arena(const struct dataset *data, struct arena *arena);
 
 const struct column *dataset_column(const struct dataset *data, const char *name); /* or NULL */
@@ -31,7 +31,7 @@ key_list dataset_device_keys(const struct dataset *data);
 key_list dataset_variant_key(const struct dataset *data);
 bool keys_contain(key_list keys, const struct column *column);
 
-/* Empty if it has none. */
+/* Empty if the column has no unit. */
 NEVER_NULL const char *column_unit(const struct column *column);
 /* Whether the column holds 1 or 0, and so is a condition by itself. */
 bool column_is_flag(const struct column *column);
@@ -68,5 +68,5 @@ group_list dataset_group(const struct dataset *data, row_list rows, key_list key
 row_list dataset_alike(const struct dataset *data, row_list rows, const struct row *model,
                        key_list keys);
 
-/* Whether cases that belong with these rows have not been measured. */
+/* Whether these rows are only some of their cases, as in a search or an unfinished run. */
 bool dataset_is_sample(const struct dataset *data, row_list rows);

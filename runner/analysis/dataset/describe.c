@@ -8,7 +8,7 @@
 
 enum { MAX_VALUES_LISTED = 4 };
 
-/* The names of variants, backends and devices speak for themselves. */
+/* A variant, backend or device is named without "name=". */
 static void add_setting(const struct dataset *data, struct text *text, const struct column *column,
                         const char *value) {
     if (!*value)

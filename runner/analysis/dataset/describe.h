@@ -1,4 +1,4 @@
-/* Cases in words: what tells them apart, and no more. */
+/* Describes cases and numbers in words, naming only what tells the cases apart. */
 #pragma once
 
 #include "analysis/dataset/axes.h"
@@ -6,8 +6,8 @@
 /* Such as "tiled, cuda, block=256". */
 NEVER_NULL const char *describe_row(const struct dataset *data, const struct row *row,
                                     key_list keys);
-/* Names a group of rows by its keys; by its device only where the backend leaves that open. That
- * takes a pass over the sheet, so for many groups call keys_worth_naming once instead. */
+/* Names a group of rows by its keys, and by its device only if the backend does not imply it. This
+ * reads every row, so for many groups call keys_worth_naming once and use describe_row. */
 NEVER_NULL const char *describe_group(const struct dataset *data, row_list group, key_list keys);
 /* What sets some rows apart from all of them, such as "cuda, block=2048 to 65536". */
 NEVER_NULL const char *describe_rows(const struct dataset *data, row_list rows, key_list keys);
@@ -15,7 +15,7 @@ NEVER_NULL const char *describe_rows(const struct dataset *data, row_list rows, 
 NEVER_NULL const char *describe_devices(const struct dataset *data, row_list rows);
 /* A title, with each $name or ${name} replaced by its values in the rows. */
 NEVER_NULL const char *describe_title(const struct dataset *data, row_list rows, const char *title);
-/* That each $name in a scalar, which may be NULL, is a column. */
+/* Checks that each $name in `title`, which may be NULL, is a column. */
 bool describe_check_title(const struct dataset *data, const struct node *title,
                           struct error *error);
 
@@ -29,7 +29,7 @@ NEVER_NULL const char *describe_measure(struct arena *arena, enum column_id meas
 NEVER_NULL const char *describe_cell(struct arena *arena, const struct column *column,
                                      struct value cell);
 
-/* A ratio of times above 1 is a percentage up to here, and from here on a factor. */
+/* A ratio of times is described as a percentage below this value, and as a factor from it on. */
 static const double DESCRIBED_AS_TIMES = 1.95;
 /* Such as "12%" and "3.1 times". */
 NEVER_NULL const char *describe_factor(struct arena *arena, double ratio);

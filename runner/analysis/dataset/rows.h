@@ -1,4 +1,4 @@
-/* Lists of rows: filtered, grouped and ranked. */
+/* Filters, groups and ranks lists of rows. */
 #pragma once
 
 #include "results/results.h"
@@ -6,8 +6,7 @@
 typedef LIST(const struct row *) row_list;
 typedef LIST(row_list) group_list;
 
-/* Rows that have the same one of `hashes`, which has a number for each. Groups and their rows keep
- * the order of `rows`. */
+/* Groups the rows by `hashes`, which has a number for each row. The order of `rows` is kept. */
 group_list rows_partition(struct arena *arena, row_list rows, const uint64_t *hashes);
 group_list rows_group(struct arena *arena, row_list rows, uint64_t (*hash)(const struct row *));
 uint64_t row_comparison_group(const struct row *row);
@@ -21,7 +20,7 @@ row_list rows_filter(struct arena *arena, row_list rows, bool (*wanted)(const st
 row_list rows_timed(struct arena *arena, row_list rows);
 bool rows_have_times(row_list rows); /* one of them at least */
 bool rows_are_unfinished(row_list rows);
-/* The fastest; where none has times, the one whose status says most. NULL for no rows. */
+/* The fastest row. If none has times, a failed row comes before a skipped one. NULL for no rows. */
 const struct row *rows_fastest(row_list rows);
 /* A copy with the fastest first, and those without times last. */
 row_list rows_by_time(struct arena *arena, row_list rows);

@@ -62,12 +62,12 @@ bool point_exceeds(const struct curve_point *point, double factor,
 
 static const double FLAT = 1.1;         /* a time within this factor of the least has not grown */
 static const double LOOSELY_FLAT = 1.3; /* and its interval may reach this far */
-static const double GROWTH = 1.5;       /* of the last time over every flat one */
-static const double SHORTEST_SPAN = 2;  /* over less of the axis, any slope looks flat */
+static const double GROWTH = 1.5;       /* the last time, divided by any flat one */
+static const double SHORTEST_SPAN = 2;  /* over a smaller factor, any slope looks flat */
 
-/* Goes on while the times are close, and are shown not to be far apart. Returns their bounds. */
+/* Moves the knee along while the times are shown to be close. Returns the bounds of those times. */
 static struct estimate follow_flat(struct knee *knee) {
-    struct estimate band = {NAN, NAN, NAN}; /* its value is the least of theirs */
+    struct estimate band = {NAN, NAN, NAN}; /* `value` is the least time */
     knee->earliest = knee->curve.items;
     EACH(point, knee->curve) {
         struct estimate time = point->time,

@@ -1,4 +1,4 @@
-/* Time along one axis: for each of its values, the fastest case that has it. */
+/* Time along one axis, from the fastest case at each value, and the knee of that curve. */
 #pragma once
 
 #include "analysis/dataset/dataset.h"
@@ -11,7 +11,7 @@ struct curve_point {
 
 typedef LIST(struct curve_point) axis_curve;
 
-/* What makes the intervals of all these rows hold at once. NaN if one with times has none. */
+/* The widening that makes all these rows' intervals hold at once. NaN if a time has no interval. */
 struct margin rows_margin(row_list rows);
 
 /* Numbers ascending, then words. An axis has several columns if it is a list of maps. Cases without
@@ -22,20 +22,19 @@ axis_curve axis_curve_of(const struct dataset *data, row_list rows, key_list axi
 axis_curve axis_curve_of_numbers(const struct dataset *data, row_list rows,
                                  const struct column *axis, struct margin margin);
 
-/* Whether `level` is shown to take more than `factor` times as long as `other`. */
+/* Whether `point` is shown to take more than `factor` times as long as `other`. */
 bool point_exceeds(const struct curve_point *point, double factor, const struct curve_point *other);
 
-/* The fewest values that can show one. */
+/* The fewest points that can show a knee. */
 enum { KNEE_MIN_POINTS = 4 };
 
 struct knee {
     axis_curve curve;
-    /* NULL if no knee is shown. Otherwise the last level of the flat stretch. */
+    /* The last point before time starts to grow, or NULL if the curve shows no knee. */
     const struct curve_point *at;
-    double spread; /* the most that a time in that stretch can be over another */
+    double spread; /* the greatest ratio between two times up to the knee */
     /* The knee may truly be at `earliest`, or anywhere from there to just before `risen`. */
     const struct curve_point *earliest, *risen;
 };
 
-/* Of the fastest case at each number on the axis. */
 struct knee knee_find(const struct dataset *data, row_list rows, const struct column *axis);

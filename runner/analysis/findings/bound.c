@@ -1,16 +1,16 @@
-/* The best case beside what its device can do: the measured ceilings, and the timer's floor. */
+/* Finds what bounds the best case: a measured ceiling, or the cost of launching. */
 #include <math.h>
 
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/context.h"
 #include "base/units.h"
 
-static const double MOSTLY = 0.5, WHOLLY = 0.8; /* of the time, or of the device */
-/* Of a ceiling: below FAR it is not the bound, and from NEAR it is. */
+static const double MOSTLY = 0.5, WHOLLY = 0.8; /* shares of the time, or of the device */
+/* Shares of a ceiling. Below FAR the ceiling is not the bound, and from NEAR on it is. */
 static const double FAR = 0.5, NEAR = 0.7;
-/* Of a plain copy's rate: from here on memory is the bound, however far its ceiling is. */
+/* A case that reaches this share of a plain copy's rate is bound by memory. */
 static const double NEAR_COPY = 0.8;
-/* Of the memory ceiling: a slower copy was disturbed, and says nothing. */
+/* A copy below this share of the memory ceiling was disturbed, and is ignored. */
 static const double MIN_COPY = 0.3;
 
 struct ceiling_use {
@@ -18,7 +18,7 @@ struct ceiling_use {
     enum column_id rate;
     double ceiling_rate;
     struct estimate share; /* NaN if the work or the ceiling is unknown */
-    double copy_share;     /* of the memory ceiling, what a plain copy reaches; else NaN */
+    double copy_share;     /* the share that a plain copy reaches; NaN for arithmetic */
 };
 
 static struct ceiling_use ceiling_use_of(const struct row *row, struct estimate time,
@@ -62,7 +62,7 @@ static bool may_be_cached(const struct finding_context *context, const struct ro
              results_folder_limit(context->folder, row, LIMIT_CACHE_BYTES));
 }
 
-/* The part from which the ceiling is the bound. */
+/* The share from which the ceiling is the bound. */
 static double near_share(struct ceiling_use use) {
     return fmin(NEAR, NEAR_COPY * use.copy_share);
 }
@@ -82,7 +82,7 @@ static const char *describe_copy(struct arena *arena, struct ceiling_use use) {
                : "";
 }
 
-/* What else may hold a kernel back. Of several steps, the facts are only the greatest. */
+/* What else may limit a kernel. A case with steps is left out: its metrics are only maxima. */
 static void add_other_limits(const struct finding_context *context) {
     const struct dataset *data = context->data;
     const struct row *row = context->best;
@@ -104,7 +104,7 @@ static void add_other_limits(const struct finding_context *context) {
                     subject_of(context), units_bytes(metrics[METRIC_SPILLED_BYTES]).text);
 }
 
-/* Where no ceiling is shown to be the bound. */
+/* Says how much of each ceiling the case reaches, where neither is shown to be the bound. */
 static void add_shares(const struct finding_context *context, struct ceiling_use memory,
                        struct ceiling_use arithmetic) {
     struct arena *arena = context->data->arena;

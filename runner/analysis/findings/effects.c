@@ -1,6 +1,5 @@
-/* An axis's effect is what the best case loses when that axis alone is set to its worst value.
- * Where it cannot change alone, as the variant cannot, each value is taken at its fastest instead.
- */
+/* Finds each axis's effect: what the best case loses when that axis alone has its worst value. If
+ * an axis cannot change alone, like the variant, each value's fastest case is used. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -22,7 +21,7 @@ static const char *name_of(const struct effect *effect) {
     return effect->axis.count > 1 ? first->parameter->axis : first->name;
 }
 
-/* Its ratio is NaN unless the rows have two values of the axis. */
+/* The effect's ratio is NaN unless the rows have two values of the axis. */
 static struct effect effect_of(const struct dataset *data, row_list rows, key_list axis,
                                struct margin margin) {
     axis_curve curve = axis_curve_of(data, rows, axis, margin);
@@ -126,7 +125,7 @@ static void add_small_effects(const struct finding_context *context, effect_list
                 listed(arena, names), names.count > 1 ? "" : "s", describe_bound(arena, bound));
 }
 
-/* A sample can show that an axis matters, but not that it does not, nor a value at its best. */
+/* A sample of the cases can show that an axis matters, but not that it does not. */
 void find_effects(const struct finding_context *context) {
     const struct dataset *data = context->data;
     effect_list large = {0}, small = {0};

@@ -5,7 +5,7 @@
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/context.h"
 
-/* Adds the column to `keys` if it sets `rows` apart from some of `left`, which it then narrows. */
+/* If the column sets `rows` apart from some of `left`, adds it to `keys` and drops those rows. */
 static void narrow(const struct dataset *data, row_list rows, const struct column *column,
                    key_list *keys, row_list *left) {
     if (column_varies(data, rows, column) || !column_varies(data, *left, column))
@@ -14,8 +14,8 @@ static void narrow(const struct dataset *data, row_list rows, const struct colum
     *left = dataset_alike(data, *left, rows_fastest(rows), (key_list){&column, 1, 0});
 }
 
-/* The device, and what sets these rows apart from its others: axes, or failing those the variants,
- * or any other setting. */
+/* Names the context's rows by their device, and by what sets them apart from its other rows: axes,
+ * or else the variants, or else any other parameter. */
 static const char *name_of(const struct finding_context *context) {
     const struct dataset *data = context->data;
     row_list rows = context->rows, left = context->timed;
@@ -72,7 +72,7 @@ static void set_group(struct finding_context *context, row_list rows) {
     }
 }
 
-/* Of the problems with many rivals, the one that takes longest: there the launch hides least. */
+/* Of the large comparison groups, the one that takes longest: there the launch cost hides least. */
 static row_list choose_rows(group_list groups) {
     size_t most = 0;
     EACH(group, groups)
@@ -87,7 +87,7 @@ static row_list choose_rows(group_list groups) {
     return chosen;
 }
 
-/* Those that, on some axis, have words and none of those of `chosen`. */
+/* The groups that have a word on some axis which no row of `chosen` has. */
 static group_list of_other_kinds(const struct dataset *data, group_list groups, row_list chosen,
                                  key_list axes) {
     bool *differs = arena_new(data->arena, groups.count, sizeof *differs);

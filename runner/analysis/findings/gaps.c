@@ -1,4 +1,4 @@
-/* A better case may lie beyond the end of a range, or between two of its steps. */
+/* Finds where a better case may lie: beyond the end of a range, or between two of its steps. */
 #include <math.h>
 
 #include "analysis/dataset/describe.h"
@@ -6,10 +6,10 @@
 
 enum { MIN_POINTS = 3, MAX_FINDINGS = 3 };
 static const double SLOPE = 1.01; /* a neighbour is slower by at least this factor */
-static const double PEAK = 1.05;  /* and some value by this, or nothing is to be gained */
-static const double COARSE = 1.5; /* the least factor between the values on either side of it */
+static const double PEAK = 1.05;  /* some value is slower by this, or nothing is to be gained */
+static const double COARSE = 1.5; /* neighbours this far apart leave room for another value */
 
-/* The best case on one axis. */
+/* The values that were tried on one axis, and the best case's among them. */
 struct tried_range {
     const struct finding_context *context;
     const struct column *axis;
@@ -49,7 +49,7 @@ static bool is_at_limit(const struct tried_range *range) {
            fmin(device_limit(range, LIMIT_MAX_BLOCK), best->metrics[METRIC_KERNEL_MAX_BLOCK]);
 }
 
-/* Not so if a value beyond it failed, or is kept for other problems. */
+/* False if a value beyond the best one failed, or was used for other problems. */
 static bool is_last_written(const struct tried_range *range, double direction) {
     const struct dataset *data = range->context->data;
     row_list variant = dataset_alike(data, range->context->device_rows, range->context->best,
@@ -138,8 +138,8 @@ static bool add_gap(struct tried_range range) {
     return add_peak(&range) || add_tie(&range, range.best - 1) || add_tie(&range, range.best);
 }
 
-/* Each value with the other axes held as in the best case, or at its own best where it cannot be
- * had that way. Among thousands of cases, a single wide interval leaves that best in doubt. */
+/* Each value with the other axes as in the best case, or else that value's fastest case. The first
+ * is preferred: among thousands of cases, one wide interval leaves the fastest in doubt. */
 static axis_curve curve_of(const struct finding_context *context, const key_list *axis) {
     const struct dataset *data = context->data;
     const struct column *column = axis->items[0];

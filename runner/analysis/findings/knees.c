@@ -1,14 +1,14 @@
-/* Knees, in words. */
+/* Finds the knees along sizes and along tuning axes. */
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/context.h"
 
-/* The cases that lie along a size, whatever their tuning. */
+/* The cases along one size axis, with every tuning, and their knee. */
 struct knee_of_rows {
     row_list rows;
     struct knee knee;
 };
 
-/* The longest curve speaks for the rest, and of those the one that ends fastest. */
+/* The longest curve is the one to describe, and of those the one that ends fastest. */
 static bool is_more_typical(const struct knee *knee, const struct knee *other) {
     size_t count = knee->curve.count;
     if (count != other->curve.count)

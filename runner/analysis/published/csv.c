@@ -68,7 +68,7 @@ static const char *trimmed(char *text) {
     return text + strspn(text, " \t\n");
 }
 
-/* A quote that does not close at the end of a cell is a plain character, and swallows no rows. */
+/* A quote that does not close at the end of a cell is a plain character, and hides no rows. */
 static bool opens_quotes(struct scanner scanner) {
     if (*scanner.next != '"')
         return false;

@@ -11,8 +11,7 @@ struct record_cell {
 typedef LIST(struct record_cell) record;
 typedef LIST(record) record_list;
 
-/* Reads the file, with plain line feeds. `bad_byte` is where it stops being UTF-8 text, if it does.
- */
+/* Reads the file, with plain line feeds. `bad_byte` is the first that is not UTF-8, if any. */
 bool records_load(struct arena *arena, const char *path, struct origin *file,
                   struct location *bad_byte, struct error *error);
 /* The first byte that is not UTF-8, or the end of the text. */
@@ -25,5 +24,5 @@ char numeral_mark(const char *text);
 /* Whether it is one number with a decimal point and another with a decimal comma, as 1,234 is. */
 bool numeral_is_ambiguous(const char *text);
 bool numeral_is_digits(const char *text);
-/* The other mark, a space or an apostrophe may part thousands. */
+/* The other mark, a space or an apostrophe may separate thousands. */
 bool numeral_read(const char *text, char mark, double *number);

@@ -138,8 +138,8 @@ static const char *name_of(struct arena *arena, const struct published_match *ma
     return published_row_name(arena, table, pair->theirs, table->keys);
 }
 
-/* A figure is furthest below its side's mean when it is at its low end and the others at their
- * high ends. Without an interval, the ends are NaN. */
+/* A number is furthest below its column's mean when it is at its low end and the others are at
+ * their high ends. Without an interval, the ends are NaN. */
 static void set_relative_ratios(struct published_match *match, matched_rows judged) {
     double count = (double)judged.count, ours = 0, theirs = 0, lows = 0, highs = 0;
     EACH(pair, judged) {

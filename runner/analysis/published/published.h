@@ -1,4 +1,4 @@
-/* Published tables: someone else's figures, set beside this run's and judged against them. */
+/* Published tables: someone else's numbers, matched with this run's cases and judged. */
 #pragma once
 
 #include "analysis/claims/verdict.h"
@@ -20,10 +20,11 @@ struct published {
 /* A published row beside the fastest case that matches it. */
 struct matched_row {
     const struct published_row *theirs;
-    const struct row *row; /* which may have no times; NULL if nothing matches */
+    const struct row *row; /* may have no times; NULL if no case matches */
     struct pick pick;
-    struct estimate ours;  /* in the table's measure */
-    struct estimate ratio; /* ours over theirs, each over its mean where only ratios carry over */
+    struct estimate ours; /* the measured time or rate, as the table has it */
+    struct estimate
+        ratio; /* ours divided by theirs; if relative, each is divided by its mean first */
     enum verdict verdict;
 };
 
@@ -33,7 +34,7 @@ struct published_match {
     const char *group;
     row_list rows;
     LIST(struct matched_row) pairs;
-    double our_mean, their_mean; /* geometric, of the judged rows; 1 for absolute figures */
+    double our_mean, their_mean; /* geometric means of the judged rows; 1 unless relative */
 };
 
 typedef LIST(struct published_match) published_matches;
@@ -43,13 +44,13 @@ extern const struct field published_fields[];
 /* Reads an entry of `published`, whose fields are checked and whose table is at `path`. */
 bool published_read(const struct dataset *data, const struct node *node, const char *path,
                     bool is_stored, struct published *published, struct error *error);
-/* Adds an encounter for each device that has a matching case, or else one with none; with `match`,
- * a ruling too. */
+/* Adds a match for each device that has a matching case, or else one empty match. If the table has
+ * the key `match`, also adds a result to `claims`. */
 bool published_judge(const struct dataset *data, const struct published *published,
                      published_matches *matches, struct claim_results *claims, struct error *error);
 
 bool matched_row_is_judged(const struct matched_row *pair);
 bool published_is_relative(const struct published *published);
-/* The settings of a published row under some of the table's keys, such as "memory=shared". */
+/* A published row's values under some of the table's keys, such as "memory=shared". */
 NEVER_NULL const char *published_row_name(struct arena *arena, const struct published_table *table,
                                           const struct published_row *row, key_list keys);

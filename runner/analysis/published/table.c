@@ -25,7 +25,7 @@ struct table_reader {
     record header;
     record_list body;
     bool has_short_rows;
-    bool *is_free_text; /* by column: it holds words for people */
+    bool *is_free_text; /* by column: it holds remarks */
     index_list key_cells;
     size_t figure_cell, exclude_cell;
     const struct figure_column *figure;
@@ -66,7 +66,7 @@ static bool is_header(struct arena *arena, record cells) {
     return false;
 }
 
-/* The header is the first line that names a figure, with the separator that cuts it finest. */
+/* The header is the first line that names a time or rate, with the separator that cuts it most. */
 static bool find_header(struct table_reader *reader, const struct origin *file,
                         struct error *error) {
     struct arena *arena = reader->data->arena;
@@ -169,8 +169,8 @@ static bool holds_free_text(const struct table_reader *reader, size_t position) 
     return position < reader->header.count && reader->is_free_text[position];
 }
 
-/* Any number that can be read only one way settles the mark. Failing that, custom does where it
- * is strong: a point without semicolons, and with them a comma that every figure has. */
+/* Any number that can be read in only one way decides the mark. Otherwise it is a point in a file
+ * without semicolons, and a comma in one with semicolons and a comma in every time or rate. */
 static bool choose_decimal_mark(struct table_reader *reader, struct error *error) {
     const struct record_cell *ambiguous = NULL;
     bool all_have_commas = true, has_semicolons = reader->separator == ';';
@@ -208,8 +208,8 @@ static struct value read_setting(const struct table_reader *reader, struct recor
     return value_word(*cell.text ? cell.text : NULL);
 }
 
-/* The digits after a comma without quotes land in the next cell, unseen if that holds a remark. A
- * row that is not too long can hide them only where rows leave out their empty last cells. */
+/* A decimal comma without quotes moves its digits into the next cell, unnoticed if that is a
+ * remark. This is possible only if the row is too long, or if rows omit their empty last cells. */
 static bool is_split_number(const struct table_reader *reader, record cells, size_t position) {
     const char *text = cells.items[position].text;
     return reader->separator == ',' && position && holds_free_text(reader, position) &&

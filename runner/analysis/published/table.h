@@ -1,4 +1,4 @@
-/* The figures of a published table, read against the names that an experiment's cases have. */
+/* Reads a published table, and binds its columns to the experiment's parameters. */
 #pragma once
 
 #include "analysis/dataset/dataset.h"

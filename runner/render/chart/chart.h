@@ -1,11 +1,11 @@
-/* What a figure shows, before any thought of ranges, ticks or gnuplot. */
+/* A chart: what a figure shows, without ranges, ticks or gnuplot code. */
 #pragma once
 
 #include "expr/value.h"
 #include "job/enums.h"
 #include "stats/stats.h"
 
-/* An experiment can ask for those before CHART_RATIOS. Each has a template of its name. */
+/* Each kind has a template of its name in plots/. */
 enum chart_kind {
     CHART_LINE,
     CHART_BAR,
@@ -25,7 +25,7 @@ enum scaling { SCALING_AUTO, SCALING_LINEAR, SCALING_LOG };
 
 struct dimension {
     const char *label;
-    bool is_time; /* in microseconds, and labelled in whatever unit suits */
+    bool is_time; /* the values are microseconds; the scale chooses the unit to show */
     enum scaling scaling;
 };
 
@@ -37,14 +37,14 @@ struct point {
     const void *user_data;      /* for the code that fills the chart */
     LIST(number_list) restarts; /* in a samples chart: the times of each restart */
     bool is_fastest, is_knee;
-    double across, up; /* where the layout puts it */
+    double across, up; /* the position on the figure's two axes */
 };
 
 enum stroke {
     STROKE_MEASURED,
     STROKE_PUBLISHED,
     STROKE_LEVEL, /* the same at every x */
-    STROKE_ROOF,  /* a ceiling: a point far down its slope, its ridge, and one far along its top */
+    STROKE_ROOF,  /* a ceiling, in three points: on its slope, at its ridge and on its top */
 };
 
 struct series {

@@ -8,7 +8,7 @@
 #include "base/process.h"
 #include "render/chart/script.h"
 
-/* The slowest first. gnuplot succeeds on a full disk, so each file must be seen to end. */
+/* The slowest format is first. gnuplot succeeds on a full disk, so each file's end is checked. */
 static const struct format {
     const char *extension, *ending;
 } formats[] = {{"png", "IEND"}, {"pdf", "%%EOF"}, {"svg", "</svg>"}};

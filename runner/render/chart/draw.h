@@ -1,4 +1,4 @@
-/* Figures on disk: script, data, and what gnuplot makes of them. */
+/* Writes figures to disk: each chart's script and data, and the images that gnuplot makes. */
 #pragma once
 
 #include "render/chart/chart.h"
@@ -9,15 +9,15 @@ struct figure {
     const char *name, *caption;
 };
 
-/* What is left of the charts once they are drawn. */
+/* The outcome of drawing some charts. */
 struct figure_set {
     struct arena *arena;
     LIST(struct figure) drawn;
     string_list skip_reasons; /* for figures that are missing */
 };
 
-/* Writes each chart's files into figures/ in `folder`. What keeps a figure from being drawn is no
- * error, but an excuse. */
+/* Writes each chart's files into figures/ in `folder`. A figure that cannot be drawn is no error:
+ * it adds a skip reason. */
 bool figures_draw(struct figure_set *figures, chart_list charts, const char *folder,
                   bool runs_templates, struct error *error);
 void figures_add(const struct figure_set *figures, struct document *document);

@@ -264,8 +264,7 @@ static void place_lines(struct arena *arena, struct chart *chart, struct layout 
     hash_index_release(&positions.index);
     layout->is_dense |= chart->series.count > 2 * (size_t)CHART_COLOURS;
     struct extent extent = extent_of_values(chart, true);
-    /* A rate that climbs to a plateau reads best on a linear scale, unless plateaus are far apart.
-     */
+    /* A rate that levels off reads best on a linear scale, unless the levels differ much. */
     bool suits_log = chart->value.is_time ? extent_spans(extent_of_values(chart, false), 5)
                                           : extent_spans(extent_of_peaks(chart), 12);
     layout->up = scale_of_values(arena, chart->value, extent, suits_log, extent_spans(extent, 3));
@@ -295,7 +294,7 @@ static void set_side_by_side(struct arena *arena, struct chart *chart, const str
                           units_number(intensities.least).text));
 }
 
-/* With room around the ridges, and above the highest roof for its label. */
+/* Scales a roofline, with room around the ridges, and above the highest roof for its label. */
 static void place_roofline(struct arena *arena, struct chart *chart, struct layout *layout) {
     struct extent intensities = {0}, rates = {0};
     size_t cases = 0;
@@ -330,7 +329,7 @@ static double place_points(struct arena *arena, struct chart *chart, struct layo
     return PLOT_HEIGHT;
 }
 
-/* Drops empty series, and thins a legend that would not fit. Returns its entries' widest name. */
+/* Drops empty series, and names fewer if the legend is too long. Returns the legend's width. */
 static double tidy_legend(struct arena *arena, struct chart *chart, size_t *entries) {
     size_t kept = 0, named = 0;
     double widest = 0;

@@ -1,4 +1,4 @@
-/* Where everything in a figure goes. Lengths are in pixels of the SVG file. */
+/* Decides where everything in a figure goes. Lengths are in pixels of the SVG file. */
 #pragma once
 
 #include "render/chart/scale.h"
@@ -12,7 +12,7 @@ struct layout {
     struct scale across, up, colour;
     string_list title, subtitle, notes; /* lines */
     double thickness;                   /* of a bar or a strip, along `up` */
-    double failures_from;               /* where the lanes of cases without times start, or NaN */
+    double failures_from;               /* where the rows of cases without times start, or NaN */
     bool tilts_names;                   /* along `across` */
     bool marks_fastest;
     bool is_dense; /* too many points for a symbol or a number on each */

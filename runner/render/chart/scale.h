@@ -12,8 +12,8 @@ struct scale {
     const char *label; /* with its unit */
     double low, high;
     bool is_log;
-    bool is_numeric; /* so its ticks are ours, and may hold exponents in gnuplot's markup */
-    double unit;     /* what one unit on the ticks is in the data */
+    bool is_numeric; /* its ticks are not users' text, and may hold gnuplot's markup */
+    double unit;     /* a tick of 1 stands for this value */
     LIST(struct tick) ticks;
 };
 
@@ -26,10 +26,10 @@ struct extent {
 void extent_add(struct extent *extent, double number); /* ignores NaN */
 bool extent_spans(struct extent extent, double factor);
 
-/* For what was measured. `suits_log` decides for a dimension that leaves it open. */
+/* A scale for measured values. `suits_log` decides if the dimension has SCALING_AUTO. */
 struct scale scale_of_values(struct arena *arena, struct dimension dimension, struct extent extent,
                              bool suits_log, bool from_zero);
-/* For what was set, ascending. `room` is the characters that fit along the axis. */
+/* A scale for ascending parameter values. `room` is how many characters fit along the axis. */
 struct scale scale_of_settings(struct arena *arena, struct dimension dimension, value_list numbers,
                                size_t room);
 /* Positions 0, 1 and so on, of which at most `most` are named. */

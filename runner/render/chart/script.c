@@ -11,9 +11,8 @@
 
 enum { MAX_SAMPLES_OF_A_CASE = 600, MAX_LABEL_WIDTH = 60 };
 
-/* Double quotes would run backticks and single quotes cannot hold a line break, so all but harmless
- * characters are octal escapes. So is a digit after one, which gnuplot would take for part of it.
- */
+/* Double quotes would run backticks, and single quotes cannot hold a line break. So all but
+ * harmless characters become octal escapes, as does a digit that follows an escape. */
 void script_quote(struct text *script, const char *string) {
     text_add_char(script, '"');
     bool was_escaped = false;

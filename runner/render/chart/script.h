@@ -1,9 +1,9 @@
-/* A chart as a gnuplot script and its data, which anyone can edit and run again. */
+/* Writes a chart as a gnuplot script and its data, which anyone can edit and run again. */
 #pragma once
 
 #include "render/chart/chart.h"
 
-/* The contents of NAME.gp and NAME.dat. The chart's series and notes are good for nothing after. */
+/* Composes NAME.gp and NAME.dat. Do not use the chart's series and notes afterwards. */
 void script_compose(struct arena *arena, struct chart *chart, struct text *script,
                     struct text *data);
 

@@ -1,10 +1,10 @@
-/* What a report says, apart from how it is written down. Text is made printable as it is added. */
+/* A document: what a report says, in no format yet. Text is made printable as it is added. */
 #pragma once
 
 #include "base/error.h"
 #include "base/text.h"
 
-/* How something should strike the reader, in a format that can show it. */
+/* The colour or emphasis of a row or an item, in a format that can show it. */
 enum tone { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_DOUBTFUL, TONE_QUIET };
 
 struct cell {
@@ -29,7 +29,7 @@ struct table {
     LIST(struct table_row) rows;
 };
 
-/* Such as a verdict, where it applies, and the evidence. Only the tag is never empty. */
+/* A list entry, such as a verdict, its group and its evidence. Only the tag is never empty. */
 struct item {
     const char *tag;
     enum tone tone;
@@ -60,7 +60,7 @@ struct document {
 };
 
 struct document document_new(struct arena *arena, const char *title);
-/* The block is good until the next is added. */
+/* The returned block is valid until the next is added. */
 PRINTF_LIKE(3)
 struct block *document_add(struct document *document, enum block_kind kind, const char *format,
                            ...);
@@ -77,7 +77,7 @@ void table_add_number(struct table *table, const char *text, double order);
 
 /* For a terminal or a log. Figures are left out. */
 void document_print(const struct document *document, FILE *stream);
-/* The page holds its figures. In LaTeX, all but the tables is comment. */
+/* An HTML page embeds its figures. In LaTeX, all but the tables are comments. */
 bool document_write_markdown(const struct document *document, const char *path,
                              struct error *error);
 bool document_write_html(const struct document *document, const char *path, struct error *error);

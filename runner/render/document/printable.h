@@ -1,4 +1,4 @@
-/* Users' text, made fit to show. Each format then escapes its own syntax. */
+/* Makes users' text safe to show, and measures it. Each format then escapes its own syntax. */
 #pragma once
 
 #include <stdint.h>
@@ -12,7 +12,7 @@ NEVER_NULL const char *printable(struct arena *arena, const char *text);
 NEVER_NULL const char *printable_within(struct arena *arena, const char *text, size_t width);
 /* In terminal columns: a Chinese character takes two, and a combining accent none. */
 size_t printable_width(const char *text);
-/* The same in a proportional font, where a capital takes more room than the average character. */
+/* The width in a proportional font, where a capital takes more room than the average character. */
 double printable_breadth(const char *text);
 /* Printable lines of a breadth up to `width`, broken at spaces where there are any. */
 string_list printable_lines(struct arena *arena, const char *text, size_t width);

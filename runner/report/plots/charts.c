@@ -138,8 +138,8 @@ static bool add_plot(const struct plot_chooser *chooser, struct plot plot, row_l
     return plot_charts(chooser->data, &plot, rows, chooser->title, chooser->charts, error);
 }
 
-/* Lines for the kinds that fit. Another that changes the problem is fixed, since the fastest over
- * it would merely be the easiest. */
+/* Gives each kind of case a line while the colours last. A further axis that changes the problem is
+ * held at its largest value, since its fastest case would only be the easiest problem. */
 static row_list add_kinds(const struct dataset *data, row_list rows, key_list kinds, key_list *by) {
     EACH(kind, kinds)
         if (!series_try_axis(data, rows, by, *kind) && axis_changes_problem(data, rows, *kind))
@@ -208,7 +208,7 @@ static bool choose(const struct plot_chooser *chooser, row_list rows, struct err
     row_list largest = rows;
     EACH(size, roles.sizes)
         largest = at_largest(data, largest, *size);
-    /* Too many kinds for lines, such as twenty variants: which of them wins comes first. */
+    /* With too many kinds for lines, such as twenty variants, bars first show which one wins. */
     if (roles.kinds.count &&
         column_values(data, rows, roles.kinds.items[0]).count > CHART_COLOURS &&
         !add_plot(chooser, plot_of(chooser, CHART_BAR, roles.kinds.items[0]), largest, error))
@@ -217,8 +217,8 @@ static bool choose(const struct plot_chooser *chooser, row_list rows, struct err
            (!roles.sizes.count || add_sizes(chooser, rows, roles, error));
 }
 
-/* On a device with steps: the fastest of each variant at the largest problem. The steps get a
- * figure to themselves, since compiling dwarfs them. */
+/* If cases have steps, shows each variant's fastest case for the largest problem. The steps also
+ * get a figure of their own, since compiling takes far longer. */
 static bool add_breakdowns(const struct plot_chooser *chooser, row_list rows, struct error *error) {
     const struct dataset *data = chooser->data;
     bool has_steps = false;

@@ -118,7 +118,7 @@ static bool check_keys(const struct node *node, enum chart_kind kind, struct err
 
 static bool read_quantity(const struct dataset *data, const struct node *node, const char *key,
                           enum use use, struct quantity *quantity, struct error *error) {
-    /* One that the kind of plot has set takes no default. */
+    /* A quantity that the kind of plot has already set takes no default. */
     const struct node *written =
         quantity->expr ? NULL : field_get(data->arena, node, plot_fields, key);
     struct expr *expr;

@@ -1,4 +1,4 @@
-/* Plots: which columns to draw against which, as the experiment asks or as suits the results. */
+/* Reads plots: which columns of the results to draw against which. */
 #pragma once
 
 #include "analysis/analysis.h"

@@ -69,7 +69,7 @@ static void add_roof(struct arena *arena, const struct roof *roof, struct chart 
     LIST_ADD(arena, chart->series, series);
 }
 
-/* Of many, some from the highest to the lowest. */
+/* If there are many ceilings, draws a few, from the highest to the lowest. */
 static void add_roofs(const struct dataset *data, row_list rows, struct chart *chart) {
     struct arena *arena = data->arena;
     roof_list all = ceilings_of(data, rows), roofs = {0};

@@ -4,7 +4,7 @@
 
 #include "report/plots/plot.h"
 
-/* Without `by`, the series are those of the first axis that the colours suffice for. */
+/* Without `by`, the first axis that has no more values than there are colours gives the series. */
 void roofline_fill(const struct dataset *data, row_list all, key_list by, struct chart *chart);
-/* Not if all cases lie on one spot far down the slope: `gb_per_s` then tells it all. */
+/* False if all cases lie on one spot far down the slope, where `gb_per_s` says as much. */
 bool roofline_is_useful(const struct dataset *data, row_list rows);

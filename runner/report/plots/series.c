@@ -76,7 +76,7 @@ bool series_try_axis(const struct dataset *data, row_list rows, key_list *by,
 
 enum { MAX_STRIPS = 20 };
 
-/* The cases that fall on one point. */
+/* The cases that fall on one point. The chart shows the fastest of them. */
 struct point_rows {
     struct value x, y;
     size_t series;
@@ -134,7 +134,7 @@ static bool gather_cells(struct point_builder *builder, struct error *error) {
     return true;
 }
 
-/* Says what the reduction hides. */
+/* Notes which axes and failures are hidden behind the fastest case of each point. */
 static void note_reduction(struct point_builder *builder) {
     const struct dataset *data = builder->data;
     key_list axes = axes_varying(data, builder->rows);
@@ -199,7 +199,7 @@ static row_list find_winners(const struct point_builder *builder) {
     return winners;
 }
 
-/* Bars and strips have the word beside them, and lines have it in their legend. */
+/* Names the fastest case in a note. Bars and strips need none, since they label it. */
 static void note_winners(struct point_builder *builder, row_list winners) {
     const struct dataset *data = builder->data;
     struct chart *chart = builder->chart;
@@ -264,7 +264,7 @@ static bool add_points(struct point_builder *builder, struct error *error) {
     return true;
 }
 
-/* On lines of time, or of a rate, against a setting. */
+/* Marks the knee on each line of a time or a rate against a parameter. */
 static void mark_knees(struct point_builder *builder) {
     const struct dataset *data = builder->data;
     const struct plot *plot = builder->plot;

@@ -1,4 +1,4 @@
-/* A chart's series: which cases each has, and its points. */
+/* Fills a chart's series: which cases each has, and its points. */
 #pragma once
 
 #include "report/plots/plot.h"
@@ -15,7 +15,7 @@ size_t series_colour(const struct dataset *data, key_list by, const struct row *
 /* Gives the chart an empty series for each group of `by`, and returns the rows of each. */
 group_list series_begin(const struct dataset *data, row_list rows, key_list by,
                         struct chart *chart);
-/* Whether the axis can join `by`, as it then does, before the colours run out. */
+/* Adds the axis to `by` if there are colours for all the series. Returns whether it did. */
 bool series_try_axis(const struct dataset *data, row_list rows, key_list *by,
                      const struct column *axis);
 
