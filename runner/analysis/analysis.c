@@ -54,12 +54,6 @@ bool analysis_spec_read(struct analysis_spec *spec, struct error *error) {
     return errors_finish(&errors);
 }
 
-struct analysis analysis_of(struct results_folder *folder) {
-    return (struct analysis){
-        findings_of(folder, &folder->arena),
-        .is_expected = arena_new(&folder->arena, folder->results.rows.count, sizeof(bool))};
-}
-
 bool analysis_judge(struct analysis *analysis, const struct analysis_spec *spec,
                     struct error *error) {
     const struct dataset *data = spec->data;

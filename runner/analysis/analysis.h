@@ -24,11 +24,9 @@ struct analysis {
     finding_list findings;
     struct claim_results claims;
     published_matches matches;
-    bool *is_expected; /* for each row: a claim expects its failure */
+    bool *is_expected; /* once judged, for each row: a claim expects its failure */
 };
 
-/* An analysis with the findings, which need no experiment. It lives in the folder's arena. */
-struct analysis analysis_of(struct results_folder *folder);
 /* Adds the verdicts. Goes on after an expression that fails, and returns the first such error. */
 bool analysis_judge(struct analysis *analysis, const struct analysis_spec *spec,
                     struct error *error);

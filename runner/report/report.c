@@ -191,7 +191,8 @@ static bool write_tables(struct results_folder *folder, struct error *error) {
 
 static bool report_on(struct results_folder *folder, bool runs_templates, enum exit_status *status,
                       struct error *error) {
-    struct report report = {folder, folder->name, .analysis = analysis_of(folder),
+    struct report report = {folder, folder->name,
+                            .analysis.findings = findings_of(folder, &folder->arena),
                             .figures = {.arena = &folder->arena}};
     struct experiment experiment;
     struct arena chart_arena = {0};

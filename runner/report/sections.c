@@ -174,7 +174,8 @@ void failures_add(const struct dataset *data, const bool *is_expected, const cha
     row_list failed = {0}, others = {0};
     for (size_t i = 0; i < data->rows.count; i++) {
         const struct row *row = data->rows.items[i];
-        row_list *list = status_is_failure(row->status) && !is_expected[i] ? &failed : &others;
+        bool is_failure = status_is_failure(row->status) && !(is_expected && is_expected[i]);
+        row_list *list = is_failure ? &failed : &others;
         if (!status_has_times(row->status))
             LIST_ADD(data->arena, *list, row);
     }

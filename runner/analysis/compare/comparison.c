@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/dataset/describe.h"
+#include "analysis/dataset/axes.h"
 #include "results/run_json.h"
 
 const char *outcome_name(enum pair_outcome outcome) {

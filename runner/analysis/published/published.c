@@ -100,13 +100,10 @@ static struct matched_row match_row(const struct dataset *data, const struct pub
     }
     struct matched_row pair = {theirs, rows_fastest(matching), pick_fastest(data->arena, matching),
                                .ours = {NAN, NAN, NAN}};
-    if (pair.pick.row) {
-        struct estimate time = pair.pick.time;
-        double a = column_value(table->measure, pair.row, time.low);
-        double b = column_value(table->measure, pair.row, time.high);
-        pair.ours = (struct estimate){column_value(table->measure, pair.row, time.value),
-                                      fmin(a, b), fmax(a, b)};
-    }
+    if (pair.pick.row)
+        pair.ours = table->measure == COLUMN_TIME
+                        ? pair.pick.time
+                        : row_rate(pair.row, table->measure, pair.pick.time);
     return pair;
 }
 

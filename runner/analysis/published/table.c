@@ -236,10 +236,7 @@ static bool check_width(const struct table_reader *reader, record cells, struct 
 static const char *exclusion_of(const struct table_reader *reader, record cells) {
     static const char *const negatives[] = {"", "0", "no", "false"};
     const char *text = cell_at(cells, reader->exclude_cell).text;
-    for (size_t i = 0; i < COUNT_OF(negatives); i++)
-        if (strcasecmp(text, negatives[i]) == 0)
-            return NULL;
-    return text;
+    return strings_spelling(STRINGS(negatives), text) ? NULL : text;
 }
 
 static bool read_row(const struct table_reader *reader, record cells, struct error *error) {
