@@ -58,9 +58,6 @@ static const struct {
     {"?", "write 'x if condition else y'"},
     {"$", "in an expression a name needs no '$'"},
     {",", "write 1_000_000 for a large number, and [a, b] for a list"},
-    {"\u00d7", "write '*'"},
-    {"\u2212", "write a plain '-'"},
-    {"\u2013", "write a plain '-'"},
 };
 
 struct parser {

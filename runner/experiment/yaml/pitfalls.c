@@ -2,15 +2,47 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/text.h"
-#include "experiment/yaml/characters.h"
+
+static const char DIGITS[] = "0123456789";
+
+/* What kind of look-alike the character is, or NULL. Signs may start a title, as in "– draft –". */
+static const char *lookalike_kind(int32_t code, bool counts_signs) {
+    const utf8proc_property_t *property = utf8proc_get_property(code);
+    bool is_wide = property->decomp_type == UTF8PROC_DECOMP_TYPE_WIDE;
+    switch (code < 0x80 ? UTF8PROC_CATEGORY_CN : property->category) {
+    case UTF8PROC_CATEGORY_ZS: return "a space";
+    case UTF8PROC_CATEGORY_CF: return "an invisible character";
+    case UTF8PROC_CATEGORY_PI:
+    case UTF8PROC_CATEGORY_PF: return property->bidi_mirrored ? NULL : "a quote"; /* not « or » */
+    case UTF8PROC_CATEGORY_PD: return counts_signs ? "a dash" : NULL;
+    case UTF8PROC_CATEGORY_SM: return counts_signs ? "a sign" : NULL;
+    case UTF8PROC_CATEGORY_PO: return counts_signs && is_wide ? "a sign" : NULL;
+    default: return NULL;
+    }
+}
+
+static bool check_character(const char *text, bool counts_signs, struct location at, struct error *error) {
+    int32_t code;
+    int size = (int)utf8proc_iterate((const uint8_t *)text, -1, &code);
+    const char *kind = lookalike_kind(code, counts_signs);
+    if (!kind)
+        return true;
+    error_at(error, at, "'%.*s' (U+%04X) is %s that is not ASCII", size, text, (unsigned)code, kind);
+    return error_hint(error, "type the ASCII character in its place, or delete it");
+}
+
+bool pitfalls_check_characters(const char *text, size_t size, struct location at, struct error *error) {
+    for (size_t i = 0; i < size; at.column += (text[i++] & 0xc0) != 0x80)
+        if ((text[i] & 0x80) && !check_character(text + i, true, at, error))
+            return false;
+    return true;
+}
 
 bool pitfalls_check_scalar(const struct node *node, struct error *error) {
-    const struct lookalike *first =
-        node->text && !node->is_quoted ? lookalike_at(node->text) : NULL;
-    return !first || !strchr(" '\"", *first->plain) ||
-           pitfalls_check_characters(node->text, 1, node->at, error);
+    return !node->text || node->is_quoted || check_character(node->text, false, node->at, error);
 }
 
 bool pitfalls_check_call(const struct node *node, struct error *error) {
@@ -26,6 +58,49 @@ bool pitfalls_check_call(const struct node *node, struct error *error) {
     return error_hint(error, "put the whole expression in quotes, as in \"%s, ...)\"", node->text);
 }
 
+static const char *skip_sign(const char *text) {
+    return text + (*text == '-' || *text == '+');
+}
+
+bool pitfalls_is_split_number(const char *text) {
+    const char *start = skip_sign(text), *end = start + strspn(start, "0123456789.");
+    return end > start && *end && strchr(", '", *end) && isdigit((unsigned char)end[1]);
+}
+
+/* True for 1,000 and 12,345,678, but not for 0,125 or 1234,567. */
+static bool has_thousands(const char *number) {
+    size_t first = strspn(number, DIGITS);
+    bool fits = first <= 3 && *number != '0' && number[first] != '.';
+    for (number += first; *number && strchr(", '", *number);
+         number += 1 + strspn(number + 1, DIGITS))
+        fits &= strspn(number + 1, DIGITS) == 3;
+    return fits;
+}
+
+/* Copies `text`, with `mark` in place of each separator between digits. */
+static void respell(const char *text, char mark, char *spelled, size_t size) {
+    snprintf(spelled, size, "%s", text);
+    for (; *spelled; spelled++)
+        if (strchr(", '", *spelled) && isdigit((unsigned char)spelled[1]))
+            *spelled = mark;
+}
+
+bool pitfalls_refuse_number(const char *text, struct location at, struct error *error) {
+    const char *comma = strchr(text, ',');
+    bool may_be_decimal = comma && comma == strrchr(text, ',') && !strchr(text, '.');
+    char whole[48], decimal[sizeof whole];
+    respell(text, '_', whole, sizeof whole);
+    respell(text, '.', decimal, sizeof decimal);
+    error_at(error, at, "'%s' is ambiguous: a number cannot hold a %s", text,
+             comma ? "comma" : "space or an apostrophe");
+    const char *list = "a list is [1, 2], with a space after each comma";
+    if (has_thousands(skip_sign(text)))
+        return may_be_decimal ? error_hint(error, "write %s or %s; %s", whole, decimal, list)
+                              : error_hint(error, "write %s; %s", whole, list);
+    return may_be_decimal ? error_hint(error, "write %s, with a decimal point; %s", decimal, list)
+                          : error_hint(error, "numbers look like 1_000_000 or 0.5; %s", list);
+}
+
 /* Whether `a` ends in a number, and only a comma separates it from a digit at the start of `b`. */
 static bool runs_into(const struct node *a, const struct node *b) {
     if (!a->text || !b->text || a->is_quoted || b->is_quoted || a->at.line != b->at.line)
@@ -38,7 +113,7 @@ static bool runs_into(const struct node *a, const struct node *b) {
 }
 
 /* Returns the joined number, so that later code refuses it again rather than misreads a part. */
-static const struct node *refuse(struct arena *arena, struct text *number, struct location at,
+static const struct node *refuse_joined(struct arena *arena, struct text *number, struct location at,
                                  struct errors *errors) {
     const char *text = text_finish(number, arena);
     errors_try(errors, pitfalls_refuse_number(text, at, errors->error));
@@ -56,7 +131,7 @@ static void check_map(struct arena *arena, struct node *map, struct errors *erro
         for (; i < map->entries.count && runs_into(last, entries[i].key); last = entries[i++].key)
             text_format(&number, "%s,%s", number.length ? "" : head->text, entries[i].key->text);
         if (number.length)
-            entries[kept - 1].value = refuse(arena, &number, head->at, errors);
+            entries[kept - 1].value = refuse_joined(arena, &number, head->at, errors);
     }
     map->entries.count = kept;
 }
@@ -71,7 +146,7 @@ static const struct node *refuse_run(struct arena *arena, const struct node *con
     struct text number = {0};
     for (size_t i = 0; i < count; i++)
         text_add_item(&number, ",", last_scalar(run[i])->text);
-    const struct node *whole = refuse(arena, &number, last_scalar(*run)->at, errors);
+    const struct node *whole = refuse_joined(arena, &number, last_scalar(*run)->at, errors);
     return (*run)->text ? whole : node_with(arena, *run, (*run)->entries.items[0].key, whole);
 }
 
@@ -91,7 +166,7 @@ static void check_list(struct arena *arena, struct node *list, struct errors *er
         for (end = start + 1; end < count && runs_into(last_scalar(items[end - 1]), items[end]);
              end++) {
             const char *part = items[end]->text ? items[end]->text : "";
-            size_t digits = strspn(part, "0123456789");
+            size_t digits = strspn(part, DIGITS);
             has_zeros |= *part == '0' && digits > 1;
             has_threes &= digits == 3;
         }

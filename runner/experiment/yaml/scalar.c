@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "experiment/yaml/characters.h"
+#include "experiment/yaml/pitfalls.h"
 
 static struct location text_start(const struct node *node) {
     return (struct location){node->at.origin, node->at.line, node->at.column + node->is_quoted};

@@ -3,17 +3,15 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "experiment/yaml/characters.h"
+#include "experiment/yaml/pitfalls.h"
 
 struct location syntax_locate(const struct origin *origin, yaml_mark_t mark) {
     return (struct location){origin, (unsigned)mark.line + 1, (unsigned)mark.column + 1};
 }
 
-static bool explain_byte(const yaml_parser_t *parser, const struct origin *origin,
-                         struct error *error) {
-    const char *text = origin->text;
+static bool explain_byte(const yaml_parser_t *parser, const struct origin *origin, struct error *error) {
+    const char *text = (const char *)parser->input.string.start;
     size_t offset = strnlen(text, parser->problem_offset);
-    bool is_control = strstr(parser->problem, "control") != NULL;
     if (strstr(parser->problem, "trailing"))
         while (offset && (text[--offset] & 0xc0) == 0x80)
             continue;
@@ -22,22 +20,21 @@ static bool explain_byte(const yaml_parser_t *parser, const struct origin *origi
         at.line += text[i] == '\n';
         at.column = text[i] == '\n' ? 1 : at.column + ((text[i] & 0xc0) != 0x80);
     }
-    if (is_control) {
+    if (strstr(parser->problem, "control") && parser->problem_value) {
         error_at(error, at, "this is a control character, 0x%02x", (unsigned)parser->problem_value);
         return error_hint(error, "delete it");
     }
-    error_at(error, at, "the byte 0x%02x is not UTF-8; the file may be in Latin-1 or Windows-1252",
-             (unsigned char)text[offset]);
-    return error_hint(error, "save it as UTF-8");
+    error_at(error, at, "the byte 0x%02x is not UTF-8 text", (unsigned char)text[offset]);
+    return error_hint(error, "save the file as UTF-8");
 }
 
-/* Whether YAML's own punctuation belongs there. Within prose, any character is welcome. */
-static bool stands_for_syntax(const struct lookalike *found, const char *line, size_t offset) {
+/* Whether YAML's own punctuation belongs at `offset`: after an indicator, or in a line that lacks its colon. Within prose, any character is allowed. */
+static bool expects_syntax(const char *line, size_t length, size_t offset) {
     size_t start = offset;
     while (start && line[start - 1] == ' ')
         start--;
-    return !start || strchr(":-[{,", line[start - 1]) ||
-           (*found->plain == ':' && !memchr(line, ':', offset));
+    bool lacks_colon = !memchr(line, ':', length) && line[strspn(line, " ")] != '-';
+    return !start || strchr(":-[{,", line[start - 1]) || lacks_colon;
 }
 
 /* A stray character is a likelier cause than whatever libyaml expected. `index` counts from 0. */
@@ -48,9 +45,8 @@ static bool check_line(const struct origin *origin, size_t index, struct error *
     struct location at = {origin, (unsigned)index + 1, 1};
     size_t indent = line ? strspn(line, " -") : 0, length = line ? strcspn(line, "#\n") : 0;
     for (size_t i = 0; i < length; at.column += (line[i++] & 0xc0) != 0x80) {
-        const struct lookalike *found = lookalike_at(line + i);
-        if (found && stands_for_syntax(found, line, i))
-            return pitfalls_check_characters(line + i, 1, at, error);
+        if ((line[i] & 0x80) && expects_syntax(line, length, i) && !pitfalls_check_characters(line + i, 1, at, error))
+ return false;
         if (i == indent && line[i] == '\t') {
             error_at(error, at, "this is a tab, and YAML cannot be indented with tabs");
             return error_hint(error, "indent with spaces");

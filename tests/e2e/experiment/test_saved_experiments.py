@@ -54,7 +54,7 @@ def respelled(change):
 FORMS = {
     "mark and CRLF": codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n").encode(),
     "UTF-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
+    "UTF-16, big-endian": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
     "CR": CLEAN.replace("\n", "\r").encode(),
     "trailing spaces": CLEAN.replace("\n", "  \t\n").rstrip().encode(),
     "document marks": f"%YAML 1.1\n---\n{CLEAN}...\n".encode(),
@@ -134,17 +134,18 @@ AMBIGUOUS = [
     ("params: {n: »010}", "octal"),
     ("seed: »010", "octal"),
     ("params:\n»\tn: 1", "tab.*spaces"),
-    ("kernel: »“twice”", 'curly quote.*type "'),
-    ("title: »‘A: b’", "curly quote.*type '"),
-    ("where:\n  - backend == »‘cpu’", "curly quote"),
-    ("flags: -g »–O2", "en dash.*type -"),
-    ("params:\n  n: 2 »× 3", r"multiplication.*type \*"),
-    ("params:\n»\u00a0\u00a0n: 1", "non-breaking space"),
-    ("title:»\u00a0x\nseed: 1", "non-breaking space"),
-    ("seed: 1\ntitle:»\u00a0x", "non-breaking space"),
-    ("params:\n  n:»\u00a01", "non-breaking space"),
-    ("params:\n  n: 2»\u00a0* 3", "non-breaking space"),
-    ("seed»\u200b: 1", "zero-width.*delete"),
+    ("kernel: »“twice”", "“.*201C.*quote.*type the ASCII"),
+    ("title: »‘A: b’", "2018.*quote"),
+    ("where:\n  - backend == »‘cpu’", "2018.*quote"),
+    ("flags: -g »–O2", "2013.*dash"),
+    ("params:\n  n: 2 »× 3", "×.*00D7"),
+    ("params:\n»\u00a0\u00a0n: 1", "00A0.*space"),
+    ("title:»\u00a0x\nseed: 1", "00A0.*space"),
+    ("seed: 1\ntitle:»\u00a0x", "00A0.*space"),
+    ("params:\n  n:»\u00a01", "00A0.*space"),
+    ("params:\n  n: 2»\u00a0* 3", "00A0.*space"),
+    ("seed»\u200b: 1", "200B.*invisible.*delete"),
+    ("seed: 1\ntitle»： x\nwarmup: 1", "FF1A"),
     ("title: é – x»: y", "quote text"),
     ("title: x\n»---\ntitle: y", "second YAML document"),
     ("»```yaml\ntitle: x", "Markdown"),
@@ -163,7 +164,25 @@ def test_bytes_of_another_encoding(ksweep, letter):
         f"seed: 1\r\ntitle: caf{letter} x\r\n".encode("cp1252")
     )
     message = ksweep("plan", "old.yaml", status=2).stderr
-    assert re.match(r"(?s)old.yaml:2:11: error: .*Latin-1.*save it as UTF-8", message), message
+    assert re.match(r"(?s)old.yaml:2:11: error: .*save the file as UTF-8", message), message
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_mark_is_refused(ksweep, encoding):
+    (ksweep.folder / "old.yaml").write_bytes("seed: 1\n".encode(encoding))
+    assert "save the file as UTF-8" in ksweep("plan", "old.yaml", status=2).stderr
+
+
+def test_an_error_in_utf16_is_located(ksweep):
+    (ksweep.folder / "old.yaml").write_bytes("seed: 1\r\ntitel: x\r\n".encode("utf-16"))
+    message = ksweep("plan", "old.yaml", status=2).stderr
+    assert "old.yaml:2:1: error: unknown key 'titel'\n  did you mean 'title'?" in message
+
+
+@pytest.mark.parametrize("title", ["«a»", "– a –", "≥ 2 × a\u00a0b", "速度：高"])
+def test_a_title_may_have_any_character(ksweep, title):
+    path = ksweep.experiment(f"title: {title}")
+    assert ksweep("plan", path, "--count", "--backend", "cpu").stdout == "1\n"
 
 
 def test_a_comma_in_a_number_on_the_command_line(ksweep):

@@ -364,6 +364,8 @@ def test_flags_and_paths_hold_from_another_folder(ksweep):
     source = ksweep.write("it's $here/fill.c", "")
     text = '#include "types.h"\r\nvoid fill(real *p) { for (int i = 0; i < WIDTH; i++) p[i] = 1; }'
     source.write_text(text, encoding="utf-16")
+    assert "save it as UTF-8" in ksweep("init", source, status=2).stderr
+    source.write_text(text, encoding="utf-8-sig")
     source = source.relative_to(ksweep.folder)
     (ksweep.folder / "lab").mkdir()
     assert "no width" in ksweep("init", source, "--flags", "-Iinclude", status=2).stderr

@@ -36,6 +36,21 @@ def test_report_gives_every_cell_again(ksweep, kept, copy):
     assert (copy / "report.html").exists() and list((copy / "figures").iterdir())
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_inputs_in_an_encoding_that_is_no_longer_read(ksweep, kept, copy, encoding):
+    """Sources are not needed. An experiment without a mark leaves the claims unjudged."""
+    for path in (copy / "inputs").rglob("*"):
+        if path.suffix in (".yaml", ".c", ".cl", ".cu", ".h"):
+            path.write_bytes(path.read_text(encoding="utf-8").encode(encoding))
+    has_mark = encoding == "utf-16"
+    process = ksweep("report", copy, status=0 if has_mark else 2)
+    assert ("save the file as UTF-8" in process.stderr) != has_mark
+    assert ("this report is incomplete" in (copy / "report.md").read_text()) != has_mark
+    times = [[row["time_us"] for row in rows_of(each / "results.csv")] for each in (kept, copy)]
+    assert times[0] == times[1]
+    assert ksweep.table("compare", kept, copy, "--csv")
+
+
 def test_compare_pairs_every_timed_case(ksweep, kept, copy):
     timed = [row["case"] for row in rows_of(kept / "results.csv") if row["time_us"]]
     pairs = ksweep.table("compare", kept, copy, "--csv")
