@@ -31,6 +31,7 @@ EXPORTS = -Wl,--export-dynamic-symbol=clCreateCommandQueue \
 # reads thread-local variables, so these must not be allocated on first use.
 SHAREABLE = -fPIC -fno-semantic-interposition -ftls-model=initial-exec
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZED = BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZERS)'
 
 SOURCES := $(sort $(shell find runner -name '*.c'))
 ifneq ($(and $(wildcard $(CUDA_HOME)/include/nvrtc.h),$(wildcard \
@@ -55,7 +56,8 @@ UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
 FORMATTED := $(shell find runner tests kernels -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\|cl\)')
 
-.PHONY: all binary library demo test unit-tests test-gpu lint format fuzz bench install uninstall dist deb clean
+.PHONY: all binary library demo test test-binaries unit-tests test-gpu lint format fuzz bench
+.PHONY: install uninstall dist deb clean
 .SECONDARY:
 
 all:
@@ -122,12 +124,16 @@ demo:
 unit-tests: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit; done
 
+test-binaries:
+	@$(MAKE) $(PARALLEL) binary
+	@$(MAKE) $(PARALLEL) $(SANITIZED) binary
+
 test:
 	@tools/install-packages build run test
-	@$(MAKE) $(PARALLEL) binary
-	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZERS)' binary unit-tests
-	KSWEEP=$(BUILD)/sanitized/ksweep $(PYTEST) -n auto -m sanitized tests
-	KSWEEP=$(BUILD)/ksweep $(PYTEST) -n auto tests
+	@$(MAKE) test-binaries
+	@$(MAKE) $(PARALLEL) $(SANITIZED) unit-tests
+	KSWEEP=$(BUILD)/sanitized/ksweep $(PYTEST) -n auto $(PYTEST_FLAGS) -m 'sanitized or both_builds'
+	KSWEEP=$(BUILD)/ksweep $(PYTEST) -n auto $(PYTEST_FLAGS) -m 'not sanitized'
 
 test-gpu:
 	KSWEEP=$(BUILD)/ksweep $(PYTEST) --gpu $(PYTEST_FLAGS) tests

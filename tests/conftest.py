@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import skips
 from driver import CASES, Backend, Ksweep
 
 ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu")]
@@ -23,6 +24,17 @@ DRAWN |= {"gallery_steps", "install", "published", "report"}
 
 def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="test CUDA and OpenCL on a GPU")
+    parser.addoption("--strict-skips", action="store_true", help="fail skips that skips.py lacks")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    report = (yield).get_result()
+    if item.config.getoption("strict_skips") and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2]
+        if not skips.is_allowed(item.name, reason):
+            report.outcome = "failed"
+            report.longrepr = f"{reason}\ntests/support/skips.py does not allow this skip."
 
 
 def pytest_generate_tests(metafunc):

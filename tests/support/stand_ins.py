@@ -1,4 +1,4 @@
-"""Builds the libraries in fakes/, which stand in for vendors' drivers."""
+"""Builds the libraries in fakes/, which stand in for vendors' drivers, and finds CUDA."""
 
 import os
 import re
@@ -24,19 +24,33 @@ def build_library(path: Path, source: Path, *flags: object) -> Path:
     return path
 
 
-def build_nvidia_driver(folder: Path) -> Path:
-    """Returns a folder for $LD_LIBRARY_PATH, with CUDA's driver, CUPTI and NVML."""
+def cuda_toolkit() -> tuple[Path, int]:
+    """Its folder and its version, such as 12090 for 12.9. Skips the test if there is none."""
     nvcc = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc")
     toolkit = Path(os.environ.get("CUDA_HOME", nvcc.resolve().parents[1]))
-    if not (toolkit / "include/cuda.h").exists():
+    header = toolkit / "include/cuda.h"
+    if not header.exists():
         pytest.skip("needs the CUDA Toolkit")
+    return toolkit, int(re.search(r"#define CUDA_VERSION (\d+)", header.read_text())[1])
+
+
+def unoptimised_case(name: str, cases: Path, folder: Path) -> Path:
+    """A copy of a case whose CUDA kernels compile in half the time, for tests that run no cubin."""
+    path = shutil.copytree(cases, folder / "cases") / f"{name}.yaml"
+    if cuda_toolkit()[1] >= 12090 and "\nflags:" not in path.read_text():
+        path.write_text("flags: {cuda: [-Ofc=max]}\n" + path.read_text())
+    return path
+
+
+def build_nvidia_driver(folder: Path) -> Path:
+    """Returns a folder for $LD_LIBRARY_PATH, with CUDA's driver, CUPTI and NVML."""
+    toolkit, version = cuda_toolkit()
     includes = [f"-I{toolkit}/include", f"-I{toolkit}/extras/CUPTI/include"]
     includes += [f"-idirafter{each}" for each in ROOT.glob("runner/backend/cuda/stand-ins")]
     build_library(folder / "libcuda.so.1", FAKES / "cuda.c", *includes)
     build_library(folder / "libnvidia-ml.so.1", FAKES / "nvml.c")
-    version = re.search(r"#define CUDA_VERSION (\d+)", (toolkit / "include/cuda.h").read_text())
     os.symlink("libcuda.so.1", partial := folder / f"link.{os.getpid()}")
-    os.replace(partial, folder / f"libcupti.so.{int(version[1]) // 1000}")
+    os.replace(partial, folder / f"libcupti.so.{version // 1000}")
     return folder
 
 

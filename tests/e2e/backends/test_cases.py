@@ -4,11 +4,11 @@ import pytest
 from driver import CASES
 from expectations import Case
 
-SANITIZED = {"arguments", "types", "helpers", "wrong-values"}
+ON_BOTH_BUILDS = {"arguments", "types", "helpers", "wrong-values"}
 
 
 def case_parameter(path):
-    marks = [pytest.mark.sanitized] if path.stem in SANITIZED else []
+    marks = [pytest.mark.both_builds] if path.stem in ON_BOTH_BUILDS else []
     return pytest.param(Case(path), id=path.stem, marks=marks)
 
 

@@ -3,6 +3,7 @@
 import pytest
 from driver import CASES, ROOT
 from expectations import Case
+from stand_ins import unoptimised_case
 
 EXPERIMENTS = [
     path for path in sorted(ROOT.glob("experiments/*.yaml")) if ".cu" in path.read_text()
@@ -17,7 +18,7 @@ def test_compiles(ksweep, cases, path):
         case = Case(path)
         broken = case.variants_that_expect("compile_error") + case.variants_always_skipped()
         flags += ["--only", f"variant not in [{', '.join(broken)}]"] if broken else []
-        path = cases / path.name
+        path = unoptimised_case(path.stem, cases, ksweep.folder)
     process = ksweep("plan", path, *flags, status=None)
     if process.returncode == 3:
         pytest.skip(process.stderr)

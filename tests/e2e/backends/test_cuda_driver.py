@@ -8,7 +8,7 @@ from collections import namedtuple
 import pytest
 from driver import CASES
 from expectations import Case
-from stand_ins import build_cuda_kernels, build_nvidia_driver
+from stand_ins import build_cuda_kernels, build_nvidia_driver, unoptimised_case
 
 CUDA = ["--backend", "cuda"]
 LAUNCH_US = 3.024  # on the simulated clock, for the 1,024 threads of the default experiment
@@ -96,7 +96,7 @@ SOURCES_OF_CASES = {
 def test_case(ksweep, cases, name):
     """Those whose kernels need no defines and no barriers."""
     env = kernels_of(ksweep, *(CASES / source for source in SOURCES_OF_CASES[name]))
-    results = ksweep.run(cases / f"{name}.yaml", *CUDA, env=env, status=None)
+    results = ksweep.run(unoptimised_case(name, cases, ksweep.folder), *CUDA, env=env, status=None)
     Case(CASES / f"{name}.yaml").check(results, "gpu")
 
 
