@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
-#include "cli/commands.h"
+#include "cli/flags.h"
 #include "job/protocol.h"
 #include "worker/serve.h"
 

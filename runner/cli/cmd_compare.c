@@ -1,7 +1,6 @@
-#include "cli/commands.h"
-
 #include "analysis/compare/gate.h"
 #include "base/file.h"
+#include "cli/flags.h"
 #include "report/compare.h"
 
 /* The default folder is a convenience, and NEW may well be read-only. */

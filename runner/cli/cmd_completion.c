@@ -1,6 +1,6 @@
 #include "backend/api/backend.h"
 #include "base/embedded.h"
-#include "cli/commands.h"
+#include "cli/flags.h"
 
 static const char *flag_names(struct arena *arena, const struct cli_command *command, bool valued) {
     struct text names = {0};

@@ -1,32 +1,25 @@
 #include "backend/api/backend.h"
 #include "base/units.h"
-#include "cli/commands.h"
-#include "cli/table.h"
+#include "cli/flags.h"
+#include "results/csv_files.h"
 #include "supervisor/devices.h"
 
-static void list_header(struct row_printer *listing, struct arena *arena) {
-    static const char *const names[] = {"backend", "index",  "name", "kind",
-                                        "driver",  "target", "uuid"};
-    value_list cells = {0};
-    for (size_t i = 0; i < COUNT_OF(names) + LIMIT_COUNT; i++)
-        LIST_ADD(arena, cells,
-                 value_word(i < COUNT_OF(names) ? names[i] : limit_names[i - COUNT_OF(names)]));
-    listing->width = cells.count;
-    listing_add(listing, cells.items);
+static void print_csv_header(void) {
+    fputs("backend,index,name,kind,driver,target,uuid", stdout);
+    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
+        csv_cell(stdout, false, value_word(limit_names[limit]));
+    csv_end_line(stdout);
 }
 
-static void list_device(struct row_printer *listing, struct arena *arena,
-                        const struct device_info *device) {
-    value_list cells = {0};
+static void print_csv_row(const struct device_info *device) {
     const char *words[] = {device->name, device_kind(device), device->driver, device->target,
                            device->uuid};
-    LIST_ADD(arena, cells, value_word(backends[device->backend].name));
-    LIST_ADD(arena, cells, value_integer(device->index));
+    printf("%s,%u", backends[device->backend].name, device->index);
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        LIST_ADD(arena, cells, value_word(words[i]));
+        csv_cell(stdout, false, value_word(words[i]));
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
-        LIST_ADD(arena, cells, value_integer((int64_t)device->limits[limit]));
-    listing_add(listing, cells.items);
+        csv_cell(stdout, false, value_integer((int64_t)device->limits[limit]));
+    csv_end_line(stdout);
 }
 
 static void print_device(const struct device_info *device, bool is_default) {
@@ -48,24 +41,24 @@ static void print_device(const struct device_info *device, bool is_default) {
 
 static int run(struct invocation *invocation, struct error *error) {
     struct discovery discovery = {0};
-    struct row_printer listing = {.is_csv = invocation_flag(invocation, "--csv")};
+    bool is_csv = invocation_flag(invocation, "--csv");
     bool wanted[BACKEND_COUNT];
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         wanted[backend] = true;
     bool ok = discovery_start(&discovery, wanted, error);
     discovery_finish(&discovery);
-    if (ok && listing.is_csv)
-        list_header(&listing, &invocation->arena);
+    if (ok && is_csv)
+        print_csv_header();
     for (enum backend_id backend = 0; ok && backend < BACKEND_COUNT; backend++) {
         EACH(device, discovery.devices[backend]) {
-            if (listing.is_csv)
-                list_device(&listing, &invocation->arena, device);
+            if (is_csv)
+                print_csv_row(device);
             else
                 print_device(device, discovery.devices[backend].count > 1 &&
                                          device == discovery.chosen[backend]);
         }
         if (!discovery.chosen[backend])
-            fprintf(listing.is_csv ? stderr : stdout, "%s: %s\n", backends[backend].name,
+            fprintf(is_csv ? stderr : stdout, "%s: %s\n", backends[backend].name,
                     discovery.unavailable_reasons[backend]);
     }
     discovery_release(&discovery);

@@ -6,7 +6,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/process.h"
-#include "cli/commands.h"
+#include "cli/flags.h"
 #include "init/write/draft.h"
 
 /* The path as seen from `folder`, which is absolute and has no links. */

@@ -1,6 +1,6 @@
 #include "base/embedded.h"
 #include "base/version.h"
-#include "cli/commands.h"
+#include "cli/flags.h"
 
 /* `text` on a line of its own, or on the rest of one, with nothing that roff would act on. */
 static void add_line(struct text *page, const char *start, const char *text) {

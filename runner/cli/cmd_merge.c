@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/commands.h"
+#include "cli/flags.h"
 #include "report/report.h"
 #include "results/folder.h"
 #include "results/merge.h"

@@ -3,11 +3,12 @@
 #include "backend/api/backend.h"
 #include "base/file.h"
 #include "base/units.h"
-#include "cli/commands.h"
-#include "cli/table.h"
+#include "cli/cmd_run.h"
 #include "host/cpu.h"
 #include "plan/check.h"
 #include "plan/expand.h"
+#include "render/document/document.h"
+#include "results/csv_files.h"
 #include "run/load.h"
 #include "supervisor/compile_queue.h"
 #include "supervisor/scratch.h"
@@ -15,38 +16,46 @@
 
 enum { MAX_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
 
-/* `summary` is NULL for the header. */
-static void list_row(struct row_printer *listing, const struct plan *plan,
+/* `summary` is NULL for the header. The row is printed as CSV if `table` is NULL. */
+static void list_row(struct table *table, const struct plan *plan,
                      const struct case_summary *summary, struct arena *arena) {
+    struct case_name name = summary ? case_name(summary->id) : (struct case_name){"case"};
     value_list cells = {0};
-    LIST_ADD(arena, cells,
-             value_word(summary ? arena_string(arena, case_name(summary->id).text) : "case"));
+    LIST_ADD(arena, cells, value_word(name.text));
     for (size_t i = 0; i < plan->parameters.count; i++)
         if (!plan->parameters.items[i].is_hidden)
             LIST_ADD(arena, cells,
                      summary ? summary->parameters[i] : value_word(plan->parameters.items[i].name));
-    listing->width = cells.count;
-    listing_add(listing, cells.items);
+    if (!table) {
+        csv_line(stdout, cells.items, cells.count);
+    } else if (!summary) {
+        EACH(cell, cells)
+            table_add_column(table, cell->word, false);
+    } else {
+        table_add_row(table, TONE_PLAIN, false);
+        EACH(cell, cells)
+            table_add_text(table, value_string(arena, *cell));
+    }
 }
 
 static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
-    struct row_printer listing = {.is_csv = is_csv};
-    list_row(&listing, plan, NULL, &plan->arena);
+    struct table table = {.arena = &plan->arena};
+    list_row(is_csv ? NULL : &table, plan, NULL, &plan->arena);
     bool ok = true;
     for (size_t index = 0; ok && index < plan->cases.count; index++) {
         struct arena arena = {0};
         struct case_summary summary;
         if ((ok = plan_describe(plan, index, &arena, &summary, error)))
-            list_row(&listing, plan, &summary, &arena);
+            list_row(is_csv ? NULL : &table, plan, &summary, &arena);
         arena_release(&arena);
     }
-    listing_finish(&listing);
+    table_print_plain(table, stdout);
     if (ok && !is_csv)
         printf("%zu case%s\n", plan->cases.count, plan->cases.count == 1 ? "" : "s");
     return ok;
 }
 
-/* A note, so that the output stays a number or a table. */
+/* On standard error, so that the output stays a number or a table. */
 static void describe_search(struct loaded_experiment *loaded, const char *remark) {
     const struct search_terms *terms = &loaded->experiment.measuring.search;
     struct search_summary search = search_describe(&loaded->search);

@@ -4,7 +4,7 @@
 #include "backend/api/backend.h"
 #include "backend/api/sanitizer.h"
 #include "base/file.h"
-#include "cli/commands.h"
+#include "cli/flags.h"
 #include "experiment/fields.h"
 #include "plan/expand.h"
 #include "results/inputs.h"

@@ -1,6 +1,5 @@
-#include "cli/commands.h"
-
 #include "base/file.h"
+#include "cli/flags.h"
 #include "report/report.h"
 #include "results/journal.h"
 

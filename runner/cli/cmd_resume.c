@@ -1,13 +1,12 @@
-#include "cli/commands.h"
-#include "run/run.h"
+#include "cli/cmd_run.h"
 #include "supervisor/signals.h"
 
 static int run(struct invocation *invocation, struct error *error) {
-    struct run_limits limits;
-    if (!run_limits_read(invocation, &limits, error))
+    struct run_request request = {.folder = invocation->operands.items[0]};
+    if (!run_limits_read(invocation, &request.limits, error))
         return EXIT_BAD_INPUT;
     signals_catch();
-    return running_exit_status(run_resume(invocation->operands.items[0], NULL, limits, error));
+    return exit_status_after_signal(run_and_report(&request, error));
 }
 
 static const struct flag flags[] = {LIMIT_FLAGS, {0}};

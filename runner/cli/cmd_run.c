@@ -1,39 +1,72 @@
+#include "cli/cmd_run.h"
+
 #include <string.h>
 
 #include "base/file.h"
-#include "cli/commands.h"
-#include "results/folder.h"
-#include "run/run.h"
+#include "experiment/fields.h"
+#include "host/cpu.h"
+#include "report/report.h"
 #include "supervisor/signals.h"
 
-/* Under --resume, a mistyped --out must not pass another run off as this one. */
-static bool check_same_run(const char *path, const struct run_options *options, const char *out,
-                           struct error *error) {
-    struct run_json stored = {0};
-    bool ok = run_json_read(&stored, out, error);
-    if (ok) {
-        struct run_options began_with = stored.options;
-        ok = (string_equal(path_name(path), path_name(stored.path)) &&
-              !run_options_difference(options, &began_with) &&
-              string_equal(options->shard, began_with.shard) &&
-              string_equal(options->device, began_with.device)) ||
-             error_set(error, "%s holds a run of another file, or with other options", out);
+bool run_options_read(struct invocation *invocation, struct run_options *options,
+                      struct error *error) {
+    static const char *const shorthands[] = {"--repetitions", "--restarts"};
+    struct arena *arena = &invocation->arena;
+    string_list backend_flags = invocation_flags(invocation, "--backend");
+    *options = (struct run_options){
+        invocation_flags(invocation, "--set"), invocation_flag(invocation, "--only"),
+        backend_flags.count ? strings_join(arena, backend_flags, ",") : NULL,
+        invocation_flag(invocation, "--device"), invocation_flag(invocation, "--shard")};
+    for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
+        const struct node *value = invocation_node(invocation, shorthands[i]);
+        int64_t count;
+        if (value && !node_integer(arena, value, 1, INT32_MAX, &count, error))
+            return false;
+        if (value)
+            LIST_ADD(arena, options->settings,
+                     arena_format(arena, "%s=%s", shorthands[i] + 2, value->text));
     }
-    run_json_release(&stored);
-    return ok;
+    return true;
 }
 
-static enum exit_status run_file(struct invocation *invocation, const char *path,
-                                 const struct run_options *options, struct run_limits limits,
-                                 struct error *error) {
-    struct arena *arena = &invocation->arena;
-    const char *out = invocation_flag(invocation, "--out");
-    if (out && invocation->operands.count > 1)
-        out = path_join(arena, out, path_stem(arena, path));
-    if (!out || !invocation_flag(invocation, "--resume") || !results_folder_has_begun(out))
-        return run_start(invocation, path, options, out, limits, error);
-    return check_same_run(path, options, out, error) ? run_resume(out, path, limits, error)
-                                                     : EXIT_BAD_INPUT;
+bool run_limits_read(struct invocation *invocation, struct run_limits *limits,
+                     struct error *error) {
+    const struct node *jobs_flag = invocation_node(invocation, "--jobs"),
+                      *wait_flag = invocation_node(invocation, "--wait-idle");
+    int64_t jobs = (int64_t)host_core_count();
+    bool ok = !jobs_flag || node_integer(&invocation->arena, jobs_flag, 1, 256, &jobs, error);
+    *limits = (struct run_limits){(size_t)jobs, 0};
+    return ok && (!wait_flag || node_seconds(wait_flag, &limits->idle_wait_s, error));
+}
+
+enum exit_status run_and_report(const struct run_request *request, struct error *error) {
+    static const enum exit_status statuses[] = {[RUN_REFUSED] = EXIT_BAD_INPUT,
+                                                [RUN_NOT_STARTED] = EXIT_NOTHING_MEASURED,
+                                                [RUN_FAILED] = EXIT_NOTHING_MEASURED,
+                                                [RUN_MET_MISTAKE] = EXIT_BAD_INPUT};
+    struct run_result result = run_experiment(request, error);
+    enum exit_status status = EXIT_OK;
+    struct error later;
+    if (result.folder)
+        report_write(result.folder, true, &status, result.ending == RUN_ENDED ? error : &later);
+    fflush(stdout);
+    if (result.saw_busy_device && !request->limits.idle_wait_s)
+        fputs("A device was busy. With --wait-idle 10min, a run waits for it.\n", stderr);
+    if (result.ending == RUN_FAILED)
+        error_record_hint(error, "what was measured is kept; 'ksweep resume %s' goes on from there",
+                          result.folder);
+    else if (result.folder && signal_caught())
+        fprintf(stderr, "What was measured is kept; 'ksweep resume %s' goes on from there.\n",
+                result.folder);
+    run_result_release(&result);
+    return result.ending == RUN_ENDED ? status : statuses[result.ending];
+}
+
+int exit_status_after_signal(enum exit_status status) {
+    if (!signal_caught())
+        return (int)status;
+    fputs("Interrupted.\n", stderr);
+    return EXIT_SIGNAL_BASE + signal_caught();
 }
 
 /* Under --out, each of several files gets a folder that is named after it. */
@@ -55,7 +88,7 @@ static bool check_out(struct invocation *invocation, struct error *error) {
     return true;
 }
 
-static void sum_up(string_list paths, string_list endings) {
+static void print_endings(string_list paths, string_list endings) {
     int width = 0;
     EACH(path, paths)
         width = (int)strlen(*path) > width ? (int)strlen(*path) : width;
@@ -69,10 +102,12 @@ static void sum_up(string_list paths, string_list endings) {
 static int run(struct invocation *invocation, struct error *error) {
     static const char *const meanings[] = {"all well", "a case or a claim failed", "refused",
                                            "nothing could be measured or stored"};
-    struct run_options options;
-    struct run_limits limits;
-    if (!run_options_read(invocation, &options, error) ||
-        !run_limits_read(invocation, &limits, error) || !check_out(invocation, error))
+    struct arena *arena = &invocation->arena;
+    const char *out = invocation_flag(invocation, "--out");
+    struct run_request request = {.may_resume = invocation_flag(invocation, "--resume"),
+                                  .command = invocation->words};
+    if (!run_options_read(invocation, &request.options, error) ||
+        !run_limits_read(invocation, &request.limits, error) || !check_out(invocation, error))
         return EXIT_BAD_INPUT;
     signals_catch();
     enum exit_status worst = EXIT_OK;
@@ -80,20 +115,21 @@ static int run(struct invocation *invocation, struct error *error) {
     for (size_t i = 0; i < paths.count && !signal_caught(); i++) {
         struct error own = {0};
         fputs(i ? "\n" : "", stdout);
-        enum exit_status status = run_file(invocation, paths.items[i], &options, limits, &own);
-        status = error_exit_status(&own, status);
-        fflush(stdout);
+        request.path = paths.items[i];
+        request.folder =
+            out && paths.count > 1 ? path_join(arena, out, path_stem(arena, request.path)) : out;
+        enum exit_status status = error_exit_status(&own, run_and_report(&request, &own));
         bool has_error = status != EXIT_OK && *own.message;
         if (has_error)
             error_print(&own, stderr);
-        const char *ending = arena_format(&invocation->arena, "%s%s%s", meanings[status],
-                                          has_error ? ": " : "", has_error ? own.message : "");
-        LIST_ADD(&invocation->arena, endings, signal_caught() ? "interrupted" : ending);
+        const char *ending = arena_format(arena, "%s%s%s", meanings[status], has_error ? ": " : "",
+                                          has_error ? own.message : "");
+        LIST_ADD(arena, endings, signal_caught() ? "interrupted" : ending);
         worst = status > worst ? status : worst;
     }
     if (paths.count > 1)
-        sum_up(paths, endings);
-    return running_exit_status(worst);
+        print_endings(paths, endings);
+    return exit_status_after_signal(worst);
 }
 
 static const struct flag flags[] = {

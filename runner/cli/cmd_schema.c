@@ -1,8 +1,7 @@
-#include "schema/schema.h"
-
 #include "base/file.h"
-#include "cli/commands.h"
+#include "cli/flags.h"
 #include "experiment/yaml/scalar.h"
+#include "schema/schema.h"
 
 static const struct schema_file {
     const char *name, *file;

@@ -5,12 +5,12 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/process.h"
-#include "cli/commands.h"
+#include "cli/cmd_run.h"
 #include "experiment/fields.h"
 #include "results/folder.h"
 #include "results/inputs.h"
 #include "results/merge.h"
-#include "run/run.h"
+#include "run/load.h"
 
 enum { USUAL_SHARDS = 4 };
 

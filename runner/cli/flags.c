@@ -4,6 +4,16 @@
 
 #include "base/text.h"
 
+const struct cli_command *const commands[] = {
+    &init_command,       &run_command,
+    &plan_command,       &resume_command,
+    &report_command,     &compare_command,
+    &replay_command,     &submit_command,
+    &merge_command,      &devices_command,
+    &schema_command,     &manual_command,
+    &completion_command, NULL,
+};
+
 static void print_help(const struct cli_command *command) {
     printf("Usage: ksweep %s%s%s%s\n\n%s.\n\n", command->name,
            command->flags->name ? " [OPTIONS]" : "", *command->operands ? " " : "",
@@ -94,14 +104,6 @@ string_list invocation_flags(struct invocation *invocation, const char *name) {
     return values;
 }
 
-const struct node *flag_node(struct arena *arena, const char *name, const char *value) {
-    if (!value)
-        return NULL;
-    struct origin *origin = arena_new(arena, 1, sizeof *origin);
-    *origin = (struct origin){name, value};
-    return node_scalar(arena, value, (struct location){origin, 1, 1});
-}
-
 const struct node *invocation_node(struct invocation *invocation, const char *name) {
-    return flag_node(&invocation->arena, name, invocation_flag(invocation, name));
+    return node_of_flag(&invocation->arena, name, invocation_flag(invocation, name));
 }

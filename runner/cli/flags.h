@@ -1,4 +1,5 @@
-/* A command declares its flags once, for parsing, for --help and for hints. */
+/* The command line. Each command declares its flags once, for parsing, --help, the man page and
+ * completion. */
 #pragma once
 
 #include "experiment/yaml/node.h"
@@ -24,7 +25,7 @@ struct cli_command {
     size_t min_operands, max_operands;
     const char *summary;
     const struct flag *flags;
-    /* The exit status. If it sets `error`, that is printed. */
+    /* Returns the exit status. The caller prints `error`, if that is set. */
     int (*run)(struct invocation *invocation, struct error *error);
 };
 
@@ -34,6 +35,11 @@ int command_run(const struct cli_command *command, string_list words, struct err
 /* The value of a flag, "" for a switch, or NULL if it was not given. */
 const char *invocation_flag(const struct invocation *invocation, const char *name);
 string_list invocation_flags(struct invocation *invocation, const char *name);
-/* A flag's value as a YAML scalar would be, so that errors can point into it. NULL likewise. */
+/* The value as a YAML scalar, so that errors can point into it; or NULL. */
 const struct node *invocation_node(struct invocation *invocation, const char *name);
-const struct node *flag_node(struct arena *arena, const char *name, const char *value);
+
+/* Each command has a file of its own. */
+extern const struct cli_command init_command, run_command, plan_command, resume_command,
+    report_command, compare_command, replay_command, submit_command, merge_command, devices_command,
+    schema_command, manual_command, completion_command;
+extern const struct cli_command *const commands[]; /* in the order of --help, and then NULL */

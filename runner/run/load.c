@@ -7,27 +7,6 @@
 #include "plan/expand.h"
 #include "report/report.h"
 
-bool run_options_read(struct invocation *invocation, struct run_options *options,
-                      struct error *error) {
-    static const char *const shorthands[] = {"--repetitions", "--restarts"};
-    struct arena *arena = &invocation->arena;
-    string_list backend_flags = invocation_flags(invocation, "--backend");
-    *options = (struct run_options){
-        invocation_flags(invocation, "--set"), invocation_flag(invocation, "--only"),
-        backend_flags.count ? strings_join(arena, backend_flags, ",") : NULL,
-        invocation_flag(invocation, "--device"), invocation_flag(invocation, "--shard")};
-    for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
-        const struct node *value = invocation_node(invocation, shorthands[i]);
-        int64_t count;
-        if (value && !node_integer(arena, value, 1, INT32_MAX, &count, error))
-            return false;
-        if (value)
-            LIST_ADD(arena, options->settings,
-                     arena_format(arena, "%s=%s", shorthands[i] + 2, value->text));
-    }
-    return true;
-}
-
 static bool read_selection(struct arena *arena, const struct run_options *options,
                            struct plan_selection *selection, struct error *error) {
     string_list names = string_split(arena, options->backend ? options->backend : "", ", ");
@@ -40,7 +19,7 @@ static bool read_selection(struct arena *arena, const struct run_options *option
             return false;
         selection->backends[backend] = true;
     }
-    selection->only = flag_node(arena, "--only", options->only);
+    selection->only = node_of_flag(arena, "--only", options->only);
     return true;
 }
 

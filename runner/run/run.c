@@ -1,10 +1,9 @@
 #include "run/run.h"
 
+#include <stdlib.h>
+
 #include "analysis/analysis.h"
 #include "base/file.h"
-#include "experiment/fields.h"
-#include "host/cpu.h"
-#include "report/report.h"
 #include "results/folder.h"
 #include "results/inputs.h"
 #include "run/journal_sync.h"
@@ -13,7 +12,6 @@
 #include "supervisor/search_step.h"
 #include "supervisor/signals.h"
 
-/* A zeroed one can be released. */
 struct run {
     struct arena arena;
     struct loaded_experiment loaded;
@@ -24,24 +22,6 @@ struct run {
     struct run_json run_json;
     struct supervisor supervisor;
 };
-
-static void run_release(struct run *run) {
-    journal_release(&run->journal);
-    results_release(&run->results);
-    run_json_release(&run->run_json);
-    loaded_release(&run->loaded);
-    arena_release(&run->arena);
-}
-
-bool run_limits_read(struct invocation *invocation, struct run_limits *limits,
-                     struct error *error) {
-    const struct node *jobs_flag = invocation_node(invocation, "--jobs"),
-                      *wait_flag = invocation_node(invocation, "--wait-idle");
-    int64_t jobs = (int64_t)host_core_count();
-    bool ok = !jobs_flag || node_integer(&invocation->arena, jobs_flag, 1, 256, &jobs, error);
-    *limits = (struct run_limits){(size_t)jobs, 0};
-    return ok && (!wait_flag || node_seconds(wait_flag, &limits->idle_wait_s, error));
-}
 
 static bool make_plan(struct run *run, const char *path, const struct run_options *options,
                       struct error *error) {
@@ -66,7 +46,8 @@ static bool record_picks(struct run *run, bool *has_new_picks, struct error *err
     return true;
 }
 
-/* A pick that fails when it is measured again makes another case the fastest, so this repeats. */
+/* A selected case may fail when it is measured again. Another is then the fastest, so this repeats.
+ */
 static bool measure(struct run *run, struct error *error) {
     bool ok = true;
     for (bool has_new_picks = true; ok && has_new_picks && !signal_caught();)
@@ -75,17 +56,8 @@ static bool measure(struct run *run, struct error *error) {
     return ok;
 }
 
-static bool saw_busy_device(const struct results *results) {
-    unsigned warnings = 0;
-    EACH(row, results->rows)
-        warnings |= row->warnings;
-    return warnings & WARNING_BIT(WARNING_BUSY_DEVICE);
-}
-
-static enum exit_status measure_and_report(struct run *run, struct run_limits limits,
-                                           struct error *error) {
+static enum run_ending supervise(struct run *run, struct run_limits limits, struct error *error) {
     struct loaded_experiment *loaded = &run->loaded;
-    const char *logs = path_join(&run->arena, run->folder, "logs");
     run->supervisor = (struct supervisor){&loaded->plan,
                                           &loaded->discovery,
                                           &run->journal,
@@ -96,32 +68,16 @@ static enum exit_status measure_and_report(struct run *run, struct run_limits li
                                           .search = loaded_search(loaded)};
     consistency_recall_timers(&run->supervisor);
     scratch_remove_linked(run->folder);
-    bool ok = folder_create(logs, error) &&
+    bool ok = folder_create(path_join(&run->arena, run->folder, "logs"), error) &&
               (run->supervisor.scratch = scratch_create_linked(&run->arena, run->folder, error)) &&
               measure(run, error);
     scratch_remove_linked(run->folder); /* on a full disk this may make room for the report */
     struct error later;
     ok &= run_json_write(&run->run_json, run->folder, ok ? error : &later);
-    bool offers_to_wait = !limits.idle_wait_s && saw_busy_device(&run->results);
-    plan_release(&run->loaded.plan);
-    results_release(&run->results); /* the report reads the folder */
-    memory_give_back();
-    enum exit_status status;
-    report_write(run->folder, true, &status, ok ? error : &later);
-    supervisor_release(&run->supervisor); /* last, so that the workers' exits overlap the report */
-    fflush(stdout);
-    if (offers_to_wait)
-        fputs("A device was busy. With --wait-idle 10min, a run waits for it.\n", stderr);
-    if (!ok)
-        error_record_hint(error, "what was measured is kept; 'ksweep resume %s' goes on from there",
-                          run->folder);
-    else if (signal_caught())
-        fprintf(stderr, "What was measured is kept; 'ksweep resume %s' goes on from there.\n",
-                run->folder);
     if (!ok || !loaded->search.mistake)
-        return ok ? status : EXIT_NOTHING_MEASURED;
+        return ok ? RUN_ENDED : RUN_FAILED;
     *error = *loaded->search.mistake;
-    return EXIT_BAD_INPUT;
+    return RUN_MET_MISTAKE;
 }
 
 static bool sync_journal(struct run *run, struct error *error) {
@@ -134,42 +90,44 @@ static bool sync_journal(struct run *run, struct error *error) {
                               error);
 }
 
-/* In the order that lets `resume` pick up after any step: run.json tells that inputs/ is whole. */
-static bool begin(struct run *run, const struct invocation *invocation, struct error *error) {
+/* In this order, `resume` can go on after any step: run.json exists only once inputs/ is whole. */
+static bool begin(struct run *run, string_list command, struct error *error) {
     const struct loaded_experiment *loaded = &run->loaded;
-    run->run_json = run_json_new(&loaded->experiment, invocation->words, &loaded->options);
+    run->run_json = run_json_new(&loaded->experiment, command, &loaded->options);
     loaded_describe_devices(loaded, &run->run_json);
     return inputs_folder_create(&run->run_json, &loaded->experiment, loaded->files, run->folder,
                                 error) &&
            run_json_write(&run->run_json, run->folder, error) && sync_journal(run, error);
 }
 
-static enum exit_status start(struct run *run, const struct invocation *invocation, const char *out,
-                              struct run_limits limits, struct error *error) {
-    bool existed = out && path_resolve(&run->arena, out);
-    if (!(run->folder =
-              results_folder_create(&run->arena, out, run->loaded.experiment.name, error)))
-        return existed ? EXIT_BAD_INPUT : EXIT_NOTHING_MEASURED;
+static enum run_ending start(struct run *run, const struct run_request *request,
+                             struct error *error) {
+    if (!make_plan(run, request->path, &request->options, error) ||
+        !load_cases(&run->loaded, error))
+        return RUN_REFUSED;
+    bool existed = run->folder && path_resolve(&run->arena, run->folder);
+    run->folder =
+        results_folder_create(&run->arena, run->folder, run->loaded.experiment.name, error);
+    if (!run->folder)
+        return existed ? RUN_REFUSED : RUN_NOT_STARTED;
     if (!results_folder_enter(run->folder, &run->journal, &run->results, error))
-        return run->journal.is_taken ? EXIT_BAD_INPUT : EXIT_NOTHING_MEASURED;
+        return run->journal.is_taken ? RUN_REFUSED : RUN_NOT_STARTED;
     /* Another run may have come and gone since the folder was found empty. */
     if (!results_folder_create(&run->arena, run->folder, NULL, error))
-        return EXIT_BAD_INPUT;
-    if (!begin(run, invocation, error))
-        return EXIT_NOTHING_MEASURED;
-    return measure_and_report(run, limits, error);
+        return RUN_REFUSED;
+    return begin(run, request->command, error) ? supervise(run, request->limits, error)
+                                               : RUN_NOT_STARTED;
 }
 
-enum exit_status run_start(const struct invocation *invocation, const char *path,
-                           const struct run_options *options, const char *out,
-                           struct run_limits limits, struct error *error) {
-    struct run run = {0};
-    enum exit_status status =
-        make_plan(&run, path, options, error) && load_cases(&run.loaded, error)
-            ? start(&run, invocation, out, limits, error)
-            : EXIT_BAD_INPUT;
-    run_release(&run);
-    return status;
+/* A mistyped folder must not pass another run off as the one that is asked for. */
+static bool check_same_run(const struct run_json *stored, const struct run_request *request,
+                           struct error *error) {
+    return (string_equal(path_name(request->path), path_name(stored->path)) &&
+            !run_options_difference(&request->options, &stored->options) &&
+            string_equal(request->options.shard, stored->options.shard) &&
+            string_equal(request->options.device, stored->options.device)) ||
+           error_set(error, "%s holds a run of another file, or with other options",
+                     request->folder);
 }
 
 static bool check_devices(struct run *run, struct error *error) {
@@ -190,9 +148,10 @@ static bool check_original(struct run *run, const char *original, struct error *
                       run->folder);
 }
 
-static bool reopen(struct run *run, const char *original, struct error *error) {
+static bool reopen(struct run *run, const struct run_request *request, struct error *error) {
     struct run_json *run_json = &run->run_json;
     if (!run_json_read(run_json, run->folder, error) ||
+        (request->path && !check_same_run(run_json, request, error)) ||
         !results_folder_enter(run->folder, &run->journal, &run->results, error))
         return false;
     const char *path = path_join(&run->arena, run->folder, run_json->path);
@@ -200,26 +159,39 @@ static bool reopen(struct run *run, const char *original, struct error *error) {
         !make_plan(run, path, &run_json->options, error) || !check_devices(run, error) ||
         !load_cases(&run->loaded, error) ||
         !inputs_folder_check_files(run_json, run->loaded.files, error) ||
-        (original && !check_original(run, original, error)))
+        (request->path && !check_original(run, request->path, error)))
         return false;
     run_json_add_resumption(run_json);
     return sync_journal(run, error);
 }
 
-enum exit_status run_resume(const char *folder, const char *original, struct run_limits limits,
-                            struct error *error) {
-    struct run run = {.folder = folder};
-    enum exit_status status =
-        reopen(&run, original, error)                      ? measure_and_report(&run, limits, error)
-        : run.journal.stream && ferror(run.journal.stream) ? EXIT_NOTHING_MEASURED
-                                                           : EXIT_BAD_INPUT;
-    run_release(&run);
-    return status;
+struct run_result run_experiment(const struct run_request *request, struct error *error) {
+    struct run *run = memory_new(1, sizeof *run);
+    struct run_result result = {RUN_REFUSED, .run = run};
+    run->folder = request->folder;
+    if (request->path && !(request->may_resume && results_folder_has_begun(run->folder)))
+        result.ending = start(run, request, error);
+    else if (reopen(run, request, error))
+        result.ending = supervise(run, request->limits, error);
+    else if (run->journal.stream && ferror(run->journal.stream))
+        result.ending = RUN_NOT_STARTED;
+    result.folder = run->supervisor.folder;
+    EACH(row, run->results.rows)
+        if (row->warnings & WARNING_BIT(WARNING_BUSY_DEVICE))
+            result.saw_busy_device = true;
+    /* A report reads the folder again, and a large one needs this memory. */
+    plan_release(&run->loaded.plan);
+    results_release(&run->results);
+    memory_give_back();
+    return result;
 }
 
-int running_exit_status(enum exit_status status) {
-    if (!signal_caught())
-        return (int)status;
-    fputs("Interrupted.\n", stderr);
-    return EXIT_SIGNAL_BASE + signal_caught();
+void run_result_release(struct run_result *result) {
+    struct run *run = result->run;
+    supervisor_release(&run->supervisor);
+    journal_release(&run->journal);
+    run_json_release(&run->run_json);
+    loaded_release(&run->loaded);
+    arena_release(&run->arena);
+    free(run);
 }

@@ -1,29 +1,40 @@
-/* From a plan, or from the folder of an unfinished run, to measurements and a report. */
+/* Carries out one run: loads the experiment, opens its results folder, and measures what the
+ * journal lacks. The caller reports on the folder. */
 #pragma once
 
-#include "run/load.h"
+#include "results/run_json.h"
 
-#define LIMIT_FLAGS                                                                                \
-    {"--jobs", "N", "the most compilers at once; by default one for each allowed core", false}, {  \
-        "--wait-idle", "TIME", "wait for a busy device before each restart, up to TIME in all",    \
-            false                                                                                  \
-    }
-
-/* How to go about it. Unlike a run's options, this may differ when it is resumed. */
+/* Unlike a run's options, these may differ when it is resumed. */
 struct run_limits {
-    size_t jobs;
-    double idle_wait_s;
+    size_t jobs;        /* the most compilers at once */
+    double idle_wait_s; /* the longest to wait for busy devices, in all */
 };
 
-bool run_limits_read(struct invocation *invocation, struct run_limits *limits, struct error *error);
+struct run_request {
+    const char *path;   /* of the experiment; NULL to resume whatever run is in `folder` */
+    const char *folder; /* NULL for a new one under results/ */
+    bool may_resume;    /* if `folder` holds the start of this same run */
+    struct run_options options;
+    struct run_limits limits;
+    string_list command; /* for run.json */
+};
 
-/* `out` is NULL for a folder under results/. */
-enum exit_status run_start(const struct invocation *invocation, const char *path,
-                           const struct run_options *options, const char *out,
-                           struct run_limits limits, struct error *error);
-/* Unless `original` is NULL, the run must be of that experiment as it is now. */
-enum exit_status run_resume(const char *folder, const char *original, struct run_limits limits,
-                            struct error *error);
+/* Each but RUN_ENDED comes with an error. */
+enum run_ending {
+    RUN_REFUSED,     /* the experiment or the folder is not valid */
+    RUN_NOT_STARTED, /* the folder could not be written */
+    RUN_FAILED,      /* a problem of the machine left cases pending */
+    RUN_MET_MISTAKE, /* a search ended, but skipped combinations that the experiment gets wrong */
+    RUN_ENDED,       /* nothing is left to measure, or a signal arrived */
+};
 
-/* The process's exit status, which a signal overrides. */
-int running_exit_status(enum exit_status status);
+struct run_result {
+    enum run_ending ending;
+    const char *folder; /* NULL unless measuring began */
+    bool saw_busy_device;
+    struct run *run;
+};
+
+struct run_result run_experiment(const struct run_request *request, struct error *error);
+/* Unlocks the folder, and waits for the workers to exit. Report first, so that the two overlap. */
+void run_result_release(struct run_result *result);

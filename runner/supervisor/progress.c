@@ -10,11 +10,12 @@
 #include "base/units.h"
 #include "supervisor/supervisor.h"
 
-static const double REDRAW_MS = 100, PLAIN_LINE_MS = 30000, BEFORE_ESTIMATING_MS = 500;
+static const double REDRAW_MS = 100, PLAIN_LINE_MS = 10000, BEFORE_ESTIMATING_MS = 500;
 
 void progress_init(struct progress *progress) {
-    *progress = (struct progress){.is_terminal = isatty(STDERR_FILENO) &&
-                                                 !string_equal(getenv("TERM"), "dumb")};
+    int64_t drawn_ns = progress->drawn_ns ? progress->drawn_ns : clock_ns();
+    *progress = (struct progress){isatty(STDERR_FILENO) && !string_equal(getenv("TERM"), "dumb"),
+                                  .drawn_ns = drawn_ns};
 }
 
 static void draw(struct progress *progress) {
@@ -32,10 +33,8 @@ static void draw(struct progress *progress) {
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     if (progress->is_terminal)
         fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line.bytes);
-    else if (progress->done)
-        fprintf(stderr, "%s\n", line.bytes);
     else
-        fprintf(stderr, "%s: %zu to do\n", progress->activity, progress->total);
+        fprintf(stderr, "%s\n", line.bytes);
     text_release(&line);
     progress->drawn_ns = clock_ns();
 }
@@ -47,7 +46,8 @@ void progress_begin(struct progress *progress, size_t total, const char *format,
     va_end(arguments);
     progress->done = 0;
     progress->total = total;
-    draw(progress);
+    if (progress->is_terminal)
+        draw(progress);
 }
 
 void progress_show(struct progress *progress) {

@@ -1,4 +1,5 @@
-/* On standard error: one redrawn line with an estimate on a terminal, plain lines elsewhere. */
+/* Shows a run's progress on standard error. A terminal gets one line that is redrawn. Anything else
+ * gets a plain line every ten seconds, so a short run prints none. */
 #pragma once
 
 #include <stdint.h>
@@ -13,13 +14,14 @@ struct progress {
     char activity[160];
     size_t done, total; /* of the activity */
     size_t failed;
-    int64_t drawn_ns;
+    int64_t drawn_ns; /* when the last line was shown, or else when the run began */
 
-    /* For the estimate: measurements, and the time since the first began. */
+    /* For the estimate of the time left. */
     size_t measured, remaining;
     int64_t measuring_since_ns;
 };
 
+/* Resets the counts. Start from a zeroed one. */
 void progress_init(struct progress *progress);
 PRINTF_LIKE(3)
 void progress_begin(struct progress *progress, size_t total, const char *format, ...);
@@ -28,5 +30,5 @@ void progress_begin_batch(struct supervisor *supervisor, const struct batch *bat
 /* Redraws the line, or prints another, if it is time to. */
 void progress_show(struct progress *progress);
 void progress_end(struct progress *progress);
-/* A line that stays. */
+/* Prints a line at once, which is not drawn over. */
 PRINTF_LIKE(2) void progress_note(struct progress *progress, const char *format, ...);

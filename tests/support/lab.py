@@ -2,6 +2,8 @@
 
 import json
 import os
+import pty
+import select
 import shutil
 import subprocess
 import tempfile
@@ -66,6 +68,24 @@ def read_until(process: subprocess.Popen[str], words: str) -> str:
         if words in line:
             return line
     raise AssertionError(f"it ended without saying '{words}'")
+
+
+class Terminal:
+    """A terminal for a run's standard error, on which it shows each step as it begins."""
+
+    def __enter__(self) -> "Terminal":
+        self.screen, self.device = pty.openpty()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self.screen)
+        os.close(self.device)
+
+    def read_until(self, words: str) -> None:
+        shown = b""
+        while words.encode() not in shown:
+            assert select.select([self.screen], [], [], DEADLINE_S)[0], shown
+            shown += os.read(self.screen, 4096)
 
 
 def with_own_mounts(ksweep: Ksweep, script: str) -> Finished:

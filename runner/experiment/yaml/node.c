@@ -64,6 +64,14 @@ struct node *node_scalar(struct arena *arena, const char *text, struct location 
     return node;
 }
 
+const struct node *node_of_flag(struct arena *arena, const char *name, const char *value) {
+    if (!value)
+        return NULL;
+    struct origin *origin = arena_new(arena, 1, sizeof *origin);
+    *origin = (struct origin){name, value};
+    return node_scalar(arena, value, (struct location){origin, 1, 1});
+}
+
 struct node *node_copy(struct arena *arena, const struct node *node) {
     struct node *copy = node_new(arena, node->kind, node->at);
     *copy = (struct node){node->kind,

@@ -48,6 +48,8 @@ const char *node_kind_phrase(const struct node *node); /* such as "a list" */
 
 struct node *node_new(struct arena *arena, enum node_kind kind, struct location at);
 struct node *node_scalar(struct arena *arena, const char *text, struct location at);
+/* A flag's value as a scalar, so that errors can point into it. NULL for a NULL value. */
+const struct node *node_of_flag(struct arena *arena, const char *name, const char *value);
 /* A copy whose items and entries can be changed. */
 struct node *node_copy(struct arena *arena, const struct node *node);
 /* A copy of `map`, which may be NULL, with `key` set to `value`; NULL removes it. */

@@ -77,6 +77,8 @@ void table_add_number(struct table *table, const char *text, double order);
 
 /* For a terminal or a log. Figures are left out. */
 void document_print(const struct document *document, FILE *stream);
+/* One table, with no colour or indent, and with every cell in full. */
+void table_print_plain(struct table table, FILE *stream);
 /* An HTML page embeds its figures. In LaTeX, all but the tables are comments. */
 bool document_write_markdown(const struct document *document, const char *path,
                              struct error *error);

@@ -15,6 +15,7 @@ struct terminal {
     FILE *stream;
     struct arena *arena;
     bool has_colour;
+    bool is_plain; /* tables have no indent, and their cells are never cut */
 };
 
 static void print_styled(const struct terminal *terminal, const char *code, const char *text) {
@@ -24,14 +25,18 @@ static void print_styled(const struct terminal *terminal, const char *code, cons
         fputs(text, terminal->stream);
 }
 
-static void add_padded(struct text *line, const char *text, size_t width, bool to_the_right) {
+static void add_padded(const struct terminal *terminal, struct text *line, const char *text,
+                       size_t width, bool to_the_right) {
     int padding = (int)(width - printable_width(text));
-    text_format(line, "%*s%s%*s", GAP + (to_the_right ? padding : 0), "", text,
+    int gap = terminal->is_plain && !line->length ? 0 : GAP;
+    text_format(line, "%*s%s%*s", gap + (to_the_right ? padding : 0), "", text,
                 to_the_right ? 0 : padding, "");
 }
 
 static void print_line(const struct terminal *terminal, const char *code, struct text *line) {
-    print_styled(terminal, code, printable(terminal->arena, text_string(line)));
+    while (line->length && line->bytes[line->length - 1] == ' ')
+        text_truncate(line, line->length - 1);
+    print_styled(terminal, code, text_string(line));
     fputc('\n', terminal->stream);
     text_release(line);
 }
@@ -45,18 +50,21 @@ static void print_table(const struct terminal *terminal, const struct table *tab
         widths[i] = printable_width(columns[i].name);
         EACH(row, table->rows) {
             size_t width = printable_width(row->cells.items[i].text);
-            width = width < MAX_CELL_WIDTH ? width : MAX_CELL_WIDTH;
+            width = width < MAX_CELL_WIDTH || terminal->is_plain ? width : MAX_CELL_WIDTH;
             widths[i] = width > widths[i] ? width : widths[i];
         }
-        add_padded(&line, columns[i].name, widths[i], columns[i].is_numeric);
+        add_padded(terminal, &line, columns[i].name, widths[i], columns[i].is_numeric);
     }
     print_line(terminal, BOLD, &line);
     EACH(row, table->rows) {
         if (row->starts_group && row != table->rows.items)
             fputc('\n', terminal->stream);
-        for (size_t i = 0; i < row->cells.count; i++)
-            add_padded(&line, printable_within(arena, row->cells.items[i].text, MAX_CELL_WIDTH),
+        for (size_t i = 0; i < row->cells.count; i++) {
+            const char *text = row->cells.items[i].text;
+            add_padded(terminal, &line,
+                       terminal->is_plain ? text : printable_within(arena, text, MAX_CELL_WIDTH),
                        widths[i], columns[i].is_numeric);
+        }
         print_line(terminal, tone_codes[row->tone], &line);
     }
 }
@@ -83,8 +91,9 @@ static void print_items(const struct terminal *terminal, const struct block *blo
 void document_print(const struct document *document, FILE *stream) {
     const char *no_colour = getenv("NO_COLOR");
     struct terminal terminal = {stream, document->arena,
-                                isatty(fileno(stream)) && !(no_colour && *no_colour) &&
-                                    !string_equal(getenv("TERM"), "dumb")};
+                                .has_colour = isatty(fileno(stream)) &&
+                                              !(no_colour && *no_colour) &&
+                                              !string_equal(getenv("TERM"), "dumb")};
     print_styled(&terminal, BOLD, document->title);
     fputc('\n', stream);
     EACH(block, document->blocks)
@@ -100,4 +109,11 @@ void document_print(const struct document *document, FILE *stream) {
         case BLOCK_TABLE: print_table(&terminal, &block->table); break;
         case BLOCK_FIGURE: break;
         }
+}
+
+void table_print_plain(struct table table, FILE *stream) {
+    struct document document = {.arena = table.arena};
+    document_add_table(&document, table);
+    EACH(block, document.blocks)
+        print_table(&(struct terminal){stream, table.arena, .is_plain = true}, &block->table);
 }

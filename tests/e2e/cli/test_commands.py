@@ -8,6 +8,7 @@ import re
 import shutil
 import signal
 import statistics
+import time
 
 import pytest
 from driver import Results, wait_until
@@ -183,8 +184,10 @@ def test_an_interrupted_run_keeps_what_it_measured(ksweep, number):
 
 def test_progress_is_one_line_on_a_terminal_and_plain_elsewhere(ksweep):
     path = ksweep.experiment("restarts: 3\nspacing: 0.3s")
+    start = time.monotonic()
     plain = ksweep("run", path, *CPU)
-    assert plain.stderr and "\x1b" not in plain.stderr + plain.stdout
+    assert len(plain.stderr.splitlines()) <= (time.monotonic() - start) // 10
+    assert "\x1b" not in plain.stderr + plain.stdout
 
     screen, terminal = pty.openpty()
     shown = b""

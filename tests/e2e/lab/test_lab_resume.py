@@ -96,7 +96,9 @@ def test_resume_uses_its_own_inputs_and_options(ksweep, backend):
     ksweep("resume", moved)
     assert measurements(moved)[:4] == kept
     assert_whole(moved, cases=3, restarts=2)
-    assert "Measuring" not in ksweep("resume", moved).stderr
+    whole = (moved / "journal.jsonl").read_bytes()
+    ksweep("resume", moved)
+    assert (moved / "journal.jsonl").read_bytes() == whole
 
 
 def test_resume_completes_a_torn_plan(ksweep):

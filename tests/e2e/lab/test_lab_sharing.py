@@ -16,6 +16,7 @@ from driver import BINARY, Ksweep, Results, parse_csv, wait_until
 from lab import (
     CPU,
     OPENCL,
+    Terminal,
     cut_short,
     measurements,
     public_folder,
@@ -32,8 +33,13 @@ def between_restarts(ksweep, *flags, env=None):
     """A run that has measured once, and now sits on its device until it is killed."""
     out = ksweep.folder / "sitter"
     settings = ["--restarts", 2, "--set", "spacing=5min"]
-    with ksweep.started("run", "test.yaml", *flags, *settings, "--out", out, env=env) as process:
-        read_until(process, "restart 2 of 2")
+    command = ["run", "test.yaml", *flags, *settings, "--out", out]
+    env = (env or {}) | {"TERM": "xterm"}
+    with (
+        Terminal() as terminal,
+        ksweep.started(*command, env=env, stderr=terminal.device) as process,
+    ):
+        terminal.read_until("restart 2 of 2")
         yield process
 
 
@@ -118,7 +124,7 @@ def test_two_users_with_read_only_homes_share_a_lock_and_a_cache():
         env = {"PATH": "/usr/bin:/bin", "HOME": folder / "home", "TMPDIR": folder}
         env["KSWEEP_LOCKS"] = folder
 
-        def start(user, umask, *flags, **more):
+        def start(user, umask, *flags, stderr=subprocess.PIPE, **more):
             process = subprocess.Popen(
                 [folder / "ksweep", "run", path, *flags],
                 cwd=folder,
@@ -128,16 +134,19 @@ def test_two_users_with_read_only_homes_share_a_lock_and_a_cache():
                 extra_groups=[],
                 umask=umask,
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
+                stderr=stderr,
                 text=True,
             )
             stack.enter_context(process)
             stack.callback(process.kill)
             return process
 
-        slowly = ["--restarts=2", "--set=spacing=5min"]
-        first = start("nobody", 0o022, *CPU, *slowly, "--out=a", KSWEEP_CACHE=folder / "cache")
-        read_until(first, "restart 2 of 2")
+        terminal = stack.enter_context(Terminal())
+        slowly = [*CPU, "--restarts=2", "--set=spacing=5min", "--out=a"]
+        first = start(
+            "nobody", 0o022, *slowly, stderr=terminal.device, KSWEEP_CACHE=folder / "cache"
+        )
+        terminal.read_until("restart 2 of 2")
         cached = {each: each.stat().st_ino for each in (folder / "cache").iterdir()}
         second = start("daemon", 0o077, *CPU, "--out=b", KSWEEP_CACHE=folder / "cache")
         assert f"nobody (process {first.pid}" in read_until(second, "Waiting for")

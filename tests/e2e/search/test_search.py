@@ -143,7 +143,9 @@ def test_the_same_times_give_the_same_choices(ksweep, written):
     before = chosen(folder, 1, 2, 3)
     rewind(folder, in_round(3), more=written)
     assert len(resume(ksweep, folder).rows) == 16 and chosen(folder) == before
-    assert "Searching" not in resume(ksweep, folder).process.stderr
+    whole = (folder / "journal.jsonl").read_bytes()
+    resume(ksweep, folder)
+    assert (folder / "journal.jsonl").read_bytes() == whole
 
 
 @pytest.mark.parametrize("fastest", [0, 5])

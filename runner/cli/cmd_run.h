@@ -1,0 +1,30 @@
+/* What `run` shares with `plan`, `resume` and `submit`. */
+#pragma once
+
+#include "cli/flags.h"
+#include "run/run.h"
+
+// clang-format off
+#define SELECTION_FLAGS \
+    {"--set", "NAME=V1,V2", "change a parameter, define, axis or measuring key; may be repeated", true}, \
+    {"--only", "EXPR", "keep the cases where this holds, as in --only 'block <= 256'", false}, \
+    {"--backend", "B", "cuda, opencl or cpu; several with commas between", true}, \
+    {"--device", "D", "an index, a UUID, part of a name, gpu, cpu or all", false}
+
+#define MEASURE_FLAGS \
+    {"--repetitions", "N", "timed samples of each case in each restart", false}, \
+    {"--restarts", "N", "fresh processes that each case is measured in", false}
+
+#define LIMIT_FLAGS \
+    {"--jobs", "N", "the most compilers at once; by default one for each allowed core", false}, \
+    {"--wait-idle", "TIME", "wait for a busy device before each restart, up to TIME in all", false}
+// clang-format on
+
+bool run_options_read(struct invocation *invocation, struct run_options *options,
+                      struct error *error);
+bool run_limits_read(struct invocation *invocation, struct run_limits *limits, struct error *error);
+
+/* Runs the experiment, writes its report, and prints its summary. */
+enum exit_status run_and_report(const struct run_request *request, struct error *error);
+/* If a signal has arrived, says so and returns the signal's exit status in place of `status`. */
+int exit_status_after_signal(enum exit_status status);
