@@ -39,7 +39,7 @@ ifneq ($(and $(wildcard $(CUDA_HOME)/include/nvrtc.h),$(wildcard \
 LANGUAGE += -DKSWEEP_CUDA_HOME='"$(CUDA_HOME)"' -isystem $(CUDA_HOME)/include \
 	-isystem $(CUDA_HOME)/extras/CUPTI/include -idirafter runner/backend/cuda/stand-ins
 else
-SOURCES := $(filter-out runner/backend/cuda/%,$(SOURCES))
+SOURCES := $(filter-out runner/backend/cuda/%,$(SOURCES)) runner/backend/cuda/backend.c
 NEEDS_CUDA = %/fakes/cuda.c
 CUDA_NOTE = No CUDA Toolkit with NVRTC and CUPTI in $(CUDA_HOME): built without the CUDA backend (set CUDA_HOME).
 endif

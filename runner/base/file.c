@@ -10,7 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/encoding.h"
 #include "base/hash.h"
 
 bool file_read(const char *path, struct text *contents, struct error *error) {
@@ -25,12 +24,6 @@ bool file_read(const char *path, struct text *contents, struct error *error) {
     bool ok = size == 0 || error_errno(error, "cannot read %s", path);
     close(descriptor);
     return ok;
-}
-
-bool file_read_text(const char *path, struct text *contents, struct error *error) {
-    return file_read(path, contents, error) &&
-           (encoding_normalize(contents) ||
-            error_set(error, "%s is not text in UTF-8 or UTF-16", path));
 }
 
 bool descriptor_write(int descriptor, const void *bytes, size_t size) {

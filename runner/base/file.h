@@ -8,8 +8,6 @@
 
 /* Appends the file's contents. */
 bool file_read(const char *path, struct text *contents, struct error *error);
-/* Fills the empty `contents` as encoding_normalize leaves them. Fails if the file is not text. */
-bool file_read_text(const char *path, struct text *contents, struct error *error);
 /* Writes a temporary file and renames it, so that a reader sees all of it or none. */
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error);
 bool file_copy(const char *from, const char *to, struct error *error);

@@ -54,18 +54,6 @@ void text_add_item(struct text *text, const char *separator, const char *item) {
     text_add(text, item);
 }
 
-void text_normalize_lines(struct text *text) {
-    static const char mark[] = "\xef\xbb\xbf";
-    const char *next = text_string(text);
-    size_t length = 0;
-    while (string_starts(next, mark))
-        next += strlen(mark);
-    for (; *next; next++)
-        if (!string_starts(next, "\r\n"))
-            text->bytes[length++] = (char)(*next == '\r' ? '\n' : *next);
-    text_truncate(text, length);
-}
-
 const char *text_string(const struct text *text) {
     return text->bytes ? text->bytes : "";
 }

@@ -18,8 +18,6 @@ void text_add_item(struct text *text, const char *separator, const char *item);
 /* Makes room for `size` more bytes and returns where they go; text_truncate then sets the end. */
 NEVER_NULL char *text_reserve(struct text *text, size_t size);
 void text_truncate(struct text *text, size_t length);
-/* Drops a byte-order mark from the start, and makes each line end in LF. Ends at the first NUL. */
-void text_normalize_lines(struct text *text);
 NEVER_NULL const char *text_string(const struct text *text);
 /* Releases the text and returns its contents, now owned by the arena. */
 NEVER_NULL char *text_finish(struct text *text, struct arena *arena);

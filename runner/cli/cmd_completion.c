@@ -1,4 +1,4 @@
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/embedded.h"
 #include "cli/flags.h"
 

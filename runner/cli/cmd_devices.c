@@ -1,4 +1,4 @@
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/units.h"
 #include "cli/flags.h"
 #include "results/csv_files.h"
@@ -14,7 +14,7 @@ static void print_csv_header(void) {
 static void print_csv_row(const struct device_info *device) {
     const char *words[] = {device->name, device_kind(device), device->driver, device->target,
                            device->uuid};
-    printf("%s,%u", backends[device->backend].name, device->index);
+    printf("%s,%u", backends[device->backend]->name, device->index);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         csv_cell(stdout, false, value_word(words[i]));
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
@@ -23,7 +23,7 @@ static void print_csv_row(const struct device_info *device) {
 }
 
 static void print_device(const struct device_info *device, bool is_default) {
-    printf("%s %u: %s (%s%s)\n    %s", backends[device->backend].name, device->index, device->name,
+    printf("%s %u: %s (%s%s)\n    %s", backends[device->backend]->name, device->index, device->name,
            device_kind(device), is_default ? ", the default" : "", device->driver);
     if (!string_equal(device->target, device->name))
         printf(", %s", device->target);
@@ -58,7 +58,7 @@ static int run(struct invocation *invocation, struct error *error) {
                                          device == discovery.chosen[backend]);
         }
         if (!discovery.chosen[backend])
-            fprintf(is_csv ? stderr : stdout, "%s: %s\n", backends[backend].name,
+            fprintf(is_csv ? stderr : stdout, "%s: %s\n", backends[backend]->name,
                     discovery.unavailable_reasons[backend]);
     }
     discovery_release(&discovery);

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/file.h"
 #include "base/units.h"
 #include "cli/cmd_run.h"
@@ -105,9 +105,9 @@ static enum exit_status select_offline(struct loaded_experiment *loaded, const c
     bool has_kernels = false;
     EACH(target, loaded->plan.targets) {
         enum backend_id backend = target_backend(*target);
-        if (!((*target)->is_selected &= backends[backend].compiles_offline))
+        if (!((*target)->is_selected &= backends[backend]->compiles_offline))
             continue;
-        if (!backends[backend].driver) {
+        if (!backends[backend]->driver) {
             error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
             return EXIT_NOTHING_MEASURED;
         }

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/api/backend.h"
 #include "backend/api/sanitizer.h"
+#include "backend/registry.h"
 #include "base/file.h"
 #include "cli/flags.h"
 #include "experiment/fields.h"

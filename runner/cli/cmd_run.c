@@ -13,10 +13,13 @@ bool run_options_read(struct invocation *invocation, struct run_options *options
     static const char *const shorthands[] = {"--repetitions", "--restarts"};
     struct arena *arena = &invocation->arena;
     string_list backend_flags = invocation_flags(invocation, "--backend");
-    *options = (struct run_options){
-        invocation_flags(invocation, "--set"), invocation_flag(invocation, "--only"),
-        backend_flags.count ? strings_join(arena, backend_flags, ",") : NULL,
-        invocation_flag(invocation, "--device"), invocation_flag(invocation, "--shard")};
+    *options =
+        (struct run_options){invocation_flags(invocation, "--set"),
+                             invocation_flag(invocation, "--only"),
+                             backend_flags.count ? strings_join(arena, backend_flags, ",") : NULL,
+                             invocation_flag(invocation, "--device"),
+                             invocation_flag(invocation, "--shard"),
+                             .is_stored = false};
     for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
         const struct node *value = invocation_node(invocation, shorthands[i]);
         int64_t count;

@@ -1,6 +1,7 @@
 #include "experiment/experiment.h"
 
-#include "base/encoding.h"
+#include <string.h>
+
 #include "base/file.h"
 #include "experiment/inherit.h"
 #include "experiment/keys.h"
@@ -29,11 +30,12 @@ static const struct node *read_root(struct experiment *experiment, struct errors
     bool ok = errors_try(errors, read_bytes(experiment->path, &text, errors->error));
     experiment->text_size = text.length;
     experiment->text = arena_copy(arena, text.bytes, text.length);
-    encoding_normalize(&text); /* libyaml points out whatever is not text */
-    size_t size = text.length;
+    if (strlen(text_string(&text)) < text.length)
+        text_truncate(&text, 0); /* libyaml reads UTF-16, but a message cannot quote it */
+    text_normalize(&text);
     struct origin *origin = arena_new(arena, 1, sizeof *origin);
     *origin = (struct origin){experiment->path, text_finish(&text, arena)};
-    return ok ? node_read(arena, origin, size, errors) : NULL;
+    return ok ? node_read(arena, origin, experiment->text, experiment->text_size, errors) : NULL;
 }
 
 static bool check_not_empty(const struct node *root, struct error *error) {

@@ -154,7 +154,7 @@ static bool parse_setting(struct override *override, const char *setting, struct
     origin->name = arena_format(override->arena, "--set %s", override->name);
     origin->text = arena_format(override->arena, equals[1] == '[' ? "%s" : "[%s]", equals + 1);
     override->at = (struct location){origin, 1, 1};
-    override->values = node_parse(override->arena, origin, strlen(origin->text), error);
+    override->values = node_parse(override->arena, origin, error);
     return override->values && (override->values->items.count ||
                                 error_at(error, override->at, "expected one or more values"));
 }

@@ -65,7 +65,7 @@ static bool admits_buffer(const struct device_info *device, const struct buffer 
 static double shared_bytes_of(const struct job *job, const struct operation *operation,
                               const struct argument *argument) {
     if (argument->kind != ARGUMENT_BUFFER || operation->kind != OPERATION_KERNEL)
-        return argument->kind == ARGUMENT_LOCAL ? (double)argument->bytes : 0;
+        return argument->kind == ARGUMENT_LOCAL ? (double)argument->local_bytes : 0;
     const struct buffer *buffer = &job->buffers.items[argument->buffer];
     return buffer->placement == PLACEMENT_SHARED ? (double)buffer_bytes(buffer) : 0;
 }
@@ -73,7 +73,7 @@ static double shared_bytes_of(const struct job *job, const struct operation *ope
 static bool admits_operation(const struct device_info *device, const struct job *job,
                              const struct operation *operation, struct failure *failure) {
     double shared_bytes = (double)operation->launch.shared_bytes;
-    EACH(argument, operation->arguments) {
+    EACH_LEAF(argument, operation->arguments) {
         if (argument->kind == ARGUMENT_SCALAR && !admits_type(device, argument->type, failure))
             return false;
         shared_bytes += shared_bytes_of(job, operation, argument);

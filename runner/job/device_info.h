@@ -15,12 +15,28 @@ enum limit {
 };
 extern const char *const limit_names[LIMIT_COUNT];
 
+/* How a device differs from the host's processor. */
+struct device_traits {
+    bool has_own_memory;         /* its buffers and caches are not the host's */
+    bool has_own_cores;          /* its kernels do not run on the worker's threads */
+    bool has_parallel_threads;   /* the threads of a block run at once, not one after another */
+    bool reports_private_memory; /* its driver tells whether a kernel has any */
+    bool opens_slowly;           /* that takes longer than most programs take to compile */
+};
+
+#define GPU_TRAITS                                                                                 \
+    {                                                                                              \
+        .has_own_memory = true, .has_own_cores = true, .has_parallel_threads = true,               \
+        .reports_private_memory = true, .opens_slowly = true                                       \
+    }
+
 struct device_info {
     enum backend_id backend;
     unsigned index; /* among the backend's devices */
     const char *name, *uuid, *driver;
     const char *target; /* devices that agree on it can share a binary */
-    bool is_gpu;
+    bool is_gpu;        /* its kind, as users see it; code asks `traits` */
+    struct device_traits traits;
     bool has_double;
     bool compiles_in_context; /* so each compiler process is costly, and uses the device */
     bool builds_at_launch;    /* compiles again at the first launch of each block size */

@@ -10,7 +10,7 @@ bool job_is_sequence(const struct job *job) {
 bool job_has_host_work(const struct job *job) {
     EACH(operation, job->operations) {
         size_t pageable = 0;
-        EACH(argument, operation->arguments)
+        EACH_LEAF(argument, operation->arguments)
             pageable += argument->kind == ARGUMENT_BUFFER &&
                         job->buffers.items[argument->buffer].placement == PLACEMENT_HOST;
         if (operation->kind == OPERATION_CALL || pageable)
@@ -79,4 +79,23 @@ struct program program_with_flags(const struct program *program, string_list fla
         if (*flag)
             LIST_ADD(arena, changed.flags, *flag);
     return changed;
+}
+
+/* Sets *previous to NULL on passing it. */
+static struct argument *find_leaf(argument_list arguments, const struct argument **previous) {
+    EACH(argument, arguments) {
+        struct argument *leaf = argument->kind == ARGUMENT_STRUCT
+                                    ? find_leaf(argument->members, previous)
+                                : *previous ? NULL
+                                            : argument;
+        if (leaf)
+            return leaf;
+        if (argument == *previous)
+            *previous = NULL;
+    }
+    return NULL;
+}
+
+struct argument *argument_next_leaf(argument_list arguments, const struct argument *previous) {
+    return find_leaf(arguments, &previous);
 }

@@ -7,6 +7,7 @@
 #include "job/measurement.h"
 
 enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT };
+enum language_id { LANGUAGE_CUDA, LANGUAGE_OPENCL, LANGUAGE_C, LANGUAGE_COUNT };
 
 /* Elements in a file, from `offset` on. Where a reference left some unwritten, a byte for each
  * element follows them: 1 if it is to be compared. */
@@ -86,17 +87,34 @@ static inline size_t buffer_bytes(const struct buffer *buffer) {
     return buffer->count * dtypes[buffer->type].size;
 }
 
-enum argument_kind { ARGUMENT_BUFFER, ARGUMENT_SCALAR, ARGUMENT_LOCAL, ARGUMENT_STREAM };
+enum argument_kind {
+    ARGUMENT_BUFFER,
+    ARGUMENT_SCALAR,
+    ARGUMENT_LOCAL,
+    ARGUMENT_STREAM,
+    ARGUMENT_STRUCT
+};
 
+typedef LIST(struct argument) argument_list;
+
+/* An argument is a typed tree, and each backend lowers it in its own way. Only a struct has
+ * members. The other kinds are leaves. */
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initializers rely on this order
 struct argument {
     enum argument_kind kind;
-    const char *text; /* as written, for messages */
-    size_t buffer;    /* its position in the job */
-    size_t bytes;     /* the offset into the buffer, or the size of a local array */
-    enum dtype type;
-    uint64_t scalar; /* the element's bytes */
+    const char *text;      /* as written, for messages */
+    size_t buffer, offset; /* a buffer's position in the job, and the bytes before the pointer */
+    size_t local_bytes;    /* the size of a local array */
+    enum dtype type;       /* of a scalar ... */
+    uint64_t scalar;       /* ... and its bytes */
+    argument_list members;
 };
+
+/* The leaf that follows `previous` in these trees, or their first for NULL. NULL after the last. */
+struct argument *argument_next_leaf(argument_list arguments, const struct argument *previous);
+
+#define EACH_LEAF(name, arguments)                                                                 \
+    for (struct argument * (name) = NULL; ((name) = argument_next_leaf(arguments, name));)
 
 struct launch {
     size_t block[3], grid[3]; /* all 0 if the driver chooses them */
@@ -120,11 +138,12 @@ struct source_table {
 
 /* One thing to compile. Launch geometry is no part of it. */
 struct program {
-    enum backend_id backend;
+    enum backend_id backend; /* whose device it is compiled for */
+    enum language_id language;
     const char *folder; /* where relative paths start */
     const char *source;
     bool is_embedded;   /* `source` is one of ksweep's own */
-    bool is_host_code;  /* for a call, in a language whose kernels run elsewhere */
+    bool is_host_code;  /* a function for the worker to call, in a shared library */
     const char *kernel; /* NULL for a source with several, whose signatures are not needed */
     const char *compiler;
     string_list flags, libs;
@@ -153,7 +172,7 @@ struct operation {
     size_t step, program; /* positions in the job; a copy has no program */
     unsigned stream;
     bool waits; /* a call that the device must be idle for, before and after */
-    LIST(struct argument) arguments;
+    argument_list arguments;
     struct launch launch;
     struct region region;
 };

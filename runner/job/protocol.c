@@ -48,16 +48,3 @@ double internal_timeout_s(double compile_timeout_s) {
 const char *program_path(struct arena *arena, const char *scratch, uint64_t key) {
     return arena_format(arena, "%s/%016" PRIx64 ".bin", scratch, key);
 }
-
-struct program builtin_kernels_program(struct arena *arena, const struct device_info *device) {
-    struct program program = {device->backend,
-                              "/",
-                              "worker/embedded/assist.cl",
-                              .is_embedded = true,
-                              .compiler = "auto",
-                              .uses_caches = true};
-    LIST_ADD(arena, program.defines, (struct define){"IS_GPU", value_integer(device->is_gpu)});
-    LIST_ADD(arena, program.defines,
-             (struct define){"COMPARES", value_integer(device->is_gpu && device->has_double)});
-    return program;
-}

@@ -82,5 +82,3 @@ void heartbeat_announce(struct heartbeat *heartbeat, enum phase phase, double se
 double internal_timeout_s(double compile_timeout_s);
 
 const char *program_path(struct arena *arena, const char *scratch, uint64_t key);
-/* ksweep's own kernels, which a device with blocks needs before it can run a job. */
-struct program builtin_kernels_program(struct arena *arena, const struct device_info *device);

@@ -75,21 +75,27 @@ static void serialize_sampling(struct serializer *serializer, struct sampling *s
     SERIALIZE(serializer, sampling->timeout_s);
 }
 
+static void serialize_arguments(struct serializer *serializer, argument_list *arguments) {
+    SERIALIZE_LIST(serializer, *arguments);
+    EACH(argument, *arguments) {
+        SERIALIZE(serializer, argument->kind);
+        serialize_string(serializer, &argument->text);
+        SERIALIZE(serializer, argument->buffer);
+        SERIALIZE(serializer, argument->offset);
+        SERIALIZE(serializer, argument->local_bytes);
+        SERIALIZE(serializer, argument->type);
+        SERIALIZE(serializer, argument->scalar);
+        serialize_arguments(serializer, &argument->members);
+    }
+}
+
 static void serialize_operation(struct serializer *serializer, struct operation *operation) {
     SERIALIZE(serializer, operation->kind);
     SERIALIZE(serializer, operation->step);
     SERIALIZE(serializer, operation->program);
     SERIALIZE(serializer, operation->stream);
     SERIALIZE(serializer, operation->waits);
-    SERIALIZE_LIST(serializer, operation->arguments);
-    EACH(argument, operation->arguments) {
-        SERIALIZE(serializer, argument->kind);
-        serialize_string(serializer, &argument->text);
-        SERIALIZE(serializer, argument->buffer);
-        SERIALIZE(serializer, argument->bytes);
-        SERIALIZE(serializer, argument->type);
-        SERIALIZE(serializer, argument->scalar);
-    }
+    serialize_arguments(serializer, &operation->arguments);
     SERIALIZE(serializer, operation->launch);
     SERIALIZE(serializer, operation->region);
 }
@@ -125,6 +131,7 @@ static void serialize_job(struct serializer *serializer, struct job *job) {
  * cache. */
 static void serialize_program_contents(struct serializer *serializer, struct program *program) {
     SERIALIZE(serializer, program->backend);
+    SERIALIZE(serializer, program->language);
     serialize_string(serializer, &program->source);
     SERIALIZE(serializer, program->is_embedded);
     SERIALIZE(serializer, program->is_host_code);
@@ -164,6 +171,7 @@ static void serialize_device(struct serializer *serializer, struct device_info *
     serialize_string(serializer, &device->driver);
     serialize_string(serializer, &device->target);
     SERIALIZE(serializer, device->is_gpu);
+    SERIALIZE(serializer, device->traits);
     SERIALIZE(serializer, device->has_double);
     SERIALIZE(serializer, device->compiles_in_context);
     SERIALIZE(serializer, device->builds_at_launch);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "plan/target/names.h"
 
 static bool is_always(const struct symbol *symbol, const struct symbols *symbols,
@@ -146,7 +146,7 @@ static bool hash_problem(struct bound_case *bound, struct arena *arena, uint64_t
     const struct node *steps = is_stated ? NULL : node_get(reference->own, "steps");
     *hash = steps ? hash_number(steps->at.line, steps->at.column) : 0;
     for (size_t i = 0; i < COUNT_OF(parts) && !is_stated; i++) {
-        const char *text = template_fill(arena, parts[i], &bound->bindings, BACKEND_COUNT, error);
+        const char *text = template_fill(arena, parts[i], &bound->bindings, LANGUAGE_COUNT, error);
         if (!text)
             return false;
         *hash = hash_string(*hash, text);
@@ -215,7 +215,7 @@ static double read_product(struct bound_case *bound, size_t slot, size_t count) 
 static double count_threads(struct bound_case *bound) {
     const struct target *target = bound->target;
     const struct launch_spec *launch = &target->tasks[SCOPE_CASE].root.launch;
-    if (!backends[target_backend(target)].has_blocks)
+    if (!backends[target_backend(target)]->has_grids)
         return read_product(bound, launch->threads, 1);
     if (target->tasks[SCOPE_CASE].root.is_group)
         return NAN; /* each step has a geometry of its own */

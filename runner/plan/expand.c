@@ -124,7 +124,7 @@ static bool visit_path(void *context, struct case_iterator *iterator, struct err
     struct bindings *bindings = &iterator->current.bindings;
     struct arena arena = {0};
     struct program program = {.source = template_fill(&arena, step ? &step->source : explorer->data,
-                                                      bindings, BACKEND_COUNT, error)};
+                                                      bindings, LANGUAGE_COUNT, error)};
     if (program.source && step) {
         program_fill_flags(&arena, step, bindings, &program, error);
         files_source(explorer->files, &program, step->source.at, error);

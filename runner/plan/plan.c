@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "experiment/fields.h"
 #include "experiment/keys.h"
 #include "plan/check.h"
@@ -47,7 +47,7 @@ static void add_variant(struct plan *plan, const struct variant *variant,
                                           selection->backends[backend], error));
         else if (chosen[backend] && asked && !asked->replaces && !section->is_incomplete)
             errors_try(errors, error_at(error, asked->at, "this variant has no source for %s",
-                                        backends[backend].name));
+                                        backends[backend]->name));
     }
     if (is_read && !has_source && !section->is_incomplete)
         errors_try(errors, refuse_sourceless(variant, error));
@@ -67,7 +67,7 @@ static bool check_backends(struct plan *plan, struct error *error) {
          backend++)
         if (chosen[backend])
             return error_at(error, node_get(root, "backend")->at, "there is no source for %s",
-                            backends[backend].name);
+                            backends[backend]->name);
     return any || error_set(error, "%s has no cases for the backend that was asked for",
                             plan->experiment->path);
 }
@@ -152,7 +152,7 @@ bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
         for (enum scope scope = 0; scope < SCOPE_COUNT && (*target)->is_selected; scope++) {
             const struct task *task = &(*target)->tasks[scope];
             EACH(step, task->all)
-                if ((*step)->language == backend)
+                if ((*step)->source_backend == backend)
                     return true;
         }
     return false;

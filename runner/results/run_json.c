@@ -5,7 +5,7 @@
 #include <sys/utsname.h>
 #include <time.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "base/version.h"
@@ -177,7 +177,7 @@ void run_json_release(struct run_json *run) {
 
 void run_json_add_device(struct run_json *run, const struct device_info *device) {
     json_t *json = json_object();
-    json_put_text(json, "backend", backends[device->backend].name);
+    json_put_text(json, "backend", backends[device->backend]->name);
     json_put_text(json, "name", device->name);
     json_put_text(json, "kind", device_kind(device));
     json_put_text(json, "uuid", device->uuid);
@@ -262,7 +262,8 @@ static const char *describe_device(struct arena *arena, const struct run_json *r
         if (known[i])
             strings_add_once(arena, &words, known[i]);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        if (backends[backend].has_blocks && string_equal(device->backend, backends[backend].name))
+        if (backends[backend]->names_compute_units &&
+            string_equal(device->backend, backends[backend]->name))
             LIST_ADD(
                 arena, words,
                 arena_format(arena, "%.0f compute units", device->limits[LIMIT_COMPUTE_UNITS]));

@@ -1,6 +1,6 @@
 #include "run/load.h"
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/file.h"
 #include "experiment/fields.h"
 #include "plan/check.h"
@@ -68,33 +68,18 @@ bool load_devices(struct loaded_experiment *loaded, enum device_need need, struc
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         add_devices(&loaded->plan, &loaded->discovery, backend);
         if (wanted[backend] && !loaded->discovery.chosen[backend] && need != DEVICES_TO_COMPILE)
-            fprintf(stderr, "No %s device: %s\n", backends[backend].name,
+            fprintf(stderr, "No %s device: %s\n", backends[backend]->name,
                     loaded->discovery.unavailable_reasons[backend]);
     }
     return true;
 }
 
 static const struct device_info *stand_in(struct arena *arena, enum backend_id backend,
-                                          const char *architecture, bool is_gpu) {
+                                          const char *architecture, size_t kind) {
     struct device_info *device = arena_new(arena, 1, sizeof *device);
-    *device = (struct device_info){
-        backend,
-        .name = architecture,
-        .target = architecture,
-        .is_gpu = is_gpu,
-        .has_double = true,
-        .limits = {[LIMIT_COMPUTE_UNITS] = 128,
-                   [LIMIT_MAX_BLOCK] = 1024,
-                   [LIMIT_SHARED_BYTES] = 227 << 10,
-                   [LIMIT_CACHE_BYTES] = 32 << 20,
-                   [LIMIT_MEMORY_BYTES] = SIZE_MAX / 2,
-                   [LIMIT_WARP] = 32},
-        .max_block = {1024, 1024, 64},
-        .max_grid = {INT32_MAX, 65535, 65535},
-        .constant_bytes = 64 << 10,
-        .largest_buffer_bytes = SIZE_MAX,
-        .texture_elements = 1 << 27,
-    };
+    *device = *backends[backend]->stand_ins[kind];
+    device->backend = backend;
+    device->name = device->target = architecture;
     return device;
 }
 
@@ -102,7 +87,7 @@ void load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
                    const char *architecture) {
     loaded->plan.device_sets.count = 1;
     loaded->plan.device_sets.items[0].devices[backend] =
-        stand_in(&loaded->arena, backend, architecture, true);
+        stand_in(&loaded->arena, backend, architecture, 0);
 }
 
 struct search *loaded_search(struct loaded_experiment *loaded) {
@@ -141,9 +126,10 @@ bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *e
     static const char NAME[] = "a node's device";
     struct plan *plan = &loaded->plan;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        plan_add_device(plan, stand_in(&loaded->arena, backend, NAME, backend != BACKEND_CPU));
-    if (plan_reads_device(plan, BACKEND_OPENCL))
-        plan_add_device(plan, stand_in(&loaded->arena, BACKEND_OPENCL, NAME, false));
+        plan_add_device(plan, stand_in(&loaded->arena, backend, NAME, 0));
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        if (backends[backend]->stand_ins[1] && plan_reads_device(plan, backend))
+            plan_add_device(plan, stand_in(&loaded->arena, backend, NAME, 1));
     if (!plan_expand(plan, error))
         return plan_find_more_errors(plan, error);
     /* A variant that the stand-ins' limits leave no case may have some on a real device. */

@@ -2,12 +2,13 @@
 
 #include <stdlib.h>
 
-#include "backend/api/backend.h"
 #include "backend/api/binary.h"
+#include "backend/api/builtin_programs.h"
+#include "backend/api/device.h"
+#include "backend/registry.h"
 #include "supervisor/prerequisites.h"
 #include "supervisor/signals.h"
 #include "supervisor/workers.h"
-#include "worker/measure/ceilings.h"
 
 /* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
 enum { PROGRAMS_A_CONTEXT = 8 };
@@ -31,8 +32,8 @@ struct compile_task {
 typedef LIST(struct compile_task) compile_task_list;
 
 static struct program builtin_program_of(const struct compile_task *task, struct arena *arena) {
-    return (task->position == BUILTIN_KERNELS ? builtin_kernels_program
-                                              : ceiling_program)(arena, task->device);
+    return (task->position == BUILTIN_KERNELS ? builtin_kernels_program : ceiling_program)(
+        arena, backends[task->device->backend], task->device);
 }
 
 static bool program_of(struct supervisor *supervisor, const struct compile_task *task,
@@ -87,7 +88,7 @@ static void store_result(struct supervisor *supervisor, const struct child *chil
     supervisor->progress.done++;
     if (child->reply.compiler && !slot->program.is_embedded &&
         slot->task->draw.kind == INPUT_FIRST && supervisor->run_json)
-        run_json_add_compiler(supervisor->run_json, backends[slot->task->device->backend].name,
+        run_json_add_compiler(supervisor->run_json, backends[slot->task->device->backend]->name,
                               child->reply.compiler, slot->program.flags);
 }
 
@@ -212,7 +213,7 @@ static bool enqueue_case(struct supervisor *supervisor, struct compile_queues *q
     if (ok && case_is_ready(supervisor, row, &jobs, CASE_STAGE_COMPILE, &arena, &blocker)) {
         const struct device_info *device = jobs.of[SCOPE_CASE]->device;
         const struct results *results = supervisor->journal ? supervisor->journal->results : NULL;
-        if (backends[device->backend].has_blocks)
+        if (backends[device->backend]->builtin_kernels)
             enqueue_builtin(
                 supervisor, queues,
                 (struct compile_task){row, SCOPE_COUNT, BUILTIN_KERNELS, .device = device}, &arena);

@@ -52,7 +52,7 @@ void lock_requests_add_device(struct arena *arena, lock_request_list *requests,
                               const struct device_info *device) {
     uint64_t hash = hash_string(0, device->uuid ? device->uuid : device->target);
     off_t offset = FIRST_GPU + (off_t)(hash % (uint64_t)(REGION_BYTES - FIRST_GPU));
-    if (device->is_gpu)
+    if (device->traits.has_own_cores)
         add(arena, requests, (struct lock_request){offset, false, device->name});
     else
         add_cores(arena, requests, false);
@@ -198,7 +198,7 @@ static void add_preparations(const struct plan *plan, const struct batch *batch,
             struct device_set set = plan_device_set(plan, plan->cases.items[*row].device_set);
             const struct device_info *device =
                 target_has(target, scope) ? set.devices[target->tasks[scope].backend] : NULL;
-            if (device && device->is_gpu)
+            if (device && device->traits.has_own_cores)
                 lock_requests_add_device(arena, requests, device);
         }
     lock_requests_add_shared_cores(arena, requests);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/shortage.h"
 #include "supervisor/signals.h"
 
@@ -24,8 +24,8 @@ static void probe_here(struct discovery *discovery, enum backend_id backend) {
 
 bool discovery_start(struct discovery *discovery, const bool *wanted, struct error *error) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        if (wanted[backend] && backends[backend].prepare_environment)
-            backends[backend].prepare_environment(&discovery->arena);
+        if (wanted[backend] && backends[backend]->prepare_environment)
+            backends[backend]->prepare_environment(&discovery->arena);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         if (!discovery->commands[backend].arguments.count)
             discovery->commands[backend] = child_default_command();
@@ -53,7 +53,7 @@ static void take_reply(struct discovery *discovery, enum backend_id backend, str
     struct error shortage;
     /* A driver that cannot be loaded looks like one that is not there. */
     bool is_starved =
-        status != STATUS_OK && backends[backend].driver && !shortage_check_limits(&shortage);
+        status != STATUS_OK && backends[backend]->driver && !shortage_check_limits(&shortage);
     discovery->has_failed[backend] =
         is_starved || (status != STATUS_OK && status != STATUS_SKIPPED);
     choose_first(discovery, backend, is_starved ? shortage.message : reply->measurement.reason);
@@ -72,7 +72,7 @@ void discovery_finish(struct discovery *discovery) {
 bool discovery_check(const struct discovery *discovery, struct error *error) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (discovery->has_failed[backend]) {
-            error_set(error, "%s cannot start: %s", backends[backend].name,
+            error_set(error, "%s cannot start: %s", backends[backend]->name,
                       discovery->unavailable_reasons[backend]);
             error_hint(error, "nothing was measured; try again, or name the others with --backend");
             return error_blame_machine(error);
@@ -113,7 +113,7 @@ bool discovery_choose(struct discovery *discovery, const char *choice, struct er
         EACH(device, discovery->devices[backend])
             match = !match && is_meant(device, choice) ? device : match;
         found |= match != NULL;
-        if (!backends[backend].has_blocks || !discovery->chosen[backend])
+        if (!backends[backend]->has_device_choice || !discovery->chosen[backend])
             continue;
         discovery->chosen[backend] = match;
         discovery->unavailable_reasons[backend] =

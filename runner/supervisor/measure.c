@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "backend/api/backend.h"
+#include "backend/api/builtin_programs.h"
+#include "backend/registry.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
@@ -12,7 +13,6 @@
 #include "supervisor/inputs.h"
 #include "supervisor/signals.h"
 #include "supervisor/workers.h"
-#include "worker/measure/ceilings.h"
 
 struct batch_run {
     struct supervisor *supervisor;
@@ -103,7 +103,7 @@ static bool wait_until_quiet(struct batch_run *run, struct request request) {
 static bool measure_ceilings(struct supervisor *supervisor, const struct row *row,
                              const struct device_info *device, struct error *error) {
     struct arena *arena = &supervisor->arena;
-    struct program program = ceiling_program(arena, device);
+    struct program program = ceiling_program(arena, backends[device->backend], device);
     const struct prerequisite *compiled = prerequisite_find(supervisor, program_key(&program));
     if (!compiled) /* they fell due after this batch was compiled */
         return true;
@@ -121,7 +121,7 @@ static bool measure_ceilings(struct supervisor *supervisor, const struct row *ro
     if (found.status != STATUS_OK)
         LIST_ADD(arena, found.notes,
                  arena_format(arena, "On %s, the ceilings are unknown: %s.",
-                              backends[device->backend].name, found.reason));
+                              backends[device->backend]->name, found.reason));
     return journal_add_ceilings(supervisor->journal, row->summary.id, &found, error);
 }
 
@@ -133,7 +133,7 @@ static void retire_worker(struct batch_run *run) {
 /* Host code in a worker that cannot copy itself could leave anything behind for the next case. */
 static bool needs_own_worker(const struct supervisor *supervisor, const struct job *job) {
     return supervisor->plan->experiment->measuring.isolate_cases ||
-           (job_has_calls(job) && !backends[job->backend].survives_fork);
+           (job_has_calls(job) && !backends[job->backend]->survives_fork);
 }
 
 /* Leaves the reply with the supervisor's worker, unless a signal came. */
@@ -210,7 +210,8 @@ static bool note_hidden_races(const struct preparation *preparation, const struc
     static const char note[] =
         "A CPU runs the items of a work-group one after another, so it cannot show "
         "races within a group. 'sanitize: best' looks for them.";
-    return job->device->is_gpu || preparation->supervisor->plan->experiment->measuring.sanitizing ||
+    return job->device->traits.has_parallel_threads ||
+           preparation->supervisor->plan->experiment->measuring.sanitizing ||
            !(measurement->metrics[METRIC_SHARED_BYTES] > 0) ||
            journal_add_note_once(preparation->supervisor->journal, hash_string(0, note), note,
                                  preparation->error);

@@ -1,6 +1,7 @@
 #include "supervisor/prerequisites.h"
 
-#include "backend/api/backend.h"
+#include "backend/api/builtin_programs.h"
+#include "backend/registry.h"
 #include "base/units.h"
 #include "results/columns.h"
 
@@ -20,7 +21,7 @@ bool host_memory_fits(const struct device_info *device, const struct job *job, d
         on_host += placement_is_on_host(buffer->placement) ? bytes : 0;
         expected += buffer->check == CHECK_EXPECTED ? bytes : 0;
     }
-    if (!device->is_gpu || all > (double)device->limits[LIMIT_MEMORY_BYTES] / 4)
+    if (!device->traits.has_own_memory || all > (double)device->limits[LIMIT_MEMORY_BYTES] / 4)
         on_host = all;
     double needed = initial + on_host + expected + WORKER_BYTES;
     return needed <= free_bytes ||
@@ -63,7 +64,7 @@ static struct prerequisite admission(const struct supervisor *supervisor, enum b
     if (!job || !job->device)
         return (struct prerequisite){
             STATUS_SKIPPED,
-            .reason = arena_format(arena, "no %s device: %s", backends[backend].name,
+            .reason = arena_format(arena, "no %s device: %s", backends[backend]->name,
                                    supervisor->discovery->unavailable_reasons[backend])};
     if (!device_admits(job->device, job, &failure) ||
         (supervisor->free_bytes &&
@@ -99,9 +100,9 @@ bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_
                                           scope_keys[scope], arena, blocker))
             return false;
     const struct device_info *device = jobs->of[SCOPE_CASE]->device;
-    if (stage < CASE_STAGE_MEASURE || !backends[device->backend].has_blocks)
+    if (stage < CASE_STAGE_MEASURE || !backends[device->backend]->builtin_kernels)
         return true;
-    struct program assist = builtin_kernels_program(arena, device);
+    struct program assist = builtin_kernels_program(arena, backends[device->backend], device);
     return !is_blocker(*prerequisite_find(supervisor, program_key(&assist)), "ksweep's own kernels",
                        arena, blocker);
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "backend/api/backend.h"
 #include "backend/api/sanitizer.h"
+#include "backend/registry.h"
 #include "base/units.h"
 #include "host/cpu.h"
 #include "supervisor/measure.h"
@@ -178,7 +178,7 @@ static bool sanitize_case(const struct preparation *preparation) {
                          case_name(id).text, first.result.reason);
     const struct job *job = first.jobs.of[SCOPE_CASE];
     string_list notes = {0};
-    for (const struct sanitizer *const *tool = backends[job->backend].sanitizers; *tool; tool++) {
+    for (const struct sanitizer *const *tool = backends[job->backend]->sanitizers; *tool; tool++) {
         if ((*tool)->needs_threads && !has_threads(job))
             continue;
         struct sanitizer_run session = {supervisor, *tool, *job, .device = *job->device,

@@ -43,7 +43,7 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
         supervisor->free_bytes = fmax(host_free_bytes(), 1);
     /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
      * A compile whose time is to be measured alone gets no such company. */
-    bool opens_ahead = device && device->is_gpu && uses_caches && !batch->sanitizes;
+    bool opens_ahead = device && device->traits.opens_slowly && uses_caches && !batch->sanitizes;
     bool has_more = !batch->observes &&
                     (supervisor->search ||
                      batch->restart % supervisor->plan->experiment->measuring.restarts != 0);

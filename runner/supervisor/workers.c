@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/file.h"
 #include "base/shortage.h"
 #include "supervisor/scratch.h"
@@ -15,9 +15,10 @@ static bool check_folders(const struct supervisor *supervisor, bool loads_code, 
         return error_set(error, "%s; KSWEEP_SCRATCH names another folder", error->message);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         const struct device_info *device = supervisor->batch_devices.devices[backend];
-        const char *folder = device && !device->is_gpu && backends[backend].code_folder
-                                 ? backends[backend].code_folder(arena)
-                                 : NULL;
+        const char *folder =
+            device && !device->traits.has_own_cores && backends[backend]->code_folder
+                ? backends[backend]->code_folder(arena)
+                : NULL;
         if (folder && !shortage_check_folder(folder, true, error))
             return false;
     }
@@ -71,7 +72,7 @@ struct request supervisor_request(const struct supervisor *supervisor, enum requ
 struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
                                bool uses_caches, struct error *error) {
     string_list environment = {0};
-    for (const char *const *setting = backends[backend].without_caches; *setting && !uses_caches;
+    for (const char *const *setting = backends[backend]->without_caches; *setting && !uses_caches;
          setting++)
         LIST_ADD(&supervisor->arena, environment, *setting);
     return child_new(child_command_with(supervisor->discovery->commands[backend], (string_list){0},

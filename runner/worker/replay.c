@@ -19,7 +19,7 @@ static bool compile(struct job *job, struct request request, struct arena *arena
     bool ok = true;
     EACH(entry, job->programs) {
         request.device = *entry->device;
-        const char *flag = backends[entry->program->backend].debug_flag;
+        const char *flag = languages[entry->program->language]->debug_flag;
         struct reply reply = {0};
         request.program = program_with_flags(entry->program, (string_list){&flag, 1, 0}, arena);
         entry->key = program_key(&request.program);

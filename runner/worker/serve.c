@@ -11,11 +11,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "backend/api/monitor.h"
 #include "base/version.h"
 #include "worker/compile/compile.h"
 #include "worker/device/builtin_kernels.h"
 #include "worker/device/context.h"
-#include "worker/device/monitor.h"
 #include "worker/faults.h"
 #include "worker/measure/ceilings.h"
 #include "worker/measure/measure.h"
@@ -56,7 +56,7 @@ static bool run_job(struct device_context *context, const struct request *reques
                     struct arena *arena, struct measurement *measurement, struct failure *failure) {
     const struct job *job = &request->job;
     struct execution exec = {context, job, arena, measurement, .launches = 0};
-    bool needs_host_timer = job_has_host_work(job) && !backends[job->backend].times_host_work;
+    bool needs_host_timer = job_has_host_work(job) && !backends[job->backend]->times_host_work;
     enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
     bool ok = context->driver->start_timing(context->device, timer, &exec.timer_info, failure) &&
               execution_init(&exec, failure) && check_function_load(&exec, failure) &&
@@ -87,7 +87,7 @@ static _Noreturn void end_as(int status) {
 /* If the backend allows it, a forked copy of the worker runs each job, so that no case inherits
  * another's heap, statics or threads. Sets `is_done` in the original when the copy has ended. */
 static bool continue_in_copy(struct worker *worker, bool *is_done, struct failure *failure) {
-    if (!backends[worker->context.info.backend].survives_fork || worker->context.info.is_sanitized)
+    if (!backends[worker->context.info.backend]->survives_fork || worker->context.info.is_sanitized)
         return true;
     worker->heartbeat->has_replied = false;
     pid_t copy = fork();
@@ -107,14 +107,17 @@ static bool continue_in_copy(struct worker *worker, bool *is_done, struct failur
 
 static bool answer(struct worker *worker, const struct request *request, struct arena *arena,
                    struct reply *reply, bool *is_done, struct failure *failure) {
-    const char *setting = backends[request->device.backend].without_streams;
+    const char *setting = backends[request->device.backend]->without_streams;
     if ((request->kind == REQUEST_PROBE || request->kind == REQUEST_OPEN) && setting &&
         !request->uses_streams)
         putenv((char *)setting);
     switch (request->kind) {
     case REQUEST_PROBE:
         return backend_probe(request->device.backend, arena, &reply->devices, failure);
-    case REQUEST_WATCH: reply->measurement.warnings = monitor_watch(&request->device); return true;
+    case REQUEST_WATCH:
+        reply->measurement.warnings =
+            monitor_watch(backends[request->device.backend], &request->device);
+        return true;
     case REQUEST_COMPILE: return compile_program(&worker->compile, request, arena, reply, failure);
     case REQUEST_PREBUILD:
         return compile_prebuild(&worker->compile, request, arena, reply, failure);

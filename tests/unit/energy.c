@@ -39,12 +39,12 @@ static struct energy meter(void) {
                            .init = {INIT_CONSTANT, .from = value_integer(INITIAL)}};
     struct operation launch = {.kind = OPERATION_KERNEL};
     struct job job = {BACKEND_CPU, {&value, 1, 0}, .operations = {&launch, 1, 0}};
-    struct driver driver = *backends[BACKEND_CPU].driver;
+    struct driver driver = *backends[BACKEND_CPU]->driver;
     driver.enqueue = enqueue;
     driver.wait = wait_for;
     struct heartbeat heartbeat = {0};
     context = (struct device_context){
-        .info = {.uuid = "GPU-idle"}, .driver = &driver, .heartbeat = &heartbeat};
+        .info = {BACKEND_CUDA, .uuid = "GPU-idle"}, .driver = &driver, .heartbeat = &heartbeat};
     struct failure failure;
     context.device = driver.open(&context.info, &failure);
     struct measurement measurement = measurement_new(STATUS_OK, NULL);

@@ -3,18 +3,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "backend/api/monitor.h"
+#include "backend/registry.h"
 #include "base/file.h"
 #include "fake_nvml.h"
 #include "supervisor/device_lock.h"
 #include "supervisor/prerequisites.h"
 #include "unit.h"
-#include "worker/device/monitor.h"
 
 static char folder[] = "/tmp/ksweep-test-XXXXXX";
 static struct arena arena;
 
 static struct device_info gpu(enum backend_id backend, unsigned index, const char *uuid) {
-    return (struct device_info){backend, index, "a GPU", uuid, .is_gpu = true};
+    return (struct device_info){backend, index,          "a GPU",
+                                uuid,    .is_gpu = true, .traits = GPU_TRAITS};
 }
 
 static lock_request_list lock_requests_on(struct device_info device) {
@@ -66,7 +68,7 @@ TEST(compilers_share_the_cores_with_each_other_but_not_with_timing) {
 
 static unsigned warnings_while_measuring(const char *uuid) {
     struct device_info device = gpu(BACKEND_CUDA, 0, uuid);
-    struct monitor *monitor = monitor_new(&device);
+    struct monitor *monitor = monitor_new(backends[BACKEND_CUDA], &device);
     monitor_begin(monitor);
     unsigned warnings = monitor_end(monitor);
     monitor_free(monitor);
@@ -75,7 +77,7 @@ static unsigned warnings_while_measuring(const char *uuid) {
 
 static unsigned warnings_before_opening(const char *uuid) {
     struct device_info device = gpu(BACKEND_CUDA, 0, uuid);
-    return monitor_watch(&device);
+    return monitor_watch(backends[BACKEND_CUDA], &device);
 }
 
 TEST(nvml_is_asked_about_the_gpu_of_that_uuid) {

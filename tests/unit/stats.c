@@ -92,7 +92,7 @@ static void claimed_run_init(struct claimed_run *run, const char *holds) {
     struct origin *origin = arena_new(arena, 1, sizeof *origin);
     *origin = (struct origin){"test.yaml", text_finish(&text, arena)};
     struct error error = {0};
-    const struct node *node = node_parse(arena, origin, strlen(origin->text), &error);
+    const struct node *node = node_parse(arena, origin, &error);
     if (!node || !claim_read(&run->data, node, &run->claim, &error))
         fail_msg("%s: %s", holds, error.message);
 }

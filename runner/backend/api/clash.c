@@ -11,21 +11,15 @@
 #include "backend/api/source.h"
 #include "base/c_text.h"
 #include "base/clock.h"
-#include "base/file.h"
 
 /* Empty if the file has no such line. */
 static const char *read_line(struct arena *arena, const struct diagnostic *place) {
-    struct text contents = {0};
-    struct error unused;
-    file_read_text(place->file, &contents, &unused);
-    const char *start = text_string(&contents);
+    const char *start = source_text(arena, place->file);
     for (unsigned long line = 1; line < place->line && *start; line++) {
         start += strcspn(start, "\n");
         start += *start == '\n';
     }
-    const char *line = arena_copy(arena, start, strcspn(start, "\n"));
-    text_release(&contents);
-    return line;
+    return arena_copy(arena, start, strcspn(start, "\n"));
 }
 
 /* A directive takes any name for 0, and C lets a function of any name be called, so the test would
@@ -82,7 +76,7 @@ static bool compile_quietly(struct compiler *compiler, const struct build *build
     int log = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     struct binary binary = {0};
     dup2(nowhere, STDERR_FILENO);
-    bool ok = backends[build->program->backend].driver->compile(compiler, build, &binary, failure);
+    bool ok = build->language->compiler->compile(compiler, build, &binary, failure);
     dup2(log, STDERR_FILENO);
     close(log);
     close(nowhere);
@@ -90,8 +84,8 @@ static bool compile_quietly(struct compiler *compiler, const struct build *build
     return ok;
 }
 
-static bool plain_names_mend(struct compiler *compiler, const struct build *build,
-                             string_list names, const struct diagnostic *place) {
+static bool plain_names_fix_line(struct compiler *compiler, const struct build *build,
+                                 string_list names, const struct diagnostic *place) {
     struct program program = with_plain_names(build, names, place->line);
     struct build test = *build;
     struct failure failure;
@@ -115,7 +109,7 @@ static string_list find_clashing(const struct clashes *clashes, struct compiler 
         for (size_t i = 0; i < count; i++)
             if (subset >> i & 1)
                 LIST_ADD(build->arena, names, suspects.items[i]);
-        if (plain_names_mend(compiler, build, names, place))
+        if (plain_names_fix_line(compiler, build, names, place))
             return names;
     }
     return (string_list){0};

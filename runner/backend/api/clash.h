@@ -2,7 +2,7 @@
  * such as a parameter in a header. */
 #pragma once
 
-#include "backend/api/backend.h"
+#include "backend/api/compiler.h"
 #include "base/hash.h"
 
 /* What was found for each line so far, since a sweep fails in the same place many times. A zeroed

@@ -1,6 +1,8 @@
 /* Reading counters around a job's launches, of which that may take several. */
 #pragma once
 
+#include <math.h>
+
 #include "job/counters.h"
 #include "job/measurement.h"
 
@@ -22,4 +24,9 @@ struct counter_session {
 };
 
 /* Gives the reason to each counter that has neither a reading nor a reason yet. */
-void counter_session_give_up(const struct counter_session *counting, const char *absence);
+static inline void counter_session_give_up(const struct counter_session *session,
+                                           const char *absence) {
+    EACH(counter, session->counters)
+        if (isnan((*counter)->reading) && !(*counter)->absence)
+            (*counter)->absence = absence;
+}

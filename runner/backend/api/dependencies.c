@@ -11,7 +11,7 @@ static const char RULE[] = DEPENDENCY_TARGET ":";
 
 bool dependencies_include_libraries(const struct program *program) {
     bool found = false;
-    if (backends[program->backend].has_blocks && !program->is_host_code)
+    if (!program->is_host_code)
         return false;
     EACH(lib, program->libs)
         found |= !string_equal(*lib, "m");

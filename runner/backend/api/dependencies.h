@@ -1,7 +1,7 @@
 /* The files that a compile read, as its compiler tells. */
 #pragma once
 
-#include "backend/api/backend.h"
+#include "backend/api/compiler.h"
 
 /* Make GCC or Clang tell of them among its messages, with commas between. */
 #define DEPENDENCY_TARGET "ksweep-program"

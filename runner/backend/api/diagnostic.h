@@ -1,7 +1,7 @@
 /* Reads a compiler's messages. */
 #pragma once
 
-#include "backend/api/backend.h"
+#include "backend/api/compiler.h"
 
 /* A message about one line of a file. */
 struct diagnostic {

@@ -13,7 +13,7 @@ static bool fail_to_load(string_list files, const char *cause, struct failure *f
     return failure_set(failure, STATUS_SKIPPED, "%s does not load: %s", files.items[0], cause);
 }
 
-bool library_load(string_list files, string_list names, void *functions, struct failure *failure) {
+bool dynlib_load(string_list files, string_list names, void *functions, struct failure *failure) {
     void *handle = NULL;
     for (size_t i = 0; i < files.count && !handle; i++)
         handle = dlopen(files.items[i], RTLD_NOW | RTLD_LOCAL);

@@ -6,11 +6,11 @@
 
 #include "job/measurement.h"
 
-#define LIBRARY_MEMBER(function) __typeof__(function) *(function);
+#define DYNLIB_MEMBER(function) __typeof__(function) *(function);
 /* In two steps, so that a header's cuMemAlloc has become cuMemAlloc_v2 before it is a string. */
-#define LIBRARY_NAME(function) LIBRARY_STRING(function),
-#define LIBRARY_STRING(function) #function
+#define DYNLIB_NAME(function) DYNLIB_STRING(function),
+#define DYNLIB_STRING(function) #function
 
 /* Opens the first of `files` that is there, for the life of the process, and stores a pointer for
  * each of `names` in the struct `functions`. Fails with `skipped`. */
-bool library_load(string_list files, string_list names, void *functions, struct failure *failure);
+bool dynlib_load(string_list files, string_list names, void *functions, struct failure *failure);

@@ -1,7 +1,6 @@
 #include "backend/api/host_call.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -63,26 +62,9 @@ bool host_library_init(struct host_library *library, const char *path, struct fa
                        "the kernel does not load: %s", cause);
 }
 
-void packed_arguments_init(struct packed_arguments *packed, const struct operation *operation) {
-    size_t count = operation->arguments.count;
-    *packed = (struct packed_arguments){memory_new(count, sizeof *packed->values),
-                                        memory_new(count, sizeof *packed->pointers)};
-    for (size_t i = 0; i < count; i++) {
-        packed->pointers[i] = packed->values[i];
-        packed->values[i][0] = operation->arguments.items[i].scalar;
-    }
-}
-
-void packed_arguments_release(struct packed_arguments *packed) {
-    free(packed->values);
-    free(packed->pointers);
-    *packed = (struct packed_arguments){0};
-}
-
-unsigned char *host_address(const struct binding *binding, size_t position) {
-    const struct argument *argument = &binding->operation->arguments.items[position];
+unsigned char *host_address(const struct op_binding *binding, const struct argument *argument) {
     const struct memory *memory = binding->memories[argument->buffer];
-    return memory->host ? memory->host + memory->front + argument->bytes : NULL;
+    return memory->host ? memory->host + memory->front + argument->offset : NULL;
 }
 
 void host_copy(unsigned char *to, const unsigned char *from, const struct region *region) {

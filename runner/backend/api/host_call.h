@@ -4,7 +4,9 @@
 
 #include <fenv.h>
 
-#include "backend/api/backend.h"
+#include "backend/api/arguments.h"
+#include "backend/api/compiler.h"
+#include "backend/api/device.h"
 
 #define CALL_ENTRY "ks_call"
 #define TIMED_ENTRY "ks_timed_call"
@@ -34,16 +36,6 @@ struct host_library {
 
 bool host_library_init(struct host_library *library, const char *path, struct failure *failure);
 
-/* Arguments as ks_call and cuLaunchKernel take them. */
-struct packed_arguments {
-    uint64_t (*values)[2]; /* the widest is a table in shared memory */
-    void **pointers;
-};
-
-/* Sets the scalars; buffers and streams are for the backend to set. */
-void packed_arguments_init(struct packed_arguments *packed, const struct operation *operation);
-void packed_arguments_release(struct packed_arguments *packed);
-
 /* The host's address of a buffer argument, if the host can reach it. */
-unsigned char *host_address(const struct binding *binding, size_t position);
+unsigned char *host_address(const struct op_binding *binding, const struct argument *argument);
 void host_copy(unsigned char *to, const unsigned char *from, const struct region *region);

@@ -96,26 +96,26 @@ static double total_of(index_list descriptors) {
     return running_ns < MIN_COUNTED * enabled_ns ? NAN : total;
 }
 
-static bool count_pass(const struct counter_session *counting, index_list descriptors,
-                       double *count, struct failure *failure) {
-    if (!counting->reset(counting->job, failure))
+static bool count_pass(const struct counter_session *session, index_list descriptors, double *count,
+                       struct failure *failure) {
+    if (!session->reset(session->job, failure))
         return false;
     double before = total_of(descriptors);
     prctl(PR_TASK_PERF_EVENTS_ENABLE);
-    bool ok = counting->launch(counting->job, failure);
+    bool ok = session->launch(session->job, failure);
     prctl(PR_TASK_PERF_EVENTS_DISABLE);
     *count = total_of(descriptors) - before;
-    return ok && counting->check(counting->job, failure);
+    return ok && session->check(session->job, failure);
 }
 
-static bool count_one(const struct counter_session *counting, struct counter *counter,
+static bool count_one(const struct counter_session *session, struct counter *counter,
                       const struct event *event, struct failure *failure) {
     index_list descriptors = {0};
     double counts[PASSES], sum = 0;
-    int refusal = open_all(counting->arena, event, &descriptors);
+    int refusal = open_all(session->arena, event, &descriptors);
     bool ok = true;
     for (int pass = 0; ok && !refusal && pass < PASSES; pass++)
-        if ((ok = count_pass(counting, descriptors, &counts[pass], failure)))
+        if ((ok = count_pass(session, descriptors, &counts[pass], failure)))
             sum += counts[pass];
     EACH(descriptor, descriptors)
         close((int)*descriptor);
@@ -124,7 +124,7 @@ static bool count_one(const struct counter_session *counting, struct counter *co
         (event->counter_id == COUNTER_CYCLES || event->counter_id == COUNTER_INSTRUCTIONS))
         refusal = ENOENT;
     if (refusal)
-        counter->absence = explain(counting->arena, refusal);
+        counter->absence = explain(session->arena, refusal);
     else if (isnan(sum))
         counter->absence = "another program holds the CPU's counters, or some cores lack them";
     else if (ok)
@@ -132,12 +132,14 @@ static bool count_one(const struct counter_session *counting, struct counter *co
     return ok;
 }
 
-bool perf_count(const struct counter_session *counting, struct failure *failure) {
-    EACH(counter, counting->counters) {
+bool perf_count(struct device *device, const struct counter_session *session,
+                struct failure *failure) {
+    (void)device;
+    EACH(counter, session->counters) {
         struct event event;
-        if (find_event((*counter)->name, &event) && !count_one(counting, *counter, &event, failure))
+        if (find_event((*counter)->name, &event) && !count_one(session, *counter, &event, failure))
             return false;
     }
-    counter_session_give_up(counting, "only on CUDA");
+    counter_session_give_up(session, "only on CUDA");
     return true;
 }

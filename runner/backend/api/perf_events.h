@@ -1,8 +1,6 @@
-/* The host's counters, through perf_event_open, for any device that runs on this process's threads.
- */
+/* The counters of a device that runs on this process's threads, through perf_event_open. */
 #pragma once
 
-#include "backend/api/counter_session.h"
+#include "backend/api/device.h"
 
-/* As the driver's `count`. */
-bool perf_count(const struct counter_session *counting, struct failure *failure);
+DRIVER_FUNCTION(count) perf_count;

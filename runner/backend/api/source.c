@@ -4,53 +4,61 @@
 
 #include "backend/api/dependencies.h"
 #include "backend/api/diagnostic.h"
-#include "backend/api/mirror.h"
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/process.h"
 
-static void add_table(struct text *text, enum backend_id backend,
+/* Adds a #line directive, so that messages about what follows have that file's name. */
+static void start_file(struct text *text, const char *name) {
+    text_add(text, "\n#line 1 \"");
+    for (; *name; name++)
+        text_format(text, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
+    text_add(text, "\"\n");
+}
+
+static void add_table(struct text *text, const struct language *language,
                       const struct source_table *table) {
     const char *name = table->name;
     text_format(text, "#define KS_PLACEMENT_%s ks_%s\n", name, placement_names[table->placement]);
-    text_format(text, "#define KS_TYPE_%s %s\n", name,
-                backends[backend].type_spellings[table->type]);
+    text_format(text, "#define KS_TYPE_%s %s\n", name, language->type_spellings[table->type]);
     text_format(text, "#define KS_SIZE_%s %zu\n", name, dtypes[table->type].size);
     text_format(text, "#define KS_COUNT_%s %zu\n", name, table->count);
     text_format(text, "KS_DECLARE(%s)\n", name);
 }
 
-static void add_define(struct text *text, enum backend_id backend, struct define define) {
+static void add_define(struct text *text, const struct language *language, struct define define) {
     if (define.value.kind == VALUE_WORD)
-        define.value.word = backend_spell(backend, define.value.word);
+        define.value.word = language_spell(language, define.value.word);
     text_format(text, "#define %s ", define.name);
     value_print_code(text, define.value);
     text_add_char(text, '\n');
 }
 
-bool source_compose(const struct build *build, string_list headers, struct text *text,
-                    struct failure *failure) {
+const char *source_text(struct arena *arena, const char *path) {
+    struct text text = {0};
+    struct error unused;
+    file_read(path, &text, &unused);
+    text_normalize(&text);
+    return text_finish(&text, arena);
+}
+
+void source_compose(const struct build *build, string_list headers, struct text *text) {
     const struct program *program = build->program;
-    mirror_start_file(text, SOURCE_PROLOGUE);
+    start_file(text, SOURCE_PROLOGUE);
     EACH(header, headers)
         text_add(text, embedded_text(*header));
     EACH(table, program->tables)
-        add_table(text, program->backend, table);
+        add_table(text, build->language, table);
     EACH(define, program->defines)
-        add_define(text, program->backend, *define);
-    struct text source = {0};
-    struct error error;
+        add_define(text, build->language, *define);
     if (program->is_embedded)
-        text_add(&source, embedded_text(program->source));
-    bool ok = program->is_embedded || mirror_read(program->source, &source, &error) ||
-              failure_from(failure, STATUS_COMPILE_ERROR, &error);
-    mirror_start_file(text, program->source);
-    text_add(text, text_string(&source));
+        text_add(text, embedded_text(build->language->builtin_prelude));
+    start_file(text, program->source);
+    text_add(text, program->is_embedded ? embedded_text(program->source)
+                                        : source_text(build->arena, program->source));
     text_add_char(text, '\n'); /* in case it ends in a backslash */
-    mirror_start_file(text, SOURCE_EPILOGUE);
-    text_release(&source);
-    return ok;
+    start_file(text, SOURCE_EPILOGUE);
 }
 
 bool source_write(const char *path, const struct text *text, struct failure *failure) {
@@ -67,9 +75,7 @@ bool source_read_code(const char *path, struct binary *binary, struct failure *f
 }
 
 const char *source_folder(const struct build *build) {
-    if (build->program->is_embedded)
-        return ".";
-    return mirror_path(build, path_folder(build->arena, build->program->source));
+    return build->program->is_embedded ? "." : path_folder(build->arena, build->program->source);
 }
 
 bool source_lacks_kernel(const struct build *build, struct failure *failure) {

@@ -4,15 +4,16 @@
  * -DT=float breaks those of CUDA. */
 #pragma once
 
-#include "backend/api/backend.h"
+#include "backend/api/compiler.h"
 
 /* The file names under which errors before and after the user's source are reported. */
 #define SOURCE_PROLOGUE "ksweep-defines"
 #define SOURCE_EPILOGUE "ksweep-kernel"
 
+/* A source without its byte-order mark, and with lines that end in LF. Empty if it is missing. */
+NEVER_NULL const char *source_text(struct arena *arena, const char *path);
 /* `headers` are embedded files. The text ends ready for an epilogue. */
-bool source_compose(const struct build *build, string_list headers, struct text *text,
-                    struct failure *failure);
+void source_compose(const struct build *build, string_list headers, struct text *text);
 bool source_write(const char *path, const struct text *text, struct failure *failure);
 const char *source_folder(const struct build *build); /* for #include "..." */
 

@@ -1,27 +1,29 @@
-/* A source to a shared library, with a call appended that takes its arguments from an array. */
+#include "backend/cpu/compile.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend/api/dependencies.h"
 #include "backend/api/diagnostic.h"
+#include "backend/api/host_call.h"
 #include "backend/api/source.h"
-#include "backend/cpu/cpu.h"
 #include "backend/cpu/prototype.h"
 #include "base/c_text.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/process.h"
 
-struct compiler {
+struct cpu_compiler {
     struct arena arena;
     string_list commands, versions; /* of those that have been asked */
 };
 
-struct compiler *cpu_compiler_new(void) {
-    return memory_new(1, sizeof(struct compiler));
+static struct compiler *compiler_new(void) {
+    return memory_new(1, sizeof(struct cpu_compiler));
 }
 
-void cpu_compiler_free(struct compiler *compiler) {
+static void compiler_free(struct compiler *state) {
+    struct cpu_compiler *compiler = (struct cpu_compiler *)state;
     arena_release(&compiler->arena);
     free(compiler);
 }
@@ -47,7 +49,7 @@ static string_list command_with(const struct build *build, const char *words) {
     return command;
 }
 
-static const char *version_of(struct compiler *compiler, const struct build *build) {
+static const char *version_of(struct cpu_compiler *compiler, const struct build *build) {
     const char *command = command_for(build->program);
     int known = strings_find(compiler->commands, command);
     if (known >= 0)
@@ -64,18 +66,19 @@ static const char *version_of(struct compiler *compiler, const struct build *bui
 /* A compiler that is there and cannot give its version says nothing about any case. */
 static bool fail_to_start(const struct build *build, struct failure *failure) {
     const char *command = command_for(build->program);
-    string_list asking = command_with(build, "--version");
-    if (!process_find(build->arena, asking.items[0]))
+    string_list version_command = command_with(build, "--version");
+    if (!process_find(build->arena, version_command.items[0]))
         return failure_set(failure, STATUS_SKIPPED, "the compiler '%s' is not installed", command);
     struct text output = {0};
-    process_run(asking, NULL, &output);
+    process_run(version_command, NULL, &output);
     string_list lines = string_split(build->arena, text_finish(&output, build->arena), "\n");
     return failure_set(failure, STATUS_PENDING, "the compiler '%s' cannot start: %s", command,
                        lines.count ? lines.items[0] : "it gave no message");
 }
 
-bool cpu_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
-                  struct failure *failure) {
+static bool identify(struct compiler *state, const struct build *build, uint64_t *identity,
+                     struct failure *failure) {
+    struct cpu_compiler *compiler = (struct cpu_compiler *)state;
     const char *version = version_of(compiler, build), *command = command_for(build->program);
     *identity = hash_string(hash_string(0, command), version);
     /* A new header there comes before one of the same name in /usr/include. */
@@ -152,12 +155,9 @@ bool cpu_mentions_openmp(const struct program *program) {
     struct arena arena = {0};
     bool found = false;
     EACH(path, program->files) {
-        struct text contents = {0};
-        struct error unused;
-        file_read_text(path_join(&arena, program->folder, *path), &contents, &unused);
-        for (const char *text = text_string(&contents); *text && !found; text = c_text_skip(text))
+        const char *text = source_text(&arena, path_join(&arena, program->folder, *path));
+        for (; *text && !found; text = c_text_skip(text))
             found = is_openmp_word(text);
-        text_release(&contents);
     }
     arena_release(&arena);
     return found;
@@ -216,7 +216,13 @@ static bool find_c_parameters(const struct build *build, const char *path, const
     if (ok &&
         !prototype_find(build->arena, expanded.code.bytes, build->program->kernel, parameters))
         ok = source_run(build, compile_command(build, "-fsyntax-only", path, output), failure) &&
-             source_lacks_kernel(build, failure);
+             (prototype_is_old_style(expanded.code.bytes, build->program->kernel)
+                  ? failure_set(failure, STATUS_COMPILE_ERROR,
+                                "%s defines '%s' in the old style; give it a prototype, with each "
+                                "parameter's "
+                                "type inside the parentheses",
+                                build->program->source, build->program->kernel)
+                  : source_lacks_kernel(build, failure));
     binary_release(&expanded);
     return ok;
 }
@@ -246,8 +252,9 @@ static void name_tool(const struct build *build, struct binary *binary) {
                      binary->compiler, strings_join(build->arena, flags, " "));
 }
 
-bool cpu_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
-                 struct failure *failure) {
+static bool compile(struct compiler *state, const struct build *build, struct binary *binary,
+                    struct failure *failure) {
+    struct cpu_compiler *compiler = (struct cpu_compiler *)state;
     static const char *const c_headers[] = {"backend/cpu/embedded/call.h"};
     bool cpp = is_cpp(build->program);
     const char *path = path_join(build->arena, build->temporary, cpp ? "kernel.cpp" : "kernel.c");
@@ -255,8 +262,8 @@ bool cpu_compile(struct compiler *compiler, const struct build *build, struct bi
     /* Symbolic binding keeps a kernel named `index` or `select` from becoming the C library's. */
     string_list command =
         compile_command(build, "-shared -fno-semantic-interposition -Wl,-Bsymbolic", path, library);
-    string_list telling = string_split(build->arena, DEPENDENCY_FLAGS, ",");
-    EACH(flag, telling)
+    string_list dependency_flags = string_split(build->arena, DEPENDENCY_FLAGS, ",");
+    EACH(flag, dependency_flags)
         LIST_ADD(build->arena, command, *flag);
     if (dependencies_include_libraries(build->program))
         LIST_ADD(build->arena, command, "-Wl,--trace");
@@ -266,10 +273,9 @@ bool cpu_compile(struct compiler *compiler, const struct build *build, struct bi
     LIST_ADD(build->arena, command, "-lm");
     struct text text = {0};
     declared_parameter_list parameters = {0};
-    bool ok =
-        check_instructions(build, failure) &&
-        source_compose(build, cpp ? call_cpp_headers() : STRINGS(c_headers), &text, failure) &&
-        (cpp || find_c_parameters(build, path, &text, &parameters, failure));
+    source_compose(build, cpp ? call_cpp_headers() : STRINGS(c_headers), &text);
+    bool ok = check_instructions(build, failure) &&
+              (cpp || find_c_parameters(build, path, &text, &parameters, failure));
     if (cpp)
         call_add_cpp_entry(build->program->kernel, &text);
     else
@@ -287,3 +293,6 @@ bool cpu_compile(struct compiler *compiler, const struct build *build, struct bi
     text_release(&text);
     return ok;
 }
+
+const struct compiler_ops cpu_compiler_ops = {
+    .new = compiler_new, .free = compiler_free, .identify = identify, .compile = compile};

@@ -9,36 +9,35 @@
 #include <sys/random.h>
 #include <sys/utsname.h>
 
-#include "backend/cpu/cpu.h"
+#include "backend/api/host_call.h"
+#include "backend/api/pages.h"
+#include "backend/api/perf_events.h"
 #include "backend/cpu/team.h"
 #include "base/clock.h"
 #include "base/hash.h"
 #include "host/cpu.h"
-#include "host/pages.h"
 #include "stats/stats.h"
 
-struct device {
-    struct arena arena;
+struct cpu_device {
+    struct device base;
     index_list cores;
     struct timer_info timer_info;
-    number_list times_us;
     struct openmp openmp; /* that last formed a team ... */
     size_t threads;       /* ... of this size */
     bool needs_team;      /* for any kernel prepared since start_timing */
     int64_t span_start_ns;
     bool has_poison; /* for the next untimed call */
     uint32_t poison;
-    bool is_sanitized;
 };
 
-struct module {
+struct cpu_module {
     struct host_library library;
     struct openmp openmp;
 };
 
 /* A copy has no module. */
-struct prepared_op {
-    const struct module *module;
+struct cpu_op {
+    const struct cpu_module *module;
     size_t threads;
     struct packed_arguments arguments;
     unsigned char *from, *to;
@@ -103,37 +102,33 @@ static double time_nothing_us(unsigned calls) {
 static struct device *open_device(const struct device_info *info, struct failure *failure) {
     (void)failure;
     enum { CALLS = 200 };
-    struct device *device = memory_new(1, sizeof *device);
+    struct cpu_device *device = memory_new(1, sizeof *device);
     struct timespec resolution = {0, 1};
     clock_getres(CLOCK_MONOTONIC, &resolution);
     double tick_us = (double)resolution.tv_nsec / 1e3, overhead_us = fmax(time_nothing_us(0), 1e-3);
-    device->is_sanitized = info->is_sanitized;
-    device->cores = host_cores(&device->arena);
+    device->base.info = info;
+    device->cores = host_cores(&device->base.arena);
     device->timer_info = (struct timer_info){TIMER_HOST, tick_us, overhead_us,
                                              (time_nothing_us(CALLS) - overhead_us) / CALLS};
-    return device;
+    return &device->base;
 }
 
-static void close_device(struct device *device) {
-    free(device->times_us.items);
-    arena_release(&device->arena);
-    free(device);
-}
-
-static struct module *load(struct device *device, const struct binary *binary, const char *path,
+static struct module *load(struct device *base, const struct binary *binary, const char *path,
                            struct failure *failure) {
+    struct cpu_device *device = (struct cpu_device *)base;
     (void)binary;
-    struct module *module = arena_new(&device->arena, 1, sizeof *module);
+    struct cpu_module *module = arena_new(&base->arena, 1, sizeof *module);
     team_allow(device->cores, device->cores.count); /* a runtime counts the cores as it loads */
     if (!host_library_init(&module->library, path, failure))
         return NULL;
     module->openmp = openmp_of(module->library.handle);
-    return module;
+    return (struct module *)module;
 }
 
-static bool set_symbol(struct device *device, struct module *module, const char *name,
+static bool set_symbol(struct device *base, struct module *loaded, const char *name,
                        struct memory *from, bool *found, struct failure *failure) {
-    (void)device;
+    struct cpu_module *module = (struct cpu_module *)loaded;
+    (void)base;
     void *variable = dlsym(module->library.handle, name);
     const ElfW(Sym) *symbol = NULL;
     Dl_info place, own;
@@ -159,28 +154,29 @@ static bool place_on_heap(struct memory *memory, size_t size, struct failure *fa
            failure_set(failure, STATUS_INVALID, "there is no room for a buffer on the heap");
 }
 
-static struct memory *alloc(struct device *device, const struct buffer *buffer,
+static struct memory *alloc(struct device *base, const struct buffer *buffer,
                             struct failure *failure) {
     struct memory *memory = memory_new(1, sizeof *memory);
-    if ((device->is_sanitized ? place_on_heap : pages_map)(memory, buffer_bytes(buffer), failure))
+    if ((base->info->is_sanitized ? place_on_heap : pages_map)(memory, buffer_bytes(buffer),
+                                                               failure))
         return memory;
     free(memory);
     return NULL;
 }
 
-static void free_memory(struct device *device, struct memory *memory) {
-    if (device->is_sanitized)
+static void free_memory(struct device *base, struct memory *memory) {
+    if (base->info->is_sanitized)
         free(memory->host);
     else
         pages_unmap(memory);
     free(memory);
 }
 
-static bool form_team(struct device *device, const struct module *module, size_t threads,
+static bool form_team(struct cpu_device *device, const struct cpu_module *module, size_t threads,
                       struct failure *failure) {
     device->threads = threads;
     if (module->openmp.parallel && module->openmp.parallel != device->openmp.parallel) {
-        team_disband(&device->openmp);
+        team_stop(&device->openmp);
         device->openmp = module->openmp;
     }
     device->needs_team |= module->openmp.parallel && threads > 1;
@@ -188,62 +184,65 @@ static bool form_team(struct device *device, const struct module *module, size_t
                      failure);
 }
 
-static struct prepared_op *prepare(struct device *device, const struct binding *binding,
+static struct prepared_op *prepare(struct device *base, const struct op_binding *binding,
                                    double *metrics, struct failure *failure) {
+    struct cpu_device *device = (struct cpu_device *)base;
     (void)metrics;
     const struct operation *operation = binding->operation;
-    if (binding->module && !form_team(device, binding->module, operation->launch.threads, failure))
+    const struct cpu_module *module = (const struct cpu_module *)binding->module;
+    if (module && !form_team(device, module, operation->launch.threads, failure))
         return NULL;
-    struct prepared_op *kernel = memory_new(1, sizeof *kernel);
-    *kernel = (struct prepared_op){binding->module, operation->launch.threads,
-                                   .region = operation->region};
+    struct cpu_op *kernel = memory_new(1, sizeof *kernel);
+    *kernel = (struct cpu_op){module, operation->launch.threads, .region = operation->region};
     if (operation->kind == OPERATION_COPY) {
-        kernel->from = host_address(binding, 0);
-        kernel->to = host_address(binding, 1);
-        return kernel;
+        kernel->from = host_address(binding, &operation->arguments.items[0]);
+        kernel->to = host_address(binding, &operation->arguments.items[1]);
+        return (struct prepared_op *)kernel;
     }
-    packed_arguments_init(&kernel->arguments, operation);
-    for (size_t i = 0; i < operation->arguments.count; i++)
-        if (operation->arguments.items[i].kind == ARGUMENT_BUFFER)
-            kernel->arguments.values[i][0] = (uintptr_t)host_address(binding, i);
-    return kernel;
+    packed_arguments_init(&kernel->arguments, operation, binding->binary);
+    EACH(handle, kernel->arguments.handles)
+        if (handle->argument->kind == ARGUMENT_BUFFER)
+            *handle->value = (uintptr_t)host_address(binding, handle->argument);
+    return (struct prepared_op *)kernel;
 }
 
-static void discard(struct device *device, struct prepared_op *kernel) {
-    (void)device;
+static void discard(struct device *base, struct prepared_op *op) {
+    struct cpu_op *kernel = (struct cpu_op *)op;
+    (void)base;
     packed_arguments_release(&kernel->arguments);
     free(kernel);
 }
 
-static bool start_timing(struct device *device, enum timer timer, struct timer_info *timer_info,
+static bool start_timing(struct device *base, enum timer timer, struct timer_info *timer_info,
                          struct failure *failure) {
+    struct cpu_device *device = (struct cpu_device *)base;
     (void)timer, (void)failure;
-    device->times_us.count = 0;
+    base->times_us.count = 0;
     device->needs_team = false;
     *timer_info = device->timer_info;
     return true;
 }
 
-static void get_ready(const struct device *device) {
+static void get_ready(const struct cpu_device *device) {
     team_wake(&device->openmp, device->threads);
     clock_ns(); /* brings the clock's own code and data back into the cache */
 }
 
-static void poison_stacks(struct device *device, uint32_t word) {
+static void poison_stacks(struct device *base, uint32_t word) {
+    struct cpu_device *device = (struct cpu_device *)base;
     device->has_poison = true;
     device->poison = word;
 }
 
 /* stack_poison cannot fill its own frame, so the kernel's starts below that. */
-__attribute__((noinline, no_sanitize_address)) static void
-call_lower(const struct prepared_op *kernel) {
+__attribute__((noinline, no_sanitize_address)) static void call_lower(const struct cpu_op *kernel) {
     char gap[512];
-    kernel->module->library.entry(kernel->arguments.pointers);
+    kernel->module->library.entry(kernel->arguments.values.items);
     __asm__ volatile("" : : "r"(gap) : "memory");
 }
 
 /* malloc fills what it hands out with the complement of the lowest byte that it is given. */
-static void call_poisoned(struct device *device, const struct prepared_op *kernel) {
+static void call_poisoned(struct cpu_device *device, const struct cpu_op *kernel) {
     mallopt(M_PERTURB, (int)(0x100 | ~device->poison >> 24));
     team_poison_stacks(&device->openmp, device->threads, device->poison);
     stack_poison(device->poison);
@@ -252,12 +251,14 @@ static void call_poisoned(struct device *device, const struct prepared_op *kerne
     device->has_poison = false;
 }
 
-static bool enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
+static bool enqueue(struct device *base, struct prepared_op *op, unsigned timed_calls,
                     struct failure *failure) {
-    const struct module *module = kernel->module;
+    struct cpu_device *device = (struct cpu_device *)base;
+    struct cpu_op *kernel = (struct cpu_op *)op;
+    const struct cpu_module *module = kernel->module;
     /* An earlier job's team would be woken for each sample, and spin on this kernel's cores. */
     if (!device->needs_team)
-        team_disband(&device->openmp);
+        team_stop(&device->openmp);
     if (!module) {
         host_copy(kernel->to, kernel->from, &kernel->region);
         return true;
@@ -268,60 +269,57 @@ static bool enqueue(struct device *device, struct prepared_op *kernel, unsigned 
     if (timed_calls) {
         get_ready(device);
         double time_us =
-            time_calls_us(module->library.timed_entry, kernel->arguments.pointers, timed_calls);
+            time_calls_us(module->library.timed_entry, kernel->arguments.values.items, timed_calls);
         fesetenv(FE_DFL_ENV);
-        LIST_ADD(NULL, device->times_us, (time_us - device->timer_info.overhead_us) / timed_calls);
+        LIST_ADD(NULL, base->times_us, (time_us - device->timer_info.overhead_us) / timed_calls);
     } else {
         if (device->has_poison)
             call_poisoned(device, kernel);
         else
-            module->library.entry(kernel->arguments.pointers);
+            module->library.entry(kernel->arguments.values.items);
         fesetenv(FE_DFL_ENV);
     }
     return true;
 }
 
 /* Operations run one after another, which is an order that every stream allows. */
-static bool order(struct device *device, unsigned stream, unsigned earlier,
-                  struct failure *failure) {
-    (void)device, (void)stream, (void)earlier, (void)failure;
+static bool order(struct device *base, unsigned stream, unsigned earlier, struct failure *failure) {
+    (void)base, (void)stream, (void)earlier, (void)failure;
     return true;
 }
 
-static bool begin_span(struct device *device, bool is_timed, struct failure *failure) {
+static bool begin_span(struct device *base, bool is_timed, struct failure *failure) {
+    struct cpu_device *device = (struct cpu_device *)base;
     (void)is_timed, (void)failure;
     get_ready(device);
     device->span_start_ns = clock_ns();
     return true;
 }
 
-static bool end_span(struct device *device, bool is_timed, struct failure *failure) {
+static bool end_span(struct device *base, bool is_timed, struct failure *failure) {
+    struct cpu_device *device = (struct cpu_device *)base;
     (void)failure;
     double time_us = clock_ms_since(device->span_start_ns) * 1e3;
     if (is_timed)
-        LIST_ADD(NULL, device->times_us, time_us - device->timer_info.overhead_us);
+        LIST_ADD(NULL, base->times_us, time_us - device->timer_info.overhead_us);
     return true;
 }
 
-static bool wait_for(struct device *device, struct failure *failure) {
-    (void)device, (void)failure;
+static bool wait_for(struct device *base, struct failure *failure) {
+    (void)base, (void)failure;
     return true;
 }
 
-static bool collect(struct device *device, double *times_us, size_t count,
+static bool collect(struct device *base, double *times_us, size_t count,
                     struct timer_info *timer_info, struct failure *failure) {
     (void)timer_info;
-    return times_take(&device->times_us, times_us, count, failure);
+    return device_take_times(base, times_us, count, failure);
 }
 
 const struct driver cpu_driver = {
     .probe = probe,
-    .compiler_new = cpu_compiler_new,
-    .compiler_free = cpu_compiler_free,
-    .identify = cpu_identify,
-    .compile = cpu_compile,
     .open = open_device,
-    .close = close_device,
+    .close = device_free,
     .load = load,
     .alloc = alloc,
     .free = free_memory,
@@ -336,4 +334,5 @@ const struct driver cpu_driver = {
     .begin_span = begin_span,
     .end_span = end_span,
     .collect = collect,
+    .count = perf_count,
 };

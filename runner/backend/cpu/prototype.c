@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/c_text.h"
 
 static const char *skip_space(const char *text) {
     while (isspace((unsigned char)*text) || *text == '#')
@@ -33,17 +33,13 @@ static const char *next_item(const char *text) {
     return skip_space(skip_item(text));
 }
 
-static bool is_word(const char *text, const char *word) {
-    return string_starts(text, word) && !char_in_identifier(text[strlen(word)]);
-}
-
 /* Reads the parameter that runs from `start` to `end`. */
 static struct declared_parameter read_parameter(struct arena *arena, const char *start,
                                                 const char *end) {
     const char *name = start, *array = NULL;
     int dimensions = 0;
     for (const char *item = start; item < end; item = next_item(item)) {
-        if (is_word(item, "__attribute__"))
+        if (c_text_is(item, "__attribute__"))
             item = next_item(item);
         else if (char_in_identifier(*item))
             name = item;
@@ -71,7 +67,7 @@ static struct declared_parameter read_parameter(struct arena *arena, const char 
 static void read_parameters(struct arena *arena, const char *opening,
                             declared_parameter_list *parameters) {
     const char *start = skip_space(opening + 1);
-    if (is_word(start, "void") && *next_item(start) == ')')
+    if (c_text_is(start, "void") && *next_item(start) == ')')
         return;
     while (*start && *start != ')') {
         const char *end = start;
@@ -82,54 +78,24 @@ static void read_parameters(struct arena *arena, const char *opening,
     }
 }
 
-/* Where the first declarator of an old definition's `float *a, b[];` starts. */
-static const char *first_declarator(const char *item, const declared_parameter_list *names) {
-    for (; *item && !strchr("*(;", *item); item = next_item(item))
-        EACH(name, *names)
-            if (is_word(item, name->name))
-                return item;
-    return item;
-}
-
-/* An old definition lists names, and declares them before its body. The rest are ints. */
-static bool read_old_declarations(struct arena *arena, const char *item,
-                                  declared_parameter_list *parameters) {
-    EACH(parameter, *parameters) {
-        if (*next_item(parameter->declaration))
-            return false;
-        parameter->declaration = arena_format(arena, "int %s", parameter->name);
-    }
-    while (char_in_identifier(*item) && !is_word(item, "__attribute__") &&
-           !is_word(item, "__asm__")) {
-        const char *type = item, *start = item = first_declarator(item, parameters);
-        int type_length = (int)(start - type);
-        for (bool is_last = false; !is_last; start = item = next_item(item)) {
-            while (*item && !strchr(",;", *item))
-                item = next_item(item);
-            is_last = *item != ',';
-            const char *text =
-                arena_format(arena, "%.*s%.*s", type_length, type, (int)(item - start), start);
-            struct declared_parameter declared = read_parameter(arena, text, text + strlen(text));
-            EACH(parameter, *parameters)
-                if (string_equal(parameter->name, declared.name))
-                    *parameter = declared;
-        }
-    }
-    return *item == '{';
-}
-
 bool prototype_find(struct arena *arena, const char *text, const char *function,
                     declared_parameter_list *parameters) {
     for (text = skip_space(text); *text; text = next_item(text)) {
-        const char *opening = is_word(text, function) ? next_item(text) : "";
-        if (*opening != '(')
-            continue;
-        *parameters = (declared_parameter_list){0};
-        read_parameters(arena, opening, parameters);
-        if (*next_item(opening) == '{' ||
-            read_old_declarations(arena, next_item(opening), parameters))
+        const char *opening = c_text_is(text, function) ? next_item(text) : "";
+        if (*opening == '(' && *next_item(opening) == '{') {
+            read_parameters(arena, opening, parameters);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool prototype_is_old_style(const char *text, const char *function) {
+    for (text = skip_space(text); *text; text = next_item(text)) {
+        const char *opening = c_text_is(text, function) ? next_item(text) : "";
+        const char *after = *opening == '(' ? next_item(opening) : "";
+        if (char_in_identifier(*after) && !string_starts(after, "__"))
             return true;
     }
-    *parameters = (declared_parameter_list){0};
     return false;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "backend/api/sanitizer.h"
-#include "backend/cpu/cpu.h"
+#include "backend/cpu/compile.h"
 #include "base/file.h"
 
 static const char *find_library(const struct job *job, const char *name, struct arena *arena,
@@ -75,7 +75,7 @@ static bool set_up_thread(const struct job *job, const struct device_info *devic
 /* A stack that overflows or memory that runs out may be the sanitizer's own doing. */
 static const char *read_address(const struct job *job, const char *output, struct arena *arena) {
     static const char undefined[] = ": runtime error: ", summary[] = "SUMMARY: AddressSanitizer: ";
-    static const char *const excuses[] = {"stack-overflow", "out-of-memory"};
+    static const char *const inconclusive[] = {"stack-overflow", "out-of-memory"};
     const char *report = strstr(output, undefined), *kind = strstr(output, summary);
     if (report) {
         kind = report + strlen(undefined);
@@ -87,7 +87,7 @@ static const char *read_address(const struct job *job, const char *output, struc
         return NULL;
     kind += strlen(summary);
     kind = arena_copy(arena, kind, strcspn(kind, " \n"));
-    if (strings_find(STRINGS(excuses), kind) >= 0)
+    if (strings_find(STRINGS(inconclusive), kind) >= 0)
         return NULL;
     /* That is its word for an access that is only partly outside. */
     kind = string_equal(kind, "unknown-crash") ? "buffer-overflow" : kind;

@@ -27,19 +27,19 @@ bool team_allow(index_list cores, size_t count) {
     return sched_setaffinity(0, sizeof set, &set) == 0;
 }
 
-struct formation {
+struct team_setup {
     const struct openmp *openmp;
     index_list cores;
     const fenv_t *environment;
     atomic_size_t pinned;
 };
 
-static void take_place(void *argument) {
-    struct formation *formation = argument;
-    index_list own = {formation->cores.items + formation->openmp->get_thread_num(), 1, 0};
-    fesetenv(formation->environment);
+static void pin_thread(void *argument) {
+    struct team_setup *setup = argument;
+    index_list own = {setup->cores.items + setup->openmp->get_thread_num(), 1, 0};
+    fesetenv(setup->environment);
     stack_watch();
-    formation->pinned += team_allow(own, 1);
+    setup->pinned += team_allow(own, 1);
 }
 
 bool team_form(const struct openmp *openmp, index_list cores, size_t threads,
@@ -48,15 +48,15 @@ bool team_form(const struct openmp *openmp, index_list cores, size_t threads,
         return failure_set(failure, STATUS_INVALID, "%zu cores are not available", threads);
     if (!openmp->parallel)
         return true; /* threads that the kernel starts itself share those cores */
-    struct formation formation = {openmp, cores, environment, 0};
+    struct team_setup setup = {openmp, cores, environment, 0};
     openmp->set_dynamic(0);
     openmp->set_num_threads((int)threads);
-    openmp->parallel(take_place, &formation, (unsigned)threads, 0);
+    openmp->parallel(pin_thread, &setup, (unsigned)threads, 0);
     fesetenv(FE_DFL_ENV);
-    return formation.pinned == threads ||
+    return setup.pinned == threads ||
            failure_set(failure, STATUS_INVALID,
-                       "OpenMP gave %zu pinned threads of the %zu asked for",
-                       (size_t)formation.pinned, threads);
+                       "OpenMP gave %zu pinned threads of the %zu asked for", (size_t)setup.pinned,
+                       threads);
 }
 
 static void do_nothing(void *argument) {
@@ -95,7 +95,7 @@ void team_poison_stacks(const struct openmp *openmp, size_t threads, uint32_t wo
         openmp->parallel(poison_own_stack, &word, (unsigned)threads, 0);
 }
 
-void team_disband(struct openmp *openmp) {
+void team_stop(struct openmp *openmp) {
     enum { PAUSE_SOFT = 1 };
     if (openmp->pause)
         openmp->pause(PAUSE_SOFT);

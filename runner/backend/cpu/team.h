@@ -27,4 +27,4 @@ void team_wake(const struct openmp *openmp, size_t threads);
 void stack_poison(uint32_t word);
 void team_poison_stacks(const struct openmp *openmp, size_t threads, uint32_t word);
 /* Ends the threads, which would otherwise spin for a while yet, and leaves `openmp` all NULL. */
-void team_disband(struct openmp *openmp);
+void team_stop(struct openmp *openmp);

@@ -4,8 +4,8 @@
 
 bool cuda_api_init(struct cuda_api *api, struct failure *failure) {
     static const char *const files[] = {"libcuda.so.1"};
-    static const char *const names[] = {CUDA_FUNCTIONS(LIBRARY_NAME)};
-    if (!library_load(STRINGS(files), STRINGS(names), api, failure))
+    static const char *const names[] = {CUDA_FUNCTIONS(DYNLIB_NAME)};
+    if (!dynlib_load(STRINGS(files), STRINGS(names), api, failure))
         return failure_set(failure, STATUS_SKIPPED, "no NVIDIA driver: %s", failure->reason);
     CUresult result = api->cuInit(0);
     bool is_absent = result == CUDA_ERROR_NO_DEVICE || result == CUDA_ERROR_STUB_LIBRARY;

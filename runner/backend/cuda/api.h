@@ -28,7 +28,7 @@ CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start, CUevent 
 /* clang-format on */
 
 struct cuda_api {
-    CUDA_FUNCTIONS(LIBRARY_MEMBER)
+    CUDA_FUNCTIONS(DYNLIB_MEMBER)
 };
 
 /* Loads and starts the driver. Fails with `skipped`. */

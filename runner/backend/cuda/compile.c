@@ -7,8 +7,10 @@
 
 #include "backend/api/dependencies.h"
 #include "backend/api/diagnostic.h"
+#include "backend/api/dynlib.h"
+#include "backend/api/host_call.h"
 #include "backend/api/source.h"
-#include "backend/cuda/cuda.h"
+#include "backend/cuda/nvrtc_headers.h"
 #include "backend/cuda/toolkit.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -21,38 +23,39 @@
     X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 /* clang-format on */
 
-struct compiler {
+struct cuda_compiler {
     struct arena arena;
     struct {
-        NVRTC_FUNCTIONS(LIBRARY_MEMBER)
+        NVRTC_FUNCTIONS(DYNLIB_MEMBER)
     } nvrtc;
     int major, minor; /* of NVRTC; 0 without it */
     const char *toolkit, *nvcc;
     uint64_t headers_stamp; /* of the toolkit's; 0 until a program needs it */
 };
 
-struct compiler *cuda_compiler_new(void) {
-    static const char *const names[] = {NVRTC_FUNCTIONS(LIBRARY_NAME)};
-    struct compiler *compiler = memory_new(1, sizeof *compiler);
+static struct compiler *compiler_new(void) {
+    static const char *const names[] = {NVRTC_FUNCTIONS(DYNLIB_NAME)};
+    struct cuda_compiler *compiler = memory_new(1, sizeof *compiler);
     struct failure unused;
-    if (library_load(toolkit_library(&compiler->arena, "libnvrtc"), STRINGS(names),
-                     &compiler->nvrtc, &unused))
+    if (dynlib_load(toolkit_library(&compiler->arena, "libnvrtc"), STRINGS(names), &compiler->nvrtc,
+                    &unused))
         compiler->nvrtc.nvrtcVersion(&compiler->major, &compiler->minor);
     compiler->toolkit = toolkit_folder(&compiler->arena);
     compiler->nvcc = toolkit_nvcc(&compiler->arena);
-    return compiler;
+    return (struct compiler *)compiler;
 }
 
-void cuda_compiler_free(struct compiler *compiler) {
+static void compiler_free(struct compiler *state) {
+    struct cuda_compiler *compiler = (struct cuda_compiler *)state;
     arena_release(&compiler->arena);
     free(compiler);
 }
 
-static bool may_use_nvrtc(const struct compiler *compiler, const struct program *program) {
+static bool may_use_nvrtc(const struct cuda_compiler *compiler, const struct program *program) {
     return compiler->major && !program->is_host_code && !string_ends(program->compiler, "nvcc");
 }
 
-static const char *nvcc_for(const struct compiler *compiler, const struct build *build) {
+static const char *nvcc_for(const struct cuda_compiler *compiler, const struct build *build) {
     const char *name = build->program->compiler;
     if (strchr(name, '/'))
         return process_find(build->arena, name);
@@ -84,29 +87,28 @@ static bool may_include(const struct build *build) {
     const struct program *program = build->program;
     if (program->files.count != 1)
         return !program->is_embedded;
-    struct text source = {0};
-    struct error unused;
-    file_read_text(path_join(build->arena, program->folder, program->source), &source, &unused);
+    bool found =
+        strstr(source_text(build->arena, path_join(build->arena, program->folder, program->source)),
+               "include");
     EACH(flag, program->flags)
-        text_add(&source, *flag);
-    bool found = strstr(text_string(&source), "include");
-    text_release(&source);
+        found = found || strstr(*flag, "include");
     return found;
 }
 
 /* NVRTC cannot tell which of the toolkit's headers it read, and users put their own among them. */
-static uint64_t stamp_headers(struct compiler *compiler, const struct build *build) {
-    enum { DEEPEST = 10 };
+static uint64_t stamp_headers(struct cuda_compiler *compiler, const struct build *build) {
+    enum { MAX_DEPTH = 10 };
     if (!compiler->toolkit || !may_use_nvrtc(compiler, build->program) || !may_include(build))
         return 0;
     if (!compiler->headers_stamp)
         compiler->headers_stamp =
-            stamp_tree(path_join(build->arena, compiler->toolkit, "include"), DEEPEST);
+            stamp_tree(path_join(build->arena, compiler->toolkit, "include"), MAX_DEPTH);
     return compiler->headers_stamp;
 }
 
-bool cuda_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
-                   struct failure *failure) {
+static bool identify(struct compiler *state, const struct build *build, uint64_t *identity,
+                     struct failure *failure) {
+    struct cuda_compiler *compiler = (struct cuda_compiler *)state;
     const char *nvcc = nvcc_for(compiler, build);
     *identity =
         source_hash_tool(hash_number((uint64_t)compiler->major, (uint64_t)compiler->minor), nvcc);
@@ -145,9 +147,8 @@ static double spills_in(struct arena *arena, const char *log, const char *entry)
     return found ? strtod(found + strlen(before), NULL) : NAN;
 }
 
-static string_list nvrtc_options(const struct compiler *compiler, const struct build *build) {
-    string_list options = {0};
-    add_common_options(build, &options);
+static string_list with_nvrtc_options(const struct cuda_compiler *compiler,
+                                      const struct build *build, string_list options) {
     LIST_ADD(build->arena, options, VERBOSE);
     if (compiler->toolkit) {
         LIST_ADD(build->arena, options,
@@ -161,7 +162,7 @@ static string_list nvrtc_options(const struct compiler *compiler, const struct b
     return options;
 }
 
-static bool take_nvrtc_output(const struct compiler *compiler, nvrtcProgram handle,
+static bool take_nvrtc_output(const struct cuda_compiler *compiler, nvrtcProgram handle,
                               const char *name, struct binary *binary) {
     size_t size = 0;
     const char *entry = "";
@@ -177,16 +178,20 @@ static bool take_nvrtc_output(const struct compiler *compiler, nvrtcProgram hand
     return true;
 }
 
-static bool compile_with_nvrtc(const struct compiler *compiler, const struct build *build,
+static bool compile_with_nvrtc(const struct cuda_compiler *compiler, const struct build *build,
                                const struct text *text, struct binary *binary,
                                struct failure *failure) {
     const char *name = build->program->kernel;
-    string_list options = nvrtc_options(compiler, build);
+    string_list options = {0};
+    add_common_options(build, &options);
+    struct nvrtc_headers headers = nvrtc_headers_for(build, options, text->bytes);
+    options = with_nvrtc_options(compiler, build, options);
     /* It looks for an include beside this file before anywhere else. */
     const char *file = path_join(build->arena, source_folder(build), "ksweep.cu");
     nvrtcProgram handle;
-    if (compiler->nvrtc.nvrtcCreateProgram(&handle, text->bytes, file, 0, NULL, NULL) !=
-        NVRTC_SUCCESS)
+    if (compiler->nvrtc.nvrtcCreateProgram(&handle, headers.source, file, (int)headers.names.count,
+                                           headers.texts.items,
+                                           headers.names.items) != NVRTC_SUCCESS)
         return diagnostic_fail(build, "NVRTC did not start", failure);
     bool ok = (!name || compiler->nvrtc.nvrtcAddNameExpression(handle, name) == NVRTC_SUCCESS) &&
               compiler->nvrtc.nvrtcCompileProgram(handle, (int)options.count, options.items) ==
@@ -209,12 +214,12 @@ static bool compile_with_nvrtc(const struct compiler *compiler, const struct bui
 }
 
 /* nvcc has the host's compiler preprocess the source. */
-static const char *const TELLING = "-Xcompiler=" DEPENDENCY_FLAGS;
+static const char *const LIST_DEPENDENCIES = "-Xcompiler=" DEPENDENCY_FLAGS;
 
 static string_list nvcc_command(const struct build *build, const char *nvcc, const char *mode,
                                 const char *input, const char *output) {
     string_list command = {0};
-    const char *words[] = {nvcc, mode, input, "-o", output, VERBOSE, TELLING};
+    const char *words[] = {nvcc, mode, input, "-o", output, VERBOSE, LIST_DEPENDENCIES};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(build->arena, command, words[i]);
     add_common_options(build, &command);
@@ -270,7 +275,7 @@ static bool compile_with_nvcc(const struct build *build, const char *nvcc, struc
 }
 
 /* Its copy of the CUDA runtime finds the primary context, which is the worker's. */
-static bool compile_host_code(const struct compiler *compiler, const struct build *build,
+static bool compile_host_code(const struct cuda_compiler *compiler, const struct build *build,
                               struct binary *binary, struct failure *failure) {
     struct arena *arena = build->arena;
     const char *search = "-Xlinker=-rpath=", *nvcc = nvcc_for(compiler, build);
@@ -282,29 +287,30 @@ static bool compile_host_code(const struct compiler *compiler, const struct buil
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(arena, command, words[i]);
     add_common_options(build, &command);
-    LIST_ADD(arena, command, TELLING);
+    LIST_ADD(arena, command, LIST_DEPENDENCIES);
     if (dependencies_include_libraries(build->program))
         LIST_ADD(arena, command, "-Xlinker=--trace");
     call_add_libraries(build, search, &command);
     if (compiler->toolkit)
         LIST_ADD(arena, command, arena_format(arena, "%s%s/lib64", search, compiler->toolkit));
     struct text text = {0};
-    bool ok = source_compose(build, call_cpp_headers(), &text, failure);
+    source_compose(build, call_cpp_headers(), &text);
     call_add_cpp_entry(build->program->kernel, &text);
-    ok = ok && source_write(source, &text, failure) &&
-         source_build(build, command, binary, failure) &&
-         source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
+    bool ok = source_write(source, &text, failure) &&
+              source_build(build, command, binary, failure) &&
+              source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
     binary->entry = CALL_ENTRY;
-    const char *const asking[] = {nvcc, "--version"};
+    const char *const version_command[] = {nvcc, "--version"};
     text_truncate(&text, 0);
-    process_run(STRINGS(asking), NULL, &text);
+    process_run(STRINGS(version_command), NULL, &text);
     name_nvcc(build, binary, text_string(&text));
     text_release(&text);
     return ok;
 }
 
-bool cuda_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
-                  struct failure *failure) {
+static bool compile(struct compiler *state, const struct build *build, struct binary *binary,
+                    struct failure *failure) {
+    struct cuda_compiler *compiler = (struct cuda_compiler *)state;
     static const char *const files[] = {"backend/api/embedded/signature.hpp",
                                         "backend/api/embedded/tables.h",
                                         "backend/cuda/embedded/tables.cuh"};
@@ -315,16 +321,20 @@ bool cuda_compile(struct compiler *compiler, const struct build *build, struct b
     string_list headers = STRINGS(files);
     headers.count = program->tables.count ? headers.count : 1;
     struct text text = {0};
-    bool ok = source_compose(build, headers, &text, failure);
+    source_compose(build, headers, &text);
     if (program->kernel)
         text_format(&text,
                     "extern \"C\" { __device__ ks_signature_of<decltype(&%s)> ks_signature{}; }\n",
                     program->kernel);
-    if (ok && !(may_use_nvrtc(compiler, program) &&
-                compile_with_nvrtc(compiler, build, &text, binary, failure))) {
+    bool ok = may_use_nvrtc(compiler, program) &&
+              compile_with_nvrtc(compiler, build, &text, binary, failure);
+    if (!ok) {
         bool is_too_large = may_use_nvrtc(compiler, program) && failure->status == STATUS_INVALID;
         ok = nvcc && !is_too_large && compile_with_nvcc(build, nvcc, &text, binary, failure);
     }
     text_release(&text);
     return ok && (!program->kernel || binary_find_signature(binary, failure));
 }
+
+const struct compiler_ops cuda_compiler_ops = {
+    .new = compiler_new, .free = compiler_free, .identify = identify, .compile = compile};

@@ -4,10 +4,10 @@
 
 #if !__has_include(<cupti_range_profiler.h>)
 
-bool cuda_count(struct device *device, const struct counter_session *counting,
+bool cuda_count(struct device *base, const struct counter_session *session,
                 struct failure *failure) {
-    (void)device, (void)failure;
-    counter_session_give_up(counting, "this ksweep was built with a CUDA Toolkit older than 12.6");
+    (void)base, (void)failure;
+    counter_session_give_up(session, "this ksweep was built with a CUDA Toolkit older than 12.6");
     return true;
 }
 
@@ -38,7 +38,7 @@ enum { MAX_PASSES = 1000 };
 static const struct cupti_metric {
     const char *name;
     double scale;
-    const char *over; /* what it is divided by, or NULL */
+    const char *divisor; /* what it is divided by, or NULL */
 } metrics[COUNTER_COUNT] = {
     [COUNTER_LOAD_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_ld.sum", 1,
                                  "l1tex__t_bytes_pipe_lsu_mem_global_op_ld.sum"},
@@ -58,10 +58,10 @@ static const struct cupti_metric {
 /* Set up once, since all of a run's cases name the same counters. */
 struct profiler {
     struct {
-        PROFILER_FUNCTIONS(LIBRARY_MEMBER)
+        PROFILER_FUNCTIONS(DYNLIB_MEMBER)
     } api;
     struct arena *arena;
-    const char *trouble; /* why it is of no use, or NULL */
+    const char *error; /* why it is of no use, or NULL */
     CUpti_Profiler_Host_Object *host;
     string_list metrics;
     uint8_t *config;
@@ -79,8 +79,8 @@ static bool succeeded(struct profiler *profiler, CUptiResult result, const char 
     if (result == CUPTI_SUCCESS)
         return true;
     profiler->api.cuptiGetResultString(result, &text);
-    if (!profiler->trouble)
-        profiler->trouble =
+    if (!profiler->error)
+        profiler->error =
             result == CUPTI_ERROR_INSUFFICIENT_PRIVILEGES
                 ? "this user may not read the GPU's counters; an administrator can allow it with "
                   "the driver's option NVreg_RestrictProfilingToAdminUsers=0"
@@ -96,7 +96,7 @@ static struct cupti_metric metric_for(const char *name) {
                : (struct cupti_metric){counter_id == COUNTER_GPU_METRIC ? name : NULL, .scale = 1};
 }
 
-static bool start_host(struct profiler *profiler, const struct device *device) {
+static bool start_host(struct profiler *profiler, const struct cuda_device *device) {
     PARAMETERS(CUpti_Profiler_Initialize_Params, start, );
     PARAMETERS(CUpti_Device_GetChipName_Params, chip, .deviceIndex = (size_t)device->handle);
     PARAMETERS(CUpti_Profiler_GetCounterAvailability_Params, available, .ctx = device->context);
@@ -121,10 +121,10 @@ static void add_metric(struct profiler *profiler, const char *name) {
         strings_add_once(profiler->arena, &profiler->metrics, arena_string(profiler->arena, name));
 }
 
-static bool configure(struct profiler *profiler, const struct counter_session *counting) {
-    EACH(counter, counting->counters) {
+static bool configure(struct profiler *profiler, const struct counter_session *session) {
+    EACH(counter, session->counters) {
         add_metric(profiler, metric_for((*counter)->name).name);
-        add_metric(profiler, metric_for((*counter)->name).over);
+        add_metric(profiler, metric_for((*counter)->name).divisor);
     }
     PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize_Params, size, .pHostObject = profiler->host);
     if (!profiler->metrics.count || !TRY(cuptiProfilerHostGetConfigImageSize, size))
@@ -136,45 +136,45 @@ static bool configure(struct profiler *profiler, const struct counter_session *c
     return TRY(cuptiProfilerHostGetConfigImage, image);
 }
 
-static struct profiler *profiler_new(struct device *device,
-                                     const struct counter_session *counting) {
-    static const char *const names[] = {PROFILER_FUNCTIONS(LIBRARY_NAME)};
-    struct profiler *profiler = arena_new(&device->arena, 1, sizeof *profiler);
+static struct profiler *profiler_new(struct cuda_device *device,
+                                     const struct counter_session *session) {
+    static const char *const names[] = {PROFILER_FUNCTIONS(DYNLIB_NAME)};
+    struct profiler *profiler = arena_new(&device->base.arena, 1, sizeof *profiler);
     struct failure unused;
-    profiler->arena = &device->arena;
-    if (!library_load(toolkit_library(profiler->arena, "libcupti"), STRINGS(names), &profiler->api,
-                      &unused))
-        profiler->trouble =
+    profiler->arena = &device->base.arena;
+    if (!dynlib_load(toolkit_library(profiler->arena, "libcupti"), STRINGS(names), &profiler->api,
+                     &unused))
+        profiler->error =
             "counters need the CUPTI library of CUDA 12.6 or later, which is not installed";
     else if (start_host(profiler, device))
-        configure(profiler, counting);
+        configure(profiler, session);
     return profiler;
 }
 
 /* The counters of one case. */
-struct session {
+struct case_profile {
     struct profiler *profiler;
-    const struct counter_session *counting;
+    const struct counter_session *session;
     CUpti_RangeProfiler_Object *object;
     uint8_t *data;
     size_t data_size;
 };
 
 /* A lone kernel is a range by itself, so that the wait for it is no part of what is counted. */
-static bool begin(struct session *session) {
-    struct profiler *profiler = session->profiler;
-    PARAMETERS(CUpti_RangeProfiler_GetCounterDataSize_Params, size, session->object,
+static bool begin(struct case_profile *profile) {
+    struct profiler *profiler = profile->profiler;
+    PARAMETERS(CUpti_RangeProfiler_GetCounterDataSize_Params, size, profile->object,
                profiler->metrics.items, profiler->metrics.count, .maxNumOfRanges = 1,
                .maxNumRangeTreeNodes = 1);
     if (!TRY(cuptiRangeProfilerGetCounterDataSize, size))
         return false;
-    session->data_size = size.counterDataSize;
-    session->data = arena_new(session->counting->arena, session->data_size, 1);
-    PARAMETERS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, data, session->object,
-               session->data_size, session->data);
-    PARAMETERS(CUpti_RangeProfiler_SetConfig_Params, config, session->object, profiler->config_size,
-               profiler->config, session->data_size, session->data,
-               .range = session->counting->is_sequence ? CUPTI_UserRange : CUPTI_AutoRange,
+    profile->data_size = size.counterDataSize;
+    profile->data = arena_new(profile->session->arena, profile->data_size, 1);
+    PARAMETERS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, data, profile->object,
+               profile->data_size, profile->data);
+    PARAMETERS(CUpti_RangeProfiler_SetConfig_Params, config, profile->object, profiler->config_size,
+               profiler->config, profile->data_size, profile->data,
+               .range = profile->session->is_sequence ? CUPTI_UserRange : CUPTI_AutoRange,
                .replayMode = CUPTI_UserReplay, .maxRangesPerPass = 1, .numNestingLevels = 1,
                .minNestingLevel = 1, .targetNestingLevel = 1);
     return TRY(cuptiRangeProfilerCounterDataImageInitialize, data) &&
@@ -182,81 +182,83 @@ static bool begin(struct session *session) {
 }
 
 /* Fails only if the job does. CUPTI's own trouble stays with the profiler. */
-static bool run_pass(struct session *session, bool *is_last, struct failure *failure) {
-    struct profiler *profiler = session->profiler;
-    const struct counter_session *counting = session->counting;
-    PARAMETERS(CUpti_RangeProfiler_Start_Params, start, session->object);
-    PARAMETERS(CUpti_RangeProfiler_PushRange_Params, push, session->object, "sample");
-    PARAMETERS(CUpti_RangeProfiler_PopRange_Params, pop, session->object);
-    PARAMETERS(CUpti_RangeProfiler_Stop_Params, stop, .pRangeProfilerObject = session->object);
-    if (!counting->reset(counting->job, failure))
+static bool run_pass(struct case_profile *profile, bool *is_last, struct failure *failure) {
+    struct profiler *profiler = profile->profiler;
+    const struct counter_session *session = profile->session;
+    PARAMETERS(CUpti_RangeProfiler_Start_Params, start, profile->object);
+    PARAMETERS(CUpti_RangeProfiler_PushRange_Params, push, profile->object, "sample");
+    PARAMETERS(CUpti_RangeProfiler_PopRange_Params, pop, profile->object);
+    PARAMETERS(CUpti_RangeProfiler_Stop_Params, stop, .pRangeProfilerObject = profile->object);
+    if (!session->reset(session->job, failure))
         return false;
     if (!TRY(cuptiRangeProfilerStart, start) ||
-        (counting->is_sequence && !TRY(cuptiRangeProfilerPushRange, push)))
+        (session->is_sequence && !TRY(cuptiRangeProfilerPushRange, push)))
         return true;
-    bool ok = counting->launch(counting->job, failure);
-    if (counting->is_sequence)
+    bool ok = session->launch(session->job, failure);
+    if (session->is_sequence)
         TRY(cuptiRangeProfilerPopRange, pop);
     *is_last = TRY(cuptiRangeProfilerStop, stop) && stop.isAllPassSubmitted;
-    return ok && counting->check(counting->job, failure);
+    return ok && session->check(session->job, failure);
 }
 
-static void evaluate(struct session *session) {
-    struct profiler *profiler = session->profiler;
-    double *values = arena_new(session->counting->arena, profiler->metrics.count, sizeof *values);
+static void evaluate(struct case_profile *profile) {
+    struct profiler *profiler = profile->profiler;
+    double *values = arena_new(profile->session->arena, profiler->metrics.count, sizeof *values);
     PARAMETERS(CUpti_RangeProfiler_DecodeData_Params, decode,
-               .pRangeProfilerObject = session->object);
-    PARAMETERS(CUpti_Profiler_Host_EvaluateToGpuValues_Params, read, profiler->host, session->data,
-               session->data_size, 0, profiler->metrics.items, profiler->metrics.count, values);
+               .pRangeProfilerObject = profile->object);
+    PARAMETERS(CUpti_Profiler_Host_EvaluateToGpuValues_Params, read, profiler->host, profile->data,
+               profile->data_size, 0, profiler->metrics.items, profiler->metrics.count, values);
     if (!TRY(cuptiRangeProfilerDecodeData, decode) ||
         !TRY(cuptiProfilerHostEvaluateToGpuValues, read))
         return;
-    EACH(counter, session->counting->counters) {
+    EACH(counter, profile->session->counters) {
         struct cupti_metric metric = metric_for((*counter)->name);
-        int above = strings_find(profiler->metrics, metric.name),
-            below = strings_find(profiler->metrics, metric.over);
-        if (above < 0 || (metric.over && below < 0))
+        int dividend = strings_find(profiler->metrics, metric.name),
+            divisor = strings_find(profiler->metrics, metric.divisor);
+        if (dividend < 0 || (metric.divisor && divisor < 0))
             continue;
-        if (!metric.over)
-            (*counter)->reading = values[above] * metric.scale;
-        else if (values[above] > 0 && values[below] > 0) /* the driver's copies count only below */
-            (*counter)->reading = values[above] / values[below];
+        if (!metric.divisor)
+            (*counter)->reading = values[dividend] * metric.scale;
+        else if (values[dividend] > 0 &&
+                 values[divisor] > 0) /* the driver's copies count only below */
+            (*counter)->reading = values[dividend] / values[divisor];
         else
             (*counter)->absence = "where no kernel makes such an access";
     }
 }
 
-static bool profile(struct device *device, const struct counter_session *counting,
-                    struct failure *failure) {
+static bool profile_case(struct cuda_device *device, const struct counter_session *session,
+                         struct failure *failure) {
     struct profiler *profiler = device->profiler;
     PARAMETERS(CUpti_RangeProfiler_Enable_Params, enable, .ctx = device->context);
     if (!TRY(cuptiRangeProfilerEnable, enable))
         return true;
-    struct session session = {profiler, counting, .object = enable.pRangeProfilerObject};
+    struct case_profile profile = {profiler, session, .object = enable.pRangeProfilerObject};
     bool ok = true, is_done = false;
-    begin(&session);
-    for (int pass = 0; ok && !is_done && !profiler->trouble && pass < MAX_PASSES; pass++)
-        ok = run_pass(&session, &is_done, failure);
+    begin(&profile);
+    for (int pass = 0; ok && !is_done && !profiler->error && pass < MAX_PASSES; pass++)
+        ok = run_pass(&profile, &is_done, failure);
     if (ok && is_done)
-        evaluate(&session);
-    PARAMETERS(CUpti_RangeProfiler_Disable_Params, disable, session.object);
+        evaluate(&profile);
+    PARAMETERS(CUpti_RangeProfiler_Disable_Params, disable, profile.object);
     TRY(cuptiRangeProfilerDisable, disable);
     return ok;
 }
 
-bool cuda_count(struct device *device, const struct counter_session *counting,
+bool cuda_count(struct device *base, const struct counter_session *session,
                 struct failure *failure) {
-    EACH(counter, counting->counters)
+    struct cuda_device *device = (struct cuda_device *)base;
+    EACH(counter, session->counters)
         if (!metric_for((*counter)->name).name)
             (*counter)->absence = "only on a CPU";
     if (!device->profiler)
-        device->profiler = profiler_new(device, counting);
+        device->profiler = profiler_new(device, session);
     const struct profiler *profiler = device->profiler;
-    bool ok = profiler->trouble || !profiler->metrics.count || profile(device, counting, failure);
+    bool ok = profiler->error || !profiler->metrics.count || profile_case(device, session, failure);
     counter_session_give_up(
-        counting, profiler->trouble ? profiler->trouble
-                                    : "this GPU has no such metric; 'ncu --query-metrics-mode all' "
-                                      "lists those that it has");
+        session, profiler->error ? profiler->error
+                                 : "this GPU has no such metric; 'ncu --query-metrics-mode all' "
+                                   "lists those that it has");
     return ok;
 }
 

@@ -19,28 +19,28 @@
 
 enum { RECORD_BUFFER_BYTES = 1 << 16 };
 
-struct launch {
+struct kernel_record {
     uint64_t start, end;
     uint32_t number; /* grows with each call of the driver */
 };
 
 struct cupti {
     struct {
-        CUPTI_FUNCTIONS(LIBRARY_MEMBER)
+        CUPTI_FUNCTIONS(DYNLIB_MEMBER)
     } api;
     bool is_tracing;
     LIST(bool) expected;
-    LIST(struct launch) launches;
+    LIST(struct kernel_record) launches;
 };
 
 /* CUPTI's callbacks take no argument of ours, and may come from a thread of its own. */
 static struct cupti *listener;
 static pthread_mutex_t listener_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
+static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *size, size_t *max_records) {
     *buffer = memory_new(RECORD_BUFFER_BYTES, 1);
     *size = RECORD_BUFFER_BYTES;
-    *most_records = 0;
+    *max_records = 0;
 }
 
 static void CUPTIAPI read_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
@@ -54,7 +54,7 @@ static void CUPTIAPI read_buffer(CUcontext context, uint32_t stream, uint8_t *bu
         const CUpti_ActivityKernel4 *kernel = (const CUpti_ActivityKernel4 *)record;
         if (record->kind == TRACED)
             LIST_ADD(NULL, listener->launches,
-                     (struct launch){kernel->start, kernel->end, kernel->correlationId});
+                     (struct kernel_record){kernel->start, kernel->end, kernel->correlationId});
     }
     pthread_mutex_unlock(&listener_lock);
     free(buffer);
@@ -67,12 +67,12 @@ static void listen_with(struct cupti *cupti) {
 }
 
 struct cupti *cupti_new(void) {
-    static const char *const names[] = {CUPTI_FUNCTIONS(LIBRARY_NAME)};
+    static const char *const names[] = {CUPTI_FUNCTIONS(DYNLIB_NAME)};
     struct cupti *cupti = memory_new(1, sizeof *cupti);
     struct arena arena = {0};
     struct failure unused;
     bool ok =
-        library_load(toolkit_library(&arena, "libcupti"), STRINGS(names), &cupti->api, &unused) &&
+        dynlib_load(toolkit_library(&arena, "libcupti"), STRINGS(names), &cupti->api, &unused) &&
         cupti->api.cuptiActivityRegisterCallbacks(lend_buffer, read_buffer) == CUPTI_SUCCESS;
     arena_release(&arena);
     if (!ok) {
@@ -110,8 +110,8 @@ void cupti_expect(struct cupti *cupti, bool is_timed) {
 }
 
 static int by_number(const void *a, const void *b) {
-    int32_t apart =
-        (int32_t)(((const struct launch *)a)->number - ((const struct launch *)b)->number);
+    int32_t apart = (int32_t)(((const struct kernel_record *)a)->number -
+                              ((const struct kernel_record *)b)->number);
     return (apart > 0) - (apart < 0);
 }
 
@@ -121,9 +121,10 @@ static bool match_launches(struct cupti *cupti, number_list *times_us, struct fa
                            "CUPTI has %zu records of %zu launches; try timer: events",
                            cupti->launches.count, cupti->expected.count);
     if (cupti->launches.count)
-        qsort(cupti->launches.items, cupti->launches.count, sizeof(struct launch), by_number);
+        qsort(cupti->launches.items, cupti->launches.count, sizeof(struct kernel_record),
+              by_number);
     for (size_t i = 0; i < cupti->launches.count; i++) {
-        struct launch launch = cupti->launches.items[i];
+        struct kernel_record launch = cupti->launches.items[i];
         if (!cupti->expected.items[i])
             continue;
         if (!launch.start || launch.end < launch.start)

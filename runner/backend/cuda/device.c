@@ -57,7 +57,7 @@ static bool probe(struct arena *arena, device_list *devices, struct failure *fai
         return false;
     for (int index = 0; index < count; index++) {
         struct device_info info = {BACKEND_CUDA, (unsigned)index, .is_gpu = true,
-                                   .has_double = true};
+                                   .traits = GPU_TRAITS, .has_double = true};
         if (!describe(&api, arena, &info, failure))
             return false;
         LIST_ADD(arena, *devices, info);
@@ -66,25 +66,24 @@ static bool probe(struct arena *arena, device_list *devices, struct failure *fai
 }
 
 /* The context and all that is in it end with the process, sooner than they could one by one. */
-static void close_device(struct device *device) {
+static void close_device(struct device *base) {
+    struct cuda_device *device = (struct cuda_device *)base;
     cupti_free(device->cupti);
-    free(device->times_us.items);
-    arena_release(&device->arena);
-    free(device);
+    device_free(base);
 }
 
 static struct device *open_device(const struct device_info *info, struct failure *failure) {
     const char *action = "opening the device";
-    struct device *device = memory_new(1, sizeof *device);
-    device->is_sanitized = info->is_sanitized;
+    struct cuda_device *device = memory_new(1, sizeof *device);
+    device->base.info = info;
     if (cuda_api_init(&device->api, failure) &&
         CUDA_TRY(action, cuDeviceGet(&device->handle, (int)info->index)) &&
         CUDA_TRY(action, cuDevicePrimaryCtxRetain(&device->context, device->handle)) &&
         CUDA_TRY(action, cuCtxSetCurrent(device->context)) &&
         CUDA_TRY(action, cuStreamCreate(device->streams, CU_STREAM_DEFAULT)) &&
         CUDA_TRY(action, cuEventCreate(&device->signal, CU_EVENT_DISABLE_TIMING)))
-        return device;
-    close_device(device);
+        return &device->base;
+    device_free(&device->base);
     return NULL;
 }
 
@@ -102,19 +101,22 @@ static bool has_variables(const struct binary *binary) {
     return found;
 }
 
-static bool unload(struct device *device, struct module *module) {
+static bool unload(struct device *base, struct module *loaded) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    struct cuda_module *module = (struct cuda_module *)loaded;
     return module->has_variables && device->api.cuModuleUnload(module->handle) == CUDA_SUCCESS;
 }
 
-static struct module *load(struct device *device, const struct binary *binary, const char *path,
+static struct module *load(struct device *base, const struct binary *binary, const char *path,
                            struct failure *failure) {
-    struct module *module = arena_new(&device->arena, 1, sizeof *module);
+    struct cuda_device *device = (struct cuda_device *)base;
+    struct cuda_module *module = arena_new(&base->arena, 1, sizeof *module);
     if (binary_is_host_code(binary))
-        return host_library_init(&module->library, path, failure) ? module : NULL;
+        return host_library_init(&module->library, path, failure) ? (struct module *)module : NULL;
     module->has_variables = has_variables(binary);
     CUresult result = device->api.cuModuleLoadData(&module->handle, binary->code.bytes);
     if (cuda_check(&device->api, result, "loading the kernel", failure))
-        return module;
+        return (struct module *)module;
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
         failure_set(failure, STATUS_SKIPPED, "the kernel was compiled for another kind of GPU");
     return NULL;
@@ -122,10 +124,6 @@ static struct module *load(struct device *device, const struct binary *binary, c
 
 const struct driver cuda_driver = {
     .probe = probe,
-    .compiler_new = cuda_compiler_new,
-    .compiler_free = cuda_compiler_free,
-    .identify = cuda_identify,
-    .compile = cuda_compile,
     .open = open_device,
     .close = close_device,
     .load = load,
@@ -138,6 +136,7 @@ const struct driver cuda_driver = {
     .fill = cuda_fill,
     .set_symbol = cuda_set_symbol,
     .prepare = cuda_prepare,
+    .rebind = cuda_rebind,
     .discard = cuda_discard,
     .start_timing = cuda_start_timing,
     .enqueue = cuda_enqueue,

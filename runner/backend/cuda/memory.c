@@ -2,12 +2,13 @@
  * range of its own does, with nothing mapped behind. */
 #include <stdlib.h>
 
+#include "backend/api/pages.h"
 #include "backend/cuda/cuda.h"
-#include "host/pages.h"
 
 static const char *const ALLOCATING = "allocating a buffer";
 
-static bool map_range(struct device *device, struct cuda_memory *memory, struct failure *failure) {
+static bool map_range(struct cuda_device *device, struct cuda_memory *memory,
+                      struct failure *failure) {
     CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, device->handle};
     CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = location};
     CUmemAccessDesc access = {location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
@@ -29,7 +30,7 @@ static bool map_range(struct device *device, struct cuda_memory *memory, struct 
     return ok && CUDA_TRY(ALLOCATING, cuMemSetAccess(memory->mapping, size, &access, 1));
 }
 
-static bool pin_pages(struct device *device, struct cuda_memory *memory, size_t size,
+static bool pin_pages(struct cuda_device *device, struct cuda_memory *memory, size_t size,
                       struct failure *failure) {
     if (!pages_map(&memory->memory, size, failure))
         return false;
@@ -41,14 +42,14 @@ static bool pin_pages(struct device *device, struct cuda_memory *memory, size_t 
                     cuMemHostGetDevicePointer(&memory->address, memory->memory.host, 0));
 }
 
-static bool place(struct device *device, struct cuda_memory *memory, const struct buffer *buffer,
-                  struct failure *failure) {
+static bool place(struct cuda_device *device, struct cuda_memory *memory,
+                  const struct buffer *buffer, struct failure *failure) {
     size_t size = buffer_bytes(buffer), alignment = BUFFER_ALIGNMENT;
     if (buffer->placement == PLACEMENT_HOST)
         return pages_map(&memory->memory, size, failure);
     if (buffer->placement == PLACEMENT_PINNED)
         return pin_pages(device, memory, size, failure);
-    if (device->is_sanitized) {
+    if (device->base.info->is_sanitized) {
         memory->memory = (struct memory){.size = size};
         return CUDA_TRY(ALLOCATING, cuMemAlloc(&memory->address, size ? size : 1));
     }
@@ -65,16 +66,18 @@ static bool place(struct device *device, struct cuda_memory *memory, const struc
     return CUDA_TRY(ALLOCATING, cuMemAlloc(&memory->address, memory_extent(&memory->memory)));
 }
 
-struct memory *cuda_alloc(struct device *device, const struct buffer *buffer,
+struct memory *cuda_alloc(struct device *base, const struct buffer *buffer,
                           struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     struct cuda_memory *memory = memory_new(1, sizeof *memory);
     if (place(device, memory, buffer, failure))
         return &memory->memory;
-    cuda_free(device, &memory->memory);
+    cuda_free(base, &memory->memory);
     return NULL;
 }
 
-void cuda_free(struct device *device, struct memory *memory) {
+void cuda_free(struct device *base, struct memory *memory) {
+    struct cuda_device *device = (struct cuda_device *)base;
     struct cuda_memory *own = (struct cuda_memory *)memory;
     size_t size;
     device->api.cuCtxSynchronize();
@@ -96,38 +99,43 @@ static CUdeviceptr address_of(const struct memory *memory, size_t offset) {
     return ((const struct cuda_memory *)memory)->address + offset;
 }
 
-bool cuda_write(struct device *device, struct memory *to, size_t offset, const void *from,
+bool cuda_write(struct device *base, struct memory *to, size_t offset, const void *from,
                 size_t size, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     return CUDA_TRY("uploading", cuMemcpyHtoD(address_of(to, offset), from, size)) &&
            CUDA_TRY("uploading", cuCtxSynchronize());
 }
 
-bool cuda_read(struct device *device, struct memory *from, size_t offset, void *to, size_t size,
+bool cuda_read(struct device *base, struct memory *from, size_t offset, void *to, size_t size,
                struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     return CUDA_TRY("downloading", cuMemcpyDtoH(to, address_of(from, offset), size));
 }
 
-bool cuda_copy(struct device *device, struct memory *to, size_t to_offset, struct memory *from,
+bool cuda_copy(struct device *base, struct memory *to, size_t to_offset, struct memory *from,
                size_t from_offset, size_t size, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     return CUDA_TRY("copying",
                     cuMemcpyAsync(address_of(to, to_offset), address_of(from, from_offset), size,
                                   device->streams[0]));
 }
 
-bool cuda_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
+bool cuda_fill(struct device *base, struct memory *to, size_t offset, unsigned char byte,
                size_t size, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     return CUDA_TRY("filling",
                     cuMemsetD8Async(address_of(to, offset), byte, size, device->streams[0]));
 }
 
-CUdeviceptr cuda_address(const struct binding *binding, size_t position) {
-    const struct argument *argument = &binding->operation->arguments.items[position];
+CUdeviceptr cuda_address(const struct op_binding *binding, const struct argument *argument) {
     const struct memory *memory = binding->memories[argument->buffer];
-    return address_of(memory, binding->includes_guards ? 0 : memory->front + argument->bytes);
+    return address_of(memory, binding->includes_guards ? 0 : memory->front + argument->offset);
 }
 
-bool cuda_set_symbol(struct device *device, struct module *module, const char *name,
+bool cuda_set_symbol(struct device *base, struct module *loaded, const char *name,
                      struct memory *from, bool *found, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    struct cuda_module *module = (struct cuda_module *)loaded;
     CUdeviceptr variable;
     size_t size = 0;
     if (!module->handle ||

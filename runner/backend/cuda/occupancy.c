@@ -9,7 +9,7 @@
 
 /* The driver tells only how many blocks fit; the toolkit's calculator also tells why. NaN for a GPU
  * that it does not know, or where the two disagree. */
-static double find_bound(struct device *device, const struct prepared_op *kernel, int block,
+static double find_bound(struct cuda_device *device, const struct cuda_op *kernel, int block,
                          int resident) {
     cudaOccDeviceProp limits = {
         .computeMajor = (int)DEVICE(COMPUTE_CAPABILITY_MAJOR),
@@ -45,21 +45,21 @@ static double find_bound(struct device *device, const struct prepared_op *kernel
                                                           : BOUND_SHARED;
 }
 
-bool cuda_read_limits(struct device *device, const struct prepared_op *kernel, double *metrics,
+bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *kernel, double *metrics,
                       struct failure *failure) {
     size_t block = (size_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
-    size_t most = KERNEL(MAX_THREADS_PER_BLOCK), warp = DEVICE(WARP_SIZE);
+    size_t max_block = KERNEL(MAX_THREADS_PER_BLOCK), warp = DEVICE(WARP_SIZE);
     metrics[METRIC_REGISTERS] = (double)KERNEL(NUM_REGS);
     metrics[METRIC_LOCAL_BYTES] = (double)KERNEL(LOCAL_SIZE_BYTES);
     metrics[METRIC_SHARED_BYTES] = (double)(KERNEL(SHARED_SIZE_BYTES) + kernel->shared_bytes);
-    metrics[METRIC_KERNEL_MAX_BLOCK] = (double)most;
+    metrics[METRIC_KERNEL_MAX_BLOCK] = (double)max_block;
     metrics[METRIC_BLOCK_MULTIPLE] = (double)warp;
-    if (block > most)
+    if (block > max_block)
         return failure_set(
             failure, STATUS_INVALID,
             "a block of %zu threads is over this kernel's limit of %zu, set by its %.0f "
             "registers or its launch bounds",
-            block, most, metrics[METRIC_REGISTERS]);
+            block, max_block, metrics[METRIC_REGISTERS]);
     int resident = 0;
     if (!CUDA_TRY("preparing the launch",
                   cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel->function,

@@ -9,7 +9,7 @@ static const double GPU_TICK_US = 0.032;
 static const double IDLE_WAIT_US = 10; /* waiting for an idle device takes well under this */
 static const char *const TIMING = "timing the kernel";
 
-static bool make_gate(struct device *device, struct failure *failure) {
+static bool make_gate(struct cuda_device *device, struct failure *failure) {
     void *gate;
     if (!CUDA_TRY(TIMING, cuEventCreate(&device->start, CU_EVENT_DEFAULT)) ||
         !CUDA_TRY(TIMING, cuEventCreate(&device->stop, CU_EVENT_DEFAULT)) ||
@@ -21,8 +21,9 @@ static bool make_gate(struct device *device, struct failure *failure) {
     return true;
 }
 
-bool cuda_start_timing(struct device *device, enum timer timer, struct timer_info *timer_info,
+bool cuda_start_timing(struct device *base, enum timer timer, struct timer_info *timer_info,
                        struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     if (timer == TIMER_AUTO && !device->cupti_was_tried) {
         device->cupti = cupti_new();
         device->cupti_was_tried = true;
@@ -30,37 +31,48 @@ bool cuda_start_timing(struct device *device, enum timer timer, struct timer_inf
     /* Tracing adds to what the other timers read, so it is on only for its own. */
     bool is_tracing = device->cupti && cupti_trace(device->cupti, timer == TIMER_AUTO);
     device->timer = is_tracing ? TIMER_CUPTI : timer == TIMER_AUTO ? TIMER_EVENTS : timer;
-    device->times_us.count = 0;
+    base->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
     *timer_info = (struct timer_info){device->timer,
                                       .tick_us = device->timer == TIMER_HOST ? 1e-3 : GPU_TICK_US};
     return device->timer != TIMER_EVENTS || device->gate || make_gate(device, failure);
 }
 
-static bool launch(struct device *device, struct prepared_op *kernel, struct failure *failure) {
+static bool launch(struct cuda_device *device, struct cuda_op *kernel, struct failure *failure) {
     return CUDA_TRY("launching the kernel",
                     cuLaunchKernel(kernel->function, kernel->grid[0], kernel->grid[1],
                                    kernel->grid[2], kernel->block[0], kernel->block[1],
                                    kernel->block[2], kernel->shared_bytes, kernel->stream,
-                                   kernel->arguments.pointers, NULL));
+                                   kernel->arguments.values.items, NULL));
+}
+
+static bool start_copy(struct cuda_device *device, const CUDA_MEMCPY2D *copy, CUstream stream,
+                       struct failure *failure) {
+    if (copy->Height > 1)
+        return CUDA_TRY("copying", cuMemcpy2DAsync(copy, stream));
+    /* With unified addresses the driver knows each end's kind. */
+    CUdeviceptr from = copy->srcHost ? (uintptr_t)copy->srcHost : copy->srcDevice;
+    CUdeviceptr to = copy->dstHost ? (uintptr_t)copy->dstHost : copy->dstDevice;
+    return CUDA_TRY("copying", cuMemcpyAsync(to, from, copy->WidthInBytes, stream));
 }
 
 /* The stream waits at a gate until the kernel is queued behind the first event, so the time that
  * the host takes to queue it is not between the events. The kernel must have been launched once
  * before: loading it behind the gate would wait for the gate. */
-static bool start_behind_gate(struct device *device, CUstream stream, struct failure *failure) {
+static bool start_behind_gate(struct cuda_device *device, CUstream stream,
+                              struct failure *failure) {
     device->ticket++;
     return CUDA_TRY(TIMING, cuStreamWaitValue32(stream, device->gate_address, device->ticket,
                                                 CU_STREAM_WAIT_VALUE_GEQ)) &&
            CUDA_TRY(TIMING, cuEventRecord(device->start, stream));
 }
 
-static void open_gate(struct device *device) {
+static void open_gate(struct cuda_device *device) {
     if (device->gate)
         *device->gate = device->ticket;
 }
 
-static bool launch_between_events(struct device *device, struct prepared_op *kernel,
+static bool launch_between_events(struct cuda_device *device, struct cuda_op *kernel,
                                   struct failure *failure) {
     bool ok = start_behind_gate(device, kernel->stream, failure) &&
               launch(device, kernel, failure) &&
@@ -71,16 +83,16 @@ static bool launch_between_events(struct device *device, struct prepared_op *ker
 
 /* Only the first operation is gated: issuing the others is part of what a sequence costs. Host code
  * never is, since it may synchronise. */
-static bool enqueue_in_span(struct device *device, struct prepared_op *kernel,
+static bool enqueue_in_span(struct cuda_device *device, struct cuda_op *kernel,
                             struct failure *failure) {
     bool ok = true;
     if (kernel->uses_host)
         open_gate(device);
     int64_t start_ns = clock_ns();
     if (kernel->kind == OPERATION_CALL)
-        kernel->call(kernel->arguments.pointers);
+        kernel->call(kernel->arguments.values.items);
     else if (kernel->kind == OPERATION_COPY)
-        ok = cuda_start_copy(device, &kernel->copy, kernel->stream, failure);
+        ok = start_copy(device, &kernel->copy, kernel->stream, failure);
     else
         ok = launch(device, kernel, failure);
     open_gate(device);
@@ -89,8 +101,10 @@ static bool enqueue_in_span(struct device *device, struct prepared_op *kernel,
     return ok;
 }
 
-bool cuda_enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
+bool cuda_enqueue(struct device *base, struct prepared_op *op, unsigned timed_calls,
                   struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    struct cuda_op *kernel = (struct cuda_op *)op;
     if (device->is_in_span)
         return enqueue_in_span(device, kernel, failure);
     if (device->timer == TIMER_CUPTI) {
@@ -99,7 +113,7 @@ bool cuda_enqueue(struct device *device, struct prepared_op *kernel, unsigned ti
             cupti_expect(device->cupti, timed_calls > 0);
         return ok;
     }
-    if (timed_calls && device->timer == TIMER_HOST && !cuda_wait(device, failure))
+    if (timed_calls && device->timer == TIMER_HOST && !cuda_wait(base, failure))
         return false;
     device->is_timing = timed_calls > 0;
     device->started_ns = clock_ns();
@@ -108,7 +122,8 @@ bool cuda_enqueue(struct device *device, struct prepared_op *kernel, unsigned ti
                : launch(device, kernel, failure);
 }
 
-bool cuda_wait(struct device *device, struct failure *failure) {
+bool cuda_wait(struct device *base, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     bool was_timing = device->is_timing;
     device->is_timing = false;
     open_gate(device);
@@ -122,18 +137,20 @@ bool cuda_wait(struct device *device, struct failure *failure) {
         time_ms = between_ms;
     }
     if (was_timing)
-        LIST_ADD(NULL, device->times_us, time_ms * 1e3);
+        LIST_ADD(NULL, base->times_us, time_ms * 1e3);
     return true;
 }
 
-bool cuda_order(struct device *device, unsigned stream, unsigned earlier, struct failure *failure) {
+bool cuda_order(struct device *base, unsigned stream, unsigned earlier, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     const char *action = "ordering streams";
     return CUDA_TRY(action, cuEventRecord(device->signal, device->streams[earlier])) &&
            CUDA_TRY(action, cuStreamWaitEvent(device->streams[stream], device->signal, 0));
 }
 
-bool cuda_begin_span(struct device *device, bool is_timed, struct failure *failure) {
-    if (!cuda_wait(device, failure))
+bool cuda_begin_span(struct device *base, bool is_timed, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    if (!cuda_wait(base, failure))
         return false;
     device->is_in_span = true;
     device->calls_us = 0;
@@ -145,7 +162,8 @@ bool cuda_begin_span(struct device *device, bool is_timed, struct failure *failu
 /* A call may leave work on a stream of its own, which no event of ours waits for. If the device is
  * still busy well after the last event, that time is added. And a device that others use may
  * stamp the first event late, so the span is at least what its calls took on the host. */
-bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure) {
+bool cuda_end_span(struct device *base, bool is_timed, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     bool uses_events = is_timed && device->timer == TIMER_EVENTS;
     device->is_in_span = false;
     if (uses_events && !CUDA_TRY(TIMING, cuEventRecord(device->stop, device->streams[0])))
@@ -158,19 +176,20 @@ bool cuda_end_span(struct device *device, bool is_timed, struct failure *failure
         later_us = clock_ms_since(stopped_ns) * 1e3;
     }
     device->is_timing = is_timed;
-    if (!cuda_wait(device, failure))
+    if (!cuda_wait(base, failure))
         return false;
     if (uses_events) {
-        double *time_us = &device->times_us.items[device->times_us.count - 1];
+        double *time_us = &base->times_us.items[base->times_us.count - 1];
         *time_us = fmax(*time_us + (later_us > IDLE_WAIT_US ? later_us : 0), device->calls_us);
     }
     return true;
 }
 
-bool cuda_collect(struct device *device, double *times_us, size_t count,
+bool cuda_collect(struct device *base, double *times_us, size_t count,
                   struct timer_info *timer_info, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
     (void)timer_info;
     return (device->timer != TIMER_CUPTI ||
-            cupti_collect(device->cupti, &device->times_us, failure)) &&
-           times_take(&device->times_us, times_us, count, failure);
+            cupti_collect(device->cupti, &base->times_us, failure)) &&
+           device_take_times(base, times_us, count, failure);
 }

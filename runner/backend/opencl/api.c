@@ -19,13 +19,13 @@ static const char *loader_file(struct arena *arena) {
 bool opencl_api_init(struct opencl_api *api, struct arena *arena, opencl_device_list *devices,
                      struct failure *failure) {
     const char *const files[] = {loader_file(arena)};
-    static const char *const names[] = {OPENCL_FUNCTIONS(LIBRARY_NAME)};
+    static const char *const names[] = {OPENCL_FUNCTIONS(DYNLIB_NAME)};
     enum { LIMIT = 64 };
     /* PoCL would start a thread for each core of the machine, allowed or not. */
     const char *cores = arena_format(arena, "%zu", host_core_count());
     setenv("POCL_MAX_PTHREAD_COUNT", cores, 0);
     setenv("POCL_CPU_MAX_CU_COUNT", cores, 0);
-    if (!library_load(STRINGS(files), STRINGS(names), api, failure))
+    if (!dynlib_load(STRINGS(files), STRINGS(names), api, failure))
         return failure_set(failure, STATUS_SKIPPED, "no OpenCL loader: %s", failure->reason);
     cl_platform_id platforms[LIMIT];
     cl_uint platform_count = 0;

@@ -25,7 +25,7 @@
 /* clang-format on */
 
 struct opencl_api {
-    OPENCL_FUNCTIONS(LIBRARY_MEMBER)
+    OPENCL_FUNCTIONS(DYNLIB_MEMBER)
 };
 
 typedef LIST(cl_device_id) opencl_device_list;

@@ -1,9 +1,11 @@
 /* OpenCL C to the device's binary. A reloaded binary has lost its signature, so that is read here.
  */
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "backend/api/dependencies.h"
@@ -11,21 +13,26 @@
 #include "backend/api/source.h"
 #include "backend/opencl/extensions.h"
 #include "backend/opencl/opencl.h"
-#include "backend/opencl/ptx.h"
+#include "backend/opencl/signature.h"
 #include "base/clock.h"
 #include "base/hash.h"
 
-struct compiler *opencl_compiler_new(void) {
-    return memory_new(1, sizeof(struct compiler));
+struct opencl_compiler {
+    struct opencl_context context; /* made for the first program that the cache lacks */
+};
+
+static struct compiler *compiler_new(void) {
+    return memory_new(1, sizeof(struct opencl_compiler));
 }
 
-void opencl_compiler_free(struct compiler *compiler) {
+static void compiler_free(struct compiler *state) {
+    struct opencl_compiler *compiler = (struct opencl_compiler *)state;
     free(compiler);
 }
 
-bool opencl_identify(struct compiler *compiler, const struct build *build, uint64_t *identity,
+static bool identify(struct compiler *state, const struct build *build, uint64_t *identity,
                      struct failure *failure) {
-    (void)compiler, (void)failure;
+    (void)state, (void)failure;
     *identity =
         hash_string(hash_string(0, build->device->driver), getenv("POCL_EXTRA_BUILD_FLAGS"));
     return true;
@@ -105,75 +112,6 @@ static bool build_program(const struct opencl_context *context, const struct bui
     return false;
 }
 
-static struct parameter read_parameter(const struct opencl_api *api, cl_kernel kernel,
-                                       cl_uint position, struct arena *arena) {
-    cl_kernel_arg_address_qualifier space = 0;
-    char type_name[256] = "", name[256] = "";
-    api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
-                            NULL);
-    api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_TYPE_NAME, sizeof type_name, type_name,
-                            NULL);
-    api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
-    struct parameter parameter = {PARAMETER_UNKNOWN, 0, arena_string(arena, name)};
-    enum dtype type;
-    if (string_starts(name, "ks_source_"))
-        parameter = (struct parameter){PARAMETER_SHARED, 0, parameter.name + strlen("ks_source_")};
-    else if (string_starts(type_name, "image"))
-        parameter.kind =
-            string_starts(type_name, "image1d_buffer") ? PARAMETER_TEXTURE : PARAMETER_OTHER;
-    else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-        parameter.kind = PARAMETER_LOCAL;
-    else if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT)
-        parameter.kind = PARAMETER_CONSTANT;
-    else if (space == CL_KERNEL_ARG_ADDRESS_GLOBAL)
-        parameter.kind = string_equal(type_name, "float*")    ? PARAMETER_FLOAT_POINTER
-                         : string_equal(type_name, "double*") ? PARAMETER_DOUBLE_POINTER
-                                                              : PARAMETER_POINTER;
-    else if (dtype_named(type_name, &type))
-        parameter = (struct parameter){dtypes[type].is_real ? PARAMETER_REAL : PARAMETER_INTEGER,
-                                       dtypes[type].size, parameter.name};
-    return parameter;
-}
-
-/* PoCL keeps these beside its machine code. */
-static uint64_t hash_launch_needs(const struct opencl_api *api, cl_kernel kernel) {
-    cl_ulong local_bytes = 0;
-    size_t block[3] = {0};
-    api->clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
-                                  &local_bytes, NULL);
-    api->clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof block,
-                                  block, NULL);
-    return hash_bytes(local_bytes, block, sizeof block);
-}
-
-static bool read_signature(const struct opencl_api *api, const struct build *build,
-                           cl_program handle, struct binary *binary, struct failure *failure) {
-    cl_int result;
-    cl_uint count = 0;
-    cl_kernel kernel = api->clCreateKernel(handle, build->program->kernel, &result);
-    if (result != CL_SUCCESS)
-        return source_lacks_kernel(build, failure);
-    api->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-    for (cl_uint position = 0; position < count; position++) {
-        struct parameter parameter = read_parameter(api, kernel, position, &binary->arena);
-        position += parameter.kind == PARAMETER_SHARED; /* the local array that goes with it */
-        LIST_ADD(&binary->arena, binary->parameters, parameter);
-    }
-    binary->code_hash = hash_launch_needs(api, kernel);
-    api->clReleaseKernel(kernel);
-    if (!count || *binary->parameters.items[0].name)
-        return true;
-    /* Without names, the two parameters of a table in shared memory cannot be told from others. */
-    bool needs_names = false;
-    EACH(table, build->program->tables)
-        needs_names |= table->placement == PLACEMENT_SHARED;
-    return (!needs_names && ptx_read_signature(binary)) ||
-           failure_set(failure, STATUS_COMPILE_ERROR,
-                       "the driver gives no signature for '%s'; move any kernel without parameters "
-                       "to a file of its own",
-                       build->program->kernel);
-}
-
 static bool read_code(const struct opencl_api *api, cl_program handle, struct binary *binary,
                       struct failure *failure) {
     const char *action = "fetching the binary";
@@ -190,8 +128,9 @@ static bool read_code(const struct opencl_api *api, cl_program handle, struct bi
     return ok;
 }
 
-bool opencl_compile(struct compiler *compiler, const struct build *build, struct binary *binary,
+static bool compile(struct compiler *state, const struct build *build, struct binary *binary,
                     struct failure *failure) {
+    struct opencl_compiler *compiler = (struct opencl_compiler *)state;
     static const char *const files[] = {"backend/api/embedded/tables.h",
                                         "backend/opencl/embedded/tables.cl"};
     const struct program *program = build->program;
@@ -208,17 +147,14 @@ bool opencl_compile(struct compiler *compiler, const struct build *build, struct
     text_format(&text, "#define KS_SOURCES 0x%" PRIx64 "\n",
                 program->has_hidden_inputs ? (uint64_t)start : program->files_hash);
     add_macros_with_spaces(program, &text);
-    cl_program handle = NULL;
+    source_compose(build, program->tables.count ? STRINGS(files) : (string_list){0}, &text);
     cl_int result = CL_SUCCESS;
-    bool ok = source_compose(build, program->tables.count ? STRINGS(files) : (string_list){0},
-                             &text, failure);
-    if (ok)
-        handle = context->api.clCreateProgramWithSource(context->handle, 1,
-                                                        (const char **)&text.bytes, NULL, &result);
-    ok = ok && opencl_check(result, "compiling", failure) &&
-         build_program(context, build, handle, failure) &&
-         read_code(&context->api, handle, binary, failure) &&
-         (!program->kernel || read_signature(&context->api, build, handle, binary, failure));
+    cl_program handle = context->api.clCreateProgramWithSource(
+        context->handle, 1, (const char **)&text.bytes, NULL, &result);
+    bool ok = opencl_check(result, "compiling", failure) &&
+              build_program(context, build, handle, failure) &&
+              read_code(&context->api, handle, binary, failure) &&
+              (!program->kernel || signature_read(&context->api, build, handle, binary, failure));
     if (ok)
         dependencies_ask_host(build, &text, "-D__OPENCL_VERSION__=120", binary);
     if (handle)
@@ -226,3 +162,66 @@ bool opencl_compile(struct compiler *compiler, const struct build *build, struct
     text_release(&text);
     return ok;
 }
+
+/* A launch with fewer items than this in every dimension gets a build of its own kind. */
+enum { MIN_LARGE_GRID = 65535 };
+
+static void name_launch(const struct launch *launch, struct text *name) {
+    bool is_small = true;
+    for (int i = 0; i < 3; i++)
+        is_small &= launch->block[i] * launch->grid[i] < MIN_LARGE_GRID;
+    text_format(name, "%zu-%zu-%zu-goffs0%s", launch->block[0], launch->block[1], launch->block[2],
+                is_small ? "-smallgrid" : "");
+}
+
+/* PoCL reads a setting once, so each build is in a copy of this process. Its threads, which the
+ * copy lacks, are idle: a compiler launches nothing. */
+static void build_in_copy(const struct opencl_api *api, cl_program handle, const char *name) {
+    pid_t copy = fork();
+    if (copy == 0) {
+        size_t size;
+        setenv("POCL_BINARY_SPECIALIZE_WG", name, 1);
+        _exit(api->clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    }
+    while (copy > 0 && waitpid(copy, NULL, 0) < 0 && errno == EINTR)
+        continue;
+}
+
+/* PoCL would build all of a program's kernels, wanted or not; and without its cache, in vain. */
+static bool is_worthwhile(const struct opencl_api *api, cl_program handle) {
+    const char *has_cache = getenv("POCL_KERNEL_CACHE");
+    size_t kernels = 0;
+    api->clGetProgramInfo(handle, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
+    return kernels == 1 && (!has_cache || *has_cache == '1');
+}
+
+/* PoCL builds a kernel again for each block size, at its first launch. Asked for a program's
+ * binary, it also builds the sizes that a setting names, into the cache that a launch looks in. */
+static bool prebuild(struct compiler *state, const struct device_info *device,
+                     const struct binary *binary, const struct launch *launch, double *spent_ms,
+                     struct failure *failure) {
+    struct opencl_compiler *compiler = (struct opencl_compiler *)state;
+    struct opencl_context *context = &compiler->context;
+    if (!context->handle && !opencl_context_init(context, device->index, failure))
+        return false;
+    cl_program handle = opencl_program(context, binary, failure);
+    if (!handle)
+        return false;
+    *spent_ms = 0;
+    if (is_worthwhile(&context->api, handle)) {
+        struct text name = {0};
+        int64_t start = clock_ns();
+        name_launch(launch, &name);
+        build_in_copy(&context->api, handle, name.bytes);
+        *spent_ms = clock_ms_since(start);
+        text_release(&name);
+    }
+    context->api.clReleaseProgram(handle);
+    return true;
+}
+
+const struct compiler_ops opencl_compiler_ops = {.new = compiler_new,
+                                                 .free = compiler_free,
+                                                 .identify = identify,
+                                                 .compile = compile,
+                                                 .prebuild = prebuild};

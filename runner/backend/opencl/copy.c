@@ -1,20 +1,20 @@
 /* Copies and calls: the operations that are no kernels. */
 #include "backend/opencl/opencl.h"
 
-static struct place place_of(const struct binding *binding, size_t position) {
-    const struct argument *argument = &binding->operation->arguments.items[position];
+static struct buffer_ref ref_of(const struct op_binding *binding, const struct argument *argument) {
     const struct opencl_memory *memory =
         (const struct opencl_memory *)binding->memories[argument->buffer];
-    return (struct place){memory->elements, host_address(binding, position), argument->bytes,
-                          memory->memory.size - argument->bytes, position};
+    return (struct buffer_ref){memory->elements, host_address(binding, argument), argument->offset,
+                               memory->memory.size - argument->offset, NULL};
 }
 
-bool opencl_prepare_copy(struct prepared_op *kernel, const struct binding *binding,
+bool opencl_prepare_copy(struct opencl_op *kernel, const struct op_binding *binding,
                          struct failure *failure) {
-    struct place from = place_of(binding, 0), to = place_of(binding, 1);
+    const struct argument *ends = binding->operation->arguments.items;
+    struct buffer_ref from = ref_of(binding, ends), to = ref_of(binding, ends + 1);
     const struct region *region = &kernel->region;
-    LIST_ADD(NULL, kernel->places, from);
-    LIST_ADD(NULL, kernel->places, to);
+    LIST_ADD(NULL, kernel->refs, from);
+    LIST_ADD(NULL, kernel->refs, to);
     bool is_within_one = from.handle && from.handle == to.handle;
     return !is_within_one || region->height == 1 || region->from_pitch == region->to_pitch ||
            failure_set(failure, STATUS_SKIPPED,
@@ -22,7 +22,7 @@ bool opencl_prepare_copy(struct prepared_op *kernel, const struct binding *bindi
 }
 
 static cl_int copy_row(const struct opencl_api *api, cl_command_queue queue,
-                       const struct place *from, const struct place *to, size_t size,
+                       const struct buffer_ref *from, const struct buffer_ref *to, size_t size,
                        cl_event *event) {
     if (from->handle && to->handle)
         return api->clEnqueueCopyBuffer(queue, from->handle, to->handle, from->offset, to->offset,
@@ -35,7 +35,7 @@ static cl_int copy_row(const struct opencl_api *api, cl_command_queue queue,
 }
 
 static cl_int copy_rows(const struct opencl_api *api, cl_command_queue queue,
-                        const struct place *from, const struct place *to,
+                        const struct buffer_ref *from, const struct buffer_ref *to,
                         const struct region *region, cl_event *event) {
     size_t from_pitch = region->from_pitch, to_pitch = region->to_pitch;
     const size_t source[] = {from->offset % from_pitch, from->offset / from_pitch, 0};
@@ -52,10 +52,10 @@ static cl_int copy_rows(const struct opencl_api *api, cl_command_queue queue,
                                         from_pitch, 0, to_pitch, 0, to->host, 0, NULL, event);
 }
 
-bool opencl_start_copy(struct device *device, const struct prepared_op *kernel, cl_event *event,
-                       struct failure *failure) {
+bool opencl_start_copy(struct opencl_device *device, const struct opencl_op *kernel,
+                       cl_event *event, struct failure *failure) {
     const struct opencl_api *api = &device->context.api;
-    const struct place *from = &kernel->places.items[0], *to = from + 1;
+    const struct buffer_ref *from = &kernel->refs.items[0], *to = from + 1;
     /* A driver may read pageable memory as the copy is queued, before earlier ones have filled it.
      */
     if (!from->handle && !OPENCL_TRY("copying", clFinish(kernel->queue)))
@@ -70,69 +70,68 @@ bool opencl_start_copy(struct device *device, const struct prepared_op *kernel, 
                         "copying", failure);
 }
 
-static bool bind_buffer(struct device *device, struct prepared_op *kernel,
-                        const struct binding *binding, size_t position, struct failure *failure) {
-    const struct argument *argument = &binding->operation->arguments.items[position];
+static bool bind_buffer(struct opencl_device *device, struct opencl_op *kernel,
+                        const struct op_binding *binding, struct argument_handle handle,
+                        struct failure *failure) {
+    const struct argument *argument = handle.argument;
     const struct buffer *buffer = &binding->buffers[argument->buffer];
-    struct place place = place_of(binding, position);
-    uint64_t *value = kernel->packed.values[position];
+    struct buffer_ref ref = ref_of(binding, argument);
     if (placement_is_on_host(buffer->placement)) {
-        *value = (uintptr_t)place.host;
+        *handle.value = (uintptr_t)ref.host;
         const struct opencl_memory *memory =
             (const struct opencl_memory *)binding->memories[argument->buffer];
-        if (!place.host)
-            LIST_ADD(NULL, kernel->places,
-                     (struct place){memory->whole, NULL, memory->memory.front + place.offset,
-                                    memory_extent(&memory->memory), position});
+        if (!ref.host)
+            LIST_ADD(NULL, kernel->refs,
+                     (struct buffer_ref){memory->whole, NULL, memory->memory.front + ref.offset,
+                                         memory_extent(&memory->memory), handle.value});
         return true;
     }
-    if (binding->binary->parameters.items[position].kind != PARAMETER_POINTER)
+    if (handle.kind != PARAMETER_POINTER)
         return failure_set(
             failure, STATUS_COMPILE_ERROR,
             "'%s' is on the device, so the call gets a cl_mem, but it takes a pointer to numbers",
             buffer->name);
-    if (place.offset && (place.handle = opencl_view(device, binding->memories[argument->buffer],
-                                                    place.offset, failure)))
-        LIST_ADD(NULL, kernel->views, place.handle);
-    *value = (uintptr_t)place.handle;
-    return place.handle != NULL;
+    if (ref.offset && (ref.handle = opencl_view(device, binding->memories[argument->buffer],
+                                                ref.offset, failure)))
+        LIST_ADD(NULL, kernel->views, ref.handle);
+    *handle.value = (uintptr_t)ref.handle;
+    return ref.handle != NULL;
 }
 
-bool opencl_prepare_call(struct device *device, struct prepared_op *kernel,
-                         const struct binding *binding, struct failure *failure) {
-    kernel->function = binding->module->library.entry;
-    packed_arguments_init(&kernel->packed, binding->operation);
-    for (size_t i = 0; i < binding->operation->arguments.count; i++) {
-        enum argument_kind kind = binding->operation->arguments.items[i].kind;
-        if (kind == ARGUMENT_STREAM)
-            kernel->packed.values[i][0] = (uintptr_t)kernel->queue;
-        if (kind == ARGUMENT_BUFFER && !bind_buffer(device, kernel, binding, i, failure))
+bool opencl_prepare_call(struct opencl_device *device, struct opencl_op *kernel,
+                         const struct op_binding *binding, struct failure *failure) {
+    kernel->function = ((const struct opencl_module *)binding->module)->library.entry;
+    packed_arguments_init(&kernel->packed, binding->operation, binding->binary);
+    EACH(handle, kernel->packed.handles)
+        if (handle->argument->kind == ARGUMENT_STREAM)
+            *handle->value = (uintptr_t)kernel->queue;
+        else if (!bind_buffer(device, kernel, binding, *handle, failure))
             return false;
-    }
     return true;
 }
 
 /* A GPU's pinned buffers have a host address only while they are mapped. A mapping may be a copy,
  * so it takes in the guards, and a buffer that is passed twice is mapped once. */
-bool opencl_make_call(struct device *device, struct prepared_op *kernel, struct failure *failure) {
+bool opencl_make_call(struct opencl_device *device, struct opencl_op *kernel,
+                      struct failure *failure) {
     const char *action = "lending a pinned buffer to the call";
-    EACH(place, kernel->places) {
-        struct place *first = kernel->places.items;
+    EACH(ref, kernel->refs) {
+        struct buffer_ref *first = kernel->refs.items;
         cl_int result = CL_SUCCESS;
-        while (first->handle != place->handle)
+        while (first->handle != ref->handle)
             first++;
-        if (first == place)
-            place->host = device->context.api.clEnqueueMapBuffer(
-                kernel->queue, place->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, place->size,
-                0, NULL, NULL, &result);
+        if (first == ref)
+            ref->host = device->context.api.clEnqueueMapBuffer(kernel->queue, ref->handle, CL_TRUE,
+                                                               CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                               ref->size, 0, NULL, NULL, &result);
         if (!opencl_check(result, action, failure))
             return false;
-        kernel->packed.values[place->position][0] = (uintptr_t)(first->host + place->offset);
+        *ref->value = (uintptr_t)(first->host + ref->offset);
     }
-    kernel->function(kernel->packed.pointers);
-    EACH(place, kernel->places)
-        if (place->host && !OPENCL_TRY(action, clEnqueueUnmapMemObject(kernel->queue, place->handle,
-                                                                       place->host, 0, NULL, NULL)))
+    kernel->function(kernel->packed.values.items);
+    EACH(ref, kernel->refs)
+        if (ref->host && !OPENCL_TRY(action, clEnqueueUnmapMemObject(kernel->queue, ref->handle,
+                                                                     ref->host, 0, NULL, NULL)))
             return false;
     return true;
 }

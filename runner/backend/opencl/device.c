@@ -1,17 +1,18 @@
 /* Opening a device, and loading code. */
 #include <stdlib.h>
 
+#include "backend/api/perf_events.h"
 #include "backend/opencl/opencl.h"
 
 /* The context and all that is in it end with the process. */
-static void close_device(struct device *device) {
+static void close_device(struct device *base) {
+    struct opencl_device *device = (struct opencl_device *)base;
     free(device->events.items);
-    free(device->times_us.items);
-    arena_release(&device->arena);
-    free(device);
+    device_free(base);
 }
 
-cl_command_queue opencl_queue(struct device *device, unsigned stream, struct failure *failure) {
+cl_command_queue opencl_queue(struct opencl_device *device, unsigned stream,
+                              struct failure *failure) {
     const struct opencl_context *context = &device->context;
     cl_int result = CL_SUCCESS;
     if (!device->queues[stream])
@@ -21,12 +22,12 @@ cl_command_queue opencl_queue(struct device *device, unsigned stream, struct fai
 }
 
 static struct device *open_device(const struct device_info *info, struct failure *failure) {
-    struct device *device = memory_new(1, sizeof *device);
-    device->info = info;
+    struct opencl_device *device = memory_new(1, sizeof *device);
+    device->base.info = info;
     if (opencl_context_init(&device->context, info->index, failure) &&
         opencl_queue(device, 0, failure))
-        return device;
-    close_device(device);
+        return &device->base;
+    device_free(&device->base);
     return NULL;
 }
 
@@ -41,17 +42,20 @@ cl_program opencl_program(const struct opencl_context *context, const struct bin
     return opencl_check(result, "loading the kernel", failure) ? handle : NULL;
 }
 
-static struct module *load(struct device *device, const struct binary *binary, const char *path,
+static struct module *load(struct device *base, const struct binary *binary, const char *path,
                            struct failure *failure) {
-    struct module *module = arena_new(&device->arena, 1, sizeof *module);
+    struct opencl_device *device = (struct opencl_device *)base;
+    struct opencl_module *module = arena_new(&base->arena, 1, sizeof *module);
     if (binary_is_host_code(binary))
-        return host_library_init(&module->library, path, failure) ? module : NULL;
+        return host_library_init(&module->library, path, failure) ? (struct module *)module : NULL;
     module->handle = opencl_program(&device->context, binary, failure);
-    return module->handle ? module : NULL;
+    return module->handle ? (struct module *)module : NULL;
 }
 
 /* A program can have variables from OpenCL 2.0 on. */
-static bool unload(struct device *device, struct module *module) {
+static bool unload(struct device *base, struct module *loaded) {
+    struct opencl_device *device = (struct opencl_device *)base;
+    struct opencl_module *module = (struct opencl_module *)loaded;
     enum { PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185 };
     const struct opencl_context *context = &device->context;
     size_t size = 0;
@@ -62,13 +66,16 @@ static bool unload(struct device *device, struct module *module) {
     return size && context->api.clReleaseProgram(module->handle) == CL_SUCCESS;
 }
 
+static bool count(struct device *base, const struct counter_session *session,
+                  struct failure *failure) {
+    if (!base->info->traits.has_own_cores)
+        return perf_count(base, session, failure);
+    counter_session_give_up(session, "this backend cannot reach a GPU's counters");
+    return true;
+}
+
 const struct driver opencl_driver = {
     .probe = opencl_probe,
-    .compiler_new = opencl_compiler_new,
-    .compiler_free = opencl_compiler_free,
-    .identify = opencl_identify,
-    .compile = opencl_compile,
-    .prebuild = opencl_prebuild,
     .open = open_device,
     .close = close_device,
     .load = load,
@@ -80,6 +87,7 @@ const struct driver opencl_driver = {
     .copy = opencl_copy,
     .fill = opencl_fill,
     .prepare = opencl_prepare,
+    .rebind = opencl_rebind,
     .discard = opencl_discard,
     .start_timing = opencl_start_timing,
     .enqueue = opencl_enqueue,
@@ -88,4 +96,5 @@ const struct driver opencl_driver = {
     .begin_span = opencl_begin_span,
     .end_span = opencl_end_span,
     .collect = opencl_collect,
+    .count = count,
 };

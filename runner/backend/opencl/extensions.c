@@ -34,19 +34,19 @@ static bool names_extension(const char *word) {
 
 /* The extensions that a message names, and the words that it quotes from the source. Its other
  * words may be the user's own, as those of an #error are, and a suggestion is not in the source. */
-static string_list telling_words(struct arena *arena, const char *message) {
+static string_list source_words(struct arena *arena, const char *message) {
     const char *end = strstr(message, "; did you mean");
     end = end ? end : message + strlen(message);
-    string_list telling = {0};
+    string_list found = {0};
     for (bool is_quoted = false; message < end; is_quoted = !is_quoted) {
         size_t length = strcspn(message, "'\"");
         string_list words = string_split(arena, arena_copy(arena, message, length), " (),;*");
         EACH(word, words)
             if (is_quoted || names_extension(*word))
-                LIST_ADD(arena, telling, *word);
+                LIST_ADD(arena, found, *word);
         message += length + (message[length] != '\0');
     }
-    return telling;
+    return found;
 }
 
 /* NULL for a word of the core language. A type counts with any vector size. */
@@ -70,7 +70,7 @@ void extensions_explain(const struct opencl_context *context, struct arena *aren
         return;
     string_list present = string_split(
         arena, opencl_text(&context->api, arena, context->device, CL_DEVICE_EXTENSIONS), " ");
-    string_list words = telling_words(arena, error.text);
+    string_list words = source_words(arena, error.text);
     EACH(word, words) {
         const char *extension = extension_for(*word);
         if (extension && strings_find(present, extension) < 0) {

@@ -5,7 +5,7 @@
 #include "backend/opencl/opencl.h"
 #include "base/units.h"
 
-static cl_mem make_image(struct device *device, const struct buffer *buffer, cl_mem elements,
+static cl_mem make_image(struct opencl_device *device, const struct buffer *buffer, cl_mem elements,
                          struct failure *failure) {
     size_t size = dtypes[buffer->type].size;
     cl_image_format format = {CL_R, size == 1   ? CL_UNSIGNED_INT8
@@ -20,7 +20,7 @@ static cl_mem make_image(struct device *device, const struct buffer *buffer, cl_
     return opencl_check(result, "making a texture", failure) ? image : NULL;
 }
 
-static bool set_value(struct device *device, struct prepared_op *kernel, cl_uint *position,
+static bool set_value(struct opencl_device *device, struct opencl_op *kernel, cl_uint *position,
                       size_t size, const void *value, const struct argument *argument,
                       struct failure *failure) {
     return OPENCL_TRY("passing it", clSetKernelArg(kernel->handle, (*position)++, size, value)) ||
@@ -28,8 +28,8 @@ static bool set_value(struct device *device, struct prepared_op *kernel, cl_uint
                        argument->text, failure->reason);
 }
 
-static bool bind_buffer(struct device *device, struct prepared_op *kernel,
-                        const struct binding *binding, size_t index, cl_uint *position,
+static bool bind_buffer(struct opencl_device *device, struct opencl_op *kernel,
+                        const struct op_binding *binding, size_t index, cl_uint *position,
                         struct failure *failure) {
     const struct argument *argument = &binding->operation->arguments.items[index];
     struct opencl_memory *memory = (struct opencl_memory *)binding->memories[argument->buffer];
@@ -38,13 +38,13 @@ static bool bind_buffer(struct device *device, struct prepared_op *kernel,
                          memory->whole ? &memory->whole : &memory->elements, argument, failure);
     const struct buffer *buffer = &binding->buffers[argument->buffer];
     enum parameter_kind kind = binding->binary->parameters.items[index].kind;
-    if (kind == PARAMETER_CONSTANT && buffer_bytes(buffer) > device->info->constant_bytes)
+    if (kind == PARAMETER_CONSTANT && buffer_bytes(buffer) > device->base.info->constant_bytes)
         return failure_set(failure, STATUS_INVALID,
                            "'%s' is over the device's %s of constant memory", buffer->name,
-                           units_bytes((double)device->info->constant_bytes).text);
+                           units_bytes((double)device->base.info->constant_bytes).text);
     cl_mem handle =
         kind == PARAMETER_TEXTURE ? make_image(device, buffer, memory->elements, failure)
-        : argument->bytes         ? opencl_view(device, &memory->memory, argument->bytes, failure)
+        : argument->offset        ? opencl_view(device, &memory->memory, argument->offset, failure)
                                   : memory->elements;
     if (handle && handle != memory->elements)
         LIST_ADD(NULL, kernel->views, handle);
@@ -54,24 +54,31 @@ static bool bind_buffer(struct device *device, struct prepared_op *kernel,
             set_value(device, kernel, position, buffer_bytes(buffer), NULL, argument, failure));
 }
 
-static bool bind_arguments(struct device *device, struct prepared_op *kernel,
-                           const struct binding *binding, struct failure *failure) {
+static bool bind_arguments(struct opencl_device *device, struct opencl_op *kernel,
+                           const struct op_binding *binding, struct failure *failure) {
+    const struct operation *operation = binding->operation;
     cl_uint position = 0;
-    for (size_t i = 0; i < binding->operation->arguments.count; i++) {
-        const struct argument *argument = &binding->operation->arguments.items[i];
+    packed_arguments_release(&kernel->packed);
+    packed_arguments_init(&kernel->packed, operation, NULL);
+    for (size_t i = 0; i < operation->arguments.count; i++) {
+        const struct argument *argument = &operation->arguments.items[i];
         bool is_local = argument->kind == ARGUMENT_LOCAL;
-        size_t size = is_local ? argument->bytes : dtypes[argument->type].size;
+        EACH_LEAF(member, argument->members)
+            if (member->kind != ARGUMENT_SCALAR)
+                return failure_set(failure, STATUS_SKIPPED, "OpenCL cannot pass %s inside a struct",
+                                   member->text);
         if (!(argument->kind == ARGUMENT_BUFFER
                   ? bind_buffer(device, kernel, binding, i, &position, failure)
-                  : set_value(device, kernel, &position, size, is_local ? NULL : &argument->scalar,
-                              argument, failure)))
+                  : set_value(device, kernel, &position,
+                              is_local ? argument->local_bytes : argument_size(argument),
+                              is_local ? NULL : kernel->packed.values.items[i], argument, failure)))
             return false;
     }
     return true;
 }
 
 /* NaN if the driver does not tell. */
-static double kernel_number(struct device *device, const struct prepared_op *kernel,
+static double kernel_number(struct opencl_device *device, const struct opencl_op *kernel,
                             cl_kernel_work_group_info which) {
     cl_ulong number = 0;
     cl_int result = device->context.api.clGetKernelWorkGroupInfo(
@@ -81,24 +88,23 @@ static double kernel_number(struct device *device, const struct prepared_op *ker
 
 /* PoCL aborts on too much local memory, so it is checked here. The kernel's largest block is left
  * to the launch: NVIDIA says 256 for kernels that run with 1,024. */
-static bool read_facts(struct device *device, const struct prepared_op *kernel, double *metrics,
-                       struct failure *failure) {
-    double most = (double)device->info->limits[LIMIT_SHARED_BYTES];
+static bool read_metrics(struct opencl_device *device, const struct opencl_op *kernel,
+                         double *metrics, struct failure *failure) {
+    double most = (double)device->base.info->limits[LIMIT_SHARED_BYTES];
     metrics[METRIC_SHARED_BYTES] = kernel_number(device, kernel, CL_KERNEL_LOCAL_MEM_SIZE);
     metrics[METRIC_KERNEL_MAX_BLOCK] = kernel_number(device, kernel, CL_KERNEL_WORK_GROUP_SIZE);
     metrics[METRIC_BLOCK_MULTIPLE] =
         kernel_number(device, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
-    if (device->info->is_gpu)
+    if (device->base.info->is_gpu)
         metrics[METRIC_LOCAL_BYTES] = kernel_number(device, kernel, CL_KERNEL_PRIVATE_MEM_SIZE);
-    return device->info->is_gpu || !(metrics[METRIC_SHARED_BYTES] > most) ||
+    return device->base.info->is_gpu || !(metrics[METRIC_SHARED_BYTES] > most) ||
            failure_set(failure, STATUS_INVALID,
                        "%s of shared memory is over the device's limit of %s",
                        units_bytes(metrics[METRIC_SHARED_BYTES]).text, units_bytes(most).text);
 }
 
-static bool prepare_launch(struct device *device, struct prepared_op *kernel,
-                           const struct binding *binding, double *metrics,
-                           struct failure *failure) {
+static bool bind_launch(struct opencl_device *device, struct opencl_op *kernel,
+                        const struct op_binding *binding, struct failure *failure) {
     const struct launch *launch = &binding->operation->launch;
     for (cl_uint i = 0; i < 3; i++) {
         kernel->local[i] = launch->block[i];
@@ -106,16 +112,24 @@ static bool prepare_launch(struct device *device, struct prepared_op *kernel,
             launch->block[i] ? launch->block[i] * launch->grid[i] : launch->items[i];
         kernel->dimensions = !i || kernel->global[i] > 1 ? i + 1 : kernel->dimensions;
     }
-    cl_int result;
-    kernel->handle =
-        device->context.api.clCreateKernel(binding->module->handle, binding->entry, &result);
-    return opencl_check(result, "finding the kernel", failure) &&
-           bind_arguments(device, kernel, binding, failure) &&
-           (!metrics || read_facts(device, kernel, metrics, failure));
+    kernel->has_run = false;
+    return bind_arguments(device, kernel, binding, failure);
 }
 
-static bool prepare_kind(struct device *device, struct prepared_op *kernel,
-                         const struct binding *binding, double *metrics, struct failure *failure) {
+static bool prepare_launch(struct opencl_device *device, struct opencl_op *kernel,
+                           const struct op_binding *binding, double *metrics,
+                           struct failure *failure) {
+    const struct opencl_module *module = (const struct opencl_module *)binding->module;
+    cl_int result;
+    kernel->handle = device->context.api.clCreateKernel(module->handle, binding->entry, &result);
+    return opencl_check(result, "finding the kernel", failure) &&
+           bind_launch(device, kernel, binding, failure) &&
+           (!metrics || read_metrics(device, kernel, metrics, failure));
+}
+
+static bool prepare_kind(struct opencl_device *device, struct opencl_op *kernel,
+                         const struct op_binding *binding, double *metrics,
+                         struct failure *failure) {
     switch (kernel->kind) {
     case OPERATION_COPY: return opencl_prepare_copy(kernel, binding, failure);
     case OPERATION_CALL: return opencl_prepare_call(device, kernel, binding, failure);
@@ -123,26 +137,36 @@ static bool prepare_kind(struct device *device, struct prepared_op *kernel,
     }
 }
 
-struct prepared_op *opencl_prepare(struct device *device, const struct binding *binding,
+struct prepared_op *opencl_prepare(struct device *base, const struct op_binding *binding,
                                    double *metrics, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     const struct operation *operation = binding->operation;
-    struct prepared_op *kernel = memory_new(1, sizeof *kernel);
-    *kernel =
-        (struct prepared_op){operation->kind, opencl_queue(device, operation->stream, failure),
-                             .region = operation->region};
+    struct opencl_op *kernel = memory_new(1, sizeof *kernel);
+    *kernel = (struct opencl_op){operation->kind, opencl_queue(device, operation->stream, failure),
+                                 .region = operation->region};
     if (kernel->queue && prepare_kind(device, kernel, binding, metrics, failure))
-        return kernel;
-    opencl_discard(device, kernel);
+        return (struct prepared_op *)kernel;
+    opencl_discard(base, (struct prepared_op *)kernel);
     return NULL;
 }
 
-void opencl_discard(struct device *device, struct prepared_op *kernel) {
+bool opencl_rebind(struct device *base, struct prepared_op *op, const struct op_binding *binding,
+                   struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
+    struct opencl_op *kernel = (struct opencl_op *)op;
+    kernel->queue = opencl_queue(device, binding->operation->stream, failure);
+    return kernel->queue && bind_launch(device, kernel, binding, failure);
+}
+
+void opencl_discard(struct device *base, struct prepared_op *op) {
+    struct opencl_device *device = (struct opencl_device *)base;
+    struct opencl_op *kernel = (struct opencl_op *)op;
     EACH(view, kernel->views)
         device->context.api.clReleaseMemObject(*view);
     if (kernel->handle)
         device->context.api.clReleaseKernel(kernel->handle);
     packed_arguments_release(&kernel->packed);
-    free(kernel->places.items);
+    free(kernel->refs.items);
     free(kernel->views.items);
     free(kernel);
 }

@@ -5,12 +5,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "backend/api/pages.h"
 #include "backend/opencl/opencl.h"
-#include "host/pages.h"
 
 static const char *const ALLOCATING = "allocating a buffer";
 
-cl_mem opencl_view(struct device *device, struct memory *memory, size_t offset,
+cl_mem opencl_view(struct opencl_device *device, struct memory *memory, size_t offset,
                    struct failure *failure) {
     const struct opencl_api *api = &device->context.api;
     cl_mem whole = ((struct opencl_memory *)memory)->whole, view;
@@ -41,7 +41,7 @@ static bool place_on_host(struct memory *memory, const struct buffer *buffer,
 
 /* NVIDIA moves a CL_MEM_ALLOC_HOST_PTR buffer to the device when a kernel uses it. Its extension
  * cl_nv_create_buffer keeps it on the host, as other vendors do without one. */
-static cl_mem create_pinned(struct device *device, size_t size, cl_int *result) {
+static cl_mem create_pinned(struct opencl_device *device, size_t size, cl_int *result) {
     enum { LOCATION_HOST_NV = 1 };
     const struct opencl_api *api = &device->context.api;
     cl_platform_id platform = NULL;
@@ -55,7 +55,7 @@ static cl_mem create_pinned(struct device *device, size_t size, cl_int *result) 
     return api->clCreateBuffer(device->context.handle, CL_MEM_ALLOC_HOST_PTR, size, NULL, result);
 }
 
-static bool place_on_device(struct device *device, struct opencl_memory *own,
+static bool place_on_device(struct opencl_device *device, struct opencl_memory *own,
                             const struct buffer *buffer, struct failure *failure) {
     /* An image starts where its buffer does; and nothing can write through it. */
     size_t guard = buffer->placement == PLACEMENT_TEXTURE ? 0 : FRONT_GUARD_BYTES,
@@ -71,22 +71,24 @@ static bool place_on_device(struct device *device, struct opencl_memory *own,
     return opencl_check(result, ALLOCATING, failure);
 }
 
-struct memory *opencl_alloc(struct device *device, const struct buffer *buffer,
+struct memory *opencl_alloc(struct device *base, const struct buffer *buffer,
                             struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     struct opencl_memory *own = memory_new(1, sizeof *own);
-    bool is_apart = device->info->is_gpu && buffer->placement == PLACEMENT_HOST;
-    bool ok = device->info->is_gpu && !is_apart ? place_on_device(device, own, buffer, failure)
-                                                : place_on_host(&own->memory, buffer, failure);
+    bool is_apart = base->info->is_gpu && buffer->placement == PLACEMENT_HOST;
+    bool ok = base->info->is_gpu && !is_apart ? place_on_device(device, own, buffer, failure)
+                                              : place_on_host(&own->memory, buffer, failure);
     if (ok && !is_apart)
         own->elements =
             own->memory.front ? opencl_view(device, &own->memory, 0, failure) : own->whole;
     if (ok && (is_apart || own->elements))
         return &own->memory;
-    opencl_free(device, &own->memory);
+    opencl_free(base, &own->memory);
     return NULL;
 }
 
-void opencl_free(struct device *device, struct memory *memory) {
+void opencl_free(struct device *base, struct memory *memory) {
+    struct opencl_device *device = (struct opencl_device *)base;
     struct opencl_memory *own = (struct opencl_memory *)memory;
     device->context.api.clFinish(device->queues[0]);
     if (own->elements && own->elements != own->whole)
@@ -101,28 +103,32 @@ static cl_mem whole_of(const struct memory *memory) {
     return ((const struct opencl_memory *)memory)->whole;
 }
 
-bool opencl_write(struct device *device, struct memory *to, size_t offset, const void *from,
+bool opencl_write(struct device *base, struct memory *to, size_t offset, const void *from,
                   size_t size, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     return OPENCL_TRY("uploading", clEnqueueWriteBuffer(device->queues[0], whole_of(to), CL_TRUE,
                                                         offset, size, from, 0, NULL, NULL)) &&
            OPENCL_TRY("uploading", clFinish(device->queues[0]));
 }
 
-bool opencl_read(struct device *device, struct memory *from, size_t offset, void *to, size_t size,
+bool opencl_read(struct device *base, struct memory *from, size_t offset, void *to, size_t size,
                  struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     return OPENCL_TRY("downloading", clEnqueueReadBuffer(device->queues[0], whole_of(from), CL_TRUE,
                                                          offset, size, to, 0, NULL, NULL));
 }
 
-bool opencl_copy(struct device *device, struct memory *to, size_t to_offset, struct memory *from,
+bool opencl_copy(struct device *base, struct memory *to, size_t to_offset, struct memory *from,
                  size_t from_offset, size_t size, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     return OPENCL_TRY("copying",
                       clEnqueueCopyBuffer(device->queues[0], whole_of(from), whole_of(to),
                                           from_offset, to_offset, size, 0, NULL, NULL));
 }
 
-bool opencl_fill(struct device *device, struct memory *to, size_t offset, unsigned char byte,
+bool opencl_fill(struct device *base, struct memory *to, size_t offset, unsigned char byte,
                  size_t size, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     unsigned char pattern[4]; /* a wide one is faster, where it fits */
     memset(pattern, byte, sizeof pattern);
     size_t width = (offset | size) % sizeof pattern ? 1 : sizeof pattern;

@@ -22,7 +22,7 @@ static void ask_cuda_driver(struct arena *arena, struct device_info *info) {
         int (*get_attribute)(int *value, int attribute, int device);
     } cuda;
     struct failure unused;
-    if (!library_load(STRINGS(files), STRINGS(names), &cuda, &unused) || cuda.init(0))
+    if (!dynlib_load(STRINGS(files), STRINGS(names), &cuda, &unused) || cuda.init(0))
         return;
     unsigned char uuid[16];
     for (int index = 0, device, clock, width, cache; !cuda.get(&device, index); index++)
@@ -69,6 +69,7 @@ static struct device_info describe(const struct opencl_api *api, struct arena *a
         .driver = arena_format(arena, "%.*s, driver %s", (int)(detail ? detail - version : INT_MAX),
                                version, opencl_text(api, arena, handle, CL_DRIVER_VERSION)),
         .is_gpu = !is_cpu,
+        .traits = is_cpu ? (struct device_traits){0} : (struct device_traits)GPU_TRAITS,
         .has_double = opencl_number(api, handle, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
         .compiles_in_context = !is_cpu,
         .builds_at_launch = is_cpu && strcasestr(version, "pocl"),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend/api/sanitizer.h"
+#include "backend/api/source.h"
 #include "base/c_text.h"
 #include "base/file.h"
 #include "base/process.h"
@@ -50,13 +51,10 @@ static bool has_fences(const struct job *job, struct arena *arena) {
     bool found = false;
     EACH(entry, job->programs)
         EACH(path, entry->program->files) {
-            struct text contents = {0};
-            struct error unused;
-            file_read_text(path_join(arena, entry->program->folder, *path), &contents, &unused);
-            for (const char *text = text_string(&contents); *text; text = c_text_skip(text))
+            const char *text = source_text(arena, path_join(arena, entry->program->folder, *path));
+            for (; *text; text = c_text_skip(text))
                 for (size_t i = 0; i < COUNT_OF(words); i++)
                     found |= string_starts(text, words[i]);
-            text_release(&contents);
         }
     return found;
 }

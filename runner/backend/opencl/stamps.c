@@ -12,27 +12,27 @@ enum { FILL_BYTES = 1 << 16, TRIES = 2 };
 static const double MIN_FILL_NS = 10, PAUSE_NS = 2e5, COARSEST_TICK_NS = 1e6;
 static const double SLACK = 1.25; /* by which the two clocks' rates may differ */
 
-struct command {
+struct timed_fill {
     int64_t before_ns, after_ns; /* by the host's clock */
     cl_ulong start_ns, end_ns;   /* by the device's; 0 if it gives none */
 };
 
-static bool run_command(struct device *device, cl_mem buffer, struct command *command,
-                        struct failure *failure) {
+static bool run_fill(struct opencl_device *device, cl_mem buffer, struct timed_fill *fill,
+                     struct failure *failure) {
     static const cl_uint pattern = 1;
     const char *action = "testing the device's timer";
     const struct opencl_api *api = &device->context.api;
     cl_event event;
-    *command = (struct command){.before_ns = clock_ns()};
+    *fill = (struct timed_fill){.before_ns = clock_ns()};
     if (!OPENCL_TRY(action, clEnqueueFillBuffer(device->queues[0], buffer, &pattern, sizeof pattern,
                                                 0, FILL_BYTES, 0, NULL, &event)))
         return false;
     bool ok = OPENCL_TRY(action, clFinish(device->queues[0]));
-    command->after_ns = clock_ns();
+    fill->after_ns = clock_ns();
     api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof(cl_ulong),
-                                 &command->start_ns, NULL);
-    api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong),
-                                 &command->end_ns, NULL);
+                                 &fill->start_ns, NULL);
+    api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &fill->end_ns,
+                                 NULL);
     api->clReleaseEvent(event);
     return ok;
 }
@@ -42,7 +42,7 @@ static double between_ns(cl_ulong from, cl_ulong to) {
     return (double)(int64_t)(to - from);
 }
 
-static bool clocks_agree(struct command first, struct command second, double tick_ns) {
+static bool clocks_agree(struct timed_fill first, struct timed_fill second, double tick_ns) {
     double first_ns = between_ns(first.start_ns, first.end_ns);
     double second_ns = between_ns(second.start_ns, second.end_ns);
     double gap_ns = between_ns(first.end_ns, second.start_ns);
@@ -52,7 +52,7 @@ static bool clocks_agree(struct command first, struct command second, double tic
            whole_ns - tick_ns <= SLACK * (double)(second.after_ns - first.before_ns);
 }
 
-bool opencl_test_stamps(struct device *device, double tick_ns, struct failure *failure) {
+bool opencl_test_stamps(struct opencl_device *device, double tick_ns, struct failure *failure) {
     const struct opencl_context *context = &device->context;
     cl_int result;
     cl_mem buffer =
@@ -63,10 +63,10 @@ bool opencl_test_stamps(struct device *device, double tick_ns, struct failure *f
     bool ok = true, agree = false;
     /* A true clock may be set once, as when its driver wakes the device. */
     for (int tries = 0; ok && !agree && tries < TRIES; tries++) {
-        struct command first, second;
-        ok = run_command(device, buffer, &first, failure);
+        struct timed_fill first, second;
+        ok = run_fill(device, buffer, &first, failure);
         usleep((useconds_t)((PAUSE_NS + 4 * tick_ns) / 1e3));
-        ok = ok && run_command(device, buffer, &second, failure);
+        ok = ok && run_fill(device, buffer, &second, failure);
         agree = ok && clocks_agree(first, second, tick_ns);
     }
     context->api.clReleaseMemObject(buffer);

@@ -4,8 +4,9 @@
 #include "backend/opencl/opencl.h"
 #include "base/clock.h"
 
-bool opencl_start_timing(struct device *device, enum timer timer, struct timer_info *timer_info,
+bool opencl_start_timing(struct device *base, enum timer timer, struct timer_info *timer_info,
                          struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     size_t tick_ns = opencl_number(&device->context.api, device->context.device,
                                    CL_DEVICE_PROFILING_TIMER_RESOLUTION);
     if (timer != TIMER_HOST && device->stamps == STAMPS_UNTESTED &&
@@ -13,7 +14,7 @@ bool opencl_start_timing(struct device *device, enum timer timer, struct timer_i
         return false;
     device->timer =
         timer != TIMER_HOST && device->stamps == STAMPS_TRUE ? TIMER_EVENTS : TIMER_HOST;
-    device->times_us.count = 0;
+    base->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
     *timer_info = (struct timer_info){
         device->timer,
@@ -21,7 +22,7 @@ bool opencl_start_timing(struct device *device, enum timer timer, struct timer_i
     return true;
 }
 
-static cl_int state_of(struct device *device, cl_event event) {
+static cl_int state_of(struct opencl_device *device, cl_event event) {
     cl_int state = CL_COMPLETE;
     cl_int result = device->context.api.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                                                        sizeof state, &state, NULL);
@@ -32,13 +33,13 @@ static cl_ulong common_divisor(cl_ulong a, cl_ulong b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
-static void forget_events(struct device *device) {
+static void forget_events(struct opencl_device *device) {
     while (device->events.count)
         device->context.api.clReleaseEvent(device->events.items[--device->events.count]);
 }
 
 /* From the earliest start to the latest end. */
-static bool read_events(struct device *device, double *time_us, struct failure *failure) {
+static bool read_events(struct opencl_device *device, double *time_us, struct failure *failure) {
     const char *action = "timing the kernel";
     cl_ulong first = CL_ULONG_MAX, last = 0, start, end;
     EACH(event, device->events) {
@@ -56,7 +57,8 @@ static bool read_events(struct device *device, double *time_us, struct failure *
            failure_set(failure, STATUS_CRASHED, "the device's timer ran backwards");
 }
 
-bool opencl_wait(struct device *device, struct failure *failure) {
+bool opencl_wait(struct device *base, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     const char *action = "running the kernel";
     bool ok = true;
     for (unsigned stream = 0; ok && stream < STREAM_COUNT; stream++)
@@ -69,7 +71,7 @@ bool opencl_wait(struct device *device, struct failure *failure) {
         return failure_set(failure, STATUS_CRASHED, "a device fault: %s", failure->reason);
     if (device->is_timing) {
         ok = device->timer == TIMER_HOST || read_events(device, &time_us, failure);
-        LIST_ADD(NULL, device->times_us, time_us);
+        LIST_ADD(NULL, base->times_us, time_us);
     }
     device->is_timing = false;
     if (!device->is_in_span)
@@ -77,7 +79,7 @@ bool opencl_wait(struct device *device, struct failure *failure) {
     return ok;
 }
 
-static bool launch(struct device *device, struct prepared_op *kernel, cl_event *event,
+static bool launch(struct opencl_device *device, struct opencl_op *kernel, cl_event *event,
                    struct failure *failure) {
     const struct opencl_api *api = &device->context.api;
     cl_int result = api->clEnqueueNDRangeKernel(
@@ -98,16 +100,19 @@ static bool launch(struct device *device, struct prepared_op *kernel, cl_event *
     if (!opencl_check(result, "launching the kernel", failure))
         return false;
     /* Returning only once it runs keeps the build out of the kernel's deadline. */
-    if (is_first && device->info->builds_at_launch && api->clFlush(kernel->queue) == CL_SUCCESS)
+    if (is_first && device->base.info->builds_at_launch &&
+        api->clFlush(kernel->queue) == CL_SUCCESS)
         while (state_of(device, *event) > CL_RUNNING)
             usleep(50);
     return true;
 }
 
-bool opencl_enqueue(struct device *device, struct prepared_op *kernel, unsigned timed_calls,
+bool opencl_enqueue(struct device *base, struct prepared_op *op, unsigned timed_calls,
                     struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
+    struct opencl_op *kernel = (struct opencl_op *)op;
     if (timed_calls) {
-        if (device->timer == TIMER_HOST && !opencl_wait(device, failure))
+        if (device->timer == TIMER_HOST && !opencl_wait(base, failure))
             return false;
         forget_events(device);
         device->is_timing = true;
@@ -124,8 +129,8 @@ bool opencl_enqueue(struct device *device, struct prepared_op *kernel, unsigned 
                   OPENCL_TRY("starting a stream", clFlush(kernel->queue)));
 }
 
-bool opencl_order(struct device *device, unsigned stream, unsigned earlier,
-                  struct failure *failure) {
+bool opencl_order(struct device *base, unsigned stream, unsigned earlier, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     const char *action = "ordering streams";
     cl_event marker;
     if (!OPENCL_TRY(action, clEnqueueMarkerWithWaitList(device->queues[earlier], 0, NULL, &marker)))
@@ -137,24 +142,27 @@ bool opencl_order(struct device *device, unsigned stream, unsigned earlier,
     return ok;
 }
 
-bool opencl_begin_span(struct device *device, bool is_timed, struct failure *failure) {
+bool opencl_begin_span(struct device *base, bool is_timed, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     (void)is_timed;
-    device->is_in_span = opencl_wait(device, failure);
+    device->is_in_span = opencl_wait(base, failure);
     device->started_ns = clock_ns();
     return device->is_in_span;
 }
 
-bool opencl_end_span(struct device *device, bool is_timed, struct failure *failure) {
+bool opencl_end_span(struct device *base, bool is_timed, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     device->is_in_span = false;
     device->is_timing = is_timed;
-    return opencl_wait(device, failure);
+    return opencl_wait(base, failure);
 }
 
-bool opencl_collect(struct device *device, double *times_us, size_t count,
+bool opencl_collect(struct device *base, double *times_us, size_t count,
                     struct timer_info *timer_info, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
     /* NVIDIA says that its timer steps by 1 us, and it steps by 32 ns. */
     double seen_us = (double)device->tick_ns / 1e3;
     if (device->timer == TIMER_EVENTS && seen_us > 0 && seen_us < timer_info->tick_us)
         timer_info->tick_us = seen_us;
-    return times_take(&device->times_us, times_us, count, failure);
+    return device_take_times(base, times_us, count, failure);
 }

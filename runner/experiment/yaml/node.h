@@ -26,11 +26,12 @@ struct node {
 };
 
 /* Reads the one document in `origin`, which must outlive the tree. */
-const struct node *node_parse(struct arena *arena, const struct origin *origin, size_t size,
+const struct node *node_parse(struct arena *arena, const struct origin *origin,
                               struct error *error);
-/* The same, but gives the tree despite errors, unless one of them garbles it. */
-const struct node *node_read(struct arena *arena, const struct origin *origin, size_t size,
-                             struct errors *errors);
+/* Reads `bytes`, which `origin` quotes in messages. Gives the tree despite errors, unless one of
+ * them garbles it. */
+const struct node *node_read(struct arena *arena, const struct origin *origin, const char *bytes,
+                             size_t size, struct errors *errors);
 
 /* The approximate size of the tree as text. NULL has size 0. */
 enum { NODE_PUNCTUATION_BYTES = 2 };

@@ -229,11 +229,11 @@ static const struct node *read_document(struct reader *reader) {
     return root && check_ends(reader) ? root : NULL;
 }
 
-const struct node *node_read(struct arena *arena, const struct origin *origin, size_t size,
-                             struct errors *errors) {
+const struct node *node_read(struct arena *arena, const struct origin *origin, const char *bytes,
+                             size_t size, struct errors *errors) {
     struct reader reader = {arena, origin, .errors = errors, .error = errors->error};
     yaml_parser_initialize(&reader.parser);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)origin->text, size);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)bytes, size);
     const struct node *root = read_document(&reader);
     note_garbling(&reader, root != NULL);
     free(reader.anchors.items);
@@ -243,9 +243,9 @@ const struct node *node_read(struct arena *arena, const struct origin *origin, s
     return reader.is_garbled ? NULL : root;
 }
 
-const struct node *node_parse(struct arena *arena, const struct origin *origin, size_t size,
+const struct node *node_parse(struct arena *arena, const struct origin *origin,
                               struct error *error) {
     struct errors errors = {.error = error};
-    const struct node *root = node_read(arena, origin, size, &errors);
+    const struct node *root = node_read(arena, origin, origin->text, strlen(origin->text), &errors);
     return errors_finish(&errors) ? root : NULL;
 }

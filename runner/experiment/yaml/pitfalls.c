@@ -24,17 +24,20 @@ static const char *lookalike_kind(int32_t code, bool counts_signs) {
     }
 }
 
-static bool check_character(const char *text, bool counts_signs, struct location at, struct error *error) {
+static bool check_character(const char *text, bool counts_signs, struct location at,
+                            struct error *error) {
     int32_t code;
     int size = (int)utf8proc_iterate((const uint8_t *)text, -1, &code);
     const char *kind = lookalike_kind(code, counts_signs);
     if (!kind)
         return true;
-    error_at(error, at, "'%.*s' (U+%04X) is %s that is not ASCII", size, text, (unsigned)code, kind);
+    error_at(error, at, "'%.*s' (U+%04X) is %s that is not ASCII", size, text, (unsigned)code,
+             kind);
     return error_hint(error, "type the ASCII character in its place, or delete it");
 }
 
-bool pitfalls_check_characters(const char *text, size_t size, struct location at, struct error *error) {
+bool pitfalls_check_characters(const char *text, size_t size, struct location at,
+                               struct error *error) {
     for (size_t i = 0; i < size; at.column += (text[i++] & 0xc0) != 0x80)
         if ((text[i] & 0x80) && !check_character(text + i, true, at, error))
             return false;
@@ -113,8 +116,8 @@ static bool runs_into(const struct node *a, const struct node *b) {
 }
 
 /* Returns the joined number, so that later code refuses it again rather than misreads a part. */
-static const struct node *refuse_joined(struct arena *arena, struct text *number, struct location at,
-                                 struct errors *errors) {
+static const struct node *refuse_joined(struct arena *arena, struct text *number,
+                                        struct location at, struct errors *errors) {
     const char *text = text_finish(number, arena);
     errors_try(errors, pitfalls_refuse_number(text, at, errors->error));
     return node_scalar(arena, text, at);

@@ -9,7 +9,8 @@ struct location syntax_locate(const struct origin *origin, yaml_mark_t mark) {
     return (struct location){origin, (unsigned)mark.line + 1, (unsigned)mark.column + 1};
 }
 
-static bool explain_byte(const yaml_parser_t *parser, const struct origin *origin, struct error *error) {
+static bool explain_byte(const yaml_parser_t *parser, const struct origin *origin,
+                         struct error *error) {
     const char *text = (const char *)parser->input.string.start;
     size_t offset = strnlen(text, parser->problem_offset);
     if (strstr(parser->problem, "trailing"))
@@ -17,8 +18,9 @@ static bool explain_byte(const yaml_parser_t *parser, const struct origin *origi
             continue;
     struct location at = {origin, 1, 1};
     for (size_t i = 0; i < offset; i++) {
-        at.line += text[i] == '\n';
-        at.column = text[i] == '\n' ? 1 : at.column + ((text[i] & 0xc0) != 0x80);
+        bool ends_line = text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+        at.line += ends_line;
+        at.column = ends_line ? 1 : at.column + ((text[i] & 0xc0) != 0x80);
     }
     if (strstr(parser->problem, "control") && parser->problem_value) {
         error_at(error, at, "this is a control character, 0x%02x", (unsigned)parser->problem_value);
@@ -28,7 +30,8 @@ static bool explain_byte(const yaml_parser_t *parser, const struct origin *origi
     return error_hint(error, "save the file as UTF-8");
 }
 
-/* Whether YAML's own punctuation belongs at `offset`: after an indicator, or in a line that lacks its colon. Within prose, any character is allowed. */
+/* Whether YAML's own punctuation belongs at `offset`: after an indicator, or in a line that lacks
+ * its colon. Within prose, any character is allowed. */
 static bool expects_syntax(const char *line, size_t length, size_t offset) {
     size_t start = offset;
     while (start && line[start - 1] == ' ')
@@ -45,8 +48,9 @@ static bool check_line(const struct origin *origin, size_t index, struct error *
     struct location at = {origin, (unsigned)index + 1, 1};
     size_t indent = line ? strspn(line, " -") : 0, length = line ? strcspn(line, "#\n") : 0;
     for (size_t i = 0; i < length; at.column += (line[i++] & 0xc0) != 0x80) {
-        if ((line[i] & 0x80) && expects_syntax(line, length, i) && !pitfalls_check_characters(line + i, 1, at, error))
- return false;
+        if ((line[i] & 0x80) && expects_syntax(line, length, i) &&
+            !pitfalls_check_characters(line + i, 1, at, error))
+            return false;
         if (i == indent && line[i] == '\t') {
             error_at(error, at, "this is a tab, and YAML cannot be indented with tabs");
             return error_hint(error, "indent with spaces");

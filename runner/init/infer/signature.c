@@ -1,7 +1,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "init/infer/inference.h"
 
 /* The arguments of the first place where the source itself uses the template. */
@@ -88,7 +88,7 @@ static bool read_parameters(struct guess *guess, struct error *error) {
             parameter.name = name;
         }
         if (parameter.type.lanes == 3 && !parameter.type.is_struct &&
-            backends[guess->backend].has_local_arguments)
+            backends[guess->backend]->languages[0]->has_local_arguments)
             parameter.type.lanes = 4; /* as OpenCL lays them out */
         LIST_ADD(trace->arena, trace->parameters, parameter);
         if (declaration_is_array(&parameter))
@@ -114,7 +114,7 @@ static bool read_source(struct arena *arena, const struct request *request, stru
         return false;
     trace->outline = outline_read(arena, source.tokens);
     trace->kernel = outline_choose(arena, &trace->outline, request->kernel,
-                                   backends[guess->backend].has_blocks, error);
+                                   backends[guess->backend]->languages[0]->marks_kernels, error);
     if (!trace->kernel)
         return false;
 

@@ -130,7 +130,10 @@ static bool add_source(struct preprocessor *preprocessor, const char *path, stru
 bool preprocess(struct arena *arena, const char *path, string_list flags,
                 struct preprocessed *result, struct error *error) {
     struct text source = {0};
-    bool ok = file_read_text(path, &source, error);
+    bool ok = file_read(path, &source, error) &&
+              (strlen(text_string(&source)) == source.length ||
+               error_set(error, "%s is not UTF-8 text; save it as UTF-8", path));
+    text_normalize(&source);
     struct preprocessor preprocessor = {arena, text_finish(&source, arena), .result = result};
     const char *temporary = getenv("TMPDIR"), *compiler = getenv("CC");
     char *folder =

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "init/write/writer.h"
 
 /* As a YAML scalar that can stand in a list, and in which no $name is replaced. */
@@ -75,7 +75,8 @@ static const char *c_parameter(const struct writer *writer, const struct declara
     EACH(name, writer->guess->other_names)
         type = string_equal(name->name, type) ? name->value : type;
     return arena_format(writer->arena, "%s%s %s%s", array && !array->use.is_written ? "const " : "",
-                        backend_spell(BACKEND_CPU, type), array ? "*" : "", parameter->name->text);
+                        language_spell(languages[LANGUAGE_C], type), array ? "*" : "",
+                        parameter->name->text);
 }
 
 /* A reference gets no local arrays. It has no launch either, so it is given the sizes that the

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "init/write/writer.h"
 #include "plan/target/names.h"
 
@@ -206,7 +206,7 @@ void writer_gather(struct writer *writer) {
     EACH(name, guess->other_names)
         writer_add(writer, &writer->params, name_usable(writer->arena, name->name), name->value,
                    name->comment);
-    if (backends[guess->backend].has_blocks)
+    if (backends[guess->backend]->has_grids)
         add_geometry(writer);
     else if (uses_openmp(trace->kernel))
         writer_add(writer, &writer->launch, "threads", "[1, 2]", "of OpenMP; each is a case");

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/c_text.h"
-#include "base/encoding.h"
 #include "base/file.h"
 
 struct scan {
@@ -144,8 +143,8 @@ static string_list all_flags(struct scan *scan, string_list flags) {
         struct error unused;
         LIST_ADD(scan->arena, all, *flag + (**flag == '@'));
         if (**flag == '@')
-            file_read_text(path_join(scan->arena, scan->folder, *flag + 1), &contents, &unused);
-        add_words(scan, &all, text_finish(&contents, scan->arena), " \t\n");
+            file_read(path_join(scan->arena, scan->folder, *flag + 1), &contents, &unused);
+        add_words(scan, &all, text_finish(&contents, scan->arena), " \t\r\n");
         if (strchr(*flag, ',') || string_starts(*flag, "-Xcompiler="))
             add_words(scan, &all, *flag, ",=");
     }
@@ -207,11 +206,12 @@ static bool read_file(struct scan *scan, const char *path, struct error *error) 
     struct text contents = {0};
     bool ok = file_read(path_join(scan->arena, scan->folder, path), &contents, error);
     scan->tree->hash = hash_bytes(scan->tree->hash, contents.bytes, contents.length);
-    if (encoding_normalize(&contents)) {
+    if (strlen(text_string(&contents)) == contents.length) {
+        text_normalize(&contents);
         join_lines(&contents);
         read_source(scan, path, text_string(&contents));
     } else if (path == scan->tree->files.items[0]) {
-        ok = error_set(error, "%s is not text in UTF-8 or UTF-16", path);
+        ok = error_set(error, "%s is not text; save it as UTF-8", path);
     }
     text_release(&contents);
     return ok;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/file.h"
 #include "job/buffer_init.h"
 
@@ -26,7 +26,8 @@ static struct expr *specialize(const struct job_maker *maker, const struct expr 
 static bool make_data_file(const struct job_maker *maker, const struct template *template,
                            const struct buffer *buffer, struct data_file *file,
                            struct error *error) {
-    const char *path = template_fill(maker->arena, template, maker->bindings, BACKEND_COUNT, error);
+    const char *path =
+        template_fill(maker->arena, template, maker->bindings, LANGUAGE_COUNT, error);
     if (!path || !files_data(maker->files, path, buffer, template->at, &file->offset, error))
         return false;
     /* Workers read the run's copy, if it has one yet: a search adds files to inputs/ as it goes. */
@@ -175,7 +176,7 @@ static double harder_size(const struct job_maker *maker, const struct buffer *bu
                : kind == INPUT_SMALL_REALS && has_half_output     ? 0.25
                                                                   : 0;
     bool can_trap = target_has(target, SCOPE_REFERENCE) &&
-                    backends[target->tasks[SCOPE_REFERENCE].backend].trap_flags[0];
+                    backends[target->tasks[SCOPE_REFERENCE].backend]->languages[0]->trap_flags[0];
     return kind != INPUT_HARDER || !can_trap ? 0 : buffer->type == TYPE_INT8 ? 128 : 255.5;
 }
 

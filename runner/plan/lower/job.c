@@ -1,6 +1,6 @@
 #include "plan/lower/job.h"
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "job/buffer_init.h"
 #include "job/job.h"
 #include "job/serialize.h"
@@ -46,7 +46,7 @@ static bool name_step(struct unrolling *unrolling, const struct step *step,
         return true;
     const char *name;
     if (step->name.parts.count)
-        name = template_fill(arena, &step->name, unrolling->maker->bindings, BACKEND_COUNT, error);
+        name = template_fill(arena, &step->name, unrolling->maker->bindings, LANGUAGE_COUNT, error);
     else if (step->kind == OPERATION_COPY)
         name = arena_format(arena, "%s to %s",
                             job->buffers.items[operation->arguments.items[0].buffer].name,
@@ -153,7 +153,7 @@ static bool adopt_outputs(const struct job_maker *maker, enum scope scope, const
 static void drop_unused_buffers(struct arena *arena, struct job *job) {
     size_t *positions = arena_new(arena, job->buffers.count, sizeof *positions), kept = 0;
     EACH(operation, job->operations)
-        EACH(argument, operation->arguments)
+        EACH_LEAF(argument, operation->arguments)
             if (argument->kind == ARGUMENT_BUFFER)
                 positions[argument->buffer] = 1;
     for (size_t i = 0; i < job->buffers.count; i++)
@@ -163,7 +163,7 @@ static void drop_unused_buffers(struct arena *arena, struct job *job) {
         }
     job->buffers.count = kept;
     EACH(operation, job->operations)
-        EACH(argument, operation->arguments)
+        EACH_LEAF(argument, operation->arguments)
             if (argument->kind == ARGUMENT_BUFFER)
                 argument->buffer = positions[argument->buffer];
 }
@@ -173,7 +173,7 @@ static void drop_unused_buffers(struct arena *arena, struct job *job) {
 static void add_trap_flags(struct arena *arena, struct job *job) {
     EACH(entry, job->programs) {
         struct program *program = (struct program *)entry->program;
-        string_list flags = STRINGS(backends[program->backend].trap_flags);
+        string_list flags = STRINGS(languages[program->language]->trap_flags);
         EACH(flag, flags)
             if (*flag)
                 LIST_ADD(arena, program->flags, *flag);
@@ -244,7 +244,7 @@ static bool adopt_check(const struct job_maker *maker, const struct job *job,
     struct location at = maker->target->tasks[SCOPE_CHECK].root.own->at;
     size_t count = maker->target->buffers.count;
     bool judges = false;
-    EACH(argument, job->operations.items[0].arguments) {
+    EACH_LEAF(argument, job->operations.items[0].arguments) {
         struct buffer *buffer = &buffers[argument->buffer % count];
         if (argument->kind != ARGUMENT_BUFFER || buffer->role == ROLE_IN)
             continue;

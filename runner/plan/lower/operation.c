@@ -1,6 +1,6 @@
 #include "plan/lower/operation.h"
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "job/buffer_init.h"
 
 /* Gives the size in bytes, or `fallback` if the file does not state it. */
@@ -20,7 +20,7 @@ static bool check_bounds(const struct region *region, size_t pitch, const struct
     if (pitch < region->width)
         return error_at(error, at, "a pitch cannot be less than the width");
     double last =
-        (double)end->bytes + (double)(region->height - 1) * (double)pitch + (double)region->width;
+        (double)end->offset + (double)(region->height - 1) * (double)pitch + (double)region->width;
     return last <= (double)buffer_bytes(buffer) ||
            error_at(error, at, "the copy needs %.0f elements of '%s', which has %zu",
                     last / (double)dtypes[buffer->type].size, buffer->name, buffer->count);
@@ -53,7 +53,7 @@ static bool make_region(struct bindings *bindings, const struct step *step, cons
         error_at(error, at, "the copy changes '%s', whose role is in", target->name);
         return error_hint(error, "give it role: scratch, out or inout");
     }
-    if (!read_copy_size(bindings, step, COPY_COUNT, unit, buffer_bytes(source) - from->bytes,
+    if (!read_copy_size(bindings, step, COPY_COUNT, unit, buffer_bytes(source) - from->offset,
                         &region->width, error) ||
         !read_copy_size(bindings, step, COPY_WIDTH, unit, region->width, &region->width, error) ||
         !read_copy_size(bindings, step, COPY_HEIGHT, 1, 1, &region->height, error) ||
@@ -64,7 +64,7 @@ static bool make_region(struct bindings *bindings, const struct step *step, cons
         !check_bounds(region, region->from_pitch, from, source, at, error) ||
         !check_bounds(region, region->to_pitch, to, target, at, error))
         return false;
-    if (source != target || !rows_overlap(region, from->bytes, to->bytes))
+    if (source != target || !rows_overlap(region, from->offset, to->offset))
         return true;
     error_at(error, at, "the copy's source and destination overlap in '%s'", source->name);
     return error_hint(error, "go through a scratch buffer");
@@ -98,7 +98,7 @@ static bool make_pointer(struct bindings *bindings, const struct expr *expr,
         !value_to_size(value_number(sum), 0, "an offset", expr->at, &offset, error))
         return false;
     const struct buffer *buffer = &buffers[argument->buffer];
-    argument->bytes = offset * dtypes[buffer->type].size;
+    argument->offset = offset * dtypes[buffer->type].size;
     if (offset >= buffer->count)
         return error_at(error, expr->at,
                         "the offset %zu is past the end of '%s', which has %zu elements", offset,
@@ -119,8 +119,8 @@ static bool make_argument(struct bindings *bindings, const struct argument_spec 
         return make_pointer(bindings, spec->expr, buffers, argument, error);
     if (spec->kind == ARGUMENT_LOCAL)
         return bindings_evaluate(bindings, spec->expr, &value, error) &&
-               value_to_size(value, 1, "a local array's size", spec->expr->at, &argument->bytes,
-                             error);
+               value_to_size(value, 1, "a local array's size", spec->expr->at,
+                             &argument->local_bytes, error);
     if (!bindings_type(bindings, spec->type, &argument->type, error) ||
         !bindings_element(bindings, spec->expr, argument->type, &value, error))
         return false;
@@ -210,7 +210,7 @@ bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
     struct launch *launch = &operation->launch;
     if (step->kind == OPERATION_COPY)
         return make_region(bindings, step, job, operation, error);
-    if (!backends[job->backend].has_blocks)
+    if (!backends[job->backend]->has_grids)
         return read_size(bindings, step->launch.threads, 1, &launch->threads, error);
     return step->kind == OPERATION_CALL ||
            (make_geometry(bindings, &step->launch, launch, error) &&

@@ -1,6 +1,6 @@
 #include "plan/lower/program.h"
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/file.h"
 #include "plan/inputs/flags.h"
 
@@ -87,21 +87,22 @@ static struct source_table table_for(const struct job *job, const char *name) {
 }
 
 static bool check_macros(const struct target *target, const struct job *job,
-                         const struct source_tree *tree, const char *source, struct error *error) {
-    EACH(argument, job->operations.items[job->operations.count - 1].arguments) {
+                         const struct source_tree *tree, const struct program *program,
+                         struct error *error) {
+    EACH_LEAF(argument, job->operations.items[job->operations.count - 1].arguments) {
         if (argument->kind != ARGUMENT_BUFFER)
             continue;
         const struct buffer *buffer = &job->buffers.items[argument->buffer];
         bool is_shared = buffer->placement == PLACEMENT_SHARED;
         bool lacks_table = strings_find(tree->tables, buffer->name) < 0 &&
                            (is_shared || (placement_is_table(buffer->placement) &&
-                                          backends[job->backend].needs_table_macros));
+                                          languages[program->language]->needs_table_macros));
         if (!lacks_table && !(is_shared && strings_find(tree->staged, buffer->name) < 0))
             continue;
         error_at(error, target->buffers.items[argument->buffer].stated_placement->at,
-                 "%s cannot read '%s' from %s memory: it has no %s(%s)", source, buffer->name,
-                 placement_names[buffer->placement], lacks_table ? "KS_TABLE" : "KS_STAGE",
-                 buffer->name);
+                 "%s cannot read '%s' from %s memory: it has no %s(%s)", program->source,
+                 buffer->name, placement_names[buffer->placement],
+                 lacks_table ? "KS_TABLE" : "KS_STAGE", buffer->name);
         return error_hint(
             error,
             "declare the parameter as KS_TABLE(%s), start with KS_STAGE(%s); and read "
@@ -134,11 +135,11 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
     program->files = tree->files;
     program->files_hash = tree->hash;
     program->has_hidden_inputs = tree->has_computed_include;
-    if (!backends[step->language].has_blocks || program->is_host_code)
+    if (program->is_host_code)
         return true;
     EACH(name, tree->tables)
         LIST_ADD(maker->arena, program->tables, table_for(job, *name));
-    return check_macros(maker->target, job, tree, program->source, error);
+    return check_macros(maker->target, job, tree, program, error);
 }
 
 static uint64_t hash_symbols(const struct job *job) {
@@ -156,14 +157,15 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
 
     struct program *program = arena_new(maker->arena, 1, sizeof *program);
     *program = (struct program){
-        step->language, target->experiment->folder,
-        .source = template_fill(maker->arena, &step->source, bindings, BACKEND_COUNT, error)};
+        step->source_backend, step->language, target->experiment->folder,
+        .source = template_fill(maker->arena, &step->source, bindings, LANGUAGE_COUNT, error)};
     if (!program->source)
         return NULL;
     program->kernel = step->kernel.parts.count ? template_fill(maker->arena, &step->kernel,
                                                                bindings, step->language, error)
                                                : path_stem(maker->arena, program->source);
-    program->is_host_code = step->kind == OPERATION_CALL && backends[step->language].has_blocks;
+    program->is_host_code =
+        step->kind == OPERATION_CALL || backends[step->source_backend]->kernels_are_host_code;
     program->uses_caches = job->uses_caches;
     program->symbols_hash = hash_symbols(job);
     struct value compiler;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/dtype.h"
 #include "experiment/keys.h"
 

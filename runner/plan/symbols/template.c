@@ -1,6 +1,6 @@
 #include "plan/symbols/template.h"
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "base/template.h"
 
 static struct expr *bind_name(const struct lookup_scope *lookup, const char *text,
@@ -43,7 +43,7 @@ void template_mark(const struct template *template, const struct symbols *symbol
 }
 
 static const char *fill(struct arena *arena, const struct template *template,
-                        struct bindings *bindings, enum backend_id language,
+                        struct bindings *bindings, enum language_id language,
                         void (*print)(struct text *, struct value), struct error *error) {
     if (template->parts.count == 1)
         return template->parts.items[0].text;
@@ -54,8 +54,8 @@ static const char *fill(struct arena *arena, const struct template *template,
             text_release(&text);
             return NULL;
         }
-        if (value.kind == VALUE_WORD && language != BACKEND_COUNT)
-            value.word = backend_spell(language, value.word);
+        if (value.kind == VALUE_WORD && language != LANGUAGE_COUNT)
+            value.word = language_spell(languages[language], value.word);
         text_add(&text, part->text);
         print(&text, value);
     }
@@ -63,12 +63,12 @@ static const char *fill(struct arena *arena, const struct template *template,
 }
 
 const char *template_fill(struct arena *arena, const struct template *template,
-                          struct bindings *bindings, enum backend_id language,
+                          struct bindings *bindings, enum language_id language,
                           struct error *error) {
     return fill(arena, template, bindings, language, value_print, error);
 }
 
 const char *template_fill_flag(struct arena *arena, const struct template *template,
                                struct bindings *bindings, struct error *error) {
-    return fill(arena, template, bindings, BACKEND_COUNT, value_print_code, error);
+    return fill(arena, template, bindings, LANGUAGE_COUNT, value_print_code, error);
 }

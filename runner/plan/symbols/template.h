@@ -19,9 +19,10 @@ typedef LIST(struct template) template_list;
 bool template_parse(const struct lookup_scope *lookup, const struct node *node,
                     struct template *template, struct error *error);
 void template_mark(const struct template *template, const struct symbols *symbols, bool *set);
-/* Types are spelled for `language`; BACKEND_COUNT leaves them as written. */
+/* Types are spelled for `language`; LANGUAGE_COUNT leaves them as written. */
 const char *template_fill(struct arena *arena, const struct template *template,
-                          struct bindings *bindings, enum backend_id language, struct error *error);
+                          struct bindings *bindings, enum language_id language,
+                          struct error *error);
 /* Numbers are written for a compiler, so -DSTEP=$step keeps the point of 2.0. */
 const char *template_fill_flag(struct arena *arena, const struct template *template,
                                struct bindings *bindings, struct error *error);

@@ -1,6 +1,6 @@
 #include "plan/target/names.h"
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "experiment/keys.h"
 #include "plan/target/tasks.h"
 
@@ -117,7 +117,7 @@ static void declare_number(struct symbols *symbols, struct symbol symbol, const 
 
 static bool refuse_extentless(enum backend_id backend, struct location at, struct error *error) {
     error_at(error, at, "a %s kernel needs a launch with 'items' or 'grid'",
-             backends[backend].name);
+             backends[backend]->name);
     return error_hint(error, "such as launch: {items: n, block: 256}");
 }
 
@@ -126,7 +126,7 @@ static void declare_launch(struct target *target, enum backend_id backend, struc
                            const struct launch_spec *outer, struct errors *errors) {
     struct symbols *symbols = &target->symbols;
     struct launch_spec *spec = &step->launch;
-    bool has_blocks = backends[backend].has_blocks;
+    bool has_grids = backends[backend]->has_grids;
     const struct node *launch = fields_sift(symbols->arena, node_get(step->own, "launch"),
                                             launch_fields, "a launch", 0, errors);
     struct symbol symbol = {.kind = SYMBOL_BUILT_IN,
@@ -135,24 +135,24 @@ static void declare_launch(struct target *target, enum backend_id backend, struc
                             .at = (launch ? launch : step->own)->at,
                             .usual = value_integer(1)};
     *spec = outer ? *outer : (struct launch_spec){0};
-    if (has_blocks)
+    if (has_grids)
         declare_geometry(symbols, symbol, launch, !outer, spec, errors);
-    if (!outer && !has_blocks)
+    if (!outer && !has_grids)
         spec->block = declare_absent_shape(symbols, symbol, "block");
     if (!outer && !spec->has_extent)
         spec->grid = spec->items = declare_absent_shape(symbols, symbol, "grid");
     /* An error may have dropped the extent. */
     spec->has_extent |= step->own->is_incomplete || (launch && launch->is_incomplete);
-    if (has_blocks && !spec->has_extent && !step->is_group && step->kind == OPERATION_KERNEL)
+    if (has_grids && !spec->has_extent && !step->is_group && step->kind == OPERATION_KERNEL)
         errors_try(errors, refuse_extentless(backend, symbol.at, errors->error));
     symbol.name = "launch.shared";
     symbol.usual = value_integer(0);
-    declare_number(symbols, symbol, launch, "shared", backends[backend].has_dynamic_shared,
+    declare_number(symbols, symbol, launch, "shared", backends[backend]->has_dynamic_shared,
                    &spec->shared, errors);
     symbol.name = "threads";
     symbol.usual = value_integer(1);
     symbol.refines = step->scope != SCOPE_CASE;
-    declare_number(symbols, symbol, launch, "threads", !has_blocks, &spec->threads, errors);
+    declare_number(symbols, symbol, launch, "threads", !has_grids, &spec->threads, errors);
 }
 
 bool name_is_reserved(const char *name) {
@@ -294,7 +294,7 @@ static void declare_given(struct target *target) {
     struct symbol symbol = {"variant", SYMBOL_GIVEN, .words = target->name_index->variants};
     declare_literal(symbols, symbol, value_word(target->variant->name));
     symbol = (struct symbol){"backend", SYMBOL_GIVEN, .words = backend_names(symbols->arena)};
-    declare_literal(symbols, symbol, value_word(backends[target_backend(target)].name));
+    declare_literal(symbols, symbol, value_word(backends[target_backend(target)]->name));
     target->limits = symbols->all.count;
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
         const char *name = arena_format(symbols->arena, "device.%s", limit_names[limit]);
@@ -322,14 +322,15 @@ static size_t declare_mode(struct target *target, const char *name, const struct
 
 static void declare_modes(struct target *target, struct errors *errors) {
     const struct node *section = target->variant->section, *buffers = node_get(section, "buffers");
-    bool has_blocks = backends[target_backend(target)].has_blocks;
+    const struct backend *backend = backends[target_backend(target)];
     if (buffers)
         EACH(entry, buffers->entries)
             declare_mode(target,
                          arena_format(target->symbols.arena, "%s_placement", entry->key->text),
-                         entry->value, "placement", has_blocks, errors);
+                         entry->value, "placement", backend->has_placements, errors);
     target->cache = declare_mode(target, "cache", section, "cache", true, errors);
-    target->timer = declare_mode(target, "timer", section, "timer", has_blocks, errors);
+    target->timer =
+        declare_mode(target, "timer", section, "timer", backend->has_device_timers, errors);
     target->compile_cache =
         declare_mode(target, "compile_cache", section, "compile_cache", true, errors);
 }
@@ -338,13 +339,13 @@ static void declare_modes(struct target *target, struct errors *errors) {
 static void declare_compiler(struct target *target, struct step *step, struct errors *errors) {
     static const char *const fixed[] = {"auto", "nvrtc", "nvcc", "gcc", "clang"};
     struct arena *arena = target->symbols.arena;
-    const struct backend *backend = &backends[step->language];
+    const struct language *language = languages[step->language];
     const struct node *node = NULL;
-    errors_try(errors, section_for_backend(arena, step->section, "compiler", step->language, &node,
-                                           errors->error));
+    errors_try(errors, section_for_backend(arena, step->section, "compiler", step->source_backend,
+                                           &node, errors->error));
     const struct node *written = node_as_list(arena, node);
     struct node *own = node_new(arena, NODE_LIST, written->at);
-    struct symbol symbol = {"compiler", backend->takes_compiler ? SYMBOL_BUILT_IN : SYMBOL_ABSENT,
+    struct symbol symbol = {"compiler", language->takes_compiler ? SYMBOL_BUILT_IN : SYMBOL_ABSENT,
                             step->scope, .at = written->at, .usual = value_word("auto")};
     EACH(item, written->items) {
         if (!errors_try(errors, node_check_code(*item, errors->error)))
@@ -352,7 +353,7 @@ static void declare_compiler(struct target *target, struct step *step, struct er
         const char *name = strings_spelling(STRINGS(fixed), (*item)->text);
         name = name ? name : (*item)->text;
         LIST_ADD(arena, symbol.words, name);
-        if (backend->takes_compiler && backend->takes_compiler(name))
+        if (language->takes_compiler && language->takes_compiler(name))
             LIST_ADD(arena, own->items, node_scalar(arena, name, (*item)->at));
     }
     step->compiler = target->symbols.all.count;

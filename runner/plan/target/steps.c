@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "experiment/keys.h"
 #include "plan/target/tasks.h"
 
@@ -28,8 +28,8 @@ static struct node words_of(const struct step_reader *reader, const struct node 
     struct arena *arena = reader->arena;
     struct errors *errors = reader->errors;
     const struct node *node = NULL;
-    if (!errors_try(errors, section_for_backend(arena, section, key, reader->step->language, &node,
-                                                errors->error)) ||
+    if (!errors_try(errors, section_for_backend(arena, section, key, reader->step->source_backend,
+                                                &node, errors->error)) ||
         !node)
         return (struct node){0};
     struct node words = *node_as_list(arena, node->text ? NULL : node);
@@ -153,7 +153,7 @@ static void read_arguments(const struct step_reader *reader) {
     struct errors *errors = reader->errors;
     const struct node *list = node_as_list(reader->arena, node_get(step->section, "args"));
     bool takes_local =
-        backends[reader->backend].has_local_arguments && step->kind != OPERATION_CALL;
+        languages[step->language]->has_local_arguments && step->kind != OPERATION_CALL;
     EACH(item, list->items) {
         struct argument_spec argument = {0};
         if (errors_try(errors, read_argument(reader, *item, &argument, errors->error)) &&
@@ -196,9 +196,9 @@ static void read_program(const struct step_reader *reader) {
     const char *key = step->kind == OPERATION_CALL ? "call" : "kernel";
     const struct node *source, *kernel;
     errors_try(errors,
-               section_source(reader->arena, step->section, step->language, &source, error) &&
+               section_source(reader->arena, step->section, step->source_backend, &source, error) &&
                    template_parse(&reader->values, source, &step->source, error));
-    errors_try(errors, section_for_backend(reader->arena, step->section, key, step->language,
+    errors_try(errors, section_for_backend(reader->arena, step->section, key, step->source_backend,
                                            &kernel, error) &&
                            read_code(reader, kernel, &step->kernel, error));
     read_words(reader, "flags", &step->flags);

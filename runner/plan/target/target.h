@@ -56,7 +56,9 @@ struct step {
     const struct node *own;
     size_t scope;
     enum operation_kind kind;
-    enum backend_id language; /* of its source: the task's backend, or the host's for a C call */
+    enum backend_id source_backend; /* that its source is listed under: the task's, or the host's
+                                       for a C call */
+    enum language_id language;
 
     bool is_group;
     index_list loops; /* axes, outermost first */

@@ -1,6 +1,6 @@
 #include "plan/target/tasks.h"
 
-#include "backend/api/backend.h"
+#include "backend/registry.h"
 #include "experiment/inherit.h"
 #include "experiment/yaml/scalar.h"
 
@@ -36,7 +36,7 @@ bool section_source(struct arena *arena, const struct node *section, enum backen
             return error_hint(error, "end its name in .cu, .cl, .c or .cpp, or write {cuda: PATH}");
         }
         if (owner == backend && *source) {
-            error_at(error, (*path)->at, "this is a second source for %s", backends[backend].name);
+            error_at(error, (*path)->at, "this is a second source for %s", backends[backend]->name);
             return error_hint(error, "include one from the other, or make each a variant");
         }
         *source = owner == backend ? *path : *source;
@@ -75,6 +75,10 @@ static const struct node *step_section(struct arena *arena, const struct node *o
 }
 
 /* Fills in the tree below a step that has its sections. Clears *runs if a source is missing. */
+static const struct language *language_of(enum backend_id backend, const struct node *source) {
+    return backend_language(backends[backend], source && source->text ? source->text : "");
+}
+
 static bool build_tree(struct arena *arena, enum backend_id backend, struct step *step, bool *runs,
                        struct error *error) {
     const struct node *steps = node_get(step->own, "steps"), *source;
@@ -82,7 +86,8 @@ static bool build_tree(struct arena *arena, enum backend_id backend, struct step
     step->kind = node_get(step->own, "copy")   ? OPERATION_COPY
                  : node_get(step->own, "call") ? OPERATION_CALL
                                                : OPERATION_KERNEL;
-    step->language = backend;
+    step->source_backend = backend;
+    step->language = backends[backend]->languages[0]->id;
     if (steps) {
         LIST_EXPECT(arena, step->steps, steps->items.count);
         EACH(own, steps->items) {
@@ -96,11 +101,12 @@ static bool build_tree(struct arena *arena, enum backend_id backend, struct step
         return true;
     if (!section_source(arena, step->section, backend, &source, error))
         return false;
-    if (step->kind == OPERATION_CALL && !(source && backends[backend].has_host_code)) {
-        step->language = BACKEND_CPU;
+    if (step->kind == OPERATION_CALL && !(source && language_of(backend, source)->has_host_code)) {
+        step->source_backend = BACKEND_CPU;
         if (!section_source(arena, step->section, BACKEND_CPU, &source, error))
             return false;
     }
+    step->language = language_of(step->source_backend, source)->id;
     *runs &= source != NULL;
     return true;
 }
@@ -211,7 +217,7 @@ static bool choose_backend(struct target *target, const char *key, struct task *
         if (!section_source(arena, task->root.own, backend, &named, error))
             return false;
         int merit = 1 + (backend == target_backend(target)) +
-                    2 * (backends[backend].has_blocks == has_grid) + 4 * (named != NULL);
+                    2 * (backends[backend]->has_grids == has_grid) + 4 * (named != NULL);
         if (runs[backend] && allowed[backend] && merit > best) {
             best = merit;
             task->backend = backend;
@@ -225,7 +231,7 @@ static bool choose_backend(struct target *target, const char *key, struct task *
 
 static bool check_is_one_function(const struct task *task, struct error *error) {
     const struct node *own = task->root.own, *steps = node_get(own, "steps");
-    return (!backends[task->backend].has_blocks && !node_get(own, "launch") &&
+    return (backends[task->backend]->kernels_are_host_code && !node_get(own, "launch") &&
             (!steps || (steps->items.count == 1 && node_get(steps->items.items[0], "call")))) ||
            error_at(error, own->at, "a check is one C or C++ function, and has no launch");
 }

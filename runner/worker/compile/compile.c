@@ -8,7 +8,7 @@
 
 #include "backend/api/code_hash.h"
 #include "backend/api/dependencies.h"
-#include "backend/api/mirror.h"
+#include "backend/registry.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
@@ -73,9 +73,8 @@ static void store(const struct build *build, uint64_t key, const struct binary *
 
 static bool run_compiler(struct compile_state *state, const struct build *build,
                          struct binary *binary, struct failure *failure) {
-    enum backend_id backend = build->program->backend;
-    struct compiler *compiler = state->compilers[backend];
-    if (backends[backend].driver->compile(compiler, build, binary, failure))
+    struct compiler *compiler = state->compilers[build->language->id];
+    if (build->language->compiler->compile(compiler, build, binary, failure))
         return true;
     clashes_explain(&state->clashes, compiler, build, failure);
     return false;
@@ -107,8 +106,7 @@ static bool compile_in(struct compile_state *state, struct build build, const ch
     struct error error;
     int home = open(".", O_PATH | O_CLOEXEC);
     bool ok = folder_create(build.temporary, &error) &&
-              (chdir(folder) == 0 || error_errno(&error, "cannot enter %s", folder)) &&
-              mirror_make(&build, &error);
+              (chdir(folder) == 0 || error_errno(&error, "cannot enter %s", folder));
     ok = (ok || failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
          run_compiler(state, &build, binary, failure);
     binary->code_hash = code_hash(&build, binary);
@@ -138,10 +136,10 @@ static bool compile(struct compile_state *state, const struct build *build, cons
                        build->program->source);
 }
 
-static struct compiler *compiler_for(struct compile_state *state, enum backend_id backend) {
-    if (!state->compilers[backend])
-        state->compilers[backend] = backends[backend].driver->compiler_new();
-    return state->compilers[backend];
+static struct compiler *compiler_for(struct compile_state *state, enum language_id language) {
+    if (!state->compilers[language])
+        state->compilers[language] = languages[language]->compiler->new ();
+    return state->compilers[language];
 }
 
 /* A compiler's answer cannot be trusted if one of its processes was killed. A new worker must try
@@ -157,13 +155,14 @@ static bool check_none_killed(unsigned long kills_before, struct failure *failur
 bool compile_program(struct compile_state *state, const struct request *request,
                      struct arena *arena, struct reply *reply, struct failure *failure) {
     const struct program *program = &request->program;
-    const struct driver *driver = backends[program->backend].driver;
-    struct compiler *compiler = compiler_for(state, program->backend);
+    const struct language *language = languages[program->language];
+    struct compiler *compiler = compiler_for(state, program->language);
     const char *path = program_path(arena, request->scratch, program_key(program));
-    struct build build = {&request->device, program, arena_format(arena, "%s.d", path), arena};
+    struct build build = {&request->device, program, arena_format(arena, "%s.d", path), arena,
+                          language};
     uint64_t identity;
     unsigned long kills = process_kill_count();
-    if (!driver->identify(compiler, &build, &identity, failure)) {
+    if (!language->compiler->identify(compiler, &build, &identity, failure)) {
         check_none_killed(kills, failure);
         return false;
     }
@@ -197,23 +196,23 @@ bool compile_program(struct compile_state *state, const struct request *request,
 
 bool compile_prebuild(struct compile_state *state, const struct request *request,
                       struct arena *arena, struct reply *reply, struct failure *failure) {
-    enum backend_id backend = request->program.backend;
+    enum language_id language = request->program.language;
     const char *path = program_path(arena, request->scratch, program_key(&request->program));
     struct binary binary;
     struct error error;
     bool ok = (binary_read(&binary, path, &error) ||
                failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
-              backends[backend].driver->prebuild(
-                  compiler_for(state, backend), &request->device, &binary, &request->launch,
+              languages[language]->compiler->prebuild(
+                  compiler_for(state, language), &request->device, &binary, &request->launch,
                   &reply->measurement.metrics[METRIC_COMPILE_MS], failure);
     binary_release(&binary);
     return ok;
 }
 
 void compile_state_release(struct compile_state *state) {
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        if (state->compilers[backend])
-            backends[backend].driver->compiler_free(state->compilers[backend]);
+    for (enum language_id language = 0; language < LANGUAGE_COUNT; language++)
+        if (state->compilers[language])
+            languages[language]->compiler->free(state->compilers[language]);
     hash_index_release(&state->file_index);
     free(state->file_hashes.items);
     clashes_release(&state->clashes);

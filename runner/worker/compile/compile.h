@@ -10,7 +10,7 @@
 
 /* What a process keeps from one compile to the next. It starts zeroed. */
 struct compile_state {
-    struct compiler *compilers[BACKEND_COUNT];
+    struct compiler *compilers[LANGUAGE_COUNT];
     struct clashes clashes;
     LIST(uint64_t) file_hashes;
     struct hash_index file_index; /* into file_hashes, by a file's path and stamp */

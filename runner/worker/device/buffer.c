@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/api/pages.h"
 #include "base/clock.h"
-#include "host/pages.h"
 #include "worker/device/context.h"
 
 /* A kernel's constant and shared copies come from global memory. */

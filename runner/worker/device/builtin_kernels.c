@@ -2,9 +2,20 @@
 
 #include <stdlib.h>
 
+#include "backend/api/builtin_programs.h"
 #include "job/buffer_init.h"
 
 enum { BLOCK = 256, BLOCKS_PER_UNIT = 8, MAX_ARGUMENTS = 16, MAX_BUFFERS = 256 };
+
+static const char *const entries[BUILTIN_COUNT] = {
+    [BUILTIN_NOTHING] = "ks_nothing",
+    [BUILTIN_READ] = "ks_read",
+    [BUILTIN_POISON_PRIVATE] = "ks_poison_private",
+    [BUILTIN_POISON_SHARED] = "ks_poison_shared",
+    [BUILTIN_UNCHANGED] = "ks_unchanged",
+    [BUILTIN_WRITTEN] = "ks_written",
+    [BUILTIN_COMPARE] = "ks_compare",
+};
 
 /* Each block counts itself, so a check that never ran cannot look like one that found nothing. */
 struct check_report {
@@ -47,10 +58,11 @@ static void add_memory(struct builtin_call *call, struct memory *memory, size_t 
 }
 
 /* Adds the number of blocks to *blocks, unless that is NULL. */
-static bool launch(struct device_context *context, const char *entry, struct builtin_call *call,
-                   size_t items, bool is_timed, uint32_t *blocks, struct failure *failure) {
+static bool launch(struct device_context *context, enum builtin_kernel kernel,
+                   struct builtin_call *call, size_t items, bool is_timed, uint32_t *blocks,
+                   struct failure *failure) {
     size_t block = BLOCK < context->info.max_block[0] ? BLOCK : context->info.max_block[0];
-    block = items == 1 || !context->info.is_gpu ? 1 : block;
+    block = items == 1 || !context->info.traits.has_parallel_threads ? 1 : block;
     size_t grid = round_up(items, block) / block,
            most = context->info.limits[LIMIT_COMPUTE_UNITS] * BLOCKS_PER_UNIT;
     struct operation operation = {
@@ -60,26 +72,27 @@ static bool launch(struct device_context *context, const char *entry, struct bui
                    .grid = {grid < most ? grid : most, 1, 1},
                    .shared_bytes = call->shared_bytes},
     };
-    struct binding binding = {context->builtin_kernels->module,
-                              &context->builtin_kernels->binary,
-                              entry,
-                              &operation,
-                              .memories = call->memories,
-                              .includes_guards = true};
-    struct prepared_op *kernel = context->driver->prepare(context->device, &binding, NULL, failure);
-    if (!kernel)
-        return false;
-    bool ok = context->driver->enqueue(context->device, kernel, is_timed, failure);
-    context->driver->discard(context->device, kernel);
+    struct op_binding binding = {context->builtin_kernels->module,
+                                 &context->builtin_kernels->binary,
+                                 entries[kernel],
+                                 &operation,
+                                 .memories = call->memories,
+                                 .includes_guards = true};
+    const struct driver *driver = context->driver;
+    struct prepared_op **op = &context->builtin_ops[kernel];
+    bool ok = (*op ? driver->rebind(context->device, *op, &binding, failure)
+                   : (*op = driver->prepare(context->device, &binding, NULL, failure)) != NULL) &&
+              driver->enqueue(context->device, *op, is_timed, failure);
     if (blocks)
         *blocks += (uint32_t)operation.launch.grid[0];
     return ok;
 }
 
 bool builtin_load(struct device_context *context, struct failure *failure) {
-    if (context->builtin_kernels || !backends[context->info.backend].has_blocks)
+    const struct backend *backend = backends[context->info.backend];
+    if (context->builtin_kernels || !backend->builtin_kernels)
         return true;
-    struct program program = builtin_kernels_program(&context->arena, &context->info);
+    struct program program = builtin_kernels_program(&context->arena, backend, &context->info);
     if (!(context->check_reports =
               context_alloc(context, MAX_BUFFERS * sizeof(struct buffer_reports), failure)))
         return false;
@@ -88,7 +101,7 @@ bool builtin_load(struct device_context *context, struct failure *failure) {
 }
 
 bool builtin_launch_empty(struct device_context *context, bool is_timed, struct failure *failure) {
-    return launch(context, "ks_nothing", &(struct builtin_call){0}, 1, is_timed, NULL, failure);
+    return launch(context, BUILTIN_NOTHING, &(struct builtin_call){0}, 1, is_timed, NULL, failure);
 }
 
 bool builtin_launch_read(struct device_context *context, struct memory *memory,
@@ -96,18 +109,19 @@ bool builtin_launch_read(struct device_context *context, struct memory *memory,
     struct builtin_call call = {0};
     add_memory(&call, memory, memory->front);
     add_number(&call, memory->size);
-    return launch(context, "ks_read", &call, memory->size, false, NULL, failure);
+    return launch(context, BUILTIN_READ, &call, memory->size, false, NULL, failure);
 }
 
 /* A CPU driver gives each of its threads a stack and shared memory, so there the blocks wait until
  * every thread has one. They count themselves, on from where the last launch stopped. */
-static bool launch_poison(struct device_context *context, const char *entry,
+static bool launch_poison(struct device_context *context, enum builtin_kernel kernel,
                           struct builtin_call *call, struct failure *failure) {
     enum { ALL_BLOCKS = 1 << 30 };
-    size_t threads = context->info.is_gpu ? 0 : context->info.limits[LIMIT_COMPUTE_UNITS];
+    size_t threads =
+        context->info.traits.has_own_cores ? 0 : context->info.limits[LIMIT_COMPUTE_UNITS];
     add_memory(call, context->check_reports, 0);
     add_number(call, threads ? context->poisoning_blocks + threads : 0);
-    return launch(context, entry, call, ALL_BLOCKS, false, &context->poisoning_blocks, failure);
+    return launch(context, kernel, call, ALL_BLOCKS, false, &context->poisoning_blocks, failure);
 }
 
 /* A GPU places a kernel's shared memory anywhere in what a multiprocessor has, so all of that is
@@ -115,21 +129,21 @@ static bool launch_poison(struct device_context *context, const char *entry,
 bool builtin_launch_poison(struct device_context *context, unsigned stream, uint32_t word,
                            size_t shared_bytes, bool has_private_memory, struct failure *failure) {
     enum { SPARE_BYTES = 1024 };
-    bool is_dynamic = backends[context->info.backend].has_dynamic_shared;
+    bool is_dynamic = backends[context->info.backend]->has_dynamic_shared;
     size_t most = context->info.limits[LIMIT_SHARED_BYTES] - (is_dynamic ? 0 : SPARE_BYTES),
            size = 2 * shared_bytes + SPARE_BYTES;
-    size = context->info.is_gpu || size > most ? most : size;
+    size = context->info.traits.has_own_cores || size > most ? most : size;
     struct builtin_call of_private = {.stream = stream},
                         of_shared = {.stream = stream, .shared_bytes = is_dynamic ? size : 0};
     if (!is_dynamic)
         of_shared.arguments[of_shared.count++] =
-            (struct argument){ARGUMENT_LOCAL, "", .bytes = size};
+            (struct argument){ARGUMENT_LOCAL, "", .local_bytes = size};
     add_number(&of_shared, size / sizeof word);
     add_number(&of_shared, word);
     add_number(&of_private, word);
     return (!has_private_memory ||
-            launch_poison(context, "ks_poison_private", &of_private, failure)) &&
-           (!shared_bytes || launch_poison(context, "ks_poison_shared", &of_shared, failure));
+            launch_poison(context, BUILTIN_POISON_PRIVATE, &of_private, failure)) &&
+           (!shared_bytes || launch_poison(context, BUILTIN_POISON_SHARED, &of_shared, failure));
 }
 
 /* Starts a call with three arguments: a report, the buffer's elements, and what to compare them
@@ -159,8 +173,8 @@ static bool launch_unchanged(struct device_context *context, size_t report_offse
     const size_t sizes[] = {memory->front, memory->size, memory->back, is_input ? memory->size : 0};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         add_number(&call, sizes[i]);
-    return launch(context, "ks_unchanged", &call, FRONT_GUARD_BYTES + sizes[3] / 16, false, blocks,
-                  failure);
+    return launch(context, BUILTIN_UNCHANGED, &call, FRONT_GUARD_BYTES + sizes[3] / 16, false,
+                  blocks, failure);
 }
 
 static bool launch_output(struct device_context *context, size_t report_offset,
@@ -186,8 +200,8 @@ static bool launch_output(struct device_context *context, size_t report_offset,
         add_real(&call, current->expected.rtol);
         add_real(&call, current->expected.atol);
     }
-    return launch(context, values ? "ks_compare" : "ks_written", &call, buffer->info.count + 1,
-                  false, blocks, failure);
+    return launch(context, values ? BUILTIN_COMPARE : BUILTIN_WRITTEN, &call,
+                  buffer->info.count + 1, false, blocks, failure);
 }
 
 static bool passed(const struct check_report *found, const struct check_report *wanted) {
@@ -199,7 +213,7 @@ bool builtin_check(struct device_context *context, bool with_outputs, bool with_
                    struct device_check *checks, struct failure *failure) {
     size_t count = context->buffers.count < MAX_BUFFERS ? context->buffers.count : MAX_BUFFERS;
     size_t size = count * sizeof(struct buffer_reports);
-    if (!context->check_reports || !context->info.is_gpu || !count)
+    if (!context->check_reports || !context->info.traits.has_own_memory || !count)
         return true;
     struct buffer_reports *wanted = memory_new(2, size), *found = wanted + count;
     bool ok = context->driver->fill(context->device, context->check_reports,

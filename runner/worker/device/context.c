@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "backend/api/monitor.h"
 #include "base/clock.h"
-#include "worker/device/monitor.h"
 
 enum { MAX_PROGRAMS = 1024 };
 
@@ -16,7 +16,7 @@ static const char *keep(struct device_context *context, const char *string) {
 bool context_init(struct device_context *context, const struct request *request,
                   struct heartbeat *heartbeat, struct failure *failure) {
     *context = (struct device_context){.info = request->device,
-                                       .driver = backends[request->device.backend].driver,
+                                       .driver = backends[request->device.backend]->driver,
                                        .heartbeat = heartbeat,
                                        .compile_timeout_s = request->compile_timeout_s};
     const char **strings[] = {&context->info.name, &context->info.uuid, &context->info.driver,
@@ -24,8 +24,9 @@ bool context_init(struct device_context *context, const struct request *request,
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = keep(context, *strings[i]);
     context->scratch = keep(context, request->scratch);
-    context->monitor = monitor_new(&context->info);
-    context->pool = context->info.is_gpu || context->info.is_sanitized ? NULL : thread_pool_new();
+    context->monitor = monitor_new(backends[context->info.backend], &context->info);
+    context->pool =
+        context->info.traits.has_own_cores || context->info.is_sanitized ? NULL : thread_pool_new();
     context->device = context->driver->open(&context->info, failure);
     struct timer_info unused;
     return context->device &&
@@ -34,7 +35,10 @@ bool context_init(struct device_context *context, const struct request *request,
 
 /* A GPU's memory goes with the process, and much sooner than if each part were given back. */
 void context_release(struct device_context *context) {
-    if (!context->info.is_gpu) {
+    for (enum builtin_kernel kernel = 0; kernel < BUILTIN_COUNT; kernel++)
+        if (context->builtin_ops[kernel])
+            context->driver->discard(context->device, context->builtin_ops[kernel]);
+    if (!context->info.traits.has_own_memory) {
         context_drop_buffers(context);
         context_free(context, &context->flush_buffer);
         context_free(context, &context->check_reports);
@@ -130,7 +134,8 @@ static bool has_room_for_copies(const struct device_context *context, const stru
     EACH(buffer, job->buffers)
         bytes += (double)buffer_bytes(buffer) *
                  (1 + inputs * (buffer->check == CHECK_EXPECTED ? 2.25 : 1));
-    return context->builtin_kernels && context->info.is_gpu && context->info.has_double &&
+    return context->builtin_kernels && context->info.traits.has_own_memory &&
+           context->info.has_double &&
            bytes < 0.8 * (double)context->info.limits[LIMIT_MEMORY_BYTES];
 }
 

@@ -1,7 +1,8 @@
 /* A worker's device, and what stays on it from one job to the next: code and buffers. */
 #pragma once
 
-#include "backend/api/backend.h"
+#include "backend/api/device.h"
+#include "backend/registry.h"
 #include "base/hash.h"
 #include "job/protocol.h"
 #include "worker/device/buffer.h"
@@ -11,6 +12,17 @@ struct loaded_program {
     const char *path;
     struct module *module;
     double load_ms;
+};
+
+enum builtin_kernel {
+    BUILTIN_NOTHING,
+    BUILTIN_READ,
+    BUILTIN_POISON_PRIVATE,
+    BUILTIN_POISON_SHARED,
+    BUILTIN_UNCHANGED,
+    BUILTIN_WRITTEN,
+    BUILTIN_COMPARE,
+    BUILTIN_COUNT,
 };
 
 struct device_context {
@@ -30,6 +42,7 @@ struct device_context {
     LIST(struct device_buffer *) buffers; /* the current job's, in order */
 
     const struct loaded_program *builtin_kernels;
+    struct prepared_op *builtin_ops[BUILTIN_COUNT]; /* each is prepared at its first launch */
     struct memory *check_reports;
     uint32_t poisoning_blocks;   /* how many have been launched */
     struct memory *flush_buffer; /* larger than the cache */

@@ -12,7 +12,9 @@ static const double WARMING_S = 0.025;
 static size_t flush_buffer_bytes(const struct device_info *info) {
     size_t size = info->limits[LIMIT_CACHE_BYTES] / 2 * 5,
            most = info->limits[LIMIT_MEMORY_BYTES] / 8;
-    size_t least = !info->is_gpu ? 0 : info->peak_gb_per_s ? (size_t)16 << 20 : (size_t)256 << 20;
+    size_t least = !info->traits.has_own_memory ? 0
+                   : info->peak_gb_per_s        ? (size_t)16 << 20
+                                                : (size_t)256 << 20;
     size = size > least ? size : least;
     return round_up(size < most ? size + 1 : most, BUFFER_ALIGNMENT);
 }
@@ -50,7 +52,7 @@ static bool evict_host(struct device_context *context, enum cache_mode mode,
 bool evict_cache(struct device_context *context, enum cache_mode mode, struct failure *failure) {
     if (mode == CACHE_WARM)
         return true;
-    if (!context->info.is_gpu)
+    if (!context->info.traits.has_own_memory)
         return evict_host(context, mode, failure);
     return need_flush_buffer(context, failure) &&
            (mode == CACHE_COLD ? builtin_launch_read(context, context->flush_buffer, failure)
@@ -59,7 +61,7 @@ bool evict_cache(struct device_context *context, enum cache_mode mode, struct fa
 
 bool warm_device(struct device_context *context, struct failure *failure) {
     for (int64_t end = clock_ns_after(WARMING_S); clock_ns() < end;)
-        if (context->info.is_gpu &&
+        if (context->info.traits.has_own_memory &&
             !(evict_cache(context, CACHE_COLD, failure) && context_wait(context, failure)))
             return false;
     return true;

@@ -20,7 +20,7 @@ static bool prepare(struct execution *exec, const struct operation *operation,
                     struct memory **memories, struct failure *failure) {
     struct device_context *context = exec->context;
     const struct job *job = exec->job;
-    struct binding binding = {
+    struct op_binding binding = {
         .operation = operation, .buffers = job->buffers.items, .memories = memories};
     if (operation->kind != OPERATION_COPY) {
         const struct loaded_program *loaded =
@@ -52,7 +52,7 @@ static bool set_symbol(struct execution *exec, const struct buffer *buffer, stru
     if (!context->driver->set_symbol)
         return found || failure_set(failure, STATUS_SKIPPED,
                                     "%s gives the host no way to fill the variable '%s'",
-                                    backends[context->info.backend].name, buffer->symbol);
+                                    backends[context->info.backend]->name, buffer->symbol);
     EACH(program, exec->job->programs) {
         const struct loaded_program *loaded = context_load(context, program->key, failure);
         if (!loaded || !context->driver->set_symbol(context->device, loaded->module, buffer->symbol,
@@ -101,13 +101,13 @@ void execution_release(struct execution *exec) {
 }
 
 bool job_runs_host_code(const struct job *job) {
-    return !backends[job->backend].has_blocks || job_has_calls(job);
+    return backends[job->backend]->kernels_are_host_code || job_has_calls(job);
 }
 
 size_t execution_count_threads(const struct execution *exec) {
     enum { OTHER_LINKS = 2 }; /* a folder has a link for each folder in it, and two more */
     struct stat tasks;
-    if (exec->context->info.is_gpu || exec->context->info.is_sanitized ||
+    if (exec->context->info.traits.has_own_cores || exec->context->info.is_sanitized ||
         !job_runs_host_code(exec->job) || stat("/proc/self/task", &tasks) != 0)
         return 0;
     return tasks.st_nlink - OTHER_LINKS - thread_pool_thread_count(exec->context->pool);
@@ -371,7 +371,7 @@ static bool reset_on_device(const struct execution *exec, struct failure *failur
 }
 
 bool execution_reset(struct execution *exec, enum cache_mode cache, struct failure *failure) {
-    if (!exec->context->info.is_gpu)
+    if (!exec->context->info.traits.has_own_memory)
         reset_on_host(exec, cache);
     else if (!reset_on_device(exec, failure))
         return false;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "host/pages.h"
+#include "backend/api/pages.h"
 #include "job/buffer_init.h"
 
 unsigned char poison_byte(enum dtype type, unsigned pattern) {

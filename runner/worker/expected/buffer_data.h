@@ -1,7 +1,7 @@
 /* One buffer's data for one input: its elements before a launch, and those expected after it. */
 #pragma once
 
-#include "backend/api/backend.h"
+#include "backend/api/device.h"
 #include "base/file.h"
 #include "worker/expected/compare.h"
 

@@ -3,10 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/api/builtin_programs.h"
+#include "backend/api/monitor.h"
 #include "worker/device/evict.h"
-#include "worker/device/monitor.h"
 
-enum ceiling_test { FILL, COPY, UPDATE, READ, FLOATS, DOUBLES }; /* as in embedded/ceiling.cl */
+enum ceiling_test { FILL, COPY, UPDATE, READ, FLOATS, DOUBLES }; /* as in ceiling.cl */
 enum { FROM, TO, RESULTS, MEMORY_COUNT };
 enum { GPU_BLOCK = 256, GPU_BLOCKS_PER_UNIT = 64, WIDEST_VECTOR = 64, STREAMS = 4 };
 /* The bytes of each buffer that one CPU thread handles in a launch. That takes about a millisecond,
@@ -32,23 +33,6 @@ struct ceiling_bench {
     bool was_busy; /* every launch of some test was disturbed */
 };
 
-struct program ceiling_program(struct arena *arena, const struct device_info *device) {
-    static const char *const host_flags[] = {"-march=native", "-ffp-contract=fast", "-fopenmp"};
-    struct program program = {device->backend,
-                              "/",
-                              "worker/embedded/ceiling.cl",
-                              .is_embedded = true,
-                              .kernel = "ks_ceiling",
-                              .compiler = "auto",
-                              .uses_caches = true};
-    if (!backends[device->backend].has_blocks)
-        program.flags = STRINGS(host_flags);
-    LIST_ADD(arena, program.defines, (struct define){"IS_GPU", value_integer(device->is_gpu)});
-    LIST_ADD(arena, program.defines,
-             (struct define){"HAS_DOUBLE", value_integer(device->has_double)});
-    return program;
-}
-
 static bool is_arithmetic(enum ceiling_test test) {
     return test == FLOATS || test == DOUBLES;
 }
@@ -73,14 +57,15 @@ struct launch_timing {
 static bool time_launch(struct ceiling_bench *bench, struct prepared_op *kernel,
                         struct launch_timing *timing, struct failure *failure) {
     const struct device_context *context = bench->context;
-    double time_us, waited_us = context->info.is_gpu ? 0 : monitor_waiting_us(context->monitor);
+    double time_us,
+        waited_us = context->info.traits.has_own_cores ? 0 : monitor_waiting_us(context->monitor);
     if (!context->driver->enqueue(context->device, kernel, 1, failure) ||
         !context_wait(context, failure) ||
         !context->driver->collect(context->device, &time_us, 1, &bench->timer_info, failure))
         return false;
     timing->launches++;
     timing->undisturbed +=
-        context->info.is_gpu ||
+        context->info.traits.has_own_cores ||
         monitor_waiting_us(context->monitor) - waited_us < WAITING_SHARE * time_us;
     timing->least_us = fmin(timing->least_us, time_us);
     return true;
@@ -102,9 +87,9 @@ static bool launch(struct ceiling_bench *bench, enum ceiling_test test, size_t s
     struct operation operation = {.arguments = {arguments, COUNT_OF(arguments), 0},
                                   .launch = bench->launch};
     const struct binary *binary = &bench->program->binary;
-    struct binding binding = {bench->program->module, binary,
-                              binary->entry,          &operation,
-                              bench->buffers,         .memories = bench->memories};
+    struct op_binding binding = {bench->program->module, binary,
+                                 binary->entry,          &operation,
+                                 bench->buffers,         .memories = bench->memories};
     struct prepared_op *kernel = driver->prepare(device, &binding, NULL, failure);
     if (!kernel)
         return false;
@@ -128,7 +113,7 @@ static bool pass(struct ceiling_bench *bench, enum ceiling_test test, size_t amo
 static bool time_least(struct ceiling_bench *bench, enum ceiling_test test, size_t amount,
                        double *least_us, struct failure *failure) {
     struct launch_timing timing = {.least_us = INFINITY};
-    unsigned tries = bench->context->info.is_gpu ? GPU_TRIES : HOST_TRIES;
+    unsigned tries = bench->context->info.traits.has_own_cores ? GPU_TRIES : HOST_TRIES;
     bool ok = pass(bench, test, amount, NULL, failure);
     while (ok && timing.undisturbed < tries && timing.launches < MAX_LAUNCHES)
         ok = pass(bench, test, amount, &timing, failure);
@@ -174,7 +159,7 @@ static bool measure_memory(struct ceiling_bench *bench, double *rates, struct fa
 /* Each worker counts its multiply-adds by their effect. All must give the same count. */
 static bool measure_arithmetic(struct ceiling_bench *bench, enum ceiling_test test,
                                double *gflop_per_s, struct failure *failure) {
-    size_t steps = bench->context->info.is_gpu ? 1 << 10 : 1 << 19;
+    size_t steps = bench->context->info.traits.has_parallel_threads ? 1 << 10 : 1 << 19;
     double time_us;
     if (!time_least(bench, test, steps, &time_us, failure) || !fetch_results(bench, failure))
         return false;
@@ -189,21 +174,22 @@ static bool measure_arithmetic(struct ceiling_bench *bench, enum ceiling_test te
 static void choose_sizes(struct ceiling_bench *bench, size_t threads) {
     const struct device_info *info = &bench->context->info;
     size_t units = info->limits[LIMIT_COMPUTE_UNITS], block = 1, grid = 1;
-    if (info->is_gpu)
+    if (info->traits.has_parallel_threads)
         block = GPU_BLOCK < info->max_block[0] ? GPU_BLOCK : info->max_block[0];
-    if (backends[info->backend].has_blocks)
-        grid = info->is_gpu ? units * GPU_BLOCKS_PER_UNIT : units;
+    if (backends[info->backend]->has_grids)
+        grid = info->traits.has_parallel_threads ? units * GPU_BLOCKS_PER_UNIT : units;
     bench->launch = (struct launch){{block, 1, 1}, {grid, 1, 1}, .threads = threads};
-    bench->workers = backends[info->backend].has_blocks ? block * grid : threads;
+    bench->workers = backends[info->backend]->has_grids ? block * grid : threads;
     /* The size of each buffer. It is larger on a GPU, so that a launch's start and end matter
      * little. */
-    double bytes = info->is_gpu
+    double bytes = info->traits.has_own_memory
                        ? 0x1p30
                        : fmin(fmax(2 * (double)info->limits[LIMIT_CACHE_BYTES], 0x1p26), 0x1p29);
     bytes = fmin(bytes, (double)info->limits[LIMIT_MEMORY_BYTES] / 16);
     double windows = ceil(bytes / (double)bench->workers / HOST_WINDOW_BYTES);
-    bench->window_count = info->is_gpu ? 1 : (size_t)fmax(windows, 1);
-    size_t step = bench->workers * WIDEST_VECTOR * (info->is_gpu ? 1 : STREAMS);
+    bench->window_count = info->traits.has_parallel_threads ? 1 : (size_t)fmax(windows, 1);
+    size_t step =
+        bench->workers * WIDEST_VECTOR * (info->traits.has_parallel_threads ? 1 : STREAMS);
     bench->window_words = round_up((size_t)bytes / bench->window_count, step) / sizeof(uint32_t);
 }
 
@@ -227,7 +213,8 @@ static bool gpu_is_shared(struct device_context *context) {
 
 bool ceiling_measure(struct device_context *context, size_t threads, struct arena *arena,
                      struct measurement *measurement, struct failure *failure) {
-    struct program program = ceiling_program(arena, &context->info);
+    struct program program =
+        ceiling_program(arena, backends[context->info.backend], &context->info);
     struct ceiling_bench bench = {context,
                                   .program = context_load(context, program_key(&program), failure)};
     double rates[CEILING_COUNT] = {NAN, NAN, NAN, NAN};
@@ -245,11 +232,11 @@ bool ceiling_measure(struct device_context *context, size_t threads, struct aren
         context->driver->free(context->device, bench.memories[i]);
     for (enum ceiling_kind kind = 0; ok && kind < CEILING_COUNT; kind++)
         LIST_ADD(arena, measurement->readings, rates[kind]);
-    if (ok && (context->info.is_gpu ? gpu_is_shared(context) : bench.was_busy))
+    if (ok && (context->info.traits.has_own_cores ? gpu_is_shared(context) : bench.was_busy))
         LIST_ADD(arena, measurement->notes,
                  arena_format(arena,
                               "On %s, the ceilings may be too low and the shares of them too high: "
                               "the device was busy while they were measured.",
-                              backends[context->info.backend].name));
+                              backends[context->info.backend]->name));
     return ok;
 }

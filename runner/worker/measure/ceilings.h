@@ -3,8 +3,6 @@
 
 #include "worker/device/context.h"
 
-struct program ceiling_program(struct arena *arena, const struct device_info *device);
-
 /* Adds a reading for each enum ceiling_kind. `threads` is for a backend without blocks. */
 bool ceiling_measure(struct device_context *context, size_t threads, struct arena *arena,
                      struct measurement *measurement, struct failure *failure);

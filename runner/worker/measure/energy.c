@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "backend/api/nvml.h"
+#include "backend/api/monitor.h"
 #include "base/clock.h"
 #include "worker/verify/check.h"
 
@@ -14,7 +14,8 @@ static const double STUCK_S = 2;    /* a counter that does not move for this lon
 
 struct energy_meter {
     struct execution *exec;
-    struct nvml nvml;
+    const struct gpu_monitor *monitor;
+    void *gpu;
     size_t batch;
     double launches;
     unsigned long long millijoules;
@@ -22,7 +23,7 @@ struct energy_meter {
 };
 
 static void read_counter(struct energy_meter *meter) {
-    meter->has_failed |= meter->nvml.api.energy(meter->nvml.gpu, &meter->millijoules) != 0;
+    meter->has_failed |= !meter->monitor->read_energy(meter->gpu, &meter->millijoules);
 }
 
 /* Outputs are not poisoned between these launches: that would be counted too. What the host
@@ -71,13 +72,14 @@ static bool run_to_step(struct energy_meter *meter, double seconds, struct failu
 
 bool energy_measure(struct execution *exec, struct energy *energy, struct failure *failure) {
     struct energy_meter meter = {exec, .batch = 1};
-    nvml_init(&meter.nvml, exec->context->info.uuid);
+    meter.monitor = backends[exec->context->info.backend]->gpu_monitor;
+    meter.gpu = meter.monitor ? meter.monitor->find(exec->context->info.uuid) : NULL;
     *energy = (struct energy){NAN, NAN,
-                              meter.nvml.gpu ? "NVML has no working energy counter for this GPU"
-                                             : "needs an NVIDIA GPU and its NVML library"};
-    if (meter.nvml.gpu)
+                              meter.gpu ? "NVML has no working energy counter for this GPU"
+                                        : "needs an NVIDIA GPU and its NVML library"};
+    if (meter.gpu)
         read_counter(&meter);
-    if (!meter.nvml.gpu || meter.has_failed)
+    if (!meter.gpu || meter.has_failed)
         return true;
     if (!execution_reset(exec, CACHE_WARM, failure) || !run_to_step(&meter, SETTLING_S, failure))
         return false;

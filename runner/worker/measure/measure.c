@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "backend/api/monitor.h"
 #include "stats/stats.h"
 #include "worker/device/builtin_kernels.h"
 #include "worker/device/evict.h"
-#include "worker/device/monitor.h"
 #include "worker/measure/samples.h"
 #include "worker/verify/check.h"
 #include "worker/verify/fingerprint.h"
@@ -81,7 +81,7 @@ static bool measure_floor(struct execution *exec, struct failure *failure) {
     if (!context->builtin_kernels || *floor_us)
         return true;
     for (int launch = 0; launch <= LAUNCHES; launch++)
-        if ((context->info.is_gpu && !evict_cache(context, cache, failure)) ||
+        if ((context->info.traits.has_own_memory && !evict_cache(context, cache, failure)) ||
             !builtin_launch_empty(context, launch > 0, failure) || !context_wait(context, failure))
             return false;
     if (!execution_collect(exec, times_us, LAUNCHES, failure))

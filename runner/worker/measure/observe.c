@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "backend/api/perf_events.h"
 #include "worker/measure/energy.h"
 #include "worker/verify/check.h"
 
@@ -25,14 +24,7 @@ static bool check(void *job, struct failure *failure) {
 static bool read_counters(struct execution *exec, const struct counter_session *counting,
                           struct failure *failure) {
     const struct device_context *context = exec->context;
-    if (!counting->counters.count)
-        return true;
-    if (!context->info.is_gpu)
-        return perf_count(counting, failure);
-    if (context->driver->count)
-        return context->driver->count(context->device, counting, failure);
-    counter_session_give_up(counting, "this backend cannot reach a GPU's counters");
-    return true;
+    return !counting->counters.count || context->driver->count(context->device, counting, failure);
 }
 
 static bool read_energy(struct execution *exec, const struct counter_session *wanted,
@@ -67,7 +59,7 @@ static void record(struct execution *exec, const struct counter *counters) {
     }
     if (empty.count)
         LIST_ADD(arena, exec->measurement->notes,
-                 arena_format(arena, "Empty on %s: %s.", backends[exec->job->backend].name,
+                 arena_format(arena, "Empty on %s: %s.", backends[exec->job->backend]->name,
                               strings_join(arena, empty, "; ")));
 }
 

@@ -98,7 +98,7 @@ static bool measure_rewrite_cost(struct execution *exec, struct samples *samples
 static bool judge(struct execution *exec, struct samples *samples,
                   const struct launch_series *series, double unseen_us, bool *is_slow,
                   struct failure *failure) {
-    double factor = exec->context->info.is_gpu ? SLOWER_ON_GPU : SLOWER_ON_CPU;
+    double factor = exec->context->info.traits.has_own_cores ? SLOWER_ON_GPU : SLOWER_ON_CPU;
     double excess_us = unseen_us - factor * median_of(exec, series, LAUNCH_SAMPLE) -
                        fmax(samples->floor_us, 10 * exec->timer_info.overhead_us);
     if (excess_us > 0 && isnan(samples->rewrite_us) &&

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/api/pages.h"
 #include "base/clock.h"
-#include "host/pages.h"
-#include "job/input.h"
 #include "worker/verify/check.h"
 #include "worker/verify/unwritten.h"
 

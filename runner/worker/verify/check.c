@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "host/pages.h"
+#include "backend/api/pages.h"
 #include "worker/device/builtin_kernels.h"
 #include "worker/verify/check_function.h"
 #include "worker/verify/outputs.h"
@@ -207,7 +207,7 @@ bool check_launch(struct execution *exec, bool with_inputs_and_guards, struct fa
 bool check_first_launches(struct execution *exec, struct failure *failure) {
     const struct device_context *context = exec->context;
     bool sees_poison = context->driver->poison_stacks || exec->shared_bytes > 0 ||
-                       (context->info.is_gpu && exec->has_private_memory);
+                       (context->info.traits.reports_private_memory && exec->has_private_memory);
     for (unsigned launch = 0; launch < (sees_poison ? PATTERN_COUNT : 1); launch++) {
         if (!execution_launch_filled(exec, private_poison(launch), failure))
             return false;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "backend/api/host_call.h"
-#include "host/pages.h"
+#include "backend/api/pages.h"
 
 struct check_function {
     struct host_library library;
@@ -32,17 +32,16 @@ static bool load(struct execution *exec, struct check_function *check, struct fa
 
 static bool bind_copies(struct check_function *check, const struct job *job,
                         struct failure *failure) {
-    const struct operation *operation = job->operations.items;
-    packed_arguments_init(&check->arguments, operation);
-    for (size_t i = 0; i < operation->arguments.count; i++) {
-        const struct argument *argument = &operation->arguments.items[i];
+    packed_arguments_init(&check->arguments, job->operations.items, NULL);
+    EACH(handle, check->arguments.handles) {
+        const struct argument *argument = handle->argument;
         struct memory *copy = &check->copies[argument->buffer];
         if (argument->kind != ARGUMENT_BUFFER)
             continue;
         if (!copy->host &&
             !pages_map(copy, buffer_bytes(&job->buffers.items[argument->buffer]), failure))
             return false;
-        check->arguments.values[i][0] = (uintptr_t)(copy->host + copy->front + argument->bytes);
+        *handle->value = (uintptr_t)(copy->host + copy->front + argument->offset);
     }
     return true;
 }
@@ -102,7 +101,7 @@ bool check_function_call(struct execution *exec, struct failure *failure) {
             memcpy(copy->host + copy->front, elements, copy->size);
     }
     heartbeat_announce(context->heartbeat, PHASE_JUDGING, exec->job->check->sampling.timeout_s);
-    long result = check->library.entry(check->arguments.pointers);
+    long result = check->library.entry(check->arguments.values.items);
     fesetenv(FE_DFL_ENV);
     context_announce_checking(context);
     return !result || failure_set(failure, STATUS_WRONG, "the check returned %ld", result);

@@ -21,7 +21,7 @@ NOT_SENT = {
     "expr.name",
 }
 # Each is copied whole, which is right only while it holds no pointer.
-SENT_WHOLE = {"launch", "region"}
+SENT_WHOLE = {"launch", "region", "device_traits"}
 
 
 def nodes_under(node):
@@ -47,7 +47,7 @@ def unsent_members(*includes):
         for node in nodes_under(function)
     }
     del structs["location"]  # the type of expr.at
-    unsent, tags = set(), ["request", "reply", "device_info"]  # a typedef hides the last
+    unsent, tags = set(), ["request", "reply", "device_info", "argument"]  # typedefs hide two
     for tag in tags:
         for field in structs[tag]["inner"]:
             if field["kind"] != "FieldDecl" or "name" not in field:

@@ -1,4 +1,4 @@
-#include "host/pages.h"
+#include "backend/api/pages.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,33 +1,6 @@
-// ksweep's own kernels, in what CUDA and OpenCL have in common. Memory comes as a pointer and an
-// offset in bytes. assist.c describes the tally.
-#ifdef __CUDACC__
-#define KERNEL extern "C" __global__ void
-#define FUNCTION static __device__
-#define GLOBAL
-#define LOCAL __shared__
-#define IN_SHARED
-#define FIRST (blockIdx.x * (u64)blockDim.x + threadIdx.x)
-#define STRIDE (gridDim.x * (u64)blockDim.x)
-#define THREAD threadIdx.x
-#define THREADS blockDim.x
-#define BARRIER __syncthreads()
-#define atomic_add atomicAdd
-#define atomic_max atomicMax
-#define as_float __uint_as_float
-#define as_uint __float_as_uint
-#define as_double __longlong_as_double
-#else
-#define KERNEL __kernel void
-#define FUNCTION static
-#define GLOBAL __global
-#define LOCAL __local
-#define IN_SHARED __local
-#define FIRST ((u64)get_global_id(0))
-#define STRIDE ((u64)get_global_size(0))
-#define THREAD get_local_id(0)
-#define THREADS get_local_size(0)
-#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
-#endif
+// ksweep's own kernels, in the words that each language's builtin_prelude defines. Memory comes as
+// a pointer and an offset in bytes. A `report` is a check_report of
+// worker/device/builtin_kernels.c.
 
 typedef unsigned char u8;
 typedef unsigned short u16;
@@ -59,13 +32,6 @@ KERNEL ks_poison_private(u64 word, GLOBAL u8 *blocks, u64 blocks_offset, u64 wan
     meet(AT(u32, blocks), wanted);
 }
 
-#ifdef __CUDACC__
-extern __shared__ u32 shared_words[];
-#define SHARED_PARAMETER
-#else
-#define SHARED_PARAMETER LOCAL u32 *shared_words,
-#endif
-
 KERNEL ks_poison_shared(SHARED_PARAMETER u64 count, u64 word, GLOBAL u8 *blocks, u64 blocks_offset,
                         u64 wanted) {
 #pragma unroll 1
@@ -74,7 +40,7 @@ KERNEL ks_poison_shared(SHARED_PARAMETER u64 count, u64 word, GLOBAL u8 *blocks,
     meet(AT(u32, blocks), wanted);
 }
 
-#if IS_GPU
+#if OWN_MEMORY
 // The store never happens, but the compiler cannot know that.
 KERNEL ks_read(GLOBAL u8 *data, u64 data_offset, u64 size) {
     u32 seen = 0;
@@ -87,35 +53,31 @@ KERNEL ks_read(GLOBAL u8 *data, u64 data_offset, u64 size) {
 }
 #endif
 
-#if COMPARES
-#ifndef __CUDACC__
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
+#if OWN_MEMORY && HAS_DOUBLE
 enum { FINISHED, FAILED, MAX_ERROR };
 
-FUNCTION void finish(GLOBAL u32 *tally, bool failed) {
+FUNCTION void finish(GLOBAL u32 *report, bool failed) {
     if (failed)
-        tally[FAILED] = 1;
+        report[FAILED] = 1;
     if (LEADS)
-        atomic_add(&tally[FINISHED], 1u);
+        atomic_add(&report[FINISHED], 1u);
 }
 
 // `guards` has the bytes before the elements, and then those behind them. Of the elements, the
-// first `kept` bytes must be as in `image`.
-KERNEL ks_unchanged(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 actual_offset,
-                    GLOBAL u8 *image, u64 image_offset, GLOBAL u8 *guards, u64 guards_offset,
+// first `kept` bytes must be as in `initial`.
+KERNEL ks_unchanged(GLOBAL u8 *report, u64 report_offset, GLOBAL u8 *actual, u64 actual_offset,
+                    GLOBAL u8 *initial, u64 initial_offset, GLOBAL u8 *guards, u64 guards_offset,
                     u64 front, u64 size, u64 back, u64 kept) {
     u32 difference = 0;
     EACH(i, kept / 16) {
-        uint4 x = AT(uint4, actual)[i], y = AT(uint4, image)[i];
+        uint4 x = AT(uint4, actual)[i], y = AT(uint4, initial)[i];
         difference |= (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
     }
     EACH(i, kept % 16)
-        difference |= AT(u8, actual)[kept - 1 - i] ^ AT(u8, image)[kept - 1 - i];
+        difference |= AT(u8, actual)[kept - 1 - i] ^ AT(u8, initial)[kept - 1 - i];
     EACH(i, front + back)
         difference |= (AT(u8, actual) - front)[i < front ? i : size + i] ^ AT(u8, guards)[i];
-    finish(AT(u32, tally), difference != 0);
+    finish(AT(u32, report), difference != 0);
 }
 
 FUNCTION u64 load(GLOBAL u8 *elements, u64 i, u32 size) {
@@ -126,12 +88,12 @@ FUNCTION u64 load(GLOBAL u8 *elements, u64 i, u32 size) {
 }
 
 // Fails if any element is still its poison.
-KERNEL ks_written(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 actual_offset,
+KERNEL ks_written(GLOBAL u8 *report, u64 report_offset, GLOBAL u8 *actual, u64 actual_offset,
                   GLOBAL u8 *poison, u64 poison_offset, u64 count, u64 size) {
     bool failed = false;
     EACH(i, count)
         failed |= load(AT(u8, actual), i, size) == load(AT(u8, poison), i, size);
-    finish(AT(u32, tally), failed);
+    finish(AT(u32, report), failed);
 }
 
 // `digits` tells the real types apart.
@@ -147,8 +109,8 @@ FUNCTION double real_of(u64 bits, u32 digits) {
     return sign ? -size : size;
 }
 
-// Passing here must mean passing in truth.c. What fails here is looked at again there.
-KERNEL ks_compare(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 actual_offset,
+// Passing here must mean passing in compare.c. What fails here is looked at again there.
+KERNEL ks_compare(GLOBAL u8 *report, u64 report_offset, GLOBAL u8 *actual, u64 actual_offset,
                   GLOBAL u8 *wanted, u64 wanted_offset, GLOBAL u8 *mask, u64 mask_offset,
                   u64 has_mask, u64 count, u64 size, u64 digits, u64 sign_bit, double rtol,
                   double atol) {
@@ -182,7 +144,7 @@ KERNEL ks_compare(GLOBAL u8 *tally, u64 tally_offset, GLOBAL u8 *actual, u64 act
         atomic_max(&block_error, as_uint((float)max_error));
     BARRIER;
     if (LEADS && block_error)
-        atomic_max(&AT(u32, tally)[MAX_ERROR], block_error);
-    finish(AT(u32, tally), failed);
+        atomic_max(&AT(u32, report)[MAX_ERROR], block_error);
+    finish(AT(u32, report), failed);
 }
 #endif

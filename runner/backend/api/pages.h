@@ -1,7 +1,7 @@
 /* Host memory for a buffer, between two pages that fault when touched. */
 #pragma once
 
-#include "backend/api/backend.h"
+#include "backend/api/device.h"
 
 /* Sets all of `memory`. The back guard is the padding to BUFFER_ALIGNMENT; then the fence. */
 bool pages_map(struct memory *memory, size_t size, struct failure *failure);

@@ -1,10 +1,10 @@
 // The kernel that measures a device's ceilings, in what CUDA, OpenCL and C have in common. Each
-// worker leaves a number in `results`, by which ceiling.c knows that it did all of its work.
+// worker leaves a number in `results`, by which the host knows that it did all of its work.
 enum { FILL, COPY, UPDATE, READ, FLOATS, DOUBLES };
 
 typedef unsigned int u32;
 
-// A GPU's workers take turns element by element; on a CPU each has a stretch, and wide vectors.
+// A GPU's workers take turns element by element; on a CPU each has a range, and wide vectors.
 #if !IS_GPU
 #if defined(__AVX512F__)
 #define BYTES 64
@@ -38,23 +38,7 @@ typedef double doubles;
 #define ADD(sum, more) sum.x += more.x, sum.y += more.y, sum.z += more.z, sum.w += more.w
 #endif
 
-#if defined(__CUDACC__)
-#define FUNCTION static __device__
-#define GLOBAL
-#elif defined(__OPENCL_VERSION__)
-#define FUNCTION static
-#define GLOBAL __global
-#else
-#define FUNCTION static
-#define GLOBAL
-#endif
-
 #define LANES(vector, type) (u32)(sizeof(vector) / sizeof(type))
-#define UNROLLED _Pragma("GCC unroll 16")
-#if defined(__CUDACC__) || defined(__OPENCL_VERSION__)
-#undef UNROLLED
-#define UNROLLED _Pragma("unroll")
-#endif
 
 // Enough chains to hide the latency of a multiply-add. Each lane of chain c starts at c and gains
 // `one` a step, so what is returned is the number of multiply-adds.
@@ -146,13 +130,9 @@ FUNCTION u32 work(u32 test, GLOBAL words *a, GLOBAL words *b, u32 amount, u32 fa
                                                            (GLOBAL words *)(b + START), amount,    \
                                                            factor, worker, workers)
 
-#if defined(__CUDACC__)
-__global__ void ks_ceiling(PARAMETERS) {
-    WORK(blockIdx.x * blockDim.x + threadIdx.x);
-}
-#elif defined(__OPENCL_VERSION__)
-__kernel void ks_ceiling(PARAMETERS) {
-    WORK(get_global_id(0));
+#ifdef KERNEL
+KERNEL ks_ceiling(PARAMETERS) {
+    WORK(GLOBAL_ID);
 }
 #else
 void ks_ceiling(PARAMETERS) {

@@ -1,5 +1,6 @@
-/* On NVIDIA GPUs this asks NVML; on the host, how long our threads waited for a core. */
-#include "worker/device/monitor.h"
+/* On a GPU this asks the backend's gpu_monitor. On the host it reads how long this process's
+ * threads have waited for a core. */
+#include "backend/api/monitor.h"
 
 #include <dirent.h>
 #include <math.h>
@@ -8,8 +9,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "backend/api/backend.h"
-#include "backend/api/nvml.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "host/cpu.h"
@@ -20,18 +19,16 @@ static const double WAITING_SHARE = 0.3;
 /* A host is idle while others use under half a core, or a tenth of the allowed ones. */
 static const double IDLE_CORES = 0.5, IDLE_SHARE = 0.1, WATCHING_S = 0.2;
 
-/* A power cap, and slowdowns for heat or power. Idling and the user's own settings are not. */
-enum { NVML_THROTTLED = 0x4 | 0x8 | 0x20 | 0x40 | 0x80, NVML_INSUFFICIENT_SIZE = 7 };
-
 struct host_times {
     double running_ns, waiting_ns;
 };
 
 struct monitor {
+    const struct backend *backend;
     const struct device_info *device;
     pthread_t starter;
     bool is_starting;
-    struct nvml nvml;
+    void *gpu; /* NULL if it cannot be watched */
     int64_t read_ns;
     pid_t process;           /* whose threads' times are in `host` */
     struct host_times host;  /* at the last look */
@@ -39,22 +36,23 @@ struct monitor {
     unsigned warnings;
 };
 
-static void *start_nvml(void *argument) {
+static void *find_gpu(void *argument) {
     struct monitor *monitor = argument;
-    nvml_init(&monitor->nvml, monitor->device->uuid);
+    monitor->gpu = monitor->backend->gpu_monitor->find(monitor->device->uuid);
     return NULL;
 }
 
-struct monitor *monitor_new(const struct device_info *device) {
+struct monitor *monitor_new(const struct backend *backend, const struct device_info *device) {
     /* The memory is shared, so that a reading can span several of the worker's forked copies. */
     struct monitor *monitor =
         mmap(NULL, sizeof *monitor, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (monitor == MAP_FAILED)
         abort();
+    monitor->backend = backend;
     monitor->device = device;
-    /* In a thread, because it starts as slowly as the device's context does. */
+    /* The GPU is found in a thread, because that is as slow as making its context. */
     monitor->is_starting =
-        device->uuid && pthread_create(&monitor->starter, NULL, start_nvml, monitor) == 0;
+        device->uuid && pthread_create(&monitor->starter, NULL, find_gpu, monitor) == 0;
     return monitor;
 }
 
@@ -71,19 +69,9 @@ void monitor_free(struct monitor *monitor) {
     munmap(monitor, sizeof *monitor);
 }
 
-static unsigned read_gpu(struct monitor *monitor, unsigned own_processes) {
-    unsigned long long reasons = 0, list[64][4];
-    unsigned count = COUNT_OF(list), warnings = 0;
-    if (!monitor->nvml.gpu)
-        return 0;
-    if (monitor->nvml.api.throttle_reasons(monitor->nvml.gpu, &reasons) == 0 &&
-        (reasons & NVML_THROTTLED))
-        warnings |= WARNING_BIT(WARNING_THROTTLED);
-    /* Counted, since in a container NVML's process ids are not ours. */
-    int result = monitor->nvml.api.processes(monitor->nvml.gpu, &count, list);
-    if ((result == 0 && count > own_processes) || result == NVML_INSUFFICIENT_SIZE)
-        warnings |= WARNING_BIT(WARNING_BUSY_DEVICE);
-    return warnings;
+static unsigned read_gpu(const struct monitor *monitor, unsigned own_processes) {
+    return monitor->gpu ? monitor->backend->gpu_monitor->read_warnings(monitor->gpu, own_processes)
+                        : 0;
 }
 
 static struct host_times read_thread_times(const char *thread) {
@@ -134,12 +122,12 @@ static unsigned read_host(struct monitor *monitor) {
 
 /* Where a driver's threads run the kernels, they often take the core of the one that woke them. */
 double monitor_waiting_us(const struct monitor *monitor) {
-    return read_host_times(!backends[monitor->device->backend].has_blocks).waiting_ns / 1e3;
+    return read_host_times(monitor->backend->kernels_are_host_code).waiting_ns / 1e3;
 }
 
 void monitor_begin(struct monitor *monitor) {
     finish_starting(monitor);
-    if (!monitor->device->is_gpu && monitor->process != getpid()) {
+    if (!monitor->device->traits.has_own_cores && monitor->process != getpid()) {
         monitor->process = getpid();
         monitor->host = read_host_times(true);
         monitor->read_ns = monitor->read_ns ? monitor->read_ns : clock_ns();
@@ -148,18 +136,19 @@ void monitor_begin(struct monitor *monitor) {
 
 unsigned monitor_end(struct monitor *monitor) {
     if (!monitor->read_ns || clock_ms_since(monitor->read_ns) >= READING_INTERVAL_MS) {
-        monitor->warnings = monitor->device->is_gpu ? read_gpu(monitor, 1) : read_host(monitor);
+        monitor->warnings =
+            monitor->device->traits.has_own_cores ? read_gpu(monitor, 1) : read_host(monitor);
         monitor->read_ns = clock_ns();
-    } else if (backends[monitor->device->backend].survives_fork) {
+    } else if (monitor->backend->survives_fork) {
         look_at_host(monitor);
     }
     return monitor->warnings;
 }
 
-unsigned monitor_watch(const struct device_info *device) {
-    if (device->is_gpu) {
-        struct monitor monitor = {.device = device};
-        start_nvml(&monitor);
+unsigned monitor_watch(const struct backend *backend, const struct device_info *device) {
+    if (device->traits.has_own_cores) {
+        struct monitor monitor = {backend, .device = device};
+        find_gpu(&monitor);
         return read_gpu(&monitor, 0);
     }
     double idle = fmax(IDLE_CORES, IDLE_SHARE * (double)host_core_count());

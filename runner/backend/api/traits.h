@@ -1,0 +1,70 @@
+/* What a backend and a language say about themselves. Code outside backend/ asks these traits, and
+ * never tests which backend it has. */
+#pragma once
+
+#include "job/device_info.h"
+
+/* How a source is written and compiled. A backend may take several languages. */
+struct language {
+    enum language_id id;
+    const char *extensions[4];
+    const char *type_spellings[TYPE_COUNT];
+    bool marks_kernels;       /* a keyword tells a kernel from other functions */
+    bool has_host_code;       /* a source can define the function of a `call` */
+    bool has_local_arguments; /* an argument can be an array in shared memory */
+    bool needs_table_macros;  /* only KS_TABLE can declare a constant or texture parameter */
+    bool (*takes_compiler)(const char *name); /* NULL if there is no choice of compiler */
+    const char *debug_flag; /* gives a debugger the lines of the source, and changes no code */
+    /* Flags that stop code at an index outside an array, or at a real that no integer holds. */
+    const char *trap_flags[2];
+    /* An embedded file that spells this language's words for ksweep's own kernels. */
+    const char *builtin_prelude;
+    const struct compiler_ops *compiler; /* NULL if the build left it out */
+};
+
+struct backend {
+    const char *name;
+    const struct language *languages[2]; /* the first is for a source of any other extension */
+
+    bool has_grids;             /* a launch has blocks and a grid; if not, it has `threads` */
+    bool has_dynamic_shared;    /* a launch can ask for more shared memory */
+    bool has_placements;        /* a buffer can be elsewhere than in global memory */
+    bool has_device_timers;     /* `timer` has a choice besides the host's clock */
+    bool times_host_work;       /* every timer includes the host's work, not only the host's */
+    bool kernels_are_host_code; /* the worker's own thread calls a kernel, as a function */
+    bool has_device_choice;     /* --device chooses among its devices */
+    bool names_compute_units;   /* their number tells devices of one name apart */
+    bool compiles_offline;      /* for a named architecture, with no such device at hand */
+    bool survives_fork;         /* a copy of the process can go on with an open device */
+
+    const char *without_caches[3]; /* environment settings that turn the vendors' caches off */
+    const char *without_streams;   /* a setting that starts a device with one stream sooner */
+    /* Sets the variables that the driver needs, before any worker starts. May be NULL. */
+    void (*prepare_environment)(struct arena *arena);
+    /* The folder where a driver for a CPU writes and loads code, or NULL. May itself be NULL. */
+    const char *(*code_folder)(struct arena *arena);
+
+    /* For planning without a device: one for each kind of device, with the usual kind first. */
+    const struct device_info *stand_ins[2];
+    /* Embedded sources, for backend/api/builtin_programs.h. `builtin_kernels` is NULL where the
+     * host does their work. */
+    const char *builtin_kernels, *ceiling_kernel;
+    string_list ceiling_flags;
+    const struct gpu_monitor *gpu_monitor; /* NULL if the backend reaches no GPU */
+    const struct sanitizer *sanitizers[3]; /* in the order to run them; NULL after the last */
+    const struct driver *driver;           /* NULL if the build left it out */
+};
+
+/* For `stand_ins`. Their limits are generous, so that they rule out few cases. */
+extern const struct device_info typical_gpu, typical_cpu;
+
+/* The backend's language for a source, by its extension. */
+NEVER_NULL const struct language *backend_language(const struct backend *backend, const char *path);
+bool language_has_extension(const struct language *language, const char *path);
+/* A type's name as the language has it: "uint8" becomes "unsigned char". Other words stay. */
+const char *language_spell(const struct language *language, const char *word);
+
+/* The end of `type_spellings` in C and C++. */
+#define C_INTEGERS                                                                                 \
+    "signed char", "short", "int", "long", "unsigned char", "unsigned short", "unsigned int",      \
+        "unsigned long"

@@ -1,0 +1,52 @@
+/* The traits of CUDA. A build without the toolkit compiles only this file of the folder. */
+#include "backend/api/nvml.h"
+#include "backend/api/traits.h"
+#include "base/file.h"
+
+extern const struct compiler_ops cuda_compiler_ops;
+extern const struct driver cuda_driver;
+extern const struct sanitizer cuda_memcheck, cuda_racecheck;
+
+static bool takes_compiler(const char *name) {
+    return string_equal(name, "auto") || string_equal(name, "nvrtc") ||
+           string_equal(path_name(name), "nvcc");
+}
+
+const struct language cuda_language = {
+    .id = LANGUAGE_CUDA,
+    .extensions = {".cu", ".cuh"},
+    .type_spellings = {"float", "double", "__half", "__nv_bfloat16", C_INTEGERS},
+    .marks_kernels = true,
+    .has_host_code = true,
+    .needs_table_macros = true,
+    .takes_compiler = takes_compiler,
+    .debug_flag = "-lineinfo",
+    .builtin_prelude = "backend/cuda/embedded/builtin_prelude.cuh",
+#ifdef KSWEEP_CUDA_HOME
+    .compiler = &cuda_compiler_ops,
+#endif
+};
+
+const struct backend cuda_backend = {
+    .name = "cuda",
+    .languages = {&cuda_language},
+    .has_grids = true,
+    .has_dynamic_shared = true,
+    .has_placements = true,
+    .has_device_timers = true,
+    .times_host_work = true,
+    .has_device_choice = true,
+    .names_compute_units = true,
+    .compiles_offline = true,
+    .without_caches = {"CUDA_CACHE_DISABLE=1"},
+    /* A context with one queue to the GPU takes half as long to make. */
+    .without_streams = "CUDA_DEVICE_MAX_CONNECTIONS=1",
+    .stand_ins = {&typical_gpu},
+    .builtin_kernels = "backend/api/embedded/builtin_kernels.cl",
+    .ceiling_kernel = "backend/api/embedded/ceiling.cl",
+    .gpu_monitor = &nvml_monitor,
+#ifdef KSWEEP_CUDA_HOME
+    .sanitizers = {&cuda_memcheck, &cuda_racecheck},
+    .driver = &cuda_driver,
+#endif
+};
