@@ -30,9 +30,9 @@ static const char *path_from(struct arena *arena, const char *folder, const char
     return text_finish(&text, arena);
 }
 
-static struct request request_from(struct arena *arena, const char *folder,
-                                   const struct request *request) {
-    struct request moved = {.source = path_from(arena, folder, request->source)};
+static struct init_request request_from(struct arena *arena, const char *folder,
+                                        const struct init_request *request) {
+    struct init_request moved = {.source = path_from(arena, folder, request->source)};
     EACH(flag, request->flags)
         LIST_ADD(arena, moved.flags,
                  string_starts(*flag, "-I")
@@ -83,22 +83,22 @@ static const char *fill(struct arena *arena, const struct draft *draft) {
 
 static int run(struct invocation *invocation, struct error *error) {
     struct arena *arena = &invocation->arena;
-    struct request request = {invocation->operands.items[0],
-                              invocation_flag(invocation, "--kernel"), read_flags(invocation)};
-    struct guess guess;
-    if (!guess_signature(arena, &request, &guess, error))
+    struct init_request request = {invocation->operands.items[0],
+                                   invocation_flag(invocation, "--kernel"), read_flags(invocation)};
+    struct inference inference;
+    if (!infer_signature(arena, &request, &inference, error))
         return EXIT_BAD_INPUT;
-    guess_geometry(&guess);
-    guess_sizes(&guess);
+    infer_geometry(&inference);
+    infer_sizes(&inference);
 
     const char *path = invocation_flag(invocation, "--out");
     if (!path)
         path = arena_format(arena, "%s.yaml",
-                            request.kernel ? guess.trace.kernel->own_name->text
+                            request.kernel ? inference.trace.kernel->own_name->text
                                            : path_stem(arena, request.source));
     const char *folder = path_resolve(arena, path_folder(arena, path));
     request = folder ? request_from(arena, folder, &request) : request;
-    struct draft draft = draft_write(&guess, &request);
+    struct draft draft = draft_write(&inference, &request);
     if (string_equal(path, "-"))
         return fputs(fill(arena, &draft), stdout) < 0 ? EXIT_NOTHING_MEASURED : EXIT_OK;
     int status = create(path, fill(arena, &draft), error);

@@ -3,29 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "init/infer/walk.h"
+#include "init/infer/tracer.h"
 
 #define ASSIGNMENTS "= += -= *= /= %= <<= >>= &= |= ^="
 
-static struct span one(void) {
-    return span_exactly(polynomial_number(1));
+static struct value_range one(void) {
+    return range_exactly(polynomial_number(1));
 }
 
-static bool is_cast(const struct walk *walk, const struct token *token) {
+static bool is_cast(const struct tracer *tracer, const struct token *token) {
     return token_is(token, "(") && !token_is(token - 1, "sizeof") &&
-           declaration_starts(&walk->trace->outline.types, token_inside(token));
+           declaration_starts(&tracer->trace->unit.types, token_inside(token));
 }
 
 /* The last of the operators that stands between two operands, or NULL. */
-static const struct token *find_binary(const struct walk *walk, struct phrase phrase,
+static const struct token *find_binary(const struct tracer *tracer, struct token_range tokens,
                                        const char *operators) {
     const struct token *found = NULL;
     bool follows_operand = false;
-    for (const struct token *token = phrase.start; token < phrase.end; token = token_next(token)) {
+    for (const struct token *token = tokens.start; token < tokens.end; token = token_next(token)) {
         if (follows_operand && !token->closer && token_is(token, operators))
             found = token;
         if (!token_is(token, "++ --"))
-            follows_operand = token->closer ? follows_operand || !is_cast(walk, token)
+            follows_operand = token->closer ? follows_operand || !is_cast(tracer, token)
                                             : char_in_identifier(*token->text) ||
                                                   (strchr(".'\"", *token->text) && token->text[1]);
     }
@@ -44,16 +44,16 @@ static bool looks_undefined(const char *name) {
            !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
 }
 
-static struct span walk_name(struct walk *walk, const struct token *name) {
-    struct trace *trace = walk->trace;
+static struct value_range tracer_name(struct tracer *tracer, const struct token *name) {
+    struct trace *trace = tracer->trace;
     if (isdigit((unsigned char)*name->text)) {
         char *end;
         double number = (double)strtoull(name->text, &end, 0);
-        return end[strspn(end, "uUlL")] ? (struct span){0}
-                                        : span_exactly(polynomial_number(number));
+        return end[strspn(end, "uUlL")] ? (struct value_range){0}
+                                        : range_exactly(polynomial_number(number));
     }
     if (token_is(name, "warpSize"))
-        return span_exactly(polynomial_number(32));
+        return range_exactly(polynomial_number(32));
     bool is_known = false;
     EACH(unknown, trace->unknowns)
         is_known |= string_equal(unknown->name, name->text);
@@ -63,184 +63,197 @@ static struct span walk_name(struct walk *walk, const struct token *name) {
         trace_unknown(trace, (struct unknown){name->text, UNKNOWN_IS_MACRO,
                                               .value = arena_format(trace->arena, "block_%c", axis),
                                               .is_used = !is_known});
-        return span_exactly(trace->block[axis - 'x']);
+        return range_exactly(trace->block[axis - 'x']);
     }
     if (!is_known && !(token_is_name(name) && looks_undefined(name->text)))
-        return (struct span){0};
-    return span_exactly(
+        return (struct value_range){0};
+    return range_exactly(
         trace_unknown(trace, (struct unknown){name->text, UNKNOWN_IS_MACRO, .is_used = true}));
 }
 
 /* What `*pointer` is: a row of an array of rows, or else an element. */
-static struct span follow(struct walk *walk, struct span pointer, enum access access) {
+static struct value_range follow(struct tracer *tracer, struct value_range pointer,
+                                 enum access access) {
     if (!pointer.array)
-        return (struct span){.source = pointer.source};
+        return (struct value_range){.source = pointer.source};
     if (pointer.depth + 1 < pointer.array->declaration.dimension_count) {
         pointer.depth++;
         return pointer;
     }
     pointer.is_reference = false;
-    return access ? span_access(walk, pointer, polynomial_number(pointer.lanes), access) : pointer;
+    return access ? range_access(tracer, pointer, polynomial_number(pointer.lanes), access)
+                  : pointer;
 }
 
-static struct span walk_subscript(struct walk *walk, struct phrase base, struct phrase subscript,
-                                  enum access access) {
-    struct span pointer = walk_value(walk, base), index = walk_value(walk, subscript);
+static struct value_range tracer_subscript(struct tracer *tracer, struct token_range base,
+                                           struct token_range subscript, enum access access) {
+    struct value_range pointer = tracer_value(tracer, base),
+                       index = tracer_value(tracer, subscript);
     if (pointer.array && pointer.array->kind == ARRAY_SHARED)
-        walk_add_clue(walk, CLUE_SHARED, &index, pointer.array->dimensions[pointer.depth]);
-    return follow(walk, pointer.array ? span_advance(pointer, index) : pointer, access);
+        tracer_add_hint(tracer, HINT_SHARED, &index, pointer.array->dimensions[pointer.depth]);
+    return follow(tracer, pointer.array ? range_advance(pointer, index) : pointer, access);
 }
 
-static struct span assign(struct walk *walk, struct phrase target, const struct token *sign,
-                          struct span value) {
-    target = phrase_unwrapped(target);
+static struct value_range assign(struct tracer *tracer, struct token_range target,
+                                 const struct token *sign, struct value_range value) {
+    target = tokens_unwrapped(target);
     bool is_plain = token_is(sign, "=");
-    const struct fact *fact = target.start + 1 == target.end ? walk_find(walk, target) : NULL;
-    if (!fact || fact->span->is_reference) {
-        walk_expression(walk, target, is_plain ? ACCESS_WRITE : ACCESS_READ | ACCESS_WRITE);
+    const struct variable *variable =
+        target.start + 1 == target.end ? tracer_find(tracer, target) : NULL;
+    if (!variable || variable->range->is_reference) {
+        tracer_expression(tracer, target, is_plain ? ACCESS_WRITE : ACCESS_READ | ACCESS_WRITE);
         return value;
     }
-    value = is_plain ? value : span_combine(sign, *fact->span, value);
-    walk_assign(walk, target, value);
+    value = is_plain ? value : range_combine(sign, *variable->range, value);
+    tracer_assign(tracer, target, value);
     return value;
 }
 
-static struct span walk_postfix(struct walk *walk, struct phrase phrase, enum access access) {
-    const struct token *last = phrase.start;
-    while (token_next(last) < phrase.end)
+static struct value_range tracer_postfix(struct tracer *tracer, struct token_range tokens,
+                                         enum access access) {
+    const struct token *last = tokens.start;
+    while (token_next(last) < tokens.end)
         last = token_next(last);
-    struct phrase base = phrase_before(phrase, last);
-    struct span span;
-    if (last == phrase.start)
-        return last->closer ? (walk_value(walk, token_inside(last)), (struct span){0})
-                            : walk_name(walk, last);
+    struct token_range base = tokens_before(tokens, last);
+    struct value_range range;
+    if (last == tokens.start)
+        return last->closer ? (tracer_value(tracer, token_inside(last)), (struct value_range){0})
+                            : tracer_name(tracer, last);
     if (token_is(last, "["))
-        return walk_subscript(walk, base, token_inside(last), access);
+        return tracer_subscript(tracer, base, token_inside(last), access);
     if (token_is(last, "( {"))
-        return walk_call(walk, base, token_inside(last));
+        return tracer_call(tracer, base, token_inside(last));
     if (token_is(last, "++ --")) {
-        span = walk_value(walk, base);
-        assign(walk, base, last, one());
-        return span;
+        range = tracer_value(tracer, base);
+        assign(tracer, base, last, one());
+        return range;
     }
-    if (walk_geometry(walk, phrase, &span))
-        return span;
+    if (tracer_geometry(tracer, tokens, &range))
+        return range;
     base.end--;
     if (token_is(last - 1, "->"))
-        return follow(walk, walk_value(walk, base), access | ACCESS_PART);
+        return follow(tracer, tracer_value(tracer, base), access | ACCESS_PART);
     if (token_is(last - 1, "::"))
-        return walk_find(walk, (struct phrase){last, phrase.end})
-                   ? walk_value(walk, (struct phrase){last, phrase.end})
-                   : (struct span){0};
-    span = walk_expression(walk, base, access ? access | ACCESS_PART : access);
-    return access ? (struct span){.source = span.source} : span;
+        return tracer_find(tracer, (struct token_range){last, tokens.end})
+                   ? tracer_value(tracer, (struct token_range){last, tokens.end})
+                   : (struct value_range){0};
+    range = tracer_expression(tracer, base, access ? access | ACCESS_PART : access);
+    return access ? (struct value_range){.source = range.source} : range;
 }
 
-struct span walk_cast(struct walk *walk, struct phrase type_phrase, struct span span) {
-    struct type type = declaration_read(&walk->trace->outline.types, type_phrase).type;
-    if (span.array && type.pointers && type.element) {
-        span.lanes = (double)(type.lanes * type_element_size(&type)) /
-                     (double)type_element_size(&span.array->declaration.type);
-        span.depth =
-            span.array->declaration.dimension_count - !!span.array->declaration.dimension_count;
-    } else if (span.array && !phrase_has(type_phrase, "void")) {
-        span.high.is_known = false;
+struct value_range tracer_cast(struct tracer *tracer, struct token_range type_phrase,
+                               struct value_range range) {
+    struct type type = declaration_read(&tracer->trace->unit.types, type_phrase).type;
+    if (range.array && type.pointers && type.element) {
+        range.lanes = (double)(type.lanes * type_element_size(&type)) /
+                      (double)type_element_size(&range.array->declaration.type);
+        range.depth =
+            range.array->declaration.dimension_count - !!range.array->declaration.dimension_count;
+    } else if (range.array && !tokens_has(type_phrase, "void")) {
+        range.high.is_known = false;
     }
-    return span;
+    return range;
 }
 
-static struct span walk_prefix(struct walk *walk, struct phrase phrase, enum access access) {
-    const struct token *first = phrase.start;
-    struct phrase rest = phrase_after(phrase, first);
+static struct value_range tracer_prefix(struct tracer *tracer, struct token_range tokens,
+                                        enum access access) {
+    const struct token *first = tokens.start;
+    struct token_range rest = tokens_after(tokens, first);
     if (token_is(first, "*"))
-        return follow(walk, walk_value(walk, rest), access);
+        return follow(tracer, tracer_value(tracer, rest), access);
     if (token_is(first, "&"))
-        return walk_expression(walk, rest, ACCESS_NONE);
+        return tracer_expression(tracer, rest, ACCESS_NONE);
     if (token_is(first, "++ --"))
-        return assign(walk, rest, first, one());
+        return assign(tracer, rest, first, one());
     if (token_is(first, "sizeof")) {
         struct declaration type =
-            declaration_read(&walk->trace->outline.types, phrase_unwrapped(rest));
+            declaration_read(&tracer->trace->unit.types, tokens_unwrapped(rest));
         double size = (double)(type.type.lanes * type_element_size(&type.type));
-        return type.type.element ? span_exactly(polynomial_number(size)) : (struct span){0};
+        return type.type.element ? range_exactly(polynomial_number(size)) : (struct value_range){0};
     }
-    if (is_cast(walk, first) && !phrase_is_empty(rest))
-        return walk_cast(walk, token_inside(first), walk_value(walk, rest));
+    if (is_cast(tracer, first) && !tokens_is_empty(rest))
+        return tracer_cast(tracer, token_inside(first), tracer_value(tracer, rest));
     if (!token_is(first, "+ - ~ !"))
-        return walk_postfix(walk, phrase, access);
-    struct span span = walk_value(walk, rest);
-    if (span.array || token_is(first, "!"))
-        return (struct span){.source = span.source};
-    struct span start = span_exactly(polynomial_number(token_is(first, "~") ? -1 : 0));
-    return token_is(first, "+") ? span : span_combine(&(struct token){.text = "-"}, start, span);
+        return tracer_postfix(tracer, tokens, access);
+    struct value_range range = tracer_value(tracer, rest);
+    if (range.array || token_is(first, "!"))
+        return (struct value_range){.source = range.source};
+    struct value_range start = range_exactly(polynomial_number(token_is(first, "~") ? -1 : 0));
+    return token_is(first, "+") ? range : range_combine(&(struct token){.text = "-"}, start, range);
 }
 
-static struct span walk_choice(struct walk *walk, struct phrase phrase, const struct token *mark) {
-    struct phrase rest = phrase_after(phrase, mark);
+static struct value_range tracer_choice(struct tracer *tracer, struct token_range tokens,
+                                        const struct token *mark) {
+    struct token_range rest = tokens_after(tokens, mark);
     const struct token *colon = rest.start;
     for (int open = 1; colon < rest.end; colon = token_next(colon))
         if (!(open += token_is(colon, "?") - token_is(colon, ":")))
             break;
-    struct span sides[2];
-    fact_list before = walk->facts;
+    struct value_range sides[2];
+    variable_list before = tracer->variables;
     for (int truth = 0; truth < 2; truth++) {
-        walk->facts = walk_copy_facts(walk);
-        walk_assume(walk, phrase_before(phrase, mark), truth);
+        tracer->variables = tracer_copy_variables(tracer);
+        tracer_assume(tracer, tokens_before(tokens, mark), truth);
         sides[truth] =
-            walk_value(walk, truth ? phrase_before(rest, colon) : phrase_after(rest, colon));
-        walk->facts = before;
+            tracer_value(tracer, truth ? tokens_before(rest, colon) : tokens_after(rest, colon));
+        tracer->variables = before;
     }
-    return span_either(sides[0], sides[1]);
+    return range_either(sides[0], sides[1]);
 }
 
-static struct span walk_binary(struct walk *walk, struct phrase phrase, const struct token *sign) {
-    struct span sides[] = {walk_value(walk, phrase_before(phrase, sign)),
-                           walk_value(walk, phrase_after(phrase, sign))};
+static struct value_range tracer_binary(struct tracer *tracer, struct token_range tokens,
+                                        const struct token *sign) {
+    struct value_range sides[] = {tracer_value(tracer, tokens_before(tokens, sign)),
+                                  tracer_value(tracer, tokens_after(tokens, sign))};
     for (size_t i = 0; i < 2 && token_is(sign, "+"); i++) {
-        walk_add_clue(walk, CLUE_PITCH, &sides[i], sides[!i].pitch);
-        walk_add_clue(walk, CLUE_STRIDE, &sides[i], sides[!i].multiple);
+        tracer_add_hint(tracer, HINT_PITCH, &sides[i], sides[!i].pitch);
+        tracer_add_hint(tracer, HINT_STRIDE, &sides[i], sides[!i].multiple);
     }
-    struct span result = token_is(sign, ",") ? sides[1] : span_combine(sign, sides[0], sides[1]);
+    struct value_range result =
+        token_is(sign, ",") ? sides[1] : range_combine(sign, sides[0], sides[1]);
     for (size_t i = 0; i < 2 && token_is(sign, "*"); i++)
-        if (span_is_exact(&sides[i]))
-            result.pitch = walk_note_factor(walk, &sides[!i], sides[i].low);
+        if (range_is_exact(&sides[i]))
+            result.pitch = tracer_note_factor(tracer, &sides[!i], sides[i].low);
     return result;
 }
 
-static struct span evaluate(struct walk *walk, struct phrase phrase, enum access access) {
+static struct value_range evaluate(struct tracer *tracer, struct token_range tokens,
+                                   enum access access) {
     static const char *const levels[] = {
         "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
-    const struct fact *fact = walk_find(walk, phrase);
-    if (fact && (phrase.start + 1 == phrase.end || access == ACCESS_READ))
-        return fact->span->is_reference ? follow(walk, *fact->span, access) : *fact->span;
-    const struct token *sign = find_binary(walk, phrase, ",");
+    const struct variable *variable = tracer_find(tracer, tokens);
+    if (variable && (tokens.start + 1 == tokens.end || access == ACCESS_READ))
+        return variable->range->is_reference ? follow(tracer, *variable->range, access)
+                                             : *variable->range;
+    const struct token *sign = find_binary(tracer, tokens, ",");
     if (sign)
-        return walk_binary(walk, phrase, sign);
-    sign = phrase_find(phrase, "? " ASSIGNMENTS);
-    if (sign < phrase.end)
-        return token_is(sign, "?") ? walk_choice(walk, phrase, sign)
-                                   : assign(walk, phrase_before(phrase, sign), sign,
-                                            walk_value(walk, phrase_after(phrase, sign)));
-    if (find_binary(walk, phrase, "&& ||")) {
-        walk_assume(walk, phrase, phrase_has(phrase, "||"));
-        return (struct span){0};
+        return tracer_binary(tracer, tokens, sign);
+    sign = tokens_find(tokens, "? " ASSIGNMENTS);
+    if (sign < tokens.end)
+        return token_is(sign, "?") ? tracer_choice(tracer, tokens, sign)
+                                   : assign(tracer, tokens_before(tokens, sign), sign,
+                                            tracer_value(tracer, tokens_after(tokens, sign)));
+    if (find_binary(tracer, tokens, "&& ||")) {
+        tracer_assume(tracer, tokens, tokens_has(tokens, "||"));
+        return (struct value_range){0};
     }
     for (size_t i = 0; i < COUNT_OF(levels); i++)
-        if ((sign = find_binary(walk, phrase, levels[i])))
-            return walk_binary(walk, phrase, sign);
-    return walk_prefix(walk, phrase, access);
+        if ((sign = find_binary(tracer, tokens, levels[i])))
+            return tracer_binary(tracer, tokens, sign);
+    return tracer_prefix(tracer, tokens, access);
 }
 
-struct span walk_expression(struct walk *walk, struct phrase phrase, enum access access) {
-    phrase = phrase_unwrapped(phrase);
-    if (phrase_is_empty(phrase) || !walk_enter(walk))
-        return (struct span){0};
-    walk->steps += (unsigned)((phrase.end - phrase.start) / 32); /* it is scanned for operators */
-    struct span span = evaluate(walk, phrase, access);
-    walk->depth--;
-    return span;
+struct value_range tracer_expression(struct tracer *tracer, struct token_range tokens,
+                                     enum access access) {
+    tokens = tokens_unwrapped(tokens);
+    if (tokens_is_empty(tokens) || !tracer_enter(tracer))
+        return (struct value_range){0};
+    tracer->steps += (unsigned)((tokens.end - tokens.start) / 32); /* it is scanned for operators */
+    struct value_range range = evaluate(tracer, tokens, access);
+    tracer->depth--;
+    return range;
 }
 
-struct span walk_value(struct walk *walk, struct phrase phrase) {
-    return walk_expression(walk, phrase, ACCESS_READ);
+struct value_range tracer_value(struct tracer *tracer, struct token_range tokens) {
+    return tracer_expression(tracer, tokens, ACCESS_READ);
 }

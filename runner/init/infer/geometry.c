@@ -1,4 +1,4 @@
-/* The block is settled first, from the clues of a trace in which it is free, and then the grid. */
+/* The block is settled first, from the hints of a trace in which it is free, and then the grid. */
 #include "init/infer/inference.h"
 
 enum { LARGEST_BLOCK = 1024 };
@@ -10,23 +10,23 @@ static const struct token *find_attribute(const struct function *kernel, const c
     return NULL;
 }
 
-/* The first clue to a block is the best. Of guards the widest is, since others pick special cases.
+/* The first hint to a block is the best. Of guards the widest is, since others pick special cases.
  */
-static struct polynomial find_clue(const struct trace *trace, enum clue_kind kind,
+static struct polynomial find_hint(const struct trace *trace, enum hint_kind kind,
                                    size_t dimension) {
     struct polynomial found = {0};
-    EACH(clue, trace->clues) {
-        if (clue->kind != kind || clue->dimension != dimension)
+    EACH(hint, trace->hints) {
+        if (hint->kind != kind || hint->dimension != dimension)
             continue;
-        if (!found.is_known || (kind == CLUE_GUARD && polynomial_exceeds(clue->size, found)))
-            found = clue->size;
+        if (!found.is_known || (kind == HINT_GUARD && polynomial_exceeds(hint->size, found)))
+            found = hint->size;
     }
     return found;
 }
 
-static struct polynomial block_clue(const struct trace *trace, enum clue_kind kind,
+static struct polynomial block_hint(const struct trace *trace, enum hint_kind kind,
                                     size_t dimension) {
-    struct polynomial size = find_clue(trace, kind, dimension);
+    struct polynomial size = find_hint(trace, kind, dimension);
     size.is_known &=
         size.count == 1 && size.terms[0].factor >= 1 && size.terms[0].factor <= LARGEST_BLOCK;
     return size;
@@ -45,37 +45,37 @@ static struct polynomial named_block(const struct trace *trace) {
     return (struct polynomial){0};
 }
 
-static void settle_block(struct guess *guess) {
-    struct trace *trace = &guess->trace;
+static void settle_block(struct inference *inference) {
+    struct trace *trace = &inference->trace;
     const struct token *required = find_attribute(trace->kernel, "reqd_work_group_size");
-    phrase_list sizes =
-        required ? phrase_split(trace->arena, token_inside(required), ",") : (phrase_list){0};
+    token_range_list sizes =
+        required ? tokens_split(trace->arena, token_inside(required), ",") : (token_range_list){0};
     bool has_grid = trace->uses_grid[0] || trace->uses_grid[1] || trace->uses_grid[2];
     struct polynomial block[3],
-        named = guess->dimensions == 1 ? named_block(trace) : (struct polynomial){0};
+        named = inference->dimensions == 1 ? named_block(trace) : (struct polynomial){0};
     for (size_t i = 0; i < 3; i++) {
-        struct polynomial stride = block_clue(trace, CLUE_STRIDE, i),
-                          shared = block_clue(trace, CLUE_SHARED, i);
+        struct polynomial stride = block_hint(trace, HINT_STRIDE, i),
+                          shared = block_hint(trace, HINT_SHARED, i);
         block[i] = trace->block[i];
         if (i < sizes.count && trace_constant(trace, sizes.items[i]).is_known) {
             block[i] = trace_constant(trace, sizes.items[i]);
-            guess->block_cause = "the kernel requires this shape";
+            inference->block_cause = "the kernel requires this shape";
         } else if (!trace->uses_block[i]) {
             block[i] = polynomial_number(1);
         } else if (shared.is_known && !(stride.is_known && polynomial_exceeds(shared, stride))) {
             block[i] = shared;
-            guess->block_cause = "a guess, from the size of a shared array";
+            inference->block_cause = "a guess, from the size of a shared array";
         } else if (named.is_known) {
             block[i] = named;
-            guess->block_cause = "a guess, from the name";
+            inference->block_cause = "a guess, from the name";
         } else if (stride.is_known) {
             block[i] = stride;
-            guess->block_cause = "a guess, from how the kernel indexes its tiles";
+            inference->block_cause = "a guess, from how the kernel indexes its tiles";
         } else if (!has_grid) {
-            block[i] = polynomial_number(guess->dimensions == 1   ? 256
-                                         : guess->dimensions == 2 ? 16
-                                                                  : 8);
-            guess->block_cause = "a guess; the kernel is written for a single block";
+            block[i] = polynomial_number(inference->dimensions == 1   ? 256
+                                         : inference->dimensions == 2 ? 16
+                                                                      : 8);
+            inference->block_cause = "a guess; the kernel is written for a single block";
         }
     }
     for (size_t i = 0; i < 3; i++)
@@ -91,26 +91,26 @@ static struct polynomial spare_size(struct trace *trace, unsigned dimensions) {
                                                  .kind = UNKNOWN_IS_NEW});
 }
 
-static void settle_grid(struct guess *guess) {
-    struct trace *trace = &guess->trace;
-    guess->grid_is_guarded = true;
+static void settle_grid(struct inference *inference) {
+    struct trace *trace = &inference->trace;
+    inference->grid_is_guarded = true;
     for (size_t i = 0; i < 3; i++) {
         struct polynomial grid =
-            trace->uses_grid[i] ? find_clue(trace, CLUE_GUARD, i) : polynomial_number(1);
-        guess->grid_is_guarded &= grid.is_known;
-        grid = grid.is_known ? grid : find_clue(trace, CLUE_PITCH, i);
-        grid = grid.is_known ? grid : find_clue(trace, CLUE_EDGE, i);
-        struct polynomial step = find_clue(trace, CLUE_STEP, i);
+            trace->uses_grid[i] ? find_hint(trace, HINT_GUARD, i) : polynomial_number(1);
+        inference->grid_is_guarded &= grid.is_known;
+        grid = grid.is_known ? grid : find_hint(trace, HINT_PITCH, i);
+        grid = grid.is_known ? grid : find_hint(trace, HINT_EDGE, i);
+        struct polynomial step = find_hint(trace, HINT_STEP, i);
         trace->grid[i] =
             grid.is_known
                 ? grid
-                : polynomial_divide(spare_size(trace, guess->dimensions),
+                : polynomial_divide(spare_size(trace, inference->dimensions),
                                     step.is_known && step.count == 1 ? step : polynomial_number(1));
     }
 }
 
-void guess_geometry(struct guess *guess) {
-    struct trace *trace = &guess->trace;
+void infer_geometry(struct inference *inference) {
+    struct trace *trace = &inference->trace;
     for (size_t i = 0; i < 3; i++) {
         trace->block[i] = polynomial_unknown(UNKNOWN_BLOCK + i);
         trace->grid[i] = polynomial_unknown(UNKNOWN_GRID + i);
@@ -118,14 +118,14 @@ void guess_geometry(struct guess *guess) {
     trace_follow(trace);
     for (unsigned i = 0; i < 3; i++)
         if (trace->uses_block[i] || trace->uses_grid[i])
-            guess->dimensions = i + 1;
+            inference->dimensions = i + 1;
     const struct token *bounds = find_attribute(trace->kernel, "__launch_bounds__");
-    struct phrase inside = bounds ? token_inside(bounds) : (struct phrase){0};
-    guess->largest_block =
-        bounds ? trace_constant(trace, phrase_before(inside, phrase_find(inside, ",")))
+    struct token_range inside = bounds ? token_inside(bounds) : (struct token_range){0};
+    inference->largest_block =
+        bounds ? trace_constant(trace, tokens_before(inside, tokens_find(inside, ",")))
                : (struct polynomial){0};
-    settle_block(guess);
+    settle_block(inference);
     trace_follow(trace);
-    settle_grid(guess);
+    settle_grid(inference);
     trace_follow(trace);
 }

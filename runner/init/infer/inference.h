@@ -5,18 +5,18 @@
 #include "job/job.h"
 
 /* A line of `params` or `defines`. */
-struct entry_guess {
+struct draft_entry {
     const char *name, *value, *comment;
 };
 
-typedef LIST(struct entry_guess) entry_guess_list;
+typedef LIST(struct draft_entry) draft_entry_list;
 
-struct guess {
+struct inference {
     struct trace trace;
     enum backend_id backend;
     string_list template_arguments; /* names */
     string_list missing_headers;
-    entry_guess_list other_names; /* templates' types, and scalars that are no integers */
+    draft_entry_list other_names; /* templates' types, and scalars that are no integers */
 
     unsigned dimensions;             /* of the launch; 0 if the kernel never asks where it is */
     const char *block_cause;         /* why the block is not swept, or NULL */
@@ -26,17 +26,17 @@ struct guess {
     bool is_size[MAX_UNKNOWNS];
 };
 
-struct request {
+struct init_request {
     const char *source, *kernel; /* the kernel may be NULL */
     string_list flags;
 };
 
 /* signature.c: chooses the kernel, and checks that an experiment can give it its arguments. */
-bool guess_signature(struct arena *arena, const struct request *request, struct guess *guess,
-                     struct error *error);
+bool infer_signature(struct arena *arena, const struct init_request *request,
+                     struct inference *inference, struct error *error);
 /* geometry.c: traces the kernel until the block and the grid are settled. */
-void guess_geometry(struct guess *guess);
+void infer_geometry(struct inference *inference);
 /* sizes.c: chooses values at which a run is short, and yet long enough to be timed. */
-void guess_sizes(struct guess *guess);
+void infer_sizes(struct inference *inference);
 /* Its elements. Not known if the source does not show them. */
-struct polynomial guess_count(const struct array *array);
+struct polynomial infer_count(const struct array *array);

@@ -1,5 +1,5 @@
 /* A loop's body is walked once, with each variable that it changes widened to all of its rounds. */
-#include "init/infer/walk.h"
+#include "init/infer/tracer.h"
 
 #define RISES "+= ++ *= <<="
 #define FALLS "-= -- /= >>="
@@ -16,105 +16,109 @@ static const struct token *change_at(const struct token *name) {
 }
 
 /* What a `+=` or `++` adds. */
-static struct span increment(struct walk *walk, const struct token *change, struct phrase around) {
+static struct value_range increment(struct tracer *tracer, const struct token *change,
+                                    struct token_range around) {
     if (token_is(change, "++"))
-        return span_exactly(polynomial_number(1));
-    struct phrase rest = phrase_after(around, change);
-    return token_is(change, "+=") ? walk_value(walk, phrase_before(rest, phrase_find(rest, ", ;")))
-                                  : (struct span){0};
+        return range_exactly(polynomial_number(1));
+    struct token_range rest = tokens_after(around, change);
+    return token_is(change, "+=")
+               ? tracer_value(tracer, tokens_before(rest, tokens_find(rest, ", ;")))
+               : (struct value_range){0};
 }
 
 /* Widens what the phrase changes, but for the `counter`. What rises once in each of `rounds` more
  * rounds has an end, and whatever else rises has none. */
-static void widen(struct walk *walk, struct phrase phrase, const struct token *counter,
+static void widen(struct tracer *tracer, struct token_range tokens, const struct token *counter,
                   struct polynomial rounds) {
-    const struct token *outermost = phrase.start;
-    for (const struct token *token = phrase.start; token < phrase.end; token++) {
+    const struct token *outermost = tokens.start;
+    for (const struct token *token = tokens.start; token < tokens.end; token++) {
         while (outermost < token)
             outermost = token_next(outermost);
-        struct phrase name = {token, token + 1};
+        struct token_range name = {token, token + 1};
         const struct token *change = change_at(token);
-        const struct fact *fact = change ? walk_find(walk, name) : NULL;
-        if (!fact || fact->span->is_reference || (counter && token_is(token, counter->text)))
+        const struct variable *variable = change ? tracer_find(tracer, name) : NULL;
+        if (!variable || variable->range->is_reference ||
+            (counter && token_is(token, counter->text)))
             continue;
-        struct span span = *fact->span;
+        struct value_range range = *variable->range;
         if (token == outermost && token_is(change, "+= ++")) {
             struct polynomial rise =
-                polynomial_multiply(rounds, increment(walk, change, phrase).high);
-            span = span_combine(change, span, span_between(polynomial_number(0), rise));
+                polynomial_multiply(rounds, increment(tracer, change, tokens).high);
+            range = range_combine(change, range, range_between(polynomial_number(0), rise));
         } else if (token_is(change, FALLS)) {
-            span.low = polynomial_number(0);
+            range.low = polynomial_number(0);
         } else {
-            span.high.is_known = false;
+            range.high.is_known = false;
         }
-        walk_assign(walk, name, span);
+        tracer_assign(tracer, name, range);
     }
 }
 
 /* The variable that the step changes first, or NULL. */
-static const struct token *find_counter(struct walk *walk, struct phrase step) {
+static const struct token *find_counter(struct tracer *tracer, struct token_range step) {
     for (const struct token *token = step.start; token < step.end; token++)
-        if (change_at(token) && walk_find(walk, (struct phrase){token, token + 1}))
+        if (change_at(token) && tracer_find(tracer, (struct token_range){token, token + 1}))
             return token;
     return NULL;
 }
 
 /* Bounds the counter by the condition. Returns the rounds after the first. */
-static struct polynomial bound_counter(struct walk *walk, const struct token *counter,
-                                       struct phrase condition, struct phrase step) {
-    struct phrase name = {counter, counter + 1};
-    struct span start = *walk_find(walk, name)->span;
-    struct span stride = increment(walk, change_at(counter), step);
-    widen(walk, (struct phrase){counter, counter + 1}, NULL, (struct polynomial){0});
-    walk_assume(walk, condition, true);
-    struct span span = *walk_find(walk, name)->span;
-    const struct token *sign = phrase_find(condition, "< <= !=");
-    struct span limit = walk_value(walk, phrase_after(condition, sign));
+static struct polynomial bound_counter(struct tracer *tracer, const struct token *counter,
+                                       struct token_range condition, struct token_range step) {
+    struct token_range name = {counter, counter + 1};
+    struct value_range start = *tracer_find(tracer, name)->range;
+    struct value_range stride = increment(tracer, change_at(counter), step);
+    widen(tracer, (struct token_range){counter, counter + 1}, NULL, (struct polynomial){0});
+    tracer_assume(tracer, condition, true);
+    struct value_range range = *tracer_find(tracer, name)->range;
+    const struct token *sign = tokens_find(condition, "< <= !=");
+    struct value_range limit = tracer_value(tracer, tokens_after(condition, sign));
     if (token_is(sign, "!=") && stride.high.is_known)
-        span.high = polynomial_plus(limit.high, -1);
-    bool keeps_pace = span_is_exact(&start) || !span_is_exact(&limit);
-    struct polynomial way = polynomial_subtract(span.high, keeps_pace ? start.high : start.low);
+        range.high = polynomial_plus(limit.high, -1);
+    bool keeps_pace = range_is_exact(&start) || !range_is_exact(&limit);
+    struct polynomial way = polynomial_subtract(range.high, keeps_pace ? start.high : start.low);
     struct polynomial rounds = polynomial_floor(polynomial_divide(way, stride.high));
-    if (keeps_pace && rounds.is_known && span_is_exact(&stride) && !span.array) {
-        span.high = polynomial_add(start.high, polynomial_multiply(rounds, stride.high));
-        walk_assign(walk, name, span);
+    if (keeps_pace && rounds.is_known && range_is_exact(&stride) && !range.array) {
+        range.high = polynomial_add(start.high, polynomial_multiply(rounds, stride.high));
+        tracer_assign(tracer, name, range);
     }
     return rounds;
 }
 
-void walk_loop(struct walk *walk, struct phrase condition, struct phrase step, struct phrase body) {
-    fact_list before = walk->facts;
-    struct polynomial trips = walk->trips, rounds = {0};
-    bool is_doubtful = walk->is_doubtful;
-    struct phrase inside = token_is(body.start, "{") ? token_inside(body.start) : body;
-    const struct token *counter = find_counter(walk, step);
+void tracer_loop(struct tracer *tracer, struct token_range condition, struct token_range step,
+                 struct token_range body) {
+    variable_list before = tracer->variables;
+    struct polynomial trips = tracer->trips, rounds = {0};
+    bool is_doubtful = tracer->is_doubtful;
+    struct token_range inside = token_is(body.start, "{") ? token_inside(body.start) : body;
+    const struct token *counter = find_counter(tracer, step);
 
     /* Before anything is widened, `i < n` shows the grid of a loop that strides by the grid. */
-    walk->facts = walk_copy_facts(walk);
-    walk_assume(walk, condition, true);
-    walk->facts = before;
+    tracer->variables = tracer_copy_variables(tracer);
+    tracer_assume(tracer, condition, true);
+    tracer->variables = before;
 
-    walk->facts = walk_copy_facts(walk);
+    tracer->variables = tracer_copy_variables(tracer);
     if (counter)
-        rounds = bound_counter(walk, counter, condition, step);
-    widen(walk, condition, counter, (struct polynomial){0});
-    widen(walk, step, counter, rounds);
-    widen(walk, inside, counter, rounds);
+        rounds = bound_counter(tracer, counter, condition, step);
+    widen(tracer, condition, counter, (struct polynomial){0});
+    widen(tracer, step, counter, rounds);
+    widen(tracer, inside, counter, rounds);
     if (!counter)
-        walk_assume(walk, condition, true);
+        tracer_assume(tracer, condition, true);
     if (rounds.is_known || !counter) { /* a `while` is taken to be as long as the loops around it */
-        walk->trips = polynomial_multiply(trips, counter ? polynomial_plus(rounds, 1) : trips);
-        LIST_ADD(walk->trace->arena, walk->trace->trips, walk->trips);
+        tracer->trips = polynomial_multiply(trips, counter ? polynomial_plus(rounds, 1) : trips);
+        LIST_ADD(tracer->trace->arena, tracer->trace->trips, tracer->trips);
     }
-    walk_statements(walk, body);
-    walk_value(walk, step);
+    tracer_statements(tracer, body);
+    tracer_value(tracer, step);
 
-    fact_list after = walk->facts;
-    walk->facts = before;
+    variable_list after = tracer->variables;
+    tracer->variables = before;
     for (size_t i = 0; i < before.count; i++)
         if (after.items[i].is_assigned)
-            walk_assign(walk, before.items[i].phrase,
-                        span_either(*before.items[i].span, *after.items[i].span));
-    walk->trips = trips;
-    walk->is_doubtful = is_doubtful;
+            tracer_assign(tracer, before.items[i].tokens,
+                          range_either(*before.items[i].range, *after.items[i].range));
+    tracer->trips = trips;
+    tracer->is_doubtful = is_doubtful;
 }

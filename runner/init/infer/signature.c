@@ -5,16 +5,16 @@
 #include "init/infer/inference.h"
 
 /* The arguments of the first place where the source itself uses the template. */
-static phrase_list find_instance(const struct trace *trace) {
-    struct phrase all = trace->outline.tokens;
+static token_range_list find_instance(const struct trace *trace) {
+    struct token_range all = trace->unit.tokens;
     for (const struct token *token = all.start; token < all.end; token++)
         if (token_is(token, trace->kernel->own_name->text) && token_is(token + 1, "<") &&
             token[1].closer)
-            return phrase_split(trace->arena, token_inside(token + 1), ",");
-    return (phrase_list){0};
+            return tokens_split(trace->arena, token_inside(token + 1), ",");
+    return (token_range_list){0};
 }
 
-static const char *template_number(struct phrase given) {
+static const char *template_number(struct token_range given) {
     if (given.start + 1 != given.end)
         return NULL;
     return token_is(given.start, "true")                ? "1"
@@ -23,30 +23,31 @@ static const char *template_number(struct phrase given) {
                                                         : NULL;
 }
 
-static void read_template(struct guess *guess) {
-    struct trace *trace = &guess->trace;
-    phrase_list parameters = phrase_split(trace->arena, trace->kernel->template_parameters, ",");
-    phrase_list instance = find_instance(trace);
+static void read_template(struct inference *inference) {
+    struct trace *trace = &inference->trace;
+    token_range_list parameters =
+        tokens_split(trace->arena, trace->kernel->template_parameters, ",");
+    token_range_list instance = find_instance(trace);
     for (size_t i = 0; i < parameters.count; i++) {
-        struct phrase parameter = parameters.items[i];
-        const struct token *equals = phrase_find(parameter, "=");
-        struct phrase given =
-            i < instance.count ? instance.items[i] : phrase_after(parameter, equals);
+        struct token_range parameter = parameters.items[i];
+        const struct token *equals = tokens_find(parameter, "=");
+        struct token_range given =
+            i < instance.count ? instance.items[i] : tokens_after(parameter, equals);
         const char *name = equals[-1].text;
-        LIST_ADD(trace->arena, guess->template_arguments, name);
+        LIST_ADD(trace->arena, inference->template_arguments, name);
         if (!token_is(parameter.start, "typename class")) {
             const char *value = template_number(given);
             trace_unknown(
                 trace,
                 (struct unknown){name, UNKNOWN_IS_TEMPLATE,
-                                 .value = !value && phrase_has(parameter, "bool") ? "0" : value});
+                                 .value = !value && tokens_has(parameter, "bool") ? "0" : value});
             continue;
         }
-        const char *type = declaration_read(&trace->outline.types, given).type.element;
-        LIST_ADD(trace->arena, guess->other_names,
-                 (struct entry_guess){name, type ? type : "float",
+        const char *type = declaration_read(&trace->unit.types, given).type.element;
+        LIST_ADD(trace->arena, inference->other_names,
+                 (struct draft_entry){name, type ? type : "float",
                                       "a guess; a list tries several types"});
-        LIST_ADD(trace->arena, trace->outline.types, (struct named_type){name, {name, .lanes = 1}});
+        LIST_ADD(trace->arena, trace->unit.types, (struct named_type){name, {name, .lanes = 1}});
     }
 }
 
@@ -54,16 +55,16 @@ static bool check_parameter(struct arena *arena, const struct declaration *param
                             struct error *error) {
     const struct type *type = &parameter->type;
     bool is_array = declaration_is_array(parameter);
-    const char *text = phrase_string(arena, parameter->whole), *fault = NULL;
+    const char *text = tokens_string(arena, parameter->whole), *fault = NULL;
     if (strstr(text, "image") && !is_array && !type->element)
         fault = "an image";
     else if (type->pointers + !!parameter->dimension_count > 1)
         fault = "an array of pointers";
     else if (!is_array && (type->is_struct || type->lanes > 1))
         fault = type->is_struct ? "a struct" : "a vector";
-    else if (!type->element && (type->is_struct || phrase_has(parameter->specifiers, "struct")))
+    else if (!type->element && (type->is_struct || tokens_has(parameter->specifiers, "struct")))
         fault = "a pointer to structs that are not of one type of number";
-    else if (!type->element && !(type->pointers && phrase_has(parameter->specifiers, "void")))
+    else if (!type->element && !(type->pointers && tokens_has(parameter->specifiers, "void")))
         fault = "of a type that is no number, or that the source does not define";
     if (!fault)
         return true;
@@ -76,10 +77,10 @@ static bool check_parameter(struct arena *arena, const struct declaration *param
                           : "");
 }
 
-static bool read_parameters(struct guess *guess, struct error *error) {
-    struct trace *trace = &guess->trace;
-    EACH(phrase, trace->kernel->parameters) {
-        struct declaration parameter = declaration_read(&trace->outline.types, *phrase);
+static bool read_parameters(struct inference *inference, struct error *error) {
+    struct trace *trace = &inference->trace;
+    EACH(tokens, trace->kernel->parameters) {
+        struct declaration parameter = declaration_read(&trace->unit.types, *tokens);
         if (!check_parameter(trace->arena, &parameter, error))
             return false;
         if (!parameter.name) {
@@ -88,7 +89,7 @@ static bool read_parameters(struct guess *guess, struct error *error) {
             parameter.name = name;
         }
         if (parameter.type.lanes == 3 && !parameter.type.is_struct &&
-            backends[guess->backend]->languages[0]->has_local_arguments)
+            backends[inference->backend]->languages[0]->has_local_arguments)
             parameter.type.lanes = 4; /* as OpenCL lays them out */
         LIST_ADD(trace->arena, trace->parameters, parameter);
         if (declaration_is_array(&parameter))
@@ -96,31 +97,32 @@ static bool read_parameters(struct guess *guess, struct error *error) {
         if (type_is_integer(&parameter.type))
             trace_unknown(trace, (struct unknown){parameter.name->text, .kind = UNKNOWN_IS_SCALAR});
         else
-            LIST_ADD(trace->arena, guess->other_names,
-                     (struct entry_guess){
+            LIST_ADD(trace->arena, inference->other_names,
+                     (struct draft_entry){
                          parameter.name->text,
-                         strings_find(guess->template_arguments, parameter.type.element) < 0 ? "0.5"
-                                                                                             : "2",
+                         strings_find(inference->template_arguments, parameter.type.element) < 0
+                             ? "0.5"
+                             : "2",
                          "a guess"});
     }
     return true;
 }
 
-static bool read_source(struct arena *arena, const struct request *request, struct guess *guess,
-                        struct error *error) {
-    struct trace *trace = &guess->trace;
+static bool read_source(struct arena *arena, const struct init_request *request,
+                        struct inference *inference, struct error *error) {
+    struct trace *trace = &inference->trace;
     struct preprocessed source = {0};
     if (!preprocess(arena, request->source, request->flags, &source, error))
         return false;
-    trace->outline = outline_read(arena, source.tokens);
-    trace->kernel = outline_choose(arena, &trace->outline, request->kernel,
-                                   backends[guess->backend]->languages[0]->marks_kernels, error);
+    trace->unit = unit_read(arena, source.tokens);
+    trace->kernel = unit_choose(arena, &trace->unit, request->kernel,
+                                backends[inference->backend]->languages[0]->marks_kernels, error);
     if (!trace->kernel)
         return false;
 
-    guess->missing_headers = source.missing;
-    read_template(guess);
-    if (!read_parameters(guess, error))
+    inference->missing_headers = source.missing;
+    read_template(inference);
+    if (!read_parameters(inference, error))
         return false;
     EACH(macro, source.defaults)
         trace_unknown(trace,
@@ -128,16 +130,16 @@ static bool read_source(struct arena *arena, const struct request *request, stru
     return true;
 }
 
-bool guess_signature(struct arena *arena, const struct request *request, struct guess *guess,
-                     struct error *error) {
-    *guess = (struct guess){.trace.arena = arena};
-    if (!backend_for_source(request->source, &guess->backend)) {
+bool infer_signature(struct arena *arena, const struct init_request *request,
+                     struct inference *inference, struct error *error) {
+    *inference = (struct inference){.trace.arena = arena};
+    if (!backend_for_source(request->source, &inference->backend)) {
         error_set(error, "'%s' is not named as a source is", request->source);
         return error_hint(
             error,
             "CUDA ends in .cu or .cuh, OpenCL in .cl, C in .c, and C++ in .cpp, .cc or .cxx");
     }
-    if (read_source(arena, request, guess, error))
+    if (read_source(arena, request, inference, error))
         return true;
     struct error cause = *error;
     if (strstr(cause.message, request->source))

@@ -34,7 +34,7 @@ static double value_by_name(struct arena *arena, const char *name) {
     return NAN;
 }
 
-struct polynomial guess_count(const struct array *array) {
+struct polynomial infer_count(const struct array *array) {
     struct polynomial declared = polynomial_number((double)array->declaration.type.lanes);
     for (size_t i = 0; i < array->declaration.dimension_count; i++)
         declared = polynomial_multiply(declared, array->dimensions[i]);
@@ -55,7 +55,7 @@ static bool shapes_the_work(const struct trace *trace, size_t unknown) {
     bool is_size = polynomial_uses(product_of(trace->grid), unknown, 1) ||
                    polynomial_uses(product_of(trace->block), unknown, 1);
     EACH(array, trace->arrays)
-        is_size |= polynomial_uses(guess_count(*array), unknown, 1) ||
+        is_size |= polynomial_uses(infer_count(*array), unknown, 1) ||
                    polynomial_uses((*array)->use.extent, unknown, 1);
     EACH(trips, trace->trips)
         is_size |= polynomial_uses(*trips, unknown, 1);
@@ -69,7 +69,7 @@ static bool is_overrun(const struct array *array, const double *values, const bo
         without[i] = is_free[i] ? 0 : values[i];
     return polynomial_value(array->use.extent, values) -
                polynomial_value(array->use.extent, without) >
-           polynomial_value(guess_count(array), values);
+           polynomial_value(infer_count(array), values);
 }
 
 static bool is_modest(const struct trace *trace, const double *values, const bool *is_free) {
@@ -80,7 +80,7 @@ static bool is_modest(const struct trace *trace, const double *values, const boo
         fits &=
             block <= MAX_THREADS || !is_free[i] || !polynomial_uses(product_of(trace->block), i, 1);
     EACH(array, trace->arrays)
-        fits &= !(polynomial_value(guess_count(*array), values) >
+        fits &= !(polynomial_value(infer_count(*array), values) >
                   ((*array)->kind == ARRAY_BUFFER ? MAX_ELEMENTS : 4096));
     EACH(array, trace->arrays)
         fits &= !is_overrun(*array, values, is_free);
@@ -99,7 +99,7 @@ static bool assume_counts(const struct trace *trace) {
             scalar = UNKNOWN_OWN + i;
     EACH(each, trace->arrays) {
         struct array *array = *each;
-        if (array->kind != ARRAY_BUFFER || guess_count(array).is_known)
+        if (array->kind != ARRAY_BUFFER || infer_count(array).is_known)
             continue;
         array->use.is_assumed = scalars == 1 && !array->use.is_gathered;
         lacks_count |= !array->use.is_assumed;
@@ -112,31 +112,31 @@ static bool assume_counts(const struct trace *trace) {
     return lacks_count;
 }
 
-void guess_sizes(struct guess *guess) {
-    const struct trace *trace = &guess->trace;
+void infer_sizes(struct inference *inference) {
+    const struct trace *trace = &inference->trace;
     bool lacks_count = assume_counts(trace);
     bool is_free[MAX_UNKNOWNS] = {0}, is_open[MAX_UNKNOWNS] = {0};
     for (size_t i = 0; i < MAX_UNKNOWNS; i++)
-        guess->values[i] = i < UNKNOWN_OWN && guess->dimensions == 1 ? 64 : 8;
+        inference->values[i] = i < UNKNOWN_OWN && inference->dimensions == 1 ? 64 : 8;
     for (size_t i = UNKNOWN_OWN; i < MAX_UNKNOWNS && i < UNKNOWN_OWN + trace->unknowns.count; i++) {
         const struct unknown *unknown = &trace->unknowns.items[i - UNKNOWN_OWN];
         double named = value_by_name(trace->arena, unknown->name);
-        guess->is_size[i] = shapes_the_work(trace, i);
+        inference->is_size[i] = shapes_the_work(trace, i);
         if (unknown->kind == UNKNOWN_IS_SCALAR || unknown->kind == UNKNOWN_IS_NEW) {
-            guess->values[i] = isnan(named) ? 1 : named;
-            is_free[i] = isnan(named) && guess->is_size[i];
-            is_open[i] = (isnan(named) && !guess->is_size[i] && lacks_count) ||
+            inference->values[i] = isnan(named) ? 1 : named;
+            is_free[i] = isnan(named) && inference->is_size[i];
+            is_open[i] = (isnan(named) && !inference->is_size[i] && lacks_count) ||
                          strcasestr(unknown->name, "pitch"); /* in bytes or in elements? */
         } else {
-            guess->values[i] = unknown->value ? fmax(1, strtod(unknown->value, NULL)) : 16;
+            inference->values[i] = unknown->value ? fmax(1, strtod(unknown->value, NULL)) : 16;
         }
     }
     for (int size = LARGEST_SIZE; size >= 16; size /= 2) {
         for (size_t i = 0; i < MAX_UNKNOWNS; i++)
-            guess->values[i] = is_free[i] ? size : guess->values[i];
-        if (is_modest(trace, guess->values, is_free))
+            inference->values[i] = is_free[i] ? size : inference->values[i];
+        if (is_modest(trace, inference->values, is_free))
             break;
     }
     for (size_t i = 0; i < MAX_UNKNOWNS; i++)
-        guess->values[i] = is_open[i] ? NAN : guess->values[i];
+        inference->values[i] = is_open[i] ? NAN : inference->values[i];
 }

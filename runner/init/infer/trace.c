@@ -1,6 +1,6 @@
 #include "init/infer/trace.h"
 
-#include "init/infer/walk.h"
+#include "init/infer/tracer.h"
 
 struct polynomial trace_unknown(struct trace *trace, struct unknown unknown) {
     size_t i = 0;
@@ -25,30 +25,30 @@ struct array *trace_array(struct trace *trace, const struct declaration *declara
     return array;
 }
 
-static void declare_parameter(struct walk *walk, const struct declaration *parameter) {
-    struct span span = {0};
+static void declare_parameter(struct tracer *tracer, const struct declaration *parameter) {
+    struct value_range range = {0};
     if (declaration_is_array(parameter))
-        span = walk_array(walk, parameter,
-                          phrase_has(parameter->specifiers, "__local local") ? ARRAY_LOCAL
-                                                                             : ARRAY_BUFFER);
+        range = tracer_array(tracer, parameter,
+                             tokens_has(parameter->specifiers, "__local local") ? ARRAY_LOCAL
+                                                                                : ARRAY_BUFFER);
     else if (type_is_integer(&parameter->type))
-        span = span_exactly(
-            trace_unknown(walk->trace, (struct unknown){.name = parameter->name->text}));
-    walk_declare(walk, parameter->name, span);
+        range = range_exactly(
+            trace_unknown(tracer->trace, (struct unknown){.name = parameter->name->text}));
+    tracer_declare(tracer, parameter->name, range);
 }
 
-static void declare_globals(struct walk *walk) {
-    EACH(variable, walk->trace->outline.variables)
-        if (variable->start < walk->trace->kernel->head.start)
-            walk_statements(walk, *variable);
-    walk->global_count = walk->facts.count;
+static void declare_globals(struct tracer *tracer) {
+    EACH(variable, tracer->trace->unit.variables)
+        if (variable->start < tracer->trace->kernel->head.start)
+            tracer_statements(tracer, *variable);
+    tracer->global_count = tracer->variables.count;
 }
 
-struct polynomial trace_constant(struct trace *trace, struct phrase phrase) {
-    struct walk walk = {trace, .trips = polynomial_number(1)};
-    declare_globals(&walk);
-    struct polynomial value = walk_value(&walk, phrase).high;
-    arena_release(&walk.arena);
+struct polynomial trace_constant(struct trace *trace, struct token_range tokens) {
+    struct tracer tracer = {trace, .trips = polynomial_number(1)};
+    declare_globals(&tracer);
+    struct polynomial value = tracer_value(&tracer, tokens).high;
+    arena_release(&tracer.arena);
     return value;
 }
 
@@ -61,14 +61,14 @@ static void mark_used(struct trace *trace) {
 }
 
 void trace_follow(struct trace *trace) {
-    struct walk walk = {trace, .trips = polynomial_number(1)};
-    trace->clues.count = trace->trips.count = 0;
+    struct tracer tracer = {trace, .trips = polynomial_number(1)};
+    trace->hints.count = trace->trips.count = 0;
     EACH(array, trace->arrays)
         (*array)->use = (struct array_use){.extent = polynomial_number(0)};
     mark_used(trace);
-    declare_globals(&walk);
+    declare_globals(&tracer);
     EACH(parameter, trace->parameters)
-        declare_parameter(&walk, parameter);
-    walk_statements(&walk, trace->kernel->body);
-    arena_release(&walk.arena);
+        declare_parameter(&tracer, parameter);
+    tracer_statements(&tracer, trace->kernel->body);
+    arena_release(&tracer.arena);
 }

@@ -1,6 +1,6 @@
 /* Follows a kernel's body without running it, to see how far it reaches into each array.
  *
- * Every integer is known only as a span: `i` under `if (i < n)` lies between 0 and n - 1. So
+ * Every integer is known only as a range: `i` under `if (i < n)` lies between 0 and n - 1. So
  * `a[row * n + i]` shows the size of `a` in terms of the parameters and the launch. This is a
  * guess that fits how kernels are usually written, and no proof. */
 #pragma once
@@ -52,24 +52,24 @@ struct unknown {
 };
 
 /* What the kernel shows of its launch, the most trusted first. */
-enum clue_kind {
-    CLUE_GUARD,  /* the grid that `if (i < n)` expects */
-    CLUE_PITCH,  /* the grid that fills a row in `row * n + i` */
-    CLUE_EDGE,   /* the grid that ends where `min(i + 1, n - 1)` or `i == n - 1` expects */
-    CLUE_STEP,   /* the items of one block: the 16 of `blockIdx.x * 16` */
-    CLUE_STRIDE, /* the block that fills a tile in `blockIdx.x * 16 + threadIdx.x` */
-    CLUE_SHARED, /* the block that fills a shared array */
+enum hint_kind {
+    HINT_GUARD,  /* the grid that `if (i < n)` expects */
+    HINT_PITCH,  /* the grid that fills a row in `row * n + i` */
+    HINT_EDGE,   /* the grid that ends where `min(i + 1, n - 1)` or `i == n - 1` expects */
+    HINT_STEP,   /* the items of one block: the 16 of `blockIdx.x * 16` */
+    HINT_STRIDE, /* the block that fills a tile in `blockIdx.x * 16 + threadIdx.x` */
+    HINT_SHARED, /* the block that fills a shared array */
 };
 
-struct clue {
-    enum clue_kind kind;
+struct launch_hint {
+    enum hint_kind kind;
     size_t dimension;
     struct polynomial size;
 };
 
 struct trace {
     struct arena *arena;
-    struct outline outline;
+    struct translation_unit unit;
     const struct function *kernel;
     declaration_list parameters;
     LIST(struct array *) arrays;
@@ -78,14 +78,14 @@ struct trace {
 
     /* Each trace_follow sets these afresh, and the arrays' use. */
     bool uses_block[3], uses_grid[3];
-    LIST(struct clue) clues;
+    LIST(struct launch_hint) hints;
     LIST(struct polynomial) trips; /* how often each loop's body runs in one thread */
 };
 
 /* With what is known of `block` and `grid` so far. */
 void trace_follow(struct trace *trace);
 /* The value of an expression outside any function. */
-struct polynomial trace_constant(struct trace *trace, struct phrase phrase);
+struct polynomial trace_constant(struct trace *trace, struct token_range tokens);
 /* The unknown of that name, which is added if it is new. */
 struct polynomial trace_unknown(struct trace *trace, struct unknown unknown);
 /* The array that the declaration makes, likewise. */

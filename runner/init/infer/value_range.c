@@ -1,7 +1,7 @@
-/* Arithmetic on spans, which takes factors and divisors to be positive. */
+/* Arithmetic on ranges, which takes factors and divisors to be positive. */
 #include <math.h>
 
-#include "init/infer/walk.h"
+#include "init/infer/tracer.h"
 
 static struct polynomial lesser(struct polynomial a, struct polynomial b) {
     return !b.is_known || polynomial_exceeds(b, a) ? a : b;
@@ -11,23 +11,23 @@ static struct polynomial greater(struct polynomial a, struct polynomial b) {
     return !b.is_known || polynomial_exceeds(a, b) ? a : b;
 }
 
-struct span span_between(struct polynomial low, struct polynomial high) {
-    return (struct span){.low = low, .high = high};
+struct value_range range_between(struct polynomial low, struct polynomial high) {
+    return (struct value_range){.low = low, .high = high};
 }
 
-struct span span_exactly(struct polynomial value) {
-    return span_between(value, value);
+struct value_range range_exactly(struct polynomial value) {
+    return range_between(value, value);
 }
 
-struct span span_below(struct polynomial limit) {
-    return span_between(polynomial_number(0), polynomial_plus(limit, -1));
+struct value_range range_below(struct polynomial limit) {
+    return range_between(polynomial_number(0), polynomial_plus(limit, -1));
 }
 
-bool span_is_exact(const struct span *span) {
-    return polynomial_equal(span->low, span->high);
+bool range_is_exact(const struct value_range *range) {
+    return polynomial_equal(range->low, range->high);
 }
 
-struct span span_either(struct span a, struct span b) {
+struct value_range range_either(struct value_range a, struct value_range b) {
     if (a.array != b.array) {
         if (a.array && b.array)
             a.array->use.is_unbounded = b.array->use.is_unbounded = true;
@@ -39,25 +39,26 @@ struct span span_either(struct span a, struct span b) {
     return a;
 }
 
-struct span span_least(struct span a, struct span b) {
-    a.low = span_either(a, b).low;
+struct value_range range_least(struct value_range a, struct value_range b) {
+    a.low = range_either(a, b).low;
     a.high = lesser(a.high, b.high);
     a.source = a.source ? a.source : b.source;
     return a;
 }
 
-struct span span_greatest(struct span a, struct span b) {
-    a.high = span_either(a, b).high;
+struct value_range range_greatest(struct value_range a, struct value_range b) {
+    a.high = range_either(a, b).high;
     a.low = greater(a.low, b.low);
     a.source = a.source ? a.source : b.source;
     return a;
 }
 
-static struct span product(struct span a, struct span b) {
-    struct span result =
-        span_between(polynomial_multiply(a.low, b.low), polynomial_multiply(a.high, b.high));
-    if (span_is_exact(&a) != span_is_exact(&b)) {
-        const struct span *factor = span_is_exact(&a) ? &a : &b, *other = factor == &a ? &b : &a;
+static struct value_range product(struct value_range a, struct value_range b) {
+    struct value_range result =
+        range_between(polynomial_multiply(a.low, b.low), polynomial_multiply(a.high, b.high));
+    if (range_is_exact(&a) != range_is_exact(&b)) {
+        const struct value_range *factor = range_is_exact(&a) ? &a : &b,
+                                 *other = factor == &a ? &b : &a;
         result.multiple = other->multiple.is_known
                               ? polynomial_multiply(other->multiple, factor->low)
                               : factor->low;
@@ -65,52 +66,55 @@ static struct span product(struct span a, struct span b) {
     return result;
 }
 
-static struct span quotient(struct span a, struct span b) {
-    if (!span_is_exact(&b))
-        return span_between(polynomial_number(0), a.high);
-    return span_between(polynomial_floor(polynomial_divide(a.low, b.low)),
-                        polynomial_floor(polynomial_divide(a.high, b.low)));
+static struct value_range quotient(struct value_range a, struct value_range b) {
+    if (!range_is_exact(&b))
+        return range_between(polynomial_number(0), a.high);
+    return range_between(polynomial_floor(polynomial_divide(a.low, b.low)),
+                         polynomial_floor(polynomial_divide(a.high, b.low)));
 }
 
-static struct span masked(struct span a, struct span b) {
-    if (span_is_exact(&b) &&
+static struct value_range masked(struct value_range a, struct value_range b) {
+    if (range_is_exact(&b) &&
         polynomial_exceeds(polynomial_number(0), b.low)) /* n & ~7, with n a multiple of 8 */
         return a;
-    return span_between(polynomial_number(0), lesser(a.high, b.high));
+    return range_between(polynomial_number(0), lesser(a.high, b.high));
 }
 
-static struct span power_of_two(struct span exponent) {
-    if (!span_is_exact(&exponent) || !polynomial_is_number(exponent.low))
-        return (struct span){0};
-    return span_exactly(
+static struct value_range power_of_two(struct value_range exponent) {
+    if (!range_is_exact(&exponent) || !polynomial_is_number(exponent.low))
+        return (struct value_range){0};
+    return range_exactly(
         polynomial_number(exp2(exponent.low.count ? exponent.low.terms[0].factor : 0)));
 }
 
-static struct span arithmetic(const struct token *sign, struct span a, struct span b) {
+static struct value_range arithmetic(const struct token *sign, struct value_range a,
+                                     struct value_range b) {
     if (token_is(sign, "+ += ++ | |="))
-        return span_between(polynomial_add(a.low, b.low), polynomial_add(a.high, b.high));
+        return range_between(polynomial_add(a.low, b.low), polynomial_add(a.high, b.high));
     if (token_is(sign, "- -= --"))
-        return span_between(polynomial_subtract(a.low, b.high), polynomial_subtract(a.high, b.low));
+        return range_between(polynomial_subtract(a.low, b.high),
+                             polynomial_subtract(a.high, b.low));
     if (token_is(sign, "* *= << <<="))
         return product(a, *sign->text == '*' ? b : power_of_two(b));
     if (token_is(sign, "/ /= >> >>="))
         return quotient(a, *sign->text == '/' ? b : power_of_two(b));
     if (token_is(sign, "% %="))
-        return span_below(b.high);
-    return token_is(sign, "& &=") ? masked(a, b) : (struct span){0};
+        return range_below(b.high);
+    return token_is(sign, "& &=") ? masked(a, b) : (struct value_range){0};
 }
 
-struct span span_combine(const struct token *sign, struct span a, struct span b) {
+struct value_range range_combine(const struct token *sign, struct value_range a,
+                                 struct value_range b) {
     if (b.array)
-        return a.array ? (struct span){0} : span_advance(b, a);
+        return a.array ? (struct value_range){0} : range_advance(b, a);
     if (a.array)
-        return span_advance(a, arithmetic(sign, span_exactly(polynomial_number(0)), b));
-    struct span result = arithmetic(sign, a, b);
+        return range_advance(a, arithmetic(sign, range_exactly(polynomial_number(0)), b));
+    struct value_range result = arithmetic(sign, a, b);
     result.source = a.source ? a.source : b.source;
     return result;
 }
 
-struct span span_advance(struct span pointer, struct span steps) {
+struct value_range range_advance(struct value_range pointer, struct value_range steps) {
     struct polynomial width = polynomial_number(pointer.lanes);
     for (size_t i = pointer.depth + 1; i < pointer.array->declaration.dimension_count; i++)
         width = polynomial_multiply(width, pointer.array->dimensions[i]);
@@ -126,10 +130,10 @@ static void note_write(struct array_use *use, struct polynomial first, struct po
     use->is_written = true;
 }
 
-struct span span_access(struct walk *walk, struct span pointer, struct polynomial count,
-                        enum access access) {
+struct value_range range_access(struct tracer *tracer, struct value_range pointer,
+                                struct polynomial count, enum access access) {
     if (!pointer.array)
-        return (struct span){0};
+        return (struct value_range){0};
     struct array_use *use = &pointer.array->use;
     struct polynomial end = polynomial_add(pointer.high, count);
     struct polynomial extent = polynomial_cover(use->extent, end), last = polynomial_plus(end, -1);
@@ -146,11 +150,12 @@ struct span span_access(struct walk *walk, struct span pointer, struct polynomia
                         polynomial_equal(use->last, last);
     use->is_read |= (access & ACCESS_READ) && !is_own_write;
     if (access & ACCESS_WRITE) {
-        use->has_gaps |= walk->is_doubtful || pointer.source || (access & ACCESS_PART);
+        use->has_gaps |= tracer->is_doubtful || pointer.source || (access & ACCESS_PART);
         note_write(use, pointer.low, last);
     }
-    struct span read = {.source = pointer.array};
+    struct value_range read = {.source = pointer.array};
     if (string_equal(pointer.array->declaration.type.element, "uint8"))
-        read = (struct span){polynomial_number(0), polynomial_number(255), .source = pointer.array};
+        read = (struct value_range){polynomial_number(0), polynomial_number(255),
+                                    .source = pointer.array};
     return read;
 }

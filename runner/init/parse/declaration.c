@@ -56,25 +56,25 @@ static bool find_type(const type_list *types, const char *name, struct type *typ
     return vector_type(name, type) || built_in_type(name, type);
 }
 
-static struct type integer_type(struct phrase words) {
-    bool is_unsigned = phrase_has(words, "unsigned");
-    const char *name = phrase_has(words, "char")    ? "uint8"
-                       : phrase_has(words, "short") ? "uint16"
-                       : phrase_has(words, "long")  ? "uint64"
+static struct type integer_type(struct token_range words) {
+    bool is_unsigned = tokens_has(words, "unsigned");
+    const char *name = tokens_has(words, "char")    ? "uint8"
+                       : tokens_has(words, "short") ? "uint16"
+                       : tokens_has(words, "long")  ? "uint64"
                                                     : "uint";
     return (struct type){is_unsigned ? name : name + 1, .lanes = 1};
 }
 
 /* Reads qualifiers and one type, and returns where the declarator starts. */
-static const struct token *read_specifiers(const type_list *types, struct phrase phrase,
+static const struct token *read_specifiers(const type_list *types, struct token_range tokens,
                                            struct type *type) {
-    const struct token *token = phrase.start;
+    const struct token *token = tokens.start;
     bool has_type = false;
-    for (; token < phrase.end; token = token_next(token)) {
-        if (token_is(token, ATTRIBUTES) && token + 1 < phrase.end) {
+    for (; token < tokens.end; token = token_next(token)) {
+        if (token_is(token, ATTRIBUTES) && token + 1 < tokens.end) {
             token++;
         } else if (token_is(token, INTEGER_WORDS)) {
-            *type = integer_type(phrase_before(phrase, token + 1));
+            *type = integer_type(tokens_before(tokens, token + 1));
             has_type = true;
         } else if (token_is(token, "_Complex")) {
             type->lanes = 2;
@@ -91,13 +91,13 @@ static const struct token *read_specifiers(const type_list *types, struct phrase
             break;
         }
     }
-    return token < phrase.end ? token : phrase.end;
+    return token < tokens.end ? token : tokens.end;
 }
 
-static void read_declarator(struct phrase phrase, struct declaration *declaration) {
-    const struct token *equals = phrase_find(phrase, "=");
-    declaration->initializer = phrase_after(phrase, equals);
-    for (const struct token *token = phrase.start; token < equals; token = token_next(token)) {
+static void read_declarator(struct token_range tokens, struct declaration *declaration) {
+    const struct token *equals = tokens_find(tokens, "=");
+    declaration->initializer = tokens_after(tokens, equals);
+    for (const struct token *token = tokens.start; token < equals; token = token_next(token)) {
         if (token_is(token, ATTRIBUTES)) {
             token += token + 1 < equals;
         } else if (token_is(token, "(") && token_is(token + 1, "*")) {
@@ -106,7 +106,7 @@ static void read_declarator(struct phrase phrase, struct declaration *declaratio
             if (!token_is(token_next(token), "["))
                 declaration->type.element = NULL;
         } else if (token_is(token, "[") && declaration->dimension_count < MAX_DIMENSIONS) {
-            struct phrase size = token_inside(token);
+            struct token_range size = token_inside(token);
             while (token_is(size.start, QUALIFIERS))
                 size.start++;
             declaration->dimensions[declaration->dimension_count++] = size;
@@ -120,34 +120,35 @@ static void read_declarator(struct phrase phrase, struct declaration *declaratio
     }
 }
 
-bool declaration_starts(const type_list *types, struct phrase phrase) {
-    const struct token *first = phrase.start;
+bool declaration_starts(const type_list *types, struct token_range tokens) {
+    const struct token *first = tokens.start;
     struct type type;
-    while (first + 2 < phrase.end && token_is(first + 1, "::"))
+    while (first + 2 < tokens.end && token_is(first + 1, "::"))
         first += 2;
-    if (first >= phrase.end || !token_is_name(first) || token_is(first + 1, "( . [ ="))
+    if (first >= tokens.end || !token_is_name(first) || token_is(first + 1, "( . [ ="))
         return false;
     return token_is(first, QUALIFIERS " " INTEGER_WORDS " auto void") ||
            find_type(types, first->text, &type) ||
-           (first + 1 < phrase.end && token_is_name(first + 1));
+           (first + 1 < tokens.end && token_is_name(first + 1));
 }
 
-struct declaration declaration_read(const type_list *types, struct phrase phrase) {
-    struct declaration declaration = {.whole = phrase};
-    const struct token *declarator = read_specifiers(types, phrase, &declaration.type);
-    declaration.specifiers = phrase_before(phrase, declarator);
-    declaration.is_const = phrase_has(declaration.specifiers, "const __constant constant");
-    read_declarator((struct phrase){declarator, phrase.end}, &declaration);
+struct declaration declaration_read(const type_list *types, struct token_range tokens) {
+    struct declaration declaration = {.whole = tokens};
+    const struct token *declarator = read_specifiers(types, tokens, &declaration.type);
+    declaration.specifiers = tokens_before(tokens, declarator);
+    declaration.is_const = tokens_has(declaration.specifiers, "const __constant constant");
+    read_declarator((struct token_range){declarator, tokens.end}, &declaration);
     return declaration;
 }
 
 declaration_list declarations_read(struct arena *arena, const type_list *types,
-                                   struct phrase phrase) {
+                                   struct token_range tokens) {
     declaration_list list = {0};
     struct declaration common = {0};
-    const struct token *first = read_specifiers(types, phrase, &common.type);
-    common.specifiers = phrase_before(phrase, first);
-    phrase_list declarators = phrase_split(arena, (struct phrase){first, phrase.end}, ",");
+    const struct token *first = read_specifiers(types, tokens, &common.type);
+    common.specifiers = tokens_before(tokens, first);
+    token_range_list declarators =
+        tokens_split(arena, (struct token_range){first, tokens.end}, ",");
     EACH(declarator, declarators) {
         struct declaration declaration = common;
         declaration.whole = *declarator;
@@ -159,14 +160,15 @@ declaration_list declarations_read(struct arena *arena, const type_list *types,
 }
 
 /* A struct whose members are all of one type is as good as a vector. */
-static struct type struct_type(struct arena *arena, const type_list *types, struct phrase body) {
+static struct type struct_type(struct arena *arena, const type_list *types,
+                               struct token_range body) {
     struct type type = {.is_struct = true};
-    phrase_list lines = phrase_split(arena, body, ";");
+    token_range_list lines = tokens_split(arena, body, ";");
     EACH(line, lines) {
         declaration_list members = declarations_read(arena, types, *line);
         EACH(member, members) {
             if (!member->type.element || member->type.pointers || member->dimension_count ||
-                phrase_has(*line, "( : static") ||
+                tokens_has(*line, "( : static") ||
                 (type.element && !string_equal(type.element, member->type.element)))
                 return (struct type){.is_struct = true};
             type.element = member->type.element;
@@ -176,31 +178,31 @@ static struct type struct_type(struct arena *arena, const type_list *types, stru
     return type;
 }
 
-bool declaration_add_types(struct arena *arena, type_list *types, struct phrase phrase) {
-    const struct token *body = phrase_find(phrase, "{");
-    struct phrase head = phrase_before(phrase, body);
-    if (body < phrase.end && phrase_has(head, "struct class union enum") &&
-        !phrase_has(head, "=")) {
-        struct type type = phrase_has(head, "enum") ? (struct type){"int", .lanes = 1}
+bool declaration_add_types(struct arena *arena, type_list *types, struct token_range tokens) {
+    const struct token *body = tokens_find(tokens, "{");
+    struct token_range head = tokens_before(tokens, body);
+    if (body < tokens.end && tokens_has(head, "struct class union enum") &&
+        !tokens_has(head, "=")) {
+        struct type type = tokens_has(head, "enum") ? (struct type){"int", .lanes = 1}
                                                     : struct_type(arena, types, token_inside(body));
-        if (phrase_has(head, "union ( :"))
+        if (tokens_has(head, "union ( :"))
             type.element = NULL; /* its size is not the sum of its members' */
         if (!token_is(body - 1, "struct class union enum"))
             LIST_ADD(arena, *types, (struct named_type){body[-1].text, type});
-        if (phrase_has(head, "typedef"))
-            LIST_ADD(arena, *types, (struct named_type){phrase.end[-1].text, type});
+        if (tokens_has(head, "typedef"))
+            LIST_ADD(arena, *types, (struct named_type){tokens.end[-1].text, type});
         return true;
     }
-    if (token_is(phrase.start, "using") && phrase_has(phrase, "=")) {
+    if (token_is(tokens.start, "using") && tokens_has(tokens, "=")) {
         struct type type =
-            declaration_read(types, phrase_after(phrase, phrase_find(phrase, "="))).type;
-        LIST_ADD(arena, *types, (struct named_type){phrase.start[1].text, type});
+            declaration_read(types, tokens_after(tokens, tokens_find(tokens, "="))).type;
+        LIST_ADD(arena, *types, (struct named_type){tokens.start[1].text, type});
     }
-    if (!phrase_has(phrase, "typedef"))
-        return token_is(phrase.start, "using");
-    declaration_list names = declarations_read(arena, types, phrase);
+    if (!tokens_has(tokens, "typedef"))
+        return token_is(tokens.start, "using");
+    declaration_list names = declarations_read(arena, types, tokens);
     EACH(name, names) {
-        if (name->dimension_count || phrase_has(phrase, ATTRIBUTES))
+        if (name->dimension_count || tokens_has(tokens, ATTRIBUTES))
             name->type.element = NULL;
         LIST_ADD(arena, *types, (struct named_type){name->name->text, name->type});
     }

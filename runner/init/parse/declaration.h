@@ -22,25 +22,25 @@ struct named_type {
 typedef LIST(struct named_type) type_list;
 
 struct declaration {
-    struct phrase whole; /* of one among several, without the specifiers that they share */
-    struct phrase specifiers, initializer;
+    struct token_range whole; /* of one among several, without the specifiers that they share */
+    struct token_range specifiers, initializer;
     const struct token *name; /* NULL if it has none */
     struct type type;
     bool is_const, is_reference;
-    struct phrase dimensions[MAX_DIMENSIONS]; /* `(*a)[n]` has two, the first empty */
+    struct token_range dimensions[MAX_DIMENSIONS]; /* `(*a)[n]` has two, the first empty */
     size_t dimension_count;
 };
 
 typedef LIST(struct declaration) declaration_list;
 
-bool declaration_starts(const type_list *types, struct phrase phrase);
+bool declaration_starts(const type_list *types, struct token_range tokens);
 /* One parameter, or the type of a cast. */
-struct declaration declaration_read(const type_list *types, struct phrase phrase);
+struct declaration declaration_read(const type_list *types, struct token_range tokens);
 /* `int i = 0, *p`, without its semicolon. */
 declaration_list declarations_read(struct arena *arena, const type_list *types,
-                                   struct phrase phrase);
+                                   struct token_range tokens);
 /* Adds the names that a typedef, a `using` or a struct gives to types. False if it is none. */
-bool declaration_add_types(struct arena *arena, type_list *types, struct phrase phrase);
+bool declaration_add_types(struct arena *arena, type_list *types, struct token_range tokens);
 
 /* Whether a parameter takes a buffer: a pointer, an array, or a reference that is not const. */
 bool declaration_is_array(const struct declaration *declaration);

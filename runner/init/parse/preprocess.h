@@ -9,7 +9,7 @@ struct macro {
 };
 
 struct preprocessed {
-    struct phrase tokens;
+    struct token_range tokens;
     /* The numbers that the source defines under #ifndef, or a flag does. In the tokens they stay
      * names. */
     LIST(struct macro) defaults;

@@ -90,9 +90,10 @@ static bool pair_brackets(token_list tokens) {
     return !depth;
 }
 
-bool tokens_read(struct arena *arena, const char *text, struct phrase *all, struct error *error) {
+bool tokens_read(struct arena *arena, const char *text, struct token_range *all,
+                 struct error *error) {
     token_list tokens = split(arena, text);
-    *all = (struct phrase){tokens.items + 1, tokens.items + tokens.count - 1};
+    *all = (struct token_range){tokens.items + 1, tokens.items + tokens.count - 1};
     return pair_brackets(tokens) || error_set(error, "its brackets do not pair; does it compile?");
 }
 
@@ -112,16 +113,16 @@ const struct token *token_next(const struct token *token) {
     return (token->closer ? token->closer : token) + 1;
 }
 
-struct phrase token_inside(const struct token *opener) {
-    return opener->closer ? (struct phrase){opener + 1, opener->closer}
-                          : (struct phrase){opener, opener};
+struct token_range token_inside(const struct token *opener) {
+    return opener->closer ? (struct token_range){opener + 1, opener->closer}
+                          : (struct token_range){opener, opener};
 }
 
-bool phrase_is_empty(struct phrase phrase) {
-    return phrase.start >= phrase.end;
+bool tokens_is_empty(struct token_range tokens) {
+    return tokens.start >= tokens.end;
 }
 
-bool phrase_equal(struct phrase a, struct phrase b) {
+bool tokens_equal(struct token_range a, struct token_range b) {
     if (a.end - a.start != b.end - b.start)
         return false;
     for (; a.start < a.end; a.start++, b.start++)
@@ -130,45 +131,46 @@ bool phrase_equal(struct phrase a, struct phrase b) {
     return true;
 }
 
-struct phrase phrase_before(struct phrase phrase, const struct token *token) {
-    return (struct phrase){phrase.start, token};
+struct token_range tokens_before(struct token_range tokens, const struct token *token) {
+    return (struct token_range){tokens.start, token};
 }
 
-struct phrase phrase_after(struct phrase phrase, const struct token *token) {
-    return (struct phrase){token < phrase.end ? token_next(token) : phrase.end, phrase.end};
+struct token_range tokens_after(struct token_range tokens, const struct token *token) {
+    return (struct token_range){token < tokens.end ? token_next(token) : tokens.end, tokens.end};
 }
 
-struct phrase phrase_unwrapped(struct phrase phrase) {
-    while (token_is(phrase.start, "(") && phrase.start->closer + 1 == phrase.end)
-        phrase = token_inside(phrase.start);
-    return phrase;
+struct token_range tokens_unwrapped(struct token_range tokens) {
+    while (token_is(tokens.start, "(") && tokens.start->closer + 1 == tokens.end)
+        tokens = token_inside(tokens.start);
+    return tokens;
 }
 
-const struct token *phrase_find(struct phrase phrase, const char *words) {
-    for (const struct token *token = phrase.start; token < phrase.end; token = token_next(token))
+const struct token *tokens_find(struct token_range tokens, const char *words) {
+    for (const struct token *token = tokens.start; token < tokens.end; token = token_next(token))
         if (token_is(token, words))
             return token;
-    return phrase.end;
+    return tokens.end;
 }
 
-bool phrase_has(struct phrase phrase, const char *words) {
-    return phrase_find(phrase, words) != phrase.end;
+bool tokens_has(struct token_range tokens, const char *words) {
+    return tokens_find(tokens, words) != tokens.end;
 }
 
-phrase_list phrase_split(struct arena *arena, struct phrase phrase, const char *separator) {
-    phrase_list parts = {0};
-    while (!phrase_is_empty(phrase)) {
-        const struct token *end = phrase_find(phrase, separator);
-        LIST_ADD(arena, parts, phrase_before(phrase, end));
-        phrase = phrase_after(phrase, end);
+token_range_list tokens_split(struct arena *arena, struct token_range tokens,
+                              const char *separator) {
+    token_range_list parts = {0};
+    while (!tokens_is_empty(tokens)) {
+        const struct token *end = tokens_find(tokens, separator);
+        LIST_ADD(arena, parts, tokens_before(tokens, end));
+        tokens = tokens_after(tokens, end);
     }
     return parts;
 }
 
-const char *phrase_string(struct arena *arena, struct phrase phrase) {
+const char *tokens_string(struct arena *arena, struct token_range tokens) {
     struct text text = {0};
-    for (const struct token *token = phrase.start; token < phrase.end; token++) {
-        bool is_joined = token == phrase.start || token_is(token, ", :: < > [ ] )") ||
+    for (const struct token *token = tokens.start; token < tokens.end; token++) {
+        bool is_joined = token == tokens.start || token_is(token, ", :: < > [ ] )") ||
                          token_is(token - 1, ":: < [ ( * &");
         text_format(&text, "%s%s", is_joined ? "" : " ", token->text);
     }

@@ -12,29 +12,32 @@ struct token {
 };
 
 /* From `start` up to, and without, `end`. The token at `end` can be read. */
-struct phrase {
+struct token_range {
     const struct token *start, *end;
 };
 
-typedef LIST(struct phrase) phrase_list;
+typedef LIST(struct token_range) token_range_list;
 
 /* Fails if the brackets do not pair. */
-bool tokens_read(struct arena *arena, const char *text, struct phrase *all, struct error *error);
+bool tokens_read(struct arena *arena, const char *text, struct token_range *all,
+                 struct error *error);
 
 /* Whether it is one of the `words`, which have spaces between them. */
 bool token_is(const struct token *token, const char *words);
 bool token_is_name(const struct token *token);
 /* The one after it, or after all that it brackets. */
 const struct token *token_next(const struct token *token);
-struct phrase token_inside(const struct token *opener);
+struct token_range token_inside(const struct token *opener);
 
-bool phrase_is_empty(struct phrase phrase);
-bool phrase_equal(struct phrase a, struct phrase b);
-struct phrase phrase_before(struct phrase phrase, const struct token *token);
-struct phrase phrase_after(struct phrase phrase, const struct token *token);
-struct phrase phrase_unwrapped(struct phrase phrase); /* without parentheses around all of it */
+bool tokens_is_empty(struct token_range tokens);
+bool tokens_equal(struct token_range a, struct token_range b);
+struct token_range tokens_before(struct token_range tokens, const struct token *token);
+struct token_range tokens_after(struct token_range tokens, const struct token *token);
+struct token_range
+tokens_unwrapped(struct token_range tokens); /* without parentheses around all of it */
 /* The first of the `words` outside brackets, or else the end. */
-const struct token *phrase_find(struct phrase phrase, const char *words);
-bool phrase_has(struct phrase phrase, const char *words); /* likewise outside brackets */
-phrase_list phrase_split(struct arena *arena, struct phrase phrase, const char *separator);
-NEVER_NULL const char *phrase_string(struct arena *arena, struct phrase phrase);
+const struct token *tokens_find(struct token_range tokens, const char *words);
+bool tokens_has(struct token_range tokens, const char *words); /* likewise outside brackets */
+token_range_list tokens_split(struct arena *arena, struct token_range tokens,
+                              const char *separator);
+NEVER_NULL const char *tokens_string(struct arena *arena, struct token_range tokens);

@@ -3,7 +3,7 @@
 #define KERNEL_MARKS "__global__ __kernel kernel"
 
 /* The brackets after a function's name, or NULL. */
-static const struct token *find_parameters(struct phrase head) {
+static const struct token *find_parameters(struct token_range head) {
     for (const struct token *token = head.start; token < head.end; token = token_next(token)) {
         if (token_is(token, "= operator"))
             return NULL;
@@ -15,86 +15,86 @@ static const struct token *find_parameters(struct phrase head) {
     return NULL;
 }
 
-static void add_function(struct arena *arena, struct outline *outline, struct phrase head,
-                         const char *scope) {
-    const struct token *opener = find_parameters(head), *keyword = phrase_find(head, "template");
+static void add_function(struct arena *arena, struct translation_unit *unit,
+                         struct token_range head, const char *scope) {
+    const struct token *opener = find_parameters(head), *keyword = tokens_find(head, "template");
     struct function function = {arena_format(arena, "%s%s", scope, opener[-1].text), .head = head,
                                 .own_name = opener - 1, .body = token_inside(head.end)};
     if (keyword < head.end)
         function.template_parameters = token_inside(keyword + 1);
     if (!token_is(opener + 1, "void") || opener + 2 != opener->closer)
-        function.parameters = phrase_split(arena, token_inside(opener), ",");
+        function.parameters = tokens_split(arena, token_inside(opener), ",");
     if (opener - 1 == head.start || !token_is(opener - 2, "::")) /* else a member */
-        LIST_ADD(arena, outline->functions, function);
+        LIST_ADD(arena, unit->functions, function);
 }
 
 /* `f(a, n) float *a; int n; {` declares its parameters after their names. Returns its `{`, or NULL
  * if the phrase starts with no such definition. */
-static const struct token *add_old_function(struct arena *arena, struct outline *outline,
-                                            struct phrase rest) {
-    const struct token *opener = find_parameters(phrase_before(rest, phrase_find(rest, "; {")));
+static const struct token *add_old_function(struct arena *arena, struct translation_unit *unit,
+                                            struct token_range rest) {
+    const struct token *opener = find_parameters(tokens_before(rest, tokens_find(rest, "; {")));
     if (!opener || !token_is_name(opener + 1) || !token_is(opener + 2, ", )") ||
-        !declaration_starts(&outline->types, phrase_after(rest, opener)) || !phrase_has(rest, "{"))
+        !declaration_starts(&unit->types, tokens_after(rest, opener)) || !tokens_has(rest, "{"))
         return NULL;
-    struct phrase head = phrase_before(rest, phrase_find(rest, "{"));
+    struct token_range head = tokens_before(rest, tokens_find(rest, "{"));
     struct function function = {opener[-1].text, .head = head, .own_name = opener - 1,
                                 .body = token_inside(head.end)};
-    phrase_list lines = phrase_split(arena, phrase_after(head, opener), ";");
+    token_range_list lines = tokens_split(arena, tokens_after(head, opener), ";");
     for (const struct token *name = opener + 1; name < opener->closer; name += 2) {
         const char *text = arena_format(arena, "int %s", name->text);
         EACH(line, lines) {
-            declaration_list declared = declarations_read(arena, &outline->types, *line);
+            declaration_list declared = declarations_read(arena, &unit->types, *line);
             EACH(each, declared)
                 if (token_is(each->name, name->text))
-                    text = arena_format(arena, "%s %s", phrase_string(arena, each->specifiers),
-                                        phrase_string(arena, each->whole));
+                    text = arena_format(arena, "%s %s", tokens_string(arena, each->specifiers),
+                                        tokens_string(arena, each->whole));
         }
-        struct phrase parameter;
+        struct token_range parameter;
         if (tokens_read(arena, text, &parameter, &(struct error){0}))
             LIST_ADD(arena, function.parameters, parameter);
     }
-    LIST_ADD(arena, outline->functions, function);
+    LIST_ADD(arena, unit->functions, function);
     return head.end;
 }
 
-static void read_scope(struct arena *arena, struct outline *outline, struct phrase rest,
+static void read_scope(struct arena *arena, struct translation_unit *unit, struct token_range rest,
                        const char *scope) {
-    while (!phrase_is_empty(rest)) {
-        const struct token *end = phrase_find(rest, "; {");
-        struct phrase head = phrase_before(rest, end);
+    while (!tokens_is_empty(rest)) {
+        const struct token *end = tokens_find(rest, "; {");
+        struct token_range head = tokens_before(rest, end);
         bool has_body = end < rest.end && token_is(end, "{");
-        const struct token *old_body = has_body ? NULL : add_old_function(arena, outline, rest);
+        const struct token *old_body = has_body ? NULL : add_old_function(arena, unit, rest);
         if (old_body) {
             end = old_body;
-        } else if (has_body && phrase_has(head, "namespace")) {
+        } else if (has_body && tokens_has(head, "namespace")) {
             const char *name =
-                phrase_string(arena, phrase_after(head, phrase_find(head, "namespace")));
-            read_scope(arena, outline, token_inside(end),
+                tokens_string(arena, tokens_after(head, tokens_find(head, "namespace")));
+            read_scope(arena, unit, token_inside(end),
                        *name ? arena_format(arena, "%s%s::", scope, name) : scope);
         } else if (has_body && token_is(head.start, "extern") && head.start + 2 == end) {
-            read_scope(arena, outline, token_inside(end), scope);
+            read_scope(arena, unit, token_inside(end), scope);
         } else if (has_body && find_parameters(head)) {
-            add_function(arena, outline, head, scope);
-        } else if (!has_body || !phrase_is_empty(head)) {
-            head.end = end = phrase_find(rest, ";");
-            bool is_type = declaration_add_types(arena, &outline->types, head);
-            if (is_type ? phrase_has(head, "enum") : !find_parameters(head))
-                LIST_ADD(arena, outline->variables, head);
+            add_function(arena, unit, head, scope);
+        } else if (!has_body || !tokens_is_empty(head)) {
+            head.end = end = tokens_find(rest, ";");
+            bool is_type = declaration_add_types(arena, &unit->types, head);
+            if (is_type ? tokens_has(head, "enum") : !find_parameters(head))
+                LIST_ADD(arena, unit->variables, head);
         }
-        rest = phrase_after(rest, end);
+        rest = tokens_after(rest, end);
     }
 }
 
-struct outline outline_read(struct arena *arena, struct phrase tokens) {
-    struct outline outline = {.tokens = tokens};
-    read_scope(arena, &outline, tokens, "");
-    return outline;
+struct translation_unit unit_read(struct arena *arena, struct token_range tokens) {
+    struct translation_unit unit = {.tokens = tokens};
+    read_scope(arena, &unit, tokens, "");
+    return unit;
 }
 
 static bool is_likely(const struct function *function) {
     bool has_array = false;
     EACH(parameter, function->parameters)
-        has_array |= phrase_has(*parameter, "* & [ (");
+        has_array |= tokens_has(*parameter, "* & [ (");
     return has_array && function->own_name->is_own && !token_is(function->own_name, "main");
 }
 
@@ -111,15 +111,15 @@ static function_list prefer(struct arena *arena, function_list all,
 }
 
 static bool is_exported(const struct function *function) {
-    return !phrase_has(function->head, "static inline");
+    return !tokens_has(function->head, "static inline");
 }
 
-const struct function *outline_choose(struct arena *arena, const struct outline *outline,
-                                      const char *name, bool are_marked, struct error *error) {
+const struct function *unit_choose(struct arena *arena, const struct translation_unit *unit,
+                                   const char *name, bool are_marked, struct error *error) {
     function_list kernels = {0}, named = {0};
-    EACH(function, outline->functions) {
+    EACH(function, unit->functions) {
         if (are_marked
-                ? !phrase_has(phrase_before(function->head, function->own_name), KERNEL_MARKS)
+                ? !tokens_has(tokens_before(function->head, function->own_name), KERNEL_MARKS)
                 : token_is(function->own_name, "main"))
             continue;
         LIST_ADD(arena, kernels, function);

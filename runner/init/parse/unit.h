@@ -5,23 +5,23 @@
 
 struct function {
     const char *name; /* with its namespaces */
-    struct phrase template_parameters;
-    struct phrase head; /* all before the body, attributes too */
+    struct token_range template_parameters;
+    struct token_range head; /* all before the body, attributes too */
     const struct token *own_name;
-    phrase_list parameters;
-    struct phrase body;
+    token_range_list parameters;
+    struct token_range body;
 };
 
-struct outline {
-    struct phrase tokens;
+struct translation_unit {
+    struct token_range tokens;
     LIST(struct function) functions;
     type_list types;
-    phrase_list variables; /* the statements that declare them, and enumerations */
+    token_range_list variables; /* the statements that declare them, and enumerations */
 };
 
-struct outline outline_read(struct arena *arena, struct phrase tokens);
+struct translation_unit unit_read(struct arena *arena, struct token_range tokens);
 
 /* The kernel of that name, or without a name the only one. Where kernels are not `marked` as such,
  * any function may be one, and the likely ones are those that take arrays and are not static. */
-const struct function *outline_choose(struct arena *arena, const struct outline *outline,
-                                      const char *name, bool are_marked, struct error *error);
+const struct function *unit_choose(struct arena *arena, const struct translation_unit *unit,
+                                   const char *name, bool are_marked, struct error *error);

@@ -16,7 +16,7 @@ static const char *quoted(struct arena *arena, const char *string) {
     return arena_format(arena, is_plain ? "%s" : "'%s'", text_finish(&text, arena));
 }
 
-static void print_section(struct text *text, const char *title, entry_guess_list entries) {
+static void print_section(struct text *text, const char *title, draft_entry_list entries) {
     enum { WIDEST = 50 };
     int width = 0;
     EACH(entry, entries) {
@@ -72,7 +72,7 @@ static const char *argument(const struct writer *writer, const struct declaratio
 static const char *c_parameter(const struct writer *writer, const struct declaration *parameter) {
     const struct array *array = array_of(writer->trace, parameter);
     const char *type = (array ? &array->declaration : parameter)->type.element;
-    EACH(name, writer->guess->other_names)
+    EACH(name, writer->inference->other_names)
         type = string_equal(name->name, type) ? name->value : type;
     return arena_format(writer->arena, "%s%s %s%s", array && !array->use.is_written ? "const " : "",
                         language_spell(languages[LANGUAGE_C], type), array ? "*" : "",
@@ -126,7 +126,7 @@ static void print_problem(const struct writer *writer, struct text *text) {
     string_list names = {0};
     EACH(array, trace->arrays)
         follows_block |= (*array)->kind == ARRAY_BUFFER &&
-                         polynomial_uses(guess_count(*array), UNKNOWN_BLOCK, 3);
+                         polynomial_uses(infer_count(*array), UNKNOWN_BLOCK, 3);
     EACH(param, writer->params)
         LIST_ADD(writer->arena, names, param->name);
     if (follows_block && names.count)
@@ -137,7 +137,7 @@ static void print_problem(const struct writer *writer, struct text *text) {
 }
 
 static const char *notes(const struct writer *writer, const char *sections) {
-    const struct guess *guess = writer->guess;
+    const struct inference *inference = writer->inference;
     struct text text = {0};
     bool has_output = false;
     EACH(array, writer->trace->arrays)
@@ -145,7 +145,7 @@ static const char *notes(const struct writer *writer, const char *sections) {
     if (strstr(sections, UNFILLED))
         text_add(&text,
                  "# It does not run until each value that is only question marks is filled in.\n");
-    EACH(header, guess->missing_headers)
+    EACH(header, inference->missing_headers)
         text_format(&text,
                     "# The source includes \"%s\", which was not found. Add flags: [-IFOLDER].\n",
                     *header);
@@ -159,7 +159,7 @@ static const char *notes(const struct writer *writer, const char *sections) {
 
 static const char *kernel_name(const struct writer *writer) {
     string_list arguments = {0};
-    EACH(name, writer->guess->template_arguments)
+    EACH(name, writer->inference->template_arguments)
         LIST_ADD(writer->arena, arguments, name_usable(writer->arena, *name));
     const char *name = writer->trace->kernel->name;
     return arguments.count ? arena_format(writer->arena, "\"%s<$%s>\"", name,
@@ -167,14 +167,14 @@ static const char *kernel_name(const struct writer *writer) {
                            : name;
 }
 
-struct draft draft_write(const struct guess *guess, const struct request *request) {
-    struct arena *arena = guess->trace.arena;
-    struct writer writer = {guess, &guess->trace, .arena = arena};
+struct draft draft_write(const struct inference *inference, const struct init_request *request) {
+    struct arena *arena = inference->trace.arena;
+    struct writer writer = {inference, &inference->trace, .arena = arena};
     writer_gather(&writer);
     EACH(flag, request->flags)
         add_flag(&writer, *flag);
     string_list arguments = {0};
-    EACH(parameter, guess->trace.parameters)
+    EACH(parameter, inference->trace.parameters)
         LIST_ADD(arena, arguments, argument(&writer, parameter));
     struct text text = {0};
     if (writer.flags.count)

@@ -16,4 +16,4 @@ struct draft {
 };
 
 /* The request's paths start from the experiment file's folder. */
-struct draft draft_write(const struct guess *guess, const struct request *request);
+struct draft draft_write(const struct inference *inference, const struct init_request *request);

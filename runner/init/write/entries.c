@@ -12,9 +12,9 @@ const char *name_usable(struct arena *arena, const char *name) {
                                                               : name;
 }
 
-void writer_add(struct writer *writer, entry_guess_list *list, const char *name, const char *value,
+void writer_add(struct writer *writer, draft_entry_list *list, const char *name, const char *value,
                 const char *comment) {
-    LIST_ADD(writer->arena, *list, (struct entry_guess){name, value, comment});
+    LIST_ADD(writer->arena, *list, (struct draft_entry){name, value, comment});
 }
 
 static const char *formula(const struct writer *writer, struct polynomial size) {
@@ -30,7 +30,7 @@ static void add_unknown(struct writer *writer, size_t position) {
     const struct unknown *unknown = &writer->trace->unknowns.items[position];
     size_t i = UNKNOWN_OWN + position;
     const char *name = name_usable(writer->arena, unknown->name), *given = unknown->value;
-    double value = i < MAX_UNKNOWNS ? writer->guess->values[i] : 1;
+    double value = i < MAX_UNKNOWNS ? writer->inference->values[i] : 1;
     if (unknown->kind == UNKNOWN_IS_MACRO && given && !unknown->is_used)
         return;
     if (unknown->kind == UNKNOWN_IS_MACRO)
@@ -47,7 +47,7 @@ static void add_unknown(struct writer *writer, size_t position) {
         writer_add(writer, &writer->params, name,
                    value > 4096 ? arena_format(writer->arena, "2^%.0f", log2(value))
                                 : arena_format(writer->arena, "%.0f", value),
-                   i < MAX_UNKNOWNS && writer->guess->is_size[i]
+                   i < MAX_UNKNOWNS && writer->inference->is_size[i]
                        ? "a guess; a list here sweeps the size"
                        : "a guess");
 }
@@ -57,7 +57,7 @@ static const char *count_name(const struct writer *writer, const struct array *a
 }
 
 static const char *count_of(const struct writer *writer, const struct array *array) {
-    struct polynomial count = guess_count(array);
+    struct polynomial count = infer_count(array);
     return count.is_known ? whole_formula(writer, count) : count_name(writer, array);
 }
 
@@ -74,7 +74,7 @@ static const char *role_of(const struct writer *writer, const struct array *arra
     const struct array_use *use = &array->use;
     const struct array *indexed = use->indexed_array;
     bool is_whole = !use->has_gaps && polynomial_is(use->first, 0) &&
-                    polynomial_equal(polynomial_plus(use->last, 1), guess_count(array));
+                    polynomial_equal(polynomial_plus(use->last, 1), infer_count(array));
     *reason = NULL;
     if (array->kind == ARRAY_SYMBOL)
         return arena_format(writer->arena, ", symbol: %s", array->declaration.name->text);
@@ -107,7 +107,7 @@ static void add_array(struct writer *writer, const struct array *array) {
     if (array->kind == ARRAY_SHARED ||
         (!array->use.is_used && array->kind != ARRAY_BUFFER && array->kind != ARRAY_LOCAL))
         return;
-    if (!guess_count(array).is_known)
+    if (!infer_count(array).is_known)
         writer_add(writer, &writer->params, count_name(writer, array), UNFILLED,
                    array->use.extent.count
                        ? arena_format(writer->arena, "the size of %s: at least %s", name,
@@ -131,10 +131,10 @@ static void add_array(struct writer *writer, const struct array *array) {
 }
 
 static const char *shape(const struct writer *writer, const char *const *sizes) {
-    if (writer->guess->dimensions < 2)
+    if (writer->inference->dimensions < 2)
         return sizes[0];
     struct text text = {0};
-    for (unsigned i = 0; i < writer->guess->dimensions; i++)
+    for (unsigned i = 0; i < writer->inference->dimensions; i++)
         text_format(&text, "%s%c: %s", i ? ", " : "{", 'x' + i, sizes[i]);
     text_add_char(&text, '}');
     return text_finish(&text, writer->arena);
@@ -143,28 +143,29 @@ static const char *shape(const struct writer *writer, const char *const *sizes) 
 /* Blocks to try in one dimension, of which the whole has 256 threads at most unless it is a line.
  */
 static const char *block_sweep(const struct writer *writer, unsigned dimension) {
-    const struct guess *guess = writer->guess;
-    if (guess->dimensions > 1)
-        return dimension == 0           ? "[16, 32]"
-               : guess->dimensions == 2 ? "[4, 8]"
-               : dimension == 1         ? "[2, 4]"
-                                        : "2";
-    return arena_format(writer->arena, "{from: 32, to: %s, times: 2}",
-                        guess->largest_block.is_known ? formula(writer, guess->largest_block)
-                                                      : "1024");
+    const struct inference *inference = writer->inference;
+    if (inference->dimensions > 1)
+        return dimension == 0               ? "[16, 32]"
+               : inference->dimensions == 2 ? "[4, 8]"
+               : dimension == 1             ? "[2, 4]"
+                                            : "2";
+    return arena_format(
+        writer->arena, "{from: 32, to: %s, times: 2}",
+        inference->largest_block.is_known ? formula(writer, inference->largest_block) : "1024");
 }
 
 static void add_geometry(struct writer *writer) {
-    const struct guess *guess = writer->guess;
+    const struct inference *inference = writer->inference;
     const struct trace *trace = writer->trace;
     const char *items[3], *grid[3], *block[3];
-    if (!guess->dimensions) {
+    if (!inference->dimensions) {
         writer_add(writer, &writer->params, "launch_size", UNFILLED,
                    "threads in all: the kernel was not seen to ask which one it is");
         writer_add(writer, &writer->launch, "items", "launch_size", NULL);
         return;
     }
-    bool counts_blocks = guess->block_cause && !guess->grid_is_guarded && guess->dimensions > 1;
+    bool counts_blocks =
+        inference->block_cause && !inference->grid_is_guarded && inference->dimensions > 1;
     for (unsigned i = 0; i < 3; i++) {
         struct polynomial all = polynomial_multiply(trace->grid[i], trace->block[i]);
         counts_blocks |= polynomial_uses(all, UNKNOWN_BLOCK, 3);
@@ -176,12 +177,12 @@ static void add_geometry(struct writer *writer) {
     }
     writer_add(writer, &writer->launch, counts_blocks ? "grid" : "items",
                shape(writer, counts_blocks ? grid : items),
-               guess->grid_is_guarded ? "a guess, from the kernel's own bounds"
+               inference->grid_is_guarded ? "a guess, from the kernel's own bounds"
                : counts_blocks
                    ? "a guess: the number of blocks"
                    : "a guess; without bounds in the kernel, keep it a multiple of the block");
     writer_add(writer, &writer->launch, "block", shape(writer, block),
-               guess->block_cause ? guess->block_cause : "each is a case");
+               inference->block_cause ? inference->block_cause : "each is a case");
 }
 
 static bool uses_openmp(const struct function *kernel) {
@@ -193,20 +194,20 @@ static bool uses_openmp(const struct function *kernel) {
 
 void writer_gather(struct writer *writer) {
     static const char *const block_names[] = {"block_x", "block_y", "block_z"};
-    const struct guess *guess = writer->guess;
+    const struct inference *inference = writer->inference;
     const struct trace *trace = writer->trace;
     for (size_t i = 0; i < 3; i++)
-        writer->names[UNKNOWN_BLOCK + i] = guess->dimensions > 1 ? block_names[i] : "block";
+        writer->names[UNKNOWN_BLOCK + i] = inference->dimensions > 1 ? block_names[i] : "block";
     for (size_t i = 0; i < trace->unknowns.count; i++) {
         if (UNKNOWN_OWN + i < MAX_UNKNOWNS)
             writer->names[UNKNOWN_OWN + i] =
                 name_usable(writer->arena, trace->unknowns.items[i].name);
         add_unknown(writer, i);
     }
-    EACH(name, guess->other_names)
+    EACH(name, inference->other_names)
         writer_add(writer, &writer->params, name_usable(writer->arena, name->name), name->value,
                    name->comment);
-    if (backends[guess->backend]->has_grids)
+    if (backends[inference->backend]->has_grids)
         add_geometry(writer);
     else if (uses_openmp(trace->kernel))
         writer_add(writer, &writer->launch, "threads", "[1, 2]", "of OpenMP; each is a case");
