@@ -6,6 +6,7 @@
 
 #include "backend/api/dependencies.h"
 #include "backend/api/source.h"
+#include "base/file.h"
 
 bool diagnostic_parse(struct arena *arena, const char *message, struct diagnostic *diagnostic) {
     const char *file = message + (string_starts(message, "error: ") ? strlen("error: ") : 0);
@@ -85,6 +86,16 @@ static const char *without_temporary_paths(const struct build *build, const char
     return without(build->arena, message, build->temporary, "/");
 }
 
+/* Compilers report a UTF-16 header as stray bytes. Unlike an object file or an archive, it has a
+ * NUL among its first bytes. */
+static bool is_utf16(const char *path) {
+    struct file_view view;
+    struct error unused;
+    bool is = file_view_init(&view, path, &unused) && view.size >= 4 && memchr(view.bytes, 0, 4);
+    file_view_release(&view);
+    return is;
+}
+
 bool diagnostic_fail(const struct build *build, const char *log, struct failure *failure) {
     struct arena *arena = build->arena;
     log = dependencies_remove(arena, log);
@@ -94,6 +105,10 @@ bool diagnostic_fail(const struct build *build, const char *log, struct failure 
         enum status status = status_of(arena, *line);
         if (status == STATUS_OK)
             continue;
+        EACH(path, build->program->files)
+            if (strstr(*line, path_name(*path)) && is_utf16(*path))
+                return failure_set(failure, status, "%s is not UTF-8 text; save it as UTF-8",
+                                   *path);
         const char *message = place_at_use(arena, line, lines.items + lines.count);
         struct diagnostic error;
         if (!diagnostic_parse(arena, message, &error) || !string_equal(error.file, SOURCE_EPILOGUE))

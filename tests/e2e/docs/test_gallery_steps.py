@@ -1,5 +1,7 @@
 """The shipped experiments that have steps, at small and awkward sizes."""
 
+import shutil
+
 import pytest
 from test_experiments import run
 
@@ -10,7 +12,8 @@ def check(results, variants):
     """Every case is right, and these are the variants."""
     assert [row for row in results.rows if row["status"] != "ok"] == []
     assert {row["variant"] for row in results.rows} == set(variants.split())
-    assert list(results.folder.glob("figures/*.png"))
+    if shutil.which("gnuplot"):  # a GPU machine may lack it
+        assert list(results.folder.glob("figures/*.png"))
 
 
 @on_devices

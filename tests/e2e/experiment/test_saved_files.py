@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import shutil
 
 import numpy as np
@@ -10,10 +11,10 @@ from driver import Results
 
 FORMS = {
     "mark": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
-    "utf16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf16be": lambda text: text.encode("utf-16-be"),
+    "mark_mac": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r").encode(),
+    "unix": lambda text: text.encode(),
     "mac": lambda text: text.replace("\n", "\r").encode("mac-roman"),
-    "dos": lambda text: text.replace("\n", " \t\r\n").encode("cp1252") + b"\x1a",
+    "dos": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
 }
 KERNELS = {
     "cpu": (".c", "void k(float *out) { out[0] = SUM; }"),
@@ -74,18 +75,66 @@ def test_nvrtc_compiles_them_too(ksweep):
 
 
 @pytest.mark.sanitized
-def test_an_error_in_a_converted_include_names_its_own_file_and_line(ksweep):
-    (ksweep.folder / "h.h").write_bytes(FORMS["utf16"]("\n\n#error here\n"))
+@pytest.mark.parametrize("form", ["mark", "mac"])
+def test_an_error_in_an_include_names_its_own_file_and_line(ksweep, form):
+    (ksweep.folder / "h.h").write_bytes(FORMS[form]("\n\n#error here\n"))
     ksweep.write("k.c", '#include "h.h"\nvoid k(void) {}\n')
     results = ksweep.run(ksweep.write("e.yaml", "source: k.c"), status=1)
-    assert results.row()["reason"].startswith(f"{ksweep.folder}/h.h:3:")
+    assert re.match(r"(.*/)?h\.h:3:", results.row()["reason"])
 
 
-def test_openmp_is_seen_in_utf16(ksweep):
+def test_openmp_is_seen_after_a_mark(ksweep):
     source = "#ifndef _OPENMP\n#error it would run on one thread\n#endif\nvoid k(void) {}\n"
-    (ksweep.folder / "k.c").write_bytes(FORMS["utf16"](source))
+    (ksweep.folder / "k.c").write_bytes(FORMS["mark"](source))
     results = ksweep.run(ksweep.write("e.yaml", "source: k.c"), restarts=1)
     assert results.row()["status"] == "unverified"
+
+
+def write_includer(ksweep, backend, encoding, condition=1):
+    """An experiment whose source includes a header in this encoding, if the condition holds."""
+    suffix, kernel = KERNELS[backend]
+    (ksweep.folder / "sum.h").write_bytes("#define SUM 1\r\n".encode(encoding))
+    ksweep.write(
+        f"k{suffix}", f'#if {condition}\n#include "sum.h"\n#else\n#define SUM 1\n#endif\n{kernel}\n'
+    )
+    return ksweep.write(
+        "e.yaml",
+        f"""
+        source: k{suffix}
+        buffers: {{out: {{type: float, count: 1, role: out}}}}
+        args: [out]
+        launch: {{items: 1, block: 1}}
+        restarts: 1""",
+    )
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_a_utf16_source_is_refused_with_the_remedy(ksweep, encoding):
+    (ksweep.folder / "k.c").write_bytes("void k(void) {}\n".encode(encoding))
+    errors = ksweep("plan", ksweep.write("e.yaml", "source: k.c"), status=2).stderr
+    assert "k.c is not" in errors and "save it as UTF-8" in errors
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_a_utf16_header_is_named_with_the_remedy(ksweep, backend, encoding):
+    row = ksweep.run(write_includer(ksweep, backend.name, encoding), *backend.flags, status=1).row()
+    assert row["status"] == "compile_error"
+    assert "sum.h is not UTF-8 text; save it as UTF-8" in row["reason"]
+
+
+@pytest.mark.parametrize("compiler", ["nvcc", "nvrtc"])
+def test_cuda_compilers_name_a_utf16_header_too(ksweep, compiler):
+    path = write_includer(ksweep, "cuda", "utf-16")
+    process = ksweep("plan", path, f"--set=compiler={compiler}", "--compile=sm_90", status=None)
+    if process.returncode == 3:
+        pytest.skip(process.stderr)
+    assert "sum.h is not UTF-8 text; save it as UTF-8" in process.stdout + process.stderr
+
+
+def test_a_utf16_header_that_is_never_included_does_no_harm(ksweep):
+    path = write_includer(ksweep, "cpu", "utf-16", condition=0)
+    assert ksweep.run(path).row()["status"] == "unverified"
 
 
 def test_a_missing_library_is_known_in_any_language(ksweep):

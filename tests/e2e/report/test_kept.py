@@ -1,6 +1,7 @@
 """Results folders of released format versions open, whole. They are as ksweep wrote them, less the
 figures, report.html, table.tex and the GPU's UUID, and are never edited or written anew."""
 
+import json
 import re
 import shutil
 
@@ -72,10 +73,29 @@ def test_its_cases_keep_their_hashes_and_can_be_replayed(ksweep, kept):
 def test_tables_that_are_not_utf8_cost_no_more_than_their_own_verdicts(ksweep, tmp_path):
     """Only the UTF-16 table needs decoding, and it is judged again once it is saved as UTF-8."""
     copy = shutil.copytree(ROOT / "tests/kept/v1/encodings", tmp_path / "copy")
-    summary = ksweep("resume", copy).stdout
+    summary = ksweep("report", copy).stdout
     assert summary.count("holds  ") == 3 and "incomplete" not in summary
     assert re.search(r"not run .*utf-16.csv is not UTF-8 text; save the file as UTF-8", summary)
     assert (copy / "report.md").read_text(encoding="utf-8").count("| 1000 | 500 ns |") == 2
     table = copy / "inputs/utf-16.csv"
     table.write_text(table.read_text(encoding="utf-16"), encoding="utf-8")
     assert ksweep("report", copy).stdout.count("holds  ") == 4
+
+
+def test_a_run_resumes_with_a_table_that_is_not_utf8(ksweep):
+    """A folder resumes only on its own device, so this one is made here. Its table then gets the
+    encoding that release 1.0.0 allowed, and run.json the hash of that."""
+    kept = ROOT / "tests/kept/v1/encodings"
+    inputs = shutil.copytree(kept / "inputs", ksweep.folder / "inputs")
+    for table in inputs.glob("*.csv"):
+        table.write_text("n,time_us\n1000,1\n1000000,1000\n")
+    results = ksweep.run(inputs / "encodings.yaml", spacing=0)
+    provenance = results.provenance
+    hashes = json.loads((kept / "run.json").read_text())["sources"]
+    for table in (kept / "inputs").glob("*.csv"):
+        shutil.copy(table, results.folder / "inputs")
+        provenance["sources"][f"inputs/{table.name}"] = hashes[f"inputs/{table.name}"]
+    (results.folder / "run.json").write_text(json.dumps(provenance))
+    summary = ksweep("resume", results.folder).stdout
+    assert re.search(r"not run .*utf-16.csv is not UTF-8 text", summary)
+    assert summary.count("not run") == 1 and "incomplete" not in summary
