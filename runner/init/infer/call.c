@@ -159,7 +159,8 @@ struct value_range tracer_call(struct tracer *tracer, struct token_range callee,
         return tracer_cast(tracer, token_inside(template), tracer_value(tracer, inside));
     EACH(function, tracer->trace->unit.functions)
         if (string_equal(function->own_name->text, name->text) &&
-            function != tracer->trace->kernel && function->parameters.count == arguments.count)
+            function != tracer->trace->kernel && !function->is_old_style &&
+            function->parameters.count == arguments.count)
             return call_own(tracer, function, arguments);
     LIST(struct value_range) pointers = {0};
     for (size_t i = 0; i < arguments.count; i++) {

@@ -19,7 +19,8 @@ static void add_function(struct arena *arena, struct translation_unit *unit,
                          struct token_range head, const char *scope) {
     const struct token *opener = find_parameters(head), *keyword = tokens_find(head, "template");
     struct function function = {arena_format(arena, "%s%s", scope, opener[-1].text), .head = head,
-                                .own_name = opener - 1, .body = token_inside(head.end)};
+                                .own_name = opener - 1, .body = token_inside(head.end),
+                                .is_old_style = tokens_has(head, ";")};
     if (keyword < head.end)
         function.template_parameters = token_inside(keyword + 1);
     if (!token_is(opener + 1, "void") || opener + 2 != opener->closer)
@@ -28,33 +29,11 @@ static void add_function(struct arena *arena, struct translation_unit *unit,
         LIST_ADD(arena, unit->functions, function);
 }
 
-/* `f(a, n) float *a; int n; {` declares its parameters after their names. Returns its `{`, or NULL
- * if the phrase starts with no such definition. */
-static const struct token *add_old_function(struct arena *arena, struct translation_unit *unit,
-                                            struct token_range rest) {
-    const struct token *opener = find_parameters(tokens_before(rest, tokens_find(rest, "; {")));
-    if (!opener || !token_is_name(opener + 1) || !token_is(opener + 2, ", )") ||
-        !declaration_starts(&unit->types, tokens_after(rest, opener)) || !tokens_has(rest, "{"))
-        return NULL;
-    struct token_range head = tokens_before(rest, tokens_find(rest, "{"));
-    struct function function = {opener[-1].text, .head = head, .own_name = opener - 1,
-                                .body = token_inside(head.end)};
-    token_range_list lines = tokens_split(arena, tokens_after(head, opener), ";");
-    for (const struct token *name = opener + 1; name < opener->closer; name += 2) {
-        const char *text = arena_format(arena, "int %s", name->text);
-        EACH(line, lines) {
-            declaration_list declared = declarations_read(arena, &unit->types, *line);
-            EACH(each, declared)
-                if (token_is(each->name, name->text))
-                    text = arena_format(arena, "%s %s", tokens_string(arena, each->specifiers),
-                                        tokens_string(arena, each->whole));
-        }
-        struct token_range parameter;
-        if (tokens_read(arena, text, &parameter, &(struct error){0}))
-            LIST_ADD(arena, function.parameters, parameter);
-    }
-    LIST_ADD(arena, unit->functions, function);
-    return head.end;
+/* Whether the head starts a K&R definition, such as `f(a, n) float *a; int n; {`. */
+static bool starts_old_style(const struct translation_unit *unit, struct token_range head) {
+    const struct token *opener = find_parameters(head);
+    return opener && token_is_name(opener + 1) && token_is(opener + 2, ", )") &&
+           declaration_starts(&unit->types, tokens_after(head, opener));
 }
 
 static void read_scope(struct arena *arena, struct translation_unit *unit, struct token_range rest,
@@ -63,9 +42,9 @@ static void read_scope(struct arena *arena, struct translation_unit *unit, struc
         const struct token *end = tokens_find(rest, "; {");
         struct token_range head = tokens_before(rest, end);
         bool has_body = end < rest.end && token_is(end, "{");
-        const struct token *old_body = has_body ? NULL : add_old_function(arena, unit, rest);
-        if (old_body) {
-            end = old_body;
+        if (!has_body && starts_old_style(unit, head) && tokens_has(rest, "{")) {
+            head.end = end = tokens_find(rest, "{");
+            add_function(arena, unit, head, scope);
         } else if (has_body && tokens_has(head, "namespace")) {
             const char *name =
                 tokens_string(arena, tokens_after(head, tokens_find(head, "namespace")));
@@ -92,7 +71,7 @@ struct translation_unit unit_read(struct arena *arena, struct token_range tokens
 }
 
 static bool is_likely(const struct function *function) {
-    bool has_array = false;
+    bool has_array = function->is_old_style; /* whose types are not read */
     EACH(parameter, function->parameters)
         has_array |= tokens_has(*parameter, "* & [ (");
     return has_array && function->own_name->is_own && !token_is(function->own_name, "main");
@@ -129,7 +108,7 @@ const struct function *unit_choose(struct arena *arena, const struct translation
     if (!are_marked)
         kernels = prefer(arena, prefer(arena, kernels, is_likely), is_exported);
     function_list chosen = name ? named : kernels;
-    if (chosen.count == 1)
+    if (chosen.count == 1 && !chosen.items[0]->is_old_style)
         return chosen.items[0];
     string_list names = {0};
     EACH(kernel, chosen.count ? chosen : kernels)
@@ -142,6 +121,11 @@ const struct function *unit_choose(struct arena *arena, const struct translation
     } else if (!chosen.count) {
         error_set(error, "it has no kernel named '%s'", name);
         error_suggest(error, name, names);
+    } else if (chosen.count == 1) {
+        error_set(error,
+                  "it defines '%s' in the old style; give it a prototype, with each parameter's "
+                  "type inside the parentheses",
+                  names.items[0]);
     } else if (names.count == 1) {
         error_set(error, "it has %zu functions named '%s'", chosen.count, names.items[0]);
         error_hint(error, "give the one to be timed a name of its own");

@@ -10,6 +10,7 @@ struct function {
     const struct token *own_name;
     token_range_list parameters;
     struct token_range body;
+    bool is_old_style; /* a K&R definition, whose parameters have no types here */
 };
 
 struct translation_unit {

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import manual
 import pytest
@@ -184,8 +183,8 @@ def test_every_column_key_and_record_is_in_the_reference(ksweep):
     names = set(json.loads((folder / "run.json").read_text()))
     for table in ("results", "samples", "steps"):
         names |= set((folder / f"{table}.csv").read_text().splitlines()[0].split(","))
-    sources = "".join(map(Path.read_text, ROOT.glob("runner/results/*records.c")))
-    names |= set(re.findall(r'string_equal\(kind, "(\w+)"\)', sources))
+    journal = (ROOT / "runner/results/journal.c").read_text()
+    names |= set(re.findall(r'string_equal\(kind, "(\w+)"\)', journal))
     assert "measurement" in names and names - {"n"} - names_in("results.md") == set()
 
 

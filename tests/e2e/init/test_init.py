@@ -166,6 +166,9 @@ void corner(int n, float a[N][N]) { for (int i = 0; i < n; i++) a[i][i]++; }
 void walk(uint8_t *d, const uint8_t *s, size_t n) { while (n--) *d++ = *s++; }
 void keep(int *out, const int *in, int n) { for (int i = 0; i < n; i++) if (in[i] > 9) out[i] = 1; }
 void old(a, b, scale, n) float *a, b[], scale; { int i; for (i = 0; i < n; i++) a[i] = scale*b[i]; }
+void scaled(float *a, float b[], float scale, int n) {
+  for (int i = 0; i < n; i++) a[i] = scale * b[i];
+}
 void gather(float *y, const float *x, const int *at, int n) {
   for (int i = 0; i < n; i++) y[i] = x[at[i]] * FACTOR;
 }
@@ -241,7 +244,7 @@ GUESSES = {
         "corner": "n: 16",
         "walk": "s: {type: uint8, count: n}",
         "keep": "out: {type: int, count: n, role: inout, init: 0}",
-        "old": "args: [a, b, float: scale, int: n]",
+        "scaled": "args: [a, b, float: scale, int: n]",
     },
     "algebra.cpp": {
         "axpy": 'kernel: "la::axpy<$T, $STEP>"\nSTEP: 1\nargs: [uint64: n, T: a, x, y]',
@@ -293,7 +296,7 @@ def test_an_unfilled_size_stops_the_run(ksweep):
 @pytest.mark.parametrize(
     ("source", "kernel", "body"),
     [
-        ("loops.c", "old", "for (int i = 0; i < n; i++) a[i] = b[i] / 2;"),
+        ("loops.c", "scaled", "for (int i = 0; i < n; i++) a[i] = b[i] / 2;"),
         ("algebra.cpp", "sum", "double s = 0; while (n--) s += x[n]; *total = s;"),
     ],
 )
@@ -321,7 +324,8 @@ def test_a_reference_is_given_the_size_of_the_launch(ksweep, backend):
     ("arguments", "words"),
     [
         ("program.cu", "12 kernels: saxpy, roots, matmul, flip, reduce, copy4"),
-        ("loops.c", "7 kernels: mm, fixed, corner, walk, keep, old, gather"),
+        ("loops.c", "8 kernels: mm, fixed, corner, walk, keep, old, scaled, gather"),
+        ("loops.c --kernel old", "give it a prototype"),
         ("program.cu --kernel saxpi", "did you mean 'saxpy'"),
         ("program.cu --kernel step", "'Options options' is a struct"),
         ("kernels.cl --kernel picture", "is an image"),

@@ -1,6 +1,7 @@
 """`search`. Where a test needs certain times, it writes them into the journal and resumes."""
 
 import json
+import re
 import shutil
 import signal
 from collections import Counter
@@ -221,7 +222,7 @@ def test_a_mistake_in_a_rare_case_is_located_and_passed_over(ksweep):
     last = chosen(folder, 1)[-1]
     ksweep.write(path, text.replace("n + 0 *", f"n + 0 // (x - {last['x']}) *"))
     results = ksweep.run(path, status=2)
-    assert "\ntest.yaml:3:" in results.process.stderr and "zero" in results.process.stderr
+    assert re.search(r"^test\.yaml:3:.*zero", results.process.stderr, re.MULTILINE)
     assert len(results.where(status="ok")) == 3 and last not in chosen(results.folder)
     assert len(records(results.folder, "pick")) == 1
     assert "passed over" in resume(ksweep, results.folder).process.stdout
