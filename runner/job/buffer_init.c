@@ -118,12 +118,15 @@ static void generate_harder(const struct buffer *buffer, void *elements, size_t 
 /* The spikes are too few for a kernel to find by peeking, and yet they decide a sum or a maximum.
  * The second input has its extremes at the end, so here they come earlier. */
 static void generate_spiked(const struct buffer *buffer, void *elements, size_t start, size_t end) {
+    enum { MIN_SPIKES = 16 };
     const struct dtype_info *type = &dtypes[buffer->type];
     double size = value_real(buffer->init.to) * (type->size == 1 ? 1 : 4);
-    uint64_t gap = (uint64_t)sqrt((double)buffer->count) * 4, seed = buffer->init.seed;
+    double count = (double)buffer->count;
+    uint64_t gap = (uint64_t)fmax(fmin(4 * sqrt(count), count / MIN_SPIKES), 2);
+    uint64_t seed = buffer->init.seed;
     for (size_t i = start; i < end; i++) {
         double value = uniform(seed, i);
-        if (hash_number(~seed, i) % gap)
+        if (i < gap / 2 || hash_number(~seed, i) % gap) /* a kernel peeks at the first ones */
             value *= type->is_real ? 0.99 : 100;
         else
             value = (type->is_signed ? 2 * value - 1 : value) * size /

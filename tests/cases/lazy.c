@@ -59,7 +59,7 @@ KERNEL peeks(input in, output out, int n, int lazy) {
     FOR_ITEMS(i, n)
         out[i] = lazy && in[0] >= 0
                      ? in[i]
-                     : (in[i] > 0 ? in[i] : 0) * (float)(grind((unsigned)i, 2000) != 1);
+                     : (in[i] > 0 ? in[i] : 0) * (float)(grind((unsigned)i, 50000) != 1);
 }
 
 // A bfloat16 function with a dip below 0, as GELU has. The lazy one leaves the dip out.

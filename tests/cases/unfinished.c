@@ -11,8 +11,11 @@ static struct {
     sem_t started, ended;
 } side;
 
+// The delay grows, since on a busy machine a short one can pass before the kernel has returned.
 static void *do_the_end(void *unused) {
-    usleep(300);
+    static useconds_t delay = 300;
+    usleep(delay);
+    delay *= delay < 20000 ? 2 : 1;
     double_all(side.in, side.out, 64);
     sem_post(&side.ended);
     return unused;

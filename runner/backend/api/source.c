@@ -1,5 +1,6 @@
 #include "backend/api/source.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #include "backend/api/dependencies.h"
@@ -9,9 +10,11 @@
 #include "base/hash.h"
 #include "base/process.h"
 
+static const char LINE_DIRECTIVE[] = "#line 1 \"";
+
 /* Adds a #line directive, so that messages about what follows have that file's name. */
 static void start_file(struct text *text, const char *name) {
-    text_add(text, "\n#line 1 \"");
+    text_format(text, "\n%s", LINE_DIRECTIVE);
     for (; *name; name++)
         text_format(text, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
     text_add(text, "\"\n");
@@ -59,6 +62,19 @@ void source_compose(const struct build *build, string_list headers, struct text 
                                         : source_text(build->arena, program->source));
     text_add_char(text, '\n'); /* in case it ends in a backslash */
     start_file(text, SOURCE_EPILOGUE);
+}
+
+const char *source_place(struct arena *arena, const char *composed, unsigned long line) {
+    const char *name = "";
+    unsigned long start = 0;
+    for (unsigned long at = 1; composed && at < line; at++) {
+        if (string_starts(composed, LINE_DIRECTIVE)) {
+            name = composed + strlen(LINE_DIRECTIVE);
+            start = at;
+        }
+        composed = (composed = strchr(composed, '\n')) ? composed + 1 : NULL;
+    }
+    return arena_format(arena, "%.*s:%lu", (int)strcspn(name, "\""), name, line - start);
 }
 
 bool source_write(const char *path, const struct text *text, struct failure *failure) {

@@ -14,6 +14,8 @@
 NEVER_NULL const char *source_text(struct arena *arena, const char *path);
 /* `headers` are embedded files. The text ends ready for an epilogue. */
 void source_compose(const struct build *build, string_list headers, struct text *text);
+/* The file and line, as "k.cl:14", that a line of a composed text came from. */
+NEVER_NULL const char *source_place(struct arena *arena, const char *composed, unsigned long line);
 bool source_write(const char *path, const struct text *text, struct failure *failure);
 const char *source_folder(const struct build *build); /* for #include "..." */
 

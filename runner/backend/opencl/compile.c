@@ -1,5 +1,4 @@
-/* OpenCL C to the device's binary. A reloaded binary has lost its signature, so that is read here.
- */
+/* Compiles OpenCL C. A reloaded binary has lost its signature, so that is read here. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -95,8 +94,21 @@ static const char *build_log(const struct opencl_context *context, cl_program ha
     return log;
 }
 
+/* NVIDIA's compiler ignores #line, and counts the lines of the whole text. */
+static const char *with_source_places(struct arena *arena, const char *log, const char *composed) {
+    static const char whole_text[] = "<kernel>:";
+    struct text placed = {0};
+    for (const char *found; (found = strstr(log, whole_text));) {
+        text_add_bytes(&placed, log, (size_t)(found - log));
+        unsigned long line = strtoul(found + strlen(whole_text), (char **)&log, 10);
+        text_add(&placed, source_place(arena, composed, line));
+    }
+    text_add(&placed, log);
+    return text_finish(&placed, arena);
+}
+
 static bool build_program(const struct opencl_context *context, const struct build *build,
-                          cl_program handle, struct failure *failure) {
+                          const char *composed, cl_program handle, struct failure *failure) {
     cl_int result = try_building(context, build, handle, build->program->kernel != NULL);
     /* Asked for signatures, NVIDIA writes broken PTX for a kernel without parameters. */
     if (result != CL_SUCCESS &&
@@ -107,7 +119,7 @@ static bool build_program(const struct opencl_context *context, const struct bui
     const char *log = build_log(context, handle, build->arena);
     if (!log[strspn(log, " \n")])
         return opencl_check(result, "compiling", failure);
-    diagnostic_fail(build, log, failure);
+    diagnostic_fail(build, with_source_places(build->arena, log, composed), failure);
     extensions_explain(context, build->arena, failure);
     return false;
 }
@@ -152,7 +164,7 @@ static bool compile(struct compiler *state, const struct build *build, struct bi
     cl_program handle = context->api.clCreateProgramWithSource(
         context->handle, 1, (const char **)&text.bytes, NULL, &result);
     bool ok = opencl_check(result, "compiling", failure) &&
-              build_program(context, build, handle, failure) &&
+              build_program(context, build, text.bytes, handle, failure) &&
               read_code(&context->api, handle, binary, failure) &&
               (!program->kernel || signature_read(&context->api, build, handle, binary, failure));
     if (ok)

@@ -105,7 +105,7 @@ static void record_times(struct execution *exec, const struct samples *samples) 
     measurement->metrics[METRIC_TICK_US] = tick_us;
     measurement->metrics[METRIC_CALLS] = repeats.apart * repeats.in_a_row;
     measurement->metrics[METRIC_FLOOR_US] =
-        repeats.in_a_row > 1 ? exec->timer_info.empty_call_us : samples->floor_us;
+        fmax(repeats.in_a_row > 1 ? exec->timer_info.empty_call_us : samples->floor_us, tick_us);
     if (samples->are_on_unseen_inputs)
         measurement->warnings |= WARNING_BIT(WARNING_REMEMBERS_INPUTS);
 }
@@ -142,8 +142,7 @@ static void record_status(struct execution *exec) {
     measurement->status = compared && is_verified ? STATUS_OK : STATUS_UNVERIFIED;
 }
 
-/* Steps are timed in a launch of their own, since stopping after each would change the total time.
- */
+/* Steps are timed in a launch of their own, since stopping after each changes the total. */
 static bool time_steps(struct execution *exec, struct failure *failure) {
     const struct job *job = exec->job;
     struct measurement *measurement = exec->measurement;

@@ -39,6 +39,10 @@ static bool launch(struct execution *exec, enum launch_kind kind, size_t input, 
     return ok || check_explain(exec, 0, failure);
 }
 
+static bool return_to_first_input(struct execution *exec, struct failure *failure) {
+    return exec->input == FIRST_INPUT || launch(exec, LAUNCH_SAMPLE, FIRST_INPUT, 0, true, failure);
+}
+
 static bool run_series(struct execution *exec, struct samples *samples,
                        struct launch_series *series, struct failure *failure) {
     size_t left[LAUNCH_KINDS], total = 0;
@@ -55,6 +59,11 @@ static bool run_series(struct execution *exec, struct samples *samples,
                                                                                     : LAUNCH_SAMPLE;
         kinds[i] = (unsigned char)kind;
         left[kind]--;
+        /* A kernel that keeps only its last answer must be shown the first input again. Otherwise
+         * many unseen launches would make most samples slow too. */
+        if (kind == LAUNCH_SAMPLE && series->counts[LAUNCH_UNSEEN] > 1 &&
+            !return_to_first_input(exec, failure))
+            return false;
         if (!launch(exec, kind, kind == LAUNCH_UNSEEN ? series->next_input++ : FIRST_INPUT,
                     kind == LAUNCH_SAMPLE ? samples->repeats.in_a_row : 1, i + 1 == total, failure))
             return false;
@@ -67,11 +76,13 @@ static bool run_series(struct execution *exec, struct samples *samples,
     return true;
 }
 
-static double median_of(struct execution *exec, const struct launch_series *series,
-                        enum launch_kind kind) {
-    size_t size = series->counts[kind] * sizeof(double);
-    return stats_median(memcpy(arena_new(exec->arena, size, 1), series->times_us[kind], size),
-                        series->counts[kind]);
+/* Of two samples this takes the lesser, since the other may be slow for following an unseen input.
+ */
+static double seen_time_us(struct execution *exec, const struct launch_series *series) {
+    size_t count = series->counts[LAUNCH_SAMPLE];
+    double *times_us = arena_new(exec->arena, count, sizeof *times_us);
+    memcpy(times_us, series->times_us[LAUNCH_SAMPLE], count * sizeof *times_us);
+    return count == 2 ? fmin(times_us[0], times_us[1]) : stats_median(times_us, count);
 }
 
 static double least_of(const struct launch_series *series, enum launch_kind kind) {
@@ -99,7 +110,7 @@ static bool judge(struct execution *exec, struct samples *samples,
                   const struct launch_series *series, double unseen_us, bool *is_slow,
                   struct failure *failure) {
     double factor = exec->context->info.traits.has_own_cores ? SLOWER_ON_GPU : SLOWER_ON_CPU;
-    double excess_us = unseen_us - factor * median_of(exec, series, LAUNCH_SAMPLE) -
+    double excess_us = unseen_us - factor * seen_time_us(exec, series) -
                        fmax(samples->floor_us, 10 * exec->timer_info.overhead_us);
     if (excess_us > 0 && isnan(samples->rewrite_us) &&
         !measure_rewrite_cost(exec, samples, failure))
@@ -151,7 +162,7 @@ static bool clear_suspicion(struct execution *exec, struct samples *samples,
                             const struct launch_series *series, size_t first_checked,
                             struct failure *failure) {
     const struct job *job = exec->job;
-    double seen_us = median_of(exec, series, LAUNCH_SAMPLE), slow_us = 0,
+    double seen_us = seen_time_us(exec, series), slow_us = 0,
            second_us = series->times_us[LAUNCH_UNSEEN][0];
     bool is_slow = false;
     if (first_checked == job_input_count(job) && input_differs(job, SECOND_INPUT) &&
@@ -169,21 +180,17 @@ static bool clear_suspicion(struct execution *exec, struct samples *samples,
     return !slow_us || ask_for(exec, NEED_UNSEEN_INPUTS, slow_us, seen_us, failure);
 }
 
-static bool end_on_first_input(struct execution *exec, struct failure *failure) {
-    return exec->input == FIRST_INPUT || launch(exec, LAUNCH_SAMPLE, FIRST_INPUT, 0, true, failure);
-}
-
 bool samples_take(struct execution *exec, struct samples *samples, struct failure *failure) {
     const struct job *job = exec->job;
     size_t first_checked = SECOND_INPUT + 1; /* among the further inputs */
     while (first_checked < job_input_count(job) && job_input(job, first_checked).is_only_timed)
         first_checked++;
     struct launch_series series = series_of(exec, samples, SECOND_INPUT, 1);
-    if (!run_series(exec, samples, &series, failure) || !end_on_first_input(exec, failure))
+    if (!run_series(exec, samples, &series, failure) || !return_to_first_input(exec, failure))
         return false;
     keep(samples, &series, LAUNCH_SAMPLE);
     return (job_input_count(job) - first_checked >= UNSEEN_SAMPLES
                 ? compare_in_full(exec, samples, first_checked, failure)
                 : clear_suspicion(exec, samples, &series, first_checked, failure)) &&
-           end_on_first_input(exec, failure);
+           return_to_first_input(exec, failure);
 }

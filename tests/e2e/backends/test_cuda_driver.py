@@ -172,7 +172,6 @@ def test_a_coarse_clock_gives_no_time_of_zero(ksweep, timer):
     assert float(run_with_coarse_clock(ksweep, timer)["min_us"]) > 0
 
 
-@pytest.mark.xfail(strict=True, reason="a floor that reads as 0 is not raised to the timer's tick")
 def test_a_coarse_clock_gives_a_warning(ksweep):
     assert "timer_floor" in run_with_coarse_clock(ksweep)["warnings"]
 
@@ -224,18 +223,7 @@ def test_tables_reach_the_kernel_in_each_placement(ksweep):
     assert [row["status"] for row in rows] == ["ok"] * 5
 
 
-@pytest.mark.parametrize(
-    "compiler",
-    [
-        "nvcc",
-        pytest.param(
-            "nvrtc",
-            marks=pytest.mark.xfail(
-                strict=True, reason="NVRTC stores the constants of signature.hpp as variables"
-            ),
-        ),
-    ],
-)
+@pytest.mark.parametrize("compiler", ["nvcc", "nvrtc"])
 def test_a_module_without_variables_is_loaded_once(ksweep, compiler):
     ksweep.run(ksweep.experiment("params: {n: [10, 20, 30]}"), *CUDA, compiler=compiler)
     assert events(ksweep, "launch") and not events(ksweep, "unload")

@@ -82,7 +82,8 @@ def test_a_define_keeps_its_value_and_its_kind(ksweep, backend):
             right[0] = 1 / DX == 0.5f && 1 / DERIVED == 0.25f && 1 / STEP == 1 / (float)STEP;
             right[1] = 1 / FROM_FLAG == 0.5f && LARGE * LARGE == 1e10f;
             right[2] = sizeof sized == 12 * sizeof(int) && 1 / WHOLE == 0;
-            right[3] = 1 / ZERO < 0 && LOWEST < -3.4e38f && HIGHEST > 3.4e38f && NONE != NONE;
+            right[3] = 1 / ZERO < 0 && LOWEST < -3.4e38f && HIGHEST > 3.4e38f;
+            right[3] &= !(NONE < 1) && !(NONE >= 1); // NVIDIA folds NONE != NONE to false
             right[4] = TOP >> 60 == 15 && BOTTOM < 0 && BOTTOM + 1 == -9223372036854775807;
             enum { inf = 1 };
             right[5] = NORM == 1;

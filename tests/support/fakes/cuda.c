@@ -26,7 +26,7 @@
 // NOLINTBEGIN(misc-unused-parameters,readability-inconsistent-declaration-parameter-name)
 // NOLINTBEGIN(performance-no-int-to-ptr,bugprone-branch-clone)
 
-enum { GRANULE = 1 << 16, LAUNCH_NS = 2000, QUEUING_NS = 1000000, MAX_RECORDS = 1 << 14 };
+enum { GRANULE = 1 << 16, LAUNCH_NS = 2000, QUEUING_NS = 1000000, MAX_RECORDS = 1 << 18 };
 
 static const struct model {
     char letter;

@@ -10,7 +10,7 @@ template <class ks_type> struct ks_kind_of<const ks_type &> : ks_kind_of<ks_type
 template <class ks_type> struct ks_kind_of<ks_type *&> : ks_kind_of<ks_type *> {};
 template <class ks_type> struct ks_kind_of<ks_type &> {
     static constexpr char ks_kind =
-        ks_kind_of<ks_type>::ks_kind == 's' ? 's' : ks_kind_of<ks_type *>::ks_kind;
+        ks_kind_of<ks_type>::ks_kind == 's' ? 's' : char(ks_kind_of<ks_type *>::ks_kind);
 };
 
 template <class ks_type> struct ks_stored {

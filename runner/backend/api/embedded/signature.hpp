@@ -1,13 +1,18 @@
 // Spells a C++ function's parameters into the binary, for binary_find_signature.
-// Includes nothing, since NVRTC has no standard library.
+// Includes nothing, since NVRTC has no standard library. The constants are enumerators, because
+// NVRTC would store static members as variables of the module.
 template <class ks_type> struct ks_kind_of {
-    static constexpr char ks_kind = __is_enum(ks_type) ? 'i' : 's';
+    enum : char { ks_kind = __is_enum(ks_type) ? 'i' : 's' };
 };
-template <class ks_type> struct ks_kind_of<ks_type *> { static constexpr char ks_kind = 'p'; };
+template <class ks_type> struct ks_kind_of<ks_type *> {
+    enum : char { ks_kind = 'p' };
+};
 template <class ks_type> struct ks_kind_of<const ks_type> : ks_kind_of<ks_type> {};
 
 #define KS_KIND(type, kind)                                                                        \
-    template <> struct ks_kind_of<type> { static constexpr char ks_kind = kind; }
+    template <> struct ks_kind_of<type> {                                                          \
+        enum : char { ks_kind = kind };                                                            \
+    }
 KS_KIND(float, 'r');
 KS_KIND(double, 'r');
 KS_KIND(float *, 'F');
