@@ -3,13 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/embedded.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "cli/flags.h"
 #include "init/write/draft.h"
 
-/* The path as seen from `folder`, which is absolute and has no links. */
+/* The path relative to `folder`, which is absolute and has no links. An absolute path is kept. */
 static const char *path_from(struct arena *arena, const char *folder, const char *path) {
     const char *parent = path_resolve(arena, path_folder(arena, path));
     if (*path == '/' || !parent)
@@ -41,7 +40,7 @@ static struct init_request request_from(struct arena *arena, const char *folder,
     return moved;
 }
 
-/* As compilers do, takes `-I x` for `-Ix`. */
+/* Splits the values of --flags into words. `-I x` becomes `-Ix`, and `-D x` becomes `-Dx`. */
 static string_list read_flags(struct invocation *invocation) {
     struct arena *arena = &invocation->arena;
     string_list words =
@@ -71,16 +70,6 @@ static int create(const char *path, const char *text, struct error *error) {
     return EXIT_NOTHING_MEASURED;
 }
 
-static const char *fill(struct arena *arena, const struct draft *draft) {
-    const struct placeholder placeholders[] = {
-        {"@NOTES@", draft->notes},         {"@SOURCE@", draft->source},
-        {"@KERNEL@", draft->kernel},       {"@SECTIONS@", draft->sections},
-        {"@PROTOTYPE@", draft->prototype}, {"@REFERENCE_ARGS@", draft->reference_args},
-        {"@BYTES@", draft->bytes},         {0},
-    };
-    return embedded_template_fill(arena, "cli/embedded/experiment.yaml", placeholders);
-}
-
 static int run(struct invocation *invocation, struct error *error) {
     struct arena *arena = &invocation->arena;
     struct init_request request = {invocation->operands.items[0],
@@ -100,12 +89,12 @@ static int run(struct invocation *invocation, struct error *error) {
     request = folder ? request_from(arena, folder, &request) : request;
     struct draft draft = draft_write(&inference, &request);
     if (string_equal(path, "-"))
-        return fputs(fill(arena, &draft), stdout) < 0 ? EXIT_NOTHING_MEASURED : EXIT_OK;
-    int status = create(path, fill(arena, &draft), error);
+        return fputs(draft.text, stdout) < 0 ? EXIT_NOTHING_MEASURED : EXIT_OK;
+    int status = create(path, draft.text, error);
     if (status == EXIT_OK)
         printf("Wrote %s. %s, then: ksweep run %s\n", path,
-               strstr(draft.sections, UNFILLED) ? "Fill in each " UNFILLED " and check its guesses"
-                                                : "Check its guesses",
+               draft.has_unfilled ? "Fill in each " UNFILLED " and check its guesses"
+                                  : "Check its guesses",
                shell_word(arena, path));
     return status;
 }

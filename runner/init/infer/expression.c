@@ -1,4 +1,5 @@
-/* An expression is split at its loosest operator, and the parts are walked in turn. */
+/* Traces expressions and calls. An expression is split at its operator of lowest precedence, and
+ * each part is traced in turn. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +8,39 @@
 
 #define ASSIGNMENTS "= += -= *= /= %= <<= >>= &= |= ^="
 
-static struct value_range one(void) {
-    return range_exactly(polynomial_number(1));
+static struct value_range trace_call(struct tracer *tracer, struct token_range callee,
+                                     struct token_range inside);
+
+/* The built-in names for a thread's place in the launch. An index lies below its size. */
+static const struct launch_name {
+    const char *words;
+    bool is_index;
+    bool has_block, has_grid; /* the factors of the size */
+} launch_names[] = {
+    {"threadIdx get_local_id", true, true, false}, {"blockDim get_local_size", false, true, false},
+    {"blockIdx get_group_id", true, false, true},  {"gridDim get_num_groups", false, false, true},
+    {"get_global_id", true, true, true},           {"get_global_size", false, true, true},
+};
+
+/* Traces `threadIdx.x`, `get_global_id(0)` and the like. False for any other tokens. */
+static bool trace_launch_name(struct trace *trace, struct token_range tokens,
+                              struct value_range *range) {
+    const struct launch_name *name = launch_names, *end = name + COUNT_OF(launch_names);
+    while (name < end && !token_is(tokens.start, name->words))
+        name++;
+    if (name == end || tokens.start + 2 >= tokens.end || !token_is(tokens.start + 2, "x y z 0 1 2"))
+        return false;
+    char letter = *tokens.start[2].text;
+    size_t dimension = (size_t)(letter - (letter >= 'x' ? 'x' : '0'));
+    trace->uses_block[dimension] |= name->is_index && name->has_block;
+    trace->uses_grid[dimension] |= name->is_index && name->has_grid;
+    struct polynomial block = name->has_block ? trace->block[dimension] : polynomial_number(1);
+    struct polynomial size =
+        name->has_grid ? polynomial_multiply(block, trace->grid[dimension]) : block;
+    if (name->is_index && name->has_block && name->has_grid)
+        LIST_ADD(trace->arena, trace->hints, (struct launch_hint){HINT_STEP, dimension, block});
+    *range = name->is_index ? range_below(size) : range_exactly(size);
+    return true;
 }
 
 static bool is_cast(const struct tracer *tracer, const struct token *token) {
@@ -32,7 +64,8 @@ static const struct token *find_binary(const struct tracer *tracer, struct token
     return found;
 }
 
-/* In capitals, as macros are, and none that a header or OpenCL defines. */
+/* Whether a name looks like a macro that the user must define: it is in capitals, and is not one of
+ * the standard headers' or OpenCL's. */
 static bool looks_undefined(const char *name) {
     static const char *const starts[] = {"CLK_",  "CL_",      "CUDA", "M_",    "FLT_",
                                          "DBL_",  "_",        "FP_",  "HUGE_", "CHAR_",
@@ -44,16 +77,15 @@ static bool looks_undefined(const char *name) {
            !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
 }
 
-static struct value_range tracer_name(struct tracer *tracer, const struct token *name) {
+static struct value_range trace_name(struct tracer *tracer, const struct token *name) {
     struct trace *trace = tracer->trace;
     if (isdigit((unsigned char)*name->text)) {
         char *end;
         double number = (double)strtoull(name->text, &end, 0);
-        return end[strspn(end, "uUlL")] ? (struct value_range){0}
-                                        : range_exactly(polynomial_number(number));
+        return end[strspn(end, "uUlL")] ? ANY_VALUE : range_number(number);
     }
     if (token_is(name, "warpSize"))
-        return range_exactly(polynomial_number(32));
+        return range_number(32);
     bool is_known = false;
     EACH(unknown, trace->unknowns)
         is_known |= string_equal(unknown->name, name->text);
@@ -66,14 +98,14 @@ static struct value_range tracer_name(struct tracer *tracer, const struct token 
         return range_exactly(trace->block[axis - 'x']);
     }
     if (!is_known && !(token_is_name(name) && looks_undefined(name->text)))
-        return (struct value_range){0};
+        return ANY_VALUE;
     return range_exactly(
         trace_unknown(trace, (struct unknown){name->text, UNKNOWN_IS_MACRO, .is_used = true}));
 }
 
-/* What `*pointer` is: a row of an array of rows, or else an element. */
-static struct value_range follow(struct tracer *tracer, struct value_range pointer,
-                                 enum access access) {
+/* The value of `*pointer`: a row of a multidimensional array, or else an element. */
+static struct value_range dereference(struct tracer *tracer, struct value_range pointer,
+                                      enum access access) {
     if (!pointer.array)
         return (struct value_range){.source = pointer.source};
     if (pointer.depth + 1 < pointer.array->declaration.dimension_count) {
@@ -85,13 +117,13 @@ static struct value_range follow(struct tracer *tracer, struct value_range point
                   : pointer;
 }
 
-static struct value_range tracer_subscript(struct tracer *tracer, struct token_range base,
-                                           struct token_range subscript, enum access access) {
+static struct value_range trace_subscript(struct tracer *tracer, struct token_range base,
+                                          struct token_range subscript, enum access access) {
     struct value_range pointer = tracer_value(tracer, base),
                        index = tracer_value(tracer, subscript);
     if (pointer.array && pointer.array->kind == ARRAY_SHARED)
         tracer_add_hint(tracer, HINT_SHARED, &index, pointer.array->dimensions[pointer.depth]);
-    return follow(tracer, pointer.array ? range_advance(pointer, index) : pointer, access);
+    return dereference(tracer, pointer.array ? range_advance(pointer, index) : pointer, access);
 }
 
 static struct value_range assign(struct tracer *tracer, struct token_range target,
@@ -104,86 +136,85 @@ static struct value_range assign(struct tracer *tracer, struct token_range targe
         tracer_expression(tracer, target, is_plain ? ACCESS_WRITE : ACCESS_READ | ACCESS_WRITE);
         return value;
     }
-    value = is_plain ? value : range_combine(sign, *variable->range, value);
+    value = is_plain ? value : range_combine(sign->text, *variable->range, value);
     tracer_assign(tracer, target, value);
     return value;
 }
 
-static struct value_range tracer_postfix(struct tracer *tracer, struct token_range tokens,
-                                         enum access access) {
+static struct value_range trace_postfix(struct tracer *tracer, struct token_range tokens,
+                                        enum access access) {
     const struct token *last = tokens.start;
     while (token_next(last) < tokens.end)
         last = token_next(last);
     struct token_range base = tokens_before(tokens, last);
     struct value_range range;
     if (last == tokens.start)
-        return last->closer ? (tracer_value(tracer, token_inside(last)), (struct value_range){0})
-                            : tracer_name(tracer, last);
+        return last->closer ? (tracer_value(tracer, token_inside(last)), ANY_VALUE)
+                            : trace_name(tracer, last);
     if (token_is(last, "["))
-        return tracer_subscript(tracer, base, token_inside(last), access);
+        return trace_subscript(tracer, base, token_inside(last), access);
     if (token_is(last, "( {"))
-        return tracer_call(tracer, base, token_inside(last));
+        return trace_call(tracer, base, token_inside(last));
     if (token_is(last, "++ --")) {
         range = tracer_value(tracer, base);
-        assign(tracer, base, last, one());
+        assign(tracer, base, last, range_number(1));
         return range;
     }
-    if (tracer_geometry(tracer, tokens, &range))
+    if (trace_launch_name(tracer->trace, tokens, &range))
         return range;
     base.end--;
     if (token_is(last - 1, "->"))
-        return follow(tracer, tracer_value(tracer, base), access | ACCESS_PART);
+        return dereference(tracer, tracer_value(tracer, base), access | ACCESS_PART);
+    struct token_range name = {last, tokens.end};
     if (token_is(last - 1, "::"))
-        return tracer_find(tracer, (struct token_range){last, tokens.end})
-                   ? tracer_value(tracer, (struct token_range){last, tokens.end})
-                   : (struct value_range){0};
+        return tracer_find(tracer, name) ? tracer_value(tracer, name) : ANY_VALUE;
     range = tracer_expression(tracer, base, access ? access | ACCESS_PART : access);
     return access ? (struct value_range){.source = range.source} : range;
 }
 
-struct value_range tracer_cast(struct tracer *tracer, struct token_range type_phrase,
-                               struct value_range range) {
-    struct type type = declaration_read(&tracer->trace->unit.types, type_phrase).type;
+static struct value_range trace_cast(struct tracer *tracer, struct token_range type_tokens,
+                                     struct value_range range) {
+    struct type type = declaration_read(&tracer->trace->unit.types, type_tokens).type;
     if (range.array && type.pointers && type.element) {
         range.lanes = (double)(type.lanes * type_element_size(&type)) /
                       (double)type_element_size(&range.array->declaration.type);
         range.depth =
             range.array->declaration.dimension_count - !!range.array->declaration.dimension_count;
-    } else if (range.array && !tokens_has(type_phrase, "void")) {
+    } else if (range.array && !tokens_has(type_tokens, "void")) {
         range.high.is_known = false;
     }
     return range;
 }
 
-static struct value_range tracer_prefix(struct tracer *tracer, struct token_range tokens,
-                                        enum access access) {
+static struct value_range trace_prefix(struct tracer *tracer, struct token_range tokens,
+                                       enum access access) {
     const struct token *first = tokens.start;
     struct token_range rest = tokens_after(tokens, first);
     if (token_is(first, "*"))
-        return follow(tracer, tracer_value(tracer, rest), access);
+        return dereference(tracer, tracer_value(tracer, rest), access);
     if (token_is(first, "&"))
         return tracer_expression(tracer, rest, ACCESS_NONE);
     if (token_is(first, "++ --"))
-        return assign(tracer, rest, first, one());
+        return assign(tracer, rest, first, range_number(1));
     if (token_is(first, "sizeof")) {
         struct declaration type =
             declaration_read(&tracer->trace->unit.types, tokens_unwrapped(rest));
         double size = (double)(type.type.lanes * type_element_size(&type.type));
-        return type.type.element ? range_exactly(polynomial_number(size)) : (struct value_range){0};
+        return type.type.element ? range_number(size) : ANY_VALUE;
     }
     if (is_cast(tracer, first) && !tokens_is_empty(rest))
-        return tracer_cast(tracer, token_inside(first), tracer_value(tracer, rest));
+        return trace_cast(tracer, token_inside(first), tracer_value(tracer, rest));
     if (!token_is(first, "+ - ~ !"))
-        return tracer_postfix(tracer, tokens, access);
+        return trace_postfix(tracer, tokens, access);
     struct value_range range = tracer_value(tracer, rest);
     if (range.array || token_is(first, "!"))
         return (struct value_range){.source = range.source};
-    struct value_range start = range_exactly(polynomial_number(token_is(first, "~") ? -1 : 0));
-    return token_is(first, "+") ? range : range_combine(&(struct token){.text = "-"}, start, range);
+    struct value_range start = range_number(token_is(first, "~") ? -1 : 0);
+    return token_is(first, "+") ? range : range_combine("-", start, range);
 }
 
-static struct value_range tracer_choice(struct tracer *tracer, struct token_range tokens,
-                                        const struct token *mark) {
+static struct value_range trace_choice(struct tracer *tracer, struct token_range tokens,
+                                       const struct token *mark) {
     struct token_range rest = tokens_after(tokens, mark);
     const struct token *colon = rest.start;
     for (int open = 1; colon < rest.end; colon = token_next(colon))
@@ -191,18 +222,18 @@ static struct value_range tracer_choice(struct tracer *tracer, struct token_rang
             break;
     struct value_range sides[2];
     variable_list before = tracer->variables;
-    for (int truth = 0; truth < 2; truth++) {
+    for (int is_true = 0; is_true < 2; is_true++) {
         tracer->variables = tracer_copy_variables(tracer);
-        tracer_assume(tracer, tokens_before(tokens, mark), truth);
-        sides[truth] =
-            tracer_value(tracer, truth ? tokens_before(rest, colon) : tokens_after(rest, colon));
+        tracer_assume(tracer, tokens_before(tokens, mark), is_true);
+        sides[is_true] =
+            tracer_value(tracer, is_true ? tokens_before(rest, colon) : tokens_after(rest, colon));
         tracer->variables = before;
     }
     return range_either(sides[0], sides[1]);
 }
 
-static struct value_range tracer_binary(struct tracer *tracer, struct token_range tokens,
-                                        const struct token *sign) {
+static struct value_range trace_binary(struct tracer *tracer, struct token_range tokens,
+                                       const struct token *sign) {
     struct value_range sides[] = {tracer_value(tracer, tokens_before(tokens, sign)),
                                   tracer_value(tracer, tokens_after(tokens, sign))};
     for (size_t i = 0; i < 2 && token_is(sign, "+"); i++) {
@@ -210,7 +241,7 @@ static struct value_range tracer_binary(struct tracer *tracer, struct token_rang
         tracer_add_hint(tracer, HINT_STRIDE, &sides[i], sides[!i].multiple);
     }
     struct value_range result =
-        token_is(sign, ",") ? sides[1] : range_combine(sign, sides[0], sides[1]);
+        token_is(sign, ",") ? sides[1] : range_combine(sign->text, sides[0], sides[1]);
     for (size_t i = 0; i < 2 && token_is(sign, "*"); i++)
         if (range_is_exact(&sides[i]))
             result.pitch = tracer_note_factor(tracer, &sides[!i], sides[i].low);
@@ -223,32 +254,32 @@ static struct value_range evaluate(struct tracer *tracer, struct token_range tok
         "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
     const struct variable *variable = tracer_find(tracer, tokens);
     if (variable && (tokens.start + 1 == tokens.end || access == ACCESS_READ))
-        return variable->range->is_reference ? follow(tracer, *variable->range, access)
+        return variable->range->is_reference ? dereference(tracer, *variable->range, access)
                                              : *variable->range;
     const struct token *sign = find_binary(tracer, tokens, ",");
     if (sign)
-        return tracer_binary(tracer, tokens, sign);
+        return trace_binary(tracer, tokens, sign);
     sign = tokens_find(tokens, "? " ASSIGNMENTS);
     if (sign < tokens.end)
-        return token_is(sign, "?") ? tracer_choice(tracer, tokens, sign)
+        return token_is(sign, "?") ? trace_choice(tracer, tokens, sign)
                                    : assign(tracer, tokens_before(tokens, sign), sign,
                                             tracer_value(tracer, tokens_after(tokens, sign)));
     if (find_binary(tracer, tokens, "&& ||")) {
         tracer_assume(tracer, tokens, tokens_has(tokens, "||"));
-        return (struct value_range){0};
+        return ANY_VALUE;
     }
     for (size_t i = 0; i < COUNT_OF(levels); i++)
         if ((sign = find_binary(tracer, tokens, levels[i])))
-            return tracer_binary(tracer, tokens, sign);
-    return tracer_prefix(tracer, tokens, access);
+            return trace_binary(tracer, tokens, sign);
+    return trace_prefix(tracer, tokens, access);
 }
 
 struct value_range tracer_expression(struct tracer *tracer, struct token_range tokens,
                                      enum access access) {
     tokens = tokens_unwrapped(tokens);
     if (tokens_is_empty(tokens) || !tracer_enter(tracer))
-        return (struct value_range){0};
-    tracer->steps += (unsigned)((tokens.end - tokens.start) / 32); /* it is scanned for operators */
+        return ANY_VALUE;
+    tracer->steps += (unsigned)((tokens.end - tokens.start) / 32); /* the cost of scanning it */
     struct value_range range = evaluate(tracer, tokens, access);
     tracer->depth--;
     return range;
@@ -256,4 +287,135 @@ struct value_range tracer_expression(struct tracer *tracer, struct token_range t
 
 struct value_range tracer_value(struct tracer *tracer, struct token_range tokens) {
     return tracer_expression(tracer, tokens, ACCESS_READ);
+}
+
+enum { MAX_ARGUMENTS = 4 };
+
+static struct value_range clamp_above(struct tracer *tracer, struct value_range a,
+                                      struct value_range b) {
+    tracer_note_edge(tracer, &a, &b);
+    tracer_note_edge(tracer, &b, &a);
+    return range_min(a, b);
+}
+
+static bool call_arithmetic(struct tracer *tracer, const struct token *name,
+                            const struct value_range *given, struct value_range *result) {
+    if (token_is(name, "min umin"))
+        *result = clamp_above(tracer, given[0], given[1]);
+    else if (token_is(name, "max umax"))
+        *result = range_max(given[0], given[1]);
+    else if (token_is(name, "clamp"))
+        *result = clamp_above(tracer, range_max(given[0], given[1]), given[2]);
+    else if (token_is(name, "mul24 __mul24 __umul24"))
+        *result = range_combine("+", range_combine("*", given[0], given[1]), range_number(0));
+    else if (token_is(name, "mad24"))
+        *result = range_combine("+", range_combine("*", given[0], given[1]), given[2]);
+    else if (token_is(name,
+                      "abs int long unsigned size_t __builtin_assume_aligned __builtin_expect"))
+        *result = given[0];
+    else
+        return false;
+    return true;
+}
+
+static struct polynomial elements_in(struct polynomial bytes, const struct value_range *pointer) {
+    size_t size = pointer->array ? type_element_size(&pointer->array->declaration.type) : 1;
+    return polynomial_divide(bytes, polynomial_number((double)size));
+}
+
+/* Traces vload4(i, p), vstore4(v, i, p) and their other widths. */
+static struct value_range move_vector(struct tracer *tracer, const char *name,
+                                      const struct value_range *given) {
+    bool stores = string_starts(name, "vstore");
+    double width = strtod(name + strcspn(name, "123456789"), NULL);
+    struct value_range pointer = given[1 + stores];
+    pointer.lanes = width ? width : 1;
+    return range_access(tracer, pointer.array ? range_advance(pointer, given[stores]) : pointer,
+                        polynomial_number(pointer.lanes), stores ? ACCESS_WRITE : ACCESS_READ);
+}
+
+static bool call_memory(struct tracer *tracer, const struct token *token,
+                        const struct value_range *given, struct value_range *result) {
+    const char *name = token->text;
+    struct polynomial count = polynomial_number(given->lanes);
+    bool is_simd = string_starts(name, "_mm") && !strstr(name, "mask");
+    if (is_simd && !string_ends(name, "_ss") && !string_ends(name, "_sd") && !strstr(name, "1_"))
+        count = elements_in(polynomial_number(name[3] == '5'   ? 64
+                                              : name[3] == '2' ? 32
+                                                               : 16),
+                            given);
+    if (string_starts(name, "atom") && given->array) {
+        given->array->use.is_atomic |= !strcasestr(name, "min");
+        *result = range_access(tracer, *given, count, ACCESS_READ | ACCESS_WRITE);
+    } else if (string_starts(name, "__ld") ||
+               (is_simd && (strstr(name, "_load") || strstr(name, "_broadcast_s")))) {
+        *result = range_access(tracer, *given, count, ACCESS_READ);
+    } else if (token_is(token, "__stcs __stcg __stwb __stwt") ||
+               (is_simd && (strstr(name, "_store") || strstr(name, "_stream")))) {
+        range_access(tracer, *given, count, ACCESS_WRITE);
+    } else if (string_starts(name, "vload") || string_starts(name, "vstore")) {
+        *result = move_vector(tracer, name, given);
+    } else if (token_is(token, "memset memcpy memmove")) {
+        range_access(tracer, given[1], elements_in(given[2].high, &given[1]), ACCESS_READ);
+        range_access(tracer, given[0], elements_in(given[2].high, given), ACCESS_WRITE);
+    } else {
+        return token_is(token, "prefetch _mm_prefetch __builtin_prefetch printf assert");
+    }
+    return true;
+}
+
+static struct value_range call_own(struct tracer *tracer, const struct function *function,
+                                   token_range_list arguments) {
+    const struct tracer caller = *tracer;
+    variable_list inner = tracer_copy_variables(tracer);
+    inner.count = inner.count < tracer->global_count ? inner.count : tracer->global_count;
+    for (size_t i = 0; i < arguments.count; i++) {
+        struct declaration parameter =
+            declaration_read(&tracer->trace->unit.types, function->parameters.items[i]);
+        struct value_range range = tracer_expression(
+            tracer, arguments.items[i], parameter.is_reference ? ACCESS_NONE : ACCESS_READ);
+        range.is_reference = range.array && parameter.is_reference && !parameter.type.pointers;
+        if (parameter.name)
+            tracer_declare(tracer, &inner, parameter.name, range);
+    }
+    variable_list outer = tracer->variables;
+    tracer->variables = inner;
+    tracer->returned = range_number(0);
+    tracer_statements(tracer, function->body);
+    struct value_range result = tracer->returned;
+    tracer->variables = outer;
+    tracer->returned = caller.returned;
+    tracer->is_data_dependent = caller.is_data_dependent;
+    return result;
+}
+
+static struct value_range trace_call(struct tracer *tracer, struct token_range callee,
+                                     struct token_range inside) {
+    struct value_range result = {0}, given[MAX_ARGUMENTS] = {0};
+    const struct token *template = tokens_find(callee, "<"), *name = template - 1;
+    token_range_list arguments = tokens_split(&tracer->arena, inside, ",");
+    if (template == callee.start ||
+        trace_launch_name(tracer->trace, (struct token_range){name, inside.end}, &result))
+        return result;
+    if (string_ends(name->text, "_cast"))
+        return trace_cast(tracer, token_inside(template), tracer_value(tracer, inside));
+    EACH(function, tracer->trace->unit.functions)
+        if (string_equal(function->own_name->text, name->text) &&
+            function != tracer->trace->kernel && !function->is_old_style &&
+            function->parameters.count == arguments.count)
+            return call_own(tracer, function, arguments);
+    LIST(struct value_range) pointers = {0};
+    for (size_t i = 0; i < arguments.count; i++) {
+        struct value_range range = tracer_value(tracer, arguments.items[i]);
+        given[i < MAX_ARGUMENTS ? i : MAX_ARGUMENTS - 1] = range;
+        result.source = result.source ? result.source : range.source;
+        if (range.array)
+            LIST_ADD(&tracer->arena, pointers, range);
+    }
+    if (!call_arithmetic(tracer, name, given, &result) &&
+        !call_memory(tracer, name, given, &result))
+        EACH(pointer, pointers)
+            range_access(tracer, *pointer, (struct polynomial){0},
+                         ACCESS_READ | (pointer->array->declaration.is_const ? 0 : ACCESS_WRITE));
+    return result;
 }

@@ -1,17 +1,17 @@
-/* The block is settled first, from the hints of a trace in which it is free, and then the grid. */
+/* Infers the launch: first the block, from a trace in which it is unknown, and then the grid. */
 #include "init/infer/inference.h"
 
-enum { LARGEST_BLOCK = 1024 };
+enum { MAX_BLOCK = 1024 };
 
-static const struct token *find_attribute(const struct function *kernel, const char *name) {
-    for (const struct token *token = kernel->head.start; token < kernel->head.end; token++)
+static token_range_list attribute_arguments(const struct trace *trace, const char *name) {
+    struct token_range head = trace->kernel->head;
+    for (const struct token *token = head.start; token < head.end; token++)
         if (token_is(token, name) && token_is(token + 1, "("))
-            return token + 1;
-    return NULL;
+            return tokens_split(trace->arena, token_inside(token + 1), ",");
+    return (token_range_list){0};
 }
 
-/* The first hint to a block is the best. Of guards the widest is, since others pick special cases.
- */
+/* Takes the first hint. Among guards it takes the widest, since the others select special cases. */
 static struct polynomial find_hint(const struct trace *trace, enum hint_kind kind,
                                    size_t dimension) {
     struct polynomial found = {0};
@@ -28,7 +28,7 @@ static struct polynomial block_hint(const struct trace *trace, enum hint_kind ki
                                     size_t dimension) {
     struct polynomial size = find_hint(trace, kind, dimension);
     size.is_known &=
-        size.count == 1 && size.terms[0].factor >= 1 && size.terms[0].factor <= LARGEST_BLOCK;
+        size.count == 1 && size.terms[0].factor >= 1 && size.terms[0].factor <= MAX_BLOCK;
     return size;
 }
 
@@ -47,9 +47,7 @@ static struct polynomial named_block(const struct trace *trace) {
 
 static void settle_block(struct inference *inference) {
     struct trace *trace = &inference->trace;
-    const struct token *required = find_attribute(trace->kernel, "reqd_work_group_size");
-    token_range_list sizes =
-        required ? tokens_split(trace->arena, token_inside(required), ",") : (token_range_list){0};
+    token_range_list sizes = attribute_arguments(trace, "reqd_work_group_size");
     bool has_grid = trace->uses_grid[0] || trace->uses_grid[1] || trace->uses_grid[2];
     struct polynomial block[3],
         named = inference->dimensions == 1 ? named_block(trace) : (struct polynomial){0};
@@ -82,7 +80,7 @@ static void settle_block(struct inference *inference) {
         trace->block[i] = block[i];
 }
 
-/* A size that the kernel is given and never looks at is likely to be the launch's. */
+/* Names the size of a launch that has no hint. An unused scalar parameter is probably that size. */
 static struct polynomial spare_size(struct trace *trace, unsigned dimensions) {
     EACH(unknown, trace->unknowns)
         if (unknown->kind == UNKNOWN_IS_SCALAR && !unknown->is_used)
@@ -101,11 +99,10 @@ static void settle_grid(struct inference *inference) {
         grid = grid.is_known ? grid : find_hint(trace, HINT_PITCH, i);
         grid = grid.is_known ? grid : find_hint(trace, HINT_EDGE, i);
         struct polynomial step = find_hint(trace, HINT_STEP, i);
-        trace->grid[i] =
-            grid.is_known
-                ? grid
-                : polynomial_divide(spare_size(trace, inference->dimensions),
-                                    step.is_known && step.count == 1 ? step : polynomial_number(1));
+        step = step.is_known && step.count == 1 ? step : polynomial_number(1);
+        trace->grid[i] = grid.is_known
+                             ? grid
+                             : polynomial_divide(spare_size(trace, inference->dimensions), step);
     }
 }
 
@@ -119,11 +116,9 @@ void infer_geometry(struct inference *inference) {
     for (unsigned i = 0; i < 3; i++)
         if (trace->uses_block[i] || trace->uses_grid[i])
             inference->dimensions = i + 1;
-    const struct token *bounds = find_attribute(trace->kernel, "__launch_bounds__");
-    struct token_range inside = bounds ? token_inside(bounds) : (struct token_range){0};
-    inference->largest_block =
-        bounds ? trace_constant(trace, tokens_before(inside, tokens_find(inside, ",")))
-               : (struct polynomial){0};
+    token_range_list bounds = attribute_arguments(trace, "__launch_bounds__");
+    if (bounds.count)
+        inference->max_block = trace_constant(trace, bounds.items[0]);
     settle_block(inference);
     trace_follow(trace);
     settle_grid(inference);

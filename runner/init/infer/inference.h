@@ -1,10 +1,10 @@
-/* From a source to the makings of an experiment. */
+/* Infers what an experiment needs from a kernel's source: its arguments, launch and sizes. */
 #pragma once
 
 #include "init/infer/trace.h"
 #include "job/job.h"
 
-/* A line of `params` or `defines`. */
+/* A line of `params`, `defines`, `buffers` or `launch`. The comment may be NULL. */
 struct draft_entry {
     const char *name, *value, *comment;
 };
@@ -16,11 +16,11 @@ struct inference {
     enum backend_id backend;
     string_list template_arguments; /* names */
     string_list missing_headers;
-    draft_entry_list other_names; /* templates' types, and scalars that are no integers */
+    draft_entry_list other_names; /* a template's types, and scalars that are not integers */
 
-    unsigned dimensions;             /* of the launch; 0 if the kernel never asks where it is */
-    const char *block_cause;         /* why the block is not swept, or NULL */
-    struct polynomial largest_block; /* from __launch_bounds__ */
+    unsigned dimensions;         /* of the launch; 0 if the kernel reads no thread index */
+    const char *block_cause;     /* why the block is not swept, or NULL */
+    struct polynomial max_block; /* from __launch_bounds__ */
     bool grid_is_guarded;
     double values[MAX_UNKNOWNS]; /* chosen for the unknowns; NaN where none can be */
     bool is_size[MAX_UNKNOWNS];
@@ -36,7 +36,7 @@ bool infer_signature(struct arena *arena, const struct init_request *request,
                      struct inference *inference, struct error *error);
 /* geometry.c: traces the kernel until the block and the grid are settled. */
 void infer_geometry(struct inference *inference);
-/* sizes.c: chooses values at which a run is short, and yet long enough to be timed. */
+/* sizes.c: chooses sizes at which a run is short, but long enough to be timed. */
 void infer_sizes(struct inference *inference);
-/* Its elements. Not known if the source does not show them. */
+/* The array's number of elements. It is not known if the source does not show it. */
 struct polynomial infer_count(const struct array *array);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HIGHEST_POWER = 16 };
+enum { MAX_POWER = 16 };
 
 static const struct polynomial zero = {.is_known = true};
 
@@ -73,7 +73,7 @@ struct polynomial polynomial_multiply(struct polynomial a, struct polynomial b) 
         term.factor *= other.factor;
         for (size_t k = 0; k < MAX_UNKNOWNS; k++) {
             term.powers[k] = (signed char)(term.powers[k] + other.powers[k]);
-            product.is_known &= abs(term.powers[k]) <= HIGHEST_POWER;
+            product.is_known &= abs(term.powers[k]) <= MAX_POWER;
         }
         add_term(&product, term);
     }
@@ -96,13 +96,13 @@ struct polynomial polynomial_floor(struct polynomial a) {
         const struct term *term = &a.terms[i];
         if (has_power(term, 1))
             add_term(&result, *term);
-        else /* a number over an unknown is a little above or below zero */
+        else /* a number divided by an unknown is a little above or below zero */
             rest += has_power(term, -1) ? copysign(1e-4, term->factor) : term->factor;
     }
     return polynomial_plus(result, floor(rest));
 }
 
-/* Whether `a` is one term that is no greater than some term of `b`, as n is beside n * m. */
+/* Whether `a` is one term that is no greater than some term of `b`, as n is for n * m + 1. */
 static bool is_within(const struct polynomial *a, const struct polynomial *b) {
     for (size_t i = 0; a->is_known && a->count == 1 && i < b->count; i++) {
         bool is_greater = a->terms[0].factor > b->terms[i].factor;

@@ -11,7 +11,7 @@ struct term {
     signed char powers[MAX_UNKNOWNS];
 };
 
-/* A zeroed one is not known, nor is whatever is made from it, or would need too many terms. */
+/* A zeroed polynomial is not known. Nor is a result that uses one, or that has too many terms. */
 struct polynomial {
     bool is_known;
     size_t count;
@@ -25,25 +25,25 @@ struct polynomial polynomial_add(struct polynomial a, struct polynomial b);
 struct polynomial polynomial_plus(struct polynomial a, double number);
 struct polynomial polynomial_subtract(struct polynomial a, struct polynomial b);
 struct polynomial polynomial_multiply(struct polynomial a, struct polynomial b);
-/* Exact. Not known unless `b` is one term. */
+/* Divides without rounding. The result is not known unless `b` is one term. */
 struct polynomial polynomial_divide(struct polynomial a, struct polynomial b);
-/* Rounded down, if every division of an unknown comes out even: (n + 15) / 16 is n / 16. */
+/* Rounds down, assuming that each division of an unknown is exact: (n + 15) / 16 gives n / 16. */
 struct polynomial polynomial_floor(struct polynomial a);
-/* No smaller than either, term by term, and without negative terms. */
+/* An upper bound of both: the larger of each term, without negative terms. */
 struct polynomial polynomial_cover(struct polynomial a, struct polynomial b);
-/* What multiplies the unknown. */
+/* The coefficient of the unknown's first power. */
 struct polynomial polynomial_coefficient(struct polynomial a, size_t unknown);
 
 bool polynomial_equal(struct polynomial a, struct polynomial b); /* and both are known */
-/* As is likely: with small blocks, larger sizes, and an ample grid. */
+/* Whether a > b for typical values: small blocks, larger sizes, and a very large grid. */
 bool polynomial_exceeds(struct polynomial a, struct polynomial b);
 bool polynomial_is(struct polynomial a, double number);
 bool polynomial_is_number(struct polynomial a);
-bool polynomial_is_whole(struct polynomial a); /* whatever whole numbers the unknowns are */
-/* Whether it has any of `count` unknowns from `first` on. */
+bool polynomial_is_whole(struct polynomial a); /* for all whole values of the unknowns */
+/* Whether `a` uses any of the `count` unknowns that start at `first`. */
 bool polynomial_uses(struct polynomial a, size_t first, size_t count);
 
-/* `values` and `names` are by unknown. */
+/* `values` and `names` have an entry for each unknown. */
 double polynomial_value(struct polynomial a, const double *values);
 NEVER_NULL const char *polynomial_string(struct arena *arena, struct polynomial a,
                                          const char *const *names);

@@ -1,3 +1,5 @@
+/* Reads the kernel's template parameters and parameters, and refuses types that cannot be passed.
+ */
 #include <ctype.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* Every size gets the same power of two, but for those whose names say that they are small. */
+/* Chooses the sizes. All get the same power of two, except those whose names suggest a small value.
+ */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -6,7 +7,7 @@
 
 #include "init/infer/inference.h"
 
-enum { MAX_ELEMENTS = 1 << 22, MAX_STEPS = 1 << 25, LARGEST_SIZE = 1 << 20, MAX_THREADS = 256 };
+enum { MAX_ELEMENTS = 1 << 22, MAX_STEPS = 1 << 25, MAX_SIZE = 1 << 20, MAX_THREADS = 256 };
 
 /* A word that starts with ^ must start the name. */
 static const struct {
@@ -62,7 +63,7 @@ static bool shapes_the_work(const struct trace *trace, size_t unknown) {
     return is_size;
 }
 
-/* Whether what the free sizes add to its extent is more than an array of a fixed size holds. */
+/* Whether the free sizes make the kernel reach past the end of an array of a fixed size. */
 static bool is_overrun(const struct array *array, const double *values, const bool *is_free) {
     double without[MAX_UNKNOWNS];
     for (size_t i = 0; i < MAX_UNKNOWNS; i++)
@@ -79,18 +80,18 @@ static bool is_modest(const struct trace *trace, const double *values, const boo
     for (size_t i = 0; i < MAX_UNKNOWNS; i++)
         fits &=
             block <= MAX_THREADS || !is_free[i] || !polynomial_uses(product_of(trace->block), i, 1);
-    EACH(array, trace->arrays)
-        fits &= !(polynomial_value(infer_count(*array), values) >
-                  ((*array)->kind == ARRAY_BUFFER ? MAX_ELEMENTS : 4096));
-    EACH(array, trace->arrays)
-        fits &= !is_overrun(*array, values, is_free);
+    EACH(array, trace->arrays) {
+        double limit = (*array)->kind == ARRAY_BUFFER ? MAX_ELEMENTS : 4096;
+        fits &= !(polynomial_value(infer_count(*array), values) > limit) &&
+                !is_overrun(*array, values, is_free);
+    }
     EACH(trips, trace->trips)
         fits &= !(threads * polynomial_value(*trips, values) > MAX_STEPS);
     return fits;
 }
 
-/* Where a kernel has just one integer, that is likely the size of any array that it walks. True if
- * some array's size is still not known. */
+/* If a kernel has only one integer parameter, takes that as the size of each array whose size is
+ * not known. Returns whether some array's size is still not known. */
 static bool assume_counts(const struct trace *trace) {
     size_t scalars = 0, scalar = 0;
     bool lacks_count = false;
@@ -131,7 +132,7 @@ void infer_sizes(struct inference *inference) {
             inference->values[i] = unknown->value ? fmax(1, strtod(unknown->value, NULL)) : 16;
         }
     }
-    for (int size = LARGEST_SIZE; size >= 16; size /= 2) {
+    for (int size = MAX_SIZE; size >= 16; size /= 2) {
         for (size_t i = 0; i < MAX_UNKNOWNS; i++)
             inference->values[i] = is_free[i] ? size : inference->values[i];
         if (is_modest(trace, inference->values, is_free))

@@ -1,4 +1,5 @@
-/* Statements, but for loops. Both sides of a branch are walked, and their variables joined. */
+/* Traces statements. Both sides of a branch are traced, and their variables joined. A loop's body
+ * is traced once, with each variable that the loop changes widened to cover all rounds. */
 #include "init/infer/tracer.h"
 
 struct value_range tracer_array(struct tracer *tracer, const struct declaration *declaration,
@@ -6,7 +7,7 @@ struct value_range tracer_array(struct tracer *tracer, const struct declaration 
     struct array *array = trace_array(tracer->trace, declaration, kind);
     for (size_t i = 0; i < declaration->dimension_count; i++)
         array->dimensions[i] = tracer_value(tracer, declaration->dimensions[i]).high;
-    struct value_range pointer = range_exactly(polynomial_number(0));
+    struct value_range pointer = range_number(0);
     pointer.array = array;
     pointer.lanes = (double)array->declaration.type.lanes;
     pointer.is_reference = !declaration->type.pointers && !declaration->dimension_count;
@@ -50,12 +51,12 @@ static void declare_enumerators(struct tracer *tracer, struct token_range list) 
         if (tokens_has(*enumerator, "="))
             value =
                 tracer_value(tracer, tokens_after(*enumerator, tokens_find(*enumerator, "="))).high;
-        tracer_declare(tracer, enumerator->start, range_exactly(value));
+        tracer_declare(tracer, &tracer->variables, enumerator->start, range_exactly(value));
         value = polynomial_plus(value, 1);
     }
 }
 
-static void tracer_simple(struct tracer *tracer, struct token_range statement) {
+static void trace_simple(struct tracer *tracer, struct token_range statement) {
     struct trace *trace = tracer->trace;
     if (tokens_has(statement, "enum") && tokens_has(statement, "{"))
         declare_enumerators(tracer, token_inside(tokens_find(statement, "{")));
@@ -67,10 +68,10 @@ static void tracer_simple(struct tracer *tracer, struct token_range statement) {
     }
     declaration_list variables = declarations_read(&tracer->arena, &trace->unit.types, statement);
     EACH(variable, variables)
-        tracer_declare(tracer, variable->name, initial_value(tracer, variable));
+        tracer_declare(tracer, &tracer->variables, variable->name, initial_value(tracer, variable));
 }
 
-/* Where the first of the statements ends. */
+/* The token after the first of the statements. */
 static const struct token *statement_end(struct token_range statements) {
     const struct token *token = statements.start;
     size_t open_ifs = 0;
@@ -97,14 +98,14 @@ static struct token_range take_statement(struct token_range *statements) {
     return first;
 }
 
-/* The brackets after `if`, `for` or `while`. */
+/* Takes the parentheses after `if`, `for` or `while`, and returns what is inside them. */
 static struct token_range take_header(struct token_range *statements) {
     const struct token *opener = tokens_find(*statements, "(");
     *statements = tokens_after(*statements, opener);
     return token_inside(opener);
 }
 
-static bool tracer_if(struct tracer *tracer, struct token_range *statements) {
+static bool trace_if(struct tracer *tracer, struct token_range *statements) {
     struct token_range condition = take_header(statements), sides[2];
     sides[true] = take_statement(statements);
     bool has_else = !tokens_is_empty(*statements) && token_is(statements->start, "else");
@@ -112,16 +113,16 @@ static bool tracer_if(struct tracer *tracer, struct token_range *statements) {
     sides[false] =
         has_else ? take_statement(statements) : tokens_before(condition, condition.start);
     variable_list before = tracer->variables, after[2];
-    bool leaves[2], was_doubtful = tracer->is_doubtful, is_understood = true;
-    for (int truth = 2; truth--;) {
+    bool leaves[2], was_data_dependent = tracer->is_data_dependent, is_understood = true;
+    for (int is_true = 2; is_true--;) {
         tracer->variables = tracer_copy_variables(tracer);
-        is_understood = tracer_assume(tracer, condition, truth);
-        tracer->is_doubtful = was_doubtful || (!is_understood && !has_else);
-        leaves[truth] = tracer_statements(tracer, sides[truth]);
-        after[truth] = tracer->variables;
+        is_understood = tracer_assume(tracer, condition, is_true);
+        tracer->is_data_dependent = was_data_dependent || (!is_understood && !has_else);
+        leaves[is_true] = tracer_statements(tracer, sides[is_true]);
+        after[is_true] = tracer->variables;
         tracer->variables = before;
     }
-    tracer->is_doubtful = was_doubtful || (!is_understood && leaves[0] != leaves[1]);
+    tracer->is_data_dependent = was_data_dependent || (!is_understood && leaves[0] != leaves[1]);
     if (leaves[0] != leaves[1]) {
         tracer->variables = after[leaves[0]];
         for (size_t i = 0; i < before.count; i++)
@@ -134,23 +135,145 @@ static bool tracer_if(struct tracer *tracer, struct token_range *statements) {
     return leaves[0] && leaves[1];
 }
 
-static void tracer_for(struct tracer *tracer, struct token_range *statements) {
+#define RISES "+= ++ *= <<="
+#define FALLS "-= -- /= >>="
+
+/* The operator that changes the variable at this mention of it, or NULL. */
+static const struct token *change_at(const struct token *name) {
+    if (!token_is_name(name) || token_is(name - 1, ". ->"))
+        return NULL;
+    if (token_is(name - 1, "++ --") && !token_is(name + 1, "[ ->"))
+        return name - 1;
+    bool is_changed = token_is(name + 1, RISES " " FALLS " = %= &= |= ^=");
+    return is_changed && (!token_is(name - 1, "*") || token_is(name + 1, "++ --")) ? name + 1
+                                                                                   : NULL;
+}
+
+/* The amount that a `+=` or `++` adds. */
+static struct value_range increment(struct tracer *tracer, const struct token *change,
+                                    struct token_range around) {
+    if (token_is(change, "++"))
+        return range_number(1);
+    struct token_range rest = tokens_after(around, change);
+    return token_is(change, "+=")
+               ? tracer_value(tracer, tokens_before(rest, tokens_find(rest, ", ;")))
+               : ANY_VALUE;
+}
+
+/* Widens the range of each variable that the tokens change, except `counter`. A variable that rises
+ * exactly once in each of the `rounds` keeps an upper bound; any other that rises loses it. */
+static void widen(struct tracer *tracer, struct token_range tokens, const struct token *counter,
+                  struct polynomial rounds) {
+    const struct token *outermost = tokens.start;
+    for (const struct token *token = tokens.start; token < tokens.end; token++) {
+        while (outermost < token)
+            outermost = token_next(outermost);
+        struct token_range name = {token, token + 1};
+        const struct token *change = change_at(token);
+        const struct variable *variable = change ? tracer_find(tracer, name) : NULL;
+        if (!variable || variable->range->is_reference ||
+            (counter && token_is(token, counter->text)))
+            continue;
+        struct value_range range = *variable->range;
+        if (token == outermost && token_is(change, "+= ++")) {
+            struct polynomial rise =
+                polynomial_multiply(rounds, increment(tracer, change, tokens).high);
+            range = range_combine(change->text, range, range_between(polynomial_number(0), rise));
+        } else if (token_is(change, FALLS)) {
+            range.low = polynomial_number(0);
+        } else {
+            range.high.is_known = false;
+        }
+        tracer_assign(tracer, name, range);
+    }
+}
+
+/* The variable that the step changes first, or NULL. */
+static const struct token *find_counter(struct tracer *tracer, struct token_range step) {
+    for (const struct token *token = step.start; token < step.end; token++)
+        if (change_at(token) && tracer_find(tracer, (struct token_range){token, token + 1}))
+            return token;
+    return NULL;
+}
+
+/* Bounds the counter by the loop's condition. Returns the number of rounds after the first. */
+static struct polynomial bound_counter(struct tracer *tracer, const struct token *counter,
+                                       struct token_range condition, struct token_range step) {
+    struct token_range name = {counter, counter + 1};
+    struct value_range start = *tracer_find(tracer, name)->range;
+    struct value_range stride = increment(tracer, change_at(counter), step);
+    widen(tracer, name, NULL, (struct polynomial){0});
+    tracer_assume(tracer, condition, true);
+    struct value_range range = *tracer_find(tracer, name)->range;
+    const struct token *sign = tokens_find(condition, "< <= !=");
+    struct value_range limit = tracer_value(tracer, tokens_after(condition, sign));
+    if (token_is(sign, "!=") && stride.high.is_known)
+        range.high = polynomial_plus(limit.high, -1);
+    bool keeps_pace = range_is_exact(&start) || !range_is_exact(&limit);
+    struct polynomial way = polynomial_subtract(range.high, keeps_pace ? start.high : start.low);
+    struct polynomial rounds = polynomial_floor(polynomial_divide(way, stride.high));
+    if (keeps_pace && rounds.is_known && range_is_exact(&stride) && !range.array) {
+        range.high = polynomial_add(start.high, polynomial_multiply(rounds, stride.high));
+        tracer_assign(tracer, name, range);
+    }
+    return rounds;
+}
+
+static void trace_loop(struct tracer *tracer, struct token_range condition, struct token_range step,
+                       struct token_range body) {
+    variable_list before = tracer->variables;
+    struct polynomial trips = tracer->trips, rounds = {0};
+    bool is_data_dependent = tracer->is_data_dependent;
+    struct token_range inside = token_is(body.start, "{") ? token_inside(body.start) : body;
+    const struct token *counter = find_counter(tracer, step);
+
+    /* Before anything is widened, `i < n` shows the grid of a loop that strides by the grid. */
+    tracer->variables = tracer_copy_variables(tracer);
+    tracer_assume(tracer, condition, true);
+    tracer->variables = before;
+
+    tracer->variables = tracer_copy_variables(tracer);
+    if (counter)
+        rounds = bound_counter(tracer, counter, condition, step);
+    widen(tracer, condition, counter, (struct polynomial){0});
+    widen(tracer, step, counter, rounds);
+    widen(tracer, inside, counter, rounds);
+    if (!counter)
+        tracer_assume(tracer, condition, true);
+    if (rounds.is_known || !counter) { /* a `while` counts as long as the loops around it */
+        tracer->trips = polynomial_multiply(trips, counter ? polynomial_plus(rounds, 1) : trips);
+        LIST_ADD(tracer->trace->arena, tracer->trace->trips, tracer->trips);
+    }
+    tracer_statements(tracer, body);
+    tracer_value(tracer, step);
+
+    variable_list after = tracer->variables;
+    tracer->variables = before;
+    for (size_t i = 0; i < before.count; i++)
+        if (after.items[i].is_assigned)
+            tracer_assign(tracer, before.items[i].tokens,
+                          range_either(*before.items[i].range, *after.items[i].range));
+    tracer->trips = trips;
+    tracer->is_data_dependent = is_data_dependent;
+}
+
+static void trace_for(struct tracer *tracer, struct token_range *statements) {
     struct token_range header = take_header(statements), parts[3];
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         parts[i] = tokens_before(header, tokens_find(header, ";"));
         header = tokens_after(header, parts[i].end);
     }
     size_t known = tracer->variables.count;
-    tracer_simple(tracer, parts[0]);
-    tracer_loop(tracer, parts[1], parts[2], take_statement(statements));
+    trace_simple(tracer, parts[0]);
+    trace_loop(tracer, parts[1], parts[2], take_statement(statements));
     tracer->variables.count = known;
 }
 
-static bool tracer_first(struct tracer *tracer, struct token_range *statements) {
+static bool trace_first(struct tracer *tracer, struct token_range *statements) {
     const struct token *first = statements->start;
     struct token_range nothing = {first, first};
     if (token_is(first, "if"))
-        return tracer_if(tracer, statements);
+        return trace_if(tracer, statements);
     if (token_is(first, "{")) {
         size_t known = tracer->variables.count;
         *statements = tokens_after(*statements, first);
@@ -159,20 +282,20 @@ static bool tracer_first(struct tracer *tracer, struct token_range *statements) 
         return leaves;
     }
     if (token_is(first, "for")) {
-        tracer_for(tracer, statements);
+        trace_for(tracer, statements);
     } else if (token_is(first, "while switch")) {
         struct token_range condition = take_header(statements);
-        tracer_loop(tracer, condition, nothing, take_statement(statements));
+        trace_loop(tracer, condition, nothing, take_statement(statements));
     } else if (token_is(first, "do")) {
         statements->start++;
-        tracer_loop(tracer, nothing, nothing, take_statement(statements));
+        trace_loop(tracer, nothing, nothing, take_statement(statements));
     } else if (token_is(first, "case default __attribute__") || token_is(first + 1, ":")) {
         *statements = tokens_after(*statements, tokens_find(*statements, "( :"));
     } else {
         struct token_range statement = tokens_before(*statements, tokens_find(*statements, ";"));
         *statements = tokens_after(*statements, statement.end);
         if (!token_is(first, "return break continue goto")) {
-            tracer_simple(tracer, statement);
+            trace_simple(tracer, statement);
             return false;
         }
         if (token_is(first, "return")) {
@@ -189,7 +312,7 @@ static bool tracer_first(struct tracer *tracer, struct token_range *statements) 
 bool tracer_statements(struct tracer *tracer, struct token_range statements) {
     bool leaves = false;
     while (!tokens_is_empty(statements) && tracer_enter(tracer)) {
-        leaves = tracer_first(tracer, &statements);
+        leaves = trace_first(tracer, &statements);
         tracer->depth--;
     }
     return leaves;

@@ -19,7 +19,7 @@ struct array *trace_array(struct trace *trace, const struct declaration *declara
             return *array;
     struct array *array = arena_new(trace->arena, 1, sizeof *array);
     *array = (struct array){*declaration, kind, .use.extent = polynomial_number(0)};
-    if (!declaration->type.element) /* void, or what is not understood: it counts in bytes */
+    if (!declaration->type.element) /* void or an unknown type is counted in bytes */
         array->declaration.type = (struct type){"uint8", .lanes = 1, .pointers = 1};
     LIST_ADD(trace->arena, trace->arrays, array);
     return array;
@@ -34,7 +34,7 @@ static void declare_parameter(struct tracer *tracer, const struct declaration *p
     else if (type_is_integer(&parameter->type))
         range = range_exactly(
             trace_unknown(tracer->trace, (struct unknown){.name = parameter->name->text}));
-    tracer_declare(tracer, parameter->name, range);
+    tracer_declare(tracer, &tracer->variables, parameter->name, range);
 }
 
 static void declare_globals(struct tracer *tracer) {
@@ -52,7 +52,7 @@ struct polynomial trace_constant(struct trace *trace, struct token_range tokens)
     return value;
 }
 
-/* Marks the scalars that the body names. */
+/* Marks the unknowns that the kernel's body names. */
 static void mark_used(struct trace *trace) {
     for (const struct token *token = trace->kernel->body.start; token < trace->kernel->body.end;
          token++)

@@ -1,8 +1,8 @@
-/* Follows a kernel's body without running it, to see how far it reaches into each array.
+/* Traces a kernel's body without running it, to see how far it reaches into each array.
  *
  * Every integer is known only as a range: `i` under `if (i < n)` lies between 0 and n - 1. So
- * `a[row * n + i]` shows the size of `a` in terms of the parameters and the launch. This is a
- * guess that fits how kernels are usually written, and no proof. */
+ * `a[row * n + i]` shows the size of `a` in terms of the parameters and the launch. The result fits
+ * how kernels are usually written, but is not a proof. */
 #pragma once
 
 #include "init/infer/polynomial.h"
@@ -26,14 +26,14 @@ struct array {
         struct polynomial extent; /* in elements, of the accesses that could be followed */
         bool is_used, is_unbounded;
         bool is_gathered; /* indexed by the values of an array */
-        bool is_assumed;  /* the extent is only the likeliest */
-        bool is_read;     /* where the kernel has not written it */
+        bool is_assumed;  /* the extent is a guess from the only scalar */
+        bool is_read;     /* before the kernel has written it */
         bool is_written;
         bool is_atomic;                    /* changed by atomics for which zero is a good start */
         bool has_gaps;                     /* some write may not happen, or lands anywhere */
         struct polynomial first, last;     /* of the elements written */
         struct polynomial underrun;        /* elements before its start that may be read */
-        const struct array *indexed_array; /* by its values */
+        const struct array *indexed_array; /* the array that this one's values index */
     } use;
 };
 
@@ -51,7 +51,7 @@ struct unknown {
     bool is_used;
 };
 
-/* What the kernel shows of its launch, the most trusted first. */
+/* What the kernel's code suggests about its launch. */
 enum hint_kind {
     HINT_GUARD,  /* the grid that `if (i < n)` expects */
     HINT_PITCH,  /* the grid that fills a row in `row * n + i` */
@@ -76,18 +76,18 @@ struct trace {
     LIST(struct unknown) unknowns; /* from UNKNOWN_OWN on */
     struct polynomial block[3], grid[3];
 
-    /* Each trace_follow sets these afresh, and the arrays' use. */
+    /* Each trace_follow sets these again, and each array's `use`. */
     bool uses_block[3], uses_grid[3];
     LIST(struct launch_hint) hints;
     LIST(struct polynomial) trips; /* how often each loop's body runs in one thread */
 };
 
-/* With what is known of `block` and `grid` so far. */
+/* Traces the kernel with the current `block` and `grid`. */
 void trace_follow(struct trace *trace);
 /* The value of an expression outside any function. */
 struct polynomial trace_constant(struct trace *trace, struct token_range tokens);
 /* The unknown of that name, which is added if it is new. */
 struct polynomial trace_unknown(struct trace *trace, struct unknown unknown);
-/* The array that the declaration makes, likewise. */
+/* The array of that declaration, which is added if it is new. */
 struct array *trace_array(struct trace *trace, const struct declaration *declaration,
                           enum array_kind kind);

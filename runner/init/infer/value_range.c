@@ -1,4 +1,4 @@
-/* Arithmetic on ranges, which takes factors and divisors to be positive. */
+/* Arithmetic on ranges. Factors and divisors are assumed to be positive. */
 #include <math.h>
 
 #include "init/infer/tracer.h"
@@ -17,6 +17,10 @@ struct value_range range_between(struct polynomial low, struct polynomial high) 
 
 struct value_range range_exactly(struct polynomial value) {
     return range_between(value, value);
+}
+
+struct value_range range_number(double number) {
+    return range_exactly(polynomial_number(number));
 }
 
 struct value_range range_below(struct polynomial limit) {
@@ -39,14 +43,14 @@ struct value_range range_either(struct value_range a, struct value_range b) {
     return a;
 }
 
-struct value_range range_least(struct value_range a, struct value_range b) {
+struct value_range range_min(struct value_range a, struct value_range b) {
     a.low = range_either(a, b).low;
     a.high = lesser(a.high, b.high);
     a.source = a.source ? a.source : b.source;
     return a;
 }
 
-struct value_range range_greatest(struct value_range a, struct value_range b) {
+struct value_range range_max(struct value_range a, struct value_range b) {
     a.high = range_either(a, b).high;
     a.low = greater(a.low, b.low);
     a.source = a.source ? a.source : b.source;
@@ -74,41 +78,38 @@ static struct value_range quotient(struct value_range a, struct value_range b) {
 }
 
 static struct value_range masked(struct value_range a, struct value_range b) {
-    if (range_is_exact(&b) &&
-        polynomial_exceeds(polynomial_number(0), b.low)) /* n & ~7, with n a multiple of 8 */
-        return a;
+    if (range_is_exact(&b) && polynomial_exceeds(polynomial_number(0), b.low))
+        return a; /* in n & ~7, n is assumed to be a multiple of 8 */
     return range_between(polynomial_number(0), lesser(a.high, b.high));
 }
 
 static struct value_range power_of_two(struct value_range exponent) {
     if (!range_is_exact(&exponent) || !polynomial_is_number(exponent.low))
-        return (struct value_range){0};
-    return range_exactly(
-        polynomial_number(exp2(exponent.low.count ? exponent.low.terms[0].factor : 0)));
+        return ANY_VALUE;
+    return range_number(exp2(exponent.low.count ? exponent.low.terms[0].factor : 0));
 }
 
-static struct value_range arithmetic(const struct token *sign, struct value_range a,
-                                     struct value_range b) {
-    if (token_is(sign, "+ += ++ | |="))
+static struct value_range arithmetic(const char *sign, struct value_range a, struct value_range b) {
+    const struct token *token = &(struct token){.text = sign};
+    if (token_is(token, "+ += ++ | |="))
         return range_between(polynomial_add(a.low, b.low), polynomial_add(a.high, b.high));
-    if (token_is(sign, "- -= --"))
+    if (token_is(token, "- -= --"))
         return range_between(polynomial_subtract(a.low, b.high),
                              polynomial_subtract(a.high, b.low));
-    if (token_is(sign, "* *= << <<="))
-        return product(a, *sign->text == '*' ? b : power_of_two(b));
-    if (token_is(sign, "/ /= >> >>="))
-        return quotient(a, *sign->text == '/' ? b : power_of_two(b));
-    if (token_is(sign, "% %="))
+    if (token_is(token, "* *= << <<="))
+        return product(a, *sign == '*' ? b : power_of_two(b));
+    if (token_is(token, "/ /= >> >>="))
+        return quotient(a, *sign == '/' ? b : power_of_two(b));
+    if (token_is(token, "% %="))
         return range_below(b.high);
-    return token_is(sign, "& &=") ? masked(a, b) : (struct value_range){0};
+    return token_is(token, "& &=") ? masked(a, b) : ANY_VALUE;
 }
 
-struct value_range range_combine(const struct token *sign, struct value_range a,
-                                 struct value_range b) {
+struct value_range range_combine(const char *sign, struct value_range a, struct value_range b) {
     if (b.array)
-        return a.array ? (struct value_range){0} : range_advance(b, a);
+        return a.array ? ANY_VALUE : range_advance(b, a);
     if (a.array)
-        return range_advance(a, arithmetic(sign, range_exactly(polynomial_number(0)), b));
+        return range_advance(a, arithmetic(sign, range_number(0), b));
     struct value_range result = arithmetic(sign, a, b);
     result.source = a.source ? a.source : b.source;
     return result;
@@ -124,16 +125,10 @@ struct value_range range_advance(struct value_range pointer, struct value_range 
     return pointer;
 }
 
-static void note_write(struct array_use *use, struct polynomial first, struct polynomial last) {
-    use->first = use->is_written ? lesser(use->first, first) : first;
-    use->last = use->is_written ? greater(use->last, last) : last;
-    use->is_written = true;
-}
-
 struct value_range range_access(struct tracer *tracer, struct value_range pointer,
                                 struct polynomial count, enum access access) {
     if (!pointer.array)
-        return (struct value_range){0};
+        return ANY_VALUE;
     struct array_use *use = &pointer.array->use;
     struct polynomial end = polynomial_add(pointer.high, count);
     struct polynomial extent = polynomial_cover(use->extent, end), last = polynomial_plus(end, -1);
@@ -150,12 +145,13 @@ struct value_range range_access(struct tracer *tracer, struct value_range pointe
                         polynomial_equal(use->last, last);
     use->is_read |= (access & ACCESS_READ) && !is_own_write;
     if (access & ACCESS_WRITE) {
-        use->has_gaps |= tracer->is_doubtful || pointer.source || (access & ACCESS_PART);
-        note_write(use, pointer.low, last);
+        use->has_gaps |= tracer->is_data_dependent || pointer.source || (access & ACCESS_PART);
+        use->first = use->is_written ? lesser(use->first, pointer.low) : pointer.low;
+        use->last = use->is_written ? greater(use->last, last) : last;
+        use->is_written = true;
     }
-    struct value_range read = {.source = pointer.array};
-    if (string_equal(pointer.array->declaration.type.element, "uint8"))
-        read = (struct value_range){polynomial_number(0), polynomial_number(255),
-                                    .source = pointer.array};
+    bool is_byte = string_equal(pointer.array->declaration.type.element, "uint8");
+    struct value_range read = is_byte ? range_below(polynomial_number(256)) : ANY_VALUE;
+    read.source = pointer.array;
     return read;
 }

@@ -1,12 +1,12 @@
-/* What is known of each variable, and what conditions add to it. */
+/* The range of each variable, how conditions narrow it, and the launch hints that they give. */
 #include <string.h>
 
 #include "init/infer/tracer.h"
 
-enum { DEEPEST_WALK = 150, LONGEST_WALK = 50000 };
+enum { MAX_TRACE_DEPTH = 150, MAX_TRACE_STEPS = 50000 };
 
 bool tracer_enter(struct tracer *tracer) {
-    bool may = tracer->depth < DEEPEST_WALK && tracer->steps++ < LONGEST_WALK;
+    bool may = tracer->depth < MAX_TRACE_DEPTH && tracer->steps++ < MAX_TRACE_STEPS;
     tracer->depth += may;
     if (!may)
         EACH(array, tracer->trace->arrays)
@@ -26,14 +26,10 @@ static const struct value_range *keep(struct tracer *tracer, struct value_range 
     return memcpy(arena_new(&tracer->arena, 1, sizeof range), &range, sizeof range);
 }
 
-struct variable variable_new(struct tracer *tracer, const struct token *name,
-                             struct value_range range) {
-    return (struct variable){{name, name + 1}, .range = keep(tracer, range)};
-}
-
-void tracer_declare(struct tracer *tracer, const struct token *name, struct value_range range) {
-    if (name)
-        LIST_ADD(&tracer->arena, tracer->variables, variable_new(tracer, name, range));
+void tracer_declare(struct tracer *tracer, variable_list *scope, const struct token *name,
+                    struct value_range range) {
+    LIST_ADD(&tracer->arena, *scope,
+             (struct variable){{name, name + 1}, .range = keep(tracer, range)});
 }
 
 void tracer_assign(struct tracer *tracer, struct token_range name, struct value_range range) {
@@ -52,14 +48,14 @@ variable_list tracer_copy_variables(struct tracer *tracer) {
     return copy;
 }
 
-/* Smaller bounds pick special cases, and smaller factors tiles. */
+/* A smaller number is probably a special case if it is a bound, and a tile if it is a factor. */
 static bool is_large_number(struct polynomial size) {
     return polynomial_is_number(size) && polynomial_exceeds(size, polynomial_number(63));
 }
 
 void tracer_add_hint(struct tracer *tracer, enum hint_kind kind, const struct value_range *range,
                      struct polynomial limit) {
-    bool is_grid = kind <= HINT_EDGE;
+    bool is_grid = kind == HINT_GUARD || kind == HINT_PITCH || kind == HINT_EDGE;
     size_t first = is_grid ? UNKNOWN_GRID : UNKNOWN_BLOCK;
     if (!limit.is_known || polynomial_uses(limit, first, UNKNOWN_OWN - first))
         return;
@@ -112,11 +108,11 @@ static void narrow(struct tracer *tracer, struct token_range tokens, struct valu
                  (struct variable){tokens, .range = keep(tracer, range)});
 }
 
-/* `i + 4 <= n` bounds `i` too. */
+/* Lowers the upper bound of an expression. For `i + 4 <= n`, that of `i` is lowered too. */
 static void narrow_from_above(struct tracer *tracer, struct token_range tokens,
                               struct value_range range, struct value_range limit) {
     tokens = tokens_unwrapped(tokens);
-    range.high = range_least(range, limit).high;
+    range.high = range_min(range, limit).high;
     range.source = range.source ? range.source : limit.source;
     narrow(tracer, tokens, range);
     if (!token_is(tokens.start + 1, "+") || !token_is_name(tokens.start))
@@ -129,7 +125,7 @@ static void narrow_from_above(struct tracer *tracer, struct token_range tokens,
         narrow_from_above(tracer, first, variable, limit);
 }
 
-/* That small + gap <= large. */
+/* Assumes that small + gap <= large. */
 static bool assume_order(struct tracer *tracer, struct token_range small, struct token_range large,
                          int gap) {
     struct value_range a = tracer_value(tracer, small), b = tracer_value(tracer, large);
@@ -143,19 +139,19 @@ static bool assume_order(struct tracer *tracer, struct token_range small, struct
             tracer, small, a,
             (struct value_range){.high = polynomial_plus(limit, -1), .source = b.source});
     if (!range_is_exact(&b) && range_is_exact(&a)) {
-        b.low = range_greatest(b, range_exactly(polynomial_plus(a.low, gap))).low;
+        b.low = range_max(b, range_exactly(polynomial_plus(a.low, gap))).low;
         narrow(tracer, large, b);
     }
     return !a.source && !b.source && a.low.is_known && b.low.is_known;
 }
 
 static bool assume_equality(struct tracer *tracer, struct token_range left,
-                            struct token_range right, bool truth) {
+                            struct token_range right, bool is_true) {
     struct value_range a = tracer_value(tracer, left), b = tracer_value(tracer, right);
     if (a.array || a.source || !range_is_exact(&b) || range_is_exact(&a))
         return a.array || range_is_exact(&a);
     tracer_note_edge(tracer, &a, &b);
-    if (truth)
+    if (is_true)
         a = b;
     else if (polynomial_equal(a.low, b.low))
         a.low = polynomial_plus(a.low, 1);
@@ -166,41 +162,41 @@ static bool assume_equality(struct tracer *tracer, struct token_range left,
 }
 
 static bool assume_joined(struct tracer *tracer, struct token_range condition,
-                          const struct token *sign, bool truth) {
+                          const struct token *sign, bool is_true) {
     bool go_on = token_is(sign, "&&");
     variable_list before = tracer->variables;
-    if (truth != go_on) /* it is not known which side decided */
+    if (is_true != go_on) /* it is not known which side decided */
         tracer->variables = tracer_copy_variables(tracer);
     bool is_understood = tracer_assume(tracer, tokens_before(condition, sign), go_on);
     is_understood &= tracer_assume(tracer, tokens_after(condition, sign), go_on);
-    if (truth != go_on)
+    if (is_true != go_on)
         tracer->variables = before;
     return is_understood;
 }
 
-static bool assume(struct tracer *tracer, struct token_range condition, bool truth) {
+static bool assume(struct tracer *tracer, struct token_range condition, bool is_true) {
     const struct token *sign = tokens_find(condition, tokens_has(condition, "||") ? "||" : "&&");
     if (sign < condition.end)
-        return assume_joined(tracer, condition, sign, truth);
+        return assume_joined(tracer, condition, sign, is_true);
     sign = tokens_find(condition, "< <= > >= == !=");
     if (sign == condition.end && token_is(condition.start, "!"))
-        return tracer_assume(tracer, tokens_after(condition, condition.start), !truth);
+        return tracer_assume(tracer, tokens_after(condition, condition.start), !is_true);
     if (sign == condition.end) {
         struct value_range range = tracer_value(tracer, condition);
         return range.array || range_is_exact(&range);
     }
     struct token_range left = tokens_before(condition, sign), right = tokens_after(condition, sign);
     if (token_is(sign, "== !="))
-        return assume_equality(tracer, left, right, truth == token_is(sign, "=="));
-    int gap = token_is(sign, "< >") == truth;
-    return token_is(sign, "< <=") == truth ? assume_order(tracer, left, right, gap)
-                                           : assume_order(tracer, right, left, gap);
+        return assume_equality(tracer, left, right, is_true == token_is(sign, "=="));
+    int gap = token_is(sign, "< >") == is_true;
+    return token_is(sign, "< <=") == is_true ? assume_order(tracer, left, right, gap)
+                                             : assume_order(tracer, right, left, gap);
 }
 
-bool tracer_assume(struct tracer *tracer, struct token_range condition, bool truth) {
+bool tracer_assume(struct tracer *tracer, struct token_range condition, bool is_true) {
     if (!tracer_enter(tracer))
         return false;
-    bool is_understood = assume(tracer, tokens_unwrapped(condition), truth);
+    bool is_understood = assume(tracer, tokens_unwrapped(condition), is_true);
     tracer->depth--;
     return is_understood;
 }

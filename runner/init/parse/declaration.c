@@ -28,7 +28,7 @@ static bool built_in_type(const char *name, struct type *type) {
     return true;
 }
 
-/* Such as float4. This comes first, since OpenCL's int8 and float16 are vectors. */
+/* Reads a vector type, such as float4. Try this first: OpenCL's int8 and float16 are vectors. */
 static bool vector_type(const char *name, struct type *type) {
     static const char *const widths[] = {"2", "3", "4", "8", "16"};
     char element[32];
@@ -151,7 +151,7 @@ declaration_list declarations_read(struct arena *arena, const type_list *types,
         tokens_split(arena, (struct token_range){first, tokens.end}, ",");
     EACH(declarator, declarators) {
         struct declaration declaration = common;
-        declaration.whole = *declarator;
+
         read_declarator(*declarator, &declaration);
         if (declaration.name)
             LIST_ADD(arena, list, declaration);
@@ -159,7 +159,7 @@ declaration_list declarations_read(struct arena *arena, const type_list *types,
     return list;
 }
 
-/* A struct whose members are all of one type is as good as a vector. */
+/* A struct whose members all have one type is treated as a vector. */
 static struct type struct_type(struct arena *arena, const type_list *types,
                                struct token_range body) {
     struct type type = {.is_struct = true};

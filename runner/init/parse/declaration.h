@@ -1,4 +1,4 @@
-/* Declarations of parameters and variables, as far as an experiment cares. */
+/* Reads declarations of parameters and variables, in the detail that an experiment needs. */
 #pragma once
 
 #include "base/dtype.h"
@@ -7,7 +7,7 @@
 enum { MAX_DIMENSIONS = 8 };
 
 struct type {
-    /* One of ksweep's, or a template's parameter. NULL for any other type. */
+    /* The name of a dtype or of a template's parameter. NULL for any other type. */
     const char *element;
     size_t lanes; /* elements in one value: 4 for float4, or for a struct of four floats */
     unsigned pointers;
@@ -22,7 +22,7 @@ struct named_type {
 typedef LIST(struct named_type) type_list;
 
 struct declaration {
-    struct token_range whole; /* of one among several, without the specifiers that they share */
+    struct token_range whole; /* set only by declaration_read */
     struct token_range specifiers, initializer;
     const struct token *name; /* NULL if it has none */
     struct type type;
@@ -34,17 +34,17 @@ struct declaration {
 typedef LIST(struct declaration) declaration_list;
 
 bool declaration_starts(const type_list *types, struct token_range tokens);
-/* One parameter, or the type of a cast. */
+/* Reads one parameter, or the type of a cast. */
 struct declaration declaration_read(const type_list *types, struct token_range tokens);
-/* `int i = 0, *p`, without its semicolon. */
+/* Reads a statement such as `int i = 0, *p`, without its semicolon. */
 declaration_list declarations_read(struct arena *arena, const type_list *types,
                                    struct token_range tokens);
-/* Adds the names that a typedef, a `using` or a struct gives to types. False if it is none. */
+/* Adds the type names of a typedef, a `using` or a struct. False for any other statement. */
 bool declaration_add_types(struct arena *arena, type_list *types, struct token_range tokens);
 
 /* Whether a parameter takes a buffer: a pointer, an array, or a reference that is not const. */
 bool declaration_is_array(const struct declaration *declaration);
 
-/* Of one element; 4 for a template's parameter. */
+/* The bytes of one element; 4 for a template's parameter. */
 size_t type_element_size(const struct type *type);
 bool type_is_integer(const struct type *type);

@@ -13,7 +13,7 @@ struct preprocessor {
     struct preprocessed *result;
 };
 
-/* What the source's own compiler would define. */
+/* The -D flags for the macros that the source's own compiler would define. */
 static const char *macros_for(const char *path) {
     if (string_ends(path, ".c"))
         return "";
@@ -30,7 +30,7 @@ static void add_words(struct preprocessor *preprocessor, const char *words) {
         LIST_ADD(preprocessor->arena, preprocessor->command, *word);
 }
 
-/* What it writes, or NULL. */
+/* Runs the preprocessor with the flags in `mode`. Returns the file that it writes, or NULL. */
 static const char *run(struct preprocessor *preprocessor, const char *mode, struct error *error) {
     struct arena *arena = preprocessor->arena;
     size_t common = preprocessor->command.count;
@@ -51,7 +51,7 @@ static const char *run(struct preprocessor *preprocessor, const char *mode, stru
     return NULL;
 }
 
-/* An empty file stands in for each header that the list of dependencies has and the disk lacks. */
+/* Creates an empty file for each header that the source includes and the disk lacks. */
 static bool stand_in_for_headers(struct preprocessor *preprocessor, struct error *error) {
     struct arena *arena = preprocessor->arena;
     const char *rule = run(preprocessor, "-M -MG -MF", error);
@@ -70,7 +70,8 @@ static bool stand_in_for_headers(struct preprocessor *preprocessor, struct error
     return rule;
 }
 
-/* Defined as (16+0*TILE), a macro has its value in an #if, and its name can still be seen. */
+/* Finds defaults such as `#ifndef TILE`, `#define TILE 16`, and defines each as (16+0*TILE). The
+ * macro then has its value in an #if, and its name can still be seen in the output. */
 static void mark_defaults(struct preprocessor *preprocessor, string_list flags) {
     struct arena *arena = preprocessor->arena;
     if (strstr(preprocessor->source, "##"))
@@ -103,7 +104,7 @@ static const char *unmark_defaults(const struct preprocessor *preprocessor, cons
     return text;
 }
 
-/* A number given with -D is kept as a name too. */
+/* Passes on -D and -I. A -D with a number becomes a default, so that its name is kept too. */
 static void add_flags(struct preprocessor *preprocessor, string_list flags) {
     struct arena *arena = preprocessor->arena;
     EACH(flag, flags) {
@@ -117,7 +118,8 @@ static void add_flags(struct preprocessor *preprocessor, string_list flags) {
     }
 }
 
-/* A copy, as UTF-8 however it was saved. */
+/* The preprocessor reads a copy of the source, without a byte-order mark and with plain line ends.
+ */
 static bool add_source(struct preprocessor *preprocessor, const char *path, struct error *error) {
     const char *copy = path_join(preprocessor->arena, preprocessor->folder, "source");
     const char *text =

@@ -10,8 +10,8 @@ struct macro {
 
 struct preprocessed {
     struct token_range tokens;
-    /* The numbers that the source defines under #ifndef, or a flag does. In the tokens they stay
-     * names. */
+    /* Macros that a flag, or the source under #ifndef, defines as numbers. They are not expanded.
+     */
     LIST(struct macro) defaults;
     string_list missing; /* headers in quotes that were not found */
 };

@@ -3,16 +3,11 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { DEEPEST_BRACKETS = 256 };
+#include "base/c_text.h"
+
+enum { MAX_BRACKET_DEPTH = 256 };
 
 typedef LIST(struct token) token_list;
-
-static size_t literal_length(const char *text) {
-    size_t length = 1;
-    while (text[length] && text[length] != *text && text[length] != '\n')
-        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-    return length + (text[length] == *text);
-}
 
 static size_t token_length(const char *text) {
     static const char *const operators[] = {
@@ -21,29 +16,25 @@ static size_t token_length(const char *text) {
     const char *raw_end = string_starts(text, "R\"(") ? strstr(text, ")\"") : NULL;
     if (raw_end)
         return (size_t)(raw_end + 2 - text);
-    if (*text == '"' || *text == '\'')
-        return literal_length(text);
-    size_t length = 0;
-    bool is_number = isdigit((unsigned char)text[*text == '.']);
-    while (char_in_identifier(text[length]) ||
-           (is_number && (text[length] == '.' || text[length] == '\'')))
-        length++;
-    for (size_t i = 0; !length && i < COUNT_OF(operators); i++)
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
         if (string_starts(text, operators[i]))
-            length = strlen(operators[i]);
-    return length ? length : 1;
+            return strlen(operators[i]);
+    const char *end = c_text_skip(text);
+    while (isdigit((unsigned char)text[*text == '.']) && (*end == '.' || char_in_identifier(*end)))
+        end = c_text_skip(end); /* over a number's fraction */
+    return (size_t)(end - text);
 }
 
-/* After a file's name, the preprocessor writes 1 where it enters it, and 2 where it returns. */
+/* In a line marker, 1 after the name means that an included file starts, and 2 that one ends. */
 static token_list split(struct arena *arena, const char *text) {
     token_list tokens = {0};
     int depth = 0;
     bool is_parallel = false;
-    LIST_ADD(arena, tokens, (struct token){.text = ";"}); /* so that each has one before it */
+    LIST_ADD(arena, tokens, (struct token){.text = ";"}); /* so that token[-1] can be read */
     while (*(text += strspn(text, " \t\r\n\f\v"))) {
         size_t length = *text == '#' ? strcspn(text, "\n") : token_length(text);
         const char *file = string_starts(text, "# ") ? memchr(text, '"', length) : NULL;
-        const char *mark = file ? file + literal_length(file) : "";
+        const char *mark = file ? c_text_skip(file) : "";
         depth += string_starts(mark, " 1") - string_starts(mark, " 2");
         if (*text != '#')
             LIST_ADD(arena, tokens,
@@ -55,10 +46,11 @@ static token_list split(struct arena *arena, const char *text) {
     return tokens;
 }
 
-/* Without the names' meanings, `<` is taken for a bracket where only types and numbers follow. */
+/* Finds the `>` that closes a `<`, or NULL. A `<` counts as a bracket only if nothing but types and
+ * numbers come before that `>`. */
 static const struct token *template_closer(const struct token *opener) {
     bool is_header = token_is(opener - 1, "template");
-    for (const struct token *token = opener + 1; token < opener + DEEPEST_BRACKETS;
+    for (const struct token *token = opener + 1; token < opener + MAX_BRACKET_DEPTH;
          token = token_next(token)) {
         if (token_is(token, ">"))
             return token;
@@ -71,11 +63,11 @@ static const struct token *template_closer(const struct token *opener) {
 }
 
 static bool pair_brackets(token_list tokens) {
-    struct token *open[DEEPEST_BRACKETS];
+    struct token *open[MAX_BRACKET_DEPTH];
     size_t depth = 0;
     EACH(token, tokens) {
         if (token_is(token, "( [ {")) {
-            if (depth == DEEPEST_BRACKETS)
+            if (depth == MAX_BRACKET_DEPTH)
                 return false;
             open[depth++] = token;
         } else if (token_is(token, ") ] }")) {

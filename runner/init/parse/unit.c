@@ -2,7 +2,7 @@
 
 #define KERNEL_MARKS "__global__ __kernel kernel"
 
-/* The brackets after a function's name, or NULL. */
+/* The parenthesis that opens a function's parameters, or NULL if `head` declares no function. */
 static const struct token *find_parameters(struct token_range head) {
     for (const struct token *token = head.start; token < head.end; token = token_next(token)) {
         if (token_is(token, "= operator"))
@@ -25,7 +25,7 @@ static void add_function(struct arena *arena, struct translation_unit *unit,
         function.template_parameters = token_inside(keyword + 1);
     if (!token_is(opener + 1, "void") || opener + 2 != opener->closer)
         function.parameters = tokens_split(arena, token_inside(opener), ",");
-    if (opener - 1 == head.start || !token_is(opener - 2, "::")) /* else a member */
+    if (opener - 1 == head.start || !token_is(opener - 2, "::")) /* `A::f` is a member function */
         LIST_ADD(arena, unit->functions, function);
 }
 
@@ -79,7 +79,7 @@ static bool is_likely(const struct function *function) {
 
 typedef LIST(const struct function *) function_list;
 
-/* Those that pass `test`, unless none does. */
+/* The functions that pass `test`, or all of them if none does. */
 static function_list prefer(struct arena *arena, function_list all,
                             bool (*test)(const struct function *)) {
     function_list passed = {0};

@@ -1,4 +1,4 @@
-/* What a source declares outside its functions' bodies. */
+/* The functions, types and variables at the top level of a source. */
 #pragma once
 
 #include "init/parse/declaration.h"
@@ -6,7 +6,7 @@
 struct function {
     const char *name; /* with its namespaces */
     struct token_range template_parameters;
-    struct token_range head; /* all before the body, attributes too */
+    struct token_range head; /* everything before the body, with attributes */
     const struct token *own_name;
     token_range_list parameters;
     struct token_range body;
@@ -22,7 +22,8 @@ struct translation_unit {
 
 struct translation_unit unit_read(struct arena *arena, struct token_range tokens);
 
-/* The kernel of that name, or without a name the only one. Where kernels are not `marked` as such,
- * any function may be one, and the likely ones are those that take arrays and are not static. */
+/* Finds the kernel of that name, or the only kernel if `name` is NULL. In a language that does not
+ * mark kernels, any function may be one; those that take arrays and are not static are preferred.
+ */
 const struct function *unit_choose(struct arena *arena, const struct translation_unit *unit,
                                    const char *name, bool are_marked, struct error *error);

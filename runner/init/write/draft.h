@@ -1,18 +1,14 @@
-/* A guess in the words of an experiment file, with comments on what was guessed. */
+/* Writes an inference as an experiment file, with a comment on each value that is a guess. */
 #pragma once
 
 #include "init/infer/inference.h"
 
-/* Stands for a value that could not be guessed. No expression takes it. */
+/* Stands for a value that could not be inferred. No expression accepts it. */
 #define UNFILLED "???"
 
 struct draft {
-    const char *notes; /* lines of comment */
-    const char *source, *kernel;
-    const char *sections;       /* lines, from flags to problem */
-    const char *prototype;      /* the parameters of a reference in C */
-    const char *reference_args; /* its key, after a comma; empty if the kernel's will do */
-    const char *bytes;
+    const char *text;
+    bool has_unfilled;
 };
 
 /* The request's paths start from the experiment file's folder. */
