@@ -70,8 +70,8 @@ static inline double metric_of_hash(uint64_t hash) {
 enum need {
     NEED_NOTHING,
     NEED_SENSITIVITY,   /* the case missed its tolerance where cancellation may be the cause */
-    NEED_UNSEEN_INPUT,  /* it was slow on the second input, which may only be harder work */
-    NEED_UNSEEN_INPUTS, /* it was slow on one that is like the first: UNSEEN_SAMPLES more */
+    NEED_UNSEEN_INPUT,  /* the case was slow on the second input, which may be more work */
+    NEED_UNSEEN_INPUTS, /* the case was slow on an input like the first */
 };
 
 /* A step's operations, each timed alone, and added up. */

@@ -3,8 +3,7 @@
 
 #include "plan/plan.h"
 
-/* Merges the names of all targets into the plan's `parameters`, and sets their `parameter_slots`.
- */
+/* Merges all targets' names into the plan's `parameters`, and sets their `parameter_slots`. */
 void parameters_collect(struct plan *plan);
 
 bool summary_id(struct bound_case *bound, uint64_t *id, struct error *error);

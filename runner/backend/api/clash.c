@@ -70,7 +70,7 @@ static struct program with_plain_names(const struct build *build, string_list na
     return program;
 }
 
-/* Its messages would only confuse the case's log. */
+/* The messages of a trial compile would only confuse the case's log. */
 static bool compile_quietly(struct compiler *compiler, const struct build *build,
                             struct failure *failure) {
     int log = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);

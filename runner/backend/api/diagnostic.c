@@ -37,8 +37,7 @@ static const struct {
     {"fatal ", STATUS_COMPILE_ERROR},
 };
 
-/* An indented line quotes the source. Words in a file's name or in a warning's text tell nothing.
- */
+/* An indented line quotes the source. Words in a file's name or a warning's text do not count. */
 static enum status status_of(struct arena *arena, const char *line) {
     struct diagnostic diagnostic = {.text = line};
     bool has_place = diagnostic_parse(arena, line, &diagnostic);

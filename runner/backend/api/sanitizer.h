@@ -11,8 +11,8 @@ struct sanitizer_setup {
 
 struct sanitizer {
     const char *name;
-    bool needs_threads;     /* it has nothing to find in a case with one */
-    bool is_simulator;      /* it takes the device's place, and its compiler's */
+    bool needs_threads;     /* the tool finds nothing in a case with one thread */
+    bool is_simulator;      /* the tool replaces the device and its compiler */
     double host_bytes_each; /* that it needs for each byte of the buffers */
     const char *summary;    /* that it prints if it has watched to the end; or NULL */
     /* A report with this text that `read_finding` passes over becomes a note. May be NULL. */

@@ -23,7 +23,7 @@ bool source_lacks_kernel(const struct build *build, struct failure *failure);
 
 /* Runs a compiler, and returns its messages or fails as diagnostic_fail does. */
 const char *source_run(const struct build *build, string_list command, struct failure *failure);
-/* The same for one that tells what it reads, as backend/api/dependencies.h has it. */
+/* Like source_run, for a compiler that lists the files that it reads; see dependencies.h. */
 bool source_build(const struct build *build, string_list command, struct binary *binary,
                   struct failure *failure);
 /* For `identify`: continues a hash with a file's date and size, which machines share. `path` may be

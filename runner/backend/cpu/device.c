@@ -192,25 +192,25 @@ static struct prepared_op *prepare(struct device *base, const struct op_binding 
     const struct cpu_module *module = (const struct cpu_module *)binding->module;
     if (module && !form_team(device, module, operation->launch.threads, failure))
         return NULL;
-    struct cpu_op *kernel = memory_new(1, sizeof *kernel);
-    *kernel = (struct cpu_op){module, operation->launch.threads, .region = operation->region};
+    struct cpu_op *op = memory_new(1, sizeof *op);
+    *op = (struct cpu_op){module, operation->launch.threads, .region = operation->region};
     if (operation->kind == OPERATION_COPY) {
-        kernel->from = host_address(binding, &operation->arguments.items[0]);
-        kernel->to = host_address(binding, &operation->arguments.items[1]);
-        return (struct prepared_op *)kernel;
+        op->from = host_address(binding, &operation->arguments.items[0]);
+        op->to = host_address(binding, &operation->arguments.items[1]);
+        return (struct prepared_op *)op;
     }
-    packed_arguments_init(&kernel->arguments, operation, binding->binary);
-    EACH(handle, kernel->arguments.handles)
+    packed_arguments_init(&op->arguments, operation, binding->binary);
+    EACH(handle, op->arguments.handles)
         if (handle->argument->kind == ARGUMENT_BUFFER)
             *handle->value = (uintptr_t)host_address(binding, handle->argument);
-    return (struct prepared_op *)kernel;
+    return (struct prepared_op *)op;
 }
 
-static void discard(struct device *base, struct prepared_op *op) {
-    struct cpu_op *kernel = (struct cpu_op *)op;
+static void discard(struct device *base, struct prepared_op *prepared) {
+    struct cpu_op *op = (struct cpu_op *)prepared;
     (void)base;
-    packed_arguments_release(&kernel->arguments);
-    free(kernel);
+    packed_arguments_release(&op->arguments);
+    free(op);
 }
 
 static bool start_timing(struct device *base, enum timer timer, struct timer_info *timer_info,
@@ -235,48 +235,48 @@ static void poison_stacks(struct device *base, uint32_t word) {
 }
 
 /* stack_poison cannot fill its own frame, so the kernel's starts below that. */
-__attribute__((noinline, no_sanitize_address)) static void call_lower(const struct cpu_op *kernel) {
+__attribute__((noinline, no_sanitize_address)) static void call_lower(const struct cpu_op *op) {
     char gap[512];
-    kernel->module->library.entry(kernel->arguments.values.items);
+    op->module->library.entry(op->arguments.values.items);
     __asm__ volatile("" : : "r"(gap) : "memory");
 }
 
 /* malloc fills what it hands out with the complement of the lowest byte that it is given. */
-static void call_poisoned(struct cpu_device *device, const struct cpu_op *kernel) {
+static void call_poisoned(struct cpu_device *device, const struct cpu_op *op) {
     mallopt(M_PERTURB, (int)(0x100 | ~device->poison >> 24));
     team_poison_stacks(&device->openmp, device->threads, device->poison);
     stack_poison(device->poison);
-    call_lower(kernel);
+    call_lower(op);
     mallopt(M_PERTURB, 0);
     device->has_poison = false;
 }
 
-static bool enqueue(struct device *base, struct prepared_op *op, unsigned timed_calls,
+static bool enqueue(struct device *base, struct prepared_op *prepared, unsigned timed_calls,
                     struct failure *failure) {
     struct cpu_device *device = (struct cpu_device *)base;
-    struct cpu_op *kernel = (struct cpu_op *)op;
-    const struct cpu_module *module = kernel->module;
+    struct cpu_op *op = (struct cpu_op *)prepared;
+    const struct cpu_module *module = op->module;
     /* An earlier job's team would be woken for each sample, and spin on this kernel's cores. */
     if (!device->needs_team)
         team_stop(&device->openmp);
     if (!module) {
-        host_copy(kernel->to, kernel->from, &kernel->region);
+        host_copy(op->to, op->from, &op->region);
         return true;
     }
-    if (kernel->threads != device->threads && !form_team(device, module, kernel->threads, failure))
+    if (op->threads != device->threads && !form_team(device, module, op->threads, failure))
         return false;
     fesetenv(&module->library.environment);
     if (timed_calls) {
         get_ready(device);
         double time_us =
-            time_calls_us(module->library.timed_entry, kernel->arguments.values.items, timed_calls);
+            time_calls_us(module->library.timed_entry, op->arguments.values.items, timed_calls);
         fesetenv(FE_DFL_ENV);
         LIST_ADD(NULL, base->times_us, (time_us - device->timer_info.overhead_us) / timed_calls);
     } else {
         if (device->has_poison)
-            call_poisoned(device, kernel);
+            call_poisoned(device, op);
         else
-            module->library.entry(kernel->arguments.values.items);
+            module->library.entry(op->arguments.values.items);
         fesetenv(FE_DFL_ENV);
     }
     return true;

@@ -89,7 +89,7 @@ static const char *read_address(const struct job *job, const char *output, struc
     kind = arena_copy(arena, kind, strcspn(kind, " \n"));
     if (strings_find(STRINGS(inconclusive), kind) >= 0)
         return NULL;
-    /* That is its word for an access that is only partly outside. */
+    /* "unknown-crash" is the tool's word for an access that is only partly outside. */
     kind = string_equal(kind, "unknown-crash") ? "buffer-overflow" : kind;
     const char *access = strstr(report, "\nREAD of size")    ? " in a read"
                          : strstr(report, "\nWRITE of size") ? " in a write"

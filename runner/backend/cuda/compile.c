@@ -1,5 +1,4 @@
-/* CUDA C++ to a cubin: with NVRTC, which takes milliseconds, or with nvcc, which takes any source.
- */
+/* Compiles CUDA C++ to a cubin. NVRTC is tried first, as it is fast; nvcc takes any source. */
 #include <math.h>
 #include <nvrtc.h>
 #include <stdlib.h>
@@ -156,7 +155,7 @@ static string_list with_nvrtc_options(const struct cuda_compiler *compiler,
         LIST_ADD(build->arena, options,
                  arena_format(build->arena, "-I%s/include/cccl", compiler->toolkit));
     }
-    /* Its own cache would start the driver in every compiler process. */
+    /* NVRTC's own cache would start the driver in every compiler process. */
     if (compiler->major * 100 + compiler->minor >= 1209)
         LIST_ADD(build->arena, options, "--no-cache");
     return options;
@@ -186,7 +185,7 @@ static bool compile_with_nvrtc(const struct cuda_compiler *compiler, const struc
     add_common_options(build, &options);
     struct nvrtc_headers headers = nvrtc_headers_for(build, options, text->bytes);
     options = with_nvrtc_options(compiler, build, options);
-    /* It looks for an include beside this file before anywhere else. */
+    /* NVRTC looks for an include beside this file before anywhere else. */
     const char *file = path_join(build->arena, source_folder(build), "ksweep.cu");
     nvrtcProgram handle;
     if (compiler->nvrtc.nvrtcCreateProgram(&handle, headers.source, file, (int)headers.names.count,
@@ -238,7 +237,8 @@ static void name_nvcc(const struct build *build, struct binary *binary, const ch
                      nvcc_settings(build->arena));
 }
 
-/* In PTX the variable that holds the kernel's address shows its symbol. Then it has served. */
+/* In PTX the variable that holds the kernel's address shows its symbol. The variable is then
+ * removed. */
 static bool take_entry(const struct build *build, struct binary *binary, struct failure *failure) {
     static const char variable[] = " ks_entry = ";
     char *ptx = binary->code.bytes, *found = strstr(ptx, variable);
@@ -274,7 +274,7 @@ static bool compile_with_nvcc(const struct build *build, const char *nvcc, struc
     return source_read_code(cubin, binary, failure);
 }
 
-/* Its copy of the CUDA runtime finds the primary context, which is the worker's. */
+/* The library's copy of the CUDA runtime finds the primary context, which is the worker's. */
 static bool compile_host_code(const struct cuda_compiler *compiler, const struct build *build,
                               struct binary *binary, struct failure *failure) {
     struct arena *arena = build->arena;

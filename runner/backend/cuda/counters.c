@@ -33,8 +33,7 @@ bool cuda_count(struct device *base, const struct counter_session *session,
 
 enum { MAX_PASSES = 1000 };
 
-/* CUPTI has a ratio for coalescing, but on an H100 the one for stores read 100% for scattered ones.
- */
+/* CUPTI's own coalescing ratio is not used: on an H100 it read 100% for scattered stores. */
 static const struct cupti_metric {
     const char *name;
     double scale;

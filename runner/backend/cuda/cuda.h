@@ -73,10 +73,10 @@ DRIVER_FUNCTION(end_span) cuda_end_span;
 DRIVER_FUNCTION(collect) cuda_collect;
 DRIVER_FUNCTION(count) cuda_count;
 
-size_t cuda_kernel_attribute(struct cuda_device *device, const struct cuda_op *kernel,
+size_t cuda_kernel_attribute(struct cuda_device *device, const struct cuda_op *op,
                              CUfunction_attribute which);
 /* Sets the facts of a kernel with its geometry, and fails if that is beyond its limits. */
-bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *kernel, double *metrics,
+bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *op, double *metrics,
                       struct failure *failure);
 CUdeviceptr cuda_address(const struct op_binding *binding, const struct argument *argument);
 

@@ -5,11 +5,11 @@
 #include "backend/cuda/cuda.h"
 
 #define DEVICE(name) cuda_attribute(&device->api, device->handle, CU_DEVICE_ATTRIBUTE_##name)
-#define KERNEL(name) cuda_kernel_attribute(device, kernel, CU_FUNC_ATTRIBUTE_##name)
+#define KERNEL(name) cuda_kernel_attribute(device, op, CU_FUNC_ATTRIBUTE_##name)
 
 /* The driver tells only how many blocks fit; the toolkit's calculator also tells why. NaN for a GPU
  * that it does not know, or where the two disagree. */
-static double find_bound(struct cuda_device *device, const struct cuda_op *kernel, int block,
+static double find_bound(struct cuda_device *device, const struct cuda_op *op, int block,
                          int resident) {
     cudaOccDeviceProp limits = {
         .computeMajor = (int)DEVICE(COMPUTE_CAPABILITY_MAJOR),
@@ -35,7 +35,7 @@ static double find_bound(struct cuda_device *device, const struct cuda_op *kerne
     cudaOccDeviceState state = {.carveoutConfig = SHAREDMEM_CARVEOUT_DEFAULT};
     cudaOccResult result;
     if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &limits, &needs, &state, block,
-                                                kernel->shared_bytes) != CUDA_OCC_SUCCESS ||
+                                                op->shared_bytes) != CUDA_OCC_SUCCESS ||
         result.activeBlocksPerMultiprocessor != resident)
         return NAN;
     /* Of several, the first that no saving of the later ones would lift. */
@@ -45,13 +45,13 @@ static double find_bound(struct cuda_device *device, const struct cuda_op *kerne
                                                           : BOUND_SHARED;
 }
 
-bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *kernel, double *metrics,
+bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *op, double *metrics,
                       struct failure *failure) {
-    size_t block = (size_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
+    size_t block = (size_t)op->block[0] * op->block[1] * op->block[2];
     size_t max_block = KERNEL(MAX_THREADS_PER_BLOCK), warp = DEVICE(WARP_SIZE);
     metrics[METRIC_REGISTERS] = (double)KERNEL(NUM_REGS);
     metrics[METRIC_LOCAL_BYTES] = (double)KERNEL(LOCAL_SIZE_BYTES);
-    metrics[METRIC_SHARED_BYTES] = (double)(KERNEL(SHARED_SIZE_BYTES) + kernel->shared_bytes);
+    metrics[METRIC_SHARED_BYTES] = (double)(KERNEL(SHARED_SIZE_BYTES) + op->shared_bytes);
     metrics[METRIC_KERNEL_MAX_BLOCK] = (double)max_block;
     metrics[METRIC_BLOCK_MULTIPLE] = (double)warp;
     if (block > max_block)
@@ -62,13 +62,13 @@ bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *kernel, 
             block, max_block, metrics[METRIC_REGISTERS]);
     int resident = 0;
     if (!CUDA_TRY("preparing the launch",
-                  cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel->function,
-                                                              (int)block, kernel->shared_bytes)))
+                  cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, op->function, (int)block,
+                                                              op->shared_bytes)))
         return false;
-    double blocks = (double)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+    double blocks = (double)op->grid[0] * op->grid[1] * op->grid[2];
     metrics[METRIC_OCCUPANCY] =
         resident * (double)round_up(block, warp) / (double)DEVICE(MAX_THREADS_PER_MULTIPROCESSOR);
-    metrics[METRIC_OCCUPANCY_BOUND] = find_bound(device, kernel, (int)block, resident);
+    metrics[METRIC_OCCUPANCY_BOUND] = find_bound(device, op, (int)block, resident);
     metrics[METRIC_WAVES] =
         resident ? blocks / resident / (double)DEVICE(MULTIPROCESSOR_COUNT) : NAN;
     return true;

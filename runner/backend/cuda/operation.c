@@ -3,14 +3,14 @@
 
 #include "backend/cuda/cuda.h"
 
-size_t cuda_kernel_attribute(struct cuda_device *device, const struct cuda_op *kernel,
+size_t cuda_kernel_attribute(struct cuda_device *device, const struct cuda_op *op,
                              CUfunction_attribute which) {
     int value = 0;
-    device->api.cuFuncGetAttribute(&value, which, kernel->function);
+    device->api.cuFuncGetAttribute(&value, which, op->function);
     return (size_t)value;
 }
 
-static bool bind_texture(struct cuda_device *device, struct cuda_op *kernel,
+static bool bind_texture(struct cuda_device *device, struct cuda_op *op,
                          const struct buffer *buffer, uint64_t *value, struct failure *failure) {
     size_t size = dtypes[buffer->type].size;
     CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_LINEAR};
@@ -24,7 +24,7 @@ static bool bind_texture(struct cuda_device *device, struct cuda_op *kernel,
     CUtexObject texture;
     if (!CUDA_TRY("making a texture", cuTexObjectCreate(&texture, &resource, &sampling, NULL)))
         return false;
-    LIST_ADD(NULL, kernel->textures, texture);
+    LIST_ADD(NULL, op->textures, texture);
     *value = texture;
     return true;
 }
@@ -42,43 +42,42 @@ static bool bind_constant(struct cuda_device *device, const struct op_binding *b
                                        "the kernel has no KS_TABLE(%s) in constant memory", name));
 }
 
-static bool bind_handle(struct cuda_device *device, struct cuda_op *kernel,
+static bool bind_handle(struct cuda_device *device, struct cuda_op *op,
                         const struct op_binding *binding, struct argument_handle handle,
                         struct failure *failure) {
     const struct argument *argument = handle.argument;
     if (argument->kind == ARGUMENT_STREAM) {
-        *handle.value = (uintptr_t)kernel->stream;
+        *handle.value = (uintptr_t)op->stream;
         return true;
     }
-    unsigned char *host = kernel->kind == OPERATION_CALL ? host_address(binding, argument) : NULL;
+    unsigned char *host = op->kind == OPERATION_CALL ? host_address(binding, argument) : NULL;
     *handle.value = host ? (uintptr_t)host : cuda_address(binding, argument);
     if (handle.kind == PARAMETER_TEXTURE)
-        return bind_texture(device, kernel, &binding->buffers[argument->buffer], handle.value,
-                            failure);
+        return bind_texture(device, op, &binding->buffers[argument->buffer], handle.value, failure);
     return handle.kind != PARAMETER_CONSTANT ||
            bind_constant(device, binding, argument->buffer, failure);
 }
 
-static bool choose_geometry(struct cuda_device *device, struct cuda_op *kernel,
+static bool choose_geometry(struct cuda_device *device, struct cuda_op *op,
                             const struct launch *launch, struct failure *failure) {
     int min_grid = 0, chosen = 0;
-    kernel->shared_bytes = (unsigned)launch->shared_bytes;
+    op->shared_bytes = (unsigned)launch->shared_bytes;
     /* The limit is the function's, and another step may need more of it, so it is only raised. */
     const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-    if (launch->shared_bytes > cuda_kernel_attribute(device, kernel, limit) &&
+    if (launch->shared_bytes > cuda_kernel_attribute(device, op, limit) &&
         !CUDA_TRY("reserving shared memory",
-                  cuFuncSetAttribute(kernel->function, limit, (int)launch->shared_bytes)))
+                  cuFuncSetAttribute(op->function, limit, (int)launch->shared_bytes)))
         return false;
     if (!launch->block[0] && !CUDA_TRY("choosing a block", cuOccupancyMaxPotentialBlockSize(
-                                                               &min_grid, &chosen, kernel->function,
+                                                               &min_grid, &chosen, op->function,
                                                                NULL, launch->shared_bytes, 0)))
         return false;
     for (int i = 0; i < 3; i++) {
         size_t block = launch->block[0] ? launch->block[i] : i || chosen < 1 ? 1 : (size_t)chosen;
         size_t grid =
             launch->block[0] ? launch->grid[i] : round_up(launch->items[i], block) / block;
-        kernel->block[i] = (unsigned)block;
-        kernel->grid[i] = grid < UINT32_MAX ? (unsigned)grid : UINT32_MAX;
+        op->block[i] = (unsigned)block;
+        op->grid[i] = grid < UINT32_MAX ? (unsigned)grid : UINT32_MAX;
     }
     return true;
 }
@@ -104,30 +103,30 @@ static CUDA_MEMCPY2D describe_copy(const struct op_binding *binding) {
 }
 
 /* Does all that depends on the operation's arguments, geometry and stream. */
-static bool bind(struct cuda_device *device, struct cuda_op *kernel,
-                 const struct op_binding *binding, double *metrics, struct failure *failure) {
+static bool bind(struct cuda_device *device, struct cuda_op *op, const struct op_binding *binding,
+                 double *metrics, struct failure *failure) {
     const struct operation *operation = binding->operation;
     CUstream *stream = &device->streams[operation->stream];
     if (!*stream && !CUDA_TRY("making a stream", cuStreamCreate(stream, CU_STREAM_DEFAULT)))
         return false;
-    kernel->stream = *stream;
-    if (kernel->kind == OPERATION_COPY) {
-        kernel->copy = describe_copy(binding);
+    op->stream = *stream;
+    if (op->kind == OPERATION_COPY) {
+        op->copy = describe_copy(binding);
         EACH(end, operation->arguments)
-            kernel->uses_host |= binding->buffers[end->buffer].placement == PLACEMENT_HOST;
-        kernel->uses_host |= kernel->copy.srcHost && kernel->copy.dstHost;
+            op->uses_host |= binding->buffers[end->buffer].placement == PLACEMENT_HOST;
+        op->uses_host |= op->copy.srcHost && op->copy.dstHost;
         return true;
     }
-    packed_arguments_release(&kernel->arguments);
-    packed_arguments_init(&kernel->arguments, operation, binding->binary);
-    kernel->uses_host = kernel->kind == OPERATION_CALL;
-    if (metrics && kernel->kind == OPERATION_KERNEL)
+    packed_arguments_release(&op->arguments);
+    packed_arguments_init(&op->arguments, operation, binding->binary);
+    op->uses_host = op->kind == OPERATION_CALL;
+    if (metrics && op->kind == OPERATION_KERNEL)
         metrics[METRIC_SPILLED_BYTES] = binding->binary->spilled_bytes;
-    bool ok = kernel->kind == OPERATION_CALL ||
-              (choose_geometry(device, kernel, &operation->launch, failure) &&
-               (!metrics || cuda_read_limits(device, kernel, metrics, failure)));
-    EACH(handle, kernel->arguments.handles)
-        ok = ok && bind_handle(device, kernel, binding, *handle, failure);
+    bool ok = op->kind == OPERATION_CALL ||
+              (choose_geometry(device, op, &operation->launch, failure) &&
+               (!metrics || cuda_read_limits(device, op, metrics, failure)));
+    EACH(handle, op->arguments.handles)
+        ok = ok && bind_handle(device, op, binding, *handle, failure);
     return ok;
 }
 
@@ -135,29 +134,29 @@ struct prepared_op *cuda_prepare(struct device *base, const struct op_binding *b
                                  double *metrics, struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
     const struct cuda_module *module = (const struct cuda_module *)binding->module;
-    struct cuda_op *kernel = memory_new(1, sizeof *kernel);
-    kernel->kind = binding->operation->kind;
-    kernel->call = module ? module->library.entry : NULL;
-    if ((!module || kernel->kind != OPERATION_KERNEL ||
+    struct cuda_op *op = memory_new(1, sizeof *op);
+    op->kind = binding->operation->kind;
+    op->call = module ? module->library.entry : NULL;
+    if ((!module || op->kind != OPERATION_KERNEL ||
          CUDA_TRY("finding the kernel",
-                  cuModuleGetFunction(&kernel->function, module->handle, binding->entry))) &&
-        bind(device, kernel, binding, metrics, failure))
-        return (struct prepared_op *)kernel;
-    cuda_discard(base, (struct prepared_op *)kernel);
+                  cuModuleGetFunction(&op->function, module->handle, binding->entry))) &&
+        bind(device, op, binding, metrics, failure))
+        return (struct prepared_op *)op;
+    cuda_discard(base, (struct prepared_op *)op);
     return NULL;
 }
 
-bool cuda_rebind(struct device *base, struct prepared_op *op, const struct op_binding *binding,
-                 struct failure *failure) {
-    return bind((struct cuda_device *)base, (struct cuda_op *)op, binding, NULL, failure);
+bool cuda_rebind(struct device *base, struct prepared_op *prepared,
+                 const struct op_binding *binding, struct failure *failure) {
+    return bind((struct cuda_device *)base, (struct cuda_op *)prepared, binding, NULL, failure);
 }
 
-void cuda_discard(struct device *base, struct prepared_op *op) {
+void cuda_discard(struct device *base, struct prepared_op *prepared) {
     struct cuda_device *device = (struct cuda_device *)base;
-    struct cuda_op *kernel = (struct cuda_op *)op;
-    EACH(texture, kernel->textures)
+    struct cuda_op *op = (struct cuda_op *)prepared;
+    EACH(texture, op->textures)
         device->api.cuTexObjectDestroy(*texture);
-    free(kernel->textures.items);
-    packed_arguments_release(&kernel->arguments);
-    free(kernel);
+    free(op->textures.items);
+    packed_arguments_release(&op->arguments);
+    free(op);
 }

@@ -38,12 +38,11 @@ bool cuda_start_timing(struct device *base, enum timer timer, struct timer_info 
     return device->timer != TIMER_EVENTS || device->gate || make_gate(device, failure);
 }
 
-static bool launch(struct cuda_device *device, struct cuda_op *kernel, struct failure *failure) {
+static bool launch(struct cuda_device *device, struct cuda_op *op, struct failure *failure) {
     return CUDA_TRY("launching the kernel",
-                    cuLaunchKernel(kernel->function, kernel->grid[0], kernel->grid[1],
-                                   kernel->grid[2], kernel->block[0], kernel->block[1],
-                                   kernel->block[2], kernel->shared_bytes, kernel->stream,
-                                   kernel->arguments.values.items, NULL));
+                    cuLaunchKernel(op->function, op->grid[0], op->grid[1], op->grid[2],
+                                   op->block[0], op->block[1], op->block[2], op->shared_bytes,
+                                   op->stream, op->arguments.values.items, NULL));
 }
 
 static bool start_copy(struct cuda_device *device, const CUDA_MEMCPY2D *copy, CUstream stream,
@@ -72,43 +71,42 @@ static void open_gate(struct cuda_device *device) {
         *device->gate = device->ticket;
 }
 
-static bool launch_between_events(struct cuda_device *device, struct cuda_op *kernel,
+static bool launch_between_events(struct cuda_device *device, struct cuda_op *op,
                                   struct failure *failure) {
-    bool ok = start_behind_gate(device, kernel->stream, failure) &&
-              launch(device, kernel, failure) &&
-              CUDA_TRY(TIMING, cuEventRecord(device->stop, kernel->stream));
+    bool ok = start_behind_gate(device, op->stream, failure) && launch(device, op, failure) &&
+              CUDA_TRY(TIMING, cuEventRecord(device->stop, op->stream));
     open_gate(device);
     return ok;
 }
 
 /* Only the first operation is gated: issuing the others is part of what a sequence costs. Host code
  * never is, since it may synchronise. */
-static bool enqueue_in_span(struct cuda_device *device, struct cuda_op *kernel,
+static bool enqueue_in_span(struct cuda_device *device, struct cuda_op *op,
                             struct failure *failure) {
     bool ok = true;
-    if (kernel->uses_host)
+    if (op->uses_host)
         open_gate(device);
     int64_t start_ns = clock_ns();
-    if (kernel->kind == OPERATION_CALL)
-        kernel->call(kernel->arguments.values.items);
-    else if (kernel->kind == OPERATION_COPY)
-        ok = start_copy(device, &kernel->copy, kernel->stream, failure);
+    if (op->kind == OPERATION_CALL)
+        op->call(op->arguments.values.items);
+    else if (op->kind == OPERATION_COPY)
+        ok = start_copy(device, &op->copy, op->stream, failure);
     else
-        ok = launch(device, kernel, failure);
+        ok = launch(device, op, failure);
     open_gate(device);
-    if (kernel->kind == OPERATION_CALL)
+    if (op->kind == OPERATION_CALL)
         device->calls_us += clock_ms_since(start_ns) * 1e3;
     return ok;
 }
 
-bool cuda_enqueue(struct device *base, struct prepared_op *op, unsigned timed_calls,
+bool cuda_enqueue(struct device *base, struct prepared_op *prepared, unsigned timed_calls,
                   struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
-    struct cuda_op *kernel = (struct cuda_op *)op;
+    struct cuda_op *op = (struct cuda_op *)prepared;
     if (device->is_in_span)
-        return enqueue_in_span(device, kernel, failure);
+        return enqueue_in_span(device, op, failure);
     if (device->timer == TIMER_CUPTI) {
-        bool ok = launch(device, kernel, failure);
+        bool ok = launch(device, op, failure);
         if (ok)
             cupti_expect(device->cupti, timed_calls > 0);
         return ok;
@@ -117,9 +115,8 @@ bool cuda_enqueue(struct device *base, struct prepared_op *op, unsigned timed_ca
         return false;
     device->is_timing = timed_calls > 0;
     device->started_ns = clock_ns();
-    return timed_calls && device->timer == TIMER_EVENTS
-               ? launch_between_events(device, kernel, failure)
-               : launch(device, kernel, failure);
+    return timed_calls && device->timer == TIMER_EVENTS ? launch_between_events(device, op, failure)
+                                                        : launch(device, op, failure);
 }
 
 bool cuda_wait(struct device *base, struct failure *failure) {

@@ -1,5 +1,4 @@
-/* Where the CUDA Toolkit's parts are on this machine, which need not be the one that built ksweep.
- */
+/* Finds the CUDA Toolkit at run time, since ksweep may have been built on another machine. */
 #pragma once
 
 #include "base/memory.h"

@@ -34,7 +34,7 @@ static void pocl_provide_cache(struct arena *arena) {
                                    temporary && *temporary ? temporary : "/tmp", getuid());
     struct stat status;
     mkdir(own, 0700);
-    /* It will hold code to run, so it must not be somebody else's. */
+    /* The folder will hold code to run, so it must not be somebody else's. */
     if (lstat(own, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == getuid())
         setenv("POCL_CACHE_DIR", own, 0);
 }

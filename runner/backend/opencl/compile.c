@@ -49,7 +49,7 @@ static void add_include_folder(struct text *options, const char *folder, index_l
     LIST_ADD(NULL, *descriptors, (size_t)descriptor);
 }
 
-/* Nor can they hold such a macro, which goes before the source instead. */
+/* The options cannot hold a macro with a space either, so it goes before the source. */
 static bool is_macro_with_space(const char *flag) {
     return string_starts(flag, "-D") && strpbrk(flag + strcspn(flag, "="), " \t");
 }

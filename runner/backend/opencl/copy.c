@@ -8,13 +8,13 @@ static struct buffer_ref ref_of(const struct op_binding *binding, const struct a
                                memory->memory.size - argument->offset, NULL};
 }
 
-bool opencl_prepare_copy(struct opencl_op *kernel, const struct op_binding *binding,
+bool opencl_prepare_copy(struct opencl_op *op, const struct op_binding *binding,
                          struct failure *failure) {
     const struct argument *ends = binding->operation->arguments.items;
     struct buffer_ref from = ref_of(binding, ends), to = ref_of(binding, ends + 1);
-    const struct region *region = &kernel->region;
-    LIST_ADD(NULL, kernel->refs, from);
-    LIST_ADD(NULL, kernel->refs, to);
+    const struct region *region = &op->region;
+    LIST_ADD(NULL, op->refs, from);
+    LIST_ADD(NULL, op->refs, to);
     bool is_within_one = from.handle && from.handle == to.handle;
     return !is_within_one || region->height == 1 || region->from_pitch == region->to_pitch ||
            failure_set(failure, STATUS_SKIPPED,
@@ -52,25 +52,25 @@ static cl_int copy_rows(const struct opencl_api *api, cl_command_queue queue,
                                         from_pitch, 0, to_pitch, 0, to->host, 0, NULL, event);
 }
 
-bool opencl_start_copy(struct opencl_device *device, const struct opencl_op *kernel,
-                       cl_event *event, struct failure *failure) {
+bool opencl_start_copy(struct opencl_device *device, const struct opencl_op *op, cl_event *event,
+                       struct failure *failure) {
     const struct opencl_api *api = &device->context.api;
-    const struct buffer_ref *from = &kernel->refs.items[0], *to = from + 1;
+    const struct buffer_ref *from = &op->refs.items[0], *to = from + 1;
     /* A driver may read pageable memory as the copy is queued, before earlier ones have filled it.
      */
-    if (!from->handle && !OPENCL_TRY("copying", clFinish(kernel->queue)))
+    if (!from->handle && !OPENCL_TRY("copying", clFinish(op->queue)))
         return false;
     if (!from->handle && !to->handle) {
-        host_copy(to->host, from->host, &kernel->region);
+        host_copy(to->host, from->host, &op->region);
         return true;
     }
-    return opencl_check(kernel->region.height > 1
-                            ? copy_rows(api, kernel->queue, from, to, &kernel->region, event)
-                            : copy_row(api, kernel->queue, from, to, kernel->region.width, event),
+    return opencl_check(op->region.height > 1
+                            ? copy_rows(api, op->queue, from, to, &op->region, event)
+                            : copy_row(api, op->queue, from, to, op->region.width, event),
                         "copying", failure);
 }
 
-static bool bind_buffer(struct opencl_device *device, struct opencl_op *kernel,
+static bool bind_buffer(struct opencl_device *device, struct opencl_op *op,
                         const struct op_binding *binding, struct argument_handle handle,
                         struct failure *failure) {
     const struct argument *argument = handle.argument;
@@ -81,7 +81,7 @@ static bool bind_buffer(struct opencl_device *device, struct opencl_op *kernel,
         const struct opencl_memory *memory =
             (const struct opencl_memory *)binding->memories[argument->buffer];
         if (!ref.host)
-            LIST_ADD(NULL, kernel->refs,
+            LIST_ADD(NULL, op->refs,
                      (struct buffer_ref){memory->whole, NULL, memory->memory.front + ref.offset,
                                          memory_extent(&memory->memory), handle.value});
         return true;
@@ -93,44 +93,43 @@ static bool bind_buffer(struct opencl_device *device, struct opencl_op *kernel,
             buffer->name);
     if (ref.offset && (ref.handle = opencl_view(device, binding->memories[argument->buffer],
                                                 ref.offset, failure)))
-        LIST_ADD(NULL, kernel->views, ref.handle);
+        LIST_ADD(NULL, op->views, ref.handle);
     *handle.value = (uintptr_t)ref.handle;
     return ref.handle != NULL;
 }
 
-bool opencl_prepare_call(struct opencl_device *device, struct opencl_op *kernel,
+bool opencl_prepare_call(struct opencl_device *device, struct opencl_op *op,
                          const struct op_binding *binding, struct failure *failure) {
-    kernel->function = ((const struct opencl_module *)binding->module)->library.entry;
-    packed_arguments_init(&kernel->packed, binding->operation, binding->binary);
-    EACH(handle, kernel->packed.handles)
+    op->function = ((const struct opencl_module *)binding->module)->library.entry;
+    packed_arguments_init(&op->packed, binding->operation, binding->binary);
+    EACH(handle, op->packed.handles)
         if (handle->argument->kind == ARGUMENT_STREAM)
-            *handle->value = (uintptr_t)kernel->queue;
-        else if (!bind_buffer(device, kernel, binding, *handle, failure))
+            *handle->value = (uintptr_t)op->queue;
+        else if (!bind_buffer(device, op, binding, *handle, failure))
             return false;
     return true;
 }
 
 /* A GPU's pinned buffers have a host address only while they are mapped. A mapping may be a copy,
  * so it takes in the guards, and a buffer that is passed twice is mapped once. */
-bool opencl_make_call(struct opencl_device *device, struct opencl_op *kernel,
-                      struct failure *failure) {
+bool opencl_make_call(struct opencl_device *device, struct opencl_op *op, struct failure *failure) {
     const char *action = "lending a pinned buffer to the call";
-    EACH(ref, kernel->refs) {
-        struct buffer_ref *first = kernel->refs.items;
+    EACH(ref, op->refs) {
+        struct buffer_ref *first = op->refs.items;
         cl_int result = CL_SUCCESS;
         while (first->handle != ref->handle)
             first++;
         if (first == ref)
-            ref->host = device->context.api.clEnqueueMapBuffer(kernel->queue, ref->handle, CL_TRUE,
+            ref->host = device->context.api.clEnqueueMapBuffer(op->queue, ref->handle, CL_TRUE,
                                                                CL_MAP_READ | CL_MAP_WRITE, 0,
                                                                ref->size, 0, NULL, NULL, &result);
         if (!opencl_check(result, action, failure))
             return false;
         *ref->value = (uintptr_t)(first->host + ref->offset);
     }
-    kernel->function(kernel->packed.values.items);
-    EACH(ref, kernel->refs)
-        if (ref->host && !OPENCL_TRY(action, clEnqueueUnmapMemObject(kernel->queue, ref->handle,
+    op->function(op->packed.values.items);
+    EACH(ref, op->refs)
+        if (ref->host && !OPENCL_TRY(action, clEnqueueUnmapMemObject(op->queue, ref->handle,
                                                                      ref->host, 0, NULL, NULL)))
             return false;
     return true;

@@ -20,21 +20,21 @@ static cl_mem make_image(struct opencl_device *device, const struct buffer *buff
     return opencl_check(result, "making a texture", failure) ? image : NULL;
 }
 
-static bool set_value(struct opencl_device *device, struct opencl_op *kernel, cl_uint *position,
+static bool set_value(struct opencl_device *device, struct opencl_op *op, cl_uint *position,
                       size_t size, const void *value, const struct argument *argument,
                       struct failure *failure) {
-    return OPENCL_TRY("passing it", clSetKernelArg(kernel->handle, (*position)++, size, value)) ||
+    return OPENCL_TRY("passing it", clSetKernelArg(op->handle, (*position)++, size, value)) ||
            failure_set(failure, STATUS_COMPILE_ERROR, "the argument %s does not fit the kernel: %s",
                        argument->text, failure->reason);
 }
 
-static bool bind_buffer(struct opencl_device *device, struct opencl_op *kernel,
+static bool bind_buffer(struct opencl_device *device, struct opencl_op *op,
                         const struct op_binding *binding, size_t index, cl_uint *position,
                         struct failure *failure) {
     const struct argument *argument = &binding->operation->arguments.items[index];
     struct opencl_memory *memory = (struct opencl_memory *)binding->memories[argument->buffer];
     if (binding->includes_guards)
-        return set_value(device, kernel, position, sizeof(cl_mem),
+        return set_value(device, op, position, sizeof(cl_mem),
                          memory->whole ? &memory->whole : &memory->elements, argument, failure);
     const struct buffer *buffer = &binding->buffers[argument->buffer];
     enum parameter_kind kind = binding->binary->parameters.items[index].kind;
@@ -47,19 +47,18 @@ static bool bind_buffer(struct opencl_device *device, struct opencl_op *kernel,
         : argument->offset        ? opencl_view(device, &memory->memory, argument->offset, failure)
                                   : memory->elements;
     if (handle && handle != memory->elements)
-        LIST_ADD(NULL, kernel->views, handle);
-    return handle &&
-           set_value(device, kernel, position, sizeof(cl_mem), &handle, argument, failure) &&
+        LIST_ADD(NULL, op->views, handle);
+    return handle && set_value(device, op, position, sizeof(cl_mem), &handle, argument, failure) &&
            (kind != PARAMETER_SHARED ||
-            set_value(device, kernel, position, buffer_bytes(buffer), NULL, argument, failure));
+            set_value(device, op, position, buffer_bytes(buffer), NULL, argument, failure));
 }
 
-static bool bind_arguments(struct opencl_device *device, struct opencl_op *kernel,
+static bool bind_arguments(struct opencl_device *device, struct opencl_op *op,
                            const struct op_binding *binding, struct failure *failure) {
     const struct operation *operation = binding->operation;
     cl_uint position = 0;
-    packed_arguments_release(&kernel->packed);
-    packed_arguments_init(&kernel->packed, operation, NULL);
+    packed_arguments_release(&op->packed);
+    packed_arguments_init(&op->packed, operation, NULL);
     for (size_t i = 0; i < operation->arguments.count; i++) {
         const struct argument *argument = &operation->arguments.items[i];
         bool is_local = argument->kind == ARGUMENT_LOCAL;
@@ -68,72 +67,71 @@ static bool bind_arguments(struct opencl_device *device, struct opencl_op *kerne
                 return failure_set(failure, STATUS_SKIPPED, "OpenCL cannot pass %s inside a struct",
                                    member->text);
         if (!(argument->kind == ARGUMENT_BUFFER
-                  ? bind_buffer(device, kernel, binding, i, &position, failure)
-                  : set_value(device, kernel, &position,
+                  ? bind_buffer(device, op, binding, i, &position, failure)
+                  : set_value(device, op, &position,
                               is_local ? argument->local_bytes : argument_size(argument),
-                              is_local ? NULL : kernel->packed.values.items[i], argument, failure)))
+                              is_local ? NULL : op->packed.values.items[i], argument, failure)))
             return false;
     }
     return true;
 }
 
 /* NaN if the driver does not tell. */
-static double kernel_number(struct opencl_device *device, const struct opencl_op *kernel,
+static double kernel_number(struct opencl_device *device, const struct opencl_op *op,
                             cl_kernel_work_group_info which) {
     cl_ulong number = 0;
     cl_int result = device->context.api.clGetKernelWorkGroupInfo(
-        kernel->handle, device->context.device, which, sizeof number, &number, NULL);
+        op->handle, device->context.device, which, sizeof number, &number, NULL);
     return result == CL_SUCCESS ? (double)number : NAN;
 }
 
 /* PoCL aborts on too much local memory, so it is checked here. The kernel's largest block is left
  * to the launch: NVIDIA says 256 for kernels that run with 1,024. */
-static bool read_metrics(struct opencl_device *device, const struct opencl_op *kernel,
-                         double *metrics, struct failure *failure) {
+static bool read_metrics(struct opencl_device *device, const struct opencl_op *op, double *metrics,
+                         struct failure *failure) {
     double most = (double)device->base.info->limits[LIMIT_SHARED_BYTES];
-    metrics[METRIC_SHARED_BYTES] = kernel_number(device, kernel, CL_KERNEL_LOCAL_MEM_SIZE);
-    metrics[METRIC_KERNEL_MAX_BLOCK] = kernel_number(device, kernel, CL_KERNEL_WORK_GROUP_SIZE);
+    metrics[METRIC_SHARED_BYTES] = kernel_number(device, op, CL_KERNEL_LOCAL_MEM_SIZE);
+    metrics[METRIC_KERNEL_MAX_BLOCK] = kernel_number(device, op, CL_KERNEL_WORK_GROUP_SIZE);
     metrics[METRIC_BLOCK_MULTIPLE] =
-        kernel_number(device, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+        kernel_number(device, op, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     if (device->base.info->is_gpu)
-        metrics[METRIC_LOCAL_BYTES] = kernel_number(device, kernel, CL_KERNEL_PRIVATE_MEM_SIZE);
+        metrics[METRIC_LOCAL_BYTES] = kernel_number(device, op, CL_KERNEL_PRIVATE_MEM_SIZE);
     return device->base.info->is_gpu || !(metrics[METRIC_SHARED_BYTES] > most) ||
            failure_set(failure, STATUS_INVALID,
                        "%s of shared memory is over the device's limit of %s",
                        units_bytes(metrics[METRIC_SHARED_BYTES]).text, units_bytes(most).text);
 }
 
-static bool bind_launch(struct opencl_device *device, struct opencl_op *kernel,
+static bool bind_launch(struct opencl_device *device, struct opencl_op *op,
                         const struct op_binding *binding, struct failure *failure) {
     const struct launch *launch = &binding->operation->launch;
     for (cl_uint i = 0; i < 3; i++) {
-        kernel->local[i] = launch->block[i];
-        kernel->global[i] =
-            launch->block[i] ? launch->block[i] * launch->grid[i] : launch->items[i];
-        kernel->dimensions = !i || kernel->global[i] > 1 ? i + 1 : kernel->dimensions;
+        op->local[i] = launch->block[i];
+        op->global[i] = launch->block[i] ? launch->block[i] * launch->grid[i] : launch->items[i];
+        op->dimensions = !i || op->global[i] > 1 ? i + 1 : op->dimensions;
     }
-    kernel->has_run = false;
-    return bind_arguments(device, kernel, binding, failure);
+    op->has_run = false;
+    return bind_arguments(device, op, binding, failure);
 }
 
-static bool prepare_launch(struct opencl_device *device, struct opencl_op *kernel,
+static bool prepare_launch(struct opencl_device *device, struct opencl_op *op,
                            const struct op_binding *binding, double *metrics,
                            struct failure *failure) {
     const struct opencl_module *module = (const struct opencl_module *)binding->module;
     cl_int result;
-    kernel->handle = device->context.api.clCreateKernel(module->handle, binding->entry, &result);
+    op->handle = device->context.api.clCreateKernel(module->handle, binding->entry, &result);
     return opencl_check(result, "finding the kernel", failure) &&
-           bind_launch(device, kernel, binding, failure) &&
-           (!metrics || read_metrics(device, kernel, metrics, failure));
+           bind_launch(device, op, binding, failure) &&
+           (!metrics || read_metrics(device, op, metrics, failure));
 }
 
-static bool prepare_kind(struct opencl_device *device, struct opencl_op *kernel,
+static bool prepare_kind(struct opencl_device *device, struct opencl_op *op,
                          const struct op_binding *binding, double *metrics,
                          struct failure *failure) {
-    switch (kernel->kind) {
-    case OPERATION_COPY: return opencl_prepare_copy(kernel, binding, failure);
-    case OPERATION_CALL: return opencl_prepare_call(device, kernel, binding, failure);
-    default: return prepare_launch(device, kernel, binding, metrics, failure);
+    switch (op->kind) {
+    case OPERATION_COPY: return opencl_prepare_copy(op, binding, failure);
+    case OPERATION_CALL: return opencl_prepare_call(device, op, binding, failure);
+    default: return prepare_launch(device, op, binding, metrics, failure);
     }
 }
 
@@ -141,32 +139,32 @@ struct prepared_op *opencl_prepare(struct device *base, const struct op_binding 
                                    double *metrics, struct failure *failure) {
     struct opencl_device *device = (struct opencl_device *)base;
     const struct operation *operation = binding->operation;
-    struct opencl_op *kernel = memory_new(1, sizeof *kernel);
-    *kernel = (struct opencl_op){operation->kind, opencl_queue(device, operation->stream, failure),
-                                 .region = operation->region};
-    if (kernel->queue && prepare_kind(device, kernel, binding, metrics, failure))
-        return (struct prepared_op *)kernel;
-    opencl_discard(base, (struct prepared_op *)kernel);
+    struct opencl_op *op = memory_new(1, sizeof *op);
+    *op = (struct opencl_op){operation->kind, opencl_queue(device, operation->stream, failure),
+                             .region = operation->region};
+    if (op->queue && prepare_kind(device, op, binding, metrics, failure))
+        return (struct prepared_op *)op;
+    opencl_discard(base, (struct prepared_op *)op);
     return NULL;
 }
 
-bool opencl_rebind(struct device *base, struct prepared_op *op, const struct op_binding *binding,
-                   struct failure *failure) {
+bool opencl_rebind(struct device *base, struct prepared_op *prepared,
+                   const struct op_binding *binding, struct failure *failure) {
     struct opencl_device *device = (struct opencl_device *)base;
-    struct opencl_op *kernel = (struct opencl_op *)op;
-    kernel->queue = opencl_queue(device, binding->operation->stream, failure);
-    return kernel->queue && bind_launch(device, kernel, binding, failure);
+    struct opencl_op *op = (struct opencl_op *)prepared;
+    op->queue = opencl_queue(device, binding->operation->stream, failure);
+    return op->queue && bind_launch(device, op, binding, failure);
 }
 
-void opencl_discard(struct device *base, struct prepared_op *op) {
+void opencl_discard(struct device *base, struct prepared_op *prepared) {
     struct opencl_device *device = (struct opencl_device *)base;
-    struct opencl_op *kernel = (struct opencl_op *)op;
-    EACH(view, kernel->views)
+    struct opencl_op *op = (struct opencl_op *)prepared;
+    EACH(view, op->views)
         device->context.api.clReleaseMemObject(*view);
-    if (kernel->handle)
-        device->context.api.clReleaseKernel(kernel->handle);
-    packed_arguments_release(&kernel->packed);
-    free(kernel->refs.items);
-    free(kernel->views.items);
-    free(kernel);
+    if (op->handle)
+        device->context.api.clReleaseKernel(op->handle);
+    packed_arguments_release(&op->packed);
+    free(op->refs.items);
+    free(op->views.items);
+    free(op);
 }

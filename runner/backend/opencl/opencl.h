@@ -77,14 +77,13 @@ cl_program opencl_program(const struct opencl_context *context, const struct bin
 cl_command_queue opencl_queue(struct opencl_device *device, unsigned stream,
                               struct failure *failure);
 cl_int opencl_finish_other_queues(const struct opencl_api *api); /* that calls have made */
-bool opencl_prepare_copy(struct opencl_op *kernel, const struct op_binding *binding,
+bool opencl_prepare_copy(struct opencl_op *op, const struct op_binding *binding,
                          struct failure *failure);
-bool opencl_start_copy(struct opencl_device *device, const struct opencl_op *kernel,
-                       cl_event *event, struct failure *failure);
-bool opencl_prepare_call(struct opencl_device *device, struct opencl_op *kernel,
+bool opencl_start_copy(struct opencl_device *device, const struct opencl_op *op, cl_event *event,
+                       struct failure *failure);
+bool opencl_prepare_call(struct opencl_device *device, struct opencl_op *op,
                          const struct op_binding *binding, struct failure *failure);
-bool opencl_make_call(struct opencl_device *device, struct opencl_op *kernel,
-                      struct failure *failure);
+bool opencl_make_call(struct opencl_device *device, struct opencl_op *op, struct failure *failure);
 /* The elements from `offset` on, as a buffer of their own. */
 cl_mem opencl_view(struct opencl_device *device, struct memory *memory, size_t offset,
                    struct failure *failure);

@@ -79,19 +79,19 @@ bool opencl_wait(struct device *base, struct failure *failure) {
     return ok;
 }
 
-static bool launch(struct opencl_device *device, struct opencl_op *kernel, cl_event *event,
+static bool launch(struct opencl_device *device, struct opencl_op *op, cl_event *event,
                    struct failure *failure) {
     const struct opencl_api *api = &device->context.api;
-    cl_int result = api->clEnqueueNDRangeKernel(
-        kernel->queue, kernel->handle, kernel->dimensions, NULL, kernel->global,
-        kernel->local[0] ? kernel->local : NULL, 0, NULL, event);
-    bool is_first = !kernel->has_run;
-    kernel->has_run = true;
+    cl_int result =
+        api->clEnqueueNDRangeKernel(op->queue, op->handle, op->dimensions, NULL, op->global,
+                                    op->local[0] ? op->local : NULL, 0, NULL, event);
+    bool is_first = !op->has_run;
+    op->has_run = true;
     if (result == CL_INVALID_WORK_GROUP_SIZE)
         return failure_set(
             failure, STATUS_INVALID,
             "a block of %zu threads is over this kernel's limit, or not the size that it requires",
-            kernel->local[0] * kernel->local[1] * kernel->local[2]);
+            op->local[0] * op->local[1] * op->local[2]);
     if (is_first && (result == CL_OUT_OF_RESOURCES || result == CL_INVALID_VALUE))
         return failure_set(failure, STATUS_INVALID,
                            "the launch is beyond the kernel's or the device's limits (%s)",
@@ -100,17 +100,16 @@ static bool launch(struct opencl_device *device, struct opencl_op *kernel, cl_ev
     if (!opencl_check(result, "launching the kernel", failure))
         return false;
     /* Returning only once it runs keeps the build out of the kernel's deadline. */
-    if (is_first && device->base.info->builds_at_launch &&
-        api->clFlush(kernel->queue) == CL_SUCCESS)
+    if (is_first && device->base.info->builds_at_launch && api->clFlush(op->queue) == CL_SUCCESS)
         while (state_of(device, *event) > CL_RUNNING)
             usleep(50);
     return true;
 }
 
-bool opencl_enqueue(struct device *base, struct prepared_op *op, unsigned timed_calls,
+bool opencl_enqueue(struct device *base, struct prepared_op *prepared, unsigned timed_calls,
                     struct failure *failure) {
     struct opencl_device *device = (struct opencl_device *)base;
-    struct opencl_op *kernel = (struct opencl_op *)op;
+    struct opencl_op *op = (struct opencl_op *)prepared;
     if (timed_calls) {
         if (device->timer == TIMER_HOST && !opencl_wait(base, failure))
             return false;
@@ -119,14 +118,14 @@ bool opencl_enqueue(struct device *base, struct prepared_op *op, unsigned timed_
         device->started_ns = clock_ns();
     }
     cl_event event = NULL;
-    bool ok = kernel->kind == OPERATION_CALL   ? opencl_make_call(device, kernel, failure)
-              : kernel->kind == OPERATION_COPY ? opencl_start_copy(device, kernel, &event, failure)
-                                               : launch(device, kernel, &event, failure);
+    bool ok = op->kind == OPERATION_CALL   ? opencl_make_call(device, op, failure)
+              : op->kind == OPERATION_COPY ? opencl_start_copy(device, op, &event, failure)
+                                           : launch(device, op, &event, failure);
     if (event)
         LIST_ADD(NULL, device->events, event);
     /* A queue may hold its commands back until it is waited for, and then nothing would overlap. */
-    return ok && (kernel->queue == device->queues[0] ||
-                  OPENCL_TRY("starting a stream", clFlush(kernel->queue)));
+    return ok &&
+           (op->queue == device->queues[0] || OPENCL_TRY("starting a stream", clFlush(op->queue)));
 }
 
 bool opencl_order(struct device *base, unsigned stream, unsigned earlier, struct failure *failure) {

@@ -7,7 +7,6 @@
 struct program *jobs_make_program(const struct job_maker *maker, const struct step *step,
                                   const struct job *job, struct error *error);
 
-/* Sets the program's `flags` and `libs`. After an error they hold the items that could be filled.
- */
+/* Sets the program's `flags` and `libs`. After an error, they hold what could be filled. */
 bool program_fill_flags(struct arena *arena, const struct step *step, struct bindings *bindings,
                         struct program *program, struct error *error);

@@ -67,7 +67,7 @@ static bool measure_range(struct bindings *bindings, const struct axis_item *ite
         return error_hint(error, "narrow it, or give it a 'step' or 'times'");
     }
     range->count = steps < 0 ? 0 : (uint64_t)steps + 1;
-    /* The allowance for rounding must not let a whole number past the end. */
+    /* The margin for rounding must not let a whole number past the end. */
     struct value last = steps > 0 ? range_value(range, from, (uint64_t)steps) : from;
     if (value_is_whole(last) && value_order(last, to) * value_order(to, from) > 0)
         range->count--;

@@ -30,8 +30,7 @@ struct axis_rows {
 /* Evaluates the axis at the bindings, and replaces what `rows` held. */
 bool axis_open(struct bindings *bindings, const struct axis *axis, enum axis_use use,
                struct axis_rows *rows, struct error *error);
-/* Gives the axis's members the row at `position`. Returns false if it only repeats an earlier row.
- */
+/* Gives the axis's members the row at `position`. False if it repeats an earlier row. */
 bool axis_bind(struct bindings *bindings, const struct axis *axis, const struct axis_rows *rows,
                uint64_t position);
 void axis_rows_release(struct axis_rows *rows);

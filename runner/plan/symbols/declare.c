@@ -34,7 +34,7 @@ static const char *word_in(const struct node *node, const struct scalar_rules *r
     const char *text = node->text;
     if (!text)
         return NULL;
-    const char *known = strings_spelling(rules->vocabulary, text);
+    const char *known = strings_spelling(rules->keywords, text);
     known = known || !strchr(text, ' ') ? known : dtype_spelling(text);
     if (known)
         return known;

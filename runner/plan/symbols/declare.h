@@ -10,8 +10,8 @@ struct scalar_rules {
     bool c_numbers_are_words;   /* such as 1.0f */
     bool all_are_words;
     bool rounds_up;
-    string_list vocabulary; /* always words, in any letter case */
-    string_list spellings;  /* these replace a word that differs only in letter case */
+    string_list keywords;  /* always words, in any letter case */
+    string_list spellings; /* these replace a word that differs only in letter case */
 };
 
 /* Adds `symbol` with the value or the axis that `node` describes. */

@@ -3,8 +3,7 @@
 
 #include "plan/target/target.h"
 
-/* Sets the target's conditions, its sets of slots, the order of its axes, and its steps' defines.
- */
+/* Sets the target's conditions, sets of slots and order of axes, and its steps' defines. */
 void target_find_dependencies(struct target *target, struct errors *errors);
 
 /* The set of the device's limits and of all names that need one. */

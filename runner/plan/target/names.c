@@ -71,7 +71,7 @@ static void declare_block(struct symbols *symbols, struct symbol symbol, const s
     dimension.name = "block";
     dimension.refines = symbol.scope != SCOPE_CASE;
     declare_shape(symbols, dimension, spec->block_node,
-                  &(struct scalar_rules){.vocabulary = STRINGS(automatic)}, errors);
+                  &(struct scalar_rules){.keywords = STRINGS(automatic)}, errors);
     declare_product(symbols, symbol, "block");
 }
 
@@ -309,14 +309,14 @@ static void declare_given(struct target *target) {
 static size_t declare_mode(struct target *target, const char *name, const struct node *section,
                            const char *key, bool is_present, struct errors *errors) {
     struct symbols *symbols = &target->symbols;
-    string_list vocabulary = mode_words(symbols->arena, key);
+    string_list keywords = mode_words(symbols->arena, key);
     const struct node *node = node_get(section, key);
-    struct symbol symbol = {name, is_present ? SYMBOL_BUILT_IN : SYMBOL_ABSENT, .words = vocabulary,
-                            .usual = value_word(vocabulary.items[0])};
+    struct symbol symbol = {name, is_present ? SYMBOL_BUILT_IN : SYMBOL_ABSENT, .words = keywords,
+                            .usual = value_word(keywords.items[0])};
     if (!node || !is_present || node->kind == NODE_MAP)
         return declare_literal(symbols, symbol, symbol.usual);
     symbol.at = node->at;
-    declare(symbols, symbol, node, &(struct scalar_rules){.vocabulary = vocabulary}, errors);
+    declare(symbols, symbol, node, &(struct scalar_rules){.keywords = keywords}, errors);
     return symbols->all.count - 1;
 }
 

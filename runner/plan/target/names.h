@@ -1,5 +1,4 @@
-/* Declares every name that a target's expressions can use: the user's, the modes and the launch's.
- */
+/* Declares the names that a target's expressions can use: the user's, modes and launch sizes. */
 #pragma once
 
 #include "plan/target/target.h"

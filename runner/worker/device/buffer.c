@@ -138,8 +138,7 @@ static bool time_transfers(struct device_context *context, struct device_buffer 
     return ok;
 }
 
-/* If the device has no room for the copies, the host resets and checks: slower, and just as strict.
- */
+/* If the device has no room for the copies, the host resets and checks, which is only slower. */
 static bool make_copies(struct device_context *context, const struct device_buffer *buffer,
                         struct buffer_data *data, struct failure *failure) {
     size_t size = buffer->memory->size;

@@ -26,8 +26,7 @@ struct device_buffer {
 
 /* Buffers with equal keys can use the same device_buffer. */
 uint64_t device_buffer_key(const struct buffer *info);
-/* `with_copies` keeps copies of the data on the device, which can then reset and check by itself.
- */
+/* `with_copies` keeps the data on the device too, which can then reset and check by itself. */
 struct device_buffer *device_buffer_new(struct device_context *context, const struct buffer *info,
                                         bool with_copies, struct failure *failure);
 void device_buffer_free(struct device_buffer *buffer); /* may be NULL */

@@ -55,8 +55,7 @@ void context_release(struct device_context *context) {
     *context = (struct device_context){0};
 }
 
-/* Returns another path to a file, which works until this process ends even if the file is removed.
- */
+/* Returns another path to a file. While this process runs, it outlasts the file's removal. */
 static const char *hold_open(struct arena *arena, const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     return descriptor < 0 ? path : arena_format(arena, "/proc/%d/fd/%d", getpid(), descriptor);

@@ -34,14 +34,13 @@ static bool prepare(struct execution *exec, const struct operation *operation,
     struct measurement later = measurement_new(STATUS_OK, NULL);
     double *metrics = exec->measurement->metrics;
     metrics = isnan(metrics[METRIC_SHARED_BYTES]) ? metrics : later.metrics;
-    struct prepared_op *kernel =
-        context->driver->prepare(context->device, &binding, metrics, failure);
-    if (kernel)
-        LIST_ADD(exec->arena, exec->kernels, kernel);
+    struct prepared_op *op = context->driver->prepare(context->device, &binding, metrics, failure);
+    if (op)
+        LIST_ADD(exec->arena, exec->ops, op);
     bool is_unknown = operation->kind == OPERATION_CALL;
     exec->shared_bytes = fmax(exec->shared_bytes, is_unknown ? 1 : metrics[METRIC_SHARED_BYTES]);
     exec->has_private_memory |= metrics[METRIC_LOCAL_BYTES] != 0;
-    return kernel != NULL;
+    return op != NULL;
 }
 
 /* Copies a buffer to the source's variable. A setup or a reference need not have the variable. */
@@ -95,9 +94,8 @@ static bool bind(struct execution *exec, struct failure *failure) {
 }
 
 void execution_release(struct execution *exec) {
-    while (exec->kernels.count)
-        exec->context->driver->discard(exec->context->device,
-                                       exec->kernels.items[--exec->kernels.count]);
+    while (exec->ops.count)
+        exec->context->driver->discard(exec->context->device, exec->ops.items[--exec->ops.count]);
 }
 
 bool job_runs_host_code(const struct job *job) {
@@ -156,7 +154,7 @@ static bool rebind(struct execution *exec, struct failure *failure) {
     bool holds_copies = false;
     EACH(buffer, exec->job->buffers)
         holds_copies |= buffer->symbol || buffer->placement == PLACEMENT_CONSTANT;
-    if (!holds_copies || !exec->kernels.count)
+    if (!holds_copies || !exec->ops.count)
         return true;
     execution_release(exec);
     return bind(exec, failure);
@@ -181,16 +179,16 @@ static bool poison_private_memory(struct execution *exec, size_t operation,
 static bool enqueue(struct execution *exec, size_t operation, unsigned timed_calls,
                     struct failure *failure) {
     struct device_context *context = exec->context;
-    struct prepared_op *kernel = exec->kernels.items[operation];
+    struct prepared_op *op = exec->ops.items[operation];
     if (operation && !poison_private_memory(exec, operation, failure))
         return false;
     if (!exec->builds || exec->job->operations.items[operation].kind != OPERATION_KERNEL)
-        return context->driver->enqueue(context->device, kernel, timed_calls, failure);
+        return context->driver->enqueue(context->device, op, timed_calls, failure);
     if (operation && !context_wait(context, failure))
         return false;
     heartbeat_announce(context->heartbeat, PHASE_BUILDING, context->compile_timeout_s);
     int64_t start = clock_ns();
-    bool ok = context->driver->enqueue(context->device, kernel, timed_calls, failure);
+    bool ok = context->driver->enqueue(context->device, op, timed_calls, failure);
     exec->building_ms += clock_ms_since(start);
     heartbeat_announce(context->heartbeat, PHASE_RUNNING, exec->job->sampling.timeout_s);
     return ok;
@@ -239,9 +237,9 @@ static bool sequence_run_apart(struct execution *exec, struct failure *failure) 
     struct device_context *context = exec->context;
     if (!context_wait(context, failure))
         return false;
-    for (size_t i = 0; i < exec->kernels.count; i++)
+    for (size_t i = 0; i < exec->ops.count; i++)
         if (!(exec->job->operations.items[i].kind == OPERATION_KERNEL
-                  ? context->driver->enqueue(context->device, exec->kernels.items[i], 1, failure) &&
+                  ? context->driver->enqueue(context->device, exec->ops.items[i], 1, failure) &&
                         context_wait(context, failure)
                   : sequence_run(exec, i, i + 1, true, failure)))
             return false;
@@ -252,7 +250,7 @@ bool execution_start(struct execution *exec, unsigned timed_calls, struct failur
     if (exec->times_steps)
         return sequence_run_apart(exec, failure);
     if (job_is_sequence(exec->job))
-        return sequence_run(exec, 0, exec->kernels.count, timed_calls > 0, failure);
+        return sequence_run(exec, 0, exec->ops.count, timed_calls > 0, failure);
     return enqueue(exec, 0, timed_calls, failure);
 }
 

@@ -9,7 +9,7 @@ struct execution {
     struct arena *arena;
     struct measurement *measurement;
     struct timer_info timer_info;
-    LIST(struct prepared_op *) kernels;
+    LIST(struct prepared_op *) ops;
     struct check_function *check; /* NULL without one */
     struct thread_pool *pool;     /* for the host's work between launches; may be NULL */
     double shared_bytes;          /* the most that one of its kernels uses */

@@ -51,8 +51,7 @@ static bool read_expected(struct buffer_data *data, const struct buffer *buffer,
     return true;
 }
 
-/* The sensitivity never widens a tolerance of 0, or one that the user stated for their own input.
- */
+/* The sensitivity never widens a tolerance of 0, or one stated for the user's own input. */
 static void choose_tolerance(struct buffer_data *data, const struct job *job, size_t input,
                              const struct buffer *buffer, const struct buffer_data *first) {
     struct expected *expected = &data->expected;

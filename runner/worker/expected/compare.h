@@ -23,8 +23,7 @@ struct differences {
     double max_miss, max_relative_miss;
 };
 
-/* NaN matches only NaN, and an infinity only itself. Without a pool, this starts its own threads.
- */
+/* NaN matches only NaN, and an infinity only itself. With no pool, this starts threads. */
 struct differences compare_elements(const struct expected *expected, const void *actual,
                                     struct thread_pool *pool);
 

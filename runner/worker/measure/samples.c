@@ -76,8 +76,7 @@ static bool run_series(struct execution *exec, struct samples *samples,
     return true;
 }
 
-/* Of two samples this takes the lesser, since the other may be slow for following an unseen input.
- */
+/* Of two samples, the lesser counts: the other may be slow because it followed an unseen input. */
 static double seen_time_us(struct execution *exec, const struct launch_series *series) {
     size_t count = series->counts[LAUNCH_SAMPLE];
     double *times_us = arena_new(exec->arena, count, sizeof *times_us);
