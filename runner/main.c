@@ -42,7 +42,7 @@ static int dispatch(string_list words, struct error *error) {
     return EXIT_BAD_INPUT;
 }
 
-/* Otherwise the next file to be opened would get what is printed. */
+/* Opens /dev/null for each closed standard stream, or the next file opened would take its place. */
 static void fill_closed_streams(void) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0)

@@ -3,27 +3,21 @@
 #include "cli/flags.h"
 #include "report/compare.h"
 
-/* The default folder is a convenience, and NEW may well be read-only. */
-static bool write_files(const struct comparison *comparison, const char *out, string_list *notes,
-                        struct error *error) {
-    struct arena *arena = comparison->arena;
-    struct error excuse;
-    if (out)
-        return comparison_write(comparison, out, notes, error);
-    if (!comparison_write(comparison, path_join(arena, comparison->new->path, "compare"), notes,
-                          &excuse))
-        LIST_ADD(arena, *notes,
-                 arena_format(arena, "%s; name another folder with --out", excuse.message));
-    return true;
-}
-
 static int present(const struct comparison *comparison, struct invocation *invocation,
                    struct error *error) {
+    struct arena *arena = comparison->arena;
     const char *out = invocation_flag(invocation, "--out");
     bool as_csv = invocation_flag(invocation, "--csv");
     string_list notes = {0};
-    if ((out || !as_csv) && !write_files(comparison, out, &notes, error))
+    struct error cause;
+    if (out && !comparison_write(comparison, out, &notes, error))
         return EXIT_NOTHING_MEASURED;
+    /* NEW may be read-only, so a failure to write the default folder is only a note. */
+    if (!out && !as_csv &&
+        !comparison_write(comparison, path_join(arena, comparison->new->path, "compare"), &notes,
+                          &cause))
+        LIST_ADD(arena, notes,
+                 arena_format(arena, "%s; name another folder with --out", cause.message));
     if (as_csv)
         comparison_print_csv(comparison, stdout);
     else

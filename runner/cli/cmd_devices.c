@@ -42,11 +42,7 @@ static void print_device(const struct device_info *device, bool is_default) {
 static int run(struct invocation *invocation, struct error *error) {
     struct discovery discovery = {0};
     bool is_csv = invocation_flag(invocation, "--csv");
-    bool wanted[BACKEND_COUNT];
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        wanted[backend] = true;
-    bool ok = discovery_start(&discovery, wanted, error);
-    discovery_finish(&discovery);
+    bool ok = discovery_run(&discovery, NULL, error);
     if (ok && is_csv)
         print_csv_header();
     for (enum backend_id backend = 0; ok && backend < BACKEND_COUNT; backend++) {

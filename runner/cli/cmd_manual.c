@@ -2,19 +2,16 @@
 #include "base/version.h"
 #include "cli/flags.h"
 
-/* `text` on a line of its own, or on the rest of one, with nothing that roff would act on. */
+/* Adds `start`, then `text` escaped for roff, and ends the line. */
 static void add_line(struct text *page, const char *start, const char *text) {
     text_format(page, "%s\\&", start);
-    for (; *text; text++) {
-        const char *escape = *text == '-'    ? "\\-"
-                             : *text == '\'' ? "\\(aq"
-                             : *text == '\\' ? "\\e"
-                                             : NULL;
-        if (escape)
-            text_add(page, escape);
-        else
-            text_add_char(page, *text);
-    }
+    for (; *text; text++)
+        switch (*text) {
+        case '-': text_add(page, "\\-"); break;
+        case '\'': text_add(page, "\\(aq"); break;
+        case '\\': text_add(page, "\\e"); break;
+        default: text_add_char(page, *text);
+        }
     text_add_char(page, '\n');
 }
 

@@ -6,8 +6,8 @@
 #include "results/folder.h"
 #include "results/merge.h"
 
-/* A folder that holds the shards, as `submit` leaves it, can be merged into again and again,
- * unless it has measurements of its own. */
+/* Whether `out` holds the shards, as `submit` leaves it, and has no measurements of its own. Such a
+ * folder can be merged into any number of times. */
 static bool is_home_of_shards(struct merge *merge, const char *out) {
     struct arena *arena = &merge->arena;
     const char *shards = path_resolve(arena, path_join(arena, out, SHARDS_NAME));
@@ -24,6 +24,7 @@ static bool is_home_of_shards(struct merge *merge, const char *out) {
     return is_home;
 }
 
+/* The folder is checked again once it is locked, since another process may have filled it. */
 static enum exit_status write_and_report(struct merge *merge, const struct invocation *invocation,
                                          const char *out, struct error *error) {
     struct results results = {0};
@@ -32,7 +33,7 @@ static enum exit_status write_and_report(struct merge *merge, const struct invoc
     if (results_folder_enter(out, &journal, &results, error) &&
         (is_home_of_shards(merge, out) || results_folder_create(&merge->arena, out, NULL, error))) {
         status = EXIT_NOTHING_MEASURED;
-        unlink(path_join(&merge->arena, out, "run.json")); /* which tells that the rest is whole */
+        unlink(path_join(&merge->arena, out, "run.json")); /* run.json marks a whole folder */
         if (journal_clear(&journal, error) &&
             merge_write(merge, invocation->words, out, &journal, error))
             report_write(out, false, &status, error);

@@ -26,16 +26,17 @@ static void list_row(struct table *table, const struct plan *plan,
         if (!plan->parameters.items[i].is_hidden)
             LIST_ADD(arena, cells,
                      summary ? summary->parameters[i] : value_word(plan->parameters.items[i].name));
-    if (!table) {
-        csv_line(stdout, cells.items, cells.count);
-    } else if (!summary) {
-        EACH(cell, cells)
-            table_add_column(table, cell->word, false);
-    } else {
+    if (table && summary)
         table_add_row(table, TONE_PLAIN, false);
-        EACH(cell, cells)
+    EACH(cell, cells)
+        if (!table)
+            csv_cell(stdout, cell == cells.items, *cell);
+        else if (summary)
             table_add_text(table, value_string(arena, *cell));
-    }
+        else
+            table_add_column(table, cell->word, false);
+    if (!table)
+        csv_end_line(stdout);
 }
 
 static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
@@ -55,7 +56,7 @@ static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
     return ok;
 }
 
-/* On standard error, so that the output stays a number or a table. */
+/* Describes the search on standard error, so that standard output stays a number or a table. */
 static void describe_search(struct loaded_experiment *loaded, const char *remark) {
     const struct search_terms *terms = &loaded->experiment.measuring.search;
     struct search_summary search = search_describe(&loaded->search);
@@ -99,7 +100,7 @@ static bool show_sweep(struct loaded_experiment *loaded, bool counts, bool is_cs
     return true;
 }
 
-/* Leaves selected only the variants of a backend that compiles without its device. */
+/* Deselects every variant whose backend needs its device to compile. */
 static enum exit_status select_offline(struct loaded_experiment *loaded, const char *architecture,
                                        struct error *error) {
     bool has_kernels = false;
@@ -129,7 +130,7 @@ static int compile_for(struct loaded_experiment *loaded, const char *architectur
     struct search *search = loaded_search(loaded);
     if (!load_cases(loaded, error) || (search && !search_list(search, true, error)))
         return EXIT_BAD_INPUT;
-    const char *scratch = scratch_create(&plan->arena, error);
+    const char *scratch = scratch_create(&plan->arena, NULL, error);
     if (!scratch)
         return EXIT_NOTHING_MEASURED;
     struct supervisor supervisor = {plan, &loaded->discovery, .scratch = scratch,
@@ -145,32 +146,25 @@ static int compile_for(struct loaded_experiment *loaded, const char *architectur
     return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_OK : EXIT_CASE_FAILED;
 }
 
-static int show(struct loaded_experiment *loaded, const struct invocation *invocation,
-                struct error *error) {
-    const char *architecture = invocation_flag(invocation, "--compile");
-    if (!load_devices(loaded, architecture ? DEVICES_TO_COMPILE : DEVICES_TO_LIST, error))
-        return EXIT_BAD_INPUT;
-    if (architecture)
-        return compile_for(loaded, architecture, error);
-    bool ok = (loaded_search(loaded) ? show_search
-                                     : show_sweep)(loaded, invocation_flag(invocation, "--count"),
-                                                   invocation_flag(invocation, "--csv"), error);
-    return ok ? EXIT_OK : EXIT_BAD_INPUT;
-}
-
 static int run(struct invocation *invocation, struct error *error) {
-    if (!!invocation_flag(invocation, "--csv") + !!invocation_flag(invocation, "--count") +
-            !!invocation_flag(invocation, "--compile") >
-        1) {
+    const char *architecture = invocation_flag(invocation, "--compile");
+    bool is_csv = invocation_flag(invocation, "--csv"),
+         counts = invocation_flag(invocation, "--count");
+    if (is_csv + counts + (architecture != NULL) > 1) {
         error_set(error, "give only one of --csv, --count and --compile");
         return EXIT_BAD_INPUT;
     }
     struct loaded_experiment loaded = {0};
     struct run_options options;
-    int status = run_options_read(invocation, &options, error) &&
-                         load_experiment(&loaded, invocation->operands.items[0], &options, error)
-                     ? show(&loaded, invocation, error)
-                     : EXIT_BAD_INPUT;
+    int status = EXIT_BAD_INPUT;
+    bool ok = run_options_read(invocation, &options, error) &&
+              load_experiment(&loaded, invocation->operands.items[0], &options, error) &&
+              load_devices(&loaded, architecture ? DEVICES_TO_COMPILE : DEVICES_TO_LIST, error);
+    if (ok && architecture)
+        status = compile_for(&loaded, architecture, error);
+    else if (ok &&
+             (loaded_search(&loaded) ? show_search : show_sweep)(&loaded, counts, is_csv, error))
+        status = EXIT_OK;
     loaded_release(&loaded);
     return status;
 }

@@ -15,7 +15,7 @@
 
 enum { MIN_DIGITS = 4, MAX_LAUNCHES = 1000000 };
 
-/* A zeroed one can be released. */
+/* A case of a results folder, planned again. A zeroed one can be released. */
 struct stored_case {
     struct arena arena;
     struct run_json run_json;
@@ -25,7 +25,7 @@ struct stored_case {
     size_t index; /* in the plan */
 };
 
-/* By its whole name, or else by how just one name starts. */
+/* Finds the row by its whole name, or else by a prefix that only one name has. */
 static bool find_row(struct stored_case *stored, const char *folder, const char *name,
                      struct error *error) {
     size_t matches = 0;
@@ -45,7 +45,8 @@ static bool find_row(struct stored_case *stored, const char *folder, const char 
     return error_hint(error, "the first column of its results.csv names the cases");
 }
 
-/* On the device that is in the same place among this machine's, or else on the first. */
+/* Finds the case in the plan, on the device at the same position as in the run, or else the first.
+ */
 static bool find_in_plan(struct stored_case *stored, struct error *error) {
     struct plan *plan = &stored->loaded.plan;
     struct search *search = loaded_search(&stored->loaded);
@@ -82,8 +83,7 @@ static bool plan_again(struct stored_case *stored, const char *folder, const cha
     return load_devices(loaded, DEVICES_TO_RUN, error) && find_in_plan(stored, error);
 }
 
-/* A case that failed gets as many launches as a restart has, since it may fail only now and then.
- */
+/* A failed case gets as many launches as a restart has, since it may fail only now and then. */
 static bool count_launches(struct invocation *invocation, const struct stored_case *stored,
                            unsigned *launches, struct error *error) {
     const struct measure_options *measuring = &stored->loaded.experiment.measuring;
@@ -105,7 +105,7 @@ static struct draw failed_draw(const struct row *row) {
                          metrics[METRIC_INPUT_SPIKED] > 0};
 }
 
-/* Adds its helpers, and gives its job. */
+/* Adds the input's setup and references to the replay, and returns the case's own job. */
 static struct job *add_draw(struct stored_case *stored, struct draw draw, struct replay *replay,
                             struct error *error) {
     struct plan *plan = &stored->loaded.plan;
@@ -129,7 +129,7 @@ static struct job *add_draw(struct stored_case *stored, struct draw draw, struct
 static bool make_jobs(struct stored_case *stored, struct replay *replay, struct error *error) {
     struct draw failed = failed_draw(stored->row), first = failed;
     first.kind = INPUT_FIRST;
-    replay->scratch = scratch_create(&stored->arena, error);
+    replay->scratch = scratch_create(&stored->arena, NULL, error);
     replay->poisons_stacks = status_is_failure(stored->row->status);
     /* An access that crashed is far from its buffer, and on the heap it might land in another. */
     replay->is_sanitized = sanitizer_is_present() && stored->row->status != STATUS_CRASHED;

@@ -14,7 +14,7 @@ static const struct schema_file {
     {"steps", "steps.columns.json", schema_of_steps},
 };
 
-/* Prints it if `folder` is NULL. */
+/* Prints the schema if `folder` is NULL. */
 static bool write_schema(struct arena *arena, const struct schema_file *subject, const char *folder,
                          struct error *error) {
     struct file_draft draft = {.stream = stdout};

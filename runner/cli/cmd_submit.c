@@ -12,23 +12,14 @@
 #include "results/merge.h"
 #include "run/load.h"
 
-enum { USUAL_SHARDS = 4 };
+enum { DEFAULT_SHARDS = 4 };
 
 struct submission {
     struct invocation *invocation;
     struct loaded_experiment loaded;
     int64_t shard_count;
-    const char *folder, *experiment; /* absolute */
+    const char *folder; /* absolute */
 };
-
-static bool check_operands(const struct invocation *invocation, struct error *error) {
-    int dashes = strings_find(invocation->words, "--");
-    size_t passed = dashes < 0 ? 0 : invocation->words.count - (size_t)dashes - 1;
-    if (invocation->operands.count == passed + 1)
-        return true;
-    error_set(error, "'ksweep submit' takes one file");
-    return error_hint(error, "options for sbatch go last, after --");
-}
 
 static bool check_request(struct submission *submission, struct error *error) {
     struct invocation *invocation = submission->invocation;
@@ -36,7 +27,13 @@ static bool check_request(struct submission *submission, struct error *error) {
     const struct node *shards = invocation_node(invocation, "--shards");
     struct run_options options;
     struct run_limits limits;
-    if (!check_operands(invocation, error) || !run_options_read(invocation, &options, error) ||
+    int dashes = strings_find(invocation->words, "--");
+    size_t passed = dashes < 0 ? 0 : invocation->words.count - (size_t)dashes - 1;
+    if (invocation->operands.count != passed + 1) {
+        error_set(error, "'ksweep submit' takes one file");
+        return error_hint(error, "options for sbatch go last, after --");
+    }
+    if (!run_options_read(invocation, &options, error) ||
         !run_limits_read(invocation, &limits, error) ||
         (shards && !node_integer(&invocation->arena, shards, 1, MAX_SHARDS,
                                  &submission->shard_count, error)) ||
@@ -49,23 +46,12 @@ static bool check_request(struct submission *submission, struct error *error) {
     return error_hint(error, "with another scheduler, use 'run --shard I/N' and 'merge'");
 }
 
-static bool keep_inputs(struct submission *submission, struct error *error) {
-    struct arena *arena = &submission->invocation->arena;
-    const struct loaded_experiment *loaded = &submission->loaded;
-    const char *shards = path_join(arena, submission->folder, SHARDS_NAME);
-    struct run_json run_json = run_json_empty();
-    bool ok = inputs_folder_create(&run_json, &loaded->experiment, loaded->files, shards, error);
-    submission->experiment = path_join(arena, shards, run_json.path);
-    run_json_release(&run_json);
-    return ok;
-}
-
-static const char *job_script(const struct submission *submission) {
+static const char *job_script(const struct submission *submission, const char *experiment) {
     static const char *const own_flags[] = {"--out", "--shards", "--print"};
     struct invocation *invocation = submission->invocation;
     struct arena *arena = &invocation->arena;
     string_list arguments = {0}, operands = invocation->operands;
-    LIST_ADD(arena, arguments, submission->experiment);
+    LIST_ADD(arena, arguments, experiment);
     for (size_t i = 0; i < invocation->flag_names.count; i++)
         if (strings_find(STRINGS(own_flags), invocation->flag_names.items[i]) < 0)
             LIST_ADD(arena, arguments,
@@ -99,13 +85,15 @@ static bool run_script(const char *path, struct error *error) {
 
 static bool submit(struct submission *submission, struct error *error) {
     struct arena *arena = &submission->invocation->arena;
-    if (!keep_inputs(submission, error))
-        return false;
-    const char *script = job_script(submission),
-               *path = arena_format(arena, "%s/%s/%s", submission->folder, SHARDS_NAME,
-                                    JOB_SCRIPT_NAME);
+    const struct loaded_experiment *loaded = &submission->loaded;
+    const char *shards = path_join(arena, submission->folder, SHARDS_NAME);
+    const char *path = path_join(arena, shards, JOB_SCRIPT_NAME);
+    struct run_json run_json = run_json_empty();
+    bool ok = inputs_folder_create(&run_json, &loaded->experiment, loaded->files, shards, error);
+    const char *script = job_script(submission, path_join(arena, shards, run_json.path));
+    run_json_release(&run_json);
     struct stat status;
-    if (!file_write(path, script, strlen(script), error))
+    if (!ok || !file_write(path, script, strlen(script), error))
         return false;
     if (stat(path, &status) == 0)
         chmod(path, status.st_mode | S_IXUSR);
@@ -116,7 +104,7 @@ static bool submit(struct submission *submission, struct error *error) {
 }
 
 static int run(struct invocation *invocation, struct error *error) {
-    struct submission submission = {invocation, .shard_count = USUAL_SHARDS};
+    struct submission submission = {invocation, .shard_count = DEFAULT_SHARDS};
     const char *folder =
         check_request(&submission, error)
             ? results_folder_create(&invocation->arena, invocation_flag(invocation, "--out"),

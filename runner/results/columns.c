@@ -98,8 +98,7 @@ struct value column_cell(struct arena *arena, const struct results *results, con
                          const struct column *column) {
     if (column->id == COLUMN_TIMER && row->timer != TIMER_AUTO)
         return value_word(timer_names[row->timer]);
-    /* An unmeasured case shows the timer that it asked for only where that tells it from another.
-     */
+    /* A case that was not measured shows the timer that it asked for only if `timer` is an axis. */
     if (column->parameter && (column->id == COLUMN_NONE || column->parameter->axis))
         return row->summary.parameters[column->parameter - results->parameters.items];
     switch (column->id) {

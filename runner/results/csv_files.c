@@ -61,12 +61,6 @@ void csv_end_line(FILE *stream) {
     fputs("\r\n", stream);
 }
 
-void csv_line(FILE *stream, const struct value *cells, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        csv_cell(stream, i == 0, cells[i]);
-    csv_end_line(stream);
-}
-
 static void write_header(FILE *stream, const struct csv_column *table) {
     for (const struct csv_column *column = table; column->name; column++)
         csv_cell(stream, column == table, value_word(column->name));

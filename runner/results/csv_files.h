@@ -7,7 +7,6 @@
  * would take for a formula gets an apostrophe in front. */
 void csv_cell(FILE *stream, bool is_first, struct value value);
 void csv_end_line(FILE *stream);
-void csv_line(FILE *stream, const struct value *cells, size_t count);
 
 /* A measured number, rounded to the digits that mean something. */
 struct value csv_measured(struct value value);

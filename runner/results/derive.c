@@ -12,7 +12,7 @@ static bool counts_in(const struct row *row, const struct restart *restart, enum
            (last->stage != stage || (restart->warnings & bit) || !(last->warnings & bit));
 }
 
-/* Fills `numbers` with one member of each restart of one stage, where it is known. */
+/* Fills `numbers` with the double at offset `member` of each restart of the stage, except NaNs. */
 static size_t gather(const struct row *row, size_t member, enum stage stage, double *numbers) {
     size_t count = 0;
     EACH(restart, row->restarts) {
@@ -26,7 +26,7 @@ static double median_of(const struct row *row, size_t member, enum stage stage, 
     return stats_median(numbers, gather(row, member, stage, numbers));
 }
 
-/* The latest that the row has restarts of, up to `last`. */
+/* The latest stage, up to `last`, in which the row has restarts. */
 static enum stage latest_stage(const struct row *row, enum stage last) {
     enum stage latest = row->summary.coordinates ? STAGE_SCREENING : STAGE_MEASURING;
     EACH(restart, row->restarts)
@@ -77,7 +77,8 @@ static void derive_times(struct row *row) {
     }
 }
 
-/* Such a winner competes with its fresh time, so the other finalist is measured afresh in turn. */
+/* A search's winner that proves slower than another finalist is ranked by its confirmed time. The
+ * other finalist then wins, and is confirmed in turn. */
 static void demote_slower_winners(struct results *results) {
     struct hash_index spaces = {0};
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
@@ -97,28 +98,26 @@ static void demote_slower_winners(struct results *results) {
     hash_index_release(&spaces);
 }
 
-static uint64_t comparison_group_of(const struct results *results, const struct row *row) {
-    uint64_t hash = value_hash(row->summary.problem, results_parameter(results, row, "timer"));
-    return results_group(results, row, hash, "cache");
-}
-
-static void mark_best(struct results *results) {
+/* Whether each row is among the best of its comparison group. Only rows for which `sets_bar` holds
+ * can beat another. The caller frees the array. */
+static bool *find_best(const struct results *results, bool (*sets_bar)(const struct row *)) {
+    const struct row *rows = results->rows.items;
     struct hash_index groups = {0};
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
+    bool *is_best = memory_new(results->rows.count, sizeof *is_best);
     for (size_t i = 0; i < results->rows.count; i++) {
-        struct row *row = &results->rows.items[i];
-        row->comparison_group = comparison_group_of(results, row);
+        size_t first = hash_index_add(&groups, rows[i].comparison_group, i);
         least_high[i] = INFINITY;
-        size_t first = hash_index_add(&groups, row->comparison_group, i);
-        if (row_competes(row))
-            least_high[first] = fmin(least_high[first], estimate_high(row->time));
+        if (sets_bar(&rows[i]))
+            least_high[first] = fmin(least_high[first], estimate_high(rows[i].time));
     }
-    EACH(row, results->rows)
-        row->is_best =
-            row_competes(row) &&
-            stats_is_best(row->time, least_high[hash_index_add(&groups, row->comparison_group, 0)]);
+    for (size_t i = 0; i < results->rows.count; i++) {
+        size_t first = hash_index_add(&groups, rows[i].comparison_group, i);
+        is_best[i] = row_competes(&rows[i]) && stats_is_best(rows[i].time, least_high[first]);
+    }
     free(least_high);
     hash_index_release(&groups);
+    return is_best;
 }
 
 bool results_is_precise(const struct results *results, const struct row *row) {
@@ -149,8 +148,7 @@ static bool restarts_disagree(const struct row *row) {
            greatest_fastest - least_slowest > fmax(row->metrics[METRIC_FLOOR_US], 1);
 }
 
-/* What workers saw for themselves. A time is a median, so half of the restarts must have seen it.
- */
+/* The warnings that workers raised. A time is a median, so half of the restarts must have one. */
 static unsigned observed_warnings(const struct row *row) {
     unsigned warnings = 0;
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++) {
@@ -177,40 +175,7 @@ static unsigned own_warnings(const struct results *results, const struct row *ro
     return warnings;
 }
 
-struct work_point {
-    struct row *row;
-    double work;
-};
-
-static int by_series_and_work(const void *a, const void *b) {
-    const struct work_point *p = a, *q = b;
-    uint64_t x = p->row->summary.series, y = q->row->summary.series;
-    return x != y ? (x > y) - (x < y) : (p->work > q->work) - (p->work < q->work);
-}
-
-/* Sets each case beside the one with the most work that is still ten times less. */
-static void warn_of_flat_times(struct results *results, enum work kind) {
-    struct work_point *points = memory_new(results->rows.count, sizeof *points);
-    size_t count = 0;
-    EACH(row, results->rows)
-        if (status_has_times(row->status) && row->summary.work[kind] > 0)
-            points[count++] = (struct work_point){row, row->summary.work[kind]};
-    qsort(points, count, sizeof *points, by_series_and_work);
-    for (size_t large = 0, small = 0; large < count; large++) {
-        struct row *row = points[large].row;
-        if (points[small].row->summary.series != row->summary.series)
-            small = large;
-        while (small < large && points[small + 1].work * MORE_WORK <= points[large].work)
-            small++;
-        if (points[small].work * MORE_WORK <= points[large].work &&
-            points[large].work >= WORK_THAT_SHOWS * row->summary.threads &&
-            row->time.value < FLAT * points[small].row->time.value)
-            row->warnings |= WARNING_BIT(WARNING_FLAT_TIME);
-    }
-    free(points);
-}
-
-/* Rows in groups, each in the order of a number. */
+/* A row with its sort keys: `group`, then `hash`, then `number`. */
 struct grouped_row {
     struct row *row;
     uint64_t group;
@@ -224,11 +189,27 @@ static int by_group_and_number(const void *a, const void *b) {
                                 : (p->number > q->number) - (p->number < q->number);
 }
 
-static size_t group_end(const struct grouped_row *members, size_t start, size_t count) {
-    size_t end = start;
-    while (end < count && members[end].group == members[start].group)
-        end++;
-    return end;
+/* Compares each case with the largest of its series that has at most a tenth of its work. */
+static void warn_of_flat_times(struct results *results, enum work kind) {
+    struct grouped_row *points = memory_new(results->rows.count, sizeof *points);
+    size_t count = 0;
+    EACH(row, results->rows)
+        if (status_has_times(row->status) && row->summary.work[kind] > 0)
+            points[count++] =
+                (struct grouped_row){row, row->summary.series, .number = row->summary.work[kind]};
+    qsort(points, count, sizeof *points, by_group_and_number);
+    for (size_t large = 0, small = 0; large < count; large++) {
+        struct row *row = points[large].row;
+        if (points[small].group != points[large].group)
+            small = large;
+        while (small < large && points[small + 1].number * MORE_WORK <= points[large].number)
+            small++;
+        if (points[small].number * MORE_WORK <= points[large].number &&
+            points[large].number >= WORK_THAT_SHOWS * row->summary.threads &&
+            row->time.value < FLAT * points[small].row->time.value)
+            row->warnings |= WARNING_BIT(WARNING_FLAT_TIME);
+    }
+    free(points);
 }
 
 static bool outputs_agree(const struct grouped_row *a, const struct grouped_row *b) {
@@ -237,7 +218,8 @@ static bool outputs_agree(const struct grouped_row *a, const struct grouped_row 
                fmin(a->row->metrics[METRIC_OUTPUT_SLACK], b->row->metrics[METRIC_OUTPUT_SLACK]);
 }
 
-/* If most cases of a problem agree, the middle one is among them. */
+/* Warns of cases whose output differs from most of their problem's. If most cases agree, the middle
+ * one in sorted order is among them. */
 static void warn_of_other_outputs(struct results *results) {
     struct grouped_row *members = memory_new(results->rows.count, sizeof *members);
     size_t count = 0;
@@ -247,8 +229,9 @@ static void warn_of_other_outputs(struct results *results) {
                 (struct grouped_row){row, row->summary.problem, row->metrics[METRIC_OUTPUT_HASH],
                                      row->metrics[METRIC_OUTPUT_SUM]};
     qsort(members, count, sizeof *members, by_group_and_number);
-    for (size_t start = 0, end; start < count; start = end) {
-        end = group_end(members, start, count);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && members[end].group == members[start].group)
+            end++;
         const struct grouped_row *middle = &members[(start + end) / 2];
         size_t agreeing = 0;
         for (size_t i = start; i < end; i++)
@@ -260,7 +243,7 @@ static void warn_of_other_outputs(struct results *results) {
     free(members);
 }
 
-/* Equal for rows that differ only along the axis of one setting. */
+/* A hash that is equal for rows that differ only along `axis`. */
 static uint64_t line_of(const struct results *results, const struct row *row, const char *axis) {
     uint64_t hash = row_device_set(row->summary.id);
     for (size_t i = 0; i < results->parameters.count; i++)
@@ -270,7 +253,7 @@ static uint64_t line_of(const struct results *results, const struct row *row, co
     return hash;
 }
 
-/* A define does nothing in a variant if no two of its values give other code, all else being equal.
+/* A define has no effect in a variant if all its values give the same code, all else being equal.
  */
 static void warn_of_same_code(struct results *results, size_t define) {
     struct grouped_row *members = memory_new(results->rows.count, sizeof *members);
@@ -323,10 +306,15 @@ void results_derive(struct results *results) {
         derive_times(row);
         const struct ceiling *ceiling = results_ceiling(results, row);
         row->ceiling = ceiling ? ceiling : row->ceiling;
+        uint64_t hash = value_hash(row->summary.problem, results_parameter(results, row, "timer"));
+        row->comparison_group = results_group(results, row, hash, "cache");
     }
     demote_slower_winners(results);
     warn_of_other_outputs(results); /* first, since such a row cannot be best */
-    mark_best(results);
+    bool *is_best = find_best(results, row_competes);
+    EACH(row, results->rows)
+        row->is_best = is_best[row - results->rows.items];
+    free(is_best);
     derive_warnings(results);
 }
 
@@ -334,31 +322,24 @@ static bool is_own_and_timed(const struct row *row) {
     return row->summary.shard_role == SHARD_ROLE_OWN && status_has_times(row->status);
 }
 
+static bool is_own_competitor(const struct row *row) {
+    return is_own_and_timed(row) && row_competes(row);
+}
+
 /* A shard takes the best of its own cases: a faster one of another shard may yet be found wrong. */
 index_list results_to_sanitize(const struct results *results, enum sanitizing sanitizing) {
     index_list due = {0};
     if (sanitizing == SANITIZE_NONE)
         return due;
-    struct hash_index groups = {0};
-    double *least_high = memory_new(results->rows.count, sizeof *least_high);
+    bool *is_best = find_best(results, is_own_competitor);
     for (size_t i = 0; i < results->rows.count; i++) {
         const struct row *row = &results->rows.items[i];
-        size_t first = hash_index_add(&groups, row->comparison_group, i);
-        least_high[i] = INFINITY;
-        if (is_own_and_timed(row) && row_competes(row))
-            least_high[first] = fmin(least_high[first], estimate_high(row->time));
+        bool is_winner = row->is_selected && row->summary.coordinates;
+        if (is_own_and_timed(row) && !row->is_sanitized &&
+            (is_best[i] || is_winner || sanitizing == SANITIZE_ALL))
+            LIST_ADD(NULL, due, i);
     }
-    EACH(row, results->rows) {
-        bool is_best =
-            (row->is_selected && row->summary.coordinates) ||
-            (row_competes(row) &&
-             stats_is_best(row->time,
-                           least_high[hash_index_add(&groups, row->comparison_group, 0)]));
-        if (is_own_and_timed(row) && !row->is_sanitized && (is_best || sanitizing == SANITIZE_ALL))
-            LIST_ADD(NULL, due, (size_t)(row - results->rows.items));
-    }
-    free(least_high);
-    hash_index_release(&groups);
+    free(is_best);
     return due;
 }
 

@@ -4,7 +4,7 @@
 
 #include "results/results.h"
 
-/* Brings every row's times, intervals, `is_best` and warnings up to date. The others need that. */
+/* Updates every row's times, intervals, `is_best` and warnings. The functions below need this. */
 void results_derive(struct results *results);
 /* Whether half the row's interval, divided by its time, is within the precision asked for. */
 bool results_is_precise(const struct results *results, const struct row *row);

@@ -49,8 +49,8 @@ bool results_folder_enter(const char *folder, struct journal *journal, struct re
     return ok;
 }
 
-/* Where links cannot be made, as on some shared file systems, there is no `latest` at all. What
- * must not happen is that an older one stays, and passes for this run. */
+/* Some shared file systems have no links. `latest` is then removed, so that an older one cannot be
+ * taken for this run. */
 static bool link_latest(struct arena *arena, const char *parent, const char *name,
                         struct error *error) {
     const char *latest = path_join(arena, parent, "latest");

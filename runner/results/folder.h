@@ -1,4 +1,4 @@
-/* A new results folder. A run never reuses or overwrites another's. */
+/* Creates and opens results folders. A run never reuses or overwrites another's. */
 #pragma once
 
 #include "results/journal.h"
@@ -7,8 +7,8 @@
 #define SHARDS_NAME "shards"
 #define JOB_SCRIPT_NAME "job.sh"
 
-/* `chosen` if that is new or empty; for NULL, results/NAME/TIMESTAMP, which `latest` then links to.
- * What a run left that was stopped before it wrote run.json counts as empty. */
+/* Returns `chosen` if it is new or empty. For NULL, creates results/NAME/TIMESTAMP and links
+ * `latest` to it. The folder of a run that stopped before it wrote run.json counts as empty. */
 const char *results_folder_create(struct arena *arena, const char *chosen, const char *name,
                                   struct error *error);
 
@@ -17,7 +17,7 @@ const char *results_folder_create(struct arena *arena, const char *chosen, const
 bool results_folder_enter(const char *folder, struct journal *journal, struct results *results,
                           struct error *error);
 
-/* Whether it has the run.json that `resume` starts from. */
+/* Whether the folder has the run.json that `resume` starts from. */
 bool results_folder_has_begun(const char *folder);
 /* The same, with an error that says what the folder is instead. */
 bool results_folder_check_begun(const char *folder, struct arena *arena, struct error *error);

@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "results/json.h"
 
-enum { LARGEST_COPY_BYTES = 16 << 20 };
+enum { MAX_COPY_BYTES = 16 << 20 };
 
 static size_t shorten_root(const char *experiment, size_t length, const char *path) {
     while (length > 1 && (strncmp(path, experiment, length) != 0 || experiment[length - 1] != '/'))
@@ -16,7 +16,8 @@ static size_t shorten_root(const char *experiment, size_t length, const char *pa
     return length;
 }
 
-/* The length of that folder's path, with its last slash. No ".." in a file's path may leave it. */
+/* The length, with its last slash, of the deepest folder that holds the experiment and all files.
+ * No ".." in a file's path leaves that folder. */
 static size_t common_root(struct arena *arena, const char *experiment, string_list files) {
     size_t length = (size_t)(path_name(experiment) - experiment);
     EACH(file, files) {
@@ -34,10 +35,6 @@ static const char *hash_text(struct arena *arena, uint64_t hash) {
     return arena_format(arena, "xxh3:%016" PRIx64, hash);
 }
 
-static const char *hash_of(struct arena *arena, struct file_view contents) {
-    return hash_text(arena, hash_bytes(0, contents.bytes, contents.size));
-}
-
 /* inputs/ has folders where the user has links, so a file's place follows from its path's text. */
 static const char *name_of(struct arena *arena, const char *file, size_t root) {
     return arena_format(arena, "inputs/%s", path_normalize(arena, file) + root);
@@ -48,7 +45,7 @@ static bool store(struct arena *arena, const char *original, struct file_view co
                   const char *path, struct error *error) {
     if (!folder_create(path_folder(arena, path), error))
         return false;
-    if (contents.size <= LARGEST_COPY_BYTES)
+    if (contents.size <= MAX_COPY_BYTES)
         return file_write(path, contents.bytes, contents.size, error);
     const char *target = path_resolve(arena, original);
     (void)!(target && symlink(target, path));
@@ -59,7 +56,8 @@ static bool keep(struct run_json *run, const char *folder, const char *file, siz
                  struct file_view contents, struct error *error) {
     struct arena arena = {0};
     json_t *sources = json_object_get(run->root, "sources");
-    const char *name = name_of(&arena, file, root), *hash = hash_of(&arena, contents),
+    const char *name = name_of(&arena, file, root),
+               *hash = hash_text(&arena, hash_bytes(0, contents.bytes, contents.size)),
                *known = json_get_text(sources, name);
     bool ok = !known || string_equal(known, hash);
     if (!ok) {
@@ -149,9 +147,10 @@ bool inputs_folder_add(struct run_json *run, const struct experiment *experiment
     return ok;
 }
 
-static bool add_dependency(struct arena *arena, struct run_json *run,
-                           const struct experiment *experiment, const char *folder,
-                           const char *path, const char *hash, struct error *error) {
+bool inputs_folder_add_dependency(struct run_json *run, const struct experiment *experiment,
+                                  const char *folder, const char *path, uint64_t contents_hash,
+                                  struct arena *arena, struct error *error) {
+    const char *hash = hash_text(arena, contents_hash);
     json_t *dependencies = json_object_get(run->root, "dependencies");
     const char *file = path_join(arena, experiment->folder, path), *name = path;
     size_t root = *path == '/' ? 0 : root_around(arena, run, experiment, file);
@@ -167,15 +166,6 @@ static bool add_dependency(struct arena *arena, struct run_json *run,
         json_put_text(dependencies, name, hash);
     run->has_changes |= !known;
     return !known || string_equal(known, hash) || has_changed(file, error);
-}
-
-bool inputs_folder_add_dependency(struct run_json *run, const struct experiment *experiment,
-                                  const char *folder, const char *path, uint64_t hash,
-                                  struct error *error) {
-    struct arena arena = {0};
-    bool ok = add_dependency(&arena, run, experiment, folder, path, hash_text(&arena, hash), error);
-    arena_release(&arena);
-    return ok;
 }
 
 bool inputs_folder_check(const struct run_json *run, const char *folder, struct error *error) {
@@ -223,7 +213,7 @@ bool inputs_folder_check_files(const struct run_json *run, string_list files, st
     return ok;
 }
 
-/* The way from the experiment's folder to a file of inputs/. */
+/* The path from the experiment's folder to a file of inputs/. */
 static const char *path_to(struct arena *arena, const char *experiment, const char *name) {
     size_t shared = shorten_root(experiment, (size_t)(path_name(experiment) - experiment), name);
     const char *path = name + shared;

@@ -15,8 +15,8 @@ bool inputs_folder_add(struct run_json *run, const struct experiment *experiment
 /* Notes a file that a compiler read, and copies it if inputs/ needs it. `path` starts from the
  * experiment's folder. Fails if the run has used other contents under that path. */
 bool inputs_folder_add_dependency(struct run_json *run, const struct experiment *experiment,
-                                  const char *folder, const char *path, uint64_t hash,
-                                  struct error *error);
+                                  const char *folder, const char *path, uint64_t contents_hash,
+                                  struct arena *arena, struct error *error);
 /* Copies inputs/ from one results folder to another. */
 bool inputs_folder_copy(const struct run_json *run, const char *from, const char *to,
                         struct error *error);

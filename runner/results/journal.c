@@ -113,8 +113,10 @@ static const struct coordinates *get_coordinates(const json_t *record, struct ar
     struct coordinates *coordinates = arena_new(arena, 1, sizeof *coordinates);
     coordinates->round = (unsigned)json_integer_value(json_object_get(stored, "round"));
     coordinates->space = (size_t)json_integer_value(json_object_get(stored, "space"));
+    const json_t *positions = json_object_get(stored, "positions");
     size_t index;
-    json_array_foreach(json_object_get(stored, "positions"), index, position)
+    LIST_EXPECT(arena, coordinates->positions, json_array_size(positions));
+    json_array_foreach(positions, index, position)
         LIST_ADD(arena, coordinates->positions, (uint64_t)json_integer_value(position));
     return coordinates;
 }
@@ -150,7 +152,7 @@ static bool apply_case(const json_t *record, struct results *results, struct are
         .series = get_hash(record, "series"),
         .threads = json_get_number(record, "threads"),
         .least_us = json_get_number(record, "least_us"),
-        .coordinates = get_coordinates(record, arena),
+        .coordinates = get_coordinates(record, &results->arena),
         .has_doubles = json_is_true(json_object_get(record, "doubles")),
     };
     for (enum shard_role role = SHARD_ROLE_COMMON; role < SHARD_ROLE_COUNT; role++)
@@ -262,16 +264,7 @@ static bool add_readings(struct journal *journal, json_t *record, string_list na
     return append_and_flush(journal, record, error);
 }
 
-static void take_notes(const json_t *record, struct results *results, struct arena *arena) {
-    string_list notes = json_to_strings(arena, json_object_get(record, "notes"));
-    EACH(note, notes)
-        results_add_note(results, *note);
-}
-
-/* Also takes the record's notes. */
-static const double *get_readings(const json_t *record, string_list names, struct results *results,
-                                  struct arena *arena) {
-    take_notes(record, results, arena);
+static const double *get_readings(const json_t *record, string_list names, struct arena *arena) {
     double *readings = arena_new(arena, names.count, sizeof *readings);
     for (size_t i = 0; i < names.count; i++)
         readings[i] = json_get_number(json_object_get(record, "values"), names.items[i]);
@@ -373,23 +366,23 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
     struct row *row = results_find(results, record_row(record));
     if (row && string_equal(kind, "measurement"))
         return apply_measurement(record, results, row, arena, error);
-    if (row && string_equal(kind, "sanitized")) {
-        take_notes(record, results, arena);
-        return row->is_sanitized = true;
-    }
-    if (row && string_equal(kind, "pick"))
+    if (row && string_equal(kind, "sanitized"))
+        row->is_sanitized = true;
+    else if (row && string_equal(kind, "pick"))
         row->is_selected = true;
     else if (row && string_equal(kind, "finalist"))
         row->is_finalist = true;
     else if (row && string_equal(kind, "observation"))
-        results_add_readings(results, row, get_readings(record, results->observed, results, arena));
+        row->readings = get_readings(record, results->observed, &results->arena);
     else if (row && string_equal(kind, "ceilings"))
-        results_add_ceilings(results, row,
-                             get_readings(record, STRINGS(ceiling_names), results, arena));
+        results_add_ceilings(results, row, get_readings(record, STRINGS(ceiling_names), arena));
     else if (row && string_equal(kind, "disagreement"))
         row->node_ratio = fmax(json_get_number(record, "ratio"), 1);
     else
         return error_set(error, "the record is of an unknown kind, or about an unknown case");
+    string_list notes = json_to_strings(arena, json_object_get(record, "notes"));
+    EACH(note, notes)
+        results_add_note(results, *note);
     return true;
 }
 
@@ -406,17 +399,6 @@ struct journal_reader {
     off_t whole_bytes; /* up to the end of the last whole line */
 };
 
-static bool read_line(struct journal_reader *reader, const char *line, size_t length,
-                      struct error *error) {
-    json_error_t problem;
-    json_t *record = json_loadb(line, length, 0, &problem);
-    bool ok = record ? reader->visit(record, reader->context, error)
-                     : error_set(error, "%s", problem.text);
-    json_decref(record);
-    reader->whole_bytes += (off_t)length;
-    return ok;
-}
-
 static bool read_lines(struct journal_reader *reader, const char *path, struct error *error) {
     FILE *stream = fopen(path, "re");
     if (!stream)
@@ -426,9 +408,14 @@ static bool read_lines(struct journal_reader *reader, const char *path, struct e
     bool ok = true;
     for (ssize_t length;
          ok && (length = getline(&line, &capacity, stream)) > 0 && line[length - 1] == '\n';) {
+        json_error_t problem;
+        json_t *record = json_loadb(line, (size_t)length, 0, &problem);
         number++;
-        ok = read_line(reader, line, (size_t)length, error) ||
-             error_set(error, "%s, line %zu: %s", path, number, error->message);
+        ok = (record && reader->visit(record, reader->context, error)) ||
+             error_set(error, "%s, line %zu: %s", path, number,
+                       record ? error->message : problem.text);
+        json_decref(record);
+        reader->whole_bytes += length;
     }
     ok = ok && (!ferror(stream) || error_errno(error, "cannot read %s", path));
     free(line);
@@ -445,8 +432,8 @@ bool journal_read(const char *path, struct results *results, struct error *error
     return true;
 }
 
-/* This kind of lock reaches across NFS, and outlasts our other readers of the file. A file system
- * that has no locks is no reason to refuse. */
+/* An open-file lock works across NFS, and is kept when this process closes another descriptor of
+ * the file. A file system without locks is accepted. */
 bool journal_lock(struct journal *journal, const char *path, struct error *error) {
     *journal = (struct journal){.stream = fopen(path, "ae")};
     if (!journal->stream)

@@ -13,14 +13,14 @@ struct journal {
     const char *path;
     struct results *results;
     struct hash_index note_subjects;
-    bool is_taken; /* by another process, which is why it could not be opened */
+    bool is_taken; /* another process holds the lock */
 };
 
 /* Opens or creates the file as its only writer. What it holds fills the empty `results`, and a torn
  * last line is cut off. Release the journal even if this fails. */
 bool journal_init(struct journal *journal, const char *path, struct results *results,
                   struct error *error);
-/* Only keeps other writers out, until it is released. */
+/* Locks the file against other writers without reading it, until journal_release. */
 bool journal_lock(struct journal *journal, const char *path, struct error *error);
 /* Empties the file and the results. */
 bool journal_clear(struct journal *journal, struct error *error);
@@ -46,14 +46,14 @@ bool journal_add_sanitized(struct journal *journal, uint64_t id, string_list not
 /* The case's measurements from here on are confirmations. */
 bool journal_add_selection(struct journal *journal, uint64_t id, struct error *error);
 
-/* A search comes between the plan and its cases. It, finalists and notes wait for journal_flush. */
+/* A search's record comes between the plan and its cases. These three wait for journal_flush. */
 bool journal_add_search(struct journal *journal, struct search_summary search, struct error *error);
 bool journal_add_finalist(struct journal *journal, uint64_t id, struct error *error);
 bool journal_add_note(struct journal *journal, const char *note, struct error *error);
 /* Adds the note unless the run has it, or this process has added one on the same `subject`. */
 bool journal_add_note_once(struct journal *journal, uint64_t subject, const char *note,
                            struct error *error);
-/* More time that the search has taken. */
+/* Adds to the time that the search has taken. */
 bool journal_add_spent(struct journal *journal, double spent_s, struct error *error);
 
 /* Fills the empty `results`, and derives them. A torn last line is dropped. */
@@ -66,6 +66,6 @@ bool journal_add_disagreement(struct journal *journal, uint64_t id, double ratio
                               struct error *error);
 /* Says whether to copy a record about the row `*id`, and sets the id that the copy gets. */
 typedef bool record_filter(void *context, uint64_t *id, bool is_failure);
-/* Copies records from the journal at `path`, but for those that list its cases. */
+/* Copies records from the journal at `path`, except those that list its cases. */
 bool journal_copy(struct journal *journal, const char *path, record_filter *keeps, void *context,
                   struct error *error);

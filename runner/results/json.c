@@ -57,6 +57,13 @@ struct value json_to_value(const json_t *json) {
     return value;
 }
 
+bool json_append_once(json_t *array, json_t *item) {
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_equal(json_array_get(array, i), item))
+            return false;
+    return json_array_append(array, item) == 0;
+}
+
 void json_put_number(json_t *object, const char *key, double number) {
     if (isfinite(number))
         json_object_set_new(object, key, json_from_value(value_number(number)));

@@ -1,4 +1,4 @@
-/* Between jansson's values and ours. */
+/* Converts between jansson's values and ksweep's. */
 #pragma once
 
 #include <jansson.h>
@@ -12,6 +12,8 @@ string_list json_to_strings(struct arena *arena, const json_t *array); /* borrow
 json_t *json_from_value(struct value value);
 struct value json_to_value(const json_t *json); /* borrows a word */
 
+/* Appends a reference to `item`, unless the array has an equal one. Returns whether it did. */
+bool json_append_once(json_t *array, json_t *item);
 /* Leaves the key out for NaN, and for NULL or "". */
 void json_put_number(json_t *object, const char *key, double number);
 void json_put_text(json_t *object, const char *key, const char *text);

@@ -136,7 +136,8 @@ bool merge_init(struct merge *merge, string_list folders, struct error *error) {
     return true;
 }
 
-static const double SAME = 1.01; /* as for `best` and `compare` */
+static const double SAME =
+    1.01; /* times within this ratio count as equal, as in `best` and `compare` */
 
 /* One backend's device. Nodes of different models get rows of their own, as in --device all. */
 struct merged_device {
@@ -145,7 +146,7 @@ struct merged_device {
     double node_ratio;
 };
 
-/* What the shards read for one row. */
+/* The extremes of the times that the shards measured for one row. */
 struct shard_times {
     double least, greatest, least_high, greatest_low;
     unsigned fastest_shard, slowest_shard;
@@ -162,20 +163,20 @@ struct journal_merge {
     bool has_unfinished_part;
 };
 
-static struct merged_device *device_of(struct journal_merge *joining, const struct row *row) {
+static struct merged_device *device_of(struct journal_merge *merger, const struct row *row) {
     struct merged_device new = {value_hash(0, row->summary.parameters[PARAMETER_BACKEND]),
                                 .device = value_hash(0, row->summary.parameters[PARAMETER_DEVICE])};
-    EACH(device, joining->devices) {
+    EACH(device, merger->devices) {
         if (device->backend == new.backend && device->device == new.device)
             return device;
         new.device_set += device->backend == new.backend;
     }
-    LIST_ADD(&joining->merge->arena, joining->devices, new);
-    return &joining->devices.items[joining->devices.count - 1];
+    LIST_ADD(&merger->merge->arena, merger->devices, new);
+    return &merger->devices.items[merger->devices.count - 1];
 }
 
-static uint64_t merged_id(struct journal_merge *joining, const struct row *row) {
-    return row_id(row_case(row->summary.id), device_of(joining, row)->device_set);
+static uint64_t merged_id(struct journal_merge *merger, const struct row *row) {
+    return row_id(row_case(row->summary.id), device_of(merger, row)->device_set);
 }
 
 static void add_reading(struct shard_times *readings, struct estimate time, unsigned shard) {
@@ -187,71 +188,70 @@ static void add_reading(struct shard_times *readings, struct estimate time, unsi
     readings->greatest_low = fmax(readings->greatest_low, time.low);
 }
 
-static bool add_row(struct journal_merge *joining, const struct row *row, struct error *error) {
-    struct arena *arena = &joining->merge->arena;
-    const struct results *merged = joining->journal->results;
+static bool add_row(struct journal_merge *merger, const struct row *row, struct error *error) {
+    struct arena *arena = &merger->merge->arena;
+    const struct results *merged = merger->journal->results;
     struct case_summary summary = row->summary;
-    summary.id = merged_id(joining, row);
+    summary.id = merged_id(merger, row);
     summary.shard_role = SHARD_ROLE_OWN;
     if (!results_find(merged, summary.id)) {
-        if (!journal_add_case(joining->journal, &summary, error))
+        if (!journal_add_case(merger->journal, &summary, error))
             return false;
-        LIST_ADD(arena, joining->readings, (struct shard_times){INFINITY, .least_high = INFINITY});
+        LIST_ADD(arena, merger->readings, (struct shard_times){INFINITY, .least_high = INFINITY});
     }
-    add_reading(&joining->readings.items[results_find(merged, summary.id) - merged->rows.items],
-                row->time, joining->part->shard.number);
+    add_reading(&merger->readings.items[results_find(merged, summary.id) - merged->rows.items],
+                row->time, merger->part->shard.number);
     if (!status_is_failure(row->status))
         return true;
-    const char *log = arena_format(arena, "%s/logs/%s.log", joining->part->folder,
-                                   row_name(row->summary.id).text);
+    const char *log =
+        arena_format(arena, "%s/logs/%s.log", merger->part->folder, row_name(row->summary.id).text);
     return !file_exists(log) || file_copy(log,
-                                          arena_format(arena, "%s/logs/%s.log", joining->folder,
+                                          arena_format(arena, "%s/logs/%s.log", merger->folder,
                                                        row_name(summary.id).text),
                                           error);
 }
 
 /* A case's times come from the shard that owns it, but a failure in any shard fails the case. */
 static bool keeps_record(void *context, uint64_t *id, bool is_failure) {
-    struct journal_merge *joining = context;
-    const struct row *row = results_find(&joining->results, *id);
+    struct journal_merge *merger = context;
+    const struct row *row = results_find(&merger->results, *id);
     if (!row || (row->summary.shard_role != SHARD_ROLE_OWN && !is_failure))
         return false;
-    *id = merged_id(joining, row);
+    *id = merged_id(merger, row);
     return true;
 }
 
-static bool add_journal(struct journal_merge *joining, struct error *error) {
-    struct merge *merge = joining->merge;
-    const struct results *results = &joining->results, *merged = joining->journal->results;
-    const char *path = path_join(&merge->arena, joining->part->folder, JOURNAL_NAME);
-    if (!journal_read(path, &joining->results, error) ||
+static bool add_journal(struct journal_merge *merger, struct error *error) {
+    struct merge *merge = merger->merge;
+    const struct results *results = &merger->results, *merged = merger->journal->results;
+    const char *path = path_join(&merge->arena, merger->part->folder, JOURNAL_NAME);
+    if (!journal_read(path, &merger->results, error) ||
         (!merged->parameters.count &&
-         !journal_add_plan(joining->journal, results->parameters, results->observed,
+         !journal_add_plan(merger->journal, results->parameters, results->observed,
                            results->precision, error)))
         return false;
     if (results->parameters.count != merged->parameters.count)
         return error_set(error, "%s has other columns than the shards before it", path);
     EACH(row, results->rows)
-        if (!add_row(joining, row, error))
+        if (!add_row(merger, row, error))
             return false;
     bool is_cut_short =
-        results_are_unfinished(results, joining->part->run.restarts, joining->part->run.sanitizing);
-    joining->has_unfinished_part |= is_cut_short;
+        results_are_unfinished(results, merger->part->run.restarts, merger->part->run.sanitizing);
+    merger->has_unfinished_part |= is_cut_short;
     if (is_cut_short)
-        LIST_ADD(
-            &merge->arena, merge->warnings,
-            arena_format(&merge->arena, "shard %u is unfinished", joining->part->shard.number));
-    return journal_copy(joining->journal, path, keeps_record, joining, error);
+        LIST_ADD(&merge->arena, merge->warnings,
+                 arena_format(&merge->arena, "shard %u is unfinished", merger->part->shard.number));
+    return journal_copy(merger->journal, path, keeps_record, merger, error);
 }
 
-static bool record_disagreements(struct journal_merge *joining, struct error *error) {
-    struct merge *merge = joining->merge;
-    const struct results *merged = joining->journal->results;
-    for (size_t i = 0; i < joining->readings.count; i++) {
-        const struct shard_times *readings = &joining->readings.items[i];
+static bool record_disagreements(struct journal_merge *merger, struct error *error) {
+    struct merge *merge = merger->merge;
+    const struct results *merged = merger->journal->results;
+    for (size_t i = 0; i < merger->readings.count; i++) {
+        const struct shard_times *readings = &merger->readings.items[i];
         if (!(readings->greatest_low > SAME * readings->least_high))
             continue;
-        struct merged_device *device = device_of(joining, &merged->rows.items[i]);
+        struct merged_device *device = device_of(merger, &merged->rows.items[i]);
         device->node_ratio = fmax(device->node_ratio, readings->greatest / readings->least);
         LIST_ADD(&merge->arena, merge->warnings,
                  arena_format(&merge->arena,
@@ -261,26 +261,27 @@ static bool record_disagreements(struct journal_merge *joining, struct error *er
                               units_time(readings->greatest).text, readings->slowest_shard));
     }
     EACH(row, merged->rows) {
-        double ratio = device_of(joining, row)->node_ratio;
-        if (ratio && !journal_add_disagreement(joining->journal, row->summary.id, ratio, error))
+        double ratio = device_of(merger, row)->node_ratio;
+        if (ratio && !journal_add_disagreement(merger->journal, row->summary.id, ratio, error))
             return false;
     }
     return true;
 }
 
-/* Nodes that disagree widen the intervals, and a failure in one shard removes a case of another. */
-static bool note_unsanitized(struct journal_merge *joining, struct error *error) {
+/* A merge can make more cases best: intervals widen if nodes disagree, and a failure in one shard
+ * removes a case of another. Such cases get a note that no sanitizer ran. */
+static bool note_unsanitized(struct journal_merge *merger, struct error *error) {
     static const char *const notes[] = {
         "Some cases are best only since the merge, and did not run under a sanitizer."};
-    struct results *merged = joining->journal->results;
-    enum sanitizing sanitizing = joining->part->run.sanitizing;
-    if (sanitizing == SANITIZE_NONE || joining->has_unfinished_part)
+    struct results *merged = merger->journal->results;
+    enum sanitizing sanitizing = merger->part->run.sanitizing;
+    if (sanitizing == SANITIZE_NONE || merger->has_unfinished_part)
         return true;
     results_derive(merged);
     index_list rows = results_to_sanitize(merged, sanitizing);
     bool ok = true;
     EACH(row, rows)
-        ok = ok && journal_add_sanitized(joining->journal, merged->rows.items[*row].summary.id,
+        ok = ok && journal_add_sanitized(merger->journal, merged->rows.items[*row].summary.id,
                                          STRINGS(notes), error);
     free(rows.items);
     return ok;
@@ -288,28 +289,18 @@ static bool note_unsanitized(struct journal_merge *joining, struct error *error)
 
 static bool merge_journals(struct merge *merge, const char *folder, struct journal *journal,
                            struct error *error) {
-    struct journal_merge joining = {merge, folder, .journal = journal};
+    struct journal_merge merger = {merge, folder, .journal = journal};
     bool ok = true;
     EACH(part, merge->parts) {
-        joining.part = part;
-        ok = ok && add_journal(&joining, error);
-        results_release(&joining.results);
+        merger.part = part;
+        ok = ok && add_journal(&merger, error);
+        results_release(&merger.results);
     }
-    return ok && record_disagreements(&joining, error) && note_unsanitized(&joining, error) &&
+    return ok && record_disagreements(&merger, error) && note_unsanitized(&merger, error) &&
            journal_flush(journal, error);
 }
 
-static void add_new_items(json_t *list, const json_t *more) {
-    for (size_t i = 0; i < json_array_size(more); i++) {
-        bool is_new = true;
-        for (size_t j = 0; j < json_array_size(list); j++)
-            is_new = is_new && !json_equal(json_array_get(list, j), json_array_get(more, i));
-        if (is_new)
-            json_array_append(list, json_array_get(more, i));
-    }
-}
-
-/* The first shard's, without its number, and with where each of them ran. */
+/* The merged run.json: the first shard's, without its number, and with where each shard ran. */
 static struct run_json describe_whole(const struct merge *merge, string_list command) {
     static const char *const maps[] = {"sources", "tools", "dependencies"};
     json_t *root = json_deep_copy(merge->parts.items[0].run.root), *shards = json_array();
@@ -317,7 +308,9 @@ static struct run_json describe_whole(const struct merge *merge, string_list com
     json_object_del(root, "resumed");
     json_object_set_new(root, "command", json_from_strings(command));
     EACH(part, merge->parts) {
-        add_new_items(json_object_get(root, "compilers"), member(part, "compilers"));
+        for (size_t i = 0; i < json_array_size(member(part, "compilers")); i++)
+            json_append_once(json_object_get(root, "compilers"),
+                             json_array_get(member(part, "compilers"), i));
         for (size_t i = 0; i < COUNT_OF(maps); i++)
             json_object_update_missing(json_object_get(root, maps[i]), member(part, maps[i]));
         json_array_append_new(

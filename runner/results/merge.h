@@ -20,7 +20,7 @@ struct merge {
 
 /* Fails unless the folders are different shards of one experiment. Some may be missing. */
 bool merge_init(struct merge *merge, string_list folders, struct error *error);
-/* Writes an empty journal's records, and all else of its folder but the report. */
+/* Fills the empty journal, and writes the rest of its folder except the report. */
 bool merge_write(struct merge *merge, string_list command, const char *folder,
                  struct journal *journal, struct error *error);
 void merge_release(struct merge *merge);

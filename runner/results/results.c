@@ -7,7 +7,7 @@
 
 static const struct ceiling unknown_ceiling = {NAN, NAN, NAN, 0};
 
-/* Most words repeat in thousands of rows. */
+/* Stores each string once, since most repeat in thousands of rows. */
 static const char *intern(struct results *results, const char *word) {
     if (!word)
         return NULL;
@@ -33,16 +33,6 @@ void results_define(struct results *results, parameter_columns parameters, strin
     }
 }
 
-static const struct coordinates *coordinates_copy(struct arena *arena,
-                                                  const struct coordinates *coordinates) {
-    struct coordinates *copy = arena_new(arena, 1, sizeof *copy);
-    *copy = (struct coordinates){coordinates->round, .space = coordinates->space};
-    LIST_EXPECT(arena, copy->positions, coordinates->positions.count);
-    EACH(position, coordinates->positions)
-        LIST_ADD(arena, copy->positions, *position);
-    return copy;
-}
-
 bool results_add_case(struct results *results, const struct case_summary *summary) {
     if (hash_index_add(&results->row_index, summary->id, results->rows.count) < results->rows.count)
         return false;
@@ -56,8 +46,6 @@ bool results_add_case(struct results *results, const struct case_summary *summar
         row.summary.parameters[i] =
             value.kind == VALUE_WORD ? value_word(intern(results, value.word)) : value;
     }
-    row.summary.coordinates =
-        summary->coordinates ? coordinates_copy(&results->arena, summary->coordinates) : NULL;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         row.metrics[metric] = NAN;
     LIST_ADD(NULL, results->rows, row);
@@ -116,10 +104,10 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
     struct restart added = restart_from(&results->arena, measurement);
     added.number = restart;
     added.stage = (uint8_t)row_stage(row);
-    /* One at a time: there are few, in very many rows. */
+    /* The array grows by one: a row has few restarts, and there are very many rows. */
     row->restarts.items = memory_resize(row->restarts.items, row->restarts.count + 1, sizeof added);
     row->restarts.items[row->restarts.count++] = added;
-    /* Steps' times are of the restarts that give the case's own. */
+    /* A step's times come from the same restarts as its case's time. */
     if (row->summary.coordinates && row_restarts_in_stage(row) == 1)
         EACH(step, row->steps)
             step->times_us.count = 0;
@@ -127,16 +115,11 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
         add_steps(results, row, measurement);
 }
 
-void results_add_readings(struct results *results, struct row *row, const double *readings) {
-    size_t size = results->observed.count * sizeof *readings;
-    row->readings = memcpy(arena_new(&results->arena, size, 1), readings, size);
-}
-
 static uint64_t ceiling_key(const struct results *results, const struct row *row) {
     return results_group(results, row, 0, "threads");
 }
 
-/* Of several measurements, such as those of a run's shards, the highest stands. */
+/* If ceilings are measured several times, as by shards, the highest rate counts. */
 void results_add_ceilings(struct results *results, const struct row *row, const double *rates) {
     size_t position =
         hash_index_add(&results->ceiling_index, ceiling_key(results, row), results->ceilings.count);

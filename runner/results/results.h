@@ -13,7 +13,7 @@ enum { RESULTS_FORMAT_VERSION = 1 };
 enum stage {
     STAGE_SCREENING,    /* to choose finalists */
     STAGE_MEASURING,    /* in full */
-    STAGE_CONFIRMATION, /* afresh, after the case was picked from among many */
+    STAGE_CONFIRMATION, /* again, after the case was selected from among many */
 };
 
 /* A case's samples from one process. */
@@ -51,24 +51,21 @@ struct row {
     LIST(struct restart) restarts;
     LIST(struct step_result) steps; /* empty for a plain kernel */
     double metrics[METRIC_COUNT];
-    const double
-        *readings;     /* of what the run observes, NaN where unknown; NULL until they are taken */
-    bool is_postponed; /* to a later run, by the machine's trouble; not in the journal */
-    bool is_sanitized; /* with no finding; a note tells of any tool that could not check it */
+    const double *readings; /* one for each of `observed`; NULL until they are taken */
+    bool is_postponed; /* left for `resume`, after a problem of the machine; not in the journal */
+    bool is_sanitized; /* with no finding; a note names any tool that could not check it */
     bool is_finalist;  /* of a search */
-    bool is_selected;  /* from among many, so it is measured afresh */
-    double
-        node_ratio; /* in a merged run whose nodes disagree, the slowest over the fastest; else 0 */
+    bool is_selected;  /* chosen from among many, so it is measured again */
+    double node_ratio; /* if merged nodes disagree, the slowest divided by the fastest; else 0 */
 
     /* Set by results_derive. Times are in microseconds, and NaN unless the status has times. */
     struct estimate time, confirmed_time;
     double min_us;
-    /* The time that it competed with. A confirmation changes that only by showing a search's
-     * winner to be slower than another finalist. */
+    /* The time that ranks the row. A confirmation changes it only by showing that a search's winner
+     * is slower than another finalist. */
     double rank_us;
     unsigned restart_count, confirmation_count, sample_count;
-    uint64_t comparison_group;     /* equal for the same problem, backend, device, cache mode and
-                                      `timer` key */
+    uint64_t comparison_group;     /* a hash of the problem, backend, device, `cache` and `timer` */
     const struct ceiling *ceiling; /* never NULL; the same for rows that share one */
     bool is_best;
     unsigned warnings;
@@ -98,37 +95,37 @@ struct results {
     struct hash_index ceiling_index;
     LIST(struct row) rows;
     struct hash_index row_index;
-    string_list words; /* that the rows' settings point to */
+    string_list words; /* the strings that the rows point to */
     struct hash_index word_index;
 };
 
-/* These copy what they are given. Only the journal calls them, so that it stays the only truth. */
+/* Only the journal calls these, so it records every change. They copy what they are given, except a
+ * case's coordinates, which must be in the results' arena. */
 void results_define(struct results *results, parameter_columns parameters, string_list observed,
                     double precision);
 bool results_add_case(struct results *results, const struct case_summary *summary); /* if new */
 void results_add_measurement(struct results *results, struct row *row, unsigned restart,
                              const struct measurement *measurement);
 
-void results_add_readings(struct results *results, struct row *row, const double *readings);
-/* For all rows on the device of this one. There is a rate for each enum ceiling_kind. */
+/* Adds ceilings for all rows on this row's device. There is a rate for each enum ceiling_kind. */
 void results_add_ceilings(struct results *results, const struct row *row, const double *rates);
 void results_add_note(struct results *results, const char *note); /* if new */
 
-/* NULL if nobody has tried to measure it. */
+/* The row's ceiling, or NULL if none has been measured. */
 const struct ceiling *results_ceiling(const struct results *results, const struct row *row);
 struct row *results_find(const struct results *results, uint64_t id); /* or NULL */
-/* The row's value of a setting; none if there is no such setting. */
+/* The row's value of a parameter; VALUE_NONE if there is no such parameter. */
 struct value results_parameter(const struct results *results, const struct row *row,
                                const char *name);
 
-/* Equal for rows of one backend and device that agree on a setting. It goes on from `before`. */
+/* A hash of the row's backend, its device and the parameter `name`, continued from `before`. */
 uint64_t results_group(const struct results *results, const struct row *row, uint64_t before,
                        const char *name);
 
-/* Of its next restart, and how many it has had in that stage. */
+/* The stage of the row's next restart, and how many restarts it has had in that stage. */
 enum stage row_stage(const struct row *row);
 unsigned row_restarts_in_stage(const struct row *row);
-/* Whether its time, if any, is only that of a search's screening. */
+/* Whether the row has at most a search's screening time. */
 bool row_is_screened(const struct row *row);
 /* Whether some restart was timed on unseen inputs. */
 bool row_remembers_inputs(const struct row *row);
@@ -145,5 +142,5 @@ struct case_name {
 };
 
 struct case_name case_name(uint64_t id);
-/* For its files: the case's name, and "-1", "-2" and so on for devices after the first. */
+/* The name for a row's files: the case's name, with "-1", "-2" and so on for later devices. */
 struct case_name row_name(uint64_t id);

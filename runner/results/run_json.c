@@ -25,7 +25,7 @@ const char *run_options_difference(const struct run_options *a, const struct run
                                                    : NULL;
 }
 
-/* One call gives both: "# branch.oid HASH" among the headers, and a line for each changed file. */
+/* `git status` prints "# branch.oid HASH" among its headers, and a line for each changed file. */
 static json_t *describe_git(struct arena *arena, const char *folder) {
     static const char *const command[] = {
         "git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "-uno"};
@@ -52,7 +52,7 @@ static json_t *describe_host(struct arena *arena) {
                      "cpu", json_from_text(host_cpu_name(arena)), "cores", (int)host_core_count());
 }
 
-static json_t *describe_protocol(const struct measure_options *measuring) {
+static json_t *describe_measuring(const struct measure_options *measuring) {
     json_t *json = json_object();
     json_put_number(json, "repetitions", measuring->repetitions);
     json_put_number(json, "restarts", measuring->restarts);
@@ -125,7 +125,7 @@ struct run_json run_json_new(const struct experiment *experiment, string_list co
                                   json_from_strings(options->settings)));
     json_object_set_new(root, "selection", describe_selection(options));
     json_object_set_new(root, "seed", json_integer((json_int_t)experiment->measuring.seed));
-    json_object_set_new(root, "protocol", describe_protocol(&experiment->measuring));
+    json_object_set_new(root, "protocol", describe_measuring(&experiment->measuring));
     json_object_set_new(root, "host", describe_host(&run.arena));
     json_object_update_new(root, json_pack("{s[],s[],s{}}", "devices", "compilers", "tools"));
     json_object_set_new(root, "git", describe_git(&run.arena, experiment->folder));
@@ -191,16 +191,9 @@ void run_json_add_device(struct run_json *run, const struct device_info *device)
 
 void run_json_add_compiler(struct run_json *run, const char *backend, const char *compiler,
                            string_list flags) {
-    json_t *compilers = json_object_get(run->root, "compilers"), *known;
     json_t *json = json_pack("{ss,so,so}", "backend", backend, "compiler", json_from_text(compiler),
                              "flags", json_from_strings(flags));
-    size_t index;
-    bool is_new = true;
-    json_array_foreach(compilers, index, known)
-        is_new = is_new && !json_equal(known, json);
-    if (is_new)
-        json_array_append(compilers, json);
-    run->has_changes |= is_new;
+    run->has_changes |= json_append_once(json_object_get(run->root, "compilers"), json);
     json_decref(json);
 }
 
@@ -293,15 +286,6 @@ static const char *plain(struct arena *arena, const json_t *json) {
     return text_finish(&text, arena);
 }
 
-static void add_line(struct arena *arena, provenance_lines *lines, const char *name,
-                     const char *value) {
-    static const char *const incidental[] = {"command", "started", "experiment path"};
-    if (*value)
-        LIST_ADD(
-            arena, *lines,
-            (struct provenance_line){name, value, strings_find(STRINGS(incidental), name) >= 0});
-}
-
 /* Devices and compilers are named by backend rather than by position, so that runs line up. */
 static const char *item_name(struct arena *arena, const json_t *list, size_t index) {
     const char *backend = json_get_text(json_array_get(list, index), "backend");
@@ -314,6 +298,7 @@ static const char *item_name(struct arena *arena, const json_t *list, size_t ind
 
 static void flatten(struct arena *arena, provenance_lines *lines, const char *name, json_t *json,
                     bool is_item) {
+    static const char *const incidental[] = {"command", "started", "experiment path"};
     const char *key;
     json_t *member;
     if (json_is_object(json)) {
@@ -326,7 +311,10 @@ static void flatten(struct arena *arena, provenance_lines *lines, const char *na
             flatten(arena, lines, arena_format(arena, "%s %s", name, item_name(arena, json, i)),
                     json_array_get(json, i), true);
     } else {
-        add_line(arena, lines, name, plain(arena, json));
+        struct provenance_line line = {name, plain(arena, json),
+                                       strings_find(STRINGS(incidental), name) >= 0};
+        if (*line.value)
+            LIST_ADD(arena, *lines, line);
     }
 }
 

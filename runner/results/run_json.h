@@ -8,7 +8,7 @@
 struct run_options {
     string_list settings; /* of --set, and of the flags that are short for one */
     const char *only, *backend, *device, *shard;
-    bool is_stored; /* they were read from a results folder, whose inputs may be in an old form */
+    bool is_stored; /* read from a results folder, whose inputs may be in an old form */
 };
 
 /* The flag that gives two runs different cases or measuring options, or NULL. */
@@ -40,9 +40,9 @@ struct run_json {
 /* For a run that starts now. `command` is the whole command line. */
 struct run_json run_json_new(const struct experiment *experiment, string_list command,
                              const struct run_options *options);
-/* One that only collects devices, compilers or input files. */
+/* A run.json that is never written, and only collects devices, compilers or input files. */
 struct run_json run_json_empty(void);
-/* Release it even if this fails. */
+/* Release `run` even if this fails. */
 bool run_json_read(struct run_json *run, const char *folder, struct error *error);
 bool run_json_write(struct run_json *run, const char *folder, struct error *error);
 bool run_json_write_changes(struct run_json *run, const char *folder, struct error *error);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { COMMONS_A_BACKEND = 3 };
+enum { COMMONS_PER_BACKEND = 3 };
 
 bool shard_parse(const char *text, struct shard *shard, struct error *error) {
     *shard = (struct shard){0};
@@ -26,7 +26,7 @@ static struct shard_common common_of(const struct case_summary *summary) {
                                  hash_number(1, row_case(summary->id))};
 }
 
-/* Keeps the lowest draws. */
+/* The common cases of a backend are those with the lowest hashes. */
 void shard_consider(struct shard *shard, const struct case_summary *summary, struct arena *arena) {
     struct shard_common candidate = common_of(summary), *highest = NULL;
     size_t count = 0;
@@ -38,7 +38,7 @@ void shard_consider(struct shard *shard, const struct case_summary *summary, str
         highest = !highest || common->draw > highest->draw ? common : highest;
         count++;
     }
-    if (count < COMMONS_A_BACKEND)
+    if (count < COMMONS_PER_BACKEND)
         LIST_ADD(arena, shard->commons, candidate);
     else if (candidate.draw < highest->draw)
         *highest = candidate;
@@ -54,7 +54,7 @@ enum shard_role shard_role_of(const struct shard *shard, const struct case_summa
 }
 
 struct results shard_view(const struct results *results, struct arena *arena) {
-    static const double AGES_US = 1e30;
+    static const double VERY_SLOW_US = 1e30;
     struct results view = *results;
     view.rows.items = arena_new(arena, results->rows.count, sizeof(struct row));
     for (size_t i = 0; i < results->rows.count; i++) {
@@ -63,8 +63,8 @@ struct results shard_view(const struct results *results, struct arena *arena) {
         if (row->summary.shard_role == SHARD_ROLE_OWN)
             continue;
         row->status = STATUS_OK;
-        row->rank_us = AGES_US;
-        row->time = (struct estimate){AGES_US, AGES_US, AGES_US};
+        row->rank_us = VERY_SLOW_US;
+        row->time = (struct estimate){VERY_SLOW_US, VERY_SLOW_US, VERY_SLOW_US};
     }
     return view;
 }

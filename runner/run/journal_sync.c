@@ -45,7 +45,7 @@ static bool sync_sweep(struct loaded_experiment *loaded, struct shard *shard,
                        struct journal *journal, struct error *error) {
     struct plan *plan = &loaded->plan;
     const struct results *results = journal->results;
-    bool has_all_cases = false; /* as it must, once any is measured */
+    bool has_all_cases = false; /* a journal lists every case before it measures one */
     EACH(row, results->rows)
         has_all_cases |= row->status != STATUS_PENDING;
     if (results->rows.count > plan->cases.count ||

@@ -1,10 +1,10 @@
-/* Brings a journal and a plan into step, so that the journal's rows are the plan's cases. */
+/* Makes a journal's rows match a plan's cases. */
 #pragma once
 
 #include "results/journal.h"
 #include "results/shard.h"
 #include "run/load.h"
 
-/* Adds what the journal lacks of an expanded plan, and checks what it has. */
+/* Adds the cases that the journal lacks. Fails if the journal has other cases than the plan. */
 bool journal_sync(struct loaded_experiment *loaded, struct shard *shard, struct journal *journal,
                   struct error *error);

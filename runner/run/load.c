@@ -42,15 +42,6 @@ bool load_experiment(struct loaded_experiment *loaded, const char *path,
     return errors_finish(&errors) || plan_find_more_errors(plan, error);
 }
 
-static void add_devices(struct plan *plan, const struct discovery *discovery,
-                        enum backend_id backend) {
-    if (discovery->chosen[backend])
-        plan_add_device(plan, discovery->chosen[backend]);
-    EACH(device, discovery->devices[backend])
-        if (discovery->chooses_all && device != discovery->chosen[backend])
-            plan_add_device(plan, device);
-}
-
 bool load_devices(struct loaded_experiment *loaded, enum device_need need, struct error *error) {
     const char *choice = loaded->options.device;
     bool wanted[BACKEND_COUNT];
@@ -58,18 +49,21 @@ bool load_devices(struct loaded_experiment *loaded, enum device_need need, struc
         wanted[backend] =
             (need == DEVICES_TO_LIST && !choice ? plan_reads_device
                                                 : plan_uses_backend)(&loaded->plan, backend);
-    loaded->discovery.uses_streams = loaded->plan.uses_streams;
-    if (!discovery_start(&loaded->discovery, wanted, error))
-        return false;
-    discovery_finish(&loaded->discovery);
-    if ((need == DEVICES_TO_RUN && !discovery_check(&loaded->discovery, error)) ||
-        (choice && !discovery_choose(&loaded->discovery, choice, error)))
+    struct discovery *discovery = &loaded->discovery;
+    discovery->uses_streams = loaded->plan.uses_streams;
+    if (!discovery_run(discovery, wanted, error) ||
+        (need == DEVICES_TO_RUN && !discovery_check(discovery, error)) ||
+        (choice && !discovery_choose(discovery, choice, error)))
         return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        add_devices(&loaded->plan, &loaded->discovery, backend);
-        if (wanted[backend] && !loaded->discovery.chosen[backend] && need != DEVICES_TO_COMPILE)
+        if (discovery->chosen[backend])
+            plan_add_device(&loaded->plan, discovery->chosen[backend]);
+        else if (wanted[backend] && need != DEVICES_TO_COMPILE)
             fprintf(stderr, "No %s device: %s\n", backends[backend]->name,
-                    loaded->discovery.unavailable_reasons[backend]);
+                    discovery->unavailable_reasons[backend]);
+        EACH(device, discovery->devices[backend])
+            if (discovery->chooses_all && device != discovery->chosen[backend])
+                plan_add_device(&loaded->plan, device);
     }
     return true;
 }
@@ -102,19 +96,15 @@ bool loaded_refuse_search(const struct loaded_experiment *loaded, struct error *
     return error_hint(error, "run it on one node, or sweep every case with --set search=none");
 }
 
-static void list_files(struct loaded_experiment *loaded) {
-    struct arena *arena = &loaded->arena;
-    loaded->files = files_take_new(loaded->plan.files, arena);
-    EACH(file, loaded->report_files)
-        strings_add_once(arena, &loaded->files, path_join(arena, loaded->experiment.folder, *file));
-}
-
 bool load_cases(struct loaded_experiment *loaded, struct error *error) {
     struct search *search = loaded_search(loaded);
     if (!(search ? search_init(search, &loaded->plan, error) && search_check(search, error)
                  : plan_expand(&loaded->plan, error)))
         return plan_find_more_errors(&loaded->plan, error);
-    list_files(loaded);
+    struct arena *arena = &loaded->arena;
+    loaded->files = files_take_new(loaded->plan.files, arena);
+    EACH(file, loaded->report_files)
+        strings_add_once(arena, &loaded->files, path_join(arena, loaded->experiment.folder, *file));
     if (search ? search->spaces.all.count : loaded->plan.cases.count)
         return true;
     error_set(error, "%s has no cases left", loaded->experiment.path);
@@ -132,7 +122,7 @@ bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *e
             plan_add_device(plan, stand_in(&loaded->arena, backend, NAME, 1));
     if (!plan_expand(plan, error))
         return plan_find_more_errors(plan, error);
-    /* A variant that the stand-ins' limits leave no case may have some on a real device. */
+    /* A variant with no case on the stand-in devices may have some on a real one. */
     EACH(target, plan->targets) {
         bool has_case = false;
         EACH(planned, plan->cases)

@@ -25,8 +25,8 @@ bool load_experiment(struct loaded_experiment *loaded, const char *path,
 
 enum device_need {
     DEVICES_TO_RUN,
-    DEVICES_TO_LIST,    /* only those whose limits the plan reads */
-    DEVICES_TO_COMPILE, /* without a message for a missing one */
+    DEVICES_TO_LIST,    /* probes only the backends whose limits the plan reads */
+    DEVICES_TO_COMPILE, /* prints no message for a missing device */
 };
 
 /* Probes the backends that the plan uses, and chooses their devices. */
@@ -39,7 +39,7 @@ struct search *loaded_search(struct loaded_experiment *loaded); /* NULL for a sw
 bool loaded_refuse_search(const struct loaded_experiment *loaded, struct error *error);
 /* Lists a sweep's cases. A search gets only its spaces. */
 bool load_cases(struct loaded_experiment *loaded, struct error *error);
-/* The same without the devices that will run it, to check the file and find what it reads. */
+/* Like load_cases, but with stand-in devices. It checks the file and finds the files it reads. */
 bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *error);
 void loaded_describe_devices(const struct loaded_experiment *loaded, struct run_json *run_json);
 void loaded_release(struct loaded_experiment *loaded);

@@ -9,8 +9,8 @@
 #include "run/journal_sync.h"
 #include "supervisor/consistency.h"
 #include "supervisor/scratch.h"
-#include "supervisor/search_step.h"
 #include "supervisor/signals.h"
+#include "supervisor/supervisor.h"
 
 struct run {
     struct arena arena;
@@ -31,28 +31,27 @@ static bool make_plan(struct run *run, const char *path, const struct run_option
            load_devices(&run->loaded, DEVICES_TO_RUN, error) && !signal_caught();
 }
 
-static bool record_picks(struct run *run, bool *has_new_picks, struct error *error) {
+static bool record_selections(struct run *run, bool *has_new, struct error *error) {
     struct results view = run->shard.count ? shard_view(&run->results, &run->arena) : run->results;
     index_list picks = analysis_rows_to_confirm(&run->loaded.experiment, &view, &run->arena);
-    *has_new_picks = false;
+    *has_new = false;
     EACH(pick, picks) {
         const struct row *row = &run->results.rows.items[*pick];
         if (row->is_selected || row->summary.shard_role != SHARD_ROLE_OWN)
             continue;
-        *has_new_picks = true;
+        *has_new = true;
         if (!journal_add_selection(&run->journal, row->summary.id, error))
             return false;
     }
     return true;
 }
 
-/* A selected case may fail when it is measured again. Another is then the fastest, so this repeats.
- */
+/* A selected case may fail when it is measured again. Another is then selected, so this loops. */
 static bool measure(struct run *run, struct error *error) {
     bool ok = true;
-    for (bool has_new_picks = true; ok && has_new_picks && !signal_caught();)
+    for (bool has_new = true; ok && has_new && !signal_caught();)
         ok = supervisor_run(&run->supervisor, error) &&
-             (signal_caught() || record_picks(run, &has_new_picks, error));
+             (signal_caught() || record_selections(run, &has_new, error));
     return ok;
 }
 
@@ -69,7 +68,7 @@ static enum run_ending supervise(struct run *run, struct run_limits limits, stru
     consistency_recall_timers(&run->supervisor);
     scratch_remove_linked(run->folder);
     bool ok = folder_create(path_join(&run->arena, run->folder, "logs"), error) &&
-              (run->supervisor.scratch = scratch_create_linked(&run->arena, run->folder, error)) &&
+              (run->supervisor.scratch = scratch_create(&run->arena, run->folder, error)) &&
               measure(run, error);
     scratch_remove_linked(run->folder); /* on a full disk this may make room for the report */
     struct error later;
@@ -90,7 +89,7 @@ static bool sync_journal(struct run *run, struct error *error) {
                               error);
 }
 
-/* In this order, `resume` can go on after any step: run.json exists only once inputs/ is whole. */
+/* `resume` can go on after any of these steps, since run.json exists only once inputs/ is whole. */
 static bool begin(struct run *run, string_list command, struct error *error) {
     const struct loaded_experiment *loaded = &run->loaded;
     run->run_json = run_json_new(&loaded->experiment, command, &loaded->options);
@@ -119,7 +118,7 @@ static enum run_ending start(struct run *run, const struct run_request *request,
                                                : RUN_NOT_STARTED;
 }
 
-/* A mistyped folder must not pass another run off as the one that is asked for. */
+/* Refuses to resume another run than the requested one, as after a typing error in --out. */
 static bool check_same_run(const struct run_json *stored, const struct run_request *request,
                            struct error *error) {
     return (string_equal(path_name(request->path), path_name(stored->path)) &&
@@ -141,13 +140,6 @@ static bool check_devices(struct run *run, struct error *error) {
     return error_hint(error, "their times cannot be mixed; resume it there, or run it anew here");
 }
 
-static bool check_original(struct run *run, const char *original, struct error *error) {
-    return inputs_folder_check_originals(&run->run_json, &run->loaded.experiment, run->loaded.files,
-                                         original, error) ||
-           error_hint(error, "choose another --out, or finish the old run with 'ksweep resume %s'",
-                      run->folder);
-}
-
 static bool reopen(struct run *run, const struct run_request *request, struct error *error) {
     struct run_json *run_json = &run->run_json;
     if (!run_json_read(run_json, run->folder, error) ||
@@ -158,9 +150,13 @@ static bool reopen(struct run *run, const struct run_request *request, struct er
     if (!inputs_folder_check(run_json, run->folder, error) ||
         !make_plan(run, path, &run_json->options, error) || !check_devices(run, error) ||
         !load_cases(&run->loaded, error) ||
-        !inputs_folder_check_files(run_json, run->loaded.files, error) ||
-        (request->path && !check_original(run, request->path, error)))
+        !inputs_folder_check_files(run_json, run->loaded.files, error))
         return false;
+    if (request->path && !inputs_folder_check_originals(run_json, &run->loaded.experiment,
+                                                        run->loaded.files, request->path, error))
+        return error_hint(error,
+                          "choose another --out, or finish the old run with 'ksweep resume %s'",
+                          run->folder);
     run_json_add_resumption(run_json);
     return sync_journal(run, error);
 }

@@ -19,7 +19,7 @@ struct run_request {
     string_list command; /* for run.json */
 };
 
-/* Each but RUN_ENDED comes with an error. */
+/* Every ending except RUN_ENDED comes with an error. */
 enum run_ending {
     RUN_REFUSED,     /* the experiment or the folder is not valid */
     RUN_NOT_STARTED, /* the folder could not be written */

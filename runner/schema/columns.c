@@ -40,15 +40,18 @@ static json_t *add_column(json_t *schema, struct csv_column column) {
 }
 
 static void add_columns(json_t *schema, const struct csv_column *table) {
-    for (; table->name; table++)
+    for (; table && table->name; table++)
         add_column(schema, *table);
 }
 
 /* `match` says how a file's columns relate to those listed, which are then found by name. */
-static json_t *table_schema(const char *title, const char *description, const char *match) {
-    return json_pack("{ss,ss,ss,ss,s[]}", "$schema",
-                     "https://datapackage.org/profiles/2.0/tableschema.json", "title", title,
-                     "description", description, "fieldsMatch", match, "fields");
+static json_t *table_schema(const char *title, const char *description, const char *match,
+                            const struct csv_column *columns) {
+    json_t *schema = json_pack("{ss,ss,ss,ss,s[]}", "$schema",
+                               "https://datapackage.org/profiles/2.0/tableschema.json", "title",
+                               title, "description", description, "fieldsMatch", match, "fields");
+    add_columns(schema, columns);
+    return schema;
 }
 
 json_t *schema_of_results(struct arena *arena) {
@@ -56,7 +59,7 @@ json_t *schema_of_results(struct arena *arena) {
         "ksweep results.csv",
         "A row for each case. Each parameter, define and axis has a column under its own name too, "
         "and a counter has one only if it is observed. What is not known is empty.",
-        "partial");
+        "partial", NULL);
     for (enum column_id id = 0; id < COLUMN_COUNT; id++) {
         const struct column_info *info = &column_infos[id];
         json_t *json = add_column(
@@ -77,16 +80,12 @@ json_t *schema_of_results(struct arena *arena) {
 
 json_t *schema_of_samples(struct arena *arena) {
     (void)arena;
-    json_t *schema =
-        table_schema("ksweep samples.csv", "A row for each sample of a case with times.", "subset");
-    add_columns(schema, sample_columns);
-    return schema;
+    return table_schema("ksweep samples.csv", "A row for each sample of a case with times.",
+                        "subset", sample_columns);
 }
 
 json_t *schema_of_steps(struct arena *arena) {
     (void)arena;
-    json_t *schema =
-        table_schema("ksweep steps.csv", "A row for each step of a case with times.", "subset");
-    add_columns(schema, step_columns);
-    return schema;
+    return table_schema("ksweep steps.csv", "A row for each step of a case with times.", "subset",
+                        step_columns);
 }

@@ -39,52 +39,34 @@ static const struct definition {
  * scalar. The links of experiment_fields also apply to a step's keys. */
 static const struct link {
     const struct field *table;
-    const char *key, *map, *item, *scalar;
+    const char *keys, *map, *item, *scalar;
 } links[] = {
-    {experiment_fields, "source", .map = "by_backend"},
-    {experiment_fields, "kernel", .map = "by_backend"},
-    {experiment_fields, "flags", .map = "by_backend"},
-    {experiment_fields, "libs", .map = "by_backend"},
-    {experiment_fields, "compiler", .map = "by_backend"},
-    {experiment_fields, "params", .map = "values"},
-    {experiment_fields, "defines", .map = "values"},
-    {experiment_fields, "for", .map = "values"},
+    {experiment_fields, "source kernel flags libs compiler", .map = "by_backend"},
+    {experiment_fields, "params defines for also_check", .map = "values"},
+    {experiment_fields, "setup reference check", .map = "helper"},
     {experiment_fields, "args", .item = "argument"},
     {experiment_fields, "steps", .item = "step"},
-    {experiment_fields, "setup", .map = "helper"},
-    {experiment_fields, "reference", .map = "helper"},
-    {experiment_fields, "check", .map = "helper"},
-    {experiment_fields, "also_check", .map = "values"},
     {experiment_fields, "plots", .item = "plot"},
     {experiment_fields, "claims", .item = "claim"},
     {experiment_fields, "published", .item = "published"},
-    {experiment_fields, "version", .scalar = "count"},
-    {experiment_fields, "repetitions", .scalar = "count"},
-    {experiment_fields, "restarts", .scalar = "count"},
-    {experiment_fields, "warmup", .scalar = "count"},
-    {experiment_fields, "seed", .scalar = "count"},
-    {experiment_fields, "spacing", .scalar = "duration"},
-    {experiment_fields, "timeout", .scalar = "duration"},
-    {experiment_fields, "compile_timeout", .scalar = "duration"},
+    {experiment_fields, "version repetitions restarts warmup seed", .scalar = "count"},
+    {experiment_fields, "spacing timeout compile_timeout", .scalar = "duration"},
     {experiment_fields, "precision", .scalar = "percentage"},
     {buffer_fields, "outliers", .scalar = "percentage"},
     {launch_fields, "items", .map = "shape"},
-    {launch_fields, "grid", "range_or_shape", .item = "size"},
-    {launch_fields, "block", "range_or_shape", .item = "size"},
+    {launch_fields, "grid block", "range_or_shape", .item = "size"},
     {launch_fields, "threads", "range", .item = "axis_item"},
-    {shape_fields, "x", "range", .item = "axis_item"},
-    {shape_fields, "y", "range", .item = "axis_item"},
-    {shape_fields, "z", "range", .item = "axis_item"},
+    {shape_fields, "x y z", "range", .item = "axis_item"},
     {search_fields, "cases", .scalar = "count"},
     {search_fields, "time", .scalar = "duration"},
     {published_fields, "within", .scalar = "percentage"},
 };
 
 /* A map follows the definition that has its key's name, unless a link says otherwise. */
-static struct link link_of(const struct field *table, const char *key) {
+static struct link link_of(struct arena *arena, const struct field *table, const char *key) {
     for (size_t i = 0; i < COUNT_OF(links); i++)
         if (links[i].table == (table == step_fields ? experiment_fields : table) &&
-            string_equal(links[i].key, key))
+            strings_find(string_split(arena, links[i].keys, " "), key) >= 0)
             return links[i];
     return (struct link){table, key, .map = key};
 }
@@ -99,8 +81,8 @@ struct keywords {
 static struct keywords keywords_of(struct arena *arena, const struct field *table,
                                    const char *key) {
     static const char *const axes[] = {"x", "y", "z"}, *const automatic[] = {"auto"};
-    static const char *const inits[] = {"random", "normal", "nan", "inf"}, *const no_search[] = {
-                                                                               "none"};
+    static const char *const inits[] = {"random", "normal", "nan", "inf"};
+    static const char *const no_search[] = {"none"};
     string_list counters = {0}, kinds = STRINGS(chart_kind_names);
     kinds.count = CHART_PLOT_KINDS;
     for (enum counter_id counter_id = 0; counter_id < COUNTER_COUNT; counter_id++)
@@ -167,7 +149,7 @@ static json_t *describe_types(unsigned kinds) {
 
 static json_t *describe_field(struct arena *arena, const struct field *table,
                               const struct field *field) {
-    struct link link = link_of(table, field->name);
+    struct link link = link_of(arena, table, field->name);
     struct keywords keywords = keywords_of(arena, table, field->name);
     json_t *json = json_pack("{ss,so}", "description",
                              arena_format(arena, "'%s' is %s.", field->name, field->help), "type",

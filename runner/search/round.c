@@ -26,14 +26,14 @@ struct round_budget {
 /* A round costs a fresh process and keeps a pool of compilers busy, which calls for large rounds.
  * But a strategy learns only between rounds. Their sizes must not depend on the machine, or a seed
  * would not give the same search everywhere. */
-static const double SMALLEST_ROUND = 4, USUAL_ROUND = 16, ROUNDS = 12;
+static const double MIN_ROUND = 4, USUAL_ROUND = 16, ROUNDS = 12;
 static const double OPENING = 2;      /* the first cases are random, for this many usual rounds */
 static const double GROWTH = 1.0 / 8; /* a round is at least this share of the cases tried */
 
 /* `share` is what the space may expect of the whole budget of cases. */
 static struct quota quota_of(const struct search_terms *terms, double share, double tried) {
     const struct search_strategy *strategy = strategies[terms->strategy];
-    double usual = fmin(fmax(floor(share / ROUNDS), SMALLEST_ROUND), USUAL_ROUND);
+    double usual = fmin(fmax(floor(share / ROUNDS), MIN_ROUND), USUAL_ROUND);
     double size = fmax(fmax(usual, floor(GROWTH * tried)), OPENING * usual - tried);
     if (isfinite(terms->time_s))
         size = fmin(size, fmax(3 * tried, 2)); /* until it is known how long a case takes */

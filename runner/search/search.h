@@ -1,8 +1,8 @@
 /* Chooses the cases of a run that cannot measure them all.
  *
  * Rounds of new cases are screened, in one restart each, until a budget is spent. The fastest few
- * of each space become finalists and are measured in full, and the fastest of those is picked, so
- * that it is measured afresh. Each step follows from the plan and the results alone. */
+ * of each space become finalists and are measured in full. The fastest of those is selected and
+ * measured again. Each step follows from the plan and the results alone. */
 #pragma once
 
 #include "results/results.h"
@@ -12,7 +12,7 @@
 struct search {
     struct plan *plan;
     struct spaces spaces;
-    const struct error *mistake; /* the first mistake in the file that it met, or NULL */
+    const struct error *mistake; /* the first mistake met in the experiment, or NULL */
 };
 
 /* Finds the plan's spaces. Release it even if this fails. */
@@ -46,8 +46,7 @@ static inline bool search_step_is_empty(const struct search_step *step) {
     return !step->cases.count && !step->finalists.count && !step->winners.count;
 }
 
-/* Chooses the first round; or the last again, if a run may have ended while it was recording that.
- */
+/* Chooses the first round, or the last one again if a run may have ended while recording it. */
 struct search_step search_begin(struct search *search, const struct results *results);
 /* Chooses the next step from derived results, once the schedule has nothing left. */
 struct search_step search_advance(struct search *search, const struct results *results);

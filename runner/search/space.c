@@ -2,7 +2,7 @@
 
 #include "plan/describe.h"
 
-/* Efforts, in combinations. */
+/* How many combinations each kind of iteration may visit. */
 enum {
     COUNTING_ALL = 1 << 22,
     COUNTING_ONE = 1 << 12, /* at least */
@@ -143,8 +143,8 @@ bool space_go(const struct space *space, const uint64_t *positions, const struct
         (struct iterate_options){ITERATE_IN_ORDER, 1, stop_if_new, .context = &state}, error);
 }
 
-/* Probes treat all cases alike, but start over whenever a condition fails. A scattered run finds
- * cases that are far rarer. A run in order finds those at the start of a range. */
+/* Tries three orders in turn. Probing treats all cases alike, but starts again whenever a condition
+ * fails. Scattering finds far rarer cases. Going in order finds those at the start of a range. */
 bool space_draw(const struct space *space, uint64_t seed, const struct hash_index *tried,
                 bool *found, struct error *error) {
     struct draw_state state = {tried, found};

@@ -30,8 +30,7 @@ static const uint64_t *choose_leader(const struct search_history *history, doubl
     return history->timed.items[rank % history->timed.count].positions;
 }
 
-/* Every scale of distance is equally likely, so a range of a billion is both crossed and refined.
- */
+/* Every scale of distance is equally likely, so a huge range is both crossed and refined. */
 static uint64_t jump(uint64_t position, uint64_t count, struct rng *rng) {
     bool goes_up = !position || (position + 1 < count && rng_uniform(rng) < 0.5);
     uint64_t room = goes_up ? count - 1 - position : position;

@@ -17,9 +17,9 @@
 #include "base/version.h"
 #include "supervisor/signals.h"
 
-enum { KEPT_OUTPUT_BYTES = 1 << 15 }; /* of each end */
+enum { KEPT_OUTPUT_BYTES = 1 << 15 }; /* from the start, and as many from the end */
 enum { MAX_ATTEMPTS = 3 };
-static const double POLL_INTERVAL_S = 0.1; /* between looks at the beacons */
+static const double POLL_INTERVAL_S = 0.1; /* between looks at the heartbeats */
 static const double EXITING_S = 2, KILL_SPREAD_S = 0.25, PAUSE_S = 0.3;
 
 static const char *const phase_phrases[PHASE_COUNT] = {
@@ -32,8 +32,8 @@ static const char *const phase_phrases[PHASE_COUNT] = {
     [PHASE_JUDGING] = "in the check function",
 };
 
-/* A child dies with us, but a compiler's own children would not. So it holds a pipe that, when our
- * end closes for any reason, has the system kill its whole group. */
+/* A child dies with the supervisor, but a compiler's own children would not. So the child holds a
+ * pipe, and the system kills its whole group when the supervisor's end closes. */
 static void arm_lifeline(int far_end, pid_t group) {
     fcntl(far_end, F_SETOWN, -group);
     fcntl(far_end, F_SETSIG, SIGKILL);
@@ -65,7 +65,7 @@ struct process_setup child_command_with(struct process_setup command, string_lis
     if (!tool.count)
         return changed;
     const char *program = command.program ? command.program : command.arguments.items[0];
-    if (string_equal(program, SELF)) /* to the tool, that would be the tool itself */
+    if (string_equal(program, SELF)) /* in the tool, this path would name the tool */
         program = path_resolve(arena, SELF);
     changed.program = NULL;
     changed.arguments = (string_list){0};
@@ -83,7 +83,7 @@ static bool start_process(struct child *child, struct error *error) {
     struct process process;
     struct heartbeat *heartbeat = MAP_FAILED;
     int ends[2] = {-1, -1}, lifeline[2] = {-1, -1},
-        page = memfd_create("ksweep-beacon", MFD_CLOEXEC);
+        page = memfd_create("ksweep-heartbeat", MFD_CLOEXEC);
     bool ok = page >= 0 && ftruncate(page, sizeof *child->heartbeat) == 0 &&
               socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
               pipe2(lifeline, O_CLOEXEC) == 0 &&
@@ -148,7 +148,7 @@ static void send_next(struct child *child) {
     child->was_paused = child->heartbeat->was_stopped = false;
     heartbeat_announce(child->heartbeat, phase, child->allowed_s);
     child->is_busy = true;
-    /* If it has died, waiting for it will tell. */
+    /* If the child has died, the wait for its reply will show that. */
     message_send(child->channel, child->is_reopening ? &child->opening : &child->request);
 }
 
@@ -186,7 +186,7 @@ static bool has_ended(const struct child *child) {
            info.si_pid;
 }
 
-/* Whether it is stopped, or has been during the request. */
+/* Whether the child is stopped, or has been during the request. */
 static bool was_stopped(const struct child *child) {
     siginfo_t info = {0};
     waitid(P_PID, (id_t)child->process.id, &info, WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
@@ -220,12 +220,12 @@ static bool may_have_killed_itself(const struct child *child) {
     return child->is_untried_job && !child->is_reopening && !child->heartbeat->was_signalled;
 }
 
-/* Whether it was killed. */
+/* Makes the reply of a child that died. Returns whether it was killed. */
 static bool finish_dead(struct child *child) {
     int ending = reap(child, EXITING_S);
     bool was_killed = process_was_killed(ending);
-    /* Whoever kills all of a job's processes may be about to reach us, and then no case is to
-     * blame. */
+    /* A scheduler that kills a whole job may reach the supervisor next. No case is then to blame.
+     */
     if (was_killed)
         children_poll(NULL, 0, KILL_SPREAD_S);
     const struct heartbeat *heartbeat = child->heartbeat;
@@ -257,7 +257,7 @@ static void finish_late(struct child *child) {
     finish(child, STATUS_TIMEOUT, reason);
 }
 
-/* Whether the worker asks for another attempt, or a stop may have lengthened its times. */
+/* Reads the reply. Returns whether to try again: the worker asks for that, or it was stopped. */
 static bool finish_answered(struct child *child, struct serializer *serializer) {
     child->reply = (struct reply){0};
     serialize_reply(serializer, &child->reply);
@@ -279,7 +279,8 @@ static bool finish_answered(struct child *child, struct serializer *serializer) 
     return (measurement->times_us.count || measurement->readings.count) && was_stopped(child);
 }
 
-/* A long gap between two looks means that we were stopped or frozen, and probably the child too. */
+/* A long gap between two polls means that the supervisor was stopped, and probably the child too.
+ */
 static void extend_deadline_after_pause(struct child *child) {
     int64_t now_ns = clock_ns(), gap_ns = now_ns - child->seen_ns;
     child->seen_ns = now_ns;
@@ -302,7 +303,7 @@ static void try_again(struct child *child) {
     send_next(child);
 }
 
-/* Whether it has now replied. */
+/* Returns whether the child has now replied. */
 static bool poll_child(struct child *child, bool has_message, bool has_output) {
     if (has_output)
         drain_output(child);
@@ -328,7 +329,7 @@ static bool poll_child(struct child *child, bool has_message, bool has_output) {
         child->is_reopening = false;
         send_next(child);
     } else if ((child->is_reopening || child->kind == REQUEST_OPEN) && !has_opened) {
-        child->reply.measurement.status = STATUS_PENDING; /* no case has had a part in it */
+        child->reply.measurement.status = STATUS_PENDING; /* no case is to blame */
     }
     return !child->is_busy;
 }

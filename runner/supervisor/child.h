@@ -1,8 +1,8 @@
 /* A worker process that answers requests, and that may die or hang doing so.
  *
- * A request that a signal from outside spoils is tried again in a new process. If that keeps
- * happening, a job is taken to signal itself. For any other request the reply is `pending`, the
- * status that blames the machine. */
+ * If a signal from outside spoils a request, the request is tried again in a new process. If that
+ * keeps happening to a job, the job is assumed to signal itself. Any other request then gets the
+ * status `pending`, which blames the machine. */
 #pragma once
 
 #include "base/process.h"
@@ -23,13 +23,13 @@ struct child {
     struct process_setup command;
     struct serializer opening, request;
     enum request_kind kind; /* of the request */
-    bool is_untried_job;    /* a job that is observed has run to its end before */
+    bool is_untried_job;    /* a job that has not yet run to its end */
     double allowed_s;
     unsigned attempts;
     bool is_reopening;
     struct text output; /* what it printed during the request, or the start and end of that */
 
-    /* Of the last request. A death or a missed deadline is a reply too. */
+    /* The reply to the last request. A death or a missed deadline is a reply too. */
     struct arena arena;
     struct reply reply;
 };
@@ -50,8 +50,8 @@ void child_send(struct child *child, const struct request *request);
  * a signal arrives. Entries may be NULL. */
 struct child *children_poll(struct child *const *children, size_t count, double seconds);
 
-/* Lets it start exiting, which on a GPU takes a while. child_free waits for that. */
+/* Tells the child to exit, which on a GPU takes a while. child_free waits for that. */
 void child_dismiss(struct child *child);
-/* Dismisses it, and adds to `output` what it prints until it ends, for up to `seconds`. */
+/* Dismisses the child, and adds to `output` what it prints until it ends, for up to `seconds`. */
 void child_finish(struct child *child, double seconds);
 void child_free(struct child *child); /* may be NULL */

@@ -11,7 +11,7 @@
 #include "supervisor/workers.h"
 
 /* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
-enum { PROGRAMS_A_CONTEXT = 8 };
+enum { PROGRAMS_PER_CONTEXT = 8 };
 
 enum builtin_program { BUILTIN_KERNELS, BUILTIN_CEILINGS };
 
@@ -49,7 +49,7 @@ static bool program_of(struct supervisor *supervisor, const struct compile_task 
     return true;
 }
 
-/* A place in the pool. */
+/* The task that one compiler of the pool is working on. */
 struct pool_slot {
     struct arena arena;
     const struct compile_task *task;
@@ -95,8 +95,8 @@ static void store_result(struct supervisor *supervisor, const struct child *chil
 static size_t pool_size(compile_task_list tasks, size_t most) {
     size_t eighths = 0;
     EACH(task, tasks)
-        eighths += task->device->compiles_in_context ? 1 : PROGRAMS_A_CONTEXT;
-    size_t size = round_up(eighths, PROGRAMS_A_CONTEXT) / PROGRAMS_A_CONTEXT;
+        eighths += task->device->compiles_in_context ? 1 : PROGRAMS_PER_CONTEXT;
+    size_t size = round_up(eighths, PROGRAMS_PER_CONTEXT) / PROGRAMS_PER_CONTEXT;
     return size < most ? size : most;
 }
 
@@ -108,7 +108,7 @@ static bool pool_run(struct supervisor *supervisor, compile_task_list tasks, siz
     struct pool_slot *slots = memory_new(size, sizeof *slots);
     size_t sent = 0, busy = 0;
     bool ok = true;
-    for (; ok && sent < size && sent < tasks.count; sent++, busy++)
+    for (; ok && sent < size; sent++, busy++)
         ok = assign(supervisor, &children[sent], &slots[sent], &tasks.items[sent], error);
     for (struct child *done; ok && busy && (done = supervisor_wait(supervisor, children, size));) {
         size_t index = 0;
@@ -141,15 +141,14 @@ struct compile_queues {
 
 static void enqueue(struct supervisor *supervisor, struct compile_queues *queues,
                     struct compile_task task, compile_task_list *queue) {
-    size_t count = queues->seen.count;
     struct prerequisite *result = prerequisite_find(supervisor, task.key);
     bool is_due = result->status == STATUS_PENDING ||
                   (queue == &queues->alone && result->status == STATUS_OK);
-    if (is_due && hash_index_add(&queues->seen, task.key, count) == count)
+    if (is_due && hash_index_insert(&queues->seen, task.key))
         LIST_ADD(NULL, *queue, task);
 }
 
-/* 0 for an operation that is not built ahead, as when there is no cache to keep it in. */
+/* Returns 0 for an operation that is not built ahead, as when there is no cache to keep it in. */
 static uint64_t prebuild_key(const struct job *job, const struct operation *operation) {
     const size_t *block = operation->launch.block;
     if (!job->device->builds_at_launch || !job->uses_caches ||
@@ -173,7 +172,9 @@ static void enqueue_prebuilds(struct supervisor *supervisor, struct compile_queu
 }
 
 static void enqueue_builtin(struct supervisor *supervisor, struct compile_queues *queues,
-                            struct compile_task task, struct arena *arena) {
+                            const struct device_info *device, enum builtin_program which,
+                            struct arena *arena) {
+    struct compile_task task = {.scope = SCOPE_COUNT, .position = which, .device = device};
     struct program program = builtin_program_of(&task, arena);
     task.key = program_key(&program);
     enqueue(supervisor, queues, task, &queues->together);
@@ -214,14 +215,9 @@ static bool enqueue_case(struct supervisor *supervisor, struct compile_queues *q
         const struct device_info *device = jobs.of[SCOPE_CASE]->device;
         const struct results *results = supervisor->journal ? supervisor->journal->results : NULL;
         if (backends[device->backend]->builtin_kernels)
-            enqueue_builtin(
-                supervisor, queues,
-                (struct compile_task){row, SCOPE_COUNT, BUILTIN_KERNELS, .device = device}, &arena);
+            enqueue_builtin(supervisor, queues, device, BUILTIN_KERNELS, &arena);
         if (results && ceilings_are_due(results, &results->rows.items[row]))
-            enqueue_builtin(
-                supervisor, queues,
-                (struct compile_task){row, SCOPE_COUNT, BUILTIN_CEILINGS, .device = device},
-                &arena);
+            enqueue_builtin(supervisor, queues, device, BUILTIN_CEILINGS, &arena);
         enqueue_programs(supervisor, queues, row, (struct draw){0}, &jobs);
         enqueue_prebuilds(supervisor, queues, row, jobs.of[SCOPE_CASE]);
         ok = !results || enqueue_other_inputs(supervisor, queues, row, &arena, error);
@@ -230,7 +226,7 @@ static bool enqueue_case(struct supervisor *supervisor, struct compile_queues *q
     return ok;
 }
 
-/* A prebuild that fails is no obstacle: the launch builds instead, and says what is wrong. */
+/* A failed prebuild blocks nothing: the launch builds instead, and says what is wrong. */
 static bool prebuild(struct supervisor *supervisor, compile_task_list tasks, struct error *error) {
     size_t kept = 0;
     EACH(task, tasks)
@@ -269,8 +265,7 @@ double compile_spent_ms(struct supervisor *supervisor, const struct job *job) {
         spent_ms += prerequisite_find(supervisor, program->key)->compile_ms;
     EACH(operation, job->operations) {
         uint64_t key = prebuild_key(job, operation);
-        size_t count = counted.count;
-        if (key && hash_index_add(&counted, key, count) == count)
+        if (key && hash_index_insert(&counted, key))
             spent_ms += prerequisite_find(supervisor, key)->compile_ms;
     }
     hash_index_release(&counted);
@@ -293,7 +288,7 @@ static bool is_accepted(struct supervisor *supervisor, const struct job *job,
     return ok;
 }
 
-/* Adds each reason once. */
+/* Adds to `reasons`, once each, why a kernel of the case does not accept its arguments. */
 static bool check_arguments(struct supervisor *supervisor, size_t row, string_list *reasons,
                             struct error *error) {
     struct arena arena = {0};

@@ -4,8 +4,7 @@
 
 #include "supervisor/supervisor.h"
 
-/* Compiles each distinct program that has no result yet, and stores the results as prerequisites.
- */
+/* Compiles each distinct program that has no result yet. The results become prerequisites. */
 bool compile_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 /* The time spent compiling the job's programs, and building them for its block sizes. */
 double compile_spent_ms(struct supervisor *supervisor, const struct job *job);

@@ -12,8 +12,7 @@
 
 static void watch(struct supervisor *supervisor, const char *path) {
     struct arena *arena = &supervisor->arena;
-    size_t count = supervisor->watched_paths.count;
-    if (hash_index_add(&supervisor->watched_paths, hash_string(0, path), count) != count)
+    if (!hash_index_insert(&supervisor->watched_paths, hash_string(0, path)))
         return;
     const char *real = path_resolve(arena, path), *folder = path_resolve(arena, supervisor->folder);
     if (real && folder && !string_starts(real, path_join(arena, folder, "inputs/")))
@@ -21,7 +20,7 @@ static void watch(struct supervisor *supervisor, const char *path) {
                  (struct watched_file){.path = arena_string(arena, path)});
 }
 
-/* Of a setup or reference, only the files that inputs/ needs: it has no times to mix. */
+/* A setup or reference has no times to mix, so only the files that inputs/ needs are recorded. */
 static bool record_binary(struct supervisor *supervisor, const struct binary *binary, bool is_timed,
                           struct arena *arena, struct error *error) {
     const struct experiment *experiment = supervisor->plan->experiment;
@@ -32,7 +31,7 @@ static bool record_binary(struct supervisor *supervisor, const struct binary *bi
         if (!is_timed && *file->path == '/')
             continue;
         if (!inputs_folder_add_dependency(supervisor->run_json, experiment, supervisor->folder,
-                                          file->path, file->hash, error))
+                                          file->path, file->hash, arena, error))
             return false;
         if (strstr(path_name(file->path), ".so"))
             watch(supervisor, path_join(arena, supervisor->batch_folders.inputs, file->path));
@@ -40,7 +39,7 @@ static bool record_binary(struct supervisor *supervisor, const struct binary *bi
     return true;
 }
 
-/* Setups and references write the files in the scratch folder. */
+/* Files in the scratch folder are not watched, since setups and references write them. */
 static void watch_data(struct supervisor *supervisor, const char *path) {
     if (path && !string_starts(path, supervisor->batch_folders.scratch))
         watch(supervisor, path);
@@ -54,8 +53,7 @@ static bool record_job(struct supervisor *supervisor, const struct job *job, boo
         watch_data(supervisor, buffer->expected.path);
     }
     EACH(program, job->programs) {
-        size_t count = seen->count;
-        if (!ok || hash_index_add(seen, hash_number(program->key, is_timed), count) != count ||
+        if (!ok || !hash_index_insert(seen, hash_number(program->key, is_timed)) ||
             prerequisite_find(supervisor, program->key)->status != STATUS_OK)
             continue;
         struct binary binary;
@@ -98,7 +96,7 @@ static bool check_watched_files(const struct supervisor *supervisor, struct erro
     return true;
 }
 
-/* Compiles it as the run would, but notes its compilers in `here`. */
+/* Compiles the case as the run would, but notes its compilers in `here`. */
 static bool compile_again(struct supervisor *supervisor, size_t row, struct run_json *here,
                           struct error *error) {
     struct batch batch = {.restart = 1, .rows = {&row, 1, 1}};
@@ -131,32 +129,31 @@ static bool check_compiler(struct supervisor *supervisor, const struct row *row,
     return ok;
 }
 
+/* A hash that is equal for rows of one variant and device that agree on the parameter `name`. */
+static uint64_t variant_group(const struct results *results, const struct row *row,
+                              const char *name) {
+    uint64_t variant = value_hash(0, row->summary.parameters[PARAMETER_VARIANT]);
+    return results_group(results, row, variant, name);
+}
+
 bool consistency_check_compilers(struct supervisor *supervisor, struct error *error) {
     const struct results *results = supervisor->journal->results;
     struct hash_index checked = {0};
     bool ok = true;
-    EACH(row, results->rows) {
-        uint64_t variant = value_hash(0, row->summary.parameters[PARAMETER_VARIANT]);
-        uint64_t kind = results_group(results, row, variant, "compiler");
-        size_t count = checked.count;
-        if (ok && status_has_times(row->status) && hash_index_add(&checked, kind, count) == count)
+    EACH(row, results->rows)
+        if (ok && status_has_times(row->status) &&
+            hash_index_insert(&checked, variant_group(results, row, "compiler")))
             ok = check_compiler(supervisor, row, error);
-    }
     hash_index_release(&checked);
     return ok;
-}
-
-/* Equal for rows that get the same timer, unless some call the host and so use its clock. */
-static uint64_t timer_group(const struct results *results, const struct row *row) {
-    uint64_t variant = value_hash(0, row->summary.parameters[PARAMETER_VARIANT]);
-    return results_group(results, row, variant, "timer");
 }
 
 void consistency_recall_timers(struct supervisor *supervisor) {
     const struct results *results = supervisor->journal->results;
     EACH(row, results->rows)
         if (row->timer != TIMER_AUTO)
-            hash_index_add(&supervisor->earlier_timers, timer_group(results, row), row->timer);
+            hash_index_add(&supervisor->earlier_timers, variant_group(results, row, "timer"),
+                           row->timer);
 }
 
 bool consistency_check_measurement(const struct supervisor *supervisor, const struct row *row,
@@ -169,9 +166,10 @@ bool consistency_check_measurement(const struct supervisor *supervisor, const st
         return false;
     size_t timer;
     if (!hash_index_find(&supervisor->earlier_timers,
-                         timer_group(supervisor->journal->results, row), &timer))
+                         variant_group(supervisor->journal->results, row, "timer"), &timer))
         return true;
     timer = row->restarts.count ? row->timer : timer;
+    /* A group shares one timer, except that cases which call the host use its clock. */
     bool is_comparable =
         row->restarts.count || (timer != TIMER_HOST && measurement->timer != TIMER_HOST);
     if (status_has_times(status) && is_comparable && measurement->timer != timer)

@@ -36,18 +36,14 @@ static void add(struct arena *arena, lock_request_list *requests, struct lock_re
         LIST_ADD(arena, *requests, request);
 }
 
-static void add_cores(struct arena *arena, lock_request_list *requests, bool is_shared) {
+void lock_requests_add_cores(struct arena *arena, lock_request_list *requests, bool is_shared) {
     index_list cores = host_cores(arena);
     EACH(core, cores)
         add(arena, requests, (struct lock_request){(off_t)*core, is_shared, "the CPU"});
 }
 
-void lock_requests_add_shared_cores(struct arena *arena, lock_request_list *requests) {
-    add_cores(arena, requests, true);
-}
-
-/* An index would depend on CUDA_VISIBLE_DEVICES and on the backend. GPUs that tell no UUID share
- * a lock with all others of their model. */
+/* A GPU's byte follows from its UUID, since an index depends on CUDA_VISIBLE_DEVICES and on the
+ * backend. GPUs without a UUID share a lock with all others of their model. */
 void lock_requests_add_device(struct arena *arena, lock_request_list *requests,
                               const struct device_info *device) {
     uint64_t hash = hash_string(0, device->uuid ? device->uuid : device->target);
@@ -55,10 +51,10 @@ void lock_requests_add_device(struct arena *arena, lock_request_list *requests,
     if (device->traits.has_own_cores)
         add(arena, requests, (struct lock_request){offset, false, device->name});
     else
-        add_cores(arena, requests, false);
+        lock_requests_add_cores(arena, requests, false);
 }
 
-/* By its mode rather than by access(), so that root chooses as everybody else does. */
+/* /run/lock is tested by its mode as well, so that root chooses the same folder as other users. */
 static const char *lock_folder(void) {
     const char *chosen = getenv("KSWEEP_LOCKS");
     struct stat status;
@@ -165,7 +161,7 @@ void lock_keep_first(const struct lock_file *lock, lock_request_list *held, size
 }
 
 const char *lock_holder_name(struct arena *arena, struct lock_holder holder) {
-    enum { LONGEST_COMMAND = 100 };
+    enum { MAX_COMMAND_LENGTH = 100 };
     const char *folder = arena_format(arena, "/proc/%d", holder.process);
     struct stat status;
     if (holder.process <= 0)
@@ -183,10 +179,10 @@ const char *lock_holder_name(struct arena *arena, struct lock_holder holder) {
     const char *program = arena_copy(arena, words, strcspn(words, " "));
     return arena_format(arena, "%s (process %d: %.*s)",
                         user ? user->pw_name : arena_format(arena, "user %u", status.st_uid),
-                        holder.process, LONGEST_COMMAND, words + (path_name(program) - program));
+                        holder.process, MAX_COMMAND_LENGTH, words + (path_name(program) - program));
 }
 
-/* Seldom, since looking may use a core that somebody is timing. */
+/* A long interval, since polling may use a core that another run is timing. */
 static const double POLL_INTERVAL_S = 0.1;
 
 /* Compilers and references disturb whoever is timing the cores, but not each other. */
@@ -201,7 +197,7 @@ static void add_preparations(const struct plan *plan, const struct batch *batch,
             if (device && device->traits.has_own_cores)
                 lock_requests_add_device(arena, requests, device);
         }
-    lock_requests_add_shared_cores(arena, requests);
+    lock_requests_add_cores(arena, requests, true);
 }
 
 static void wait_for_lock(struct supervisor *supervisor) {
@@ -211,7 +207,7 @@ static void wait_for_lock(struct supervisor *supervisor) {
         if (!lock->has_waited || holder.process != lock->awaited)
             progress_note(&supervisor->progress, "Waiting for %s, who is using %s",
                           lock_holder_name(&supervisor->arena, holder), holder.device);
-        supervisor_dismiss_probes(supervisor); /* so that no driver of ours is near their device */
+        supervisor_dismiss_probes(supervisor); /* so that no driver disturbs the other run */
         supervisor_reap(supervisor);
         lock->has_waited = true;
         lock->awaited = holder.process;
@@ -250,12 +246,12 @@ void device_lock_end_preparations(struct device_lock *lock) {
     lock_keep_first(&lock->file, &lock->held, lock->timed_count);
 }
 
-static bool is_busy(struct supervisor *supervisor, struct child *watcher,
+static bool is_busy(struct supervisor *supervisor, struct child *monitor,
                     const struct device_info *device) {
     struct request request = supervisor_request(supervisor, REQUEST_WATCH);
     request.device = *device;
-    return supervisor_ask(supervisor, watcher, &request) && !watcher->is_spent &&
-           (watcher->reply.measurement.warnings & WARNING_BIT(WARNING_BUSY_DEVICE));
+    return supervisor_ask(supervisor, monitor, &request) && !monitor->is_spent &&
+           (monitor->reply.measurement.warnings & WARNING_BIT(WARNING_BUSY_DEVICE));
 }
 
 bool device_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
@@ -264,17 +260,17 @@ bool device_wait_for_idle(struct supervisor *supervisor, const struct device_inf
         return true;
     supervisor_dismiss_probes(supervisor);
     supervisor_reap(supervisor);
-    struct child *watcher = supervisor_spawn(supervisor, device->backend, true, error);
-    if (watcher && is_busy(supervisor, watcher, device)) {
+    struct child *monitor = supervisor_spawn(supervisor, device->backend, true, error);
+    if (monitor && is_busy(supervisor, monitor, device)) {
         int64_t end = clock_ns_after(supervisor->idle_wait_s);
         progress_note(&supervisor->progress, "Another program is using %s; waiting up to %s",
                       device->name, units_duration(supervisor->idle_wait_s).text);
-        while (clock_ns() < end && is_busy(supervisor, watcher, device))
+        while (clock_ns() < end && is_busy(supervisor, monitor, device))
             children_poll(NULL, 0, POLL_INTERVAL_S);
         supervisor->idle_wait_s = -clock_ms_since(end) / 1e3;
         if (supervisor->idle_wait_s <= 0)
             progress_note(&supervisor->progress, "It is still busy; measuring all the same");
     }
-    child_free(watcher);
-    return watcher != NULL;
+    child_free(monitor);
+    return monitor != NULL;
 }

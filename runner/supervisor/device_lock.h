@@ -12,7 +12,7 @@
 
 struct lock_request {
     off_t offset;
-    bool is_shared; /* with others who only work there, and time nothing */
+    bool is_shared; /* with other runs that compile there, and time nothing */
     const char *device;
 };
 
@@ -21,11 +21,11 @@ typedef LIST(struct lock_request) lock_request_list;
 /* Adds a GPU, or for any other device the allowed cores. What is listed already stays as it is. */
 void lock_requests_add_device(struct arena *arena, lock_request_list *requests,
                               const struct device_info *device);
-void lock_requests_add_shared_cores(struct arena *arena, lock_request_list *requests);
+void lock_requests_add_cores(struct arena *arena, lock_request_list *requests, bool is_shared);
 
 /* A zeroed one is closed. A process may have only one open. */
 struct lock_file {
-    bool is_open, is_next;
+    bool is_open, is_next; /* is_next: this process holds the queue bytes */
     int descriptor;
 };
 
@@ -36,12 +36,12 @@ struct lock_holder {
 
 /* The file is in $KSWEEP_LOCKS; else in /run/lock if everybody can write there; else in /tmp. */
 bool lock_open(struct lock_file *lock, struct error *error);
-/* Takes all of the claims, or none and says who is in the way. To wait, call it again. */
+/* Locks all of the requests, or none and sets `holder`. To wait, call this again. */
 bool lock_try(struct lock_file *lock, lock_request_list requests, struct lock_holder *holder);
-/* Whether this process holds all of the claims, and nobody else is waiting for one. */
+/* Whether `held` equals `requests`, and no other run is waiting for one of them. */
 bool lock_can_keep(const struct lock_file *lock, lock_request_list held,
                    lock_request_list requests);
-/* Gives up the claims after the first `kept`. */
+/* Unlocks all of `held` except the first `kept`. */
 void lock_keep_first(const struct lock_file *lock, lock_request_list *held, size_t kept);
 void lock_close(struct lock_file *lock);
 

@@ -7,38 +7,26 @@
 #include "base/shortage.h"
 #include "supervisor/signals.h"
 
-static void choose_first(struct discovery *discovery, enum backend_id backend,
-                         const char *absence) {
+static void choose_first(struct discovery *discovery, enum backend_id backend, const char *reason) {
     EACH(device, discovery->devices[backend])
         if (!discovery->chosen[backend] || (device->is_gpu && !discovery->chosen[backend]->is_gpu))
             discovery->chosen[backend] = device;
     discovery->unavailable_reasons[backend] =
-        arena_string(&discovery->arena, absence ? absence : "it has no device");
+        arena_string(&discovery->arena, reason ? reason : "it has no device");
 }
 
-static void probe_here(struct discovery *discovery, enum backend_id backend) {
-    struct failure failure;
-    bool ok = backend_probe(backend, &discovery->arena, &discovery->devices[backend], &failure);
-    choose_first(discovery, backend, ok ? NULL : failure.reason);
-}
-
-bool discovery_start(struct discovery *discovery, const bool *wanted, struct error *error) {
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        if (wanted[backend] && backends[backend]->prepare_environment)
-            backends[backend]->prepare_environment(&discovery->arena);
-    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        if (!discovery->commands[backend].arguments.count)
-            discovery->commands[backend] = child_default_command();
-        if (wanted[backend] && discovery->is_in_process)
-            probe_here(discovery, backend);
-        if (!wanted[backend] || discovery->is_in_process)
-            continue;
-        if (!(discovery->probes[backend] = child_new(discovery->commands[backend], error)))
-            return false;
-        child_send(discovery->probes[backend],
-                   &(struct request){REQUEST_PROBE, .device.backend = backend,
-                                     .uses_streams = discovery->uses_streams});
+static bool start_probe(struct discovery *discovery, enum backend_id backend, struct error *error) {
+    if (discovery->is_in_process) {
+        struct failure failure;
+        bool ok = backend_probe(backend, &discovery->arena, &discovery->devices[backend], &failure);
+        choose_first(discovery, backend, ok ? NULL : failure.reason);
+        return true;
     }
+    if (!(discovery->probes[backend] = child_new(discovery->commands[backend], error)))
+        return false;
+    child_send(discovery->probes[backend],
+               &(struct request){REQUEST_PROBE, .device.backend = backend,
+                                 .uses_streams = discovery->uses_streams});
     return true;
 }
 
@@ -59,7 +47,16 @@ static void take_reply(struct discovery *discovery, enum backend_id backend, str
     choose_first(discovery, backend, is_starved ? shortage.message : reply->measurement.reason);
 }
 
-void discovery_finish(struct discovery *discovery) {
+bool discovery_run(struct discovery *discovery, const bool *wanted, struct error *error) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        if (!discovery->commands[backend].arguments.count)
+            discovery->commands[backend] = child_default_command();
+        if ((!wanted || wanted[backend]) && backends[backend]->prepare_environment)
+            backends[backend]->prepare_environment(&discovery->arena);
+    }
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        if ((!wanted || wanted[backend]) && !start_probe(discovery, backend, error))
+            return false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         struct child *probe = discovery->probes[backend];
         while (probe && probe->is_busy && !signal_caught())
@@ -67,6 +64,7 @@ void discovery_finish(struct discovery *discovery) {
         if (probe)
             take_reply(discovery, backend, &probe->reply);
     }
+    return true;
 }
 
 bool discovery_check(const struct discovery *discovery, struct error *error) {

@@ -102,9 +102,9 @@ bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_
     const struct device_info *device = jobs->of[SCOPE_CASE]->device;
     if (stage < CASE_STAGE_MEASURE || !backends[device->backend]->builtin_kernels)
         return true;
-    struct program assist = builtin_kernels_program(arena, backends[device->backend], device);
-    return !is_blocker(*prerequisite_find(supervisor, program_key(&assist)), "ksweep's own kernels",
-                       arena, blocker);
+    struct program builtin = builtin_kernels_program(arena, backends[device->backend], device);
+    return !is_blocker(*prerequisite_find(supervisor, program_key(&builtin)),
+                       "ksweep's own kernels", arena, blocker);
 }
 
 static bool beats(const struct row *row, const struct ceiling *ceiling) {
@@ -115,8 +115,8 @@ static bool beats(const struct row *row, const struct ceiling *ceiling) {
     return false;
 }
 
-/* The ceilings are measured before the first case that has a use for them. If a case beats them,
- * they may have been disturbed, and are measured once more. */
+/* Ceilings are measured before the first case that needs them. If a case beats them, they may have
+ * been disturbed, and are measured once more. */
 bool ceilings_are_due(const struct results *results, const struct row *row) {
     enum { MAX_MEASUREMENTS = 2 };
     const double *work = row->summary.work;

@@ -4,7 +4,7 @@
 
 #include "supervisor/prerequisites.h"
 
-/* They get workers of their own: PoCL, for one, swallows a division by zero anywhere in its
+/* These jobs get workers of their own: PoCL, for one, hides a division by zero anywhere in its
  * process. A case's own job, which may be wrong in any way, does not share one with a reference. */
 struct reference_workers {
     struct child *workers[2][BACKEND_COUNT];
@@ -13,7 +13,7 @@ struct reference_workers {
     bool has_begun;
 };
 
-/* One case, as its helpers are run or looked up. */
+/* One case, while its setup and reference are run or looked up. */
 struct preparation {
     struct supervisor *supervisor;
     size_t row;
@@ -27,14 +27,13 @@ struct preparation {
 struct drawn {
     struct draw draw;
     struct case_jobs jobs;
-    struct prerequisite result; /* the first obstacle, or else that of the reference */
+    struct prerequisite result; /* the first failure, or else the reference's result */
 };
 
-/* `timeout_s` shortens the helpers' deadline, unless it is 0. */
+/* Runs a draw's setup and reference. `timeout_s` shortens their deadline, unless it is 0. */
 bool references_run(const struct preparation *preparation, struct draw draw, double timeout_s,
                     struct drawn *drawn);
-/* The case's own job at a combination of `also_check`. The outcome is `ok` if that was passed over.
- */
+/* Runs the case's own job at one combination of `also_check`. A skipped one counts as `ok`. */
 bool references_check_other_values(const struct preparation *preparation, size_t combination,
                                    struct drawn *drawn);
 

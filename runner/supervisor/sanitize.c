@@ -25,7 +25,7 @@ struct sanitizer_run {
     struct arena *arena;
 };
 
-/* False also after a signal. */
+/* Sends a request and waits. Fails if the request fails or a signal arrives. */
 static bool ask(struct sanitizer_run *session, struct child *child, const struct request *request,
                 struct failure *failure) {
     if (child == session->worker && child->kind != REQUEST_COMPILE)
@@ -79,7 +79,7 @@ static bool compile(struct sanitizer_run *session, struct child *compiler,
     return true;
 }
 
-/* A real device's compiler runs outside the tool, which would only watch it too. */
+/* For a real device the compiler runs outside the tool, which would otherwise check it too. */
 static bool build(struct sanitizer_run *session, struct failure *failure) {
     if (session->tool->is_simulator)
         return find_simulator(session, failure) && compile(session, session->worker, failure);
@@ -92,7 +92,8 @@ static bool build(struct sanitizer_run *session, struct failure *failure) {
     return ok;
 }
 
-/* The host's timer, since the others may trace, which cannot be done beside a sanitizer. */
+/* Uses the host's timer, since other timers may use tracing, which does not work under a sanitizer.
+ */
 static bool launch(struct sanitizer_run *session, struct failure *failure) {
     struct request request = supervisor_request(session->supervisor, REQUEST_OPEN);
     request.device = session->device;
@@ -104,7 +105,7 @@ static bool launch(struct sanitizer_run *session, struct failure *failure) {
     request.job = session->job;
     request.job.sampling.timer = TIMER_HOST;
     request.job.sampling.timeout_s *= SLOWDOWN;
-    /* Such a miss is one of rounding, and the case has been judged on it already. */
+    /* NEED_SENSITIVITY is a matter of rounding, and the case has been judged on it already. */
     if (ask(session, session->worker, &request, failure) ||
         session->worker->reply.measurement.need == NEED_SENSITIVITY)
         return true;

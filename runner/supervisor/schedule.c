@@ -11,7 +11,7 @@ static bool is_alive(const struct row *row) {
            (row->status == STATUS_PENDING || status_has_times(row->status));
 }
 
-/* How many restarts a row lacks, short of any that a precision is yet to ask for. */
+/* How many restarts a row lacks, without those that `precision` may ask for later. */
 static unsigned owed(const struct measure_options *measuring, const struct row *row) {
     unsigned done = row_restarts_in_stage(row);
     unsigned base = row_stage(row) == STAGE_SCREENING ? 1 : measuring->restarts;
@@ -37,7 +37,8 @@ static bool can_be_narrowed(const struct row *row) {
            row_restarts_in_stage(row) < MAX_FOR_PRECISION;
 }
 
-/* If one contender for best is imprecise, all go on, so that they keep seeing the same moments. */
+/* If one of a group's best cases is imprecise, all are measured again, under the same conditions.
+ */
 static index_list contenders(const struct results *results) {
     struct hash_index imprecise = {0};
     index_list rows = {0};
@@ -63,7 +64,8 @@ struct shuffle {
     uint64_t seed;
 };
 
-/* Problems in a random order, so that buffers are filled once; and within each, its cases. */
+/* Sorts problems in a random order, and the cases within each. A problem's buffers are filled once.
+ */
 static int by_draw(const void *a, const void *b, void *context) {
     const struct shuffle *shuffle = context;
     const struct case_summary *p = &shuffle->results->rows.items[*(const size_t *)a].summary;
@@ -74,8 +76,8 @@ static int by_draw(const void *a, const void *b, void *context) {
     return (x > y) - (x < y);
 }
 
-/* Those that share the first one's lane. Frees `due`. */
-static index_list first_batch(const struct results *results, index_list due) {
+/* The rows that have the first one's batch key, shuffled. Frees `due`. */
+static index_list first_batch(const struct results *results, index_list due, uint64_t seed) {
     index_list rows = {0};
     const struct row *first = NULL;
     EACH(index, due) {
@@ -88,43 +90,40 @@ static index_list first_batch(const struct results *results, index_list due) {
     }
     free(due.items);
     if (rows.items)
-        qsort_r(rows.items, rows.count, sizeof(size_t), by_draw, &(struct shuffle){results, 0});
+        qsort_r(rows.items, rows.count, sizeof(size_t), by_draw, &(struct shuffle){results, seed});
     return rows;
 }
 
 static struct batch after_times(const struct measure_options *measuring,
                                 const struct results *results) {
-    index_list due = first_batch(results, results_to_sanitize(results, measuring->sanitizing));
+    index_list due = first_batch(results, results_to_sanitize(results, measuring->sanitizing), 0);
     if (due.count)
         return (struct batch){1, .sanitizes = true, .rows = due};
     EACH(row, results->rows)
         if (row_awaits_readings(results, row))
             LIST_ADD(NULL, due, (size_t)(row - results->rows.items));
-    return (struct batch){1, .observes = true, .rows = first_batch(results, due)};
+    return (struct batch){1, .observes = true, .rows = first_batch(results, due, 0)};
 }
 
 struct batch schedule_next(const struct measure_options *measuring, const struct results *results) {
-    const struct row *rows = results->rows.items, *first = NULL;
+    const struct row *rows = results->rows.items;
     index_list due = {0};
     for (size_t i = 0; i < results->rows.count; i++)
         if (owed(measuring, &rows[i]))
             LIST_ADD(NULL, due, i);
     if (!due.count && measuring->precision)
         due = contenders(results);
-    /* Lanes take turns, restart by restart. */
-    EACH(index, due)
-        if (!first || rows[*index].restarts.count < first->restarts.count)
-            first = &rows[*index];
-    if (!first)
+    if (!due.count)
         return after_times(measuring, results);
-    struct batch batch = {(unsigned)first->restarts.count + 1,
-                          .rows = {due.items, 0, due.capacity}};
-    uint64_t batch_key = batch_key_of(results, first);
+    /* Rows with the fewest restarts go first, so that devices take turns. */
+    size_t fewest = SIZE_MAX, kept = 0;
     EACH(index, due)
-        if (rows[*index].restarts.count == first->restarts.count &&
-            batch_key_of(results, &rows[*index]) == batch_key)
-            batch.rows.items[batch.rows.count++] = *index;
-    struct shuffle shuffle = {results, hash_number(measuring->seed, batch.restart)};
-    qsort_r(batch.rows.items, batch.rows.count, sizeof(size_t), by_draw, &shuffle);
-    return batch;
+        fewest = rows[*index].restarts.count < fewest ? rows[*index].restarts.count : fewest;
+    EACH(index, due)
+        if (rows[*index].restarts.count == fewest)
+            due.items[kept++] = *index;
+    due.count = kept;
+    unsigned restart = (unsigned)fewest + 1;
+    return (struct batch){restart,
+                          .rows = first_batch(results, due, hash_number(measuring->seed, restart))};
 }

@@ -1,4 +1,4 @@
-/* What to measure next: one pure function of the protocol and of what the journal holds. */
+/* Decides what to measure next, as a pure function of the measuring options and the results. */
 #pragma once
 
 #include "experiment/experiment.h"
@@ -12,7 +12,7 @@ struct batch {
     index_list rows;  /* in the order to visit them, on the heap; empty when all is measured */
 };
 
-/* The results must be derived if the protocol asks for a precision or a sanitizer. */
+/* The results must be derived if the options ask for a precision or a sanitizer. */
 struct batch schedule_next(const struct measure_options *measuring, const struct results *results);
 
 /* How many more measurements the cases need, as far as is known. */

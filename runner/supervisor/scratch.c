@@ -32,10 +32,10 @@ static bool is_ours(struct arena *arena, const char *name) {
            string_equal(name, name_of(arena, (uint32_t)strtoul(name + strlen(PREFIX), NULL, 16)));
 }
 
-/* With a link of the same name in `linked`, if that is another folder. The link comes first, so
- * that a kill leaves nothing that cannot be found. */
-static const char *create_in(struct arena *arena, const char *usual, const char *linked,
-                             struct error *error) {
+/* The link is made first, so that a kill leaves no folder that cannot be found. A file system
+ * without links is accepted: only a folder in $KSWEEP_SCRATCH can then be lost. */
+const char *scratch_create(struct arena *arena, const char *linked, struct error *error) {
+    const char *usual = linked ? linked : scratch_temporary_folder();
     const char *written = setting_or("KSWEEP_SCRATCH", usual),
                *parent = path_resolve(arena, written);
     const char *name =
@@ -47,15 +47,6 @@ static const char *create_in(struct arena *arena, const char *usual, const char 
         return folder;
     error_errno(error, "cannot create a scratch folder in %s", written);
     return NULL;
-}
-
-const char *scratch_create(struct arena *arena, struct error *error) {
-    return create_in(arena, scratch_temporary_folder(), NULL, error);
-}
-
-/* Where there can be no link, only one in $KSWEEP_SCRATCH can be lost. */
-const char *scratch_create_linked(struct arena *arena, const char *folder, struct error *error) {
-    return create_in(arena, folder, folder, error);
 }
 
 void scratch_remove_linked(const char *folder) {

@@ -5,10 +5,8 @@
 
 NEVER_NULL const char *scratch_temporary_folder(void); /* $TMPDIR, or /tmp */
 
-/* A new one, by its absolute path: in $KSWEEP_SCRATCH if that is set, else in $TMPDIR or /tmp. */
-const char *scratch_create(struct arena *arena, struct error *error);
-
-/* The same, but by default in a results folder. If it is elsewhere a link there leads to it, so
- * that it can be found after a kill. */
-const char *scratch_create_linked(struct arena *arena, const char *folder, struct error *error);
+/* Creates a scratch folder and returns its absolute path. It is in $KSWEEP_SCRATCH if that is set,
+ * else in the results folder `linked`, else in the temporary folder. If it is not in `linked`, a
+ * link there leads to it, so that it can be found after a kill. `linked` may be NULL. */
+const char *scratch_create(struct arena *arena, const char *linked, struct error *error);
 void scratch_remove_linked(const char *folder); /* if there is one */

@@ -12,7 +12,7 @@ static void on_signal(int number) {
 
 void signals_catch(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    /* A second one of the same kind ends the process at once. */
+    /* A second signal of the same kind ends the process at once. */
     struct sigaction action = {.sa_handler = on_signal,
                                .sa_flags = (int)(SA_RESETHAND | SA_RESTART)},
                      before;

@@ -1,4 +1,4 @@
-/* Ctrl-C and its kin end a run in good order: what was measured is kept and reported. */
+/* Catches SIGINT, SIGTERM and SIGHUP, so that a run can keep and report what it has measured. */
 #pragma once
 
 void signals_catch(void);

@@ -7,17 +7,17 @@
 #include "base/file.h"
 #include "host/cpu.h"
 #include "results/derive.h"
+#include "results/inputs.h"
 #include "supervisor/compile_queue.h"
 #include "supervisor/consistency.h"
 #include "supervisor/measure.h"
 #include "supervisor/references.h"
 #include "supervisor/sanitize.h"
-#include "supervisor/search_step.h"
 #include "supervisor/signals.h"
 #include "supervisor/workers.h"
 #include "worker/compile/cache.h"
 
-/* Whether some of its cases are new to this process, as all are at first and after a resume. */
+/* Whether some of the batch's cases are new to this process, as all are after a resume. */
 static bool is_unprepared(struct supervisor *supervisor, const struct batch *batch) {
     size_t known = supervisor->prepared.count;
     EACH(row, batch->rows)
@@ -37,12 +37,12 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
     supervisor->spending_since_ns += clock_ns() - waiting_since_ns;
     if (signal_caught())
         return true;
-    if (job && batch->restart == 1) /* there is no earlier one of these cases to keep apart from */
+    if (job && batch->restart == 1) /* no earlier restart needs spacing from this one */
         supervisor->next_start_ns[job->backend] = 0;
     if (device && !supervisor->free_bytes)
         supervisor->free_bytes = fmax(host_free_bytes(), 1);
     /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
-     * A compile whose time is to be measured alone gets no such company. */
+     * Without caches the compile is timed, and nothing may run beside it. */
     bool opens_ahead = device && device->traits.opens_slowly && uses_caches && !batch->sanitizes;
     bool has_more = !batch->observes &&
                     (supervisor->search ||
@@ -73,9 +73,20 @@ static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
     return ok;
 }
 
-static bool is_screening(const struct supervisor *supervisor, const struct batch *batch) {
-    return row_stage(&supervisor->journal->results->rows.items[batch->rows.items[0]]) ==
-           STAGE_SCREENING;
+bool search_step_record(struct search_step *step, const struct plan *plan, struct journal *journal,
+                        struct run_json *run_json, const char *folder, struct error *error) {
+    bool ok = !step->note || journal_add_note(journal, step->note, error);
+    if (ok && run_json && step->cases.count)
+        ok = inputs_folder_add(run_json, plan->experiment,
+                               files_take_new(plan->files, &step->arena), folder, error);
+    EACH(summary, step->cases)
+        ok = ok && journal_add_case(journal, summary, error);
+    EACH(id, step->finalists)
+        ok = ok && journal_add_finalist(journal, *id, error);
+    EACH(id, step->winners)
+        ok = ok && journal_add_selection(journal, *id, error);
+    arena_release(&step->arena);
+    return ok && journal_flush(journal, error);
 }
 
 static bool record_spending(struct supervisor *supervisor, struct error *error) {
@@ -107,8 +118,9 @@ static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error
     /* The schedule does not know how many rounds a search has to come. */
     supervisor->progress.remaining =
         supervisor->search ? 0 : schedule_remaining(measuring, results);
+    bool is_screening = row_stage(&results->rows.items[batch.rows.items[0]]) == STAGE_SCREENING;
     bool ok = run_batch(supervisor, &batch, error) &&
-              (!is_screening(supervisor, &batch) || record_spending(supervisor, error));
+              (!is_screening || record_spending(supervisor, error));
     free(batch.rows.items);
     return ok;
 }

@@ -16,7 +16,7 @@ struct prerequisite {
     enum status status; /* pending until it is done */
     const char *reason, *log;
     double compile_ms, run_ms;
-    double not_finite; /* how many of a reference's values are */
+    double not_finite; /* how many of a reference's values are NaN or infinite */
     enum need need;
 };
 
@@ -31,13 +31,13 @@ struct supervisor {
     struct plan *plan;
     struct discovery *discovery;
     struct journal *journal;      /* whose rows are the plan's cases, in order */
-    struct run_json *run_json;    /* which learns the compilers */
+    struct run_json *run_json;    /* gets the compilers and files that are used */
     const char *folder, *scratch; /* the results folder, which has logs/ */
     size_t jobs;                  /* the most compilers at once */
-    double idle_wait_s;           /* that is left for waiting until other programs leave a device */
+    double idle_wait_s;           /* how much of --wait-idle is left */
     struct search *search;        /* NULL in a sweep */
 
-    struct device_set batch_devices; /* of the batch in hand */
+    struct device_set batch_devices; /* of the current batch */
     struct job_folders batch_folders;
     struct progress progress;
     struct arena arena;
@@ -51,17 +51,21 @@ struct supervisor {
     LIST(struct watched_file) watched_files;
     struct hash_index watched_paths;
     struct device_lock device_lock;
-    int64_t spending_since_ns;        /* of a search; moved on by any wait for a device */
-    struct hash_index prepared;       /* the rows whose programs and helpers have been seen to */
+    int64_t spending_since_ns;        /* of a search's clock, which skips waits for a device */
+    struct hash_index prepared;       /* rows whose compiles and references are done */
     struct hash_index granted;        /* needs, each with its problem or its case */
     uint64_t second_seed;             /* 0 until it is needed */
     struct hash_index earlier_timers; /* of a run that is resumed */
-    const char *postponement;         /* why the first case that was postponed was; or NULL */
+    const char *postponement;         /* why a case was first postponed, or NULL */
     double free_bytes;                /* of the host, before the first worker took any */
 };
 
-/* Measures until the schedule has nothing left, or a signal arrives. Can be called again after
- * picks. Fails if the machine's trouble leaves cases pending, as when the journal cannot be
- * written. */
+/* Measures until the schedule is empty or a signal arrives. Call it again after selecting cases.
+ * Fails if a problem of the machine, such as a full disk, leaves cases pending. */
 bool supervisor_run(struct supervisor *supervisor, struct error *error);
 void supervisor_release(struct supervisor *supervisor);
+
+/* Journals what a search has decided, and releases the step. With a `run_json`, inputs/ first gets
+ * the files that only the new cases use, so that no case in the journal lacks one. */
+bool search_step_record(struct search_step *step, const struct plan *plan, struct journal *journal,
+                        struct run_json *run_json, const char *folder, struct error *error);

@@ -11,8 +11,7 @@ struct request supervisor_request(const struct supervisor *supervisor, enum requ
 
 struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
                                bool uses_caches, struct error *error);
-/* A worker that has been asked to open its device. It is a prestarted one or a probe, if possible.
- */
+/* Returns a worker that has been asked to open its device: a prestarted one or a probe, if any. */
 struct child *supervisor_open(struct supervisor *supervisor, const struct device_info *device,
                               bool uses_caches, enum timer timer, struct error *error);
 /* Opens a worker for the job, as `supervisor->worker`. */

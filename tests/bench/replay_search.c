@@ -8,7 +8,7 @@
 #include "results/derive.h"
 #include "run/load.h"
 #include "supervisor/schedule.h"
-#include "supervisor/search_step.h"
+#include "supervisor/supervisor.h"
 
 struct replay {
     struct loaded_experiment loaded;

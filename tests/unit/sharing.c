@@ -55,8 +55,8 @@ TEST(compilers_share_the_cores_with_each_other_but_not_with_timing) {
     lock_request_list ours = lock_requests_on(gpu(BACKEND_CUDA, 0, "GPU-a")),
                       theirs = lock_requests_on(gpu(BACKEND_CUDA, 1, "GPU-b")),
                       timing = lock_requests_on((struct device_info){.backend = BACKEND_CPU});
-    lock_requests_add_shared_cores(&arena, &ours);
-    lock_requests_add_shared_cores(&arena, &theirs);
+    lock_requests_add_cores(&arena, &ours, true);
+    lock_requests_add_cores(&arena, &theirs, true);
     assert_true(take(&lock, ours));
     assert_true(another_can_take(theirs));
     assert_false(another_can_take(timing));
