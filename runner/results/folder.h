@@ -19,5 +19,5 @@ bool results_folder_enter(const char *folder, struct journal *journal, struct re
 
 /* Whether the folder has the run.json that `resume` starts from. */
 bool results_folder_has_begun(const char *folder);
-/* The same, with an error that says what the folder is instead. */
+/* Like results_folder_has_begun, with an error that says what the folder is instead. */
 bool results_folder_check_begun(const char *folder, struct arena *arena, struct error *error);

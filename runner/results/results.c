@@ -227,7 +227,7 @@ bool row_awaits_readings(const struct results *results, const struct row *row) {
 int rows_rank(const struct row *a, const struct row *b) {
     if (a->is_finalist != b->is_finalist)
         return b->is_finalist - a->is_finalist;
-    /* As floats, so that the journal's rounding cannot turn a tie into a win. */
+    /* Times are compared as floats, so that the journal's rounding cannot turn a tie into a win. */
     float x = (float)a->rank_us, y = (float)b->rank_us;
     return x < y ? -1 : x > y ? 1 : (a > b) - (a < b);
 }

@@ -33,10 +33,10 @@ static bool make_plan(struct run *run, const char *path, const struct run_option
 
 static bool record_selections(struct run *run, bool *has_new, struct error *error) {
     struct results view = run->shard.count ? shard_view(&run->results, &run->arena) : run->results;
-    index_list picks = analysis_rows_to_confirm(&run->loaded.experiment, &view, &run->arena);
+    index_list chosen = analysis_rows_to_confirm(&run->loaded.experiment, &view, &run->arena);
     *has_new = false;
-    EACH(pick, picks) {
-        const struct row *row = &run->results.rows.items[*pick];
+    EACH(index, chosen) {
+        const struct row *row = &run->results.rows.items[*index];
         if (row->is_selected || row->summary.shard_role != SHARD_ROLE_OWN)
             continue;
         *has_new = true;

@@ -165,7 +165,7 @@ void child_send(struct child *child, const struct request *request) {
     send_next(child);
 }
 
-/* Reads no more than a pipe holds, so that a flood cannot keep us from a deadline. */
+/* Reads at most what a pipe holds, so that a flood of output cannot delay a deadline. */
 static void drain_output(struct child *child) {
     static const char gap[] = "\n[output left out]\n";
     struct text *output = &child->output;

@@ -143,8 +143,9 @@ bool lock_try(struct lock_file *lock, lock_request_list requests, struct lock_ho
     return false;
 }
 
-bool lock_can_keep(const struct lock_file *lock, lock_request_list held,
-                   lock_request_list requests) {
+/* Whether `held` equals `requests`, and no other run is waiting for one of them. */
+static bool lock_can_keep(const struct lock_file *lock, lock_request_list held,
+                          lock_request_list requests) {
     struct lock_holder waiter;
     EACH(request, requests) {
         const struct lock_request *own = find(held, request->offset);
@@ -160,7 +161,8 @@ void lock_keep_first(const struct lock_file *lock, lock_request_list *held, size
         unlock_bytes(lock, LOCK_REGION + held->items[--held->count].offset, 1);
 }
 
-const char *lock_holder_name(struct arena *arena, struct lock_holder holder) {
+/* Such as "ada (process 4242: ksweep run perlin.yaml)". */
+static const char *lock_holder_name(struct arena *arena, struct lock_holder holder) {
     enum { MAX_COMMAND_LENGTH = 100 };
     const char *folder = arena_format(arena, "/proc/%d", holder.process);
     struct stat status;

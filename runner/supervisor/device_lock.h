@@ -38,15 +38,9 @@ struct lock_holder {
 bool lock_open(struct lock_file *lock, struct error *error);
 /* Locks all of the requests, or none and sets `holder`. To wait, call this again. */
 bool lock_try(struct lock_file *lock, lock_request_list requests, struct lock_holder *holder);
-/* Whether `held` equals `requests`, and no other run is waiting for one of them. */
-bool lock_can_keep(const struct lock_file *lock, lock_request_list held,
-                   lock_request_list requests);
 /* Unlocks all of `held` except the first `kept`. */
 void lock_keep_first(const struct lock_file *lock, lock_request_list *held, size_t kept);
 void lock_close(struct lock_file *lock);
-
-/* Such as "ada (process 4242: ksweep run perlin.yaml)". */
-const char *lock_holder_name(struct arena *arena, struct lock_holder holder);
 
 /* The locks that a run holds. Runs take turns restart by restart, so that a short run need not wait
  * for the end of a long one. A zeroed one holds nothing. */
