@@ -8,7 +8,7 @@
 
 #define ASSIGNMENTS "= += -= *= /= %= <<= >>= &= |= ^="
 
-static struct value_range trace_call(struct tracer *tracer, struct token_range callee,
+static struct index_range trace_call(struct tracer *tracer, struct token_range callee,
                                      struct token_range inside);
 
 /* The built-in names for a thread's place in the launch. An index lies below its size. */
@@ -24,7 +24,7 @@ static const struct launch_name {
 
 /* Traces `threadIdx.x`, `get_global_id(0)` and the like. False for any other tokens. */
 static bool trace_launch_name(struct trace *trace, struct token_range tokens,
-                              struct value_range *range) {
+                              struct index_range *range) {
     const struct launch_name *name = launch_names, *end = name + COUNT_OF(launch_names);
     while (name < end && !token_is(tokens.start, name->words))
         name++;
@@ -77,7 +77,7 @@ static bool looks_undefined(const char *name) {
            !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
 }
 
-static struct value_range trace_name(struct tracer *tracer, const struct token *name) {
+static struct index_range trace_name(struct tracer *tracer, const struct token *name) {
     struct trace *trace = tracer->trace;
     if (isdigit((unsigned char)*name->text)) {
         char *end;
@@ -104,10 +104,10 @@ static struct value_range trace_name(struct tracer *tracer, const struct token *
 }
 
 /* The value of `*pointer`: a row of a multidimensional array, or else an element. */
-static struct value_range dereference(struct tracer *tracer, struct value_range pointer,
+static struct index_range dereference(struct tracer *tracer, struct index_range pointer,
                                       enum access access) {
     if (!pointer.array)
-        return (struct value_range){.source = pointer.source};
+        return (struct index_range){.source = pointer.source};
     if (pointer.depth + 1 < pointer.array->declaration.dimension_count) {
         pointer.depth++;
         return pointer;
@@ -117,17 +117,17 @@ static struct value_range dereference(struct tracer *tracer, struct value_range 
                   : pointer;
 }
 
-static struct value_range trace_subscript(struct tracer *tracer, struct token_range base,
+static struct index_range trace_subscript(struct tracer *tracer, struct token_range base,
                                           struct token_range subscript, enum access access) {
-    struct value_range pointer = tracer_value(tracer, base),
+    struct index_range pointer = tracer_value(tracer, base),
                        index = tracer_value(tracer, subscript);
     if (pointer.array && pointer.array->kind == ARRAY_SHARED)
         tracer_add_hint(tracer, HINT_SHARED, &index, pointer.array->dimensions[pointer.depth]);
     return dereference(tracer, pointer.array ? range_advance(pointer, index) : pointer, access);
 }
 
-static struct value_range assign(struct tracer *tracer, struct token_range target,
-                                 const struct token *sign, struct value_range value) {
+static struct index_range assign(struct tracer *tracer, struct token_range target,
+                                 const struct token *sign, struct index_range value) {
     target = tokens_unwrapped(target);
     bool is_plain = token_is(sign, "=");
     const struct variable *variable =
@@ -141,13 +141,13 @@ static struct value_range assign(struct tracer *tracer, struct token_range targe
     return value;
 }
 
-static struct value_range trace_postfix(struct tracer *tracer, struct token_range tokens,
+static struct index_range trace_postfix(struct tracer *tracer, struct token_range tokens,
                                         enum access access) {
     const struct token *last = tokens.start;
     while (token_next(last) < tokens.end)
         last = token_next(last);
     struct token_range base = tokens_before(tokens, last);
-    struct value_range range;
+    struct index_range range;
     if (last == tokens.start)
         return last->closer ? (tracer_value(tracer, token_inside(last)), ANY_VALUE)
                             : trace_name(tracer, last);
@@ -169,11 +169,11 @@ static struct value_range trace_postfix(struct tracer *tracer, struct token_rang
     if (token_is(last - 1, "::"))
         return tracer_find(tracer, name) ? tracer_value(tracer, name) : ANY_VALUE;
     range = tracer_expression(tracer, base, access ? access | ACCESS_PART : access);
-    return access ? (struct value_range){.source = range.source} : range;
+    return access ? (struct index_range){.source = range.source} : range;
 }
 
-static struct value_range trace_cast(struct tracer *tracer, struct token_range type_tokens,
-                                     struct value_range range) {
+static struct index_range trace_cast(struct tracer *tracer, struct token_range type_tokens,
+                                     struct index_range range) {
     struct type type = declaration_read(&tracer->trace->unit.types, type_tokens).type;
     if (range.array && type.pointers && type.element) {
         range.lanes = (double)(type.lanes * type_element_size(&type)) /
@@ -186,7 +186,7 @@ static struct value_range trace_cast(struct tracer *tracer, struct token_range t
     return range;
 }
 
-static struct value_range trace_prefix(struct tracer *tracer, struct token_range tokens,
+static struct index_range trace_prefix(struct tracer *tracer, struct token_range tokens,
                                        enum access access) {
     const struct token *first = tokens.start;
     struct token_range rest = tokens_after(tokens, first);
@@ -206,21 +206,21 @@ static struct value_range trace_prefix(struct tracer *tracer, struct token_range
         return trace_cast(tracer, token_inside(first), tracer_value(tracer, rest));
     if (!token_is(first, "+ - ~ !"))
         return trace_postfix(tracer, tokens, access);
-    struct value_range range = tracer_value(tracer, rest);
+    struct index_range range = tracer_value(tracer, rest);
     if (range.array || token_is(first, "!"))
-        return (struct value_range){.source = range.source};
-    struct value_range start = range_number(token_is(first, "~") ? -1 : 0);
+        return (struct index_range){.source = range.source};
+    struct index_range start = range_number(token_is(first, "~") ? -1 : 0);
     return token_is(first, "+") ? range : range_combine("-", start, range);
 }
 
-static struct value_range trace_choice(struct tracer *tracer, struct token_range tokens,
+static struct index_range trace_choice(struct tracer *tracer, struct token_range tokens,
                                        const struct token *mark) {
     struct token_range rest = tokens_after(tokens, mark);
     const struct token *colon = rest.start;
     for (int open = 1; colon < rest.end; colon = token_next(colon))
         if (!(open += token_is(colon, "?") - token_is(colon, ":")))
             break;
-    struct value_range sides[2];
+    struct index_range sides[2];
     variable_list before = tracer->variables;
     for (int is_true = 0; is_true < 2; is_true++) {
         tracer->variables = tracer_copy_variables(tracer);
@@ -232,15 +232,15 @@ static struct value_range trace_choice(struct tracer *tracer, struct token_range
     return range_either(sides[0], sides[1]);
 }
 
-static struct value_range trace_binary(struct tracer *tracer, struct token_range tokens,
+static struct index_range trace_binary(struct tracer *tracer, struct token_range tokens,
                                        const struct token *sign) {
-    struct value_range sides[] = {tracer_value(tracer, tokens_before(tokens, sign)),
+    struct index_range sides[] = {tracer_value(tracer, tokens_before(tokens, sign)),
                                   tracer_value(tracer, tokens_after(tokens, sign))};
     for (size_t i = 0; i < 2 && token_is(sign, "+"); i++) {
         tracer_add_hint(tracer, HINT_PITCH, &sides[i], sides[!i].pitch);
         tracer_add_hint(tracer, HINT_STRIDE, &sides[i], sides[!i].multiple);
     }
-    struct value_range result =
+    struct index_range result =
         token_is(sign, ",") ? sides[1] : range_combine(sign->text, sides[0], sides[1]);
     for (size_t i = 0; i < 2 && token_is(sign, "*"); i++)
         if (range_is_exact(&sides[i]))
@@ -248,7 +248,7 @@ static struct value_range trace_binary(struct tracer *tracer, struct token_range
     return result;
 }
 
-static struct value_range evaluate(struct tracer *tracer, struct token_range tokens,
+static struct index_range evaluate(struct tracer *tracer, struct token_range tokens,
                                    enum access access) {
     static const char *const levels[] = {
         "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
@@ -274,32 +274,32 @@ static struct value_range evaluate(struct tracer *tracer, struct token_range tok
     return trace_prefix(tracer, tokens, access);
 }
 
-struct value_range tracer_expression(struct tracer *tracer, struct token_range tokens,
+struct index_range tracer_expression(struct tracer *tracer, struct token_range tokens,
                                      enum access access) {
     tokens = tokens_unwrapped(tokens);
     if (tokens_is_empty(tokens) || !tracer_enter(tracer))
         return ANY_VALUE;
     tracer->steps += (unsigned)((tokens.end - tokens.start) / 32); /* the cost of scanning it */
-    struct value_range range = evaluate(tracer, tokens, access);
+    struct index_range range = evaluate(tracer, tokens, access);
     tracer->depth--;
     return range;
 }
 
-struct value_range tracer_value(struct tracer *tracer, struct token_range tokens) {
+struct index_range tracer_value(struct tracer *tracer, struct token_range tokens) {
     return tracer_expression(tracer, tokens, ACCESS_READ);
 }
 
 enum { MAX_ARGUMENTS = 4 };
 
-static struct value_range clamp_above(struct tracer *tracer, struct value_range a,
-                                      struct value_range b) {
+static struct index_range clamp_above(struct tracer *tracer, struct index_range a,
+                                      struct index_range b) {
     tracer_note_edge(tracer, &a, &b);
     tracer_note_edge(tracer, &b, &a);
     return range_min(a, b);
 }
 
 static bool call_arithmetic(struct tracer *tracer, const struct token *name,
-                            const struct value_range *given, struct value_range *result) {
+                            const struct index_range *given, struct index_range *result) {
     if (token_is(name, "min umin"))
         *result = clamp_above(tracer, given[0], given[1]);
     else if (token_is(name, "max umax"))
@@ -318,24 +318,24 @@ static bool call_arithmetic(struct tracer *tracer, const struct token *name,
     return true;
 }
 
-static struct polynomial elements_in(struct polynomial bytes, const struct value_range *pointer) {
+static struct polynomial elements_in(struct polynomial bytes, const struct index_range *pointer) {
     size_t size = pointer->array ? type_element_size(&pointer->array->declaration.type) : 1;
     return polynomial_divide(bytes, polynomial_number((double)size));
 }
 
 /* Traces vload4(i, p), vstore4(v, i, p) and their other widths. */
-static struct value_range move_vector(struct tracer *tracer, const char *name,
-                                      const struct value_range *given) {
+static struct index_range move_vector(struct tracer *tracer, const char *name,
+                                      const struct index_range *given) {
     bool stores = string_starts(name, "vstore");
     double width = strtod(name + strcspn(name, "123456789"), NULL);
-    struct value_range pointer = given[1 + stores];
+    struct index_range pointer = given[1 + stores];
     pointer.lanes = width ? width : 1;
     return range_access(tracer, pointer.array ? range_advance(pointer, given[stores]) : pointer,
                         polynomial_number(pointer.lanes), stores ? ACCESS_WRITE : ACCESS_READ);
 }
 
 static bool call_memory(struct tracer *tracer, const struct token *token,
-                        const struct value_range *given, struct value_range *result) {
+                        const struct index_range *given, struct index_range *result) {
     const char *name = token->text;
     struct polynomial count = polynomial_number(given->lanes);
     bool is_simd = string_starts(name, "_mm") && !strstr(name, "mask");
@@ -364,7 +364,7 @@ static bool call_memory(struct tracer *tracer, const struct token *token,
     return true;
 }
 
-static struct value_range call_own(struct tracer *tracer, const struct function *function,
+static struct index_range call_own(struct tracer *tracer, const struct function *function,
                                    token_range_list arguments) {
     const struct tracer caller = *tracer;
     variable_list inner = tracer_copy_variables(tracer);
@@ -372,7 +372,7 @@ static struct value_range call_own(struct tracer *tracer, const struct function 
     for (size_t i = 0; i < arguments.count; i++) {
         struct declaration parameter =
             declaration_read(&tracer->trace->unit.types, function->parameters.items[i]);
-        struct value_range range = tracer_expression(
+        struct index_range range = tracer_expression(
             tracer, arguments.items[i], parameter.is_reference ? ACCESS_NONE : ACCESS_READ);
         range.is_reference = range.array && parameter.is_reference && !parameter.type.pointers;
         if (parameter.name)
@@ -382,16 +382,16 @@ static struct value_range call_own(struct tracer *tracer, const struct function 
     tracer->variables = inner;
     tracer->returned = range_number(0);
     tracer_statements(tracer, function->body);
-    struct value_range result = tracer->returned;
+    struct index_range result = tracer->returned;
     tracer->variables = outer;
     tracer->returned = caller.returned;
     tracer->is_data_dependent = caller.is_data_dependent;
     return result;
 }
 
-static struct value_range trace_call(struct tracer *tracer, struct token_range callee,
+static struct index_range trace_call(struct tracer *tracer, struct token_range callee,
                                      struct token_range inside) {
-    struct value_range result = {0}, given[MAX_ARGUMENTS] = {0};
+    struct index_range result = {0}, given[MAX_ARGUMENTS] = {0};
     const struct token *template = tokens_find(callee, "<"), *name = template - 1;
     token_range_list arguments = tokens_split(&tracer->arena, inside, ",");
     if (template == callee.start ||
@@ -404,9 +404,9 @@ static struct value_range trace_call(struct tracer *tracer, struct token_range c
             function != tracer->trace->kernel && !function->is_old_style &&
             function->parameters.count == arguments.count)
             return call_own(tracer, function, arguments);
-    LIST(struct value_range) pointers = {0};
+    LIST(struct index_range) pointers = {0};
     for (size_t i = 0; i < arguments.count; i++) {
-        struct value_range range = tracer_value(tracer, arguments.items[i]);
+        struct index_range range = tracer_value(tracer, arguments.items[i]);
         given[i < MAX_ARGUMENTS ? i : MAX_ARGUMENTS - 1] = range;
         result.source = result.source ? result.source : range.source;
         if (range.array)

@@ -2,12 +2,12 @@
  * is traced once, with each variable that the loop changes widened to cover all rounds. */
 #include "init/infer/tracer.h"
 
-struct value_range tracer_array(struct tracer *tracer, const struct declaration *declaration,
+struct index_range tracer_array(struct tracer *tracer, const struct declaration *declaration,
                                 enum array_kind kind) {
     struct array *array = trace_array(tracer->trace, declaration, kind);
     for (size_t i = 0; i < declaration->dimension_count; i++)
         array->dimensions[i] = tracer_value(tracer, declaration->dimensions[i]).high;
-    struct value_range pointer = range_number(0);
+    struct index_range pointer = range_number(0);
     pointer.array = array;
     pointer.lanes = (double)array->declaration.type.lanes;
     pointer.is_reference = !declaration->type.pointers && !declaration->dimension_count;
@@ -25,7 +25,7 @@ static bool is_shared_helper(const struct trace *trace, const struct declaration
     return false;
 }
 
-static struct value_range initial_value(struct tracer *tracer, const struct declaration *variable) {
+static struct index_range initial_value(struct tracer *tracer, const struct declaration *variable) {
     struct token_range specifiers = variable->specifiers;
     if (tokens_has(specifiers, "__shared__ __local local") && !variable->type.pointers)
         return tracer_array(tracer, variable,
@@ -33,14 +33,14 @@ static struct value_range initial_value(struct tracer *tracer, const struct decl
     if (tokens_has(specifiers, "__constant__") && tokens_is_empty(variable->initializer) &&
         variable->type.element && !variable->type.pointers)
         return tracer_array(tracer, variable, ARRAY_SYMBOL);
-    struct value_range range = tracer_expression(
+    struct index_range range = tracer_expression(
         tracer, variable->initializer, variable->is_reference ? ACCESS_NONE : ACCESS_READ);
     if (!range.array && is_shared_helper(tracer->trace, variable))
         return tracer_array(tracer, variable, ARRAY_DYNAMIC);
     range.is_reference = range.array && variable->is_reference && !variable->type.pointers;
     bool is_real = variable->type.element && !variable->type.pointers && !range.array &&
                    !type_is_integer(&variable->type);
-    return is_real || variable->dimension_count ? (struct value_range){.source = range.source}
+    return is_real || variable->dimension_count ? (struct index_range){.source = range.source}
                                                 : range;
 }
 
@@ -150,7 +150,7 @@ static const struct token *change_at(const struct token *name) {
 }
 
 /* The amount that a `+=` or `++` adds. */
-static struct value_range increment(struct tracer *tracer, const struct token *change,
+static struct index_range increment(struct tracer *tracer, const struct token *change,
                                     struct token_range around) {
     if (token_is(change, "++"))
         return range_number(1);
@@ -174,7 +174,7 @@ static void widen(struct tracer *tracer, struct token_range tokens, const struct
         if (!variable || variable->range->is_reference ||
             (counter && token_is(token, counter->text)))
             continue;
-        struct value_range range = *variable->range;
+        struct index_range range = *variable->range;
         if (token == outermost && token_is(change, "+= ++")) {
             struct polynomial rise =
                 polynomial_multiply(rounds, increment(tracer, change, tokens).high);
@@ -200,13 +200,13 @@ static const struct token *find_counter(struct tracer *tracer, struct token_rang
 static struct polynomial bound_counter(struct tracer *tracer, const struct token *counter,
                                        struct token_range condition, struct token_range step) {
     struct token_range name = {counter, counter + 1};
-    struct value_range start = *tracer_find(tracer, name)->range;
-    struct value_range stride = increment(tracer, change_at(counter), step);
+    struct index_range start = *tracer_find(tracer, name)->range;
+    struct index_range stride = increment(tracer, change_at(counter), step);
     widen(tracer, name, NULL, (struct polynomial){0});
     tracer_assume(tracer, condition, true);
-    struct value_range range = *tracer_find(tracer, name)->range;
+    struct index_range range = *tracer_find(tracer, name)->range;
     const struct token *sign = tokens_find(condition, "< <= !=");
-    struct value_range limit = tracer_value(tracer, tokens_after(condition, sign));
+    struct index_range limit = tracer_value(tracer, tokens_after(condition, sign));
     if (token_is(sign, "!=") && stride.high.is_known)
         range.high = polynomial_plus(limit.high, -1);
     bool keeps_pace = range_is_exact(&start) || !range_is_exact(&limit);
@@ -299,7 +299,7 @@ static bool trace_first(struct tracer *tracer, struct token_range *statements) {
             return false;
         }
         if (token_is(first, "return")) {
-            struct value_range result = tracer_value(tracer, tokens_after(statement, first));
+            struct index_range result = tracer_value(tracer, tokens_after(statement, first));
             tracer->returned = polynomial_is(tracer->returned.high, 0) && !tracer->returned.array
                                    ? result
                                    : range_either(tracer->returned, result);

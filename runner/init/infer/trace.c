@@ -26,7 +26,7 @@ struct array *trace_array(struct trace *trace, const struct declaration *declara
 }
 
 static void declare_parameter(struct tracer *tracer, const struct declaration *parameter) {
-    struct value_range range = {0};
+    struct index_range range = {0};
     if (declaration_is_array(parameter))
         range = tracer_array(tracer, parameter,
                              tokens_has(parameter->specifiers, "__local local") ? ARRAY_LOCAL

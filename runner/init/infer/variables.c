@@ -22,17 +22,17 @@ struct variable *tracer_find(struct tracer *tracer, struct token_range tokens) {
     return NULL;
 }
 
-static const struct value_range *keep(struct tracer *tracer, struct value_range range) {
+static const struct index_range *keep(struct tracer *tracer, struct index_range range) {
     return memcpy(arena_new(&tracer->arena, 1, sizeof range), &range, sizeof range);
 }
 
 void tracer_declare(struct tracer *tracer, variable_list *scope, const struct token *name,
-                    struct value_range range) {
+                    struct index_range range) {
     LIST_ADD(&tracer->arena, *scope,
              (struct variable){{name, name + 1}, .range = keep(tracer, range)});
 }
 
-void tracer_assign(struct tracer *tracer, struct token_range name, struct value_range range) {
+void tracer_assign(struct tracer *tracer, struct token_range name, struct index_range range) {
     struct variable *variable = tracer_find(tracer, name);
     if (variable)
         *variable = (struct variable){name, keep(tracer, range), true};
@@ -53,7 +53,7 @@ static bool is_large_number(struct polynomial size) {
     return polynomial_is_number(size) && polynomial_exceeds(size, polynomial_number(63));
 }
 
-void tracer_add_hint(struct tracer *tracer, enum hint_kind kind, const struct value_range *range,
+void tracer_add_hint(struct tracer *tracer, enum hint_kind kind, const struct index_range *range,
                      struct polynomial limit) {
     bool is_grid = kind == HINT_GUARD || kind == HINT_PITCH || kind == HINT_EDGE;
     size_t first = is_grid ? UNKNOWN_GRID : UNKNOWN_BLOCK;
@@ -79,13 +79,13 @@ void tracer_add_hint(struct tracer *tracer, enum hint_kind kind, const struct va
     }
 }
 
-void tracer_note_edge(struct tracer *tracer, const struct value_range *range,
-                      const struct value_range *edge) {
+void tracer_note_edge(struct tracer *tracer, const struct index_range *range,
+                      const struct index_range *edge) {
     if (range_is_exact(edge) && !polynomial_is_number(edge->high))
         tracer_add_hint(tracer, HINT_EDGE, range, edge->high);
 }
 
-struct polynomial tracer_note_factor(struct tracer *tracer, const struct value_range *range,
+struct polynomial tracer_note_factor(struct tracer *tracer, const struct index_range *range,
                                      struct polynomial factor) {
     struct trace *trace = tracer->trace;
     bool is_given = false;
@@ -98,7 +98,7 @@ struct polynomial tracer_note_factor(struct tracer *tracer, const struct value_r
     return is_given || is_large_number(factor) ? factor : range->pitch;
 }
 
-static void narrow(struct tracer *tracer, struct token_range tokens, struct value_range range) {
+static void narrow(struct tracer *tracer, struct token_range tokens, struct index_range range) {
     tokens = tokens_unwrapped(tokens);
     struct variable *variable = tracer_find(tracer, tokens);
     if (variable)
@@ -110,7 +110,7 @@ static void narrow(struct tracer *tracer, struct token_range tokens, struct valu
 
 /* Lowers the upper bound of an expression. For `i + 4 <= n`, that of `i` is lowered too. */
 static void narrow_from_above(struct tracer *tracer, struct token_range tokens,
-                              struct value_range range, struct value_range limit) {
+                              struct index_range range, struct index_range limit) {
     tokens = tokens_unwrapped(tokens);
     range.high = range_min(range, limit).high;
     range.source = range.source ? range.source : limit.source;
@@ -118,8 +118,8 @@ static void narrow_from_above(struct tracer *tracer, struct token_range tokens,
     if (!token_is(tokens.start + 1, "+") || !token_is_name(tokens.start))
         return;
     struct token_range first = tokens_before(tokens, tokens.start + 1);
-    struct value_range variable = tracer_value(tracer, first);
-    struct value_range added = tracer_value(tracer, tokens_after(tokens, first.end));
+    struct index_range variable = tracer_value(tracer, first);
+    struct index_range added = tracer_value(tracer, tokens_after(tokens, first.end));
     limit.high = polynomial_subtract(limit.high, added.low);
     if (range_is_exact(&added) && !range_is_exact(&variable))
         narrow_from_above(tracer, first, variable, limit);
@@ -128,7 +128,7 @@ static void narrow_from_above(struct tracer *tracer, struct token_range tokens,
 /* Assumes that small + gap <= large. */
 static bool assume_order(struct tracer *tracer, struct token_range small, struct token_range large,
                          int gap) {
-    struct value_range a = tracer_value(tracer, small), b = tracer_value(tracer, large);
+    struct index_range a = tracer_value(tracer, small), b = tracer_value(tracer, large);
     if (a.array || b.array)
         return false;
     struct polynomial limit = polynomial_plus(b.high, 1 - gap);
@@ -137,7 +137,7 @@ static bool assume_order(struct tracer *tracer, struct token_range small, struct
     if (!range_is_exact(&a))
         narrow_from_above(
             tracer, small, a,
-            (struct value_range){.high = polynomial_plus(limit, -1), .source = b.source});
+            (struct index_range){.high = polynomial_plus(limit, -1), .source = b.source});
     if (!range_is_exact(&b) && range_is_exact(&a)) {
         b.low = range_max(b, range_exactly(polynomial_plus(a.low, gap))).low;
         narrow(tracer, large, b);
@@ -147,7 +147,7 @@ static bool assume_order(struct tracer *tracer, struct token_range small, struct
 
 static bool assume_equality(struct tracer *tracer, struct token_range left,
                             struct token_range right, bool is_true) {
-    struct value_range a = tracer_value(tracer, left), b = tracer_value(tracer, right);
+    struct index_range a = tracer_value(tracer, left), b = tracer_value(tracer, right);
     if (a.array || a.source || !range_is_exact(&b) || range_is_exact(&a))
         return a.array || range_is_exact(&a);
     tracer_note_edge(tracer, &a, &b);
@@ -182,7 +182,7 @@ static bool assume(struct tracer *tracer, struct token_range condition, bool is_
     if (sign == condition.end && token_is(condition.start, "!"))
         return tracer_assume(tracer, tokens_after(condition, condition.start), !is_true);
     if (sign == condition.end) {
-        struct value_range range = tracer_value(tracer, condition);
+        struct index_range range = tracer_value(tracer, condition);
         return range.array || range_is_exact(&range);
     }
     struct token_range left = tokens_before(condition, sign), right = tokens_after(condition, sign);

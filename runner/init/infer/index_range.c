@@ -11,27 +11,27 @@ static struct polynomial greater(struct polynomial a, struct polynomial b) {
     return !b.is_known || polynomial_exceeds(a, b) ? a : b;
 }
 
-struct value_range range_between(struct polynomial low, struct polynomial high) {
-    return (struct value_range){.low = low, .high = high};
+struct index_range range_between(struct polynomial low, struct polynomial high) {
+    return (struct index_range){.low = low, .high = high};
 }
 
-struct value_range range_exactly(struct polynomial value) {
+struct index_range range_exactly(struct polynomial value) {
     return range_between(value, value);
 }
 
-struct value_range range_number(double number) {
+struct index_range range_number(double number) {
     return range_exactly(polynomial_number(number));
 }
 
-struct value_range range_below(struct polynomial limit) {
+struct index_range range_below(struct polynomial limit) {
     return range_between(polynomial_number(0), polynomial_plus(limit, -1));
 }
 
-bool range_is_exact(const struct value_range *range) {
+bool range_is_exact(const struct index_range *range) {
     return polynomial_equal(range->low, range->high);
 }
 
-struct value_range range_either(struct value_range a, struct value_range b) {
+struct index_range range_either(struct index_range a, struct index_range b) {
     if (a.array != b.array) {
         if (a.array && b.array)
             a.array->use.is_unbounded = b.array->use.is_unbounded = true;
@@ -43,25 +43,25 @@ struct value_range range_either(struct value_range a, struct value_range b) {
     return a;
 }
 
-struct value_range range_min(struct value_range a, struct value_range b) {
+struct index_range range_min(struct index_range a, struct index_range b) {
     a.low = range_either(a, b).low;
     a.high = lesser(a.high, b.high);
     a.source = a.source ? a.source : b.source;
     return a;
 }
 
-struct value_range range_max(struct value_range a, struct value_range b) {
+struct index_range range_max(struct index_range a, struct index_range b) {
     a.high = range_either(a, b).high;
     a.low = greater(a.low, b.low);
     a.source = a.source ? a.source : b.source;
     return a;
 }
 
-static struct value_range product(struct value_range a, struct value_range b) {
-    struct value_range result =
+static struct index_range product(struct index_range a, struct index_range b) {
+    struct index_range result =
         range_between(polynomial_multiply(a.low, b.low), polynomial_multiply(a.high, b.high));
     if (range_is_exact(&a) != range_is_exact(&b)) {
-        const struct value_range *factor = range_is_exact(&a) ? &a : &b,
+        const struct index_range *factor = range_is_exact(&a) ? &a : &b,
                                  *other = factor == &a ? &b : &a;
         result.multiple = other->multiple.is_known
                               ? polynomial_multiply(other->multiple, factor->low)
@@ -70,26 +70,26 @@ static struct value_range product(struct value_range a, struct value_range b) {
     return result;
 }
 
-static struct value_range quotient(struct value_range a, struct value_range b) {
+static struct index_range quotient(struct index_range a, struct index_range b) {
     if (!range_is_exact(&b))
         return range_between(polynomial_number(0), a.high);
     return range_between(polynomial_floor(polynomial_divide(a.low, b.low)),
                          polynomial_floor(polynomial_divide(a.high, b.low)));
 }
 
-static struct value_range masked(struct value_range a, struct value_range b) {
+static struct index_range masked(struct index_range a, struct index_range b) {
     if (range_is_exact(&b) && polynomial_exceeds(polynomial_number(0), b.low))
         return a; /* in n & ~7, n is assumed to be a multiple of 8 */
     return range_between(polynomial_number(0), lesser(a.high, b.high));
 }
 
-static struct value_range power_of_two(struct value_range exponent) {
+static struct index_range power_of_two(struct index_range exponent) {
     if (!range_is_exact(&exponent) || !polynomial_is_number(exponent.low))
         return ANY_VALUE;
     return range_number(exp2(exponent.low.count ? exponent.low.terms[0].factor : 0));
 }
 
-static struct value_range arithmetic(const char *sign, struct value_range a, struct value_range b) {
+static struct index_range arithmetic(const char *sign, struct index_range a, struct index_range b) {
     const struct token *token = &(struct token){.text = sign};
     if (token_is(token, "+ += ++ | |="))
         return range_between(polynomial_add(a.low, b.low), polynomial_add(a.high, b.high));
@@ -105,17 +105,17 @@ static struct value_range arithmetic(const char *sign, struct value_range a, str
     return token_is(token, "& &=") ? masked(a, b) : ANY_VALUE;
 }
 
-struct value_range range_combine(const char *sign, struct value_range a, struct value_range b) {
+struct index_range range_combine(const char *sign, struct index_range a, struct index_range b) {
     if (b.array)
         return a.array ? ANY_VALUE : range_advance(b, a);
     if (a.array)
         return range_advance(a, arithmetic(sign, range_number(0), b));
-    struct value_range result = arithmetic(sign, a, b);
+    struct index_range result = arithmetic(sign, a, b);
     result.source = a.source ? a.source : b.source;
     return result;
 }
 
-struct value_range range_advance(struct value_range pointer, struct value_range steps) {
+struct index_range range_advance(struct index_range pointer, struct index_range steps) {
     struct polynomial width = polynomial_number(pointer.lanes);
     for (size_t i = pointer.depth + 1; i < pointer.array->declaration.dimension_count; i++)
         width = polynomial_multiply(width, pointer.array->dimensions[i]);
@@ -125,7 +125,7 @@ struct value_range range_advance(struct value_range pointer, struct value_range 
     return pointer;
 }
 
-struct value_range range_access(struct tracer *tracer, struct value_range pointer,
+struct index_range range_access(struct tracer *tracer, struct index_range pointer,
                                 struct polynomial count, enum access access) {
     if (!pointer.array)
         return ANY_VALUE;
@@ -151,7 +151,7 @@ struct value_range range_access(struct tracer *tracer, struct value_range pointe
         use->is_written = true;
     }
     bool is_byte = string_equal(pointer.array->declaration.type.element, "uint8");
-    struct value_range read = is_byte ? range_below(polynomial_number(256)) : ANY_VALUE;
+    struct index_range read = is_byte ? range_below(polynomial_number(256)) : ANY_VALUE;
     read.source = pointer.array;
     return read;
 }
