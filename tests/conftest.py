@@ -12,8 +12,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import skips
-from driver import CASES, Backend, Ksweep
+from driver import CASES, ROOT, Backend, Ksweep
 
+CACHES = ROOT / "build/test-caches"
 ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu")]
 ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
 
@@ -61,16 +62,18 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(scope="session")
 def common_folder(tmp_path_factory):
     """A temporary folder that all processes of this test run share. With $KSWEEP_TEST_FOLDER,
-    so do several runs, and what one has compiled the next finds in PoCL's cache."""
+    so do several runs, and their `turn` lock."""
     own = tmp_path_factory.getbasetemp()
     shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     return Path(os.environ.get("KSWEEP_TEST_FOLDER", shared))
 
 
 @pytest.fixture(scope="session")
-def environment(common_folder):
-    caches = {"KSWEEP_CACHE": "ksweep-cache", "POCL_CACHE_DIR": "pocl-cache"}
-    return os.environ | {name: str(common_folder / folder) for name, folder in caches.items()}
+def environment():
+    """Compiling is most of the tests' time, so the caches last until `make clean`. ksweep's keys
+    hold its build id, so a change to a backend still compiles everything again."""
+    caches = {"KSWEEP_CACHE": "ksweep", "POCL_CACHE_DIR": "pocl"}
+    return os.environ | {name: str(CACHES / folder) for name, folder in caches.items()}
 
 
 @pytest.fixture(autouse=True)
