@@ -57,6 +57,7 @@ bool analysis_spec_read(struct analysis_spec *spec, struct error *error) {
 bool analysis_judge(struct analysis *analysis, const struct analysis_spec *spec,
                     struct error *error) {
     const struct dataset *data = spec->data;
+    analysis->claims.is_expected = arena_new(data->arena, data->rows.count, sizeof(bool));
     struct error later;
     bool ok = true;
     EACH(claim, spec->claims)
@@ -64,9 +65,6 @@ bool analysis_judge(struct analysis *analysis, const struct analysis_spec *spec,
     EACH(published, spec->published)
         ok &= published_judge(data, published, &analysis->matches, &analysis->claims,
                               ok ? error : &later);
-    analysis->is_expected = arena_new(data->arena, data->rows.count, sizeof(bool));
-    EACH(row, analysis->claims.expected)
-        analysis->is_expected[*row - data->results->rows.items] = true;
     return ok;
 }
 
@@ -75,8 +73,8 @@ enum exit_status analysis_exit_status(const struct analysis *analysis,
     bool learned = false, failed = false;
     for (size_t i = 0; i < results->rows.count; i++) {
         enum status status = results->rows.items[i].status;
-        learned |= status_has_times(status) || analysis->is_expected[i];
-        failed |= status_is_failure(status) && !analysis->is_expected[i];
+        learned |= status_has_times(status) || analysis->claims.is_expected[i];
+        failed |= status_is_failure(status) && !analysis->claims.is_expected[i];
     }
     EACH(result, analysis->claims.all)
         EACH(group, result->groups)

@@ -24,7 +24,6 @@ struct analysis {
     finding_list findings;
     struct claim_results claims;
     published_matches matches;
-    bool *is_expected; /* once judged, for each row: a claim expects its failure */
 };
 
 /* Adds the verdicts. Goes on after an expression that fails, and returns the first such error. */

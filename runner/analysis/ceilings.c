@@ -1,7 +1,6 @@
 #include "analysis/ceilings.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "analysis/dataset/describe.h"
 
@@ -25,8 +24,7 @@ static row_list distinct(const struct dataset *data, row_list rows) {
         if (ceiling->gb_per_s > 0 || ceiling->gflop_per_s > 0)
             LIST_ADD(data->arena, firsts, group->items[0]);
     }
-    if (firsts.items)
-        qsort(firsts.items, firsts.count, sizeof *firsts.items, by_height);
+    LIST_SORT(firsts, by_height);
     return firsts;
 }
 

@@ -29,8 +29,7 @@ static group_list groups_of(struct arena *arena, row_list timed) {
     group_list problems = rows_group(arena, timed, row_problem), groups = {0};
     EACH(problem, problems) {
         group_list inner = rows_group(arena, rows_by_time(arena, *problem), row_comparison_group);
-        EACH(each, inner)
-            LIST_ADD(arena, groups, *each);
+        LIST_ADD_ALL(arena, groups, inner);
     }
     return groups;
 }

@@ -38,8 +38,7 @@ struct error {
     unsigned line, column, caret;
     bool blames_machine; /* such as a full disk: the same input may work later */
 
-    /* Further errors that `struct errors` gathered, in file order. Copies of an error share them.
-     */
+    /* Further errors that `struct errors` gathered, in file order. Copies share them. */
     const struct error_text *later;
     size_t later_count;
     bool is_cut_short; /* there were more than MAX_ERRORS */

@@ -184,8 +184,7 @@ const char *path_folder(struct arena *arena, const char *path) {
 }
 
 const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return basename(path); /* GNU's, which leaves its argument alone */
 }
 
 const char *path_extension(const char *path) {

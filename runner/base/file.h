@@ -17,8 +17,7 @@ uint64_t file_stamp(const char *path);
 bool file_hash(const char *path, uint64_t *hash, struct error *error);
 bool descriptor_write(int descriptor, const void *bytes, size_t size);
 
-/* An atomic write like file_write, for contents too large to hold: write to `stream`, then commit.
- */
+/* Like file_write, for contents too large to hold: write to `stream`, then commit. */
 struct file_draft {
     FILE *stream;
     char *path, *temporary;

@@ -28,6 +28,10 @@ static struct hash_slot *slot_for(const struct hash_index *index, uint64_t key) 
     return &index->slots[at];
 }
 
+bool hash_index_has(const struct hash_index *index, uint64_t key) {
+    return index->capacity && slot_for(index, key)->position_plus_one;
+}
+
 bool hash_index_find(const struct hash_index *index, uint64_t key, size_t *position) {
     size_t found = index->capacity ? slot_for(index, key)->position_plus_one : 0;
     if (found)

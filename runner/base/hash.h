@@ -27,6 +27,7 @@ struct hash_index {
 bool hash_index_find(const struct hash_index *index, uint64_t key, size_t *position);
 /* Returns the position of `key`. A new key is added first, with `position`. */
 size_t hash_index_add(struct hash_index *index, uint64_t key, size_t position);
-/* For an index that serves as a set: adds the key, and says whether it was missing. */
+/* For an index that serves as a set. Inserting says whether the key was missing. */
 bool hash_index_insert(struct hash_index *index, uint64_t key);
+bool hash_index_has(const struct hash_index *index, uint64_t key);
 void hash_index_release(struct hash_index *index);

@@ -42,8 +42,7 @@ void *memory_resize(void *memory, size_t count, size_t size) {
     return memory;
 }
 
-/* Without a fixed mmap threshold, glibc raises it as large blocks are freed, and then keeps them.
- */
+/* Unless the mmap threshold is fixed, glibc raises it, and then keeps large freed blocks. */
 void memory_give_back(void) {
     malloc_trim(0);
     mallopt(M_MMAP_THRESHOLD, MAX_BLOCK_BYTES / 4);

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -19,8 +20,7 @@ NEVER_NULL void *memory_resize(void *memory, size_t count, size_t size);
 /* Returns free heap memory to the system, and makes free() return large blocks from now on. */
 void memory_give_back(void);
 
-/* An arena owns everything allocated from it until it is released. A zeroed arena is ready for use.
- */
+/* An arena owns all that is allocated from it until it is released. A zeroed one is empty. */
 struct arena {
     struct arena_block *blocks;
 };
@@ -46,6 +46,15 @@ void arena_release(struct arena *arena);
     ((list).items =                                                                                \
          list_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof *(list).items),  \
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
+
+/* Appends the items of another list. */
+#define LIST_ADD_ALL(arena, list, other)                                                           \
+    EACH(added_item, other)                                                                        \
+    LIST_ADD(arena, list, *added_item)
+
+/* qsort must not be given the NULL items of an empty list. */
+#define LIST_SORT(list, order)                                                                     \
+    ((list).items ? qsort((list).items, (list).count, sizeof *(list).items, order) : (void)0)
 
 /* Gives an empty list room for `most` items. An arena keeps every array that a list outgrows, which
  * doubles the memory of a long list. Unused room costs almost nothing. */

@@ -40,8 +40,7 @@ static char **environment_with(struct arena *arena, string_list added) {
         if (!replaced)
             LIST_ADD(arena, all, *entry);
     }
-    EACH(setting, added)
-        LIST_ADD(arena, all, *setting);
+    LIST_ADD_ALL(arena, all, added);
     LIST_ADD(arena, all, NULL);
     return (char **)all.items;
 }
@@ -54,8 +53,7 @@ static void prepare_child(const struct process_setup *setup, int output, pid_t p
     if (setup->own_group)
         setpgid(0, 0);
     signal(SIGPIPE, SIG_DFL);
-    /* Move all descriptors out of the way first, since one may have the number that another needs.
-     */
+    /* Move all descriptors away first, since one may have the number that another needs. */
     enum { MAX_DESCRIPTORS = 16 };
     int moved[MAX_DESCRIPTORS] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output};
     size_t count = 3 + setup->descriptor_count;

@@ -18,8 +18,7 @@ struct process_setup {
     /* These become the child's descriptors 3, 4 and so on. */
     const int *descriptors;
     size_t descriptor_count;
-    /* The child leads a process group, so it can be killed with its children, and Ctrl-C misses it.
-     */
+    /* The child leads a process group: it can be killed with its children, and misses Ctrl-C. */
     bool own_group;
 };
 

@@ -31,12 +31,12 @@ void serialize_string(struct serializer *serializer, const char **string) {
     SERIALIZE(serializer, size);
     if (!serializer->arena) {
         text_add_bytes(&serializer->bytes, *string, size);
-        return;
+    } else if (size && has(serializer, size)) {
+        *string = arena_copy(serializer->arena, serializer->next, size - 1);
+        serializer->next += size;
+    } else {
+        *string = NULL;
     }
-    *string = size && has(serializer, size)
-                  ? arena_copy(serializer->arena, serializer->next, size - 1)
-                  : NULL;
-    serializer->next += *string ? size : 0;
 }
 
 void *serialize_items(struct serializer *serializer, void *items, size_t *count, size_t size) {

@@ -28,8 +28,11 @@ bool shortage_check_limits(struct error *error) {
     return true;
 }
 
-/* Allocates the space, since a count of free blocks would miss quotas and limits on file size. */
-static bool check_room(const char *folder, struct error *error) {
+bool shortage_check_folder(const char *folder, bool holds_code, struct error *error) {
+    struct statvfs system;
+    if (holds_code && statvfs(folder, &system) == 0 && (system.f_flag & ST_NOEXEC))
+        return error_set(error, "cannot load code from %s, which is mounted noexec", folder);
+    /* The space is allocated, since a count of free blocks would miss quotas and size limits. */
     struct arena arena = {0};
     char *path = arena_format(&arena, "%s/ksweep-room-XXXXXX", folder);
     int descriptor = mkostemp(path, O_CLOEXEC);
@@ -42,11 +45,4 @@ static bool check_room(const char *folder, struct error *error) {
     bool ok = !errno || error_errno(error, "cannot write in %s", folder);
     arena_release(&arena);
     return ok || !error->blames_machine;
-}
-
-bool shortage_check_folder(const char *folder, bool holds_code, struct error *error) {
-    struct statvfs system;
-    if (holds_code && statvfs(folder, &system) == 0 && (system.f_flag & ST_NOEXEC))
-        return error_set(error, "cannot load code from %s, which is mounted noexec", folder);
-    return check_room(folder, error);
 }

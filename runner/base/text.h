@@ -39,6 +39,8 @@ int strings_find(string_list list, const char *string);
 /* The entry that equals `string`, or else one that differs only in letter case, or else NULL. */
 const char *strings_spelling(string_list list, const char *string);
 void strings_add_once(struct arena *arena, string_list *list, const char *string);
+/* Adds a formatted string to the list. */
+#define strings_format(arena, list, ...) LIST_ADD(arena, *(list), arena_format(arena, __VA_ARGS__))
 NEVER_NULL char *strings_join(struct arena *arena, string_list list, const char *separator);
 /* The entry that `typed` is most likely a misspelling of, or NULL. Skips NULL entries. */
 const char *strings_closest(string_list list, const char *typed);

@@ -3,16 +3,23 @@
 #include <math.h>
 #include <stdio.h>
 
-static struct label with_unit(double number, const char *unit) {
+#include "base/memory.h"
+
+PRINTF_LIKE(1) static struct label label_of(const char *format, ...) {
     struct label label;
-    double size = fabs(number);
-    if (size >= 1e9 || size < 1e-4 || isnan(size)) {
-        snprintf(label.text, sizeof label.text, "%.3g%s", number, unit);
-        return label;
-    }
-    int decimals = 2 - (int)floor(log10(size * 1.0005)); /* 99.96 rounds up to 100 */
-    snprintf(label.text, sizeof label.text, "%.*f%s", decimals > 0 ? decimals : 0, number, unit);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
     return label;
+}
+
+static struct label with_unit(double number, const char *unit) {
+    double size = fabs(number);
+    if (size >= 1e9 || size < 1e-4 || isnan(size))
+        return label_of("%.3g%s", number, unit);
+    int decimals = 2 - (int)floor(log10(size * 1.0005)); /* 99.96 rounds up to 100 */
+    return label_of("%.*f%s", decimals > 0 ? decimals : 0, number, unit);
 }
 
 struct label units_number(double number) {
@@ -27,17 +34,13 @@ struct label units_prefixed(double number, const char *unit) {
         number /= 1000;
     for (; number && fabs(number) < 0.9995 && step; step--)
         number *= 1000;
-    char suffix[24];
-    snprintf(suffix, sizeof suffix, " %s%s", prefixes[step], unit);
-    return with_unit(number, suffix);
+    return with_unit(number, label_of(" %s%s", prefixes[step], unit).text);
 }
 
 struct label units_amount(double number) {
     if (fabs(number) >= 1e5)
         return units_prefixed(number, "");
-    struct label label;
-    snprintf(label.text, sizeof label.text, "%.0f", number);
-    return number == floor(number) ? label : units_number(number);
+    return number == floor(number) ? label_of("%.0f", number) : units_number(number);
 }
 
 struct label units_time(double microseconds) {
@@ -52,11 +55,8 @@ struct label units_time(double microseconds) {
 
 struct label units_bytes(double bytes) {
     static const char *const names[] = {" KiB", " MiB", " GiB", " TiB"};
-    if (bytes < 1024) {
-        struct label label;
-        snprintf(label.text, sizeof label.text, "%.0f bytes", bytes);
-        return label;
-    }
+    if (bytes < 1024)
+        return label_of("%.0f bytes", bytes);
     int step = 0;
     for (bytes /= 1024; bytes >= 1024 && step < 3; bytes /= 1024)
         step++;
@@ -64,15 +64,12 @@ struct label units_bytes(double bytes) {
 }
 
 struct label units_duration(double seconds) {
-    struct label label;
     long whole = lround(seconds);
     if (seconds < 9.95)
-        snprintf(label.text, sizeof label.text, "%.1f s", seconds);
-    else if (whole < 60)
-        snprintf(label.text, sizeof label.text, "%ld s", whole);
-    else if (whole < 3600)
-        snprintf(label.text, sizeof label.text, "%ld min %02ld s", whole / 60, whole % 60);
-    else
-        snprintf(label.text, sizeof label.text, "%ld h %02ld min", whole / 3600, whole / 60 % 60);
-    return label;
+        return label_of("%.1f s", seconds);
+    if (whole < 60)
+        return label_of("%ld s", whole);
+    if (whole < 3600)
+        return label_of("%ld min %02ld s", whole / 60, whole % 60);
+    return label_of("%ld h %02ld min", whole / 3600, whole / 60 % 60);
 }

@@ -45,8 +45,7 @@ static bool check_not_empty(const struct node *root, struct error *error) {
     return error_hint(error, "'ksweep init SOURCE' writes an experiment to start from");
 }
 
-/* The version is checked first, since a newer file may have keys that this release does not know.
- */
+/* The version comes first, since a newer file may have keys that this release does not know. */
 static bool check_version(struct arena *arena, const struct node *root, struct error *error) {
     const struct node *node = field_get(arena, root, experiment_fields, "version");
     int64_t version = 0;

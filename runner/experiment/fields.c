@@ -1,6 +1,5 @@
 #include "experiment/fields.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const struct field *find_field(const struct field *table, const char *name) {
@@ -10,17 +9,17 @@ static const struct field *find_field(const struct field *table, const char *nam
 }
 
 struct section_rules {
+    struct arena *arena;
     const struct field *table;
     const char *name;
     unsigned needed;
 };
 
-/* The caller frees `items`. */
 static string_list allowed_keys(const struct section_rules *section) {
     string_list keys = {0};
     for (const struct field *field = section->table; field->name; field++)
         if ((field->traits & section->needed) == section->needed)
-            LIST_ADD(NULL, keys, field->name);
+            LIST_ADD(section->arena, keys, field->name);
     return keys;
 }
 
@@ -34,10 +33,7 @@ static const struct field *meant_field(const struct section_rules *section, cons
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
         if (strcasecmp(key, synonyms[i][0]) == 0 && find_field(section->table, synonyms[i][1]))
             key = synonyms[i][1];
-    string_list keys = allowed_keys(section);
-    const char *closest = strings_closest(keys, key);
-    free(keys.items);
-    return find_field(section->table, closest);
+    return find_field(section->table, strings_closest(allowed_keys(section), key));
 }
 
 static bool unknown_key(const struct section_rules *section, const struct node *key,
@@ -48,10 +44,7 @@ static bool unknown_key(const struct section_rules *section, const struct node *
     if (strchr(key->text, ':'))
         return error_hint(error, "YAML needs a space after the colon");
     const struct field *meant = meant_field(section, key->text);
-    string_list keys = allowed_keys(section);
-    error_suggest(error, meant ? meant->name : key->text, keys);
-    free(keys.items);
-    return false;
+    return error_suggest(error, meant ? meant->name : key->text, allowed_keys(section));
 }
 
 static bool check_entry(const struct section_rules *section, const struct entry *entry,
@@ -95,16 +88,16 @@ static bool check_required(const struct section_rules *section, const struct nod
 
 /* Adds a bad entry to `kept` under the key that was meant, or else marks `kept` as incomplete. A
  * key that has a default is not guessed, since a wrong guess would only cause a second error. */
-static void keep_if_misspelt(struct arena *arena, const struct section_rules *section,
-                             const struct node *map, const struct entry *entry, struct node *kept) {
+static void keep_if_misspelt(const struct section_rules *section, const struct node *map,
+                             const struct entry *entry, struct node *kept) {
     static const char *const declaring[] = {"params", "defines", "buffers", "for"};
     const char *key = entry->key->text;
     bool is_known = find_field(section->table, key);
     const struct field *meant = is_known ? NULL : meant_field(section, key);
     if (meant && !meant->fallback && (meant->kinds & entry->value->kind) &&
         !node_entry(map, meant->name) && !node_entry(kept, meant->name)) {
-        LIST_ADD(arena, kept->entries,
-                 (struct entry){node_scalar(arena, meant->name, entry->key->at), entry->value});
+        const struct node *corrected = node_scalar(section->arena, meant->name, entry->key->at);
+        LIST_ADD(section->arena, kept->entries, (struct entry){corrected, entry->value});
         return;
     }
     kept->is_incomplete = true;
@@ -115,7 +108,7 @@ static void keep_if_misspelt(struct arena *arena, const struct section_rules *se
 const struct node *fields_sift(struct arena *arena, const struct node *map,
                                const struct field *table, const char *section_name, unsigned needed,
                                struct errors *errors) {
-    const struct section_rules section = {table, section_name, needed};
+    const struct section_rules section = {arena, table, section_name, needed};
     if (!map)
         return NULL;
     struct node *kept = NULL;
@@ -135,7 +128,7 @@ const struct node *fields_sift(struct arena *arena, const struct node *map,
         else if (!is_good && errors_are_full(errors))
             kept->is_incomplete = kept->lacks_names = true;
         else if (!is_good)
-            keep_if_misspelt(arena, &section, map, entry, kept);
+            keep_if_misspelt(&section, map, entry, kept);
     }
     map = kept ? kept : map;
     if (!map->is_incomplete)
@@ -152,11 +145,11 @@ bool fields_check(const struct node *map, const struct field *table, const char 
     return errors_finish(&errors);
 }
 
-void fields_check_entries(const struct node *map, const struct field *table, const char *section,
-                          struct errors *errors) {
+void fields_check_entries(struct arena *arena, const struct node *map, const struct field *table,
+                          const char *section, struct errors *errors) {
     EACH(entry, map->entries)
-        errors_try(errors,
-                   check_entry(&(struct section_rules){table, section, 0}, entry, errors->error));
+        errors_try(errors, check_entry(&(struct section_rules){arena, table, section, 0}, entry,
+                                       errors->error));
 }
 
 const struct node *field_get(struct arena *arena, const struct node *map, const struct field *table,

@@ -28,8 +28,8 @@ const struct node *fields_sift(struct arena *arena, const struct node *map,
                                const struct field *table, const char *section, unsigned needed,
                                struct errors *errors);
 /* Checks the entries, but not the required keys, for a map that a variant may complete. */
-void fields_check_entries(const struct node *map, const struct field *table, const char *section,
-                          struct errors *errors);
+void fields_check_entries(struct arena *arena, const struct node *map, const struct field *table,
+                          const char *section, struct errors *errors);
 
 /* The value of a key, else the table's default, else NULL. */
 const struct node *field_get(struct arena *arena, const struct node *map, const struct field *table,

@@ -10,11 +10,10 @@ static const struct node *merge(struct arena *arena, const struct node *base,
 
 static const struct node *concatenate(struct arena *arena, const struct node *a,
                                       const struct node *b) {
+    const struct node *first = node_as_list(arena, a), *second = node_as_list(arena, b);
     struct node *both = node_new(arena, NODE_LIST, b->at);
-    const struct node *parts[] = {node_as_list(arena, a), node_as_list(arena, b)};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        EACH(item, parts[i]->items)
-            LIST_ADD(arena, both->items, *item);
+    LIST_ADD_ALL(arena, both->items, first->items);
+    LIST_ADD_ALL(arena, both->items, second->items);
     return both;
 }
 

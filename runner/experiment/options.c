@@ -26,9 +26,11 @@ static bool lacks_budget(const struct node *node, struct error *error) {
                       "such as search: {strategy: local, cases: 200}; none sweeps all cases");
 }
 
-static bool read_time(const struct node *node, double *time_s, struct error *error) {
-    return node_seconds(node, time_s, error) &&
-           (*time_s > 0 || error_at(error, node->at, "a search's time must be longer than 0"));
+/* `what` names the duration in errors. */
+static bool read_duration(const struct node *node, const char *what, double *seconds,
+                          struct error *error) {
+    return node_seconds(node, seconds, error) &&
+           (*seconds > 0 || error_at(error, node->at, "%s must be longer than 0", what));
 }
 
 static bool read_search(struct arena *arena, const struct node *node, struct search_terms *terms,
@@ -45,7 +47,7 @@ static bool read_search(struct arena *arena, const struct node *node, struct sea
     errors_try(&errors, node_choice(field_get(arena, node, search_fields, "strategy"),
                                     STRINGS(strategy_names), "strategy", &strategy, error));
     errors_try(&errors, !cases || node_integer(arena, cases, 1, MAX_SEARCHED_CASES, &count, error));
-    errors_try(&errors, !time || read_time(time, &time_s, error));
+    errors_try(&errors, !time || read_duration(time, "a search's time", &time_s, error));
     errors_try(&errors, cases || time || node->is_incomplete || lacks_budget(node, error));
     if (!errors.found)
         *terms = (struct search_terms){true, (enum strategy)strategy,
@@ -99,12 +101,6 @@ static bool read_count(const struct option_reader *reader, const char *name, int
     return ok;
 }
 
-static bool read_deadline(const struct option_reader *reader, const char *name, double *seconds) {
-    const struct node *node = option(reader, name);
-    return node_seconds(node, seconds, reader->error) &&
-           (*seconds > 0 || error_at(reader->error, node->at, "a deadline must be longer than 0"));
-}
-
 static bool read_precision(const struct node *node, double *precision, struct error *error) {
     return !node ||
            (node_fraction(node, precision, error) &&
@@ -121,8 +117,10 @@ void measure_options_read(struct measure_options *measuring, struct arena *arena
     errors_try(errors, read_count(reader, "restarts", 1, MAX_RESTARTS, &measuring->restarts));
     errors_try(errors, read_count(reader, "warmup", 0, MAX_LAUNCHES, &measuring->warmup));
     errors_try(errors, node_seconds(option(reader, "spacing"), &measuring->spacing_s, error));
-    errors_try(errors, read_deadline(reader, "timeout", &measuring->timeout_s));
-    errors_try(errors, read_deadline(reader, "compile_timeout", &measuring->compile_timeout_s));
+    errors_try(errors, read_duration(option(reader, "timeout"), "a deadline", &measuring->timeout_s,
+                                     error));
+    errors_try(errors, read_duration(option(reader, "compile_timeout"), "a deadline",
+                                     &measuring->compile_timeout_s, error));
     errors_try(errors, read_precision(option(reader, "precision"), &measuring->precision, error));
     errors_try(errors, node_choice(option(reader, "isolate"), STRINGS(isolation_names), "isolation",
                                    &isolation, error));

@@ -70,14 +70,15 @@ static bool write_out_call(struct arena *arena, struct node *section, bool is_to
 }
 
 /* These maps are read only after merging, which would hide a misspelt `key: ~`. */
-static void check_merging_map(const char *key, const struct node *map, struct errors *errors) {
+static void check_merging_map(struct arena *arena, const char *key, const struct node *map,
+                              struct errors *errors) {
     if (string_equal(key, "launch"))
-        fields_check_entries(map, launch_fields, "a launch", errors);
+        fields_check_entries(arena, map, launch_fields, "a launch", errors);
     if (string_equal(key, "work"))
-        fields_check_entries(map, work_fields, "work", errors);
+        fields_check_entries(arena, map, work_fields, "work", errors);
     if (string_equal(key, "buffers"))
         EACH(buffer, map->entries)
-            fields_check_entries(buffer->value, buffer_fields, "a buffer", errors);
+            fields_check_entries(arena, buffer->value, buffer_fields, "a buffer", errors);
 }
 
 static struct node *check_section(const struct validator *validator, const struct node *written,
@@ -98,7 +99,7 @@ static struct node *check_section(const struct validator *validator, const struc
         else if (string_equal(key, "variants"))
             entry->value = check_variants(validator, entry->value);
         else
-            check_merging_map(key, entry->value, errors);
+            check_merging_map(arena, key, entry->value, errors);
         section->is_incomplete |= entry->value->is_incomplete;
     }
     if (table == experiment_fields && node_get(section, "call") &&

@@ -57,8 +57,7 @@ static bool bind_name(struct expr *expr, const struct expr_names *names, struct 
     return true;
 }
 
-/* When `subject` is a name with known words, an identifier compared with it is read as one of them.
- */
+/* If `subject` is a name with known words, an identifier compared with it is one of them. */
 static bool bind_word(const struct expr *subject, struct expr *other,
                       const struct expr_names *names, struct error *error) {
     const struct expr_name *name =

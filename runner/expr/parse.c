@@ -1,8 +1,11 @@
 /* A precedence-climbing parser. Precedence and chained comparisons are Python's. */
 #include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "expr/number.h"
+#include "expr/operations.h"
 
 enum precedence {
     CONDITIONAL,
@@ -168,6 +171,87 @@ static struct expr *parse_quoted(struct parser *parser, struct location at) {
     return expr_literal(parser->arena, value_word(word), at);
 }
 
+static const struct {
+    const char *suffix;
+    int64_t factor;
+} units[] = {
+    {"KiB", 1L << 10}, {"MiB", 1L << 20}, {"GiB", 1L << 30},  {"TiB", 1L << 40},
+    {"kB", 1000},      {"MB", 1000000},   {"GB", 1000000000}, {"TB", 1000000000000},
+};
+
+/* Copies the number and its suffix without underscores. */
+static const char *copy_number(const char *text, struct text *token) {
+    bool hex = strncasecmp(text, "0x", 2) == 0;
+    for (const char *start = text;; text++) {
+        bool exponent_sign = (*text == '+' || *text == '-') && !hex && text > start &&
+                             tolower(text[-1]) == 'e' && isdigit((unsigned char)text[1]);
+        if (!char_in_identifier(*text) && *text != '.' && !exponent_sign)
+            return text;
+        if (*text != '_')
+            text_add_char(token, *text);
+    }
+}
+
+/* A long double holds every 64-bit integer, so that none is rounded for having a point in it. */
+static bool read_digits(const char *token, char **end, struct location at, struct value *value,
+                        struct error *error) {
+    char *whole_end;
+    errno = 0;
+    double real = strtod(token, end);
+    if (real == 0 && errno == ERANGE)
+        return error_at(error, at, "'%s' is too small to tell from 0", token);
+    errno = 0;
+    uint64_t integer = strtoull(token, &whole_end, tolower(token[1]) == 'x' ? 16 : 10);
+    if (whole_end == *end ? errno != 0 : !isfinite(real))
+        return error_at(error, at, "'%s' overflows 64 bits", token);
+    long double nearest = nearbyintl(strtold(token, NULL));
+    if (whole_end == *end)
+        value_from_wide(integer, value);
+    else if (nearest < 0x1p63L && real == floor(real))
+        *value = value_integer((int64_t)nearest);
+    else
+        *value = (struct value){VALUE_REAL, .real = real};
+    value->is_floating = value->kind == VALUE_REAL || memchr(token, '.', (size_t)(*end - token));
+    return true;
+}
+
+static const char *advice_for(const char *suffix) {
+    if (*suffix == '.' && suffix[-1] == '.')
+        return "a range is {from: 1, to: 8}";
+    if (*suffix == 'x' && isdigit((unsigned char)suffix[1]))
+        return "a shape is {x: 16, y: 8}, and a product is 16 * 8";
+    return "numbers look like 1000, 1e6, 1_000_000, 0x100, 2^20, 64KiB or 0.5";
+}
+
+static bool read_number(const char *token, struct location at, struct value *value,
+                        struct error *error) {
+    if (token[0] == '0' && isdigit((unsigned char)token[1])) {
+        error_at(error, at, "'%s' has a leading zero, which means octal to some tools", token);
+        return error_hint(error, "write it without the zero");
+    }
+    char *suffix;
+    if (!read_digits(token, &suffix, at, value, error))
+        return false;
+    if (!*suffix)
+        return true;
+    value->is_floating = false; /* 1.5MiB is a count of bytes */
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (string_equal(suffix, units[i].suffix))
+            return operation_apply(EXPR_MULTIPLY, at, *value, value_integer(units[i].factor), value,
+                                   error);
+    error_at(error, at, "'%s' is not a number", token);
+    return error_hint(error, "%s", advice_for(suffix));
+}
+
+static struct expr *parse_number(struct parser *parser, struct location at) {
+    struct text token = {0};
+    struct value value;
+    parser->next = copy_number(parser->next, &token);
+    bool ok = read_number(text_string(&token), at, &value, parser->error);
+    text_release(&token);
+    return ok ? expr_literal(parser->arena, value, at) : NULL;
+}
+
 /* Reads .inf and .nan, which are YAML's spellings of the words inf and nan. */
 static const char *take_special(struct parser *parser) {
     static const char *const words[] = {"inf", "nan"};
@@ -205,11 +289,8 @@ static struct expr *parse_term(struct parser *parser, enum precedence level) {
     char first = *parser->next;
     if (first == '\'' || first == '"')
         return parse_quoted(parser, at);
-    if (isdigit((unsigned char)parser->next[first == '.'])) {
-        struct value value;
-        bool ok = number_scan(&parser->next, at, &value, parser->error);
-        return ok ? expr_literal(parser->arena, value, at) : NULL;
-    }
+    if (isdigit((unsigned char)parser->next[first == '.']))
+        return parse_number(parser, at);
     return char_in_identifier(first) ? parse_name(parser, at) : expected(parser, "a value");
 }
 
@@ -243,11 +324,11 @@ static const struct infix *next_infix(struct parser *parser) {
 }
 
 /* In a < b < c, the second comparison reads b from the text again: trees share no nodes. */
-static struct expr *parse_again(const struct parser *parser, const char *start, size_t *terms) {
-    struct parser again = *parser;
-    again.next = start;
-    struct expr *expr = parse_level(&again, SHIFT);
-    *terms = again.terms;
+static struct expr *parse_again(struct parser *parser, const char *start) {
+    const char *next = parser->next;
+    parser->next = start;
+    struct expr *expr = parse_level(parser, SHIFT);
+    parser->next = next;
     return expr;
 }
 
@@ -269,7 +350,7 @@ static struct expr *parse_level(struct parser *parser, enum precedence level) {
         takes(parser, infix->spelling);
         bool is_chained = compared && infix->level == COMPARISON;
         bool is_membership = infix->kind == EXPR_IN || infix->kind == EXPR_NOT;
-        struct expr *subject = is_chained ? parse_again(parser, compared, &parser->terms) : left;
+        struct expr *subject = is_chained ? parse_again(parser, compared) : left;
         compared = infix->level == COMPARISON && !is_membership ? parser->next : NULL;
         struct expr *made = subject ? parse_infix(parser, infix, subject, at) : NULL;
         left = made && is_chained ? combine(parser, EXPR_AND, at, left, made) : made;

@@ -151,16 +151,12 @@ value_list values_distinct(struct arena *arena, value_list values) {
     value_list numbers = {0}, words = {0};
     struct hash_index seen = {0};
     EACH(value, values) {
-        size_t next = numbers.count + words.count;
-        if (value->kind == VALUE_NONE || hash_index_add(&seen, value_hash(1, *value), next) < next)
-            continue;
         value_list *list = value_is_number(*value) ? &numbers : &words;
-        LIST_ADD(arena, *list, *value);
+        if (value->kind != VALUE_NONE && hash_index_insert(&seen, value_hash(1, *value)))
+            LIST_ADD(arena, *list, *value);
     }
     hash_index_release(&seen);
-    if (numbers.items)
-        qsort(numbers.items, numbers.count, sizeof *numbers.items, ascending);
-    EACH(word, words)
-        LIST_ADD(arena, numbers, *word);
+    LIST_SORT(numbers, ascending);
+    LIST_ADD_ALL(arena, numbers, words);
     return numbers;
 }

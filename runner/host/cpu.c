@@ -42,8 +42,7 @@ index_list host_cores(struct arena *arena) {
         else
             LIST_ADD(arena, firsts, core);
     }
-    EACH(core, seconds)
-        LIST_ADD(arena, firsts, *core);
+    LIST_ADD_ALL(arena, firsts, seconds);
     return firsts;
 }
 

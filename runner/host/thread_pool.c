@@ -9,8 +9,7 @@
 #include "base/hash.h"
 #include "host/cpu.h"
 
-/* Each thread gets several parts, so that a thread that wakes late leaves its share to the others.
- */
+/* Each thread gets several parts, so that one that wakes late leaves its share to the others. */
 enum { PARTS_A_THREAD = 4, MAX_THREADS = PARALLEL_PARTS / PARTS_A_THREAD };
 enum { ITEMS_WORTH_A_START = 1 << 20, BYTES_WORTH_WAKING = 1 << 20 };
 

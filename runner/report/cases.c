@@ -161,9 +161,8 @@ void cases_add_limits(const struct dataset *data, const struct top_cases *top,
     string_list meanings = {0};
     EACH(key, keys)
         if (column_values(data, data->rows, *key).count)
-            LIST_ADD(
-                data->arena, meanings,
-                arena_format(data->arena, "%s: %s.", (*key)->name, column_infos[(*key)->id].help));
+            strings_format(data->arena, &meanings, "%s: %s.", (*key)->name,
+                           column_infos[(*key)->id].help);
     document_add(document, BLOCK_NOTE, "%s", strings_join(data->arena, meanings, " "));
 }
 

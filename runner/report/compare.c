@@ -1,7 +1,6 @@
 #include "report/compare.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "analysis/dataset/describe.h"
 #include "base/file.h"
@@ -55,8 +54,7 @@ static pair_order sorted(struct arena *arena, pair_list pairs,
     pair_order pointers = {0};
     EACH(pair, pairs)
         LIST_ADD(arena, pointers, pair);
-    if (pointers.items)
-        qsort(pointers.items, pointers.count, sizeof *pointers.items, order);
+    LIST_SORT(pointers, order);
     return pointers;
 }
 
@@ -192,7 +190,7 @@ static void add_doubts(const struct comparison *comparison, struct document *doc
 static struct document begin_document(const struct comparison *comparison) {
     struct arena *arena = comparison->arena;
     struct document document =
-        document_new(arena, arena_format(arena, "%s: new against old", comparison->new->name));
+        document_new(arena, arena_format(arena, "%s: new against old", comparison->new->run.name));
     document_add(&document, BLOCK_PARAGRAPH, "old: %s", comparison->old->path);
     document_add(&document, BLOCK_PARAGRAPH, "new: %s", comparison->new->path);
     struct text counts = {0};
@@ -212,9 +210,7 @@ void comparison_print(const struct comparison *comparison, string_list notes, FI
     struct document document = begin_document(comparison);
     add_cases(comparison, CASES_ON_A_TERMINAL, &document);
     add_differences(comparison, &document);
-    document_add(&document, BLOCK_HEADING, "Files");
-    EACH(note, notes)
-        document_add(&document, BLOCK_NOTE, "%s", *note);
+    document_add_notes(&document, "Files", notes);
     document_print(&document, stream);
 }
 
@@ -257,10 +253,9 @@ static struct chart chart_of(const struct comparison *comparison) {
     }
     LIST_ADD(arena, chart.notes, "Shaded: within 5%.");
     if (untimed)
-        LIST_ADD(arena, chart.notes,
-                 arena_format(arena, "Not drawn: %s without times on a side, %zu of them broken.",
-                              describe_count(arena, untimed, "case"),
-                              comparison->counts[OUTCOME_BROKEN]));
+        strings_format(arena, &chart.notes,
+                       "Not drawn: %s without times on a side, %zu of them broken.",
+                       describe_count(arena, untimed, "case"), comparison->counts[OUTCOME_BROKEN]);
     return chart;
 }
 
@@ -335,11 +330,9 @@ bool comparison_write(const struct comparison *comparison, const char *folder, s
     if (!document_write_html(&document, path_join(arena, folder, "compare.html"), error) ||
         !document_write_markdown(&document, path_join(arena, folder, "compare.md"), error))
         return false;
-    EACH(reason, figures.skip_reasons)
-        LIST_ADD(arena, *notes, *reason);
-    LIST_ADD(arena, *notes, arena_format(arena, "Report:  %s/compare.html", folder));
+    LIST_ADD_ALL(arena, *notes, figures.skip_reasons);
+    strings_format(arena, notes, "Report:  %s/compare.html", folder);
     EACH(figure, figures.drawn)
-        LIST_ADD(arena, *notes,
-                 arena_format(arena, "Figure:  %s/figures/%s.png", folder, figure->name));
+        strings_format(arena, notes, "Figure:  %s/figures/%s.png", folder, figure->name);
     return true;
 }

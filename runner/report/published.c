@@ -96,18 +96,16 @@ void published_add_section(const struct dataset *data, const struct published_ma
 }
 
 void published_add_notes(published_matches matches, struct document *document) {
-    bool is_first = true;
+    struct arena *arena = document->arena;
+    string_list notes = {0};
     EACH(match, matches) {
         const struct row *fastest = rows_fastest(match->rows);
         bool is_absent = fastest && fastest->status == STATUS_SKIPPED;
-        const char *unmatched = is_absent ? NULL : describe_unmatched(document->arena, match);
-        if (unmatched && is_first)
-            document_add(document, BLOCK_HEADING, "Published tables");
+        const char *unmatched = is_absent ? NULL : describe_unmatched(arena, match);
         if (unmatched)
-            document_add(document, BLOCK_NOTE, "%s: %s", match_name(document->arena, match),
-                         unmatched);
-        is_first &= !unmatched;
+            strings_format(arena, &notes, "%s: %s", match_name(arena, match), unmatched);
     }
+    document_add_notes(document, "Published tables", notes);
 }
 
 static bool is_drawn(const struct matched_row *pair) {
@@ -154,10 +152,7 @@ static void add_lines(const struct dataset *data, const struct published_match *
             continue;
         const char *name =
             by.count ? published_row_name(arena, table, pair->theirs, by) : "measured";
-        size_t position = 0;
-        while (position < names.count && !string_equal(names.items[position], name))
-            position++;
-        if (position == names.count) {
+        if (strings_find(names, name) < 0) {
             size_t colour = series_colour(data, by, pair->row, names.count);
             LIST_ADD(arena, chart->series, (struct series){name, .colour = colour});
             LIST_ADD(arena, chart->series,
@@ -165,13 +160,13 @@ static void add_lines(const struct dataset *data, const struct published_match *
                                      by.count ? colour : GREY, .stroke = STROKE_PUBLISHED});
             LIST_ADD(arena, names, name);
         }
-        add_points(arena, chart, &chart->series.items[2 * position],
+        add_points(arena, chart, &chart->series.items[2 * (size_t)strings_find(names, name)],
                    dataset_cell(data, pair->row, x), match, pair);
     }
     chart->x = quantity_of(data, x).dimension;
     if (by.count)
-        LIST_ADD(arena, chart->notes,
-                 arena_format(arena, "Solid: measured. Dashed: %s.", their_name(match->published)));
+        strings_format(arena, &chart->notes, "Solid: measured. Dashed: %s.",
+                       their_name(match->published));
 }
 
 static void add_bars(struct arena *arena, const struct published_match *match,
@@ -225,6 +220,6 @@ void published_add_chart(const struct dataset *data, const struct published_matc
     else
         add_bars(arena, match, &chart);
     if (published->source)
-        LIST_ADD(arena, chart.notes, arena_format(arena, "Source: %s.", published->source));
+        strings_format(arena, &chart.notes, "Source: %s.", published->source);
     chart_add(arena, charts, chart);
 }

@@ -68,10 +68,10 @@ static void print_summary(const struct report *report, FILE *stream) {
     overview_add(&data, &document);
     ceilings_add_line(&data, &document);
     cases_add_fastest(&data, &top, &document);
-    failures_add(&data, report->analysis.is_expected, report->folder->path, CAUSES_ON_A_TERMINAL,
-                 &document);
+    failures_add(&data, report->analysis.claims.is_expected, report->folder->path,
+                 CAUSES_ON_A_TERMINAL, &document);
     warnings_add(&data, &document);
-    notes_add(data.results, &document);
+    document_add_notes(&document, "Notes", data.results->notes);
     published_add_notes(report->analysis.matches, &document);
     findings_add(report->analysis.findings, &document);
     claims_add(&report->analysis.claims, true, &document);
@@ -101,10 +101,10 @@ static struct document build_document(const struct report *report, const struct 
         cases_add_all(data, &document);
     EACH(match, report->analysis.matches)
         published_add_section(data, match, &document);
-    failures_add(data, report->analysis.is_expected, report->folder->path, CAUSES_ON_A_PAGE,
+    failures_add(data, report->analysis.claims.is_expected, report->folder->path, CAUSES_ON_A_PAGE,
                  &document);
     warnings_add(data, &document);
-    notes_add(data->results, &document);
+    document_add_notes(&document, "Notes", data->results->notes);
     run_json_add_table(report->folder, &document);
     return document;
 }
@@ -132,9 +132,8 @@ static string_list descriptions_of(struct arena *arena, const struct experiment 
         LIST_ADD(arena, descriptions, node_get_text(experiment->root, "description"));
     EACH(variant, experiment->variants)
         if (node_get(variant->own, "description"))
-            LIST_ADD(arena, descriptions,
-                     arena_format(arena, "%s: %s", variant->name,
-                                  node_get_text(variant->own, "description")));
+            strings_format(arena, &descriptions, "%s: %s", variant->name,
+                           node_get_text(variant->own, "description"));
     return descriptions;
 }
 
@@ -150,9 +149,8 @@ static bool add_plots(struct report *report, const struct dataset *data, plot_li
         const char *hint =
             plot->kind == CHART_ROOFLINE ? "; a roofline needs the bytes and flops of 'work'" : "";
         if (ok && charts->count == before)
-            LIST_ADD(arena, report->figures.skip_reasons,
-                     arena_format(arena, "the plot on line %u has no cases to draw%s",
-                                  plot->at.line, hint));
+            strings_format(arena, &report->figures.skip_reasons,
+                           "the plot on line %u has no cases to draw%s", plot->at.line, hint);
     }
     return ok;
 }
@@ -191,17 +189,18 @@ static bool write_tables(struct results_folder *folder, struct error *error) {
 
 static bool report_on(struct results_folder *folder, bool runs_templates, enum exit_status *status,
                       struct error *error) {
-    struct report report = {folder, folder->name,
+    struct report report = {folder, folder->run.name,
                             .analysis.findings = findings_of(folder, &folder->arena),
                             .figures = {.arena = &folder->arena}};
     struct experiment experiment;
     struct arena chart_arena = {0};
     chart_list charts = {0};
-    bool is_understood = results_folder_experiment(folder, &experiment, error) &&
+    const char *path = path_join(&folder->arena, folder->path, folder->run.path);
+    bool is_understood = experiment_init(&experiment, path, folder->run.options.settings, error) &&
                          analyse(&report, &experiment, &chart_arena, &charts, error);
     if (!is_understood)
-        LIST_ADD(&folder->arena, report.figures.skip_reasons,
-                 arena_format(&folder->arena, "this report is incomplete: %s", error->message));
+        strings_format(&folder->arena, &report.figures.skip_reasons,
+                       "this report is incomplete: %s", error->message);
     bool is_stored = write_tables(folder, error) &&
                      figures_draw(&report.figures, charts, folder->path, runs_templates, error);
     arena_release(&chart_arena);

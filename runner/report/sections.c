@@ -182,8 +182,7 @@ void failures_add(const struct dataset *data, const bool *is_expected, const cha
     group_list causes = rows_group(data->arena, failed, cause_of);
     group_list lesser = rows_group(data->arena, others, cause_of);
     size_t failures = causes.count;
-    EACH(cause, lesser)
-        LIST_ADD(data->arena, causes, *cause);
+    LIST_ADD_ALL(data->arena, causes, lesser);
     if (!causes.count)
         return;
     key_list axes = axes_varying(data, data->rows);
@@ -228,13 +227,6 @@ void warnings_add(const struct dataset *data, struct document *document) {
                           (struct item){warning_names[warning], TONE_DOUBTFUL,
                                         which(data, rows, axes), meaning_of(data, warning)});
     }
-}
-
-void notes_add(const struct results *results, struct document *document) {
-    if (results->notes.count)
-        document_add(document, BLOCK_HEADING, "Notes");
-    EACH(note, results->notes)
-        document_add(document, BLOCK_NOTE, "%s", *note);
 }
 
 void findings_add(finding_list findings, struct document *document) {

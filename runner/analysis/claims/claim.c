@@ -52,8 +52,7 @@ static bool read_knee_axis(const struct dataset *data, const struct expr *call,
         error_at(error, call->at, "knee(...) takes the name of an axis first");
         return error_hint(error, "as in knee(n) or knee(n, block == 32)");
     }
-    return read_column(data, name, axis, error) && expr_bind(name, &data->names, error) &&
-           dataset_check_types(data, name, USE_NUMBER, error);
+    return read_column(data, name, axis, error) && dataset_bind(data, name, USE_NUMBER, error);
 }
 
 static bool read_subject(const struct dataset *data, const struct expr *call,
@@ -66,9 +65,7 @@ static bool read_subject(const struct dataset *data, const struct expr *call,
         return error_hint(error, "join conditions with 'and'");
     }
     subject->condition = call->operands.count > first ? call->operands.items[first] : NULL;
-    return !subject->condition ||
-           (expr_bind(subject->condition, &data->names, error) &&
-            dataset_check_types(data, subject->condition, USE_CONDITION, error));
+    return !subject->condition || dataset_bind(data, subject->condition, USE_CONDITION, error);
 }
 
 static bool take_pick(struct claim_reader *reader, struct expr *field, struct error *error) {
@@ -147,8 +144,7 @@ static bool read_holds(const struct dataset *data, const struct node *node, stru
     LIST_ADD(data->arena, claim->subjects, (struct claim_subject){0});
     claim->holds = node_expr(data->arena, node, error);
     if (!claim->holds || !take_picks(&reader, claim->holds, error) ||
-        !expr_bind(claim->holds, &data->names, error) ||
-        !dataset_check_types(data, claim->holds, USE_CONDITION, error))
+        !dataset_bind(data, claim->holds, USE_CONDITION, error))
         return false;
     EACH(field, reader.fields)
         field->name->slot += field->subject * data->columns.count;

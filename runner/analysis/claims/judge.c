@@ -280,8 +280,7 @@ static bool note_expected(struct claim_eval *eval, const struct row *row, struct
     eval->bound[0].status = STATUS_OK;
     bool ok = eval->claim->names_status[row->status] || claim_test(eval, &if_passed, error);
     eval->bound[0].status = row->status;
-    if (if_passed == VERDICT_FAILS)
-        LIST_ADD(eval->data->arena, eval->claims->expected, row);
+    eval->claims->is_expected[row - eval->data->results->rows.items] |= if_passed == VERDICT_FAILS;
     return ok;
 }
 

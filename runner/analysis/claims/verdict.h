@@ -28,7 +28,7 @@ bool required_read(const struct node *node, bool *is_required, struct error *err
 struct claim_results {
     LIST(struct claim_result) all;
     row_list picks;    /* cases picked from several, whose times need confirmation */
-    row_list expected; /* cases that failed as a claim says they should */
+    bool *is_expected; /* once judged, for each row: it failed as a claim says it should */
 };
 
 /* A case that is chosen from several. Luck favours the fastest case, so its time comes from later

@@ -70,18 +70,15 @@ static bool any_lacks_partner(row_list rows, const struct results *other) {
     return false;
 }
 
-/* Whether the command lines chose different cases, as a quick run of a few of them does. */
-static bool selections_differ(const struct comparison *comparison) {
-    return run_options_difference(&comparison->old->run.options, &comparison->new->run.options);
-}
-
 static void pair_bests(struct comparison *comparison) {
     const struct results *old = &comparison->old->results, *new = &comparison->new->results;
     struct hash_index positions = {0};
     group_list befores = groups_of(&comparison->old->data, NULL);
     group_list afters = groups_of(&comparison->new->data, &positions);
     bool is_search = old->search.strategy || new->search.strategy;
-    bool may_be_subset = selections_differ(comparison);
+    /* The command lines may have chosen different cases, as a quick run of a few of them does. */
+    bool may_be_subset =
+        run_options_difference(&comparison->old->run.options, &comparison->new->run.options);
     EACH(before, befores) {
         const struct row *was = rows_fastest(*before);
         size_t at;
@@ -102,19 +99,17 @@ static const struct row *find_replacement(const struct comparison *comparison) {
     const struct results *old = &comparison->old->results, *new = &comparison->new->results;
     struct hash_index befores = {0}, afters = {0}, lost_problem = {0};
     const struct row *found = NULL;
-    size_t unused;
     EACH(row, new->rows)
-        hash_index_add(&afters, group_key(new, row), 0);
+        hash_index_insert(&afters, group_key(new, row));
     EACH(row, old->rows) {
-        hash_index_add(&befores, group_key(old, row), 0);
+        hash_index_insert(&befores, group_key(old, row));
         if (status_has_times(row->status) && !results_find(new, row->summary.id) &&
-            !hash_index_find(&afters, group_key(old, row), &unused))
-            hash_index_add(&lost_problem, row_target(row), 0);
+            !hash_index_has(&afters, group_key(old, row)))
+            hash_index_insert(&lost_problem, row_target(row));
     }
     EACH(row, new->rows)
-        if (!found && hash_index_find(&lost_problem, row_target(row), &unused) &&
-            !results_find(old, row->summary.id) &&
-            !hash_index_find(&befores, group_key(new, row), &unused))
+        if (!found && hash_index_has(&lost_problem, row_target(row)) &&
+            !results_find(old, row->summary.id) && !hash_index_has(&befores, group_key(new, row)))
             found = row;
     hash_index_release(&befores);
     hash_index_release(&afters);

@@ -30,8 +30,7 @@ static void count_pairs(pair_list pairs, double limit, struct gate_counts *count
 
 static void add_count(struct arena *arena, string_list *faults, size_t count, const char *what) {
     if (count)
-        LIST_ADD(arena, *faults,
-                 arena_format(arena, "%s %s", describe_count(arena, count, "case"), what));
+        strings_format(arena, faults, "%s %s", describe_count(arena, count, "case"), what);
 }
 
 static bool check_nothing_is_worse(struct arena *arena, const struct gate_counts *counts,
@@ -70,7 +69,7 @@ static bool check_intervals(struct arena *arena, const struct gate_counts *count
 static void add_variants(pair_list pairs, struct hash_index *variants) {
     EACH(pair, pairs)
         if (pair->old && pair->new &&status_has_times(pair->old->status))
-            hash_index_add(variants, row_target(pair->new), 0);
+            hash_index_insert(variants, row_target(pair->new));
 }
 
 /* A variant with times in both runs must have been compared somewhere. */
@@ -81,12 +80,11 @@ static bool check_variants(const struct comparison *comparison, struct error *er
     add_variants(comparison->bests, &compared);
     EACH(row, comparison->old->results.rows)
         if (status_has_times(row->status))
-            hash_index_add(&timed_before, row_target(row), 0);
+            hash_index_insert(&timed_before, row_target(row));
     const struct row *unmatched = NULL;
-    size_t unused;
     EACH(row, data->rows)
-        if (hash_index_find(&timed_before, row_target(*row), &unused) &&
-            !hash_index_find(&compared, row_target(*row), &unused))
+        if (hash_index_has(&timed_before, row_target(*row)) &&
+            !hash_index_has(&compared, row_target(*row)))
             unmatched = *row;
     hash_index_release(&compared);
     hash_index_release(&timed_before);

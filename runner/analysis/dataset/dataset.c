@@ -251,8 +251,9 @@ static enum use use_of_operand(const struct expr *expr, size_t position, enum us
     }
 }
 
-bool dataset_check_types(const struct dataset *data, const struct expr *expr, enum use use,
-                         struct error *error) {
+/* Refuses what no case could evaluate, such as a word in place of a number. */
+static bool check_types(const struct dataset *data, const struct expr *expr, enum use use,
+                        struct error *error) {
     const char *word = use == USE_ANY ? NULL : word_in(data, expr);
     if (word) {
         error_at(error, expr->at, "'%s' is a word, and %s is needed here", word,
@@ -260,15 +261,18 @@ bool dataset_check_types(const struct dataset *data, const struct expr *expr, en
         return error_hint(error, "only ==, != and 'in' compare words");
     }
     for (size_t i = 0; i < expr->operands.count; i++)
-        if (!dataset_check_types(data, expr->operands.items[i], use_of_operand(expr, i, use),
-                                 error))
+        if (!check_types(data, expr->operands.items[i], use_of_operand(expr, i, use), error))
             return false;
     return true;
+}
+
+bool dataset_bind(const struct dataset *data, struct expr *expr, enum use use,
+                  struct error *error) {
+    return expr_bind(expr, &data->names, error) && check_types(data, expr, use, error);
 }
 
 bool dataset_read_expr(const struct dataset *data, const struct node *node, enum use use,
                        struct expr **expr, struct error *error) {
     *expr = node ? node_expr(data->arena, node, error) : NULL;
-    return !node || (*expr && expr_bind(*expr, &data->names, error) &&
-                     dataset_check_types(data, *expr, use, error));
+    return !node || (*expr && dataset_bind(data, *expr, use, error));
 }

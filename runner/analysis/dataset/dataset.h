@@ -49,9 +49,8 @@ struct estimate row_rate(const struct row *row, enum column_id rate, struct esti
 
 enum use { USE_ANY, USE_NUMBER, USE_CONDITION };
 
-/* Refuses a bound expression that no case could evaluate, as with a word in place of a number. */
-bool dataset_check_types(const struct dataset *data, const struct expr *expr, enum use use,
-                         struct error *error);
+/* Binds an expression's names to the columns, and checks that it suits its use. */
+bool dataset_bind(const struct dataset *data, struct expr *expr, enum use use, struct error *error);
 /* Parses, binds and checks an expression. A NULL node gives a NULL expression. */
 bool dataset_read_expr(const struct dataset *data, const struct node *node, enum use use,
                        struct expr **expr, struct error *error);

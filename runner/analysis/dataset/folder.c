@@ -13,11 +13,11 @@ bool results_folder_init(struct results_folder *folder, const char *path, struct
     while (path[0] && path[1] && string_ends(path, "/"))
         path = arena_copy(arena, path, strlen(path) - 1);
     folder->path = path;
-    bool ok = run_json_read(&folder->run, path, error);
-    folder->name = folder->run.name;
-    if (ok && !folder->name)
+    if (!run_json_read(&folder->run, path, error))
+        return false;
+    if (!folder->run.name)
         return error_set(error, "%s/run.json names no experiment", path);
-    if (!ok || !journal_read(path_join(arena, path, JOURNAL_NAME), &folder->results, error))
+    if (!journal_read(path_join(arena, path, JOURNAL_NAME), &folder->results, error))
         return false;
     dataset_init(&folder->data, &folder->results, arena);
     folder->data.is_unfinished =
@@ -30,12 +30,6 @@ void results_folder_release(struct results_folder *folder) {
     results_release(&folder->results);
     arena_release(&folder->arena);
     *folder = (struct results_folder){0};
-}
-
-bool results_folder_experiment(struct results_folder *folder, struct experiment *experiment,
-                               struct error *error) {
-    return experiment_init(experiment, path_join(&folder->arena, folder->path, folder->run.path),
-                           folder->run.options.settings, error);
 }
 
 double results_folder_limit(const struct results_folder *folder, const struct row *row,

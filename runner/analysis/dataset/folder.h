@@ -7,7 +7,6 @@
 struct results_folder {
     struct arena arena;
     const char *path;
-    const char *name; /* of the experiment */
     struct results results;
     struct dataset data;
     struct run_json run;
@@ -16,10 +15,6 @@ struct results_folder {
 /* Release the folder even if this fails. */
 bool results_folder_init(struct results_folder *folder, const char *path, struct error *error);
 void results_folder_release(struct results_folder *folder);
-
-/* The experiment under inputs/, with the settings that it ran with. Release it likewise. */
-bool results_folder_experiment(struct results_folder *folder, struct experiment *experiment,
-                               struct error *error);
 
 /* Of the device that a row ran on; NaN if it is not on record. */
 double results_folder_limit(const struct results_folder *folder, const struct row *row,

@@ -94,8 +94,7 @@ const struct row *rows_fastest(row_list rows) {
 
 row_list rows_by_time(struct arena *arena, row_list rows) {
     row_list sorted = rows_filter(arena, rows, NULL);
-    if (sorted.items)
-        qsort(sorted.items, sorted.count, sizeof *sorted.items, by_time);
+    LIST_SORT(sorted, by_time);
     return sorted;
 }
 

@@ -43,7 +43,7 @@ axis_curve axis_curve_of(const struct dataset *data, row_list rows, key_list axi
             LIST_ADD(data->arena, curve,
                      (struct curve_point){value, row, least_time(*group, margin)});
     }
-    qsort(curve.items, curve.count, sizeof *curve.items, by_value);
+    LIST_SORT(curve, by_value);
     return curve;
 }
 

@@ -7,6 +7,7 @@
 struct finding_context {
     const struct results_folder *folder;
     const struct dataset *data; /* with a temporary arena */
+    struct arena *arena;        /* owns the findings */
     finding_list *findings;
     row_list device_rows;
     row_list timed; /* the device's rows with intervals, which a search gives only to finalists */

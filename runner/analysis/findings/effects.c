@@ -1,7 +1,6 @@
 /* Finds each axis's effect: what the best case loses when that axis alone has its worst value. If
  * an axis cannot change alone, like the variant, each value's fastest case is used. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/context.h"
@@ -93,7 +92,7 @@ static void add_variant_effect(const struct finding_context *context) {
 static void add_large_effects(const struct finding_context *context, effect_list effects) {
     const struct dataset *data = context->data;
     struct arena *arena = data->arena;
-    qsort(effects.items, effects.count, sizeof *effects.items, by_size);
+    LIST_SORT(effects, by_size);
     const struct effect *first = effects.items;
     const char *with = arena_format(arena, " with %s", value_of(data, first->worst, first->axis));
     finding_add(context, "axes", "%s matters: the best case takes %s with %s.", name_of(first),
@@ -105,7 +104,7 @@ static void add_large_effects(const struct finding_context *context, effect_list
         const char *loss = rest.count
                                ? describe_factor(arena, ratio)
                                : arena_format(arena, "%s at worst", describe_longer(arena, ratio));
-        LIST_ADD(arena, rest, arena_format(arena, "%s (%s)", name_of(effect), loss));
+        strings_format(arena, &rest, "%s (%s)", name_of(effect), loss);
     }
     if (rest.count)
         finding_add(context, "axes", "So %s %s.", rest.count > 1 ? "do" : "does",

@@ -36,12 +36,13 @@ static const char *name_of(const struct finding_context *context) {
 
 void finding_add(const struct finding_context *context, const char *topic, const char *format,
                  ...) {
-    struct arena *arena = context->data->arena;
+    struct arena *arena = context->arena;
     va_list arguments;
     va_start(arguments, format);
     const char *sentence = arena_vformat(arena, format, arguments);
     va_end(arguments);
-    LIST_ADD(arena, *context->findings, (struct finding){name_of(context), topic, sentence});
+    LIST_ADD(arena, *context->findings,
+             (struct finding){arena_string(arena, name_of(context)), topic, sentence});
 }
 
 row_list rows_along(const struct finding_context *context, const key_list *axis) {
@@ -138,16 +139,12 @@ static bool has_interval(const struct row *row) {
 finding_list findings_of(const struct results_folder *folder, struct arena *arena) {
     struct arena scratch = {0};
     struct dataset data = dataset_with_arena(&folder->data, &scratch);
-    finding_list findings = {0}, kept = {0};
+    finding_list findings = {0};
     group_list devices = dataset_group(&data, data.rows, dataset_device_keys(&data));
     EACH(device, devices)
-        find_on_device(&(struct finding_context){folder, &data, &findings, *device,
+        find_on_device(&(struct finding_context){folder, &data, arena, &findings, *device,
                                                  rows_filter(&scratch, *device, has_interval),
                                                  .is_sample = dataset_is_sample(&data, *device)});
-    EACH(finding, findings)
-        LIST_ADD(arena, kept,
-                 (struct finding){arena_string(arena, finding->subject), finding->topic,
-                                  arena_string(arena, finding->sentence)});
     arena_release(&scratch);
-    return kept;
+    return findings;
 }

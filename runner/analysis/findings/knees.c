@@ -2,12 +2,6 @@
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/context.h"
 
-/* The cases along one size axis, with every tuning, and their knee. */
-struct knee_of_rows {
-    row_list rows;
-    struct knee knee;
-};
-
 /* The longest curve is the one to describe, and of those the one that ends fastest. */
 static bool is_more_typical(const struct knee *knee, const struct knee *other) {
     size_t count = knee->curve.count;
@@ -41,7 +35,8 @@ static void find_knee(const struct finding_context *context, const struct column
     const struct dataset *data = context->data;
     struct arena *arena = data->arena;
     group_list groups = dataset_group(data, context->device_rows, others);
-    struct knee_of_rows typical = {0};
+    struct finding_context about = *context;
+    struct knee typical = {0};
     value_list knee_values = {0};
     EACH(group, groups) {
         if (group->count < KNEE_MIN_POINTS)
@@ -50,12 +45,12 @@ static void find_knee(const struct finding_context *context, const struct column
         if (!knee.at)
             continue;
         LIST_ADD(arena, knee_values, knee.at->value);
-        if (!typical.knee.at || is_more_typical(&knee, &typical.knee))
-            typical = (struct knee_of_rows){*group, knee};
+        if (!typical.at || is_more_typical(&knee, &typical)) {
+            typical = knee;
+            about.rows = *group;
+        }
     }
-    struct finding_context about = *context;
-    about.rows = typical.rows;
-    add_knee(&about, size, &typical.knee, describe_others(data, knee_values));
+    add_knee(&about, size, &typical, describe_others(data, knee_values));
 }
 
 void find_size_knees(const struct finding_context *context) {
@@ -63,8 +58,7 @@ void find_size_knees(const struct finding_context *context) {
     struct roles roles = axes_roles(context->data, context->device_rows);
     EACH(size, roles.sizes) {
         key_list others = {0};
-        EACH(kind, roles.kinds)
-            LIST_ADD(arena, others, *kind);
+        LIST_ADD_ALL(arena, others, roles.kinds);
         EACH(other, roles.sizes)
             if (other != size)
                 LIST_ADD(arena, others, *other);

@@ -98,8 +98,12 @@ static struct matched_row match_row(const struct dataset *data, const struct pub
         if (matches)
             LIST_ADD(data->arena, matching, *row);
     }
-    struct matched_row pair = {theirs, rows_fastest(matching), pick_fastest(data->arena, matching),
-                               .ours = {NAN, NAN, NAN}};
+    struct matched_row pair = {theirs,
+                               rows_fastest(matching),
+                               pick_fastest(data->arena, matching),
+                               .ours = {NAN, NAN, NAN},
+                               .ratio = {NAN, NAN, NAN},
+                               .verdict = VERDICT_NOT_RUN};
     if (pair.pick.row)
         pair.ours = table->measure == COLUMN_TIME
                         ? pair.pick.time
@@ -272,8 +276,6 @@ static struct group_verdict check_match(const struct dataset *data, struct publi
     matched_rows judged = {0};
     bool is_unfinished = data->is_unfinished;
     EACH(pair, match->pairs) {
-        pair->verdict = VERDICT_NOT_RUN;
-        pair->ratio = (struct estimate){NAN, NAN, NAN};
         is_unfinished |= pair->row && pair->row->status == STATUS_PENDING;
         if (matched_row_is_judged(pair))
             LIST_ADD(arena, judged, pair);

@@ -22,9 +22,8 @@ struct matched_row {
     const struct published_row *theirs;
     const struct row *row; /* may have no times; NULL if no case matches */
     struct pick pick;
-    struct estimate ours; /* the measured time or rate, as the table has it */
-    struct estimate
-        ratio; /* ours divided by theirs; if relative, each is divided by its mean first */
+    struct estimate ours;  /* the measured time or rate, as the table has it */
+    struct estimate ratio; /* ours to theirs; if relative, each is divided by its mean first */
     enum verdict verdict;
 };
 

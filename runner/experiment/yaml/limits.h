@@ -9,6 +9,5 @@ enum {
     MAX_VARIANTS = 1000,
     MAX_NAMES = 10000, /* under params and defines, in all variants together */
     MAX_BUFFERS = 1000,
-    MAX_EXPRESSION_DEPTH =
-        2000, /* levels of an expression, with those of the names that it needs */
+    MAX_EXPRESSION_DEPTH = 2000, /* with the levels of the names that it needs */
 };

@@ -41,8 +41,7 @@ struct hash_index node_key_index(const struct node *map) {
 }
 
 bool key_index_has(const struct hash_index *index, const char *key) {
-    size_t position;
-    return hash_index_find(index, hash_string(0, key), &position);
+    return hash_index_has(index, hash_string(0, key));
 }
 
 const char *node_kind_phrase(const struct node *node) {
@@ -74,17 +73,13 @@ const struct node *node_of_flag(struct arena *arena, const char *name, const cha
 
 struct node *node_copy(struct arena *arena, const struct node *node) {
     struct node *copy = node_new(arena, node->kind, node->at);
-    *copy = (struct node){node->kind,
-                          node->at,
-                          node->text,
-                          node->is_quoted,
-                          node->is_incomplete,
-                          node->lacks_names,
-                          .replaces = node->replaces};
-    EACH(item, node->items)
-        LIST_ADD(arena, copy->items, *item);
-    EACH(entry, node->entries)
-        LIST_ADD(arena, copy->entries, *entry);
+    copy->text = node->text;
+    copy->is_quoted = node->is_quoted;
+    copy->is_incomplete = node->is_incomplete;
+    copy->lacks_names = node->lacks_names;
+    copy->replaces = node->replaces;
+    LIST_ADD_ALL(arena, copy->items, node->items);
+    LIST_ADD_ALL(arena, copy->entries, node->entries);
     return copy;
 }
 

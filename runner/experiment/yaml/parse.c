@@ -61,7 +61,7 @@ static bool read_list(struct reader *reader, struct node *list) {
     list->kind = NODE_LIST;
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
-            pitfalls_check_numbers(reader->arena, list, reader->errors);
+            pitfalls_check_list(reader->arena, list, reader->errors);
             return true;
         }
         const struct node *item = read_node(reader);
@@ -86,8 +86,7 @@ static void merge_into(struct reader *reader, struct node *map, struct hash_inde
                                   error_at(reader->error, (*source)->at,
                                            "'<<' merges maps, and this is not one"));
         EACH(entry, (*source)->entries)
-            if (hash_index_add(keys, hash_string(0, entry->key->text), map->entries.count) ==
-                map->entries.count)
+            if (hash_index_insert(keys, hash_string(0, entry->key->text)))
                 LIST_ADD(reader->arena, map->entries, *entry);
     }
 }
@@ -121,7 +120,7 @@ static bool read_map(struct reader *reader, struct node *map) {
     map->kind = NODE_MAP;
     while (advance(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT) {
-            pitfalls_check_numbers(reader->arena, map, reader->errors);
+            pitfalls_check_map(reader->arena, map, reader->errors);
             settle_entries(reader, map);
             return true;
         }

@@ -124,7 +124,7 @@ static const struct node *refuse_joined(struct arena *arena, struct text *number
 }
 
 /* In {count: 1,000}, the tail is a key without a value. */
-static void check_map(struct arena *arena, struct node *map, struct errors *errors) {
+void pitfalls_check_map(struct arena *arena, struct node *map, struct errors *errors) {
     struct entry *entries = map->entries.items;
     size_t kept = 0;
     for (size_t i = 0; i < map->entries.count;) {
@@ -155,7 +155,7 @@ static const struct node *refuse_run(struct arena *arena, const struct node *con
 
 /* [64,128] is a list of two. Items without spaces between them are one number only if they can be
  * nothing else, or if the list's other commas have spaces after them. */
-static void check_list(struct arena *arena, struct node *list, struct errors *errors) {
+void pitfalls_check_list(struct arena *arena, struct node *list, struct errors *errors) {
     const struct node **items = list->items.items;
     size_t count = list->items.count, kept = 0;
     bool is_spaced = false;
@@ -181,11 +181,4 @@ static void check_list(struct arena *arena, struct node *list, struct errors *er
             items[kept++] = items[i];
     }
     list->items.count = kept;
-}
-
-void pitfalls_check_numbers(struct arena *arena, struct node *node, struct errors *errors) {
-    if (node->kind == NODE_MAP)
-        check_map(arena, node, errors);
-    else
-        check_list(arena, node, errors);
 }

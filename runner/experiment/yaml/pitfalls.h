@@ -18,6 +18,7 @@ bool pitfalls_check_call(const struct node *node, struct error *error);
 bool pitfalls_is_split_number(const char *text);
 /* Sets the error for such a number, and returns false. */
 bool pitfalls_refuse_number(const char *text, struct location at, struct error *error);
-/* Inside [] or {}, YAML splits 1,000,000 and 0,5 into several values. This refuses each such number
- * in a list or a map, and joins its parts again. */
-void pitfalls_check_numbers(struct arena *arena, struct node *node, struct errors *errors);
+/* Inside [] or {}, YAML splits 1,000,000 and 0,5 into several values. These refuse each such
+ * number, and join its parts again. */
+void pitfalls_check_list(struct arena *arena, struct node *list, struct errors *errors);
+void pitfalls_check_map(struct arena *arena, struct node *map, struct errors *errors);

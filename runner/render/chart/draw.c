@@ -1,11 +1,11 @@
 #include "render/chart/draw.h"
 
-#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/process.h"
+#include "host/cpu.h"
 #include "render/chart/script.h"
 
 /* The slowest format is first. gnuplot succeeds on a full disk, so each file's end is checked. */
@@ -26,6 +26,7 @@ struct drawing_queue {
     string_list *skip_reasons;
     LIST(struct drawing) drawings;
     size_t finished;
+    size_t cores; /* one more gnuplot than these runs, since each spends some time waiting */
 };
 
 static const char *path_of(const struct drawing_queue *queue, const struct chart *chart,
@@ -104,29 +105,22 @@ static void start(struct drawing_queue *queue, const char *gnuplot, const struct
         strings_add_once(arena, queue->skip_reasons, arena_string(arena, error.message));
 }
 
-/* One more than the cores, since gnuplot spends part of its short life waiting. */
-static size_t max_processes(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) ? 2 : (size_t)CPU_COUNT(&allowed) + 1;
-}
-
 static void draw(struct drawing_queue *queue, const struct chart *chart, bool runs_templates) {
     struct arena *arena = queue->arena;
     const char *gnuplot = process_find(arena, "gnuplot");
     gnuplot = gnuplot && *gnuplot != '/' ? path_resolve(arena, gnuplot) : gnuplot;
     if (chart->template && !runs_templates) {
-        LIST_ADD(arena, *queue->skip_reasons,
-                 arena_format(arena,
-                              "%s was not redrawn: its template is a program, which runs only "
-                              "with --templates",
-                              chart->name));
+        strings_format(arena, queue->skip_reasons,
+                       "%s was not redrawn: its template is a program, which runs only "
+                       "with --templates",
+                       chart->name);
     } else if (!gnuplot) {
         strings_add_once(arena, queue->skip_reasons,
                          "gnuplot is not installed, so no figure was drawn; 'ksweep report' draws "
                          "them where it is");
     } else {
         for (size_t i = 0; i < COUNT_OF(formats); i++) {
-            if (queue->drawings.count - queue->finished >= max_processes())
+            if (queue->drawings.count - queue->finished > queue->cores)
                 finish_next(queue);
             start(queue, gnuplot, chart, &formats[i]);
         }
@@ -149,7 +143,7 @@ bool figures_draw(struct figure_set *figures, chart_list charts, const char *fol
                   bool runs_templates, struct error *error) {
     struct arena *arena = figures->arena;
     struct drawing_queue queue = {arena, path_join(arena, folder, "figures"),
-                                  .skip_reasons = &figures->skip_reasons};
+                                  &figures->skip_reasons, .cores = host_core_count()};
     bool ok = !charts.count || folder_create(queue.folder, error);
     EACH(chart, charts) {
         ok = ok && write_sources(&queue, chart, error);

@@ -1,7 +1,6 @@
 #include "render/chart/layout.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/hash.h"
 #include "base/units.h"
@@ -23,8 +22,7 @@ static struct positions positions_of(struct arena *arena, value_list values, boo
         if (value->kind == VALUE_NONE && !keeps_order)
             LIST_ADD(arena, ordered, *value);
     EACH(value, ordered)
-        if (hash_index_add(&positions.index, value_hash(1, *value), positions.values.count) ==
-            positions.values.count)
+        if (hash_index_insert(&positions.index, value_hash(1, *value)))
             LIST_ADD(arena, positions.values, *value);
     return positions;
 }
@@ -74,9 +72,8 @@ static void place_cells(struct arena *arena, struct chart *chart, struct layout 
             strings_add_once(arena, &statuses, status_names[point->status]);
     }
     if (statuses.count)
-        LIST_ADD(
-            arena, chart->notes,
-            arena_format(arena, "Grey with a cross: %s.", strings_join(arena, statuses, ", ")));
+        strings_format(arena, &chart->notes, "Grey with a cross: %s.",
+                       strings_join(arena, statuses, ", "));
     place_names(arena, layout, chart->x.label, across.values);
     layout->up = scale_of_names(arena, chart->y.label, up.values, (size_t)(PLOT_HEIGHT / LINE));
     struct extent extent = extent_of_values(chart, false);
@@ -255,8 +252,7 @@ static void place_lines(struct arena *arena, struct chart *chart, struct layout 
             else
                 point->across =
                     is_numeric ? value_real(point->x) : (double)position_of(&positions, point->x);
-        if (series->points.count)
-            qsort(series->points.items, series->points.count, sizeof(struct point), by_across);
+        LIST_SORT(series->points, by_across);
         if (series->stroke == STROKE_LEVEL)
             series->points.items[0].is_fastest = series->points.items[1].is_fastest = false;
         layout->is_dense |= series->points.count > MAX_SYMBOLS;
@@ -289,9 +285,8 @@ static void set_side_by_side(struct arena *arena, struct chart *chart, const str
         EACH(point, chart->series.items[i].points)
             point->across *=
                 scale_at(across, STEP * ((double)i - (double)(count - 1) / 2)) / across->low;
-    LIST_ADD(arena, chart->notes,
-             arena_format(arena, "All have %s FLOP/byte, and are set side by side.",
-                          units_number(intensities.least).text));
+    strings_format(arena, &chart->notes, "All have %s FLOP/byte, and are set side by side.",
+                   units_number(intensities.least).text);
 }
 
 /* Scales a roofline, with room around the ridges, and above the highest roof for its label. */

@@ -66,8 +66,9 @@ static void add_even_ticks(struct arena *arena, struct scale *scale, double step
         add_decimal_tick(arena, scale, (first + i) * step);
 }
 
-static void add_decade_ticks(struct arena *arena, struct scale *scale) {
-    double decades = log10(scale->high / scale->low);
+/* Ticks at round numbers, spread over the decades if a logarithmic scale has about one or more. */
+static void add_round_ticks(struct arena *arena, struct scale *scale) {
+    double decades = scale->is_log ? log10(scale->high / scale->low) : 0;
     if (decades < 0.9) {
         add_even_ticks(arena, scale,
                        round_step((scale->high - scale->low) / scale->unit / WANTED_TICKS));
@@ -119,11 +120,7 @@ struct scale scale_of_values(struct arena *arena, struct dimension dimension, st
         return scale;
     if (dimension.is_time)
         choose_time_unit(arena, &scale);
-    if (is_log)
-        add_decade_ticks(arena, &scale);
-    else
-        add_even_ticks(arena, &scale,
-                       round_step((scale.high - scale.low) / scale.unit / WANTED_TICKS));
+    add_round_ticks(arena, &scale);
     return scale;
 }
 
@@ -179,7 +176,7 @@ struct scale scale_of_settings(struct arena *arena, struct dimension dimension, 
     } else if (try_tick_at_each(arena, &scale, numbers, room)) {
         return scale;
     } else if (is_log) {
-        add_decade_ticks(arena, &scale);
+        add_round_ticks(arena, &scale);
     } else {
         double rough = (scale.high - scale.low) / (greatest < 1e4 ? WANTED_TICKS + 1 : 4);
         add_even_ticks(arena, &scale,

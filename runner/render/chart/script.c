@@ -109,10 +109,6 @@ static void set_axis(struct arena *arena, struct text *script, const char *axis,
     text_add(script, ")\n");
 }
 
-static void add_number(struct text *data, double number) {
-    text_format(data, isnan(number) ? "NaN\t" : "%.9g\t", number);
-}
-
 /* A cell of a heatmap has room for the number alone, in the unit of the colour scale. */
 static const char *caption_of(struct arena *arena, const struct chart *chart,
                               const struct layout *layout, const struct point *point) {
@@ -133,7 +129,7 @@ static void add_point(struct arena *arena, struct text *data, const struct chart
                         point->value.value, point->value.low,
                         point->value.high,  point->is_fastest};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        add_number(data, numbers[i]);
+        text_format(data, isnan(numbers[i]) ? "NaN\t" : "%.9g\t", numbers[i]);
     text_format(data, "%s\t%s\t%s\t%d\n", status_names[point->status],
                 caption_of(arena, chart, layout, point),
                 point->case_name                ? point->case_name

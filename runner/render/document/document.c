@@ -27,6 +27,13 @@ void document_add_item(struct document *document, struct item item) {
                            printable(arena, item.detail)});
 }
 
+void document_add_notes(struct document *document, const char *heading, string_list notes) {
+    if (notes.count)
+        document_add(document, BLOCK_HEADING, "%s", heading);
+    EACH(note, notes)
+        document_add(document, BLOCK_NOTE, "%s", *note);
+}
+
 void document_add_table(struct document *document, struct table table) {
     size_t kept = 0;
     for (size_t column = 0; column < table.columns.count; column++) {

@@ -66,6 +66,8 @@ struct block *document_add(struct document *document, enum block_kind kind, cons
                            ...);
 /* Adds to the last block, which is of BLOCK_ITEMS. */
 void document_add_item(struct document *document, struct item item);
+/* Adds nothing if there are no notes. */
+void document_add_notes(struct document *document, const char *heading, string_list notes);
 /* Leaves out the columns that are empty in every row. */
 void document_add_table(struct document *document, struct table table);
 

@@ -127,8 +127,7 @@ static row_list at_largest(const struct dataset *data, row_list rows, const stru
 static struct plot plot_of(const struct plot_chooser *chooser, enum chart_kind kind,
                            const struct column *x) {
     struct plot plot = {kind, .x = x ? quantity_of(chooser->data, x) : (struct quantity){0}};
-    EACH(key, chooser->per)
-        LIST_ADD(chooser->data->arena, plot.per, *key);
+    LIST_ADD_ALL(chooser->data->arena, plot.per, chooser->per);
     return plot;
 }
 
@@ -163,8 +162,7 @@ static bool add_tunables(const struct plot_chooser *chooser, row_list rows, stru
     bool swaps = is_shape && second < first; /* x across, y up */
     struct plot map = plot_of(chooser, CHART_HEATMAP, swaps ? second : first);
     map.y = quantity_of(data, swaps ? first : second);
-    EACH(key, plot.by)
-        LIST_ADD(data->arena, map.per, *key);
+    LIST_ADD_ALL(data->arena, map.per, plot.by);
     return add_plot(chooser, map, rows, error);
 }
 

@@ -77,17 +77,6 @@ struct plot roofline_plot(const struct dataset *data) {
     return plot;
 }
 
-static bool read_kind(const struct dataset *data, const struct node *node, enum chart_kind *chosen,
-                      struct error *error) {
-    const struct node *kind = field_get(data->arena, node, plot_fields, "kind");
-    string_list kinds = STRINGS(chart_kind_names);
-    kinds.count = CHART_PLOT_KINDS;
-    int choice = 0;
-    bool ok = node_choice(kind, kinds, "kind of plot", &choice, error);
-    *chosen = (enum chart_kind)choice;
-    return ok;
-}
-
 static bool require(const struct node *node, const char *key, const char *kind,
                     struct error *error) {
     if (node_get(node, key))
@@ -177,11 +166,15 @@ static bool read_parts(struct arena *arena, const struct node *node, unsigned *p
 
 static bool read_plot(const struct dataset *data, const struct node *node, struct plot *plot,
                       struct error *error) {
-    enum chart_kind kind;
+    const string_list kinds = {(const char **)chart_kind_names, CHART_PLOT_KINDS, 0};
+    int kind;
     if (!fields_check(node, plot_fields, "a plot", 0, error) ||
-        !read_kind(data, node, &kind, error) || !check_keys(node, kind, error))
+        !node_choice(field_get(data->arena, node, plot_fields, "kind"), kinds, "kind of plot",
+                     &kind, error) ||
+        !check_keys(node, (enum chart_kind)kind, error))
         return false;
-    *plot = kind == CHART_ROOFLINE ? roofline_plot(data) : (struct plot){.kind = kind};
+    *plot =
+        kind == CHART_ROOFLINE ? roofline_plot(data) : (struct plot){.kind = (enum chart_kind)kind};
     plot->at = node->at;
     plot->name = node_get_text(node, "name");
     plot->title = node_get_text(node, "title");

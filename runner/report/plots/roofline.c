@@ -50,8 +50,7 @@ static void add_cases(struct arena *arena, row_list rows, const struct row *winn
         point.is_fastest = row == winner;
         uint64_t place = hash_number(hash_number(0, (uint64_t)llround(log(point.across) / GRAIN)),
                                      (uint64_t)llround(log(point.up) / GRAIN));
-        if (hash_index_add(&taken, place, series->points.count) == series->points.count ||
-            point.is_fastest)
+        if (hash_index_insert(&taken, place) || point.is_fastest)
             LIST_ADD(arena, series->points, point);
     }
     hash_index_release(&taken);
@@ -80,8 +79,7 @@ static void add_roofs(const struct dataset *data, row_list rows, struct chart *c
     for (size_t i = 0; i < count; i++)
         add_roof(arena, &roofs.items[i ? i * (roofs.count - 1) / (count - 1) : 0], chart);
     if (count < roofs.count)
-        LIST_ADD(arena, chart->notes,
-                 arena_format(arena, "%zu of the %zu ceilings.", count, roofs.count));
+        strings_format(arena, &chart->notes, "%zu of the %zu ceilings.", count, roofs.count);
     if (!count)
         LIST_ADD(arena, chart->notes, "The ceilings were not measured.");
 }
@@ -110,7 +108,6 @@ void roofline_fill(const struct dataset *data, row_list all, key_list by, struct
         if (column_value(COLUMN_MEMORY_SHARE, *row, (*row)->time.high) > 1)
             strings_add_once(arena, &chart->notes, "A cache can lift a case above the slope.");
     if (rows.count < all.count)
-        LIST_ADD(arena, chart->notes,
-                 arena_format(arena, "Not drawn: %s without times, bytes or flops.",
-                              describe_count(arena, all.count - rows.count, "case")));
+        strings_format(arena, &chart->notes, "Not drawn: %s without times, bytes or flops.",
+                       describe_count(arena, all.count - rows.count, "case"));
 }

@@ -104,34 +104,27 @@ static bool locate(const struct point_builder *builder, const struct row *row,
            (!y || dataset_evaluate(data, y, row, row->time.value, &cell->y, error));
 }
 
-static bool gather_series(struct point_builder *builder, row_list rows, size_t series,
-                          struct error *error) {
+static bool gather_cells(struct point_builder *builder, struct error *error) {
     struct arena *arena = builder->data->arena;
     struct hash_index index = {0};
     bool ok = true;
-    EACH(row, rows) {
-        struct point_rows cell = {.series = series};
-        ok = ok && locate(builder, *row, &cell, error);
-        if (!ok || (builder->plot->y.expr && (!cell.x.kind || !cell.y.kind)))
-            continue;
-        size_t position =
-            hash_index_add(&index, value_hash(value_hash(1, cell.x), cell.y), builder->cells.count);
-        if (position >= builder->cells.count)
-            LIST_ADD(arena, builder->cells, cell);
-        LIST_ADD(arena, builder->cells.items[position].rows, *row);
-    }
+    LIST_EXPECT(arena, builder->cells, builder->rows.count);
+    for (size_t series = 0; series < builder->groups.count; series++)
+        EACH(row, builder->groups.items[series]) {
+            struct point_rows cell = {.series = series};
+            ok = ok && locate(builder, *row, &cell, error);
+            if (!ok || (builder->plot->y.expr && (!cell.x.kind || !cell.y.kind)))
+                continue;
+            uint64_t key = value_hash(value_hash(hash_number(0, series), cell.x), cell.y);
+            size_t position = hash_index_add(&index, key, builder->cells.count);
+            if (position >= builder->cells.count)
+                LIST_ADD(arena, builder->cells, cell);
+            LIST_ADD(arena, builder->cells.items[position].rows, *row);
+        }
     hash_index_release(&index);
-    return ok;
-}
-
-static bool gather_cells(struct point_builder *builder, struct error *error) {
-    LIST_EXPECT(builder->data->arena, builder->cells, builder->rows.count);
-    for (size_t i = 0; i < builder->groups.count; i++)
-        if (!gather_series(builder, builder->groups.items[i], i, error))
-            return false;
     EACH(cell, builder->cells)
         cell->shown = rows_fastest(cell->rows);
-    return true;
+    return ok;
 }
 
 /* Notes which axes and failures are hidden behind the fastest case of each point. */
@@ -150,13 +143,11 @@ static void note_reduction(struct point_builder *builder) {
         EACH(row, cell->rows)
             hidden_failures += *row != cell->shown && status_is_failure((*row)->status);
     if (reduced.count)
-        LIST_ADD(data->arena, builder->chart->notes,
-                 arena_format(data->arena, "Each is the fastest case over %s.",
-                              strings_join(data->arena, reduced, ", ")));
+        strings_format(data->arena, &builder->chart->notes, "Each is the fastest case over %s.",
+                       strings_join(data->arena, reduced, ", "));
     if (hidden_failures)
-        LIST_ADD(data->arena, builder->chart->notes,
-                 arena_format(data->arena, "That hides %s.",
-                              describe_count(data->arena, hidden_failures, "failed case")));
+        strings_format(data->arena, &builder->chart->notes, "That hides %s.",
+                       describe_count(data->arena, hidden_failures, "failed case"));
 }
 
 static int by_shown_time(const void *a, const void *b) {
@@ -175,9 +166,8 @@ static void keep_fastest(struct point_builder *builder, size_t most) {
     for (size_t i = most; i < count; i++)
         failed += status_is_failure(builder->cells.items[i].shown->status);
     builder->cells.count = most;
-    LIST_ADD(arena, builder->chart->notes,
-             arena_format(arena, "The %zu fastest of %zu%s.", most, count,
-                          failed ? arena_format(arena, "; of the rest, %zu failed", failed) : ""));
+    strings_format(arena, &builder->chart->notes, "The %zu fastest of %zu%s.", most, count,
+                   failed ? arena_format(arena, "; of the rest, %zu failed", failed) : "");
 }
 
 /* The fastest of each problem that has several cases in the figure, on whatever device. */
@@ -207,10 +197,9 @@ static void note_winners(struct point_builder *builder, row_list winners) {
         return;
     row_list timed = rows_timed(data->arena, builder->rows);
     if (winners.count == 1 && rows_group(data->arena, timed, row_problem).count == 1)
-        LIST_ADD(data->arena, chart->notes,
-                 arena_format(data->arena, "Fastest: %s (%s).",
-                              describe_row(data, winners.items[0], axes_varying(data, timed)),
-                              chart_time(data->arena, winners.items[0]->time.value)));
+        strings_format(data->arena, &chart->notes, "Fastest: %s (%s).",
+                       describe_row(data, winners.items[0], axes_varying(data, timed)),
+                       chart_time(data->arena, winners.items[0]->time.value));
     else if (chart->kind == CHART_HEATMAP)
         LIST_ADD(data->arena, chart->notes, "Outlined: the fastest of each problem.");
 }
