@@ -16,8 +16,7 @@ static int present(const struct comparison *comparison, struct invocation *invoc
     if (!out && !as_csv &&
         !comparison_write(comparison, path_join(arena, comparison->new->path, "compare"), &notes,
                           &cause))
-        LIST_ADD(arena, notes,
-                 arena_format(arena, "%s; name another folder with --out", cause.message));
+        strings_format(arena, &notes, "%s; name another folder with --out", cause.message);
     if (as_csv)
         comparison_print_csv(comparison, stdout);
     else

@@ -26,8 +26,7 @@ bool run_options_read(struct invocation *invocation, struct run_options *options
         if (value && !node_integer(arena, value, 1, INT32_MAX, &count, error))
             return false;
         if (value)
-            LIST_ADD(arena, options->settings,
-                     arena_format(arena, "%s=%s", shorthands[i] + 2, value->text));
+            strings_format(arena, &options->settings, "%s=%s", shorthands[i] + 2, value->text);
     }
     return true;
 }

@@ -54,9 +54,8 @@ static const char *job_script(const struct submission *submission, const char *e
     LIST_ADD(arena, arguments, experiment);
     for (size_t i = 0; i < invocation->flag_names.count; i++)
         if (strings_find(STRINGS(own_flags), invocation->flag_names.items[i]) < 0)
-            LIST_ADD(arena, arguments,
-                     arena_format(arena, "%s=%s", invocation->flag_names.items[i],
-                                  invocation->flag_values.items[i]));
+            strings_format(arena, &arguments, "%s=%s", invocation->flag_names.items[i],
+                           invocation->flag_values.items[i]);
     const char *self = path_resolve(arena, "/proc/self/exe");
     const struct placeholder placeholders[] = {
         {"@KSWEEP@", shell_word(arena, self ? self : "ksweep")},

@@ -258,7 +258,7 @@ static uint64_t line_of(const struct results *results, const struct row *row, co
 static void warn_of_same_code(struct results *results, size_t define) {
     struct grouped_row *members = memory_new(results->rows.count, sizeof *members);
     struct hash_index compared = {0}, effective = {0};
-    size_t count = 0, unused;
+    size_t count = 0;
     EACH(row, results->rows)
         if (!isnan(row->metrics[METRIC_CODE]) && row->summary.parameters[define].kind != VALUE_NONE)
             members[count++] = (struct grouped_row){
@@ -275,8 +275,8 @@ static void warn_of_same_code(struct results *results, size_t define) {
     for (size_t i = 0; i < count; i++) {
         struct row *row = members[i].row;
         uint64_t variant = results_group(results, row, 0, "variant");
-        if (status_has_times(row->status) && hash_index_find(&compared, variant, &unused) &&
-            !hash_index_find(&effective, variant, &unused)) {
+        if (status_has_times(row->status) && hash_index_has(&compared, variant) &&
+            !hash_index_has(&effective, variant)) {
             row->warnings |= WARNING_BIT(WARNING_SAME_CODE);
             results->parameters.items[define].has_no_effect = true;
         }

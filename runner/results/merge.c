@@ -95,9 +95,9 @@ static void warn_of_missing(struct merge *merge) {
             text_format(&missing, "%s%u", missing.length ? ", " : "", number);
     }
     if (missing.length)
-        LIST_ADD(&merge->arena, merge->warnings,
-                 arena_format(&merge->arena, "missing from %u shards: %s; those cases are pending",
-                              count, text_string(&missing)));
+        strings_format(&merge->arena, &merge->warnings,
+                       "missing from %u shards: %s; those cases are pending", count,
+                       text_string(&missing));
     text_release(&missing);
 }
 
@@ -106,9 +106,9 @@ static void warn_of_machines(struct merge *merge) {
     EACH(part, merge->parts) {
         const char *change = run_json_device_change(&first->run, &part->run, &merge->arena);
         if (change)
-            LIST_ADD(&merge->arena, merge->warnings,
-                     arena_format(&merge->arena, "nodes disagree: shards %u and %u ran on %s",
-                                  first->shard.number, part->shard.number, change));
+            strings_format(&merge->arena, &merge->warnings,
+                           "nodes disagree: shards %u and %u ran on %s", first->shard.number,
+                           part->shard.number, change);
     }
 }
 
@@ -119,7 +119,7 @@ bool merge_init(struct merge *merge, string_list folders, struct error *error) {
             return false;
     if (!merge->parts.count)
         return error_set(error, "none of the shards has measured anything");
-    qsort(merge->parts.items, merge->parts.count, sizeof(struct shard_folder), by_number);
+    LIST_SORT(merge->parts, by_number);
     for (size_t i = 1; i < merge->parts.count; i++) {
         const struct shard_folder *before = &merge->parts.items[i - 1], *part = before + 1;
         if (!check_same_experiment(before, part, error))
@@ -239,8 +239,8 @@ static bool add_journal(struct journal_merge *merger, struct error *error) {
         results_are_unfinished(results, merger->part->run.restarts, merger->part->run.sanitizing);
     merger->has_unfinished_part |= is_cut_short;
     if (is_cut_short)
-        LIST_ADD(&merge->arena, merge->warnings,
-                 arena_format(&merge->arena, "shard %u is unfinished", merger->part->shard.number));
+        strings_format(&merge->arena, &merge->warnings, "shard %u is unfinished",
+                       merger->part->shard.number);
     return journal_copy(merger->journal, path, keeps_record, merger, error);
 }
 
@@ -253,12 +253,11 @@ static bool record_disagreements(struct journal_merge *merger, struct error *err
             continue;
         struct merged_device *device = device_of(merger, &merged->rows.items[i]);
         device->node_ratio = fmax(device->node_ratio, readings->greatest / readings->least);
-        LIST_ADD(&merge->arena, merge->warnings,
-                 arena_format(&merge->arena,
-                              "nodes disagree: case %s took %s in shard %u and %s in shard %u",
-                              case_name(merged->rows.items[i].summary.id).text,
-                              units_time(readings->least).text, readings->fastest_shard,
-                              units_time(readings->greatest).text, readings->slowest_shard));
+        strings_format(&merge->arena, &merge->warnings,
+                       "nodes disagree: case %s took %s in shard %u and %s in shard %u",
+                       case_name(merged->rows.items[i].summary.id).text,
+                       units_time(readings->least).text, readings->fastest_shard,
+                       units_time(readings->greatest).text, readings->slowest_shard);
     }
     EACH(row, merged->rows) {
         double ratio = device_of(merger, row)->node_ratio;

@@ -257,9 +257,8 @@ static const char *describe_device(struct arena *arena, const struct run_json *r
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (backends[backend]->names_compute_units &&
             string_equal(device->backend, backends[backend]->name))
-            LIST_ADD(
-                arena, words,
-                arena_format(arena, "%.0f compute units", device->limits[LIMIT_COMPUTE_UNITS]));
+            strings_format(arena, &words, "%.0f compute units",
+                           device->limits[LIMIT_COMPUTE_UNITS]);
     return arena_format(arena, "[%s]", strings_join(arena, words, ", "));
 }
 

@@ -1,7 +1,5 @@
 #include "search/ranking.h"
 
-#include <stdlib.h>
-
 static int by_screening(const void *a, const void *b) {
     const struct row *p = *(const struct row *const *)a, *q = *(const struct row *const *)b;
     double x = screened_us(p), y = screened_us(q);
@@ -20,8 +18,7 @@ struct ranking *rankings_of(const struct search *search, const struct results *r
             LIST_ADD(arena, ranking->timed, row);
     }
     for (struct ranking *each = rankings; each < rankings + count; each++)
-        if (each->timed.items)
-            qsort(each->timed.items, each->timed.count, sizeof *each->timed.items, by_screening);
+        LIST_SORT(each->timed, by_screening);
     return rankings;
 }
 

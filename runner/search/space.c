@@ -125,10 +125,9 @@ struct draw_state {
 static bool stop_if_new(void *context, struct case_iterator *iterator, struct error *error) {
     struct draw_state *state = context;
     uint64_t id;
-    size_t unused;
     if (!summary_id(&iterator->current, &id, error))
         return false;
-    *state->found = !state->tried || !hash_index_find(state->tried, id, &unused);
+    *state->found = !state->tried || !hash_index_has(state->tried, id);
     iterator->is_over |= *state->found;
     return true;
 }

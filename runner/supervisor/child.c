@@ -58,10 +58,8 @@ struct process_setup child_command_with(struct process_setup command, string_lis
                                         string_list environment, struct arena *arena) {
     struct process_setup changed = command;
     changed.environment = (string_list){0};
-    EACH(setting, command.environment)
-        LIST_ADD(arena, changed.environment, *setting);
-    EACH(setting, environment)
-        LIST_ADD(arena, changed.environment, *setting);
+    LIST_ADD_ALL(arena, changed.environment, command.environment);
+    LIST_ADD_ALL(arena, changed.environment, environment);
     if (!tool.count)
         return changed;
     const char *program = command.program ? command.program : command.arguments.items[0];
@@ -69,8 +67,7 @@ struct process_setup child_command_with(struct process_setup command, string_lis
         program = path_resolve(arena, SELF);
     changed.program = NULL;
     changed.arguments = (string_list){0};
-    EACH(word, tool)
-        LIST_ADD(arena, changed.arguments, *word);
+    LIST_ADD_ALL(arena, changed.arguments, tool);
     LIST_ADD(arena, changed.arguments,
              program ? program : arena_format(arena, "/proc/%d/exe", getpid()));
     for (size_t i = 1; i < command.arguments.count; i++)

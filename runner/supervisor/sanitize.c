@@ -63,8 +63,7 @@ static bool compile(struct sanitizer_run *session, struct child *compiler,
                     struct failure *failure) {
     struct job *job = &session->job, original = *job;
     job->programs = (__typeof__(job->programs)){0};
-    EACH(entry, original.programs)
-        LIST_ADD(session->arena, job->programs, *entry);
+    LIST_ADD_ALL(session->arena, job->programs, original.programs);
     EACH(entry, job->programs) {
         if (entry->program->backend != job->backend)
             continue;
@@ -197,9 +196,8 @@ static bool sanitize_case(const struct preparation *preparation) {
         if ((*tool)->doubt && strstr(output, (*tool)->doubtful_report))
             has_watched = failure_set(&failure, STATUS_SKIPPED, "%s", (*tool)->doubt);
         if (!has_watched)
-            LIST_ADD(arena, notes,
-                     arena_format(arena, "Some cases could not be checked by %s: %s.",
-                                  (*tool)->name, failure.reason));
+            strings_format(arena, &notes, "Some cases could not be checked by %s: %s.",
+                           (*tool)->name, failure.reason);
     }
     return journal_add_sanitized(supervisor->journal, id, notes, preparation->error);
 }

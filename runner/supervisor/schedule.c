@@ -42,12 +42,11 @@ static bool can_be_narrowed(const struct row *row) {
 static index_list contenders(const struct results *results) {
     struct hash_index imprecise = {0};
     index_list rows = {0};
-    size_t unused;
     EACH(row, results->rows)
         if (can_be_narrowed(row) && !results_is_precise(results, row))
             hash_index_add(&imprecise, row->comparison_group, 0);
     EACH(row, results->rows)
-        if (can_be_narrowed(row) && hash_index_find(&imprecise, row->comparison_group, &unused))
+        if (can_be_narrowed(row) && hash_index_has(&imprecise, row->comparison_group))
             LIST_ADD(NULL, rows, (size_t)(row - results->rows.items));
     hash_index_release(&imprecise);
     return rows;

@@ -26,8 +26,7 @@ static const char *macros_for(const char *path) {
 
 static void add_words(struct preprocessor *preprocessor, const char *words) {
     string_list list = string_split(preprocessor->arena, words, " ");
-    EACH(word, list)
-        LIST_ADD(preprocessor->arena, preprocessor->command, *word);
+    LIST_ADD_ALL(preprocessor->arena, preprocessor->command, list);
 }
 
 /* Runs the preprocessor with the flags in `mode`. Returns the file that it writes, or NULL. */
@@ -147,8 +146,8 @@ bool preprocess(struct arena *arena, const char *path, string_list flags,
     add_words(&preprocessor, macros_for(path));
     add_flags(&preprocessor, flags);
     mark_defaults(&preprocessor, flags);
-    LIST_ADD(arena, preprocessor.command, arena_format(arena, "-I%s", path_folder(arena, path)));
-    LIST_ADD(arena, preprocessor.command, arena_format(arena, "-I%s/include", preprocessor.folder));
+    strings_format(arena, &preprocessor.command, "-I%s", path_folder(arena, path));
+    strings_format(arena, &preprocessor.command, "-I%s/include", preprocessor.folder);
     const char *text =
         add_source(&preprocessor, path, error) && stand_in_for_headers(&preprocessor, error)
             ? run(&preprocessor, "-E -o", error)

@@ -314,8 +314,8 @@ static const char *reference_args(const struct writer *writer, string_list *prot
     EACH(unknown, writer->trace->unknowns) {
         if (unknown->kind != UNKNOWN_IS_NEW)
             continue;
-        LIST_ADD(arena, arguments, arena_format(arena, "int: %s", unknown->name));
-        LIST_ADD(arena, *prototype, arena_format(arena, "int %s", unknown->name));
+        strings_format(arena, &arguments, "int: %s", unknown->name);
+        strings_format(arena, prototype, "int %s", unknown->name);
         key = arena_format(arena, ", args: [%s]", strings_join(arena, arguments, ", "));
     }
     return key;
