@@ -13,6 +13,8 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
+# With WERROR=-Werror the build itself refuses warnings, so `make lint` need not compile again.
+WERROR ?=
 CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)),/usr/local/cuda)
 PYTEST ?= $(shell for python in python3 /usr/bin/python3; do \
 	$$python -c 'import pytest, xdist, numpy' 2>/dev/null && break; done; echo $$python) -m pytest
@@ -86,15 +88,15 @@ $(BUILD)/libksweep-worker.so: runner/worker/exports.map $(WORKER_OBJECTS)
 # Holds the compiler's command line, so that changing it rebuilds everything.
 $(BUILD)/command: FORCE
 	@mkdir -p $(@D)
-	@echo $(CC) $(LANGUAGE) $(SHAREABLE) $(CFLAGS) $(EMBEDDED) | cmp -s - $@ || \
-		echo $(CC) $(LANGUAGE) $(SHAREABLE) $(CFLAGS) $(EMBEDDED) >$@
+	@echo $(CC) $(LANGUAGE) $(SHAREABLE) $(WERROR) $(CFLAGS) $(EMBEDDED) | cmp -s - $@ || \
+		echo $(CC) $(LANGUAGE) $(SHAREABLE) $(WERROR) $(CFLAGS) $(EMBEDDED) >$@
 .PHONY: FORCE
 
 $(WORKER_OBJECTS): OBJECT_FLAGS = $(SHAREABLE)
 
 $(BUILD)/%.o: %.c $(BUILD)/command
 	@mkdir -p $(@D)
-	@$(CC) $(LANGUAGE) $(WARNINGS) $(OBJECT_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(OBJECT_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/embedded.o: tools/embed $(EMBEDDED) $(BUILD)/command
 	@tools/embed $(EMBEDDED) | $(CC) $(LANGUAGE) $(OBJECT_FLAGS) -x c -c -o $@ -
@@ -146,7 +148,7 @@ lint:
 	@$(MAKE) $(BUILD)/ruff/bin/ruff
 	@echo layers; tools/check-layers
 	@echo clang-format; clang-format --dry-run -Werror $(FORMATTED)
-	@echo compiler; $(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
+	$(if $(WERROR),,@echo compiler; $(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES))
 	@echo clang-tidy; printf '%s\n' $(SOURCES) \
 		$(filter-out $(NEEDS_CUDA),$(shell find tests kernels -name '*.c')) | \
 		xargs -P $(shell nproc) -n 4 tools/tidy $(LANGUAGE) --

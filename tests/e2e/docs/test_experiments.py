@@ -5,12 +5,15 @@ from driver import ROOT, status_with
 
 EXPERIMENTS = ROOT / "experiments"
 ONCE = ["--restarts", 1, "--repetitions", 2]
+# Otherwise PoCL compiles a kernel again for each block size, which gains only speed.
+ONE_CODE_FOR_ALL_BLOCKS = {"POCL_WORK_GROUP_SPECIALIZATION": "0"}
 
 
 def run(ksweep, backend, name, *flags, **settings):
     """Claims about speed may fail at these sizes, so the exit status says little."""
     path = EXPERIMENTS / f"{name}.yaml"
-    results = ksweep.run(path, *backend.flags, *ONCE, *flags, status=None, spacing=0, **settings)
+    options = {"status": None, "env": ONE_CODE_FOR_ALL_BLOCKS, "spacing": 0}
+    results = ksweep.run(path, *backend.flags, *ONCE, *flags, **options, **settings)
     assert results.process.returncode in (0, 1)
     return results
 
