@@ -49,7 +49,7 @@ static struct energy meter(void) {
     context.device = driver.open(&context.info, &failure);
     struct measurement measurement = measurement_new(STATUS_OK, NULL);
     struct execution exec = {&context, &job, &arena, .measurement = &measurement};
-    LIST_ADD(&arena, exec.kernels, NULL);
+    LIST_ADD(&arena, exec.ops, NULL);
     struct energy energy;
     assert_true(context_stage(&context, &job, &failure) &&
                 execution_load_input(&exec, FIRST_INPUT, 0, false, &failure));

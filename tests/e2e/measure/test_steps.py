@@ -62,7 +62,8 @@ variants:
 @pytest.mark.alone
 def test_every_timer_sees_every_step(ksweep, backend):
     path = ksweep.experiment(f"""{AFFINE}
-params: {{n: 1000, delay: 2e6}}
+params: {{n: 1000, delay: 1e6}}
+repetitions: 2
 plots: []
 x-nap: &nap {{call: sleeps, source: calls.c, args: [long: {NAP_US}]}}
 x-quick: &quick {{<<: *delayed, params: {{delay: 0}}}}
@@ -80,7 +81,7 @@ variants:
         path, *backend.flags, timer=timers_of(backend), cache="warm", restarts=restarts
     )
     once = min(float(row["min_us"]) for row in results.where(variant="once"))
-    assert once > 2e6 / 7e3  # a step a cycle, at 7 GHz
+    assert once > 1e6 / 7e3  # a step a cycle, at 7 GHz
     least = {"once": once, "four_times": 2.5 * once, "on_a_stream": 0.6 * once}
     for row in results.rows:
         bound = least.get(row["variant"], NAP_US)
