@@ -3,7 +3,7 @@
 #include "experiment/keys.h"
 
 /* What the keys of a map are: the format's own, or names that the user chose. */
-enum map_keys { KEYS_SECTION, KEYS_LAUNCH, KEYS_BUFFERS, KEYS_VALUES };
+enum map_keys { KEYS_SECTION, KEYS_LAUNCH, KEYS_BUFFERS, KEYS_BUFFER, KEYS_VALUES };
 
 static const struct node *merge(struct arena *arena, const struct node *base,
                                 const struct node *changes, enum map_keys keys);
@@ -36,7 +36,7 @@ static const struct node *merge_value(struct arena *arena, const struct node *ol
     if (!old || old->kind != NODE_MAP || value->kind != NODE_MAP || keys == KEYS_VALUES)
         return value;
     if (keys == KEYS_BUFFERS)
-        return merge(arena, old, value, KEYS_SECTION);
+        return merge(arena, old, value, KEYS_BUFFER);
     if (string_equal(name, "params") || string_equal(name, "defines") ||
         string_equal(name, "also_check"))
         return merge(arena, old, value, KEYS_VALUES);
@@ -48,14 +48,26 @@ static const struct node *merge_value(struct arena *arena, const struct node *ol
     return merge(arena, old, value, string_equal(name, "launch") ? KEYS_LAUNCH : KEYS_SECTION);
 }
 
+/* Some keys are two ways to say one thing, so setting either removes the inherited other. */
+static const struct node *without_alternatives(struct arena *arena, const struct node *base,
+                                               const struct node *changes, enum map_keys keys) {
+    static const struct {
+        enum map_keys keys;
+        const char *names[2];
+    } pairs[] = {{KEYS_LAUNCH, {"grid", "items"}}, {KEYS_BUFFER, {"count", "shape"}}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        for (size_t given = 0; given < 2; given++)
+            if (pairs[i].keys == keys && node_get(changes, pairs[i].names[given]))
+                base = node_with(arena, base, node_scalar(arena, pairs[i].names[!given], base->at),
+                                 NULL);
+    return base;
+}
+
 static const struct node *merge(struct arena *arena, const struct node *base,
                                 const struct node *changes, enum map_keys keys) {
     if (!base || !changes)
         return base ? base : changes;
-    if (keys == KEYS_LAUNCH && node_get(changes, "grid"))
-        base = node_with(arena, base, node_scalar(arena, "items", base->at), NULL);
-    if (keys == KEYS_LAUNCH && node_get(changes, "items"))
-        base = node_with(arena, base, node_scalar(arena, "grid", base->at), NULL);
+    base = without_alternatives(arena, base, changes, keys);
     struct node *merged = node_copy(arena, base);
     struct hash_index positions = node_key_index(base);
     merged->is_incomplete |= changes->is_incomplete;

@@ -85,7 +85,8 @@ const struct field copy_fields[] = {
 
 const struct field buffer_fields[] = {
     {"type", ONE, NULL, "a type such as float, or a parameter that holds one", FIELD_REQUIRED},
-    {"count", ONE, NULL, "the number of elements; to sweep it, name a parameter", FIELD_REQUIRED},
+    {"count", ONE, NULL, "the number of elements; to sweep it, name a parameter", 0},
+    {"shape", NODE_LIST, NULL, "a list of row-major dimensions, such as [rows, cols]", 0},
     {"role", ONE, "in", "in, out, inout or scratch", 0},
     {"init", ONE | MAP, "random",
      "random, normal, a number, {random: ...}, {normal: ...}, {formula: ...} or {file: ...}", 0},

@@ -51,6 +51,8 @@ enum check {
     CHECK_FUNCTION, /* the job's `check` judges it */
 };
 
+enum { MAX_RANK = 5 };
+
 struct buffer {
     const char *name;
     enum dtype type;
@@ -68,6 +70,7 @@ struct buffer {
     double rtol, atol; /* NaN for the default */
     double outliers;   /* the share of the elements that may miss the tolerance */
     bool has_any_order;
+    size_t rank, shape[MAX_RANK]; /* row-major; a plain count is one dimension */
 };
 
 /* A job's buffers with other data. Only `init` and the members for the checks differ. */

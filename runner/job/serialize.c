@@ -43,6 +43,8 @@ static void serialize_buffer(struct serializer *serializer, struct buffer *buffe
     serialize_string(serializer, &buffer->name);
     SERIALIZE(serializer, buffer->type);
     SERIALIZE(serializer, buffer->count);
+    SERIALIZE(serializer, buffer->rank);
+    SERIALIZE(serializer, buffer->shape);
     SERIALIZE(serializer, buffer->role);
     SERIALIZE(serializer, buffer->placement);
     SERIALIZE(serializer, buffer->placement_is_stated);

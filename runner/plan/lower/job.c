@@ -1,5 +1,8 @@
 #include "plan/lower/job.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 #include "backend/registry.h"
 #include "job/buffer_init.h"
 #include "job/job.h"
@@ -8,7 +11,6 @@
 #include "plan/lower/operation.h"
 #include "plan/lower/program.h"
 #include "plan/symbols/axis.h"
-#include <inttypes.h>
 
 enum { MAX_OPERATIONS = 100000, MAX_ITERATIONS = 10 * MAX_OPERATIONS };
 
@@ -117,9 +119,11 @@ static struct buffer auxiliary_buffer(struct buffer buffer, enum scope scope, bo
         buffer.symbol = NULL;
     if (scope == SCOPE_SETUP && !is_own)
         buffer.role = buffer.init.kind == INIT_NONE ? ROLE_SCRATCH : ROLE_INOUT;
-    return (struct buffer){
-        buffer.name,        buffer.type, buffer.count, buffer.role, .symbol = buffer.symbol,
-        .init = buffer.init};
+    struct buffer kept = {
+        buffer.name,         buffer.type,        buffer.count, buffer.role, .symbol = buffer.symbol,
+        .init = buffer.init, .rank = buffer.rank};
+    memcpy(kept.shape, buffer.shape, sizeof kept.shape);
+    return kept;
 }
 
 /* Makes the case's buffers use the files that the setup or reference will leave. */

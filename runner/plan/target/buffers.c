@@ -109,6 +109,31 @@ static bool read_outliers(const struct node *node, double *share, struct error *
             (*share < 1 || error_at(error, node->at, "outliers must be under 100%%")));
 }
 
+static bool check_size(const struct node *section, struct error *error) {
+    const struct node *shape = node_get(section, "shape");
+    if (shape)
+        return (shape->items.count >= 1 && shape->items.count <= MAX_RANK) ||
+               error_at(error, shape->at, "a shape has 1 to %d dimensions, and this has %zu",
+                        MAX_RANK, shape->items.count);
+    if (node_get(section, "count") || section->is_incomplete)
+        return true;
+    error_at(error, section->at, "a buffer needs 'count' or 'shape'");
+    return error_hint(error, "write count: n, or shape: [rows, cols]");
+}
+
+static bool read_dimension(const struct lookup_scope *lookup, const struct node *node,
+                           struct buffer_spec *buffer, struct error *error) {
+    struct expr *dimension;
+    if (node->kind != NODE_SCALAR) {
+        error_at(error, node->at, "a dimension cannot be %s", node_kind_phrase(node));
+        return error_hint(error, "to sweep it, name a parameter");
+    }
+    if (!lookup_expr(lookup, node, &dimension, error))
+        return false;
+    LIST_ADD(lookup->symbols->arena, buffer->shape, dimension);
+    return true;
+}
+
 static void read_buffer(struct target *target, const struct entry *entry, enum scope scope,
                         struct errors *errors) {
     struct symbols *symbols = &target->symbols;
@@ -133,6 +158,10 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
     }
     errors_try(errors, lookup_type(&lookup, node_get(section, "type"), &buffer.type, error));
     errors_try(errors, lookup_expr(&lookup, node_get(section, "count"), &buffer.count, error));
+    const struct node *shape = node_as_list(symbols->arena, node_get(section, "shape"));
+    if (errors_try(errors, check_size(section, error)))
+        EACH(item, shape->items)
+            errors_try(errors, read_dimension(&lookup, *item, &buffer, error));
     errors_try(errors, lookup_expr(&lookup, node_get(section, "rtol"), &buffer.rtol, error));
     errors_try(errors, lookup_expr(&lookup, node_get(section, "atol"), &buffer.atol, error));
     errors_try(errors,

@@ -98,6 +98,8 @@ static void mark_contents(const struct symbols *symbols, const struct buffer_spe
                                 buffer->formula};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         symbols_mark_expr(symbols, all[i], set);
+    EACH(dimension, buffer->shape)
+        symbols_mark_expr(symbols, *dimension, set);
     template_mark(&buffer->file, symbols, set);
     template_mark(&buffer->expected, symbols, set);
 }

@@ -12,6 +12,7 @@ struct buffer_spec {
     const char *name;
     enum scope scope; /* a setup or reference may add scratch buffers */
     struct expr *type, *count, *rtol, *atol;
+    LIST(struct expr *) shape;
     enum role role;
     size_t placement; /* a slot */
     const struct node *stated_placement;
