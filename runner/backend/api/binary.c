@@ -69,18 +69,23 @@ void binary_release(struct binary *binary) {
     *binary = (struct binary){0};
 }
 
-/* The mark and a NUL, then a kind and a size for each parameter, then ';' and whether the result
- * is an integer. With debug information the mark appears in other places too, where no valid list
- * follows. */
+static size_t little_endian_32(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
+}
+
+/* The mark and a NUL, then a kind and four bytes of size for each parameter, then ';' and whether
+ * the result is an integer. With debug information the mark appears in other places too, where no
+ * valid list follows. */
 bool binary_find_signature(struct binary *binary, struct failure *failure) {
     static const char mark[] = "KS_SIGNATURE:";
     const char *next = text_string(&binary->code), *end = next + binary->code.length;
     while ((next = memmem(next, (size_t)(end - next), mark, sizeof mark))) {
         binary->parameters.count = 0;
-        for (next += sizeof mark; end - next > 2 && *next && strchr("pFDirsCTS", *next); next += 2)
+        for (next += sizeof mark; end - next > 5 && *next && strchr("pFDirsCTS", *next); next += 5)
             LIST_ADD(
                 &binary->arena, binary->parameters,
-                (struct parameter){(enum parameter_kind)next[0], (unsigned char)next[1], NULL});
+                (struct parameter){(enum parameter_kind)next[0], little_endian_32(next + 1), NULL});
         if (*next == ';') {
             binary->returns_integer = next[1];
             return true;
@@ -142,10 +147,9 @@ static bool takes(const struct parameter *parameter, const struct argument *argu
     case ARGUMENT_SCALAR: return takes_scalar(parameter, argument->type);
     case ARGUMENT_STREAM: return parameter->kind == PARAMETER_POINTER;
     case ARGUMENT_LOCAL: return parameter->kind == PARAMETER_LOCAL;
-    default: /* A signature has one byte for a size. */
+    default:
         return parameter->kind == PARAMETER_UNKNOWN ||
-               (parameter->kind == PARAMETER_OTHER &&
-                parameter->size == argument_size(argument) % 256);
+               (parameter->kind == PARAMETER_OTHER && parameter->size == argument_size(argument));
     }
 }
 

@@ -123,16 +123,47 @@ static bool identify(struct compiler *state, const struct build *build, uint64_t
                        build->program->compiler);
 }
 
-static void add_common_options(const struct build *build, string_list *options) {
-    bool has_target = false;
-    EACH(flag, build->program->flags) {
-        has_target |= string_starts(*flag, "-arch") || string_starts(*flag, "--gpu-architecture") ||
-                      string_starts(*flag, "-gencode") || string_starts(*flag, "--generate-code");
-        LIST_ADD(build->arena, *options, *flag);
+/* From Hopper on, instructions such as wgmma need the target that only this one GPU runs. */
+static const char *default_target(const struct build *build) {
+    char *suffix;
+    unsigned long number = strtoul(build->device->target + strlen("sm_"), &suffix, 10);
+    return arena_format(build->arena, "%s%s", build->device->target,
+                        number >= 90 && !*suffix ? "a" : "");
+}
+
+/* The value of an option that is written as NAME=VALUE or as two words, or NULL. `index` moves to
+ * the option's last word. */
+static const char *option_value(string_list flags, size_t *index, const char *name) {
+    const char *flag = flags.items[*index];
+    if (string_equal(flag, name) && *index + 1 < flags.count)
+        return flags.items[++*index];
+    return string_starts(flag, name) && flag[strlen(name)] == '=' ? flag + strlen(name) + 1 : NULL;
+}
+
+/* Given -arch=sm_90a, nvcc would also build for plain sm_90, which refuses wgmma. */
+static const char *target_option(const struct build *build, const char *target, bool is_for_nvcc) {
+    if (!is_for_nvcc || !string_starts(target, "sm_") || !string_ends(target, "a"))
+        return arena_format(build->arena, "-arch=%s", target);
+    return arena_format(build->arena, "-gencode=arch=compute_%s,code=%s", target + strlen("sm_"),
+                        target);
+}
+
+static void add_common_options(const struct build *build, bool is_for_nvcc, string_list *options) {
+    string_list flags = build->program->flags;
+    const char *target = NULL;
+    bool has_gencode = false;
+    for (size_t i = 0; i < flags.count; i++) {
+        const char *flag = flags.items[i], *value = option_value(flags, &i, "-arch");
+        value = value ? value : option_value(flags, &i, "--gpu-architecture");
+        has_gencode |= string_starts(flag, "-gencode") || string_starts(flag, "--generate-code");
+        if (value)
+            target = value;
+        else
+            LIST_ADD(build->arena, *options, flag);
     }
-    if (!has_target)
+    if (target || !has_gencode)
         LIST_ADD(build->arena, *options,
-                 arena_format(build->arena, "-arch=%s", build->device->target));
+                 target_option(build, target ? target : default_target(build), is_for_nvcc));
     LIST_ADD(build->arena, *options, arena_format(build->arena, "-I%s", source_folder(build)));
 }
 
@@ -182,7 +213,7 @@ static bool compile_with_nvrtc(const struct cuda_compiler *compiler, const struc
                                struct failure *failure) {
     const char *name = build->program->kernel;
     string_list options = {0};
-    add_common_options(build, &options);
+    add_common_options(build, false, &options);
     struct nvrtc_headers headers = nvrtc_headers_for(build, options, text->bytes);
     options = with_nvrtc_options(compiler, build, options);
     /* NVRTC looks for an include beside this file before anywhere else. */
@@ -221,7 +252,7 @@ static string_list nvcc_command(const struct build *build, const char *nvcc, con
     const char *words[] = {nvcc, mode, input, "-o", output, VERBOSE, LIST_DEPENDENCIES};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(build->arena, command, words[i]);
-    add_common_options(build, &command);
+    add_common_options(build, true, &command);
     return command;
 }
 
@@ -286,7 +317,7 @@ static bool compile_host_code(const struct cuda_compiler *compiler, const struct
     string_list command = {0};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(arena, command, words[i]);
-    add_common_options(build, &command);
+    add_common_options(build, true, &command);
     LIST_ADD(arena, command, LIST_DEPENDENCIES);
     if (dependencies_include_libraries(build->program))
         LIST_ADD(arena, command, "-Xlinker=--trace");

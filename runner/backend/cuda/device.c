@@ -96,7 +96,7 @@ static bool has_variables(const struct binary *binary) {
     EACH(section, sections)
         size += string_starts(section->name, ".nv.global") ? section->header.sh_size : 0;
     bool found =
-        !sections.count || size > sizeof "KS_SIGNATURE:" + 2 * binary->parameters.count + 2;
+        !sections.count || size > sizeof "KS_SIGNATURE:" + 5 * binary->parameters.count + 5;
     arena_release(&arena);
     return found;
 }

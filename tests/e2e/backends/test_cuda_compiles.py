@@ -29,3 +29,33 @@ def test_every_shipped_cuda_source_is_in_an_experiment():
     texts = "".join(path.read_text() for path in EXPERIMENTS)
     sources = [str(source.relative_to(ROOT)) for source in ROOT.glob("kernels/**/*.cu")]
     assert sources and [source for source in sources if source not in texts] == []
+
+
+WGMMA = """
+__global__ void k(float *out) { asm volatile("wgmma.fence.sync.aligned;"); out[threadIdx.x] = 1; }
+#ifndef __CUDACC_RTC__
+void launch(float *out) { k<<<1, 128>>>(out); }
+#endif
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "status"),
+    [
+        ("launch: {items: 128}\ncompiler: nvrtc", 0),
+        ("launch: {items: 128}\ncompiler: nvcc", 0),
+        ("call: launch", 0),
+        ("call: launch\nflags: [-arch, sm_90a]", 0),
+        ("launch: {items: 128}\nflags: -arch=sm_90", 1),
+        ("launch: {items: 128}\nflags: ['-gencode=arch=compute_90,code=sm_90']", 1),
+    ],
+    ids=["nvrtc", "nvcc", "call", "call-with-arch", "own-arch", "own-gencode"],
+)
+def test_wgmma_needs_no_flag_on_hopper(ksweep, keys, status):
+    ksweep.write("k.cu", WGMMA)
+    head = "source: k.cu\nbuffers: {out: {type: float, count: 128, role: out}}\nargs: [out]\n"
+    process = ksweep("plan", ksweep.write("e.yaml", head + keys), "--compile=sm_90", status=None)
+    if process.returncode == 3:
+        pytest.skip(process.stderr)
+    assert process.returncode == status, process.stdout + process.stderr
+    assert ("wgmma" in process.stdout + process.stderr) == bool(status)

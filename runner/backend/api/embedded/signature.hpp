@@ -34,15 +34,17 @@ KS_KIND(unsigned long long, 'i');
 
 struct ks_parameter {
     char ks_kind;
-    unsigned char ks_size;
+    unsigned char ks_size[4]; // the lowest byte first
 };
 
 template <class ks_function> struct ks_signature_of;
 template <class ks_result, class... ks_types> struct ks_signature_of<ks_result (*)(ks_types...)> {
     char ks_mark[14] = "KS_SIGNATURE:";
     ks_parameter ks_list[sizeof...(ks_types) + 1] = {
-        {ks_kind_of<ks_types>::ks_kind, sizeof(ks_types) % 256}...,
-        {';', ks_kind_of<ks_result>::ks_kind == 'i'}};
+        {ks_kind_of<ks_types>::ks_kind,
+         {sizeof(ks_types) & 255, sizeof(ks_types) >> 8 & 255, sizeof(ks_types) >> 16 & 255,
+          sizeof(ks_types) >> 24 & 255}}...,
+        {';', {ks_kind_of<ks_result>::ks_kind == 'i'}}};
 };
 #ifdef __cpp_noexcept_function_type
 template <class ks_result, class... ks_types>

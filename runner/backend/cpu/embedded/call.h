@@ -5,13 +5,15 @@
 
 /* The letters of binary_find_signature. GCC and Clang number the classes of types alike. */
 #define KS_CLASS(variable) __builtin_classify_type(variable)
+#define KS_SIZE_BYTE(variable, index) (unsigned char)(sizeof(KS_TYPE_OF(variable)) >> 8 * index)
 #define KS_DESCRIBE(variable)                                                                      \
     __extension__ _Generic((variable), float *: 'F', const float *: 'F', double *: 'D',             \
                            const double *: 'D',                                                    \
                            default: KS_CLASS(variable) == 5   ? 'p'                                \
                                     : KS_CLASS(variable) == 8 ? 'r'                                \
                                     : KS_CLASS(variable) >= 1 && KS_CLASS(variable) <= 4 ? 'i' : 's'), \
-        (unsigned char)sizeof(KS_TYPE_OF(variable))
+        KS_SIZE_BYTE(variable, 0), KS_SIZE_BYTE(variable, 1), KS_SIZE_BYTE(variable, 2),           \
+        KS_SIZE_BYTE(variable, 3)
 /* A call's result, or a real number in place of void, which has no class. */
 #define KS_OR_REAL(call)                                                                           \
     __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(call), void), 0.0, call)
