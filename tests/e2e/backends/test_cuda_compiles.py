@@ -44,8 +44,8 @@ void launch(float *out) { k<<<1, 128>>>(out); }
     [
         ("launch: {items: 128}\ncompiler: nvrtc", 0),
         ("launch: {items: 128}\ncompiler: nvcc", 0),
-        ("call: launch", 0),
-        ("call: launch\nflags: [-arch, sm_90a]", 0),
+        ("steps: [call: launch]", 0),
+        ("steps: [call: launch]\nflags: [-arch, sm_90a]", 0),
         ("launch: {items: 128}\nflags: -arch=sm_90", 1),
         ("launch: {items: 128}\nflags: ['-gencode=arch=compute_90,code=sm_90']", 1),
     ],
