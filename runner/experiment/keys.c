@@ -84,7 +84,7 @@ const struct field copy_fields[] = {
 };
 
 const struct field buffer_fields[] = {
-    {"type", ONE, NULL, "a type such as float, or a parameter that holds one", FIELD_REQUIRED},
+    {"type", ONE, NULL, "a type such as float, or a parameter that holds one", 0},
     {"count", ONE, NULL, "the number of elements; to sweep it, name a parameter", 0},
     {"shape", NODE_LIST, NULL, "a list of row-major dimensions, such as [rows, cols]", 0},
     {"role", ONE, "in", "in, out, inout or scratch", 0},

@@ -57,8 +57,7 @@ static bool take_shape(const char **next, struct npy_header *header) {
         *next = end + (*end == 'L'); /* as Python 2 wrote it */
         if (__builtin_mul_overflow(header->count, length, &header->count))
             return false;
-        if (length != 1)
-            header->shape[header->rank++] = length;
+        header->shape[header->rank++] = length;
     }
     return true;
 }
@@ -109,6 +108,15 @@ bool npy_read_header(struct file_view file, struct npy_header *header, struct er
         size != file.size - header->offset)
         return error_set(error, "its size does not match the shape and type in its header");
     return true;
+}
+
+bool npy_element_type(const char *code, enum dtype *type) {
+    for (enum dtype each = 0; each < TYPE_COUNT; each++)
+        if (string_equal(code, dtypes[each].npy)) {
+            *type = each;
+            return true;
+        }
+    return false;
 }
 
 /* In Fortran order the first index runs fastest, and in C order the last. */

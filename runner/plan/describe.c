@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "backend/registry.h"
+#include "plan/target/layout.h"
 #include "plan/target/names.h"
 
 static bool is_always(const struct symbol *symbol, const struct symbols *symbols,
@@ -153,10 +154,13 @@ static bool hash_problem(struct bound_case *bound, struct arena *arena, uint64_t
     }
     for (size_t i = 0; i < reference->arguments.count && !is_stated; i++)
         *hash = hash_string(*hash, reference->arguments.items[i].text);
-    for (size_t slot = 0; slot < target->symbols.all.count; slot++)
-        if (target->problem[slot] && target->applies[slot] &&
-            !add_to_hash(bound, slot, hash, error))
+    EACH(symbol, target->symbols.all) {
+        bool has_value =
+            target->applies[symbol->slot] || (is_stated && symbol->kind == SYMBOL_BUFFER_COUNT);
+        if (target->problem[symbol->slot] && has_value &&
+            !add_to_hash(bound, symbol->slot, hash, error))
             return false;
+    }
     return true;
 }
 
@@ -195,7 +199,8 @@ static bool has_doubles(struct bound_case *bound) {
         struct error unused; /* making the jobs reports it */
         enum dtype type;
         if (buffer->scope == SCOPE_CASE &&
-            bindings_type(&bound->bindings, buffer->type, &type, &unused) && type == TYPE_DOUBLE)
+            layout_type(bound->target, buffer, &bound->bindings, &type, &unused) &&
+            type == TYPE_DOUBLE)
             return true;
     }
     return false;

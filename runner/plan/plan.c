@@ -21,7 +21,7 @@ static bool add_target(struct plan *plan, const struct variant *variant, enum ba
                        bool is_chosen, bool is_selected, struct error *error) {
     struct target *target = arena_new(&plan->arena, 1, sizeof *target);
     bool ok = target_init(target, &plan->arena, plan->experiment, &plan->name_index, variant,
-                          backend, error);
+                          plan->files, backend, error);
     target->is_selected = is_chosen && is_selected;
     if (target->state != TARGET_UNREAD && (ok || is_chosen))
         LIST_ADD(&plan->arena, plan->targets, target);

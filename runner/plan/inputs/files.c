@@ -88,6 +88,17 @@ static bool has_extension(const char *path, const char *extension) {
     return strcasecmp(path_extension(path), extension) == 0;
 }
 
+static void take_shape(struct data_header *data, const struct npy_header *npy) {
+    size_t joined = npy->rank > MAX_RANK ? npy->rank - MAX_RANK : 0;
+    data->rank = npy->rank ? npy->rank - joined : 1;
+    data->shape[0] = 1;
+    for (size_t i = 0; i < npy->rank; i++)
+        if (i <= joined)
+            data->shape[0] *= npy->shape[i];
+        else
+            data->shape[i - joined] = npy->shape[i];
+}
+
 static bool read_header(struct files *files, const char *path, struct data_header *data,
                         struct error *error) {
     struct file_view view = {0};
@@ -98,7 +109,8 @@ static bool read_header(struct files *files, const char *path, struct data_heade
     bool ok = !is_npy || npy_read_header(view, &npy, error);
     *data =
         (struct data_header){arena_string(files->arena, path), npy.offset, view.size - npy.offset,
-                             is_npy ? arena_string(files->arena, npy.type) : NULL};
+                             .npy_type = is_npy ? arena_string(files->arena, npy.type) : NULL};
+    take_shape(data, &npy);
     file_view_release(&view);
     return ok || error_set(error, "cannot use %s: %s", path, error->message);
 }
@@ -122,13 +134,13 @@ static bool check_raw(const char *path, const struct buffer *buffer, struct loca
 static bool check_type(const struct data_header *data, const char *path,
                        const struct buffer *buffer, struct location at, struct error *error) {
     const struct dtype_info *wanted = &dtypes[buffer->type];
-    const char *code = data->npy_type, *held = code;
+    const char *code = data->npy_type;
     if (string_equal(code, wanted->npy) ||
         (buffer->type == TYPE_BFLOAT16 && string_equal(code, "u2")) ||
         (buffer->type == TYPE_UINT8 && string_equal(code, "b1")))
         return true;
-    for (enum dtype type = 0; type < TYPE_COUNT; type++)
-        held = string_equal(code, dtypes[type].npy) ? dtypes[type].name : held;
+    enum dtype type;
+    const char *held = npy_element_type(code, &type) ? dtypes[type].name : code;
     error_at(error, at, "%s holds %s, and the buffer '%s' is of %s", path, held, buffer->name,
              wanted->name);
     return error_hint(error, "save it with .astype('%s'), or change the buffer's type",

@@ -20,6 +20,8 @@ struct data_header {
     const char *path; /* as written */
     size_t offset, size;
     const char *npy_type; /* such as "f4"; NULL for a raw file */
+    /* Of a .npy file. Where it has too many dimensions, its first ones are joined. */
+    size_t rank, shape[MAX_RANK];
 };
 
 struct files {

@@ -5,6 +5,7 @@
 #include "backend/registry.h"
 #include "base/file.h"
 #include "job/buffer_init.h"
+#include "plan/target/layout.h"
 
 /* Copies a formula, with every name but the index replaced by its value. */
 static struct expr *specialize(const struct job_maker *maker, const struct expr *expr,
@@ -116,33 +117,6 @@ static bool make_tolerance(struct bindings *bindings, const struct expr *expr, d
     return *tolerance >= 0 || error_at(error, expr->at, "a tolerance cannot be negative");
 }
 
-static bool add_dimension(struct bindings *bindings, const struct expr *expr, const char *what,
-                          struct buffer *buffer, struct error *error) {
-    struct value value;
-    size_t *length = &buffer->shape[buffer->rank++];
-    return bindings_evaluate(bindings, expr, &value, error) &&
-           value_to_size(value, 1, what, expr->at, length, error) &&
-           ((!__builtin_mul_overflow(buffer->count, *length, &buffer->count) &&
-             buffer->count <= (size_t)INT64_MAX / 2 / dtypes[buffer->type].size) ||
-            error_at(error, expr->at, "the size of '%s' in bytes overflows", buffer->name));
-}
-
-static bool make_shape(struct bindings *bindings, const struct buffer_spec *spec,
-                       struct buffer *buffer, struct error *error) {
-    buffer->count = 1;
-    if (!spec->shape.count)
-        return add_dimension(bindings, spec->count, "a count", buffer, error);
-    EACH(dimension, spec->shape)
-        if (!add_dimension(bindings, *dimension, "a dimension", buffer, error))
-            return false;
-    struct buffer flat = {buffer->name, buffer->type, .count = 1};
-    return !spec->count ||
-           (add_dimension(bindings, spec->count, "a count", &flat, error) &&
-            (flat.count == buffer->count ||
-             error_at(error, spec->count->at, "the count of '%s' is %zu, and its shape holds %zu",
-                      buffer->name, flat.count, buffer->count)));
-}
-
 bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_spec *spec,
                       struct buffer *buffer, struct error *error) {
     struct bindings *bindings = maker->bindings;
@@ -153,9 +127,12 @@ bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_spec *s
                               .atol = NAN,
                               .outliers = spec->outliers,
                               .has_any_order = spec->has_any_order};
-    if (!bindings_type(bindings, spec->type, &buffer->type, error) ||
-        !make_shape(bindings, spec, buffer, error))
+    if (!layout_type(maker->target, spec, bindings, &buffer->type, error) ||
+        !layout_shape(maker->target, spec, bindings, buffer, error))
         return false;
+    if (buffer->count > (size_t)INT64_MAX / 2 / dtypes[buffer->type].size)
+        return error_at(error, spec->count ? spec->count->at : spec->at,
+                        "the size of '%s' in bytes overflows", buffer->name);
     buffer->check = spec->expected.parts.count ? CHECK_EXPECTED
                     : spec->role == ROLE_OUT   ? CHECK_WRITTEN
                                                : CHECK_NONE;

@@ -28,9 +28,12 @@ void bindings_pin(struct bindings *bindings, size_t slot, struct value value) {
 
 bool bindings_read(struct bindings *bindings, size_t slot, struct value *value,
                    struct error *error) {
-    const struct expr *expr = bindings->symbols->all.items[slot].expr;
-    if (expr && !bindings->is_pinned[slot] && bindings->known_at[slot] != bindings->generation) {
-        if (!bindings_evaluate(bindings, expr, &bindings->values[slot], error))
+    const struct symbol *symbol = &bindings->symbols->all.items[slot];
+    if (symbol->expr && !bindings->is_pinned[slot] &&
+        bindings->known_at[slot] != bindings->generation) {
+        struct value *known = &bindings->values[slot];
+        if (!(symbol->compute ? symbol->compute(symbol->context, bindings, known, error)
+                              : bindings_evaluate(bindings, symbol->expr, known, error)))
             return false;
         bindings->known_at[slot] = bindings->generation;
     }

@@ -101,13 +101,23 @@ static bool add_section(struct name_collector *collector, const struct node *sec
     return true;
 }
 
+static void add_buffer_counts(struct name_index *name_index, const struct node *section) {
+    const struct node *buffers = node_get(section, "buffers");
+    if (buffers)
+        EACH(entry, buffers->entries)
+            entry_for(name_index, buffer_count_name(name_index->arena, entry->key->text))
+                ->is_buffer_count = true;
+}
+
 bool name_index_init(struct name_index *name_index, struct arena *arena,
                      const struct experiment *experiment, struct error *error) {
     *name_index = (struct name_index){.arena = arena};
     struct name_collector collector = {name_index, .types = dtype_names(arena)};
     find_uses(&collector, experiment->root, false);
     bool ok = add_section(&collector, experiment->root, error);
+    add_buffer_counts(name_index, experiment->root);
     EACH(variant, experiment->variants) {
+        add_buffer_counts(name_index, variant->own);
         ok = ok && add_section(&collector, variant->own, error);
         if (variant->name)
             LIST_ADD(arena, name_index->variants, variant->name);

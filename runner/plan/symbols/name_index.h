@@ -11,6 +11,7 @@ struct indexed_name {
     /* The name's possible values, if it is used as a type, or as a placement or another mode. */
     string_list types, modes;
     bool is_declared;
+    bool is_buffer_count; /* NAME.count, of a buffer that some variant has */
 };
 
 struct name_index {
@@ -20,6 +21,10 @@ struct name_index {
     string_list variants;
     bool has_steps; /* in any variant */
 };
+
+static inline const char *buffer_count_name(struct arena *arena, const char *buffer) {
+    return arena_format(arena, "%s.count", buffer);
+}
 
 /* Release the index even if this fails. */
 bool name_index_init(struct name_index *name_index, struct arena *arena,

@@ -238,49 +238,54 @@ static bool bind_value(const struct symbols *symbols, const struct symbol *owner
     return ok || owner->kind == SYMBOL_REPLACED;
 }
 
-struct resolving {
+void symbols_add_uses(struct symbols *symbols, size_t slot, const struct expr *expr) {
+    struct symbol *owner = &symbols->all.items[slot];
+    size_t height = expr ? add_uses(symbols->arena, expr, &owner->uses) : 0;
+    owner->height = height > owner->height ? height : owner->height;
+}
+
+static void bind_to(struct symbols *symbols, size_t slot, struct expr *expr,
+                    struct errors *errors) {
+    struct symbol *owner = &symbols->all.items[slot];
+    if (!expr || errors_try(errors, bind_value(symbols, owner, expr, errors->error)))
+        symbols_add_uses(symbols, slot, expr);
+    else
+        owner->is_broken = true;
+}
+
+/* Each member of an axis needs what any of them does. */
+static void bind_axis(struct symbols *symbols, const struct axis *axis, struct errors *errors) {
+    struct symbol *all = symbols->all.items;
+    size_t first = axis->members.items[0];
+    EACH(item, axis->items) {
+        for (size_t i = 0; i < axis->members.count; i++)
+            bind_to(symbols, first, item->values[i], errors);
+        bind_to(symbols, first, item->to, errors);
+        bind_to(symbols, first, item->step, errors);
+    }
+    EACH(member, axis->members) {
+        all[*member].uses = all[first].uses;
+        all[*member].height = all[first].height;
+    }
+}
+
+void symbols_bind(struct symbols *symbols, struct errors *errors) {
+    EACH(symbol, symbols->all)
+        bind_to(symbols, symbol->slot, symbol->expr, errors);
+    EACH(axis, symbols->axes)
+        bind_axis(symbols, axis, errors);
+}
+
+struct symbol_walk {
     struct symbols *symbols;
-    struct errors *errors;
-    size_t *heights; /* by slot; once a symbol is closed, with all that the symbol needs */
     enum { UNSEEN, OPEN, CLOSED } * visits;
     index_list path;
 };
 
-static void bind_to(struct resolving *resolving, size_t slot, struct expr *expr) {
-    struct symbols *symbols = resolving->symbols;
-    struct symbol *owner = &symbols->all.items[slot];
-    if (!expr)
-        return;
-    if (!errors_try(resolving->errors,
-                    bind_value(symbols, owner, expr, resolving->errors->error))) {
-        owner->is_broken = true;
-        return;
-    }
-    size_t height = add_uses(symbols->arena, expr, &owner->uses);
-    resolving->heights[slot] =
-        height > resolving->heights[slot] ? height : resolving->heights[slot];
-}
-
-/* Each member of an axis needs what any of them does. */
-static void bind_axis(struct resolving *resolving, const struct axis *axis) {
-    struct symbol *all = resolving->symbols->all.items;
-    size_t first = axis->members.items[0];
-    EACH(item, axis->items) {
-        for (size_t i = 0; i < axis->members.count; i++)
-            bind_to(resolving, first, item->values[i]);
-        bind_to(resolving, first, item->to);
-        bind_to(resolving, first, item->step);
-    }
-    EACH(member, axis->members) {
-        all[*member].uses = all[first].uses;
-        resolving->heights[*member] = resolving->heights[first];
-    }
-}
-
-static bool refuse_cycle(const struct resolving *resolving, size_t slot, struct error *error) {
-    const struct symbol *all = resolving->symbols->all.items;
+static bool refuse_cycle(const struct symbol_walk *walk, size_t slot, struct error *error) {
+    const struct symbol *all = walk->symbols->all.items;
     struct text chain = {0};
-    EACH(step, resolving->path)
+    EACH(step, walk->path)
         if (chain.length || *step == slot)
             text_format(&chain, "%s needs ", all[*step].name);
     error_at(error, all[slot].at, "'%s' depends on itself", all[slot].name);
@@ -295,41 +300,36 @@ static bool refuse_chain(const struct symbol *symbol, struct error *error) {
 }
 
 /* Evaluation recurses as this function does, so the limit on a chain also limits the stack. */
-static bool close_symbol(struct resolving *resolving, size_t slot, struct error *error) {
-    struct symbols *symbols = resolving->symbols;
+static bool close_symbol(struct symbol_walk *walk, size_t slot, struct error *error) {
+    struct symbols *symbols = walk->symbols;
     struct symbol *symbol = &symbols->all.items[slot];
-    if (resolving->visits[slot] != UNSEEN)
-        return resolving->visits[slot] == CLOSED || refuse_cycle(resolving, slot, error);
-    resolving->visits[slot] = OPEN;
-    LIST_ADD(symbols->arena, resolving->path, slot);
-    bool ok = resolving->path.count <= MAX_EXPRESSION_DEPTH || refuse_chain(symbol, error);
+    if (walk->visits[slot] != UNSEEN)
+        return walk->visits[slot] == CLOSED || refuse_cycle(walk, slot, error);
+    walk->visits[slot] = OPEN;
+    LIST_ADD(symbols->arena, walk->path, slot);
+    bool ok = walk->path.count <= MAX_EXPRESSION_DEPTH || refuse_chain(symbol, error);
     size_t below = 0;
     EACH(used, symbol->uses) {
-        ok = ok && close_symbol(resolving, *used, error);
-        below = resolving->heights[*used] > below ? resolving->heights[*used] : below;
+        ok = ok && close_symbol(walk, *used, error);
+        below = symbols->all.items[*used].height > below ? symbols->all.items[*used].height : below;
     }
     /* The error is reported only at the first name that passes the limit. */
-    resolving->heights[slot] += below;
-    if (ok && below <= MAX_EXPRESSION_DEPTH && resolving->heights[slot] > MAX_EXPRESSION_DEPTH)
+    symbol->height += below;
+    if (ok && below <= MAX_EXPRESSION_DEPTH && symbol->height > MAX_EXPRESSION_DEPTH)
         ok = refuse_chain(symbol, error);
     if (!ok)
         symbol->uses.count = 0;
-    resolving->path.count--;
-    resolving->visits[slot] = CLOSED;
+    walk->path.count--;
+    walk->visits[slot] = CLOSED;
     LIST_ADD(symbols->arena, symbols->order, slot);
     return ok;
 }
 
-void symbols_resolve(struct symbols *symbols, struct errors *errors) {
-    size_t count = symbols->all.count;
+void symbols_order(struct symbols *symbols, struct errors *errors) {
     struct arena scratch = {0};
-    struct resolving resolving = {symbols, errors, arena_new(&scratch, count, sizeof(size_t)),
-                                  .visits = arena_new(&scratch, count, sizeof *resolving.visits)};
-    for (size_t slot = 0; slot < count; slot++)
-        bind_to(&resolving, slot, symbols->all.items[slot].expr);
-    EACH(axis, symbols->axes)
-        bind_axis(&resolving, axis);
-    for (size_t slot = 0; slot < count; slot++)
-        errors_note(errors, close_symbol(&resolving, slot, errors->error));
+    struct symbol_walk walk = {
+        symbols, .visits = arena_new(&scratch, symbols->all.count, sizeof *walk.visits)};
+    for (size_t slot = 0; slot < symbols->all.count; slot++)
+        errors_note(errors, close_symbol(&walk, slot, errors->error));
     arena_release(&scratch);
 }

@@ -21,11 +21,14 @@ enum symbol_kind {
     SYMBOL_LOOP,   /* of a `for`: goes through its values within one case */
     SYMBOL_GIVEN,  /* variant, backend and device.*, which differ only between targets or devices */
     SYMBOL_ABSENT, /* such as block on the CPU: it can be read, but is no part of the case */
-    SYMBOL_FOREIGN,  /* another variant's, which only `where` may name */
+    SYMBOL_FOREIGN,      /* another variant's, which only `where` may name */
+    SYMBOL_BUFFER_COUNT, /* NAME.count, which follows from other names and is no part of the case */
     SYMBOL_REPLACED, /* the top level's value of a define that the variant changes; has no name */
 };
 
 enum { NO_AXIS = -1 };
+
+struct bindings;
 
 struct symbol {
     const char *name;
@@ -36,6 +39,11 @@ struct symbol {
     bool is_stand_in; /* a launch's default in an auxiliary task; the name means the case's */
     struct location at;
     struct expr *expr; /* NULL for a member of an axis */
+    /* If not NULL, this gives the value in place of `expr`. It may read only the names in `uses`.
+     */
+    bool (*compute)(const void *context, struct bindings *bindings, struct value *value,
+                    struct error *error);
+    const void *context;
     int axis;
     size_t member; /* its position among the members of its axis */
     size_t slot;   /* its position among all symbols */
@@ -43,6 +51,7 @@ struct symbol {
     string_list spellings; /* ksweep's words that it may be, if it is used as a type or a mode */
     struct value usual;    /* the default value, which is left out of a case's id */
     index_list uses;       /* the slots that its expressions name */
+    size_t height;         /* of its expressions; once ordered, with all that it needs */
     bool is_broken;        /* by an error that has been reported */
 };
 
@@ -76,8 +85,12 @@ size_t symbols_add(struct symbols *symbols, struct symbol symbol);
 struct symbol *symbols_find(const struct symbols *symbols, size_t scope, const char *name);
 struct symbol *symbols_find_foreign(const struct symbols *symbols, const char *name);
 
-/* Binds all symbols' expressions, and sets `uses` and `order`. A cycle is an error. */
-void symbols_resolve(struct symbols *symbols, struct errors *errors);
+/* Binds all symbols' expressions, and sets `uses`. */
+void symbols_bind(struct symbols *symbols, struct errors *errors);
+/* Adds the names of a bound expression, which may be NULL, to the symbol's `uses`. */
+void symbols_add_uses(struct symbols *symbols, size_t slot, const struct expr *expr);
+/* Sets `order`, once all `uses` are known. A cycle is an error. */
+void symbols_order(struct symbols *symbols, struct errors *errors);
 
 /* A set has a flag for each slot. Marking adds a symbol and all that it needs; it stops at a slot
  * that is in the set already. */

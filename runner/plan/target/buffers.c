@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "experiment/keys.h"
+#include "plan/target/layout.h"
 
 /* The table has the distribution's two fields, such as `mean` and `sd`. */
 static void read_distribution(const struct lookup_scope *lookup, const struct node *map,
@@ -109,13 +110,32 @@ static bool read_outliers(const struct node *node, double *share, struct error *
             (*share < 1 || error_at(error, node->at, "outliers must be under 100%%")));
 }
 
+/* A data file may be a .npy file, which has a type and a shape. */
+static bool may_leave_out(const struct node *section) {
+    const struct node *init = node_get(section, "init");
+    return section->is_incomplete || node_get(section, "expected") || node_get(init, "file");
+}
+
+static bool read_type(const struct lookup_scope *lookup, const struct node *section,
+                      struct expr **type, struct error *error) {
+    const struct node *node = node_get(section, "type");
+    if (node)
+        return (symbols_find(lookup->symbols, lookup->scope, node->text) ||
+                layout_refuse_vector(node->text, node->at, error)) &&
+               lookup_type(lookup, node, type, error);
+    if (may_leave_out(section))
+        return true;
+    error_at(error, section->at, "a buffer needs 'type'");
+    return error_hint(error, "'type' is a type such as float, or a parameter that holds one");
+}
+
 static bool check_size(const struct node *section, struct error *error) {
     const struct node *shape = node_get(section, "shape");
     if (shape)
         return (shape->items.count >= 1 && shape->items.count <= MAX_RANK) ||
                error_at(error, shape->at, "a shape has 1 to %d dimensions, and this has %zu",
                         MAX_RANK, shape->items.count);
-    if (node_get(section, "count") || section->is_incomplete)
+    if (node_get(section, "count") || may_leave_out(section))
         return true;
     error_at(error, section->at, "a buffer needs 'count' or 'shape'");
     return error_hint(error, "write count: n, or shape: [rows, cols]");
@@ -134,6 +154,18 @@ static bool read_dimension(const struct lookup_scope *lookup, const struct node 
     return true;
 }
 
+static void add_count_uses(struct symbols *symbols, const struct buffer_spec *buffer) {
+    size_t slot =
+        symbols_find(symbols, buffer->scope, buffer_count_name(symbols->arena, buffer->name))->slot;
+    symbols_add_uses(symbols, slot, buffer->count);
+    EACH(dimension, buffer->shape)
+        symbols_add_uses(symbols, slot, *dimension);
+    const struct template *paths[] = {&buffer->file, &buffer->expected};
+    for (size_t i = 0; i < COUNT_OF(paths) && !buffer_spec_has_size(buffer); i++)
+        EACH(part, paths[i]->parts)
+            symbols_add_uses(symbols, slot, part->name);
+}
+
 static void read_buffer(struct target *target, const struct entry *entry, enum scope scope,
                         struct errors *errors) {
     struct symbols *symbols = &target->symbols;
@@ -141,7 +173,7 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
     const struct lookup_scope lookup = {symbols, .scope = scope};
     const struct node *section =
         fields_sift(symbols->arena, entry->value, buffer_fields, "a buffer", 0, errors);
-    struct buffer_spec buffer = {entry->key->text, scope,
+    struct buffer_spec buffer = {entry->key->text, scope, entry->key->at,
                                  .stated_placement = node_get(section, "placement"),
                                  .symbol = node_get_text(section, "symbol")};
     int role = 0;
@@ -156,7 +188,7 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
         const char *name = arena_format(symbols->arena, "%s_placement", buffer.name);
         buffer.placement = symbols_find(symbols, scope, name)->slot;
     }
-    errors_try(errors, lookup_type(&lookup, node_get(section, "type"), &buffer.type, error));
+    errors_try(errors, read_type(&lookup, section, &buffer.type, error));
     errors_try(errors, lookup_expr(&lookup, node_get(section, "count"), &buffer.count, error));
     const struct node *shape = node_as_list(symbols->arena, node_get(section, "shape"));
     if (errors_try(errors, check_size(section, error)))
@@ -172,7 +204,43 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
     buffer.has_any_order = order == ORDER_ANY;
     errors_try(errors, read_outliers(node_get(section, "outliers"), &buffer.outliers, error));
     read_init(&lookup, node_get(section, "init"), &buffer, errors);
+    add_count_uses(symbols, &buffer);
     LIST_ADD(symbols->arena, target->buffers, buffer);
+}
+
+/* The `context` of a NAME.count. */
+struct counted_buffer {
+    const struct target *target;
+    size_t position;
+};
+
+static bool compute_count(const void *context, struct bindings *bindings, struct value *value,
+                          struct error *error) {
+    const struct counted_buffer *counted = context;
+    const struct buffer_spec *spec = &counted->target->buffers.items[counted->position];
+    struct buffer buffer = {.name = spec->name};
+    if (!layout_shape(counted->target, spec, bindings, &buffer, error))
+        return false;
+    *value = value_integer((int64_t)buffer.count);
+    return true;
+}
+
+void target_declare_counts(struct target *target) {
+    struct arena *arena = target->symbols.arena;
+    size_t position = 0;
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        const struct node *buffers = node_get(target->tasks[scope].root.section, "buffers");
+        for (size_t i = 0; buffers && i < buffers->entries.count; i++) {
+            const struct node *key = buffers->entries.items[i].key;
+            struct counted_buffer *counted = arena_new(arena, 1, sizeof *counted);
+            *counted = (struct counted_buffer){target, position++};
+            declare_literal(&target->symbols,
+                            (struct symbol){buffer_count_name(arena, key->text),
+                                            SYMBOL_BUFFER_COUNT, scope, .at = key->at,
+                                            .compute = compute_count, .context = counted},
+                            (struct value){0});
+        }
+    }
 }
 
 void target_read_buffers(struct target *target, struct errors *errors) {

@@ -137,6 +137,7 @@ static void find_applying(struct target *target) {
     target->applies = symbols_new_set(&target->symbols);
     EACH(symbol, target->symbols.all)
         target->applies[symbol->slot] = !symbol_is_outside_case(symbol) &&
+                                        symbol->kind != SYMBOL_BUFFER_COUNT &&
                                         symbol->scope == SCOPE_CASE &&
                                         (target->reached[symbol->slot] ||
                                          (symbol->kind != SYMBOL_BUILT_IN && !unset[symbol->slot]));

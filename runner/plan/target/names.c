@@ -279,7 +279,8 @@ static void declare_foreign(struct target *target, const char *key) {
             string_split(&scratch, (*item)->text ? (*item)->text : "", " \t\n+-*/%^<>=!,()[]");
         EACH(token, tokens) {
             struct indexed_name known = name_index_find(target->name_index, *token);
-            if (known.is_declared && !symbols_find(symbols, SCOPE_CASE, known.name) &&
+            if ((known.is_declared || known.is_buffer_count) &&
+                !symbols_find(symbols, SCOPE_CASE, known.name) &&
                 !symbols_find_foreign(symbols, known.name))
                 declare_literal(symbols,
                                 (struct symbol){known.name, SYMBOL_FOREIGN, .words = known.words},

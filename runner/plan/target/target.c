@@ -85,15 +85,17 @@ static bool check_buffer_count(const struct target *target, struct error *error)
 
 bool target_init(struct target *target, struct arena *arena, const struct experiment *experiment,
                  const struct name_index *name_index, const struct variant *variant,
-                 enum backend_id backend, struct error *error) {
-    *target = (struct target){experiment, name_index, variant, .symbols = {.arena = arena}};
+                 struct files *files, enum backend_id backend, struct error *error) {
+    *target = (struct target){experiment, name_index, variant, files, .symbols = {.arena = arena}};
     struct errors errors = {.error = error};
     target_choose_tasks(target, backend, &errors);
     if (!target_has(target, SCOPE_CASE) || !errors_try(&errors, check_buffer_count(target, error)))
         return errors_finish(&errors);
     target_declare_names(target, &errors);
-    symbols_resolve(&target->symbols, &errors);
+    target_declare_counts(target);
+    symbols_bind(&target->symbols, &errors);
     target_read_buffers(target, &errors);
+    symbols_order(&target->symbols, &errors);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         target_read_steps(target, scope, &errors);
     read_work(target, &errors);

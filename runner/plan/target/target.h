@@ -5,14 +5,18 @@
 #include "experiment/experiment.h"
 #include "job/case.h"
 #include "job/device_info.h"
+#include "plan/inputs/files.h"
 #include "plan/symbols/name_index.h"
 #include "plan/symbols/template.h"
 
 struct buffer_spec {
     const char *name;
     enum scope scope; /* a setup or reference may add scratch buffers */
-    struct expr *type, *count, *rtol, *atol;
+    struct location at;
+    /* A .npy file gives the type if `type` is NULL, and the shape if there is no count or shape. */
+    struct expr *type, *count;
     LIST(struct expr *) shape;
+    struct expr *rtol, *atol;
     enum role role;
     size_t placement; /* a slot */
     const struct node *stated_placement;
@@ -99,6 +103,7 @@ struct target {
     const struct experiment *experiment;
     const struct name_index *name_index;
     const struct variant *variant;
+    struct files *files; /* the plan's */
     enum target_state state;
     bool is_selected; /* by `backend` and --backend */
     struct symbols symbols;
@@ -127,7 +132,7 @@ struct target {
 /* The target must not move afterwards. Release it even if this fails. */
 bool target_init(struct target *target, struct arena *arena, const struct experiment *experiment,
                  const struct name_index *name_index, const struct variant *variant,
-                 enum backend_id backend, struct error *error);
+                 struct files *files, enum backend_id backend, struct error *error);
 void target_release(struct target *target);
 /* Drops the conditions on device limits, for a plan whose devices are only stand-ins. */
 void target_drop_conditions_on_limits(struct target *target);

@@ -201,6 +201,10 @@ static struct buffer_data *find_or_make(struct device_context *context,
 
 bool device_buffer_stage(struct device_buffer *buffer, const struct job *job, size_t position,
                          struct failure *failure) {
+    const struct buffer *declared = &job->buffers.items[position];
+    buffer->declared =
+        (struct buffer){buffer->info.name, declared->type, declared->count, .rank = declared->rank};
+    memcpy(buffer->declared.shape, declared->shape, sizeof declared->shape);
     drop_unwanted(buffer->context, buffer, job, position);
     buffer->of_input.count = 0;
     for (size_t input = 0; input < job_input_count(job); input++) {
@@ -211,6 +215,23 @@ bool device_buffer_stage(struct device_buffer *buffer, const struct job *job, si
         LIST_ADD(NULL, buffer->of_input, data);
     }
     return true;
+}
+
+struct element_name device_buffer_element(const struct device_buffer *buffer, ptrdiff_t index) {
+    const struct buffer *declared = &buffer->declared;
+    struct text text = {0};
+    bool has_indices = declared->rank > 1 && index >= 0 && (size_t)index < declared->count;
+    text_format(&text, "%s[", declared->name);
+    if (!has_indices)
+        text_format(&text, "%td", index);
+    for (size_t i = 0, stride = declared->count; has_indices && i < declared->rank; i++) {
+        stride /= declared->shape[i];
+        text_format(&text, "%s%zu", i ? ", " : "", (size_t)index / stride % declared->shape[i]);
+    }
+    struct element_name name;
+    snprintf(name.text, sizeof name.text, "%s]", text.bytes);
+    text_release(&text);
+    return name;
 }
 
 /* Writes `size` bytes to `to`. They come from the device's `copy` if there is one, and else from

@@ -7,7 +7,8 @@ struct device_buffer {
     struct device_context *context;
     struct arena arena;
     uint64_t key;
-    struct buffer info; /* only its name, type, count and role */
+    struct buffer info;     /* only its name, type, count and role */
+    struct buffer declared; /* only its name, type, count and shape in the present job */
     struct memory *memory, fetched;
 
     LIST(struct buffer_data *) owned;
@@ -33,6 +34,13 @@ void device_buffer_free(struct device_buffer *buffer); /* may be NULL */
 /* Makes the data of the job's buffer `position` for each input, and reuses what it can. */
 bool device_buffer_stage(struct device_buffer *buffer, const struct job *job, size_t position,
                          struct failure *failure);
+
+struct element_name {
+    char text[200];
+};
+
+/* Such as "y[7]", or "y[2, 1]" in a buffer with a shape. The index may lie outside the buffer. */
+struct element_name device_buffer_element(const struct device_buffer *buffer, ptrdiff_t index);
 
 /* Where a pattern's guards start in `guards`. */
 static inline size_t device_buffer_guard_offset(const struct device_buffer *buffer, int pattern) {

@@ -53,8 +53,8 @@ static bool check_buffer_unchanged(struct execution *exec, struct device_buffer 
                              memory->front, &first);
     if (changed) {
         failure_set(failure, STATUS_WRONG,
-                    "%s[%td] was written, outside its %zu elements: it is %s; %zu %s changed",
-                    info->name, first, info->count,
+                    "%s was written, outside its %zu elements: it is %s; %zu %s changed",
+                    device_buffer_element(buffer, first).text, info->count,
                     element_text(info->type, elements + first * width, 0).text, changed,
                     changed == 1 ? "guard element" : "guard elements");
         failure->is_fatal = true; /* other writes may have gone further */
@@ -69,9 +69,10 @@ static bool check_buffer_unchanged(struct execution *exec, struct device_buffer 
     buffer->current->passed_hash = changed ? 0 : hash;
     return !changed ||
            failure_set(failure, STATUS_WRONG,
-                       "the input %s[%td] changed from %s to %s; %zu of %zu elements changed (a "
+                       "the input %s changed from %s to %s; %zu of %zu elements changed (a "
                        "result needs role: out or inout)",
-                       info->name, first, element_text(info->type, before, (size_t)first).text,
+                       device_buffer_element(buffer, first).text,
+                       element_text(info->type, before, (size_t)first).text,
                        element_text(info->type, elements, (size_t)first).text, changed,
                        info->count);
 }
@@ -108,11 +109,12 @@ static bool check_written(struct execution *exec, struct failure *failure) {
     index_list *unwritten = memory_new(context->buffers.count, sizeof *unwritten);
     bool ok = find_unwritten(exec, unwritten, failure);
     for (size_t i = 0; i < context->buffers.count; i++) {
-        const struct buffer *info = &context->buffers.items[i]->info;
+        const struct device_buffer *buffer = context->buffers.items[i];
         if (ok && unwritten[i].count)
             ok = failure_set(failure, STATUS_WRONG,
-                             "%s[%zu] is unwritten, as are %zu of its %zu elements in all",
-                             info->name, unwritten[i].items[0], unwritten[i].count, info->count);
+                             "%s is unwritten, as are %zu of its %zu elements in all",
+                             device_buffer_element(buffer, (ptrdiff_t)unwritten[i].items[0]).text,
+                             unwritten[i].count, buffer->info.count);
         free(unwritten[i].items);
     }
     free(unwritten);

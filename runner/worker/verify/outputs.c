@@ -138,8 +138,9 @@ static bool reject(struct execution *exec, const struct compared_output *output,
     const struct expected *expected = &output->expected;
     size_t index = output->found.first;
     bool is_unwritten = device_buffer_is_poison(buffer, output->elements, index);
-    failure_set(failure, STATUS_WRONG, "%s%s[%zu] is %s, expected %s; %zu of %zu elements differ",
-                buffer->current->has_any_order ? "in sorted order, " : "", buffer->info.name, index,
+    failure_set(failure, STATUS_WRONG, "%s%s is %s, expected %s; %zu of %zu elements differ",
+                buffer->current->has_any_order ? "in sorted order, " : "",
+                device_buffer_element(buffer, (ptrdiff_t)index).text,
                 is_unwritten ? "unwritten"
                              : element_text(expected->type, output->elements, index).text,
                 element_text(expected->type, expected->values, index).text, output->found.differing,
