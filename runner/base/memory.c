@@ -35,6 +35,13 @@ void *memory_new(size_t count, size_t size) {
     return memory;
 }
 
+void *memory_new_aligned(size_t alignment, size_t size) {
+    void *memory = NULL;
+    if (posix_memalign(&memory, alignment, size) != 0)
+        out_of_memory();
+    return memset(memory, 0, size);
+}
+
 void *memory_resize(void *memory, size_t count, size_t size) {
     memory = realloc(memory, product(count, size));
     if (!memory)

@@ -15,6 +15,7 @@
 
 /* Zeroed memory, to be given to free(). */
 NEVER_NULL void *memory_new(size_t count, size_t size);
+NEVER_NULL void *memory_new_aligned(size_t alignment, size_t size);
 NEVER_NULL void *memory_resize(void *memory, size_t count, size_t size);
 
 /* Returns free heap memory to the system, and makes free() return large blocks from now on. */

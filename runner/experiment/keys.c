@@ -30,6 +30,7 @@ const struct field experiment_fields[] = {
     {"description", ONE, NULL, "text for the report", VARIANT},
     CODE_FIELDS,
     {"call", ONE, NULL, "the name of a host function, as the only step", WORK},
+    {"memory", ONE, "device", "device, or host to give the call host copies of its buffers", WORK},
     {"backend", SOME, NULL, "cuda, opencl or cpu, or a list of them", WORK},
     {"where", SOME, NULL, "a list of conditions", VARIANT},
     {"buffers", MAP, NULL, "a map from names to buffers", WORK},
@@ -43,7 +44,8 @@ const struct field experiment_fields[] = {
     {"problem", SOME, NULL, "a list of the names that say what is computed", VARIANT},
     {"work", MAP, NULL, "a map such as {bytes: 12 * n}", VARIANT},
     {"cache", SOME, "cold", "cold, warm or dirty, or a list of them", VARIANT},
-    {"timer", SOME, "auto", "auto, events or host, or a list of them", VARIANT},
+    {"timer", SOME, "auto", "auto, events, kernels or host, or a list of them", VARIANT},
+    {"graph", SOME, "false", "true or false, or a list of both", VARIANT},
     {"compile_cache", SOME, "true", "true or false, or a list of both", VARIANT},
     {"repetitions", ONE, "5", "the number of samples of each case in each restart", 0},
     {"restarts", ONE, "6", "the number of fresh processes that measure each case", 0},
@@ -65,6 +67,7 @@ const struct field experiment_fields[] = {
 const struct field step_fields[] = {
     CODE_FIELDS,
     {"call", ONE, NULL, "the name of a host function", 0},
+    {"memory", ONE, "device", "device, or host to give the call host copies of its buffers", 0},
     {"copy", MAP, NULL, "a map such as {from: a, to: b}", 0},
     {"for", MAP, NULL, "a map from names to lists or ranges", 0},
     {"stream", ONE, NULL, "a stream's number, from 0 to 31", 0},
@@ -80,6 +83,25 @@ const struct field copy_fields[] = {
     {"height", ONE, NULL, "a number of rows", 0},
     {"from_pitch", ONE, NULL, "the elements from one row of the source to the next", 0},
     {"to_pitch", ONE, NULL, "the elements from one row of the destination to the next", 0},
+    {0},
+};
+
+const char *const memory_names[] = {"device", "host"};
+
+const struct field tensor_map_fields[] = {
+    {"buffer", ONE, NULL, "a buffer with a shape", FIELD_REQUIRED},
+    {"box", NODE_LIST, NULL, "a list with a size for each dimension of the shape", FIELD_REQUIRED},
+    {"swizzle", ONE, "0", "0, 32, 64 or 128 bytes", 0},
+    {0},
+};
+
+const struct field image_fields[] = {
+    {"buffer", ONE, NULL, "a buffer with a shape", FIELD_REQUIRED},
+    {"channels", ONE, "1", "1, 2 or 4 elements in a pixel", 0},
+    {"filter", ONE, "nearest", "nearest or linear", 0},
+    {"edge", ONE, "clamp", "clamp, wrap, mirror or border", 0},
+    {"normalized", ONE, "false", "true for coordinates from 0 to 1, or false", 0},
+    {"scaled", ONE, "false", "true to read integers as reals up to 1, or false", 0},
     {0},
 };
 
@@ -130,6 +152,9 @@ const struct field launch_fields[] = {
     {"block", ANY, "auto", "a number of threads, auto, or a map of x, y and z", 0},
     {"shared", ONE, "0", "a number of bytes of dynamic shared memory", 0},
     {"threads", ANY, "1", "a number of OpenMP threads", 0},
+    {"cluster", ANY, "1", "a number of blocks, or a map of x, y and z", 0},
+    {"cooperative", SOME, "false", "true or false, or a list of both", 0},
+    {"carveout", ANY, "auto", "the preferred share of shared memory in percent, or auto", 0},
     {0},
 };
 

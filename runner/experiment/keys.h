@@ -6,6 +6,8 @@
 extern const struct field experiment_fields[];
 extern const struct field step_fields[];
 extern const struct field copy_fields[];
+extern const struct field tensor_map_fields[];
+extern const struct field image_fields[];
 extern const struct field buffer_fields[];
 extern const struct field init_fields[];
 extern const struct field random_fields[];
@@ -14,6 +16,9 @@ extern const struct field launch_fields[];
 extern const struct field shape_fields[];
 extern const struct field range_fields[];
 extern const struct field work_fields[];
+
+enum call_memory { MEMORY_DEVICE, MEMORY_HOST, MEMORY_COUNT };
+extern const char *const memory_names[MEMORY_COUNT];
 
 enum element_order { ORDER_FIXED, ORDER_ANY, ORDER_COUNT };
 extern const char *const order_names[ORDER_COUNT];

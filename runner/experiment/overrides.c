@@ -85,8 +85,11 @@ static const struct node *set_in_launch(struct override *override, const struct 
                                         bool is_top) {
     launch = offer(override, "threads", launch, "threads", is_top);
     launch = offer(override, "block", launch, "block", is_top && launch);
-    launch = offer(override, "grid", launch, "grid", false);
-    static const char *const shaped[] = {"block", "grid"};
+    static const char *const stated[] = {"grid", "cluster", "cooperative", "carveout"};
+    for (size_t i = 0; i < COUNT_OF(stated); i++)
+        launch = is_top && override->found ? launch
+                                           : offer(override, stated[i], launch, stated[i], false);
+    static const char *const shaped[] = {"block", "grid", "cluster"};
     for (size_t i = 0; i < COUNT_OF(shaped); i++) {
         const struct node *shape = node_get(launch, shaped[i]);
         if (!shape || !(node_is_tuple(shape) || node_first_tuple(shape)))
@@ -140,7 +143,7 @@ static const struct node *set_in_section(struct override *override, const struct
     /* A parameter that shares its name with a key is the one that is meant. */
     for (size_t i = 0; i < COUNT_OF(plain_keys) && !(is_top && override->found); i++)
         section = offer(override, plain_keys[i], section, plain_keys[i], is_top);
-    return section;
+    return is_top && override->found ? section : offer(override, "graph", section, "graph", false);
 }
 
 static bool parse_setting(struct override *override, const char *setting, struct error *error) {

@@ -57,7 +57,12 @@ static const struct node *check_variants(const struct validator *validator,
 static bool write_out_call(struct arena *arena, struct node *section, bool is_top,
                            struct error *error) {
     const struct entry *call = node_entry(section, "call");
+    const struct entry *memory = node_entry(section, "memory");
     const struct node *step = node_with(arena, NULL, call->key, call->value);
+    if (memory) {
+        step = node_with(arena, step, memory->key, memory->value);
+        *section = *node_with(arena, section, memory->key, NULL);
+    }
     bool is_alone = !node_get(section, "kernel") && !node_get(section, "steps");
     struct location at = call->key->at;
     *section = *node_with(arena, node_with(arena, section, call->key, NULL),
@@ -102,6 +107,9 @@ static struct node *check_section(const struct validator *validator, const struc
             check_merging_map(arena, key, entry->value, errors);
         section->is_incomplete |= entry->value->is_incomplete;
     }
+    if (node_get(section, "memory") && !node_get(section, "call") && !section->is_incomplete)
+        errors_try(errors, error_at(errors->error, node_entry(section, "memory")->key->at,
+                                    "'memory' needs 'call' beside it"));
     if (table == experiment_fields && node_get(section, "call") &&
         !errors_try(errors, write_out_call(arena, section, !needed, errors->error)))
         section->is_incomplete = true;

@@ -14,6 +14,36 @@ const char *device_kind(const struct device_info *device) {
     return device_kinds[device->is_gpu];
 }
 
+static bool has_feature(const struct device_info *device, enum feature feature,
+                        struct failure *failure) {
+    static const char *const lacks[FEATURE_COUNT] = {
+        [FEATURE_ADDRESSES] = "the device's kernels take no pointer inside a struct or an array",
+        [FEATURE_IMAGES] = "the device has no images",
+        [FEATURE_TENSOR_MAPS] = "the device has no tensor maps",
+        [FEATURE_CLUSTERS] = "the device has no clusters of blocks",
+        [FEATURE_COOPERATIVE] = "the device has no cooperative launches",
+        [FEATURE_CARVEOUT] = "the device has no carveout of shared memory",
+        [FEATURE_GRAPHS] = "the device has no graphs",
+        [FEATURE_TRACING] = "'timer: kernels' cannot see the work of host code on this device",
+    };
+    return device->features & FEATURE_BIT(feature) ||
+           failure_set(failure, STATUS_SKIPPED, "%s", lacks[feature]);
+}
+
+static bool admits_launch_options(const struct device_info *device, const struct launch *launch,
+                                  struct failure *failure) {
+    if ((launch->cluster[0] && !has_feature(device, FEATURE_CLUSTERS, failure)) ||
+        (launch->is_cooperative && !has_feature(device, FEATURE_COOPERATIVE, failure)) ||
+        (launch->has_carveout && !has_feature(device, FEATURE_CARVEOUT, failure)))
+        return false;
+    for (int i = 0; i < 3; i++)
+        if (launch->cluster[i] && launch->grid[i] % launch->cluster[i])
+            return failure_set(failure, STATUS_INVALID,
+                               "a grid of %zu blocks in %c is no multiple of the cluster's %zu",
+                               launch->grid[i], "xyz"[i], launch -> cluster[i]);
+    return true;
+}
+
 static bool admits_launch(const struct device_info *device, const struct launch *launch,
                           struct failure *failure) {
     double block = (double)launch->block[0] * (double)launch->block[1] * (double)launch->block[2];
@@ -62,6 +92,52 @@ static bool admits_buffer(const struct device_info *device, const struct buffer 
            fits(bytes, device->largest_buffer_bytes, "memory in one buffer", failure);
 }
 
+/* The driver says only "invalid argument" for each of these limits. */
+static bool admits_tensor_map(const struct tensor_map *map, const struct buffer *buffer,
+                              struct failure *failure) {
+    enum { MAX_BOX = 256, UNIT_BYTES = 16 };
+    size_t last = buffer->rank - 1, size = dtypes[buffer->type].size;
+    size_t row_bytes = buffer->shape[last] * size, box_bytes = map->box[last] * size;
+    for (size_t i = 0; i <= last; i++)
+        if (map->box[i] > MAX_BOX)
+            return failure_set(failure, STATUS_INVALID,
+                               "a box of %zu elements of '%s' is over the limit of %d", map->box[i],
+                               buffer->name, MAX_BOX);
+    if (box_bytes % UNIT_BYTES || (last && row_bytes % UNIT_BYTES))
+        return failure_set(failure, STATUS_INVALID,
+                           "a tensor map needs multiples of %d bytes; a row of '%s' has %zu, and "
+                           "a row of its box %zu",
+                           UNIT_BYTES, buffer->name, row_bytes, box_bytes);
+    return !map->swizzle_bytes || box_bytes <= map->swizzle_bytes ||
+           failure_set(failure, STATUS_INVALID,
+                       "a row of the box of '%s' has %zu bytes, more than the swizzle's %zu",
+                       buffer->name, box_bytes, map->swizzle_bytes);
+}
+
+/* With `in_memory`, a kernel reads these arguments from a struct or an array. */
+static bool admits_arguments(const struct device_info *device, const struct job *job,
+                             const struct operation *operation, argument_list arguments,
+                             bool in_memory, struct failure *failure) {
+    bool ok = true;
+    EACH(argument, arguments) {
+        const struct argument *first = argument->members.items;
+        if (argument->kind == ARGUMENT_SCALAR)
+            ok = ok && admits_type(device, argument->type, failure);
+        else if (argument->kind == ARGUMENT_STRUCT || argument->kind == ARGUMENT_POINTERS)
+            ok = ok && admits_arguments(device, job, operation, argument->members,
+                                        operation->kind == OPERATION_KERNEL, failure);
+        else if (in_memory)
+            ok = ok && has_feature(device, FEATURE_ADDRESSES, failure);
+        if (argument->kind == ARGUMENT_IMAGE)
+            ok = ok && has_feature(device, FEATURE_IMAGES, failure);
+        if (argument->kind == ARGUMENT_TENSOR_MAP)
+            ok = ok && has_feature(device, FEATURE_TENSOR_MAPS, failure) &&
+                 admits_tensor_map(&argument->tensor_map, &job->buffers.items[first->buffer],
+                                   failure);
+    }
+    return ok;
+}
+
 static double shared_bytes_of(const struct job *job, const struct operation *operation,
                               const struct argument *argument) {
     if (argument->kind != ARGUMENT_BUFFER || operation->kind != OPERATION_KERNEL)
@@ -73,23 +149,29 @@ static double shared_bytes_of(const struct job *job, const struct operation *ope
 static bool admits_operation(const struct device_info *device, const struct job *job,
                              const struct operation *operation, struct failure *failure) {
     double shared_bytes = (double)operation->launch.shared_bytes;
-    EACH_LEAF(argument, operation->arguments) {
-        if (argument->kind == ARGUMENT_SCALAR && !admits_type(device, argument->type, failure))
-            return false;
+    EACH_LEAF(argument, operation->arguments)
         shared_bytes += shared_bytes_of(job, operation, argument);
-    }
-    return admits_launch(device, &operation->launch, failure) &&
+    if (job->is_graph && operation->waits)
+        return failure_set(failure, STATUS_INVALID,
+                           "a graph can hold a call only if that takes 'stream' and device memory");
+    return admits_arguments(device, job, operation, operation->arguments, false, failure) &&
+           admits_launch_options(device, &operation->launch, failure) &&
+           admits_launch(device, &operation->launch, failure) &&
            fits(shared_bytes, device->limits[LIMIT_SHARED_BYTES], "shared memory", failure);
 }
 
 bool device_admits(const struct device_info *device, const struct job *job,
                    struct failure *failure) {
     double all = 0, placed[PLACEMENT_COUNT] = {0};
+    if ((job->is_graph && !has_feature(device, FEATURE_GRAPHS, failure)) ||
+        (job->sampling.timer == TIMER_KERNELS && job_has_host_work(job) &&
+         !has_feature(device, FEATURE_TRACING, failure)))
+        return false;
     EACH(buffer, job->buffers) {
         if (!admits_buffer(device, buffer, failure))
             return false;
         placed[buffer->placement] += (double)buffer_bytes(buffer);
-        all += (double)buffer_bytes(buffer);
+        all += (double)buffer_bytes(buffer) * (buffer->image.channels ? 2 : 1);
     }
     EACH(operation, job->operations)
         if (!admits_operation(device, job, operation, failure))

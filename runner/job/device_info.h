@@ -30,6 +30,21 @@ struct device_traits {
         .reports_private_memory = true, .opens_slowly = true                                       \
     }
 
+/* What a job may ask for, and only some devices have. */
+enum feature {
+    FEATURE_ADDRESSES, /* a kernel can read a buffer's address from a struct or an array */
+    FEATURE_IMAGES,
+    FEATURE_TENSOR_MAPS,
+    FEATURE_CLUSTERS,
+    FEATURE_COOPERATIVE,
+    FEATURE_CARVEOUT,
+    FEATURE_GRAPHS,
+    FEATURE_TRACING, /* ksweep sees the device operations that host code starts */
+    FEATURE_COUNT,
+};
+
+#define FEATURE_BIT(feature) (1U << (feature))
+
 struct device_info {
     enum backend_id backend;
     unsigned index; /* among the backend's devices */
@@ -37,6 +52,8 @@ struct device_info {
     const char *target; /* devices that agree on it can share a binary */
     bool is_gpu;        /* its kind, as users see it; code asks `traits` */
     struct device_traits traits;
+    unsigned features;           /* FEATURE_BITs */
+    size_t tensor_map_alignment; /* in a struct; it differs between toolkits */
     bool has_double;
     bool compiles_in_context; /* so each compiler process is costly, and uses the device */
     bool builds_at_launch;    /* compiles again at the first launch of each block size */

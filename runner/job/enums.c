@@ -18,16 +18,22 @@ const char *const operation_names[] = {
     [OPERATION_COPY] = "copy",
     [OPERATION_CALL] = "call",
 };
+const char *const filter_names[] = {[FILTER_NEAREST] = "nearest", [FILTER_LINEAR] = "linear"};
+const char *const edge_names[] = {
+    [EDGE_CLAMP] = "clamp",
+    [EDGE_WRAP] = "wrap",
+    [EDGE_MIRROR] = "mirror",
+    [EDGE_BORDER] = "border",
+};
+const char *const boolean_names[] = {"false", "true"};
 const char *const cache_names[] = {
     [CACHE_COLD] = "cold",
     [CACHE_WARM] = "warm",
     [CACHE_DIRTY] = "dirty",
 };
 const char *const timer_names[] = {
-    [TIMER_AUTO] = "auto",
-    [TIMER_EVENTS] = "events",
-    [TIMER_HOST] = "host",
-    [TIMER_CUPTI] = "cupti",
+    [TIMER_AUTO] = "auto",   [TIMER_EVENTS] = "events",   [TIMER_HOST] = "host",
+    [TIMER_CUPTI] = "cupti", [TIMER_KERNELS] = "kernels",
 };
 const char *const bound_names[] = {
     [BOUND_WARPS] = "warps",

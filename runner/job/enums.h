@@ -34,11 +34,19 @@ static inline bool placement_is_on_host(enum placement placement) {
 enum operation_kind { OPERATION_KERNEL, OPERATION_COPY, OPERATION_CALL, OPERATION_COUNT };
 extern const char *const operation_names[OPERATION_COUNT];
 
+/* How a kernel reads between an image's pixels, and beyond its edges. */
+enum filter { FILTER_NEAREST, FILTER_LINEAR, FILTER_COUNT };
+extern const char *const filter_names[FILTER_COUNT];
+enum edge { EDGE_CLAMP, EDGE_WRAP, EDGE_MIRROR, EDGE_BORDER, EDGE_COUNT };
+extern const char *const edge_names[EDGE_COUNT];
+
+extern const char *const boolean_names[2]; /* "false" and "true" */
+
 enum cache_mode { CACHE_COLD, CACHE_WARM, CACHE_DIRTY, CACHE_COUNT };
 extern const char *const cache_names[CACHE_COUNT];
 
 /* An experiment cannot ask for TIMER_CUPTI, and a result never has TIMER_AUTO. */
-enum timer { TIMER_AUTO, TIMER_EVENTS, TIMER_HOST, TIMER_CUPTI, TIMER_COUNT };
+enum timer { TIMER_AUTO, TIMER_EVENTS, TIMER_HOST, TIMER_CUPTI, TIMER_KERNELS, TIMER_COUNT };
 extern const char *const timer_names[TIMER_COUNT];
 
 /* What keeps a multiprocessor from holding more blocks. */

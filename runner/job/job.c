@@ -2,9 +2,21 @@
 
 #include "base/text.h"
 
+/* A pixel's channels are the shape's last dimension, or else a factor of it. */
+size_t image_extent(const struct buffer *buffer, size_t *extent) {
+    size_t rank = buffer->rank, channels = buffer->image.channels;
+    bool has_own_dimension = channels > 1 && rank > 1 && buffer->shape[rank - 1] == channels;
+    rank -= has_own_dimension;
+    for (size_t i = 0; i < 3; i++)
+        extent[i] = i < rank ? buffer->shape[rank - 1 - i] : 1;
+    extent[0] /= has_own_dimension ? 1 : channels;
+    return rank;
+}
+
 bool job_is_sequence(const struct job *job) {
     const struct operation *first = job->operations.items;
-    return job->operations.count > 1 || first->kind != OPERATION_KERNEL || first->stream;
+    return job->operations.count > 1 || job->is_graph || first->kind != OPERATION_KERNEL ||
+           first->stream;
 }
 
 bool job_has_host_work(const struct job *job) {
@@ -84,10 +96,9 @@ struct program program_with_flags(const struct program *program, string_list fla
 /* Sets *previous to NULL on passing it. */
 static struct argument *find_leaf(argument_list arguments, const struct argument **previous) {
     EACH(argument, arguments) {
-        struct argument *leaf = argument->kind == ARGUMENT_STRUCT
-                                    ? find_leaf(argument->members, previous)
-                                : *previous ? NULL
-                                            : argument;
+        struct argument *leaf = argument->members.count ? find_leaf(argument->members, previous)
+                                : *previous             ? NULL
+                                                        : argument;
         if (leaf)
             return leaf;
         if (argument == *previous)

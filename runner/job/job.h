@@ -53,6 +53,13 @@ enum check {
 
 enum { MAX_RANK = 5 };
 
+/* A device keeps an image in a layout of its own, so an image is a second copy of its buffer. */
+struct image_format {
+    unsigned channels; /* 0 for a buffer that no operation takes as an image */
+    bool is_scaled;    /* integers read as reals from 0, or from -1, to 1 */
+    bool has_result;   /* the job's last use of the buffer may write to the image */
+};
+
 struct buffer {
     const char *name;
     enum dtype type;
@@ -61,6 +68,7 @@ struct buffer {
     enum placement placement;
     bool placement_is_stated; /* if not, a kernel may choose by how it declares the parameter */
     const char *symbol;       /* a variable of the source that also gets the elements, or NULL */
+    struct image_format image;
     struct buffer_init init;
     enum check check;
     struct data_file expected; /* its path is NULL if there are no expected values */
@@ -90,27 +98,52 @@ static inline size_t buffer_bytes(const struct buffer *buffer) {
     return buffer->count * dtypes[buffer->type].size;
 }
 
+/* Sets the image's width, height and depth in pixels, and returns how many of those it has. */
+size_t image_extent(const struct buffer *buffer, size_t *extent);
+
 enum argument_kind {
     ARGUMENT_BUFFER,
     ARGUMENT_SCALAR,
     ARGUMENT_LOCAL,
     ARGUMENT_STREAM,
-    ARGUMENT_STRUCT
+    ARGUMENT_NULL,
+    ARGUMENT_STRUCT,     /* also a vector, which is a struct with a stricter alignment */
+    ARGUMENT_POINTERS,   /* the address of an array of its members */
+    ARGUMENT_TENSOR_MAP, /* over its one member, a buffer */
+    ARGUMENT_IMAGE,      /* of its one member, a buffer */
 };
+
+struct tensor_map {
+    size_t box[MAX_RANK]; /* in the order of the buffer's shape */
+    size_t swizzle_bytes;
+};
+
+struct sampler {
+    enum filter filter;
+    enum edge edge;
+    bool is_normalized; /* coordinates go from 0 to 1 */
+    bool is_writable;   /* the kernel gets a surface, which has no sampler */
+};
+
+/* A copy between a buffer and its image. */
+enum image_copy { IMAGE_COPY_NONE, IMAGE_COPY_TO_IMAGE, IMAGE_COPY_TO_BUFFER };
 
 typedef LIST(struct argument) argument_list;
 
-/* An argument is a typed tree, and each backend lowers it in its own way. Only a struct has
- * members. The other kinds are leaves. */
+/* An argument is a typed tree, and each backend lowers it in its own way. */
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initializers rely on this order
 struct argument {
     enum argument_kind kind;
     const char *text;      /* as written, for messages */
     size_t buffer, offset; /* a buffer's position in the job, and the bytes before the pointer */
-    size_t local_bytes;    /* the size of a local array */
-    enum dtype type;       /* of a scalar ... */
-    uint64_t scalar;       /* ... and its bytes */
+    enum image_copy image_copy; /* that a buffer needs before this operation */
+    size_t local_bytes;         /* the size of a local array */
+    enum dtype type;            /* of a scalar ... */
+    uint64_t scalar;            /* ... and its bytes */
     argument_list members;
+    size_t alignment; /* of a vector or a tensor map; else 0 */
+    struct tensor_map tensor_map;
+    struct sampler sampler; /* of an image */
 };
 
 /* The leaf that follows `previous` in these trees, or their first for NULL. NULL after the last. */
@@ -124,6 +157,9 @@ struct launch {
     size_t items[3];          /* the work items to cover, if the driver chooses */
     size_t shared_bytes;
     size_t threads;
+    size_t cluster[3]; /* blocks in a cluster; all 0 without clusters */
+    bool is_cooperative, has_carveout;
+    unsigned carveout; /* the preferred share of shared memory, in percent */
 };
 
 struct define {
@@ -157,6 +193,7 @@ struct program {
     /* A hash of the variables that buffers are copied to. Cases share a loaded program only if they
      * fill the same bytes of it. Otherwise one case could pass with what another left there. */
     uint64_t symbols_hash;
+    bool takes_structs;     /* so the signature needs the size of every parameter */
     bool has_hidden_inputs; /* `files` may be incomplete, so a cached binary could be stale */
     bool uses_caches;
 };
@@ -202,6 +239,7 @@ struct job {
     LIST(struct job_program) programs; /* each once */
     LIST(struct operation) operations;
     string_list step_names; /* empty for a plain kernel */
+    bool is_graph;          /* the operations are captured, and launched as one */
     struct sampling sampling;
     string_list observed; /* with any, the job reads these counters and takes no times */
     bool uses_caches;

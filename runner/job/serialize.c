@@ -49,6 +49,9 @@ static void serialize_buffer(struct serializer *serializer, struct buffer *buffe
     SERIALIZE(serializer, buffer->placement);
     SERIALIZE(serializer, buffer->placement_is_stated);
     serialize_string(serializer, &buffer->symbol);
+    SERIALIZE(serializer, buffer->image.channels);
+    SERIALIZE(serializer, buffer->image.is_scaled);
+    SERIALIZE(serializer, buffer->image.has_result);
     serialize_init(serializer, &buffer->init);
     SERIALIZE(serializer, buffer->check);
     serialize_data_file(serializer, &buffer->expected);
@@ -88,7 +91,26 @@ static void serialize_arguments(struct serializer *serializer, argument_list *ar
         SERIALIZE(serializer, argument->type);
         SERIALIZE(serializer, argument->scalar);
         serialize_arguments(serializer, &argument->members);
+        SERIALIZE(serializer, argument->image_copy);
+        SERIALIZE(serializer, argument->alignment);
+        SERIALIZE(serializer, argument->tensor_map);
+        SERIALIZE(serializer, argument->sampler.filter);
+        SERIALIZE(serializer, argument->sampler.edge);
+        SERIALIZE(serializer, argument->sampler.is_normalized);
+        SERIALIZE(serializer, argument->sampler.is_writable);
     }
+}
+
+static void serialize_launch(struct serializer *serializer, struct launch *launch) {
+    SERIALIZE(serializer, launch->block);
+    SERIALIZE(serializer, launch->grid);
+    SERIALIZE(serializer, launch->items);
+    SERIALIZE(serializer, launch->shared_bytes);
+    SERIALIZE(serializer, launch->threads);
+    SERIALIZE(serializer, launch->cluster);
+    SERIALIZE(serializer, launch->is_cooperative);
+    SERIALIZE(serializer, launch->has_carveout);
+    SERIALIZE(serializer, launch->carveout);
 }
 
 static void serialize_operation(struct serializer *serializer, struct operation *operation) {
@@ -98,7 +120,7 @@ static void serialize_operation(struct serializer *serializer, struct operation 
     SERIALIZE(serializer, operation->stream);
     SERIALIZE(serializer, operation->waits);
     serialize_arguments(serializer, &operation->arguments);
-    SERIALIZE(serializer, operation->launch);
+    serialize_launch(serializer, &operation->launch);
     SERIALIZE(serializer, operation->region);
 }
 
@@ -117,6 +139,7 @@ static void serialize_job(struct serializer *serializer, struct job *job) {
     SERIALIZE_LIST(serializer, job->operations);
     EACH(operation, job->operations)
         serialize_operation(serializer, operation);
+    SERIALIZE(serializer, job->is_graph);
     serialize_sampling(serializer, &job->sampling);
     serialize_strings(serializer, &job->observed);
     serialize_string(serializer, &job->output_prefix);
@@ -155,6 +178,7 @@ static void serialize_program_contents(struct serializer *serializer, struct pro
     }
     SERIALIZE(serializer, program->files_hash);
     SERIALIZE(serializer, program->symbols_hash);
+    SERIALIZE(serializer, program->takes_structs);
     SERIALIZE(serializer, program->has_hidden_inputs);
     SERIALIZE(serializer, program->uses_caches);
 }
@@ -174,6 +198,8 @@ static void serialize_device(struct serializer *serializer, struct device_info *
     serialize_string(serializer, &device->target);
     SERIALIZE(serializer, device->is_gpu);
     SERIALIZE(serializer, device->traits);
+    SERIALIZE(serializer, device->features);
+    SERIALIZE(serializer, device->tensor_map_alignment);
     SERIALIZE(serializer, device->has_double);
     SERIALIZE(serializer, device->compiles_in_context);
     SERIALIZE(serializer, device->builds_at_launch);
@@ -226,7 +252,7 @@ void serialize_request(struct serializer *serializer, struct request *request) {
         serialize_device(serializer, &request->device);
     if (request->kind == REQUEST_COMPILE || request->kind == REQUEST_PREBUILD)
         serialize_program(serializer, &request->program);
-    SERIALIZE(serializer, request->launch);
+    serialize_launch(serializer, &request->launch);
     serialize_string(serializer, &request->scratch);
     SERIALIZE(serializer, request->compile_timeout_s);
     SERIALIZE(serializer, request->timer);

@@ -61,6 +61,9 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
                    "only cpu has it; a GPU kernel has 'block', or a macro under 'defines'", errors);
     check_built_in(reached, launch, "block", for_gpus, errors);
     check_built_in(reached, launch, "grid", for_gpus, errors);
+    for (enum launch_option option = 0; option < OPTION_COUNT; option++)
+        check_built_in(reached, launch, launch_options[option], "only a kernel's launch has it",
+                       errors);
     check_built_in(reached, section, "timer", "cpu has only the host's clock", errors);
     if (compiler && compiler->kind == NODE_LIST)
         check_built_in(reached, section, "compiler",

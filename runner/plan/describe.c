@@ -97,6 +97,35 @@ static void add_user_parameters(struct plan *plan, bool placements) {
     hash_index_release(&added);
 }
 
+/* A cluster has a column for each dimension, unless all clusters lie along x. */
+static void add_cluster(struct plan *plan, const char *name) {
+    const char *dimensions[SHAPE_DIMENSIONS];
+    bool is_shaped = false;
+    for (size_t i = 0; i < SHAPE_DIMENSIONS; i++) {
+        dimensions[i] = arena_format(&plan->arena, "%s_%c", name, "xyz"[i]);
+        EACH(target, plan->targets) {
+            const struct symbols *symbols = &(*target)->symbols;
+            const struct symbol *symbol = symbols_find(symbols, SCOPE_CASE, dimensions[i]);
+            is_shaped |= i && symbol && !is_always(symbol, symbols, value_integer(1));
+        }
+    }
+    for (size_t i = 0; is_shaped && i < SHAPE_DIMENSIONS; i++)
+        add_parameter(plan, dimensions[i], dimensions[i], false);
+    add_parameter(plan, name, is_shaped ? NULL : dimensions[0], false);
+}
+
+static void add_launch_options(struct plan *plan) {
+    for (enum launch_option option = 0; option < OPTION_COUNT; option++) {
+        const char *name = name_index_option(&plan->name_index, option);
+        if (!name_index_find(&plan->name_index, launch_options[option]).is_set)
+            continue;
+        if (option == OPTION_CLUSTER)
+            add_cluster(plan, name);
+        else
+            add_parameter(plan, name, name, false);
+    }
+}
+
 static void find_parameter_slots(struct target *target, parameter_columns parameters) {
     EACH(parameter, parameters) {
         const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, parameter->name);
@@ -121,6 +150,7 @@ void parameters_collect(struct plan *plan) {
         add_parameter(plan, dimensions[i], shaped ? dimensions[i] : NULL, false);
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         add_parameter(plan, modes[i], modes[i], false);
+    add_launch_options(plan);
     add_parameter(plan, "block", shaped ? NULL : "block_x", true);
     add_parameter(plan, "grid", shaped ? NULL : "grid_x", true);
     add_parameter(plan, "cache", "cache", true);

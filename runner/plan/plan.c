@@ -152,7 +152,7 @@ bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
         for (enum scope scope = 0; scope < SCOPE_COUNT && (*target)->is_selected; scope++) {
             const struct task *task = &(*target)->tasks[scope];
             EACH(step, task->all)
-                if ((*step)->source_backend == backend)
+                if ((*step)->source_backend == backend || task->backend == backend)
                     return true;
         }
     return false;

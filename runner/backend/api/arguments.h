@@ -3,8 +3,8 @@
 
 #include "backend/api/binary.h"
 
-/* A buffer or a stream among the arguments. Only the backend knows what stands for it: an address,
- * a texture object, a cl_mem. */
+/* An argument that only the backend can give a value: a buffer, a stream, an image or a tensor map.
+ * An array of pointers comes after its members, and its value starts as its address on the host. */
 struct argument_handle {
     const struct argument *argument;
     enum parameter_kind kind; /* of the parameter that takes it */
@@ -14,7 +14,10 @@ struct argument_handle {
 struct packed_arguments {
     LIST(void *) values; /* one for each parameter, as ks_call and cuLaunchKernel take them */
     LIST(struct argument_handle) handles;
+    LIST(void *) arrays; /* of pointers */
 };
+
+enum { TENSOR_MAP_BYTES = 128 };
 
 size_t argument_size(const struct argument *argument);
 

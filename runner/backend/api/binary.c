@@ -26,6 +26,9 @@ static void serialize_description(struct serializer *serializer, struct binary *
         SERIALIZE(serializer, parameter->size);
         serialize_string(serializer, &parameter->name);
     }
+    SERIALIZE_LIST(serializer, binary->samplers);
+    EACH(position, binary->samplers)
+        SERIALIZE(serializer, *position);
     SERIALIZE_LIST(serializer, binary->dependencies);
     EACH(dependency, binary->dependencies) {
         serialize_string(serializer, &dependency->path);
@@ -109,7 +112,13 @@ static const char *describe(struct arena *arena, const struct parameter *paramet
     case PARAMETER_CONSTANT: return "a buffer in constant memory";
     case PARAMETER_TEXTURE: return "a texture";
     case PARAMETER_SHARED: return "a table in shared memory";
-    default: return "a value that is no pointer and no plain number";
+    case PARAMETER_IMAGE: return arena_format(arena, "a %zu-D image", parameter->size);
+    case PARAMETER_WRITTEN_IMAGE:
+        return arena_format(arena, "a %zu-D image to write", parameter->size);
+    default:
+        return parameter->size
+                   ? arena_format(arena, "a struct or vector of %zu bytes", parameter->size)
+                   : "a value that is no pointer and no plain number";
     }
 }
 
@@ -132,7 +141,7 @@ static bool takes_buffer(const struct parameter *parameter, const struct buffer 
 static bool takes_scalar(const struct parameter *parameter, enum dtype type) {
     const struct dtype_info *info = &dtypes[type];
     if (parameter->kind == PARAMETER_UNKNOWN)
-        return true;
+        return !parameter->size || parameter->size == info->size;
     /* No language here has both 16-bit reals built in: they are structs, or bits. */
     bool by_size = info->is_real && info->size == 2 &&
                    (parameter->kind == PARAMETER_OTHER || parameter->kind == PARAMETER_INTEGER);
@@ -140,16 +149,59 @@ static bool takes_scalar(const struct parameter *parameter, enum dtype type) {
            (by_size || parameter->kind == (info->is_real ? PARAMETER_REAL : PARAMETER_INTEGER));
 }
 
+static bool takes_value(const struct parameter *parameter, size_t size) {
+    return (parameter->kind == PARAMETER_OTHER && parameter->size == size) ||
+           (parameter->kind == PARAMETER_UNKNOWN && (!parameter->size || parameter->size == size));
+}
+
+/* In CUDA an image is a 64-bit integer, and in an OpenCL call it is a pointer. */
+static bool takes_image(const struct parameter *parameter, const struct argument *image,
+                        const struct buffer *buffers, bool is_call) {
+    size_t extent[3];
+    if (parameter->kind != PARAMETER_IMAGE && parameter->kind != PARAMETER_WRITTEN_IMAGE)
+        return (parameter->kind == PARAMETER_INTEGER && parameter->size == sizeof(uint64_t)) ||
+               (parameter->kind == PARAMETER_POINTER && is_call);
+    return parameter->size == image_extent(&buffers[image->members.items->buffer], extent) &&
+           (parameter->kind == PARAMETER_IMAGE || image->sampler.is_writable);
+}
+
 static bool takes(const struct parameter *parameter, const struct argument *argument,
-                  const struct buffer *buffers) {
+                  const struct buffer *buffers, bool is_call) {
     switch (argument->kind) {
     case ARGUMENT_BUFFER: return takes_buffer(parameter, &buffers[argument->buffer]);
     case ARGUMENT_SCALAR: return takes_scalar(parameter, argument->type);
-    case ARGUMENT_STREAM: return parameter->kind == PARAMETER_POINTER;
+    case ARGUMENT_STREAM:
+    case ARGUMENT_POINTERS: return parameter->kind == PARAMETER_POINTER;
     case ARGUMENT_LOCAL: return parameter->kind == PARAMETER_LOCAL;
+    case ARGUMENT_NULL: return takes_buffer(parameter, &(struct buffer){.type = TYPE_UINT8});
+    case ARGUMENT_IMAGE: return takes_image(parameter, argument, buffers, is_call);
+    case ARGUMENT_TENSOR_MAP:
+        return parameter->kind == PARAMETER_POINTER || takes_value(parameter, TENSOR_MAP_BYTES);
+    default: return takes_value(parameter, argument_size(argument));
+    }
+}
+
+static const char *describe_argument(struct arena *arena, const struct argument *argument,
+                                     const struct buffer *buffers) {
+    size_t extent[3];
+    switch (argument->kind) {
+    case ARGUMENT_BUFFER:
+        return arena_format(arena, "a %s buffer of %s",
+                            placement_names[buffers[argument->buffer].placement],
+                            dtypes[buffers[argument->buffer].type].name);
+    case ARGUMENT_SCALAR: return arena_format(arena, "a scalar %s", dtypes[argument->type].name);
+    case ARGUMENT_LOCAL: return "a local array";
+    case ARGUMENT_STREAM: return "a stream";
+    case ARGUMENT_NULL: return "a null pointer";
+    case ARGUMENT_POINTERS: return "an array of pointers";
+    case ARGUMENT_TENSOR_MAP: return "a tensor map";
+    case ARGUMENT_IMAGE:
+        return arena_format(arena, "a %zu-D image%s",
+                            image_extent(&buffers[argument->members.items->buffer], extent),
+                            argument->sampler.is_writable ? "" : " to read");
     default:
-        return parameter->kind == PARAMETER_UNKNOWN ||
-               (parameter->kind == PARAMETER_OTHER && parameter->size == argument_size(argument));
+        return arena_format(arena, "a %s of %zu bytes", argument->alignment ? "vector" : "struct",
+                            argument_size(argument));
     }
 }
 
@@ -157,19 +209,11 @@ static bool report_mismatch(size_t position, const struct parameter *parameter,
                             const struct argument *argument, const struct buffer *buffers,
                             struct failure *failure) {
     struct arena arena = {0};
-    const char *given = argument->kind == ARGUMENT_LOCAL ? "a local array" : "a stream";
-    const char *advice = "";
-    if (argument->kind == ARGUMENT_STRUCT)
-        given = arena_format(&arena, "a struct of %zu bytes", argument_size(argument));
-    if (argument->kind == ARGUMENT_SCALAR)
-        given = arena_format(&arena, "a scalar %s", dtypes[argument->type].name);
-    if (argument->kind == ARGUMENT_BUFFER) {
-        const struct buffer *buffer = &buffers[argument->buffer];
-        given = arena_format(&arena, "a %s buffer of %s", placement_names[buffer->placement],
-                             dtypes[buffer->type].name);
-        if (placement_is_table(buffer->placement))
-            advice = arena_format(&arena, "; declare it as KS_TABLE(%s)", buffer->name);
-    }
+    const char *given = describe_argument(&arena, argument, buffers), *advice = "";
+    if (argument->kind == ARGUMENT_BUFFER &&
+        placement_is_table(buffers[argument->buffer].placement))
+        advice =
+            arena_format(&arena, "; declare it as KS_TABLE(%s)", buffers[argument->buffer].name);
     failure_set(failure, STATUS_COMPILE_ERROR,
                 "argument %zu (%s) is %s, but the kernel takes %s%s%s%s", position + 1,
                 argument->text, given, describe(&arena, parameter), parameter->name ? " as " : "",
@@ -186,7 +230,8 @@ bool binary_accepts(const struct binary *binary, const struct operation *operati
             failure, STATUS_COMPILE_ERROR, "the kernel takes %zu argument%s, and args gives it %zu",
             binary->parameters.count, binary->parameters.count == 1 ? "" : "s", count);
     for (size_t i = 0; i < count; i++)
-        if (!takes(&binary->parameters.items[i], &operation->arguments.items[i], buffers))
+        if (!takes(&binary->parameters.items[i], &operation->arguments.items[i], buffers,
+                   operation->kind == OPERATION_CALL))
             return report_mismatch(i, &binary->parameters.items[i], &operation->arguments.items[i],
                                    buffers, failure);
     return true;

@@ -14,6 +14,9 @@ enum parameter_kind {
     PARAMETER_OTHER = 's',   /* a struct or vector, by value */
     PARAMETER_UNKNOWN = 'u', /* by value, of a type that only the driver can check */
     PARAMETER_LOCAL = 'l',
+    /* An image's `size` is the number of its dimensions. */
+    PARAMETER_IMAGE = 'I',
+    PARAMETER_WRITTEN_IMAGE = 'W',
     /* These take a buffer of one placement. */
     PARAMETER_CONSTANT = 'C',
     PARAMETER_TEXTURE = 'T',
@@ -22,7 +25,7 @@ enum parameter_kind {
 
 struct parameter {
     enum parameter_kind kind;
-    size_t size;
+    size_t size;      /* 0 if unknown */
     const char *name; /* NULL if unknown */
 };
 
@@ -42,6 +45,7 @@ struct binary {
         const char *name, *identity;
     } tool;
     LIST(struct parameter) parameters;
+    index_list samplers; /* positions of the kernel's sampler parameters, which `args` leaves out */
     bool returns_integer; /* host code whose function returns an integer or a bool */
     LIST(struct dependency) dependencies;
     struct text code;

@@ -81,6 +81,10 @@ struct driver {
     bool (*fill)(struct device *device, struct memory *to, size_t offset, unsigned char byte,
                  size_t size, struct failure *failure);
 
+    /* Copies between a buffer and the image that `alloc` made for it. NULL without images. */
+    bool (*copy_image)(struct device *device, struct memory *memory, enum image_copy direction,
+                       unsigned stream, struct failure *failure);
+
     /* Copies the elements to the start of a module's variable, if it has one of that name. NULL
      * where the host cannot reach a program's variables. */
     bool (*set_symbol)(struct device *device, struct module *module, const char *name,
@@ -113,6 +117,10 @@ struct driver {
      * device. The timer must not be `auto`. */
     bool (*begin_span)(struct device *device, bool is_timed, struct failure *failure);
     bool (*end_span)(struct device *device, bool is_timed, struct failure *failure);
+    /* The operations that are enqueued between these two do not run. They become one operation on
+     * stream 0, which must be enqueued in a span. NULL without graphs. */
+    bool (*begin_graph)(struct device *device, struct failure *failure);
+    struct prepared_op *(*end_graph)(struct device *device, struct failure *failure);
     /* Moves the times since the last call into `times_us`, which has room for exactly `count`.
      * Lowers the timer's tick if the times show that it is finer than the device said. */
     bool (*collect)(struct device *device, double *times_us, size_t count,

@@ -3,7 +3,7 @@
 #include "base/file.h"
 
 #define TYPICAL_LIMITS                                                                             \
-    .has_double = true,                                                                            \
+    .has_double = true, .features = ~0U,                                                           \
     .limits = {[LIMIT_COMPUTE_UNITS] = 128,         [LIMIT_MAX_BLOCK] = 1024,                      \
                [LIMIT_SHARED_BYTES] = 227 << 10,    [LIMIT_CACHE_BYTES] = 32 << 20,                \
                [LIMIT_MEMORY_BYTES] = SIZE_MAX / 2, [LIMIT_WARP] = 32},                            \

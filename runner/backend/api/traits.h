@@ -29,6 +29,7 @@ struct backend {
     bool has_grids;             /* a launch has blocks and a grid; if not, it has `threads` */
     bool has_dynamic_shared;    /* a launch can ask for more shared memory */
     bool has_placements;        /* a buffer can be elsewhere than in global memory */
+    bool pads_vectors;          /* a vector of three takes the room of four */
     bool has_device_timers;     /* `timer` has a choice besides the host's clock */
     bool times_host_work;       /* every timer includes the host's work, not only the host's */
     bool kernels_are_host_code; /* the worker's own thread calls a kernel, as a function */

@@ -58,6 +58,7 @@ static bool probe(struct arena *arena, device_list *devices, struct failure *fai
                  .name = name,
                  .driver = arena_format(arena, "%s %s", system.sysname, system.release),
                  .target = arena_format(arena, "%s-%08x", system.machine, (unsigned)features),
+                 .features = FEATURE_BIT(FEATURE_ADDRESSES),
                  .has_double = true,
                  .limits = {[LIMIT_COMPUTE_UNITS] = cores,
                             [LIMIT_MAX_BLOCK] = 1,

@@ -24,11 +24,20 @@ CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start, CUevent 
     X(cuMemAddressFree) X(cuMemCreate) X(cuMemRelease) X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess) \
     X(cuMemHostAlloc) X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemHostGetDevicePointer) \
     X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpyAsync) X(cuMemcpy2DAsync) X(cuMemsetD8Async) \
-    X(cuTexObjectCreate) X(cuTexObjectDestroy)
+    X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy) \
+    X(cuArray3DCreate) X(cuArrayDestroy) X(cuMemcpy3DAsync) \
+    X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphGetNodes) X(cuGraphDestroy) \
+    X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) X(cuGraphExecDestroy)
+/* Drivers before CUDA 12 lack these. */
+#define CUDA_12_FUNCTIONS(X) X(cuLaunchKernelEx) X(cuTensorMapEncodeTiled)
 /* clang-format on */
 
 struct cuda_api {
     CUDA_FUNCTIONS(DYNLIB_MEMBER)
+    struct {
+        CUDA_12_FUNCTIONS(DYNLIB_MEMBER)
+    } v12;
+    bool has_v12;
 };
 
 /* Loads and starts the driver. Fails with `skipped`. */

@@ -21,6 +21,8 @@ struct cuda_device {
     volatile uint32_t *gate; /* the stream waits until this reaches `ticket` */
     CUdeviceptr gate_address;
     uint32_t ticket;
+    size_t gated;        /* operations of this span that wait at the gate */
+    bool has_carveouts;  /* some launch has set one, which its function keeps */
     struct cupti *cupti; /* NULL until it is needed, and if it is not to be had */
     bool cupti_was_tried;
     struct profiler *profiler; /* NULL until counters are read */
@@ -38,7 +40,12 @@ struct cuda_memory {
     CUdeviceptr mapping; /* 0 unless it is a mapped range */
     size_t mapped_bytes, reserved_bytes;
     bool is_pinned;
+    CUarray image;            /* NULL without one */
+    CUDA_MEMCPY3D image_copy; /* only its sizes are set */
 };
+
+/* The most operations that can surely be queued while their stream waits. */
+enum { MAX_GATED = 256 };
 
 struct cuda_op {
     enum operation_kind kind;
@@ -46,12 +53,18 @@ struct cuda_op {
     struct packed_arguments arguments;
 
     CUfunction function;
-    unsigned grid[3], block[3], shared_bytes;
+    unsigned grid[3], block[3], cluster[3], shared_bytes;
+    bool is_cooperative;
+    int carveout;
     LIST(CUtexObject) textures;
+    LIST(CUsurfObject) surfaces;
+    LIST(CUdeviceptr) uploads; /* arrays of pointers, and tensor maps that are passed by address */
 
     call_function *call;
     CUDA_MEMCPY2D copy;
-    bool uses_host; /* a call, or a copy that the driver stages through its own memory */
+    CUgraphExec graph; /* in place of all of the above */
+    bool may_block; /* the host may wait for the device as it queues this, as in a call or a staged
+                       copy */
 };
 
 DRIVER_FUNCTION(alloc) cuda_alloc;
@@ -60,6 +73,7 @@ DRIVER_FUNCTION(write) cuda_write;
 DRIVER_FUNCTION(read) cuda_read;
 DRIVER_FUNCTION(copy) cuda_copy;
 DRIVER_FUNCTION(fill) cuda_fill;
+DRIVER_FUNCTION(copy_image) cuda_copy_image;
 DRIVER_FUNCTION(set_symbol) cuda_set_symbol;
 DRIVER_FUNCTION(prepare) cuda_prepare;
 DRIVER_FUNCTION(rebind) cuda_rebind;
@@ -70,14 +84,22 @@ DRIVER_FUNCTION(wait) cuda_wait;
 DRIVER_FUNCTION(order) cuda_order;
 DRIVER_FUNCTION(begin_span) cuda_begin_span;
 DRIVER_FUNCTION(end_span) cuda_end_span;
+DRIVER_FUNCTION(begin_graph) cuda_begin_graph;
+DRIVER_FUNCTION(end_graph) cuda_end_graph;
 DRIVER_FUNCTION(collect) cuda_collect;
 DRIVER_FUNCTION(count) cuda_count;
 
 size_t cuda_kernel_attribute(struct cuda_device *device, const struct cuda_op *op,
                              CUfunction_attribute which);
-/* Sets the facts of a kernel with its geometry, and fails if that is beyond its limits. */
+/* Sets the metrics of a kernel with its geometry, and fails if that is beyond its limits. */
 bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *op, double *metrics,
                       struct failure *failure);
+/* Gives a value to each of the operation's handles. cuda_release_handles frees what that takes. */
+bool cuda_bind_handles(struct cuda_device *device, struct cuda_op *op,
+                       const struct op_binding *binding, struct failure *failure);
+void cuda_release_handles(struct cuda_device *device, struct cuda_op *op);
+bool cuda_set_carveout(struct cuda_device *device, const struct cuda_op *op,
+                       struct failure *failure);
 CUdeviceptr cuda_address(const struct op_binding *binding, const struct argument *argument);
 
 /* Calls a driver function, where `device` and `failure` are in scope. */

@@ -14,12 +14,13 @@
     X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord)
 /* clang-format on */
 
-/* The other kind, KERNEL, serialises streams and reads as long as events do. */
-#define TRACED CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL
+/* The other kind for kernels, KERNEL, serialises streams and reads as long as events do. */
+static const CUpti_ActivityKind kinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+                                           CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET};
 
 enum { RECORD_BUFFER_BYTES = 1 << 16 };
 
-struct kernel_record {
+struct activity {
     uint64_t start, end;
     uint32_t number; /* grows with each call of the driver */
 };
@@ -28,9 +29,9 @@ struct cupti {
     struct {
         CUPTI_FUNCTIONS(DYNLIB_MEMBER)
     } api;
-    bool is_tracing;
+    size_t enabled; /* how many of `kinds` */
     LIST(bool) expected;
-    LIST(struct kernel_record) launches;
+    LIST(struct activity) activities;
 };
 
 /* CUPTI's callbacks take no argument of ours, and may come from a thread of its own. */
@@ -43,19 +44,29 @@ static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *size, size_t *max_rec
     *max_records = 0;
 }
 
+/* Later versions of a record only add members. */
+static struct activity activity_of(const CUpti_Activity *record) {
+    const CUpti_ActivityKernel4 *kernel = (const CUpti_ActivityKernel4 *)record;
+    const CUpti_ActivityMemcpy *copy = (const CUpti_ActivityMemcpy *)record;
+    const CUpti_ActivityMemset *fill = (const CUpti_ActivityMemset *)record;
+    switch (record->kind) {
+    case CUPTI_ACTIVITY_KIND_MEMCPY:
+        return (struct activity){copy->start, copy->end, copy->correlationId};
+    case CUPTI_ACTIVITY_KIND_MEMSET:
+        return (struct activity){fill->start, fill->end, fill->correlationId};
+    default: return (struct activity){kernel->start, kernel->end, kernel->correlationId};
+    }
+}
+
 static void CUPTIAPI read_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
                                  size_t used) {
     (void)context, (void)stream, (void)size;
     CUpti_Activity *record = NULL;
     pthread_mutex_lock(&listener_lock);
     while (listener &&
-           listener->api.cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS) {
-        /* Later versions of the record only add members. */
-        const CUpti_ActivityKernel4 *kernel = (const CUpti_ActivityKernel4 *)record;
-        if (record->kind == TRACED)
-            LIST_ADD(NULL, listener->launches,
-                     (struct kernel_record){kernel->start, kernel->end, kernel->correlationId});
-    }
+           listener->api.cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS)
+        if (record->kind == kinds[0] || record->kind == kinds[1] || record->kind == kinds[2])
+            LIST_ADD(NULL, listener->activities, activity_of(record));
     pthread_mutex_unlock(&listener_lock);
     free(buffer);
 }
@@ -88,21 +99,54 @@ void cupti_free(struct cupti *cupti) {
         return;
     listen_with(NULL);
     free(cupti->expected.items);
-    free(cupti->launches.items);
+    free(cupti->activities.items);
     free(cupti);
 }
 
-bool cupti_trace(struct cupti *cupti, bool wanted) {
-    number_list left_over = {0};
-    struct failure unused;
-    if (cupti->expected.count)
-        cupti_collect(cupti, &left_over, &unused);
-    free(left_over.items);
-    if (wanted && !cupti->is_tracing)
-        cupti->is_tracing = cupti->api.cuptiActivityEnable(TRACED) == CUPTI_SUCCESS;
-    else if (!wanted && cupti->is_tracing)
-        cupti->is_tracing = cupti->api.cuptiActivityDisable(TRACED) != CUPTI_SUCCESS;
-    return wanted && cupti->is_tracing;
+static void lock_all_records(struct cupti *cupti) {
+    cupti->api.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    pthread_mutex_lock(&listener_lock);
+}
+
+static void drop_records_and_unlock(struct cupti *cupti) {
+    cupti->activities.count = cupti->expected.count = 0;
+    pthread_mutex_unlock(&listener_lock);
+}
+
+void cupti_forget(struct cupti *cupti) {
+    lock_all_records(cupti);
+    drop_records_and_unlock(cupti);
+}
+
+bool cupti_trace(struct cupti *cupti, enum tracing wanted) {
+    size_t count = wanted == TRACING_ALL ? COUNT_OF(kinds) : wanted == TRACING_KERNELS;
+    if (cupti->expected.count || cupti->enabled > 1)
+        cupti_forget(cupti);
+    while (cupti->enabled < count &&
+           cupti->api.cuptiActivityEnable(kinds[cupti->enabled]) == CUPTI_SUCCESS)
+        cupti->enabled++;
+    while (cupti->enabled > count &&
+           cupti->api.cuptiActivityDisable(kinds[cupti->enabled - 1]) == CUPTI_SUCCESS)
+        cupti->enabled--;
+    return count && cupti->enabled == count;
+}
+
+bool cupti_span(struct cupti *cupti, double *time_ms, struct failure *failure) {
+    uint64_t first = UINT64_MAX, last = 0;
+    bool are_whole = true;
+    lock_all_records(cupti);
+    EACH(activity, cupti->activities) {
+        are_whole &= activity->start && activity->end >= activity->start;
+        first = activity->start < first ? activity->start : first;
+        last = activity->end > last ? activity->end : last;
+    }
+    drop_records_and_unlock(cupti);
+    *time_ms = (double)(last - first) / 1e6;
+    if (!are_whole)
+        return failure_set(failure, STATUS_CRASHED,
+                           "CUPTI has no time for an operation; try timer: events");
+    return last || failure_set(failure, STATUS_INVALID,
+                               "'timer: kernels' saw no work on the device; try timer: host");
 }
 
 void cupti_expect(struct cupti *cupti, bool is_timed) {
@@ -110,21 +154,20 @@ void cupti_expect(struct cupti *cupti, bool is_timed) {
 }
 
 static int by_number(const void *a, const void *b) {
-    int32_t apart = (int32_t)(((const struct kernel_record *)a)->number -
-                              ((const struct kernel_record *)b)->number);
+    int32_t apart =
+        (int32_t)(((const struct activity *)a)->number - ((const struct activity *)b)->number);
     return (apart > 0) - (apart < 0);
 }
 
 static bool match_launches(struct cupti *cupti, number_list *times_us, struct failure *failure) {
-    if (cupti->launches.count != cupti->expected.count)
+    if (cupti->activities.count != cupti->expected.count)
         return failure_set(failure, STATUS_CRASHED,
                            "CUPTI has %zu records of %zu launches; try timer: events",
-                           cupti->launches.count, cupti->expected.count);
-    if (cupti->launches.count)
-        qsort(cupti->launches.items, cupti->launches.count, sizeof(struct kernel_record),
-              by_number);
-    for (size_t i = 0; i < cupti->launches.count; i++) {
-        struct kernel_record launch = cupti->launches.items[i];
+                           cupti->activities.count, cupti->expected.count);
+    if (cupti->activities.count)
+        qsort(cupti->activities.items, cupti->activities.count, sizeof(struct activity), by_number);
+    for (size_t i = 0; i < cupti->activities.count; i++) {
+        struct activity launch = cupti->activities.items[i];
         if (!cupti->expected.items[i])
             continue;
         if (!launch.start || launch.end < launch.start)
@@ -136,10 +179,8 @@ static bool match_launches(struct cupti *cupti, number_list *times_us, struct fa
 }
 
 bool cupti_collect(struct cupti *cupti, number_list *times_us, struct failure *failure) {
-    cupti->api.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-    pthread_mutex_lock(&listener_lock);
+    lock_all_records(cupti);
     bool ok = match_launches(cupti, times_us, failure);
-    cupti->launches.count = cupti->expected.count = 0;
-    pthread_mutex_unlock(&listener_lock);
+    drop_records_and_unlock(cupti);
     return ok;
 }

@@ -19,6 +19,13 @@ static void read_limits(const struct cuda_api *api, CUdevice handle, struct devi
     info->constant_bytes = ATTRIBUTE(TOTAL_CONSTANT_MEMORY);
     info->texture_elements = ATTRIBUTE(MAXIMUM_TEXTURE1D_LINEAR_WIDTH);
     info->largest_buffer_bytes = info->limits[LIMIT_MEMORY_BYTES];
+    bool is_hopper_or_later = api->has_v12 && ATTRIBUTE(CLUSTER_LAUNCH);
+    info->features =
+        FEATURE_BIT(FEATURE_ADDRESSES) | FEATURE_BIT(FEATURE_IMAGES) |
+        FEATURE_BIT(FEATURE_CARVEOUT) | FEATURE_BIT(FEATURE_GRAPHS) | FEATURE_BIT(FEATURE_TRACING) |
+        (api->has_v12 && ATTRIBUTE(COOPERATIVE_LAUNCH) ? FEATURE_BIT(FEATURE_COOPERATIVE) : 0) |
+        (is_hopper_or_later ? FEATURE_BIT(FEATURE_CLUSTERS) | FEATURE_BIT(FEATURE_TENSOR_MAPS) : 0);
+    info->tensor_map_alignment = _Alignof(CUtensorMap);
     info->peak_gb_per_s =
         memory_peak_gb_per_s(ATTRIBUTE(MEMORY_CLOCK_RATE), ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH));
 #undef ATTRIBUTE
@@ -134,6 +141,7 @@ const struct driver cuda_driver = {
     .read = cuda_read,
     .copy = cuda_copy,
     .fill = cuda_fill,
+    .copy_image = cuda_copy_image,
     .set_symbol = cuda_set_symbol,
     .prepare = cuda_prepare,
     .rebind = cuda_rebind,
@@ -144,6 +152,8 @@ const struct driver cuda_driver = {
     .order = cuda_order,
     .begin_span = cuda_begin_span,
     .end_span = cuda_end_span,
+    .begin_graph = cuda_begin_graph,
+    .end_graph = cuda_end_graph,
     .collect = cuda_collect,
     .count = cuda_count,
 };

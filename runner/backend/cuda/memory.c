@@ -66,11 +66,33 @@ static bool place(struct cuda_device *device, struct cuda_memory *memory,
     return CUDA_TRY(ALLOCATING, cuMemAlloc(&memory->address, memory_extent(&memory->memory)));
 }
 
+static bool make_image(struct cuda_device *device, struct cuda_memory *memory,
+                       const struct buffer *buffer, struct failure *failure) {
+    static const CUarray_format formats[TYPE_COUNT] = {
+        [TYPE_FLOAT] = CU_AD_FORMAT_FLOAT,           [TYPE_HALF] = CU_AD_FORMAT_HALF,
+        [TYPE_INT8] = CU_AD_FORMAT_SIGNED_INT8,      [TYPE_INT16] = CU_AD_FORMAT_SIGNED_INT16,
+        [TYPE_INT32] = CU_AD_FORMAT_SIGNED_INT32,    [TYPE_UINT8] = CU_AD_FORMAT_UNSIGNED_INT8,
+        [TYPE_UINT16] = CU_AD_FORMAT_UNSIGNED_INT16, [TYPE_UINT32] = CU_AD_FORMAT_UNSIGNED_INT32};
+    size_t extent[3], dimensions = image_extent(buffer, extent);
+    CUDA_ARRAY3D_DESCRIPTOR description = {extent[0],
+                                           dimensions > 1 ? extent[1] : 0,
+                                           dimensions > 2 ? extent[2] : 0,
+                                           formats[buffer->type],
+                                           buffer->image.channels,
+                                           buffer->role == ROLE_IN ? 0 : CUDA_ARRAY3D_SURFACE_LDST};
+    memory->image_copy = (CUDA_MEMCPY3D){.WidthInBytes = extent[0] * buffer->image.channels *
+                                                         dtypes[buffer->type].size,
+                                         .Height = extent[1],
+                                         .Depth = extent[2]};
+    return CUDA_TRY("making an image of that size", cuArray3DCreate(&memory->image, &description));
+}
+
 struct memory *cuda_alloc(struct device *base, const struct buffer *buffer,
                           struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
     struct cuda_memory *memory = memory_new(1, sizeof *memory);
-    if (place(device, memory, buffer, failure))
+    if (place(device, memory, buffer, failure) &&
+        (!buffer->image.channels || make_image(device, memory, buffer, failure)))
         return &memory->memory;
     cuda_free(base, &memory->memory);
     return NULL;
@@ -81,6 +103,8 @@ void cuda_free(struct device *base, struct memory *memory) {
     struct cuda_memory *own = (struct cuda_memory *)memory;
     size_t size;
     device->api.cuCtxSynchronize();
+    if (own->image)
+        device->api.cuArrayDestroy(own->image);
     if (memory->host) {
         if (own->is_pinned)
             device->api.cuMemHostUnregister(pages_start(memory, &size));
@@ -125,6 +149,21 @@ bool cuda_fill(struct device *base, struct memory *to, size_t offset, unsigned c
     struct cuda_device *device = (struct cuda_device *)base;
     return CUDA_TRY("filling",
                     cuMemsetD8Async(address_of(to, offset), byte, size, device->streams[0]));
+}
+
+bool cuda_copy_image(struct device *base, struct memory *memory, enum image_copy direction,
+                     unsigned stream, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    const struct cuda_memory *own = (const struct cuda_memory *)memory;
+    bool to_image = direction == IMAGE_COPY_TO_IMAGE;
+    CUDA_MEMCPY3D copy = own->image_copy;
+    copy.srcMemoryType = to_image ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_ARRAY;
+    copy.dstMemoryType = to_image ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_DEVICE;
+    *(to_image ? &copy.srcDevice : &copy.dstDevice) = address_of(memory, memory->front);
+    *(to_image ? &copy.dstArray : &copy.srcArray) = own->image;
+    *(to_image ? &copy.srcPitch : &copy.dstPitch) = copy.WidthInBytes;
+    *(to_image ? &copy.srcHeight : &copy.dstHeight) = copy.Height;
+    return CUDA_TRY("copying an image", cuMemcpy3DAsync(&copy, device->streams[stream]));
 }
 
 CUdeviceptr cuda_address(const struct op_binding *binding, const struct argument *argument) {

@@ -32,7 +32,7 @@ static double find_bound(struct cuda_device *device, const struct cuda_op *op, i
         .shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN,
         .maxDynamicSharedSizeBytes = KERNEL(MAX_DYNAMIC_SHARED_SIZE_BYTES),
     };
-    cudaOccDeviceState state = {.carveoutConfig = SHAREDMEM_CARVEOUT_DEFAULT};
+    cudaOccDeviceState state = {.carveoutConfig = op->carveout};
     cudaOccResult result;
     if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &limits, &needs, &state, block,
                                                 op->shared_bytes) != CUDA_OCC_SUCCESS ||
@@ -71,5 +71,10 @@ bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *op, doub
     metrics[METRIC_OCCUPANCY_BOUND] = find_bound(device, op, (int)block, resident);
     metrics[METRIC_WAVES] =
         resident ? blocks / resident / (double)DEVICE(MULTIPROCESSOR_COUNT) : NAN;
-    return true;
+    size_t room = (size_t)resident * DEVICE(MULTIPROCESSOR_COUNT);
+    return !op->is_cooperative || blocks <= (double)room ||
+           failure_set(
+               failure, STATUS_INVALID,
+               "a cooperative grid of %.0f blocks cannot be resident; the device holds %zu of them",
+               blocks, room);
 }

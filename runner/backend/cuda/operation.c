@@ -1,5 +1,6 @@
-/* An operation with its arguments, and a launch also with its geometry. */
+/* Prepares a launch, a copy, a call or a graph. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "backend/cuda/cuda.h"
 
@@ -10,52 +11,28 @@ size_t cuda_kernel_attribute(struct cuda_device *device, const struct cuda_op *o
     return (size_t)value;
 }
 
-static bool bind_texture(struct cuda_device *device, struct cuda_op *op,
-                         const struct buffer *buffer, uint64_t *value, struct failure *failure) {
-    size_t size = dtypes[buffer->type].size;
-    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_LINEAR};
-    resource.res.linear.devPtr = *value;
-    resource.res.linear.sizeInBytes = buffer_bytes(buffer);
-    resource.res.linear.numChannels = size == 8 ? 2 : 1;
-    resource.res.linear.format = size == 1   ? CU_AD_FORMAT_UNSIGNED_INT8
-                                 : size == 2 ? CU_AD_FORMAT_UNSIGNED_INT16
-                                             : CU_AD_FORMAT_UNSIGNED_INT32;
-    CUDA_TEXTURE_DESC sampling = {.flags = CU_TRSF_READ_AS_INTEGER};
-    CUtexObject texture;
-    if (!CUDA_TRY("making a texture", cuTexObjectCreate(&texture, &resource, &sampling, NULL)))
-        return false;
-    LIST_ADD(NULL, op->textures, texture);
-    *value = texture;
-    return true;
+/* A function keeps its carveout, and other steps and cases share the function. So once any launch
+ * has a carveout, every launch sets its own. */
+bool cuda_set_carveout(struct cuda_device *device, const struct cuda_op *op,
+                       struct failure *failure) {
+    device->has_carveouts |= op->carveout != CU_SHAREDMEM_CARVEOUT_DEFAULT;
+    return !device->has_carveouts ||
+           CUDA_TRY("setting the carveout",
+                    cuFuncSetAttribute(op->function,
+                                       CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                                       op->carveout));
 }
 
-static bool bind_constant(struct cuda_device *device, const struct op_binding *binding,
-                          size_t buffer, struct failure *failure) {
-    const char *name = binding->buffers[buffer].name;
-    struct text variable = {0};
-    text_format(&variable, "ks_constant_%s", name);
-    bool found = false;
-    bool ok = cuda_set_symbol(&device->base, binding->module, variable.bytes,
-                              binding->memories[buffer], &found, failure);
-    text_release(&variable);
-    return ok && (found || failure_set(failure, STATUS_COMPILE_ERROR,
-                                       "the kernel has no KS_TABLE(%s) in constant memory", name));
-}
-
-static bool bind_handle(struct cuda_device *device, struct cuda_op *op,
-                        const struct op_binding *binding, struct argument_handle handle,
+static bool set_options(struct cuda_device *device, struct cuda_op *op, const struct launch *launch,
                         struct failure *failure) {
-    const struct argument *argument = handle.argument;
-    if (argument->kind == ARGUMENT_STREAM) {
-        *handle.value = (uintptr_t)op->stream;
-        return true;
-    }
-    unsigned char *host = op->kind == OPERATION_CALL ? host_address(binding, argument) : NULL;
-    *handle.value = host ? (uintptr_t)host : cuda_address(binding, argument);
-    if (handle.kind == PARAMETER_TEXTURE)
-        return bind_texture(device, op, &binding->buffers[argument->buffer], handle.value, failure);
-    return handle.kind != PARAMETER_CONSTANT ||
-           bind_constant(device, binding, argument->buffer, failure);
+    enum { PORTABLE_CLUSTER = 8 };
+    op->is_cooperative = launch->is_cooperative;
+    op->carveout = launch->has_carveout ? (int)launch->carveout : CU_SHAREDMEM_CARVEOUT_DEFAULT;
+    return cuda_set_carveout(device, op, failure) &&
+           (launch->cluster[0] * launch->cluster[1] * launch->cluster[2] <= PORTABLE_CLUSTER ||
+            CUDA_TRY("allowing a large cluster",
+                     cuFuncSetAttribute(op->function,
+                                        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1)));
 }
 
 static bool choose_geometry(struct cuda_device *device, struct cuda_op *op,
@@ -74,8 +51,11 @@ static bool choose_geometry(struct cuda_device *device, struct cuda_op *op,
         return false;
     for (int i = 0; i < 3; i++) {
         size_t block = launch->block[0] ? launch->block[i] : i || chosen < 1 ? 1 : (size_t)chosen;
-        size_t grid =
-            launch->block[0] ? launch->grid[i] : round_up(launch->items[i], block) / block;
+        size_t cluster = launch->cluster[i] ? launch->cluster[i] : 1;
+        size_t grid = launch->block[0] ? launch->grid[i]
+                                       : round_up(launch->items[i], block * cluster) / block;
+        op->cluster[i] =
+            launch->cluster[i] < UINT32_MAX ? (unsigned)launch->cluster[i] : UINT32_MAX;
         op->block[i] = (unsigned)block;
         op->grid[i] = grid < UINT32_MAX ? (unsigned)grid : UINT32_MAX;
     }
@@ -113,21 +93,20 @@ static bool bind(struct cuda_device *device, struct cuda_op *op, const struct op
     if (op->kind == OPERATION_COPY) {
         op->copy = describe_copy(binding);
         EACH(end, operation->arguments)
-            op->uses_host |= binding->buffers[end->buffer].placement == PLACEMENT_HOST;
-        op->uses_host |= op->copy.srcHost && op->copy.dstHost;
+            op->may_block |= binding->buffers[end->buffer].placement == PLACEMENT_HOST;
+        op->may_block |= op->copy.srcHost && op->copy.dstHost;
         return true;
     }
     packed_arguments_release(&op->arguments);
     packed_arguments_init(&op->arguments, operation, binding->binary);
-    op->uses_host = op->kind == OPERATION_CALL;
+    op->may_block = op->kind == OPERATION_CALL;
     if (metrics && op->kind == OPERATION_KERNEL)
         metrics[METRIC_SPILLED_BYTES] = binding->binary->spilled_bytes;
-    bool ok = op->kind == OPERATION_CALL ||
-              (choose_geometry(device, op, &operation->launch, failure) &&
-               (!metrics || cuda_read_limits(device, op, metrics, failure)));
-    EACH(handle, op->arguments.handles)
-        ok = ok && bind_handle(device, op, binding, *handle, failure);
-    return ok;
+    return (op->kind == OPERATION_CALL ||
+            (set_options(device, op, &operation->launch, failure) &&
+             choose_geometry(device, op, &operation->launch, failure) &&
+             (!metrics || cuda_read_limits(device, op, metrics, failure)))) &&
+           cuda_bind_handles(device, op, binding, failure);
 }
 
 struct prepared_op *cuda_prepare(struct device *base, const struct op_binding *binding,
@@ -151,12 +130,38 @@ bool cuda_rebind(struct device *base, struct prepared_op *prepared,
     return bind((struct cuda_device *)base, (struct cuda_op *)prepared, binding, NULL, failure);
 }
 
+bool cuda_begin_graph(struct device *base, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    device->is_in_span =
+        cuda_wait(base, failure) &&
+        CUDA_TRY("capturing the graph",
+                 cuStreamBeginCapture(device->streams[0], CU_STREAM_CAPTURE_MODE_RELAXED));
+    return device->is_in_span;
+}
+
+struct prepared_op *cuda_end_graph(struct device *base, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    device->is_in_span = false;
+    CUgraph graph;
+    if (!CUDA_TRY("capturing the graph", cuStreamEndCapture(device->streams[0], &graph))) {
+        failure_explain(failure, "; a call in a graph must use only its stream, and must not wait");
+        return NULL;
+    }
+    struct cuda_op made = {OPERATION_KERNEL, .stream = device->streams[0]};
+    size_t nodes = 0;
+    bool ok = CUDA_TRY("building the graph", cuGraphGetNodes(graph, NULL, &nodes)) &&
+              CUDA_TRY("building the graph", cuGraphInstantiateWithFlags(&made.graph, graph, 0));
+    device->api.cuGraphDestroy(graph);
+    made.may_block = nodes > MAX_GATED;
+    return ok ? memcpy(memory_new(1, sizeof made), &made, sizeof made) : NULL;
+}
+
 void cuda_discard(struct device *base, struct prepared_op *prepared) {
     struct cuda_device *device = (struct cuda_device *)base;
     struct cuda_op *op = (struct cuda_op *)prepared;
-    EACH(texture, op->textures)
-        device->api.cuTexObjectDestroy(*texture);
-    free(op->textures.items);
+    cuda_release_handles(device, op);
+    if (op->graph)
+        device->api.cuGraphExecDestroy(op->graph);
     packed_arguments_release(&op->arguments);
     free(op);
 }

@@ -1,4 +1,4 @@
-/* Launches and spans, and the three ways to time them. */
+/* Launches and spans, and the four ways to time them. */
 #include <math.h>
 
 #include "backend/cuda/cuda.h"
@@ -21,24 +21,54 @@ static bool make_gate(struct cuda_device *device, struct failure *failure) {
     return true;
 }
 
+static bool uses_gate(const struct cuda_device *device) {
+    return device->timer == TIMER_EVENTS || device->timer == TIMER_KERNELS;
+}
+
 bool cuda_start_timing(struct device *base, enum timer timer, struct timer_info *timer_info,
                        struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
-    if (timer == TIMER_AUTO && !device->cupti_was_tried) {
+    enum tracing wanted = timer == TIMER_AUTO      ? TRACING_KERNELS
+                          : timer == TIMER_KERNELS ? TRACING_ALL
+                                                   : TRACING_OFF;
+    if (wanted && !device->cupti_was_tried) {
         device->cupti = cupti_new();
         device->cupti_was_tried = true;
     }
     /* Tracing adds to what the other timers read, so it is on only for its own. */
-    bool is_tracing = device->cupti && cupti_trace(device->cupti, timer == TIMER_AUTO);
-    device->timer = is_tracing ? TIMER_CUPTI : timer == TIMER_AUTO ? TIMER_EVENTS : timer;
+    bool is_tracing = device->cupti && cupti_trace(device->cupti, wanted);
+    if (timer == TIMER_KERNELS && !is_tracing)
+        return failure_set(
+            failure, STATUS_SKIPPED,
+            "'timer: kernels' needs CUPTI, which is not installed, or is in use by a profiler");
+    device->timer = timer != TIMER_AUTO ? timer : is_tracing ? TIMER_CUPTI : TIMER_EVENTS;
     base->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
     *timer_info = (struct timer_info){device->timer,
                                       .tick_us = device->timer == TIMER_HOST ? 1e-3 : GPU_TICK_US};
-    return device->timer != TIMER_EVENTS || device->gate || make_gate(device, failure);
+    return !uses_gate(device) || device->gate || make_gate(device, failure);
+}
+
+static bool launch_with_options(struct cuda_device *device, struct cuda_op *op,
+                                struct failure *failure) {
+    CUlaunchAttribute options[] = {
+        {CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = op->is_cooperative},
+        {CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+         .value.clusterDim = {op->cluster[0], op->cluster[1], op->cluster[2]}}};
+    CUlaunchConfig launch = {op->grid[0],  op->grid[1],           op->grid[2],      op->block[0],
+                             op->block[1], op->block[2],          op->shared_bytes, op->stream,
+                             options,      op->cluster[0] ? 2 : 1};
+    return CUDA_TRY("launching the kernel",
+                    v12.cuLaunchKernelEx(&launch, op->function, op->arguments.values.items, NULL));
 }
 
 static bool launch(struct cuda_device *device, struct cuda_op *op, struct failure *failure) {
+    if (op->graph)
+        return CUDA_TRY("launching the graph", cuGraphLaunch(op->graph, op->stream));
+    if (!cuda_set_carveout(device, op, failure))
+        return false;
+    if (op->cluster[0] || op->is_cooperative)
+        return launch_with_options(device, op, failure);
     return CUDA_TRY("launching the kernel",
                     cuLaunchKernel(op->function, op->grid[0], op->grid[1], op->grid[2],
                                    op->block[0], op->block[1], op->block[2], op->shared_bytes,
@@ -61,9 +91,11 @@ static bool start_copy(struct cuda_device *device, const CUDA_MEMCPY2D *copy, CU
 static bool start_behind_gate(struct cuda_device *device, CUstream stream,
                               struct failure *failure) {
     device->ticket++;
+    device->gated = 0;
     return CUDA_TRY(TIMING, cuStreamWaitValue32(stream, device->gate_address, device->ticket,
                                                 CU_STREAM_WAIT_VALUE_GEQ)) &&
-           CUDA_TRY(TIMING, cuEventRecord(device->start, stream));
+           (device->timer != TIMER_EVENTS ||
+            CUDA_TRY(TIMING, cuEventRecord(device->start, stream)));
 }
 
 static void open_gate(struct cuda_device *device) {
@@ -79,12 +111,12 @@ static bool launch_between_events(struct cuda_device *device, struct cuda_op *op
     return ok;
 }
 
-/* Only the first operation is gated: issuing the others is part of what a sequence costs. Host code
- * never is, since it may synchronise. */
+/* Only the first operation is gated, since issuing the others is part of what a sequence costs;
+ * `timer: kernels` leaves that cost out. Host code is never gated, since it may synchronise. */
 static bool enqueue_in_span(struct cuda_device *device, struct cuda_op *op,
                             struct failure *failure) {
     bool ok = true;
-    if (op->uses_host)
+    if (op->may_block)
         open_gate(device);
     int64_t start_ns = clock_ns();
     if (op->kind == OPERATION_CALL)
@@ -93,9 +125,17 @@ static bool enqueue_in_span(struct cuda_device *device, struct cuda_op *op,
         ok = start_copy(device, &op->copy, op->stream, failure);
     else
         ok = launch(device, op, failure);
-    open_gate(device);
+    if (device->timer != TIMER_KERNELS || ++device->gated >= MAX_GATED)
+        open_gate(device);
     if (op->kind == OPERATION_CALL)
         device->calls_us += clock_ms_since(start_ns) * 1e3;
+    return ok;
+}
+
+static bool start_from_idle(struct cuda_device *device, struct failure *failure) {
+    bool ok = cuda_wait(&device->base, failure);
+    if (device->timer == TIMER_KERNELS)
+        cupti_forget(device->cupti);
     return ok;
 }
 
@@ -111,7 +151,7 @@ bool cuda_enqueue(struct device *base, struct prepared_op *prepared, unsigned ti
             cupti_expect(device->cupti, timed_calls > 0);
         return ok;
     }
-    if (timed_calls && device->timer == TIMER_HOST && !cuda_wait(base, failure))
+    if (timed_calls && device->timer != TIMER_EVENTS && !start_from_idle(device, failure))
         return false;
     device->is_timing = timed_calls > 0;
     device->started_ns = clock_ns();
@@ -133,6 +173,9 @@ bool cuda_wait(struct device *base, struct failure *failure) {
             return false;
         time_ms = between_ms;
     }
+    if (was_timing && device->timer == TIMER_KERNELS &&
+        !cupti_span(device->cupti, &time_ms, failure))
+        return false;
     if (was_timing)
         LIST_ADD(NULL, base->times_us, time_ms * 1e3);
     return true;
@@ -147,12 +190,12 @@ bool cuda_order(struct device *base, unsigned stream, unsigned earlier, struct f
 
 bool cuda_begin_span(struct device *base, bool is_timed, struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
-    if (!cuda_wait(base, failure))
+    if (!start_from_idle(device, failure))
         return false;
     device->is_in_span = true;
     device->calls_us = 0;
     device->started_ns = clock_ns();
-    return !is_timed || device->timer != TIMER_EVENTS ||
+    return !is_timed || !uses_gate(device) ||
            start_behind_gate(device, device->streams[0], failure);
 }
 

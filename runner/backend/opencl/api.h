@@ -19,6 +19,8 @@
     X(clCreateBuffer) X(clCreateSubBuffer) X(clCreateImage) X(clReleaseMemObject) \
     X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer) \
     X(clEnqueueWriteBufferRect) X(clEnqueueReadBufferRect) X(clEnqueueCopyBufferRect) \
+    X(clEnqueueCopyBufferToImage) X(clEnqueueCopyImageToBuffer) \
+    X(clCreateSampler) X(clReleaseSampler) \
     X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) \
     X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) \
     X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)

@@ -55,6 +55,7 @@ const struct backend opencl_backend = {
     .languages = {&opencl_language},
     .has_grids = true,
     .has_placements = true,
+    .pads_vectors = true,
     .has_device_timers = true,
     .has_device_choice = true,
     .names_compute_units = true,

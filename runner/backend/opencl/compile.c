@@ -140,6 +140,20 @@ static bool read_code(const struct opencl_api *api, cl_program handle, struct bi
     return ok;
 }
 
+/* A build of its own, so that the program that runs is only the user's. If it fails, the sizes stay
+ * unknown, and are left to the driver. */
+static void probe_sizes(const struct opencl_context *context, const struct build *build,
+                        const char *source, const char *probes, struct binary *binary) {
+    const char *parts[] = {source, probes};
+    cl_program handle =
+        context->api.clCreateProgramWithSource(context->handle, COUNT_OF(parts), parts, NULL, NULL);
+    if (!handle)
+        return;
+    if (try_building(context, build, handle, false) == CL_SUCCESS)
+        signature_read_sizes(&context->api, handle, binary);
+    context->api.clReleaseProgram(handle);
+}
+
 static bool compile(struct compiler *state, const struct build *build, struct binary *binary,
                     struct failure *failure) {
     struct opencl_compiler *compiler = (struct opencl_compiler *)state;
@@ -154,7 +168,7 @@ static bool compile(struct compiler *state, const struct build *build, struct bi
     binary->entry = program->kernel;
     binary->compiler = build->device->driver;
     source_name_tool(binary, "opencl", "the driver", getenv("POCL_EXTRA_BUILD_FLAGS"));
-    struct text text = {0};
+    struct text text = {0}, size_probes = {0};
     /* A vendor's own cache may look at this text alone, and miss an edited include. */
     text_format(&text, "#define KS_SOURCES 0x%" PRIx64 "\n",
                 program->has_hidden_inputs ? (uint64_t)start : program->files_hash);
@@ -166,7 +180,11 @@ static bool compile(struct compiler *state, const struct build *build, struct bi
     bool ok = opencl_check(result, "compiling", failure) &&
               build_program(context, build, text.bytes, handle, failure) &&
               read_code(&context->api, handle, binary, failure) &&
-              (!program->kernel || signature_read(&context->api, build, handle, binary, failure));
+              (!program->kernel ||
+               signature_read(&context->api, build, handle, binary, &size_probes, failure));
+    if (ok && program->takes_structs && size_probes.length)
+        probe_sizes(context, build, text.bytes, size_probes.bytes, binary);
+    text_release(&size_probes);
     if (ok)
         dependencies_ask_host(build, &text, "-D__OPENCL_VERSION__=120", binary);
     if (handle)

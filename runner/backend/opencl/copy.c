@@ -105,7 +105,10 @@ bool opencl_prepare_call(struct opencl_device *device, struct opencl_op *op,
     EACH(handle, op->packed.handles)
         if (handle->argument->kind == ARGUMENT_STREAM)
             *handle->value = (uintptr_t)op->queue;
-        else if (!bind_buffer(device, op, binding, *handle, failure))
+        else if (handle->argument->kind == ARGUMENT_IMAGE)
+            *handle->value = (uintptr_t)opencl_image_of(binding, handle->argument);
+        else if (handle->argument->kind == ARGUMENT_BUFFER &&
+                 !bind_buffer(device, op, binding, *handle, failure))
             return false;
     return true;
 }

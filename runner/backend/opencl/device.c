@@ -86,6 +86,7 @@ const struct driver opencl_driver = {
     .read = opencl_read,
     .copy = opencl_copy,
     .fill = opencl_fill,
+    .copy_image = opencl_copy_image,
     .prepare = opencl_prepare,
     .rebind = opencl_rebind,
     .discard = opencl_discard,

@@ -5,8 +5,8 @@
 #include "backend/opencl/opencl.h"
 #include "base/units.h"
 
-static cl_mem make_image(struct opencl_device *device, const struct buffer *buffer, cl_mem elements,
-                         struct failure *failure) {
+static cl_mem make_texture_table(struct opencl_device *device, const struct buffer *buffer,
+                                 cl_mem elements, struct failure *failure) {
     size_t size = dtypes[buffer->type].size;
     cl_image_format format = {CL_R, size == 1   ? CL_UNSIGNED_INT8
                                     : size == 2 ? CL_UNSIGNED_INT16
@@ -43,7 +43,7 @@ static bool bind_buffer(struct opencl_device *device, struct opencl_op *op,
                            "'%s' is over the device's %s of constant memory", buffer->name,
                            units_bytes((double)device->base.info->constant_bytes).text);
     cl_mem handle =
-        kind == PARAMETER_TEXTURE ? make_image(device, buffer, memory->elements, failure)
+        kind == PARAMETER_TEXTURE ? make_texture_table(device, buffer, memory->elements, failure)
         : argument->offset        ? opencl_view(device, &memory->memory, argument->offset, failure)
                                   : memory->elements;
     if (handle && handle != memory->elements)
@@ -53,26 +53,69 @@ static bool bind_buffer(struct opencl_device *device, struct opencl_op *op,
             set_value(device, op, position, buffer_bytes(buffer), NULL, argument, failure));
 }
 
-static bool bind_arguments(struct opencl_device *device, struct opencl_op *op,
-                           const struct op_binding *binding, struct failure *failure) {
-    const struct operation *operation = binding->operation;
-    cl_uint position = 0;
-    packed_arguments_release(&op->packed);
-    packed_arguments_init(&op->packed, operation, NULL);
-    for (size_t i = 0; i < operation->arguments.count; i++) {
-        const struct argument *argument = &operation->arguments.items[i];
-        bool is_local = argument->kind == ARGUMENT_LOCAL;
-        EACH_LEAF(member, argument->members)
-            if (member->kind != ARGUMENT_SCALAR)
-                return failure_set(failure, STATUS_SKIPPED, "OpenCL cannot pass %s inside a struct",
-                                   member->text);
-        if (!(argument->kind == ARGUMENT_BUFFER
-                  ? bind_buffer(device, op, binding, i, &position, failure)
-                  : set_value(device, op, &position,
-                              is_local ? argument->local_bytes : argument_size(argument),
-                              is_local ? NULL : op->packed.values.items[i], argument, failure)))
+/* Fills the sampler parameters that come next, if there are any. */
+static bool bind_samplers(struct opencl_device *device, struct opencl_op *op,
+                          const struct binary *binary, struct sampler wanted, cl_uint *position,
+                          struct failure *failure) {
+    static const cl_addressing_mode edges[EDGE_COUNT] = {[EDGE_CLAMP] = CL_ADDRESS_CLAMP_TO_EDGE,
+                                                         [EDGE_WRAP] = CL_ADDRESS_REPEAT,
+                                                         [EDGE_MIRROR] = CL_ADDRESS_MIRRORED_REPEAT,
+                                                         [EDGE_BORDER] = CL_ADDRESS_CLAMP};
+    EACH(each, binary->samplers) {
+        if (*each != *position)
+            continue;
+        cl_int result;
+        cl_sampler sampler = device->context.api.clCreateSampler(
+            device->context.handle, wanted.is_normalized, edges[wanted.edge],
+            wanted.filter == FILTER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &result);
+        if (!opencl_check(result, "making a sampler", failure))
+            return false;
+        LIST_ADD(NULL, op->samplers, sampler);
+        if (!OPENCL_TRY("passing a sampler",
+                        clSetKernelArg(op->handle, (*position)++, sizeof(cl_sampler), &sampler)))
             return false;
     }
+    return true;
+}
+
+/* The settings of the last image that is read before the argument `next`, or else of the first one.
+ */
+static struct sampler sampler_before(argument_list arguments, size_t next) {
+    const struct argument *chosen = NULL;
+    for (size_t i = 0; i < arguments.count && (i < next || !chosen); i++)
+        if (arguments.items[i].kind == ARGUMENT_IMAGE && !arguments.items[i].sampler.is_writable)
+            chosen = &arguments.items[i];
+    return chosen ? chosen->sampler : (struct sampler){0};
+}
+
+static bool bind_argument(struct opencl_device *device, struct opencl_op *op,
+                          const struct op_binding *binding, size_t index, cl_uint *position,
+                          struct failure *failure) {
+    const struct argument *argument = &binding->operation->arguments.items[index];
+    switch (argument->kind) {
+    case ARGUMENT_BUFFER: return bind_buffer(device, op, binding, index, position, failure);
+    case ARGUMENT_LOCAL:
+        return set_value(device, op, position, argument->local_bytes, NULL, argument, failure);
+    case ARGUMENT_IMAGE:
+        return set_value(device, op, position, sizeof(cl_mem),
+                         &(cl_mem){opencl_image_of(binding, argument)}, argument, failure);
+    default:
+        return set_value(device, op, position, argument_size(argument),
+                         op->packed.values.items[index], argument, failure);
+    }
+}
+
+static bool bind_arguments(struct opencl_device *device, struct opencl_op *op,
+                           const struct op_binding *binding, struct failure *failure) {
+    argument_list arguments = binding->operation->arguments;
+    cl_uint position = 0;
+    packed_arguments_release(&op->packed);
+    packed_arguments_init(&op->packed, binding->operation, NULL);
+    for (size_t i = 0; i <= arguments.count; i++)
+        if ((binding->binary && !bind_samplers(device, op, binding->binary,
+                                               sampler_before(arguments, i), &position, failure)) ||
+            (i < arguments.count && !bind_argument(device, op, binding, i, &position, failure)))
+            return false;
     return true;
 }
 
@@ -161,6 +204,9 @@ void opencl_discard(struct device *base, struct prepared_op *prepared) {
     struct opencl_op *op = (struct opencl_op *)prepared;
     EACH(view, op->views)
         device->context.api.clReleaseMemObject(*view);
+    EACH(sampler, op->samplers)
+        device->context.api.clReleaseSampler(*sampler);
+    free(op->samplers.items);
     if (op->handle)
         device->context.api.clReleaseKernel(op->handle);
     packed_arguments_release(&op->packed);

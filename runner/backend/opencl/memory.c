@@ -71,6 +71,46 @@ static bool place_on_device(struct opencl_device *device, struct opencl_memory *
     return opencl_check(result, ALLOCATING, failure);
 }
 
+static cl_image_format image_format(const struct buffer *buffer) {
+    static const cl_channel_type types[TYPE_COUNT][2] = {
+        /* as they are, and scaled */
+        [TYPE_FLOAT] = {CL_FLOAT},
+        [TYPE_HALF] = {CL_HALF_FLOAT},
+        [TYPE_INT8] = {CL_SIGNED_INT8, CL_SNORM_INT8},
+        [TYPE_INT16] = {CL_SIGNED_INT16, CL_SNORM_INT16},
+        [TYPE_INT32] = {CL_SIGNED_INT32},
+        [TYPE_UINT8] = {CL_UNSIGNED_INT8, CL_UNORM_INT8},
+        [TYPE_UINT16] = {CL_UNSIGNED_INT16, CL_UNORM_INT16},
+        [TYPE_UINT32] = {CL_UNSIGNED_INT32}};
+    unsigned channels = buffer->image.channels;
+    return (cl_image_format){channels == 1   ? CL_R
+                             : channels == 2 ? CL_RG
+                                             : CL_RGBA,
+                             types[buffer->type][buffer->image.is_scaled]};
+}
+
+static bool make_image(struct opencl_device *device, struct opencl_memory *own,
+                       const struct buffer *buffer, struct failure *failure) {
+    static const cl_mem_object_type kinds[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
+                                               CL_MEM_OBJECT_IMAGE3D};
+    size_t dimensions = image_extent(buffer, own->extent);
+    cl_image_format format = image_format(buffer);
+    cl_image_desc description = {kinds[dimensions - 1], own->extent[0], own->extent[1],
+                                 .image_depth = own->extent[2]};
+    cl_int result;
+    own->image = device->context.api.clCreateImage(
+        device->context.handle, buffer->role == ROLE_IN ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
+        &format, &description, NULL, &result);
+    if (result == CL_IMAGE_FORMAT_NOT_SUPPORTED)
+        return failure_set(failure, STATUS_SKIPPED,
+                           "the device has no %zu-D images with %u channels of %s", dimensions,
+                           buffer->image.channels, dtypes[buffer->type].name);
+    if (result == CL_INVALID_IMAGE_SIZE)
+        return failure_set(failure, STATUS_INVALID, "'%s' is over the device's limits for an image",
+                           buffer->name);
+    return opencl_check(result, "making an image", failure);
+}
+
 struct memory *opencl_alloc(struct device *base, const struct buffer *buffer,
                             struct failure *failure) {
     struct opencl_device *device = (struct opencl_device *)base;
@@ -81,7 +121,8 @@ struct memory *opencl_alloc(struct device *base, const struct buffer *buffer,
     if (ok && !is_apart)
         own->elements =
             own->memory.front ? opencl_view(device, &own->memory, 0, failure) : own->whole;
-    if (ok && (is_apart || own->elements))
+    if (ok && (is_apart || own->elements) &&
+        (!buffer->image.channels || make_image(device, own, buffer, failure)))
         return &own->memory;
     opencl_free(base, &own->memory);
     return NULL;
@@ -93,6 +134,8 @@ void opencl_free(struct device *base, struct memory *memory) {
     device->context.api.clFinish(device->queues[0]);
     if (own->elements && own->elements != own->whole)
         device->context.api.clReleaseMemObject(own->elements);
+    if (own->image)
+        device->context.api.clReleaseMemObject(own->image);
     if (own->whole)
         device->context.api.clReleaseMemObject(own->whole);
     pages_unmap(memory);
@@ -134,4 +177,19 @@ bool opencl_fill(struct device *base, struct memory *to, size_t offset, unsigned
     size_t width = (offset | size) % sizeof pattern ? 1 : sizeof pattern;
     return OPENCL_TRY("filling", clEnqueueFillBuffer(device->queues[0], whole_of(to), pattern,
                                                      width, offset, size, 0, NULL, NULL));
+}
+
+bool opencl_copy_image(struct device *base, struct memory *memory, enum image_copy direction,
+                       unsigned stream, struct failure *failure) {
+    static const size_t origin[3] = {0};
+    struct opencl_device *device = (struct opencl_device *)base;
+    const struct opencl_memory *own = (const struct opencl_memory *)memory;
+    cl_command_queue queue = device->queues[stream];
+    return direction == IMAGE_COPY_TO_IMAGE
+               ? OPENCL_TRY("copying an image",
+                            clEnqueueCopyBufferToImage(queue, own->elements, own->image, 0, origin,
+                                                       own->extent, 0, NULL, NULL))
+               : OPENCL_TRY("copying an image",
+                            clEnqueueCopyImageToBuffer(queue, own->image, own->elements, origin,
+                                                       own->extent, 0, 0, NULL, NULL));
 }

@@ -24,8 +24,10 @@ struct opencl_module {
 
 struct opencl_memory {
     struct memory memory;
-    cl_mem whole;    /* with the guards; NULL where the host reaches those in place */
-    cl_mem elements; /* what a kernel is given; NULL for pageable memory beside a GPU */
+    cl_mem whole;     /* with the guards; NULL where the host reaches those in place */
+    cl_mem elements;  /* what a kernel is given; NULL for pageable memory beside a GPU */
+    cl_mem image;     /* NULL without one */
+    size_t extent[3]; /* of the image */
 };
 
 /* A buffer argument of a copy or a call. */
@@ -44,6 +46,7 @@ struct opencl_op {
     cl_uint dimensions;
     size_t global[3], local[3];
     LIST(cl_mem) views; /* images and sub-buffers */
+    LIST(cl_sampler) samplers;
     bool has_run;
 
     call_function *function;
@@ -59,6 +62,7 @@ DRIVER_FUNCTION(write) opencl_write;
 DRIVER_FUNCTION(read) opencl_read;
 DRIVER_FUNCTION(copy) opencl_copy;
 DRIVER_FUNCTION(fill) opencl_fill;
+DRIVER_FUNCTION(copy_image) opencl_copy_image;
 DRIVER_FUNCTION(prepare) opencl_prepare;
 DRIVER_FUNCTION(rebind) opencl_rebind;
 DRIVER_FUNCTION(discard) opencl_discard;
@@ -87,6 +91,11 @@ bool opencl_make_call(struct opencl_device *device, struct opencl_op *op, struct
 /* The elements from `offset` on, as a buffer of their own. */
 cl_mem opencl_view(struct opencl_device *device, struct memory *memory, size_t offset,
                    struct failure *failure);
+
+static inline cl_mem opencl_image_of(const struct op_binding *binding,
+                                     const struct argument *image) {
+    return ((const struct opencl_memory *)binding->memories[image->members.items->buffer])->image;
+}
 
 /* Calls a function that returns its result, where `device` and `failure` are in scope. */
 #define OPENCL_TRY(action, call) opencl_check(device->context.api.call, action, failure)

@@ -54,8 +54,10 @@ static void read_limits(const struct opencl_api *api, cl_device_id handle,
     }
     info->constant_bytes = opencl_number(api, handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
     info->largest_buffer_bytes = opencl_number(api, handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    if (opencl_number(api, handle, CL_DEVICE_IMAGE_SUPPORT))
+    if (opencl_number(api, handle, CL_DEVICE_IMAGE_SUPPORT)) {
+        info->features = FEATURE_BIT(FEATURE_IMAGES);
         info->texture_elements = opencl_number(api, handle, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE);
+    }
 }
 
 static struct device_info describe(const struct opencl_api *api, struct arena *arena,

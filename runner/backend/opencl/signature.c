@@ -39,22 +39,35 @@ static bool ptx_read_signature(struct binary *binary) {
     return true;
 }
 
+static const char *type_of(const struct opencl_api *api, cl_kernel kernel, cl_uint position,
+                           struct arena *arena) {
+    char name[256] = "";
+    api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_TYPE_NAME, sizeof name, name, NULL);
+    return arena_string(arena, name);
+}
+
 static struct parameter read_parameter(const struct opencl_api *api, cl_kernel kernel,
-                                       cl_uint position, struct arena *arena) {
+                                       cl_uint position, const char *type_name,
+                                       struct arena *arena) {
+    cl_kernel_arg_access_qualifier access = 0;
     cl_kernel_arg_address_qualifier space = 0;
-    char type_name[256] = "", name[256] = "";
+    char name[256] = "";
     api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
                             NULL);
-    api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_TYPE_NAME, sizeof type_name, type_name,
-                            NULL);
+    api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access,
+                            &access, NULL);
     api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
     struct parameter parameter = {PARAMETER_UNKNOWN, 0, arena_string(arena, name)};
     enum dtype type;
     if (string_starts(name, "ks_source_"))
         parameter = (struct parameter){PARAMETER_SHARED, 0, parameter.name + strlen("ks_source_")};
-    else if (string_starts(type_name, "image"))
-        parameter.kind =
-            string_starts(type_name, "image1d_buffer") ? PARAMETER_TEXTURE : PARAMETER_OTHER;
+    else if (string_starts(type_name, "image1d_buffer"))
+        parameter.kind = PARAMETER_TEXTURE;
+    else if (string_starts(type_name, "image") && string_ends(type_name, "d_t") &&
+             strlen(type_name) == strlen("image2d_t"))
+        parameter = (struct parameter){
+            access == CL_KERNEL_ARG_ACCESS_READ_ONLY ? PARAMETER_IMAGE : PARAMETER_WRITTEN_IMAGE,
+            (size_t)(type_name[strlen("image")] - '0'), parameter.name};
     else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         parameter.kind = PARAMETER_LOCAL;
     else if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT)
@@ -63,7 +76,8 @@ static struct parameter read_parameter(const struct opencl_api *api, cl_kernel k
         parameter.kind = string_equal(type_name, "float*")    ? PARAMETER_FLOAT_POINTER
                          : string_equal(type_name, "double*") ? PARAMETER_DOUBLE_POINTER
                                                               : PARAMETER_POINTER;
-    else if (dtype_named(type_name, &type))
+    else if (dtype_named(type_name, &type) &&
+             !strpbrk(type_name, "0123456789")) /* int8 is a vector */
         parameter = (struct parameter){dtypes[type].is_real ? PARAMETER_REAL : PARAMETER_INTEGER,
                                        dtypes[type].size, parameter.name};
     return parameter;
@@ -81,7 +95,7 @@ static uint64_t hash_launch_needs(const struct opencl_api *api, cl_kernel kernel
 }
 
 bool signature_read(const struct opencl_api *api, const struct build *build, cl_program handle,
-                    struct binary *binary, struct failure *failure) {
+                    struct binary *binary, struct text *size_probes, struct failure *failure) {
     cl_int result;
     cl_uint count = 0;
     cl_kernel kernel = api->clCreateKernel(handle, build->program->kernel, &result);
@@ -89,13 +103,23 @@ bool signature_read(const struct opencl_api *api, const struct build *build, cl_
         return source_lacks_kernel(build, failure);
     api->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
     for (cl_uint position = 0; position < count; position++) {
-        struct parameter parameter = read_parameter(api, kernel, position, &binary->arena);
+        const char *type = type_of(api, kernel, position, build->arena);
+        if (string_equal(type, "sampler_t")) {
+            LIST_ADD(&binary->arena, binary->samplers, position);
+            continue;
+        }
+        struct parameter parameter = read_parameter(api, kernel, position, type, &binary->arena);
+        if (parameter.kind == PARAMETER_UNKNOWN && *type)
+            text_format(size_probes,
+                        "__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void "
+                        "ks_size_%zu(int unused) {}\n",
+                        type, binary->parameters.count);
         position += parameter.kind == PARAMETER_SHARED; /* the local array that goes with it */
         LIST_ADD(&binary->arena, binary->parameters, parameter);
     }
     binary->code_hash = hash_launch_needs(api, kernel);
     api->clReleaseKernel(kernel);
-    if (!count || *binary->parameters.items[0].name)
+    if (!binary->parameters.count || *binary->parameters.items[0].name)
         return true;
     /* Without names, the two parameters of a table in shared memory cannot be told from others. */
     bool needs_names = false;
@@ -106,4 +130,18 @@ bool signature_read(const struct opencl_api *api, const struct build *build, cl_
                        "the driver gives no signature for '%s'; move any kernel without parameters "
                        "to a file of its own",
                        build->program->kernel);
+}
+
+void signature_read_sizes(const struct opencl_api *api, cl_program probes, struct binary *binary) {
+    for (size_t i = 0; i < binary->parameters.count; i++) {
+        size_t block[3] = {0};
+        cl_kernel kernel =
+            api->clCreateKernel(probes, arena_format(&binary->arena, "ks_size_%zu", i), NULL);
+        if (!kernel)
+            continue;
+        api->clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof block,
+                                      block, NULL);
+        api->clReleaseKernel(kernel);
+        binary->parameters.items[i].size = block[0];
+    }
 }

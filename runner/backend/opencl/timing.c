@@ -12,12 +12,15 @@ bool opencl_start_timing(struct device *base, enum timer timer, struct timer_inf
     if (timer != TIMER_HOST && device->stamps == STAMPS_UNTESTED &&
         !opencl_test_stamps(device, (double)tick_ns, failure))
         return false;
+    if (timer == TIMER_KERNELS && device->stamps != STAMPS_TRUE)
+        return failure_set(failure, STATUS_SKIPPED,
+                           "'timer: kernels' needs the device's time stamps, and they are false");
     device->timer =
         timer != TIMER_HOST && device->stamps == STAMPS_TRUE ? TIMER_EVENTS : TIMER_HOST;
     base->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
     *timer_info = (struct timer_info){
-        device->timer,
+        timer == TIMER_KERNELS ? timer : device->timer, /* events time a span in just that way */
         .tick_us = device->timer == TIMER_HOST || !tick_ns ? 1e-3 : (double)tick_ns / 1e3};
     return true;
 }

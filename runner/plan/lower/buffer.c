@@ -175,7 +175,9 @@ static double harder_size(const struct job_maker *maker, const struct buffer *bu
                : kind == INPUT_SMALL_REALS && has_half_output     ? 0.25
                                                                   : 0;
     bool can_trap = target_has(target, SCOPE_REFERENCE) &&
-                    backends[target->tasks[SCOPE_REFERENCE].backend]->languages[0]->trap_flags[0];
+                    backends[target->tasks[SCOPE_REFERENCE].backend]->kernels_are_host_code;
+    EACH(step, target->tasks[SCOPE_REFERENCE].all)
+        can_trap &= !step_has_program(*step) || languages[(*step)->language]->trap_flags[0];
     return kind != INPUT_HARDER || !can_trap ? 0 : buffer->type == TYPE_INT8 ? 128 : 255.5;
 }
 

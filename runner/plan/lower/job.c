@@ -8,6 +8,7 @@
 #include "job/job.h"
 #include "job/serialize.h"
 #include "plan/lower/buffer.h"
+#include "plan/lower/copies.h"
 #include "plan/lower/operation.h"
 #include "plan/lower/program.h"
 #include "plan/symbols/axis.h"
@@ -62,15 +63,19 @@ static bool name_step(struct unrolling *unrolling, const struct step *step,
 static bool add_operation(struct unrolling *unrolling, const struct step *step,
                           struct error *error) {
     struct job *job = unrolling->job;
-    if (job->operations.count == MAX_OPERATIONS)
+    if (job->operations.count >= MAX_OPERATIONS)
         return error_at(error, step->own->at, "a case may have %d operations", MAX_OPERATIONS);
     struct operation made;
     if (!jobs_make_operation(unrolling->maker, step, job, &made, error))
         return false;
     LIST_ADD(unrolling->maker->arena, job->operations, made);
     struct operation *operation = &job->operations.items[job->operations.count - 1];
-    return (!step_has_program(step) || add_program(unrolling, step, operation, error)) &&
-           (!unrolling->has_steps || name_step(unrolling, step, operation, error));
+    if ((step_has_program(step) && !add_program(unrolling, step, operation, error)) ||
+        (unrolling->has_steps && !name_step(unrolling, step, operation, error)))
+        return false;
+    if (step->takes_host_memory && !backends[job->backend]->kernels_are_host_code)
+        copies_stage_on_host(job, unrolling->maker->arena);
+    return true;
 }
 
 /* Goes through the step's loops from `depth` on. */
@@ -106,6 +111,7 @@ static bool add_steps(const struct job_maker *maker, enum scope scope, struct jo
     bool ok = unroll(&unrolling, root, 0, error);
     hash_index_release(&unrolling.programs);
     hash_index_release(&unrolling.named);
+    copies_mark_images(job, maker->arena);
     return ok && (job->operations.count || error_at(error, node_get(root->own, "steps")->at,
                                                     "these steps come to no operation at all"));
 }
@@ -279,10 +285,11 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
                              struct error *error) {
     const struct target *target = maker->target;
     const struct measure_options *measuring = &target->experiment->measuring;
-    int cache, timer, caching;
+    int cache, timer, caching, is_graph = 0;
     if (!bindings_choice(maker->bindings, target->cache, &cache, error) ||
         !bindings_choice(maker->bindings, target->timer, &timer, error) ||
-        !bindings_choice(maker->bindings, target->compile_cache, &caching, error))
+        !bindings_choice(maker->bindings, target->compile_cache, &caching, error) ||
+        (target->graph && !bindings_choice(maker->bindings, target->graph, &is_graph, error)))
         return NULL;
     /* Tracing a sequence slows the host that issues it. So if any variant has steps, `auto` means
      * events in every variant, and all are timed alike. */
@@ -290,6 +297,7 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
         timer = TIMER_EVENTS;
     struct job *job = new_job(maker, SCOPE_CASE);
     job->uses_caches = caching == 0;
+    job->is_graph = is_graph;
     job->sampling = (struct sampling){measuring->repetitions, measuring->warmup,
                                       .cache = (enum cache_mode)cache, .timer = (enum timer)timer,
                                       .timeout_s = measuring->timeout_s};

@@ -1,7 +1,7 @@
 #include "plan/lower/operation.h"
 
 #include "backend/registry.h"
-#include "job/buffer_init.h"
+#include "plan/lower/argument.h"
 
 /* Gives the size in bytes, or `fallback` if the file does not state it. */
 static bool read_copy_size(struct bindings *bindings, const struct step *step, int which,
@@ -70,64 +70,6 @@ static bool make_region(struct bindings *bindings, const struct step *step, cons
     return error_hint(error, "go through a scratch buffer");
 }
 
-static bool locate(struct bindings *bindings, const struct expr *expr, size_t *buffer,
-                   double *offset, struct error *error) {
-    struct expr *const *operands = expr->operands.items;
-    if (expr->kind == EXPR_NAME) {
-        *buffer = expr->slot - bindings->symbols->all.count;
-        return true;
-    }
-    if (expr->kind == EXPR_IF) {
-        bool holds;
-        return bindings_test(bindings, operands[0], &holds, error) &&
-               locate(bindings, operands[holds ? 1 : 2], buffer, offset, error);
-    }
-    struct value step;
-    if (!bindings_number(bindings, operands[1], "an offset", &step, error))
-        return false;
-    *offset += expr->kind == EXPR_ADD ? value_real(step) : -value_real(step);
-    return locate(bindings, operands[0], buffer, offset, error);
-}
-
-static bool make_pointer(struct bindings *bindings, const struct expr *expr,
-                         const struct buffer *buffers, struct argument *argument,
-                         struct error *error) {
-    double sum = 0;
-    size_t offset;
-    if (!locate(bindings, expr, &argument->buffer, &sum, error) ||
-        !value_to_size(value_number(sum), 0, "an offset", expr->at, &offset, error))
-        return false;
-    const struct buffer *buffer = &buffers[argument->buffer];
-    argument->offset = offset * dtypes[buffer->type].size;
-    if (offset >= buffer->count)
-        return error_at(error, expr->at,
-                        "the offset %zu is past the end of '%s', which has %zu elements", offset,
-                        buffer->name, buffer->count);
-    return !offset || !placement_is_table(buffer->placement) ||
-           error_at(error, expr->at, "a buffer in %s memory cannot be passed with an offset",
-                    placement_names[buffer->placement]);
-}
-
-static bool make_argument(struct bindings *bindings, const struct argument_spec *spec,
-                          const struct buffer *buffers, struct argument *argument,
-                          struct error *error) {
-    struct value value;
-    *argument = (struct argument){spec->kind, .text = spec->text};
-    if (spec->kind == ARGUMENT_STREAM)
-        return true;
-    if (spec->kind == ARGUMENT_BUFFER)
-        return make_pointer(bindings, spec->expr, buffers, argument, error);
-    if (spec->kind == ARGUMENT_LOCAL)
-        return bindings_evaluate(bindings, spec->expr, &value, error) &&
-               value_to_size(value, 1, "a local array's size", spec->expr->at,
-                             &argument->local_bytes, error);
-    if (!bindings_type(bindings, spec->type, &argument->type, error) ||
-        !bindings_element(bindings, spec->expr, argument->type, &value, error))
-        return false;
-    argument->scalar = element_bits(argument->type, value);
-    return true;
-}
-
 static bool read_size(struct bindings *bindings, size_t slot, size_t least, size_t *size,
                       struct error *error) {
     const struct symbol *symbol = &bindings->symbols->all.items[slot];
@@ -174,42 +116,49 @@ static bool make_stream(struct bindings *bindings, const struct expr *expr, unsi
                     STREAM_COUNT - 2, number);
 }
 
-static bool check_reachable(const struct buffer *buffer, const struct step *step,
-                            struct location at, struct error *error) {
-    if (buffer->placement == PLACEMENT_HOST && step->kind == OPERATION_KERNEL) {
-        error_at(error, at, "a kernel cannot reach '%s' in host memory", buffer->name);
-        return error_hint(error, "copy it to another buffer first, or make it pinned");
-    }
-    return !placement_is_table(buffer->placement) || step->kind != OPERATION_CALL ||
-           error_at(error, at, "a call cannot take '%s' in %s memory", buffer->name,
-                    placement_names[buffer->placement]);
+static bool make_options(struct bindings *bindings, const struct launch_spec *spec,
+                         struct launch *launch, struct error *error) {
+    size_t *cluster = launch->cluster;
+    int is_cooperative = 0;
+    struct value carveout = value_word("auto");
+    if ((spec->cluster && !read_shape(bindings, spec->cluster, cluster, error)) ||
+        (spec->cooperative &&
+         !bindings_choice(bindings, spec->cooperative, &is_cooperative, error)) ||
+        (spec->carveout && !bindings_read(bindings, spec->carveout, &carveout, error)))
+        return false;
+    if (cluster[0] == 1 && cluster[1] == 1 && cluster[2] == 1)
+        cluster[0] = cluster[1] = cluster[2] = 0;
+    launch->is_cooperative = is_cooperative;
+    launch->has_carveout = !value_equal(carveout, value_word("auto"));
+    launch->carveout = launch->has_carveout ? (unsigned)carveout.integer : 0;
+    return !launch->has_carveout ||
+           (carveout.kind == VALUE_INTEGER && carveout.integer >= 0 && carveout.integer <= 100) ||
+           error_at(error, bindings->symbols->all.items[spec->carveout].at,
+                    "a carveout is 'auto' or a whole number from 0 to 100, and here it is '%s'",
+                    value_string(bindings->arena, carveout));
 }
 
-bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
-                         const struct job *job, struct operation *operation, struct error *error) {
+bool jobs_make_operation(const struct job_maker *maker, const struct step *step, struct job *job,
+                         struct operation *operation, struct error *error) {
     struct bindings *bindings = maker->bindings;
     bool takes_stream = false, sees_host_memory = false;
     *operation = (struct operation){.kind = step->kind};
-    EACH(spec, step->arguments) {
-        struct argument argument;
-        if (!make_argument(bindings, spec, job->buffers.items, &argument, error))
-            return false;
-        LIST_ADD(maker->arena, operation->arguments, argument);
-        takes_stream |= argument.kind == ARGUMENT_STREAM;
-        if (argument.kind != ARGUMENT_BUFFER)
-            continue;
-        const struct buffer *buffer = &job->buffers.items[argument.buffer];
-        if (!check_reachable(buffer, step, spec->expr->at, error))
-            return false;
-        sees_host_memory |= placement_is_on_host(buffer->placement);
+    if (!jobs_make_arguments(maker, step, job, &operation->arguments, error))
+        return false;
+    EACH_LEAF(argument, operation->arguments) {
+        takes_stream |= argument->kind == ARGUMENT_STREAM;
+        sees_host_memory |= argument->kind == ARGUMENT_BUFFER &&
+                            placement_is_on_host(job->buffers.items[argument->buffer].placement);
     }
-    operation->waits =
-        step->kind == OPERATION_CALL && (!takes_stream || (sees_host_memory && !step->stream));
+    operation->waits = step->kind == OPERATION_CALL && (!takes_stream || step->takes_host_memory ||
+                                                        (sees_host_memory && !step->stream));
     if (!make_stream(bindings, step->stream, &operation->stream, error))
         return false;
     struct launch *launch = &operation->launch;
     if (step->kind == OPERATION_COPY)
         return make_region(bindings, step, job, operation, error);
+    if (step->kind == OPERATION_KERNEL && !make_options(bindings, &step->launch, launch, error))
+        return false;
     if (!backends[job->backend]->has_grids)
         return read_size(bindings, step->launch.threads, 1, &launch->threads, error);
     return step->kind == OPERATION_CALL ||

@@ -3,5 +3,5 @@
 
 #include "plan/lower/job.h"
 
-bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
-                         const struct job *job, struct operation *operation, struct error *error);
+bool jobs_make_operation(const struct job_maker *maker, const struct step *step, struct job *job,
+                         struct operation *operation, struct error *error);

@@ -161,6 +161,10 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
         .source = template_fill(maker->arena, &step->source, bindings, LANGUAGE_COUNT, error)};
     if (!program->source)
         return NULL;
+    if (!maker->device_set->devices[program->backend] && step->takes_host_memory)
+        program->backend = job->backend;
+    EACH(argument, job->operations.items[job->operations.count - 1].arguments)
+        program->takes_structs |= argument->kind == ARGUMENT_STRUCT;
     program->kernel = step->kernel.parts.count ? template_fill(maker->arena, &step->kernel,
                                                                bindings, step->language, error)
                                                : path_stem(maker->arena, program->source);

@@ -275,6 +275,13 @@ string_list mode_words(struct arena *arena, const char *key) {
         return STRINGS(cache_names);
     if (string_equal(key, "compile_cache"))
         return STRINGS(booleans);
+    if (string_equal(key, "graph") || string_equal(key, "cooperative") ||
+        string_equal(key, "normalized") || string_equal(key, "scaled"))
+        return STRINGS(boolean_names);
+    if (string_equal(key, "filter"))
+        return STRINGS(filter_names);
+    if (string_equal(key, "edge"))
+        return STRINGS(edge_names);
     if (string_equal(key, "timer"))
         for (enum timer timer = 0; timer < TIMER_COUNT; timer++)
             if (timer != TIMER_CUPTI)

@@ -32,6 +32,6 @@ size_t declare_formula(struct symbols *symbols, struct symbol symbol, const char
 const char *declared_word(struct arena *arena, const struct node *value,
                           const struct scalar_rules *rules, bool in_list);
 
-/* The words of `backend`, `cache`, `timer`, `compile_cache` or `placement`, with any default first.
- * Empty for any other key. */
+/* The words of a key that takes one of a few, such as `cache`, with any default first. Empty for
+ * any other key. */
 string_list mode_words(struct arena *arena, const char *key);

@@ -4,6 +4,11 @@
 #include "experiment/keys.h"
 #include "experiment/yaml/limits.h"
 
+const char *const launch_options[] = {[OPTION_CLUSTER] = "cluster",
+                                      [OPTION_COOPERATIVE] = "cooperative",
+                                      [OPTION_CARVEOUT] = "carveout",
+                                      [OPTION_GRAPH] = "graph"};
+
 struct name_collector {
     struct name_index *name_index;
     string_list types;
@@ -26,6 +31,16 @@ struct indexed_name name_index_find(const struct name_index *name_index, const c
                : (struct indexed_name){0};
 }
 
+const char *name_index_option(const struct name_index *name_index, enum launch_option option) {
+    static const char *const suffixes[] = {"", "_x", "_y", "_z"};
+    const char *key = launch_options[option];
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (name_index_find(name_index, arena_format(name_index->arena, "%s%s", key, suffixes[i]))
+                .is_taken)
+            return arena_format(name_index->arena, "launch.%s", key);
+    return key;
+}
+
 /* The source may tell SHARED from shared, so a define's modes stay as they are written. */
 struct scalar_rules name_index_rules(const struct name_index *name_index, const char *name,
                                      enum symbol_kind kind) {
@@ -44,7 +59,9 @@ static void find_uses(struct name_collector *collector, const struct node *node,
     EACH(entry, node->entries) {
         const char *key = entry->key->text, *value = entry->value->text;
         string_list modes = value ? mode_words(name_index->arena, key) : (string_list){0};
-        if (in_args || (value && string_equal(key, "type")))
+        if (in_args && !value) /* a struct's members are arguments, and an image's are keys */
+            find_uses(collector, entry->value, entry->value->kind == NODE_LIST);
+        else if (in_args || (value && string_equal(key, "type")))
             entry_for(name_index, in_args ? key : value)->types = collector->types;
         else if (modes.count)
             entry_for(name_index, value)->modes = modes;
@@ -65,7 +82,7 @@ static bool add_value(struct name_collector *collector, const struct node *key,
                                seen) == seen)
         LIST_ADD(name_index->arena, known->words, word);
     collector->declared_count += !known->is_declared;
-    known->is_declared = true;
+    known->is_declared = known->is_taken = true;
     return collector->declared_count <= MAX_NAMES ||
            error_at(error, key->at, "an experiment may have %d parameters and defines", MAX_NAMES);
 }
@@ -101,12 +118,22 @@ static bool add_section(struct name_collector *collector, const struct node *sec
     return true;
 }
 
-static void add_buffer_counts(struct name_index *name_index, const struct node *section) {
-    const struct node *buffers = node_get(section, "buffers");
+static void add_variant(struct name_index *name_index, const struct variant *variant) {
+    const struct node *section = variant->section, *buffers = node_get(section, "buffers");
+    if (variant->name) {
+        LIST_ADD(name_index->arena, name_index->variants, variant->name);
+        entry_for(name_index, variant->name)->is_taken = true;
+    }
     if (buffers)
-        EACH(entry, buffers->entries)
-            entry_for(name_index, buffer_count_name(name_index->arena, entry->key->text))
+        EACH(buffer, buffers->entries) {
+            entry_for(name_index, buffer->key->text)->is_taken = true;
+            entry_for(name_index, buffer_count_name(name_index->arena, buffer->key->text))
                 ->is_buffer_count = true;
+        }
+    for (const char *const *key = launch_options; key < launch_options + OPTION_COUNT; key++)
+        if (node_get(section, *key) || node_get(node_get(section, "launch"), *key))
+            entry_for(name_index, *key)->is_set = true;
+    name_index->has_steps |= node_get(section, "steps") || node_get(section, "graph");
 }
 
 bool name_index_init(struct name_index *name_index, struct arena *arena,
@@ -115,13 +142,9 @@ bool name_index_init(struct name_index *name_index, struct arena *arena,
     struct name_collector collector = {name_index, .types = dtype_names(arena)};
     find_uses(&collector, experiment->root, false);
     bool ok = add_section(&collector, experiment->root, error);
-    add_buffer_counts(name_index, experiment->root);
     EACH(variant, experiment->variants) {
-        add_buffer_counts(name_index, variant->own);
         ok = ok && add_section(&collector, variant->own, error);
-        if (variant->name)
-            LIST_ADD(arena, name_index->variants, variant->name);
-        name_index->has_steps |= node_get(variant->section, "steps") != NULL;
+        add_variant(name_index, variant);
     }
     hash_index_release(&collector.seen_words);
     return ok;

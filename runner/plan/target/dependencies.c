@@ -58,14 +58,21 @@ static void find_defines(struct target *target, const bool *inputs) {
                                                 : auxiliary_defines(target, scope, inputs));
 }
 
+static void mark_arguments(const struct symbols *symbols, argument_specs arguments, bool *set) {
+    EACH(argument, arguments) {
+        symbols_mark_expr(symbols, argument->type, set);
+        symbols_mark_expr(symbols, argument->expr, set);
+        EACH(setting, argument->settings)
+            symbols_mark_expr(symbols, *setting, set);
+        mark_arguments(symbols, argument->members, set);
+    }
+}
+
 /* Marks the names that decide which function a step runs on which data. */
 static void mark_computation(const struct symbols *symbols, const struct step *step, bool *set) {
     template_mark(&step->source, symbols, set);
     template_mark(&step->kernel, symbols, set);
-    EACH(argument, step->arguments) {
-        symbols_mark_expr(symbols, argument->type, set);
-        symbols_mark_expr(symbols, argument->expr, set);
-    }
+    mark_arguments(symbols, step->arguments, set);
     for (size_t i = 0; i < COPY_SIZES; i++)
         symbols_mark_expr(symbols, step->sizes[i], set);
     EACH(loop, step->loops)
@@ -87,6 +94,12 @@ static void mark_step(const struct symbols *symbols, const struct step *step, bo
     symbols_mark(symbols, step->launch.threads, set);
     if (step->kind != OPERATION_KERNEL)
         return;
+    if (step->launch.cluster)
+        symbols_mark(symbols, shape_product_slot(step->launch.cluster), set);
+    if (step->launch.cooperative)
+        symbols_mark(symbols, step->launch.cooperative, set);
+    if (step->launch.carveout)
+        symbols_mark(symbols, step->launch.carveout, set);
     symbols_mark(symbols, step->launch.shared, set);
     symbols_mark(symbols, shape_product_slot(step->launch.block), set);
     symbols_mark(symbols, shape_product_slot(step->launch.grid), set);
@@ -110,6 +123,8 @@ static void find_reached(struct target *target) {
     const size_t modes[] = {target->cache, target->timer, target->compile_cache};
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         symbols_mark(symbols, modes[i], reached);
+    if (target->graph)
+        symbols_mark(symbols, target->graph, reached);
     EACH(buffer, target->buffers) {
         mark_contents(symbols, buffer, reached);
         symbols_mark(symbols, buffer->placement, reached);

@@ -27,15 +27,50 @@ static size_t declare_absent_shape(struct symbols *symbols, struct symbol symbol
     return first;
 }
 
-static void declare_covering_grid(struct symbols *symbols, struct symbol symbol) {
+/* `cluster` is the name of the launch's cluster, or NULL. The grid is a multiple of it. */
+static void declare_covering_grid(struct symbols *symbols, struct symbol symbol,
+                                  const char *cluster) {
+    struct arena *arena = symbols->arena;
     for (const struct field *field = shape_fields; field->name; field++) {
-        symbol.name = arena_format(symbols->arena, "grid_%s", field->name);
+        const char *axis = field->name;
+        const char *blocks =
+            arena_format(arena, "ceil_div(launch.items_%s, max(block_%s, 1))", axis, axis);
+        if (cluster)
+            blocks = arena_format(arena, "ceil_div(%s, max(%s_%s, 1)) * %s_%s", blocks, cluster,
+                                  axis, cluster, axis);
+        symbol.name = arena_format(arena, "grid_%s", axis);
         declare_formula(symbols, symbol,
-                        arena_format(symbols->arena,
-                                     "'auto' if block_x == 'auto' else "
-                                     "ceil_div(launch.items_%s, max(block_%s, 1))",
-                                     field->name, field->name));
+                        arena_format(arena, "'auto' if block_x == 'auto' else %s", blocks));
     }
+}
+
+/* Returns the option's first slot, or `outer` if `section` does not set it. A variant without the
+ * option can read its default, if another variant has it. */
+static size_t declare_option(struct target *target, struct symbol symbol, enum launch_option option,
+                             const struct node *section, size_t outer, struct errors *errors) {
+    struct symbols *symbols = &target->symbols;
+    const char *key = launch_options[option];
+    const struct node *node = node_get(section, key);
+    if (!node && (symbol.scope != SCOPE_CASE || !name_index_find(target->name_index, key).is_set))
+        return outer;
+    size_t slot = symbols->all.count;
+    symbol.name = name_index_option(target->name_index, option);
+    symbol.kind = node ? SYMBOL_BUILT_IN : SYMBOL_ABSENT;
+    symbol.at = node ? node->at : symbol.at;
+    symbol.words = option == OPTION_CARVEOUT ? STRINGS(automatic) : mode_words(symbols->arena, key);
+    symbol.usual = symbol.words.count ? value_word(symbol.words.items[0]) : value_integer(1);
+    const struct scalar_rules rules = {.keywords = symbol.words};
+    if (option != OPTION_CLUSTER && node) {
+        declare(symbols, symbol, node, &rules, errors);
+    } else if (option != OPTION_CLUSTER) {
+        declare_literal(symbols, symbol, symbol.usual);
+    } else if (node) {
+        declare_shape(symbols, symbol, node, &rules, errors);
+        declare_product(symbols, symbol, symbol.name);
+    } else {
+        declare_absent_shape(symbols, symbol, symbol.name);
+    }
+    return node ? slot : outer;
 }
 
 static bool check_extent(const struct node *launch, struct error *error) {
@@ -75,9 +110,9 @@ static void declare_block(struct symbols *symbols, struct symbol symbol, const s
     declare_product(symbols, symbol, "block");
 }
 
-static void declare_geometry(struct symbols *symbols, struct symbol symbol,
-                             const struct node *launch, bool is_outermost, struct launch_spec *spec,
-                             struct errors *errors) {
+static void declare_geometry(struct target *target, struct symbol symbol, const struct node *launch,
+                             bool is_outermost, struct launch_spec *spec, struct errors *errors) {
+    struct symbols *symbols = &target->symbols;
     const struct node *items = node_get(launch, "items"), *grid = node_get(launch, "grid");
     const struct node *extent = items ? items : grid;
     bool has_block = is_outermost || node_get(launch, "block");
@@ -93,11 +128,14 @@ static void declare_geometry(struct symbols *symbols, struct symbol symbol,
         symbol.at = extent->at;
         declare_shape(symbols, symbol, extent, &(struct scalar_rules){.rounds_up = true}, errors);
     }
-    if (has_items && (extent || has_block)) {
+    bool covers_anew = has_items && (extent || has_block || node_get(launch, "cluster"));
+    if (covers_anew) {
         spec->grid = symbols->all.count;
-        declare_covering_grid(symbols, symbol);
+        declare_covering_grid(symbols, symbol,
+                              spec->cluster ? name_index_option(target->name_index, OPTION_CLUSTER)
+                                            : NULL);
     }
-    if (extent || (has_items && has_block))
+    if (extent || covers_anew)
         declare_product(symbols, symbol, "grid");
 }
 
@@ -135,8 +173,13 @@ static void declare_launch(struct target *target, enum backend_id backend, struc
                             .at = (launch ? launch : step->own)->at,
                             .usual = value_integer(1)};
     *spec = outer ? *outer : (struct launch_spec){0};
+    spec->cluster = declare_option(target, symbol, OPTION_CLUSTER, launch, spec->cluster, errors);
+    spec->cooperative =
+        declare_option(target, symbol, OPTION_COOPERATIVE, launch, spec->cooperative, errors);
+    spec->carveout =
+        declare_option(target, symbol, OPTION_CARVEOUT, launch, spec->carveout, errors);
     if (has_grids)
-        declare_geometry(symbols, symbol, launch, !outer, spec, errors);
+        declare_geometry(target, symbol, launch, !outer, spec, errors);
     if (!outer && !has_grids)
         spec->block = declare_absent_shape(symbols, symbol, "block");
     if (!outer && !spec->has_extent)
@@ -334,6 +377,7 @@ static void declare_modes(struct target *target, struct errors *errors) {
         declare_mode(target, "timer", section, "timer", backend->has_device_timers, errors);
     target->compile_cache =
         declare_mode(target, "compile_cache", section, "compile_cache", true, errors);
+    target->graph = declare_option(target, (struct symbol){0}, OPTION_GRAPH, section, 0, errors);
 }
 
 /* One list can name the compilers of several backends; each takes those that are its own. */

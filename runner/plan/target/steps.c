@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-#include "backend/registry.h"
 #include "experiment/keys.h"
+#include "plan/target/arguments.h"
 #include "plan/target/tasks.h"
 
 /* What one step is read with. */
 struct step_reader {
     struct step *step;
-    enum backend_id backend;
     struct arena *arena;
-    struct lookup_scope values, pointers; /* `pointers` has the buffers too */
+    struct lookup_scope values;
+    struct argument_reader arguments;
     struct errors *errors;
     const struct node *parent; /* the section that a setup or reference inherits from, else NULL */
 };
@@ -72,96 +72,6 @@ static void read_library_folders(const struct step_reader *reader) {
     }
 }
 
-static bool read_scalar(const struct step_reader *reader, const struct node *node,
-                        struct argument_spec *argument, struct error *error) {
-    if (node->entries.count != 1 || !node->entries.items[0].value->text) {
-        error_at(error, node->at, "an argument is a buffer, or one 'TYPE: VALUE'");
-        return error_hint(error, "such as [a, b, int: n, float: 0.5]");
-    }
-    const struct entry *entry = &node->entries.items[0];
-    bool is_local = string_equal(entry->key->text, "local") ||
-                    (strcasecmp(entry->key->text, "local") == 0 &&
-                     !symbols_find(reader->values.symbols, reader->step->scope, entry->key->text));
-    argument->kind = is_local ? ARGUMENT_LOCAL : ARGUMENT_SCALAR;
-    argument->text = arena_format(reader->arena, "%s: %s", entry->key->text, entry->value->text);
-    struct errors errors = {.error = error};
-    errors_try(&errors,
-               lookup_type(&reader->values, is_local ? NULL : entry->key, &argument->type, error));
-    errors_try(&errors, lookup_expr(&reader->values, entry->value, &argument->expr, error));
-    return errors_finish(&errors);
-}
-
-static bool mentions_buffer(const struct expr *expr, size_t first_slot) {
-    bool found = expr->kind == EXPR_NAME && expr->slot >= first_slot;
-    EACH(operand, expr->operands)
-        found |= mentions_buffer(*operand, first_slot);
-    return found;
-}
-
-/* A pointer is a buffer, a pointer plus or minus a number, or a choice between two pointers. */
-static bool is_pointer(const struct expr *expr, size_t first_slot) {
-    struct expr *const *operands = expr->operands.items;
-    if (expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT)
-        return is_pointer(operands[0], first_slot) && !mentions_buffer(operands[1], first_slot);
-    if (expr->kind == EXPR_IF)
-        return !mentions_buffer(operands[0], first_slot) && is_pointer(operands[1], first_slot) &&
-               is_pointer(operands[2], first_slot);
-    return expr->kind == EXPR_NAME && expr->slot >= first_slot;
-}
-
-/* Adds a hint for `int:n` and `int n`, which are read as expressions and fail. */
-static bool advise_on_scalar(struct arena *arena, const char *text, struct error *error) {
-    if (strchr(text, ':'))
-        return error_hint(error, "YAML needs a space after the colon, as in 'int: n'");
-    size_t length = strcspn(text, " ");
-    const char *type = dtype_spelling(arena_copy(arena, text, length));
-    return type && text[length] &&
-           error_hint(error, "a colon follows the type, as in '%s: n'", type);
-}
-
-static bool read_pointer(const struct step_reader *reader, const struct node *node,
-                         struct argument_spec *argument, struct error *error) {
-    *argument = (struct argument_spec){ARGUMENT_BUFFER, .text = node->text};
-    if (!lookup_expr(&reader->pointers, node, &argument->expr, error))
-        return advise_on_scalar(reader->arena, node->text, error);
-    const struct expr *expr = argument->expr;
-    bool is_broken = expr->kind == EXPR_LITERAL && expr->value.kind == VALUE_NONE;
-    if (is_broken || is_pointer(expr, reader->pointers.symbols->all.count))
-        return true;
-    error_at(error, node->at, "'%s' is not a buffer", node->text);
-    return error_hint(error, "a scalar needs its type, as in 'int: %s'", node->text);
-}
-
-static bool read_argument(const struct step_reader *reader, const struct node *node,
-                          struct argument_spec *argument, struct error *error) {
-    if (!node->text)
-        return read_scalar(reader, node, argument, error);
-    bool is_call = reader->step->kind == OPERATION_CALL;
-    bool is_buffer = strings_find(reader->pointers.extras, node->text) >= 0 &&
-                     !(is_call && string_equal(node->text, "stream"));
-    if (is_buffer || strcasecmp(node->text, "stream") != 0)
-        return read_pointer(reader, node, argument, error);
-    *argument = (struct argument_spec){ARGUMENT_STREAM, .text = "stream"};
-    if (is_call)
-        return true;
-    error_at(error, node->at, "only a call can take 'stream' as an argument, and this is a kernel");
-    return error_hint(error, "to launch it on a stream, give its step a key such as stream: 1");
-}
-
-static void read_arguments(const struct step_reader *reader) {
-    struct step *step = reader->step;
-    struct errors *errors = reader->errors;
-    const struct node *list = node_as_list(reader->arena, node_get(step->section, "args"));
-    bool takes_local =
-        languages[step->language]->has_local_arguments && step->kind != OPERATION_CALL;
-    EACH(item, list->items) {
-        struct argument_spec argument = {0};
-        if (errors_try(errors, read_argument(reader, *item, &argument, errors->error)) &&
-            (argument.kind != ARGUMENT_LOCAL || takes_local))
-            LIST_ADD(reader->arena, step->arguments, argument);
-    }
-}
-
 static void read_copy(const struct step_reader *reader) {
     enum { ENDS = 2 }; /* the table's first fields; its sizes follow */
     struct step *step = reader->step;
@@ -171,7 +81,8 @@ static void read_copy(const struct step_reader *reader) {
     for (size_t i = 0; i < ENDS; i++) {
         const struct node *node = node_get(copy, copy_fields[i].name);
         struct argument_spec end;
-        if (node && errors_try(errors, read_pointer(reader, node, &end, errors->error)))
+        if (node && errors_try(errors, argument_read_pointer(&reader->arguments, node, &end,
+                                                             errors->error)))
             LIST_ADD(reader->arena, step->arguments, end);
     }
     bool has[COPY_SIZES];
@@ -204,7 +115,7 @@ static void read_program(const struct step_reader *reader) {
     read_words(reader, "flags", &step->flags);
     read_library_folders(reader);
     read_words(reader, "libs", &step->libs);
-    read_arguments(reader);
+    step->arguments = arguments_read(&reader->arguments, node_get(step->section, "args"));
 }
 
 static void read_step(const struct step_reader *reader) {
@@ -247,10 +158,9 @@ void target_read_steps(struct target *target, enum scope scope, struct errors *e
         if (step->is_group)
             continue;
         read_step(&(struct step_reader){step,
-                                        task->backend,
                                         symbols->arena,
                                         {symbols, .scope = step->scope},
-                                        {symbols, step->scope, .extras = buffers},
+                                        {step, {symbols, step->scope, .extras = buffers}, errors},
                                         errors,
                                         parent_section(target, scope)});
         target->uses_streams |= step->stream || step->kind == OPERATION_CALL;

@@ -28,16 +28,28 @@ struct buffer_spec {
     const char *symbol;
 };
 
-/* A buffer's `expr` has the buffers in the slots after the last symbol's. */
+/* An image's keys after `buffer`, in the order of their table. */
+enum { IMAGE_CHANNELS, IMAGE_FILTER, IMAGE_EDGE, IMAGE_NORMALIZED, IMAGE_SCALED, IMAGE_SETTINGS };
+
+typedef LIST(struct argument_spec) argument_specs;
+
+/* A buffer's `expr` has the buffers in the slots after the last symbol's. A tensor map's is its
+ * swizzle. */
 struct argument_spec {
     enum argument_kind kind;
     const char *text;
+    struct location at;
     struct expr *type, *expr;
+    argument_specs members;
+    bool is_vector;
+    bool is_sampled;              /* an image that states a filter, an edge or `normalized` */
+    LIST(struct expr *) settings; /* an image's IMAGE_SETTINGS, or a tensor map's box */
 };
 
 /* The slots of a launch. `items` equals `grid` if the file gives a grid; else it has no product. */
 struct launch_spec {
     size_t block, grid, items, shared, threads;
+    size_t cluster, cooperative, carveout; /* 0 unless the launch sets them */
     bool has_extent; /* the launch has a grid or items; each step may bring its own */
     const struct node *block_node;
 };
@@ -60,6 +72,7 @@ struct step {
     const struct node *section; /* with what it inherits */
     const struct node *own;
     size_t scope;
+    enum scope task; /* that it is a step of */
     enum operation_kind kind;
     enum backend_id source_backend; /* that its source is listed under: the task's, or the host's
                                        for a C call */
@@ -73,7 +86,8 @@ struct step {
     template_list flags, libs;
     size_t compiler; /* a slot */
     index_list defines;
-    LIST(struct argument_spec) arguments;
+    argument_specs arguments;
+    bool takes_host_memory; /* a call with `memory: host` */
     struct launch_spec launch;
     struct expr *stream, *sizes[COPY_SIZES];
 };
@@ -112,6 +126,7 @@ struct target {
     LIST(struct buffer_spec) buffers;
     struct expr *work[WORK_COUNT];
     size_t cache, timer, compile_cache; /* slots */
+    size_t graph;                       /* a slot; 0 unless the variant sets it */
     size_t limits, device_kind;         /* the first of LIMIT_COUNT slots, and one more */
     LIST(struct condition) conditions;
     LIST(struct other_values) also_check;

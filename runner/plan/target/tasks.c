@@ -2,6 +2,7 @@
 
 #include "backend/registry.h"
 #include "experiment/inherit.h"
+#include "experiment/keys.h"
 #include "experiment/yaml/scalar.h"
 
 const char *const scope_keys[] = {NULL, "setup", "reference", "check"};
@@ -74,11 +75,11 @@ static const struct node *step_section(struct arena *arena, const struct node *o
     return section_merge(arena, base, own);
 }
 
-/* Fills in the tree below a step that has its sections. Clears *runs if a source is missing. */
 static const struct language *language_of(enum backend_id backend, const struct node *source) {
     return backend_language(backends[backend], source && source->text ? source->text : "");
 }
 
+/* Fills in the tree below a step that has its sections. Clears *runs if a source is missing. */
 static bool build_tree(struct arena *arena, enum backend_id backend, struct step *step, bool *runs,
                        struct error *error) {
     const struct node *steps = node_get(step->own, "steps"), *source;
@@ -99,8 +100,12 @@ static bool build_tree(struct arena *arena, enum backend_id backend, struct step
     }
     if (!step_has_program(step))
         return true;
-    if (!section_source(arena, step->section, backend, &source, error))
+    int memory = MEMORY_DEVICE;
+    if (!node_choice(field_get(arena, step->own, step_fields, "memory"), STRINGS(memory_names),
+                     "memory", &memory, error) ||
+        !section_source(arena, step->section, backend, &source, error))
         return false;
+    step->takes_host_memory = memory == MEMORY_HOST;
     if (step->kind == OPERATION_CALL && !(source && language_of(backend, source)->has_host_code)) {
         step->source_backend = BACKEND_CPU;
         if (!section_source(arena, step->section, BACKEND_CPU, &source, error))
@@ -134,6 +139,7 @@ bool section_runs_on(const struct node *section, bool *runs, struct error *error
 
 static void list_steps(struct symbols *symbols, struct task *task, struct step *step) {
     LIST_ADD(symbols->arena, task->all, step);
+    step->task = (enum scope)task->root.scope;
     EACH(inner, step->steps) {
         inner->scope = symbols_add_scope(symbols, step->scope);
         list_steps(symbols, task, inner);
@@ -236,6 +242,14 @@ static bool check_is_one_function(const struct task *task, struct error *error) 
            error_at(error, own->at, "a check is one C or C++ function, and has no launch");
 }
 
+/* Calls on host memory need no device, even if their source is for one. */
+static void prefer_host(struct task *task) {
+    EACH(step, task->all)
+        if (!(*step)->is_group && !(*step)->takes_host_memory)
+            return;
+    task->backend = BACKEND_CPU;
+}
+
 /* An auxiliary task with an error is left out. */
 static void choose_auxiliary(struct target *target, enum scope scope, struct errors *errors) {
     const char *key = scope_keys[scope];
@@ -249,6 +263,8 @@ static void choose_auxiliary(struct target *target, enum scope scope, struct err
                         (scope != SCOPE_CHECK || check_is_one_function(task, errors->error)) &&
                         target_list_steps(target, task, errors->error)))
         *task = (struct task){0};
+    else
+        prefer_host(task);
 }
 
 void target_choose_tasks(struct target *target, enum backend_id backend, struct errors *errors) {

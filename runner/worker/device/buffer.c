@@ -14,12 +14,20 @@ static struct buffer as_stored(const struct buffer *info) {
         stored.placement = PLACEMENT_GLOBAL;
     stored.placement_is_stated = false;
     stored.symbol = NULL;
+    stored.image = (struct image_format){0};
     return stored;
 }
 
 uint64_t device_buffer_key(const struct buffer *info) {
-    return buffer_key(&(struct buffer){info->name, info->type, info->count, info->role,
-                                       .placement = as_stored(info).placement});
+    struct buffer kept = {info->name,
+                          info->type,
+                          info->count,
+                          info->role,
+                          as_stored(info).placement,
+                          .image = {info->image.channels, .is_scaled = info->image.is_scaled}};
+    if (info->image.channels)
+        memcpy(kept.shape, info->shape, sizeof kept.shape);
+    return buffer_key(&kept);
 }
 
 /* Around an input, the guard patterns read as huge, as hugely negative and as NaN, so that a stray

@@ -79,6 +79,7 @@ static bool bind(struct execution *exec, struct failure *failure) {
     for (size_t i = 0; i < context->buffers.count; i++) {
         const struct buffer *buffer = &exec->job->buffers.items[i];
         memories[i] = context->buffers.items[i]->memory;
+        exec->has_images |= buffer->image.channels > 0;
         if (buffer->symbol && !set_symbol(exec, buffer, memories[i], failure))
             return false;
     }
@@ -94,6 +95,9 @@ static bool bind(struct execution *exec, struct failure *failure) {
 }
 
 void execution_release(struct execution *exec) {
+    if (exec->graph)
+        exec->context->driver->discard(exec->context->device, exec->graph);
+    exec->graph = NULL;
     while (exec->ops.count)
         exec->context->driver->discard(exec->context->device, exec->ops.items[--exec->ops.count]);
 }
@@ -174,6 +178,34 @@ static bool poison_private_memory(struct execution *exec, size_t operation,
                                  (size_t)exec->shared_bytes, exec->has_private_memory, failure);
 }
 
+/* Copies each buffer that has an image: into it, or back if the image has the result. */
+static bool copy_images(const struct execution *exec, enum image_copy direction,
+                        struct failure *failure) {
+    struct device_context *context = exec->context;
+    for (size_t i = 0; i < context->buffers.count; i++) {
+        struct image_format image = exec->job->buffers.items[i].image;
+        if ((direction == IMAGE_COPY_TO_IMAGE ? image.channels > 0 : image.has_result) &&
+            !(context->driver->copy_image(context->device, context->buffers.items[i]->memory,
+                                          direction, 0, failure) &&
+              context_wait(context, failure)))
+            return false;
+    }
+    return true;
+}
+
+/* An operation may need a buffer in one form, after an earlier operation wrote to the other. */
+static bool copy_images_for(const struct execution *exec, const struct operation *operation,
+                            struct failure *failure) {
+    struct device_context *context = exec->context;
+    EACH_LEAF(argument, operation->arguments)
+        if (argument->image_copy &&
+            !context->driver->copy_image(context->device,
+                                         context->buffers.items[argument->buffer]->memory,
+                                         argument->image_copy, operation->stream, failure))
+            return false;
+    return true;
+}
+
 /* Starts one operation. If the device builds the kernel now, that counts as compile time and has
  * the compile's deadline. */
 static bool enqueue(struct execution *exec, size_t operation, unsigned timed_calls,
@@ -211,44 +243,73 @@ static bool fork_off(struct device_context *context, unsigned stream, uint64_t *
     return !is_new || context->driver->order(context->device, stream, 0, failure);
 }
 
-/* Runs the operations from `first` up to `end`, each on its stream, and then waits. With
- * `is_timed`, they give one time. */
-static bool sequence_run(struct execution *exec, size_t first, size_t end, bool is_timed,
-                         struct failure *failure) {
+/* Starts the operations from `first` up to `end`, each on its stream. Stream 0 then waits for all.
+ */
+static bool sequence_start(struct execution *exec, size_t first, size_t end,
+                           struct failure *failure) {
     struct device_context *context = exec->context;
-    const struct driver *driver = context->driver;
     uint64_t forked = 0;
-    if (!driver->begin_span(context->device, is_timed, failure))
-        return false;
     for (size_t i = first; i < end; i++) {
         const struct operation *operation = &exec->job->operations.items[i];
         if (!(operation->stream ? fork_off(context, operation->stream, &forked, failure)
                                 : join(context, &forked, failure)) ||
+            (exec->has_images && !exec->times_steps &&
+             !copy_images_for(exec, operation, failure)) ||
             (operation->waits && i > first && !context_wait(context, failure)) ||
             !enqueue(exec, i, 0, failure) ||
             (operation->waits && i + 1 < end && !context_wait(context, failure)))
             return false;
     }
-    return join(context, &forked, failure) && driver->end_span(context->device, is_timed, failure);
+    return join(context, &forked, failure);
+}
+
+/* Runs those operations and waits. With `is_timed`, they give one time. */
+static bool sequence_run(struct execution *exec, size_t first, size_t end, bool is_timed,
+                         struct failure *failure) {
+    const struct device_context *context = exec->context;
+    return context->driver->begin_span(context->device, is_timed, failure) &&
+           sequence_start(exec, first, end, failure) &&
+           context->driver->end_span(context->device, is_timed, failure);
 }
 
 /* Runs each operation alone, so that each gives a time. */
 static bool sequence_run_apart(struct execution *exec, struct failure *failure) {
     struct device_context *context = exec->context;
-    if (!context_wait(context, failure))
-        return false;
-    for (size_t i = 0; i < exec->ops.count; i++)
-        if (!(exec->job->operations.items[i].kind == OPERATION_KERNEL
-                  ? context->driver->enqueue(context->device, exec->ops.items[i], 1, failure) &&
-                        context_wait(context, failure)
+    for (size_t i = 0; i < exec->ops.count; i++) {
+        const struct operation *operation = &exec->job->operations.items[i];
+        if (!copy_images_for(exec, operation, failure) || !context_wait(context, failure) ||
+            !(operation->kind == OPERATION_KERNEL
+                  ? context->driver->enqueue(context->device, exec->ops.items[i], 1, failure)
                   : sequence_run(exec, i, i + 1, true, failure)))
             return false;
-    return true;
+    }
+    return context_wait(context, failure);
+}
+
+static bool capture_graph(struct execution *exec, struct failure *failure) {
+    const struct device_context *context = exec->context;
+    if (!context->driver->begin_graph(context->device, failure))
+        return false;
+    struct failure later;
+    bool ok = sequence_start(exec, 0, exec->ops.count, failure);
+    exec->graph = context->driver->end_graph(context->device, ok ? failure : &later);
+    return ok && exec->graph;
+}
+
+static bool graph_run(struct execution *exec, bool is_timed, struct failure *failure) {
+    const struct device_context *context = exec->context;
+    return (exec->graph || capture_graph(exec, failure)) &&
+           context->driver->begin_span(context->device, is_timed, failure) &&
+           context->driver->enqueue(context->device, exec->graph, 0, failure) &&
+           context->driver->end_span(context->device, is_timed, failure);
 }
 
 bool execution_start(struct execution *exec, unsigned timed_calls, struct failure *failure) {
     if (exec->times_steps)
         return sequence_run_apart(exec, failure);
+    /* Libraries set themselves up in the first launch, and poison must go between operations. */
+    if (exec->job->is_graph && exec->launches > 1 && !exec->private_word)
+        return graph_run(exec, timed_calls > 0, failure);
     if (job_is_sequence(exec->job))
         return sequence_run(exec, 0, exec->ops.count, timed_calls > 0, failure);
     return enqueue(exec, 0, timed_calls, failure);
@@ -275,8 +336,10 @@ bool execution_run(struct execution *exec, unsigned timed_calls, struct failure 
     /* The supervisor looks only now and then, so it can miss a short deadline. */
     bool is_late = exec->launch_ms > timeout_s * 1e3;
     context_announce_checking(context);
-    return !is_late || failure_set(failure, STATUS_TIMEOUT, "the kernel ran past its timeout of %s",
-                                   units_time(timeout_s * 1e6).text);
+    if (is_late)
+        return failure_set(failure, STATUS_TIMEOUT, "the kernel ran past its timeout of %s",
+                           units_time(timeout_s * 1e6).text);
+    return copy_images(exec, IMAGE_COPY_TO_BUFFER, failure);
 }
 
 bool execution_collect(struct execution *exec, double *times_us, size_t count,
@@ -373,7 +436,8 @@ bool execution_reset(struct execution *exec, enum cache_mode cache, struct failu
         reset_on_host(exec, cache);
     else if (!reset_on_device(exec, failure))
         return false;
-    return evict_cache(exec->context, cache, failure);
+    return copy_images(exec, IMAGE_COPY_TO_IMAGE, failure) &&
+           evict_cache(exec->context, cache, failure);
 }
 
 static void load_part(void *argument, size_t part, size_t start, size_t end) {

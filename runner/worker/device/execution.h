@@ -10,11 +10,13 @@ struct execution {
     struct measurement *measurement;
     struct timer_info timer_info;
     LIST(struct prepared_op *) ops;
+    struct prepared_op *graph;    /* of all operations; NULL until it is captured */
     struct check_function *check; /* NULL without one */
     struct thread_pool *pool;     /* for the host's work between launches; may be NULL */
     double shared_bytes;          /* the most that one of its kernels uses */
     bool has_private_memory;      /* some kernel keeps arrays outside its registers, or may */
-    size_t own_threads;           /* the process's threads that the job's code did not start */
+    bool has_images;
+    size_t own_threads; /* the process's threads that the job's code did not start */
 
     size_t input;           /* the input that the buffers hold */
     unsigned pattern;       /* of the poison; it advances with each checked launch */

@@ -59,7 +59,8 @@ static bool warm_up(struct execution *exec, double *call_us, struct failure *fai
         return false;
     unsigned is_timed = exec->timer_info.overhead_us > 0 && exec->launch_ms < SURELY_LONG_MS;
     unsigned end = exec->launches + 2 * is_timed;
-    while (exec->launches < end || exec->launches <= exec->job->sampling.warmup) {
+    while (exec->launches < end || exec->launches <= exec->job->sampling.warmup ||
+           (exec->job->is_graph && !exec->graph)) {
         double time_us = INFINITY;
         if (!execution_launch(exec, CACHE_WARM, is_timed, failure) ||
             (is_timed && !execution_collect(exec, &time_us, 1, failure)))
@@ -159,7 +160,8 @@ static bool time_steps(struct execution *exec, struct failure *failure) {
         LIST_ADD(exec->arena, measurement->steps, (struct step_time){.name = *name});
     EACH(operation, job->operations) {
         struct step_time *step = &measurement->steps.items[operation->step];
-        step->kind = operation->kind;
+        if (step->kind != OPERATION_CALL) /* a call's step may have copies too */
+            step->kind = operation->kind;
         step->count++;
         step->time_us += fmax(*times_us++, exec->timer_info.tick_us);
     }

@@ -78,7 +78,7 @@ static const void *elements_of(struct execution *exec, size_t position, struct f
 /* An `expected` file holds values for the first input only. */
 static bool lacks_reference(const struct execution *exec) {
     size_t half = exec->check->copy_count / 2;
-    for (size_t i = 0; i < exec->context->buffers.count; i++) {
+    for (size_t i = 0; i < half && i < exec->context->buffers.count; i++) {
         const struct device_buffer *buffer = exec->context->buffers.items[i];
         if (exec->check->copies[half + i].host && buffer->info.role != ROLE_IN &&
             !buffer->current->expected.values)
