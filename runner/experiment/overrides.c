@@ -9,7 +9,7 @@
 static const char *const plain_keys[] = {
     "backend",         "compiler", "cache",   "timer",   "compile_cache", "repetitions",
     "restarts",        "spacing",  "warmup",  "isolate", "precision",     "timeout",
-    "compile_timeout", "seed",     "observe", "search",  "sanitize",
+    "compile_timeout", "seed",     "observe", "search",  "sanitize",      "graph",
 };
 
 struct override {
@@ -143,7 +143,7 @@ static const struct node *set_in_section(struct override *override, const struct
     /* A parameter that shares its name with a key is the one that is meant. */
     for (size_t i = 0; i < COUNT_OF(plain_keys) && !(is_top && override->found); i++)
         section = offer(override, plain_keys[i], section, plain_keys[i], is_top);
-    return is_top && override->found ? section : offer(override, "graph", section, "graph", false);
+    return section;
 }
 
 static bool parse_setting(struct override *override, const char *setting, struct error *error) {

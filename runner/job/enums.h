@@ -45,8 +45,8 @@ extern const char *const boolean_names[2]; /* "false" and "true" */
 enum cache_mode { CACHE_COLD, CACHE_WARM, CACHE_DIRTY, CACHE_COUNT };
 extern const char *const cache_names[CACHE_COUNT];
 
-/* An experiment cannot ask for TIMER_CUPTI, and a result never has TIMER_AUTO. */
-enum timer { TIMER_AUTO, TIMER_EVENTS, TIMER_HOST, TIMER_CUPTI, TIMER_KERNELS, TIMER_COUNT };
+/* An experiment asks for one before TIMER_CUPTI, and a result never has TIMER_AUTO. */
+enum timer { TIMER_AUTO, TIMER_EVENTS, TIMER_HOST, TIMER_KERNELS, TIMER_CUPTI, TIMER_COUNT };
 extern const char *const timer_names[TIMER_COUNT];
 
 /* What keeps a multiprocessor from holding more blocks. */

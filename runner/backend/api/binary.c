@@ -150,8 +150,8 @@ static bool takes_scalar(const struct parameter *parameter, enum dtype type) {
 }
 
 static bool takes_value(const struct parameter *parameter, size_t size) {
-    return (parameter->kind == PARAMETER_OTHER && parameter->size == size) ||
-           (parameter->kind == PARAMETER_UNKNOWN && (!parameter->size || parameter->size == size));
+    return (parameter->kind == PARAMETER_OTHER || parameter->kind == PARAMETER_UNKNOWN) &&
+           (!parameter->size || parameter->size == size);
 }
 
 /* In CUDA an image is a 64-bit integer, and in an OpenCL call it is a pointer. */

@@ -21,7 +21,6 @@ struct cuda_device {
     volatile uint32_t *gate; /* the stream waits until this reaches `ticket` */
     CUdeviceptr gate_address;
     uint32_t ticket;
-    size_t gated;        /* operations of this span that wait at the gate */
     bool has_carveouts;  /* some launch has set one, which its function keeps */
     struct cupti *cupti; /* NULL until it is needed, and if it is not to be had */
     bool cupti_was_tried;
@@ -43,9 +42,6 @@ struct cuda_memory {
     CUarray image;            /* NULL without one */
     CUDA_MEMCPY3D image_copy; /* only its sizes are set */
 };
-
-/* The most operations that can surely be queued while their stream waits. */
-enum { MAX_GATED = 256 };
 
 struct cuda_op {
     enum operation_kind kind;

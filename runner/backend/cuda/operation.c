@@ -140,6 +140,7 @@ bool cuda_begin_graph(struct device *base, struct failure *failure) {
 }
 
 struct prepared_op *cuda_end_graph(struct device *base, struct failure *failure) {
+    enum { MAX_GATED = 256 }; /* operations that can surely be queued while their stream waits */
     struct cuda_device *device = (struct cuda_device *)base;
     device->is_in_span = false;
     CUgraph graph;

@@ -1,5 +1,6 @@
 /* Launches and spans, and the four ways to time them. */
 #include <math.h>
+#include <sched.h>
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/cupti.h"
@@ -7,6 +8,7 @@
 
 static const double GPU_TICK_US = 0.032;
 static const double IDLE_WAIT_US = 10; /* waiting for an idle device takes well under this */
+static const double MAX_QUEUING_MS = 5;
 static const char *const TIMING = "timing the kernel";
 
 static bool make_gate(struct cuda_device *device, struct failure *failure) {
@@ -91,11 +93,24 @@ static bool start_copy(struct cuda_device *device, const CUDA_MEMCPY2D *copy, CU
 static bool start_behind_gate(struct cuda_device *device, CUstream stream,
                               struct failure *failure) {
     device->ticket++;
-    device->gated = 0;
     return CUDA_TRY(TIMING, cuStreamWaitValue32(stream, device->gate_address, device->ticket,
                                                 CU_STREAM_WAIT_VALUE_GEQ)) &&
-           (device->timer != TIMER_EVENTS ||
-            CUDA_TRY(TIMING, cuEventRecord(device->start, stream)));
+           CUDA_TRY(TIMING, cuEventRecord(device->start, stream));
+}
+
+/* Runs in a thread of the driver, and holds the stream until the gate opens. It gives up after a
+ * while, because the code that queues may itself be waiting for the device. */
+static void CUDA_CB wait_at_gate(void *argument) {
+    const struct cuda_device *device = argument;
+    int64_t start_ns = clock_ns();
+    while (*device->gate != device->ticket && clock_ms_since(start_ns) < MAX_QUEUING_MS)
+        sched_yield();
+}
+
+/* Lets the host queue a whole span, calls too, before the device starts on it. */
+static bool hold_stream(struct cuda_device *device, struct failure *failure) {
+    device->ticket++;
+    return CUDA_TRY(TIMING, cuLaunchHostFunc(device->streams[0], wait_at_gate, device));
 }
 
 static void open_gate(struct cuda_device *device) {
@@ -111,12 +126,12 @@ static bool launch_between_events(struct cuda_device *device, struct cuda_op *op
     return ok;
 }
 
-/* Only the first operation is gated, since issuing the others is part of what a sequence costs;
- * `timer: kernels` leaves that cost out. Host code is never gated, since it may synchronise. */
+/* With events, only the first operation is gated, since issuing the others is part of what a
+ * sequence costs. Host code is not gated then, since it may synchronise. */
 static bool enqueue_in_span(struct cuda_device *device, struct cuda_op *op,
                             struct failure *failure) {
-    bool ok = true;
-    if (op->may_block)
+    bool ok = true, uses_events = device->timer == TIMER_EVENTS;
+    if (uses_events && op->may_block)
         open_gate(device);
     int64_t start_ns = clock_ns();
     if (op->kind == OPERATION_CALL)
@@ -125,7 +140,7 @@ static bool enqueue_in_span(struct cuda_device *device, struct cuda_op *op,
         ok = start_copy(device, &op->copy, op->stream, failure);
     else
         ok = launch(device, op, failure);
-    if (device->timer != TIMER_KERNELS || ++device->gated >= MAX_GATED)
+    if (uses_events)
         open_gate(device);
     if (op->kind == OPERATION_CALL)
         device->calls_us += clock_ms_since(start_ns) * 1e3;
@@ -195,8 +210,10 @@ bool cuda_begin_span(struct device *base, bool is_timed, struct failure *failure
     device->is_in_span = true;
     device->calls_us = 0;
     device->started_ns = clock_ns();
-    return !is_timed || !uses_gate(device) ||
-           start_behind_gate(device, device->streams[0], failure);
+    if (!is_timed || !uses_gate(device))
+        return true;
+    return device->timer == TIMER_EVENTS ? start_behind_gate(device, device->streams[0], failure)
+                                         : hold_stream(device, failure);
 }
 
 /* A call may leave work on a stream of its own, which no event of ours waits for. If the device is

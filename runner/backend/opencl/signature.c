@@ -76,6 +76,8 @@ static struct parameter read_parameter(const struct opencl_api *api, cl_kernel k
         parameter.kind = string_equal(type_name, "float*")    ? PARAMETER_FLOAT_POINTER
                          : string_equal(type_name, "double*") ? PARAMETER_DOUBLE_POINTER
                                                               : PARAMETER_POINTER;
+    else if (string_starts(type_name, "struct "))
+        parameter.kind = PARAMETER_OTHER;
     else if (dtype_named(type_name, &type) &&
              !strpbrk(type_name, "0123456789")) /* int8 is a vector */
         parameter = (struct parameter){dtypes[type].is_real ? PARAMETER_REAL : PARAMETER_INTEGER,
@@ -109,7 +111,7 @@ bool signature_read(const struct opencl_api *api, const struct build *build, cl_
             continue;
         }
         struct parameter parameter = read_parameter(api, kernel, position, type, &binary->arena);
-        if (parameter.kind == PARAMETER_UNKNOWN && *type)
+        if ((parameter.kind == PARAMETER_UNKNOWN || parameter.kind == PARAMETER_OTHER) && *type)
             text_format(size_probes,
                         "__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void "
                         "ks_size_%zu(int unused) {}\n",

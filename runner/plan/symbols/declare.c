@@ -283,9 +283,8 @@ string_list mode_words(struct arena *arena, const char *key) {
     if (string_equal(key, "edge"))
         return STRINGS(edge_names);
     if (string_equal(key, "timer"))
-        for (enum timer timer = 0; timer < TIMER_COUNT; timer++)
-            if (timer != TIMER_CUPTI)
-                LIST_ADD(arena, words, timer_names[timer]);
+        for (enum timer timer = 0; timer < TIMER_CUPTI; timer++)
+            LIST_ADD(arena, words, timer_names[timer]);
     if (string_equal(key, "placement")) {
         for (enum placement placement = 0; placement < PLACEMENT_COUNT; placement++)
             LIST_ADD(arena, words, placement_names[placement]);

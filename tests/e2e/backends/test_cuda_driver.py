@@ -85,7 +85,9 @@ SOURCES_OF_CASES = {
     "arguments": ["arguments.c"],
     "bounds": ["bounds.c"],
     "copies": [],
+    "graphs": ["steps.c"],
     "steps": ["steps.c", "twice.cu"],
+    "structs": ["structs.c", "addresses.c"],
     "symbols": ["symbols.c", "twice.cu"],
     "unwritten": ["unwritten.c"],
 }
@@ -150,6 +152,7 @@ def test_an_error_of_the_driver_leaves_no_time(ksweep, failure, status, exit_sta
     [
         ("auto", "", "cupti"),
         ("events", "", "events"),
+        ("kernels", "", "kernels"),
         ("auto", "cuptiActivityRegisterCallbacks=1", "events"),
         ("auto", "cuptiActivityEnable=1", "events"),
     ],
@@ -159,6 +162,23 @@ def test_a_time_is_the_kernels_alone(ksweep, timer, failure, used):
     run = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_CUDA_FAIL": failure}, timer=timer)
     assert run.row()["timer"] == used
     assert {round(float(sample["time_us"]), 3) for sample in run.samples} == {LAUNCH_US}
+
+
+@pytest.mark.parametrize(
+    "timer, graph, queuing_us",
+    [("events", "false", 1000), ("events", "true", 0), ("kernels", "false", 0)],
+)
+def test_only_events_without_a_graph_count_queuing(ksweep, timer, graph, queuing_us):
+    path = ksweep.experiment("steps: [{kernel: twice}, {kernel: twice}]\nplots: []")
+    row = ksweep.run(path, *CUDA, timer=timer, graph=graph).row()
+    assert float(row["time_us"]) == pytest.approx(2 * LAUNCH_US + queuing_us, abs=0.01)
+    assert bool(events(ksweep, "graph")) == (graph == "true")
+
+
+def test_the_timer_of_kernels_needs_cupti(ksweep):
+    env = {"FAKE_CUDA_FAIL": "cuptiActivityEnable=1"}
+    row = ksweep.run(ksweep.experiment(), *CUDA, env=env, timer="kernels", status=None).row()
+    assert row["status"] == "skipped" and "CUPTI" in row["reason"]
 
 
 def run_with_coarse_clock(ksweep, timer="events"):

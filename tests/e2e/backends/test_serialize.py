@@ -21,7 +21,7 @@ NOT_SENT = {
     "expr.name",
 }
 # Each is copied whole, which is right only while it holds no pointer.
-SENT_WHOLE = {"launch", "region", "device_traits"}
+SENT_WHOLE = {"launch", "region", "tensor_map", "device_traits"}
 
 
 def nodes_under(node):

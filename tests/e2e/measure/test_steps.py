@@ -111,6 +111,14 @@ def test_host_code_is_timed_in_full_however_it_waits(ksweep, backend, cases):
         assert min(float(row["min_us"]), float(call["time_us"])) > 0.95 * int(row["delay_us"]), row
 
 
+@pytest.mark.backends("cuda")
+def test_the_timer_of_kernels_sees_all_device_work_and_no_host_work(ksweep, backend, cases):
+    results = ksweep.run(cases / "host-code.yaml", *backend.flags, timer="kernels")
+    for row in results.where(variant="with_stream"):
+        sleeps_on_the_host = row["manner"] == "5"
+        assert (float(row["min_us"]) < 0.95 * int(row["delay_us"])) == sleeps_on_the_host, row
+
+
 def test_a_library_keeps_its_statics(ksweep, backend):
     path = ksweep.experiment(f"""{AFFINE}
 params: {{n: 1000, delay: 0}}

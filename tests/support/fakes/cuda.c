@@ -1,7 +1,8 @@
 /* Stands in for libcuda.so.1 and for CUPTI's tracing. Device memory is host memory, and work is
  * done when it is queued. A cubin cannot run here, so a kernel's code comes from a host build of
  * its source (cuda_on_host.h). ksweep's own kernels do nothing, so the host does all the checking.
- * The device's clock is simulated: a launch takes 2 us, and 1 ns for each thread.
+ * The device's clock is simulated: a launch takes 2 us, and 1 ns for each thread. There are no
+ * images, tensor maps, clusters or cooperative launches.
  *
  *   FAKE_CUDA_KERNELS   the host build of the kernels
  *   FAKE_CUDA_DEVICES   a letter for each device: g a GPU, o an older one, m a MIG instance
@@ -55,12 +56,29 @@ struct CUevent_st {
     uint64_t stamp_ns;
 };
 
+/* A graph's node is a launch, or a copy if it has no function. */
+struct node {
+    CUfunction function;
+    unsigned grid[3], block[3], shared;
+    void **arguments;
+    CUdeviceptr to, from;
+    size_t size;
+};
+
+struct CUgraph_st {
+    size_t count;
+    struct node nodes[64];
+};
+
 static int current = -1; /* the device whose context is current */
 static CUresult fault;   /* which every later call returns, as with a real context */
 static size_t allocated_bytes;
 static uint64_t now_ns = 1000000000000;
 static const volatile uint32_t *gate; /* what a stream waits for */
 static uint32_t gate_value;
+static CUhostFn host_function; /* which holds the stream until the next wait */
+static void *host_argument;
+static CUgraph capture;
 static sigjmp_buf on_fault;
 
 static CUpti_BuffersCallbackRequestFunc request_buffer;
@@ -87,6 +105,12 @@ static uint64_t stamp(void) {
 
 static int gate_is_closed(void) {
     return gate && *gate < gate_value;
+}
+
+static void run_host_function(void) {
+    if (host_function)
+        host_function(host_argument);
+    host_function = NULL;
 }
 
 static void log_event(const char *event, const char *subject) {
@@ -160,11 +184,12 @@ CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice device) { return ANYWHERE(mem
 
 /* Streams and events. Waiting for a stream whose gate is closed would never end. */
 #undef cuEventElapsedTime
-CUresult cuCtxSynchronize(void) { REQUIRE(!gate_is_closed(), CUDA_ERROR_UNKNOWN); return IN_CONTEXT(0); }
+CUresult cuCtxSynchronize(void) { REQUIRE(!gate_is_closed() && !capture, CUDA_ERROR_UNKNOWN); return IN_CONTEXT(run_host_function()); }
 CUresult cuEventSynchronize(CUevent event) { return cuCtxSynchronize(); }
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return IN_CONTEXT(*stream = malloc(1)); }
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) { return IN_CONTEXT(0); }
 CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr at, cuuint32_t value, unsigned flags) { return IN_CONTEXT(gate = (void *)at, gate_value = value); }
+CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *argument) { return IN_CONTEXT(host_function = function, host_argument = argument); }
 CUresult cuEventCreate(CUevent *event, unsigned flags) { return IN_CONTEXT(*event = calloc(1, sizeof **event)); }
 CUresult cuEventRecord(CUevent event, CUstream stream) { return IN_CONTEXT(event->stamp_ns = stamp()); }
 CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end) { return IN_CONTEXT(*ms = (float)(end->stamp_ns - start->stamp_ns) / 1e6f); }
@@ -187,10 +212,29 @@ CUresult cuMemHostUnregister(void *at) { return IN_CONTEXT(0); }
 CUresult cuMemHostGetDevicePointer(CUdeviceptr *at, void *host, unsigned flags) { return IN_CONTEXT(*at = (CUdeviceptr)host); }
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size) { return IN_CONTEXT(memcpy((void *)to, from, size)); }
 CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size) { return IN_CONTEXT(memcpy(to, (void *)from, size)); }
-CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) { return IN_CONTEXT(memcpy((void *)to, (void *)from, size), now_ns += LAUNCH_NS); }
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t size, CUstream stream) { return IN_CONTEXT(memset((void *)to, byte, size)); }
 CUresult cuTexObjectDestroy(CUtexObject texture) { return IN_CONTEXT(0); }
+CUresult cuArray3DCreate(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *description) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuArrayDestroy(CUarray array) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuSurfObjectCreate(CUsurfObject *surface, const CUDA_RESOURCE_DESC *resource) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuSurfObjectDestroy(CUsurfObject surface) { return CUDA_ERROR_NOT_SUPPORTED; }
+
+/* Graphs */
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) { return IN_CONTEXT(capture = calloc(1, sizeof *capture)); }
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) { return IN_CONTEXT(*graph = capture, capture = NULL); }
+CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count) { return IN_CONTEXT(*count = graph->count); }
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *made, CUgraph graph, unsigned long long flags) { return IN_CONTEXT(*made = memcpy(malloc(sizeof *graph), graph, sizeof *graph)); }
+CUresult cuGraphDestroy(CUgraph graph) { return IN_CONTEXT(free(graph)); }
+CUresult cuGraphExecDestroy(CUgraphExec graph) { return IN_CONTEXT(free(graph)); }
 /* clang-format on */
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+    if (capture)
+        return IN_CONTEXT(capture->nodes[capture->count++] =
+                              (struct node){.to = to, .from = from, .size = size});
+    return IN_CONTEXT(memcpy((void *)to, (void *)from, size), now_ns += LAUNCH_NS);
+}
 
 CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size,
                      const CUmemAllocationProp *kind, unsigned long long flags) {
@@ -269,6 +313,8 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute which, CUfunction f
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute which, int value) {
+    if (which != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+        return IN_CONTEXT(0);
     REQUIRE(value <= 163 << 10, CUDA_ERROR_INVALID_VALUE);
     return IN_CONTEXT(function->max_dynamic_shared = value);
 }
@@ -295,7 +341,11 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned 
     uint64_t block = (uint64_t)bx * by * bz, threads = block * gx * gy * gz;
     REQUIRE(threads && shared <= (unsigned)function->max_dynamic_shared, CUDA_ERROR_INVALID_VALUE);
     REQUIRE(block <= 512 && !context_error(__func__), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
-    now_ns += gate_is_closed() ? 0 : QUEUING_NS; /* the device idles while the host queues */
+    if (capture)
+        return IN_CONTEXT(capture->nodes[capture->count++] = (struct node){
+                              function, {gx, gy, gz}, {bx, by, bz}, shared, arguments});
+    /* The device idles while the host queues. A graph's nodes have no stream here. */
+    now_ns += gate_is_closed() || host_function || !stream ? 0 : QUEUING_NS;
     CUpti_ActivityKernel4 record = {.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                     .start = stamp(),
                                     .correlationId = ++launch_count};
@@ -314,6 +364,19 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned 
     sigaction(SIGSEGV, &old_segv, NULL);
     sigaction(SIGABRT, &old_abort, NULL);
     return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec made, CUstream stream) {
+    CUgraph graph = (CUgraph)made;
+    log_event("graph", "-");
+    for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        if (node->function)
+            cuLaunchKernel(node->function, node->grid[0], node->grid[1], node->grid[2],
+                           node->block[0], node->block[1], node->block[2], node->shared, NULL,
+                           node->arguments, NULL);
+        else
+            cuMemcpyAsync(node->to, node->from, node->size, NULL);
+    return IN_CONTEXT(0);
 }
 
 /* CUPTI. It promises no order of its records, so the last comes first. */
