@@ -38,8 +38,12 @@ roof_list ceilings_of(const struct dataset *data, row_list rows) {
     EACH(row, firsts) {
         struct text name = {0};
         text_add(&name, describe_row(data, *row, keys));
-        if ((*row)->summary.has_doubles && (*row)->ceiling->gflop_per_s > 0)
-            text_add_item(&name, ", ", "double");
+        struct arithmetic arithmetic = (*row)->summary.arithmetic;
+        if ((arithmetic.is_tensor || arithmetic.type != TYPE_FLOAT) &&
+            (*row)->ceiling->gflop_per_s > 0) {
+            text_add_item(&name, ", ", dtypes[arithmetic.type].name);
+            text_add(&name, arithmetic.is_tensor ? " on tensor cores" : "");
+        }
         LIST_ADD(data->arena, roofs, (struct roof){*row, text_finish(&name, data->arena)});
     }
     return roofs;

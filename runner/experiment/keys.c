@@ -87,6 +87,7 @@ const struct field copy_fields[] = {
 };
 
 const char *const memory_names[] = {"device", "host"};
+const char *const arithmetic_names[] = {"plain", "tensor"};
 
 const struct field tensor_map_fields[] = {
     {"buffer", ONE, NULL, "a buffer with a shape", FIELD_REQUIRED},
@@ -177,6 +178,8 @@ const struct field work_fields[] = {
     {"bytes", ONE, NULL, "the bytes that one sample moves", 0},
     {"flops", ONE, NULL, "the floating-point operations of one sample", 0},
     {"items", ONE, NULL, "the items that one sample handles", 0},
+    {"arithmetic", ONE, "plain",
+     "plain, or tensor to set the flops against the tensor cores' ceiling", 0},
     {0},
 };
 

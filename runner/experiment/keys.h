@@ -19,6 +19,8 @@ extern const struct field work_fields[];
 
 enum call_memory { MEMORY_DEVICE, MEMORY_HOST, MEMORY_COUNT };
 extern const char *const memory_names[MEMORY_COUNT];
+enum { ARITHMETIC_PLAIN, ARITHMETIC_TENSOR, ARITHMETIC_COUNT };
+extern const char *const arithmetic_names[ARITHMETIC_COUNT];
 
 enum element_order { ORDER_FIXED, ORDER_ANY, ORDER_COUNT };
 extern const char *const order_names[ORDER_COUNT];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "expr/value.h"
+#include "job/measurement.h"
 
 enum { CASE_ID_DIGITS = 12 };
 
@@ -60,7 +61,7 @@ struct case_summary {
         least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
     enum shard_role shard_role;
     const struct coordinates *coordinates; /* NULL unless a search chose it */
-    bool has_doubles; /* in some buffer, so that its arithmetic is taken to be in doubles */
+    struct arithmetic arithmetic;
 };
 
 /* The columns that are not parameters. `case` comes before the parameters, and the rest after. */

@@ -54,6 +54,7 @@ struct device_info {
     struct device_traits traits;
     unsigned features;           /* FEATURE_BITs */
     size_t tensor_map_alignment; /* in a struct; it differs between toolkits */
+    unsigned tensor_types;       /* a bit for each enum dtype that its tensor cores multiply */
     bool has_double;
     bool compiles_in_context; /* so each compiler process is costly, and uses the device */
     bool builds_at_launch;    /* compiles again at the first launch of each block size */
@@ -68,6 +69,10 @@ typedef LIST(struct device_info) device_list;
 
 extern const char *const device_kinds[2]; /* "cpu" and "gpu" */
 const char *device_kind(const struct device_info *device);
+
+static inline bool device_has_tensor_cores(const struct device_info *device, enum dtype type) {
+    return device->tensor_types >> type & 1;
+}
 
 /* Fails with `invalid` or `skipped` for a job that the device cannot run. */
 bool device_admits(const struct device_info *device, const struct job *job,

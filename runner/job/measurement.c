@@ -33,10 +33,9 @@ const char *const metric_names[] = {
 };
 
 const char *const ceiling_names[] = {
-    [CEILING_MEMORY] = "gb_per_s",
-    [CEILING_FLOAT] = "float_gflop_per_s",
-    [CEILING_DOUBLE] = "double_gflop_per_s",
-    [CEILING_COPY] = "copy_gb_per_s",
+    [CEILING_MEMORY] = "gb_per_s",           [CEILING_FLOAT] = "float_gflop_per_s",
+    [CEILING_DOUBLE] = "double_gflop_per_s", [CEILING_COPY] = "copy_gb_per_s",
+    [CEILING_TENSOR] = "tensor_gflop_per_s",
 };
 
 void failure_record(struct failure *failure, enum status status, const char *format, ...) {

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "base/dtype.h"
 #include "base/error.h"
 #include "job/enums.h"
 
@@ -82,8 +83,21 @@ struct step_time {
     double time_us;
 };
 /* A device's best rates. On a CPU, that of a plain copy can be half of CEILING_MEMORY. */
-enum ceiling_kind { CEILING_MEMORY, CEILING_FLOAT, CEILING_DOUBLE, CEILING_COPY, CEILING_COUNT };
+enum ceiling_kind {
+    CEILING_MEMORY,
+    CEILING_FLOAT,
+    CEILING_DOUBLE,
+    CEILING_COPY,
+    CEILING_TENSOR, /* for one type, and only if a case asks for it */
+    CEILING_COUNT,
+};
 extern const char *const ceiling_names[CEILING_COUNT];
+
+/* The arithmetic whose ceiling a case's flops are set against. */
+struct arithmetic {
+    enum dtype type; /* float or double, unless the tensor cores do it */
+    bool is_tensor;
+};
 
 /* One case in one restart. */
 struct measurement {

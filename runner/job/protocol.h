@@ -16,7 +16,7 @@ enum request_kind {
     REQUEST_PREBUILD, /* build the compiled `program` for `launch` */
     REQUEST_OPEN,     /* take `device` for the rest of the process's life */
     REQUEST_STAGE,    /* put the buffers of `job` on the open device */
-    REQUEST_CEILINGS, /* measure the open device's ceilings, with `threads` */
+    REQUEST_CEILINGS, /* measure the open device's ceilings, with `threads` and `arithmetic` */
     REQUEST_RUN,
 };
 
@@ -31,6 +31,7 @@ struct request {
     enum timer timer; /* the one that the first job probably wants */
     unsigned restart;
     size_t threads;
+    struct arithmetic arithmetic;
     bool uses_streams; /* some job of the plan uses streams */
 };
 

@@ -200,6 +200,7 @@ static void serialize_device(struct serializer *serializer, struct device_info *
     SERIALIZE(serializer, device->traits);
     SERIALIZE(serializer, device->features);
     SERIALIZE(serializer, device->tensor_map_alignment);
+    SERIALIZE(serializer, device->tensor_types);
     SERIALIZE(serializer, device->has_double);
     SERIALIZE(serializer, device->compiles_in_context);
     SERIALIZE(serializer, device->builds_at_launch);
@@ -258,6 +259,8 @@ void serialize_request(struct serializer *serializer, struct request *request) {
     SERIALIZE(serializer, request->timer);
     SERIALIZE(serializer, request->restart);
     SERIALIZE(serializer, request->threads);
+    SERIALIZE(serializer, request->arithmetic.type);
+    SERIALIZE(serializer, request->arithmetic.is_tensor);
     SERIALIZE(serializer, request->uses_streams);
 }
 

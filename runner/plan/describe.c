@@ -224,16 +224,20 @@ static bool read_work(struct bound_case *bound, double *work, struct error *erro
     return true;
 }
 
-static bool has_doubles(struct bound_case *bound) {
+/* Tensor cores multiply the type of the first input. Other arithmetic is in doubles if any buffer
+ * has them. */
+static struct arithmetic arithmetic_of(struct bound_case *bound) {
+    struct arithmetic arithmetic = {TYPE_FLOAT, bound->target->uses_tensor_cores};
     EACH(buffer, bound->target->buffers) {
         struct error unused; /* making the jobs reports it */
         enum dtype type;
         if (buffer->scope == SCOPE_CASE &&
             layout_type(bound->target, buffer, &bound->bindings, &type, &unused) &&
-            type == TYPE_DOUBLE)
-            return true;
+            (arithmetic.is_tensor ? buffer->role == ROLE_IN || buffer->role == ROLE_INOUT
+                                  : type == TYPE_DOUBLE))
+            return (struct arithmetic){type, arithmetic.is_tensor};
     }
-    return false;
+    return arithmetic;
 }
 
 static double read_product(struct bound_case *bound, size_t slot, size_t count) {
@@ -318,7 +322,7 @@ bool summary_make(struct bound_case *bound, struct arena *arena, struct case_sum
     if (ok && bound->has_values) {
         ok = hash_problem(bound, arena, &summary->problem, error) &&
              hash_series(bound, &summary->series, error) && read_work(bound, summary->work, error);
-        summary->has_doubles = has_doubles(bound);
+        summary->arithmetic = arithmetic_of(bound);
         summary->threads = count_threads(bound);
         summary->least_us = least_time_us(bound, summary->work[WORK_BYTES]);
     }

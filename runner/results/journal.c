@@ -138,7 +138,9 @@ bool journal_add_case(struct journal *journal, const struct case_summary *summar
     json_put_number(record, "least_us", summary->least_us);
     json_put_text(record, "share", shard_role_names[summary->shard_role]);
     put_coordinates(record, summary->coordinates);
-    if (summary->has_doubles)
+    if (summary->arithmetic.is_tensor)
+        json_put_text(record, "tensor", dtypes[summary->arithmetic.type].name);
+    else if (summary->arithmetic.type == TYPE_DOUBLE)
         json_object_set_new(record, "doubles", json_true());
     return append(journal, record, error);
 }
@@ -153,8 +155,11 @@ static bool apply_case(const json_t *record, struct results *results, struct are
         .threads = json_get_number(record, "threads"),
         .least_us = json_get_number(record, "least_us"),
         .coordinates = get_coordinates(record, &results->arena),
-        .has_doubles = json_is_true(json_object_get(record, "doubles")),
+        .arithmetic.type =
+            json_is_true(json_object_get(record, "doubles")) ? TYPE_DOUBLE : TYPE_FLOAT,
     };
+    summary.arithmetic.is_tensor =
+        dtype_named(json_get_text(record, "tensor"), &summary.arithmetic.type);
     for (enum shard_role role = SHARD_ROLE_COMMON; role < SHARD_ROLE_COUNT; role++)
         if (string_equal(json_get_text(record, "share"), shard_role_names[role]))
             summary.shard_role = role;

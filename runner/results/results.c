@@ -119,30 +119,45 @@ static uint64_t ceiling_key(const struct results *results, const struct row *row
     return results_group(results, row, 0, "threads");
 }
 
+enum { IN_FLOATS, IN_DOUBLES, ON_TENSOR_CORES, ARITHMETIC_KINDS = ON_TENSOR_CORES + TYPE_COUNT };
+
+static size_t arithmetic_kind(const struct row *row) {
+    struct arithmetic arithmetic = row->summary.arithmetic;
+    return arithmetic.is_tensor             ? ON_TENSOR_CORES + arithmetic.type
+           : arithmetic.type == TYPE_DOUBLE ? IN_DOUBLES
+                                            : IN_FLOATS;
+}
+
 /* If ceilings are measured several times, as by shards, the highest rate counts. */
 void results_add_ceilings(struct results *results, const struct row *row, const double *rates) {
     size_t position =
         hash_index_add(&results->ceiling_index, ceiling_key(results, row), results->ceilings.count);
     if (position == results->ceilings.count) {
-        struct ceiling *pair = arena_new(&results->arena, 2, sizeof *pair);
-        pair[0] = pair[1] = unknown_ceiling;
-        LIST_ADD(&results->arena, results->ceilings, pair);
+        struct ceiling *all = arena_new(&results->arena, ARITHMETIC_KINDS, sizeof *all);
+        for (size_t kind = 0; kind < ARITHMETIC_KINDS; kind++)
+            all[kind] = unknown_ceiling;
+        LIST_ADD(&results->arena, results->ceilings, all);
     }
-    for (int doubles = 0; doubles < 2; doubles++) {
-        struct ceiling *ceiling = &results->ceilings.items[position][doubles];
+    for (size_t kind = 0; kind < ARITHMETIC_KINDS; kind++) {
+        struct ceiling *ceiling = &results->ceilings.items[position][kind];
         ceiling->gb_per_s = fmax(ceiling->gb_per_s, rates[CEILING_MEMORY]);
-        ceiling->gflop_per_s =
-            fmax(ceiling->gflop_per_s, rates[doubles ? CEILING_DOUBLE : CEILING_FLOAT]);
         ceiling->copy_gb_per_s = fmax(ceiling->copy_gb_per_s, rates[CEILING_COPY]);
+        if (kind >= ON_TENSOR_CORES && kind != arithmetic_kind(row))
+            continue;
+        ceiling->gflop_per_s =
+            fmax(ceiling->gflop_per_s, rates[kind == IN_FLOATS    ? CEILING_FLOAT
+                                             : kind == IN_DOUBLES ? CEILING_DOUBLE
+                                                                  : CEILING_TENSOR]);
         ceiling->measurement_count++;
     }
 }
 
 const struct ceiling *results_ceiling(const struct results *results, const struct row *row) {
     size_t position;
-    return hash_index_find(&results->ceiling_index, ceiling_key(results, row), &position)
-               ? &results->ceilings.items[position][row->summary.has_doubles]
-               : NULL;
+    if (!hash_index_find(&results->ceiling_index, ceiling_key(results, row), &position))
+        return NULL;
+    const struct ceiling *ceiling = &results->ceilings.items[position][arithmetic_kind(row)];
+    return ceiling->measurement_count ? ceiling : NULL;
 }
 
 void results_add_note(struct results *results, const char *note) {

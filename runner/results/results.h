@@ -91,7 +91,7 @@ struct results {
     struct search_summary search;
     string_list observed;
     string_list notes;               /* about the whole run, such as why a counter is empty */
-    LIST(struct ceiling *) ceilings; /* each a pair: without doubles, and with */
+    LIST(struct ceiling *) ceilings; /* each an array, with one for each kind of arithmetic */
     struct hash_index ceiling_index;
     LIST(struct row) rows;
     struct hash_index row_index;
@@ -107,7 +107,8 @@ bool results_add_case(struct results *results, const struct case_summary *summar
 void results_add_measurement(struct results *results, struct row *row, unsigned restart,
                              const struct measurement *measurement);
 
-/* Adds ceilings for all rows on this row's device. There is a rate for each enum ceiling_kind. */
+/* Adds ceilings for all rows on this row's device. There is a rate for each enum ceiling_kind.
+ * That of the tensor cores is for this row's type. */
 void results_add_ceilings(struct results *results, const struct row *row, const double *rates);
 void results_add_note(struct results *results, const char *note); /* if new */
 

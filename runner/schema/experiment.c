@@ -103,6 +103,7 @@ static struct keywords keywords_of(struct arena *arena, const struct field *tabl
         {buffer_fields, "order", STRINGS(order_names), true},
         {buffer_fields, "init", STRINGS(inits), false},
         {launch_fields, "block", STRINGS(automatic), false},
+        {work_fields, "arithmetic", STRINGS(arithmetic_names), true},
         {plot_fields, "kind", kinds, true},
         {plot_fields, "log", STRINGS(axes), true},
         {plot_fields, "parts", STRINGS(part_names), true},

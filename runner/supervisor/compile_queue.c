@@ -13,7 +13,8 @@
 /* A compiler that opens the device starts so slowly that it needs several programs to pay off. */
 enum { PROGRAMS_PER_CONTEXT = 8 };
 
-enum builtin_program { BUILTIN_KERNELS, BUILTIN_CEILINGS };
+/* The last is the first of several: one for each enum dtype. */
+enum builtin_program { BUILTIN_KERNELS, BUILTIN_CEILINGS, BUILTIN_TENSOR_CEILING };
 
 /* Says where to find a program. The program is made again when a compiler is free, so that a long
  * queue takes little memory. */
@@ -32,6 +33,9 @@ struct compile_task {
 typedef LIST(struct compile_task) compile_task_list;
 
 static struct program builtin_program_of(const struct compile_task *task, struct arena *arena) {
+    if (task->position >= BUILTIN_TENSOR_CEILING)
+        return tensor_ceiling_program(arena, backends[task->device->backend], task->device,
+                                      (enum dtype)(task->position - BUILTIN_TENSOR_CEILING));
     return (task->position == BUILTIN_KERNELS ? builtin_kernels_program : ceiling_program)(
         arena, backends[task->device->backend], task->device);
 }
@@ -172,8 +176,7 @@ static void enqueue_prebuilds(struct supervisor *supervisor, struct compile_queu
 }
 
 static void enqueue_builtin(struct supervisor *supervisor, struct compile_queues *queues,
-                            const struct device_info *device, enum builtin_program which,
-                            struct arena *arena) {
+                            const struct device_info *device, size_t which, struct arena *arena) {
     struct compile_task task = {.scope = SCOPE_COUNT, .position = which, .device = device};
     struct program program = builtin_program_of(&task, arena);
     task.key = program_key(&program);
@@ -216,8 +219,13 @@ static bool enqueue_case(struct supervisor *supervisor, struct compile_queues *q
         const struct results *results = supervisor->journal ? supervisor->journal->results : NULL;
         if (backends[device->backend]->builtin_kernels)
             enqueue_builtin(supervisor, queues, device, BUILTIN_KERNELS, &arena);
-        if (results && ceilings_are_due(results, &results->rows.items[row]))
+        if (results && ceilings_are_due(results, &results->rows.items[row])) {
+            struct arithmetic arithmetic = results->rows.items[row].summary.arithmetic;
             enqueue_builtin(supervisor, queues, device, BUILTIN_CEILINGS, &arena);
+            if (arithmetic.is_tensor && device_has_tensor_cores(device, arithmetic.type))
+                enqueue_builtin(supervisor, queues, device,
+                                BUILTIN_TENSOR_CEILING + arithmetic.type, &arena);
+        }
         enqueue_programs(supervisor, queues, row, (struct draw){0}, &jobs);
         enqueue_prebuilds(supervisor, queues, row, jobs.of[SCOPE_CASE]);
         ok = !results || enqueue_other_inputs(supervisor, queues, row, &arena, error);

@@ -99,17 +99,34 @@ static bool wait_until_quiet(struct batch_run *run, struct request request) {
     return run->has_started = !signal_caught();
 }
 
+/* Why the ceiling of the device's tensor cores cannot be measured for this type, or NULL. */
+static const char *tensor_ceiling_obstacle(struct supervisor *supervisor,
+                                           const struct device_info *device, enum dtype type) {
+    if (!device_has_tensor_cores(device, type))
+        return device->tensor_types
+                   ? "they do not multiply this type, which is that of the first input"
+                   : "the device has none that ksweep can use";
+    struct program program =
+        tensor_ceiling_program(&supervisor->arena, backends[device->backend], device, type);
+    const struct prerequisite *compiled = prerequisite_find(supervisor, program_key(&program));
+    return compiled->status == STATUS_OK ? NULL : compiled->reason;
+}
+
 /* Uses `supervisor->worker`. Ceilings that cannot be measured become a note. */
 static bool measure_ceilings(struct supervisor *supervisor, const struct row *row,
                              const struct device_info *device, struct error *error) {
     struct arena *arena = &supervisor->arena;
     struct program program = ceiling_program(arena, backends[device->backend], device);
     const struct prerequisite *compiled = prerequisite_find(supervisor, program_key(&program));
-    if (!compiled) /* they fell due after this batch was compiled */
-        return true;
+    if (compiled->status == STATUS_PENDING && !compiled->reason)
+        return true; /* they fell due after this batch was compiled */
     struct measurement found = measurement_new(compiled->status, compiled->reason);
+    struct arithmetic arithmetic = row->summary.arithmetic;
+    const char *obstacle =
+        arithmetic.is_tensor ? tensor_ceiling_obstacle(supervisor, device, arithmetic.type) : NULL;
     if (found.status == STATUS_OK) {
         struct request request = supervisor_request(supervisor, REQUEST_CEILINGS);
+        request.arithmetic = obstacle ? (struct arithmetic){0} : arithmetic;
         struct value threads = results_parameter(supervisor->journal->results, row, "threads");
         request.threads = threads.kind == VALUE_INTEGER ? (size_t)threads.integer : 1;
         if (!supervisor_ask(supervisor, supervisor->worker, &request))
@@ -122,6 +139,11 @@ static bool measure_ceilings(struct supervisor *supervisor, const struct row *ro
         LIST_ADD(arena, found.notes,
                  arena_format(arena, "On %s, the ceilings are unknown: %s.",
                               backends[device->backend]->name, found.reason));
+    else if (obstacle)
+        LIST_ADD(arena, found.notes,
+                 arena_format(arena, "On %s, the tensor cores' ceiling for %s is unknown: %s.",
+                              backends[device->backend]->name, dtypes[arithmetic.type].name,
+                              obstacle));
     return journal_add_ceilings(supervisor->journal, row->summary.id, &found, error);
 }
 

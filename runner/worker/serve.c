@@ -125,8 +125,8 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_STAGE: return stage_job(&worker->context, request, failure);
     case REQUEST_CEILINGS:
         return continue_in_copy(worker, is_done, failure) &&
-               (*is_done || ceiling_measure(&worker->context, request->threads, arena,
-                                            &reply->measurement, failure));
+               (*is_done || ceiling_measure(&worker->context, request->threads, request->arithmetic,
+                                            arena, &reply->measurement, failure));
     default:
         return stage_job(&worker->context, request, failure) &&
                continue_in_copy(worker, is_done, failure) &&

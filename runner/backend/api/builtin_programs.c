@@ -31,3 +31,12 @@ struct program ceiling_program(struct arena *arena, const struct backend *backen
     program.flags = backend->ceiling_flags;
     return program;
 }
+
+struct program tensor_ceiling_program(struct arena *arena, const struct backend *backend,
+                                      const struct device_info *device, enum dtype type) {
+    struct program program = ceiling_program(arena, backend, device);
+    program.source = backend->tensor_ceiling_kernel;
+    LIST_ADD(arena, program.defines,
+             (struct define){arena_format(arena, "TYPE_%s", dtypes[type].name), value_integer(1)});
+    return program;
+}

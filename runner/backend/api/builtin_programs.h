@@ -9,3 +9,6 @@ struct program builtin_kernels_program(struct arena *arena, const struct backend
 /* The kernel that measures the device's ceilings. */
 struct program ceiling_program(struct arena *arena, const struct backend *backend,
                                const struct device_info *device);
+/* The kernel that measures the ceiling of its tensor cores, for a type that they multiply. */
+struct program tensor_ceiling_program(struct arena *arena, const struct backend *backend,
+                                      const struct device_info *device, enum dtype type);

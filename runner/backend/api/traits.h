@@ -50,6 +50,7 @@ struct backend {
     /* Embedded sources, for backend/api/builtin_programs.h. `builtin_kernels` is NULL where the
      * host does their work. */
     const char *builtin_kernels, *ceiling_kernel;
+    const char *tensor_ceiling_kernel; /* needed if a device has `tensor_types` */
     string_list ceiling_flags;
     const struct gpu_monitor *gpu_monitor; /* NULL if the backend reaches no GPU */
     const struct sanitizer *sanitizers[3]; /* in the order to run them; NULL after the last */

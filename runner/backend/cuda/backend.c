@@ -44,6 +44,7 @@ const struct backend cuda_backend = {
     .stand_ins = {&typical_gpu},
     .builtin_kernels = "backend/api/embedded/builtin_kernels.cl",
     .ceiling_kernel = "backend/api/embedded/ceiling.cl",
+    .tensor_ceiling_kernel = "backend/cuda/embedded/tensor_ceiling.cu",
     .gpu_monitor = &nvml_monitor,
 #ifdef KSWEEP_CUDA_HOME
     .sanitizers = {&cuda_memcheck, &cuda_racecheck},

@@ -5,6 +5,12 @@
 #include "backend/cuda/cupti.h"
 #include "base/elf.h"
 
+/* The types that embedded/tensor_ceiling.cu can multiply, at a compute capability such as 86. */
+static unsigned tensor_types(size_t capability) {
+    return (capability >= 75 ? 1U << TYPE_HALF | 1U << TYPE_INT8 | 1U << TYPE_UINT8 : 0) |
+           (capability >= 80 ? 1U << TYPE_BFLOAT16 | 1U << TYPE_FLOAT | 1U << TYPE_DOUBLE : 0);
+}
+
 static void read_limits(const struct cuda_api *api, CUdevice handle, struct device_info *info) {
 #define ATTRIBUTE(name) cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_##name)
     info->limits[LIMIT_COMPUTE_UNITS] = ATTRIBUTE(MULTIPROCESSOR_COUNT);
@@ -25,6 +31,8 @@ static void read_limits(const struct cuda_api *api, CUdevice handle, struct devi
         FEATURE_BIT(FEATURE_CARVEOUT) | FEATURE_BIT(FEATURE_GRAPHS) | FEATURE_BIT(FEATURE_TRACING) |
         (api->has_v12 && ATTRIBUTE(COOPERATIVE_LAUNCH) ? FEATURE_BIT(FEATURE_COOPERATIVE) : 0) |
         (is_hopper_or_later ? FEATURE_BIT(FEATURE_CLUSTERS) | FEATURE_BIT(FEATURE_TENSOR_MAPS) : 0);
+    info->tensor_types = tensor_types(10 * ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) +
+                                      ATTRIBUTE(COMPUTE_CAPABILITY_MINOR));
     info->tensor_map_alignment = _Alignof(CUtensorMap);
     info->peak_gb_per_s =
         memory_peak_gb_per_s(ATTRIBUTE(MEMORY_CLOCK_RATE), ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH));

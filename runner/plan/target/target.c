@@ -71,6 +71,14 @@ static void read_work(struct target *target, struct errors *errors) {
     for (enum work kind = 0; kind < WORK_COUNT; kind++)
         errors_try(errors, lookup_expr(&lookup, node_get(work, work_fields[kind].name),
                                        &target->work[kind], errors->error));
+    int units = ARITHMETIC_PLAIN;
+    errors_try(errors,
+               node_choice(field_get(target->symbols.arena, work, work_fields, "arithmetic"),
+                           STRINGS(arithmetic_names), "arithmetic", &units, errors->error));
+    target->uses_tensor_cores = units == ARITHMETIC_TENSOR;
+    if (target->uses_tensor_cores && !node_get(work, "flops"))
+        errors_try(errors, error_at(errors->error, node_get(work, "arithmetic")->at,
+                                    "'arithmetic: tensor' needs 'flops' beside it"));
 }
 
 static bool check_buffer_count(const struct target *target, struct error *error) {

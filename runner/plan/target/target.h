@@ -125,6 +125,7 @@ struct target {
     struct task tasks[SCOPE_COUNT];
     LIST(struct buffer_spec) buffers;
     struct expr *work[WORK_COUNT];
+    bool uses_tensor_cores;             /* for the flops of `work` */
     size_t cache, timer, compile_cache; /* slots */
     size_t graph;                       /* a slot; 0 unless the variant sets it */
     size_t limits, device_kind;         /* the first of LIMIT_COUNT slots, and one more */

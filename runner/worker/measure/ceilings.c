@@ -7,7 +7,8 @@
 #include "backend/api/monitor.h"
 #include "worker/device/evict.h"
 
-enum ceiling_test { FILL, COPY, UPDATE, READ, FLOATS, DOUBLES }; /* as in ceiling.cl */
+/* As in ceiling.cl. TENSORS has a program of its own. */
+enum ceiling_test { FILL, COPY, UPDATE, READ, FLOATS, DOUBLES, TENSORS };
 enum { FROM, TO, RESULTS, MEMORY_COUNT };
 enum { GPU_BLOCK = 256, GPU_BLOCKS_PER_UNIT = 64, WIDEST_VECTOR = 64, STREAMS = 4 };
 /* The bytes of each buffer that one CPU thread handles in a launch. That takes about a millisecond,
@@ -34,7 +35,7 @@ struct ceiling_bench {
 };
 
 static bool is_arithmetic(enum ceiling_test test) {
-    return test == FLOATS || test == DOUBLES;
+    return test >= FLOATS;
 }
 
 static struct argument word(size_t value) {
@@ -159,7 +160,9 @@ static bool measure_memory(struct ceiling_bench *bench, double *rates, struct fa
 /* Each worker counts its multiply-adds by their effect. All must give the same count. */
 static bool measure_arithmetic(struct ceiling_bench *bench, enum ceiling_test test,
                                double *gflop_per_s, struct failure *failure) {
-    size_t steps = bench->context->info.traits.has_parallel_threads ? 1 << 10 : 1 << 19;
+    size_t steps = test == TENSORS                                    ? 1 << 8
+                   : bench->context->info.traits.has_parallel_threads ? 1 << 10
+                                                                      : 1 << 19;
     double time_us;
     if (!time_least(bench, test, steps, &time_us, failure) || !fetch_results(bench, failure))
         return false;
@@ -169,6 +172,14 @@ static bool measure_arithmetic(struct ceiling_bench *bench, enum ceiling_test te
         is_right &= bench->results[worker] == done;
     *gflop_per_s = 2 * (double)done * (double)bench->workers / time_us / 1e3;
     return is_right || fail_check(failure);
+}
+
+static bool measure_tensor_cores(struct ceiling_bench *bench, enum dtype type, struct arena *arena,
+                                 double *gflop_per_s, struct failure *failure) {
+    const struct device_info *info = &bench->context->info;
+    struct program program = tensor_ceiling_program(arena, backends[info->backend], info, type);
+    bench->program = context_load(bench->context, program_key(&program), failure);
+    return bench->program && measure_arithmetic(bench, TENSORS, gflop_per_s, failure);
 }
 
 static void choose_sizes(struct ceiling_bench *bench, size_t threads) {
@@ -211,13 +222,14 @@ static bool gpu_is_shared(struct device_context *context) {
     return monitor_end(context->monitor) & WARNING_BIT(WARNING_BUSY_DEVICE);
 }
 
-bool ceiling_measure(struct device_context *context, size_t threads, struct arena *arena,
-                     struct measurement *measurement, struct failure *failure) {
+bool ceiling_measure(struct device_context *context, size_t threads, struct arithmetic arithmetic,
+                     struct arena *arena, struct measurement *measurement,
+                     struct failure *failure) {
     struct program program =
         ceiling_program(arena, backends[context->info.backend], &context->info);
     struct ceiling_bench bench = {context,
                                   .program = context_load(context, program_key(&program), failure)};
-    double rates[CEILING_COUNT] = {NAN, NAN, NAN, NAN};
+    double rates[CEILING_COUNT] = {NAN, NAN, NAN, NAN, NAN};
     choose_sizes(&bench, threads);
     /* Arithmetic is the first to gain from raised clocks, so it comes last. */
     bool ok =
@@ -227,7 +239,9 @@ bool ceiling_measure(struct device_context *context, size_t threads, struct aren
         measure_memory(&bench, rates, failure) &&
         measure_arithmetic(&bench, FLOATS, &rates[CEILING_FLOAT], failure) &&
         (!context->info.has_double ||
-         measure_arithmetic(&bench, DOUBLES, &rates[CEILING_DOUBLE], failure));
+         measure_arithmetic(&bench, DOUBLES, &rates[CEILING_DOUBLE], failure)) &&
+        (!arithmetic.is_tensor ||
+         measure_tensor_cores(&bench, arithmetic.type, arena, &rates[CEILING_TENSOR], failure));
     for (size_t i = 0; i < MEMORY_COUNT && bench.memories[i] && (ok || !failure->is_fatal); i++)
         context->driver->free(context->device, bench.memories[i]);
     for (enum ceiling_kind kind = 0; ok && kind < CEILING_COUNT; kind++)

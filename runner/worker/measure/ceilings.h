@@ -3,6 +3,7 @@
 
 #include "worker/device/context.h"
 
-/* Adds a reading for each enum ceiling_kind. `threads` is for a backend without blocks. */
-bool ceiling_measure(struct device_context *context, size_t threads, struct arena *arena,
-                     struct measurement *measurement, struct failure *failure);
+/* Adds a reading for each enum ceiling_kind. `threads` is for a backend without blocks.
+ * The tensor cores are measured only if `arithmetic` names them. */
+bool ceiling_measure(struct device_context *context, size_t threads, struct arithmetic arithmetic,
+                     struct arena *arena, struct measurement *measurement, struct failure *failure);

@@ -59,3 +59,30 @@ def test_wgmma_needs_no_flag_on_hopper(ksweep, keys, status):
         pytest.skip(process.stderr)
     assert process.returncode == status, process.stdout + process.stderr
     assert ("wgmma" in process.stdout + process.stderr) == bool(status)
+
+
+@pytest.mark.parametrize(
+    ("target", "types"),
+    [("sm_75", "half, uint8"), ("sm_80", "bfloat16, double"), ("sm_90", "float, int8, double")],
+)
+def test_the_tensor_cores_ceiling_compiles(ksweep, target, types):
+    folder = ROOT / "runner/backend/cuda/embedded"
+    names = ("builtin_prelude.cuh", "tensor_ceiling.cu")
+    ksweep.write("ceiling.cu", "".join((folder / name).read_text() for name in names))
+    variants = ", ".join(f"{name}: {{defines: {{TYPE_{name}: 1}}}}" for name in types.split(", "))
+    file = ksweep.write(
+        "ceiling.yaml",
+        f"""
+        source: ceiling.cu
+        kernel: ks_ceiling
+        compiler: nvrtc
+        buffers: {{a: {{type: uint, count: 256, role: out}}}}
+        args: [uint: 0, a, a, a, uint: 0, uint: 256, uint: 1, uint: 256]
+        launch: {{grid: 1, block: 256}}
+        variants: {{{variants}}}
+        """,
+    )
+    process = ksweep("plan", file, "--compile", target, status=None)
+    if process.returncode == 3:
+        pytest.skip(process.stderr)
+    assert process.returncode == 0, process.stderr

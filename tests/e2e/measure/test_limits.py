@@ -75,6 +75,80 @@ def test_ceilings_that_a_case_beats_are_measured_once_more(ksweep, backend):
     assert row["memory_share"] == ""
 
 
+def on_tensor_cores(ksweep, backend, *types):
+    """A variant for each type of the first input, after one with plain arithmetic."""
+    ksweep.write("idle.cu", "__global__ void idle(float *spare) {}")
+    ksweep.write("idle.cl", "kernel void idle(global float *spare) {}")
+    ksweep.write("idle.c", "void idle(float *spare) {}")
+    file = ksweep.write(
+        "tensor.yaml",
+        f"""
+        source: {{cuda: idle.cu, opencl: idle.cl, cpu: idle.c}}
+        buffers: {{spare: {{type: float, count: 1, role: scratch}}, a: {{type: T, count: 64}}}}
+        args: [spare]
+        launch: {{grid: 1, block: 1}}
+        work: {{flops: 1, arithmetic: tensor}}
+        restarts: 1
+        variants:
+          plain: {{params: {{T: half}}, work: {{arithmetic: plain}}}}
+          tensor: {{params: {{T: [{", ".join(types)}]}}}}
+        """,
+    )
+    return ksweep.run(file, *backend.flags)
+
+
+@pytest.mark.backends("cuda")
+def test_tensor_cores_have_a_ceiling_for_each_type(ksweep, backend):
+    types = ["half", "bfloat16", "float", "double", "int8"]
+    run = on_tensor_cores(ksweep, backend, *types, "int32")
+
+    def ceiling(**settings):
+        row = run.row(**settings)
+        return float(row["gflop_per_s"]) / float(row["arithmetic_share"])
+
+    plain = ceiling(variant="plain")
+    rates = {name: ceiling(variant="tensor", T=name) for name in types}
+    print(f"GFLOP/s: plain {plain}, {rates}")
+    assert plain < rates["half"] < 32 * plain
+    for name, factor in {"bfloat16": 1, "float": 0.5}.items():
+        assert rates[name] == pytest.approx(factor * rates["half"], rel=0.25)
+    assert rates["double"] < rates["float"] and rates["int8"] > 1.5 * rates["half"]
+    assert "bfloat16 on tensor cores" in (run.folder / "report.md").read_text()
+    assert run.row(T="int32")["arithmetic_share"] == ""
+    assert "ceiling for int32 is unknown: they do not multiply" in run.process.stdout
+
+
+@pytest.mark.backends("cpu", "opencl")
+def test_without_tensor_cores_the_share_is_empty_and_a_note_says_why(ksweep, backend):
+    run = on_tensor_cores(ksweep, backend, "half")
+    assert run.row(variant="plain")["arithmetic_share"]
+    assert run.row(variant="tensor")["arithmetic_share"] == ""
+    assert "ceiling for half is unknown: the device has none" in run.process.stdout
+
+
+def test_each_type_keeps_its_own_tensor_ceiling(ksweep):
+    rates = {"gb_per_s": 1000, "float_gflop_per_s": 2000}
+    cases = [
+        Case({"T": "half"}, 100, work={"flops": 1e8, "tensor": "half"}),
+        Case({"T": "int8"}, 100, work={"flops": 1e8, "tensor": "int8"}),
+        Case({"T": "float"}, 100, work={"flops": 1e8}),
+    ]
+    cases[0].ceilings = rates | {"tensor_gflop_per_s": 10000}
+    cases[1].ceilings = rates | {"tensor_gflop_per_s": 20000}
+    report = report_on(ksweep, cases)
+    rows = csv.DictReader(report.text("results.csv").splitlines())
+    assert [row["arithmetic_share"] for row in rows] == ["0.1", "0.05", "0.5"]
+    assert "int8 on tensor cores" in report.output
+
+
+@pytest.mark.parametrize(
+    ("work", "words"),
+    [("{flops: n, arithmetic: fast}", "plain"), ("{arithmetic: tensor}", "needs 'flops'")],
+)
+def test_arithmetic_that_cannot_apply_is_refused(ksweep, work, words):
+    assert words in ksweep("plan", ksweep.experiment(f"work: {work}"), status=2).stderr
+
+
 @pytest.mark.parametrize(("kind", "work"), [("memory", "bytes"), ("arithmetic", "flops")])
 def test_no_share_is_printed_above_the_whole(ksweep, kind, work):
     ceilings = {"gb_per_s": 1000, "float_gflop_per_s": 1000}
