@@ -19,6 +19,12 @@ const struct dtype_info dtypes[TYPE_COUNT] = {
     [TYPE_UINT16] = {"uint16", 2, false, false, 0, UINT16_MAX, 0, "u2"},
     [TYPE_UINT32] = {"uint32", 4, false, false, 0, UINT32_MAX, 0, "u4"},
     [TYPE_UINT64] = {"uint64", 8, false, false, 0, 0x1p64, 0, "u8"},
+    /* Their tolerance is one step of the last digit. */
+    [TYPE_FP8_E4M3] = {"fp8_e4m3", 1, true, true, 4, 448, 0.125, "V1"},
+    [TYPE_FP8_E5M2] = {"fp8_e5m2", 1, true, true, 3, 57344, 0.25, "f1"},
+    [TYPE_BOOL] = {"bool", 1, false, false, 0, 1, 0, "b1"},
+    [TYPE_COMPLEX64] = {"complex64", 8, true, true, 24, FLT_MAX, 1e-4, "c8"},
+    [TYPE_COMPLEX128] = {"complex128", 16, true, true, 53, DBL_MAX, 1e-10, "c16"},
 };
 
 static const char *const aliases[TYPE_COUNT][6] = {
@@ -29,7 +35,7 @@ static const char *const aliases[TYPE_COUNT][6] = {
     [TYPE_INT16] = {"short", "int16_t"},
     [TYPE_INT32] = {"int", "int32_t"},
     [TYPE_INT64] = {"long", "long long", "int64_t", "ptrdiff_t"},
-    [TYPE_UINT8] = {"uchar", "unsigned char", "uint8_t", "bool"},
+    [TYPE_UINT8] = {"uchar", "unsigned char", "uint8_t"},
     [TYPE_UINT16] = {"ushort", "unsigned short", "uint16_t"},
     [TYPE_UINT32] = {"uint", "unsigned", "unsigned int", "uint32_t"},
     [TYPE_UINT64] = {"ulong", "unsigned long", "unsigned long long", "uint64_t", "size_t"},
@@ -70,28 +76,41 @@ bool element_holds(enum dtype type, int64_t integer) {
     return (double)integer >= lowest && (double)integer <= info->largest;
 }
 
-/* Both 16-bit formats are a sign, an exponent and `digits - 1` bits of fraction. */
-static double small_real_value(uint16_t bits, int digits) {
-    int top = (1 << (16 - digits)) - 1, exponent = (bits & 0x7fff) >> (digits - 1);
-    int one = 1 << (digits - 1), fraction = bits & (one - 1);
-    double size = ldexp(exponent ? one + fraction : 2 * fraction, exponent - top / 2 - digits + 1);
-    if (exponent == top)
-        size = fraction ? NAN : INFINITY;
-    return bits & 0x8000 ? -size : size;
+/* A real of 8 or 16 bits is a sign, an exponent and `digits - 1` bits of fraction. */
+struct small_format {
+    int digits, sign, bias;
+    int beyond; /* the bits that follow those of the largest finite value */
+};
+
+static struct small_format small_format_of(enum dtype type) {
+    int digits = dtypes[type].digits, sign = 1 << (8 * dtypes[type].size - 1);
+    int top = (sign >> (digits - 1)) - 1;
+    bool has_infinity = type != TYPE_FP8_E4M3;
+    return (struct small_format){digits, sign, top / 2,
+                                 has_infinity ? top << (digits - 1) : sign - 1};
 }
 
-static uint16_t small_real_bits(double real, int digits) {
-    int top = (1 << (16 - digits)) - 1, bias = top / 2, infinity = top << (digits - 1);
+static double small_real_value(struct small_format format, int bits) {
+    int magnitude = bits & (format.sign - 1), exponent = magnitude >> (format.digits - 1);
+    int one = 1 << (format.digits - 1), fraction = bits & (one - 1);
+    double size =
+        ldexp(exponent ? one + fraction : 2 * fraction, exponent - format.bias - format.digits + 1);
+    if (magnitude >= format.beyond)
+        size = fraction ? NAN : INFINITY;
+    return bits & format.sign ? -size : size;
+}
+
+static int small_real_bits(struct small_format format, double real) {
     if (isnan(real))
-        return 0x7fff;
-    int bits = infinity;
+        return format.sign - 1;
+    int bits = format.beyond, least = 1 - format.bias;
     if (!isinf(real)) {
-        int exponent = real == 0 || ilogb(real) < 1 - bias ? 1 - bias : ilogb(real);
+        int exponent = real == 0 || ilogb(real) < least ? least : ilogb(real);
         /* The leading one, or a fraction that rounds up, carries into the exponent. */
-        int steps = (int)nearbyint(ldexp(fabs(real), digits - 1 - exponent));
-        bits = ((exponent + bias - 1) << (digits - 1)) + steps;
+        int steps = (int)nearbyint(ldexp(fabs(real), format.digits - 1 - exponent));
+        bits = ((exponent - least) << (format.digits - 1)) + steps;
     }
-    return (uint16_t)((bits < infinity ? bits : infinity) | (signbit(real) ? 0x8000 : 0));
+    return (bits < format.beyond ? bits : format.beyond) | (signbit(real) ? format.sign : 0);
 }
 
 uint64_t element_load_integer(enum dtype type, const void *elements, size_t index) {
@@ -108,7 +127,9 @@ double element_load(enum dtype type, const void *elements, size_t index) {
     if (type == TYPE_DOUBLE)
         return ((const double *)elements)[index];
     if (info->is_real)
-        return small_real_value(((const uint16_t *)elements)[index], info->digits);
+        return small_real_value(small_format_of(type), info->size == 1
+                                                           ? ((const uint8_t *)elements)[index]
+                                                           : ((const uint16_t *)elements)[index]);
     uint64_t bits = element_load_integer(type, elements, index);
     return info->is_signed ? (double)(int64_t)bits : (double)bits;
 }
@@ -118,8 +139,10 @@ void element_store(enum dtype type, void *elements, size_t index, double real) {
         ((float *)elements)[index] = (float)real;
     else if (type == TYPE_DOUBLE)
         ((double *)elements)[index] = real;
+    else if (dtypes[type].size == 1)
+        ((uint8_t *)elements)[index] = (uint8_t)small_real_bits(small_format_of(type), real);
     else
-        ((uint16_t *)elements)[index] = small_real_bits(real, dtypes[type].digits);
+        ((uint16_t *)elements)[index] = (uint16_t)small_real_bits(small_format_of(type), real);
 }
 
 void element_store_integer(enum dtype type, void *elements, size_t index, int64_t integer) {

@@ -127,7 +127,7 @@ const struct field buffer_fields[] = {
 const struct field init_fields[] = {
     {"random", MAP, NULL, "a map such as {from: -1, to: 1}", 0},
     {"normal", MAP, NULL, "a map such as {mean: 0, sd: 1}", 0},
-    {"formula", ONE, NULL, "an expression of the index i", 0},
+    {"formula", SOME, NULL, "an expression of the index i, or [real part, imaginary part]", 0},
     {"file", ONE, NULL, "the path of a .npy or raw file", 0},
     {0},
 };

@@ -74,7 +74,7 @@ static bool fits(double bytes, size_t limit, const char *what, struct failure *f
 
 static bool admits_type(const struct device_info *device, enum dtype type,
                         struct failure *failure) {
-    return type != TYPE_DOUBLE || device->has_double ||
+    return dtype_part(type) != TYPE_DOUBLE || device->has_double ||
            failure_set(failure, STATUS_SKIPPED, "the device has no double precision");
 }
 

@@ -39,8 +39,9 @@ static inline bool init_is_drawn(enum init_kind kind) {
 struct buffer_init {
     enum init_kind kind;
     uint64_t seed;
-    struct value from, to; /* a constant is `from` */
-    struct expr *formula;  /* whose only name is the index */
+    struct value from, to;  /* a constant is `from` */
+    struct expr *formula;   /* whose only name is the index */
+    struct expr *imaginary; /* the formula of a complex element's second part; NULL for 0 */
     struct data_file file;
 };
 
@@ -93,6 +94,15 @@ enum { FIRST_INPUT, SECOND_INPUT };
 
 /* How many samples a case gets if it is timed on unseen inputs. Each input is used once. */
 enum { UNSEEN_SAMPLES = 5 };
+
+/* The buffer as an array of its parts, so a complex one has twice as many reals. */
+static inline struct buffer buffer_of_parts(const struct buffer *buffer) {
+    struct buffer parts = *buffer;
+    parts.type = dtype_part(buffer->type);
+    parts.count = parts.shape[0] = buffer->count * dtype_part_count(buffer->type);
+    parts.rank = 1;
+    return parts;
+}
 
 static inline size_t buffer_bytes(const struct buffer *buffer) {
     return buffer->count * dtypes[buffer->type].size;

@@ -111,12 +111,25 @@ bool npy_read_header(struct file_view file, struct npy_header *header, struct er
 }
 
 bool npy_element_type(const char *code, enum dtype *type) {
-    for (enum dtype each = 0; each < TYPE_COUNT; each++)
+    for (enum dtype each = 0; each < TYPE_COUNT && !string_equal(code, "V1"); each++)
         if (string_equal(code, dtypes[each].npy)) {
             *type = each;
             return true;
         }
     return false;
+}
+
+bool npy_holds(const char *code, enum dtype type) {
+    /* Reals that NumPy lacks are also saved as their bits, and bools as bytes. */
+    static const struct {
+        enum dtype type;
+        const char *code;
+    } others[] = {{TYPE_BFLOAT16, "u2"}, {TYPE_FP8_E4M3, "u1"}, {TYPE_FP8_E5M2, "u1"},
+                  {TYPE_FP8_E5M2, "V1"}, {TYPE_UINT8, "b1"},    {TYPE_BOOL, "u1"}};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (others[i].type == type && string_equal(others[i].code, code))
+            return true;
+    return string_equal(code, dtypes[type].npy);
 }
 
 /* In Fortran order the first index runs fastest, and in C order the last. */
@@ -142,13 +155,15 @@ bool npy_arrange(struct file_view *view, struct error *error) {
         mmap(NULL, stored.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (copy == MAP_FAILED)
         return error_errno(error, "there is no room to rearrange it");
-    size_t size = header.element_size;
+    size_t size = header.element_size,
+           part = *header.type == 'c' && size % 2 == 0 ? size / 2 : size;
     for (size_t i = 0; i < header.count; i++) {
         const unsigned char *from =
             stored.bytes + header.offset + stored_position(&header, i) * size;
         unsigned char *to = copy + header.offset + i * size;
         for (size_t byte = 0; byte < size; byte++)
-            to[byte] = from[header.is_big_endian ? size - 1 - byte : byte];
+            to[byte] =
+                from[header.is_big_endian ? byte - byte % part + (part - 1 - byte % part) : byte];
     }
     view->bytes = copy;
     file_view_release(&stored);

@@ -12,8 +12,10 @@ union element {
 static bool to_real(enum dtype type, struct value *value) {
     double real = value_real(*value);
     union element rounded;
+    bool is_special = value_names_number(*value, &real);
     element_store(type, &rounded, 0, real);
-    if (!value_names_number(*value, &real) && !isfinite(element_load(type, &rounded, 0)))
+    double stored = element_load(type, &rounded, 0);
+    if (is_special ? isinf(real) && !isinf(stored) : !isfinite(stored))
         return false;
     *value = (struct value){VALUE_REAL, .real = real};
     return true;
@@ -21,7 +23,7 @@ static bool to_real(enum dtype type, struct value *value) {
 
 bool value_to_element(enum dtype type, struct value *value) {
     if (dtypes[type].is_real)
-        return to_real(type, value);
+        return to_real(dtype_part(type), value);
     if (value->kind == VALUE_REAL && fabs(value->real) < 0x1p64 &&
         value->real == floor(value->real)) { /* such as 1e19 */
         struct value whole;
@@ -35,7 +37,7 @@ bool value_to_element(enum dtype type, struct value *value) {
 uint64_t element_bits(enum dtype type, struct value value) {
     union element element = {0};
     if (dtypes[type].is_real)
-        element_store(type, &element, 0, value_real(value));
+        element_store(dtype_part(type), &element, 0, value_real(value));
     else
         element_store_integer(type, &element, 0, value.integer);
     return element.bits;

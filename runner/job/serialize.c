@@ -36,6 +36,10 @@ static void serialize_init(struct serializer *serializer, struct buffer_init *in
     serialize_value(serializer, &init->to);
     if (init->kind == INIT_FORMULA)
         serialize_expr(serializer, &init->formula);
+    bool has_imaginary = init->imaginary != NULL;
+    SERIALIZE(serializer, has_imaginary);
+    if (has_imaginary)
+        serialize_expr(serializer, &init->imaginary);
     serialize_data_file(serializer, &init->file);
 }
 

@@ -23,8 +23,8 @@ static void describe(uintptr_t address, char *words, size_t size) {
             continue;
         nearest = distance;
         snprintf(words, size, "at %s[%td], outside its %zu elements", buffer->info.name,
-                 (ptrdiff_t)(address - start) / (ptrdiff_t)dtypes[buffer->info.type].size,
-                 buffer->info.count);
+                 (ptrdiff_t)(address - start) / (ptrdiff_t)dtypes[buffer->declared.type].size,
+                 buffer->declared.count);
     }
 }
 

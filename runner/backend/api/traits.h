@@ -66,7 +66,7 @@ bool language_has_extension(const struct language *language, const char *path);
 /* A type's name as the language has it: "uint8" becomes "unsigned char". Other words stay. */
 const char *language_spell(const struct language *language, const char *word);
 
-/* The end of `type_spellings` in C and C++. */
+/* The integers of `type_spellings` in C and C++. */
 #define C_INTEGERS                                                                                 \
     "signed char", "short", "int", "long", "unsigned char", "unsigned short", "unsigned int",      \
         "unsigned long"

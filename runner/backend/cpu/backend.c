@@ -14,7 +14,8 @@ static bool takes_compiler(const char *name) {
 const struct language c_language = {
     .id = LANGUAGE_C,
     .extensions = {".c", ".cpp", ".cc", ".cxx"},
-    .type_spellings = {"float", "double", "_Float16", "unsigned short", C_INTEGERS},
+    .type_spellings = {"float", "double", "_Float16", "unsigned short", C_INTEGERS, "unsigned char",
+                       "unsigned char", "bool", "float _Complex", "double _Complex"},
     .has_host_code = true,
     .takes_compiler = takes_compiler,
     .debug_flag = "-g",

@@ -15,7 +15,8 @@ static bool takes_compiler(const char *name) {
 const struct language cuda_language = {
     .id = LANGUAGE_CUDA,
     .extensions = {".cu", ".cuh"},
-    .type_spellings = {"float", "double", "__half", "__nv_bfloat16", C_INTEGERS},
+    .type_spellings = {"float", "double", "__half", "__nv_bfloat16", C_INTEGERS, "__nv_fp8_e4m3",
+                       "__nv_fp8_e5m2", "bool", "float2", "double2"},
     .marks_kernels = true,
     .has_host_code = true,
     .needs_table_macros = true,

@@ -43,7 +43,7 @@ const struct language opencl_language = {
     .id = LANGUAGE_OPENCL,
     .extensions = {".cl"},
     .type_spellings = {"float", "double", "half", "ushort", "char", "short", "int", "long", "uchar",
-                       "ushort", "uint", "ulong"},
+                       "ushort", "uint", "ulong", "uchar", "uchar", "uchar", "float2", "double2"},
     .marks_kernels = true,
     .has_local_arguments = true,
     .builtin_prelude = "backend/opencl/embedded/builtin_prelude.cl",

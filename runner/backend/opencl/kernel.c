@@ -12,7 +12,7 @@ static cl_mem make_texture_table(struct opencl_device *device, const struct buff
                                     : size == 2 ? CL_UNSIGNED_INT16
                                                 : CL_UNSIGNED_INT32};
     cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER,
-                                 .image_width = buffer->count * (size == 8 ? 2 : 1),
+                                 .image_width = buffer->count * (size > 4 ? size / 4 : 1),
                                  .buffer = elements};
     cl_int result;
     cl_mem image = device->context.api.clCreateImage(device->context.handle, CL_MEM_READ_ONLY,

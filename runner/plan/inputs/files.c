@@ -135,14 +135,14 @@ static bool check_type(const struct data_header *data, const char *path,
                        const struct buffer *buffer, struct location at, struct error *error) {
     const struct dtype_info *wanted = &dtypes[buffer->type];
     const char *code = data->npy_type;
-    if (string_equal(code, wanted->npy) ||
-        (buffer->type == TYPE_BFLOAT16 && string_equal(code, "u2")) ||
-        (buffer->type == TYPE_UINT8 && string_equal(code, "b1")))
+    if (npy_holds(code, buffer->type))
         return true;
     enum dtype type;
     const char *held = npy_element_type(code, &type) ? dtypes[type].name : code;
     error_at(error, at, "%s holds %s, and the buffer '%s' is of %s", path, held, buffer->name,
              wanted->name);
+    if (wanted->is_real && wanted->size == 1)
+        return error_hint(error, "save its bits with .view('u1'), or change the buffer's type");
     return error_hint(error, "save it with .astype('%s'), or change the buffer's type",
                       wanted->npy);
 }

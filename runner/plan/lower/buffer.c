@@ -44,7 +44,7 @@ static bool make_random(const struct job_maker *maker, const struct buffer_spec 
     struct bindings *bindings = maker->bindings;
     struct buffer_init *init = &buffer->init;
     init->from = value_integer(0);
-    init->to = value_integer(dtypes[buffer->type].is_real ? 1 : 100);
+    init->to = value_integer(dtypes[buffer->type].is_real || buffer->type == TYPE_BOOL ? 1 : 100);
     if (!spec->to)
         return true;
     if (!bindings_element(bindings, spec->from, buffer->type, &init->from, error) ||
@@ -66,11 +66,16 @@ static bool make_normal(struct bindings *bindings, const struct buffer_spec *spe
 
 static bool make_formula(const struct job_maker *maker, const struct buffer_spec *spec,
                          struct buffer *buffer, struct error *error) {
-    buffer->init.formula = specialize(maker, spec->formula, error);
+    if (spec->imaginary && !dtype_is_complex(buffer->type))
+        return error_at(error, spec->imaginary->at, "'%s' is of %s, which has no imaginary part",
+                        buffer->name, dtypes[buffer->type].name);
+    if (!(buffer->init.formula = specialize(maker, spec->formula, error)) ||
+        (spec->imaginary && !(buffer->init.imaginary = specialize(maker, spec->imaginary, error))))
+        return false;
     /* The first and last elements are tried now, while an error can still point into the file. */
-    uint64_t element;
-    return buffer->init.formula && formula_element(buffer, 0, &element, error) &&
-           formula_element(buffer, buffer->count - 1, &element, error);
+    uint64_t element[2];
+    return formula_element(buffer, 0, element, error) &&
+           formula_element(buffer, buffer->count - 1, element, error);
 }
 
 static bool make_init(const struct job_maker *maker, const struct buffer_spec *spec,
@@ -164,15 +169,16 @@ void jobs_redraw(const struct job_maker *maker, struct buffer *buffers) {
  * where expf overflows. Integers fill a byte, or go beyond it if they are wider. Integers may be
  * indices, so they grow only if the reference traps a read beyond an array. */
 static double harder_size(const struct job_maker *maker, const struct buffer *buffer,
-                          bool has_half_output) {
+                          bool has_narrow_output) {
     const struct target *target = maker->target;
     const struct dtype_info *type = &dtypes[buffer->type];
     enum input_kind kind = maker->draw.kind;
-    if (!target_has(target, SCOPE_REFERENCE) && !target_has(target, SCOPE_CHECK))
+    if (buffer->type == TYPE_BOOL ||
+        (!target_has(target, SCOPE_REFERENCE) && !target_has(target, SCOPE_CHECK)))
         return 0;
     if (type->is_real)
         return kind == INPUT_HARDER || kind == INPUT_HARDER_REALS ? 32
-               : kind == INPUT_SMALL_REALS && has_half_output     ? 0.25
+               : kind == INPUT_SMALL_REALS && has_narrow_output   ? 0.25
                                                                   : 0;
     bool can_trap = target_has(target, SCOPE_REFERENCE) &&
                     backends[target->tasks[SCOPE_REFERENCE].backend]->kernels_are_host_code;
@@ -181,15 +187,20 @@ static double harder_size(const struct job_maker *maker, const struct buffer *bu
     return kind != INPUT_HARDER || !can_trap ? 0 : buffer->type == TYPE_INT8 ? 128 : 255.5;
 }
 
+static bool overflows_early(const struct dtype_info *type) {
+    return type->is_real && type->largest <= dtypes[TYPE_HALF].largest;
+}
+
 /* A buffer that a setup has filled is no longer random, and stays as the setup made it. */
 void jobs_harden(const struct job_maker *maker, struct buffer *buffers) {
     const struct target *target = maker->target;
-    bool has_half_output = false;
+    bool has_narrow_output = false;
     for (size_t i = 0; i < target->buffers.count; i++)
-        has_half_output |= role_is_checked(buffers[i].role) && buffers[i].type == TYPE_HALF;
+        has_narrow_output |=
+            role_is_checked(buffers[i].role) && overflows_early(&dtypes[buffers[i].type]);
     for (size_t i = 0; i < target->buffers.count; i++) {
         struct buffer_init *init = &buffers[i].init;
-        double size = harder_size(maker, &buffers[i], has_half_output);
+        double size = harder_size(maker, &buffers[i], has_narrow_output);
         if (size && target->buffers.items[i].has_default_init && init->kind == INIT_RANDOM)
             *init = (struct buffer_init){maker->draw.is_spiked ? INIT_SPIKED : INIT_HARDER,
                                          init->seed, .to = {VALUE_REAL, .real = size}};

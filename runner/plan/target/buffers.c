@@ -16,9 +16,22 @@ static void read_distribution(const struct lookup_scope *lookup, const struct no
                                numbers[i], errors->error));
 }
 
+static bool read_formula(const struct lookup_scope *lookup, const struct node *formula,
+                         struct buffer_spec *buffer, struct error *error) {
+    static const char *const index[] = {"i"};
+    struct lookup_scope indexed = *lookup;
+    indexed.extras = STRINGS(index);
+    if (!formula || formula->kind != NODE_LIST)
+        return lookup_expr(&indexed, formula, &buffer->formula, error);
+    const struct node *const *parts = formula->items.items;
+    if (formula->items.count != 2 || !parts[0]->text || !parts[1]->text)
+        return error_at(error, formula->at, "a list of formulas is [real part, imaginary part]");
+    return lookup_expr(&indexed, parts[0], &buffer->formula, error) &&
+           lookup_expr(&indexed, parts[1], &buffer->imaginary, error);
+}
+
 static void read_init_map(const struct lookup_scope *lookup, const struct node *written,
                           struct buffer_spec *buffer, struct errors *errors) {
-    static const char *const index[] = {"i"};
     struct arena *arena = lookup->symbols->arena;
     struct error *error = errors->error;
     const struct node *init = fields_sift(arena, written, init_fields, "init", 0, errors);
@@ -34,9 +47,7 @@ static void read_init_map(const struct lookup_scope *lookup, const struct node *
     if (random || normal)
         read_distribution(lookup, random ? random : normal, random ? random_fields : normal_fields,
                           buffer, errors);
-    struct lookup_scope indexed = *lookup;
-    indexed.extras = STRINGS(index);
-    errors_try(errors, lookup_expr(&indexed, formula, &buffer->formula, error));
+    errors_try(errors, read_formula(lookup, formula, buffer, error));
     errors_try(errors, template_parse(lookup, file, &buffer->file, error));
 }
 

@@ -107,8 +107,8 @@ static void mark_step(const struct symbols *symbols, const struct step *step, bo
 
 static void mark_contents(const struct symbols *symbols, const struct buffer_spec *buffer,
                           bool *set) {
-    const struct expr *all[] = {buffer->type, buffer->count, buffer->from, buffer->to,
-                                buffer->formula};
+    const struct expr *all[] = {buffer->type, buffer->count,   buffer->from,
+                                buffer->to,   buffer->formula, buffer->imaginary};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         symbols_mark_expr(symbols, all[i], set);
     EACH(dimension, buffer->shape)

@@ -24,6 +24,7 @@ struct buffer_spec {
     bool has_default_init, has_any_order;
     double outliers;
     struct expr *from, *to, *formula; /* in a formula, the slot after the last symbol's is i */
+    struct expr *imaginary;           /* a second formula */
     struct template file, expected;
     const char *symbol;
 };

@@ -84,8 +84,9 @@ struct device_buffer *device_buffer_new(struct device_context *context, const st
     struct device_buffer *buffer = memory_new(1, sizeof *buffer);
     buffer->context = context;
     buffer->key = device_buffer_key(info);
-    buffer->info = (struct buffer){arena_string(&buffer->arena, info->name), info->type,
-                                   info->count, .role = info->role};
+    struct buffer parts = buffer_of_parts(info);
+    buffer->info = (struct buffer){arena_string(&buffer->arena, info->name), parts.type,
+                                   parts.count, .role = info->role};
     buffer->guard_pattern = -1;
     if ((buffer->memory = context->driver->alloc(context->device, info, failure))) {
         make_guards(buffer);
@@ -228,6 +229,11 @@ bool device_buffer_stage(struct device_buffer *buffer, const struct job *job, si
 struct element_name device_buffer_element(const struct device_buffer *buffer, ptrdiff_t index) {
     const struct buffer *declared = &buffer->declared;
     struct text text = {0};
+    const char *part = "";
+    if (dtype_is_complex(declared->type)) {
+        part = index % 2 ? ".imag" : ".real";
+        index = (index - (index % 2 != 0)) / 2;
+    }
     bool has_indices = declared->rank > 1 && index >= 0 && (size_t)index < declared->count;
     text_format(&text, "%s[", declared->name);
     if (!has_indices)
@@ -237,7 +243,7 @@ struct element_name device_buffer_element(const struct device_buffer *buffer, pt
         text_format(&text, "%s%zu", i ? ", " : "", (size_t)index / stride % declared->shape[i]);
     }
     struct element_name name;
-    snprintf(name.text, sizeof name.text, "%s]", text.bytes);
+    snprintf(name.text, sizeof name.text, "%s]%s", text.bytes, part);
     text_release(&text);
     return name;
 }

@@ -7,7 +7,7 @@ struct device_buffer {
     struct device_context *context;
     struct arena arena;
     uint64_t key;
-    struct buffer info;     /* only its name, type, count and role */
+    struct buffer info;     /* only its name and role, and the type and count of its parts */
     struct buffer declared; /* only its name, type, count and shape in the present job */
     struct memory *memory, fetched;
 
@@ -39,8 +39,13 @@ struct element_name {
     char text[200];
 };
 
-/* Such as "y[7]", or "y[2, 1]" in a buffer with a shape. The index may lie outside the buffer. */
+/* Names a part, which may lie outside the buffer: "y[7]", "y[7].imag", or "y[2, 1]" in a shape. */
 struct element_name device_buffer_element(const struct device_buffer *buffer, ptrdiff_t index);
+
+/* What messages count: "element", or "part" in a complex buffer. */
+static inline const char *device_buffer_unit(const struct device_buffer *buffer) {
+    return dtype_is_complex(buffer->declared.type) ? "part" : "element";
+}
 
 /* Where a pattern's guards start in `guards`. */
 static inline size_t device_buffer_guard_offset(const struct device_buffer *buffer, int pattern) {

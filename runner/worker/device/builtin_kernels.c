@@ -197,6 +197,7 @@ static bool launch_output(struct device_context *context, size_t report_offset,
     if (values) {
         add_number(&call, (size_t)type->digits);
         add_number(&call, (size_t)type->is_signed << (8 * type->size - 1));
+        add_number(&call, current->expected.is_complex);
         add_real(&call, current->expected.rtol);
         add_real(&call, current->expected.atol);
     }

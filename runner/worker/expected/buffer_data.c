@@ -128,13 +128,14 @@ static bool make_poisons(struct buffer_data *data, bool lacks_expected, struct f
 
 bool buffer_data_init(struct buffer_data *data, const struct job *job, size_t input,
                       size_t position, const struct buffer_data *first, struct failure *failure) {
-    const struct buffer *buffer = &job_input(job, input).buffers[position];
+    const struct buffer *declared = &job_input(job, input).buffers[position];
+    const struct buffer parts = buffer_of_parts(declared), *buffer = &parts;
     bool has_init = buffer->init.kind != INIT_NONE;
     struct error error;
     *data = (struct buffer_data){
         .check = buffer->check,
         .is_restored = buffer->role != ROLE_IN && has_init,
-        .expected = {buffer->type, buffer->count},
+        .expected = {buffer->type, buffer->count, .is_complex = dtype_is_complex(declared->type)},
         .outliers = buffer->outliers,
         .has_any_order = buffer->has_any_order,
         .upload_ms = NAN,
@@ -147,7 +148,7 @@ bool buffer_data_init(struct buffer_data *data, const struct job *job, size_t in
     if (buffer->role == ROLE_OUT)
         return make_poisons(data, buffer->check == CHECK_WRITTEN || job->output_prefix, failure);
     return !has_init || (host_memory_map(&data->initial[0].memory, buffer_bytes(buffer), failure) &&
-                         (init_generate(buffer, buffer_data_initial(data), &error) ||
+                         (init_generate(declared, buffer_data_initial(data), &error) ||
                           failure_from(failure, STATUS_COMPILE_ERROR, &error)));
 }
 

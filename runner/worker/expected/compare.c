@@ -23,8 +23,17 @@ static double distance(const struct expected *expected, size_t index, const void
     return (double)(is_less ? b - a : a - b);
 }
 
-double expected_tolerance(const struct expected *expected, size_t index) {
+/* Rounding in a complex product spreads to both parts, so each has the size of the larger. */
+static double expected_size(const struct expected *expected, size_t index) {
     double size = fabs(element_load(expected->type, expected->values, index));
+    if (!expected->is_complex || !expected_includes(expected, index ^ 1))
+        return size;
+    double other = fabs(element_load(expected->type, expected->values, index ^ 1));
+    return isfinite(other) && other > size ? other : size;
+}
+
+double expected_tolerance(const struct expected *expected, size_t index) {
+    double size = expected_size(expected, index);
     if (!expected->sensitivity)
         return expected->atol + expected->rtol * size;
     if (dtypes[expected->type].is_real)
@@ -47,7 +56,7 @@ static double worse(double a, double b) {
 
 static void add_miss(const struct expected *expected, size_t index, double error,
                      struct differences *found) {
-    double size = fabs(element_load(expected->type, expected->values, index));
+    double size = expected_size(expected, index);
     error = isfinite(error) ? error : NAN;
     found->first = found->differing++ ? found->first : index;
     found->max_miss = worse(found->max_miss, error);
@@ -141,7 +150,7 @@ static bool floats_are_apart(const struct expected *expected, float x, size_t st
 /* Whether it is quick to see that no element of a chunk would accept `element`. */
 static bool is_apart(const struct expected *expected, const void *element, size_t start) {
     const struct dtype_info *type = &dtypes[expected->type];
-    if (expected->type == TYPE_FLOAT)
+    if (expected->type == TYPE_FLOAT && !expected->is_complex)
         return floats_are_apart(expected, *(const float *)element, start, CHUNK);
     return !type->is_real && !expected->rtol && !expected->atol &&
            !memmem((const char *)expected->values + start * type->size, CHUNK * type->size, element,
@@ -176,9 +185,7 @@ static double typical_size(const struct expected *expected) {
     double sizes[LIMIT];
     size_t found = 0, range = expected->count / LIMIT + 1;
     for (size_t index = 0; index < expected->count; index++) {
-        double size = expected_includes(expected, index)
-                          ? fabs(element_load(expected->type, expected->values, index))
-                          : 0;
+        double size = expected_includes(expected, index) ? expected_size(expected, index) : 0;
         if (size == 0 || !isfinite(size))
             continue;
         sizes[found++] = size;
@@ -192,13 +199,24 @@ static double typical_size(const struct expected *expected) {
 }
 
 /* On a harder input most outputs may be tiny, as a softmax's are, so the size is at least that on
- * the first input. A 16-bit type also caps it, or large outputs would hide errors in small ones. */
+ * the first input. A narrow type also caps it, or large outputs would hide errors in small ones. */
 static double size_for_atol(const struct expected *expected, const struct expected *first) {
     const struct dtype_info *type = &dtypes[expected->type];
     double size = typical_size(expected), first_size = first ? typical_size(first) : 0;
     if (!first_size || !type->is_real)
         return size;
-    return fmax(first_size, type->size == 2 ? fmin(size, 4 * first_size) : size);
+    return fmax(first_size, type->size <= 2 ? fmin(size, 4 * first_size) : size);
+}
+
+/* An 8-bit real's rtol is so large that, as a share of the typical size, it would hide errors in
+ * smaller values. Those need only their own step, which stops shrinking at the least value. */
+static double default_atol(const struct expected *expected, const struct expected *first) {
+    const struct dtype_info *type = &dtypes[expected->type];
+    double size = size_for_atol(expected, first);
+    if (!type->is_real || type->size > 1)
+        return expected->rtol * size;
+    double least = element_load(expected->type, &(uint8_t){1}, 0);
+    return fmax(least, fmin(expected->rtol, dtypes[TYPE_HALF].default_rtol) * size);
 }
 
 /* The range of the finite expected values. It is complete only if a constant would pass. */
@@ -247,7 +265,7 @@ bool tolerance_choose(struct expected *expected, const struct buffer *buffer,
     expected->rtol = isnan(buffer->rtol) ? type->default_rtol : buffer->rtol;
     expected->atol = buffer->atol;
     if (isnan(buffer->atol))
-        expected->atol = expected->rtol ? expected->rtol * size_for_atol(expected, first) : 0;
+        expected->atol = expected->rtol ? default_atol(expected, first) : 0;
     else if (first && type->is_real && buffer->atol > 0 && typical_size(first) > 0) {
         /* A stated atol is meant for outputs of the first input's size. */
         expected->atol *= fmax(1, typical_size(expected) / typical_size(first));

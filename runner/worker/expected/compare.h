@@ -4,12 +4,14 @@
 #include "host/thread_pool.h"
 #include "job/job.h"
 
+/* A complex buffer is compared part by part, so `type` and `count` are those of its parts. */
 struct expected {
     enum dtype type;
     size_t count;
     const void *values;
     const unsigned char *mask; /* 1 for each element to compare; NULL for all */
     const double *sensitivity; /* as in struct buffer; may be NULL */
+    bool is_complex;
     double rtol, atol;
     double
         constant_tolerance; /* a tolerance that would let a constant pass, if it is near; else 0 */

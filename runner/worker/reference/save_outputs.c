@@ -7,6 +7,7 @@
 #include "backend/api/pages.h"
 #include "base/clock.h"
 #include "worker/verify/check.h"
+#include "worker/verify/outputs.h"
 #include "worker/verify/unwritten.h"
 
 /* Adds a mask to the file if some elements are unwritten. */
@@ -79,7 +80,7 @@ static bool save_buffers(struct execution *exec, const index_list *unwritten,
         if (!role_is_checked(buffer->info.role))
             continue;
         const unsigned char *elements = device_buffer_fetch(buffer, failure);
-        if (!elements ||
+        if (!elements || !output_check_bools(buffer, failure) ||
             !save_file(exec, buffer, elements, buffer->memory->size, unwritten[i], failure))
             return false;
         wrote |=
@@ -122,15 +123,16 @@ static bool start_record(struct execution *exec, size_t position, struct sensiti
 }
 
 /* Each share has its own size, or two terms that cancel would often move together. A whole number
- * may be an index or a flag, so it stays. */
-static bool change_input(struct device_buffer *buffer, const struct sensitivity_record *record,
-                         unsigned run, double step, struct failure *failure) {
+ * from a setup may be an index or a flag, so it stays. */
+static bool change_input(struct device_buffer *buffer, bool is_drawn,
+                         const struct sensitivity_record *record, unsigned run, double step,
+                         struct failure *failure) {
     enum dtype type = buffer->info.type;
     uint64_t seed = hash_string(run, buffer->info.name);
     for (size_t i = 0; record->input.host && i < buffer->info.count; i++) {
         double value = element_load(type, record->input.host, i);
         double share = sqrt(3) * step * (double)(int64_t)hash_number(seed, i) * 0x1p-63;
-        if (value != floor(value) || init_is_drawn(buffer->info.init.kind))
+        if (value != floor(value) || is_drawn)
             element_store(type, buffer_data_initial(buffer->current), i, value * (1 + share));
     }
     return device_buffer_publish(buffer, failure);
@@ -156,7 +158,9 @@ static bool run_changed(struct execution *exec, const struct sensitivity_record 
     struct device_context *context = exec->context;
     bool ok = true;
     for (size_t i = 0; ok && i < context->buffers.count; i++)
-        ok = change_input(context->buffers.items[i], &records[i], run, step, failure);
+        ok = change_input(context->buffers.items[i],
+                          init_is_drawn(exec->job->buffers.items[i].init.kind), &records[i], run,
+                          step, failure);
     ok = ok && execution_load_input(exec, FIRST_INPUT, 0, true, failure) &&
          execution_launch(exec, CACHE_WARM, 0, failure);
     for (size_t i = 0; ok && i < context->buffers.count; i++)

@@ -53,10 +53,10 @@ static bool check_buffer_unchanged(struct execution *exec, struct device_buffer 
                              memory->front, &first);
     if (changed) {
         failure_set(failure, STATUS_WRONG,
-                    "%s was written, outside its %zu elements: it is %s; %zu %s changed",
-                    device_buffer_element(buffer, first).text, info->count,
+                    "%s was written, outside its %zu elements: it is %s; %zu guard %s%s changed",
+                    device_buffer_element(buffer, first).text, buffer->declared.count,
                     element_text(info->type, elements + first * width, 0).text, changed,
-                    changed == 1 ? "guard element" : "guard elements");
+                    device_buffer_unit(buffer), changed == 1 ? "" : "s");
         failure->is_fatal = true; /* other writes may have gone further */
         return false;
     }
@@ -67,14 +67,13 @@ static bool check_buffer_unchanged(struct execution *exec, struct device_buffer 
     if (hash != buffer->current->passed_hash)
         changed = count_changed(exec->pool, buffer, elements, 0, before, memory->size, &first);
     buffer->current->passed_hash = changed ? 0 : hash;
-    return !changed ||
-           failure_set(failure, STATUS_WRONG,
-                       "the input %s changed from %s to %s; %zu of %zu elements changed (a "
-                       "result needs role: out or inout)",
-                       device_buffer_element(buffer, first).text,
-                       element_text(info->type, before, (size_t)first).text,
-                       element_text(info->type, elements, (size_t)first).text, changed,
-                       info->count);
+    return !changed || failure_set(failure, STATUS_WRONG,
+                                   "the input %s changed from %s to %s; %zu of %zu %ss changed (a "
+                                   "result needs role: out or inout)",
+                                   device_buffer_element(buffer, first).text,
+                                   element_text(info->type, before, (size_t)first).text,
+                                   element_text(info->type, elements, (size_t)first).text, changed,
+                                   info->count, device_buffer_unit(buffer));
 }
 
 static bool check_unchanged_on_host(struct execution *exec, const struct device_check *checks,
@@ -112,9 +111,9 @@ static bool check_written(struct execution *exec, struct failure *failure) {
         const struct device_buffer *buffer = context->buffers.items[i];
         if (ok && unwritten[i].count)
             ok = failure_set(failure, STATUS_WRONG,
-                             "%s is unwritten, as are %zu of its %zu elements in all",
+                             "%s is unwritten, as are %zu of its %zu %ss in all",
                              device_buffer_element(buffer, (ptrdiff_t)unwritten[i].items[0]).text,
-                             unwritten[i].count, buffer->info.count);
+                             unwritten[i].count, buffer->info.count, device_buffer_unit(buffer));
         free(unwritten[i].items);
     }
     free(unwritten);
@@ -127,12 +126,13 @@ static bool check_values(struct execution *exec, struct device_check *checks,
     double *max_error = &exec->measurement->metrics[METRIC_MAX_ERROR];
     for (size_t i = 0; i < context->buffers.count; i++) {
         struct device_buffer *buffer = context->buffers.items[i];
-        if (buffer->current->check != CHECK_EXPECTED)
-            continue;
-        if (!checks[i].output_is_right &&
+        bool is_compared = buffer->current->check == CHECK_EXPECTED;
+        if (is_compared && !checks[i].output_is_right &&
             !output_compare(exec, buffer, &checks[i].max_error, failure))
             return false;
-        if (exec->input == FIRST_INPUT)
+        if ((!is_compared || checks[i].max_error > 0) && !output_check_bools(buffer, failure))
+            return false;
+        if (is_compared && exec->input == FIRST_INPUT)
             *max_error = fmax(*max_error, checks[i].max_error);
     }
     return !exec->check || job_input(exec->job, exec->input).is_only_timed ||

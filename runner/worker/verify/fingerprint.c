@@ -20,8 +20,10 @@ static void sum_part(void *argument, size_t part, size_t start, size_t end) {
     enum dtype type = summing->buffer->info.type;
     uint64_t seed = hash_string(0, summing->buffer->info.name);
     struct sums sums = {0};
+    bool has_any_order = summing->buffer->current->has_any_order;
+    size_t parts = dtype_part_count(summing->buffer->declared.type);
     for (size_t i = start; i < end; i++) {
-        uint64_t place = hash_number(seed, summing->buffer->current->has_any_order ? 0 : i);
+        uint64_t place = hash_number(seed, has_any_order ? i % parts : i);
         double value = dtypes[type].is_real ? element_load(type, summing->elements, i) : 0;
         if (!dtypes[type].is_real) {
             sums.exact += hash_number(place, element_load_integer(type, summing->elements, i));
@@ -47,7 +49,7 @@ bool fingerprint_take(struct execution *exec, struct failure *failure) {
         struct summing summing = {buffer, .elements = device_buffer_fetch(buffer, failure)};
         if (!summing.elements)
             return false;
-        parallel_for(info->count, sum_part, &summing);
+        parallel_for(buffer->info.count, sum_part, &summing);
         double squares = 0;
         for (const struct sums *part = summing.parts; part < summing.parts + PARALLEL_PARTS;
              part++) {
@@ -57,7 +59,7 @@ bool fingerprint_take(struct execution *exec, struct failure *failure) {
         }
         double rtol = isnan(info->rtol) ? dtypes[info->type].default_rtol : info->rtol;
         slack += 2 * (fmax(rtol, 1e-12) * sqrt(squares) +
-                      fmax(info->atol, 0) * sqrt((double)info->count));
+                      fmax(info->atol, 0) * sqrt((double)buffer->info.count));
         bool is_finite = isfinite(sum) && isfinite(slack);
         metrics[METRIC_OUTPUT_HASH] = is_finite ? metric_of_hash(exact) : NAN;
         metrics[METRIC_OUTPUT_SUM] = is_finite ? sum : NAN;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "job/buffer_init.h"
+
 struct element_text element_text(enum dtype type, const void *elements, size_t index) {
     const struct dtype_info *info = &dtypes[type];
     struct element_text shown;
@@ -20,35 +22,77 @@ struct element_text element_text(enum dtype type, const void *elements, size_t i
     return shown;
 }
 
+bool output_check_bools(struct device_buffer *buffer, struct failure *failure) {
+    if (buffer->info.type != TYPE_BOOL || !role_is_checked(buffer->info.role))
+        return true;
+    const unsigned char *elements = device_buffer_fetch(buffer, failure);
+    size_t count = buffer->info.count;
+    for (size_t i = 0; elements && (i = bools_find_other(elements, i, count)) < count; i++)
+        if (!device_buffer_is_poison(buffer, elements, i) &&
+            expected_includes(&buffer->current->expected, i))
+            return failure_set(failure, STATUS_WRONG, "%s is %u, and a bool must be 0 or 1",
+                               device_buffer_element(buffer, (ptrdiff_t)i).text, elements[i]);
+    return elements != NULL;
+}
+
+static size_t parts_of(const struct expected *expected) {
+    return expected->is_complex ? 2 : 1;
+}
+
+/* Complex values are ordered along a slanted line. By real parts, rounding would swap conjugates.
+ */
+static double sort_key(const struct expected *expected, const void *element) {
+    static const double SLOPE = 0.6180339887498949;
+    double key = element_load(expected->type, element, 0);
+    return expected->is_complex ? key + SLOPE * element_load(expected->type, element, 1) : key;
+}
+
 /* NaNs come last. */
 static int by_value(const void *a, const void *b, void *argument) {
-    enum dtype type = *(const enum dtype *)argument;
-    double x = element_load(type, a, 0), y = element_load(type, b, 0);
+    const struct expected *expected = argument;
+    enum dtype type = expected->type;
+    double x = sort_key(expected, a), y = sort_key(expected, b);
     if (x != y || dtypes[type].is_real)
         return isnan(x) || isnan(y) ? !!isnan(x) - !!isnan(y) : (x > y) - (x < y);
     uint64_t p = element_load_integer(type, a, 0), q = element_load_integer(type, b, 0);
     return (p > q) - (p < q); /* large neighbours, which a double cannot tell apart */
 }
 
-/* Returns the elements that the reference wrote, sorted. The caller frees them. */
-static void *sort_compared(const struct expected *expected, const unsigned char *elements) {
-    size_t size = dtypes[expected->type].size, count = 0;
+/* Copies the compared parts of the element that starts at part `first`, and zeroes any other.
+ * Returns whether there were any. */
+static bool copy_compared(const struct expected *expected, const unsigned char *parts, size_t first,
+                          void *element) {
+    size_t size = dtypes[expected->type].size;
+    bool has_any = false;
+    memset(element, 0, parts_of(expected) * size);
+    for (size_t i = first; i < first + parts_of(expected); i++)
+        if (expected_includes(expected, i)) {
+            memcpy((char *)element + (i - first) * size, parts + i * size, size);
+            has_any = true;
+        }
+    return has_any;
+}
+
+/* Returns the elements that the reference wrote, sorted, and the number of their parts. The caller
+ * frees them. */
+static void *sort_compared(const struct expected *expected, const unsigned char *elements,
+                           size_t *count) {
+    size_t size = dtypes[expected->type].size, parts = parts_of(expected);
     unsigned char *sorted = memory_new(expected->count, size);
-    for (size_t i = 0; i < expected->count; i++)
-        if (expected_includes(expected, i))
-            memcpy(sorted + count++ * size, elements + i * size, size);
-    qsort_r(sorted, count, size, by_value, (void *)&expected->type);
+    *count = 0;
+    for (size_t i = 0; i < expected->count; i += parts)
+        *count += copy_compared(expected, elements, i, sorted + *count * size) ? parts : 0;
+    qsort_r(sorted, *count / parts, parts * size, by_value, (void *)expected);
     return sorted;
 }
 
 /* A hash of the compared elements that does not depend on their order. */
 static uint64_t hash_multiset(const struct expected *expected, const unsigned char *elements) {
-    size_t size = dtypes[expected->type].size;
     uint64_t sum = 0;
-    for (size_t i = 0; i < expected->count; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, elements + i * size, size);
-        sum += expected_includes(expected, i) ? hash_number(0, bits) : 0;
+    for (size_t i = 0; i < expected->count; i += parts_of(expected)) {
+        uint64_t bits[2] = {0};
+        if (copy_compared(expected, elements, i, bits))
+            sum += hash_number(bits[1] ? hash_number(0, bits[1]) : 0, bits[0]);
     }
     return sum;
 }
@@ -138,13 +182,13 @@ static bool reject(struct execution *exec, const struct compared_output *output,
     const struct expected *expected = &output->expected;
     size_t index = output->found.first;
     bool is_unwritten = device_buffer_is_poison(buffer, output->elements, index);
-    failure_set(failure, STATUS_WRONG, "%s%s is %s, expected %s; %zu of %zu elements differ",
+    failure_set(failure, STATUS_WRONG, "%s%s is %s, expected %s; %zu of %zu %ss differ",
                 buffer->current->has_any_order ? "in sorted order, " : "",
                 device_buffer_element(buffer, (ptrdiff_t)index).text,
                 is_unwritten ? "unwritten"
                              : element_text(expected->type, output->elements, index).text,
                 element_text(expected->type, expected->values, index).text, output->found.differing,
-                expected->count);
+                expected->count, device_buffer_unit(buffer));
     if (is_unwritten || isnan(output->found.max_miss))
         return false;
     if (buffer->current->may_cancel)
@@ -178,13 +222,17 @@ bool output_compare(struct execution *exec, struct device_buffer *buffer, double
         if (hash_multiset(&current->expected, output.elements) ==
             hash_multiset(&current->expected, current->expected.values))
             return true;
+        size_t count;
         current->sorted = current->sorted
                               ? current->sorted
-                              : sort_compared(&current->expected, current->expected.values);
-        output.elements = sorted = sort_compared(&current->expected, output.elements);
-        output.expected =
-            (struct expected){current->expected.type, current->compared, current->sorted,
-                              .rtol = current->expected.rtol, .atol = current->expected.atol};
+                              : sort_compared(&current->expected, current->expected.values, &count);
+        output.elements = sorted = sort_compared(&current->expected, output.elements, &count);
+        output.expected = (struct expected){current->expected.type,
+                                            count,
+                                            current->sorted,
+                                            .is_complex = current->expected.is_complex,
+                                            .rtol = current->expected.rtol,
+                                            .atol = current->expected.atol};
     }
     output.found = compare_elements(&output.expected, output.elements, exec->pool);
     *max_error = fmax(output.found.max_error, output.found.max_miss);

@@ -5,6 +5,8 @@
 
 bool output_compare(struct execution *exec, struct device_buffer *buffer, double *max_error,
                     struct failure *failure);
+/* Fails if an output of bools has a written element that is neither 0 nor 1. */
+bool output_check_bools(struct device_buffer *buffer, struct failure *failure);
 
 struct element_text {
     char text[32];

@@ -100,7 +100,16 @@ KERNEL ks_written(GLOBAL u8 *report, u64 report_offset, GLOBAL u8 *actual, u64 a
 FUNCTION double real_of(u64 bits, u32 digits) {
     if (digits == 53)
         return as_double((long)bits);
-    if (digits != 11)
+    if (digits == 4) { // fp8_e4m3, which has no infinity
+        u32 rest = (u32)bits & 0x7f;
+        float size = rest == 0x7f ? as_float(0x7fc00000)
+                     : rest >> 3  ? as_float((rest << 20) + (120 << 23))
+                                  : rest / 512.0f;
+        return bits & 0x80 ? -size : size;
+    }
+    if (digits == 3) // fp8_e5m2 is the upper byte of a half
+        bits <<= 8;
+    else if (digits != 11)
         return as_float((u32)bits << (digits == 8 ? 16 : 0));
     u32 sign = ((u32)bits & 0x8000) << 16, rest = ((u32)bits & 0x7fff) << 13;
     if (rest >= 0x7c00 << 13)
@@ -112,8 +121,8 @@ FUNCTION double real_of(u64 bits, u32 digits) {
 // Passing here must mean passing in compare.c. What fails here is looked at again there.
 KERNEL ks_compare(GLOBAL u8 *report, u64 report_offset, GLOBAL u8 *actual, u64 actual_offset,
                   GLOBAL u8 *wanted, u64 wanted_offset, GLOBAL u8 *mask, u64 mask_offset,
-                  u64 has_mask, u64 count, u64 size, u64 digits, u64 sign_bit, double rtol,
-                  double atol) {
+                  u64 has_mask, u64 count, u64 size, u64 digits, u64 sign_bit, u64 is_complex,
+                  double rtol, double atol) {
     LOCAL u32 block_error;
     if (LEADS)
         block_error = 0;
@@ -131,6 +140,10 @@ KERNEL ks_compare(GLOBAL u8 *report, u64 report_offset, GLOBAL u8 *actual, u64 a
                 continue;
             error = fabs(x - y);
             magnitude = fabs(y);
+            if (is_complex && !(has_mask && !AT(u8, mask)[i ^ 1])) {
+                double other = fabs(real_of(load(AT(u8, wanted), i ^ 1, size), digits));
+                magnitude = other > magnitude ? other : magnitude;
+            }
         } else {
             a ^= sign_bit, b ^= sign_bit; // which keeps their order and their distance
             error = (double)(a > b ? a - b : b - a);

@@ -23,6 +23,7 @@ KS_KIND(ks_in_texture, 'T');
 #define KS_TEXEL_2 unsigned short
 #define KS_TEXEL_4 unsigned
 #define KS_TEXEL_8 uint2
+#define KS_TEXEL_16 uint4
 
 template <class ks_type, class ks_texel>
 __device__ __forceinline__ ks_type ks_fetch(ks_in_texture ks_table, int ks_index) {

@@ -6,6 +6,7 @@
 #define KS_ELEMENT_2(type) KS_JOIN(KS_SHORT_, type)
 #define KS_ELEMENT_4(type) type
 #define KS_ELEMENT_8(type) type
+#define KS_ELEMENT_16(type) type
 #define KS_SHORT_short short
 #define KS_SHORT_ushort ushort
 #define KS_SHORT_half ushort
@@ -16,15 +17,21 @@
 #define KS_TABLE_ks_constant(name) __constant KS_ELEMENT(name) * name
 #define KS_READ_ks_constant(name, index) name[index]
 
-// Images hold unsigned bits in one channel, since PoCL has no CL_RG. Eight bytes take two texels.
+// Images hold unsigned bits in one channel, since PoCL has no CL_RG. A texel has 4 bytes at most.
 #define KS_TEXEL_1(name, index) (uchar) read_imageui(name, (int)index).x
 #define KS_TEXEL_2(name, index) (ushort) read_imageui(name, (int)index).x
 #define KS_TEXEL_4(name, index) read_imageui(name, (int)index).x
 #define KS_TEXEL_8(name, index) ks_two_texels(name, (int)index)
+#define KS_TEXEL_16(name, index) ks_four_texels(name, (int)index)
 #ifdef __IMAGE_SUPPORT__
 static inline uint2 ks_two_texels(__read_only image1d_buffer_t ks_image, int ks_index) {
     return (uint2)(read_imageui(ks_image, 2 * ks_index).x,
                    read_imageui(ks_image, 2 * ks_index + 1).x);
+}
+
+static inline uint4 ks_four_texels(__read_only image1d_buffer_t ks_image, int ks_index) {
+    return (uint4)(ks_two_texels(ks_image, 2 * ks_index),
+                   ks_two_texels(ks_image, 2 * ks_index + 1));
 }
 #endif
 
