@@ -364,7 +364,61 @@ static bool call_memory(struct tracer *tracer, const struct token *token,
     return true;
 }
 
+/* Traces the functions that make a cooperative group. A group is taken to have one dimension. */
+static bool make_group(struct tracer *tracer, const struct token *name, struct index_range *group) {
+    struct trace *trace = tracer->trace;
+    if (token_is(name, "tiled_partition")) {
+        struct token_range size = token_inside(name + 1);
+        if (token_is(name + 1, "("))
+            size = tokens_after(size, tokens_find(size, ","));
+        *group = tracer_value(tracer, tokens_before(size, tokens_find(size, ",")));
+        LIST_ADD(trace->arena, trace->hints, (struct launch_hint){HINT_GROUP, 0, group->high});
+    } else if (token_is(name, "this_thread_block")) {
+        *group = range_exactly(trace->block[0]);
+    } else if (token_is(name, "this_grid")) {
+        *group = range_exactly(polynomial_multiply(trace->block[0], trace->grid[0]));
+    } else {
+        return false;
+    }
+    trace->uses_block[0] = group->is_group = true;
+    return true;
+}
+
+static struct index_range call_group(struct trace *trace, const struct token *name,
+                                     struct polynomial size) {
+    if (token_is(name, "meta_group_rank meta_group_size"))
+        size = polynomial_divide(trace->block[0], size);
+    if (token_is(name, "size num_threads meta_group_size"))
+        return range_exactly(size);
+    if (!token_is(name, "thread_rank meta_group_rank"))
+        return ANY_VALUE;
+    trace->uses_grid[0] |= polynomial_uses(size, UNKNOWN_GRID, 1);
+    return range_below(size);
+}
+
+/* Declares a function's template parameters. A number that the call does not give is not known. */
+static void bind_template(struct tracer *tracer, variable_list *scope,
+                          const struct function *function, struct token_range given) {
+    type_list *types = &tracer->trace->unit.types;
+    token_range_list parameters = tokens_split(&tracer->arena, function->template_parameters, ",");
+    EACH(parameter, parameters) {
+        const struct token *equals = tokens_find(*parameter, "="), *name = equals - 1;
+        struct token_range value = tokens_is_empty(given)
+                                       ? tokens_after(*parameter, equals)
+                                       : tokens_before(given, tokens_find(given, ","));
+        given = tokens_after(given, tokens_find(given, ","));
+        if (!token_is(parameter->start, "typename class")) {
+            tracer_declare(tracer, scope, name, tracer_value(tracer, value));
+            continue;
+        }
+        value = tokens_is_empty(value) ? (struct token_range){name, equals} : value;
+        struct type type = declaration_read(types, value).type;
+        LIST_ADD(tracer->trace->arena, *types, (struct named_type){name->text, type});
+    }
+}
+
 static struct index_range call_own(struct tracer *tracer, const struct function *function,
+                                   struct token_range template_arguments,
                                    token_range_list arguments) {
     const struct tracer caller = *tracer;
     variable_list inner = tracer_copy_variables(tracer);
@@ -378,12 +432,15 @@ static struct index_range call_own(struct tracer *tracer, const struct function 
         if (parameter.name)
             tracer_declare(tracer, &inner, parameter.name, range);
     }
+    size_t type_count = tracer->trace->unit.types.count;
+    bind_template(tracer, &inner, function, template_arguments);
     variable_list outer = tracer->variables;
     tracer->variables = inner;
     tracer->returned = range_number(0);
     tracer_statements(tracer, function->body);
     struct index_range result = tracer->returned;
     tracer->variables = outer;
+    tracer->trace->unit.types.count = type_count;
     tracer->returned = caller.returned;
     tracer->is_data_dependent = caller.is_data_dependent;
     return result;
@@ -395,15 +452,22 @@ static struct index_range trace_call(struct tracer *tracer, struct token_range c
     const struct token *template = tokens_find(callee, "<"), *name = template - 1;
     token_range_list arguments = tokens_split(&tracer->arena, inside, ",");
     if (template == callee.start ||
-        trace_launch_name(tracer->trace, (struct token_range){name, inside.end}, &result))
+        trace_launch_name(tracer->trace, (struct token_range){name, inside.end}, &result) ||
+        make_group(tracer, name, &result))
         return result;
+    struct index_range object = name > callee.start && token_is(name - 1, ".")
+                                    ? tracer_value(tracer, tokens_before(callee, name - 1))
+                                    : ANY_VALUE;
+    if (object.is_group)
+        return call_group(tracer->trace, name, object.high);
     if (string_ends(name->text, "_cast"))
         return trace_cast(tracer, token_inside(template), tracer_value(tracer, inside));
     EACH(function, tracer->trace->unit.functions)
         if (string_equal(function->own_name->text, name->text) &&
             function != tracer->trace->kernel && !function->is_old_style &&
             function->parameters.count == arguments.count)
-            return call_own(tracer, function, arguments);
+            return call_own(tracer, function,
+                            token_inside(template <callee.end ? template : name), arguments);
     LIST(struct index_range) pointers = {0};
     for (size_t i = 0; i < arguments.count; i++) {
         struct index_range range = tracer_value(tracer, arguments.items[i]);

@@ -11,14 +11,16 @@ static token_range_list attribute_arguments(const struct trace *trace, const cha
     return (token_range_list){0};
 }
 
-/* Takes the first hint. Among guards it takes the widest, since the others select special cases. */
+/* Takes the first hint. Among guards and groups it takes the widest, since the others are parts of
+ * it. */
 static struct polynomial find_hint(const struct trace *trace, enum hint_kind kind,
                                    size_t dimension) {
     struct polynomial found = {0};
     EACH(hint, trace->hints) {
         if (hint->kind != kind || hint->dimension != dimension)
             continue;
-        if (!found.is_known || (kind == HINT_GUARD && polynomial_exceeds(hint->size, found)))
+        if (!found.is_known ||
+            ((kind == HINT_GUARD || kind == HINT_GROUP) && polynomial_exceeds(hint->size, found)))
             found = hint->size;
     }
     return found;
@@ -119,6 +121,7 @@ void infer_geometry(struct inference *inference) {
     token_range_list bounds = attribute_arguments(trace, "__launch_bounds__");
     if (bounds.count)
         inference->max_block = trace_constant(trace, bounds.items[0]);
+    inference->min_block = find_hint(trace, HINT_GROUP, 0);
     settle_block(inference);
     trace_follow(trace);
     settle_grid(inference);

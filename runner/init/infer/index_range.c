@@ -1,5 +1,6 @@
 /* Arithmetic on ranges. Factors and divisors are assumed to be positive. */
 #include <math.h>
+#include <string.h>
 
 #include "init/infer/tracer.h"
 
@@ -57,15 +58,18 @@ struct index_range range_max(struct index_range a, struct index_range b) {
     return a;
 }
 
+static struct polynomial scaled(struct polynomial scale, struct polynomial factor) {
+    return scale.is_known ? polynomial_multiply(scale, factor) : factor;
+}
+
 static struct index_range product(struct index_range a, struct index_range b) {
     struct index_range result =
         range_between(polynomial_multiply(a.low, b.low), polynomial_multiply(a.high, b.high));
     if (range_is_exact(&a) != range_is_exact(&b)) {
         const struct index_range *factor = range_is_exact(&a) ? &a : &b,
                                  *other = factor == &a ? &b : &a;
-        result.multiple = other->multiple.is_known
-                              ? polynomial_multiply(other->multiple, factor->low)
-                              : factor->low;
+        result.multiple = scaled(other->multiple, factor->low);
+        result.scale = scaled(other->scale, factor->low);
     }
     return result;
 }
@@ -112,6 +116,8 @@ struct index_range range_combine(const char *sign, struct index_range a, struct 
         return range_advance(a, arithmetic(sign, range_number(0), b));
     struct index_range result = arithmetic(sign, a, b);
     result.source = a.source ? a.source : b.source;
+    if (strchr("+-", *sign))
+        result.scale = a.source ? a.scale : b.scale;
     return result;
 }
 
@@ -121,7 +127,10 @@ struct index_range range_advance(struct index_range pointer, struct index_range 
         width = polynomial_multiply(width, pointer.array->dimensions[i]);
     pointer.low = polynomial_add(pointer.low, polynomial_multiply(steps.low, width));
     pointer.high = polynomial_add(pointer.high, polynomial_multiply(steps.high, width));
-    pointer.source = steps.source ? steps.source : pointer.source;
+    if (steps.source) {
+        pointer.source = steps.source;
+        pointer.scale = scaled(steps.scale, width);
+    }
     return pointer;
 }
 
@@ -137,6 +146,7 @@ struct index_range range_access(struct tracer *tracer, struct index_range pointe
     use->extent = extent.is_known ? extent : use->extent;
     if (pointer.source && !extent.is_known) {
         pointer.source->use.indexed_array = pointer.array;
+        pointer.source->use.index_scale = pointer.scale;
         use->is_gathered = true;
     }
     if (polynomial_exceeds(polynomial_number(0), pointer.low))

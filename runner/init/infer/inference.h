@@ -20,6 +20,7 @@ struct inference {
 
     unsigned dimensions;         /* of the launch; 0 if the kernel reads no thread index */
     const char *block_cause;     /* why the block is not swept, or NULL */
+    struct polynomial min_block; /* from cooperative groups */
     struct polynomial max_block; /* from __launch_bounds__ */
     bool grid_is_guarded;
     double values[MAX_UNKNOWNS]; /* chosen for the unknowns; NaN where none can be */

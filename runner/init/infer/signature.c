@@ -46,10 +46,10 @@ static void read_template(struct inference *inference) {
             continue;
         }
         const char *type = declaration_read(&trace->unit.types, given).type.element;
+        type = type ? type : "float";
         LIST_ADD(trace->arena, inference->other_names,
-                 (struct draft_entry){name, type ? type : "float",
-                                      "a guess; a list tries several types"});
-        LIST_ADD(trace->arena, trace->unit.types, (struct named_type){name, {name, .lanes = 1}});
+                 (struct draft_entry){name, type, "a guess; a list tries several types"});
+        types_add_alias(trace->arena, &trace->unit.types, name, type);
     }
 }
 
@@ -100,12 +100,8 @@ static bool read_parameters(struct inference *inference, struct error *error) {
             trace_unknown(trace, (struct unknown){parameter.name->text, .kind = UNKNOWN_IS_SCALAR});
         else
             LIST_ADD(trace->arena, inference->other_names,
-                     (struct draft_entry){
-                         parameter.name->text,
-                         strings_find(inference->template_arguments, parameter.type.element) < 0
-                             ? "0.5"
-                             : "2",
-                         "a guess"});
+                     (struct draft_entry){parameter.name->text, parameter.type.alias ? "2" : "0.5",
+                                          "a guess"});
     }
     return true;
 }
@@ -116,7 +112,11 @@ static bool read_source(struct arena *arena, const struct init_request *request,
     struct preprocessed source = {0};
     if (!preprocess(arena, request->source, request->flags, &source, error))
         return false;
-    trace->unit = unit_read(arena, source.tokens);
+    type_list types = {0};
+    EACH(macro, source.defaults)
+        if (macro->is_type)
+            types_add_alias(arena, &types, macro->name, macro->value);
+    trace->unit = unit_read(arena, source.tokens, types);
     trace->kernel = unit_choose(arena, &trace->unit, request->kernel,
                                 backends[inference->backend]->languages[0]->marks_kernels, error);
     if (!trace->kernel)
@@ -127,8 +127,8 @@ static bool read_source(struct arena *arena, const struct init_request *request,
     if (!read_parameters(inference, error))
         return false;
     EACH(macro, source.defaults)
-        trace_unknown(trace,
-                      (struct unknown){macro->name, UNKNOWN_IS_MACRO, .value = macro->value});
+        trace_unknown(trace, (struct unknown){macro->name, UNKNOWN_IS_MACRO, .value = macro->value,
+                                              .is_used = macro->is_type || macro->is_tested});
     return true;
 }
 

@@ -34,6 +34,7 @@ struct array {
         struct polynomial first, last;     /* of the elements written */
         struct polynomial underrun;        /* elements before its start that may be read */
         const struct array *indexed_array; /* the array that this one's values index */
+        struct polynomial index_scale; /* that array's elements for each step of such an index */
     } use;
 };
 
@@ -59,6 +60,7 @@ enum hint_kind {
     HINT_STEP,   /* the items of one block: the 16 of `blockIdx.x * 16` */
     HINT_STRIDE, /* the block that fills a tile in `blockIdx.x * 16 + threadIdx.x` */
     HINT_SHARED, /* the block that fills a shared array */
+    HINT_GROUP,  /* the threads of a cooperative group: the 32 of `tiled_partition<32>` */
 };
 
 struct launch_hint {

@@ -9,12 +9,15 @@ struct index_range {
     struct polynomial multiple; /* a known factor of the value */
     struct polynomial pitch;    /* the value's last factor that may be a row's length */
     struct array *source;       /* the array that the value was read from */
+    struct polynomial scale;    /* by which it was multiplied since; not known if it was not */
 
     /* For a pointer, `low` and `high` count elements from the start of `array`. */
     struct array *array;
     double lanes;      /* elements in the type that the pointer points to */
     size_t depth;      /* subscripts applied so far */
     bool is_reference; /* so naming the variable accesses the array */
+
+    bool is_group; /* a cooperative group, whose value is its number of threads */
 };
 
 #define ANY_VALUE ((struct index_range){0})

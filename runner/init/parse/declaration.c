@@ -56,6 +56,13 @@ static bool find_type(const type_list *types, const char *name, struct type *typ
     return vector_type(name, type) || built_in_type(name, type);
 }
 
+void types_add_alias(struct arena *arena, type_list *types, const char *alias, const char *name) {
+    struct type type = {0};
+    built_in_type(name, &type);
+    type.alias = alias;
+    LIST_ADD(arena, *types, (struct named_type){alias, type});
+}
+
 static struct type integer_type(struct token_range words) {
     bool is_unsigned = tokens_has(words, "unsigned");
     const char *name = tokens_has(words, "char")    ? "uint8"
@@ -80,7 +87,7 @@ static const struct token *read_specifiers(const type_list *types, struct token_
             type->lanes = 2;
         } else if (token_is(token, "<") && token->closer) {
             *type = (struct type){0};
-            if (string_equal(token[-1].text, "complex") && built_in_type(token[1].text, type))
+            if (string_equal(token[-1].text, "complex") && find_type(types, token[1].text, type))
                 type->lanes = 2;
         } else if (token_is(token, QUALIFIERS " ::") || token_is(token + 1, "::")) {
             continue;
@@ -127,9 +134,10 @@ bool declaration_starts(const type_list *types, struct token_range tokens) {
         first += 2;
     if (first >= tokens.end || !token_is_name(first) || token_is(first + 1, "( . [ ="))
         return false;
+    const struct token *second = token_is(first + 1, "<") ? token_next(first + 1) : first + 1;
     return token_is(first, QUALIFIERS " " INTEGER_WORDS " auto void") ||
            find_type(types, first->text, &type) ||
-           (first + 1 < tokens.end && token_is_name(first + 1));
+           (second < tokens.end && token_is_name(second) && !token_is(second - 1, "<"));
 }
 
 struct declaration declaration_read(const type_list *types, struct token_range tokens) {
@@ -172,6 +180,7 @@ static struct type struct_type(struct arena *arena, const type_list *types,
                 (type.element && !string_equal(type.element, member->type.element)))
                 return (struct type){.is_struct = true};
             type.element = member->type.element;
+            type.alias = member->type.alias;
             type.lanes += member->type.lanes;
         }
     }

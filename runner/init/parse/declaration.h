@@ -7,11 +7,11 @@
 enum { MAX_DIMENSIONS = 8 };
 
 struct type {
-    /* The name of a dtype or of a template's parameter. NULL for any other type. */
-    const char *element;
-    size_t lanes; /* elements in one value: 4 for float4, or for a struct of four floats */
+    const char *element; /* the name of a dtype; NULL for any other type */
+    size_t lanes;        /* elements in one value: 4 for float4, or for a struct of four floats */
     unsigned pointers;
     bool is_struct;
+    const char *alias; /* the macro or template's parameter that stands for the element, or NULL */
 };
 
 struct named_type {
@@ -33,6 +33,9 @@ struct declaration {
 
 typedef LIST(struct declaration) declaration_list;
 
+/* Adds a macro or a template's parameter that stands for the type `name`. */
+void types_add_alias(struct arena *arena, type_list *types, const char *alias, const char *name);
+
 bool declaration_starts(const type_list *types, struct token_range tokens);
 /* Reads one parameter, or the type of a cast. */
 struct declaration declaration_read(const type_list *types, struct token_range tokens);
@@ -45,6 +48,5 @@ bool declaration_add_types(struct arena *arena, type_list *types, struct token_r
 /* Whether a parameter takes a buffer: a pointer, an array, or a reference that is not const. */
 bool declaration_is_array(const struct declaration *declaration);
 
-/* The bytes of one element; 4 for a template's parameter. */
 size_t type_element_size(const struct type *type);
 bool type_is_integer(const struct type *type);

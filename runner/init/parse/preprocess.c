@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_text.h"
+#include "base/dtype.h"
 #include "base/file.h"
 #include "base/process.h"
 
@@ -69,25 +71,54 @@ static bool stand_in_for_headers(struct preprocessor *preprocessor, struct error
     return rule;
 }
 
-/* Finds defaults such as `#ifndef TILE`, `#define TILE 16`, and defines each as (16+0*TILE). The
- * macro then has its value in an #if, and its name can still be seen in the output. */
-static void mark_defaults(struct preprocessor *preprocessor, string_list flags) {
-    struct arena *arena = preprocessor->arena;
-    if (strstr(preprocessor->source, "##"))
-        return;
-    for (const char *at = preprocessor->source; (at = strstr(at, "ifndef")); at++) {
-        char tested[64], name[64], value[16], after;
-        if (sscanf(at, "ifndef %63s # define %63s %15[0-9]%c", tested, name, value, &after) != 4 ||
-            !string_equal(tested, name) || !strchr(" \t\r\n", after) || string_ends(name, "_H"))
-            continue;
-        if (strstr(strings_join(arena, flags, " "), arena_format(arena, "-D%s=", name)))
-            continue;
-        LIST_ADD(arena, preprocessor->result->defaults,
-                 (struct macro){arena_string(arena, name), arena_string(arena, value)});
+static bool is_tested(const char *source, const char *name) {
+    bool is_condition = false;
+    for (const char *at = source; *at; at = c_text_skip(at)) {
+        if (*at == '#') {
+            const char *word = c_text_skip_blanks(at + 1);
+            is_condition = c_text_is(word, "if") || c_text_is(word, "elif");
+        }
+        is_condition &= *at != '\n' || (at > source && at[-1] == '\\');
+        if (is_condition && c_text_is(at, name))
+            return true;
     }
-    EACH(macro, preprocessor->result->defaults)
-        add_words(preprocessor,
-                  arena_format(arena, "-D%s=(%s+0*%s)", macro->name, macro->value, macro->name));
+    return false;
+}
+
+/* Defines a type as its own name, and a number such as TILE as (16+0*TILE). The number then has its
+ * value in an #if, and its name can still be seen in the output. False for any other value, and for
+ * a source that pastes tokens. */
+static bool add_default(struct preprocessor *preprocessor, const char *name, const char *value) {
+    struct arena *arena = preprocessor->arena;
+    enum dtype type;
+    /* In OpenCL, a name such as int8 or float16 is a vector. */
+    bool is_type = dtype_named(value, &type) && !strchr("86", value[strlen(value) - 1]);
+    if (strstr(preprocessor->source, "##") || (!is_type && value[strspn(value, "0123456789")]))
+        return false;
+    LIST_ADD(arena, preprocessor->result->defaults,
+             (struct macro){arena_string(arena, name), arena_string(arena, value), is_type,
+                            is_tested(preprocessor->source, name)});
+    strings_format(arena, &preprocessor->command, "-D%s=%s", name,
+                   is_type ? name : arena_format(arena, "(%s+0*%s)", value, name));
+    return true;
+}
+
+/* Finds defaults such as `#ifndef TILE`, `#define TILE 16`. */
+static void add_source_defaults(struct preprocessor *preprocessor) {
+    struct arena *arena = preprocessor->arena;
+    for (const char *at = preprocessor->source; (at = strstr(at, "ifndef")); at++) {
+        char tested[64], name[64], value[16];
+        int length;
+        if (sscanf(at, "ifndef %63s # define %63s %15[0-9a-z_]%n", tested, name, value, &length) !=
+                3 ||
+            !string_equal(tested, name) || string_ends(name, "_H"))
+            continue;
+        const char *rest = c_text_skip_blanks(at + length);
+        if ((*rest == '\n' || string_starts(rest, "//")) &&
+            !strstr(strings_join(arena, preprocessor->command, " "),
+                    arena_format(arena, "-D%s=", name)))
+            add_default(preprocessor, name, value);
+    }
 }
 
 static const char *unmark_defaults(const struct preprocessor *preprocessor, const char *output) {
@@ -103,17 +134,14 @@ static const char *unmark_defaults(const struct preprocessor *preprocessor, cons
     return text;
 }
 
-/* Passes on -D and -I. A -D with a number becomes a default, so that its name is kept too. */
+/* Passes on -D and -I. */
 static void add_flags(struct preprocessor *preprocessor, string_list flags) {
-    struct arena *arena = preprocessor->arena;
     EACH(flag, flags) {
         char name[64], value[16], after;
-        if (sscanf(*flag, "-D%63[^=]=%15[0-9]%c", name, value, &after) == 2 &&
-            !strstr(preprocessor->source, "##"))
-            LIST_ADD(arena, preprocessor->result->defaults,
-                     (struct macro){arena_string(arena, name), arena_string(arena, value)});
-        else if (string_starts(*flag, "-D") || string_starts(*flag, "-I"))
-            LIST_ADD(arena, preprocessor->command, *flag);
+        bool is_default = sscanf(*flag, "-D%63[^=]=%15s%c", name, value, &after) == 2 &&
+                          add_default(preprocessor, name, value);
+        if (!is_default && (string_starts(*flag, "-D") || string_starts(*flag, "-I")))
+            LIST_ADD(preprocessor->arena, preprocessor->command, *flag);
     }
 }
 
@@ -145,7 +173,7 @@ bool preprocess(struct arena *arena, const char *path, string_list flags,
     add_words(&preprocessor, "-w -nostdinc -x c -std=gnu2x");
     add_words(&preprocessor, macros_for(path));
     add_flags(&preprocessor, flags);
-    mark_defaults(&preprocessor, flags);
+    add_source_defaults(&preprocessor);
     strings_format(arena, &preprocessor.command, "-I%s", path_folder(arena, path));
     strings_format(arena, &preprocessor.command, "-I%s/include", preprocessor.folder);
     const char *text =

@@ -6,12 +6,14 @@
 
 struct macro {
     const char *name, *value;
+    bool is_type;
+    bool is_tested; /* by an #if */
 };
 
 struct preprocessed {
     struct token_range tokens;
-    /* Macros that a flag, or the source under #ifndef, defines as numbers. They are not expanded.
-     */
+    /* Macros that a flag, or the source under #ifndef, defines as numbers or as types of numbers.
+     * They are not expanded. */
     LIST(struct macro) defaults;
     string_list missing; /* headers in quotes that were not found */
 };

@@ -64,8 +64,8 @@ static void read_scope(struct arena *arena, struct translation_unit *unit, struc
     }
 }
 
-struct translation_unit unit_read(struct arena *arena, struct token_range tokens) {
-    struct translation_unit unit = {.tokens = tokens};
+struct translation_unit unit_read(struct arena *arena, struct token_range tokens, type_list types) {
+    struct translation_unit unit = {.tokens = tokens, .types = types};
     read_scope(arena, &unit, tokens, "");
     return unit;
 }

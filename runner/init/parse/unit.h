@@ -20,7 +20,8 @@ struct translation_unit {
     token_range_list variables; /* the statements that declare them, and enumerations */
 };
 
-struct translation_unit unit_read(struct arena *arena, struct token_range tokens);
+/* `types` are those that the source can use without defining them. */
+struct translation_unit unit_read(struct arena *arena, struct token_range tokens, type_list types);
 
 /* Finds the kernel of that name, or the only kernel if `name` is NULL. In a language that does not
  * mark kernels, any function may be one; those that take arrays and are not static are preferred.

@@ -13,7 +13,7 @@ struct writer {
     struct arena *arena;
     const char *names[MAX_UNKNOWNS];
     draft_entry_list params, defines, buffers, launch;
-    string_list bytes, flags;
+    string_list bytes, flags, problem;
 };
 
 /* The kernel's name for something, with "_" added if an experiment reserves that name. */
@@ -21,6 +21,10 @@ static const char *name_usable(struct arena *arena, const char *name) {
     enum dtype type;
     return name_is_reserved(name) || dtype_named(name, &type) ? arena_format(arena, "%s_", name)
                                                               : name;
+}
+
+static const char *type_name(const struct writer *writer, const struct type *type) {
+    return type->alias ? name_usable(writer->arena, type->alias) : type->element;
 }
 
 static void add_entry(struct writer *writer, draft_entry_list *list, const char *name,
@@ -32,6 +36,22 @@ static const char *formula(const struct writer *writer, struct polynomial size) 
     return polynomial_string(writer->arena, size, writer->names);
 }
 
+static bool follows_block(const struct array *array) {
+    return array->kind == ARRAY_BUFFER && polynomial_uses(infer_count(array), UNKNOWN_BLOCK, 3);
+}
+
+/* A macro or a template's argument is taken for tuning, unless it sets the type or size of data. */
+static bool is_for_tuning(const struct trace *trace, size_t position) {
+    const struct unknown *unknown = &trace->unknowns.items[position];
+    EACH(array, trace->arrays)
+        if ((*array)->kind == ARRAY_BUFFER &&
+            (string_equal((*array)->declaration.type.alias, unknown->name) ||
+             (!follows_block(*array) &&
+              polynomial_uses(infer_count(*array), UNKNOWN_OWN + position, 1))))
+            return false;
+    return unknown->kind == UNKNOWN_IS_MACRO || unknown->kind == UNKNOWN_IS_TEMPLATE;
+}
+
 static void add_unknown(struct writer *writer, size_t position) {
     const struct unknown *unknown = &writer->trace->unknowns.items[position];
     size_t i = UNKNOWN_OWN + position;
@@ -39,6 +59,8 @@ static void add_unknown(struct writer *writer, size_t position) {
     double value = i < MAX_UNKNOWNS ? writer->inference->values[i] : 1;
     if (unknown->kind == UNKNOWN_IS_MACRO && given && !unknown->is_used)
         return;
+    if (!is_for_tuning(writer->trace, position))
+        LIST_ADD(writer->arena, writer->problem, name);
     if (unknown->kind == UNKNOWN_IS_MACRO)
         add_entry(writer, &writer->defines, name, given ? given : UNFILLED,
                   !given                          ? "the source uses this, and does not define it"
@@ -74,7 +96,11 @@ static const char *bytes_of(const struct writer *writer, const struct array *arr
     const char *count = count_of(writer, array);
     return arena_format(writer->arena,
                         strstr(count, " + ") ? "(%s) * sizeof(%s)" : "%s * sizeof(%s)", count,
-                        array->declaration.type.element);
+                        type_name(writer, &array->declaration.type));
+}
+
+static const char *as_operand(struct arena *arena, const char *formula) {
+    return strchr(formula, ' ') ? arena_format(arena, "(%s)", formula) : formula;
 }
 
 /* The keys that follow a buffer's count. `reason` gets their comment, or NULL. */
@@ -99,8 +125,11 @@ static const char *role_of(const struct writer *writer, const struct array *arra
         *reason = arena_format(writer->arena,
                                "indexes %s; if it needs an order, use a formula, a file or a setup",
                                indexed->declaration.name->text);
-        return arena_format(writer->arena, ", init: {random: {to: %s - 1}}",
-                            count_of(writer, indexed));
+        const char *limit = count_of(writer, indexed);
+        if (use->index_scale.is_known && !polynomial_is(use->index_scale, 1))
+            limit = arena_format(writer->arena, "%s / %s", as_operand(writer->arena, limit),
+                                 as_operand(writer->arena, formula(writer, use->index_scale)));
+        return arena_format(writer->arena, ", init: {random: {to: %s - 1}}", limit);
     }
     if (use->underrun.is_known)
         *reason = arena_format(writer->arena,
@@ -133,7 +162,8 @@ static void add_array(struct writer *writer, const struct array *array) {
         reason = "the count is a guess: the source does not show it";
     add_entry(writer, &writer->buffers, name_usable(writer->arena, name),
               arena_format(writer->arena, "{type: %s, count: %s%s}",
-                           array->declaration.type.element, count_of(writer, array), role),
+                           type_name(writer, &array->declaration.type), count_of(writer, array),
+                           role),
               reason);
     for (int pass = 0; pass < array->use.is_read + array->use.is_written; pass++)
         LIST_ADD(writer->arena, writer->bytes, bytes_of(writer, array));
@@ -157,7 +187,11 @@ static const char *block_sweep(const struct writer *writer, unsigned dimension) 
                : inference->dimensions == 2 ? "[4, 8]"
                : dimension == 1             ? "[2, 4]"
                                             : "2";
-    return arena_format(writer->arena, "{from: 32, to: %s, times: 2}",
+    return arena_format(writer->arena, "{from: %s, to: %s, times: 2}",
+                        polynomial_is_number(inference->min_block) &&
+                                polynomial_exceeds(inference->min_block, polynomial_number(32))
+                            ? formula(writer, inference->min_block)
+                            : "32",
                         inference->max_block.is_known ? formula(writer, inference->max_block)
                                                       : "1024");
 }
@@ -212,6 +246,7 @@ static void add_entries(struct writer *writer) {
                 name_usable(writer->arena, trace->unknowns.items[i].name);
         add_unknown(writer, i);
     }
+    size_t unknown_count = writer->params.count;
     EACH(name, inference->other_names)
         add_entry(writer, &writer->params, name_usable(writer->arena, name->name), name->value,
                   name->comment);
@@ -221,6 +256,8 @@ static void add_entries(struct writer *writer) {
         add_entry(writer, &writer->launch, "threads", "[1, 2]", "of OpenMP; each is a case");
     EACH(array, trace->arrays)
         add_array(writer, *array);
+    for (size_t i = unknown_count; i < writer->params.count; i++)
+        LIST_ADD(writer->arena, writer->problem, writer->params.items[i].name);
 }
 
 /* Quotes a string as a YAML scalar that can stand in a list, and in which no $name is replaced. */
@@ -283,15 +320,13 @@ static const char *argument(const struct writer *writer, const struct declaratio
         return array->kind == ARRAY_LOCAL
                    ? arena_format(writer->arena, "local: %s", bytes_of(writer, array))
                    : name;
-    return arena_format(writer->arena, "%s: %s", parameter->type.element, name);
+    return arena_format(writer->arena, "%s: %s", type_name(writer, &parameter->type), name);
 }
 
 /* The parameter as a reference in C declares it. */
 static const char *c_parameter(const struct writer *writer, const struct declaration *parameter) {
     const struct array *array = array_of(writer->trace, parameter);
     const char *type = (array ? &array->declaration : parameter)->type.element;
-    EACH(name, writer->inference->other_names)
-        type = string_equal(name->name, type) ? name->value : type;
     return arena_format(writer->arena, "%s%s %s%s", array && !array->use.is_written ? "const " : "",
                         language_spell(languages[LANGUAGE_C], type), array ? "*" : "",
                         parameter->name->text);
@@ -340,19 +375,14 @@ static const char *sum_of(struct arena *arena, string_list terms) {
 /* If a buffer's size depends on the block, as for partial sums, each block would be its own
  * problem. An explicit `problem` makes all blocks compete. */
 static void print_problem(const struct writer *writer, struct text *text) {
-    const struct trace *trace = writer->trace;
-    bool follows_block = false;
-    string_list names = {0};
-    EACH(array, trace->arrays)
-        follows_block |= (*array)->kind == ARRAY_BUFFER &&
-                         polynomial_uses(infer_count(*array), UNKNOWN_BLOCK, 3);
-    EACH(param, writer->params)
-        LIST_ADD(writer->arena, names, param->name);
-    if (follows_block && names.count)
+    bool is_needed = false;
+    EACH(array, writer->trace->arrays)
+        is_needed |= follows_block(*array);
+    if (is_needed && writer->problem.count)
         text_format(
             text,
             "problem: [%s]  # a buffer's size follows the block, and yet all blocks compete\n",
-            strings_join(writer->arena, names, ", "));
+            strings_join(writer->arena, writer->problem, ", "));
 }
 
 static const char *notes(const struct writer *writer, const char *sections) {

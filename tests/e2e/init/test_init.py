@@ -193,8 +193,77 @@ int defined_elsewhere();
 int main() { return defined_elsewhere(); }
 """
 
-SOURCES = {"program.cu": PROGRAM, "kernels.cl": OPENCL, "loops.c": C, "algebra.cpp": CPP}
-BACKENDS = {"program.cu": "cuda", "kernels.cl": "opencl", "loops.c": "cpu", "algebra.cpp": "cpu"}
+MODERN = """
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void warps(float *out, const float *in, int N, int C) {
+  cg::thread_block block = cg::this_thread_block();
+  cg::thread_block_tile<32> warp = cg::tiled_partition<32>(block);
+  int row = blockIdx.x * warp.meta_group_size() + warp.meta_group_rank();
+  if (row >= N) return;
+  for (int c = warp.thread_rank(); c < C; c += warp.size()) out[row * C + c] = in[row * C + c];
+}
+__global__ void pairs(float *out, int n) {
+  auto pair = cg::tiled_partition<64>(cg::this_thread_block());
+  int i = cg::this_grid().thread_rank();
+  if (i < n) out[i] = pair.thread_rank();
+}
+template <class V, const int A, const int B = 2> __device__ void put(V *o) {
+  for (int i = 0; i < A * B; i++) o[threadIdx.x * A * B + i] = (V)i;
+}
+template <const int W = 8> __global__ void helped(float *out) {
+  constexpr unsigned HALF = W / 2;
+  put<float, HALF>(out);
+}
+template <int PER = 4, int BINS = 8, class T = float>
+__global__ void partial(T *sums, const T *in, const T *weights, int n) {
+  int first = (blockIdx.x * blockDim.x + threadIdx.x) * PER;
+  for (int k = 0; k < PER; k++)
+    if (first + k < n) atomicAdd(&sums[blockIdx.x], in[first + k] * weights[k % BINS]);
+}
+"""
+
+MACROS = """
+#ifndef EDGE
+#define EDGE 8
+#endif
+#ifndef FAST
+#define FAST 0
+#endif
+#ifndef AREA
+#define AREA 4 * 8
+#endif
+#ifndef INDEX
+#define INDEX int // or long
+#endif
+__kernel __attribute__((reqd_work_group_size(EDGE, 1, 1)))
+void tile(__global float *r, INDEX n) {
+  INDEX i = get_global_id(0);
+#if FAST == 1
+  if (i < n) r[i] = mad(i, 2.0f, AREA);
+#else
+  if (i < n) r[i] = i * 2.0f + AREA;
+#endif
+}
+__kernel void gather(__global float4 *out, __global const float4 *pos, __global const int *at) {
+  uint i = get_global_id(0);
+  out[i] = pos[i] + pos[at[i]];
+}
+__kernel void embed(__global float *out, __global const float *rows, __global const int *at) {
+  uint i = get_global_id(0);
+  out[i] = rows[at[i / 8] * 8 + i % 8];
+}
+"""
+
+SOURCES = {
+    "program.cu": PROGRAM,
+    "modern.cu": MODERN,
+    "kernels.cl": OPENCL,
+    "macros.cl": MACROS,
+    "loops.c": C,
+    "algebra.cpp": CPP,
+}
+BACKENDS = {"cu": "cuda", "cl": "opencl", "c": "cpu", "cpp": "cpu"}
 
 # Lines that each kernel's experiment must have.
 GUESSES = {
@@ -228,6 +297,15 @@ GUESSES = {
         "reverse": "block: 256\nshared: 256 * sizeof(int)",
         "pull": "p: {type: float, count: 3 * n, role: inout}\nitems: n",
     },
+    "modern.cu": {
+        "warps": """out: {type: float, count: N * C, role: out}
+            items: 32 * N
+            block: {from: 32, to: 1024, times: 2}""",
+        "pairs": "items: n\nblock: {from: 64, to: 1024, times: 2}",
+        "helped": "out: {type: float, count: 256 * W, role: out}",
+        "partial": "problem: [BINS, n, T]",
+    },
+    "macros.cl": {"tile": "EDGE: 8\nFAST: 0\nINDEX: int\nargs: [r, INDEX: n]\nitems: n"},
     "kernels.cl": {
         "add": "b: {type: float, count: 64}\nc: {type: float, count: launch_size, role: out}",
         "reduce": """in_: {type: float, count: 4 * length}
@@ -276,7 +354,7 @@ def test_guesses(ksweep, source, kernel):
 def test_experiments_run_as_they_are(ksweep, backend):
     """Guards and poison would show a count, a role or a launch that does not fit."""
     for source, kernel in KERNELS:
-        if BACKENDS[source] == backend.name:
+        if BACKENDS[source.split(".")[1]] == backend.name:
             one_block = [] if backend.name != "opencl" else ["--only", "block <= 64"]
             results = ksweep.run(
                 draft(ksweep, source, kernel), *backend.flags, *QUICKLY, *one_block
@@ -291,6 +369,34 @@ def test_an_unfilled_size_stops_the_run(ksweep):
     assert not (ksweep.folder / "results").exists()
     path.write_text(path.read_text().replace("???", "7"))
     assert ksweep.run(path, *QUICKLY, n=1000).row(status="unverified", FACTOR=3)
+
+
+@pytest.mark.parametrize(
+    ("source", "kernel", "name"),
+    [("modern.cu", "helped", "defines"), ("macros.cl", "tile", "AREA")],
+)
+def test_what_is_no_define(ksweep, source, kernel, name):
+    assert f"{name}:" not in draft(ksweep, source, kernel).read_text()
+
+
+@pytest.mark.backends("opencl")
+@pytest.mark.parametrize(("kernel", "limit"), [("gather", "pos_elements / 4"), ("embed", "/ 8")])
+def test_indices_stay_inside_the_array_that_they_index(ksweep, backend, kernel, limit):
+    path = draft(ksweep, "macros.cl", kernel)
+    assert f"{limit} - 1" in path.read_text()
+    path.write_text(path.read_text().replace("???", "256"))
+    results = ksweep.run(path, *backend.flags, *QUICKLY, launch_size=64, block=32)
+    assert results.row(status="unverified")
+
+
+@pytest.mark.backends("opencl")
+def test_a_type_from_a_flag_can_be_swept(ksweep, backend):
+    text = "typedef REAL real;\nkernel void twice(global const REAL *x, global real *y, REAL a) {"
+    ksweep.write("twice.cl", text + "y[get_global_id(0)] = a * x[get_global_id(0)]; }")
+    ksweep("init", "twice.cl", "--flags", "-DREAL=double")
+    sizes = {"launch_size": 64, "block": 32}
+    results = ksweep.run("twice.yaml", *backend.flags, *QUICKLY, REAL="float,double", **sizes)
+    assert [row["status"] for row in results.rows] == ["unverified"] * 2
 
 
 @pytest.mark.parametrize(
