@@ -11,10 +11,10 @@ struct parameter_column {
     /* The axis that sets it, which is usually itself; NULL for a constant or a derived value. */
     const char *axis;
     bool is_hidden; /* expressions can use it, but it has no column in the CSV file */
-    bool is_word;   /* it is never a number. Only the plan knows: the journal has it false */
+    bool is_word;   /* always a string; false after reading a journal, which omits this */
     bool is_define;
-    bool has_no_effect; /* on some variant's code, though it is swept; set by results_derive */
-    string_list words;  /* every word that it is in the file, whether or not this run has it */
+    bool has_no_effect; /* a swept define that leaves some variant's code unchanged */
+    string_list words;  /* all its string values in the file, even those not in this run */
 };
 
 typedef LIST(struct parameter_column) parameter_columns;
@@ -27,8 +27,8 @@ enum work { WORK_BYTES, WORK_FLOPS, WORK_ITEMS, WORK_COUNT };
 /* What a case is to the shard that lists it. Common ones are measured only to compare nodes. */
 enum shard_role { SHARD_ROLE_OWN, SHARD_ROLE_COMMON, SHARD_ROLE_ELSEWHERE, SHARD_ROLE_COUNT };
 
-/* A row is a case on a device. Its id is the case's, which fits CASE_ID_DIGITS hex digits, and
- * above that the position of the device among those of its backend in the run. */
+/* A row is a case on a device. The low CASE_ID_DIGITS hex digits of its id are the case's id. The
+ * higher digits are the device's position among the run's devices of that backend. */
 static inline uint64_t row_id(uint64_t case_id, size_t device_set) {
     return case_id | (uint64_t)device_set << 4 * CASE_ID_DIGITS;
 }
@@ -55,12 +55,11 @@ struct case_summary {
     uint64_t problem;         /* equal for cases that compute the same thing */
     uint64_t series;          /* equal for cases that differ only in how much work they declare */
     double work[WORK_COUNT];
-    double threads; /* that share the work */
-    double
-        least_us; /* that the declared bytes need to come from memory. These are NaN if unknown */
+    double threads;  /* that share the work */
+    double least_us; /* time to move the declared bytes; these three may be NaN */
     enum shard_role shard_role;
     const struct coordinates *coordinates; /* NULL unless a search chose it */
-    bool has_doubles; /* in some buffer, so that its arithmetic is taken to be in doubles */
+    bool has_doubles; /* a buffer holds doubles, so the ceiling for doubles applies */
 };
 
 /* The columns that are not parameters. `case` comes before the parameters, and the rest after. */

@@ -21,7 +21,7 @@ struct device_traits {
     bool has_own_cores;          /* its kernels do not run on the worker's threads */
     bool has_parallel_threads;   /* the threads of a block run at once, not one after another */
     bool reports_private_memory; /* its driver tells whether a kernel has any */
-    bool opens_slowly;           /* that takes longer than most programs take to compile */
+    bool opens_slowly;           /* opening it takes longer than a typical compile */
 };
 
 #define GPU_TRAITS                                                                                 \
@@ -34,11 +34,11 @@ struct device_info {
     enum backend_id backend;
     unsigned index; /* among the backend's devices */
     const char *name, *uuid, *driver;
-    const char *target; /* devices that agree on it can share a binary */
+    const char *target; /* devices with the same target can share a binary */
     bool is_gpu;        /* its kind, as users see it; code asks `traits` */
     struct device_traits traits;
     bool has_double;
-    bool compiles_in_context; /* so each compiler process is costly, and uses the device */
+    bool compiles_in_context; /* a compiler must open the device, which is slow */
     bool builds_at_launch;    /* compiles again at the first launch of each block size */
     bool is_sanitized; /* a tool watches the process, so buffers end where their allocations do */
     size_t limits[LIMIT_COUNT];

@@ -40,7 +40,7 @@ struct buffer_init {
     enum init_kind kind;
     uint64_t seed;
     struct value from, to; /* a constant is `from` */
-    struct expr *formula;  /* whose only name is the index */
+    struct expr *formula;  /* its only variable is the index */
     struct data_file file;
 };
 
@@ -105,8 +105,8 @@ struct argument {
     const char *text;      /* as written, for messages */
     size_t buffer, offset; /* a buffer's position in the job, and the bytes before the pointer */
     size_t local_bytes;    /* the size of a local array */
-    enum dtype type;       /* of a scalar ... */
-    uint64_t scalar;       /* ... and its bytes */
+    enum dtype type;       /* a scalar's type */
+    uint64_t scalar;       /* a scalar's bytes */
     argument_list members;
 };
 
@@ -207,7 +207,7 @@ struct job {
     const char *output_prefix;
     bool finds_sensitivity; /* those files get the reference's sensitivity, not its values */
     /* The function that judges a case's outputs, or NULL. The first half of its buffers starts with
-     * the case's, and the second half is the reference's version of the first. */
+     * the case's buffers. The second half has the reference's version of each. */
     struct job *check;
 };
 

@@ -192,7 +192,7 @@ static bool read_work(struct bound_case *bound, double *work, struct error *erro
 
 static bool has_doubles(struct bound_case *bound) {
     EACH(buffer, bound->target->buffers) {
-        struct error unused; /* making the jobs reports it */
+        struct error unused; /* the error is reported when the jobs are made */
         enum dtype type;
         if (buffer->scope == SCOPE_CASE &&
             bindings_type(&bound->bindings, buffer->type, &type, &unused) && type == TYPE_DOUBLE)
@@ -205,7 +205,7 @@ static double read_product(struct bound_case *bound, size_t slot, size_t count) 
     double product = 1;
     for (size_t i = 0; i < count; i++) {
         struct value value = {0};
-        struct error unused; /* making the jobs reports it */
+        struct error unused; /* the error is reported when the jobs are made */
         bindings_read(&bound->bindings, slot + i, &value, &unused);
         product *= value_real(value);
     }

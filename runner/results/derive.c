@@ -128,7 +128,7 @@ bool results_is_precise(const struct results *results, const struct row *row) {
 static const double NEAR_FLOOR = 2;        /* times the floor */
 static const double MORE_WORK = 10;        /* times the work ... */
 static const double FLAT = 1.5;            /* ... in no more than this times the time */
-static const double WORK_THAT_SHOWS = 1e4; /* for each thread; less can hide behind a launch */
+static const double WORK_THAT_SHOWS = 1e4; /* per thread; a launch's own cost can hide less work */
 static const double ABOVE_PEAK = 1.05;
 static const double DISAGREEMENT = 2;
 

@@ -74,7 +74,7 @@ struct row {
 /* What a run's results keep of a search. */
 struct search_summary {
     const char *strategy; /* NULL in a sweep */
-    double cases;         /* that it could choose from; 0 if they are too rare to estimate */
+    double cases;         /* the size of all spaces; 0 if cases are too rare to estimate */
     bool is_exact;        /* false if `cases` is an estimate */
     bool mixes_problems;  /* it had too many problems to search each by itself */
     double spent_s;       /* summed over the run and its resumptions */

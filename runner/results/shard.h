@@ -23,6 +23,6 @@ bool shard_parse(const char *text, struct shard *shard, struct error *error);
 void shard_consider(struct shard *shard, const struct case_summary *summary, struct arena *arena);
 enum shard_role shard_role_of(const struct shard *shard, const struct case_summary *summary);
 
-/* A copy of the results in which other shards' cases are slower than any. Claims select from this
- * copy, so the fastest case of a merged run has been confirmed in its own shard. */
+/* A copy of the results in which other shards' cases rank last. Claims select from this copy, so
+ * each shard confirms its own fastest case, and the merged run's fastest case is among those. */
 struct results shard_view(const struct results *results, struct arena *arena);

@@ -14,7 +14,7 @@ struct loaded_experiment {
     struct search search;
     struct discovery discovery;
     struct run_options options;
-    string_list report_files; /* that plots and published tables name */
+    string_list report_files; /* templates and tables that the report reads */
     /* After load_cases: the absolute path of every file that the experiment reads. */
     string_list files;
 };

@@ -18,8 +18,8 @@ static inline double screened_us(const struct row *row) {
     return row->restarts.items[0].median_us;
 }
 
-/* Adds the finalists that are due to the step or, once all are measured, the winners. The fastest
- * of many screenings was lucky as well as fast. So a few cases are measured in full, and the
- * fastest of those again: no time that is reported took part in choosing its case. */
+/* Adds the next finalists to the step or, once all are measured, the winners. The fastest of many
+ * screenings was probably also lucky. So a few cases are measured in full, and the fastest of those
+ * is measured again. A reported time never comes from the restarts that selected its case. */
 void finals_choose(const struct search *search, const struct results *results,
                    struct search_step *step);

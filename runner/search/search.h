@@ -26,11 +26,11 @@ struct search_summary search_describe(const struct search *search);
 
 #define NO_SPACE SIZE_MAX
 
-/* Gives the plan a case that a search chose before. `index` gets the case's space, which is that of
- * its coordinates unless the plan has changed; or NO_SPACE if there is no such case. */
+/* Adds a case from the journal to the plan. `index` gets the case's space, or NO_SPACE if the plan
+ * has no such case. The space differs from that of its coordinates only if the plan has changed. */
 bool search_recall(struct search *search, const struct case_summary *summary, size_t *index,
                    struct error *error);
-/* Gives the plan all cases, or a few of each space, for showing rather than for running. */
+/* For `ksweep plan`: adds all cases to the plan or, with `is_sample`, a few from each space. */
 bool search_list(struct search *search, bool is_sample, struct error *error);
 
 /* What a search has decided, for the caller to record. An empty step ends the search. */
@@ -39,7 +39,7 @@ struct search_step {
     LIST(struct case_summary) cases; /* new ones, which the plan has been given */
     LIST(uint64_t) finalists;        /* row ids */
     LIST(uint64_t) winners;
-    const char *note; /* on the first mistake, or NULL */
+    const char *note; /* describes the first mistake, or NULL */
 };
 
 static inline bool search_step_is_empty(const struct search_step *step) {

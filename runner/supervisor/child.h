@@ -17,7 +17,7 @@ struct child {
     bool is_reaped;
     struct text received;
     int64_t seen_ns; /* when its deadline was last looked at */
-    bool was_paused; /* during the request, two such looks were far apart */
+    bool was_paused; /* two checks of the deadline were far apart during the request */
 
     /* What a new process needs, to take over from one that was killed or stopped. */
     struct process_setup command;

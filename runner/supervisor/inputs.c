@@ -143,8 +143,8 @@ static bool is_reduction(const struct job *job) {
     return inputs / RATIO >= outputs;
 }
 
-/* It is like the first input, so that it is as much work. Its spikes fail a kernel that peeks at a
- * few values to choose a short cut. */
+/* Adds the third input. It is like the first, so it is as much work. Its few large values catch a
+ * kernel that looks at only some values to choose a shortcut. */
 static bool add_third(const struct preparation *preparation, const struct drawn *first,
                       struct case_inputs *inputs) {
     bool is_asked_for = inputs_include(preparation, NEED_UNSEEN_INPUT), is_added = false;

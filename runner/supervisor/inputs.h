@@ -1,7 +1,7 @@
 /* Chooses the inputs that a case is checked and timed on. Private to supervisor/.
  *
- * Every case gets a first and a second input, and a reduction a third. What only some cases need
- * costs more runs of the reference, so it is made when a worker has asked for it. */
+ * Every case gets a first and a second input, and a reduction a third. Each further input costs a
+ * run of the reference, so it is made only when a worker asks for it. */
 #pragma once
 
 #include "supervisor/references.h"

@@ -105,7 +105,7 @@ static bool measure_ceilings(struct supervisor *supervisor, const struct row *ro
     struct arena *arena = &supervisor->arena;
     struct program program = ceiling_program(arena, backends[device->backend], device);
     const struct prerequisite *compiled = prerequisite_find(supervisor, program_key(&program));
-    if (!compiled) /* they fell due after this batch was compiled */
+    if (!compiled) /* the ceilings were not needed when this batch was compiled */
         return true;
     struct measurement found = measurement_new(compiled->status, compiled->reason);
     if (found.status == STATUS_OK) {
@@ -153,7 +153,7 @@ static bool run_job(struct batch_run *run, const struct row *row, const struct j
     if (!worker->is_spent && ceilings_are_due(supervisor->journal->results, row)) {
         if (!measure_ceilings(supervisor, row, job->device, error))
             return false;
-        if (worker->is_spent) { /* which is no fault of the case */
+        if (worker->is_spent) { /* the ceilings ended the worker; the case is not at fault */
             retire_worker(run);
             return run_job(run, row, job, error);
         }
@@ -235,7 +235,7 @@ static bool record_reply(struct batch_run *run, const struct preparation *prepar
     size_t input = worker->heartbeat->input < job_input_count(inputs->job)
                        ? worker->heartbeat->input
                        : FIRST_INPUT;
-    if (worker->is_reaped) { /* so it could not say which input it was on */
+    if (worker->is_reaped) { /* a dead worker cannot name its input, so add it here */
         struct failure failure;
         failure_record(&failure, measurement->status, "%s", measurement->reason);
         input_explain(inputs->job, input, true, &failure);
@@ -252,7 +252,7 @@ static bool record_reply(struct batch_run *run, const struct preparation *prepar
                   preparation->error);
 }
 
-/* The schedule offers the case again, and the next batch runs its helpers first. */
+/* The schedule offers the case again, and the next batch runs its setups and references first. */
 static bool defer(struct supervisor *supervisor) {
     hash_index_release(&supervisor->prepared);
     return true;

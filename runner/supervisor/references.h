@@ -8,7 +8,7 @@
  * process. A case's own job, which may be wrong in any way, does not share one with a reference. */
 struct reference_workers {
     struct child *workers[2][BACKEND_COUNT];
-    size_t row_count; /* of the batch, and how many of them are done, for the progress line */
+    size_t row_count; /* the batch's rows, for the progress line */
     size_t rows_done;
     bool has_begun;
 };

@@ -8,7 +8,7 @@
 struct batch {
     unsigned restart; /* from 1 */
     bool observes;    /* reads counters instead of taking times, once all times are taken */
-    bool sanitizes;   /* runs the cases under sanitizers instead, before any counter is read */
+    bool sanitizes;   /* runs sanitizers instead of taking times; comes before `observes` */
     index_list rows;  /* in the order to visit them, on the heap; empty when all is measured */
 };
 

@@ -51,11 +51,11 @@ struct supervisor {
     LIST(struct watched_file) watched_files;
     struct hash_index watched_paths;
     struct device_lock device_lock;
-    int64_t spending_since_ns;        /* of a search's clock, which skips waits for a device */
+    int64_t spending_since_ns;        /* when the search's clock started; waits stop it */
     struct hash_index prepared;       /* rows whose compiles and references are done */
-    struct hash_index granted;        /* needs, each with its problem or its case */
+    struct hash_index granted;        /* the extra inputs that workers have asked for */
     uint64_t second_seed;             /* 0 until it is needed */
-    struct hash_index earlier_timers; /* of a run that is resumed */
+    struct hash_index earlier_timers; /* the timers that a resumed run has already used */
     const char *postponement;         /* why a case was first postponed, or NULL */
     double free_bytes;                /* of the host, before the first worker took any */
 };

@@ -17,9 +17,9 @@ key_list axes_varying(const struct dataset *data, row_list rows);
 /* Whether rows that agree on `keys` always agree on `column`. */
 bool keys_determine(const struct dataset *data, row_list rows, key_list keys,
                     const struct column *column);
-/* Leaves out the device if the backend is among the keys, and implies the device in every row. */
+/* Drops the device from `keys` if they include the backend, and each backend has one device. */
 key_list keys_worth_naming(const struct dataset *data, key_list keys);
-/* Whether no problem has two values of the axis. */
+/* Whether each value of the axis gives a different problem, as a size does. */
 bool axis_changes_problem(const struct dataset *data, row_list rows, const struct column *axis);
 
 /* The axes that vary, by role. Among numeric axes, the one with most values comes first. */

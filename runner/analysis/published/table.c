@@ -208,8 +208,8 @@ static struct value read_setting(const struct table_reader *reader, struct recor
     return value_word(*cell.text ? cell.text : NULL);
 }
 
-/* A decimal comma without quotes moves its digits into the next cell, unnoticed if that is a
- * remark. This is possible only if the row is too long, or if rows omit their empty last cells. */
+/* An unquoted 0,25 splits into the cells 0 and 25, and a notes column would hide the 25. Suspect
+ * this only if the row is too long, or if rows omit their empty last cells. */
 static bool is_split_number(const struct table_reader *reader, record cells, size_t position) {
     const char *text = cells.items[position].text;
     return reader->separator == ',' && position && holds_free_text(reader, position) &&

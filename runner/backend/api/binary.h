@@ -4,7 +4,7 @@
 #include "job/job.h"
 #include "job/measurement.h"
 
-/* As letters, because the probes that backend/embedded/ adds to a source spell them so. */
+/* The values are letters, because the probes in backend/api/embedded/ write them into a string. */
 enum parameter_kind {
     PARAMETER_POINTER = 'p',
     PARAMETER_FLOAT_POINTER = 'F',
@@ -36,8 +36,8 @@ struct binary {
     struct arena arena;
     const char *entry; /* the kernel's symbol */
     const char *compiler;
-    /* What made it. Within a run, one name such as "$CC" must always stand for one identity: a
-     * version, and any flags from the environment. */
+    /* The compiler that made the binary. Within a run, one name such as "$CC" must always stand for
+     * one identity: a version, and any flags from the environment. */
     struct {
         const char *name, *identity;
     } tool;
@@ -48,8 +48,8 @@ struct binary {
     /* Equal for programs that run the same code on the same constants, whatever their defines.
      * A backend's `compile` may start it with what its code does not show. */
     uint64_t code_hash;
-    double spilled_bytes; /* where the compiler tells; only then may a backend use it */
-    double setup_ms; /* of the compile's time, what went to starting the compiler; not stored */
+    double spilled_bytes; /* valid only if the compiler reports spills */
+    double setup_ms;      /* the part of the compile spent starting the compiler; not stored */
 };
 
 /* The code comes first in the file, so that a loader can take the file as it is. */

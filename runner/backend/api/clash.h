@@ -14,7 +14,7 @@ struct clashes {
     LIST(string_list) names;
 };
 
-/* Rewrites the reason of a failed compile if so. It may compile the program a few more times. */
+/* If a clash made the compile fail, rewrites the reason. May compile the program a few times. */
 void clashes_explain(struct clashes *clashes, struct compiler *compiler, const struct build *build,
                      struct failure *failure);
 void clashes_release(struct clashes *clashes);

@@ -1,4 +1,4 @@
-/* Reading counters around a job's launches, of which that may take several. */
+/* Reads counters around a job's launches. Reading them all may take several launches. */
 #pragma once
 
 #include <math.h>
@@ -9,14 +9,14 @@
 struct counter {
     const char *name;
     double reading;      /* NaN until it is read */
-    const char *absence; /* why it cannot be */
+    const char *absence; /* why the counter cannot be read */
 };
 
 struct counter_session {
     struct arena *arena;
     LIST(struct counter *) counters;
-    bool is_sequence; /* of operations, not one kernel */
-    /* A pass is these in turn, with counters running for `launch` alone, which also waits. */
+    bool is_sequence; /* the job has several operations, not one kernel */
+    /* A pass calls these in order. The counters run only during `launch`, which also waits. */
     bool (*reset)(void *job, struct failure *failure);
     bool (*launch)(void *job, struct failure *failure);
     bool (*check)(void *job, struct failure *failure);

@@ -1,9 +1,9 @@
-/* The files that a compile read, as its compiler tells. */
+/* The files that a compile read, as the compiler lists them. */
 #pragma once
 
 #include "backend/api/compiler.h"
 
-/* Make GCC or Clang tell of them among its messages, with commas between. */
+/* Comma-separated flags that make GCC or Clang list those files in its messages. */
 #define DEPENDENCY_TARGET "ksweep-program"
 #define DEPENDENCY_FLAGS "-MD,-MF,-,-MT," DEPENDENCY_TARGET
 
@@ -15,7 +15,7 @@ void dependencies_read(const struct build *build, const char *log, struct binary
 /* The messages without the lists of headers. */
 const char *dependencies_remove(struct arena *arena, const char *log);
 
-/* For NVRTC and OpenCL drivers, which cannot tell. What they include is in the program's `files`,
- * unless a macro names it; then this asks the host's preprocessor about the composed `text`. */
+/* For NVRTC and OpenCL drivers, which list no files. The program's `files` has their includes,
+ * unless a macro names one. In that case, this asks the host's preprocessor about `text`. */
 void dependencies_ask_host(const struct build *build, const struct text *text,
                            const char *predefined, struct binary *binary);

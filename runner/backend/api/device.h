@@ -123,7 +123,7 @@ struct driver {
                   struct failure *failure);
 };
 
-/* The type of a function that can be that member of a driver. */
+/* The function type of a member of struct driver, for declaring an implementation. */
 #define DRIVER_FUNCTION(member) __typeof__(*(struct driver){0}.member)
 
 /* For `close`: frees a backend's own struct, and what this part of it holds. */

@@ -1,7 +1,7 @@
 /* Vendors' libraries, loaded at run time so that one binary starts on any machine.
  *
- * Each library lists its functions once, in a macro that takes another: LIBRARY_MEMBER makes the
- * list a struct of pointers, and LIBRARY_NAME the table that fills it. */
+ * Each library lists its functions once, in a macro that takes another: DYNLIB_MEMBER makes the
+ * list a struct of pointers, and DYNLIB_NAME the table that fills it. */
 #pragma once
 
 #include "job/measurement.h"

@@ -3,8 +3,8 @@
 
 #include "backend/api/device.h"
 
-/* Sets all of `memory`. The back guard is the padding to BUFFER_ALIGNMENT; then the fence. */
+/* Sets all of `memory`. The back guard pads to BUFFER_ALIGNMENT, and a faulting page follows. */
 bool pages_map(struct memory *memory, size_t size, struct failure *failure);
 void pages_unmap(struct memory *memory);
-/* The whole pages that hold it. */
+/* The start and size of the whole pages that hold the memory. */
 void *pages_start(const struct memory *memory, size_t *size);

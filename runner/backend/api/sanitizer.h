@@ -13,9 +13,9 @@ struct sanitizer {
     const char *name;
     bool needs_threads;     /* the tool finds nothing in a case with one thread */
     bool is_simulator;      /* the tool replaces the device and its compiler */
-    double host_bytes_each; /* that it needs for each byte of the buffers */
-    const char *summary;    /* that it prints if it has watched to the end; or NULL */
-    /* A report with this text that `read_finding` passes over becomes a note. May be NULL. */
+    double host_bytes_each; /* the host memory that the tool needs per byte of the buffers */
+    const char *summary;    /* text that the tool prints if it ran to the end; or NULL */
+    /* Without a finding, output that has `doubtful_report` gives the note `doubt`. May be NULL. */
     const char *doubtful_report, *doubt;
     /* Fails if a part of the tool is missing. */
     bool (*set_up)(const struct job *job, const struct device_info *device, struct arena *arena,

@@ -15,9 +15,9 @@ struct language {
     bool needs_table_macros;  /* only KS_TABLE can declare a constant or texture parameter */
     bool (*takes_compiler)(const char *name); /* NULL if there is no choice of compiler */
     const char *debug_flag; /* gives a debugger the lines of the source, and changes no code */
-    /* Flags that stop code at an index outside an array, or at a real that no integer holds. */
+    /* Flags that trap on an index outside an array, and on a float that overflows an integer. */
     const char *trap_flags[2];
-    /* An embedded file that spells this language's words for ksweep's own kernels. */
+    /* An embedded file that defines, for this language, the macros of ksweep's own kernels. */
     const char *builtin_prelude;
     const struct compiler_ops *compiler; /* NULL if the build left it out */
 };
@@ -30,15 +30,15 @@ struct backend {
     bool has_dynamic_shared;    /* a launch can ask for more shared memory */
     bool has_placements;        /* a buffer can be elsewhere than in global memory */
     bool has_device_timers;     /* `timer` has a choice besides the host's clock */
-    bool times_host_work;       /* every timer includes the host's work, not only the host's */
+    bool times_host_work;       /* the device's timers also count work on the host */
     bool kernels_are_host_code; /* the worker's own thread calls a kernel, as a function */
     bool has_device_choice;     /* --device chooses among its devices */
-    bool names_compute_units;   /* their number tells devices of one name apart */
-    bool compiles_offline;      /* for a named architecture, with no such device at hand */
+    bool names_compute_units;   /* run.json tells devices apart by compute units too */
+    bool compiles_offline;      /* compiles for a named architecture, without the device */
     bool survives_fork;         /* a copy of the process can go on with an open device */
 
     const char *without_caches[3]; /* environment settings that turn the vendors' caches off */
-    const char *without_streams;   /* a setting that starts a device with one stream sooner */
+    const char *without_streams;   /* NAME=VALUE for a faster start, if jobs use no streams */
     /* Sets the variables that the driver needs, before any worker starts. May be NULL. */
     void (*prepare_environment)(struct arena *arena);
     /* The folder where a driver for a CPU writes and loads code, or NULL. May itself be NULL. */

@@ -22,8 +22,8 @@ struct cpu_device {
     struct device base;
     index_list cores;
     struct timer_info timer_info;
-    struct openmp openmp; /* that last formed a team ... */
-    size_t threads;       /* ... of this size */
+    struct openmp openmp; /* the runtime that last formed a team */
+    size_t threads;       /* the size of that team */
     bool needs_team;      /* for any kernel prepared since start_timing */
     int64_t span_start_ns;
     bool has_poison; /* for the next untimed call */

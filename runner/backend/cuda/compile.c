@@ -29,7 +29,7 @@ struct cuda_compiler {
     } nvrtc;
     int major, minor; /* of NVRTC; 0 without it */
     const char *toolkit, *nvcc;
-    uint64_t headers_stamp; /* of the toolkit's; 0 until a program needs it */
+    uint64_t headers_stamp; /* a hash of the toolkit's headers; 0 until a program needs it */
 };
 
 static struct compiler *compiler_new(void) {

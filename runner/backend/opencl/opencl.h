@@ -11,7 +11,7 @@ struct opencl_device {
 
     enum { STAMPS_UNTESTED, STAMPS_TRUE, STAMPS_FALSE } stamps;
     enum timer timer;
-    LIST(cl_event) events; /* of the span or timed launch, else of what has not been waited for */
+    LIST(cl_event) events; /* of the timed work; or, if untimed, of work not yet waited for */
     bool is_timing, is_in_span;
     int64_t started_ns;
     cl_ulong tick_ns; /* divides every duration so far */

@@ -71,7 +71,7 @@ struct translation_unit unit_read(struct arena *arena, struct token_range tokens
 }
 
 static bool is_likely(const struct function *function) {
-    bool has_array = function->is_old_style; /* whose types are not read */
+    bool has_array = function->is_old_style; /* K&R types are unknown, so assume an array */
     EACH(parameter, function->parameters)
         has_array |= tokens_has(*parameter, "* & [ (");
     return has_array && function->own_name->is_own && !token_is(function->own_name, "main");

@@ -27,7 +27,7 @@ enum iterate_order {
     ITERATE_PROBING,   /* one random position of each axis, again and again */
 };
 
-/* A probe weighs as many combinations as it stands for. In the other orders each weighs 1. */
+/* A random probe's weight is the number of combinations that it represents. Otherwise it is 1. */
 struct weighted_count {
     uint64_t count;
     double weights, squares;
@@ -56,7 +56,7 @@ struct iterate_options {
     bool (*visit)(void *context, struct case_iterator *iterator, struct error *error);
     void *context;
     uint64_t seed;
-    bool keeps_duplicates; /* as orders other than ITERATE_IN_ORDER always do */
+    bool keeps_duplicates; /* always true for orders other than ITERATE_IN_ORDER */
 };
 
 /* Release the iterator even if this fails. It must not move. */

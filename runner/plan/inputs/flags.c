@@ -38,7 +38,7 @@ static size_t flag_length(const char *text) {
 struct arranging {
     struct arena *arena;
     string_list flags;
-    const char *option; /* that waits for its value */
+    const char *option; /* an option whose value is the next item */
 };
 
 static void add(struct arranging *arranging, const char *word) {

@@ -26,7 +26,7 @@ struct draw {
 struct case_jobs {
     struct job *of[SCOPE_COUNT]; /* NULL where the case has no such task */
     struct job *sensitivity;     /* NULL unless the draw asks for it, and an input can cancel */
-    /* For a combination of `also_check`: its values, and why it has no jobs if it has none. */
+    /* For a combination of `also_check`: its values, and the reason if it has no jobs. */
     const char *other_values, *absence;
 };
 

@@ -6,7 +6,7 @@
 
 struct indexed_name {
     const char *name;
-    /* A word that one variant gives to a name can be compared with that name in any of them. */
+    /* The name's string values in all variants. Any variant may compare the name with them. */
     string_list words;
     /* The name's possible values, if it is used as a type, or as a placement or another mode. */
     string_list types, modes;

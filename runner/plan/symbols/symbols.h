@@ -31,9 +31,9 @@ struct symbol {
     const char *name;
     enum symbol_kind kind;
     size_t scope;
-    bool refines; /* its expression sees the built-in names of the outer scope: block / 2 */
+    bool refines; /* built-in names mean the outer scope's, as in `block: block / 2` */
     bool is_of_launch;
-    bool is_stand_in; /* a launch's default in an auxiliary task; the name means the case's */
+    bool is_stand_in; /* an auxiliary task did not set it, so lookups use the case's symbol */
     struct location at;
     struct expr *expr; /* NULL for a member of an axis */
     int axis;
@@ -67,7 +67,7 @@ struct symbols {
     struct hash_index slots; /* by scope and name */
     index_list order;        /* all slots, each after those that it uses */
     index_list outer_scopes; /* of the steps' scopes */
-    string_list words;       /* that mean themselves in any expression */
+    string_list words;       /* identifiers that expressions read as strings */
 };
 
 size_t symbols_add_scope(struct symbols *symbols, size_t outer);
@@ -110,12 +110,12 @@ struct lookup_scope {
     const struct symbols *symbols;
     size_t scope;
     bool sees_foreign;
-    bool refines;       /* built-in names are those around the scope */
+    bool refines;       /* built-in names mean those of the outer scope */
     string_list extras; /* take the slots after the last symbol's; NULL keeps a slot but hides it */
 };
 
-/* Binds the expression's names to slots. If that fails, the expression becomes the value none.
- * Naming a broken symbol is no further error. */
+/* Binds the expression's names to slots. On failure, the expression becomes a literal with no
+ * value. A symbol whose error is already reported (`is_broken`) causes no second error. */
 bool lookup_bind(const struct lookup_scope *lookup, struct expr *expr, struct error *error);
 /* Parses and binds. A NULL node gives a NULL expression. */
 bool lookup_expr(const struct lookup_scope *lookup, const struct node *node, struct expr **expr,

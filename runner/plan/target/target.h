@@ -23,7 +23,7 @@ struct buffer_spec {
     const char *symbol;
 };
 
-/* A buffer's `expr` has the buffers in the slots after the last symbol's. */
+/* In a buffer argument's `expr`, the slots after the last symbol stand for the buffers. */
 struct argument_spec {
     enum argument_kind kind;
     const char *text;

@@ -80,7 +80,7 @@ static void define_figure(struct arena *arena, struct text *script, const struct
     text_add_char(script, '\n');
 }
 
-/* gnuplot takes a tick's label for a format. */
+/* gnuplot reads a tick's label as a printf format, so % must be doubled. */
 static const char *tick_format(struct arena *arena, const char *label) {
     struct text text = {0};
     for (; *label; label++)

@@ -1,5 +1,5 @@
-/* Launches the built-in kernels: an empty one, one that reads, two that poison, and the checks that
- * save a download. */
+/* Launches ksweep's own kernels. They time an empty launch, flush the cache, poison memory, and
+ * check buffers on the device so that the host need not download them. */
 #pragma once
 
 #include "worker/device/context.h"

@@ -31,7 +31,7 @@ struct device_context {
     const struct driver *driver;
     struct device *device;
     const char *scratch;
-    bool outlives_scratch; /* so binaries are held open, for a debugger to read */
+    bool outlives_scratch; /* binaries stay open, so a debugger can read them after removal */
     struct heartbeat *heartbeat;
     double compile_timeout_s;
     struct monitor *monitor;

@@ -24,7 +24,7 @@ struct execution {
     bool builds;                   /* the device builds each kernel as this launch starts it */
     const uint32_t *private_word;  /* fills stacks and shared memory before this launch; or NULL */
     bool times_steps;              /* a launch gives a time for each operation, not one for all */
-    bool inputs_and_guards_ok;     /* they have been checked since the last launch */
+    bool inputs_and_guards_ok;     /* both have been checked since the last launch */
     bool knows_cause; /* the failure has a known cause, so a harder input is not blamed */
 };
 

@@ -12,7 +12,7 @@ struct expected {
     const double *sensitivity; /* as in struct buffer; may be NULL */
     double rtol, atol;
     double
-        constant_tolerance; /* a tolerance that would let a constant pass, if it is near; else 0 */
+        constant_tolerance; /* set if the tolerance shrank: where a constant would pass; else 0 */
 };
 
 struct differences {

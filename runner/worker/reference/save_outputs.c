@@ -191,7 +191,7 @@ static bool save_sensitivity(struct execution *exec, struct failure *failure) {
         pages_unmap(&records[i].input);
         pages_unmap(&records[i].output);
         pages_unmap(&records[i].moves);
-        buffer->key = 0; /* its input is no longer what any job wants */
+        buffer->key = 0; /* the input has changed, so no job may reuse this buffer */
     }
     return ok;
 }

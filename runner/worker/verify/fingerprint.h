@@ -3,5 +3,5 @@
 
 #include "worker/device/execution.h"
 
-/* Sets the METRIC_OUTPUT metrics from the last launch, if some output has no reference. */
+/* Sets the METRIC_OUTPUT_* metrics from the last launch, if some output has no reference. */
 bool fingerprint_take(struct execution *exec, struct failure *failure);
