@@ -77,8 +77,8 @@ enum exit_status analysis_exit_status(const struct analysis *analysis,
         failed |= status_is_failure(status) && !analysis->claims.is_expected[i];
     }
     EACH(result, analysis->claims.all)
-        EACH(group, result->groups)
-            failed |= result->is_required && group->verdict == VERDICT_FAILS;
+        failed |=
+            result->is_required && LIST_ANY(group, result->groups, group->verdict == VERDICT_FAILS);
     return failed ? EXIT_CASE_FAILED : learned ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }
 

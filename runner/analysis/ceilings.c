@@ -30,10 +30,10 @@ static row_list distinct(const struct dataset *data, row_list rows) {
 
 roof_list ceilings_of(const struct dataset *data, row_list rows) {
     row_list firsts = distinct(data, rows);
-    key_list keys = {0}, axes = axes_varying(data, firsts), devices = dataset_device_keys(data);
-    EACH(axis, axes)
-        if (keys_contain(devices, *axis) || string_equal((*axis)->name, "threads"))
-            LIST_ADD(data->arena, keys, *axis);
+    key_list devices = dataset_device_keys(data);
+    key_list keys =
+        LIST_FILTER(data->arena, axis, axes_varying(data, firsts),
+                    keys_contain(devices, *axis) || string_equal((*axis)->name, "threads"));
     roof_list roofs = {0};
     EACH(row, firsts) {
         struct text name = {0};

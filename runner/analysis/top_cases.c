@@ -5,10 +5,7 @@
 enum { MAX_PER_GROUP = 12 };
 
 static bool contains(row_list rows, const struct row *row) {
-    EACH(each, rows)
-        if (*each == row)
-            return true;
-    return false;
+    return LIST_ANY(each, rows, *each == row);
 }
 
 /* The top of a ranking is often one variant many times over, so each kind gets a place first. */
@@ -41,10 +38,8 @@ struct top_cases top_cases_of(const struct dataset *data, size_t most) {
     struct top_cases top = {.axes = axes_varying(data, data->rows), .left_out = timed.count};
     if (!groups.count)
         return top;
-    key_list kinds = {0};
-    EACH(axis, top.axes)
-        if (!column_has_numbers(data, data->rows, *axis))
-            LIST_ADD(arena, kinds, *axis);
+    key_list kinds =
+        LIST_FILTER(arena, axis, top.axes, !column_has_numbers(data, data->rows, *axis));
     size_t each = most > groups.count ? most / groups.count : 1;
     each = timed.count <= most ? most : each < MAX_PER_GROUP ? each : MAX_PER_GROUP;
     size_t stride = groups.count / (2 * most) + 1; /* a sample that ends with the last problem */
@@ -52,8 +47,7 @@ struct top_cases top_cases_of(const struct dataset *data, size_t most) {
         row_list group = groups.items[i], chosen = choose_rows(data, group, kinds, each);
         LIST_ADD(arena, top.groups, (struct top_group){chosen, group.count > 1});
         top.left_out -= chosen.count;
-        EACH(row, group)
-            top.ties_left_out += (*row)->is_best && !contains(chosen, *row);
+        top.ties_left_out += LIST_COUNT(row, group, (*row)->is_best && !contains(chosen, *row));
     }
     return top;
 }

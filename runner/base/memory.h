@@ -67,6 +67,52 @@ void arena_release(struct arena *arena);
     for (__typeof__(*(list).items) *(name) = (list).items;                                         \
          (name) && (name) < (list).items + (list).count; (name)++)
 
+/* In the next five macros, the last argument is a condition on `name`, which points to an item.
+ * LIST_FIND gives a pointer to the first item that meets the condition, or NULL. */
+#define LIST_FIND(name, list, ...)                                                                 \
+    ({                                                                                             \
+        __auto_type name##_all = (list);                                                           \
+        __typeof__(name##_all.items) name##_found = NULL;                                          \
+        EACH(name, name##_all)                                                                     \
+            if (__VA_ARGS__) {                                                                     \
+                name##_found = name;                                                               \
+                break;                                                                             \
+            }                                                                                      \
+        name##_found;                                                                              \
+    })
+
+#define LIST_ANY(name, list, ...) (LIST_FIND(name, list, __VA_ARGS__) != NULL)
+
+#define LIST_COUNT(name, list, ...)                                                                \
+    ({                                                                                             \
+        __auto_type name##_all = (list);                                                           \
+        size_t name##_count = 0;                                                                   \
+        EACH(name, name##_all)                                                                     \
+            name##_count += (bool)(__VA_ARGS__);                                                   \
+        name##_count;                                                                              \
+    })
+
+/* A new list of the items that meet the condition. */
+#define LIST_FILTER(arena, name, list, ...)                                                        \
+    ({                                                                                             \
+        __auto_type name##_all = (list);                                                           \
+        __typeof__(name##_all) name##_kept = {0};                                                  \
+        EACH(name, name##_all)                                                                     \
+            if (__VA_ARGS__)                                                                       \
+                LIST_ADD(arena, name##_kept, *(name));                                             \
+        name##_kept;                                                                               \
+    })
+
+/* Removes the items that do not meet the condition. */
+#define LIST_KEEP(name, list, ...)                                                                 \
+    ({                                                                                             \
+        size_t name##_count = 0;                                                                   \
+        EACH(name, list)                                                                           \
+            if (__VA_ARGS__)                                                                       \
+                (list).items[name##_count++] = *(name);                                            \
+        (void)((list).count = name##_count);                                                       \
+    })
+
 NEVER_NULL void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity,
                               size_t size);
 

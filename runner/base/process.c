@@ -33,13 +33,9 @@ const char *process_find(struct arena *arena, const char *name) {
 /* The caller's environment with `added` in place of entries of the same name. */
 static char **environment_with(struct arena *arena, string_list added) {
     string_list all = {0};
-    for (char **entry = environ; *entry; entry++) {
-        bool replaced = false;
-        EACH(setting, added)
-            replaced |= strncmp(*entry, *setting, strcspn(*setting, "=") + 1) == 0;
-        if (!replaced)
+    for (char **entry = environ; *entry; entry++)
+        if (!LIST_ANY(own, added, strncmp(*entry, *own, strcspn(*own, "=") + 1) == 0))
             LIST_ADD(arena, all, *entry);
-    }
     LIST_ADD_ALL(arena, all, added);
     LIST_ADD(arena, all, NULL);
     return (char **)all.items;

@@ -12,9 +12,8 @@ static const struct expr_name *find_name(const struct expr_names *names, const c
 
 /* The word that an identifier stands for, or NULL. An exact match wins over another letter case. */
 static const char *find_word(const struct expr_names *names, const char *typed) {
-    EACH(name, names->names)
-        if (strings_find(name->words, typed) >= 0)
-            return typed;
+    if (LIST_ANY(name, names->names, strings_find(name->words, typed) >= 0))
+        return typed;
     const char *word = strings_spelling(names->words, typed);
     return word ? word : dtype_spelling(typed);
 }

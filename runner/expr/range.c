@@ -17,10 +17,7 @@ static bool varies(const struct expr *expr, const struct expr_ranges *ranges) {
     struct range unused;
     if (expr->kind == EXPR_NAME)
         return ranges->read(ranges->values.context, expr, &unused);
-    EACH(operand, expr->operands)
-        if (varies(*operand, ranges))
-            return true;
-    return false;
+    return LIST_ANY(operand, expr->operands, varies(*operand, ranges));
 }
 
 static struct range of_constant(const struct expr *expr, const struct expr_values *values) {

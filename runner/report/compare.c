@@ -126,10 +126,8 @@ static void add_cases(const struct comparison *comparison, size_t most, struct d
 }
 
 static const char *value_named(provenance_lines lines, const char *name) {
-    EACH(line, lines)
-        if (string_equal(line->name, name))
-            return line->value;
-    return NULL;
+    const struct provenance_line *found = LIST_FIND(line, lines, string_equal(line->name, name));
+    return found ? found->value : NULL;
 }
 
 static void add_difference(struct table *table, const char *name, const char *old,
@@ -168,15 +166,14 @@ static void add_doubts(const struct comparison *comparison, struct document *doc
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (folders[i]->data.is_unfinished)
             document_add(document, BLOCK_PARAGRAPH, "The %s run is unfinished.", i ? "new" : "old");
-    size_t bare = 0, unverified = comparison->counts[OUTCOME_UNVERIFIED];
-    const struct row *lost = NULL;
-    EACH(pair, comparison->pairs) {
-        bare += pair_is_timed(pair) && isnan(pair->ratio.low);
-        lost = !lost && pair->outcome == OUTCOME_LOST ? pair->new : lost;
-    }
+    size_t unverified = comparison->counts[OUTCOME_UNVERIFIED];
+    size_t bare =
+        LIST_COUNT(pair, comparison->pairs, pair_is_timed(pair) && isnan(pair->ratio.low));
+    const struct case_pair *lost =
+        LIST_FIND(pair, comparison->pairs, pair->outcome == OUTCOME_LOST);
     if (lost)
         document_add(document, BLOCK_PARAGRAPH, "Times were lost, as in a case that is now %s: %s",
-                     status_names[lost->status], lost->reason ? lost->reason : "");
+                     status_names[lost->new->status], lost->new->reason ? lost->new->reason : "");
     if (unverified)
         document_add(document, BLOCK_PARAGRAPH,
                      "The check was lost for %s: there is no reference now, or zeros would pass.",
@@ -217,10 +214,7 @@ void comparison_print(const struct comparison *comparison, string_list notes, FI
 static struct chart chart_of(const struct comparison *comparison) {
     struct arena *arena = comparison->arena;
     const struct dataset *old = &comparison->old->data, *new = &comparison->new->data;
-    pair_list timed = {0};
-    EACH(pair, comparison->pairs)
-        if (pair_is_timed(pair))
-            LIST_ADD(arena, timed, *pair);
+    pair_list timed = LIST_FILTER(arena, pair, comparison->pairs, pair_is_timed(pair));
     size_t untimed = comparison->pairs.count - timed.count;
     EACH(pair, comparison->bests)
         if (pair_is_timed(pair))

@@ -15,16 +15,13 @@ static const char *their_name(const struct published *published) {
 /* A note on the rows that match no case, or NULL if all do. */
 static const char *describe_unmatched(struct arena *arena, const struct published_match *match) {
     const struct published_table *table = &match->published->table;
-    const struct published_row *first = NULL;
-    size_t count = 0;
-    EACH(pair, match->pairs)
-        if (!pair->row && !count++)
-            first = pair->theirs;
+    const struct matched_row *first = LIST_FIND(pair, match->pairs, !pair->row);
     if (!first)
         return table->skip_reason;
-    return arena_format(arena, "no case matches %zu of %s, such as line %u (%s)", count,
-                        describe_count(arena, table->rows.count, "row"), first->line,
-                        published_row_name(arena, table, first, table->keys));
+    return arena_format(arena, "no case matches %zu of %s, such as line %u (%s)",
+                        match->pairs.count - match->rows.count,
+                        describe_count(arena, table->rows.count, "row"), first->theirs->line,
+                        published_row_name(arena, table, first->theirs, table->keys));
 }
 
 static const char *remark_on(struct arena *arena, const struct published_match *match,
@@ -142,10 +139,8 @@ static void add_lines(const struct dataset *data, const struct published_match *
                       row_list rows, const struct column *x, struct chart *chart) {
     struct arena *arena = data->arena;
     const struct published_table *table = &match->published->table;
-    key_list by = {0};
-    EACH(key, table->keys)
-        if (!keys_determine(data, rows, (key_list){&x, 1, 0}, *key))
-            LIST_ADD(arena, by, *key);
+    key_list by = LIST_FILTER(arena, key, table->keys,
+                              !keys_determine(data, rows, (key_list){&x, 1, 0}, *key));
     string_list names = {0};
     EACH(pair, match->pairs) {
         if (!is_drawn(pair))
@@ -192,15 +187,12 @@ void published_add_chart(const struct dataset *data, const struct published_matc
                          chart_list *charts) {
     struct arena *arena = data->arena;
     const struct published *published = match->published;
+    if (!LIST_ANY(pair, match->pairs, matched_row_is_judged(pair)))
+        return;
     row_list rows = {0};
-    bool has_figures = false;
-    EACH(pair, match->pairs) {
-        has_figures |= matched_row_is_judged(pair);
+    EACH(pair, match->pairs)
         if (is_drawn(pair))
             LIST_ADD(arena, rows, pair->row);
-    }
-    if (!has_figures)
-        return;
     const struct column *x = key_for_x(data, published->table.keys, rows);
     struct chart chart = {
         x ? CHART_LINE : CHART_BAR,

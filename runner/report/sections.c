@@ -35,9 +35,8 @@ static bool is_winner_undercut(const struct dataset *data) {
     group_list groups = rows_group(data->arena, data->rows, row_comparison_group);
     EACH(group, groups) {
         const struct row *winner = rows_fastest(*group);
-        EACH(row, *group)
-            if ((*row)->is_finalist && (*row)->time.value < winner->time.value)
-                return true;
+        if (LIST_ANY(row, *group, (*row)->is_finalist && (*row)->time.value < winner->time.value))
+            return true;
     }
     return false;
 }
@@ -45,11 +44,9 @@ static bool is_winner_undercut(const struct dataset *data) {
 static void add_search(const struct dataset *data, struct document *document) {
     const struct results *results = data->results;
     const struct search_summary *search = &results->search;
-    size_t tried = 0, screened = 0;
-    EACH(row, results->rows) {
-        tried += row->status != STATUS_PENDING;
-        screened += status_has_times(row->status) && row_is_screened(row);
-    }
+    size_t tried = LIST_COUNT(row, results->rows, row->status != STATUS_PENDING);
+    bool screened =
+        LIST_ANY(row, results->rows, status_has_times(row->status) && row_is_screened(row));
     document_add(document, BLOCK_PARAGRAPH, "A %s search tried %zu of %s in %s.%s",
                  search->strategy, tried, search_size_text(document->arena, search),
                  units_duration(search->spent_s).text,
@@ -155,9 +152,7 @@ static struct item item_of(const struct dataset *data, row_list rows, key_list a
                            const char *folder, enum tone tone) {
     const struct row *first = rows.items[0];
     struct text detail = {0};
-    bool differ = false;
-    EACH(row, rows)
-        differ |= !string_equal((*row)->reason, first->reason);
+    bool differ = LIST_ANY(row, rows, !string_equal((*row)->reason, first->reason));
     text_format(&detail, "%s%s", differ ? "such as: " : "", first->reason ? first->reason : "");
     const char *log = arena_format(data->arena, "logs/%s.log", row_name(first->summary.id).text);
     if (tone == TONE_BAD && file_exists(path_join(data->arena, folder, log)))
@@ -212,10 +207,8 @@ void warnings_add(const struct dataset *data, struct document *document) {
     key_list axes = axes_varying(data, data->rows);
     bool is_first = true;
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++) {
-        row_list rows = {0};
-        EACH(row, data->rows)
-            if ((*row)->warnings & WARNING_BIT(warning))
-                LIST_ADD(data->arena, rows, *row);
+        row_list rows =
+            LIST_FILTER(data->arena, row, data->rows, (*row)->warnings & WARNING_BIT(warning));
         if (!rows.count)
             continue;
         if (is_first) {

@@ -3,10 +3,7 @@
 #include <math.h>
 
 static bool is_shadowed(const struct results *results, const char *name) {
-    EACH(parameter, results->parameters)
-        if (string_equal(parameter->name, name))
-            return true;
-    return false;
+    return LIST_ANY(parameter, results->parameters, string_equal(parameter->name, name));
 }
 
 column_list columns_of(struct arena *arena, const struct results *results) {

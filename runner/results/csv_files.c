@@ -81,14 +81,12 @@ bool csv_write_results(const struct results *results, const char *path, struct e
         return false;
     struct arena arena = {0};
     column_list columns = columns_of(&arena, results);
+    LIST_KEEP(column, columns, !column_is_hidden(column));
     EACH(column, columns)
-        if (!column_is_hidden(column))
-            csv_cell(draft.stream, column == columns.items, value_word(column->name));
+        csv_cell(draft.stream, column == columns.items, value_word(column->name));
     csv_end_line(draft.stream);
     EACH(row, results->rows) {
         EACH(column, columns) {
-            if (column_is_hidden(column))
-                continue;
             struct value cell = column_cell(&arena, results, row, column);
             csv_cell(draft.stream, column == columns.items,
                      column->parameter ? cell : csv_measured(cell));

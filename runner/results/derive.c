@@ -152,9 +152,8 @@ static bool restarts_disagree(const struct row *row) {
 static unsigned observed_warnings(const struct row *row) {
     unsigned warnings = 0;
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++) {
-        size_t seen = 0;
-        EACH(restart, row->restarts)
-            seen += restart->is_counted && (restart->warnings & WARNING_BIT(warning));
+        size_t seen = LIST_COUNT(restart, row->restarts,
+                                 restart->is_counted && (restart->warnings & WARNING_BIT(warning)));
         warnings |= seen && 2 * seen >= row->restart_count ? WARNING_BIT(warning) : 0;
     }
     return warnings;

@@ -86,9 +86,9 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
                              const struct measurement *measurement) {
     if (row->status != STATUS_PENDING && !status_has_times(row->status))
         return; /* a failure in any restart stands */
-    EACH(earlier, row->restarts)
-        if (earlier->number == restart && status_has_times(measurement->status))
-            return; /* a repeated line is no new evidence */
+    if (status_has_times(measurement->status) &&
+        LIST_ANY(earlier, row->restarts, earlier->number == restart))
+        return; /* a repeated line is no new evidence */
     row->status = measurement->status;
     row->reason = intern(results, measurement->reason);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
@@ -202,10 +202,11 @@ enum stage row_stage(const struct row *row) {
 }
 
 unsigned row_restarts_in_stage(const struct row *row) {
-    unsigned count = 0;
-    EACH(restart, row->restarts)
-        count += restart->stage == row_stage(row);
-    return count;
+    return (unsigned)LIST_COUNT(restart, row->restarts, restart->stage == row_stage(row));
+}
+
+bool row_has_device(const struct row *row) {
+    return row->summary.parameters[PARAMETER_DEVICE].kind != VALUE_NONE;
 }
 
 bool row_is_screened(const struct row *row) {
@@ -213,10 +214,7 @@ bool row_is_screened(const struct row *row) {
 }
 
 bool row_remembers_inputs(const struct row *row) {
-    EACH(restart, row->restarts)
-        if (restart->warnings & WARNING_BIT(WARNING_REMEMBERS_INPUTS))
-            return true;
-    return false;
+    return LIST_ANY(each, row->restarts, each->warnings & WARNING_BIT(WARNING_REMEMBERS_INPUTS));
 }
 
 bool row_awaits_readings(const struct results *results, const struct row *row) {

@@ -125,6 +125,7 @@ uint64_t results_group(const struct results *results, const struct row *row, uin
 /* The stage of the row's next restart, and how many restarts it has had in that stage. */
 enum stage row_stage(const struct row *row);
 unsigned row_restarts_in_stage(const struct row *row);
+bool row_has_device(const struct row *row); /* not so if its backend is missing */
 /* Whether the row has at most a search's screening time. */
 bool row_is_screened(const struct row *row);
 /* Whether some restart was timed on unseen inputs. */

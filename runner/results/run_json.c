@@ -14,11 +14,9 @@
 #include "results/json.h"
 
 const char *run_options_difference(const struct run_options *a, const struct run_options *b) {
-    bool same_settings = a->settings.count == b->settings.count;
-    EACH(setting, a->settings)
-        same_settings &= strings_find(b->settings, *setting) >= 0;
-    EACH(setting, b->settings)
-        same_settings &= strings_find(a->settings, *setting) >= 0;
+    bool same_settings = a->settings.count == b->settings.count &&
+                         !LIST_ANY(setting, a->settings, strings_find(b->settings, *setting) < 0) &&
+                         !LIST_ANY(setting, b->settings, strings_find(a->settings, *setting) < 0);
     return !same_settings                          ? "--set, --repetitions or --restarts"
            : !string_equal(a->only, b->only)       ? "--only"
            : !string_equal(a->backend, b->backend) ? "--backend"
@@ -31,16 +29,13 @@ static json_t *describe_git(struct arena *arena, const char *folder) {
         "git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "-uno"};
     static const char header[] = "# branch.oid ";
     struct text output = {0};
-    bool ok = process_run(STRINGS(command), folder, &output), is_dirty = false;
+    bool ok = process_run(STRINGS(command), folder, &output);
     string_list lines = string_split(arena, text_finish(&output, arena), "\n");
-    const char *commit = NULL;
-    EACH(line, lines) {
-        commit = string_starts(*line, header) ? *line + strlen(header) : commit;
-        is_dirty |= **line != '#';
-    }
-    if (!ok || !commit || *commit == '(')
+    const char **found = LIST_FIND(line, lines, string_starts(*line, header));
+    if (!ok || !found || (*found)[strlen(header)] == '(')
         return json_null();
-    return json_pack("{so,sb}", "commit", json_from_text(commit), "dirty", is_dirty);
+    return json_pack("{so,sb}", "commit", json_from_text(*found + strlen(header)), "dirty",
+                     LIST_ANY(line, lines, **line != '#'));
 }
 
 static json_t *describe_host(struct arena *arena) {

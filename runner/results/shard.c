@@ -47,10 +47,8 @@ void shard_consider(struct shard *shard, const struct case_summary *summary, str
 enum shard_role shard_role_of(const struct shard *shard, const struct case_summary *summary) {
     if (!shard->count || row_case(summary->id) % shard->count + 1 == shard->number)
         return SHARD_ROLE_OWN;
-    EACH(common, shard->commons)
-        if (common->draw == common_of(summary).draw)
-            return SHARD_ROLE_COMMON;
-    return SHARD_ROLE_ELSEWHERE;
+    bool is_common = LIST_ANY(common, shard->commons, common->draw == common_of(summary).draw);
+    return is_common ? SHARD_ROLE_COMMON : SHARD_ROLE_ELSEWHERE;
 }
 
 struct results shard_view(const struct results *results, struct arena *arena) {

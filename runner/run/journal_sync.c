@@ -45,9 +45,8 @@ static bool sync_sweep(struct loaded_experiment *loaded, struct shard *shard,
                        struct journal *journal, struct error *error) {
     struct plan *plan = &loaded->plan;
     const struct results *results = journal->results;
-    bool has_all_cases = false; /* a journal lists every case before it measures one */
-    EACH(row, results->rows)
-        has_all_cases |= row->status != STATUS_PENDING;
+    /* A journal lists every case before it measures one. */
+    bool has_all_cases = LIST_ANY(row, results->rows, row->status != STATUS_PENDING);
     if (results->rows.count > plan->cases.count ||
         (has_all_cases && results->rows.count < plan->cases.count))
         return cases_differ(loaded, journal, error);

@@ -123,13 +123,9 @@ bool load_cases_for_any_device(struct loaded_experiment *loaded, struct error *e
     if (!plan_expand(plan, error))
         return plan_find_more_errors(plan, error);
     /* A variant with no case on the stand-in devices may have some on a real one. */
-    EACH(target, plan->targets) {
-        bool has_case = false;
-        EACH(planned, plan->cases)
-            has_case |= planned->target == *target;
-        if (!has_case)
+    EACH(target, plan->targets)
+        if (!LIST_ANY(planned, plan->cases, planned->target == *target))
             target_drop_conditions_on_limits(*target);
-    }
     plan->cases.count = 0;
     return load_cases(loaded, error);
 }

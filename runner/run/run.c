@@ -172,9 +172,8 @@ struct run_result run_experiment(const struct run_request *request, struct error
     else if (run->journal.stream && ferror(run->journal.stream))
         result.ending = RUN_NOT_STARTED;
     result.folder = run->supervisor.folder;
-    EACH(row, run->results.rows)
-        if (row->warnings & WARNING_BIT(WARNING_BUSY_DEVICE))
-            result.saw_busy_device = true;
+    result.saw_busy_device =
+        LIST_ANY(row, run->results.rows, row->warnings & WARNING_BIT(WARNING_BUSY_DEVICE));
     /* A report reads the folder again, and a large one needs this memory. */
     plan_release(&run->loaded.plan);
     results_release(&run->results);

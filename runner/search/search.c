@@ -125,10 +125,7 @@ struct search_step search_begin(struct search *search, const struct results *res
 
 struct search_step search_advance(struct search *search, const struct results *results) {
     struct search_step step = {0};
-    bool is_in_finals = false;
-    EACH(row, results->rows)
-        is_in_finals |= row->is_finalist;
-    if (!is_in_finals)
+    if (!LIST_ANY(row, results->rows, row->is_finalist))
         round_choose(search, results, results->rows.count, &step);
     if (!step.cases.count)
         finals_choose(search, results, &step);

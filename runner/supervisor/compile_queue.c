@@ -228,11 +228,7 @@ static bool enqueue_case(struct supervisor *supervisor, struct compile_queues *q
 
 /* A failed prebuild blocks nothing: the launch builds instead, and says what is wrong. */
 static bool prebuild(struct supervisor *supervisor, compile_task_list tasks, struct error *error) {
-    size_t kept = 0;
-    EACH(task, tasks)
-        if (prerequisite_find(supervisor, task->compiled_key)->status == STATUS_OK)
-            tasks.items[kept++] = *task;
-    tasks.count = kept;
+    LIST_KEEP(task, tasks, prerequisite_find(supervisor, task->compiled_key)->status == STATUS_OK);
     bool measures = supervisor->journal != NULL;
     if (!measures || tasks.count < MIN_PREBUILDS || supervisor->jobs < 2 || signal_caught())
         return true;

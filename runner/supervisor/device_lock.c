@@ -25,10 +25,7 @@ static const off_t REGION_BYTES = 1 << 30, QUEUE_REGION = 0, LOCK_REGION = 1 << 
                    FIRST_GPU = 1 << 20;
 
 static const struct lock_request *find(lock_request_list requests, off_t offset) {
-    EACH(request, requests)
-        if (request->offset == offset)
-            return request;
-    return NULL;
+    return LIST_FIND(request, requests, request->offset == offset);
 }
 
 static void add(struct arena *arena, lock_request_list *requests, struct lock_request request) {

@@ -107,9 +107,8 @@ bool discovery_choose(struct discovery *discovery, const char *choice, struct er
         return true;
     bool found = false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
-        const struct device_info *match = NULL;
-        EACH(device, discovery->devices[backend])
-            match = !match && is_meant(device, choice) ? device : match;
+        const struct device_info *match =
+            LIST_FIND(device, discovery->devices[backend], is_meant(device, choice));
         found |= match != NULL;
         if (!backends[backend]->has_device_choice || !discovery->chosen[backend])
             continue;

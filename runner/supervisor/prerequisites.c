@@ -108,11 +108,10 @@ bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_
 }
 
 static bool beats(const struct row *row, const struct ceiling *ceiling) {
-    EACH(restart, row->restarts)
-        if (column_value(COLUMN_GB_PER_S, row, restart->median_us) > ceiling->gb_per_s ||
-            column_value(COLUMN_GFLOP_PER_S, row, restart->median_us) > ceiling->gflop_per_s)
-            return true;
-    return false;
+    return LIST_ANY(each, row->restarts,
+                    column_value(COLUMN_GB_PER_S, row, each->median_us) > ceiling->gb_per_s ||
+                        column_value(COLUMN_GFLOP_PER_S, row, each->median_us) >
+                            ceiling->gflop_per_s);
 }
 
 /* Ceilings are measured before the first case that needs them. If a case beats them, they may have

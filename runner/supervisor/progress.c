@@ -75,11 +75,9 @@ static const char *search_progress(struct supervisor *supervisor) {
     const struct search_terms *terms = &supervisor->plan->experiment->measuring.search;
     const struct results *results = supervisor->journal->results;
     struct text text = {0};
-    size_t tried = 0;
-    EACH(row, results->rows)
-        tried += row->status != STATUS_PENDING &&
-                 row->summary.parameters[PARAMETER_DEVICE].kind != VALUE_NONE;
-    text_format(&text, "%zu", tried);
+    text_format(
+        &text, "%zu",
+        LIST_COUNT(row, results->rows, row->status != STATUS_PENDING && row_has_device(row)));
     if (terms->cases != SIZE_MAX)
         text_format(&text, " of %zu", terms->cases);
     text_format(&text, " cases tried in %s", units_duration(results->search.spent_s).text);

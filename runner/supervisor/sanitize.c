@@ -151,13 +151,6 @@ static bool watch(struct sanitizer_run *session, const char **output, struct fai
     return ok;
 }
 
-static bool has_threads(const struct job *job) {
-    EACH(operation, job->operations)
-        if (operation->launch.threads > 1)
-            return true;
-    return false;
-}
-
 static bool record_finding(struct supervisor *supervisor, uint64_t id, const char *reason,
                            const char *output, struct error *error) {
     struct measurement finding = measurement_new(STATUS_WRONG, reason);
@@ -179,7 +172,7 @@ static bool sanitize_case(const struct preparation *preparation) {
     const struct job *job = first.jobs.of[SCOPE_CASE];
     string_list notes = {0};
     for (const struct sanitizer *const *tool = backends[job->backend]->sanitizers; *tool; tool++) {
-        if ((*tool)->needs_threads && !has_threads(job))
+        if ((*tool)->needs_threads && !LIST_ANY(each, job->operations, each->launch.threads > 1))
             continue;
         struct sanitizer_run session = {supervisor, *tool, *job, .device = *job->device,
                                         .arena = arena};

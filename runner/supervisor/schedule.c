@@ -75,22 +75,18 @@ static int by_draw(const void *a, const void *b, void *context) {
     return (x > y) - (x < y);
 }
 
-/* The rows that have the first one's batch key, shuffled. Frees `due`. */
+/* Keeps the rows that have the first one's batch key, and shuffles them. */
 static index_list first_batch(const struct results *results, index_list due, uint64_t seed) {
-    index_list rows = {0};
-    const struct row *first = NULL;
-    EACH(index, due) {
-        const struct row *row = &results->rows.items[*index];
-        if (row->is_postponed)
-            continue;
-        first = first ? first : row;
-        if (batch_key_of(results, row) == batch_key_of(results, first))
-            LIST_ADD(NULL, rows, *index);
+    const struct row *rows = results->rows.items;
+    LIST_KEEP(index, due, !rows[*index].is_postponed);
+    if (!due.count) {
+        free(due.items);
+        return (index_list){0};
     }
-    free(due.items);
-    if (rows.items)
-        qsort_r(rows.items, rows.count, sizeof(size_t), by_draw, &(struct shuffle){results, seed});
-    return rows;
+    uint64_t key = batch_key_of(results, &rows[due.items[0]]);
+    LIST_KEEP(index, due, batch_key_of(results, &rows[*index]) == key);
+    qsort_r(due.items, due.count, sizeof(size_t), by_draw, &(struct shuffle){results, seed});
+    return due;
 }
 
 static struct batch after_times(const struct measure_options *measuring,
@@ -115,13 +111,10 @@ struct batch schedule_next(const struct measure_options *measuring, const struct
     if (!due.count)
         return after_times(measuring, results);
     /* Rows with the fewest restarts go first, so that devices take turns. */
-    size_t fewest = SIZE_MAX, kept = 0;
+    size_t fewest = SIZE_MAX;
     EACH(index, due)
         fewest = rows[*index].restarts.count < fewest ? rows[*index].restarts.count : fewest;
-    EACH(index, due)
-        if (rows[*index].restarts.count == fewest)
-            due.items[kept++] = *index;
-    due.count = kept;
+    LIST_KEEP(index, due, rows[*index].restarts.count == fewest);
     unsigned restart = (unsigned)fewest + 1;
     return (struct batch){restart,
                           .rows = first_batch(results, due, hash_number(measuring->seed, restart))};

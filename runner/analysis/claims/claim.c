@@ -107,9 +107,8 @@ static bool take_picks(struct claim_reader *reader, struct expr *expr, struct er
 static void note_statuses(const struct dataset *data, struct claim *claim,
                           const struct expr *expr) {
     size_t slot = (size_t)(dataset_column_of(data, COLUMN_STATUS) - data->columns.items);
-    bool reads_status = false;
-    EACH(operand, expr->operands)
-        reads_status |= (*operand)->kind == EXPR_NAME && (*operand)->slot == slot;
+    bool reads_status =
+        LIST_ANY(name, expr->operands, (*name)->kind == EXPR_NAME && (*name)->slot == slot);
     EACH(operand, expr->operands)
         for (enum status status = 0; reads_status && status < STATUS_COUNT; status++)
             claim->names_status[status] |=

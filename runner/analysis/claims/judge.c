@@ -40,10 +40,7 @@ struct interval_test {
 };
 
 static bool subject_reads_time(const struct claim_subject *subject) {
-    EACH(column, subject->columns)
-        if (column_follows_time(*column))
-            return true;
-    return false;
+    return LIST_ANY(column, subject->columns, column_follows_time(*column));
 }
 
 static bool read_value(void *context, const struct expr *name, struct value *value,
@@ -148,10 +145,7 @@ static bool claim_test(const struct claim_eval *eval, enum verdict *verdict, str
 }
 
 static bool reads(const struct claim_subject *subject, enum column_id measure) {
-    EACH(column, subject->columns)
-        if ((*column)->id == measure)
-            return true;
-    return false;
+    return LIST_ANY(column, subject->columns, (*column)->id == measure);
 }
 
 /* Such as "tile=32: 12.3 us (12.1 to 12.5 us), registers=40". */
@@ -233,9 +227,8 @@ static bool make_picks(struct claim_eval *eval, bool *found, struct error *error
 /* A tie has nearly the time of its pick, so it matters only if the claim reads other columns. */
 static row_list ties_that_matter(const struct claim_eval *eval, size_t position) {
     const struct claim_subject *subject = &eval->claim->subjects.items[position];
-    bool reads_more = subject->knee;
-    EACH(column, subject->columns)
-        reads_more |= !column_follows_time(*column);
+    bool reads_more =
+        subject->knee || LIST_ANY(column, subject->columns, !column_follows_time(*column));
     return reads_more ? eval->picks[position].ties : (row_list){0};
 }
 

@@ -64,10 +64,7 @@ static group_list groups_of(const struct dataset *data, struct hash_index *posit
 }
 
 static bool any_lacks_partner(row_list rows, const struct results *other) {
-    EACH(row, rows)
-        if (!results_find(other, (*row)->summary.id))
-            return true;
-    return false;
+    return LIST_ANY(row, rows, !results_find(other, (*row)->summary.id));
 }
 
 static void pair_bests(struct comparison *comparison) {
@@ -98,7 +95,6 @@ static void pair_bests(struct comparison *comparison) {
 static const struct row *find_replacement(const struct comparison *comparison) {
     const struct results *old = &comparison->old->results, *new = &comparison->new->results;
     struct hash_index befores = {0}, afters = {0}, lost_problem = {0};
-    const struct row *found = NULL;
     EACH(row, new->rows)
         hash_index_insert(&afters, group_key(new, row));
     EACH(row, old->rows) {
@@ -107,10 +103,10 @@ static const struct row *find_replacement(const struct comparison *comparison) {
             !hash_index_has(&afters, group_key(old, row)))
             hash_index_insert(&lost_problem, row_target(row));
     }
-    EACH(row, new->rows)
-        if (!found && hash_index_has(&lost_problem, row_target(row)) &&
-            !results_find(old, row->summary.id) && !hash_index_has(&befores, group_key(new, row)))
-            found = row;
+    const struct row *found = LIST_FIND(row, new->rows,
+                                        hash_index_has(&lost_problem, row_target(row)) &&
+                                            !results_find(old, row->summary.id) &&
+                                            !hash_index_has(&befores, group_key(new, row)));
     hash_index_release(&befores);
     hash_index_release(&afters);
     hash_index_release(&lost_problem);
@@ -177,8 +173,5 @@ bool comparison_init(struct comparison *comparison, struct results_folder *old,
 }
 
 bool comparison_has_times(const struct comparison *comparison) {
-    EACH(pair, comparison->pairs)
-        if (pair_is_timed(pair))
-            return true;
-    return false;
+    return LIST_ANY(pair, comparison->pairs, pair_is_timed(pair));
 }

@@ -16,9 +16,7 @@ value_list column_values(const struct dataset *data, row_list rows, const struct
 size_t column_count_numbers(const struct dataset *data, row_list rows,
                             const struct column *column) {
     value_list values = column_values(data, rows, column);
-    while (values.count && !value_is_number(values.items[values.count - 1]))
-        values.count--;
-    return values.count;
+    return LIST_COUNT(value, values, value_is_number(*value));
 }
 
 size_t column_count_among(const struct dataset *data, row_list rows, const struct column *column,
@@ -33,10 +31,7 @@ size_t column_count_among(const struct dataset *data, row_list rows, const struc
 }
 
 bool column_has_numbers(const struct dataset *data, row_list rows, const struct column *column) {
-    EACH(row, rows)
-        if (value_is_number(dataset_cell(data, *row, column)))
-            return true;
-    return false;
+    return LIST_ANY(row, rows, value_is_number(dataset_cell(data, *row, column)));
 }
 
 bool column_varies(const struct dataset *data, row_list rows, const struct column *column) {
@@ -54,10 +49,7 @@ bool column_varies(const struct dataset *data, row_list rows, const struct colum
 /* Whether the column has one value, or none, among the rows of each group. */
 static bool is_fixed_within(const struct dataset *data, group_list groups,
                             const struct column *column) {
-    EACH(group, groups)
-        if (column_varies(data, *group, column))
-            return false;
-    return true;
+    return !LIST_ANY(group, groups, column_varies(data, *group, column));
 }
 
 bool keys_determine(const struct dataset *data, row_list rows, key_list keys,
@@ -85,11 +77,8 @@ static bool is_device_implied(const struct dataset *data, row_list rows,
 
 key_list keys_worth_naming(const struct dataset *data, key_list keys) {
     bool has_backend = keys_contain(keys, dataset_device_keys(data).items[0]);
-    key_list named = {0};
-    EACH(key, keys)
-        if (!has_backend || !is_device_implied(data, data->rows, *key))
-            LIST_ADD(data->arena, named, *key);
-    return named;
+    return LIST_FILTER(data->arena, key, keys,
+                       !has_backend || !is_device_implied(data, data->rows, *key));
 }
 
 key_list axes_varying(const struct dataset *data, row_list rows) {
@@ -104,9 +93,8 @@ key_list axes_varying(const struct dataset *data, row_list rows) {
 /* Inserts the axis by its count of values, unless an axis in the list determines it. */
 static void add_numeric(const struct dataset *data, row_list rows, key_list *axes,
                         const struct column *axis) {
-    EACH(other, *axes)
-        if (keys_determine(data, rows, (key_list){other, 1, 0}, axis))
-            return;
+    if (LIST_ANY(other, *axes, keys_determine(data, rows, (key_list){other, 1, 0}, axis)))
+        return;
     LIST_ADD(data->arena, *axes, axis);
     size_t count = column_count_numbers(data, rows, axis);
     for (size_t i = axes->count - 1;

@@ -38,10 +38,7 @@ struct dataset dataset_with_arena(const struct dataset *data, struct arena *aren
 }
 
 const struct column *dataset_column(const struct dataset *data, const char *name) {
-    EACH(column, data->columns)
-        if (string_equal(column->name, name))
-            return column;
-    return NULL;
+    return LIST_FIND(column, data->columns, string_equal(column->name, name));
 }
 
 const struct column *dataset_column_of(const struct dataset *data, enum column_id measure) {
@@ -88,10 +85,7 @@ key_list dataset_variant_key(const struct dataset *data) {
 }
 
 bool keys_contain(key_list keys, const struct column *column) {
-    EACH(key, keys)
-        if (*key == column)
-            return true;
-    return false;
+    return LIST_ANY(key, keys, *key == column);
 }
 
 const char *column_unit(const struct column *column) {
@@ -215,9 +209,8 @@ static bool is_flag(const char *word) {
 static bool holds_words(const struct dataset *data, const struct column *column) {
     switch (column->id) {
     case COLUMN_NONE:
-        EACH(word, column->parameter->words)
-            if (is_flag(*word))
-                return false;
+        if (LIST_ANY(word, column->parameter->words, is_flag(*word)))
+            return false;
         return column->parameter->is_word || column_names_target(data, column);
     case COLUMN_CASE:
     case COLUMN_STATUS:

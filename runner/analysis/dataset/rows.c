@@ -63,14 +63,11 @@ row_list rows_timed(struct arena *arena, row_list rows) {
 }
 
 bool rows_have_times(row_list rows) {
-    return rows.count && has_times(rows_fastest(rows));
+    return LIST_ANY(row, rows, has_times(*row));
 }
 
 bool rows_are_unfinished(row_list rows) {
-    EACH(row, rows)
-        if ((*row)->status == STATUS_PENDING)
-            return true;
-    return false;
+    return LIST_ANY(row, rows, (*row)->status == STATUS_PENDING);
 }
 
 static int status_rank(const struct row *row) {
@@ -96,8 +93,4 @@ row_list rows_by_time(struct arena *arena, row_list rows) {
     row_list sorted = rows_filter(arena, rows, NULL);
     LIST_SORT(sorted, by_time);
     return sorted;
-}
-
-bool row_has_device(const struct row *row) {
-    return row->summary.parameters[PARAMETER_DEVICE].kind != VALUE_NONE;
 }

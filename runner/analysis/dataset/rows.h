@@ -13,7 +13,6 @@ uint64_t row_comparison_group(const struct row *row);
 uint64_t row_problem(const struct row *row);
 /* Equal for one variant on one backend, in any run. Under --device all, each device is apart. */
 uint64_t row_target(const struct row *row);
-bool row_has_device(const struct row *row); /* not so if its backend is missing */
 
 /* A copy of the rows that are wanted; of all rows if `wanted` is NULL. */
 row_list rows_filter(struct arena *arena, row_list rows, bool (*wanted)(const struct row *));

@@ -50,8 +50,7 @@ axis_curve axis_curve_of(const struct dataset *data, row_list rows, key_list axi
 axis_curve axis_curve_of_numbers(const struct dataset *data, row_list rows,
                                  const struct column *axis, struct margin margin) {
     axis_curve curve = axis_curve_of(data, rows, (key_list){&axis, 1, 0}, margin);
-    while (curve.count && !value_is_number(curve.items[curve.count - 1].value))
-        curve.count--;
+    LIST_KEEP(point, curve, value_is_number(point->value));
     return curve;
 }
 

@@ -100,11 +100,7 @@ static group_list of_other_kinds(const struct dataset *data, group_list groups, 
             differs[i] |= dataset_cell(data, groups.items[i].items[0], *axis).kind == VALUE_WORD &&
                           !column_count_among(data, groups.items[i], *axis, words);
     }
-    group_list others = {0};
-    for (size_t i = 0; i < groups.count; i++)
-        if (differs[i])
-            LIST_ADD(data->arena, others, groups.items[i]);
-    return others;
+    return LIST_FILTER(data->arena, group, groups, differs[group - groups.items]);
 }
 
 /* The first comparison group is described in full. A few others, which differ from it in a word

@@ -54,11 +54,9 @@ static bool is_last_written(const struct tried_range *range, double direction) {
     const struct dataset *data = range->context->data;
     row_list variant = dataset_alike(data, range->context->device_rows, range->context->best,
                                      dataset_variant_key(data));
-    EACH(row, variant)
-        if (direction * value_real(dataset_cell(data, *row, range->axis)) >
-            direction * value_real(range->best->value))
-            return false;
-    return true;
+    double best = direction * value_real(range->best->value);
+    return !LIST_ANY(row, variant,
+                     direction * value_real(dataset_cell(data, *row, range->axis)) > best);
 }
 
 static bool add_edge(const struct tried_range *range, int direction) {
@@ -123,13 +121,9 @@ static bool add_tie(const struct tried_range *range, const struct curve_point *b
 }
 
 static bool add_gap(struct tried_range range) {
-    EACH(point, range.curve)
-        if (point->row == range.context->best)
-            range.best = point;
-    bool matters = false;
-    EACH(point, range.curve)
-        matters |= range.best && point_exceeds(point, PEAK, range.best);
-    if (!matters || range.curve.count < MIN_POINTS)
+    range.best = LIST_FIND(point, range.curve, point->row == range.context->best);
+    if (!range.best || range.curve.count < MIN_POINTS ||
+        !LIST_ANY(point, range.curve, point_exceeds(point, PEAK, range.best)))
         return false;
     if (range.best == range.curve.items)
         return add_edge(&range, -1);

@@ -245,13 +245,11 @@ static const char *evidence_of(struct arena *arena, const struct published_match
                                const struct check_counts *totals) {
     const size_t *counts = totals->counts;
     bool by_order = match->published->rule == MATCH_ORDER;
-    size_t included = 0, judged = 0;
+    size_t included = LIST_COUNT(pair, match->pairs, !pair->theirs->excluded);
+    size_t judged = LIST_COUNT(pair, match->pairs, matched_row_is_judged(pair));
     const char *doubt = NULL;
-    EACH(pair, match->pairs) {
-        included += !pair->theirs->excluded;
-        judged += matched_row_is_judged(pair);
+    EACH(pair, match->pairs)
         doubt = matched_row_is_judged(pair) && pair->pick.doubt ? pair->pick.doubt : doubt;
-    }
     size_t total = counts[VERDICT_HOLDS] + counts[VERDICT_FAILS] + counts[VERDICT_INCONCLUSIVE];
     if (!total)
         return why_not_run(arena, match, judged);
@@ -274,12 +272,10 @@ static struct group_verdict check_match(const struct dataset *data, struct publi
     struct arena *arena = data->arena;
     enum match_rule rule = match->published->rule;
     matched_rows judged = {0};
-    bool is_unfinished = data->is_unfinished;
-    EACH(pair, match->pairs) {
-        is_unfinished |= pair->row && pair->row->status == STATUS_PENDING;
+    bool is_unfinished = data->is_unfinished || rows_are_unfinished(match->rows);
+    EACH(pair, match->pairs)
         if (matched_row_is_judged(pair))
             LIST_ADD(arena, judged, pair);
-    }
     set_ratios(match, judged);
     struct check_counts totals = {0};
     if (rule == MATCH_ORDER)

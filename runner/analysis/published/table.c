@@ -60,10 +60,7 @@ static bool is_comment(record cells) {
 
 /* A header may start with #, as NumPy and gnuplot write it. */
 static bool is_header(struct arena *arena, record cells) {
-    EACH(cell, cells)
-        if (figure_named(arena, cell->text))
-            return true;
-    return false;
+    return LIST_ANY(cell, cells, figure_named(arena, cell->text));
 }
 
 /* The header is the first line that names a time or rate, with the separator that cuts it most. */
@@ -72,17 +69,12 @@ static bool find_header(struct table_reader *reader, const struct origin *file,
     struct arena *arena = reader->data->arena;
     for (const char *separator = ",;\t|"; *separator; separator++) {
         record_list records = records_split(arena, file, *separator);
-        size_t first = 0;
-        while (first < records.count && !is_header(arena, records.items[first]))
-            first++;
-        if (first == records.count || records.items[first].count <= reader->header.count)
+        record *header = LIST_FIND(cells, records, is_header(arena, *cells));
+        if (!header || header->count <= reader->header.count)
             continue;
         reader->separator = *separator;
-        reader->header = records.items[first];
-        reader->body = (record_list){0};
-        for (size_t i = first + 1; i < records.count; i++)
-            if (!is_comment(records.items[i]))
-                LIST_ADD(arena, reader->body, records.items[i]);
+        reader->header = *header;
+        reader->body = LIST_FILTER(arena, cells, records, cells > header && !is_comment(*cells));
     }
     if (!reader->header.count) {
         error_at(error, ((struct location){file, 1, 1}), "no line names a column of figures");
@@ -276,8 +268,7 @@ static bool read_table(struct table_reader *reader, const struct origin *file,
     if (!find_header(reader, file, error) || !read_header(reader, error) ||
         !choose_decimal_mark(reader, error))
         return false;
-    EACH(cells, reader->body)
-        reader->has_short_rows |= cells->count < reader->header.count;
+    reader->has_short_rows = LIST_ANY(cells, reader->body, cells->count < reader->header.count);
     EACH(cells, reader->body)
         if (!repeats_header(reader, *cells) && !read_row(reader, *cells, error))
             return false;

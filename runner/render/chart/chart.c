@@ -22,16 +22,10 @@ static const char *file_name(struct arena *arena, const char *name) {
     return text_finish(&text, arena);
 }
 
-static bool is_taken(const chart_list *charts, const char *name) {
-    EACH(chart, *charts)
-        if (string_equal(chart->name, name))
-            return true;
-    return false;
-}
-
 void chart_add(struct arena *arena, chart_list *charts, struct chart chart) {
     const char *wanted = chart.name = file_name(arena, chart.name);
-    for (unsigned number = 2; is_taken(charts, chart.name); number++)
+    for (unsigned number = 2; LIST_ANY(other, *charts, string_equal(other->name, chart.name));
+         number++)
         chart.name = arena_format(arena, "%s-%u", wanted, number);
     LIST_ADD(arena, *charts, chart);
 }

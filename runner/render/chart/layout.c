@@ -234,9 +234,8 @@ static void add_lanes(struct arena *arena, struct chart *chart, struct layout *l
 }
 
 static void place_lines(struct arena *arena, struct chart *chart, struct layout *layout) {
-    value_list xs = values_distinct(arena, chart->categories), numbers = xs;
-    while (numbers.count && !value_is_number(numbers.items[numbers.count - 1]))
-        numbers.count--;
+    value_list xs = values_distinct(arena, chart->categories);
+    value_list numbers = LIST_FILTER(arena, x, xs, value_is_number(*x));
     bool is_numeric = 2 * numbers.count > xs.count;
     struct positions positions = positions_of(arena, xs, true);
     if (is_numeric)
@@ -326,14 +325,9 @@ static double place_points(struct arena *arena, struct chart *chart, struct layo
 
 /* Drops empty series, and names fewer if the legend is too long. Returns the legend's width. */
 static double tidy_legend(struct arena *arena, struct chart *chart, size_t *entries) {
-    size_t kept = 0, named = 0;
+    LIST_KEEP(series, chart->series, series->points.count);
+    size_t named = LIST_COUNT(series, chart->series, *series->name);
     double widest = 0;
-    EACH(series, chart->series)
-        if (series->points.count) {
-            named += *series->name != '\0';
-            chart->series.items[kept++] = *series;
-        }
-    chart->series.count = kept;
     size_t stride = named > MAX_IN_LEGEND ? (named - 1) / MAX_IN_LEGEND + 1 : 1, number = 0;
     if (stride > 1)
         strings_add_once(arena, &chart->notes,

@@ -160,11 +160,8 @@ struct scale scale_of_settings(struct arena *arena, struct dimension dimension, 
     if (dimension.is_time)
         return scale_of_values(arena, dimension, (struct extent){least, greatest, true},
                                greatest > 20 * least, false);
-    size_t powers = 0, multiples = 0;
-    EACH(number, numbers) {
-        powers += is_power_of_two(value_real(*number));
-        multiples += fmod(value_real(*number), 8) == 0;
-    }
+    size_t powers = LIST_COUNT(number, numbers, is_power_of_two(value_real(*number)));
+    size_t multiples = LIST_COUNT(number, numbers, fmod(value_real(*number), 8) == 0);
     bool is_geometric = numbers.count > 2 && greatest >= 4 * least &&
                         (powers == numbers.count || middle - least < 0.3 * (greatest - least));
     bool is_log = least > 0 && (dimension.scaling == SCALING_LOG ||

@@ -115,13 +115,12 @@ static struct quantity value_for(const struct dataset *data, row_list rows) {
 /* The rows at the largest value of an axis that has times, and those that it does not apply to. */
 static row_list at_largest(const struct dataset *data, row_list rows, const struct column *axis) {
     value_list values = column_values(data, rows_timed(data->arena, rows), axis);
-    row_list kept = {0};
-    EACH(row, rows) {
-        struct value value = dataset_cell(data, *row, axis);
-        if (!values.count || !value.kind || value_equal(value, values.items[values.count - 1]))
-            LIST_ADD(data->arena, kept, *row);
-    }
-    return kept;
+    if (!values.count)
+        return rows;
+    struct value largest = values.items[values.count - 1];
+    return LIST_FILTER(data->arena, row, rows,
+                       !dataset_cell(data, *row, axis).kind ||
+                           value_equal(dataset_cell(data, *row, axis), largest));
 }
 
 static struct plot plot_of(const struct plot_chooser *chooser, enum chart_kind kind,
@@ -219,10 +218,7 @@ static bool choose(const struct plot_chooser *chooser, row_list rows, struct err
  * get a figure of their own, since compiling takes far longer. */
 static bool add_breakdowns(const struct plot_chooser *chooser, row_list rows, struct error *error) {
     const struct dataset *data = chooser->data;
-    bool has_steps = false;
-    EACH(row, rows)
-        has_steps |= (*row)->steps.count > 0;
-    if (!has_steps)
+    if (!LIST_ANY(row, rows, (*row)->steps.count))
         return true;
     key_list axes = axes_varying(data, rows);
     const struct column *variant = dataset_column(data, "variant");
@@ -259,10 +255,7 @@ bool charts_choose(const struct dataset *data, const char *title, chart_list *ch
         return true;
     struct roles roles = axes_roles(data, rows);
     key_list devices = dataset_device_keys(data), axes = axes_varying(data, rows);
-    key_list each_device = {0};
-    EACH(key, devices)
-        if (keys_contain(axes, *key))
-            LIST_ADD(data->arena, each_device, *key);
+    key_list each_device = LIST_FILTER(data->arena, key, devices, keys_contain(axes, *key));
     bool has_lines = roles.tunables.count || roles.sizes.count;
     if (roles.tunables.count > 1 ||
         (has_lines && dataset_group(data, rows, roles.kinds).count > CHART_COLOURS))

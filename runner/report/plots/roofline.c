@@ -71,10 +71,8 @@ static void add_roof(struct arena *arena, const struct roof *roof, struct chart 
 /* If there are many ceilings, draws a few, from the highest to the lowest. */
 static void add_roofs(const struct dataset *data, row_list rows, struct chart *chart) {
     struct arena *arena = data->arena;
-    roof_list all = ceilings_of(data, rows), roofs = {0};
-    EACH(roof, all)
-        if (ridge_of(roof->row) > 0)
-            LIST_ADD(arena, roofs, *roof);
+    roof_list roofs = ceilings_of(data, rows);
+    LIST_KEEP(roof, roofs, ridge_of(roof->row) > 0);
     size_t count = roofs.count < MAX_ROOFS ? roofs.count : MAX_ROOFS;
     for (size_t i = 0; i < count; i++)
         add_roof(arena, &roofs.items[i ? i * (roofs.count - 1) / (count - 1) : 0], chart);
@@ -104,9 +102,8 @@ void roofline_fill(const struct dataset *data, row_list all, key_list by, struct
     for (size_t i = 0; i < groups.count; i++)
         add_cases(arena, groups.items[i], winner, &chart->series.items[i]);
     add_roofs(data, rows, chart);
-    EACH(row, rows)
-        if (column_value(COLUMN_MEMORY_SHARE, *row, (*row)->time.high) > 1)
-            strings_add_once(arena, &chart->notes, "A cache can lift a case above the slope.");
+    if (LIST_ANY(row, rows, column_value(COLUMN_MEMORY_SHARE, *row, (*row)->time.high) > 1))
+        LIST_ADD(arena, chart->notes, "A cache can lift a case above the slope.");
     if (rows.count < all.count)
         strings_format(arena, &chart->notes, "Not drawn: %s without times, bytes or flops.",
                        describe_count(arena, all.count - rows.count, "case"));

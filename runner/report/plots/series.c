@@ -134,11 +134,8 @@ static void note_reduction(struct point_builder *builder) {
     string_list reduced = {0};
     size_t hidden_failures = 0;
     EACH(axis, axes)
-        EACH(cell, builder->cells)
-            if (column_varies(data, cell->rows, *axis)) {
-                LIST_ADD(data->arena, reduced, (*axis)->name);
-                break;
-            }
+        if (LIST_ANY(cell, builder->cells, column_varies(data, cell->rows, *axis)))
+            LIST_ADD(data->arena, reduced, (*axis)->name);
     EACH(cell, builder->cells)
         EACH(row, cell->rows)
             hidden_failures += *row != cell->shown && status_is_failure((*row)->status);
@@ -275,10 +272,8 @@ bool series_gather(const struct dataset *data, const struct plot *plot, row_list
                    struct chart *chart, struct error *error) {
     struct point_builder builder = {
         data, plot, rows, .groups = series_begin(data, rows, plot->by, chart), .chart = chart};
-    key_list axes = axes_varying(data, rows);
-    EACH(axis, axes)
-        if (!keys_contain(plot->by, *axis))
-            LIST_ADD(data->arena, builder.case_keys, *axis);
+    builder.case_keys = axes_varying(data, rows);
+    LIST_KEEP(axis, builder.case_keys, !keys_contain(plot->by, *axis));
     if (!gather_cells(&builder, error))
         return false;
     note_reduction(&builder);
