@@ -137,7 +137,7 @@ static const struct node *set_in_section(struct override *override, const struct
     if (node_get(section, "buffers"))
         section = with(override, section, "buffers",
                        set_in_buffers(override, node_get(section, "buffers"), is_top));
-    /* A parameter that shares its name with a key is the one that is meant. */
+    /* If a parameter and a key have the same name, --set changes the parameter. */
     for (size_t i = 0; i < COUNT_OF(plain_keys) && !(is_top && override->found); i++)
         section = offer(override, plain_keys[i], section, plain_keys[i], is_top);
     return section;

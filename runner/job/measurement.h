@@ -95,8 +95,8 @@ struct measurement {
     unsigned warnings;
     double metrics[METRIC_COUNT]; /* NaN where unknown */
     enum need need;
-    /* In place of times: one for each name that the job observes, or for each ceiling. Where some
-     * are NaN, the notes say why. A setup or reference has one: its values that are not finite. */
+    /* For a job that takes no times: one value for each observed name, or for each ceiling. The
+     * notes explain any NaN. A setup or reference gives its count of values that are not finite. */
     number_list readings;
     string_list notes;
 };

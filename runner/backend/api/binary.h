@@ -46,7 +46,7 @@ struct binary {
     LIST(struct dependency) dependencies;
     struct text code;
     /* Equal for programs that run the same code on the same constants, whatever their defines.
-     * A backend's `compile` may start it with what its code does not show. */
+     * A backend's `compile` may seed the hash with anything else that affects the program. */
     uint64_t code_hash;
     double spilled_bytes; /* valid only if the compiler reports spills */
     double setup_ms;      /* the part of the compile spent starting the compiler; not stored */

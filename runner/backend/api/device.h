@@ -126,7 +126,7 @@ struct driver {
 /* The function type of a member of struct driver, for declaring an implementation. */
 #define DRIVER_FUNCTION(member) __typeof__(*(struct driver){0}.member)
 
-/* For `close`: frees a backend's own struct, and what this part of it holds. */
+/* For `close`: frees the device's times, and the backend's struct that starts with `device`. */
 void device_free(struct device *device);
 /* For `collect`: moves the device's times out, and fails unless there are exactly `count`. */
 bool device_take_times(struct device *device, double *times_us, size_t count,

@@ -37,7 +37,7 @@ static const struct source_tree *tree_of(struct files *files, const struct progr
 
 const struct source_tree *files_source(struct files *files, const struct program *program,
                                        struct location at, struct error *error) {
-    /* Macros count only if one may name an include. */
+    /* The scan depends on the macros only if an #include may name its file through one. */
     struct program without_macros = {.source = program->source, .libs = program->libs};
     EACH(flag, program->flags)
         if (!string_starts(*flag, "-D"))
