@@ -229,7 +229,7 @@ static bool read_work(struct bound_case *bound, double *work, struct error *erro
 static struct arithmetic arithmetic_of(struct bound_case *bound) {
     struct arithmetic arithmetic = {TYPE_FLOAT, bound->target->uses_tensor_cores};
     EACH(buffer, bound->target->buffers) {
-        struct error unused; /* making the jobs reports it */
+        struct error unused; /* the error is reported when the jobs are made */
         enum dtype type;
         if (buffer->scope == SCOPE_CASE &&
             layout_type(bound->target, buffer, &bound->bindings, &type, &unused) &&
@@ -244,7 +244,7 @@ static double read_product(struct bound_case *bound, size_t slot, size_t count) 
     double product = 1;
     for (size_t i = 0; i < count; i++) {
         struct value value = {0};
-        struct error unused; /* making the jobs reports it */
+        struct error unused; /* the error is reported when the jobs are made */
         bindings_read(&bound->bindings, slot + i, &value, &unused);
         product *= value_real(value);
     }

@@ -128,7 +128,7 @@ bool results_is_precise(const struct results *results, const struct row *row) {
 static const double NEAR_FLOOR = 2;        /* times the floor */
 static const double MORE_WORK = 10;        /* times the work ... */
 static const double FLAT = 1.5;            /* ... in no more than this times the time */
-static const double WORK_THAT_SHOWS = 1e4; /* for each thread; less can hide behind a launch */
+static const double WORK_THAT_SHOWS = 1e4; /* per thread; a launch's own cost can hide less work */
 static const double ABOVE_PEAK = 1.05;
 static const double DISAGREEMENT = 2;
 
@@ -152,9 +152,8 @@ static bool restarts_disagree(const struct row *row) {
 static unsigned observed_warnings(const struct row *row) {
     unsigned warnings = 0;
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++) {
-        size_t seen = 0;
-        EACH(restart, row->restarts)
-            seen += restart->is_counted && (restart->warnings & WARNING_BIT(warning));
+        size_t seen = LIST_COUNT(restart, row->restarts,
+                                 restart->is_counted && (restart->warnings & WARNING_BIT(warning)));
         warnings |= seen && 2 * seen >= row->restart_count ? WARNING_BIT(warning) : 0;
     }
     return warnings;

@@ -74,7 +74,7 @@ struct row {
 /* What a run's results keep of a search. */
 struct search_summary {
     const char *strategy; /* NULL in a sweep */
-    double cases;         /* that it could choose from; 0 if they are too rare to estimate */
+    double cases;         /* the size of all spaces; 0 if cases are too rare to estimate */
     bool is_exact;        /* false if `cases` is an estimate */
     bool mixes_problems;  /* it had too many problems to search each by itself */
     double spent_s;       /* summed over the run and its resumptions */
@@ -126,6 +126,7 @@ uint64_t results_group(const struct results *results, const struct row *row, uin
 /* The stage of the row's next restart, and how many restarts it has had in that stage. */
 enum stage row_stage(const struct row *row);
 unsigned row_restarts_in_stage(const struct row *row);
+bool row_has_device(const struct row *row); /* not so if its backend is missing */
 /* Whether the row has at most a search's screening time. */
 bool row_is_screened(const struct row *row);
 /* Whether some restart was timed on unseen inputs. */

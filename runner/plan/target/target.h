@@ -34,8 +34,8 @@ enum { IMAGE_CHANNELS, IMAGE_FILTER, IMAGE_EDGE, IMAGE_NORMALIZED, IMAGE_SCALED,
 
 typedef LIST(struct argument_spec) argument_specs;
 
-/* A buffer's `expr` has the buffers in the slots after the last symbol's. A tensor map's is its
- * swizzle. */
+/* In a buffer argument's `expr`, the slots after the last symbol stand for the buffers. A tensor
+ * map's `expr` is its swizzle. */
 struct argument_spec {
     enum argument_kind kind;
     const char *text;
