@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "experiment/inherit.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "experiment/overrides.h"
 #include "experiment/validate.h"
 #include "experiment/yaml/limits.h"

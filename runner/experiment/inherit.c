@@ -1,6 +1,6 @@
 #include "experiment/inherit.h"
 
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 
 /* What the keys of a map are: the format's own, or names that the user chose. */
 enum map_keys { KEYS_SECTION, KEYS_LAUNCH, KEYS_BUFFERS, KEYS_VALUES };

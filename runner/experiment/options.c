@@ -4,7 +4,7 @@
 #include <math.h>
 #include <strings.h>
 
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "job/counters.h"
 
 enum { MAX_LAUNCHES = 1000000, MAX_RESTARTS = 10000, MAX_SEARCHED_CASES = 10000000 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "experiment/options.h"
 
 /* Top-level keys that hold a value or an axis, and so can be set although the file omits them. */

@@ -1,6 +1,6 @@
 #include "experiment/validate.h"
 
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 
 struct validator {
     struct arena *arena;

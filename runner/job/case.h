@@ -1,7 +1,8 @@
-/* A case as the plan describes it and the results keep it, and the columns of its row. */
+/* A case as the plan describes it and the results keep it. */
 #pragma once
 
 #include "expr/value.h"
+#include "job/column_names.h"
 
 enum { CASE_ID_DIGITS = 12 };
 
@@ -61,49 +62,3 @@ struct case_summary {
     const struct coordinates *coordinates; /* NULL unless a search chose it */
     bool has_doubles; /* a buffer holds doubles, so the ceiling for doubles applies */
 };
-
-/* The columns that are not parameters. `case` comes before the parameters, and the rest after. */
-enum column_id {
-    COLUMN_CASE,
-    COLUMN_STATUS,
-    COLUMN_REASON,
-    COLUMN_TIME,
-    COLUMN_CI_LOW,
-    COLUMN_CI_HIGH,
-    COLUMN_MIN,
-    COLUMN_SAMPLES,
-    COLUMN_RESTARTS,
-    COLUMN_BEST,
-    COLUMN_GB_PER_S,
-    COLUMN_GFLOP_PER_S,
-    COLUMN_ITEMS_PER_S,
-    COLUMN_COMPILE,
-    COLUMN_UPLOAD,
-    COLUMN_DOWNLOAD,
-    COLUMN_REGISTERS,
-    COLUMN_SHARED,
-    COLUMN_LOCAL,
-    COLUMN_OCCUPANCY,
-    COLUMN_MAX_ERROR,
-    COLUMN_TIMER,
-    COLUMN_WARNINGS,
-    COLUMN_SPILLED,
-    COLUMN_OCCUPANCY_BOUND,
-    COLUMN_WAVES,
-    COLUMN_KERNEL_MAX_BLOCK,
-    COLUMN_BLOCK_MULTIPLE,
-    COLUMN_MEMORY_SHARE,
-    COLUMN_ARITHMETIC_SHARE,
-    COLUMN_COMPARED_SHARE,
-    COLUMN_COUNT,
-    /* Added after the first release, so a user's name may shadow these. */
-    COLUMN_FIRST_ADDED = COLUMN_COMPARED_SHARE,
-    COLUMN_NONE = COLUMN_COUNT,
-    COLUMN_OBSERVED, /* a column for each name under `observe` comes last */
-};
-
-struct column_info {
-    const char *name, *unit, *help;
-};
-
-extern const struct column_info column_infos[COLUMN_COUNT];

@@ -1,7 +1,7 @@
 #include "plan/check.h"
 
 #include "base/file.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 
 /* A built-in axis is identified by where it is written, and a parameter by its name. */
 static uint64_t key_of_place(struct location at) {

@@ -4,7 +4,7 @@
 
 #include "backend/registry.h"
 #include "experiment/fields.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "plan/check.h"
 #include "plan/describe.h"
 #include "plan/target/tasks.h"

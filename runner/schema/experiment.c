@@ -3,7 +3,7 @@
 
 #include "base/dtype.h"
 #include "base/embedded.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "experiment/options.h"
 #include "job/counters.h"
 #include "plan/symbols/declare.h"

@@ -3,6 +3,7 @@
 
 #include "backend/api/binary.h"
 #include "backend/api/counter_session.h"
+#include "backend/api/guards.h"
 #include "job/device_info.h"
 
 /* An open device. A backend's own struct for a device starts with this one. */
@@ -15,23 +16,6 @@ struct device {
 /* Handles for a backend's own structs: loaded code, and a launch, copy or call that is ready. */
 struct module;
 struct prepared_op;
-
-enum { FRONT_GUARD_BYTES = 4096, BUFFER_ALIGNMENT = 256 };
-
-/* A buffer's elements, with guard bytes in front and at the back. Offsets count from the front
- * guard. A backend's own struct for memory starts with this one. */
-struct memory {
-    size_t front, size, back;
-    unsigned char *host; /* where the host can reach it in place while the device is idle */
-};
-
-static inline size_t round_up(size_t size, size_t multiple) {
-    return (size + multiple - 1) / multiple * multiple;
-}
-
-static inline size_t memory_extent(const struct memory *memory) {
-    return memory->front + memory->size + memory->back;
-}
 
 /* An operation with the code and the memory that it uses. A copy has no module and no binary. */
 struct op_binding {

@@ -6,7 +6,7 @@
 
 #include "backend/registry.h"
 #include "base/dtype.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 
 static const char *const booleans[] = {"true", "false"};
 

@@ -1,7 +1,7 @@
 #include "plan/symbols/name_index.h"
 
 #include "base/dtype.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "experiment/yaml/limits.h"
 
 struct name_collector {

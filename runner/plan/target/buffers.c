@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 
 /* The table has the distribution's two fields, such as `mean` and `sd`. */
 static void read_distribution(const struct lookup_scope *lookup, const struct node *map,

@@ -1,7 +1,7 @@
 #include "plan/target/names.h"
 
 #include "backend/registry.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "plan/target/tasks.h"
 
 static const char *const automatic[] = {"auto"};

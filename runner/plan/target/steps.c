@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "backend/registry.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "plan/target/tasks.h"
 
 /* What one step is read with. */

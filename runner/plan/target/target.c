@@ -1,6 +1,6 @@
 #include "plan/target/target.h"
 
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "experiment/yaml/limits.h"
 #include "plan/target/buffers.h"
 #include "plan/target/dependencies.h"

@@ -1,4 +1,4 @@
-#include "job/case.h"
+#include "job/column_names.h"
 
 const struct column_info column_infos[] = {
     {"case", "", "a hash of the variant, backend, constants and axis values"},

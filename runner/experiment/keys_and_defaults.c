@@ -1,4 +1,4 @@
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 
 enum {
     ONE = NODE_SCALAR,
