@@ -15,7 +15,7 @@ static const char *compile(const char *name, const char *source, struct define d
                            struct binary *binary) {
     static const char *const flags[] = {"-g", "-Wall", "-Wextra", "-Werror"};
     struct request request = {.scratch = folder,
-                              .program = {BACKEND_CPU, folder, name, .kernel = "k",
+                              .program = {BACKEND_CPU, LANGUAGE_C, folder, name, .kernel = "k",
                                           .compiler = "auto", .flags = STRINGS(flags)}};
     LIST_ADD(&arena, request.program.defines, define);
     struct compile_state state = {0};

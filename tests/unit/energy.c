@@ -38,7 +38,7 @@ static struct energy meter(void) {
     struct buffer value = {"value", TYPE_UINT8, 1, ROLE_INOUT,
                            .init = {INIT_CONSTANT, .from = value_integer(INITIAL)}};
     struct operation launch = {.kind = OPERATION_KERNEL};
-    struct job job = {BACKEND_CPU, {&value, 1, 0}, .operations = {&launch, 1, 0}};
+    struct job job = {BACKEND_CPU, .buffers = {&value, 1, 0}, .operations = {&launch, 1, 0}};
     struct driver driver = *backends[BACKEND_CPU]->driver;
     driver.enqueue = enqueue;
     driver.wait = wait_for;

@@ -58,6 +58,7 @@ static const struct measurement *measure(struct child *child, struct request req
     assert_true(file_write(path, source, strlen(source), &error) &&
                 file_write(seven, &(int32_t){7}, sizeof(int32_t), &error));
     request.program = (struct program){BACKEND_CPU,
+                                       LANGUAGE_C,
                                        folder,
                                        "k.c",
                                        .kernel = "k",

@@ -9,8 +9,7 @@ import re
 import subprocess
 
 import pytest
-
-from support.driver import ROOT
+from driver import ROOT
 
 NOT_SENT = {
     "job.uses_caches",  # the supervisor chooses a worker by it
