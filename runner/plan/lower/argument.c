@@ -1,7 +1,7 @@
 #include "plan/lower/argument.h"
 
 #include "backend/registry.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "job/buffer_init.h"
 
 struct argument_maker {

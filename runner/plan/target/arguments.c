@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "backend/registry.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 
 static struct arena *arena_of(const struct argument_reader *reader) {
     return reader->pointers.symbols->arena;

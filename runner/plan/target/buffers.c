@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "plan/target/layout.h"
 
 /* The table has the distribution's two fields, such as `mean` and `sd`. */

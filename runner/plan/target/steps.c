@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "plan/target/arguments.h"
 #include "plan/target/tasks.h"
 

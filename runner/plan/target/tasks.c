@@ -2,7 +2,7 @@
 
 #include "backend/registry.h"
 #include "experiment/inherit.h"
-#include "experiment/keys.h"
+#include "experiment/keys_and_defaults.h"
 #include "experiment/yaml/scalar.h"
 
 const char *const scope_keys[] = {NULL, "setup", "reference", "check"};
