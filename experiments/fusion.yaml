@@ -1,7 +1,8 @@
 title: Is one kernel better than five?
 description: >
-  Three matrices are scaled by three kernels, and then summed with cublasSaxpy. Merging the scaling
-  kernels saves launches. A single pass also saves two thirds of the memory traffic.
+  Three matrices are scaled by three kernels, and then summed with cublasSaxpy. A graph makes the
+  launches cheaper, and merging the scaling kernels saves two. A single pass also saves two thirds
+  of the memory traffic.
 
 source: [../kernels/fusion/blend.cu, ../kernels/fusion/blend.cl]
 kernel: blend
@@ -26,12 +27,18 @@ variants:
     buffers: &scaled
       scaled_b: {type: float, count: n, role: scratch}
       scaled_c: {type: float, count: n, role: scratch}
-    steps:
+    steps: &five
       - &scale-a {kernel: scale, args: [a, float: wa, out, int: n]}
       - &scale-b {kernel: scale, args: [b, float: wb, scaled_b, int: n]}
       - &scale-c {kernel: scale, args: [c, float: wc, scaled_c, int: n]}
       - &add-b {kernel: add, args: [scaled_b, out, int: n]}
       - &add-c {kernel: add, args: [scaled_c, out, int: n]}
+
+  as_graph:                 # the same five kernels, launched as one graph
+    backend: cuda
+    buffers: *scaled
+    steps: *five
+    graph: true
 
   cublas:
     backend: cuda

@@ -33,3 +33,22 @@ const char *c_text_skip_blanks(const char *text) {
 bool c_text_is(const char *text, const char *word) {
     return string_starts(text, word) && !char_in_identifier(text[strlen(word)]);
 }
+
+const char *c_text_unwrap(struct arena *arena, const char *text) {
+    struct text contents = {0};
+    bool found = false;
+    for (const char *at = text, *next; *at; at = next) {
+        const char *start = string_starts(at, "R\"") ? at + strcspn(at, "(\n") : "", *end = NULL;
+        const char *closer =
+            *start == '(' ? arena_format(arena, ")%.*s\"", (int)(start - at - 2), at + 2) : NULL;
+        if (closer && (end = strstr(start, closer)))
+            text_format(&contents, "%.*s", (int)(end - start - 1), start + 1);
+        found |= end != NULL;
+        next = end ? end + strlen(closer) : c_text_skip(at);
+        for (; !end && at < next; at++)
+            if (*at == '\n')
+                text_add_char(&contents, '\n');
+    }
+    const char *unwrapped = text_finish(&contents, arena);
+    return found ? unwrapped : text;
+}

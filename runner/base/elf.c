@@ -36,6 +36,21 @@ elf_section_list elf_sections(struct arena *arena, struct file_view bytes) {
     return sections;
 }
 
+elf_symbol_list elf_symbols(struct arena *arena, elf_section_list sections) {
+    elf_symbol_list symbols = {0};
+    EACH(section, sections) {
+        if (section->header.sh_type != SHT_SYMTAB || section->header.sh_link >= sections.count)
+            continue;
+        struct file_view table = sections.items[section->header.sh_link].contents;
+        Elf64_Sym entry;
+        for (size_t at = 0; holds(section->contents, at, sizeof entry); at += sizeof entry) {
+            memcpy(&entry, section->contents.bytes + at, sizeof entry);
+            LIST_ADD(arena, symbols, (struct elf_symbol){string_at(table, entry.st_name), entry});
+        }
+    }
+    return symbols;
+}
+
 void elf_dynamic_strings(struct arena *arena, struct file_view bytes, Elf64_Sxword tag,
                          string_list *strings) {
     elf_section_list sections = elf_sections(arena, bytes);

@@ -13,8 +13,17 @@ struct elf_section {
 
 typedef LIST(struct elf_section) elf_section_list;
 
+struct elf_symbol {
+    const char *name;
+    Elf64_Sym header;
+};
+
+typedef LIST(struct elf_symbol) elf_symbol_list;
+
 /* The sections of the image in `bytes`. The list is empty if that is not a valid ELF image. */
 elf_section_list elf_sections(struct arena *arena, struct file_view bytes);
+/* The entries of the image's symbol table, in their order. */
+elf_symbol_list elf_symbols(struct arena *arena, elf_section_list sections);
 /* Adds the strings of a shared library's dynamic entries with this tag, such as DT_NEEDED. */
 void elf_dynamic_strings(struct arena *arena, struct file_view bytes, Elf64_Sxword tag,
                          string_list *strings);

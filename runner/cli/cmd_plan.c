@@ -10,48 +10,95 @@
 #include "render/document/document.h"
 #include "results/csv_files.h"
 #include "run/load.h"
-#include "supervisor/compile_queue.h"
+#include "supervisor/preview.h"
 #include "supervisor/scratch.h"
 #include "supervisor/signals.h"
 
 enum { MAX_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
 
-/* `summary` is NULL for the header. The row is printed as CSV if `table` is NULL. */
-static void list_row(struct table *table, const struct plan *plan,
-                     const struct case_summary *summary, struct arena *arena) {
-    struct case_name name = summary ? case_name(summary->id) : (struct case_name){"case"};
+/* What `--compile` adds to the list of cases. */
+struct preview {
+    struct supervisor supervisor;
+    size_t counts[STATUS_COUNT];
+};
+
+static const struct {
+    enum column_id column;
+    enum metric metric;
+} preview_columns[] = {{COLUMN_REGISTERS, METRIC_REGISTERS},
+                       {COLUMN_SPILLED, METRIC_SPILLED_BYTES},
+                       {COLUMN_LOCAL, METRIC_LOCAL_BYTES},
+                       {COLUMN_SHARED, METRIC_SHARED_BYTES},
+                       {COLUMN_KERNEL_MAX_BLOCK, METRIC_KERNEL_MAX_BLOCK}};
+
+/* `summary` is NULL for the header. */
+static value_list case_cells(const struct plan *plan, const struct case_summary *summary,
+                             struct arena *arena) {
     value_list cells = {0};
-    LIST_ADD(arena, cells, value_word(name.text));
+    LIST_ADD(arena, cells,
+             value_word(summary ? arena_string(arena, case_name(summary->id).text) : "case"));
     for (size_t i = 0; i < plan->parameters.count; i++)
         if (!plan->parameters.items[i].is_hidden)
             LIST_ADD(arena, cells,
                      summary ? summary->parameters[i] : value_word(plan->parameters.items[i].name));
-    if (table && summary)
+    return cells;
+}
+
+/* `found` is NULL for the header. */
+static void add_preview_cells(const struct measurement *found, value_list *cells,
+                              struct arena *arena) {
+    LIST_ADD(arena, *cells, value_word(found ? status_names[found->status] : "status"));
+    for (size_t i = 0; i < COUNT_OF(preview_columns); i++) {
+        double number = found ? found->metrics[preview_columns[i].metric] : 0;
+        LIST_ADD(arena, *cells,
+                 !found          ? value_word(column_infos[preview_columns[i].column].name)
+                 : isnan(number) ? (struct value){0}
+                                 : value_integer((int64_t)number));
+    }
+    LIST_ADD(arena, *cells, value_word(!found ? "reason" : found->reason ? found->reason : ""));
+}
+
+/* The row is printed as CSV if `table` is NULL. */
+static void list_row(struct table *table, value_list cells, bool is_header, struct arena *arena) {
+    if (table && !is_header)
         table_add_row(table, TONE_PLAIN, false);
     EACH(cell, cells)
         if (!table)
             csv_cell(stdout, cell == cells.items, *cell);
-        else if (summary)
-            table_add_text(table, value_string(arena, *cell));
-        else
+        else if (is_header)
             table_add_column(table, cell->word, false);
+        else
+            table_add_text(table, value_string(arena, *cell));
     if (!table)
         csv_end_line(stdout);
 }
 
-static bool list_cases(struct plan *plan, bool is_csv, struct error *error) {
+/* `preview` may be NULL. */
+static bool list_cases(struct plan *plan, struct preview *preview, bool is_csv,
+                       struct error *error) {
     struct table table = {.arena = &plan->arena};
-    list_row(is_csv ? NULL : &table, plan, NULL, &plan->arena);
+    value_list header = case_cells(plan, NULL, &plan->arena);
+    if (preview)
+        add_preview_cells(NULL, &header, &plan->arena);
+    list_row(is_csv ? NULL : &table, header, true, &plan->arena);
     bool ok = true;
     for (size_t index = 0; ok && index < plan->cases.count; index++) {
         struct arena arena = {0};
         struct case_summary summary;
-        if ((ok = plan_describe(plan, index, &arena, &summary, error)))
-            list_row(is_csv ? NULL : &table, plan, &summary, &arena);
+        struct measurement found;
+        ok = plan_describe(plan, index, &arena, &summary, error) &&
+             (!preview || preview_case(&preview->supervisor, index, &arena, &found, error));
+        value_list cells = ok ? case_cells(plan, &summary, &arena) : (value_list){0};
+        if (ok && preview) {
+            add_preview_cells(&found, &cells, &arena);
+            preview->counts[found.status]++;
+        }
+        if (ok)
+            list_row(is_csv ? NULL : &table, cells, false, &arena);
         arena_release(&arena);
     }
     table_print_plain(table, stdout);
-    if (ok && !is_csv)
+    if (ok && !is_csv && !preview)
         printf("%zu case%s\n", plan->cases.count, plan->cases.count == 1 ? "" : "s");
     return ok;
 }
@@ -83,7 +130,8 @@ static bool show_search(struct loaded_experiment *loaded, bool counts, bool is_c
     bool is_sample = !search.is_exact || search.cases > MAX_LISTED_OF_A_SEARCH;
     if (counts)
         printf("%.0f\n", search.cases);
-    else if (!search_list(&loaded->search, is_sample, error) || !list_cases(plan, is_csv, error))
+    else if (!search_list(&loaded->search, is_sample, error) ||
+             !list_cases(plan, NULL, is_csv, error))
         return false;
     describe_search(loaded, is_sample && !counts ? " Those listed are a sample." : "");
     return true;
@@ -93,7 +141,7 @@ static bool show_sweep(struct loaded_experiment *loaded, bool counts, bool is_cs
                        struct error *error) {
     size_t count;
     if (!counts)
-        return load_cases(loaded, error) && list_cases(&loaded->plan, is_csv, error);
+        return load_cases(loaded, error) && list_cases(&loaded->plan, NULL, is_csv, error);
     if (!plan_count(&loaded->plan, &count, error))
         return plan_find_more_errors(&loaded->plan, error);
     printf("%zu\n", count);
@@ -112,7 +160,8 @@ static enum exit_status select_offline(struct loaded_experiment *loaded, const c
             error_set(error, "--compile: this ksweep was built without the CUDA Toolkit");
             return EXIT_NOTHING_MEASURED;
         }
-        load_stand_in(loaded, backend, architecture);
+        if (!load_stand_in(loaded, backend, architecture, error))
+            return EXIT_BAD_INPUT;
         has_kernels = true;
     }
     if (has_kernels)
@@ -121,7 +170,23 @@ static enum exit_status select_offline(struct loaded_experiment *loaded, const c
     return EXIT_BAD_INPUT;
 }
 
-static int compile_for(struct loaded_experiment *loaded, const char *architecture,
+/* As in a run, a case that is invalid or skipped is no failure, unless all cases are. */
+static enum exit_status count_outcomes(const size_t *counts, size_t total, const char *architecture,
+                                       bool is_sample, FILE *stream) {
+    fflush(stdout);
+    fprintf(stream, "%zu of %zu case%s%s can run on %s", counts[STATUS_OK], total,
+            total == 1 ? "" : "s", is_sample ? " of a sample of the search" : "", architecture);
+    bool has_failure = false;
+    for (enum status status = STATUS_OK + 1; status < STATUS_COUNT; status++) {
+        if (counts[status])
+            fprintf(stream, "; %zu %s", counts[status], status_names[status]);
+        has_failure |= counts[status] && status != STATUS_INVALID && status != STATUS_SKIPPED;
+    }
+    fputs(".\n", stream);
+    return has_failure || !counts[STATUS_OK] ? EXIT_CASE_FAILED : EXIT_OK;
+}
+
+static int compile_for(struct loaded_experiment *loaded, const char *architecture, bool is_csv,
                        struct error *error) {
     struct plan *plan = &loaded->plan;
     enum exit_status status = select_offline(loaded, architecture, error);
@@ -133,25 +198,25 @@ static int compile_for(struct loaded_experiment *loaded, const char *architectur
     const char *scratch = scratch_create(&plan->arena, NULL, error);
     if (!scratch)
         return EXIT_NOTHING_MEASURED;
-    struct supervisor supervisor = {plan, &loaded->discovery, .scratch = scratch,
-                                    .jobs = host_core_count()};
-    bool all_compiled = false;
+    struct preview preview = {
+        .supervisor = {plan, &loaded->discovery, .scratch = scratch, .jobs = host_core_count()}};
     signals_catch();
-    bool ok = compile_only(&supervisor, stdout, &all_compiled, error);
-    supervisor_release(&supervisor);
+    bool ok = preview_compile(&preview.supervisor, error) &&
+              (!signal_caught() || error_set(error, "interrupted")) &&
+              list_cases(plan, &preview, is_csv, error);
+    supervisor_release(&preview.supervisor);
     folder_remove(scratch);
-    if (ok && all_compiled)
-        printf("Every kernel %scompiles for %s.\n", search ? "of a sample of the search " : "",
-               architecture);
-    return !ok ? EXIT_NOTHING_MEASURED : all_compiled ? EXIT_OK : EXIT_CASE_FAILED;
+    return ok ? (int)count_outcomes(preview.counts, plan->cases.count, architecture, search,
+                                    is_csv ? stderr : stdout)
+              : EXIT_NOTHING_MEASURED;
 }
 
 static int run(struct invocation *invocation, struct error *error) {
     const char *architecture = invocation_flag(invocation, "--compile");
     bool is_csv = invocation_flag(invocation, "--csv"),
          counts = invocation_flag(invocation, "--count");
-    if (is_csv + counts + (architecture != NULL) > 1) {
-        error_set(error, "give only one of --csv, --count and --compile");
+    if (counts && (is_csv || architecture)) {
+        error_set(error, "--count prints only a number, so give it without --csv and --compile");
         return EXIT_BAD_INPUT;
     }
     struct loaded_experiment loaded = {0};
@@ -161,7 +226,7 @@ static int run(struct invocation *invocation, struct error *error) {
               load_experiment(&loaded, invocation->operands.items[0], &options, error) &&
               load_devices(&loaded, architecture ? DEVICES_TO_COMPILE : DEVICES_TO_LIST, error);
     if (ok && architecture)
-        status = compile_for(&loaded, architecture, error);
+        status = compile_for(&loaded, architecture, is_csv, error);
     else if (ok &&
              (loaded_search(&loaded) ? show_search : show_sweep)(&loaded, counts, is_csv, error))
         status = EXIT_OK;
@@ -172,7 +237,7 @@ static int run(struct invocation *invocation, struct error *error) {
 static const struct flag flags[] = {
     {"--csv", NULL, "list the cases as CSV", false},
     {"--count", NULL, "print only their number", false},
-    {"--compile", "ARCH", "compile the CUDA kernels for ARCH, such as sm_90; needs no GPU", false},
+    {"--compile", "ARCH", "preview the CUDA cases on ARCH, such as sm_90; needs no GPU", false},
     SELECTION_FLAGS,
     {0},
 };

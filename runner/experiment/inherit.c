@@ -42,8 +42,9 @@ static const struct node *merge_value(struct arena *arena, const struct node *ol
         return merge(arena, old, value, KEYS_VALUES);
     if (string_equal(name, "buffers"))
         return merge(arena, old, value, KEYS_BUFFERS);
-    /* A range and an init are written as maps, but each is one value. */
-    if (node_is_range(old) || node_is_range(value) || string_equal(name, "init"))
+    /* A range, a join and an init are written as maps, but each is one value. */
+    if (node_is_range(old) || node_is_range(value) || node_get(old, "join") ||
+        node_get(value, "join") || string_equal(name, "init"))
         return value;
     return merge(arena, old, value, string_equal(name, "launch") ? KEYS_LAUNCH : KEYS_SECTION);
 }

@@ -11,7 +11,7 @@ enum {
 
 /* The keys that a step shares with a variant, a setup and a reference. */
 #define CODE_FIELDS                                                                                \
-    {"source", ANY, NULL, "a path, a list with one for each backend, or a map from backend",       \
+    {"source", ANY, NULL, "a path or {join: [paths]}; for several backends, a list or a map",      \
      WORK},                                                                                        \
         {"kernel", ONE | MAP, NULL, "a function's name, or a map from backend to name", WORK},     \
         {"params", MAP, NULL, "a map from names to values, lists or ranges", WORK},                \

@@ -44,8 +44,8 @@ static bool admits_launch_options(const struct device_info *device, const struct
     return true;
 }
 
-static bool admits_launch(const struct device_info *device, const struct launch *launch,
-                          struct failure *failure) {
+static bool admits_geometry(const struct device_info *device, const struct launch *launch,
+                            struct failure *failure) {
     double block = (double)launch->block[0] * (double)launch->block[1] * (double)launch->block[2];
     if (block > (double)device->limits[LIMIT_MAX_BLOCK])
         return failure_set(failure, STATUS_INVALID,
@@ -70,6 +70,13 @@ static bool fits(double bytes, size_t limit, const char *what, struct failure *f
     return bytes <= (double)limit ||
            failure_set(failure, STATUS_INVALID, "%s of %s is over the device's limit of %s",
                        units_bytes(bytes).text, what, units_bytes((double)limit).text);
+}
+
+bool device_admits_launch(const struct device_info *device, const struct launch *launch,
+                          double shared_bytes, struct failure *failure) {
+    return admits_launch_options(device, launch, failure) &&
+           admits_geometry(device, launch, failure) &&
+           fits(shared_bytes, device->limits[LIMIT_SHARED_BYTES], "shared memory", failure);
 }
 
 static bool admits_type(const struct device_info *device, enum dtype type,
@@ -155,9 +162,7 @@ static bool admits_operation(const struct device_info *device, const struct job 
         return failure_set(failure, STATUS_INVALID,
                            "a graph can hold a call only if that takes 'stream' and device memory");
     return admits_arguments(device, job, operation, operation->arguments, false, failure) &&
-           admits_launch_options(device, &operation->launch, failure) &&
-           admits_launch(device, &operation->launch, failure) &&
-           fits(shared_bytes, device->limits[LIMIT_SHARED_BYTES], "shared memory", failure);
+           device_admits_launch(device, &operation->launch, shared_bytes, failure);
 }
 
 bool device_admits(const struct device_info *device, const struct job *job,

@@ -77,3 +77,6 @@ static inline bool device_has_tensor_cores(const struct device_info *device, enu
 /* Fails with `invalid` or `skipped` for a job that the device cannot run. */
 bool device_admits(const struct device_info *device, const struct job *job,
                    struct failure *failure);
+/* The part of device_admits for one launch, whose blocks each use `shared_bytes` in all. */
+bool device_admits_launch(const struct device_info *device, const struct launch *launch,
+                          double shared_bytes, struct failure *failure);

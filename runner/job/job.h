@@ -7,7 +7,7 @@
 #include "job/measurement.h"
 
 enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT };
-enum language_id { LANGUAGE_CUDA, LANGUAGE_OPENCL, LANGUAGE_C, LANGUAGE_COUNT };
+enum language_id { LANGUAGE_CUDA, LANGUAGE_OPENCL, LANGUAGE_C, LANGUAGE_CUDA_CODE, LANGUAGE_COUNT };
 
 /* Elements in a file, from `offset` on. Where a reference left some unwritten, a byte for each
  * element follows them: 1 if it is to be compared. */
@@ -195,6 +195,7 @@ struct program {
     bool is_host_code;  /* a function for the worker to call, in a shared library */
     const char *kernel; /* NULL for a source with several, whose signatures are not needed */
     const char *compiler;
+    string_list joined; /* the files of a `join` that come before `source`, which is its last */
     string_list flags, libs;
     LIST(struct define) defines;
     LIST(struct source_table) tables;

@@ -162,6 +162,7 @@ static void serialize_program_contents(struct serializer *serializer, struct pro
     SERIALIZE(serializer, program->backend);
     SERIALIZE(serializer, program->language);
     serialize_string(serializer, &program->source);
+    serialize_strings(serializer, &program->joined);
     SERIALIZE(serializer, program->is_embedded);
     SERIALIZE(serializer, program->is_host_code);
     serialize_string(serializer, &program->kernel);

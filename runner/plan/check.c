@@ -97,10 +97,10 @@ static const char *fixed_text(const struct template *template) {
     return template->parts.count == 1 ? template->parts.items[0].text : NULL;
 }
 
-static bool check_source(struct plan *plan, const struct template *path, struct error *error) {
-    return !fixed_text(path) ||
-           files_source(plan->files, &(struct program){.source = fixed_text(path)}, path->at,
-                        error);
+static bool check_source(struct plan *plan, const struct step *step, const struct template *path,
+                         struct error *error) {
+    struct program program = {.language = step->language, .source = fixed_text(path)};
+    return !program.source || files_source(plan->files, &program, path->at, error);
 }
 
 static bool check_data(struct plan *plan, const struct template *path, struct error *error) {
@@ -112,8 +112,11 @@ static bool check_data(struct plan *plan, const struct template *path, struct er
 /* Checks the files whose paths are the same in every case. */
 static void check_files(struct plan *plan, const struct target *target, struct errors *errors) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        EACH(step, target->tasks[scope].all)
-            errors_try(errors, check_source(plan, &(*step)->source, errors->error));
+        EACH(step, target->tasks[scope].all) {
+            EACH(path, (*step)->joined)
+                errors_try(errors, check_source(plan, *step, path, errors->error));
+            errors_try(errors, check_source(plan, *step, &(*step)->source, errors->error));
+        }
     EACH(buffer, target->buffers) {
         errors_try(errors, check_data(plan, &buffer->file, errors->error));
         errors_try(errors, check_data(plan, &buffer->expected, errors->error));

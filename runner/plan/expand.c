@@ -123,13 +123,14 @@ static bool visit_path(void *context, struct case_iterator *iterator, struct err
     const struct step *step = explorer->step;
     struct bindings *bindings = &iterator->current.bindings;
     struct arena arena = {0};
-    struct program program = {.source = template_fill(&arena, step ? &step->source : explorer->data,
-                                                      bindings, LANGUAGE_COUNT, error)};
-    if (program.source && step) {
+    struct program program = {0};
+    if (!step) {
+        const char *path = template_fill(&arena, explorer->data, bindings, LANGUAGE_COUNT, error);
+        if (path)
+            files_header(explorer->files, path, error);
+    } else if (program_fill_paths(&arena, step, bindings, &program, error)) {
         program_fill_flags(&arena, step, bindings, &program, error);
         files_source(explorer->files, &program, step->source.at, error);
-    } else if (program.source) {
-        files_header(explorer->files, program.source, error);
     }
     arena_release(&arena);
     return true;
@@ -156,6 +157,8 @@ static void explore(struct path_explorer explorer, const struct template *templa
 static void explore_step(struct path_explorer explorer, const struct step *step) {
     explorer.step = step;
     explore(explorer, &step->source, MAX_PATHS);
+    EACH(path, step->joined)
+        explore(explorer, path, MAX_PATHS);
     EACH(flag, step->flags)
         explore(explorer, flag, MAX_FLAGS);
     EACH(lib, step->libs)

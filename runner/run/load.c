@@ -1,5 +1,6 @@
 #include "run/load.h"
 
+#include "backend/api/preview.h"
 #include "backend/registry.h"
 #include "base/file.h"
 #include "experiment/fields.h"
@@ -68,8 +69,8 @@ bool load_devices(struct loaded_experiment *loaded, enum device_need need, struc
     return true;
 }
 
-static const struct device_info *stand_in(struct arena *arena, enum backend_id backend,
-                                          const char *architecture, size_t kind) {
+static struct device_info *stand_in(struct arena *arena, enum backend_id backend,
+                                    const char *architecture, size_t kind) {
     struct device_info *device = arena_new(arena, 1, sizeof *device);
     *device = *backends[backend]->stand_ins[kind];
     device->backend = backend;
@@ -77,11 +78,12 @@ static const struct device_info *stand_in(struct arena *arena, enum backend_id b
     return device;
 }
 
-void load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
-                   const char *architecture) {
+bool load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
+                   const char *architecture, struct error *error) {
+    struct device_info *device = stand_in(&loaded->arena, backend, architecture, 0);
     loaded->plan.device_sets.count = 1;
-    loaded->plan.device_sets.items[0].devices[backend] =
-        stand_in(&loaded->arena, backend, architecture, 0);
+    loaded->plan.device_sets.items[0].devices[backend] = device;
+    return backends[backend]->preview->describe(device, error);
 }
 
 struct search *loaded_search(struct loaded_experiment *loaded) {

@@ -32,8 +32,8 @@ enum device_need {
 /* Probes the backends that the plan uses, and chooses their devices. */
 bool load_devices(struct loaded_experiment *loaded, enum device_need need, struct error *error);
 /* Plans for a device that is not here, with the limits that CUDA GPUs share. */
-void load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
-                   const char *architecture);
+bool load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
+                   const char *architecture, struct error *error);
 struct search *loaded_search(struct loaded_experiment *loaded); /* NULL for a sweep */
 /* Fails for a search, which cannot be split into shards. */
 bool loaded_refuse_search(const struct loaded_experiment *loaded, struct error *error);

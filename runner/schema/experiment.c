@@ -43,7 +43,8 @@ static const struct link {
     const struct field *table;
     const char *keys, *map, *item, *scalar;
 } links[] = {
-    {experiment_fields, "source kernel flags libs compiler", .map = "by_backend"},
+    {experiment_fields, "source", .map = "source_map", .item = "one_source"},
+    {experiment_fields, "kernel flags libs compiler", .map = "by_backend"},
     {experiment_fields, "params defines for also_check", .map = "values"},
     {experiment_fields, "setup reference check", .map = "helper"},
     {experiment_fields, "args", .item = "argument"},
@@ -198,19 +199,20 @@ static json_t *describe_table(struct arena *arena, const struct definition *defi
     return json;
 }
 
-static json_t *describe_by_backend(struct arena *arena) {
+static json_t *describe_by_backend(struct arena *arena, const char *form) {
     string_list names = mode_words(arena, "backend");
     json_t *properties = json_object();
     EACH(name, names)
-        json_object_set_new(properties, *name, reference_to(arena, "texts"));
+        json_object_set_new(properties, *name, reference_to(arena, form));
     return json_pack("{so,s{so},sb}", "properties", properties, "patternProperties",
-                     pattern_of(arena, names), reference_to(arena, "texts"), "additionalProperties",
+                     pattern_of(arena, names), reference_to(arena, form), "additionalProperties",
                      false);
 }
 
 json_t *schema_of_experiment(struct arena *arena) {
     json_t *definitions = json_loads(embedded_text("schema/embedded/forms.json"), 0, NULL);
-    json_object_set_new(definitions, "by_backend", describe_by_backend(arena));
+    json_object_set_new(definitions, "by_backend", describe_by_backend(arena, "texts"));
+    json_object_set_new(definitions, "source_by_backend", describe_by_backend(arena, "one_source"));
     for (size_t i = 0; i < COUNT_OF(definitions_from_tables); i++)
         json_object_set_new(definitions, definitions_from_tables[i].name,
                             describe_table(arena, &definitions_from_tables[i]));

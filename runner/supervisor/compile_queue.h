@@ -8,8 +8,3 @@
 bool compile_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error);
 /* The time spent compiling the job's programs, and building them for its block sizes. */
 double compile_spent_ms(struct supervisor *supervisor, const struct job *job);
-
-/* For `plan --compile`: compiles every program and checks its arguments, without a device or a
- * journal. Prints each failure on `stream`. */
-bool compile_only(struct supervisor *supervisor, FILE *stream, bool *all_compiled,
-                  struct error *error);

@@ -108,6 +108,7 @@ static const char *describe(struct arena *arena, const struct parameter *paramet
         return parameter->size == 4   ? "a float"
                : parameter->size == 8 ? "a double"
                                       : "a real number of another size";
+    case PARAMETER_BYTES: return arena_format(arena, "%zu bytes", parameter->size);
     case PARAMETER_LOCAL: return "a local array";
     case PARAMETER_CONSTANT: return "a buffer in constant memory";
     case PARAMETER_TEXTURE: return "a texture";
@@ -167,6 +168,9 @@ static bool takes_image(const struct parameter *parameter, const struct argument
 
 static bool takes(const struct parameter *parameter, const struct argument *argument,
                   const struct buffer *buffers, bool is_call) {
+    if (parameter->kind == PARAMETER_BYTES)
+        return parameter->size == argument_size(argument) ||
+               (argument->kind == ARGUMENT_TENSOR_MAP && parameter->size == sizeof(void *));
     switch (argument->kind) {
     case ARGUMENT_BUFFER: return takes_buffer(parameter, &buffers[argument->buffer]);
     case ARGUMENT_SCALAR: return takes_scalar(parameter, argument->type);

@@ -13,6 +13,7 @@ enum parameter_kind {
     PARAMETER_REAL = 'r',
     PARAMETER_OTHER = 's',   /* a struct or vector, by value */
     PARAMETER_UNKNOWN = 'u', /* by value, of a type that only the driver can check */
+    PARAMETER_BYTES = 'b',   /* of any kind: a cubin or PTX tells only the size */
     PARAMETER_LOCAL = 'l',
     /* An image's `size` is the number of its dimensions. */
     PARAMETER_IMAGE = 'I',

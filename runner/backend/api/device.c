@@ -31,10 +31,15 @@ double memory_peak_gb_per_s(size_t clock_khz, size_t bus_bits) {
     return 2 * (double)clock_khz * (double)bus_bits / 8 / 1e6;
 }
 
-bool symbol_holds(const char *name, size_t size, const struct memory *memory,
-                  struct failure *failure) {
-    return memory->size <= size ||
+bool symbol_holds(const char *name, size_t size, size_t buffer_bytes, struct failure *failure) {
+    return buffer_bytes <= size ||
            failure_set(failure, STATUS_INVALID,
                        "the variable '%s' has %zu bytes, and its buffer %zu", name, size,
-                       memory->size);
+                       buffer_bytes);
+}
+
+bool symbol_is_missing(const struct buffer *buffer, struct failure *failure) {
+    return failure_set(failure, STATUS_COMPILE_ERROR,
+                       "the source has no global variable '%s' for the buffer '%s'", buffer->symbol,
+                       buffer->name);
 }

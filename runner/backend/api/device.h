@@ -124,8 +124,8 @@ void device_free(struct device *device);
 bool device_take_times(struct device *device, double *times_us, size_t count,
                        struct failure *failure);
 /* For `set_symbol`: whether a variable of `size` bytes holds the elements. */
-bool symbol_holds(const char *name, size_t size, const struct memory *memory,
-                  struct failure *failure);
+bool symbol_holds(const char *name, size_t size, size_t buffer_bytes, struct failure *failure);
+bool symbol_is_missing(const struct buffer *buffer, struct failure *failure);
 /* For `probe`: 16 bytes as NVML spells them, and a memory bus's rate at two transfers a cycle. */
 const char *uuid_string(struct arena *arena, const void *bytes);
 double memory_peak_gb_per_s(size_t clock_khz, size_t bus_bits);

@@ -95,10 +95,9 @@ static bool is_utf16(const char *path) {
     return is;
 }
 
-bool diagnostic_fail(const struct build *build, const char *log, struct failure *failure) {
+bool diagnostic_read(const struct build *build, const char *log, struct failure *failure) {
     struct arena *arena = build->arena;
     log = dependencies_remove(arena, log);
-    fprintf(stderr, "%s\n", log);
     string_list lines = string_split(arena, without_temporary_paths(build, log), "\r\n");
     EACH(line, lines) {
         enum status status = status_of(arena, *line);
@@ -118,4 +117,9 @@ bool diagnostic_fail(const struct build *build, const char *log, struct failure 
     }
     return failure_set(failure, STATUS_COMPILE_ERROR, "the compiler failed: %s",
                        lines.count ? lines.items[0] : "it gave no message");
+}
+
+bool diagnostic_fail(const struct build *build, const char *log, struct failure *failure) {
+    fprintf(stderr, "%s\n", dependencies_remove(build->arena, log));
+    return diagnostic_read(build, log, failure);
 }

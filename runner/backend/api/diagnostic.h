@@ -13,5 +13,7 @@ struct diagnostic {
 /* Takes the forms of GCC and Clang, of NVIDIA's compilers, and of PoCL. */
 bool diagnostic_parse(struct arena *arena, const char *message, struct diagnostic *diagnostic);
 
-/* Prints a failed compile's messages, and makes the first error the reason. */
+/* Makes the first error in a failed compile's messages the reason. Returns false. */
+bool diagnostic_read(const struct build *build, const char *log, struct failure *failure);
+/* Like diagnostic_read, and also prints the messages. */
 bool diagnostic_fail(const struct build *build, const char *log, struct failure *failure);

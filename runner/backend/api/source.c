@@ -5,6 +5,7 @@
 
 #include "backend/api/dependencies.h"
 #include "backend/api/diagnostic.h"
+#include "base/c_text.h"
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -46,6 +47,14 @@ const char *source_text(struct arena *arena, const char *path) {
     return text_finish(&text, arena);
 }
 
+static void add_file(const struct build *build, const char *path, struct text *text) {
+    const char *code =
+        build->program->is_embedded ? embedded_text(path) : source_text(build->arena, path);
+    start_file(text, path);
+    text_add(text, build->language->may_be_raw_strings ? c_text_unwrap(build->arena, code) : code);
+    text_add_char(text, '\n'); /* in case it ends in a backslash */
+}
+
 void source_compose(const struct build *build, string_list headers, struct text *text) {
     const struct program *program = build->program;
     start_file(text, SOURCE_PROLOGUE);
@@ -57,10 +66,9 @@ void source_compose(const struct build *build, string_list headers, struct text 
         add_define(text, build->language, *define);
     if (program->is_embedded)
         text_add(text, embedded_text(build->language->builtin_prelude));
-    start_file(text, program->source);
-    text_add(text, program->is_embedded ? embedded_text(program->source)
-                                        : source_text(build->arena, program->source));
-    text_add_char(text, '\n'); /* in case it ends in a backslash */
+    EACH(path, program->joined)
+        add_file(build, *path, text);
+    add_file(build, program->source, text);
     start_file(text, SOURCE_EPILOGUE);
 }
 

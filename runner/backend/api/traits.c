@@ -28,5 +28,5 @@ const char *language_spell(const struct language *language, const char *word) {
     static const char *const everywhere[] = {"char", "bool", "size_t", "ptrdiff_t"};
     enum dtype type;
     bool is_ours = dtype_named(word, &type) && strings_find(STRINGS(everywhere), word) < 0;
-    return is_ours ? language->type_spellings[type] : word;
+    return is_ours && !language->is_compiled ? language->type_spellings[type] : word;
 }

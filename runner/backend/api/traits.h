@@ -9,6 +9,8 @@ struct language {
     enum language_id id;
     const char *extensions[4];
     const char *type_spellings[TYPE_COUNT];
+    bool is_compiled; /* a compiler's output: defines do not reach it, and it includes nothing */
+    bool may_be_raw_strings;  /* a source may be C++ that holds the program in raw strings */
     bool marks_kernels;       /* a keyword tells a kernel from other functions */
     bool has_host_code;       /* a source can define the function of a `call` */
     bool has_local_arguments; /* an argument can be an array in shared memory */
@@ -54,6 +56,7 @@ struct backend {
     string_list ceiling_flags;
     const struct gpu_monitor *gpu_monitor; /* NULL if the backend reaches no GPU */
     const struct sanitizer *sanitizers[3]; /* in the order to run them; NULL after the last */
+    const struct preview_ops *preview;     /* for a backend that `compiles_offline` */
     const struct driver *driver;           /* NULL if the build left it out */
 };
 

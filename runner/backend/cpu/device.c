@@ -138,7 +138,7 @@ static bool set_symbol(struct device *base, struct module *loaded, const char *n
         ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT || !dladdr(module->library.entry, &own) ||
         place.dli_fbase != own.dli_fbase)
         return true;
-    if (!symbol_holds(name, symbol->st_size, from, failure))
+    if (!symbol_holds(name, symbol->st_size, from->size, failure))
         return false;
     /* A system call reports read-only memory, where a store would crash. */
     if (getrandom(variable, 1, 0) < 0 && errno == EFAULT)

@@ -3,7 +3,8 @@
 #include "backend/api/traits.h"
 #include "base/file.h"
 
-extern const struct compiler_ops cuda_compiler_ops;
+extern const struct compiler_ops cuda_compiler_ops, cuda_device_code_ops;
+extern const struct preview_ops cuda_preview;
 extern const struct driver cuda_driver;
 extern const struct sanitizer cuda_memcheck, cuda_racecheck;
 
@@ -28,9 +29,20 @@ const struct language cuda_language = {
 #endif
 };
 
+const struct language cuda_code_language = {
+    .id = LANGUAGE_CUDA_CODE,
+    .extensions = {".ptx", ".cubin"},
+    .is_compiled = true,
+    .needs_table_macros = true,
+    .takes_compiler = takes_compiler,
+#ifdef KSWEEP_CUDA_HOME
+    .compiler = &cuda_device_code_ops,
+#endif
+};
+
 const struct backend cuda_backend = {
     .name = "cuda",
-    .languages = {&cuda_language},
+    .languages = {&cuda_language, &cuda_code_language},
     .has_grids = true,
     .has_dynamic_shared = true,
     .has_placements = true,
@@ -50,5 +62,6 @@ const struct backend cuda_backend = {
 #ifdef KSWEEP_CUDA_HOME
     .sanitizers = {&cuda_memcheck, &cuda_racecheck},
     .driver = &cuda_driver,
+    .preview = &cuda_preview,
 #endif
 };

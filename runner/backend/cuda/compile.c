@@ -9,6 +9,7 @@
 #include "backend/api/dynlib.h"
 #include "backend/api/host_call.h"
 #include "backend/api/source.h"
+#include "backend/cuda/entry.h"
 #include "backend/cuda/nvrtc_headers.h"
 #include "backend/cuda/toolkit.h"
 #include "base/file.h"
@@ -29,6 +30,7 @@ struct cuda_compiler {
     } nvrtc;
     int major, minor; /* of NVRTC; 0 without it */
     const char *toolkit, *nvcc;
+    const char *asked_nvcc, *nvcc_version; /* the last nvcc that was asked, and its answer */
     uint64_t headers_stamp; /* a hash of the toolkit's headers; 0 until a program needs it */
 };
 
@@ -50,8 +52,13 @@ static void compiler_free(struct compiler *state) {
     free(compiler);
 }
 
+static bool is_cubin(const struct program *program) {
+    return string_equal(path_extension(program->source), ".cubin");
+}
+
 static bool may_use_nvrtc(const struct cuda_compiler *compiler, const struct program *program) {
-    return compiler->major && !program->is_host_code && !string_ends(program->compiler, "nvcc");
+    return compiler->major && program->language == LANGUAGE_CUDA && !program->is_host_code &&
+           !string_ends(program->compiler, "nvcc");
 }
 
 static const char *nvcc_for(const struct cuda_compiler *compiler, const struct build *build) {
@@ -117,7 +124,7 @@ static bool identify(struct compiler *state, const struct build *build, uint64_t
     if (compiler->toolkit) /* NVRTC's version leaves out the update; its header's date has it */
         *identity = source_hash_tool(*identity,
                                      path_join(build->arena, compiler->toolkit, "include/nvrtc.h"));
-    return nvcc || may_use_nvrtc(compiler, build->program) ||
+    return nvcc || may_use_nvrtc(compiler, build->program) || is_cubin(build->program) ||
            failure_set(failure, STATUS_SKIPPED,
                        "the compiler '%s' needs the CUDA Toolkit, which is not installed",
                        build->program->compiler);
@@ -161,7 +168,8 @@ static void add_common_options(const struct build *build, bool is_for_nvcc, stri
         else
             LIST_ADD(build->arena, *options, flag);
     }
-    if (target || !has_gencode)
+    /* Host code that is built for the CPU's device launches no kernel. */
+    if (target || (!has_gencode && build->device->backend == BACKEND_CUDA))
         LIST_ADD(build->arena, *options,
                  target_option(build, target ? target : default_target(build), is_for_nvcc));
     LIST_ADD(build->arena, *options, arena_format(build->arena, "-I%s", source_folder(build)));
@@ -195,10 +203,15 @@ static string_list with_nvrtc_options(const struct cuda_compiler *compiler,
 static bool take_nvrtc_output(const struct cuda_compiler *compiler, nvrtcProgram handle,
                               const char *name, struct binary *binary) {
     size_t size = 0;
-    const char *entry = "";
+    const char *entry = "", *signature = NULL;
+    struct failure unused;
     if (compiler->nvrtc.nvrtcGetCUBINSize(handle, &size) != NVRTC_SUCCESS || !size ||
         compiler->nvrtc.nvrtcGetCUBIN(handle, text_reserve(&binary->code, size)) != NVRTC_SUCCESS ||
         (name && compiler->nvrtc.nvrtcGetLoweredName(handle, name, &entry) != NVRTC_SUCCESS))
+        return false;
+    if (name && (compiler->nvrtc.nvrtcGetLoweredName(handle, ENTRY_SIGNATURE, &signature) !=
+                     NVRTC_SUCCESS ||
+                 !entry_read_signature(signature, binary, &unused)))
         return false;
     text_truncate(&binary->code, size);
     binary->entry = arena_string(&binary->arena, entry);
@@ -206,6 +219,12 @@ static bool take_nvrtc_output(const struct cuda_compiler *compiler, nvrtcProgram
         arena_format(&binary->arena, "NVRTC %d.%d", compiler->major, compiler->minor);
     source_name_tool(binary, "nvrtc", binary->compiler, NULL);
     return true;
+}
+
+/* nvcc would find a kernel too large as well. */
+static bool falls_back_to_nvcc(const struct cuda_compiler *compiler, const struct build *build,
+                               const struct failure *failure) {
+    return nvcc_for(compiler, build) && failure->status != STATUS_INVALID;
 }
 
 static bool compile_with_nvrtc(const struct cuda_compiler *compiler, const struct build *build,
@@ -223,7 +242,9 @@ static bool compile_with_nvrtc(const struct cuda_compiler *compiler, const struc
                                            headers.texts.items,
                                            headers.names.items) != NVRTC_SUCCESS)
         return diagnostic_fail(build, "NVRTC did not start", failure);
-    bool ok = (!name || compiler->nvrtc.nvrtcAddNameExpression(handle, name) == NVRTC_SUCCESS) &&
+    bool ok = (!name || (compiler->nvrtc.nvrtcAddNameExpression(handle, name) == NVRTC_SUCCESS &&
+                         compiler->nvrtc.nvrtcAddNameExpression(handle, ENTRY_SIGNATURE) ==
+                             NVRTC_SUCCESS)) &&
               compiler->nvrtc.nvrtcCompileProgram(handle, (int)options.count, options.items) ==
                   NVRTC_SUCCESS &&
               take_nvrtc_output(compiler, handle, name, binary);
@@ -235,9 +256,11 @@ static bool compile_with_nvrtc(const struct cuda_compiler *compiler, const struc
         binary->spilled_bytes = spills_in(build->arena, log, binary->entry);
         dependencies_ask_host(build, text, "-D__CUDACC__", binary);
     } else {
-        diagnostic_fail(build,
-                        *log ? log : "no machine code came out; -arch takes sm_NN, not compute_NN",
-                        failure);
+        const char *messages =
+            *log ? log : "no machine code came out; -arch takes sm_NN, not compute_NN";
+        diagnostic_read(build, messages, failure);
+        if (!falls_back_to_nvcc(compiler, build, failure)) /* else nvcc's log replaces this one */
+            diagnostic_fail(build, messages, failure);
     }
     compiler->nvrtc.nvrtcDestroyProgram(&handle);
     return ok;
@@ -246,67 +269,93 @@ static bool compile_with_nvrtc(const struct cuda_compiler *compiler, const struc
 /* nvcc has the host's compiler preprocess the source. */
 static const char *const LIST_DEPENDENCIES = "-Xcompiler=" DEPENDENCY_FLAGS;
 
-static string_list nvcc_command(const struct build *build, const char *nvcc, const char *mode,
-                                const char *input, const char *output) {
-    string_list command = {0};
-    const char *words[] = {nvcc, mode, input, "-o", output, VERBOSE, LIST_DEPENDENCIES};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        LIST_ADD(build->arena, command, words[i]);
-    add_common_options(build, true, &command);
-    return command;
-}
-
-/* From what `nvcc --version` prints, or from the head of its PTX, which has the same line. */
-static void name_nvcc(const struct build *build, struct binary *binary, const char *text) {
+static void name_nvcc(struct cuda_compiler *compiler, const struct build *build,
+                      struct binary *binary) {
     static const char release[] = "Cuda compilation tools, ";
-    const char *version = strstr(text, release);
-    version = version ? version + strlen(release) : "";
-    binary->compiler =
-        arena_format(&binary->arena, "nvcc %.*s", (int)strcspn(version, "\n"), version);
+    const char *nvcc = nvcc_for(compiler, build);
+    if (!string_equal(compiler->asked_nvcc, nvcc)) {
+        const char *const command[] = {nvcc, "--version"};
+        struct text text = {0};
+        process_run(STRINGS(command), NULL, &text);
+        const char *version = strstr(text_finish(&text, build->arena), release);
+        version = version ? version + strlen(release) : "";
+        compiler->asked_nvcc = arena_string(&compiler->arena, nvcc);
+        compiler->nvcc_version =
+            arena_format(&compiler->arena, "nvcc %.*s", (int)strcspn(version, "\n"), version);
+    }
+    binary->compiler = arena_string(&binary->arena, compiler->nvcc_version);
     const char *chosen = build->program->compiler;
     source_name_tool(binary, strchr(chosen, '/') ? chosen : "nvcc", binary->compiler,
                      nvcc_settings(build->arena));
 }
 
-/* In PTX the variable that holds the kernel's address shows its symbol. The variable is then
- * removed. */
-static bool take_entry(const struct build *build, struct binary *binary, struct failure *failure) {
-    static const char variable[] = " ks_entry = ";
-    char *ptx = binary->code.bytes, *found = strstr(ptx, variable);
-    name_nvcc(build, binary, ptx);
+/* `input` is CUDA C++ or PTX. Returns nvcc's messages, or NULL if it fails. */
+static const char *run_nvcc(struct cuda_compiler *compiler, const struct build *build,
+                            const char *input, struct binary *binary, struct failure *failure) {
+    struct arena *arena = build->arena;
+    const char *cubin = path_join(arena, build->temporary, "kernel.cubin");
+    const char *words[] = {nvcc_for(compiler, build),
+                           "-cubin",
+                           input,
+                           "-o",
+                           cubin,
+                           VERBOSE,
+                           LIST_DEPENDENCIES,
+                           "--keep",
+                           "--keep-dir",
+                           build->temporary};
+    string_list command = {0};
+    LIST_ADD_ALL(arena, command, STRINGS(words));
+    add_common_options(build, true, &command);
+    const char *log = source_run(build, command, failure);
+    if (!log || !source_read_code(cubin, binary, failure))
+        return NULL;
+    dependencies_read(build, log, binary);
+    name_nvcc(compiler, build, binary);
+    return log;
+}
+
+static bool compile_with_nvcc(struct cuda_compiler *compiler, const struct build *build,
+                              const struct text *text, struct binary *binary,
+                              struct failure *failure) {
+    const char *source = path_join(build->arena, build->temporary, "kernel.cu");
+    const char *log = source_write(source, text, failure)
+                          ? run_nvcc(compiler, build, source, binary, failure)
+                          : NULL;
     binary->entry = "";
-    if (!found)
-        return !build->program->kernel || source_lacks_kernel(build, failure);
-    const char *symbol = found + strlen(variable);
-    binary->entry = arena_copy(&binary->arena, symbol, strcspn(symbol, ";\n"));
-    while (found > ptx && found[-1] != '\n')
-        found--;
-    memset(found, ' ', strcspn(found, "\n"));
+    if (!log || (build->program->kernel && !entry_read_from_nvcc(build, binary, failure)))
+        return false;
+    binary->spilled_bytes = spills_in(build->arena, log, binary->entry);
     return true;
 }
 
-static bool compile_with_nvcc(const struct build *build, const char *nvcc, struct text *text,
-                              struct binary *binary, struct failure *failure) {
-    const char *source = path_join(build->arena, build->temporary, "kernel.cu");
-    const char *ptx = path_join(build->arena, build->temporary, "kernel.ptx");
-    const char *cubin = path_join(build->arena, build->temporary, "kernel.cubin");
-    if (build->program->kernel) /* taking its address also makes nvcc emit a template kernel */
-        text_format(text, "extern \"C\" { __device__ void *ks_entry = (void *)&%s; }\n",
-                    build->program->kernel);
-    const char *log = NULL;
-    if (source_write(source, text, failure) &&
-        source_build(build, nvcc_command(build, nvcc, "-ptx", source, ptx), binary, failure) &&
-        source_read_code(ptx, binary, failure) && take_entry(build, binary, failure) &&
-        source_write(ptx, &binary->code, failure))
-        log = source_run(build, nvcc_command(build, nvcc, "-cubin", ptx, cubin), failure);
-    if (!log)
+/* Assembles PTX, or takes a cubin as it is. */
+static bool take_device_code(struct compiler *state, const struct build *build,
+                             struct binary *binary, struct failure *failure) {
+    const struct program *program = build->program;
+    const char *log = "";
+    if (is_cubin(program)) {
+        binary->compiler = "none: the source is a cubin";
+        source_name_tool(binary, "cubin", binary->compiler, NULL);
+        if (!source_read_code(program->source, binary, failure))
+            return false;
+    } else {
+        struct text text = {0};
+        const char *copy = path_join(build->arena, build->temporary, path_name(program->source));
+        text_add(&text, source_text(build->arena, program->source));
+        log = source_write(copy, &text, failure)
+                  ? run_nvcc((struct cuda_compiler *)state, build, copy, binary, failure)
+                  : NULL;
+        text_release(&text);
+    }
+    if (!log || !entry_read_from_cubin(build, binary, failure))
         return false;
     binary->spilled_bytes = spills_in(build->arena, log, binary->entry);
-    return source_read_code(cubin, binary, failure);
+    return true;
 }
 
 /* The library's copy of the CUDA runtime finds the primary context, which is the worker's. */
-static bool compile_host_code(const struct cuda_compiler *compiler, const struct build *build,
+static bool compile_host_code(struct cuda_compiler *compiler, const struct build *build,
                               struct binary *binary, struct failure *failure) {
     struct arena *arena = build->arena;
     const char *search = "-Xlinker=-rpath=", *nvcc = nvcc_for(compiler, build);
@@ -331,10 +380,23 @@ static bool compile_host_code(const struct cuda_compiler *compiler, const struct
               source_build(build, command, binary, failure) &&
               source_read_code(library, binary, failure) && binary_find_signature(binary, failure);
     binary->entry = CALL_ENTRY;
-    const char *const version_command[] = {nvcc, "--version"};
-    text_truncate(&text, 0);
-    process_run(STRINGS(version_command), NULL, &text);
-    name_nvcc(build, binary, text_string(&text));
+    name_nvcc(compiler, build, binary);
+    text_release(&text);
+    return ok;
+}
+
+static bool compile_kernel(struct cuda_compiler *compiler, const struct build *build,
+                           bool uses_nvcc, struct binary *binary, struct failure *failure) {
+    static const char *const files[] = {"backend/api/embedded/signature.hpp",
+                                        "backend/api/embedded/tables.h",
+                                        "backend/cuda/embedded/tables.cuh"};
+    string_list headers = STRINGS(files);
+    headers.count = build->program->tables.count ? headers.count : 1;
+    struct text text = {0};
+    source_compose(build, headers, &text);
+    entry_add_probe(build->program, uses_nvcc, &text);
+    bool ok = uses_nvcc ? compile_with_nvcc(compiler, build, &text, binary, failure)
+                        : compile_with_nvrtc(compiler, build, &text, binary, failure);
     text_release(&text);
     return ok;
 }
@@ -342,30 +404,18 @@ static bool compile_host_code(const struct cuda_compiler *compiler, const struct
 static bool compile(struct compiler *state, const struct build *build, struct binary *binary,
                     struct failure *failure) {
     struct cuda_compiler *compiler = (struct cuda_compiler *)state;
-    static const char *const files[] = {"backend/api/embedded/signature.hpp",
-                                        "backend/api/embedded/tables.h",
-                                        "backend/cuda/embedded/tables.cuh"};
-    const struct program *program = build->program;
-    if (program->is_host_code)
+    if (build->program->is_host_code)
         return compile_host_code(compiler, build, binary, failure);
-    const char *nvcc = nvcc_for(compiler, build);
-    string_list headers = STRINGS(files);
-    headers.count = program->tables.count ? headers.count : 1;
-    struct text text = {0};
-    source_compose(build, headers, &text);
-    if (program->kernel)
-        text_format(&text,
-                    "extern \"C\" { __device__ ks_signature_of<decltype(&%s)> ks_signature{}; }\n",
-                    program->kernel);
-    bool ok = may_use_nvrtc(compiler, program) &&
-              compile_with_nvrtc(compiler, build, &text, binary, failure);
-    if (!ok) {
-        bool is_too_large = may_use_nvrtc(compiler, program) && failure->status == STATUS_INVALID;
-        ok = nvcc && !is_too_large && compile_with_nvcc(build, nvcc, &text, binary, failure);
+    if (may_use_nvrtc(compiler, build->program)) {
+        if (compile_kernel(compiler, build, false, binary, failure))
+            return true;
+        if (!falls_back_to_nvcc(compiler, build, failure))
+            return false;
     }
-    text_release(&text);
-    return ok && (!program->kernel || binary_find_signature(binary, failure));
+    return compile_kernel(compiler, build, true, binary, failure);
 }
 
 const struct compiler_ops cuda_compiler_ops = {
     .new = compiler_new, .free = compiler_free, .identify = identify, .compile = compile};
+const struct compiler_ops cuda_device_code_ops = {
+    .new = compiler_new, .free = compiler_free, .identify = identify, .compile = take_device_code};

@@ -87,6 +87,10 @@ DRIVER_FUNCTION(count) cuda_count;
 
 size_t cuda_kernel_attribute(struct cuda_device *device, const struct cuda_op *op,
                              CUfunction_attribute which);
+/* `has_clusters` also gives tensor maps, which came with them. */
+void cuda_set_features(struct device_info *info, bool is_cooperative, bool has_clusters);
+/* Fails if a block of that many threads is over the kernel's limit in `metrics`. */
+bool cuda_admits_block(size_t block, const double *metrics, struct failure *failure);
 /* Sets the metrics of a kernel with its geometry, and fails if that is beyond its limits. */
 bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *op, double *metrics,
                       struct failure *failure);

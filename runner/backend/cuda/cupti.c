@@ -141,12 +141,9 @@ bool cupti_span(struct cupti *cupti, double *time_ms, struct failure *failure) {
         last = activity->end > last ? activity->end : last;
     }
     drop_records_and_unlock(cupti);
-    *time_ms = (double)(last - first) / 1e6;
-    if (!are_whole)
-        return failure_set(failure, STATUS_CRASHED,
-                           "CUPTI has no time for an operation; try timer: events");
-    return last || failure_set(failure, STATUS_INVALID,
-                               "'timer: kernels' saw no work on the device; try timer: host");
+    *time_ms = last ? (double)(last - first) / 1e6 : 0;
+    return are_whole || failure_set(failure, STATUS_CRASHED,
+                                    "CUPTI has no time for an operation; try timer: events");
 }
 
 void cupti_expect(struct cupti *cupti, bool is_timed) {

@@ -11,6 +11,15 @@ static unsigned tensor_types(size_t capability) {
            (capability >= 80 ? 1U << TYPE_BFLOAT16 | 1U << TYPE_FLOAT | 1U << TYPE_DOUBLE : 0);
 }
 
+void cuda_set_features(struct device_info *info, bool is_cooperative, bool has_clusters) {
+    info->features =
+        FEATURE_BIT(FEATURE_ADDRESSES) | FEATURE_BIT(FEATURE_IMAGES) |
+        FEATURE_BIT(FEATURE_CARVEOUT) | FEATURE_BIT(FEATURE_GRAPHS) | FEATURE_BIT(FEATURE_TRACING) |
+        (is_cooperative ? FEATURE_BIT(FEATURE_COOPERATIVE) : 0) |
+        (has_clusters ? FEATURE_BIT(FEATURE_CLUSTERS) | FEATURE_BIT(FEATURE_TENSOR_MAPS) : 0);
+    info->tensor_map_alignment = _Alignof(CUtensorMap);
+}
+
 static void read_limits(const struct cuda_api *api, CUdevice handle, struct device_info *info) {
 #define ATTRIBUTE(name) cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_##name)
     info->limits[LIMIT_COMPUTE_UNITS] = ATTRIBUTE(MULTIPROCESSOR_COUNT);
@@ -25,15 +34,10 @@ static void read_limits(const struct cuda_api *api, CUdevice handle, struct devi
     info->constant_bytes = ATTRIBUTE(TOTAL_CONSTANT_MEMORY);
     info->texture_elements = ATTRIBUTE(MAXIMUM_TEXTURE1D_LINEAR_WIDTH);
     info->largest_buffer_bytes = info->limits[LIMIT_MEMORY_BYTES];
-    bool is_hopper_or_later = api->has_v12 && ATTRIBUTE(CLUSTER_LAUNCH);
-    info->features =
-        FEATURE_BIT(FEATURE_ADDRESSES) | FEATURE_BIT(FEATURE_IMAGES) |
-        FEATURE_BIT(FEATURE_CARVEOUT) | FEATURE_BIT(FEATURE_GRAPHS) | FEATURE_BIT(FEATURE_TRACING) |
-        (api->has_v12 && ATTRIBUTE(COOPERATIVE_LAUNCH) ? FEATURE_BIT(FEATURE_COOPERATIVE) : 0) |
-        (is_hopper_or_later ? FEATURE_BIT(FEATURE_CLUSTERS) | FEATURE_BIT(FEATURE_TENSOR_MAPS) : 0);
+    cuda_set_features(info, api->has_v12 && ATTRIBUTE(COOPERATIVE_LAUNCH),
+                      api->has_v12 && ATTRIBUTE(CLUSTER_LAUNCH));
     info->tensor_types = tensor_types(10 * ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) +
                                       ATTRIBUTE(COMPUTE_CAPABILITY_MINOR));
-    info->tensor_map_alignment = _Alignof(CUtensorMap);
     info->peak_gb_per_s =
         memory_peak_gb_per_s(ATTRIBUTE(MEMORY_CLOCK_RATE), ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH));
 #undef ATTRIBUTE
@@ -102,16 +106,14 @@ static struct device *open_device(const struct device_info *info, struct failure
     return NULL;
 }
 
-/* A cubin keeps its variables in sections of their own. ksweep's signature of the kernel is one. */
+/* A cubin keeps its variables in sections of their own. */
 static bool has_variables(const struct binary *binary) {
     struct arena arena = {0};
     elf_section_list sections = elf_sections(
         &arena, (struct file_view){(const unsigned char *)binary->code.bytes, binary->code.length});
-    size_t size = 0;
+    bool found = !sections.count;
     EACH(section, sections)
-        size += string_starts(section->name, ".nv.global") ? section->header.sh_size : 0;
-    bool found =
-        !sections.count || size > sizeof "KS_SIGNATURE:" + 5 * binary->parameters.count + 5;
+        found |= string_starts(section->name, ".nv.global") && section->header.sh_size;
     arena_release(&arena);
     return found;
 }

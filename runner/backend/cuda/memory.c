@@ -183,7 +183,7 @@ bool cuda_set_symbol(struct device *base, struct module *loaded, const char *nam
     *found = true;
     CUdeviceptr elements =
         from->host ? (uintptr_t)(from->host + from->front) : address_of(from, from->front);
-    return symbol_holds(name, size, from, failure) &&
+    return symbol_holds(name, size, from->size, failure) &&
            CUDA_TRY("filling a variable",
                     cuMemcpyAsync(variable, elements, from->size, device->streams[0]));
 }

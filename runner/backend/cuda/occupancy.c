@@ -45,6 +45,15 @@ static double find_bound(struct cuda_device *device, const struct cuda_op *op, i
                                                           : BOUND_SHARED;
 }
 
+bool cuda_admits_block(size_t block, const double *metrics, struct failure *failure) {
+    return (double)block <= metrics[METRIC_KERNEL_MAX_BLOCK] ||
+           failure_set(
+               failure, STATUS_INVALID,
+               "a block of %zu threads is over this kernel's limit of %.0f, set by its %.0f "
+               "registers or its launch bounds",
+               block, metrics[METRIC_KERNEL_MAX_BLOCK], metrics[METRIC_REGISTERS]);
+}
+
 bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *op, double *metrics,
                       struct failure *failure) {
     size_t block = (size_t)op->block[0] * op->block[1] * op->block[2];
@@ -54,12 +63,8 @@ bool cuda_read_limits(struct cuda_device *device, const struct cuda_op *op, doub
     metrics[METRIC_SHARED_BYTES] = (double)(KERNEL(SHARED_SIZE_BYTES) + op->shared_bytes);
     metrics[METRIC_KERNEL_MAX_BLOCK] = (double)max_block;
     metrics[METRIC_BLOCK_MULTIPLE] = (double)warp;
-    if (block > max_block)
-        return failure_set(
-            failure, STATUS_INVALID,
-            "a block of %zu threads is over this kernel's limit of %zu, set by its %.0f "
-            "registers or its launch bounds",
-            block, max_block, metrics[METRIC_REGISTERS]);
+    if (!cuda_admits_block(block, metrics, failure))
+        return false;
     int resident = 0;
     if (!CUDA_TRY("preparing the launch",
                   cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, op->function, (int)block,

@@ -41,7 +41,8 @@ static void pocl_provide_cache(struct arena *arena) {
 
 const struct language opencl_language = {
     .id = LANGUAGE_OPENCL,
-    .extensions = {".cl"},
+    .extensions = {".cl", ".opencl"},
+    .may_be_raw_strings = true,
     .type_spellings = {"float", "double", "half", "ushort", "char", "short", "int", "long", "uchar",
                        "ushort", "uint", "ulong", "uchar", "uchar", "uchar", "float2", "double2"},
     .marks_kernels = true,

@@ -14,6 +14,7 @@ typedef LIST(struct draft_entry) draft_entry_list;
 struct inference {
     struct trace trace;
     enum backend_id backend;
+    bool is_in_raw_strings;         /* the kernel is OpenCL, inside a C++ source */
     string_list template_arguments; /* names */
     string_list missing_headers;
     draft_entry_list other_names; /* a template's types, and scalars that are not integers */

@@ -3,7 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "backend/api/source.h"
 #include "backend/registry.h"
+#include "base/c_text.h"
 #include "init/infer/inference.h"
 
 /* The arguments of the first place where the source itself uses the template. */
@@ -57,13 +59,18 @@ static bool check_parameter(struct arena *arena, const struct declaration *param
                             struct error *error) {
     const struct type *type = &parameter->type;
     bool is_array = declaration_is_array(parameter);
-    const char *text = tokens_string(arena, parameter->whole), *fault = NULL;
+    const char *fault = NULL,
+               *text =
+                   tokens_string(arena, parameter->path.start ? parameter->path : parameter->whole);
     if (strstr(text, "image") && !is_array && !type->element)
         fault = "an image";
     else if (type->pointers + !!parameter->dimension_count > 1)
         fault = "an array of pointers";
+    else if (parameter->path.start && parameter->dimension_count)
+        fault = "an array inside a struct";
     else if (!is_array && (type->is_struct || type->lanes > 1))
-        fault = type->is_struct ? "a struct" : "a vector";
+        fault = type->is_struct ? "a union, or a struct that is not a plain list of members"
+                                : "a vector";
     else if (!type->element && (type->is_struct || tokens_has(parameter->specifiers, "struct")))
         fault = "a pointer to structs that are not of one type of number";
     else if (!type->element && !(type->pointers && tokens_has(parameter->specifiers, "void")))
@@ -71,37 +78,93 @@ static bool check_parameter(struct arena *arena, const struct declaration *param
     if (!fault)
         return true;
     error_set(error, "the parameter '%s' is %s", text, fault);
-    return error_hint(error,
-                      "an experiment passes numbers and arrays of numbers: add a kernel that takes "
-                      "those and calls this code%s",
-                      strstr(fault, "define")
-                          ? ", or define the type, as in --flags '-DREAL=float -Iinclude'"
-                          : "");
+    return error_hint(
+        error,
+        "init drafts only numbers, arrays and structs of those: write this experiment "
+        "yourself, as 'ksweep manual kernels' shows%s",
+        strstr(fault, "define") ? ", or define the type, as in --flags '-DREAL=float -Iinclude'"
+                                : "");
+}
+
+static const struct token *new_name(struct arena *arena, const char *text) {
+    struct token *name = arena_new(arena, 2, sizeof *name);
+    name->text = text;
+    return name;
+}
+
+/* The tokens of `owner.member`. */
+static struct token_range member_path(struct arena *arena, struct token_range owner,
+                                      const struct token *member) {
+    size_t count = (size_t)(owner.end - owner.start);
+    struct token *path = arena_new(arena, count + 3, sizeof *path);
+    memcpy(path, owner.start, count * sizeof *path);
+    path[count].text = ".";
+    path[count + 1] = *member;
+    return (struct token_range){path, path + count + 2};
+}
+
+/* The data members of a struct that is passed by value. Empty for any other parameter. */
+static declaration_list members_of(const struct trace *trace, const struct declaration *owner) {
+    declaration_list members = {0};
+    struct token_range body = owner->type.members;
+    if (!body.start || declaration_is_array(owner) || tokens_has(body, "( : static {"))
+        return members;
+    token_range_list lines = tokens_split(trace->arena, body, ";");
+    EACH(line, lines) {
+        declaration_list declared = declarations_read(trace->arena, &trace->unit.types, *line);
+        LIST_ADD_ALL(trace->arena, members, declared);
+    }
+    EACH(member, members)
+        member->path = member_path(
+            trace->arena,
+            owner->path.start ? owner->path : (struct token_range){owner->name, owner->name + 1},
+            member->name);
+    return members;
+}
+
+/* A struct's members become parameters of their own. */
+static bool add_parameter(struct inference *inference, struct declaration parameter,
+                          struct error *error) {
+    struct trace *trace = &inference->trace;
+    declaration_list members = members_of(trace, &parameter);
+    if (members.count) {
+        members.items[0].opens = parameter.opens + 1;
+        members.items[members.count - 1].closes = parameter.closes + 1;
+    }
+    EACH(member, members)
+        if (!add_parameter(inference, *member, error))
+            return false;
+    if (members.count || !check_parameter(trace->arena, &parameter, error))
+        return members.count;
+    EACH(earlier, trace->parameters)
+        if (string_equal(earlier->name->text, parameter.name->text))
+            parameter.name =
+                new_name(trace->arena, arena_format(trace->arena, "%s%zu", parameter.name->text,
+                                                    trace->parameters.count + 1));
+    if (parameter.type.lanes == 3 && !parameter.type.is_struct &&
+        backends[inference->backend]->languages[0]->has_local_arguments)
+        parameter.type.lanes = 4; /* as OpenCL lays them out */
+    LIST_ADD(trace->arena, trace->parameters, parameter);
+    if (declaration_is_array(&parameter))
+        return true;
+    if (type_is_integer(&parameter.type))
+        trace_unknown(trace, (struct unknown){parameter.name->text, .kind = UNKNOWN_IS_SCALAR});
+    else
+        LIST_ADD(trace->arena, inference->other_names,
+                 (struct draft_entry){parameter.name->text, parameter.type.alias ? "2" : "0.5",
+                                      "a guess"});
+    return true;
 }
 
 static bool read_parameters(struct inference *inference, struct error *error) {
     struct trace *trace = &inference->trace;
     EACH(tokens, trace->kernel->parameters) {
         struct declaration parameter = declaration_read(&trace->unit.types, *tokens);
-        if (!check_parameter(trace->arena, &parameter, error))
+        if (!parameter.name)
+            parameter.name = new_name(trace->arena, arena_format(trace->arena, "unnamed%zu",
+                                                                 trace->parameters.count + 1));
+        if (!add_parameter(inference, parameter, error))
             return false;
-        if (!parameter.name) {
-            struct token *name = arena_new(trace->arena, 2, sizeof *name);
-            name->text = arena_format(trace->arena, "unnamed%zu", trace->parameters.count + 1);
-            parameter.name = name;
-        }
-        if (parameter.type.lanes == 3 && !parameter.type.is_struct &&
-            backends[inference->backend]->languages[0]->has_local_arguments)
-            parameter.type.lanes = 4; /* as OpenCL lays them out */
-        LIST_ADD(trace->arena, trace->parameters, parameter);
-        if (declaration_is_array(&parameter))
-            continue;
-        if (type_is_integer(&parameter.type))
-            trace_unknown(trace, (struct unknown){parameter.name->text, .kind = UNKNOWN_IS_SCALAR});
-        else
-            LIST_ADD(trace->arena, inference->other_names,
-                     (struct draft_entry){parameter.name->text, parameter.type.alias ? "2" : "0.5",
-                                          "a guess"});
     }
     return true;
 }
@@ -110,7 +173,8 @@ static bool read_source(struct arena *arena, const struct init_request *request,
                         struct inference *inference, struct error *error) {
     struct trace *trace = &inference->trace;
     struct preprocessed source = {0};
-    if (!preprocess(arena, request->source, request->flags, &source, error))
+    if (!preprocess(arena, request->source, request->flags, inference->is_in_raw_strings, &source,
+                    error))
         return false;
     type_list types = {0};
     EACH(macro, source.defaults)
@@ -141,6 +205,12 @@ bool infer_signature(struct arena *arena, const struct init_request *request,
             error,
             "CUDA ends in .cu or .cuh, OpenCL in .cl, C in .c, and C++ in .cpp, .cc or .cxx");
     }
+    const char *text = source_text(arena, request->source), *inner = c_text_unwrap(arena, text);
+    if (backend_language(backends[inference->backend], request->source)->is_compiled)
+        return error_set(error, "init reads source code, and %s is compiled", request->source);
+    inference->is_in_raw_strings =
+        inner != text && (strstr(inner, "kernel void") || inference->backend == BACKEND_OPENCL);
+    inference->backend = inference->is_in_raw_strings ? BACKEND_OPENCL : inference->backend;
     if (read_source(arena, request, inference, error))
         return true;
     struct error cause = *error;

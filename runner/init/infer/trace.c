@@ -35,6 +35,8 @@ static void declare_parameter(struct tracer *tracer, const struct declaration *p
         range = range_exactly(
             trace_unknown(tracer->trace, (struct unknown){.name = parameter->name->text}));
     tracer_declare(tracer, &tracer->variables, parameter->name, range);
+    if (parameter->path.start)
+        tracer->variables.items[tracer->variables.count - 1].tokens = parameter->path;
 }
 
 static void declare_globals(struct tracer *tracer) {

@@ -196,6 +196,8 @@ bool declaration_add_types(struct arena *arena, type_list *types, struct token_r
                                                     : struct_type(arena, types, token_inside(body));
         if (tokens_has(head, "union ( :"))
             type.element = NULL; /* its size is not the sum of its members' */
+        else if (type.is_struct)
+            type.members = token_inside(body);
         if (!token_is(body - 1, "struct class union enum"))
             LIST_ADD(arena, *types, (struct named_type){body[-1].text, type});
         if (tokens_has(head, "typedef"))

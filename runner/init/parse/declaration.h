@@ -11,6 +11,7 @@ struct type {
     size_t lanes;        /* elements in one value: 4 for float4, or for a struct of four floats */
     unsigned pointers;
     bool is_struct;
+    struct token_range members; /* of a plain struct: what is between its braces */
     const char *alias; /* the macro or template's parameter that stands for the element, or NULL */
 };
 
@@ -29,6 +30,10 @@ struct declaration {
     bool is_const, is_reference;
     struct token_range dimensions[MAX_DIMENSIONS]; /* `(*a)[n]` has two, the first empty */
     size_t dimension_count;
+    /* For a member of a kernel's struct parameter: how the code names it, as in `p.n`, and how many
+     * structs start and end with it. */
+    struct token_range path;
+    unsigned opens, closes;
 };
 
 typedef LIST(struct declaration) declaration_list;

@@ -19,7 +19,7 @@ struct preprocessor {
 static const char *macros_for(const char *path) {
     if (string_ends(path, ".c"))
         return "";
-    if (string_ends(path, ".cl"))
+    if (string_ends(path, ".cl") || string_ends(path, ".opencl"))
         return "-D__OPENCL_VERSION__=120 -D__OPENCL_C_VERSION__=120 -Dcl_khr_fp64";
     return string_starts(path_extension(path), ".cu")
                ? "-D__cplusplus=201703L -D__CUDACC__ -D__CUDA_ARCH__=800"
@@ -156,7 +156,7 @@ static bool add_source(struct preprocessor *preprocessor, const char *path, stru
     return file_write(copy, text, strlen(text), error);
 }
 
-bool preprocess(struct arena *arena, const char *path, string_list flags,
+bool preprocess(struct arena *arena, const char *path, string_list flags, bool unwraps,
                 struct preprocessed *result, struct error *error) {
     struct text source = {0};
     bool ok = file_read(path, &source, error) &&
@@ -164,6 +164,8 @@ bool preprocess(struct arena *arena, const char *path, string_list flags,
                error_set(error, "%s is not UTF-8 text; save it as UTF-8", path));
     text_normalize(&source);
     struct preprocessor preprocessor = {arena, text_finish(&source, arena), .result = result};
+    if (unwraps)
+        preprocessor.source = c_text_unwrap(arena, preprocessor.source);
     const char *temporary = getenv("TMPDIR"), *compiler = getenv("CC");
     char *folder =
         arena_format(arena, "%s/ksweep-XXXXXX", temporary && *temporary ? temporary : "/tmp");
@@ -171,7 +173,7 @@ bool preprocess(struct arena *arena, const char *path, string_list flags,
         return ok && error_errno(error, "cannot create %s", folder);
     add_words(&preprocessor, compiler && *compiler ? compiler : "cc");
     add_words(&preprocessor, "-w -nostdinc -x c -std=gnu2x");
-    add_words(&preprocessor, macros_for(path));
+    add_words(&preprocessor, macros_for(unwraps ? "kernel.cl" : path));
     add_flags(&preprocessor, flags);
     add_source_defaults(&preprocessor);
     strings_format(arena, &preprocessor.command, "-I%s", path_folder(arena, path));

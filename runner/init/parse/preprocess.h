@@ -18,5 +18,6 @@ struct preprocessed {
     string_list missing; /* headers in quotes that were not found */
 };
 
-bool preprocess(struct arena *arena, const char *path, string_list flags,
+/* With `unwraps`, the source is the OpenCL code in the file's raw strings. */
+bool preprocess(struct arena *arena, const char *path, string_list flags, bool unwraps,
                 struct preprocessed *result, struct error *error);

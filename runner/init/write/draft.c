@@ -323,6 +323,16 @@ static const char *argument(const struct writer *writer, const struct declaratio
     return arena_format(writer->arena, "%s: %s", type_name(writer, &parameter->type), name);
 }
 
+static const char *argument_in_structs(const struct writer *writer,
+                                       const struct declaration *parameter) {
+    const char *text = argument(writer, parameter);
+    for (unsigned i = 0; i < parameter->opens; i++)
+        text = arena_format(writer->arena, "{struct: [%s", text);
+    for (unsigned i = 0; i < parameter->closes; i++)
+        text = arena_format(writer->arena, "%s]}", text);
+    return text;
+}
+
 /* The parameter as a reference in C declares it. */
 static const char *c_parameter(const struct writer *writer, const struct declaration *parameter) {
     const struct array *array = array_of(writer->trace, parameter);
@@ -333,27 +343,29 @@ static const char *c_parameter(const struct writer *writer, const struct declara
 }
 
 /* Returns the `args` key that a reference needs, or "" if the kernel's will do. A reference gets no
- * local arrays. It has no launch either, so it is passed the sizes that the kernel takes from that.
+ * local arrays, and gets a struct's members one by one. It has no launch either, so it is passed
+ * the sizes that the kernel takes from that.
  */
 static const char *reference_args(const struct writer *writer, string_list *prototype) {
     struct arena *arena = writer->arena;
     string_list arguments = {0};
+    bool differs = false;
     EACH(parameter, writer->trace->parameters) {
+        differs |= parameter->opens > 0;
         const struct array *array = array_of(writer->trace, parameter);
         if (array && array->kind == ARRAY_LOCAL)
             continue;
         LIST_ADD(arena, arguments, argument(writer, parameter));
         LIST_ADD(arena, *prototype, c_parameter(writer, parameter));
     }
-    const char *key = "";
     EACH(unknown, writer->trace->unknowns) {
         if (unknown->kind != UNKNOWN_IS_NEW)
             continue;
         strings_format(arena, &arguments, "int: %s", unknown->name);
         strings_format(arena, prototype, "int %s", unknown->name);
-        key = arena_format(arena, ", args: [%s]", strings_join(arena, arguments, ", "));
+        differs = true;
     }
-    return key;
+    return differs ? arena_format(arena, ", args: [%s]", strings_join(arena, arguments, ", ")) : "";
 }
 
 /* The sum of the terms, with a repeated term written as a product. */
@@ -424,7 +436,7 @@ struct draft draft_write(const struct inference *inference, const struct init_re
         add_flag(&writer, *flag);
     string_list arguments = {0};
     EACH(parameter, inference->trace.parameters)
-        LIST_ADD(arena, arguments, argument(&writer, parameter));
+        LIST_ADD(arena, arguments, argument_in_structs(&writer, parameter));
     struct text text = {0};
     if (writer.flags.count)
         text_format(&text, "flags: [%s]\n", strings_join(arena, writer.flags, ", "));
@@ -439,7 +451,8 @@ struct draft draft_write(const struct inference *inference, const struct init_re
     const char *args = reference_args(&writer, &prototype);
     const struct placeholder placeholders[] = {
         {"@NOTES@", notes(&writer, sections)},
-        {"@SOURCE@", quoted(arena, request->source)},
+        {"@SOURCE@", arena_format(arena, inference->is_in_raw_strings ? "{opencl: %s}" : "%s",
+                                  quoted(arena, request->source))},
         {"@KERNEL@", kernel_name(&writer)},
         {"@SECTIONS@", sections},
         {"@PROTOTYPE@", strings_join(arena, prototype, ", ")},

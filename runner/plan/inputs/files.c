@@ -11,6 +11,8 @@
 /* A source is scanned once for each set of flags and libs. */
 static uint64_t tree_key(const struct program *program) {
     uint64_t key = hash_string(program->flags.count, program->source);
+    EACH(path, program->joined)
+        key = hash_string(key + 1, *path);
     EACH(flag, program->flags)
         key = hash_string(key, *flag);
     EACH(lib, program->libs)
@@ -38,7 +40,10 @@ static const struct source_tree *tree_of(struct files *files, const struct progr
 const struct source_tree *files_source(struct files *files, const struct program *program,
                                        struct location at, struct error *error) {
     /* The scan depends on the macros only if an #include may name its file through one. */
-    struct program without_macros = {.source = program->source, .libs = program->libs};
+    struct program without_macros = {.language = program->language,
+                                     .source = program->source,
+                                     .joined = program->joined,
+                                     .libs = program->libs};
     EACH(flag, program->flags)
         if (!string_starts(*flag, "-D"))
             LIST_ADD(NULL, without_macros.flags, *flag);

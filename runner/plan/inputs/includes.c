@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/registry.h"
 #include "base/c_text.h"
 #include "base/file.h"
 
@@ -12,6 +13,8 @@ struct scan {
     string_list searched; /* folders */
     string_list computed; /* the names that an #include through a macro may have */
 
+    const struct language *language;
+    size_t source_count;    /* the tree's first files: the source, and those joined to it */
     struct hash_index seen; /* files */
     struct source_tree *tree;
     int open_ifs;
@@ -103,9 +106,8 @@ static void read_string(struct scan *scan, const char *text) {
     add_include(scan, ".", arena_copy(scan->arena, name, strcspn(name, "\\\n")));
 }
 
-static void read_source(struct scan *scan, const char *path, const char *text) {
+static void read_source(struct scan *scan, const char *path, bool is_source, const char *text) {
     const char *folder = path_folder(scan->arena, path);
-    bool is_source = path == scan->tree->files.items[0];
     for (; *text; text = c_text_skip(text)) {
         if (*text == '#' && is_source)
             note_definition(scan, c_text_skip_blanks(text + 1));
@@ -202,26 +204,41 @@ static void join_lines(struct text *text) {
     text_truncate(text, length);
 }
 
-static bool read_file(struct scan *scan, const char *path, struct error *error) {
+static bool read_file(struct scan *scan, size_t position, struct error *error) {
+    const char *path = scan->tree->files.items[position];
     struct text contents = {0};
     bool ok = file_read(path_join(scan->arena, scan->folder, path), &contents, error);
+    bool is_source = position < scan->source_count;
+    bool is_text = strlen(text_string(&contents)) == contents.length;
     scan->tree->hash = hash_bytes(scan->tree->hash, contents.bytes, contents.length);
-    if (strlen(text_string(&contents)) == contents.length) {
+    if (is_text && !scan->language->is_compiled) {
         text_normalize(&contents);
         join_lines(&contents);
-        read_source(scan, path, text_string(&contents));
-    } else if (path == scan->tree->files.items[0]) {
+        const char *text = text_string(&contents);
+        read_source(scan, path, is_source,
+                    is_source && scan->language->may_be_raw_strings
+                        ? c_text_unwrap(scan->arena, text)
+                        : text);
+    } else if (!is_text && is_source && !string_ends(path, ".cubin")) {
         ok = error_set(error, "%s is not text; save it as UTF-8", path);
     }
     text_release(&contents);
     return ok;
 }
 
+static bool add_source(struct scan *scan, const char *path, struct error *error) {
+    add_file(scan, path);
+    scan->source_count = scan->tree->files.count;
+    return file_exists(path_join(scan->arena, scan->folder, path)) ||
+           error_set(error, "there is no file '%s'", path);
+}
+
 bool includes_scan(struct arena *arena, const char *folder, const struct program *program,
                    struct source_tree *tree, struct error *error) {
-    struct scan scan = {arena, folder, .tree = tree};
-    add_file(&scan, program->source);
-    bool ok = tree->files.count || error_set(error, "there is no file '%s'", program->source);
+    struct scan scan = {arena, folder, .language = languages[program->language], .tree = tree};
+    bool ok = add_source(&scan, program->source, error);
+    EACH(path, program->joined)
+        ok = ok && add_source(&scan, *path, error);
     LIST_ADD(arena, scan.searched, path_folder(arena, program->source));
     LIST_ADD(arena, scan.searched, "."); /* as OpenCL drivers do */
     EACH(define, program->defines)
@@ -229,7 +246,7 @@ bool includes_scan(struct arena *arena, const char *folder, const struct program
             LIST_ADD(arena, scan.computed, name_at(&scan, define->value.word));
     read_flags(&scan, all_flags(&scan, program->flags));
     for (size_t i = 0; ok && i < tree->files.count; i++)
-        ok = read_file(&scan, tree->files.items[i], error);
+        ok = read_file(&scan, i, error);
     EACH(name, scan.defined)
         if (strings_find(scan.undefined, *name) < 0)
             LIST_ADD(arena, tree->fixed_macros, *name);

@@ -17,6 +17,18 @@ static string_list fill_all(struct arena *arena, template_list templates, struct
     return texts;
 }
 
+bool program_fill_paths(struct arena *arena, const struct step *step, struct bindings *bindings,
+                        struct program *program, struct error *error) {
+    program->language = step->language;
+    EACH(path, step->joined) {
+        const char *text = template_fill(arena, path, bindings, LANGUAGE_COUNT, error);
+        if (!text)
+            return false;
+        LIST_ADD(arena, program->joined, text);
+    }
+    return (program->source = template_fill(arena, &step->source, bindings, LANGUAGE_COUNT, error));
+}
+
 bool program_fill_flags(struct arena *arena, const struct step *step, struct bindings *bindings,
                         struct program *program, struct error *error) {
     bool ok = true;
@@ -135,6 +147,9 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
     program->files = tree->files;
     program->files_hash = tree->hash;
     program->has_hidden_inputs = tree->has_computed_include;
+    if (languages[program->language]->is_compiled && program->joined.count)
+        return error_at(error, step->source.at, "%s is compiled already, so it cannot be joined",
+                        program->source);
     if (program->is_host_code)
         return true;
     EACH(name, tree->tables)
@@ -156,10 +171,8 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
     struct bindings *bindings = maker->bindings;
 
     struct program *program = arena_new(maker->arena, 1, sizeof *program);
-    *program = (struct program){
-        step->source_backend, step->language, target->experiment->folder,
-        .source = template_fill(maker->arena, &step->source, bindings, LANGUAGE_COUNT, error)};
-    if (!program->source)
+    *program = (struct program){step->source_backend, .folder = target->experiment->folder};
+    if (!program_fill_paths(maker->arena, step, bindings, program, error))
         return NULL;
     if (!maker->device_set->devices[program->backend] && step->takes_host_memory)
         program->backend = job->backend;

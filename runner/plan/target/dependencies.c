@@ -71,6 +71,8 @@ static void mark_arguments(const struct symbols *symbols, argument_specs argumen
 /* Marks the names that decide which function a step runs on which data. */
 static void mark_computation(const struct symbols *symbols, const struct step *step, bool *set) {
     template_mark(&step->source, symbols, set);
+    EACH(path, step->joined)
+        template_mark(path, symbols, set);
     template_mark(&step->kernel, symbols, set);
     mark_arguments(symbols, step->arguments, set);
     for (size_t i = 0; i < COPY_SIZES; i++)

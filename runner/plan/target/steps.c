@@ -105,10 +105,15 @@ static void read_program(const struct step_reader *reader) {
     struct errors *errors = reader->errors;
     struct error *error = errors->error;
     const char *key = step->kind == OPERATION_CALL ? "call" : "kernel";
-    const struct node *source, *kernel;
-    errors_try(errors,
-               section_source(reader->arena, step->section, step->source_backend, &source, error) &&
-                   template_parse(&reader->values, source, &step->source, error));
+    const struct node *paths, *kernel;
+    if (errors_try(errors, section_source(reader->arena, step->section, step->source_backend,
+                                          &paths, error)) &&
+        paths)
+        EACH(path, paths->items) {
+            if (step->source.parts.count)
+                LIST_ADD(reader->arena, step->joined, step->source);
+            errors_try(errors, template_parse(&reader->values, *path, &step->source, error));
+        }
     errors_try(errors, section_for_backend(reader->arena, step->section, key, step->source_backend,
                                            &kernel, error) &&
                            read_code(reader, kernel, &step->kernel, error));

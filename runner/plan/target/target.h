@@ -84,6 +84,7 @@ struct step {
     LIST(struct step) steps;
 
     struct template name, source, kernel;
+    template_list joined; /* the files of a `join` that come before `source` */
     template_list flags, libs;
     size_t compiler; /* a slot */
     index_list defines;

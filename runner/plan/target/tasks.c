@@ -23,24 +23,45 @@ bool section_for_backend(struct arena *arena, const struct node *section, const 
     return true;
 }
 
+/* The paths of a source: one, or those of a {join: [...]}. */
+static bool read_paths(struct arena *arena, const struct node *source, const struct node **paths,
+                       struct error *error) {
+    const struct node *join = node_get(source, "join");
+    *paths = source ? node_as_list(arena, join ? join : source) : NULL;
+    bool ok =
+        !source || source->text || (join && source->entries.count == 1 && (*paths)->items.count);
+    for (size_t i = 0; ok && source && i < (*paths)->items.count; i++)
+        ok = (*paths)->items.items[i]->text != NULL;
+    return ok || error_at(error, source->at, "a source is a path, or {join: [PATH, PATH]}");
+}
+
+static const struct node *source_last_path(const struct node *source) {
+    return source->items.items[source->items.count - 1];
+}
+
 bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
                     const struct node **source, struct error *error) {
     const struct node *node = node_get(section, "source");
     *source = NULL;
-    if (node && node->kind == NODE_MAP)
-        return section_for_backend(arena, section, "source", backend, source, error);
-    const struct node *paths = node_as_list(arena, node);
-    EACH(path, paths->items) {
+    if (node && node->kind == NODE_MAP && !node_get(node, "join"))
+        return section_for_backend(arena, section, "source", backend, &node, error) &&
+               read_paths(arena, node, source, error);
+    const struct node *sources = node_as_list(arena, node), *paths;
+    EACH(path, sources->items) {
         enum backend_id owner;
-        if (!(*path)->text || !backend_for_source((*path)->text, &owner)) {
+        if (!read_paths(arena, *path, &paths, error))
+            return false;
+        if (!backend_for_source(source_last_path(paths)->text, &owner)) {
             error_at(error, (*path)->at, "cannot tell which backend this source is for");
             return error_hint(error, "end its name in .cu, .cl, .c or .cpp, or write {cuda: PATH}");
         }
         if (owner == backend && *source) {
             error_at(error, (*path)->at, "this is a second source for %s", backends[backend]->name);
-            return error_hint(error, "include one from the other, or make each a variant");
+            return error_hint(
+                error,
+                "write {join: [PATH, PATH]} to make them one program, or make each a variant");
         }
-        *source = owner == backend ? *path : *source;
+        *source = owner == backend ? paths : *source;
     }
     return true;
 }
@@ -76,7 +97,7 @@ static const struct node *step_section(struct arena *arena, const struct node *o
 }
 
 static const struct language *language_of(enum backend_id backend, const struct node *source) {
-    return backend_language(backends[backend], source && source->text ? source->text : "");
+    return backend_language(backends[backend], source ? source_last_path(source)->text : "");
 }
 
 /* Fills in the tree below a step that has its sections. Clears *runs if a source is missing. */

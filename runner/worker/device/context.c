@@ -29,8 +29,10 @@ bool context_init(struct device_context *context, const struct request *request,
         context->info.traits.has_own_cores || context->info.is_sanitized ? NULL : thread_pool_new();
     context->device = context->driver->open(&context->info, failure);
     struct timer_info unused;
+    /* A timer that is missing skips only the cases that ask for it. */
     return context->device &&
-           context->driver->start_timing(context->device, request->timer, &unused, failure);
+           (context->driver->start_timing(context->device, request->timer, &unused, failure) ||
+            failure->status == STATUS_SKIPPED);
 }
 
 /* A GPU's memory goes with the process, and much sooner than if each part were given back. */

@@ -58,9 +58,7 @@ static bool set_symbol(struct execution *exec, const struct buffer *buffer, stru
                                                     memory, &found, failure))
             return false;
     }
-    return found || failure_set(failure, STATUS_COMPILE_ERROR,
-                                "the source has no global variable '%s' for the buffer '%s'",
-                                buffer->symbol, buffer->name);
+    return found || symbol_is_missing(buffer, failure);
 }
 
 /* OpenMP's threads spin between calls. The pool's threads would compete with them for cores, which

@@ -71,8 +71,12 @@ static bool run_series(struct execution *exec, struct samples *samples,
     double *times_us = arena_new(exec->arena, total, sizeof *times_us);
     if (!execution_collect(exec, times_us, total, failure))
         return false;
-    for (size_t i = 0; i < total; i++)
+    for (size_t i = 0; i < total; i++) {
+        if (exec->timer_info.timer == TIMER_KERNELS && !times_us[i])
+            return failure_set(failure, STATUS_INVALID,
+                               "'timer: kernels' saw no work on the device; try timer: host");
         series->times_us[kinds[i]][left[kinds[i]]++] = times_us[i];
+    }
     return true;
 }
 

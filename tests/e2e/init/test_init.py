@@ -215,6 +215,12 @@ template <const int W = 8> __global__ void helped(float *out) {
   constexpr unsigned HALF = W / 2;
   put<float, HALF>(out);
 }
+struct Size { int rows, cols; };
+typedef struct { const float *in; float *out; Size size; float scale; } Params;
+__global__ void scaled(const __grid_constant__ Params p, int rows) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < p.size.rows * p.size.cols) p.out[i] = p.scale * p.in[i] + rows;
+}
 template <int PER = 4, int BINS = 8, class T = float>
 __global__ void partial(T *sums, const T *in, const T *weights, int n) {
   int first = (blockIdx.x * blockDim.x + threadIdx.x) * PER;
@@ -303,6 +309,9 @@ GUESSES = {
             block: {from: 32, to: 1024, times: 2}""",
         "pairs": "items: n\nblock: {from: 64, to: 1024, times: 2}",
         "helped": "out: {type: float, count: 256 * W, role: out}",
+        "scaled": """out: {type: float, count: rows * cols, role: out}
+            args: [{struct: [in_, out, {struct: [int: rows, int: cols]}, float: scale]}, int: rows6]
+            items: rows * cols""",
         "partial": "problem: [BINS, n, T]",
     },
     "macros.cl": {"tile": "EDGE: 8\nFAST: 0\nINDEX: int\nargs: [r, INDEX: n]\nitems: n"},
@@ -360,6 +369,16 @@ def test_experiments_run_as_they_are(ksweep, backend):
                 draft(ksweep, source, kernel), *backend.flags, *QUICKLY, *one_block
             )
             assert results.rows[0]["status"] == "unverified", kernel
+
+
+@pytest.mark.backends("opencl")
+@pytest.mark.parametrize("name", ["host.cpp", "part.opencl"])
+def test_a_kernel_in_a_raw_string_is_drafted(ksweep, backend, name):
+    kernel = "__kernel void one(__global int *v) { v[get_global_id(0)] = 1; }"
+    ksweep.write(name, f'#include <none.h>\nconst char *text = R"SRC(\n{kernel}\n)SRC";\n')
+    ksweep("init", name, "--out", "e.yaml")
+    results = ksweep.run("e.yaml", *backend.flags, *QUICKLY, launch_size=64, block=32)
+    assert results.row(status="unverified", backend="opencl")
 
 
 def test_an_unfilled_size_stops_the_run(ksweep):
@@ -433,7 +452,8 @@ def test_a_reference_is_given_the_size_of_the_launch(ksweep, backend):
         ("loops.c", "8 kernels: mm, fixed, corner, walk, keep, old, scaled, gather"),
         ("loops.c --kernel old", "give it a prototype"),
         ("program.cu --kernel saxpi", "did you mean 'saxpy'"),
-        ("program.cu --kernel step", "'Options options' is a struct"),
+        ("weights.cu", "'p.w' is an array inside a struct"),
+        ("k.ptx", "is compiled"),
         ("kernels.cl --kernel picture", "is an image"),
         ("missing.cu", "cannot read missing.cu"),
         ("notes.txt", "OpenCL in .cl"),
@@ -446,6 +466,8 @@ def test_a_reference_is_given_the_size_of_the_launch(ksweep, backend):
 def test_refusals(ksweep, arguments, words):
     others = {
         "host.cu": "int main() {}",
+        "weights.cu": "struct P { float w[4]; int n; };\n__global__ void k(P p, float *x) {}",
+        "k.ptx": ".version 8.0",
         "torn.cl": "kernel void f(global int *p) {",
         "jagged.c": "void f(float **rows) {}",
         "typed.cl": "kernel void f(global REAL *p) {}",

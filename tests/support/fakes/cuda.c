@@ -85,7 +85,7 @@ static CUpti_BuffersCallbackRequestFunc request_buffer;
 static CUpti_BuffersCallbackCompleteFunc complete_buffer;
 static CUpti_ActivityKernel4 records[MAX_RECORDS];
 static uint32_t record_count, launch_count;
-static int is_tracing;
+static int traced_kinds;
 
 static const char *setting(const char *name, const char *otherwise) {
     const char *value = getenv(name);
@@ -233,7 +233,12 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream s
     if (capture)
         return IN_CONTEXT(capture->nodes[capture->count++] =
                               (struct node){.to = to, .from = from, .size = size});
-    return IN_CONTEXT(memcpy((void *)to, (void *)from, size), now_ns += LAUNCH_NS);
+    CUpti_ActivityMemcpy record = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY, .start = stamp()};
+    now_ns += LAUNCH_NS;
+    record.end = stamp();
+    if (traced_kinds > 1 && record_count < MAX_RECORDS)
+        memcpy(&records[record_count++], &record, sizeof record);
+    return IN_CONTEXT(memcpy((void *)to, (void *)from, size));
 }
 
 CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size,
@@ -351,7 +356,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned 
                                     .correlationId = ++launch_count};
     now_ns += LAUNCH_NS + (function->run ? threads : 0);
     record.end = stamp();
-    if (is_tracing && record_count < MAX_RECORDS)
+    if (traced_kinds && record_count < MAX_RECORDS)
         records[record_count++] = record;
     if (!function->run)
         return CUDA_SUCCESS;
@@ -386,11 +391,11 @@ CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc requ
 }
 
 CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) {
-    return (CUptiResult)ANYWHERE(is_tracing = 1);
+    return (CUptiResult)ANYWHERE(traced_kinds++);
 }
 
 CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) {
-    return (CUptiResult)ANYWHERE(is_tracing = 0);
+    return (CUptiResult)ANYWHERE(traced_kinds--);
 }
 
 CUptiResult cuptiActivityFlushAll(uint32_t flags) {

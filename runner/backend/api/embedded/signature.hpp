@@ -1,4 +1,4 @@
-// Spells a C++ function's parameters into the binary, for binary_find_signature.
+// Spells a C++ function's parameters as data, for binary_find_signature, and as a type.
 // Includes nothing, since NVRTC has no standard library. The constants are enumerators, because
 // NVRTC would store static members as variables of the module.
 template <class ks_type> struct ks_kind_of {
@@ -37,8 +37,12 @@ struct ks_parameter {
     unsigned char ks_size[4]; // the lowest byte first
 };
 
+template <unsigned long... ks_codes> struct ks_code_list;
+
 template <class ks_function> struct ks_signature_of;
 template <class ks_result, class... ks_types> struct ks_signature_of<ks_result (*)(ks_types...)> {
+    typedef ks_code_list<(sizeof(ks_types) << 8 | ks_kind_of<ks_types>::ks_kind)...> ks_codes;
+
     char ks_mark[14] = "KS_SIGNATURE:";
     ks_parameter ks_list[sizeof...(ks_types) + 1] = {
         {ks_kind_of<ks_types>::ks_kind,
