@@ -24,6 +24,7 @@ work:
 x-hopper: &hopper
   source: ../kernels/matmul/hopper.cu
   kernel: matmul
+  params: {shared_need: STAGES * ((128 + BLOCK_N) * 128 + 16) + BOXES * 16KiB}
   args:
     - tensor_map: {buffer: a, box: [128, 64], swizzle: 128}
     - tensor_map: {buffer: b, box: [BLOCK_N / CLUSTER, 64], swizzle: 128}
@@ -33,12 +34,12 @@ x-hopper: &hopper
     - int: k
   where:
     - m % BAND == 0 and BAND % (128 * CLUSTER) == 0 and BOXES <= BLOCK_N / 64
-    - shared <= device.shared_bytes
+    - shared_need <= device.shared_bytes
   launch: &block_for_each_tile
     grid: m // 128 * (n // BLOCK_N)
     block: 288
     cluster: CLUSTER
-    shared: STAGES * ((128 + BLOCK_N) * 128 + 16) + BOXES * 16KiB
+    shared: shared_need
 
 variants:
   tiles: &tiles             # ordinary arithmetic on tiles in shared memory

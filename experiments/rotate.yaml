@@ -6,14 +6,8 @@ description: >
 source: [../kernels/rotate/rotate.cu, ../kernels/rotate/rotate.cl]
 params:
   side: 4096 if device.kind == gpu else 256
-  angle:
-    - {degrees: 0, sine: 0}
-    - {degrees: 15, sine: 0.2588}
-    - {degrees: 30, sine: 0.5}
-    - {degrees: 45, sine: 0.7071}
-    - {degrees: 60, sine: 0.866}
-    - {degrees: 75, sine: 0.9659}
-    - {degrees: 90, sine: 1}
+  degrees: {from: 0, to: 90, step: 15}
+  sine: 4 * degrees * (180 - degrees) / (40500 - degrees * (180 - degrees))   # Bhaskara's formula
   cosine: sqrt(1 - sine^2)
 buffers:
   photo: {type: float, shape: [side, side], init: random}

@@ -107,6 +107,20 @@ def dirty_copies(harness: Harness, outcome: Outcome) -> None:
         judge(outcome, ours, "NVBench", theirs, us=0.5, share=0.02)
 
 
+def launched_copies(harness: Harness, outcome: Outcome) -> None:
+    device = harness.device("cuda")
+    counts = list(COPIES)[:2] if harness.is_quick else list(COPIES)
+    rows = harness.run("launcher.yaml", device, {"n": counts}, 2 * len(counts)).rows
+    direct, launched = (
+        {int(row["n"]): float(row["time_us"]) for row in rows if row["variant"] == variant}
+        for variant in ("direct", "launcher")
+    )
+    for count in counts:
+        outcome.add(f"{COPIES[count]}, launcher", launched[count], "us")
+    judge(outcome, launched, "direct", direct, us=1, share=0.02)
+    outcome.note(f"on {device['name']}; intervals: {'; '.join(map(describe, rows))}")
+
+
 def empty_kernel(harness: Harness, outcome: Outcome) -> None:
     device = harness.device("cuda")
     [row] = harness.run("empty.yaml", device, {}, 1, status="unverified").rows

@@ -47,6 +47,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
     "pool-cpu": ("the compile pool with $CC, --jobs 1 against all cores", pool.on_cpu),
     "cold": ("cold copies, beside Nsight Compute", accuracy.cold_copies),
     "dirty": ("dirty copies timed by events, beside NVBench", accuracy.dirty_copies),
+    "launcher": ("a launcher under timer: kernels, beside its kernel", accuracy.launched_copies),
     "empty": ("an empty kernel, beside NVBench", accuracy.empty_kernel),
     "twice-cuda": ("the same experiment twice", repeatability.on_cuda),
     "twice-cpu": ("the same experiment twice, warm", repeatability.on_cpu),

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests/cases"
 BINARY = Path(os.environ.get("KSWEEP", ROOT / "build/ksweep")).resolve()
@@ -116,6 +118,16 @@ class Ksweep:
     def table(self, *args: object) -> list[Row]:
         """The rows of a command that prints CSV."""
         return parse_csv(self(*args).stdout)
+
+    def preview(
+        self, *args: object, target: str = "sm_90", status: int = 0, **options: Any
+    ) -> list[Row]:
+        """The rows of `plan --compile`. Skips the test if ksweep has no CUDA Toolkit."""
+        process = self("plan", *args, "--compile", target, "--csv", status=None, **options)
+        if process.returncode == 3:
+            pytest.skip(process.stderr)
+        assert process.returncode == status, process.stdout[-4000:] + process.stderr[-4000:]
+        return parse_csv(process.stdout)
 
     def run(
         self,

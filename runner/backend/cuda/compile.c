@@ -9,8 +9,10 @@
 #include "backend/api/dynlib.h"
 #include "backend/api/host_call.h"
 #include "backend/api/source.h"
+#include "backend/cuda/cubin.h"
 #include "backend/cuda/entry.h"
 #include "backend/cuda/nvrtc_headers.h"
+#include "backend/cuda/options.h"
 #include "backend/cuda/toolkit.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -130,51 +132,6 @@ static bool identify(struct compiler *state, const struct build *build, uint64_t
                        build->program->compiler);
 }
 
-/* From Hopper on, instructions such as wgmma need the target that only this one GPU runs. */
-static const char *default_target(const struct build *build) {
-    char *suffix;
-    unsigned long number = strtoul(build->device->target + strlen("sm_"), &suffix, 10);
-    return arena_format(build->arena, "%s%s", build->device->target,
-                        number >= 90 && !*suffix ? "a" : "");
-}
-
-/* The value of an option that is written as NAME=VALUE or as two words, or NULL. `index` moves to
- * the option's last word. */
-static const char *option_value(string_list flags, size_t *index, const char *name) {
-    const char *flag = flags.items[*index];
-    if (string_equal(flag, name) && *index + 1 < flags.count)
-        return flags.items[++*index];
-    return string_starts(flag, name) && flag[strlen(name)] == '=' ? flag + strlen(name) + 1 : NULL;
-}
-
-/* Given -arch=sm_90a, nvcc would also build for plain sm_90, which refuses wgmma. */
-static const char *target_option(const struct build *build, const char *target, bool is_for_nvcc) {
-    if (!is_for_nvcc || !string_starts(target, "sm_") || !string_ends(target, "a"))
-        return arena_format(build->arena, "-arch=%s", target);
-    return arena_format(build->arena, "-gencode=arch=compute_%s,code=%s", target + strlen("sm_"),
-                        target);
-}
-
-static void add_common_options(const struct build *build, bool is_for_nvcc, string_list *options) {
-    string_list flags = build->program->flags;
-    const char *target = NULL;
-    bool has_gencode = false;
-    for (size_t i = 0; i < flags.count; i++) {
-        const char *flag = flags.items[i], *value = option_value(flags, &i, "-arch");
-        value = value ? value : option_value(flags, &i, "--gpu-architecture");
-        has_gencode |= string_starts(flag, "-gencode") || string_starts(flag, "--generate-code");
-        if (value)
-            target = value;
-        else
-            LIST_ADD(build->arena, *options, flag);
-    }
-    /* Host code that is built for the CPU's device launches no kernel. */
-    if (target || (!has_gencode && build->device->backend == BACKEND_CUDA))
-        LIST_ADD(build->arena, *options,
-                 target_option(build, target ? target : default_target(build), is_for_nvcc));
-    LIST_ADD(build->arena, *options, arena_format(build->arena, "-I%s", source_folder(build)));
-}
-
 /* Only the assembler tells of spills, and only when it is verbose. */
 static const char *const VERBOSE = "--ptxas-options=-v";
 
@@ -232,7 +189,7 @@ static bool compile_with_nvrtc(const struct cuda_compiler *compiler, const struc
                                struct failure *failure) {
     const char *name = build->program->kernel;
     string_list options = {0};
-    add_common_options(build, false, &options);
+    options_add(build, false, &options);
     struct nvrtc_headers headers = nvrtc_headers_for(build, options, text->bytes);
     options = with_nvrtc_options(compiler, build, options);
     /* NVRTC looks for an include beside this file before anywhere else. */
@@ -306,7 +263,7 @@ static const char *run_nvcc(struct cuda_compiler *compiler, const struct build *
                            build->temporary};
     string_list command = {0};
     LIST_ADD_ALL(arena, command, STRINGS(words));
-    add_common_options(build, true, &command);
+    options_add(build, true, &command);
     const char *log = source_run(build, command, failure);
     if (!log || !source_read_code(cubin, binary, failure))
         return NULL;
@@ -366,7 +323,7 @@ static bool compile_host_code(struct cuda_compiler *compiler, const struct build
     string_list command = {0};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         LIST_ADD(arena, command, words[i]);
-    add_common_options(build, true, &command);
+    options_add(build, true, &command);
     LIST_ADD(arena, command, LIST_DEPENDENCIES);
     if (dependencies_include_libraries(build->program))
         LIST_ADD(arena, command, "-Xlinker=--trace");
@@ -401,11 +358,8 @@ static bool compile_kernel(struct cuda_compiler *compiler, const struct build *b
     return ok;
 }
 
-static bool compile(struct compiler *state, const struct build *build, struct binary *binary,
-                    struct failure *failure) {
-    struct cuda_compiler *compiler = (struct cuda_compiler *)state;
-    if (build->program->is_host_code)
-        return compile_host_code(compiler, build, binary, failure);
+static bool compile_with_either(struct cuda_compiler *compiler, const struct build *build,
+                                struct binary *binary, struct failure *failure) {
     if (may_use_nvrtc(compiler, build->program)) {
         if (compile_kernel(compiler, build, false, binary, failure))
             return true;
@@ -413,6 +367,37 @@ static bool compile(struct compiler *state, const struct build *build, struct bi
             return false;
     }
     return compile_kernel(compiler, build, true, binary, failure);
+}
+
+/* The default target of Hopper also lifts the limit on static shared memory. A kernel that needs it
+ * only for that would not build in its author's program, so it is held to the plain target. */
+static bool fits_plain_target(struct cuda_compiler *compiler, const struct build *build,
+                              const struct binary *binary, struct failure *failure) {
+    enum { PLAIN_SHARED_BYTES = 48 << 10 };
+    struct cubin cubin = cubin_read(build->arena, binary);
+    if (cubin_kernel(build->arena, &cubin, binary->entry).shared_bytes <= PLAIN_SHARED_BYTES ||
+        options_name_target(build->program))
+        return true;
+    const char *const flags[] = {arena_format(build->arena, "-arch=%s", build->device->target)};
+    struct program program = program_with_flags(build->program, STRINGS(flags), build->arena);
+    struct build plain = *build;
+    struct binary unused = {0};
+    plain.program = &program;
+    bool fits = compile_with_either(compiler, &plain, &unused, failure) ||
+                failure->status != STATUS_INVALID;
+    binary_release(&unused);
+    if (!fits)
+        failure_explain(failure, "; the flag -arch=%s allows more", options_default_target(build));
+    return fits;
+}
+
+static bool compile(struct compiler *state, const struct build *build, struct binary *binary,
+                    struct failure *failure) {
+    struct cuda_compiler *compiler = (struct cuda_compiler *)state;
+    if (build->program->is_host_code)
+        return compile_host_code(compiler, build, binary, failure);
+    return compile_with_either(compiler, build, binary, failure) &&
+           fits_plain_target(compiler, build, binary, failure);
 }
 
 const struct compiler_ops cuda_compiler_ops = {

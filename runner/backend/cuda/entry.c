@@ -14,7 +14,7 @@ void entry_add_probe(const struct program *program, bool for_host, struct text *
         return;
     text_format(text, "typedef ks_signature_of<decltype(&%s)>::ks_codes ks_parameters;\n",
                 program->kernel);
-    text_add(text, "template <class> __global__ void ks_signature();\n");
+    text_format(text, "template <class> %svoid ks_signature();\n", for_host ? "" : "__global__ ");
     if (for_host) /* this also makes nvcc emit a template kernel */
         text_format(text,
                     "extern \"C\" { void *ks_entry = (void *)&%s, "

@@ -3,11 +3,12 @@
 
 #include "backend/api/compiler.h"
 
-/* After `entry_add_probe`, this names a kernel that is never defined. Its symbol spells the
+/* After `entry_add_probe`, this names a function that is never defined. Its symbol spells the
  * parameters of the program's kernel. */
 #define ENTRY_SIGNATURE "ks_signature<ks_parameters>"
 
-/* Ends a composed source. With `for_host`, host variables hold the addresses of both kernels. */
+/* Ends a composed source. With `for_host`, host variables hold the addresses of the kernel and of
+ * that function. */
 void entry_add_probe(const struct program *program, bool for_host, struct text *text);
 /* Sets the parameters from the symbol of ENTRY_SIGNATURE. */
 bool entry_read_signature(const char *symbol, struct binary *binary, struct failure *failure);

@@ -202,8 +202,5 @@ def test_progress_is_one_line_on_a_terminal_and_plain_elsewhere(ksweep):
 
 def test_plan_compile_checks_the_arguments(ksweep):
     path = ksweep.experiment("args: [src, dst, float: n]")
-    process = ksweep("plan", path, "--compile", "sm_90", status=None)
-    if process.returncode == 3:
-        pytest.skip(process.stderr)
-    assert process.returncode == 1
-    assert "twice: argument 3 (float: n) is a scalar float" in process.stdout
+    [row] = ksweep.preview(path, status=1)
+    assert "twice: argument 3 (float: n) is a scalar float" in row["reason"]

@@ -58,3 +58,18 @@ def test_gemm(ksweep, backend):
     rows = run(ksweep, backend, "gemm", m=128, **tiles).rows
     variants = ["tiled", "cublas"] if backend.name == "cuda" else ["tiled"]
     assert [(row["variant"], row["status"]) for row in rows] == [(each, "ok") for each in variants]
+
+
+@pytest.mark.backends("cuda", "opencl")
+def test_rotate(ksweep, backend):
+    rows = run(ksweep, backend, "rotate", side=100, degrees="30,90").rows
+    assert [row["status"] for row in rows] == ["ok"] * 6
+
+
+@pytest.mark.backends("cuda")
+def test_matmul(ksweep, backend, devices):
+    """With more tiles than blocks, and with matrices that are not square."""
+    if next(each["target"] for each in devices if each["backend"] == "cuda") != "sm_90":
+        pytest.skip("wgmma needs a Hopper GPU")
+    rows = run(ksweep, backend, "matmul", m=4096, n=1280, k=320).rows
+    assert {row["status"] for row in rows} == {"ok"} and len({row["variant"] for row in rows}) == 7

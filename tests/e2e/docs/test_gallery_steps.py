@@ -35,7 +35,7 @@ def test_aircraft_noise(ksweep, backend):
 @on_devices
 def test_fusion(ksweep, backend):
     results = run(ksweep, backend, "fusion", side="33,128")
-    check(results, "separate merged single_pass" + " cublas" * (backend.name == "cuda"))
+    check(results, "separate merged single_pass" + " as_graph cublas" * (backend.name == "cuda"))
 
 
 @on_devices

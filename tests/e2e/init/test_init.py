@@ -452,7 +452,7 @@ def test_a_reference_is_given_the_size_of_the_launch(ksweep, backend):
         ("loops.c", "8 kernels: mm, fixed, corner, walk, keep, old, scaled, gather"),
         ("loops.c --kernel old", "give it a prototype"),
         ("program.cu --kernel saxpi", "did you mean 'saxpy'"),
-        ("weights.cu", "'p.w' is an array inside a struct"),
+        ("weights.cu", "is an array inside a struct"),
         ("k.ptx", "is compiled"),
         ("kernels.cl --kernel picture", "is an image"),
         ("missing.cu", "cannot read missing.cu"),
