@@ -126,9 +126,9 @@ LIMITED = """
 #include <algorithm>
 __global__ void __launch_bounds__(128) limited(const float *in, float *out, int n) {
     __shared__ float stage[FLOATS];
-    volatile float kept[64];
-    for (int i = 0; i < 64; i++) kept[i] = in[i];
-    stage[threadIdx.x * 64 % FLOATS] = kept[n % 64];
+    float kept[512];
+    for (int i = 0; i < n % 512; i++) kept[i] = in[i];
+    stage[threadIdx.x * 64 % FLOATS] = kept[threadIdx.x];
     __syncthreads();
     out[threadIdx.x] = stage[n];
 }
@@ -144,7 +144,7 @@ def test_a_preview_lists_limits_and_counts_outcomes(ksweep):
     """)
     fits, beyond_kernel, beyond_device, too_large, *_ = ksweep.preview(path)
     assert (fits["status"], fits["kernel_max_block"], fits["spilled_bytes"]) == ("ok", "128", "0")
-    assert (fits["shared_bytes"], fits["local_bytes"]) == ("4112", "256")
+    assert (fits["shared_bytes"], fits["local_bytes"]) == ("4112", "2048")
     assert int(fits["registers"]) > 0
     assert beyond_kernel["status"] == "invalid" and "launch bounds" in beyond_kernel["reason"]
     assert beyond_device["status"] == "invalid" and "1024" in beyond_device["reason"]
