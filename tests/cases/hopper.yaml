@@ -39,15 +39,15 @@ variants:
   clusters:                 #=> cluster_x=3 invalid: multiple
     kernel: clustered       #=> cluster_x=4 cluster_y=8 invalid: .
     args: [src, dst, int: cluster_x * cluster_y]
-    launch: {cluster: {x: [1, 2, 3, 4], y: [1, 4, 8]}}
-  needs_four:               #=> cluster=1,2 wrong: dst\[0, 0\]
+    launch: {grid: {x: 4, y: 8}, cluster: {x: [1, 2, 3, 4], y: [1, 4, 8]}}
+  needs_four:               #=> cluster_x=1,2 wrong: dst\[0, 0\]
     kernel: clustered
     args: [src, dst, int: 4]
     launch: {cluster: [1, 2, 4]}
   in_pairs:
     kernel: in_pairs
     args: [src, dst]
-  in_pairs_and_told:        #=> cluster=4 invalid: .
+  in_pairs_and_told:        #=> cluster_x=4 invalid: .
     kernel: in_pairs
     args: [src, dst]
     launch: {cluster: [2, 4]}

@@ -54,6 +54,12 @@ static bool has_shape(const char *what, const size_t *given, const size_t *requi
                        required[0], required[1], required[2]);
 }
 
+static bool admits_cluster(const size_t *cluster, struct failure *failure) {
+    enum { MAX_BLOCKS = 16 };
+    return (double)cluster[0] * (double)cluster[1] * (double)cluster[2] <= MAX_BLOCKS ||
+           failure_set(failure, STATUS_INVALID, "a cluster has at most %d blocks", MAX_BLOCKS);
+}
+
 static bool admit_kernel(const struct device_info *device, const struct cubin_kernel *kernel,
                          const struct launch *launch, double *metrics, struct failure *failure) {
     metrics[METRIC_REGISTERS] = (double)kernel->registers;
@@ -65,6 +71,7 @@ static bool admit_kernel(const struct device_info *device, const struct cubin_ke
         memcpy(whole.cluster, kernel->required_cluster, sizeof whole.cluster);
     return has_shape("block", launch->block, kernel->required_block, failure) &&
            has_shape("cluster", launch->cluster, kernel->required_cluster, failure) &&
+           admits_cluster(whole.cluster, failure) &&
            cuda_admits_block(launch->block[0] * launch->block[1] * launch->block[2], metrics,
                              failure) &&
            device_admits_launch(device, &whole, metrics[METRIC_SHARED_BYTES], failure);

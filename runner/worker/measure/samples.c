@@ -25,8 +25,9 @@ struct launch_series {
     double *times_us[LAUNCH_KINDS];
 };
 
+/* The inputs and guards are checked only after the last launch before they are written again. */
 static bool launch(struct execution *exec, enum launch_kind kind, size_t input, unsigned calls,
-                   bool is_last, struct failure *failure) {
+                   bool ends_input, struct failure *failure) {
     enum cache_mode cache = exec->job->sampling.cache;
     bool starts_on_first = kind != LAUNCH_UNSEEN || cache == CACHE_WARM;
     /* The last check pushed its own data through the cache, so `warm` warms it again. */
@@ -35,12 +36,26 @@ static bool launch(struct execution *exec, enum launch_kind kind, size_t input, 
               (cache != CACHE_WARM || execution_launch(exec, cache, 0, failure)) &&
               (kind == LAUNCH_SAMPLE || check_and_load_input(exec, input, failure)) &&
               execution_launch(exec, cache, calls, failure) &&
-              check_launch(exec, is_last || kind == LAUNCH_UNSEEN, failure);
+              check_launch(exec, ends_input || kind == LAUNCH_UNSEEN, failure);
     return ok || check_explain(exec, 0, failure);
 }
 
 static bool return_to_first_input(struct execution *exec, struct failure *failure) {
     return exec->input == FIRST_INPUT || launch(exec, LAUNCH_SAMPLE, FIRST_INPUT, 0, true, failure);
+}
+
+/* Draws the order of the launches. It uses up the counts in `left`. */
+static unsigned char *shuffle_kinds(struct arena *arena, size_t *left, size_t total) {
+    unsigned char *kinds = arena_new(arena, total, 1);
+    uint64_t seed = (uint64_t)clock_ns();
+    for (size_t i = 0; i < total; i++) {
+        size_t pick = hash_number(seed, i) % (total - i);
+        kinds[i] = pick < left[LAUNCH_UNSEEN]                          ? LAUNCH_UNSEEN
+                   : pick < left[LAUNCH_UNSEEN] + left[LAUNCH_CONTROL] ? LAUNCH_CONTROL
+                                                                       : LAUNCH_SAMPLE;
+        left[kinds[i]]--;
+    }
+    return kinds;
 }
 
 static bool run_series(struct execution *exec, struct samples *samples,
@@ -50,22 +65,17 @@ static bool run_series(struct execution *exec, struct samples *samples,
         total += left[kind] = series->counts[kind];
         series->times_us[kind] = arena_new(exec->arena, left[kind], sizeof(double));
     }
-    unsigned char *kinds = arena_new(exec->arena, total, 1);
-    uint64_t seed = (uint64_t)clock_ns();
+    const unsigned char *kinds = shuffle_kinds(exec->arena, left, total);
     for (size_t i = 0; i < total; i++) {
-        size_t pick = hash_number(seed, i) % (total - i);
-        enum launch_kind kind = pick < left[LAUNCH_UNSEEN]                          ? LAUNCH_UNSEEN
-                                : pick < left[LAUNCH_UNSEEN] + left[LAUNCH_CONTROL] ? LAUNCH_CONTROL
-                                                                                    : LAUNCH_SAMPLE;
-        kinds[i] = (unsigned char)kind;
-        left[kind]--;
+        enum launch_kind kind = kinds[i];
+        bool ends_input = i + 1 == total || kinds[i + 1] != LAUNCH_SAMPLE;
         /* A kernel that keeps only its last answer must be shown the first input again. Otherwise
          * many unseen launches would make most samples slow too. */
         if (kind == LAUNCH_SAMPLE && series->counts[LAUNCH_UNSEEN] > 1 &&
             !return_to_first_input(exec, failure))
             return false;
         if (!launch(exec, kind, kind == LAUNCH_UNSEEN ? series->next_input++ : FIRST_INPUT,
-                    kind == LAUNCH_SAMPLE ? samples->repeats.in_a_row : 1, i + 1 == total, failure))
+                    kind == LAUNCH_SAMPLE ? samples->repeats.in_a_row : 1, ends_input, failure))
             return false;
     }
     double *times_us = arena_new(exec->arena, total, sizeof *times_us);

@@ -176,7 +176,8 @@ def test_a_preview_agrees_with_the_driver(ksweep, backend, devices):
     path = ksweep.experiment("""
         reference: ~
         buffers: {src: {type: float, count: 1024}, dst: {type: float, count: 8192, role: scratch}}
-        launch: {grid: 1, block: [128, 1024], shared: [0, 16]}
+        launch: {grid: 1, block: [128, 1024], shared: extra}
+        params: {n: 1000, extra: [0, 16]}
         variants:
           limited: {source: limited.cu, defines: {FLOATS: [1024, 16384]}}
           blend: {source: k.cu, kernel: blend<$N>, params: {N: [6, 64]}}

@@ -63,16 +63,18 @@ FUNCTION void finish(GLOBAL u32 *report, bool failed) {
         atomic_add(&report[FINISHED], 1u);
 }
 
+FUNCTION u32 difference_of(uint4 x, uint4 y) {
+    return (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
+}
+
 // `guards` has the bytes before the elements, and then those behind them. Of the elements, the
 // first `kept` bytes must be as in `initial`.
 KERNEL ks_unchanged(GLOBAL u8 *report, u64 report_offset, GLOBAL u8 *actual, u64 actual_offset,
                     GLOBAL u8 *initial, u64 initial_offset, GLOBAL u8 *guards, u64 guards_offset,
                     u64 front, u64 size, u64 back, u64 kept) {
     u32 difference = 0;
-    EACH(i, kept / 16) {
-        uint4 x = AT(uint4, actual)[i], y = AT(uint4, initial)[i];
-        difference |= (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
-    }
+    EACH(i, kept / 16)
+        difference |= difference_of(AT(uint4, actual)[i], AT(uint4, initial)[i]);
     EACH(i, kept % 16)
         difference |= AT(u8, actual)[kept - 1 - i] ^ AT(u8, initial)[kept - 1 - i];
     EACH(i, front + back)
@@ -129,29 +131,38 @@ KERNEL ks_compare(GLOBAL u8 *report, u64 report_offset, GLOBAL u8 *actual, u64 a
     BARRIER;
     bool failed = false;
     double max_error = 0;
-    EACH(i, count) {
-        u64 a = load(AT(u8, actual), i, size), b = load(AT(u8, wanted), i, size);
-        if (a == b || (has_mask && !AT(u8, mask)[i]))
+    const u32 per_chunk = sizeof(uint4) / (u32)size;
+    const u64 chunks = (count + per_chunk - 1) / per_chunk;
+    EACH(chunk, chunks) {
+        u64 end = (chunk + 1) * per_chunk;
+        if (end <= count && !difference_of(AT(uint4, actual)[chunk], AT(uint4, wanted)[chunk]))
             continue;
-        double error, magnitude;
-        if (digits) {
-            double x = real_of(a, digits), y = real_of(b, digits);
-            if (x != x && y != y)
+
+#pragma unroll 1
+        for (u64 i = end - per_chunk; i < end && i < count; i++) {
+            u64 a = load(AT(u8, actual), i, size), b = load(AT(u8, wanted), i, size);
+            if (a == b || (has_mask && !AT(u8, mask)[i]))
                 continue;
-            error = fabs(x - y);
-            magnitude = fabs(y);
-            if (is_complex && !(has_mask && !AT(u8, mask)[i ^ 1])) {
-                double other = fabs(real_of(load(AT(u8, wanted), i ^ 1, size), digits));
-                magnitude = other > magnitude ? other : magnitude;
+            double error, magnitude;
+            if (digits) {
+                double x = real_of(a, digits), y = real_of(b, digits);
+                if (x != x && y != y)
+                    continue;
+                error = fabs(x - y);
+                magnitude = fabs(y);
+                if (is_complex && !(has_mask && !AT(u8, mask)[i ^ 1])) {
+                    double other = fabs(real_of(load(AT(u8, wanted), i ^ 1, size), digits));
+                    magnitude = other > magnitude ? other : magnitude;
+                }
+            } else {
+                a ^= sign_bit, b ^= sign_bit; // which keeps their order and their distance
+                error = (double)(a > b ? a - b : b - a);
+                magnitude = (double)(b > sign_bit ? b - sign_bit : sign_bit - b);
             }
-        } else {
-            a ^= sign_bit, b ^= sign_bit; // which keeps their order and their distance
-            error = (double)(a > b ? a - b : b - a);
-            magnitude = (double)(b > sign_bit ? b - sign_bit : sign_bit - b);
+            // The second test fails for an infinite or NaN reference, whatever the tolerance.
+            failed |= !(error <= atol + rtol * magnitude && magnitude - magnitude == 0);
+            max_error = error > max_error ? error : max_error;
         }
-        // The second test fails for an infinite or NaN reference, whatever the tolerance.
-        failed |= !(error <= atol + rtol * magnitude && magnitude - magnitude == 0);
-        max_error = error > max_error ? error : max_error;
     }
     if (max_error > 0)
         atomic_max(&block_error, as_uint((float)max_error));
