@@ -89,7 +89,6 @@ static void store_result(struct supervisor *supervisor, const struct child *chil
     result.status = result.status == STATUS_CRASHED ? STATUS_COMPILE_ERROR : result.status;
     *prerequisite_find(supervisor, slot->task->key) = result;
     supervisor->has_filled_cache |= !child->reply.was_cached && !slot->task->compiled_key;
-    supervisor->progress.done++;
     if (child->reply.compiler && !slot->program.is_embedded &&
         slot->task->draw.kind == INPUT_FIRST && supervisor->run_json)
         run_json_add_compiler(supervisor->run_json, backends[slot->task->device->backend]->name,
@@ -119,6 +118,7 @@ static bool pool_run(struct supervisor *supervisor, compile_task_list tasks, siz
         while (children[index] != done)
             index++;
         store_result(supervisor, done, &slots[index]);
+        supervisor->progress.done++;
         if (sent < tasks.count) {
             ok = assign(supervisor, &children[index], &slots[index], &tasks.items[sent++], error);
         } else {
@@ -244,11 +244,54 @@ static bool prebuild(struct supervisor *supervisor, compile_task_list tasks, str
     return pool_run(supervisor, tasks, supervisor->jobs, error);
 }
 
+struct builtin_compile {
+    struct child *child;
+    struct pool_slot slot;
+    struct compile_task task;
+};
+
+/* ksweep's own kernels take longer to compile than a small kernel does, and setups and references
+ * do not need them. So if each task can have a compiler, theirs is left running. */
+static bool start_builtin_apart(struct supervisor *supervisor, struct compile_queues *queues,
+                                struct error *error) {
+    if (queues->alone.count || queues->prebuilds.count || queues->together.count > supervisor->jobs)
+        return true;
+    EACH(task, queues->together) {
+        if (task->scope != SCOPE_COUNT || task->position != BUILTIN_KERNELS ||
+            task->device->compiles_in_context)
+            continue;
+        struct builtin_compile *apart = supervisor->builtin_compile = memory_new(1, sizeof *apart);
+        apart->task = *task;
+        *task = queues->together.items[--queues->together.count];
+        return assign(supervisor, &apart->child, &apart->slot, &apart->task, error);
+    }
+    return true;
+}
+
+void compile_finish(struct supervisor *supervisor) {
+    struct builtin_compile *apart = supervisor->builtin_compile;
+    if (!apart)
+        return;
+    if (apart->child && supervisor_wait(supervisor, &apart->child, 1))
+        store_result(supervisor, apart->child, &apart->slot);
+    supervisor_dismiss(supervisor, &apart->child);
+    arena_release(&apart->slot.arena);
+    free(apart);
+    supervisor->builtin_compile = NULL;
+}
+
 bool compile_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
+    bool ok = compile_begin(supervisor, batch, error);
+    compile_finish(supervisor);
+    return ok;
+}
+
+bool compile_begin(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
     struct compile_queues queues = {0};
     bool ok = true;
     EACH(row, batch->rows)
         ok = ok && enqueue_case(supervisor, &queues, *row, error);
+    ok = ok && start_builtin_apart(supervisor, &queues, error);
     size_t programs = queues.together.count + queues.alone.count;
     if (ok && programs)
         progress_begin(&supervisor->progress, programs, "Compiling");

@@ -100,7 +100,8 @@ bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_
                                           scope_keys[scope], arena, blocker))
             return false;
     const struct device_info *device = jobs->of[SCOPE_CASE]->device;
-    if (stage < CASE_STAGE_MEASURE || !backends[device->backend]->builtin_kernels)
+    if (stage < CASE_STAGE_MEASURE || supervisor->builtin_compile ||
+        !backends[device->backend]->builtin_kernels)
         return true;
     struct program builtin = builtin_kernels_program(arena, backends[device->backend], device);
     return !is_blocker(*prerequisite_find(supervisor, program_key(&builtin)),

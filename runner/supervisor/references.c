@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "supervisor/compile_queue.h"
 #include "supervisor/inputs.h"
 #include "supervisor/signals.h"
 #include "supervisor/workers.h"
@@ -89,6 +90,7 @@ bool references_check_other_values(const struct preparation *preparation, size_t
     struct draw draw = {.other_values = combination + 1};
     struct prerequisite *result = &drawn->result;
     bool has_launched;
+    compile_finish(preparation->supervisor); /* the launch is checked by ksweep's own kernels */
     if (!launch_at(preparation, draw, drawn, &has_launched))
         return false;
     draw.with_sensitivity = true;

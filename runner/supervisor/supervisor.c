@@ -49,10 +49,11 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
                      batch->restart % supervisor->plan->experiment->measuring.restarts != 0);
     bool ok = (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
               (!opens_ahead || !has_more || supervisor_prestart(supervisor, job->backend, error)) &&
-              ((!is_new && uses_caches) || (compile_batch(supervisor, batch, error) &&
+              ((!is_new && uses_caches) || (compile_begin(supervisor, batch, error) &&
                                             consistency_record_builds(supervisor, batch, error))) &&
               run_json_write_changes(supervisor->run_json, supervisor->folder, error) &&
               (!is_new || signal_caught() || references_run_batch(supervisor, batch, error));
+    compile_finish(supervisor);
     device_lock_end_preparations(&supervisor->device_lock);
     return ok;
 }

@@ -45,6 +45,7 @@ struct supervisor {
     struct hash_index prerequisite_index;
     child_list exiting;   /* dismissed, and to be waited for before anything is timed */
     struct child *worker; /* opened ahead of the batch that it will measure */
+    struct builtin_compile *builtin_compile; /* that is still running, or NULL */
     struct child *prestarted[BACKEND_COUNT]; /* idle, with their drivers started */
     int64_t next_start_ns[BACKEND_COUNT];
     bool has_filled_cache, has_checked_compilers;
