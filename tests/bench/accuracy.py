@@ -108,17 +108,12 @@ def dirty_copies(harness: Harness, outcome: Outcome) -> None:
 
 
 def launched_copies(harness: Harness, outcome: Outcome) -> None:
-    device = harness.device("cuda")
-    counts = list(COPIES)[:2] if harness.is_quick else list(COPIES)
-    rows = harness.run("launcher.yaml", device, {"n": counts}, 2 * len(counts)).rows
-    direct, launched = (
-        {int(row["n"]): float(row["time_us"]) for row in rows if row["variant"] == variant}
-        for variant in ("direct", "launcher")
-    )
-    for count in counts:
-        outcome.add(f"{COPIES[count]}, launcher", launched[count], "us")
-    judge(outcome, launched, "direct", direct, us=1, share=0.02)
-    outcome.note(f"on {device['name']}; intervals: {'; '.join(map(describe, rows))}")
+    direct = ksweep_times(harness, outcome, {})
+    rows = harness.run(
+        "launcher.yaml", harness.device("cuda"), {"n": list(direct)}, len(direct)
+    ).rows
+    launched = {int(row["n"]): float(row["time_us"]) for row in rows}
+    judge(outcome, direct, "launcher", launched, us=1, share=0.02)
 
 
 def empty_kernel(harness: Harness, outcome: Outcome) -> None:

@@ -143,8 +143,8 @@ static bool takes_scalar(const struct parameter *parameter, enum dtype type) {
     const struct dtype_info *info = &dtypes[type];
     if (parameter->kind == PARAMETER_UNKNOWN)
         return !parameter->size || parameter->size == info->size;
-    /* No language here has both 16-bit reals built in: they are structs, or bits. */
-    bool by_size = info->is_real && info->size == 2 &&
+    /* No language here has all the narrow reals built in: they are structs, or bits. */
+    bool by_size = info->is_real && info->size <= 2 &&
                    (parameter->kind == PARAMETER_OTHER || parameter->kind == PARAMETER_INTEGER);
     return parameter->size == info->size &&
            (by_size || parameter->kind == (info->is_real ? PARAMETER_REAL : PARAMETER_INTEGER));

@@ -81,7 +81,7 @@ static bool check_parameter(struct arena *arena, const struct declaration *param
     return error_hint(
         error,
         "init drafts only numbers, arrays and structs of those: write this experiment "
-        "yourself, as 'ksweep manual kernels' shows%s",
+        "yourself%s",
         strstr(fault, "define") ? ", or define the type, as in --flags '-DREAL=float -Iinclude'"
                                 : "");
 }

@@ -69,6 +69,11 @@ static bool make_scalar(struct bindings *bindings, const struct argument_spec *s
     if (!bindings_type(bindings, spec->type, &argument->type, error) ||
         !bindings_element(bindings, spec->expr, argument->type, &value, error))
         return false;
+    if (dtype_is_complex(argument->type)) {
+        error_at(error, spec->at, "a scalar cannot be complex");
+        return error_hint(error, "pass its parts as a vector, such as %s2: [1, 0]",
+                          dtypes[dtype_part(argument->type)].name);
+    }
     argument->scalar = element_bits(argument->type, value);
     return true;
 }
