@@ -2,8 +2,8 @@
 #pragma once
 
 #include "expr/value.h"
-#include "job/measurement.h"
 #include "job/column_names.h"
+#include "job/measurement.h"
 
 enum { CASE_ID_DIGITS = 12 };
 
