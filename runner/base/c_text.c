@@ -38,6 +38,7 @@ const char *c_text_unwrap(struct arena *arena, const char *text) {
     struct text contents = {0};
     bool found = false;
     for (const char *at = text, *next; *at; at = next) {
+        at += string_starts(at, "u8R\"") ? strlen("u8") : 0;
         const char *start = string_starts(at, "R\"") ? at + strcspn(at, "(\n") : "", *end = NULL;
         const char *closer =
             *start == '(' ? arena_format(arena, ")%.*s\"", (int)(start - at - 2), at + 2) : NULL;

@@ -38,7 +38,7 @@ static void serialize_init(struct serializer *serializer, struct buffer_init *in
         serialize_expr(serializer, &init->formula);
     bool has_imaginary = init->imaginary != NULL;
     SERIALIZE(serializer, has_imaginary);
-    if (has_imaginary)
+    if (serializer->arena ? has_imaginary : init->imaginary != NULL)
         serialize_expr(serializer, &init->imaginary);
     serialize_data_file(serializer, &init->file);
 }

@@ -83,7 +83,7 @@ bool load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
     struct device_info *device = stand_in(&loaded->arena, backend, architecture, 0);
     loaded->plan.device_sets.count = 1;
     loaded->plan.device_sets.items[0].devices[backend] = device;
-    return backends[backend]->preview->describe(device, error);
+    return !backends[backend]->preview || backends[backend]->preview->describe(device, error);
 }
 
 struct search *loaded_search(struct loaded_experiment *loaded) {

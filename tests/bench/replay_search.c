@@ -66,8 +66,8 @@ static bool run(struct replay *replay, const char **paths, string_list settings,
     struct run_options options = {settings, .only = "variant == tiled", .backend = "cuda"};
     if (!load_experiment(&replay->loaded, paths[0], &options, error))
         return false;
-    load_stand_in(&replay->loaded, BACKEND_CUDA, "sm_90");
-    if (!load_cases(&replay->loaded, error) || !read_times(replay, paths[1], error) ||
+    if (!load_stand_in(&replay->loaded, BACKEND_CUDA, "sm_90", error) ||
+        !load_cases(&replay->loaded, error) || !read_times(replay, paths[1], error) ||
         !journal_init(&replay->journal, paths[2], &replay->results, error) ||
         !search(replay, error))
         return false;

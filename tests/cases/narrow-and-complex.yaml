@@ -46,3 +46,11 @@ variants:
       dst: {type: T, count: n, role: out}
     args: [src, dst, int: 2 * n - missing, int: sign]
     reference: {source: narrow-and-complex.c, args: [src, dst, int: 2 * n, int: 1]}
+  complex_in_any_order:     #=> count=99999 wrong: dst
+    kernel: third
+    params: {n: 100000, count: [99999, 100000]}
+    buffers:
+      src: {type: complex64, count: n}
+      dst: {type: complex64, count: n, role: out, order: any}
+    args: [src, dst, int: count, int: 1]
+    reference: {source: narrow-and-complex.c, args: [src, dst, int: n, int: 0]}

@@ -56,7 +56,8 @@ static bool is_small(struct plan *plan) {
 static bool expand(struct loaded_experiment *loaded, struct error *error) {
     struct plan *plan = &loaded->plan;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        load_stand_in(loaded, backend, "sm_90");
+        if (!load_stand_in(loaded, backend, "sm_90", error))
+            return false;
     if (!is_small(plan))
         return true;
     if (!load_cases(loaded, error))

@@ -129,8 +129,10 @@ static bool takes_buffer(const struct parameter *parameter, const struct buffer 
     bool is_packed = dtypes[buffer->type].size < 4;
     switch (parameter->kind) {
     case PARAMETER_POINTER: return is_plain;
-    case PARAMETER_FLOAT_POINTER: return is_plain && (buffer->type == TYPE_FLOAT || is_packed);
-    case PARAMETER_DOUBLE_POINTER: return is_plain && (buffer->type == TYPE_DOUBLE || is_packed);
+    case PARAMETER_FLOAT_POINTER:
+        return is_plain && (dtype_part(buffer->type) == TYPE_FLOAT || is_packed);
+    case PARAMETER_DOUBLE_POINTER:
+        return is_plain && (dtype_part(buffer->type) == TYPE_DOUBLE || is_packed);
     case PARAMETER_CONSTANT:
         return buffer->placement == PLACEMENT_CONSTANT || !buffer->placement_is_stated;
     case PARAMETER_TEXTURE: return buffer->placement == PLACEMENT_TEXTURE;

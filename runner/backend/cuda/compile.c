@@ -67,7 +67,8 @@ static const char *nvcc_for(const struct cuda_compiler *compiler, const struct b
     const char *name = build->program->compiler;
     if (strchr(name, '/'))
         return process_find(build->arena, name);
-    return string_equal(name, "nvrtc") && !build->program->is_host_code ? NULL : compiler->nvcc;
+    bool needs_nvcc = build->program->is_host_code || build->language->is_compiled;
+    return string_equal(name, "nvrtc") && !needs_nvcc ? NULL : compiler->nvcc;
 }
 
 /* What the environment adds to nvcc's command line. */
@@ -251,19 +252,13 @@ static const char *run_nvcc(struct cuda_compiler *compiler, const struct build *
                             const char *input, struct binary *binary, struct failure *failure) {
     struct arena *arena = build->arena;
     const char *cubin = path_join(arena, build->temporary, "kernel.cubin");
-    const char *words[] = {nvcc_for(compiler, build),
-                           "-cubin",
-                           input,
-                           "-o",
-                           cubin,
-                           VERBOSE,
-                           LIST_DEPENDENCIES,
-                           "--keep",
-                           "--keep-dir",
-                           build->temporary};
+    const char *words[] = {nvcc_for(compiler, build), "-cubin", input, "-o", cubin, VERBOSE,
+                           LIST_DEPENDENCIES,         "--keep"};
     string_list command = {0};
     LIST_ADD_ALL(arena, command, STRINGS(words));
     options_add(build, true, &command);
+    strings_format(arena, &command, "--keep-dir=%s",
+                   build->temporary); /* after any of the user's */
     const char *log = source_run(build, command, failure);
     if (!log || !source_read_code(cubin, binary, failure))
         return NULL;

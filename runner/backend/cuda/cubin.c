@@ -5,7 +5,7 @@
 enum { MACHINE_CUDA = 190, SYMBOL_IS_KERNEL = 0x10 };
 
 /* The records of a .nv.info section. `cuobjdump -elf` prints them as EIATTR_MAX_THREADS, REQNTID,
- * MIN_STACK_SIZE, KPARAM_INFO, REGCOUNT, CTA_PER_CLUSTER and KPARAM_INFO_V2. */
+ * MIN_STACK_SIZE, KPARAM_INFO, REGCOUNT, CTA_PER_CLUSTER, MAX_CLUSTER_RANK and KPARAM_INFO_V2. */
 enum {
     INFO_MAX_BLOCK = 0x05,
     INFO_REQUIRED_BLOCK = 0x10,
@@ -13,6 +13,7 @@ enum {
     INFO_PARAMETER = 0x17,
     INFO_REGISTERS = 0x2f,
     INFO_REQUIRED_CLUSTER = 0x3d,
+    INFO_MAX_CLUSTER = 0x3f,
     INFO_LARGE_PARAMETER = 0x45,
 };
 
@@ -32,6 +33,7 @@ struct cubin cubin_read(struct arena *arena, const struct binary *binary) {
         (size_t)header.e_phnum * header.e_phentsize > bytes.size - header.e_phoff)
         return none;
     cubin.architecture = header.e_flags >> (header.e_ident[EI_ABIVERSION] < 8 ? 0 : 8) & 0xff;
+    cubin.is_relocatable = header.e_type == ET_REL;
     cubin.symbols = elf_symbols(arena, cubin.sections);
     EACH(symbol, cubin.symbols)
         if (ELF64_ST_TYPE(symbol->header.st_info) == STT_FUNC &&
@@ -71,11 +73,13 @@ static void read_parameter(struct arena *arena, struct info_record record, index
         record.attribute == INFO_PARAMETER ? record.words[2] >> 18 : record.words[2] & 0xffff;
 }
 
-/* From Hopper on, a kernel's section of shared memory includes what the driver reserves. */
+/* From Hopper on, a linked kernel's section of shared memory includes what the driver reserves. */
 static size_t static_shared_bytes(const struct cubin *cubin, const char *name) {
     enum { RESERVED_BYTES = 1024 };
     size_t size = section_named(cubin, name).header.sh_size;
-    return cubin->architecture >= 90 && size >= RESERVED_BYTES ? size - RESERVED_BYTES : size;
+    return cubin->architecture >= 90 && !cubin->is_relocatable && size >= RESERVED_BYTES
+               ? size - RESERVED_BYTES
+               : size;
 }
 
 struct cubin_kernel cubin_kernel(struct arena *arena, const struct cubin *cubin,
@@ -101,6 +105,8 @@ struct cubin_kernel cubin_kernel(struct arena *arena, const struct cubin *cubin,
                                                                     : NULL;
         for (size_t i = 0; shape && i < COUNT_OF(record.words); i++)
             shape[i] = record.words[i];
+        if (record.attribute == INFO_MAX_CLUSTER)
+            kernel.max_cluster = record.words[0];
         if (record.attribute == INFO_PARAMETER || record.attribute == INFO_LARGE_PARAMETER)
             read_parameter(arena, record, &kernel.parameter_bytes);
     }

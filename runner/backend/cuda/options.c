@@ -26,9 +26,12 @@ const char *options_default_target(const struct build *build) {
  * the option's last word. */
 static const char *option_value(string_list flags, size_t *index, const char *name) {
     const char *flag = flags.items[*index];
-    if (string_equal(flag, name) && *index + 1 < flags.count)
-        return flags.items[++*index];
-    return string_starts(flag, name) && flag[strlen(name)] == '=' ? flag + strlen(name) + 1 : NULL;
+    if (!string_starts(flag, name))
+        return NULL;
+    const char *rest = flag + strlen(name);
+    return *rest == '='                         ? rest + 1
+           : !*rest && *index + 1 < flags.count ? flags.items[++*index]
+                                                : NULL;
 }
 
 /* Given -arch=sm_90a, nvcc would also build for plain sm_90, which refuses wgmma. */

@@ -54,10 +54,13 @@ static bool has_shape(const char *what, const size_t *given, const size_t *requi
                        required[0], required[1], required[2]);
 }
 
-static bool admits_cluster(const size_t *cluster, struct failure *failure) {
+static bool admits_cluster(const struct cubin_kernel *kernel, const size_t *cluster,
+                           struct failure *failure) {
     enum { MAX_BLOCKS = 16 };
-    return (double)cluster[0] * (double)cluster[1] * (double)cluster[2] <= MAX_BLOCKS ||
-           failure_set(failure, STATUS_INVALID, "a cluster has at most %d blocks", MAX_BLOCKS);
+    size_t most = kernel->max_cluster ? kernel->max_cluster : MAX_BLOCKS;
+    return (double)cluster[0] * (double)cluster[1] * (double)cluster[2] <= (double)most ||
+           failure_set(failure, STATUS_INVALID, "a cluster of this kernel has at most %zu blocks",
+                       most);
 }
 
 static bool admit_kernel(const struct device_info *device, const struct cubin_kernel *kernel,
@@ -71,7 +74,7 @@ static bool admit_kernel(const struct device_info *device, const struct cubin_ke
         memcpy(whole.cluster, kernel->required_cluster, sizeof whole.cluster);
     return has_shape("block", launch->block, kernel->required_block, failure) &&
            has_shape("cluster", launch->cluster, kernel->required_cluster, failure) &&
-           admits_cluster(whole.cluster, failure) &&
+           admits_cluster(kernel, whole.cluster, failure) &&
            cuda_admits_block(launch->block[0] * launch->block[1] * launch->block[2], metrics,
                              failure) &&
            device_admits_launch(device, &whole, metrics[METRIC_SHARED_BYTES], failure);

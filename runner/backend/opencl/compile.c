@@ -142,6 +142,12 @@ static bool read_code(const struct opencl_api *api, cl_program handle, struct bi
 
 /* A build of its own, so that the program that runs is only the user's. If it fails, the sizes stay
  * unknown, and are left to the driver. */
+/* Without one, a type of unknown size is a typedef of a number, which the driver checks. */
+static bool mentions_struct(const struct build *build) {
+    return LIST_ANY(path, build->program->files,
+                    strstr(source_text(build->arena, *path), "struct"));
+}
+
 static void probe_sizes(const struct opencl_context *context, const struct build *build,
                         const char *source, const char *probes, struct binary *binary) {
     const char *parts[] = {source, probes};
@@ -182,7 +188,7 @@ static bool compile(struct compiler *state, const struct build *build, struct bi
               read_code(&context->api, handle, binary, failure) &&
               (!program->kernel ||
                signature_read(&context->api, build, handle, binary, &size_probes, failure));
-    if (ok && program->takes_structs && size_probes.length)
+    if (ok && size_probes.length && (program->takes_structs || mentions_struct(build)))
         probe_sizes(context, build, text.bytes, size_probes.bytes, binary);
     text_release(&size_probes);
     if (ok)

@@ -112,8 +112,9 @@ static bool bind_arguments(struct opencl_device *device, struct opencl_op *op,
     packed_arguments_release(&op->packed);
     packed_arguments_init(&op->packed, binding->operation, NULL);
     for (size_t i = 0; i <= arguments.count; i++)
-        if ((binding->binary && !bind_samplers(device, op, binding->binary,
-                                               sampler_before(arguments, i), &position, failure)) ||
+        if ((!binding->includes_guards &&
+             !bind_samplers(device, op, binding->binary, sampler_before(arguments, i), &position,
+                            failure)) ||
             (i < arguments.count && !bind_argument(device, op, binding, i, &position, failure)))
             return false;
     return true;

@@ -59,9 +59,9 @@ static bool check_parameter(struct arena *arena, const struct declaration *param
                             struct error *error) {
     const struct type *type = &parameter->type;
     bool is_array = declaration_is_array(parameter);
-    const char *fault = NULL,
-               *text =
-                   tokens_string(arena, parameter->path.start ? parameter->path : parameter->whole);
+    const char *fault = NULL, *text = tokens_string(arena, parameter->whole);
+    for (const struct token *token = parameter->path.start; token < parameter->path.end; token++)
+        text = arena_format(arena, "%s%s", token == parameter->path.start ? "" : text, token->text);
     if (strstr(text, "image") && !is_array && !type->element)
         fault = "an image";
     else if (type->pointers + !!parameter->dimension_count > 1)
@@ -78,12 +78,13 @@ static bool check_parameter(struct arena *arena, const struct declaration *param
     if (!fault)
         return true;
     error_set(error, "the parameter '%s' is %s", text, fault);
-    return error_hint(
-        error,
-        "init drafts only numbers, arrays and structs of those: write this experiment "
-        "yourself%s",
-        strstr(fault, "define") ? ", or define the type, as in --flags '-DREAL=float -Iinclude'"
-                                : "");
+    return error_hint(error,
+                      "init drafts only numbers, pointers to numbers, and structs of those: write "
+                      "this experiment "
+                      "yourself%s",
+                      strstr(fault, "define")
+                          ? ", or define the type, as in --flags '-DREAL=float -Iinclude'"
+                          : "");
 }
 
 static const struct token *new_name(struct arena *arena, const char *text) {

@@ -62,6 +62,20 @@ static void mark_used(struct trace *trace) {
             unknown->is_used |= string_equal(unknown->name, token->text);
 }
 
+/* The trace does not follow a struct that is copied or passed on, so its arrays may be used
+ * anywhere. */
+static void mark_escaped(struct tracer *tracer, const struct declaration *member) {
+    struct token_range body = tracer->trace->kernel->body, path = member->path;
+    for (const struct token *token = body.start; token < body.end; token++) {
+        const struct token *in_body = token, *in_path = path.start;
+        for (; in_path < path.end && string_equal(in_body->text, in_path->text); in_path++)
+            in_body++;
+        if (in_path < path.end && token_is(in_path, ".") && !token_is(token - 1, ". ->"))
+            range_access(tracer, *tracer_find(tracer, path)->range, (struct polynomial){0},
+                         ACCESS_READ | (member->is_const ? 0 : ACCESS_WRITE));
+    }
+}
+
 void trace_follow(struct trace *trace) {
     struct tracer tracer = {trace, .trips = polynomial_number(1)};
     trace->hints.count = trace->trips.count = 0;
@@ -71,6 +85,9 @@ void trace_follow(struct trace *trace) {
     declare_globals(&tracer);
     EACH(parameter, trace->parameters)
         declare_parameter(&tracer, parameter);
+    EACH(parameter, trace->parameters)
+        if (parameter->path.start && declaration_is_array(parameter))
+            mark_escaped(&tracer, parameter);
     tracer_statements(&tracer, trace->kernel->body);
     arena_release(&tracer.arena);
 }

@@ -1,5 +1,7 @@
 #include "plan/inputs/files.h"
 
+#include <string.h>
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -173,6 +175,13 @@ bool files_data(struct files *files, const char *path, const struct buffer *buff
     if (data->npy_type ? !check_type(data, path, buffer, at, error)
                        : !check_raw(path, buffer, at, error))
         return false;
+    if (data->npy_type && buffer->rank > 1 && data->rank == buffer->rank &&
+        data->size == buffer_bytes(buffer) &&
+        memcmp(data->shape, buffer->shape, data->rank * sizeof *data->shape) != 0) {
+        error_at(error, at, "%s has another shape than the buffer '%s'", path, buffer->name);
+        return error_hint(error,
+                          "transpose the array, or save it with .ravel() if its order is right");
+    }
     return data->size == buffer_bytes(buffer) ||
            error_at(error, at, "%s holds %.15g elements, and the buffer '%s' has %zu", path,
                     (double)data->size / (double)dtypes[buffer->type].size, buffer->name,

@@ -40,8 +40,9 @@ void copies_mark_images(struct job *job, struct arena *arena) {
         job->buffers.items[i].image.has_result = due[i] == IMAGE_COPY_TO_BUFFER;
 }
 
-/* Returns the position of the buffer's host copy, which is added to the job if it is new. */
-static size_t host_copy_of(struct job *job, size_t position, struct arena *arena) {
+/* Returns the position of the buffer's host copy, which is added to the job if it is new. In a
+ * case, the copy of an input is an input too, so that a change to it is found. */
+static size_t host_copy_of(struct job *job, size_t position, bool is_case, struct arena *arena) {
     const struct buffer *buffer = &job->buffers.items[position];
     struct buffer copy = {arena_format(arena, "the host's %s", buffer->name),
                           buffer->type,
@@ -50,6 +51,10 @@ static size_t host_copy_of(struct job *job, size_t position, struct arena *arena
                           PLACEMENT_HOST,
                           .rank = 1,
                           .shape = {buffer->count}};
+    if (is_case && buffer->role == ROLE_IN) {
+        copy.role = ROLE_IN;
+        copy.init = buffer->init;
+    }
     for (size_t i = 0; i < job->buffers.count; i++)
         if (string_equal(job->buffers.items[i].name, copy.name))
             return i;
@@ -67,7 +72,7 @@ static void add_copy(struct job *job, const struct operation *call, size_t from,
     LIST_ADD(arena, job->operations, copy);
 }
 
-void copies_stage_on_host(struct job *job, struct arena *arena) {
+void copies_stage_on_host(struct job *job, bool is_case, struct arena *arena) {
     struct operation call = job->operations.items[--job->operations.count];
     size_t count = job->buffers.count, *copies = arena_new(arena, count, sizeof *copies);
     EACH_LEAF(argument, call.arguments) {
@@ -76,7 +81,7 @@ void copies_stage_on_host(struct job *job, struct arena *arena) {
             placement_is_on_host(job->buffers.items[position].placement))
             continue;
         if (!copies[position]) {
-            copies[position] = host_copy_of(job, position, arena);
+            copies[position] = host_copy_of(job, position, is_case, arena);
             add_copy(job, &call, position, copies[position], arena);
         }
         argument->buffer = copies[position];

@@ -10,4 +10,4 @@ void copies_mark_images(struct job *job, struct arena *arena);
 
 /* Gives the job's last operation host copies of its buffers, and adds the copies around it. They
  * count as part of its step. */
-void copies_stage_on_host(struct job *job, struct arena *arena);
+void copies_stage_on_host(struct job *job, bool is_case, struct arena *arena);

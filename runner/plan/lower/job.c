@@ -74,7 +74,7 @@ static bool add_operation(struct unrolling *unrolling, const struct step *step,
         (unrolling->has_steps && !name_step(unrolling, step, operation, error)))
         return false;
     if (step->takes_host_memory && !backends[job->backend]->kernels_are_host_code)
-        copies_stage_on_host(job, unrolling->maker->arena);
+        copies_stage_on_host(job, step->task == SCOPE_CASE, unrolling->maker->arena);
     return true;
 }
 

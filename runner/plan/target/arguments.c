@@ -50,6 +50,8 @@ static bool is_pointer(const struct expr *expr, size_t first_slot) {
 
 /* Adds a hint for `int:n` and `int n`, which are read as expressions and fail. */
 static bool advise_on_scalar(struct arena *arena, const char *text, struct error *error) {
+    if (strcasestr(text, "null"))
+        return error_hint(error, "a null pointer is written as null, alone in its argument");
     if (strchr(text, ':'))
         return error_hint(error, "YAML needs a space after the colon, as in 'int: n'");
     size_t length = strcspn(text, " ");
@@ -221,22 +223,25 @@ static bool read_form(const struct argument_reader *reader, const struct entry *
         bool (*read)(const struct argument_reader *, const struct entry *, struct argument_spec *,
                      struct error *);
     } forms[] = {
-        {"struct", "[a, int: n]", ARGUMENT_STRUCT, read_members},
-        {"pointers", "[a, b]", ARGUMENT_POINTERS, read_members},
-        {"tensor_map", "{buffer: a, box: [64, 64]}", ARGUMENT_TENSOR_MAP, read_view},
-        {"image", "{buffer: a}", ARGUMENT_IMAGE, read_view},
-        {NULL, NULL, ARGUMENT_STRUCT, read_vector},
+        {"struct", "struct: [a, int: n]", ARGUMENT_STRUCT, read_members},
+        {"pointers", "pointers: [a, b]", ARGUMENT_POINTERS, read_members},
+        {"tensor_map", "tensor_map: {buffer: a, box: [64, 64]}", ARGUMENT_TENSOR_MAP, read_view},
+        {"image", "image: {buffer: a}", ARGUMENT_IMAGE, read_view},
+        {NULL, "float2: [0, 1]", ARGUMENT_STRUCT, read_vector},
     };
     size_t i = 0;
     while (forms[i].key && !string_equal(forms[i].key, form->key->text))
         i++;
-    bool is_type = !forms[i].key ||
-                   symbols_find(reader->pointers.symbols, reader->pointers.scope, forms[i].key);
+    size_t lanes;
+    const char *name = form->key->text;
+    bool is_vector = !dtype_spelling(name) && lane_type(arena_of(reader), name, &lanes);
+    bool is_type = (!forms[i].key && !is_vector) ||
+                   symbols_find(reader->pointers.symbols, reader->pointers.scope, name);
     if (form->value->text && is_type)
         return read_scalar(reader, form->key, form->value, argument, error);
     if (form->value->text) {
-        error_at(error, form->value->at, "'%s' cannot take a single value", forms[i].key);
-        return error_hint(error, "write it as in %s: %s", forms[i].key, forms[i].example);
+        error_at(error, form->value->at, "'%s' cannot take a single value", name);
+        return error_hint(error, "write it as in %s", forms[i].example);
     }
     *argument = (struct argument_spec){forms[i].kind, .at = form->key->at};
     bool ok = forms[i].read(reader, form, argument, error);
@@ -265,7 +270,7 @@ argument_specs arguments_read(const struct argument_reader *reader, const struct
     argument_specs arguments = {0};
     list = node_as_list(arena_of(reader), list);
     EACH(item, list->items) {
-        struct argument_spec argument;
+        struct argument_spec argument = {0};
         if (errors_try(errors, read_argument(reader, *item, &argument, errors->error)) &&
             (argument.kind != ARGUMENT_LOCAL || takes_local))
             LIST_ADD(arena_of(reader), arguments, argument);

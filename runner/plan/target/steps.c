@@ -105,7 +105,7 @@ static void read_program(const struct step_reader *reader) {
     struct errors *errors = reader->errors;
     struct error *error = errors->error;
     const char *key = step->kind == OPERATION_CALL ? "call" : "kernel";
-    const struct node *paths, *kernel;
+    const struct node *paths = NULL, *kernel;
     if (errors_try(errors, section_source(reader->arena, step->section, step->source_backend,
                                           &paths, error)) &&
         paths)

@@ -23,16 +23,16 @@ bool section_for_backend(struct arena *arena, const struct node *section, const 
     return true;
 }
 
-/* The paths of a source: one, or those of a {join: [...]}. */
-static bool read_paths(struct arena *arena, const struct node *source, const struct node **paths,
-                       struct error *error) {
-    const struct node *join = node_get(source, "join");
-    *paths = source ? node_as_list(arena, join ? join : source) : NULL;
-    bool ok =
-        !source || source->text || (join && source->entries.count == 1 && (*paths)->items.count);
-    for (size_t i = 0; ok && source && i < (*paths)->items.count; i++)
-        ok = (*paths)->items.items[i]->text != NULL;
-    return ok || error_at(error, source->at, "a source is a path, or {join: [PATH, PATH]}");
+/* The list of a source's paths: one, or those of a {join: [...]}. NULL after an error. */
+static const struct node *read_paths(struct arena *arena, const struct node *source,
+                                     struct error *error) {
+    const struct node *join = node_get(source, "join"),
+                      *paths = node_as_list(arena, join ? join : source);
+    if ((source->text || (join && source->entries.count == 1)) && paths->items.count &&
+        !LIST_ANY(path, paths->items, !(*path)->text))
+        return paths;
+    error_at(error, source->at, "a source is a path, or {join: [PATH, PATH]}");
+    return NULL;
 }
 
 static const struct node *source_last_path(const struct node *source) {
@@ -45,11 +45,12 @@ bool section_source(struct arena *arena, const struct node *section, enum backen
     *source = NULL;
     if (node && node->kind == NODE_MAP && !node_get(node, "join"))
         return section_for_backend(arena, section, "source", backend, &node, error) &&
-               read_paths(arena, node, source, error);
-    const struct node *sources = node_as_list(arena, node), *paths;
+               (!node || (*source = read_paths(arena, node, error)));
+    const struct node *sources = node_as_list(arena, node);
     EACH(path, sources->items) {
         enum backend_id owner;
-        if (!read_paths(arena, *path, &paths, error))
+        const struct node *paths = read_paths(arena, *path, error);
+        if (!paths)
             return false;
         if (!backend_for_source(source_last_path(paths)->text, &owner)) {
             error_at(error, (*path)->at, "cannot tell which backend this source is for");

@@ -86,6 +86,33 @@ static void *sort_compared(const struct expected *expected, const unsigned char 
     return sorted;
 }
 
+static bool accepts_complex(const struct expected *expected, size_t first,
+                            const unsigned char *parts) {
+    return expected_accepts(expected, first, parts) &&
+           expected_accepts(expected, first + 1, parts + dtypes[expected->type].size);
+}
+
+/* Two distant complex values can have nearly one sort key, so rounding may have swapped them. This
+ * gives each sorted expected value a later element with such a key, if that fits it better. */
+static void pair_near_ties(const struct expected *expected, unsigned char *sorted) {
+    enum { MAX_UNPAIRED = 1000 }; /* beyond this the output is wrong, and the search is slow */
+    size_t size = dtypes[expected->type].size, unpaired = 0;
+    for (size_t i = 0; i < expected->count && unpaired < MAX_UNPAIRED; i += 2) {
+        double limit = sort_key(expected, (const char *)expected->values + i * size) +
+                       2 * expected_tolerance(expected, i);
+        size_t j = i;
+        while (j < expected->count && !accepts_complex(expected, i, sorted + j * size))
+            j = sort_key(expected, sorted + j * size) <= limit ? j + 2 : expected->count;
+        unpaired += j == expected->count;
+        if (j == i || j == expected->count)
+            continue;
+        double found[2];
+        memcpy(found, sorted + j * size, 2 * size);
+        memmove(sorted + (i + 2) * size, sorted + i * size, (j - i) * size);
+        memcpy(sorted + i * size, found, 2 * size);
+    }
+}
+
 /* A hash of the compared elements that does not depend on their order. */
 static uint64_t hash_multiset(const struct expected *expected, const unsigned char *elements) {
     uint64_t sum = 0;
@@ -233,6 +260,8 @@ bool output_compare(struct execution *exec, struct device_buffer *buffer, double
                                             .is_complex = current->expected.is_complex,
                                             .rtol = current->expected.rtol,
                                             .atol = current->expected.atol};
+        if (output.expected.is_complex)
+            pair_near_ties(&output.expected, sorted);
     }
     output.found = compare_elements(&output.expected, output.elements, exec->pool);
     *max_error = fmax(output.found.max_error, output.found.max_miss);

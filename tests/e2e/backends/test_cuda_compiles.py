@@ -17,6 +17,8 @@ CUDA_CASES = [path for path in sorted(CASES.glob("*.yaml")) if "cuda" in Case(pa
 @pytest.mark.parametrize("path", EXPERIMENTS + CUDA_CASES, ids=lambda path: path.stem)
 def test_compiles(ksweep, cases, path):
     flags = ["--backend", "cuda"]
+    if path.stem == "matmul":  # its other cases differ only in constants
+        flags += ["--only", "variant in [tiles, wmma, wgmma, cublas] or STAGES * BOXES == 8"]
     if path in CUDA_CASES:
         case = Case(path)
         broken = case.variants_that_expect("compile_error") + case.variants_always_skipped()
@@ -139,6 +141,8 @@ def test_a_preview_lists_limits_and_counts_outcomes(ksweep):
     ksweep.write("limited.cu", LIMITED)
     path = ksweep.experiment("""
         source: limited.cu
+        params: {n: 1000, separate: "'false'"}
+        flags: -rdc=$separate
         defines: {FLOATS: [1024, 16384]}
         launch: {grid: 1, block: [128, 512, 2048], shared: 16}
     """)
@@ -149,6 +153,9 @@ def test_a_preview_lists_limits_and_counts_outcomes(ksweep):
     assert beyond_kernel["status"] == "invalid" and "launch bounds" in beyond_kernel["reason"]
     assert beyond_device["status"] == "invalid" and "1024" in beyond_device["reason"]
     assert too_large["status"] == "invalid" and "shared data" in too_large["reason"]
+
+    [relocatable, *_] = ksweep.preview(path, "--set=FLOATS=1024", "--set=separate=true")
+    assert relocatable["shared_bytes"] == "4112"
 
     process = ksweep("plan", path, "--compile=sm_90", "--set=FLOATS=16384", status=1)
     assert process.stdout.splitlines()[-1] == "0 of 3 cases can run on sm_90; 3 invalid."

@@ -15,7 +15,7 @@ R"(
 RAW_KERNEL = """
 #include <string>
 static const char *unused = "R\\"(";
-const std::string source = R"cl(
+const std::string source = u8R"cl(
 kernel void twice(global const float *in, global float *out, int n) {
     if (get_global_id(0) < n) out[get_global_id(0)] = FACTOR * in[get_global_id(0)] MISTAKE;
 })cl";
@@ -121,3 +121,28 @@ def test_a_damaged_cubin_is_refused(ksweep):
     cubin = ksweep.folder / "twice.cubin"
     cubin.write_bytes(cubin.read_bytes()[:-40])
     assert all("not a whole cubin" in row["reason"] for row in ksweep.preview(path, status=1))
+
+
+@pytest.mark.backends("opencl")
+def test_a_scalar_does_not_pass_for_a_struct(ksweep, backend):
+    kernel = "kernel void twice(global float *a, global float *b, pair n) { b[0] = n.first; }"
+    ksweep.write("pair.cl", "typedef struct { int first, second; } pair;\n" + kernel)
+    path = ksweep.experiment("source: pair.cl\nkernel: twice")
+    assert (
+        "argument 3"
+        in ksweep.run(path, *backend.flags, status=1).row(status="compile_error")["reason"]
+    )
+
+
+@pytest.mark.backends("cuda", "opencl")
+def test_a_call_may_not_change_its_host_copy_of_an_input(ksweep, backend):
+    body = "for (int i = 0; i < n; i++) b[i] = 2 * a[i]; a[3] += change;"
+    ksweep.write("host.c", f"void f(float *a, float *b, int n, int change) {{ {body} }}")
+    path = ksweep.experiment("""
+        source: [twice.cu, twice.cl]
+        params: {n: 1000, change: [0, 1]}
+        steps:
+          - {call: f, source: host.c, memory: host, args: [src, dst, int: n, int: change]}
+    """)
+    kept, changed = ksweep.run(path, *backend.flags, status=1).rows
+    assert kept["status"] == "ok" and "src[3] changed" in changed["reason"]

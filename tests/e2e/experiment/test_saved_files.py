@@ -162,7 +162,7 @@ FLOATS = saved(np.zeros(4, "f4"))
         ("x.npz", saved(np.zeros(4, "f4"), np.savez), "numpy.save"),
         ("x.NPY", b"0.5\n" * 4, "not a .npy file"),
         ("x.npy", saved(np.zeros(4)), "holds double"),
-        ("x.npy", saved(np.zeros(2, "c8")), "holds c8"),
+        ("x.npy", saved(np.zeros(2, "c8")), "holds complex64"),
         ("x.npy", saved(np.zeros(5, "f4")), "holds 5 elements"),
         ("x.npy", saved(np.zeros(4, [("shape", "f4")])), "no plain array"),
         ("x.npy", saved(np.array([{}])), "no plain array"),

@@ -381,6 +381,13 @@ def test_a_kernel_in_a_raw_string_is_drafted(ksweep, backend, name):
     assert results.row(status="unverified", backend="opencl")
 
 
+def test_the_arrays_of_a_struct_that_is_passed_on_are_not_taken_for_unused(ksweep):
+    helper = "struct P { float *y; int n; };\nstatic void f(struct P p, int i) { p.y[i] = 1; }\n"
+    ksweep.write("k.c", helper + "void k(struct P p) { for (int i = 0; i < p.n; i++) f(p, i); }")
+    text = ksweep("init", "k.c", "--kernel", "k", "--out", "-").stdout
+    assert "y: {type: float, count: n, role: inout}" in text and "guess" in text
+
+
 def test_an_unfilled_size_stops_the_run(ksweep):
     path = draft(ksweep, "loops.c", "gather")
     error = ksweep("run", path, status=2).stderr
@@ -452,7 +459,7 @@ def test_a_reference_is_given_the_size_of_the_launch(ksweep, backend):
         ("loops.c", "8 kernels: mm, fixed, corner, walk, keep, old, scaled, gather"),
         ("loops.c --kernel old", "give it a prototype"),
         ("program.cu --kernel saxpi", "did you mean 'saxpy'"),
-        ("weights.cu", "is an array inside a struct"),
+        ("weights.cu", "'p.w' is an array inside a struct"),
         ("k.ptx", "is compiled"),
         ("kernels.cl --kernel picture", "is an image"),
         ("missing.cu", "cannot read missing.cu"),
