@@ -26,7 +26,7 @@ const char *options_default_target(const struct build *build) {
  * the option's last word. */
 static const char *option_value(string_list flags, size_t *index, const char *name) {
     const char *flag = flags.items[*index];
-    if (!string_starts(flag, name))
+    if (strncmp(flag, name, strlen(name)) != 0)
         return NULL;
     const char *rest = flag + strlen(name);
     return *rest == '='                         ? rest + 1
