@@ -79,7 +79,7 @@ variants:
     args: [stream, a, b, c, int: m, int: n, int: k]
 
 plots:
-  - {name: ladder, kind: bar, x: variant, y: gflop_per_s}
+  - {name: ladder, kind: bar, x: variant, y: gflop_per_s / 1000, y_label: throughput (TFLOP/s)}
 
 claims:
   - says: The last variant has nine tenths of the speed of cuBLAS
