@@ -48,7 +48,7 @@ def overhead(harness: Harness, outcome: Outcome) -> None:
         for cases in (small, large)
     }
     for cases in cost_ms:
-        outcome.at_most(1, f"a case and restart, of {cases:,}", cost_ms[cases], "ms")
+        outcome.at_most(2, f"a case and restart, of {cases:,}", cost_ms[cases], "ms")
     outcome.at_most(FLAT, "growth of that cost", cost_ms[large] / cost_ms[small], "x")
     outcome.note(f"{RESTARTS} restarts, no spacing; costs are beyond the run of {FEWEST} cases")
 

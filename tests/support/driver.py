@@ -13,8 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-import pytest
+from unittest import SkipTest
 
 ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests/cases"
@@ -125,7 +124,7 @@ class Ksweep:
         """The rows of `plan --compile`. Skips the test if ksweep has no CUDA Toolkit."""
         process = self("plan", *args, "--compile", target, "--csv", status=None, **options)
         if process.returncode == 3:
-            pytest.skip(process.stderr)
+            raise SkipTest(process.stderr)
         assert process.returncode == status, process.stdout[-4000:] + process.stderr[-4000:]
         return parse_csv(process.stdout)
 
