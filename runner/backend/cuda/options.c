@@ -22,16 +22,14 @@ const char *options_default_target(const struct build *build) {
                         number >= 90 && !*suffix ? "a" : "");
 }
 
-/* The value of an option that is written as NAME=VALUE or as two words, or NULL. `index` moves to
- * the option's last word. */
-static const char *option_value(string_list flags, size_t *index, const char *name) {
-    const char *flag = flags.items[*index];
-    if (strncmp(flag, name, strlen(name)) != 0)
-        return NULL;
-    const char *rest = flag + strlen(name);
-    return *rest == '='                         ? rest + 1
-           : !*rest && *index + 1 < flags.count ? flags.items[++*index]
-                                                : NULL;
+/* What follows an option that names the target, or NULL for any other flag. It is "=VALUE", or
+ * empty if the value is the next word. */
+static const char *after_target_option(const char *flag) {
+    static const char *const names[] = {"-arch", "--gpu-architecture"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (string_starts(flag, names[i]) && strchr("=", flag[strlen(names[i])]))
+            return flag + strlen(names[i]);
+    return NULL;
 }
 
 /* Given -arch=sm_90a, nvcc would also build for plain sm_90, which refuses wgmma. */
@@ -46,12 +44,13 @@ void options_add(const struct build *build, bool is_for_nvcc, string_list *optio
     string_list flags = build->program->flags;
     const char *target = NULL;
     for (size_t i = 0; i < flags.count; i++) {
-        const char *flag = flags.items[i], *value = option_value(flags, &i, "-arch");
-        value = value ? value : option_value(flags, &i, "--gpu-architecture");
-        if (value)
-            target = value;
+        const char *rest = after_target_option(flags.items[i]);
+        if (rest && *rest)
+            target = rest + 1;
+        else if (rest && i + 1 < flags.count)
+            target = flags.items[++i];
         else
-            LIST_ADD(build->arena, *options, flag);
+            LIST_ADD(build->arena, *options, flags.items[i]);
     }
     /* Host code that is built for the CPU's device launches no kernel. */
     if (target || (!options_name_target(build->program) && build->device->backend == BACKEND_CUDA))

@@ -184,7 +184,8 @@ def test_a_compiler_that_hangs_or_dies_costs_only_its_case(ksweep):
 
 
 @pytest.mark.backends("opencl")
-def test_the_pool_builds_just_what_pocl_would_at_each_launch(ksweep, backend):
+def test_the_pool_builds_just_what_pocl_would_at_each_launch(ksweep, backend, cache):
+    """The cache is its own, since a binary from another test would bring that test's builds."""
     if backend.kind != "cpu" or len(os.sched_getaffinity(0)) < 2:
         pytest.skip("needs PoCL and two cores")
     pocl = ksweep.folder / "pocl"
