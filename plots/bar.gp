@@ -3,14 +3,23 @@
 set grid xtics back linestyle 100
 set ytics scale 0
 set errorbars 0.8 * symbol_size
-start = x_is_log ? x_low : 0
+if (marks_one && x_low < 1 && x_high > 1) {
+    set arrow from first 1, graph 0 to first 1, graph 1 nohead back dashtype 2 linecolor "#444444"
+}
+shown(number) = within(number, x_low, x_high)
 caption(text, fastest) = fastest ? text." (fastest)" : text
 
-plot for [s = 1:series] data index s - 1 \
-         using 3:2:(start):3:($2 - 0.46 * thickness):($2 + 0.46 * thickness) title series_name[s] \
-         with boxxyerror fillcolor rgb colour(s) fillstyle solid 0.85 noborder, \
-     data using 3:2:4:5 with xerrorbars pointtype -1 linecolor "black", \
-     data using (only(has_times(strcol(7)), $1)):2:(caption(strcol(8), $6 > 0)) \
+plot for [s = 1:series] data index block(s) \
+         using (shown($3)):2:(shown(0)):(shown($3)):($2 - 0.46 * thickness):($2 + 0.46 * thickness) \
+         with boxxyerror fillcolor rgb fill_of(series_colour[s]) fillstyle solid fill_density noborder, \
+     for [s = 1:series] data index block(s) \
+         using (only(mono, shown($3))):2:(shown(0)):(shown($3)):($2 - 0.46 * thickness):($2 + 0.46 * thickness) \
+         with boxxyerror linecolor "black" fillstyle transparent pattern hatching_of(series_colour[s]) border, \
+     data index first_block:last_block using 3:2:4:5 with xerrorbars pointtype -1 linecolor "black", \
+     data index first_block:last_block \
+         using (only(has_times(strcol(7)) && $3 <= x_high, shown($1))):2:(caption(strcol(8), $6 > 0)) \
          with labels left offset 0.5, 0 font small noenhanced, \
-     data using (only(!has_times(strcol(7)), start)):2:("× ".strcol(8)) \
-         with labels left offset 0.5, 0 font small noenhanced textcolor "#a32f00"
+     data index first_block:last_block using (only($3 > x_high, x_high)):2:(strcol(8)) \
+         with labels right offset -0.5, 0 font small noenhanced, \
+     data index first_block:last_block using (only(!has_times(strcol(7)), shown(0))):2:("× ".strcol(8)) \
+         with labels left offset 0.5, 0 font small noenhanced textcolor rgb failure_ink

@@ -6,10 +6,8 @@ set object rectangle from first 1 / 1.05, graph 0 to first 1.05, graph 1 behind 
     fillcolor "#f0f0f0" fillstyle solid noborder
 set arrow from first 1, graph 0 to first 1, graph 1 nohead linecolor "#444444"
 
-plot for [s = 1:series] data index s - 1 using 3:2:4:5 \
+plot for [s = 1:series] data index block(s) using 3:2:4:5 \
          with xerrorbars pointtype -1 linecolor rgb faded(s, dense ? 0.75 : 0), \
-     for [s = 1:series] data index s - 1 using 3:2 \
+     for [s = 1:series] data index block(s) using 3:2 \
          with points pointtype symbol(s) pointsize symbol_size * (dense ? 0.35 : 0.9) \
-         linecolor rgb colour(s), \
-     for [s = 1:series] keyentry title series_name[s] \
-         with points pointtype symbol(s) linecolor rgb colour(s)
+         linecolor rgb colour(s)

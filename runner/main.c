@@ -54,6 +54,7 @@ int main(int count, char **words) {
     signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, no child's exit status can be read */
     if (count == 2 && string_equal(words[1], WORKER_FLAG))
         ksweep_worker_serve();
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error, as a full disk is */
     if (count < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;

@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include "analysis/baseline.h"
 #include "analysis/dataset/describe.h"
 #include "base/file.h"
 
@@ -68,30 +69,59 @@ bool analysis_judge(struct analysis *analysis, const struct analysis_spec *spec,
     return ok;
 }
 
+bool analysis_case_fails(const struct analysis *analysis, const struct results *results,
+                         const struct row *row) {
+    const bool *is_expected = analysis->claims.is_expected;
+    if (is_expected && is_expected[row - results->rows.items])
+        return false;
+    bool was_left = row->status == STATUS_SKIPPED ||
+                    (row->status == STATUS_PENDING && row->summary.shard_role == SHARD_ROLE_OWN);
+    return status_is_failure(row->status) || (analysis->is_strict && was_left);
+}
+
+bool analysis_claim_fails(const struct analysis *analysis, const struct claim_result *claim,
+                          enum verdict verdict) {
+    return claim->is_required &&
+           (verdict == VERDICT_FAILS || (analysis->is_strict && verdict != VERDICT_HOLDS));
+}
+
+static bool analysis_fails(const struct analysis *analysis, const struct results *results) {
+    EACH(claim, analysis->claims.all)
+        if (LIST_ANY(group, claim->groups, analysis_claim_fails(analysis, claim, group->verdict)))
+            return true;
+    return LIST_ANY(row, results->rows, analysis_case_fails(analysis, results, row));
+}
+
 enum exit_status analysis_exit_status(const struct analysis *analysis,
-                                      const struct results *results) {
-    bool learned = false, failed = false;
-    for (size_t i = 0; i < results->rows.count; i++) {
-        enum status status = results->rows.items[i].status;
-        learned |= status_has_times(status) || analysis->claims.is_expected[i];
-        failed |= status_is_failure(status) && !analysis->claims.is_expected[i];
+                                      const struct results *results, struct error *error) {
+    struct analysis lenient = *analysis;
+    lenient.is_strict = false;
+    if (analysis_fails(&lenient, results))
+        return EXIT_CASE_FAILED;
+    if (analysis_fails(analysis, results)) {
+        error_set(error, "--strict: %s",
+                  LIST_ANY(row, results->rows, analysis_case_fails(analysis, results, row))
+                      ? "some cases are skipped or pending"
+                      : "a required claim is inconclusive, or was not run");
+        return EXIT_CASE_FAILED;
     }
-    EACH(result, analysis->claims.all)
-        failed |=
-            result->is_required && LIST_ANY(group, result->groups, group->verdict == VERDICT_FAILS);
-    return failed ? EXIT_CASE_FAILED : learned ? EXIT_OK : EXIT_NOTHING_MEASURED;
+    bool learned = LIST_ANY(row, results->rows,
+                            status_has_times(row->status) ||
+                                analysis->claims.is_expected[row - results->rows.items]);
+    return learned ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }
 
 /* The rows come from judging, so they are the very cases that the report will judge. */
-index_list analysis_rows_to_confirm(const struct experiment *experiment,
-                                    const struct results *results, struct arena *arena) {
+index_list analysis_rows_to_confirm(const struct experiment *experiment, struct results *results,
+                                    struct arena *arena) {
     struct arena scratch = {0};
     struct dataset data;
     dataset_init(&data, results, &scratch);
     struct analysis_spec spec = {&data, experiment, .is_stored = true};
     struct analysis analysis = {0};
     struct error left_to_the_report;
-    if (analysis_spec_read(&spec, &left_to_the_report))
+    if (baseline_apply(&data, results, experiment, &analysis.claims.picks, &left_to_the_report) &&
+        analysis_spec_read(&spec, &left_to_the_report))
         analysis_judge(&analysis, &spec, &left_to_the_report);
     bool *is_listed = arena_new(&scratch, results->rows.count, sizeof *is_listed);
     index_list picks = {0};

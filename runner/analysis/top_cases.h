@@ -7,6 +7,7 @@
 struct top_group {
     row_list rows;
     bool has_several;
+    bool stands_apart; /* as all groups do, unless each lists one case */
 };
 
 struct top_cases {
@@ -17,3 +18,5 @@ struct top_cases {
 
 /* About `most` cases: in each comparison group, the fastest of each kind, then the next fastest. */
 struct top_cases top_cases_of(const struct dataset *data, size_t most);
+/* Every case, with or without times. */
+struct top_cases top_cases_all(const struct dataset *data);

@@ -77,6 +77,12 @@ bool file_draft_commit(struct file_draft *draft, struct error *error) {
     return ok;
 }
 
+void file_draft_discard(struct file_draft *draft) {
+    fclose(draft->stream);
+    unlink(draft->temporary);
+    file_draft_release(draft);
+}
+
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error) {
     struct file_draft draft;
     if (!file_draft_open(&draft, path, error))
@@ -96,6 +102,11 @@ bool file_copy(const char *from, const char *to, struct error *error) {
 bool file_exists(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool folder_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 uint64_t file_stamp(const char *path) {
@@ -219,4 +230,21 @@ const char *path_normalize(struct arena *arena, const char *path) {
 const char *path_tidy(struct arena *arena, const char *path) {
     const char *short_path = path_normalize(arena, path), *real = path_resolve(arena, path);
     return !real || string_equal(path_resolve(arena, short_path), real) ? short_path : real;
+}
+
+const char *path_between(struct arena *arena, const char *from, const char *to) {
+    const char *start = path_resolve(arena, from), *end = path_resolve(arena, to);
+    if (!start || !end)
+        return to;
+    string_list up = string_split(arena, start, "/"), down = string_split(arena, end, "/"),
+                path = {0};
+    size_t shared = 0;
+    while (shared < up.count && shared < down.count &&
+           string_equal(up.items[shared], down.items[shared]))
+        shared++;
+    for (size_t i = shared; i < up.count; i++)
+        LIST_ADD(arena, path, "..");
+    for (size_t i = shared; i < down.count; i++)
+        LIST_ADD(arena, path, down.items[i]);
+    return path.count ? strings_join(arena, path, "/") : ".";
 }

@@ -26,6 +26,7 @@ struct file_draft {
 bool file_draft_open(struct file_draft *draft, const char *path, struct error *error);
 /* Renames the draft into place if all of it was written. Releases the draft either way. */
 bool file_draft_commit(struct file_draft *draft, struct error *error);
+void file_draft_discard(struct file_draft *draft);
 bool file_is_draft(const char *path); /* by its name; a kill can leave one behind */
 
 /* A whole file, mapped read-only. */
@@ -37,6 +38,7 @@ struct file_view {
 bool file_view_init(struct file_view *view, const char *path, struct error *error);
 void file_view_release(struct file_view *view);
 
+bool folder_exists(const char *path);
 bool folder_create(const char *path, struct error *error);      /* with its parents */
 string_list folder_list(struct arena *arena, const char *path); /* its entries' names */
 void folder_remove(const char *path);                           /* with its contents */
@@ -51,5 +53,7 @@ NEVER_NULL const char *path_stem(struct arena *arena, const char *path);
 NEVER_NULL const char *path_normalize(struct arena *arena, const char *path);
 /* Like path_normalize, but resolves links if dropping a ".." would lead to another file. */
 NEVER_NULL const char *path_tidy(struct arena *arena, const char *path);
+/* The path that leads from one existing folder to another. */
+NEVER_NULL const char *path_between(struct arena *arena, const char *from, const char *to);
 /* The absolute path without links, or NULL if there is no such file. */
 const char *path_resolve(struct arena *arena, const char *path);

@@ -49,6 +49,7 @@ static void prepare_child(const struct process_setup *setup, int output, pid_t p
     if (setup->own_group)
         setpgid(0, 0);
     signal(SIGPIPE, SIG_DFL);
+    alarm(setup->time_limit_s);
     /* Move all descriptors away first, since one may have the number that another needs. */
     enum { MAX_DESCRIPTORS = 16 };
     int moved[MAX_DESCRIPTORS] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output};

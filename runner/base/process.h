@@ -20,6 +20,7 @@ struct process_setup {
     size_t descriptor_count;
     /* The child leads a process group: it can be killed with its children, and misses Ctrl-C. */
     bool own_group;
+    unsigned time_limit_s; /* after which SIGALRM ends the child; 0 for none */
 };
 
 struct process {

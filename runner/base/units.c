@@ -43,14 +43,17 @@ struct label units_amount(double number) {
     return number == floor(number) ? label_of("%.0f", number) : units_number(number);
 }
 
+struct time_unit units_of_time(double microseconds) {
+    static const struct time_unit units[] = {{"ns", 1e-3}, {"us", 1}, {"ms", 1e3}, {"s", 1e6}};
+    size_t step = COUNT_OF(units) - 1;
+    while (step && microseconds < 0.9995 * units[step].microseconds)
+        step--;
+    return units[step];
+}
+
 struct label units_time(double microseconds) {
-    if (microseconds < 0.9995)
-        return with_unit(microseconds * 1e3, " ns");
-    if (microseconds < 999.5)
-        return with_unit(microseconds, " us");
-    if (microseconds < 999.5e3)
-        return with_unit(microseconds / 1e3, " ms");
-    return with_unit(microseconds / 1e6, " s");
+    struct time_unit unit = units_of_time(microseconds);
+    return with_unit(microseconds / unit.microseconds, label_of(" %s", unit.name).text);
 }
 
 struct label units_bytes(double bytes) {

@@ -11,5 +11,14 @@ struct label units_number(double number);
 struct label units_amount(double number);
 struct label units_prefixed(double number, const char *unit); /* 9.43 mJ */
 struct label units_time(double microseconds);                 /* 850 ns, 12.3 us, 1.20 ms, 4.50 s */
-struct label units_bytes(double bytes);                       /* 512 bytes, 48.0 KiB */
-struct label units_duration(double seconds);                  /* 42 s, 3 min 05 s, 2 h 10 min */
+
+struct time_unit {
+    const char *name;
+    double microseconds;
+};
+
+/* The largest unit of time in which this time is at least 1. */
+struct time_unit units_of_time(double microseconds);
+
+struct label units_bytes(double bytes);      /* 512 bytes, 48.0 KiB */
+struct label units_duration(double seconds); /* 42 s, 3 min 05 s, 2 h 10 min */

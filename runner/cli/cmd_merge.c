@@ -36,7 +36,7 @@ static enum exit_status write_and_report(struct merge *merge, const struct invoc
         unlink(path_join(&merge->arena, out, "run.json")); /* run.json marks a whole folder */
         if (journal_clear(&journal, error) &&
             merge_write(merge, invocation->words, out, &journal, error))
-            report_write(out, false, &status, error);
+            status = report_write(out, (struct report_options){0}, NULL, error);
         fflush(stdout);
         EACH(warning, merge->warnings)
             fprintf(stderr, "Warning: %s\n", *warning);

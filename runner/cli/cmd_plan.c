@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/units.h"
 #include "cli/cmd_run.h"
+#include "cli/operands.h"
 #include "host/cpu.h"
 #include "plan/check.h"
 #include "plan/expand.h"
@@ -211,19 +212,14 @@ static int compile_for(struct loaded_experiment *loaded, const char *architectur
               : EXIT_NOTHING_MEASURED;
 }
 
-static int run(struct invocation *invocation, struct error *error) {
+static int plan_file(struct invocation *invocation, const char *path,
+                     const struct run_options *options, struct error *error) {
     const char *architecture = invocation_flag(invocation, "--compile");
     bool is_csv = invocation_flag(invocation, "--csv"),
          counts = invocation_flag(invocation, "--count");
-    if (counts && (is_csv || architecture)) {
-        error_set(error, "--count prints only a number, so give it without --csv and --compile");
-        return EXIT_BAD_INPUT;
-    }
     struct loaded_experiment loaded = {0};
-    struct run_options options;
     int status = EXIT_BAD_INPUT;
-    bool ok = run_options_read(invocation, &options, error) &&
-              load_experiment(&loaded, invocation->operands.items[0], &options, error) &&
+    bool ok = load_experiment(&loaded, path, options, error) &&
               load_devices(&loaded, architecture ? DEVICES_TO_COMPILE : DEVICES_TO_LIST, error);
     if (ok && architecture)
         status = compile_for(&loaded, architecture, is_csv, error);
@@ -232,6 +228,41 @@ static int run(struct invocation *invocation, struct error *error) {
         status = EXIT_OK;
     loaded_release(&loaded);
     return status;
+}
+
+static bool check_flags(const struct invocation *invocation, string_list paths,
+                        struct error *error) {
+    bool is_csv = invocation_flag(invocation, "--csv");
+    if (invocation_flag(invocation, "--count") &&
+        (is_csv || invocation_flag(invocation, "--compile")))
+        return error_set(error,
+                         "--count prints only a number, so give it without --csv and --compile");
+    return !is_csv || paths.count == 1 ||
+           error_set(error, "--csv is for one experiment, since each has its own columns");
+}
+
+/* With several experiments, each one's name comes before its cases or their number. */
+static int run(struct invocation *invocation, struct error *error) {
+    struct run_options options;
+    string_list paths;
+    if (!run_options_read(invocation, &options, error) ||
+        !operands_find_experiments(&invocation->arena, invocation->operands, &paths, error) ||
+        !check_flags(invocation, paths, error))
+        return EXIT_BAD_INPUT;
+    if (paths.count == 1)
+        return plan_file(invocation, paths.items[0], &options, error);
+    struct suite suite = {.is_quiet = true};
+    bool counts = invocation_flag(invocation, "--count");
+    for (size_t i = 0; i < paths.count && !signal_caught(); i++) {
+        struct error own = {0};
+        printf(counts ? "%s%s: " : "%s%s\n", i && !counts ? "\n" : "", paths.items[i]);
+        suite_begin(&suite, paths.items[i]);
+        enum exit_status status =
+            (enum exit_status)plan_file(invocation, paths.items[i], &options, &own);
+        fputs(counts && status ? "\n" : "", stdout);
+        suite_end(&suite, status, &own);
+    }
+    return (int)suite_finish(&suite, NULL, error);
 }
 
 static const struct flag flags[] = {
@@ -243,6 +274,11 @@ static const struct flag flags[] = {
 };
 
 const struct cli_command plan_command = {
-    "plan", "FILE", 1, 1, "Check an experiment and list its cases, without running its code",
-    flags,  run,
+    "plan",
+    "FILE|DIR...",
+    1,
+    SIZE_MAX,
+    "Check experiments and list their cases, without running their code",
+    flags,
+    run,
 };

@@ -1,11 +1,11 @@
 #include "cli/cmd_run.h"
 
-#include <string.h>
-
 #include "base/file.h"
+#include "cli/operands.h"
 #include "experiment/fields.h"
 #include "host/cpu.h"
 #include "report/report.h"
+#include "results/folder.h"
 #include "supervisor/signals.h"
 
 bool run_options_read(struct invocation *invocation, struct run_options *options,
@@ -41,27 +41,34 @@ bool run_limits_read(struct invocation *invocation, struct run_limits *limits,
     return ok && (!wait_flag || node_seconds(wait_flag, &limits->idle_wait_s, error));
 }
 
-enum exit_status run_and_report(const struct run_request *request, struct error *error) {
+void run_and_report(const struct invocation *invocation, const struct run_request *request,
+                    struct suite *suite) {
     static const enum exit_status statuses[] = {[RUN_REFUSED] = EXIT_BAD_INPUT,
                                                 [RUN_NOT_STARTED] = EXIT_NOTHING_MEASURED,
                                                 [RUN_FAILED] = EXIT_NOTHING_MEASURED,
                                                 [RUN_MET_MISTAKE] = EXIT_BAD_INPUT};
-    struct run_result result = run_experiment(request, error);
+    struct report_options options = {.runs_templates = true,
+                                     .is_strict = invocation_flag(invocation, "--strict")};
+    struct error error = {0}, later;
+    suite_begin(suite, request->path ? path_stem(&suite->arena, request->path) : request->folder);
+    struct run_result result = run_experiment(request, &error);
     enum exit_status status = EXIT_OK;
-    struct error later;
     if (result.folder)
-        report_write(result.folder, true, &status, result.ending == RUN_ENDED ? error : &later);
+        status = report_write(result.folder, options, suite,
+                              result.ending == RUN_ENDED ? &error : &later);
     fflush(stdout);
     if (result.saw_busy_device && !request->limits.idle_wait_s)
         fputs("A device was busy. With --wait-idle 10min, a run waits for it.\n", stderr);
     if (result.ending == RUN_FAILED)
-        error_record_hint(error, "what was measured is kept; 'ksweep resume %s' goes on from there",
+        error_record_hint(&error,
+                          "what was measured is kept; 'ksweep resume %s' goes on from there",
                           result.folder);
     else if (result.folder && signal_caught())
         fprintf(stderr, "What was measured is kept; 'ksweep resume %s' goes on from there.\n",
                 result.folder);
     run_result_release(&result);
-    return result.ending == RUN_ENDED ? status : statuses[result.ending];
+    status = result.ending == RUN_ENDED ? status : statuses[result.ending];
+    suite_end(suite, signal_caught() ? EXIT_SIGNAL_BASE : status, &error);
 }
 
 int exit_status_after_signal(enum exit_status status) {
@@ -71,67 +78,68 @@ int exit_status_after_signal(enum exit_status status) {
     return EXIT_SIGNAL_BASE + signal_caught();
 }
 
-/* Under --out, each of several files gets a folder that is named after it. */
-static bool check_out(struct invocation *invocation, struct error *error) {
-    if (!invocation_flag(invocation, "--out"))
-        return !invocation_flag(invocation, "--resume") ||
-               error_set(error, "--resume needs --out, to know where to look");
+/* In a suite's folder, each experiment gets a folder that is named after it. */
+static bool check_names(struct arena *arena, string_list paths, struct error *error) {
     string_list stems = {0};
-    EACH(path, invocation->operands) {
-        const char *stem = path_stem(&invocation->arena, *path);
-        int other = strings_find(stems, stem);
+    EACH(path, paths) {
+        int other = strings_find(stems, path_stem(arena, *path));
         if (other >= 0) {
-            error_set(error, "%s and %s would share a folder under --out",
-                      invocation->operands.items[other], *path);
+            error_set(error, "%s and %s would share a folder under --out", paths.items[other],
+                      *path);
             return error_hint(error, "run them one at a time, or rename one");
         }
-        LIST_ADD(&invocation->arena, stems, stem);
+        LIST_ADD(arena, stems, path_stem(arena, *path));
     }
     return true;
 }
 
-static void print_endings(string_list paths, string_list endings) {
-    int width = 0;
-    EACH(path, paths)
-        width = (int)strlen(*path) > width ? (int)strlen(*path) : width;
-    printf("\nSummary of %zu files\n", paths.count);
-    for (size_t i = 0; i < paths.count; i++)
-        printf("  %-*s  %s\n", width, paths.items[i],
-               i < endings.count ? endings.items[i] : "not started");
-    fflush(stdout);
+/* Sets `out` to the folder for all results, or to NULL if each experiment has its own in results/.
+ */
+static bool choose_out(struct invocation *invocation, string_list paths, const char **out,
+                       struct error *error) {
+    struct arena *arena = &invocation->arena;
+    const char *first = invocation->operands.items[0];
+    *out = invocation_flag(invocation, "--out");
+    if (!*out && invocation_flag(invocation, "--resume"))
+        return error_set(error, "--resume needs --out, to know where to look");
+    if (!*out && (invocation->operands.count > 1 || !folder_exists(first)))
+        return true;
+    if (!check_names(arena, paths, error))
+        return false;
+    return *out ||
+           (*out =
+                results_folder_create(arena, NULL, path_name(path_resolve(arena, first)), error)) ||
+           error_blame_machine(error);
 }
 
 static int run(struct invocation *invocation, struct error *error) {
-    static const char *const meanings[] = {"all well", "a case or a claim failed", "refused",
-                                           "nothing could be measured or stored"};
     struct arena *arena = &invocation->arena;
-    const char *out = invocation_flag(invocation, "--out");
     struct run_request request = {.may_resume = invocation_flag(invocation, "--resume"),
                                   .command = invocation->words};
+    string_list paths;
+    const char *out;
     if (!run_options_read(invocation, &request.options, error) ||
-        !run_limits_read(invocation, &request.limits, error) || !check_out(invocation, error))
+        !run_limits_read(invocation, &request.limits, error) ||
+        !operands_find_experiments(arena, invocation->operands, &paths, error) ||
+        !choose_out(invocation, paths, &out, error))
         return EXIT_BAD_INPUT;
+    bool is_suite = paths.count > 1 || folder_exists(invocation->operands.items[0]);
+    struct suite suite = {.junit_path = invocation_flag(invocation, "--junit")};
     signals_catch();
-    enum exit_status worst = EXIT_OK;
-    string_list paths = invocation->operands, endings = {0};
-    for (size_t i = 0; i < paths.count && !signal_caught(); i++) {
-        struct error own = {0};
-        fputs(i ? "\n" : "", stdout);
-        request.path = paths.items[i];
-        request.folder =
-            out && paths.count > 1 ? path_join(arena, out, path_stem(arena, request.path)) : out;
-        enum exit_status status = error_exit_status(&own, run_and_report(&request, &own));
-        bool has_error = status != EXIT_OK && *own.message;
-        if (has_error)
-            error_print(&own, stderr);
-        const char *ending = arena_format(arena, "%s%s%s", meanings[status], has_error ? ": " : "",
-                                          has_error ? own.message : "");
-        LIST_ADD(arena, endings, signal_caught() ? "interrupted" : ending);
-        worst = status > worst ? status : worst;
+    EACH(path, paths) {
+        request.path = *path;
+        request.folder = out && is_suite ? path_join(arena, out, path_stem(arena, *path)) : out;
+        fputs(path > paths.items && !signal_caught() ? "\n" : "", stdout);
+        if (signal_caught())
+            suite_skip(&suite, path_stem(arena, *path));
+        else
+            run_and_report(invocation, &request, &suite);
     }
-    if (paths.count > 1)
-        print_endings(paths, endings);
-    return exit_status_after_signal(worst);
+    return exit_status_after_signal(suite_finish(&suite,
+                                                 !is_suite ? NULL
+                                                 : out     ? out
+                                                           : "results",
+                                                 error));
 }
 
 static const struct flag flags[] = {
@@ -141,10 +149,11 @@ static const struct flag flags[] = {
     {"--shard", "I/N", "measure only part I of N, for 'ksweep merge' to join", false},
     {"--resume", NULL, "if --out holds the start of this same run, finish that", false},
     LIMIT_FLAGS,
+    GATE_FLAGS,
     {0},
 };
 
 const struct cli_command run_command = {
-    "run", "FILE...", 1, SIZE_MAX, "Measure experiments, and write a results folder for each",
+    "run", "FILE|DIR...", 1, SIZE_MAX, "Measure experiments, and write a results folder for each",
     flags, run,
 };

@@ -1,7 +1,8 @@
-/* What `run` shares with `plan`, `resume` and `submit`. */
+/* What `run` shares with other commands. */
 #pragma once
 
 #include "cli/flags.h"
+#include "report/suite.h"
 #include "run/run.h"
 
 // clang-format off
@@ -18,13 +19,18 @@
 #define LIMIT_FLAGS \
     {"--jobs", "N", "the most compilers at once; by default one for each allowed core", false}, \
     {"--wait-idle", "TIME", "wait for a busy device before each restart, up to TIME in all", false}
+
+#define GATE_FLAGS \
+    {"--strict", NULL, "also fail for what is skipped, inconclusive or without a partner", false}, \
+    {"--junit", "FILE", "write the cases and verdicts as JUnit XML", false}
 // clang-format on
 
 bool run_options_read(struct invocation *invocation, struct run_options *options,
                       struct error *error);
 bool run_limits_read(struct invocation *invocation, struct run_limits *limits, struct error *error);
 
-/* Runs the experiment, writes its report, and prints its summary. */
-enum exit_status run_and_report(const struct run_request *request, struct error *error);
+/* Runs the experiment, writes its report, and prints its summary, as a member of the suite. */
+void run_and_report(const struct invocation *invocation, const struct run_request *request,
+                    struct suite *suite);
 /* If a signal has arrived, says so and returns the signal's exit status in place of `status`. */
 int exit_status_after_signal(enum exit_status status);

@@ -5,13 +5,9 @@
 #include "base/text.h"
 
 const struct cli_command *const commands[] = {
-    &init_command,       &run_command,
-    &plan_command,       &resume_command,
-    &report_command,     &compare_command,
-    &replay_command,     &submit_command,
-    &merge_command,      &devices_command,
-    &schema_command,     &manual_command,
-    &completion_command, NULL,
+    &init_command,    &run_command,    &plan_command,   &resume_command,     &report_command,
+    &compare_command, &best_command,   &replay_command, &submit_command,     &merge_command,
+    &devices_command, &schema_command, &manual_command, &completion_command, NULL,
 };
 
 static void print_help(const struct cli_command *command) {

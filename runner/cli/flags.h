@@ -40,6 +40,6 @@ const struct node *invocation_node(struct invocation *invocation, const char *na
 
 /* Each command has a file of its own. */
 extern const struct cli_command init_command, run_command, plan_command, resume_command,
-    report_command, compare_command, replay_command, submit_command, merge_command, devices_command,
-    schema_command, manual_command, completion_command;
+    report_command, compare_command, best_command, replay_command, submit_command, merge_command,
+    devices_command, schema_command, manual_command, completion_command;
 extern const struct cli_command *const commands[]; /* in the order of --help, and then NULL */

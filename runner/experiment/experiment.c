@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "experiment/include.h"
 #include "experiment/inherit.h"
 #include "experiment/keys_and_defaults.h"
 #include "experiment/overrides.h"
+#include "experiment/reference_variant.h"
 #include "experiment/validate.h"
 #include "experiment/yaml/limits.h"
 
@@ -24,18 +26,57 @@ static bool read_bytes(const char *path, struct text *bytes, struct error *error
     return error_hint(error, "write long lists as ranges, and keep data in .npy files");
 }
 
-static const struct node *read_root(struct experiment *experiment, struct errors *errors) {
-    struct arena *arena = &experiment->arena;
+/* `bytes` gets the file's contents. */
+static const struct node *read_file(struct arena *arena, const char *path, struct file_view *bytes,
+                                    struct errors *errors) {
     struct text text = {0};
-    bool ok = errors_try(errors, read_bytes(experiment->path, &text, errors->error));
-    experiment->text_size = text.length;
-    experiment->text = arena_copy(arena, text.bytes, text.length);
+    bool ok = errors_try(errors, read_bytes(path, &text, errors->error));
+    char *contents = arena_copy(arena, text.bytes, text.length);
+    *bytes = (struct file_view){(unsigned char *)contents, text.length};
     if (strlen(text_string(&text)) < text.length)
         text_truncate(&text, 0); /* libyaml reads UTF-16, but a message cannot quote it */
     text_normalize(&text);
     struct origin *origin = arena_new(arena, 1, sizeof *origin);
-    *origin = (struct origin){experiment->path, text_finish(&text, arena)};
-    return ok ? node_read(arena, origin, experiment->text, experiment->text_size, errors) : NULL;
+    *origin = (struct origin){path, text_finish(&text, arena)};
+    return ok ? node_read(arena, origin, contents, bytes->size, errors) : NULL;
+}
+
+static bool check_include(struct experiment *experiment, const struct node *name, const char *path,
+                          struct error *error) {
+    enum { MAX_INCLUDES = 100 };
+    if (!name->text || *name->text == '/')
+        return error_at(error, name->at, "'include' takes paths that are relative to this file");
+    if (!file_exists(path))
+        return error_at(error, name->at, "there is no file %s", path);
+    return experiment->included.count < MAX_INCLUDES ||
+           error_at(error, name->at, "over %d files are included; do some include each other?",
+                    MAX_INCLUDES);
+}
+
+/* `folder` is that of the file with these keys, from the experiment's. Returns NULL after an error.
+ */
+static const struct node *with_includes(struct experiment *experiment, const struct node *root,
+                                        const char *folder, struct errors *errors) {
+    struct arena *arena = &experiment->arena;
+    const struct node *names = node_as_list(arena, node_get(root, "include")), *merged = NULL;
+    EACH(name, names->items) {
+        const char *relative = path_join(arena, folder, (*name)->text ? (*name)->text : ""),
+                   *path = path_join(arena, path_folder(arena, experiment->path), relative);
+        struct file_view unused;
+        if (!errors_try(errors, check_include(experiment, *name, path, errors->error)))
+            return NULL;
+        LIST_ADD(arena, experiment->included, relative);
+        const struct node *keys = read_file(arena, path, &unused, errors);
+        if (!keys ||
+            !errors_try(errors,
+                        keys->kind == NODE_MAP || error_at(errors->error, keys->at,
+                                                           "an included file is a map of keys")) ||
+            !(keys = with_includes(experiment, keys, path_folder(arena, relative), errors)))
+            return NULL;
+        merged = include_merge(arena, merged, keys);
+    }
+    root = include_move_paths(arena, root, folder);
+    return merged ? include_merge(arena, merged, root) : root;
 }
 
 static bool check_not_empty(const struct node *root, struct error *error) {
@@ -80,11 +121,27 @@ static size_t full_bytes(const struct node *section, size_t inherited) {
            full_bytes(node_get(section, "check"), inherited);
 }
 
+static const char *first_source_stem(struct arena *arena, const struct node *source) {
+    if (!source || source->text)
+        return source && string_is_identifier(path_stem(arena, source->text))
+                   ? path_stem(arena, source->text)
+                   : NULL;
+    const struct node *join = node_get(source, "join");
+    return first_source_stem(arena, join && join->items.count
+                                        ? join->items.items[join->items.count - 1]
+                                    : source->items.count   ? source->items.items[0]
+                                    : source->entries.count ? source->entries.items[0].value
+                                                            : NULL);
+}
+
 static bool add_variant(struct experiment *experiment, const struct entry *entry, size_t *bytes,
                         struct error *error) {
     struct arena *arena = &experiment->arena;
     struct variant variant = {entry ? entry->key->text : NULL, .own = entry ? entry->value : NULL};
     variant.section = section_merge(arena, experiment->root, variant.own);
+    const struct node *source = node_get(experiment->root, "source");
+    variant.source_stem =
+        first_source_stem(arena, source ? source : node_get(variant.section, "source"));
     struct location at = entry ? entry->key->at : experiment->root->at;
     if (experiment->variants.count == MAX_VARIANTS)
         return error_at(error, at, "an experiment may have %d variants", MAX_VARIANTS);
@@ -108,9 +165,14 @@ static bool list_variants(struct experiment *experiment, struct error *error) {
 static void read_experiment(struct experiment *experiment, string_list settings,
                             struct errors *errors) {
     struct arena *arena = &experiment->arena;
-    const struct node *root = read_root(experiment, errors), *changed = NULL;
-    if (!root || !errors_try(errors, check_not_empty(root, errors->error) &&
-                                         check_version(arena, root, errors->error)))
+    struct file_view bytes;
+    const struct node *root = read_file(arena, experiment->path, &bytes, errors), *changed = NULL;
+    experiment->text = (const char *)bytes.bytes;
+    experiment->text_size = bytes.size;
+    if (!root ||
+        !errors_try(errors, check_not_empty(root, errors->error) &&
+                                check_version(arena, root, errors->error)) ||
+        !(root = with_includes(experiment, root, ".", errors)))
         return;
     root = experiment_validate(arena, root, errors);
     EACH(setting, settings)
@@ -118,7 +180,8 @@ static void read_experiment(struct experiment *experiment, string_list settings,
             root = experiment_validate(arena, changed, errors);
     measure_options_read(&experiment->measuring, arena, root, errors);
     experiment->root = root;
-    if (!errors_try(errors, list_variants(experiment, errors->error)))
+    if (!errors_try(errors, list_variants(experiment, errors->error) &&
+                                reference_variants_add(experiment, errors->error)))
         experiment->root = NULL;
 }
 
@@ -132,6 +195,12 @@ bool experiment_init(struct experiment *experiment, const char *path, string_lis
     struct errors errors = {.error = error};
     read_experiment(experiment, settings, &errors);
     return errors_finish(&errors);
+}
+
+bool experiment_has_code(const struct experiment *experiment) {
+    const struct node *root = experiment->root;
+    return node_get(root, "source") || node_get(root, "steps") || node_get(root, "variants") ||
+           node_get(root, "buffers");
 }
 
 void experiment_release(struct experiment *experiment) {

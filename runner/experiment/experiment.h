@@ -5,10 +5,15 @@
 
 enum { EXPERIMENT_FORMAT_VERSION = 1 };
 
+/* The name of the variant that `baseline: reference` adds. Further ones have a suffix. */
+#define REFERENCE_VARIANT "reference"
+
 struct variant {
     const char *name;           /* NULL in an experiment without variants */
     const struct node *own;     /* as written; NULL likewise */
     const struct node *section; /* merged into the top level's keys */
+    const char *source_stem;    /* of the top level's first source, or else its own; may be NULL */
+    bool is_reference; /* made by ksweep to time the reference of the variant that has this `own` */
 };
 
 struct experiment {
@@ -18,6 +23,7 @@ struct experiment {
     const char *name;   /* the file's stem */
     const char *text;   /* the file's bytes, in its own encoding */
     size_t text_size;
+    string_list included; /* the paths of the files that it includes, from its folder */
     const struct node *root;
     struct measure_options measuring;
     LIST(struct variant) variants; /* at least one */
@@ -27,4 +33,6 @@ struct experiment {
  * fails but sets `root`, the caller can go on to look for further errors. */
 bool experiment_init(struct experiment *experiment, const char *path, string_list settings,
                      struct error *error);
+/* False for a file that only says how to report, as one for --spec does. */
+bool experiment_has_code(const struct experiment *experiment);
 void experiment_release(struct experiment *experiment);

@@ -26,6 +26,7 @@ enum {
 
 const struct field experiment_fields[] = {
     {"version", ONE, "1", "the format's version", 0},
+    {"include", SOME, NULL, "the path of a file whose keys come first, or a list of them", 0},
     {"title", ONE, NULL, "text for the report", 0},
     {"description", ONE, NULL, "text for the report", VARIANT},
     CODE_FIELDS,
@@ -56,6 +57,10 @@ const struct field experiment_fields[] = {
     {"timeout", ONE, "30s", "the deadline of one sample", 0},
     {"compile_timeout", ONE, "5min", "the deadline of one compile", 0},
     {"seed", ONE, "1", "a whole number that decides inputs and the order of cases", 0},
+    {"baseline", ONE, NULL, "a condition such as variant == naive, or reference", 0},
+    {"tables", NODE_LIST, NULL, "a list of tables", 0},
+    {"labels", MAP, NULL, "a map from values and columns to their names in plots and tables", 0},
+    {"style", MAP, NULL, "a map such as {width: 3.3in, size: 8, mono: true}", 0},
     {"plots", NODE_LIST, NULL, "a list of figures", 0},
     {"claims", NODE_LIST, NULL, "a list of claims", 0},
     {"published", NODE_LIST, NULL, "a list of published tables", 0},

@@ -34,4 +34,11 @@ const struct column_info column_infos[] = {
     {"memory_share", "", "gb_per_s over the device's measured memory ceiling"},
     {"arithmetic_share", "", "gflop_per_s over the device's measured arithmetic ceiling"},
     {"compared_share", "", "the share of the outputs' elements that a reference or check judged"},
+    {"problem", "", "a hash that is equal for the cases that compute the same thing"},
+    {"stage", "", "in a search: whether the time is from screening, measuring or confirmation"},
+    {"winner", "", "in a search: 1 for the confirmed winner of its variant and problem"},
+    {"speedup", "", "with a baseline: the baseline's time divided by this case's"},
+    {"speedup_low", "", "the low end of the speed-up's interval"},
+    {"speedup_high", "", "the high end of the speed-up's interval"},
+    {"baseline_case", "", "the case that is the baseline"},
 };

@@ -34,6 +34,13 @@ enum column_id {
     COLUMN_MEMORY_SHARE,
     COLUMN_ARITHMETIC_SHARE,
     COLUMN_COMPARED_SHARE,
+    COLUMN_PROBLEM,
+    COLUMN_STAGE,
+    COLUMN_WINNER,
+    COLUMN_SPEEDUP, /* this and the next three exist only with a baseline */
+    COLUMN_SPEEDUP_LOW,
+    COLUMN_SPEEDUP_HIGH,
+    COLUMN_BASELINE_CASE,
     COLUMN_COUNT,
     /* Added after the first release, so a user's name may shadow these. */
     COLUMN_FIRST_ADDED = COLUMN_COMPARED_SHARE,

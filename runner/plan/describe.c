@@ -275,38 +275,6 @@ static double least_time_us(struct bound_case *bound, double bytes) {
     return uncached > 0 ? uncached / device->peak_gb_per_s / 1e3 : NAN;
 }
 
-/* A case's id treats -0.0 as 0, unless the axis may hold both. */
-static bool may_hold_zero(struct bound_case *bound, const struct symbol *symbol) {
-    if (symbol->axis == NO_AXIS)
-        return false;
-    EACH(item, bound->target->symbols.axes.items[symbol->axis].items) {
-        struct value value = {0};
-        struct error unused; /* opening the axis reports it */
-        bindings_evaluate(&bound->bindings, item->values[symbol->member], &value, &unused);
-        if (item->to || (value_real(value) == 0 && !value.is_negative_zero))
-            return true;
-    }
-    return false;
-}
-
-bool summary_id(struct bound_case *bound, uint64_t *id, struct error *error) {
-    const struct target *target = bound->target;
-    uint64_t hash =
-        bound->has_values ? 0 : hash_string(target_backend(target), target->variant->name);
-    for (size_t i = 0; bound->has_values && i < target->identity.count; i++) {
-        const struct symbol *symbol = &target->symbols.all.items[target->identity.items[i]];
-        struct value value;
-        if (!bindings_read(&bound->bindings, symbol->slot, &value, error))
-            return false;
-        value.is_negative_zero = value.is_negative_zero && may_hold_zero(bound, symbol);
-        /* The hashes are summed, so that the order of names in the file does not matter. */
-        if (!value_equal(value, symbol->usual))
-            hash += value_hash(hash_string(0, symbol->name), value);
-    }
-    *id = row_id(hash >> (64 - 4 * CASE_ID_DIGITS), bound->device_set.position);
-    return true;
-}
-
 bool summary_make(struct bound_case *bound, struct arena *arena, struct case_summary *summary,
                   struct error *error) {
     size_t count = bound->target->parameter_slots.count;
@@ -316,7 +284,7 @@ bool summary_make(struct bound_case *bound, struct arena *arena, struct case_sum
         .threads = NAN,
         .least_us = NAN,
     };
-    bool ok = summary_id(bound, &summary->id, error);
+    bool ok = bound_case_id(bound, &summary->id, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = bound_case_parameter(bound, i, &summary->parameters[i], error);
     if (ok && bound->has_values) {

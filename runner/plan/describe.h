@@ -6,6 +6,5 @@
 /* Merges all targets' names into the plan's `parameters`, and sets their `parameter_slots`. */
 void parameters_collect(struct plan *plan);
 
-bool summary_id(struct bound_case *bound, uint64_t *id, struct error *error);
 bool summary_make(struct bound_case *bound, struct arena *arena, struct case_summary *summary,
                   struct error *error);

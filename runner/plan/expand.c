@@ -63,16 +63,6 @@ static bool list_target(struct expansion *expansion, struct case_iterator *itera
            (!iterator->is_over || too_many(iterator, COMBINATION_LIMIT, error));
 }
 
-/* A condition that no axis can change, such as --only 'variant == other', may leave no case. */
-static bool may_have_cases(struct case_iterator *iterator, bool *may, struct error *error) {
-    case_iterator_skip(iterator, symbols_new_set(&iterator->current.target->symbols));
-    bool ok =
-        case_iterator_run(iterator, (struct iterate_options){ITERATE_IN_ORDER, .effort = 1}, error);
-    *may = iterator->cases.count > 0;
-    case_iterator_skip(iterator, NULL);
-    return ok;
-}
-
 static bool each_target(struct expansion *expansion,
                         bool (*action)(struct expansion *, struct case_iterator *, struct error *),
                         struct error *error) {
@@ -86,7 +76,7 @@ static bool each_target(struct expansion *expansion,
                 continue;
             ok = case_iterator_init(&iterator, *target, plan_device_set(plan, device_set),
                                     plan->only, error) &&
-                 may_have_cases(&iterator, &may, error) &&
+                 case_iterator_may_have_cases(&iterator, &may, error) &&
                  (!may || action(expansion, &iterator, error));
             case_iterator_release(&iterator);
         }

@@ -43,8 +43,9 @@ static void add_variant(struct plan *plan, const struct variant *variant,
     for (enum backend_id backend = 0; is_read && backend < BACKEND_COUNT; backend++) {
         has_source |= runs[backend];
         if (runs[backend])
-            errors_try(errors, add_target(plan, variant, backend, chosen[backend],
-                                          selection->backends[backend], error));
+            errors_try(errors,
+                       add_target(plan, variant, backend, chosen[backend],
+                                  selection->backends[backend] || variant->is_reference, error));
         else if (chosen[backend] && asked && !asked->replaces && !section->is_incomplete)
             errors_try(errors, error_at(error, asked->at, "this variant has no source for %s",
                                         backends[backend]->name));
@@ -61,7 +62,7 @@ static bool check_backends(struct plan *plan, struct error *error) {
         return false;
     EACH(target, plan->targets) {
         chosen[target_backend(*target)] = false;
-        any |= (*target)->is_selected;
+        any |= (*target)->is_selected && !(*target)->variant->is_reference;
     }
     for (enum backend_id backend = 0; backend < BACKEND_COUNT && node_get(root, "backend");
          backend++)
@@ -86,14 +87,34 @@ static void add_targets(struct plan *plan, const struct plan_selection *selectio
         plan_check_unused_axes(plan, errors);
 }
 
-static bool read_only(struct plan *plan, const struct node *only, struct error *error) {
+/* Reads a condition on the plan's parameters. `case` has the slot after the last of them. */
+static bool read_condition(struct plan *plan, const struct node *node, struct expr **condition,
+                           struct error *error) {
     struct expr_names names = {0};
     LIST_ADD(&plan->arena, names.words, "auto");
     EACH(parameter, plan->parameters)
         LIST_ADD(&plan->arena, names.names, (struct expr_name){parameter->name, parameter->words});
-    struct expr *condition = node_expr(&plan->arena, only, error);
-    plan->only = condition && expr_bind(condition, &names, error) ? condition : NULL;
-    return plan->only != NULL;
+    LIST_ADD(&plan->arena, names.names, (struct expr_name){.name = column_infos[COLUMN_CASE].name});
+    struct expr *read = node_expr(&plan->arena, node, error);
+    *condition = read && expr_bind(read, &names, error) ? read : NULL;
+    return *condition != NULL;
+}
+
+static bool read_baseline(struct plan *plan, struct error *error) {
+    const struct node *node = node_get(plan->experiment->root, "baseline");
+    if (!node || !plan->experiment->measuring.search.is_on ||
+        string_equal(node->text, REFERENCE_VARIANT))
+        return true;
+    struct expr *condition;
+    if (!read_condition(plan, node, &condition, error))
+        return false;
+    plan->baseline = plan->only ? arena_new(&plan->arena, 1, sizeof *condition) : condition;
+    if (plan->only) {
+        *plan->baseline = (struct expr){.kind = EXPR_AND, .at = node->at};
+        LIST_ADD(&plan->arena, plan->baseline->operands, plan->only);
+        LIST_ADD(&plan->arena, plan->baseline->operands, condition);
+    }
+    return true;
 }
 
 bool plan_init(struct plan *plan, const struct experiment *experiment,
@@ -109,7 +130,9 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
         plan->lacks_variants = true;
     parameters_collect(plan);
     if (selection->only && !plan->lacks_variants)
-        errors_try(&errors, read_only(plan, selection->only, error));
+        errors_try(&errors, read_condition(plan, selection->only, &plan->only, error));
+    if (!plan->lacks_variants)
+        errors_try(&errors, read_baseline(plan, error));
     return errors_finish(&errors);
 }
 

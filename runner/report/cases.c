@@ -31,22 +31,24 @@ static void add_observed(const struct dataset *data, key_list *keys) {
 
 static void add_key_columns(const struct dataset *data, key_list keys, struct table *table) {
     EACH(key, keys)
-        table_add_column(table, (*key)->name, column_has_numbers(data, data->rows, *key));
+        table_add_column(table, dataset_label(data, (*key)->name),
+                         column_has_numbers(data, data->rows, *key));
 }
 
 static void add_key_cells(const struct dataset *data, const struct row *row, key_list keys,
                           struct table *table) {
-    EACH(key, keys) {
-        struct value cell = dataset_cell(data, row, *key);
-        table_add_number(table, describe_cell(data->arena, *key, cell), value_real(cell));
-    }
+    EACH(key, keys)
+        table_add_number(table, describe_setting(data, row, *key),
+                         value_real(dataset_cell(data, row, *key)));
 }
 
-static void add_time_columns(struct table *table) {
-    table_add_column(table, "time", true);
-    table_add_column(table, "95% interval", true);
+/* With a `unit`, the headings have it. Without one, each time has its own. */
+static void add_time_columns(struct table *table, const struct time_unit *unit) {
+    table_add_column(table, "time", true)->unit = unit ? unit->name : NULL;
+    table_add_column(table, "95% interval", true)->unit = unit ? unit->name : NULL;
     for (size_t i = 0; i < COUNT_OF(rates); i++)
         table_add_column(table, column_infos[rates[i]].unit, true);
+    table_add_column(table, "speed-up", true);
 }
 
 /* Items come by the billion, and are read more easily as 12.3 G. */
@@ -55,33 +57,60 @@ static const char *rate_text(struct arena *arena, enum column_id measure, double
     return isnan(rate) ? "" : arena_string(arena, label.text);
 }
 
-static void add_time_cells(const struct row *row, struct table *table) {
+static const char *number_text(struct arena *arena, double number) {
+    return isnan(number) ? "" : arena_string(arena, units_number(number).text);
+}
+
+static void add_speedup_cell(const struct row *row, struct table *table) {
+    struct estimate speedup = row_rate(row, COLUMN_SPEEDUP, row->time);
+    struct cell *cell =
+        table_add_number(table, number_text(table->arena, speedup.value), speedup.value);
+    table->rows.items[table->rows.count - 1].shows_intervals = true;
+    if (speedup.low < speedup.high) {
+        cell->low = number_text(table->arena, speedup.low);
+        cell->high = number_text(table->arena, speedup.high);
+    }
+}
+
+static void add_time_cells(const struct row *row, const struct time_unit *unit,
+                           struct table *table) {
+    struct arena *arena = table->arena;
     struct estimate time = row->time;
-    table_add_number(table, describe_measure(table->arena, COLUMN_TIME, time.value), time.value);
-    table_add_number(table, describe_interval(table->arena, time), time.low);
+    const char *median = describe_measure(arena, COLUMN_TIME, time.value),
+               *interval = describe_interval(arena, time);
+    if (unit)
+        median = *median ? number_text(arena, time.value / unit->microseconds)
+                         : status_names[row->status];
+    if (unit && *interval)
+        interval =
+            arena_format(arena, "%s to %s", number_text(arena, time.low / unit->microseconds),
+                         number_text(arena, time.high / unit->microseconds));
+    table_add_number(table, median, time.value);
+    table_add_number(table, interval, time.low);
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
         double rate = column_value(rates[i], row, time.value);
         table_add_number(table, rate_text(table->arena, rates[i], rate), rate);
     }
+    add_speedup_cell(row, table);
 }
 
 static void add_top_group(const struct dataset *data, struct top_group group, key_list axes,
-                          key_list observed, struct table *table) {
+                          key_list observed, const struct time_unit *unit, struct table *table) {
     row_list rows = group.rows;
     EACH(each, rows) {
         const struct row *row = *each;
         double slowdown = row->time.value / rows.items[0]->time.value;
         bool stands_out = row->is_best && group.has_several;
         table_add_row(table, stands_out ? TONE_GOOD : TONE_PLAIN,
-                      each == rows.items && rows.count > 1);
+                      each == rows.items && group.stands_apart);
         add_key_cells(data, row, axes, table);
-        add_time_cells(row, table);
+        add_time_cells(row, unit, table);
         add_key_cells(data, row, observed, table);
         const char *versus_best =
             each == rows.items
                 ? "best"
                 : arena_format(data->arena, "%s%.2fx", stands_out ? "tie, " : "", slowdown);
-        table_add_number(table, group.has_several ? versus_best : "", slowdown);
+        table_add_number(table, group.has_several && !isnan(slowdown) ? versus_best : "", slowdown);
         table_add_text(table, warnings_string(data->arena, row->warnings));
     }
 }
@@ -95,7 +124,7 @@ static bool add_details(const struct dataset *data, const struct top_cases *top,
     bool has_any = false;
     EACH(group, top->groups)
         EACH(row, group->rows) {
-            table_add_row(&table, TONE_PLAIN, row == group->rows.items && group->rows.count > 1);
+            table_add_row(&table, TONE_PLAIN, row == group->rows.items && group->stands_apart);
             add_key_cells(data, *row, top->axes, &table);
             add_key_cells(data, *row, details, &table);
             EACH(detail, details)
@@ -125,7 +154,7 @@ static void add_observed_apart(const struct dataset *data, const struct top_case
     add_details(data, top, "Observed", some, document);
 }
 
-void cases_add_fastest(const struct dataset *data, const struct top_cases *top,
+void cases_add_fastest(const struct dataset *data, const struct top_cases *top, bool has_one_unit,
                        struct document *document) {
     struct arena *arena = data->arena;
     if (!top->groups.count)
@@ -133,14 +162,18 @@ void cases_add_fastest(const struct dataset *data, const struct top_cases *top,
     key_list beside = {0}, apart = {0};
     bool fit = strlen(strings_join(arena, data->results->observed, "  ")) <= WIDEST_BESIDE_TIMES;
     add_observed(data, fit ? &beside : &apart);
+    double least = NAN;
+    EACH(group, top->groups)
+        least = fmin(least, group->rows.items[0]->time.value);
+    struct time_unit shared = units_of_time(least), *unit = has_one_unit ? &shared : NULL;
     struct table table = {.arena = arena};
     add_key_columns(data, top->axes, &table);
-    add_time_columns(&table);
+    add_time_columns(&table, unit);
     add_key_columns(data, beside, &table);
     table_add_column(&table, "vs best", true);
     table_add_column(&table, "warnings", false);
     EACH(group, top->groups)
-        add_top_group(data, *group, top->axes, beside, &table);
+        add_top_group(data, *group, top->axes, beside, unit, &table);
     document_add(document, BLOCK_HEADING, top->left_out ? "Fastest cases" : "Times");
     document_add_table(document, table);
     size_t ties = top->ties_left_out;
@@ -171,12 +204,15 @@ void cases_add_all(const struct dataset *data, struct document *document) {
     key_list before = axes_varying(data, data->rows), after = {0};
     LIST_ADD(data->arena, before, dataset_column_of(data, COLUMN_STATUS));
     LIST_ADD(data->arena, after, dataset_column_of(data, COLUMN_BEST));
+    EACH(column, data->columns)
+        if (column->id == COLUMN_STAGE || column->id == COLUMN_WINNER)
+            LIST_ADD(data->arena, after, column);
     add_observed(data, &after);
     add_measures(data, limits, COUNT_OF(limits), &after);
     add_measures(data, last, COUNT_OF(last), &after);
     struct table table = {.arena = data->arena};
     add_key_columns(data, before, &table);
-    add_time_columns(&table);
+    add_time_columns(&table, NULL);
     add_key_columns(data, after, &table);
     bool are_too_many = data->rows.count > MAX_ROWS_ON_A_PAGE;
     row_list rows = are_too_many ? rows_by_time(data->arena, data->rows) : data->rows;
@@ -190,7 +226,7 @@ void cases_add_all(const struct dataset *data, struct document *document) {
                                                       : untimed,
                       false);
         add_key_cells(data, row, before, &table);
-        add_time_cells(row, &table);
+        add_time_cells(row, NULL, &table);
         add_key_cells(data, row, after, &table);
     }
     document_add(document, BLOCK_HEADING, "All cases");

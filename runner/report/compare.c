@@ -166,6 +166,9 @@ static void add_doubts(const struct comparison *comparison, struct document *doc
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (folders[i]->data.is_unfinished)
             document_add(document, BLOCK_PARAGRAPH, "The %s run is unfinished.", i ? "new" : "old");
+    if (comparison->is_rerun)
+        document_add(document, BLOCK_PARAGRAPH,
+                     "Both were measured again, in turns. A ratio is the median over those turns.");
     size_t unverified = comparison->counts[OUTCOME_UNVERIFIED];
     size_t bare =
         LIST_COUNT(pair, comparison->pairs, pair_is_timed(pair) && isnan(pair->ratio.low));
@@ -184,21 +187,25 @@ static void add_doubts(const struct comparison *comparison, struct document *doc
                      describe_count(arena, bare, "case"));
 }
 
-static struct document begin_document(const struct comparison *comparison) {
+static const char *describe_outcomes(const struct comparison *comparison) {
     struct arena *arena = comparison->arena;
-    struct document document =
-        document_new(arena, arena_format(arena, "%s: new against old", comparison->new->run.name));
-    document_add(&document, BLOCK_PARAGRAPH, "old: %s", comparison->old->path);
-    document_add(&document, BLOCK_PARAGRAPH, "new: %s", comparison->new->path);
     struct text counts = {0};
     for (const struct outcome_style *style = styles; style < styles + OUTCOME_COUNT; style++)
         if (comparison->counts[style->outcome])
             text_format(&counts, "%s%zu %s", counts.length ? ", " : ": ",
                         comparison->counts[style->outcome],
                         outcome_name((enum pair_outcome)style->outcome));
-    document_add(&document, BLOCK_PARAGRAPH, "%s%s",
-                 describe_count(arena, comparison->pairs.count, "case"),
-                 text_finish(&counts, arena));
+    return arena_format(arena, "%s%s", describe_count(arena, comparison->pairs.count, "case"),
+                        text_finish(&counts, arena));
+}
+
+static struct document begin_document(const struct comparison *comparison) {
+    struct arena *arena = comparison->arena;
+    struct document document =
+        document_new(arena, arena_format(arena, "%s: new against old", comparison->new->run.name));
+    document_add(&document, BLOCK_PARAGRAPH, "old: %s", comparison->old->path);
+    document_add(&document, BLOCK_PARAGRAPH, "new: %s", comparison->new->path);
+    document_add(&document, BLOCK_PARAGRAPH, "%s", describe_outcomes(comparison));
     add_doubts(comparison, &document);
     return document;
 }
@@ -246,6 +253,7 @@ static struct chart chart_of(const struct comparison *comparison) {
                                     arena_string(arena, case_name((*pair)->new->summary.id).text)});
     }
     LIST_ADD(arena, chart.notes, "Shaded: within 5%.");
+    chart.interval_note = "Ratios of medians, with their intervals.";
     if (untimed)
         strings_format(arena, &chart.notes,
                        "Not drawn: %s without times on a side, %zu of them broken.",
@@ -306,7 +314,7 @@ static bool write_csv(const struct comparison *comparison, const char *path, str
 }
 
 bool comparison_write(const struct comparison *comparison, const char *folder, string_list *notes,
-                      struct error *error) {
+                      struct suite *suite, struct error *error) {
     struct arena *arena = comparison->arena;
     chart_list charts = {0};
     struct figure_set figures = {.arena = arena};
@@ -318,12 +326,14 @@ bool comparison_write(const struct comparison *comparison, const char *folder, s
         !figures_draw(&figures, charts, folder, false, error))
         return false;
     struct document document = begin_document(comparison);
-    figures_add(&figures, &document);
+    EACH(figure, figures.drawn)
+        figure_add(figure, ".", &document);
     add_differences(comparison, &document);
     add_cases(comparison, CASES_ON_A_PAGE, &document);
     if (!document_write_html(&document, path_join(arena, folder, "compare.html"), error) ||
         !document_write_markdown(&document, path_join(arena, folder, "compare.md"), error))
         return false;
+    suite_set_page(suite, folder, "compare.html", describe_outcomes(comparison), &figures);
     LIST_ADD_ALL(arena, *notes, figures.skip_reasons);
     strings_format(arena, notes, "Report:  %s/compare.html", folder);
     EACH(figure, figures.drawn)

@@ -70,6 +70,8 @@ static void add_table(const struct dataset *data, const struct published_match *
     EACH(pair, match->pairs)
         add_pair(data, match, pair, &table);
     document_add_table(document, table);
+    if (published->is_of_minimums)
+        document_add(document, BLOCK_NOTE, "The measured numbers are from the fastest samples.");
     if (published_is_relative(published) && match->rows.count)
         document_add(document, BLOCK_NOTE,
                      "The ratio is measured over published, after each is divided by the geometric "
@@ -173,8 +175,8 @@ static void add_bars(struct arena *arena, const struct published_match *match,
     EACH(pair, match->pairs) {
         if (!is_drawn(pair))
             continue;
-        if (chart->categories.count == CHART_MAX_BARS / 2) {
-            LIST_ADD(arena, chart->notes, "The table has more rows.");
+        if (chart->categories.count == MAX_BARS_ASKED_FOR / 2) {
+            LIST_ADD(arena, chart->omissions, "The table has more rows.");
             return;
         }
         add_points(arena, chart, chart->series.items,
@@ -184,7 +186,7 @@ static void add_bars(struct arena *arena, const struct published_match *match,
 }
 
 void published_add_chart(const struct dataset *data, const struct published_match *match,
-                         chart_list *charts) {
+                         struct style style, chart_list *charts) {
     struct arena *arena = data->arena;
     const struct published *published = match->published;
     if (!LIST_ANY(pair, match->pairs, matched_row_is_judged(pair)))
@@ -200,13 +202,16 @@ void published_add_chart(const struct dataset *data, const struct published_matc
         arena_format(arena, "Measured beside %s",
                      published->device ? published->device : published->name),
         describe_devices(data, rows),
-        .value = dimension_of(arena, published->table.measure),
+        .value = quantity_of_measure(data, published->table.measure).dimension,
+        .style = style,
     };
     if (published_is_relative(published))
-        chart.value = (struct dimension){published->table.measure == COLUMN_TIME
-                                             ? "time, over its geometric mean"
-                                             : "rate, over its geometric mean",
-                                         .scaling = x ? SCALING_LOG : SCALING_LINEAR};
+        chart.value = (struct dimension){
+            arena_format(arena, "%s, over its geometric mean",
+                         quantity_of_measure(data, published->table.measure).name),
+            .scaling = x ? SCALING_LOG : SCALING_LINEAR};
+    if (published->is_of_minimums)
+        chart.interval_note = "The fastest samples, with intervals.";
     if (x)
         add_lines(data, match, rows, x, &chart);
     else

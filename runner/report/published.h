@@ -10,4 +10,4 @@ void published_add_section(const struct dataset *data, const struct published_ma
 /* For the terminal: only the notes on rows that match no case. */
 void published_add_notes(published_matches matches, struct document *document);
 void published_add_chart(const struct dataset *data, const struct published_match *match,
-                         chart_list *charts);
+                         struct style style, chart_list *charts);

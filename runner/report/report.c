@@ -1,225 +1,194 @@
 #include "report/report.h"
 
+#include <string.h>
+
+#include "analysis/baseline.h"
+#include "analysis/dataset/combine.h"
 #include "analysis/dataset/describe.h"
 #include "base/file.h"
-#include "render/chart/draw.h"
-#include "report/cases.h"
+#include "report/pages.h"
 #include "report/plots/charts.h"
-#include "report/published.h"
-#include "report/sections.h"
+#include "report/tests.h"
 #include "results/csv_files.h"
 
-enum {
-    CASES_ON_A_TERMINAL = 18,
-    CASES_ON_A_PAGE = 36,
-    CAUSES_ON_A_TERMINAL = 8,
-    CAUSES_ON_A_PAGE = 200,
-};
-
-struct report {
-    struct results_folder *folder;
-    const char *title;
-    string_list descriptions; /* the experiment's, then its variants' */
-    struct analysis analysis;
-    struct figure_set figures;
-};
-
-static bool read_spec(struct analysis_spec *spec, plot_list *plots, struct error *error) {
-    const struct node *title = node_get(spec->experiment->root, "title");
-    struct errors errors = {.error = error};
-    errors_try(&errors, describe_check_title(spec->data, title, error));
-    errors_try(&errors, plots_read(spec, plots, error));
-    errors_try(&errors, analysis_spec_read(spec, error));
-    return errors_finish(&errors);
-}
-
-bool report_check(const struct experiment *experiment, bool is_stored, parameter_columns parameters,
+bool report_check(const struct experiment *experiment, bool is_stored, struct results *planned,
                   struct arena *arena, string_list *files, struct error *error) {
-    struct results unmeasured = {.parameters = parameters,
-                                 .observed = experiment->measuring.observed};
     struct dataset data;
-    dataset_init(&data, &unmeasured, arena);
-    struct analysis_spec spec = {&data, experiment, .is_stored = is_stored};
-    bool ok = read_spec(&spec, &(plot_list){0}, error);
+    struct presentation presentation = {0};
+    dataset_init(&data, planned, arena);
+    struct analysis_spec spec = {.experiment = experiment, .is_stored = is_stored};
+    bool ok = presentation_read(&presentation, planned, &data, &spec, error);
+    EACH(plot, presentation.plots)
+        ok = ok && plot_check_size(&data, plot, error);
     *files = spec.files;
     return ok;
 }
 
-static void add_files(const struct report *report, struct document *document) {
-    const struct figure_set *figures = &report->figures;
-    const char *folder = report->folder->path;
-    size_t drawn = figures->drawn.count;
-    document_add(document, BLOCK_HEADING, "Files");
-    document_add(document, BLOCK_NOTE, "Results: %s", folder);
-    document_add(document, BLOCK_NOTE, "Report:  %s/report.html", folder);
-    if (drawn)
-        document_add(document, BLOCK_NOTE, "Figure:  %s/figures/%s.png%s", folder,
-                     figures->drawn.items[0].name,
-                     drawn > 1 ? arena_format(document->arena, " and %zu more", drawn - 1) : "");
-    EACH(reason, figures->skip_reasons)
-        document_add(document, BLOCK_NOTE, "Note:    %s", *reason);
+static bool write_files(struct report *report, chart_list charts, bool runs_templates,
+                        struct error *error) {
+    struct arena *arena = &report->folder.arena;
+    const struct results *results = &report->folder.results;
+    const char *out = report->out;
+    bool ok = folder_create(out, error) &&
+              csv_write_results(results, path_join(arena, out, "results.csv"), error) &&
+              (results->is_of_many_runs ||
+               (csv_write_samples(results, path_join(arena, out, "samples.csv"), error) &&
+                csv_write_steps(results, path_join(arena, out, "steps.csv"), error)));
+    EACH(table, report->tables)
+        ok = ok && pivot_table_write(table, out, error);
+    return ok && figures_draw(&report->figures, charts, out, runs_templates, error);
 }
 
-static void print_summary(const struct report *report, FILE *stream) {
-    struct arena scratch = {0};
-    struct dataset data = dataset_with_arena(&report->folder->data, &scratch);
-    struct top_cases top = top_cases_of(&data, CASES_ON_A_TERMINAL);
-    struct document document = document_new(&scratch, report->title);
-    overview_add(&data, &document);
-    ceilings_add_line(&data, &document);
-    cases_add_fastest(&data, &top, &document);
-    failures_add(&data, report->analysis.claims.is_expected, report->folder->path,
-                 CAUSES_ON_A_TERMINAL, &document);
-    warnings_add(&data, &document);
-    document_add_notes(&document, "Notes", data.results->notes);
-    published_add_notes(report->analysis.matches, &document);
-    findings_add(report->analysis.findings, &document);
-    claims_add(&report->analysis.claims, true, &document);
-    add_files(report, &document);
-    document_print(&document, stream);
-    arena_release(&scratch);
-}
-
-static struct document build_document(const struct report *report, const struct dataset *data,
-                                      const struct top_cases *top, bool lists_all) {
-    const struct figure_set *figures = &report->figures;
-    struct document document = document_new(data->arena, report->title);
-    EACH(description, report->descriptions)
-        document_add(&document, BLOCK_PARAGRAPH, "%s", *description);
-    overview_add(data, &document);
-    claims_add(&report->analysis.claims, false, &document);
-    findings_add(report->analysis.findings, &document);
-    if (figures->drawn.count || figures->skip_reasons.count)
-        document_add(&document, BLOCK_HEADING, "Figures");
-    figures_add(figures, &document);
-    EACH(reason, figures->skip_reasons)
-        document_add(&document, BLOCK_NOTE, "Note: %s.", *reason);
-    cases_add_fastest(data, top, &document);
-    cases_add_limits(data, top, &document);
-    ceilings_add_table(data, &document);
-    if (lists_all)
-        cases_add_all(data, &document);
-    EACH(match, report->analysis.matches)
-        published_add_section(data, match, &document);
-    failures_add(data, report->analysis.claims.is_expected, report->folder->path, CAUSES_ON_A_PAGE,
-                 &document);
-    warnings_add(data, &document);
-    document_add_notes(&document, "Notes", data->results->notes);
-    run_json_add_table(report->folder, &document);
-    return document;
-}
-
-static bool write_pages(const struct report *report, struct error *error) {
-    struct arena scratch = {0};
-    struct dataset data = dataset_with_arena(&report->folder->data, &scratch);
-    struct top_cases top = top_cases_of(&data, CASES_ON_A_PAGE);
-    const char *folder = report->folder->path;
-    struct document page = build_document(report, &data, &top, true),
-                    text = build_document(report, &data, &top, false);
-    struct document table = document_new(&scratch, report->title);
-    overview_add(&data, &table);
-    cases_add_fastest(&data, &top, &table);
-    bool ok = document_write_html(&page, path_join(&scratch, folder, "report.html"), error) &&
-              document_write_markdown(&text, path_join(&scratch, folder, "report.md"), error) &&
-              document_write_latex(&table, path_join(&scratch, folder, "table.tex"), error);
-    arena_release(&scratch);
-    return ok;
-}
-
-static string_list descriptions_of(struct arena *arena, const struct experiment *experiment) {
-    string_list descriptions = {0};
-    if (node_get(experiment->root, "description"))
-        LIST_ADD(arena, descriptions, node_get_text(experiment->root, "description"));
-    EACH(variant, experiment->variants)
-        if (node_get(variant->own, "description"))
-            strings_format(arena, &descriptions, "%s: %s", variant->name,
-                           node_get_text(variant->own, "description"));
-    return descriptions;
-}
-
-/* Goes on after a plot that fails, and returns the first error. */
-static bool add_plots(struct report *report, const struct dataset *data, plot_list plots,
-                      const char *title, chart_list *charts, struct error *error) {
-    struct arena *arena = report->figures.arena;
-    struct error later;
-    bool ok = true;
-    EACH(plot, plots) {
-        size_t before = charts->count;
-        ok &= plot_charts(data, plot, data->rows, title, charts, ok ? error : &later);
-        const char *hint =
-            plot->kind == CHART_ROOFLINE ? "; a roofline needs the bytes and flops of 'work'" : "";
-        if (ok && charts->count == before)
-            strings_format(arena, &report->figures.skip_reasons,
-                           "the plot on line %u has no cases to draw%s", plot->at.line, hint);
-    }
-    return ok;
-}
-
-/* Fills in as much of the report as it can: a bad expression does not cost the rest. The charts
- * are large, so they have an arena of their own. */
-static bool analyse(struct report *report, const struct experiment *experiment,
-                    struct arena *chart_arena, chart_list *charts, struct error *error) {
-    const struct dataset *data = &report->folder->data;
-    const char *title = node_get_text(experiment->root, "title");
-    report->title = title ? describe_title(data, data->rows, title) : report->title;
-    report->descriptions = descriptions_of(data->arena, experiment);
-    struct analysis_spec spec = {data, experiment, .is_stored = true};
-    plot_list plots = {0};
-    if (!read_spec(&spec, &plots, error))
-        return false;
-    bool ok = analysis_judge(&report->analysis, &spec, error);
-    struct error later, *next = ok ? error : &later;
-    struct dataset view = dataset_with_arena(data, chart_arena);
-    title = title ? title : report->title;
-    ok &= node_get(experiment->root, "plots") ? add_plots(report, &view, plots, title, charts, next)
-                                              : charts_choose(&view, title, charts, next);
-    EACH(match, report->analysis.matches)
-        published_add_chart(&view, match, charts);
-    return ok;
-}
-
-static bool write_tables(struct results_folder *folder, struct error *error) {
-    struct arena *arena = &folder->arena;
-    return csv_write_results(&folder->results, path_join(arena, folder->path, "results.csv"),
-                             error) &&
-           csv_write_samples(&folder->results, path_join(arena, folder->path, "samples.csv"),
-                             error) &&
-           csv_write_steps(&folder->results, path_join(arena, folder->path, "steps.csv"), error);
-}
-
-static bool report_on(struct results_folder *folder, bool runs_templates, enum exit_status *status,
-                      struct error *error) {
-    struct report report = {folder, folder->run.name,
-                            .analysis.findings = findings_of(folder, &folder->arena),
-                            .figures = {.arena = &folder->arena}};
-    struct experiment experiment;
-    struct arena chart_arena = {0};
+/* If the report is not `is_judged`, the error says why, and the rest is still written. Returns
+ * EXIT_OK if the report is whole. The charts are large, so they have an arena of their own. */
+static enum exit_status publish(struct report *report, bool is_judged, bool runs_templates,
+                                struct error *error) {
+    struct arena chart_arena = {0}, *arena = &report->folder.arena;
     chart_list charts = {0};
-    const char *path = path_join(&folder->arena, folder->path, folder->run.path);
-    bool is_understood = experiment_init(&experiment, path, folder->run.options.settings, error) &&
-                         analyse(&report, &experiment, &chart_arena, &charts, error);
-    if (!is_understood)
-        strings_format(&folder->arena, &report.figures.skip_reasons,
-                       "this report is incomplete: %s", error->message);
-    bool is_stored = write_tables(folder, error) &&
-                     figures_draw(&report.figures, charts, folder->path, runs_templates, error);
+    struct error later;
+    report->figures.arena = arena;
+    bool is_whole = report->is_read &&
+                    report_present(report, &chart_arena, &charts, is_judged ? error : &later) &&
+                    is_judged;
+    if (!is_whole)
+        strings_format(arena, &report->figures.skip_reasons, "this report is incomplete: %s",
+                       error->message);
+    bool is_stored = write_files(report, charts, runs_templates, error);
     arena_release(&chart_arena);
-    is_stored = is_stored && write_pages(&report, error);
-    if (is_stored)
-        print_summary(&report, stdout);
-    *status = !is_stored      ? EXIT_NOTHING_MEASURED
-              : is_understood ? analysis_exit_status(&report.analysis, &folder->results)
-                              : EXIT_BAD_INPUT;
-    experiment_release(&experiment);
-    return is_understood && is_stored;
+    if (!is_stored || !report_write_pages(report, error))
+        return EXIT_NOTHING_MEASURED;
+    report_print_summary(report, stdout);
+    return is_whole ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
-bool report_write(const char *path, bool runs_templates, enum exit_status *status,
-                  struct error *error) {
-    struct results_folder folder;
-    *status = EXIT_BAD_INPUT;
-    bool ok = results_folder_init(&folder, path, error) &&
-              report_on(&folder, runs_templates, status, error);
-    results_folder_release(&folder);
-    return ok;
+/* Judges a run by its own copy of the experiment. */
+static bool judge_run(struct report *report, bool is_strict, struct error *error) {
+    struct results_folder *folder = &report->folder;
+    report->title = folder->run.name;
+    report->analysis.is_strict = is_strict;
+    return experiment_init(&report->experiment,
+                           path_join(&folder->arena, folder->path, folder->run.path),
+                           folder->run.options.settings, error) &&
+           report_judge(report, error);
+}
+
+static void add_to_suite(const struct report *report, const char *folder, struct suite *suite) {
+    const struct dataset *data = &report->folder.data;
+    if (!data->results->is_of_many_runs)
+        tests_add_cases(data, &report->analysis, suite);
+    tests_add_claims(&report->analysis, suite);
+    suite_set_page(suite, folder, "report.html", describe_statuses(data), &report->figures);
+}
+
+enum exit_status report_write(const char *path, struct report_options options, struct suite *suite,
+                              struct error *error) {
+    struct report report = {0};
+    enum exit_status status = EXIT_BAD_INPUT;
+    if (results_folder_init(&report.folder, path, error)) {
+        report.out = options.out ? options.out : report.folder.path;
+        report.analysis.findings = findings_of(&report.folder, &report.folder.arena);
+        bool is_judged = judge_run(&report, options.is_strict, error);
+        status = publish(&report, is_judged, options.runs_templates, error);
+        status =
+            status ? status : analysis_exit_status(&report.analysis, &report.folder.results, error);
+        if (suite)
+            add_to_suite(&report, report.out, suite);
+    }
+    report_release(&report);
+    return status;
+}
+
+static int by_start(const void *a, const void *b) {
+    const struct results_folder *p = *(const struct results_folder *const *)a,
+                                *q = *(const struct results_folder *const *)b;
+    int order = p->run.started && q->run.started ? strcmp(p->run.started, q->run.started) : 0;
+    return order ? order : (p > q) - (p < q);
+}
+
+/* Opens and judges each run. `folders` gets those that have cases, from the oldest. */
+static bool open_runs(string_list paths, bool is_strict, struct report *runs, struct arena *arena,
+                      folder_pointers *folders, struct suite *suite, struct error *error) {
+    for (size_t i = 0; i < paths.count; i++)
+        if (!results_folder_init(&runs[i].folder, paths.items[i], error))
+            return false;
+    for (struct report *run = runs; run < runs + paths.count; run++) {
+        struct error own = {0};
+        suite_begin(suite, run->folder.path);
+        enum exit_status status =
+            judge_run(run, is_strict, &own)
+                ? analysis_exit_status(&run->analysis, &run->folder.results, &own)
+                : EXIT_BAD_INPUT;
+        add_to_suite(run, run->folder.path, suite);
+        suite_end(suite, status, &own);
+        if (run->folder.results.rows.count)
+            LIST_ADD(arena, *folders, &run->folder);
+    }
+    LIST_SORT(*folders, by_start);
+    return folders->count || error_set(error, "none of these runs has a case");
+}
+
+static void add_runs_table(folder_pointers folders, struct document *document) {
+    static const char *const headings[] = {"experiment", "run",    "started",
+                                           "host",       "commit", "cases"};
+    struct table table = {.arena = document->arena};
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        table_add_column(&table, headings[i], false);
+    EACH(folder, folders) {
+        const struct run_json *run = &(*folder)->run;
+        const char *cells[] = {run->name,
+                               (*folder)->path,
+                               run->started,
+                               run->host,
+                               arena_format(table.arena, "%.12s", run->commit ? run->commit : ""),
+                               describe_statuses(&(*folder)->data)};
+        table_add_row(&table, TONE_PLAIN, false);
+        for (size_t i = 0; i < COUNT_OF(cells); i++)
+            table_add_text(&table, cells[i] ? cells[i] : "");
+    }
+    document_add(document, BLOCK_HEADING, "Runs");
+    document_add_table(document, table);
+}
+
+/* A failure that a run's own claims expect is expected here too. */
+static void copy_expectations(struct report *all, folder_pointers folders) {
+    bool *is_expected = all->analysis.claims.is_expected;
+    EACH(folder, folders) {
+        const bool *own = ((const struct report *)*folder)->analysis.claims.is_expected;
+        for (size_t i = 0; i < (*folder)->results.rows.count; i++)
+            *is_expected++ |= own && own[i];
+    }
+}
+
+static enum exit_status join_and_publish(struct report *all, folder_pointers folders,
+                                         struct report_options options, struct error *error) {
+    struct arena *arena = &all->folder.arena;
+    results_combine(folders, baseline_names(&all->experiment, "experiment"), &all->folder);
+    all->out = all->folder.path = options.out;
+    all->title = describe_count(arena, folders.count, "run");
+    all->runs = document_new(arena, "");
+    all->analysis.is_strict = options.is_strict;
+    add_runs_table(folders, &all->runs);
+    if (!report_judge(all, error))
+        return EXIT_BAD_INPUT;
+    copy_expectations(all, folders);
+    enum exit_status status = publish(all, true, options.runs_templates, error);
+    return status ? status : analysis_exit_status(&all->analysis, &all->folder.results, error);
+}
+
+enum exit_status report_write_many(string_list paths, struct report_options options,
+                                   struct suite *suite, struct error *error) {
+    struct report all = {0}, *runs = memory_new(paths.count, sizeof *runs);
+    folder_pointers folders = {0};
+    bool ok = (!options.spec ||
+               experiment_init(&all.experiment, options.spec, (string_list){0}, error)) &&
+              open_runs(paths, options.is_strict, runs, &all.folder.arena, &folders, suite, error);
+    suite_begin(suite, options.out);
+    enum exit_status status = ok ? join_and_publish(&all, folders, options, error) : EXIT_BAD_INPUT;
+    if (all.figures.arena)
+        add_to_suite(&all, options.out, suite);
+    report_release(&all);
+    for (size_t i = 0; i < paths.count; i++)
+        report_release(&runs[i]);
+    free(runs);
+    return status;
 }

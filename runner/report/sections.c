@@ -62,21 +62,12 @@ static void add_search(const struct dataset *data, struct document *document) {
 }
 
 void overview_add(const struct dataset *data, struct document *document) {
-    size_t counts[STATUS_COUNT] = {0};
-    EACH(row, data->rows)
-        counts[(*row)->status]++;
-    struct text statuses = {0};
-    for (enum status status = 0; status < STATUS_COUNT; status++)
-        if (counts[status])
-            text_format(&statuses, "%s%zu %s", statuses.length ? ", " : ": ", counts[status],
-                        status_names[status]);
     const char *devices = describe_devices(data, data->rows);
     if (*devices)
         document_add(document, BLOCK_PARAGRAPH, "%s", devices);
-    document_add(
-        document, BLOCK_PARAGRAPH, "%s%s%s", describe_count(data->arena, data->rows.count, "case"),
-        text_finish(&statuses, data->arena),
-        counts[STATUS_UNVERIFIED] ? " (no reference checks the values of unverified cases)" : "");
+    bool lacks_checks = LIST_ANY(row, data->rows, (*row)->status == STATUS_UNVERIFIED);
+    document_add(document, BLOCK_PARAGRAPH, "%s%s", describe_statuses(data),
+                 lacks_checks ? " (no reference checks the values of unverified cases)" : "");
     add_weak_checks(data, document);
     if (data->results->search.strategy)
         add_search(data, document);
@@ -280,8 +271,8 @@ void claims_add(const struct claim_results *claims, bool is_brief, struct docume
         (is_brief ? add_brief_claim : add_claim)(result, document);
 }
 
-void run_json_add_table(struct results_folder *folder, struct document *document) {
-    provenance_lines lines = run_json_lines(&folder->run, &folder->arena);
+void run_json_add_table(const struct run_json *run, struct document *document) {
+    provenance_lines lines = run_json_lines(run, document->arena);
     struct table table = {.arena = document->arena};
     table_add_column(&table, "what", false);
     table_add_column(&table, "value", false);

@@ -15,4 +15,4 @@ void failures_add(const struct dataset *data, const bool *is_expected, const cha
 void warnings_add(const struct dataset *data, struct document *document);
 void findings_add(finding_list findings, struct document *document);
 void claims_add(const struct claim_results *claims, bool is_brief, struct document *document);
-void run_json_add_table(struct results_folder *folder, struct document *document);
+void run_json_add_table(const struct run_json *run, struct document *document);

@@ -16,7 +16,8 @@ column_list columns_of(struct arena *arena, const struct results *results) {
         else
             LIST_ADD(arena, columns, (struct column){parameter->name, COLUMN_NONE, parameter});
     }
-    for (enum column_id id = COLUMN_CASE + 1; id < COLUMN_COUNT; id++)
+    for (enum column_id id = COLUMN_CASE + 1;
+         id < (results->has_baseline ? COLUMN_COUNT : COLUMN_SPEEDUP); id++)
         if (id < COLUMN_FIRST_ADDED || !is_shadowed(results, column_infos[id].name))
             LIST_ADD(arena, columns,
                      (struct column){column_infos[id].name, id, id == COLUMN_TIMER ? timer : NULL});
@@ -29,6 +30,19 @@ bool column_is_hidden(const struct column *column) {
     return column->id == COLUMN_NONE && column->parameter->is_hidden;
 }
 
+/* As the case's time moves to one end of its interval, the baseline's moves to the other end of its
+ * own. The speed-up's interval so covers the errors of both. */
+static double speedup_at(const struct row *row, double time_us) {
+    if (!row->baseline || row->baseline->summary.parameters == row->summary.parameters)
+        return row->baseline ? 1 : NAN;
+    struct estimate own = row->time, base = row->baseline_time;
+    if (time_us == own.value)
+        return base.value / time_us;
+    bool is_slower = time_us > own.value;
+    double share = fmin((time_us - own.value) / ((is_slower ? own.high : own.low) - own.value), 1);
+    return (base.value + share * ((is_slower ? base.low : base.high) - base.value)) / time_us;
+}
+
 double column_value(enum column_id id, const struct row *row, double time_us) {
     switch (id) {
     case COLUMN_GB_PER_S: return row->summary.work[WORK_BYTES] / time_us / 1e3;
@@ -38,6 +52,7 @@ double column_value(enum column_id id, const struct row *row, double time_us) {
         return column_value(COLUMN_GB_PER_S, row, time_us) / row->ceiling->gb_per_s;
     case COLUMN_ARITHMETIC_SHARE:
         return column_value(COLUMN_GFLOP_PER_S, row, time_us) / row->ceiling->gflop_per_s;
+    case COLUMN_SPEEDUP: return speedup_at(row, time_us);
     default: return time_us;
     }
 }
@@ -75,6 +90,10 @@ static double number_in(const struct row *row, enum column_id id) {
     case COLUMN_SAMPLES: return row->sample_count;
     case COLUMN_RESTARTS: return row->restart_count;
     case COLUMN_BEST: return row->is_best;
+    case COLUMN_WINNER: return row->summary.coordinates ? (double)row->is_winner : NAN;
+    case COLUMN_SPEEDUP_LOW: return speedup_at(row, row->time.high);
+    case COLUMN_SPEEDUP_HIGH:
+        return row->time.low > 0 || row->baseline == row ? speedup_at(row, row->time.low) : NAN;
     case COLUMN_COMPARED_SHARE: return row->metrics[METRIC_COMPARED_SHARE];
     default: return column_shown_value(id, row, row->time.value);
     }
@@ -83,6 +102,13 @@ static double number_in(const struct row *row, enum column_id id) {
 static struct value bound_in(const struct row *row) {
     double bound = row->metrics[METRIC_OCCUPANCY_BOUND];
     return value_word(bound >= 0 && bound < BOUND_COUNT ? bound_names[(int)bound] : NULL);
+}
+
+static struct value stage_in(const struct row *row) {
+    const struct restart *counted = LIST_FIND(restart, row->restarts, restart->is_counted);
+    return value_word(counted && row->summary.coordinates && status_has_times(row->status)
+                          ? stage_names[counted->stage]
+                          : NULL);
 }
 
 static double reading_in(const struct results *results, const struct row *row, const char *name) {
@@ -100,6 +126,13 @@ struct value column_cell(struct arena *arena, const struct results *results, con
         return row->summary.parameters[column->parameter - results->parameters.items];
     switch (column->id) {
     case COLUMN_CASE: return value_word(arena_string(arena, case_name(row->summary.id).text));
+    case COLUMN_PROBLEM:
+        return value_word(
+            row_has_device(row) ? arena_string(arena, case_name(row->summary.problem).text) : NULL);
+    case COLUMN_STAGE: return stage_in(row);
+    case COLUMN_BASELINE_CASE:
+        return value_word(
+            row->baseline ? arena_string(arena, case_name(row->baseline->summary.id).text) : NULL);
     case COLUMN_STATUS: return value_word(status_names[row->status]);
     case COLUMN_REASON: return value_word(row->reason);
     case COLUMN_TIMER: return value_word(NULL);

@@ -98,6 +98,24 @@ static void demote_slower_winners(struct results *results) {
     hash_index_release(&spaces);
 }
 
+/* The winner of a space is its first finalist in rank, once that has been measured afresh. */
+static void mark_winners(struct results *results) {
+    struct hash_index spaces = {0};
+    struct row **leaders = memory_new(results->rows.count, sizeof *leaders);
+    EACH(row, results->rows) {
+        row->is_winner = false;
+        if (!row->is_finalist || !row->summary.coordinates || !status_has_times(row->status))
+            continue;
+        struct row **leader =
+            &leaders[hash_index_add(&spaces, row->summary.coordinates->space, spaces.count)];
+        *leader = *leader && rows_rank(*leader, row) <= 0 ? *leader : row;
+    }
+    for (size_t i = 0; i < spaces.count; i++)
+        leaders[i]->is_winner = leaders[i]->confirmation_count > 0;
+    free(leaders);
+    hash_index_release(&spaces);
+}
+
 /* Whether each row is among the best of its comparison group. Only rows for which `sets_bar` holds
  * can beat another. The caller frees the array. */
 static bool *find_best(const struct results *results, bool (*sets_bar)(const struct row *)) {
@@ -309,6 +327,7 @@ void results_derive(struct results *results) {
         row->comparison_group = results_group(results, row, hash, "cache");
     }
     demote_slower_winners(results);
+    mark_winners(results);
     warn_of_other_outputs(results); /* first, since such a row cannot be best */
     bool *is_best = find_best(results, row_competes);
     EACH(row, results->rows)

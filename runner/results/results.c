@@ -210,6 +210,8 @@ struct case_name row_name(uint64_t id) {
     return name;
 }
 
+const char *const stage_names[] = {"screening", "measuring", "confirmation"};
+
 enum stage row_stage(const struct row *row) {
     return row->is_selected                                ? STAGE_CONFIRMATION
            : row->summary.coordinates && !row->is_finalist ? STAGE_SCREENING

@@ -16,6 +16,8 @@ enum stage {
     STAGE_CONFIRMATION, /* again, after the case was selected from among many */
 };
 
+extern const char *const stage_names[STAGE_CONFIRMATION + 1];
+
 /* A case's samples from one process. */
 struct restart {
     unsigned number; /* from 1 */
@@ -67,8 +69,12 @@ struct row {
     unsigned restart_count, confirmation_count, sample_count;
     uint64_t comparison_group;     /* a hash of the problem, backend, device, `cache` and `timer` */
     const struct ceiling *ceiling; /* never NULL; the same for rows that share one */
-    bool is_best;
+    bool is_best, is_winner;
     unsigned warnings;
+
+    /* Set by baseline_apply. `baseline` is NULL for a case without one. */
+    const struct row *baseline;
+    struct estimate baseline_time;
 };
 
 /* What a run's results keep of a search. */
@@ -89,6 +95,8 @@ struct results {
     parameter_columns parameters;
     double precision; /* asked for, as a fraction, or 0 */
     struct search_summary search;
+    bool has_baseline;
+    bool is_of_many_runs; /* see analysis/dataset/combine.h */
     string_list observed;
     string_list notes;               /* about the whole run, such as why a counter is empty */
     LIST(struct ceiling *) ceilings; /* each an array, with one for each kind of arithmetic */

@@ -92,6 +92,9 @@ static void read_members(struct run_json *run) {
                  *protocol = json_object_get(run->root, "protocol"), *device;
     run->name = json_get_text(experiment, "name");
     run->path = json_get_text(experiment, "path");
+    run->started = json_get_text(run->root, "started");
+    run->host = json_get_text(json_object_get(run->root, "host"), "name");
+    run->commit = json_get_text(json_object_get(run->root, "git"), "commit");
     run->options =
         (struct run_options){json_to_strings(&run->arena, json_object_get(experiment, "settings")),
                              json_get_text(selection, "only"),
@@ -204,6 +207,12 @@ bool run_json_add_tool(struct run_json *run, const char *name, const char *ident
     run->has_changes |= !known;
     json_decref(now);
     return ok;
+}
+
+void run_json_copy_commit(struct run_json *run, const struct run_json *original) {
+    json_t *git = json_object_get(original->root, "git");
+    json_object_set_new(run->root, "git", git ? json_deep_copy(git) : json_null());
+    run->commit = json_get_text(json_object_get(run->root, "git"), "commit");
 }
 
 void run_json_add_resumption(struct run_json *run) {

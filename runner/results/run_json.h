@@ -22,8 +22,9 @@ struct run_device {
 
 /* A zeroed one can be released. Only the functions of results/ change it. */
 struct run_json {
-    const char *name; /* of the experiment */
-    const char *path; /* of the experiment's copy, from the results folder */
+    const char *name;                    /* of the experiment */
+    const char *path;                    /* of the experiment's copy, from the results folder */
+    const char *started, *host, *commit; /* NULL if not on record */
     struct run_options options;
     unsigned restarts;
     enum sanitizing sanitizing;
@@ -54,6 +55,8 @@ void run_json_add_compiler(struct run_json *run, const char *backend, const char
 /* Fails if the run has used another tool under this name. */
 bool run_json_add_tool(struct run_json *run, const char *name, const char *identity,
                        struct error *error);
+/* For a run of another run's inputs, which are from the commit that the other has on record. */
+void run_json_copy_commit(struct run_json *run, const struct run_json *original);
 void run_json_add_resumption(struct run_json *run);
 
 /* The backend's compilers, by the names that they give themselves. */

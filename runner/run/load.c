@@ -37,9 +37,11 @@ bool load_experiment(struct loaded_experiment *loaded, const char *path,
     if (!experiment->root)
         return errors_finish(&errors);
     errors_try(&errors, plan_init(plan, experiment, &selection, error));
+    struct results names = {.parameters = plan->parameters,
+                            .observed = experiment->measuring.observed};
     if (!plan->lacks_variants)
-        errors_try(&errors, report_check(experiment, options->is_stored, plan->parameters,
-                                         &loaded->arena, &loaded->report_files, error));
+        errors_try(&errors, report_check(experiment, options->is_stored, &names, &loaded->arena,
+                                         &loaded->report_files, error));
     return errors_finish(&errors) || plan_find_more_errors(plan, error);
 }
 
@@ -98,6 +100,28 @@ bool loaded_refuse_search(const struct loaded_experiment *loaded, struct error *
     return error_hint(error, "run it on one node, or sweep every case with --set search=none");
 }
 
+/* Only a plot with `per` or `panels` can be too large, and listing the cases takes time. */
+static bool check_plot_sizes(struct loaded_experiment *loaded, struct error *error) {
+    const struct node *plots = node_get(loaded->experiment.root, "plots");
+    if (loaded->options.is_stored || !plots ||
+        !LIST_ANY(plot, plots->items, node_get(*plot, "per") || node_get(*plot, "panels")))
+        return true;
+    struct results planned = {0};
+    results_define(&planned, loaded->plan.parameters, loaded->experiment.measuring.observed, 0);
+    bool ok = true;
+    for (size_t index = 0; ok && index < loaded->plan.cases.count; index++) {
+        struct arena arena = {0};
+        struct case_summary summary;
+        if ((ok = plan_describe(&loaded->plan, index, &arena, &summary, error)))
+            results_add_case(&planned, &summary);
+        arena_release(&arena);
+    }
+    ok = ok && report_check(&loaded->experiment, false, &planned, &planned.arena, &(string_list){0},
+                            error);
+    results_release(&planned);
+    return ok;
+}
+
 bool load_cases(struct loaded_experiment *loaded, struct error *error) {
     struct search *search = loaded_search(loaded);
     if (!(search ? search_init(search, &loaded->plan, error) && search_check(search, error)
@@ -105,10 +129,11 @@ bool load_cases(struct loaded_experiment *loaded, struct error *error) {
         return plan_find_more_errors(&loaded->plan, error);
     struct arena *arena = &loaded->arena;
     loaded->files = files_take_new(loaded->plan.files, arena);
+    LIST_ADD_ALL(arena, loaded->report_files, loaded->experiment.included);
     EACH(file, loaded->report_files)
         strings_add_once(arena, &loaded->files, path_join(arena, loaded->experiment.folder, *file));
     if (search ? search->spaces.all.count : loaded->plan.cases.count)
-        return true;
+        return search || check_plot_sizes(loaded, error);
     error_set(error, "%s has no cases left", loaded->experiment.path);
     return error_hint(error, "no combination %spasses 'where'%s", search ? "was found that " : "",
                       loaded->plan.only ? " and --only" : "");

@@ -7,24 +7,13 @@
 #include "results/folder.h"
 #include "results/inputs.h"
 #include "run/journal_sync.h"
+#include "run/state.h"
 #include "supervisor/consistency.h"
 #include "supervisor/scratch.h"
 #include "supervisor/signals.h"
-#include "supervisor/supervisor.h"
 
-struct run {
-    struct arena arena;
-    struct loaded_experiment loaded;
-    struct shard shard;
-    const char *folder;
-    struct results results;
-    struct journal journal;
-    struct run_json run_json;
-    struct supervisor supervisor;
-};
-
-static bool make_plan(struct run *run, const char *path, const struct run_options *options,
-                      struct error *error) {
+bool run_make_plan(struct run *run, const char *path, const struct run_options *options,
+                   struct error *error) {
     return shard_parse(options->shard, &run->shard, error) &&
            load_experiment(&run->loaded, path, options, error) &&
            (!run->shard.count || loaded_refuse_search(&run->loaded, error)) &&
@@ -55,7 +44,7 @@ static bool measure(struct run *run, struct error *error) {
     return ok;
 }
 
-static enum run_ending supervise(struct run *run, struct run_limits limits, struct error *error) {
+bool run_start_supervisor(struct run *run, struct run_limits limits, struct error *error) {
     struct loaded_experiment *loaded = &run->loaded;
     run->supervisor = (struct supervisor){&loaded->plan,
                                           &loaded->discovery,
@@ -67,12 +56,20 @@ static enum run_ending supervise(struct run *run, struct run_limits limits, stru
                                           .search = loaded_search(loaded)};
     consistency_recall_timers(&run->supervisor);
     scratch_remove_linked(run->folder);
-    bool ok = folder_create(path_join(&run->arena, run->folder, "logs"), error) &&
-              (run->supervisor.scratch = scratch_create(&run->arena, run->folder, error)) &&
-              measure(run, error);
+    return folder_create(path_join(&run->arena, run->folder, "logs"), error) &&
+           (run->supervisor.scratch = scratch_create(&run->arena, run->folder, error));
+}
+
+bool run_stop_supervisor(struct run *run, struct error *error) {
     scratch_remove_linked(run->folder); /* on a full disk this may make room for the report */
+    return run_json_write(&run->run_json, run->folder, error);
+}
+
+static enum run_ending supervise(struct run *run, struct run_limits limits, struct error *error) {
+    const struct loaded_experiment *loaded = &run->loaded;
     struct error later;
-    ok &= run_json_write(&run->run_json, run->folder, ok ? error : &later);
+    bool ok = run_start_supervisor(run, limits, error) && measure(run, error);
+    ok &= run_stop_supervisor(run, ok ? error : &later);
     if (!ok || !loaded->search.mistake)
         return ok ? RUN_ENDED : RUN_FAILED;
     *error = *loaded->search.mistake;
@@ -99,11 +96,7 @@ static bool begin(struct run *run, string_list command, struct error *error) {
            run_json_write(&run->run_json, run->folder, error) && sync_journal(run, error);
 }
 
-static enum run_ending start(struct run *run, const struct run_request *request,
-                             struct error *error) {
-    if (!make_plan(run, request->path, &request->options, error) ||
-        !load_cases(&run->loaded, error))
-        return RUN_REFUSED;
+enum run_ending run_create_folder(struct run *run, string_list command, struct error *error) {
     bool existed = run->folder && path_resolve(&run->arena, run->folder);
     run->folder =
         results_folder_create(&run->arena, run->folder, run->loaded.experiment.name, error);
@@ -114,8 +107,16 @@ static enum run_ending start(struct run *run, const struct run_request *request,
     /* Another run may have come and gone since the folder was found empty. */
     if (!results_folder_create(&run->arena, run->folder, NULL, error))
         return RUN_REFUSED;
-    return begin(run, request->command, error) ? supervise(run, request->limits, error)
-                                               : RUN_NOT_STARTED;
+    return begin(run, command, error) ? RUN_ENDED : RUN_NOT_STARTED;
+}
+
+static enum run_ending start(struct run *run, const struct run_request *request,
+                             struct error *error) {
+    if (!run_make_plan(run, request->path, &request->options, error) ||
+        !load_cases(&run->loaded, error))
+        return RUN_REFUSED;
+    enum run_ending ending = run_create_folder(run, request->command, error);
+    return ending == RUN_ENDED ? supervise(run, request->limits, error) : ending;
 }
 
 /* Refuses to resume another run than the requested one, as after a typing error in --out. */
@@ -148,7 +149,7 @@ static bool reopen(struct run *run, const struct run_request *request, struct er
         return false;
     const char *path = path_join(&run->arena, run->folder, run_json->path);
     if (!inputs_folder_check(run_json, run->folder, error) ||
-        !make_plan(run, path, &run_json->options, error) || !check_devices(run, error) ||
+        !run_make_plan(run, path, &run_json->options, error) || !check_devices(run, error) ||
         !load_cases(&run->loaded, error) ||
         !inputs_folder_check_files(run_json, run->loaded.files, error))
         return false;
@@ -181,12 +182,16 @@ struct run_result run_experiment(const struct run_request *request, struct error
     return result;
 }
 
-void run_result_release(struct run_result *result) {
-    struct run *run = result->run;
+void run_release(struct run *run) {
     supervisor_release(&run->supervisor);
     journal_release(&run->journal);
     run_json_release(&run->run_json);
     loaded_release(&run->loaded);
+    results_release(&run->results);
     arena_release(&run->arena);
-    free(run);
+}
+
+void run_result_release(struct run_result *result) {
+    run_release(result->run);
+    free(result->run);
 }

@@ -23,9 +23,13 @@ static const char *type_of(enum column_id id) {
     case COLUMN_REASON:
     case COLUMN_TIMER:
     case COLUMN_WARNINGS:
+    case COLUMN_PROBLEM:
+    case COLUMN_STAGE:
+    case COLUMN_BASELINE_CASE:
     case COLUMN_OCCUPANCY_BOUND: return "string";
     case COLUMN_SAMPLES:
     case COLUMN_RESTARTS:
+    case COLUMN_WINNER:
     case COLUMN_BEST: return "integer";
     default: return "number";
     }

@@ -8,6 +8,8 @@
 #include "job/counters.h"
 #include "plan/symbols/declare.h"
 #include "report/plots/plot.h"
+#include "report/plots/style.h"
+#include "report/tables/spec.h"
 #include "schema/schema.h"
 
 /* The definitions that come from a table. embedded/forms.json has the others. */
@@ -33,6 +35,8 @@ static const struct definition {
     {"work", .table = work_fields},
     {"search", .table = search_fields},
     {"plot", .table = plot_fields},
+    {"style", .table = style_fields},
+    {"table", .table = table_fields},
     {"claim", .table = claim_fields},
     {"published", .table = published_fields},
 };
@@ -50,6 +54,10 @@ static const struct link {
     {experiment_fields, "args", .item = "argument"},
     {experiment_fields, "steps", .item = "step"},
     {experiment_fields, "plots", .item = "plot"},
+    {experiment_fields, "tables", .item = "table"},
+    {experiment_fields, "labels", .map = "texts_by_name"},
+    {published_fields, "rename", .map = "texts_by_name"},
+    {plot_fields, "x_range y_range", .item = "range_end"},
     {experiment_fields, "claims", .item = "claim"},
     {experiment_fields, "published", .item = "published"},
     {experiment_fields, "version repetitions restarts warmup seed", .scalar = "count"},
@@ -108,7 +116,11 @@ static struct keywords keywords_of(struct arena *arena, const struct field *tabl
         {plot_fields, "kind", kinds, true},
         {plot_fields, "log", STRINGS(axes), true},
         {plot_fields, "parts", STRINGS(part_names), true},
+        {plot_fields, "mean", STRINGS(mean_names), true},
+        {table_fields, "mean", STRINGS(mean_names), true},
+        {style_fields, "legend", STRINGS(legend_names), true},
         {published_fields, "match", STRINGS(match_names), true},
+        {published_fields, "statistic", STRINGS(statistic_names), true},
         {published_fields, "decimal", STRINGS(decimal_mark_names), true},
     };
     for (size_t i = 0; i < COUNT_OF(all); i++)

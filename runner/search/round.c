@@ -100,6 +100,17 @@ struct search_round {
     struct round_budget budget;
 };
 
+/* Finds a case of the space that meets the baseline's condition, if there is one. */
+static bool propose_baseline(const struct plan *plan, const struct space *space, uint64_t seed,
+                             uint64_t *positions, bool *found, struct error *error) {
+    space->iterator->only = plan->baseline;
+    bool ok = case_iterator_may_have_cases(space->iterator, found, error) &&
+              (!*found || space_draw(space, seed, NULL, found, error));
+    space->iterator->only = plan->only;
+    space_positions(space, positions);
+    return ok;
+}
+
 /* Adds the case that the strategy proposes, if it finds one. Fails for a mistake in the file. */
 static bool add_proposal(struct search_round *round, size_t index, uint64_t seed, bool *found,
                          struct error *error) {
@@ -110,9 +121,14 @@ static bool add_proposal(struct search_round *round, size_t index, uint64_t seed
     size_t axes = space->iterator->cursors.count;
     uint64_t *positions = arena_new(arena, axes, sizeof *positions);
     struct case_summary summary;
-    if (!strategy->propose(space, &round->histories[index], seed, positions, found, error) ||
+    const struct plan *plan = round->search->plan;
+    *found = false;
+    if ((plan->baseline && !round->rankings[index].tried &&
+         !propose_baseline(plan, space, seed, positions, found, error)) ||
+        (!*found &&
+         !strategy->propose(space, &round->histories[index], seed, positions, found, error)) ||
         (*found && !space_go(space, positions, &round->tried, found, error)) ||
-        (*found && !summary_id(bound, &summary.id, error)))
+        (*found && !bound_case_id(bound, &summary.id, error)))
         return false;
     if (!*found)
         return true;

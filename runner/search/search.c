@@ -19,7 +19,7 @@ static bool draw_some(struct plan *plan, const struct space *space, size_t most,
         uint64_t id = 0;
         ok = space_draw(space, hash_number(0, drawn.count), &drawn, &found, error) &&
              (!found ||
-              (summary_id(bound, &id, error) &&
+              (bound_case_id(bound, &id, error) &&
                (keeps ? plan_add_case(plan, bound, error) : plan_check_case(plan, bound, error))));
         hash_index_add(&drawn, id, 0);
     }
@@ -86,7 +86,7 @@ bool search_recall(struct search *search, const struct case_summary *summary, si
         uint64_t id = 0;
         if (coordinates->positions.count == space->iterator->cursors.count &&
             (!space_go(space, coordinates->positions.items, NULL, &is_case, error) ||
-             (is_case && !summary_id(&space->iterator->current, &id, error))))
+             (is_case && !bound_case_id(&space->iterator->current, &id, error))))
             return false;
         if (is_case && id == summary->id)
             return plan_add_case(search->plan, &space->iterator->current, error);

@@ -125,7 +125,7 @@ struct draw_state {
 static bool stop_if_new(void *context, struct case_iterator *iterator, struct error *error) {
     struct draw_state *state = context;
     uint64_t id;
-    if (!summary_id(&iterator->current, &id, error))
+    if (!bound_case_id(&iterator->current, &id, error))
         return false;
     *state->found = !state->tried || !hash_index_has(state->tried, id);
     iterator->is_over |= *state->found;

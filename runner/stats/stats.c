@@ -22,13 +22,13 @@ double stats_median(double *numbers, size_t count) {
     return (numbers[(count - 1) / 2] + numbers[count / 2]) / 2;
 }
 
-/* The largest k with P(Binomial(count, 1/2) < k) <= 0.025. */
-static size_t interval_rank(size_t count) {
+/* The largest k with P(Binomial(count, 1/2) < k) <= risk. */
+static size_t interval_rank(size_t count, double risk) {
     double n = (double)count, below = 0;
     for (size_t rank = 0;; rank++) {
         double k = (double)rank;
         below += exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) - n * M_LN2);
-        if (below > 0.025)
+        if (below > risk)
             return rank;
     }
 }
@@ -49,7 +49,7 @@ struct estimate stats_estimate(double *medians, size_t count, double tick) {
     struct estimate estimate = {stats_median(medians, count), NAN, NAN};
     if (count < 2)
         return estimate;
-    size_t rank = interval_rank(count);
+    size_t rank = interval_rank(count, 0.025);
     if (rank) {
         estimate.low = medians[rank - 1];
         estimate.high = medians[count - rank];
@@ -59,6 +59,13 @@ struct estimate stats_estimate(double *medians, size_t count, double tick) {
     estimate.low = fmax(0, fmin(estimate.low, estimate.value - tick));
     estimate.high = fmax(estimate.high, estimate.value + tick);
     return estimate;
+}
+
+struct estimate stats_median_within(double *numbers, size_t count, double tick, double risk) {
+    double median = stats_median(numbers, count);
+    size_t rank = count ? interval_rank(count, risk) : 0;
+    return (struct estimate){median, rank ? fmin(numbers[rank - 1], median - tick) : NAN,
+                             rank ? fmax(numbers[count - rank], median + tick) : NAN};
 }
 
 double estimate_low(struct estimate estimate) {
@@ -76,6 +83,29 @@ bool stats_is_best(struct estimate estimate, double least_high) {
 struct estimate stats_ratio(struct estimate before, struct estimate after) {
     return (struct estimate){after.value / before.value, after.low / before.high,
                              after.high / before.low};
+}
+
+size_t stats_geometric_means(const struct estimate *grid, size_t rows, size_t columns,
+                             struct estimate *means) {
+    size_t whole = 0;
+    for (size_t column = 0; column < columns; column++)
+        means[column] = (struct estimate){0};
+    for (const struct estimate *row = grid; row < grid + rows * columns; row += columns) {
+        bool is_whole = true;
+        for (size_t column = 0; column < columns; column++)
+            is_whole &= row[column].value > 0;
+        whole += is_whole;
+        for (size_t column = 0; is_whole && column < columns; column++) {
+            means[column].value += log(row[column].value);
+            means[column].low += log(row[column].low);
+            means[column].high += log(row[column].high);
+        }
+    }
+    double count = whole ? (double)whole : NAN;
+    for (struct estimate *mean = means; mean < means + columns; mean++)
+        *mean = (struct estimate){exp(mean->value / count), exp(mean->low / count),
+                                  exp(mean->high / count)};
+    return whole;
 }
 
 enum change stats_change(struct estimate ratio) {

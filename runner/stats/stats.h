@@ -20,6 +20,10 @@ double stats_median(double *numbers, size_t count);
  * reaches at least `tick` to each side. */
 struct estimate stats_estimate(double *medians, size_t count, double tick);
 
+/* A median with a distribution-free interval, each end of which is wrong with a chance of at most
+ * `risk`. Too few numbers give no interval. It sorts the numbers. */
+struct estimate stats_median_within(double *numbers, size_t count, double tick, double risk);
+
 /* The ends of the interval, or the value itself where there is no interval. */
 double estimate_low(struct estimate estimate);
 double estimate_high(struct estimate estimate);
@@ -32,6 +36,11 @@ extern const char *const change_names[CHANGE_COUNT];
 
 /* The time after, divided by the time before. */
 struct estimate stats_ratio(struct estimate before, struct estimate after);
+/* The geometric mean of each column of a row-major grid, over the rows whose values are all above
+ * 0. Returns the number of those rows. A mean's interval joins the ends of its column's intervals,
+ * since the errors of one run may be alike. */
+size_t stats_geometric_means(const struct estimate *grid, size_t rows, size_t columns,
+                             struct estimate *means);
 enum change stats_change(struct estimate ratio);
 /* Whether the ratio's whole interval is within 5% of 1, even if it shows a difference. */
 bool stats_is_similar(struct estimate ratio);

@@ -22,7 +22,6 @@ void signals_catch(void) {
             sigaction(numbers[i], &before, NULL);
     }
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error, as a full disk is */
 }
 
 int signal_caught(void) {

@@ -140,11 +140,16 @@ bool supervisor_run(struct supervisor *supervisor, struct error *error) {
     return ok && (!supervisor->postponement || error_set(error, "%s", supervisor->postponement));
 }
 
+void supervisor_pause(struct supervisor *supervisor) {
+    supervisor_reap(supervisor);
+    lock_close(&supervisor->device_lock.file);
+    supervisor->device_lock.held.count = 0;
+}
+
 void supervisor_release(struct supervisor *supervisor) {
     if (supervisor->has_filled_cache)
         cache_trim();
-    supervisor_reap(supervisor);
-    lock_close(&supervisor->device_lock.file);
+    supervisor_pause(supervisor);
     hash_index_release(&supervisor->watched_paths);
     hash_index_release(&supervisor->prepared);
     hash_index_release(&supervisor->granted);

@@ -64,6 +64,8 @@ struct supervisor {
 /* Measures until the schedule is empty or a signal arrives. Call it again after selecting cases.
  * Fails if a problem of the machine, such as a full disk, leaves cases pending. */
 bool supervisor_run(struct supervisor *supervisor, struct error *error);
+/* Waits for the workers to exit and unlocks the devices, so that another supervisor can run. */
+void supervisor_pause(struct supervisor *supervisor);
 void supervisor_release(struct supervisor *supervisor);
 
 /* Journals what a search has decided, and releases the step. With a `run_json`, inputs/ first gets

@@ -126,7 +126,8 @@ static void feed_table(struct file_view input) {
     struct published_table table;
     store("table.csv", input);
     dataset_init(&data, &results, &arena);
-    bool ok = published_table_read(&data, "table.csv", 0, input.size % 2, &table, &error);
+    bool ok = published_table_read(&data, "table.csv", &(struct table_format){0}, input.size % 2,
+                                   &table, &error);
     require_cause(ok, &error);
     EACH(row, table.rows)
         REQUIRE(row->excluded || (row->figure > 0 && isfinite(row->figure)));
@@ -161,7 +162,6 @@ static void feed_npy(struct file_view input) {
 static void feed_journal(struct file_view input) {
     struct results_folder folder;
     struct error error = {0};
-    enum exit_status status;
     store("run/journal.jsonl", input);
     bool ok = results_folder_init(&folder, "run", &error);
     for (size_t i = 0; ok && i < folder.results.rows.count; i++) {
@@ -171,7 +171,9 @@ static void feed_journal(struct file_view input) {
         REQUIRE(!(time.low > time.value || time.high < time.value));
     }
     results_folder_release(&folder);
-    require_cause(ok && report_write("run", false, &status, &error), &error);
+    require_cause(ok && report_write("run", (struct report_options){0}, NULL, &error) !=
+                            EXIT_BAD_INPUT,
+                  &error);
     folder_remove("run/figures");
 }
 

@@ -14,12 +14,8 @@ enum verdict verdict_of_all(const size_t counts[VERDICT_COUNT]) {
 }
 
 bool required_read(const struct node *node, bool *is_required, struct error *error) {
-    static const char *const answers[] = {"false", "true"};
-    const struct node *required = node_get(node, "required");
-    int choice = 1;
-    bool ok = !required || node_choice(required, STRINGS(answers), "answer", &choice, error);
-    *is_required = choice;
-    return ok;
+    *is_required = true;
+    return node_boolean(node_get(node, "required"), is_required, error);
 }
 
 const char *time_doubt(struct estimate time) {

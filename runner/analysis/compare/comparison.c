@@ -1,6 +1,7 @@
 #include "analysis/compare/comparison.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "analysis/dataset/axes.h"
 #include "results/run_json.h"
@@ -72,7 +73,7 @@ static void pair_bests(struct comparison *comparison) {
     struct hash_index positions = {0};
     group_list befores = groups_of(&comparison->old->data, NULL);
     group_list afters = groups_of(&comparison->new->data, &positions);
-    bool is_search = old->search.strategy || new->search.strategy;
+    bool is_search = comparison->is_of_searches = old->search.strategy || new->search.strategy;
     /* The command lines may have chosen different cases, as a quick run of a few of them does. */
     bool may_be_subset =
         run_options_difference(&comparison->old->run.options, &comparison->new->run.options);
@@ -172,6 +173,36 @@ bool comparison_init(struct comparison *comparison, struct results_folder *old,
            check_timers(comparison, comparison->bests, error);
 }
 
-bool comparison_has_times(const struct comparison *comparison) {
-    return LIST_ANY(pair, comparison->pairs, pair_is_timed(pair));
+static struct estimate paired_ratio(const struct row *old, const struct row *new, double risk) {
+    number_list ratios = {0};
+    EACH(after, new->restarts) {
+        const struct restart *before =
+            LIST_FIND(each, old->restarts, each->number == after->number);
+        if (before && before->is_counted && after->is_counted)
+            LIST_ADD(NULL, ratios, after->median_us / before->median_us);
+    }
+    double tick = fmax(new->metrics[METRIC_TICK_US] / old->time.value, 0);
+    struct estimate ratio = stats_median_within(ratios.items, ratios.count, tick, risk);
+    free(ratios.items);
+    return ratio;
+}
+
+static void pair_restarts(pair_list pairs, double risk) {
+    EACH(pair, pairs)
+        if (pair_is_timed(pair)) {
+            pair->ratio = paired_ratio(pair->old, pair->new, risk);
+            if (pair->outcome != OUTCOME_UNVERIFIED)
+                pair->outcome = (enum pair_outcome)stats_change(pair->ratio);
+        }
+}
+
+void comparison_pair_restarts(struct comparison *comparison, double risk) {
+    size_t count =
+        LIST_COUNT(pair, comparison->pairs, pair_is_timed(pair)) + comparison->bests.count;
+    pair_restarts(comparison->pairs, risk / fmax((double)count, 1));
+    pair_restarts(comparison->bests, risk / fmax((double)count, 1));
+    comparison->is_rerun = true;
+    memset(comparison->counts, 0, sizeof comparison->counts);
+    EACH(pair, comparison->pairs)
+        comparison->counts[pair->outcome]++;
 }

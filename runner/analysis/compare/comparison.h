@@ -35,6 +35,8 @@ struct comparison {
     pair_list bests;
     /* A new case of a variant that has both lost a problem and gained one, or NULL. */
     const struct row *replacement;
+    bool is_of_searches;          /* one of the runs is a search */
+    bool is_rerun;                /* its ratios are from restarts that took turns */
     string_list axes;             /* that tell cases apart, in either run or between the two */
     size_t counts[OUTCOME_COUNT]; /* of `pairs` */
 };
@@ -42,8 +44,9 @@ struct comparison {
 /* Fails if a case was measured with different timers. */
 bool comparison_init(struct comparison *comparison, struct results_folder *old,
                      struct results_folder *new, struct error *error);
-/* Whether some case has times in both runs. */
-bool comparison_has_times(const struct comparison *comparison);
+/* For two runs whose restarts took turns: takes each ratio from the ratios of those restarts. The
+ * chance that any interval lies above its true ratio is at most `risk`. */
+void comparison_pair_restarts(struct comparison *comparison, double risk);
 /* The pair's value of a parameter: from the new run, if that has the case. */
 struct value pair_parameter(const struct comparison *comparison, const struct case_pair *pair,
                             const char *name);

@@ -12,11 +12,46 @@ struct gate_counts {
     size_t outcomes[OUTCOME_COUNT];
 };
 
+/* A search times most cases once, and is judged by its winners. */
+static bool is_tested(const struct case_pair *pair) {
+    return pair_is_timed(pair) && !row_is_screened(pair->old) && !row_is_screened(pair->new);
+}
+
+static bool is_skipped(const struct case_pair *pair) {
+    return pair->new && pair->new->status == STATUS_SKIPPED;
+}
+
+/* Two searches try different cases, so a winner's partner is the other run's winner. */
+static bool lacks_partner(const struct comparison *comparison, const struct case_pair *pair) {
+    const struct row *timed =
+        pair->new &&status_has_times(pair->new->status) ? pair->new : pair->old;
+    if (pair_is_timed(pair) || !timed || !status_has_times(timed->status))
+        return false;
+    return !(comparison->is_of_searches &&
+             ((timed->summary.coordinates && !timed->is_winner) ||
+              LIST_ANY(best, comparison->bests, best->old == timed || best->new == timed)));
+}
+
+bool gate_fails_pair(const struct comparison *comparison, const struct gate *gate,
+                     const struct case_pair *pair) {
+    bool is_slower =
+        gate->has_limit ? pair->ratio.low > 1 + gate->allowed : (int)pair->outcome == CHANGE_SLOWER;
+    return (is_tested(pair) && is_slower) || pair->outcome == OUTCOME_BROKEN ||
+           pair->outcome == OUTCOME_LOST || pair->outcome == OUTCOME_UNVERIFIED ||
+           (gate->is_strict && (is_skipped(pair) || lacks_partner(comparison, pair)));
+}
+
+bool gate_is_undecided(const struct gate *gate, const struct case_pair *pair) {
+    double limit = 1 + gate->allowed;
+    return pair_is_timed(pair) &&
+           (gate->has_limit ? !(pair->ratio.low > limit || pair->ratio.high <= limit)
+                            : (int)pair->outcome == CHANGE_INCONCLUSIVE);
+}
+
 static void count_pairs(pair_list pairs, double limit, struct gate_counts *counts) {
     EACH(pair, pairs) {
         counts->outcomes[pair->outcome]++;
-        /* A search times most cases once, and is judged by its winners. */
-        if (!pair_is_timed(pair) || row_is_screened(pair->old) || row_is_screened(pair->new))
+        if (!is_tested(pair))
             continue;
         if (isnan(pair->ratio.low)) {
             counts->without_interval++;
@@ -42,6 +77,17 @@ static bool check_nothing_is_worse(struct arena *arena, const struct gate_counts
     add_count(arena, &faults, counts->outcomes[OUTCOME_LOST], "no longer timed");
     add_count(arena, &faults, counts->outcomes[OUTCOME_UNVERIFIED], "no longer verified");
     return !faults.count || error_set(error, "%s", strings_join(arena, faults, ", "));
+}
+
+static bool check_strictly(const struct comparison *comparison, struct error *error) {
+    string_list faults = {0};
+    add_count(comparison->arena, &faults, LIST_COUNT(pair, comparison->pairs, is_skipped(pair)),
+              "skipped");
+    add_count(comparison->arena, &faults,
+              LIST_COUNT(pair, comparison->pairs, lacks_partner(comparison, pair)),
+              "timed without a partner");
+    return !faults.count ||
+           error_set(error, "--strict: %s", strings_join(comparison->arena, faults, ", "));
 }
 
 static bool check_finished(const struct results_folder *folder, struct error *error) {
@@ -106,13 +152,26 @@ static bool check_problems(const struct comparison *comparison, struct error *er
     return error_hint(error, "run the same sizes on both sides; adding or removing one is fine");
 }
 
-enum exit_status gate_judge(const struct comparison *comparison, double allowed,
+static bool check_has_times(const struct comparison *comparison, struct error *error) {
+    if (LIST_ANY(pair, comparison->pairs, pair_is_timed(pair)) ||
+        (comparison->is_of_searches && LIST_ANY(pair, comparison->bests, pair_is_timed(pair))))
+        return true;
+    error_set(error, "no case has times in both runs");
+    return error_hint(error, "cases pair up by variant, backend, constants and axis values");
+}
+
+enum exit_status gate_judge(const struct comparison *comparison, const struct gate *gate,
                             struct error *error) {
     struct gate_counts counts = {0};
-    count_pairs(comparison->pairs, 1 + allowed, &counts);
-    count_pairs(comparison->bests, 1 + allowed, &counts);
-    if (!check_nothing_is_worse(comparison->arena, &counts, allowed, error))
+    double limit = gate->has_limit ? 1 + gate->allowed : INFINITY;
+    count_pairs(comparison->pairs, limit, &counts);
+    count_pairs(comparison->bests, limit, &counts);
+    if (((gate->has_limit || gate->is_strict) &&
+         !check_nothing_is_worse(comparison->arena, &counts, gate->allowed, error)) ||
+        (gate->is_strict && !check_strictly(comparison, error)))
         return EXIT_CASE_FAILED;
+    if (!gate->has_limit)
+        return check_has_times(comparison, error) ? EXIT_OK : EXIT_NOTHING_MEASURED;
     bool has_evidence = check_finished(comparison->new, error) &&
                         check_finished(comparison->old, error) &&
                         check_intervals(comparison->arena, &counts, error) &&

@@ -36,8 +36,10 @@ bool column_has_numbers(const struct dataset *data, row_list rows, const struct 
 
 bool column_varies(const struct dataset *data, row_list rows, const struct column *column) {
     struct value first = {0};
+    bool is_variant = column_is_variant(data, column);
     EACH(row, rows) {
         struct value value = dataset_cell(data, *row, column);
+        value = is_variant && !value.kind ? value_word("") : value; /* beside its reference */
         if (first.kind == VALUE_NONE)
             first = value;
         else if (value.kind != VALUE_NONE && !value_equal(first, value))
@@ -66,6 +68,20 @@ bool axis_changes_problem(const struct dataset *data, row_list rows, const struc
     bool is_fixed = is_fixed_within(data, rows_group(&scratch, rows, row_problem), axis);
     arena_release(&scratch);
     return is_fixed;
+}
+
+key_list axes_of_problem(const struct dataset *data, row_list rows) {
+    key_list axes = axes_varying(data, rows);
+    group_list problems = rows_group(data->arena, rows, row_problem);
+    LIST_KEEP(axis, axes, is_fixed_within(data, problems, *axis));
+    return axes;
+}
+
+key_list axes_of_rivals(const struct dataset *data, row_list rows) {
+    key_list axes = axes_varying(data, rows), of_problem = axes_of_problem(data, rows);
+    LIST_KEEP(axis, axes,
+              !keys_contain(of_problem, *axis) && !column_has_numbers(data, rows, *axis));
+    return axes;
 }
 
 static bool is_device_implied(const struct dataset *data, row_list rows,

@@ -21,6 +21,10 @@ bool keys_determine(const struct dataset *data, row_list rows, key_list keys,
 key_list keys_worth_naming(const struct dataset *data, key_list keys);
 /* Whether each value of the axis gives a different problem, as a size does. */
 bool axis_changes_problem(const struct dataset *data, row_list rows, const struct column *axis);
+/* The varying axes for which that holds. */
+key_list axes_of_problem(const struct dataset *data, row_list rows);
+/* The other varying axes whose values are words, such as the variant and the backend. */
+key_list axes_of_rivals(const struct dataset *data, row_list rows);
 
 /* The axes that vary, by role. Among numeric axes, the one with most values comes first. */
 struct roles {

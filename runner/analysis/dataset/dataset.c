@@ -1,5 +1,6 @@
 #include "analysis/dataset/dataset.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +13,8 @@ static string_list words_of(const struct column *column) {
         return STRINGS(status_names);
     if (column->id == COLUMN_TIMER)
         return STRINGS(timer_names);
+    if (column->id == COLUMN_STAGE)
+        return STRINGS(stage_names);
     if (column->id == COLUMN_OCCUPANCY_BOUND)
         return STRINGS(bound_names);
     return column->parameter ? column->parameter->words : (string_list){0};
@@ -46,6 +49,11 @@ const struct column *dataset_column_of(const struct dataset *data, enum column_i
     while (column->id != measure)
         column++;
     return column;
+}
+
+const char *dataset_label(const struct dataset *data, const char *name) {
+    const char *label = name ? node_get_text(data->labels, name) : NULL;
+    return label ? label : name;
 }
 
 bool dataset_keys(const struct dataset *data, const struct node *node, key_list *keys,
@@ -96,19 +104,24 @@ const char *column_unit(const struct column *column) {
 }
 
 bool column_is_flag(const struct column *column) {
-    return column->id == COLUMN_BEST ||
+    return column->id == COLUMN_BEST || column->id == COLUMN_WINNER ||
            (column->id == COLUMN_WARNINGS && string_starts(column->name, WARNED));
 }
 
 bool column_follows_time(const struct column *column) {
     enum column_id id = column->id;
     return id == COLUMN_TIME || id == COLUMN_GB_PER_S || id == COLUMN_GFLOP_PER_S ||
-           id == COLUMN_ITEMS_PER_S || id == COLUMN_MEMORY_SHARE || id == COLUMN_ARITHMETIC_SHARE;
+           id == COLUMN_ITEMS_PER_S || id == COLUMN_MEMORY_SHARE || id == COLUMN_ARITHMETIC_SHARE ||
+           id == COLUMN_SPEEDUP;
 }
 
 bool column_names_target(const struct dataset *data, const struct column *column) {
     return column->parameter &&
            column->parameter - data->results->parameters.items <= PARAMETER_DEVICE;
+}
+
+bool column_is_variant(const struct dataset *data, const struct column *column) {
+    return column->parameter == &data->results->parameters.items[PARAMETER_VARIANT];
 }
 
 struct value dataset_cell(const struct dataset *data, const struct row *row,
@@ -149,6 +162,26 @@ bool dataset_evaluate(const struct dataset *data, const struct expr *expr, const
     return expr_evaluate(expr, &(struct expr_values){read_cell, &reader}, value, error);
 }
 
+bool dataset_estimate(const struct dataset *data, const struct expr *expr, const struct row *row,
+                      struct estimate *estimate, struct error *error) {
+    static const double ROUNDING = 1e-9;
+    double times[] = {row->time.value, row->time.low, row->time.high}, at[] = {NAN, NAN, NAN};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        struct value value = {0};
+        if (times[i] > 0 && !dataset_evaluate(data, expr, row, times[i], &value, error))
+            return false;
+        if (value.kind == VALUE_WORD)
+            return error_at(error, expr->at, "'%s' is a word, and a number is needed here",
+                            value.word);
+        at[i] = value_real(value);
+    }
+    bool is_exactly_one = row->baseline == row && at[0] == 1; /* as its own speed-up is */
+    bool has_interval = is_exactly_one || fabs(at[1] - at[2]) > ROUNDING * fabs(at[0]);
+    *estimate = (struct estimate){at[0], has_interval ? fmin(at[1], at[2]) : NAN,
+                                  has_interval ? fmax(at[1], at[2]) : NAN};
+    return true;
+}
+
 bool dataset_select(const struct dataset *data, row_list rows, const struct expr *condition,
                     row_list *selected, struct error *error) {
     *selected = (row_list){0};
@@ -181,6 +214,35 @@ group_list dataset_group(const struct dataset *data, row_list rows, key_list key
     return groups;
 }
 
+struct ordering {
+    const struct dataset *data;
+    const struct column *key;
+};
+
+static int by_key(const void *a, const void *b, void *context) {
+    const struct ordering *ordering = context;
+    const struct row *p = ((const row_list *)a)->items[0], *q = ((const row_list *)b)->items[0];
+    struct value x = dataset_cell(ordering->data, p, ordering->key),
+                 y = dataset_cell(ordering->data, q, ordering->key);
+    if (value_is_number(x) != value_is_number(y))
+        return value_is_number(y) - value_is_number(x);
+    return value_is_number(x) ? value_order(x, y) : (p > q) - (p < q);
+}
+
+group_list dataset_group_sorted(const struct dataset *data, row_list rows, key_list keys) {
+    if (!keys.count || rows.count < 2)
+        return dataset_group(data, rows, keys);
+    group_list outer = dataset_group(data, rows, (key_list){keys.items, 1, 0}), groups = {0};
+    qsort_r(outer.items, outer.count, sizeof *outer.items, by_key,
+            &(struct ordering){data, keys.items[0]});
+    EACH(group, outer) {
+        group_list inner =
+            dataset_group_sorted(data, *group, (key_list){keys.items + 1, keys.count - 1, 0});
+        LIST_ADD_ALL(data->arena, groups, inner);
+    }
+    return groups;
+}
+
 row_list dataset_alike(const struct dataset *data, row_list rows, const struct row *model,
                        key_list keys) {
     uint64_t hash = hash_cells(data, model, keys);
@@ -192,8 +254,13 @@ row_list dataset_alike(const struct dataset *data, row_list rows, const struct r
     return alike;
 }
 
+bool dataset_has_speedups(const struct dataset *data) {
+    return LIST_ANY(column, data->columns, column->id == COLUMN_SPEEDUP);
+}
+
 bool dataset_is_sample(const struct dataset *data, row_list rows) {
-    return data->results->search.strategy || rows_are_unfinished(rows);
+    return data->results->search.strategy || rows_are_unfinished(rows) ||
+           LIST_ANY(row, rows, (*row)->summary.coordinates);
 }
 
 struct estimate row_rate(const struct row *row, enum column_id rate, struct estimate time) {
@@ -216,6 +283,9 @@ static bool holds_words(const struct dataset *data, const struct column *column)
     case COLUMN_STATUS:
     case COLUMN_REASON:
     case COLUMN_OCCUPANCY_BOUND:
+    case COLUMN_PROBLEM:
+    case COLUMN_STAGE:
+    case COLUMN_BASELINE_CASE:
     case COLUMN_TIMER: return true;
     case COLUMN_WARNINGS: return !column_is_flag(column);
     default: return false;
@@ -261,11 +331,25 @@ static bool check_types(const struct dataset *data, const struct expr *expr, enu
 
 bool dataset_bind(const struct dataset *data, struct expr *expr, enum use use,
                   struct error *error) {
-    return expr_bind(expr, &data->names, error) && check_types(data, expr, use, error);
+    if (expr_bind(expr, &data->names, error))
+        return check_types(data, expr, use, error);
+    return !data->results->has_baseline && strstr(error->message, "'speedup") &&
+           error_hint(error, "a speed-up needs a baseline, such as baseline: variant == naive");
 }
 
 bool dataset_read_expr(const struct dataset *data, const struct node *node, enum use use,
                        struct expr **expr, struct error *error) {
     *expr = node ? node_expr(data->arena, node, error) : NULL;
     return !node || (*expr && dataset_bind(data, *expr, use, error));
+}
+
+const struct expr *dataset_find_measure(const struct dataset *data, const struct expr *expr) {
+    if (expr && expr->kind == EXPR_NAME) {
+        const struct column *column = &data->columns.items[expr->slot];
+        return column->parameter || column->id == COLUMN_CASE ? NULL : expr;
+    }
+    const struct expr *found = NULL;
+    for (size_t i = 0; expr && !found && i < expr->operands.count; i++)
+        found = dataset_find_measure(data, expr->operands.items[i]);
+    return found;
 }

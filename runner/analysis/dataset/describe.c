@@ -15,15 +15,29 @@ static void add_setting(const struct dataset *data, struct text *text, const str
         return;
     text_add(text, text->length ? ", " : "");
     if (!column_names_target(data, column))
-        text_format(text, "%s=", column->name);
+        text_format(text, "%s=", dataset_label(data, column->name));
     text_add(text, value);
+}
+
+const char *describe_setting(const struct dataset *data, const struct row *row,
+                             const struct column *column) {
+    struct value value = dataset_cell(data, row, column);
+    /* Without variants, the kernel needs a name only beside its reference. */
+    if (!value.kind && column_is_variant(data, column) && data->results->has_baseline)
+        return dataset_label(data, "kernel");
+    return dataset_label(data, describe_cell(data->arena, column, value));
 }
 
 const char *describe_row(const struct dataset *data, const struct row *row, key_list keys) {
     struct text text = {0};
     EACH(key, keys)
-        add_setting(data, &text, *key, value_string(data->arena, dataset_cell(data, row, *key)));
+        add_setting(data, &text, *key, describe_setting(data, row, *key));
     return text_finish(&text, data->arena);
+}
+
+const char *describe_briefly(const struct dataset *data, const struct row *row, key_list keys) {
+    return keys.count == 1 ? describe_setting(data, row, keys.items[0])
+                           : describe_row(data, row, keys);
 }
 
 const char *describe_group(const struct dataset *data, row_list group, key_list keys) {
@@ -54,9 +68,43 @@ const char *describe_rows(const struct dataset *data, row_list rows, key_list ke
         value_list some = column_values(data, rows, *key);
         value_list all = column_values(data, data->rows, *key);
         if (some.count < all.count)
-            add_setting(data, &text, *key, describe_values(data->arena, some, all));
+            add_setting(data, &text, *key,
+                        dataset_label(data, describe_values(data->arena, some, all)));
     }
     return text_finish(&text, data->arena);
+}
+
+const char *describe_hidden_axes(const struct dataset *data, row_list rows, group_list cells) {
+    key_list axes = axes_varying(data, rows);
+    string_list hidden = {0};
+    EACH(axis, axes)
+        if (LIST_ANY(cell, cells, column_varies(data, *cell, *axis)))
+            LIST_ADD(data->arena, hidden, dataset_label(data, (*axis)->name));
+    size_t failures = 0;
+    EACH(cell, cells) {
+        const struct row *shown = rows_fastest(*cell);
+        failures += LIST_COUNT(row, *cell, *row != shown && status_is_failure((*row)->status));
+    }
+    struct text text = {0};
+    if (hidden.count)
+        text_format(&text, "Each is the fastest case over %s.",
+                    strings_join(data->arena, hidden, ", "));
+    if (failures)
+        text_format(&text, " That hides %s.", describe_count(data->arena, failures, "failed case"));
+    return text_finish(&text, data->arena);
+}
+
+const char *describe_statuses(const struct dataset *data) {
+    size_t counts[STATUS_COUNT] = {0};
+    EACH(row, data->rows)
+        counts[(*row)->status]++;
+    struct text text = {0};
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        if (counts[status])
+            text_format(&text, "%s%zu %s", text.length ? ", " : ": ", counts[status],
+                        status_names[status]);
+    return arena_format(data->arena, "%s%s", describe_count(data->arena, data->rows.count, "case"),
+                        text_finish(&text, data->arena));
 }
 
 const char *describe_devices(const struct dataset *data, row_list rows) {
@@ -130,7 +178,8 @@ const char *describe_measure(struct arena *arena, enum column_id measure, double
         return "";
     if (measure == COLUMN_TIME)
         return arena_string(arena, units_time(number).text);
-    return arena_format(arena, "%s %s", units_number(number).text, column_infos[measure].unit);
+    const char *unit = column_infos[measure].unit;
+    return arena_format(arena, "%s%s%s", units_number(number).text, *unit ? " " : "", unit);
 }
 
 const char *describe_cell(struct arena *arena, const struct column *column, struct value cell) {

@@ -3,14 +3,26 @@
 
 #include "analysis/dataset/axes.h"
 
+/* The row's value in a column, or that value's label. */
+NEVER_NULL const char *describe_setting(const struct dataset *data, const struct row *row,
+                                        const struct column *column);
 /* Such as "tiled, cuda, block=256". */
 NEVER_NULL const char *describe_row(const struct dataset *data, const struct row *row,
                                     key_list keys);
+/* Like describe_row, but a single key is not named. */
+NEVER_NULL const char *describe_briefly(const struct dataset *data, const struct row *row,
+                                        key_list keys);
 /* Names a group of rows by its keys, and by its device only if the backend does not imply it. This
  * reads every row, so for many groups call keys_worth_naming once and use describe_row. */
 NEVER_NULL const char *describe_group(const struct dataset *data, row_list group, key_list keys);
 /* What sets some rows apart from all of them, such as "cuda, block=2048 to 65536". */
 NEVER_NULL const char *describe_rows(const struct dataset *data, row_list rows, key_list keys);
+/* Says which axes and failures are hidden if each of the `cells`, which hold these rows, shows only
+ * its fastest case. Empty if none are. */
+NEVER_NULL const char *describe_hidden_axes(const struct dataset *data, row_list rows,
+                                            group_list cells);
+/* Such as "12 cases: 10 ok, 2 wrong". */
+NEVER_NULL const char *describe_statuses(const struct dataset *data);
 /* The devices that ran the rows, such as "cuda on NVIDIA H100". */
 NEVER_NULL const char *describe_devices(const struct dataset *data, row_list rows);
 /* A title, with each $name or ${name} replaced by its values in the rows. */

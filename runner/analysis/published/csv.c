@@ -52,7 +52,9 @@ bool records_load(struct arena *arena, const char *path, struct origin *file,
 }
 
 static bool ends_cell(const struct scanner *scanner) {
-    return !*scanner->next || *scanner->next == '\n' || *scanner->next == scanner->separator;
+    return !*scanner->next || *scanner->next == '\n' ||
+           (scanner->separator == TWO_SPACES ? string_starts(scanner->next, "  ")
+                                             : *scanner->next == scanner->separator);
 }
 
 static const char *trimmed(char *text) {
@@ -77,7 +79,9 @@ static bool opens_quotes(struct scanner scanner) {
         quote = strchr(quote + 2, '"');
     if (!quote)
         return false;
-    scanner.next = quote + 1 + strspn(quote + 1, scanner.separator == '\t' ? " " : " \t");
+    scanner.next = quote + 1;
+    if (!ends_cell(&scanner))
+        scanner.next += strspn(scanner.next, scanner.separator == '\t' ? " " : " \t");
     return ends_cell(&scanner);
 }
 
@@ -97,7 +101,13 @@ static struct record_cell scan_cell(struct arena *arena, struct scanner *scanner
     }
     while (!ends_cell(scanner))
         text_add_char(&text, take(scanner));
-    return (struct record_cell){trimmed(text_finish(&text, arena)), at};
+    const char *cell = trimmed(text_finish(&text, arena));
+    size_t marks = scanner->separator == '|' ? strspn(cell, "*`") : 0; /* Markdown's emphasis */
+    const char *close = marks ? memmem(cell + marks, strlen(cell + marks), cell, marks) : NULL;
+    if (close)
+        cell = arena_format(arena, "%.*s%s", (int)(close - cell - (ptrdiff_t)marks), cell + marks,
+                            close + marks);
+    return (struct record_cell){cell, at};
 }
 
 record_list records_split(struct arena *arena, const struct origin *file, char separator) {
@@ -109,11 +119,18 @@ record_list records_split(struct arena *arena, const struct origin *file, char s
         do {
             LIST_ADD(arena, cells, scan_cell(arena, &scanner));
             is_blank &= !*cells.items[cells.count - 1].text;
-        } while (*scanner.next && take(&scanner) == separator);
+        } while (*scanner.next && take(&scanner) != '\n');
+        cells.count -= cells.count > 1 && !*cells.items[cells.count - 1].text &&
+                       (separator == ' ' || separator == TWO_SPACES);
         if (!is_blank)
             LIST_ADD(arena, records, cells);
     }
     return records;
+}
+
+struct record_cell record_cell_at(record cells, size_t position) {
+    return position < cells.count ? cells.items[position]
+                                  : (struct record_cell){"", cells.items[cells.count - 1].at};
 }
 
 /* The length of the separator of thousands that the text starts with, or 0. */

@@ -16,8 +16,12 @@ bool records_load(struct arena *arena, const char *path, struct origin *file,
                   struct location *bad_byte, struct error *error);
 /* The first byte that is not UTF-8, or the end of the text. */
 const char *records_skip_utf8(const char *text);
+/* As a separator: two spaces or more. A single space stands for one or more. */
+enum { TWO_SPACES = 1 };
 /* Leaves out blank lines, and lines of empty cells. */
 record_list records_split(struct arena *arena, const struct origin *file, char separator);
+/* A short row ends in empty cells. */
+struct record_cell record_cell_at(record cells, size_t position);
 
 /* The decimal mark that a number shows, '.' or ','; 0 if it is no number, or could have either. */
 char numeral_mark(const char *text);

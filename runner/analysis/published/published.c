@@ -10,6 +10,8 @@
 const char *const match_names[] = {"order", "ratio", "absolute"};
 const char *const decimal_mark_names[] = {"point", "comma"};
 
+const char *const statistic_names[] = {"median", "min"};
+
 const struct field published_fields[] = {
     {"table", NODE_SCALAR, NULL, "the path of a CSV file", FIELD_REQUIRED},
     {"source", NODE_SCALAR, NULL, "who published the figures, and where", 0},
@@ -18,6 +20,12 @@ const struct field published_fields[] = {
     {"match", NODE_SCALAR, NULL, "order, ratio or absolute", 0},
     {"within", NODE_SCALAR, NULL, "a percentage such as 15%", 0},
     {"says", NODE_SCALAR, NULL, "the claim in words", 0},
+    {"value", NODE_SCALAR | NODE_LIST, NULL, "the heading of the column to read, or a list of them",
+     0},
+    {"unit", NODE_SCALAR, NULL, "the unit of the numbers, such as ms, MB/s or speedup", 0},
+    {"rename", NODE_MAP, NULL, "a map from the table's headings and words to the experiment's", 0},
+    {"statistic", NODE_SCALAR, "median",
+     "median, or min if the numbers are from the fastest sample", 0},
     {"decimal", NODE_SCALAR, NULL, "point or comma", 0},
     {"required", NODE_SCALAR, NULL, "false for a match that may fail without failing the run", 0},
     {0},
@@ -39,21 +47,54 @@ static bool read_match(const struct node *node, struct published *published, str
     return !within || node_fraction(within, &published->within, error);
 }
 
+static bool read_format(const struct node *node, struct table_format *format, struct error *error) {
+    static const char marks[] = {'.', ',', 0};
+    const struct node *decimal = node_get(node, "decimal");
+    int mark = COUNT_OF(decimal_mark_names);
+    if (decimal && !node_choice(decimal, STRINGS(decimal_mark_names), "decimal mark", &mark, error))
+        return false;
+    *format = (struct table_format){marks[mark], node_get(node, "value"), node_get(node, "unit"),
+                                    node_get(node, "rename"), node_get_text(node, "device")};
+    if (format->rename)
+        EACH(entry, format->rename->entries)
+            if (!entry->value->text)
+                return error_at(error, entry->key->at,
+                                "'rename' gives each word one other, as in {OpenMP: cpu}");
+    return true;
+}
+
+static bool is_unit_row(const struct published_row *row) {
+    return row->figure == 1 && !row->excluded;
+}
+
+/* Without a baseline, speed-ups are over the table's own row of 1. */
+static bool check_speedups(const struct dataset *data, const struct node *node,
+                           const struct published_table *table, struct error *error) {
+    if (table->measure != COLUMN_SPEEDUP || data->results->has_baseline ||
+        LIST_COUNT(row, table->rows, is_unit_row(row)) == 1)
+        return true;
+    error_at(error, node_get(node, "table")->at,
+             "the table has speed-ups, and does not show what they are over");
+    return error_hint(error, "give the experiment a baseline, such as baseline: variant == naive");
+}
+
 bool published_read(const struct dataset *data, const struct node *node, const char *path,
                     bool is_stored, struct published *published, struct error *error) {
-    *published =
-        (struct published){path_stem(data->arena, path), node_get_text(node, "says"),
-                           node_get_text(node, "source"), .device = node_get_text(node, "device")};
-    const struct node *decimal = node_get(node, "decimal");
-    static const char marks[] = {'.', ',', 0};
-    int mark = COUNT_OF(decimal_mark_names);
-    return read_match(node, published, error) &&
-           required_read(node, &published->is_required, error) &&
-           dataset_read_expr(data, node_get(node, "cases"), USE_CONDITION, &published->cases,
-                             error) &&
-           (!decimal ||
-            node_choice(decimal, STRINGS(decimal_mark_names), "decimal mark", &mark, error)) &&
-           published_table_read(data, path, marks[mark], is_stored, &published->table, error);
+    *published = (struct published){path_stem(data->arena, path), node_get_text(node, "says"),
+                                    .source = node_get_text(node, "source")};
+    struct table_format format = {0};
+    int statistic = 0;
+    bool ok =
+        read_match(node, published, error) && required_read(node, &published->is_required, error) &&
+        dataset_read_expr(data, node_get(node, "cases"), USE_CONDITION, &published->cases, error) &&
+        node_choice(field_get(data->arena, node, published_fields, "statistic"),
+                    STRINGS(statistic_names), "statistic", &statistic, error) &&
+        read_format(node, &format, error) &&
+        published_table_read(data, path, &format, is_stored, &published->table, error) &&
+        check_speedups(data, node, &published->table, error);
+    published->is_of_minimums = statistic;
+    published->device = published->table.device ? published->table.device : format.device;
+    return ok;
 }
 
 bool published_is_relative(const struct published *published) {
@@ -104,11 +145,41 @@ static struct matched_row match_row(const struct dataset *data, const struct pub
                                .ours = {NAN, NAN, NAN},
                                .ratio = {NAN, NAN, NAN},
                                .verdict = VERDICT_NOT_RUN};
-    if (pair.pick.row)
-        pair.ours = table->measure == COLUMN_TIME
-                        ? pair.pick.time
-                        : row_rate(pair.row, table->measure, pair.pick.time);
     return pair;
+}
+
+/* The fastest sample. Its interval is that of the restarts' fastest samples, extended to it. */
+static struct estimate minimum_of(struct arena *arena, const struct row *row) {
+    number_list minimums = {0};
+    EACH(restart, row->restarts) {
+        double least = NAN;
+        EACH(time, restart->times_us)
+            least = fmin(least, *time);
+        if (restart->is_counted)
+            LIST_ADD(arena, minimums, least);
+    }
+    struct estimate time =
+        stats_estimate(minimums.items, minimums.count, fmax(row->metrics[METRIC_TICK_US], 0));
+    return (struct estimate){row->min_us, isnan(time.low) ? NAN : fmin(time.low, row->min_us),
+                             time.high};
+}
+
+/* `unit` is the pair whose published speed-up is 1, or NULL. */
+static struct estimate figure_of(const struct dataset *data, const struct published *published,
+                                 const struct matched_row *pair, const struct matched_row *unit) {
+    const struct row *row = pair->pick.row, *baseline = row->baseline;
+    struct estimate time =
+                        published->is_of_minimums ? minimum_of(data->arena, row) : pair->pick.time,
+                    base = row->baseline_time;
+    if (published->table.measure != COLUMN_SPEEDUP)
+        return published->table.measure == COLUMN_TIME
+                   ? time
+                   : row_rate(row, published->table.measure, time);
+    if (!data->results->has_baseline && unit)
+        baseline = unit->pick.row, base = unit->pick.time;
+    if (!baseline || baseline == row)
+        return baseline ? (struct estimate){1, 1, 1} : pair->ours;
+    return stats_ratio(time, published->is_of_minimums ? minimum_of(data->arena, baseline) : base);
 }
 
 static struct published_match match_table(const struct dataset *data,
@@ -122,6 +193,10 @@ static struct published_match match_table(const struct dataset *data,
         if (pair.row)
             LIST_ADD(data->arena, match.rows, pair.row);
     }
+    const struct matched_row *unit = LIST_FIND(pair, match.pairs, is_unit_row(pair->theirs));
+    EACH(pair, match.pairs)
+        if (pair->pick.row)
+            pair->ours = figure_of(data, published, pair, unit);
     return match;
 }
 
@@ -237,6 +312,8 @@ static const char *why_not_run(struct arena *arena, const struct published_match
     if (rows_have_times(match->rows))
         return match->published->table.measure == COLUMN_TIME
                    ? "every row that was measured is excluded"
+               : match->published->table.measure == COLUMN_SPEEDUP
+                   ? "no case has a baseline with a time"
                    : "no case has this rate; declare 'work'";
     return rows_why_untimed(arena, match->rows);
 }

@@ -5,7 +5,8 @@
 #include "analysis/published/table.h"
 
 enum match_rule { MATCH_ORDER, MATCH_RATIO, MATCH_ABSOLUTE, MATCH_NONE };
-extern const char *const match_names[MATCH_NONE], *const decimal_mark_names[2];
+extern const char *const match_names[MATCH_NONE], *const decimal_mark_names[2],
+                                                      *const statistic_names[2];
 
 struct published {
     const char *name; /* the file's stem */
@@ -14,7 +15,8 @@ struct published {
     struct expr *cases;
     enum match_rule rule;
     bool is_required;
-    double within; /* a fraction */
+    bool is_of_minimums; /* its numbers are from the fastest sample, not the median */
+    double within;       /* a fraction */
 };
 
 /* A published row beside the fastest case that matches it. */
@@ -22,7 +24,7 @@ struct matched_row {
     const struct published_row *theirs;
     const struct row *row; /* may have no times; NULL if no case matches */
     struct pick pick;
-    struct estimate ours;  /* the measured time or rate, as the table has it */
+    struct estimate ours;  /* the measured time, rate or speed-up, as the table has it */
     struct estimate ratio; /* ours to theirs; if relative, each is divided by its mean first */
     enum verdict verdict;
 };

@@ -1,7 +1,7 @@
 /* Reads a published table, and binds its columns to the experiment's parameters. */
 #pragma once
 
-#include "analysis/dataset/dataset.h"
+#include "analysis/published/header.h"
 
 struct published_row {
     unsigned line;
@@ -12,13 +12,15 @@ struct published_row {
 
 struct published_table {
     key_list keys;
-    enum column_id measure; /* the time or a rate */
+    enum column_id measure; /* the time, a rate or the speed-up */
+    const char *device;     /* that the table itself names, or NULL */
     LIST(struct published_row) rows;
     const char *skip_reason; /* why a stored table has no rows, or NULL */
 };
 
-/* `mark` is the decimal mark, '.' or ',', or 0 to tell it from the file. The file must be UTF-8,
+/* The file must be UTF-8,
  * unless it `is_stored` in a results folder, where release 1.0.0 may have left any encoding. Such a
  * table is read if its keys and numbers need no decoding, and is otherwise skipped. */
-bool published_table_read(const struct dataset *data, const char *path, char mark, bool is_stored,
+bool published_table_read(const struct dataset *data, const char *path,
+                          const struct table_format *format, bool is_stored,
                           struct published_table *table, struct error *error);

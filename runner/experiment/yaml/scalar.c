@@ -92,3 +92,11 @@ bool node_choice(const struct node *node, string_list choices, const char *what,
     error_at(error, node->at, "unknown %s '%s'", what, node->text);
     return error_suggest(error, node->text, choices);
 }
+
+bool node_boolean(const struct node *node, bool *answer, struct error *error) {
+    static const char *const answers[] = {"false", "true"};
+    int choice = *answer;
+    bool ok = !node || node_choice(node, STRINGS(answers), "answer", &choice, error);
+    *answer = choice;
+    return ok;
+}

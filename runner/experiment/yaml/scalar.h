@@ -11,6 +11,8 @@ bool node_integer(struct arena *arena, const struct node *node, int64_t least, i
                   int64_t *integer, struct error *error);
 bool node_seconds(const struct node *node, double *seconds, struct error *error);   /* 30s, 5min */
 bool node_fraction(const struct node *node, double *fraction, struct error *error); /* 1% */
+/* Reads true or false. For a NULL node, `answer` stays as it is. */
+bool node_boolean(const struct node *node, bool *answer, struct error *error);
 /* The position of the word in `choices`, in any letter case. */
 bool node_choice(const struct node *node, string_list choices, const char *what, int *choice,
                  struct error *error);

@@ -1,5 +1,7 @@
 #include "plan/cases/iterator.h"
 
+#include <inttypes.h>
+
 #include <math.h>
 
 enum { MAX_EXHAUSTIVE = 256, MAX_COMPARED = 1 << 16 };
@@ -124,13 +126,26 @@ void case_iterator_skip(struct case_iterator *iterator, const bool *kept) {
 struct only_context {
     struct case_iterator *iterator;
     bool is_undecided;
+    char case_name[CASE_ID_DIGITS + 1];
 };
+
+static bool read_case(struct only_context *only, struct value *value, struct error *error) {
+    uint64_t id = 0;
+    only->is_undecided = LIST_ANY(cursor, only->iterator->cursors, cursor->is_skipped);
+    if (only->is_undecided || !bound_case_id(&only->iterator->current, &id, error))
+        return false;
+    snprintf(only->case_name, sizeof only->case_name, "%0*" PRIx64, CASE_ID_DIGITS, row_case(id));
+    *value = value_word(only->case_name);
+    return true;
+}
 
 static bool read_parameter(void *context, const struct expr *name, struct value *value,
                            struct error *error) {
     struct only_context *only = context;
     struct case_iterator *iterator = only->iterator;
     const struct target *target = iterator->current.target;
+    if (name->slot == target->parameter_slots.count)
+        return read_case(only, value, error);
     /* An absent name, such as block on the CPU, has an empty cell but reads as 1. */
     const struct symbol *symbol = target->parameter_slots.items[name->slot] < 0
                                       ? symbols_find(&target->symbols, SCOPE_CASE, name->name)
@@ -143,7 +158,7 @@ static bool read_parameter(void *context, const struct expr *name, struct value 
 }
 
 static bool test_only(struct case_iterator *iterator, bool *holds, struct error *error) {
-    struct only_context only = {iterator, false};
+    struct only_context only = {.iterator = iterator};
     bool ok = !iterator->only ||
               expr_test(iterator->only, &(struct expr_values){read_parameter, &only}, holds, error);
     *holds |= only.is_undecided;
@@ -255,5 +270,14 @@ bool case_iterator_run(struct case_iterator *iterator, struct iterate_options op
         ok = descend(&iteration, 0, error);
     } while (ok && options.order == ITERATE_PROBING && !iterator->is_over);
     hash_index_release(&iteration.seen);
+    return ok;
+}
+
+bool case_iterator_may_have_cases(struct case_iterator *iterator, bool *may, struct error *error) {
+    case_iterator_skip(iterator, symbols_new_set(&iterator->current.target->symbols));
+    bool ok =
+        case_iterator_run(iterator, (struct iterate_options){ITERATE_IN_ORDER, .effort = 1}, error);
+    *may = iterator->cases.count > 0;
+    case_iterator_skip(iterator, NULL);
     return ok;
 }

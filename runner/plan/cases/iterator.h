@@ -71,3 +71,5 @@ void case_iterator_skip(struct case_iterator *iterator, const bool *kept);
 bool cursor_is_in(const struct axis_cursor *cursor, const bool *set);
 bool case_iterator_run(struct case_iterator *iterator, struct iterate_options options,
                        struct error *error);
+/* Tests the conditions that no axis can change, such as --only 'variant == other'. */
+bool case_iterator_may_have_cases(struct case_iterator *iterator, bool *may, struct error *error);

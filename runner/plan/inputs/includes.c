@@ -17,6 +17,7 @@ struct scan {
     size_t source_count;    /* the tree's first files: the source, and those joined to it */
     struct hash_index seen; /* files */
     struct source_tree *tree;
+    const char *stem; /* of the source */
     int open_ifs;
     string_list defined, undefined; /* by the source itself */
 };
@@ -117,6 +118,8 @@ static void read_source(struct scan *scan, const char *path, bool is_source, con
             add_include(scan, folder, name_at(scan, argument_of(text, "__has_include")));
         if (*text == '"')
             read_string(scan, text);
+        if (c_text_is(text, scan->stem) && strchr("(),\n", *c_text_skip_blanks(c_text_skip(text))))
+            scan->tree->may_define_stem = true;
         if (*text != 'K')
             continue;
         note_argument(scan, argument_of(text, "KS_TABLE"), &scan->tree->tables);
@@ -235,7 +238,9 @@ static bool add_source(struct scan *scan, const char *path, struct error *error)
 
 bool includes_scan(struct arena *arena, const char *folder, const struct program *program,
                    struct source_tree *tree, struct error *error) {
-    struct scan scan = {arena, folder, .language = languages[program->language], .tree = tree};
+    struct scan scan = {arena, folder, .language = languages[program->language], .tree = tree,
+                        .stem = path_stem(arena, program->source)};
+    tree->may_define_stem = scan.language->is_compiled;
     bool ok = add_source(&scan, program->source, error);
     EACH(path, program->joined)
         ok = ok && add_source(&scan, *path, error);

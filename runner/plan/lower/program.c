@@ -65,8 +65,8 @@ static struct value as_macro(const struct symbols *symbols, const struct symbol 
     return is_true || value_equal(value, value_word("false")) ? value_integer(is_true) : value;
 }
 
-static bool make_defines(const struct job_maker *maker, const struct step *step,
-                         struct program *program, struct error *error) {
+bool program_fill_defines(const struct job_maker *maker, const struct step *step,
+                          struct program *program, struct error *error) {
     const struct target *target = maker->target;
     EACH(slot, step->defines) {
         const struct symbol *symbol = &target->symbols.all.items[*slot];
@@ -144,6 +144,11 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
     const struct source_tree *tree = files_source(maker->files, program, step->source.at, error);
     if (!tree || !check_defines_hold(maker->target, step, tree, program->source, error))
         return false;
+    /* A reference without a `kernel` is named after its own source, or else after the case's. */
+    const struct variant *variant = maker->target->variant;
+    if ((step->scope == SCOPE_REFERENCE || (variant->is_reference && step->scope == SCOPE_CASE)) &&
+        !step->kernel.parts.count && !tree->may_define_stem && variant->source_stem)
+        program->kernel = variant->source_stem;
     program->files = tree->files;
     program->files_hash = tree->hash;
     program->has_hidden_inputs = tree->has_computed_include;
@@ -188,7 +193,8 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
     struct value compiler;
     if (!program->kernel || !bindings_read(bindings, step->compiler, &compiler, error) ||
         !program_fill_flags(maker->arena, step, bindings, program, error) ||
-        !make_defines(maker, step, program, error) || !add_source(maker, step, job, program, error))
+        !program_fill_defines(maker, step, program, error) ||
+        !add_source(maker, step, job, program, error))
         return NULL;
     program->compiler = value_string(maker->arena, compiler);
     return program;

@@ -10,6 +10,8 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
 /* Sets the program's `flags` and `libs`. After an error, they hold what could be filled. */
 bool program_fill_flags(struct arena *arena, const struct step *step, struct bindings *bindings,
                         struct program *program, struct error *error);
+bool program_fill_defines(const struct job_maker *maker, const struct step *step,
+                          struct program *program, struct error *error);
 /* Sets the program's language, `source` and `joined`. */
 bool program_fill_paths(struct arena *arena, const struct step *step, struct bindings *bindings,
                         struct program *program, struct error *error);

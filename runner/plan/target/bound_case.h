@@ -30,3 +30,4 @@ bool bound_case_parameter(struct bound_case *bound, size_t parameter, struct val
  * Either way `values` names the combination, as in "n = 1000". */
 bool bound_case_pin_other_values(struct bound_case *bound, size_t combination, struct text *values,
                                  struct error *error);
+bool bound_case_id(struct bound_case *bound, uint64_t *id, struct error *error);

@@ -51,6 +51,8 @@ static void inherit_defines(const struct symbols *symbols, struct step *step, in
 
 /* `inputs` are the names that the results of the setup and the reference depend on. */
 static void find_defines(struct target *target, const bool *inputs) {
+    if (target->variant->is_reference)
+        target->tasks[SCOPE_CASE].root.defines = auxiliary_defines(target, SCOPE_REFERENCE, inputs);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         if (target_has(target, scope))
             inherit_defines(&target->symbols, &target->tasks[scope].root,

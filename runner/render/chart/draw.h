@@ -7,6 +7,7 @@
 /* A chart that has all its images. */
 struct figure {
     const char *name, *caption;
+    bool lacks_heading;
 };
 
 /* The outcome of drawing some charts. */
@@ -17,7 +18,8 @@ struct figure_set {
 };
 
 /* Writes each chart's files into figures/ in `folder`. A figure that cannot be drawn is no error:
- * it adds a skip reason. */
+ * it adds a skip reason. A file that cannot be written is one. */
 bool figures_draw(struct figure_set *figures, chart_list charts, const char *folder,
                   bool runs_templates, struct error *error);
-void figures_add(const struct figure_set *figures, struct document *document);
+/* `folder` is the one that the figure was drawn for, from the document's. */
+void figure_add(const struct figure *figure, const char *folder, struct document *document);

@@ -1,22 +1,30 @@
-/* Decides where everything in a figure goes. Lengths are in pixels of the SVG file. */
+/* Decides where a figure's texts, legend and panels go. Lengths are those of plot_area.h. */
 #pragma once
 
-#include "render/chart/scale.h"
+#include "render/chart/legend.h"
+#include "render/chart/plot_area.h"
 
-/* A character's width is a generous mean, since a viewer may not have the font. */
-static const double PLOT_WIDTH = 480, PLOT_HEIGHT = 290, CHARACTER = 7.6, LINE = 17;
+struct margins {
+    double left, right, top, bottom;
+};
+
+struct panel {
+    struct chart *chart;
+    const char *title; /* empty in a figure without panels */
+    struct plot_area area;
+    struct margins margins; /* from the figure's edges to the plot */
+};
 
 struct layout {
     double width, height;
-    double left, right, top, bottom; /* margins around the plot */
-    struct scale across, up, colour;
+    double zoom;                        /* the size of a pixel, in 96ths of an inch */
     string_list title, subtitle, notes; /* lines */
-    double thickness;                   /* of a bar or a strip, along `up` */
-    double failures_from;               /* where the rows of cases without times start, or NaN */
-    bool tilts_names;                   /* along `across` */
-    bool marks_fastest;
-    bool is_dense; /* too many points for a symbol or a number on each */
+    const char *caption;                /* all of those, even where the style hides them */
+    struct legend legend;
+    double legend_left, legend_top;
+    struct margins frame; /* the room around each plot for its ticks, labels and title */
+    LIST(struct panel) panels;
 };
 
-/* Also places the chart's points, and orders and names its series for the legend. */
+/* Also places the points of the chart, or of its panels. */
 struct layout layout_of(struct arena *arena, struct chart *chart);

@@ -4,7 +4,7 @@
 
 #include "render/document/printable.h"
 
-enum { WANTED_TICKS = 6, MAX_NAME_WIDTH = 40 };
+enum { WANTED_TICKS = 6 };
 static const double PADDING = 0.04, LARGEST_IN_DIGITS = 1e6;
 
 void extent_add(struct extent *extent, double number) {
@@ -67,16 +67,17 @@ static void add_even_ticks(struct arena *arena, struct scale *scale, double step
 }
 
 /* Ticks at round numbers, spread over the decades if a logarithmic scale has about one or more. */
-static void add_round_ticks(struct arena *arena, struct scale *scale) {
+static void add_round_ticks(struct arena *arena, struct scale *scale, double room) {
+    double wanted = fmax(fmin(room, WANTED_TICKS), 2);
     double decades = scale->is_log ? log10(scale->high / scale->low) : 0;
     if (decades < 0.9) {
-        add_even_ticks(arena, scale,
-                       round_step((scale->high - scale->low) / scale->unit / WANTED_TICKS));
+        add_even_ticks(arena, scale, round_step((scale->high - scale->low) / scale->unit / wanted));
         return;
     }
-    int stride = (int)ceil(decades / 8), first = (int)floor(log10(scale->low / scale->unit));
+    double crowding = decades * WANTED_TICKS / wanted;
+    int stride = (int)ceil(crowding / 8), first = (int)floor(log10(scale->low / scale->unit));
     static const double digits[] = {1, 2, 5, 3, 1.5, 7}; /* the more room, the more of these */
-    size_t count = decades < 1.4 ? COUNT_OF(digits) : decades < 3.2 ? 3 : 1;
+    size_t count = crowding < 1.4 ? COUNT_OF(digits) : crowding < 3.2 || decades < 2 ? 3 : 1;
     for (int exponent = first; exponent <= first + decades + 1; exponent += stride)
         for (size_t i = 0; i < count; i++)
             add_decimal_tick(arena, scale, digits[i] * pow(10, exponent));
@@ -99,6 +100,22 @@ static struct scale scale_between(struct dimension dimension, double least, doub
     return padded;
 }
 
+/* Applies the ends that the user chose. The other end moves if the data lie beyond one. */
+static void limit(struct scale *scale, struct dimension dimension) {
+    scale->low = dimension.has_low ? dimension.low : scale->low;
+    scale->high = dimension.has_high ? dimension.high : scale->high;
+    if (scale->high <= scale->low && dimension.has_low)
+        scale->high = scale->low + (scale->low ? fabs(scale->low) : 1);
+    else if (scale->high <= scale->low)
+        scale->low = scale->high - (scale->high ? fabs(scale->high) / 2 : 1);
+}
+
+static bool takes_log(struct dimension dimension, double least, bool suits_log) {
+    return least > 0 && !(dimension.has_low && dimension.low <= 0) &&
+           !(dimension.has_high && dimension.high <= 0) &&
+           (dimension.scaling == SCALING_LOG || (dimension.scaling == SCALING_AUTO && suits_log));
+}
+
 static void choose_time_unit(struct arena *arena, struct scale *scale) {
     static const char *const names[] = {"ns", "µs", "ms", "s"};
     double typical = scale->is_log ? sqrt(scale->low * scale->high) : scale->high / 2;
@@ -108,19 +125,19 @@ static void choose_time_unit(struct arena *arena, struct scale *scale) {
 }
 
 struct scale scale_of_values(struct arena *arena, struct dimension dimension, struct extent extent,
-                             bool suits_log, bool from_zero) {
-    bool is_log = extent.least > 0 && (dimension.scaling == SCALING_LOG ||
-                                       (dimension.scaling == SCALING_AUTO && suits_log));
+                             bool suits_log, bool from_zero, double room) {
+    bool is_log = takes_log(dimension, extent.least, suits_log);
     struct scale scale = scale_between(dimension, extent.least, extent.greatest, is_log);
     if (!is_log && from_zero) {
         scale = scale_between(dimension, fmin(extent.least, 0), fmax(extent.greatest, 0), false);
         scale.low = extent.least >= 0 ? 0 : scale.low;
     }
+    limit(&scale, dimension);
     if (!extent.is_set)
         return scale;
     if (dimension.is_time)
         choose_time_unit(arena, &scale);
-    add_round_ticks(arena, &scale);
+    add_round_ticks(arena, &scale, room);
     return scale;
 }
 
@@ -159,23 +176,25 @@ struct scale scale_of_settings(struct arena *arena, struct dimension dimension, 
     double greatest = value_real(numbers.items[numbers.count - 1]);
     if (dimension.is_time)
         return scale_of_values(arena, dimension, (struct extent){least, greatest, true},
-                               greatest > 20 * least, false);
+                               greatest > 20 * least, false, (double)room / NUMBER_WIDTH);
     size_t powers = LIST_COUNT(number, numbers, is_power_of_two(value_real(*number)));
     size_t multiples = LIST_COUNT(number, numbers, fmod(value_real(*number), 8) == 0);
     bool is_geometric = numbers.count > 2 && greatest >= 4 * least &&
                         (powers == numbers.count || middle - least < 0.3 * (greatest - least));
-    bool is_log = least > 0 && (dimension.scaling == SCALING_LOG ||
-                                (dimension.scaling == SCALING_AUTO && is_geometric));
+    bool is_log = takes_log(dimension, least, is_geometric);
     struct scale scale = scale_between(dimension, least, greatest, is_log);
+    limit(&scale, dimension);
     bool is_binary = is_power_of_two(least) && is_power_of_two(greatest) && powers > 1;
     if (is_log && is_binary && (powers == numbers.count || greatest >= 16 * least)) {
         add_binary_ticks(arena, &scale, room);
-    } else if (try_tick_at_each(arena, &scale, numbers, room)) {
+    } else if (!dimension.has_low && !dimension.has_high &&
+               try_tick_at_each(arena, &scale, numbers, room)) {
         return scale;
     } else if (is_log) {
-        add_round_ticks(arena, &scale);
+        add_round_ticks(arena, &scale, (double)room / NUMBER_WIDTH);
     } else {
-        double rough = (scale.high - scale.low) / (greatest < 1e4 ? WANTED_TICKS + 1 : 4);
+        double wanted = fmin(greatest < 1e4 ? WANTED_TICKS + 1 : 4, (double)room / NUMBER_WIDTH);
+        double rough = (scale.high - scale.low) / fmax(wanted, 2);
         add_even_ticks(arena, &scale,
                        is_binary && multiples == numbers.count ? exp2(round(log2(rough)))
                                                                : round_step(rough));
@@ -183,13 +202,16 @@ struct scale scale_of_settings(struct arena *arena, struct dimension dimension, 
     return scale;
 }
 
-struct scale scale_of_names(struct arena *arena, const char *label, value_list names, size_t most) {
+struct scale scale_of_names(struct arena *arena, const char *label, value_list names, size_t most,
+                            size_t width) {
     struct scale scale = {label, -0.5, fmax((double)names.count, 1) - 0.5, .unit = 1};
     size_t stride = most ? (names.count + most - 1) / most : 1;
-    for (size_t i = 0; most && i < names.count; i += stride) {
-        const char *name = names.items[i].kind ? value_string(arena, names.items[i]) : "(none)";
-        LIST_ADD(arena, scale.ticks,
-                 (struct tick){(double)i, printable_within(arena, name, MAX_NAME_WIDTH)});
-    }
+    string_list texts = {0};
+    for (size_t i = 0; most && i < names.count; i += stride)
+        LIST_ADD(arena, texts,
+                 names.items[i].kind ? value_string(arena, names.items[i]) : "(none)");
+    texts = printable_apart(arena, texts, width);
+    for (size_t i = 0; i < texts.count; i++)
+        LIST_ADD(arena, scale.ticks, (struct tick){(double)(i * stride), texts.items[i]});
     return scale;
 }

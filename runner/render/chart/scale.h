@@ -3,6 +3,8 @@
 
 #include "render/chart/chart.h"
 
+enum { NUMBER_WIDTH = 6 }; /* in characters: a tick's number and the gap beside it */
+
 struct tick {
     double at;
     const char *label;
@@ -26,14 +28,16 @@ struct extent {
 void extent_add(struct extent *extent, double number); /* ignores NaN */
 bool extent_spans(struct extent extent, double factor);
 
-/* A scale for measured values. `suits_log` decides if the dimension has SCALING_AUTO. */
+/* A scale for measured values. `suits_log` decides if the dimension has SCALING_AUTO. `room` is
+ * how many ticks fit along the axis. */
 struct scale scale_of_values(struct arena *arena, struct dimension dimension, struct extent extent,
-                             bool suits_log, bool from_zero);
+                             bool suits_log, bool from_zero, double room);
 /* A scale for ascending parameter values. `room` is how many characters fit along the axis. */
 struct scale scale_of_settings(struct arena *arena, struct dimension dimension, value_list numbers,
                                size_t room);
-/* Positions 0, 1 and so on, of which at most `most` are named. */
-struct scale scale_of_names(struct arena *arena, const char *label, value_list names, size_t most);
+/* Positions 0, 1 and so on, of which at most `most` are named, in about `width` characters each. */
+struct scale scale_of_names(struct arena *arena, const char *label, value_list names, size_t most,
+                            size_t width);
 
 /* The value at a fraction of the way from low to high, which may lie beyond them. */
 double scale_at(const struct scale *scale, double fraction);

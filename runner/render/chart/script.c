@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/units.h"
 #include "render/chart/layout.h"
 #include "render/document/printable.h"
 
@@ -42,26 +41,38 @@ static void define_lines(struct text *script, const char *name, string_list line
 }
 
 static void define_series(struct arena *arena, struct text *script, const struct chart *chart) {
-    static const char *const strokes[] = {"measured", "published", "level", "roof"};
-    size_t colours = 0;
     text_format(script, "series = %zu\n", chart->series.count);
     text_add(script, "array series_name[series]; array series_colour[series]; "
                      "array series_stroke[series]; array series_points[series]\n");
     EACH(series, chart->series) {
         size_t number = (size_t)(series - chart->series.items) + 1;
         text_format(script, "series_colour[%zu] = %zu; series_stroke[%zu] = \"%s\"; ", number,
-                    series->colour + 1, number, strokes[series->stroke]);
+                    series->colour + 1, number, stroke_names[series->stroke]);
         text_format(script, "series_points[%zu] = %zu; ", number, series->points.count);
-        define_text(script, arena_format(arena, "series_name[%zu]", number), series->name);
-        colours = series->colour >= colours ? series->colour + 1 : colours;
+        define_text(script, arena_format(arena, "series_name[%zu]", number),
+                    printable(arena, series->name));
     }
-    text_format(script, "colours = %zu\n", colours);
-    define_text(script, "legend_title",
-                printable_within(arena, chart->legend_title ? chart->legend_title : "", 30));
+}
+
+static void define_legend(struct arena *arena, struct text *script, const struct layout *layout) {
+    size_t count = layout->legend.entries.count;
+    text_format(script, "legend_left = %.1f; legend_top = %.1f; entries = %zu\n",
+                layout->legend_left, layout->legend_top, count);
+    text_add(script, "array entry_name[entries + 1]; array entry_sample[entries + 1]; "
+                     "array entry_colour[entries + 1]\n"
+                     "array entry_x[entries + 1]; array entry_y[entries + 1]\n");
+    for (size_t i = 1; i <= count; i++) {
+        const struct legend_entry *entry = &layout->legend.entries.items[i - 1];
+        text_format(script, "entry_x[%zu] = %.1f; entry_y[%zu] = %.1f; ", i, entry->x, i, entry->y);
+        text_format(script, "entry_colour[%zu] = %zu; entry_sample[%zu] = \"%s\"; ", i,
+                    entry->colour + 1, i, entry->sample);
+        define_text(script, arena_format(arena, "entry_name[%zu]", i), entry->name);
+    }
 }
 
 static void define_figure(struct arena *arena, struct text *script, const struct chart *chart,
                           const struct layout *layout) {
+    const struct style *style = &chart->style;
     text_format(script,
                 "# Redraw it in this folder with: gnuplot %s.gp\n\nset encoding utf8\n"
                 "name = \"%s\"\ndata = name.\".dat\"\n",
@@ -69,15 +80,22 @@ static void define_figure(struct arena *arena, struct text *script, const struct
     define_lines(script, "heading", layout->title);
     define_lines(script, "subheading", layout->subtitle);
     define_lines(script, "note", layout->notes);
-    define_series(arena, script, chart);
-    text_format(script, "width = %.1f; height = %.1f\n", layout->width, layout->height);
-    text_format(script, "margin_left = %.1f; margin_right = %.1f; ", layout->left, layout->right);
-    text_format(script, "margin_top = %.1f; margin_bottom = %.1f\n", layout->top, layout->bottom);
-    text_format(script, "dense = %d; marks_fastest = %d; thickness = %.4f\n", layout->is_dense,
-                layout->marks_fastest, layout->thickness);
-    if (!isnan(layout->failures_from))
-        text_format(script, "failures_from = %.9e\n", layout->failures_from);
-    text_add_char(script, '\n');
+    define_legend(arena, script, layout);
+    define_text(script, "face", style->font ? style->font : "Helvetica");
+    size_t colours = 0;
+    EACH(panel, layout->panels)
+        EACH(series, panel->chart->series)
+            colours = series->colour >= colours ? series->colour + 1 : colours;
+    text_format(script, "width = %.2f; height = %.2f; zoom = %.5f\n", layout->width, layout->height,
+                layout->zoom);
+    text_format(script, "is_sized = %d; one_size = %d; mono = %d; colours = %zu; has_key = %d\n\n",
+                style->width_in || style->height_in || style->size_pt, style->size_pt > 0,
+                style->is_mono, colours, chart->template != NULL);
+}
+
+static void define_margins(struct text *script, const char *name, struct margins margins) {
+    text_format(script, "%s_left = %.1f; %s_right = %.1f; %s_top = %.1f; %s_bottom = %.1f\n", name,
+                margins.left, name, margins.right, name, margins.top, name, margins.bottom);
 }
 
 /* gnuplot reads a tick's label as a printf format, so % must be doubled. */
@@ -88,14 +106,18 @@ static const char *tick_format(struct arena *arena, const char *label) {
     return text_finish(&text, arena);
 }
 
-static void set_axis(struct arena *arena, struct text *script, const char *axis,
-                     const struct scale *scale) {
+static void define_axis(struct arena *arena, struct text *script, const char *axis,
+                        const struct scale *scale) {
     text_format(script, "%s_low = %.9e; %s_high = %.9e; %s_is_log = %d\n", axis, scale->low, axis,
                 scale->high, axis, scale->is_log);
-    text_format(script, "set %srange [%s_low:%s_high]\n", axis, axis, axis);
-    text_format(script, "if (%s_is_log) { set logscale %s }\n", axis, axis);
     define_text(script, arena_format(arena, "%s_label", axis),
                 printable_within(arena, scale->label ? scale->label : "", MAX_LABEL_WIDTH));
+}
+
+static void set_axis(struct arena *arena, struct text *script, const char *axis,
+                     const struct scale *scale) {
+    text_format(script, "set %srange [%s_low:%s_high]\n", axis, axis, axis);
+    text_format(script, "if (%s_is_log) { set logscale %s }\n", axis, axis);
     if (!scale->ticks.count) {
         text_format(script, "unset %stics\n", axis);
         return;
@@ -109,21 +131,8 @@ static void set_axis(struct arena *arena, struct text *script, const char *axis,
     text_add(script, ")\n");
 }
 
-/* A cell of a heatmap has room for the number alone, in the unit of the colour scale. */
-static const char *caption_of(struct arena *arena, const struct chart *chart,
-                              const struct layout *layout, const struct point *point) {
-    double value = point->value.value;
-    if (isnan(value))
-        return status_has_times(point->status) ? "unknown" : status_names[point->status];
-    if (chart->kind == CHART_HEATMAP)
-        value /= layout->colour.unit;
-    else if (chart->value.is_time)
-        return chart_time(arena, value);
-    return arena_string(arena, units_amount(value).text);
-}
-
 static void add_point(struct arena *arena, struct text *data, const struct chart *chart,
-                      const struct layout *layout, const struct point *point) {
+                      const struct plot_area *area, const struct point *point) {
     bool is_on_line = chart->kind == CHART_LINE && (status_has_times(point->status) || !point->up);
     double numbers[] = {point->across,      is_on_line ? point->value.value : point->up,
                         point->value.value, point->value.low,
@@ -131,14 +140,15 @@ static void add_point(struct arena *arena, struct text *data, const struct chart
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         text_format(data, isnan(numbers[i]) ? "NaN\t" : "%.9g\t", numbers[i]);
     text_format(data, "%s\t%s\t%s\t%d\n", status_names[point->status],
-                caption_of(arena, chart, layout, point),
+                plot_area_caption(arena, chart, area, point),
                 point->case_name                ? point->case_name
                 : chart->kind == CHART_ROOFLINE ? "ceiling"
                                                 : "published",
-                point->is_knee);
+                (int)point->mark);
 }
 
-static void add_samples(struct text *data, const struct layout *layout, const struct point *point) {
+static void add_samples(struct text *data, const struct plot_area *area,
+                        const struct point *point) {
     size_t count = 0, level = 0;
     EACH(restart, point->restarts)
         count += restart->count;
@@ -147,19 +157,17 @@ static void add_samples(struct text *data, const struct layout *layout, const st
         double offset = ((double)level++ + 0.5) / (double)point->restarts.count - 0.5;
         for (size_t i = 0; i < restart->count; i += stride)
             text_format(data, "%.9g\t%.4f\n", restart->items[i],
-                        point->up + 0.9 * offset * layout->thickness);
+                        point->up + 0.9 * offset * area->thickness);
     }
 }
 
 static void compose_data(struct arena *arena, struct text *data, const struct chart *chart,
-                         const struct layout *layout) {
-    text_add(data, "# A block for each series. Times are in microseconds.\n"
-                   "# x\ty\tvalue\tlow\thigh\tfastest\tstatus\tcaption\tcase\tknee\n");
+                         const struct plot_area *area) {
     EACH(series, chart->series) {
         text_format(data, "# series %zu: %s\n", (size_t)(series - chart->series.items) + 1,
-                    series->name);
+                    printable(arena, series->name));
         EACH(point, series->points)
-            add_point(arena, data, chart, layout, point);
+            add_point(arena, data, chart, area, point);
         text_add(data, "\n\n");
     }
     if (chart->kind != CHART_SAMPLES)
@@ -167,24 +175,60 @@ static void compose_data(struct arena *arena, struct text *data, const struct ch
     EACH(series, chart->series) {
         text_add(data, "# samples of the next series: time, y\nNaN\tNaN\n");
         EACH(point, series->points)
-            add_samples(data, layout, point);
+            add_samples(data, area, point);
         text_add(data, "\n\n");
     }
 }
 
-void script_compose(struct arena *arena, struct chart *chart, struct text *script,
-                    struct text *data) {
+static void add_panel(struct arena *arena, struct text *script, const struct layout *layout,
+                      const struct panel *panel, size_t first_block) {
+    static const char *const axes[] = {"x", "y", "cb"};
+    const struct chart *chart = panel->chart;
+    const struct plot_area *area = &panel->area;
+    const struct scale *scales[] = {&area->across, &area->up, &area->colour};
+    size_t count = chart->kind == CHART_HEATMAP ? 3 : 2;
+    define_text(script, "panel_title", panel->title);
+    define_series(arena, script, chart);
+    define_margins(script, "margin", panel->margins);
+    define_margins(script, "frame", layout->frame);
+    text_format(script, "first_block = %zu; dense = %d; thickness = %.4f\n", first_block,
+                area->is_dense, area->thickness);
+    text_format(script, "marks_one = %d; turns_captions = %d\n", chart->marks_one,
+                area->turns_captions);
+    if (!isnan(area->failures_from))
+        text_format(script, "failures_from = %.9e\n", area->failures_from);
+    for (size_t i = 0; i < count; i++)
+        define_axis(arena, script, axes[i], scales[i]);
+    text_format(script, "\n%s\n", embedded_text("plots/frame.gp"));
+    for (size_t i = 0; i < count; i++)
+        set_axis(arena, script, axes[i], scales[i]);
+    if (area->tilts_names)
+        text_add(script, "set xtics rotate by 45 right\n");
+    const char *kind = chart->is_upright ? "upright" : chart_kind_names[chart->kind];
+    text_format(script, "\n%s\n",
+                chart->template ? chart->template
+                                : embedded_text(arena_format(arena, "plots/%s.gp", kind)));
+}
+
+const char *script_compose(struct arena *arena, struct chart *chart, struct text *script,
+                           struct text *data) {
     struct layout layout = layout_of(arena, chart);
     define_figure(arena, script, chart, &layout);
-    text_format(script, "%s\n", embedded_text("plots/page.gp"));
-    set_axis(arena, script, "x", &layout.across);
-    set_axis(arena, script, "y", &layout.up);
-    if (chart->kind == CHART_HEATMAP)
-        set_axis(arena, script, "cb", &layout.colour);
-    if (layout.tilts_names)
-        text_add(script, "set xtics rotate by 45 right\n");
-    text_format(script, "\n%s\n", embedded_text("plots/labels.gp"));
-    const char *template = arena_format(arena, "plots/%s.gp", chart_kind_names[chart->kind]);
-    text_add(script, chart->template ? chart->template : embedded_text(template));
-    compose_data(arena, data, chart, &layout);
+    text_format(script, "%s\n%s\n", embedded_text("plots/page.gp"), embedded_text("plots/text.gp"));
+    text_add(script, chart->panels.count ? "set multiplot\n" : "");
+    text_add(data, "# A block for each series. Times are in microseconds.\n"
+                   "# x\ty\tvalue\tlow\thigh\tfastest\tstatus\tcaption\tcase\tmark\n");
+    size_t blocks = 0;
+    EACH(panel, layout.panels) {
+        if (blocks)
+            text_add(script, "unset label; unset arrow; unset object; unset logscale; unset grid; "
+                             "undefine failures_from\n\n");
+        if (*panel->title)
+            text_format(data, "# panel: %s\n", panel->title);
+        add_panel(arena, script, &layout, panel, blocks);
+        compose_data(arena, data, panel->chart, &panel->area);
+        blocks += panel->chart->series.count * (panel->chart->kind == CHART_SAMPLES ? 2 : 1);
+    }
+    text_add(script, chart->panels.count ? "unset multiplot\n" : "");
+    return layout.caption;
 }

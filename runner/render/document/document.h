@@ -9,18 +9,24 @@ enum tone { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_DOUBTFUL, TONE_QUIET };
 
 struct cell {
     const char *text;
-    double order; /* to sort by, or NaN for the text */
+    double order;           /* to sort by, or NaN for the text */
+    const char *low, *high; /* the ends of its interval, or NULL */
+    const char *link;       /* a path from the document's folder, or NULL */
+    bool is_bold;
 };
 
 struct table_column {
     const char *name;
     bool is_numeric;
+    const char *unit;  /* may be NULL */
+    const char *group; /* a heading that it shares with its neighbours, or NULL */
 };
 
 struct table_row {
     LIST(struct cell) cells;
     enum tone tone;
     bool starts_group;
+    bool shows_intervals; /* a CSV file has them regardless */
 };
 
 struct table {
@@ -48,7 +54,8 @@ enum block_kind {
 struct block {
     enum block_kind kind;
     const char *text;   /* what items are about, if anything; a figure's caption */
-    const char *figure; /* its path in the folder, without an extension */
+    const char *figure; /* its path from the document's folder, without an extension */
+    bool shows_caption; /* the figure has no heading of its own */
     LIST(struct item) items;
     struct table table;
 };
@@ -71,11 +78,19 @@ void document_add_notes(struct document *document, const char *heading, string_l
 /* Leaves out the columns that are empty in every row. */
 void document_add_table(struct document *document, struct table table);
 
-void table_add_column(struct table *table, const char *name, bool is_numeric);
-void table_add_row(struct table *table, enum tone tone, bool starts_group);
+/* What these return is valid until the next of its kind is added. */
+struct table_column *table_add_column(struct table *table, const char *name, bool is_numeric);
+struct table_row *table_add_row(struct table *table, enum tone tone, bool starts_group);
 /* These add to the last row. */
-void table_add_text(struct table *table, const char *text);
-void table_add_number(struct table *table, const char *text, double order);
+struct cell *table_add_text(struct table *table, const char *text);
+struct cell *table_add_number(struct table *table, const char *text, double order);
+void table_drop_empty_columns(struct table *table);
+
+/* A column's group, name and unit in one line, such as "tiled: time (us)". */
+NEVER_NULL const char *table_heading(const struct table *table, size_t column);
+/* Such as "[1.9, 2.1]"; NULL unless the cell has an interval and its row shows it. */
+const char *table_interval(const struct table *table, const struct table_row *row,
+                           const struct cell *cell);
 
 /* For a terminal or a log. Figures are left out. */
 void document_print(const struct document *document, FILE *stream);
@@ -86,3 +101,5 @@ bool document_write_markdown(const struct document *document, const char *path,
                              struct error *error);
 bool document_write_html(const struct document *document, const char *path, struct error *error);
 bool document_write_latex(const struct document *document, const char *path, struct error *error);
+/* The ends of intervals are further columns, after all others. */
+bool table_write_csv(const struct table *table, const char *path, struct error *error);

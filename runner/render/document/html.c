@@ -1,27 +1,18 @@
 /* A document as one page that needs no other file. */
+#include <ctype.h>
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/embedded.h"
 #include "base/file.h"
 #include "render/document/document.h"
+#include "render/document/markup.h"
+#include "render/document/printable.h"
 
 enum { MAX_SVG_BYTES = 1 << 20, ROWS_WITHOUT_SCROLLING = 60 };
 
 static const char *const tone_classes[] = {"plain", "good", "bad", "doubtful", "quiet"};
-
-static void write_text(FILE *stream, const char *before, const char *text, const char *after) {
-    fputs(before, stream);
-    for (; *text; text++)
-        switch (*text) {
-        case '&': fputs("&amp;", stream); break;
-        case '<': fputs("&lt;", stream); break;
-        case '>': fputs("&gt;", stream); break;
-        case '"': fputs("&quot;", stream); break;
-        default: fputc(*text, stream);
-        }
-    fputs(after, stream);
-}
 
 static void write_base64(FILE *stream, const struct file_view *contents) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -46,20 +37,36 @@ static bool write_figure(FILE *stream, struct arena *arena, const char *folder,
         file_view_release(&image);
         ok = file_view_init(&image, arena_format(arena, "%s.png", stem), error);
     }
-    write_text(stream, "<figure><img alt=\"", block->text, "\" src=\"data:image/");
+    markup_write(stream, "<figure><img alt=\"", block->text, "\" src=\"data:image/");
     fputs(is_vector ? "svg+xml;base64," : "png;base64,", stream);
     write_base64(stream, &image);
-    write_text(stream, "\"><figcaption>", block->figure,
-               ".svg, .png, .pdf</figcaption></figure>\n");
+    markup_write(stream, "\"><figcaption>", block->shows_caption ? block->text : "",
+                 block->shows_caption ? "<br>" : "");
+    markup_write(stream, "", printable(arena, block->figure),
+                 ".svg, .png, .pdf</figcaption></figure>\n");
     file_view_release(&image);
     return ok;
+}
+
+static void write_cell(FILE *stream, const struct cell *cell, const char *interval) {
+    if (cell->link) {
+        fputs("<a href=\"", stream);
+        for (const unsigned char *at = (const unsigned char *)cell->link; *at; at++)
+            fprintf(stream, isalnum(*at) || strchr("/._-", *at) ? "%c" : "%%%02X", *at);
+        markup_write(stream, "\">", cell->text, "</a>");
+    } else {
+        markup_write(stream, cell->is_bold ? "<b>" : "", cell->text, cell->is_bold ? "</b>" : "");
+    }
+    if (interval)
+        markup_write(stream, " <small>", interval, "</small>");
 }
 
 static void write_table(FILE *stream, const struct table *table) {
     fprintf(stream, "<div class=\"table%s\" tabindex=\"0\"><table>\n<thead><tr>",
             table->rows.count > ROWS_WITHOUT_SCROLLING ? " long" : "");
-    EACH(column, table->columns)
-        write_text(stream, column->is_numeric ? "<th class=\"n\">" : "<th>", column->name, "</th>");
+    for (size_t i = 0; i < table->columns.count; i++)
+        markup_write(stream, table->columns.items[i].is_numeric ? "<th class=\"n\">" : "<th>",
+                     table_heading(table, i), "</th>");
     fputs("</tr></thead>\n<tbody>\n", stream);
     EACH(row, table->rows) {
         fprintf(stream, "<tr class=\"%s%s\">", tone_classes[row->tone],
@@ -69,7 +76,9 @@ static void write_table(FILE *stream, const struct table *table) {
             fputs(table->columns.items[i].is_numeric ? "<td class=\"n\"" : "<td", stream);
             if (isfinite(cell->order))
                 fprintf(stream, " data-order=\"%.9g\"", cell->order);
-            write_text(stream, ">", cell->text, "</td>");
+            fputc('>', stream);
+            write_cell(stream, cell, table_interval(table, row, cell));
+            fputs("</td>", stream);
         }
         fputs("</tr>\n", stream);
     }
@@ -78,13 +87,13 @@ static void write_table(FILE *stream, const struct table *table) {
 
 static void write_items(FILE *stream, const struct block *block) {
     if (*block->text)
-        write_text(stream, "<h3>", block->text, "</h3>\n");
+        markup_write(stream, "<h3>", block->text, "</h3>\n");
     fputs("<dl>\n", stream);
     EACH(item, block->items) {
         fprintf(stream, "<dt class=\"%s\">", tone_classes[item->tone]);
-        write_text(stream, "", item->tag, "</dt>");
-        write_text(stream, "<dd><span>", item->subject, "</span>");
-        write_text(stream, "<small>", item->detail, "</small></dd>\n");
+        markup_write(stream, "", item->tag, "</dt>");
+        markup_write(stream, "<dd><span>", item->subject, "</span>");
+        markup_write(stream, "<small>", item->detail, "</small></dd>\n");
     }
     fputs("</dl>\n", stream);
 }
@@ -96,16 +105,16 @@ bool document_write_html(const struct document *document, const char *path, stru
     FILE *stream = draft.stream;
     const char *folder = path_folder(document->arena, path);
     fputs(embedded_text("render/document/embedded/head.html"), stream);
-    write_text(stream, "<title>", document->title, "</title>\n");
+    markup_write(stream, "<title>", document->title, "</title>\n");
     fprintf(stream, "<style>\n%s</style>\n</head>\n<body>\n",
             embedded_text("render/document/embedded/page.css"));
-    write_text(stream, "<h1>", document->title, "</h1>\n");
+    markup_write(stream, "<h1>", document->title, "</h1>\n");
     bool ok = true;
     EACH(block, document->blocks)
         switch (block->kind) {
-        case BLOCK_HEADING: write_text(stream, "<h2>", block->text, "</h2>\n"); break;
-        case BLOCK_PARAGRAPH: write_text(stream, "<p>", block->text, "</p>\n"); break;
-        case BLOCK_NOTE: write_text(stream, "<p class=\"note\">", block->text, "</p>\n"); break;
+        case BLOCK_HEADING: markup_write(stream, "<h2>", block->text, "</h2>\n"); break;
+        case BLOCK_PARAGRAPH: markup_write(stream, "<p>", block->text, "</p>\n"); break;
+        case BLOCK_NOTE: markup_write(stream, "<p class=\"note\">", block->text, "</p>\n"); break;
         case BLOCK_ITEMS: write_items(stream, block); break;
         case BLOCK_TABLE: write_table(stream, &block->table); break;
         case BLOCK_FIGURE: ok = ok && write_figure(stream, document->arena, folder, block, error);

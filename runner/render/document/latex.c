@@ -40,6 +40,38 @@ static void write_text(FILE *stream, const char *text) {
     }
 }
 
+/* A line with each group's heading above its columns, if there are groups. */
+static void write_groups(FILE *stream, const struct table *table) {
+    const struct table_column *columns = table->columns.items;
+    if (!LIST_ANY(column, table->columns, column->group))
+        return;
+    for (size_t start = 0, end = 0; start < table->columns.count; start = end) {
+        while (end < table->columns.count && string_equal(columns[end].group, columns[start].group))
+            end++;
+        fprintf(stream, "%s\\multicolumn{%zu}{c}{", start ? " & " : "", end - start);
+        write_text(stream, columns[start].group ? columns[start].group : "");
+        fputc('}', stream);
+    }
+    fputs(" \\\\\n", stream);
+}
+
+static void write_heading(FILE *stream, const struct table_column *column) {
+    write_text(stream, column->name);
+    if (!column->unit)
+        return;
+    fputs(" (", stream);
+    write_text(stream, string_equal(column->unit, "us") ? "µs" : column->unit);
+    fputc(')', stream);
+}
+
+static void write_cell(FILE *stream, const struct cell *cell, const char *interval) {
+    fputs(cell->is_bold ? "\\textbf{" : "", stream);
+    write_text(stream, cell->text);
+    fputs(cell->is_bold ? "}" : "", stream);
+    if (interval)
+        fprintf(stream, "\\,{\\scriptsize %s}", interval);
+}
+
 static void write_table(FILE *stream, const struct table *table) {
     fputs("\\begingroup\n"
           "\\providecommand{\\toprule}{\\hline}\\providecommand{\\midrule}{\\hline}%\n"
@@ -50,16 +82,17 @@ static void write_table(FILE *stream, const struct table *table) {
     EACH(column, table->columns)
         fputc(column->is_numeric ? 'r' : 'l', stream);
     fputs("}\n\\toprule\n", stream);
+    write_groups(stream, table);
     EACH(column, table->columns) {
         fputs(column == table->columns.items ? "" : " & ", stream);
-        write_text(stream, column->name);
+        write_heading(stream, column);
     }
     fputs(" \\\\\n", stream);
     EACH(row, table->rows) {
         fputs(row->starts_group || row == table->rows.items ? "\\midrule\n" : "", stream);
         EACH(cell, row->cells) {
             fputs(cell == row->cells.items ? "" : " & ", stream);
-            write_text(stream, cell->text);
+            write_cell(stream, cell, table_interval(table, row, cell));
         }
         fputs(" \\\\\n", stream);
     }
@@ -75,7 +108,8 @@ bool document_write_latex(const struct document *document, const char *path, str
     struct file_draft draft;
     if (!file_draft_open(&draft, path, error))
         return false;
-    fprintf(draft.stream, "%% %s\n", document->title);
+    if (*document->title)
+        fprintf(draft.stream, "%% %s\n", document->title);
     EACH(block, document->blocks)
         if (block->kind == BLOCK_TABLE)
             write_table(draft.stream, &block->table);

@@ -26,15 +26,20 @@ static void write_text(FILE *stream, const char *before, const char *text, const
 }
 
 static void write_table(FILE *stream, const struct table *table) {
-    EACH(column, table->columns)
-        write_text(stream, "| ", column->name, " ");
+    for (size_t i = 0; i < table->columns.count; i++)
+        write_text(stream, "| ", table_heading(table, i), " ");
     fputs("|\n", stream);
     EACH(column, table->columns)
         fputs(column->is_numeric ? "|--:" : "|---", stream);
     fputs("|\n", stream);
     EACH(row, table->rows) {
-        EACH(cell, row->cells)
-            write_text(stream, "| ", cell->text, " ");
+        EACH(cell, row->cells) {
+            const char *interval = table_interval(table, row, cell);
+            write_text(stream, cell->is_bold ? "| **" : "| ", cell->text,
+                       cell->is_bold ? "** " : " ");
+            if (interval)
+                fprintf(stream, "%s ", interval);
+        }
         fputs("|\n", stream);
     }
 }
@@ -56,9 +61,10 @@ bool document_write_markdown(const struct document *document, const char *path,
     if (!file_draft_open(&draft, path, error))
         return false;
     FILE *stream = draft.stream;
-    write_text(stream, "# ", document->title, "\n");
+    if (*document->title)
+        write_text(stream, "# ", document->title, "\n");
     EACH(block, document->blocks) {
-        fputc('\n', stream);
+        fputs(ftell(stream) ? "\n" : "", stream);
         switch (block->kind) {
         case BLOCK_HEADING: write_text(stream, "## ", block->text, "\n"); break;
         case BLOCK_PARAGRAPH:
@@ -68,6 +74,8 @@ bool document_write_markdown(const struct document *document, const char *path,
         case BLOCK_FIGURE:
             write_text(stream, "![", block->text, "](");
             fprintf(stream, "%s.png)\n", block->figure);
+            if (block->shows_caption)
+                write_text(stream, "\n", block->text, "\n");
             break;
         }
     }

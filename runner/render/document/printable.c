@@ -3,6 +3,9 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "base/hash.h"
+
+enum { LONG_WORD = 12 };
 static const double CAPITAL_BREADTH = 1.35;
 
 uint32_t utf8_next(const char **text) {
@@ -69,6 +72,51 @@ const char *printable_within(struct arena *arena, const char *text, size_t width
     if (printable_width(text) <= width)
         return text;
     return arena_format(arena, "%.*s...", (int)bytes_within(text, width - 3, 1), text);
+}
+
+/* The start of the word in which `name` parts from the name that is most like it. */
+static const char *parting_word(const char *name, string_list names) {
+    size_t most = 0;
+    EACH(other, names) {
+        size_t shared = 0;
+        while (name[shared] && name[shared] == (*other)[shared])
+            shared++;
+        most = name[shared] != (*other)[shared] && shared > most ? shared : most;
+    }
+    for (size_t back = 0; back < most && back < LONG_WORD; back++)
+        if (strchr(" _-/", name[most - back - 1]))
+            return name + most - back;
+    while (most && (name[most] & 0xc0) == 0x80) /* inside a character */
+        most--;
+    return name + most;
+}
+
+static const char *cut_apart(struct arena *arena, const char *name, string_list names,
+                             size_t width) {
+    if (printable_width(name) <= width)
+        return name;
+    const char *word = parting_word(name, names);
+    size_t head = bytes_within(name, width / 3, 1);
+    if (word <= name + head + 3)
+        return printable_within(arena, name, width);
+    return arena_format(arena, "%.*s...%s", (int)head, name,
+                        printable_within(arena, word, width - width / 3 - 3));
+}
+
+string_list printable_apart(struct arena *arena, string_list names, size_t width) {
+    string_list whole = {0}, cut = {0};
+    struct hash_index distinct = {0}, distinct_cut = {0};
+    EACH(name, names)
+        LIST_ADD(arena, whole, printable(arena, *name));
+    EACH(name, whole) {
+        LIST_ADD(arena, cut, cut_apart(arena, *name, whole, width));
+        hash_index_insert(&distinct, hash_string(0, *name));
+        hash_index_insert(&distinct_cut, hash_string(0, cut.items[cut.count - 1]));
+    }
+    bool are_apart = distinct.count == distinct_cut.count;
+    hash_index_release(&distinct);
+    hash_index_release(&distinct_cut);
+    return are_apart ? cut : printable_apart(arena, whole, width + width / 2);
 }
 
 string_list printable_lines(struct arena *arena, const char *text, size_t width) {

@@ -10,6 +10,9 @@
 NEVER_NULL const char *printable(struct arena *arena, const char *text);
 /* The same, cut to `width` columns, of which the last three are then dots. */
 NEVER_NULL const char *printable_within(struct arena *arena, const char *text, size_t width);
+/* Cuts the names that are wider than `width`, but not where they differ from each other. If
+ * different names would still look alike, all get more room. */
+string_list printable_apart(struct arena *arena, string_list names, size_t width);
 /* In terminal columns: a Chinese character takes two, and a combining accent none. */
 size_t printable_width(const char *text);
 /* The width in a proportional font, where a capital takes more room than the average character. */

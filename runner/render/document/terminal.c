@@ -41,30 +41,40 @@ static void print_line(const struct terminal *terminal, const char *code, struct
     text_release(line);
 }
 
+static string_list column_texts(const struct terminal *terminal, const struct table *table,
+                                size_t column) {
+    string_list texts = {0};
+    EACH(row, table->rows) {
+        const struct cell *cell = &row->cells.items[column];
+        const char *interval = table_interval(table, row, cell);
+        LIST_ADD(terminal->arena, texts,
+                 interval ? arena_format(terminal->arena, "%s %s", cell->text, interval)
+                          : cell->text);
+    }
+    return terminal->is_plain ? texts : printable_apart(terminal->arena, texts, MAX_CELL_WIDTH);
+}
+
 static void print_table(const struct terminal *terminal, const struct table *table) {
     struct arena *arena = terminal->arena;
     const struct table_column *columns = table->columns.items;
     size_t *widths = arena_new(arena, table->columns.count, sizeof *widths);
+    string_list *texts = arena_new(arena, table->columns.count, sizeof *texts);
     struct text line = {0};
     for (size_t i = 0; i < table->columns.count; i++) {
-        widths[i] = printable_width(columns[i].name);
-        EACH(row, table->rows) {
-            size_t width = printable_width(row->cells.items[i].text);
-            width = width < MAX_CELL_WIDTH || terminal->is_plain ? width : MAX_CELL_WIDTH;
-            widths[i] = width > widths[i] ? width : widths[i];
-        }
-        add_padded(terminal, &line, columns[i].name, widths[i], columns[i].is_numeric);
+        const char *heading = table_heading(table, i);
+        texts[i] = column_texts(terminal, table, i);
+        widths[i] = printable_width(heading);
+        EACH(text, texts[i])
+            widths[i] = printable_width(*text) > widths[i] ? printable_width(*text) : widths[i];
+        add_padded(terminal, &line, heading, widths[i], columns[i].is_numeric);
     }
     print_line(terminal, BOLD, &line);
     EACH(row, table->rows) {
         if (row->starts_group && row != table->rows.items)
             fputc('\n', terminal->stream);
-        for (size_t i = 0; i < row->cells.count; i++) {
-            const char *text = row->cells.items[i].text;
-            add_padded(terminal, &line,
-                       terminal->is_plain ? text : printable_within(arena, text, MAX_CELL_WIDTH),
-                       widths[i], columns[i].is_numeric);
-        }
+        for (size_t i = 0; i < row->cells.count; i++)
+            add_padded(terminal, &line, texts[i].items[row - table->rows.items], widths[i],
+                       columns[i].is_numeric);
         print_line(terminal, tone_codes[row->tone], &line);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/dataset/describe.h"
 #include "base/file.h"
+#include "report/plots/style.h"
 
 enum { ONE = NODE_SCALAR, SOME = NODE_SCALAR | NODE_LIST };
 
@@ -12,6 +13,12 @@ const struct field plot_fields[] = {
     {"z", ONE, "time_us", "the expression that a heatmap shows as colour", 0},
     {"by", SOME, NULL, "the columns whose values each get a line or a colour", 0},
     {"per", SOME, NULL, "the columns whose values each get a figure", 0},
+    {"panels", SOME, NULL, "the columns whose values each get a panel of one figure", 0},
+    {"upright", ONE, "false", "true for vertical bars, or false", 0},
+    {"mean", ONE, "none", "geometric for a last group of bars, or none", 0},
+    {"x_range", NODE_LIST, NULL, "the ends of the axis, such as [0, 100] or [0, auto]", 0},
+    {"y_range", NODE_LIST, NULL, "the ends of the axis, such as [0, 100] or [0, auto]", 0},
+    {"style", NODE_MAP, NULL, "a map such as {width: 3.3in, size: 8, mono: true}", 0},
     {"log", SOME, NULL, "a list of the logarithmic axes, such as [x, y]", 0},
     {"parts", SOME, NULL, "what a breakdown shows of compile, upload, steps and download", 0},
     {"cases", ONE, NULL, "a condition that selects cases", 0},
@@ -26,53 +33,10 @@ const struct field plot_fields[] = {
 
 const char *const part_names[PART_COUNT] = {"compile", "upload", "steps", "download"};
 
-struct dimension dimension_of(struct arena *arena, enum column_id measure) {
-    static const char *const labels[COLUMN_COUNT] = {
-        [COLUMN_TIME] = "time",
-        [COLUMN_CI_LOW] = "low end of the interval",
-        [COLUMN_CI_HIGH] = "high end of the interval",
-        [COLUMN_MIN] = "fastest sample",
-        [COLUMN_GB_PER_S] = "bandwidth",
-        [COLUMN_GFLOP_PER_S] = "throughput",
-        [COLUMN_ITEMS_PER_S] = "throughput",
-        [COLUMN_COMPILE] = "compile time",
-        [COLUMN_UPLOAD] = "upload time",
-        [COLUMN_DOWNLOAD] = "download time",
-        [COLUMN_SHARED] = "shared memory",
-        [COLUMN_SPILLED] = "spilled registers",
-        [COLUMN_MEMORY_SHARE] = "share of the memory ceiling",
-        [COLUMN_ARITHMETIC_SHARE] = "share of the arithmetic ceiling",
-        [COLUMN_LOCAL] = "private memory",
-    };
-    const char *label = labels[measure] ? labels[measure] : column_infos[measure].name;
-    const char *unit = column_infos[measure].unit;
-    bool is_time = string_equal(unit, "us");
-    return (struct dimension){is_time || !*unit ? label
-                                                : arena_format(arena, "%s (%s)", label, unit),
-                              is_time, SCALING_AUTO};
-}
-
-struct quantity quantity_of(const struct dataset *data, const struct column *column) {
-    struct expr *expr = arena_new(data->arena, 1, sizeof *expr);
-    *expr = (struct expr){EXPR_NAME, .name = column->name,
-                          .slot = (size_t)(column - data->columns.items)};
-    struct dimension dimension = {.label = column->name};
-    if (column->id < COLUMN_COUNT)
-        dimension = dimension_of(data->arena, column->id);
-    else if (*column_unit(column))
-        dimension.label = arena_format(data->arena, "%s (%s)", column->name, column_unit(column));
-    else if (string_equal(column->name, "block"))
-        dimension.label = "block (threads)";
-    else if (string_equal(column->name, "grid"))
-        dimension.label = "grid (blocks)";
-    return (struct quantity){expr, column->name, dimension};
-}
-
 struct plot roofline_plot(const struct dataset *data) {
-    struct plot plot = {CHART_ROOFLINE,
-                        .x.dimension = {"arithmetic intensity (FLOP/byte)", .scaling = SCALING_LOG},
-                        .value = quantity_of(data, dataset_column_of(data, COLUMN_GFLOP_PER_S)),
-                        .per = dataset_device_keys(data)};
+    struct plot plot = {
+        CHART_ROOFLINE, .x.dimension = {"arithmetic intensity (FLOP/byte)", .scaling = SCALING_LOG},
+        .value = quantity_of_measure(data, COLUMN_GFLOP_PER_S), .per = dataset_device_keys(data)};
     plot.value.dimension.scaling = SCALING_LOG;
     return plot;
 }
@@ -86,43 +50,62 @@ static bool require(const struct node *node, const char *key, const char *kind,
 }
 
 static bool check_keys(const struct node *node, enum chart_kind kind, struct error *error) {
-    static const char *const refused[CHART_PLOT_KINDS][7] = {
-        [CHART_LINE] = {"z", "z_label", "parts"},
-        [CHART_BAR] = {"z", "z_label", "parts"},
-        [CHART_HEATMAP] = {"by", "parts"},
-        [CHART_SAMPLES] = {"z", "z_label", "parts"},
-        [CHART_BREAKDOWN] = {"y", "z", "z_label", "by", "log"},
-        [CHART_ROOFLINE] = {"x", "y", "z", "z_label", "log", "parts"},
+    static const char *const refused[CHART_PLOT_KINDS][9] = {
+        [CHART_LINE] = {"z", "z_label", "parts", "upright", "mean"},
+        [CHART_BAR] = {"z", "z_label", "parts", "x_range"},
+        [CHART_HEATMAP] = {"by", "parts", "upright", "mean", "x_range", "y_range"},
+        [CHART_SAMPLES] = {"z", "z_label", "parts", "upright", "mean", "x_range"},
+        [CHART_BREAKDOWN] = {"y", "z", "z_label", "by", "log", "upright", "mean", "x_range"},
+        [CHART_ROOFLINE] = {"x", "y", "z", "z_label", "log", "parts", "upright", "mean"},
     };
     const char *name = chart_kind_names[kind], *y = node_get_text(node, "y");
     for (const char *const *key = refused[kind]; *key; key++)
         if (node_get(node, *key))
             return error_at(error, node_entry(node, *key)->key->at, "a %s plot has no '%s'", name,
-                            *key);
+                            *key) ||
+                   (kind == CHART_BAR && string_equal(*key, "x_range") &&
+                    error_hint(error, "its values are y, whichever way the bars point"));
     if (kind == CHART_SAMPLES && y && !string_equal(y, "time_us"))
         return error_at(error, node_get(node, "y")->at, "a samples plot shows only time_us");
     return ((kind != CHART_LINE && kind != CHART_HEATMAP) || require(node, "x", name, error)) &&
            (kind != CHART_HEATMAP || require(node, "y", name, error));
 }
 
+static bool read_end(struct arena *arena, const struct node *node, double *end, bool *is_set,
+                     struct error *error) {
+    struct value value;
+    *is_set = node->kind != NODE_NULL && !string_equal(node->text, "auto");
+    if (!*is_set)
+        return true;
+    if (!node_check_code(node, error) || !expr_constant(arena, node->text, node->at, &value, error))
+        return false;
+    *end = value_real(value);
+    return value_is_number(value) || error_at(error, node->at, "expected a number, or auto");
+}
+
+static bool read_range(struct arena *arena, const struct node *node, struct dimension *dimension,
+                       struct error *error) {
+    if (!node)
+        return true;
+    if (node->items.count != 2)
+        return error_at(error, node->at, "a range has two ends, such as [0, 100] or [0, auto]");
+    return read_end(arena, node->items.items[0], &dimension->low, &dimension->has_low, error) &&
+           read_end(arena, node->items.items[1], &dimension->high, &dimension->has_high, error) &&
+           (!dimension->has_low || !dimension->has_high || dimension->low < dimension->high ||
+            error_at(error, node->at, "a range's first end must be below its second"));
+}
+
 static bool read_quantity(const struct dataset *data, const struct node *node, const char *key,
                           enum use use, struct quantity *quantity, struct error *error) {
+    struct arena *arena = data->arena;
     /* A quantity that the kind of plot has already set takes no default. */
-    const struct node *written =
-        quantity->expr ? NULL : field_get(data->arena, node, plot_fields, key);
-    struct expr *expr;
-    if (!dataset_read_expr(data, written, use, &expr, error))
+    const struct node *written = quantity->expr ? NULL : field_get(arena, node, plot_fields, key);
+    if (!quantity_read(data, written, use, quantity, error))
         return false;
-    key_list none; /* a lone word, such as blocks, is a column's name mistyped */
-    if (written && expr->value.kind == VALUE_WORD)
-        return dataset_keys(data, written, &none, error);
-    if (written && expr->kind == EXPR_NAME)
-        *quantity = quantity_of(data, &data->columns.items[expr->slot]);
-    else if (written)
-        *quantity = (struct quantity){expr, written->text, {.label = written->text}};
-    const char *label = node_get_text(node, arena_format(data->arena, "%s_label", key));
+    const char *label = node_get_text(node, arena_format(arena, "%s_label", key));
     quantity->dimension.label = label ? label : quantity->dimension.label;
-    return true;
+    return read_range(arena, node_get(node, arena_format(arena, "%s_range", key)),
+                      &quantity->dimension, error);
 }
 
 static bool read_log(const struct dataset *data, const struct node *node, struct plot *plot,
@@ -164,8 +147,8 @@ static bool read_parts(struct arena *arena, const struct node *node, unsigned *p
     return *parts || error_at(error, list->at, "a breakdown plot needs at least one part");
 }
 
-static bool read_plot(const struct dataset *data, const struct node *node, struct plot *plot,
-                      struct error *error) {
+static bool read_plot(const struct dataset *data, const struct node *node, struct style style,
+                      struct plot *plot, struct error *error) {
     const string_list kinds = {(const char **)chart_kind_names, CHART_PLOT_KINDS, 0};
     int kind;
     if (!fields_check(node, plot_fields, "a plot", 0, error) ||
@@ -176,6 +159,7 @@ static bool read_plot(const struct dataset *data, const struct node *node, struc
     *plot =
         kind == CHART_ROOFLINE ? roofline_plot(data) : (struct plot){.kind = (enum chart_kind)kind};
     plot->at = node->at;
+    plot->style = style;
     plot->name = node_get_text(node, "name");
     plot->title = node_get_text(node, "title");
     const struct node *per = node_get(node, "per");
@@ -188,6 +172,10 @@ static bool read_plot(const struct dataset *data, const struct node *node, struc
            read_parts(data->arena, node_get(node, "parts"), &plot->parts, error) &&
            dataset_keys(data, node_get(node, "by"), &plot->by, error) &&
            (!per || dataset_keys(data, per, &plot->per, error)) &&
+           dataset_keys(data, node_get(node, "panels"), &plot->panels, error) &&
+           node_boolean(node_get(node, "upright"), &plot->is_upright, error) &&
+           mean_read(node, &plot->has_mean, error) &&
+           style_read(node_get(node, "style"), &plot->style, error) &&
            dataset_read_expr(data, node_get(node, "cases"), USE_CONDITION, &plot->cases, error) &&
            describe_check_title(data, node_get(node, "title"), error);
 }
@@ -203,13 +191,14 @@ static bool read_template(struct analysis_spec *spec, const struct node *node, s
     return ok;
 }
 
-bool plots_read(struct analysis_spec *spec, plot_list *plots, struct error *error) {
+bool plots_read(struct analysis_spec *spec, struct style style, plot_list *plots,
+                struct error *error) {
     const struct node *list =
         node_as_list(spec->data->arena, node_get(spec->experiment->root, "plots"));
     struct errors errors = {.error = error};
     EACH(item, list->items) {
         struct plot plot;
-        if (errors_try(&errors, read_plot(spec->data, *item, &plot, error) &&
+        if (errors_try(&errors, read_plot(spec->data, *item, style, &plot, error) &&
                                     read_template(spec, node_get(*item, "template"), &plot, error)))
             LIST_ADD(spec->data->arena, *plots, plot);
     }

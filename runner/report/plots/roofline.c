@@ -56,10 +56,11 @@ static void add_cases(struct arena *arena, row_list rows, const struct row *winn
     hash_index_release(&taken);
 }
 
-static void add_roof(struct arena *arena, const struct roof *roof, struct chart *chart) {
+static void add_roof(struct arena *arena, const struct roof *roof, size_t position,
+                     struct chart *chart) {
     double ridge = ridge_of(roof->row), top = roof->row->ceiling->gflop_per_s;
     struct series series = {arena_format(arena, "ceiling%s%s", *roof->name ? ": " : "", roof->name),
-                            .stroke = STROKE_ROOF};
+                            position, .stroke = STROKE_ROOF};
     double xs[] = {ridge / FAR, ridge, ridge * FAR}, ys[] = {top / FAR, top, top};
     for (size_t i = 0; i < COUNT_OF(xs); i++)
         LIST_ADD(arena, series.points,
@@ -75,7 +76,7 @@ static void add_roofs(const struct dataset *data, row_list rows, struct chart *c
     LIST_KEEP(roof, roofs, ridge_of(roof->row) > 0);
     size_t count = roofs.count < MAX_ROOFS ? roofs.count : MAX_ROOFS;
     for (size_t i = 0; i < count; i++)
-        add_roof(arena, &roofs.items[i ? i * (roofs.count - 1) / (count - 1) : 0], chart);
+        add_roof(arena, &roofs.items[i ? i * (roofs.count - 1) / (count - 1) : 0], i, chart);
     if (count < roofs.count)
         strings_format(arena, &chart->notes, "%zu of the %zu ceilings.", count, roofs.count);
     if (!count)
@@ -105,6 +106,6 @@ void roofline_fill(const struct dataset *data, row_list all, key_list by, struct
     if (LIST_ANY(row, rows, column_value(COLUMN_MEMORY_SHARE, *row, (*row)->time.high) > 1))
         LIST_ADD(arena, chart->notes, "A cache can lift a case above the slope.");
     if (rows.count < all.count)
-        strings_format(arena, &chart->notes, "Not drawn: %s without times, bytes or flops.",
+        strings_format(arena, &chart->omissions, "Not drawn: %s without times, bytes or flops.",
                        describe_count(arena, all.count - rows.count, "case"));
 }

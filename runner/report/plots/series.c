@@ -6,6 +6,8 @@
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/axis_curve.h"
 
+enum { MAX_SERIES = 100, MAX_STRIPS = 20 };
+
 struct point point_of_row(struct arena *arena, const struct row *row, struct value x,
                           struct estimate value) {
     return (struct point){x, .value = value, .status = row->status,
@@ -27,36 +29,23 @@ size_t series_colour(const struct dataset *data, key_list by, const struct row *
     return found < 0 ? setting->words.count : (size_t)found;
 }
 
-struct ordering {
-    const struct dataset *data;
-    const struct column *key;
-};
-
-static int by_key(const void *a, const void *b, void *context) {
-    const struct ordering *ordering = context;
-    const struct row *p = ((const row_list *)a)->items[0], *q = ((const row_list *)b)->items[0];
-    struct value x = dataset_cell(ordering->data, p, ordering->key),
-                 y = dataset_cell(ordering->data, q, ordering->key);
-    if (value_is_number(x) != value_is_number(y))
-        return value_is_number(y) - value_is_number(x);
-    return value_is_number(x) ? value_order(x, y) : (p > q) - (p < q);
-}
-
 static const char *name_of(const struct dataset *data, row_list rows, row_list group, key_list by) {
-    const char *name =
-        by.count == 1 ? value_string(data->arena, dataset_cell(data, group.items[0], by.items[0]))
-                      : describe_row(data, group.items[0], by);
+    const char *name = describe_briefly(data, group.items[0], by);
     bool applies = *name || !by.count;
     return applies ? name : describe_rows(data, group, axes_varying(data, rows));
 }
 
 group_list series_begin(const struct dataset *data, row_list rows, key_list by,
                         struct chart *chart) {
-    group_list groups = dataset_group(data, rows, by);
-    if (by.count == 1) {
-        qsort_r(groups.items, groups.count, sizeof *groups.items, by_key,
-                &(struct ordering){data, by.items[0]});
-        chart->legend_title = by.items[0]->name;
+    group_list groups = dataset_group_sorted(data, rows, by);
+    if (by.count == 1)
+        chart->legend_title = dataset_label(data, by.items[0]->name);
+    if (groups.count > MAX_SERIES) {
+        strings_format(data->arena, &chart->omissions, "%d of the %zu series, evenly spaced.",
+                       MAX_SERIES, groups.count);
+        for (size_t i = 0; i < MAX_SERIES; i++)
+            groups.items[i] = groups.items[i * (groups.count - 1) / (MAX_SERIES - 1)];
+        groups.count = MAX_SERIES;
     }
     EACH(group, groups) {
         size_t colour = series_colour(data, by, group->items[0], chart->series.count);
@@ -74,14 +63,13 @@ bool series_try_axis(const struct dataset *data, row_list rows, key_list *by,
     return fits;
 }
 
-enum { MAX_STRIPS = 20 };
-
 /* The cases that fall on one point. The chart shows the fastest of them. */
 struct point_rows {
     struct value x, y;
     size_t series;
     row_list rows;
     const struct row *shown;
+    struct estimate value;
 };
 
 struct point_builder {
@@ -99,7 +87,9 @@ static bool locate(const struct point_builder *builder, const struct row *row,
     const struct dataset *data = builder->data;
     const struct expr *x = builder->plot->x.expr, *y = builder->plot->y.expr;
     if (!x)
-        cell->x = value_word(describe_row(data, row, builder->case_keys));
+        cell->x = value_word(builder->plot->row_keys.count
+                                 ? describe_briefly(data, row, builder->case_keys)
+                                 : describe_row(data, row, builder->case_keys));
     return (!x || dataset_evaluate(data, x, row, row->time.value, &cell->x, error)) &&
            (!y || dataset_evaluate(data, y, row, row->time.value, &cell->y, error));
 }
@@ -122,29 +112,43 @@ static bool gather_cells(struct point_builder *builder, struct error *error) {
             LIST_ADD(arena, builder->cells.items[position].rows, *row);
         }
     hash_index_release(&index);
-    EACH(cell, builder->cells)
+    EACH(cell, builder->cells) {
         cell->shown = rows_fastest(cell->rows);
+        ok = ok && dataset_estimate(builder->data, builder->plot->value.expr, cell->shown,
+                                    &cell->value, error);
+    }
     return ok;
 }
 
-/* Notes which axes and failures are hidden behind the fastest case of each point. */
-static void note_reduction(struct point_builder *builder) {
-    const struct dataset *data = builder->data;
-    key_list axes = axes_varying(data, builder->rows);
-    string_list reduced = {0};
-    size_t hidden_failures = 0;
-    EACH(axis, axes)
-        if (LIST_ANY(cell, builder->cells, column_varies(data, cell->rows, *axis)))
-            LIST_ADD(data->arena, reduced, (*axis)->name);
+static void note_hidden_axes(struct point_builder *builder) {
+    struct arena *arena = builder->data->arena;
+    group_list cells = {0};
+    LIST_EXPECT(arena, cells, builder->cells.count);
     EACH(cell, builder->cells)
-        EACH(row, cell->rows)
-            hidden_failures += *row != cell->shown && status_is_failure((*row)->status);
-    if (reduced.count)
-        strings_format(data->arena, &builder->chart->notes, "Each is the fastest case over %s.",
-                       strings_join(data->arena, reduced, ", "));
-    if (hidden_failures)
-        strings_format(data->arena, &builder->chart->notes, "That hides %s.",
-                       describe_count(data->arena, hidden_failures, "failed case"));
+        LIST_ADD(arena, cells, cell->rows);
+    const char *note = describe_hidden_axes(builder->data, builder->rows, cells);
+    if (*note)
+        LIST_ADD(arena, builder->chart->notes, note);
+}
+
+/* Returns each series' geometric mean, over the values of x at which all series have a value. */
+static const struct estimate *find_means(const struct point_builder *builder) {
+    struct arena *arena = builder->data->arena;
+    size_t count = builder->groups.count;
+    struct hash_index xs = {0};
+    EACH(cell, builder->cells)
+        hash_index_add(&xs, value_hash(1, cell->x), xs.count);
+    struct estimate *grid = memory_new(xs.count * count, sizeof *grid),
+                    *means = arena_new(arena, count, sizeof *means);
+    EACH(cell, builder->cells)
+        grid[hash_index_add(&xs, value_hash(1, cell->x), 0) * count + cell->series] = cell->value;
+    const char *omission = mean_omission(arena, stats_geometric_means(grid, xs.count, count, means),
+                                         xs.count, "groups");
+    if (omission)
+        LIST_ADD(arena, builder->chart->omissions, omission);
+    free(grid);
+    hash_index_release(&xs);
+    return means;
 }
 
 static int by_shown_time(const void *a, const void *b) {
@@ -153,18 +157,25 @@ static int by_shown_time(const void *a, const void *b) {
     return rows[0] == rows[1] ? 0 : rows_fastest((row_list){rows, 2, 0}) == rows[0] ? -1 : 1;
 }
 
-/* Bars and strips need a line of text each, so only so many fit. */
+/* Bars and strips need a line of text each, so only so many fit. The cells at one x stay or go
+ * together, so that no series is lost. */
 static void keep_fastest(struct point_builder *builder, size_t most) {
     struct arena *arena = builder->data->arena;
-    size_t count = builder->cells.count, failed = 0;
+    size_t count = builder->cells.count, each = builder->groups.count;
     if (count <= most)
         return;
     qsort(builder->cells.items, count, sizeof(struct point_rows), by_shown_time);
-    for (size_t i = most; i < count; i++)
-        failed += status_is_failure(builder->cells.items[i].shown->status);
-    builder->cells.count = most;
-    strings_format(arena, &builder->chart->notes, "The %zu fastest of %zu%s.", most, count,
-                   failed ? arena_format(arena, "; of the rest, %zu failed", failed) : "");
+    size_t failed = LIST_COUNT(cell, builder->cells, status_is_failure(cell->shown->status));
+    struct hash_index xs = {0};
+    LIST_KEEP(cell, builder->cells,
+              hash_index_add(&xs, value_hash(1, cell->x), xs.count) <
+                  (most > each ? most / each : 1));
+    hash_index_release(&xs);
+    failed -= LIST_COUNT(cell, builder->cells, status_is_failure(cell->shown->status));
+    if (builder->cells.count < count)
+        strings_format(arena, &builder->chart->omissions, "The %zu %s of %zu%s.",
+                       builder->cells.count, each > 1 ? "in the fastest groups," : "fastest", count,
+                       failed ? arena_format(arena, "; of the rest, %zu failed", failed) : "");
 }
 
 /* The fastest of each problem that has several cases in the figure, on whatever device. */
@@ -174,7 +185,8 @@ static row_list find_winners(const struct point_builder *builder) {
     /* Beside the time to compile or transfer, "fastest" would seem to be about that. */
     const struct column *drawn = dataset_column(builder->data, builder->plot->value.text);
     enum column_id id = drawn ? drawn->id : COLUMN_NONE;
-    if (id == COLUMN_COMPILE || id == COLUMN_UPLOAD || id == COLUMN_DOWNLOAD)
+    if (builder->chart->style.hides_heading || builder->chart->is_upright || id == COLUMN_COMPILE ||
+        id == COLUMN_UPLOAD || id == COLUMN_DOWNLOAD)
         return winners;
     EACH(cell, builder->cells)
         if (status_has_times(cell->shown->status))
@@ -194,50 +206,42 @@ static void note_winners(struct point_builder *builder, row_list winners) {
         return;
     row_list timed = rows_timed(data->arena, builder->rows);
     if (winners.count == 1 && rows_group(data->arena, timed, row_problem).count == 1)
-        strings_format(data->arena, &chart->notes, "Fastest: %s (%s).",
-                       describe_row(data, winners.items[0], axes_varying(data, timed)),
-                       chart_time(data->arena, winners.items[0]->time.value));
+        chart->fastest_note =
+            arena_format(data->arena, "Fastest: %s (%s).",
+                         describe_row(data, winners.items[0], axes_varying(data, timed)),
+                         chart_time(data->arena, winners.items[0]->time.value));
     else if (chart->kind == CHART_HEATMAP)
         LIST_ADD(data->arena, chart->notes, "Outlined: the fastest of each problem.");
 }
 
-static bool evaluate_value(const struct point_builder *builder, const struct row *row,
-                           struct estimate *estimate, struct error *error) {
-    const struct expr *expr = builder->plot->value.expr;
-    double times[] = {row->time.value, row->time.low, row->time.high}, at[] = {NAN, NAN, NAN};
-    for (size_t i = 0; i < COUNT_OF(times); i++) {
-        struct value value = {0};
-        /* A case without times is a gap, whatever else is known about it. */
-        if (times[i] > 0 && !dataset_evaluate(builder->data, expr, row, times[i], &value, error))
-            return false;
-        if (value.kind == VALUE_WORD)
-            return error_at(error, expr->at.origin ? expr->at : builder->plot->at,
-                            "'%s' is a word, and only numbers can be drawn", value.word);
-        at[i] = value_real(value);
-    }
-    bool has_interval = at[1] < at[2] || at[1] > at[2];
-    *estimate = (struct estimate){at[0], has_interval ? fmin(at[1], at[2]) : NAN,
-                                  has_interval ? fmax(at[1], at[2]) : NAN};
-    return true;
+/* A number keeps its place on a line's axis, and so takes no label there. */
+static struct value labelled(const struct point_builder *builder, struct value value) {
+    const struct dataset *data = builder->data;
+    if (!data->labels || (builder->chart->kind == CHART_LINE && value_is_number(value)))
+        return value;
+    const char *label = node_get_text(data->labels, value_string(data->arena, value));
+    return label ? value_word(label) : value;
 }
 
-static bool add_points(struct point_builder *builder, struct error *error) {
+static struct estimate without_empty_interval(struct estimate value) {
+    return value.low < value.high ? value : (struct estimate){value.value, NAN, NAN};
+}
+
+static void add_points(struct point_builder *builder) {
     const struct dataset *data = builder->data;
     struct chart *chart = builder->chart;
     row_list winners = find_winners(builder);
     LIST_EXPECT(data->arena, chart->categories, builder->cells.count);
     for (size_t i = 0; i < builder->groups.count; i++)
         LIST_EXPECT(data->arena, chart->series.items[i].points, builder->groups.items[i].count);
-    bool *has_won = arena_new(data->arena, data->rows.count, sizeof *has_won);
+    bool *has_won = arena_new(data->arena, data->results->rows.count, sizeof *has_won);
     EACH(winner, winners)
         has_won[*winner - data->results->rows.items] = true;
     EACH(cell, builder->cells) {
         const struct row *row = cell->shown;
-        struct estimate value;
-        if (!evaluate_value(builder, row, &value, error))
-            return false;
-        struct point point = point_of_row(data->arena, row, cell->x, value);
-        point.y = cell->y;
+        struct point point = point_of_row(data->arena, row, labelled(builder, cell->x),
+                                          without_empty_interval(cell->value));
+        point.y = labelled(builder, cell->y);
         point.is_fastest = has_won[row - data->results->rows.items];
         if (chart->kind == CHART_SAMPLES && status_has_times(row->status))
             EACH(restart, row->restarts)
@@ -247,7 +251,16 @@ static bool add_points(struct point_builder *builder, struct error *error) {
         LIST_ADD(data->arena, chart->categories, point.x);
     }
     note_winners(builder, winners);
-    return true;
+}
+
+static void add_means(struct point_builder *builder, const struct estimate *means) {
+    struct arena *arena = builder->data->arena;
+    struct value name = value_word(dataset_label(builder->data, MEAN_NAME));
+    LIST_ADD(arena, builder->chart->categories, name);
+    for (size_t i = 0; i < builder->groups.count; i++)
+        LIST_ADD(arena, builder->chart->series.items[i].points,
+                 (struct point){name, .value = without_empty_interval(means[i]),
+                                .case_name = MEAN_NAME});
 }
 
 /* Marks the knee on each line of a time or a rate against a parameter. */
@@ -255,16 +268,17 @@ static void mark_knees(struct point_builder *builder) {
     const struct dataset *data = builder->data;
     const struct plot *plot = builder->plot;
     if (plot->kind != CHART_LINE || builder->groups.count > CHART_COLOURS ||
-        dataset_is_sample(data, builder->rows))
+        builder->chart->style.hides_heading || dataset_is_sample(data, builder->rows))
         return;
     const struct column *axis = dataset_column(data, plot->x.text);
     const struct column *drawn = dataset_column(data, plot->value.text);
-    if (!axis || !axis->parameter || !drawn || !column_follows_time(drawn))
+    if (!axis || !axis->parameter || !drawn || !column_follows_time(drawn) ||
+        drawn->id == COLUMN_SPEEDUP)
         return;
     for (size_t i = 0; i < builder->groups.count; i++) {
         const struct curve_point *knee = knee_find(data, builder->groups.items[i], axis).at;
         EACH(point, builder->chart->series.items[i].points)
-            point->is_knee = knee && point->user_data == knee->row;
+            point->mark = knee && point->user_data == knee->row ? MARK_KNEE : MARK_NONE;
     }
 }
 
@@ -272,15 +286,22 @@ bool series_gather(const struct dataset *data, const struct plot *plot, row_list
                    struct chart *chart, struct error *error) {
     struct point_builder builder = {
         data, plot, rows, .groups = series_begin(data, rows, plot->by, chart), .chart = chart};
-    builder.case_keys = axes_varying(data, rows);
-    LIST_KEEP(axis, builder.case_keys, !keys_contain(plot->by, *axis));
+    key_list axes = axes_varying(data, rows);
+    builder.case_keys = plot->row_keys.count
+                            ? plot->row_keys
+                            : LIST_FILTER(data->arena, axis, axes, !keys_contain(plot->by, *axis));
     if (!gather_cells(&builder, error))
         return false;
-    note_reduction(&builder);
+    note_hidden_axes(&builder);
+    const struct estimate *means = plot->has_mean ? find_means(&builder) : NULL;
     if (plot->kind != CHART_LINE && plot->kind != CHART_HEATMAP)
-        keep_fastest(&builder, plot->kind == CHART_SAMPLES ? MAX_STRIPS : CHART_MAX_BARS);
-    if (!add_points(&builder, error))
-        return false;
+        keep_fastest(&builder, plot->at.origin               ? MAX_BARS_ASKED_FOR
+                               : plot->kind == CHART_SAMPLES ? MAX_STRIPS
+                               : plot->has_mean              ? MAX_BARS_ASKED_FOR
+                                                             : CHART_MAX_BARS);
+    add_points(&builder);
+    if (means)
+        add_means(&builder, means);
     mark_knees(&builder);
     return true;
 }

@@ -1,0 +1,58 @@
+#include "experiment/reference_variant.h"
+
+#include "experiment/inherit.h"
+
+/* The variant's section, with the reference's code in place of its own. */
+static const struct node *section_of(struct experiment *experiment, const struct variant *variant) {
+    static const char *const inherited[] = {"source", "kernel", "args", "libs"};
+    static const char *const dropped[] = {"flags",   "compiler", "launch", "steps",
+                                          "backend", "graph",    "timer",  "also_check"};
+    struct arena *arena = &experiment->arena;
+    const struct node *section = variant->section, *reference = node_get(section, "reference");
+    const struct node *parent =
+        node_get(experiment->root, "reference") ? experiment->root : section;
+    for (size_t i = 0; i < COUNT_OF(dropped); i++)
+        section = node_with(arena, section, node_scalar(arena, dropped[i], reference->at), NULL);
+    for (size_t i = 0; i < COUNT_OF(inherited); i++) {
+        const struct node *key = node_scalar(arena, inherited[i], reference->at),
+                          *value = node_get(parent, key->text);
+        if (!value && string_equal(key->text, "args"))
+            value = node_get(section, key->text);
+        section = node_with(arena, section, key, node_get(reference, key->text) ? NULL : value);
+    }
+    if (!node_get(reference, "launch") && !node_get(reference, "steps"))
+        section = node_with(arena, section, node_scalar(arena, "backend", reference->at),
+                            node_scalar(arena, "cpu", reference->at));
+    return section_merge(arena, section, reference);
+}
+
+static bool may_have_own_problem(const struct variant *variant) {
+    return node_get(variant->own, "reference") || node_get(variant->own, "buffers") ||
+           node_get(variant->own, "params");
+}
+
+bool reference_variants_add(struct experiment *experiment, struct error *error) {
+    const struct node *baseline = node_get(experiment->root, "baseline");
+    if (!baseline || !experiment_has_code(experiment) ||
+        !string_equal(baseline->text, REFERENCE_VARIANT) ||
+        node_entry(node_get(experiment->root, "variants"), REFERENCE_VARIANT))
+        return true;
+    size_t count = experiment->variants.count;
+    bool has_shared = false;
+    for (size_t i = 0; i < count; i++) {
+        struct variant variant = experiment->variants.items[i];
+        if (!node_get(variant.section, "reference") ||
+            (has_shared && !may_have_own_problem(&variant)))
+            continue;
+        has_shared |= !may_have_own_problem(&variant);
+        variant.section = section_of(experiment, &variant);
+        variant.name =
+            experiment->variants.count == count
+                ? REFERENCE_VARIANT
+                : arena_format(&experiment->arena, REFERENCE_VARIANT "_%s", variant.name);
+        variant.is_reference = true;
+        LIST_ADD(&experiment->arena, experiment->variants, variant);
+    }
+    return experiment->variants.count > count ||
+           error_at(error, baseline->at, "the experiment has no reference to be its baseline");
+}
