@@ -20,6 +20,6 @@ plot for [s = 1:series] data index block(s) \
          using (only(has_times(strcol(7)) && $3 <= x_high, shown($1))):2:(caption(strcol(8), $6 > 0)) \
          with labels left offset 0.5, 0 font small noenhanced, \
      data index first_block:last_block using (only($3 > x_high, x_high)):2:(strcol(8)) \
-         with labels right offset -0.5, 0 font small noenhanced, \
+         with labels boxed right offset -0.5, 0 font small noenhanced, \
      data index first_block:last_block using (only(!has_times(strcol(7)), shown(0))):2:("× ".strcol(8)) \
          with labels left offset 0.5, 0 font small noenhanced textcolor rgb failure_ink

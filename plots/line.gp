@@ -12,13 +12,14 @@ if (marks_one && y_low < 1 && y_high > 1) {
 as_band(s) = dense || series_stroke[s] eq "level"
 dashes(s) = dashes_of(series_colour[s], series_stroke[s])
 shape(s) = dense ? -1 : shape_of(series_colour[s], series_stroke[s])
+shown(number) = within(number, y_low, y_high)
 knee(number) = only($10 == 1, number)
 top = exists("failures_from") ? failures_from : y_high
 
 plot for [s = 1:series] data index block(s) using (knee($1)):(y_low):(0):(top - y_low) \
          with vectors nohead dashtype 2 linecolor rgb colour(s), \
      data index first_block:last_block using (knee($1)):(top):("knee") with labels right offset -0.5, -0.6 font small, \
-     for [s = 1:series] data index block(s) using 1:(only(as_band(s), $4)):5 \
+     for [s = 1:series] data index block(s) using 1:(only(as_band(s), shown($4))):(shown($5)) \
          with filledcurves fillcolor rgb colour(s) fillstyle transparent solid 0.18 noborder, \
      for [s = 1:series] data index block(s) using 1:(only(!as_band(s), $3)):4:5 \
          with yerrorbars pointtype -1 linecolor rgb colour(s), \

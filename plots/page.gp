@@ -7,10 +7,12 @@ if (!exists("format")) {
 }
 reset
 is_svg = format eq "svg"
-if (is_svg) {
+if (is_svg && is_sized) {
     set terminal svg size zoom * width, zoom * height font face.",13.5" fontscale zoom \
         linewidth zoom background "white"
-    if (!is_sized) { set terminal svg dynamic }
+}
+if (is_svg && !is_sized) {
+    set terminal svg size width, height dynamic font face.",13.5" background "white"
 }
 if (format eq "png") {
     set terminal pngcairo size 2 * width, 2 * height font face.",13.5" \
@@ -23,9 +25,11 @@ if (format eq "pdf") {
 set output exists("image") ? image : name.".".format
 symbol_size = format eq "png" ? 2.0 : zoom * (format eq "pdf" ? 0.66 : 0.8)
 set pointsize symbol_size
+set pointintervalbox 0 # or an interval would blank out a disc at its value
 small = face.(one_size ? ",13.5" : ",11.5")
 
 set datafile separator "\t"
+set style textbox opaque noborder margins 0.3, 0.3
 set border 3 linecolor "#444444"
 set style line 100 linecolor "#e4e4e4" linewidth 1 dashtype solid
 
@@ -62,7 +66,7 @@ faded(s, transparency) = colour(s) + (int(255 * transparency) << 24)
 symbol(s) = symbol_of(series_colour[s])
 block(s) = first_block + s - 1
 
-# The data has: 1 x, 2 y, 3 value, 4 low, 5 high, 6 fastest, 7 status, 8 caption, 9 case, 10 mark.
+# The data has: 1 x, 2 y, 3 value, 4 low, 5 high, 6 fastest, 7 status, 8 caption, 9 case, 10 knee (1) or change (2, 3).
 only(condition, number) = condition ? number : NaN
 has_times(status) = status eq "ok" || status eq "unverified"
 within(number, low, high) = number < low ? low : number > high ? high : number

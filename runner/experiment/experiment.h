@@ -16,6 +16,8 @@ struct variant {
     bool is_reference; /* made by ksweep to time the reference of the variant that has this `own` */
 };
 
+typedef LIST(struct variant) variant_list;
+
 struct experiment {
     struct arena arena;
     const char *path;   /* as given */
@@ -26,7 +28,7 @@ struct experiment {
     string_list included; /* the paths of the files that it includes, from its folder */
     const struct node *root;
     struct measure_options measuring;
-    LIST(struct variant) variants; /* at least one */
+    variant_list variants; /* at least one */
 };
 
 /* `settings` are NAME=V1,V2 as given to --set. Release the experiment even if this fails. If it

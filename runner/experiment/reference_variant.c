@@ -37,22 +37,23 @@ bool reference_variants_add(struct experiment *experiment, struct error *error) 
         !string_equal(baseline->text, REFERENCE_VARIANT) ||
         node_entry(node_get(experiment->root, "variants"), REFERENCE_VARIANT))
         return true;
-    size_t count = experiment->variants.count;
+    struct arena *arena = &experiment->arena;
+    variant_list all = {0};
     bool has_shared = false;
-    for (size_t i = 0; i < count; i++) {
-        struct variant variant = experiment->variants.items[i];
-        if (!node_get(variant.section, "reference") ||
-            (has_shared && !may_have_own_problem(&variant)))
+    EACH(own, experiment->variants) {
+        if (!node_get(own->section, "reference") || (has_shared && !may_have_own_problem(own)))
             continue;
-        has_shared |= !may_have_own_problem(&variant);
-        variant.section = section_of(experiment, &variant);
+        has_shared |= !may_have_own_problem(own);
+        struct variant variant = *own;
+        variant.section = section_of(experiment, own);
         variant.name =
-            experiment->variants.count == count
-                ? REFERENCE_VARIANT
-                : arena_format(&experiment->arena, REFERENCE_VARIANT "_%s", variant.name);
+            all.count ? arena_format(arena, REFERENCE_VARIANT "_%s", own->name) : REFERENCE_VARIANT;
         variant.is_reference = true;
-        LIST_ADD(&experiment->arena, experiment->variants, variant);
+        LIST_ADD(arena, all, variant);
     }
-    return experiment->variants.count > count ||
-           error_at(error, baseline->at, "the experiment has no reference to be its baseline");
+    if (!all.count)
+        return error_at(error, baseline->at, "the experiment has no reference to be its baseline");
+    LIST_ADD_ALL(arena, all, experiment->variants);
+    experiment->variants = all;
+    return true;
 }

@@ -38,7 +38,7 @@ const struct column_info column_infos[] = {
     {"stage", "", "in a search: whether the time is from screening, measuring or confirmation"},
     {"winner", "", "in a search: 1 for the confirmed winner of its variant and problem"},
     {"speedup", "", "with a baseline: the baseline's time divided by this case's"},
-    {"speedup_low", "", "the low end of the speed-up's interval"},
-    {"speedup_high", "", "the high end of the speed-up's interval"},
-    {"baseline_case", "", "the case that is the baseline"},
+    {"speedup_low", "", "with a baseline: the low end of the speed-up's interval"},
+    {"speedup_high", "", "with a baseline: the high end of the speed-up's interval"},
+    {"baseline_case", "", "with a baseline: the case that is this one's baseline"},
 };

@@ -73,19 +73,14 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
             check_built_in(reached, buffer->value, "placement", for_gpus, errors);
 }
 
-/* A list of one word, such as `bench: [atax]`, needs no use. */
-static bool is_label(const struct axis *axis) {
-    return axis->items.count == 1 && axis->members.count == 1 &&
-           axis->items.items[0].values[0]->value.kind == VALUE_WORD;
-}
-
 void plan_check_unused_axes(const struct plan *plan, struct errors *errors) {
     struct hash_index reached = {0};
     EACH(target, plan->targets)
         add_reached(*target, &reached);
     EACH(target, plan->targets)
         EACH(axis, (*target)->symbols.axes)
-            if (kind_of(*target, axis) == SYMBOL_PARAM && !is_label(axis))
+            if (kind_of(*target, axis) == SYMBOL_PARAM &&
+                !symbol_label(&(*target)->symbols, axis->members.items[0]))
                 errors_try(
                     errors,
                     check_axis(&reached, hash_string(0, axis->name), axis->name, axis->at,

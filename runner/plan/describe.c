@@ -130,7 +130,10 @@ static void find_parameter_slots(struct target *target, parameter_columns parame
     EACH(parameter, parameters) {
         const struct symbol *symbol = symbols_find(&target->symbols, SCOPE_CASE, parameter->name);
         LIST_ADD(target->symbols.arena, target->parameter_slots,
-                 symbol && target->applies[symbol->slot] ? (int)symbol->slot : -1);
+                 symbol && (target->applies[symbol->slot] ||
+                            symbol_label(&target->symbols, symbol->slot))
+                     ? (int)symbol->slot
+                     : -1);
     }
 }
 

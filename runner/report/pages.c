@@ -17,7 +17,9 @@ enum {
 
 /* The fastest cases of many runs would only repeat each run's own report. */
 static struct top_cases top_of(const struct dataset *data, size_t most) {
-    return data->results->is_of_many_runs ? (struct top_cases){0} : top_cases_of(data, most);
+    return data->results->is_of_many_runs
+               ? (struct top_cases){0}
+               : top_cases_of(data, data->results->has_baseline ? most / 2 : most);
 }
 
 static void add_files(const struct report *report, struct document *document) {

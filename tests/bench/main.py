@@ -19,6 +19,7 @@ from functools import partial
 from pathlib import Path
 
 import accuracy
+import gate
 import pool
 import process
 import repeatability
@@ -51,6 +52,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
     "empty": ("an empty kernel, beside NVBench", accuracy.empty_kernel),
     "twice-cuda": ("the same experiment twice", repeatability.on_cuda),
     "twice-cpu": ("the same experiment twice, warm", repeatability.on_cpu),
+    "gate": ("compare --rerun on a busy machine, beside plain compare", gate.gate),
     "overhead": ("the runner's own cost for a trivial cpu case, warm", scale.overhead),
     "memory": ("the supervisor's memory", scale.memory),
     "growth": ("five commands at 10,000 and at 100,000 cases", scale.growth),

@@ -17,6 +17,7 @@ from folders import Case, write_folder
 
 RUNS = 5
 TARGET_S = 5
+JOINED_TARGET_S = 10
 
 EVERY_KIND = """
     plots:
@@ -24,6 +25,8 @@ EVERY_KIND = """
       - {kind: heatmap, x: block, y: U}
       - {kind: bar, x: variant}
       - {kind: samples}
+    baseline: variant == v0
+    tables: [{rows: [U, block], columns: variant, value: speedup, mean: geometric}]
     claims:
       - holds: time_us > 1
 """
@@ -55,6 +58,19 @@ def seconds_to_report(cases: list[Case], experiment: str) -> tuple[float, int]:
         return statistics.median(times), len(list(folder.glob("figures/*.png")))
 
 
+def seconds_to_join(runs: int) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        for number in range(runs):
+            write_folder(Path(scratch) / f"runs/{number}", sweep(1, 8, 32))
+        times = []
+        for out in range(RUNS):
+            command = [BINARY, "report", f"{scratch}/runs", "--out", f"{scratch}/{out}"]
+            start = time.perf_counter()
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            times.append(time.perf_counter() - start)
+        return statistics.median(times)
+
+
 def main() -> None:
     cores = sorted(os.sched_getaffinity(0))[:2]
     os.sched_setaffinity(0, cores)
@@ -70,6 +86,9 @@ def main() -> None:
             verdict = "no verdict, since gnuplot drew nothing"
         target = f"; {verdict}" if len(cases) >= 10_000 else ""
         print(f"{name}: {seconds:.2f} s, figures: {figures}{target}")
+    seconds = seconds_to_join(100)
+    verdict = "met" if seconds < JOINED_TARGET_S else "MISSED"
+    print(f"100 runs of 256 cases: {seconds:.2f} s; target {JOINED_TARGET_S} s: {verdict}")
 
 
 if __name__ == "__main__":

@@ -102,6 +102,7 @@ def write_folder(
     experiment: str = "title: An example",
     files: dict[str, str | bytes] | None = None,
     constants: tuple[str, ...] = (),
+    experiment_name: str = "example",
     **provenance: Any,
 ) -> Path:
     """`files` go beside the experiment. Every setting but the `constants` is an axis."""
@@ -113,7 +114,7 @@ def write_folder(
     run = {
         "version": 1,
         "command": ["ksweep", "run", "example.yaml"],
-        "experiment": {"name": "example", "path": "inputs/example.yaml", "settings": []},
+        "experiment": {"name": experiment_name, "path": "inputs/example.yaml", "settings": []},
         "devices": [{"backend": "cuda", "name": DEVICES["cuda"], "driver": "580"}],
     }
     (folder / "run.json").write_text(json.dumps(run | provenance))
@@ -166,7 +167,7 @@ class Report:
     def points(self, figure: str) -> list[list[dict[str, str]]]:
         """The data of a figure, series by series."""
         head, *blocks = self.text(f"figures/{figure}.dat").split("# series ")
-        columns = head.splitlines()[-1].removeprefix("# ").split("\t")
+        columns = head.splitlines()[1].removeprefix("# ").split("\t")
         lines = [block.split("\n\n")[0].splitlines()[1:] for block in blocks]
         return [[dict(zip(columns, x.split("\t"), strict=True)) for x in each] for each in lines]
 

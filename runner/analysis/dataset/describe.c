@@ -45,7 +45,8 @@ const char *describe_group(const struct dataset *data, row_list group, key_list 
 }
 
 /* `all` has every value that there is, so that only an unbroken run is called a range. */
-static const char *describe_values(struct arena *arena, value_list values, value_list all) {
+static const char *describe_values(const struct dataset *data, value_list values, value_list all) {
+    struct arena *arena = data->arena;
     size_t first = 0, count = values.count;
     while (count && first < all.count && !value_equal(all.items[first], values.items[0]))
         first++;
@@ -56,7 +57,7 @@ static const char *describe_values(struct arena *arena, value_list values, value
                             value_string(arena, values.items[count - 1]));
     struct text text = {0};
     for (size_t i = 0; i < count && i < MAX_VALUES_LISTED; i++)
-        text_add_item(&text, "/", value_string(arena, values.items[i]));
+        text_add_item(&text, "/", dataset_label(data, value_string(arena, values.items[i])));
     if (count > MAX_VALUES_LISTED)
         text_format(&text, " and %zu more", count - MAX_VALUES_LISTED);
     return text_finish(&text, arena);
@@ -68,8 +69,7 @@ const char *describe_rows(const struct dataset *data, row_list rows, key_list ke
         value_list some = column_values(data, rows, *key);
         value_list all = column_values(data, data->rows, *key);
         if (some.count < all.count)
-            add_setting(data, &text, *key,
-                        dataset_label(data, describe_values(data->arena, some, all)));
+            add_setting(data, &text, *key, describe_values(data, some, all));
     }
     return text_finish(&text, data->arena);
 }
@@ -154,7 +154,7 @@ const char *describe_title(const struct dataset *data, row_list rows, const char
             continue;
         }
         value_list values = column_values(data, rows, column);
-        text_add(&text, describe_values(data->arena, values, values));
+        text_add(&text, describe_values(data, values, values));
     }
     return text_finish(&text, data->arena);
 }

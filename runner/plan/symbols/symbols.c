@@ -333,3 +333,14 @@ void symbols_order(struct symbols *symbols, struct errors *errors) {
         errors_note(errors, close_symbol(&walk, slot, errors->error));
     arena_release(&scratch);
 }
+
+const char *symbol_label(const struct symbols *symbols, size_t slot) {
+    const struct symbol *symbol = &symbols->all.items[slot];
+    if (symbol->kind != SYMBOL_PARAM || symbol->axis == NO_AXIS)
+        return NULL;
+    const struct axis *axis = &symbols->axes.items[symbol->axis];
+    if (axis->items.count != 1 || axis->members.count != 1)
+        return NULL;
+    struct value value = axis->items.items[0].values[0]->value;
+    return value.kind == VALUE_WORD ? value.word : NULL;
+}

@@ -136,3 +136,6 @@ bool lookup_expr(const struct lookup_scope *lookup, const struct node *node, str
 /* The same, where the value must be a type. */
 bool lookup_type(const struct lookup_scope *lookup, const struct node *node, struct expr **expr,
                  struct error *error);
+/* The word of a parameter that is a list of one word, such as `bench: [atax]`; else NULL. It labels
+ * its cases, whether or not their work uses it. */
+const char *symbol_label(const struct symbols *symbols, size_t slot);

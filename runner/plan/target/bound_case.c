@@ -20,8 +20,9 @@ bool bound_case_parameter(struct bound_case *bound, size_t parameter, struct val
     bool is_device = parameter == PARAMETER_DEVICE;
     bool is_known =
         bound->has_values || parameter == PARAMETER_VARIANT || parameter == PARAMETER_BACKEND;
-    *value = value_word(is_device && bound->device ? bound->device->name : NULL);
-    return is_device || !is_known || slot < 0 ||
+    const char *label = slot < 0 ? NULL : symbol_label(&bound->target->symbols, (size_t)slot);
+    *value = value_word(is_device && bound->device ? bound->device->name : label);
+    return is_device || label || !is_known || slot < 0 ||
            bindings_read(&bound->bindings, (size_t)slot, value, error);
 }
 

@@ -73,8 +73,8 @@ static void add_texts(struct arena *arena, const struct chart *chart, struct lay
 static void grow_frame(struct margins *frame, const struct panel *panel) {
     const struct plot_area *area = &panel->area;
     double across = CHARACTER * (double)scale_widest_tick(&area->across);
-    double tilted = area->tilts_names ? 0.7 * across : 0;
-    double left = (area->up.label ? 38 : 18) + CHARACTER * (double)scale_widest_tick(&area->up);
+    double tilted = area->tilts_names ? 0.65 * across : 0;
+    double left = (area->up.label ? 40 : 24) + CHARACTER * (double)scale_widest_tick(&area->up);
     double right = panel->chart->kind == CHART_HEATMAP
                        ? 72 + CHARACTER * (double)scale_widest_tick(&area->colour)
                    : area->across.is_numeric ? 4 + across / 2
@@ -151,13 +151,14 @@ static void set_height(const struct chart *chart, enum legend_place legend, doub
     if (legend == LEGEND_RIGHT)
         least_height = fmax(least_height, legend_height + layout->frame.top);
     else
-        *(legend == LEGEND_TOP ? &outer->top : &outer->bottom) += legend_height;
+        *(legend == LEGEND_TOP ? &outer->top : &outer->bottom) +=
+            legend_height ? legend_height + 4 : 0;
     if (chart->style.height_in)
         panels_height =
             chart->style.height_in * PIXELS_PER_INCH / layout->zoom - outer->top - outer->bottom;
     layout->height = outer->top + fmax(panels_height, least_height) + outer->bottom;
     if (legend == LEGEND_BOTTOM)
-        layout->legend_top = layout->height - outer->bottom - 2;
+        layout->legend_top = layout->height - outer->bottom + 2;
 }
 
 static enum legend_place legend_place(const struct chart *chart) {

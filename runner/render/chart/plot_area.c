@@ -57,8 +57,9 @@ static struct extent extent_of_values(const struct chart *chart, bool with_inter
         EACH(point, series->points)
             if (with_intervals && !isnan(point->value.low)) {
                 extent_add(&all, fmax(point->value.low, values.least - fabs(values.least) / 3));
-                extent_add(&all,
-                           fmin(point->value.high, values.greatest + fabs(values.greatest) / 2));
+                extent_add(&all, fmin(point->value.high,
+                                      values.greatest + fabs(values.greatest) *
+                                                            (chart->kind == CHART_BAR ? 1 : 0.5)));
             }
     return all;
 }

@@ -217,7 +217,7 @@ const char *script_compose(struct arena *arena, struct chart *chart, struct text
     text_format(script, "%s\n%s\n", embedded_text("plots/page.gp"), embedded_text("plots/text.gp"));
     text_add(script, chart->panels.count ? "set multiplot\n" : "");
     text_add(data, "# A block for each series. Times are in microseconds.\n"
-                   "# x\ty\tvalue\tlow\thigh\tfastest\tstatus\tcaption\tcase\tmark\n");
+                   "# x\ty\tvalue\tlow\thigh\tfastest\tstatus\tcaption\tcase\tknee\n");
     size_t blocks = 0;
     EACH(panel, layout.panels) {
         if (blocks)

@@ -111,7 +111,7 @@ static void print_table(const struct best *best, header_columns columns, FILE *s
     struct arena *arena = best->data->arena;
     const char *name = identifier(arena, best->name, tolower);
     fprintf(stream,
-            "\n/* What differs between the winners. A setting that one lacks is 0. */\n"
+            "/* What differs between the winners. A setting that one lacks is 0. */\n"
             "#define %s_BEST_COUNT %zu\nstatic const struct %s_configuration {\n",
             identifier(arena, best->name, toupper), best->recipes.count, name);
     EACH(column, columns)

@@ -100,8 +100,8 @@ static bool fill_panels(const struct dataset *data, const struct plot *plot, row
 /* Gives the rows of each of the plot's figures, and checks that there are not too many. */
 static bool group_figures(const struct dataset *data, const struct plot *plot, row_list rows,
                           group_list *groups, struct error *error) {
-    if (!dataset_select(data, rows_filter(data->arena, rows, row_has_device), plot->cases, &rows,
-                        error))
+    row_list on_a_device = rows_filter(data->arena, rows, row_has_device); /* none in a mere plan */
+    if (!dataset_select(data, on_a_device.count ? on_a_device : rows, plot->cases, &rows, error))
         return false;
     *groups = dataset_group(data, rows, plot->per);
     if (groups->count > MAX_FIGURES_OF_A_PLOT) {

@@ -6,7 +6,7 @@
 #include "analysis/dataset/describe.h"
 #include "analysis/findings/axis_curve.h"
 
-enum { MAX_SERIES = 100, MAX_STRIPS = 20 };
+enum { MAX_SERIES = 100, MAX_LINES_WITH_INTERVALS = 2 * CHART_COLOURS, MAX_STRIPS = 20 };
 
 struct point point_of_row(struct arena *arena, const struct row *row, struct value x,
                           struct estimate value) {
@@ -185,8 +185,9 @@ static row_list find_winners(const struct point_builder *builder) {
     /* Beside the time to compile or transfer, "fastest" would seem to be about that. */
     const struct column *drawn = dataset_column(builder->data, builder->plot->value.text);
     enum column_id id = drawn ? drawn->id : COLUMN_NONE;
-    if (builder->chart->style.hides_heading || builder->chart->is_upright || id == COLUMN_COMPILE ||
-        id == COLUMN_UPLOAD || id == COLUMN_DOWNLOAD)
+    if (builder->chart->style.hides_heading || builder->chart->is_upright ||
+        builder->groups.count == MAX_SERIES || id == COLUMN_COMPILE || id == COLUMN_UPLOAD ||
+        id == COLUMN_DOWNLOAD)
         return winners;
     EACH(cell, builder->cells)
         if (status_has_times(cell->shown->status))
@@ -231,6 +232,9 @@ static void add_points(struct point_builder *builder) {
     const struct dataset *data = builder->data;
     struct chart *chart = builder->chart;
     row_list winners = find_winners(builder);
+    bool is_crowded = chart->kind == CHART_LINE && builder->groups.count > MAX_LINES_WITH_INTERVALS;
+    if (is_crowded)
+        LIST_ADD(data->arena, chart->omissions, "Medians; there is no room for their intervals.");
     LIST_EXPECT(data->arena, chart->categories, builder->cells.count);
     for (size_t i = 0; i < builder->groups.count; i++)
         LIST_EXPECT(data->arena, chart->series.items[i].points, builder->groups.items[i].count);
@@ -241,6 +245,8 @@ static void add_points(struct point_builder *builder) {
         const struct row *row = cell->shown;
         struct point point = point_of_row(data->arena, row, labelled(builder, cell->x),
                                           without_empty_interval(cell->value));
+        if (is_crowded)
+            point.value.low = point.value.high = NAN;
         point.y = labelled(builder, cell->y);
         point.is_fastest = has_won[row - data->results->rows.items];
         if (chart->kind == CHART_SAMPLES && status_has_times(row->status))

@@ -197,7 +197,10 @@ static const char *caption_of(const struct pivot *pivot, row_list rows, const st
     string_list names = {0}, sentences = {0};
     EACH(layer, pivot->layers)
         LIST_ADD(data->arena, names, layer->quantity->name);
-    const char *settings = describe_rows(data, rows, axes_varying(data, data->rows));
+    key_list unnamed = axes_varying(data, data->rows);
+    LIST_KEEP(axis, unnamed,
+              !keys_contain(pivot->row_keys, *axis) && !keys_contain(pivot->spec->columns, *axis));
+    const char *settings = describe_rows(data, rows, unnamed);
     strings_format(data->arena, &sentences, "Shown: %s; %s%s%s.",
                    strings_join(data->arena, names, ", "), settings, *settings ? "; " : "",
                    describe_devices(data, rows));

@@ -128,7 +128,8 @@ def check_columns(folder, name, others=()):
     rows = parse_csv((folder / f"{name}.csv").read_text(encoding="utf-8"))
     assert set(rows[0]) - set(fields) == set(others)
     missing = [fields[column] for column in fields if column not in rows[0]]
-    assert all(field["description"].startswith("if observed") for field in missing)
+    optional = ("if observed", "with a baseline")
+    assert all(field["description"].startswith(optional) for field in missing)
     for row in rows:
         for column in (column for column in fields if row.get(column)):
             read = {"integer": int, "number": float}.get(fields[column]["type"], str)

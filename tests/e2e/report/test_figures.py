@@ -117,10 +117,18 @@ def test_the_mark_is_on_the_fastest_of_all_devices(ksweep):
     assert [point["value"] for point in points if point["fastest"] == "1"] == ["1"]
 
 
-def test_a_crowd_of_bars_is_cut_to_the_fastest(ksweep):
-    report = report_on(ksweep, sweep(a=range(20), b=range(20)), "plots: [{name: f, kind: bar}]")
-    assert len(report.points("f")[0]) == 40
-    assert "The 40 fastest of 400" in report.text("figures/f.gp")
+def test_bars_that_are_asked_for_are_cut_only_in_a_crowd_and_by_whole_groups(ksweep):
+    plot = "plots: [{name: f, kind: bar, x: a, by: b}]"
+    report = report_on(ksweep, sweep(a=range(20), b=range(20)), plot)
+    assert [len(series) for series in report.points("f")] == [20] * 20
+    report = report_on(ksweep, sweep(a=range(150), b=range(4)), plot)
+    assert [len(series) for series in report.points("f")] == [100] * 4
+    assert "The 400 in the fastest groups, of 600" in report.text("figures/f.gp")
+
+
+def test_a_crowd_of_lines_is_thinned_with_a_note(ksweep):
+    report = report_on(ksweep, sweep(a=range(500), b=range(3)), "plots: [{name: f, x: b, by: a}]")
+    assert len(report.points("f")) == 100 and "100 of the 500" in report.text("figures/f.gp")
 
 
 def test_a_script_can_be_edited_and_redrawn_elsewhere(ksweep):
@@ -185,7 +193,7 @@ def test_a_level_line_is_drawn_though_rounding_puts_its_ends_outside(ksweep):
     dashed = re.findall(
         r"stroke-dasharray=.*d='([^']*)'", report.text("figures/time_us-by-block.svg")
     )
-    assert [path.count("L") for path in dashed] == [2]  # in the legend, and across the plot
+    assert [path.count("L") for path in dashed] == [1, 1]  # across the plot, and in the legend
 
 
 CEILINGS = {"gb_per_s": 1000, "float_gflop_per_s": 10000}

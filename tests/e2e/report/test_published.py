@@ -35,6 +35,21 @@ FORMS = {
     "header as NumPy writes it": "# " + PLAIN,
     "comment and repeated header": PLAIN + "# page 2\nvariant,n,time_us\n",
     "milliseconds": "n;variant;time_ms\n2^10;naive;1,2345\n1024;tiled;0,25025\n2048;tiled;0,5",
+    "pandas": ",variant,n,time_us\n0,naive,1024.0,1234.5\n1,tiled,1024,250.25\n2,tiled,2048,500\n",
+    "R": '"","variant","n","time_us"\n"1","naive",1024,1234.5\n"2","tiled",1024,250.25\n'
+    '"3","tiled",2048,500\n"4","naive",2048,NA\n',
+    "R, as it prints": "  variant    n time_us\n1   naive 1024 1234.50\n2   tiled 1024  250.25\n"
+    "3   tiled 2048  500.00\n",
+    "row names": PLAIN.replace("variant", "", 1),
+    "Markdown": "| variant | n | Time (us) |\n|:--|--:|--:|\n| `naive` | 1024 | 1234.5 |\n"
+    "| tiled | 1024 | **250.25** |\n| tiled | 2048 | 500 |\n| naive | 2048 | - |\n",
+    "aligned with spaces": PLAIN.replace(",", "    ").replace("time_us", "Time (us)"),
+    "a row of units": PLAIN.replace("time_us", "Time\n,,us"),
+    "spreads": PLAIN.replace("1234.5", "1234.5 ± 3").replace("500", "500 +/- 1.5"),
+    "units in the cells": "variant,n,time\nnaive,1024,1.2345 ms\ntiled,1024,250.25µs\n"
+    "tiled,2048,500 (2) us\n",
+    "a column of deviations": PLAIN.replace("\n", ",2\n").replace(",2\n", ",stddev\n", 1),
+    "wide": "n,naive (ms),tiled (ms)\n1024,1.2345,0.25025\n2048,,0.5\n",
 }
 
 
@@ -59,7 +74,12 @@ def test_a_table_is_read_as_people_save_it(ksweep, form):
         ("variant,time_us\nnaive,0\n", 2, "above 0"),
         ("varient,time_us\nnaive,1\n", 1, "did you mean 'variant'"),
         ("variant,tile,time_us\nnaive,8,1\n", 1, "no name 'tile'"),
-        ("variant,time\nnaive,1\n", 1, "no line names a column of figures"),
+        ("variant,time\nnaive,1\n", 1, "no unit for 'time'"),
+        ("kernel,score\nfast,1\n", 1, "no line names a column of figures"),
+        ("variant,compile_ms\nnaive,1\n", 1, "no column is named as a time"),
+        ("variant,speedup\nnaive,2\ntiled,3\n", 0, "give the experiment a baseline"),
+        ("variant,time\nnaive,1 ms\ntiled,3 GB/s\n", 3, "the numbers before it"),
+        ("n,naive,other\n1024,1,2\n", 1, "no name 'other'"),
         ("variant,time_us,gb_per_s\nnaive,1,2\n", 1, "both time_us and gb_per_s"),
         ("n,N,time_us\n1,1,1\n", 1, "two columns for 'n'"),
         ("variant,time_us\n", 1, "no rows"),
@@ -67,7 +87,8 @@ def test_a_table_is_read_as_people_save_it(ksweep, form):
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(ksweep, table, line, message):
     report = beside(ksweep, table, status=2)
-    assert f"t.csv:{line}:" in report.errors and message in report.errors
+    place = f"t.csv:{line}:" if line else "example.yaml:2:"
+    assert place in report.errors and message in report.errors
 
 
 @pytest.mark.parametrize(
@@ -157,3 +178,43 @@ def test_without_match_a_table_is_only_shown(ksweep):
     assert [float(point["value"]) for point in measured] == [1234.5, 250.25]
     assert [float(point["value"]) for point in published] == [1, 2]
     assert {"measured", "Old card"} <= set(report.words("t-cuda"))
+
+
+@pytest.mark.parametrize(
+    "table, keys",
+    [
+        ("variant,n,GB/s,Time (us)\nnaive,1024,1,1234.5\ntiled,1024,1,250.25", "value: Time (us)"),
+        ("Code,Size,T\nOld,1024,1.2345\nNew,1024,0.25025", "value: T, unit: ms, rename: NAMES"),
+        ("Size,Old,New\n1024,1234.5,250.25", "value: [Old, New], unit: us, rename: NAMES"),
+        ("variant,1024,2048\ntiled,250.25,500", "value: [1024, 2048], unit: us"),
+        ("Device,n,naive,tiled\nOld card,1024,1234.5,250.25\nOther,1024,1,1", "unit: us"),
+        ("variant,n,Speed-up\nnaive,1024,1.0\ntiled,1024,4.93x", ""),
+    ],
+)
+def test_keys_say_what_a_table_leaves_open(ksweep, table, keys):
+    keys = keys.replace("NAMES", "{Code: variant, Size: n, Old: naive, New: tiled}")
+    report = beside(ksweep, table, f"match: absolute, within: 1%, {keys}")
+    assert report.verdict == "holds" and "2 of 2 rows agree" in report.text("report.md")
+
+
+@pytest.mark.parametrize("unit, number", [("MB/s", 4000), ("GiB/s", 3.7253), ("TFLOPS", 0.002)])
+def test_rates_are_converted(ksweep, unit, number):
+    cases = [Case({"variant": "a"}, 1000, 0.001, work={"bytes": 4e6, "flops": 2e6})]
+    assert beside(ksweep, f"variant,{unit}\na,{number}", cases=cases).verdict == "holds"
+
+
+def test_a_table_of_minimums_is_set_beside_the_fastest_samples(ksweep):
+    cases = [Case({"variant": "a"}, 100, 0.2, medians=[1] * 6)]
+    table, keys = "variant,time_us\na,92\n", "match: absolute, within: 2%"
+    assert beside(ksweep, table, keys, cases, status=1).verdict == "fails"
+    assert beside(ksweep, table, f"{keys}, statistic: min", cases).verdict == "holds"
+
+
+def test_published_speedups_are_over_the_baseline(ksweep):
+    cases = [
+        Case({"variant": variant, "n": n}, time, 0.001, problem=n)
+        for variant, n, time in [("a", 1, 10), ("b", 1, 5), ("a", 2, 90), ("b", 2, 30)]
+    ]
+    text = "{baseline: variant == a, published: [{table: t.csv, match: absolute}]}"
+    report = report_on(ksweep, cases, text, files={"t.csv": "variant,n,speedup\nb,1,2\nb,2,3"})
+    assert report.verdict == "holds" and "2 of 2 rows agree" in report.text("report.md")

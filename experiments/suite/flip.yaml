@@ -1,0 +1,3 @@
+include: common.yaml
+title: A transpose
+kernel: flip

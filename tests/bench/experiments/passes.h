@@ -1,0 +1,1 @@
+#define PASSES 20
