@@ -39,6 +39,11 @@ variants:
   avx512: {source: ../kernels/matvec5/avx512.c, flags: [$openmp, -mavx512f]}
   blas: {source: ../kernels/matvec5/blas.c, libs: [openblas], launch: {threads: 1}}
 
+baseline: variant == scalar and threads == 1
+labels: {scalar: Scalar, vectorised: Compiler, sse: SSE, avx2: AVX2, avx512: AVX-512, blas: BLAS}
+tables:
+  - {name: speedups, rows: n, columns: variant, value: speedup, cases: threads == 1, mean: geometric}
+
 plots:
   - name: variants
     title: A 5 x 5 matrix times $n vectors, on one thread

@@ -99,6 +99,14 @@ variants:
         defines: {OP: ~, NEUTRAL: ~}    # so that it is compiled once
         args: [stream, image, result, int: n, int: OP == sum, space, uint64: 1MiB]
 
+baseline: variant == divergent
+tables:
+  - name: steps
+    rows: [backend, variant]
+    columns: n
+    value: speedup
+    cases: OP == sum
+
 plots:
   - name: image
     title: The least pixel of a 512 x 512 image

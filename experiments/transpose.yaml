@@ -45,6 +45,9 @@ variants:
       grid: {x: band, y: side // TILE, z: side // (TILE * band)}
       block: {x: THREADS, y: 1}
 
+tables:
+  - {name: bandwidth, rows: variant, columns: [backend, side], value: gb_per_s, digits: 0}
+
 plots:
   - name: variants
     title: Transposing $side by $side floats

@@ -145,7 +145,8 @@ static record find_header(const struct header_reader *reader, const struct origi
     record best = {0};
     size_t best_score = 0;
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
-        if (best.count > 1 && (separators[i] == TWO_SPACES || separators[i] == ' '))
+        if (best.count > 1 && (separators[i] == TWO_SPACES || separators[i] == ' ') &&
+            LIST_ANY(cell, best, classify(reader, *cell).role == COLUMN_OF_FIGURES))
             break;
         record_list records = records_split(arena, file, separators[i]);
         for (size_t line = 0; line < records.count && line < MAX_LINES_ABOVE; line++) {

@@ -124,10 +124,11 @@ static json_t *json_of_recipe(const struct dataset *data, const struct recipe *r
                                           "device",    "cache",      "status",  "time_us",
                                           "ci_low_us", "ci_high_us", "warnings"};
     json_t *json = json_object();
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        json_object_set_new(json, columns[i],
-                            json_from_value(csv_measured(dataset_cell(
-                                data, recipe->winner.row, dataset_column(data, columns[i])))));
+    EACH(column, data->columns)
+        if (strings_find(STRINGS(columns), column->name) >= 0)
+            json_object_set_new(
+                json, column->name,
+                json_from_value(csv_measured(dataset_cell(data, recipe->winner.row, column))));
     json_object_set_new(json, "vs_best",
                         json_from_value(csv_measured(value_number(slowdown_of(&recipe->winner)))));
     json_object_set_new(json, "source", json_from_text(recipe->program.source));

@@ -24,18 +24,6 @@ def test_every_experiment_plans(ksweep, path):
     assert int(ksweep("plan", path, "--count").stdout) > 1
 
 
-@pytest.mark.backends("cpu")
-def test_the_suite_goes_into_a_paper(ksweep, backend):
-    suite = EXPERIMENTS / "suite"
-    ksweep(
-        "run", suite, *ONCE, "--set", "n=64,256", "--only", "variant != parallel", "--out", "all"
-    )
-    ksweep("report", "all", "--spec", suite / "paper.yaml", "--out", "paper")
-    lines = (ksweep.folder / "paper/tables/speedups.csv").read_text().splitlines()
-    assert len(lines) == 8 and all(float(line.split(",")[1]) > 0 for line in lines[1:])
-    assert len(list(ksweep.folder.glob("paper/figures/*.pdf"))) == 2
-
-
 def test_vector_multiply(ksweep, backend):
     rows = run(ksweep, backend, "vector-multiply", n=10_001, block="32,96").rows
     assert {(row["status"], row["max_error"]) for row in rows} == {("ok", "0")}

@@ -6,7 +6,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from driver import BINARY
+from driver import BINARY, ROOT
 from folders import Case, report_on
 
 pytestmark = pytest.mark.sanitized
@@ -146,3 +146,13 @@ def test_a_failed_write_keeps_the_old_files(ksweep, limit):
     )
     assert process.returncode == 3 and "File too large" in process.stderr
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
+
+
+def test_the_shipped_suite_goes_into_a_paper(ksweep):
+    suite = ROOT / "experiments/suite"
+    quick = ["--restarts=1", "--repetitions=1", "--set", "n=64,256"]
+    ksweep("run", suite, *quick, "--only", "variant != parallel", "--out", "all")
+    ksweep("report", "all", "--spec", suite / "paper.yaml", "--out", "paper")
+    lines = (ksweep.folder / "paper/tables/speedups.csv").read_text().splitlines()
+    assert len(lines) == 8 and all(float(line.split(",")[1]) > 0 for line in lines[1:])
+    assert len(list(ksweep.folder.glob("paper/figures/*.pdf"))) == 2
