@@ -86,7 +86,8 @@ static void grow_frame(struct margins *frame, const struct panel *panel) {
 
 /* The number of panels in a row. The last row is as full as it can be. */
 static size_t count_columns(chart_list panels, double fixed_width) {
-    bool is_wide = panels.items[0].kind != CHART_LINE && !panels.items[0].is_upright;
+    bool is_wide = !panels.items[0].style.height_in && panels.items[0].kind != CHART_LINE &&
+                   !panels.items[0].is_upright;
     size_t most = fixed_width ? (size_t)fmax(fixed_width / LEAST_PANEL / (is_wide ? 1.6 : 1), 1)
                               : PANELS_IN_A_ROW;
     size_t rows = (panels.count + most - 1) / most;
@@ -105,6 +106,7 @@ static struct plot_area place_panels(struct arena *arena, chart_list charts, str
         room.width = fmax(fixed.width - USUAL_FRAME, LEAST_PLOT);
         room.height = fmin(room.height, fmax(0.55 * room.width, 100));
     }
+    room.is_height_fixed = fixed.height > 0;
     if (fixed.height)
         room.height = fmax(fixed.height - USUAL_FRAME, LEAST_PLOT);
     EACH(chart, charts) {
@@ -202,9 +204,12 @@ struct layout layout_of(struct arena *arena, struct chart *chart) {
                                                 : (layout.width - layout.legend.width) / 2;
 
     add_texts(arena, chart, &layout);
-    double frame_height = frame.top + frame.bottom;
+    double frame_height = frame.top + frame.bottom, least_plot = LEAST_PLOT;
+    EACH(panel, layout.panels)
+        if (!panel->area.up.is_numeric) /* its names must not overlap */
+            least_plot = fmax(least_plot, TIGHT_LINE * (double)panel->area.up.ticks.count);
     set_height(chart, legend, (double)rows * ceil(plot.height + frame_height),
-               (double)rows * (LEAST_PLOT + frame_height), &outer, &layout);
+               (double)rows * (least_plot + frame_height), &outer, &layout);
     arrange_panels(arena, &layout, outer, columns);
     return layout;
 }

@@ -163,19 +163,21 @@ static void scale_rows(struct arena *arena, struct chart *chart, value_list name
     area->up.low = area->up.high + padding;
     area->up.high = -0.5 - padding;
     double each = (chart->kind == CHART_SAMPLES ? 22 : 14) / area->thickness;
-    if (!area->is_dense)
+    if (area->is_height_fixed)
+        area->is_dense = area->height * area->thickness / count < TIGHT_LINE;
+    else if (!area->is_dense)
         area->height = count * fmax(each, fmin(160 / count, 60));
 }
 
 /* Turns the rows into columns. A bar's number lies flat, stands upright, or has no room. */
 static void scale_columns(struct arena *arena, struct chart *chart, value_list names,
                           struct plot_area *area) {
-    static const double LEAST_BAR = 12, FLAT_CAPTION = 4.5 * CHARACTER;
+    static const double FLAT_CAPTION = 4.5 * CHARACTER;
     double bars = (double)names.count / area->thickness;
     if (!area->is_width_fixed)
-        area->width = fmax(area->width, fmax(LEAST_BAR * bars, 20 * (double)names.count));
+        area->width = fmax(area->width, fmax(TIGHT_LINE * bars, 20 * (double)names.count));
     area->turns_captions = area->width / bars < FLAT_CAPTION;
-    area->is_dense = area->width / bars < LEAST_BAR;
+    area->is_dense = area->width / bars < TIGHT_LINE;
     double caption = area->is_dense ? 0 : area->turns_captions ? FLAT_CAPTION : LINE;
     area->up = scale_of_bars(arena, chart, fmin(caption / fmax(area->height - caption, 1), 1),
                              ticks_up(area));

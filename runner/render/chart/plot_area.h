@@ -5,13 +5,13 @@
 #include "render/chart/scale.h"
 
 /* A character's width is a generous mean, since a viewer may not have the font. */
-static const double CHARACTER = 7.6, LINE = 17;
+static const double CHARACTER = 7.6, LINE = 17, TIGHT_LINE = 12;
 
 struct plot_area {
-    /* The caller sets these three. Rows of bars then change the height, and upright bars may add to
+    /* The caller sets these four. Rows of bars then change the height, and upright bars may add to
      * a width that is not fixed. */
     double width, height;
-    bool is_width_fixed;
+    bool is_width_fixed, is_height_fixed;
 
     struct scale across, up, colour;
     double thickness;     /* of a bar or a strip, where 1 is the distance between two names */
