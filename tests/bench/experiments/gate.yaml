@@ -1,5 +1,5 @@
 source: gate.c
-params: {n: [8192, 16384, 32768, 65536]}
+params: {n: [2048, 4096, 8192, 16384]}
 buffers:
   in: {type: float, count: n}
   out: {type: float, count: n, role: out}
