@@ -25,7 +25,7 @@ if (format eq "pdf") {
 set output exists("image") ? image : name.".".format
 symbol_size = format eq "png" ? 2.0 : zoom * (format eq "pdf" ? 0.66 : 0.8)
 set pointsize symbol_size
-set pointintervalbox 0 # or an interval would blank out a disc at its value
+set pointintervalbox 0.001 # or an interval would blank out a disc at its value; 0 means 1
 small = face.(one_size ? ",13.5" : ",11.5")
 
 set datafile separator "\t"

@@ -82,7 +82,8 @@ bool analysis_case_fails(const struct analysis *analysis, const struct results *
 bool analysis_claim_fails(const struct analysis *analysis, const struct claim_result *claim,
                           enum verdict verdict) {
     return claim->is_required &&
-           (verdict == VERDICT_FAILS || (analysis->is_strict && verdict != VERDICT_HOLDS));
+           (verdict == VERDICT_FAILS ||
+            (analysis->is_strict && (verdict != VERDICT_HOLDS || claim->is_partial)));
 }
 
 static bool analysis_fails(const struct analysis *analysis, const struct results *results) {
@@ -102,7 +103,7 @@ enum exit_status analysis_exit_status(const struct analysis *analysis,
         error_set(error, "--strict: %s",
                   LIST_ANY(row, results->rows, analysis_case_fails(analysis, results, row))
                       ? "some cases are skipped or pending"
-                      : "a required claim is inconclusive, or was not run");
+                      : "a required claim is inconclusive, or was not run in full");
         return EXIT_CASE_FAILED;
     }
     bool learned = LIST_ANY(row, results->rows,

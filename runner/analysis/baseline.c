@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/claims/verdict.h"
+#include "experiment/reference_variant.h"
 
 static bool names_any(const struct expr *expr, const char *names, struct arena *arena) {
     if (expr->kind == EXPR_NAME && strings_find(string_split(arena, names, " "), expr->name) >= 0)
@@ -43,10 +44,14 @@ static uint64_t key_of(const struct dataset *data, const struct row *row, key_li
     return hash;
 }
 
-bool row_is_reference(const struct row *row) {
-    struct value variant = row->summary.parameters[PARAMETER_VARIANT];
-    return variant.kind == VALUE_WORD && (string_equal(variant.word, REFERENCE_VARIANT) ||
-                                          string_starts(variant.word, REFERENCE_VARIANT "_"));
+/* The user may have named a variant `reference`. A --spec file has no variants, so there the name
+ * alone decides. */
+static bool is_reference(const struct experiment *experiment, const struct row *row) {
+    struct value name = row->summary.parameters[PARAMETER_VARIANT];
+    return value_equal(name, value_word(REFERENCE_VARIANT)) ||
+           reference_variant_is(experiment, name) ||
+           (!experiment_has_code(experiment) && name.kind == VALUE_WORD &&
+            string_starts(name.word, REFERENCE_VARIANT "_"));
 }
 
 static void assign(const struct dataset *data, struct results *results, row_list candidates,
@@ -102,20 +107,21 @@ bool baseline_apply(struct dataset *data, struct results *results,
     dataset_init(data, results, data->arena);
     data->is_unfinished = is_unfinished;
     struct expr *condition = NULL;
-    row_list timed = rows_timed(data->arena, data->rows), candidates;
+    row_list candidates;
     if (string_equal(node->text, REFERENCE_VARIANT))
-        candidates = rows_filter(data->arena, timed, row_is_reference);
+        candidates = LIST_FILTER(data->arena, row, data->rows, is_reference(experiment, *row));
     else if (!read_condition(data, node, &condition, error) ||
-             !dataset_select(data, timed, condition, &candidates, error))
+             !dataset_select(data, data->rows, condition, &candidates, error))
         return false;
-    assign(data, results, candidates, shared_keys(data, condition), picks);
+    assign(data, results, rows_timed(data->arena, candidates), shared_keys(data, condition), picks);
     size_t without =
         LIST_COUNT(row, results->rows, status_has_times(row->status) && !row->baseline);
     if (without && !picks)
-        results_add_note(results, arena_format(data->arena,
-                                               "No speed-up for %zu of the cases with times: no "
-                                               "baseline of their problem has a time.",
-                                               without));
+        results_add_note(results,
+                         arena_format(data->arena,
+                                      "No speed-up for %zu of the cases with times: %s.", without,
+                                      candidates.count ? "no baseline of their problem has a time"
+                                                       : "no case of this run is a baseline"));
     return true;
 }
 

@@ -8,7 +8,5 @@
  * dataset. `picks` gets the baselines whose times need fresh restarts; it may be NULL. */
 bool baseline_apply(struct dataset *data, struct results *results,
                     const struct experiment *experiment, row_list *picks, struct error *error);
-/* Whether `baseline: reference` added the row's variant. */
-bool row_is_reference(const struct row *row);
 /* Whether the experiment's baseline is a condition that has this name. */
 bool baseline_names(const struct experiment *experiment, const char *name);

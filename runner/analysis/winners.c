@@ -1,6 +1,5 @@
 #include "analysis/winners.h"
 
-#include "analysis/baseline.h"
 #include "analysis/dataset/axes.h"
 #include "stats/set_cover.h"
 
@@ -59,9 +58,7 @@ static void choose_on_device(const struct dataset *data, group_list contests, do
 struct winners winners_of(const struct dataset *data, row_list rows, double within) {
     struct arena *arena = data->arena;
     struct winners winners = {.is_fewest = true};
-    rows = LIST_FILTER(arena, row, rows,
-                       row_has_device(*row) &&
-                           !(data->results->has_baseline && row_is_reference(*row)));
+    rows = rows_filter(arena, rows, row_has_device);
     find_axes(data, rows, &winners);
     group_list devices = dataset_group(data, rows, dataset_device_keys(data));
     EACH(device, devices) {

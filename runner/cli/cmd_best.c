@@ -5,14 +5,16 @@
 #include "analysis/dataset/folder.h"
 #include "base/file.h"
 #include "cli/flags.h"
+#include "experiment/reference_variant.h"
 #include "report/best/best.h"
 
 static const char *const format_names[] = {"table", "json", "flags", "header"};
 static void (*const printers[])(const struct best *, FILE *) = {
     best_print_table, best_print_json, best_print_flags, best_print_header};
 
+/* The reference that `baseline` adds can win only if nothing else is selected. */
 static bool select_rows(struct invocation *invocation, const struct results_folder *folder,
-                        row_list *rows, struct error *error) {
+                        const struct experiment *experiment, row_list *rows, struct error *error) {
     const struct dataset *data = &folder->data;
     struct expr *only;
     if (!dataset_read_expr(data, invocation_node(invocation, "--only"), USE_CONDITION, &only,
@@ -21,6 +23,10 @@ static bool select_rows(struct invocation *invocation, const struct results_fold
         return false;
     if (!rows->count)
         return error_set(error, "no case passes --only");
+    row_list own = LIST_FILTER(
+        data->arena, row, *rows,
+        !reference_variant_is(experiment, (*row)->summary.parameters[PARAMETER_VARIANT]));
+    *rows = own.count ? own : *rows;
     if (!data->is_unfinished && !rows_are_unfinished(*rows))
         return true;
     error_set(error, "%s is unfinished, so its winners are not known", folder->path);
@@ -37,7 +43,9 @@ static void print_doubts(const struct best *best) {
             row->status == STATUS_UNVERIFIED ? "is unverified: no reference checked its values"
             : row->warnings ? arena_format(best->data->arena, "has the warnings: %s",
                                            warnings_string(best->data->arena, row->warnings))
-                            : NULL;
+            : row->baseline && row->time.low > row->baseline_time.high
+                ? "is slower than its baseline"
+                : NULL;
         if (doubt)
             fprintf(stderr, "Warning: the winner %s %s.\n", case_name(row->summary.id).text, doubt);
     }
@@ -84,7 +92,7 @@ static int run(struct invocation *invocation, struct error *error) {
                               folder.run.options.settings, error) &&
               baseline_apply(&folder.data, &folder.results, &experiment, NULL, error) &&
               plan_init(&plan, &experiment, &all, error) &&
-              select_rows(invocation, &folder, &rows, error);
+              select_rows(invocation, &folder, &experiment, &rows, error);
     enum exit_status status = EXIT_BAD_INPUT;
     if (ok) {
         best.name = folder.run.name;

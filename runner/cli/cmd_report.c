@@ -35,6 +35,18 @@ static string_list find_runs(struct invocation *invocation) {
     return runs;
 }
 
+static void add_missing(struct invocation *invocation, struct suite *suite) {
+    EACH(operand, invocation->operands) {
+        string_list missing = operands_find_missing(&invocation->arena, *operand);
+        EACH(path, missing) {
+            struct error error = {0};
+            suite_begin(suite, *path);
+            error_set(&error, "%s belongs to this suite, but was refused or never started", *path);
+            suite_end(suite, EXIT_NOTHING_MEASURED, &error);
+        }
+    }
+}
+
 static bool check_options(struct report_options options, struct error *error) {
     if (options.spec && !options.out)
         return error_set(error, "--spec needs --out, so that no run's own report is replaced");
@@ -55,6 +67,7 @@ static int run(struct invocation *invocation, struct error *error) {
     bool is_one_run = invocation->operands.count == 1 && runs.count == 1 &&
                       (results_folder_has_begun(first) || runs.items[0] == first);
     struct suite suite = {.junit_path = invocation_flag(invocation, "--junit")};
+    add_missing(invocation, &suite);
     if (options.out && (options.spec || !is_one_run)) {
         struct error own = {0};
         suite.is_quiet = true;

@@ -79,18 +79,22 @@ int exit_status_after_signal(enum exit_status status) {
 }
 
 /* In a suite's folder, each experiment gets a folder that is named after it. */
-static bool check_names(struct arena *arena, string_list paths, struct error *error) {
-    string_list stems = {0};
+static bool name_members(struct arena *arena, string_list paths, string_list *stems,
+                         struct error *error) {
     EACH(path, paths) {
-        int other = strings_find(stems, path_stem(arena, *path));
+        int other = strings_find(*stems, path_stem(arena, *path));
         if (other >= 0) {
             error_set(error, "%s and %s would share a folder under --out", paths.items[other],
                       *path);
             return error_hint(error, "run them one at a time, or rename one");
         }
-        LIST_ADD(arena, stems, path_stem(arena, *path));
+        LIST_ADD(arena, *stems, path_stem(arena, *path));
     }
     return true;
+}
+
+static bool is_suite(const struct invocation *invocation, string_list paths) {
+    return paths.count > 1 || folder_exists(invocation->operands.items[0]);
 }
 
 /* Sets `out` to the folder for all results, or to NULL if each experiment has its own in results/.
@@ -104,11 +108,13 @@ static bool choose_out(struct invocation *invocation, string_list paths, const c
         return error_set(error, "--resume needs --out, to know where to look");
     if (!*out && (invocation->operands.count > 1 || !folder_exists(first)))
         return true;
-    if (!check_names(arena, paths, error))
+    string_list names = {0};
+    if (!name_members(arena, paths, &names, error))
         return false;
-    return *out ||
-           (*out =
-                results_folder_create(arena, NULL, path_name(path_resolve(arena, first)), error)) ||
+    if (!*out)
+        *out = results_folder_create(arena, NULL, path_name(path_resolve(arena, first)), error);
+    return (*out &&
+            (!is_suite(invocation, paths) || operands_list_members(arena, *out, names, error))) ||
            error_blame_machine(error);
 }
 
@@ -123,12 +129,12 @@ static int run(struct invocation *invocation, struct error *error) {
         !operands_find_experiments(arena, invocation->operands, &paths, error) ||
         !choose_out(invocation, paths, &out, error))
         return EXIT_BAD_INPUT;
-    bool is_suite = paths.count > 1 || folder_exists(invocation->operands.items[0]);
+    bool has_index = is_suite(invocation, paths);
     struct suite suite = {.junit_path = invocation_flag(invocation, "--junit")};
     signals_catch();
     EACH(path, paths) {
         request.path = *path;
-        request.folder = out && is_suite ? path_join(arena, out, path_stem(arena, *path)) : out;
+        request.folder = out && has_index ? path_join(arena, out, path_stem(arena, *path)) : out;
         fputs(path > paths.items && !signal_caught() ? "\n" : "", stdout);
         if (signal_caught())
             suite_skip(&suite, path_stem(arena, *path));
@@ -136,9 +142,9 @@ static int run(struct invocation *invocation, struct error *error) {
             run_and_report(invocation, &request, &suite);
     }
     return exit_status_after_signal(suite_finish(&suite,
-                                                 !is_suite ? NULL
-                                                 : out     ? out
-                                                           : "results",
+                                                 !has_index ? NULL
+                                                 : out      ? out
+                                                            : "results",
                                                  error));
 }
 

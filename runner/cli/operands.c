@@ -7,6 +7,7 @@
 #include "results/folder.h"
 
 enum { MAX_DEPTH = 4 };
+static const char LIST_NAME[] = "ksweep-suite.txt";
 
 static int by_name(const void *a, const void *b) {
     return strverscmp(*(const char *const *)a, *(const char *const *)b);
@@ -113,4 +114,22 @@ string_list operands_find_members(struct arena *arena, const char *folder) {
     string_list names = sorted_entries(arena, folder);
     LIST_KEEP(name, names, results_folder_has_begun(operands_member_path(arena, folder, *name)));
     return names;
+}
+
+bool operands_list_members(struct arena *arena, const char *folder, string_list names,
+                           struct error *error) {
+    const char *text = arena_format(arena, "%s\n", strings_join(arena, names, "\n"));
+    return folder_create(folder, error) &&
+           file_write(path_join(arena, folder, LIST_NAME), text, strlen(text), error);
+}
+
+string_list operands_find_missing(struct arena *arena, const char *folder) {
+    struct text list = {0};
+    if (!is_run(arena, folder))
+        file_read(path_join(arena, folder, LIST_NAME), &list, &(struct error){0});
+    string_list paths = string_split(arena, text_finish(&list, arena), "\n");
+    EACH(path, paths)
+        *path = operands_member_path(arena, folder, *path);
+    LIST_KEEP(path, paths, !results_folder_has_begun(*path));
+    return paths;
 }

@@ -57,3 +57,8 @@ bool reference_variants_add(struct experiment *experiment, struct error *error) 
     experiment->variants = all;
     return true;
 }
+
+bool reference_variant_is(const struct experiment *experiment, struct value name) {
+    return LIST_ANY(variant, experiment->variants,
+                    variant->is_reference && value_equal(name, value_word(variant->name)));
+}

@@ -54,6 +54,10 @@ static void add_line(const struct dataset *data, const struct history_line *line
                                                      : MARK_NONE;
         LIST_ADD(data->arena, series.points, point);
     }
+    EACH(each, line->failures)
+        LIST_ADD(data->arena, series.points,
+                 point_of_row(data->arena, each->row, chart->categories.items[each->run],
+                              each->row->time));
     LIST_ADD(data->arena, chart->series, series);
 }
 
@@ -71,30 +75,45 @@ static void fill_chart(const struct dataset *data, const struct history *history
     LIST_ADD(data->arena, chart->notes, "A ring marks a change of over 5%, beyond the intervals.");
 }
 
+static void add_change(const struct dataset *data, const struct history_point *point, key_list keys,
+                       value_list names, struct table *table) {
+    const struct row *row = point->row;
+    table_add_row(table, point->change == CHANGE_FASTER ? TONE_GOOD : TONE_BAD, false)
+        ->shows_intervals = true;
+    table_add_number(table, names.items[point->run].word, (double)point->run);
+    table_add_text(table, describe_row(data, row, keys));
+    if (point->starts_failing) {
+        table_add_text(table, status_names[row->status]);
+        while (table->rows.items[table->rows.count - 1].cells.count < table->columns.count)
+            table_add_text(table, "");
+        return;
+    }
+    table_add_text(table, change_names[point->change]);
+    table_add_number(table, units_time(row->time.value).text, row->time.value);
+    struct cell *ratio =
+        table_add_number(table, units_number(point->ratio.value).text, point->ratio.value);
+    ratio->low = arena_string(table->arena, units_number(point->ratio.low).text);
+    ratio->high = arena_string(table->arena, units_number(point->ratio.high).text);
+    table_add_number(table, arena_format(table->arena, "#%zu", point->other_run + 1),
+                     (double)point->other_run);
+}
+
 static void add_changes(const struct dataset *data, const struct history *history, key_list keys,
                         value_list names, struct document *document) {
-    static const char *const headings[] = {"run", "case", "change", "time", "to the run before"};
+    static const char *const headings[] = {"run", "case", "change", "time", "ratio", "to run"};
     struct arena *arena = document->arena;
     struct table table = {.arena = arena};
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         table_add_column(&table, headings[i], i > 2);
-    EACH(line, history->lines)
-        EACH(point, line->points) {
-            if (point->change == CHANGE_SAME || count++ >= MAX_CHANGES_LISTED)
-                continue;
-            table_add_row(&table, point->change == CHANGE_SLOWER ? TONE_BAD : TONE_GOOD, false)
-                ->shows_intervals = true;
-            table_add_number(&table, names.items[point->run].word, (double)point->run);
-            table_add_text(&table, describe_row(data, point->row, keys));
-            table_add_text(&table, change_names[point->change]);
-            table_add_number(&table, units_time(point->row->time.value).text,
-                             point->row->time.value);
-            struct cell *ratio =
-                table_add_number(&table, units_number(point->ratio.value).text, point->ratio.value);
-            ratio->low = arena_string(arena, units_number(point->ratio.low).text);
-            ratio->high = arena_string(arena, units_number(point->ratio.high).text);
-        }
+    EACH(line, history->lines) {
+        EACH(point, line->points)
+            if (point->change != CHANGE_SAME && count++ < MAX_CHANGES_LISTED)
+                add_change(data, point, keys, names, &table);
+        EACH(point, line->failures)
+            if (point->starts_failing && count++ < MAX_CHANGES_LISTED)
+                add_change(data, point, keys, names, &table);
+    }
     document_add_table(document, table);
     document_add(document, BLOCK_NOTE, "%s in %s%s.", describe_count(arena, count, "change"),
                  describe_count(arena, names.count, "run"),

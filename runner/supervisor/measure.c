@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "experiment/reference_variant.h"
 #include "job/job.h"
 #include "supervisor/compile_queue.h"
 #include "supervisor/consistency.h"
@@ -216,7 +217,11 @@ static bool is_same_function(const struct job *a, const struct job *b) {
 
 static bool note_self_reference(const struct preparation *preparation,
                                 const struct case_inputs *inputs) {
-    if (preparation->restart > 1 || !is_same_function(inputs->job, inputs->reference))
+    const struct supervisor *supervisor = preparation->supervisor;
+    const struct row *row = &supervisor->journal->results->rows.items[preparation->row];
+    if (preparation->restart > 1 || !is_same_function(inputs->job, inputs->reference) ||
+        reference_variant_is(supervisor->plan->experiment,
+                             row->summary.parameters[PARAMETER_VARIANT]))
         return true;
     const struct program *program = inputs->job->programs.items[0].program;
     const char *note = arena_format(

@@ -18,6 +18,7 @@ struct claim_result {
     const char *statement;
     const char *test; /* the condition behind the statement */
     bool is_required; /* a failure sets the exit status */
+    bool is_partial;  /* a row of its published table was judged on no device */
     LIST(struct group_verdict) groups;
 };
 

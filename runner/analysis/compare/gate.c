@@ -93,7 +93,7 @@ static bool check_strictly(const struct comparison *comparison, struct error *er
 static bool check_finished(const struct results_folder *folder, struct error *error) {
     if (!folder->data.is_unfinished)
         return true;
-    error_set(error, "--fail-slower needs whole runs, and %s is unfinished", folder->path);
+    error_set(error, "a gate needs whole runs, and %s is unfinished", folder->path);
     return error_hint(error, "finish it with 'ksweep resume %s'", folder->path);
 }
 
@@ -170,11 +170,12 @@ enum exit_status gate_judge(const struct comparison *comparison, const struct ga
          !check_nothing_is_worse(comparison->arena, &counts, gate->allowed, error)) ||
         (gate->is_strict && !check_strictly(comparison, error)))
         return EXIT_CASE_FAILED;
+    if ((gate->has_limit || gate->is_strict) &&
+        !(check_finished(comparison->new, error) && check_finished(comparison->old, error)))
+        return EXIT_NOTHING_MEASURED;
     if (!gate->has_limit)
         return check_has_times(comparison, error) ? EXIT_OK : EXIT_NOTHING_MEASURED;
-    bool has_evidence = check_finished(comparison->new, error) &&
-                        check_finished(comparison->old, error) &&
-                        check_intervals(comparison->arena, &counts, error) &&
+    bool has_evidence = check_intervals(comparison->arena, &counts, error) &&
                         check_variants(comparison, error) && check_problems(comparison, error);
     return has_evidence ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }

@@ -120,3 +120,28 @@ void results_combine(folder_pointers runs, bool shares_problems, struct results_
     dataset_init(&all->data, results, &all->arena);
     all->data.is_unfinished = LIST_ANY(run, runs, (*run)->data.is_unfinished);
 }
+
+uint64_t row_across_runs(const struct results *results, const struct row *row) {
+    uint64_t own = row->summary.coordinates ? hash_number(row_target(row), row->summary.problem)
+                                            : row->summary.id;
+    own = value_hash(own, row->summary.parameters[PARAMETER_EXPERIMENT]);
+    return results_group(results, row, own, "cache");
+}
+
+row_list rows_of_last_runs(const struct dataset *data, row_list rows, key_list keys) {
+    if (!data->results->is_of_many_runs)
+        return rows;
+    struct hash_index last = {0};
+    bool *is_kept = arena_new(data->arena, rows.count, sizeof *is_kept);
+    for (size_t i = rows.count; i--;) {
+        const struct value *own = rows.items[i]->summary.parameters;
+        uint64_t key =
+            value_hash(row_across_runs(data->results, rows.items[i]), own[PARAMETER_DEVICE]);
+        EACH(column, keys)
+            key = value_hash(key, dataset_cell(data, rows.items[i], *column));
+        const struct row *latest = rows.items[hash_index_add(&last, key, i)];
+        is_kept[i] = value_equal(own[PARAMETER_RUN], latest->summary.parameters[PARAMETER_RUN]);
+    }
+    hash_index_release(&last);
+    return LIST_FILTER(data->arena, row, rows, is_kept[row - rows.items]);
+}

@@ -10,6 +10,7 @@
 enum { MAX_FILE_BYTES = 1 << 20 };
 
 static const char NO_BREAK_SPACE[] = "\xc2\xa0", DIGITS[] = "0123456789";
+static const char SPACED_SIGN[] = " \u00b1 "; /* its spaces separate no cells */
 
 const char *records_skip_utf8(const char *text) {
     utf8proc_int32_t code;
@@ -49,6 +50,10 @@ bool records_load(struct arena *arena, const char *path, struct origin *file,
         take(&scanner);
     *bad_byte = *scanner.next || has_nul ? scanner.at : (struct location){0};
     return ok;
+}
+
+bool separator_is_space(char separator) {
+    return separator == ' ' || separator == TWO_SPACES;
 }
 
 static bool ends_cell(const struct scanner *scanner) {
@@ -99,8 +104,9 @@ static struct record_cell scan_cell(struct arena *arena, struct scanner *scanner
             text_add_char(&text, (char)(character == '"' ? take(scanner) : character));
         }
     }
-    while (!ends_cell(scanner))
-        text_add_char(&text, take(scanner));
+    while (!ends_cell(scanner) || string_starts(scanner->next, SPACED_SIGN))
+        for (size_t i = string_starts(scanner->next, SPACED_SIGN) ? strlen(SPACED_SIGN) : 1; i--;)
+            text_add_char(&text, take(scanner));
     const char *cell = trimmed(text_finish(&text, arena));
     size_t marks = scanner->separator == '|' ? strspn(cell, "*`") : 0; /* Markdown's emphasis */
     const char *close = marks ? memmem(cell + marks, strlen(cell + marks), cell, marks) : NULL;
@@ -120,8 +126,8 @@ record_list records_split(struct arena *arena, const struct origin *file, char s
             LIST_ADD(arena, cells, scan_cell(arena, &scanner));
             is_blank &= !*cells.items[cells.count - 1].text;
         } while (*scanner.next && take(&scanner) != '\n');
-        cells.count -= cells.count > 1 && !*cells.items[cells.count - 1].text &&
-                       (separator == ' ' || separator == TWO_SPACES);
+        cells.count -=
+            cells.count > 1 && !*cells.items[cells.count - 1].text && separator_is_space(separator);
         if (!is_blank)
             LIST_ADD(arena, records, cells);
     }

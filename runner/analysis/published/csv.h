@@ -18,6 +18,7 @@ bool records_load(struct arena *arena, const char *path, struct origin *file,
 const char *records_skip_utf8(const char *text);
 /* As a separator: two spaces or more. A single space stands for one or more. */
 enum { TWO_SPACES = 1 };
+bool separator_is_space(char separator);
 /* Leaves out blank lines, and lines of empty cells. */
 record_list records_split(struct arena *arena, const struct origin *file, char separator);
 /* A short row ends in empty cells. */

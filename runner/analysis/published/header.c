@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_LINES_ABOVE = 200 };
+enum { MAX_LINES_ABOVE = 200, MAX_LINES_OF_HEADER = 3 };
 
 struct header_reader {
     const struct dataset *data;
@@ -114,25 +114,29 @@ static struct published_column classify(const struct header_reader *reader,
     return column;
 }
 
+/* A line with a number is a row, unless it also names a parameter or a heading under `value`. */
 static size_t score_of(const struct header_reader *reader, record cells) {
     size_t score = 0;
+    bool is_row = !reader->wanted.count && LIST_ANY(cell, cells, numeral_is_digits(cell->text));
     struct arena scratch = {0};
     struct dataset data = dataset_with_arena(reader->data, &scratch);
     struct header_reader trial = {&data, reader->format, reader->wanted};
     EACH(cell, cells) {
         enum column_role role = classify(&trial, *cell).role;
         score += role == COLUMN_OF_FIGURES ? 2 : role != COLUMN_UNNAMED;
+        is_row &= role != COLUMN_OF_KEYS;
     }
     arena_release(&scratch);
-    return score;
+    return is_row ? 0 : score;
 }
 
-/* A comment, a rule of Markdown, or the header again. */
+/* A comment, a rule of Markdown, the types of a tibble, or the header again. */
 static bool is_no_row(record cells, record header) {
     bool repeats = cells.count > 1 || header.count == 1;
     for (size_t i = 0; i < cells.count; i++)
         repeats &= string_equal(cells.items[i].text, record_cell_at(header, i).text);
     return repeats || *cells.items[0].text == '#' ||
+           LIST_ANY(cell, cells, string_equal(cell->text, "<dbl>")) ||
            !LIST_ANY(cell, cells, cell->text[strspn(cell->text, "-:=+ ")]);
 }
 
@@ -145,7 +149,7 @@ static record find_header(const struct header_reader *reader, const struct origi
     record best = {0};
     size_t best_score = 0;
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
-        if (best.count > 1 && (separators[i] == TWO_SPACES || separators[i] == ' ') &&
+        if (best.count > 1 && separator_is_space(separators[i]) &&
             LIST_ANY(cell, best, classify(reader, *cell).role == COLUMN_OF_FIGURES))
             break;
         record_list records = records_split(arena, file, separators[i]);
@@ -174,22 +178,6 @@ static void name_index_column(const struct header_reader *reader, struct publish
         column->role = COLUMN_IGNORED;
 }
 
-static void classify_columns(const struct header_reader *reader, record headings,
-                             struct published_header *header) {
-    struct arena *arena = reader->data->arena;
-    bool is_spaced = header->separator == ' ' || header->separator == TWO_SPACES;
-    if (is_spaced && string_equal(headings.items[0].text, "#") &&
-        header->body.items[0].count < headings.count)
-        headings.items++, headings.count--;
-    if (is_spaced && !LIST_ANY(cells, header->body, cells->count != headings.count + 1))
-        LIST_ADD(arena, header->columns,
-                 (struct published_column){.heading = {"", headings.items[0].at}});
-    EACH(heading, headings)
-        LIST_ADD(arena, header->columns, classify(reader, *heading));
-    for (size_t i = 0; i < header->columns.count && !*header->columns.items[i].heading.text; i++)
-        name_index_column(reader, header, i);
-}
-
 /* A heading such as 1024 is a value of the one axis of numbers that no other column gives. */
 static void find_numeric_key(const struct dataset *data, const struct published_header *header,
                              struct published_column *column) {
@@ -200,9 +188,43 @@ static void find_numeric_key(const struct dataset *data, const struct published_
             !LIST_ANY(other, header->columns, other->role == COLUMN_OF_KEYS && other->key == each))
             LIST_ADD(data->arena, axes, each);
     if (axes.count == 1 && numeral_is_digits(column->heading.text)) {
+        column->role = COLUMN_OF_FIGURES;
         column->key = axes.items[0];
         column->setting = value_word(column->heading.text);
     }
+}
+
+static void classify_columns(const struct header_reader *reader, record headings,
+                             struct published_header *header) {
+    struct arena *arena = reader->data->arena;
+    bool is_spaced = separator_is_space(header->separator);
+    if (is_spaced && string_equal(headings.items[0].text, "#") &&
+        header->body.items[0].count < headings.count)
+        headings.items++, headings.count--;
+    if (is_spaced && !LIST_ANY(cells, header->body, cells->count != headings.count + 1))
+        LIST_ADD(arena, header->columns,
+                 (struct published_column){.heading = {"", headings.items[0].at}});
+    EACH(heading, headings)
+        LIST_ADD(arena, header->columns, classify(reader, *heading));
+    for (size_t i = 0; i < header->columns.count && !*header->columns.items[i].heading.text; i++)
+        name_index_column(reader, header, i);
+    EACH(column, header->columns)
+        if (!column->key && (column->role == COLUMN_OF_FIGURES || !reader->wanted.count))
+            find_numeric_key(reader->data, header, column);
+}
+
+/* pandas gives the names of an index a line of their own, below the other headings. */
+static bool check_one_line(const struct header_reader *reader,
+                           const struct published_header *header, struct error *error) {
+    for (size_t i = 0; i < header->body.count && i < MAX_LINES_OF_HEADER; i++) {
+        record cells = header->body.items[i];
+        if (!LIST_ANY(cell, cells, *cell->text && !keys_named(reader->data, cell->text).count)) {
+            error_at(error, cells.items[0].at, "the header goes on in this line");
+            return error_hint(error, "give the table one line of headings. In pandas, use "
+                                     "reset_index() and flatten the columns");
+        }
+    }
+    return true;
 }
 
 static bool refuse_heading(const struct header_reader *reader,
@@ -270,8 +292,6 @@ static bool check_figures(const struct header_reader *reader, struct published_h
     EACH(column, header->columns) {
         if (column->role != COLUMN_OF_FIGURES)
             continue;
-        if (!column->key)
-            find_numeric_key(reader->data, header, column);
         first = first ? first : column;
         header->is_wide |= column->key != NULL;
         if (count == 1 || (column->key && column->key == first->key) ||
@@ -362,8 +382,8 @@ bool published_header_read(const struct dataset *data, const struct origin *file
     }
     if (header->body.count) {
         classify_columns(&reader, headings, header);
-        if (!check_wanted(&reader, headings, error) || !check_figures(&reader, header, error) ||
-            !check_keys(&reader, header, error))
+        if (!check_one_line(&reader, header, error) || !check_wanted(&reader, headings, error) ||
+            !check_figures(&reader, header, error) || !check_keys(&reader, header, error))
             return false;
         read_row_of_units(data->arena, header);
     }

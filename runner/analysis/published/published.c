@@ -406,6 +406,11 @@ bool published_judge(const struct dataset *data, const struct published *publish
             if (is_claim && matched_row_is_judged(pair))
                 claim_results_add_pick(arena, claims, &pair->pick);
     }
+    for (size_t row = 0; row < published->table.rows.count; row++) {
+        published_matches own = {matches->items + first, matches->count - first, 0};
+        result.is_partial |= !published->table.rows.items[row].excluded &&
+                             !LIST_ANY(match, own, matched_row_is_judged(&match->pairs.items[row]));
+    }
     if (is_claim)
         LIST_ADD(arena, claims->all, result);
     return true;

@@ -35,20 +35,44 @@ struct figure_text {
     const struct published_unit *unit; /* or NULL */
 };
 
-static struct figure_text split_figure(struct arena *arena, const char *text) {
-    static const char *const signs[] = {"\u00b1", "+/-", "+-", "$\\pm", "\\pm", "(", "["};
-    const char *end = text + strlen(text);
-    while (end > text && !isdigit((unsigned char)end[-1]))
+/* Splits a text such as "12.3 ms". Any other word stays in the numeral. */
+static struct figure_text split_unit(struct arena *arena, const char *text, const char *end) {
+    const char *rest = end;
+    while (rest > text && !isdigit((unsigned char)rest[-1]))
+        rest--;
+    const struct published_unit *unit =
+        unit_named(arena, arena_copy(arena, rest, (size_t)(end - rest)));
+    end = unit ? rest : end;
+    while (end > text && end[-1] == ' ')
         end--;
-    struct figure_text figure = {.unit = unit_named(arena, end)};
-    size_t length = figure.unit ? (size_t)(end - text) : strlen(text);
+    text += strspn(text, " ");
+    return (struct figure_text){arena_copy(arena, text, end > text ? (size_t)(end - text) : 0),
+                                unit};
+}
+
+/* In "2.0 ± 0.1e-3", the exponent may be meant for both numbers. */
+static bool is_plain_spread(const char *numeral, const char *spread) {
+    return !spread[strspn(spread, "0123456789.,eE+-% ")] &&
+           (!strpbrk(spread, "eE") || strpbrk(numeral, "eE") || *numeral == '0');
+}
+
+/* If anything after the number could change its size, the whole cell is given as the numeral. */
+static struct figure_text split_figure(struct arena *arena, const char *text) {
+    static const char *const signs[] = {"\u00b1", "+/-", "+-", "$\\pm$", "\\pm", "(", "["};
+    const char *end = text + strlen(text), *sign = end, *rest = end;
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        const char *sign = memmem(text, length, signs[i], strlen(signs[i]));
-        length = sign ? (size_t)(sign - text) : length;
+        const char *found = strstr(text, signs[i]);
+        if (found && found < sign)
+            sign = found, rest = found + strlen(signs[i]);
     }
-    while (length && text[length - 1] == ' ')
-        length--;
-    figure.numeral = arena_copy(arena, text, length);
+    struct figure_text figure = split_unit(arena, text, sign);
+    const char *close = *sign == '(' || *sign == '[' ? strpbrk(rest, ")]") : NULL;
+    const char *inside = close ? arena_copy(arena, rest, (size_t)(close - rest)) : "";
+    bool is_remark = strpbrk(inside, "0123456789"); /* such as (0.4) or (2.0x) */
+    struct figure_text after = split_unit(arena, is_remark ? close + 1 : rest, end);
+    if (close ? *after.numeral : !is_plain_spread(figure.numeral, after.numeral))
+        return (struct figure_text){text, NULL};
+    figure.unit = figure.unit ? figure.unit : after.unit;
     return figure;
 }
 
@@ -111,6 +135,11 @@ static bool is_split_number(const struct table_reader *reader, record cells, siz
 }
 
 static bool check_width(const struct table_reader *reader, record cells, struct error *error) {
+    if (separator_is_space(reader->header.separator) &&
+        cells.count < reader->header.columns.count && !holds_free_text(reader, cells.count)) {
+        error_at(error, cells.items[0].at, "this row lacks a cell, and spaces do not show which");
+        return error_hint(error, "write - for an empty cell, or put commas between the cells");
+    }
     for (size_t i = 0; i < cells.count; i++) {
         if (is_split_number(reader, cells, i))
             error_at(error, cells.items[i - 1].at, "'%s,%s' could be one number or two cells",
@@ -133,6 +162,26 @@ static const char *exclusion_of(const struct table_reader *reader, record cells)
             !strings_spelling(STRINGS(negatives), cells.items[i].text))
             return cells.items[i].text;
     return NULL;
+}
+
+/* "Time (10^-3 s)" is not in seconds, and under "Time (x)", less is better. */
+static bool check_heading(const struct table_reader *reader, struct record_cell heading,
+                          const struct published_unit *unit, struct error *error) {
+    static const char *const factors[] = {"10^", "10\u207b", "1e-", "1e3", "1e6"},
+                             *const costs[] = {"time", "slowdown", "latency"};
+    struct arena *arena = reader->data->arena;
+    const char *text = table_format_rename(reader->format, heading.text);
+    string_list scales = STRINGS(factors),
+                words = string_split(arena, plain_name(arena, text), "_");
+    if (!strchr(text, '=') && LIST_ANY(factor, scales, strstr(text, *factor))) {
+        error_at(error, heading.at, "the unit in '%s' has a factor", text);
+        return error_hint(error, "'rename' it to a heading with a plain unit, such as time_ms");
+    }
+    if (unit->measure != COLUMN_SPEEDUP || strcasestr(text, "speed") ||
+        !LIST_ANY(word, words, strings_find(STRINGS(costs), *word) >= 0))
+        return true;
+    error_at(error, heading.at, "'%s' has relative times, which are not speed-ups", text);
+    return error_hint(error, "remove each x, and use unit: s with match: ratio");
 }
 
 static bool read_figure(const struct table_reader *reader, const struct published_column *column,
@@ -159,12 +208,29 @@ static bool read_figure(const struct table_reader *reader, const struct publishe
                  column->heading.text);
         return error_hint(error, "add one beside 'table', such as unit: ms or unit: GB/s");
     }
+    if (!check_heading(reader, column->heading, unit, error))
+        return false;
     if (*measure != COLUMN_NONE && *measure != unit->measure)
         return error_at(error, cell.at, "this is a %s, and the numbers before it are %s",
                         column_infos[unit->measure].name, column_infos[*measure].name);
     *measure = unit->measure;
     row->figure = number * unit->factor;
     return true;
+}
+
+/* Merged cells are saved with their value in the first row only. But an empty cell selects the
+ * cases that lack the setting, if there are any. */
+static void fill_merged_cells(const struct table_reader *reader, record above, record cells) {
+    const struct dataset *data = reader->data;
+    for (size_t i = 0; i < cells.count && role_at(reader, i) != COLUMN_OF_FIGURES; i++) {
+        if (role_at(reader, i) != COLUMN_OF_KEYS)
+            continue;
+        const struct column *key = reader->header.columns.items[i].key;
+        if (*cells.items[i].text || role_at(reader, i + 1) != COLUMN_OF_KEYS ||
+            LIST_ANY(row, data->rows, !dataset_cell(data, *row, key).kind))
+            return;
+        cells.items[i].text = record_cell_at(above, i).text;
+    }
 }
 
 /* Adds a row for each column of figures. A wide table's key comes last. */
@@ -220,9 +286,12 @@ static bool read_table(struct table_reader *reader, const struct origin *file,
         LIST_ADD(reader->data->arena, table->keys, figures->key);
     table->measure = figures->unit ? figures->unit->measure : COLUMN_NONE;
     reader->has_short_rows = LIST_ANY(cells, header->body, cells->count < header->columns.count);
-    EACH(cells, header->body)
+    EACH(cells, header->body) {
+        if (cells > header->body.items)
+            fill_merged_cells(reader, cells[-1], *cells);
         if (!read_line(reader, *cells, error))
             return false;
+    }
     return table->measure != COLUMN_NONE ||
            error_at(error, figures->heading.at, "there is no number under '%s'",
                     figures->heading.text);

@@ -13,6 +13,8 @@ static const struct published_unit units[] = {
     {"tb_per_s tb_per_sec", COLUMN_GB_PER_S, 1e3},
     {"mib_per_s mib_per_sec mibytes_per_sec", COLUMN_GB_PER_S, 0x1p20 / 1e9},
     {"gib_per_s gib_per_sec gibytes_per_sec", COLUMN_GB_PER_S, 0x1p30 / 1e9},
+    {"mbit_per_s", COLUMN_GB_PER_S, 1e-3 / 8},
+    {"gbit_per_s", COLUMN_GB_PER_S, 1.0 / 8},
     {"mflop_per_s mflops mflops_per_s", COLUMN_GFLOP_PER_S, 1e-3},
     {"gflop_per_s gflops gflops_per_s", COLUMN_GFLOP_PER_S, 1},
     {"tflop_per_s tflops tflops_per_s", COLUMN_GFLOP_PER_S, 1e3},
@@ -29,6 +31,8 @@ const char *plain_name(struct arena *arena, const char *text) {
             text_add_char(&spelled, 'u');
         else if (string_starts(at, "\u00d7"))
             text_add(&spelled, " x"), at++;
+        else if (string_starts(at, "Mb/") || string_starts(at, "Gb/"))
+            text_format(&spelled, "%cbit", tolower(*at)), at++;
         else if (*at == '/')
             text_add(&spelled, " per ");
         else

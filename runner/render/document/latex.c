@@ -22,14 +22,29 @@ static bool is_in_every_font(uint32_t code) {
     return code >= 0xc0 && code <= 0xff && small != 0xf0 && small != 0xfe; /* no eth or thorn */
 }
 
+/* What pdfLaTeX shows for a character that its fonts lack. No two look alike. */
+static void write_substitute(FILE *stream, uint32_t code) {
+    static const char *const greek[] = {
+        "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta", "eta",  "theta", "iota",
+        "kappa", "lambda", "mu",      "nu",    "xi",      NULL,   "pi",   "rho",   "varsigma",
+        "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",  "omega"};
+    uint32_t letter = code - 0x3b1;
+    if (letter < COUNT_OF(greek) && greek[letter])
+        fprintf(stream, "$\\%s$", greek[letter]);
+    else
+        fprintf(stream, "{[}U+%04X]", code);
+}
+
 static void write_text(FILE *stream, const char *text) {
     while (*text) {
         const char *start = text;
         uint32_t code = utf8_next(&text);
         int length = (int)(text - start);
-        if (code >= COUNT_OF(commands) && !is_in_every_font(code))
-            fprintf(stream, "\\ifdefined\\Umathcode %.*s\\else?\\fi{}", length, start);
-        else if (code < COUNT_OF(commands) && commands[code])
+        if (code >= COUNT_OF(commands) && !is_in_every_font(code)) {
+            fprintf(stream, "\\ifdefined\\Umathcode %.*s\\else", length, start);
+            write_substitute(stream, code);
+            fputs("\\fi{}", stream);
+        } else if (code < COUNT_OF(commands) && commands[code])
             fputs(commands[code], stream);
         else if (strchr("#$%&_{}", *start))
             fprintf(stream, "\\%c", *start);

@@ -158,6 +158,9 @@ void best_print_flags(const struct best *best, FILE *stream) {
     EACH(recipe, best->recipes)
         LIST_ADD(arena, lines, shell_words(arena, flags_of(arena, recipe)));
     bool differ = LIST_ANY(line, lines, !string_equal(*line, lines.items[0]));
+    if (!differ && !*lines.items[0])
+        fputs("Warning: the winner has no flags or defines. --format json has its launch.\n",
+              stderr);
     for (size_t i = 0; i < lines.count && (differ || !i); i++)
         fprintf(stream, "%s%s%s\n", lines.items[i], differ ? "  # " : "",
                 differ ? best_describe_problem(best, &best->recipes.items[i]) : "");

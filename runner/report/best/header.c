@@ -35,8 +35,8 @@ static const char *string_literal(struct arena *arena, const char *text) {
 static void add_value(const struct best *best, header_columns *columns, size_t position,
                       struct setting setting, bool is_define) {
     struct arena *arena = best->data->arena;
-    struct header_column *column =
-        LIST_FIND(each, *columns, string_equal(each->name, setting.name));
+    struct header_column *column = LIST_FIND(
+        each, *columns, each->is_define == is_define && string_equal(each->name, setting.name));
     if (!setting.value.kind)
         return;
     if (!column) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/dataset/combine.h"
 #include "analysis/dataset/describe.h"
 #include "report/plots/breakdown.h"
 #include "report/plots/roofline.h"
@@ -98,12 +99,27 @@ static bool fill_panels(const struct dataset *data, const struct plot *plot, row
 }
 
 /* Gives the rows of each of the plot's figures, and checks that there are not too many. */
+/* The columns that tell a plot's points apart. */
+static key_list keys_of(const struct dataset *data, const struct plot *plot) {
+    const key_list lists[] = {plot->by, plot->per, plot->panels, plot->row_keys};
+    const char *const axes[] = {plot->x.text, plot->y.text};
+    key_list keys = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        LIST_ADD_ALL(data->arena, keys, lists[i]);
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        const struct column *column = axes[i] ? dataset_column(data, axes[i]) : NULL;
+        if (column && column->parameter)
+            LIST_ADD(data->arena, keys, column);
+    }
+    return keys;
+}
+
 static bool group_figures(const struct dataset *data, const struct plot *plot, row_list rows,
                           group_list *groups, struct error *error) {
     row_list on_a_device = rows_filter(data->arena, rows, row_has_device); /* none in a mere plan */
     if (!dataset_select(data, on_a_device.count ? on_a_device : rows, plot->cases, &rows, error))
         return false;
-    *groups = dataset_group(data, rows, plot->per);
+    *groups = dataset_group(data, rows_of_last_runs(data, rows, keys_of(data, plot)), plot->per);
     if (groups->count > MAX_FIGURES_OF_A_PLOT) {
         error_at(error, plot->at, "this plot would be %zu figures, and the limit is %d",
                  groups->count, MAX_FIGURES_OF_A_PLOT);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/dataset/combine.h"
 #include "analysis/dataset/describe.h"
 #include "base/file.h"
 #include "base/units.h"
@@ -28,7 +29,29 @@ struct pivot {
     LIST(struct layer) layers;
 };
 
-/* A row's cells show one problem where they can, even if a cell has cases of several. */
+/* A row shows the problem of its fastest case. A cell without that problem shows its own, as in a
+ * column of another size. It stays empty if the others could have shown that one too. */
+static void choose_in_row(struct pivot *pivot, size_t position) {
+    struct arena *arena = pivot->data->arena;
+    size_t width = pivot->columns.count;
+    const row_list *cells = pivot->cells.items + position * width;
+    const struct row **shown = pivot->shown + position * width;
+    uint64_t problem = rows_fastest(pivot->rows.items[position])->summary.problem;
+    struct hash_index passed_over = {0};
+    for (size_t i = 0; i < width; i++) {
+        row_list alike = LIST_FILTER(arena, row, cells[i], (*row)->summary.problem == problem);
+        if ((shown[i] = rows_fastest(alike)))
+            EACH(row, cells[i])
+                hash_index_insert(&passed_over, (*row)->summary.problem);
+    }
+    for (size_t i = 0; i < width; i++) {
+        const struct row *own = shown[i] ? NULL : rows_fastest(cells[i]);
+        if (own && !hash_index_has(&passed_over, own->summary.problem))
+            shown[i] = own;
+    }
+    hash_index_release(&passed_over);
+}
+
 static void choose_cases(struct pivot *pivot) {
     struct arena *arena = pivot->data->arena;
     const struct row *first = pivot->data->results->rows.items;
@@ -42,12 +65,7 @@ static void choose_cases(struct pivot *pivot) {
     for (size_t i = 0; i < pivot->rows.count; i++) {
         EACH(row, pivot->rows.items[i])
             LIST_ADD(arena, pivot->cells.items[i * width + column_of[*row - first]], *row);
-        uint64_t problem = rows_fastest(pivot->rows.items[i])->summary.problem;
-        for (size_t cell = i * width; cell < (i + 1) * width; cell++) {
-            row_list all = pivot->cells.items[cell];
-            row_list alike = LIST_FILTER(arena, row, all, (*row)->summary.problem == problem);
-            pivot->shown[cell] = rows_fastest(alike.count ? alike : all);
-        }
+        choose_in_row(pivot, i);
     }
 }
 
@@ -237,6 +255,10 @@ bool pivot_table_fill(const struct dataset *data, const struct table_spec *spec,
     if (!rows.count)
         return true;
     struct pivot pivot = {data, spec, .row_keys = row_keys_of(data, spec, rows)};
+    key_list keys = {0};
+    LIST_ADD_ALL(data->arena, keys, pivot.row_keys);
+    LIST_ADD_ALL(data->arena, keys, spec->columns);
+    rows = rows_of_last_runs(data, rows, keys);
     pivot.rows = dataset_group_sorted(data, rows, pivot.row_keys);
     pivot.columns = dataset_group_sorted(data, rows, spec->columns);
     if (pivot.rows.count * pivot.columns.count * spec->values.count > MAX_CELLS)

@@ -111,3 +111,19 @@ def test_a_searchs_winner_is_marked_drawn_and_printed(ksweep):
     winner = results.row(winner=1)
     assert best["case"] == winner["case"] and best["defines"] == {k: int(winner[k]) for k in "AB"}
     assert "best time so far" in (results.folder / "figures/search.svg").read_text()
+
+
+@pytest.mark.parametrize("baseline", ["reference", "variant == slow"])
+def test_only_the_added_reference_is_kept_from_winning(ksweep, baseline):
+    ksweep.write("k.c", "void k(int *a) { for (volatile int i = 0; i < W; i++) *a = 1; }")
+    ksweep.write("r.c", "void k(int *a) { *a = 1; }")
+    text = f"""
+        source: k.c
+        buffers: {{a: {{type: int, count: 1, role: out}}}}
+        args: [a]
+        reference: {{source: r.c}}
+        variants: {{reference_tuned: {{defines: {{W: 1000}}}}, slow: {{defines: {{W: 3000000}}}}}}
+        baseline: {baseline}"""
+    results = ksweep.run(ksweep.write("e.yaml", text), "--restarts", "2")
+    assert ksweep("best", results.folder, "--format", "flags").stdout == "-DW=1000\n"
+    assert "against itself" not in (results.folder / "report.md").read_text()

@@ -87,6 +87,7 @@ def test_a_folder_runs_as_one_suite(ksweep, suite):
     ksweep("run", suite, "--out", "new", "--junit", "junit.xml", status=2)
     assert outcomes(ksweep) == [("error", "exit status")]
     assert "refused" in (ksweep.folder / "new/index.html").read_text()
+    assert "b & c belongs to this suite" in ksweep("report", "new", status=3).stderr
     assert "only in the old suite" in ksweep("compare", latest, "new").stdout
     assert "a/compare/compare.html" in (ksweep.folder / "new/compare/index.html").read_text()
     ksweep("compare", latest, "new", "--fail-slower", "1000%", status=3)

@@ -63,6 +63,7 @@ def test_a_spec_gives_the_baseline_and_the_tables(ksweep):
         ([100, 100, 130, 100, 100, 130], "aaaaaa", []),
         ([100, 100, 130, 100, 100, 100], "aabccc", [(3, "slower"), (4, "faster")]),
         ([100, 103, 100, 104, 104, 100], "abcdef", []),
+        ([100, 102, 104, 106, 108, 110, 112], "abcdefg", [(6, "slower")]),
     ],
 )
 def test_a_history_marks_real_changes(ksweep, times, sources, changes):
@@ -100,3 +101,18 @@ def test_no_runs_own_report_is_replaced_by_another(ksweep):
     assert "own report" in ksweep("report", "a", "--out", "b", status=2).stderr
     assert "needs --out" in ksweep("report", "a", "--spec", "s.yaml", status=2).stderr
     assert "no run.json" in joined(ksweep, "a", "missing", status=2).errors
+
+
+def test_a_later_run_of_a_case_replaces_the_earlier_ones(ksweep):
+    write_run(ksweep, "runs/1", [Case({"variant": "a"}, 10), Case({"variant": "b"}, 5)], 1)
+    later = [Case({"variant": "a"}, 20), Case({"variant": "b"}, status="wrong")]
+    write_run(ksweep, "runs/2", later, 2)
+    spec = """
+        tables: [{name: last, rows: experiment, columns: variant}, {name: all, rows: run}]
+        plots: [{kind: bar, name: bars, x: variant}]"""
+    report = joined(ksweep, "runs", "--spec", ksweep.write("spec.yaml", spec), status=1)
+    assert report.text("tables/last.csv").splitlines()[1].startswith("example,20.0,wrong")
+    assert [row["run"] for row in parse_csv(report.text("tables/all.csv"))] == ["runs/1", "runs/2"]
+    assert [point["status"] for point in report.points("bars")[0]] == ["ok", "wrong"]
+    assert re.search(r"#2 +b +wrong", report.output)
+    assert [point["status"] for point in report.points("history-example")[0]] == ["ok", "wrong"]

@@ -49,6 +49,13 @@ FORMS = {
     "units in the cells": "variant,n,time\nnaive,1024,1.2345 ms\ntiled,1024,250.25µs\n"
     "tiled,2048,500 (2) us\n",
     "a column of deviations": PLAIN.replace("\n", ",2\n").replace(",2\n", ",stddev\n", 1),
+    "timeit": "variant,n,time\nnaive,1024,1.2345 ms ± 15.2 µs\ntiled,1024,250.25 µs ± 3 ns\n"
+    "tiled,2048,0.5 (ms)\n",
+    "a speed-up beside the time": PLAIN.replace("250.25", "250.25 (4.9x)"),
+    "spreads between spaces": PLAIN.replace(",", " ").replace("500", "500 ± 1"),
+    "a tibble": "# A tibble: 3 x 3\n  variant n time_us\n  <chr> <dbl> <dbl>\n1 naive 1024 1234.5\n"
+    "2 tiled 1024 250.25\n3 tiled 2048 500\n",
+    "merged cells": PLAIN.replace("tiled,2048", ",2048"),
     "wide": "n,naive (ms),tiled (ms)\n1024,1.2345,0.25025\n2048,,0.5\n",
 }
 
@@ -83,6 +90,16 @@ def test_a_table_is_read_as_people_save_it(ksweep, form):
         ("variant,time_us,gb_per_s\nnaive,1,2\n", 1, "both time_us and gb_per_s"),
         ("n,N,time_us\n1,1,1\n", 1, "two columns for 'n'"),
         ("variant,time_us\n", 1, "no rows"),
+        ("n     naive  tiled\n1024         1.0\n2048  4.0    2.0\n", 2, "lacks a cell"),
+        ("variant,time_s\nnaive,1.0(1)e-3\n", 2, "expected a number"),
+        ("variant,time_s\nnaive,2.0±0.1e-3\n", 2, "expected a number"),
+        ("variant,time_us\nnaive,2.0 ± 0.1 *10^3\n", 2, "expected a number"),
+        ("variant,time_ms\nnaive,2.0 ± 0.1 min\n", 2, "expected a number"),
+        ("variant,time_ms\nnaive,2 (min)\n", 2, "expected a number"),
+        ("variant,Time (x)\nnaive,1\ntiled,0.5\n", 1, "not speed-ups"),
+        ("variant,time\nnaive,1x\ntiled,0.5x\n", 1, "not speed-ups"),
+        ("variant  naive  tiled\nn\n1024  2.0  1.0\n", 2, "the header goes on"),
+        (",,time_ms,time_ms\n,,mean,std\nvariant,n,,\nnaive,1024,2,0.1\n", 3, "the header goes on"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(ksweep, table, line, message):
@@ -187,6 +204,7 @@ def test_without_match_a_table_is_only_shown(ksweep):
         ("Code,Size,T\nOld,1024,1.2345\nNew,1024,0.25025", "value: T, unit: ms, rename: NAMES"),
         ("Size,Old,New\n1024,1234.5,250.25", "value: [Old, New], unit: us, rename: NAMES"),
         ("variant,1024,2048\ntiled,250.25,500", "value: [1024, 2048], unit: us"),
+        ("variant,1024,2048\ntiled,250.25,500", "unit: us"),
         ("Device,n,naive,tiled\nOld card,1024,1234.5,250.25\nOther,1024,1,1", "unit: us"),
         ("variant,n,Speed-up\nnaive,1024,1.0\ntiled,1024,4.93x", ""),
     ],
@@ -197,7 +215,9 @@ def test_keys_say_what_a_table_leaves_open(ksweep, table, keys):
     assert report.verdict == "holds" and "2 of 2 rows agree" in report.text("report.md")
 
 
-@pytest.mark.parametrize("unit, number", [("MB/s", 4000), ("GiB/s", 3.7253), ("TFLOPS", 0.002)])
+@pytest.mark.parametrize(
+    "unit, number", [("MB/s", 4000), ("Gb/s", 32), ("GiB/s", 3.7253), ("TFLOPS", 0.002)]
+)
 def test_rates_are_converted(ksweep, unit, number):
     cases = [Case({"variant": "a"}, 1000, 0.001, work={"bytes": 4e6, "flops": 2e6})]
     assert beside(ksweep, f"variant,{unit}\na,{number}", cases=cases).verdict == "holds"
@@ -218,3 +238,14 @@ def test_published_speedups_are_over_the_baseline(ksweep):
     text = "{baseline: variant == a, published: [{table: t.csv, match: absolute}]}"
     report = report_on(ksweep, cases, text, files={"t.csv": "variant,n,speedup\nb,1,2\nb,2,3"})
     assert report.verdict == "holds" and "2 of 2 rows agree" in report.text("report.md")
+
+
+def test_a_factor_in_a_heading_is_not_dropped(ksweep):
+    report = beside(ksweep, "variant,T (10^-3 s)\nnaive,1.2\n", "value: T (10^-3 s)", status=2)
+    assert "has a factor" in report.errors
+
+
+def test_a_strict_report_needs_a_case_for_every_row(ksweep):
+    beside(ksweep, PLAIN, flags=("--strict",))
+    report = beside(ksweep, PLAIN + "tyled,1024,1\n", flags=("--strict",), status=1)
+    assert "not run in full" in report.errors

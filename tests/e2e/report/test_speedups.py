@@ -204,3 +204,18 @@ def test_a_search_measures_its_baseline(ksweep):
     assert {row["baseline_case"] for row in results.rows} == {results.row(k=137)["case"]}
     assert results.row(k=137)["stage"] != "screening"
     assert results.row(winner=1)["stage"] == "confirmation"
+
+
+def test_a_row_does_not_set_a_small_problem_beside_a_large_one(ksweep):
+    cases = [
+        Case({"variant": variant, "n": n}, time, problem=n)
+        for variant, n, time in [("a", 1, 10), ("a", 2, 1000), ("b", 2, 500)]
+    ]
+    text = "tables: [{name: t, rows: backend, columns: variant}]"
+    assert "500" not in report_on(ksweep, cases, text).text("tables/t.csv")
+
+
+def test_names_that_pdflatex_lacks_stay_different(ksweep):
+    cases = [Case({"variant": name}, 10) for name in "\u03b1\u03b2\u4e00"]
+    text = report_on(ksweep, cases, "tables: [{name: t}]").text("tables/t.tex")
+    assert all(word in text for word in (r"$\alpha$", r"$\beta$", "U+4E00"))

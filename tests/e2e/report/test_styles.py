@@ -137,7 +137,13 @@ def test_too_many_figures_are_refused_before_measuring(ksweep, key, limit):
 @pytest.mark.parametrize("limit", [512, 20_000])
 def test_a_failed_write_keeps_the_old_files(ksweep, limit):
     folder = drawn(ksweep, "x: n", cases=SUITE[:3]).folder
-    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    def contents():
+        """A small PDF file is written again, whole, with a new date."""
+        files = [path for path in folder.rglob("*") if path.is_file()]
+        return {path: re.sub(rb"/CreationDate.*", b"", path.read_bytes()) for path in files}
+
+    before = contents()
     process = subprocess.run(
         [BINARY, "report", folder],
         capture_output=True,
@@ -145,7 +151,7 @@ def test_a_failed_write_keeps_the_old_files(ksweep, limit):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
     )
     assert process.returncode == 3 and "File too large" in process.stderr
-    assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
+    assert contents() == before
 
 
 def test_the_shipped_suite_goes_into_a_paper(ksweep):
