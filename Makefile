@@ -33,7 +33,9 @@ EXPORTS = -Wl,--export-dynamic-symbol=clCreateCommandQueue \
 # reads thread-local variables, so these must not be allocated on first use.
 SHAREABLE = -fPIC -fno-semantic-interposition -ftls-model=initial-exec
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-SANITIZED = BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZERS)'
+# The library that the executable carries for Python to load. One with sanitizers would not load.
+CARRIED ?= $(BUILD)/libksweep-worker.so
+SANITIZED = BUILD=$(BUILD)/sanitized CARRIED=$(CARRIED) CFLAGS='-Og -g1 $(SANITIZERS)'
 
 SOURCES := $(sort $(shell find runner -name '*.c'))
 ifneq ($(and $(wildcard $(CUDA_HOME)/include/nvrtc.h),$(wildcard \
@@ -46,9 +48,9 @@ NEEDS_CUDA = %/fakes/cuda.c
 CUDA_NOTE = No CUDA Toolkit with NVRTC and CUPTI in $(CUDA_HOME): built without the CUDA backend (set CUDA_HOME).
 endif
 
-EMBEDDED := $(sort $(wildcard plots/*) $(shell find runner -path '*/embedded/*' -type f))
+EMBEDDED := $(sort $(wildcard plots/*) $(shell find runner -path '*/embedded/*' -type f -not -name '*.pyc'))
 GENERATED_OBJECTS := $(BUILD)/embedded.o $(BUILD)/build_id.o
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_OBJECTS)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_OBJECTS) $(BUILD)/carried.o
 WORKER_FOLDERS := $(addprefix runner/,base host expr stats job backend worker)
 WORKER_FILES := $(sort $(shell find $(WORKER_FOLDERS) -type f))
 WORKER_OBJECTS := $(filter $(WORKER_FOLDERS:%=$(BUILD)/%/%),$(OBJECTS)) $(GENERATED_OBJECTS)
@@ -83,7 +85,7 @@ $(BUILD)/libksweep-worker.so: runner/worker/exports.map $(WORKER_OBJECTS)
 	@echo "link $@"
 	@rm -f $(BUILD)/worker.a && $(AR) rcs $(BUILD)/worker.a $(WORKER_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,--version-script=$< -u ksweep_worker_serve \
-		-o $@ $(BUILD)/worker.a -lm -ldl -pthread
+		-u ksweep_worker_host -o $@ $(BUILD)/worker.a -lm -ldl -pthread
 
 # Holds the compiler's command line, so that changing it rebuilds everything.
 $(BUILD)/command: FORCE
@@ -100,6 +102,12 @@ $(BUILD)/%.o: %.c $(BUILD)/command
 
 $(BUILD)/embedded.o: tools/embed $(EMBEDDED) $(BUILD)/command
 	@tools/embed $(EMBEDDED) | $(CC) $(LANGUAGE) $(OBJECT_FLAGS) -x c -c -o $@ -
+
+$(BUILD)/carried.o: $(CARRIED)
+	@strip -g -o $@.so $<
+	@printf '%s\n' '.section .note.GNU-stack,"",%progbits' '.section .rodata' \
+		'.globl worker_library_start, worker_library_end' \
+		'worker_library_start: .incbin "$@.so"' 'worker_library_end:' | $(CC) -x assembler -c -o $@ -
 
 $(BUILD)/build_id.o: $(WORKER_FILES) $(BUILD)/command
 	@id=$$({ echo $(LANGUAGE); cat $(WORKER_FILES); } | sha256sum | cut -c -16); \
@@ -161,7 +169,8 @@ format: $(BUILD)/ruff/bin/ruff
 
 fuzz:
 	@tools/install-packages build test fuzz
-	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/fuzz CC=clang WARNINGS=-w \
+	@$(MAKE) $(PARALLEL) library
+	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/fuzz CARRIED=$(CARRIED) CC=clang WARNINGS=-w \
 		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__' $(BUILD)/fuzz/fuzzer
 	@tools/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 

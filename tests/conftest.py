@@ -7,6 +7,7 @@ device; with --gpu, on CUDA and OpenCL's GPU instead, and tests without a backen
 import fcntl
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -73,7 +74,8 @@ def environment():
     """Compiling is most of the tests' time, so the caches last until `make clean`. ksweep's keys
     hold its build id, so a change to a backend still compiles everything again."""
     caches = {"KSWEEP_CACHE": "ksweep", "POCL_CACHE_DIR": "pocl"}
-    return os.environ | {name: str(CACHES / folder) for name, folder in caches.items()}
+    folders = {name: str(CACHES / folder) for name, folder in caches.items()}
+    return os.environ | folders | {"KSWEEP_PYTHON": sys.executable}
 
 
 @pytest.fixture(autouse=True)

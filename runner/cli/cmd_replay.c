@@ -10,8 +10,8 @@
 #include "results/inputs.h"
 #include "results/journal.h"
 #include "run/load.h"
+#include "supervisor/replay_hosted.h"
 #include "supervisor/scratch.h"
-#include "worker/replay.h"
 
 enum { MIN_DIGITS = 4, MAX_LAUNCHES = 1000000 };
 
@@ -162,7 +162,7 @@ static enum exit_status play(const struct stored_case *stored, struct replay *re
 static int run(struct invocation *invocation, struct error *error) {
     const char *folder = invocation->operands.items[0], *name = invocation->operands.items[1];
     struct stored_case stored = {0};
-    struct replay replay = {0};
+    struct replay replay = {.run_hosted = replay_in_interpreter};
     bool is_found =
         run_json_read(&stored.run_json, folder, error) &&
         journal_read(path_join(&stored.arena, folder, JOURNAL_NAME), &stored.results, error) &&

@@ -4,7 +4,7 @@
 
 /* The variant's section, with the reference's code in place of its own. */
 static const struct node *section_of(struct experiment *experiment, const struct variant *variant) {
-    static const char *const inherited[] = {"source", "kernel", "args", "libs"};
+    static const char *const inherited[] = {"source", "kernel", "args", "libs", "arrays"};
     static const char *const dropped[] = {"flags",   "compiler", "launch", "steps",
                                           "backend", "graph",    "timer",  "also_check"};
     struct arena *arena = &experiment->arena;

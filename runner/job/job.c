@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+const char *const array_library_names[] = {"numpy", "torch"};
+
 /* A pixel's channels are the shape's last dimension, or else a factor of it. */
 size_t image_extent(const struct buffer *buffer, size_t *extent) {
     size_t rank = buffer->rank, channels = buffer->image.channels;
@@ -11,6 +13,10 @@ size_t image_extent(const struct buffer *buffer, size_t *extent) {
         extent[i] = i < rank ? buffer->shape[rank - 1 - i] : 1;
     extent[0] /= has_own_dimension ? 1 : channels;
     return rank;
+}
+
+bool job_has_python(const struct job *job) {
+    return LIST_ANY(entry, job->programs, entry->program->language == LANGUAGE_PYTHON);
 }
 
 bool job_is_sequence(const struct job *job) {

@@ -7,7 +7,18 @@
 #include "job/measurement.h"
 
 enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT };
-enum language_id { LANGUAGE_CUDA, LANGUAGE_OPENCL, LANGUAGE_C, LANGUAGE_CUDA_CODE, LANGUAGE_COUNT };
+enum language_id {
+    LANGUAGE_CUDA,
+    LANGUAGE_OPENCL,
+    LANGUAGE_C,
+    LANGUAGE_CUDA_CODE,
+    LANGUAGE_PYTHON,
+    LANGUAGE_COUNT
+};
+
+/* The library whose arrays a Python function gets. */
+enum array_library { ARRAYS_NUMPY, ARRAYS_TORCH, ARRAYS_COUNT };
+extern const char *const array_library_names[ARRAYS_COUNT];
 
 /* Elements in a file, from `offset` on. Where a reference left some unwritten, a byte for each
  * element follows them: 1 if it is to be compared. */
@@ -195,6 +206,7 @@ struct program {
     bool is_host_code;  /* a function for the worker to call, in a shared library */
     const char *kernel; /* NULL for a source with several, whose signatures are not needed */
     const char *compiler;
+    enum array_library arrays;
     string_list joined; /* the files of a `join` that come before `source`, which is its last */
     string_list flags, libs;
     LIST(struct define) defines;
@@ -224,6 +236,8 @@ struct operation {
     unsigned stream;
     bool waits; /* a call that the device must be idle for, before and after */
     argument_list arguments;
+    size_t
+        result_count; /* so many of the last arguments are not passed: the function returns them */
     struct launch launch;
     struct region region;
 };
@@ -274,6 +288,8 @@ static inline struct input job_input(const struct job *job, size_t position) {
 
 /* Whether the job runs a function of the user's on the host. */
 bool job_has_calls(const struct job *job);
+/* Only for a job that has not been sent to a worker. */
+bool job_has_python(const struct job *job);
 /* Whether the job is more than one kernel launch, and so is timed as a span. */
 bool job_is_sequence(const struct job *job);
 /* Whether the host does some of the work, which a device's own timer may not see: a call, or

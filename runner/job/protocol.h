@@ -32,6 +32,7 @@ struct request {
     unsigned restart;
     size_t threads;
     struct arithmetic arithmetic;
+    bool is_replay;    /* the job is only launched and checked, as often as it has repetitions */
     bool uses_streams; /* some job of the plan uses streams */
 };
 

@@ -124,6 +124,7 @@ static void serialize_operation(struct serializer *serializer, struct operation 
     SERIALIZE(serializer, operation->stream);
     SERIALIZE(serializer, operation->waits);
     serialize_arguments(serializer, &operation->arguments);
+    SERIALIZE(serializer, operation->result_count);
     serialize_launch(serializer, &operation->launch);
     SERIALIZE(serializer, operation->region);
 }
@@ -167,6 +168,7 @@ static void serialize_program_contents(struct serializer *serializer, struct pro
     SERIALIZE(serializer, program->is_host_code);
     serialize_string(serializer, &program->kernel);
     serialize_string(serializer, &program->compiler);
+    SERIALIZE(serializer, program->arrays);
     serialize_strings(serializer, &program->flags);
     serialize_strings(serializer, &program->libs);
     SERIALIZE_LIST(serializer, program->defines);
@@ -266,6 +268,7 @@ void serialize_request(struct serializer *serializer, struct request *request) {
     SERIALIZE(serializer, request->threads);
     SERIALIZE(serializer, request->arithmetic.type);
     SERIALIZE(serializer, request->arithmetic.is_tensor);
+    SERIALIZE(serializer, request->is_replay);
     SERIALIZE(serializer, request->uses_streams);
 }
 

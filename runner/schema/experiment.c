@@ -105,6 +105,8 @@ static struct keywords keywords_of(struct arena *arena, const struct field *tabl
         {experiment_fields, "observe", counters, false},
         {experiment_fields, "search", STRINGS(no_search), true},
         {experiment_fields, "memory", STRINGS(memory_names), true},
+        {experiment_fields, "arrays", STRINGS(array_library_names), true},
+        {step_fields, "arrays", STRINGS(array_library_names), true},
         {step_fields, "memory", STRINGS(memory_names), true},
         {search_fields, "strategy", STRINGS(strategy_names), true},
         {buffer_fields, "type", dtype_names(arena), false},

@@ -93,7 +93,8 @@ static bool start_process(struct child *child, struct error *error) {
     setup.descriptor_count = 3;
     setup.own_group = true;
     ok = (ok || error_errno(error, "cannot start a worker")) &&
-         process_start(&process, &setup, error);
+         (child->interpreter ? interpreter_fork(child->interpreter, &process, &setup, error)
+                             : process_start(&process, &setup, error));
     if (ok) {
         setpgid(process.id, process.id); /* in case it has not got that far */
         arm_lifeline(lifeline[0], process.id);
@@ -119,9 +120,11 @@ static bool start_process(struct child *child, struct error *error) {
     return true;
 }
 
-struct child *child_new(struct process_setup command, struct error *error) {
+struct child *child_new(struct process_setup command, struct interpreter *interpreter,
+                        struct error *error) {
     struct child *child = memory_new(1, sizeof *child);
     child->command = command;
+    child->interpreter = interpreter;
     if (start_process(child, error))
         return child;
     free(child);

@@ -5,8 +5,8 @@
  * status `pending`, which blames the machine. */
 #pragma once
 
-#include "base/process.h"
 #include "job/protocol.h"
+#include "supervisor/interpreter.h"
 
 struct child {
     struct process process;
@@ -21,6 +21,7 @@ struct child {
 
     /* What a new process needs, to take over from one that was killed or stopped. */
     struct process_setup command;
+    struct interpreter *interpreter; /* that hosts it, or NULL */
     struct serializer opening, request;
     enum request_kind kind; /* of the request */
     bool is_untried_job;    /* a job that has not yet run to its end */
@@ -42,8 +43,10 @@ struct process_setup child_default_command(void);
 struct process_setup child_command_with(struct process_setup command, string_list tool,
                                         string_list environment, struct arena *arena);
 
-/* The command's strings must outlive the child. */
-struct child *child_new(struct process_setup command, struct error *error);
+/* The command's strings must outlive the child. With an interpreter, only its environment is used.
+ */
+struct child *child_new(struct process_setup command, struct interpreter *interpreter,
+                        struct error *error);
 void child_send(struct child *child, const struct request *request);
 
 /* Waits until one of the busy children has replied, and returns it. NULL after `seconds`, or when

@@ -68,11 +68,15 @@ static bool assign(struct supervisor *supervisor, struct child **child, struct p
     slot->task = task;
     if (!program_of(supervisor, task, &slot->arena, &slot->program, error))
         return false;
-    if (*child && ((*child)->is_spent || !slot->program.uses_caches))
+    /* An import leaves modules behind, so each has a new process. */
+    struct interpreter *interpreter =
+        interpreter_for_program(&supervisor->interpreters, supervisor->scratch, &slot->program);
+    if (*child &&
+        ((*child)->is_spent || !slot->program.uses_caches || interpreter || (*child)->interpreter))
         supervisor_dismiss(supervisor, child);
     if (!slot->program.uses_caches)
         supervisor_reap(supervisor);
-    if (!*child && !(*child = supervisor_spawn(supervisor, task->device->backend,
+    if (!*child && !(*child = supervisor_spawn(supervisor, task->device->backend, interpreter,
                                                slot->program.uses_caches, error)))
         return false;
     request.program = slot->program;
@@ -183,11 +187,24 @@ static void enqueue_builtin(struct supervisor *supervisor, struct compile_queues
     enqueue(supervisor, queues, task, &queues->together);
 }
 
+/* If its interpreter does not start, a program has its result. */
+static void start_interpreter(struct supervisor *supervisor, const struct job_program *entry) {
+    struct interpreter *interpreter =
+        interpreter_for_program(&supervisor->interpreters, supervisor->scratch, entry->program);
+    struct prerequisite *result = prerequisite_find(supervisor, entry->key);
+    struct failure failure;
+    if (interpreter && result->status == STATUS_PENDING &&
+        !interpreter_start(interpreter, &failure))
+        *result = (struct prerequisite){failure.status,
+                                        .reason = arena_string(&supervisor->arena, failure.reason)};
+}
+
 static void enqueue_programs(struct supervisor *supervisor, struct compile_queues *queues,
                              size_t row, struct draw draw, const struct case_jobs *jobs) {
     for (enum scope scope = SCOPE_COUNT; scope--;)
         for (size_t i = 0; jobs->of[scope] && i < jobs->of[scope]->programs.count; i++) {
             const struct job_program *entry = &jobs->of[scope]->programs.items[i];
+            start_interpreter(supervisor, entry);
             enqueue(supervisor, queues,
                     (struct compile_task){row, scope, i, entry->key, entry->device, .draw = draw},
                     entry->program->uses_caches ? &queues->together : &queues->alone);

@@ -259,7 +259,7 @@ bool device_wait_for_idle(struct supervisor *supervisor, const struct device_inf
         return true;
     supervisor_dismiss_probes(supervisor);
     supervisor_reap(supervisor);
-    struct child *monitor = supervisor_spawn(supervisor, device->backend, true, error);
+    struct child *monitor = supervisor_spawn(supervisor, device->backend, NULL, true, error);
     if (monitor && is_busy(supervisor, monitor, device)) {
         int64_t end = clock_ns_after(supervisor->idle_wait_s);
         progress_note(&supervisor->progress, "Another program is using %s; waiting up to %s",

@@ -22,7 +22,7 @@ static bool start_probe(struct discovery *discovery, enum backend_id backend, st
         choose_first(discovery, backend, ok ? NULL : failure.reason);
         return true;
     }
-    if (!(discovery->probes[backend] = child_new(discovery->commands[backend], error)))
+    if (!(discovery->probes[backend] = child_new(discovery->commands[backend], NULL, error)))
         return false;
     child_send(discovery->probes[backend],
                &(struct request){REQUEST_PROBE, .device.backend = backend,

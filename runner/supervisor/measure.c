@@ -163,7 +163,8 @@ static bool needs_own_worker(const struct supervisor *supervisor, const struct j
 static bool run_job(struct batch_run *run, const struct row *row, const struct job *job,
                     struct error *error) {
     struct supervisor *supervisor = run->supervisor;
-    if (run->worker_is_used && (run->must_change_worker || needs_own_worker(supervisor, job)))
+    if ((run->worker_is_used && (run->must_change_worker || needs_own_worker(supervisor, job))) ||
+        (supervisor->worker && !supervisor_worker_suits(supervisor, supervisor->worker, job)))
         retire_worker(run);
     if (!supervisor->worker && !supervisor_open_for(supervisor, job, error))
         return false;

@@ -20,8 +20,10 @@ static bool run_job(const struct preparation *preparation, const struct job *job
     helpers->has_begun = true;
     supervisor->progress.done = helpers->rows_done;
     struct child **worker = &helpers->workers[!job->output_prefix][job->backend];
+    if (*worker && !supervisor_worker_suits(supervisor, *worker, job))
+        supervisor_dismiss(supervisor, worker);
     if (!*worker &&
-        !(*worker = supervisor_open(supervisor, job->device, true, TIMER_HOST, preparation->error)))
+        !(*worker = supervisor_open(supervisor, job, true, TIMER_HOST, preparation->error)))
         return false;
     struct request request = supervisor_request(supervisor, REQUEST_RUN);
     request.job = *job;

@@ -84,7 +84,7 @@ static bool build(struct sanitizer_run *session, struct failure *failure) {
         return find_simulator(session, failure) && compile(session, session->worker, failure);
     struct error error;
     struct child *compiler =
-        supervisor_spawn(session->supervisor, session->job.backend, true, &error);
+        supervisor_spawn(session->supervisor, session->job.backend, NULL, true, &error);
     bool ok = compiler ? compile(session, compiler, failure)
                        : failure_set(failure, STATUS_PENDING, "%s", error.message);
     child_free(compiler);
@@ -130,13 +130,17 @@ static void quote_error(const char *output, struct failure *failure) {
 static bool watch(struct sanitizer_run *session, const char **output, struct failure *failure) {
     const struct sanitizer *tool = session->tool;
     struct error error;
+    if (job_has_python(&session->job))
+        return failure_set(failure, STATUS_SKIPPED, "they run Python");
+    if (session->job.check && job_has_python(session->job.check))
+        session->job.check = NULL; /* the case has passed it already */
     if (!tool->set_up(&session->job, &session->device, session->arena, &session->setup, failure) ||
         !has_room(session, failure))
         return false;
     struct process_setup command = session->supervisor->discovery->commands[session->job.backend];
     session->worker = child_new(child_command_with(command, session->setup.command,
                                                    session->setup.environment, session->arena),
-                                &error);
+                                NULL, &error);
     if (!session->worker)
         return failure_set(failure, STATUS_PENDING, "%s", error.message);
     bool ok = build(session, failure) && launch(session, failure);

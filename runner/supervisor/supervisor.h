@@ -43,6 +43,7 @@ struct supervisor {
     struct arena arena;
     LIST(struct prerequisite) prerequisites;
     struct hash_index prerequisite_index;
+    struct interpreters interpreters;
     child_list exiting;   /* dismissed, and to be waited for before anything is timed */
     struct child *worker; /* opened ahead of the batch that it will measure */
     struct builtin_compile *builtin_compile; /* that is still running, or NULL */

@@ -70,30 +70,39 @@ struct request supervisor_request(const struct supervisor *supervisor, enum requ
 }
 
 struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
-                               bool uses_caches, struct error *error) {
+                               struct interpreter *interpreter, bool uses_caches,
+                               struct error *error) {
     string_list environment = {0};
     for (const char *const *setting = backends[backend]->without_caches; *setting && !uses_caches;
          setting++)
         LIST_ADD(&supervisor->arena, environment, *setting);
     return child_new(child_command_with(supervisor->discovery->commands[backend], (string_list){0},
                                         environment, &supervisor->arena),
-                     error);
+                     interpreter, error);
 }
 
-struct child *supervisor_open(struct supervisor *supervisor, const struct device_info *device,
+bool supervisor_worker_suits(struct supervisor *supervisor, const struct child *worker,
+                             const struct job *job) {
+    return worker->interpreter ==
+           interpreter_for_job(&supervisor->interpreters, supervisor->scratch, job);
+}
+
+struct child *supervisor_open(struct supervisor *supervisor, const struct job *job,
                               bool uses_caches, enum timer timer, struct error *error) {
-    enum backend_id backend = device->backend;
+    enum backend_id backend = job->backend;
+    struct interpreter *interpreter =
+        interpreter_for_job(&supervisor->interpreters, supervisor->scratch, job);
     struct child **probe = supervisor->prestarted[backend]
                                ? &supervisor->prestarted[backend]
                                : &supervisor->discovery->probes[backend];
     struct child *worker = *probe;
     /* A probe has already paid for starting the driver, and has run nothing. */
-    if (worker && uses_caches && !worker->is_busy && !worker->is_spent)
+    if (worker && !interpreter && uses_caches && !worker->is_busy && !worker->is_spent)
         *probe = NULL;
-    else if (!(worker = supervisor_spawn(supervisor, backend, uses_caches, error)))
+    else if (!(worker = supervisor_spawn(supervisor, backend, interpreter, uses_caches, error)))
         return NULL;
     struct request request = supervisor_request(supervisor, REQUEST_OPEN);
-    request.device = *device;
+    request.device = *job->device;
     request.timer = timer;
     child_send(worker, &request);
     return worker;
@@ -102,7 +111,7 @@ struct child *supervisor_open(struct supervisor *supervisor, const struct device
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job,
                          struct error *error) {
     supervisor->worker =
-        supervisor_open(supervisor, job->device, job->uses_caches, job->sampling.timer, error);
+        supervisor_open(supervisor, job, job->uses_caches, job->sampling.timer, error);
     return supervisor->worker != NULL;
 }
 
@@ -112,7 +121,8 @@ bool supervisor_prestart(struct supervisor *supervisor, enum backend_id backend,
         return true;
     struct request request = supervisor_request(supervisor, REQUEST_PROBE);
     request.device.backend = backend;
-    if (!(supervisor->prestarted[backend] = supervisor_spawn(supervisor, backend, true, error)))
+    if (!(supervisor->prestarted[backend] =
+              supervisor_spawn(supervisor, backend, NULL, true, error)))
         return false;
     child_send(supervisor->prestarted[backend], &request);
     return true;

@@ -9,11 +9,17 @@ bool workers_begin_batch(struct supervisor *supervisor, const struct batch *batc
 /* A request with the members that all requests share. */
 struct request supervisor_request(const struct supervisor *supervisor, enum request_kind kind);
 
+/* `interpreter` may be NULL. */
 struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id backend,
-                               bool uses_caches, struct error *error);
-/* Returns a worker that has been asked to open its device: a prestarted one or a probe, if any. */
-struct child *supervisor_open(struct supervisor *supervisor, const struct device_info *device,
+                               struct interpreter *interpreter, bool uses_caches,
+                               struct error *error);
+/* Returns a worker that has been asked to open the job's device: a prestarted one or a probe, if
+ * any. */
+struct child *supervisor_open(struct supervisor *supervisor, const struct job *job,
                               bool uses_caches, enum timer timer, struct error *error);
+/* Whether the worker has the interpreter that the job needs, or like the job has none. */
+bool supervisor_worker_suits(struct supervisor *supervisor, const struct child *worker,
+                             const struct job *job);
 /* Opens a worker for the job, as `supervisor->worker`. */
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job, struct error *error);
 /* Starts the next restart's worker, which loads the driver but opens no device yet. */

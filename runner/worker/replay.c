@@ -10,8 +10,6 @@
 #include "worker/verify/check.h"
 #include "worker/verify/check_function.h"
 
-static const double NO_DEADLINE_S = 1e9;
-
 /* Compiles with line numbers. The extra flag gives each program another key. */
 static bool compile(struct job *job, struct request request, struct arena *arena,
                     struct failure *failure) {
@@ -29,15 +27,13 @@ static bool compile(struct job *job, struct request request, struct arena *arena
     return ok && (!job->check || compile(job->check, request, arena, failure));
 }
 
-static bool launch_and_check(const struct replay *replay, struct execution *exec,
-                             struct failure *failure) {
-    folder_remove(replay->scratch);
-    for (unsigned launch = 1; launch <= replay->launches; launch++) {
+bool replay_launches(struct execution *exec, unsigned launches, bool poisons_stacks,
+                     struct failure *failure) {
+    for (unsigned launch = 1; launch <= launches; launch++) {
         size_t input = (launch - 1) % job_input_count(exec->job);
         if ((launch == 1 || check_and_load_input(exec, input, failure)) &&
-            (replay->poisons_stacks
-                 ? execution_launch_filled(exec, private_poison(exec->pattern), failure)
-                 : execution_launch(exec, CACHE_WARM, 0, failure)) &&
+            (poisons_stacks ? execution_launch_filled(exec, private_poison(exec->pattern), failure)
+                            : execution_launch(exec, CACHE_WARM, 0, failure)) &&
             check_launch(exec, true, failure))
             continue;
         if (launch > 1)
@@ -49,6 +45,8 @@ static bool launch_and_check(const struct replay *replay, struct execution *exec
 }
 
 static bool run(const struct replay *replay, struct job *job, struct failure *failure) {
+    if (job_has_python(job) || (job->check && job_has_python(job->check)))
+        return replay->run_hosted(replay, job, failure);
     struct arena arena = {0};
     struct heartbeat unwatched = {0};
     struct device_context context = {0};
@@ -56,18 +54,21 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
     struct execution exec = {&context, job, &arena, .measurement = &unused};
     struct request request = {.device = *job->device,
                               .scratch = replay->scratch,
-                              .compile_timeout_s = NO_DEADLINE_S,
+                              .compile_timeout_s = REPLAY_DEADLINE_S,
                               .timer = TIMER_HOST};
     request.device.is_sanitized = replay->is_sanitized;
-    job->sampling.timeout_s = NO_DEADLINE_S;
+    job->sampling.timeout_s = REPLAY_DEADLINE_S;
     bool ok = device_admits(&request.device, job, failure) &&
               compile(job, request, &arena, failure) &&
               context_init(&context, &request, &unwatched, failure);
     context.outlives_scratch = true;
     ok = ok && context_stage(&context, job, failure) && execution_init(&exec, failure) &&
-         check_function_load(&exec, failure) &&
-         (job->output_prefix ? save_outputs(&exec, failure)
-                             : launch_and_check(replay, &exec, failure));
+         check_function_load(&exec, failure);
+    if (ok && !job->output_prefix)
+        folder_remove(replay->scratch);
+    ok = ok && (job->output_prefix
+                    ? save_outputs(&exec, failure)
+                    : replay_launches(&exec, replay->launches, replay->poisons_stacks, failure));
     if (ok || !failure->is_fatal) {
         execution_release(&exec);
         check_function_free(exec.check);

@@ -21,6 +21,7 @@
 #include "worker/measure/measure.h"
 #include "worker/measure/observe.h"
 #include "worker/reference/save_outputs.h"
+#include "worker/replay.h"
 #include "worker/verify/check.h"
 #include "worker/verify/check_function.h"
 
@@ -34,22 +35,25 @@ struct worker {
 /* Does what a job needs before its first launch, so that this can overlap a wait. */
 static bool stage_job(struct device_context *context, const struct request *request,
                       struct failure *failure) {
-    return (request->job.output_prefix || context->info.is_sanitized ||
+    return (request->job.output_prefix || request->is_replay || context->info.is_sanitized ||
             builtin_load(context, failure)) &&
            context_stage(context, &request->job, failure);
 }
 
-static bool run_execution(struct execution *exec, unsigned restart, struct failure *failure) {
+static bool run_execution(struct execution *exec, const struct request *request,
+                          struct failure *failure) {
     const struct job *job = exec->job;
     if (job->output_prefix)
         return save_outputs(exec, failure);
+    if (request->is_replay)
+        return replay_launches(exec, job->sampling.repetitions, true, failure);
     if (exec->context->info.is_sanitized) /* a tool is slow, and sees all in one launch */
         return execution_launch(exec, CACHE_WARM, 0, failure) && check_launch(exec, true, failure);
     if (job->observed.count)
         return observe_job(exec, failure);
     if (!job->sampling.repetitions)
         return check_first_launches(exec, failure) && check_inputs_and_guards(exec, failure);
-    return measure_job(exec, restart, failure);
+    return measure_job(exec, request->restart, failure);
 }
 
 static bool run_job(struct device_context *context, const struct request *request,
@@ -60,7 +64,7 @@ static bool run_job(struct device_context *context, const struct request *reques
     enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
     bool ok = context->driver->start_timing(context->device, timer, &exec.timer_info, failure) &&
               execution_init(&exec, failure) && check_function_load(&exec, failure) &&
-              run_execution(&exec, request->restart, failure);
+              run_execution(&exec, request, failure);
     if (failure->is_fatal && !ok)
         return false;
     /* A sequence that failed midway may still be at work on buffers that are about to go. */

@@ -26,6 +26,7 @@ static void serialize_description(struct serializer *serializer, struct binary *
         SERIALIZE(serializer, parameter->size);
         serialize_string(serializer, &parameter->name);
     }
+    serialize_strings(serializer, &binary->folders);
     SERIALIZE_LIST(serializer, binary->samplers);
     EACH(position, binary->samplers)
         SERIALIZE(serializer, *position);
@@ -231,6 +232,8 @@ static bool report_mismatch(size_t position, const struct parameter *parameter,
 bool binary_accepts(const struct binary *binary, const struct operation *operation,
                     const struct buffer *buffers, struct failure *failure) {
     size_t count = operation->arguments.count;
+    if (binary_is_python(binary))
+        return true;
     if (count != binary->parameters.count)
         return failure_set(
             failure, STATUS_COMPILE_ERROR, "the kernel takes %zu argument%s, and args gives it %zu",

@@ -49,6 +49,8 @@ struct binary {
     index_list samplers; /* positions of the kernel's sampler parameters, which `args` leaves out */
     bool returns_integer; /* host code whose function returns an integer or a bool */
     LIST(struct dependency) dependencies;
+    /* Only for Python: the folders that the dependencies may be read from, with the best first. */
+    string_list folders;
     struct text code;
     /* Equal for programs that run the same code on the same constants, whatever their defines.
      * A backend's `compile` may seed the hash with anything else that affects the program. */
@@ -56,6 +58,10 @@ struct binary {
     double spilled_bytes; /* valid only if the compiler reports spills */
     double setup_ms;      /* the part of the compile spent starting the compiler; not stored */
 };
+
+static inline bool binary_is_python(const struct binary *binary) {
+    return binary->folders.count > 0;
+}
 
 /* The code comes first in the file, so that a loader can take the file as it is. */
 bool binary_write(const struct binary *binary, const char *path, struct error *error);
@@ -66,6 +72,7 @@ void binary_release(struct binary *binary);
 /* Sets the parameters and `returns_integer` from the string that a probe left in the code. */
 bool binary_find_signature(struct binary *binary, struct failure *failure);
 
-/* Checks the count, kinds and sizes of an operation's arguments. */
+/* Checks the count, kinds and sizes of an operation's arguments. Python does that as it binds them.
+ */
 bool binary_accepts(const struct binary *binary, const struct operation *operation,
                     const struct buffer *buffers, struct failure *failure);

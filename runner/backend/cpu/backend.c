@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 extern const struct compiler_ops cpu_compiler_ops;
+extern const struct language python_language;
 extern const struct driver cpu_driver;
 extern const struct sanitizer cpu_address_sanitizer, cpu_thread_sanitizer;
 
@@ -28,7 +29,7 @@ static const char *ceiling_flags[] = {"-march=native", "-ffp-contract=fast", "-f
 
 const struct backend cpu_backend = {
     .name = "cpu",
-    .languages = {&c_language},
+    .languages = {&c_language, &python_language},
     .kernels_are_host_code = true,
     .survives_fork = true,
     .without_caches = {"CCACHE_DISABLE=1"},

@@ -9,7 +9,7 @@
 #include <sys/random.h>
 #include <sys/utsname.h>
 
-#include "backend/api/host_call.h"
+#include "backend/api/interpreter.h"
 #include "backend/api/pages.h"
 #include "backend/api/perf_events.h"
 #include "backend/cpu/team.h"
@@ -30,6 +30,7 @@ struct cpu_device {
     uint32_t poison;
 };
 
+/* A Python module has only its library's `environment`. */
 struct cpu_module {
     struct host_library library;
     struct openmp openmp;
@@ -42,6 +43,9 @@ struct cpu_op {
     struct packed_arguments arguments;
     unsigned char *from, *to;
     struct region region;
+    call_function *entry;
+    timed_function *timed_entry;
+    struct python_call *python; /* or NULL */
 };
 
 static bool probe(struct arena *arena, device_list *devices, struct failure *failure) {
@@ -117,9 +121,15 @@ static struct device *open_device(const struct device_info *info, struct failure
 static struct module *load(struct device *base, const struct binary *binary, const char *path,
                            struct failure *failure) {
     struct cpu_device *device = (struct cpu_device *)base;
-    (void)binary;
     struct cpu_module *module = arena_new(&base->arena, 1, sizeof *module);
     team_allow(device->cores, device->cores.count); /* a runtime counts the cores as it loads */
+    if (binary_is_python(binary)) {
+        if (!interpreter_load(binary, failure))
+            return NULL;
+        fegetenv(&module->library.environment);
+        fesetenv(FE_DFL_ENV);
+        return (struct module *)module;
+    }
     if (!host_library_init(&module->library, path, failure))
         return NULL;
     module->openmp = openmp_of(module->library.handle);
@@ -130,7 +140,7 @@ static bool set_symbol(struct device *base, struct module *loaded, const char *n
                        struct memory *from, bool *found, struct failure *failure) {
     struct cpu_module *module = (struct cpu_module *)loaded;
     (void)base;
-    void *variable = dlsym(module->library.handle, name);
+    void *variable = module->library.handle ? dlsym(module->library.handle, name) : NULL;
     const ElfW(Sym) *symbol = NULL;
     Dl_info place, own;
     /* dlsym also looks in the libraries that this one uses. */
@@ -185,6 +195,17 @@ static bool form_team(struct cpu_device *device, const struct cpu_module *module
                      failure);
 }
 
+static struct prepared_op *prepare_python(struct cpu_op *op, const struct op_binding *binding,
+                                          struct failure *failure) {
+    if (!(op->python = python_call_new(binding, false, failure))) {
+        free(op);
+        return NULL;
+    }
+    op->entry = op->python->entry;
+    op->timed_entry = (timed_function *)(void (*)(void))op->entry; /* its result is ignored */
+    return (struct prepared_op *)op;
+}
+
 static struct prepared_op *prepare(struct device *base, const struct op_binding *binding,
                                    double *metrics, struct failure *failure) {
     struct cpu_device *device = (struct cpu_device *)base;
@@ -200,6 +221,10 @@ static struct prepared_op *prepare(struct device *base, const struct op_binding 
         op->to = host_address(binding, &operation->arguments.items[1]);
         return (struct prepared_op *)op;
     }
+    if (binary_is_python(binding->binary))
+        return prepare_python(op, binding, failure);
+    op->entry = module->library.entry;
+    op->timed_entry = module->library.timed_entry;
     packed_arguments_init(&op->arguments, operation, binding->binary);
     EACH(handle, op->arguments.handles)
         if (handle->argument->kind == ARGUMENT_BUFFER)
@@ -211,6 +236,7 @@ static void discard(struct device *base, struct prepared_op *prepared) {
     struct cpu_op *op = (struct cpu_op *)prepared;
     (void)base;
     packed_arguments_release(&op->arguments);
+    python_call_free(op->python);
     free(op);
 }
 
@@ -238,7 +264,7 @@ static void poison_stacks(struct device *base, uint32_t word) {
 /* stack_poison cannot fill its own frame, so the kernel's starts below that. */
 __attribute__((noinline, no_sanitize_address)) static void call_lower(const struct cpu_op *op) {
     char gap[512];
-    op->module->library.entry(op->arguments.values.items);
+    op->entry(op->arguments.values.items);
     __asm__ volatile("" : : "r"(gap) : "memory");
 }
 
@@ -269,18 +295,17 @@ static bool enqueue(struct device *base, struct prepared_op *prepared, unsigned 
     fesetenv(&module->library.environment);
     if (timed_calls) {
         get_ready(device);
-        double time_us =
-            time_calls_us(module->library.timed_entry, op->arguments.values.items, timed_calls);
+        double time_us = time_calls_us(op->timed_entry, op->arguments.values.items, timed_calls);
         fesetenv(FE_DFL_ENV);
         LIST_ADD(NULL, base->times_us, (time_us - device->timer_info.overhead_us) / timed_calls);
     } else {
         if (device->has_poison)
             call_poisoned(device, op);
         else
-            module->library.entry(op->arguments.values.items);
+            op->entry(op->arguments.values.items);
         fesetenv(FE_DFL_ENV);
     }
-    return true;
+    return !op->python || python_call_finish(op->python, failure);
 }
 
 /* Operations run one after another, which is an order that every stream allows. */

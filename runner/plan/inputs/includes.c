@@ -6,6 +6,7 @@
 #include "backend/registry.h"
 #include "base/c_text.h"
 #include "base/file.h"
+#include "plan/inputs/imports.h"
 
 struct scan {
     struct arena *arena;
@@ -127,6 +128,16 @@ static void read_source(struct scan *scan, const char *path, bool is_source, con
     }
 }
 
+static void read_python(struct scan *scan, const char *path, const char *text) {
+    struct arena arena = {0};
+    string_list candidates =
+        imports_candidates(&arena, text, scan->searched.items[0], path_folder(&arena, path));
+    EACH(candidate, candidates)
+        add_file(scan, *candidate);
+    scan->tree->may_define_stem |= imports_text_has_name(&arena, text, scan->stem);
+    arena_release(&arena);
+}
+
 static void add_words(struct scan *scan, string_list *words, const char *text,
                       const char *separators) {
     string_list more = string_split(scan->arena, text ? text : "", separators);
@@ -214,7 +225,10 @@ static bool read_file(struct scan *scan, size_t position, struct error *error) {
     bool is_source = position < scan->source_count;
     bool is_text = strlen(text_string(&contents)) == contents.length;
     scan->tree->hash = hash_bytes(scan->tree->hash, contents.bytes, contents.length);
-    if (is_text && !scan->language->is_compiled) {
+    if (is_text && scan->language->is_interpreted) {
+        text_normalize(&contents);
+        read_python(scan, path, text_string(&contents));
+    } else if (is_text && !scan->language->is_compiled) {
         text_normalize(&contents);
         join_lines(&contents);
         const char *text = text_string(&contents);
@@ -249,7 +263,8 @@ bool includes_scan(struct arena *arena, const char *folder, const struct program
     EACH(define, program->defines)
         if (define->value.kind == VALUE_WORD)
             LIST_ADD(arena, scan.computed, name_at(&scan, define->value.word));
-    read_flags(&scan, all_flags(&scan, program->flags));
+    if (!scan.language->is_interpreted)
+        read_flags(&scan, all_flags(&scan, program->flags));
     for (size_t i = 0; ok && i < tree->files.count; i++)
         ok = read_file(&scan, i, error);
     EACH(name, scan.defined)

@@ -103,6 +103,29 @@ static bool unroll(struct unrolling *unrolling, const struct step *step, size_t 
     return ok;
 }
 
+static bool is_passed(const struct job *job, size_t buffer) {
+    EACH(operation, job->operations)
+        EACH_LEAF(argument, operation->arguments)
+            if (argument->kind == ARGUMENT_BUFFER && argument->buffer == buffer)
+                return true;
+    return false;
+}
+
+/* If the last operation is a Python function, it returns the outputs that no operation takes. */
+static void add_results(struct arena *arena, struct job *job) {
+    struct operation *last = &job->operations.items[job->operations.count - 1];
+    if (last->kind == OPERATION_COPY ||
+        !languages[job->programs.items[last->program].program->language]->is_interpreted)
+        return;
+    for (size_t i = 0; i < job->buffers.count; i++) {
+        if (job->buffers.items[i].role != ROLE_OUT || is_passed(job, i))
+            continue;
+        LIST_ADD(arena, last->arguments,
+                 (struct argument){ARGUMENT_BUFFER, job->buffers.items[i].name, .buffer = i});
+        last->result_count++;
+    }
+}
+
 /* Adds the task's operations and programs. The job must have all of the target's buffers. */
 static bool add_steps(const struct job_maker *maker, enum scope scope, struct job *job,
                       struct error *error) {
@@ -112,6 +135,8 @@ static bool add_steps(const struct job_maker *maker, enum scope scope, struct jo
     hash_index_release(&unrolling.programs);
     hash_index_release(&unrolling.named);
     copies_mark_images(job, maker->arena);
+    if (ok && job->operations.count && (scope == SCOPE_CASE || scope == SCOPE_REFERENCE))
+        add_results(maker->arena, job);
     return ok && (job->operations.count || error_at(error, node_get(root->own, "steps")->at,
                                                     "these steps come to no operation at all"));
 }

@@ -162,6 +162,22 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
     return check_macros(maker->target, job, tree, program, error);
 }
 
+/* The flags and libraries that a Python function inherits are for the experiment's other sources.
+ */
+static bool finish_python(const struct step *step, const struct job *job, struct program *program,
+                          struct error *error) {
+    if (!language_has_extension(languages[LANGUAGE_PYTHON], program->source))
+        return true;
+    if (!backends[job->backend]->kernels_are_host_code)
+        return error_at(error, step->source.at, "a Python function runs only on cpu, and not on %s",
+                        backends[job->backend]->name);
+    if (program->language != LANGUAGE_PYTHON || program->joined.count)
+        return error_at(error, step->source.at, "a Python source is one path that ends in .py");
+    program->arrays = step->arrays;
+    program->flags = program->libs = (string_list){0};
+    return true;
+}
+
 static uint64_t hash_symbols(const struct job *job) {
     uint64_t hash = 0;
     EACH(buffer, job->buffers)
@@ -194,7 +210,7 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
     if (!program->kernel || !bindings_read(bindings, step->compiler, &compiler, error) ||
         !program_fill_flags(maker->arena, step, bindings, program, error) ||
         !program_fill_defines(maker, step, program, error) ||
-        !add_source(maker, step, job, program, error))
+        !finish_python(step, job, program, error) || !add_source(maker, step, job, program, error))
         return NULL;
     program->compiler = value_string(maker->arena, compiler);
     return program;

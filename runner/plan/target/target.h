@@ -78,6 +78,7 @@ struct step {
     enum backend_id source_backend; /* that its source is listed under: the task's, or the host's
                                        for a C call */
     enum language_id language;
+    enum array_library arrays;
 
     bool is_group;
     index_list loops; /* axes, outermost first */

@@ -54,7 +54,8 @@ bool section_source(struct arena *arena, const struct node *section, enum backen
             return false;
         if (!backend_for_source(source_last_path(paths)->text, &owner)) {
             error_at(error, (*path)->at, "cannot tell which backend this source is for");
-            return error_hint(error, "end its name in .cu, .cl, .c or .cpp, or write {cuda: PATH}");
+            return error_hint(error,
+                              "end its name in .cu, .cl, .c, .cpp or .py, or write {cuda: PATH}");
         }
         if (owner == backend && *source) {
             error_at(error, (*path)->at, "this is a second source for %s", backends[backend]->name);
@@ -88,8 +89,8 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
 /* Launches and names are inherited through scopes, not here. */
 static const struct node *step_section(struct arena *arena, const struct node *outer,
                                        const struct node *own) {
-    static const char *const inherited[] = {"source", "kernel",   "args",   "flags",
-                                            "libs",   "compiler", "stream", "name"};
+    static const char *const inherited[] = {"source",   "kernel", "args", "flags", "libs",
+                                            "compiler", "stream", "name", "arrays"};
     struct node *base = node_new(arena, NODE_MAP, own->at);
     for (size_t i = 0; i < COUNT_OF(inherited); i++)
         if (node_entry(outer, inherited[i]))
@@ -122,11 +123,14 @@ static bool build_tree(struct arena *arena, enum backend_id backend, struct step
     }
     if (!step_has_program(step))
         return true;
-    int memory = MEMORY_DEVICE;
+    int memory = MEMORY_DEVICE, arrays = ARRAYS_NUMPY;
     if (!node_choice(field_get(arena, step->own, step_fields, "memory"), STRINGS(memory_names),
                      "memory", &memory, error) ||
+        !node_choice(field_get(arena, step->section, step_fields, "arrays"),
+                     STRINGS(array_library_names), "array library", &arrays, error) ||
         !section_source(arena, step->section, backend, &source, error))
         return false;
+    step->arrays = (enum array_library)arrays;
     step->takes_host_memory = memory == MEMORY_HOST;
     if (step->kind == OPERATION_CALL && !(source && language_of(backend, source)->has_host_code)) {
         step->source_backend = BACKEND_CPU;
@@ -213,7 +217,7 @@ static bool takes_variants_args(const struct target *target, const char *key) {
  * kernel. Otherwise each variant would be checked against itself. */
 static const struct node *auxiliary_section(struct target *target, const char *key,
                                             const struct node *own) {
-    static const char *const inherited[] = {"source", "kernel", "args", "libs"};
+    static const char *const inherited[] = {"source", "kernel", "args", "libs", "arrays"};
     struct arena *arena = target->symbols.arena;
     const struct node *root = target->experiment->root, *variant = target->variant->section;
     const struct node *base = node_new(arena, NODE_MAP, own->at);
@@ -261,7 +265,7 @@ static bool check_is_one_function(const struct task *task, struct error *error) 
     const struct node *own = task->root.own, *steps = node_get(own, "steps");
     return (backends[task->backend]->kernels_are_host_code && !node_get(own, "launch") &&
             (!steps || (steps->items.count == 1 && node_get(steps->items.items[0], "call")))) ||
-           error_at(error, own->at, "a check is one C or C++ function, and has no launch");
+           error_at(error, own->at, "a check is one C, C++ or Python function, and has no launch");
 }
 
 /* Calls on host memory need no device, even if their source is for one. */

@@ -76,7 +76,8 @@ static bool run_compiler(struct compile_state *state, const struct build *build,
     struct compiler *compiler = state->compilers[build->language->id];
     if (build->language->compiler->compile(compiler, build, binary, failure))
         return true;
-    clashes_explain(&state->clashes, compiler, build, failure);
+    if (!build->language->is_interpreted)
+        clashes_explain(&state->clashes, compiler, build, failure);
     return false;
 }
 
@@ -110,6 +111,10 @@ static bool compile_in(struct compile_state *state, struct build build, const ch
     ok = (ok || failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
          run_compiler(state, &build, binary, failure);
     binary->code_hash = code_hash(&build, binary);
+    if (build.language->is_interpreted) {
+        LIST_ADD(&binary->arena, binary->folders, copy ? copy : folder);
+        LIST_ADD(&binary->arena, binary->folders, folder);
+    }
     EACH(file, binary->dependencies)
         file->hash = hash_of_file(state, file->path);
     failure->is_fatal |= fchdir(home) != 0;
@@ -170,7 +175,7 @@ bool compile_program(struct compile_state *state, const struct request *request,
     uint64_t key = hash_number(hash_string(identity, request->device.target), program_key(program));
     key = hash_number(key, ksweep_build_id);
     bool is_cacheable = program->uses_caches && !program->has_hidden_inputs &&
-                        !dependencies_include_libraries(program);
+                        !language->is_interpreted && !dependencies_include_libraries(program);
     struct binary binary = {0};
     struct error error;
     const char *copy = path_resolve(arena, path_join(arena, request->scratch, BUILD_COPY_LINK));

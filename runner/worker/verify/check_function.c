@@ -3,47 +3,62 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/api/host_call.h"
+#include "backend/api/interpreter.h"
 #include "backend/api/pages.h"
 
 struct check_function {
     struct host_library library;
     struct packed_arguments arguments;
+    struct python_call *python; /* in place of those two, or NULL */
     struct memory *copies; /* one for each of the check's buffers; unmapped if it is not passed */
     size_t copy_count;
 };
 
+static bool map_copies(struct check_function *check, const struct job *job,
+                       struct failure *failure) {
+    EACH_LEAF(argument, job->operations.items->arguments) {
+        struct memory *copy = &check->copies[argument->buffer];
+        if (argument->kind == ARGUMENT_BUFFER && !copy->host &&
+            !pages_map(copy, buffer_bytes(&job->buffers.items[argument->buffer]), failure))
+            return false;
+    }
+    return true;
+}
+
+static bool load_library(struct check_function *check, const struct op_binding *binding,
+                         const char *path, struct failure *failure) {
+    if (!binary_accepts(binding->binary, binding->operation, binding->buffers, failure))
+        return false;
+    if (!binding->binary->returns_integer)
+        return failure_set(failure, STATUS_COMPILE_ERROR,
+                           "the function must return an int, which is 0 if the outputs are right");
+    packed_arguments_init(&check->arguments, binding->operation, NULL);
+    EACH(handle, check->arguments.handles)
+        if (handle->argument->kind == ARGUMENT_BUFFER)
+            *handle->value = (uintptr_t)host_address(binding, handle->argument);
+    return host_library_init(&check->library, path, failure);
+}
+
 static bool load(struct execution *exec, struct check_function *check, struct failure *failure) {
     const struct job *job = exec->job->check;
     const char *path = context_program_path(exec->context, job->programs.items[0].key);
+    struct memory **memories = arena_new(exec->arena, check->copy_count, sizeof *memories);
+    for (size_t i = 0; i < check->copy_count; i++)
+        memories[i] = &check->copies[i];
     struct binary binary;
+    struct op_binding binding = {.binary = &binary,
+                                 .operation = job->operations.items,
+                                 .buffers = job->buffers.items,
+                                 .memories = memories};
     struct error error;
     bool ok =
         (binary_read(&binary, path, &error) ||
          failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
-        binary_accepts(&binary, job->operations.items, job->buffers.items, failure) &&
-        (binary.returns_integer ||
-         failure_set(failure, STATUS_COMPILE_ERROR,
-                     "the function must return an int, which is 0 if the outputs are right")) &&
-        host_library_init(&check->library, path, failure);
+        (binary_is_python(&binary) ? interpreter_load(&binary, failure) &&
+                                         (check->python = python_call_new(&binding, true, failure))
+                                   : load_library(check, &binding, path, failure));
     binary_release(&binary);
     return ok || (failure_set(failure, failure->status, "check: %s", failure->reason));
-}
-
-static bool bind_copies(struct check_function *check, const struct job *job,
-                        struct failure *failure) {
-    packed_arguments_init(&check->arguments, job->operations.items, NULL);
-    EACH(handle, check->arguments.handles) {
-        const struct argument *argument = handle->argument;
-        struct memory *copy = &check->copies[argument->buffer];
-        if (argument->kind != ARGUMENT_BUFFER)
-            continue;
-        if (!copy->host &&
-            !pages_map(copy, buffer_bytes(&job->buffers.items[argument->buffer]), failure))
-            return false;
-        *handle->value = (uintptr_t)(copy->host + copy->front + argument->offset);
-    }
-    return true;
 }
 
 bool check_function_load(struct execution *exec, struct failure *failure) {
@@ -52,7 +67,7 @@ bool check_function_load(struct execution *exec, struct failure *failure) {
     struct check_function *check = exec->check = memory_new(1, sizeof *check);
     check->copy_count = exec->job->check->buffers.count;
     check->copies = memory_new(check->copy_count, sizeof *check->copies);
-    return load(exec, check, failure) && bind_copies(check, exec->job->check, failure);
+    return map_copies(check, exec->job->check, failure) && load(exec, check, failure);
 }
 
 void check_function_free(struct check_function *check) {
@@ -61,6 +76,7 @@ void check_function_free(struct check_function *check) {
     for (size_t i = 0; i < check->copy_count; i++)
         pages_unmap(&check->copies[i]);
     packed_arguments_release(&check->arguments);
+    python_call_free(check->python);
     free(check->copies);
     free(check);
 }
@@ -101,8 +117,14 @@ bool check_function_call(struct execution *exec, struct failure *failure) {
             memcpy(copy->host + copy->front, elements, copy->size);
     }
     heartbeat_announce(context->heartbeat, PHASE_JUDGING, exec->job->check->sampling.timeout_s);
-    long result = check->library.entry(check->arguments.values.items);
+    long result = (check->python ? check->python->entry
+                                 : check->library.entry)(check->arguments.values.items);
     fesetenv(FE_DFL_ENV);
     context_announce_checking(context);
+    if (check->python && !python_call_finish(check->python, failure)) {
+        if (failure->status != STATUS_WRONG)
+            failure_explain(failure, ", in the check function");
+        return false;
+    }
     return !result || failure_set(failure, STATUS_WRONG, "the check returned %ld", result);
 }

@@ -1,0 +1,172 @@
+#include "backend/api/interpreter.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+
+static interpreter_function *host;
+
+void ksweep_worker_host(interpreter_function *answer) {
+    host = answer;
+}
+
+static bool check_reply(const char *reply, struct failure *failure) {
+    size_t length = strcspn(reply, "\n");
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        if (strlen(status_names[status]) == length && string_starts(reply, status_names[status]))
+            return status == STATUS_OK ||
+                   failure_set(failure, status, "%s", reply + length + (reply[length] != '\0'));
+    return failure_set(failure, STATUS_CRASHED, "the interpreter's reply was damaged");
+}
+
+bool interpreter_ask(struct arena *arena, const char *request, string_list *lines,
+                     struct failure *failure) {
+    if (!host)
+        return failure_set(failure, STATUS_SKIPPED, "this process has no Python interpreter");
+    const char *reply = host(request);
+    if (!check_reply(reply ? reply : "", failure))
+        return false;
+    *lines = string_split(arena, reply + strcspn(reply, "\n"), "\n");
+    return true;
+}
+
+void interpreter_quote(struct text *json, const char *string) {
+    text_add_char(json, '"');
+    for (const unsigned char *at = (const unsigned char *)string; *at; at++)
+        text_format(json, *at < ' ' || strchr("\"\\", *at) ? "\\u%04x" : "%c", *at);
+    text_add_char(json, '"');
+}
+
+static bool has_files(struct arena *arena, const char *folder, const struct binary *binary) {
+    EACH(file, binary->dependencies) {
+        uint64_t hash;
+        if (!file_hash(path_join(arena, folder, file->path), &hash, &(struct error){0}) ||
+            hash != file->hash)
+            return false;
+    }
+    return true;
+}
+
+bool interpreter_load(const struct binary *binary, struct failure *failure) {
+    struct arena arena = {0};
+    struct text request = {0};
+    const char **folder = LIST_FIND(each, binary->folders, has_files(&arena, *each, binary));
+    text_format(&request,
+                "{\"do\": \"load\", \"program\": %s, \"folder\": ", text_string(&binary->code));
+    interpreter_quote(&request, folder ? *folder : "");
+    text_add_char(&request, '}');
+    bool ok = (folder || failure_set(failure, STATUS_PENDING,
+                                     "a Python module has changed since the run began")) &&
+              interpreter_ask(&arena, text_string(&request), &(string_list){0}, failure);
+    text_release(&request);
+    arena_release(&arena);
+    return ok;
+}
+
+/* A buffer with an offset is the flat rest of its elements. */
+static void describe_array(const struct op_binding *binding, const struct argument *argument,
+                           struct text *json) {
+    const struct buffer *buffer = &binding->buffers[argument->buffer];
+    size_t size = buffer_bytes(buffer) - argument->offset;
+    text_add(json, "{\"name\": ");
+    interpreter_quote(json, buffer->name);
+    text_format(json, ", \"address\": %" PRIuPTR ", \"size\": %zu, \"type\": \"%s\", \"shape\": [",
+                (uintptr_t)host_address(binding, argument), size, dtypes[buffer->type].name);
+    if (argument->offset)
+        text_format(json, "%zu", size / dtypes[buffer->type].size);
+    for (size_t i = 0; !argument->offset && i < buffer->rank; i++)
+        text_format(json, "%s%zu", i ? ", " : "", buffer->shape[i]);
+    text_add(json, "]}");
+}
+
+static void describe_scalar(const struct argument *argument, struct text *json) {
+    const struct dtype_info *type = &dtypes[argument->type];
+    if (type->is_real)
+        text_format(json, "{\"real\": \"%a\"}", element_load(argument->type, &argument->scalar, 0));
+    else if (argument->type == TYPE_BOOL)
+        text_add(json, argument->scalar ? "true" : "false");
+    else
+        text_format(json, type->is_signed ? "%" PRId64 : "%" PRIu64,
+                    element_load_integer(argument->type, &argument->scalar, 0));
+}
+
+static void describe_all(const struct op_binding *binding, argument_list arguments,
+                         struct text *json) {
+    text_add_char(json, '[');
+    EACH(argument, arguments) {
+        text_add(json, argument == arguments.items ? "" : ", ");
+        if (argument->kind == ARGUMENT_BUFFER)
+            describe_array(binding, argument, json);
+        else if (argument->kind == ARGUMENT_SCALAR)
+            describe_scalar(argument, json);
+        else if (argument->members.count)
+            describe_all(binding, argument->members, json);
+        else
+            text_add(json, "null");
+    }
+    text_add_char(json, ']');
+}
+
+struct python_call *python_call_new(const struct op_binding *binding, bool is_check,
+                                    struct failure *failure) {
+    const struct operation *operation = binding->operation;
+    struct python_call *call = memory_new(1, sizeof *call);
+    struct arena arena = {0};
+    struct text request = {0};
+    argument_list given = operation->arguments;
+    given.count -= operation->result_count;
+    argument_list results = {given.items + given.count, operation->result_count, 0};
+    EACH(result, results)
+        LIST_ADD(NULL, call->results,
+                 (struct python_result){NULL, host_address(binding, result),
+                                        buffer_bytes(&binding->buffers[result->buffer])});
+    text_format(&request,
+                "{\"do\": \"bind\", \"program\": %s, \"is_check\": %s, \"reply\": [%" PRIuPTR
+                ", %zu], \"returned\": [",
+                text_string(&binding->binary->code), is_check ? "true" : "false",
+                (uintptr_t)call->reply, sizeof call->reply);
+    EACH(result, call->results)
+        text_format(&request, "%s%" PRIuPTR, result == call->results.items ? "" : ", ",
+                    (uintptr_t)&result->returned);
+    text_add(&request, "], \"arguments\": ");
+    describe_all(binding, given, &request);
+    text_add(&request, ", \"results\": ");
+    describe_all(binding, results, &request);
+    text_add_char(&request, '}');
+    string_list lines;
+    if (interpreter_ask(&arena, text_string(&request), &lines, failure)) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the interpreter has made this function
+        call->entry = (call_function *)strtoull(lines.items[0], NULL, 10);
+    } else {
+        python_call_free(call);
+        call = NULL;
+    }
+    text_release(&request);
+    arena_release(&arena);
+    return call;
+}
+
+/* An allocator may hand out a returned array's memory again, and the function may keep the array.
+ * Either way it must not hold the right answer, so it is filled with NaNs. */
+bool python_call_finish(struct python_call *call, struct failure *failure) {
+    if (*call->reply) {
+        check_reply(call->reply, failure);
+        *call->reply = '\0';
+        return false;
+    }
+    EACH(result, call->results)
+        if (result->returned)
+            memcpy(result->buffer, result->returned, result->size);
+    EACH(result, call->results)
+        if (result->returned)
+            memset(result->returned, 0xff, result->size);
+    return true;
+}
+
+void python_call_free(struct python_call *call) {
+    if (call)
+        free(call->results.items);
+    free(call);
+}
