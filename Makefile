@@ -3,7 +3,7 @@
 # make demo       run a first experiment on the devices of this machine
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
 # make test-gpu   the end-to-end tests on CUDA and GPU OpenCL, with the build/ksweep that is there
-# make lint       clang-format, clang-tidy, ruff, and the compiler with warnings as errors
+# make lint       clang-format, clang-tidy, ruff, mypy, and the compiler with warnings as errors
 # make fuzz       each of FUZZ_TARGETS under libFuzzer, for FUZZ_SECONDS
 # make bench      speed and accuracy beside other tools
 # make install    into PREFIX (/usr/local), under DESTDIR if that is set; also make uninstall
@@ -58,6 +58,7 @@ LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
+LINTERS = $(BUILD)/linters/bin
 FORMATTED := $(shell find runner tests kernels -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\|cl\)')
 
 .PHONY: all binary library demo test test-binaries unit-tests test-gpu lint format fuzz bench
@@ -148,24 +149,25 @@ test:
 test-gpu:
 	KSWEEP=$(BUILD)/ksweep $(PYTEST) --gpu $(PYTEST_FLAGS) tests
 
-$(BUILD)/ruff/bin/ruff:
-	/usr/bin/python3 -m venv $(BUILD)/ruff && $(BUILD)/ruff/bin/pip install -q ruff==0.14.0
+$(LINTERS)/mypy:
+	/usr/bin/python3 -m venv $(BUILD)/linters && $(LINTERS)/pip install -q ruff==0.14.0 mypy==1.18.2
 
 lint:
 	@tools/install-packages build test lint
-	@$(MAKE) $(BUILD)/ruff/bin/ruff
+	@$(MAKE) $(LINTERS)/mypy
 	@echo layers; tools/check-layers
 	@echo clang-format; clang-format --dry-run -Werror $(FORMATTED)
 	$(if $(WERROR),,@echo compiler; $(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES))
 	@echo clang-tidy; printf '%s\n' $(SOURCES) \
 		$(filter-out $(NEEDS_CUDA),$(shell find tests kernels -name '*.c')) | \
 		xargs -P $(shell nproc) -n 4 tools/tidy $(LANGUAGE) --
-	$(BUILD)/ruff/bin/ruff check tests
-	$(BUILD)/ruff/bin/ruff format --check tests
+	$(LINTERS)/ruff check .
+	$(LINTERS)/ruff format --check .
+	$(LINTERS)/mypy
 
-format: $(BUILD)/ruff/bin/ruff
+format: $(LINTERS)/mypy
 	@clang-format -i $(FORMATTED)
-	@$(BUILD)/ruff/bin/ruff format -q tests
+	@$(LINTERS)/ruff format -q .
 
 fuzz:
 	@tools/install-packages build test fuzz

@@ -22,6 +22,7 @@ ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
 # Drawing takes longer than most runs, so only the files of tests that look at images find gnuplot.
 DRAWN = {"breakdown", "claims", "commands", "compare", "docs", "figures", "findings"}
 DRAWN |= {"gallery_steps", "install", "published", "report", "best", "speedups", "styles"}
+DRAWN |= {"package"}
 
 
 def pytest_addoption(parser):

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 from driver import BINARY, ROOT, Results
@@ -39,6 +40,19 @@ def assert_installed(ksweep, prefix):
     assert (prefix / "share/ksweep/schema").is_dir() == (ROOT / "schema").is_dir()
 
 
+def assert_pip_installs(ksweep, clone, env):
+    """The command runs Python functions in its own environment, which here has NumPy."""
+    venv = ksweep.folder / "venv"
+    call(sys.executable, "-m", "venv", "--system-site-packages", venv)
+    call(venv / "bin/pip", "install", "--quiet", clone, env=env)
+    program = "import ksweep; print(ksweep.EXPERIMENTS, end='')"
+    experiments = venv / call(venv / "bin/python", "-c", program, cwd=venv).stdout
+    assert_runs(ksweep, venv / "bin/ksweep", experiments, "--backend=cpu")
+    words = ["run", experiments / "numpy-softmax.yaml", "--set=rows=8", "--restarts=1"]
+    unset = ksweep.environment | {"KSWEEP_PYTHON": ""}
+    assert "8 cases: 8 ok" in call(venv / "bin/ksweep", *words, cwd=venv, env=unset).stdout
+
+
 def test_clone_install_tarball_and_package(ksweep):
     if not (ROOT / ".git").exists() or not shutil.which("dpkg-deb"):
         pytest.skip("needs a git checkout and dpkg-deb")
@@ -54,6 +68,9 @@ def test_clone_install_tarball_and_package(ksweep):
     results = assert_runs(ksweep, clone / "build/ksweep", clone / "experiments")
     assert "toolkit" in results.row(backend="cuda")["reason"]
     assert results.row(backend="opencl")["status"] == "ok"
+
+    assert_pip_installs(ksweep, clone, env | {"CUDA_HOME": "/absent", "CFLAGS": "-O0"})
+    assert not call("git", "-C", clone, "status", "--porcelain").stdout
 
     (tarball,), (package,) = clone.glob("build/*.tar.gz"), clone.glob("build/*.deb")
     call("tar", "-xf", tarball, "-C", ksweep.folder)

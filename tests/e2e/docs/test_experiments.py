@@ -73,3 +73,9 @@ def test_matmul(ksweep, backend, devices):
         pytest.skip("wgmma needs a Hopper GPU")
     rows = run(ksweep, backend, "matmul", m=4096, n=1280, k=320).rows
     assert {row["status"] for row in rows} == {"ok"} and len({row["variant"] for row in rows}) == 7
+
+
+@pytest.mark.backends("cpu")
+def test_numpy_softmax(ksweep, backend):
+    rows = run(ksweep, backend, "numpy-softmax", rows=37, cols=50).rows
+    assert [row["status"] for row in rows] == ["ok"] * 8
