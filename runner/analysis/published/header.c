@@ -130,14 +130,14 @@ static size_t score_of(const struct header_reader *reader, record cells) {
     return is_row ? 0 : score;
 }
 
-/* A comment, a rule of Markdown, the types of a tibble, or the header again. */
+/* A comment, a rule or fence of Markdown, the types of a tibble, or the header again. */
 static bool is_no_row(record cells, record header) {
     bool repeats = cells.count > 1 || header.count == 1;
     for (size_t i = 0; i < cells.count; i++)
         repeats &= string_equal(cells.items[i].text, record_cell_at(header, i).text);
     return repeats || *cells.items[0].text == '#' ||
            LIST_ANY(cell, cells, string_equal(cell->text, "<dbl>")) ||
-           !LIST_ANY(cell, cells, cell->text[strspn(cell->text, "-:=+ ")]);
+           !LIST_ANY(cell, cells, cell->text[strspn(cell->text, "-:=+` ")]);
 }
 
 /* The header is the line with most known headings. Spaces separate cells only if nothing else does.
