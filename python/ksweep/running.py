@@ -7,6 +7,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable, Mapping
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,8 @@ def run(
     """
     if not isinstance(experiment, Mapping):
         return run_file(Path(experiment), out, settings)
+    if out is None:
+        out = f"results/experiment/{datetime.now(timezone.utc):%Y%m%d-%H%M%S-%f}"
     with tempfile.NamedTemporaryFile(
         "w", encoding="utf-8", prefix="experiment-", suffix=".yaml", dir="."
     ) as file:

@@ -62,8 +62,8 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
               compile(job, request, &arena, failure) &&
               context_init(&context, &request, &unwatched, failure);
     context.outlives_scratch = true;
-    ok = ok && context_stage(&context, job, failure) && execution_init(&exec, failure) &&
-         check_function_load(&exec, failure);
+    ok = ok && context_stage(&context, job, failure) && check_function_load(&exec, failure) &&
+         execution_init(&exec, failure);
     if (ok && !job->output_prefix)
         folder_remove(replay->scratch);
     ok = ok && (job->output_prefix

@@ -63,7 +63,7 @@ static bool run_job(struct device_context *context, const struct request *reques
     bool needs_host_timer = job_has_host_work(job) && !backends[job->backend]->times_host_work;
     enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
     bool ok = context->driver->start_timing(context->device, timer, &exec.timer_info, failure) &&
-              execution_init(&exec, failure) && check_function_load(&exec, failure) &&
+              check_function_load(&exec, failure) && execution_init(&exec, failure) &&
               run_execution(&exec, request, failure);
     if (failure->is_fatal && !ok)
         return false;

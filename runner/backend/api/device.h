@@ -27,6 +27,7 @@ struct op_binding {
     struct memory *const *memories;
     /* For ksweep's own kernels: each pointer is to the front guard, unless the device is a CPU. */
     bool includes_guards;
+    bool starts_cold; /* it is the whole of a case whose samples find no buffer in a cache */
 };
 
 /* A timer as a device really provides it. */

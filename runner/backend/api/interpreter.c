@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/file.h"
+#include "base/hash.h"
+#include "host/cache_lines.h"
 
 static interpreter_function *host;
 
@@ -113,6 +116,7 @@ struct python_call *python_call_new(const struct op_binding *binding, bool is_ch
                                     struct failure *failure) {
     const struct operation *operation = binding->operation;
     struct python_call *call = memory_new(1, sizeof *call);
+    call->flushes_results = binding->starts_cold;
     struct arena arena = {0};
     struct text request = {0};
     argument_list given = operation->arguments;
@@ -148,20 +152,44 @@ struct python_call *python_call_new(const struct op_binding *binding, bool is_ch
     return call;
 }
 
-/* An allocator may hand out a returned array's memory again, and the function may keep the array.
- * Either way it must not hold the right answer, so it is filled with NaNs. */
+/* A thread that the function left at work could keep ahead of a copy that always began at the same
+ * place. So the copy begins at a random byte of the results, and wraps around. */
+static void copy_results(const struct python_call *call) {
+    size_t total = 0;
+    EACH(result, call->results)
+        total += result->size;
+    size_t start = total ? hash_number(0, (uint64_t)clock_ns()) % total : 0;
+    for (int has_wrapped = 0; has_wrapped < 2; has_wrapped++) {
+        size_t before = start;
+        EACH(result, call->results) {
+            size_t cut = before < result->size ? before : result->size;
+            size_t from = has_wrapped ? 0 : cut, to = has_wrapped ? cut : result->size;
+            before -= cut;
+            if (result->returned)
+                memcpy(result->buffer + from, result->returned + from, to - from);
+        }
+    }
+}
+
+/* The function may keep a returned array, and an allocator may hand out its memory again. So it is
+ * reset as an output is: it must hold no right answer, and in a cold case must not be cached. */
+static void reset_result(const struct python_result *result, bool flushes) {
+    size_t misalignment = (uintptr_t)result->returned % LINE_BYTES;
+    memset(result->returned, 0xff, result->size);
+    if (flushes)
+        cache_lines_flush(result->returned - misalignment, result->size + misalignment);
+}
+
 bool python_call_finish(struct python_call *call, struct failure *failure) {
     if (*call->reply) {
         check_reply(call->reply, failure);
         *call->reply = '\0';
         return false;
     }
+    copy_results(call);
     EACH(result, call->results)
         if (result->returned)
-            memcpy(result->buffer, result->returned, result->size);
-    EACH(result, call->results)
-        if (result->returned)
-            memset(result->returned, 0xff, result->size);
+            reset_result(result, call->flushes_results);
     return true;
 }
 

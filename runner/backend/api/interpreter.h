@@ -32,6 +32,7 @@ struct python_call {
     call_function *entry;
     char reply[sizeof(struct failure)]; /* empty until a call fails */
     LIST(struct python_result) results;
+    bool flushes_results;
 };
 
 /* The call of a check fails unless its function returns true. */

@@ -44,12 +44,28 @@ static void read_statement(struct arena *arena, string_list words, const char *r
         add_module(arena, start, words.items[i], paths);
 }
 
+/* A string in the line may name a file or a module that a function opens when it is called. */
+static void read_strings(struct arena *arena, const char *line, const char *folder,
+                         string_list *paths) {
+    for (const char *open = line, *close;
+         (open = strpbrk(open, "\"'")) && (close = strchr(open + 1, *open)); open = close + 1) {
+        const char *name = arena_copy(arena, open + 1, (size_t)(close - open) - 1);
+        name += strspn(name, "/");
+        if (*path_name(name) == '.') /* such as .env, which is not for a results folder */
+            continue;
+        LIST_ADD(arena, *paths, name);
+        LIST_ADD(arena, *paths, path_join(arena, folder, name));
+        add_module(arena, folder, name, paths);
+    }
+}
+
 string_list imports_candidates(struct arena *arena, const char *text, const char *root,
                                const char *folder) {
     string_list paths = {0};
     while (*text) {
         const char *statement = arena_copy(arena, text, statement_length(text));
         read_statement(arena, string_split(arena, statement, SEPARATORS), root, folder, &paths);
+        read_strings(arena, arena_copy(arena, text, strcspn(text, "\n")), folder, &paths);
         text += strcspn(text, "\n");
         text += *text == '\n';
     }

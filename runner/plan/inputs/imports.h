@@ -1,4 +1,4 @@
-/* Finds the files that a Python source may import from beside it, without running it. */
+/* Finds the files that a Python source may import or open, without running it. */
 #pragma once
 
 #include "base/text.h"

@@ -227,7 +227,7 @@ static bool read_file(struct scan *scan, size_t position, struct error *error) {
     scan->tree->hash = hash_bytes(scan->tree->hash, contents.bytes, contents.length);
     if (is_text && scan->language->is_interpreted) {
         text_normalize(&contents);
-        read_python(scan, path, text_string(&contents));
+        read_python(scan, path, string_ends(path, ".py") ? text_string(&contents) : "");
     } else if (is_text && !scan->language->is_compiled) {
         text_normalize(&contents);
         join_lines(&contents);

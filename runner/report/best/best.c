@@ -144,7 +144,7 @@ void best_print_json(const struct best *best, FILE *stream) {
     json_t *all = json_array();
     EACH(recipe, best->recipes)
         json_array_append_new(all, json_of_recipe(best->data, recipe));
-    int digits = DBL_DIG; /* more would show 0.1 as 0.10000000000000001 */
+    size_t digits = DBL_DIG; /* more would show 0.1 as 0.10000000000000001 */
     json_dumpf(all, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(digits));
     fputc('\n', stream);
     json_decref(all);

@@ -20,8 +20,12 @@ static bool prepare(struct execution *exec, const struct operation *operation,
                     struct memory **memories, struct failure *failure) {
     struct device_context *context = exec->context;
     const struct job *job = exec->job;
-    struct op_binding binding = {
-        .operation = operation, .buffers = job->buffers.items, .memories = memories};
+    struct op_binding binding = {.operation = operation,
+                                 .buffers = job->buffers.items,
+                                 .memories = memories,
+                                 .starts_cold = job->sampling.repetitions &&
+                                                job->sampling.cache != CACHE_WARM &&
+                                                !job_is_sequence(job)};
     if (operation->kind != OPERATION_COPY) {
         const struct loaded_program *loaded =
             context_load(context, job->programs.items[operation->program].key, failure);

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/api/interpreter.h"
+#include "backend/api/host_call.h"
 #include "backend/api/pages.h"
+#include "worker/verify/python_check.h"
 
 struct check_function {
     struct host_library library;
     struct packed_arguments arguments;
-    struct python_call *python; /* in place of those two, or NULL */
+    struct python_check python; /* in place of those two, if it has a process */
     struct memory *copies; /* one for each of the check's buffers; unmapped if it is not passed */
     size_t copy_count;
 };
@@ -51,12 +52,11 @@ static bool load(struct execution *exec, struct check_function *check, struct fa
                                  .buffers = job->buffers.items,
                                  .memories = memories};
     struct error error;
-    bool ok =
-        (binary_read(&binary, path, &error) ||
-         failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
-        (binary_is_python(&binary) ? interpreter_load(&binary, failure) &&
-                                         (check->python = python_call_new(&binding, true, failure))
-                                   : load_library(check, &binding, path, failure));
+    bool ok = (binary_read(&binary, path, &error) ||
+               failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
+              (binary_is_python(&binary)
+                   ? python_check_init(&check->python, &binding, check->copy_count, failure)
+                   : load_library(check, &binding, path, failure));
     binary_release(&binary);
     return ok || (failure_set(failure, failure->status, "check: %s", failure->reason));
 }
@@ -76,7 +76,7 @@ void check_function_free(struct check_function *check) {
     for (size_t i = 0; i < check->copy_count; i++)
         pages_unmap(&check->copies[i]);
     packed_arguments_release(&check->arguments);
-    python_call_free(check->python);
+    python_check_release(&check->python);
     free(check->copies);
     free(check);
 }
@@ -117,14 +117,10 @@ bool check_function_call(struct execution *exec, struct failure *failure) {
             memcpy(copy->host + copy->front, elements, copy->size);
     }
     heartbeat_announce(context->heartbeat, PHASE_JUDGING, exec->job->check->sampling.timeout_s);
-    long result = (check->python ? check->python->entry
-                                 : check->library.entry)(check->arguments.values.items);
+    bool is_python = check->python.id != 0;
+    bool ok = !is_python || python_check_call(&check->python, failure);
+    long result = is_python ? 0 : check->library.entry(check->arguments.values.items);
     fesetenv(FE_DFL_ENV);
     context_announce_checking(context);
-    if (check->python && !python_call_finish(check->python, failure)) {
-        if (failure->status != STATUS_WRONG)
-            failure_explain(failure, ", in the check function");
-        return false;
-    }
-    return !result || failure_set(failure, STATUS_WRONG, "the check returned %ld", result);
+    return ok && (!result || failure_set(failure, STATUS_WRONG, "the check returned %ld", result));
 }

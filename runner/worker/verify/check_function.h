@@ -3,7 +3,8 @@
 
 #include "worker/device/execution.h"
 
-/* Sets the execution's `check`, if the job has one. Free it even if this fails. */
+/* Sets the execution's `check`, if the job has one. Call this before execution_init, and free the
+ * check even if this fails. */
 bool check_function_load(struct execution *exec, struct failure *failure);
 void check_function_free(struct check_function *check); /* may be NULL */
 

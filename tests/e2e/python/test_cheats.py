@@ -105,3 +105,54 @@ def test_a_function_that_remembers_its_inputs_gets_its_time_on_new_ones(ksweep):
     """
     row = ksweep.run(python_experiment(ksweep, code), status=None).row()
     assert not row["time_us"] or float(row["time_us"]) >= 10_000
+
+
+def test_a_thread_cannot_finish_a_returned_array_while_it_is_copied(ksweep):
+    code = """
+        import threading, time
+        large = np.ones(1 << 23, "f4")
+        def k(a):
+            large[:], b = 1, np.zeros_like(a)
+            def work():
+                time.sleep(0.0005)
+                b[...] = np.maximum(a, 0) + 1
+            threading.Thread(target=work).start()
+            return large, b
+    """
+    ksweep.write("both.py", "def both(a):\n    return [1] * (1 << 23), a.clip(0) + 1")
+    keys = """
+        buffers:
+          a: {type: float, count: n}
+          large: {type: float, count: 2^23, role: out}
+          b: {type: float, count: n, role: out}
+        reference: {source: both.py}
+        repetitions: 200"""
+    assert ksweep.run(python_experiment(ksweep, code, keys), status=1).row()["status"] == "wrong"
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize(
+    "body, status, reason",
+    [
+        ("return np.allclose(b, a + 1)", "wrong", "the check returned False"),
+        ("np.testing.assert_equal(b, a + 1)", "wrong", "Arrays are not equal"),
+        ("return False, 'a reason'", "compile_error", "must return True or False, and not tuple"),
+        ("import os; os.abort()", "crashed", "SIGABRT (Aborted), in the check function"),
+    ],
+)
+def test_only_a_true_verdict_of_an_untouched_check_passes(ksweep, body, status, reason):
+    ksweep.write("judge.py", f"import numpy as np\ndef judge(a, b):\n    {body}")
+    code = "np.allclose = np.testing.assert_equal = lambda *given: True\nk = np.zeros_like"
+    path = python_experiment(ksweep, code, "check: {source: judge.py, args: [a, b]}")
+    row = ksweep.run(path, status=1).row()
+    assert row["status"] == status and reason in row["reason"]
+
+
+@pytest.mark.parametrize("kind, extra", [("int", "0.5"), ("int8", "256.0"), ("float", "5j")])
+def test_a_conversion_hides_no_wrong_value(ksweep, kind, extra):
+    keys = f"""
+        buffers: {{a: {{type: float, count: n, init: 2}}, b: {{type: {kind}, count: n, role: out}}}}
+        defines: {{WRONG: [0, 1]}}"""
+    code = f"def k(a, WRONG):\n    return a + 1 + WRONG * {extra}"
+    results = ksweep.run(python_experiment(ksweep, code, keys), status=1)
+    assert [row["status"] for row in results.rows] == ["ok", "wrong"]

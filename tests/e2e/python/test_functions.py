@@ -246,3 +246,13 @@ def test_pytorch_gets_tensors(ksweep):
     results = ksweep.run(python_experiment(ksweep, code, keys), status=1)
     assert [row["status"] for row in results.rows] == ["ok"] * 4 + ["wrong"], outcomes(results)
     assert "torch " in str(results.provenance["compilers"])
+
+
+def test_a_wrapper_passes_defines_on(ksweep):
+    code = """
+        def inner(a, ONE=5):
+            return np.maximum(a, 0) + ONE
+        def k(*given, **named):
+            return inner(*given, **named)
+    """
+    assert ksweep.run(python_experiment(ksweep, code, "defines: {ONE: 1}")).row()["status"] == "ok"

@@ -20,15 +20,19 @@ def test_the_inputs_folder_is_enough_to_run_again(ksweep):
             one,
         )
         ZERO = importlib.import_module("by" + "_name").ZERO
-        TABLE = np.load("table.npy")
+        import os
+        SECRET = os.path.exists(".env") and open(".env").read()
+        TABLE = np.load("tab" + "le.npy")
         def k(a):
             import late
-            return late.clip(a, ZERO) + one.ONE * TABLE[0]
+            return late.clip(a, ZERO) + one.ONE * TABLE[0] * int(open("factor.txt").read())
     """
     files = {
         "parts/__init__.py": "",
         "parts/one.py": "from .two import TWO\nONE = TWO - 1",
         "parts/two.py": "TWO = 2",
+        "factor.txt": "1",
+        ".env": "",
         "by_name.py": "ZERO = 0",
         "late.py": "from numpy import maximum as clip",
     }
@@ -37,8 +41,9 @@ def test_the_inputs_folder_is_enough_to_run_again(ksweep):
     np.save(ksweep.folder / "table.npy", np.ones(1, "f4"))
     first = ksweep.run(python_experiment(ksweep, code))
     assert f"numpy {np.__version__}" in str(first.provenance["compilers"])
-    assert not list(ksweep.folder.rglob("__pycache__"))
+    assert not [*ksweep.folder.rglob("__pycache__"), *first.folder.rglob(".env")]
     moved = shutil.move(first.folder / "inputs", ksweep.folder / "elsewhere")
+    (ksweep.folder / "factor.txt").unlink()
     assert ksweep.run(Path(moved) / "test.yaml").row()["status"] == "ok"
 
 

@@ -44,8 +44,16 @@ class Numpy:
     def convert(self, result: Any) -> Any:
         return self.module.asarray(result)
 
-    def store(self, result: Any, output: Any) -> None:
-        output[...] = self.convert(result).reshape(output.shape)
+    def may_round(self, result: Any, output: Any) -> bool:
+        return output.dtype.kind not in "iub" and (
+            result.dtype.kind != "c" or output.dtype.kind == "c"
+        )
+
+    def store(self, result: Any, output: Any) -> bool:
+        """Fails if the output's type loses a fraction, a high bit or an imaginary part."""
+        output[...] = result = result.reshape(output.shape)
+        is_safe = result.dtype == output.dtype or self.may_round(result, output)
+        return is_safe or bool((output == result).all())
 
 
 class Torch(Numpy):
@@ -73,6 +81,9 @@ class Torch(Numpy):
 
     def convert(self, result: Any) -> Any:
         return self.module.as_tensor(result)
+
+    def may_round(self, result: Any, output: Any) -> bool:
+        return bool(output.is_complex() or (output.is_floating_point() and not result.is_complex()))
 
 
 LIBRARIES = {"numpy": Numpy, "torch": Torch}

@@ -83,14 +83,21 @@ class Call:
         return functools.partial(function, *arguments, **defines)
 
     def judge(self) -> None:
-        verdict = self.function()
-        if not verdict:
-            raise Failure("wrong", f"the check returned {verdict}")
+        try:
+            verdict = self.function()
+        except AssertionError as error:
+            raise Failure("wrong", f"the check failed: {' '.join(str(error).split())}") from None
+        verdict = verdict.item() if hasattr(verdict, "item") else verdict
+        if verdict is False:
+            raise Failure("wrong", "the check returned False")
+        if verdict is not True:
+            reason = f"{self.name} must return True or False, and not {type(verdict).__name__}"
+            raise Failure("compile_error", reason)
 
     def collect(self) -> None:
         self.results = None
         results = self.function()
-        if results is None or (len(self.outputs) == 1 and type(results) is not tuple):
+        if results is None or (len(self.outputs) == 1 and not isinstance(results, tuple)):
             results = () if results is None else (results,)
         self.results = results = list(results)
         if len(results) != len(self.outputs):
@@ -113,8 +120,9 @@ class Call:
             result = self.arrays.convert(result)
         if result.shape != output.shape:
             self.check_shape(tuple(result.shape), position)
-        if not address:
-            self.arrays.store(result, output)
+        if not address and not self.arrays.store(result, output):
+            reason = f"{self.name} returned values of {result.dtype} for {self.names[position]}"
+            raise Failure("wrong", f"{reason}, and {output.dtype} cannot hold them")
         self.returned[position].value = address
 
     def check_shape(self, shape: tuple[int, ...], position: int) -> None:

@@ -40,20 +40,19 @@ def compile_program(request: dict[str, Any]) -> list[str]:
     program = request["program"]
     dependencies = Dependencies(program["source"])
     signature = signature_of(find_function(program))
-    names = signature.parameters if signature else ()
-    program["defines"] = {name: each for name, each in program["defines"].items() if name in names}
+    names = signature.parameters if signature else {}
+    if not any(each.kind is each.VAR_KEYWORD for each in names.values()):
+        program["defines"] = {
+            name: each for name, each in program["defines"].items() if name in names
+        }
     versions = ", ".join([interpreter_version(), *package_versions()])
     return [json.dumps(program), interpreter_version(), versions, *dependencies.files()]
 
 
 def load(request: dict[str, Any]) -> list[str]:
-    program, home = request["program"], os.open(".", os.O_PATH)
-    try:
-        os.chdir(request["folder"])
-        FUNCTIONS[program["source"], program["kernel"]] = find_function(program)
-    finally:
-        os.fchdir(home)
-        os.close(home)
+    program = request["program"]
+    os.chdir(request["folder"])
+    FUNCTIONS[program["source"], program["kernel"]] = find_function(program)
     return []
 
 

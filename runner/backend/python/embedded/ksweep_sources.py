@@ -101,14 +101,15 @@ class Dependencies:
         sys.addaudithook(self.note)
 
     def note(self, event: str, details: tuple[Any, ...]) -> None:
-        names_file = event == "open" and isinstance(details[0], (str, bytes, os.PathLike))
-        if names_file and details[2] & os.O_ACCMODE == os.O_RDONLY:
+        is_read = event == "ctypes.dlopen" or (event == "open" and not details[2] & os.O_ACCMODE)
+        if is_read and isinstance(details[0], (str, bytes, os.PathLike)):
             self.opened.add(os.path.abspath(os.fsdecode(details[0])))
 
     def files(self) -> list[str]:
         """A file that moves with the experiment gets a relative path."""
         modules = {file for name, file in module_files().items() if name not in self.known}
-        data = {file for file in list(self.opened) if is_under(file, self.near)}
+        near = [file for file in list(self.opened) if is_under(file, self.near)]
+        data = {file for file in near if not os.path.basename(file).startswith(".")}
         return sorted(
             os.path.relpath(file)
             if is_under(file, self.near) or not is_under(file, self.on_path)
