@@ -96,7 +96,7 @@ struct history history_of(const struct dataset *data, row_list rows) {
         EACH(group, groups) {
             const struct row *row = rows_fastest(*group);
             size_t line = line_of(data->results, row, &positions, history.lines.count);
-            if (line == history.lines.count)
+            if (line >= history.lines.count)
                 LIST_ADD(arena, history.lines, (struct history_line){0});
             add_point(arena, &history.lines.items[line],
                       (struct history_point){row, run, .change = CHANGE_SAME});

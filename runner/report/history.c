@@ -15,14 +15,14 @@ static uint64_t experiment_of(const struct row *row) {
 /* A run's number, with its commit if the runs have several, or else with its date. */
 static value_list run_names(const struct dataset *data, row_list rows, group_list runs) {
     bool names_commits = column_varies(data, rows, dataset_column(data, "commit"));
-    value_list names = {0};
+    value_list names = {arena_new(data->arena, runs.count, sizeof(struct value)), 0, runs.count};
     EACH(run, runs) {
         const struct value *own = run->items[0]->summary.parameters;
         const char *name =
             value_string(data->arena, own[names_commits ? PARAMETER_COMMIT : PARAMETER_STARTED]);
         const char *numbered =
             arena_format(data->arena, "%.*s #%zu", names_commits ? 7 : 10, name, names.count + 1);
-        LIST_ADD(data->arena, names, value_word(numbered));
+        names.items[names.count++] = value_word(numbered);
     }
     return names;
 }

@@ -32,9 +32,10 @@ bool replay_in_interpreter(const struct replay *replay, struct job *job, struct 
     struct request request = {REQUEST_COMPILE, .scratch = replay->scratch,
                               .compile_timeout_s = REPLAY_DEADLINE_S, .timer = TIMER_HOST,
                               .is_replay = true};
+    const struct job *const jobs[] = {job, job->check};
     bool ok = true;
-    for (const struct job *each = job; each; each = each->check)
-        EACH(entry, each->programs) {
+    for (size_t i = 0; i < COUNT_OF(jobs) && jobs[i]; i++)
+        EACH(entry, jobs[i]->programs) {
             request.device = *entry->device;
             request.program = *entry->program;
             ok = ok &&

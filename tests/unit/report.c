@@ -83,12 +83,12 @@ TEST(settings_get_the_ticks_that_they_were_written_in) {
 }
 
 TEST(times_are_labelled_in_a_unit_that_suits) {
-    struct dimension time = {"time", true, SCALING_AUTO};
+    struct dimension time = {"time", true, .scaling = SCALING_AUTO};
     struct scale scale =
-        scale_of_values(&arena, time, (struct extent){900, 4000, true}, false, true);
+        scale_of_values(&arena, time, (struct extent){900, 4000, true}, false, true, 80);
     assert_string_equal(scale.label, "time (ms)");
     assert_string_equal(ticks_of(scale), "0 1 2 3 4");
-    scale = scale_of_values(&arena, time, (struct extent){2, 90, true}, true, true);
+    scale = scale_of_values(&arena, time, (struct extent){2, 90, true}, true, true, 80);
     assert_string_equal(scale.label, "time (µs)");
     assert_string_equal(ticks_of(scale), "2 5 10 20 50 100");
 }

@@ -31,7 +31,7 @@ static struct child *start(const char *option) {
     if (option)
         LIST_ADD(&arena, command.arguments, option);
     struct error error;
-    struct child *child = child_new(command, &error);
+    struct child *child = child_new(command, NULL, &error);
     assert_non_null(child);
     return child;
 }

@@ -356,7 +356,8 @@ static void find_devices(const struct header_reader *reader, struct published_he
         if (chosen &&
             LIST_ANY(cells, header->body, !strcasecmp(record_cell_at(*cells, at).text, chosen)))
             first = chosen;
-        else if (LIST_ANY(cells, header->body, strcasecmp(record_cell_at(*cells, at).text, first)))
+        else if (LIST_ANY(cells, header->body,
+                          strcasecmp(record_cell_at(*cells, at).text, first) != 0))
             continue;
         column->role = COLUMN_OF_DEVICES;
         column->setting = value_word(first);

@@ -29,7 +29,8 @@ bool interpreter_ask(struct arena *arena, const char *request, string_list *line
     if (!host)
         return failure_set(failure, STATUS_SKIPPED, "this process has no Python interpreter");
     const char *reply = host(request);
-    if (!check_reply(reply ? reply : "", failure))
+    reply = reply ? reply : "";
+    if (!check_reply(reply, failure))
         return false;
     *lines = string_split(arena, reply + strcspn(reply, "\n"), "\n");
     return true;

@@ -216,7 +216,7 @@ static struct prepared_op *prepare(struct device *base, const struct op_binding 
         return NULL;
     struct cpu_op *op = memory_new(1, sizeof *op);
     *op = (struct cpu_op){module, operation->launch.threads, .region = operation->region};
-    if (operation->kind == OPERATION_COPY) {
+    if (!module) {
         op->from = host_address(binding, &operation->arguments.items[0]);
         op->to = host_address(binding, &operation->arguments.items[1]);
         return (struct prepared_op *)op;

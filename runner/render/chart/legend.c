@@ -38,7 +38,7 @@ struct legend legend_of(struct arena *arena, struct chart *figure, chart_list pa
         LIST_ADD(arena, legend.entries,
                  (struct legend_entry){printable_within(arena, figure->legend_title, name_width),
                                        .sample = "title"});
-    for (size_t i = 0; i < names.count; i += stride) {
+    for (size_t i = 0; i < all.entries.count; i += stride) {
         all.entries.items[i].name = names.items[i];
         LIST_ADD(arena, legend.entries, all.entries.items[i]);
     }

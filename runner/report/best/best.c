@@ -158,7 +158,7 @@ void best_print_flags(const struct best *best, FILE *stream) {
     EACH(recipe, best->recipes)
         LIST_ADD(arena, lines, shell_words(arena, flags_of(arena, recipe)));
     bool differ = LIST_ANY(line, lines, !string_equal(*line, lines.items[0]));
-    if (!differ && !*lines.items[0])
+    if (!LIST_ANY(line, lines, **line))
         fputs("Warning: the winner has no flags or defines. --format json has its launch.\n",
               stderr);
     for (size_t i = 0; i < lines.count && (differ || !i); i++)
