@@ -50,7 +50,7 @@ void run_and_report(const struct invocation *invocation, const struct run_reques
     struct report_options options = {.runs_templates = true,
                                      .is_strict = invocation_flag(invocation, "--strict")};
     struct error error = {0}, later;
-    suite_begin(suite, request->path ? path_stem(&suite->arena, request->path) : request->folder);
+    suite_begin(suite, request->path ? request->path : request->folder);
     struct run_result result = run_experiment(request, &error);
     enum exit_status status = EXIT_OK;
     if (result.folder)
@@ -137,7 +137,7 @@ static int run(struct invocation *invocation, struct error *error) {
         request.folder = out && has_index ? path_join(arena, out, path_stem(arena, *path)) : out;
         fputs(path > paths.items && !signal_caught() ? "\n" : "", stdout);
         if (signal_caught())
-            suite_skip(&suite, path_stem(arena, *path));
+            suite_skip(&suite, *path);
         else
             run_and_report(invocation, &request, &suite);
     }

@@ -109,10 +109,10 @@ enum exit_status suite_finish(struct suite *suite, const char *index_folder, str
                (folder_create(index_folder, error) && write_index(suite, index_folder, error))) &&
               (!suite->junit_path || (folder_create(path_folder(arena, suite->junit_path), error) &&
                                       junit_write(suite->tests, suite->junit_path, error)));
+    if (has_index && ok)
+        printf("\nIndex: %s\n", path_join(arena, index_folder, "index.html"));
     if (suite->members.count > 1)
         print_endings(suite);
-    if (has_index && ok)
-        printf("Index: %s\n", path_join(arena, index_folder, "index.html"));
     enum exit_status status = suite_status(suite);
     arena_release(arena);
     return ok || status > EXIT_NOTHING_MEASURED ? status : EXIT_NOTHING_MEASURED;

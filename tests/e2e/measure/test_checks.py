@@ -333,7 +333,7 @@ def test_without_a_reference_a_case_that_differs_from_most_is_not_best(ksweep):
         ("also_check: {n: {from: 1, to: 3}}", "list of values"),
         ("check: {source: checks.c, args: [src]}", "no out or inout"),
         ("check: {source: checks.c, args: [dst], launch: {threads: 2}}", "no launch"),
-        ("check: {source: twice.cl, args: [dst]}", "C or C\\+\\+"),
+        ("check: {source: twice.cl, args: [dst]}", "C, C\\+\\+ or Python"),
         ("reference: ~\ncheck: {source: checks.c, args: [dst, reference.dst]}", "no reference"),
         ("buffers: {src: {type: int, count: 1, order: any}}\nargs: [src]", "no effect"),
         ("buffers: {dst: {type: int, count: 1, role: out, outliers: 5}}", "percentage"),
