@@ -16,7 +16,7 @@ reference:
   source: ../kernels/gemm/reference.c
   args: [a, b, c, int: m, int: n, int: k]
 work: {flops: 2 * m * n * k, bytes: sizeof(float) * (m * k + k * n + m * n)}
-search: {strategy: local, cases: 215, time: 1min}     # --set search=none sweeps every case
+search: {cases: 215, time: 1min}     # --set search=none sweeps every case
 
 variants:
   tiled:

@@ -48,7 +48,7 @@ class Results:
     """`rows` has a dictionary for each row of results.csv. `summary` is what ksweep printed."""
 
     def __init__(self, folder: Path, report: Path, exit_status: int, summary: str) -> None:
-        self.folder, self._report = folder.resolve(), report.resolve()
+        self.folder, self.report = folder.resolve(), report.resolve()
         self.exit_status, self.summary = exit_status, summary
         with open(report / "results.csv", encoding="utf-8", errors="replace", newline="") as file:
             self.columns, *lines = csv.reader(file)
@@ -83,7 +83,7 @@ class Results:
         parts = ["<table>", html_row("th", names)]
         parts += [html_row("td", ["" if row[x] is None else row[x] for x in names]) for row in rows]
         parts += [f"</table><p>{len(rows)} of {len(self.rows)} cases, the fastest first.</p>"]
-        for figure in sorted(self._report.glob("figures/*.png")):
+        for figure in sorted(self.report.glob("figures/*.png")):
             data = base64.b64encode(figure.read_bytes()).decode()
             alt = html.escape(figure.stem)
             parts += [f'<img width="700" alt="{alt}" src="data:image/png;base64,{data}">']

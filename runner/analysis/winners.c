@@ -1,10 +1,12 @@
 #include "analysis/winners.h"
 
+#include <math.h>
+
 #include "analysis/dataset/axes.h"
 #include "stats/set_cover.h"
 
 static bool can_win(const struct row *row) {
-    return status_has_times(row->status) && row_competes(row);
+    return !isnan(row->cost) && row_competes(row);
 }
 
 static uint64_t configuration_of(const struct dataset *data, const struct row *row, key_list axes) {
@@ -24,7 +26,7 @@ static void find_axes(const struct dataset *data, row_list rows, struct winners 
     }
 }
 
-/* `contests` has the cases of each of one device's problems, the fastest first. */
+/* `contests` has the cases of each of one device's problems, the best first. */
 static void choose_on_device(const struct dataset *data, group_list contests, double within,
                              struct winners *winners) {
     struct arena *arena = data->arena;
@@ -35,7 +37,7 @@ static void choose_on_device(const struct dataset *data, group_list contests, do
         const struct row *best = rows->items[0];
         LIST_KEEP(row, *rows,
                   *row == best ||
-                      (within && (*row)->time.value <= (1 + within) * best->time.value));
+                      (within && (*row)->cost <= best->cost + within * fabs(best->cost)));
         EACH(row, *rows)
             LIST_ADD(arena, options[i],
                      hash_index_add(&configurations,
@@ -64,7 +66,7 @@ struct winners winners_of(const struct dataset *data, row_list rows, double with
     EACH(device, devices) {
         group_list contests = rows_group(arena, *device, row_comparison_group), timed = {0};
         EACH(contest, contests) {
-            row_list able = rows_by_time(arena, rows_filter(arena, *contest, can_win));
+            row_list able = rows_by_cost(arena, rows_filter(arena, *contest, can_win));
             const struct row *first = rows_fastest(*contest);
             if (able.count)
                 LIST_ADD(arena, timed, able);
@@ -76,7 +78,7 @@ struct winners winners_of(const struct dataset *data, row_list rows, double with
             LIST_ADD(arena, ties,
                      LIST_COUNT(
                          row, *contest,
-                         row != contest->items &&
+                         row != contest->items && !data->results->search.objective &&
                              stats_is_best((*row)->time, estimate_high(contest->items[0]->time))));
         size_t start = winners.all.count;
         choose_on_device(data, timed, within, &winners);

@@ -15,7 +15,7 @@
 #include "supervisor/scratch.h"
 #include "supervisor/signals.h"
 
-enum { MAX_LISTED_OF_A_SEARCH = 100000, COUNTING_EFFORT = 1 << 26 };
+enum { MAX_LISTED_OF_A_SEARCH = 100000 };
 
 /* What `--compile` adds to the list of cases. */
 struct preview {
@@ -109,7 +109,7 @@ static void describe_search(struct loaded_experiment *loaded, const char *remark
     const struct search_terms *terms = &loaded->experiment.measuring.search;
     struct search_summary search = search_describe(&loaded->search);
     fflush(stdout);
-    fprintf(stderr, "A %s search will choose from %s", search.strategy,
+    fprintf(stderr, "%s will choose from %s", search_name(&loaded->arena, &search),
             search_size_text(&loaded->arena, &search));
     if (terms->cases != SIZE_MAX)
         fprintf(stderr, ", and try up to %zu", terms->cases);
@@ -122,7 +122,7 @@ static bool show_search(struct loaded_experiment *loaded, bool counts, bool is_c
                         struct error *error) {
     struct plan *plan = &loaded->plan;
     if (!load_cases(loaded, error) ||
-        (counts && !spaces_count(&loaded->search.spaces, COUNTING_EFFORT, error)))
+        (counts && !spaces_count(&loaded->search.spaces, COUNTING_IN_FULL, error)))
         return false;
     struct search_summary search = search_describe(&loaded->search);
     if (counts && !search.cases)

@@ -26,6 +26,7 @@ static enum scalars scalars_under(const char *owner, const char *key) {
     if (strings_find(STRINGS(of_names), owner) >= 0)
         return SCALARS_OTHER;
     if (strings_find(STRINGS(paths), key) >= 0 ||
+        (string_equal(key, "from") && string_equal(owner, "search")) ||
         (string_equal(key, "source") && !string_equal(owner, "published")))
         return SCALARS_PATHS;
     return string_equal(key, "flags")  ? SCALARS_FLAGS

@@ -11,19 +11,21 @@ enum { MAX_LAUNCHES = 1000000, MAX_RESTARTS = 10000, MAX_SEARCHED_CASES = 100000
 
 const char *const isolation_names[] = {"round", "case"};
 const char *const sanitizing_names[] = {"none", "best", "all"};
-const char *const strategy_names[] = {"random", "local"};
+const char *const strategy_names[] = {"random", "local", "model", "all"};
 
 const struct field search_fields[] = {
-    {"strategy", NODE_SCALAR, "local", "random or local", 0},
+    {"strategy", NODE_SCALAR, "model", "model, local, random or all", 0},
     {"cases", NODE_SCALAR, NULL, "the most cases to try", 0},
     {"time", NODE_SCALAR, NULL, "how long to search, such as 10min", 0},
+    {"from", NODE_SCALAR, NULL, "the results folder of an earlier run to start from", 0},
+    {"always", NODE_SCALAR, NULL, "a condition for cases that are measured in any event", 0},
+    {"minimize", NODE_SCALAR, NULL, "what the winner has least of, in place of time_us", 0},
     {0},
 };
 
 static bool lacks_budget(const struct node *node, struct error *error) {
     error_at(error, node->at, "a search needs a budget of 'cases' or 'time'");
-    return error_hint(error,
-                      "such as search: {strategy: local, cases: 200}; none sweeps all cases");
+    return error_hint(error, "such as search: {cases: 200}; none sweeps all cases");
 }
 
 /* `what` names the duration in errors. */
@@ -48,7 +50,8 @@ static bool read_search(struct arena *arena, const struct node *node, struct sea
                                     STRINGS(strategy_names), "strategy", &strategy, error));
     errors_try(&errors, !cases || node_integer(arena, cases, 1, MAX_SEARCHED_CASES, &count, error));
     errors_try(&errors, !time || read_duration(time, "a search's time", &time_s, error));
-    errors_try(&errors, cases || time || node->is_incomplete || lacks_budget(node, error));
+    errors_try(&errors, cases || time || strategy == STRATEGY_ALL || node->is_incomplete ||
+                            lacks_budget(node, error));
     if (!errors.found)
         *terms = (struct search_terms){true, (enum strategy)strategy,
                                        cases ? (size_t)count : SIZE_MAX, time_s};

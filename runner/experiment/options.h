@@ -4,7 +4,7 @@
 
 #include "experiment/fields.h"
 
-enum strategy { STRATEGY_RANDOM, STRATEGY_LOCAL, STRATEGY_COUNT };
+enum strategy { STRATEGY_RANDOM, STRATEGY_LOCAL, STRATEGY_MODEL, STRATEGY_ALL, STRATEGY_COUNT };
 extern const char *const strategy_names[STRATEGY_COUNT];
 
 /* The `search` key. The search ends when either of its budgets runs out. */

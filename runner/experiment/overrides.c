@@ -115,7 +115,7 @@ static const struct node *set_in_buffers(struct override *override, const struct
     return buffers;
 }
 
-/* Sets search.cases, search.time or search.strategy. */
+/* Sets a key of the search, such as search.cases. */
 static const struct node *set_in_search(struct override *override, const struct node *root) {
     const struct node *old = node_get(root, "search"),
                       *search = old && old->kind == NODE_MAP ? old : NULL;

@@ -254,6 +254,7 @@ struct sampling {
     enum cache_mode cache;
     enum timer timer;
     double timeout_s;
+    double hopeless_us; /* sampling stops if the first samples are all slower; 0 for never */
 };
 
 struct job {

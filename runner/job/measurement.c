@@ -30,6 +30,9 @@ const char *const metric_names[] = {
     [METRIC_SENSITIVITY] = "sensitivity",
     [METRIC_OTHER_VALUES] = "other_values",
     [METRIC_INPUT_SPIKED] = "input_spiked",
+    [METRIC_CLOCK_MHZ] = "clock_mhz",
+    [METRIC_TEMPERATURE_C] = "temperature_c",
+    [METRIC_ELAPSED_MS] = "elapsed_ms",
 };
 
 const char *const ceiling_names[] = {

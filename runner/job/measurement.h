@@ -58,6 +58,9 @@ enum metric {
     METRIC_SENSITIVITY,
     METRIC_OTHER_VALUES,
     METRIC_INPUT_SPIKED,
+    METRIC_CLOCK_MHZ, /* of a GPU's cores; this and the next are read just after the samples */
+    METRIC_TEMPERATURE_C,
+    METRIC_ELAPSED_MS, /* in a search: how long the worker took, checks included */
     METRIC_COUNT,
 };
 extern const char *const metric_names[METRIC_COUNT];

@@ -82,6 +82,7 @@ static void serialize_sampling(struct serializer *serializer, struct sampling *s
     SERIALIZE(serializer, sampling->cache);
     SERIALIZE(serializer, sampling->timer);
     SERIALIZE(serializer, sampling->timeout_s);
+    SERIALIZE(serializer, sampling->hopeless_us);
 }
 
 static void serialize_arguments(struct serializer *serializer, argument_list *arguments) {

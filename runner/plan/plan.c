@@ -100,21 +100,13 @@ static bool read_condition(struct plan *plan, const struct node *node, struct ex
     return *condition != NULL;
 }
 
-static bool read_baseline(struct plan *plan, struct error *error) {
-    const struct node *node = node_get(plan->experiment->root, "baseline");
-    if (!node || !plan->experiment->measuring.search.is_on ||
-        string_equal(node->text, REFERENCE_VARIANT))
-        return true;
-    struct expr *condition;
-    if (!read_condition(plan, node, &condition, error))
-        return false;
-    plan->baseline = plan->only ? arena_new(&plan->arena, 1, sizeof *condition) : condition;
-    if (plan->only) {
-        *plan->baseline = (struct expr){.kind = EXPR_AND, .at = node->at};
-        LIST_ADD(&plan->arena, plan->baseline->operands, plan->only);
-        LIST_ADD(&plan->arena, plan->baseline->operands, condition);
-    }
-    return true;
+static void read_search_conditions(struct plan *plan, struct errors *errors) {
+    const struct node *baseline = node_get(plan->experiment->root, "baseline"),
+                      *always = node_get(node_get(plan->experiment->root, "search"), "always");
+    if (baseline && !string_equal(baseline->text, REFERENCE_VARIANT))
+        errors_try(errors, read_condition(plan, baseline, &plan->baseline, errors->error));
+    if (always)
+        errors_try(errors, read_condition(plan, always, &plan->always, errors->error));
 }
 
 bool plan_init(struct plan *plan, const struct experiment *experiment,
@@ -131,8 +123,8 @@ bool plan_init(struct plan *plan, const struct experiment *experiment,
     parameters_collect(plan);
     if (selection->only && !plan->lacks_variants)
         errors_try(&errors, read_condition(plan, selection->only, &plan->only, error));
-    if (!plan->lacks_variants)
-        errors_try(&errors, read_baseline(plan, error));
+    if (!plan->lacks_variants && experiment->measuring.search.is_on)
+        read_search_conditions(plan, &errors);
     return errors_finish(&errors);
 }
 

@@ -25,9 +25,9 @@ struct plan {
     bool lacks_variants; /* errors left out some variants, and perhaps their parameters */
     parameter_columns parameters;
     struct expr *only;
-    struct expr *baseline; /* in a search: `only` and the baseline's condition; else NULL */
-    bool uses_streams;     /* some step has a stream, or is a call, which may use its own */
-    struct files *files;   /* a cache, which making jobs may fill */
+    struct expr *baseline, *always; /* the conditions of a search, or NULL */
+    bool uses_streams;   /* some step has a stream, or is a call, which may use its own */
+    struct files *files; /* a cache, which making jobs may fill */
     LIST(struct device_set) device_sets;
     LIST(struct planned_case) cases;
 };

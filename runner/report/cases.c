@@ -154,6 +154,25 @@ static void add_observed_apart(const struct dataset *data, const struct top_case
     add_details(data, top, "Observed", some, document);
 }
 
+/* The table of times cannot show why these cases won. */
+static void add_winners(const struct dataset *data, key_list axes, struct document *document) {
+    row_list winners = LIST_FILTER(data->arena, row, data->rows, (*row)->is_winner);
+    if (!data->results->search.objective || !winners.count)
+        return;
+    struct table table = {.arena = data->arena};
+    add_key_columns(data, axes, &table);
+    table_add_column(&table, data->results->search.objective, true);
+    add_time_columns(&table, NULL);
+    EACH(row, winners) {
+        table_add_row(&table, TONE_GOOD, false);
+        add_key_cells(data, *row, axes, &table);
+        table_add_number(&table, number_text(data->arena, (*row)->cost), (*row)->cost);
+        add_time_cells(*row, NULL, &table);
+    }
+    document_add(document, BLOCK_HEADING, "Winners");
+    document_add_table(document, table);
+}
+
 void cases_add_fastest(const struct dataset *data, const struct top_cases *top, bool has_one_unit,
                        struct document *document) {
     struct arena *arena = data->arena;
@@ -166,6 +185,8 @@ void cases_add_fastest(const struct dataset *data, const struct top_cases *top, 
     EACH(group, top->groups)
         least = fmin(least, group->rows.items[0]->time.value);
     struct time_unit shared = units_of_time(least), *unit = has_one_unit ? &shared : NULL;
+    if (!has_one_unit)
+        add_winners(data, top->axes, document);
     struct table table = {.arena = arena};
     add_key_columns(data, top->axes, &table);
     add_time_columns(&table, unit);

@@ -47,11 +47,15 @@ static void add_search(const struct dataset *data, struct document *document) {
     size_t tried = LIST_COUNT(row, results->rows, row->status != STATUS_PENDING);
     bool screened =
         LIST_ANY(row, results->rows, status_has_times(row->status) && row_is_screened(row));
-    document_add(document, BLOCK_PARAGRAPH, "A %s search tried %zu of %s in %s.%s",
-                 search->strategy, tried, search_size_text(document->arena, search),
-                 units_duration(search->spent_s).text,
+    document_add(document, BLOCK_PARAGRAPH, "%s tried %zu of %s in %s.%s",
+                 search_name(document->arena, search), tried,
+                 search_size_text(document->arena, search), units_duration(search->spent_s).text,
                  screened ? " Times without an interval are from one restart." : "");
-    if (is_winner_undercut(data))
+    if (search->objective)
+        document_add(document, BLOCK_PARAGRAPH,
+                     "It minimized %s, so a winner need not be the fastest case.",
+                     search->objective);
+    else if (is_winner_undercut(data))
         document_add(document, BLOCK_PARAGRAPH,
                      "The winner was chosen on earlier restarts and then measured afresh, so "
                      "another may show a smaller time.");
@@ -194,6 +198,32 @@ static const char *meaning_of(const struct dataset *data, enum warning warning) 
                                        strings_join(data->arena, names, ", and of "));
 }
 
+/* Such as "1410 to 1980 MHz", over all restarts of the rows. Empty without readings. */
+static const char *range_of(struct arena *arena, row_list rows, bool is_clock) {
+    double least = NAN, most = NAN;
+    EACH(row, rows)
+        EACH(restart, (*row)->restarts) {
+            least = fmin(least, is_clock ? restart->clock_mhz : restart->temperature_c);
+            most = fmax(most, is_clock ? restart->clock_mhz : restart->temperature_c);
+        }
+    const char *unit = is_clock ? "MHz" : "degrees C";
+    return isnan(least)   ? ""
+           : least < most ? arena_format(arena, "%.0f to %.0f %s", least, most, unit)
+                          : arena_format(arena, "%.0f %s", least, unit);
+}
+
+/* Adds the GPU's clock and temperature to a warning that they may explain. */
+static const char *with_state(struct arena *arena, const char *meaning, enum warning warning,
+                              row_list rows) {
+    const char *clock = range_of(arena, rows, true), *heat = range_of(arena, rows, false);
+    bool may_explain = warning == WARNING_THROTTLED || warning == WARNING_RESTARTS_DISAGREE ||
+                       warning == WARNING_NODES_DISAGREE || warning == WARNING_IMPRECISE ||
+                       warning == WARNING_BUSY_DEVICE;
+    return may_explain && *clock ? arena_format(arena, "%s (the GPU ran at %s%s%s)", meaning, clock,
+                                                *heat ? " and " : "", heat)
+                                 : meaning;
+}
+
 void warnings_add(const struct dataset *data, struct document *document) {
     key_list axes = axes_varying(data, data->rows);
     bool is_first = true;
@@ -207,9 +237,10 @@ void warnings_add(const struct dataset *data, struct document *document) {
             document_add(document, BLOCK_ITEMS, "%s", "");
         }
         is_first = false;
-        document_add_item(document,
-                          (struct item){warning_names[warning], TONE_DOUBTFUL,
-                                        which(data, rows, axes), meaning_of(data, warning)});
+        document_add_item(
+            document,
+            (struct item){warning_names[warning], TONE_DOUBTFUL, which(data, rows, axes),
+                          with_state(data->arena, meaning_of(data, warning), warning, rows)});
     }
 }
 

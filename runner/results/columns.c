@@ -64,7 +64,7 @@ double column_shown_value(enum column_id id, const struct row *row, double time_
     return column_value(id, row, row->time.value) > AT_CEILING ? NAN : number > 1 ? 1 : number;
 }
 
-static double number_in(const struct row *row, enum column_id id) {
+double column_number(enum column_id id, const struct row *row) {
     switch (id) {
     case COLUMN_COMPILE: return row->metrics[METRIC_COMPILE_MS];
     case COLUMN_UPLOAD: return row->metrics[METRIC_UPLOAD_MS];
@@ -112,8 +112,9 @@ static struct value stage_in(const struct row *row) {
 }
 
 static double reading_in(const struct results *results, const struct row *row, const char *name) {
-    return row->readings && status_has_times(row->status)
-               ? row->readings[strings_find(results->observed, name)]
+    const double *readings = row_readings(row, STAGE_CONFIRMATION);
+    return readings && status_has_times(row->status)
+               ? readings[strings_find(results->observed, name)]
                : NAN;
 }
 
@@ -140,6 +141,6 @@ struct value column_cell(struct arena *arena, const struct results *results, con
         return value_word(row->warnings ? warnings_string(arena, row->warnings) : NULL);
     case COLUMN_OCCUPANCY_BOUND: return bound_in(row);
     case COLUMN_OBSERVED: return value_number(reading_in(results, row, column->name));
-    default: return value_number(number_in(row, column->id));
+    default: return value_number(column_number(column->id, row));
     }
 }

@@ -18,6 +18,8 @@ bool column_is_hidden(const struct column *column);
 /* A string that the row does not hold is made in the arena. */
 struct value column_cell(struct arena *arena, const struct results *results, const struct row *row,
                          const struct column *column);
+/* The cell of a measured column of numbers, or NaN. */
+double column_number(enum column_id id, const struct row *row);
 /* The value that a column would have at `time_us`: the time itself, a rate or a share. */
 double column_value(enum column_id id, const struct row *row, double time_us);
 

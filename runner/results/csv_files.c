@@ -15,6 +15,8 @@ const struct csv_column sample_columns[] = {
     {"confirmation", "integer", "", "1 for a claim's fresh restarts"},
     {"warnings", "string", "", "those of its restart, with spaces between"},
     {"device", "string", "", "the device's name"},
+    {"clock_mhz", "number", "MHz", "the clock of a GPU's cores, just after that restart's samples"},
+    {"temperature_c", "number", "C", "a GPU's temperature at the same moment"},
     {0},
 };
 
@@ -106,6 +108,8 @@ static void write_restart(FILE *stream, const struct row *row, const struct rest
                 restart->calls > 1 ? restart->calls : 1, restart->stage == STAGE_CONFIRMATION,
                 warnings);
         csv_cell(stream, false, row->summary.parameters[PARAMETER_DEVICE]);
+        csv_cell(stream, false, value_number(restart->clock_mhz));
+        csv_cell(stream, false, value_number(restart->temperature_c));
         csv_end_line(stream);
     }
     arena_release(&arena);

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "results/objective.h"
+
 /* Once a case is found to remember its inputs, its times on a seen input do not count. */
 static bool counts_in(const struct row *row, const struct restart *restart, enum stage stage) {
     unsigned bit = WARNING_BIT(WARNING_REMEMBERS_INPUTS);
@@ -77,23 +79,45 @@ static void derive_times(struct row *row) {
     }
 }
 
-/* A search's winner that proves slower than another finalist is ranked by its confirmed time. The
+static void derive_costs(const struct results *results, struct row *row) {
+    row->cost = row->screening_cost = row->rank_cost = NAN;
+    if (!status_has_times(row->status))
+        return;
+    row->cost = objective_cost(results, row, row->time.value, STAGE_CONFIRMATION);
+    row->screening_cost =
+        objective_cost(results, row, row->restarts.items[0].median_us, STAGE_SCREENING);
+    row->rank_cost = objective_cost(results, row, row->rank_us, STAGE_MEASURING);
+}
+
+/* The cost at the ends of the time's interval. */
+static struct estimate cost_of(const struct results *results, const struct row *row) {
+    double a = objective_cost(results, row, row->time.low, STAGE_CONFIRMATION),
+           b = objective_cost(results, row, row->time.high, STAGE_CONFIRMATION);
+    return (struct estimate){row->cost, fmin(a, b), fmax(a, b)};
+}
+
+/* A search's winner that proves worse than another finalist is ranked by its confirmation. The
  * other finalist then wins, and is confirmed in turn. */
-static void demote_slower_winners(struct results *results) {
+static void demote_worse_winners(struct results *results) {
     struct hash_index spaces = {0};
     double *least_high = memory_new(results->rows.count, sizeof *least_high);
     for (size_t i = 0; i < results->rows.count; i++) {
         const struct row *row = &results->rows.items[i];
-        if (!row->is_finalist || !row->summary.coordinates)
+        if (!row->is_finalist || !row->summary.coordinates || isnan(row->cost))
             continue;
         size_t first = hash_index_add(&spaces, row->summary.coordinates->space, i);
-        least_high[first] = fmin(first == i ? INFINITY : least_high[first], row->time.high);
+        least_high[first] =
+            fmin(first == i ? INFINITY : least_high[first], cost_of(results, row).high);
     }
-    EACH(row, results->rows)
-        if (row->is_finalist && row->summary.coordinates && row->confirmation_count > 1 &&
-            !stats_is_best(row->time,
-                           least_high[hash_index_add(&spaces, row->summary.coordinates->space, 0)]))
-            row->rank_us = fmax(row->rank_us, row->time.value);
+    EACH(row, results->rows) {
+        size_t first;
+        if (!row->is_finalist || !row->summary.coordinates || row->confirmation_count < 2 ||
+            !hash_index_find(&spaces, row->summary.coordinates->space, &first) ||
+            stats_is_best(cost_of(results, row), least_high[first]))
+            continue;
+        row->rank_us = fmax(row->rank_us, row->time.value);
+        row->rank_cost = fmax(row->rank_cost, row->cost);
+    }
     free(least_high);
     hash_index_release(&spaces);
 }
@@ -108,7 +132,7 @@ static void mark_winners(struct results *results) {
             continue;
         struct row **leader =
             &leaders[hash_index_add(&spaces, row->summary.coordinates->space, spaces.count)];
-        *leader = *leader && rows_rank(*leader, row) <= 0 ? *leader : row;
+        *leader = *leader && rows_rank_by_cost(*leader, row) <= 0 ? *leader : row;
     }
     for (size_t i = 0; i < spaces.count; i++)
         leaders[i]->is_winner = leaders[i]->confirmation_count > 0;
@@ -321,12 +345,13 @@ static void derive_warnings(struct results *results) {
 void results_derive(struct results *results) {
     EACH(row, results->rows) {
         derive_times(row);
+        derive_costs(results, row);
         const struct ceiling *ceiling = results_ceiling(results, row);
         row->ceiling = ceiling ? ceiling : row->ceiling;
         uint64_t hash = value_hash(row->summary.problem, results_parameter(results, row, "timer"));
         row->comparison_group = results_group(results, row, hash, "cache");
     }
-    demote_slower_winners(results);
+    demote_worse_winners(results);
     mark_winners(results);
     warn_of_other_outputs(results); /* first, since such a row cannot be best */
     bool *is_best = find_best(results, row_competes);
@@ -363,7 +388,7 @@ index_list results_to_sanitize(const struct results *results, enum sanitizing sa
 
 bool results_are_unfinished(const struct results *results, unsigned restarts,
                             enum sanitizing sanitizing) {
-    bool has_times = false, has_winner = false;
+    bool can_win = false, has_winner = false;
     EACH(row, results->rows) {
         bool is_timed = status_has_times(row->status);
         unsigned due = row_stage(row) == STAGE_SCREENING ? 1 : restarts;
@@ -371,10 +396,10 @@ bool results_are_unfinished(const struct results *results, unsigned restarts,
             (row->status == STATUS_PENDING || (is_timed && row_restarts_in_stage(row) < due) ||
              row_awaits_readings(results, row)))
             return true;
-        has_times |= is_timed;
+        can_win |= is_timed && !isnan(row->screening_cost);
         has_winner |= is_timed && row->is_selected;
     }
     index_list unsanitized = results_to_sanitize(results, sanitizing);
     free(unsanitized.items);
-    return unsanitized.count || (results->search.strategy && has_times && !has_winner);
+    return unsanitized.count || (results->search.strategy && can_win && !has_winner);
 }

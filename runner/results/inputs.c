@@ -1,7 +1,9 @@
 #include "results/inputs.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -262,4 +264,18 @@ bool inputs_folder_copy(const struct run_json *run, const char *from, const char
     }
     arena_release(&arena);
     return ok;
+}
+
+double inputs_folder_bytes(const struct run_json *run, const char *folder) {
+    struct arena arena = {0};
+    const char *name;
+    const json_t *unused;
+    double bytes = 0;
+    json_object_foreach(json_object_get(run->root, "sources"), name, unused) {
+        struct stat status;
+        bytes +=
+            stat(path_join(&arena, folder, name), &status) == 0 ? (double)status.st_size : INFINITY;
+    }
+    arena_release(&arena);
+    return bytes;
 }

@@ -29,3 +29,5 @@ bool inputs_folder_check_files(const struct run_json *run, string_list files, st
  * `copy` is the experiment in inputs/, and `files` are those of its plan. */
 bool inputs_folder_check_originals(const struct run_json *run, const struct experiment *copy,
                                    string_list files, const char *original, struct error *error);
+/* The size of the experiment's sources and data files together. */
+double inputs_folder_bytes(const struct run_json *run, const char *folder);

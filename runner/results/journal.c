@@ -8,6 +8,7 @@
 
 #include "results/derive.h"
 #include "results/json.h"
+#include "results/objective.h"
 
 static const char *const work_names[WORK_COUNT] = {"bytes", "flops", "items"};
 
@@ -309,9 +310,9 @@ bool journal_add_disagreement(struct journal *journal, uint64_t id, double ratio
 bool journal_add_search(struct journal *journal, struct search_summary search,
                         struct error *error) {
     return append(journal,
-                  json_pack("{ss,ss,sf,sb,sb}", "record", "search", "strategy", search.strategy,
+                  json_pack("{ss,ss,sf,sb,sb,ss*}", "record", "search", "strategy", search.strategy,
                             "cases", fmin(search.cases, 1e308), "exact", search.is_exact,
-                            "mixes_problems", search.mixes_problems),
+                            "mixes_problems", search.mixes_problems, "minimize", search.objective),
                   error);
 }
 
@@ -325,7 +326,20 @@ static bool apply_search(const json_t *record, struct results *results, struct e
         json_is_true(json_object_get(record, "exact")),
         .mixes_problems = json_is_true(json_object_get(record, "mixes_problems")),
     };
+    const char *objective = json_get_text(record, "minimize");
+    if (!objective)
+        return true;
+    struct expr *expr = expr_parse(&results->arena, objective, (struct location){0}, error);
+    if (!expr || !objective_bind(expr, results, &results->arena, error))
+        return false;
+    results->search.objective = arena_string(&results->arena, objective);
+    results->search.minimized = expr;
+    results->search.reads_counters = objective_reads_counters(expr, results);
     return true;
+}
+
+bool journal_add_withdrawal(struct journal *journal, struct error *error) {
+    return append_and_flush(journal, json_pack("{ss}", "record", "withdrawal"), error);
 }
 
 bool journal_add_spent(struct journal *journal, double spent_s, struct error *error) {
@@ -364,6 +378,10 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
         results->search.spent_s += fmax(json_get_number(record, "seconds"), 0);
         return true;
     }
+    if (string_equal(kind, "withdrawal")) {
+        results_withdraw_pending(results);
+        return true;
+    }
     if (string_equal(kind, "note") && json_get_text(record, "text")) {
         results_add_note(results, json_get_text(record, "text"));
         return true;
@@ -378,7 +396,7 @@ static bool apply(const json_t *record, struct results *results, struct arena *a
     else if (row && string_equal(kind, "finalist"))
         row->is_finalist = true;
     else if (row && string_equal(kind, "observation"))
-        row->readings = get_readings(record, results->observed, &results->arena);
+        row->readings[row_stage(row)] = get_readings(record, results->observed, &results->arena);
     else if (row && string_equal(kind, "ceilings"))
         results_add_ceilings(results, row, get_readings(record, STRINGS(ceiling_names), arena));
     else if (row && string_equal(kind, "disagreement"))

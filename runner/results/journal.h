@@ -53,6 +53,8 @@ bool journal_add_note(struct journal *journal, const char *note, struct error *e
 /* Adds the note unless the run has it, or this process has added one on the same `subject`. */
 bool journal_add_note_once(struct journal *journal, uint64_t subject, const char *note,
                            struct error *error);
+/* The search has no time for its cases that are still pending, so they are no longer cases. */
+bool journal_add_withdrawal(struct journal *journal, struct error *error);
 /* Adds to the time that the search has taken. */
 bool journal_add_spent(struct journal *journal, double spent_s, struct error *error);
 

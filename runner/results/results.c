@@ -65,6 +65,8 @@ static struct restart restart_from(struct arena *arena, const struct measurement
         .upload_ms = measurement->metrics[METRIC_UPLOAD_MS],
         .download_ms = measurement->metrics[METRIC_DOWNLOAD_MS],
         .calls = measurement->metrics[METRIC_CALLS],
+        .clock_mhz = (float)measurement->metrics[METRIC_CLOCK_MHZ],
+        .temperature_c = (float)measurement->metrics[METRIC_TEMPERATURE_C],
     };
     free(sorted);
     return restart;
@@ -160,6 +162,13 @@ const struct ceiling *results_ceiling(const struct results *results, const struc
     return ceiling->measurement_count ? ceiling : NULL;
 }
 
+void results_withdraw_pending(struct results *results) {
+    LIST_KEEP(row, results->rows, row->status != STATUS_PENDING);
+    hash_index_release(&results->row_index);
+    for (size_t i = 0; i < results->rows.count; i++)
+        hash_index_add(&results->row_index, results->rows.items[i].summary.id, i);
+}
+
 void results_add_note(struct results *results, const char *note) {
     strings_add_once(&results->arena, &results->notes, intern(results, note));
 }
@@ -234,9 +243,16 @@ bool row_remembers_inputs(const struct row *row) {
     return LIST_ANY(each, row->restarts, each->warnings & WARNING_BIT(WARNING_REMEMBERS_INPUTS));
 }
 
+const double *row_readings(const struct row *row, enum stage last) {
+    return row->readings[last] || !last ? row->readings[last] : row_readings(row, last - 1);
+}
+
 bool row_awaits_readings(const struct results *results, const struct row *row) {
-    return results->observed.count && !row->readings && status_has_times(row->status) &&
-           row->summary.shard_role == SHARD_ROLE_OWN && !row_is_screened(row);
+    return results->observed.count && status_has_times(row->status) &&
+           row->summary.shard_role == SHARD_ROLE_OWN &&
+           (results->search.reads_counters
+                ? !row->readings[row_stage(row)]
+                : !row_readings(row, STAGE_CONFIRMATION) && !row_is_screened(row));
 }
 
 int rows_rank(const struct row *a, const struct row *b) {
@@ -247,8 +263,20 @@ int rows_rank(const struct row *a, const struct row *b) {
     return x < y ? -1 : x > y ? 1 : (a > b) - (a < b);
 }
 
+int rows_rank_by_cost(const struct row *a, const struct row *b) {
+    float x = isnan(a->rank_cost) ? INFINITY : (float)a->rank_cost,
+          y = isnan(b->rank_cost) ? INFINITY : (float)b->rank_cost;
+    return a->is_finalist != b->is_finalist || x == y ? rows_rank(a, b) : x < y ? -1 : 1;
+}
+
 bool row_competes(const struct row *row) {
     return !row_is_screened(row) && !(row->warnings & WARNING_BIT(WARNING_OUTPUTS_DIFFER));
+}
+
+const char *search_name(struct arena *arena, const struct search_summary *search) {
+    return string_equal(search->strategy, strategy_names[STRATEGY_ALL])
+               ? "An exhaustive search"
+               : arena_format(arena, "A %s search", search->strategy);
 }
 
 const char *search_size_text(struct arena *arena, const struct search_summary *search) {

@@ -14,9 +14,10 @@ enum stage {
     STAGE_SCREENING,    /* to choose finalists */
     STAGE_MEASURING,    /* in full */
     STAGE_CONFIRMATION, /* again, after the case was selected from among many */
+    STAGE_COUNT,
 };
 
-extern const char *const stage_names[STAGE_CONFIRMATION + 1];
+extern const char *const stage_names[STAGE_COUNT];
 
 /* A case's samples from one process. */
 struct restart {
@@ -26,6 +27,7 @@ struct restart {
     bool is_counted; /* in its row's `time`; set by results_derive */
     number_list times_us;
     double median_us, compile_ms, upload_ms, download_ms, calls;
+    float clock_mhz, temperature_c; /* of a GPU, or NaN */
 };
 
 /* A step of a case, over its restarts. */
@@ -53,7 +55,7 @@ struct row {
     LIST(struct restart) restarts;
     LIST(struct step_result) steps; /* empty for a plain kernel */
     double metrics[METRIC_COUNT];
-    const double *readings; /* one for each of `observed`; NULL until they are taken */
+    const double *readings[STAGE_COUNT]; /* one for each of `observed`, or NULL if not taken then */
     bool is_postponed; /* left for `resume`, after a problem of the machine; not in the journal */
     bool is_sanitized; /* with no finding; a note names any tool that could not check it */
     bool is_finalist;  /* of a search */
@@ -66,6 +68,9 @@ struct row {
     /* The time that ranks the row. A confirmation changes it only by showing that a search's winner
      * is slower than another finalist. */
     double rank_us;
+    /* What a search minimizes: at `time`, at the screening, and at `rank_us`. NaN without a value.
+     */
+    double cost, screening_cost, rank_cost;
     unsigned restart_count, confirmation_count, sample_count;
     uint64_t comparison_group;     /* a hash of the problem, backend, device, `cache` and `timer` */
     const struct ceiling *ceiling; /* never NULL; the same for rows that share one */
@@ -79,13 +84,18 @@ struct row {
 
 /* What a run's results keep of a search. */
 struct search_summary {
-    const char *strategy; /* NULL in a sweep */
-    double cases;         /* the size of all spaces; 0 if cases are too rare to estimate */
-    bool is_exact;        /* false if `cases` is an estimate */
-    bool mixes_problems;  /* it had too many problems to search each by itself */
-    double spent_s;       /* summed over the run and its resumptions */
+    const char *strategy;         /* NULL in a sweep */
+    double cases;                 /* the size of all spaces; 0 if cases are too rare to estimate */
+    bool is_exact;                /* false if `cases` is an estimate */
+    bool mixes_problems;          /* it had too many problems to search each by itself */
+    double spent_s;               /* summed over the run and its resumptions */
+    const char *objective;        /* the text of `minimize`, or NULL */
+    const struct expr *minimized; /* that text, bound by objective_bind */
+    bool reads_counters;          /* so they are read in every stage */
 };
 
+/* Such as "A local search". */
+NEVER_NULL const char *search_name(struct arena *arena, const struct search_summary *search);
 /* Such as "4281 cases" or "about 5.1e+10 cases". */
 NEVER_NULL const char *search_size_text(struct arena *arena, const struct search_summary *search);
 
@@ -118,6 +128,8 @@ void results_add_measurement(struct results *results, struct row *row, unsigned 
 /* Adds ceilings for all rows on this row's device. There is a rate for each enum ceiling_kind.
  * That of the tensor cores is for this row's type. */
 void results_add_ceilings(struct results *results, const struct row *row, const double *rates);
+/* Removes the cases that are not measured yet. The others keep their order. */
+void results_withdraw_pending(struct results *results);
 void results_add_note(struct results *results, const char *note); /* if new */
 
 /* The row's ceiling, or NULL if none has been measured. */
@@ -139,10 +151,14 @@ bool row_has_device(const struct row *row); /* not so if its backend is missing 
 bool row_is_screened(const struct row *row);
 /* Whether some restart was timed on unseen inputs. */
 bool row_remembers_inputs(const struct row *row);
+/* The row's latest readings up to that stage, or NULL. */
+const double *row_readings(const struct row *row, enum stage last);
 bool row_awaits_readings(const struct results *results, const struct row *row);
 /* Orders derived rows by time, fastest first; but a search's finalists come before its other
  * cases, and stay in the order that chose the winner. */
 int rows_rank(const struct row *a, const struct row *b);
+/* The same, but by what the search minimizes, and only then by time. */
+int rows_rank_by_cost(const struct row *a, const struct row *b);
 /* Whether a derived row can be the best. */
 bool row_competes(const struct row *row);
 void results_release(struct results *results);

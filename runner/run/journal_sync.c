@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/file.h"
+#include "results/derive.h"
 
 static bool cases_differ(struct loaded_experiment *loaded, const struct journal *journal,
                          struct error *error) {
@@ -17,6 +18,11 @@ static bool sync_search(struct loaded_experiment *loaded, struct journal *journa
     struct search_summary summary = search_describe(&loaded->search);
     if (!results->search.strategy && !journal_add_search(journal, summary, error))
         return false;
+    int strategy = strings_find(STRINGS(strategy_names), results->search.strategy);
+    if (strategy < 0)
+        return error_set(error, "the search began with the strategy '%s', which this ksweep lacks",
+                         results->search.strategy);
+    loaded->search.strategy = (enum strategy)strategy;
     if (fabs(results->search.cases - summary.cases) > 1e-12 * summary.cases)
         return cases_differ(loaded, journal, error);
     EACH(row, results->rows) {
@@ -25,7 +31,9 @@ static bool sync_search(struct loaded_experiment *loaded, struct journal *journa
             return false;
         if (space == NO_SPACE || space != row->summary.coordinates->space)
             return cases_differ(loaded, journal, error);
+        search_note_screening(&loaded->search, row);
     }
+    results_derive(journal->results);
     return true;
 }
 

@@ -1,12 +1,17 @@
 #include "run/load.h"
 
+#include <string.h>
+
 #include "backend/api/preview.h"
 #include "backend/registry.h"
 #include "base/file.h"
 #include "experiment/fields.h"
+#include "job/counters.h"
 #include "plan/check.h"
 #include "plan/expand.h"
 #include "report/report.h"
+#include "results/journal.h"
+#include "results/objective.h"
 
 static bool read_selection(struct arena *arena, const struct run_options *options,
                            struct plan_selection *selection, struct error *error) {
@@ -24,6 +29,49 @@ static bool read_selection(struct arena *arena, const struct run_options *option
     return true;
 }
 
+/* A counter that `minimize` names is observed, whether or not `observe` lists it. */
+static void observe_counters(struct loaded_experiment *loaded, const struct expr *expr) {
+    if (expr->kind == EXPR_NAME && counter_named(expr->name) != COUNTER_UNKNOWN &&
+        !LIST_ANY(parameter, loaded->plan.parameters, string_equal(parameter->name, expr->name)))
+        strings_add_once(&loaded->experiment.arena, &loaded->experiment.measuring.observed,
+                         expr->name);
+    EACH(operand, expr->operands)
+        observe_counters(loaded, *operand);
+}
+
+static bool check_objective(struct loaded_experiment *loaded, struct error *error) {
+    const struct node *node = node_get(node_get(loaded->experiment.root, "search"), "minimize");
+    if (!node)
+        return true;
+    struct expr *expr = node_expr(&loaded->arena, node, error);
+    if (!expr)
+        return false;
+    observe_counters(loaded, expr);
+    struct results names = {.parameters = loaded->plan.parameters,
+                            .observed = loaded->experiment.measuring.observed};
+    return objective_bind(expr, &names, &loaded->arena, error) &&
+           ((expr->kind != EXPR_LITERAL && !expr_is_condition(expr)) ||
+            error_at(
+                error, node->at,
+                "'minimize' needs a number that differs between cases, such as energy * time_us"));
+}
+
+string_list settings_anchor(struct arena *arena, const char *path, string_list settings) {
+    static const char KEY[] = "search.from=";
+    string_list anchored = {0};
+    EACH(setting, settings) {
+        const char *folder = string_starts(*setting, KEY) ? *setting + strlen(KEY) : "/";
+        if (*folder == '/' || !folder_exists(folder) || !file_exists(path)) {
+            LIST_ADD(arena, anchored, *setting);
+            continue;
+        }
+        string_list parts =
+            string_split(arena, path_between(arena, path_folder(arena, path), folder), "'");
+        strings_format(arena, &anchored, "%s'%s'", KEY, strings_join(arena, parts, "''"));
+    }
+    return anchored;
+}
+
 bool load_experiment(struct loaded_experiment *loaded, const char *path,
                      const struct run_options *options, struct error *error) {
     *loaded = (struct loaded_experiment){.options = *options};
@@ -33,15 +81,19 @@ bool load_experiment(struct loaded_experiment *loaded, const char *path,
     struct errors errors = {.error = error};
     if (!read_selection(&loaded->arena, options, &selection, error))
         return false;
-    errors_note(&errors, experiment_init(experiment, path, options->settings, error));
+    if (!options->is_stored)
+        loaded->options.settings = settings_anchor(&loaded->arena, path, options->settings);
+    errors_note(&errors, experiment_init(experiment, path, loaded->options.settings, error));
     if (!experiment->root)
         return errors_finish(&errors);
     errors_try(&errors, plan_init(plan, experiment, &selection, error));
+    if (!plan->lacks_variants && experiment->measuring.search.is_on)
+        errors_try(&errors, check_objective(loaded, error));
     struct results names = {.parameters = plan->parameters,
                             .observed = experiment->measuring.observed};
     if (!plan->lacks_variants)
         errors_try(&errors, report_check(experiment, options->is_stored, &names, &loaded->arena,
-                                         &loaded->report_files, error));
+                                         &loaded->other_files, error));
     return errors_finish(&errors) || plan_find_more_errors(plan, error);
 }
 
@@ -122,15 +174,32 @@ static bool check_plot_sizes(struct loaded_experiment *loaded, struct error *err
     return ok;
 }
 
+/* The journal that `from` names is one of the run's inputs, so a resumed search has it too. */
+static bool find_openings(struct loaded_experiment *loaded, struct error *error) {
+    struct arena *arena = &loaded->arena;
+    const struct node *from = node_get(node_get(loaded->experiment.root, "search"), "from");
+    if (!from)
+        return search_find_openings(&loaded->search, NULL, error);
+    const char *journal = path_join(arena, from->text, JOURNAL_NAME),
+               *path = path_join(arena, loaded->experiment.folder, journal);
+    LIST_ADD(arena, loaded->other_files, journal);
+    if (file_exists(path))
+        return search_find_openings(&loaded->search, path, error);
+    error_at(error, from->at, "%s is not the results folder of a run", path_folder(arena, path));
+    return error_hint(error, "it has no " JOURNAL_NAME);
+}
+
 bool load_cases(struct loaded_experiment *loaded, struct error *error) {
     struct search *search = loaded_search(loaded);
     if (!(search ? search_init(search, &loaded->plan, error) && search_check(search, error)
                  : plan_expand(&loaded->plan, error)))
         return plan_find_more_errors(&loaded->plan, error);
+    if (search && !find_openings(loaded, error))
+        return false;
     struct arena *arena = &loaded->arena;
     loaded->files = files_take_new(loaded->plan.files, arena);
-    LIST_ADD_ALL(arena, loaded->report_files, loaded->experiment.included);
-    EACH(file, loaded->report_files)
+    LIST_ADD_ALL(arena, loaded->other_files, loaded->experiment.included);
+    EACH(file, loaded->other_files)
         strings_add_once(arena, &loaded->files, path_join(arena, loaded->experiment.folder, *file));
     if (search ? search->spaces.all.count : loaded->plan.cases.count)
         return search || check_plot_sizes(loaded, error);

@@ -14,11 +14,14 @@ struct loaded_experiment {
     struct search search;
     struct discovery discovery;
     struct run_options options;
-    string_list report_files; /* templates and tables that the report reads */
+    string_list other_files; /* that no case reads, such as templates and published tables */
     /* After load_cases: the absolute path of every file that the experiment reads. */
     string_list files;
 };
 
+/* A folder in --set search.from starts from the working folder, and one in a file from the file's.
+ * Gives the settings as the experiment at `path` would hold them. */
+string_list settings_anchor(struct arena *arena, const char *path, string_list settings);
 /* Reads and checks the file. Release `loaded` even if this fails. */
 bool load_experiment(struct loaded_experiment *loaded, const char *path,
                      const struct run_options *options, struct error *error);

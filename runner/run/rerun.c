@@ -22,7 +22,7 @@ static bool keep_winners(struct loaded_experiment *loaded, const struct results_
                          struct error *error) {
     group_list contests = rows_group(&loaded->arena, stored->data.rows, contest_of);
     EACH(contest, contests) {
-        const struct row *winner = rows_fastest(*contest);
+        const struct row *winner = rows_least_costly(*contest);
         size_t space = 0;
         if (!search_recall(&loaded->search, &winner->summary, &space, error))
             return false;

@@ -121,9 +121,11 @@ static enum run_ending start(struct run *run, const struct run_request *request,
 
 /* Refuses to resume another run than the requested one, as after a typing error in --out. */
 static bool check_same_run(const struct run_json *stored, const struct run_request *request,
-                           struct error *error) {
+                           struct arena *arena, struct error *error) {
+    struct run_options options = request->options;
+    options.settings = settings_anchor(arena, request->path, options.settings);
     return (string_equal(path_name(request->path), path_name(stored->path)) &&
-            !run_options_difference(&request->options, &stored->options) &&
+            !run_options_difference(&options, &stored->options) &&
             string_equal(request->options.shard, stored->options.shard) &&
             string_equal(request->options.device, stored->options.device)) ||
            error_set(error, "%s holds a run of another file, or with other options",
@@ -144,7 +146,7 @@ static bool check_devices(struct run *run, struct error *error) {
 static bool reopen(struct run *run, const struct run_request *request, struct error *error) {
     struct run_json *run_json = &run->run_json;
     if (!run_json_read(run_json, run->folder, error) ||
-        (request->path && !check_same_run(run_json, request, error)) ||
+        (request->path && !check_same_run(run_json, request, &run->arena, error)) ||
         !results_folder_enter(run->folder, &run->journal, &run->results, error))
         return false;
     const char *path = path_join(&run->arena, run->folder, run_json->path);

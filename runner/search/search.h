@@ -11,7 +11,9 @@
 /* A zeroed search can be released. */
 struct search {
     struct plan *plan;
+    enum strategy strategy; /* the file's, or else the one that a stored search began with */
     struct spaces spaces;
+    struct hash_index required;  /* the row ids of the cases that meet `always` */
     const struct error *mistake; /* the first mistake met in the experiment, or NULL */
 };
 
@@ -20,6 +22,11 @@ bool search_init(struct search *search, struct plan *plan, struct error *error);
 void search_release(struct search *search);
 /* Checks a sample of the cases, and shows the plan the files that cases may read. */
 bool search_check(struct search *search, struct error *error);
+
+/* Finds the cases of `always`, of the baseline and of `from`. `earlier` is the path of the journal
+ * that `from` names, or NULL. */
+bool search_find_openings(struct search *search, const char *earlier, struct error *error);
+bool search_requires(const struct search *search, const struct row *row); /* by `always` */
 
 /* The strategy and the size of all spaces together, as the journal keeps them. */
 struct search_summary search_describe(const struct search *search);
@@ -39,14 +46,27 @@ struct search_step {
     LIST(struct case_summary) cases; /* new ones, which the plan has been given */
     LIST(uint64_t) finalists;        /* row ids */
     LIST(uint64_t) winners;
-    const char *note; /* describes the first mistake, or NULL */
+    string_list notes;
 };
 
 static inline bool search_step_is_empty(const struct search_step *step) {
     return !step->cases.count && !step->finalists.count && !step->winners.count;
 }
 
-/* Chooses the first round, or the last one again if a run may have ended while recording it. */
+/* Chooses the first round, or the last one again if a run may have ended while recording it. This
+ * and the next three need derived results. */
 struct search_step search_begin(struct search *search, const struct results *results);
-/* Chooses the next step from derived results, once the schedule has nothing left. */
+/* Chooses the next step, once the schedule has nothing left. */
 struct search_step search_advance(struct search *search, const struct results *results);
+
+/* For `time`: how much longer cases may be screened, and the spacing that the restarts of this
+ * finalist can have. */
+double search_screening_left_s(const struct search *search, const struct results *results);
+double search_spacing_s(const struct search *search, const struct results *results,
+                        const struct row *row);
+
+/* A screening can stop early above this time, since the case cannot become a finalist. 0 if there
+ * is no such time. It follows from the screenings that have been noted. */
+double search_hopeless_us(const struct search *search, const struct results *results,
+                          const struct row *row);
+void search_note_screening(struct search *search, const struct row *row);

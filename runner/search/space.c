@@ -163,3 +163,9 @@ void space_positions(const struct space *space, uint64_t *positions) {
     EACH(cursor, space->iterator->cursors)
         *positions++ = cursor->position;
 }
+
+const uint64_t *space_copy_positions(const struct space *space, struct arena *arena) {
+    uint64_t *positions = arena_new(arena, space->iterator->cursors.count, sizeof *positions);
+    space_positions(space, positions);
+    return positions;
+}

@@ -5,10 +5,18 @@
 #include "plan/cases/count.h"
 #include "plan/plan.h"
 
+/* Cases of one space, each as its position on every axis. */
+typedef LIST(const uint64_t *) position_list;
+
+enum { MAX_LEADERS = 16 };
+
 struct space {
     struct case_iterator *iterator; /* shared by the spaces of one target and device set */
     uint64_t *pins; /* by axis: its position if it defines the space, else UNPINNED */
     struct case_count size;
+    position_list required; /* by `always` or the baseline */
+    position_list leaders;  /* of the run that `from` names, the most promising first */
+    double least_us;        /* of its screenings so far, or 0 */
 };
 
 /* Zeroed spaces can be released. */
@@ -22,6 +30,7 @@ struct spaces {
 
 /* If there would be more than `most` spaces, problems and modes share a space. */
 bool spaces_init(struct spaces *spaces, const struct plan *plan, size_t most, struct error *error);
+enum { COUNTING_IN_FULL = 1 << 26 }; /* an effort of a few seconds */
 /* Goes through up to about `effort` combinations in all, to make more sizes exact. */
 bool spaces_count(struct spaces *spaces, uint64_t effort, struct error *error);
 void spaces_release(struct spaces *spaces);
@@ -46,3 +55,4 @@ bool space_draw(const struct space *space, uint64_t seed, const struct hash_inde
 
 /* Copies the position on each axis of the case that the space's iterator is at. */
 void space_positions(const struct space *space, uint64_t *positions);
+const uint64_t *space_copy_positions(const struct space *space, struct arena *arena);

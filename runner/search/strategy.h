@@ -1,25 +1,32 @@
-/* A strategy proposes a space's next case. The proposal follows from the space, the history and
+/* A strategy proposes a space's next cases. Its proposals follow from the space, the history and
  * the seed alone, so a search can be resumed and replayed. */
 #pragma once
 
 #include "search/space.h"
 
-struct timed_case {
-    const uint64_t *positions; /* on each axis of the space */
-    double time_us;
+/* The cases of a space's earlier rounds. */
+struct search_history {
+    position_list ranked;           /* the best first */
+    position_list failed;           /* those without a cost */
+    const struct hash_index *tried; /* the row ids of all cases so far, in any space */
 };
 
-struct search_history {
-    LIST(struct timed_case) timed;  /* the space's cases of earlier rounds, fastest first */
-    const struct hash_index *tried; /* the row ids of all cases so far, with or without times */
-};
+/* Fills `positions` with a case that is not yet tried, if it finds one. Fails for a combination
+ * that the experiment file gets wrong. */
+typedef bool proposer(const struct space *space, const struct search_history *history,
+                      uint64_t seed, uint64_t *positions, bool *found, struct error *error);
 
 struct search_strategy {
-    /* Fills `positions` with a case that is not yet tried, if it finds one. Fails for a
-     * combination that the experiment file gets wrong. */
-    bool (*propose)(const struct space *space, const struct search_history *history, uint64_t seed,
-                    uint64_t *positions, bool *found, struct error *error);
+    proposer *propose;
+    /* If not NULL, this chooses up to `count` new cases together, the most wanted first. `propose`
+     * is called only if they do not fill the round. */
+    position_list (*shortlist)(const struct space *space, const struct search_history *history,
+                               uint64_t seed, size_t count, struct arena *arena);
     bool reads_times; /* if so, its rounds are small, and its first cases are random */
 };
 
-extern const struct search_strategy strategy_random, strategy_local;
+extern const struct search_strategy strategy_random, strategy_local, strategy_model, strategy_all;
+extern const struct search_strategy *const strategies[STRATEGY_COUNT];
+
+/* The `propose` of `random` and of `local`, which the others fall back on. */
+proposer propose_at_random, propose_nearby;

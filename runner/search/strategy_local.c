@@ -1,87 +1,25 @@
 /* The `local` strategy: new cases near the fastest so far. It moves from several of those, because
  * a round has many cases to fill, times are noisy, and one good tile says little about other
  * shapes. */
-#include "search/strategy.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "search/moves.h"
 
 enum { ATTEMPTS = 200 };
 
 static const double LEADERS = 2;    /* about the mean rank of the case that a move starts from */
 static const double WIDENING = 0.1; /* added to that rank with each attempt */
-static const double BLENDS = 0.3;   /* the share of moves that blend two cases */
-static const double ANOTHER_AXIS = 0.4; /* the chance that a mutation changes one more axis */
 
-struct rng {
-    uint64_t seed, calls;
-};
-
-/* Uniform in [0, 1). */
-static double rng_uniform(struct rng *rng) {
-    return (double)(hash_number(rng->seed, rng->calls++) >> 11) * 0x1p-53;
-}
-
-/* Chooses a fast case. Each rank is less likely than the one before; `reach` is about the mean. */
-static const uint64_t *choose_leader(const struct search_history *history, double reach,
-                                     struct rng *rng) {
-    size_t rank = (size_t)(-reach * log(1 - rng_uniform(rng)));
-    return history->timed.items[rank % history->timed.count].positions;
-}
-
-/* Every scale of distance is equally likely, so a huge range is both crossed and refined. */
-static uint64_t jump(uint64_t position, uint64_t count, struct rng *rng) {
-    bool goes_up = !position || (position + 1 < count && rng_uniform(rng) < 0.5);
-    uint64_t room = goes_up ? count - 1 - position : position;
-    uint64_t distance = (uint64_t)pow((double)room + 1, rng_uniform(rng));
-    return goes_up ? position + distance : position - distance;
-}
-
-/* Changes one axis, or a few: `where` and the hardware often allow a change only with another. */
-static void mutate(const struct space *space, uint64_t *positions, struct rng *rng) {
-    const struct case_iterator *iterator = space->iterator;
-    index_list movable = {0};
-    for (size_t i = 0; i < iterator->cursors.count; i++)
-        if (space->pins[i] == UNPINNED && iterator->cursors.items[i].rows.count > 1)
-            LIST_ADD(NULL, movable, i);
-    for (bool goes_on = movable.count > 0; goes_on; goes_on = rng_uniform(rng) < ANOTHER_AXIS) {
-        size_t i = movable.items[(size_t)(rng_uniform(rng) * (double)movable.count)];
-        positions[i] = jump(positions[i], iterator->cursors.items[i].rows.count, rng);
-    }
-    free(movable.items);
-}
-
-/* Each axis goes to somewhere between its places in two cases, or up to half as far beyond. This
- * is Eshelman and Schaffer's blend crossover. */
-static void blend(const struct space *space, uint64_t *positions, const uint64_t *other,
-                  struct rng *rng) {
-    for (size_t i = 0; i < space->iterator->cursors.count; i++) {
-        long double from = positions[i], share = 2 * rng_uniform(rng) - 0.5;
-        positions[i] = (uint64_t)fmaxl(roundl(from + share * ((long double)other[i] - from)), 0);
-    }
-}
-
-static bool propose(const struct space *space, const struct search_history *history, uint64_t seed,
+bool propose_nearby(const struct space *space, const struct search_history *history, uint64_t seed,
                     uint64_t *positions, bool *found, struct error *error) {
     struct rng rng = {hash_string(seed, "local"), 0};
-    size_t size = space->iterator->cursors.count * sizeof(uint64_t);
     bool ok = true;
     *found = false;
     /* Once the cases near the fastest are tried, attempts fail, and later ones start from slower
      * cases. */
-    for (int attempt = 0; ok && !*found && history->timed.count && attempt < ATTEMPTS; attempt++) {
-        double reach = LEADERS + WIDENING * attempt;
-        bool is_case;
-        memcpy(positions, choose_leader(history, reach, &rng), size);
-        ok = space_go(space, positions, NULL, &is_case, error); /* for the sizes of its axes */
-        if (rng_uniform(&rng) < BLENDS)
-            blend(space, positions, choose_leader(history, 2 * reach, &rng), &rng);
-        else
-            mutate(space, positions, &rng);
-        ok = ok && space_go(space, positions, history->tried, found, error);
-    }
-    return ok && (*found || strategy_random.propose(space, history, seed, positions, found, error));
+    for (int attempt = 0; ok && !*found && history->ranked.count && attempt < ATTEMPTS; attempt++)
+        ok = move_from_leaders(space, history, LEADERS + WIDENING * attempt, &rng, positions,
+                               error) &&
+             space_go(space, positions, history->tried, found, error);
+    return ok && (*found || propose_at_random(space, history, seed, positions, found, error));
 }
 
-const struct search_strategy strategy_local = {propose, .reads_times = true};
+const struct search_strategy strategy_local = {propose_nearby, .reads_times = true};

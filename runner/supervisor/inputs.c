@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "job/job.h"
+#include "results/inputs.h"
 #include "worker/device/execution.h"
 
 static const struct row *row_of(const struct preparation *preparation) {
@@ -29,11 +30,23 @@ void inputs_grant(const struct preparation *preparation, enum need need) {
     hash_index_add(&preparation->supervisor->granted, need_key(preparation, need), 0);
 }
 
-/* The same files give the same second input, yet no source can hold the answers to it. */
-static uint64_t second_seed(struct supervisor *supervisor) {
-    if (!supervisor->second_seed)
-        supervisor->second_seed = run_json_sources_hash(supervisor->run_json);
-    return supervisor->second_seed;
+/* The same files give the same inputs, yet no source can hold the answers to them. */
+static uint64_t sources_seed(struct supervisor *supervisor) {
+    if (!supervisor->sources_seed) {
+        supervisor->sources_seed = run_json_sources_hash(supervisor->run_json);
+        supervisor->sources_bytes = inputs_folder_bytes(supervisor->run_json, supervisor->folder);
+    }
+    return supervisor->sources_seed;
+}
+
+/* Answers that are larger than all the files cannot be in them. The second input can then stay as
+ * it is while a kernel is edited, so that the reference's outputs stay in the cache. */
+static uint64_t second_seed(struct supervisor *supervisor, const struct job *job) {
+    uint64_t seed = sources_seed(supervisor);
+    double answer_bytes = 0;
+    EACH(buffer, job->buffers)
+        answer_bytes += role_is_checked(buffer->role) ? (double)buffer_bytes(buffer) : 0;
+    return answer_bytes > supervisor->sources_bytes ? hash_string(0, "second input") : seed;
 }
 
 static struct draw draw_of(const struct preparation *preparation, enum input_kind kind,
@@ -68,7 +81,8 @@ static bool add_second(const struct preparation *preparation, const struct drawn
     const char *cause = NULL;
     struct drawn second;
     for (enum input_kind kind = INPUT_HARDER; kind <= INPUT_REDRAWN; kind++) {
-        struct draw draw = draw_of(preparation, kind, second_seed(preparation->supervisor));
+        struct draw draw =
+            draw_of(preparation, kind, second_seed(preparation->supervisor, inputs->job));
         if (!references_run(preparation, draw, harder_timeout_s(first), &second))
             return false;
         if (second.result.status == STATUS_PENDING) {
@@ -148,7 +162,7 @@ static bool is_reduction(const struct job *job) {
 static bool add_third(const struct preparation *preparation, const struct drawn *first,
                       struct case_inputs *inputs) {
     bool is_asked_for = inputs_include(preparation, NEED_UNSEEN_INPUT), is_added = false;
-    uint64_t seed = hash_number(second_seed(preparation->supervisor), UNSEEN_SAMPLES);
+    uint64_t seed = hash_number(sources_seed(preparation->supervisor), UNSEEN_SAMPLES);
     struct draw spiked = draw_of(preparation, inputs->draws[SECOND_INPUT].kind, seed);
     spiked.is_spiked = true;
     if (input_is_harder(inputs->job, SECOND_INPUT) && (is_asked_for || is_reduction(inputs->job)) &&
@@ -164,7 +178,7 @@ static bool add_unseen(const struct preparation *preparation, const struct drawn
                        struct case_inputs *inputs) {
     uint64_t seed = job_runs_host_code(inputs->job)
                         ? hash_number(need_key(preparation, NEED_UNSEEN_INPUTS), (uint64_t)getpid())
-                        : second_seed(preparation->supervisor);
+                        : sources_seed(preparation->supervisor);
     bool ok = true, is_added;
     for (size_t i = 0; ok && i < UNSEEN_SAMPLES; i++)
         ok = add_drawn(preparation, draw_of(preparation, INPUT_REDRAWN, hash_number(seed, i)),

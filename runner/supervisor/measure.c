@@ -67,6 +67,9 @@ static bool record(struct batch_run *run, size_t index, const struct measurement
     progress->failed += failed;
     progress->measured += status_has_times(measurement->status);
     progress->remaining -= progress->remaining > 0;
+    EACH(note, measurement->notes)
+        if (!journal_add_note_once(supervisor->journal, hash_string(0, *note), *note, error))
+            return false;
     char occasion[32];
     snprintf(occasion, sizeof occasion, "in restart %u", run->batch->restart);
     /* The log first, so that no failure in the journal lacks one. */
@@ -94,7 +97,7 @@ static bool wait_until_quiet(struct batch_run *run, struct request request) {
     int64_t *next_start_ns = &supervisor->next_start_ns[request.job.backend];
     while (clock_ns() < *next_start_ns && !signal_caught())
         children_poll(NULL, 0, -clock_ms_since(*next_start_ns) / 1e3);
-    *next_start_ns = clock_ns_after(supervisor->plan->experiment->measuring.spacing_s);
+    *next_start_ns = clock_ns_after(supervisor->spacing_s);
     if (!supervisor->progress.measuring_since_ns)
         supervisor->progress.measuring_since_ns = clock_ns();
     return run->has_started = !signal_caught();
@@ -182,8 +185,12 @@ static bool run_job(struct batch_run *run, const struct row *row, const struct j
             return run_job(run, row, job, error);
         }
     }
-    if (!signal_caught())
-        supervisor_ask(supervisor, worker, &request);
+    if (supervisor->search)
+        request.job.sampling.hopeless_us =
+            search_hopeless_us(supervisor->search, supervisor->journal->results, row);
+    int64_t start = clock_ns();
+    if (!signal_caught() && supervisor_ask(supervisor, worker, &request) && supervisor->search)
+        worker->reply.measurement.metrics[METRIC_ELAPSED_MS] = clock_ms_since(start);
     run->worker_is_used = true;
     run->must_change_worker = worker->is_spent || needs_own_worker(supervisor, job);
     return true;
@@ -348,6 +355,11 @@ bool measure_batch(struct supervisor *supervisor, const struct batch *batch, str
                                                 NULL, &arena, error},
                           1, clock_ns());
         arena_release(&arena);
+        if (supervisor->search)
+            search_note_screening(supervisor->search,
+                                  &supervisor->journal->results->rows.items[batch->rows.items[i]]);
+        if (supervisor_is_out_of_time(supervisor))
+            break;
     }
     supervisor_dismiss(supervisor, &supervisor->worker);
     return ok;

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "supervisor/compile_queue.h"
 #include "supervisor/inputs.h"
+#include "supervisor/reference_cache.h"
 #include "supervisor/signals.h"
 #include "supervisor/workers.h"
 
@@ -15,6 +16,11 @@ static bool run_job(const struct preparation *preparation, const struct job *job
     struct prerequisite earlier = *prerequisite_find(supervisor, job_key(job));
     if (!helpers || signal_caught() || earlier.status != STATUS_PENDING || earlier.reason)
         return true;
+    uint64_t key = reference_cache_key(supervisor, job);
+    if (reference_cache_fetch(key, job, &earlier)) {
+        *prerequisite_find(supervisor, job_key(job)) = earlier;
+        return true;
+    }
     if (!helpers->has_begun)
         progress_begin(&supervisor->progress, helpers->row_count, "Running setups and references");
     helpers->has_begun = true;
@@ -34,6 +40,7 @@ static bool run_job(const struct preparation *preparation, const struct job *job
         struct prerequisite result = prerequisite_of_reply(&supervisor->arena, *worker);
         result.run_ms = clock_ms_since(start);
         *prerequisite_find(supervisor, job_key(job)) = result;
+        supervisor->has_filled_cache |= reference_cache_store(key, job, result);
     }
     if ((*worker)->is_spent)
         supervisor_dismiss(supervisor, worker);

@@ -77,7 +77,9 @@ static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
 
 bool search_step_record(struct search_step *step, const struct plan *plan, struct journal *journal,
                         struct run_json *run_json, const char *folder, struct error *error) {
-    bool ok = !step->note || journal_add_note(journal, step->note, error);
+    bool ok = true;
+    EACH(note, step->notes)
+        ok = ok && journal_add_note(journal, *note, error);
     if (ok && run_json && step->cases.count)
         ok = inputs_folder_add(run_json, plan->experiment,
                                files_take_new(plan->files, &step->arena), folder, error);
@@ -105,6 +107,40 @@ static bool advance_search(struct supervisor *supervisor, bool *goes_on, struct 
                               supervisor->folder, error);
 }
 
+/* Sets the limits that keep a search's batch within its `time`. */
+static bool keep_to_time(struct supervisor *supervisor, const struct batch *batch,
+                         struct error *error) {
+    const struct measure_options *measuring = &supervisor->plan->experiment->measuring;
+    struct results *results = supervisor->journal->results;
+    const struct row *first = &results->rows.items[batch->rows.items[0]];
+    supervisor->spacing_s = measuring->spacing_s;
+    supervisor->screening_left_s = INFINITY;
+    if (!supervisor->search || !isfinite(measuring->search.time_s))
+        return true;
+    results_derive(results);
+    if (first->status == STATUS_PENDING && first->summary.coordinates->round > 1)
+        supervisor->screening_left_s = search_screening_left_s(supervisor->search, results);
+    if (row_stage(first) == STAGE_SCREENING || batch->observes || batch->sanitizes)
+        return true;
+    static const char note[] = "To keep to the search's time, restarts followed each other more "
+                               "closely than 'spacing' asks.";
+    supervisor->spacing_s = search_spacing_s(supervisor->search, results, first);
+    return supervisor->spacing_s > 0.9 * measuring->spacing_s - 1e-9 ||
+           journal_add_note_once(supervisor->journal, hash_string(0, note), note, error);
+}
+
+bool supervisor_is_out_of_time(const struct supervisor *supervisor) {
+    return clock_ms_since(supervisor->spending_since_ns) / 1e3 > supervisor->screening_left_s;
+}
+
+/* The plan's cases must stay in step with the rows. */
+static bool withdraw_pending(struct supervisor *supervisor, struct error *error) {
+    const struct row *row = supervisor->journal->results->rows.items;
+    LIST_KEEP(planned, supervisor->plan->cases, row++->status != STATUS_PENDING);
+    hash_index_release(&supervisor->prepared);
+    return journal_add_withdrawal(supervisor->journal, error);
+}
+
 /* Measures a batch or, if none is due, lets the search add to the schedule. */
 static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error *error) {
     const struct measure_options *measuring = &supervisor->plan->experiment->measuring;
@@ -120,9 +156,10 @@ static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error
     /* The schedule does not know how many rounds a search has to come. */
     supervisor->progress.remaining =
         supervisor->search ? 0 : schedule_remaining(measuring, results);
-    bool is_screening = row_stage(&results->rows.items[batch.rows.items[0]]) == STAGE_SCREENING;
-    bool ok = run_batch(supervisor, &batch, error) &&
-              (!is_screening || record_spending(supervisor, error));
+    bool ok = keep_to_time(supervisor, &batch, error) &&
+              (supervisor_is_out_of_time(supervisor) ? withdraw_pending(supervisor, error)
+                                                     : run_batch(supervisor, &batch, error)) &&
+              (!supervisor->search || record_spending(supervisor, error));
     free(batch.rows.items);
     return ok;
 }

@@ -54,9 +54,12 @@ struct supervisor {
     struct hash_index watched_paths;
     struct device_lock device_lock;
     int64_t spending_since_ns;        /* when the search's clock started; waits stop it */
+    double screening_left_s;          /* from then; infinite unless this batch may be cut short */
+    double spacing_s;                 /* after this batch; a search's `time` may shorten it */
     struct hash_index prepared;       /* rows whose compiles and references are done */
     struct hash_index granted;        /* the extra inputs that workers have asked for */
-    uint64_t second_seed;             /* 0 until it is needed */
+    uint64_t sources_seed;            /* a hash of the run's files; 0 until it is needed */
+    double sources_bytes;             /* their size */
     struct hash_index earlier_timers; /* the timers that a resumed run has already used */
     const char *postponement;         /* why a case was first postponed, or NULL */
     double free_bytes;                /* of the host, before the first worker took any */
@@ -65,6 +68,8 @@ struct supervisor {
 /* Measures until the schedule is empty or a signal arrives. Call it again after selecting cases.
  * Fails if a problem of the machine, such as a full disk, leaves cases pending. */
 bool supervisor_run(struct supervisor *supervisor, struct error *error);
+/* Whether a search has no time left for the rest of the batch. */
+bool supervisor_is_out_of_time(const struct supervisor *supervisor);
 /* Waits for the workers to exit and unlocks the devices, so that another supervisor can run. */
 void supervisor_pause(struct supervisor *supervisor);
 void supervisor_release(struct supervisor *supervisor);

@@ -120,7 +120,7 @@ static bool answer(struct worker *worker, const struct request *request, struct 
         return backend_probe(request->device.backend, arena, &reply->devices, failure);
     case REQUEST_WATCH:
         reply->measurement.warnings =
-            monitor_watch(backends[request->device.backend], &request->device);
+            monitor_watch(backends[request->device.backend], &request->device).warnings;
         return true;
     case REQUEST_COMPILE: return compile_program(&worker->compile, request, arena, reply, failure);
     case REQUEST_PREBUILD:

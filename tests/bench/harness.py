@@ -75,6 +75,7 @@ class Harness:
     is_quick: bool
     uses_peers: bool
     opencl_kind: str
+    spaces: Path | None = None
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))

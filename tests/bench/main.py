@@ -59,6 +59,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
     "plan": ("plan --count of a million cases", scale.plan),
     "report": ("the time to write a report", report),
     "search": ("search on a stored H100 sweep, beside Kernel Tuner", search.gemm),
+    "spaces": ("search on public spaces, beside Kernel Tuner", search.public),
 }
 
 
@@ -82,6 +83,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--runs", type=positive, default=5, metavar="N", help="runs of ksweep for a median (5)")
     add("--repeats", type=positive, default=1, metavar="N", help="of Kernel Tuner, a pool of 1 (1)")
     add("--opencl", choices=["cpu", "gpu"], default="cpu", help="the kind of OpenCL device (cpu)")
+    add("--spaces", type=Path, metavar="DIR", help="the tables of the benchmark `spaces`")
     add("--no-peers", action="store_true", help="measure ksweep alone")
     add("--quick", action="store_true", help="try the benchmarks at small sizes; judges nothing")
     add("--timeout", type=positive, default=1800, metavar="S", help="for one process (1800)")
@@ -156,6 +158,7 @@ def main() -> int:
         is_quick=arguments.quick,
         uses_peers=not arguments.no_peers,
         opencl_kind=arguments.opencl,
+        spaces=arguments.spaces and arguments.spaces.resolve(),
     )
     try:
         outcomes = run_all(harness, arguments.names or list(BENCHMARKS), arguments.json)

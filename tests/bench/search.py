@@ -1,91 +1,97 @@
-"""How near the optimum a search comes, replayed on the stored times of a whole sweep."""
+"""How near the optimum a search comes, replayed on the stored times of whole sweeps.
+
+A score is the optimum divided by the time that was found, averaged over the tables and the seeds.
+"""
 
 import json
-from pathlib import Path
-from statistics import median
-from typing import NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from statistics import mean
 
-from harness import BUILD, HERE, PEERS, Harness, parse_csv
-from outcome import Failed, Outcome
+import spaces
+from harness import CORES, HERE, PEERS, Harness
+from outcome import Outcome, Skipped
 
-ROOT = HERE.parent.parent
-EXPERIMENT = ROOT / "experiments/gemm.yaml"
-SWEEP = HERE / "sweeps/gemm-h100.csv"
-REPLAY = "tests/bench/replay_search"
-SIZE = "m=2048"  # as on a GPU
-SHARES = (0.02, 0.05, 0.10)
-JUDGED_SHARE = 0.05
-NEAR_PERCENT = 5
+TARGETS = {50: 0.89, 100: 0.95, 200: 0.985, 400: 0.995}
+WORST_TARGET = 0.97  # for any one table, at the largest budget
+NOISE = 0.05
+TUNER_STRATEGIES = ["genetic_algorithm", "pso", "simulated_annealing", "greedy_ils", "diff_evo"]
+# The constants of `model` were chosen without these tables.
+HELD_OUT = ["convolution-W6600", "clblast-RTX_Titan"]
 
-
-class Search(NamedTuple):
-    tried: int
-    best_us: float
+Scores = dict[int, dict[str, float]]  # by budget, and then by table
 
 
-def times_by_case(harness: Harness) -> dict[str, float]:
-    """The stored times, under the names that the experiment gives its cases today."""
-    stored = parse_csv(SWEEP.read_text())
-    knobs = [name for name in stored[0] if name != "time_us"]
-    times = {tuple(row[name] for name in knobs): float(row["time_us"]) for row in stored}
-    flags = ["--backend", "cuda", "--only", "variant == tiled", "--set", SIZE]
-    flags += ["--set", "search=none", "--csv"]
-    planned = parse_csv(harness.output_of(harness.ksweep, "plan", EXPERIMENT, *flags))
-    names = {tuple(row[name] for name in knobs): row["case"] for row in planned}
-    if names.keys() != times.keys():
-        raise Failed(f"{EXPERIMENT.name} no longer has the cases of {SWEEP.name}")
-    return {names[case]: time for case, time in times.items()}
+def seed_count(harness: Harness) -> int:
+    return 3 if harness.is_quick else 30
 
 
-def replay(harness: Harness, times: Path, strategy: str, budget: int, seed: int) -> Search:
-    journal = harness.new_folder() / "journal.jsonl"
-    settings = [f"search={{strategy: {strategy}, cases: {budget}}}", f"seed={seed}", SIZE]
-    tried, best = harness.output_of(BUILD / REPLAY, EXPERIMENT, times, journal, *settings).split()
-    return Search(int(tried), float(best))
+def by_ksweep(harness: Harness, loaded: list[spaces.Space], strategy: str, noise: float = 0):
+    def score(budget: int, space: spaces.Space) -> float:
+        search = {"strategy": strategy, "cases": budget}
+        return mean(spaces.replay(harness, space, search, seed_count(harness), noise))
+
+    with ThreadPoolExecutor(CORES) as pool:
+        begun = {b: {s.table.stem: pool.submit(score, b, s) for s in loaded} for b in TARGETS}
+    return {b: {name: job.result() for name, job in jobs.items()} for b, jobs in begun.items()}
 
 
-def by_tuner(harness: Harness, budgets: list[int], seeds: range) -> tuple[str, list[list[Search]]]:
-    output = harness.new_folder() / "searches.json"
-    request = json.dumps({"budgets": budgets, "seeds": list(seeds)})
+def by_tuner(harness: Harness, loaded: list[spaces.Space], strategy: str) -> Scores:
     python = harness.python_with("kernel-tuner")
-    harness.peer(python, PEERS / "tuner_search.py", SWEEP, request, output)
-    found = json.loads(output.read_text())
-    return found["version"], [[Search(*each) for each in row] for row in found["searches"]]
+    request = {"strategy": strategy, "budgets": list(TARGETS), "seeds": seed_count(harness)}
+
+    def scores(space: spaces.Space) -> list[float]:
+        output = harness.new_folder() / "found.json"
+        harness.peer(python, PEERS / "tuner_search.py", space.table, json.dumps(request), output)
+        found = json.loads(output.read_text())
+        return [mean(space.optimum_us / time for time in times) for times in found]
+
+    with ThreadPoolExecutor(CORES) as pool:
+        rows = dict(zip((s.table.stem for s in loaded), pool.map(scores, loaded), strict=True))
+    return {b: {name: row[i] for name, row in rows.items()} for i, b in enumerate(TARGETS)}
 
 
-def describe(outcome: Outcome, name: str, searches: list[Search], optimum_us: float) -> float:
-    """Adds figures, and returns the median's excess over the optimum in percent."""
-    excess = [100 * (search.best_us / optimum_us - 1) for search in searches]
-    near = sum(each <= NEAR_PERCENT for each in excess)
-    outcome.add(f"{name}: median above the optimum", median(excess), "%")
-    outcome.add(f"{name}: worst", max(excess), "%")
-    outcome.add(f"{name}: within {NEAR_PERCENT}%", near, f"of {len(excess)} seeds")
-    outcome.add(f"{name}: cases tried, median", median(each.tried for each in searches), "")
-    return median(excess)
+def describe(outcome: Outcome, name: str, scores: Scores) -> None:
+    means = ", ".join(f"{mean(tables.values()):.3f}" for tables in scores.values())
+    outcome.note(f"{name}: {means}; the worst table {min(scores[max(TARGETS)].values()):.3f}")
+
+
+def compare(harness: Harness, outcome: Outcome, tables: list) -> Scores:
+    """Adds the scores of every strategy, and returns those of `model`."""
+    harness.output_of("make", "-C", HERE.parent.parent, f"build/{spaces.REPLAY}")
+    outcome.note(f"scores after {list(TARGETS)} cases, with {seed_count(harness)} seeds")
+    loaded = [spaces.load(harness, table) for table in tables]
+    backwards = [spaces.load(harness, table, is_reversed=True) for table in tables]
+    describe(outcome, "random", by_ksweep(harness, loaded, "random"))
+    found = {}
+    for name, some, noise in [
+        ("", loaded, 0),
+        (", reversed", backwards, 0),
+        (", noisy", loaded, NOISE),
+    ]:
+        for strategy in ("local", "model"):
+            found[strategy + name] = by_ksweep(harness, some, strategy, noise)
+            describe(outcome, strategy + name, found[strategy + name])
+        model, local = found["model" + name], found["local" + name]
+        lead = min(mean(model[b].values()) - mean(local[b].values()) for b in TARGETS)
+        outcome.at_least(0, f"model{name}: its least lead over local", lead, "")
+    with outcome.part("Kernel Tuner"):
+        for strategy in TUNER_STRATEGIES:
+            describe(outcome, f"Kernel Tuner's {strategy}", by_tuner(harness, loaded, strategy))
+    if held_out := [table.stem for table in tables if table.stem in HELD_OUT]:
+        for strategy in ("local", "model"):
+            some = {b: {name: found[strategy][b][name] for name in held_out} for b in TARGETS}
+            describe(outcome, f"{strategy}, on {' and '.join(held_out)}", some)
+    return found["model"]
 
 
 def gemm(harness: Harness, outcome: Outcome) -> None:
-    harness.output_of("make", "-C", ROOT, f"build/{REPLAY}")
-    times, path = times_by_case(harness), harness.new_folder() / "times"
-    path.write_text("".join(f"{case} {time}\n" for case, time in times.items()))
-    optimum_us, seeds = min(times.values()), range(1, 4 if harness.is_quick else 21)
-    budgets = [int(share * len(times)) for share in SHARES]
-    judged = budgets[SHARES.index(JUDGED_SHARE)]
-    excess = {}
-    for strategy in ("local", "random"):
-        for budget in budgets:
-            searches = [replay(harness, path, strategy, budget, seed) for seed in seeds]
-            excess[strategy, budget] = describe(
-                outcome, f"{strategy}, {budget}", searches, optimum_us
-            )
-    outcome.at_most(
-        NEAR_PERCENT, f"local, {judged}, above the optimum", excess["local", judged], "%"
-    )
-    with outcome.part("Kernel Tuner"):
-        version, rows = by_tuner(harness, budgets, seeds)
-        for budget, searches in zip(budgets, rows, strict=True):
-            excess["peer", budget] = describe(outcome, f"genetic, {budget}", searches, optimum_us)
-        behind = excess["local", judged] - excess["peer", judged]
-        outcome.at_most(0, f"local, {judged}, above genetic", behind, "points")
-        outcome.note(f"genetic is Kernel Tuner {version}'s algorithm, with its defaults")
-    outcome.note(f"{len(times):,} cases, the fastest of {optimum_us} us; seeds 1 to {seeds[-1]}")
+    compare(harness, outcome, [spaces.GEMM])
+
+
+def public(harness: Harness, outcome: Outcome) -> None:
+    if not harness.spaces:
+        raise Skipped("name the folder of the tables with --spaces")
+    scores = compare(harness, outcome, sorted(harness.spaces.glob("*.csv")))
+    for budget, target in TARGETS.items():
+        outcome.at_least(target, f"model, {budget} cases", mean(scores[budget].values()), "")
+    outcome.at_least(WORST_TARGET, "model, worst table", min(scores[max(TARGETS)].values()), "")

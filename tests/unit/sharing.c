@@ -77,7 +77,7 @@ static unsigned warnings_while_measuring(const char *uuid) {
 
 static unsigned warnings_before_opening(const char *uuid) {
     struct device_info device = gpu(BACKEND_CUDA, 0, uuid);
-    return monitor_watch(backends[BACKEND_CUDA], &device);
+    return monitor_watch(backends[BACKEND_CUDA], &device).warnings;
 }
 
 TEST(nvml_is_asked_about_the_gpu_of_that_uuid) {

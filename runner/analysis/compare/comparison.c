@@ -78,13 +78,13 @@ static void pair_bests(struct comparison *comparison) {
     bool may_be_subset =
         run_options_difference(&comparison->old->run.options, &comparison->new->run.options);
     EACH(before, befores) {
-        const struct row *was = rows_fastest(*before);
+        const struct row *was = rows_least_costly(*before);
         size_t at;
         if (!status_has_times(was->status) ||
             !(hash_index_find(&positions, group_key(old, was), &at) ||
               hash_index_find(&positions, row_target(was), &at)))
             continue;
-        const struct row *is = rows_fastest(afters.items[at]);
+        const struct row *is = rows_least_costly(afters.items[at]);
         bool is_changed = any_lacks_partner(*before, new) &&
                           (!may_be_subset || any_lacks_partner(afters.items[at], old));
         if ((is_changed || is_search) && is->summary.id != was->summary.id)

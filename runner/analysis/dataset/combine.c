@@ -72,7 +72,7 @@ static const double *joined_readings(struct results *all, const struct results *
     double *readings = arena_new(&all->arena, all->observed.count, sizeof *readings);
     for (size_t i = 0; i < all->observed.count; i++) {
         int position = strings_find(own->observed, all->observed.items[i]);
-        readings[i] = position < 0 ? NAN : row->readings[position];
+        readings[i] = position < 0 ? NAN : row_readings(row, STAGE_CONFIRMATION)[position];
     }
     return readings;
 }
@@ -97,7 +97,9 @@ static void add_rows(struct results *all, const struct results_folder *run, bool
         if (!shares_problems)
             row.summary.problem = hash_string(row.summary.problem, run->run.name);
         row.comparison_group = hash_string(row.comparison_group, run->path);
-        row.readings = row.readings ? joined_readings(all, own, original) : NULL;
+        row.readings[STAGE_SCREENING] = row.readings[STAGE_MEASURING] = NULL;
+        row.readings[STAGE_CONFIRMATION] =
+            row_readings(original, STAGE_CONFIRMATION) ? joined_readings(all, own, original) : NULL;
         row.baseline = row.baseline ? first + (row.baseline - own->rows.items) : NULL;
         row.restarts.items = memory_new(row.restarts.count, sizeof *row.restarts.items);
         for (size_t i = 0; i < row.restarts.count; i++)

@@ -81,16 +81,36 @@ static int by_time(const void *a, const void *b) {
     return status_rank(p) != status_rank(q) ? status_rank(p) - status_rank(q) : rows_rank(p, q);
 }
 
-const struct row *rows_fastest(row_list rows) {
-    const struct row *fastest = NULL;
+static int by_cost(const void *a, const void *b) {
+    const struct row *p = *(const struct row *const *)a, *q = *(const struct row *const *)b;
+    return status_rank(p) != status_rank(q) ? status_rank(p) - status_rank(q)
+                                            : rows_rank_by_cost(p, q);
+}
+
+static const struct row *first_by(row_list rows, int (*order)(const void *, const void *)) {
+    const struct row *first = NULL;
     EACH(row, rows)
-        if (!fastest || by_time(row, &fastest) < 0)
-            fastest = *row;
-    return fastest;
+        if (!first || order(row, &first) < 0)
+            first = *row;
+    return first;
+}
+
+const struct row *rows_fastest(row_list rows) {
+    return first_by(rows, by_time);
+}
+
+const struct row *rows_least_costly(row_list rows) {
+    return first_by(rows, by_cost);
 }
 
 row_list rows_by_time(struct arena *arena, row_list rows) {
     row_list sorted = rows_filter(arena, rows, NULL);
     LIST_SORT(sorted, by_time);
+    return sorted;
+}
+
+row_list rows_by_cost(struct arena *arena, row_list rows) {
+    row_list sorted = rows_filter(arena, rows, NULL);
+    LIST_SORT(sorted, by_cost);
     return sorted;
 }

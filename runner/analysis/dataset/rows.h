@@ -23,3 +23,6 @@ bool rows_are_unfinished(row_list rows);
 const struct row *rows_fastest(row_list rows);
 /* A copy with the fastest first, and those without times last. */
 row_list rows_by_time(struct arena *arena, row_list rows);
+/* The same two by what a search minimizes, which is the time unless it says otherwise. */
+const struct row *rows_least_costly(row_list rows);
+row_list rows_by_cost(struct arena *arena, row_list rows);

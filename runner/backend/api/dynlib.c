@@ -20,8 +20,9 @@ bool dynlib_load(string_list files, string_list names, void *functions, struct f
     if (!handle)
         return fail_to_load(files, dlerror(), failure);
     for (size_t i = 0; i < names.count; i++) {
-        void *function = dlsym(handle, names.items[i]);
-        if (!function)
+        bool is_optional = *names.items[i] == *DYNLIB_OPTIONAL;
+        void *function = dlsym(handle, names.items[i] + is_optional);
+        if (!function && !is_optional)
             return failure_set(failure, STATUS_SKIPPED, "%s is too old: it has no %s",
                                files.items[0], names.items[i]);
         memcpy((char *)functions + i * sizeof function, &function, sizeof function);

@@ -10,6 +10,8 @@
 /* In two steps, so that a header's cuMemAlloc has become cuMemAlloc_v2 before it is a string. */
 #define DYNLIB_NAME(function) DYNLIB_STRING(function),
 #define DYNLIB_STRING(function) #function
+/* Before a name: its pointer is NULL if the library lacks it. */
+#define DYNLIB_OPTIONAL "?"
 
 /* Opens the first of `files` that is there, for the life of the process, and stores a pointer for
  * each of `names` in the struct `functions`. Fails with `skipped`. */

@@ -33,8 +33,20 @@ struct monitor {
     pid_t process;           /* whose threads' times are in `host` */
     struct host_times host;  /* at the last look */
     struct host_times since; /* the last reading */
-    unsigned warnings;
+    struct device_state state;
 };
+
+void device_state_record(struct device_state state, const struct device_info *device,
+                         struct arena *arena, struct measurement *measurement) {
+    measurement->warnings = state.warnings;
+    measurement->metrics[METRIC_CLOCK_MHZ] = state.clock_mhz;
+    measurement->metrics[METRIC_TEMPERATURE_C] = state.temperature_c;
+    if (state.hides_processes)
+        strings_format(arena, &measurement->notes,
+                       "ksweep cannot see whether other programs use %s, so it gives no "
+                       "busy_device warning there, and --wait-idle does not wait.",
+                       device->name);
+}
 
 static void *find_gpu(void *argument) {
     struct monitor *monitor = argument;
@@ -69,9 +81,13 @@ void monitor_free(struct monitor *monitor) {
     munmap(monitor, sizeof *monitor);
 }
 
-static unsigned read_gpu(const struct monitor *monitor, unsigned own_processes) {
-    return monitor->gpu ? monitor->backend->gpu_monitor->read_warnings(monitor->gpu, own_processes)
-                        : 0;
+static struct device_state host_state(bool is_busy) {
+    return (struct device_state){is_busy ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0, NAN, NAN, false};
+}
+
+static struct device_state read_gpu(const struct monitor *monitor, unsigned own_processes) {
+    return monitor->gpu ? monitor->backend->gpu_monitor->read_state(monitor->gpu, own_processes)
+                        : (struct device_state){0, NAN, NAN, .hides_processes = true};
 }
 
 static struct host_times read_thread_times(const char *thread) {
@@ -111,13 +127,13 @@ static void look_at_host(struct monitor *monitor) {
     monitor->since.waiting_ns += monitor->host.waiting_ns - before.waiting_ns;
 }
 
-static unsigned read_host(struct monitor *monitor) {
+static struct device_state read_host(struct monitor *monitor) {
     look_at_host(monitor);
     double running = monitor->since.running_ns, waiting = monitor->since.waiting_ns;
     monitor->since = (struct host_times){0};
     bool is_busy = waiting > WAITING_SHARE * (running + waiting) &&
                    waiting > WAITING_SHARE * READING_INTERVAL_MS * 1e6;
-    return is_busy ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0;
+    return host_state(is_busy);
 }
 
 /* Where a driver's threads run the kernels, they often take the core of the one that woke them. */
@@ -134,23 +150,23 @@ void monitor_begin(struct monitor *monitor) {
     }
 }
 
-unsigned monitor_end(struct monitor *monitor) {
+struct device_state monitor_end(struct monitor *monitor) {
     if (!monitor->read_ns || clock_ms_since(monitor->read_ns) >= READING_INTERVAL_MS) {
-        monitor->warnings =
+        monitor->state =
             monitor->device->traits.has_own_cores ? read_gpu(monitor, 1) : read_host(monitor);
         monitor->read_ns = clock_ns();
     } else if (monitor->backend->survives_fork) {
         look_at_host(monitor);
     }
-    return monitor->warnings;
+    return monitor->state;
 }
 
-unsigned monitor_watch(const struct backend *backend, const struct device_info *device) {
+struct device_state monitor_watch(const struct backend *backend, const struct device_info *device) {
     if (device->traits.has_own_cores) {
         struct monitor monitor = {backend, .device = device};
         find_gpu(&monitor);
         return read_gpu(&monitor, 0);
     }
     double idle = fmax(IDLE_CORES, IDLE_SHARE * (double)host_core_count());
-    return host_busy_cores(WATCHING_S) > idle ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0;
+    return host_state(host_busy_cores(WATCHING_S) > idle);
 }

@@ -1,47 +1,87 @@
 #include "backend/api/nvml.h"
 
+#include <math.h>
+
 #include "backend/api/dynlib.h"
+#include "base/text.h"
 
 /* Throttled means a power cap, or a slowdown for heat or power. Idling and the user's own settings
  * do not count. */
-enum { NVML_THROTTLED = 0x4 | 0x8 | 0x20 | 0x40 | 0x80, NVML_INSUFFICIENT_SIZE = 7 };
+enum { NVML_THROTTLED = 0x4 | 0x8 | 0x20 | 0x40 | 0x80 };
+enum { NVML_INSUFFICIENT_SIZE = 7, NVML_CLOCK_SM = 1, NVML_TEMPERATURE_GPU = 0 };
 
-/* Declared here because a toolkit may lack nvml.h. Each function returns 0 for success. */
+/* Declared here because a toolkit may lack nvml.h. Each function returns 0 for success. Drivers add
+ * and retire functions, so all but the first two may be NULL. */
 static struct {
     int (*init)(void);
     int (*find)(const char *uuid, void **gpu);
-    int (*throttle_reasons)(void *gpu, unsigned long long *reasons);
+    int (*clock_reasons[2])(void *gpu, unsigned long long *reasons); /* the newer name first */
     int (*processes)(void *gpu, unsigned *count, void *list);
+    int (*mps_clients)(void *gpu, unsigned *count, void *list);
+    int (*graphics_processes)(void *gpu, unsigned *count, void *list);
     int (*energy)(void *gpu, unsigned long long *millijoules);
+    int (*clock)(void *gpu, int which, unsigned *mhz);
+    int (*temperature)(void *gpu, int sensor, unsigned *celsius);
 } nvml;
+
+static const char *const function_names[] = {
+    "nvmlInit_v2",
+    "nvmlDeviceGetHandleByUUID",
+    DYNLIB_OPTIONAL "nvmlDeviceGetCurrentClocksEventReasons",
+    DYNLIB_OPTIONAL "nvmlDeviceGetCurrentClocksThrottleReasons",
+    DYNLIB_OPTIONAL "nvmlDeviceGetComputeRunningProcesses_v2",
+    DYNLIB_OPTIONAL "nvmlDeviceGetMPSComputeRunningProcesses_v2",
+    DYNLIB_OPTIONAL "nvmlDeviceGetGraphicsRunningProcesses_v2",
+    DYNLIB_OPTIONAL "nvmlDeviceGetTotalEnergyConsumption",
+    DYNLIB_OPTIONAL "nvmlDeviceGetClockInfo",
+    DYNLIB_OPTIONAL "nvmlDeviceGetTemperature",
+};
 
 /* By UUID, since NVML's numbering ignores CUDA_VISIBLE_DEVICES. */
 static void *find(const char *uuid) {
     static const char *const files[] = {"libnvidia-ml.so.1"};
-    static const char *const names[] = {
-        "nvmlInit_v2", "nvmlDeviceGetHandleByUUID", "nvmlDeviceGetCurrentClocksThrottleReasons",
-        "nvmlDeviceGetComputeRunningProcesses_v2", "nvmlDeviceGetTotalEnergyConsumption"};
     struct failure unused;
     void *gpu = NULL;
-    bool found = uuid && dynlib_load(STRINGS(files), STRINGS(names), &nvml, &unused) &&
+    bool found = uuid && dynlib_load(STRINGS(files), STRINGS(function_names), &nvml, &unused) &&
                  nvml.init() == 0 && nvml.find(uuid, &gpu) == 0;
     return found ? gpu : NULL;
 }
 
-static unsigned read_warnings(void *gpu, unsigned own_processes) {
-    unsigned long long reasons = 0, list[64][4];
-    unsigned count = COUNT_OF(list), warnings = 0;
-    if (nvml.throttle_reasons(gpu, &reasons) == 0 && (reasons & NVML_THROTTLED))
-        warnings |= WARNING_BIT(WARNING_THROTTLED);
-    /* Processes are only counted, since NVML's process ids are not those of a container. */
-    int result = nvml.processes(gpu, &count, list);
-    if ((result == 0 && count > own_processes) || result == NVML_INSUFFICIENT_SIZE)
-        warnings |= WARNING_BIT(WARNING_BUSY_DEVICE);
-    return warnings;
+/* -1 if NVML does not tell. Processes are only counted, since NVML's process ids are not those of a
+ * container. */
+static int count_processes(int (*list_processes)(void *, unsigned *, void *), void *gpu) {
+    unsigned long long list[64][4];
+    unsigned count = COUNT_OF(list);
+    int result = list_processes ? list_processes(gpu, &count, list) : -1;
+    return result == 0 || result == NVML_INSUFFICIENT_SIZE ? (int)count : -1;
+}
+
+static double read_number(int (*read)(void *, int, unsigned *), void *gpu, int which) {
+    unsigned number;
+    return read && read(gpu, which, &number) == 0 ? (double)number : NAN;
+}
+
+static struct device_state read_state(void *gpu, unsigned own_processes) {
+    struct device_state state = {
+        .clock_mhz = read_number(nvml.clock, gpu, NVML_CLOCK_SM),
+        .temperature_c = read_number(nvml.temperature, gpu, NVML_TEMPERATURE_GPU),
+    };
+    unsigned long long reasons = 0;
+    int (*read_reasons)(void *, unsigned long long *) = nvml.clock_reasons[!nvml.clock_reasons[0]];
+    if (read_reasons && read_reasons(gpu, &reasons) == 0 && (reasons & NVML_THROTTLED))
+        state.warnings |= WARNING_BIT(WARNING_THROTTLED);
+    /* Under MPS, one server stands for all its clients among the processes. */
+    int processes = count_processes(nvml.processes, gpu);
+    int clients = count_processes(nvml.mps_clients, gpu);
+    state.hides_processes = processes < 0;
+    if ((clients > 0 ? clients + processes - 1 : processes) > (int)own_processes ||
+        count_processes(nvml.graphics_processes, gpu) > 0)
+        state.warnings |= WARNING_BIT(WARNING_BUSY_DEVICE);
+    return state;
 }
 
 static bool read_energy(void *gpu, unsigned long long *millijoules) {
-    return nvml.energy(gpu, millijoules) == 0;
+    return nvml.energy && nvml.energy(gpu, millijoules) == 0;
 }
 
-const struct gpu_monitor nvml_monitor = {find, read_warnings, read_energy};
+const struct gpu_monitor nvml_monitor = {find, read_state, read_energy};

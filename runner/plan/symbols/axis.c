@@ -184,3 +184,28 @@ bool axis_bind(struct bindings *bindings, const struct axis *axis, const struct 
     bindings->generation++;
     return read_row(rows, position, &bindings->values[axis->members.items[0]]);
 }
+
+/* From 0 for equal values to 1 for unrelated ones. */
+static double value_distance(struct value value, struct value wanted) {
+    double a = value_real(value), b = value_real(wanted), share = fabs(a - b) / (fabs(a) + fabs(b));
+    return wanted.kind == VALUE_NONE || value_equal(value, wanted) ? 0 : share > 0 ? share : 1;
+}
+
+uint64_t axis_nearest(const struct axis_rows *rows, const struct value *wanted) {
+    uint64_t nearest = 0;
+    double least = INFINITY;
+    const struct value *first = rows->firsts.items;
+    for (size_t i = 0; i < rows->ranges.count; i++, first += rows->width) {
+        const struct axis_range *range = &rows->ranges.items[i];
+        long double steps = range->count > 1 ? roundl(steps_between(range, *first, *wanted)) : 0;
+        uint64_t index = (uint64_t)fmaxl(fminl(steps, (long double)range->count - 1), 0);
+        double distance = value_distance(range_value(range, *first, index), *wanted);
+        for (size_t member = 1; member < rows->width; member++)
+            distance += value_distance(first[member], wanted[member]);
+        if (range->count && distance < least) {
+            least = distance;
+            nearest = range->start + index;
+        }
+    }
+    return nearest;
+}

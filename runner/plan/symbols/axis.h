@@ -33,4 +33,7 @@ bool axis_open(struct bindings *bindings, const struct axis *axis, enum axis_use
 /* Gives the axis's members the row at `position`. False if it repeats an earlier row. */
 bool axis_bind(struct bindings *bindings, const struct axis *axis, const struct axis_rows *rows,
                uint64_t position);
+/* The position of the row that is most like `wanted`, which has a value for each member. A member
+ * whose wanted value is none does not count. */
+uint64_t axis_nearest(const struct axis_rows *rows, const struct value *wanted);
 void axis_rows_release(struct axis_rows *rows);

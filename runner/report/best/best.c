@@ -55,7 +55,7 @@ const char *value_as_code(struct arena *arena, struct value value) {
 }
 
 static double slowdown_of(const struct winner *winner) {
-    return winner->row->time.value / winner->best->time.value;
+    return winner->row == winner->best ? 1 : winner->row->cost / winner->best->cost;
 }
 
 static void add_row(const struct best *best, const struct winner *winner, key_list keys,

@@ -30,8 +30,7 @@ static void add_line(struct arena *arena, row_list rows, struct series *series,
     for (size_t i = 0; i < rows.count; i++) {
         const struct row *row = rows.items[i];
         bool is_better =
-            status_has_times(row->status) &&
-            (!best || row->restarts.items[0].median_us < best->restarts.items[0].median_us);
+            !isnan(row->screening_cost) && (!best || row->screening_cost < best->screening_cost);
         bool has_point = series->points.count &&
                          series->points.items[series->points.count - 1].x.integer == (int64_t)i;
         if (is_better && best && !has_point)
@@ -51,7 +50,8 @@ void progress_chart_add(const struct dataset *data, const char *title, struct st
     struct plot plot = {CHART_LINE, .name = "search", .x.dimension.label = "cases tried",
                         .value = quantity_of_measure(data, COLUMN_TIME), .style = style};
     plot.x.dimension.scaling = SCALING_LINEAR;
-    plot.value.dimension.label = "best time so far";
+    plot.value.dimension.label =
+        data->results->search.objective ? "time of the best case so far" : "best time so far";
     struct chart chart = chart_begin(data, &plot, rows, title);
     group_list spaces = rows_group(arena, rows, space_of);
     key_list keys = axes_varying(data, rows);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "job/protocol.h"
 
 static const char *setting(const char *name) {
@@ -44,6 +45,51 @@ void cache_store(uint64_t key, const struct binary *binary) {
     if (folder && folder_create(folder, &unused))
         binary_write(binary, program_path(&arena, folder, key), &unused);
     arena_release(&arena);
+}
+
+/* A file has two entries: itself, and a label with a checksum of both and then the details. */
+static const char *label_path(struct arena *arena, const char *folder, uint64_t key) {
+    return program_path(arena, folder, hash_string(key, "label"));
+}
+
+static bool checksum(const char *path, const void *details, size_t size, uint64_t *sum) {
+    bool ok = file_hash(path, sum, &(struct error){0});
+    *sum = hash_bytes(*sum, details, size);
+    return ok;
+}
+
+bool cache_fetch_file(uint64_t key, const char *path, void *details, size_t size) {
+    struct arena arena = {0};
+    struct text label = {0};
+    struct error unused;
+    const char *folder = cache_folder(&arena);
+    uint64_t sum = 0;
+    bool found = folder && file_read(label_path(&arena, folder, key), &label, &unused) &&
+                 label.length == sizeof sum + size &&
+                 file_copy(program_path(&arena, folder, key), path, &unused) &&
+                 checksum(path, label.bytes + sizeof sum, size, &sum) &&
+                 memcmp(label.bytes, &sum, sizeof sum) == 0;
+    if (found) {
+        memcpy(details, label.bytes + sizeof sum, size);
+        utimensat(AT_FDCWD, label_path(&arena, folder, key), NULL, 0);
+        utimensat(AT_FDCWD, program_path(&arena, folder, key), NULL, 0);
+    }
+    text_release(&label);
+    arena_release(&arena);
+    return found;
+}
+
+bool cache_store_file(uint64_t key, const char *path, void *details, size_t size) {
+    struct arena arena = {0};
+    struct error unused;
+    const char *folder = cache_folder(&arena);
+    uint64_t *label = arena_new(&arena, sizeof *label + size, 1);
+    memcpy(label + 1, details, size);
+    bool ok = folder && folder_create(folder, &unused) && checksum(path, details, size, label) &&
+              file_copy(path, program_path(&arena, folder, key), &unused) &&
+              file_write(label_path(&arena, folder, key), label, sizeof *label + size, &unused);
+    arena_release(&arena);
+    return ok;
 }
 
 struct cached {

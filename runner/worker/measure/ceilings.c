@@ -219,7 +219,7 @@ static bool allocate(struct ceiling_bench *bench, struct arena *arena, struct fa
 
 static bool gpu_is_shared(struct device_context *context) {
     monitor_begin(context->monitor);
-    return monitor_end(context->monitor) & WARNING_BIT(WARNING_BUSY_DEVICE);
+    return monitor_end(context->monitor).warnings & WARNING_BIT(WARNING_BUSY_DEVICE);
 }
 
 bool ceiling_measure(struct device_context *context, size_t threads, struct arithmetic arithmetic,

@@ -187,7 +187,8 @@ bool measure_job(struct execution *exec, unsigned restart, struct failure *failu
                            : timer_info.overhead_us;
     if (!samples_take(exec, &samples, failure))
         return false;
-    exec->measurement->warnings = monitor_end(context->monitor);
+    device_state_record(monitor_end(context->monitor), &context->info, exec->arena,
+                        exec->measurement);
     record_times(exec, &samples);
     record_status(exec);
     return (restart > 1 || fingerprint_take(exec, failure)) &&

@@ -193,13 +193,39 @@ static bool clear_suspicion(struct execution *exec, struct samples *samples,
     return !slow_us || ask_for(exec, NEED_UNSEEN_INPUTS, slow_us, seen_us, failure);
 }
 
+/* Takes all samples, with one launch on the second input among the first of them. A hopeless case
+ * gets only those first ones. */
+static bool run_first_series(struct execution *exec, struct samples *samples,
+                             struct launch_series *series, struct failure *failure) {
+    enum { FIRST_SAMPLES = 2 };
+    double hopeless_us = exec->job->sampling.hopeless_us;
+    size_t *count = &series->counts[LAUNCH_SAMPLE];
+    struct launch_series rest = {0};
+    if (hopeless_us && exec->launch_ms * 1e3 > hopeless_us && samples->repeats.apart == 1 &&
+        *count > FIRST_SAMPLES)
+        rest.counts[LAUNCH_SAMPLE] = *count - FIRST_SAMPLES;
+    *count -= rest.counts[LAUNCH_SAMPLE];
+    if (!run_series(exec, samples, series, failure) || !return_to_first_input(exec, failure))
+        return false;
+    if (!rest.counts[LAUNCH_SAMPLE] || least_of(series, LAUNCH_SAMPLE) > hopeless_us)
+        return true;
+    if (!run_series(exec, samples, &rest, failure))
+        return false;
+    number_list all = {series->times_us[LAUNCH_SAMPLE], *count, *count};
+    for (size_t i = 0; i < rest.counts[LAUNCH_SAMPLE]; i++)
+        LIST_ADD(exec->arena, all, rest.times_us[LAUNCH_SAMPLE][i]);
+    series->times_us[LAUNCH_SAMPLE] = all.items;
+    *count = all.count;
+    return true;
+}
+
 bool samples_take(struct execution *exec, struct samples *samples, struct failure *failure) {
     const struct job *job = exec->job;
     size_t first_checked = SECOND_INPUT + 1; /* among the further inputs */
     while (first_checked < job_input_count(job) && job_input(job, first_checked).is_only_timed)
         first_checked++;
     struct launch_series series = series_of(exec, samples, SECOND_INPUT, 1);
-    if (!run_series(exec, samples, &series, failure) || !return_to_first_input(exec, failure))
+    if (!run_first_series(exec, samples, &series, failure))
         return false;
     keep(samples, &series, LAUNCH_SAMPLE);
     return (job_input_count(job) - first_checked >= UNSEEN_SAMPLES

@@ -1,69 +1,82 @@
-"""Kernel Tuner's genetic algorithm, with its defaults, in its simulation mode.
+"""One of Kernel Tuner's strategies, with its defaults, on the stored times of a sweep.
 
-Usage: tuner_search.py SWEEP REQUEST OUTPUT, where SWEEP is a CSV file of knobs and time_us, REQUEST
-is JSON text with `budgets` and `seeds`, and OUTPUT a JSON file to write.
+Usage: tuner_search.py SWEEP REQUEST OUTPUT, where SWEEP is a CSV file of knobs and time_us, and
+REQUEST is JSON text with `strategy`, `budgets` and `seeds`. OUTPUT gets the least time found, for
+each budget and seed.
 """
 
 import csv
 import json
+import math
 import random
 import sys
 from pathlib import Path
 
-import kernel_tuner
 import numpy
+from kernel_tuner import util
+from kernel_tuner.interface import Options, strategy_map
+from kernel_tuner.searchspace import Searchspace
 
 Times = dict[tuple[int, ...], float]
 
 
-def write_cache(path: Path, knobs: dict[str, list[int]], times: Times) -> None:
-    unspent = dict.fromkeys(["compile_time", "verification_time", "benchmark_time"], 0)
-    cache = {
-        ",".join(map(str, case)): dict(zip(knobs, case, strict=True), time=time, **unspent)
-        for case, time in times.items()
-    }
-    header = {"device_name": "stored", "kernel_name": "gemm", "problem_size": 1}
-    header |= {"tune_params_keys": list(knobs), "tune_params": knobs, "objective": "time"}
-    path.write_text(json.dumps(header | {"cache": cache}))
+class StoredRunner:
+    """Stands in for Kernel Tuner's runner, so that its search space is built only once."""
+
+    def __init__(self, names: list[str], times: Times) -> None:
+        self.names, self.times, self.tried = names, times, set()
+
+    def add_strategy_time(self, _seconds: float) -> None:
+        pass
+
+    def look_up(self, case: tuple, budget: util.TuningBudget) -> dict | None:
+        if budget.is_done():
+            return None
+        budget.add_evaluations(case not in self.tried)
+        self.tried.add(case)
+        time = self.times[case]
+        outcome = {"time": time} if time < math.inf else {"__error__": util.RuntimeFailedConfig()}
+        return dict(zip(self.names, case, strict=True)) | outcome
+
+    def run(self, cases: list, options: Options) -> list:
+        return [self.look_up(tuple(case), options.budget) for case in cases]
 
 
-def search(cache: Path, knobs: dict[str, list[int]], times: Times, budget: int, seed: int) -> list:
-    """The number of cases that it tried, and the least of their times."""
-
-    def is_case(case: dict[str, int]) -> bool:
-        return tuple(case[name] for name in knobs) in times
-
+def search(space: Searchspace, times: Times, strategy: str, budget: int, seed: int) -> float:
     random.seed(seed)
     numpy.random.seed(seed)
-    results, _ = kernel_tuner.tune_kernel(
-        "gemm",
-        "__global__ void gemm() {}",
-        1,
-        [],
-        knobs,
-        restrictions=is_case,
-        strategy="genetic_algorithm",
-        strategy_options={"max_fevals": budget},
-        cache=str(cache),
-        simulation_mode=True,
-        lang="CUDA",
-        quiet=True,
+    runner = StoredRunner(list(space.tune_params), times)
+    options = Options(
+        tune_params=space.tune_params,
+        strategy_options=Options(max_fevals=budget),
+        max_fevals=budget,
+        budget=util.TuningBudget(max_fevals=budget),
+        objective=["time"],
+        objective_higher_is_better=[False],
+        restrictions=space.restrictions,
+        verbose=False,
     )
-    tried = {tuple(result[name] for name in knobs) for result in results}
-    return [len(tried), min(times[case] for case in tried)]
+    strategy_map[strategy].tune(space, runner, options)
+    return min(times[case] for case in runner.tried)
 
 
 def main(sweep: Path, request: dict, output: Path) -> None:
     header, *rows = csv.reader(sweep.read_text().splitlines())
-    times = {tuple(map(int, row[:-1])): float(row[-1]) for row in rows}
+    times = {tuple(map(int, row[:-1])): float(row[-1] or "inf") for row in rows}
     knobs = {name: sorted({case[i] for case in times}) for i, name in enumerate(header[:-1])}
-    cache = output.with_name("cache.json")
-    write_cache(cache, knobs, times)
-    searches = [
-        [search(cache, knobs, times, budget, seed) for seed in request["seeds"]]
+
+    def is_case(case: dict[str, int]) -> bool:
+        return tuple(case[name] for name in knobs) in times
+
+    space = Searchspace(knobs, [is_case], max_threads=2**31)
+    found = [
+        [
+            search(space, times, request["strategy"], budget, seed)
+            for seed in range(request["seeds"])
+        ]
         for budget in request["budgets"]
     ]
-    output.write_text(json.dumps({"version": kernel_tuner.__version__, "searches": searches}))
+    output.write_text(json.dumps(found))
 
 
 if __name__ == "__main__":

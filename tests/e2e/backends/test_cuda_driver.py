@@ -303,8 +303,27 @@ def test_mig_instances_are_devices_of_their_own(ksweep):
 
 @pytest.mark.parametrize(
     "state, warnings",
-    [("hot", {"throttled"}), ("two-processes", {"busy_device"}), ("one-process", set())],
+    [
+        ("hot", {"throttled"}),
+        ("two-processes", {"busy_device"}),
+        ("two-mps-clients", {"busy_device"}),
+        ("desktop", {"busy_device"}),
+        ("one-process", set()),
+        ("one-mps-client", set()),
+    ],
 )
 def test_nvmls_readings_become_warnings(ksweep, state, warnings):
     row = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_NVML_GPU": f"GPU-{state}"}).row()
     assert set(row["warnings"].split()) - {"timer_floor"} == warnings
+
+
+def test_each_restart_has_the_gpus_clock_and_temperature(ksweep):
+    run = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_NVML_GPU": "GPU-hot"})
+    assert {(each["clock_mhz"], each["temperature_c"]) for each in run.samples} == {("900", "91")}
+    assert "900 MHz and 91 degrees" in " ".join(run.process.stdout.split())
+    assert "cannot see" not in run.process.stdout
+
+
+def test_a_gpu_whose_processes_are_hidden_is_not_called_idle(ksweep):
+    run = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_NVML_GPU": "GPU-secret"})
+    assert "cannot see whether other programs" in " ".join(run.process.stdout.split())

@@ -1,6 +1,5 @@
-"""`search`. Where a test needs certain times, it writes them into the journal and resumes."""
+"""`search`: its spaces, rounds and finals."""
 
-import json
 import re
 import shutil
 import signal
@@ -10,16 +9,7 @@ from statistics import median
 import pytest
 from driver import Results, parse_csv, wait_until
 from lab import CPU, edit_journal, measurements
-
-# The kernel takes x, y and z, which leave the problem as it is.
-KNOBS = """
-source: twice.c
-params: {{n: {n}, x: {{from: 1, to: {last}}}, y: {{from: 1, to: {last}}}, z: {z}}}
-args: [src, dst, int: n + 0 * (x % 2 + y % 2 + z)]
-repetitions: 1
-cache: warm
-search: {search}
-"""
+from searches import chosen, in_round, knobs, records, resume, rewind
 
 # Spoils the file that $SAVED names as soon as it is loaded, as an editor might.
 SAVES_ITSELF = """
@@ -33,40 +23,8 @@ __attribute__((constructor)) static void save(void) {
 """
 
 
-def knobs(ksweep, search, more="", n=8, last=1000, z="[1, 2, 3]"):
-    return ksweep.experiment(KNOBS.format(search=search, n=n, last=last, z=z) + more)
-
-
-def records(folder, *kinds):
-    every = map(json.loads, (folder / "journal.jsonl").read_text().splitlines())
-    return [record for record in every if not kinds or record["record"] in kinds]
-
-
-def chosen(folder, *rounds):
-    cases = records(folder, "case")
-    return [case["settings"] for case in cases if not rounds or case["place"]["round"] in rounds]
-
-
-def rewind(folder, is_first_lost, time_of=None, more=0):
-    """Drops the journal from a record on, or `more` after it, and gives the rest new times."""
-    kept = records(folder)
-    kept = kept[: more + next(i for i, record in enumerate(kept) if is_first_lost(record))]
-    for record in kept:
-        if time_of and record["record"] == "measurement":
-            record["times_us"] = [time_of(record)]
-    (folder / "journal.jsonl").write_text("".join(json.dumps(record) + "\n" for record in kept))
-
-
-def in_round(number):
-    return lambda record: record.get("place", {}).get("round") == number
-
-
-def resume(ksweep, folder):
-    return Results(folder, ksweep("resume", folder))
-
-
 @pytest.mark.sanitized
-@pytest.mark.parametrize("strategy", ["random", "local"])
+@pytest.mark.parametrize("strategy", ["random", "local", "model"])
 def test_a_space_too_large_to_list(ksweep, strategy):
     search = f"{{strategy: {strategy}, cases: 20}}"
     path = knobs(ksweep, search, "where: [x % 10 == 3, y < x]", last="1e12")
@@ -151,7 +109,7 @@ def test_the_same_times_give_the_same_choices(ksweep, written):
 
 @pytest.mark.parametrize("fastest", [0, 5])
 def test_local_goes_on_from_the_fastest(ksweep, fastest):
-    folder = ksweep.run(knobs(ksweep, "{cases: 200}", last="1e6")).folder
+    folder = ksweep.run(knobs(ksweep, "{strategy: local, cases: 200}", last="1e6")).folder
     cases = [case["case"] for case in records(folder, "case")]
     rewind(folder, in_round(2), lambda record: 1 + (cases.index(record["case"]) - fastest) % 99)
     resume(ksweep, folder)
@@ -325,6 +283,12 @@ def test_shards_are_refused(ksweep, command):
         ("{time: 0s}", "longer than 0"),
         ("{case: 5}", "did you mean 'cases'"),
         ("{cases: 5}\nwhere: [x < 0]", "no cases"),
+        ("{strategy: all, cases: 5}", "'cases' allows only 5"),
+        ("{cases: 5, from: nowhere}", "nowhere is not the results folder"),
+        ("{cases: 5, always: w == 1}", "'w'"),
+        ("{cases: 5, minimize: time_ms}", "time_us"),
+        ("{cases: 5, minimize: time_us < 3}", "needs a number"),
+        ("{cases: 5, minimize: best}", "'best'"),
     ],
 )
 def test_mistakes(ksweep, search, cause):

@@ -3,17 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOT_SUPPORTED = 3, NOT_FOUND = 6, CLOCKS_IDLE = 0x1, CLOCKS_TOO_HOT = 0x40 };
+enum { NOT_SUPPORTED = 3, NO_PERMISSION = 4, NOT_FOUND = 6 };
+enum { CLOCKS_IDLE = 0x1, CLOCKS_TOO_HOT = 0x40 };
 
 static struct gpu {
     const char *uuid;
     unsigned long long clock_reasons;
-    unsigned processes;
+    unsigned processes, mps_clients, graphics_processes;
+    int listing_error;
 } gpus[] = {
-    {"GPU-hot", CLOCKS_TOO_HOT, 1},
-    {"GPU-idle", CLOCKS_IDLE, 0},
-    {"GPU-one-process", 0, 1},
-    {"GPU-two-processes", 0, 2},
+    {"GPU-hot", CLOCKS_TOO_HOT, 1},  {"GPU-idle", CLOCKS_IDLE, 0},
+    {"GPU-one-process", 0, 1},       {"GPU-two-processes", 0, 2},
+    {"GPU-one-mps-client", 0, 1, 1}, {"GPU-two-mps-clients", 0, 1, 2},
+    {"GPU-desktop", 0, 1, 0, 1},     {"GPU-secret", .listing_error = NO_PERMISSION},
 };
 
 // The test adds to this. While it is 0, there is no such counter.
@@ -33,7 +35,7 @@ int nvmlDeviceGetHandleByUUID(const char *uuid, struct gpu **gpu) {
     return NOT_FOUND;
 }
 
-int nvmlDeviceGetCurrentClocksThrottleReasons(struct gpu *gpu, unsigned long long *reasons) {
+int nvmlDeviceGetCurrentClocksEventReasons(struct gpu *gpu, unsigned long long *reasons) {
     *reasons = gpu->clock_reasons;
     return 0;
 }
@@ -41,7 +43,29 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(struct gpu *gpu, unsigned long lon
 int nvmlDeviceGetComputeRunningProcesses_v2(struct gpu *gpu, unsigned *count, void *list) {
     (void)list;
     *count = gpu->processes;
-    return 0;
+    return gpu->listing_error;
+}
+
+int nvmlDeviceGetMPSComputeRunningProcesses_v2(struct gpu *gpu, unsigned *count, void *list) {
+    (void)list;
+    *count = gpu->mps_clients;
+    return gpu->listing_error;
+}
+
+int nvmlDeviceGetGraphicsRunningProcesses_v2(struct gpu *gpu, unsigned *count, void *list) {
+    (void)list;
+    *count = gpu->graphics_processes;
+    return gpu->listing_error;
+}
+
+int nvmlDeviceGetClockInfo(struct gpu *gpu, int which, unsigned *mhz) {
+    *mhz = gpu->clock_reasons == CLOCKS_TOO_HOT ? 900 : 1980;
+    return which == 1 ? 0 : NOT_SUPPORTED;
+}
+
+int nvmlDeviceGetTemperature(struct gpu *gpu, int sensor, unsigned *celsius) {
+    *celsius = gpu->clock_reasons == CLOCKS_TOO_HOT ? 91 : 40;
+    return sensor == 0 ? 0 : NOT_SUPPORTED;
 }
 
 int nvmlDeviceGetTotalEnergyConsumption(struct gpu *gpu, unsigned long long *millijoules) {
