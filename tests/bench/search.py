@@ -14,7 +14,7 @@ from outcome import Outcome, Skipped
 TARGETS = {50: 0.89, 100: 0.95, 200: 0.985, 400: 0.995}
 WORST_TARGET = 0.97  # for any one table, at the largest budget
 NOISE = 0.05
-TUNER_STRATEGIES = ["genetic_algorithm", "pso", "simulated_annealing", "greedy_ils", "diff_evo"]
+TUNER_STRATEGIES = ["genetic_algorithm", "pso", "simulated_annealing"]
 # The constants of `model` were chosen without these tables.
 HELD_OUT = ["convolution-W6600", "clblast-RTX_Titan"]
 

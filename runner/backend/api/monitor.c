@@ -62,6 +62,7 @@ struct monitor *monitor_new(const struct backend *backend, const struct device_i
         abort();
     monitor->backend = backend;
     monitor->device = device;
+    monitor->state = (struct device_state){.clock_mhz = NAN, .temperature_c = NAN};
     /* The GPU is found in a thread, because that is as slow as making its context. */
     monitor->is_starting =
         device->uuid && pthread_create(&monitor->starter, NULL, find_gpu, monitor) == 0;

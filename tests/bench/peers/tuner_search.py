@@ -5,6 +5,7 @@ REQUEST is JSON text with `strategy`, `budgets` and `seeds`. OUTPUT gets the lea
 each budget and seed.
 """
 
+import copy
 import csv
 import json
 import math
@@ -43,6 +44,9 @@ class StoredRunner:
 
 
 def search(space: Searchspace, times: Times, strategy: str, budget: int, seed: int) -> float:
+    # A space remembers the neighbours that it has drawn, and no search may learn from another.
+    space = copy.copy(space)
+    vars(space).update({k: copy.deepcopy(v) for k, v in vars(space).items() if "cache" in k})
     random.seed(seed)
     numpy.random.seed(seed)
     runner = StoredRunner(list(space.tune_params), times)

@@ -43,6 +43,13 @@ def test_on_every_backend(ksweep, backend):
     assert any(row["best"] == "1" and row["ci_low_us"] for row in rows)
 
 
+def test_only_a_gpu_has_a_clock_and_a_temperature(ksweep, backend):
+    samples = ksweep.run(ksweep.experiment(), *backend.flags).samples
+    assert {bool(each["clock_mhz"] + each["temperature_c"]) for each in samples} == {
+        backend.kind == "gpu"
+    }
+
+
 def test_the_seed_decides(ksweep):
     path = knobs(ksweep, "{strategy: random, cases: 8}")
     first, again, other = (chosen(ksweep.run(path, seed=seed).folder) for seed in (1, 1, 2))
