@@ -3,11 +3,12 @@
 # make demo       run a first experiment on the devices of this machine
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
 # make test-gpu   the end-to-end tests on CUDA and GPU OpenCL, with the build/ksweep that is there
+# make test-platforms  the backends' tests on other toolkits, drivers and systems
 # make lint       clang-format, clang-tidy, ruff, mypy, and the compiler with warnings as errors
 # make fuzz       each of FUZZ_TARGETS under libFuzzer, for FUZZ_SECONDS
 # make bench      speed and accuracy beside other tools
 # make install    into PREFIX (/usr/local), under DESTDIR if that is set; also make uninstall
-# make dist       build/ksweep-VERSION-linux-MACHINE.tar.gz, which runs wherever it is unpacked
+# make dist       build/ksweep-VERSION-linux-MACHINE.tar.gz, for glibc 2.28 and later
 # make deb        build/ksweep_VERSION_ARCHITECTURE.deb
 
 BUILD ?= build
@@ -15,6 +16,7 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 # With WERROR=-Werror the build itself refuses warnings, so `make lint` need not compile again.
 WERROR ?=
+STRIP ?= strip
 CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)),/usr/local/cuda)
 PYTEST ?= $(shell for python in python3 /usr/bin/python3; do \
 	$$python -c 'import pytest, xdist, numpy' 2>/dev/null && break; done; echo $$python) -m pytest
@@ -25,7 +27,15 @@ PARALLEL = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c11 -D_GNU_SOURCE -Irunner
-LIBRARIES = -Wl,-Bstatic -lyaml -ljansson -lutf8proc -Wl,-Bdynamic -lm -ldl -pthread
+# A library is linked statically where the system has it in that form.
+static_or_shared = $(or $(filter /%,$(shell $(CC) $(LDFLAGS) -print-file-name=lib$1.a)),-l$1)
+LIBRARIES = $(foreach name,yaml jansson utf8proc,$(call static_or_shared,$(name))) -lm -ldl -pthread
+# tools/install-packages puts there what it cannot install into the system.
+CONDA = $(abspath build/conda)
+ifneq ($(wildcard $(CONDA)),)
+LANGUAGE += -idirafter $(CONDA)/include
+LIBRARIES += -L$(CONDA)/lib -Wl,-rpath,$(CONDA)/lib
+endif
 # A call's library must find these before OpenCL's own; see runner/backend/opencl/queues.c.
 EXPORTS = -Wl,--export-dynamic-symbol=clCreateCommandQueue \
 	-Wl,--export-dynamic-symbol=clCreateCommandQueueWithProperties
@@ -62,7 +72,7 @@ LINTERS = $(BUILD)/linters/bin
 FORMATTED := $(shell find runner tests kernels -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\|cl\)')
 
 .PHONY: all binary library demo test test-binaries unit-tests test-gpu lint format fuzz bench
-.PHONY: install uninstall dist deb clean
+.PHONY: test-platforms install uninstall dist deb clean
 .SECONDARY:
 
 all:
@@ -105,7 +115,7 @@ $(BUILD)/embedded.o: tools/embed $(EMBEDDED) $(BUILD)/command
 	@tools/embed $(EMBEDDED) | $(CC) $(LANGUAGE) $(OBJECT_FLAGS) -x c -c -o $@ -
 
 $(BUILD)/carried.o: $(CARRIED)
-	@strip -g -o $@.so $<
+	@$(STRIP) -g -o $@.so $<
 	@printf '%s\n' '.section .note.GNU-stack,"",%progbits' '.section .rodata' \
 		'.globl worker_library_start, worker_library_end' \
 		'worker_library_start: .incbin "$@.so"' 'worker_library_end:' | $(CC) -x assembler -c -o $@ -
@@ -130,7 +140,7 @@ $(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(LIBRARY_OBJECTS)
 demo:
 	@tools/install-packages build run
 	@$(MAKE) $(PARALLEL) binary
-	$(BUILD)/ksweep run experiments/vector-multiply.yaml
+	PATH="$$PATH:$(CONDA)/bin" $(BUILD)/ksweep run experiments/vector-multiply.yaml
 
 unit-tests: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit; done
@@ -148,6 +158,10 @@ test:
 
 test-gpu:
 	KSWEEP=$(BUILD)/ksweep $(PYTEST) --gpu $(PYTEST_FLAGS) tests
+
+test-platforms: all
+	@tools/install-packages run test platforms
+	tools/test-platforms $(PLATFORMS)
 
 $(LINTERS)/mypy:
 	/usr/bin/python3 -m venv $(BUILD)/linters && $(LINTERS)/pip install -q ruff==0.14.0 mypy==1.18.2
@@ -187,8 +201,22 @@ install: all
 uninstall:
 	tools/package uninstall '$(DESTDIR)$(PREFIX)'
 
-dist deb: all
-	@tools/package $@ $(BUILD)/ksweep $(BUILD)
+deb: all
+	@tools/package deb $(BUILD)/ksweep $(BUILD)
+
+$(BUILD)/sysroot:
+	@tools/conda-install $@ sysroot_linux-$(subst x86_64,64,$(shell uname -m))=2.28
+
+# With DIST_SYSROOT empty, the tarball needs the glibc of this machine.
+DIST_SYSROOT ?= $(abspath $(BUILD))/sysroot/$(shell uname -m)-conda-linux-gnu/sysroot
+DIST_BUILD = $(if $(DIST_SYSROOT),$(BUILD)/dist,$(BUILD))
+DIST_CC = $(CC) $(if $(DIST_SYSROOT),--sysroot=$(DIST_SYSROOT) -B$(DIST_SYSROOT)/usr/lib64 \
+	-L$(DIST_SYSROOT)/usr/lib64 -L$(DIST_SYSROOT)/lib64 -idirafter /usr/include)
+
+dist: $(if $(DIST_SYSROOT),$(BUILD)/sysroot)
+	@tools/install-packages build
+	@$(MAKE) $(PARALLEL) BUILD=$(DIST_BUILD) CC='$(strip $(DIST_CC))' binary
+	@tools/package dist $(DIST_BUILD)/ksweep $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

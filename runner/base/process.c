@@ -142,8 +142,18 @@ unsigned long process_kill_count(void) {
 const char *process_ending(struct arena *arena, int status) {
     if (!WIFSIGNALED(status))
         return arena_format(arena, "exit status %d", WEXITSTATUS(status));
-    const char *name = sigabbrev_np(WTERMSIG(status));
-    return arena_format(arena, "signal SIG%s (%s)", name ? name : "?", strsignal(WTERMSIG(status)));
+#define NAME(signal) [signal] = #signal
+    /* glibc can name signals only from version 2.32 on. */
+    static const char *const names[NSIG] = {
+        NAME(SIGHUP),  NAME(SIGINT),  NAME(SIGQUIT), NAME(SIGILL),  NAME(SIGTRAP), NAME(SIGABRT),
+        NAME(SIGBUS),  NAME(SIGFPE),  NAME(SIGKILL), NAME(SIGUSR1), NAME(SIGSEGV), NAME(SIGUSR2),
+        NAME(SIGPIPE), NAME(SIGALRM), NAME(SIGTERM), NAME(SIGXCPU), NAME(SIGXFSZ), NAME(SIGSYS)};
+#undef NAME
+    int number = WTERMSIG(status);
+    return arena_format(arena, "signal %s (%s)",
+                        number < NSIG && names[number] ? names[number]
+                                                       : arena_format(arena, "%d", number),
+                        strsignal(number));
 }
 
 const char *shell_word(struct arena *arena, const char *text) {

@@ -1,4 +1,5 @@
 #include "backend/registry.h"
+#include "base/process.h"
 #include "base/units.h"
 #include "cli/flags.h"
 #include "results/csv_files.h"
@@ -39,6 +40,25 @@ static void print_device(const struct device_info *device, bool is_default) {
     putchar('\n');
 }
 
+static void print_lacks(const struct discovery *discovery, struct arena *arena) {
+    lack_list lacks = {0};
+    struct hash_index printed = {0};
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        EACH(device, discovery->devices[backend])
+            if (backends[backend]->find_lacks)
+                backends[backend]->find_lacks(device, arena, &lacks);
+    if (!process_find(arena, "gnuplot"))
+        LIST_ADD(arena, lacks,
+                 (struct lack){"gnuplot", "reports have no figures",
+                               "install the package gnuplot-nox, or gnuplot from conda-forge"});
+    fputs(lacks.count ? "\nMissing on this machine\n" : "", stdout);
+    EACH(lack, lacks)
+        if (hash_index_insert(&printed, hash_string(0, lack->what)))
+            printf("  %s\n    without it: %s\n    to get it:  %s\n", lack->what, lack->cost,
+                   lack->remedy);
+    hash_index_release(&printed);
+}
+
 static int run(struct invocation *invocation, struct error *error) {
     struct discovery discovery = {0};
     bool is_csv = invocation_flag(invocation, "--csv");
@@ -57,6 +77,8 @@ static int run(struct invocation *invocation, struct error *error) {
             fprintf(is_csv ? stderr : stdout, "%s: %s\n", backends[backend]->name,
                     discovery.unavailable_reasons[backend]);
     }
+    if (ok && !is_csv)
+        print_lacks(&discovery, &invocation->arena);
     discovery_release(&discovery);
     return ok ? EXIT_OK : EXIT_NOTHING_MEASURED;
 }
@@ -68,7 +90,7 @@ const struct cli_command devices_command = {
     "",
     0,
     0,
-    "List this machine's devices and their limits, and why a backend is missing",
+    "List this machine's devices and their limits, and what the machine lacks",
     flags,
     run,
 };

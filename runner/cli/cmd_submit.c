@@ -17,6 +17,7 @@ enum { DEFAULT_SHARDS = 4 };
 struct submission {
     struct invocation *invocation;
     struct loaded_experiment loaded;
+    struct run_limits limits;
     int64_t shard_count;
     const char *folder; /* absolute */
 };
@@ -26,7 +27,6 @@ static bool check_request(struct submission *submission, struct error *error) {
     struct loaded_experiment *loaded = &submission->loaded;
     const struct node *shards = invocation_node(invocation, "--shards");
     struct run_options options;
-    struct run_limits limits;
     int dashes = strings_find(invocation->words, "--");
     size_t passed = dashes < 0 ? 0 : invocation->words.count - (size_t)dashes - 1;
     if (invocation->operands.count != passed + 1) {
@@ -34,7 +34,7 @@ static bool check_request(struct submission *submission, struct error *error) {
         return error_hint(error, "options for sbatch go last, after --");
     }
     if (!run_options_read(invocation, &options, error) ||
-        !run_limits_read(invocation, &limits, error) ||
+        !run_limits_read(invocation, &submission->limits, error) ||
         (shards && !node_integer(&invocation->arena, shards, 1, MAX_SHARDS,
                                  &submission->shard_count, error)) ||
         !load_experiment(loaded, invocation->operands.items[0], &options, error) ||
@@ -44,6 +44,26 @@ static bool check_request(struct submission *submission, struct error *error) {
         return true;
     error_set(error, "sbatch is not installed");
     return error_hint(error, "with another scheduler, use 'run --shard I/N' and 'merge'");
+}
+
+/* A shard needs the most threads of any case, and some cores to compile on. */
+static size_t cores_for(const struct submission *submission) {
+    enum { USUAL_COMPILERS = 4 };
+    const struct plan *plan = &submission->loaded.plan;
+    size_t cores = invocation_flag(submission->invocation, "--jobs") ? submission->limits.jobs
+                                                                     : USUAL_COMPILERS;
+    for (size_t index = 0; index < plan->cases.count; index++) {
+        struct arena arena = {0};
+        struct case_jobs jobs = {0};
+        plan_jobs(plan, index, (struct draw){0}, (struct job_folders){.scratch = ""}, &arena, &jobs,
+                  &(struct error){0}); /* it was checked before */
+        for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+            if (jobs.of[scope])
+                EACH(operation, jobs.of[scope]->operations)
+                    cores = operation->launch.threads > cores ? operation->launch.threads : cores;
+        arena_release(&arena);
+    }
+    return cores;
 }
 
 static const char *job_script(const struct submission *submission, const char *experiment) {
@@ -62,6 +82,7 @@ static const char *job_script(const struct submission *submission, const char *e
         {"@FOLDER@", shell_word(arena, submission->folder)},
         {"@NAME@", shell_word(arena, submission->loaded.experiment.name)},
         {"@SHARDS@", arena_format(arena, "%d", (int)submission->shard_count)},
+        {"@CORES@", arena_format(arena, "%zu", cores_for(submission))},
         {"@RUN_ARGUMENTS@", shell_words(arena, arguments)},
         {"@SITE_OPTIONS@",
          shell_words(arena, (string_list){operands.items + 1, operands.count - 1, 0})},
@@ -118,7 +139,7 @@ static int run(struct invocation *invocation, struct error *error) {
 }
 
 static const struct flag flags[] = {
-    {"--shards", "N", "how many tasks the job array has; by default 4", false},
+    {"--shards", "N", "how many parts to split the cases into; by default 4", false},
     {"--print", NULL, "prepare the folder, and print the job script instead of running it", false},
     {"--out", "DIR",
      "the results folder, which the nodes must see; by default results/NAME/TIMESTAMP", false},

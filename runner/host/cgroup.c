@@ -36,11 +36,12 @@ static double memory_in(struct arena *arena, const char *folder) {
 }
 
 static double free_in(struct arena *arena, const char *folder) {
-    static const char *const unreclaimable[] = {"anon", "total_rss"};
+    static const char *const unreclaimable[] = {"anon", "shmem", "total_rss", "total_shmem"};
     string_list words = read_words(arena, folder, "memory.stat", " \n");
     double bytes = memory_in(arena, folder);
+    bool is_v1 = strings_find(words, "total_rss") >= 0; /* which has "shmem" too */
     for (size_t i = 0; i + 1 < words.count; i += 2)
-        if (strings_find(STRINGS(unreclaimable), words.items[i]) >= 0)
+        if (strings_find(STRINGS(unreclaimable), words.items[i]) >= (is_v1 ? 2 : 0))
             bytes -= strtod(words.items[i + 1], NULL);
     return bytes;
 }

@@ -1,11 +1,13 @@
 #include "host/cpu.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "host/cgroup.h"
 
 /* The number at the start of one of a core's files in sysfs, or -1. */
@@ -19,25 +21,29 @@ static long core_number(size_t core, const char *name) {
     return number;
 }
 
-static cpu_set_t starting_mask;
+static struct core_mask starting_mask;
 
 /* Runs before main, since a CPU kernel later pins the thread that calls it. */
 __attribute__((constructor)) static void read_starting_mask(void) {
-    if (sched_getaffinity(0, sizeof starting_mask, &starting_mask) != 0)
-        CPU_SET(0, &starting_mask);
+    if (sched_getaffinity(0, sizeof starting_mask, starting_mask.sets) != 0)
+        CPU_SET(0, starting_mask.sets);
 }
 
-const cpu_set_t *host_mask(void) {
+const struct core_mask *host_mask(void) {
     return &starting_mask;
+}
+
+static bool is_allowed(size_t core) {
+    return CPU_ISSET_S(core, sizeof starting_mask, starting_mask.sets);
 }
 
 index_list host_cores(struct arena *arena) {
     index_list firsts = {0}, seconds = {0};
-    for (size_t core = 0; core < CPU_SETSIZE; core++) {
-        if (!CPU_ISSET(core, &starting_mask))
+    for (size_t core = 0; core < CHAR_BIT * sizeof starting_mask; core++) {
+        if (!is_allowed(core))
             continue;
         long first = core_number(core, "topology/thread_siblings_list");
-        if (first >= 0 && (size_t)first != core && CPU_ISSET((size_t)first, &starting_mask))
+        if (first >= 0 && (size_t)first != core && is_allowed((size_t)first))
             LIST_ADD(arena, seconds, core);
         else
             LIST_ADD(arena, firsts, core);
@@ -47,7 +53,8 @@ index_list host_cores(struct arena *arena) {
 }
 
 size_t host_core_count(void) {
-    return (size_t)fmax(fmin(CPU_COUNT(&starting_mask), cgroup_cores()), 1);
+    return (size_t)fmax(fmin(CPU_COUNT_S(sizeof starting_mask, starting_mask.sets), cgroup_cores()),
+                        1);
 }
 
 static const char *read_proc_value(struct arena *arena, const char *path, const char *key) {
@@ -70,20 +77,47 @@ const char *host_cpu_fact(struct arena *arena, const char *key) {
     return read_proc_value(arena, "/proc/cpuinfo", key);
 }
 
+/* An Arm processor has no name, only numbers for its maker and its model. */
 const char *host_cpu_name(struct arena *arena) {
-    const char *name = host_cpu_fact(arena, "model name");
-    return *name ? name : "CPU";
+    const char *name = host_cpu_fact(arena, "model name"), *part = host_cpu_fact(arena, "CPU part");
+    return *name   ? name
+           : *part ? arena_format(arena, "Arm CPU, implementer %s, part %s",
+                                  host_cpu_fact(arena, "CPU implementer"), part)
+                   : "CPU";
+}
+
+struct cache {
+    size_t bytes;
+    long first_core; /* of those that share it */
+};
+
+static struct cache largest_cache_of(size_t core) {
+    struct cache largest = {0};
+    for (int level = 0; level < 4; level++) {
+        char size[32], sharers[40];
+        snprintf(size, sizeof size, "cache/index%d/size", level);
+        snprintf(sharers, sizeof sharers, "cache/index%d/shared_cpu_list", level);
+        long kib = core_number(core, size);
+        if (kib > 0 && (size_t)kib << 10 > largest.bytes)
+            largest = (struct cache){(size_t)kib << 10, core_number(core, sharers)};
+    }
+    return largest.bytes ? largest : (struct cache){(size_t)32 << 20, -1};
 }
 
 size_t host_cache_bytes(void) {
-    static const char *const levels[] = {"cache/index0/size", "cache/index1/size",
-                                         "cache/index2/size", "cache/index3/size"};
-    long largest_kib = 0;
-    for (size_t i = 0; i < COUNT_OF(levels); i++) {
-        long kib = core_number(0, levels[i]);
-        largest_kib = kib > largest_kib ? kib : largest_kib;
+    return largest_cache_of(0).bytes;
+}
+
+size_t host_all_caches_bytes(void) {
+    struct hash_index counted = {0};
+    size_t bytes = 0;
+    for (size_t core = 0; core < CHAR_BIT * sizeof starting_mask; core++) {
+        struct cache cache = is_allowed(core) ? largest_cache_of(core) : (struct cache){0};
+        if (cache.bytes && hash_index_insert(&counted, hash_number(0, (uint64_t)cache.first_core)))
+            bytes += cache.bytes;
     }
-    return largest_kib ? (size_t)largest_kib << 10 : (size_t)32 << 20;
+    hash_index_release(&counted);
+    return bytes;
 }
 
 size_t host_memory_bytes(void) {
@@ -111,7 +145,7 @@ static double busy_seconds(void) {
             continue;
         char *next;
         size_t core = strtoul(*line + strlen("cpu"), &next, 10);
-        for (int field = 0; field < 3 && CPU_ISSET(core, &starting_mask); field++)
+        for (int field = 0; field < 3 && is_allowed(core); field++)
             ticks += strtod(next, &next);
     }
     arena_release(&arena);

@@ -64,7 +64,7 @@ static bool add_helper(struct thread_pool *pool) {
     helper->pool = pool;
     sem_init(&helper->woken, 0, 0);
     pthread_attr_init(&attributes);
-    pthread_attr_setaffinity_np(&attributes, sizeof(cpu_set_t), host_mask());
+    pthread_attr_setaffinity_np(&attributes, sizeof *host_mask(), host_mask()->sets);
     bool ok = pthread_create(&helper->thread, &attributes, help, helper) == 0;
     pthread_attr_destroy(&attributes);
     pool->helper_count += ok;

@@ -22,6 +22,8 @@ struct device_traits {
     bool has_parallel_threads;   /* the threads of a block run at once, not one after another */
     bool reports_private_memory; /* its driver tells whether a kernel has any */
     bool opens_slowly;           /* opening it takes longer than a typical compile */
+    bool is_integrated;          /* a GPU whose buffers take up the host's memory */
+    bool takes_one_context;      /* no two processes can have it open at once */
 };
 
 #define GPU_TRAITS                                                                                 \
@@ -61,6 +63,8 @@ struct device_info {
     bool is_sanitized; /* a tool watches the process, so buffers end where their allocations do */
     size_t limits[LIMIT_COUNT];
     size_t max_block[3], max_grid[3];
+    /* All last-level caches together, if the cores have several. 0 if no driver tells the size. */
+    size_t last_level_bytes;
     size_t constant_bytes, largest_buffer_bytes, texture_elements;
     double peak_gb_per_s; /* an upper bound on memory bandwidth, or 0 if none is known */
 };

@@ -216,6 +216,7 @@ static void serialize_device(struct serializer *serializer, struct device_info *
     SERIALIZE(serializer, device->limits);
     SERIALIZE(serializer, device->max_block);
     SERIALIZE(serializer, device->max_grid);
+    SERIALIZE(serializer, device->last_level_bytes);
     SERIALIZE(serializer, device->constant_bytes);
     SERIALIZE(serializer, device->largest_buffer_bytes);
     SERIALIZE(serializer, device->texture_elements);

@@ -274,7 +274,7 @@ static double least_time_us(struct bound_case *bound, double bytes) {
     if (!device || !device->peak_gb_per_s ||
         value_equal(cache, value_word(cache_names[CACHE_WARM])))
         return NAN;
-    double uncached = bytes - (double)device->limits[LIMIT_CACHE_BYTES];
+    double uncached = bytes - (double)device->last_level_bytes;
     return uncached > 0 ? uncached / device->peak_gb_per_s / 1e3 : NAN;
 }
 

@@ -337,6 +337,7 @@ bool comparison_write(const struct comparison *comparison, const char *folder, s
     LIST_ADD_ALL(arena, *notes, figures.skip_reasons);
     strings_format(arena, notes, "Report:  %s/compare.html", folder);
     EACH(figure, figures.drawn)
-        strings_format(arena, notes, "Figure:  %s/figures/%s.png", folder, figure->name);
+        strings_format(arena, notes, "Figure:  %s/figures/%s.%s", folder, figure->name,
+                       figure->extension);
     return true;
 }

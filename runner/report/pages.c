@@ -30,8 +30,8 @@ static void add_files(const struct report *report, struct document *document) {
     document_add(document, BLOCK_NOTE, "Results: %s", report->folder.path);
     document_add(document, BLOCK_NOTE, "Report:  %s/report.html", folder);
     if (drawn)
-        document_add(document, BLOCK_NOTE, "Figure:  %s/figures/%s.png%s", folder,
-                     figures->drawn.items[0].name,
+        document_add(document, BLOCK_NOTE, "Figure:  %s/figures/%s.%s%s", folder,
+                     figures->drawn.items[0].name, figures->drawn.items[0].extension,
                      drawn > 1 ? arena_format(document->arena, " and %zu more", drawn - 1) : "");
     EACH(table, report->tables)
         document_add(document, BLOCK_NOTE, "Table:   %s/tables/%s.tex, .md, .csv", folder,

@@ -23,8 +23,9 @@ void suite_set_page(struct suite *suite, const char *folder, const char *page, c
     member->headline = arena_string(arena, headline);
     const struct figure *first = figures->drawn.items;
     if (first)
-        member->figure = (struct figure){arena_string(arena, first->name),
-                                         arena_string(arena, first->caption), first->lacks_heading};
+        member->figure =
+            (struct figure){arena_string(arena, first->name), arena_string(arena, first->caption),
+                            first->lacks_heading, first->extension};
 }
 
 void suite_add_test(struct suite *suite, struct junit_test test) {

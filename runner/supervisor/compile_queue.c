@@ -60,6 +60,10 @@ struct pool_slot {
     struct program program;
 };
 
+static bool needs_device_alone(const struct compile_task *task) {
+    return task->device->compiles_in_context && task->device->traits.takes_one_context;
+}
+
 static bool assign(struct supervisor *supervisor, struct child **child, struct pool_slot *slot,
                    const struct compile_task *task, struct error *error) {
     struct request request =
@@ -74,7 +78,7 @@ static bool assign(struct supervisor *supervisor, struct child **child, struct p
     if (*child &&
         ((*child)->is_spent || !slot->program.uses_caches || interpreter || (*child)->interpreter))
         supervisor_dismiss(supervisor, child);
-    if (!slot->program.uses_caches)
+    if (!slot->program.uses_caches || needs_device_alone(task))
         supervisor_reap(supervisor);
     if (!*child && !(*child = supervisor_spawn(supervisor, task->device->backend, interpreter,
                                                slot->program.uses_caches, error)))
@@ -101,6 +105,8 @@ static void store_result(struct supervisor *supervisor, const struct child *chil
 
 static size_t pool_size(compile_task_list tasks, size_t most) {
     size_t eighths = 0;
+    if (LIST_ANY(task, tasks, needs_device_alone(task)))
+        return 1;
     EACH(task, tasks)
         eighths += task->device->compiles_in_context ? 1 : PROGRAMS_PER_CONTEXT;
     size_t size = round_up(eighths, PROGRAMS_PER_CONTEXT) / PROGRAMS_PER_CONTEXT;

@@ -21,7 +21,8 @@ bool host_memory_fits(const struct device_info *device, const struct job *job, d
         on_host += placement_is_on_host(buffer->placement) ? bytes : 0;
         expected += buffer->check == CHECK_EXPECTED ? bytes : 0;
     }
-    if (!device->traits.has_own_memory || all > (double)device->limits[LIMIT_MEMORY_BYTES] / 4)
+    if (!device->traits.has_own_memory || device->traits.is_integrated ||
+        all > (double)device->limits[LIMIT_MEMORY_BYTES] / 4)
         on_host = all;
     double needed = initial + on_host + expected + WORKER_BYTES;
     return needed <= free_bytes ||

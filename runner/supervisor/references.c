@@ -28,6 +28,8 @@ static bool run_job(const struct preparation *preparation, const struct job *job
     struct child **worker = &helpers->workers[!job->output_prefix][job->backend];
     if (*worker && !supervisor_worker_suits(supervisor, *worker, job))
         supervisor_dismiss(supervisor, worker);
+    if (job->device->traits.takes_one_context)
+        supervisor_dismiss(supervisor, &helpers->workers[!!job->output_prefix][job->backend]);
     if (!*worker &&
         !(*worker = supervisor_open(supervisor, job, true, TIMER_HOST, preparation->error)))
         return false;

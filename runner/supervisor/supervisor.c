@@ -43,7 +43,8 @@ static bool prepare(struct supervisor *supervisor, const struct batch *batch, co
         supervisor->free_bytes = fmax(host_free_bytes(), 1);
     /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
      * Without caches the compile is timed, and nothing may run beside it. */
-    bool opens_ahead = device && device->traits.opens_slowly && uses_caches && !batch->sanitizes &&
+    bool opens_ahead = device && device->traits.opens_slowly && !device->traits.takes_one_context &&
+                       uses_caches && !batch->sanitizes &&
                        !interpreter_for_job(&supervisor->interpreters, supervisor->scratch, job);
     bool has_more = !batch->observes &&
                     (supervisor->search ||

@@ -96,6 +96,8 @@ struct child *supervisor_open(struct supervisor *supervisor, const struct job *j
                                ? &supervisor->prestarted[backend]
                                : &supervisor->discovery->probes[backend];
     struct child *worker = *probe;
+    if (job->device->traits.takes_one_context)
+        supervisor_reap(supervisor);
     /* A probe has already paid for starting the driver, and has run nothing. */
     if (worker && !interpreter && uses_caches && !worker->is_busy && !worker->is_spent)
         *probe = NULL;

@@ -85,7 +85,7 @@ static bool run_all(const struct replay *replay, struct failure *failure) {
             return false;
         }
         /* A kernel on the host pins its caller, and a driver's threads would inherit that. */
-        sched_setaffinity(0, sizeof(cpu_set_t), host_mask());
+        sched_setaffinity(0, sizeof *host_mask(), host_mask()->sets);
     }
     return run(replay, replay->job, failure);
 }

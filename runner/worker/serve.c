@@ -62,8 +62,9 @@ static bool run_job(struct device_context *context, const struct request *reques
     struct execution exec = {context, job, arena, measurement, .launches = 0};
     bool needs_host_timer = job_has_host_work(job) && !backends[job->backend]->times_host_work;
     enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
-    bool ok = context->driver->start_timing(context->device, timer, &exec.timer_info, failure) &&
-              check_function_load(&exec, failure) && execution_init(&exec, failure) &&
+    bool has_timer =
+        context->driver->start_timing(context->device, timer, &exec.timer_info, failure);
+    bool ok = has_timer && check_function_load(&exec, failure) && execution_init(&exec, failure) &&
               run_execution(&exec, request, failure);
     if (failure->is_fatal && !ok)
         return false;
@@ -76,7 +77,8 @@ static bool run_job(struct device_context *context, const struct request *reques
     /* The next case must not inherit an input that this one changed. */
     if (!ok && exec.launches && !exec.inputs_and_guards_ok)
         context_drop_buffers(context);
-    return ok;
+    bool lost_timer = !ok && has_timer && exec.timer_info.timer == TIMER_AUTO;
+    return lost_timer ? run_job(context, request, arena, measurement, failure) : ok;
 }
 
 /* Whatever ended the copy ends the worker too, so that the supervisor sees one kind of death. */

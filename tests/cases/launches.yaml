@@ -16,9 +16,9 @@ restarts: 1
 #=> ok
 
 variants:
-  blocks:                   #=> block=8192,65536 invalid: .
+  blocks:                   #=> block=16384,65536 invalid: .
     params: {width: 1001}
-    launch: {block: [1, 33, 1024, 8192, 65536, auto]}
+    launch: {block: [1, 33, 1024, 16384, 65536, auto]}
   largest_block:
     launch: {block: device.max_block}
   one_over_largest_block:   #=> invalid: .

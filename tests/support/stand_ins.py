@@ -24,14 +24,17 @@ def build_library(path: Path, source: Path, *flags: object) -> Path:
     return path
 
 
-def cuda_toolkit() -> tuple[Path, int]:
-    """Its folder and its version, such as 12090 for 12.9. Skips the test if there is none."""
+def cuda_toolkit(is_under_test: bool = True) -> tuple[Path, int]:
+    """Its folder and its version, such as 12090 for 12.9. Skips the test if there is none.
+
+    The stand-in driver needs the headers of CUDA 12, so it prefers the toolkit on the path."""
     nvcc = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc")
-    toolkit = Path(os.environ.get("CUDA_HOME", nvcc.resolve().parents[1]))
-    header = toolkit / "include/cuda.h"
-    if not header.exists():
-        pytest.skip("needs the CUDA Toolkit")
-    return toolkit, int(re.search(r"#define CUDA_VERSION (\d+)", header.read_text())[1])
+    homes = [Path(os.environ.get("CUDA_HOME", "/absent")), nvcc.resolve().parents[1]]
+    for home in homes if is_under_test else reversed(homes):
+        for header in [*home.glob("include/cuda.h"), *home.glob("targets/*/include/cuda.h")]:
+            version = re.search(r"#define CUDA_VERSION (\d+)", header.read_text())[1]
+            return header.parents[1], int(version)
+    pytest.skip("needs the CUDA Toolkit")
 
 
 def unoptimised_case(name: str, cases: Path, folder: Path) -> Path:
@@ -44,13 +47,13 @@ def unoptimised_case(name: str, cases: Path, folder: Path) -> Path:
 
 def build_nvidia_driver(folder: Path) -> Path:
     """Returns a folder for $LD_LIBRARY_PATH, with CUDA's driver, CUPTI and NVML."""
-    toolkit, version = cuda_toolkit()
+    toolkit, version = cuda_toolkit(is_under_test=False)[0], cuda_toolkit()[1]
     includes = [f"-I{toolkit}/include", f"-I{toolkit}/extras/CUPTI/include"]
     includes += [f"-idirafter{each}" for each in ROOT.glob("runner/backend/cuda/stand-ins")]
     build_library(folder / "libcuda.so.1", FAKES / "cuda.c", *includes)
     build_library(folder / "libnvidia-ml.so.1", FAKES / "nvml.c")
     os.symlink("libcuda.so.1", partial := folder / f"link.{os.getpid()}")
-    os.replace(partial, folder / f"libcupti.so.{version // 1000}")
+    os.replace(partial, folder / f"libcupti.so.{version // 1000 if version >= 12000 else 11.8}")
     return folder
 
 

@@ -27,6 +27,7 @@ static void serialize_description(struct serializer *serializer, struct binary *
         serialize_string(serializer, &parameter->name);
     }
     serialize_strings(serializer, &binary->folders);
+    serialize_string(serializer, &binary->load_flags);
     SERIALIZE_LIST(serializer, binary->samplers);
     EACH(position, binary->samplers)
         SERIALIZE(serializer, *position);

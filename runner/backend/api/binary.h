@@ -51,6 +51,7 @@ struct binary {
     LIST(struct dependency) dependencies;
     /* Only for Python: the folders that the dependencies may be read from, with the best first. */
     string_list folders;
+    const char *load_flags; /* for a driver that finishes compiling as it loads the code; or NULL */
     struct text code;
     /* Equal for programs that run the same code on the same constants, whatever their defines.
      * A backend's `compile` may seed the hash with anything else that affects the program. */

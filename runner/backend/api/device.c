@@ -1,11 +1,30 @@
 #include "backend/api/device.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void device_free(struct device *device) {
     free(device->times_us.items);
     arena_release(&device->arena);
     free(device);
+}
+
+/* A few readings of a coarse timer lie slightly off its grid, so a common divisor would not find
+ * the step. Equal readings of a fine timer may lie on a coarse grid by chance, so there must be
+ * many.
+ */
+void device_find_tick(struct device *device, struct timer_info *timer_info) {
+    static const double ticks_us[COARSE_TICKS] = {0.512, 1, 1.024};
+    static const double SHARE = 0.75, LEAST_READINGS = 10, ROUNDING_US = 0.002;
+    struct tick_tally *tally = &device->tallies[timer_info->timer];
+    tally->count += device->times_us.count;
+    for (size_t i = 0; timer_info->timer != TIMER_HOST && i < COARSE_TICKS; i++) {
+        tally->on_grid[i] += LIST_COUNT(time_us, device->times_us,
+                                        fabs(remainder(*time_us, ticks_us[i])) <
+                                            ROUNDING_US + 0x1p-23 * fmin(*time_us, 1e5));
+        if ((double)tally->on_grid[i] >= fmax(SHARE * (double)tally->count, LEAST_READINGS))
+            timer_info->tick_us = fmax(timer_info->tick_us, ticks_us[i]);
+    }
 }
 
 bool device_take_times(struct device *device, double *times_us, size_t count,
@@ -27,8 +46,10 @@ const char *uuid_string(struct arena *arena, const void *bytes) {
     return text_finish(&text, arena);
 }
 
-double memory_peak_gb_per_s(size_t clock_khz, size_t bus_bits) {
-    return 2 * (double)clock_khz * (double)bus_bits / 8 / 1e6;
+/* An integrated GPU, such as Jetson's, reports a clock that is not its memory's. */
+void device_set_peak(struct device_info *info, size_t clock_khz, size_t bus_bits) {
+    info->peak_gb_per_s =
+        info->traits.is_integrated ? 0 : 2 * (double)clock_khz * (double)bus_bits / 8 / 1e6;
 }
 
 bool symbol_holds(const char *name, size_t size, size_t buffer_bytes, struct failure *failure) {

@@ -6,11 +6,19 @@
 #include "backend/api/guards.h"
 #include "job/device_info.h"
 
+enum { COARSE_TICKS = 3 };
+
+/* How many of a timer's readings were whole multiples of each coarse tick that devices have. */
+struct tick_tally {
+    size_t count, on_grid[COARSE_TICKS];
+};
+
 /* An open device. A backend's own struct for a device starts with this one. */
 struct device {
     const struct device_info *info;
     struct arena arena;
     number_list times_us; /* on the heap, until they are collected */
+    struct tick_tally tallies[TIMER_COUNT];
 };
 
 /* Handles for a backend's own structs: loaded code, and a launch, copy or call that is ready. */
@@ -107,7 +115,8 @@ struct driver {
     bool (*begin_graph)(struct device *device, struct failure *failure);
     struct prepared_op *(*end_graph)(struct device *device, struct failure *failure);
     /* Moves the times since the last call into `times_us`, which has room for exactly `count`.
-     * Lowers the timer's tick if the times show that it is finer than the device said. */
+     * Corrects the timer's tick by what the times show. If the timer proves useless, this fails and
+     * sets it to `auto`; `start_timing` then chooses another. */
     bool (*collect)(struct device *device, double *times_us, size_t count,
                     struct timer_info *timer_info, struct failure *failure);
 
@@ -121,12 +130,15 @@ struct driver {
 
 /* For `close`: frees the device's times, and the backend's struct that starts with `device`. */
 void device_free(struct device *device);
+/* For `collect`, before it takes the times: raises the tick to the step that they show. */
+void device_find_tick(struct device *device, struct timer_info *timer_info);
 /* For `collect`: moves the device's times out, and fails unless there are exactly `count`. */
 bool device_take_times(struct device *device, double *times_us, size_t count,
                        struct failure *failure);
 /* For `set_symbol`: whether a variable of `size` bytes holds the elements. */
 bool symbol_holds(const char *name, size_t size, size_t buffer_bytes, struct failure *failure);
 bool symbol_is_missing(const struct buffer *buffer, struct failure *failure);
-/* For `probe`: 16 bytes as NVML spells them, and a memory bus's rate at two transfers a cycle. */
+/* For `probe`: 16 bytes as NVML spells them. */
 const char *uuid_string(struct arena *arena, const void *bytes);
-double memory_peak_gb_per_s(size_t clock_khz, size_t bus_bits);
+/* For `probe`, once the traits are set: the memory bus's rate, at two transfers a cycle. */
+void device_set_peak(struct device_info *info, size_t clock_khz, size_t bus_bits);

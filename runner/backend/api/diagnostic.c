@@ -28,6 +28,7 @@ static const struct {
     enum status status;
 } signs[] = {
     {"uses too much", STATUS_INVALID},
+    {") exceeds limit (", STATUS_INVALID}, /* AMD's, of local memory or registers */
     {"cannot find -l", STATUS_SKIPPED},
     {"unable to find library -l", STATUS_SKIPPED},
     {"error:", STATUS_COMPILE_ERROR},
@@ -44,8 +45,9 @@ static enum status status_of(struct arena *arena, const char *line) {
     const char *text = diagnostic.text;
     if (*line == ' ' || string_starts(line, "In file included from "))
         return STATUS_OK;
-    if (has_place && (string_starts(line, "error: ") || string_starts(text, "error") ||
-                      string_starts(text, "fatal error") || string_starts(text, "Error")))
+    if (has_place && !strstr(text, "local memory (") &&
+        (string_starts(line, "error: ") || string_starts(text, "error") ||
+         string_starts(text, "fatal error") || string_starts(text, "Error")))
         return STATUS_COMPILE_ERROR;
     if (string_starts(line, "warning") || string_starts(text, "warning") ||
         string_starts(text, "note:") || strstr(text, " warning"))

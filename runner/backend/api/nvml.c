@@ -1,6 +1,7 @@
 #include "backend/api/nvml.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "backend/api/dynlib.h"
 #include "base/text.h"
@@ -37,13 +38,16 @@ static const char *const function_names[] = {
     DYNLIB_OPTIONAL "nvmlDeviceGetTemperature",
 };
 
-/* By UUID, since NVML's numbering ignores CUDA_VISIBLE_DEVICES. */
+/* By UUID, since NVML's numbering ignores CUDA_VISIBLE_DEVICES. That of a MIG instance starts with
+ * MIG in place of GPU. */
 static void *find(const char *uuid) {
     static const char *const files[] = {"libnvidia-ml.so.1"};
     struct failure unused;
     void *gpu = NULL;
+    char as_mig[64];
+    snprintf(as_mig, sizeof as_mig, "MIG%s", uuid ? uuid + strlen("GPU") : "");
     bool found = uuid && dynlib_load(STRINGS(files), STRINGS(function_names), &nvml, &unused) &&
-                 nvml.init() == 0 && nvml.find(uuid, &gpu) == 0;
+                 nvml.init() == 0 && (nvml.find(uuid, &gpu) == 0 || nvml.find(as_mig, &gpu) == 0);
     return found ? gpu : NULL;
 }
 

@@ -143,3 +143,13 @@ bool perf_count(struct device *device, const struct counter_session *session,
     counter_session_give_up(session, "only on CUDA");
     return true;
 }
+
+const char *perf_obstacle(struct arena *arena) {
+    index_list descriptors = {0};
+    int problem = open_all(
+        arena, &(struct event){.type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_INSTRUCTIONS},
+        &descriptors);
+    EACH(descriptor, descriptors)
+        close((int)*descriptor);
+    return problem ? explain(arena, problem) : NULL;
+}

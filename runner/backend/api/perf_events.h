@@ -4,3 +4,5 @@
 #include "backend/api/device.h"
 
 DRIVER_FUNCTION(count) perf_count;
+/* Why the processor's own counters cannot be read here, or NULL if they can. */
+const char *perf_obstacle(struct arena *arena);

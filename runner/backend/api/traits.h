@@ -25,6 +25,14 @@ struct language {
     const struct compiler_ops *compiler; /* NULL if the build left it out */
 };
 
+/* Something that this machine lacks, for `ksweep devices`. */
+struct lack {
+    const char *what, *cost, *remedy;
+};
+
+typedef LIST(struct lack) lack_list;
+typedef void lack_finder(const struct device_info *device, struct arena *arena, lack_list *lacks);
+
 struct backend {
     const char *name;
     const struct language *languages[2]; /* the first is for a source of any other extension */
@@ -41,7 +49,7 @@ struct backend {
     bool compiles_offline;      /* compiles for a named architecture, without the device */
     bool survives_fork;         /* a copy of the process can go on with an open device */
 
-    const char *without_caches[3]; /* environment settings that turn the vendors' caches off */
+    const char *without_caches[6]; /* environment settings that turn the vendors' caches off */
     const char *without_streams;   /* NAME=VALUE for a faster start, if jobs use no streams */
     /* Sets the variables that the driver needs, before any worker starts. May be NULL. */
     void (*prepare_environment)(struct arena *arena);
@@ -58,6 +66,7 @@ struct backend {
     const struct gpu_monitor *gpu_monitor; /* NULL if the backend reaches no GPU */
     const struct sanitizer *sanitizers[3]; /* in the order to run them; NULL after the last */
     const struct preview_ops *preview;     /* for a backend that `compiles_offline` */
+    lack_finder *find_lacks;               /* for one of its devices; may be NULL */
     const struct driver *driver;           /* NULL if the build left it out */
 };
 

@@ -6,6 +6,7 @@ extern const struct compiler_ops cpu_compiler_ops;
 extern const struct language python_language;
 extern const struct driver cpu_driver;
 extern const struct sanitizer cpu_address_sanitizer, cpu_thread_sanitizer;
+extern lack_finder cpu_find_lacks;
 
 /* Any command may be a C compiler, except those of CUDA. */
 static bool takes_compiler(const char *name) {
@@ -37,5 +38,6 @@ const struct backend cpu_backend = {
     .ceiling_kernel = "backend/api/embedded/ceiling.cl",
     .ceiling_flags = {ceiling_flags, COUNT_OF(ceiling_flags), 0},
     .sanitizers = {&cpu_address_sanitizer, &cpu_thread_sanitizer},
+    .find_lacks = cpu_find_lacks,
     .driver = &cpu_driver,
 };

@@ -70,6 +70,7 @@ static bool probe(struct arena *arena, device_list *devices, struct failure *fai
                             [LIMIT_CACHE_BYTES] = host_cache_bytes(),
                             [LIMIT_MEMORY_BYTES] = host_memory_bytes(),
                             [LIMIT_WARP] = 1},
+                 .last_level_bytes = host_all_caches_bytes(),
                  .largest_buffer_bytes = host_memory_bytes(),
                  .peak_gb_per_s = (double)cores * HOST_PEAK_GB_PER_S_A_CORE,
              });

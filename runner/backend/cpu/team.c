@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <wchar.h>
 
+#include "host/cpu.h"
+
 #include "base/stack.h"
 
 struct openmp openmp_of(void *library) {
@@ -20,11 +22,10 @@ struct openmp openmp_of(void *library) {
 }
 
 bool team_allow(index_list cores, size_t count) {
-    cpu_set_t set;
-    CPU_ZERO(&set);
+    struct core_mask mask = {0};
     for (size_t i = 0; i < count; i++)
-        CPU_SET(cores.items[i], &set);
-    return sched_setaffinity(0, sizeof set, &set) == 0;
+        CPU_SET_S(cores.items[i], sizeof mask, mask.sets);
+    return sched_setaffinity(0, sizeof mask, mask.sets) == 0;
 }
 
 struct team_setup {

@@ -7,10 +7,17 @@ extern const struct compiler_ops cuda_compiler_ops, cuda_device_code_ops;
 extern const struct preview_ops cuda_preview;
 extern const struct driver cuda_driver;
 extern const struct sanitizer cuda_memcheck, cuda_racecheck;
+extern lack_finder cuda_find_lacks;
 
 static bool takes_compiler(const char *name) {
     return string_equal(name, "auto") || string_equal(name, "nvrtc") ||
            string_equal(path_name(name), "nvcc");
+}
+
+/* A launch that blocks would wait for ever behind the gate of the event timer. */
+static void prepare_environment(struct arena *arena) {
+    (void)arena;
+    unsetenv("CUDA_LAUNCH_BLOCKING");
 }
 
 const struct language cuda_language = {
@@ -54,6 +61,7 @@ const struct backend cuda_backend = {
     .without_caches = {"CUDA_CACHE_DISABLE=1"},
     /* A context with one queue to the GPU takes half as long to make. */
     .without_streams = "CUDA_DEVICE_MAX_CONNECTIONS=1",
+    .prepare_environment = prepare_environment,
     .stand_ins = {&typical_gpu},
     .builtin_kernels = "backend/api/embedded/builtin_kernels.cl",
     .ceiling_kernel = "backend/api/embedded/ceiling.cl",
@@ -63,5 +71,6 @@ const struct backend cuda_backend = {
     .sanitizers = {&cuda_memcheck, &cuda_racecheck},
     .driver = &cuda_driver,
     .preview = &cuda_preview,
+    .find_lacks = cuda_find_lacks,
 #endif
 };

@@ -22,7 +22,7 @@
 #define NVRTC_FUNCTIONS(X) \
     X(nvrtcVersion) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcAddNameExpression) \
     X(nvrtcCompileProgram) X(nvrtcGetLoweredName) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
-    X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+    X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs)
 /* clang-format on */
 
 struct cuda_compiler {
@@ -39,12 +39,10 @@ struct cuda_compiler {
 static struct compiler *compiler_new(void) {
     static const char *const names[] = {NVRTC_FUNCTIONS(DYNLIB_NAME)};
     struct cuda_compiler *compiler = memory_new(1, sizeof *compiler);
-    struct failure unused;
-    if (dynlib_load(toolkit_library(&compiler->arena, "libnvrtc"), STRINGS(names), &compiler->nvrtc,
-                    &unused))
+    if (toolkit_load(TOOLKIT_NVRTC, STRINGS(names), &compiler->nvrtc))
         compiler->nvrtc.nvrtcVersion(&compiler->major, &compiler->minor);
     compiler->toolkit = toolkit_folder(&compiler->arena);
-    compiler->nvcc = toolkit_nvcc(&compiler->arena);
+    compiler->nvcc = toolkit_program(&compiler->arena, "nvcc");
     return (struct compiler *)compiler;
 }
 
@@ -115,6 +113,25 @@ static uint64_t stamp_headers(struct cuda_compiler *compiler, const struct build
     return compiler->headers_stamp;
 }
 
+/* NVRTC's list stands for the toolkit's nvcc too. An nvcc that is named by its path may be newer.
+ */
+static bool check_target(const struct cuda_compiler *compiler, const struct build *build,
+                         struct failure *failure) {
+    int count = 0;
+    if (!compiler->major || build->device->backend != BACKEND_CUDA || is_cubin(build->program) ||
+        strchr(build->program->compiler, '/') || options_name_target(build->program) ||
+        compiler->nvrtc.nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS)
+        return true;
+    int *architectures = arena_new(build->arena, (size_t)count, sizeof *architectures);
+    compiler->nvrtc.nvrtcGetSupportedArchs(architectures);
+    for (int i = 0; i < count; i++)
+        if (architectures[i] == strtol(build->device->target + strlen("sm_"), NULL, 10))
+            return true;
+    return failure_set(failure, STATUS_SKIPPED,
+                       "CUDA %d.%d cannot compile for %s; set CUDA_HOME to a toolkit that can",
+                       compiler->major, compiler->minor, build->device->target);
+}
+
 static bool identify(struct compiler *state, const struct build *build, uint64_t *identity,
                      struct failure *failure) {
     struct cuda_compiler *compiler = (struct cuda_compiler *)state;
@@ -127,6 +144,8 @@ static bool identify(struct compiler *state, const struct build *build, uint64_t
     if (compiler->toolkit) /* NVRTC's version leaves out the update; its header's date has it */
         *identity = source_hash_tool(*identity,
                                      path_join(build->arena, compiler->toolkit, "include/nvrtc.h"));
+    if (!check_target(compiler, build, failure))
+        return false;
     return nvcc || may_use_nvrtc(compiler, build->program) || is_cubin(build->program) ||
            failure_set(failure, STATUS_SKIPPED,
                        "the compiler '%s' needs the CUDA Toolkit, which is not installed",
@@ -152,6 +171,10 @@ static string_list with_nvrtc_options(const struct cuda_compiler *compiler,
         LIST_ADD(build->arena, options,
                  arena_format(build->arena, "-I%s/include/cccl", compiler->toolkit));
     }
+    /* Before CUDA 12, NVRTC's own default is older than C++11. */
+    if (compiler->major < 12 &&
+        !LIST_ANY(flag, options, string_starts(*flag, "-std") || string_starts(*flag, "--std")))
+        LIST_ADD(build->arena, options, "-std=c++17");
     /* NVRTC's own cache would start the driver in every compiler process. */
     if (compiler->major * 100 + compiler->minor >= 1209)
         LIST_ADD(build->arena, options, "--no-cache");

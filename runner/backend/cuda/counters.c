@@ -17,6 +17,7 @@ bool cuda_count(struct device *base, const struct counter_session *session,
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 
+#include "backend/cuda/metrics.h"
 #include "backend/cuda/toolkit.h"
 
 /* clang-format off */
@@ -33,27 +34,6 @@ bool cuda_count(struct device *base, const struct counter_session *session,
 
 enum { MAX_PASSES = 1000 };
 
-/* CUPTI's own coalescing ratio is not used: on an H100 it read 100% for scattered stores. */
-static const struct cupti_metric {
-    const char *name;
-    double scale;
-    const char *divisor; /* what it is divided by, or NULL */
-} metrics[COUNTER_COUNT] = {
-    [COUNTER_LOAD_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_ld.sum", 1,
-                                 "l1tex__t_bytes_pipe_lsu_mem_global_op_ld.sum"},
-    [COUNTER_STORE_COALESCING] = {"smsp__sass_data_bytes_mem_global_op_st.sum", 1,
-                                  "l1tex__t_bytes_pipe_lsu_mem_global_op_st.sum"},
-    [COUNTER_BANK_CONFLICTS] = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", .scale = 1},
-    [COUNTER_L1_HIT_RATE] = {"l1tex__t_sector_hit_rate.pct", .scale = 0.01},
-    [COUNTER_L2_HIT_RATE] = {"lts__t_sector_hit_rate.pct", .scale = 0.01},
-    [COUNTER_DRAM_READ_BYTES] = {"dram__bytes_read.sum", .scale = 1},
-    [COUNTER_DRAM_WRITE_BYTES] = {"dram__bytes_write.sum", .scale = 1},
-    [COUNTER_ACHIEVED_OCCUPANCY] = {"sm__warps_active.avg.pct_of_peak_sustained_active",
-                                    .scale = 0.01},
-    [COUNTER_CYCLES] = {"sm__cycles_active.max", .scale = 1},
-    [COUNTER_INSTRUCTIONS] = {"smsp__inst_executed.sum", .scale = 1},
-};
-
 /* Set up once, since all of a run's cases name the same counters. */
 struct profiler {
     struct {
@@ -62,6 +42,7 @@ struct profiler {
     struct arena *arena;
     const char *error; /* why it is of no use, or NULL */
     CUpti_Profiler_Host_Object *host;
+    LIST(struct cupti_metric) chosen; /* for each of the session's counters */
     string_list metrics;
     uint8_t *config;
     size_t config_size;
@@ -88,14 +69,8 @@ static bool succeeded(struct profiler *profiler, CUptiResult result, const char 
     return false;
 }
 
-static struct cupti_metric metric_for(const char *name) {
-    enum counter_id counter_id = counter_named(name);
-    return counter_id < COUNTER_COUNT
-               ? metrics[counter_id]
-               : (struct cupti_metric){counter_id == COUNTER_GPU_METRIC ? name : NULL, .scale = 1};
-}
-
-static bool start_host(struct profiler *profiler, const struct cuda_device *device) {
+static bool start_host(struct profiler *profiler, const struct cuda_device *device,
+                       const struct counter_session *session) {
     PARAMETERS(CUpti_Profiler_Initialize_Params, start, );
     PARAMETERS(CUpti_Device_GetChipName_Params, chip, .deviceIndex = (size_t)device->handle);
     PARAMETERS(CUpti_Profiler_GetCounterAvailability_Params, available, .ctx = device->context);
@@ -107,24 +82,28 @@ static bool start_host(struct profiler *profiler, const struct cuda_device *devi
     PARAMETERS(CUpti_Profiler_Host_Initialize_Params, host,
                .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER, .pChipName = chip.pChipName,
                .pCounterAvailabilityImage = available.pCounterAvailabilityImage);
-    bool ok = TRY(cuptiProfilerGetCounterAvailability, available) &&
-              TRY(cuptiProfilerHostInitialize, host);
+    if (!TRY(cuptiProfilerGetCounterAvailability, available))
+        return false;
+    EACH(counter, session->counters)
+        LIST_ADD(profiler->arena, profiler->chosen,
+                 metric_on_chip(arena_string(profiler->arena, (*counter)->name), chip.pChipName,
+                                available.pCounterAvailabilityImage));
+    bool ok = TRY(cuptiProfilerHostInitialize, host);
     profiler->host = host.pHostObject;
     return ok;
 }
 
-/* One at a time, so that a misspelt one costs only itself. */
-static void add_metric(struct profiler *profiler, const char *name) {
+static bool add_metric(struct profiler *profiler, const char *name) {
     PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics_Params, add, profiler->host, &name, 1);
-    if (name && profiler->api.cuptiProfilerHostConfigAddMetrics(&add) == CUPTI_SUCCESS)
-        strings_add_once(profiler->arena, &profiler->metrics, arena_string(profiler->arena, name));
+    strings_add_once(profiler->arena, &profiler->metrics, name);
+    return TRY(cuptiProfilerHostConfigAddMetrics, add);
 }
 
-static bool configure(struct profiler *profiler, const struct counter_session *session) {
-    EACH(counter, session->counters) {
-        add_metric(profiler, metric_for((*counter)->name).name);
-        add_metric(profiler, metric_for((*counter)->name).divisor);
-    }
+static bool configure(struct profiler *profiler) {
+    EACH(metric, profiler->chosen)
+        if (metric->name && (!add_metric(profiler, metric->name) ||
+                             (metric->divisor && !add_metric(profiler, metric->divisor))))
+            return false;
     PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize_Params, size, .pHostObject = profiler->host);
     if (!profiler->metrics.count || !TRY(cuptiProfilerHostGetConfigImageSize, size))
         return false;
@@ -139,14 +118,12 @@ static struct profiler *profiler_new(struct cuda_device *device,
                                      const struct counter_session *session) {
     static const char *const names[] = {PROFILER_FUNCTIONS(DYNLIB_NAME)};
     struct profiler *profiler = arena_new(&device->base.arena, 1, sizeof *profiler);
-    struct failure unused;
     profiler->arena = &device->base.arena;
-    if (!dynlib_load(toolkit_library(profiler->arena, "libcupti"), STRINGS(names), &profiler->api,
-                     &unused))
+    if (!toolkit_load(TOOLKIT_PROFILER, STRINGS(names), &profiler->api))
         profiler->error =
             "counters need the CUPTI library of CUDA 12.6 or later, which is not installed";
-    else if (start_host(profiler, device))
-        configure(profiler, session);
+    else if (start_host(profiler, device, session))
+        configure(profiler);
     return profiler;
 }
 
@@ -211,7 +188,8 @@ static void evaluate(struct case_profile *profile) {
         !TRY(cuptiProfilerHostEvaluateToGpuValues, read))
         return;
     EACH(counter, profile->session->counters) {
-        struct cupti_metric metric = metric_for((*counter)->name);
+        struct cupti_metric metric =
+            profiler->chosen.items[counter - profile->session->counters.items];
         int dividend = strings_find(profiler->metrics, metric.name),
             divisor = strings_find(profiler->metrics, metric.divisor);
         if (dividend < 0 || (metric.divisor && divisor < 0))
@@ -248,7 +226,7 @@ bool cuda_count(struct device *base, const struct counter_session *session,
                 struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
     EACH(counter, session->counters)
-        if (!metric_for((*counter)->name).name)
+        if (!metric_exists_on_gpus((*counter)->name))
             (*counter)->absence = "only on a CPU";
     if (!device->profiler)
         device->profiler = profiler_new(device, session);

@@ -29,7 +29,8 @@ struct cupti {
     struct {
         CUPTI_FUNCTIONS(DYNLIB_MEMBER)
     } api;
-    size_t enabled; /* how many of `kinds` */
+    size_t enabled;   /* how many of `kinds` */
+    bool has_records; /* it has given some. On some systems it starts, and never does */
     LIST(bool) expected;
     LIST(struct activity) activities;
 };
@@ -80,12 +81,8 @@ static void listen_with(struct cupti *cupti) {
 struct cupti *cupti_new(void) {
     static const char *const names[] = {CUPTI_FUNCTIONS(DYNLIB_NAME)};
     struct cupti *cupti = memory_new(1, sizeof *cupti);
-    struct arena arena = {0};
-    struct failure unused;
-    bool ok =
-        dynlib_load(toolkit_library(&arena, "libcupti"), STRINGS(names), &cupti->api, &unused) &&
-        cupti->api.cuptiActivityRegisterCallbacks(lend_buffer, read_buffer) == CUPTI_SUCCESS;
-    arena_release(&arena);
+    bool ok = toolkit_load(TOOLKIT_CUPTI, STRINGS(names), &cupti->api) &&
+              cupti->api.cuptiActivityRegisterCallbacks(lend_buffer, read_buffer) == CUPTI_SUCCESS;
     if (!ok) {
         free(cupti);
         return NULL;
@@ -157,6 +154,9 @@ static int by_number(const void *a, const void *b) {
 }
 
 static bool match_launches(struct cupti *cupti, number_list *times_us, struct failure *failure) {
+    cupti->has_records |= cupti->activities.count > 0;
+    if (cupti->expected.count && !cupti->has_records)
+        return failure_set(failure, STATUS_SKIPPED, "CUPTI gives no records here");
     if (cupti->activities.count != cupti->expected.count)
         return failure_set(failure, STATUS_CRASHED,
                            "CUPTI has %zu records of %zu launches; try timer: events",

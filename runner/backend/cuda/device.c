@@ -3,6 +3,7 @@
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/cupti.h"
+#include "backend/cuda/toolkit.h"
 #include "base/elf.h"
 
 /* The types that embedded/tensor_ceiling.cu can multiply, at a compute capability such as 86. */
@@ -25,7 +26,7 @@ static void read_limits(const struct cuda_api *api, CUdevice handle, struct devi
     info->limits[LIMIT_COMPUTE_UNITS] = ATTRIBUTE(MULTIPROCESSOR_COUNT);
     info->limits[LIMIT_MAX_BLOCK] = ATTRIBUTE(MAX_THREADS_PER_BLOCK);
     info->limits[LIMIT_SHARED_BYTES] = ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
-    info->limits[LIMIT_CACHE_BYTES] = ATTRIBUTE(L2_CACHE_SIZE);
+    info->limits[LIMIT_CACHE_BYTES] = info->last_level_bytes = ATTRIBUTE(L2_CACHE_SIZE);
     info->limits[LIMIT_WARP] = ATTRIBUTE(WARP_SIZE);
     for (int i = 0; i < 3; i++) {
         info->max_block[i] = cuda_attribute(api, handle, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + i);
@@ -38,8 +39,9 @@ static void read_limits(const struct cuda_api *api, CUdevice handle, struct devi
                       api->has_v12 && ATTRIBUTE(CLUSTER_LAUNCH));
     info->tensor_types = tensor_types(10 * ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) +
                                       ATTRIBUTE(COMPUTE_CAPABILITY_MINOR));
-    info->peak_gb_per_s =
-        memory_peak_gb_per_s(ATTRIBUTE(MEMORY_CLOCK_RATE), ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH));
+    info->traits.is_integrated = ATTRIBUTE(INTEGRATED);
+    info->traits.takes_one_context = ATTRIBUTE(COMPUTE_MODE) != CU_COMPUTEMODE_DEFAULT;
+    device_set_peak(info, ATTRIBUTE(MEMORY_CLOCK_RATE), ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH));
 #undef ATTRIBUTE
 }
 
@@ -136,6 +138,12 @@ static struct module *load(struct device *base, const struct binary *binary, con
         return (struct module *)module;
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
         failure_set(failure, STATUS_SKIPPED, "the kernel was compiled for another kind of GPU");
+    int driver = 0;
+    device->api.cuDriverGetVersion(&driver);
+    if (result == CUDA_ERROR_INVALID_IMAGE && toolkit_version() / 1000 > driver / 1000)
+        failure_set(failure, STATUS_SKIPPED,
+                    "the driver cannot load code of CUDA %d; set CUDA_HOME to a toolkit of CUDA %d",
+                    toolkit_version() / 1000, driver / 1000);
     return NULL;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/api/source.h"
+#include "backend/cuda/toolkit.h"
 
 bool options_name_target(const struct program *program) {
     static const char *const names[] = {"-arch", "--gpu-architecture", "-gencode",
@@ -19,7 +20,7 @@ const char *options_default_target(const struct build *build) {
     char *suffix;
     unsigned long number = strtoul(build->device->target + strlen("sm_"), &suffix, 10);
     return arena_format(build->arena, "%s%s", build->device->target,
-                        number >= 90 && !*suffix ? "a" : "");
+                        number >= 90 && !*suffix && toolkit_version() / 1000 != 11 ? "a" : "");
 }
 
 /* What follows an option that names the target, or NULL for any other flag. It is "=VALUE", or

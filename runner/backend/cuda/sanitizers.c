@@ -5,16 +5,13 @@
 #include "backend/api/sanitizer.h"
 #include "backend/cuda/toolkit.h"
 #include "base/file.h"
-#include "base/process.h"
 
 #define MARK "========= "
 
 static bool set_up(const char *options, struct arena *arena, struct sanitizer_setup *setup,
                    struct failure *failure) {
-    const char *folder = toolkit_folder(arena);
-    const char *tool =
-        folder ? process_find(arena, path_join(arena, folder, "bin/compute-sanitizer")) : NULL;
-    if (!tool && !(tool = process_find(arena, "compute-sanitizer")))
+    const char *tool = toolkit_program(arena, "compute-sanitizer");
+    if (!tool)
         return failure_set(failure, STATUS_SKIPPED, "compute-sanitizer is not installed");
     string_list words = string_split(
         arena, arena_format(arena, "%s --print-limit 10 --show-backtrace device", options), " ");

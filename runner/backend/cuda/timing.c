@@ -6,8 +6,8 @@
 #include "backend/cuda/cupti.h"
 #include "base/clock.h"
 
-static const double GPU_TICK_US = 0.032;
-static const double IDLE_WAIT_US = 10; /* waiting for an idle device takes well under this */
+static const double FINEST_TICK_US = 0.032; /* some GPUs prove to be coarser */
+static const double IDLE_WAIT_US = 10;      /* waiting for an idle device takes well under this */
 static const double MAX_QUEUING_MS = 5;
 static const char *const TIMING = "timing the kernel";
 
@@ -46,8 +46,8 @@ bool cuda_start_timing(struct device *base, enum timer timer, struct timer_info 
     device->timer = timer != TIMER_AUTO ? timer : is_tracing ? TIMER_CUPTI : TIMER_EVENTS;
     base->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
-    *timer_info = (struct timer_info){device->timer,
-                                      .tick_us = device->timer == TIMER_HOST ? 1e-3 : GPU_TICK_US};
+    *timer_info = (struct timer_info){
+        device->timer, .tick_us = device->timer == TIMER_HOST ? 1e-3 : FINEST_TICK_US};
     return !uses_gate(device) || device->gate || make_gate(device, failure);
 }
 
@@ -245,8 +245,15 @@ bool cuda_end_span(struct device *base, bool is_timed, struct failure *failure) 
 bool cuda_collect(struct device *base, double *times_us, size_t count,
                   struct timer_info *timer_info, struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
-    (void)timer_info;
-    return (device->timer != TIMER_CUPTI ||
-            cupti_collect(device->cupti, &base->times_us, failure)) &&
-           device_take_times(base, times_us, count, failure);
+    if (device->timer == TIMER_CUPTI && !cupti_collect(device->cupti, &base->times_us, failure)) {
+        if (failure->status == STATUS_SKIPPED) {
+            cupti_trace(device->cupti, TRACING_OFF);
+            cupti_free(device->cupti);
+            device->cupti = NULL;
+            timer_info->timer = TIMER_AUTO;
+        }
+        return false;
+    }
+    device_find_tick(base, timer_info);
+    return device_take_times(base, times_us, count, failure);
 }

@@ -10,7 +10,7 @@
 #define OPENCL_FUNCTIONS(X) \
     X(clGetPlatformIDs) X(clGetDeviceIDs) X(clGetDeviceInfo) \
     X(clGetExtensionFunctionAddressForPlatform) \
-    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clFlush) X(clFinish) \
+    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clFlush) X(clFinish) X(clWaitForEvents) \
     X(clGetCommandQueueInfo) X(clReleaseCommandQueue) \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) \
     X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram) \

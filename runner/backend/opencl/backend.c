@@ -7,6 +7,7 @@
 #include "backend/api/nvml.h"
 #include "backend/api/traits.h"
 #include "base/file.h"
+#include "base/process.h"
 
 extern const struct compiler_ops opencl_compiler_ops;
 extern const struct driver opencl_driver;
@@ -39,6 +40,14 @@ static void pocl_provide_cache(struct arena *arena) {
         setenv("POCL_CACHE_DIR", own, 0);
 }
 
+static void find_lacks(const struct device_info *device, struct arena *arena, lack_list *lacks) {
+    (void)device;
+    if (!process_find(arena, "oclgrind"))
+        LIST_ADD(arena, *lacks,
+                 (struct lack){"Oclgrind", "'sanitize' cannot check OpenCL kernels",
+                               "install the package oclgrind"});
+}
+
 const struct language opencl_language = {
     .id = LANGUAGE_OPENCL,
     .extensions = {".cl", ".opencl"},
@@ -60,7 +69,8 @@ const struct backend opencl_backend = {
     .has_device_timers = true,
     .has_device_choice = true,
     .names_compute_units = true,
-    .without_caches = {"CUDA_CACHE_DISABLE=1", "POCL_KERNEL_CACHE=0"},
+    .without_caches = {"CUDA_CACHE_DISABLE=1", "POCL_KERNEL_CACHE=0", "AMD_COMGR_CACHE=0",
+                       "NEO_CACHE_PERSISTENT=0", "MESA_SHADER_CACHE_DISABLE=true"},
     .prepare_environment = pocl_provide_cache,
     .code_folder = pocl_cache_folder,
     .stand_ins = {&typical_gpu, &typical_cpu},
@@ -68,5 +78,6 @@ const struct backend opencl_backend = {
     .ceiling_kernel = "backend/api/embedded/ceiling.cl",
     .gpu_monitor = &nvml_monitor,
     .sanitizers = {&opencl_oclgrind},
+    .find_lacks = find_lacks,
     .driver = &opencl_driver,
 };

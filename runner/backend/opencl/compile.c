@@ -120,6 +120,8 @@ static bool build_program(const struct opencl_context *context, const struct bui
     if (!log[strspn(log, " \n")])
         return opencl_check(result, "compiling", failure);
     diagnostic_fail(build, with_source_places(build->arena, log, composed), failure);
+    if (result == CL_INVALID_BUILD_OPTIONS)
+        failure_explain(failure, "; the driver refused an option");
     extensions_explain(context, build->arena, failure);
     return false;
 }
@@ -160,6 +162,18 @@ static void probe_sizes(const struct opencl_context *context, const struct build
     context->api.clReleaseProgram(handle);
 }
 
+/* NVIDIA's binary is PTX. Options such as -cl-nv-maxrregcount act when the driver assembles it. */
+static const char *load_flags_of(const struct program *program, struct arena *arena) {
+    struct text flags = {0};
+    bool is_value = false;
+    EACH(flag, program->flags) {
+        if (string_starts(*flag, "-cl-") || (is_value && **flag != '-'))
+            text_add_item(&flags, " ", *flag);
+        is_value = string_starts(*flag, "-cl-nv-");
+    }
+    return text_finish(&flags, arena);
+}
+
 static bool compile(struct compiler *state, const struct build *build, struct binary *binary,
                     struct failure *failure) {
     struct opencl_compiler *compiler = (struct opencl_compiler *)state;
@@ -172,6 +186,7 @@ static bool compile(struct compiler *state, const struct build *build, struct bi
         return false;
     binary->setup_ms = clock_ms_since(start);
     binary->entry = program->kernel;
+    binary->load_flags = load_flags_of(program, &binary->arena);
     binary->compiler = build->device->driver;
     source_name_tool(binary, "opencl", "the driver", getenv("POCL_EXTRA_BUILD_FLAGS"));
     struct text text = {0}, size_probes = {0};

@@ -38,7 +38,8 @@ cl_program opencl_program(const struct opencl_context *context, const struct bin
     cl_program handle = context->api.clCreateProgramWithBinary(
         context->handle, 1, &context->device, &binary->code.length, &code, NULL, &result);
     if (result == CL_SUCCESS)
-        result = context->api.clBuildProgram(handle, 1, &context->device, "", NULL, NULL);
+        result = context->api.clBuildProgram(handle, 1, &context->device, binary->load_flags, NULL,
+                                             NULL);
     return opencl_check(result, "loading the kernel", failure) ? handle : NULL;
 }
 

@@ -4,8 +4,15 @@
 #include "backend/opencl/opencl.h"
 #include "host/cpu.h"
 
-/* From the extensions cl_khr_device_uuid and cl_nv_device_attribute_query. */
-enum { DEVICE_UUID = 0x106A, DEVICE_WARP_SIZE_NV = 0x4003, NVIDIA_VENDOR = 0x10DE };
+/* From OpenCL 3.0, cl_khr_device_uuid, and the vendors' extensions for device attributes. */
+enum {
+    DEVICE_PREFERRED_GROUP_MULTIPLE = 0x1067,
+    DEVICE_UUID = 0x106A,
+    DEVICE_WARP_SIZE_NV = 0x4003,
+    DEVICE_BOARD_NAME_AMD = 0x4038,
+    DEVICE_WAVEFRONT_WIDTH_AMD = 0x4043,
+};
+enum { NVIDIA_VENDOR = 0x10DE, AMD_VENDOR = 0x1002 };
 
 /* NVIDIA's OpenCL gives the sum of its first-level caches as the cache's size, which would leave
  * most of L2 warm. Its CUDA driver is always beside it, and knows. These few declarations are the
@@ -13,40 +20,72 @@ enum { DEVICE_UUID = 0x106A, DEVICE_WARP_SIZE_NV = 0x4003, NVIDIA_VENDOR = 0x10D
 static void ask_cuda_driver(struct arena *arena, struct device_info *info) {
     static const char *const files[] = {"libcuda.so.1"};
     static const char *const names[] = {"cuInit", "cuDeviceGet", "cuDeviceGetUuid",
-                                        "cuDeviceGetAttribute"};
-    enum { MEMORY_CLOCK_RATE = 36, MEMORY_BUS_WIDTH = 37, L2_CACHE_SIZE = 38 };
+                                        "cuDeviceGetUuid_v2", "cuDeviceGetAttribute"};
+    enum { INTEGRATED = 18, COMPUTE_MODE = 20, CLOCK_RATE = 36, BUS_WIDTH = 37, L2_SIZE = 38 };
     struct {
         int (*init)(unsigned flags);
         int (*get)(int *device, int index);
-        int (*get_uuid)(void *uuid, int device);
+        int (*get_card_uuid)(void *uuid, int device);
+        int (*get_uuid)(void *uuid, int device); /* a MIG instance's own */
         int (*get_attribute)(int *value, int attribute, int device);
     } cuda;
     struct failure unused;
     if (!dynlib_load(STRINGS(files), STRINGS(names), &cuda, &unused) || cuda.init(0))
         return;
-    unsigned char uuid[16];
-    for (int index = 0, device, clock, width, cache; !cuda.get(&device, index); index++)
-        if (!cuda.get_uuid(uuid, device) && string_equal(uuid_string(arena, uuid), info->uuid) &&
-            !cuda.get_attribute(&clock, MEMORY_CLOCK_RATE, device) &&
-            !cuda.get_attribute(&width, MEMORY_BUS_WIDTH, device) &&
-            !cuda.get_attribute(&cache, L2_CACHE_SIZE, device)) {
-            info->limits[LIMIT_CACHE_BYTES] = (size_t)cache;
-            info->peak_gb_per_s = memory_peak_gb_per_s((size_t)clock, (size_t)width);
-        }
+    unsigned char card[16], own[16];
+    for (int index = 0, device; !cuda.get(&device, index); index++) {
+        if (cuda.get_card_uuid(card, device) || cuda.get_uuid(own, device) ||
+            !(string_equal(uuid_string(arena, card), info->uuid) ||
+              string_equal(uuid_string(arena, own), info->uuid)))
+            continue;
+        int values[L2_SIZE + 1] = {0};
+        for (int attribute = INTEGRATED; attribute <= L2_SIZE; attribute++)
+            cuda.get_attribute(&values[attribute], attribute, device);
+        info->uuid = uuid_string(arena, own);
+        info->traits.is_integrated = values[INTEGRATED];
+        info->traits.takes_one_context = values[COMPUTE_MODE];
+        info->limits[LIMIT_CACHE_BYTES] = info->last_level_bytes = (size_t)values[L2_SIZE];
+        device_set_peak(info, (size_t)values[CLOCK_RATE], (size_t)values[BUS_WIDTH]);
+        return;
+    }
+}
+
+/* AMD's driver gives the instruction set as the device's name, and a first-level cache's size as
+ * the cache's. The sizes here are the largest last-level caches of each family, from AMD's data
+ * sheets. */
+static void describe_amd(const struct opencl_api *api, struct arena *arena, cl_device_id handle,
+                         struct device_info *info) {
+    static const struct {
+        const char *family;
+        size_t mib;
+    } caches[] = {{"gfx90", 8},  {"gfx101", 4},  {"gfx103", 128},
+                  {"gfx11", 96}, {"gfx120", 64}, {"", 256}};
+    const char *board = opencl_text(api, arena, handle, DEVICE_BOARD_NAME_AMD);
+    info->name = *board ? board : info->name;
+    size_t i = 0;
+    while (!string_starts(info->target, caches[i].family))
+        i++;
+    info->limits[LIMIT_CACHE_BYTES] = info->last_level_bytes = caches[i].mib << 20;
+}
+
+static size_t warp_of(const struct opencl_api *api, cl_device_id handle, bool is_gpu) {
+    static const cl_device_info properties[] = {DEVICE_WARP_SIZE_NV, DEVICE_WAVEFRONT_WIDTH_AMD,
+                                                DEVICE_PREFERRED_GROUP_MULTIPLE};
+    size_t warp = is_gpu ? 0 : opencl_number(api, handle, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    for (size_t i = 0; !warp && i < COUNT_OF(properties); i++)
+        warp = opencl_number(api, handle, properties[i]);
+    return warp ? warp : 64;
 }
 
 static void read_limits(const struct opencl_api *api, cl_device_id handle,
                         struct device_info *info) {
-    size_t warp = opencl_number(api, handle, DEVICE_WARP_SIZE_NV), sizes[16] = {0};
+    size_t sizes[16] = {0};
     info->limits[LIMIT_COMPUTE_UNITS] = opencl_number(api, handle, CL_DEVICE_MAX_COMPUTE_UNITS);
     info->limits[LIMIT_MAX_BLOCK] = opencl_number(api, handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     info->limits[LIMIT_SHARED_BYTES] = opencl_number(api, handle, CL_DEVICE_LOCAL_MEM_SIZE);
     info->limits[LIMIT_CACHE_BYTES] = opencl_number(api, handle, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
     info->limits[LIMIT_MEMORY_BYTES] = opencl_number(api, handle, CL_DEVICE_GLOBAL_MEM_SIZE);
-    info->limits[LIMIT_WARP] =
-        warp           ? warp
-        : info->is_gpu ? 64
-                       : opencl_number(api, handle, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    info->limits[LIMIT_WARP] = warp_of(api, handle, info->is_gpu);
     api->clGetDeviceInfo(handle, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
     for (int i = 0; i < 3; i++) {
         info->max_block[i] = sizes[i];
@@ -81,10 +120,17 @@ static struct device_info describe(const struct opencl_api *api, struct arena *a
     if (!is_cpu && api->clGetDeviceInfo(handle, DEVICE_UUID, sizeof uuid, uuid, NULL) == CL_SUCCESS)
         info.uuid = uuid_string(arena, uuid);
     read_limits(api, handle, &info);
-    if (is_cpu)
+    size_t vendor = opencl_number(api, handle, CL_DEVICE_VENDOR_ID);
+    info.traits.is_integrated =
+        !is_cpu && opencl_number(api, handle, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    if (is_cpu) {
         info.peak_gb_per_s = (double)info.limits[LIMIT_COMPUTE_UNITS] * HOST_PEAK_GB_PER_S_A_CORE;
-    if (opencl_number(api, handle, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR)
+        info.last_level_bytes = host_all_caches_bytes();
+    } else if (vendor == NVIDIA_VENDOR) {
         ask_cuda_driver(arena, &info);
+    } else if (vendor == AMD_VENDOR) {
+        describe_amd(api, arena, handle, &info);
+    }
     return info;
 }
 

@@ -67,6 +67,10 @@ bool opencl_wait(struct device *base, struct failure *failure) {
     for (unsigned stream = 0; ok && stream < STREAM_COUNT; stream++)
         ok = !device->queues[stream] || OPENCL_TRY(action, clFinish(device->queues[stream]));
     ok = ok && opencl_check(opencl_finish_other_queues(&device->context.api), action, failure);
+    /* In Mesa 22.3's rusticl, clFinish can return before the work is done. */
+    EACH(event, device->events)
+        if (ok && state_of(device, *event) > CL_COMPLETE)
+            ok = OPENCL_TRY(action, clWaitForEvents(1, event));
     double time_us = clock_ms_since(device->started_ns) * 1e3;
     for (size_t i = 0; ok && !device->is_in_span && i < device->events.count; i++)
         ok = opencl_check(state_of(device, device->events.items[i]), action, failure);
@@ -166,5 +170,6 @@ bool opencl_collect(struct device *base, double *times_us, size_t count,
     double seen_us = (double)device->tick_ns / 1e3;
     if (device->timer == TIMER_EVENTS && seen_us > 0 && seen_us < timer_info->tick_us)
         timer_info->tick_us = seen_us;
+    device_find_tick(base, timer_info);
     return device_take_times(base, times_us, count, failure);
 }

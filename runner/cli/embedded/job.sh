@@ -7,6 +7,7 @@ ksweep=@KSWEEP@
 folder=@FOLDER@
 name=@NAME@
 shards=@SHARDS@
+cores=@CORES@ # for each shard, if a node has as many
 run_arguments=(@RUN_ARGUMENTS@)
 site_options=(@SITE_OPTIONS@)
 
@@ -15,8 +16,14 @@ submit() {
     # Slurm gets this very text, with any edits, even if it is a copy that is being run.
     [ -f "$0" ] && script=$(realpath "$0")
     local common=(--parsable --chdir="$folder" --open-mode=append)
-    array=$(sbatch --job-name="$name" --array="1-$shards" --output=shards/%a.log --requeue \
-        --signal=B:USR1@30 "${common[@]}" "${site_options[@]}" "$script" shard) || exit
+    local tasks=$shards limit largest
+    limit=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *//p')
+    ((${limit:-0} > 1 && tasks >= limit)) && tasks=$((limit - 1))
+    largest=$(sinfo --noheader --exact --format=%c 2>/dev/null | sort -n | tail -n 1)
+    ((${largest:-$cores} < cores)) && cores=$largest
+    array=$(sbatch --job-name="$name" --array="1-$tasks" --cpus-per-task="$cores" \
+        --output=shards/%a.log --requeue --signal=B:USR1@30 \
+        "${common[@]}" "${site_options[@]}" "$script" shard "$tasks") || exit
     array=${array%%;*}
     merge=$(sbatch --job-name="$name-merge" --output=shards/merge.log "${common[@]}" \
         "${merge_options[@]}" --dependency="afterany:$array" "$script" merge) || {
@@ -26,19 +33,29 @@ submit() {
     echo "Job $array runs $shards shards, and job ${merge%%;*} then merges them into $folder"
 }
 
-# Slurm sends USR1 shortly before the time limit. A shard that got nowhere would do no better
-# next time, so it just uses the time that is left.
+# A task runs every Nth shard, if the cluster allows only N tasks. Slurm sends USR1 shortly before
+# the time limit. A task that got nowhere would do no better next time, so it uses the time that is
+# left.
 shard() {
-    local out=$folder/shards/$SLURM_ARRAY_TASK_ID before worker
-    progress() { grep -c '"record":"measurement"' "$out/journal.jsonl" 2>/dev/null; }
+    local own before worker status=0 is_cancelled=
+    mapfile -t own < <(seq "$SLURM_ARRAY_TASK_ID" "$1" "$shards")
+    progress() {
+        for each in "${own[@]}"; do cat "$folder/shards/$each/journal.jsonl"; done 2>/dev/null |
+            grep -c '"record":"measurement"'
+    }
     before=$(progress)
-    trap '[ "$(progress)" -gt "${before:-0}" ] &&
+    trap '[ "$(progress)" -gt "$before" ] &&
         scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"' USR1
-    "$ksweep" run "${run_arguments[@]}" --shard "$SLURM_ARRAY_TASK_ID/$shards" --out "$out" --resume &
-    worker=$!
-    trap 'kill -INT "$worker"' TERM
-    while kill -0 "$worker" 2>/dev/null; do wait "$worker"; done
-    wait "$worker"
+    for number in "${own[@]}"; do
+        "$ksweep" run "${run_arguments[@]}" --shard "$number/$shards" \
+            --out "$folder/shards/$number" --resume &
+        worker=$!
+        trap 'is_cancelled=1; kill -INT "$worker"' TERM
+        while kill -0 "$worker" 2>/dev/null; do wait "$worker"; done
+        wait "$worker" || status=$?
+        [ -z "$is_cancelled" ] || break
+    done
+    return $status
 }
 
 merge() {
@@ -57,6 +74,7 @@ for ((i = 0; i < ${#site_options[@]}; i++)); do
 done
 
 case ${1:-submit} in
-submit | shard | merge) "${1:-submit}" ;;
+submit | merge) "${1:-submit}" ;;
+shard) shard "${2:-$shards}" ;;
 *) echo "Usage: $0 [submit | merge]" >&2 && exit 2 ;;
 esac

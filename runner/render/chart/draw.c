@@ -20,8 +20,8 @@ static const struct format {
 struct pending_figure {
     struct chart *chart;
     const char *caption;
-    bool has_changed;   /* its script or its data */
-    size_t image_count; /* that have been drawn anew */
+    bool has_changed; /* its script or its data */
+    unsigned drawn;   /* a bit for each of `formats` that has been drawn anew */
 };
 
 /* One run of gnuplot. An image replaces the old one only when it is complete. */
@@ -114,18 +114,20 @@ static void finish_next(struct drawing_queue *queue) {
         bool is_svg = string_equal(drawing->format->extension, "svg");
         queue->cannot_write |= is_svg && !escape_brackets(&drawing->image, queue->error);
         queue->cannot_write |= !file_draft_commit(&drawing->image, queue->error);
-        drawing->figure->image_count++;
+        drawing->figure->drawn |= 1U << (drawing->format - formats);
         return;
     }
     queue->cannot_write |= !can_grow(&drawing->image, queue->error);
     file_draft_discard(&drawing->image);
+    bool lacks_format = LIST_ANY(line, lines, strstr(*line, "unknown or ambiguous terminal type"));
     const char *cause = clock_ms_since(drawing->start_ns) >= 1e3 * TIME_LIMIT_S
                             ? arena_format(queue->arena, "it took over %d s", TIME_LIMIT_S)
                         : !succeeded && lines.count ? lines.items[lines.count - 1]
                                                     : "it left no complete image";
     strings_add_once(queue->arena, queue->skip_reasons,
                      arena_format(queue->arena, "gnuplot could not draw %s: %s",
-                                  drawing->figure->chart->name, cause));
+                                  lacks_format ? "PNG or PDF images" : drawing->figure->chart->name,
+                                  lacks_format ? "it was built without cairo" : cause));
 }
 
 static void start(struct drawing_queue *queue, const char *gnuplot, struct pending_figure *figure,
@@ -180,23 +182,24 @@ static void draw(struct drawing_queue *queue, struct pending_figure *figure, boo
  * a failed write all images stay, and a new script goes, so that it is new the next time too. */
 static void remove_stale_files(const struct drawing_queue *queue,
                                const struct pending_figure *figure) {
-    if (!figure->has_changed || figure->image_count == COUNT_OF(formats))
+    if (!figure->has_changed || figure->drawn + 1 == 1U << COUNT_OF(formats))
         return;
     if (queue->cannot_write)
         unlink(path_of(queue, figure->chart, "gp"));
     for (size_t i = 0; !queue->cannot_write && i < COUNT_OF(formats); i++)
-        unlink(path_of(queue, figure->chart, formats[i].extension));
+        if (!(figure->drawn >> i & 1))
+            unlink(path_of(queue, figure->chart, formats[i].extension));
 }
 
 static void add_if_drawn(const struct drawing_queue *queue, const struct pending_figure *figure,
                          struct figure_set *figures) {
     const struct chart *chart = figure->chart;
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (!file_exists(path_of(queue, chart, formats[i].extension)))
-            return;
+    if (!file_exists(path_of(queue, chart, "svg")))
+        return;
+    bool has_png = file_exists(path_of(queue, chart, "png"));
     LIST_ADD(figures->arena, figures->drawn,
              (struct figure){arena_string(figures->arena, chart->name), figure->caption,
-                             chart->style.hides_heading});
+                             chart->style.hides_heading, has_png ? "png" : "svg"});
 }
 
 bool figures_draw(struct figure_set *figures, chart_list charts, const char *folder,
@@ -228,4 +231,5 @@ void figure_add(const struct figure *figure, const char *folder, struct document
     block->figure =
         path_join(document->arena, folder, path_join(document->arena, "figures", figure->name));
     block->shows_caption = figure->lacks_heading;
+    block->extension = figure->extension;
 }

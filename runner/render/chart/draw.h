@@ -4,10 +4,11 @@
 #include "render/chart/chart.h"
 #include "render/document/document.h"
 
-/* A chart that has all its images. */
+/* A chart that has been drawn. */
 struct figure {
     const char *name, *caption;
     bool lacks_heading;
+    const char *extension; /* "png", or "svg" if gnuplot could draw nothing else */
 };
 
 /* The outcome of drawing some charts. */

@@ -53,9 +53,10 @@ enum block_kind {
 
 struct block {
     enum block_kind kind;
-    const char *text;   /* what items are about, if anything; a figure's caption */
-    const char *figure; /* its path from the document's folder, without an extension */
-    bool shows_caption; /* the figure has no heading of its own */
+    const char *text;      /* what items are about, if anything; a figure's caption */
+    const char *figure;    /* its path from the document's folder, without an extension */
+    const char *extension; /* of the image to show, where a page cannot hold the SVG itself */
+    bool shows_caption;    /* the figure has no heading of its own */
     LIST(struct item) items;
     struct table table;
 };

@@ -32,7 +32,8 @@ static bool write_figure(FILE *stream, struct arena *arena, const char *folder,
     const char *stem = path_join(arena, folder, block->figure);
     struct file_view image = {0};
     bool ok = file_view_init(&image, arena_format(arena, "%s.svg", stem), error);
-    bool is_vector = image.size <= MAX_SVG_BYTES;
+    bool has_others = string_equal(block->extension, "png");
+    bool is_vector = image.size <= MAX_SVG_BYTES || !has_others;
     if (!is_vector) {
         file_view_release(&image);
         ok = file_view_init(&image, arena_format(arena, "%s.png", stem), error);
@@ -43,7 +44,8 @@ static bool write_figure(FILE *stream, struct arena *arena, const char *folder,
     markup_write(stream, "\"><figcaption>", block->shows_caption ? block->text : "",
                  block->shows_caption ? "<br>" : "");
     markup_write(stream, "", printable(arena, block->figure),
-                 ".svg, .png, .pdf</figcaption></figure>\n");
+                 has_others ? ".svg, .png, .pdf" : ".svg");
+    fputs("</figcaption></figure>\n", stream);
     file_view_release(&image);
     return ok;
 }

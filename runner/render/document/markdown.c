@@ -73,7 +73,7 @@ bool document_write_markdown(const struct document *document, const char *path,
         case BLOCK_TABLE: write_table(stream, &block->table); break;
         case BLOCK_FIGURE:
             write_text(stream, "![", block->text, "](");
-            fprintf(stream, "%s.png)\n", block->figure);
+            fprintf(stream, "%s.%s)\n", block->figure, block->extension);
             if (block->shows_caption)
                 write_text(stream, "\n", block->text, "\n");
             break;

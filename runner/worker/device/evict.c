@@ -13,7 +13,7 @@ static size_t flush_buffer_bytes(const struct device_info *info) {
     size_t size = info->limits[LIMIT_CACHE_BYTES] / 2 * 5,
            most = info->limits[LIMIT_MEMORY_BYTES] / 8;
     size_t least = !info->traits.has_own_memory ? 0
-                   : info->peak_gb_per_s        ? (size_t)16 << 20
+                   : info->last_level_bytes     ? (size_t)16 << 20
                                                 : (size_t)256 << 20;
     size = size > least ? size : least;
     return round_up(size < most ? size + 1 : most, BUFFER_ALIGNMENT);

@@ -195,7 +195,7 @@ static void choose_sizes(struct ceiling_bench *bench, size_t threads) {
      * little. */
     double bytes = info->traits.has_own_memory
                        ? 0x1p30
-                       : fmin(fmax(2 * (double)info->limits[LIMIT_CACHE_BYTES], 0x1p26), 0x1p29);
+                       : fmin(fmax(2 * (double)info->last_level_bytes, 0x1p26), 0x1p31);
     bytes = fmin(bytes, (double)info->limits[LIMIT_MEMORY_BYTES] / 16);
     double windows = ceil(bytes / (double)bench->workers / HOST_WINDOW_BYTES);
     bench->window_count = info->traits.has_parallel_threads ? 1 : (size_t)fmax(windows, 1);

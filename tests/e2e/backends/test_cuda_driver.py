@@ -8,7 +8,7 @@ from collections import namedtuple
 import pytest
 from driver import CASES
 from expectations import Case
-from stand_ins import build_cuda_kernels, build_nvidia_driver, unoptimised_case
+from stand_ins import build_cuda_kernels, build_nvidia_driver, cuda_toolkit, unoptimised_case
 
 CUDA = ["--backend", "cuda"]
 LAUNCH_US = 3.024  # on the simulated clock, for the 1,024 threads of the default experiment
@@ -137,7 +137,6 @@ def test_a_fault_fails_its_own_case_and_the_rest_get_a_new_context(ksweep, kerne
         ("cuMemcpyDtoH=999", "crashed", 1, "downloading"),
         ("cuLaunchKernel=701", "invalid", 3, "OUT_OF_RESOURCES"),
         ("cuLaunchKernel=12345", "crashed", 1, "unknown error"),
-        ("cuptiActivityFlushAll=1", "crashed", 1, "try timer: events"),
     ],
 )
 def test_an_error_of_the_driver_leaves_no_time(ksweep, failure, status, exit_status, words):
@@ -155,6 +154,7 @@ def test_an_error_of_the_driver_leaves_no_time(ksweep, failure, status, exit_sta
         ("kernels", "", "kernels"),
         ("auto", "cuptiActivityRegisterCallbacks=1", "events"),
         ("auto", "cuptiActivityEnable=1", "events"),
+        ("auto", "cuptiActivityFlushAll=1", "events"),
     ],
 )
 def test_a_time_is_the_kernels_alone(ksweep, timer, failure, used):
@@ -327,3 +327,54 @@ def test_each_restart_has_the_gpus_clock_and_temperature(ksweep):
 def test_a_gpu_whose_processes_are_hidden_is_not_called_idle(ksweep):
     run = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_NVML_GPU": "GPU-secret"})
     assert "cannot see whether other programs" in " ".join(run.process.stdout.split())
+
+
+@pytest.mark.parametrize("timer", ["auto", "events"])
+@pytest.mark.parametrize("tick_ns", [32, 1024])
+def test_an_interval_is_as_wide_as_the_clocks_real_step(ksweep, timer, tick_ns):
+    env = {"FAKE_CUDA_TICK_NS": str(tick_ns)}
+    row = ksweep.run(ksweep.experiment(), *CUDA, env=env, timer=timer, restarts=6).row()
+    reach_ns = 1e3 * (float(row["ci_high_us"]) - float(row["time_us"]))
+    assert tick_ns - 1 <= reach_ns <= 2 * tick_ns + 1
+
+
+def test_blocking_launches_do_not_reach_the_driver(ksweep):
+    run = ksweep.run(ksweep.experiment(), *CUDA, env={"CUDA_LAUNCH_BLOCKING": "1"}, timer="events")
+    assert run.row()["status"] == "ok"
+
+
+def test_nvml_finds_a_mig_instance(ksweep):
+    row = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_CUDA_DEVICES": "m"}).row()
+    assert "busy_device" in row["warnings"]
+
+
+def test_the_clock_of_an_integrated_gpu_sets_no_peak(ksweep):
+    path = ksweep.experiment("params: {n: 2^20}\nwork: {bytes: 8 * n}")
+    assert (
+        "above_peak"
+        not in ksweep.run(path, *CUDA, env={"FAKE_CUDA_DEVICES": "j"}).row()["warnings"]
+    )
+
+
+def test_a_gpu_in_exclusive_mode_has_one_process_at_a_time(ksweep):
+    path = ksweep.experiment("""
+        reference: {source: twice.cu, kernel: twice, launch: {items: n, block: 32}}
+        also_check: {n: [5]}
+        isolate: case""")
+    run = ksweep.run(path, *CUDA, env={"FAKE_CUDA_DEVICES": "x"}, restarts=3, block="32,64")
+    assert [row["status"] for row in run.rows] == ["ok", "ok"]
+
+
+def test_a_toolkit_that_lacks_the_gpu_says_so(ksweep):
+    is_able = cuda_toolkit()[1] < 13000
+    run = ksweep.run(ksweep.experiment(), *CUDA, env={"FAKE_CUDA_DEVICES": "v"}, status=None)
+    assert run.row()["status"] == ("ok" if is_able else "skipped")
+    assert is_able or "cannot compile for sm_70" in run.row()["reason"]
+
+
+def test_the_list_of_devices_says_what_is_missing(ksweep):
+    output = ksweep("devices", env={"FAKE_NVML_GPU": "GPU-secret"}).stdout
+    assert all(word in output for word in ["NVML's list", "gnuplot", "no figures", "12.6 or later"])
+    assert ("that the driver supports" in output) == (cuda_toolkit()[1] >= 13000)
+    assert "NVML's list" not in ksweep("devices", env={"FAKE_NVML_GPU": "GPU-idle"}).stdout
+    assert "a C compiler" in ksweep("devices", env={"CC": "absent -O2"}).stdout

@@ -17,7 +17,7 @@ WORKS = f"""
 
 @pytest.fixture(scope="module")
 def layer(common_folder):
-    return str(build_library(common_folder / "stamps.so", FAKES / "stamps.c"))
+    return str(build_library(common_folder / "opencl.so", FAKES / "opencl.c"))
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_clone_install_tarball_and_package(ksweep):
     clone, stage = ksweep.folder / "clone", ksweep.folder / "a stage"
     call("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), clone)
     env = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
-    make = ["make", "-C", clone, "CUDA_HOME=/absent", "CFLAGS=-O0"]
+    make = ["make", "-C", clone, "CUDA_HOME=/absent", "CFLAGS=-O0", "DIST_SYSROOT="]
     places = [f"DESTDIR={stage}", "PREFIX=/opt/ksweep"]
     built = call(*make, *places, "install", "dist", "deb", env=env)
     assert "without the CUDA backend" in built.stdout

@@ -1,5 +1,6 @@
 """Locks, busy devices, several devices, and the limits that others set on a run."""
 
+import json
 import os
 import pwd
 import re
@@ -252,8 +253,10 @@ def test_each_device_gets_the_cases_of_its_own_limits(ksweep):
 
 
 CGROUP_FILES = {
-    "v2": "echo 100000 100000 >cpu.max; echo 268435456 >memory.max",
-    "v1": """mkdir cpu memory; echo 268435456 >memory/memory.limit_in_bytes
+    "v2": """echo 100000 100000 >cpu.max; echo 1342177280 >memory.max
+        printf 'anon 0\\nfile 1200000000\\nshmem 1073741824\\n' >memory.stat""",
+    "v1": """mkdir cpu memory; echo 1342177280 >memory/memory.limit_in_bytes
+        printf 'shmem 9\\ntotal_rss 0\\ntotal_shmem 1073741824\\n' >memory/memory.stat
         echo 100000 | tee cpu/cpu.cfs_quota_us >cpu/cpu.cfs_period_us""",
 }
 
@@ -275,3 +278,21 @@ def test_cgroup_limits(ksweep, version):
     assert "1 cores allowed" in results.row(n=1000, threads=2)["reason"]
     large = results.row(n=2**24, threads=1)
     assert large["status"] == "invalid" and "256 MiB is free" in large["reason"]
+
+
+@pytest.mark.parametrize("sharers, caches", [("0-4095", 1), ("$core", 2)])
+def test_every_dies_cache_counts(ksweep, sharers, caches):
+    """No rate is too high for bytes that fit in the caches, so `least_us` shows their size."""
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    ksweep.experiment("source: twice.c\nwork: {bytes: 2^30}")
+    script = f"""
+        mount -t tmpfs none /sys/devices/system/cpu
+        for core in {cores[0]} {cores[-1]}; do
+            cache=/sys/devices/system/cpu/cpu$core/cache/index3 && mkdir -p $cache
+            echo 1024K >$cache/size && echo {sharers} >$cache/shared_cpu_list
+        done
+        taskset -c {cores[0]},{cores[-1]} $KSWEEP run test.yaml --out out"""
+    with_own_mounts(ksweep, script)
+    case = json.loads((ksweep.folder / "out/journal.jsonl").read_text().splitlines()[1])
+    uncached = 2**30 - min(caches, len(cores)) * 2**20
+    assert case["least_us"] == pytest.approx(uncached / (256e3 * len(cores)))

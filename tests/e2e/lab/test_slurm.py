@@ -115,3 +115,16 @@ def test_an_array_with_a_requeued_and_a_timed_out_task(ksweep, slurm):
         assert len(Results(folder, None).provenance["resumed"]) == 1
     rows = Results(out, None).rows
     assert [(row["status"], row["restarts"]) for row in rows] == [("ok", "3")] * 12
+
+
+def test_shards_get_their_cores_and_keep_within_the_array_limit(ksweep, slurm):
+    path = ksweep.experiment(
+        "source: twice.c\nparams: {n: {from: 1, to: 12}}\nlaunch: {threads: 2}"
+    )
+    out = ksweep.folder / "out"
+    command = ["submit", path, "--shards=5", "--jobs=1", "--out", out, "--", "--partition=lab"]
+    array = re.search(r"Job (\d+)", ksweep(*command, "--hold", env=slurm.env).stdout)[1]
+    assert slurm("squeue", "-h", "-r", "-j", array, "-o", "%C").split() == ["2", "2"]
+    slurm("scontrol", "release", ",".join(slurm("squeue", "-h", "-o", "%F").split()))
+    assert slurm.await_(lambda: not slurm("squeue", "-h")), slurm("squeue") + slurm.logs()
+    assert [row["status"] for row in Results(out, None).rows] == ["ok"] * 12

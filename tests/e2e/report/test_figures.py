@@ -253,3 +253,14 @@ def test_a_roofline_of_thousands_of_cases_leaves_out_the_hidden(ksweep):
     cases = [rated({"tile": tile}, 32, 1000 + tile, restarts=2) for tile in range(2000)]
     points, _ = report_on(ksweep, cases, "plots: [kind: roofline]").points("roofline-cuda")
     assert 100 < len(points) < 300 and (points[0]["value"], points[0]["fastest"]) == ("2999", "1")
+
+
+def test_a_gnuplot_without_cairo_still_gives_figures(ksweep):
+    script = f"""#!/bin/sh
+        case $* in *"'svg'"*) exec {shutil.which("gnuplot")} "$@" ;; esac
+        echo 'line 3: unknown or ambiguous terminal type' >&2; exit 1"""
+    ksweep.write("gnuplot", script).chmod(0o755)
+    ksweep.environment = ksweep.environment | {"PATH": f"{ksweep.folder}:/usr/bin:/bin"}
+    report = report_on(ksweep, sweep(block=BLOCKS), draws=True)
+    assert "image/svg" in report.text("report.html") and "without cairo" in report.text("report.md")
+    assert ".svg)" in report.text("report.md") and not list(report.folder.glob("figures/*.png"))

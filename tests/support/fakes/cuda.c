@@ -5,7 +5,8 @@
  * images, tensor maps, clusters or cooperative launches.
  *
  *   FAKE_CUDA_KERNELS   the host build of the kernels
- *   FAKE_CUDA_DEVICES   a letter for each device: g a GPU, o an older one, m a MIG instance
+ *   FAKE_CUDA_DEVICES   a letter for each device: g a GPU, o an older one, m a MIG instance,
+ *                       v a Volta, j an integrated GPU, x one in exclusive-process mode
  *   FAKE_CUDA_FAIL      FUNCTION=CODE: the functions whose names start so return that error
  *   FAKE_CUDA_TICK_NS   the step of the device's clock
  *   FAKE_CUDA_LOG       a file that gets a line for each context, module and launch */
@@ -20,6 +21,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
@@ -34,9 +36,9 @@ static const struct model {
     const char *name;
     int major, units, memory_mib, has_virtual_memory;
 } MODELS[] = {
-    {'g', "Stand-in H", 9, 8, 256, 1},
-    {'o', "Stand-in A", 8, 4, 128, 0},
-    {'m', "Stand-in H MIG 1g", 9, 1, 32, 1},
+    {'g', "Stand-in H", 9, 8, 256, 1},       {'o', "Stand-in A", 8, 4, 128, 0},
+    {'m', "Stand-in H MIG 1g", 9, 1, 32, 1}, {'v', "Stand-in V", 7, 4, 128, 1},
+    {'j', "Stand-in J", 8, 1, 1 << 20, 1},   {'x', "Stand-in X", 9, 8, 256, 1},
 };
 
 struct CUmod_st {
@@ -152,7 +154,8 @@ static int attribute_of(const struct model *model, CUdevice_attribute attribute)
     IS(COMPUTE_CAPABILITY_MAJOR, model->major) IS(MULTIPROCESSOR_COUNT, model->units)
     IS(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, model->has_virtual_memory)
     IS(L2_CACHE_SIZE, model->units << 13) IS(GLOBAL_MEMORY_BUS_WIDTH, model->units * 512)
-    IS(MEMORY_CLOCK_RATE, 1000000) IS(WARP_SIZE, 32) IS(TOTAL_CONSTANT_MEMORY, 65536)
+    IS(INTEGRATED, model->letter == 'j') IS(COMPUTE_MODE, model->letter == 'x' ? CU_COMPUTEMODE_EXCLUSIVE_PROCESS : 0)
+    IS(MEMORY_CLOCK_RATE, model->letter == 'j' ? 1000 : 1000000) IS(WARP_SIZE, 32) IS(TOTAL_CONSTANT_MEMORY, 65536)
     IS(MAX_THREADS_PER_BLOCK, 1024) IS(MAX_THREADS_PER_MULTIPROCESSOR, 2048)
     IS(MAX_BLOCK_DIM_X, 1024) IS(MAX_BLOCK_DIM_Y, 1024) IS(MAX_BLOCK_DIM_Z, 64)
     IS(MAX_GRID_DIM_X, 0x7fffffff) IS(MAX_GRID_DIM_Y, 65535) IS(MAX_GRID_DIM_Z, 65535)
@@ -164,17 +167,18 @@ static int attribute_of(const struct model *model, CUdevice_attribute attribute)
     }
 }
 
-/* Devices */
+/* Devices. A process holds the lock on the log until it ends. */
+static int is_taken(CUdevice device) { return model_of(device)->letter == 'x' && flock(open(setting("FAKE_CUDA_LOG", ""), O_RDONLY | O_CREAT | O_CLOEXEC, 0644), LOCK_EX | LOCK_NB); }
 CUresult cuInit(unsigned flags) { return *setting("FAKE_CUDA_DEVICES", "g") ? ANYWHERE(0) : CUDA_ERROR_NO_DEVICE; }
 CUresult cuDriverGetVersion(int *version) { return ANYWHERE(*version = 12040); }
 CUresult cuGetErrorName(CUresult error, const char **name) { return ANYWHERE(*name = error_name(error)); }
 CUresult cuGetErrorString(CUresult error, const char **text) { return ANYWHERE(*text = error_name(error) ? "an error" : NULL); }
 CUresult cuDeviceGetCount(int *count) { return ANYWHERE(*count = (int)strlen(setting("FAKE_CUDA_DEVICES", "g"))); }
-CUresult cuDeviceGet(CUdevice *device, int index) { return ANYWHERE(*device = index); }
+CUresult cuDeviceGet(CUdevice *device, int index) { return index < (int)strlen(setting("FAKE_CUDA_DEVICES", "g")) ? ANYWHERE(*device = index) : CUDA_ERROR_INVALID_DEVICE; }
 CUresult cuDeviceGetName(char *name, int size, CUdevice device) { return ANYWHERE(snprintf(name, (size_t)size, "%s", model_of(device)->name)); }
 CUresult cuDeviceTotalMem(size_t *size, CUdevice device) { return ANYWHERE(*size = (size_t)model_of(device)->memory_mib << 20); }
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice device) { return ANYWHERE(*value = attribute_of(model_of(device), which)); }
-CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) { return ANYWHERE(*context = (CUcontext)(device + 1L)); }
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) { return is_taken(device) ? CUDA_ERROR_DEVICE_UNAVAILABLE : ANYWHERE(*context = (CUcontext)(device + 1L)); }
 CUresult cuCtxSetCurrent(CUcontext context) { return ANYWHERE(current = (int)(long)context - 1, log_event("open", "-")); }
 
 /* For a MIG instance, the first version gives the whole GPU's UUID, and the second its own. */
@@ -188,7 +192,7 @@ CUresult cuCtxSynchronize(void) { REQUIRE(!gate_is_closed() && !capture, CUDA_ER
 CUresult cuEventSynchronize(CUevent event) { return cuCtxSynchronize(); }
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return IN_CONTEXT(*stream = malloc(1)); }
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) { return IN_CONTEXT(0); }
-CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr at, cuuint32_t value, unsigned flags) { return IN_CONTEXT(gate = (void *)at, gate_value = value); }
+CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr at, cuuint32_t value, unsigned flags) { REQUIRE(!getenv("CUDA_LAUNCH_BLOCKING"), CUDA_ERROR_UNKNOWN); return IN_CONTEXT(gate = (void *)at, gate_value = value); }
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *argument) { return IN_CONTEXT(host_function = function, host_argument = argument); }
 CUresult cuEventCreate(CUevent *event, unsigned flags) { return IN_CONTEXT(*event = calloc(1, sizeof **event)); }
 CUresult cuEventRecord(CUevent event, CUstream stream) { return IN_CONTEXT(event->stamp_ns = stamp()); }

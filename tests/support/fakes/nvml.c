@@ -12,10 +12,15 @@ static struct gpu {
     unsigned processes, mps_clients, graphics_processes;
     int listing_error;
 } gpus[] = {
-    {"GPU-hot", CLOCKS_TOO_HOT, 1},  {"GPU-idle", CLOCKS_IDLE, 0},
-    {"GPU-one-process", 0, 1},       {"GPU-two-processes", 0, 2},
-    {"GPU-one-mps-client", 0, 1, 1}, {"GPU-two-mps-clients", 0, 1, 2},
-    {"GPU-desktop", 0, 1, 0, 1},     {"GPU-secret", .listing_error = NO_PERMISSION},
+    {"GPU-hot", CLOCKS_TOO_HOT, 1},
+    {"GPU-idle", CLOCKS_IDLE, 0},
+    {"GPU-one-process", 0, 1},
+    {"GPU-two-processes", 0, 2},
+    {"GPU-one-mps-client", 0, 1, 1},
+    {"GPU-two-mps-clients", 0, 1, 2},
+    {"GPU-desktop", 0, 1, 0, 1},
+    {"MIG-a0a0a0a0-a0a0-a0a0-a0a0-a0a0a0a0a0a0", 0, 2},
+    {"GPU-secret", .listing_error = NO_PERMISSION},
 };
 
 // The test adds to this. While it is 0, there is no such counter.

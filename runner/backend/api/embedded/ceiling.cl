@@ -71,7 +71,10 @@ DEFINE_ARITHMETIC(multiply_doubles, doubles, double)
 #endif
 
 // `amount` is a number of words, or of steps. Word j holds j * `factor`: memory may compress a
-// constant.
+// constant. PoCL 7 aborts if it inlines this function.
+#if defined(KERNEL) && !IS_GPU
+__attribute__((noinline))
+#endif
 FUNCTION u32 work(u32 test, GLOBAL words *a, GLOBAL words *b, u32 amount, u32 factor, u32 worker,
                   u32 workers) {
     union {
