@@ -83,7 +83,8 @@ static bool is_meant(const struct device_info *device, const char *choice) {
         return strtoul(choice, NULL, 10) == device->index;
     if (!strcasecmp(choice, "gpu") || !strcasecmp(choice, "cpu"))
         return !strcasecmp(choice, device_kind(device));
-    return strcasestr(device->name, choice) || (device->uuid && strcasestr(device->uuid, choice));
+    return strcasestr(device->name, choice) || string_starts(device->target, choice) ||
+           (device->uuid && strcasestr(device->uuid, choice));
 }
 
 /* Results tell devices apart by name, and a machine often has several of one model. The number

@@ -101,6 +101,9 @@ TEST(a_gpus_buffers_must_fit_the_host_too) {
     assert_true(host_memory_fits(&device, &job, 9 * gib, &failure));
     assert_false(host_memory_fits(&device, &job, 7 * gib, &failure));
     assert_int_equal(failure.status, STATUS_INVALID);
+    device.traits.is_integrated = true;
+    assert_false(host_memory_fits(&device, &job, 9 * gib, &failure));
+    device.traits.is_integrated = false;
     buffer.placement = PLACEMENT_PINNED;
     assert_false(host_memory_fits(&device, &job, 9 * gib, &failure));
 }
