@@ -70,7 +70,7 @@ static unsigned warnings_while_measuring(const char *uuid) {
     struct device_info device = gpu(BACKEND_CUDA, 0, uuid);
     struct monitor *monitor = monitor_new(backends[BACKEND_CUDA], &device);
     monitor_begin(monitor);
-    unsigned warnings = monitor_end(monitor);
+    unsigned warnings = monitor_end(monitor).warnings;
     monitor_free(monitor);
     return warnings;
 }

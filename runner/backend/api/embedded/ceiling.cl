@@ -73,10 +73,12 @@ DEFINE_ARITHMETIC(multiply_doubles, doubles, double)
 // `amount` is a number of words, or of steps. Word j holds j * `factor`: memory may compress a
 // constant. PoCL 7 aborts if it inlines this function.
 #if defined(KERNEL) && !IS_GPU
-__attribute__((noinline))
+#define APART __attribute__((noinline))
+#else
+#define APART
 #endif
-FUNCTION u32 work(u32 test, GLOBAL words *a, GLOBAL words *b, u32 amount, u32 factor, u32 worker,
-                  u32 workers) {
+APART FUNCTION u32 work(u32 test, GLOBAL words *a, GLOBAL words *b, u32 amount, u32 factor,
+                        u32 worker, u32 workers) {
     union {
         u32 lane[LANES(words, u32)];
         words all;
