@@ -142,7 +142,10 @@ demo:
 	@$(MAKE) $(PARALLEL) binary
 	PATH="$$PATH:$(CONDA)/bin" $(BUILD)/ksweep run experiments/vector-multiply.yaml
 
-unit-tests: $(UNIT_TESTS)
+# CUPTI does not load under the sanitizers.
+PLAIN_UNIT_TEST = $(BUILD)/tests/unit/metrics
+
+unit-tests: $(filter-out $(PLAIN_UNIT_TEST),$(UNIT_TESTS))
 	@for test in $^; do $$test || exit; done
 
 test-binaries:
@@ -153,6 +156,7 @@ test:
 	@tools/install-packages build run test
 	@$(MAKE) test-binaries
 	@$(MAKE) $(PARALLEL) $(SANITIZED) unit-tests
+	@$(MAKE) $(PLAIN_UNIT_TEST) && $(PLAIN_UNIT_TEST)
 	KSWEEP=$(BUILD)/sanitized/ksweep $(PYTEST) -n auto $(PYTEST_FLAGS) -m 'sanitized or both_builds'
 	KSWEEP=$(BUILD)/ksweep $(PYTEST) -n auto $(PYTEST_FLAGS) -m 'not sanitized'
 
