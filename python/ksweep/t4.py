@@ -21,10 +21,8 @@ INVALIDITIES = {
 }
 
 
-def configuration_names(results: Results) -> list[str]:
+def configuration_names(results: Results, settings: list[Row]) -> list[str]:
     """The defines, and the other settings that differ between cases and follow from no other."""
-    with open(results.folder / "journal.jsonl", encoding="utf-8") as journal:
-        settings = json.loads(journal.readline())["settings"]
     return [
         each["name"]
         for each in settings
@@ -45,12 +43,13 @@ def runtimes_of(results: Results) -> dict[tuple[str, str], list[float]]:
     return runtimes
 
 
-def result_of(row: Row, names: list[str], runtimes: list[float]) -> dict[str, Any]:
+def result_of(
+    row: Row, names: list[str], counters: list[str], runtimes: list[float]
+) -> dict[str, Any]:
     times = {"time": "time_us", "time_low": "ci_low_us", "time_high": "ci_high_us"}
     compile_ms = row["compile_ms"] or 0
     return {
         "configuration": {name: row[name] for name in names if row[name] is not None},
-        "objectives": ["time"],
         # The schema names the first of these, and Kernel Tuner writes the second.
         "times": {"compilation_time": compile_ms, "compilation": compile_ms, "runtimes": runtimes},
         "invalidity": INVALIDITIES[row["status"]],
@@ -59,17 +58,25 @@ def result_of(row: Row, names: list[str], runtimes: list[float]) -> dict[str, An
             {"name": name, "value": row[column] / 1e3, "unit": "ms"}
             for name, column in times.items()
             if row[column] is not None
-        ],
+        ]
+        + [{"name": name, "value": row[name]} for name in counters if row[name] is not None],
     }
 
 
 def convert(folder: Path) -> dict[str, Any]:
     """Cases that were skipped, or are still pending, are left out."""
     results = load(folder)
-    names, runtimes = configuration_names(results), runtimes_of(results)
+    with open(results.folder / "journal.jsonl", encoding="utf-8") as journal:
+        plan, search = json.loads(journal.readline()), json.loads(journal.readline())
+    names, runtimes = configuration_names(results, plan["settings"]), runtimes_of(results)
+    goal = search.get("minimize", "time_us")
     rows = [row for row in results.rows if row["status"] in INVALIDITIES]
     return {
         "schema_version": "1.0.0",
         "metadata": {"timeunit": "milliseconds"},
-        "results": [result_of(row, names, runtimes[row["case"], row["device"]]) for row in rows],
+        "results": [
+            {"objectives": ["time" if goal == "time_us" else goal]}
+            | result_of(row, names, plan.get("observed", []), runtimes[row["case"], row["device"]])
+            for row in rows
+        ],
     }

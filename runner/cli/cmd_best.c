@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "analysis/baseline.h"
@@ -67,8 +68,9 @@ static enum exit_status check_complete(const struct best *best, struct error *er
     error_set(error, "no winner for %s, such as that of case %s, which is %s",
               describe_count(arena, winners->failures.count, "problem"),
               case_name(row->summary.id).text,
-              status_has_times(row->status) ? "not measured in full, or differs from the others"
-                                            : status_names[row->status]);
+              status_has_times(row->status) && isnan(row->cost) ? "without a value for 'minimize'"
+              : status_has_times(row->status) ? "not measured in full, or differs from the others"
+                                              : status_names[row->status]);
     error_hint(error, "leave such problems out with --only");
     return EXIT_CASE_FAILED;
 }

@@ -30,7 +30,8 @@ static bool is_meant(struct override *override, const char *name) {
 /* A single value stays a constant if the file had no axis there. Otherwise the name becomes an
  * axis. */
 static const struct node *replacement(const struct override *override, const struct node *old) {
-    bool is_single = override->values->items.count == 1 && !(old && node_is_axis(old));
+    bool was_axis = old && node_is_axis(old) && !string_equal(override->name, "search");
+    bool is_single = override->values->items.count == 1 && !was_axis;
     struct node *node =
         node_copy(override->arena, is_single ? override->values->items.items[0] : override->values);
     node->replaces = old;
@@ -155,8 +156,15 @@ static bool parse_setting(struct override *override, const char *setting, struct
     override->name = arena_copy(override->arena, setting, (size_t)(equals - setting));
     struct origin *origin = arena_new(override->arena, 1, sizeof *origin);
     origin->name = arena_format(override->arena, "--set %s", override->name);
-    origin->text = arena_format(override->arena, equals[1] == '[' ? "%s" : "[%s]", equals + 1);
     override->at = (struct location){origin, 1, 1};
+    static const char *const expressions[] = {"search.always", "search.minimize"};
+    if (strings_find(STRINGS(expressions), override->name) >=
+        0) { /* with any commas and brackets */
+        const struct node *whole = node_of_flag(override->arena, origin->name, equals + 1);
+        override->values = node_as_list(override->arena, whole);
+        return true;
+    }
+    origin->text = arena_format(override->arena, equals[1] == '[' ? "%s" : "[%s]", equals + 1);
     override->values = node_parse(override->arena, origin, error);
     return override->values && (override->values->items.count ||
                                 error_at(error, override->at, "expected one or more values"));

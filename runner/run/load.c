@@ -60,8 +60,8 @@ string_list settings_anchor(struct arena *arena, const char *path, string_list s
     static const char KEY[] = "search.from=";
     string_list anchored = {0};
     EACH(setting, settings) {
-        const char *folder = string_starts(*setting, KEY) ? *setting + strlen(KEY) : "/";
-        if (*folder == '/' || !folder_exists(folder) || !file_exists(path)) {
+        const char *folder = string_starts(*setting, KEY) ? *setting + strlen(KEY) : "";
+        if (!folder_exists(folder) || !file_exists(path)) {
             LIST_ADD(arena, anchored, *setting);
             continue;
         }

@@ -22,12 +22,18 @@ static const char SELF_CONTAINED[] =
     "__errno_location __tls_get_addr __gmon_start__ __cxa_* __gxx_* _ITM_* _Unwind_* _Zn[wa]* "
     "_Zd[la]* _ZSt*__throw_* _ZGV* __mul?c3 __div?c3 __ubsan_* GOMP_* omp_* __kmpc_*";
 
+static const char SYSTEM_LIBRARIES[] = "libc.so* libm.so* libmvec.so* libgcc_s.so* libstdc++.so* "
+                                       "libgomp.so* libomp.so* libpthread.so* ld-linux*";
+
+static bool matches_any(const char *name, string_list patterns) {
+    return LIST_ANY(pattern, patterns, fnmatch(*pattern, name, 0) == 0);
+}
+
 static bool is_self_contained(const char *name, string_list patterns) {
     Dl_info home;
     void *address = dlsym(RTLD_DEFAULT, name);
-    return LIST_ANY(pattern, patterns, fnmatch(*pattern, name, 0) == 0) ||
-           (address && dladdr(address, &home) &&
-            string_starts(path_name(home.dli_fname), "libm.so"));
+    return matches_any(name, patterns) || (address && dladdr(address, &home) &&
+                                           string_starts(path_name(home.dli_fname), "libm.so"));
 }
 
 /* A library that imports nothing else cannot read a file or ask another library. */
@@ -35,6 +41,10 @@ static bool add_host_code(uint64_t *key, const struct binary *binary, struct are
     struct file_view code = {(const unsigned char *)binary->code.bytes, binary->code.length};
     elf_symbol_list symbols = elf_symbols(arena, elf_sections(arena, code));
     string_list patterns = string_split(arena, SELF_CONTAINED, " ");
+    string_list needed = {0}, system = string_split(arena, SYSTEM_LIBRARIES, " ");
+    elf_dynamic_strings(arena, code, DT_NEEDED, &needed);
+    if (LIST_ANY(library, needed, !matches_any(*library, system)))
+        return false;
     EACH(symbol, symbols) {
         if (symbol->header.st_shndx != SHN_UNDEF || !*symbol->name)
             continue;

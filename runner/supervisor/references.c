@@ -9,14 +9,15 @@
 #include "supervisor/signals.h"
 #include "supervisor/workers.h"
 
-static bool run_job(const struct preparation *preparation, const struct job *job,
-                    double timeout_s) {
+/* `job` is one of `jobs`. */
+static bool run_job(const struct preparation *preparation, const struct case_jobs *jobs,
+                    const struct job *job, double timeout_s) {
     struct supervisor *supervisor = preparation->supervisor;
     struct reference_workers *helpers = preparation->helpers;
     struct prerequisite earlier = *prerequisite_find(supervisor, job_key(job));
     if (!helpers || signal_caught() || earlier.status != STATUS_PENDING || earlier.reason)
         return true;
-    uint64_t key = reference_cache_key(supervisor, job);
+    uint64_t key = jobs->of[SCOPE_CASE]->uses_caches ? reference_cache_key(supervisor, job) : 0;
     if (reference_cache_fetch(key, job, &earlier)) {
         *prerequisite_find(supervisor, job_key(job)) = earlier;
         return true;
@@ -66,7 +67,7 @@ bool references_run(const struct preparation *preparation, struct draw draw, dou
         if (jobs->of[scope] &&
             case_is_ready(supervisor, row, jobs, (enum case_stage)scope, preparation->arena,
                           &drawn->result) &&
-            !run_job(preparation, jobs->of[scope], timeout_s))
+            !run_job(preparation, jobs, jobs->of[scope], timeout_s))
             return false;
     if (!case_is_ready(supervisor, row, jobs, CASE_STAGE_MEASURE, preparation->arena,
                        &drawn->result))
@@ -75,7 +76,7 @@ bool references_run(const struct preparation *preparation, struct draw draw, dou
         drawn->result = *prerequisite_find(supervisor, job_key(jobs->of[SCOPE_REFERENCE]));
     if (!jobs->sensitivity)
         return true;
-    if (!run_job(preparation, jobs->sensitivity, timeout_s))
+    if (!run_job(preparation, jobs, jobs->sensitivity, timeout_s))
         return false;
     struct prerequisite found = *prerequisite_find(supervisor, job_key(jobs->sensitivity));
     drawn->result = found.status == STATUS_PENDING ? found : drawn->result;
@@ -91,7 +92,7 @@ static bool launch_at(const struct preparation *preparation, struct draw draw, s
     if (!(*has_launched = drawn->result.status == STATUS_OK))
         return true;
     const struct job *job = drawn->jobs.of[SCOPE_CASE];
-    bool ok = run_job(preparation, job, 0);
+    bool ok = run_job(preparation, &drawn->jobs, job, 0);
     drawn->result = *prerequisite_find(preparation->supervisor, job_key(job));
     return ok;
 }

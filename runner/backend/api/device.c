@@ -10,19 +10,23 @@ void device_free(struct device *device) {
 }
 
 /* A few readings of a coarse timer lie slightly off its grid, so a common divisor would not find
- * the step. Equal readings of a fine timer may lie on a coarse grid by chance, so there must be
- * many.
- */
+ * the step. Steady readings of a fine timer may lie on a coarse grid by chance. Those of a coarse
+ * one also go back and forth between neighbouring multiples. */
 void device_find_tick(struct device *device, struct timer_info *timer_info) {
     static const double ticks_us[COARSE_TICKS] = {0.512, 1, 1.024};
     static const double SHARE = 0.75, LEAST_READINGS = 10, ROUNDING_US = 0.002;
     struct tick_tally *tally = &device->tallies[timer_info->timer];
     tally->count += device->times_us.count;
     for (size_t i = 0; timer_info->timer != TIMER_HOST && i < COARSE_TICKS; i++) {
-        tally->on_grid[i] += LIST_COUNT(time_us, device->times_us,
-                                        fabs(remainder(*time_us, ticks_us[i])) <
-                                            ROUNDING_US + 0x1p-23 * fmin(*time_us, 1e5));
-        if ((double)tally->on_grid[i] >= fmax(SHARE * (double)tally->count, LEAST_READINGS))
+        EACH(time_us, device->times_us) {
+            if (!(fabs(remainder(*time_us, ticks_us[i])) <
+                  ROUNDING_US + 0x1p-23 * fmin(*time_us, 1e5)))
+                continue;
+            tally->on_grid[i]++;
+            tally->multiples[i] |= 1ULL << (llround(*time_us / ticks_us[i]) & 63);
+        }
+        if ((double)tally->on_grid[i] >= fmax(SHARE * (double)tally->count, LEAST_READINGS) &&
+            (tally->multiples[i] & tally->multiples[i] >> 1))
             timer_info->tick_us = fmax(timer_info->tick_us, ticks_us[i]);
     }
 }

@@ -11,6 +11,7 @@ enum { COARSE_TICKS = 3 };
 /* How many of a timer's readings were whole multiples of each coarse tick that devices have. */
 struct tick_tally {
     size_t count, on_grid[COARSE_TICKS];
+    uint64_t multiples[COARSE_TICKS]; /* a bit for each that was read, modulo 64 */
 };
 
 /* An open device. A backend's own struct for a device starts with this one. */

@@ -32,9 +32,9 @@ const char *toolkit_folder(struct arena *arena) {
         getenv("CUDA_HOME"),
         getenv("CUDA_PATH"),
         nvcc ? path_folder(arena, path_folder(arena, nvcc)) : NULL,
-        getenv("CONDA_PREFIX"),
         KSWEEP_CUDA_HOME,
         "/usr/local/cuda",
+        getenv("CONDA_PREFIX"), /* last, since it may have only the headers */
     };
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         string_list headers = {0};

@@ -19,9 +19,11 @@ submit() {
     local tasks=$shards limit largest
     limit=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *//p')
     ((${limit:-0} > 1 && tasks >= limit)) && tasks=$((limit - 1))
-    largest=$(sinfo --noheader --exact --format=%c 2>/dev/null | sort -n | tail -n 1)
+    largest=$(sinfo --noheader --exact --format=%c "${partition[@]}" 2>/dev/null | sort -n | tail -n 1)
     ((${largest:-$cores} < cores)) && cores=$largest
-    array=$(sbatch --job-name="$name" --array="1-$tasks" --cpus-per-task="$cores" \
+    local own_cores=(--cpus-per-task="$cores")
+    [[ " ${site_options[*]}" == *" --cpus-per-"* ]] && own_cores=()
+    array=$(sbatch --job-name="$name" --array="1-$tasks" "${own_cores[@]}" \
         --output=shards/%a.log --requeue --signal=B:USR1@30 \
         "${common[@]}" "${site_options[@]}" "$script" shard "$tasks") || exit
     array=${array%%;*}
@@ -64,8 +66,12 @@ merge() {
 }
 
 # The merge is one job, even where the site's options narrow or throttle the array.
-merge_options=()
+merge_options=() partition=()
 for ((i = 0; i < ${#site_options[@]}; i++)); do
+    case ${site_options[i]} in
+    --partition | -p) partition=("${site_options[@]:i:2}") ;;
+    --partition=* | -p?*) partition=("${site_options[i]}") ;;
+    esac
     case ${site_options[i]} in
     --array | -a) ((++i)) ;;
     --array=* | -a?*) ;;

@@ -378,3 +378,10 @@ def test_the_list_of_devices_says_what_is_missing(ksweep):
     assert ("that the driver supports" in output) == (cuda_toolkit()[1] >= 13000)
     assert "NVML's list" not in ksweep("devices", env={"FAKE_NVML_GPU": "GPU-idle"}).stdout
     assert "a C compiler" in ksweep("devices", env={"CC": "absent -O2"}).stdout
+
+
+def test_steady_readings_on_a_coarse_grid_do_not_make_a_coarse_tick(ksweep):
+    """2,096 threads take 4.096 us, which is four steps of a coarse clock."""
+    path = ksweep.experiment("params: {n: 2096}\nlaunch: {items: n, block: 16}")
+    row = ksweep.run(path, *CUDA, repetitions=100, restarts=2).row()
+    assert (float(row["time_us"]), float(row["ci_high_us"])) == pytest.approx((4.096, 4.128))

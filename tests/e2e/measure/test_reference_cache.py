@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from lab import CPU
+from stand_ins import build_library
 
 REFERENCE = """
 #include <stdio.h>
@@ -59,11 +60,13 @@ def test_answers_that_would_fit_in_a_source_change_with_it(ksweep):
     assert calls(ksweep, path) > 0
 
 
-@pytest.mark.parametrize("change", ["header", "flags", "seed", "size", "damage"])
+@pytest.mark.parametrize("change", ["header", "flags", "seed", "size", "damage", "off"])
 def test_a_change_runs_the_reference_again(ksweep, change):
     path = experiment(ksweep)
     calls(ksweep, path)
-    options = {"seed": {"seed": 2}, "size": {"n": 4001}}.get(change, {})
+    options = {"seed": {"seed": 2}, "size": {"n": 4001}, "off": {"compile_cache": "false"}}.get(
+        change, {}
+    )
     if change == "header":
         ksweep.write("factor.h", "#define FACTOR 3\n")
     if change == "flags":
@@ -93,3 +96,14 @@ def test_a_reference_that_reads_a_file_is_not_kept(ksweep):
     for scale, status in [("2", 0), ("3", 1)]:
         ksweep.write("scale", scale)
         ksweep.run(path, *CPU, status=status)
+
+
+def test_a_reference_that_links_a_library_by_its_flags_is_not_kept(ksweep):
+    for scale in "23":
+        source = ksweep.write("scale.c", f"int stretch(void) {{ return {scale}; }}")
+        build_library(ksweep.folder / scale / "libscale.so", source)
+    path = experiment(ksweep, "({ int stretch(void); stretch(); })", n=40)
+    flags = f"flags: [-Xlinker, --no-as-needed, -L{ksweep.folder}/2, -lscale], kernel:"
+    ksweep.write(path, (ksweep.folder / path).read_text().replace("kernel:", flags, 1))
+    for scale, status in [("2", 0), ("3", 1)]:
+        ksweep.run(path, *CPU, status=status, env={"LD_LIBRARY_PATH": f"{ksweep.folder}/{scale}"})

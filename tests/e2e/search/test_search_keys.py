@@ -105,7 +105,7 @@ def test_always_counts_toward_the_budget_and_says_if_it_finds_nothing(ksweep):
     path = knobs(ksweep, "{cases: 6, always: variant == library or x == 3 and y == 4}", variants)
     results = ksweep.run(path)
     assert len(results.rows) == 6 and len(results.where(x=3, y=4)) == 3
-    assert "No case meets" in ksweep.run(path, "--set", "search.always=x == 0").process.stdout
+    assert "No case meets" in ksweep.run(path, "--set", "search.always=x in [0, -1]").process.stdout
 
 
 @pytest.mark.sanitized
@@ -116,7 +116,7 @@ def test_from_starts_at_the_best_of_another_problem_and_is_kept(ksweep):
     (ksweep.folder / "sub").mkdir()
     for name in (path, "twice.c", "portable.h"):
         shutil.move(ksweep.folder / name, ksweep.folder / "sub")
-    results = ksweep.run(f"sub/{path}", seed=5, **{"search.from": earlier.folder.name})
+    results = ksweep.run(f"sub/{path}", seed=5, **{"search.from": earlier.folder})
     cases = chosen(results.folder, 1, 2)
     first = cases[0]
     assert (first["n"], str(first["x"]), str(first["y"])) == (16, winner["x"], winner["y"])
@@ -129,8 +129,10 @@ def test_from_starts_at_the_best_of_another_problem_and_is_kept(ksweep):
 
 def test_from_an_unrelated_run_is_a_note(ksweep):
     earlier = ksweep.run(ksweep.experiment(), "--backend", "cpu").folder
-    results = ksweep.run(knobs(ksweep, f"{{cases: 3, from: {earlier.name}}}"))
+    path = knobs(ksweep, f"{{cases: 3, from: {earlier.name}}}", last=2)
+    results = ksweep.run(path, **{"search.from": earlier.name})
     assert "could not start from" in results.process.stdout and len(results.rows) == 3
+    assert ksweep("plan", path, "--count", "--set", "search=none").stdout == "12\n"
 
 
 @pytest.mark.sanitized
