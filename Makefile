@@ -2,7 +2,7 @@
 # make library    build/libksweep-worker.so: the worker alone, for another program to load
 # make demo       run a first experiment on the devices of this machine
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
-# make test-gpu   the end-to-end tests on CUDA and GPU OpenCL, with the build/ksweep that is there
+# make test-gpu   the end-to-end tests on a GPU, with the build/ksweep that is there
 # make test-platforms  the backends' tests on other toolkits, drivers and systems
 # make lint       clang-format, clang-tidy, ruff, mypy, and the compiler with warnings as errors
 # make fuzz       each of FUZZ_TARGETS under libFuzzer, for FUZZ_SECONDS

@@ -4,7 +4,10 @@ description: >
   Copy it back and scan it, take the seven classic steps and three newer ones, or call CUB. Sums
   and larger images show what each step is worth once memory is the limit.
 
-source: [../kernels/reduction/classic.cu, ../kernels/reduction/classic.cl]
+source:
+  - ../kernels/reduction/classic.cu
+  - ../kernels/reduction/classic.cl
+  - ../kernels/reduction/classic.comp
 params:
   n: [512 * 512, 2^22, 2^28]
 defines:
@@ -60,7 +63,7 @@ variants:
   copy_back:
     description: Copy the whole image to the host, and scan it there.
     where: [n <= 2^22]
-    backend: [cuda, opencl]
+    backend: [cuda, opencl, vulkan]
     buffers:
       copied: {type: float, count: n, role: scratch, placement: host}
       result: {placement: host}
@@ -73,13 +76,16 @@ variants:
   sequential: *levels
   add_on_load: &pairs {<<: *levels, params: {span: 2 * BLOCK}}
   last_warp: {<<: *pairs, backend: cuda}
-  unrolled: *pairs
+  unrolled: {<<: *pairs, backend: [cuda, opencl]}
   many_per_thread: *two-launches
 
   shuffles: {<<: *two-launches, source: ../kernels/reduction/shuffles.cu}
   vectors:
     <<: [*tuning, *two-launches]
-    source: [../kernels/reduction/tuned.cu, ../kernels/reduction/tuned.cl]
+    source:
+      - ../kernels/reduction/tuned.cu
+      - ../kernels/reduction/tuned.cl
+      - ../kernels/reduction/classic.comp
   one_launch:
     <<: *tuning
     source: ../kernels/reduction/tuned.cu

@@ -7,6 +7,7 @@ kernel: $variant
 source:
   - ../kernels/stream/stream.cu
   - ../kernels/stream/stream.cl
+  - ../kernels/stream/stream.comp
   - ../kernels/stream/stream.c
 flags: {cpu: [-march=native]}
 params:
@@ -32,7 +33,7 @@ restarts: 3                 # each fills gigabytes
 variants:
   memcpy:
     description: The driver's own copy, which is cuMemcpyDtoD in CUDA.
-    backend: [cuda, opencl]
+    backend: [cuda, opencl, vulkan]
     params: {arrays: 2}
     steps: [copy: {from: a, to: c}]
     reference: {args: [a, b, c, double: 1, double: 0, int: n]}

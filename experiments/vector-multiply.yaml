@@ -5,6 +5,7 @@ kernel: multiply
 source:
   - ../kernels/vector-multiply/multiply.cu
   - ../kernels/vector-multiply/multiply.cl
+  - ../kernels/vector-multiply/multiply.comp
   - ../kernels/vector-multiply/multiply.c
 params:
   n: 4_000_000

@@ -10,7 +10,8 @@
 
 static void print_usage(FILE *stream) {
     fputs("Usage: ksweep COMMAND [ARGUMENTS]\n\n"
-          "Runs kernel experiments on CUDA, OpenCL and the CPU, and checks every timed launch.\n\n",
+          "Runs kernel experiments on CUDA, OpenCL, Vulkan and the CPU, and checks every timed "
+          "launch.\n\n",
           stream);
     for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-11s %s\n", commands[i]->name, commands[i]->summary);

@@ -2,6 +2,7 @@
 
 `ksweep` runs commands in an empty folder. `backend` repeats a test on the CPU and on OpenCL's CPU
 device; with --gpu, on CUDA and OpenCL's GPU instead, and tests without a backend are left out.
+Vulkan needs sources of its own, so it runs only the tests whose `backends` marker names it.
 """
 
 import fcntl
@@ -16,8 +17,14 @@ import skips
 from driver import CASES, ROOT, Backend, Ksweep
 
 CACHES = ROOT / "build/test-caches"
-ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu")]
-ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu")]
+ON_CPU = [Backend("cpu", "cpu"), Backend("opencl", "cpu"), Backend("vulkan", "cpu")]
+ON_GPU = [Backend("cuda", "gpu"), Backend("opencl", "gpu"), Backend("vulkan", "gpu")]
+USUAL = ["cuda", "opencl", "cpu"]
+# Where Vulkan's validation layer is installed, any message from it ends the worker.
+VALIDATION = {
+    "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+    "VK_LAYER_SETTINGS_PATH": str(ROOT / "tests/support/vk_layer_settings.txt"),
+}
 
 # Drawing takes longer than most runs, so only the files of tests that look at images find gnuplot.
 DRAWN = {"breakdown", "claims", "commands", "compare", "docs", "figures", "findings"}
@@ -45,7 +52,7 @@ def pytest_generate_tests(metafunc):
         return
     only = metafunc.definition.get_closest_marker("backends")
     backends = ON_GPU if metafunc.config.getoption("gpu") else ON_CPU
-    backends = [each for each in backends if not only or each.name in only.args]
+    backends = [each for each in backends if each.name in (only.args if only else USUAL)]
     metafunc.parametrize("backend", backends or [None], indirect=True, ids=str)
 
 
@@ -76,7 +83,7 @@ def environment():
     hold its build id, so a change to a backend still compiles everything again."""
     caches = {"KSWEEP_CACHE": "ksweep", "POCL_CACHE_DIR": "pocl"}
     folders = {name: str(CACHES / folder) for name, folder in caches.items()}
-    return os.environ | folders | {"KSWEEP_PYTHON": sys.executable}
+    return os.environ | folders | VALIDATION | {"KSWEEP_PYTHON": sys.executable}
 
 
 @pytest.fixture(autouse=True)

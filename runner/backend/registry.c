@@ -2,18 +2,19 @@
 
 #include "backend/api/device.h"
 
-extern const struct backend cuda_backend, opencl_backend, cpu_backend;
+extern const struct backend cuda_backend, opencl_backend, cpu_backend, vulkan_backend;
 extern const struct language cuda_language, cuda_code_language, opencl_language, c_language,
-    python_language;
+    python_language, glsl_language, hlsl_language, spirv_language;
 
 const struct backend *const backends[] = {[BACKEND_CUDA] = &cuda_backend,
                                           [BACKEND_OPENCL] = &opencl_backend,
-                                          [BACKEND_CPU] = &cpu_backend};
-const struct language *const languages[] = {[LANGUAGE_CUDA] = &cuda_language,
-                                            [LANGUAGE_OPENCL] = &opencl_language,
-                                            [LANGUAGE_C] = &c_language,
-                                            [LANGUAGE_CUDA_CODE] = &cuda_code_language,
-                                            [LANGUAGE_PYTHON] = &python_language};
+                                          [BACKEND_CPU] = &cpu_backend,
+                                          [BACKEND_VULKAN] = &vulkan_backend};
+const struct language *const languages[] = {
+    [LANGUAGE_CUDA] = &cuda_language,     [LANGUAGE_OPENCL] = &opencl_language,
+    [LANGUAGE_C] = &c_language,           [LANGUAGE_CUDA_CODE] = &cuda_code_language,
+    [LANGUAGE_PYTHON] = &python_language, [LANGUAGE_GLSL] = &glsl_language,
+    [LANGUAGE_HLSL] = &hlsl_language,     [LANGUAGE_SPIRV] = &spirv_language};
 
 string_list backend_names(struct arena *arena) {
     string_list names = {0};

@@ -9,7 +9,7 @@
 #define SELECTION_FLAGS \
     {"--set", "NAME=V1,V2", "change a parameter, define, axis or measuring key; may be repeated", true}, \
     {"--only", "EXPR", "keep the cases where this holds, as in --only 'block <= 256'", false}, \
-    {"--backend", "B", "cuda, opencl or cpu; several with commas between", true}, \
+    {"--backend", "B", "cuda, opencl, vulkan or cpu; several with commas between", true}, \
     {"--device", "D", "an index, a UUID, part of a name, gpu, cpu or all", false}
 
 #define MEASURE_FLAGS \

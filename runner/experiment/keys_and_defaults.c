@@ -33,7 +33,7 @@ const struct field experiment_fields[] = {
     CODE_FIELDS,
     {"call", ONE, NULL, "the name of a host function, as the only step", WORK},
     {"memory", ONE, "device", "device, or host to give the call host copies of its buffers", WORK},
-    {"backend", SOME, NULL, "cuda, opencl or cpu, or a list of them", WORK},
+    {"backend", SOME, NULL, "cuda, opencl, vulkan or cpu, or a list of them", WORK},
     {"where", SOME, NULL, "a list of conditions", VARIANT},
     {"buffers", MAP, NULL, "a map from names to buffers", WORK},
     {"variants", MAP, NULL, "a map from names to what each alternative changes", 0},

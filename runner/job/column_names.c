@@ -37,6 +37,8 @@ const struct column_info column_infos[] = {
     {"problem", "", "a hash that is equal for the cases that compute the same thing"},
     {"stage", "", "in a search: whether the time is from screening, measuring or confirmation"},
     {"winner", "", "in a search: 1 for the confirmed winner of its variant and problem"},
+    {"pipeline_ms", "ms",
+     "on Vulkan: the part of compile_ms in which the driver created pipelines"},
     {"speedup", "", "with a baseline: the baseline's time divided by this case's"},
     {"speedup_low", "", "with a baseline: the low end of the speed-up's interval"},
     {"speedup_high", "", "with a baseline: the high end of the speed-up's interval"},

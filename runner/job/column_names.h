@@ -37,6 +37,7 @@ enum column_id {
     COLUMN_PROBLEM,
     COLUMN_STAGE,
     COLUMN_WINNER,
+    COLUMN_PIPELINE,
     COLUMN_SPEEDUP, /* this and the next three exist only with a baseline */
     COLUMN_SPEEDUP_LOW,
     COLUMN_SPEEDUP_HIGH,

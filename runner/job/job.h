@@ -6,13 +6,16 @@
 #include "expr/expr.h"
 #include "job/measurement.h"
 
-enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_COUNT };
+enum backend_id { BACKEND_CUDA, BACKEND_OPENCL, BACKEND_CPU, BACKEND_VULKAN, BACKEND_COUNT };
 enum language_id {
     LANGUAGE_CUDA,
     LANGUAGE_OPENCL,
     LANGUAGE_C,
     LANGUAGE_CUDA_CODE,
     LANGUAGE_PYTHON,
+    LANGUAGE_GLSL,
+    LANGUAGE_HLSL,
+    LANGUAGE_SPIRV,
     LANGUAGE_COUNT
 };
 
@@ -196,7 +199,7 @@ struct source_table {
     size_t count; /* 0 unless the code depends on it, so that sizes share a binary */
 };
 
-/* One thing to compile. Launch geometry is no part of it. */
+/* One thing to compile. Launch geometry is no part of it, except through defines. */
 struct program {
     enum backend_id backend; /* whose device it is compiled for */
     enum language_id language;

@@ -33,6 +33,7 @@ const char *const metric_names[] = {
     [METRIC_CLOCK_MHZ] = "clock_mhz",
     [METRIC_TEMPERATURE_C] = "temperature_c",
     [METRIC_ELAPSED_MS] = "elapsed_ms",
+    [METRIC_PIPELINE_MS] = "pipeline_ms",
 };
 
 const char *const ceiling_names[] = {

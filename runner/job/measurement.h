@@ -60,7 +60,8 @@ enum metric {
     METRIC_INPUT_SPIKED,
     METRIC_CLOCK_MHZ, /* of a GPU's cores; this and the next are read just after the samples */
     METRIC_TEMPERATURE_C,
-    METRIC_ELAPSED_MS, /* in a search: how long the worker took, checks included */
+    METRIC_ELAPSED_MS,  /* in a search: how long the worker took, checks included */
+    METRIC_PIPELINE_MS, /* a part of METRIC_COMPILE_MS */
     METRIC_COUNT,
 };
 extern const char *const metric_names[METRIC_COUNT];

@@ -67,6 +67,7 @@ double column_shown_value(enum column_id id, const struct row *row, double time_
 double column_number(enum column_id id, const struct row *row) {
     switch (id) {
     case COLUMN_COMPILE: return row->metrics[METRIC_COMPILE_MS];
+    case COLUMN_PIPELINE: return row->metrics[METRIC_PIPELINE_MS];
     case COLUMN_UPLOAD: return row->metrics[METRIC_UPLOAD_MS];
     case COLUMN_DOWNLOAD: return row->metrics[METRIC_DOWNLOAD_MS];
     case COLUMN_REGISTERS: return row->metrics[METRIC_REGISTERS];

@@ -62,6 +62,8 @@ static void derive_times(struct row *row) {
     row->confirmed_time = across_nodes(row, stats_estimate(numbers, row->confirmation_count, tick));
     row->metrics[METRIC_COMPILE_MS] =
         median_of(row, offsetof(struct restart, compile_ms), counted, numbers);
+    row->metrics[METRIC_PIPELINE_MS] =
+        median_of(row, offsetof(struct restart, pipeline_ms), counted, numbers);
     row->metrics[METRIC_UPLOAD_MS] =
         median_of(row, offsetof(struct restart, upload_ms), counted, numbers);
     row->metrics[METRIC_DOWNLOAD_MS] =

@@ -62,6 +62,7 @@ static struct restart restart_from(struct arena *arena, const struct measurement
         .times_us = {memcpy(arena_new(arena, size, 1), times->items, size), times->count, 0},
         .median_us = stats_median(sorted, times->count),
         .compile_ms = measurement->metrics[METRIC_COMPILE_MS],
+        .pipeline_ms = measurement->metrics[METRIC_PIPELINE_MS],
         .upload_ms = measurement->metrics[METRIC_UPLOAD_MS],
         .download_ms = measurement->metrics[METRIC_DOWNLOAD_MS],
         .calls = measurement->metrics[METRIC_CALLS],

@@ -26,7 +26,7 @@ struct restart {
     uint8_t stage;
     bool is_counted; /* in its row's `time`; set by results_derive */
     number_list times_us;
-    double median_us, compile_ms, upload_ms, download_ms, calls;
+    double median_us, compile_ms, pipeline_ms, upload_ms, download_ms, calls;
     float clock_mhz, temperature_c; /* of a GPU, or NaN */
 };
 

@@ -8,7 +8,7 @@
 /* The parameter columns that have the same name in every experiment. */
 static const struct csv_column fixed_parameters[] = {
     {"variant", "string", "", "the variant's name"},
-    {"backend", "string", "", "cuda, opencl or cpu"},
+    {"backend", "string", "", "cuda, opencl, vulkan or cpu"},
     {"device", "string", "", "the device's name"},
     {"block", "any", "threads", "the size of a block, or auto"},
     {"grid", "any", "blocks", "the size of the grid, or auto"},

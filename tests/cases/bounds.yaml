@@ -1,5 +1,5 @@
 # Right outputs, and an access outside a buffer. 1,000 floats leave 96 bytes of padding; 1,024 none.
-source: {cuda: bounds.c, opencl: bounds.c, cpu: bounds.c}
+source: {cuda: bounds.c, opencl: bounds.c, cpu: bounds.c, vulkan: bounds.comp}
 kernel: stray_write
 params: {n: 1000}
 buffers:
@@ -15,7 +15,8 @@ variants:
     params: {offset: [0, 2]}
     args: [src, dst, int: n, spare, long: offset]
   around_the_output:        #=> wrong: dst\[(-1024|-1|1000|1023)\].*outside
-    params: {offset: [-4096, -1, 4000, 4095]}
+    params:                 #=> backend=vulkan offset=-4096,-1 ok|crashed
+      offset: [-4096, -1, 4000, 4095]     # a shader's index is never negative
     args: [src, dst, int: n, dst, long: offset]
   behind_the_input:         #=> wrong: src\[1000\].*outside
     args: [src, dst, int: n, src, long: 4000]
@@ -31,11 +32,13 @@ variants:
     args: [dst, int: n + 1]
     reference: {source: bounds.c, kernel: increment, args: [dst, int: n]}
 
-  # An unmapped page follows the padding. OpenCL on a GPU has guard bytes there, and misses a read.
+  # An unmapped page follows the padding. Vulkan, and OpenCL on a GPU, have guard bytes there, and
+  # miss a read.
   write_beyond_padding:     #=> crashed: .
     params: {n: 1024}       #=> backend=opencl kind=gpu wrong: dst
+                            #=> backend=vulkan wrong: dst
     args: [src, dst, int: n, dst, long: 4096]
   read_beyond_padding:      #=> crashed: .
     kernel: stray_read      #=> backend=opencl kind=gpu ok
-    params: {n: 1024}
+    params: {n: 1024}       #=> backend=vulkan ok
     args: [src, dst, int: n]

@@ -1,6 +1,6 @@
 # Calls into C, between steps on the device.
 #=> ok
-source: {cuda: steps.c, opencl: steps.c, cpu: steps.c}
+source: {cuda: steps.c, opencl: steps.c, cpu: steps.c, vulkan: steps.comp}
 kernel: affine
 params: {n: 1000, memory: [pinned, host]}
 buffers:

@@ -1,6 +1,6 @@
 # Copies between all kinds of memory. Each right one leaves the input in the output.
 #=> ok
-source: [twice.cu, twice.cl, twice.c]
+source: [twice.cu, twice.cl, twice.comp, twice.c]
 params:
   here: [global, pinned, host]
   there: [global, pinned, host]

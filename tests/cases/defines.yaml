@@ -1,6 +1,6 @@
 # Defines and flags reach the compiler, each value its own build; parameters do not.
 # `T` and `width` are also names in the compilers' own headers.
-source: {cuda: defines.c, opencl: defines.c, cpu: defines.c}
+source: {cuda: defines.c, opencl: defines.c, cpu: defines.c, vulkan: defines.comp}
 kernel: scale
 params: {n: 101, hidden: 1, less: [1, 2]}
 defines: {T: [float, uint8], width: [3, 4]}

@@ -1,5 +1,5 @@
 # Geometries and shared memory. What a device cannot launch is invalid, and never the fastest.
-source: [launches.cu, launches.cl]
+source: [launches.cu, launches.cl, launches.comp]
 kernel: coordinates
 params: {width: 1024, height: 1, depth: 1}
 buffers:
@@ -11,7 +11,7 @@ reference:
   kernel: coordinates
   args: [dst, int: width, int: height, int: depth]
 restarts: 1
-#=> backends cuda opencl
+#=> backends cuda opencl vulkan
 
 #=> ok
 
@@ -41,21 +41,24 @@ variants:
     params: {width: 13, height: 7, depth: 5}
     launch: {grid: {x: 4, y: 4, z: 2}, block: {x: 4, y: 2, z: 3}}
   deep_block:               #=> kind=gpu invalid: .
+                            #=> backend=vulkan ok|invalid
     launch: {block: {x: 1, z: 128}}
   tall_grid:                #=> invalid: 65,?53[56]
     backend: cuda
     launch: {grid: {x: 16, y: 65536}}
-  bounded:                  #=> block=128 invalid: block of 128|limits
+  bounded:                  #=> block=128 invalid: block of 128|limits|fixes
     kernel: bounded
     args: [dst]
     launch: {block: [64, 128]}
 
   dynamic_shared:           #=> bytes=67108864 invalid: shared|local
+    backend: [cuda, opencl]
     kernel: dynamic_shared
     params: {bytes: [256, 32KiB, 64MiB]}
     args: [dst, local: bytes, int: bytes / 4]
     launch: {shared: bytes}
   less_shared_in_a_later_step:
+    backend: [cuda, opencl]
     kernel: dynamic_shared
     steps:
       - for: {bytes: [32KiB, 256]}

@@ -1,5 +1,5 @@
 # Kernels that pass on the timed input, at its size and with its guards.
-source: {cuda: lazy.c, opencl: lazy.c, cpu: lazy.c}
+source: {cuda: lazy.c, opencl: lazy.c, cpu: lazy.c, vulkan: lazy.comp}
 kernel: $variant
 params: {n: 16384, lazy: [0, 1]}
 buffers:
@@ -52,6 +52,7 @@ variants:
     params: {n: 1001}
     buffers: {src: {init: {formula: i}}}
   masked:                   #=> lazy=1 wrong: dst\[0\].*outside a buffer
+    backend: [cuda, opencl, cpu]          # a shader's index is never negative
     buffers: {src: {init: random}}
   by_fours:                 #=> ok
   other_sizes:              #=> lazy=1 wrong: dst\[996\].*n = 999

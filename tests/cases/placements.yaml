@@ -1,5 +1,5 @@
 # One source for every placement of a table. None is ever replaced by another.
-source: [placements.cu, placements.cl]
+source: [placements.cu, placements.cl, placements.comp]
 kernel: look_up
 params: {n: 1024, size: 301, first: 1, T: float}
 buffers:
@@ -14,9 +14,10 @@ launch: {items: n, block: 64}
 reference: {source: placements.c, args: [dst, int: n, int: size, int: first]}
 restarts: 1
 repetitions: 2
-#=> backends cuda opencl
+#=> backends cuda opencl vulkan
 
 #=> ok
+#=> backend=vulkan table_placement=texture skipped: no textures
 
 variants:
   # Same kernel, other contents: nothing may be left from the case before.

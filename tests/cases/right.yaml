@@ -1,5 +1,5 @@
 # Right kernels that a careless check would refuse.
-source: {cuda: right.c, opencl: right.c, cpu: right.c}
+source: {cuda: right.c, opencl: right.c, cpu: right.c, vulkan: right.comp}
 kernel: $variant
 params: {n: 1000}
 buffers:
@@ -57,6 +57,7 @@ variants:
     buffers: {src: {init: {random: {to: size}}}}
     reference: *twice
   float_sum:
+    backend: [cuda, opencl, cpu]
     params: {n: 200_000}
     buffers: {dst: {count: 1}}
     launch: {items: 1, block: 1}
@@ -65,4 +66,5 @@ variants:
     params: {n: 1_000_000}
     reference: {kernel: cancels_exactly}
   prints:
+    backend: [cuda, opencl, cpu]
     reference: *twice

@@ -1,6 +1,6 @@
 # Kernels that are right on some launches only. The first is checked, the second warms up, and 3 to
 # 7 are timed. The kernel is long enough for one call to be one sample on the CPU too.
-source: {cuda: sometimes.c, opencl: sometimes.c, cpu: sometimes.c}
+source: {cuda: sometimes.c, opencl: sometimes.c, cpu: sometimes.c, vulkan: sometimes.comp}
 kernel: $variant
 params: {n: 100_001}
 buffers:

@@ -1,6 +1,6 @@
 # Sequences, loops and streams. Each right one comes to twice the input, and only in its order.
 #=> ok
-source: {cuda: steps.c, opencl: steps.c, cpu: steps.c}
+source: {cuda: steps.c, opencl: steps.c, cpu: steps.c, vulkan: steps.comp}
 kernel: affine
 params: {n: 1024, part: 256, delay: 2e5}
 buffers:
@@ -25,10 +25,10 @@ variants:
   own_keys:
     steps:
       - {<<: *first, launch: {items: n, block: 64}, params: {delay: 0}}
-      - {source: [twice.cu, twice.cl, twice.c], kernel: twice, args: [ping, pong, int: n],
+      - {source: [twice.cu, twice.cl, twice.comp, twice.c], kernel: twice, args: [ping, pong, int: n],
          launch: {items: n}}
       - args: [pong, dst, int: n, float: 1, float: -2, long: 0]
-  one_block_too_large:      #=> backend=cuda,opencl invalid: block
+  one_block_too_large:      #=> backend=cuda,opencl,vulkan invalid: block
     steps: [*first, {<<: *second, launch: {block: 65536}}]
   one_bad_argument:         #=> compile_error: int: 2
     steps: [*first, args: [ping, dst, int: n, int: 2, float: -2, long: 0]]

@@ -1,5 +1,5 @@
 # Every element type with every kind of init, against files that NumPy wrote (see conftest.py).
-source: {cuda: types.c, opencl: types.c, cpu: types.c}
+source: {cuda: types.c, opencl: types.c, cpu: types.c, vulkan: types.comp}
 kernel: copy
 params:
   n: 101

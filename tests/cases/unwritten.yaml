@@ -1,5 +1,5 @@
 # Kernels that leave output as they found it, shuffled among right ones that use the same buffers.
-source: {cuda: unwritten.c, opencl: unwritten.c, cpu: unwritten.c}
+source: {cuda: unwritten.c, opencl: unwritten.c, cpu: unwritten.c, vulkan: unwritten.comp}
 kernel: skips
 params: {n: 1000, skipped: [-1, 0, 999]}
 buffers:

@@ -1,5 +1,5 @@
 # Kernels that write every element, and some of them wrongly.
-source: {cuda: wrong-values.c, opencl: wrong-values.c, cpu: wrong-values.c}
+source: {cuda: wrong-values.c, opencl: wrong-values.c, cpu: wrong-values.c, vulkan: wrong-values.comp}
 kernel: $variant
 params: {n: 1000}
 buffers:
@@ -31,6 +31,7 @@ variants:
     <<: *scaled
     params: {n: 5_000_003, index: [2_718_281, 5_000_002], factor: 1.5}
     buffers: {src: {init: 1}}
+    launch: {block: 128}
   one_nan:                  #=> wrong: dst\[77\].*nan
   one_infinite:             #=> wrong: dst\[77\].*inf
   reversed:                 #=> wrong: dst\[0\]

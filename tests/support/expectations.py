@@ -36,7 +36,7 @@ class Expectation:
 class Case:
     def __init__(self, path: Path) -> None:
         self.name = path.stem
-        self.backends = ["cuda", "opencl", "cpu"]
+        self.backends = ["cuda", "opencl", "cpu"] + ["vulkan"] * (".comp" in path.read_text())
         self.expectations: list[Expectation] = []
         head, _, variants = path.read_text().partition("\nvariants:\n")
         self.read(head, {})

@@ -57,6 +57,13 @@ def build_nvidia_driver(folder: Path) -> Path:
     return folder
 
 
+def build_vulkan_gpu(folder: Path) -> Path:
+    """Returns a folder for $LD_LIBRARY_PATH, with a loader that makes lavapipe a GPU."""
+    found = subprocess.check_output(["cc", "-print-file-name=libvulkan.so.1"], text=True).strip()
+    build_library(folder / "libvulkan.so.1", FAKES / "vulkan.c", f'-DREAL_LOADER="{found}"')
+    return folder
+
+
 def build_cuda_kernels(path: Path, sources: list[Path]) -> Path:
     """The host build of these sources' kernels, for $FAKE_CUDA_KERNELS."""
     if path.exists():

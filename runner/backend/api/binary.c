@@ -25,7 +25,10 @@ static void serialize_description(struct serializer *serializer, struct binary *
         SERIALIZE(serializer, parameter->kind);
         SERIALIZE(serializer, parameter->size);
         serialize_string(serializer, &parameter->name);
+        SERIALIZE(serializer, parameter->set);
+        SERIALIZE(serializer, parameter->slot);
     }
+    SERIALIZE(serializer, binary->has_bindings);
     serialize_strings(serializer, &binary->folders);
     serialize_string(serializer, &binary->load_flags);
     SERIALIZE_LIST(serializer, binary->samplers);
@@ -88,9 +91,9 @@ bool binary_find_signature(struct binary *binary, struct failure *failure) {
     while ((next = memmem(next, (size_t)(end - next), mark, sizeof mark))) {
         binary->parameters.count = 0;
         for (next += sizeof mark; end - next > 5 && *next && strchr("pFDirsCTS", *next); next += 5)
-            LIST_ADD(
-                &binary->arena, binary->parameters,
-                (struct parameter){(enum parameter_kind)next[0], little_endian_32(next + 1), NULL});
+            LIST_ADD(&binary->arena, binary->parameters,
+                     (struct parameter){(enum parameter_kind)next[0],
+                                        .size = little_endian_32(next + 1)});
         if (*next == ';') {
             binary->returns_integer = next[1];
             return true;
@@ -230,15 +233,55 @@ static bool report_mismatch(size_t position, const struct parameter *parameter,
     return false;
 }
 
+static size_t count_bindings(const struct binary *binary) {
+    return LIST_COUNT(parameter, binary->parameters, parameter_takes_buffer(parameter));
+}
+
+const struct parameter *parameter_next(struct parameter_cursor *cursor,
+                                       const struct argument *argument) {
+    size_t bindings = count_bindings(cursor->binary);
+    bool is_scalar = argument->kind == ARGUMENT_SCALAR;
+    size_t position = is_scalar ? bindings + cursor->scalars++ : cursor->bindings++;
+    return position < (is_scalar ? cursor->binary->parameters.count : bindings)
+               ? &cursor->binary->parameters.items[position]
+               : NULL;
+}
+
+static bool counts_agree(size_t taken, size_t given, const char *what, struct failure *failure) {
+    return taken == given || failure_set(failure, STATUS_COMPILE_ERROR,
+                                         "the kernel takes %zu %s%s, and args gives it %zu", taken,
+                                         what, taken == 1 ? "" : "s", given);
+}
+
+static bool shader_accepts(const struct binary *binary, argument_list arguments,
+                           const struct buffer *buffers, struct failure *failure) {
+    struct parameter_cursor counted = {.binary = binary}, cursor = counted;
+    size_t bindings = count_bindings(binary);
+    EACH_LEAF(leaf, arguments)
+        parameter_next(&counted, leaf);
+    if (!counts_agree(bindings, counted.bindings, "buffer", failure) ||
+        !counts_agree(binary->parameters.count - bindings, counted.scalars, "scalar", failure))
+        return false;
+    for (size_t i = 0; i < arguments.count; i++) {
+        argument_list one = {&arguments.items[i], 1, 0};
+        EACH_LEAF(leaf, one) {
+            const struct parameter *parameter = parameter_next(&cursor, leaf);
+            if (leaf->kind == ARGUMENT_STREAM || !takes(parameter, leaf, buffers, false))
+                return report_mismatch(i, parameter, leaf, buffers, failure);
+        }
+    }
+    return true;
+}
+
 bool binary_accepts(const struct binary *binary, const struct operation *operation,
                     const struct buffer *buffers, struct failure *failure) {
     size_t count = operation->arguments.count;
     if (binary_is_python(binary))
         return true;
-    if (count != binary->parameters.count)
-        return failure_set(
-            failure, STATUS_COMPILE_ERROR, "the kernel takes %zu argument%s, and args gives it %zu",
-            binary->parameters.count, binary->parameters.count == 1 ? "" : "s", count);
+    if (binary->has_bindings)
+        return shader_accepts(binary, operation->arguments, buffers, failure);
+    if (!counts_agree(binary->parameters.count, count, "argument", failure))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (!takes(&binary->parameters.items[i], &operation->arguments.items[i], buffers,
                    operation->kind == OPERATION_CALL))

@@ -26,9 +26,15 @@ enum parameter_kind {
 
 struct parameter {
     enum parameter_kind kind;
-    size_t size;      /* 0 if unknown */
-    const char *name; /* NULL if unknown */
+    size_t size;        /* 0 if unknown */
+    const char *name;   /* NULL if unknown */
+    uint32_t set, slot; /* with bindings: a buffer's set and binding, or a scalar's offset */
 };
+
+/* Only for a binary that `has_bindings`. */
+static inline bool parameter_takes_buffer(const struct parameter *parameter) {
+    return parameter->kind != PARAMETER_INTEGER && parameter->kind != PARAMETER_REAL;
+}
 
 /* A file that the compiler or the linker read. A relative path starts from the program's folder. */
 struct dependency {
@@ -46,6 +52,9 @@ struct binary {
         const char *name, *identity;
     } tool;
     LIST(struct parameter) parameters;
+    /* A shader's parameters are its bindings, and then its scalars. The buffers among the arguments
+     * fill the first in order, and the scalars the second, wherever they stand. */
+    bool has_bindings;
     index_list samplers; /* positions of the kernel's sampler parameters, which `args` leaves out */
     bool returns_integer; /* host code whose function returns an integer or a bool */
     LIST(struct dependency) dependencies;
@@ -72,6 +81,16 @@ void binary_release(struct binary *binary);
 
 /* Sets the parameters and `returns_integer` from the string that a probe left in the code. */
 bool binary_find_signature(struct binary *binary, struct failure *failure);
+
+/* Goes through the parameters of a binary that `has_bindings`. */
+struct parameter_cursor {
+    const struct binary *binary;
+    size_t bindings, scalars; /* how many have been taken */
+};
+
+/* The parameter for the next leaf of the arguments, or NULL if there is no more of its sort. */
+const struct parameter *parameter_next(struct parameter_cursor *cursor,
+                                       const struct argument *argument);
 
 /* Checks the count, kinds and sizes of an operation's arguments. Python does that as it binds them.
  */

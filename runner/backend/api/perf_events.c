@@ -134,7 +134,10 @@ static bool count_one(const struct counter_session *session, struct counter *cou
 
 bool perf_count(struct device *device, const struct counter_session *session,
                 struct failure *failure) {
-    (void)device;
+    if (device->info->traits.has_own_cores) {
+        counter_session_give_up(session, "this backend cannot reach a GPU's counters");
+        return true;
+    }
     EACH(counter, session->counters) {
         struct event event;
         if (find_event((*counter)->name, &event) && !count_one(session, *counter, &event, failure))

@@ -64,7 +64,7 @@ void source_compose(const struct build *build, string_list headers, struct text 
         add_table(text, build->language, table);
     EACH(define, program->defines)
         add_define(text, build->language, *define);
-    if (program->is_embedded)
+    if (program->is_embedded && build->language->builtin_prelude)
         text_add(text, embedded_text(build->language->builtin_prelude));
     EACH(path, program->joined)
         add_file(build, *path, text);

@@ -8,6 +8,7 @@
 struct language {
     enum language_id id;
     const char *extensions[4];
+    const char *binary_extension; /* of its sources that are not text; or NULL */
     const char *type_spellings[TYPE_COUNT];
     bool is_compiled;    /* a compiler's output: defines do not reach it, and it includes nothing */
     bool is_interpreted; /* its code is Python, and an interpreter must host its workers */
@@ -20,7 +21,8 @@ struct language {
     const char *debug_flag; /* gives a debugger the lines of the source, and changes no code */
     /* Flags that trap on an index outside an array, and on a float that overflows an integer. */
     const char *trap_flags[2];
-    /* An embedded file that defines, for this language, the macros of ksweep's own kernels. */
+    /* An embedded file that defines, for this language, the macros of ksweep's own kernels.
+     * NULL if those are written in the language itself. */
     const char *builtin_prelude;
     const struct compiler_ops *compiler; /* NULL if the build left it out */
 };
@@ -35,7 +37,7 @@ typedef void lack_finder(const struct device_info *device, struct arena *arena, 
 
 struct backend {
     const char *name;
-    const struct language *languages[2]; /* the first is for a source of any other extension */
+    const struct language *languages[3]; /* the first is for a source of any other extension */
 
     bool has_grids;             /* a launch has blocks and a grid; if not, it has `threads` */
     bool has_dynamic_shared;    /* a launch can ask for more shared memory */
@@ -47,6 +49,7 @@ struct backend {
     bool has_device_choice;     /* --device chooses among its devices */
     bool names_compute_units;   /* run.json tells devices apart by compute units too */
     bool compiles_offline;      /* compiles for a named architecture, without the device */
+    bool must_be_named;         /* steps that need no source of its own do not bring it in */
     bool survives_fork;         /* a copy of the process can go on with an open device */
 
     const char *without_caches[6]; /* environment settings that turn the vendors' caches off */

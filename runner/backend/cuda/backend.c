@@ -39,6 +39,7 @@ const struct language cuda_language = {
 const struct language cuda_code_language = {
     .id = LANGUAGE_CUDA_CODE,
     .extensions = {".ptx", ".cubin"},
+    .binary_extension = ".cubin",
     .is_compiled = true,
     .needs_table_macros = true,
     .takes_compiler = takes_compiler,

@@ -31,7 +31,7 @@ bool entry_read_signature(const char *symbol, struct binary *binary, struct fail
     while ((next = strstr(next, "Lm"))) {
         unsigned long code = strtoul(next += strlen("Lm"), NULL, 10);
         LIST_ADD(&binary->arena, binary->parameters,
-                 (struct parameter){(enum parameter_kind)(code & 255), code >> 8, NULL});
+                 (struct parameter){(enum parameter_kind)(code & 255), .size = code >> 8});
     }
     return true;
 }
@@ -120,6 +120,6 @@ bool entry_read_from_cubin(const struct build *build, struct binary *binary,
     index_list sizes = cubin_kernel(arena, &cubin, binary->entry).parameter_bytes;
     EACH(size, sizes)
         LIST_ADD(&binary->arena, binary->parameters,
-                 (struct parameter){PARAMETER_BYTES, *size, NULL});
+                 (struct parameter){PARAMETER_BYTES, .size = *size});
     return true;
 }

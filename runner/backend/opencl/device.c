@@ -67,14 +67,6 @@ static bool unload(struct device *base, struct module *loaded) {
     return size && context->api.clReleaseProgram(module->handle) == CL_SUCCESS;
 }
 
-static bool count(struct device *base, const struct counter_session *session,
-                  struct failure *failure) {
-    if (!base->info->traits.has_own_cores)
-        return perf_count(base, session, failure);
-    counter_session_give_up(session, "this backend cannot reach a GPU's counters");
-    return true;
-}
-
 const struct driver opencl_driver = {
     .probe = opencl_probe,
     .open = open_device,
@@ -98,5 +90,5 @@ const struct driver opencl_driver = {
     .begin_span = opencl_begin_span,
     .end_span = opencl_end_span,
     .collect = opencl_collect,
-    .count = count,
+    .count = perf_count,
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/api/host_call.h"
+#include "backend/api/stamps.h"
 #include "backend/opencl/api.h"
 
 struct opencl_device {
@@ -9,7 +10,7 @@ struct opencl_device {
     struct opencl_context context;
     cl_command_queue queues[STREAM_COUNT]; /* made as they are needed */
 
-    enum { STAMPS_UNTESTED, STAMPS_TRUE, STAMPS_FALSE } stamps;
+    enum stamps_verdict stamps;
     enum timer timer;
     LIST(cl_event) events; /* of the timed work; or, if untimed, of work not yet waited for */
     bool is_timing, is_in_span;
@@ -74,8 +75,6 @@ DRIVER_FUNCTION(begin_span) opencl_begin_span;
 DRIVER_FUNCTION(end_span) opencl_end_span;
 DRIVER_FUNCTION(collect) opencl_collect;
 
-/* Sets `device->stamps`: whether its profiling stamps agree with the host's clock. */
-bool opencl_test_stamps(struct opencl_device *device, double tick_ns, struct failure *failure);
 cl_program opencl_program(const struct opencl_context *context, const struct binary *binary,
                           struct failure *failure);
 cl_command_queue opencl_queue(struct opencl_device *device, unsigned stream,

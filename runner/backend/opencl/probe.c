@@ -1,6 +1,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "backend/api/nvidia.h"
 #include "backend/opencl/opencl.h"
 #include "host/cpu.h"
 
@@ -12,43 +13,7 @@ enum {
     DEVICE_BOARD_NAME_AMD = 0x4038,
     DEVICE_WAVEFRONT_WIDTH_AMD = 0x4043,
 };
-enum { NVIDIA_VENDOR = 0x10DE, AMD_VENDOR = 0x1002 };
-
-/* NVIDIA's OpenCL gives the sum of its first-level caches as the cache's size, which would leave
- * most of L2 warm. Its CUDA driver is always beside it, and knows. These few declarations are the
- * driver's stable interface, so that no toolkit is needed. */
-static void ask_cuda_driver(struct arena *arena, struct device_info *info) {
-    static const char *const files[] = {"libcuda.so.1"};
-    static const char *const names[] = {"cuInit", "cuDeviceGet", "cuDeviceGetUuid",
-                                        "cuDeviceGetUuid_v2", "cuDeviceGetAttribute"};
-    enum { INTEGRATED = 18, COMPUTE_MODE = 20, CLOCK_RATE = 36, BUS_WIDTH = 37, L2_SIZE = 38 };
-    struct {
-        int (*init)(unsigned flags);
-        int (*get)(int *device, int index);
-        int (*get_card_uuid)(void *uuid, int device);
-        int (*get_uuid)(void *uuid, int device); /* a MIG instance's own */
-        int (*get_attribute)(int *value, int attribute, int device);
-    } cuda;
-    struct failure unused;
-    if (!dynlib_load(STRINGS(files), STRINGS(names), &cuda, &unused) || cuda.init(0))
-        return;
-    unsigned char card[16], own[16];
-    for (int index = 0, device; !cuda.get(&device, index); index++) {
-        if (cuda.get_card_uuid(card, device) || cuda.get_uuid(own, device) ||
-            !(string_equal(uuid_string(arena, card), info->uuid) ||
-              string_equal(uuid_string(arena, own), info->uuid)))
-            continue;
-        int values[L2_SIZE + 1] = {0};
-        for (int attribute = INTEGRATED; attribute <= L2_SIZE; attribute++)
-            cuda.get_attribute(&values[attribute], attribute, device);
-        info->uuid = uuid_string(arena, own);
-        info->traits.is_integrated = values[INTEGRATED];
-        info->traits.takes_one_context = values[COMPUTE_MODE];
-        info->limits[LIMIT_CACHE_BYTES] = info->last_level_bytes = (size_t)values[L2_SIZE];
-        device_set_peak(info, (size_t)values[CLOCK_RATE], (size_t)values[BUS_WIDTH]);
-        return;
-    }
-}
+enum { AMD_VENDOR = 0x1002 };
 
 /* AMD's driver gives the instruction set as the device's name, and a first-level cache's size as
  * the cache's. The sizes here are the largest last-level caches of each family, from AMD's data
@@ -127,7 +92,7 @@ static struct device_info describe(const struct opencl_api *api, struct arena *a
         info.peak_gb_per_s = (double)info.limits[LIMIT_COMPUTE_UNITS] * HOST_PEAK_GB_PER_S_A_CORE;
         info.last_level_bytes = host_all_caches_bytes();
     } else if (vendor == NVIDIA_VENDOR) {
-        ask_cuda_driver(arena, &info);
+        nvidia_describe(arena, &info);
     } else if (vendor == AMD_VENDOR) {
         describe_amd(api, arena, handle, &info);
     }

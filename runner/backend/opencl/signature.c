@@ -32,7 +32,7 @@ static bool ptx_read_signature(struct binary *binary) {
         struct parameter parameter = {.kind = PARAMETER_UNKNOWN};
         for (size_t i = COUNT_OF(signs); i--;)
             if (strstr(*declaration, signs[i].sign))
-                parameter = (struct parameter){signs[i].kind, signs[i].size, NULL};
+                parameter = (struct parameter){signs[i].kind, .size = signs[i].size};
         if (strstr(*declaration, ".param"))
             LIST_ADD(arena, binary->parameters, parameter);
     }
@@ -57,17 +57,18 @@ static struct parameter read_parameter(const struct opencl_api *api, cl_kernel k
     api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access,
                             &access, NULL);
     api->clGetKernelArgInfo(kernel, position, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
-    struct parameter parameter = {PARAMETER_UNKNOWN, 0, arena_string(arena, name)};
+    struct parameter parameter = {PARAMETER_UNKNOWN, .name = arena_string(arena, name)};
     enum dtype type;
     if (string_starts(name, "ks_source_"))
-        parameter = (struct parameter){PARAMETER_SHARED, 0, parameter.name + strlen("ks_source_")};
+        parameter =
+            (struct parameter){PARAMETER_SHARED, .name = parameter.name + strlen("ks_source_")};
     else if (string_starts(type_name, "image1d_buffer"))
         parameter.kind = PARAMETER_TEXTURE;
     else if (string_starts(type_name, "image") && string_ends(type_name, "d_t") &&
              strlen(type_name) == strlen("image2d_t"))
         parameter = (struct parameter){
             access == CL_KERNEL_ARG_ACCESS_READ_ONLY ? PARAMETER_IMAGE : PARAMETER_WRITTEN_IMAGE,
-            (size_t)(type_name[strlen("image")] - '0'), parameter.name};
+            (size_t)(type_name[strlen("image")] - '0'), .name = parameter.name};
     else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         parameter.kind = PARAMETER_LOCAL;
     else if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT)
@@ -81,7 +82,7 @@ static struct parameter read_parameter(const struct opencl_api *api, cl_kernel k
     else if (dtype_named(type_name, &type) &&
              !strpbrk(type_name, "0123456789")) /* int8 is a vector */
         parameter = (struct parameter){dtypes[type].is_real ? PARAMETER_REAL : PARAMETER_INTEGER,
-                                       dtypes[type].size, parameter.name};
+                                       dtypes[type].size, .name = parameter.name};
     return parameter;
 }
 

@@ -4,24 +4,51 @@
 #include "backend/opencl/opencl.h"
 #include "base/clock.h"
 
+struct stamp_test {
+    struct opencl_device *device;
+    cl_mem buffer; /* made for the first fill */
+};
+
+static bool run_fill(void *argument, struct stamped_fill *fill, struct failure *failure) {
+    static const cl_uint pattern = 1;
+    const char *action = "testing the device's timer";
+    struct stamp_test *test = argument;
+    struct opencl_device *device = test->device;
+    const struct opencl_api *api = &device->context.api;
+    cl_int result = CL_SUCCESS;
+    cl_event event;
+    if (!test->buffer)
+        test->buffer = api->clCreateBuffer(device->context.handle, CL_MEM_READ_WRITE,
+                                           STAMPED_FILL_BYTES, NULL, &result);
+    if (!opencl_check(result, action, failure) ||
+        !OPENCL_TRY(action,
+                    clEnqueueFillBuffer(device->queues[0], test->buffer, &pattern, sizeof pattern,
+                                        0, STAMPED_FILL_BYTES, 0, NULL, &event)))
+        return false;
+    bool ok = OPENCL_TRY(action, clFinish(device->queues[0]));
+    api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof(cl_ulong),
+                                 &fill->start_ns, NULL);
+    api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &fill->end_ns,
+                                 NULL);
+    api->clReleaseEvent(event);
+    return ok;
+}
+
 bool opencl_start_timing(struct device *base, enum timer timer, struct timer_info *timer_info,
                          struct failure *failure) {
     struct opencl_device *device = (struct opencl_device *)base;
+    struct stamp_test test = {.device = device};
     size_t tick_ns = opencl_number(&device->context.api, device->context.device,
                                    CL_DEVICE_PROFILING_TIMER_RESOLUTION);
-    if (timer != TIMER_HOST && device->stamps == STAMPS_UNTESTED &&
-        !opencl_test_stamps(device, (double)tick_ns, failure))
+    bool ok = stamps_choose_timer(&device->stamps, run_fill, &test, (double)tick_ns, timer,
+                                  timer_info, failure);
+    if (test.buffer)
+        device->context.api.clReleaseMemObject(test.buffer);
+    if (!ok)
         return false;
-    if (timer == TIMER_KERNELS && device->stamps != STAMPS_TRUE)
-        return failure_set(failure, STATUS_SKIPPED,
-                           "'timer: kernels' needs the device's time stamps, and they are false");
-    device->timer =
-        timer != TIMER_HOST && device->stamps == STAMPS_TRUE ? TIMER_EVENTS : TIMER_HOST;
+    device->timer = timer_info->timer == TIMER_HOST ? TIMER_HOST : TIMER_EVENTS;
     base->times_us.count = 0;
     device->is_timing = device->is_in_span = false;
-    *timer_info = (struct timer_info){
-        timer == TIMER_KERNELS ? timer : device->timer, /* events time a span in just that way */
-        .tick_us = device->timer == TIMER_HOST || !tick_ns ? 1e-3 : (double)tick_ns / 1e3};
     return true;
 }
 

@@ -209,6 +209,9 @@ bool infer_signature(struct arena *arena, const struct init_request *request,
     const char *text = source_text(arena, request->source), *inner = c_text_unwrap(arena, text);
     if (backend_language(backends[inference->backend], request->source)->is_compiled)
         return error_set(error, "init reads source code, and %s is compiled", request->source);
+    if (inference->backend == BACKEND_VULKAN)
+        return error_set(error, "init does not read shaders; the manual's page on Vulkan has an "
+                                "experiment to start from");
     inference->is_in_raw_strings =
         inner != text && (strstr(inner, "kernel void") || inference->backend == BACKEND_OPENCL);
     inference->backend = inference->is_in_raw_strings ? BACKEND_OPENCL : inference->backend;

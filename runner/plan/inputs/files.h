@@ -12,6 +12,7 @@ struct source_tree {
     string_list libraries;
     bool has_computed_include;  /* an #include names its file through a macro */
     bool may_define_stem;       /* a function that is named after the source */
+    bool uses_block;            /* it has KS_BLOCK_X, KS_BLOCK_Y or KS_BLOCK_Z */
     string_list tables, staged; /* the names in KS_TABLE(...) and KS_STAGE(...) */
     /* The macros that the source itself defines outside any #if, and does not #undef. */
     string_list fixed_macros;

@@ -123,6 +123,8 @@ static void read_source(struct scan *scan, const char *path, bool is_source, con
             scan->tree->may_define_stem = true;
         if (*text != 'K')
             continue;
+        scan->tree->uses_block |= c_text_is(text, "KS_BLOCK_X") || c_text_is(text, "KS_BLOCK_Y") ||
+                                  c_text_is(text, "KS_BLOCK_Z");
         note_argument(scan, argument_of(text, "KS_TABLE"), &scan->tree->tables);
         note_argument(scan, argument_of(text, "KS_STAGE"), &scan->tree->staged);
     }
@@ -236,7 +238,8 @@ static bool read_file(struct scan *scan, size_t position, struct error *error) {
                     is_source && scan->language->may_be_raw_strings
                         ? c_text_unwrap(scan->arena, text)
                         : text);
-    } else if (!is_text && is_source && !string_ends(path, ".cubin")) {
+    } else if (!is_text && is_source &&
+               !string_equal(path_extension(path), scan->language->binary_extension)) {
         ok = error_set(error, "%s is not text; save it as UTF-8", path);
     }
     text_release(&contents);

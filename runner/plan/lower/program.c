@@ -139,6 +139,23 @@ static bool check_defines_hold(const struct target *target, const struct step *s
     return true;
 }
 
+/* Only a source that asks for the block's size is compiled again for each. */
+static bool define_block(struct arena *arena, const struct step *step, const struct job *job,
+                         struct program *program, struct error *error) {
+    static const char *const names[] = {"KS_BLOCK_X", "KS_BLOCK_Y", "KS_BLOCK_Z"};
+    const size_t *block = job->operations.items[job->operations.count - 1].launch.block;
+    if (!block[0]) {
+        error_at(error, step->source.at, "%s uses the block size, and the block is 'auto'",
+                 program->source);
+        return error_hint(error, "give 'block' a size");
+    }
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!LIST_ANY(define, program->defines, string_equal(define->name, names[i])))
+            LIST_ADD(arena, program->defines,
+                     (struct define){names[i], value_integer((int64_t)block[i])});
+    return true;
+}
+
 static bool add_source(const struct job_maker *maker, const struct step *step,
                        const struct job *job, struct program *program, struct error *error) {
     const struct source_tree *tree = files_source(maker->files, program, step->source.at, error);
@@ -159,7 +176,8 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
         return true;
     EACH(name, tree->tables)
         LIST_ADD(maker->arena, program->tables, table_for(job, *name));
-    return check_macros(maker->target, job, tree, program, error);
+    return check_macros(maker->target, job, tree, program, error) &&
+           (!tree->uses_block || define_block(maker->arena, step, job, program, error));
 }
 
 /* The flags and libraries that a Python function inherits are for the experiment's other sources.

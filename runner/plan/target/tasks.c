@@ -54,8 +54,8 @@ bool section_source(struct arena *arena, const struct node *section, enum backen
             return false;
         if (!backend_for_source(source_last_path(paths)->text, &owner)) {
             error_at(error, (*path)->at, "cannot tell which backend this source is for");
-            return error_hint(error,
-                              "end its name in .cu, .cl, .c, .cpp or .py, or write {cuda: PATH}");
+            return error_hint(
+                error, "end its name in .cu, .cl, .comp, .c, .cpp or .py, or write {cuda: PATH}");
         }
         if (owner == backend && *source) {
             error_at(error, (*path)->at, "this is a second source for %s", backends[backend]->name);
@@ -142,6 +142,17 @@ static bool build_tree(struct arena *arena, enum backend_id backend, struct step
     return true;
 }
 
+/* Whether the section's `backend` has it. Another function reports the mistakes there. */
+static bool asks_for(const struct node *section, enum backend_id backend) {
+    struct arena arena = {0};
+    struct error unused;
+    bool chosen[BACKEND_COUNT];
+    bool asks = node_get(section, "backend") &&
+                section_backends(&arena, section, chosen, &unused) && chosen[backend];
+    arena_release(&arena);
+    return asks;
+}
+
 /* Copies and C calls run anywhere, so the section's own sources decide, if any of them will do. */
 bool section_runs_on(const struct node *section, bool *runs, struct error *error) {
     bool is_named[BACKEND_COUNT], any_named_runs = false;
@@ -159,7 +170,9 @@ bool section_runs_on(const struct node *section, bool *runs, struct error *error
         any_named_runs |= runs[backend] && is_named[backend];
     }
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
-        runs[backend] &= is_named[backend] || !any_named_runs;
+        runs[backend] &=
+            is_named[backend] ||
+            (!any_named_runs && (!backends[backend]->must_be_named || asks_for(section, backend)));
     return true;
 }
 

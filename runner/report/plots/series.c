@@ -186,8 +186,8 @@ static row_list find_winners(const struct point_builder *builder) {
     const struct column *drawn = dataset_column(builder->data, builder->plot->value.text);
     enum column_id id = drawn ? drawn->id : COLUMN_NONE;
     if (builder->chart->style.hides_heading || builder->chart->is_upright ||
-        builder->groups.count == MAX_SERIES || id == COLUMN_COMPILE || id == COLUMN_UPLOAD ||
-        id == COLUMN_DOWNLOAD)
+        builder->groups.count == MAX_SERIES || id == COLUMN_COMPILE || id == COLUMN_PIPELINE ||
+        id == COLUMN_UPLOAD || id == COLUMN_DOWNLOAD)
         return winners;
     EACH(cell, builder->cells)
         if (status_has_times(cell->shown->status))

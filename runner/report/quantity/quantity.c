@@ -12,6 +12,7 @@ static const char *name_of(const struct column *column) {
         [COLUMN_GFLOP_PER_S] = "throughput",
         [COLUMN_ITEMS_PER_S] = "throughput",
         [COLUMN_COMPILE] = "compile time",
+        [COLUMN_PIPELINE] = "time to create the pipeline",
         [COLUMN_UPLOAD] = "upload time",
         [COLUMN_DOWNLOAD] = "download time",
         [COLUMN_SHARED] = "shared memory",

@@ -12,6 +12,7 @@ static const double WARMING_S = 0.025;
 static size_t flush_buffer_bytes(const struct device_info *info) {
     size_t size = info->limits[LIMIT_CACHE_BYTES] / 2 * 5,
            most = info->limits[LIMIT_MEMORY_BYTES] / 8;
+    most = most < info->largest_buffer_bytes ? most : info->largest_buffer_bytes / 2;
     size_t least = !info->traits.has_own_memory ? 0
                    : info->last_level_bytes     ? (size_t)16 << 20
                                                 : (size_t)256 << 20;

@@ -15,6 +15,21 @@ static void add_metric(double *metric, double amount) {
         *metric = isnan(*metric) ? amount : *metric + amount;
 }
 
+/* A driver compiles a shader as it prepares the launch, so that has the compile's deadline. */
+static struct prepared_op *prepare_in_time(struct device_context *context,
+                                           const struct op_binding *binding, double *metrics,
+                                           struct failure *failure) {
+    bool compiles = binding->binary && binding->binary->has_bindings;
+    enum phase phase = context->heartbeat->phase;
+    if (compiles)
+        heartbeat_announce(context->heartbeat, PHASE_COMPILING, context->compile_timeout_s);
+    struct prepared_op *op = context->driver->prepare(context->device, binding, metrics, failure);
+    if (compiles)
+        heartbeat_announce(context->heartbeat, phase,
+                           internal_timeout_s(context->compile_timeout_s));
+    return op;
+}
+
 /* Only the first kernel's metrics, such as its registers, are reported. */
 static bool prepare(struct execution *exec, const struct operation *operation,
                     struct memory **memories, struct failure *failure) {
@@ -38,7 +53,8 @@ static bool prepare(struct execution *exec, const struct operation *operation,
     struct measurement later = measurement_new(STATUS_OK, NULL);
     double *metrics = exec->measurement->metrics;
     metrics = isnan(metrics[METRIC_SHARED_BYTES]) ? metrics : later.metrics;
-    struct prepared_op *op = context->driver->prepare(context->device, &binding, metrics, failure);
+    struct prepared_op *op = prepare_in_time(context, &binding, metrics, failure);
+    add_metric(&exec->pipeline_ms, metrics[METRIC_PIPELINE_MS]);
     if (op)
         LIST_ADD(exec->arena, exec->ops, op);
     bool is_unknown = operation->kind == OPERATION_CALL;
@@ -149,8 +165,11 @@ bool execution_init(struct execution *exec, struct failure *failure) {
     if (!load_programs(exec, failure))
         return false;
     size_t before_binding = execution_count_threads(exec);
+    exec->pipeline_ms = NAN;
     if (!bind(exec, failure))
         return false;
+    exec->measurement->metrics[METRIC_PIPELINE_MS] = exec->pipeline_ms;
+    add_metric(&exec->measurement->metrics[METRIC_COMPILE_MS], exec->pipeline_ms);
     exec->own_threads = before_loading + execution_count_threads(exec) - before_binding;
     return true;
 }

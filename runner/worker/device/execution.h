@@ -14,6 +14,7 @@ struct execution {
     struct check_function *check; /* NULL without one */
     struct thread_pool *pool;     /* for the host's work between launches; may be NULL */
     double shared_bytes;          /* the most that one of its kernels uses */
+    double pipeline_ms;           /* of all operations together; NaN without pipelines */
     bool has_private_memory;      /* some kernel keeps arrays outside its registers, or may */
     bool has_images;
     size_t own_threads; /* the process's threads that the job's code did not start */

@@ -197,8 +197,10 @@ static void choose_sizes(struct ceiling_bench *bench, size_t threads) {
                        ? 0x1p30
                        : fmin(fmax(2 * (double)info->last_level_bytes, 0x1p26), 0x1p31);
     bytes = fmin(bytes, (double)info->limits[LIMIT_MEMORY_BYTES] / 16);
-    double windows = ceil(bytes / (double)bench->workers / HOST_WINDOW_BYTES);
-    bench->window_count = info->traits.has_parallel_threads ? 1 : (size_t)fmax(windows, 1);
+    bytes = fmin(bytes, (double)info->largest_buffer_bytes / 2);
+    size_t cores = backends[info->backend]->has_grids ? units : threads;
+    double windows = ceil(bytes / (double)cores / HOST_WINDOW_BYTES);
+    bench->window_count = info->traits.has_own_cores ? 1 : (size_t)fmax(windows, 1);
     size_t step =
         bench->workers * WIDEST_VECTOR * (info->traits.has_parallel_threads ? 1 : STREAMS);
     bench->window_words = round_up((size_t)bytes / bench->window_count, step) / sizeof(uint32_t);

@@ -12,6 +12,7 @@ def case_parameter(path):
     return pytest.param(Case(path), id=path.stem, marks=marks)
 
 
+@pytest.mark.backends("cuda", "opencl", "vulkan", "cpu")
 @pytest.mark.parametrize("case", [case_parameter(path) for path in sorted(CASES.glob("*.yaml"))])
 def test_case(ksweep, backend, cases, case):
     results = ksweep.run(cases / f"{case.name}.yaml", *backend.flags, status=None)

@@ -24,9 +24,17 @@ def test_every_experiment_plans(ksweep, path):
     assert int(ksweep("plan", path, "--count").stdout) > 1
 
 
+@pytest.mark.backends("cuda", "opencl", "vulkan", "cpu")
 def test_vector_multiply(ksweep, backend):
     rows = run(ksweep, backend, "vector-multiply", n=10_001, block="32,96").rows
     assert {(row["status"], row["max_error"]) for row in rows} == {("ok", "0")}
+
+
+@pytest.mark.backends("vulkan")
+def test_pipeline_build(ksweep, backend):
+    rows = run(ksweep, backend, "pipeline-build", STAGES=16).rows
+    assert [row["status"] for row in rows] == ["ok"] * 5
+    assert all(0 < float(row["pipeline_ms"]) < float(row["compile_ms"]) for row in rows)
 
 
 @pytest.mark.backends("cuda", "opencl")

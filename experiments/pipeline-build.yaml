@@ -1,0 +1,55 @@
+title: Why does a Vulkan pipeline take so long to build, and what helps?
+description: >
+  A shader of up to 4,096 statements is compiled to SPIR-V, and the driver then makes a pipeline of
+  it. The two times are shown apart, with every cache off and with them on. A cache cannot help the
+  first time it sees a shader, so run this twice.
+
+source: ../kernels/compile-time/pipeline.comp
+kernel: written_out
+compile_cache: [false, true]
+params:
+  n: 4096
+defines:
+  STAGES: {from: 16, to: 4096 if device.kind == gpu else 1024, times: 4}    # powers of four
+  SALT: 0
+buffers:
+  in: {type: uint, count: n, init: {random: {from: 0, to: 2^32 - 1}}}
+  out: {type: uint, count: n, role: out}
+args: [in, out, uint: n, uint: STAGES, uint: SALT]
+launch: {items: n, block: 256}
+reference:
+  source: ../kernels/compile-time/reference.c
+  kernel: pipeline
+  args: [in, out, int: n, uint: STAGES]
+restarts: 3
+repetitions: 3
+
+variants:
+  written_out:
+  loop:
+    description: The same work, as a loop whose length is a push constant.
+    kernel: loop
+  new_constant:
+    description: >
+      The same SPIR-V as written_out, with a specialization constant that the driver has not seen.
+      Only the first restart of the first run meets it as new, so give each run its own value, as
+      with --set SALT=$RANDOM.
+    compile_cache: true
+    defines: {SALT: 1}
+
+plots:
+  - name: pipeline
+    title: From SPIR-V to a pipeline
+    x: STAGES
+    x_label: statements
+    y: pipeline_ms
+    by: [variant, compile_cache]
+    log: [x, y]
+  - name: spirv
+    title: From GLSL to SPIR-V
+    x: STAGES
+    x_label: statements
+    y: compile_ms - pipeline_ms
+    y_label: time to compile (ms)
+    by: [variant, compile_cache]
+    log: [x, y]

@@ -1,0 +1,10 @@
+/* What NVIDIA's CUDA driver knows about a GPU that another API has found. */
+#pragma once
+
+#include "job/device_info.h"
+
+enum { NVIDIA_VENDOR = 0x10DE };
+
+/* Sets the cache's size, the memory's peak and the traits of the GPU that has the device's UUID. A
+ * MIG instance gets its own UUID. Does nothing without that driver. */
+void nvidia_describe(struct arena *arena, struct device_info *info);
