@@ -112,7 +112,9 @@ static bool run_glslc(const struct build *build, bool may_optimize, struct binar
         arena, "glslc -fshader-stage=compute --target-env=vulkan1.2 -MD -MT " DEPENDENCY_TARGET,
         " ");
     if (build->language->id == LANGUAGE_HLSL) {
-        static const char *const hlsl[] = {"-x", "hlsl", "-fauto-bind-uniforms"};
+        /* glslc 2023.2 writes invalid SPIR-V for HLSL's buffers with a later target. */
+        static const char *const hlsl[] = {"-x", "hlsl", "-fauto-bind-uniforms",
+                                           "--target-env=vulkan1.1"};
         LIST_ADD_ALL(arena, command, STRINGS(hlsl));
         strings_format(arena, &command, "-fentry-point=%s",
                        declares(build, NULL, program->kernel) ? program->kernel : "main");
@@ -125,9 +127,9 @@ static bool run_glslc(const struct build *build, bool may_optimize, struct binar
     LIST_ADD_ALL(arena, command, STRINGS(files));
     if (!write_source(build, source, failure))
         return false;
-    /* In HLSL, a missing entry point is only a warning, and gives an empty shader. */
-    const char *log = source_run(build, command, failure);
-    if (log ? strstr(log, "Entry point not found") : strstr(failure->reason, "Missing entry point"))
+    /* In HLSL, a missing entry point may be only a warning, and give an empty shader. */
+    const char *log = source_run(build, command, failure), *said = log ? log : failure->reason;
+    if (strstr(said, "Entry point not found") || strstr(said, "Missing entry point"))
         return source_lacks_kernel(build, failure);
     if (!log)
         return false;
