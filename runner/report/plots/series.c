@@ -183,8 +183,8 @@ static row_list find_winners(const struct point_builder *builder) {
     struct arena *arena = builder->data->arena;
     row_list shown = {0}, winners = {0};
     /* Beside the time to compile or transfer, "fastest" would seem to be about that. */
-    const struct column *drawn = dataset_column(builder->data, builder->plot->value.text);
-    enum column_id id = drawn ? drawn->id : COLUMN_NONE;
+    const struct expr *drawn = dataset_find_measure(builder->data, builder->plot->value.expr);
+    enum column_id id = drawn ? builder->data->columns.items[drawn->slot].id : COLUMN_NONE;
     if (builder->chart->style.hides_heading || builder->chart->is_upright ||
         builder->groups.count == MAX_SERIES || id == COLUMN_COMPILE || id == COLUMN_PIPELINE ||
         id == COLUMN_UPLOAD || id == COLUMN_DOWNLOAD)

@@ -32,7 +32,7 @@ def test_vector_multiply(ksweep, backend):
 
 @pytest.mark.backends("vulkan")
 def test_pipeline_build(ksweep, backend):
-    rows = run(ksweep, backend, "pipeline-build", STAGES=16).rows
+    rows = run(ksweep, backend, "pipeline-build", stages=16).rows
     assert [row["status"] for row in rows] == ["ok"] * 5
     assert all(0 < float(row["pipeline_ms"]) < float(row["compile_ms"]) for row in rows)
 
