@@ -22,7 +22,12 @@ layout(binding = 5) uniform Input { float src[1000]; };
 layout(binding = 5) readonly buffer Input { float src[]; };
 #endif
 
-#if defined(KS_KERNEL_unused)
+#if defined(KS_KERNEL_other_lengths)
+struct Odd { float values[ODD]; };
+struct Even { float values[36]; };
+layout(set = 1, binding = 1) buffer Odds { Odd odds[]; };
+layout(set = 1, binding = 2) buffer Evens { Even evens[]; };
+#elif defined(KS_KERNEL_unused)
 layout(set = 1, binding = 1) buffer Unused { float unused[]; };
 #elif defined(KS_KERNEL_image)
 layout(set = 1, binding = 1, r32f) uniform image2D picture;
@@ -41,7 +46,7 @@ layout(constant_id = 7) const float FACTOR = 0;
 layout(constant_id = 8) const bool NEGATES = true;
 layout(constant_id = 9) const int TILE = 1;
 layout(constant_id = 0) const uint THREADS = 1; // another name for the size of the group
-shared float tile[TILE * gl_WorkGroupSize.x + 1];
+shared float tile[TILE >= 2 ? TILE * gl_WorkGroupSize.x : 1], never_used[1 << 20];
 #elif defined(KS_KERNEL_constant_left_out) && !defined(FACTOR)
 #error FACTOR must be a macro, since the constant above is left out
 #endif
@@ -51,6 +56,9 @@ void main() {
 #if defined(KS_KERNEL_own_length)
     if (i < dst.length() + n && triples.length() == 333)
         dst[i] = 2 * src[min(i, src.length() - 1)];
+#elif defined(KS_KERNEL_other_lengths)
+    if (i < n + odds.length() + evens.length())
+        dst[i] = 2 * src[i];
 #else
     if (i >= n)
         return;

@@ -21,7 +21,7 @@ variants:
     timer: [events, host, kernels]
   composite:
     args: [src, dst, struct: [int: n, float3: [5, 4, 0.5]], double: 6, double: 3]
-  too_few_buffers:          #=> compile_error: takes 2 buffers, and args gives it 1
+  too_few_buffers:          #=> compile_error: takes 2 buffers, and args gives it 1; binding 5 is src
     args: [dst, int: n]
   too_many_scalars:         #=> compile_error: takes 1 scalar, and args gives it 2
     args: [src, dst, int: n, int: n]
@@ -45,6 +45,11 @@ variants:
   own_length:               #=> beyond=1 wrong: dst\[1000\] was written, outside
     params: {beyond: [0, 1]}
     args: [src, dst, int: beyond]
+  other_lengths:            #=> wrong: dst\[1000\] was written, outside
+    defines:                #=> ODD=2000 skipped: 8000-byte elements
+      ODD: [53, 2000]
+    buffers: {spare: {type: float, count: ODD, role: scratch}}
+    args: [src, dst, spare, spare, int: n]
 
   fixed:                    #=> block=64 invalid: shader fixes that at 32
     launch: {block: [32, 64, auto]}

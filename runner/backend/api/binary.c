@@ -259,8 +259,13 @@ static bool shader_accepts(const struct binary *binary, argument_list arguments,
     size_t bindings = count_bindings(binary);
     EACH_LEAF(leaf, arguments)
         parameter_next(&counted, leaf);
-    if (!counts_agree(bindings, counted.bindings, "buffer", failure) ||
-        !counts_agree(binary->parameters.count - bindings, counted.scalars, "scalar", failure))
+    if (!counts_agree(bindings, counted.bindings, "buffer", failure)) {
+        for (size_t i = 0; i < bindings; i++)
+            failure_explain(failure, "; binding %u is %s", binary->parameters.items[i].slot,
+                            binary->parameters.items[i].name);
+        return false;
+    }
+    if (!counts_agree(binary->parameters.count - bindings, counted.scalars, "scalar", failure))
         return false;
     for (size_t i = 0; i < arguments.count; i++) {
         argument_list one = {&arguments.items[i], 1, 0};

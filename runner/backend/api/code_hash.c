@@ -44,7 +44,8 @@ static uint64_t hash_ptx(const struct build *build, const char *ptx, uint64_t ha
 
 uint64_t code_hash(const struct build *build, const struct binary *binary) {
     const char *code = text_string(&binary->code);
-    uint64_t hash = hash_string(binary->code_hash, build->program->kernel);
+    uint64_t hash = hash_string(binary->code_hash,
+                                binary->has_bindings ? binary->entry : build->program->kernel);
     if (hash_images(build->arena, &binary->code, &hash))
         return hash;
     return strstr(code, "\n.target sm_") ? hash_ptx(build, code, hash)

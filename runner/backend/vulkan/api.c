@@ -20,10 +20,14 @@ static bool find_queue(const struct vulkan_api *api, struct physical_device *dev
 
 static bool describe(const struct vulkan_api *api, struct arena *arena,
                      struct physical_device *device) {
-    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &subgroups};
     uint32_t count = 0;
     api->vkGetPhysicalDeviceProperties2(device->handle, &all);
     device->properties = all.properties;
+    device->subgroup_operations = subgroups.supportedOperations;
     api->vkGetPhysicalDeviceMemoryProperties(device->handle, &device->memory);
     api->vkEnumerateDeviceExtensionProperties(device->handle, NULL, &count, NULL);
     LIST_EXPECT(arena, device->extensions, count);

@@ -36,6 +36,7 @@ struct physical_device {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t queue_family, timestamp_bits;
+    VkSubgroupFeatureFlags subgroup_operations;
     LIST(VkExtensionProperties) extensions;
 };
 

@@ -74,7 +74,7 @@ static bool bind_buffer(struct vulkan_device *device, const struct vulkan_op *op
         return failure_set(failure, STATUS_INVALID,
                            "'%s' is over the device's %u bytes of constant memory",
                            binding->buffers[argument->buffer].name, limits->maxUniformBufferRange);
-    size += op->module->guard_bytes;
+    size += op->module->guard_bytes.items[parameter - binding->binary->parameters.items];
     if (is_uniform && size > limits->maxUniformBufferRange)
         size = limits->maxUniformBufferRange;
     write_descriptor(

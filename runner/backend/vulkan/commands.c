@@ -33,7 +33,7 @@ static bool begin(struct vulkan_device *device, struct failure *failure) {
                VULKAN_TRY("recording", vkBeginCommandBuffer(device->commands, &info));
 }
 
-/* Makes later commands, and `also` the host, wait for all earlier ones and see their writes. */
+/* Makes later commands, and perhaps the host, wait for all earlier ones and see their writes. */
 static void add_barrier(struct vulkan_device *device, bool also_host) {
     const VkPipelineStageFlags stages =
         VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
@@ -43,8 +43,9 @@ static void add_barrier(struct vulkan_device *device, bool also_host) {
     VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, writes,
                                writes | reads | (also_host ? VK_ACCESS_HOST_READ_BIT : 0)};
     device->api.vkCmdPipelineBarrier(device->commands, stages,
-                                     stages | (also_host ? VK_PIPELINE_STAGE_HOST_BIT : 0), 0, 1,
-                                     &barrier, 0, NULL, 0, NULL);
+                                     VK_PIPELINE_STAGE_ALL_COMMANDS_BIT |
+                                         (also_host ? VK_PIPELINE_STAGE_HOST_BIT : 0),
+                                     0, 1, &barrier, 0, NULL, 0, NULL);
     device->busy_streams = 0;
 }
 
@@ -85,7 +86,8 @@ bool vulkan_submit(struct vulkan_device *device, struct failure *failure) {
     return true;
 }
 
-/* A stamp is written when all earlier commands have ended. */
+/* The start is stamped after a barrier and before any later command starts. The end is stamped when
+ * all earlier commands have ended. */
 static bool add_stamp(struct vulkan_device *device, uint32_t query, struct failure *failure) {
     if (!begin(device, failure))
         return false;
@@ -93,7 +95,9 @@ static bool add_stamp(struct vulkan_device *device, uint32_t query, struct failu
         device->api.vkCmdResetQueryPool(device->commands, device->queries, 0, QUERY_COUNT);
         add_barrier(device, false);
     }
-    device->api.vkCmdWriteTimestamp(device->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+    device->api.vkCmdWriteTimestamp(device->commands,
+                                    query == START ? VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT
+                                                   : VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
                                     device->queries, query);
     return true;
 }

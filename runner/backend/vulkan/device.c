@@ -11,19 +11,19 @@ struct extension_features {
     VkBool32 features[16];
 };
 
-/* The types are numbers, since older headers lack some of their names. */
+/* Types and capabilities are numbers, since older headers lack some of their names. */
 static const struct {
     const char *name;
     int features_type;
-    int capability; /* of SPIR-V, that needs the extension; or 0 */
+    int capabilities[5]; /* of SPIR-V: the one that each of its first features gives, or 0 */
 } extensions[] = {
-    {"VK_KHR_pipeline_executable_properties", 1000269000, 0},
-    {"VK_KHR_shader_clock", 1000181000, 5055},
-    {"VK_KHR_workgroup_memory_explicit_layout", 1000336000, 4428},
-    {"VK_KHR_cooperative_matrix", 1000506000, 6022},
-    {"VK_NV_cooperative_matrix", 1000249000, 5357},
-    {"VK_EXT_shader_atomic_float", 1000260000, 6033},
-    {"VK_EXT_shader_atomic_float2", 1000273000, 5612},
+    {"VK_KHR_pipeline_executable_properties", 1000269000, {0}},
+    {"VK_KHR_shader_clock", 1000181000, {5055}},
+    {"VK_KHR_workgroup_memory_explicit_layout", 1000336000, {4428, 0, 4429, 4430}},
+    {"VK_KHR_cooperative_matrix", 1000506000, {6022}},
+    {"VK_NV_cooperative_matrix", 1000249000, {5357}},
+    {"VK_EXT_shader_atomic_float", 1000260000, {0, 6033, 0, 6034}},
+    {"VK_EXT_shader_atomic_float2", 1000273000, {0, 6095, 5616, 5612, 5613}},
 };
 
 struct all_features {
@@ -45,11 +45,8 @@ static void read_features(struct vulkan_device *device, struct all_features *all
     if (device->physical.properties.apiVersion >= VK_API_VERSION_1_3)
         all->core_12.pNext = &all->core_13;
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        if (!physical_device_has(&device->physical, extensions[i].name)) {
-            if (extensions[i].capability)
-                LIST_ADD(arena, device->missing_capabilities, (size_t)extensions[i].capability);
+        if (!physical_device_has(&device->physical, extensions[i].name))
             continue;
-        }
         all->of_extensions[i] = (struct extension_features){
             (VkStructureType)extensions[i].features_type, .next = all->core.pNext};
         all->core.pNext = &all->of_extensions[i];
@@ -65,12 +62,30 @@ static void read_features(struct vulkan_device *device, struct all_features *all
             all->of_extensions[i].features[1] = VK_FALSE;
 }
 
-static void list_missing_capabilities(struct vulkan_device *device,
-                                      const struct all_features *all) {
+static void list_capabilities(struct vulkan_device *device, const struct all_features *all) {
     const struct {
         SpvCapability capability;
         VkBool32 is_there;
-    } optional[] = {
+    } core[] = {
+        {SpvCapabilityMatrix, true},
+        {SpvCapabilityShader, true},
+        {SpvCapabilityShaderNonUniform, true},
+        {SpvCapabilityDenormPreserve, true},
+        {SpvCapabilityDenormFlushToZero, true},
+        {SpvCapabilitySignedZeroInfNanPreserve, true},
+        {SpvCapabilityRoundingModeRTE, true},
+        {SpvCapabilityRoundingModeRTZ, true},
+        {SpvCapabilityVariablePointersStorageBuffer, all->core_11.variablePointersStorageBuffer},
+        {SpvCapabilityVariablePointers, all->core_11.variablePointers},
+        {SpvCapabilityVulkanMemoryModel, all->core_12.vulkanMemoryModel},
+        {SpvCapabilityVulkanMemoryModelDeviceScope, all->core_12.vulkanMemoryModelDeviceScope},
+        {SpvCapabilityDotProduct, all->core_13.shaderIntegerDotProduct},
+        {SpvCapabilityDotProductInputAll, all->core_13.shaderIntegerDotProduct},
+        {SpvCapabilityDotProductInput4x8Bit, all->core_13.shaderIntegerDotProduct},
+        {SpvCapabilityDotProductInput4x8BitPacked, all->core_13.shaderIntegerDotProduct},
+        {SpvCapabilityStorageUniform16, all->core_11.uniformAndStorageBuffer16BitAccess},
+        {SpvCapabilityUniformAndStorageBuffer8BitAccess,
+         all->core_12.uniformAndStorageBuffer8BitAccess},
         {SpvCapabilityFloat64, all->core.features.shaderFloat64},
         {SpvCapabilityInt64, all->core.features.shaderInt64},
         {SpvCapabilityInt16, all->core.features.shaderInt16},
@@ -82,15 +97,24 @@ static void list_missing_capabilities(struct vulkan_device *device,
         {SpvCapabilityStoragePushConstant16, all->core_11.storagePushConstant16},
         {SpvCapabilityStoragePushConstant8, all->core_12.storagePushConstant8},
     };
-    for (size_t i = 0; i < COUNT_OF(optional); i++)
-        if (!optional[i].is_there)
-            LIST_ADD(&device->base.arena, device->missing_capabilities, optional[i].capability);
+    struct arena *arena = &device->base.arena;
+    for (size_t i = 0; i < COUNT_OF(core); i++)
+        if (core[i].is_there)
+            LIST_ADD(arena, device->capabilities, core[i].capability);
+    for (size_t bit = 0; bit <= SpvCapabilityGroupNonUniformQuad - SpvCapabilityGroupNonUniform;
+         bit++)
+        if (device->physical.subgroup_operations >> bit & 1) /* they are in the same order */
+            LIST_ADD(arena, device->capabilities, SpvCapabilityGroupNonUniform + bit);
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        for (size_t k = 0; k < COUNT_OF(extensions[i].capabilities); k++)
+            if (all->of_extensions[i].features[k])
+                LIST_ADD(arena, device->capabilities, (size_t)extensions[i].capabilities[k]);
 }
 
 static bool create_device(struct vulkan_device *device, struct failure *failure) {
     struct all_features all;
     read_features(device, &all);
-    list_missing_capabilities(device, &all);
+    list_capabilities(device, &all);
     VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = device->physical.queue_family,
                                      .queueCount = 1, .pQueuePriorities = &(float){1}};

@@ -20,10 +20,10 @@ static bool check_needs(const struct vulkan_device *device, const struct spirv *
                            version >> 16, version >> 8 & 0xff);
     EACH(each, spirv->globals)
         if (spirv_opcode(*each) == SpvOpCapability &&
-            LIST_ANY(missing, device->missing_capabilities, *missing == spirv_operand(*each, 1)))
+            !LIST_ANY(known, device->capabilities, *known == spirv_operand(*each, 1)))
             return failure_set(failure, STATUS_SKIPPED,
-                               "the device lacks the shader's SPIR-V capability %u, such as a "
-                               "type or an atomic operation",
+                               "the shader needs SPIR-V's capability %u, which the device lacks or "
+                               "ksweep does not turn on",
                                spirv_operand(*each, 1));
     return true;
 }
@@ -85,15 +85,20 @@ static bool create_layout(struct vulkan_device *device, const struct binary *bin
                       vkCreatePipelineLayout(device->handle, &info, NULL, &module->layout));
 }
 
-static bool create_shader(struct vulkan_device *device, struct vulkan_module *module,
-                          struct failure *failure) {
+static bool create_shader(struct vulkan_device *device, const struct binary *binary,
+                          struct vulkan_module *module, struct failure *failure) {
     struct text code = {0};
-    module->guard_bytes = lengths_hide_guard(&module->spirv, BACK_GUARD_BYTES, &code);
+    EACH(parameter, binary->parameters)
+        if (parameter_takes_buffer(parameter))
+            LIST_ADD(&device->base.arena, module->guard_bytes,
+                     lengths_guard_bytes(&module->spirv, parameter->set, parameter->slot,
+                                         BACK_GUARD_BYTES));
+    bool ok = lengths_hide_guards(&module->spirv, BACK_GUARD_BYTES, &code, failure);
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = code.length,
                                      .pCode = (const uint32_t *)(const void *)code.bytes};
-    bool ok =
-        VULKAN_TRY(LOADING, vkCreateShaderModule(device->handle, &info, NULL, &module->handle));
+    ok = ok &&
+         VULKAN_TRY(LOADING, vkCreateShaderModule(device->handle, &info, NULL, &module->handle));
     text_release(&code);
     return ok;
 }
@@ -109,7 +114,7 @@ struct module *vulkan_load(struct device *base, const struct binary *binary, con
               check_needs(device, &module->spirv, failure) &&
               measure_layout(device, binary, module, failure) &&
               create_layout(device, binary, module, failure) &&
-              create_shader(device, module, failure);
+              create_shader(device, binary, module, failure);
     return ok ? (struct module *)module : NULL;
 }
 
@@ -193,10 +198,11 @@ static struct vulkan_pipeline *find_or_create(struct vulkan_device *device,
             return *each;
     struct vulkan_pipeline *pipeline = arena_new(arena, 1, sizeof *pipeline);
     LIST_ADD_ALL(arena, pipeline->constants, constants);
-    pipeline->shared_bytes = workgroup_shared_bytes(&module->spirv, constants);
     pipeline->is_built = device->base.info->traits.has_own_cores;
     struct launch launch = {.block = {block[0], block[1], block[2]}};
-    if (!device_admits_launch(device->base.info, &launch, pipeline->shared_bytes, failure) ||
+    if (!workgroup_shared_bytes(&module->spirv, spirv_entry(&module->spirv, binding->binary->entry),
+                                constants, &pipeline->shared_bytes, failure) ||
+        !device_admits_launch(device->base.info, &launch, pipeline->shared_bytes, failure) ||
         !create_pipeline(device, module, binding->binary->entry, pipeline, failure))
         return NULL;
     LIST_ADD(arena, module->pipelines, pipeline);

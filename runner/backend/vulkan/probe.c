@@ -57,8 +57,10 @@ static void read_limits(const struct physical_device *device, const struct all_p
         info->max_grid[i] = limits->maxComputeWorkGroupCount[i];
     }
     info->constant_bytes = limits->maxUniformBufferRange;
-    /* ksweep's own kernels bind a buffer with its guards and padding. */
+    /* ksweep's own kernels bind a buffer with its guards and padding. They step through its
+     * bytes with a 32-bit index, which must not wrap around. */
     size_t range = limits->maxStorageBufferRange, whole = all->core_11.maxMemoryAllocationSize;
+    range = range < 0xff000000 ? range : 0xff000000;
     info->largest_buffer_bytes = (range < whole ? range : whole) - FRONT_GUARD_BYTES -
                                  BACK_GUARD_BYTES - (size_t)sysconf(_SC_PAGESIZE);
 }

@@ -28,8 +28,8 @@ struct vulkan_device {
     struct vulkan_api api;
     struct physical_device physical;
     VkDevice handle;
-    index_list missing_capabilities; /* of SPIR-V */
-    bool has_statistics;             /* of pipelines */
+    index_list capabilities; /* of SPIR-V, that are turned on */
+    bool has_statistics;     /* of pipelines */
 
     VkQueue queue;
     VkCommandBuffer commands;
@@ -58,7 +58,7 @@ struct vulkan_module {
     struct host_library library; /* for a call, in place of all else */
     struct spirv spirv;
     spirv_constant_list constants; /* that the defines give */
-    size_t guard_bytes;            /* that a storage buffer's range takes in */
+    index_list guard_bytes;        /* that each binding's range takes in */
     VkShaderModule handle;
     VkDescriptorSetLayout set_layouts[MAX_SETS];
     uint32_t set_count, pushed_bytes;

@@ -89,6 +89,21 @@ def test_spirv_takes_constants_by_name_or_number(ksweep, backend):
 
 
 @on_vulkan
+def test_each_entry_point_of_a_linked_module_has_its_own_arguments(ksweep, backend):
+    path = experiment(ksweep, "both.spv", "kernel: main\n")
+    ksweep.write("other.comp", SHADER.replace("int n;", "int n, more;"))
+    for command in (
+        "glslc k.comp -o k.spv",
+        "glslc other.comp -o other.spv",
+    ):
+        subprocess.run(command.split(), cwd=ksweep.folder, check=True)
+    other = ksweep.folder / "other.spv"
+    other.write_bytes(other.read_bytes().replace(b"main", b"more"))
+    subprocess.run(["spirv-link", "other.spv", "k.spv", "-o", "both.spv"], cwd=ksweep.folder, check=True)
+    assert statuses(ksweep.run(path, *backend.flags)) == ["ok"]
+
+
+@on_vulkan
 def test_search_and_replay(ksweep, backend):
     more = "defines: {MORE: [0, 1]}\nsearch: {cases: 4}\n"
     results = ksweep.run(experiment(ksweep, more=more), *backend.flags, block="32,64", status=None)
@@ -130,8 +145,8 @@ def test_the_validation_layer_is_watching(ksweep):
     path = experiment(ksweep, "k.spv")
     subprocess.run(["glslc", "k.comp", "-o", "k.spv"], cwd=ksweep.folder, check=True)
     code = (ksweep.folder / "k.spv").read_bytes()
-    shader, kernel = (bytes([17, 0, 2, 0, capability, 0, 0, 0]) for capability in (1, 6))
-    (ksweep.folder / "k.spv").write_bytes(code.replace(shader, shader + kernel, 1))
+    glsl, opencl = (bytes([14, 0, 3, 0, 0, 0, 0, 0, memory_model]) for memory_model in (1, 2))
+    (ksweep.folder / "k.spv").write_bytes(code.replace(glsl, opencl, 1))
     results = ksweep.run(path, status=1)
     assert (
         "Validation Error" in (results.folder / "logs" / f"{results.row()['case']}.log").read_text()
@@ -215,10 +230,13 @@ def test_false_stamps_give_way_to_the_hosts_clock(gpu):
 
 
 def test_a_shader_that_needs_a_missing_feature_is_skipped(gpu):
-    variants = "variants: {plain: , doubles: {source: doubles.comp}}\n"
+    variants = "variants: {plain: , a: {source: doubles.comp}, b: {source: clusters.comp}}\n"
+    extension = "#extension GL_KHR_shader_subgroup_clustered : require\n#include"
+    clustered = SHADER.replace("(FACTOR + MORE) *", "subgroupClusteredAdd(2.0, 1) *")
+    gpu.write("clusters.comp", clustered.replace("#include", extension))
     gpu.write("doubles.comp", SHADER.replace("(FACTOR + MORE)", "float(double(n) / 500)"))
     results = gpu.run(experiment(gpu, more=variants), env={"FAKE_NO_DOUBLE": "1"})
-    assert statuses(results) == ["ok", "skipped"]
+    assert statuses(results) == ["ok", "skipped", "skipped"]
 
 
 def test_one_gpu_has_one_identity_under_cuda_and_vulkan(gpu, common_folder):

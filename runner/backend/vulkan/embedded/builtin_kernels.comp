@@ -93,7 +93,7 @@ void unchanged() {
 
 // An element's bits, as a low and a high word.
 #define LOAD(words, at, size) \
-    uvec2(bitfieldExtract(words[(at) / 4], int((at) % 4 * 8), int(min(size, 4) * 8)), \
+    uvec2(words[(at) / 4] >> (at) % 4 * 8 & 0xffffffffu >> 32 - min(size, 4) * 8, \
           size == 8 ? words[(at) / 4 + 1] : 0)
 
 uvec2 load_actual(uint i, uint size) {

@@ -144,10 +144,11 @@ static bool add_binding(struct interface_reader *reader, spirv_instruction varia
                            "binds only single buffers",
                            parameter.name);
     if (string_equal(type_name, "$Global"))
-        return failure_set(reader->failure, STATUS_COMPILE_ERROR,
-                           "the global variable '%s' is no push constant; declare it inside "
-                           "[[vk::push_constant]] cbuffer NAME { ... }",
-                           parameter.name);
+        return failure_set(
+            reader->failure, STATUS_COMPILE_ERROR,
+            "the global variable '%s' is no push constant; declare it inside "
+            "[[vk::push_constant]] cbuffer NAME { ... }, or as a ConstantBuffer<TYPE>",
+            parameter.name);
     if (!read_elements(reader, block, &parameter))
         return false;
     if (spirv_operand(variable, 3) == SpvStorageClassUniform &&
@@ -158,14 +159,16 @@ static bool add_binding(struct interface_reader *reader, spirv_instruction varia
     /* A shader may declare one binding several times, to see it as several types. */
     struct parameter *same = LIST_FIND(each, binary->parameters,
                                        each->set == parameter.set && each->slot == parameter.slot);
-    if (!same)
+    if (!same) {
         LIST_ADD(&binary->arena, binary->parameters, parameter);
-    else if ((same->kind == PARAMETER_CONSTANT) != (parameter.kind == PARAMETER_CONSTANT))
+        return true;
+    }
+    if ((same->kind == PARAMETER_CONSTANT) != (parameter.kind == PARAMETER_CONSTANT))
         return failure_set(reader->failure, STATUS_COMPILE_ERROR,
                            "'%s' and '%s' both have binding %" PRIu32, same->name, parameter.name,
                            parameter.slot);
-    else if (same->kind != parameter.kind)
-        same->kind = PARAMETER_POINTER;
+    same->kind = same->kind == parameter.kind ? same->kind : PARAMETER_POINTER;
+    same->name = arena_format(&binary->arena, "%s and %s", same->name, parameter.name);
     return true;
 }
 
@@ -224,18 +227,6 @@ static bool add_scalars(struct interface_reader *reader, spirv_instruction type,
     return true;
 }
 
-/* From SPIR-V 1.4 on, an entry point lists its variables. That matters if there are several. */
-static bool is_variable_of(const struct spirv *spirv, spirv_instruction entry,
-                           spirv_instruction instruction) {
-    enum { LISTS_ALL = 0x10400 };
-    if (spirv_opcode(instruction) != SpvOpVariable)
-        return false;
-    bool is_listed = spirv->words[SPIRV_VERSION_WORD] < LISTS_ALL || spirv_entry(spirv, NULL);
-    for (size_t i = 4 + strlen(spirv_string(entry, 3)) / 4; i < spirv_length(entry); i++)
-        is_listed |= entry[i] == spirv_operand(instruction, 2);
-    return is_listed;
-}
-
 static int by_binding(const void *first, const void *second) {
     const struct parameter *a = first, *b = second;
     return a->set != b->set ? (a->set > b->set) - (a->set < b->set)
@@ -252,17 +243,18 @@ bool interface_read(const struct spirv *spirv, spirv_instruction entry,
     binary->has_bindings = true;
     struct interface_reader reader = {spirv, binary, interface_constants(&binary->arena, binary),
                                       failure};
-    EACH(each, spirv->globals) {
+    /* A shader takes what it declares, even if it does not use it, unless it shares its module. */
+    spirv_instruction_list variables =
+        spirv_variables(spirv, &binary->arena, spirv_entry(spirv, NULL) ? NULL : entry);
+    EACH(each, variables) {
         uint32_t storage = spirv_operand(*each, 3);
-        if (ok && is_variable_of(spirv, entry, *each) &&
-            (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
-             storage == SpvStorageClassUniformConstant))
+        if (ok && (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
+                   storage == SpvStorageClassUniformConstant))
             ok = add_binding(&reader, *each);
     }
     LIST_SORT(binary->parameters, by_binding);
-    EACH(each, spirv->globals)
-        if (ok && is_variable_of(spirv, entry, *each) &&
-            spirv_operand(*each, 3) == SpvStorageClassPushConstant)
+    EACH(each, variables)
+        if (ok && spirv_operand(*each, 3) == SpvStorageClassPushConstant)
             ok = add_scalars(&reader, spirv_pointee(spirv, *each), "", 0, 0);
     return ok;
 }

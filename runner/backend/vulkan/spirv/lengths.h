@@ -6,7 +6,11 @@
 
 #include "backend/vulkan/spirv/module.h"
 
-/* Copies the module to `code`, with the guard's elements taken off each length that it reads. A
- * module that reads none is copied as it is. Returns the size that the guard must have in a range:
- * at most `most_bytes`, and a whole number of elements of each such array. */
-size_t lengths_hide_guard(const struct spirv *spirv, size_t most_bytes, struct text *code);
+/* The size of the guard in a binding's range: at most `most_bytes`, and a whole number of elements
+ * of each of its arrays whose length the shader reads. */
+size_t lengths_guard_bytes(const struct spirv *spirv, uint32_t set, uint32_t binding,
+                           size_t most_bytes);
+/* Copies the module to `code`, with that guard's elements taken off each length that it reads. A
+ * module that reads none is copied as it is. Fails if a buffer would have no guard. */
+bool lengths_hide_guards(const struct spirv *spirv, size_t most_bytes, struct text *code,
+                         struct failure *failure);

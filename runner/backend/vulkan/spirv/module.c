@@ -106,6 +106,37 @@ spirv_instruction spirv_entry(const struct spirv *spirv, const char *name) {
     return count == 1 ? last : NULL;
 }
 
+/* Any operand counts as an id. A number that happens to equal one only lists a variable too many.
+ */
+static bool *mark_used(const struct spirv *spirv, struct arena *arena, spirv_instruction entry) {
+    bool *is_used = arena_new(arena, spirv->definitions.count, sizeof *is_used);
+    spirv_instruction_list functions = {0};
+    LIST_ADD(arena, functions, spirv_definition(spirv, spirv_operand(entry, 2)));
+    while (functions.count) {
+        spirv_instruction at = functions.items[--functions.count];
+        if (spirv_opcode(at) != SpvOpFunction || is_used[spirv_operand(at, 2)])
+            continue;
+        is_used[spirv_operand(at, 2)] = true;
+        for (; spirv_opcode(at) != SpvOpFunctionEnd; at += spirv_length(at)) {
+            if (spirv_opcode(at) == SpvOpFunctionCall)
+                LIST_ADD(arena, functions, spirv_definition(spirv, spirv_operand(at, 3)));
+            for (uint32_t i = 1; i < spirv_length(at) && spirv_opcode(at) != SpvOpLine; i++)
+                if (spirv_opcode(spirv_definition(spirv, at[i])) == SpvOpVariable)
+                    is_used[at[i]] = true;
+        }
+    }
+    return is_used;
+}
+
+spirv_instruction_list spirv_variables(const struct spirv *spirv, struct arena *arena,
+                                       spirv_instruction entry) {
+    const bool *is_used = entry ? mark_used(spirv, arena, entry) : NULL;
+    return LIST_FILTER(arena, each, spirv->globals,
+                       spirv_opcode(*each) == SpvOpVariable &&
+                           spirv_operand(*each, 2) < spirv->definitions.count &&
+                           (!is_used || is_used[spirv_operand(*each, 2)]));
+}
+
 static bool apply(SpvOp operation, const int64_t *operands, int64_t *value) {
     int32_t a = (int32_t)operands[0], b = (int32_t)operands[1];
     uint32_t x = (uint32_t)a, y = (uint32_t)b;
@@ -125,7 +156,17 @@ static bool apply(SpvOp operation, const int64_t *operands, int64_t *value) {
     case SpvOpBitwiseOr:
     case SpvOpLogicalOr: *value = x | y; return true;
     case SpvOpLogicalNot: *value = !x; return true;
+    case SpvOpBitwiseXor: *value = x ^ y; return true;
+    case SpvOpNot: *value = ~x; return true;
+    case SpvOpSNegate: *value = 0 - x; return true;
+    case SpvOpSRem: *value = b ? (int64_t)a % b : 0; return true;
+    case SpvOpULessThanEqual: *value = x <= y; return true;
+    case SpvOpUGreaterThanEqual: *value = x >= y; return true;
+    case SpvOpSLessThanEqual: *value = a <= b; return true;
+    case SpvOpSGreaterThanEqual: *value = a >= b; return true;
+    case SpvOpLogicalEqual:
     case SpvOpIEqual: *value = x == y; return true;
+    case SpvOpLogicalNotEqual:
     case SpvOpINotEqual: *value = x != y; return true;
     case SpvOpULessThan: *value = x < y; return true;
     case SpvOpUGreaterThan: *value = x > y; return true;

@@ -11,6 +11,7 @@
 
 /* Points to an instruction's first word. Its operands count from 1. */
 typedef const uint32_t *spirv_instruction;
+typedef LIST(spirv_instruction) spirv_instruction_list;
 
 /* The value of a specialization constant. */
 struct spirv_constant {
@@ -23,8 +24,8 @@ typedef LIST(struct spirv_constant) spirv_constant_list;
 struct spirv {
     const uint32_t *words;
     size_t word_count;
-    LIST(spirv_instruction) globals, body; /* before the first function, and from there on */
-    LIST(spirv_instruction) definitions;   /* by id */
+    spirv_instruction_list globals, body; /* before the first function, and from there on */
+    spirv_instruction_list definitions;   /* by id */
 };
 
 enum { SPIRV_VERSION_WORD = 1, SPIRV_BOUND_WORD = 3, SPIRV_NO_MEMBER = -1 };
@@ -63,6 +64,9 @@ bool spirv_decoration(const struct spirv *spirv, uint32_t id, int member, SpvDec
 
 /* The compute entry point of that name, or else the only one, or else NULL. */
 spirv_instruction spirv_entry(const struct spirv *spirv, const char *name);
+/* The global variables that the entry point's code uses; for NULL, all of them. */
+spirv_instruction_list spirv_variables(const struct spirv *spirv, struct arena *arena,
+                                       spirv_instruction entry);
 /* Computes an integer or bool constant of up to 32 bits. Fails on an operation that it lacks. */
 bool spirv_evaluate(const struct spirv *spirv, spirv_instruction constant,
                     spirv_constant_list given, int64_t *value);

@@ -1,5 +1,7 @@
 #include "backend/vulkan/spirv/workgroup.h"
 
+#include <math.h>
+
 /* For a shader that leaves its size open, as every device allows. */
 enum { USUAL_BLOCK = 128 };
 
@@ -58,7 +60,8 @@ static double bytes_of(const struct spirv *spirv, spirv_instruction type,
     case SpvOpTypeMatrix:
         return spirv_operand(type, 3) * bytes_of(spirv, spirv_follow(spirv, type, 2), constants);
     case SpvOpTypeArray:
-        spirv_evaluate(spirv, spirv_follow(spirv, type, 3), constants, &count);
+        if (!spirv_evaluate(spirv, spirv_follow(spirv, type, 3), constants, &count))
+            return NAN;
         return (double)count * bytes_of(spirv, spirv_follow(spirv, type, 2), constants);
     case SpvOpTypeStruct:
         for (uint32_t i = 2; i < spirv_length(type); i++)
@@ -68,11 +71,15 @@ static double bytes_of(const struct spirv *spirv, spirv_instruction type,
     }
 }
 
-double workgroup_shared_bytes(const struct spirv *spirv, spirv_constant_list constants) {
-    double bytes = 0;
-    EACH(each, spirv->globals)
-        if (spirv_opcode(*each) == SpvOpVariable &&
-            spirv_operand(*each, 3) == SpvStorageClassWorkgroup)
-            bytes += bytes_of(spirv, spirv_pointee(spirv, *each), constants);
-    return bytes;
+bool workgroup_shared_bytes(const struct spirv *spirv, spirv_instruction entry,
+                            spirv_constant_list constants, double *bytes, struct failure *failure) {
+    struct arena arena = {0};
+    spirv_instruction_list variables = spirv_variables(spirv, &arena, entry);
+    *bytes = 0;
+    EACH(each, variables)
+        if (spirv_operand(*each, 3) == SpvStorageClassWorkgroup)
+            *bytes += bytes_of(spirv, spirv_pointee(spirv, *each), constants);
+    arena_release(&arena);
+    return !isnan(*bytes) ||
+           failure_set(failure, STATUS_SKIPPED, "cannot compute the length of a shared array");
 }

@@ -8,6 +8,6 @@
 bool workgroup_set_size(const struct spirv *spirv, spirv_instruction entry, struct arena *arena,
                         size_t *block, spirv_constant_list *constants, struct failure *failure);
 
-/* The size of all shared variables, without the padding that a driver may add. An array whose
- * length cannot be computed counts as one element. */
-double workgroup_shared_bytes(const struct spirv *spirv, spirv_constant_list constants);
+/* The size of the shared variables that the entry point uses, without a driver's padding. */
+bool workgroup_shared_bytes(const struct spirv *spirv, spirv_instruction entry,
+                            spirv_constant_list constants, double *bytes, struct failure *failure);
