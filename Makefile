@@ -58,6 +58,14 @@ NEEDS_CUDA = %/fakes/cuda.c
 CUDA_NOTE = No CUDA Toolkit with NVRTC and CUPTI in $(CUDA_HOME): built without the CUDA backend (set CUDA_HOME).
 endif
 
+ifneq ($(shell echo VK_API_VERSION_1_3 | $(CC) $(LANGUAGE) -E -P -include vulkan/vulkan_core.h \
+	-include spirv/unified1/spirv.h - 2>/dev/null | tail -n 1 | grep uint32_t),)
+LANGUAGE += -DKSWEEP_VULKAN
+else
+SOURCES := $(filter-out runner/backend/vulkan/%,$(SOURCES)) runner/backend/vulkan/backend.c
+VULKAN_NOTE = No headers of Vulkan 1.3 and SPIR-V: built without the Vulkan backend.
+endif
+
 EMBEDDED := $(sort $(wildcard plots/*) $(shell find runner -path '*/embedded/*' -type f -not -name '*.pyc'))
 GENERATED_OBJECTS := $(BUILD)/embedded.o $(BUILD)/build_id.o
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_OBJECTS) $(BUILD)/carried.o
@@ -86,6 +94,7 @@ $(BUILD)/ksweep: $(OBJECTS)
 	@echo "link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $(EXPORTS) -o $@ $^ $(LIBRARIES)
 	$(if $(CUDA_NOTE),@echo "$(CUDA_NOTE)")
+	$(if $(VULKAN_NOTE),@echo "$(VULKAN_NOTE)")
 
 library: $(BUILD)/libksweep-worker.so
 	@:

@@ -175,6 +175,9 @@ static bool sanitize_case(const struct preparation *preparation) {
                          case_name(id).text, first.result.reason);
     const struct job *job = first.jobs.of[SCOPE_CASE];
     string_list notes = {0};
+    if (!backends[job->backend]->sanitizers[0])
+        strings_format(arena, &notes, "Some cases could not be checked: %s has no sanitizer.",
+                       backends[job->backend]->name);
     for (const struct sanitizer *const *tool = backends[job->backend]->sanitizers; *tool; tool++) {
         if ((*tool)->needs_threads && !LIST_ANY(each, job->operations, each->launch.threads > 1))
             continue;

@@ -20,7 +20,9 @@ const struct language glsl_language = {
     .type_spellings = {"float", "double", "float16_t", "uint16_t", "int8_t", "int16_t", "int",
                        "int64_t", "uint8_t", "uint16_t", "uint", "uint64_t", "uint8_t", "uint8_t",
                        "uint8_t", "vec2", "dvec2"},
+#ifdef KSWEEP_VULKAN
     .compiler = &shader_compiler_ops,
+#endif
 };
 
 const struct language hlsl_language = {
@@ -29,7 +31,9 @@ const struct language hlsl_language = {
     .type_spellings = {"float", "double", "half", "uint16_t", "int8_t", "int16_t", "int", "int64_t",
                        "uint8_t", "uint16_t", "uint", "uint64_t", "uint8_t", "uint8_t", "uint8_t",
                        "float2", "double2"},
+#ifdef KSWEEP_VULKAN
     .compiler = &shader_compiler_ops,
+#endif
 };
 
 const struct language spirv_language = {
@@ -37,7 +41,9 @@ const struct language spirv_language = {
     .extensions = {".spv"},
     .is_compiled = true,
     .binary_extension = ".spv",
+#ifdef KSWEEP_VULKAN
     .compiler = &spirv_compiler_ops,
+#endif
 };
 
 const struct backend vulkan_backend = {
@@ -56,5 +62,7 @@ const struct backend vulkan_backend = {
     .ceiling_kernel = "backend/vulkan/embedded/ceiling.comp",
     .gpu_monitor = &nvml_monitor,
     .find_lacks = find_lacks,
+#ifdef KSWEEP_VULKAN
     .driver = &vulkan_driver,
+#endif
 };

@@ -99,8 +99,16 @@ def test_each_entry_point_of_a_linked_module_has_its_own_arguments(ksweep, backe
         subprocess.run(command.split(), cwd=ksweep.folder, check=True)
     other = ksweep.folder / "other.spv"
     other.write_bytes(other.read_bytes().replace(b"main", b"more"))
-    subprocess.run(["spirv-link", "other.spv", "k.spv", "-o", "both.spv"], cwd=ksweep.folder, check=True)
+    subprocess.run(
+        ["spirv-link", "other.spv", "k.spv", "-o", "both.spv"], cwd=ksweep.folder, check=True
+    )
     assert statuses(ksweep.run(path, *backend.flags)) == ["ok"]
+
+
+@on_vulkan
+def test_sanitize_says_that_it_checked_nothing(ksweep, backend):
+    results = ksweep.run(experiment(ksweep, more="sanitize: all\n"), *backend.flags)
+    assert "vulkan has no sanitizer" in results.process.stdout + results.process.stderr
 
 
 @on_vulkan
