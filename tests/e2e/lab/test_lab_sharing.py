@@ -215,7 +215,7 @@ def test_all_devices_side_by_side(ksweep):
     path = ksweep.experiment("params: {n: [10, 20]}\nrestarts: 2")
     env = {"POCL_DEVICES": "pthread basic"}
     listed = parse_csv(ksweep("devices", "--csv", env=env).stdout)
-    names = {each["name"] for each in listed if each["backend"] != "cuda"}
+    names = {each["name"] for each in listed if each["backend"] in ("opencl", "cpu")}
     results = ksweep.run(path, "--backend=opencl,cpu", "--device=all", env=env)
     assert len(names) >= 3 and len(results.rows) == len(results.where(status="ok")) == 2 * len(
         names

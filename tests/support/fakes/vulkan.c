@@ -2,6 +2,7 @@
  * an NVIDIA GPU with its own memory, so that ksweep's paths for a GPU run real shaders.
  *
  * FAKE_LOSING_GRID  the device is lost in a dispatch of this many groups
+ * FAKE_MIB          the size of the memory
  * FAKE_STAMPS       every time stamp is the same
  * FAKE_NO_DOUBLE    the device has no double precision */
 #define VK_NO_PROTOTYPES
@@ -33,8 +34,8 @@ static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2 
 /* A small memory keeps the buffer that flushes the cache small. */
 static void get_memory(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *memory) {
     REAL(vkGetPhysicalDeviceMemoryProperties)(device, memory);
-    memory->memoryHeaps[0].size = getenv("FAKE_MIB") ? strtoul(getenv("FAKE_MIB"), NULL, 10) : 8;
-    memory->memoryHeaps[0].size <<= 20;
+    const char *mib = getenv("FAKE_MIB");
+    memory->memoryHeaps[0].size = (mib ? strtoul(mib, NULL, 10) : 8) << 20;
 }
 
 /* The extension for statistics takes the place of the driver's first. */
