@@ -97,7 +97,7 @@ def test_the_readme_links_to_every_page():
 def test_yaml_is_accepted(ksweep, block):
     is_whole = re.search(r"^source:", block.text, re.MULTILINE)
     text = block.text if is_whole else block.text + AROUND
-    for source in re.findall(r"[\w-]+\.(?:cu|cl|c|py)\b", text):
+    for source in re.findall(r"[\w-]+\.(?:cu|cl|comp|c|py)\b", text):
         ksweep.write(source, "")
     for other in manual.blocks(block.page):
         if other.language in ("c", "csv") and other.file:

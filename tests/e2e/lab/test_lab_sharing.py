@@ -57,8 +57,9 @@ def test_backends_share_a_devices_lock(ksweep, backend, devices):
     others = {each["backend"] for each in devices if each["kind"] == backend.kind} - {backend.name}
     if not others:
         pytest.skip("only one backend has such a device")
-    path = ksweep.experiment()
-    other = ["--backend", others.pop(), "--device", backend.kind]
+    path = ksweep.experiment("source: [twice.cu, twice.cl, twice.comp, twice.c]")
+    other = ["--backend", (max if backend.name == "opencl" else min)(others)]
+    other += ["--device", backend.kind]
     with (
         between_restarts(ksweep, *backend.flags) as first,
         ksweep.started("run", path, *other, "--out", "out") as second,
