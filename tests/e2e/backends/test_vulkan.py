@@ -11,18 +11,6 @@ from stand_ins import build_nvidia_driver, build_vulkan_gpu
 VULKAN = ["--backend", "vulkan"]
 on_vulkan = pytest.mark.backends("vulkan")
 
-TWICE = """
-source: SOURCE
-params: {n: 1000}
-buffers:
-  src: {type: float, count: n}
-  dst: {type: float, count: n, role: out}
-args: [src, dst, int: n]
-launch: {items: n, block: 64}
-reference: {source: twice.c, kernel: twice}
-restarts: 1
-repetitions: 2
-"""
 SHADER = """// A licence comes before the
 /* #version 110 */
 #version 450 core // and this is the version
@@ -40,11 +28,9 @@ void main() {
 
 
 def experiment(ksweep, source="k.comp", more="", shader=SHADER):
-    for name in ("twice.c", "portable.h"):
-        shutil.copy(CASES / name, ksweep.folder)
     ksweep.write("factor.glsl", "#define FACTOR 2\n")
     (ksweep.folder / "k.comp").write_bytes(shader.encode())
-    return ksweep.write("e.yaml", TWICE.replace("SOURCE", source) + more)
+    return ksweep.experiment(f"source: {source}\nrepetitions: 2\n{more}")
 
 
 def statuses(results):
