@@ -4,7 +4,7 @@
 
 extern const struct backend cuda_backend, opencl_backend, cpu_backend, vulkan_backend;
 extern const struct language cuda_language, cuda_code_language, opencl_language, c_language,
-    python_language, glsl_language, hlsl_language, spirv_language;
+    python_language, triton_language, glsl_language, hlsl_language, spirv_language;
 
 const struct backend *const backends[] = {[BACKEND_CUDA] = &cuda_backend,
                                           [BACKEND_OPENCL] = &opencl_backend,
@@ -14,7 +14,8 @@ const struct language *const languages[] = {
     [LANGUAGE_CUDA] = &cuda_language,     [LANGUAGE_OPENCL] = &opencl_language,
     [LANGUAGE_C] = &c_language,           [LANGUAGE_CUDA_CODE] = &cuda_code_language,
     [LANGUAGE_PYTHON] = &python_language, [LANGUAGE_GLSL] = &glsl_language,
-    [LANGUAGE_HLSL] = &hlsl_language,     [LANGUAGE_SPIRV] = &spirv_language};
+    [LANGUAGE_HLSL] = &hlsl_language,     [LANGUAGE_SPIRV] = &spirv_language,
+    [LANGUAGE_TRITON] = &triton_language};
 
 string_list backend_names(struct arena *arena) {
     string_list names = {0};

@@ -19,7 +19,7 @@ enum {
         {"flags", ANY, NULL, "a list of compiler flags, or a map from backend to list", WORK},     \
         {"libs", ANY, NULL, "a list of libraries, or a map from backend to list", WORK},           \
         {"compiler", ANY, "auto", "a compiler, a list of them, or a map from backend", WORK},      \
-        {"arrays", ONE, "numpy", "numpy or torch, for the buffers of a Python function", WORK},    \
+        {"arrays", ONE, "numpy", "numpy, torch or cupy, for a Python function's buffers", WORK},   \
         {"args", NODE_LIST, NULL, "a list such as [a, b, int: n]", WORK},                          \
         {"launch", MAP, NULL, "a map such as {items: n, block: 256}", WORK}, {                     \
         "steps", NODE_LIST, NULL, "a sequence of operations", WORK                                 \

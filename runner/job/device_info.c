@@ -172,6 +172,8 @@ bool device_admits(const struct device_info *device, const struct job *job,
         (job->sampling.timer == TIMER_KERNELS && job_has_host_work(job) &&
          !has_feature(device, FEATURE_TRACING, failure)))
         return false;
+    if (job->is_graph && job_has_python(job))
+        return failure_set(failure, STATUS_INVALID, "a graph cannot hold a Python function");
     EACH(buffer, job->buffers) {
         if (!admits_buffer(device, buffer, failure))
             return false;

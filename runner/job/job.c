@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-const char *const array_library_names[] = {"numpy", "torch"};
+const char *const array_library_names[] = {"numpy", "torch", "cupy"};
 
 /* A pixel's channels are the shape's last dimension, or else a factor of it. */
 size_t image_extent(const struct buffer *buffer, size_t *extent) {

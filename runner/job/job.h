@@ -16,11 +16,12 @@ enum language_id {
     LANGUAGE_GLSL,
     LANGUAGE_HLSL,
     LANGUAGE_SPIRV,
+    LANGUAGE_TRITON,
     LANGUAGE_COUNT
 };
 
 /* The library whose arrays a Python function gets. */
-enum array_library { ARRAYS_NUMPY, ARRAYS_TORCH, ARRAYS_COUNT };
+enum array_library { ARRAYS_NUMPY, ARRAYS_TORCH, ARRAYS_CUPY, ARRAYS_COUNT };
 extern const char *const array_library_names[ARRAYS_COUNT];
 
 /* Elements in a file, from `offset` on. Where a reference left some unwritten, a byte for each
@@ -135,6 +136,7 @@ enum argument_kind {
     ARGUMENT_POINTERS,   /* the address of an array of its members */
     ARGUMENT_TENSOR_MAP, /* over its one member, a buffer */
     ARGUMENT_IMAGE,      /* of its one member, a buffer */
+    ARGUMENT_WORKSPACE,  /* device memory that the compiler has asked for, of `local_bytes` */
 };
 
 struct tensor_map {
@@ -210,7 +212,9 @@ struct program {
     const char *kernel; /* NULL for a source with several, whose signatures are not needed */
     const char *compiler;
     enum array_library arrays;
-    string_list joined; /* the files of a `join` that come before `source`, which is its last */
+    const char *arguments; /* as JSON, for a language that `specializes`; else NULL */
+    bool is_exact;         /* Python's libraries must not round to TF32, as in a reference */
+    string_list joined;    /* the files of a `join` that come before `source`, which is its last */
     string_list flags, libs;
     LIST(struct define) defines;
     LIST(struct source_table) tables;

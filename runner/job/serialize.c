@@ -170,6 +170,8 @@ static void serialize_program_contents(struct serializer *serializer, struct pro
     serialize_string(serializer, &program->kernel);
     serialize_string(serializer, &program->compiler);
     SERIALIZE(serializer, program->arrays);
+    serialize_string(serializer, &program->arguments);
+    SERIALIZE(serializer, program->is_exact);
     serialize_strings(serializer, &program->flags);
     serialize_strings(serializer, &program->libs);
     SERIALIZE_LIST(serializer, program->defines);

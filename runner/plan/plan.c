@@ -7,6 +7,7 @@
 #include "experiment/keys_and_defaults.h"
 #include "plan/check.h"
 #include "plan/describe.h"
+#include "plan/target/python.h"
 #include "plan/target/tasks.h"
 
 static bool refuse_sourceless(const struct variant *variant, struct error *error) {
@@ -16,6 +17,12 @@ static bool refuse_sourceless(const struct variant *variant, struct error *error
     return error_hint(error, "name the kernel's file, as in source: kernel.cu");
 }
 
+static bool refuse_backend(const struct node *section, const struct node *asked,
+                           const char *subject, enum backend_id backend, struct error *error) {
+    error_at(error, asked->at, "%s no source for %s", subject, backends[backend]->name);
+    return backend == BACKEND_CUDA && python_hint_arrays(section, error);
+}
+
 /* Errors count only on a backend that the file chooses. */
 static bool add_target(struct plan *plan, const struct variant *variant, enum backend_id backend,
                        bool is_chosen, bool is_selected, struct error *error) {
@@ -23,6 +30,7 @@ static bool add_target(struct plan *plan, const struct variant *variant, enum ba
     bool ok = target_init(target, &plan->arena, plan->experiment, &plan->name_index, variant,
                           plan->files, backend, error);
     target->is_selected = is_chosen && is_selected;
+    plan->name_index.traces[backend] |= is_chosen && python_drives_device(target);
     if (target->state != TARGET_UNREAD && (ok || is_chosen))
         LIST_ADD(&plan->arena, plan->targets, target);
     else
@@ -39,7 +47,8 @@ static void add_variant(struct plan *plan, const struct variant *variant,
     size_t targets_before = plan->targets.count;
     errors_try(errors, section_backends(&plan->arena, section, chosen, error));
     bool is_read =
-        !section->lacks_names && errors_try(errors, section_runs_on(section, runs, error));
+        !section->lacks_names &&
+        errors_try(errors, section_runs_on(plan->experiment->folder, section, runs, error));
     for (enum backend_id backend = 0; is_read && backend < BACKEND_COUNT; backend++) {
         has_source |= runs[backend];
         if (runs[backend])
@@ -47,8 +56,7 @@ static void add_variant(struct plan *plan, const struct variant *variant,
                        add_target(plan, variant, backend, chosen[backend],
                                   selection->backends[backend] || variant->is_reference, error));
         else if (chosen[backend] && asked && !asked->replaces && !section->is_incomplete)
-            errors_try(errors, error_at(error, asked->at, "this variant has no source for %s",
-                                        backends[backend]->name));
+            errors_try(errors, refuse_backend(section, asked, "this variant has", backend, error));
     }
     if (is_read && !has_source && !section->is_incomplete)
         errors_try(errors, refuse_sourceless(variant, error));
@@ -67,8 +75,7 @@ static bool check_backends(struct plan *plan, struct error *error) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT && node_get(root, "backend");
          backend++)
         if (chosen[backend])
-            return error_at(error, node_get(root, "backend")->at, "there is no source for %s",
-                            backends[backend]->name);
+            return refuse_backend(root, node_get(root, "backend"), "there is", backend, error);
     return any || error_set(error, "%s has no cases for the backend that was asked for",
                             plan->experiment->path);
 }

@@ -50,8 +50,9 @@ struct interpreter *interpreter_for_job(struct interpreters *interpreters, const
             if (operation->kind == OPERATION_COPY)
                 continue;
             const struct program *program = job->programs.items[operation->program].program;
-            if (!languages[program->language]->is_interpreted)
+            if (program->language != LANGUAGE_PYTHON)
                 continue;
+            threads += !threads; /* a launch on a GPU has no `threads` */
             arrays = program->arrays > arrays ? program->arrays : arrays;
             threads = operation->launch.threads > threads ? operation->launch.threads : threads;
         }

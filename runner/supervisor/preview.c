@@ -44,7 +44,8 @@ static bool admits_operation(struct supervisor *supervisor, const struct job *jo
     bool ok = true;
     if (read_binary(supervisor, entry->key, arena, &binary)) {
         if (ops && operation->kind == OPERATION_KERNEL)
-            ok = ops->admit(job->device, &binary, &operation->launch, metrics, failure);
+            ok = ops->admit(job->device, &binary,
+                            &binary_operation(&binary, operation, arena)->launch, metrics, failure);
         ok = binary_accepts(&binary, operation, job->buffers.items, failure) && ok;
     }
     binary_release(&binary);

@@ -65,7 +65,8 @@ static bool compile(struct sanitizer_run *session, struct child *compiler,
     job->programs = (__typeof__(job->programs)){0};
     LIST_ADD_ALL(session->arena, job->programs, original.programs);
     EACH(entry, job->programs) {
-        if (entry->program->backend != job->backend)
+        if (entry->program->backend != job->backend ||
+            languages[entry->program->language]->is_interpreted) /* it takes no flags */
             continue;
         struct request request = supervisor_request(session->supervisor, REQUEST_COMPILE);
         request.device = session->device;

@@ -44,8 +44,14 @@ bool replay_launches(struct execution *exec, unsigned launches, bool poisons_sta
     return true;
 }
 
+static bool needs_interpreter(const struct job *job) {
+    return job &&
+           (LIST_ANY(entry, job->programs, languages[entry->program->language]->is_interpreted) ||
+            needs_interpreter(job->check));
+}
+
 static bool run(const struct replay *replay, struct job *job, struct failure *failure) {
-    if (job_has_python(job) || (job->check && job_has_python(job->check)))
+    if (needs_interpreter(job))
         return replay->run_hosted(replay, job, failure);
     struct arena arena = {0};
     struct heartbeat unwatched = {0};

@@ -28,6 +28,14 @@ static void serialize_description(struct serializer *serializer, struct binary *
         SERIALIZE(serializer, parameter->set);
         SERIALIZE(serializer, parameter->slot);
     }
+    SERIALIZE(serializer, binary->specialization.block);
+    SERIALIZE(serializer, binary->specialization.shared_bytes);
+    SERIALIZE(serializer, binary->specialization.cluster);
+    SERIALIZE_LIST(serializer, binary->specialization.arguments);
+    EACH(argument, binary->specialization.arguments) {
+        SERIALIZE(serializer, argument->kind);
+        SERIALIZE(serializer, argument->value);
+    }
     SERIALIZE(serializer, binary->has_bindings);
     serialize_strings(serializer, &binary->folders);
     serialize_string(serializer, &binary->load_flags);
@@ -281,7 +289,7 @@ static bool shader_accepts(const struct binary *binary, argument_list arguments,
 bool binary_accepts(const struct binary *binary, const struct operation *operation,
                     const struct buffer *buffers, struct failure *failure) {
     size_t count = operation->arguments.count;
-    if (binary_is_python(binary))
+    if (binary_is_python(binary) || binary->specialization.block)
         return true;
     if (binary->has_bindings)
         return shader_accepts(binary, operation->arguments, buffers, failure);
@@ -293,4 +301,39 @@ bool binary_accepts(const struct binary *binary, const struct operation *operati
             return report_mismatch(i, &binary->parameters.items[i], &operation->arguments.items[i],
                                    buffers, failure);
     return true;
+}
+
+static struct argument specialize(struct specialized_argument wanted,
+                                  const struct operation *operation, size_t blocks) {
+    if (wanted.kind == ARGUMENT_SCALAR)
+        return (struct argument){ARGUMENT_SCALAR, .type = TYPE_UINT64, .scalar = wanted.value};
+    if (wanted.kind == ARGUMENT_WORKSPACE)
+        return (struct argument){ARGUMENT_WORKSPACE, .local_bytes = wanted.value * blocks};
+    EACH_LEAF(leaf, operation->arguments)
+        if (!wanted.value--)
+            return *leaf;
+    return (struct argument){.kind = ARGUMENT_NULL};
+}
+
+/* The operation's grid counts instances of the program, and each instance is a cluster. */
+const struct operation *binary_operation(const struct binary *binary,
+                                         const struct operation *operation, struct arena *arena) {
+    const struct specialization *wanted = &binary->specialization;
+    if (!wanted->block)
+        return operation;
+    struct operation *whole = arena_new(arena, 1, sizeof *whole);
+    *whole = *operation;
+    struct launch *launch = &whole->launch;
+    launch->shared_bytes = wanted->shared_bytes;
+    bool has_clusters = wanted->cluster[0] * wanted->cluster[1] * wanted->cluster[2] > 1;
+    size_t blocks = 1;
+    for (size_t i = 0; i < COUNT_OF(launch->grid); i++) {
+        launch->block[i] = i ? 1 : wanted->block;
+        launch->cluster[i] = has_clusters ? wanted->cluster[i] : 0;
+        blocks *= launch->grid[i] *= wanted->cluster[i];
+    }
+    whole->arguments = (argument_list){0};
+    EACH(argument, wanted->arguments)
+        LIST_ADD(arena, whole->arguments, specialize(*argument, operation, blocks));
+    return whole;
 }

@@ -42,6 +42,21 @@ struct dependency {
     uint64_t hash;
 };
 
+/* What a specialized kernel gets for one of its parameters. */
+struct specialized_argument {
+    enum argument_kind kind; /* a buffer, a scalar or a workspace */
+    /* The position among the leaves of the operation's arguments; the scalar's bytes; or the bytes
+     * for each block. */
+    uint64_t value;
+};
+
+/* How a compiler that `specializes` wants its kernel to be launched. */
+struct specialization {
+    size_t block; /* 0 for any other compiler */
+    size_t shared_bytes, cluster[3];
+    LIST(struct specialized_argument) arguments;
+};
+
 struct binary {
     struct arena arena;
     const char *entry; /* the kernel's symbol */
@@ -52,13 +67,15 @@ struct binary {
         const char *name, *identity;
     } tool;
     LIST(struct parameter) parameters;
+    struct specialization specialization; /* in place of the parameters */
     /* A shader's parameters are its bindings, and then its scalars. The buffers among the arguments
      * fill the first in order, and the scalars the second, wherever they stand. */
     bool has_bindings;
     index_list samplers; /* positions of the kernel's sampler parameters, which `args` leaves out */
     bool returns_integer; /* host code whose function returns an integer or a bool */
     LIST(struct dependency) dependencies;
-    /* Only for Python: the folders that the dependencies may be read from, with the best first. */
+    /* Only for a Python function: the folders that the dependencies may be read from, with the best
+     * first. */
     string_list folders;
     const char *load_flags; /* for a driver that finishes compiling as it loads the code; or NULL */
     struct text code;
@@ -96,3 +113,7 @@ const struct parameter *parameter_next(struct parameter_cursor *cursor,
  */
 bool binary_accepts(const struct binary *binary, const struct operation *operation,
                     const struct buffer *buffers, struct failure *failure);
+
+/* The operation as the kernel must be launched, which differs if the binary is specialized. */
+const struct operation *binary_operation(const struct binary *binary,
+                                         const struct operation *operation, struct arena *arena);

@@ -53,13 +53,16 @@ static bool has_files(struct arena *arena, const char *folder, const struct bina
     return true;
 }
 
-bool interpreter_load(const struct binary *binary, struct failure *failure) {
+bool interpreter_load(const struct binary *binary, const struct device_info *gpu,
+                      struct failure *failure) {
     struct arena arena = {0};
     struct text request = {0};
     const char **folder = LIST_FIND(each, binary->folders, has_files(&arena, *each, binary));
     text_format(&request,
                 "{\"do\": \"load\", \"program\": %s, \"folder\": ", text_string(&binary->code));
     interpreter_quote(&request, folder ? *folder : "");
+    if (gpu)
+        text_format(&request, ", \"gpu\": %u", gpu->index);
     text_add_char(&request, '}');
     bool ok = (folder || failure_set(failure, STATUS_PENDING,
                                      "a Python module has changed since the run began")) &&
@@ -69,15 +72,30 @@ bool interpreter_load(const struct binary *binary, struct failure *failure) {
     return ok;
 }
 
+static bool is_on_device(const struct op_binding *binding, const struct python_device *device,
+                         const struct argument *argument) {
+    return device && !host_address(binding, argument);
+}
+
+static uint64_t address_of(const struct op_binding *binding, const struct python_device *device,
+                           const struct argument *argument) {
+    if (!binding->memories)
+        return argument->offset;
+    return is_on_device(binding, device, argument) ? device->address(binding, argument)
+                                                   : (uintptr_t)host_address(binding, argument);
+}
+
 /* A buffer with an offset is the flat rest of its elements. */
-static void describe_array(const struct op_binding *binding, const struct argument *argument,
-                           struct text *json) {
+static void describe_array(const struct op_binding *binding, const struct python_device *device,
+                           const struct argument *argument, struct text *json) {
     const struct buffer *buffer = &binding->buffers[argument->buffer];
     size_t size = buffer_bytes(buffer) - argument->offset;
     text_add(json, "{\"name\": ");
     interpreter_quote(json, buffer->name);
-    text_format(json, ", \"address\": %" PRIuPTR ", \"size\": %zu, \"type\": \"%s\", \"shape\": [",
-                (uintptr_t)host_address(binding, argument), size, dtypes[buffer->type].name);
+    text_format(json, ", \"address\": %" PRIu64 ", \"on_device\": %d",
+                address_of(binding, device, argument), is_on_device(binding, device, argument));
+    text_format(json, ", \"size\": %zu, \"type\": \"%s\", \"shape\": [", size,
+                dtypes[buffer->type].name);
     if (argument->offset)
         text_format(json, "%zu", size / dtypes[buffer->type].size);
     for (size_t i = 0; !argument->offset && i < buffer->rank; i++)
@@ -96,25 +114,34 @@ static void describe_scalar(const struct argument *argument, struct text *json) 
                     element_load_integer(argument->type, &argument->scalar, 0));
 }
 
-static void describe_all(const struct op_binding *binding, argument_list arguments,
-                         struct text *json) {
+static void describe_all(const struct op_binding *binding, const struct python_device *device,
+                         argument_list arguments, struct text *json) {
     text_add_char(json, '[');
     EACH(argument, arguments) {
         text_add(json, argument == arguments.items ? "" : ", ");
         if (argument->kind == ARGUMENT_BUFFER)
-            describe_array(binding, argument, json);
+            describe_array(binding, device, argument, json);
         else if (argument->kind == ARGUMENT_SCALAR)
             describe_scalar(argument, json);
         else if (argument->members.count)
-            describe_all(binding, argument->members, json);
+            describe_all(binding, device, argument->members, json);
+        else if (argument->kind == ARGUMENT_STREAM && device)
+            text_format(json, "%" PRIuPTR, (uintptr_t)device->stream);
         else
             text_add(json, "null");
     }
     text_add_char(json, ']');
 }
 
+const char *interpreter_describe(struct arena *arena, const struct operation *operation,
+                                 const struct buffer *buffers) {
+    struct text json = {0};
+    describe_all(&(struct op_binding){.buffers = buffers}, NULL, operation->arguments, &json);
+    return text_finish(&json, arena);
+}
+
 struct python_call *python_call_new(const struct op_binding *binding, bool is_check,
-                                    struct failure *failure) {
+                                    const struct python_device *device, struct failure *failure) {
     const struct operation *operation = binding->operation;
     struct python_call *call = memory_new(1, sizeof *call);
     call->flushes_results = binding->starts_cold;
@@ -125,8 +152,10 @@ struct python_call *python_call_new(const struct op_binding *binding, bool is_ch
     argument_list results = {given.items + given.count, operation->result_count, 0};
     EACH(result, results)
         LIST_ADD(NULL, call->results,
-                 (struct python_result){NULL, host_address(binding, result),
-                                        buffer_bytes(&binding->buffers[result->buffer])});
+                 // NOLINTNEXTLINE(performance-no-int-to-ptr): a device's address is a number
+                 (struct python_result){NULL, (unsigned char *)address_of(binding, device, result),
+                                        buffer_bytes(&binding->buffers[result->buffer]),
+                                        is_on_device(binding, device, result)});
     text_format(&request,
                 "{\"do\": \"bind\", \"program\": %s, \"is_check\": %s, \"reply\": [%" PRIuPTR
                 ", %zu], \"returned\": [",
@@ -136,9 +165,11 @@ struct python_call *python_call_new(const struct op_binding *binding, bool is_ch
         text_format(&request, "%s%" PRIuPTR, result == call->results.items ? "" : ", ",
                     (uintptr_t)&result->returned);
     text_add(&request, "], \"arguments\": ");
-    describe_all(binding, given, &request);
+    describe_all(binding, device, given, &request);
     text_add(&request, ", \"results\": ");
-    describe_all(binding, results, &request);
+    describe_all(binding, device, results, &request);
+    if (device)
+        text_format(&request, ", \"stream\": %" PRIuPTR, (uintptr_t)device->stream);
     text_add_char(&request, '}');
     string_list lines;
     if (interpreter_ask(&arena, text_string(&request), &lines, failure)) {
@@ -166,7 +197,7 @@ static void copy_results(const struct python_call *call) {
             size_t cut = before < result->size ? before : result->size;
             size_t from = has_wrapped ? 0 : cut, to = has_wrapped ? cut : result->size;
             before -= cut;
-            if (result->returned)
+            if (result->returned && !result->is_on_device)
                 memcpy(result->buffer + from, result->returned + from, to - from);
         }
     }
@@ -181,17 +212,17 @@ static void reset_result(const struct python_result *result, bool flushes) {
         cache_lines_flush(result->returned - misalignment, result->size + misalignment);
 }
 
-bool python_call_finish(struct python_call *call, struct failure *failure) {
-    if (*call->reply) {
-        check_reply(call->reply, failure);
-        *call->reply = '\0';
-        return false;
-    }
+bool python_call_succeeded(struct python_call *call, struct failure *failure) {
+    bool ok = !*call->reply || check_reply(call->reply, failure);
+    *call->reply = '\0';
+    return ok;
+}
+
+void python_call_move_results(const struct python_call *call) {
     copy_results(call);
     EACH(result, call->results)
-        if (result->returned)
+        if (result->returned && !result->is_on_device)
             reset_result(result, call->flushes_results);
-    return true;
 }
 
 void python_call_free(struct python_call *call) {

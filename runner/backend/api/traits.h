@@ -11,7 +11,8 @@ struct language {
     const char *binary_extension; /* of its sources that are not text; or NULL */
     const char *type_spellings[TYPE_COUNT];
     bool is_compiled;    /* a compiler's output: defines do not reach it, and it includes nothing */
-    bool is_interpreted; /* its code is Python, and an interpreter must host its workers */
+    bool is_interpreted; /* its source is Python, so an interpreter must host its compiler */
+    bool specializes;    /* its compiler sees the arguments, and chooses the block */
     bool may_be_raw_strings;  /* a source may be C++ that holds the program in raw strings */
     bool marks_kernels;       /* a keyword tells a kernel from other functions */
     bool has_host_code;       /* a source can define the function of a `call` */

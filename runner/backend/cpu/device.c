@@ -125,7 +125,7 @@ static struct module *load(struct device *base, const struct binary *binary, con
     struct cpu_module *module = arena_new(&base->arena, 1, sizeof *module);
     team_allow(device->cores, device->cores.count); /* a runtime counts the cores as it loads */
     if (binary_is_python(binary)) {
-        if (!interpreter_load(binary, failure))
+        if (!interpreter_load(binary, NULL, failure))
             return NULL;
         fegetenv(&module->library.environment);
         fesetenv(FE_DFL_ENV);
@@ -198,7 +198,7 @@ static bool form_team(struct cpu_device *device, const struct cpu_module *module
 
 static struct prepared_op *prepare_python(struct cpu_op *op, const struct op_binding *binding,
                                           struct failure *failure) {
-    if (!(op->python = python_call_new(binding, false, failure))) {
+    if (!(op->python = python_call_new(binding, false, NULL, failure))) {
         free(op);
         return NULL;
     }
@@ -306,7 +306,12 @@ static bool enqueue(struct device *base, struct prepared_op *prepared, unsigned 
             op->entry(op->arguments.values.items);
         fesetenv(FE_DFL_ENV);
     }
-    return !op->python || python_call_finish(op->python, failure);
+    if (!op->python)
+        return true;
+    if (!python_call_succeeded(op->python, failure))
+        return false;
+    python_call_move_results(op->python);
+    return true;
 }
 
 /* Operations run one after another, which is an order that every stream allows. */

@@ -7,6 +7,7 @@ extern const struct compiler_ops cuda_compiler_ops, cuda_device_code_ops;
 extern const struct preview_ops cuda_preview;
 extern const struct driver cuda_driver;
 extern const struct sanitizer cuda_memcheck, cuda_racecheck;
+extern const struct language python_language;
 extern lack_finder cuda_find_lacks;
 
 static bool takes_compiler(const char *name) {
@@ -50,7 +51,7 @@ const struct language cuda_code_language = {
 
 const struct backend cuda_backend = {
     .name = "cuda",
-    .languages = {&cuda_language, &cuda_code_language},
+    .languages = {&cuda_language, &cuda_code_language, &python_language},
     .has_grids = true,
     .has_dynamic_shared = true,
     .has_placements = true,
@@ -59,7 +60,7 @@ const struct backend cuda_backend = {
     .has_device_choice = true,
     .names_compute_units = true,
     .compiles_offline = true,
-    .without_caches = {"CUDA_CACHE_DISABLE=1"},
+    .without_caches = {"CUDA_CACHE_DISABLE=1", "TRITON_ALWAYS_COMPILE=1"},
     /* A context with one queue to the GPU takes half as long to make. */
     .without_streams = "CUDA_DEVICE_MAX_CONNECTIONS=1",
     .prepare_environment = prepare_environment,

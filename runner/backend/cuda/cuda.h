@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/api/host_call.h"
+#include "backend/api/interpreter.h"
 #include "backend/cuda/api.h"
 
 struct cuda_device {
@@ -15,7 +16,8 @@ struct cuda_device {
     enum timer timer;
     bool is_timing; /* a timed launch has not been waited for */
     bool is_in_span;
-    double calls_us; /* that the host has spent in the calls of this span */
+    const struct python_call *returning; /* has results that must be moved after this span */
+    double calls_us;                     /* that the host has spent in the calls of this span */
     int64_t started_ns;
     CUevent start, stop;
     volatile uint32_t *gate; /* the stream waits until this reaches `ticket` */
@@ -57,6 +59,7 @@ struct cuda_op {
     LIST(CUdeviceptr) uploads; /* arrays of pointers, and tensor maps that are passed by address */
 
     call_function *call;
+    struct python_call *python; /* whose entry is `call`; or NULL */
     CUDA_MEMCPY2D copy;
     CUgraphExec graph; /* in place of all of the above */
     bool may_block; /* the host may wait for the device as it queues this, as in a call or a staged

@@ -130,6 +130,8 @@ static struct module *load(struct device *base, const struct binary *binary, con
                            struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
     struct cuda_module *module = arena_new(&base->arena, 1, sizeof *module);
+    if (binary_is_python(binary))
+        return interpreter_load(binary, base->info, failure) ? (struct module *)module : NULL;
     if (binary_is_host_code(binary))
         return host_library_init(&module->library, path, failure) ? (struct module *)module : NULL;
     module->has_variables = has_variables(binary);

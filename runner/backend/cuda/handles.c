@@ -84,15 +84,21 @@ static bool bind_image(struct cuda_device *device, struct cuda_op *op,
     return true;
 }
 
-/* Puts the bytes in device memory for as long as the operation lasts, and gives their address. */
-static bool upload(struct cuda_device *device, struct cuda_op *op, const void *bytes, size_t size,
-                   uint64_t *value, struct failure *failure) {
+/* Gives the address of device memory that lasts as long as the operation. */
+static bool reserve(struct cuda_device *device, struct cuda_op *op, size_t size, uint64_t *value,
+                    struct failure *failure) {
     CUdeviceptr address;
     if (!CUDA_TRY("passing an argument", cuMemAlloc(&address, size)))
         return false;
     LIST_ADD(NULL, op->uploads, address);
     *value = address;
-    return CUDA_TRY("passing an argument", cuMemcpyHtoD(address, bytes, size));
+    return true;
+}
+
+static bool upload(struct cuda_device *device, struct cuda_op *op, const void *bytes, size_t size,
+                   uint64_t *value, struct failure *failure) {
+    return reserve(device, op, size, value, failure) &&
+           CUDA_TRY("passing an argument", cuMemcpyHtoD(*value, bytes, size));
 }
 
 /* The type matters only to copies that add or compare. The others need only its size. */
@@ -169,6 +175,8 @@ static bool bind_handle(struct cuda_device *device, struct cuda_op *op,
     case ARGUMENT_IMAGE: return bind_image(device, op, binding, handle, failure);
     case ARGUMENT_TENSOR_MAP: return bind_tensor_map(device, op, binding, handle, failure);
     case ARGUMENT_POINTERS: return bind_pointers(device, op, binding, handle, failure);
+    case ARGUMENT_WORKSPACE:
+        return reserve(device, op, handle.argument->local_bytes, handle.value, failure);
     default: *handle.value = (uintptr_t)op->stream; return true;
     }
 }

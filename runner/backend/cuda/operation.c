@@ -82,6 +82,18 @@ static CUDA_MEMCPY2D describe_copy(const struct op_binding *binding) {
     return copy;
 }
 
+static uint64_t python_address(const struct op_binding *binding, const struct argument *argument) {
+    return cuda_address(binding, argument);
+}
+
+static bool bind_python(struct cuda_op *op, const struct op_binding *binding,
+                        struct failure *failure) {
+    const struct python_device device = {op->stream, python_address};
+    op->python = python_call_new(binding, false, &device, failure);
+    op->call = op->python ? op->python->entry : NULL;
+    return op->python != NULL;
+}
+
 /* Does all that depends on the operation's arguments, geometry and stream. */
 static bool bind(struct cuda_device *device, struct cuda_op *op, const struct op_binding *binding,
                  double *metrics, struct failure *failure) {
@@ -97,9 +109,11 @@ static bool bind(struct cuda_device *device, struct cuda_op *op, const struct op
         op->may_block |= op->copy.srcHost && op->copy.dstHost;
         return true;
     }
+    op->may_block = op->kind == OPERATION_CALL;
+    if (binary_is_python(binding->binary))
+        return bind_python(op, binding, failure);
     packed_arguments_release(&op->arguments);
     packed_arguments_init(&op->arguments, operation, binding->binary);
-    op->may_block = op->kind == OPERATION_CALL;
     if (metrics && op->kind == OPERATION_KERNEL)
         metrics[METRIC_SPILLED_BYTES] = binding->binary->spilled_bytes;
     return (op->kind == OPERATION_CALL ||
@@ -164,5 +178,6 @@ void cuda_discard(struct device *base, struct prepared_op *prepared) {
     if (op->graph)
         device->api.cuGraphExecDestroy(op->graph);
     packed_arguments_release(&op->arguments);
+    python_call_free(op->python);
     free(op);
 }

@@ -144,7 +144,29 @@ static bool enqueue_in_span(struct cuda_device *device, struct cuda_op *op,
         open_gate(device);
     if (op->kind == OPERATION_CALL)
         device->calls_us += clock_ms_since(start_ns) * 1e3;
-    return ok;
+    device->returning = op->python;
+    return ok && (!op->python || python_call_succeeded(op->python, failure));
+}
+
+/* A function may keep an array that it returns, and its allocator hands out the same memory again.
+ * So that memory is overwritten, and holds no right answer for the next call. */
+static bool move_results(struct cuda_device *device, struct failure *failure) {
+    const char *action = "copying a returned array";
+    const struct python_call *call = device->returning;
+    if (!call || !call->results.count)
+        return true;
+    python_call_move_results(call);
+    EACH(result, call->results)
+        if (result->returned && result->is_on_device &&
+            !CUDA_TRY(action, cuMemcpyAsync((uintptr_t)result->buffer, (uintptr_t)result->returned,
+                                            result->size, device->streams[0])))
+            return false;
+    EACH(result, call->results) /* only now, since two results may share an array */
+        if (result->returned && result->is_on_device &&
+            !CUDA_TRY(action, cuMemsetD8Async((uintptr_t)result->returned, 0xff, result->size,
+                                              device->streams[0])))
+            return false;
+    return cuda_wait(&device->base, failure);
 }
 
 static bool start_from_idle(struct cuda_device *device, struct failure *failure) {
@@ -209,6 +231,7 @@ bool cuda_begin_span(struct device *base, bool is_timed, struct failure *failure
         return false;
     device->is_in_span = true;
     device->calls_us = 0;
+    device->returning = NULL;
     device->started_ns = clock_ns();
     if (!is_timed || !uses_gate(device))
         return true;
@@ -239,7 +262,7 @@ bool cuda_end_span(struct device *base, bool is_timed, struct failure *failure) 
         double *time_us = &base->times_us.items[base->times_us.count - 1];
         *time_us = fmax(*time_us + (later_us > IDLE_WAIT_US ? later_us : 0), device->calls_us);
     }
-    return true;
+    return move_results(device, failure);
 }
 
 bool cuda_collect(struct device *base, double *times_us, size_t count,

@@ -1,8 +1,13 @@
-/* Python as a language. To compile a function is to import it, which shows the files and packages
- * that it uses. Its binary's code is the JSON with which a worker finds it again. */
+/* Python and Triton as languages. Both compilers import the source, which shows the files and
+ * packages that it uses. A function's binary is the JSON with which a worker finds it again.
+ * A Triton kernel's binary is a cubin, which a worker launches without Python. */
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "backend/api/interpreter.h"
+#include "base/file.h"
+#include "base/hash.h"
 
 static struct compiler *new_compiler(void) {
     return NULL;
@@ -32,6 +37,10 @@ static void describe_define(struct arena *arena, struct value value, struct text
         interpreter_quote(json, value.word);
 }
 
+static const char *cubin_path(const struct build *build) {
+    return path_join(build->arena, build->temporary, "kernel.cubin");
+}
+
 static const char *request_for(const struct build *build) {
     const struct program *program = build->program;
     struct text json = {0};
@@ -47,7 +56,15 @@ static const char *request_for(const struct build *build) {
         text_add(&json, ": ");
         describe_define(build->arena, define->value, &json);
     }
-    text_add(&json, "}}}");
+    text_format(&json, "}, \"is_exact\": %d}, \"on_gpu\": %d", program->is_exact,
+                program->backend != BACKEND_CPU);
+    if (program->arguments) {
+        text_format(&json, ", \"arguments\": %s, \"target\": ", program->arguments);
+        interpreter_quote(&json, build->device->target);
+        text_add(&json, ", \"cubin\": ");
+        interpreter_quote(&json, cubin_path(build));
+    }
+    text_add_char(&json, '}');
     return text_finish(&json, build->arena);
 }
 
@@ -77,16 +94,65 @@ static bool compile(struct compiler *compiler, const struct build *build, struct
     return true;
 }
 
+/* The line is described in embedded/ksweep_triton.py. */
+static void read_specialization(struct binary *binary, const char *line) {
+    enum { WORD_ENTRY, WORD_FIRST_SIZE };
+    struct specialization *found = &binary->specialization;
+    size_t *sizes[] = {&found->block, &found->shared_bytes, &found->cluster[0], &found->cluster[1],
+                       &found->cluster[2]};
+    string_list words = string_split(&binary->arena, line, " ");
+    binary->entry = words.items[WORD_ENTRY];
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        *sizes[i] = strtoull(words.items[WORD_FIRST_SIZE + i], NULL, 10);
+    for (size_t i = WORD_FIRST_SIZE + COUNT_OF(sizes); i < words.count; i++) {
+        const char *word = words.items[i];
+        enum argument_kind kind = *word == 'b'   ? ARGUMENT_BUFFER
+                                  : *word == 'w' ? ARGUMENT_WORKSPACE
+                                                 : ARGUMENT_SCALAR;
+        LIST_ADD(&binary->arena, found->arguments,
+                 (struct specialized_argument){kind, strtoull(word + 1, NULL, 10)});
+    }
+}
+
+static bool compile_triton(struct compiler *compiler, const struct build *build,
+                           struct binary *binary, struct failure *failure) {
+    if (!compile(compiler, build, binary, failure))
+        return false;
+    read_specialization(binary, text_string(&binary->code));
+    binary->code_hash = hash_string(0, text_string(&binary->code));
+    binary->spilled_bytes = NAN;
+    text_truncate(&binary->code, 0);
+    struct error error;
+    return file_read(cubin_path(build), &binary->code, &error) ||
+           failure_from(failure, STATUS_COMPILE_ERROR, &error);
+}
+
 static const struct compiler_ops python_compiler_ops = {new_compiler, free_compiler, identify,
                                                         .compile = compile};
+static const struct compiler_ops triton_compiler_ops = {new_compiler, free_compiler, identify,
+                                                        .compile = compile_triton};
+
+#define TYPE_SPELLINGS                                                                             \
+    {                                                                                              \
+        "float32", "float64", "float16", "bfloat16", "int8", "int16", "int32", "int64", "uint8",   \
+            "uint16", "uint32", "uint64", "float8_e4m3fn", "float8_e5m2", "bool", "complex64",     \
+            "complex128"                                                                           \
+    }
 
 const struct language python_language = {
     .id = LANGUAGE_PYTHON,
     .extensions = {".py"},
-    .type_spellings = {"float32", "float64", "float16", "bfloat16", "int8", "int16", "int32",
-                       "int64", "uint8", "uint16", "uint32", "uint64", "float8_e4m3fn",
-                       "float8_e5m2", "bool", "complex64", "complex128"},
+    .type_spellings = TYPE_SPELLINGS,
     .is_interpreted = true,
     .has_host_code = true,
     .compiler = &python_compiler_ops,
+};
+
+const struct language triton_language = {
+    .id = LANGUAGE_TRITON,
+    .extensions = {".py"},
+    .type_spellings = TYPE_SPELLINGS,
+    .is_interpreted = true,
+    .specializes = true,
+    .compiler = &triton_compiler_ops,
 };

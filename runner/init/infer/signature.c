@@ -209,9 +209,12 @@ bool infer_signature(struct arena *arena, const struct init_request *request,
     const char *text = source_text(arena, request->source), *inner = c_text_unwrap(arena, text);
     if (backend_language(backends[inference->backend], request->source)->is_compiled)
         return error_set(error, "init reads source code, and %s is compiled", request->source);
-    if (inference->backend == BACKEND_VULKAN)
-        return error_set(error, "init does not read shaders; the manual's page on Vulkan has an "
-                                "experiment to start from");
+    bool is_python =
+        backend_language(backends[inference->backend], request->source)->is_interpreted;
+    if (is_python || inference->backend == BACKEND_VULKAN)
+        return error_set(
+            error, "init does not read %s; the manual's page on %s has an experiment to start from",
+            is_python ? "Python" : "shaders", is_python ? "Python" : "Vulkan");
     inference->is_in_raw_strings =
         inner != text && (strstr(inner, "kernel void") || inference->backend == BACKEND_OPENCL);
     inference->backend = inference->is_in_raw_strings ? BACKEND_OPENCL : inference->backend;

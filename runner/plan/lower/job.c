@@ -115,7 +115,7 @@ static bool is_passed(const struct job *job, size_t buffer) {
 static void add_results(struct arena *arena, struct job *job) {
     struct operation *last = &job->operations.items[job->operations.count - 1];
     if (last->kind == OPERATION_COPY ||
-        !languages[job->programs.items[last->program].program->language]->is_interpreted)
+        job->programs.items[last->program].program->language != LANGUAGE_PYTHON)
         return;
     for (size_t i = 0; i < job->buffers.count; i++) {
         if (job->buffers.items[i].role != ROLE_OUT || is_passed(job, i))
@@ -317,7 +317,10 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
         (target->graph && !bindings_choice(maker->bindings, target->graph, &is_graph, error)))
         return NULL;
     /* Tracing a sequence slows the host that issues it. So if any variant has steps, `auto` means
-     * events in every variant, and all are timed alike. */
+     * events in every variant, and all are timed alike. But events would count the time of
+     * Python's interpreter. */
+    if (timer == TIMER_AUTO && target->name_index->traces[target_backend(target)])
+        timer = TIMER_KERNELS;
     if (timer == TIMER_AUTO && target->name_index->has_steps)
         timer = TIMER_EVENTS;
     struct job *job = new_job(maker, SCOPE_CASE);

@@ -2,6 +2,7 @@
 
 #include "backend/registry.h"
 #include "plan/lower/argument.h"
+#include "plan/target/python.h"
 
 /* Gives the size in bytes, or `fallback` if the file does not state it. */
 static bool read_copy_size(struct bindings *bindings, const struct step *step, int which,
@@ -101,6 +102,22 @@ static bool make_geometry(struct bindings *bindings, const struct launch_spec *s
     return error_hint(error, "give 'block' a size, or write 'items' in place of 'grid'");
 }
 
+/* For a kernel whose compiler chooses the block. With `items`, `block` only divides them. */
+static bool make_grid(struct bindings *bindings, const struct launch_spec *spec,
+                      struct launch *launch, struct error *error) {
+    struct value grid_x;
+    const struct symbol *symbols = bindings->symbols->all.items;
+    if (launch->cluster[0])
+        return error_at(error, symbols[spec->cluster].at,
+                        "a Triton kernel gets its clusters from the define num_ctas");
+    if (!bindings_read(bindings, spec->grid, &grid_x, error))
+        return false;
+    if (!value_equal(grid_x, value_word("auto")))
+        return read_shape(bindings, spec->grid, launch->grid, error);
+    error_at(error, symbols[spec->items].at, "a Triton kernel needs a 'grid'");
+    return error_hint(error, "such as launch: {grid: ceil_div(n, BLOCK)}");
+}
+
 static bool make_stream(struct bindings *bindings, const struct expr *expr, unsigned *stream,
                         struct error *error) {
     struct value value;
@@ -141,7 +158,7 @@ static bool make_options(struct bindings *bindings, const struct launch_spec *sp
 bool jobs_make_operation(const struct job_maker *maker, const struct step *step, struct job *job,
                          struct operation *operation, struct error *error) {
     struct bindings *bindings = maker->bindings;
-    bool takes_stream = false, sees_host_memory = false;
+    bool takes_stream = python_takes_stream(step), sees_host_memory = false;
     *operation = (struct operation){.kind = step->kind};
     if (!jobs_make_arguments(maker, step, job, &operation->arguments, error))
         return false;
@@ -161,6 +178,8 @@ bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
         return false;
     if (!backends[job->backend]->has_grids)
         return read_size(bindings, step->launch.threads, 1, &launch->threads, error);
+    if (languages[step->language]->specializes)
+        return make_grid(bindings, &step->launch, launch, error);
     return step->kind == OPERATION_CALL ||
            (make_geometry(bindings, &step->launch, launch, error) &&
             read_size(bindings, step->launch.shared, 0, &launch->shared_bytes, error));

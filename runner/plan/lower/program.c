@@ -1,8 +1,10 @@
 #include "plan/lower/program.h"
 
+#include "backend/api/interpreter.h"
 #include "backend/registry.h"
 #include "base/file.h"
 #include "plan/inputs/flags.h"
+#include "plan/target/python.h"
 
 /* Goes on past a template that fails, and keeps the first error. */
 static string_list fill_all(struct arena *arena, template_list templates, struct bindings *bindings,
@@ -172,7 +174,7 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
     if (languages[program->language]->is_compiled && program->joined.count)
         return error_at(error, step->source.at, "%s is compiled already, so it cannot be joined",
                         program->source);
-    if (program->is_host_code)
+    if (program->is_host_code || languages[program->language]->is_interpreted)
         return true;
     EACH(name, tree->tables)
         LIST_ADD(maker->arena, program->tables, table_for(job, *name));
@@ -180,20 +182,36 @@ static bool add_source(const struct job_maker *maker, const struct step *step,
            (!tree->uses_block || define_block(maker->arena, step, job, program, error));
 }
 
-/* The flags and libraries that a Python function inherits are for the experiment's other sources.
- */
-static bool finish_python(const struct step *step, const struct job *job, struct program *program,
-                          struct error *error) {
-    if (!language_has_extension(languages[LANGUAGE_PYTHON], program->source))
+static bool check_python_arguments(const struct step *step, const struct job *job,
+                                   struct error *error) {
+    const struct operation *operation = &job->operations.items[job->operations.count - 1];
+    if (backends[job->backend]->kernels_are_host_code)
         return true;
-    if (!backends[job->backend]->kernels_are_host_code)
-        return error_at(error, step->source.at, "a Python function runs only on cpu, and not on %s",
-                        backends[job->backend]->name);
-    if (program->language != LANGUAGE_PYTHON || program->joined.count)
-        return error_at(error, step->source.at, "a Python source is one path that ends in .py");
-    program->arrays = step->arrays;
-    program->flags = program->libs = (string_list){0};
+    EACH(argument, operation->arguments)
+        if (argument->kind == ARGUMENT_IMAGE || argument->kind == ARGUMENT_TENSOR_MAP)
+            return error_at(error, step->source.at, "Python cannot take '%s'; pass its buffer",
+                            argument->text);
     return true;
+}
+
+/* The flags and libraries that Python inherits are for the experiment's other sources. */
+static bool finish_python(const struct job_maker *maker, const struct step *step,
+                          const struct job *job, struct program *program, struct error *error) {
+    const struct language *language = languages[program->language];
+    if (!path_is_python(program->source))
+        return true;
+    if (!backend_language(backends[job->backend], program->source)->is_interpreted)
+        return error_at(error, step->source.at, "Python runs only on cpu and cuda, and not on %s",
+                        backends[job->backend]->name);
+    if (!language->is_interpreted || program->joined.count)
+        return error_at(error, step->source.at, "a Python source is one path that ends in .py");
+    program->arrays = language->specializes ? ARRAYS_TORCH : step->arrays;
+    program->is_exact = step->task != SCOPE_CASE || maker->target->variant->is_reference;
+    program->flags = program->libs = (string_list){0};
+    if (language->specializes)
+        program->arguments = interpreter_describe(
+            maker->arena, &job->operations.items[job->operations.count - 1], job->buffers.items);
+    return check_python_arguments(step, job, error);
 }
 
 static uint64_t hash_symbols(const struct job *job) {
@@ -228,7 +246,8 @@ struct program *jobs_make_program(const struct job_maker *maker, const struct st
     if (!program->kernel || !bindings_read(bindings, step->compiler, &compiler, error) ||
         !program_fill_flags(maker->arena, step, bindings, program, error) ||
         !program_fill_defines(maker, step, program, error) ||
-        !finish_python(step, job, program, error) || !add_source(maker, step, job, program, error))
+        !finish_python(maker, step, job, program, error) ||
+        !add_source(maker, step, job, program, error))
         return NULL;
     program->compiler = value_string(maker->arena, compiler);
     return program;

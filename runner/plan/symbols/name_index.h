@@ -2,6 +2,7 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "job/job.h"
 #include "plan/symbols/declare.h"
 
 /* Keys that have a name in expressions and a column, but only in an experiment that sets them. */
@@ -31,7 +32,8 @@ struct name_index {
     LIST(struct indexed_name) names;
     struct hash_index positions;
     string_list variants;
-    bool has_steps; /* or a graph, in any variant */
+    bool has_steps;             /* or a graph, in any variant */
+    bool traces[BACKEND_COUNT]; /* in some variant, a Python function starts the device's work */
 };
 
 static inline const char *buffer_count_name(struct arena *arena, const char *buffer) {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "backend/registry.h"
+
 /* Gives the case's defines that an auxiliary task inherits: the problem's, and the constants around
  * where the task is written. A variant's own defines must not change the expected values. */
 static index_list auxiliary_defines(const struct target *target, enum scope scope,
@@ -104,9 +106,11 @@ static void mark_step(const struct symbols *symbols, const struct step *step, bo
         symbols_mark(symbols, step->launch.cooperative, set);
     if (step->launch.carveout)
         symbols_mark(symbols, step->launch.carveout, set);
+    symbols_mark(symbols, shape_product_slot(step->launch.grid), set);
+    if (languages[step->language]->specializes)
+        return;
     symbols_mark(symbols, step->launch.shared, set);
     symbols_mark(symbols, shape_product_slot(step->launch.block), set);
-    symbols_mark(symbols, shape_product_slot(step->launch.grid), set);
 }
 
 static void mark_contents(const struct symbols *symbols, const struct buffer_spec *buffer,

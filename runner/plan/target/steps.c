@@ -104,12 +104,10 @@ static void read_program(const struct step_reader *reader) {
     struct step *step = reader->step;
     struct errors *errors = reader->errors;
     struct error *error = errors->error;
-    const char *key = step->kind == OPERATION_CALL ? "call" : "kernel";
-    const struct node *paths = NULL, *kernel;
-    if (errors_try(errors, section_source(reader->arena, step->section, step->source_backend,
-                                          &paths, error)) &&
-        paths)
-        EACH(path, paths->items) {
+    const char *key = node_get(step->own, "call") ? "call" : "kernel";
+    const struct node *kernel;
+    if (step->paths)
+        EACH(path, step->paths->items) {
             if (step->source.parts.count)
                 LIST_ADD(reader->arena, step->joined, step->source);
             errors_try(errors, template_parse(&reader->values, *path, &step->source, error));

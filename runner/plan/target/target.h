@@ -84,6 +84,7 @@ struct step {
     index_list loops; /* axes, outermost first */
     LIST(struct step) steps;
 
+    const struct node *paths; /* the list that `joined` and `source` are read from; or NULL */
     struct template name, source, kernel;
     template_list joined; /* the files of a `join` that come before `source` */
     template_list flags, libs;

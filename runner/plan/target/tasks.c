@@ -4,6 +4,7 @@
 #include "experiment/inherit.h"
 #include "experiment/keys_and_defaults.h"
 #include "experiment/yaml/scalar.h"
+#include "plan/target/python.h"
 
 const char *const scope_keys[] = {NULL, "setup", "reference", "check"};
 
@@ -39,31 +40,44 @@ static const struct node *source_last_path(const struct node *source) {
     return source->items.items[source->items.count - 1];
 }
 
-bool section_source(struct arena *arena, const struct node *section, enum backend_id backend,
-                    const struct node **source, struct error *error) {
+/* Fails for a path that is of no language. */
+static bool rank_source(const char *folder, const struct node *section, const struct node *path,
+                        enum backend_id backend, enum source_rank *rank, struct error *error) {
+    enum backend_id owner;
+    if (!backend_for_source(path->text, &owner)) {
+        error_at(error, path->at, "cannot tell which backend this source is for");
+        return error_hint(
+            error, "end its name in .cu, .cl, .comp, .c, .cpp or .py, or write {cuda: PATH}");
+    }
+    *rank = path_is_python(path->text) ? python_rank(folder, section, path->text, backend)
+            : owner == backend         ? RANK_OWN
+                                       : RANK_NONE;
+    return true;
+}
+
+/* Gives the list of paths that make a section's source for a backend, or NULL. */
+static bool section_source(struct arena *arena, const char *folder, const struct node *section,
+                           enum backend_id backend, const struct node **source,
+                           struct error *error) {
     const struct node *node = node_get(section, "source");
     *source = NULL;
     if (node && node->kind == NODE_MAP && !node_get(node, "join"))
         return section_for_backend(arena, section, "source", backend, &node, error) &&
                (!node || (*source = read_paths(arena, node, error)));
     const struct node *sources = node_as_list(arena, node);
+    enum source_rank best = RANK_NONE, rank;
     EACH(path, sources->items) {
-        enum backend_id owner;
         const struct node *paths = read_paths(arena, *path, error);
-        if (!paths)
+        if (!paths || !rank_source(folder, section, source_last_path(paths), backend, &rank, error))
             return false;
-        if (!backend_for_source(source_last_path(paths)->text, &owner)) {
-            error_at(error, (*path)->at, "cannot tell which backend this source is for");
-            return error_hint(
-                error, "end its name in .cu, .cl, .comp, .c, .cpp or .py, or write {cuda: PATH}");
-        }
-        if (owner == backend && *source) {
+        if (rank && rank == best) {
             error_at(error, (*path)->at, "this is a second source for %s", backends[backend]->name);
             return error_hint(
                 error,
                 "write {join: [PATH, PATH]} to make them one program, or make each a variant");
         }
-        *source = owner == backend ? paths : *source;
+        *source = rank > best ? paths : *source;
+        best = rank > best ? rank : best;
     }
     return true;
 }
@@ -102,10 +116,22 @@ static const struct language *language_of(enum backend_id backend, const struct 
     return backend_language(backends[backend], source ? source_last_path(source)->text : "");
 }
 
+/* Python runs on a device as a call, unless it is a Triton kernel. */
+static void choose_language(const char *folder, enum backend_id backend, struct step *step) {
+    step->language = language_of(step->source_backend, step->paths)->id;
+    if (step->language != LANGUAGE_PYTHON || backends[backend]->kernels_are_host_code)
+        return;
+    if (step->kind == OPERATION_KERNEL &&
+        python_is_triton(folder, step->section, source_last_path(step->paths)->text))
+        step->language = LANGUAGE_TRITON;
+    else
+        step->kind = OPERATION_CALL;
+}
+
 /* Fills in the tree below a step that has its sections. Clears *runs if a source is missing. */
-static bool build_tree(struct arena *arena, enum backend_id backend, struct step *step, bool *runs,
-                       struct error *error) {
-    const struct node *steps = node_get(step->own, "steps"), *source;
+static bool build_tree(struct arena *arena, const char *folder, enum backend_id backend,
+                       struct step *step, bool *runs, struct error *error) {
+    const struct node *steps = node_get(step->own, "steps");
     step->is_group = steps != NULL;
     step->kind = node_get(step->own, "copy")   ? OPERATION_COPY
                  : node_get(step->own, "call") ? OPERATION_CALL
@@ -116,7 +142,7 @@ static bool build_tree(struct arena *arena, enum backend_id backend, struct step
         LIST_EXPECT(arena, step->steps, steps->items.count);
         EACH(own, steps->items) {
             struct step inner = {step_section(arena, step->section, *own), .own = *own};
-            if (!build_tree(arena, backend, &inner, runs, error))
+            if (!build_tree(arena, folder, backend, &inner, runs, error))
                 return false;
             LIST_ADD(arena, step->steps, inner);
         }
@@ -128,17 +154,18 @@ static bool build_tree(struct arena *arena, enum backend_id backend, struct step
                      "memory", &memory, error) ||
         !node_choice(field_get(arena, step->section, step_fields, "arrays"),
                      STRINGS(array_library_names), "array library", &arrays, error) ||
-        !section_source(arena, step->section, backend, &source, error))
+        !section_source(arena, folder, step->section, backend, &step->paths, error))
         return false;
     step->arrays = (enum array_library)arrays;
     step->takes_host_memory = memory == MEMORY_HOST;
-    if (step->kind == OPERATION_CALL && !(source && language_of(backend, source)->has_host_code)) {
+    if (step->kind == OPERATION_CALL &&
+        !(step->paths && language_of(backend, step->paths)->has_host_code)) {
         step->source_backend = BACKEND_CPU;
-        if (!section_source(arena, step->section, BACKEND_CPU, &source, error))
+        if (!section_source(arena, folder, step->section, BACKEND_CPU, &step->paths, error))
             return false;
     }
-    step->language = language_of(step->source_backend, source)->id;
-    *runs &= source != NULL;
+    choose_language(folder, backend, step);
+    *runs &= step->paths != NULL;
     return true;
 }
 
@@ -153,16 +180,28 @@ static bool asks_for(const struct node *section, enum backend_id backend) {
     return asks;
 }
 
+/* Whether all of the code is Python that works on the host. */
+static bool is_host_python(const struct step *step) {
+    if (step->is_group)
+        return LIST_ANY(inner, step->steps, inner->kind != OPERATION_COPY) &&
+               !LIST_ANY(inner, step->steps,
+                         inner->kind != OPERATION_COPY && !is_host_python(inner));
+    return step->language == LANGUAGE_PYTHON && step->source_backend == BACKEND_CPU;
+}
+
 /* Copies and C calls run anywhere, so the section's own sources decide, if any of them will do. */
-bool section_runs_on(const struct node *section, bool *runs, struct error *error) {
-    bool is_named[BACKEND_COUNT], any_named_runs = false;
+bool section_runs_on(const char *folder, const struct node *section, bool *runs,
+                     struct error *error) {
+    bool is_named[BACKEND_COUNT], must_be_named[BACKEND_COUNT], any_named_runs = false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         struct arena arena = {0};
         const struct node *source;
+        struct step root = {section, .own = section};
         runs[backend] = true;
-        bool ok = section_source(&arena, section, backend, &source, error) &&
-                  build_tree(&arena, backend, &(struct step){section, .own = section},
-                             &runs[backend], error);
+        bool ok = section_source(&arena, folder, section, backend, &source, error) &&
+                  build_tree(&arena, folder, backend, &root, &runs[backend], error);
+        must_be_named[backend] =
+            backends[backend]->must_be_named || (backend != BACKEND_CPU && is_host_python(&root));
         arena_release(&arena);
         if (!ok)
             return false;
@@ -172,7 +211,7 @@ bool section_runs_on(const struct node *section, bool *runs, struct error *error
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         runs[backend] &=
             is_named[backend] ||
-            (!any_named_runs && (!backends[backend]->must_be_named || asks_for(section, backend)));
+            (!any_named_runs && (!must_be_named[backend] || asks_for(section, backend)));
     return true;
 }
 
@@ -188,7 +227,7 @@ static void list_steps(struct symbols *symbols, struct task *task, struct step *
 static bool inherits_kernel(const struct step *group) {
     EACH(step, group->steps) {
         const struct node *own = node_get(step->own, "kernel");
-        if (step->kind == OPERATION_KERNEL && !(own && own->text) &&
+        if (step->kind != OPERATION_COPY && !node_get(step->own, "call") && !(own && own->text) &&
             (!step->is_group || inherits_kernel(step)))
             return true;
     }
@@ -210,7 +249,8 @@ static bool check_kernel_runs(const struct variant *variant, const struct step *
 
 static bool target_list_steps(struct target *target, struct task *task, struct error *error) {
     bool runs = true;
-    if (!build_tree(target->symbols.arena, task->backend, &task->root, &runs, error))
+    if (!build_tree(target->symbols.arena, target->experiment->folder, task->backend, &task->root,
+                    &runs, error))
         return false;
     list_steps(&target->symbols, task, &task->root);
     return check_kernel_runs(target->variant, &task->root, error);
@@ -238,7 +278,8 @@ static const struct node *auxiliary_section(struct target *target, const char *k
         bool is_variants = !node_get(root, key) ||
                            (string_equal(inherited[i], "args") && takes_variants_args(target, key));
         const struct entry *entry = node_entry(is_variants ? variant : root, inherited[i]);
-        if (entry)
+        /* Such a task runs on the host unless it names a backend, and CuPy has no arrays there. */
+        if (entry && (!python_entry_is_cupy(entry) || node_get(own, "backend")))
             base = node_with(arena, base, entry->key, entry->value);
     }
     return section_merge(arena, base, own);
@@ -249,8 +290,10 @@ static bool choose_backend(struct target *target, const char *key, struct task *
                            struct error *error) {
     struct arena *arena = target->symbols.arena;
     const struct node *section = task->root.section, *launch = node_get(section, "launch");
+    const char *folder = target->experiment->folder;
     bool allowed[BACKEND_COUNT], runs[BACKEND_COUNT];
-    if (!section_backends(arena, section, allowed, error) || !section_runs_on(section, runs, error))
+    if (!section_backends(arena, section, allowed, error) ||
+        !section_runs_on(folder, section, runs, error))
         return false;
     bool has_grid = node_get(launch, "items") || node_get(launch, "grid");
     const struct node *steps = node_as_list(arena, node_get(section, "steps"));
@@ -259,7 +302,7 @@ static bool choose_backend(struct target *target, const char *key, struct task *
     int best = 0;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         const struct node *named;
-        if (!section_source(arena, task->root.own, backend, &named, error))
+        if (!section_source(arena, folder, task->root.own, backend, &named, error))
             return false;
         int merit = 1 + (backend == target_backend(target)) +
                     2 * (backends[backend]->has_grids == has_grid) + 4 * (named != NULL);
@@ -271,14 +314,16 @@ static bool choose_backend(struct target *target, const char *key, struct task *
     if (best)
         return true;
     error_at(error, task->root.own->at, "the %s has no source", key);
-    return error_hint(error, "add one, as in {source: %s.c}", key);
+    error_hint(error, "add one, as in {source: %s.c}", key);
+    return python_hint_arrays(section, error);
 }
 
 static bool check_is_one_function(const struct task *task, struct error *error) {
     const struct node *own = task->root.own, *steps = node_get(own, "steps");
     return (backends[task->backend]->kernels_are_host_code && !node_get(own, "launch") &&
             (!steps || (steps->items.count == 1 && node_get(steps->items.items[0], "call")))) ||
-           error_at(error, own->at, "a check is one C, C++ or Python function, and has no launch");
+           error_at(error, own->at,
+                    "a check is one C, C++ or Python function on the host, and has no launch");
 }
 
 /* Calls on host memory need no device, even if their source is for one. */

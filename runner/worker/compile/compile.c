@@ -111,7 +111,7 @@ static bool compile_in(struct compile_state *state, struct build build, const ch
     ok = (ok || failure_from(failure, STATUS_COMPILE_ERROR, &error)) &&
          run_compiler(state, &build, binary, failure);
     binary->code_hash = code_hash(&build, binary);
-    if (build.language->is_interpreted) {
+    if (build.language->is_interpreted && program.is_host_code) {
         LIST_ADD(&binary->arena, binary->folders, copy ? copy : folder);
         LIST_ADD(&binary->arena, binary->folders, folder);
     }

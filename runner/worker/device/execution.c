@@ -46,6 +46,11 @@ static bool prepare(struct execution *exec, const struct operation *operation,
             context_load(context, job->programs.items[operation->program].key, failure);
         if (!loaded || !binary_accepts(&loaded->binary, operation, job->buffers.items, failure))
             return false;
+        binding.operation = binary_operation(&loaded->binary, operation, exec->arena);
+        const struct launch *launch = &binding.operation->launch;
+        if (binding.operation != operation &&
+            !device_admits_launch(&context->info, launch, (double)launch->shared_bytes, failure))
+            return false;
         binding.module = loaded->module;
         binding.binary = &loaded->binary;
         binding.entry = loaded->binary.entry;

@@ -36,14 +36,14 @@ static bool transfer_arguments(const struct python_check *check, bool sends) {
 static _Noreturn void serve(const struct python_check *check, const struct op_binding *binding) {
     struct failure failure = {.status = STATUS_OK};
     close(CHANNEL_DESCRIPTOR);
-    struct python_call *call = interpreter_load(binding->binary, &failure)
-                                   ? python_call_new(binding, true, &failure)
+    struct python_call *call = interpreter_load(binding->binary, NULL, &failure)
+                                   ? python_call_new(binding, true, NULL, &failure)
                                    : NULL;
     while (transfer(check->channel, &failure, sizeof failure, true) && call &&
            transfer_arguments(check, false)) {
         failure = (struct failure){.status = STATUS_OK};
         call->entry(NULL);
-        python_call_finish(call, &failure);
+        python_call_succeeded(call, &failure);
     }
     _exit(EXIT_OK);
 }

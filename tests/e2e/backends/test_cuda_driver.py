@@ -8,7 +8,8 @@ from collections import namedtuple
 import pytest
 from driver import CASES
 from expectations import Case
-from stand_ins import build_cuda_kernels, build_nvidia_driver, cuda_toolkit, unoptimised_case
+from functions import python_experiment
+from stand_ins import FAKES, build_cuda_kernels, build_nvidia_driver, cuda_toolkit, unoptimised_case
 
 CUDA = ["--backend", "cuda"]
 LAUNCH_US = 3.024  # on the simulated clock, for the 1,024 threads of the default experiment
@@ -385,3 +386,29 @@ def test_steady_readings_on_a_coarse_grid_do_not_make_a_coarse_tick(ksweep):
     path = ksweep.experiment("params: {n: 2096}\nlaunch: {items: n, block: 16}")
     row = ksweep.run(path, *CUDA, repetitions=100, restarts=2).row()
     assert (float(row["time_us"]), float(row["ci_high_us"])) == pytest.approx((4.096, 4.128))
+
+
+def test_an_array_that_a_function_returns_is_moved_and_then_overwritten(ksweep):
+    code = """
+        kept = []
+        def right(a):
+            return a.clip(0) + 1
+        def returns_its_old_array(a):
+            if not kept or kept[0] != a[0, 0]:
+                kept[:] = a[0, 0], right(a)
+            return kept[1]
+        def raises(a):
+            raise ValueError("no luck")
+    """
+    keys = """
+        arrays: cupy
+        timer: events
+        variants:
+          right: {kernel: right}
+          old: {kernel: returns_its_old_array}
+          raises: {kernel: raises}
+          numpy: {arrays: numpy, source: {cuda: k.py}, kernel: right}"""
+    path = python_experiment(ksweep, code, keys)
+    results = ksweep.run(path, status=1, env={"PYTHONPATH": str(FAKES)})
+    assert [row["status"] for row in results.rows] == ["ok", "wrong", "crashed", "compile_error"]
+    assert "NumPy cannot reach 'a'" in results.row(variant="numpy")["reason"]

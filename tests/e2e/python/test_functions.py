@@ -202,7 +202,7 @@ def test_a_source_that_does_not_load(ksweep, code, python, status, reason):
 @pytest.mark.parametrize(
     "keys, message",
     [
-        ("arrays: cupy", "numpy"),
+        ("arrays: jax", "numpy"),
         ("source: {opencl: k.py}\nlaunch: {items: n}", "runs only on cpu"),
         ("source: {join: [right.py, k.py]}", "one path that ends in .py"),
         ("backend: cuda", "cuda"),
@@ -243,7 +243,7 @@ def test_pytorch_gets_tensors(ksweep):
           strided: {kernel: strided}
           subclass: {kernel: subclass}
           no_relu: {kernel: no_relu}"""
-    results = ksweep.run(python_experiment(ksweep, code, keys), status=1)
+    results = ksweep.run(python_experiment(ksweep, code, keys), "--backend", "cpu", status=1)
     assert [row["status"] for row in results.rows] == ["ok"] * 4 + ["wrong"], outcomes(results)
     assert "torch " in str(results.provenance["compilers"])
 

@@ -19,6 +19,7 @@ import struct
 import sys
 
 import ksweep_requests
+import ksweep_triton
 
 CHANNEL = 3
 # Where a worker wants what a request brings: its output, channel, heartbeat and lifeline.
@@ -73,9 +74,12 @@ def fork_worker(library: ctypes.CDLL, descriptors: list[int], environment: bytes
 
 
 def main() -> None:
-    library = ctypes.CDLL(os.path.join(sys.path.pop(0), "worker.so"), ctypes.RTLD_GLOBAL)
+    # A PyDLL keeps the interpreter's lock, so no thread of a function runs between two calls.
+    library = ctypes.PyDLL(os.path.join(sys.path.pop(0), "worker.so"), ctypes.RTLD_GLOBAL)
     with contextlib.suppress(Exception):  # the function that needs it will report this
-        importlib.import_module(sys.argv.pop())
+        arrays = importlib.import_module(sys.argv.pop())
+        if arrays.__name__ == "torch":
+            ksweep_triton.preload()
     gc.freeze()  # or a collection during a sample would go through the whole library
     channel = socket.socket(fileno=CHANNEL)
     send_number(channel, os.getpid())

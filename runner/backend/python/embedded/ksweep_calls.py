@@ -37,6 +37,7 @@ class Call:
         defines = {name: self.decode(each) for name, each in request["program"]["defines"].items()}
         self.function = self.bind(function, arguments, defines)
         self.outputs = [self.decode(each) for each in request["results"]]
+        self.libraries = [arrays.for_buffer(each) for each in request["results"]]
         self.names = [each["name"] for each in request["results"]]
         self.returned = [ctypes.c_void_p.from_address(each) for each in request["returned"]]
         self.results: Any = None  # the worker reads them after the call
@@ -46,8 +47,12 @@ class Call:
             self.judge if request["is_check"] else self.collect if self.outputs else self.function
         )
 
+        use_stream = arrays.stream_setter(request["stream"]) if "stream" in request else None
+
         def enter() -> int:
             try:
+                if use_stream:
+                    use_stream()
                 body()
             except BaseException as error:
                 self.reply.value = reply_for(error, "crashed")[: reply_size - 1]
@@ -65,7 +70,7 @@ class Call:
         if "address" not in value:
             return self.arrays.element_type(value["type"])
         self.extents.append(range(value["address"], value["address"] + value["size"]))
-        return self.arrays.wrap(value)
+        return self.arrays.for_buffer(value).wrap(value)
 
     def bind(
         self, function: Callable[..., Any], arguments: list[Any], defines: dict[str, Any]
@@ -111,16 +116,16 @@ class Call:
     def take(self, result: Any, position: int) -> None:
         """The worker copies a plain array later. Any other may still have work in it, or be a view
         of a buffer, and is copied now."""
-        output = self.outputs[position]
-        address = self.arrays.address(result, output)
+        output, arrays = self.outputs[position], self.libraries[position]
+        address = arrays.address(result, output)
         for extent in self.extents:
             if address in extent:
                 address = 0
         if not address:
-            result = self.arrays.convert(result)
+            result = arrays.convert(result)
         if result.shape != output.shape:
             self.check_shape(tuple(result.shape), position)
-        if not address and not self.arrays.store(result, output):
+        if not address and not arrays.store(result, output):
             reason = f"{self.name} returned values of {result.dtype} for {self.names[position]}"
             raise Failure("wrong", f"{reason}, and {output.dtype} cannot hold them")
         self.returned[position].value = address

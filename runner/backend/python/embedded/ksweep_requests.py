@@ -9,50 +9,85 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+import ksweep_triton
 from ksweep_arrays import LIBRARIES
 from ksweep_calls import Call, signature_of
 from ksweep_failures import Failure, reply_for
-from ksweep_sources import Dependencies, Sources, interpreter_version, package_versions
+from ksweep_sources import (
+    Dependencies,
+    Sources,
+    hash_of_files,
+    interpreter_version,
+    package_versions,
+)
 
 SOURCES = Sources()
 FUNCTIONS: dict[tuple[str, str], Callable[..., Any]] = {}
 KEPT: list[object] = []  # what the worker has pointers to
 
 
-def find_function(program: dict[str, Any]) -> Callable[..., Any]:
+def find_function(program: dict[str, Any]) -> Any:
     source, name = program["source"], program["kernel"]
-    LIBRARIES[program["arrays"]]()
+    if program["is_exact"]:
+        os.environ.update(NVIDIA_TF32_OVERRIDE="0", TRITON_F32_DEFAULT="ieee")
     module = SOURCES.load(source)
     try:
-        function: Callable[..., Any] = operator.attrgetter(name)(module)
+        function = operator.attrgetter(name)(module)
     except AttributeError:
         reason = f"{source} has no function '{name}'; 'kernel' names the one to call"
         raise Failure("compile_error", reason) from None
-    if type(function).__module__.startswith("triton."):
-        raise Failure("skipped", f"{name} is a Triton kernel, and Python runs only on cpu")
-    if not callable(function):
+    if not callable(function) and not ksweep_triton.is_kernel(function):
         raise Failure("compile_error", f"'{name}' in {source} is not a function")
     return function
 
 
-def compile_program(request: dict[str, Any]) -> list[str]:
-    """Runs in the experiment's folder, once in a process. See backend/python/language.c."""
-    program = request["program"]
-    dependencies = Dependencies(program["source"])
-    signature = signature_of(find_function(program))
+def describe_function(function: Any, program: dict[str, Any]) -> str:
+    """Drops the defines that the function does not take, so that they change no code."""
+    if ksweep_triton.is_kernel(function):
+        reason = f"{program['kernel']} is a Triton kernel; make it the 'kernel' of a launch"
+        raise Failure("compile_error", f"{reason} on cuda that has a 'grid' and no 'block'")
+    signature = signature_of(function)
     names = signature.parameters if signature else {}
     if not any(each.kind is each.VAR_KEYWORD for each in names.values()):
         program["defines"] = {
             name: each for name, each in program["defines"].items() if name in names
         }
+    return json.dumps(program)
+
+
+def compile_program(request: dict[str, Any]) -> list[str]:
+    """Runs in the experiment's folder, once in a process. See backend/python/language.c."""
+    program, is_triton = request["program"], "cubin" in request
+    dependencies = Dependencies(program["source"])
+    if is_triton:
+        ksweep_triton.aim_at(request["target"])
+    elif request["on_gpu"]:
+        LIBRARIES[program["arrays"]]().check_gpu_support()
+    else:
+        LIBRARIES[program["arrays"]]()
+    function = find_function(program)
+    files = dependencies.files()
+    program["files_hash"] = hash_of_files(files)
+    ksweep_triton.use_cache_of(program["files_hash"])
+    code = (
+        ksweep_triton.compile_kernel(function, request)
+        if is_triton
+        else describe_function(function, program)
+    )
     versions = ", ".join([interpreter_version(), *package_versions()])
-    return [json.dumps(program), interpreter_version(), versions, *dependencies.files()]
+    return [code, interpreter_version(), versions, *files]
 
 
 def load(request: dict[str, Any]) -> list[str]:
     program = request["program"]
     os.chdir(request["folder"])
+    ksweep_triton.use_cache_of(program["files_hash"])
+    arrays = LIBRARIES[program["arrays"]]()
+    if "gpu" in request:
+        arrays.use_gpu(request["gpu"])
     FUNCTIONS[program["source"], program["kernel"]] = find_function(program)
+    if program["is_exact"]:
+        arrays.make_exact()
     return []
 
 

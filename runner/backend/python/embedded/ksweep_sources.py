@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import importlib.machinery as machinery
 import importlib.util
 import os
+import pathlib
 import platform
 import site
 import sys
@@ -117,6 +119,11 @@ class Dependencies:
             for file in modules | data
             if os.path.isfile(file) and not is_installed(file)
         )
+
+
+def hash_of_files(files: list[str]) -> str:
+    contents = b"\0".join(pathlib.Path(file).read_bytes() for file in files)
+    return hashlib.sha256(contents).hexdigest()[:16]
 
 
 def interpreter_version() -> str:
