@@ -206,8 +206,7 @@ static void wait_for_lock(struct supervisor *supervisor) {
         if (!lock->has_waited || holder.process != lock->awaited)
             progress_note(&supervisor->progress, "Waiting for %s, who is using %s",
                           lock_holder_name(&supervisor->arena, holder), holder.device);
-        supervisor_dismiss_probes(supervisor); /* so that no driver disturbs the other run */
-        supervisor_reap(supervisor);
+        supervisor_dismiss_idle(supervisor); /* so that no driver disturbs the other run */
         lock->has_waited = true;
         lock->awaited = holder.process;
         children_poll(NULL, 0, POLL_INTERVAL_S);
@@ -257,8 +256,7 @@ bool device_wait_for_idle(struct supervisor *supervisor, const struct device_inf
                           struct error *error) {
     if (!device || supervisor->idle_wait_s <= 0 || signal_caught())
         return true;
-    supervisor_dismiss_probes(supervisor);
-    supervisor_reap(supervisor);
+    supervisor_dismiss_idle(supervisor);
     struct child *monitor = supervisor_spawn(supervisor, device->backend, NULL, true, error);
     if (monitor && is_busy(supervisor, monitor, device)) {
         int64_t end = clock_ns_after(supervisor->idle_wait_s);

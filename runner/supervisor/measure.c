@@ -15,13 +15,6 @@
 #include "supervisor/signals.h"
 #include "supervisor/workers.h"
 
-struct batch_run {
-    struct supervisor *supervisor;
-    const struct batch *batch;
-    bool has_started;
-    bool worker_is_used, must_change_worker;
-};
-
 bool case_write_log(const struct supervisor *supervisor, uint64_t id, const char *occasion,
                     const struct measurement *measurement, const char *output,
                     struct error *error) {
@@ -79,8 +72,7 @@ static bool record(struct batch_run *run, size_t index, const struct measurement
                                    error);
 }
 
-/* Everything that can overlap the last worker's exit and the spacing does. Timing overlaps nothing.
- */
+/* Everything that can overlap the last worker's exit and the spacing does. */
 static bool wait_until_quiet(struct batch_run *run, struct request request) {
     struct supervisor *supervisor = run->supervisor;
     request.kind = REQUEST_STAGE;
@@ -88,15 +80,18 @@ static bool wait_until_quiet(struct batch_run *run, struct request request) {
         return false;
     for (struct child **prestarted = supervisor->prestarted;
          prestarted < supervisor->prestarted + BACKEND_COUNT; prestarted++)
-        if (*prestarted && (*prestarted)->is_busy && !supervisor_wait(supervisor, prestarted, 1))
+        if (*prestarted && !supervisor_wait(supervisor, *prestarted, WAIT_DEVICE))
             return false;
     supervisor_dismiss_probes(supervisor);
     supervisor_reap(supervisor);
+    run->is_quiet = true;
     if (run->has_started || run->batch->observes)
         return true;
     int64_t *next_start_ns = &supervisor->next_start_ns[request.job.backend];
+    int64_t since_ns = clock_ns();
     while (clock_ns() < *next_start_ns && !signal_caught())
         children_poll(NULL, 0, -clock_ms_since(*next_start_ns) / 1e3);
+    profile_add(&supervisor->profile, WAIT_SPACING, since_ns);
     *next_start_ns = clock_ns_after(supervisor->spacing_s);
     if (!supervisor->progress.measuring_since_ns)
         supervisor->progress.measuring_since_ns = clock_ns();
@@ -151,9 +146,11 @@ static bool measure_ceilings(struct supervisor *supervisor, const struct row *ro
     return journal_add_ceilings(supervisor->journal, row->summary.id, &found, error);
 }
 
-static void retire_worker(struct batch_run *run) {
-    run->worker_is_used = false;
-    supervisor_dismiss(run->supervisor, &run->supervisor->worker);
+/* Whether the GPU does all of the work and also takes the time, so that a busy host changes
+ * nothing. */
+static bool ignores_host(const struct job *job) {
+    return !job_is_sequence(job) && job->sampling.timer != TIMER_HOST &&
+           !LIST_ANY(buffer, job->buffers, placement_is_on_host(buffer->placement));
 }
 
 /* Host code in a worker that cannot copy itself could leave anything behind for the next case. */
@@ -166,33 +163,37 @@ static bool needs_own_worker(const struct supervisor *supervisor, const struct j
 static bool run_job(struct batch_run *run, const struct row *row, const struct job *job,
                     struct error *error) {
     struct supervisor *supervisor = run->supervisor;
-    if ((run->worker_is_used && (run->must_change_worker || needs_own_worker(supervisor, job))) ||
+    if ((supervisor->worker_is_used &&
+         (supervisor->must_change_worker || needs_own_worker(supervisor, job))) ||
         (supervisor->worker && !supervisor_worker_suits(supervisor, supervisor->worker, job)))
-        retire_worker(run);
+        supervisor_dismiss_worker(supervisor);
     if (!supervisor->worker && !supervisor_open_for(supervisor, job, error))
         return false;
     struct child *worker = supervisor->worker;
     struct request request = supervisor_request(supervisor, REQUEST_RUN);
     request.job = *job;
     request.restart = run->batch->restart;
-    if (!run->worker_is_used && !wait_until_quiet(run, request))
+    if (!(supervisor->worker_is_used && run->is_quiet) && !wait_until_quiet(run, request))
         return true;
     if (!worker->is_spent && ceilings_are_due(supervisor->journal->results, row)) {
         if (!measure_ceilings(supervisor, row, job->device, error))
             return false;
         if (worker->is_spent) { /* the ceilings ended the worker; the case is not at fault */
-            retire_worker(run);
+            supervisor_dismiss_worker(supervisor);
             return run_job(run, row, job, error);
         }
     }
     if (supervisor->search)
         request.job.sampling.hopeless_us =
             search_hopeless_us(supervisor->search, supervisor->journal->results, row);
+    if (!ignores_host(job))
+        compile_pool_pause(supervisor);
     int64_t start = clock_ns();
     if (!signal_caught() && supervisor_ask(supervisor, worker, &request) && supervisor->search)
         worker->reply.measurement.metrics[METRIC_ELAPSED_MS] = clock_ms_since(start);
-    run->worker_is_used = true;
-    run->must_change_worker = worker->is_spent || needs_own_worker(supervisor, job);
+    compile_pool_resume(supervisor);
+    supervisor->worker_is_used = true;
+    supervisor->must_change_worker = worker->is_spent || needs_own_worker(supervisor, job);
     return true;
 }
 
@@ -344,13 +345,17 @@ static bool measure_case(struct batch_run *run, const struct preparation *prepar
     return defer(supervisor);
 }
 
-bool measure_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error) {
+bool measure_rows(struct batch_run *run, size_t end, struct error *error) {
+    struct supervisor *supervisor = run->supervisor;
+    const struct batch *batch = run->batch;
     progress_begin_batch(supervisor, batch);
-    struct batch_run run = {supervisor, .batch = batch};
+    supervisor->progress.done = run->done;
+    run->is_quiet = false;
     bool ok = true;
-    for (size_t i = 0; ok && i < batch->rows.count && !signal_caught(); i++) {
+    while (ok && run->done < end && !signal_caught()) {
+        size_t i = run->done++;
         struct arena arena = {0};
-        ok = measure_case(&run,
+        ok = measure_case(run,
                           &(struct preparation){supervisor, batch->rows.items[i], batch->restart,
                                                 NULL, &arena, error},
                           1, clock_ns());
@@ -359,8 +364,7 @@ bool measure_batch(struct supervisor *supervisor, const struct batch *batch, str
             search_note_screening(supervisor->search,
                                   &supervisor->journal->results->rows.items[batch->rows.items[i]]);
         if (supervisor_is_out_of_time(supervisor))
-            break;
+            run->done = batch->rows.count;
     }
-    supervisor_dismiss(supervisor, &supervisor->worker);
     return ok;
 }

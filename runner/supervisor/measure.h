@@ -3,7 +3,17 @@
 
 #include "supervisor/supervisor.h"
 
-bool measure_batch(struct supervisor *supervisor, const struct batch *batch, struct error *error);
+/* A batch that is being measured. Fill in the first two members. */
+struct batch_run {
+    struct supervisor *supervisor;
+    const struct batch *batch;
+    size_t done; /* rows */
+    bool has_started;
+    bool is_quiet; /* the processes that prepared the present rows have ended */
+};
+
+/* Measures the batch's next rows, up to `end`. Leaves the worker with the supervisor. */
+bool measure_rows(struct batch_run *run, size_t end, struct error *error);
 
 /* A case's jobs, changed to read counters if the batch observes. */
 bool batch_jobs(struct supervisor *supervisor, const struct batch *batch, size_t row,

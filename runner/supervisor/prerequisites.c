@@ -101,7 +101,7 @@ bool case_is_ready(struct supervisor *supervisor, size_t row, const struct case_
                                           scope_keys[scope], arena, blocker))
             return false;
     const struct device_info *device = jobs->of[SCOPE_CASE]->device;
-    if (stage < CASE_STAGE_MEASURE || supervisor->builtin_compile ||
+    if (stage < CASE_STAGE_MEASURE || compile_pool_has_builtins(&supervisor->compile_pool) ||
         !backends[device->backend]->builtin_kernels)
         return true;
     struct program builtin = builtin_kernels_program(arena, backends[device->backend], device);

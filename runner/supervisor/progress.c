@@ -50,6 +50,12 @@ void progress_begin(struct progress *progress, size_t total, const char *format,
         draw(progress);
 }
 
+void progress_count(struct progress *progress, size_t done, size_t total, const char *activity) {
+    if (progress->total != total || !string_equal(progress->activity, activity))
+        progress_begin(progress, total, "%s", activity);
+    progress->done = done;
+}
+
 void progress_show(struct progress *progress) {
     if (progress->total &&
         clock_ms_since(progress->drawn_ns) >= (progress->is_terminal ? REDRAW_MS : PLAIN_LINE_MS))

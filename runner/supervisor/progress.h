@@ -25,6 +25,8 @@ struct progress {
 void progress_init(struct progress *progress);
 PRINTF_LIKE(3)
 void progress_begin(struct progress *progress, size_t total, const char *format, ...);
+/* Sets the counts, and begins the activity unless it is the present one. */
+void progress_count(struct progress *progress, size_t done, size_t total, const char *activity);
 /* Begins the activity of measuring, observing or sanitizing the batch. */
 void progress_begin_batch(struct supervisor *supervisor, const struct batch *batch);
 /* Redraws the line, or prints another, if it is time to. */

@@ -39,7 +39,7 @@ static bool run_job(const struct preparation *preparation, const struct case_job
     request.job.sampling.timeout_s =
         fmin(job->sampling.timeout_s, timeout_s ? timeout_s : INFINITY);
     int64_t start = clock_ns();
-    if (supervisor_ask(supervisor, *worker, &request)) {
+    if (supervisor_ask_for(supervisor, *worker, &request, WAIT_REFERENCES)) {
         struct prerequisite result = prerequisite_of_reply(&supervisor->arena, *worker);
         result.run_ms = clock_ms_since(start);
         *prerequisite_find(supervisor, job_key(job)) = result;
@@ -102,8 +102,9 @@ bool references_check_other_values(const struct preparation *preparation, size_t
     struct draw draw = {.other_values = combination + 1};
     struct prerequisite *result = &drawn->result;
     bool has_launched;
-    compile_finish(preparation->supervisor); /* the launch is checked by ksweep's own kernels */
-    if (!launch_at(preparation, draw, drawn, &has_launched))
+    /* The launch is checked by ksweep's own kernels. */
+    if (!compile_pool_await_builtins(preparation->supervisor, preparation->error) ||
+        !launch_at(preparation, draw, drawn, &has_launched))
         return false;
     draw.with_sensitivity = true;
     if (result->need == NEED_SENSITIVITY && !launch_at(preparation, draw, drawn, &has_launched))

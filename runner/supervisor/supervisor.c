@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "backend/registry.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "host/cpu.h"
@@ -25,52 +26,112 @@ static bool is_unprepared(struct supervisor *supervisor, const struct batch *bat
     return supervisor->prepared.count > known;
 }
 
-/* `job` is that of the batch's first case, or NULL if it has none. */
-static bool prepare(struct supervisor *supervisor, const struct batch *batch, const struct job *job,
-                    struct error *error) {
+/* A search screens each case once, so its rounds need no fresh process. */
+static bool is_screening(const struct supervisor *supervisor, const struct batch *batch) {
+    const struct row *first = &supervisor->journal->results->rows.items[batch->rows.items[0]];
+    return row_stage(first) == STAGE_SCREENING && !batch->observes && !batch->sanitizes;
+}
+
+/* A GPU's context takes longer to make than most programs take to compile, so it starts first.
+ * Without caches the compile is timed, and nothing may run beside it. */
+static bool opens_ahead(struct supervisor *supervisor, const struct batch *batch,
+                        const struct job *job) {
+    return job && job->device && job->device->traits.opens_slowly &&
+           !job->device->traits.takes_one_context && job->uses_caches && !batch->sanitizes &&
+           !interpreter_for_job(&supervisor->interpreters, supervisor->scratch, job);
+}
+
+/* Takes the locks, and opens the device if that can be done ahead. `job` is that of the batch's
+ * first case, or NULL if it has none. */
+static bool take_device(struct supervisor *supervisor, const struct batch *batch,
+                        const struct job *job, bool prepares, struct error *error) {
     const struct device_info *device = job ? job->device : NULL;
-    bool is_new = is_unprepared(supervisor, batch), uses_caches = !job || job->uses_caches;
+    bool is_ahead = opens_ahead(supervisor, batch, job);
+    if (!is_ahead || !is_screening(supervisor, batch) || device != supervisor->worker_device)
+        supervisor_dismiss_worker(supervisor);
+    supervisor->worker_device = is_ahead && is_screening(supervisor, batch) ? device : NULL;
     int64_t waiting_since_ns = clock_ns();
-    device_lock_take(supervisor, batch, device, is_new || !uses_caches);
+    device_lock_take(supervisor, batch, device, prepares);
     if (!device_wait_for_idle(supervisor, device, error))
         return false;
     supervisor->spending_since_ns += clock_ns() - waiting_since_ns;
-    if (signal_caught())
-        return true;
     if (job && batch->restart == 1) /* no earlier restart needs spacing from this one */
         supervisor->next_start_ns[job->backend] = 0;
     if (device && !supervisor->free_bytes)
         supervisor->free_bytes = fmax(host_free_bytes(), 1);
-    /* A GPU's context takes longer to make than most programs take to compile, so it starts first.
-     * Without caches the compile is timed, and nothing may run beside it. */
-    bool opens_ahead = device && device->traits.opens_slowly && !device->traits.takes_one_context &&
-                       uses_caches && !batch->sanitizes &&
-                       !interpreter_for_job(&supervisor->interpreters, supervisor->scratch, job);
     bool has_more = !batch->observes &&
                     (supervisor->search ||
                      batch->restart % supervisor->plan->experiment->measuring.restarts != 0);
-    bool ok = (!opens_ahead || supervisor_open_for(supervisor, job, error)) &&
-              (!opens_ahead || !has_more || supervisor_prestart(supervisor, job->backend, error)) &&
-              ((!is_new && uses_caches) || (compile_begin(supervisor, batch, error) &&
-                                            consistency_record_builds(supervisor, batch, error))) &&
-              run_json_write_changes(supervisor->run_json, supervisor->folder, error) &&
-              (!is_new || signal_caught() || references_run_batch(supervisor, batch, error));
-    compile_finish(supervisor);
-    device_lock_end_preparations(&supervisor->device_lock);
+    return !is_ahead || signal_caught() ||
+           ((supervisor->worker || supervisor_open_for(supervisor, job, error)) &&
+            (!has_more || supervisor_prestart(supervisor, job->backend, error)));
+}
+
+/* Does what the batch's rows from `start` up to `end` need once they are compiled. */
+static bool prepare_rows(struct supervisor *supervisor, const struct batch *batch, size_t start,
+                         size_t end, bool is_new, struct error *error) {
+    struct batch part = *batch;
+    part.rows = (index_list){batch->rows.items + start, end - start, 0};
+    return consistency_record_builds(supervisor, &part, error) &&
+           run_json_write_changes(supervisor->run_json, supervisor->folder, error) &&
+           (!is_new || signal_caught() || references_run_batch(supervisor, &part, error));
+}
+
+/* The end of the next part of a batch that is measured while it is compiled. Each part may start a
+ * worker for references, so the parts are large until near the end. */
+static size_t part_end(const struct batch *batch, size_t start) {
+    enum { LEAST_ROWS = 4, PARTS = 8 };
+    size_t size = (batch->rows.count - start) / PARTS;
+    return start + (size > LEAST_ROWS ? size : LEAST_ROWS);
+}
+
+/* Compiles the batch, and runs its setups and references. The first row's run beside the compilers.
+ * On a GPU that leaves the host free, the rows that are ready are also measured meanwhile. */
+static bool prepare(struct batch_run *run, const struct job *job, bool is_new,
+                    struct error *error) {
+    struct supervisor *supervisor = run->supervisor;
+    struct compile_pool *pool = &supervisor->compile_pool;
+    const struct batch *batch = run->batch;
+    size_t count = batch->rows.count;
+    bool overlaps, ok = compile_begin(supervisor, batch, &overlaps, error);
+    overlaps &= opens_ahead(supervisor, batch, job) && backends[job->backend]->compiles_offline &&
+                !job->device->traits.is_integrated && !batch->observes;
+    bool is_long = pool->tasks.count > supervisor->jobs;
+    for (size_t start = 0, end; ok && start < count && run->done < count; start = end) {
+        end = !is_long || (start && !overlaps) ? count : start ? part_end(batch, start) : 1;
+        ok = compile_pool_await_turns(supervisor, end, error);
+        if (signal_caught())
+            break;
+        end = compile_pool_turns_done(pool) < count ? compile_pool_turns_done(pool) : count;
+        ok = ok && prepare_rows(supervisor, batch, start, end, is_new, error) &&
+             (!overlaps || end == count ||
+              (compile_pool_await_builtins(supervisor, error) && measure_rows(run, end, error)));
+        pool->is_quiet = run->done > 0;
+    }
+    ok = ok && (run->done == count || compile_pool_await_all(supervisor, error));
+    compile_pool_stop(supervisor);
     return ok;
 }
 
 static bool run_batch(struct supervisor *supervisor, const struct batch *batch,
                       struct error *error) {
     struct arena arena = {0};
-    struct case_jobs jobs;
+    struct case_jobs jobs = {0};
+    struct batch_run run = {supervisor, .batch = batch};
     bool ok =
         (supervisor->has_checked_compilers || consistency_check_compilers(supervisor, error)) &&
         workers_begin_batch(supervisor, batch, error) &&
-        batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error) &&
-        prepare(supervisor, batch, jobs.of[SCOPE_CASE], error) &&
-        (signal_caught() ||
-         (batch->sanitizes ? sanitize_batch : measure_batch)(supervisor, batch, error));
+        batch_jobs(supervisor, batch, batch->rows.items[0], &arena, &jobs, error);
+    const struct job *job = jobs.of[SCOPE_CASE];
+    bool is_new = is_unprepared(supervisor, batch), prepares = is_new || (job && !job->uses_caches);
+    ok = ok && take_device(supervisor, batch, job, prepares, error) &&
+         (signal_caught() || !prepares || prepare(&run, job, is_new, error));
+    device_lock_end_preparations(&supervisor->device_lock);
+    ok = ok && run_json_write_changes(supervisor->run_json, supervisor->folder, error) &&
+         (signal_caught() || (batch->sanitizes ? sanitize_batch(supervisor, batch, error)
+                                               : measure_rows(&run, batch->rows.count, error)));
+    if (!supervisor->worker_device)
+        supervisor_dismiss_worker(supervisor);
     supervisor->has_checked_compilers = true;
     arena_release(&arena);
     return ok;
@@ -168,11 +229,14 @@ static bool take_step(struct supervisor *supervisor, bool *goes_on, struct error
 bool supervisor_run(struct supervisor *supervisor, struct error *error) {
     progress_init(&supervisor->progress);
     supervisor->spending_since_ns = clock_ns();
+    if (!supervisor->profile.start_ns)
+        supervisor->profile.start_ns = clock_ns();
     bool ok = true;
     for (bool goes_on = true; ok && goes_on && !signal_caught();)
         ok = take_step(supervisor, &goes_on, error);
     progress_end(&supervisor->progress);
-    supervisor_dismiss(supervisor, &supervisor->worker);
+    supervisor_dismiss_worker(supervisor);
+    compile_pool_release(supervisor);
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         supervisor_dismiss(supervisor, &supervisor->prestarted[backend]);
     results_derive(supervisor->journal->results);
@@ -188,7 +252,9 @@ void supervisor_pause(struct supervisor *supervisor) {
 void supervisor_release(struct supervisor *supervisor) {
     if (supervisor->has_filled_cache)
         cache_trim();
+    compile_pool_release(supervisor);
     supervisor_pause(supervisor);
+    profile_print(&supervisor->profile);
     interpreters_release(&supervisor->interpreters);
     hash_index_release(&supervisor->watched_paths);
     hash_index_release(&supervisor->prepared);

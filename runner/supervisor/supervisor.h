@@ -6,8 +6,10 @@
 #include "results/journal.h"
 #include "results/run_json.h"
 #include "search/search.h"
+#include "supervisor/compile_pool.h"
 #include "supervisor/device_lock.h"
 #include "supervisor/devices.h"
+#include "supervisor/profile.h"
 #include "supervisor/progress.h"
 #include "supervisor/schedule.h"
 
@@ -44,9 +46,13 @@ struct supervisor {
     LIST(struct prerequisite) prerequisites;
     struct hash_index prerequisite_index;
     struct interpreters interpreters;
-    child_list exiting;   /* dismissed, and to be waited for before anything is timed */
-    struct child *worker; /* opened ahead of the batch that it will measure */
-    struct builtin_compile *builtin_compile; /* that is still running, or NULL */
+    child_list exiting; /* dismissed, and to be waited for before anything is timed */
+    struct child
+        *worker; /* opened ahead of the batch that it will measure, or kept from the last */
+    const struct device_info *worker_device; /* NULL unless the worker may be kept */
+    bool worker_is_used, must_change_worker;
+    struct compile_pool compile_pool;
+    struct profile profile;
     struct child *prestarted[BACKEND_COUNT]; /* idle, with their drivers started */
     int64_t next_start_ns[BACKEND_COUNT];
     bool has_filled_cache, has_checked_compilers;

@@ -1,8 +1,10 @@
 #include "supervisor/workers.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "backend/registry.h"
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/shortage.h"
 #include "supervisor/scratch.h"
@@ -130,26 +132,45 @@ bool supervisor_prestart(struct supervisor *supervisor, enum backend_id backend,
     return true;
 }
 
-struct child *supervisor_wait(struct supervisor *supervisor, struct child *const *children,
-                              size_t count) {
-    struct child *done = NULL;
-    while (!done && !signal_caught()) {
-        progress_show(&supervisor->progress);
-        done = children_poll(children, count, 0.25);
-    }
+void supervisor_poll(struct supervisor *supervisor, struct child *worker, enum wait wait) {
+    int64_t start_ns = clock_ns();
+    child_list children = {0};
+    LIST_ADD_ALL(NULL, children, supervisor->compile_pool.children);
+    LIST_ADD(NULL, children, worker);
+    progress_show(&supervisor->progress);
+    struct child *done = children_poll(children.items, children.count, 0.25);
+    free(children.items);
+    profile_add(&supervisor->profile, wait, start_ns);
     if (done)
         blame_machine(supervisor, done);
-    return done;
+    if (done && done != worker)
+        compile_pool_take(supervisor, done);
 }
 
-bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
-                    const struct request *request) {
-    if (worker->is_busy && !supervisor_wait(supervisor, &worker, 1))
+bool supervisor_wait(struct supervisor *supervisor, struct child *worker, enum wait wait) {
+    while (worker->is_busy && !signal_caught())
+        supervisor_poll(supervisor, worker, wait);
+    return !signal_caught();
+}
+
+bool supervisor_ask_for(struct supervisor *supervisor, struct child *worker,
+                        const struct request *request, enum wait wait) {
+    if (!supervisor_wait(supervisor, worker, WAIT_DEVICE))
         return false;
     if (worker->is_spent)
         return true;
     child_send(worker, request);
-    return supervisor_wait(supervisor, &worker, 1) != NULL;
+    return supervisor_wait(supervisor, worker, wait);
+}
+
+bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
+                    const struct request *request) {
+    enum wait wait = request->kind == REQUEST_RUN        ? WAIT_MEASUREMENTS
+                     : request->kind == REQUEST_STAGE    ? WAIT_BUFFERS
+                     : request->kind == REQUEST_CEILINGS ? WAIT_CEILINGS
+                     : request->kind == REQUEST_COMPILE  ? WAIT_COMPILERS
+                                                         : WAIT_DEVICE;
+    return supervisor_ask_for(supervisor, worker, request, wait);
 }
 
 void supervisor_dismiss(struct supervisor *supervisor, struct child **child) {
@@ -165,12 +186,25 @@ void supervisor_dismiss(struct supervisor *supervisor, struct child **child) {
     *child = NULL;
 }
 
+void supervisor_dismiss_worker(struct supervisor *supervisor) {
+    supervisor->worker_is_used = false;
+    supervisor_dismiss(supervisor, &supervisor->worker);
+}
+
+void supervisor_dismiss_idle(struct supervisor *supervisor) {
+    supervisor_dismiss_worker(supervisor);
+    supervisor_dismiss_probes(supervisor);
+    supervisor_reap(supervisor);
+}
+
 void supervisor_dismiss_probes(struct supervisor *supervisor) {
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         supervisor_dismiss(supervisor, &supervisor->discovery->probes[backend]);
 }
 
 void supervisor_reap(struct supervisor *supervisor) {
+    int64_t start_ns = clock_ns();
     while (supervisor->exiting.count)
         child_free(supervisor->exiting.items[--supervisor->exiting.count]);
+    profile_add(&supervisor->profile, WAIT_EXITS, start_ns);
 }

@@ -26,15 +26,23 @@ bool supervisor_open_for(struct supervisor *supervisor, const struct job *job, s
 bool supervisor_prestart(struct supervisor *supervisor, enum backend_id backend,
                          struct error *error);
 
-/* Returns the first child that replies, or NULL after a signal. */
-struct child *supervisor_wait(struct supervisor *supervisor, struct child *const *children,
-                              size_t count);
+/* Waits a short while for the reply of `worker`, which may be NULL, and keeps the pool of compilers
+ * at work. The time counts for `wait`. */
+void supervisor_poll(struct supervisor *supervisor, struct child *worker, enum wait wait);
+/* Waits until the worker is not busy. False after a signal. */
+bool supervisor_wait(struct supervisor *supervisor, struct child *worker, enum wait wait);
 /* Waits for the worker's current request. Unless that ends the worker, sends `request` and waits
  * for the reply. False after a signal. */
 bool supervisor_ask(struct supervisor *supervisor, struct child *worker,
                     const struct request *request);
+/* The same, for a request whose kind does not tell what the time counts for. */
+bool supervisor_ask_for(struct supervisor *supervisor, struct child *worker,
+                        const struct request *request, enum wait wait);
 
 /* A dismissed child exits in the background, until supervisor_reap waits for all of them. */
 void supervisor_dismiss(struct supervisor *supervisor, struct child **child); /* may be NULL */
+void supervisor_dismiss_worker(struct supervisor *supervisor);
+/* Ends the probes and any other idle process that uses a driver. */
+void supervisor_dismiss_idle(struct supervisor *supervisor);
 void supervisor_dismiss_probes(struct supervisor *supervisor);
 void supervisor_reap(struct supervisor *supervisor);

@@ -5,6 +5,7 @@ import re
 import shutil
 from statistics import median
 
+import process
 from harness import PEERS, Harness, Row, parse_csv
 from outcome import Failed, Outcome, Skipped
 
@@ -75,12 +76,14 @@ def describe(row: Row) -> str:
     return f"{interval} ({row['timer']}{', ' if row['warnings'] else ''}{row['warnings']})"
 
 
-def ksweep_times(harness: Harness, outcome: Outcome, settings: dict[str, object]) -> Times:
-    device = harness.device("cuda")
+def ksweep_times(
+    harness: Harness, outcome: Outcome, settings: dict[str, object], backend: str = "cuda"
+) -> Times:
+    device = harness.device(backend)
     counts = list(COPIES)[:2] if harness.is_quick else list(COPIES)
     run = harness.run("copy.yaml", device, settings | {"n": counts}, len(counts))
     for row in run.rows:
-        outcome.add(f"{COPIES[int(row['n'])]}, ksweep", float(row["time_us"]), "us")
+        outcome.add(f"{COPIES[int(row['n'])]}, ksweep on {backend}", float(row["time_us"]), "us")
     outcome.note(f"on {device['name']}; ksweep's intervals: {'; '.join(map(describe, run.rows))}")
     return {int(row["n"]): float(row["time_us"]) for row in run.rows}
 
@@ -114,6 +117,33 @@ def launched_copies(harness: Harness, outcome: Outcome) -> None:
     ).rows
     launched = {int(row["n"]): float(row["time_us"]) for row in rows}
     judge(outcome, direct, "launcher", launched, us=1, share=0.02)
+
+
+def triton_copies(harness: Harness, outcome: Outcome) -> None:
+    device, python = harness.device("cuda"), harness.python_with("torch", "triton", even_alone=True)
+    caches = process.empty_caches(harness.new_folder()) | {"KSWEEP_PYTHON": str(python)}
+    rows = harness.run("triton-copy.yaml", device, {}, 6, caches=caches).rows
+    times = {(int(row["n"]), row["variant"]): float(row["time_us"]) for row in rows}
+    for count in sorted({count for count, _ in times}):
+        name, direct, called = (
+            f"{count >> 18} MiB",
+            times[count, "direct"],
+            times[count, "from_python"],
+        )
+        outcome.add(f"{name}, launched by ksweep", direct, "us")
+        outcome.add(f"{name}, launched by Triton", called, "us")
+        outcome.within(max(1, 0.02 * direct), f"{name}, difference", called - direct, "us")
+
+
+def vulkan_copies(harness: Harness, outcome: Outcome) -> None:
+    vulkan, cuda = (ksweep_times(harness, outcome, {"restarts": 2}, x) for x in ("vulkan", "cuda"))
+    largest = max(cuda)
+    share = 100 * (vulkan[largest] / cuda[largest] - 1)
+    outcome.within(2, f"{COPIES[largest]}, difference", share, "%")
+    [row] = harness.run(
+        "empty.yaml", harness.device("vulkan"), {"restarts": 2}, 1, status="unverified"
+    ).rows
+    outcome.add("an empty dispatch", float(row["time_us"]), "us")
 
 
 def empty_kernel(harness: Harness, outcome: Outcome) -> None:

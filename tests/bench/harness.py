@@ -25,6 +25,9 @@ MODULE_OF_PACKAGE = {
     "cuda-bench": "cuda.bench",
     "cuda-bindings": "cuda.bindings",
     "numpy": "numpy",
+    "cupy-cuda13x": "cupy",
+    "torch": "torch",
+    "triton": "triton",
 }
 
 Row = dict[str, str]
@@ -51,6 +54,7 @@ class Run:
     results: Path
     rows: list[Row]
     caches: dict[str, str]
+    profile: str
 
     def sampled_seconds(self) -> float:
         """The sum of all samples: what the timed launches alone took."""
@@ -92,7 +96,7 @@ class Harness:
 
     def device(self, backend: str) -> Row:
         """The backend's first device; for OpenCL, its first of the kind that was asked for."""
-        kinds = [self.opencl_kind] if backend == "opencl" else ["gpu", "cpu"]
+        kinds = {"opencl": [self.opencl_kind], "vulkan": ["gpu"]}.get(backend, ["gpu", "cpu"])
         for device in self.devices:
             if device["backend"] == backend and device["kind"] in kinds:
                 return device
@@ -100,36 +104,38 @@ class Harness:
 
     def run(
         self,
-        experiment: str,
+        experiment: str | Path,
         device: Row,
         settings: dict[str, object],
-        cases: int,
+        cases: int | None,
         *flags: object,
         status: str = "ok",
         caches: dict[str, str] | None = None,
         watch_memory: bool = False,
     ) -> Run:
-        """Runs an experiment, from empty caches unless given others. All `cases` must end with
-        `status`."""
+        """Runs an experiment, from empty caches unless given others. All cases must end with
+        one of the words of `status`, and there must be `cases` of them."""
         folder = self.new_folder()
         caches = caches or process.empty_caches(folder)
         results = folder / "results"
         command = [self.ksweep, "run", EXPERIMENTS / experiment, "--out", results, *flags]
         command += ["--backend", device["backend"], "--device", device["index"]]
         command += set_flags(settings)
-        finished = process.run(command, self.timeout_s, caches, folder, watch_memory)
+        environment = caches | {"KSWEEP_PROFILE": "1"}
+        finished = process.run(command, self.timeout_s, environment, folder, watch_memory)
         rows = parse_csv((results / "results.csv").read_text())
-        others = [row for row in rows if row["status"] != status]
+        others = [row for row in rows if row["status"] not in status.split()]
         if others:
             example = f"{others[0]['status']}: {others[0]['reason']}"
             raise Failed(f"{len(others)} of ksweep's cases are not {status}; one is {example}")
-        if len(rows) != cases:
+        if cases not in (None, len(rows)):
             raise Failed(f"ksweep ran {len(rows)} cases, not {cases}")
-        return Run(finished.seconds, finished.peak_mb, results, rows, caches)
+        profile = "".join(x for x in finished.complaints.splitlines() if x.startswith("Profile"))
+        return Run(finished.seconds, finished.peak_mb, results, rows, caches, profile)
 
-    def python_with(self, *packages: str) -> Path:
+    def python_with(self, *packages: str, even_alone: bool = False) -> Path:
         """This Python if it has the packages, or else one under build/ that is given them."""
-        if not self.uses_peers:
+        if not self.uses_peers and not even_alone:
             raise Skipped("--no-peers")
         modules = [MODULE_OF_PACKAGE[package] for package in packages]
         finds_all = f"import importlib.util as u; assert all(map(u.find_spec, {modules}))"
@@ -149,7 +155,7 @@ class Harness:
             raise Skipped(f"cannot install {', '.join(packages)}: {reason}") from reason
         return python
 
-    def peer(self, *command: object) -> process.Finished:
-        """Runs a peer from empty caches."""
+    def peer(self, *command: object, caches: dict[str, str] | None = None) -> process.Finished:
+        """Runs a peer, from empty caches unless given others."""
         folder = self.new_folder()
-        return process.run(command, self.timeout_s, process.empty_caches(folder), folder)
+        return process.run(command, self.timeout_s, caches or process.empty_caches(folder), folder)

@@ -19,6 +19,7 @@ from functools import partial
 from pathlib import Path
 
 import accuracy
+import answers
 import gate
 import pool
 import process
@@ -44,11 +45,22 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
         "256 compiles, beside Kernel Tuner",
         partial(sweep.macro_sweep, backend="opencl"),
     ),
+    "sweep-warm": ("256 cases with warm caches, beside a loop in CuPy", sweep.warm_sweep),
+    "sweep-vulkan": ("256 cases on Vulkan, beside CUDA", sweep.vulkan_sweep),
+    "gemm-search": ("a search of 215 cases, beside Kernel Tuner", answers.gemm_search),
+    "gemm-all": ("strategy all on 4,280 cases, beside compiling them", answers.gemm_all),
+    "gemm-from": ("a short search with and without from", answers.gemm_from),
+    "gemm-energy": ("the least time, beside the least energy", answers.least_energy),
+    "transpose": ("a run with large buffers, and again after an edit", answers.transpose),
+    "triton": ("72 configurations, beside triton.autotune", answers.triton_sweep),
+    "overlap": ("times beside the compilers, and alone", answers.overlap),
     "pool-cuda": ("the compile pool with NVRTC, on one core and on all", pool.on_cuda),
     "pool-cpu": ("the compile pool with $CC, --jobs 1 against all cores", pool.on_cpu),
     "cold": ("cold copies, beside Nsight Compute", accuracy.cold_copies),
     "dirty": ("dirty copies timed by events, beside NVBench", accuracy.dirty_copies),
     "launcher": ("a launcher under timer: kernels, beside its kernel", accuracy.launched_copies),
+    "triton-copy": ("a Triton kernel, beside Triton's own launch", accuracy.triton_copies),
+    "vulkan-copy": ("cold copies on Vulkan, beside CUDA", accuracy.vulkan_copies),
     "empty": ("an empty kernel, beside NVBench", accuracy.empty_kernel),
     "twice-cuda": ("the same experiment twice", repeatability.on_cuda),
     "twice-cpu": ("the same experiment twice, warm", repeatability.on_cpu),

@@ -13,6 +13,7 @@ from pathlib import Path
 from outcome import Failed
 
 CACHES = ("KSWEEP_CACHE", "CUDA_CACHE_PATH", "CUPY_CACHE_DIR", "POCL_CACHE_DIR", "XDG_CACHE_HOME")
+CACHES += ("TRITON_CACHE_DIR", "__GL_SHADER_DISK_CACHE_PATH")
 MEMORY_PERIOD_S = 0.002
 
 
@@ -21,6 +22,7 @@ class Finished:
     seconds: float
     output: str
     peak_mb: float
+    complaints: str
 
 
 def empty_caches(folder: Path) -> dict[str, str]:
@@ -86,4 +88,4 @@ def run(
     if status != 0:
         cause = f"ran past {timeout_s:g} s" if seconds >= timeout_s else f"exited with {status}"
         raise Failed(f"{Path(words[0]).name} {cause}{last_lines(printed)}{last_lines(complaints)}")
-    return Finished(seconds, printed, watch.peak_mb)
+    return Finished(seconds, printed, watch.peak_mb, complaints)

@@ -116,6 +116,7 @@ def beside_tuner(
             f"  in the last, the timed launches alone took {runs[-1].sampled_seconds():.3f} s; "
             f"warnings: {warnings or 'none'}"
         )
+        outcome.note(f"  {runs[-1].profile}")
     with outcome.part("Kernel Tuner"):
         theirs = time_tuner(harness, outcome, backend, space)
         for restarts, target in targets.items():
@@ -125,8 +126,41 @@ def beside_tuner(
 
 
 def sweep(harness: Harness, outcome: Outcome, backend: str) -> None:
-    beside_tuner(harness, outcome, backend, Space.of(harness, has_block_macro=False), {1: 12, 6: 4})
+    targets = {1: 25 if backend == "cuda" else 12, 6: 4}
+    beside_tuner(harness, outcome, backend, Space.of(harness, has_block_macro=False), targets)
 
 
 def macro_sweep(harness: Harness, outcome: Outcome, backend: str) -> None:
     beside_tuner(harness, outcome, backend, Space.of(harness, has_block_macro=True), {1: 6})
+
+
+def median_seconds(harness: Harness, backend: str, **how: Any) -> float:
+    space = Space.of(harness, has_block_macro=False)
+    flags = ("--restarts", 1, "--repetitions", TUNER_ITERATIONS)
+    runs = [space.run(harness, backend, {}, *flags, **how) for _ in range(harness.runs)]
+    return median(run.seconds for run in runs)
+
+
+def warm_sweep(harness: Harness, outcome: Outcome) -> None:
+    space = Space.of(harness, has_block_macro=False)
+    caches = space.run(harness, "cuda", {}, "--restarts", 1).caches
+    ours = median_seconds(harness, "cuda", caches=caches)
+    outcome.add("ksweep", ours, "s")
+    with outcome.part("CuPy"):
+        request = json.dumps(
+            asdict(space) | {"source": str(EXPERIMENTS / "scale.cu")}, default=list
+        )
+        command = [harness.python_with("cupy-cuda13x"), PEERS / "cupy_sweep.py", request]
+        cold, *warm = [
+            harness.peer(*command, caches=caches).seconds for _ in range(1 + harness.runs)
+        ]
+        outcome.add("a loop in CuPy", median(warm), "s")
+        outcome.at_least(1, "faster", median(warm) / ours, "x")
+        outcome.note(f"the loop from empty caches: {cold:.2f} s")
+
+
+def vulkan_sweep(harness: Harness, outcome: Outcome) -> None:
+    seconds = {backend: median_seconds(harness, backend) for backend in ("vulkan", "cuda")}
+    for backend, each in seconds.items():
+        outcome.add(backend, each, "s")
+    outcome.at_most(2, "their ratio", seconds["vulkan"] / seconds["cuda"], "x")

@@ -1,5 +1,5 @@
 title: Copies of 1 MiB, 16 MiB and 1 GiB
-source: copy.cu
+source: [copy.cu, copy.comp]
 params:
   n: [2^18, 2^22, 2^28]
 buffers:

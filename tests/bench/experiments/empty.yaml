@@ -1,4 +1,4 @@
 title: An empty kernel
-source: empty.cu
+source: [empty.cu, empty.comp]
 launch: {grid: 1, block: 32}
 repetitions: 20

@@ -1,5 +1,5 @@
 title: 256 cases from 8 compiles
-source: [scale.cu, scale.cl]
+source: [scale.cu, scale.cl, scale.comp]
 kernel: scale
 params:
   n: 4_193_304
