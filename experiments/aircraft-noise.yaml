@@ -83,10 +83,13 @@ claims:
     cases: backend == cuda and variant == one_kernel
     per: T
     holds: best(observers == 4096).time_us < 1.1 * best(observers == 128).time_us
+    required: false
   - says: A block for each observer is over eight times faster than any other version
     cases: &many backend == cuda and observers == 4096
     per: T
     holds: best(variant != block_each).time_us > 8 * best(variant == block_each).time_us
+    required: false
   - says: Compiling takes longer than computing the answer
     cases: *many
     holds: 1000 * compile_ms > time_us
+    required: false

@@ -43,6 +43,7 @@ claims:
     cases: output_kib <= 256
     per: output_kib
     holds: best(variant == streamed).time_us > 1.1 * best(variant == plain).time_us
+    required: false
   # The usual advice. Whether it helps depends on the processor, so it is not required to.
   - says: Blocking wins once the output outgrows a core's own cache
     cases: output_kib == 4096

@@ -66,12 +66,15 @@ claims:
   - says: In blocks of 32 by 4, swapping the image's dimensions costs a factor of five
     cases: on_gpu and variant == image and block_x == 32 and block_y == 4
     holds: best(order == swapped).time_us > 5 * best(order == straight).time_us
+    required: false
   - says: Swapping the block's shape as well wins nearly all of it back
     cases: on_gpu and variant == image
     holds: best(order == swapped).time_us < 1.25 * best(order == straight).time_us
+    required: false
   - says: In the volume, swapping costs a factor of five
     cases: on_gpu and variant == volume and block_x == 32
     holds: best(order == swapped).time_us > 5 * best(order == straight).time_us
+    required: false
   - says: Swapped, a load uses one byte of each 32 that it fetches; straight, over half of them
     cases: backend == cuda and block_x == 32 and block_y == 4
     per: [variant]

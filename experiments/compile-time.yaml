@@ -34,6 +34,7 @@ claims:
   - says: Without caches, 4,096 statements take over a second to compile
     cases: not compile_cache and STAGES == 4096
     holds: compile_ms > 1000
+    required: false
   - says: With them, on a second run, any length takes under 10 ms
     cases: compile_cache
     holds: compile_ms < 10

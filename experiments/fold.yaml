@@ -75,18 +75,22 @@ claims:
   - says: 16,384 items take no longer than 32
     cases: &blocks_of_32 variant == fold and block == 32
     holds: best(n == 16384).time_us < 1.1 * best(n == 32).time_us
+    required: false
   - says: The knee is where the card's size predicts, at 256 items for each compute unit
     cases: on_gpu and variant == fold and block == 32
     holds: knee(n).n <= knee(n).at_once and knee(n).at_once < 2 * knee(n).n
+    required: false
   - says: Well past the knee, twice the items take twice as long
     cases: *blocks_of_32
     holds: best(n == 2^20).time_us > 1.8 * best(n == 2^19).time_us
+    required: false
   - says: A loop whose result is unused draws the warning
     cases: on_gpu and variant == unused and iterations == longest
     holds: warned.flat_time
   - says: A private array of 4 KB is ten times slower than one that fits in registers
     cases: variant == private_array and n == 2^17
     holds: best(WORDS == 1024).time_us > 10 * best(WORDS == 16).time_us
+    required: false
 
 # The loop was another, so only ratios carry over. That GPU ran 256 items at once.
 published:

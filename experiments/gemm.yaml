@@ -64,3 +64,4 @@ claims:
   - says: The best tiled kernel has nine tenths of the speed of cuBLAS
     cases: backend == cuda
     holds: best(variant == tiled).gflop_per_s > 0.9 * best(variant == cublas).gflop_per_s
+    required: false

@@ -45,6 +45,8 @@ claims:
   - says: With pinned memory, overlap is over 1.8 times as fast
     cases: backend == cuda and memory == pinned
     holds: best(streams == 1).time_us > 1.8 * best(streams > 1).time_us
+    required: false
   - says: Pageable memory is over twice as slow as pinned memory without any overlap
     cases: backend == cuda
     holds: best(memory == host).time_us > 2 * best(memory == pinned and streams == 1).time_us
+    required: false

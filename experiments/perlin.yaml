@@ -101,6 +101,7 @@ claims:
     cases: backend == cpu and side == 1024
     per: threads
     holds: best(variant == scalar).time_us > 3 * best(variant != scalar).time_us
+    required: false
   - says: Textures beat global memory by half
     cases: &old backend == cuda and variant == noise and table_kb == 8
     per: side

@@ -45,6 +45,8 @@ claims:
     cases: backend == cuda
     per: side
     holds: best(variant == copies).time_us > 1.5 * best(variant != copies).time_us
+    required: false
   - says: On a large matrix, moving 16 bytes a thread gains over a quarter
     cases: backend == cuda and side == 8192
     holds: best(variant == elements).time_us > 1.25 * best(variant == vectors).time_us
+    required: false

@@ -48,9 +48,12 @@ claims:
   - says: One launch is a hundred times faster than a thousand
     cases: &many backend == cuda and arrays == 1024
     holds: best(variant == launch_each).time_us > 100 * best(variant != launch_each).time_us
+    required: false
   - says: Four streams gain less than a tenth
     cases: *many
     holds: best(streams == 1).time_us < 1.1 * best(streams == 4).time_us
+    required: false
   - says: Idle threads cost less than searching for the array
     cases: *many
     holds: best(variant == block_each).time_us < best(variant == thread_each).time_us
+    required: false

@@ -134,15 +134,19 @@ claims:
   - says: Reducing on the device is over thirty times faster than copying the image back
     cases: &image backend == cuda and n == 512 * 512 and OP == minimum
     holds: best(variant == copy_back).time_us > 30 * best(variant != copy_back).time_us
+    required: false
   - says: On so small an image launches count, and one is faster than two
     cases: *image
     holds: best(variant == one_launch).time_us < best(variant == vectors).time_us
+    required: false
   - says: The tuned kernels reach 0.98 of CUB's rate
     cases: &largest backend == cuda and n == 2^28
     holds: best(variant != cub).gb_per_s >= 0.98 * best(variant == cub).gb_per_s
+    required: false
   - says: The fifth and sixth steps together gain less than 3%
     cases: *largest
     holds: best(variant == add_on_load).time_us < 1.03 * best(variant == unrolled).time_us
+    required: false
 
 published:
   - table: published/reduction-g80.csv

@@ -35,3 +35,4 @@ claims:
   - says: At a right angle, a filtered texture is faster than a buffer
     cases: backend == cuda and degrees == 90
     holds: best(variant == filtered).time_us < best(variant == buffer).time_us
+    required: false

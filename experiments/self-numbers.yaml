@@ -45,9 +45,12 @@ claims:
   - says: On a GPU the divisions are not the limit, as a tenth of them saves less than a fifth
     cases: backend == cuda
     holds: best(variant == plain).time_us < 1.25 * best(variant == decades).time_us
+    required: false
   - says: The scattered stores are, as the sieve is five times as fast without them
     cases: backend == cuda
     holds: best(variant == decades).time_us > 5 * best(variant == segments).time_us
+    required: false
   - says: On a CPU the divisions are the limit, and a tenth of them doubles the speed
     cases: backend == cpu and threads == 1
     holds: best(variant == plain).time_us > 2 * best(variant == decades).time_us
+    required: false

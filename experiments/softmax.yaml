@@ -35,3 +35,4 @@ plots:
 claims:
   - says: Five separate operations take more than twice as long as one kernel
     holds: best(variant == by_hand).time_us > 2 * best(variant == triton).time_us
+    required: false

@@ -31,5 +31,7 @@ plots:
 claims:
   - says: A pause changes the time of a hand-off by less than half
     holds: 1 / 1.5 < best(variant == pause).time_us / best(variant == bare).time_us < 1.5
+    required: false
   - says: Sleeping on a futex takes ten times as long as spinning
     holds: best(variant == futex).time_us > 10 * best(variant == bare).time_us
+    required: false

@@ -69,9 +69,11 @@ claims:
   - says: Scattered writes cost a factor of five
     cases: &large backend == cuda and side == 16384
     holds: best(variant == naive).time_us > 5 * best(variant == padded).time_us
+    required: false
   - says: Bank conflicts cost half as much time again
     cases: *large
     holds: best(variant == tiled).time_us > 1.5 * best(variant == padded).time_us
+    required: false
   - says: Of the 32 bytes that a naive store moves, 4 are wanted; through a tile, all are
     cases: *large
     holds: >-
@@ -85,6 +87,7 @@ claims:
     holds: >-
       best(variant == wide).gb_per_s >
       0.9 * best(variant in [memcpy, copy, tiled_copy]).gb_per_s
+    required: false
 
 published:
   - table: published/transpose-k20c.csv

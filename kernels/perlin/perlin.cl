@@ -24,13 +24,7 @@ float2 position(int pixel, int side, int octave) {
     return (float2)(LATTICE(pixel % side, octave), LATTICE(pixel / side, octave));
 }
 
-__kernel void perlin(KS_TABLE(perm), KS_TABLE(gradients), __global float *image, int side,
-                     int period) {
-    KS_STAGE(perm);
-    KS_STAGE(gradients);
-    int pixel = get_global_id(0);
-    if (pixel >= side * side)
-        return;
+float noise_at(KS_TABLE(perm), KS_TABLE(gradients), int pixel, int side, int period) {
     float sum = 0;
     for (int octave = 0; octave < OCTAVES; octave++) {
         float2 p = position(pixel, side, octave), g[4];
@@ -41,7 +35,26 @@ __kernel void perlin(KS_TABLE(perm), KS_TABLE(gradients), __global float *image,
         float bottom = mix(dot(g[2], p - (float2)(0, 1)), dot(g[3], p - (float2)(1, 1)), fade(p.x));
         sum += mix(top, bottom, fade(p.y)) * AMPLITUDE(octave);
     }
-    image[pixel] = sum;
+    return sum;
+}
+
+__kernel void perlin(KS_TABLE(perm), KS_TABLE(gradients), __global float *image, int side,
+                     int period) {
+    KS_STAGE(perm);
+    KS_STAGE(gradients);
+    int pixel = get_global_id(0);
+    if (pixel < side * side)
+        image[pixel] = noise_at(KS_PASS(perm), KS_PASS(gradients), pixel, side, period);
+}
+
+// Only `rows` rows of the image, from the row `first` on. They go to the start of `part`.
+__kernel void band(KS_TABLE(perm), KS_TABLE(gradients), __global float *part, int side, int period,
+                   int first, int rows) {
+    KS_STAGE(perm);
+    KS_STAGE(gradients);
+    int at = get_global_id(0);
+    if (at < rows * side)
+        part[at] = noise_at(KS_PASS(perm), KS_PASS(gradients), first * side + at, side, period);
 }
 
 // The same reads without the interpolation. Adding them up keeps the compiler from dropping them.

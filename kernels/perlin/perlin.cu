@@ -27,12 +27,7 @@ __device__ void corners(KS_TABLE(perm), KS_TABLE(gradients), int column, int row
     g[3] = gradient_at(KS_PASS(perm), KS_PASS(gradients), right + row + 1, mask);
 }
 
-__global__ void perlin(KS_TABLE(perm), KS_TABLE(gradients), float *image, int side, int period) {
-    KS_STAGE(perm);
-    KS_STAGE(gradients);
-    int pixel = blockIdx.x * blockDim.x + threadIdx.x;
-    if (pixel >= side * side)
-        return;
+__device__ float noise_at(KS_TABLE(perm), KS_TABLE(gradients), int pixel, int side, int period) {
     float sum = 0;
     for (int octave = 0; octave < OCTAVES; octave++) {
         float x = LATTICE(pixel % side, octave), y = LATTICE(pixel / side, octave);
@@ -45,7 +40,25 @@ __global__ void perlin(KS_TABLE(perm), KS_TABLE(gradients), float *image, int si
             mix(g[2].x * x + g[2].y * (y - 1), g[3].x * (x - 1) + g[3].y * (y - 1), fade(x));
         sum += mix(top, bottom, fade(y)) * AMPLITUDE(octave);
     }
-    image[pixel] = sum;
+    return sum;
+}
+
+__global__ void perlin(KS_TABLE(perm), KS_TABLE(gradients), float *image, int side, int period) {
+    KS_STAGE(perm);
+    KS_STAGE(gradients);
+    int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+    if (pixel < side * side)
+        image[pixel] = noise_at(KS_PASS(perm), KS_PASS(gradients), pixel, side, period);
+}
+
+// Only `rows` rows of the image, from the row `first` on. They go to the start of `part`.
+__global__ void band(KS_TABLE(perm), KS_TABLE(gradients), float *part, int side, int period,
+                     int first, int rows) {
+    KS_STAGE(perm);
+    KS_STAGE(gradients);
+    int at = blockIdx.x * blockDim.x + threadIdx.x;
+    if (at < rows * side)
+        part[at] = noise_at(KS_PASS(perm), KS_PASS(gradients), first * side + at, side, period);
 }
 
 // The same reads without the interpolation. Adding them up keeps the compiler from dropping them.

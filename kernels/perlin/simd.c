@@ -67,10 +67,12 @@ static inline float fraction(float position) {
     return position - (float)(int)position;
 }
 
-void perlin(const int *perm, const float *gradients, float *image, int side, int period) {
+// Fills the image from the row `first` on, which is a multiple of TILE.
+void last_rows(const int *perm, const float *gradients, float *image, int side, int period,
+               int first) {
     struct row rows[TILE] = {0};
 #pragma omp parallel for collapse(2) firstprivate(rows)
-    for (int y = 0; y < side; y += TILE)
+    for (int y = first; y < side; y += TILE)
         for (int x = 0; x < side; x += TILE) {
             floats sums[TILE / LANES][TILE] = {0};
             for (int octave = 0; octave < OCTAVES; octave++) {
@@ -85,4 +87,8 @@ void perlin(const int *perm, const float *gradients, float *image, int side, int
                     memcpy(&image[(y + line) * side + x + strip * LANES], &sums[strip][line],
                            sizeof(floats));
         }
+}
+
+void perlin(const int *perm, const float *gradients, float *image, int side, int period) {
+    last_rows(perm, gradients, image, side, period, 0);
 }

@@ -7,9 +7,9 @@
 
 /* Top-level keys that hold a value or an axis, and so can be set although the file omits them. */
 static const char *const plain_keys[] = {
-    "backend",         "compiler", "cache",   "timer",   "compile_cache", "repetitions",
-    "restarts",        "spacing",  "warmup",  "isolate", "precision",     "timeout",
-    "compile_timeout", "seed",     "observe", "search",  "sanitize",      "graph",
+    "backend", "compiler", "cache",    "timer",     "compile_cache", "repetitions",     "restarts",
+    "spacing", "warmup",   "isolate",  "precision", "timeout",       "compile_timeout", "seed",
+    "observe", "search",   "sanitize", "graph",     "devices",
 };
 
 struct override {
@@ -86,7 +86,7 @@ static const struct node *set_in_launch(struct override *override, const struct 
                                         bool is_top) {
     launch = offer(override, "threads", launch, "threads", is_top);
     launch = offer(override, "block", launch, "block", is_top && launch);
-    static const char *const stated[] = {"grid", "cluster", "cooperative", "carveout"};
+    static const char *const stated[] = {"grid", "cluster", "cooperative", "carveout", "pin"};
     for (size_t i = 0; i < COUNT_OF(stated); i++)
         launch = is_top && override->found ? launch
                                            : offer(override, stated[i], launch, stated[i], false);
@@ -112,6 +112,11 @@ static const struct node *set_in_buffers(struct override *override, const struct
         const char *name = arena_format(override->arena, "%s_placement", entry->key->text);
         bool may_add = is_top && entry->value->kind == NODE_MAP;
         entry->value = offer(override, name, entry->value, "placement", may_add);
+        static const char *const stated[] = {"numa", "pages"};
+        for (size_t i = 0; i < COUNT_OF(stated); i++)
+            entry->value =
+                offer(override, arena_format(override->arena, "%s_%s", entry->key->text, stated[i]),
+                      entry->value, stated[i], false);
     }
     return buffers;
 }

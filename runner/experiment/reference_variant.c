@@ -5,8 +5,8 @@
 /* The variant's section, with the reference's code in place of its own. */
 static const struct node *section_of(struct experiment *experiment, const struct variant *variant) {
     static const char *const inherited[] = {"source", "kernel", "args", "libs", "arrays"};
-    static const char *const dropped[] = {"flags",   "compiler", "launch", "steps",
-                                          "backend", "graph",    "timer",  "also_check"};
+    static const char *const dropped[] = {"flags", "compiler", "launch",     "steps",  "backend",
+                                          "graph", "timer",    "also_check", "devices"};
     struct arena *arena = &experiment->arena;
     const struct node *section = variant->section, *reference = node_get(section, "reference");
     const struct node *parent =

@@ -9,7 +9,7 @@ struct validator {
 
 static bool check_step_kind(const struct node *step, struct error *error) {
     static const char *const kinds[] = {"kernel", "call", "copy"};
-    static const char *const of_copy[] = {"copy", "stream", "name", "params"};
+    static const char *const of_copy[] = {"copy", "stream", "device", "name", "params"};
     int found = 0;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         found += node_get(step, kinds[i]) != NULL;

@@ -59,6 +59,7 @@ struct case_summary {
     double work[WORK_COUNT];
     double threads;  /* that share the work */
     double least_us; /* time to move the declared bytes; these three may be NaN */
+    bool is_split;   /* between devices, or with the host; no one device's ceiling applies */
     enum shard_role shard_role;
     const struct coordinates *coordinates; /* NULL unless a search chose it */
     struct arithmetic arithmetic;

@@ -1,6 +1,7 @@
 #include "job/device_info.h"
 
 #include "base/units.h"
+#include "host/cpu.h"
 
 const char *const limit_names[] = {
     [LIMIT_COMPUTE_UNITS] = "compute_units", [LIMIT_MAX_BLOCK] = "max_block",
@@ -25,6 +26,7 @@ static bool has_feature(const struct device_info *device, enum feature feature,
         [FEATURE_CARVEOUT] = "the device has no carveout of shared memory",
         [FEATURE_GRAPHS] = "the device has no graphs",
         [FEATURE_TRACING] = "'timer: kernels' cannot see the work of host code on this device",
+        [FEATURE_GROUPS] = "only on cuda and opencl can a case use several devices",
     };
     return device->features & FEATURE_BIT(feature) ||
            failure_set(failure, STATUS_SKIPPED, "%s", lacks[feature]);
@@ -61,9 +63,11 @@ static bool admits_geometry(const struct device_info *device, const struct launc
                                "a grid of %zu blocks in %c is over the device's limit of %zu",
                                launch->grid[i], "xyz"[i], device -> max_grid[i]);
     }
-    return launch->threads <= device->limits[LIMIT_COMPUTE_UNITS] ||
+    size_t cores =
+        device->traits.has_own_cores ? host_core_count() : device->limits[LIMIT_COMPUTE_UNITS];
+    return launch->threads <= cores ||
            failure_set(failure, STATUS_INVALID, "%zu threads are more than the %zu cores allowed",
-                       launch->threads, device->limits[LIMIT_COMPUTE_UNITS]);
+                       launch->threads, cores);
 }
 
 static bool fits(double bytes, size_t limit, const char *what, struct failure *failure) {
@@ -165,25 +169,57 @@ static bool admits_operation(const struct device_info *device, const struct job 
            device_admits_launch(device, &operation->launch, shared_bytes, failure);
 }
 
+static bool admits_group(const struct device_info *device, const struct job *job,
+                         struct failure *failure) {
+    enum timer timer = job->sampling.timer;
+    if (timer == TIMER_KERNELS && job_has_call_beside(job))
+        return failure_set(failure, STATUS_INVALID,
+                           "'timer: kernels' would leave out the host's share of the work");
+    if (job->device_count <= 1)
+        return true;
+    if (!has_feature(device, FEATURE_GROUPS, failure))
+        return false;
+    if (job->group.count && job->group.count < job->device_count)
+        return failure_set(failure, STATUS_SKIPPED,
+                           "it needs %zu devices of one model, and the run has %zu",
+                           job->device_count, job->group.count);
+    if (job->is_graph)
+        return failure_set(failure, STATUS_INVALID, "a graph is for one device");
+    return timer == TIMER_HOST ||
+           failure_set(failure, STATUS_INVALID, "only 'timer: host' covers several devices");
+}
+
+static bool admits_buffers(const struct device_info *device, const struct job *job, size_t position,
+                           struct failure *failure) {
+    double all = 0, placed[PLACEMENT_COUNT] = {0};
+    EACH(buffer, job->buffers) {
+        double bytes = buffer->device == position ? (double)buffer_bytes(buffer) : 0;
+        placed[buffer->placement] += bytes;
+        all += bytes * (buffer->image.channels ? 2 : 1);
+    }
+    return fits(placed[PLACEMENT_CONSTANT], device->constant_bytes, "constant memory", failure) &&
+           fits(all - placed[PLACEMENT_PINNED] - placed[PLACEMENT_HOST],
+                device->limits[LIMIT_MEMORY_BYTES], "buffers", failure);
+}
+
 bool device_admits(const struct device_info *device, const struct job *job,
                    struct failure *failure) {
-    double all = 0, placed[PLACEMENT_COUNT] = {0};
+    if (!admits_group(device, job, failure))
+        return false;
     if ((job->is_graph && !has_feature(device, FEATURE_GRAPHS, failure)) ||
         (job->sampling.timer == TIMER_KERNELS && job_has_host_work(job) &&
          !has_feature(device, FEATURE_TRACING, failure)))
         return false;
     if (job->is_graph && job_has_python(job))
         return failure_set(failure, STATUS_INVALID, "a graph cannot hold a Python function");
-    EACH(buffer, job->buffers) {
+    EACH(buffer, job->buffers)
         if (!admits_buffer(device, buffer, failure))
             return false;
-        placed[buffer->placement] += (double)buffer_bytes(buffer);
-        all += (double)buffer_bytes(buffer) * (buffer->image.channels ? 2 : 1);
-    }
     EACH(operation, job->operations)
         if (!admits_operation(device, job, operation, failure))
             return false;
-    return fits(placed[PLACEMENT_CONSTANT], device->constant_bytes, "constant memory", failure) &&
-           fits(all - placed[PLACEMENT_PINNED] - placed[PLACEMENT_HOST],
-                device->limits[LIMIT_MEMORY_BYTES], "buffers", failure);
+    for (size_t position = 0; position < job->device_count; position++)
+        if (!admits_buffers(device, job, position, failure))
+            return false;
+    return true;
 }

@@ -42,6 +42,7 @@ enum feature {
     FEATURE_CARVEOUT,
     FEATURE_GRAPHS,
     FEATURE_TRACING, /* ksweep sees the device operations that host code starts */
+    FEATURE_GROUPS,  /* a case can use it together with others */
     FEATURE_COUNT,
 };
 

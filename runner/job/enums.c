@@ -13,6 +13,9 @@ const char *const placement_names[] = {
     [PLACEMENT_TEXTURE] = "texture", [PLACEMENT_SHARED] = "shared",
     [PLACEMENT_PINNED] = "pinned",   [PLACEMENT_HOST] = "host",
 };
+const char *const numa_names[] = {"auto", "local", "remote", "interleave", "first_touch"};
+const char *const page_size_names[] = {"auto", "normal", "huge"};
+const char *const pinning_names[] = {"auto", "compact", "spread"};
 const char *const operation_names[] = {
     [OPERATION_KERNEL] = "kernel",
     [OPERATION_COPY] = "copy",

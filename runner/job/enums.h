@@ -31,6 +31,23 @@ static inline bool placement_is_on_host(enum placement placement) {
     return placement == PLACEMENT_PINNED || placement == PLACEMENT_HOST;
 }
 
+/* NUMA_NODE has no name: a file gives the node's number. */
+enum numa_policy {
+    NUMA_AUTO,
+    NUMA_LOCAL,
+    NUMA_REMOTE,
+    NUMA_INTERLEAVE,
+    NUMA_FIRST_TOUCH,
+    NUMA_NODE
+};
+extern const char *const numa_names[NUMA_NODE];
+
+enum page_size { PAGES_AUTO, PAGES_NORMAL, PAGES_HUGE, PAGES_COUNT };
+extern const char *const page_size_names[PAGES_COUNT];
+
+enum pinning { PINNING_AUTO, PINNING_COMPACT, PINNING_SPREAD, PINNING_COUNT };
+extern const char *const pinning_names[PINNING_COUNT];
+
 enum operation_kind { OPERATION_KERNEL, OPERATION_COPY, OPERATION_CALL, OPERATION_COUNT };
 extern const char *const operation_names[OPERATION_COUNT];
 

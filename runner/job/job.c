@@ -19,6 +19,14 @@ bool job_has_python(const struct job *job) {
     return LIST_ANY(entry, job->programs, entry->program->language == LANGUAGE_PYTHON);
 }
 
+bool job_has_call_beside(const struct job *job) {
+    return LIST_ANY(operation, job->operations, operation->is_beside);
+}
+
+bool job_places_pages(const struct job *job) {
+    return LIST_ANY(buffer, job->buffers, page_placement_is_stated(&buffer->pages));
+}
+
 bool job_is_sequence(const struct job *job) {
     const struct operation *first = job->operations.items;
     return job->operations.count > 1 || job->is_graph || first->kind != OPERATION_KERNEL ||

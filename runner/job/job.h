@@ -76,6 +76,24 @@ struct image_format {
     bool has_result;   /* the job's last use of the buffer may write to the image */
 };
 
+/* The threads of a kernel on the CPU. */
+struct team {
+    size_t threads;
+    enum pinning pinning;
+};
+
+/* Where a buffer's pages must be, on the CPU. A zeroed one leaves that to the system. */
+struct page_placement {
+    enum numa_policy policy;
+    size_t node; /* for NUMA_NODE */
+    enum page_size size;
+    struct team team; /* that a policy such as NUMA_LOCAL refers to */
+};
+
+static inline bool page_placement_is_stated(const struct page_placement *pages) {
+    return pages->policy != NUMA_AUTO || pages->size != PAGES_AUTO;
+}
+
 struct buffer {
     const char *name;
     enum dtype type;
@@ -95,6 +113,8 @@ struct buffer {
     double outliers;   /* the share of the elements that may miss the tolerance */
     bool has_any_order;
     size_t rank, shape[MAX_RANK]; /* row-major; a plain count is one dimension */
+    size_t device;                /* a position among the job's devices */
+    struct page_placement pages;
 };
 
 /* A job's buffers with other data. Only `init` and the members for the checks differ. */
@@ -182,7 +202,8 @@ struct launch {
     size_t block[3], grid[3]; /* all 0 if the driver chooses them */
     size_t items[3];          /* the work items to cover, if the driver chooses */
     size_t shared_bytes;
-    size_t threads;
+    size_t threads; /* 0 for a call on a device's backend that states none */
+    enum pinning pinning;
     size_t cluster[3]; /* blocks in a cluster; all 0 without clusters */
     bool is_cooperative, has_carveout;
     unsigned carveout; /* the preferred share of shared memory, in percent */
@@ -233,15 +254,18 @@ struct region {
     size_t width, height, from_pitch, to_pitch;
 };
 
-/* Stream 0 is that of steps without one. It waits for all others, and they wait for it. */
-enum { STREAM_COUNT = 33 };
+/* Each device has these streams. The first device's stream 0 is that of steps without a stream or a
+ * device. It waits for all others, and they wait for it. */
+enum { STREAM_COUNT = 33, MAX_DEVICES = 16 };
 
 /* A copy's arguments are its source and its destination. */
 struct operation {
     enum operation_kind kind;
     size_t step, program; /* positions in the job; a copy has no program */
     unsigned stream;
-    bool waits; /* a call that the device must be idle for, before and after */
+    size_t device;  /* a position among the job's devices */
+    bool waits;     /* a call that the device must be idle for, before and after */
+    bool is_beside; /* a call that the host makes while the other streams go on */
     argument_list arguments;
     size_t
         result_count; /* so many of the last arguments are not passed: the function returns them */
@@ -264,9 +288,14 @@ struct sampling {
     double hopeless_us; /* sampling stops if the first samples are all slower; 0 for never */
 };
 
+/* The devices of one model that a case may use together. */
+typedef LIST(const struct device_info *) device_group;
+
 struct job {
     enum backend_id backend;
     const struct device_info *device; /* NULL if the machine has none; stays with the supervisor */
+    device_group group;  /* starts with `device`, unless that is a stand-in; stays there too */
+    size_t device_count; /* how many of those the job uses */
     LIST(struct buffer) buffers;
     LIST(struct input) other_inputs;
     LIST(struct job_program) programs; /* each once */
@@ -296,6 +325,9 @@ static inline struct input job_input(const struct job *job, size_t position) {
 
 /* Whether the job runs a function of the user's on the host. */
 bool job_has_calls(const struct job *job);
+bool job_has_call_beside(const struct job *job);
+/* Whether the pages of some buffer have a stated node or size. */
+bool job_places_pages(const struct job *job);
 /* Only for a job that has not been sent to a worker. */
 bool job_has_python(const struct job *job);
 /* Whether the job is more than one kernel launch, and so is timed as a span. */

@@ -43,7 +43,8 @@ const char *const ceiling_names[] = {
 };
 
 void failure_record(struct failure *failure, enum status status, const char *format, ...) {
-    struct failure fresh = {status, status == STATUS_CRASHED, ""}; /* arguments may be in the old */
+    struct failure fresh = {status, status == STATUS_CRASHED,
+                            .reason = ""}; /* arguments may be in the old */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(fresh.reason, sizeof fresh.reason, format, arguments);

@@ -10,7 +10,8 @@
 /* Why a case gets no time. It travels up as an error does. */
 struct failure {
     enum status status;
-    bool is_fatal; /* the process's context is dead, or its memory cannot be trusted */
+    bool is_fatal;     /* the process's context is dead, or its memory cannot be trusted */
+    bool is_transient; /* the machine may grant in one restart what it refuses in another */
     char reason[768];
 };
 
@@ -113,6 +114,7 @@ struct measurement {
     unsigned warnings;
     double metrics[METRIC_COUNT]; /* NaN where unknown */
     enum need need;
+    bool is_transient; /* as in its failure */
     /* For a job that takes no times: one value for each observed name, or for each ceiling. The
      * notes explain any NaN. A setup or reference gives its count of values that are not finite. */
     number_list readings;

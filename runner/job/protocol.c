@@ -48,3 +48,10 @@ double internal_timeout_s(double compile_timeout_s) {
 const char *program_path(struct arena *arena, const char *scratch, uint64_t key) {
     return arena_format(arena, "%s/%016" PRIx64 ".bin", scratch, key);
 }
+
+void request_set_devices(struct request *request, const struct job *job, struct arena *arena) {
+    request->device = *job->device;
+    request->others = (device_list){0};
+    for (size_t i = 1; i < job->device_count && i < job->group.count; i++)
+        LIST_ADD(arena, request->others, *job->group.items[i]);
+}

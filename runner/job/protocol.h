@@ -14,8 +14,9 @@ enum request_kind {
     REQUEST_WATCH,    /* warn if anything at all is using `device` */
     REQUEST_COMPILE,  /* leave `program` in the scratch folder */
     REQUEST_PREBUILD, /* build the compiled `program` for `launch` */
-    REQUEST_OPEN,     /* take `device` for the rest of the process's life */
+    REQUEST_OPEN,     /* take `device` and `others` for the rest of the process's life */
     REQUEST_STAGE,    /* put the buffers of `job` on the open device */
+    REQUEST_PREPARE,  /* build the kernels of `job`, which has only programs and their launches */
     REQUEST_CEILINGS, /* measure the open device's ceilings, with `threads` and `arithmetic` */
     REQUEST_RUN,
 };
@@ -23,6 +24,7 @@ enum request_kind {
 struct request {
     enum request_kind kind;
     struct device_info device;
+    device_list others;
     struct program program;
     struct launch launch;
     struct job job;
@@ -43,6 +45,9 @@ struct reply {
     const char *compiler;
     bool was_cached;
 };
+
+/* Sets `device` and `others` to those of a job that has not been sent. */
+void request_set_devices(struct request *request, const struct job *job, struct arena *arena);
 
 void serialize_request(struct serializer *serializer, struct request *request);
 void serialize_reply(struct serializer *serializer, struct reply *reply);

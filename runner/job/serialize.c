@@ -64,6 +64,12 @@ static void serialize_buffer(struct serializer *serializer, struct buffer *buffe
     SERIALIZE(serializer, buffer->atol);
     SERIALIZE(serializer, buffer->outliers);
     SERIALIZE(serializer, buffer->has_any_order);
+    SERIALIZE(serializer, buffer->device);
+    SERIALIZE(serializer, buffer->pages.policy);
+    SERIALIZE(serializer, buffer->pages.node);
+    SERIALIZE(serializer, buffer->pages.size);
+    SERIALIZE(serializer, buffer->pages.team.threads);
+    SERIALIZE(serializer, buffer->pages.team.pinning);
 }
 
 static void serialize_input(struct serializer *serializer, struct input *input,
@@ -112,6 +118,7 @@ static void serialize_launch(struct serializer *serializer, struct launch *launc
     SERIALIZE(serializer, launch->items);
     SERIALIZE(serializer, launch->shared_bytes);
     SERIALIZE(serializer, launch->threads);
+    SERIALIZE(serializer, launch->pinning);
     SERIALIZE(serializer, launch->cluster);
     SERIALIZE(serializer, launch->is_cooperative);
     SERIALIZE(serializer, launch->has_carveout);
@@ -124,6 +131,8 @@ static void serialize_operation(struct serializer *serializer, struct operation 
     SERIALIZE(serializer, operation->program);
     SERIALIZE(serializer, operation->stream);
     SERIALIZE(serializer, operation->waits);
+    SERIALIZE(serializer, operation->device);
+    SERIALIZE(serializer, operation->is_beside);
     serialize_arguments(serializer, &operation->arguments);
     SERIALIZE(serializer, operation->result_count);
     serialize_launch(serializer, &operation->launch);
@@ -132,6 +141,7 @@ static void serialize_operation(struct serializer *serializer, struct operation 
 
 static void serialize_job(struct serializer *serializer, struct job *job) {
     SERIALIZE(serializer, job->backend);
+    SERIALIZE(serializer, job->device_count);
     SERIALIZE_LIST(serializer, job->buffers);
     EACH(buffer, job->buffers)
         serialize_buffer(serializer, buffer);
@@ -252,18 +262,21 @@ static void serialize_measurement(struct serializer *serializer, struct measurem
     SERIALIZE(serializer, measurement->warnings);
     SERIALIZE(serializer, measurement->metrics);
     SERIALIZE(serializer, measurement->need);
+    SERIALIZE(serializer, measurement->is_transient);
     serialize_numbers(serializer, &measurement->readings);
     serialize_strings(serializer, &measurement->notes);
 }
 
 void serialize_request(struct serializer *serializer, struct request *request) {
     SERIALIZE(serializer, request->kind);
-    if (request->kind == REQUEST_STAGE || request->kind == REQUEST_RUN)
+    if (request->kind == REQUEST_STAGE || request->kind == REQUEST_PREPARE ||
+        request->kind == REQUEST_RUN)
         serialize_job(serializer, &request->job);
     else
         serialize_device(serializer, &request->device);
     if (request->kind == REQUEST_COMPILE || request->kind == REQUEST_PREBUILD)
         serialize_program(serializer, &request->program);
+    serialize_devices(serializer, &request->others);
     serialize_launch(serializer, &request->launch);
     serialize_string(serializer, &request->scratch);
     SERIALIZE(serializer, request->compile_timeout_s);

@@ -62,15 +62,19 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
     check_built_in(reached, launch, "block", for_gpus, errors);
     check_built_in(reached, launch, "grid", for_gpus, errors);
     for (enum launch_option option = 0; option < OPTION_COUNT; option++)
-        check_built_in(reached, launch, launch_options[option], "only a kernel's launch has it",
+        check_built_in(reached, launch, launch_options[option],
+                       option == OPTION_PIN ? "only cpu has it" : "only a kernel's launch has it",
                        errors);
     check_built_in(reached, section, "timer", "cpu has only the host's clock", errors);
     if (compiler && compiler->kind == NODE_LIST)
         check_built_in(reached, section, "compiler",
                        "nvrtc and nvcc need a CUDA source, and other compilers a C source", errors);
     if (buffers)
-        EACH(buffer, buffers->entries)
+        EACH(buffer, buffers->entries) {
             check_built_in(reached, buffer->value, "placement", for_gpus, errors);
+            check_built_in(reached, buffer->value, "numa", "only cpu has it", errors);
+            check_built_in(reached, buffer->value, "pages", "only cpu has it", errors);
+        }
 }
 
 void plan_check_unused_axes(const struct plan *plan, struct errors *errors) {

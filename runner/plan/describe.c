@@ -82,6 +82,11 @@ static void add_parameter(struct plan *plan, const char *name, const char *axis_
     LIST_ADD(&plan->arena, plan->parameters, parameter);
 }
 
+static bool places_buffer(const char *name) {
+    return string_ends(name, "_placement") || string_ends(name, "_numa") ||
+           string_ends(name, "_pages");
+}
+
 static void add_user_parameters(struct plan *plan, bool placements) {
     struct hash_index added = {0};
     EACH(target, plan->targets)
@@ -89,7 +94,7 @@ static void add_user_parameters(struct plan *plan, bool placements) {
             bool is_users = symbol_is_param_or_define(symbol);
             size_t next = plan->parameters.count;
             if (symbol->scope == SCOPE_CASE &&
-                (placements ? !is_users && string_ends(symbol->name, "_placement") : is_users) &&
+                (placements ? !is_users && places_buffer(symbol->name) : is_users) &&
                 !name_is_reserved(symbol->name) &&
                 hash_index_add(&added, hash_string(0, symbol->name), next) == next)
                 add_parameter(plan, symbol->name, symbol->name, is_users);
@@ -295,7 +300,9 @@ bool summary_make(struct bound_case *bound, struct arena *arena, struct case_sum
              hash_series(bound, &summary->series, error) && read_work(bound, summary->work, error);
         summary->arithmetic = arithmetic_of(bound);
         summary->threads = count_threads(bound);
-        summary->least_us = least_time_us(bound, summary->work[WORK_BYTES]);
+        summary->is_split = bound_case_device_count(bound) > 1 || bound->target->uses_host_cores;
+        summary->least_us =
+            summary->is_split ? NAN : least_time_us(bound, summary->work[WORK_BYTES]);
     }
     summary->series += bound->device_set.position;
     return ok;

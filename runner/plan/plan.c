@@ -158,6 +158,7 @@ void plan_add_device(struct plan *plan, const struct device_info *device) {
 
 struct device_set plan_device_set(const struct plan *plan, size_t position) {
     struct device_set set = plan->device_sets.items[position];
+    set.groups = plan->groups;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         if (!set.devices[backend])
             set.devices[backend] = plan->device_sets.items[0].devices[backend];
@@ -166,7 +167,12 @@ struct device_set plan_device_set(const struct plan *plan, size_t position) {
 
 bool plan_device_set_runs(const struct plan *plan, size_t position, const struct target *target) {
     return target->is_selected &&
-           (!position || plan->device_sets.items[position].devices[target_backend(target)]);
+           (!position || (!target->devices &&
+                          plan->device_sets.items[position].devices[target_backend(target)]));
+}
+
+bool plan_uses_groups(const struct plan *plan) {
+    return name_index_find(&plan->name_index, launch_options[OPTION_DEVICES]).is_set;
 }
 
 bool plan_uses_backend(const struct plan *plan, enum backend_id backend) {
@@ -201,7 +207,8 @@ bool plan_check_case(const struct plan *plan, struct bound_case *bound, struct e
 
 bool plan_add_case(struct plan *plan, struct bound_case *bound, struct error *error) {
     const index_list *members = &bound->target->members;
-    struct planned_case planned = {bound->target, NULL, bound->device_set.position};
+    struct planned_case planned = {bound->target, NULL, bound->device_set.position,
+                                   bound_case_device_count(bound)};
     if (!plan_check_case(plan, bound, error))
         return false;
     if (bound->has_values)

@@ -13,7 +13,7 @@ struct plan_selection {
 struct planned_case {
     const struct target *target;
     struct value *values; /* of the target's members; NULL if they need a device that is missing */
-    size_t device_set;
+    size_t device_set, device_count;
 };
 
 /* Add devices between plan_init and plan_expand. */
@@ -29,6 +29,7 @@ struct plan {
     bool uses_streams;   /* some step has a stream, or is a call, which may use its own */
     struct files *files; /* a cache, which making jobs may fill */
     LIST(struct device_set) device_sets;
+    device_group groups[BACKEND_COUNT]; /* for the cases that have `devices` */
     LIST(struct planned_case) cases;
 };
 
@@ -41,8 +42,11 @@ void plan_add_device(struct plan *plan, const struct device_info *device);
 /* The device set at that position. Where a backend has run out of devices, the set has that
  * backend's first, for setups and references. */
 struct device_set plan_device_set(const struct plan *plan, size_t position);
-/* Whether the target has cases in that device set, as every selected target has in the first. */
+/* Whether the target has cases in that device set, as every selected target has in the first.
+ * A target with `devices` has none in the others. */
 bool plan_device_set_runs(const struct plan *plan, size_t position, const struct target *target);
+
+bool plan_uses_groups(const struct plan *plan); /* some variant has `devices` */
 
 /* Whether a case, setup or reference runs on the backend. */
 bool plan_uses_backend(const struct plan *plan, enum backend_id backend);

@@ -139,6 +139,8 @@ bool journal_add_case(struct journal *journal, const struct case_summary *summar
     json_put_number(record, "least_us", summary->least_us);
     json_put_text(record, "share", shard_role_names[summary->shard_role]);
     put_coordinates(record, summary->coordinates);
+    if (summary->is_split)
+        json_object_set_new(record, "split", json_true());
     if (summary->arithmetic.is_tensor)
         json_put_text(record, "tensor", dtypes[summary->arithmetic.type].name);
     else if (summary->arithmetic.type == TYPE_DOUBLE)
@@ -155,6 +157,7 @@ static bool apply_case(const json_t *record, struct results *results, struct are
         .series = get_hash(record, "series"),
         .threads = json_get_number(record, "threads"),
         .least_us = json_get_number(record, "least_us"),
+        .is_split = json_is_true(json_object_get(record, "split")),
         .coordinates = get_coordinates(record, &results->arena),
         .arithmetic.type =
             json_is_true(json_object_get(record, "doubles")) ? TYPE_DOUBLE : TYPE_FLOAT,

@@ -157,7 +157,8 @@ void results_add_ceilings(struct results *results, const struct row *row, const 
 
 const struct ceiling *results_ceiling(const struct results *results, const struct row *row) {
     size_t position;
-    if (!hash_index_find(&results->ceiling_index, ceiling_key(results, row), &position))
+    if (row->summary.is_split ||
+        !hash_index_find(&results->ceiling_index, ceiling_key(results, row), &position))
         return NULL;
     const struct ceiling *ceiling = &results->ceilings.items[position][arithmetic_kind(row)];
     return ceiling->measurement_count ? ceiling : NULL;

@@ -110,7 +110,12 @@ bool load_devices(struct loaded_experiment *loaded, enum device_need need, struc
         (need == DEVICES_TO_RUN && !discovery_check(discovery, error)) ||
         (choice && !discovery_choose(discovery, choice, error)))
         return false;
+    if (discovery->has_list && !plan_uses_groups(&loaded->plan)) {
+        error_set(error, "--device: a list is for an experiment that has 'devices'");
+        return error_hint(error, "to run the experiment on each device, use --device all");
+    }
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        loaded->plan.groups[backend] = discovery->groups[backend];
         if (discovery->chosen[backend])
             plan_add_device(&loaded->plan, discovery->chosen[backend]);
         else if (wanted[backend] && need != DEVICES_TO_COMPILE)
@@ -136,6 +141,7 @@ bool load_stand_in(struct loaded_experiment *loaded, enum backend_id backend,
                    const char *architecture, struct error *error) {
     struct device_info *device = stand_in(&loaded->arena, backend, architecture, 0);
     loaded->plan.device_sets.count = 1;
+    loaded->plan.groups[backend].count = 0;
     loaded->plan.device_sets.items[0].devices[backend] = device;
     return !backends[backend]->preview || backends[backend]->preview->describe(device, error);
 }

@@ -66,6 +66,7 @@ static const struct link {
     {buffer_fields, "outliers", .scalar = "percentage"},
     {launch_fields, "items", .map = "shape"},
     {launch_fields, "grid block cluster", "range_or_shape", .item = "size"},
+    {experiment_fields, "devices", "range", .item = "axis_item"},
     {launch_fields, "threads carveout", "range", .item = "axis_item"},
     {shape_fields, "x y z", "range", .item = "axis_item"},
     {search_fields, "cases", .scalar = "count"},

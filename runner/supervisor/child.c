@@ -155,8 +155,10 @@ static void send_next(struct child *child) {
 void child_send(struct child *child, const struct request *request) {
     text_truncate(&child->request.bytes, 0);
     serialize_request(&child->request, (struct request *)request);
-    if (request->kind == REQUEST_OPEN)
+    if (request->kind == REQUEST_OPEN) {
         serialize_request(&child->opening, (struct request *)request);
+        child->device_count = 1 + request->others.count;
+    }
     child->kind = request->kind;
     child->is_untried_job = request->kind == REQUEST_RUN && !request->job.observed.count;
     child->allowed_s = is_compile(request->kind) ? request->compile_timeout_s

@@ -23,6 +23,7 @@ struct child {
     struct process_setup command;
     struct interpreter *interpreter; /* that hosts it, or NULL */
     struct serializer opening, request;
+    size_t device_count;    /* that `opening` asks for */
     enum request_kind kind; /* of the request */
     bool is_untried_job;    /* a job that has not yet run to its end */
     double allowed_s;

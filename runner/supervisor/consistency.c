@@ -175,7 +175,7 @@ bool consistency_check_measurement(const struct supervisor *supervisor, const st
     if (status_has_times(status) && is_comparable && measurement->timer != timer)
         return error_set(error, "the run began with the timer '%s', and would go on with '%s'",
                          timer_names[timer], timer_names[measurement->timer]);
-    return !status_prevents_launch(status) || !row->restarts.count ||
+    return !status_prevents_launch(status) || !row->restarts.count || measurement->is_transient ||
            error_set(error, "case %s ran before, and cannot run here: %s",
                      case_name(row->summary.id).text, measurement->reason);
 }

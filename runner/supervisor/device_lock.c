@@ -199,6 +199,26 @@ static void add_preparations(const struct plan *plan, const struct batch *batch,
     lock_requests_add_cores(arena, requests, true);
 }
 
+/* How many devices of its backend's group some case of the batch uses. */
+static size_t count_used(const struct plan *plan, const struct batch *batch, device_group group) {
+    size_t count = 1;
+    EACH(row, batch->rows) {
+        size_t own = plan->cases.items[*row].device_count;
+        count = own > count && own <= group.count ? own : count;
+    }
+    return count;
+}
+
+/* Adds the other devices that are timed with the first, and the cores if they share the work. */
+static void add_companions(const struct plan *plan, const struct batch *batch,
+                           enum backend_id backend, struct arena *arena,
+                           lock_request_list *requests) {
+    for (size_t i = count_used(plan, batch, plan->groups[backend]); i > 1; i--)
+        lock_requests_add_device(arena, requests, plan->groups[backend].items[i - 1]);
+    if (LIST_ANY(row, batch->rows, plan->cases.items[*row].target->uses_host_cores))
+        lock_requests_add_cores(arena, requests, false);
+}
+
 static void wait_for_lock(struct supervisor *supervisor) {
     struct device_lock *lock = &supervisor->device_lock;
     struct lock_holder holder;
@@ -221,6 +241,7 @@ void device_lock_take(struct supervisor *supervisor, const struct batch *batch,
     if (!device || lock->is_lockless)
         return;
     lock_requests_add_device(&supervisor->arena, &requests, device);
+    add_companions(supervisor->plan, batch, device->backend, &supervisor->arena, &requests);
     lock->timed_count = requests.count;
     if (prepares)
         add_preparations(supervisor->plan, batch, &supervisor->arena, &requests);
@@ -252,8 +273,8 @@ static bool is_busy(struct supervisor *supervisor, struct child *monitor,
            (monitor->reply.measurement.warnings & WARNING_BIT(WARNING_BUSY_DEVICE));
 }
 
-bool device_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
-                          struct error *error) {
+static bool wait_for_one(struct supervisor *supervisor, const struct device_info *device,
+                         struct error *error) {
     if (!device || supervisor->idle_wait_s <= 0 || signal_caught())
         return true;
     supervisor_dismiss_idle(supervisor);
@@ -270,4 +291,13 @@ bool device_wait_for_idle(struct supervisor *supervisor, const struct device_inf
     }
     child_free(monitor);
     return monitor != NULL;
+}
+
+bool device_wait_for_idle(struct supervisor *supervisor, const struct batch *batch,
+                          const struct device_info *device, struct error *error) {
+    device_group group = device ? supervisor->plan->groups[device->backend] : (device_group){0};
+    for (size_t i = count_used(supervisor->plan, batch, group); i > 1; i--)
+        if (!wait_for_one(supervisor, group.items[i - 1], error))
+            return false;
+    return wait_for_one(supervisor, device, error);
 }

@@ -55,12 +55,13 @@ struct device_lock {
 struct supervisor;
 struct batch;
 
-/* Waits for the lock on the batch's device, which may be NULL. If the batch `prepares`, also waits
- * for the devices that its compilers, setups and references use. */
+/* Waits for the locks on the batch's device, which may be NULL, and on those that work with it. If
+ * the batch `prepares`, also waits for the devices that its compilers, setups and references use.
+ */
 void device_lock_take(struct supervisor *supervisor, const struct batch *batch,
                       const struct device_info *device, bool prepares);
 /* Keeps only the lock on the device that is timed. */
 void device_lock_end_preparations(struct device_lock *lock);
 /* For --wait-idle: waits while another program, which knows nothing of locks, uses the device. */
-bool device_wait_for_idle(struct supervisor *supervisor, const struct device_info *device,
-                          struct error *error);
+bool device_wait_for_idle(struct supervisor *supervisor, const struct batch *batch,
+                          const struct device_info *device, struct error *error);

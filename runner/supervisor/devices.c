@@ -7,10 +7,38 @@
 #include "base/shortage.h"
 #include "supervisor/signals.h"
 
+static bool is_meant(const struct device_info *device, const char *choice) {
+    if (!choice[strspn(choice, "0123456789")] && strlen(choice) <= 2) /* 4090 is a name */
+        return strtoul(choice, NULL, 10) == device->index;
+    if (!strcasecmp(choice, "gpu") || !strcasecmp(choice, "cpu"))
+        return !strcasecmp(choice, device_kind(device));
+    return strcasestr(device->name, choice) || string_starts(device->target, choice) ||
+           (device->uuid && strcasestr(device->uuid, choice));
+}
+
+/* A case compiles once for all of its devices, so they must be of one model. */
+static bool is_alike(const struct device_info *a, const struct device_info *b) {
+    return string_equal(a->target, b->target) && string_equal(a->name, b->name);
+}
+
+/* `choice` may be NULL. */
+static void make_group(struct discovery *discovery, enum backend_id backend, const char *choice) {
+    const struct device_info *first = discovery->chosen[backend];
+    device_group *group = &discovery->groups[backend];
+    *group = (device_group){0};
+    if (!first)
+        return;
+    LIST_ADD(&discovery->arena, *group, first);
+    EACH(device, discovery->devices[backend])
+        if (device != first && is_alike(device, first) && (!choice || is_meant(device, choice)))
+            LIST_ADD(&discovery->arena, *group, (const struct device_info *)device);
+}
+
 static void choose_first(struct discovery *discovery, enum backend_id backend, const char *reason) {
     EACH(device, discovery->devices[backend])
         if (!discovery->chosen[backend] || (device->is_gpu && !discovery->chosen[backend]->is_gpu))
             discovery->chosen[backend] = device;
+    make_group(discovery, backend, NULL);
     discovery->unavailable_reasons[backend] =
         arena_string(&discovery->arena, reason ? reason : "it has no device");
 }
@@ -78,15 +106,6 @@ bool discovery_check(const struct discovery *discovery, struct error *error) {
     return true;
 }
 
-static bool is_meant(const struct device_info *device, const char *choice) {
-    if (!choice[strspn(choice, "0123456789")] && strlen(choice) <= 2) /* 4090 is a name */
-        return strtoul(choice, NULL, 10) == device->index;
-    if (!strcasecmp(choice, "gpu") || !strcasecmp(choice, "cpu"))
-        return !strcasecmp(choice, device_kind(device));
-    return strcasestr(device->name, choice) || string_starts(device->target, choice) ||
-           (device->uuid && strcasestr(device->uuid, choice));
-}
-
 /* Results tell devices apart by name, and a machine often has several of one model. The number
  * comes first, where a shortened label keeps it. */
 static void number_equal_names(struct arena *arena, device_list devices) {
@@ -100,12 +119,53 @@ static void number_equal_names(struct arena *arena, device_list devices) {
             device->name = arena_format(arena, "#%u %s", device->index, device->name);
 }
 
+/* The group that a list names. It is empty unless the backend has each of those devices. */
+static device_group find_listed(struct discovery *discovery, enum backend_id backend,
+                                string_list choices) {
+    device_group group = {0};
+    EACH(choice, choices) {
+        const struct device_info *match =
+            LIST_FIND(device, discovery->devices[backend], is_meant(device, *choice));
+        if (!match || (group.count && !is_alike(match, group.items[0])))
+            return (device_group){0};
+        LIST_ADD(&discovery->arena, group, match);
+    }
+    return group;
+}
+
+static bool choose_listed(struct discovery *discovery, const char *list, struct error *error) {
+    string_list choices = string_split(&discovery->arena, list, ", ");
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
+        if (!backends[backend]->has_device_choice || !discovery->chosen[backend])
+            continue;
+        device_group group = discovery->groups[backend] = find_listed(discovery, backend, choices);
+        discovery->chosen[backend] = group.count ? group.items[0] : NULL;
+        discovery->has_list |= group.count > 0;
+        discovery->unavailable_reasons[backend] =
+            arena_format(&discovery->arena, "it has no devices '%s' of one model", list);
+    }
+    if (discovery->has_list)
+        return true;
+    error_set(error, "--device: no backend of this experiment has devices '%s' of one model", list);
+    return error_hint(error, "'ksweep devices' lists them");
+}
+
+/* A device's name may have a comma too. */
+static bool is_list(const struct discovery *discovery, const char *choice) {
+    for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
+        if (LIST_ANY(device, discovery->devices[backend], is_meant(device, choice)))
+            return false;
+    return strchr(choice, ',') != NULL;
+}
+
 bool discovery_choose(struct discovery *discovery, const char *choice, struct error *error) {
     discovery->chooses_all = !strcasecmp(choice, "all");
     for (enum backend_id backend = 0; discovery->chooses_all && backend < BACKEND_COUNT; backend++)
         number_equal_names(&discovery->arena, discovery->devices[backend]);
     if (discovery->chooses_all)
         return true;
+    if (is_list(discovery, choice))
+        return choose_listed(discovery, choice, error);
     bool found = false;
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++) {
         const struct device_info *match =
@@ -114,6 +174,7 @@ bool discovery_choose(struct discovery *discovery, const char *choice, struct er
         if (!backends[backend]->has_device_choice || !discovery->chosen[backend])
             continue;
         discovery->chosen[backend] = match;
+        make_group(discovery, backend, choice);
         discovery->unavailable_reasons[backend] =
             arena_format(&discovery->arena, "none of its devices is '%s'", choice);
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "backend/api/builtin_programs.h"
+#include "backend/api/device.h"
 #include "backend/registry.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -159,6 +160,46 @@ static bool needs_own_worker(const struct supervisor *supervisor, const struct j
            (job_has_calls(job) && !backends[job->backend]->survives_fork);
 }
 
+/* Has the worker build the launches of the present row and of many after it. If that ends the
+ * worker, the case that is to blame will do so again. */
+static bool build_ahead(struct batch_run *run, struct error *error) {
+    enum { ROWS = 256, LEAST_LAUNCHES = 8 };
+    struct supervisor *supervisor = run->supervisor;
+    struct arena arena = {0};
+    struct request request = supervisor_request(supervisor, REQUEST_PREPARE);
+    struct job *all = &request.job;
+    bool ok = true;
+    size_t end =
+        run->done + ROWS < run->batch->rows.count ? run->done + ROWS : run->batch->rows.count;
+    for (run->built = run->done - 1; ok && run->built < end; run->built++) {
+        size_t row = run->batch->rows.items[run->built];
+        struct case_jobs jobs;
+        ok = batch_jobs(supervisor, run->batch, row, &arena, &jobs, error);
+        if (!ok || !case_is_ready(supervisor, row, &jobs, CASE_STAGE_SETUP, &arena,
+                                  &(struct prerequisite){0}))
+            continue;
+        EACH(operation, jobs.of[SCOPE_CASE]->operations) {
+            if (operation->kind != OPERATION_KERNEL || all->operations.count >= 4 * (size_t)ROWS)
+                continue;
+            LIST_ADD(
+                &arena, all->operations,
+                (struct operation){.program = all->programs.count, .launch = operation->launch});
+            LIST_ADD(&arena, all->programs,
+                     jobs.of[SCOPE_CASE]->programs.items[operation->program]);
+        }
+    }
+    if (ok && all->operations.count >= LEAST_LAUNCHES)
+        supervisor_ask_for(supervisor, supervisor->worker, &request, WAIT_COMPILERS);
+    arena_release(&arena);
+    return ok;
+}
+
+/* Without caches each build is timed alone. */
+static bool builds_ahead(const struct batch_run *run, const struct job *job) {
+    return run->built < run->done && backends[job->backend]->driver->build_ahead &&
+           job->device->traits.has_own_cores && job->uses_caches;
+}
+
 /* Leaves the reply with the supervisor's worker, unless a signal came. */
 static bool run_job(struct batch_run *run, const struct row *row, const struct job *job,
                     struct error *error) {
@@ -170,6 +211,13 @@ static bool run_job(struct batch_run *run, const struct row *row, const struct j
     if (!supervisor->worker && !supervisor_open_for(supervisor, job, error))
         return false;
     struct child *worker = supervisor->worker;
+    if (builds_ahead(run, job)) {
+        if (!build_ahead(run, error))
+            return false;
+        if (worker->is_spent)
+            supervisor_dismiss_worker(supervisor);
+        return run_job(run, row, job, error);
+    }
     struct request request = supervisor_request(supervisor, REQUEST_RUN);
     request.job = *job;
     request.restart = run->batch->restart;
@@ -253,6 +301,22 @@ static bool note_hidden_races(const struct preparation *preparation, const struc
                                  preparation->error);
 }
 
+static bool note_repeated_device(const struct preparation *preparation, const struct job *job) {
+    for (size_t i = 1; i < job->device_count; i++) {
+        device_group earlier = {job->group.items, i, 0};
+        if (!LIST_ANY(each, earlier, *each == job->group.items[i]))
+            continue;
+        const char *note = arena_format(
+            preparation->arena,
+            "On %s, --device names one device more than once, so the times of cases with several "
+            "'devices' do not show what separate devices would gain.",
+            backends[job->backend]->name);
+        return journal_add_note_once(preparation->supervisor->journal, hash_string(0, note), note,
+                                     preparation->error);
+    }
+    return true;
+}
+
 static void record_draw(struct measurement *measurement, struct draw draw) {
     if (!status_is_failure(measurement->status))
         return;
@@ -283,6 +347,7 @@ static bool record_reply(struct batch_run *run, const struct preparation *prepar
     inputs_discard(inputs);
     return (!status_has_times(measurement->status) ||
             (note_self_reference(preparation, inputs) &&
+             note_repeated_device(preparation, inputs->job) &&
              note_hidden_races(preparation, inputs->job, measurement))) &&
            record(run, preparation->row, measurement, text_string(&worker->output),
                   preparation->error);

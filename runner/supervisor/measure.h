@@ -7,7 +7,8 @@
 struct batch_run {
     struct supervisor *supervisor;
     const struct batch *batch;
-    size_t done; /* rows */
+    size_t done;  /* rows */
+    size_t built; /* rows whose launches a worker has been asked to build */
     bool has_started;
     bool is_quiet; /* the processes that prepared the present rows have ended */
 };

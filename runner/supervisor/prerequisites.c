@@ -122,7 +122,7 @@ bool ceilings_are_due(const struct results *results, const struct row *row) {
     enum { MAX_MEASUREMENTS = 2 };
     const double *work = row->summary.work;
     const struct ceiling *ceiling = results_ceiling(results, row);
-    if (!(work[WORK_BYTES] > 0 || work[WORK_FLOPS] > 0) ||
+    if (!(work[WORK_BYTES] > 0 || work[WORK_FLOPS] > 0) || row->summary.is_split ||
         row->summary.shard_role != SHARD_ROLE_OWN)
         return false;
     return !ceiling || (ceiling->measurement_count < MAX_MEASUREMENTS && beats(row, ceiling));

@@ -33,7 +33,7 @@ bool replay_in_interpreter(const struct replay *replay, struct job *job, struct 
                               .compile_timeout_s = REPLAY_DEADLINE_S, .timer = TIMER_HOST,
                               .is_replay = true};
     const struct job *const jobs[] = {job, job->check};
-    bool ok = true;
+    bool ok = device_admits(job->device, job, failure);
     for (size_t i = 0; i < COUNT_OF(jobs) && jobs[i]; i++)
         EACH(entry, jobs[i]->programs) {
             request.device = *entry->device;
@@ -42,7 +42,7 @@ bool replay_in_interpreter(const struct replay *replay, struct job *job, struct 
                  ask_new(interpreter_for_program(&interpreters, replay->scratch, entry->program),
                          &request, 1, failure);
         }
-    request.device = *job->device;
+    request_set_devices(&request, job, &interpreters.arena);
     request.job = *job;
     request.job.sampling = (struct sampling){replay->launches, .cache = CACHE_WARM,
                                              .timer = TIMER_HOST, .timeout_s = REPLAY_DEADLINE_S};

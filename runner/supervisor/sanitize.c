@@ -96,7 +96,10 @@ static bool build(struct sanitizer_run *session, struct failure *failure) {
  */
 static bool launch(struct sanitizer_run *session, struct failure *failure) {
     struct request request = supervisor_request(session->supervisor, REQUEST_OPEN);
+    request_set_devices(&request, &session->job, session->arena);
     request.device = session->device;
+    EACH(other, request.others)
+        *other = session->tool->is_simulator ? session->device : *other;
     request.device.is_sanitized = true;
     request.timer = TIMER_HOST;
     if (!ask(session, session->worker, &request, failure))

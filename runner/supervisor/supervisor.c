@@ -36,8 +36,9 @@ static bool is_screening(const struct supervisor *supervisor, const struct batch
  * Without caches the compile is timed, and nothing may run beside it. */
 static bool opens_ahead(struct supervisor *supervisor, const struct batch *batch,
                         const struct job *job) {
-    return job && job->device && job->device->traits.opens_slowly &&
-           !job->device->traits.takes_one_context && job->uses_caches && !batch->sanitizes &&
+    return job && job->device && device_admits(job->device, job, &(struct failure){0}) &&
+           job->device->traits.opens_slowly && !job->device->traits.takes_one_context &&
+           job->uses_caches && !batch->sanitizes &&
            !interpreter_for_job(&supervisor->interpreters, supervisor->scratch, job);
 }
 
@@ -52,7 +53,7 @@ static bool take_device(struct supervisor *supervisor, const struct batch *batch
     supervisor->worker_device = is_ahead && is_screening(supervisor, batch) ? device : NULL;
     int64_t waiting_since_ns = clock_ns();
     device_lock_take(supervisor, batch, device, prepares);
-    if (!device_wait_for_idle(supervisor, device, error))
+    if (!device_wait_for_idle(supervisor, batch, device, error))
         return false;
     supervisor->spending_since_ns += clock_ns() - waiting_since_ns;
     if (job && batch->restart == 1) /* no earlier restart needs spacing from this one */

@@ -85,8 +85,9 @@ struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id ba
 
 bool supervisor_worker_suits(struct supervisor *supervisor, const struct child *worker,
                              const struct job *job) {
-    return worker->interpreter ==
-           interpreter_for_job(&supervisor->interpreters, supervisor->scratch, job);
+    return worker->device_count >= job->device_count &&
+           worker->interpreter ==
+               interpreter_for_job(&supervisor->interpreters, supervisor->scratch, job);
 }
 
 struct child *supervisor_open(struct supervisor *supervisor, const struct job *job,
@@ -106,7 +107,7 @@ struct child *supervisor_open(struct supervisor *supervisor, const struct job *j
     else if (!(worker = supervisor_spawn(supervisor, backend, interpreter, uses_caches, error)))
         return NULL;
     struct request request = supervisor_request(supervisor, REQUEST_OPEN);
-    request.device = *job->device;
+    request_set_devices(&request, job, &supervisor->arena);
     request.timer = timer;
     child_send(worker, &request);
     return worker;

@@ -17,7 +17,7 @@ struct child *supervisor_spawn(struct supervisor *supervisor, enum backend_id ba
  * any. */
 struct child *supervisor_open(struct supervisor *supervisor, const struct job *job,
                               bool uses_caches, enum timer timer, struct error *error);
-/* Whether the worker has the interpreter that the job needs, or like the job has none. */
+/* Whether the worker has the devices and the interpreter that the job needs. */
 bool supervisor_worker_suits(struct supervisor *supervisor, const struct child *worker,
                              const struct job *job);
 /* Opens a worker for the job, as `supervisor->worker`. */

@@ -58,16 +58,16 @@ static bool run(const struct replay *replay, struct job *job, struct failure *fa
     struct device_context context = {0};
     struct measurement unused = measurement_new(STATUS_OK, NULL);
     struct execution exec = {&context, job, &arena, .measurement = &unused};
-    struct request request = {.device = *job->device,
-                              .scratch = replay->scratch,
-                              .compile_timeout_s = REPLAY_DEADLINE_S,
-                              .timer = TIMER_HOST};
+    struct request request = {
+        .scratch = replay->scratch, .compile_timeout_s = REPLAY_DEADLINE_S, .timer = TIMER_HOST};
+    request_set_devices(&request, job, &arena);
     request.device.is_sanitized = replay->is_sanitized;
     job->sampling.timeout_s = REPLAY_DEADLINE_S;
     bool ok = device_admits(&request.device, job, failure) &&
               compile(job, request, &arena, failure) &&
               context_init(&context, &request, &unwatched, failure);
-    context.outlives_scratch = true;
+    EACH(each, context.group)
+        (*each)->outlives_scratch = true;
     ok = ok && context_stage(&context, job, failure) && check_function_load(&exec, failure) &&
          execution_init(&exec, failure);
     if (ok && !job->output_prefix)

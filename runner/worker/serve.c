@@ -63,14 +63,15 @@ static bool run_job(struct device_context *context, const struct request *reques
     bool needs_host_timer = job_has_host_work(job) && !backends[job->backend]->times_host_work;
     enum timer timer = job->output_prefix || needs_host_timer ? TIMER_HOST : job->sampling.timer;
     bool has_timer =
-        context->driver->start_timing(context->device, timer, &exec.timer_info, failure);
+        context->driver->start_timing(context_device(context), timer, &exec.timer_info, failure);
     bool ok = has_timer && check_function_load(&exec, failure) && execution_init(&exec, failure) &&
               run_execution(&exec, request, failure);
     if (failure->is_fatal && !ok)
         return false;
     /* A sequence that failed midway may still be at work on buffers that are about to go. */
-    if (!ok && !context_wait(context, failure))
-        return false;
+    EACH(each, context->group)
+        if (!ok && !context_wait(*each, failure))
+            return false;
     execution_release(&exec);
     check_function_free(exec.check);
     context_forget_variables(context, job);
@@ -111,6 +112,19 @@ static bool continue_in_copy(struct worker *worker, bool *is_done, struct failur
     return true;
 }
 
+/* A copy shares the original's buffers until it writes to them, and then gets new pages. So it
+ * makes its own buffers if it matters where their pages are. */
+static bool answer_run(struct worker *worker, const struct request *request, struct arena *arena,
+                       struct reply *reply, bool *is_done, struct failure *failure) {
+    bool stages_late = job_places_pages(&request->job);
+    if (stages_late)
+        context_drop_buffers(&worker->context);
+    return (stages_late || stage_job(&worker->context, request, failure)) &&
+           continue_in_copy(worker, is_done, failure) &&
+           (*is_done || ((!stages_late || stage_job(&worker->context, request, failure)) &&
+                         run_job(&worker->context, request, arena, &reply->measurement, failure)));
+}
+
 static bool answer(struct worker *worker, const struct request *request, struct arena *arena,
                    struct reply *reply, bool *is_done, struct failure *failure) {
     const char *setting = backends[request->device.backend]->without_streams;
@@ -128,16 +142,14 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_PREBUILD:
         return compile_prebuild(&worker->compile, request, arena, reply, failure);
     case REQUEST_OPEN: return context_init(&worker->context, request, worker->heartbeat, failure);
-    case REQUEST_STAGE: return stage_job(&worker->context, request, failure);
+    case REQUEST_STAGE:
+        return job_places_pages(&request->job) || stage_job(&worker->context, request, failure);
+    case REQUEST_PREPARE: context_build_ahead(&worker->context, &request->job, arena); return true;
     case REQUEST_CEILINGS:
         return continue_in_copy(worker, is_done, failure) &&
                (*is_done || ceiling_measure(&worker->context, request->threads, request->arithmetic,
                                             arena, &reply->measurement, failure));
-    default:
-        return stage_job(&worker->context, request, failure) &&
-               continue_in_copy(worker, is_done, failure) &&
-               (*is_done ||
-                run_job(&worker->context, request, arena, &reply->measurement, failure));
+    default: return answer_run(worker, request, arena, reply, is_done, failure);
     }
 }
 
@@ -156,6 +168,7 @@ static bool serve_one(struct worker *worker, struct arena *arena, struct text *r
     if (!answer(worker, &request, arena, &reply, &is_done, &failure)) {
         reply.measurement.status = failure.status;
         reply.measurement.reason = failure.reason;
+        reply.measurement.is_transient = failure.is_transient;
         reply.must_retire = failure.is_fatal || request.kind == REQUEST_OPEN;
     }
     if (is_done)

@@ -55,6 +55,12 @@ struct driver {
 
     /* `info` must outlive the device. */
     struct device *(*open)(const struct device_info *info, struct failure *failure);
+    /* Opens devices that can copy between each other's memory, and that all see pinned memory. One
+     * may come twice. NULL without FEATURE_GROUPS. */
+    bool (*open_group)(const struct device_info *const *infos, size_t count,
+                       struct device **devices, struct failure *failure);
+    /* Must precede the use of one of a group, unless it is NULL. */
+    void (*select)(struct device *device);
     void (*close)(struct device *device); /* with its modules */
     struct module *(*load)(struct device *device, const struct binary *binary, const char *path,
                            struct failure *failure);
@@ -65,6 +71,9 @@ struct driver {
     struct memory *(*alloc)(struct device *device, const struct buffer *buffer,
                             struct failure *failure);
     void (*free)(struct device *device, struct memory *memory);
+    /* Fails with `skipped` if the pages are not where the buffer asks. NULL where it cannot ask. */
+    bool (*check_pages)(struct device *device, const struct memory *memory,
+                        const struct buffer *buffer, struct failure *failure);
     /* These four are never used on memory that the host can reach. */
     bool (*write)(struct device *device, struct memory *to, size_t offset, const void *from,
                   size_t size, struct failure *failure);
@@ -86,6 +95,9 @@ struct driver {
     /* Sets the `metrics` that the backend knows, unless `metrics` is NULL. */
     struct prepared_op *(*prepare)(struct device *device, const struct op_binding *binding,
                                    double *metrics, struct failure *failure);
+    /* For a driver whose `prepare` compiles: does that for many launches at once, on all cores. The
+     * bindings have no buffers. A failure is left for `prepare` to report. May be NULL. */
+    void (*build_ahead)(struct device *device, const struct op_binding *bindings, size_t count);
     /* Gives one of ksweep's own kernels new arguments, geometry and stream. Launches that are
      * already queued keep theirs. NULL in a backend without `builtin_kernels`. */
     bool (*rebind)(struct device *device, struct prepared_op *op, const struct op_binding *binding,
@@ -103,6 +115,8 @@ struct driver {
     bool (*enqueue)(struct device *device, struct prepared_op *op, unsigned timed_calls,
                     struct failure *failure);
     bool (*wait)(struct device *device, struct failure *failure); /* for the whole device */
+    /* For a call that runs beside other streams. NULL if that must wait for the whole device. */
+    bool (*wait_for_stream)(struct device *device, unsigned stream, struct failure *failure);
     /* Makes what comes next on `stream` wait for what is on `earlier` now. */
     bool (*order)(struct device *device, unsigned stream, unsigned earlier,
                   struct failure *failure);

@@ -10,6 +10,7 @@ enum { FRONT_GUARD_BYTES = 4096, BUFFER_ALIGNMENT = 256 };
 struct memory {
     size_t front, size, back;
     unsigned char *host; /* where the host can reach it in place while the device is idle */
+    size_t page_bytes;   /* of a mapping in huge pages; else 0 */
 };
 
 static inline size_t round_up(size_t size, size_t multiple) {

@@ -51,13 +51,37 @@ static void *find(const char *uuid) {
     return found ? gpu : NULL;
 }
 
-/* -1 if NVML does not tell. Processes are only counted, since NVML's process ids are not those of a
- * container. */
-static int count_processes(int (*list_processes)(void *, unsigned *, void *), void *gpu) {
-    unsigned long long list[64][4];
-    unsigned count = COUNT_OF(list);
-    int result = list_processes ? list_processes(gpu, &count, list) : -1;
-    return result == 0 || result == NVML_INSUFFICIENT_SIZE ? (int)count : -1;
+struct processes {
+    int count; /* -1 if NVML does not tell */
+    struct {
+        unsigned id;
+        unsigned long long memory;
+        unsigned instances[2];
+    } items[64];
+};
+
+/* The ids are not those of a container, so they cannot show which process is this one. */
+static struct processes list_processes(int (*list)(void *, unsigned *, void *), void *gpu) {
+    struct processes found = {0};
+    unsigned count = COUNT_OF(found.items);
+    int result = list ? list(gpu, &count, found.items) : -1;
+    found.count = result == NVML_INSUFFICIENT_SIZE ? (int)COUNT_OF(found.items)
+                  : result == 0                    ? (int)count
+                                                   : -1;
+    return found;
+}
+
+/* A process that uses Vulkan is listed for graphics, and may be listed for computing too. */
+static int count_only_graphics(void *gpu, const struct processes *computing) {
+    struct processes graphics = list_processes(nvml.graphics_processes, gpu);
+    int count = 0;
+    for (int i = 0; i < graphics.count; i++) {
+        int same = 0;
+        while (same < computing->count && computing->items[same].id != graphics.items[i].id)
+            same++;
+        count += same >= computing->count;
+    }
+    return count;
 }
 
 static double read_number(int (*read)(void *, int, unsigned *), void *gpu, int which) {
@@ -75,11 +99,12 @@ static struct device_state read_state(void *gpu, unsigned own_processes) {
     if (read_reasons && read_reasons(gpu, &reasons) == 0 && (reasons & NVML_THROTTLED))
         state.warnings |= WARNING_BIT(WARNING_THROTTLED);
     /* Under MPS, one server stands for all its clients among the processes. */
-    int processes = count_processes(nvml.processes, gpu);
-    int clients = count_processes(nvml.mps_clients, gpu);
-    state.hides_processes = processes < 0;
-    if ((clients > 0 ? clients + processes - 1 : processes) > (int)own_processes ||
-        count_processes(nvml.graphics_processes, gpu) > 0)
+    struct processes computing = list_processes(nvml.processes, gpu);
+    int clients = list_processes(nvml.mps_clients, gpu).count;
+    state.hides_processes = computing.count < 0;
+    int users = computing.count < 0 ? (int)own_processes : computing.count;
+    if (users + (clients > 0 ? clients - 1 : 0) + count_only_graphics(gpu, &computing) >
+        (int)own_processes)
         state.warnings |= WARNING_BIT(WARNING_BUSY_DEVICE);
     return state;
 }

@@ -12,6 +12,7 @@
 #include "backend/api/interpreter.h"
 #include "backend/api/pages.h"
 #include "backend/api/perf_events.h"
+#include "backend/cpu/placement.h"
 #include "backend/cpu/team.h"
 #include "base/clock.h"
 #include "base/hash.h"
@@ -23,8 +24,8 @@ struct cpu_device {
     index_list cores;
     struct timer_info timer_info;
     struct openmp openmp; /* the runtime that last formed a team */
-    size_t threads;       /* the size of that team */
-    bool needs_team;      /* for any kernel prepared since start_timing */
+    struct team team;
+    bool needs_team; /* for any kernel prepared since start_timing */
     int64_t span_start_ns;
     bool has_poison; /* for the next untimed call */
     uint32_t poison;
@@ -39,7 +40,7 @@ struct cpu_module {
 /* A copy has no module. */
 struct cpu_op {
     const struct cpu_module *module;
-    size_t threads;
+    struct team team;
     struct packed_arguments arguments;
     unsigned char *from, *to;
     struct region region;
@@ -169,11 +170,17 @@ static bool place_on_heap(struct memory *memory, size_t size, struct failure *fa
 static struct memory *alloc(struct device *base, const struct buffer *buffer,
                             struct failure *failure) {
     struct memory *memory = memory_new(1, sizeof *memory);
-    if ((base->info->is_sanitized ? place_on_heap : pages_map)(memory, buffer_bytes(buffer),
-                                                               failure))
+    const struct cpu_device *device = (const struct cpu_device *)base;
+    if (base->info->is_sanitized ? place_on_heap(memory, buffer_bytes(buffer), failure)
+                                 : placement_map(memory, buffer, device->cores, failure))
         return memory;
     free(memory);
     return NULL;
+}
+
+static bool check_pages(struct device *base, const struct memory *memory,
+                        const struct buffer *buffer, struct failure *failure) {
+    return placement_check(memory, buffer, ((struct cpu_device *)base)->cores, failure);
 }
 
 static void free_memory(struct device *base, struct memory *memory) {
@@ -184,16 +191,21 @@ static void free_memory(struct device *base, struct memory *memory) {
     free(memory);
 }
 
-static bool form_team(struct cpu_device *device, const struct cpu_module *module, size_t threads,
+static bool form_team(struct cpu_device *device, const struct cpu_module *module, struct team team,
                       struct failure *failure) {
-    device->threads = threads;
+    device->team = team;
     if (module->openmp.parallel && module->openmp.parallel != device->openmp.parallel) {
         team_stop(&device->openmp);
         device->openmp = module->openmp;
     }
-    device->needs_team |= module->openmp.parallel && threads > 1;
-    return team_form(&module->openmp, device->cores, threads, &module->library.environment,
-                     failure);
+    device->needs_team |= module->openmp.parallel && team.threads > 1;
+    struct arena arena = {0};
+    index_list cores;
+    bool ok =
+        placement_order_cores(&arena, device->cores, team.pinning, &cores, failure) &&
+        team_form(&module->openmp, cores, team.threads, &module->library.environment, failure);
+    arena_release(&arena);
+    return ok;
 }
 
 static struct prepared_op *prepare_python(struct cpu_op *op, const struct op_binding *binding,
@@ -213,10 +225,11 @@ static struct prepared_op *prepare(struct device *base, const struct op_binding 
     (void)metrics;
     const struct operation *operation = binding->operation;
     const struct cpu_module *module = (const struct cpu_module *)binding->module;
-    if (module && !form_team(device, module, operation->launch.threads, failure))
+    struct team team = {operation->launch.threads, operation->launch.pinning};
+    if (module && !form_team(device, module, team, failure))
         return NULL;
     struct cpu_op *op = memory_new(1, sizeof *op);
-    *op = (struct cpu_op){module, operation->launch.threads, .region = operation->region};
+    *op = (struct cpu_op){module, team, .region = operation->region};
     if (!module) {
         op->from = host_address(binding, &operation->arguments.items[0]);
         op->to = host_address(binding, &operation->arguments.items[1]);
@@ -252,7 +265,7 @@ static bool start_timing(struct device *base, enum timer timer, struct timer_inf
 }
 
 static void get_ready(const struct cpu_device *device) {
-    team_wake(&device->openmp, device->threads);
+    team_wake(&device->openmp, device->team.threads);
     clock_ns(); /* brings the clock's own code and data back into the cache */
 }
 
@@ -272,7 +285,7 @@ __attribute__((noinline, no_sanitize_address)) static void call_lower(const stru
 /* malloc fills what it hands out with the complement of the lowest byte that it is given. */
 static void call_poisoned(struct cpu_device *device, const struct cpu_op *op) {
     mallopt(M_PERTURB, (int)(0x100 | ~device->poison >> 24));
-    team_poison_stacks(&device->openmp, device->threads, device->poison);
+    team_poison_stacks(&device->openmp, device->team.threads, device->poison);
     stack_poison(device->poison);
     call_lower(op);
     mallopt(M_PERTURB, 0);
@@ -291,7 +304,8 @@ static bool enqueue(struct device *base, struct prepared_op *prepared, unsigned 
         host_copy(op->to, op->from, &op->region);
         return true;
     }
-    if (op->threads != device->threads && !form_team(device, module, op->threads, failure))
+    if ((op->team.threads != device->team.threads || op->team.pinning != device->team.pinning) &&
+        !form_team(device, module, op->team, failure))
         return false;
     fesetenv(&module->library.environment);
     if (timed_calls) {
@@ -355,6 +369,7 @@ const struct driver cpu_driver = {
     .load = load,
     .alloc = alloc,
     .free = free_memory,
+    .check_pages = check_pages,
     .set_symbol = set_symbol,
     .prepare = prepare,
     .discard = discard,

@@ -4,6 +4,7 @@
 #include "backend/api/perf_events.h"
 #include "backend/api/traits.h"
 #include "base/process.h"
+#include "host/numa.h"
 
 lack_finder cpu_find_lacks;
 
@@ -36,6 +37,10 @@ void cpu_find_lacks(const struct device_info *device, struct arena *arena, lack_
         LIST_ADD(arena, *lacks,
                  (struct lack){"the compiler's sanitizers", "'sanitize' cannot check CPU kernels",
                                "install GCC's libasan, libubsan and libtsan"});
+    if (!numa_is_available())
+        LIST_ADD(arena, *lacks,
+                 (struct lack){"libnuma", "cases with 'numa' or 'pin' are skipped",
+                               "install libnuma1, or numactl-libs"});
     if (obstacle)
         LIST_ADD(
             arena, *lacks,

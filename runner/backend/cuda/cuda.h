@@ -10,6 +10,7 @@ struct cuda_device {
     struct cuda_api api;
     CUdevice handle;
     CUcontext context;
+    LIST(CUdevice) peers; /* the other GPUs of its group that can reach its memory directly */
     CUstream streams[STREAM_COUNT]; /* made as they are needed */
     CUevent signal;                 /* from one stream to another */
 
@@ -80,6 +81,7 @@ DRIVER_FUNCTION(discard) cuda_discard;
 DRIVER_FUNCTION(start_timing) cuda_start_timing;
 DRIVER_FUNCTION(enqueue) cuda_enqueue;
 DRIVER_FUNCTION(wait) cuda_wait;
+DRIVER_FUNCTION(wait_for_stream) cuda_wait_for_stream;
 DRIVER_FUNCTION(order) cuda_order;
 DRIVER_FUNCTION(begin_span) cuda_begin_span;
 DRIVER_FUNCTION(end_span) cuda_end_span;

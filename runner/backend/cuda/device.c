@@ -16,7 +16,7 @@ void cuda_set_features(struct device_info *info, bool is_cooperative, bool has_c
     info->features =
         FEATURE_BIT(FEATURE_ADDRESSES) | FEATURE_BIT(FEATURE_IMAGES) |
         FEATURE_BIT(FEATURE_CARVEOUT) | FEATURE_BIT(FEATURE_GRAPHS) | FEATURE_BIT(FEATURE_TRACING) |
-        (is_cooperative ? FEATURE_BIT(FEATURE_COOPERATIVE) : 0) |
+        FEATURE_BIT(FEATURE_GROUPS) | (is_cooperative ? FEATURE_BIT(FEATURE_COOPERATIVE) : 0) |
         (has_clusters ? FEATURE_BIT(FEATURE_CLUSTERS) | FEATURE_BIT(FEATURE_TENSOR_MAPS) : 0);
     info->tensor_map_alignment = _Alignof(CUtensorMap);
 }
@@ -108,6 +108,30 @@ static struct device *open_device(const struct device_info *info, struct failure
     return NULL;
 }
 
+static void add_peer(struct cuda_device *device, CUdevice other) {
+    int can_reach = 0;
+    if (other != device->handle && !LIST_ANY(known, device->peers, *known == other))
+        device->api.cuDeviceCanAccessPeer(&can_reach, other, device->handle);
+    if (can_reach)
+        LIST_ADD(&device->base.arena, device->peers, other);
+}
+
+static bool open_group(const struct device_info *const *infos, size_t count,
+                       struct device **devices, struct failure *failure) {
+    for (size_t i = 0; i < count; i++)
+        if (!(devices[i] = open_device(infos[i], failure)))
+            return false;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++)
+            add_peer((struct cuda_device *)devices[i], ((struct cuda_device *)devices[j])->handle);
+    return true;
+}
+
+static void select_device(struct device *base) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    device->api.cuCtxSetCurrent(device->context);
+}
+
 /* A cubin keeps its variables in sections of their own. */
 static bool has_variables(const struct binary *binary) {
     struct arena arena = {0};
@@ -152,6 +176,8 @@ static struct module *load(struct device *base, const struct binary *binary, con
 const struct driver cuda_driver = {
     .probe = probe,
     .open = open_device,
+    .open_group = open_group,
+    .select = select_device,
     .close = close_device,
     .load = load,
     .unload = unload,
@@ -169,6 +195,7 @@ const struct driver cuda_driver = {
     .start_timing = cuda_start_timing,
     .enqueue = cuda_enqueue,
     .wait = cuda_wait,
+    .wait_for_stream = cuda_wait_for_stream,
     .order = cuda_order,
     .begin_span = cuda_begin_span,
     .end_span = cuda_end_span,

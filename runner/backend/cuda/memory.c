@@ -27,7 +27,11 @@ static bool map_range(struct cuda_device *device, struct cuda_memory *memory,
     device->api.cuMemRelease(physical); /* the mapping keeps it */
     memory->mapped_bytes = ok ? size : 0;
     memory->address = memory->mapping + size - extent;
-    return ok && CUDA_TRY(ALLOCATING, cuMemSetAccess(memory->mapping, size, &access, 1));
+    for (size_t i = 0; ok && i <= device->peers.count; i++) {
+        access.location.id = i ? device->peers.items[i - 1] : device->handle;
+        ok = CUDA_TRY(ALLOCATING, cuMemSetAccess(memory->mapping, size, &access, 1));
+    }
+    return ok;
 }
 
 static bool pin_pages(struct cuda_device *device, struct cuda_memory *memory, size_t size,
@@ -37,7 +41,8 @@ static bool pin_pages(struct cuda_device *device, struct cuda_memory *memory, si
     void *start = pages_start(&memory->memory, &size);
     memory->is_pinned = true;
     return CUDA_TRY("pinning a buffer",
-                    cuMemHostRegister(start, size, CU_MEMHOSTREGISTER_DEVICEMAP)) &&
+                    cuMemHostRegister(
+                        start, size, CU_MEMHOSTREGISTER_DEVICEMAP | CU_MEMHOSTREGISTER_PORTABLE)) &&
            CUDA_TRY("pinning a buffer",
                     cuMemHostGetDevicePointer(&memory->address, memory->memory.host, 0));
 }
@@ -58,7 +63,7 @@ static bool place(struct cuda_device *device, struct cuda_memory *memory,
             cuda_attribute(&device->api, device->handle, CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT),
             alignment);
     memory->memory =
-        (struct memory){FRONT_GUARD_BYTES, size, round_up(size, alignment) - size, NULL};
+        (struct memory){FRONT_GUARD_BYTES, size, round_up(size, alignment) - size, .host = NULL};
     if (cuda_attribute(&device->api, device->handle,
                        CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED))
         return map_range(device, memory, failure);

@@ -218,6 +218,12 @@ bool cuda_wait(struct device *base, struct failure *failure) {
     return true;
 }
 
+bool cuda_wait_for_stream(struct device *base, unsigned stream, struct failure *failure) {
+    struct cuda_device *device = (struct cuda_device *)base;
+    open_gate(device);
+    return CUDA_TRY("running the kernel", cuStreamSynchronize(device->streams[stream]));
+}
+
 bool cuda_order(struct device *base, unsigned stream, unsigned earlier, struct failure *failure) {
     struct cuda_device *device = (struct cuda_device *)base;
     const char *action = "ordering streams";

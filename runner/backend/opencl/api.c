@@ -101,16 +101,25 @@ const char *opencl_text(const struct opencl_api *api, struct arena *arena, cl_de
     return text;
 }
 
-bool opencl_context_init(struct opencl_context *context, unsigned index, struct failure *failure) {
+bool opencl_contexts_init(struct opencl_context *contexts, const struct device_info *const *infos,
+                          size_t count, struct failure *failure) {
     struct arena arena = {0};
-    opencl_device_list devices = {0};
-    cl_int result = CL_DEVICE_NOT_AVAILABLE;
-    bool ok = opencl_api_init(&context->api, &arena, &devices, failure);
-    if (ok && index < devices.count) {
-        context->device = devices.items[index];
-        context->handle =
-            context->api.clCreateContext(NULL, 1, &context->device, NULL, NULL, &result);
+    opencl_device_list all = {0}, chosen = {0};
+    bool ok = opencl_api_init(&contexts->api, &arena, &all, failure);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = infos[i]->index < all.count ||
+             opencl_check(CL_DEVICE_NOT_AVAILABLE, "opening the device", failure);
+        contexts[i] = (struct opencl_context){contexts->api, ok ? all.items[infos[i]->index] : NULL,
+                                              .handle = NULL};
+        if (!LIST_ANY(known, chosen, *known == contexts[i].device))
+            LIST_ADD(&arena, chosen, contexts[i].device);
     }
+    cl_int result = CL_SUCCESS;
+    cl_context handle = ok ? contexts->api.clCreateContext(NULL, (cl_uint)chosen.count,
+                                                           chosen.items, NULL, NULL, &result)
+                           : NULL;
+    for (size_t i = 0; i < count; i++)
+        contexts[i].handle = handle;
     arena_release(&arena);
     return ok && opencl_check(result, "opening the device", failure);
 }

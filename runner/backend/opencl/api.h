@@ -5,6 +5,7 @@
 #include <CL/cl.h>
 
 #include "backend/api/dynlib.h"
+#include "job/device_info.h"
 
 /* clang-format off */
 #define OPENCL_FUNCTIONS(X) \
@@ -49,4 +50,6 @@ struct opencl_context {
     cl_context handle;
 };
 
-bool opencl_context_init(struct opencl_context *context, unsigned index, struct failure *failure);
+/* Sets one of `contexts` for each of the devices. They share one handle. */
+bool opencl_contexts_init(struct opencl_context *contexts, const struct device_info *const *infos,
+                          size_t count, struct failure *failure);

@@ -182,7 +182,7 @@ static bool compile(struct compiler *state, const struct build *build, struct bi
     const struct program *program = build->program;
     struct opencl_context *context = &compiler->context;
     int64_t start = clock_ns();
-    if (!context->handle && !opencl_context_init(context, build->device->index, failure))
+    if (!context->handle && !opencl_contexts_init(context, &build->device, 1, failure))
         return false;
     binary->setup_ms = clock_ms_since(start);
     binary->entry = program->kernel;
@@ -253,7 +253,7 @@ static bool prebuild(struct compiler *state, const struct device_info *device,
                      struct failure *failure) {
     struct opencl_compiler *compiler = (struct opencl_compiler *)state;
     struct opencl_context *context = &compiler->context;
-    if (!context->handle && !opencl_context_init(context, device->index, failure))
+    if (!context->handle && !opencl_contexts_init(context, &device, 1, failure))
         return false;
     cl_program handle = opencl_program(context, binary, failure);
     if (!handle)

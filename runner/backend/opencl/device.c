@@ -21,14 +21,25 @@ cl_command_queue opencl_queue(struct opencl_device *device, unsigned stream,
     return opencl_check(result, "making a queue", failure) ? device->queues[stream] : NULL;
 }
 
+static bool open_group(const struct device_info *const *infos, size_t count,
+                       struct device **devices, struct failure *failure) {
+    struct opencl_context contexts[MAX_DEVICES];
+    bool ok = opencl_contexts_init(contexts, infos, count, failure);
+    for (size_t i = 0; ok && i < count; i++) {
+        struct opencl_device *device = memory_new(1, sizeof *device);
+        *device = (struct opencl_device){.base.info = infos[i], .context = contexts[i]};
+        if ((ok = opencl_queue(device, 0, failure) != NULL))
+            devices[i] = &device->base;
+        else
+            device_free(&device->base);
+    }
+    return ok;
+}
+
 static struct device *open_device(const struct device_info *info, struct failure *failure) {
-    struct opencl_device *device = memory_new(1, sizeof *device);
-    device->base.info = info;
-    if (opencl_context_init(&device->context, info->index, failure) &&
-        opencl_queue(device, 0, failure))
-        return &device->base;
-    device_free(&device->base);
-    return NULL;
+    struct device *device = NULL;
+    open_group(&info, 1, &device, failure);
+    return device;
 }
 
 cl_program opencl_program(const struct opencl_context *context, const struct binary *binary,
@@ -70,6 +81,7 @@ static bool unload(struct device *base, struct module *loaded) {
 const struct driver opencl_driver = {
     .probe = opencl_probe,
     .open = open_device,
+    .open_group = open_group,
     .close = close_device,
     .load = load,
     .unload = unload,
@@ -86,6 +98,7 @@ const struct driver opencl_driver = {
     .start_timing = opencl_start_timing,
     .enqueue = opencl_enqueue,
     .wait = opencl_wait,
+    .wait_for_stream = opencl_wait_for_stream,
     .order = opencl_order,
     .begin_span = opencl_begin_span,
     .end_span = opencl_end_span,

@@ -61,7 +61,7 @@ static bool place_on_device(struct opencl_device *device, struct opencl_memory *
     size_t guard = buffer->placement == PLACEMENT_TEXTURE ? 0 : FRONT_GUARD_BYTES,
            size = buffer_bytes(buffer);
     own->memory =
-        (struct memory){guard, size, round_up(size, BUFFER_ALIGNMENT) - size + guard, NULL};
+        (struct memory){guard, size, round_up(size, BUFFER_ALIGNMENT) - size + guard, .host = NULL};
     size_t extent = memory_extent(&own->memory);
     cl_int result;
     own->whole = buffer->placement == PLACEMENT_PINNED

@@ -70,6 +70,7 @@ DRIVER_FUNCTION(discard) opencl_discard;
 DRIVER_FUNCTION(start_timing) opencl_start_timing;
 DRIVER_FUNCTION(enqueue) opencl_enqueue;
 DRIVER_FUNCTION(wait) opencl_wait;
+DRIVER_FUNCTION(wait_for_stream) opencl_wait_for_stream;
 DRIVER_FUNCTION(order) opencl_order;
 DRIVER_FUNCTION(begin_span) opencl_begin_span;
 DRIVER_FUNCTION(end_span) opencl_end_span;

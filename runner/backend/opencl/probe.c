@@ -59,7 +59,7 @@ static void read_limits(const struct opencl_api *api, cl_device_id handle,
     info->constant_bytes = opencl_number(api, handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
     info->largest_buffer_bytes = opencl_number(api, handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     if (opencl_number(api, handle, CL_DEVICE_IMAGE_SUPPORT)) {
-        info->features = FEATURE_BIT(FEATURE_IMAGES);
+        info->features |= FEATURE_BIT(FEATURE_IMAGES);
         info->texture_elements = opencl_number(api, handle, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE);
     }
 }
@@ -76,6 +76,7 @@ static struct device_info describe(const struct opencl_api *api, struct arena *a
                                version, opencl_text(api, arena, handle, CL_DRIVER_VERSION)),
         .is_gpu = !is_cpu,
         .traits = is_cpu ? (struct device_traits){0} : (struct device_traits)GPU_TRAITS,
+        .features = FEATURE_BIT(FEATURE_GROUPS),
         .has_double = opencl_number(api, handle, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
         .compiles_in_context = !is_cpu,
         .builds_at_launch = is_cpu && strcasestr(version, "pocl"),

@@ -162,6 +162,11 @@ bool opencl_enqueue(struct device *base, struct prepared_op *prepared, unsigned 
            (op->queue == device->queues[0] || OPENCL_TRY("starting a stream", clFlush(op->queue)));
 }
 
+bool opencl_wait_for_stream(struct device *base, unsigned stream, struct failure *failure) {
+    struct opencl_device *device = (struct opencl_device *)base;
+    return OPENCL_TRY("running the kernel", clFinish(device->queues[stream]));
+}
+
 bool opencl_order(struct device *base, unsigned stream, unsigned earlier, struct failure *failure) {
     struct opencl_device *device = (struct opencl_device *)base;
     const char *action = "ordering streams";

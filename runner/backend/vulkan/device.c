@@ -162,6 +162,7 @@ const struct driver vulkan_driver = {
     .copy = vulkan_copy,
     .fill = vulkan_fill,
     .prepare = vulkan_prepare,
+    .build_ahead = vulkan_build_ahead,
     .rebind = vulkan_rebind,
     .discard = vulkan_discard,
     .start_timing = vulkan_start_timing,

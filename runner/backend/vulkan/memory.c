@@ -35,7 +35,8 @@ static bool place(struct vulkan_device *device, struct vulkan_memory *own, size_
                   bool is_mapped, struct failure *failure) {
     size_t extent =
         round_up(FRONT_GUARD_BYTES + size + BACK_GUARD_BYTES, (size_t)sysconf(_SC_PAGESIZE));
-    own->memory = (struct memory){FRONT_GUARD_BYTES, size, extent - FRONT_GUARD_BYTES - size, NULL};
+    own->memory =
+        (struct memory){FRONT_GUARD_BYTES, size, extent - FRONT_GUARD_BYTES - size, .host = NULL};
     VkBufferCreateInfo buffer = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = extent,
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |

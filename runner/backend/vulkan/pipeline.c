@@ -1,5 +1,6 @@
 /* Loading a shader, and creating its pipelines: one for each size of its work group. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/vulkan/spirv/interface.h"
@@ -7,6 +8,7 @@
 #include "backend/vulkan/spirv/workgroup.h"
 #include "backend/vulkan/vulkan.h"
 #include "base/clock.h"
+#include "host/thread_pool.h"
 
 static const char *const LOADING = "loading the shader";
 
@@ -137,11 +139,12 @@ static double registers_of(const struct vulkan_device *device, VkPipeline pipeli
     return NAN;
 }
 
-static bool create_pipeline(struct vulkan_device *device, const struct vulkan_module *module,
-                            const char *entry, struct vulkan_pipeline *pipeline,
-                            struct failure *failure) {
+/* Several threads may do this at once. */
+static bool create_pipeline(const struct vulkan_device *device, const struct op_binding *binding,
+                            struct vulkan_pipeline *pipeline, struct failure *failure) {
+    const struct vulkan_module *module = (const struct vulkan_module *)binding->module;
     spirv_constant_list constants = pipeline->constants;
-    VkSpecializationMapEntry *map = arena_new(&device->base.arena, constants.count, sizeof *map);
+    VkSpecializationMapEntry *map = memory_new(constants.count, sizeof *map);
     for (size_t i = 0; i < constants.count; i++)
         map[i] = (VkSpecializationMapEntry){
             constants.items[i].id,
@@ -153,13 +156,14 @@ static bool create_pipeline(struct vulkan_device *device, const struct vulkan_mo
         VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .flags = device->has_statistics ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0,
         .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module->handle, .pName = entry,
-                  .pSpecializationInfo = &values},
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module->handle,
+                  .pName = binding->binary->entry, .pSpecializationInfo = &values},
         .layout = module->layout};
     int64_t start = clock_ns();
     VkResult result = device->api.vkCreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info,
                                                            NULL, &pipeline->handle);
     pipeline->creation_ms = clock_ms_since(start);
+    free(map);
     if (result != VK_SUCCESS && result != VK_ERROR_DEVICE_LOST)
         return failure_set(failure, STATUS_COMPILE_ERROR,
                            "the driver cannot create the pipeline (Vulkan's error %d)", result);
@@ -185,10 +189,10 @@ static void choose_builtin(const struct op_binding *binding, struct arena *arena
                                              argument->local_bytes / sizeof(uint32_t)});
 }
 
-static struct vulkan_pipeline *find_or_create(struct vulkan_device *device,
-                                              const struct op_binding *binding,
-                                              spirv_constant_list constants, const size_t *block,
-                                              struct failure *failure) {
+static struct vulkan_pipeline *find_or_add(struct vulkan_device *device,
+                                           const struct op_binding *binding,
+                                           spirv_constant_list constants, const size_t *block,
+                                           struct failure *failure) {
     struct vulkan_module *module = (struct vulkan_module *)binding->module;
     struct arena *arena = &device->base.arena;
     EACH(each, module->pipelines)
@@ -202,16 +206,16 @@ static struct vulkan_pipeline *find_or_create(struct vulkan_device *device,
     struct launch launch = {.block = {block[0], block[1], block[2]}};
     if (!workgroup_shared_bytes(&module->spirv, spirv_entry(&module->spirv, binding->binary->entry),
                                 constants, &pipeline->shared_bytes, failure) ||
-        !device_admits_launch(device->base.info, &launch, pipeline->shared_bytes, failure) ||
-        !create_pipeline(device, module, binding->binary->entry, pipeline, failure))
+        !device_admits_launch(device->base.info, &launch, pipeline->shared_bytes, failure))
         return NULL;
     LIST_ADD(arena, module->pipelines, pipeline);
     return pipeline;
 }
 
-struct vulkan_pipeline *vulkan_pipeline(struct vulkan_device *device,
-                                        const struct op_binding *binding, size_t *block,
-                                        struct failure *failure) {
+/* The pipeline has no handle if it is still to be created. */
+static struct vulkan_pipeline *pipeline_for(struct vulkan_device *device,
+                                            const struct op_binding *binding, size_t *block,
+                                            struct failure *failure) {
     const struct vulkan_module *module = (const struct vulkan_module *)binding->module;
     struct arena arena = {0};
     spirv_constant_list constants = {0};
@@ -221,8 +225,47 @@ struct vulkan_pipeline *vulkan_pipeline(struct vulkan_device *device,
     struct vulkan_pipeline *pipeline =
         workgroup_set_size(&module->spirv, spirv_entry(&module->spirv, binding->binary->entry),
                            &arena, block, &constants, failure)
-            ? find_or_create(device, binding, constants, block, failure)
+            ? find_or_add(device, binding, constants, block, failure)
             : NULL;
     arena_release(&arena);
     return pipeline;
+}
+
+struct vulkan_pipeline *vulkan_pipeline(struct vulkan_device *device,
+                                        const struct op_binding *binding, size_t *block,
+                                        struct failure *failure) {
+    struct vulkan_pipeline *pipeline = pipeline_for(device, binding, block, failure);
+    return pipeline && (pipeline->handle || create_pipeline(device, binding, pipeline, failure))
+               ? pipeline
+               : NULL;
+}
+
+struct creation {
+    const struct vulkan_device *device;
+    const struct op_binding *binding;
+    struct vulkan_pipeline *pipeline;
+};
+
+static void create_part(void *argument, size_t part, size_t start, size_t end) {
+    (void)part;
+    const struct creation *all = argument;
+    for (size_t i = start; i < end; i++)
+        create_pipeline(all[i].device, all[i].binding, all[i].pipeline, &(struct failure){0});
+}
+
+void vulkan_build_ahead(struct device *base, const struct op_binding *bindings, size_t count) {
+    enum { BYTES_OF_AS_MUCH_WORK = 64 << 20 };
+    struct vulkan_device *device = (struct vulkan_device *)base;
+    LIST(struct creation) due = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct launch launch = bindings[i].operation->launch;
+        struct vulkan_pipeline *pipeline =
+            pipeline_for(device, &bindings[i], launch.block, &(struct failure){0});
+        if (pipeline && !pipeline->handle && !LIST_ANY(each, due, each->pipeline == pipeline))
+            LIST_ADD(NULL, due, (struct creation){device, &bindings[i], pipeline});
+    }
+    struct thread_pool *pool = thread_pool_new();
+    thread_pool_for(pool, due.count, BYTES_OF_AS_MUCH_WORK, create_part, due.items);
+    thread_pool_free(pool);
+    free(due.items);
 }

@@ -123,6 +123,7 @@ bool vulkan_staging_init(struct vulkan_device *device, struct failure *failure);
 bool vulkan_copy_region(struct vulkan_device *device, unsigned stream, struct copy_end to,
                         struct copy_end from, struct region region, struct failure *failure);
 
+DRIVER_FUNCTION(build_ahead) vulkan_build_ahead;
 /* pipeline.c: finds or creates the pipeline for a launch. Sets a `block` of zeros to its size. */
 struct vulkan_pipeline *vulkan_pipeline(struct vulkan_device *device,
                                         const struct op_binding *binding, size_t *block,

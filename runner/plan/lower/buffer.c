@@ -111,6 +111,22 @@ static bool make_placement(struct bindings *bindings, const struct buffer_spec *
                     placement_names[buffer->placement], buffer->name, role_names[buffer->role]);
 }
 
+static bool make_pages(struct bindings *bindings, const struct buffer_spec *spec,
+                       struct page_placement *pages, struct error *error) {
+    struct value numa = {0};
+    int policy = NUMA_AUTO, size = PAGES_AUTO;
+    if ((spec->numa && !bindings_read(bindings, spec->numa, &numa, error)) ||
+        (spec->pages && !bindings_choice(bindings, spec->pages, &size, error)) ||
+        (numa.kind == VALUE_WORD && !bindings_choice(bindings, spec->numa, &policy, error)))
+        return false;
+    bool is_number = spec->numa && numa.kind != VALUE_WORD;
+    *pages = (struct page_placement){is_number ? NUMA_NODE : (enum numa_policy)policy,
+                                     .size = (enum page_size)size};
+    return !is_number ||
+           value_to_size(numa, 0, "a node", bindings->symbols->all.items[spec->numa].at,
+                         &pages->node, error);
+}
+
 static bool make_tolerance(struct bindings *bindings, const struct expr *expr, double *tolerance,
                            struct error *error) {
     struct value value;
@@ -142,6 +158,7 @@ bool jobs_make_buffer(const struct job_maker *maker, const struct buffer_spec *s
                     : spec->role == ROLE_OUT   ? CHECK_WRITTEN
                                                : CHECK_NONE;
     return make_placement(maker->bindings, spec, buffer, error) &&
+           make_pages(bindings, spec, &buffer->pages, error) &&
            make_init(maker, spec, buffer, error) &&
            make_tolerance(bindings, spec->rtol, &buffer->rtol, error) &&
            make_tolerance(bindings, spec->atol, &buffer->atol, error) &&

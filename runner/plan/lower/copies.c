@@ -66,7 +66,7 @@ static void add_copy(struct job *job, const struct operation *call, size_t from,
                      struct arena *arena) {
     size_t bytes = buffer_bytes(&job->buffers.items[from]);
     struct operation copy = {OPERATION_COPY, call->step, .stream = call->stream,
-                             .region = {bytes, 1, bytes, bytes}};
+                             .device = call->device, .region = {bytes, 1, bytes, bytes}};
     LIST_ADD(arena, copy.arguments, (struct argument){ARGUMENT_BUFFER, "", .buffer = from});
     LIST_ADD(arena, copy.arguments, (struct argument){ARGUMENT_BUFFER, "", .buffer = to});
     LIST_ADD(arena, job->operations, copy);

@@ -8,7 +8,9 @@
 #include "job/job.h"
 #include "job/serialize.h"
 #include "plan/lower/buffer.h"
+#include "plan/lower/calls.h"
 #include "plan/lower/copies.h"
+#include "plan/lower/devices.h"
 #include "plan/lower/operation.h"
 #include "plan/lower/program.h"
 #include "plan/symbols/axis.h"
@@ -137,6 +139,7 @@ static bool add_steps(const struct job_maker *maker, enum scope scope, struct jo
     copies_mark_images(job, maker->arena);
     if (ok && job->operations.count && (scope == SCOPE_CASE || scope == SCOPE_REFERENCE))
         add_results(maker->arena, job);
+    calls_move_last(job, maker->arena);
     return ok && (job->operations.count || error_at(error, node_get(root->own, "steps")->at,
                                                     "these steps come to no operation at all"));
 }
@@ -226,6 +229,7 @@ static struct job *new_job(const struct job_maker *maker, enum scope scope) {
     struct job *job = arena_new(maker->arena, 1, sizeof *job);
     job->backend = maker->target->tasks[scope].backend;
     job->device = maker->device_set->devices[job->backend];
+    job->device_count = 1;
     return job;
 }
 
@@ -306,6 +310,29 @@ static struct job *make_check(const struct job_maker *maker, struct buffer *buff
                : NULL;
 }
 
+/* All variants are timed alike, so one variant can decide what `auto` means in the others. Only the
+ * host's clock covers several devices. Events would count the time of Python's interpreter. But
+ * tracing a sequence slows the host that issues it, and does not see the host's own work. */
+static enum timer automatic_timer(const struct target *target, const struct job *job) {
+    const struct name_index *names = target->name_index;
+    if (name_index_find(names, launch_options[OPTION_DEVICES]).is_set)
+        return TIMER_HOST;
+    if (names->traces[job->backend] && !job_has_call_beside(job))
+        return TIMER_KERNELS;
+    return names->has_steps ? TIMER_EVENTS : TIMER_AUTO;
+}
+
+/* A policy such as `local` refers to the job's largest team. */
+static void give_team_to_pages(struct job *job) {
+    struct team team = {0};
+    EACH(operation, job->operations)
+        if (operation->launch.threads > team.threads)
+            team = (struct team){operation->launch.threads, operation->launch.pinning};
+    EACH(buffer, job->buffers)
+        if (buffer->pages.policy != NUMA_AUTO)
+            buffer->pages.team = team;
+}
+
 static struct job *make_case(const struct job_maker *maker, const struct buffer *buffers,
                              struct error *error) {
     const struct target *target = maker->target;
@@ -316,13 +343,6 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
         !bindings_choice(maker->bindings, target->compile_cache, &caching, error) ||
         (target->graph && !bindings_choice(maker->bindings, target->graph, &is_graph, error)))
         return NULL;
-    /* Tracing a sequence slows the host that issues it. So if any variant has steps, `auto` means
-     * events in every variant, and all are timed alike. But events would count the time of
-     * Python's interpreter. */
-    if (timer == TIMER_AUTO && target->name_index->traces[target_backend(target)])
-        timer = TIMER_KERNELS;
-    if (timer == TIMER_AUTO && target->name_index->has_steps)
-        timer = TIMER_EVENTS;
     struct job *job = new_job(maker, SCOPE_CASE);
     job->uses_caches = caching == 0;
     job->is_graph = is_graph;
@@ -334,7 +354,13 @@ static struct job *make_case(const struct job_maker *maker, const struct buffer 
     for (size_t i = 0; i < target->buffers.count && target->buffers.items[i].scope == SCOPE_CASE;
          i++)
         LIST_ADD(maker->arena, job->buffers, buffers[i]);
-    return add_steps(maker, SCOPE_CASE, job, error) ? job : NULL;
+    if (!devices_place_buffers(maker, job, error) || !add_steps(maker, SCOPE_CASE, job, error) ||
+        !devices_check_all_work(maker, job, error))
+        return NULL;
+    give_team_to_pages(job);
+    if (job->sampling.timer == TIMER_AUTO)
+        job->sampling.timer = automatic_timer(target, job);
+    return job;
 }
 
 bool jobs_make(struct bound_case *bound, struct files *files, struct draw draw,

@@ -2,6 +2,7 @@
 
 #include "backend/registry.h"
 #include "plan/lower/argument.h"
+#include "plan/lower/devices.h"
 #include "plan/target/python.h"
 
 /* Gives the size in bytes, or `fallback` if the file does not state it. */
@@ -155,32 +156,49 @@ static bool make_options(struct bindings *bindings, const struct launch_spec *sp
                     value_string(bindings->arena, carveout));
 }
 
+static bool make_team(struct bindings *bindings, const struct launch_spec *spec, bool has_grids,
+                      struct launch *launch, struct error *error) {
+    int pinning = PINNING_AUTO;
+    if (bindings->symbols->all.items[spec->threads].kind == SYMBOL_ABSENT)
+        return true;
+    bool ok = read_size(bindings, spec->threads, 1, &launch->threads, error) &&
+              (!spec->pin || has_grids || bindings_choice(bindings, spec->pin, &pinning, error));
+    launch->pinning = (enum pinning)pinning;
+    return ok;
+}
+
 bool jobs_make_operation(const struct job_maker *maker, const struct step *step, struct job *job,
                          struct operation *operation, struct error *error) {
     struct bindings *bindings = maker->bindings;
-    bool takes_stream = python_takes_stream(step), sees_host_memory = false;
+    bool takes_stream = python_takes_stream(step), sees_host_memory = false, sees_device = false;
     *operation = (struct operation){.kind = step->kind};
     if (!jobs_make_arguments(maker, step, job, &operation->arguments, error))
         return false;
     EACH_LEAF(argument, operation->arguments) {
         takes_stream |= argument->kind == ARGUMENT_STREAM;
-        sees_host_memory |= argument->kind == ARGUMENT_BUFFER &&
-                            placement_is_on_host(job->buffers.items[argument->buffer].placement);
+        if (argument->kind == ARGUMENT_BUFFER)
+            *(placement_is_on_host(job->buffers.items[argument->buffer].placement)
+                  ? &sees_host_memory
+                  : &sees_device) = true;
     }
-    operation->waits = step->kind == OPERATION_CALL && (!takes_stream || step->takes_host_memory ||
-                                                        (sees_host_memory && !step->stream));
-    if (!make_stream(bindings, step->stream, &operation->stream, error))
+    bool has_grids = backends[job->backend]->has_grids;
+    operation->is_beside = has_grids && step_may_run_beside(step) && !takes_stream &&
+                           (step->takes_host_memory || !sees_device);
+    operation->waits =
+        step->kind == OPERATION_CALL && !operation->is_beside &&
+        (!takes_stream || step->takes_host_memory || (sees_host_memory && !step->stream));
+    if (!make_stream(bindings, step->stream, &operation->stream, error) ||
+        !devices_place_operation(maker, step, job, operation, error))
         return false;
     struct launch *launch = &operation->launch;
     if (step->kind == OPERATION_COPY)
         return make_region(bindings, step, job, operation, error);
     if (step->kind == OPERATION_KERNEL && !make_options(bindings, &step->launch, launch, error))
         return false;
-    if (!backends[job->backend]->has_grids)
-        return read_size(bindings, step->launch.threads, 1, &launch->threads, error);
+    if (!has_grids || step->kind == OPERATION_CALL)
+        return make_team(bindings, &step->launch, has_grids, launch, error);
     if (languages[step->language]->specializes)
         return make_grid(bindings, &step->launch, launch, error);
-    return step->kind == OPERATION_CALL ||
-           (make_geometry(bindings, &step->launch, launch, error) &&
-            read_size(bindings, step->launch.shared, 0, &launch->shared_bytes, error));
+    return make_geometry(bindings, &step->launch, launch, error) &&
+           read_size(bindings, step->launch.shared, 0, &launch->shared_bytes, error);
 }

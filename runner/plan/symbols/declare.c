@@ -278,6 +278,12 @@ string_list mode_words(struct arena *arena, const char *key) {
     if (string_equal(key, "graph") || string_equal(key, "cooperative") ||
         string_equal(key, "normalized") || string_equal(key, "scaled"))
         return STRINGS(boolean_names);
+    if (string_equal(key, "numa"))
+        return STRINGS(numa_names);
+    if (string_equal(key, "pages"))
+        return STRINGS(page_size_names);
+    if (string_equal(key, "pin"))
+        return STRINGS(pinning_names);
     if (string_equal(key, "filter"))
         return STRINGS(filter_names);
     if (string_equal(key, "edge"))

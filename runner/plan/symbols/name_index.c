@@ -4,10 +4,10 @@
 #include "experiment/keys_and_defaults.h"
 #include "experiment/yaml/limits.h"
 
-const char *const launch_options[] = {[OPTION_CLUSTER] = "cluster",
-                                      [OPTION_COOPERATIVE] = "cooperative",
-                                      [OPTION_CARVEOUT] = "carveout",
-                                      [OPTION_GRAPH] = "graph"};
+const char *const launch_options[] = {
+    [OPTION_CLUSTER] = "cluster",   [OPTION_COOPERATIVE] = "cooperative",
+    [OPTION_CARVEOUT] = "carveout", [OPTION_GRAPH] = "graph",
+    [OPTION_PIN] = "pin",           [OPTION_DEVICES] = "devices"};
 
 struct name_collector {
     struct name_index *name_index;

@@ -11,6 +11,8 @@ enum launch_option {
     OPTION_COOPERATIVE,
     OPTION_CARVEOUT,
     OPTION_GRAPH,
+    OPTION_PIN,
+    OPTION_DEVICES,
     OPTION_COUNT
 };
 extern const char *const launch_options[OPTION_COUNT];

@@ -51,6 +51,13 @@ bool bound_case_pin_other_values(struct bound_case *bound, size_t combination, s
     return ok;
 }
 
+size_t bound_case_device_count(struct bound_case *bound) {
+    struct value count = {0};
+    if (bound->target->devices && bound->has_values)
+        bindings_read(&bound->bindings, bound->target->devices, &count, &(struct error){0});
+    return count.kind == VALUE_INTEGER && count.integer > 1 ? (size_t)count.integer : 1;
+}
+
 /* A case's id treats -0.0 as 0, unless the axis may hold both. */
 static bool may_hold_zero(struct bound_case *bound, const struct symbol *symbol) {
     if (symbol->axis == NO_AXIS)

@@ -7,7 +7,8 @@
  * each backend's second device, and so on. */
 struct device_set {
     const struct device_info *devices[BACKEND_COUNT];
-    size_t position; /* among the plan's sets */
+    const device_group *groups; /* the plan's: one for each backend */
+    size_t position;            /* among the plan's sets */
 };
 
 struct bound_case {
@@ -30,4 +31,7 @@ bool bound_case_parameter(struct bound_case *bound, size_t parameter, struct val
  * Either way `values` names the combination, as in "n = 1000". */
 bool bound_case_pin_other_values(struct bound_case *bound, size_t combination, struct text *values,
                                  struct error *error);
+/* The value of `devices`, or 1. Making the jobs reports a value that is no count. */
+size_t bound_case_device_count(struct bound_case *bound);
+
 bool bound_case_id(struct bound_case *bound, uint64_t *id, struct error *error);

@@ -100,8 +100,11 @@ static bool check_role(const struct node *section, enum role role, struct error 
                     "only a buffer whose role is in can have a symbol");
 }
 
-static bool check_place(const struct target *target, const struct node *key,
+static bool check_place(const struct target *target, const struct entry *entry,
                         const struct buffer_spec *buffer, struct error *error) {
+    const struct node *key = entry->key, *section = entry->value;
+    bool is_placed = buffer->stated_placement || node_get(section, "device") ||
+                     node_get(section, "numa") || node_get(section, "pages");
     if (buffer->scope == SCOPE_CHECK)
         return error_at(error, key->at, "a check cannot add buffers");
     if (!node_check_code(key, error))
@@ -110,7 +113,7 @@ static bool check_place(const struct target *target, const struct node *key,
         return error_at(error, key->at, "'%s' cannot be a buffer's name", buffer->name);
     return buffer->scope == SCOPE_CASE ||
            (!node_get(node_get(target->variant->section, "buffers"), buffer->name) &&
-            buffer->role == ROLE_SCRATCH && !buffer->stated_placement) ||
+            buffer->role == ROLE_SCRATCH && !is_placed) ||
            error_at(error, key->at,
                     "a setup or reference can only add scratch buffers, in global memory");
 }
@@ -177,6 +180,23 @@ static void add_count_uses(struct symbols *symbols, const struct buffer_spec *bu
             symbols_add_uses(symbols, slot, part->name);
 }
 
+static size_t mode_slot(const struct symbols *symbols, const struct buffer_spec *buffer,
+                        const char *key) {
+    const char *name = arena_format(symbols->arena, "%s_%s", buffer->name, key);
+    return symbols_find(symbols, SCOPE_CASE, name)->slot;
+}
+
+static bool read_device(const struct lookup_scope *lookup, const struct node *node,
+                        struct buffer_spec *buffer, struct error *error) {
+    buffer->is_on_each_device = node && strcasecmp(node->text, "each") == 0;
+    if (!buffer->is_on_each_device)
+        return lookup_expr(lookup, node, &buffer->device, error);
+    if (!role_is_checked(buffer->role))
+        return true;
+    error_at(error, node->at, "only an in or scratch buffer can be on each device");
+    return error_hint(error, "copy each device's part to the output, or make the output pinned");
+}
+
 static void read_buffer(struct target *target, const struct entry *entry, enum scope scope,
                         struct errors *errors) {
     struct symbols *symbols = &target->symbols;
@@ -193,12 +213,14 @@ static void read_buffer(struct target *target, const struct entry *entry, enum s
                                        STRINGS(role_names), "role", &role, error));
     buffer.role = (enum role)role;
     if (knows_role && !section->is_incomplete)
-        errors_try(errors, check_place(target, entry->key, &buffer, error) &&
+        errors_try(errors, check_place(target, entry, &buffer, error) &&
                                check_role(section, buffer.role, error));
     if (scope == SCOPE_CASE) {
-        const char *name = arena_format(symbols->arena, "%s_placement", buffer.name);
-        buffer.placement = symbols_find(symbols, scope, name)->slot;
+        buffer.placement = mode_slot(symbols, &buffer, "placement");
+        buffer.numa = node_get(section, "numa") ? mode_slot(symbols, &buffer, "numa") : 0;
+        buffer.pages = node_get(section, "pages") ? mode_slot(symbols, &buffer, "pages") : 0;
     }
+    errors_try(errors, read_device(&lookup, node_get(section, "device"), &buffer, error));
     errors_try(errors, read_type(&lookup, section, &buffer.type, error));
     errors_try(errors, lookup_expr(&lookup, node_get(section, "count"), &buffer.count, error));
     const struct node *shape = node_as_list(symbols->arena, node_get(section, "shape"));

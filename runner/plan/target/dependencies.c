@@ -85,9 +85,11 @@ static void mark_computation(const struct symbols *symbols, const struct step *s
         symbols_mark(symbols, symbols->axes.items[*loop].members.items[0], set);
 }
 
-static void mark_step(const struct symbols *symbols, const struct step *step, bool *set) {
+static void mark_step(const struct symbols *symbols, const struct step *step, bool has_grids,
+                      bool *set) {
     mark_computation(symbols, step, set);
     symbols_mark_expr(symbols, step->stream, set);
+    symbols_mark_expr(symbols, step->device, set);
     if (!step_has_program(step))
         return;
     EACH(flag, step->flags)
@@ -98,6 +100,8 @@ static void mark_step(const struct symbols *symbols, const struct step *step, bo
         symbols_mark(symbols, *define, set);
     symbols_mark(symbols, step->compiler, set);
     symbols_mark(symbols, step->launch.threads, set);
+    if (step->launch.pin && !has_grids)
+        symbols_mark(symbols, step->launch.pin, set);
     if (step->kind != OPERATION_KERNEL)
         return;
     if (step->launch.cluster)
@@ -133,15 +137,22 @@ static void find_reached(struct target *target) {
         symbols_mark(symbols, modes[i], reached);
     if (target->graph)
         symbols_mark(symbols, target->graph, reached);
+    if (target->devices)
+        symbols_mark(symbols, target->devices, reached);
     EACH(buffer, target->buffers) {
         mark_contents(symbols, buffer, reached);
         symbols_mark(symbols, buffer->placement, reached);
+        if (buffer->numa)
+            symbols_mark(symbols, buffer->numa, reached);
+        if (buffer->pages)
+            symbols_mark(symbols, buffer->pages, reached);
+        symbols_mark_expr(symbols, buffer->device, reached);
         symbols_mark_expr(symbols, buffer->rtol, reached);
         symbols_mark_expr(symbols, buffer->atol, reached);
     }
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         EACH(step, target->tasks[scope].all)
-            mark_step(symbols, *step, reached);
+            mark_step(symbols, *step, backends[target->tasks[scope].backend]->has_grids, reached);
 }
 
 /* The names that need an axis which the work does not reach, or a name that is absent. */

@@ -160,10 +160,11 @@ static bool refuse_extentless(enum backend_id backend, struct location at, struc
 }
 
 /* `outer` is the launch of the steps around this one, or NULL. */
-static void declare_launch(struct target *target, enum backend_id backend, struct step *step,
+static void declare_launch(struct target *target, const struct task *task, struct step *step,
                            const struct launch_spec *outer, struct errors *errors) {
     struct symbols *symbols = &target->symbols;
     struct launch_spec *spec = &step->launch;
+    enum backend_id backend = task->backend;
     bool has_grids = backends[backend]->has_grids;
     const struct node *launch = fields_sift(symbols->arena, node_get(step->own, "launch"),
                                             launch_fields, "a launch", 0, errors);
@@ -178,6 +179,7 @@ static void declare_launch(struct target *target, enum backend_id backend, struc
         declare_option(target, symbol, OPTION_COOPERATIVE, launch, spec->cooperative, errors);
     spec->carveout =
         declare_option(target, symbol, OPTION_CARVEOUT, launch, spec->carveout, errors);
+    spec->pin = declare_option(target, symbol, OPTION_PIN, launch, spec->pin, errors);
     if (has_grids)
         declare_geometry(target, symbol, launch, !outer, spec, errors);
     if (!outer && !has_grids)
@@ -195,7 +197,8 @@ static void declare_launch(struct target *target, enum backend_id backend, struc
     symbol.name = "threads";
     symbol.usual = value_integer(1);
     symbol.refines = step->scope != SCOPE_CASE;
-    declare_number(symbols, symbol, launch, "threads", !has_grids, &spec->threads, errors);
+    bool has_threads = !has_grids || (node_get(launch, "threads") && task_may_run_beside(task));
+    declare_number(symbols, symbol, launch, "threads", has_threads, &spec->threads, errors);
 }
 
 bool name_is_reserved(const char *name) {
@@ -364,20 +367,33 @@ static size_t declare_mode(struct target *target, const char *name, const struct
     return symbols->all.count - 1;
 }
 
+static void declare_buffer_modes(struct target *target, const struct entry *buffer,
+                                 struct errors *errors) {
+    static const char *const of_pages[] = {"numa", "pages"};
+    struct arena *arena = target->symbols.arena;
+    const struct backend *backend = backends[target_backend(target)];
+    declare_mode(target, arena_format(arena, "%s_placement", buffer->key->text), buffer->value,
+                 "placement", backend->has_placements, errors);
+    for (size_t i = 0; i < COUNT_OF(of_pages); i++)
+        if (node_get(buffer->value, of_pages[i]))
+            declare_mode(target, arena_format(arena, "%s_%s", buffer->key->text, of_pages[i]),
+                         buffer->value, of_pages[i], backend->kernels_are_host_code, errors);
+}
+
 static void declare_modes(struct target *target, struct errors *errors) {
     const struct node *section = target->variant->section, *buffers = node_get(section, "buffers");
     const struct backend *backend = backends[target_backend(target)];
     if (buffers)
         EACH(entry, buffers->entries)
-            declare_mode(target,
-                         arena_format(target->symbols.arena, "%s_placement", entry->key->text),
-                         entry->value, "placement", backend->has_placements, errors);
+            declare_buffer_modes(target, entry, errors);
     target->cache = declare_mode(target, "cache", section, "cache", true, errors);
     target->timer =
         declare_mode(target, "timer", section, "timer", backend->has_device_timers, errors);
     target->compile_cache =
         declare_mode(target, "compile_cache", section, "compile_cache", true, errors);
     target->graph = declare_option(target, (struct symbol){0}, OPTION_GRAPH, section, 0, errors);
+    target->devices =
+        declare_option(target, (struct symbol){0}, OPTION_DEVICES, section, 0, errors);
 }
 
 /* One list can name the compilers of several backends; each takes those that are its own. */
@@ -410,16 +426,16 @@ static void declare_compiler(struct target *target, struct step *step, struct er
 }
 
 /* A step shares the launch and the compiler around it, and so their axes, until it changes them. */
-static void declare_step(struct target *target, enum backend_id backend, struct step *step,
+static void declare_step(struct target *target, const struct task *task, struct step *step,
                          const struct step *outer, struct errors *errors) {
     declare_user_names(target, step, errors);
     if (!outer || node_get(step->own, "compiler") || step->language != outer->language)
         declare_compiler(target, step, errors);
     else
         step->compiler = outer->compiler;
-    declare_launch(target, backend, step, outer ? &outer->launch : NULL, errors);
+    declare_launch(target, task, step, outer ? &outer->launch : NULL, errors);
     EACH(inner, step->steps)
-        declare_step(target, backend, inner, step, errors);
+        declare_step(target, task, inner, step, errors);
 }
 
 void target_declare_names(struct target *target, struct errors *errors) {
@@ -429,7 +445,7 @@ void target_declare_names(struct target *target, struct errors *errors) {
     declare_modes(target, errors);
     for (struct task *task = target->tasks; task < target->tasks + SCOPE_COUNT; task++)
         if (task->root.section)
-            declare_step(target, task->backend, &task->root, NULL, errors);
+            declare_step(target, task, &task->root, NULL, errors);
     declare_foreign(target, "where");
     declare_foreign(target, "problem");
     declare_replaced_defines(target, errors);

@@ -126,6 +126,8 @@ static void read_step(const struct step_reader *reader) {
     struct errors *errors = reader->errors;
     errors_try(errors, lookup_expr(&reader->values, node_get(step->section, "stream"),
                                    &step->stream, errors->error));
+    errors_try(errors, lookup_expr(&reader->values, node_get(step->section, "device"),
+                                   &step->device, errors->error));
     errors_try(errors, template_parse(&reader->values, node_get(step->section, "name"), &step->name,
                                       errors->error));
     if (step->kind == OPERATION_COPY)
@@ -166,6 +168,6 @@ void target_read_steps(struct target *target, enum scope scope, struct errors *e
                                         {step, {symbols, step->scope, .extras = buffers}, errors},
                                         errors,
                                         parent_section(target, scope)});
-        target->uses_streams |= step->stream || step->kind == OPERATION_CALL;
+        target->uses_streams |= step->stream || step->device || step->kind == OPERATION_CALL;
     }
 }

@@ -106,6 +106,7 @@ bool target_init(struct target *target, struct arena *arena, const struct experi
     symbols_order(&target->symbols, &errors);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         target_read_steps(target, scope, &errors);
+    target->uses_host_cores = task_may_run_beside(&target->tasks[SCOPE_CASE]);
     read_work(target, &errors);
     read_also_check(target, &errors);
     target_find_dependencies(target, &errors);

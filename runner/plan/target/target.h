@@ -20,6 +20,9 @@ struct buffer_spec {
     enum role role;
     size_t placement; /* a slot */
     const struct node *stated_placement;
+    size_t numa, pages;  /* slots; 0 unless the buffer sets them */
+    struct expr *device; /* NULL for the first */
+    bool is_on_each_device;
     enum init_kind init;
     bool has_default_init, has_any_order;
     double outliers;
@@ -50,7 +53,7 @@ struct argument_spec {
 /* The slots of a launch. `items` equals `grid` if the file gives a grid; else it has no product. */
 struct launch_spec {
     size_t block, grid, items, shared, threads;
-    size_t cluster, cooperative, carveout; /* 0 unless the launch sets them */
+    size_t cluster, cooperative, carveout, pin; /* 0 unless the launch sets them */
     bool has_extent; /* the launch has a grid or items; each step may bring its own */
     const struct node *block_node;
 };
@@ -93,7 +96,7 @@ struct step {
     argument_specs arguments;
     bool takes_host_memory; /* a call with `memory: host` */
     struct launch_spec launch;
-    struct expr *stream, *sizes[COPY_SIZES];
+    struct expr *stream, *device, *sizes[COPY_SIZES];
 };
 
 /* The case's own work, or an auxiliary task. */
@@ -131,7 +134,7 @@ struct target {
     struct expr *work[WORK_COUNT];
     bool uses_tensor_cores;             /* for the flops of `work` */
     size_t cache, timer, compile_cache; /* slots */
-    size_t graph;                       /* a slot; 0 unless the variant sets it */
+    size_t graph, devices;              /* slots; 0 unless the variant sets them */
     size_t limits, device_kind;         /* the first of LIMIT_COUNT slots, and one more */
     LIST(struct condition) conditions;
     LIST(struct other_values) also_check;
@@ -147,6 +150,7 @@ struct target {
     index_list members;  /* the slots of those axes */
     index_list identity; /* the slots that a case's id is made from */
     bool needs_device, uses_streams;
+    bool uses_host_cores; /* beside its device */
 };
 
 /* The target must not move afterwards. Release it even if this fails. */
@@ -163,6 +167,16 @@ static inline bool target_has(const struct target *target, enum scope scope) {
 
 static inline bool step_has_program(const struct step *step) {
     return !step->is_group && step->kind != OPERATION_COPY;
+}
+
+/* Whether the step is a call that the host works through itself, on a stream of its own. */
+static inline bool step_may_run_beside(const struct step *step) {
+    return step->kind == OPERATION_CALL && node_get(step->section, "stream") &&
+           (step->source_backend == BACKEND_CPU || step->takes_host_memory);
+}
+
+static inline bool task_may_run_beside(const struct task *task) {
+    return task->backend != BACKEND_CPU && LIST_ANY(step, task->all, step_may_run_beside(*step));
 }
 
 static inline enum backend_id target_backend(const struct target *target) {

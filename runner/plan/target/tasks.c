@@ -103,8 +103,8 @@ bool section_backends(struct arena *arena, const struct node *section, bool *cho
 /* Launches and names are inherited through scopes, not here. */
 static const struct node *step_section(struct arena *arena, const struct node *outer,
                                        const struct node *own) {
-    static const char *const inherited[] = {"source",   "kernel", "args", "flags", "libs",
-                                            "compiler", "stream", "name", "arrays"};
+    static const char *const inherited[] = {"source",   "kernel", "args", "flags",  "libs",
+                                            "compiler", "stream", "name", "arrays", "device"};
     struct node *base = node_new(arena, NODE_MAP, own->at);
     for (size_t i = 0; i < COUNT_OF(inherited); i++)
         if (node_entry(outer, inherited[i]))

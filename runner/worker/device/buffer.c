@@ -24,7 +24,9 @@ uint64_t device_buffer_key(const struct buffer *info) {
                           info->count,
                           info->role,
                           as_stored(info).placement,
-                          .image = {info->image.channels, .is_scaled = info->image.is_scaled}};
+                          .image = {info->image.channels, .is_scaled = info->image.is_scaled},
+                          .device = info->device,
+                          .pages = info->pages};
     if (info->image.channels)
         memcpy(kept.shape, info->shape, sizeof kept.shape);
     return buffer_key(&kept);
@@ -62,8 +64,8 @@ static bool copy_to_device(struct device_context *context, struct memory **copy,
     if (bytes && !*copy)
         *copy = context_alloc(context, size ? size : 1, failure);
     return !bytes ||
-           (*copy && (!size || context->driver->write(context->device, *copy, (*copy)->front, bytes,
-                                                      size, failure)));
+           (*copy && (!size || context->driver->write(context_device(context), *copy,
+                                                      (*copy)->front, bytes, size, failure)));
 }
 
 static void drop_copies(struct device_context *context, struct buffer_data *data) {
@@ -88,7 +90,7 @@ struct device_buffer *device_buffer_new(struct device_context *context, const st
     buffer->info = (struct buffer){arena_string(&buffer->arena, info->name), parts.type,
                                    parts.count, .role = info->role};
     buffer->guard_pattern = -1;
-    if ((buffer->memory = context->driver->alloc(context->device, info, failure))) {
+    if ((buffer->memory = context->driver->alloc(context_device(context), info, failure))) {
         make_guards(buffer);
         if (!with_copies || buffer->memory->host ||
             copy_to_device(context, &buffer->device_guards, buffer->guards,
@@ -120,11 +122,11 @@ static bool time_download(struct device_context *context, struct device_buffer *
     if (!host_memory_map(&host, memory->size, failure))
         return false;
     memset(host.host, 0, memory->size);
-    bool ok =
-        context->driver->fill(context->device, memory, memory->front, 0, memory->size, failure) &&
-        context_wait(context, failure);
+    bool ok = context->driver->fill(context_device(context), memory, memory->front, 0, memory->size,
+                                    failure) &&
+              context_wait(context, failure);
     int64_t start = clock_ns();
-    ok = ok && context->driver->read(context->device, memory, memory->front, host.host,
+    ok = ok && context->driver->read(context_device(context), memory, memory->front, host.host,
                                      memory->size, failure);
     *download_ms = clock_ms_since(start);
     pages_unmap(&host);
@@ -141,7 +143,7 @@ static bool time_transfers(struct device_context *context, struct device_buffer 
     if (buffer->info.role == ROLE_OUT || !buffer_data_initial(data))
         return true;
     int64_t start = clock_ns();
-    bool ok = context->driver->write(context->device, memory, memory->front,
+    bool ok = context->driver->write(context_device(context), memory, memory->front,
                                      buffer_data_initial(data), memory->size, failure);
     data->upload_ms = clock_ms_since(start);
     return ok;
@@ -257,9 +259,10 @@ static bool place(struct device_context *context, struct memory *to, size_t offs
         memcpy(to->host + offset, host + start, size);
     if (to->host || !size)
         return true;
-    return copy ? context->driver->copy(context->device, to, offset, copy, copy->front + start,
-                                        size, failure)
-                : context->driver->write(context->device, to, offset, host + start, size, failure);
+    return copy ? context->driver->copy(context_device(context), to, offset, copy,
+                                        copy->front + start, size, failure)
+                : context->driver->write(context_device(context), to, offset, host + start, size,
+                                         failure);
 }
 
 bool device_buffer_set_guards(struct device_buffer *buffer, unsigned pattern,
@@ -295,7 +298,7 @@ bool device_buffer_reset(struct device_buffer *buffer, unsigned pattern, struct 
         return place(buffer->context, memory, memory->front, memory->size,
                      buffer->initial->memory.host, buffer->initial->device, 0, failure);
     if (!memory->host)
-        return buffer->context->driver->fill(buffer->context->device, memory, memory->front,
+        return buffer->context->driver->fill(context_device(buffer->context), memory, memory->front,
                                              buffer->filler, memory->size, failure);
     memset(memory->host + memory->front, buffer->filler, memory->size);
     return true;
@@ -321,7 +324,7 @@ const unsigned char *device_buffer_fetch(struct device_buffer *buffer, struct fa
     if (memory->host)
         return memory->host + memory->front;
     bool ok = (buffer->fetched.host || host_memory_map(&buffer->fetched, extent, failure)) &&
-              buffer->context->driver->read(buffer->context->device, memory, 0,
+              buffer->context->driver->read(context_device(buffer->context), memory, 0,
                                             buffer->fetched.host, extent, failure);
     return ok ? buffer->fetched.host + memory->front : NULL;
 }

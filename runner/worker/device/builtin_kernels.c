@@ -80,9 +80,10 @@ static bool launch(struct device_context *context, enum builtin_kernel kernel,
                                  .includes_guards = true};
     const struct driver *driver = context->driver;
     struct prepared_op **op = &context->builtin_ops[kernel];
-    bool ok = (*op ? driver->rebind(context->device, *op, &binding, failure)
-                   : (*op = driver->prepare(context->device, &binding, NULL, failure)) != NULL) &&
-              driver->enqueue(context->device, *op, is_timed, failure);
+    bool ok =
+        (*op ? driver->rebind(context_device(context), *op, &binding, failure)
+             : (*op = driver->prepare(context_device(context), &binding, NULL, failure)) != NULL) &&
+        driver->enqueue(context_device(context), *op, is_timed, failure);
     if (blocks)
         *blocks += (uint32_t)operation.launch.grid[0];
     return ok;
@@ -90,6 +91,9 @@ static bool launch(struct device_context *context, enum builtin_kernel kernel,
 
 bool builtin_load(struct device_context *context, struct failure *failure) {
     const struct backend *backend = backends[context->info.backend];
+    for (size_t i = 1; i < context->group.count; i++)
+        if (!builtin_load(context->group.items[i], failure))
+            return false;
     if (context->builtin_kernels || !backend->builtin_kernels)
         return true;
     struct program program = builtin_kernels_program(&context->arena, backend, &context->info);
@@ -210,31 +214,45 @@ static bool passed(const struct check_report *found, const struct check_report *
            !found->failed;
 }
 
-bool builtin_check(struct device_context *context, bool with_outputs, bool with_inputs_and_guards,
-                   struct device_check *checks, struct failure *failure) {
-    size_t count = context->buffers.count < MAX_BUFFERS ? context->buffers.count : MAX_BUFFERS;
+/* Checks those of the buffers of `first` that are on the device of `context`. */
+static bool check_on(struct device_context *context, const struct device_context *first,
+                     bool with_outputs, bool with_inputs_and_guards, struct device_check *checks,
+                     struct failure *failure) {
+    size_t count = first->buffers.count < MAX_BUFFERS ? first->buffers.count : MAX_BUFFERS;
     size_t size = count * sizeof(struct buffer_reports);
-    if (!context->check_reports || !context->info.traits.has_own_memory || !count)
+    if (!context->check_reports || !context->info.traits.has_own_memory ||
+        !LIST_ANY(buffer, first->buffers, (*buffer)->context == context))
         return true;
     struct buffer_reports *wanted = memory_new(2, size), *found = wanted + count;
-    bool ok = context->driver->fill(context->device, context->check_reports,
+    bool ok = context->driver->fill(context_device(context), context->check_reports,
                                     context->check_reports->front, 0, size, failure);
     for (size_t i = 0; ok && i < count; i++) {
-        const struct device_buffer *buffer = context->buffers.items[i];
+        const struct device_buffer *buffer = first->buffers.items[i];
         size_t at = i * sizeof *wanted;
-        if (buffer->device_guards && with_outputs)
+        if (buffer->context != context || !buffer->device_guards)
+            continue;
+        if (with_outputs)
             ok = launch_output(context, at, buffer, &wanted[i].output.finished_blocks, failure);
-        if (ok && buffer->device_guards && with_inputs_and_guards)
+        if (ok && with_inputs_and_guards)
             ok = launch_unchanged(context, at + sizeof(struct check_report), buffer,
                                   &wanted[i].inputs_and_guards.finished_blocks, failure);
     }
-    ok = ok && context->driver->read(context->device, context->check_reports,
+    ok = ok && context->driver->read(context_device(context), context->check_reports,
                                      context->check_reports->front, found, size, failure);
     for (size_t i = 0; ok && i < count; i++)
-        checks[i] =
-            (struct device_check){passed(&found[i].output, &wanted[i].output),
-                                  passed(&found[i].inputs_and_guards, &wanted[i].inputs_and_guards),
-                                  found[i].output.max_error};
+        if (first->buffers.items[i]->context == context)
+            checks[i] = (struct device_check){
+                passed(&found[i].output, &wanted[i].output),
+                passed(&found[i].inputs_and_guards, &wanted[i].inputs_and_guards),
+                found[i].output.max_error};
     free(wanted);
     return ok;
+}
+
+bool builtin_check(struct device_context *context, bool with_outputs, bool with_inputs_and_guards,
+                   struct device_check *checks, struct failure *failure) {
+    EACH(each, context->group)
+        if (!check_on(*each, context, with_outputs, with_inputs_and_guards, checks, failure))
+            return false;
+    return true;
 }

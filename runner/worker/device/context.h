@@ -1,4 +1,5 @@
-/* A worker's device, and what stays on it from one job to the next: code and buffers. */
+/* A worker's device, and what stays on it from one job to the next: code and buffers. A worker with
+ * several devices has a context for each. The first one owns the others, and lists all buffers. */
 #pragma once
 
 #include "backend/api/device.h"
@@ -25,11 +26,15 @@ enum builtin_kernel {
     BUILTIN_COUNT,
 };
 
+typedef LIST(struct device_context *) context_list;
+
 struct device_context {
     struct arena arena;
     struct device_info info;
     const struct driver *driver;
-    struct device *device;
+    struct device *device; /* use context_device */
+    bool is_of_group;
+    context_list group; /* only in the first context, which it starts with */
     const char *scratch;
     bool outlives_scratch; /* binaries stay open, so a debugger can read them after removal */
     struct heartbeat *heartbeat;
@@ -54,7 +59,7 @@ struct device_context {
     const struct device_buffer *_Atomic written_late;
 };
 
-/* Opens the request's device. Release the context even if this fails. */
+/* Opens the request's devices. Release the context even if this fails. */
 bool context_init(struct device_context *context, const struct request *request,
                   struct heartbeat *heartbeat, struct failure *failure);
 void context_release(struct device_context *context);
@@ -62,6 +67,9 @@ void context_release(struct device_context *context);
 const char *context_program_path(struct device_context *context, uint64_t program_key);
 const struct loaded_program *context_load(struct device_context *context, uint64_t program_key,
                                           struct failure *failure);
+/* Has the driver build the job's launches, which later jobs will prepare. */
+void context_build_ahead(struct device_context *context, const struct job *job,
+                         struct arena *arena);
 /* Makes the next case start from the first values of the variables in the job's programs. */
 void context_forget_variables(struct device_context *context, const struct job *job);
 /* Most code is never unloaded, so a worker that has loaded many programs must be replaced. */
@@ -74,8 +82,14 @@ void context_drop_buffers(struct device_context *context);
 struct memory *context_alloc(struct device_context *context, size_t size, struct failure *failure);
 void context_free(struct device_context *context, struct memory **memory);
 
+static inline struct device *context_device(const struct device_context *context) {
+    if (context->is_of_group && context->driver->select)
+        context->driver->select(context->device);
+    return context->device;
+}
+
 static inline bool context_wait(const struct device_context *context, struct failure *failure) {
-    return context->driver->wait(context->device, failure);
+    return context->driver->wait(context_device(context), failure);
 }
 
 /* Replaces the deadline of the user's code with that of ksweep's own work. */

@@ -23,8 +23,8 @@ static size_t flush_buffer_bytes(const struct device_info *info) {
 static bool overwrite(struct device_context *context, size_t size, struct failure *failure) {
     struct memory *flush_buffer = context->flush_buffer;
     if (!flush_buffer->host)
-        return context->driver->fill(context->device, flush_buffer, flush_buffer->front, FILLER,
-                                     size, failure);
+        return context->driver->fill(context_device(context), flush_buffer, flush_buffer->front,
+                                     FILLER, size, failure);
     /* Not memset, which goes past the cache for a large size. */
     for (size_t at = 0; at < size; at += LINE_BYTES)
         ((volatile unsigned char *)flush_buffer->host)[flush_buffer->front + at] = FILLER;

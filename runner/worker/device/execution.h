@@ -9,6 +9,7 @@ struct execution {
     struct arena *arena;
     struct measurement *measurement;
     struct timer_info timer_info;
+    context_list devices; /* that the job uses; the first is `context` */
     LIST(struct prepared_op *) ops;
     struct prepared_op *graph;    /* of all operations; NULL until it is captured */
     struct check_function *check; /* NULL without one */
@@ -41,8 +42,7 @@ bool execution_load_input(struct execution *exec, size_t input, unsigned guard_p
                           bool rewrites, struct failure *failure);
 /* Poisons the outputs, restores what is to be restored, and evicts as `cache` says. */
 bool execution_reset(struct execution *exec, enum cache_mode cache, struct failure *failure);
-/* Starts all operations. */
-bool execution_start(struct execution *exec, unsigned timed_calls, struct failure *failure);
+bool execution_wait(const struct execution *exec, struct failure *failure); /* for all devices */
 /* Starts all operations and waits, under the job's deadline. */
 bool execution_run(struct execution *exec, unsigned timed_calls, struct failure *failure);
 /* Resets and runs. */

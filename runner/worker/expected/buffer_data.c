@@ -25,7 +25,7 @@ bool host_memory_map(struct memory *memory, size_t size, struct failure *failure
         return false;
     void *start = pages_start(memory, &size);
     madvise(start, size, MADV_HUGEPAGE); /* far fewer page faults, where the system allows */
-    *memory = (struct memory){0, memory_extent(memory), 0, memory->host};
+    *memory = (struct memory){0, memory_extent(memory), 0, .host = memory->host};
     return true;
 }
 

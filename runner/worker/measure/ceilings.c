@@ -60,9 +60,10 @@ static bool time_launch(struct ceiling_bench *bench, struct prepared_op *kernel,
     const struct device_context *context = bench->context;
     double time_us,
         waited_us = context->info.traits.has_own_cores ? 0 : monitor_waiting_us(context->monitor);
-    if (!context->driver->enqueue(context->device, kernel, 1, failure) ||
+    if (!context->driver->enqueue(context_device(context), kernel, 1, failure) ||
         !context_wait(context, failure) ||
-        !context->driver->collect(context->device, &time_us, 1, &bench->timer_info, failure))
+        !context->driver->collect(context_device(context), &time_us, 1, &bench->timer_info,
+                                  failure))
         return false;
     timing->launches++;
     timing->undisturbed +=
@@ -76,7 +77,7 @@ static bool time_launch(struct ceiling_bench *bench, struct prepared_op *kernel,
 static bool launch(struct ceiling_bench *bench, enum ceiling_test test, size_t start, size_t amount,
                    struct launch_timing *timing, struct failure *failure) {
     const struct driver *driver = bench->context->driver;
-    struct device *device = bench->context->device;
+    struct device *device = context_device(bench->context);
     struct argument arguments[] = {word(test),
                                    pointer(FROM),
                                    pointer(TO),
@@ -126,7 +127,7 @@ static bool time_least(struct ceiling_bench *bench, enum ceiling_test test, size
 static bool fetch_results(struct ceiling_bench *bench, struct failure *failure) {
     struct memory *memory = bench->memories[RESULTS];
     if (!memory->host)
-        return bench->context->driver->read(bench->context->device, memory, memory->front,
+        return bench->context->driver->read(context_device(bench->context), memory, memory->front,
                                             bench->results, memory->size, failure);
     memcpy(bench->results, memory->host + memory->front, memory->size);
     return true;
@@ -212,7 +213,7 @@ static bool allocate(struct ceiling_bench *bench, struct arena *arena, struct fa
         bench->buffers[i] = (struct buffer){"ksweep's own", TYPE_UINT32,
                                             i == RESULTS ? bench->workers : buffer_words(bench),
                                             .role = ROLE_SCRATCH};
-        if (!(bench->memories[i] = bench->context->driver->alloc(bench->context->device,
+        if (!(bench->memories[i] = bench->context->driver->alloc(context_device(bench->context),
                                                                  &bench->buffers[i], failure)))
             return false;
     }
@@ -234,18 +235,18 @@ bool ceiling_measure(struct device_context *context, size_t threads, struct arit
     double rates[CEILING_COUNT] = {NAN, NAN, NAN, NAN, NAN};
     choose_sizes(&bench, threads);
     /* Arithmetic is the first to gain from raised clocks, so it comes last. */
-    bool ok =
-        bench.program &&
-        context->driver->start_timing(context->device, TIMER_EVENTS, &bench.timer_info, failure) &&
-        allocate(&bench, arena, failure) && warm_device(context, failure) &&
-        measure_memory(&bench, rates, failure) &&
-        measure_arithmetic(&bench, FLOATS, &rates[CEILING_FLOAT], failure) &&
-        (!context->info.has_double ||
-         measure_arithmetic(&bench, DOUBLES, &rates[CEILING_DOUBLE], failure)) &&
-        (!arithmetic.is_tensor ||
-         measure_tensor_cores(&bench, arithmetic.type, arena, &rates[CEILING_TENSOR], failure));
+    bool ok = bench.program &&
+              context->driver->start_timing(context_device(context), TIMER_EVENTS,
+                                            &bench.timer_info, failure) &&
+              allocate(&bench, arena, failure) && warm_device(context, failure) &&
+              measure_memory(&bench, rates, failure) &&
+              measure_arithmetic(&bench, FLOATS, &rates[CEILING_FLOAT], failure) &&
+              (!context->info.has_double ||
+               measure_arithmetic(&bench, DOUBLES, &rates[CEILING_DOUBLE], failure)) &&
+              (!arithmetic.is_tensor || measure_tensor_cores(&bench, arithmetic.type, arena,
+                                                             &rates[CEILING_TENSOR], failure));
     for (size_t i = 0; i < MEMORY_COUNT && bench.memories[i] && (ok || !failure->is_fatal); i++)
-        context->driver->free(context->device, bench.memories[i]);
+        context->driver->free(context_device(context), bench.memories[i]);
     for (enum ceiling_kind kind = 0; ok && kind < CEILING_COUNT; kind++)
         LIST_ADD(arena, measurement->readings, rates[kind]);
     if (ok && (context->info.traits.has_own_cores ? gpu_is_shared(context) : bench.was_busy))

@@ -6,6 +6,7 @@
 
 #include "backend/api/monitor.h"
 #include "base/clock.h"
+#include "worker/device/sequence.h"
 #include "worker/verify/check.h"
 
 static const double SETTLING_S = 0.5, WINDOW_S = 1.5;
@@ -37,7 +38,7 @@ static bool launch(struct execution *exec, struct failure *failure) {
             !device_buffer_reset(*buffer, 0, failure))
             return false;
     }
-    return execution_start(exec, 0, failure);
+    return sequence_start(exec, 0, failure);
 }
 
 /* The counter is read while the batch runs, since that takes long enough for a GPU to idle. */

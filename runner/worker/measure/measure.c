@@ -168,13 +168,41 @@ static bool time_steps(struct execution *exec, struct failure *failure) {
     return true;
 }
 
+static bool wake_devices(const struct execution *exec, struct failure *failure) {
+    EACH(each, exec->devices) {
+        struct device_context *context = *each;
+        monitor_begin(context->monitor);
+        if (!context->is_warm && !warm_device(context, failure))
+            return false;
+        context->is_warm = true;
+    }
+    return true;
+}
+
+/* The clock and the temperature are the first device's. */
+static void record_device_state(const struct execution *exec) {
+    struct device_state state = monitor_end(exec->context->monitor);
+    for (size_t i = 1; i < exec->devices.count; i++)
+        state.warnings |= monitor_end(exec->devices.items[i]->monitor).warnings;
+    device_state_record(state, &exec->context->info, exec->arena, exec->measurement);
+}
+
+/* The pages were right when they were mapped, but the system may have moved or split some since. */
+static bool check_pages(const struct execution *exec, struct failure *failure) {
+    const struct device_context *context = exec->context;
+    for (size_t i = 0; context->driver->check_pages && i < context->buffers.count; i++)
+        if (!context->driver->check_pages(context_device(context),
+                                          context->buffers.items[i]->memory,
+                                          &exec->job->buffers.items[i], failure))
+            return false;
+    return true;
+}
+
 bool measure_job(struct execution *exec, unsigned restart, struct failure *failure) {
     static const double SHORT_US = 100;
     struct device_context *context = exec->context;
-    monitor_begin(context->monitor);
-    if (!context->is_warm && !warm_device(context, failure))
+    if (!wake_devices(exec, failure))
         return false;
-    context->is_warm = true;
     double call_us = INFINITY;
     struct samples samples = {0};
     struct timer_info timer_info = exec->timer_info;
@@ -187,8 +215,9 @@ bool measure_job(struct execution *exec, unsigned restart, struct failure *failu
                            : timer_info.overhead_us;
     if (!samples_take(exec, &samples, failure))
         return false;
-    device_state_record(monitor_end(context->monitor), &context->info, exec->arena,
-                        exec->measurement);
+    record_device_state(exec);
+    if (!check_pages(exec, failure))
+        return false;
     record_times(exec, &samples);
     record_status(exec);
     return (restart > 1 || fingerprint_take(exec, failure)) &&

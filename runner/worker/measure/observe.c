@@ -10,7 +10,7 @@ static bool reset(void *job, struct failure *failure) {
     struct execution *exec = job;
     enum cache_mode cache = exec->job->sampling.cache;
     return (cache != CACHE_WARM || execution_launch(exec, cache, 0, failure)) &&
-           execution_reset(exec, cache, failure) && context_wait(exec->context, failure);
+           execution_reset(exec, cache, failure) && execution_wait(exec, failure);
 }
 
 static bool launch(void *job, struct failure *failure) {
@@ -24,7 +24,8 @@ static bool check(void *job, struct failure *failure) {
 static bool read_counters(struct execution *exec, const struct counter_session *counting,
                           struct failure *failure) {
     const struct device_context *context = exec->context;
-    return !counting->counters.count || context->driver->count(context->device, counting, failure);
+    return !counting->counters.count ||
+           context->driver->count(context_device(context), counting, failure);
 }
 
 static bool read_energy(struct execution *exec, const struct counter_session *wanted,
@@ -76,6 +77,8 @@ bool observe_job(struct execution *exec, struct failure *failure) {
             counter_is_energy(counter_named(names.items[i])) ? &energies : &others;
         LIST_ADD(arena, kind->counters, &counters[i]);
     }
+    if (exec->devices.count > 1)
+        return failure_set(failure, STATUS_SKIPPED, "counters and energy are read on one device");
     /* The first launch may load or build the kernel. */
     if (!execution_launch(exec, CACHE_WARM, 0, failure) || !check(exec, failure) ||
         !read_energy(exec, &energies, failure) || !read_counters(exec, &others, failure))

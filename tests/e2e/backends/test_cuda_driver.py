@@ -3,12 +3,14 @@
 The compiler is the real one. Only `make test-gpu` shows that a real driver behaves the same.
 """
 
+import shutil
 from collections import namedtuple
 
 import pytest
-from driver import CASES
+from driver import CASES, wait_until
 from expectations import Case
 from functions import python_experiment
+from lab import measurements, read_until
 from stand_ins import FAKES, build_cuda_kernels, build_nvidia_driver, cuda_toolkit, unoptimised_case
 
 CUDA = ["--backend", "cuda"]
@@ -310,6 +312,7 @@ def test_mig_instances_are_devices_of_their_own(ksweep):
         ("two-mps-clients", {"busy_device"}),
         ("desktop", {"busy_device"}),
         ("one-process", set()),
+        ("vulkan", set()),
         ("one-mps-client", set()),
     ],
 )
@@ -412,3 +415,71 @@ def test_an_array_that_a_function_returns_is_moved_and_then_overwritten(ksweep):
     results = ksweep.run(path, status=1, env={"PYTHONPATH": str(FAKES)})
     assert [row["status"] for row in results.rows] == ["ok", "wrong", "crashed", "compile_error"]
     assert "NumPy cannot reach 'a'" in results.row(variant="numpy")["reason"]
+
+
+SPLIT = """
+    devices: [1, 2]
+    params: {n: 1024, share: n // devices}
+    buffers:
+      src: {type: float, count: n, device: each}
+      part: {type: float, count: share, role: scratch, device: each}
+      dst: {type: float, count: n, role: out}
+    steps:
+      - for: {k: {from: 0, to: devices - 1}}
+        device: k
+        steps:
+          - args: [src + k * share, part, int: share]
+          - copy: {from: part, to: dst + k * share}
+"""
+
+
+def test_each_gpu_of_a_case_gets_its_own_work_and_its_own_cold_cache(ksweep):
+    run = ksweep.run(ksweep.experiment(SPLIT), *CUDA, env={"FAKE_CUDA_DEVICES": "gog"})
+    assert [row["status"] for row in run.rows] == ["ok", "ok"]
+    for what, kernel in [("launch", "twice"), ("own", "ks_read"), ("own", "ks_unchanged")]:
+        assert {x.device for x in events(ksweep, what) if kernel in x.kernel} == {"0", "2"}
+
+
+def test_a_case_waits_for_the_lock_of_each_of_its_gpus(ksweep):
+    two = {"FAKE_CUDA_DEVICES": "gg"}
+    split = ksweep.write("split.yaml", (ksweep.folder / ksweep.experiment(SPLIT)).read_text())
+    holding = ["run", ksweep.experiment(), *CUDA, "--device=1", "--restarts=2"]
+    with ksweep.started(*holding, "--set=spacing=1min", "--out=holder", env=two) as holder:
+        wait_until(lambda: measurements(ksweep.folder / "holder"))
+        with ksweep.started("run", split, *CUDA, "--out=split", env=two) as waiter:
+            assert f"process {holder.pid}" in read_until(waiter, "Waiting for")
+            holder.kill()
+            assert waiter.wait() == 0
+
+
+@pytest.mark.parametrize("timer, overlaps", [("auto", True), ("host", False)])
+def test_a_gpu_is_measured_while_the_host_compiles_unless_the_host_is_timed(
+    ksweep, timer, overlaps
+):
+    """A wrapper around nvcc adds the start and the end of each compile to the log."""
+    ksweep.experiment()
+    wrapper = f"""
+        #!/bin/sh
+        case "$*" in *.cu*) echo $$ 0 compile - >>$FAKE_CUDA_LOG; sleep 0.2;; esac
+        {shutil.which("nvcc")} "$@"
+        status=$?; echo $$ 0 compiled - >>$FAKE_CUDA_LOG; exit $status"""
+    ksweep.write("bin/nvcc", wrapper).chmod(0o755)
+    path = ksweep.experiment(f"defines: {{UNUSED: [1, 2, 3]}}\ncompiler: {ksweep.folder}/bin/nvcc")
+    run = ksweep.run(path, *CUDA, "--jobs=1", timer=timer)
+    assert [row["status"] for row in run.rows] == ["ok"] * 3
+    compiling, beside = set(), 0
+    for line in (ksweep.folder / "driver.log").read_text().splitlines():
+        event = Event(*line.split())
+        beside += bool(compiling) and event.what == "launch" and "twice" in event.kernel
+        compiling = (compiling | {event.process}) if event.what == "compile" else compiling
+        compiling -= {event.process} if event.what == "compiled" else set()
+    assert bool(beside) == overlaps
+
+
+def test_a_search_keeps_its_worker_between_rounds_but_not_for_the_finals(ksweep):
+    text = (
+        "launch: {items: n, block: {from: 16, to: 512, step: 16}}\nsearch: {cases: 24}\nrestarts: 2"
+    )
+    run = ksweep.run(ksweep.experiment(text), *CUDA)
+    assert len(run.rows) == 24
+    assert len({x.process for x in events(ksweep, "launch")}) == 1 + 2 + 2

@@ -167,6 +167,14 @@ def test_the_cases_with_checks_on_the_device(gpu, cases, name):
     Case(CASES / f"{name}.yaml").check(results, "gpu")
 
 
+def test_many_pipelines_are_created_at_once_and_each_case_keeps_its_own(gpu):
+    more = "defines: {MORE: [0, 1]}\nlaunch: {items: n, block: [16, 32, 64, 128, 2^20]}"
+    results = gpu.run(experiment(gpu, more=more), *VULKAN, status=1)
+    assert [row["status"] for row in results.where(MORE=0)] == ["ok"] * 4 + ["invalid"]
+    assert [row["status"] for row in results.where(MORE=1)] == ["wrong"] * 4 + ["invalid"]
+    assert all(float(row["pipeline_ms"]) > 0 for row in results.where(status="ok"))
+
+
 def test_the_devices_own_check_measures_the_error_as_the_host_does(gpu, cases):
     text = """
 source: types.comp

@@ -1,5 +1,7 @@
 """The shipped experiments, at small sizes."""
 
+import re
+
 import pytest
 from driver import ROOT, status_with
 
@@ -87,3 +89,33 @@ def test_matmul(ksweep, backend, devices):
 def test_numpy_softmax(ksweep, backend):
     rows = run(ksweep, backend, "numpy-softmax", rows=37, cols=50).rows
     assert [row["status"] for row in rows] == ["ok"] * 8
+
+
+@pytest.mark.backends("cuda", "opencl")
+def test_split_devices(ksweep, backend):
+    path, flags = EXPERIMENTS / "split-devices.yaml", ["--backend", backend.name, *ONCE]
+    results = ksweep.run(path, *flags, "--device", "0,0,0,0", env=ONE_CODE_FOR_ALL_BLOCKS, side=64)
+    assert [row["status"] for row in results.rows] == ["ok"] * 6
+
+
+@pytest.mark.backends("cuda", "opencl")
+def test_split_host(ksweep, backend):
+    rows = run(ksweep, backend, "split-host", side=128, gpu_percent="0,50,100").rows
+    assert [row["status"] for row in rows] == [status_with("avx2 fma")] * 3
+
+
+@pytest.mark.backends("cpu")
+def test_numa(ksweep, backend):
+    results = run(ksweep, backend, "numa", n=2**16, hops=100, pages="normal", threads=1)
+    assert [row["status"] for row in results.where(numa="local")] == ["ok"] * 2
+    assert {row["status"] for row in results.rows} <= {"ok", "skipped"}
+
+
+@pytest.mark.parametrize("path", sorted(EXPERIMENTS.glob("*.yaml")), ids=lambda path: path.stem)
+def test_no_required_claim_depends_on_the_speed_of_the_machine(path):
+    import yaml
+
+    keys = yaml.safe_load(path.read_text())
+    required = [x for x in keys.get("claims", []) if x.get("required", True)]
+    assert not [x for x in required if re.search("time_us|_per_s|_ms|knee|speedup", x["holds"])]
+    assert not [x for x in keys.get("published", []) if "says" in x and x.get("required", True)]

@@ -180,6 +180,7 @@ CUresult cuDeviceTotalMem(size_t *size, CUdevice device) { return ANYWHERE(*size
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice device) { return ANYWHERE(*value = attribute_of(model_of(device), which)); }
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) { return is_taken(device) ? CUDA_ERROR_DEVICE_UNAVAILABLE : ANYWHERE(*context = (CUcontext)(device + 1L)); }
 CUresult cuCtxSetCurrent(CUcontext context) { return ANYWHERE(current = (int)(long)context - 1, log_event("open", "-")); }
+CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) { return ANYWHERE(*can = 1); }
 
 /* For a MIG instance, the first version gives the whole GPU's UUID, and the second its own. */
 #undef cuDeviceGetUuid
@@ -190,8 +191,10 @@ CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice device) { return ANYWHERE(mem
 #undef cuEventElapsedTime
 CUresult cuCtxSynchronize(void) { REQUIRE(!gate_is_closed() && !capture, CUDA_ERROR_UNKNOWN); return IN_CONTEXT(run_host_function()); }
 CUresult cuEventSynchronize(CUevent event) { return cuCtxSynchronize(); }
-CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return IN_CONTEXT(*stream = malloc(1)); }
-CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) { return IN_CONTEXT(0); }
+static int is_current(CUstream stream) { return !stream || *(int *)stream == current; }
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return IN_CONTEXT(*stream = malloc(sizeof current), *(int *)*stream = current); }
+CUresult cuStreamSynchronize(CUstream stream) { return cuCtxSynchronize(); }
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) { REQUIRE(is_current(stream), CUDA_ERROR_INVALID_HANDLE); return IN_CONTEXT(0); }
 CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr at, cuuint32_t value, unsigned flags) { REQUIRE(!getenv("CUDA_LAUNCH_BLOCKING"), CUDA_ERROR_UNKNOWN); return IN_CONTEXT(gate = (void *)at, gate_value = value); }
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *argument) { return IN_CONTEXT(host_function = function, host_argument = argument); }
 CUresult cuEventCreate(CUevent *event, unsigned flags) { return IN_CONTEXT(*event = calloc(1, sizeof **event)); }
@@ -216,7 +219,7 @@ CUresult cuMemHostUnregister(void *at) { return IN_CONTEXT(0); }
 CUresult cuMemHostGetDevicePointer(CUdeviceptr *at, void *host, unsigned flags) { return IN_CONTEXT(*at = (CUdeviceptr)host); }
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size) { return IN_CONTEXT(memcpy((void *)to, from, size)); }
 CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size) { return IN_CONTEXT(memcpy(to, (void *)from, size)); }
-CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t size, CUstream stream) { return IN_CONTEXT(memset((void *)to, byte, size)); }
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t size, CUstream stream) { REQUIRE(is_current(stream), CUDA_ERROR_INVALID_HANDLE); return IN_CONTEXT(memset((void *)to, byte, size)); }
 CUresult cuTexObjectDestroy(CUtexObject texture) { return IN_CONTEXT(0); }
 CUresult cuArray3DCreate(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *description) { return CUDA_ERROR_NOT_SUPPORTED; }
 CUresult cuArrayDestroy(CUarray array) { return CUDA_ERROR_NOT_SUPPORTED; }
@@ -349,6 +352,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned 
                         void **arguments, void **extra) {
     uint64_t block = (uint64_t)bx * by * bz, threads = block * gx * gy * gz;
     REQUIRE(threads && shared <= (unsigned)function->max_dynamic_shared, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(is_current(stream), CUDA_ERROR_INVALID_HANDLE);
     REQUIRE(block <= 512 && !context_error(__func__), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
     if (capture)
         return IN_CONTEXT(capture->nodes[capture->count++] = (struct node){
@@ -362,9 +366,9 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned 
     record.end = stamp();
     if (traced_kinds && record_count < MAX_RECORDS)
         records[record_count++] = record;
+    log_event(function->run ? "launch" : "own", function->name);
     if (!function->run)
         return CUDA_SUCCESS;
-    log_event("launch", function->name);
     struct sigaction catching = {.sa_handler = leave_kernel}, old_segv, old_abort;
     sigaction(SIGSEGV, &catching, &old_segv);
     sigaction(SIGABRT, &catching, &old_abort);

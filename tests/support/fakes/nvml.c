@@ -11,6 +11,7 @@ static struct gpu {
     unsigned long long clock_reasons;
     unsigned processes, mps_clients, graphics_processes;
     int listing_error;
+    unsigned graphics_id; /* of the one such process; those that compute have the id 0 */
 } gpus[] = {
     {"GPU-hot", CLOCKS_TOO_HOT, 1},
     {"GPU-idle", CLOCKS_IDLE, 0},
@@ -18,7 +19,8 @@ static struct gpu {
     {"GPU-two-processes", 0, 2},
     {"GPU-one-mps-client", 0, 1, 1},
     {"GPU-two-mps-clients", 0, 1, 2},
-    {"GPU-desktop", 0, 1, 0, 1},
+    {"GPU-desktop", 0, 1, 0, 1, .graphics_id = 7},
+    {"GPU-vulkan", 0, 1, 0, 1},
     {"MIG-a0a0a0a0-a0a0-a0a0-a0a0-a0a0a0a0a0a0", 0, 2},
     {"GPU-secret", .listing_error = NO_PERMISSION},
 };
@@ -58,7 +60,7 @@ int nvmlDeviceGetMPSComputeRunningProcesses_v2(struct gpu *gpu, unsigned *count,
 }
 
 int nvmlDeviceGetGraphicsRunningProcesses_v2(struct gpu *gpu, unsigned *count, void *list) {
-    (void)list;
+    *(unsigned *)list = gpu->graphics_id;
     *count = gpu->graphics_processes;
     return gpu->listing_error;
 }
