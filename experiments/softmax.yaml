@@ -4,7 +4,7 @@ description: How close to the memory's speed does each come, and what do separat
 backend: cuda
 source: ../kernels/softmax/gpu.py
 arrays: torch
-params: {rows: 4096, cols: 4096}
+params: {rows: 16384, cols: 4096}
 buffers:
   x: {type: float, shape: [rows, cols]}
   y: {type: float, shape: [rows, cols], role: out}

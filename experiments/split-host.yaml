@@ -39,6 +39,7 @@ reference:
   kernel: perlin
   args: [perm, gradients, image, int: side, int: period]
 work: {items: side * side}
+restarts: 3                 # each case with a call has a process of its own
 
 baseline: gpu_percent == 100
 plots:

@@ -90,11 +90,25 @@ static struct small_format small_format_of(enum dtype type) {
                                  has_infinity ? top << (digits - 1) : sign - 1};
 }
 
+/* ldexp and ilogb would take a fifth of the time to fill a buffer. These take no subnormal. */
+static double power_of_two(int exponent) {
+    uint64_t bits = (uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1);
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
+static int exponent_of(double magnitude) {
+    uint64_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    return (int)(bits >> (DBL_MANT_DIG - 1)) - (DBL_MAX_EXP - 1);
+}
+
 static double small_real_value(struct small_format format, int bits) {
     int magnitude = bits & (format.sign - 1), exponent = magnitude >> (format.digits - 1);
     int one = 1 << (format.digits - 1), fraction = bits & (one - 1);
-    double size =
-        ldexp(exponent ? one + fraction : 2 * fraction, exponent - format.bias - format.digits + 1);
+    double size = (exponent ? one + fraction : 2 * fraction) *
+                  power_of_two(exponent - format.bias - format.digits + 1);
     if (magnitude >= format.beyond)
         size = fraction ? NAN : INFINITY;
     return bits & format.sign ? -size : size;
@@ -104,10 +118,10 @@ static int small_real_bits(struct small_format format, double real) {
     if (isnan(real))
         return format.sign - 1;
     int bits = format.beyond, least = 1 - format.bias;
-    if (!isinf(real)) {
-        int exponent = real == 0 || ilogb(real) < least ? least : ilogb(real);
+    int exponent = exponent_of(fabs(real)) < least ? least : exponent_of(fabs(real));
+    if (exponent <= format.bias + 1) {
         /* The leading one, or a fraction that rounds up, carries into the exponent. */
-        int steps = (int)nearbyint(ldexp(fabs(real), format.digits - 1 - exponent));
+        int steps = (int)rint(fabs(real) * power_of_two(format.digits - 1 - exponent));
         bits = ((exponent - least) << (format.digits - 1)) + steps;
     }
     return (bits < format.beyond ? bits : format.beyond) | (signbit(real) ? format.sign : 0);

@@ -160,6 +160,7 @@ def warm_sweep(harness: Harness, outcome: Outcome) -> None:
 
 
 def vulkan_sweep(harness: Harness, outcome: Outcome) -> None:
+    outcome.note(Space.of(harness, False).run(harness, "vulkan", {}, "--restarts", 1).profile)
     seconds = {backend: median_seconds(harness, backend) for backend in ("vulkan", "cuda")}
     for backend, each in seconds.items():
         outcome.add(backend, each, "s")

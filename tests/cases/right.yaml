@@ -52,6 +52,7 @@ variants:
     params: {n: [1, 63, 64, 65, 1024]}
     reference: *twice
   subnormal_and_huge:
+    #=> backend=vulkan kind=gpu size=1e-40 ok|wrong
     kernel: rewrites_input
     params: {size: [1e-40, 1e38]}
     buffers: {src: {init: {random: {to: size}}}}

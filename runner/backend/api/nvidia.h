@@ -6,5 +6,6 @@
 enum { NVIDIA_VENDOR = 0x10DE };
 
 /* Sets the cache's size, the memory's peak and the traits of the GPU that has the device's UUID. A
- * MIG instance gets its own UUID. Does nothing without that driver. */
-void nvidia_describe(struct arena *arena, struct device_info *info);
+ * MIG instance gets its own UUID. Does nothing without that driver.
+ * False if CUDA_VISIBLE_DEVICES hides the GPU: a scheduler may have given it to another job. */
+bool nvidia_describe(struct arena *arena, struct device_info *info);

@@ -20,6 +20,7 @@ bool opencl_api_init(struct opencl_api *api, struct arena *arena, opencl_device_
                      struct failure *failure) {
     const char *const files[] = {loader_file(arena)};
     static const char *const names[] = {OPENCL_FUNCTIONS(DYNLIB_NAME)};
+    static const char DRIVERS_VARIABLE[] = "OCL_ICD_FILENAMES";
     enum { LIMIT = 64 };
     /* PoCL would start a thread for each core of the machine, allowed or not. */
     const char *cores = arena_format(arena, "%zu", host_core_count());
@@ -29,8 +30,13 @@ bool opencl_api_init(struct opencl_api *api, struct arena *arena, opencl_device_
         return failure_set(failure, STATUS_SKIPPED, "no OpenCL loader: %s", failure->reason);
     cl_platform_id platforms[LIMIT];
     cl_uint platform_count = 0;
+    /* Khronos' loader cuts this variable at its first colon, and a child would lack the rest. */
+    const char *drivers = getenv(DRIVERS_VARIABLE);
+    drivers = drivers ? arena_string(arena, drivers) : NULL;
     bool ran_short =
         api->clGetPlatformIDs(LIMIT, platforms, &platform_count) == CL_OUT_OF_HOST_MEMORY;
+    if (drivers)
+        setenv(DRIVERS_VARIABLE, drivers, 1);
     for (cl_uint i = 0; i < platform_count && i < LIMIT; i++) {
         cl_device_id found[LIMIT];
         cl_uint count = 0;

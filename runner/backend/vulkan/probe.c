@@ -94,8 +94,6 @@ static struct device_info describe(const struct vulkan_api *api, struct arena *a
     info.traits = (struct device_traits)GPU_TRAITS;
     info.traits.is_integrated = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
     info.uuid = uuid_string(arena, all.core_11.deviceUUID);
-    if (properties->vendorID == NVIDIA_VENDOR)
-        nvidia_describe(arena, &info);
     return info;
 }
 
@@ -105,8 +103,10 @@ bool vulkan_probe(struct arena *arena, device_list *devices, struct failure *fai
     if (!vulkan_api_init(&api, arena, &found, failure))
         return false;
     for (size_t i = 0; i < found.count; i++) {
-        LIST_ADD(arena, *devices, describe(&api, arena, &found.items[i]));
-        devices->items[i].index = (unsigned)i;
+        struct device_info info = describe(&api, arena, &found.items[i]);
+        info.index = (unsigned)i;
+        if (found.items[i].properties.vendorID != NVIDIA_VENDOR || nvidia_describe(arena, &info))
+            LIST_ADD(arena, *devices, info);
     }
     return true;
 }

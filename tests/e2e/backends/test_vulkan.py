@@ -77,6 +77,8 @@ def test_spirv_takes_constants_by_name_or_number(ksweep, backend):
 @on_vulkan
 def test_each_entry_point_of_a_linked_module_has_its_own_arguments(ksweep, backend):
     path = experiment(ksweep, "both.spv", "kernel: main\n")
+    if not shutil.which("spirv-link"):
+        pytest.skip("needs spirv-link")
     ksweep.write("other.comp", SHADER.replace("int n;", "int n, more;"))
     for command in (
         "glslc k.comp -o k.spv",

@@ -94,7 +94,9 @@ def test_numpy_softmax(ksweep, backend):
 @pytest.mark.backends("cuda", "opencl")
 def test_split_devices(ksweep, backend):
     path, flags = EXPERIMENTS / "split-devices.yaml", ["--backend", backend.name, *ONCE]
-    results = ksweep.run(path, *flags, "--device", "0,0,0,0", env=ONE_CODE_FOR_ALL_BLOCKS, side=64)
+    results = ksweep.run(
+        path, *flags, "--device", ",".join([backend.kind] * 4), env=ONE_CODE_FOR_ALL_BLOCKS, side=64
+    )
     assert [row["status"] for row in results.rows] == ["ok"] * 6
 
 

@@ -48,7 +48,7 @@ def ksweep(ksweep):
 
 
 def pair(backend):
-    return ["--backend", backend.name, "--device", "0,0" if backend.kind == "gpu" else "cpu"]
+    return ["--backend", backend.name, "--device", "gpu,gpu" if backend.kind == "gpu" else "cpu"]
 
 
 @pytest.mark.both_builds

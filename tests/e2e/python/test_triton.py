@@ -3,6 +3,7 @@
 import importlib.util
 import textwrap
 
+import manual
 import pytest
 from driver import ROOT
 from functions import outcomes, python_experiment
@@ -183,3 +184,19 @@ def test_an_edit_to_another_module_is_not_served_from_a_cache(ksweep, backend):
     assert results.row()["status"] == "ok" and (results.folder / "inputs/constants.py").exists()
     ksweep.write("constants.py", "import triton.language as tl\nONE = tl.constexpr(2)")
     assert ksweep.run(path, *backend.flags, status=1).row()["status"] == "wrong"
+
+
+@pytest.mark.backends("cuda")
+def test_the_tutorial_finds_a_winner_and_its_missing_mask(ksweep, backend):
+    if not importlib.util.find_spec("torch"):
+        pytest.skip("needs torch")
+    files = {block.file: block.text for block in manual.blocks(ROOT / "docs/triton.md")}
+    path = ksweep.write("gelu.yaml", files["gelu.yaml"])
+    ksweep.write("gelu.py", files["gelu.py"])
+    results = ksweep.run(path, *backend.flags, "--restarts", 1)
+    assert [row["status"] for row in results.rows] == ["ok"] * 7
+    assert "BLOCK" in ksweep("best", results.folder, "--format", "json").stdout
+    ksweep.write("gelu.py", files["gelu.py"].replace("value), mask=at < n)", "value))"))
+    only = ["--only", "variant == triton and BLOCK == 1024 and num_warps == 4"]
+    row = ksweep.run(path, *backend.flags, *only, status=1).row()
+    assert row["status"] == "wrong" and "y[10000000]" in row["reason"]
