@@ -161,14 +161,15 @@ test-binaries:
 	@$(MAKE) $(PARALLEL) binary
 	@$(MAKE) $(PARALLEL) $(SANITIZED) binary
 
-$(BUILD)/triton:
+# Triton, and Kernel Tuner for its copy of the T4 schema.
+$(BUILD)/packages:
 	/usr/bin/python3 -m venv $@.venv
-	$@.venv/bin/pip install -q --no-deps --no-compile --upgrade --target $@.partial triton==3.6.0
+	$@.venv/bin/pip install -q --no-deps --no-compile --upgrade --target $@.partial triton==3.6.0 kernel-tuner==1.5.0
 	@rm -r $@.venv && mv $@.partial $@
 
 test:
 	@tools/install-packages build run test
-	@$(MAKE) test-binaries $(BUILD)/triton
+	@$(MAKE) test-binaries $(BUILD)/packages
 	@$(MAKE) $(PARALLEL) $(SANITIZED) unit-tests
 	@$(MAKE) $(PLAIN_UNIT_TEST) && $(PLAIN_UNIT_TEST)
 	KSWEEP=$(BUILD)/sanitized/ksweep $(PYTEST) -n auto $(PYTEST_FLAGS) -m 'sanitized or both_builds'

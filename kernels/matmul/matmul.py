@@ -5,7 +5,7 @@ import triton
 import triton.language as tl
 
 
-@triton.jit
+@triton.jit  # type: ignore[misc]
 def tiled(a, b, c, m, n, k, BM: tl.constexpr, BN: tl.constexpr, BK: tl.constexpr):  # type: ignore[no-untyped-def]
     """Programs go down a band of 2,048 rows first, so that neighbours share tiles in the cache."""
     band_tiles, across = min(2048, m) // BM, n // BN

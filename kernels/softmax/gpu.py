@@ -5,7 +5,7 @@ import triton
 import triton.language as tl
 
 
-@triton.jit
+@triton.jit  # type: ignore[misc]
 def fused(x, y, cols, BLOCK: tl.constexpr):  # type: ignore[no-untyped-def]
     """One program holds one row."""
     start, columns = tl.program_id(0).to(tl.int64) * cols, tl.arange(0, BLOCK)

@@ -47,11 +47,13 @@ def result_of(
     row: Row, names: list[str], counters: list[str], runtimes: list[float]
 ) -> dict[str, Any]:
     times = {"time": "time_us", "time_low": "ci_low_us", "time_high": "ci_high_us"}
-    compile_ms = row["compile_ms"] or 0
+    # The schema names the first of these, and Kernel Tuner writes the second.
+    costs = dict.fromkeys(["compilation_time", "compilation"], row["compile_ms"] or 0)
+    # ksweep does not keep these for each case, and autotuning_methodology insists on them.
+    costs |= dict.fromkeys(["framework", "search_algorithm", "validation"], 0)
     return {
         "configuration": {name: row[name] for name in names if row[name] is not None},
-        # The schema names the first of these, and Kernel Tuner writes the second.
-        "times": {"compilation_time": compile_ms, "compilation": compile_ms, "runtimes": runtimes},
+        "times": costs | {"runtimes": runtimes},
         "invalidity": INVALIDITIES[row["status"]],
         "correctness": int(row["status"] == "ok"),
         "measurements": [

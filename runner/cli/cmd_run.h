@@ -10,7 +10,7 @@
     {"--set", "NAME=V1,V2", "change a parameter, define, axis or measuring key; may be repeated", true}, \
     {"--only", "EXPR", "keep the cases where this holds, as in --only 'block <= 256'", false}, \
     {"--backend", "B", "cuda, opencl, vulkan or cpu; several with commas between", true}, \
-    {"--device", "D", "an index, a UUID, part of a name, gpu, cpu or all", false}
+    {"--device", "D", "an index, a UUID, part of a name, gpu, cpu or all; or a list for 'devices'", false}
 
 #define MEASURE_FLAGS \
     {"--repetitions", "N", "timed samples of each case in each restart", false}, \

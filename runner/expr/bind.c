@@ -48,7 +48,7 @@ static bool bind_name(struct expr *expr, const struct expr_names *names, struct 
     if (name)
         expr->slot = (size_t)(name - names->names.items);
     else if (is_true || strcasecmp(expr->name, "false") == 0)
-        make_literal(expr, value_integer(is_true));
+        *expr = (struct expr){EXPR_LITERAL, expr->at, value_integer(is_true), .name = expr->name};
     else if (word)
         make_literal(expr, value_word(word));
     else

@@ -35,8 +35,8 @@ struct expr {
     enum expr_kind kind;
     struct location at;
     struct value value; /* of a literal */
-    const char *name;
-    size_t slot; /* once bound: the position of the name, or of the function */
+    const char *name;   /* a literal has one only if it was written as true or false */
+    size_t slot;        /* once bound: the position of the name, or of the function */
     LIST(struct expr *) operands;
 };
 

@@ -172,16 +172,17 @@ static bool admits_operation(const struct device_info *device, const struct job 
 static bool admits_group(const struct device_info *device, const struct job *job,
                          struct failure *failure) {
     enum timer timer = job->sampling.timer;
-    if (timer == TIMER_KERNELS && job_has_call_beside(job))
-        return failure_set(failure, STATUS_INVALID,
-                           "'timer: kernels' would leave out the host's share of the work");
+    if (timer == TIMER_KERNELS && job_computes_on_host(job))
+        return failure_set(
+            failure, STATUS_INVALID,
+            "'timer: kernels' would leave out what a call does in the host's memory");
     if (job->device_count <= 1)
         return true;
     if (!has_feature(device, FEATURE_GROUPS, failure))
         return false;
     if (job->group.count && job->group.count < job->device_count)
         return failure_set(failure, STATUS_SKIPPED,
-                           "it needs %zu devices of one model, and the run has %zu",
+                           "it needs %zu devices of one model, and the run has %zu; see --device",
                            job->device_count, job->group.count);
     if (job->is_graph)
         return failure_set(failure, STATUS_INVALID, "a graph is for one device");

@@ -50,7 +50,8 @@ enum feature {
 
 struct device_info {
     enum backend_id backend;
-    unsigned index; /* among the backend's devices */
+    unsigned index;         /* among the backend's devices */
+    unsigned hidden_before; /* the devices that its driver lists before it, and ksweep does not */
     const char *name, *uuid, *driver;
     const char *target; /* devices with the same target can share a binary */
     bool is_gpu;        /* its kind, as users see it; code asks `traits` */

@@ -23,6 +23,10 @@ bool job_has_call_beside(const struct job *job) {
     return LIST_ANY(operation, job->operations, operation->is_beside);
 }
 
+bool job_computes_on_host(const struct job *job) {
+    return LIST_ANY(operation, job->operations, operation->uses_host_memory);
+}
+
 bool job_places_pages(const struct job *job) {
     return LIST_ANY(buffer, job->buffers, page_placement_is_stated(&buffer->pages));
 }

@@ -263,9 +263,10 @@ struct operation {
     enum operation_kind kind;
     size_t step, program; /* positions in the job; a copy has no program */
     unsigned stream;
-    size_t device;  /* a position among the job's devices */
-    bool waits;     /* a call that the device must be idle for, before and after */
-    bool is_beside; /* a call that the host makes while the other streams go on */
+    size_t device;         /* a position among the job's devices */
+    bool waits;            /* a call that the device must be idle for, before and after */
+    bool uses_host_memory; /* a call that gets buffers in the host's memory, or copies there */
+    bool is_beside;        /* a call that the host makes while the other streams go on */
     argument_list arguments;
     size_t
         result_count; /* so many of the last arguments are not passed: the function returns them */
@@ -326,6 +327,8 @@ static inline struct input job_input(const struct job *job, size_t position) {
 /* Whether the job runs a function of the user's on the host. */
 bool job_has_calls(const struct job *job);
 bool job_has_call_beside(const struct job *job);
+/* Whether a call on a device's backend could work without the device seeing it. */
+bool job_computes_on_host(const struct job *job);
 /* Whether the pages of some buffer have a stated node or size. */
 bool job_places_pages(const struct job *job);
 /* Only for a job that has not been sent to a worker. */

@@ -132,6 +132,7 @@ static void serialize_operation(struct serializer *serializer, struct operation 
     SERIALIZE(serializer, operation->stream);
     SERIALIZE(serializer, operation->waits);
     SERIALIZE(serializer, operation->device);
+    SERIALIZE(serializer, operation->uses_host_memory);
     SERIALIZE(serializer, operation->is_beside);
     serialize_arguments(serializer, &operation->arguments);
     SERIALIZE(serializer, operation->result_count);
@@ -212,6 +213,7 @@ static void serialize_program(struct serializer *serializer, struct program *pro
 static void serialize_device(struct serializer *serializer, struct device_info *device) {
     SERIALIZE(serializer, device->backend);
     SERIALIZE(serializer, device->index);
+    SERIALIZE(serializer, device->hidden_before);
     serialize_string(serializer, &device->name);
     serialize_string(serializer, &device->uuid);
     serialize_string(serializer, &device->driver);

@@ -521,9 +521,12 @@ struct record_copier {
 
 static bool copy_record(json_t *record, void *context, struct error *error) {
     const struct record_copier *copier = context;
+    const char *kind = json_get_text(record, "record"), *note = json_get_text(record, "text");
+    if (string_equal(kind, "note") && note)
+        return journal_add_note_once(copier->journal, hash_string(0, note), note, error);
     uint64_t id = record_row(record);
     int status = strings_find(STRINGS(status_names), json_get_text(record, "status"));
-    if (string_equal(json_get_text(record, "record"), "case") ||
+    if (string_equal(kind, "case") ||
         !copier->keeps(copier->context, &id, status >= 0 && status_is_failure((enum status)status)))
         return true;
     record_set_row(record, id);

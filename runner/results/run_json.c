@@ -173,12 +173,20 @@ void run_json_release(struct run_json *run) {
     *run = (struct run_json){0};
 }
 
-void run_json_add_device(struct run_json *run, const struct device_info *device) {
+void run_json_add_device(struct run_json *run, const struct device_info *device,
+                         device_group group) {
     json_t *json = json_object();
     json_put_text(json, "backend", backends[device->backend]->name);
     json_put_text(json, "name", device->name);
     json_put_text(json, "kind", device_kind(device));
     json_put_text(json, "uuid", device->uuid);
+    string_list members = {0};
+    EACH(member, group)
+        LIST_ADD(&run->arena, members,
+                 (*member)->uuid ? (*member)->uuid
+                                 : arena_format(&run->arena, "%u", (*member)->index));
+    if (group.count > 1 && group.items[0] == device)
+        json_object_set_new(json, "group", json_from_strings(members));
     json_put_text(json, "driver", device->driver);
     json_put_text(json, "target", device->target);
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)

@@ -49,7 +49,8 @@ bool run_json_write(struct run_json *run, const char *folder, struct error *erro
 bool run_json_write_changes(struct run_json *run, const char *folder, struct error *error);
 void run_json_release(struct run_json *run);
 
-void run_json_add_device(struct run_json *run, const struct device_info *device);
+void run_json_add_device(struct run_json *run, const struct device_info *device,
+                         device_group group);
 void run_json_add_compiler(struct run_json *run, const char *backend, const char *compiler,
                            string_list flags);
 /* Fails if the run has used another tool under this name. */

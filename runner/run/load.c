@@ -236,7 +236,9 @@ void loaded_describe_devices(const struct loaded_experiment *loaded, struct run_
     for (enum backend_id backend = 0; backend < BACKEND_COUNT; backend++)
         EACH(device_set, loaded->plan.device_sets)
             if (device_set->devices[backend])
-                run_json_add_device(run_json, device_set->devices[backend]);
+                run_json_add_device(run_json, device_set->devices[backend],
+                                    plan_uses_groups(&loaded->plan) ? loaded->plan.groups[backend]
+                                                                    : (device_group){0});
 }
 
 void loaded_release(struct loaded_experiment *loaded) {

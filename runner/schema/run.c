@@ -47,6 +47,7 @@ static const struct member {
     {"devices", "name", "string", ALWAYS, "Its model."},
     {"devices", "kind", "string", ALWAYS, "gpu or cpu."},
     {"devices", "uuid", "string", OPTIONAL, "What tells it from others of its model."},
+    {"devices", "group", "[string]", OPTIONAL, "The UUIDs or indices that 'devices' draws on."},
     {"devices", "driver", "string", OPTIONAL, "Its driver's version."},
     {"devices", "target", "string", OPTIONAL, "What kernels were compiled for."},
     {NULL, "compilers", "[object]", ALWAYS, "Each distinct compiler and flags."},

@@ -275,7 +275,7 @@ static bool is_busy(struct supervisor *supervisor, struct child *monitor,
 
 static bool wait_for_one(struct supervisor *supervisor, const struct device_info *device,
                          struct error *error) {
-    if (!device || supervisor->idle_wait_s <= 0 || signal_caught())
+    if (supervisor->idle_wait_s <= 0 || signal_caught())
         return true;
     supervisor_dismiss_idle(supervisor);
     struct child *monitor = supervisor_spawn(supervisor, device->backend, NULL, true, error);
@@ -295,7 +295,9 @@ static bool wait_for_one(struct supervisor *supervisor, const struct device_info
 
 bool device_wait_for_idle(struct supervisor *supervisor, const struct batch *batch,
                           const struct device_info *device, struct error *error) {
-    device_group group = device ? supervisor->plan->groups[device->backend] : (device_group){0};
+    if (!device)
+        return true;
+    device_group group = supervisor->plan->groups[device->backend];
     for (size_t i = count_used(supervisor->plan, batch, group); i > 1; i--)
         if (!wait_for_one(supervisor, group.items[i - 1], error))
             return false;

@@ -20,14 +20,18 @@ static bool check_libnuma(struct failure *failure) {
                        "libnuma is not installed, or the system lets it place no memory");
 }
 
-/* The node of each core, each once. */
+static size_t node_of(size_t core) {
+    int node = numa_node_of_core(core);
+    return node < 0 ? 0 : (size_t)node;
+}
+
+/* The node of each core, each once. There is a core. */
 static index_list nodes_of(struct arena *arena, index_list cores) {
     index_list nodes = {0};
-    EACH(core, cores) {
-        int node = numa_node_of_core(*core);
-        if (!has(nodes, (size_t)(node < 0 ? 0 : node)))
-            LIST_ADD(arena, nodes, (size_t)(node < 0 ? 0 : node));
-    }
+    LIST_ADD(arena, nodes, node_of(cores.items[0]));
+    EACH(core, cores)
+        if (!has(nodes, node_of(*core)))
+            LIST_ADD(arena, nodes, node_of(*core));
     return nodes;
 }
 
@@ -39,8 +43,8 @@ bool placement_order_cores(struct arena *arena, index_list cores, enum pinning p
     index_list nodes = nodes_of(arena, cores),
                *of_node = arena_new(arena, nodes.count, sizeof cores);
     EACH(core, cores) {
-        size_t node = nodes_of(arena, (index_list){core, 1, 0}).items[0], position = 0;
-        while (nodes.items[position] != node)
+        size_t position = 0;
+        while (nodes.items[position] != node_of(*core))
             position++;
         LIST_ADD(arena, of_node[position], *core);
     }
@@ -195,12 +199,14 @@ bool placement_check(const struct memory *memory, const struct buffer *buffer, i
     EACH(range, ranges)
         ok = ok && check_range(&arena, range, buffer, failure);
     arena_release(&arena);
-    if (!ok || buffer->pages.size != PAGES_HUGE)
+    if (!ok || buffer->pages.size == PAGES_AUTO)
         return ok;
     size_t size;
     const void *start = pages_start(memory, &size);
-    size_t huge = count_huge_bytes(start, size);
-    return huge >= size || refuse(failure, buffer, (double)huge / (double)size, "in huge pages");
+    double huge = (double)count_huge_bytes(start, size) / (double)size;
+    return buffer->pages.size == PAGES_HUGE
+               ? huge >= 1 || refuse(failure, buffer, huge, "in huge pages")
+               : huge <= 0 || refuse(failure, buffer, 1 - huge, "in normal pages");
 }
 
 /* After a fork, a write would move a page, so no child gets these. */

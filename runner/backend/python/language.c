@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "backend/api/interpreter.h"
 #include "base/file.h"
@@ -25,13 +26,24 @@ static bool identify(struct compiler *compiler, const struct build *build, uint6
     return true;
 }
 
+/* A type may be spelled as its library does, such as tl.float16. */
+static bool names_type(const char *word, enum dtype *type) {
+    static const char *const modules[] = {"tl.", "torch.", "np."};
+    for (size_t i = 0; i < COUNT_OF(modules); i++)
+        word += string_starts(word, modules[i]) ? strlen(modules[i]) : 0;
+    return dtype_named(word, type);
+}
+
 static void describe_define(struct arena *arena, struct value value, struct text *json) {
     enum dtype type;
     if (value.kind == VALUE_REAL)
         text_format(json, "{\"real\": \"%a\"}", value.real);
-    else if (value.kind != VALUE_WORD)
+    else if (value.kind != VALUE_WORD || string_equal(value.word, "true") ||
+             string_equal(value.word, "false"))
         text_add(json, value_string(arena, value));
-    else if (dtype_named(value.word, &type))
+    else if (string_equal(value.word, "None"))
+        text_add(json, "null");
+    else if (names_type(value.word, &type))
         text_format(json, "{\"type\": \"%s\"}", dtypes[type].name);
     else
         interpreter_quote(json, value.word);

@@ -138,10 +138,11 @@ static void close_device(struct device *base) {
 static struct device *open_device(const struct device_info *info, struct failure *failure) {
     struct vulkan_device *device = memory_new(1, sizeof *device);
     physical_device_list all = {0};
+    size_t position = info->hidden_before + info->index;
     device->base.info = info;
     if (vulkan_api_init(&device->api, &device->base.arena, &all, failure) &&
-        (info->index < all.count || failure_set(failure, STATUS_PENDING, "the device is gone"))) {
-        device->physical = all.items[info->index];
+        (position < all.count || failure_set(failure, STATUS_PENDING, "the device is gone"))) {
+        device->physical = all.items[position];
         if (create_device(device, failure) && vulkan_commands_init(device, failure) &&
             vulkan_staging_init(device, failure))
             return &device->base;

@@ -104,7 +104,8 @@ bool vulkan_probe(struct arena *arena, device_list *devices, struct failure *fai
         return false;
     for (size_t i = 0; i < found.count; i++) {
         struct device_info info = describe(&api, arena, &found.items[i]);
-        info.index = (unsigned)i;
+        info.index = (unsigned)devices->count;
+        info.hidden_before = (unsigned)i - info.index;
         if (found.items[i].properties.vendorID != NVIDIA_VENDOR || nvidia_describe(arena, &info))
             LIST_ADD(arena, *devices, info);
     }

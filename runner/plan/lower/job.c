@@ -317,8 +317,8 @@ static enum timer automatic_timer(const struct target *target, const struct job 
     const struct name_index *names = target->name_index;
     if (name_index_find(names, launch_options[OPTION_DEVICES]).is_set)
         return TIMER_HOST;
-    if (names->traces[job->backend] && !job_has_call_beside(job))
-        return TIMER_KERNELS;
+    if (names->traces[job->backend])
+        return job_computes_on_host(job) ? TIMER_EVENTS : TIMER_KERNELS;
     return names->has_steps ? TIMER_EVENTS : TIMER_AUTO;
 }
 

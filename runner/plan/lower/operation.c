@@ -182,6 +182,8 @@ bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
                   : &sees_device) = true;
     }
     bool has_grids = backends[job->backend]->has_grids;
+    operation->uses_host_memory =
+        has_grids && step->kind == OPERATION_CALL && (sees_host_memory || step->takes_host_memory);
     operation->is_beside = has_grids && step_may_run_beside(step) && !takes_stream &&
                            (step->takes_host_memory || !sees_device);
     operation->waits =

@@ -56,12 +56,23 @@ static bool has_only_numbers(const struct symbols *symbols, const struct symbol 
            has_only_numbers(symbols, &symbols->all.items[symbol->expr->slot]);
 }
 
+/* `true`, `false` and conditions have the value 1 or 0, which Python must get as a bool. */
+static bool is_truth_value(const struct symbols *symbols, const struct expr *expr) {
+    if (expr && expr->kind == EXPR_NAME)
+        return is_truth_value(symbols, symbols->all.items[expr->slot].expr);
+    return expr && (expr_is_condition(expr) || (expr->kind == EXPR_LITERAL && expr->name));
+}
+
 static struct value as_macro(const struct symbols *symbols, const struct symbol *symbol,
-                             struct value value) {
+                             enum language_id language, struct value value) {
     double real = value_real(value);
     if (value.is_floating ||
         (value_names_number(value, &real) && has_only_numbers(symbols, symbol)))
         return (struct value){VALUE_REAL, .real = real};
+    if (languages[language]->is_interpreted)
+        return value.kind == VALUE_INTEGER && is_truth_value(symbols, symbol->expr)
+                   ? value_word(value.integer ? "true" : "false")
+                   : value;
     /* C's preprocessor would take the word true for 0. */
     bool is_true = value_equal(value, value_word("true"));
     return is_true || value_equal(value, value_word("false")) ? value_integer(is_true) : value;
@@ -79,9 +90,9 @@ bool program_fill_defines(const struct job_maker *maker, const struct step *step
             return error_at(error, symbol->at, "'%s' uses the block size, and the block is 'auto'",
                             symbol->name);
         if (define.value.kind != VALUE_NONE)
-            LIST_ADD(
-                maker->arena, program->defines,
-                (struct define){define.name, as_macro(&target->symbols, symbol, define.value)});
+            LIST_ADD(maker->arena, program->defines,
+                     (struct define){define.name, as_macro(&target->symbols, symbol, step->language,
+                                                           define.value)});
     }
     return true;
 }

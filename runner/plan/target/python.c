@@ -36,8 +36,14 @@ static bool line_defines(const char *line, const char *name) {
 }
 
 static bool is_jit(struct arena *arena, const char *line, const char *text) {
+    if (*line != '@')
+        return false;
     const char *decorator = arena_copy(arena, line, strcspn(line, " (#"));
-    return string_equal(decorator, "@triton.jit") || string_equal(decorator, "@gluon.jit") ||
+    size_t module = strcspn(decorator, ".");
+    const char *alias =
+        arena_format(arena, "import triton as %.*s", (int)module - 1, decorator + 1);
+    return (string_equal(decorator + module, ".jit") && strstr(text, alias)) ||
+           string_equal(decorator, "@triton.jit") || string_equal(decorator, "@gluon.jit") ||
            (string_equal(decorator, "@jit") && strstr(text, "from triton"));
 }
 

@@ -121,7 +121,7 @@ static void choose_language(const char *folder, enum backend_id backend, struct 
     step->language = language_of(step->source_backend, step->paths)->id;
     if (step->language != LANGUAGE_PYTHON || backends[backend]->kernels_are_host_code)
         return;
-    if (step->kind == OPERATION_KERNEL &&
+    if (step->kind == OPERATION_KERNEL && step->paths &&
         python_is_triton(folder, step->section, source_last_path(step->paths)->text))
         step->language = LANGUAGE_TRITON;
     else

@@ -219,9 +219,10 @@ static const char *caption_of(const struct pivot *pivot, row_list rows, const st
     LIST_KEEP(axis, unnamed,
               !keys_contain(pivot->row_keys, *axis) && !keys_contain(pivot->spec->columns, *axis));
     const char *settings = describe_rows(data, rows, unnamed);
-    strings_format(data->arena, &sentences, "Shown: %s; %s%s%s.",
-                   strings_join(data->arena, names, ", "), settings, *settings ? "; " : "",
-                   describe_devices(data, rows));
+    const char *devices = describe_devices(data, rows);
+    strings_format(data->arena, &sentences, "Shown: %s%s%s%s%s.",
+                   strings_join(data->arena, names, ", "), *settings ? "; " : "", settings,
+                   *devices ? "; " : "", devices);
     const char *hidden = describe_hidden_axes(data, rows, pivot->cells);
     if (*hidden)
         LIST_ADD(data->arena, sentences, hidden);

@@ -54,7 +54,7 @@ struct device_context {
     double floor_us[TIMER_COUNT][CACHE_COUNT];
     bool is_warm;
 
-    /* Shared by late_writes_begin in verify/check.c and the signal handler in faults.c. */
+    /* Shared by verify/late_writes.c and the signal handler in faults.c. */
     _Atomic bool is_write_protected;
     const struct device_buffer *_Atomic written_late;
 };

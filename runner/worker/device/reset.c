@@ -73,9 +73,14 @@ bool reset_outputs(const struct execution *exec, enum cache_mode cache, struct f
         reset_on_host(exec, cache);
         return true;
     }
-    EACH(buffer, exec->context->buffers)
+    bool flushes = cache != CACHE_WARM && job_computes_on_host(exec->job);
+    EACH(buffer, exec->context->buffers) {
+        const struct memory *memory = (*buffer)->memory;
         if (is_reset(*buffer) && !device_buffer_reset(*buffer, exec->pattern, failure))
             return false;
+        if (flushes && memory->host)
+            cache_lines_flush(memory->host + memory->front, memory->size);
+    }
     return true;
 }
 

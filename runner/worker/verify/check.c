@@ -3,11 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-#include "backend/api/pages.h"
 #include "worker/device/builtin_kernels.h"
 #include "worker/verify/check_function.h"
+#include "worker/verify/late_writes.h"
 #include "worker/verify/outputs.h"
 #include "worker/verify/unwritten.h"
 
@@ -148,53 +147,14 @@ static bool may_be_unwritten(const struct device_context *context,
     return false;
 }
 
-static void protect(struct device_context *context, int access) {
-    EACH(buffer, context->buffers) {
-        size_t size;
-        void *start = pages_start((*buffer)->memory, &size);
-        if ((*buffer)->info.role != ROLE_IN)
-            mprotect(start, size, access);
-    }
-}
-
-/* A thread may go on with a kernel's work after the kernel has returned. Threads may stay, as a
- * library's pool does, but then the outputs are write-protected during the check. worker/faults.c
- * stops a thread that writes to them. */
-static void late_writes_begin(struct execution *exec) {
-    exec->context->is_write_protected = execution_count_threads(exec) > exec->own_threads;
-    if (exec->context->is_write_protected)
-        protect(exec->context, PROT_READ);
-}
-
-/* Ends the protection, and replaces the check's result `ok` if such a thread is to blame. */
-static bool late_writes_end(struct execution *exec, bool ok, struct failure *failure) {
-    struct device_context *context = exec->context;
-    if (!context->is_write_protected)
-        return ok;
-    const struct device_buffer *written = context->written_late;
-    if (written)
-        failure_set(failure, STATUS_WRONG,
-                    "%s was still being written by a thread after the kernel had returned",
-                    written->info.name);
-    else if (!ok)
-        failure_explain(failure, "; a thread that the kernel started had not ended");
-    if (written || !ok) { /* the protection stays, until the process ends */
-        failure->is_fatal = exec->knows_cause = true;
-        return false;
-    }
-    protect(context, PROT_READ | PROT_WRITE);
-    context->is_write_protected = false;
-    return true;
-}
-
 bool check_launch(struct execution *exec, bool with_inputs_and_guards, struct failure *failure) {
     struct device_context *context = exec->context;
-    late_writes_begin(exec);
+    struct late_writes late_writes = late_writes_begin(exec);
     struct device_check *checks = memory_new(context->buffers.count, sizeof *checks);
     bool ok = builtin_check(context, true, with_inputs_and_guards, checks, failure) &&
               (!with_inputs_and_guards || check_unchanged_on_host(exec, checks, failure)) &&
               check_values(exec, checks, failure);
-    ok = late_writes_end(exec, ok, failure) &&
+    ok = late_writes_end(exec, &late_writes, ok, failure) &&
          (!may_be_unwritten(context, checks) || check_written(exec, failure));
     /* A stray write is the more likely cause of a wrong output, and the more serious one. */
     if (!ok && !with_inputs_and_guards && failure->status == STATUS_WRONG && !failure->is_fatal)

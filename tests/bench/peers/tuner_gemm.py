@@ -9,7 +9,6 @@ from pathlib import Path
 from tuner_sweep import HideOptionalImports
 
 M, N, K = 2048, 2048, 1024
-THREADS = "(BLOCK_M // THREAD_M * (BLOCK_N // THREAD_N))"
 AXES = {
     "BLOCK_M": [32, 64, 128],
     "BLOCK_N": [64, 128, 256],
@@ -24,7 +23,7 @@ AXES = {
     "block_size_x": [128, 256, 512],
 }
 CONDITIONS = [
-    f"block_size_x == {THREADS}",
+    "block_size_x * THREAD_M * THREAD_N == BLOCK_M * BLOCK_N",
     "min(BLOCK_M, BLOCK_N) * BLOCK_K % (VECTOR * block_size_x) == 0",
     "(BLOCK_M + PADDING + BLOCK_N) * BLOCK_K * 4 <= 49152",
 ]
@@ -52,5 +51,7 @@ if __name__ == "__main__":
         strategy_options={"max_fevals": int(sys.argv[2])},
         quiet=True,
     )
-    times = [each["time"] for each in results if isinstance(each.get("time"), float)]
-    print(f"Kernel Tuner timed {len(times)} cases; its best took {1e3 * min(times):.1f} us")
+    # A case that is drawn again uses budget, but is not measured again.
+    timed = [each for each in results if isinstance(each.get("time"), float)]
+    count, best = len({tuple(map(x.get, AXES)) for x in timed}), min(x["time"] for x in timed)
+    print(f"Kernel Tuner timed {count} different cases; its best took {1e3 * best:.1f} us")

@@ -417,6 +417,60 @@ def test_an_array_that_a_function_returns_is_moved_and_then_overwritten(ksweep):
     assert "NumPy cannot reach 'a'" in results.row(variant="numpy")["reason"]
 
 
+def test_work_in_the_hosts_memory_is_never_left_out_of_the_time(ksweep):
+    code = """
+        import time
+        def k(a, spare):
+            time.sleep(0.01)
+            return a.clip(0) + 1
+    """
+    keys = """
+        arrays: cupy
+        timer: [auto, kernels]
+        buffers:
+          a: {type: float, count: n, placement: pinned}
+          spare: {type: float, count: n, role: scratch}
+          b: {type: float, count: n, role: out, placement: pinned}
+        args: [a, spare]"""
+    path = python_experiment(ksweep, code, keys)
+    automatic, traced = ksweep.run(path, env={"PYTHONPATH": str(FAKES)}).rows
+    assert automatic["timer"] == "events" and float(automatic["time_us"]) >= 10_000
+    assert traced["status"] == "invalid" and "host's memory" in traced["reason"]
+
+
+def test_a_thread_that_a_call_leaves_at_work_gets_no_time(ksweep):
+    """The check of `large` gives the thread the time to finish before `dst` is checked."""
+    code = """
+        #include <pthread.h>
+        #include <unistd.h>
+        static const float *from;
+        static float *to;
+        static void *work(void *n) {
+            usleep(2000);
+            for (long i = 0; i < (long)n; i++)
+                to[i] = 2 * from[i];
+            return 0;
+        }
+        void late(const float *src, float *dst, long n) {
+            from = src, to = dst;
+            pthread_create(&(pthread_t){0}, 0, work, (void *)n);
+        }"""
+    ksweep.write("late.c", code)
+    ksweep.write("right.py", "def right(source, src):\n    return source, 2 * src")
+    text = """
+        buffers:
+          source: {type: float, count: 2^22}
+          large: {type: float, count: 2^22, role: out}
+          src: {type: float, count: n, placement: pinned}
+          dst: {type: float, count: n, role: out, placement: pinned}
+        reference: {source: right.py, args: [source, src]}
+        steps:
+          - copy: {from: source, to: large}
+          - {call: late, source: late.c, args: [src, dst, long: n]}"""
+    row = ksweep.run(ksweep.experiment(text), *CUDA, status=1).row()
+    assert row["status"] == "wrong" and "dst" in row["reason"]
+
+
 SPLIT = """
     devices: [1, 2]
     params: {n: 1024, share: n // devices}
@@ -438,6 +492,7 @@ def test_each_gpu_of_a_case_gets_its_own_work_and_its_own_cold_cache(ksweep):
     assert [row["status"] for row in run.rows] == ["ok", "ok"]
     for what, kernel in [("launch", "twice"), ("own", "ks_read"), ("own", "ks_unchanged")]:
         assert {x.device for x in events(ksweep, what) if kernel in x.kernel} == {"0", "2"}
+    assert len(set(run.provenance["devices"][0]["group"])) == 2
 
 
 def test_a_case_waits_for_the_lock_of_each_of_its_gpus(ksweep):

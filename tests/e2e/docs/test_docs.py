@@ -150,7 +150,7 @@ def test_commands_run_as_typed(ksweep, page):
     ksweep.write("bin/ksweep", KSWEEP).chmod(0o755)
     ksweep.experiment("backend: cpu\nplots: []\nparams: {n: 1000, side: 1}")
     shutil.copy(ksweep.folder / "test.yaml", ksweep.folder / "multiply.yaml")
-    ksweep.environment["PYTHONPATH"] = str(ROOT / "build/triton")
+    ksweep.environment["PYTHONPATH"] = str(ROOT / "build/packages")
     ksweep.environment["RESTARTS"] = "2" if page.name in NEED_INTERVALS else "1"
     for folder in ("experiments", "kernels"):
         (ksweep.folder / folder).symlink_to(ROOT / folder)

@@ -183,3 +183,23 @@ def test_a_call_beside_the_device_follows_its_own_stream(ksweep, backend):
           - {kernel: twice, args: [between, dst, int: n, int: 0], stream: 3}"""
     ksweep.write("halve.c", "void halve(float *x, int n) { while (n--) x[n] /= 2; }")
     assert ksweep.run(ksweep.experiment(text), *backend.flags).row()["status"] == "ok"
+
+
+def test_a_merged_run_still_says_that_a_device_was_used_twice(ksweep, backend):
+    flags = ["--backend", backend.name, "--device", f"{backend.kind},{backend.kind}"]
+    path = ksweep.experiment(SPLIT)
+    shards = [ksweep.run(path, *flags, "--shard", f"{i}/2", n="128,256").folder for i in (1, 2)]
+    assert ksweep("merge", *shards, "--out", "merged").stdout.count("more than once") == 1
+
+
+@pytest.mark.backends("cuda")
+def test_a_variable_is_filled_on_every_device(ksweep, backend):
+    code = """
+        __constant__ float factor[1];
+        __global__ void twice(const float *src, float *dst, int n, int fault) {
+            dst[blockIdx.x * 64 + threadIdx.x] = factor[0] * src[blockIdx.x * 64 + threadIdx.x];
+        }"""
+    ksweep.write("split.cu", code)
+    factor = "buffers:\n      factor: {type: float, count: 1, init: 2, symbol: factor}"
+    path = ksweep.experiment(SPLIT.replace("buffers:", factor))
+    assert ksweep.run(path, *pair(backend)).row()["status"] == "ok"

@@ -132,6 +132,15 @@ def test_pages_that_change_during_the_samples_get_no_time(ksweep):
     assert row["status"] == "skipped" and "huge pages" in row["reason"] and not row["time_us"]
 
 
+def test_normal_pages_that_become_huge_get_no_time(ksweep):
+    """The kernel's output is wrong unless it gets huge pages, which needs Linux 6.1."""
+    advice = "(void *)((unsigned long)src + 4096 & -4096), n * 4L - 8192"
+    huge = f"!syscall(SYS_madvise, {advice}, 14) && !syscall(SYS_madvise, {advice}, 25)"
+    row = run(ksweep, f"huge_kib(src + n / 2) > 0 || {huge}", "pages: normal").row()
+    assert row["status"] == "wrong" or "in normal pages" in row["reason"]
+    assert not row["time_us"]
+
+
 def test_they_are_axes_only_on_the_cpu(ksweep):
     buffers = "buffers: {src: {type: float, count: n, numa: [local, 0]}, "
     buffers += "dst: {type: float, count: n, role: out, pages: [normal, huge]}}\n"

@@ -98,6 +98,14 @@ def test_a_t1_problem_runs_and_gives_t4_results(ksweep, module, backend):
         assert times == ([pytest.approx(float(row["time_us"]) / 1e3)] if is_right else [])
 
 
+def test_t4_results_pass_their_schema(ksweep, module):
+    schema = ROOT / "build/packages/kernel_tuner/schema/T4/1.0.0/results-schema.json"
+    run = ksweep.run(converted(ksweep, module, problem()), restarts=2, spacing=0, status=1)
+    t4 = json.loads(module("t4", run.folder).stdout)
+    pytest.importorskip("jsonschema").validate(t4, json.loads(schema.read_text()))
+    assert {each["invalidity"] for each in t4["results"]} == {"correct", "correctness"}
+
+
 @pytest.mark.parametrize(
     "condition",
     [

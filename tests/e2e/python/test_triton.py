@@ -68,6 +68,26 @@ KERNELS = """
     def misspelled(a, b, count, BLOCK: tl.constexpr):
         tl.store(b, tl.laod(a))
 
+    @triton.jit
+    def constant(a, b, count: tl.int32, ON: tl.constexpr, NONE: tl.constexpr, TYPE: tl.constexpr):
+        tl.static_assert(ON)
+        tl.static_assert(NONE is None and TYPE == tl.float16)
+
+    @triton.heuristics({"BLOCK": lambda given: given["a"].size(1) * given["a"].element_size()})
+    @triton.jit
+    def guessed(a, b, count, BLOCK: tl.constexpr):
+        right(a, b, count, BLOCK)
+
+    @triton.autotune([triton.Config({"BLOCK": 128}, num_warps=8)], key=[])
+    @triton.jit
+    def tuned(a, b, count, BLOCK: tl.constexpr):
+        right(a, b, count, BLOCK)
+
+    import triton as tr
+    @tr.jit
+    def aliased(a, b, count, BLOCK: tl.constexpr):
+        right(a, b, count, BLOCK)
+
     def plain(a):
         return np.maximum(a, 0) + 1
 """
@@ -84,8 +104,8 @@ DECORATED = (
 @pytest.fixture
 def ksweep(ksweep):
     """`make test` puts Triton in build/, where only these tests find it."""
-    if (ROOT / "build/triton/triton").exists():
-        ksweep.environment |= {"PYTHONPATH": str(ROOT / "build/triton")}
+    if (ROOT / "build/packages/triton").exists():
+        ksweep.environment |= {"PYTHONPATH": str(ROOT / "build/packages")}
     elif not importlib.util.find_spec("triton"):
         pytest.skip("needs Triton")
     ksweep.environment |= {"TRITON_CACHE_DIR": str(ksweep.folder / "cache")}
@@ -136,6 +156,25 @@ def test_a_compile_needs_no_gpu_and_says_what_cannot_run(ksweep):
     assert large[0] == "invalid" and "shared memory" in large[1]
     assert misspelled[0] == "compile_error" and "laod" in misspelled[1]
     assert lacking[0] == "compile_error" and "count" in lacking[1]
+
+
+def test_no_value_is_dropped_or_changed_on_its_way_to_triton(ksweep):
+    constants = "kernel: constant, defines: {ON: true, NONE: [None], TYPE: [tl.float16]}"
+    path = experiment(
+        ksweep,
+        LAUNCH,
+        constant=f"{{{constants}}}",
+        aliased="{kernel: aliased, launch: {block: 64}}",
+        agreed="{kernel: guessed, defines: {BLOCK: 512}}",
+        given="{kernel: tuned, defines: {num_warps: 8}}",
+        huge=f"{{{constants}, args: [a, b, int64: 2^32]}}",
+        guessed=None,
+        tuned=None,
+    )
+    rows = ksweep.preview(path, status=1)
+    assert [row["status"] for row in rows] == ["ok"] * 4 + ["compile_error"] * 3, rows
+    huge, guessed, tuned = [row["reason"] for row in rows[4:]]
+    assert "i32 cannot take" in huge and "sets BLOCK to 512" in guessed and "num_warps" in tuned
 
 
 @pytest.mark.parametrize(

@@ -191,8 +191,9 @@ CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice device) { return ANYWHERE(mem
 #undef cuEventElapsedTime
 CUresult cuCtxSynchronize(void) { REQUIRE(!gate_is_closed() && !capture, CUDA_ERROR_UNKNOWN); return IN_CONTEXT(run_host_function()); }
 CUresult cuEventSynchronize(CUevent event) { return cuCtxSynchronize(); }
-static int is_current(CUstream stream) { return !stream || *(int *)stream == current; }
-CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return IN_CONTEXT(*stream = malloc(sizeof current), *(int *)*stream = current); }
+struct CUstream_st { int context; };
+static int is_current(CUstream stream) { return !stream || stream->context == current; }
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return IN_CONTEXT(*stream = malloc(sizeof **stream), (*stream)->context = current); }
 CUresult cuStreamSynchronize(CUstream stream) { return cuCtxSynchronize(); }
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) { REQUIRE(is_current(stream), CUDA_ERROR_INVALID_HANDLE); return IN_CONTEXT(0); }
 CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr at, cuuint32_t value, unsigned flags) { REQUIRE(!getenv("CUDA_LAUNCH_BLOCKING"), CUDA_ERROR_UNKNOWN); return IN_CONTEXT(gate = (void *)at, gate_value = value); }

@@ -16,7 +16,7 @@ from typing import Any
 from ksweep_arrays import RENAMED
 from ksweep_failures import Failure
 
-OPTIONS = {"num_warps", "num_stages", "num_ctas", "maxnreg"}
+OPTIONS = {"num_warps", "num_stages", "num_ctas", "maxnreg", "enable_fp_fusion"}
 TYPES = RENAMED | {"bool": "int1", "fp8_e4m3": "float8e4nv", "fp8_e5m2": "float8e5"}
 REAL_FORMATS = {"fp16": "e", "bf16": "f", "fp32": "f", "fp64": "d"}
 TENSOR_MEMORY_COLUMNS = 512
@@ -56,6 +56,9 @@ class OfflineDriver:
     def get_current_stream(self, device: int = 0) -> int:
         return 0
 
+    def get_active_torch_device(self) -> object:
+        return importlib.import_module("torch").device("cuda", 0)
+
     def __getattr__(self, name: str) -> Any:
         return getattr(self.drivers.default, name)
 
@@ -82,14 +85,22 @@ class Tensor:
 
     def __init__(self, buffer: dict[str, Any]) -> None:
         element_type(buffer["type"])
-        self.dtype = RENAMED.get(buffer["type"], buffer["type"])
+        name = RENAMED.get(buffer["type"], buffer["type"])
+        self.dtype = getattr(sys.modules.get("torch"), name, name)
         self.shape, self.offset = tuple(buffer["shape"]), int(buffer["address"])
+        self.ndim, self.nbytes = len(self.shape), int(buffer["size"])
 
     def data_ptr(self) -> int:
         return self.offset
 
     def numel(self) -> int:
         return math.prod(self.shape)
+
+    def element_size(self) -> int:
+        return self.nbytes // self.numel()
+
+    def size(self, dimension: int | None = None) -> Any:
+        return self.shape if dimension is None else self.shape[dimension]
 
     def stride(self, dimension: int | None = None) -> Any:
         strides = tuple(math.prod(self.shape[i + 1 :]) for i in range(len(self.shape)))
@@ -114,15 +125,47 @@ def leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
+def apply_heuristics(kernel: Any, arguments: tuple[Any, ...], defines: dict[str, Any]) -> None:
+    """A define may repeat a heuristic's value, so that the grid can use it."""
+    for name, heuristic in kernel.values.items():
+        try:
+            value = heuristic(dict(zip(kernel.arg_names, arguments)) | defines)
+        except Exception as error:
+            reason = f"the heuristic for {name}, which sees only shapes and types, raised"
+            raise Failure("compile_error", f"{reason} {error!r}") from None
+        if defines.setdefault(name, value) != value:
+            reason = f"a heuristic sets {name} to {value}, and a define to {defines[name]}"
+            raise Failure("compile_error", reason)
+
+
+def check_configs(kernel: Any, defines: dict[str, Any]) -> None:
+    """Triton's default must not take the place of an option that the configs set."""
+    plain = sys.modules["triton"].Config({})
+    for name in sorted(OPTIONS - set(defines)):
+        if any(getattr(each, name, 0) != getattr(plain, name, 0) for each in kernel.configs):
+            reason = f"ksweep passes over triton.autotune, whose configs set {name}"
+            raise Failure("compile_error", f"{reason}; add {name} to the defines")
+
+
 def unwrap(kernel: Any, arguments: tuple[Any, ...], defines: dict[str, Any]) -> Any:
     """Adds the values of `triton.heuristics` to the defines, and passes over `triton.autotune`."""
     triton = sys.modules["triton"]
     while not isinstance(kernel, triton.runtime.JITFunction):
         if isinstance(kernel, triton.runtime.Heuristics):
-            for name, heuristic in kernel.values.items():
-                defines[name] = heuristic(dict(zip(kernel.arg_names, arguments)) | defines)
+            apply_heuristics(kernel, arguments, defines)
+        elif isinstance(kernel, triton.runtime.Autotuner):
+            check_configs(kernel, defines)
         kernel = kernel.fn
     return kernel
+
+
+def integer_bits(kind: str, value: Any) -> int:
+    """`kind` is such as i32 or u64."""
+    count = 2 ** int(kind[1:])
+    least = -count // 2 if kind[0] == "i" and count > 2 else 0
+    if isinstance(value, float) or not least <= value < least + count:
+        raise Failure("compile_error", f"a parameter of the type {kind} cannot take {value}")
+    return int(value) % 2**64
 
 
 def parameter_words(kind: Any, value: Any, given: list[Any]) -> Iterator[str]:
@@ -138,7 +181,7 @@ def parameter_words(kind: Any, value: Any, given: list[Any]) -> Iterator[str]:
         bits = int.from_bytes(struct.pack(REAL_FORMATS[kind], value), "little")
         yield f"s{(bits + 0x7FFF + (bits >> 16 & 1)) >> 16 if kind == 'bf16' else bits}"
     else:
-        yield f"s{int(value) % 2**64}"
+        yield f"s{integer_bits(kind, value)}"
 
 
 def hidden_words(compiled: Any, known: int) -> list[str]:
