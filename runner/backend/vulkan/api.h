@@ -11,7 +11,8 @@
     X(vkEnumeratePhysicalDevices) X(vkEnumerateDeviceExtensionProperties) \
     X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceFeatures2) \
     X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceQueueFamilyProperties) \
-    X(vkCreateDevice) X(vkGetDeviceQueue) X(vkQueueSubmit) X(vkQueueWaitIdle) \
+    X(vkCreateDevice) X(vkGetDeviceQueue) X(vkQueueSubmit) X(vkCreateFence) \
+    X(vkGetFenceStatus) X(vkWaitForFences) X(vkResetFences) \
     X(vkCreateBuffer) X(vkDestroyBuffer) X(vkGetBufferMemoryRequirements) X(vkBindBufferMemory) \
     X(vkAllocateMemory) X(vkFreeMemory) X(vkMapMemory) \
     X(vkCreateShaderModule) X(vkCreateDescriptorSetLayout) X(vkCreatePipelineLayout) \

@@ -17,11 +17,13 @@ bool vulkan_commands_init(struct vulkan_device *device, struct failure *failure)
     VkQueryPoolCreateInfo queries = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                      .queryCount = QUERY_COUNT};
+    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     device->api.vkGetDeviceQueue(device->handle, pool.queueFamilyIndex, 0, &device->queue);
     return VULKAN_TRY(action,
                       vkCreateCommandPool(device->handle, &pool, NULL, &buffer.commandPool)) &&
            VULKAN_TRY(action,
                       vkAllocateCommandBuffers(device->handle, &buffer, &device->commands)) &&
+           VULKAN_TRY(action, vkCreateFence(device->handle, &fence, NULL, &device->fence)) &&
            VULKAN_TRY(action, vkCreateQueryPool(device->handle, &queries, NULL, &device->queries));
 }
 
@@ -66,6 +68,20 @@ bool vulkan_order(struct device *base, unsigned stream, unsigned earlier, struct
     return true;
 }
 
+/* Waking from the driver's wait takes longer than most launches, so on a GPU the host polls first.
+ */
+static bool wait_for_fence(struct vulkan_device *device, struct failure *failure) {
+    enum { POLLING_MS = 2 };
+    const char *action = "running the kernel";
+    int64_t start_ns = clock_ns();
+    while (device->base.info->traits.has_own_cores && clock_ms_since(start_ns) < POLLING_MS &&
+           device->api.vkGetFenceStatus(device->handle, device->fence) == VK_NOT_READY)
+        continue;
+    return VULKAN_TRY(action,
+                      vkWaitForFences(device->handle, 1, &device->fence, VK_TRUE, UINT64_MAX)) &&
+           VULKAN_TRY(action, vkResetFences(device->handle, 1, &device->fence));
+}
+
 bool vulkan_submit(struct vulkan_device *device, struct failure *failure) {
     const char *action = "running the kernel";
     VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
@@ -75,8 +91,8 @@ bool vulkan_submit(struct vulkan_device *device, struct failure *failure) {
     device->is_recording = false;
     add_barrier(device, true);
     if (!VULKAN_TRY(action, vkEndCommandBuffer(device->commands)) ||
-        !VULKAN_TRY(action, vkQueueSubmit(device->queue, 1, &info, VK_NULL_HANDLE)) ||
-        !VULKAN_TRY(action, vkQueueWaitIdle(device->queue))) {
+        !VULKAN_TRY(action, vkQueueSubmit(device->queue, 1, &info, device->fence)) ||
+        !wait_for_fence(device, failure)) {
         failure->is_fatal = true;
         return false;
     }

@@ -39,6 +39,7 @@ struct vulkan_device {
     LIST(VkDescriptorPool) pools;
     LIST(struct descriptor_sets) retired_sets; /* which recorded commands may still use */
 
+    VkFence fence;
     VkQueryPool queries;
     enum stamps_verdict stamps;
     enum timer timer;

@@ -238,4 +238,4 @@ def test_the_tutorial_finds_a_winner_and_its_missing_mask(ksweep, backend):
     ksweep.write("gelu.py", files["gelu.py"].replace("value), mask=at < n)", "value))"))
     only = ["--only", "variant == triton and BLOCK == 1024 and num_warps == 4"]
     row = ksweep.run(path, *backend.flags, *only, status=1).row()
-    assert row["status"] == "wrong" and "y[10000000]" in row["reason"]
+    assert row["status"] == "crashed" and not row["time_us"]

@@ -99,8 +99,9 @@ static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t 
     REAL(vkCmdDispatch)(commands, x, y, z);
 }
 
-static VkResult wait_idle(VkQueue queue) {
-    VkResult result = REAL(vkQueueWaitIdle)(queue);
+static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *fences,
+                                VkBool32 all, uint64_t timeout) {
+    VkResult result = REAL(vkWaitForFences)(device, count, fences, all, timeout);
     return is_lost ? VK_ERROR_DEVICE_LOST : result;
 }
 
@@ -127,7 +128,7 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) 
                {"vkCreateComputePipelines", create_pipelines},
                {"vkGetPipelineExecutableStatisticsKHR", get_statistics},
                {"vkCmdDispatch", dispatch},
-               {"vkQueueWaitIdle", wait_idle},
+               {"vkWaitForFences", wait_for_fences},
                {"vkGetQueryPoolResults", get_stamps}};
     find_real = dlsym(dlopen(REAL_LOADER, RTLD_NOW), "vkGetInstanceProcAddr");
     the_instance = instance;
