@@ -50,13 +50,13 @@ enum feature {
 
 struct device_info {
     enum backend_id backend;
-    unsigned index;         /* among the backend's devices */
-    unsigned hidden_before; /* the devices that its driver lists before it, and ksweep does not */
+    unsigned index; /* among the backend's devices */
     const char *name, *uuid, *driver;
     const char *target; /* devices with the same target can share a binary */
     bool is_gpu;        /* its kind, as users see it; code asks `traits` */
     struct device_traits traits;
     unsigned features;           /* FEATURE_BITs */
+    unsigned hidden_before;      /* devices that the driver lists before it, and ksweep does not */
     size_t tensor_map_alignment; /* in a struct; it differs between toolkits */
     unsigned tensor_types;       /* a bit for each enum dtype that its tensor cores multiply */
     bool has_double;

@@ -45,10 +45,12 @@ static struct energy meter(void) {
     struct heartbeat heartbeat = {0};
     context = (struct device_context){
         .info = {BACKEND_CUDA, .uuid = "GPU-idle"}, .driver = &driver, .heartbeat = &heartbeat};
+    LIST_ADD(&arena, context.group, &context);
     struct failure failure;
     context.device = driver.open(&context.info, &failure);
     struct measurement measurement = measurement_new(STATUS_OK, NULL);
     struct execution exec = {&context, &job, &arena, .measurement = &measurement};
+    exec.devices = context.group;
     LIST_ADD(&arena, exec.ops, NULL);
     struct energy energy;
     assert_true(context_stage(&context, &job, &failure) &&

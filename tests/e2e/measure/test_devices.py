@@ -61,7 +61,6 @@ def test_a_problem_is_split_over_as_many_devices_as_there_are(ksweep, backend):
     assert one["timer"] == two["timer"] == "host" and float(two["speedup"]) > 0
     assert one["memory_share"] and not two["memory_share"]
     assert ("more than once" in results.process.stdout) == (backend.kind == "gpu")
-    assert "Every check passed" in ksweep("replay", results.folder, two["case"]).stdout
 
 
 def test_the_buffers_of_every_device_are_checked(ksweep, backend):
@@ -91,6 +90,7 @@ def test_steps_without_a_device_wait_for_all_and_pinned_memory_is_shared(ksweep,
     results = ksweep.run(ksweep.experiment(text), *pair(backend))
     assert results.row()["status"] == "ok"
     assert len((results.folder / "steps.csv").read_text().splitlines()) == 1 + 4
+    assert "Every check passed" in ksweep("replay", results.folder, results.row()["case"]).stdout
 
 
 def test_only_the_hosts_clock_covers_several_devices(ksweep, backend):
