@@ -11,6 +11,8 @@ from stand_ins import unoptimised_case
 EXPERIMENTS = [
     path for path in sorted(ROOT.glob("experiments/*.yaml")) if ".cu" in path.read_text()
 ]
+WITH_TRITON = [path for path in EXPERIMENTS if "triton:" in path.read_text()]
+EXPERIMENTS = [path for path in EXPERIMENTS if path not in WITH_TRITON]
 CUDA_CASES = [path for path in sorted(CASES.glob("*.yaml")) if "cuda" in Case(path).backends]
 
 
@@ -27,8 +29,19 @@ def test_compiles(ksweep, cases, path):
     assert ksweep.preview(path, *flags)
 
 
+@pytest.mark.parametrize("path", WITH_TRITON, ids=lambda path: path.stem)
+def test_triton_kernels_compile(ksweep, path):
+    """Without PyTorch for CUDA the cases lack their reference, but their resources are known."""
+    ksweep.environment |= {"PYTHONPATH": str(ROOT / "build/packages")}
+    one = "BM + BN + BK + num_stages == 163 and " if path.stem == "triton-matmul" else ""
+    only = f"variant == cuda or variant == triton and {one}num_warps == 4"
+    rows = ksweep.preview(path, "--only", only, status=None)
+    assert {row["variant"] for row in rows} == {"cuda", "triton"}
+    assert all(int(row["registers"]) > 0 for row in rows), rows
+
+
 def test_every_shipped_cuda_source_is_in_an_experiment():
-    texts = "".join(path.read_text() for path in EXPERIMENTS)
+    texts = "".join(path.read_text() for path in EXPERIMENTS + WITH_TRITON)
     sources = [str(source.relative_to(ROOT)) for source in ROOT.glob("kernels/**/*.cu")]
     assert sources and [source for source in sources if source not in texts] == []
 

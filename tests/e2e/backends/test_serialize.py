@@ -15,6 +15,7 @@ NOT_SENT = {
     "job.uses_caches",  # the supervisor chooses a worker by it
     "job_program.program",  # a worker finds the binary by its key
     "job.device",  # a worker gets its device when it opens
+    "job.group",
     "job_program.device",
     "expr.at",  # only messages need these two
     "expr.name",
