@@ -4,7 +4,7 @@ import struct
 import subprocess
 
 import pytest
-from driver import CASES, ROOT
+from driver import CASES, ROOT, parse_csv
 from expectations import Case
 from stand_ins import unoptimised_case
 
@@ -35,7 +35,8 @@ def test_triton_kernels_compile(ksweep, path):
     ksweep.environment |= {"PYTHONPATH": str(ROOT / "build/packages")}
     one = "BM + BN + BK + num_stages == 163 and " if path.stem == "triton-matmul" else ""
     only = f"variant == cuda or variant == triton and {one}num_warps == 4"
-    rows = ksweep.preview(path, "--only", only, status=None)
+    flags = ["--only", only, "--compile", "sm_90", "--csv"]
+    rows = parse_csv(ksweep("plan", path, *flags, status=None).stdout)
     assert {row["variant"] for row in rows} == {"cuda", "triton"}
     assert all(int(row["registers"]) > 0 for row in rows), rows
 
