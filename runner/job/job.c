@@ -19,10 +19,6 @@ bool job_has_python(const struct job *job) {
     return LIST_ANY(entry, job->programs, entry->program->language == LANGUAGE_PYTHON);
 }
 
-bool job_has_call_beside(const struct job *job) {
-    return LIST_ANY(operation, job->operations, operation->is_beside);
-}
-
 bool job_computes_on_host(const struct job *job) {
     return LIST_ANY(operation, job->operations, operation->uses_host_memory);
 }

@@ -326,7 +326,6 @@ static inline struct input job_input(const struct job *job, size_t position) {
 
 /* Whether the job runs a function of the user's on the host. */
 bool job_has_calls(const struct job *job);
-bool job_has_call_beside(const struct job *job);
 /* Whether a call on a device's backend could work without the device seeing it. */
 bool job_computes_on_host(const struct job *job);
 /* Whether the pages of some buffer have a stated node or size. */

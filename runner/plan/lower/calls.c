@@ -3,7 +3,7 @@
 #include <string.h>
 
 void calls_move_last(struct job *job, struct arena *arena) {
-    if (!job_has_call_beside(job))
+    if (!LIST_ANY(operation, job->operations, operation->is_beside))
         return;
     __typeof__(job->operations) ordered = {0}, held = {0};
     uint64_t held_streams[MAX_DEVICES] = {0};
