@@ -43,6 +43,7 @@ def test_transpose(ksweep, backend):
     assert statuses(results) == all_ok("memcpy copy tiled_copy naive tiled padded wide")
 
 
+@pytest.mark.backends("cuda", "opencl", "vulkan", "cpu")
 def test_stream(ksweep, backend):
     results = run(ksweep, backend, "stream", n=2**14, largest=2**17, part=3000, block=256)
     driver = "" if backend.name == "cpu" else "memcpy"

@@ -16,12 +16,13 @@ def check(results, variants):
         assert list(results.folder.glob("figures/*.png"))
 
 
-@on_devices
+@pytest.mark.backends("cuda", "opencl", "vulkan")
 def test_reduction(ksweep, backend):
     only = "OP == sum or variant in [copy_back, sequential, vectors, one_launch]"
     results = run(ksweep, backend, "reduction", "--only", only, n=70_003, BLOCK=64)
-    both = "copy_back divergent strided sequential add_on_load unrolled many_per_thread vectors"
-    check(results, both + " last_warp shuffles one_launch cub" * (backend.name == "cuda"))
+    everywhere = "copy_back divergent strided sequential add_on_load many_per_thread vectors"
+    more = {"cuda": "unrolled last_warp shuffles one_launch cub", "opencl": "unrolled"}
+    check(results, f"{everywhere} {more.get(backend.name, '')}")
     assert {row["max_error"] for row in results.rows} == {"0"}
 
 
