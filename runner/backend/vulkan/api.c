@@ -1,7 +1,12 @@
 #include "backend/vulkan/api.h"
 
+#include <stdlib.h>
+
 #include "backend/api/dynlib.h"
 #include "base/text.h"
+#include "host/cpu.h"
+
+static const char LAVAPIPE_THREADS[] = "LP_NUM_THREADS";
 
 /* The first family that can compute. It also has graphics on a GPU, as most programs' queue does.
  */
@@ -59,6 +64,8 @@ bool vulkan_api_init(struct vulkan_api *api, struct arena *arena, physical_devic
     static const char *const names[] = {"vkGetInstanceProcAddr"};
     static VkInstance instance;
     PFN_vkGetInstanceProcAddr find;
+    /* lavapipe would start a thread for each core, whatever the job's share of them. */
+    setenv(LAVAPIPE_THREADS, arena_format(arena, "%zu", host_core_count()), 0);
     if (!dynlib_load(STRINGS(files), STRINGS(names), &find, failure) ||
         !make_instance(find, &instance, failure))
         return false;
@@ -76,6 +83,12 @@ bool vulkan_api_init(struct vulkan_api *api, struct arena *arena, physical_devic
     }
     return devices->count || !count ||
            failure_set(failure, STATUS_SKIPPED, "none of its devices has Vulkan 1.2");
+}
+
+size_t vulkan_cpu_threads(void) {
+    const char *setting = getenv(LAVAPIPE_THREADS);
+    long threads = setting ? strtol(setting, NULL, 10) : 0;
+    return threads > 1 ? (size_t)threads : 1;
 }
 
 bool physical_device_has(const struct physical_device *device, const char *extension) {

@@ -105,14 +105,15 @@ static void bind_builtin(struct vulkan_device *device, struct vulkan_op *op,
     const struct parameter *parameter = binding->binary->parameters.items;
     unsigned char *pushed = op->pushed;
     EACH(argument, binding->operation->arguments) {
-        if (argument->kind == ARGUMENT_BUFFER)
-            write_descriptor(
-                device, op, parameter++,
-                (VkDescriptorBufferInfo){
-                    ((const struct vulkan_memory *)binding->memories[argument->buffer])->handle, 0,
-                    VK_WHOLE_SIZE});
-        else if (argument->kind == ARGUMENT_SCALAR)
+        if (argument->kind == ARGUMENT_SCALAR)
             pushed = mempcpy(pushed, &argument->scalar, sizeof argument->scalar);
+        if (argument->kind != ARGUMENT_BUFFER)
+            continue;
+        const struct vulkan_memory *own =
+            (struct vulkan_memory *)binding->memories[argument->buffer];
+        size_t start = device->base.info->is_gpu ? 0 : own->memory.front;
+        write_descriptor(device, op, parameter++,
+                         (VkDescriptorBufferInfo){own->handle, start, VK_WHOLE_SIZE});
     }
     while (parameter_takes_buffer(parameter))
         write_descriptor(device, op, parameter++,

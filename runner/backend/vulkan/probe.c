@@ -42,7 +42,7 @@ static size_t compute_units_of(const struct all_properties *all) {
 static void read_limits(const struct physical_device *device, const struct all_properties *all,
                         struct device_info *info) {
     const VkPhysicalDeviceLimits *limits = &device->properties.limits;
-    info->limits[LIMIT_COMPUTE_UNITS] = info->is_gpu ? compute_units_of(all) : host_core_count();
+    info->limits[LIMIT_COMPUTE_UNITS] = info->is_gpu ? compute_units_of(all) : vulkan_cpu_threads();
     info->limits[LIMIT_MAX_BLOCK] = limits->maxComputeWorkGroupInvocations;
     info->limits[LIMIT_SHARED_BYTES] = limits->maxComputeSharedMemorySize;
     info->limits[LIMIT_WARP] = all->core_11.subgroupSize;

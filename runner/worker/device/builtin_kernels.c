@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backend/api/builtin_programs.h"
+#include "base/clock.h"
 #include "job/buffer_init.h"
 
 enum { BLOCK = 256, BLOCKS_PER_UNIT = 8, MAX_ARGUMENTS = 16, MAX_BUFFERS = 256 };
@@ -25,6 +26,11 @@ struct check_report {
 
 struct buffer_reports {
     struct check_report output, inputs_and_guards;
+};
+
+/* How many poisoning blocks have started, and how many had when the first gave up waiting. */
+struct meeting {
+    uint32_t started, gave_up_at;
 };
 
 struct builtin_call {
@@ -117,15 +123,30 @@ bool builtin_launch_read(struct device_context *context, struct memory *memory,
 }
 
 /* A CPU driver gives each of its threads a stack and shared memory, so there the blocks wait until
- * every thread has one. They count themselves, on from where the last launch stopped. */
+ * every thread has one. On a busy machine they may give up first, and the launch is repeated. If
+ * they still do after a second, the driver has fewer threads than it says. */
 static bool launch_poison(struct device_context *context, enum builtin_kernel kernel,
                           struct builtin_call *call, struct failure *failure) {
     enum { ALL_BLOCKS = 1 << 30 };
-    size_t threads =
-        context->info.traits.has_own_cores ? 0 : context->info.limits[LIMIT_COMPUTE_UNITS];
-    add_memory(call, context->check_reports, 0);
-    add_number(call, threads ? context->poisoning_blocks + threads : 0);
-    return launch(context, kernel, call, ALL_BLOCKS, false, &context->poisoning_blocks, failure);
+    struct memory *report = context->check_reports;
+    size_t threads = context->info.limits[LIMIT_COMPUTE_UNITS] - context->absent_threads, most = 0;
+    bool must_meet = !context->info.traits.has_own_cores && report->host && threads > 1;
+    add_memory(call, report, 0);
+    add_number(call, must_meet ? threads : 0);
+    if (!must_meet)
+        return launch(context, kernel, call, ALL_BLOCKS, false, NULL, failure);
+    struct meeting *meeting = (struct meeting *)(report->host + report->front);
+    for (int64_t deadline = clock_ns_after(1); !most || clock_ns() < deadline;) {
+        *meeting = (struct meeting){0};
+        if (!launch(context, kernel, call, ALL_BLOCKS, false, NULL, failure) ||
+            !context_wait(context, failure))
+            return false;
+        if (!meeting->gave_up_at)
+            return true;
+        most = meeting->gave_up_at > most ? meeting->gave_up_at : most;
+    }
+    context->absent_threads += threads - most;
+    return true;
 }
 
 /* A GPU places a kernel's shared memory anywhere in what a multiprocessor has, so all of that is

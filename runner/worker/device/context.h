@@ -49,7 +49,7 @@ struct device_context {
     const struct loaded_program *builtin_kernels;
     struct prepared_op *builtin_ops[BUILTIN_COUNT]; /* each is prepared at its first launch */
     struct memory *check_reports;
-    uint32_t poisoning_blocks;   /* how many have been launched */
+    size_t absent_threads;       /* compute units of a CPU driver that never take a block */
     struct memory *flush_buffer; /* larger than the cache */
     double floor_us[TIMER_COUNT][CACHE_COUNT];
     bool is_warm;

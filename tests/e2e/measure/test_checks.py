@@ -1,6 +1,7 @@
 """Checks that a status alone does not show: times on unseen inputs, tolerances, and notes.
 cases/lazy.yaml, unset.yaml, innocent.yaml, answers.yaml and unfinished.yaml have the rest."""
 
+import os
 import re
 
 import pytest
@@ -226,6 +227,16 @@ def test_a_reference_that_is_the_kernel_is_noted(ksweep):
 def test_a_dropped_second_input_is_noted(ksweep, cases):
     run = ksweep.run(cases / "innocent.yaml", "--only", "variant == power")
     assert "not finite" in run.process.stdout
+
+
+@pytest.mark.backends("opencl", "vulkan")
+def test_poison_reaches_threads_that_wait_for_a_core(ksweep, cases, backend):
+    threads = str(min(4 * os.cpu_count(), 16))
+    names = ["LP_NUM_THREADS", "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"]
+    flags = [*backend.flags, "--only", "variant == in_shared_memory and lazy == 1"]
+    flags += ["--set", "n=[64, 128, 192, 256, 320, 384]"]
+    run = ksweep.run(cases / "unset.yaml", *flags, env=dict.fromkeys(names, threads), status=1)
+    assert [row["status"] for row in run.rows] == ["wrong"] * 12
 
 
 @pytest.mark.backends("opencl")

@@ -14,12 +14,16 @@ typedef unsigned long u64;
 KERNEL ks_nothing(void) {
 }
 
-// Waits, for some milliseconds at most, until `wanted` blocks have been counted.
+enum { STARTED, GAVE_UP_AT };
+
+// Waits, for some milliseconds at most, until `wanted` blocks have started.
 FUNCTION void meet(volatile GLOBAL u32 *blocks, u32 wanted) {
 #if !IS_GPU
-    atomic_add(blocks, 1u);
-    for (u32 i = 0; i < 1 << 25 && *blocks < wanted; i++)
-        continue;
+    u32 started = atomic_add(blocks + STARTED, 1u) + 1;
+    for (u32 i = 0; i < 1 << 25 && started < wanted; i++)
+        started = blocks[STARTED];
+    if (started < wanted)
+        atomic_cmpxchg(blocks + GAVE_UP_AT, 0u, started);
 #endif
 }
 

@@ -24,13 +24,20 @@ shared uint shared_words[SHARED_WORDS];
 #define LEADS (gl_LocalInvocationIndex == 0)
 #define BYTE(words, at) (words[(at) / 4] >> (at) % 4 * 8 & 0xff)
 
-// Waits, for a short time at most, until `wanted` blocks have been counted.
+const uint STARTED = 0, GAVE_UP_AT = 1;
+#define FOUR_TIMES(statement) statement; statement; statement; statement
+
+// Waits, for some milliseconds at most, until `wanted` blocks have started. lavapipe ends all loops
+// after 65,535 rounds, so each round has to be long.
 void meet(uint blocks_at, uint wanted) {
     if (wanted == 0 || !LEADS)
         return;
-    atomicAdd(first[blocks_at / 4], 1);
-    for (uint i = 0; i < 1 << 15 && atomicAdd(first[blocks_at / 4], 0) < wanted; i++)
-        continue;
+    uint blocks = blocks_at / 4, started = atomicAdd(first[blocks + STARTED], 1) + 1;
+    for (uint i = 0; i < 1 << 15 && started < wanted; i++) {
+        FOUR_TIMES(FOUR_TIMES(started = atomicAdd(first[blocks + STARTED], 0)));
+    }
+    if (started < wanted)
+        atomicCompSwap(first[blocks + GAVE_UP_AT], 0, started);
 }
 
 // The high halves of the numbers are 0, but the compiler cannot know that. So it keeps the array.
