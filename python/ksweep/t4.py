@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import csv
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ def runtimes_of(results: Results) -> dict[tuple[str, str], list[float]]:
 
 
 def result_of(
-    row: Row, names: list[str], counters: list[str], runtimes: list[float]
+    row: Row, names: list[str], readings: list[str], runtimes: list[float]
 ) -> dict[str, Any]:
     times = {"time": "time_us", "time_low": "ci_low_us", "time_high": "ci_high_us"}
     # The schema names the first of these, and Kernel Tuner writes the second.
@@ -61,8 +62,14 @@ def result_of(
             for name, column in times.items()
             if row[column] is not None
         ]
-        + [{"name": name, "value": row[name]} for name in counters if row[name] is not None],
+        + [{"name": name, "value": row[name]} for name in readings if row[name] is not None],
     }
+
+
+def objectives_of(results: Results, goal: str) -> list[str]:
+    """T4 has no expressions, so these are the columns that `minimize` reads."""
+    names = dict.fromkeys(re.findall(r"[A-Za-z_][\w.]*", goal))
+    return ["time" if name == "time_us" else name for name in names if name in results.columns]
 
 
 def convert(folder: Path) -> dict[str, Any]:
@@ -71,14 +78,15 @@ def convert(folder: Path) -> dict[str, Any]:
     with open(results.folder / "journal.jsonl", encoding="utf-8") as journal:
         plan, search = json.loads(journal.readline()), json.loads(journal.readline())
     names, runtimes = configuration_names(results, plan["settings"]), runtimes_of(results)
-    goal = search.get("minimize", "time_us")
+    goals = objectives_of(results, search.get("minimize", "time_us"))
+    readings = [name for name in dict.fromkeys(plan.get("observed", []) + goals) if name != "time"]
     rows = [row for row in results.rows if row["status"] in INVALIDITIES]
     return {
         "schema_version": "1.0.0",
         "metadata": {"timeunit": "milliseconds"},
         "results": [
-            {"objectives": ["time" if goal == "time_us" else goal]}
-            | result_of(row, names, plan.get("observed", []), runtimes[row["case"], row["device"]])
+            {"objectives": goals}
+            | result_of(row, names, readings, runtimes[row["case"], row["device"]])
             for row in rows
         ],
     }

@@ -98,6 +98,16 @@ def test_a_t1_problem_runs_and_gives_t4_results(ksweep, module, backend):
         assert times == ([pytest.approx(float(row["time_us"]) / 1e3)] if is_right else [])
 
 
+def test_t4_measures_each_objective(ksweep, module):
+    path = converted(ksweep, module, problem())
+    search = "{strategy: all, minimize: tile * time_us}"
+    run = ksweep.run(path, restarts=2, spacing=0, search=search, status=1)
+    results = json.loads(module("t4", run.folder).stdout)["results"]
+    right = [each for each in results if each["correctness"]]
+    assert right and all(each["objectives"] == ["tile", "time"] for each in right)
+    assert all({"tile", "time"} <= {x["name"] for x in each["measurements"]} for each in right)
+
+
 def test_t4_results_pass_their_schema(ksweep, module):
     schema = ROOT / "build/packages/kernel_tuner/schema/T4/1.0.0/results-schema.json"
     run = ksweep.run(converted(ksweep, module, problem()), restarts=2, spacing=0, status=1)
