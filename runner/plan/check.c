@@ -8,11 +8,19 @@ static uint64_t key_of_place(struct location at) {
     return hash_number(hash_number((uintptr_t)at.origin, at.line), at.column);
 }
 
+/* The same for a built-in key, whether or not it is an axis. */
+static uint64_t key_of_option(struct location at) {
+    return hash_string(key_of_place(at), "option");
+}
+
 static enum symbol_kind kind_of(const struct target *target, const struct axis *axis) {
     return target->symbols.all.items[axis->members.items[0]].kind;
 }
 
 static void add_reached(const struct target *target, struct hash_index *reached) {
+    EACH(symbol, target->symbols.all)
+        if (symbol->kind == SYMBOL_BUILT_IN && target->reached[symbol->slot])
+            hash_index_add(reached, key_of_option(symbol->at), 0);
     EACH(axis, target->symbols.axes)
         EACH(member, axis->members)
             if (target->reached[*member])
@@ -50,10 +58,34 @@ static void check_built_in(const struct hash_index *reached, const struct node *
                    check_axis(reached, key_of_place(node->at), key, node->at, hint, errors->error));
 }
 
+/* These keys promise something of a case, so they are refused even with one value. */
+static void check_option(const struct hash_index *reached, const struct node *map, const char *key,
+                         const char *hint, struct errors *errors) {
+    const struct node *node = node_get(map, key);
+    size_t unused;
+    if (node && !hash_index_find(reached, key_of_option(node->at), &unused)) {
+        error_at(errors->error, node->at, "'%s' has no effect on any case", key);
+        errors_try(errors, error_hint(errors->error, "%s", hint));
+    }
+}
+
+static void check_launch_options(const struct hash_index *reached, const struct node *section,
+                                 struct errors *errors) {
+    const struct node *steps = node_get(section, "steps");
+    for (enum launch_option option = 0; option < OPTION_COUNT; option++)
+        check_option(reached, node_get(section, "launch"), launch_options[option],
+                     option == OPTION_PIN ? "only cpu has it" : "only a kernel's launch has it",
+                     errors);
+    if (steps)
+        EACH(step, steps->items)
+            check_launch_options(reached, *step, errors);
+}
+
 static void check_built_ins(const struct hash_index *reached, const struct node *section,
                             struct errors *errors) {
-    const char *for_gpus = "only CUDA and OpenCL kernels have it; to give a C source a value, use "
-                           "a macro under 'defines'";
+    const char *for_gpus =
+        "only CUDA, OpenCL and Vulkan kernels have it; to give host code a value, use "
+        "a macro under 'defines'";
     const struct node *launch = node_get(section, "launch"),
                       *buffers = node_get(section, "buffers");
     const struct node *compiler = node_get(section, "compiler");
@@ -61,10 +93,7 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
                    "only cpu has it; a GPU kernel has 'block', or a macro under 'defines'", errors);
     check_built_in(reached, launch, "block", for_gpus, errors);
     check_built_in(reached, launch, "grid", for_gpus, errors);
-    for (enum launch_option option = 0; option < OPTION_COUNT; option++)
-        check_built_in(reached, launch, launch_options[option],
-                       option == OPTION_PIN ? "only cpu has it" : "only a kernel's launch has it",
-                       errors);
+    check_launch_options(reached, section, errors);
     check_built_in(reached, section, "timer", "cpu has only the host's clock", errors);
     if (compiler && compiler->kind == NODE_LIST)
         check_built_in(reached, section, "compiler",
@@ -72,8 +101,8 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
     if (buffers)
         EACH(buffer, buffers->entries) {
             check_built_in(reached, buffer->value, "placement", for_gpus, errors);
-            check_built_in(reached, buffer->value, "numa", "only cpu has it", errors);
-            check_built_in(reached, buffer->value, "pages", "only cpu has it", errors);
+            check_option(reached, buffer->value, "numa", "only cpu has it", errors);
+            check_option(reached, buffer->value, "pages", "only cpu has it", errors);
         }
 }
 

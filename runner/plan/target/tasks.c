@@ -318,6 +318,14 @@ static bool choose_backend(struct target *target, const char *key, struct task *
     return python_hint_arrays(section, error);
 }
 
+static bool check_is_on_host(const struct node *own, struct error *error) {
+    const struct node *backend = node_get(own, "backend");
+    if (!backend || !backend->text || string_equal(backend->text, backends[BACKEND_CPU]->name))
+        return true;
+    error_at(error, backend->at, "a check always runs on the host");
+    return error_hint(error, "remove its 'backend'");
+}
+
 static bool check_is_one_function(const struct task *task, struct error *error) {
     const struct node *own = task->root.own, *steps = node_get(own, "steps");
     return (backends[task->backend]->kernels_are_host_code && !node_get(own, "launch") &&
@@ -343,7 +351,8 @@ static void choose_auxiliary(struct target *target, enum scope scope, struct err
         return;
     task->root = (struct step){auxiliary_section(target, key, own), own, .scope = scope};
     if (!errors_try(errors,
-                    choose_backend(target, key, task, errors->error) &&
+                    (scope != SCOPE_CHECK || check_is_on_host(own, errors->error)) &&
+                        choose_backend(target, key, task, errors->error) &&
                         (scope != SCOPE_CHECK || check_is_one_function(task, errors->error)) &&
                         target_list_steps(target, task, errors->error)))
         *task = (struct task){0};
