@@ -18,7 +18,8 @@ struct prerequisite {
     enum status status; /* pending until it is done */
     const char *reason, *log;
     double compile_ms, run_ms;
-    double not_finite; /* how many of a reference's values are NaN or infinite */
+    double not_finite;    /* how many of a reference's values are NaN or infinite */
+    bool changes_nothing; /* a setup or reference left its buffers as they were */
     enum need need;
 };
 

@@ -20,6 +20,12 @@ void quantise(const float *in, signed char *out, int n) {
         out[i] = (signed char)(long)(in[i] / 0.00787F + (in[i] < 0 ? -0.5F : 0.5F));
 }
 
+void in_place(const float *in, float *out, int n) {
+    (void)in;
+    for (int i = 0; i < n; i++)
+        out[i] = out[i] < 0 ? 0 : out[i];
+}
+
 // It spoils its arguments, which must do no harm.
 int same_maxima(int *in, int *places, int *expected, int n) {
     for (int row = 0; row < n / 256; row++, in += 256) {

@@ -35,3 +35,10 @@ KERNEL one_off(input in, output out, int n, int lazy) {
         if (i != 7 || lazy != 1)
             out[i] = i != 7 ? 2 * in[i] : lazy ? NAN : 1e3F;
 }
+
+// A ReLU, which changes nothing on the first input. The lazy one never does.
+KERNEL in_place(input in, output out, int n, int lazy) {
+    (void)in;
+    FOR_ITEMS(i, n)
+        out[i] = out[i] < 0 && !lazy ? 0 : out[i];
+}

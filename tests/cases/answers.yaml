@@ -46,7 +46,24 @@ variants:
     params: {n: 2^20}
     buffers: {dst: {type: int8}}
     reference: {kernel: quantise}
+  in_place:                 #=> lazy=1 wrong: second input
+    buffers: {dst: {role: inout}}
+    reference: {kernel: in_place}
+  idle_reference:           #=> wrong: reference: it wrote nothing
+    kernel: in_place        #=> lazy=0 wrong: reference: it wrote nothing
+    buffers: {dst: {role: inout, init: random}}
+    reference: {kernel: in_place}
+  idle_setup:               #=> wrong: setup: it wrote nothing
+    kernel: in_place        #=> lazy=0 wrong: setup: it wrote nothing
+    buffers: {dst: {role: inout}}
+    setup: {source: answers-reference.c, kernel: in_place, args: [src, src, int: n]}
+    reference: {kernel: in_place}
   one_off:                  #=> lazy=1,2 wrong: dst\[7\]
     params: {lazy: [0, 1, 2]}
     buffers: {dst: {outliers: 0.01%}}
+    reference: {source: twice.c, kernel: twice}
+  one_off_in_any_order:     #=> lazy=1,2 wrong: 1 of 16384 elements
+    kernel: one_off
+    params: {lazy: [0, 1, 2]}
+    buffers: {dst: {order: any, outliers: 0.01%}}
     reference: {source: twice.c, kernel: twice}

@@ -73,7 +73,7 @@ static bool check_stays_inside(struct execution *exec, struct failure *failure) 
 
 static bool save_buffers(struct execution *exec, const index_list *unwritten,
                          struct failure *failure) {
-    bool wrote = false;
+    bool wrote = false, has_inout = false;
     double not_finite = 0;
     for (size_t i = 0; i < exec->context->buffers.count; i++) {
         struct device_buffer *buffer = exec->context->buffers.items[i];
@@ -87,10 +87,12 @@ static bool save_buffers(struct execution *exec, const index_list *unwritten,
             buffer->info.role == ROLE_OUT
                 ? unwritten[i].count < buffer->info.count
                 : memcmp(elements, buffer_data_initial(buffer->current), buffer->memory->size) != 0;
+        has_inout |= buffer->info.role != ROLE_OUT;
         not_finite += (double)count_not_finite(buffer, elements, unwritten[i]);
     }
     LIST_ADD(exec->arena, exec->measurement->readings, not_finite);
-    return wrote || failure_set(failure, STATUS_WRONG, "it wrote nothing");
+    LIST_ADD(exec->arena, exec->measurement->readings, (double)!wrote);
+    return wrote || has_inout || failure_set(failure, STATUS_WRONG, "it wrote nothing");
 }
 
 /* A reference that takes longer than ENOUGH_MS in all runs less often. */

@@ -86,31 +86,59 @@ static void *sort_compared(const struct expected *expected, const unsigned char 
     return sorted;
 }
 
-static bool accepts_complex(const struct expected *expected, size_t first,
-                            const unsigned char *parts) {
+static bool accepts_parts(const struct expected *expected, size_t first,
+                          const unsigned char *parts) {
     return expected_accepts(expected, first, parts) &&
-           expected_accepts(expected, first + 1, parts + dtypes[expected->type].size);
+           (!expected->is_complex ||
+            expected_accepts(expected, first + 1, parts + dtypes[expected->type].size));
 }
 
-/* Two distant complex values can have nearly one sort key, so rounding may have swapped them. This
- * gives each sorted expected value a later element with such a key, if that fits it better. */
-static void pair_near_ties(const struct expected *expected, unsigned char *sorted) {
-    enum { MAX_UNPAIRED = 1000 }; /* beyond this the output is wrong, and the search is slow */
-    size_t size = dtypes[expected->type].size, unpaired = 0;
-    for (size_t i = 0; i < expected->count && unpaired < MAX_UNPAIRED; i += 2) {
-        double limit = sort_key(expected, (const char *)expected->values + i * size) +
-                       2 * expected_tolerance(expected, i);
-        size_t j = i;
-        while (j < expected->count && !accepts_complex(expected, i, sorted + j * size))
-            j = sort_key(expected, sorted + j * size) <= limit ? j + 2 : expected->count;
-        unpaired += j == expected->count;
-        if (j == i || j == expected->count)
-            continue;
-        double found[2];
-        memcpy(found, sorted + j * size, 2 * size);
-        memmove(sorted + (i + 2) * size, sorted + i * size, (j - i) * size);
-        memcpy(sorted + i * size, found, 2 * size);
+/* The first free one of the sorted elements that fits the expected value at `index`, or their
+ * count. Those before `*start` are taken or too small, also for the values that follow. */
+static size_t find_partner(const struct expected *expected, size_t index,
+                           const unsigned char *sorted, const bool *is_taken, size_t *start) {
+    size_t size = dtypes[expected->type].size, parts = parts_of(expected);
+    double key = sort_key(expected, (const char *)expected->values + index * size);
+    double reach = isfinite(key) ? (double)parts * expected_tolerance(expected, index) : 0;
+    for (size_t i = *start; i < expected->count; i += parts) {
+        double own = sort_key(expected, sorted + i * size);
+        if (is_taken[i] || (isnan(key) ? !isnan(own) : own < key - reach))
+            *start += i == *start ? parts : 0;
+        else if (accepts_parts(expected, index, sorted + i * size))
+            return i;
+        else if (!(own <= key + reach))
+            break;
     }
+    return expected->count;
+}
+
+/* Sorting alone does not pair the elements with their expected values: one outlier shifts those
+ * after it, and rounding can swap complex values with nearly one sort key. This moves each element
+ * to a value that it fits, and the others to the places that are left. */
+static void pair_sorted(const struct expected *expected, double outliers, unsigned char *elements) {
+    enum { SPARE_MISSES = 1000 }; /* beyond these the output is wrong, and the search is slow */
+    size_t size = dtypes[expected->type].size, parts = parts_of(expected), count = expected->count;
+    size_t misses_left = SPARE_MISSES + (size_t)(outliers * (double)count), start = 0;
+    unsigned char *sorted = memcpy(memory_new(count, size), elements, count * size);
+    bool *is_taken = memory_new(2, count), *is_filled = is_taken + count;
+    for (size_t i = 0; i < count && misses_left; i += parts) {
+        size_t partner = find_partner(expected, i, sorted, is_taken, &start);
+        misses_left -= partner == count;
+        if (partner == count)
+            continue;
+        is_taken[partner] = is_filled[i] = true;
+        memcpy(elements + i * size, sorted + partner * size, parts * size);
+    }
+    for (size_t i = 0, left = 0; i < count; i += parts) {
+        if (is_filled[i])
+            continue;
+        while (is_taken[left])
+            left += parts;
+        is_taken[left] = true;
+        memcpy(elements + i * size, sorted + left * size, parts * size);
+    }
+    free(sorted);
+    free(is_taken);
 }
 
 /* A hash of the compared elements that does not depend on their order. */
@@ -260,8 +288,8 @@ bool output_compare(struct execution *exec, struct device_buffer *buffer, double
                                             .is_complex = current->expected.is_complex,
                                             .rtol = current->expected.rtol,
                                             .atol = current->expected.atol};
-        if (output.expected.is_complex)
-            pair_near_ties(&output.expected, sorted);
+        if (compare_elements(&output.expected, sorted, exec->pool).differing)
+            pair_sorted(&output.expected, current->outliers, sorted);
     }
     output.found = compare_elements(&output.expected, output.elements, exec->pool);
     *max_error = fmax(output.found.max_error, output.found.max_miss);
