@@ -15,6 +15,7 @@ buffers:                    # of either sign, so that sums cancel and TF32 would
 reference:
   source: ../kernels/gemm/reference.c
   args: [a, b, c, int: m, int: n, int: k]
+  launch: {threads: 16}
 work: {flops: 2 * m * n * k, bytes: sizeof(float) * (m * k + k * n + m * n)}
 search: {cases: 215, time: 1min}     # --set search=none sweeps every case
 

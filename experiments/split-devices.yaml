@@ -29,6 +29,7 @@ reference:
   source: ../kernels/perlin/reference.c
   kernel: perlin
   args: [perm, gradients, image, int: side, int: period]
+  launch: {threads: 16}
 problem: [side, gathered_in]
 work: {items: side * side}
 

@@ -38,6 +38,7 @@ reference:
   source: ../kernels/perlin/reference.c
   kernel: perlin
   args: [perm, gradients, image, int: side, int: period]
+  launch: {threads: 16}
 work: {items: side * side}
 restarts: 3                 # each case with a call has a process of its own
 

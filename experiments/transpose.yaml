@@ -17,7 +17,7 @@ args: [in, out, int: side]
 launch:
   grid: {x: side // 32, y: side // 32}
   block: {x: 32, y: 8}
-reference: {source: ../kernels/transpose/reference.c, kernel: transpose}
+reference: {source: ../kernels/transpose/reference.c, kernel: transpose, launch: {threads: 16}}
 work: {bytes: 2 * sizeof(float) * side * side}
 observe: [load_coalescing, store_coalescing, bank_conflicts]
 repetitions: 3

@@ -1,5 +1,6 @@
 // In double precision, rounded once.
 void gemm(const float *a, const float *b, float *c, int m, int n, int k) {
+#pragma omp parallel for
     for (long row = 0; row < m; row++) {
         double sums[n];
         for (int column = 0; column < n; column++)

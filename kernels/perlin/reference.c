@@ -9,6 +9,7 @@ static double weight(double distance) {
 
 static void sum_corners(const int *perm, const float *gradients, float *image, int side, int period,
                         int interpolate) {
+#pragma omp parallel for
     for (int pixel = 0; pixel < side * side; pixel++) {
         int across = pixel % side, down = pixel / side;
         double sum = 0;

@@ -57,10 +57,9 @@ static size_t cores_for(const struct submission *submission) {
         struct case_jobs jobs = {0};
         plan_jobs(plan, index, (struct draw){0}, (struct job_folders){.scratch = ""}, &arena, &jobs,
                   &(struct error){0}); /* it was checked before */
-        for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-            if (jobs.of[scope])
-                EACH(operation, jobs.of[scope]->operations)
-                    cores = operation->launch.threads > cores ? operation->launch.threads : cores;
+        if (jobs.of[SCOPE_CASE])
+            EACH(operation, jobs.of[SCOPE_CASE]->operations)
+                cores = operation->launch.threads > cores ? operation->launch.threads : cores;
         arena_release(&arena);
     }
     return cores;

@@ -65,7 +65,7 @@ static bool admits_geometry(const struct device_info *device, const struct launc
     }
     size_t cores =
         device->traits.has_own_cores ? host_core_count() : device->limits[LIMIT_COMPUTE_UNITS];
-    return launch->threads <= cores ||
+    return launch->threads <= cores || launch->shares_cores ||
            failure_set(failure, STATUS_INVALID, "%zu threads are more than the %zu cores allowed",
                        launch->threads, cores);
 }

@@ -77,7 +77,7 @@ void input_explain(const struct job *job, size_t input, bool with_advice, struct
     for (size_t i = 0; i < job->buffers.count; i++) {
         enum init_kind kind = job_input(job, input).buffers[i].init.kind;
         is_spiked |= kind == INIT_SPIKED;
-        if (init_is_harder(kind))
+        if (init_is_harder(kind) && !job->buffers.items[i].is_copy)
             text_add_item(&harder, " and ", job->buffers.items[i].name);
     }
     failure->status = STATUS_WRONG;

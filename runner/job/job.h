@@ -80,6 +80,7 @@ struct image_format {
 struct team {
     size_t threads;
     enum pinning pinning;
+    bool shares_cores;
 };
 
 /* Where a buffer's pages must be, on the CPU. A zeroed one leaves that to the system. */
@@ -114,6 +115,7 @@ struct buffer {
     bool has_any_order;
     size_t rank, shape[MAX_RANK]; /* row-major; a plain count is one dimension */
     size_t device;                /* a position among the job's devices */
+    bool is_copy;                 /* of a buffer that is on each device */
     struct page_placement pages;
 };
 
@@ -204,10 +206,15 @@ struct launch {
     size_t shared_bytes;
     size_t threads; /* 0 for a call on a device's backend that states none */
     enum pinning pinning;
+    bool shares_cores; /* it is not timed, so it may have more threads than there are cores */
     size_t cluster[3]; /* blocks in a cluster; all 0 without clusters */
     bool is_cooperative, has_carveout;
     unsigned carveout; /* the preferred share of shared memory, in percent */
 };
+
+static inline struct team launch_team(const struct launch *launch) {
+    return (struct team){launch->threads, launch->pinning, launch->shares_cores};
+}
 
 struct define {
     const char *name;

@@ -65,11 +65,13 @@ static void serialize_buffer(struct serializer *serializer, struct buffer *buffe
     SERIALIZE(serializer, buffer->outliers);
     SERIALIZE(serializer, buffer->has_any_order);
     SERIALIZE(serializer, buffer->device);
+    SERIALIZE(serializer, buffer->is_copy);
     SERIALIZE(serializer, buffer->pages.policy);
     SERIALIZE(serializer, buffer->pages.node);
     SERIALIZE(serializer, buffer->pages.size);
     SERIALIZE(serializer, buffer->pages.team.threads);
     SERIALIZE(serializer, buffer->pages.team.pinning);
+    SERIALIZE(serializer, buffer->pages.team.shares_cores);
 }
 
 static void serialize_input(struct serializer *serializer, struct input *input,
@@ -119,6 +121,7 @@ static void serialize_launch(struct serializer *serializer, struct launch *launc
     SERIALIZE(serializer, launch->shared_bytes);
     SERIALIZE(serializer, launch->threads);
     SERIALIZE(serializer, launch->pinning);
+    SERIALIZE(serializer, launch->shares_cores);
     SERIALIZE(serializer, launch->cluster);
     SERIALIZE(serializer, launch->is_cooperative);
     SERIALIZE(serializer, launch->has_carveout);

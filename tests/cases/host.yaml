@@ -27,3 +27,5 @@ variants:
     flags: [-mavx512er, -mxop]
   too_many_threads:         #=> invalid: cores
     launch: {threads: device.compute_units + 1}
+  threads_of_a_reference:   #=> ok
+    reference: {source: team.c, kernel: twice, args: [src, dst, int: n, int: threads], launch: {threads: device.compute_units + 5}}

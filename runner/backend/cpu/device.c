@@ -201,9 +201,8 @@ static bool form_team(struct cpu_device *device, const struct cpu_module *module
     device->needs_team |= module->openmp.parallel && team.threads > 1;
     struct arena arena = {0};
     index_list cores;
-    bool ok =
-        placement_order_cores(&arena, device->cores, team.pinning, &cores, failure) &&
-        team_form(&module->openmp, cores, team.threads, &module->library.environment, failure);
+    bool ok = placement_order_cores(&arena, device->cores, team.pinning, &cores, failure) &&
+              team_form(&module->openmp, cores, team, &module->library.environment, failure);
     arena_release(&arena);
     return ok;
 }
@@ -225,7 +224,7 @@ static struct prepared_op *prepare(struct device *base, const struct op_binding 
     (void)metrics;
     const struct operation *operation = binding->operation;
     const struct cpu_module *module = (const struct cpu_module *)binding->module;
-    struct team team = {operation->launch.threads, operation->launch.pinning};
+    struct team team = launch_team(&operation->launch);
     if (module && !form_team(device, module, team, failure))
         return NULL;
     struct cpu_op *op = memory_new(1, sizeof *op);

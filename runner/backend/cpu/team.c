@@ -37,15 +37,18 @@ struct team_setup {
 
 static void pin_thread(void *argument) {
     struct team_setup *setup = argument;
-    index_list own = {setup->cores.items + setup->openmp->get_thread_num(), 1, 0};
+    size_t thread = (size_t)setup->openmp->get_thread_num();
+    index_list own = {setup->cores.items + thread % setup->cores.count, 1, 0};
     fesetenv(setup->environment);
     stack_watch();
     setup->pinned += team_allow(own, 1);
 }
 
-bool team_form(const struct openmp *openmp, index_list cores, size_t threads,
+bool team_form(const struct openmp *openmp, index_list cores, struct team team,
                const fenv_t *environment, struct failure *failure) {
-    if (threads > cores.count || !team_allow(cores, threads))
+    size_t threads = team.threads;
+    if ((threads > cores.count && !team.shares_cores) ||
+        !team_allow(cores, threads < cores.count ? threads : cores.count))
         return failure_set(failure, STATUS_INVALID, "%zu cores are not available", threads);
     if (!openmp->parallel)
         return true; /* threads that the kernel starts itself share those cores */

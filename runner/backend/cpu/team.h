@@ -3,6 +3,7 @@
 
 #include <fenv.h>
 
+#include "job/job.h"
 #include "job/measurement.h"
 
 /* A library's OpenMP runtime; all NULL if it uses none. GCC's and LLVM's both have these. */
@@ -19,7 +20,7 @@ struct openmp openmp_of(void *library);
 /* Lets the calling thread run on the first `count` cores. */
 bool team_allow(index_list cores, size_t count);
 /* Also gives every thread the floating-point environment. */
-bool team_form(const struct openmp *openmp, index_list cores, size_t threads,
+bool team_form(const struct openmp *openmp, index_list cores, struct team team,
                const fenv_t *environment, struct failure *failure);
 /* Threads fall asleep between samples, and waking them is no part of the kernel. */
 void team_wake(const struct openmp *openmp, size_t threads);

@@ -42,6 +42,7 @@ bool devices_place_buffers(const struct job_maker *maker, struct job *job, struc
         if (spec->device && !read_position(maker, spec->device, job, &buffer->device, error))
             return false;
         struct buffer copy = *buffer;
+        copy.is_copy = true;
         bool is_on_each = spec->is_on_each_device || (buffer->symbol && !spec->device);
         for (copy.device = 1; is_on_each && copy.device < job->device_count; copy.device++) {
             copy.name = name_on(maker->arena, spec->name, copy.device);

@@ -327,7 +327,7 @@ static void give_team_to_pages(struct job *job) {
     struct team team = {0};
     EACH(operation, job->operations)
         if (operation->launch.threads > team.threads)
-            team = (struct team){operation->launch.threads, operation->launch.pinning};
+            team = launch_team(&operation->launch);
     EACH(buffer, job->buffers)
         if (buffer->pages.policy != NUMA_AUTO)
             buffer->pages.team = team;

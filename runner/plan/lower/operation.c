@@ -171,7 +171,8 @@ bool jobs_make_operation(const struct job_maker *maker, const struct step *step,
                          struct operation *operation, struct error *error) {
     struct bindings *bindings = maker->bindings;
     bool takes_stream = python_takes_stream(step), sees_host_memory = false, sees_device = false;
-    *operation = (struct operation){.kind = step->kind};
+    *operation =
+        (struct operation){.kind = step->kind, .launch.shares_cores = step->task != SCOPE_CASE};
     if (!jobs_make_arguments(maker, step, job, &operation->arguments, error))
         return false;
     EACH_LEAF(argument, operation->arguments) {
