@@ -45,6 +45,12 @@ void *pages_start(const struct memory *memory, size_t *size) {
     return memory->host + memory_extent(memory) - *size;
 }
 
+void pages_prefer_huge(const struct memory *memory) {
+    size_t size;
+    void *start = pages_start(memory, &size);
+    madvise(start, size, MADV_HUGEPAGE);
+}
+
 void pages_unmap(struct memory *memory) {
     if (!memory->host)
         return;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "backend/api/monitor.h"
+#include "backend/api/pages.h"
 #include "base/clock.h"
 
 enum { MAX_PROGRAMS = 1024 };
@@ -204,6 +205,8 @@ bool context_stage(struct device_context *context, const struct job *job, struct
             ok = (kept[i] = device_buffer_new(owner, buffer,
                                               has_room_for_copies(owner, job, buffer->device),
                                               failure)) != NULL;
+        if (kept[i] && job->output_prefix && backends[job->backend]->kernels_are_host_code)
+            pages_prefer_huge(kept[i]->memory); /* a setup or reference is not timed */
         if (kept[i])
             LIST_ADD(NULL, context->buffers, kept[i]);
     }

@@ -91,7 +91,7 @@ static bool set_symbol(struct execution *exec, const struct buffer *buffer, stru
 static struct thread_pool *pool_for_job(const struct device_context *context,
                                         const struct job *job) {
     EACH(operation, job->operations)
-        if (operation->launch.threads > 1)
+        if (operation->launch.threads > 1 && !operation->launch.shares_cores)
             return NULL;
     return context->pool;
 }

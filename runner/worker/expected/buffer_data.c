@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "backend/api/pages.h"
 #include "job/buffer_init.h"
@@ -23,8 +22,7 @@ uint32_t private_poison(unsigned pattern) {
 bool host_memory_map(struct memory *memory, size_t size, struct failure *failure) {
     if (!pages_map(memory, size, failure))
         return false;
-    void *start = pages_start(memory, &size);
-    madvise(start, size, MADV_HUGEPAGE); /* far fewer page faults, where the system allows */
+    pages_prefer_huge(memory);
     *memory = (struct memory){0, memory_extent(memory), 0, .host = memory->host};
     return true;
 }
