@@ -72,6 +72,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
     "report": ("the time to write a report", report),
     "search": ("search on a stored H100 sweep, beside Kernel Tuner", search.gemm),
     "spaces": ("search on public spaces, beside Kernel Tuner", search.public),
+    "spaces-from": ("short searches, with and without from another GPU", search.between_gpus),
 }
 
 

@@ -4,7 +4,10 @@ A score is the optimum divided by the time that was found, averaged over the tab
 """
 
 import json
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
+from pathlib import Path
 from statistics import mean
 
 import spaces
@@ -14,6 +17,7 @@ from outcome import Outcome, Skipped
 TARGETS = {50: 0.89, 100: 0.95, 200: 0.985, 400: 0.995}
 WORST_TARGET = 0.97  # for any one table, at the largest budget
 NOISE = 0.05
+SHORT_BUDGETS = [12, 25, 50, 100]
 TUNER_STRATEGIES = ["genetic_algorithm", "pso", "simulated_annealing"]
 # The constants of `model` were chosen without these tables.
 HELD_OUT = ["convolution-W6600", "clblast-RTX_Titan"]
@@ -88,10 +92,38 @@ def gemm(harness: Harness, outcome: Outcome) -> None:
     compare(harness, outcome, [spaces.GEMM])
 
 
-def public(harness: Harness, outcome: Outcome) -> None:
+def public_tables(harness: Harness) -> list[Path]:
     if not harness.spaces:
         raise Skipped("name the folder of the tables with --spaces")
-    scores = compare(harness, outcome, sorted(harness.spaces.glob("*.csv")))
+    return sorted(harness.spaces.glob("*.csv"))
+
+
+def between_gpus(harness: Harness, outcome: Outcome) -> None:
+    """Each table is searched anew, and from a search of the same kernel on each other GPU."""
+    harness.output_of("make", "-C", HERE.parent.parent, f"build/{spaces.REPLAY}")
+    loaded = [spaces.load(harness, table) for table in public_tables(harness)]
+    outcome.note(f"scores after {SHORT_BUDGETS} cases, with {seed_count(harness)} seeds")
+    found = defaultdict(list)
+    for old, new in permutations(loaded, 2):
+        if spaces.kernel_of(old.table) != spaces.kernel_of(new.table):
+            continue
+        earlier = harness.new_folder()
+        spaces.replay(harness, old, {"cases": 200}, 1, folder=earlier)
+        for name, more in {"without from": {}, "with from": {"from": str(earlier)}}.items():
+            scores = [
+                mean(spaces.replay(harness, new, {"cases": budget} | more, seed_count(harness)))
+                for budget in SHORT_BUDGETS
+            ]
+            found[name].append(scores)
+            shown = ", ".join(f"{score:.3f}" for score in scores)
+            outcome.note(f"{old.table.stem} to {new.table.stem}, {name}: {shown}")
+    for name, pairs in found.items():
+        for budget, column in zip(SHORT_BUDGETS, zip(*pairs, strict=True), strict=True):
+            outcome.add(f"{name}, {budget} cases", mean(column), "")
+
+
+def public(harness: Harness, outcome: Outcome) -> None:
+    scores = compare(harness, outcome, public_tables(harness))
     for budget, target in TARGETS.items():
         outcome.at_least(target, f"model, {budget} cases", mean(scores[budget].values()), "")
     outcome.at_least(WORST_TARGET, "model, worst table", min(scores[max(TARGETS)].values()), "")

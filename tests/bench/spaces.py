@@ -46,6 +46,10 @@ class Space:
     optimum_us: float
 
 
+def kernel_of(table: Path) -> str:
+    return table.stem.partition("-")[0]
+
+
 def load(harness: Harness, table: Path, is_reversed: bool = False) -> Space:
     """Writes an experiment with the table's cases, and their times under its names for them."""
     stored = parse_csv(table.read_text())
@@ -56,7 +60,7 @@ def load(harness: Harness, table: Path, is_reversed: bool = False) -> Space:
     }
     folder = harness.new_folder()
     experiment = {"source": str(EXPERIMENTS / "trivial.c"), "defines": values}
-    experiment["where"] = CONDITIONS[table.stem.partition("-")[0]]
+    experiment["where"] = CONDITIONS[kernel_of(table)]
     (folder / "space.yaml").write_text(json.dumps(experiment))
     planned = parse_csv(harness.output_of(harness.ksweep, "plan", folder / "space.yaml", "--csv"))
     names = {tuple(row[name] for name in knobs): row["case"] for row in planned}
@@ -67,16 +71,18 @@ def load(harness: Harness, table: Path, is_reversed: bool = False) -> Space:
     return Space(table, folder / "space.yaml", folder / "times", optimum_us)
 
 
-def replay(harness: Harness, space: Space, search: dict, seeds: int, noise: float = 0) -> list:
-    """For each seed, the optimum divided by the winner's stored time."""
-    journal = harness.new_folder() / "journal.jsonl"
-    arguments = [
-        space.experiment,
-        space.times,
-        journal,
-        seeds,
-        noise,
-        f"search={json.dumps(search)}",
-    ]
+def replay(
+    harness: Harness,
+    space: Space,
+    search: dict,
+    seeds: int,
+    noise: float = 0,
+    folder: Path | None = None,
+) -> list:
+    """For each seed, the optimum divided by the winner's stored time. `folder` gets the journal
+    of the last."""
+    journal = (folder or harness.new_folder()) / "journal.jsonl"
+    setting = f"search={json.dumps(search)}"
+    arguments = [space.experiment, space.times, journal, seeds, noise, setting]
     lines = harness.output_of(BUILD / REPLAY, *arguments).splitlines()
     return [space.optimum_us / float(line.split()[1]) for line in lines]
