@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from driver import CASES
@@ -250,3 +251,24 @@ def test_one_gpu_has_one_identity_under_cuda_and_vulkan(gpu, common_folder):
     devices = {row["backend"]: row for row in gpu.table("devices", "--csv")}
     for fact in ("uuid", "cache_bytes"):
         assert devices["vulkan"][fact] == devices["cuda"][fact] != ""
+
+
+def test_a_gpu_that_cuda_hides_is_neither_listed_nor_opened(gpu, common_folder):
+    """The loader lists lavapipe once for each of its files."""
+    lavapipe = next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"))
+    drivers = [shutil.copy(lavapipe, gpu.folder / name) for name in ("a.json", "b.json")]
+    folders = [gpu.environment["LD_LIBRARY_PATH"], build_nvidia_driver(common_folder / "nvidia")]
+    gpu.environment |= {
+        "LD_LIBRARY_PATH": ":".join(map(str, folders)),
+        "VK_DRIVER_FILES": ":".join(map(str, drivers)),
+        "FAKE_FOREIGN": "1",
+    }
+
+    def listed():
+        rows = gpu.table("devices", "--csv")
+        return [(row["index"], row["uuid"][-2:]) for row in rows if row["backend"] == "vulkan"]
+
+    assert listed() == [("0", "22"), ("1", "11")]
+    gpu.environment |= {"CUDA_VISIBLE_DEVICES": "1"}
+    assert listed() == [("0", "11")]
+    assert gpu.run(experiment(gpu)).row()["status"] == "ok"

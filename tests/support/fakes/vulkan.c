@@ -2,6 +2,7 @@
  * an NVIDIA GPU with its own memory, so that ksweep's paths for a GPU run real shaders.
  *
  * FAKE_LOSING_GRID  the device is lost in a dispatch of this many groups
+ * FAKE_FOREIGN      the first device is one that CUDA does not list, and must not be opened
  * FAKE_MIB          the size of the memory
  * FAKE_STAMPS       every time stamp is the same
  * FAKE_NO_DOUBLE    the device has no double precision */
@@ -22,13 +23,20 @@ static PFN_vkGetInstanceProcAddr find_real;
 static VkInstance the_instance;
 static bool is_lost;
 
+static bool is_foreign(VkPhysicalDevice device) {
+    static VkPhysicalDevice first;
+    first = first ? first : device;
+    return getenv("FAKE_FOREIGN") && device == first;
+}
+
 static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *all) {
     REAL(vkGetPhysicalDeviceProperties2)(device, all);
     all->properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     all->properties.vendorID = 0x10DE;
+    int uuid = is_foreign(device) ? 0x22 : 0x11;
     for (VkBaseOutStructure *next = all->pNext; next; next = next->pNext)
         if (next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)
-            memset(((VkPhysicalDeviceVulkan11Properties *)next)->deviceUUID, 0x11, VK_UUID_SIZE);
+            memset(((VkPhysicalDeviceVulkan11Properties *)next)->deviceUUID, uuid, VK_UUID_SIZE);
 }
 
 /* A small memory keeps the buffer that flushes the cache small. */
@@ -70,6 +78,8 @@ static void get_features(VkPhysicalDevice device, VkPhysicalDeviceFeatures2 *all
 
 static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkDevice *device) {
+    if (is_foreign(physical))
+        abort();
     VkDeviceCreateInfo without = *info;
     without.ppEnabledExtensionNames++;
     without.enabledExtensionCount--;
