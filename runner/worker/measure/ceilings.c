@@ -5,6 +5,7 @@
 
 #include "backend/api/builtin_programs.h"
 #include "backend/api/monitor.h"
+#include "base/clock.h"
 #include "worker/device/evict.h"
 
 /* As in ceiling.cl. TENSORS has a program of its own. */
@@ -16,8 +17,10 @@ enum { GPU_BLOCK = 256, GPU_BLOCKS_PER_UNIT = 64, WIDEST_VECTOR = 64, STREAMS = 
 enum { HOST_WINDOW_BYTES = 6 << 20 };
 /* A launch on the host is disturbed if its threads wait for cores for this share of its time. */
 static const double WAITING_SHARE = 0.1;
-/* How many undisturbed launches a test wants, and how many launches it may take in all. */
-enum { GPU_TRIES = 3, HOST_TRIES = 8, MAX_LAUNCHES = 48 };
+/* How many undisturbed launches a test wants, and how many launches it may take in all. Slow
+ * launches, such as lavapipe's, are all disturbed on a busy machine, so there is a time limit too.
+ */
+enum { GPU_TRIES = 3, HOST_TRIES = 8, MAX_LAUNCHES = 48, MAX_RETRYING_MS = 250 };
 static const uint32_t FACTOR = 2654435761U;
 
 struct ceiling_bench {
@@ -117,7 +120,9 @@ static bool time_least(struct ceiling_bench *bench, enum ceiling_test test, size
     struct launch_timing timing = {.least_us = INFINITY};
     unsigned tries = bench->context->info.traits.has_own_cores ? GPU_TRIES : HOST_TRIES;
     bool ok = pass(bench, test, amount, NULL, failure);
-    while (ok && timing.undisturbed < tries && timing.launches < MAX_LAUNCHES)
+    int64_t start_ns = clock_ns();
+    while (ok && timing.undisturbed < tries && timing.launches < MAX_LAUNCHES &&
+           (timing.launches < tries || clock_ms_since(start_ns) < MAX_RETRYING_MS))
         ok = pass(bench, test, amount, &timing, failure);
     bench->was_busy |= !timing.undisturbed;
     *least_us = timing.least_us;
