@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#define KSWEEP_VERSION "1.0.0"
+#define KSWEEP_VERSION "1.1.0"
 
 /* A hash of the worker's sources, which the Makefile computes. */
 extern const uint64_t ksweep_build_id;
