@@ -1,5 +1,5 @@
-"""Results folders of released format versions open, whole. They are as ksweep wrote them, less the
-figures, report.html, table.tex and the GPU's UUID, and are never edited or written anew."""
+"""Results folders of each release open, whole. They are as ksweep wrote them, less the
+figures, HTML, table.tex and the GPU's UUID, and are never edited or written anew."""
 
 import json
 import re
@@ -9,7 +9,9 @@ import pytest
 from driver import ROOT, parse_csv
 
 KEPT = sorted(path.parent for path in (ROOT / "tests/kept").glob("*/*/run.json"))
-TABLES = ["results.csv", "samples.csv", "steps.csv"]
+TABLES = ["results.csv", "samples.csv", "steps.csv", "times.csv", "speedup.csv"]
+CLAIMS_THAT_HOLD = {"sweep": 3, "encodings": 3, "checks": 1}
+EXIT_STATUS = {"languages": 1}
 
 
 @pytest.fixture(params=KEPT, ids=lambda path: f"{path.parent.name}-{path.name}")
@@ -28,11 +30,12 @@ def rows_of(path):
 
 @pytest.mark.sanitized
 def test_report_gives_every_cell_again(ksweep, kept, copy):
-    summary = ksweep("report", copy).stdout
-    for table in filter(lambda name: (kept / name).exists(), TABLES):
-        for old, new in zip(rows_of(kept / table), rows_of(copy / table), strict=True):
+    summary = ksweep("report", copy, status=EXIT_STATUS.get(kept.name, 0)).stdout
+    for table in (path for path in kept.rglob("*.csv") if path.name in TABLES):
+        written = copy / table.relative_to(kept)
+        for old, new in zip(rows_of(table), rows_of(written), strict=True):
             assert old.items() <= new.items()
-    assert summary.count("holds  ") == {"sweep": 3, "search": 0, "encodings": 3}[kept.name]
+    assert summary.count("holds  ") == CLAIMS_THAT_HOLD.get(kept.name, 0)
     assert (copy / "journal.jsonl").read_bytes() == (kept / "journal.jsonl").read_bytes()
     assert (copy / "report.html").exists() and list((copy / "figures").iterdir())
 
@@ -44,7 +47,7 @@ def test_inputs_in_an_encoding_that_is_no_longer_read(ksweep, kept, copy, encodi
         if path.suffix in (".yaml", ".c", ".cl", ".cu", ".h"):
             path.write_bytes(path.read_text(encoding="utf-8").encode(encoding))
     has_mark = encoding == "utf-16"
-    process = ksweep("report", copy, status=0 if has_mark else 2)
+    process = ksweep("report", copy, status=EXIT_STATUS.get(kept.name, 0) if has_mark else 2)
     assert ("save the file as UTF-8" in process.stderr) != has_mark
     assert ("this report is incomplete" in (copy / "report.md").read_text()) != has_mark
     times = [[row["time_us"] for row in rows_of(each / "results.csv")] for each in (kept, copy)]
@@ -68,6 +71,14 @@ def test_its_cases_keep_their_hashes_and_can_be_replayed(ksweep, kept):
         assert {row["case"] for row in rows} <= {row["case"] for row in planned}
     row = next(row for row in rows if (row["backend"], row["status"]) == ("cpu", "ok"))
     assert "Every check passed" in ksweep("replay", kept, row["case"]).stdout
+
+
+def test_a_suite_gets_its_index_and_a_search_its_winner(ksweep, tmp_path):
+    copy = shutil.copytree(ROOT / "tests/kept/v1.1", tmp_path / "copy")
+    ksweep("report", copy, status=1)
+    index = (copy / "index.html").read_text()
+    assert all(f"{name}/report.html" in index for name in ("checks", "devices", "languages"))
+    assert ksweep("best", copy / "model", "--format", "flags").stdout.split() == ["-DSTEP=1"]
 
 
 def test_tables_that_are_not_utf8_cost_no_more_than_their_own_verdicts(ksweep, tmp_path):
