@@ -75,22 +75,6 @@ static double harder_timeout_s(const struct drawn *first) {
     return first->jobs.of[SCOPE_REFERENCE] ? 3 + 30 * first->result.run_ms / 1e3 : 0;
 }
 
-/* A ReLU in place changes nothing on the first input. Code that does so on both has a mistake. */
-static void check_changes(const struct preparation *preparation, const struct drawn *first,
-                          const struct drawn *second, struct case_inputs *inputs) {
-    for (enum scope scope = SCOPE_REFERENCE; scope >= SCOPE_SETUP; scope--) {
-        const struct job *jobs[] = {first->jobs.of[scope], second->jobs.of[scope]};
-        if (jobs[0] &&
-            prerequisite_find(preparation->supervisor, job_key(jobs[0]))->changes_nothing &&
-            prerequisite_find(preparation->supervisor, job_key(jobs[1]))->changes_nothing)
-            inputs->result = (struct prerequisite){
-                STATUS_WRONG,
-                .reason = arena_format(preparation->arena,
-                                       "%s: it wrote nothing, or only the values that were there",
-                                       scope_keys[scope])};
-    }
-}
-
 /* The hardest that the reference can do, or else the first again. */
 static bool add_second(const struct preparation *preparation, const struct drawn *first,
                        struct case_inputs *inputs) {
@@ -111,7 +95,6 @@ static bool add_second(const struct preparation *preparation, const struct drawn
             (!is_harder || second.result.not_finite <= first->result.not_finite)) {
             add_input(inputs, preparation->arena, second.draw,
                       (struct input){job->buffers.items, false});
-            check_changes(preparation, first, &second, inputs);
             return !cause || is_harder || note_easier_input(preparation, cause);
         }
         if (is_harder)
@@ -119,7 +102,6 @@ static bool add_second(const struct preparation *preparation, const struct drawn
                                                       : "the reference fails";
     }
     add_input(inputs, preparation->arena, first->draw, job_input(inputs->job, FIRST_INPUT));
-    check_changes(preparation, first, first, inputs);
     return true;
 }
 

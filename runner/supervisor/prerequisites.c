@@ -46,8 +46,7 @@ struct prerequisite prerequisite_of_reply(struct arena *arena, const struct chil
     if (status_has_times(measurement->status))
         return (struct prerequisite){
             STATUS_OK, .compile_ms = measurement->metrics[METRIC_COMPILE_MS],
-            .not_finite = measurement->readings.count ? measurement->readings.items[0] : 0,
-            .changes_nothing = measurement->readings.count > 1 && measurement->readings.items[1]};
+            .not_finite = measurement->readings.count ? measurement->readings.items[0] : 0};
     return (struct prerequisite){
         measurement->status, arena_string(arena, measurement->reason ? measurement->reason : ""),
         arena_string(arena, text_string(&child->output)), .need = measurement->need};

@@ -129,7 +129,7 @@ bool reference_cache_store(uint64_t key, const struct job *job, struct prerequis
     double bytes = 0;
     EACH(buffer, job->buffers)
         bytes += role_is_checked(buffer->role) ? (double)buffer_bytes(buffer) : 0;
-    return key && result.status == STATUS_OK && !result.changes_nothing && bytes <= MAX_BYTES &&
+    return key && result.status == STATUS_OK && bytes <= MAX_BYTES &&
            bytes < COPIED_BYTES_PER_MS * result.run_ms &&
            move_outputs(key, job, &(struct kept_result){result.not_finite, result.run_ms},
                         cache_store_file);

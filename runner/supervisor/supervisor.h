@@ -18,8 +18,7 @@ struct prerequisite {
     enum status status; /* pending until it is done */
     const char *reason, *log;
     double compile_ms, run_ms;
-    double not_finite;    /* how many of a reference's values are NaN or infinite */
-    bool changes_nothing; /* a setup or reference left its buffers as they were */
+    double not_finite; /* how many of a reference's values are NaN or infinite */
     enum need need;
 };
 
