@@ -64,8 +64,9 @@ bool vulkan_api_init(struct vulkan_api *api, struct arena *arena, physical_devic
     static const char *const names[] = {"vkGetInstanceProcAddr"};
     static VkInstance instance;
     PFN_vkGetInstanceProcAddr find;
-    /* lavapipe would start a thread for each core, whatever the job's share of them. */
-    setenv(LAVAPIPE_THREADS, arena_format(arena, "%zu", host_core_count()), 0);
+    /* lavapipe would start a thread for each core, whatever the job's share of them. With 0, it
+     * would give each dispatch new shared memory, which cannot be poisoned. */
+    setenv(LAVAPIPE_THREADS, arena_format(arena, "%zu", vulkan_cpu_threads()), 1);
     if (!dynlib_load(STRINGS(files), STRINGS(names), &find, failure) ||
         !make_instance(find, &instance, failure))
         return false;
@@ -88,7 +89,7 @@ bool vulkan_api_init(struct vulkan_api *api, struct arena *arena, physical_devic
 size_t vulkan_cpu_threads(void) {
     const char *setting = getenv(LAVAPIPE_THREADS);
     long threads = setting ? strtol(setting, NULL, 10) : 0;
-    return threads > 1 ? (size_t)threads : 1;
+    return threads > 0 ? (size_t)threads : host_core_count();
 }
 
 bool physical_device_has(const struct physical_device *device, const char *extension) {

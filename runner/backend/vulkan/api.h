@@ -46,7 +46,7 @@ typedef LIST(struct physical_device) physical_device_list;
 /* Loads the library, makes an instance and lists its devices. Fails with `skipped`. */
 bool vulkan_api_init(struct vulkan_api *api, struct arena *arena, physical_device_list *devices,
                      struct failure *failure);
-/* How many threads a driver for the CPU starts. Call it after vulkan_api_init. */
+/* How many threads a driver for the CPU starts. */
 size_t vulkan_cpu_threads(void);
 bool physical_device_has(const struct physical_device *device, const char *extension);
 

@@ -230,8 +230,9 @@ def test_a_dropped_second_input_is_noted(ksweep, cases):
 
 
 @pytest.mark.backends("opencl", "vulkan")
-def test_poison_reaches_threads_that_wait_for_a_core(ksweep, cases, backend):
-    threads = str(min(4 * os.cpu_count(), 16))
+@pytest.mark.parametrize("per_core", [0, 4])
+def test_poison_reaches_every_thread_of_a_cpu_driver(ksweep, cases, backend, per_core):
+    threads = str(min(per_core * os.cpu_count(), 16))
     names = ["LP_NUM_THREADS", "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"]
     flags = [*backend.flags, "--only", "variant == in_shared_memory and lazy == 1"]
     flags += ["--set", "n=[64, 128, 192, 256, 320, 384]"]
