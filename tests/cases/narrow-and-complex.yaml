@@ -54,3 +54,15 @@ variants:
       dst: {type: complex64, count: n, role: out, order: any}
     args: [src, dst, int: count, int: 1]
     reference: {source: narrow-and-complex.c, args: [src, dst, int: n, int: 0]}
+  # Large values that sort among small ones, and that rounding moves far in that order.
+  complex_of_any_size:      #=> count=1998 wrong: dst
+    kernel: third
+    params: {n: 2000, count: [1998, 2000]}
+    buffers:
+      src:
+        type: complex64
+        count: n
+        init: {formula: [-618.034 * i if i % 2 else i / n - 0.5, 1000 * i if i % 2 else 0]}
+      dst: {type: complex64, count: n, role: out, order: any, rtol: 3e-6, atol: 0}
+    args: [src, dst, int: count, int: 1]
+    reference: {source: narrow-and-complex.c, args: [src, dst, int: n, int: 0]}

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "job/buffer_init.h"
+#include "worker/expected/multiset.h"
 
 struct element_text element_text(enum dtype type, const void *elements, size_t index) {
     const struct dtype_info *info = &dtypes[type];
@@ -33,123 +34,6 @@ bool output_check_bools(struct device_buffer *buffer, struct failure *failure) {
             return failure_set(failure, STATUS_WRONG, "%s is %u, and a bool must be 0 or 1",
                                device_buffer_element(buffer, (ptrdiff_t)i).text, elements[i]);
     return elements != NULL;
-}
-
-static size_t parts_of(const struct expected *expected) {
-    return expected->is_complex ? 2 : 1;
-}
-
-/* Complex values are ordered along a slanted line. By real parts, rounding would swap conjugates.
- */
-static double sort_key(const struct expected *expected, const void *element) {
-    static const double SLOPE = 0.6180339887498949;
-    double key = element_load(expected->type, element, 0);
-    return expected->is_complex ? key + SLOPE * element_load(expected->type, element, 1) : key;
-}
-
-/* NaNs come last. */
-static int by_value(const void *a, const void *b, void *argument) {
-    const struct expected *expected = argument;
-    enum dtype type = expected->type;
-    double x = sort_key(expected, a), y = sort_key(expected, b);
-    if (x != y || dtypes[type].is_real)
-        return isnan(x) || isnan(y) ? !!isnan(x) - !!isnan(y) : (x > y) - (x < y);
-    uint64_t p = element_load_integer(type, a, 0), q = element_load_integer(type, b, 0);
-    return (p > q) - (p < q); /* large neighbours, which a double cannot tell apart */
-}
-
-/* Copies the compared parts of the element that starts at part `first`, and zeroes any other.
- * Returns whether there were any. */
-static bool copy_compared(const struct expected *expected, const unsigned char *parts, size_t first,
-                          void *element) {
-    size_t size = dtypes[expected->type].size;
-    bool has_any = false;
-    memset(element, 0, parts_of(expected) * size);
-    for (size_t i = first; i < first + parts_of(expected); i++)
-        if (expected_includes(expected, i)) {
-            memcpy((char *)element + (i - first) * size, parts + i * size, size);
-            has_any = true;
-        }
-    return has_any;
-}
-
-/* Returns the elements that the reference wrote, sorted, and the number of their parts. The caller
- * frees them. */
-static void *sort_compared(const struct expected *expected, const unsigned char *elements,
-                           size_t *count) {
-    size_t size = dtypes[expected->type].size, parts = parts_of(expected);
-    unsigned char *sorted = memory_new(expected->count, size);
-    *count = 0;
-    for (size_t i = 0; i < expected->count; i += parts)
-        *count += copy_compared(expected, elements, i, sorted + *count * size) ? parts : 0;
-    qsort_r(sorted, *count / parts, parts * size, by_value, (void *)expected);
-    return sorted;
-}
-
-static bool accepts_parts(const struct expected *expected, size_t first,
-                          const unsigned char *parts) {
-    return expected_accepts(expected, first, parts) &&
-           (!expected->is_complex ||
-            expected_accepts(expected, first + 1, parts + dtypes[expected->type].size));
-}
-
-/* The first free one of the sorted elements that fits the expected value at `index`, or their
- * count. Those before `*start` are taken or too small, also for the values that follow. */
-static size_t find_partner(const struct expected *expected, size_t index,
-                           const unsigned char *sorted, const bool *is_taken, size_t *start) {
-    size_t size = dtypes[expected->type].size, parts = parts_of(expected);
-    double key = sort_key(expected, (const char *)expected->values + index * size);
-    double reach = isfinite(key) ? (double)parts * expected_tolerance(expected, index) : 0;
-    for (size_t i = *start; i < expected->count; i += parts) {
-        double own = sort_key(expected, sorted + i * size);
-        if (is_taken[i] || (isnan(key) ? !isnan(own) : own < key - reach))
-            *start += i == *start ? parts : 0;
-        else if (accepts_parts(expected, index, sorted + i * size))
-            return i;
-        else if (!(own <= key + reach))
-            break;
-    }
-    return expected->count;
-}
-
-/* Sorting alone does not pair the elements with their expected values: one outlier shifts those
- * after it, and rounding can swap complex values with nearly one sort key. This moves each element
- * to a value that it fits, and the others to the places that are left. */
-static void pair_sorted(const struct expected *expected, double outliers, unsigned char *elements) {
-    enum { SPARE_MISSES = 1000 }; /* beyond these the output is wrong, and the search is slow */
-    size_t size = dtypes[expected->type].size, parts = parts_of(expected), count = expected->count;
-    size_t misses_left = SPARE_MISSES + (size_t)(outliers * (double)count), start = 0;
-    unsigned char *sorted = memcpy(memory_new(count, size), elements, count * size);
-    bool *is_taken = memory_new(2, count), *is_filled = is_taken + count;
-    for (size_t i = 0; i < count && misses_left; i += parts) {
-        size_t partner = find_partner(expected, i, sorted, is_taken, &start);
-        misses_left -= partner == count;
-        if (partner == count)
-            continue;
-        is_taken[partner] = is_filled[i] = true;
-        memcpy(elements + i * size, sorted + partner * size, parts * size);
-    }
-    for (size_t i = 0, left = 0; i < count; i += parts) {
-        if (is_filled[i])
-            continue;
-        while (is_taken[left])
-            left += parts;
-        is_taken[left] = true;
-        memcpy(elements + i * size, sorted + left * size, parts * size);
-    }
-    free(sorted);
-    free(is_taken);
-}
-
-/* A hash of the compared elements that does not depend on their order. */
-static uint64_t hash_multiset(const struct expected *expected, const unsigned char *elements) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < expected->count; i += parts_of(expected)) {
-        uint64_t bits[2] = {0};
-        if (copy_compared(expected, elements, i, bits))
-            sum += hash_number(bits[1] ? hash_number(0, bits[1]) : 0, bits[0]);
-    }
-    return sum;
 }
 
 /* An output and its expected values: both as they are, or both sorted. */
@@ -274,22 +158,21 @@ bool output_compare(struct execution *exec, struct device_buffer *buffer, double
         return true;
     }
     if (current->has_any_order) {
-        if (hash_multiset(&current->expected, output.elements) ==
-            hash_multiset(&current->expected, current->expected.values))
+        if (multiset_hash(&current->expected, output.elements) ==
+            multiset_hash(&current->expected, current->expected.values))
             return true;
         size_t count;
         current->sorted = current->sorted
                               ? current->sorted
-                              : sort_compared(&current->expected, current->expected.values, &count);
-        output.elements = sorted = sort_compared(&current->expected, output.elements, &count);
+                              : multiset_sort(&current->expected, current->expected.values, &count);
+        output.elements = sorted = multiset_sort(&current->expected, output.elements, &count);
         output.expected = (struct expected){current->expected.type,
                                             count,
                                             current->sorted,
                                             .is_complex = current->expected.is_complex,
                                             .rtol = current->expected.rtol,
                                             .atol = current->expected.atol};
-        if (compare_elements(&output.expected, sorted, exec->pool).differing)
-            pair_sorted(&output.expected, current->outliers, sorted);
+        multiset_pair(&output.expected, current->outliers, sorted);
     }
     output.found = compare_elements(&output.expected, output.elements, exec->pool);
     *max_error = fmax(output.found.max_error, output.found.max_miss);
