@@ -63,7 +63,8 @@ static void check_option(const struct hash_index *reached, const struct node *ma
                          const char *hint, struct errors *errors) {
     const struct node *node = node_get(map, key);
     size_t unused;
-    if (node && !hash_index_find(reached, key_of_option(node->at), &unused)) {
+    if (node && !string_equal(node->text, "auto") &&
+        !hash_index_find(reached, key_of_option(node->at), &unused)) {
         error_at(errors->error, node->at, "'%s' has no effect on any case", key);
         errors_try(errors, error_hint(errors->error, "%s", hint));
     }
@@ -74,7 +75,9 @@ static void check_launch_options(const struct hash_index *reached, const struct 
     const struct node *steps = node_get(section, "steps");
     for (enum launch_option option = 0; option < OPTION_COUNT; option++)
         check_option(reached, node_get(section, "launch"), launch_options[option],
-                     option == OPTION_PIN ? "only cpu has it" : "only a kernel's launch has it",
+                     option == OPTION_PIN
+                         ? "only cpu has it"
+                         : "only a kernel's launch has it, and a step's own value replaces it",
                      errors);
     if (steps)
         EACH(step, steps->items)

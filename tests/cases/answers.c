@@ -36,7 +36,7 @@ KERNEL one_off(input in, output out, int n, int lazy) {
             out[i] = i != 7 ? 2 * in[i] : lazy ? NAN : 1e3F;
 }
 
-// A ReLU, which changes nothing on the first input. The lazy one never does.
+// A ReLU, which changes nothing on the default input. The lazy one never does.
 KERNEL in_place(input in, output out, int n, int lazy) {
     (void)in;
     FOR_ITEMS(i, n)

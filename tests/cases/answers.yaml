@@ -46,17 +46,12 @@ variants:
     params: {n: 2^20}
     buffers: {dst: {type: int8}}
     reference: {kernel: quantise}
-  in_place:                 #=> lazy=1 wrong: second input
-    buffers: {dst: {role: inout}}
+  in_place:                 #=> lazy=1 wrong: dst
+    buffers: {dst: {role: inout, init: normal}}
     reference: {kernel: in_place}
-  idle_reference:           #=> wrong: reference: it wrote nothing
-    kernel: in_place        #=> lazy=0 wrong: reference: it wrote nothing
-    buffers: {dst: {role: inout, init: random}}
-    reference: {kernel: in_place}
-  idle_setup:               #=> wrong: setup: it wrote nothing
-    kernel: in_place        #=> lazy=0 wrong: setup: it wrote nothing
+  idle_reference:           #=> wrong: reference: .*choose an 'init'
+    kernel: in_place        #=> lazy=0 wrong: reference: .*choose an 'init'
     buffers: {dst: {role: inout}}
-    setup: {source: answers-reference.c, kernel: in_place, args: [src, src, int: n]}
     reference: {kernel: in_place}
   one_off:                  #=> lazy=1,2 wrong: dst\[7\]
     params: {lazy: [0, 1, 2]}

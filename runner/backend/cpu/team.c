@@ -58,9 +58,10 @@ bool team_form(const struct openmp *openmp, index_list cores, struct team team,
     openmp->parallel(pin_thread, &setup, (unsigned)threads, 0);
     fesetenv(FE_DFL_ENV);
     return setup.pinned == threads ||
-           failure_set(failure, STATUS_INVALID,
-                       "OpenMP gave %zu pinned threads of the %zu asked for", (size_t)setup.pinned,
-                       threads);
+           failure_set(
+               failure, STATUS_INVALID,
+               "OpenMP gave %zu pinned threads of the %zu asked for; is OMP_THREAD_LIMIT set?",
+               (size_t)setup.pinned, threads);
 }
 
 static void do_nothing(void *argument) {

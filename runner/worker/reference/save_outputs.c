@@ -91,8 +91,10 @@ static bool save_buffers(struct execution *exec, const index_list *unwritten,
         not_finite += (double)count_not_finite(buffer, elements, unwritten[i]);
     }
     LIST_ADD(exec->arena, exec->measurement->readings, not_finite);
-    LIST_ADD(exec->arena, exec->measurement->readings, (double)!wrote);
-    return wrote || has_inout || failure_set(failure, STATUS_WRONG, "it wrote nothing");
+    return wrote || failure_set(failure, STATUS_WRONG, "it wrote nothing%s",
+                                has_inout ? ", or only the values that were there; if that is "
+                                            "right, choose an 'init' that it changes"
+                                          : "");
 }
 
 /* A reference that takes longer than ENOUGH_MS in all runs less often. */
