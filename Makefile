@@ -108,6 +108,7 @@ $(BUILD)/libksweep-worker.so: runner/worker/exports.map $(WORKER_OBJECTS)
 		-u ksweep_worker_host -o $@ $(BUILD)/worker.a -lm -ldl -pthread
 
 # Holds the compiler's command line, so that changing it rebuilds everything.
+# Every object depends on it, and this rule makes the build folder.
 $(BUILD)/command: FORCE
 	@mkdir -p $(@D)
 	@echo $(CC) $(LANGUAGE) $(SHAREABLE) $(WERROR) $(CFLAGS) $(EMBEDDED) | cmp -s - $@ || \
@@ -123,7 +124,7 @@ $(BUILD)/%.o: %.c $(BUILD)/command
 $(BUILD)/embedded.o: tools/embed $(EMBEDDED) $(BUILD)/command
 	@tools/embed $(EMBEDDED) | $(CC) $(LANGUAGE) $(OBJECT_FLAGS) -x c -c -o $@ -
 
-$(BUILD)/carried.o: $(CARRIED)
+$(BUILD)/carried.o: $(CARRIED) $(BUILD)/command
 	@$(STRIP) -g -o $@.so $<
 	@printf '%s\n' '.section .note.GNU-stack,"",%progbits' '.section .rodata' \
 		'.globl worker_library_start, worker_library_end' \

@@ -13,6 +13,7 @@ import pytest
 from driver import BINARY, ROOT, Results
 
 QUICK = ["--set=n=1000", "--set=block=64", "--restarts=2", "--set=spacing=0", "--out=out"]
+OUTSIDE_MAKE = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
 
 
 def call(*command, **options):
@@ -58,10 +59,9 @@ def test_clone_install_tarball_and_package(ksweep):
         pytest.skip("needs a git checkout and dpkg-deb")
     clone, stage = ksweep.folder / "clone", ksweep.folder / "a stage"
     call("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), clone)
-    env = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
     make = ["make", "-C", clone, "CUDA_HOME=/absent", "CFLAGS=-O0", "DIST_SYSROOT="]
     places = [f"DESTDIR={stage}", "PREFIX=/opt/ksweep"]
-    built = call(*make, *places, "install", "dist", "deb", env=env)
+    built = call(*make, *places, "install", "dist", "deb", env=OUTSIDE_MAKE)
     assert "without the CUDA backend" in built.stdout
     assert not call("git", "-C", clone, "status", "--porcelain").stdout
 
@@ -69,7 +69,7 @@ def test_clone_install_tarball_and_package(ksweep):
     assert "toolkit" in results.row(backend="cuda")["reason"]
     assert results.row(backend="opencl")["status"] == "ok"
 
-    assert_pip_installs(ksweep, clone, env | {"CUDA_HOME": "/absent", "CFLAGS": "-O0"})
+    assert_pip_installs(ksweep, clone, OUTSIDE_MAKE | {"CUDA_HOME": "/absent", "CFLAGS": "-O0"})
     assert not call("git", "-C", clone, "status", "--porcelain").stdout
 
     (tarball,), (package,) = clone.glob("build/*.tar.gz"), clone.glob("build/*.deb")
@@ -81,8 +81,16 @@ def test_clone_install_tarball_and_package(ksweep):
     assert_installed(ksweep, ksweep.folder / tarball.name.removesuffix(".tar.gz"))
     assert_installed(ksweep, ksweep.folder / "package/usr")
 
-    call("make", "-C", hidden, *places, "uninstall", env=env)
+    call("make", "-C", hidden, *places, "uninstall", env=OUTSIDE_MAKE)
     assert not [path for path in stage.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize("name", ["runner/base/dtype.o", "embedded.o", "build_id.o", "carried.o"])
+def test_a_parallel_build_can_start_with_any_object(tmp_path, name):
+    build = tmp_path / "build"
+    variables = [f"BUILD={build}", f"CARRIED={BINARY}"]
+    call("make", "-C", ROOT, *variables, build / name, env=OUTSIDE_MAKE)
+    assert (build / name).stat().st_size
 
 
 def test_the_binary_needs_neither_cuda_nor_opencl(ksweep):
