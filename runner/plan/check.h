@@ -3,7 +3,7 @@
 
 #include "plan/plan.h"
 
-/* Refuses axes that reach no kernel, whose cases would all be the same. */
+/* Refuses the axes, launch options and names under `also_check` that reach no kernel. */
 void plan_check_unused_axes(const struct plan *plan, struct errors *errors);
 
 /* After a failure, adds to `error` the mistakes in each target's files and first cases. Returns

@@ -47,7 +47,7 @@ static void read_also_check(struct target *target, struct errors *errors) {
                                    refuse_name(target, entry->key, error));
             continue;
         }
-        struct other_values others = {.slot = symbol->slot};
+        struct other_values others = {symbol->slot, .at = entry->key->at};
         const struct node *list = node_as_list(target->symbols.arena, entry->value);
         EACH(item, list->items)
             errors_try(errors, read_value(target, *item, &others, error));

@@ -114,6 +114,7 @@ struct condition {
 /* An entry of `also_check`. */
 struct other_values {
     size_t slot;
+    struct location at;
     LIST(struct expr *) values;
 };
 

@@ -342,6 +342,7 @@ def test_without_a_reference_a_case_that_differs_from_most_is_not_best(ksweep):
     ("text", "words"),
     [
         ("also_check: {m: [1]}", "'m' is no parameter"),
+        ("params: {n: 8, m: 8}\nalso_check: {m: [1]}", "'m' reaches no kernel"),
         ("also_check: {n: {from: 1, to: 3}}", "list of values"),
         ("check: {source: checks.c, args: [src]}", "no out or inout"),
         ("check: {source: checks.c, args: [dst], launch: {threads: 2}}", "no launch"),
