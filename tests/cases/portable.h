@@ -52,6 +52,7 @@ HELPER void double_all(input in, output out, int n) {
 }
 
 // A chain of dependent steps that no compiler shortens: about four cycles each on any device.
+// No step gives 0 or 1. Compare with 1, since gcc can rule out 0 and then removes the arithmetic.
 HELPER unsigned grind(unsigned x, long steps) {
     for (long step = 0; step < steps; step++)
         x = x * x + 12345;
