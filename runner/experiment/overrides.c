@@ -9,7 +9,7 @@
 static const char *const plain_keys[] = {
     "backend", "compiler", "cache",    "timer",     "compile_cache", "repetitions",     "restarts",
     "spacing", "warmup",   "isolate",  "precision", "timeout",       "compile_timeout", "seed",
-    "observe", "search",   "sanitize", "graph",     "devices",
+    "observe", "search",   "sanitize", "graph",     "devices",       "also_check",
 };
 
 struct override {

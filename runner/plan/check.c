@@ -3,9 +3,6 @@
 #include "base/file.h"
 #include "experiment/keys_and_defaults.h"
 
-static const char USE_THE_PARAMETER[] =
-    "to make it a macro, move it to 'defines'; or use it in args, buffers or launch";
-
 /* A built-in axis is identified by where it is written, and a parameter by its name. */
 static uint64_t key_of_place(struct location at) {
     return hash_number(hash_number((uintptr_t)at.origin, at.line), at.column);
@@ -25,7 +22,7 @@ static void add_reached(const struct target *target, struct hash_index *reached)
         if (symbol->kind == SYMBOL_BUILT_IN && target->reached[symbol->slot])
             hash_index_add(reached, key_of_option(symbol->at), 0);
     EACH(entry, target->also_check)
-        if (target->reached[entry->slot])
+        if (entry->changes_jobs)
             hash_index_add(reached, key_of_option(entry->at), 0);
     EACH(axis, target->symbols.axes)
         EACH(member, axis->members)
@@ -115,16 +112,17 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
         }
 }
 
-static void check_other_values(const struct hash_index *reached, const struct target *target,
+static void check_other_values(const struct hash_index *reached, const struct node *map,
                                struct errors *errors) {
     size_t unused;
-    EACH(entry, target->also_check) {
-        if (hash_index_find(reached, key_of_option(entry->at), &unused))
+    EACH(entry, map->entries) {
+        if (hash_index_find(reached, key_of_option(entry->key->at), &unused))
             continue;
-        error_at(errors->error, entry->at,
-                 "'%s' reaches no kernel, so also_check would only repeat each case",
-                 target->symbols.all.items[entry->slot].name);
-        errors_try(errors, error_hint(errors->error, "%s", USE_THE_PARAMETER));
+        error_at(errors->error, entry->key->at, "other values of '%s' would change no launch",
+                 entry->key->text);
+        errors_try(errors, error_hint(errors->error,
+                                      "name a define, or a parameter that args, buffers or launch "
+                                      "use; an axis keeps its values unless it is named"));
     }
 }
 
@@ -136,12 +134,17 @@ void plan_check_unused_axes(const struct plan *plan, struct errors *errors) {
         EACH(axis, (*target)->symbols.axes)
             if (kind_of(*target, axis) == SYMBOL_PARAM &&
                 !symbol_label(&(*target)->symbols, axis->members.items[0]))
-                errors_try(errors, check_axis(&reached, hash_string(0, axis->name), axis->name,
-                                              axis->at, USE_THE_PARAMETER, errors->error));
-    EACH(target, plan->targets)
-        check_other_values(&reached, *target, errors);
-    EACH(variant, plan->experiment->variants)
+                errors_try(
+                    errors,
+                    check_axis(&reached, hash_string(0, axis->name), axis->name, axis->at,
+                               "to make it a macro, move it to 'defines'; or use it in args, "
+                               "buffers or launch",
+                               errors->error));
+    EACH(variant, plan->experiment->variants) {
         check_built_ins(&reached, variant->section, errors);
+        if (node_get(variant->section, "also_check"))
+            check_other_values(&reached, node_get(variant->section, "also_check"), errors);
+    }
     hash_index_release(&reached);
 }
 

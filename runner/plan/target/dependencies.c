@@ -129,9 +129,9 @@ static void mark_contents(const struct symbols *symbols, const struct buffer_spe
     template_mark(&buffer->expected, symbols, set);
 }
 
-static void find_reached(struct target *target) {
+/* Marks the names that can change the jobs. It does not look behind one that is already marked. */
+static void mark_reached(const struct target *target, bool *reached) {
     const struct symbols *symbols = &target->symbols;
-    bool *reached = target->reached = symbols_new_set(symbols);
     const size_t modes[] = {target->cache, target->timer, target->compile_cache};
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         symbols_mark(symbols, modes[i], reached);
@@ -153,6 +153,21 @@ static void find_reached(struct target *target) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         EACH(step, target->tasks[scope].all)
             mark_step(symbols, *step, backends[target->tasks[scope].backend]->has_grids, reached);
+}
+
+static void find_reached(struct target *target) {
+    const struct symbols *symbols = &target->symbols;
+    mark_reached(target, target->reached = symbols_new_set(symbols));
+    /* Under `also_check`, a case's axes keep their values, and the other entries have their own. */
+    EACH(entry, target->also_check) {
+        bool *reached = symbols_new_set(symbols);
+        EACH(symbol, symbols->all)
+            reached[symbol->slot] = symbol->axis != NO_AXIS && symbol->kind != SYMBOL_LOOP;
+        EACH(other, target->also_check)
+            reached[other->slot] = other != entry;
+        mark_reached(target, reached);
+        entry->changes_jobs = reached[entry->slot];
+    }
 }
 
 /* The names that need an axis which the work does not reach, or a name that is absent. */

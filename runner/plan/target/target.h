@@ -116,6 +116,7 @@ struct other_values {
     size_t slot;
     struct location at;
     LIST(struct expr *) values;
+    bool changes_jobs;
 };
 
 /* A flawed target has all of its names, but no cases. */

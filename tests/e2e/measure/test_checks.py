@@ -162,6 +162,22 @@ def test_also_check_tries_an_offset_and_notes_what_it_passes_over(ksweep):
     assert re.search("passed over skip = 9.*where", results.process.stdout, re.DOTALL)
 
 
+def test_also_check_follows_a_parameter_to_its_uses_and_can_be_set(ksweep):
+    path = ksweep.experiment("""
+        source: checks.c
+        kernel: needs_alignment
+        params: {n: 1000, vectors: [0, 1], skip: 4 * vectors}
+        buffers:
+          src: {type: float, count: n + skip}
+          dst: {type: float, count: n, role: out}
+        args: [src + skip, dst, int: n]
+        reference: {source: twice.c, kernel: twice}
+        also_check: {vectors: [5 / 4]}""")
+    assert all("vectors = 1.25" in row["reason"] for row in ksweep.run(path, status=1).rows)
+    assert len(ksweep.run(path, also_check="{vectors: [2, 3]}").where(status="ok")) == 2
+    assert len(ksweep.run(path, also_check="~").where(status="ok")) == 2
+
+
 GEMM = """
 source: checks.c
 kernel: gemm
@@ -342,7 +358,10 @@ def test_without_a_reference_a_case_that_differs_from_most_is_not_best(ksweep):
     ("text", "words"),
     [
         ("also_check: {m: [1]}", "'m' is no parameter"),
-        ("params: {n: 8, m: 8}\nalso_check: {m: [1]}", "'m' reaches no kernel"),
+        ("params: {n: 8, m: 8}\nalso_check: {m: [1]}", "'m' would change no launch"),
+        ("params: {m: 8, n: [m + 1, m + 2]}\nalso_check: {m: [1]}", "'m' would change no"),
+        ("params: {m: 8, n: m}\nalso_check: {m: [1], n: [2]}", "'m' would change no"),
+        ("variants: {a: {also_check: {m: 1}}, b: {params: {m: 8, n: m}}}", "'m' would change no"),
         ("also_check: {n: {from: 1, to: 3}}", "list of values"),
         ("check: {source: checks.c, args: [src]}", "no out or inout"),
         ("check: {source: checks.c, args: [dst], launch: {threads: 2}}", "no launch"),
