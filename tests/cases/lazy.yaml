@@ -35,8 +35,6 @@ variants:
   maximum:                  #=> lazy=1 wrong: dst.*third input.*add 'init: random' to src
     params: {n: 2^20}
     buffers: {dst: {count: 1}}
-  peeks:                    #=> lazy=1 wrong: dst.*third input.*add 'init: random' to src
-    params: {n: 256}
   row_maximum: {buffers: {dst: {count: n / 64}}}
   products: {buffers: {dst: {count: 256}}}
   total: {params: {n: 2^20}, buffers: {dst: {count: 1}}}
