@@ -64,6 +64,9 @@ def pytest_collection_modifyitems(config, items):
         backend, case = parameters["backend"], parameters.get("case")
         return backend and (not hasattr(case, "backends") or backend.name in case.backends)
 
+    for item in items:
+        if config.getoption("gpu") and item.get_closest_marker("alone_on_a_gpu"):
+            item.add_marker("alone")
     # Those that run alone come last, where they keep no other test waiting.
     items[:] = sorted(filter(applies, items), key=lambda x: bool(x.get_closest_marker("alone")))
 

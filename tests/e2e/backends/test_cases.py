@@ -9,6 +9,7 @@ ON_BOTH_BUILDS = {"arguments", "types", "helpers", "wrong-values"}
 
 def case_parameter(path):
     marks = [pytest.mark.both_builds] if path.stem in ON_BOTH_BUILDS else []
+    marks += [pytest.mark.alone_on_a_gpu] if path.stem == "unset" else []
     return pytest.param(Case(path), id=path.stem, marks=marks)
 
 

@@ -248,6 +248,8 @@ def test_a_dropped_second_input_is_noted(ksweep, cases):
 @pytest.mark.backends("opencl", "vulkan")
 @pytest.mark.parametrize("per_core", [0, 4])
 def test_poison_reaches_every_thread_of_a_cpu_driver(ksweep, cases, backend, per_core):
+    if backend.kind != "cpu":
+        pytest.skip("needs a driver that runs on the CPU")
     threads = str(min(per_core * os.cpu_count(), 16))
     names = ["LP_NUM_THREADS", "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"]
     flags = [*backend.flags, "--only", "variant == in_shared_memory and lazy == 1"]
