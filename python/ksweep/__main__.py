@@ -36,5 +36,6 @@ if __name__ == "__main__":
     try:
         convert(sys.argv[1:])
     except (command.Error, OSError) as error:
-        print(f"error: {str(error).strip().removeprefix('error: ')}", file=sys.stderr)
+        message = str(error).strip().removeprefix("ksweep: ").removeprefix("error: ")
+        print(f"error: {message}", file=sys.stderr)
         sys.exit(command.BAD_INPUT)

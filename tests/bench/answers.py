@@ -1,13 +1,14 @@
 """The time to a trusted answer on a GPU: whole runs of shipped experiments, from empty caches."""
 
 import json
+import re
 import shutil
 from collections import defaultdict
 from statistics import median
 
 import process
 from harness import HERE, PEERS, Harness, Run, parse_csv
-from outcome import Failed, Outcome
+from outcome import Failed, Outcome, Skipped
 from sweep import Space
 
 ROOT = HERE.parents[1]
@@ -95,8 +96,25 @@ def transpose(harness: Harness, outcome: Outcome) -> None:
         source.write("// An edit.\n")
     second = harness.run(path, device, {}, None, caches=first.caches)
     outcome.add("after an edit to a kernel", second.seconds, "s")
+    references_s = float(re.search(r"references ([\d.]+)", second.profile)[1])
+    outcome.at_most(0, "of that, running references", references_s, "s")
     outcome.note(f"first: {first.profile}")
     outcome.note(f"second: {second.profile}")
+
+
+def hopper_matmul(harness: Harness, outcome: Outcome) -> None:
+    device = harness.device("cuda")
+    if not device["target"].startswith("sm_90"):
+        raise Skipped("needs an H100 or H200")
+    only = "variant in [clusters, cublas]"
+    run = harness.run(SHIPPED / "matmul.yaml", device, {}, None, "--only", only)
+    best_us = {
+        name: min(float(row["time_us"]) for row in run.rows if row["variant"] == name)
+        for name in ("clusters", "cublas")
+    }
+    for name, time_us in best_us.items():
+        outcome.add(name, time_us, "us")
+    outcome.at_least(0.9, "of cuBLAS's speed", best_us["cublas"] / best_us["clusters"], "x")
 
 
 def triton_sweep(harness: Harness, outcome: Outcome) -> None:

@@ -18,7 +18,8 @@ TARGETS = {50: 0.89, 100: 0.95, 200: 0.985, 400: 0.995}
 WORST_TARGET = 0.97  # for any one table, at the largest budget
 NOISE = 0.05
 SHORT_BUDGETS = [12, 25, 50, 100]
-TUNER_STRATEGIES = ["genetic_algorithm", "pso", "simulated_annealing"]
+TUNER_STRATEGIES = ["genetic_algorithm", "pso", "simulated_annealing", "diff_evo"]
+TUNER_STRATEGIES += ["firefly_algorithm", "adaptive_tabu_greywolf"]
 # The constants of `model` were chosen without these tables.
 HELD_OUT = ["convolution-W6600", "clblast-RTX_Titan"]
 

@@ -3,13 +3,15 @@
 import json
 from dataclasses import asdict, dataclass, replace
 from functools import cache
+from pathlib import Path
 from statistics import median
 from typing import Any
 
-from harness import EXPERIMENTS, PEERS, Harness, Run
-from outcome import Failed, Outcome
+from harness import BUILD, CORES, EXPERIMENTS, PEERS, Harness, Run
+from outcome import Failed, Outcome, Skipped
 
 TUNER_ITERATIONS = 7
+FIRST_RELEASE = "f4b952f76d3686183c1e47fcf0dfc1597a868578"
 
 
 @dataclass(frozen=True)
@@ -94,18 +96,19 @@ def time_tuner(harness: Harness, outcome: Outcome, backend: str, space: Space) -
 
 def beside_tuner(
     harness: Harness, outcome: Outcome, backend: str, space: Space, targets: dict[int, float]
-) -> None:
-    """`targets` maps a number of restarts to how many times faster ksweep should then be."""
+) -> dict[int, float]:
+    """`targets` maps a number of restarts to how many times faster ksweep should then be.
+    Returns ksweep's seconds for each."""
     outcome.note(f"on {harness.device(backend)['name']}; medians of the runs below")
     space.first_case().run(harness, backend, {}, "--restarts", 1)
     labels = {n: "like for like" if n == 1 else f"{n} restarts" for n in targets}
-    ours, has_figures = {}, True
+    ours = {}
     for restarts, label in labels.items():
         flags = ("--restarts", restarts, "--repetitions", TUNER_ITERATIONS)
         runs = [space.run(harness, backend, {}, *flags) for _ in range(harness.runs)]
         seconds = [run.seconds for run in runs]
         ours[restarts] = median(seconds)
-        has_figures &= all(run.has_figures() for run in runs)
+        has_figures = all(run.has_figures() for run in runs)
         outcome.add(f"ksweep, {label}", ours[restarts], "s")
         outcome.note(
             f"ksweep {' '.join(map(str, flags))}: {describe(seconds)}; {len(space)} verified; "
@@ -121,24 +124,48 @@ def beside_tuner(
         theirs = time_tuner(harness, outcome, backend, space)
         for restarts, target in targets.items():
             outcome.at_least(target, f"faster, {labels[restarts]}", theirs / ours[restarts], "x")
-    if not has_figures:
-        outcome.withhold_verdicts("ksweep's time must include its figures, which need gnuplot")
+    return ours
 
 
 def sweep(harness: Harness, outcome: Outcome, backend: str) -> None:
     targets = {1: 25 if backend == "cuda" else 12, 6: 4}
-    beside_tuner(harness, outcome, backend, Space.of(harness, has_block_macro=False), targets)
+    space = Space.of(harness, has_block_macro=False)
+    seconds = beside_tuner(harness, outcome, backend, space, targets)
+    if backend == "cuda":
+        outcome.at_most(3.1, "6 restarts, whole process", seconds[6], "s")
 
 
 def macro_sweep(harness: Harness, outcome: Outcome, backend: str) -> None:
     beside_tuner(harness, outcome, backend, Space.of(harness, has_block_macro=True), {1: 6})
 
 
-def median_seconds(harness: Harness, backend: str, **how: Any) -> float:
+def median_seconds(harness: Harness, backend: str, *flags: object, **how: Any) -> float:
     space = Space.of(harness, has_block_macro=False)
-    flags = ("--restarts", 1, "--repetitions", TUNER_ITERATIONS)
+    flags += ("--restarts", 1, "--repetitions", TUNER_ITERATIONS)
     runs = [space.run(harness, backend, {}, *flags, **how) for _ in range(harness.runs)]
     return median(run.seconds for run in runs)
+
+
+def build_first_release(harness: Harness) -> Path:
+    folder = BUILD / "ksweep-1.0.0"
+    if not harness.uses_peers:
+        raise Skipped("--no-peers")
+    if not (BUILD.parent / ".git").exists():
+        raise Skipped("building release 1.0.0 needs the git history")
+    if not folder.exists():
+        harness.output_of("git", "clone", "--no-checkout", BUILD.parent, folder)
+    harness.output_of("git", "-C", folder, "checkout", FIRST_RELEASE)
+    harness.output_of("make", "-C", folder, f"-j{CORES}")
+    return folder / "build/ksweep"
+
+
+def beside_first_release(harness: Harness, outcome: Outcome) -> None:
+    first = replace(harness, ksweep=build_first_release(harness))
+    flags = ("--set", f"source={EXPERIMENTS / 'scale.cl'}")  # 1.0.0 refuses the shader
+    ours, theirs = (median_seconds(each, "opencl", *flags) for each in (harness, first))
+    outcome.add("ksweep", ours, "s")
+    outcome.add("release 1.0.0", theirs, "s")
+    outcome.at_most(1.2, "their ratio", ours / theirs, "x")
 
 
 def warm_sweep(harness: Harness, outcome: Outcome) -> None:

@@ -168,4 +168,5 @@ def test_what_cannot_be_converted_is_refused(ksweep, module, t1, words):
 
 def test_other_words_go_to_the_command(module):
     assert module("--version").stdout.startswith("ksweep")
-    assert "nowhere" in module("t4", "nowhere", status=2).stderr
+    message = module("t4", "nowhere", status=2).stderr
+    assert "nowhere" in message and message.count("error:") == 1
