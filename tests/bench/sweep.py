@@ -11,6 +11,7 @@ from harness import BUILD, CORES, EXPERIMENTS, PEERS, Harness, Run
 from outcome import Failed, Outcome, Skipped
 
 TUNER_ITERATIONS = 7
+LIKE_FOR_LIKE = ("--restarts", 1, "--repetitions", TUNER_ITERATIONS)
 FIRST_RELEASE = "f4b952f76d3686183c1e47fcf0dfc1597a868578"
 
 
@@ -139,10 +140,9 @@ def macro_sweep(harness: Harness, outcome: Outcome, backend: str) -> None:
     beside_tuner(harness, outcome, backend, Space.of(harness, has_block_macro=True), {1: 6})
 
 
-def median_seconds(harness: Harness, backend: str, *flags: object, **how: Any) -> float:
+def median_seconds(harness: Harness, backend: str, **how: Any) -> float:
     space = Space.of(harness, has_block_macro=False)
-    flags += ("--restarts", 1, "--repetitions", TUNER_ITERATIONS)
-    runs = [space.run(harness, backend, {}, *flags, **how) for _ in range(harness.runs)]
+    runs = [space.run(harness, backend, {}, *LIKE_FOR_LIKE, **how) for _ in range(harness.runs)]
     return median(run.seconds for run in runs)
 
 
@@ -156,13 +156,18 @@ def build_first_release(harness: Harness) -> Path:
         harness.output_of("git", "clone", "--no-checkout", BUILD.parent, folder)
     harness.output_of("git", "-C", folder, "checkout", FIRST_RELEASE)
     harness.output_of("make", "-C", folder, f"-j{CORES}")
-    return folder / "build/ksweep"
+    return folder
 
 
 def beside_first_release(harness: Harness, outcome: Outcome) -> None:
-    first = replace(harness, ksweep=build_first_release(harness))
-    flags = ("--set", f"source={EXPERIMENTS / 'scale.cl'}")  # 1.0.0 refuses the shader
-    ours, theirs = (median_seconds(each, "opencl", *flags) for each in (harness, first))
+    """Both run that release's experiment file, since it cannot read today's."""
+    release, space = build_first_release(harness), Space.of(harness, has_block_macro=False)
+    path = release / "tests/bench/experiments" / space.experiment()
+    arguments = (path, harness.device("opencl"), space.axes(), len(space), *LIKE_FOR_LIKE)
+    ours, theirs = (
+        median(each.run(*arguments).seconds for _ in range(harness.runs))
+        for each in (harness, replace(harness, ksweep=release / "build/ksweep"))
+    )
     outcome.add("ksweep", ours, "s")
     outcome.add("release 1.0.0", theirs, "s")
     outcome.at_most(1.2, "their ratio", ours / theirs, "x")
