@@ -122,7 +122,8 @@ bool supervisor_open_for(struct supervisor *supervisor, const struct job *job,
 
 bool supervisor_prestart(struct supervisor *supervisor, enum backend_id backend,
                          struct error *error) {
-    if (supervisor->prestarted[backend])
+    /* Such a worker would make the GPU seem busy to the one that measures. */
+    if (supervisor->prestarted[backend] || backends[backend]->start_holds_gpu)
         return true;
     struct request request = supervisor_request(supervisor, REQUEST_PROBE);
     request.device.backend = backend;

@@ -22,7 +22,8 @@ bool supervisor_worker_suits(struct supervisor *supervisor, const struct child *
                              const struct job *job);
 /* Opens a worker for the job, as `supervisor->worker`. */
 bool supervisor_open_for(struct supervisor *supervisor, const struct job *job, struct error *error);
-/* Starts the next restart's worker, which loads the driver but opens no device yet. */
+/* Starts the next restart's worker, which loads the driver but opens no device yet. Does nothing
+ * for a backend whose start holds the GPU. */
 bool supervisor_prestart(struct supervisor *supervisor, enum backend_id backend,
                          struct error *error);
 

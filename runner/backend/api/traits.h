@@ -51,6 +51,7 @@ struct backend {
     bool names_compute_units;   /* run.json tells devices apart by compute units too */
     bool compiles_offline;      /* compiles for a named architecture, without the device */
     bool must_be_named;         /* steps that need no source of its own do not bring it in */
+    bool start_holds_gpu;       /* a process counts as a GPU's user before it opens a device */
     bool survives_fork;         /* a copy of the process can go on with an open device */
 
     const char *without_caches[6]; /* environment settings that turn the vendors' caches off */

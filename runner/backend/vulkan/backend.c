@@ -55,6 +55,7 @@ const struct backend vulkan_backend = {
     .has_device_choice = true,
     .names_compute_units = true,
     .must_be_named = true,
+    .start_holds_gpu = true,
     .without_caches = {"__GL_SHADER_DISK_CACHE=0", "MESA_SHADER_CACHE_DISABLE=true",
                        "AMD_VK_USE_PIPELINE_CACHE=0"},
     .stand_ins = {&typical_gpu, &typical_cpu},

@@ -159,8 +159,14 @@ variants:
         assert drawn - allowed == {variant} - {"healthy"}, variant
 
 
+@pytest.mark.backends("cuda", "opencl", "vulkan", "cpu")
 def test_healthy_cases_do_not_all_draw_warnings_of_circumstance(ksweep, backend):
-    path = ksweep.experiment("params: {n: {from: 4e6, to: 4e6 + 7}}\nrestarts: 2\nreference: ~")
+    path = ksweep.experiment("""
+        source: [twice.cu, twice.cl, twice.comp, twice.c]
+        params: {n: {from: 4e6, to: 4e6 + 7}}
+        restarts: 2
+        reference: ~
+    """)
     before = others_seconds()
     drawn = [warnings(row) for row in ksweep.run(path, *backend.flags).rows]
     assert set().union(*drawn) <= CIRCUMSTANCES
