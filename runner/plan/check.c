@@ -73,18 +73,36 @@ static void check_option(const struct hash_index *reached, const struct node *ma
     }
 }
 
-static void check_launch_options(const struct hash_index *reached, const struct node *section,
-                                 struct errors *errors) {
-    const struct node *steps = node_get(section, "steps");
+/* Such a key may hold `usual`, which is also true of a backend that lacks it. */
+static void check_setting(const struct hash_index *reached, const struct node *map, const char *key,
+                          const char *usual, const char *hint, struct errors *errors) {
+    const struct node *node = node_get(map, key);
+    if (node && has_several_values(node))
+        check_built_in(reached, map, key, hint, errors);
+    else if (node && !string_equal(node->text, usual))
+        check_option(reached, map, key, hint, errors);
+}
+
+static void check_step(const struct hash_index *reached, const struct node *section,
+                       struct errors *errors) {
+    const struct node *steps = node_get(section, "steps"), *launch = node_get(section, "launch");
+    const struct node *compiler = node_get(section, "compiler");
+    check_setting(reached, launch, "threads", "1",
+                  "only cpu has it; a GPU kernel has 'block', or a macro under 'defines'", errors);
+    check_setting(reached, launch, "shared", "0",
+                  "only a CUDA kernel has it; an OpenCL kernel takes a 'local' argument", errors);
+    if (compiler && compiler->kind != NODE_MAP)
+        check_setting(reached, section, "compiler", "auto",
+                      "nvrtc and nvcc need a CUDA source, and other compilers a C source", errors);
     for (enum launch_option option = 0; option < OPTION_COUNT; option++)
-        check_option(reached, node_get(section, "launch"), launch_options[option],
+        check_option(reached, launch, launch_options[option],
                      option == OPTION_PIN
                          ? "only cpu has it"
                          : "only a kernel's launch has it, and a step's own value replaces it",
                      errors);
     if (steps)
         EACH(step, steps->items)
-            check_launch_options(reached, *step, errors);
+            check_step(reached, *step, errors);
 }
 
 static void check_built_ins(const struct hash_index *reached, const struct node *section,
@@ -94,16 +112,10 @@ static void check_built_ins(const struct hash_index *reached, const struct node 
         "a macro under 'defines'";
     const struct node *launch = node_get(section, "launch"),
                       *buffers = node_get(section, "buffers");
-    const struct node *compiler = node_get(section, "compiler");
-    check_built_in(reached, launch, "threads",
-                   "only cpu has it; a GPU kernel has 'block', or a macro under 'defines'", errors);
     check_built_in(reached, launch, "block", for_gpus, errors);
     check_built_in(reached, launch, "grid", for_gpus, errors);
-    check_launch_options(reached, section, errors);
+    check_step(reached, section, errors);
     check_built_in(reached, section, "timer", "cpu has only the host's clock", errors);
-    if (compiler && compiler->kind == NODE_LIST)
-        check_built_in(reached, section, "compiler",
-                       "nvrtc and nvcc need a CUDA source, and other compilers a C source", errors);
     if (buffers)
         EACH(buffer, buffers->entries) {
             check_built_in(reached, buffer->value, "placement", for_gpus, errors);

@@ -90,7 +90,7 @@ static void add_targets(struct plan *plan, const struct plan_selection *selectio
         plan->uses_streams |= (*target)->is_selected && (*target)->uses_streams;
     }
     /* After another error, a source may only seem to be missing, or an axis to be unused. */
-    if (is_whole && errors_try(errors, check_backends(plan, errors->error)))
+    if (is_whole && errors_try(errors, check_backends(plan, errors->error)) && selection->is_new)
         plan_check_unused_axes(plan, errors);
 }
 

@@ -8,6 +8,7 @@
 struct plan_selection {
     bool backends[BACKEND_COUNT];
     const struct node *only; /* a condition, or NULL */
+    bool is_new; /* not a stored run, which may hold keys without effect that its release took */
 };
 
 struct planned_case {

@@ -26,6 +26,7 @@ static bool read_selection(struct arena *arena, const struct run_options *option
         selection->backends[backend] = true;
     }
     selection->only = node_of_flag(arena, "--only", options->only);
+    selection->is_new = !options->is_stored;
     return true;
 }
 

@@ -192,8 +192,8 @@ struct search_step search_advance(struct search *search, const struct results *r
         error_at(mistake,
                  node_get(node_get(search->plan->experiment->root, "search"), "minimize")->at,
                  "the search has no winner: what it should minimize has no value in any case");
-        error_hint(mistake,
-                   "a name in it is no number in results.csv; the notes above may say why");
+        error_hint(mistake, "it must give a finite number; if a name in it is empty in "
+                            "results.csv, the notes above may say why");
         search->mistake = mistake;
     }
     if (!step.cases.count)

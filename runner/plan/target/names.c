@@ -418,6 +418,7 @@ static void declare_compiler(struct target *target, struct step *step, struct er
             LIST_ADD(arena, own->items, node_scalar(arena, name, (*item)->at));
     }
     step->compiler = target->symbols.all.count;
+    symbol.at = own->items.count ? symbol.at : step->own->at;
     if (own->items.count)
         declare(&target->symbols, symbol, node == written ? own : own->items.items[0],
                 &(struct scalar_rules){.all_are_words = true}, errors);

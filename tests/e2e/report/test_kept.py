@@ -110,3 +110,16 @@ def test_a_run_resumes_with_a_table_that_is_not_utf8(ksweep):
     summary = ksweep("resume", results.folder).stdout
     assert re.search(r"not run .*utf-16.csv is not UTF-8 text", summary)
     assert summary.count("not run") == 1 and "incomplete" not in summary
+
+
+def test_a_stored_run_may_have_a_key_without_effect(ksweep):
+    """Release 1.0.0 took such keys, and a new run refuses them."""
+    path, setting = ksweep.experiment("source: twice.c"), "compiler=nvcc"
+    assert "no effect" in ksweep("run", path, "--set", setting, status=2).stderr
+    results = ksweep.run(path)
+    provenance = results.provenance
+    provenance["experiment"]["settings"].append(setting)
+    (results.folder / "run.json").write_text(json.dumps(provenance))
+    assert "1 ok" in ksweep("resume", results.folder).stdout
+    assert "Every check passed" in ksweep("replay", results.folder, results.row()["case"]).stdout
+    assert results.row()["case"] in ksweep("best", results.folder, "--format", "json").stdout
