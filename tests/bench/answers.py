@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from collections import defaultdict
+from itertools import product
 from statistics import median
 
 import process
@@ -17,9 +18,12 @@ TILED = ("--only", "variant == tiled")
 BUDGET = 215
 
 
-def search_gemm(harness: Harness, search: str, **settings: object) -> Run:
+def search_gemm(
+    harness: Harness, search: str, caches: dict[str, str] | None = None, **settings: object
+) -> Run:
     settings |= {"search": f"{{{search}}}"}
-    return harness.run(SHIPPED / "gemm.yaml", harness.device("cuda"), settings, None, *TILED)
+    path, device = SHIPPED / "gemm.yaml", harness.device("cuda")
+    return harness.run(path, device, settings, None, *TILED, caches=caches)
 
 
 def winner(run: Run) -> dict[str, str]:
@@ -54,34 +58,35 @@ def gemm_all(harness: Harness, outcome: Outcome) -> None:
 
 
 def gemm_from(harness: Harness, outcome: Outcome) -> None:
-    """The searches are short, so that their openings decide."""
+    """Searches of 12 cases are so short that their openings decide."""
     earlier = search_gemm(harness, "cases: 100", m=2048, restarts=2)
     outcome.note(f"the earlier search, with m = 2048: {describe(earlier)}")
-    for name, more in {"without from": "", "with from": f", from: {earlier.results}"}.items():
+    searches = {
+        "12 cases with from": f"cases: 12, from: {earlier.results}",
+        "12 cases without it": "cases: 12",
+        "50 cases without it": "cases: 50",
+    }
+    for m, (name, search) in product((4096, 1536), searches.items()):
+        settings = {"m": m, "k": 1024, "restarts": 1, "spacing": 0}
         runs = [
-            search_gemm(harness, f"cases: 12{more}", m=1536, restarts=1, seed=seed, spacing=0)
+            search_gemm(harness, search, earlier.caches, seed=seed, **settings)
             for seed in range(1, harness.runs + 1)
         ]
         times_us = [float(winner(run)["time_us"]) for run in runs]
-        outcome.add(f"the best of 12 cases with m = 1536, {name}", median(times_us), "us")
-        outcome.note(f"{name}, by seed: {', '.join(f'{each:.1f}' for each in times_us)} us")
+        outcome.add(f"m = {m}, {name}", median(times_us), "us")
+        outcome.note(f"m = {m}, {name}, by seed: {', '.join(f'{x:.1f}' for x in times_us)} us")
 
 
 def least_energy(harness: Harness, outcome: Outcome) -> None:
-    """Tiles that compute equally fast differ in how much they move through the memory."""
-    only = "variant == tiled and VECTOR == 4 and SPREAD == 1 and PREFETCH == 1 and UNROLL == 8"
-    only += " and PADDING == 4 and BLOCK_K == 16 and THREAD_M == 8 and BLOCK_M > 32"
-    only += " and THREAD_N > 4 and BLOCK_N > 64"
+    """Arithmetic that is hidden behind the memory's traffic costs energy, but no time."""
+    names = {"0": "drawing the masks", "1": "reading the masks"}
     for sought in ("time_us", "energy"):
-        settings = {"search": f"{{strategy: all, minimize: {sought}}}"}
-        settings |= {"observe": "energy", "restarts": 1}
-        device = harness.device("cuda")
-        run = harness.run(SHIPPED / "gemm.yaml", device, settings, None, "--only", only)
-        row = winner(run)
-        name = f"least {sought}, " + " ".join(row[x] for x in ("BLOCK_M", "BLOCK_N", "THREAD_N"))
+        run = harness.run("dropout.yaml", harness.device("cuda"), {"search.minimize": sought}, 2)
+        outcome.note(f"the search for the least {sought} chose {names[winner(run)['READS_MASKS']]}")
+    for row in run.rows:
+        name = names[row["READS_MASKS"]]
         outcome.add(f"{name}: time", float(row["time_us"]), "us")
         outcome.add(f"{name}: energy", 1e3 * float(row["energy"]), "mJ")
-    outcome.note(f"among {len(run.rows)} cases, named by BLOCK_M, BLOCK_N and THREAD_N")
 
 
 def transpose(harness: Harness, outcome: Outcome) -> None:

@@ -51,7 +51,7 @@ BENCHMARKS: dict[str, tuple[str, Callable[[Harness, Outcome], None]]] = {
     "gemm-search": ("a search of 215 cases, beside Kernel Tuner", answers.gemm_search),
     "gemm-all": ("strategy all on 4,280 cases, beside compiling them", answers.gemm_all),
     "gemm-from": ("a short search with and without from", answers.gemm_from),
-    "gemm-energy": ("the least time, beside the least energy", answers.least_energy),
+    "energy": ("the least time, beside the least energy", answers.least_energy),
     "transpose": ("a run with large buffers, and again after an edit", answers.transpose),
     "matmul": ("the shipped bf16 product, beside cuBLAS", answers.hopper_matmul),
     "triton": ("72 configurations, beside triton.autotune", answers.triton_sweep),
