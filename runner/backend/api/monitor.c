@@ -15,6 +15,9 @@
 
 /* Short cases share a reading. */
 static const double READING_INTERVAL_MS = 50;
+/* A newly opened GPU keeps its full clock for longer than this. Holding the clock takes as long as
+ * opening the GPU, so a short restart goes without. */
+static const double FULL_CLOCK_S = 2;
 static const double WAITING_SHARE = 0.3;
 /* A host is idle while others use under half a core, or a tenth of the allowed ones. */
 static const double IDLE_CORES = 0.5, IDLE_SHARE = 0.1, WATCHING_S = 0.2;
@@ -30,6 +33,7 @@ struct monitor {
     bool is_starting;
     void *gpu; /* NULL if it cannot be watched */
     int64_t read_ns;
+    int64_t hold_ns;         /* when to hold the GPU's clock; 0 if there is no need */
     pid_t process;           /* whose threads' times are in `host` */
     struct host_times host;  /* at the last look */
     struct host_times since; /* the last reading */
@@ -63,6 +67,7 @@ struct monitor *monitor_new(const struct backend *backend, const struct device_i
     monitor->backend = backend;
     monitor->device = device;
     monitor->state = (struct device_state){.clock_mhz = NAN, .temperature_c = NAN};
+    monitor->hold_ns = backend->hold_clock && device->uuid ? clock_ns_after(FULL_CLOCK_S) : 0;
     /* The GPU is found in a thread, because that is as slow as making its context. */
     monitor->is_starting =
         device->uuid && pthread_create(&monitor->starter, NULL, find_gpu, monitor) == 0;
@@ -142,8 +147,16 @@ double monitor_waiting_us(const struct monitor *monitor) {
     return read_host_times(monitor->backend->kernels_are_host_code).waiting_ns / 1e3;
 }
 
+void monitor_hold_clock(struct monitor *monitor) {
+    if (!monitor->hold_ns || clock_ns() < monitor->hold_ns)
+        return;
+    monitor->hold_ns = 0;
+    monitor->backend->hold_clock(monitor->device->uuid);
+}
+
 void monitor_begin(struct monitor *monitor) {
     finish_starting(monitor);
+    monitor_hold_clock(monitor);
     if (!monitor->device->traits.has_own_cores && monitor->process != getpid()) {
         monitor->process = getpid();
         monitor->host = read_host_times(true);

@@ -25,6 +25,9 @@ struct gpu_monitor {
 struct monitor *monitor_new(const struct backend *backend, const struct device_info *device);
 void monitor_free(struct monitor *monitor); /* may be NULL */
 
+/* Keeps a GPU at its full clock. Call this before each launch, outside its time. */
+void monitor_hold_clock(struct monitor *monitor);
+
 /* Call these around a case's samples. */
 void monitor_begin(struct monitor *monitor);
 struct device_state monitor_end(struct monitor *monitor);

@@ -1,4 +1,4 @@
-/* What NVIDIA's CUDA driver knows about a GPU that another API has found. */
+/* What NVIDIA's CUDA driver knows about, and does for, a GPU that another API has found. */
 #pragma once
 
 #include "job/device_info.h"
@@ -9,3 +9,7 @@ enum { NVIDIA_VENDOR = 0x10DE };
  * MIG instance gets its own UUID. Does nothing without that driver.
  * False if CUDA_VISIBLE_DEVICES hides the GPU: a scheduler may have given it to another job. */
 bool nvidia_describe(struct arena *arena, struct device_info *info);
+
+/* Makes a CUDA context on that GPU, for the life of the process. The driver keeps a GPU at its full
+ * clock while it has one. Does nothing for a GPU that the driver does not list. */
+void nvidia_hold_clock(const char *uuid);

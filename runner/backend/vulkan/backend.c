@@ -1,4 +1,5 @@
 /* The traits of Vulkan, and of its three languages. */
+#include "backend/api/nvidia.h"
 #include "backend/api/nvml.h"
 #include "backend/api/traits.h"
 #include "base/process.h"
@@ -62,6 +63,7 @@ const struct backend vulkan_backend = {
     .builtin_kernels = "backend/vulkan/embedded/builtin_kernels.comp",
     .ceiling_kernel = "backend/vulkan/embedded/ceiling.comp",
     .gpu_monitor = &nvml_monitor,
+    .hold_clock = nvidia_hold_clock,
     .find_lacks = find_lacks,
 #ifdef KSWEEP_VULKAN
     .driver = &vulkan_driver,

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/stat.h>
 
+#include "backend/api/monitor.h"
 #include "base/clock.h"
 #include "base/units.h"
 #include "worker/device/evict.h"
@@ -255,9 +256,11 @@ bool execution_reset(struct execution *exec, enum cache_mode cache, struct failu
     if (!reset_outputs(exec, cache, failure) ||
         !sequence_copy_images(exec, IMAGE_COPY_TO_IMAGE, failure))
         return false;
-    EACH(context, exec->devices)
+    EACH(context, exec->devices) {
+        monitor_hold_clock((*context)->monitor);
         if (!evict_cache(*context, cache, failure))
             return false;
+    }
     return true;
 }
 

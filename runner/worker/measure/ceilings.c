@@ -61,6 +61,7 @@ struct launch_timing {
 static bool time_launch(struct ceiling_bench *bench, struct prepared_op *kernel,
                         struct launch_timing *timing, struct failure *failure) {
     const struct device_context *context = bench->context;
+    monitor_hold_clock(context->monitor);
     double time_us,
         waited_us = context->info.traits.has_own_cores ? 0 : monitor_waiting_us(context->monitor);
     if (!context->driver->enqueue(context_device(context), kernel, 1, failure) ||

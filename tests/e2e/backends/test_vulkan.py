@@ -253,6 +253,37 @@ def test_one_gpu_has_one_identity_under_cuda_and_vulkan(gpu, common_folder):
         assert devices["vulkan"][fact] == devices["cuda"][fact] != ""
 
 
+def napping(ksweep, repetitions):
+    """Leaves the GPU idle for `nap_us` in each launch."""
+    ksweep.write("nap.c", "#include <unistd.h>\nvoid nap(int us) { usleep(us); }\n")
+    steps = "steps: [{call: nap, source: nap.c, args: [int: nap_us]}, kernel: twice]"
+    text = f"source: twice.comp\nparams: {{n: 1000, nap_us: 0}}\nrepetitions: {repetitions}\n"
+    return ksweep.experiment(text + steps)
+
+
+def test_a_long_restart_gets_one_cuda_context(gpu, common_folder):
+    folders = [gpu.environment["LD_LIBRARY_PATH"], build_nvidia_driver(common_folder / "nvidia")]
+    log = gpu.folder / "driver.log"
+    env = {"LD_LIBRARY_PATH": ":".join(map(str, folders)), "FAKE_CUDA_LOG": str(log)}
+    assert gpu.run(napping(gpu, 5), env=env, nap_us=400_000).row()["status"] == "ok"
+    assert log.read_text().count("context") == 1
+
+
+@on_vulkan
+@pytest.mark.alone
+def test_an_idle_gpu_keeps_its_clock(ksweep, backend):
+    """NVIDIA's driver lowers the clock some seconds after Vulkan has opened the GPU."""
+    if backend.kind != "gpu":
+        pytest.skip("needs a GPU")
+    path = napping(ksweep, 10)
+    runs = [ksweep.run(path, *backend.flags, nap_us=nap_us) for nap_us in (0, 600_000)]
+    if not runs[0].samples[0]["clock_mhz"]:
+        pytest.skip("needs NVML")
+    early, late = (float(results.samples[0]["clock_mhz"]) for results in runs)
+    assert late > 0.9 * early
+    assert "busy_device" not in runs[1].row()["warnings"]
+
+
 def test_a_gpu_that_cuda_hides_is_neither_listed_nor_opened(gpu, common_folder):
     """The loader lists lavapipe once for each of its files."""
     lavapipe = next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"))

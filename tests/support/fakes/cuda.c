@@ -178,7 +178,7 @@ CUresult cuDeviceGet(CUdevice *device, int index) { return index < (int)strlen(s
 CUresult cuDeviceGetName(char *name, int size, CUdevice device) { return ANYWHERE(snprintf(name, (size_t)size, "%s", model_of(device)->name)); }
 CUresult cuDeviceTotalMem(size_t *size, CUdevice device) { return ANYWHERE(*size = (size_t)model_of(device)->memory_mib << 20); }
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice device) { return ANYWHERE(*value = attribute_of(model_of(device), which)); }
-CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) { return is_taken(device) ? CUDA_ERROR_DEVICE_UNAVAILABLE : ANYWHERE(*context = (CUcontext)(device + 1L)); }
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) { return is_taken(device) ? CUDA_ERROR_DEVICE_UNAVAILABLE : ANYWHERE(*context = (CUcontext)(device + 1L), log_event("context", "-")); }
 CUresult cuCtxSetCurrent(CUcontext context) { return ANYWHERE(current = (int)(long)context - 1, log_event("open", "-")); }
 CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) { return ANYWHERE(*can = 1); }
 
