@@ -6,7 +6,7 @@
 #include "base/hash.h"
 
 enum { LONG_WORD = 12 };
-static const double CAPITAL_BREADTH = 1.35;
+static const double WIDE_BREADTH = 1.35;
 
 uint32_t utf8_next(const char **text) {
     utf8proc_int32_t code;
@@ -37,16 +37,17 @@ const char *printable(struct arena *arena, const char *text) {
     return clean;
 }
 
-/* Moves past a character and returns its width. `capital` is the width of A to Z. */
-static double next_width(const char **text, double capital) {
+/* Moves past a character and returns its width. `wide` is the width of capitals and the like. */
+static double next_width(const char **text, double wide) {
     uint32_t code = utf8_next(text);
-    return code >= 'A' && code <= 'Z' ? capital : utf8proc_charwidth((utf8proc_int32_t)code);
+    bool is_wide = (code >= 'A' && code <= 'Z') || code == 'm' || code == 'w' || code == '=';
+    return is_wide ? wide : utf8proc_charwidth((utf8proc_int32_t)code);
 }
 
-static double width_of(const char *text, double capital) {
+static double width_of(const char *text, double wide) {
     double width = 0;
     while (*text)
-        width += next_width(&text, capital);
+        width += next_width(&text, wide);
     return width;
 }
 
@@ -55,14 +56,14 @@ size_t printable_width(const char *text) {
 }
 
 double printable_breadth(const char *text) {
-    return width_of(text, CAPITAL_BREADTH);
+    return width_of(text, WIDE_BREADTH);
 }
 
 /* The length of the start that fits in `width`, but of one character at least. */
-static size_t bytes_within(const char *text, size_t width, double capital) {
+static size_t bytes_within(const char *text, size_t width, double wide) {
     const char *end = text;
-    double left = (double)width - next_width(&end, capital);
-    for (const char *next = end; *next && (left -= next_width(&next, capital)) >= 0;)
+    double left = (double)width - next_width(&end, wide);
+    for (const char *next = end; *next && (left -= next_width(&next, wide)) >= 0;)
         end = next;
     return (size_t)(end - text);
 }
@@ -123,7 +124,7 @@ string_list printable_lines(struct arena *arena, const char *text, size_t width)
     string_list lines = {0};
     text = printable(arena, text);
     while (*(text += strspn(text, " "))) {
-        size_t length = bytes_within(text, width, CAPITAL_BREADTH);
+        size_t length = bytes_within(text, width, WIDE_BREADTH);
         const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
         length = space ? (size_t)(space - text) : length;
         LIST_ADD(arena, lines, arena_copy(arena, text, length));

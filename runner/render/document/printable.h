@@ -15,7 +15,7 @@ NEVER_NULL const char *printable_within(struct arena *arena, const char *text, s
 string_list printable_apart(struct arena *arena, string_list names, size_t width);
 /* In terminal columns: a Chinese character takes two, and a combining accent none. */
 size_t printable_width(const char *text);
-/* The width in a proportional font, where a capital takes more room than the average character. */
+/* The width in a proportional font, where capitals, m, w and = are wider than the average. */
 double printable_breadth(const char *text);
 /* Printable lines of a breadth up to `width`, broken at spaces where there are any. */
 string_list printable_lines(struct arena *arena, const char *text, size_t width);

@@ -241,12 +241,12 @@ def test_series_are_set_side_by_side_only_under_a_level_roof(ksweep, intensity, 
     assert len({point["x"] for (point,) in series}) == places
 
 
-def test_a_title_in_capitals_is_broken_sooner(ksweep):
+def test_a_title_of_wide_characters_is_broken_sooner(ksweep):
     def lines(word):
         report = report_on(ksweep, sweep(block=BLOCKS), f"title: {' '.join([word] * 8)}")
         return re.search(r"\nheading_lines = (\d)", report.text("figures/time_us-by-block.gp"))[1]
 
-    assert (lines("block_m"), lines("BLOCK_M")) == ("1", "2")
+    assert [lines(word) for word in ("block_n", "BLOCK_N", "mem=mem")] == ["1", "2", "2"]
 
 
 def test_a_roofline_of_thousands_of_cases_leaves_out_the_hidden(ksweep):
