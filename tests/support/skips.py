@@ -5,7 +5,7 @@ lack. A missing program is never among them: tools/install-packages installs it.
 ALLOWED = {
     "test_an_edited_include_on_a_search_path_takes_effect[opencl-flag]": "OpenCL has no -include",
     "test_nvml_sees_another_process": "needs an NVIDIA GPU",
-    "test_an_idle_gpu_keeps_its_clock": "needs a GPU",
+    "test_an_idle_gpu_gets_its_clock_back": "needs an NVIDIA GPU",
     "test_the_processors_own_counters": "instructions cannot be read here",
     "test_cgroup_limits": "does not use cgroups",
     "test_waiting_for_an_idle_device": "other programs really were using",

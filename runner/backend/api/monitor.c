@@ -33,7 +33,8 @@ struct monitor {
     bool is_starting;
     void *gpu; /* NULL if it cannot be watched */
     int64_t read_ns;
-    int64_t hold_ns;         /* when to hold the GPU's clock; 0 if there is no need */
+    int64_t hold_ns; /* when to hold the GPU's clock; 0 if there is no need */
+    bool may_lower_clock;
     pid_t process;           /* whose threads' times are in `host` */
     struct host_times host;  /* at the last look */
     struct host_times since; /* the last reading */
@@ -49,6 +50,11 @@ void device_state_record(struct device_state state, const struct device_info *de
         strings_format(arena, &measurement->notes,
                        "ksweep cannot see whether other programs use %s, so it gives no "
                        "busy_device warning there, and --wait-idle does not wait.",
+                       device->name);
+    if (state.may_lower_clock)
+        strings_format(arena, &measurement->notes,
+                       "ksweep could not hold the clock of %s. If the driver lowered it between "
+                       "launches, the times are too long.",
                        device->name);
 }
 
@@ -88,7 +94,8 @@ void monitor_free(struct monitor *monitor) {
 }
 
 static struct device_state host_state(bool is_busy) {
-    return (struct device_state){is_busy ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0, NAN, NAN, false};
+    return (struct device_state){is_busy ? WARNING_BIT(WARNING_BUSY_DEVICE) : 0, NAN,
+                                 .temperature_c = NAN};
 }
 
 static struct device_state read_gpu(const struct monitor *monitor, unsigned own_processes) {
@@ -151,7 +158,7 @@ void monitor_hold_clock(struct monitor *monitor) {
     if (!monitor->hold_ns || clock_ns() < monitor->hold_ns)
         return;
     monitor->hold_ns = 0;
-    monitor->backend->hold_clock(monitor->device->uuid);
+    monitor->may_lower_clock = !monitor->backend->hold_clock(monitor->device->uuid);
 }
 
 void monitor_begin(struct monitor *monitor) {
@@ -172,6 +179,7 @@ struct device_state monitor_end(struct monitor *monitor) {
     } else if (monitor->backend->survives_fork) {
         look_at_host(monitor);
     }
+    monitor->state.may_lower_clock = monitor->may_lower_clock;
     return monitor->state;
 }
 

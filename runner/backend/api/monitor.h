@@ -8,9 +8,11 @@ struct device_state {
     unsigned warnings; /* WARNING_BITs */
     double clock_mhz, temperature_c;
     bool hides_processes; /* so nothing shows whether others use it */
+    bool may_lower_clock; /* the clock had to be held, and that failed */
 };
 
-/* Gives a measurement the state's warnings and readings, and a note if processes are hidden. */
+/* Gives a measurement the state's warnings and readings, and notes on what ksweep cannot rule out.
+ */
 void device_state_record(struct device_state state, const struct device_info *device,
                          struct arena *arena, struct measurement *measurement);
 

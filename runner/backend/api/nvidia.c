@@ -61,11 +61,12 @@ bool nvidia_describe(struct arena *arena, struct device_info *info) {
     return true;
 }
 
-void nvidia_hold_clock(const char *uuid) {
+bool nvidia_hold_clock(const char *uuid) {
     struct arena arena = {0};
     int device;
     void *context;
-    if (load_driver() && find_device(&arena, uuid, &device))
-        cuda.retain_context(&context, device);
+    bool ok = load_driver() && find_device(&arena, uuid, &device) &&
+              cuda.retain_context(&context, device) == 0;
     arena_release(&arena);
+    return ok;
 }

@@ -11,5 +11,5 @@ enum { NVIDIA_VENDOR = 0x10DE };
 bool nvidia_describe(struct arena *arena, struct device_info *info);
 
 /* Makes a CUDA context on that GPU, for the life of the process. The driver keeps a GPU at its full
- * clock while it has one. Does nothing for a GPU that the driver does not list. */
-void nvidia_hold_clock(const char *uuid);
+ * clock while it has one. False if the driver does not list the GPU, or makes no context. */
+bool nvidia_hold_clock(const char *uuid);

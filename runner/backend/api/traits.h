@@ -69,8 +69,9 @@ struct backend {
     const char *tensor_ceiling_kernel; /* needed if a device has `tensor_types` */
     string_list ceiling_flags;
     const struct gpu_monitor *gpu_monitor; /* NULL if the backend reaches no GPU */
-    /* Stops a GPU from lowering its clock between launches. NULL if opening it already does. */
-    void (*hold_clock)(const char *uuid);
+    /* Stops a GPU from lowering its clock between launches. False if it cannot. NULL if opening
+     * the GPU already does. */
+    bool (*hold_clock)(const char *uuid);
     const struct sanitizer *sanitizers[3]; /* in the order to run them; NULL after the last */
     const struct preview_ops *preview;     /* for a backend that `compiles_offline` */
     lack_finder *find_lacks;               /* for one of its devices; may be NULL */

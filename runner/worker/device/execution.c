@@ -249,6 +249,9 @@ bool execution_launch_filled(struct execution *exec, uint32_t word, struct failu
 
 bool execution_launch(struct execution *exec, enum cache_mode cache, unsigned timed_calls,
                       struct failure *failure) {
+    if (cache != CACHE_WARM || !timed_calls) /* or else the launch before has warmed the cache */
+        EACH(context, exec->devices)
+            monitor_hold_clock((*context)->monitor);
     return execution_reset(exec, cache, failure) && execution_run(exec, timed_calls, failure);
 }
 
@@ -256,11 +259,9 @@ bool execution_reset(struct execution *exec, enum cache_mode cache, struct failu
     if (!reset_outputs(exec, cache, failure) ||
         !sequence_copy_images(exec, IMAGE_COPY_TO_IMAGE, failure))
         return false;
-    EACH(context, exec->devices) {
-        monitor_hold_clock((*context)->monitor);
+    EACH(context, exec->devices)
         if (!evict_cache(*context, cache, failure))
             return false;
-    }
     return true;
 }
 

@@ -253,35 +253,36 @@ def test_one_gpu_has_one_identity_under_cuda_and_vulkan(gpu, common_folder):
         assert devices["vulkan"][fact] == devices["cuda"][fact] != ""
 
 
-def napping(ksweep, repetitions):
-    """Leaves the GPU idle for `nap_us` in each launch."""
-    ksweep.write("nap.c", "#include <unistd.h>\nvoid nap(int us) { usleep(us); }\n")
+def napping(ksweep):
+    """Leaves the GPU idle for `nap_us` in the first launch."""
+    body = "static int calls; usleep(calls++ ? 0 : us);"
+    ksweep.write("nap.c", f"#include <unistd.h>\nvoid nap(int us) {{ {body} }}\n")
     steps = "steps: [{call: nap, source: nap.c, args: [int: nap_us]}, kernel: twice]"
-    text = f"source: twice.comp\nparams: {{n: 1000, nap_us: 0}}\nrepetitions: {repetitions}\n"
-    return ksweep.experiment(text + steps)
+    return ksweep.experiment("source: twice.comp\nparams: {n: 1000, nap_us: 0}\n" + steps)
 
 
-def test_a_long_restart_gets_one_cuda_context(gpu, common_folder):
+@pytest.mark.parametrize("failure", ["", "cuDevicePrimaryCtxRetain=2"])
+def test_a_long_restart_gets_one_cuda_context_or_a_note(gpu, common_folder, failure):
     folders = [gpu.environment["LD_LIBRARY_PATH"], build_nvidia_driver(common_folder / "nvidia")]
-    log = gpu.folder / "driver.log"
+    log = gpu.write("driver.log", "")
     env = {"LD_LIBRARY_PATH": ":".join(map(str, folders)), "FAKE_CUDA_LOG": str(log)}
-    assert gpu.run(napping(gpu, 5), env=env, nap_us=400_000).row()["status"] == "ok"
-    assert log.read_text().count("context") == 1
+    results = gpu.run(napping(gpu), env=env | {"FAKE_CUDA_FAIL": failure}, nap_us=2_100_000)
+    assert results.row()["status"] == "ok"
+    assert log.read_text().count("context") == (0 if failure else 1)
+    assert ("could not hold the clock" in results.process.stdout) == bool(failure)
 
 
 @on_vulkan
 @pytest.mark.alone
-def test_an_idle_gpu_keeps_its_clock(ksweep, backend):
+def test_an_idle_gpu_gets_its_clock_back(ksweep, backend):
     """NVIDIA's driver lowers the clock some seconds after Vulkan has opened the GPU."""
-    if backend.kind != "gpu":
-        pytest.skip("needs a GPU")
-    path = napping(ksweep, 10)
-    runs = [ksweep.run(path, *backend.flags, nap_us=nap_us) for nap_us in (0, 600_000)]
-    if not runs[0].samples[0]["clock_mhz"]:
-        pytest.skip("needs NVML")
-    early, late = (float(results.samples[0]["clock_mhz"]) for results in runs)
-    assert late > 0.9 * early
-    assert "busy_device" not in runs[1].row()["warnings"]
+    path = napping(ksweep)
+    early = ksweep.run(path, *backend.flags).samples[0]["clock_mhz"]
+    if not early:
+        pytest.skip("needs an NVIDIA GPU")
+    results = ksweep.run(path, *backend.flags, nap_us=7_000_000)
+    assert float(results.samples[0]["clock_mhz"]) > 0.9 * float(early)
+    assert "busy_device" not in results.row()["warnings"]
 
 
 def test_a_gpu_that_cuda_hides_is_neither_listed_nor_opened(gpu, common_folder):
