@@ -74,7 +74,7 @@ claims:
     per: side
     holds: best(variant == cublas).time_us > 3 * best(variant == single_pass).time_us
     required: false
-  - says: On large matrices, merging only the scaling kernels gains less than a fifth
+  - says: On large matrices, merging only the scaling kernels gives a speed-up below 1.2
     cases: &large backend == cuda and side == 4096
     holds: best(variant == separate).time_us < 1.2 * best(variant == merged).time_us
     required: false
