@@ -92,7 +92,7 @@ class Converter:
                 axis.lower(): self.expression(size)
                 for axis, size in self.kernel["GlobalSize"].items()
             }
-        if self.kernel.get("SharedMemory"):
+        if self.kernel.get("SharedMemory") and self.kernel["Language"] == "CUDA":
             launch["shared"] = self.kernel["SharedMemory"]
         return launch
 

@@ -19,6 +19,7 @@ enum exit_status {
 struct origin {
     const char *name;
     const char *text;
+    bool is_included; /* a file that an experiment includes */
 };
 
 /* Lines and columns count from 1. A zeroed location is nowhere. */

@@ -27,8 +27,8 @@ static bool read_bytes(const char *path, struct text *bytes, struct error *error
 }
 
 /* `bytes` gets the file's contents. */
-static const struct node *read_file(struct arena *arena, const char *path, struct file_view *bytes,
-                                    struct errors *errors) {
+static const struct node *read_file(struct arena *arena, const char *path, bool is_included,
+                                    struct file_view *bytes, struct errors *errors) {
     struct text text = {0};
     bool ok = errors_try(errors, read_bytes(path, &text, errors->error));
     char *contents = arena_copy(arena, text.bytes, text.length);
@@ -37,7 +37,7 @@ static const struct node *read_file(struct arena *arena, const char *path, struc
         text_truncate(&text, 0); /* libyaml reads UTF-16, but a message cannot quote it */
     text_normalize(&text);
     struct origin *origin = arena_new(arena, 1, sizeof *origin);
-    *origin = (struct origin){path, text_finish(&text, arena)};
+    *origin = (struct origin){path, text_finish(&text, arena), is_included};
     return ok ? node_read(arena, origin, contents, bytes->size, errors) : NULL;
 }
 
@@ -66,7 +66,7 @@ static const struct node *with_includes(struct experiment *experiment, const str
         if (!errors_try(errors, check_include(experiment, *name, path, errors->error)))
             return NULL;
         LIST_ADD(arena, experiment->included, relative);
-        const struct node *keys = read_file(arena, path, &unused, errors);
+        const struct node *keys = read_file(arena, path, true, &unused, errors);
         if (!keys ||
             !errors_try(errors,
                         keys->kind == NODE_MAP || error_at(errors->error, keys->at,
@@ -166,7 +166,8 @@ static void read_experiment(struct experiment *experiment, string_list settings,
                             struct errors *errors) {
     struct arena *arena = &experiment->arena;
     struct file_view bytes;
-    const struct node *root = read_file(arena, experiment->path, &bytes, errors), *changed = NULL;
+    const struct node *root = read_file(arena, experiment->path, false, &bytes, errors),
+                      *changed = NULL;
     experiment->text = (const char *)bytes.bytes;
     experiment->text_size = bytes.size;
     if (!root ||

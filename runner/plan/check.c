@@ -1,5 +1,7 @@
 #include "plan/check.h"
 
+#include <strings.h>
+
 #include "base/file.h"
 #include "experiment/keys_and_defaults.h"
 
@@ -73,13 +75,18 @@ static void check_option(const struct hash_index *reached, const struct node *ma
     }
 }
 
-/* Such a key may hold `usual`, which is also true of a backend that lacks it. */
+/* Such a key may hold `usual`, which is also true of a backend that lacks it. An included file may
+ * hold any one value, since that may be meant for other experiments. */
 static void check_setting(const struct hash_index *reached, const struct node *map, const char *key,
                           const char *usual, const char *hint, struct errors *errors) {
     const struct node *node = node_get(map, key);
-    if (node && has_several_values(node))
+    if (!node)
+        return;
+    const char *text = node->items.count ? node->items.items[0]->text : node->text;
+    if (has_several_values(node))
         check_built_in(reached, map, key, hint, errors);
-    else if (node && !string_equal(node->text, usual))
+    else if (!(text && strcasecmp(text, usual) == 0) &&
+             !(node->at.origin && node->at.origin->is_included))
         check_option(reached, map, key, hint, errors);
 }
 
@@ -88,12 +95,16 @@ static void check_step(const struct hash_index *reached, const struct node *sect
     const struct node *steps = node_get(section, "steps"), *launch = node_get(section, "launch");
     const struct node *compiler = node_get(section, "compiler");
     check_setting(reached, launch, "threads", "1",
-                  "only cpu has it; a GPU kernel has 'block', or a macro under 'defines'", errors);
+                  "only cpu has it, or a call on its own stream, and a step's own value replaces "
+                  "it; a GPU kernel has 'block', or a macro under 'defines'",
+                  errors);
     check_setting(reached, launch, "shared", "0",
                   "only a CUDA kernel has it; an OpenCL kernel takes a 'local' argument", errors);
     if (compiler && compiler->kind != NODE_MAP)
         check_setting(reached, section, "compiler", "auto",
-                      "nvrtc and nvcc need a CUDA source, and other compilers a C source", errors);
+                      "nvrtc and nvcc need a CUDA source, and other compilers a C source; a "
+                      "reference takes its own 'compiler'",
+                      errors);
     for (enum launch_option option = 0; option < OPTION_COUNT; option++)
         check_option(reached, launch, launch_options[option],
                      option == OPTION_PIN

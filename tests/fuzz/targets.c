@@ -99,7 +99,7 @@ static void feed_expression(struct file_view input) {
     struct expr_names names = {.names = {known, COUNT_OF(known), 0}};
     struct arena arena = {0};
     struct error error = {0};
-    struct origin origin = {"input", arena_copy(&arena, input.bytes, input.size)};
+    struct origin origin = {"input", .text = arena_copy(&arena, input.bytes, input.size)};
     struct location at = {&origin, 1, 1};
     struct expr *expr = expr_parse(&arena, origin.text, at, &error);
     struct value value, again;

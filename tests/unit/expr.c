@@ -20,7 +20,7 @@ static const char *evaluate(struct arena *arena, const char *text, struct error 
     struct expr_name known[] = {{.name = "n"}, {"layout", STRINGS(layouts)}, {.name = "absent"}};
     struct value values[] = {value_integer(10), value_word("rows"), {0}}, result;
     struct expr_names names = {.names = {known, COUNT_OF(known), 0}};
-    struct origin origin = {"test", text};
+    struct origin origin = {"test", .text = text};
     struct expr *expr = expr_parse(arena, text, (struct location){&origin, 1, 1}, error);
     bool ok = expr && expr_bind(expr, &names, error) &&
               expr_evaluate(expr, &(struct expr_values){read_name, values}, &result, error);

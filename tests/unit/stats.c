@@ -90,7 +90,7 @@ static void claimed_run_init(struct claimed_run *run, const char *holds) {
         else
             text_add_char(&text, *at);
     struct origin *origin = arena_new(arena, 1, sizeof *origin);
-    *origin = (struct origin){"test.yaml", text_finish(&text, arena)};
+    *origin = (struct origin){"test.yaml", .text = text_finish(&text, arena)};
     struct error error = {0};
     const struct node *node = node_parse(arena, origin, &error);
     if (!node || !claim_read(&run->data, node, &run->claim, &error))

@@ -6,7 +6,7 @@ static struct arena arena;
 
 static const struct node *parse(const char *text, struct error *error) {
     struct origin *origin = arena_new(&arena, 1, sizeof *origin);
-    *origin = (struct origin){"test.yaml", text};
+    *origin = (struct origin){"test.yaml", .text = text};
     return node_parse(&arena, origin, error);
 }
 

@@ -44,7 +44,7 @@ bool records_load(struct arena *arena, const char *path, struct origin *file,
     file_view_release(&view);
     bool has_nul = strlen(text_string(&text)) < text.length;
     text_normalize(&text);
-    *file = (struct origin){path, text_finish(&text, arena)};
+    *file = (struct origin){path, .text = text_finish(&text, arena)};
     struct scanner scanner = {file->text, .at = {file, 1, 1}};
     for (const char *end = records_skip_utf8(file->text); scanner.next < end;)
         take(&scanner);

@@ -67,7 +67,7 @@ const struct node *node_of_flag(struct arena *arena, const char *name, const cha
     if (!value)
         return NULL;
     struct origin *origin = arena_new(arena, 1, sizeof *origin);
-    *origin = (struct origin){name, value};
+    *origin = (struct origin){name, .text = value};
     return node_scalar(arena, value, (struct location){origin, 1, 1});
 }
 

@@ -137,3 +137,13 @@ def test_a_list_of_one_word_labels_its_cases(ksweep):
     assert [row["bench"] for row in rows] == ["atax", "bicg"]
     for only in ("bench == bicg", f'case == "{rows[1]["case"]}"'):
         assert ksweep.table("plan", path, "--csv", "--only", only) == rows[1:]
+
+
+def test_an_included_key_may_be_meant_for_other_backends(ksweep):
+    ksweep.write("common.yaml", "compiler: gcc\nlaunch: {threads: 2}\n")
+    usual = "source: twice.cl\nlaunch: {items: n, shared: 0}\n"
+    assert (
+        len(ksweep.table("plan", ksweep.experiment(usual + "include: common.yaml"), "--csv")) == 1
+    )
+    process = ksweep("plan", ksweep.experiment(usual + "compiler: gcc"), status=2)
+    assert "'compiler' has no effect" in process.stderr
