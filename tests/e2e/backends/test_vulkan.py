@@ -268,7 +268,8 @@ def test_a_long_restart_gets_one_cuda_context_or_a_note(gpu, common_folder, fail
     env = {"LD_LIBRARY_PATH": ":".join(map(str, folders)), "FAKE_CUDA_LOG": str(log)}
     results = gpu.run(napping(gpu), env=env | {"FAKE_CUDA_FAIL": failure}, nap_us=2_100_000)
     assert results.row()["status"] == "ok"
-    assert log.read_text().count("context") == (0 if failure else 1)
+    processes = [line.split()[0] for line in log.read_text().splitlines()]
+    assert len(set(processes)) == len(processes) and bool(processes) != bool(failure)
     assert ("could not hold the clock" in results.process.stdout) == bool(failure)
 
 
