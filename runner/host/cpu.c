@@ -52,9 +52,13 @@ index_list host_cores(struct arena *arena) {
     return firsts;
 }
 
+/* The quota is in several files, and each launch is checked against the count. */
 size_t host_core_count(void) {
-    return (size_t)fmax(fmin(CPU_COUNT_S(sizeof starting_mask, starting_mask.sets), cgroup_cores()),
-                        1);
+    static _Atomic size_t count;
+    if (!count)
+        count = (size_t)fmax(
+            fmin(CPU_COUNT_S(sizeof starting_mask, starting_mask.sets), cgroup_cores()), 1);
+    return count;
 }
 
 static const char *read_proc_value(struct arena *arena, const char *path, const char *key) {
