@@ -15,9 +15,9 @@
 
 /* Short cases share a reading. */
 static const double READING_INTERVAL_MS = 50;
-/* A newly opened GPU keeps its full clock for longer than this. Holding the clock takes as long as
- * opening the GPU, so a short restart goes without. */
-static const double FULL_CLOCK_S = 2;
+/* A newly opened GPU keeps its full clock for longer than this: an H200 for 3.5 s. Holding the
+ * clock costs 0.2 s, so a short restart goes without. */
+static const double FULL_CLOCK_S = 2.5;
 static const double WAITING_SHARE = 0.3;
 /* A host is idle while others use under half a core, or a tenth of the allowed ones. */
 static const double IDLE_CORES = 0.5, IDLE_SHARE = 0.1, WATCHING_S = 0.2;

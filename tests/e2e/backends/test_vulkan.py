@@ -266,7 +266,7 @@ def test_a_long_restart_gets_one_cuda_context_or_a_note(gpu, common_folder, fail
     folders = [gpu.environment["LD_LIBRARY_PATH"], build_nvidia_driver(common_folder / "nvidia")]
     log = gpu.write("driver.log", "")
     env = {"LD_LIBRARY_PATH": ":".join(map(str, folders)), "FAKE_CUDA_LOG": str(log)}
-    results = gpu.run(napping(gpu), env=env | {"FAKE_CUDA_FAIL": failure}, nap_us=2_100_000)
+    results = gpu.run(napping(gpu), env=env | {"FAKE_CUDA_FAIL": failure}, nap_us=2_600_000)
     assert results.row()["status"] == "ok"
     processes = [line.split()[0] for line in log.read_text().splitlines()]
     assert len(set(processes)) == len(processes) and bool(processes) != bool(failure)
