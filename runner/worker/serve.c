@@ -144,7 +144,10 @@ static bool answer(struct worker *worker, const struct request *request, struct 
     case REQUEST_OPEN: return context_init(&worker->context, request, worker->heartbeat, failure);
     case REQUEST_STAGE:
         return job_places_pages(&request->job) || stage_job(&worker->context, request, failure);
-    case REQUEST_PREPARE: context_build_ahead(&worker->context, &request->job, arena); return true;
+    case REQUEST_PREPARE:
+        context_build_ahead(&worker->context, builtin_bindings(&worker->context, arena),
+                            &request->job, arena);
+        return true;
     case REQUEST_CEILINGS:
         return continue_in_copy(worker, is_done, failure) &&
                (*is_done || ceiling_measure(&worker->context, request->threads, request->arithmetic,

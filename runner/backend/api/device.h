@@ -39,6 +39,8 @@ struct op_binding {
     bool starts_cold; /* it is the whole of a case whose samples find no buffer in a cache */
 };
 
+typedef LIST(struct op_binding) op_binding_list;
+
 /* A timer as a device really provides it. */
 struct timer_info {
     enum timer timer;

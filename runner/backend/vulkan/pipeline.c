@@ -173,14 +173,16 @@ static bool create_pipeline(const struct vulkan_device *device, const struct op_
     return true;
 }
 
-/* ksweep's own kernels are one shader. Constants choose the kernel, and size its shared memory. */
-static void choose_builtin(const struct op_binding *binding, struct arena *arena,
+/* ksweep's own kernels are one shader. Constants choose the kernel, and size its work group and its
+ * shared memory. */
+static void choose_builtin(const struct op_binding *binding, size_t block, struct arena *arena,
                            spirv_constant_list *constants) {
     static const char *const kernels[] = {"ks_nothing",       "ks_read",      "ks_poison_private",
                                           "ks_poison_shared", "ks_unchanged", "ks_written",
                                           "ks_compare"};
-    enum { KERNEL = 1, SHARED_WORDS };
+    enum { BLOCK, KERNEL, SHARED_WORDS };
     uint64_t kernel = (uint64_t)strings_find(STRINGS(kernels), binding->entry);
+    LIST_ADD(arena, *constants, (struct spirv_constant){BLOCK, sizeof(uint32_t), block});
     LIST_ADD(arena, *constants, (struct spirv_constant){KERNEL, sizeof(uint32_t), kernel});
     EACH(argument, binding->operation->arguments)
         if (argument->kind == ARGUMENT_LOCAL)
@@ -220,13 +222,14 @@ static struct vulkan_pipeline *pipeline_for(struct vulkan_device *device,
     struct arena arena = {0};
     spirv_constant_list constants = {0};
     LIST_ADD_ALL(&arena, constants, module->constants);
+    bool ok = true;
     if (binding->includes_guards)
-        choose_builtin(binding, &arena, &constants);
+        choose_builtin(binding, block[0], &arena, &constants);
+    else
+        ok = workgroup_set_size(&module->spirv, spirv_entry(&module->spirv, binding->binary->entry),
+                                &arena, block, &constants, failure);
     struct vulkan_pipeline *pipeline =
-        workgroup_set_size(&module->spirv, spirv_entry(&module->spirv, binding->binary->entry),
-                           &arena, block, &constants, failure)
-            ? find_or_add(device, binding, constants, block, failure)
-            : NULL;
+        ok ? find_or_add(device, binding, constants, block, failure) : NULL;
     arena_release(&arena);
     return pipeline;
 }
@@ -246,26 +249,34 @@ struct creation {
     struct vulkan_pipeline *pipeline;
 };
 
+struct creations {
+    LIST(struct creation) list;
+    _Atomic size_t taken;
+};
+
+/* A thread takes the next one in place of its own, since some take many times as long as others. */
 static void create_part(void *argument, size_t part, size_t start, size_t end) {
     (void)part;
-    const struct creation *all = argument;
-    for (size_t i = start; i < end; i++)
-        create_pipeline(all[i].device, all[i].binding, all[i].pipeline, &(struct failure){0});
+    struct creations *due = argument;
+    for (size_t i = start; i < end; i++) {
+        struct creation next = due->list.items[due->taken++];
+        create_pipeline(next.device, next.binding, next.pipeline, &(struct failure){0});
+    }
 }
 
 void vulkan_build_ahead(struct device *base, const struct op_binding *bindings, size_t count) {
     enum { BYTES_OF_AS_MUCH_WORK = 64 << 20 };
     struct vulkan_device *device = (struct vulkan_device *)base;
-    LIST(struct creation) due = {0};
+    struct creations due = {0};
     for (size_t i = 0; i < count; i++) {
         struct launch launch = bindings[i].operation->launch;
         struct vulkan_pipeline *pipeline =
             pipeline_for(device, &bindings[i], launch.block, &(struct failure){0});
-        if (pipeline && !pipeline->handle && !LIST_ANY(each, due, each->pipeline == pipeline))
-            LIST_ADD(NULL, due, (struct creation){device, &bindings[i], pipeline});
+        if (pipeline && !pipeline->handle && !LIST_ANY(each, due.list, each->pipeline == pipeline))
+            LIST_ADD(NULL, due.list, (struct creation){device, &bindings[i], pipeline});
     }
     struct thread_pool *pool = thread_pool_new();
-    thread_pool_for(pool, due.count, BYTES_OF_AS_MUCH_WORK, create_part, due.items);
+    thread_pool_for(pool, due.list.count, BYTES_OF_AS_MUCH_WORK, create_part, &due);
     thread_pool_free(pool);
-    free(due.items);
+    free(due.list.items);
 }

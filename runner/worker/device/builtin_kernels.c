@@ -63,27 +63,30 @@ static void add_memory(struct builtin_call *call, struct memory *memory, size_t 
     add_number(call, offset);
 }
 
-/* Adds the number of blocks to *blocks, unless that is NULL. */
-static bool launch(struct device_context *context, enum builtin_kernel kernel,
-                   struct builtin_call *call, size_t items, bool is_timed, uint32_t *blocks,
-                   struct failure *failure) {
+static struct launch geometry(const struct device_context *context, size_t items) {
     size_t block = BLOCK < context->info.max_block[0] ? BLOCK : context->info.max_block[0];
     block = items == 1 || !context->info.traits.has_parallel_threads ? 1 : block;
     size_t grid = round_up(items, block) / block,
            most = context->info.limits[LIMIT_COMPUTE_UNITS] * BLOCKS_PER_UNIT;
-    struct operation operation = {
-        .stream = call->stream,
-        .arguments = {call->arguments, call->count, 0},
-        .launch = {.block = {block, 1, 1},
-                   .grid = {grid < most ? grid : most, 1, 1},
-                   .shared_bytes = call->shared_bytes},
-    };
-    struct op_binding binding = {context->builtin_kernels->module,
-                                 &context->builtin_kernels->binary,
-                                 entries[kernel],
-                                 &operation,
-                                 .memories = call->memories,
-                                 .includes_guards = true};
+    return (struct launch){.block = {block, 1, 1}, .grid = {grid < most ? grid : most, 1, 1}};
+}
+
+static struct op_binding binding_of(const struct device_context *context,
+                                    enum builtin_kernel kernel, const struct operation *operation) {
+    return (struct op_binding){context->builtin_kernels->module, &context->builtin_kernels->binary,
+                               entries[kernel], operation, .includes_guards = true};
+}
+
+/* Adds the number of blocks to *blocks, unless that is NULL. */
+static bool launch(struct device_context *context, enum builtin_kernel kernel,
+                   struct builtin_call *call, size_t items, bool is_timed, uint32_t *blocks,
+                   struct failure *failure) {
+    struct operation operation = {.stream = call->stream,
+                                  .arguments = {call->arguments, call->count, 0},
+                                  .launch = geometry(context, items)};
+    operation.launch.shared_bytes = call->shared_bytes;
+    struct op_binding binding = binding_of(context, kernel, &operation);
+    binding.memories = call->memories;
     const struct driver *driver = context->driver;
     struct prepared_op **op = &context->builtin_ops[kernel];
     bool ok =
@@ -103,11 +106,25 @@ bool builtin_load(struct device_context *context, struct failure *failure) {
     if (context->builtin_kernels || !backend->builtin_kernels)
         return true;
     struct program program = builtin_kernels_program(&context->arena, backend, &context->info);
-    if (!(context->check_reports =
-              context_alloc(context, MAX_BUFFERS * sizeof(struct buffer_reports), failure)))
+    const struct loaded_program *loaded = context_load(context, program_key(&program), failure);
+    if (!loaded || !(context->check_reports = context_alloc(
+                         context, MAX_BUFFERS * sizeof(struct buffer_reports), failure)))
         return false;
-    return (context->builtin_kernels = context_load(context, program_key(&program), failure)) !=
-           NULL;
+    context->builtin_kernels = loaded;
+    return true;
+}
+
+op_binding_list builtin_bindings(struct device_context *context, struct arena *arena) {
+    static const enum builtin_kernel usual[] = {BUILTIN_COMPARE, BUILTIN_UNCHANGED,
+                                                BUILTIN_POISON_PRIVATE, BUILTIN_READ};
+    op_binding_list bindings = {0};
+    if (!builtin_load(context, &(struct failure){0}) || !context->builtin_kernels)
+        return bindings;
+    struct operation *operation = arena_new(arena, 1, sizeof *operation);
+    operation->launch = geometry(context, BLOCK);
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        LIST_ADD(arena, bindings, binding_of(context, usual[i], operation));
+    return bindings;
 }
 
 bool builtin_launch_empty(struct device_context *context, bool is_timed, struct failure *failure) {

@@ -5,6 +5,8 @@
 #include "worker/device/context.h"
 
 bool builtin_load(struct device_context *context, struct failure *failure);
+/* Those that most jobs launch, for building ahead. The list is empty if they cannot be loaded. */
+op_binding_list builtin_bindings(struct device_context *context, struct arena *arena);
 bool builtin_launch_empty(struct device_context *context, bool is_timed, struct failure *failure);
 bool builtin_launch_read(struct device_context *context, struct memory *memory,
                          struct failure *failure);

@@ -127,9 +127,8 @@ const struct loaded_program *context_load(struct device_context *context, uint64
     return loaded;
 }
 
-void context_build_ahead(struct device_context *context, const struct job *job,
-                         struct arena *arena) {
-    LIST(struct op_binding) bindings = {0};
+void context_build_ahead(struct device_context *context, op_binding_list bindings,
+                         const struct job *job, struct arena *arena) {
     EACH(operation, job->operations) {
         const struct loaded_program *loaded = context_load(
             context, job->programs.items[operation->program].key, &(struct failure){0});

@@ -67,9 +67,9 @@ void context_release(struct device_context *context);
 const char *context_program_path(struct device_context *context, uint64_t program_key);
 const struct loaded_program *context_load(struct device_context *context, uint64_t program_key,
                                           struct failure *failure);
-/* Has the driver build the job's launches, which later jobs will prepare. */
-void context_build_ahead(struct device_context *context, const struct job *job,
-                         struct arena *arena);
+/* Has the driver build `bindings` and the job's launches, which later jobs will prepare. */
+void context_build_ahead(struct device_context *context, op_binding_list bindings,
+                         const struct job *job, struct arena *arena);
 /* Makes the next case start from the first values of the variables in the job's programs. */
 void context_forget_variables(struct device_context *context, const struct job *job);
 /* Most code is never unloaded, so a worker that has loaded many programs must be replaced. */
