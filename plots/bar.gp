@@ -18,7 +18,7 @@ plot for [s = 1:series] data index block(s) \
      data index first_block:last_block using 3:2:4:5 with xerrorbars pointtype -1 linecolor "black", \
      data index first_block:last_block \
          using (only(!dense && has_times(strcol(7)) && $3 <= x_high, shown($1))):2:(caption(strcol(8), $6 > 0)) \
-         with labels left offset 0.5, 0 font small noenhanced, \
+         with labels boxed left offset 0.5, 0 font small noenhanced, \
      data index first_block:last_block using (only($3 > x_high, x_high)):2:(strcol(8)) \
          with labels boxed right offset -0.5, 0 font small noenhanced, \
      data index first_block:last_block using (only(!has_times(strcol(7)), shown(0))):2:("× ".strcol(8)) \

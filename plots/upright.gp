@@ -18,10 +18,10 @@ plot for [s = 1:series] data index block(s) \
      data index first_block:last_block using 1:3:4:5 with yerrorbars pointtype -1 linecolor "black", \
      data index first_block:last_block \
          using 1:(only(!turns_captions && is_captioned(strcol(7), $3), shown($2))):(strcol(8)) \
-         with labels center offset 0, 0.5 font small noenhanced, \
+         with labels boxed center offset 0, 0.7 font small noenhanced, \
      data index first_block:last_block \
          using 1:(only(turns_captions && is_captioned(strcol(7), $3), shown($2))):(strcol(8)) \
-         with labels left rotate by 90 offset 0, 0.2 font small noenhanced, \
+         with labels boxed left rotate by 90 offset 0, 0.2 font small noenhanced, \
      data index first_block:last_block using 1:(only($3 > y_high, y_high)):(strcol(8)) \
          with labels boxed right rotate by 90 offset 0, -0.2 font small noenhanced, \
      data index first_block:last_block using 1:(only(!has_times(strcol(7)), shown(0))):("× ".strcol(8)) \
