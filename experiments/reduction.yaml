@@ -102,8 +102,7 @@ variants:
       space: {type: uint8, count: 1MiB, role: scratch}
     steps:
       - call: reduce
-        defines: {OP: ~, NEUTRAL: ~}    # so that it is compiled once
-        args: [stream, image, result, int: n, int: OP == sum, space, uint64: 1MiB]
+        args: [stream, image, result, int: n, space, uint64: 1MiB]
 
 baseline: variant == divergent
 tables:
