@@ -1,5 +1,6 @@
 """What is particular to Vulkan. test_cases.py runs the conformance cases on it."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -168,6 +169,23 @@ def test_the_cases_with_checks_on_the_device(gpu, cases, name):
         flags += ["--only", "variant != every_byte_value"]
     results = gpu.run(cases / f"{name}.yaml", *flags, env={"FAKE_MIB": mib}, status=None)
     Case(CASES / f"{name}.yaml").check(results, "gpu")
+
+
+@pytest.mark.parametrize("device", ["cpu", "gpu"])
+@pytest.mark.parametrize(
+    "name", ["answers", "disasters", "large", "leftovers", "narrow-and-complex"]
+)
+def test_more_cases_on_lavapipe(request, cases, name, device):
+    """These files name no shader, which keeps theirs out of `make test-gpu`."""
+    ksweep = request.getfixturevalue("gpu" if device == "gpu" else "ksweep")
+    original, path = CASES / f"{name}.yaml", cases / f"{name}-on-{device}.yaml"
+    text = re.sub(r"source: \{cuda: ([\w-]+)\.c, .*", r"source: \1.comp", original.read_text())
+    path.write_text(text.replace("  hang:", "  hang:\n    launch: {items: 2^21}"))
+    # A shader has no illegal address, and GLSL has no names of kernels.
+    only = ["--only", "variant not in [illegal_address, no_such_kernel]"] * (name == "disasters")
+    mib = "64" if name in ("answers", "large") else "4"
+    results = ksweep.run(path, *VULKAN, *only, env={"FAKE_MIB": mib}, status=None)
+    Case(original).check(results, device)
 
 
 def test_many_pipelines_are_created_at_once_and_each_case_keeps_its_own(gpu):
